@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.replicheck</groupId>
+    <artifactId>replicheck-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>replicheck-ci</artifactId>
+  <name>Replicheck ci</name>
+  <description>The demo, benchmarks and other checks of the whole project</description>
+
+  <properties>
+    <module.name>dev.replicheck.ci</module.name>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.replicheck</groupId>
+      <artifactId>replicheck-specs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

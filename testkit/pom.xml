@@ -1,0 +1,50 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.replicheck</groupId>
+    <artifactId>replicheck-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>replicheck-testkit</artifactId>
+  <name>Replicheck testkit</name>
+  <description>Simulation tests for JUnit: faults, invariants, shrinking, replay and reports</description>
+
+  <properties>
+    <module.name>dev.replicheck.testkit</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.replicheck</groupId>
+      <artifactId>replicheck-simnet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.replicheck</groupId>
+      <artifactId>replicheck-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,37 @@
+package dev.replicheck.runtime.math;
+
+/** A point or a direction. The y axis points up. */
+public record Vec3(float x, float y, float z) {
+    /** The origin. */
+    public static final Vec3 ZERO = new Vec3(0, 0, 0);
+
+    /** Returns the sum of this and {@code other}. */
+    public Vec3 plus(Vec3 other) {
+        return new Vec3(x + other.x, y + other.y, z + other.z);
+    }
+
+    /** Returns the vector from {@code other} to this. */
+    public Vec3 minus(Vec3 other) {
+        return new Vec3(x - other.x, y - other.y, z - other.z);
+    }
+
+    /** Returns this, scaled. */
+    public Vec3 times(float factor) {
+        return new Vec3(x * factor, y * factor, z * factor);
+    }
+
+    /** Returns the distance from the origin. */
+    public float length() {
+        return (float) StrictMath.sqrt((double) x * x + (double) y * y + (double) z * z);
+    }
+
+    /** Returns the distance between this and {@code other}. */
+    public float distanceTo(Vec3 other) {
+        return minus(other).length();
+    }
+
+    @Override
+    public String toString() {
+        return "(" + x + ", " + y + ", " + z + ")";
+    }
+}

@@ -1,0 +1,84 @@
+package dev.replicheck.simnet;
+
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+
+/**
+ * A simulated machine that runs one single-threaded process.
+ *
+ * <p>Timers, channels and the random generator belong to one boot of the host, and a crash discards them.
+ */
+public interface Host {
+    /** The name, which is also the host name by which other hosts reach this one. */
+    String name();
+
+    /** This host's monotonic clock, which stands in for {@link System#nanoTime()}. It can {@link #drift}. */
+    long nanoTime();
+
+    /** A seeded generator, the same on every JDK and different after each restart. */
+    RandomGenerator random();
+
+    /** Runs a task once, after a delay on this host's clock. */
+    Cancellable schedule(Duration delay, Runnable task);
+
+    /** Runs a task once per period of this host's clock, first after one period. Runs missed in a pause are skipped. */
+    Cancellable every(Duration period, Runnable task);
+
+    /**
+     * Runs code as this host: at once, or when it resumes if it is paused. The code cannot advance time.
+     *
+     * @throws IllegalStateException if the host is down
+     */
+    void run(Runnable code);
+
+    /**
+     * Runs a start-up function now, and again after each restart. Unlike other code on a host, it may wait with
+     * {@code sync()}.
+     *
+     * @return this host
+     */
+    Host start(StartUp startUp);
+
+    /** False between a crash and the restart. */
+    boolean isUp();
+
+    /**
+     * Cuts the power. Timers and channels vanish without any handler being told. Peers hear nothing, and get a reset
+     * if they send once the host is back. Does nothing to a host that is down.
+     */
+    void crash();
+
+    /** Boots the host again and runs its start-up functions. A host that is up crashes first. */
+    void restart();
+
+    /** Stops the process, as a long garbage collection would. Its clock runs on and its sockets fill up. */
+    void pause();
+
+    /** Ends a pause. What fell due meanwhile runs in order. */
+    void resume();
+
+    /** Whether the host is paused. */
+    boolean isPaused();
+
+    /** Makes the process get to its work late, in bursts, by up to {@code lag}. Zero ends this. */
+    void slow(Duration lag);
+
+    /** Makes the clock gain ({@code 0.01} is 1% fast) or lose time from now on. Accepts -0.5 to 0.5. */
+    void drift(double rate);
+
+    /** Stops reading from all sockets while timers and writes go on, so that peers meet back-pressure. */
+    void stopReading();
+
+    /** Ends {@link #stopReading()}. */
+    void resumeReading();
+
+    /** Payload bytes that this host has put on the network, over all boots. */
+    long bytesSent();
+
+    /** What a host does when it boots. */
+    @FunctionalInterface
+    interface StartUp {
+        /** Creates the process's state, binds its ports and starts its timers. */
+        void start(Host host) throws Exception;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.replicheck.simnet.internal;
+
+import dev.replicheck.simnet.internal.trace.TraceEvent;
+
+/** A timer whose deadline is on its host's clock. */
+final class HostTimer extends Event {
+    private final SimHost owner;
+    private final long period;
+    private final Runnable task;
+    private long deadline;
+
+    /** A {@code period} of 0 fires once. */
+    HostTimer(SimHost owner, long deadline, long period, Runnable task) {
+        super(owner.world(), owner, true);
+        this.owner = owner;
+        this.deadline = deadline;
+        this.period = period;
+        this.task = task;
+    }
+
+    void arm() {
+        scheduleAt(owner.clock().worldTimeOf(deadline));
+    }
+
+    @Override
+    protected void fire() {
+        if (period > 0) {
+            deadline = World.plus(deadline, period);
+            long behind = owner.nanoTime() - deadline;
+            if (behind >= 0) {
+                deadline += (behind / period + 1) * period;
+            }
+            arm();
+        }
+        if (world.trace().isRecording()) {
+            world.trace().add(new TraceEvent.TimerFired(world.now(), owner.name(), label()));
+        }
+        task.run();
+    }
+
+    @Override
+    protected String label() {
+        return "a timer of " + Origins.of(task);
+    }
+}

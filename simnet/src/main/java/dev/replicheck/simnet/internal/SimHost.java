@@ -1,0 +1,274 @@
+package dev.replicheck.simnet.internal;
+
+import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.choice.Mix;
+import dev.replicheck.simnet.internal.choice.SeededRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.random.RandomGenerator;
+
+/** A host, with what the testkit needs beyond {@link Host}. */
+public final class SimHost implements Host {
+    private final World world;
+    private final String name;
+    private final long key;
+    private final HostClock clock = new HostClock();
+    private final Backlog backlog;
+    private final List<StartUp> startUps = new ArrayList<>();
+    private final List<Runnable> crashListeners = new ArrayList<>();
+    private final Band down;
+    private final Band paused;
+    private final Band slow;
+    private final Band drifting;
+    private final Band notReading;
+    private int boot = 1;
+    private RandomGenerator random;
+
+    SimHost(World world, String name) {
+        if (name.isBlank()) {
+            throw new IllegalArgumentException("A host's name must not be blank");
+        }
+        this.world = world;
+        this.name = name;
+        key = world.choices().key("host " + name);
+        random = new SeededRandom(Mix.of(key, boot));
+        backlog = new Backlog(world, this);
+        down = new Band(world.trace(), "crash");
+        paused = new Band(world.trace(), "pause");
+        slow = new Band(world.trace(), "slow");
+        drifting = new Band(world.trace(), "drift");
+        notReading = new Band(world.trace(), "not reading");
+    }
+
+    public World world() {
+        return world;
+    }
+
+    /** A seeded number that stands for this host in hashes. */
+    public long key() {
+        return key;
+    }
+
+    /** 1 at first, and one more after each restart. */
+    public int boot() {
+        return boot;
+    }
+
+    /** Adds a listener that hears of every crash, after the host's timers and channels have gone. */
+    public void onCrash(Runnable listener) {
+        crashListeners.add(listener);
+    }
+
+    /** How many timers and tasks are waiting, for leak checks. */
+    public int pendingTimers() {
+        return world.eventsOf(this).size() + backlog.size();
+    }
+
+    /** Whether the process can take new work at this instant. */
+    public boolean isResponsive() {
+        return !down.isOn() && backlog.isClear();
+    }
+
+    /** False after {@link #stopReading()}. */
+    public boolean isReading() {
+        return !notReading.isOn();
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public long nanoTime() {
+        return clock.timeAt(world.now());
+    }
+
+    @Override
+    public RandomGenerator random() {
+        world.checkThread();
+        return random;
+    }
+
+    @Override
+    public Cancellable schedule(Duration delay, Runnable task) {
+        return schedule(Durations.nanos("A delay", delay), 0, task);
+    }
+
+    @Override
+    public Cancellable every(Duration period, Runnable task) {
+        long nanos = Durations.nanos("A period", period);
+        if (nanos == 0) {
+            throw new IllegalArgumentException("A period must be longer than zero");
+        }
+        return schedule(nanos, nanos, task);
+    }
+
+    /** Runs a task after a delay and then once per period, or only once if that is 0. On a host that is down, never. */
+    public Cancellable schedule(long delayNanos, long periodNanos, Runnable task) {
+        HostTimer timer = new HostTimer(this, World.plus(nanoTime(), delayNanos), periodNanos, task);
+        if (isUp()) {
+            timer.arm();
+        }
+        return timer;
+    }
+
+    @Override
+    public void run(Runnable code) {
+        if (!isUp()) {
+            throw new IllegalStateException(name + " has crashed, so it cannot run code until it restarts");
+        }
+        if (isPaused()) {
+            new Task(world, this, "code run by the test", code).scheduleAt(world.now());
+        } else {
+            world.runAs(this, true, code);
+            world.afterScriptedCall();
+        }
+    }
+
+    @Override
+    public Host start(StartUp startUp) {
+        startUps.add(startUp);
+        if (isUp()) {
+            runStartUp(startUp);
+            world.afterScriptedCall();
+        }
+        return this;
+    }
+
+    private void runStartUp(StartUp startUp) {
+        int startedBoot = boot;
+        world.runAs(this, false, () -> {
+            try {
+                startUp.start(this);
+            } catch (Throwable e) {
+                // A crash while the function waited unwinds it with an exception, which is no fault of its own.
+                if (isUp() && boot == startedBoot) {
+                    world.escaped(this, "the start-up function", e);
+                }
+            }
+        });
+    }
+
+    @Override
+    public boolean isUp() {
+        return !down.isOn();
+    }
+
+    @Override
+    public void crash() {
+        world.checkThread();
+        if (isUp()) {
+            paused.end();
+            notReading.end();
+            down.start(name + " is down", name);
+            world.eventsOf(this).forEach(Event::cancel);
+            backlog.discard();
+            List.copyOf(crashListeners).forEach(Runnable::run);
+        }
+    }
+
+    @Override
+    public void restart() {
+        crash();
+        down.end();
+        int thisBoot = ++boot;
+        random = new SeededRandom(Mix.of(key, boot));
+        for (StartUp startUp : List.copyOf(startUps)) {
+            if (isUp() && boot == thisBoot) {
+                runStartUp(startUp);
+            }
+        }
+        world.afterScriptedCall();
+    }
+
+    @Override
+    public void pause() {
+        if (isUp()) {
+            paused.start(name + " is paused", name);
+            backlog.pause(true);
+        }
+    }
+
+    @Override
+    public void resume() {
+        if (paused.end()) {
+            backlog.pause(false);
+        }
+    }
+
+    @Override
+    public boolean isPaused() {
+        return backlog.isPaused();
+    }
+
+    @Override
+    public void slow(Duration lag) {
+        long nanos = Durations.nanos("A lag", lag);
+        slow.end();
+        if (nanos > 0) {
+            slow.start(name + " lags by up to " + Durations.text(nanos), name);
+        }
+        backlog.lag(nanos);
+    }
+
+    @Override
+    public void drift(double rate) {
+        if (!(Math.abs(rate) <= 0.5)) {
+            throw new IllegalArgumentException("Drift must be from -0.5 to 0.5 (0.01 is 1% fast), but was " + rate);
+        }
+        if (rate == clock.drift()) {
+            return;
+        }
+        drifting.end();
+        if (rate != 0) {
+            drifting.start(String.format(Locale.ROOT, "%s's clock drifts by %+.3f%%", name, 100 * rate), name);
+        }
+        clock.drift(rate, world.now());
+        for (Event event : world.eventsOf(this)) {
+            if (event instanceof HostTimer timer && event.time > world.now()) {
+                timer.arm();
+            }
+        }
+    }
+
+    @Override
+    public void stopReading() {
+        if (isUp()) {
+            notReading.start(name + " has stopped reading", name);
+        }
+    }
+
+    @Override
+    public void resumeReading() {
+        notReading.end();
+    }
+
+    @Override
+    public long bytesSent() {
+        return 0;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    void heal() {
+        resume();
+        slow(Duration.ZERO);
+        drift(0);
+        resumeReading();
+    }
+
+    HostClock clock() {
+        return clock;
+    }
+
+    Backlog backlog() {
+        return backlog;
+    }
+}

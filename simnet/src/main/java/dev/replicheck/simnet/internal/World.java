@@ -1,0 +1,299 @@
+package dev.replicheck.simnet.internal;
+
+import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.internal.choice.Choices;
+import dev.replicheck.simnet.internal.choice.Overrides;
+import dev.replicheck.simnet.internal.trace.Trace;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run: virtual time and all that lives in it. It belongs to the thread that made it. Times are in nanoseconds.
+ *
+ * <p>The first failure is latched: the call that is advancing time throws it, and so does each later one.
+ */
+public final class World {
+    private static final int SEQUENCE_BITS = 44;
+
+    private final Thread thread = Thread.currentThread();
+    private final EventQueue queue = new EventQueue();
+    private final RunawayGuard runaway = new RunawayGuard();
+    private final Moments moments = new Moments();
+    private final Map<String, SimHost> hosts = new LinkedHashMap<>();
+    private final Choices choices;
+    private final Trace trace;
+    private Runnable[] hooks = {};
+    private long now;
+    private long sequence;
+    private long eventCount;
+    private long lastHostKey;
+    private @Nullable SimHost currentHost;
+    private boolean inEvent;
+    private volatile @Nullable Throwable failure;
+
+    /** A world at time 0. {@code recording} keeps the full trace, and not only its hash. */
+    public World(long seed, Overrides overrides, boolean recording) {
+        choices = new Choices(seed, overrides, this::now);
+        trace = new Trace(recording, this::now);
+    }
+
+    public long now() {
+        return now;
+    }
+
+    public Choices choices() {
+        return choices;
+    }
+
+    public Trace trace() {
+        return trace;
+    }
+
+    public Moments moments() {
+        return moments;
+    }
+
+    /** How many events have fired. */
+    public long eventCount() {
+        return eventCount;
+    }
+
+    /** The host whose code is running, or null in the test's own code. */
+    public @Nullable SimHost currentHost() {
+        return currentHost;
+    }
+
+    /** Whether the running code is an event, a hook or a host's code, and so cannot advance time. */
+    public boolean inEvent() {
+        return inEvent;
+    }
+
+    /** The host of this name, made and booted on first use. */
+    public SimHost host(String name) {
+        checkThread();
+        SimHost host = hosts.get(name);
+        if (host == null) {
+            host = new SimHost(this, name);
+            hosts.put(name, host);
+        }
+        return host;
+    }
+
+    /** The host of this name, if there is one. */
+    public @Nullable SimHost findHost(String name) {
+        return hosts.get(name);
+    }
+
+    /** All hosts, oldest first. */
+    public List<SimHost> hosts() {
+        return List.copyOf(hosts.values());
+    }
+
+    /** Runs a task of no host at a time, or now if that has passed. It comes before hosts' events of that instant. */
+    public Cancellable at(long nanos, String label, Runnable task) {
+        Event event = new Task(this, null, label, task);
+        event.scheduleAt(nanos);
+        return event;
+    }
+
+    /** Adds a hook that runs after each event, and after code that the test ran as a host. What it throws is latched. */
+    public void afterEachEvent(Runnable hook) {
+        hooks = Arrays.copyOf(hooks, hooks.length + 1);
+        hooks[hooks.length - 1] = hook;
+    }
+
+    /** Sets the runaway limit, which is 2,000,000 at first. */
+    public void limitEventsPerSecond(long limit) {
+        runaway.limit(limit);
+    }
+
+    /** Fires the next event if it is due by the deadline. Otherwise returns false and leaves time alone. */
+    public boolean step(long deadline) {
+        checkMayAdvance();
+        return fireNext(deadline);
+    }
+
+    /** Fires all events due by the deadline, and moves time there. */
+    public void runUntil(long deadline) {
+        checkMayAdvance();
+        boolean fired;
+        do {
+            fired = fireNext(deadline);
+        } while (fired);
+        now = Math.max(now, deadline);
+    }
+
+    /** Runs until the condition holds, asking first and after each event. If it never does, ends at the deadline. */
+    public boolean runUntil(BooleanSupplier condition, long deadline) {
+        checkMayAdvance();
+        while (!condition.getAsBoolean()) {
+            if (!fireNext(deadline)) {
+                now = Math.max(now, deadline);
+                return condition.getAsBoolean();
+            }
+        }
+        return true;
+    }
+
+    /** Runs code, such as a check, that must not advance time. What it throws goes to the caller. */
+    public void withoutAdvancing(Runnable code) {
+        runAs(currentHost, true, code);
+    }
+
+    /** Ends pauses, slowness, stopped reading, drift, partitions, holds and half-open states. Restarts no host. */
+    public void heal() {
+        hosts().forEach(SimHost::heal);
+    }
+
+    /** Latches a failure as it is, unless there already is one. */
+    public void fail(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+    }
+
+    /** Latches an exception that escaped code: as a {@link HostFailure} on a host, and otherwise as it is. */
+    public void escaped(@Nullable SimHost host, String where, Throwable cause) {
+        fail(host == null ? cause : new HostFailure(host.name(), where, cause));
+    }
+
+    /** The latched failure. */
+    public @Nullable Throwable failure() {
+        return failure;
+    }
+
+    /** Throws the latched failure, if there is one. */
+    public void throwIfFailed() {
+        Throwable latched = failure;
+        if (latched instanceof RuntimeException exception) {
+            throw exception;
+        } else if (latched instanceof Error error) {
+            throw error;
+        } else if (latched != null) {
+            throw new AssertionError(latched.toString(), latched);
+        }
+    }
+
+    /** Latches and throws a failure unless the caller is on the simulation's thread. */
+    public void checkThread() {
+        if (Thread.currentThread() != thread) {
+            throw latch(ForeignThreads.refusal(Thread.currentThread()));
+        }
+    }
+
+    /** Whether the caller is on the simulation's thread. */
+    public boolean onOwnThread() {
+        return Thread.currentThread() == thread;
+    }
+
+    /** A time plus a delay, where a sum that is too large means never. */
+    public static long plus(long nanos, long delay) {
+        long sum = nanos + Math.max(0, delay);
+        return sum < nanos ? Long.MAX_VALUE : sum;
+    }
+
+    void enqueue(Event event, long nanos) {
+        checkThread();
+        SimHost host = event.host;
+        event.time = Math.max(nanos, now);
+        // Rank 0 is for events of no host. The sign bit stays clear, so tickets can be subtracted.
+        long rank = host == null ? 0 : (choices.tieRank(host.key(), event.time) >>> (SEQUENCE_BITS + 1)) | 1;
+        event.ticket = rank << SEQUENCE_BITS | ++sequence;
+        queue.add(event);
+    }
+
+    List<Event> eventsOf(SimHost host) {
+        return queue.matching(event -> event.host == host && event.inProcess);
+    }
+
+    void runAs(@Nullable SimHost host, boolean asEvent, Runnable code) {
+        checkThread();
+        SimHost outerHost = currentHost;
+        boolean outerInEvent = inEvent;
+        currentHost = host;
+        inEvent = asEvent;
+        try {
+            code.run();
+        } finally {
+            currentHost = outerHost;
+            inEvent = outerInEvent;
+        }
+    }
+
+    /** Lets the hooks see what the test's own call did, since no event will end after it. */
+    void afterScriptedCall() {
+        if (!inEvent) {
+            runAs(null, true, this::runHooks);
+            throwIfFailed();
+        }
+    }
+
+    private boolean fireNext(long deadline) {
+        long time = queue.nextTime();
+        if (time > deadline || time == Long.MAX_VALUE) {
+            return false;
+        }
+        Event event = queue.take();
+        SimHost host = event.host;
+        long hostKey = host == null ? 0 : host.key();
+        if (time == now && hostKey != lastHostKey && hostKey != 0 && lastHostKey != 0) {
+            choices.noteTie();
+        }
+        lastHostKey = hostKey;
+        now = time;
+        if (host != null && event.inProcess && host.backlog().holds(event)) {
+            return true;
+        }
+        event.ticket = Event.IDLE;
+        eventCount++;
+        trace.mix(time ^ hostKey);
+        SimHost outerHost = currentHost;
+        currentHost = host;
+        inEvent = true;
+        try {
+            runaway.count(event, time);
+            event.fire();
+        } catch (Runaway e) {
+            fail(e);
+        } catch (Throwable e) {
+            escaped(host, event.label(), e);
+        }
+        currentHost = null;
+        runHooks();
+        currentHost = outerHost;
+        inEvent = false;
+        if (failure != null) {
+            throwIfFailed();
+        }
+        return true;
+    }
+
+    private void runHooks() {
+        try {
+            for (Runnable hook : hooks) {
+                hook.run();
+            }
+        } catch (Throwable e) {
+            fail(e);
+        }
+    }
+
+    private void checkMayAdvance() {
+        checkThread();
+        if (inEvent) {
+            throw latch(new IllegalStateException("Time cannot advance inside an action, a check, a timer or a handler"
+                    + (currentHost == null ? "" : " (on " + currentHost.name() + ")")
+                    + ". Start the work there, and wait for it in the test's body."));
+        }
+        throwIfFailed();
+    }
+
+    private IllegalStateException latch(IllegalStateException misuse) {
+        fail(misuse);
+        return misuse;
+    }
+}

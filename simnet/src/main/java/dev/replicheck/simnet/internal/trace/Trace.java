@@ -1,0 +1,130 @@
+package dev.replicheck.simnet.internal.trace;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A run's rolling hash and, when recording, its events. Recording changes neither the run nor the hash. */
+public final class Trace {
+    private final boolean recording;
+    private final LongSupplier clock;
+    private final List<TraceEvent> events = new ArrayList<>();
+    private final List<Function<TraceEvent.Sent, @Nullable Description>> describers = new ArrayList<>();
+    private long hash;
+    private boolean hashesPayloads;
+    private long lastFault;
+    private long lastMessage;
+    private @Nullable Description nextWrite;
+
+    public Trace(boolean recording, LongSupplier clock) {
+        this.recording = recording;
+        this.clock = clock;
+    }
+
+    /** Whether events are kept. Ask before building one. */
+    public boolean isRecording() {
+        return recording;
+    }
+
+    /** Covers the time and host of every event, the endpoints and length of every message, and what was mixed in. */
+    public long hash() {
+        return hash;
+    }
+
+    /** Makes the hash depend on a value. */
+    public void mix(long value) {
+        hash = (Long.rotateLeft(hash, 23) + value + 1) * 0x9e3779b97f4a7c15L;
+    }
+
+    /** Makes the hash depend on a text. */
+    public void mix(String text) {
+        mix(text.hashCode());
+    }
+
+    /** Makes the hash cover the bytes of messages from now on. */
+    public void hashPayloads() {
+        hashesPayloads = true;
+    }
+
+    /** Whether {@link #hashPayloads()} was called. */
+    public boolean hashesPayloads() {
+        return hashesPayloads;
+    }
+
+    /** The events so far, in order, as a live view. Empty unless recording. */
+    public List<TraceEvent> events() {
+        return Collections.unmodifiableList(events);
+    }
+
+    /** Keeps an event, if recording. */
+    public void add(TraceEvent event) {
+        if (recording) {
+            events.add(event);
+        }
+    }
+
+    /** Keeps a note at the current time, if recording. Notes are not hashed. */
+    public void note(
+            @Nullable String host,
+            String kind,
+            @Nullable String entity,
+            @Nullable String key,
+            String text,
+            @Nullable Object attachment) {
+        if (recording) {
+            events.add(new TraceEvent.Note(clock.getAsLong(), host, kind, entity, key, text, attachment));
+        }
+    }
+
+    /** Opens a band and returns its id, which is never 0. Hosts and links do this for their own faults. */
+    public long faultStarted(String kind, List<String> hosts, String text) {
+        mix(kind);
+        add(new TraceEvent.FaultStarted(clock.getAsLong(), ++lastFault, kind, List.copyOf(hosts), text));
+        return lastFault;
+    }
+
+    /** Closes a band. Does nothing for 0. */
+    public void faultEnded(long fault) {
+        if (fault != 0) {
+            mix(fault);
+            add(new TraceEvent.FaultEnded(clock.getAsLong(), fault));
+        }
+    }
+
+    /** Describes what is written to any channel from now until this is called again; null ends that. */
+    public void describeWrites(@Nullable Description description) {
+        nextWrite = description;
+    }
+
+    /** What {@link #describeWrites} last said. */
+    public @Nullable Description writeDescription() {
+        return nextWrite;
+    }
+
+    /** Adds a way to describe messages from their bytes, asked only for reports. It returns null for foreign ones. */
+    public void addDescriber(Function<TraceEvent.Sent, @Nullable Description> describer) {
+        describers.add(describer);
+    }
+
+    /** The writer's description, or else the first describer's, or else the length. */
+    public Description describe(TraceEvent.Sent sent) {
+        Description description = sent.description();
+        for (int i = 0; description == null && i < describers.size(); i++) {
+            description = describers.get(i).apply(sent);
+        }
+        return description != null ? description : new Description(sent.bytes().length + " bytes", "", null);
+    }
+
+    /** The id of the message written last, when recording. Ids count from 1. */
+    public long lastMessage() {
+        return lastMessage;
+    }
+
+    /** Takes the next message id. */
+    public long newMessage() {
+        return ++lastMessage;
+    }
+}

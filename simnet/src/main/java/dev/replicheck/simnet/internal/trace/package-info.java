@@ -1,0 +1,7 @@
+/**
+ * What happened in a run: always as a hash, and on request as a list of events. Uses only the JDK.
+ */
+@NullMarked
+package dev.replicheck.simnet.internal.trace;
+
+import org.jspecify.annotations.NullMarked;

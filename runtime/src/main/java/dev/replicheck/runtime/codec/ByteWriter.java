@@ -1,0 +1,140 @@
+package dev.replicheck.runtime.codec;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** A growing array of bytes. Numbers are little-endian. */
+public final class ByteWriter {
+    private static final int MAX_STRING_BYTES = 0xFFFF - 1;
+
+    private byte[] bytes = new byte[64];
+    private int size;
+    private int depth;
+
+    /** Creates an empty writer. */
+    public ByteWriter() {}
+
+    /** Appends the low 8 bits. */
+    public void writeByte(int value) {
+        reserve(1);
+        bytes[size++] = (byte) value;
+    }
+
+    /** Appends one byte, 0 or 1. */
+    public void writeBoolean(boolean value) {
+        writeByte(value ? 1 : 0);
+    }
+
+    /** Appends the low 16 bits. */
+    public void writeShort(int value) {
+        writeFixed(value, Short.BYTES);
+    }
+
+    /** Appends 4 bytes. */
+    public void writeInt(int value) {
+        writeFixed(value, Integer.BYTES);
+    }
+
+    /** Appends 8 bytes. */
+    public void writeLong(long value) {
+        writeFixed(value, Long.BYTES);
+    }
+
+    /** Appends 4 bytes; the same ones for every NaN. */
+    public void writeFloat(float value) {
+        writeInt(Float.floatToIntBits(value));
+    }
+
+    /** Appends 8 bytes; the same ones for every NaN. */
+    public void writeDouble(double value) {
+        writeLong(Double.doubleToLongBits(value));
+    }
+
+    /** Appends 7 bits a byte, so that small non-negative numbers are short. */
+    public void writeVarLong(long value) {
+        reserve(10);
+        long rest = value;
+        while ((rest & ~0x7FL) != 0) {
+            bytes[size++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        bytes[size++] = (byte) rest;
+    }
+
+    /**
+     * Appends the UTF-8 length plus one in 16 bits, then the UTF-8 bytes.
+     *
+     * @throws ValueTooLargeException past 65,534 bytes
+     * @throws IllegalArgumentException for half of a surrogate pair, which UTF-8 cannot hold
+     */
+    public void writeString(String value) {
+        requireWholeCharacters(value);
+        byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
+        if (utf8.length > MAX_STRING_BYTES) {
+            throw new ValueTooLargeException(
+                    "A string of " + utf8.length + " bytes passes the limit of " + MAX_STRING_BYTES);
+        }
+        writeShort(utf8.length + 1);
+        writeRaw(utf8);
+    }
+
+    /** Appends the length, then the bytes. */
+    public void writeBytes(byte[] value) {
+        writeVarLong(value.length);
+        writeRaw(value);
+    }
+
+    /** Appends the bytes without their length. */
+    public void writeRaw(byte[] value) {
+        reserve(value.length);
+        System.arraycopy(value, 0, bytes, size, value.length);
+        size += value.length;
+    }
+
+    /**
+     * Appends a value that is part of another.
+     *
+     * @throws ValueTooLargeException past {@link ByteReader#MAX_DEPTH} levels
+     */
+    public <T> void writeNested(T value, Codec<T> codec) {
+        if (depth == ByteReader.MAX_DEPTH) {
+            throw new ValueTooLargeException("A value is nested more than " + ByteReader.MAX_DEPTH + " levels deep");
+        }
+        depth++;
+        codec.write(value, this);
+        depth--;
+    }
+
+    /** Returns the number of bytes written. */
+    public int size() {
+        return size;
+    }
+
+    /** Returns a copy of the bytes written. */
+    public byte[] toByteArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
+    private void writeFixed(long value, int length) {
+        reserve(length);
+        for (int i = 0; i < length; i++) {
+            bytes[size++] = (byte) (value >>> (8 * i));
+        }
+    }
+
+    private void reserve(int more) {
+        if (size + more > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, size + more));
+        }
+    }
+
+    private static void requireWholeCharacters(String value) {
+        for (int i = 0; i < value.length(); ) {
+            int codePoint = value.codePointAt(i);
+            if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+                throw new IllegalArgumentException("A string holds half of a surrogate pair at index " + i);
+            }
+            i += Character.charCount(codePoint);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.replicheck.runtime.internal.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.Codec;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import java.util.Arrays;
+
+/**
+ * A Java type with its codec.
+ *
+ * @param shape describes the encoding, so that nodes can tell whether theirs agree
+ * @param mutable whether a value can change in place
+ * @param custom whether code of the game's takes part in encoding
+ */
+public record ValueType<T>(Class<?> raw, String shape, Codec<T> codec, boolean mutable, boolean custom) {
+    /** The most bytes that one key, value or list of arguments may take. */
+    public static final int MAX_BYTES = 0xFFFF;
+
+    public byte[] encode(T value) {
+        ByteWriter out = new ByteWriter();
+        codec.write(value, out);
+        if (out.size() > MAX_BYTES) {
+            throw new ValueTooLargeException(
+                    "A " + raw.getSimpleName() + " of " + out.size() + " bytes passes the limit of " + MAX_BYTES);
+        }
+        return out.toByteArray();
+    }
+
+    public T decode(byte[] bytes) {
+        ByteReader in = new ByteReader(bytes);
+        T value = read(in);
+        in.requireEnd();
+        return value;
+    }
+
+    /** Reads a value. Whatever a game's codec or constructor throws at bad bytes becomes a refusal of them. */
+    public T read(ByteReader in) {
+        try {
+            return requireNonNull(codec.read(in), "The codec returned null");
+        } catch (MalformedDataException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new MalformedDataException("Not a valid " + raw.getSimpleName() + ": " + e, e);
+        }
+    }
+
+    /** Returns the value that {@code bytes} hold as text, or else the bytes. */
+    public String describe(byte[] bytes) {
+        try {
+            T value = decode(bytes);
+            if (value instanceof byte[] array) {
+                return Arrays.toString(array);
+            }
+            // Object's own toString holds an identity hash, which says nothing and differs between runs.
+            String text = value.toString();
+            return text.contains("@" + Integer.toHexString(value.hashCode()))
+                    ? raw.getSimpleName() + " 0x" + new Bytes(bytes)
+                    : text;
+        } catch (MalformedDataException e) {
+            return "0x" + new Bytes(bytes);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.replicheck.runtime.internal.codec;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.Codec;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.codec.NetworkSerializable;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Works out the codec of any type that can be replicated. It is used while a game is defined, by one thread. */
+public final class ValueTypes {
+    private final Map<Class<?>, ValueType<?>> registered = new HashMap<>();
+    private final Map<TypeRef, RecordCodec> openRecords = new HashMap<>();
+
+    public <T> void register(Class<T> type, Codec<T> codec) {
+        if (BuiltInTypes.find(type) != null || registered.containsKey(type)) {
+            throw new IllegalArgumentException(type.getSimpleName() + " already has a codec");
+        }
+        registered.put(type, new ValueType<>(type, type.getSimpleName(), codec, !type.isEnum(), true));
+    }
+
+    /** Returns the type's codec, or throws {@link IllegalArgumentException} naming the part that has none. */
+    @SuppressWarnings("unchecked") // The caller holds only values of the type that it asked for.
+    public ValueType<Object> of(TypeRef type) {
+        return (ValueType<Object>) find(type);
+    }
+
+    private ValueType<?> find(TypeRef type) {
+        Class<?> raw = type.raw();
+        ValueType<?> known = registered.getOrDefault(raw, BuiltInTypes.find(raw));
+        if (known != null) {
+            return known;
+        }
+        if (NetworkSerializable.class.isAssignableFrom(raw)) {
+            return serializable(raw);
+        }
+        if (raw.isEnum()) {
+            return enumeration(raw);
+        }
+        if (raw.isRecord()) {
+            return record(type);
+        }
+        if (raw == List.class && type.arguments().size() == 1) {
+            ValueType<Object> element = of(type.arguments().get(0));
+            return new ValueType<>(
+                    raw, "List<" + element.shape() + ">", new ListCodec(element.codec()), true, element.custom());
+        }
+        throw new IllegalArgumentException(
+                type + " has no codec. Make it a record or NetworkSerializable, or register a codec for it");
+    }
+
+    private ValueType<Object> record(TypeRef type) {
+        RecordCodec open = openRecords.get(type);
+        if (open != null) {
+            return new ValueType<>(type.raw(), type.toString(), open, true, false);
+        }
+        if (openRecords.size() == ByteReader.MAX_DEPTH) {
+            throw new IllegalArgumentException(
+                    type.raw().getSimpleName() + " is nested more than " + ByteReader.MAX_DEPTH + " levels deep");
+        }
+        RecordCodec codec = new RecordCodec(type.raw());
+        List<ValueType<Object>> parts = new ArrayList<>();
+        openRecords.put(type, codec);
+        try {
+            for (RecordComponent component : type.raw().getRecordComponents()) {
+                parts.add(of(type.resolve(component.getGenericType())));
+            }
+        } finally {
+            openRecords.remove(type);
+        }
+        codec.complete(parts);
+        return new ValueType<>(
+                type.raw(),
+                parts.stream().map(ValueType::shape).collect(Collectors.joining(",", "(", ")")),
+                codec,
+                parts.stream().anyMatch(ValueType::mutable),
+                parts.stream().anyMatch(ValueType::custom));
+    }
+
+    // By name, so that stored records survive a new order of constants.
+    private static ValueType<Object> enumeration(Class<?> raw) {
+        Map<String, Object> constants = new TreeMap<>();
+        for (Object constant : raw.getEnumConstants()) {
+            constants.put(((Enum<?>) constant).name(), constant);
+        }
+        Codec<Object> codec = Codec.of((value, out) -> out.writeString(((Enum<?>) value).name()), in -> {
+            String name = in.readString();
+            Object constant = constants.get(name);
+            if (constant == null) {
+                throw new MalformedDataException(raw.getSimpleName() + " has no constant " + name);
+            }
+            return constant;
+        });
+        return new ValueType<>(raw, constants.keySet().toString(), codec, false, false);
+    }
+
+    private static ValueType<NetworkSerializable> serializable(Class<?> raw) {
+        Supplier<? extends NetworkSerializable> blank =
+                Constructors.withoutArguments(raw.asSubclass(NetworkSerializable.class));
+        Codec<NetworkSerializable> codec = Codec.of(NetworkSerializable::write, in -> {
+            NetworkSerializable value = blank.get();
+            value.read(in);
+            return value;
+        });
+        return new ValueType<>(raw, raw.getSimpleName(), codec, true, true);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.replicheck.runtime.internal.node;
+
+import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.store.Store;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.socket.DatagramPacket;
+import java.net.InetSocketAddress;
+import java.util.random.RandomGenerator;
+
+/**
+ * All that a node gets from the world, simulated or real. Every task, callback and channel event must come on one
+ * thread, and never from inside the method that asked for it.
+ */
+public interface NodeEnvironment {
+    /** Returns the node's name, which is unique in the cluster. A client's is its player's. */
+    String name();
+
+    /** Returns where other nodes reach this one. It is asked only after {@link #listen}. */
+    Address address();
+
+    /** Returns this node's own monotonic clock. */
+    long nanoTime();
+
+    /** Runs a task after a delay on this node's clock. */
+    Subscription schedule(long delayNanos, Runnable task);
+
+    /** Runs a task on the node's thread, soon. This is the only method that other threads call. */
+    void execute(Runnable task);
+
+    /** Returns the randomness for game code. */
+    RandomGenerator random();
+
+    /** Returns 64 bits that nobody can guess outside simulation, and that differ after a restart. */
+    long unguessable();
+
+    /** Returns what scrambles the order in which this node's maps iterate; 0 leaves it alone. It is asked once. */
+    long iterationSalt();
+
+    /** Accepts streams at {@link #address}, and adds {@code initializer} to the pipeline of each. */
+    void listen(ChannelHandler initializer);
+
+    /** Opens a stream with {@code initializer} in its pipeline. If it never becomes active, runs {@code onFailure}. */
+    void connect(Address to, ChannelHandler initializer, Runnable onFailure);
+
+    /**
+     * Opens the node's one datagram channel, on the port that it listens on if it does, with {@code handler} in its
+     * pipeline. The channel exchanges {@link DatagramPacket}s.
+     */
+    void openDatagrams(ChannelHandler handler);
+
+    /** Returns where datagrams for {@code address} go. It is asked only once a stream to that address is open. */
+    InetSocketAddress resolve(Address address);
+
+    /** Stops listening and closes the datagram channel. The node has closed its streams and cancelled its timers. */
+    void close();
+
+    /** Returns the cluster's store. Only workers and the coordinator ask. */
+    Store store();
+
+    Probe probe();
+}

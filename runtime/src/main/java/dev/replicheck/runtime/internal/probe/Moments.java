@@ -1,0 +1,37 @@
+package dev.replicheck.runtime.internal.probe;
+
+/** The kinds of moment that nodes announce. Replay files store them, so they never change. */
+public final class Moments {
+    /** The first write to an entity in a tick. */
+    public static final String WRITE = "write";
+
+    /** An entity's tick has just been sent. */
+    public static final String PUBLISH = "publish";
+
+    public static final String SPAWN = "spawn";
+    public static final String DESPAWN = "despawn";
+    public static final String HANDOVER_FREEZE = "handover.freeze";
+    public static final String HANDOVER_RECEIVED = "handover.received";
+
+    /** The coordinator has decided a claim and not yet stored that. */
+    public static final String HANDOVER_CLAIM = "handover.claim";
+
+    public static final String HANDOVER_WON = "handover.won";
+    public static final String SAVE = "save";
+    public static final String SAVED = "saved";
+    public static final String RESTORE = "restore";
+
+    /** A worker's lease has less than a second left. */
+    public static final String LEASE_ENDING = "lease.ending";
+
+    public static final String LEASE_REVOKED = "lease.revoked";
+    public static final String JOIN = "join";
+
+    /** A node dials again after it lost a connection. */
+    public static final String RECONNECT = "reconnect";
+
+    public static final String RPC_CALL = "rpc.call";
+    public static final String RPC_RUN = "rpc.run";
+
+    private Moments() {}
+}

@@ -1,0 +1,22 @@
+package dev.replicheck.runtime.internal.wire;
+
+import java.util.List;
+
+/**
+ * What an authority knows of an entity beyond its replicated state.
+ *
+ * @param chunkStates what each chunk wrote for the handover
+ * @param unsaved whether the store may lack some of the state
+ * @param undeclared an encoded record of the saved fields that the code no longer declares, or empty
+ * @param ownerSession the owner's session, or 0 if none has been seen
+ */
+public record Baggage(
+        List<byte[]> chunkStates, List<CallsSeen> calls, boolean unsaved, byte[] undeclared, long ownerSession) {
+    /**
+     * How far one caller's calls have been handled.
+     *
+     * @param refused those that were refused and may be asked about again
+     * @param tick when the caller was last heard from
+     */
+    public record CallsSeen(Caller caller, long last, List<Long> refused, long tick) {}
+}

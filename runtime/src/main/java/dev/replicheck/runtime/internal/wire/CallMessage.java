@@ -1,0 +1,44 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.rpc.RpcOutcome;
+
+/** Carries RPCs to the authority, their outcomes back, and unreliable RPCs either way. */
+public sealed interface CallMessage extends Message {
+    /**
+     * A call to the authority. The gateway sets who called, so a client cannot pose as another.
+     *
+     * @param number rises with each reliable call of the caller's; 0 for an unreliable one
+     * @param after the caller's previous open call to this entity, or 0
+     * @param oldest the caller's oldest open call to this entity
+     * @param generation the client's connection, or 0 for a worker
+     * @param origin the gateway or worker that takes the outcome
+     */
+    record Call(
+            EntityId id,
+            int line,
+            int rpc,
+            byte[] arguments,
+            long number,
+            long after,
+            long oldest,
+            Caller caller,
+            long generation,
+            String origin,
+            int hops)
+            implements CallMessage {
+        public Call from(Caller sender, long senderGeneration, String via, int hopsMade) {
+            return new Call(id, line, rpc, arguments, number, after, oldest, sender, senderGeneration, via, hopsMade);
+        }
+    }
+
+    /** What became of a reliable call. */
+    record Result(EntityId id, Caller caller, long number, RpcOutcome outcome) implements CallMessage {}
+
+    /** An unreliable RPC from the authority, sent as a datagram. */
+    record Notice(EntityId id, long tick, int rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments)
+            implements CallMessage {}
+
+    /** Tells a gateway that one of its clients sent a call that makes no sense. */
+    record Expel(String player, long generation, String reason) implements CallMessage {}
+}

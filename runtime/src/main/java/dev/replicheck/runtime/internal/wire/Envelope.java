@@ -1,0 +1,12 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.math.Vec3;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every publication says about its entity.
+ *
+ * @param tick the cluster tick in which it was published
+ */
+public record Envelope(EntityId id, Version version, long tick, @Nullable String owner, @Nullable Vec3 position) {}

@@ -1,0 +1,60 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.entity.EntityId;
+import java.util.List;
+import java.util.UUID;
+
+/** Opens, keeps and ends a connection. */
+public sealed interface LinkMessage extends Message {
+    /** Shows that the sender is alive. */
+    record Ping() implements LinkMessage {}
+
+    /** What a worker or the coordinator first says to whoever connects. */
+    record Challenge(UUID nonce) implements LinkMessage {}
+
+    /**
+     * A worker's or gateway's answer to a challenge.
+     *
+     * @param incarnation the worker's, or 0 for a gateway and for a worker that asks for one
+     * @param boot identifies the sender's process
+     * @param attempt counts that process's connections, so that a late one cannot replace its successor
+     * @param key identifies this connection, also in datagrams
+     */
+    record ServerHello(
+            int protocol,
+            byte[] proof,
+            String name,
+            boolean worker,
+            int incarnation,
+            long boot,
+            long attempt,
+            long key,
+            Address address,
+            List<SchemaEntry> schema)
+            implements LinkMessage {}
+
+    /**
+     * What a client first says to a gateway.
+     *
+     * @param held every entity that the client holds, so that the gateway can repair a missed despawn
+     */
+    record ClientHello(
+            int protocol,
+            String player,
+            UUID token,
+            long boot,
+            long attempt,
+            long key,
+            List<SchemaEntry> schema,
+            List<EntityId> held)
+            implements LinkMessage {}
+
+    /** A gateway admits a client. */
+    record Welcome(long tick) implements LinkMessage {}
+
+    /** Says why the sender closes the connection, and whether a later attempt can succeed. */
+    record Refusal(String reason, boolean permanent) implements LinkMessage {}
+
+    /** A client or a worker leaves for good. */
+    record Goodbye() implements LinkMessage {}
+}

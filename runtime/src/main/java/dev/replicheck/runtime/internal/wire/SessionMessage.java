@@ -1,0 +1,44 @@
+package dev.replicheck.runtime.internal.wire;
+
+import java.util.List;
+import java.util.UUID;
+
+/** Between the coordinator and the gateways and workers: players' sessions. */
+public sealed interface SessionMessage extends Message {
+    /**
+     * A player's stay in the game.
+     *
+     * @param id the generation with which it began
+     * @param generation rises, over the whole cluster, with each connection that is admitted
+     * @param home the worker that looks after the player, or 0
+     */
+    record Session(String player, long id, long generation, int home) {}
+
+    /** A gateway asks to admit a client's connection, which {@code key} identifies. */
+    record OpenSession(String player, UUID token, long boot, long attempt, long key) implements SessionMessage {}
+
+    /** Admits that connection. */
+    record SessionOpened(long key, long generation) implements SessionMessage {}
+
+    /** Refuses that connection. */
+    record SessionRefused(long key, String reason) implements SessionMessage {}
+
+    /** What a gateway can say of a client's connection. */
+    enum Presence {
+        CONNECTED,
+        DISCONNECTED,
+        LEFT
+    }
+
+    /** A gateway reports on a connection. */
+    record SessionReport(String player, long generation, Presence presence) implements SessionMessage {}
+
+    /** Every session, and the highest generation so far. */
+    record Sessions(List<Session> sessions, long highest) implements SessionMessage {}
+
+    /** A session began, got a new connection or got a new home. */
+    record SessionChanged(Session session) implements SessionMessage {}
+
+    /** A session ended. */
+    record SessionEnded(Session session) implements SessionMessage {}
+}

@@ -1,0 +1,181 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.Codec;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.math.Vec3;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** The bytes of snapshots and deltas. They are most of the traffic, so they are written by hand and kept short. */
+final class StateCodecs {
+    static final Codec<Snapshot> SNAPSHOT = Codec.of(StateCodecs::writeSnapshot, StateCodecs::readSnapshot);
+    static final Codec<Delta> DELTA = Codec.of(StateCodecs::writeDelta, StateCodecs::readDelta);
+
+    private static final List<FieldKind> KINDS = List.of(FieldKind.VARIABLE, FieldKind.MAP, FieldKind.SAMPLED);
+    private static final List<Viewers> PLAIN_VIEWERS = List.of(Viewers.EVERYONE, Viewers.OWNER, Viewers.WORKERS);
+
+    private StateCodecs() {}
+
+    private static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
+        writeEnvelope(snapshot.envelope(), out);
+        out.writeBytes(snapshot.blueprint());
+        writeList(snapshot.fields(), StateCodecs::writeField, out);
+        out.writeVarLong(snapshot.lastEvent());
+        writeList(snapshot.events(), StateCodecs::writeEvent, out);
+    }
+
+    private static Snapshot readSnapshot(ByteReader in) {
+        return new Snapshot(
+                readEnvelope(in),
+                in.readBytes(),
+                readList(StateCodecs::readField, in),
+                in.readVarLong(),
+                readList(StateCodecs::readEvent, in));
+    }
+
+    private static void writeDelta(Delta delta, ByteWriter out) {
+        writeEnvelope(delta.envelope(), out);
+        writeVersion(delta.base(), out);
+        out.writeBoolean(delta.allVariables());
+        writeList(delta.fields(), StateCodecs::writeField, out);
+        writeList(delta.events(), StateCodecs::writeEvent, out);
+    }
+
+    private static Delta readDelta(ByteReader in) {
+        return new Delta(
+                readEnvelope(in),
+                readVersion(in),
+                in.readBoolean(),
+                readList(StateCodecs::readField, in),
+                readList(StateCodecs::readEvent, in));
+    }
+
+    private static void writeEnvelope(Envelope envelope, ByteWriter out) {
+        out.writeVarLong(envelope.id().value());
+        writeVersion(envelope.version(), out);
+        out.writeVarLong(envelope.tick());
+        String owner = envelope.owner();
+        out.writeBoolean(owner != null);
+        if (owner != null) {
+            out.writeString(owner);
+        }
+        Vec3 position = envelope.position();
+        out.writeBoolean(position != null);
+        if (position != null) {
+            out.writeFloat(position.x());
+            out.writeFloat(position.y());
+            out.writeFloat(position.z());
+        }
+    }
+
+    private static Envelope readEnvelope(ByteReader in) {
+        return new Envelope(
+                new EntityId(in.readVarLong()),
+                readVersion(in),
+                in.readVarLong(),
+                in.readBoolean() ? in.readString() : null,
+                in.readBoolean() ? new Vec3(in.readFloat(), in.readFloat(), in.readFloat()) : null);
+    }
+
+    private static void writeVersion(Version version, ByteWriter out) {
+        out.writeVarLong(version.line());
+        out.writeVarLong(version.epoch());
+        out.writeVarLong(version.sequence());
+    }
+
+    private static Version readVersion(ByteReader in) {
+        return new Version(readSmall(in), readSmall(in), in.readVarLong());
+    }
+
+    private static void writeField(FieldData field, ByteWriter out) {
+        out.writeVarLong(field.id());
+        out.writeByte(KINDS.indexOf(field.kind()));
+        writeViewers(field.viewers(), out);
+        out.writeBytes(field.body());
+    }
+
+    private static FieldData readField(ByteReader in) {
+        return new FieldData(readSmall(in), pick(KINDS, in.readByte(), "kind of field"), readViewers(in), in.readBytes());
+    }
+
+    private static void writeEvent(Event event, ByteWriter out) {
+        out.writeVarLong(event.number());
+        out.writeVarLong(event.rpc());
+        writeViewers(event.viewers(), out);
+        out.writeBoolean(event.toGhosts());
+        Caller caller = event.caller();
+        out.writeBoolean(caller != null);
+        if (caller != null) {
+            out.writeString(caller.name());
+            out.writeBoolean(caller.player());
+        }
+        out.writeBytes(event.arguments());
+    }
+
+    private static Event readEvent(ByteReader in) {
+        return new Event(
+                in.readVarLong(),
+                readSmall(in),
+                readViewers(in),
+                in.readBoolean(),
+                in.readBoolean() ? new Caller(in.readString(), in.readBoolean(), 0) : null,
+                in.readBytes());
+    }
+
+    private static void writeViewers(Viewers viewers, ByteWriter out) {
+        if (viewers.scope() == Viewers.Scope.CHOSEN) {
+            out.writeByte(PLAIN_VIEWERS.size());
+            writeList(viewers.players(), (player, list) -> list.writeString(player), out);
+        } else {
+            out.writeByte(PLAIN_VIEWERS.indexOf(viewers));
+        }
+    }
+
+    private static Viewers readViewers(ByteReader in) {
+        int scope = in.readByte();
+        return scope == PLAIN_VIEWERS.size()
+                ? Viewers.chosen(readList(ByteReader::readString, in))
+                : pick(PLAIN_VIEWERS, scope, "audience");
+    }
+
+    private static <T> void writeList(List<T> list, BiConsumer<T, ByteWriter> write, ByteWriter out) {
+        out.writeVarLong(list.size());
+        for (int i = 0; i < list.size(); i++) {
+            write.accept(list.get(i), out);
+        }
+    }
+
+    private static <T> List<T> readList(Function<ByteReader, T> read, ByteReader in) {
+        int count = in.readCount();
+        if (count <= 1) {
+            return count == 0 ? List.of() : List.of(read.apply(in));
+        }
+        List<T> list = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            list.add(read.apply(in));
+        }
+        return list;
+    }
+
+    private static int readSmall(ByteReader in) {
+        long value = in.readVarLong();
+        if (value < 0 || value > Integer.MAX_VALUE) {
+            throw new MalformedDataException("The number " + value + " is out of range");
+        }
+        return (int) value;
+    }
+
+    private static <T> T pick(List<T> choices, int index, String what) {
+        if (index < 0 || index >= choices.size()) {
+            throw new MalformedDataException("Unknown " + what + ": " + index);
+        }
+        return choices.get(index);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.entity.EntityId;
+import java.util.List;
+
+/** Carries entities' state from their authority to workers and gateways, and from gateways to clients. */
+public sealed interface StateMessage extends Message {
+    /**
+     * An entity's whole state. For a client, a variable that is absent is one that it may not see.
+     *
+     * @param blueprint an encoded {@link Blueprint}
+     * @param lastEvent the number of the entity's latest event
+     * @param events recent events, for receivers that hold the entity and may have missed them in a handover
+     */
+    record Snapshot(Envelope envelope, byte[] blueprint, List<FieldData> fields, long lastEvent, List<Event> events)
+            implements StateMessage {}
+
+    /**
+     * What changed since {@code base}. It applies to that version only.
+     *
+     * @param allVariables whether {@code fields} holds every variable that the receiver may see, or else none
+     */
+    record Delta(Envelope envelope, Version base, boolean allVariables, List<FieldData> fields, List<Event> events)
+            implements StateMessage {}
+
+    /** An unreliable data set's newest value, sent as a datagram. */
+    record Sample(EntityId id, int line, long tick, FieldData field) implements StateMessage {}
+
+    /** The receiver is to drop its copy, and to ignore states before {@code floor}. */
+    record Despawn(EntityId id, Version floor) implements StateMessage {}
+
+    /** The sender's {@code epoch} is over, and the entity is now with {@code worker}. */
+    record Released(EntityId id, int epoch, int worker) implements StateMessage {}
+
+    /** Asks for a snapshot, or else a despawn. */
+    record Want(EntityId id) implements StateMessage {}
+
+    /** Answers a want: the sender is not this entity's authority. */
+    record NotMine(EntityId id) implements StateMessage {}
+
+    /** Asks a worker for a ghost of the entity wherever it is, or withdraws that. */
+    record Pin(EntityId id, boolean pinned) implements StateMessage {}
+
+    /** Everything that was due when the connection opened has been sent. */
+    record Synced() implements StateMessage {}
+
+    /** Ships a frozen entity to the worker that may claim it. */
+    record Transfer(Snapshot state, Baggage baggage) implements StateMessage {}
+}

@@ -1,0 +1,36 @@
+package dev.replicheck.runtime.internal.wire;
+
+/**
+ * Names one published state of an entity.
+ *
+ * @param line rises when the state may have gone back: at a restore
+ * @param epoch rises whenever authority is granted
+ * @param sequence counts an epoch's publications from 1
+ */
+public record Version(int line, int epoch, long sequence) implements Comparable<Version> {
+    /** Before every version. */
+    public static final Version NONE = new Version(0, 0, 0);
+
+    public Version next() {
+        return new Version(line, epoch, sequence + 1);
+    }
+
+    /** Returns the version after all of this epoch's publications and before the next one's. */
+    public Version nextEpoch() {
+        return new Version(line, epoch + 1, 0);
+    }
+
+    public boolean isAfter(Version other) {
+        return compareTo(other) > 0;
+    }
+
+    @Override
+    public int compareTo(Version other) {
+        return epoch != other.epoch ? Integer.compare(epoch, other.epoch) : Long.compare(sequence, other.sequence);
+    }
+
+    @Override
+    public String toString() {
+        return (line > 1 ? "line " + line + " " : "") + "v" + epoch + "." + sequence;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
+
+import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Finding;
+import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.ledger.Violation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** I2: once faults have ended, every copy comes to equal the authority in all that it may see. */
+public final class Convergence implements Checker {
+    private static final int MOST_COPIES = 6;
+
+    private final Subject subject;
+
+    /** The copy that differed last time. Asking it first makes waiting cheap. */
+    private @Nullable Copy straggler;
+
+    public Convergence(Subject subject) {
+        this.subject = subject;
+    }
+
+    @Override
+    public @Nullable Finding unsettled() {
+        return holds() ? null : new Finding(CONVERGENCE, this::explain);
+    }
+
+    /** Whether all copies equal the authority, or there are none. */
+    public boolean holds() {
+        Copy authority = subject.authority();
+        if (authority == null) {
+            return subject.copies().isEmpty();
+        }
+        if (straggler != null && !straggler.isGone() && !differences(straggler, authority).isEmpty()) {
+            return false;
+        }
+        straggler = null;
+        for (Copy copy : subject.copies()) {
+            if (copy != authority && !differences(copy, authority).isEmpty()) {
+                straggler = copy;
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Says which keys differ on which copy. */
+    public Violation explain() {
+        Copy authority = subject.authority();
+        if (authority == null) {
+            List<String> holders = subject.copies().stream().map(Copy::node).toList();
+            String problem = subject.name() + (subject.hasEnded() ? " was despawned" : " has no authority")
+                    + ", and is still held by "
+                    + holders.stream().limit(MOST_COPIES).collect(Collectors.joining(", "))
+                    + (holders.size() > MOST_COPIES ? " and " + (holders.size() - MOST_COPIES) + " more" : "");
+            return new Violation(CONVERGENCE, problem, subject.dispute(holders, List.of()));
+        }
+        StringBuilder problem = new StringBuilder(
+                subject.name() + " has not converged on what " + authority.node() + " holds at " + authority.version());
+        List<String> nodes = new ArrayList<>();
+        List<Change> disputed = new ArrayList<>();
+        for (Copy copy : subject.copies()) {
+            List<Change> differences = differences(copy, authority);
+            if (!differences.isEmpty()) {
+                nodes.add(copy.node());
+                disputed.addAll(differences);
+            }
+            if (!differences.isEmpty() && nodes.size() <= MOST_COPIES) {
+                problem.append(nodes.size() == 1 ? ":" : "").append("\n  on ").append(copy.node());
+                problem.append(copy.version() == null ? ", which has applied nothing" : ", at " + copy.version());
+                problem.append(Differences.lines(subject, differences, "    ", "should be"));
+            }
+        }
+        if (nodes.size() > MOST_COPIES) {
+            problem.append("\n  and on ").append(nodes.size() - MOST_COPIES).append(" more copies");
+        }
+        return new Violation(CONVERGENCE, problem.toString(), subject.dispute(nodes, disputed));
+    }
+
+    private List<Change> differences(Copy copy, Copy authority) {
+        return Differences.between(
+                copy.contents(), authority.contents(), key -> subject.audiences().shows(copy, key));
+    }
+}

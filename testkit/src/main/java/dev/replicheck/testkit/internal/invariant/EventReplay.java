@@ -1,0 +1,103 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.check.Invariant.EVENT_REPLAY;
+
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Subject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I3: a listener that applies each event to a map of its own ends every turn with what the copy holds.
+ *
+ * <p>That map is kept only as the keys in which it differs from the copy, so it is empty between turns.
+ */
+final class EventReplay implements Checker {
+    private record Place(Copy copy, Object key) {}
+
+    private record Replayed(@Nullable Object value) {}
+
+    private final Subject subject;
+    private final Map<Place, Replayed> differing = new LinkedHashMap<>();
+
+    EventReplay(Subject subject) {
+        this.subject = subject;
+    }
+
+    @Override
+    public void gained(Copy copy, Version version, List<Change> changes) {
+        applied(copy, version, changes);
+    }
+
+    @Override
+    public void applied(Copy copy, Version version, List<Change> changes) {
+        if (copy.listens()) {
+            changes.forEach(change -> wrote(copy, change));
+        }
+    }
+
+    @Override
+    public void wrote(Copy copy, Change change) {
+        if (copy.listens() && subject.layout().raisesEvents(change.key())) {
+            differing.putIfAbsent(new Place(copy, change.key()), new Replayed(change.from()));
+        }
+    }
+
+    @Override
+    public void raised(Copy copy, Change event) {
+        if (!copy.listens()) {
+            return;
+        }
+        Object key = event.key();
+        Place place = new Place(copy, key);
+        Replayed pending = differing.remove(place);
+        Object known = pending == null ? copy.get(key) : pending.value();
+        if (Change.same(event.from(), event.to())) {
+            report(copy, event, "which is no change");
+        } else if (!Change.same(event.from(), known)) {
+            report(copy, event, "but its listeners last knew it as " + subject.text(key, known));
+        }
+        if (!Change.same(event.to(), copy.get(key))) {
+            differing.put(place, new Replayed(event.to()));
+        }
+    }
+
+    @Override
+    public void eventEnded() {
+        if (differing.isEmpty()) {
+            return;
+        }
+        Map<Copy, List<Change>> missed = new LinkedHashMap<>();
+        differing.forEach((place, replayed) -> {
+            Object held = place.copy().get(place.key());
+            if (!place.copy().isGone() && !Change.same(held, replayed.value())) {
+                missed.computeIfAbsent(place.copy(), copy -> new ArrayList<>())
+                        .add(new Change(place.key(), held, replayed.value()));
+            }
+        });
+        differing.clear();
+        missed.forEach((copy, differences) -> subject.report(
+                EVENT_REPLAY,
+                copy.node(),
+                differences,
+                "the events of " + subject.name() + " on " + copy.node() + " do not rebuild it:"
+                        + Differences.lines(subject, differences, "  ", "the events leave it")));
+    }
+
+    private void report(Copy copy, Change event, String flaw) {
+        Object key = event.key();
+        subject.report(
+                EVENT_REPLAY,
+                copy.node(),
+                List.of(event),
+                copy.node() + " raised a change of " + subject.layout().keyText(key) + " in " + subject.name()
+                        + " from " + subject.text(key, event.from()) + " to " + subject.text(key, event.to()) + ", "
+                        + flaw);
+    }
+}

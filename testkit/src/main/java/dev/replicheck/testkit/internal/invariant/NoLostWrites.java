@@ -1,0 +1,133 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
+
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Finding;
+import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.ledger.Violation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I5: each authority starts with all that was accepted before it.
+ *
+ * <p>The one exception is a restore, on a new line, after the holder crashed or lost its lease. It may go back, but
+ * only to the last acknowledged save or to one that was begun later.
+ */
+final class NoLostWrites implements Checker {
+    private record Save(Version version, Map<Object, Object> state) {}
+
+    private final Subject subject;
+    private final List<Save> restorable = new ArrayList<>(0);
+    private Map<Object, Object> accepted = new HashMap<>();
+    private @Nullable Version tenure;
+    private @Nullable Version acknowledged;
+    private String holder = "";
+    private String heir = "";
+    private boolean excused;
+
+    NoLostWrites(Subject subject) {
+        this.subject = subject;
+    }
+
+    @Override
+    public void granted(String node, long epoch) {
+        heir = node;
+    }
+
+    @Override
+    public void failed(String node) {
+        excused |= node.equals(holder) || node.equals(heir);
+    }
+
+    @Override
+    public void wrote(Copy copy, Change change) {
+        accepted.compute(change.key(), (key, old) -> change.to());
+    }
+
+    @Override
+    public void gained(Copy copy, Version version, List<Change> changes) {
+        if (tenure != null && version.isBefore(tenure)) {
+            // Overtaken before it heard of its grant. It may not write, which I4 checks.
+            return;
+        }
+        if (tenure != null && version.line() > tenure.line() && excused) {
+            checkRestore(copy);
+        } else if (tenure != null) {
+            checkHandover(copy, version.line() > tenure.line());
+        }
+        accepted = new HashMap<>(copy.contents());
+        tenure = version;
+        holder = copy.node();
+        excused = false;
+    }
+
+    @Override
+    public void saving(Copy copy, Version version) {
+        if (acknowledged == null || !version.isBefore(acknowledged)) {
+            Map<Object, Object> state = new HashMap<>(copy.contents());
+            state.keySet().removeIf(key -> !subject.layout().isPersisted(key));
+            restorable.add(new Save(version, state));
+        }
+    }
+
+    @Override
+    public void saved(Version version) {
+        if (acknowledged == null || acknowledged.isBefore(version)) {
+            acknowledged = version;
+            restorable.removeIf(save -> save.version().isBefore(version));
+        }
+    }
+
+    @Override
+    public @Nullable Finding unsettled() {
+        boolean vanished = tenure != null && subject.copies().isEmpty() && !subject.hasEnded();
+        if (!vanished || (excused && acknowledged == null)) {
+            return null;
+        }
+        String why = excused ? ", though " + acknowledged + " was saved" : ", though it was not despawned and "
+                + holder + " did not fail";
+        String problem = "no node holds " + subject.name() + " any more" + why;
+        return new Finding(
+                NO_LOST_WRITES, () -> new Violation(NO_LOST_WRITES, problem, subject.dispute(List.of(holder), List.of())));
+    }
+
+    private void checkHandover(Copy copy, boolean restored) {
+        List<Change> lost = Differences.between(copy.contents(), accepted, key -> !subject.layout().isLoose(key));
+        if (!lost.isEmpty()) {
+            String note = restored
+                    ? ", which neither crashed nor lost its lease"
+                    : excused ? ". A crash may lose writes only if the line rises" : "";
+            report(copy, lost, "took over " + subject.name() + " without all writes accepted by " + holder + note, "was written as");
+        }
+    }
+
+    private void checkRestore(Copy copy) {
+        if (acknowledged == null || restorable.isEmpty()) {
+            return;
+        }
+        for (Save save : restorable) {
+            if (differences(copy, save).isEmpty()) {
+                return;
+            }
+        }
+        String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged + ", nor a later one";
+        report(copy, differences(copy, restorable.get(0)), problem, "was saved as");
+    }
+
+    private List<Change> differences(Copy copy, Save save) {
+        return Differences.between(copy.contents(), save.state(), subject.layout()::isPersisted);
+    }
+
+    private void report(Copy copy, List<Change> lost, String problem, String link) {
+        String lines = Differences.lines(subject, lost, "  ", link);
+        subject.report(NO_LOST_WRITES, copy.node(), lost, copy.node() + " " + problem + ":" + lines);
+    }
+}

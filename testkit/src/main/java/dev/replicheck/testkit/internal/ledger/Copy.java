@@ -1,0 +1,172 @@
+package dev.replicheck.testkit.internal.ledger;
+
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.story.CopyNote.Act;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One node's copy of one entity. A layer reports what happens to it here. */
+public final class Copy {
+    private final Subject subject;
+    private final String node;
+    private final Map<Object, Object> contents = new HashMap<>();
+    private @Nullable List<Change> staged;
+    private @Nullable Supplier<Map<?, ?>> liveContents;
+    private @Nullable Version version;
+    private boolean authority;
+    private boolean listens;
+    private boolean gone;
+
+    Copy(Subject subject, String node) {
+        this.subject = subject;
+        this.node = node;
+    }
+
+    public Subject subject() {
+        return subject;
+    }
+
+    public String node() {
+        return node;
+    }
+
+    public Map<Object, Object> contents() {
+        return Collections.unmodifiableMap(contents);
+    }
+
+    public @Nullable Object get(Object key) {
+        return contents.get(key);
+    }
+
+    /** The version that it last applied, published or gained authority at. */
+    public @Nullable Version version() {
+        return version;
+    }
+
+    public boolean isAuthority() {
+        return authority;
+    }
+
+    public boolean isGone() {
+        return gone;
+    }
+
+    /** Whether each change must raise an event. */
+    public boolean listens() {
+        return listens;
+    }
+
+    /** From now on each change must raise an event. */
+    public void startListening() {
+        listens = true;
+    }
+
+    /** What the node really holds, if the layer can tell. */
+    public @Nullable Map<?, ?> liveContents() {
+        return liveContents == null ? null : liveContents.get();
+    }
+
+    public void readLiveContentsWith(Supplier<Map<?, ?>> reader) {
+        liveContents = reader;
+    }
+
+    /** Sets or removes a key, as part of the next {@link #applied} or {@link #gained}. */
+    public void stage(Object key, @Nullable Object value) {
+        Object old = value == null ? contents.remove(key) : contents.put(key, value);
+        if (!Change.same(old, value)) {
+            if (staged == null) {
+                staged = new ArrayList<>(2);
+            }
+            staged.add(new Change(key, old, value));
+        }
+    }
+
+    /** Stages whatever makes the contents equal a whole state. */
+    public void stageAll(Map<?, ?> state) {
+        for (Object key : new ArrayList<>(contents.keySet())) {
+            if (!state.containsKey(key)) {
+                stage(key, null);
+            }
+        }
+        state.forEach(this::stage);
+    }
+
+    public void applied(Version next) {
+        List<Change> changes = takeStaged();
+        subject.narrator().note(this, Act.APPLIED, next, changes);
+        for (Checker checker : subject.touch()) {
+            checker.applied(this, next, changes);
+        }
+        version = next;
+    }
+
+    public void gained(Version next) {
+        List<Change> changes = takeStaged();
+        subject.narrator().note(this, Act.GAINED, next, changes);
+        for (Checker checker : subject.touch()) {
+            checker.gained(this, next, changes);
+        }
+        version = next;
+        authority = true;
+    }
+
+    public void lost() {
+        if (authority) {
+            authority = false;
+            subject.narrator().note(this, Act.LOST, version, List.of());
+            subject.touch();
+        }
+    }
+
+    public void wrote(Object key, @Nullable Object value) {
+        Change change = new Change(key, value == null ? contents.remove(key) : contents.put(key, value), value);
+        subject.narrator().note(this, Act.WROTE, version, List.of(change));
+        for (Checker checker : subject.touch()) {
+            checker.wrote(this, change);
+        }
+    }
+
+    public void published(Version next, Audiences audiences) {
+        subject.published(next, audiences);
+        subject.narrator().note(this, Act.PUBLISHED, next, List.of());
+        for (Checker checker : subject.touch()) {
+            checker.published(this, next);
+        }
+        version = next;
+    }
+
+    public void raised(Object key, @Nullable Object from, @Nullable Object to) {
+        Change event = new Change(key, from, to);
+        for (Checker checker : subject.touch()) {
+            checker.raised(this, event);
+        }
+    }
+
+    public void saving(Version saved) {
+        subject.narrator().remark(node, "save", "began to save", saved);
+        for (Checker checker : subject.touch()) {
+            checker.saving(this, saved);
+        }
+    }
+
+    /** The node no longer holds the copy, for a reason that completes "dropped its copy". */
+    public void dropped(String why) {
+        if (!gone) {
+            gone = true;
+            authority = false;
+            subject.narrator().dropped(this, why);
+            subject.remove(this);
+        }
+    }
+
+    private List<Change> takeStaged() {
+        List<Change> changes = staged == null ? List.of() : staged;
+        staged = null;
+        return changes;
+    }
+}

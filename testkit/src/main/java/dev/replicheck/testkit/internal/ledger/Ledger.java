@@ -1,0 +1,149 @@
+package dev.replicheck.testkit.internal.ledger;
+
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.testkit.check.Invariant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All entities under watch in one run. Only those that changed are looked at again. */
+public final class Ledger {
+    private final World world;
+    private final Map<Invariant, Function<Subject, Checker>> checkers;
+    private final Set<Invariant> enabled = EnumSet.allOf(Invariant.class);
+    private final Map<String, Subject> subjects = new LinkedHashMap<>();
+    private final List<Subject> changedInEvent = new ArrayList<>();
+    private final Deque<Subject> inDoubt = new ArrayDeque<>();
+
+    /** A ledger whose entities each get these checkers, in the map's order. */
+    public Ledger(World world, Map<Invariant, Function<Subject, Checker>> checkers) {
+        this.world = world;
+        this.checkers = checkers;
+        world.afterEachEvent(this::eventEnded);
+    }
+
+    public World world() {
+        return world;
+    }
+
+    public boolean isEnabled(Invariant invariant) {
+        return enabled.contains(invariant);
+    }
+
+    public void disable(Invariant invariant) {
+        enabled.remove(invariant);
+    }
+
+    /** Latches a violation, unless its invariant is off. */
+    public void report(Violation violation) {
+        if (isEnabled(violation.invariant())) {
+            world.fail(violation);
+        }
+    }
+
+    public Collection<Subject> subjects() {
+        return Collections.unmodifiableCollection(subjects.values());
+    }
+
+    public @Nullable Subject find(String name) {
+        return subjects.get(name);
+    }
+
+    /** The entity of this name, watched from now on if it is new. */
+    public Subject subject(String name, Layout layout) {
+        Subject known = subjects.get(name);
+        if (known != null) {
+            return known;
+        }
+        Subject subject = new Subject(this, name, layout);
+        subject.checkWith(checkers.entrySet().stream()
+                .filter(entry -> isEnabled(entry.getKey()))
+                .map(entry -> entry.getValue().apply(subject))
+                .toList());
+        subjects.put(name, subject);
+        return subject;
+    }
+
+    /** Stops watching an entity that nothing can mention any more. */
+    public void forget(Subject subject) {
+        subjects.remove(subject.name());
+        if (subject.inDoubt) {
+            inDoubt.remove(subject);
+        }
+    }
+
+    /** A node crashed or had its lease revoked, which excuses the loss of what it had not saved. */
+    public void failed(String node) {
+        for (Subject subject : subjects.values()) {
+            for (Checker checker : subject.touch()) {
+                checker.failed(node);
+            }
+        }
+    }
+
+    /** Something that an enabled invariant still waits for, or null. Cheap enough to ask after every event. */
+    public @Nullable Finding unsettled() {
+        for (Subject subject = inDoubt.peek(); subject != null; subject = inDoubt.peek()) {
+            for (Checker checker : subject.checkers()) {
+                Finding finding = checker.unsettled();
+                if (finding != null && isEnabled(finding.invariant())) {
+                    return finding;
+                }
+            }
+            inDoubt.remove().inDoubt = false;
+        }
+        return null;
+    }
+
+    /** Makes the last checks of a run that has had its time to heal. */
+    public void runEnded() {
+        eventEnded();
+        for (Subject subject : subjects.values()) {
+            for (Checker checker : subject.checkers()) {
+                checker.runEnded();
+            }
+        }
+        Finding finding = unsettled();
+        if (finding != null) {
+            report(finding.explanation().get());
+        }
+    }
+
+    Trace trace() {
+        return world.trace();
+    }
+
+    void touched(Subject subject) {
+        if (!subject.inEvent) {
+            subject.inEvent = true;
+            changedInEvent.add(subject);
+        }
+        if (!subject.inDoubt) {
+            subject.inDoubt = true;
+            inDoubt.add(subject);
+        }
+    }
+
+    private void eventEnded() {
+        if (changedInEvent.isEmpty()) {
+            return;
+        }
+        for (Subject subject : changedInEvent) {
+            subject.inEvent = false;
+            for (Checker checker : subject.checkers()) {
+                checker.eventEnded();
+            }
+        }
+        changedInEvent.clear();
+    }
+}

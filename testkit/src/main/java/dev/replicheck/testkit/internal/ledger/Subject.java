@@ -1,0 +1,168 @@
+package dev.replicheck.testkit.internal.ledger;
+
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.story.Dispute;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One entity under watch: its copies and its checkers. */
+public final class Subject {
+    private final Ledger ledger;
+    private final String name;
+    private final Layout layout;
+    private final Narrator narrator;
+    private final Map<String, Copy> copies = new LinkedHashMap<>();
+    private Checker[] checkers = {};
+    private Audiences audiences = Audiences.EVERYONE;
+    private @Nullable Version newest;
+    private boolean ended;
+
+    /** Whether the ledger has it among those that changed in this event, and since they were last found settled. */
+    boolean inEvent;
+
+    boolean inDoubt;
+
+    Subject(Ledger ledger, String name, Layout layout) {
+        this.ledger = ledger;
+        this.name = name;
+        this.layout = layout;
+        this.narrator = new Narrator(ledger.trace(), this);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    /** The copies, oldest first. */
+    public Collection<Copy> copies() {
+        return Collections.unmodifiableCollection(copies.values());
+    }
+
+    public @Nullable Copy copyOn(String node) {
+        return copies.get(node);
+    }
+
+    /** The copy that can write. If several believe that they can, the one with the highest epoch. */
+    public @Nullable Copy authority() {
+        Copy best = null;
+        Version highest = null;
+        for (Copy copy : copies.values()) {
+            Version version = copy.version();
+            if (copy.isAuthority() && version != null && (highest == null || highest.isBefore(version))) {
+                best = copy;
+                highest = version;
+            }
+        }
+        return best;
+    }
+
+    /** The highest version published. */
+    public @Nullable Version newest() {
+        return newest;
+    }
+
+    /** The audiences of the highest version published. */
+    public Audiences audiences() {
+        return audiences;
+    }
+
+    /** Whether it was despawned on purpose. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** Starts an empty copy on a node, in place of any that the node had. */
+    public Copy newCopy(String node) {
+        Copy old = copies.get(node);
+        if (old != null) {
+            old.dropped("to start afresh");
+        }
+        Copy copy = new Copy(this, node);
+        copies.put(node, copy);
+        touch();
+        return copy;
+    }
+
+    public void granted(String node, long epoch) {
+        for (Checker checker : touch()) {
+            checker.granted(node, epoch);
+        }
+    }
+
+    public void saved(String node, Version version) {
+        narrator.remark(node, "save", "was told that the store holds", version);
+        for (Checker checker : touch()) {
+            checker.saved(version);
+        }
+    }
+
+    /** The entity was despawned on purpose, so its copies are to go. */
+    public void end() {
+        ended = true;
+        touch();
+    }
+
+    /** Latches a violation that concerns some keys on one node. */
+    public void report(Invariant invariant, String node, List<Change> about, String problem) {
+        ledger.report(new Violation(invariant, problem, dispute(List.of(node), about)));
+    }
+
+    public Dispute dispute(List<String> nodes, List<Change> about) {
+        return new Dispute(
+                name,
+                about.stream()
+                        .map(change -> layout.keyText(change.key()))
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                nodes);
+    }
+
+    /** A value as people read it, where null is "absent". */
+    public String text(Object key, @Nullable Object value) {
+        return value == null ? "absent" : layout.valueText(key, value);
+    }
+
+    void checkWith(List<Checker> chosen) {
+        checkers = chosen.toArray(Checker[]::new);
+    }
+
+    Checker[] checkers() {
+        return checkers;
+    }
+
+    /** Marks it as changed, and returns the checkers to tell. */
+    Checker[] touch() {
+        if (!inEvent || !inDoubt) {
+            ledger.touched(this);
+        }
+        return checkers;
+    }
+
+    Narrator narrator() {
+        return narrator;
+    }
+
+    void published(Version version, Audiences shownTo) {
+        if (newest == null || !version.isBefore(newest)) {
+            newest = version;
+            audiences = shownTo;
+        }
+    }
+
+    void remove(Copy copy) {
+        copies.remove(copy.node());
+        for (Checker checker : touch()) {
+            checker.dropped(copy);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.replicheck.testkit.internal.story;
+
+import dev.replicheck.testkit.check.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a message carries, attached to its description by a layer that can decode it.
+ *
+ * @param background whether it is upkeep, such as a heartbeat, that a reader rarely wants to see
+ */
+public record Cargo(List<Item> items, boolean background) {
+    /** Something about one entity: its state at a version, or with no version a call or a request. */
+    public record Item(String entity, @Nullable Version version) {}
+}

@@ -1,0 +1,170 @@
+package dev.replicheck.testkit.internal.story;
+
+import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.simnet.internal.trace.TraceEvent;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.story.CopyNote.Act;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what became of the last write to a key: when it was published, and how it fared on the way to each copy. */
+public final class Story {
+    private static final int MOST_NODES = 6;
+    private static final int MOST_MESSAGES_PER_NODE = 3;
+
+    private final List<TraceEvent> events;
+    private final Journeys journeys;
+    private final Dispute dispute;
+    private final String key;
+    private final List<String> lines = new ArrayList<>();
+    private final Map<String, Integer> messagesTo = new HashMap<>();
+    private final Set<String> reached = new HashSet<>();
+    private @Nullable Version published;
+
+    private Story(Trace trace, Dispute dispute) {
+        this.events = trace.events();
+        this.journeys = new Journeys(trace);
+        this.dispute = dispute;
+        this.key = dispute.keys().get(0);
+    }
+
+    /** The story of the first key that a failure disputes, or nothing if it disputes none. */
+    public static String of(Trace trace, Throwable failure) {
+        Dispute dispute = Dispute.behind(failure);
+        return dispute == null || dispute.keys().isEmpty() || !trace.isRecording()
+                ? ""
+                : new Story(trace, dispute).tell();
+    }
+
+    private String tell() {
+        int origin = origin();
+        Set<String> cast = cast();
+        if (origin < 0) {
+            lines.add("no authority ever wrote it");
+        }
+        for (int i = Math.max(origin, 0); i < events.size(); i++) {
+            CopyNote copy = copyNote(events.get(i));
+            if (copy != null && events.get(i) instanceof TraceEvent.Note note) {
+                tell(note, copy, i == origin, cast);
+            } else if (events.get(i) instanceof TraceEvent.Sent sent && cast.contains(sent.to())) {
+                tell(journeys.of(sent.message()));
+            }
+        }
+        if (origin >= 0) {
+            tellWhatNeverHappened();
+        }
+        return "The story of " + key + " in " + dispute.entity() + ":\n  " + String.join("\n  ", lines);
+    }
+
+    /** The last write of the key, or else the state that an authority began with. */
+    private int origin() {
+        for (int i = events.size() - 1; i >= 0; i--) {
+            CopyNote copy = copyNote(events.get(i));
+            if (copy != null && (copy.act() == Act.WROTE || copy.act() == Act.GAINED) && copy.changeOf(key) != null) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** The nodes to follow: those in dispute, those that pass the entity on to them, and others while there is room. */
+    private Set<String> cast() {
+        Set<String> cast = new LinkedHashSet<>(
+                dispute.nodes().stream().limit(MOST_NODES / 2).toList());
+        for (int i = events.size() - 1; i >= 0; i--) {
+            if (events.get(i) instanceof TraceEvent.Sent sent
+                    && cast.contains(sent.to())
+                    && journeys.of(sent.message()).carries(dispute.entity(), new Version(0, 0, 0))) {
+                cast.add(sent.from());
+            }
+        }
+        for (TraceEvent event : events) {
+            if (cast.size() < MOST_NODES && event instanceof TraceEvent.Note note && copyNote(note) != null) {
+                cast.add(String.valueOf(note.host()));
+            }
+        }
+        return cast;
+    }
+
+    private void tell(TraceEvent.Note note, CopyNote copy, boolean isOrigin, Set<String> cast) {
+        String node = String.valueOf(note.host());
+        CopyNote.Change change = copy.changeOf(key);
+        if (isOrigin) {
+            reached.add(node);
+            add(note, node + (copy.act() == Act.WROTE ? " wrote " : " gained authority with ") + change);
+        } else if (copy.act() == Act.PUBLISHED && published == null && reached.contains(node)) {
+            published = copy.version();
+            add(note, node + " published it in " + published);
+        } else if (copy.act() == Act.APPLIED && cast.contains(node)) {
+            boolean caughtUp = published != null && copy.version() != null && !copy.version().isBefore(published);
+            if ((caughtUp && reached.add(node)) || change != null) {
+                String outcome = change != null ? change.toString() : key + " did not change";
+                add(note, node + " applied " + copy.version() + ": " + outcome);
+            }
+        } else if (copy.act() == Act.GAINED || copy.act() == Act.LOST) {
+            add(note, node + " " + note.text());
+        } else if (copy.act() == Act.DROPPED && cast.contains(node)) {
+            reached.remove(node);
+            add(note, node + " " + note.text());
+        }
+    }
+
+    private void tell(Journey journey) {
+        TraceEvent.Sent sent = journey.sent();
+        if (published == null || reached.contains(sent.to()) || !journey.carries(dispute.entity(), published)) {
+            return;
+        }
+        int number = messagesTo.merge(sent.to(), 1, Integer::sum);
+        if (number == 1 || (number <= MOST_MESSAGES_PER_NODE && dispute.nodes().contains(sent.to()))) {
+            add(sent, sent.from() + " sent " + journey.description().name() + " to " + sent.to() + ": " + fate(journey));
+        }
+    }
+
+    private void tellWhatNeverHappened() {
+        if (published == null) {
+            lines.add("it was never published");
+            return;
+        }
+        for (String node : dispute.nodes().stream().limit(MOST_NODES / 2).toList()) {
+            if (!reached.contains(node)) {
+                lines.add(
+                        messagesTo.containsKey(node)
+                                ? node + " never applied " + published + " or a later version"
+                                : "nothing that carried it was sent to " + node);
+            }
+        }
+    }
+
+    private static String fate(Journey journey) {
+        String why = journey.why().isEmpty() ? "" : " (" + journey.why() + ")";
+        return switch (journey.fate()) {
+            case DELIVERED -> "arrived at " + seconds(journey.end()) + why;
+            case DELAYED -> "held up until " + seconds(journey.end()) + why;
+            case LOST -> "lost at " + seconds(journey.end()) + why;
+            case IN_FLIGHT -> "still on its way" + why;
+        };
+    }
+
+    private @Nullable CopyNote copyNote(TraceEvent event) {
+        return event instanceof TraceEvent.Note note
+                        && dispute.entity().equals(note.entity())
+                        && note.attachment() instanceof CopyNote copy
+                ? copy
+                : null;
+    }
+
+    private void add(TraceEvent event, String text) {
+        lines.add(seconds(event.time()) + "  " + text);
+    }
+
+    private static String seconds(long nanos) {
+        return String.format(Locale.ROOT, "%.3fs", nanos / 1e9);
+    }
+}

@@ -1,0 +1,189 @@
+package dev.replicheck.testkit.internal.timeline;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.simnet.internal.trace.TraceEvent;
+import dev.replicheck.testkit.internal.story.CopyNote;
+import dev.replicheck.testkit.internal.story.Dispute;
+import dev.replicheck.testkit.internal.story.Journey;
+import dev.replicheck.testkit.internal.story.Journeys;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes trace events as the objects that {@code run.js} reads. A message or a fault is one object with an end. */
+final class EventWriter {
+    private static final int LONGEST_TEXT = 300;
+    private static final int LONGEST_DETAIL = 8_000;
+
+    private final JsonGenerator json;
+    private final Lanes lanes;
+    private final Journeys journeys;
+    private final List<TraceEvent> shown;
+    private final Map<Long, Long> faultEnds = new HashMap<>();
+
+    EventWriter(JsonGenerator json, Trace trace, Lanes lanes) {
+        this.json = json;
+        this.lanes = lanes;
+        this.journeys = new Journeys(trace);
+        this.shown = trace.events().stream().filter(EventWriter::isShown).toList();
+        for (TraceEvent event : trace.events()) {
+            if (event instanceof TraceEvent.FaultEnded ended) {
+                faultEnds.put(ended.fault(), ended.time());
+            }
+        }
+    }
+
+    /** Writes the last events, and those earlier ones that they build on. Returns how many it left out. */
+    int writeLast(int most) throws IOException {
+        int omitted = 0;
+        for (int i = 0; i < shown.size(); i++) {
+            if (i >= shown.size() - most || hasLastingEffect(shown.get(i))) {
+                write(shown.get(i));
+                json.writeEndObject();
+            } else {
+                omitted++;
+            }
+        }
+        return omitted;
+    }
+
+    void writeFailure(long time, String headline, String detail, @Nullable Dispute dispute) throws IOException {
+        begin(time, dispute == null || dispute.nodes().isEmpty() ? null : dispute.nodes().get(0), "failure", headline);
+        writeUnlessEmpty("detail", detail);
+        if (dispute != null) {
+            writeTexts("entities", List.of(dispute.entity()));
+            writeTexts("keys", dispute.keys());
+        }
+        json.writeEndObject();
+    }
+
+    void writeTexts(String name, List<String> texts) throws IOException {
+        if (!texts.isEmpty()) {
+            json.writeFieldName(name);
+            json.writeArray(texts.toArray(String[]::new), 0, texts.size());
+        }
+    }
+
+    private static boolean isShown(TraceEvent event) {
+        return !(event instanceof TraceEvent.Delivered
+                || event instanceof TraceEvent.Delayed
+                || event instanceof TraceEvent.Lost
+                || event instanceof TraceEvent.FaultEnded
+                || event instanceof TraceEvent.TimerFired);
+    }
+
+    private static boolean hasLastingEffect(TraceEvent event) {
+        return event instanceof TraceEvent.FaultStarted
+                || (event instanceof TraceEvent.Note note
+                        && (note.attachment() instanceof CopyNote || note.kind().equals("step")));
+    }
+
+    private void write(TraceEvent event) throws IOException {
+        if (event instanceof TraceEvent.Sent sent) {
+            writeMessage(journeys.of(sent.message()));
+        } else if (event instanceof TraceEvent.FaultStarted fault) {
+            writeFault(fault);
+        } else if (event instanceof TraceEvent.Note note) {
+            writeNote(note);
+        } else if (event instanceof TraceEvent.Opened it) {
+            begin(it.time(), it.server(), "socket", "accepted " + it.client() + " on port " + it.port());
+        } else if (event instanceof TraceEvent.Closed it) {
+            begin(it.time(), it.host(), "socket", "connection with " + it.peer() + " ended: " + it.reason());
+        } else {
+            throw new IllegalArgumentException("The timeline cannot show " + event);
+        }
+    }
+
+    private void writeMessage(Journey journey) throws IOException {
+        TraceEvent.Sent sent = journey.sent();
+        begin(sent.time(), sent.from(), "message", journey.description().name());
+        json.writeNumberField("to", lanes.of(sent.to()));
+        json.writeStringField("fate", word(journey.fate()));
+        if (journey.fate() != Journey.Fate.IN_FLIGHT) {
+            json.writeNumberField("end", journey.end());
+        }
+        if (journey.isBackground()) {
+            json.writeBooleanField("background", true);
+        }
+        String detail = journey.description().detail();
+        writeUnlessEmpty("why", journey.why());
+        writeUnlessEmpty("detail", detail.isEmpty() ? HexDump.of(sent.bytes()) : detail);
+        writeTexts("entities", journey.entities());
+        writeTexts("keys", journey.keys());
+    }
+
+    private void writeFault(TraceEvent.FaultStarted fault) throws IOException {
+        begin(fault.time(), fault.hosts().isEmpty() ? null : fault.hosts().get(0), "fault", fault.text());
+        Long end = faultEnds.get(fault.fault());
+        if (end != null) {
+            json.writeNumberField("end", end);
+        }
+        if (!fault.hosts().isEmpty()) {
+            json.writeFieldName("lanes");
+            json.writeArray(
+                    fault.hosts().stream().mapToInt(lanes::of).toArray(),
+                    0,
+                    fault.hosts().size());
+        }
+    }
+
+    private void writeNote(TraceEvent.Note note) throws IOException {
+        begin(note.time(), note.host(), note.kind(), note.text());
+        writeTexts("entities", note.entity() == null ? List.of() : List.of(note.entity()));
+        if (note.attachment() instanceof CopyNote copy) {
+            writeCopy(copy);
+            return;
+        }
+        writeTexts("keys", note.key() == null ? List.of() : List.of(note.key()));
+        String overflow = note.text().length() > LONGEST_TEXT ? note.text() : "";
+        writeUnlessEmpty("detail", note.attachment() instanceof String detail ? detail : overflow);
+    }
+
+    private void writeCopy(CopyNote copy) throws IOException {
+        writeTexts("keys", copy.keys());
+        if (copy.changes().size() > 1) {
+            writeUnlessEmpty(
+                    "detail", copy.changes().stream().map(Object::toString).collect(Collectors.joining("\n")));
+        }
+        json.writeObjectFieldStart("copy");
+        json.writeStringField("role", word(copy.role()));
+        writeUnlessEmpty("version", copy.version() == null ? "" : copy.version().toString());
+        writeTexts("hidden", copy.hidden());
+        json.writeArrayFieldStart("changes");
+        for (CopyNote.Change change : copy.changes()) {
+            json.writeStartArray();
+            json.writeString(change.key());
+            json.writeString(change.value());
+            json.writeEndArray();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private void begin(long time, @Nullable String host, String kind, String text) throws IOException {
+        json.writeStartObject();
+        json.writeNumberField("time", time);
+        json.writeNumberField("lane", lanes.of(host));
+        json.writeStringField("kind", kind);
+        json.writeStringField("text", cut(text, LONGEST_TEXT));
+    }
+
+    private void writeUnlessEmpty(String name, String text) throws IOException {
+        if (!text.isEmpty()) {
+            json.writeStringField(name, cut(text, LONGEST_DETAIL));
+        }
+    }
+
+    private static String cut(String text, int length) {
+        return text.length() <= length ? text : text.substring(0, length) + "...";
+    }
+
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

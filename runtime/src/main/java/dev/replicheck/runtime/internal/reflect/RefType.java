@@ -1,0 +1,40 @@
+package dev.replicheck.runtime.internal.reflect;
+
+import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.document.Value;
+import org.jspecify.annotations.Nullable;
+
+/** A reference to an entity that has a {@code target} component, or null. */
+public record RefType(Class<?> target) implements ValueType {
+    @Override
+    public Class<?> javaType() {
+        return EntityRef.class;
+    }
+
+    @Override
+    public @Nullable Object read(Value value, String path, Refs refs) {
+        if (value.isNothing()) {
+            return null;
+        }
+        String text = value.text(path, "an entity's name");
+        try {
+            return new EntityRef<>(refs.resolve(text, target));
+        } catch (IllegalArgumentException e) {
+            throw value.origin().refuse(path, String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public Value write(@Nullable Object value, String path, Refs refs) {
+        if (value == null) {
+            return Value.NULL;
+        }
+        if (value instanceof EntityRef<?> ref) {
+            return Value.of(refs.name(ref.id()));
+        }
+        if (value instanceof String text) {
+            return Value.of(text);
+        }
+        throw notA(value, path);
+    }
+}

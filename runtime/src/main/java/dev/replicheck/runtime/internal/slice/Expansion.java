@@ -1,0 +1,137 @@
+package dev.replicheck.runtime.internal.slice;
+
+import dev.replicheck.runtime.internal.document.Names;
+import dev.replicheck.runtime.internal.document.Origin;
+import dev.replicheck.runtime.internal.slice.Definition.Action;
+import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
+import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
+import dev.replicheck.runtime.reflect.ComponentTypes;
+import dev.replicheck.runtime.slice.SliceLibrary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/** Expands a slice's instances and applies its overrides. Each base is read and expanded once, however often used. */
+public final class Expansion {
+    /** A slice's entities by path, each as its components by key. */
+    private record Expanded(Map<String, Map<String, Part>> entities, List<String> prevented, int height, long weight) {}
+
+    private final BiFunction<String, Origin, Definition> bases;
+    private final Map<String, Expanded> done = new HashMap<>();
+    private final List<String> open = new ArrayList<>();
+
+    private Expansion(BiFunction<String, Origin, Definition> bases) {
+        this.bases = bases;
+    }
+
+    /** Expands and checks a definition. {@code bases} gives the definition that is asked for at an origin. */
+    public static ExpandedSlice of(
+            ComponentTypes types, Definition definition, BiFunction<String, Origin, Definition> bases) {
+        Expanded expanded = new Expansion(bases).expand(definition);
+        ExpandedSlice slice = new ExpandedSlice(types, definition, expanded.entities(), expanded.prevented());
+        slice.check();
+        return slice;
+    }
+
+    private Expanded expand(Definition definition) {
+        open.add(definition.name());
+        Map<String, Map<String, Part>> entities = new LinkedHashMap<>();
+        List<String> prevented = new ArrayList<>();
+        definition.patches().keySet().stream().filter(Definition::isOwn).forEach(name -> entities.put(name, Map.of()));
+        int height = 0;
+        long weight = 0;
+        for (Map.Entry<String, Definition.Instance> instance : definition.instances().entrySet()) {
+            String name = instance.getKey();
+            Expanded base = base(name, instance.getValue());
+            height = Math.max(height, base.height());
+            weight += base.weight();
+            checkSize(entities.size() + base.entities().size(), weight, instance.getValue().origin(), name);
+            base.entities().forEach((path, parts) -> entities.put(name + "/" + path, parts));
+            base.prevented().forEach(field -> prevented.add(name + "/" + field));
+        }
+        definition.patches().forEach((path, patch) -> apply(definition.name(), path, patch, entities, prevented));
+        // Deleted entities still count, so that they cannot hide unbounded work.
+        weight = Math.max(weight, weigh(entities));
+        checkSize(entities.size(), weight, new Origin(definition.name() + definition.format().extension(), 0), "");
+        open.remove(open.size() - 1);
+        return new Expanded(entities, prevented, height + 1, weight);
+    }
+
+    private Expanded base(String name, Definition.Instance instance) {
+        if (open.contains(instance.slice())) {
+            List<String> cycle = open.subList(open.indexOf(instance.slice()), open.size());
+            throw instance.origin()
+                    .refuse(name, "slices contain each other: " + String.join(" -> ", cycle) + " -> " + instance.slice());
+        }
+        Expanded base = done.get(instance.slice());
+        if (open.size() + (base == null ? 1 : base.height()) > SliceLibrary.MAX_NESTING) {
+            throw instance.origin().refuse(name, "slices nest more than " + SliceLibrary.MAX_NESTING + " deep");
+        }
+        if (base == null) {
+            base = expand(bases.apply(instance.slice(), instance.origin()));
+            done.put(instance.slice(), base);
+        }
+        return base;
+    }
+
+    private static void apply(
+            String slice,
+            String path,
+            EntityPatch patch,
+            Map<String, Map<String, Part>> entities,
+            List<String> prevented) {
+        Map<String, Part> inherited = entities.get(path);
+        if (inherited == null) {
+            throw patch.origin().refuse("", Names.unknown("entity", path, entities.keySet()));
+        }
+        if (patch.deleted()) {
+            entities.remove(path);
+            return;
+        }
+        int scope = path.split("/", -1).length;
+        Map<String, Part> parts = new LinkedHashMap<>(inherited);
+        patch.components().forEach((key, change) -> {
+            Part part = target(path, key, change, inherited);
+            if (change.action() == Action.REMOVE) {
+                parts.remove(key);
+            } else {
+                parts.put(key, part.patched(change, slice, scope, leaf -> prevented.add(path + "/" + key + "." + leaf)));
+            }
+        });
+        entities.put(path, parts);
+    }
+
+    private static Part target(String path, String key, ComponentPatch change, Map<String, Part> inherited) {
+        Part part = inherited.get(key);
+        if (change.action() == Action.ADD) {
+            if (part != null) {
+                throw change.origin().refuse(path, "its base already has a '" + key + "'; a second one needs a label");
+            }
+            return Part.blank(change.schema(), change.origin());
+        }
+        if (part == null) {
+            throw change.origin()
+                    .refuse(path, "its base has no '" + key + "', only " + inherited.keySet()
+                            + "; a new component goes under '" + SliceFile.ADD + "'");
+        }
+        return part;
+    }
+
+    private static long weigh(Map<String, Map<String, Part>> entities) {
+        return entities.values().stream()
+                .mapToLong(parts -> 1 + parts.values().stream().mapToLong(Part::weight).sum())
+                .sum();
+    }
+
+    private static void checkSize(int entities, long weight, Origin origin, String path) {
+        if (entities > SliceLibrary.MAX_ENTITIES) {
+            throw origin.refuse(path, "the slice expands to more than " + SliceLibrary.MAX_ENTITIES + " entities");
+        }
+        if (weight > SliceLibrary.MAX_VALUES) {
+            throw origin.refuse(path, "the slice expands to more than " + SliceLibrary.MAX_VALUES + " values");
+        }
+    }
+}

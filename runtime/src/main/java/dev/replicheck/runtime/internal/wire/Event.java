@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param toGhosts whether workers run it too
  * @param caller who made the call that this relays, or null
  */
-public record Event(long number, int rpc, Viewers viewers, boolean toGhosts, @Nullable Caller caller, byte[] arguments) {}
+public record Event(
+        long number, long tick, int rpc, Viewers viewers, boolean toGhosts, @Nullable Caller caller, byte[] arguments) {}

@@ -107,6 +107,7 @@ final class StateCodecs {
 
     private static void writeEvent(Event event, ByteWriter out) {
         out.writeVarLong(event.number());
+        out.writeVarLong(event.tick());
         out.writeVarLong(event.rpc());
         writeViewers(event.viewers(), out);
         out.writeBoolean(event.toGhosts());
@@ -121,6 +122,7 @@ final class StateCodecs {
 
     private static Event readEvent(ByteReader in) {
         return new Event(
+                in.readVarLong(),
                 in.readVarLong(),
                 readSmall(in),
                 readViewers(in),

@@ -1,0 +1,12 @@
+package dev.replicheck.runtime;
+
+import java.util.Optional;
+
+/** A player's node. It holds copies of the entities in its interest and can call their RPCs. */
+public interface ClientNode extends Node {
+    /** Returns whether a gateway has admitted this client on a connection that still seems alive. */
+    boolean isConnected();
+
+    /** Returns why the last attempt to connect was refused, until one succeeds. */
+    Optional<String> refusal();
+}

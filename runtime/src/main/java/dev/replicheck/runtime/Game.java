@@ -1,0 +1,129 @@
+package dev.replicheck.runtime;
+
+import dev.replicheck.runtime.binding.NetworkContext;
+import dev.replicheck.runtime.codec.Codec;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.codec.Constructors;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.game.GameSettings;
+import dev.replicheck.runtime.internal.game.InterestRange;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One game's definition: its types, its codecs and its start-up. It is immutable, and every node is given the same. */
+public final class Game {
+    private final GameSettings settings;
+    private final GameDefinition core;
+
+    private Game(GameSettings settings) {
+        this.settings = settings;
+        this.core = new GameDefinition(settings);
+    }
+
+    /** Returns a game of these components, each created by its constructor without arguments. */
+    @SafeVarargs
+    public static Game of(Class<? extends Component>... types) {
+        return builder().components(types).build();
+    }
+
+    /** Starts a definition. */
+    public static Builder builder() {
+        return new Builder(new GameSettings());
+    }
+
+    /** Starts a definition that is at first the same as this one. */
+    public Builder toBuilder() {
+        return new Builder(settings.copy());
+    }
+
+    /** Returns the time between a worker's ticks. */
+    public Duration tickPeriod() {
+        return Duration.ofNanos(core.tickNanos());
+    }
+
+    /** Collects the parts of a game. */
+    public static final class Builder {
+        private final GameSettings settings;
+
+        private Builder(GameSettings settings) {
+            this.settings = settings;
+        }
+
+        /** Registers components that are created by their constructors without arguments. */
+        @SafeVarargs
+        public final Builder components(Class<? extends Component>... types) {
+            for (Class<? extends Component> type : types) {
+                Supplier<? extends Component> constructor = Constructors.withoutArguments(type);
+                settings.components.put(type, node -> constructor.get());
+            }
+            return this;
+        }
+
+        /** Registers a component with the factory that each node creates it with. It replaces an earlier factory. */
+        public <T extends Component> Builder component(Class<T> type, Function<Node, T> factory) {
+            settings.components.put(type, factory);
+            return this;
+        }
+
+        /** Registers how a type is encoded. */
+        public <T> Builder codec(Class<T> type, Codec<T> codec) {
+            settings.codecs.add(types -> types.register(type, codec));
+            return this;
+        }
+
+        /** Registers explicit chunks, with their data sets and RPCs. */
+        public Builder network(Consumer<NetworkContext> registration) {
+            registration.accept(settings.chunks::put);
+            return this;
+        }
+
+        /** Adds code that each worker runs when it has joined, before its first spawn; and again after a crash. */
+        public Builder onWorkerStart(Consumer<WorkerNode> startUp) {
+            settings.workerStart.add(startUp);
+            return this;
+        }
+
+        /** Adds code that each client runs before it connects; and again after a crash. */
+        public Builder onClientStart(Consumer<ClientNode> startUp) {
+            settings.clientStart.add(startUp);
+            return this;
+        }
+
+        /** Sets the ticks per second, from 1 to 1,000. The default is 60. */
+        public Builder tickRate(int ticksPerSecond) {
+            if (ticksPerSecond < 1 || ticksPerSecond > 1000) {
+                throw new IllegalArgumentException("The tick rate must be from 1 to 1000, not " + ticksPerSecond);
+            }
+            settings.tickRate = ticksPerSecond;
+            return this;
+        }
+
+        /** Splits the world between the workers. Without containers, every worker ghosts every entity. */
+        public Builder containers(Containers containers) {
+            settings.grid = Cores.of(containers);
+            return this;
+        }
+
+        /**
+         * Limits each client to the entities near one that its player owns. An entity is gained within {@code enter} and
+         * lost beyond {@code leave}. Owned entities, and those without a position, are always held. Without this, every
+         * client holds every entity.
+         */
+        public Builder interest(float enter, float leave) {
+            settings.interest = new InterestRange(enter, leave);
+            return this;
+        }
+
+        /**
+         * Returns the game.
+         *
+         * @throws IllegalArgumentException for a replicated field that is declared wrongly, naming class and field
+         */
+        public Game build() {
+            return new Game(settings.copy());
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.replicheck.runtime;
+
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.state.Chunk;
+import dev.replicheck.runtime.internal.state.ChunkHooks;
+import dev.replicheck.runtime.rpc.Rpc;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A component whose own final fields replicate: its {@link NetworkMap}s, {@link NetworkVariable}s and {@link Rpc}s,
+ * private and inherited ones too. One instance exists on each node that holds the entity.
+ */
+public abstract class NetworkBehaviour extends Component {
+    private final Chunk core = new Chunk(this, new Hooks());
+
+    /** Creates a behaviour that is not spawned yet. Until it is, its fields work locally. */
+    protected NetworkBehaviour() {}
+
+    /** Returns whether this copy can write now. */
+    public final boolean hasAuthority() {
+        return core.hasAuthority();
+    }
+
+    /** Returns the node that this copy lives on. It is known from activation on. */
+    public final Node node() {
+        return core.node();
+    }
+
+    /** Returns {@link #node} as a worker, and throws {@link IllegalStateException} on a client. */
+    public final WorkerNode worker() {
+        if (node() instanceof WorkerNode worker) {
+            return worker;
+        }
+        throw new IllegalStateException("This copy of " + entity().name() + " is on the client " + node().name());
+    }
+
+    /** Returns a reference to this entity, which can be stored in replicated fields and sent in RPCs. */
+    public final <T extends Component> EntityRef<T> ref() {
+        return new EntityRef<>(entity().id());
+    }
+
+    /** Returns the entity's binding, which holds its owner and its epoch. */
+    public final NetBindingComponent binding() {
+        return entity().get(NetBindingComponent.class);
+    }
+
+    /** Returns the player who owns the entity. */
+    public final Optional<String> owner() {
+        return binding().owner();
+    }
+
+    /** Is {@link NetBindingComponent#whenSaved}. */
+    public final PendingSave whenSaved() {
+        return binding().whenSaved();
+    }
+
+    /** Runs once on each copy, with the state loaded. On the authority it also runs after each restore. */
+    protected void onNetworkSpawn() {}
+
+    /** Runs once on each copy, last. Nothing can be written here. */
+    protected void onNetworkDespawn() {}
+
+    /** Runs when this copy becomes the authority: after {@link #onNetworkSpawn}, or {@link #readHandoverState}. */
+    protected void onGainedAuthority() {}
+
+    /** Runs when this copy has frozen for a handover, or its worker has lost its lease. Nothing can be written here. */
+    protected void onLostAuthority() {}
+
+    /** Runs at each tick on the authority. A behaviour that does not override it costs nothing per tick. */
+    protected void onNetworkTick(Duration delta) {}
+
+    /** Writes state that is not replicated but must follow the authority: at most 65,535 bytes. */
+    protected void writeHandoverState(ByteWriter out) {}
+
+    /** Reads all that {@link #writeHandoverState} wrote, on the worker that won the handover. */
+    protected void readHandoverState(ByteReader in) {}
+
+    /** Returns whether the entity may be handed over now. */
+    protected boolean isReplicaMigratable() {
+        return true;
+    }
+
+    private final class Hooks implements ChunkHooks {
+        @Override
+        public void spawned() {
+            onNetworkSpawn();
+        }
+
+        @Override
+        public void despawned() {
+            onNetworkDespawn();
+        }
+
+        @Override
+        public void gainedAuthority() {
+            onGainedAuthority();
+        }
+
+        @Override
+        public void lostAuthority() {
+            onLostAuthority();
+        }
+
+        @Override
+        public void tick(Duration delta) {
+            onNetworkTick(delta);
+        }
+
+        @Override
+        public void writeHandover(ByteWriter out) {
+            writeHandoverState(out);
+        }
+
+        @Override
+        public void readHandover(ByteReader in) {
+            readHandoverState(in);
+        }
+
+        @Override
+        public boolean isMigratable() {
+            return isReplicaMigratable();
+        }
+    }
+}

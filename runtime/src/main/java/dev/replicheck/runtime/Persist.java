@@ -1,0 +1,22 @@
+package dev.replicheck.runtime;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Saves a map, variable or data set in its entity's record, as {@code Type.field}. The entity needs a {@link
+ * PersistentEntity} component.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.FIELD)
+public @interface Persist {
+    /** Names under which older records hold this field: {@code field}, or {@code Type.field} if it moved. */
+    String[] formerly() default {};
+
+    /** Whether the entity may also do without {@link PersistentEntity}, and then saves nothing. */
+    boolean optional() default false;
+}

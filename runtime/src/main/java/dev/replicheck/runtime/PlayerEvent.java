@@ -1,0 +1,24 @@
+package dev.replicheck.runtime;
+
+/**
+ * What a worker hears about a player.
+ *
+ * @param kind what happened
+ * @param player the player's name
+ */
+public record PlayerEvent(Kind kind, String player) {
+    /** What can happen to a player's session. */
+    public enum Kind {
+        /** The session began, or this worker is new and hears of it for the first time. */
+        JOINED,
+        /**
+         * This worker alone is to look after the player: the place to spawn an avatar. It follows {@link #JOINED} on one
+         * worker, and comes again on another if that one is lost or leaves.
+         */
+        ASSIGNED,
+        /** The player has a new connection. */
+        RECONNECTED,
+        /** The player said goodbye, or stayed away past the grace. */
+        LEFT
+    }
+}

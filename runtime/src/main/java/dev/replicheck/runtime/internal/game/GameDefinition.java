@@ -1,0 +1,166 @@
+package dev.replicheck.runtime.internal.game;
+
+import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.state.Chunk;
+import dev.replicheck.runtime.internal.state.ChunkLayout;
+import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A checked game. It never changes, so nodes and simulations can share it. */
+public final class GameDefinition {
+    private final GameSettings settings;
+    private final Map<String, Class<? extends Component>> componentsByName = new TreeMap<>();
+    private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new TreeMap<>();
+    private final Map<Class<?>, ChunkLayout> layouts = new HashMap<>();
+    private final List<SchemaEntry> schema = new ArrayList<>();
+
+    public GameDefinition(GameSettings settings) {
+        this.settings = settings;
+        ValueTypes values = new ValueTypes();
+        settings.codecs.forEach(registration -> registration.accept(values));
+        settings.components.keySet().forEach(type -> addComponent(type, values));
+        settings.chunks.forEach((type, factory) -> addChunk(type, factory, values));
+        schema.add(new SchemaEntry("tick rate", settings.tickRate, 0));
+        schema.sort(Comparator.comparing(SchemaEntry::name));
+    }
+
+    public long tickNanos() {
+        return Duration.ofSeconds(1).toNanos() / settings.tickRate;
+    }
+
+    public @Nullable Grid grid() {
+        return settings.grid;
+    }
+
+    public @Nullable InterestRange interest() {
+        return settings.interest;
+    }
+
+    public List<Consumer<WorkerNode>> workerStart() {
+        return settings.workerStart;
+    }
+
+    public List<Consumer<ClientNode>> clientStart() {
+        return settings.clientStart;
+    }
+
+    public List<SchemaEntry> schema() {
+        return schema;
+    }
+
+    /** Returns the ids of the entities that the game's levels place. */
+    public List<EntityId> staticIds() {
+        return List.of();
+    }
+
+    public <T extends Component> T create(Class<T> type, Node node) {
+        Function<Node, ? extends Component> factory = settings.components.get(type);
+        if (factory == null) {
+            throw unregistered(type);
+        }
+        Component component = factory.apply(node);
+        if (component == null || component.getClass() != type) {
+            throw new IllegalStateException("The factory of " + type.getSimpleName() + " must return exactly that class, "
+                    + "but returned " + (component == null ? null : component.getClass().getName()));
+        }
+        return type.cast(component);
+    }
+
+    /** Returns the name by which other nodes and records know a component's type. */
+    public String nameOf(Component component) {
+        if (!settings.components.containsKey(component.getClass())) {
+            throw unregistered(component.getClass());
+        }
+        return typeName(component.getClass());
+    }
+
+    public @Nullable Class<? extends Component> componentNamed(String name) {
+        return componentsByName.get(name);
+    }
+
+    public ReplicaChunk createChunk(String name) {
+        Supplier<? extends ReplicaChunk> factory = chunksByName.get(name);
+        if (factory == null) {
+            throw unregisteredChunk(name);
+        }
+        return factory.get();
+    }
+
+    /** Returns the layout of a behaviour or an explicit chunk. */
+    public ChunkLayout layoutOf(Object holder) {
+        ChunkLayout layout = layouts.get(holder.getClass());
+        if (layout == null) {
+            throw holder instanceof ReplicaChunk chunk
+                    ? unregisteredChunk(chunk.name())
+                    : unregistered(holder.getClass());
+        }
+        return layout;
+    }
+
+    private void addComponent(Class<? extends Component> type, ValueTypes values) {
+        String name = typeName(type);
+        Class<?> namesake = componentsByName.put(name, type);
+        if (namesake != null || name.isEmpty()) {
+            throw new IllegalArgumentException(type.getName() + " needs a name of its own"
+                    + (namesake == null ? "" : ", since " + namesake.getName() + " is also called " + name));
+        }
+        if (NetworkBehaviour.class.isAssignableFrom(type)) {
+            ChunkLayout layout = ChunkLayout.of(name, type, values);
+            layouts.put(type, layout);
+            schema.add(layout.fingerprint("component " + name, ""));
+        } else {
+            schema.add(new SchemaEntry("component " + name, 0, 0));
+        }
+    }
+
+    private void addChunk(
+            Class<? extends ReplicaChunk> type, Supplier<? extends ReplicaChunk> factory, ValueTypes values) {
+        ReplicaChunk sample = factory.get();
+        String name = sample.name();
+        if (sample.getClass() != type) {
+            throw new IllegalArgumentException("The factory of the chunk " + type.getSimpleName() + " returned a "
+                    + sample.getClass().getName());
+        }
+        if (chunksByName.put(name, factory) != null || name.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "The chunk " + type.getName() + " needs a name of its own, and '" + name + "' is not one");
+        }
+        ChunkLayout layout = ChunkLayout.of(name, type, values);
+        layouts.put(type, layout);
+        Chunk chunk = Cores.of(sample);
+        chunk.prepare(layout);
+        schema.add(layout.fingerprint("chunk " + name, chunk.traits()));
+    }
+
+    private static String typeName(Class<? extends Component> type) {
+        return type.getSimpleName();
+    }
+
+    private static IllegalStateException unregistered(Class<?> type) {
+        return new IllegalStateException(type.getSimpleName() + " is not registered in the game. Add it with "
+                + "Game.builder().components(" + type.getSimpleName() + ".class)");
+    }
+
+    private static IllegalStateException unregisteredChunk(String name) {
+        return new IllegalStateException("The chunk " + name + " is not registered in the game's NetworkContext. Add it "
+                + "with Game.builder().network(context -> context.register(...))");
+    }
+}

@@ -1,0 +1,49 @@
+package dev.replicheck.runtime.internal.game;
+
+import dev.replicheck.runtime.math.Vec3;
+
+/** The containers' geometry. Containers are numbered row by row. */
+public record Grid(int columns, int rows, float size, float ghostMargin, float handoverMargin) {
+    private static final int MAX_CONTAINERS = 65_536;
+
+    public Grid {
+        if (columns < 1 || rows < 1 || (long) columns * rows > MAX_CONTAINERS) {
+            throw new IllegalArgumentException(
+                    "A grid has from 1 to " + MAX_CONTAINERS + " containers, not " + columns + " by " + rows);
+        }
+        if (!(size > 0 && Float.isFinite(size))) {
+            throw new IllegalArgumentException("A container's size must be positive, not " + size);
+        }
+        if (!(handoverMargin >= 0 && handoverMargin <= ghostMargin && ghostMargin <= size)) {
+            throw new IllegalArgumentException("Margins need 0 <= handover <= ghost <= " + size + ", but handover is "
+                    + handoverMargin + " and ghost is " + ghostMargin);
+        }
+    }
+
+    /** Returns which of {@code workers} workers, counted in the order of their names, has the position's container. */
+    public int workerAt(Vec3 position, int workers) {
+        return workerOf(cell(position.x(), columns), cell(position.z(), rows), workers);
+    }
+
+    /** Returns whether one of that worker's containers is within {@code margin} of the position along both axes. */
+    public boolean isNear(Vec3 position, float margin, int worker, int workers) {
+        for (int row = cell(position.z() - margin, rows); row <= cell(position.z() + margin, rows); row++) {
+            int last = cell(position.x() + margin, columns);
+            for (int column = cell(position.x() - margin, columns); column <= last; column++) {
+                if (workerOf(column, row, workers) == worker) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private int workerOf(int column, int row, int workers) {
+        int containers = columns * rows;
+        return (int) ((long) (row * columns + column) * Math.min(workers, containers) / containers);
+    }
+
+    private int cell(float coordinate, int cells) {
+        return Math.max(0, Math.min(cells - 1, (int) Math.floor(coordinate / size)));
+    }
+}

@@ -1,0 +1,5 @@
+/** A game's definition in the form that nodes use: checked types, layouts, the schema and the shape of the world. */
+@NullMarked
+package dev.replicheck.runtime.internal.game;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,18 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+
+/** What a primary needs from its worker. */
+public interface Authority {
+    /** Returns whether a write may be accepted at this instant. */
+    boolean canWrite();
+
+    /** Hears that there is something to publish, and whether it must be saved too. */
+    void changed(boolean persisted);
+
+    /** Sends an unreliable RPC. */
+    void notice(Notice notice);
+
+    PendingSave whenSaved();
+}

@@ -1,0 +1,140 @@
+package dev.replicheck.runtime.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.binding.NetBindable;
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.Version;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The core of a {@link NetBindingComponent}: it ties the life of a replica to the activation of its entity. */
+public final class Binding {
+    private final NetBindingComponent component;
+    private @Nullable Replica replica;
+    private @Nullable String ownerWhileUnbound;
+    private Version lastVersion = Version.NONE;
+    private boolean wasPrimaryAtEnd;
+
+    public Binding(NetBindingComponent component) {
+        this.component = component;
+    }
+
+    /** Returns the replica, unless there is none or it is gone. */
+    public @Nullable Replica replica() {
+        return replica == null || replica.isGone() ? null : replica;
+    }
+
+    public boolean hasAuthority() {
+        return replica == null || replica.canWrite();
+    }
+
+    /** Returns whether the entity was a proxy or lost its authority, so that it can never be a primary again. */
+    public boolean isSpent() {
+        return replica != null && replica.isGone();
+    }
+
+    public Version version() {
+        return replica == null ? lastVersion : replica.version();
+    }
+
+    public @Nullable String owner() {
+        return replica == null ? ownerWhileUnbound : replica.owner();
+    }
+
+    public void setOwner(@Nullable String player) {
+        if (player != null) {
+            Names.requireValid(player);
+        }
+        if (replica == null) {
+            ownerWhileUnbound = player;
+        } else if (replica.mayWrite("the owner") && !Objects.equals(player, replica.owner())) {
+            replica.setOwner(player);
+            replica.probe().ownerChanged(player);
+            replica.changed(true);
+        }
+    }
+
+    public PendingSave whenSaved() {
+        Replica primary = requirePrimary("wait for a save");
+        if (!primary.isPersistent()) {
+            throw new IllegalStateException(
+                    "'" + primary.name() + "' has no PersistentEntity component, so it is never saved");
+        }
+        return requireNonNull(primary.authority()).whenSaved();
+    }
+
+    public void relinquish() {
+        Replica primary = requirePrimary("be relinquished");
+        wasPrimaryAtEnd = true;
+        primary.end();
+        unbind(primary, true);
+    }
+
+    public void activating(EntityContext context) {
+        if (replica() == null) {
+            context.findService(ReplicaHost.class).ifPresent(host -> host.bind(component.entity()));
+        }
+    }
+
+    public void activated() {
+        if (replica != null) {
+            replica.spawn();
+        }
+    }
+
+    public void deactivating() {
+        Replica live = replica();
+        if (live == null) {
+            return;
+        }
+        wasPrimaryAtEnd = live.canWrite();
+        if (!wasPrimaryAtEnd) {
+            // The entity cannot be kept active from here, so the copy goes and the node fetches a new one.
+            live.mayWrite("its activation");
+        }
+        live.end();
+    }
+
+    public void deactivated() {
+        if (replica != null) {
+            deactivating();
+            unbind(replica, false);
+        }
+    }
+
+    void attach(Replica made) {
+        made.setOwner(ownerWhileUnbound);
+        replica = made;
+        wasPrimaryAtEnd = false;
+    }
+
+    private void unbind(Replica gone, boolean staysActive) {
+        // A proxy stays attached to its dead replica, so that it goes on refusing writes.
+        if (wasPrimaryAtEnd) {
+            gone.chunks().forEach(chunk -> chunk.detach(staysActive));
+            ownerWhileUnbound = gone.owner();
+            lastVersion = gone.version();
+            replica = null;
+        }
+        for (Component other : component.entity().components()) {
+            if (other instanceof NetBindable bindable) {
+                gone.host().guard(other.getClass().getSimpleName() + ".unbindFromNetwork", bindable::unbindFromNetwork);
+            }
+        }
+    }
+
+    private Replica requirePrimary(String what) {
+        if (replica == null || !replica.canWrite()) {
+            throw new IllegalStateException("'" + component.entity().name() + "' can " + what + " only on its authority"
+                    + (replica == null
+                            ? ", and it is not spawned"
+                            : ", which " + replica.host().node().name() + " is not"));
+        }
+        return replica;
+    }
+}

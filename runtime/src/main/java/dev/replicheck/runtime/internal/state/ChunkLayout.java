@@ -1,0 +1,138 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.SyncHistory;
+import dev.replicheck.runtime.VisibleTo;
+import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.rpc.Rpc0;
+import dev.replicheck.runtime.rpc.Rpc2;
+import dev.replicheck.runtime.rpc.Rpc;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The replicated fields of one class, in an order that is the same on every node. */
+public final class ChunkLayout {
+    /** How many fields, and how many RPCs, a chunk may have. */
+    static final int MAX_MEMBERS = 256;
+
+    private static final List<Class<?>> STATE_TYPES = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
+    private static final List<Class<?>> RPC_TYPES = List.of(Rpc0.class, Rpc.class, Rpc2.class);
+
+    private final String name;
+    private final List<FieldLayout> fields = new ArrayList<>();
+    private final List<RpcLayout> rpcs = new ArrayList<>();
+    private final Set<String> names = new HashSet<>();
+    private boolean ticks;
+
+    private ChunkLayout(String name) {
+        this.name = name;
+    }
+
+    /** Reads a class, or throws {@link IllegalArgumentException} naming the class and field that are wrong. */
+    public static ChunkLayout of(String name, Class<?> holder, ValueTypes values) {
+        ChunkLayout layout = new ChunkLayout(name);
+        for (TypeRef type = TypeRef.of(holder);
+                type != null && type.raw() != NetworkBehaviour.class && type.raw() != ReplicaChunk.class;
+                type = type.superclass()) {
+            layout.addDeclared(type, values);
+        }
+        // Maps go last, so that the other ids are the same for a client whose classes have no maps.
+        layout.fields.sort(Comparator.comparing((FieldLayout field) -> field.keys() != null)
+                .thenComparing(FieldLayout::name));
+        layout.rpcs.sort(Comparator.comparing(RpcLayout::name));
+        if (layout.fields.size() > MAX_MEMBERS || layout.rpcs.size() > MAX_MEMBERS) {
+            throw new IllegalArgumentException(name + " has more than " + MAX_MEMBERS + " replicated fields or RPCs");
+        }
+        return layout;
+    }
+
+    public SchemaEntry fingerprint(String entryName, String traits) {
+        StringBuilder maps = new StringBuilder();
+        StringBuilder rest = new StringBuilder(traits);
+        fields.forEach(field -> (field.keys() == null ? rest : maps).append(field.shape()));
+        rpcs.forEach(rpc -> rest.append(rpc.shape()));
+        return new SchemaEntry(entryName, rest.toString().hashCode(), maps.toString().hashCode());
+    }
+
+    String name() {
+        return name;
+    }
+
+    List<FieldLayout> fields() {
+        return fields;
+    }
+
+    List<RpcLayout> rpcs() {
+        return rpcs;
+    }
+
+    /** Returns whether the class overrides {@code onNetworkTick}. */
+    boolean ticks() {
+        return ticks;
+    }
+
+    private void addDeclared(TypeRef type, ValueTypes values) {
+        ticks |= Arrays.stream(type.raw().getDeclaredMethods())
+                .anyMatch(method -> method.getName().equals("onNetworkTick")
+                        && Arrays.equals(method.getParameterTypes(), new Class<?>[] {Duration.class}));
+        Field[] declared = type.raw().getDeclaredFields();
+        Arrays.sort(declared, Comparator.comparing(Field::getName));
+        for (Field field : declared) {
+            try {
+                add(field, type, values);
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(
+                        type.raw().getSimpleName() + "." + field.getName() + " cannot be replicated: " + e.getMessage(),
+                        e);
+            }
+        }
+    }
+
+    private void add(Field field, TypeRef owner, ValueTypes values) {
+        boolean state = STATE_TYPES.contains(field.getType());
+        if (!state
+                && Stream.of(Persist.class, VisibleTo.class, SyncHistory.class).anyMatch(field::isAnnotationPresent)) {
+            throw new IllegalArgumentException(
+                    "its annotation applies only to a NetworkMap, a NetworkVariable or a DataSet");
+        }
+        if (!state && !RPC_TYPES.contains(field.getType())) {
+            return;
+        }
+        if (Modifier.isStatic(field.getModifiers())) {
+            throw new IllegalArgumentException("it is static");
+        }
+        if (!Modifier.isFinal(field.getModifiers())) {
+            throw new IllegalArgumentException("it is not final");
+        }
+        if (!names.add(field.getName())) {
+            throw new IllegalArgumentException("a subclass has a replicated field of the same name");
+        }
+        List<TypeRef> arguments = owner.resolve(field.getGenericType()).arguments();
+        if (arguments.size() != field.getType().getTypeParameters().length) {
+            throw new IllegalArgumentException("it has no type arguments");
+        }
+        field.setAccessible(true);
+        List<ValueType<Object>> types = arguments.stream().map(values::of).toList();
+        if (state) {
+            fields.add(FieldLayout.of(name, field, types));
+        } else {
+            rpcs.add(new RpcLayout(field, name + "." + field.getName(), types));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.internal.wire.Event;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An entity's reliable RPCs from the authority. The recent ones travel in a handover and are offered again, since the new
+ * authority's first word can overtake the old one's last.
+ */
+final class EventLog {
+    private static final int MAX_UNSENT_BYTES = 4 << 20;
+    private static final int MAX_RECENT_BYTES = 256 << 10;
+    private static final int OVERHEAD_BYTES = 64;
+
+    private final List<Event> unsent = new ArrayList<>();
+    private final ArrayDeque<Event> recent = new ArrayDeque<>(0);
+    private long last;
+    private int unsentBytes;
+    private int recentBytes;
+
+    /** Returns the number of the last event that was published or received. */
+    long last() {
+        return last;
+    }
+
+    long nextNumber() {
+        return last + unsent.size() + 1;
+    }
+
+    boolean hasUnsent() {
+        return !unsent.isEmpty();
+    }
+
+    /** Queues an event for the next publication, unless this tick's are too many. */
+    boolean offer(Event event) {
+        if (unsentBytes + weight(event) > MAX_UNSENT_BYTES) {
+            return false;
+        }
+        unsentBytes += weight(event);
+        return unsent.add(event);
+    }
+
+    List<Event> publish(long oldestTick) {
+        List<Event> events = List.copyOf(unsent);
+        last += events.size();
+        unsent.clear();
+        unsentBytes = 0;
+        remember(events, oldestTick);
+        return events;
+    }
+
+    List<Event> recent(long oldestTick) {
+        remember(List.of(), oldestTick);
+        return List.copyOf(recent);
+    }
+
+    /** Takes over the recent events of the previous authority. */
+    void inherit(List<Event> events) {
+        recent.clear();
+        recentBytes = 0;
+        remember(events, 0);
+    }
+
+    /** Returns whether a proxy has not had this event yet, and counts it as had. */
+    boolean admit(Event event) {
+        boolean fresh = event.number() > last;
+        last = Math.max(last, event.number());
+        return fresh;
+    }
+
+    void skipTo(long number) {
+        last = number;
+    }
+
+    private void remember(List<Event> events, long oldestTick) {
+        for (Event event : events) {
+            recent.add(event);
+            recentBytes += weight(event);
+        }
+        while (!recent.isEmpty()
+                && (recentBytes > MAX_RECENT_BYTES || recent.getFirst().tick() < oldestTick)) {
+            recentBytes -= weight(recent.remove());
+        }
+    }
+
+    private static int weight(Event event) {
+        return OVERHEAD_BYTES + event.arguments().length;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.replicheck.runtime.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.wire.MapBody;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A map's entries, as objects and as the bytes of their last write. Until the codecs are known, keys and values are
+ * compared as objects.
+ */
+final class MapEntries<K, V> {
+    /** One key with its value. It never changes; a write replaces it. */
+    record Entry<K, V>(Object identity, K key, V value, byte[] valueBytes) {
+        Bytes keyBytes() {
+            return identity instanceof Bytes bytes ? bytes : CopyView.NO_KEY;
+        }
+
+        int encodedBytes() {
+            return MapBody.ENTRY_OVERHEAD_BYTES + keyBytes().array().length + valueBytes.length;
+        }
+    }
+
+    private final Map<Object, Entry<K, V>> entries = new LinkedHashMap<>();
+    private @Nullable ValueType<Object> keys;
+    private @Nullable ValueType<Object> values;
+    private int encodedBytes = MapBody.HEADER_BYTES;
+
+    void useCodecs(ValueType<Object> keyType, ValueType<Object> valueType) {
+        keys = keyType;
+        values = valueType;
+        List<Entry<K, V>> encoded =
+                all().stream().map(entry -> encode(entry.key(), entry.value())).toList();
+        entries.clear();
+        encodedBytes = MapBody.HEADER_BYTES;
+        encoded.forEach(this::put);
+    }
+
+    /** Returns an entry that is not in the map yet. */
+    Entry<K, V> encode(K key, V value) {
+        return new Entry<>(identity(key), key, value, values == null ? Bytes.NONE : values.encode(value));
+    }
+
+    @SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
+    Entry<K, V> decode(Bytes key, byte[] value) {
+        Entry<K, V> present = entries.get(key);
+        K decodedKey = present != null ? present.key() : (K) requireNonNull(keys).decode(key.array());
+        return new Entry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
+    }
+
+    /** Returns the value as it was written, even if the object has been changed in place since. */
+    V valueAsWritten(Entry<K, V> entry) {
+        return values != null && values.mutable()
+                ? decode(entry.keyBytes(), entry.valueBytes()).value()
+                : entry.value();
+    }
+
+    @Nullable
+    Entry<K, V> find(@Nullable Object key) {
+        if (key == null || (keys != null && !keys.raw().isInstance(key))) {
+            return null;
+        }
+        try {
+            return entries.get(identity(key));
+        } catch (ValueTooLargeException e) {
+            return null;
+        }
+    }
+
+    @Nullable
+    Entry<K, V> withIdentity(Object identity) {
+        return entries.get(identity);
+    }
+
+    /** Returns the test for whether an entry has this value. */
+    Predicate<Entry<K, V>> hasValue(@Nullable Object value) {
+        if (values == null) {
+            return entry -> Objects.deepEquals(entry.value(), value);
+        }
+        try {
+            byte[] bytes = value != null && values.raw().isInstance(value) ? values.encode(value) : null;
+            return entry -> Arrays.equals(entry.valueBytes(), bytes);
+        } catch (ValueTooLargeException e) {
+            return entry -> false;
+        }
+    }
+
+    boolean sameValue(Entry<K, V> one, Entry<K, V> other) {
+        return values == null
+                ? Objects.deepEquals(one.value(), other.value())
+                : Arrays.equals(one.valueBytes(), other.valueBytes());
+    }
+
+    /** Returns by how much putting the entry would change {@link #encodedBytes}. */
+    int growth(Entry<K, V> entry) {
+        Entry<K, V> present = entries.get(entry.identity());
+        return entry.encodedBytes() - (present == null ? 0 : present.encodedBytes());
+    }
+
+    @Nullable
+    Entry<K, V> put(Entry<K, V> entry) {
+        Entry<K, V> previous = entries.put(entry.identity(), entry);
+        encodedBytes += entry.encodedBytes() - (previous == null ? 0 : previous.encodedBytes());
+        return previous;
+    }
+
+    void remove(Entry<K, V> entry) {
+        entries.remove(entry.identity());
+        encodedBytes -= entry.encodedBytes();
+    }
+
+    /** Returns a copy that the caller may keep and sort. */
+    List<Entry<K, V>> all() {
+        return new ArrayList<>(entries.values());
+    }
+
+    int size() {
+        return entries.size();
+    }
+
+    int encodedBytes() {
+        return encodedBytes;
+    }
+
+    private Object identity(Object key) {
+        if (keys != null) {
+            return new Bytes(keys.encode(key));
+        }
+        return key instanceof byte[] array ? new Bytes(array.clone()) : key;
+    }
+}

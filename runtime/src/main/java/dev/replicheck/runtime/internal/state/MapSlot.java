@@ -1,0 +1,367 @@
+package dev.replicheck.runtime.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.MapChange;
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.state.MapEntries.Entry;
+import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.MapBody;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The core of a {@link NetworkMap}: who may write, the limit, what is still to be sent, and the events. */
+public final class MapSlot<K, V> extends Slot {
+    private static final int MAX_LIMIT_BYTES = 8 << 20;
+
+    private final int limitBytes;
+    private final MapEntries<K, V> entries = new MapEntries<>();
+    private final Listeners<MapChange<K, V>> listeners = new Listeners<>();
+    private final UnsentKeys unsent = new UnsentKeys();
+    private final Map<K, Bytes> customKeys = new HashMap<>();
+
+    public MapSlot(int limitBytes) {
+        if (limitBytes < MapBody.HEADER_BYTES || limitBytes > MAX_LIMIT_BYTES) {
+            throw new IllegalArgumentException("A map's limit must be from " + MapBody.HEADER_BYTES + " to "
+                    + MAX_LIMIT_BYTES + " bytes, not " + limitBytes);
+        }
+        this.limitBytes = limitBytes;
+    }
+
+    public int size() {
+        return entries.size();
+    }
+
+    public @Nullable V get(@Nullable Object key) {
+        Entry<K, V> entry = entries.find(key);
+        if (entry == null) {
+            return null;
+        }
+        handedOut(entry.keyBytes());
+        return entry.value();
+    }
+
+    /** Is {@link #get} for a caller that will not let game code change the value in the map. */
+    public @Nullable V peek(@Nullable Object key) {
+        Entry<K, V> entry = entries.find(key);
+        return entry == null ? null : entry.value();
+    }
+
+    public boolean holds(@Nullable Object key, @Nullable Object value) {
+        Entry<K, V> entry = entries.find(key);
+        return entry != null && entries.hasValue(value).test(entry);
+    }
+
+    public boolean containsValue(@Nullable Object value) {
+        return entries.all().stream().anyMatch(entries.hasValue(value));
+    }
+
+    /** Returns the entries of this instant, in this copy's order. */
+    public List<Map.Entry<K, V>> entries() {
+        List<Map.Entry<K, V>> view = new ArrayList<>(entries.size());
+        for (Entry<K, V> entry : inIterationOrder()) {
+            handedOut(entry.keyBytes());
+            view.add(Map.entry(entry.key(), entry.value()));
+        }
+        return view;
+    }
+
+    public int encodedBytes() {
+        if (!isPrepared()) {
+            throw new IllegalStateException("A map's size is not known in a constructor: ask in the spawn's initialiser");
+        }
+        return entries.encodedBytes();
+    }
+
+    /** Writes a key, and returns whether this copy may. */
+    public boolean set(K key, V value) {
+        requireNoNull(key, value);
+        if (!mayWrite()) {
+            return false;
+        }
+        store(encodeWithinLimit(key, value));
+        events().drain();
+        return true;
+    }
+
+    public boolean trySet(K key, V value) {
+        requireNoNull(key, value);
+        if (!canWrite()) {
+            return false;
+        }
+        try {
+            store(encodeWithinLimit(key, value));
+        } catch (ValueTooLargeException e) {
+            return false;
+        }
+        events().drain();
+        return true;
+    }
+
+    public void setAll(Map<? extends K, ? extends V> source) {
+        source.forEach(this::requireNoNull);
+        if (!mayWrite()) {
+            return;
+        }
+        Map<Object, Entry<K, V>> distinct = new LinkedHashMap<>();
+        source.forEach((key, value) -> {
+            Entry<K, V> entry = entries.encode(key, value);
+            distinct.put(entry.identity(), entry);
+        });
+        requireRoom(distinct.values().stream().mapToLong(entries::growth).sum());
+        // In key order, since the order of a Map.of differs between runs.
+        distinct.values().stream().sorted(Comparator.comparing(Entry::keyBytes)).forEach(this::store);
+        events().drain();
+    }
+
+    public @Nullable V remove(@Nullable Object key) {
+        Entry<K, V> entry = mayWrite() ? entries.find(key) : null;
+        if (entry == null) {
+            return null;
+        }
+        discard(entry);
+        events().drain();
+        return entry.value();
+    }
+
+    public void clear() {
+        if (mayWrite()) {
+            inIterationOrder().forEach(this::discard);
+            events().drain();
+        }
+    }
+
+    public void setDirty(K key) {
+        if (!mayWrite()) {
+            return;
+        }
+        Entry<K, V> entry = entries.find(key);
+        if (entry == null) {
+            throw new IllegalArgumentException(name() + " has no key " + key + " to set dirty");
+        }
+        Entry<K, V> fresh = encodeWithinLimit(key, entry.value());
+        entries.put(fresh);
+        if (replica() != null) {
+            unsent.resend(fresh.keyBytes());
+        }
+        wrote(fresh.keyBytes(), fresh.valueBytes(), true);
+    }
+
+    public Subscription subscribe(Consumer<? super MapChange<K, V>> code) {
+        Replica replica = replica();
+        Listeners<MapChange<K, V>>.Listener listener = listeners.add(code, replica != null && replica.isOpen());
+        if (replica != null && replica.isSpawning()) {
+            for (Entry<K, V> entry : inIterationOrder()) {
+                MapChange<K, V> present = new MapChange<>(MapChange.Kind.ADDED, entry.key(), null, entry.value());
+                post(() -> tell(listener, entry.keyBytes(), present));
+            }
+        }
+        return listener;
+    }
+
+    @Override
+    public FieldData whole() {
+        return data(MapBody.of(contents()));
+    }
+
+    /** Returns the net changes since the last seal, or null if there are none. */
+    @Nullable
+    FieldData changes() {
+        List<MapBody.Change> changes = unsent.net(key -> bytesOf(entries.withIdentity(key)));
+        return changes.isEmpty() ? null : data(new MapBody(false, changes));
+    }
+
+    @Override
+    Runnable stage(FieldData data, Arrival arrival) {
+        if (data.kind() != FieldKind.MAP) {
+            throw new MalformedDataException(name() + " is a map, but the data is not");
+        }
+        MapBody body = MapBody.decode(data.body());
+        Map<Bytes, byte @Nullable []> target = new LinkedHashMap<>();
+        if (body.whole()) {
+            entries.all().forEach(entry -> target.put(entry.keyBytes(), null));
+        }
+        body.changes().forEach(change -> target.put(change.key(), change.value()));
+        List<Entry<K, V>> removals = new ArrayList<>();
+        List<Entry<K, V>> writes = new ArrayList<>();
+        target.forEach((key, value) -> {
+            Entry<K, V> present = entries.withIdentity(key);
+            if (value == null && present != null) {
+                removals.add(present);
+            } else if (value != null && !Arrays.equals(value, bytesOf(present))) {
+                writes.add(entries.decode(key, value));
+            }
+        });
+        return () -> {
+            for (Entry<K, V> entry : removals) {
+                entries.remove(entry);
+                customKeys.remove(entry.key());
+                received(entry.keyBytes(), null);
+                raise(entry, null);
+            }
+            for (Entry<K, V> entry : writes) {
+                received(entry.keyBytes(), entry.valueBytes());
+                raise(entries.put(entry), entry);
+            }
+        };
+    }
+
+    @Override
+    void encodeContents() {
+        entries.useCodecs(requireNonNull(layout().keys()), layout().values());
+        requireRoom(0);
+    }
+
+    @Override
+    void seal() {
+        unsent.clear();
+    }
+
+    @Override
+    int maxBytes() {
+        return limitBytes;
+    }
+
+    @Override
+    boolean isLoose() {
+        return false;
+    }
+
+    @Override
+    Viewers viewers() {
+        return Viewers.EVERYONE;
+    }
+
+    @Override
+    Map<Bytes, byte[]> contents() {
+        Map<Bytes, byte[]> contents = new LinkedHashMap<>();
+        entries.all().forEach(entry -> contents.put(entry.keyBytes(), entry.valueBytes()));
+        return contents;
+    }
+
+    @Override
+    byte @Nullable [] encodeNow(Bytes key) {
+        Entry<K, V> entry = entries.withIdentity(key);
+        return entry == null ? null : layout().values().encode(entry.value());
+    }
+
+    @Override
+    Listeners<?> listeners() {
+        return listeners;
+    }
+
+    private Entry<K, V> encodeWithinLimit(K key, V value) {
+        Entry<K, V> entry = entries.encode(key, value);
+        requireRoom(entries.growth(entry));
+        return entry;
+    }
+
+    private void store(Entry<K, V> entry) {
+        auditKey(entry);
+        Entry<K, V> previous = entries.put(entry);
+        handedOut(entry.keyBytes());
+        if (previous == null || !entries.sameValue(previous, entry)) {
+            written(previous, entry);
+        }
+    }
+
+    private void discard(Entry<K, V> entry) {
+        entries.remove(entry);
+        customKeys.remove(entry.key());
+        written(entry, null);
+    }
+
+    private void written(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
+        Bytes key = requireNonNull(after != null ? after : before).keyBytes();
+        if (replica() != null) {
+            unsent.changed(key, bytesOf(before));
+        }
+        wrote(key, bytesOf(after), false);
+        raise(before, after);
+    }
+
+    private void raise(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
+        Entry<K, V> either = requireNonNull(after != null ? after : before);
+        raise(
+                listeners,
+                either.keyBytes(),
+                bytesOf(before),
+                bytesOf(after),
+                () -> new MapChange<>(
+                        before == null
+                                ? MapChange.Kind.ADDED
+                                : after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED,
+                        either.key(),
+                        before == null ? null : entries.valueAsWritten(before),
+                        after == null ? null : after.value()));
+    }
+
+    // Only a game's own codec can give equal keys different bytes, and only a checker wants to know.
+    private void auditKey(Entry<K, V> entry) {
+        Replica replica = replica();
+        ValueType<Object> keys = replica == null ? null : layout().keys();
+        if (replica == null || keys == null || !keys.custom() || replica.probe() == CopyProbe.NONE) {
+            return;
+        }
+        if (customKeys.size() != entries.size()) {
+            entries.all().forEach(present -> customKeys.put(present.key(), present.keyBytes()));
+        }
+        Bytes earlier = customKeys.put(entry.key(), entry.keyBytes());
+        Bytes again = earlier != null ? earlier : new Bytes(keys.encode(entry.key()));
+        if (!again.equals(entry.keyBytes())) {
+            replica.probe().unstableKey(id(), keys.raw().getSimpleName(), keys.describe(again.array()));
+        }
+    }
+
+    private List<Entry<K, V>> inIterationOrder() {
+        List<Entry<K, V>> all = entries.all();
+        Replica replica = replica();
+        long salt = replica == null ? 0 : replica.host().iterationSalt();
+        if (salt != 0) {
+            all.sort(Comparator.comparingLong(entry -> scramble(entry.keyBytes().hashCode() + salt)));
+        }
+        return all;
+    }
+
+    private static long scramble(long value) {
+        long mixed = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
+        return (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
+    }
+
+    private void requireNoNull(@Nullable K key, @Nullable V value) {
+        if (key == null || value == null) {
+            throw new NullPointerException("A null " + (key == null ? "key" : "value") + " cannot be put in " + name());
+        }
+    }
+
+    private void requireRoom(long growth) {
+        long total = entries.encodedBytes() + growth;
+        if (isPrepared() && total > limitBytes) {
+            throw new ValueTooLargeException(
+                    name() + " would take " + total + " bytes, which passes its limit of " + limitBytes);
+        }
+    }
+
+    private FieldData data(MapBody body) {
+        return new FieldData(id(), FieldKind.MAP, Viewers.EVERYONE, body.encode());
+    }
+
+    private static byte @Nullable [] bytesOf(@Nullable Entry<?, ?> entry) {
+        return entry == null ? null : entry.valueBytes();
+    }
+}

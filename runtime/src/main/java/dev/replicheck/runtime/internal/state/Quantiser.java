@@ -1,0 +1,60 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.Codec;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.math.Vec3;
+import org.jspecify.annotations.Nullable;
+
+/** Rounds numbers in a range to a few bits. */
+public record Quantiser(double min, double max, int bits) {
+    public Quantiser {
+        if (!(min < max && Double.isFinite(max - min)) || bits < 1 || bits > 32) {
+            throw new IllegalArgumentException("Quantising needs min < max and 1 to 32 bits, but the range is " + min
+                    + " to " + max + " with " + bits + " bits");
+        }
+    }
+
+    /** Returns the lossy form of a type, or null if it cannot be quantised. */
+    @Nullable
+    ValueType<Object> apply(Class<?> type) {
+        Codec<Object> codec;
+        if (type == Float.class || type == Double.class) {
+            codec = Codec.of(
+                    (value, out) -> write(((Number) value).doubleValue(), out),
+                    in -> type == Float.class ? (Object) (float) read(in) : (Object) read(in));
+        } else if (type == Vec3.class) {
+            codec = Codec.of(
+                    (value, out) -> {
+                        Vec3 vector = (Vec3) value;
+                        write(vector.x(), out);
+                        write(vector.y(), out);
+                        write(vector.z(), out);
+                    },
+                    in -> new Vec3((float) read(in), (float) read(in), (float) read(in)));
+        } else {
+            return null;
+        }
+        return new ValueType<>(type, toString(), codec, false, false);
+    }
+
+    private void write(double value, ByteWriter out) {
+        long step = Math.round((Math.max(min, Math.min(max, value)) - min) / (max - min) * steps());
+        for (int shift = 0; shift < bits; shift += 8) {
+            out.writeByte((int) (step >>> shift));
+        }
+    }
+
+    private double read(ByteReader in) {
+        long step = 0;
+        for (int shift = 0; shift < bits; shift += 8) {
+            step |= (in.readByte() & 0xFFL) << shift;
+        }
+        return min + (max - min) * Math.min(step, steps()) / steps();
+    }
+
+    private long steps() {
+        return (1L << bits) - 1;
+    }
+}

@@ -1,0 +1,376 @@
+package dev.replicheck.runtime.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.PersistentEntity;
+import dev.replicheck.runtime.TransformComponent;
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.Event;
+import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.math.Vec3;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One copy of a networked entity: its identity, its role and its life from loading to removal. {@link Outflow} publishes
+ * it while it is the primary, and {@link Inflow} updates it while it is a proxy.
+ */
+public final class Replica {
+    private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+    private enum Phase {
+        /** Its first state is being put in. */
+        LOADING,
+        /** The probe knows it, and its components are activating. */
+        ACTIVATING,
+        SPAWNING,
+        LIVE,
+        GONE
+    }
+
+    private final ReplicaHost host;
+    private final Entity entity;
+    private final byte[] blueprint;
+    private final List<Chunk> chunks;
+    private final Fields fields;
+    private final boolean persistent;
+    private final @Nullable TransformComponent transform;
+    private final EventLog events = new EventLog();
+    private final Outflow outflow = new Outflow(this);
+    private final Inflow inflow = new Inflow(this);
+    private final List<Runnable> eventsOfLoading = new ArrayList<>(0);
+    private Phase phase = Phase.LOADING;
+    private CopyProbe probe = CopyProbe.NONE;
+    private Version version = Version.NONE;
+    private @Nullable String owner;
+    private @Nullable Authority authority;
+    private boolean view;
+    private long changeCount;
+
+    Replica(ReplicaHost host, Entity entity, byte[] blueprint, List<Chunk> chunks) {
+        this.host = host;
+        this.entity = entity;
+        this.blueprint = blueprint;
+        this.chunks = chunks;
+        fields = new Fields(chunks);
+        persistent = entity.find(PersistentEntity.class).isPresent();
+        transform = entity.find(TransformComponent.class).orElse(null);
+    }
+
+    public EntityId id() {
+        return entity.id();
+    }
+
+    public String name() {
+        return entity.name();
+    }
+
+    public Entity entity() {
+        return entity;
+    }
+
+    public byte[] blueprint() {
+        return blueprint;
+    }
+
+    public Version version() {
+        return version;
+    }
+
+    public @Nullable String owner() {
+        return owner;
+    }
+
+    public @Nullable Vec3 position() {
+        return transform == null ? null : transform.position();
+    }
+
+    public boolean isPersistent() {
+        return persistent;
+    }
+
+    public boolean isGone() {
+        return phase == Phase.GONE;
+    }
+
+    public boolean canWrite() {
+        return authority != null && authority.canWrite();
+    }
+
+    public CopyProbe probe() {
+        return probe;
+    }
+
+    public Outflow outflow() {
+        return outflow;
+    }
+
+    public Inflow inflow() {
+        return inflow;
+    }
+
+    public List<Slot> slots() {
+        return fields.all();
+    }
+
+    /** Returns an RPC, or throws {@link MalformedDataException} if the entity has none with that id. */
+    public RpcSlot rpc(int id) {
+        return fields.rpc(id);
+    }
+
+    /** Returns a number that rises whenever the state may have changed. */
+    public long changeCount() {
+        return changeCount;
+    }
+
+    public CopyView view() {
+        return new ReplicaView(this);
+    }
+
+    /** Ends the loading, and tells the probe about this copy. */
+    public void open() {
+        phase = Phase.ACTIVATING;
+        probe = host.probe().copyCreated(view());
+    }
+
+    /** Makes this copy the primary of an epoch. */
+    public void gainAuthority(Authority granted, int line, int epoch) {
+        version = new Version(line, epoch, 0);
+        if (phase == Phase.LOADING) {
+            open();
+        }
+        authority = granted;
+        long tick = host.node().tick();
+        fields.variables().forEach(variable -> variable.recordHistory(tick));
+        probe.gained(line, epoch);
+    }
+
+    public void loseAuthority(CopyProbe.Loss cause) {
+        authority = null;
+        probe.lost(cause);
+    }
+
+    /** Returns whether a write is accepted now, and warns if it is not. */
+    public boolean mayWrite(String what) {
+        if (canWrite()) {
+            return true;
+        }
+        requireNotView(what);
+        LOG.warn("Ignored a write to {} of '{}' on {}, which has no authority over it", what, name(), host.node().name());
+        probe.ignoredWrite(what);
+        return false;
+    }
+
+    /** Asks for a publication if the position has changed without a write, as when a parent moves. */
+    public void touch() {
+        changed(false);
+    }
+
+    /** Runs one hook of every chunk, for as long as the copy lives. */
+    public void runHooks(String hook, Consumer<ChunkHooks> code) {
+        for (Chunk chunk : chunks) {
+            if (!isGone()) {
+                runHook(chunk, hook, code);
+            }
+        }
+    }
+
+    public boolean ticks() {
+        return chunks.stream().anyMatch(chunk -> chunk.layout().ticks());
+    }
+
+    public void tick(Duration delta) {
+        for (Chunk chunk : chunks) {
+            if (chunk.layout().ticks() && canWrite()) {
+                runHook(chunk, "onNetworkTick", hooks -> hooks.tick(delta));
+            }
+        }
+    }
+
+    /** Returns the name of a chunk that refuses a handover, or null if none does. */
+    public @Nullable String unmigratableChunk() {
+        for (Chunk chunk : chunks) {
+            if (!chunk.hooks().isMigratable()) {
+                return chunk.layout().name();
+            }
+        }
+        return null;
+    }
+
+    /** Returns each chunk's handover state. It throws what a hook throws, since a handover must not drop state. */
+    public List<byte[]> writeHandoverState() {
+        List<byte[]> states = new ArrayList<>();
+        for (Chunk chunk : chunks) {
+            ByteWriter out = new ByteWriter();
+            chunk.hooks().writeHandover(out);
+            if (out.size() > ValueType.MAX_BYTES) {
+                throw new ValueTooLargeException("The handover state of " + chunk.layout().name() + " takes "
+                        + out.size() + " bytes, which passes the limit of " + ValueType.MAX_BYTES);
+            }
+            states.add(out.toByteArray());
+        }
+        return states;
+    }
+
+    public void readHandoverState(List<byte[]> states) {
+        for (int i = 0; i < chunks.size() && !isGone(); i++) {
+            ByteReader in = new ByteReader(states.get(i));
+            runHook(chunks.get(i), "readHandoverState", hooks -> {
+                hooks.readHandover(in);
+                in.requireEnd();
+            });
+        }
+    }
+
+    /** Removes the copy from this node and deactivates its entity, whatever its role. */
+    public void destroy() {
+        end();
+        host.guard("the deactivation of '" + name() + "'", entity::deactivate);
+    }
+
+    ReplicaHost host() {
+        return host;
+    }
+
+    List<Chunk> chunks() {
+        return chunks;
+    }
+
+    Fields fields() {
+        return fields;
+    }
+
+    EventLog events() {
+        return events;
+    }
+
+    @Nullable
+    Authority authority() {
+        return authority;
+    }
+
+    boolean isOpen() {
+        return phase != Phase.LOADING;
+    }
+
+    boolean isSpawning() {
+        return phase == Phase.SPAWNING;
+    }
+
+    void setVersion(Version reached) {
+        version = reached;
+        changeCount++;
+    }
+
+    void setOwner(@Nullable String player) {
+        owner = player;
+    }
+
+    /** Makes this a copy that no node holds: it only shows a state, and refuses writes. */
+    void makeView() {
+        view = true;
+    }
+
+    void requireNotView(String what) {
+        if (view) {
+            throw new UnsupportedOperationException(
+                    "This is a read-only view of '" + name() + "', so " + what + " cannot be written or called here");
+        }
+    }
+
+    void changed(boolean persisted) {
+        changeCount++;
+        if (authority != null) {
+            authority.changed(persisted && persistent);
+        }
+    }
+
+    /** Sends an RPC from the authority, and returns false if this tick has no room for it. */
+    boolean emit(RpcSlot rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments) {
+        long tick = host.node().tick();
+        Caller named = new Caller(caller.name(), caller.player(), 0);
+        if (!rpc.route().reliable()) {
+            requireNonNull(authority).notice(new Notice(id(), tick, rpc.id(), viewers, toGhosts, named, arguments));
+            return true;
+        }
+        Event event = new Event(events.nextNumber(), tick, rpc.id(), viewers, toGhosts, named, arguments);
+        if (!events.offer(event)) {
+            return false;
+        }
+        probe.sentEvent(version.line(), event);
+        changed(false);
+        return true;
+    }
+
+    void post(Runnable delivery) {
+        Runnable whileAlive = () -> {
+            if (!isGone()) {
+                delivery.run();
+            }
+        };
+        if (phase != Phase.LOADING) {
+            host.events().post(whileAlive);
+        } else if (!view) {
+            eventsOfLoading.add(whileAlive);
+        }
+    }
+
+    /** Runs the spawn hooks, once every component is active. */
+    void spawn() {
+        if (phase != Phase.ACTIVATING) {
+            return;
+        }
+        phase = Phase.SPAWNING;
+        host.events().holding(() -> {
+            eventsOfLoading.forEach(host.events()::post);
+            eventsOfLoading.clear();
+            runHooks("onNetworkSpawn", ChunkHooks::spawned);
+            phase = isGone() ? Phase.GONE : Phase.LIVE;
+        });
+        if (authority != null) {
+            runHooks("onGainedAuthority", ChunkHooks::gainedAuthority);
+        }
+        if (!isGone()) {
+            host.spawned(this);
+        }
+    }
+
+    /** Takes the copy off the network and runs its last hooks. The entity is still active. */
+    void end() {
+        if (isGone()) {
+            return;
+        }
+        boolean spawned = phase == Phase.SPAWNING || phase == Phase.LIVE;
+        host.removing(this);
+        phase = Phase.GONE;
+        probe.removed();
+        if (spawned) {
+            chunks.forEach(chunk -> runHook(chunk, "onNetworkDespawn", ChunkHooks::despawned));
+        }
+        fields.all().forEach(slot -> slot.listeners().replicaEnded());
+    }
+
+    private void runHook(Chunk chunk, String hook, Consumer<ChunkHooks> code) {
+        try {
+            code.accept(chunk.hooks());
+        } catch (RuntimeException | AssertionError e) {
+            host.events().failed(chunk.layout().name() + "." + hook + " of '" + name() + "'", e);
+        }
+    }
+}

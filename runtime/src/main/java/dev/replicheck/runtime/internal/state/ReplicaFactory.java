@@ -1,0 +1,120 @@
+package dev.replicheck.runtime.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.binding.NetBindable;
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.game.Blueprints;
+import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Makes a node's replicas: gathers an entity's chunks, checks them and attaches them. */
+public final class ReplicaFactory {
+    private final ReplicaHost host;
+    private final Blueprints blueprints;
+
+    public ReplicaFactory(ReplicaHost host, Blueprints blueprints) {
+        this.host = host;
+        this.blueprints = blueprints;
+    }
+
+    /** Gives a behaviour its codecs early, so that an initialiser's writes meet the same limits as any other. */
+    public void prepare(Component component) {
+        if (component instanceof NetworkBehaviour behaviour) {
+            prepared(Cores.of(behaviour));
+        }
+    }
+
+    /** Returns the replica of an inactive entity, still loading, that is to become the primary. */
+    public Replica primary(Entity entity) {
+        Map<Integer, ReplicaChunk> explicit = new HashMap<>();
+        List<Component> components = entity.components();
+        for (int i = 0; i < components.size(); i++) {
+            if (components.get(i) instanceof NetBindable bindable) {
+                explicit.put(
+                        i,
+                        requireNonNull(
+                                bindable.getNetworkBinding(),
+                                bindable.getClass().getSimpleName() + ".getNetworkBinding returned null"));
+            }
+        }
+        return assemble(entity, blueprints.describe(entity, explicit).encode(), explicit);
+    }
+
+    /** Returns a proxy with its state loaded and its chunks handed to their components, ready to activate. */
+    public Replica proxy(Snapshot snapshot) {
+        return copy(snapshot, false);
+    }
+
+    /** Returns a read-only copy that no node holds. It never activates. */
+    public Replica view(Snapshot snapshot) {
+        return copy(snapshot, true);
+    }
+
+    private Replica copy(Snapshot snapshot, boolean view) {
+        Blueprint blueprint = Blueprint.decode(snapshot.blueprint());
+        Entity entity = blueprints.build(snapshot.envelope().id(), blueprint);
+        Map<Integer, ReplicaChunk> explicit = new TreeMap<>();
+        for (int i = 0; i < blueprint.parts().size(); i++) {
+            if (entity.components().get(i) instanceof NetBindable) {
+                explicit.put(i, host.game().createChunk(blueprint.parts().get(i).chunk()));
+            }
+        }
+        Replica replica = assemble(entity, snapshot.blueprint(), explicit);
+        if (view) {
+            replica.makeView();
+        }
+        replica.inflow().apply(snapshot);
+        if (!view) {
+            replica.open();
+        }
+        explicit.forEach((index, chunk) -> {
+            NetBindable bindable = (NetBindable) entity.components().get(index);
+            host.guard("setNetworkBinding of '" + entity.name() + "'", () -> bindable.setNetworkBinding(chunk));
+        });
+        return replica;
+    }
+
+    private Replica assemble(Entity entity, byte[] blueprint, Map<Integer, ReplicaChunk> explicit) {
+        List<Chunk> chunks = new ArrayList<>();
+        List<Component> components = entity.components();
+        for (int i = 0; i < components.size(); i++) {
+            if (components.get(i) instanceof NetworkBehaviour behaviour) {
+                chunks.add(prepared(Cores.of(behaviour)));
+            }
+            ReplicaChunk chunk = explicit.get(i);
+            if (chunk != null) {
+                chunks.add(prepared(Cores.of(chunk)));
+            }
+        }
+        for (Chunk chunk : chunks) {
+            Replica holder = chunk.replica();
+            if (holder != null || chunks.indexOf(chunk) != chunks.lastIndexOf(chunk)) {
+                throw new IllegalStateException("The chunk " + chunk.layout().name() + " is already attached to '"
+                        + (holder == null ? entity.name() : holder.name()) + "'");
+            }
+        }
+        Replica replica = new Replica(host, entity, blueprint, chunks);
+        replica.fields().requireValid(entity.name(), replica.isPersistent());
+        Cores.of(entity.get(NetBindingComponent.class)).attach(replica);
+        for (int i = 0; i < chunks.size(); i++) {
+            chunks.get(i).attach(replica, i);
+        }
+        return replica;
+    }
+
+    private Chunk prepared(Chunk chunk) {
+        chunk.prepare(host.game().layoutOf(chunk.holder()));
+        return chunk;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.rpc.RpcCall;
+
+/** What a copy needs from the node that holds it. */
+public interface ReplicaHost {
+    Node node();
+
+    GameDefinition game();
+
+    Probe probe();
+
+    /** Returns the queue that orders all of the node's listeners. */
+    EventQueue events();
+
+    long iterationSalt();
+
+    /** Runs game code. What it throws is reported, and the node goes on. */
+    void guard(String where, Runnable code);
+
+    /** Returns this node as the maker of calls. */
+    Caller caller();
+
+    /** Sends a call to the entity's authority, which may be this node. */
+    RpcCall callAuthority(Replica replica, RpcSlot rpc, byte[] arguments);
+
+    /** Makes a replica for an entity that game code is activating. */
+    void bind(Entity entity);
+
+    /** Hears that a copy has run its spawn hooks. */
+    void spawned(Replica replica);
+
+    /** Hears that a copy is going, before its last hooks. */
+    void removing(Replica replica);
+}

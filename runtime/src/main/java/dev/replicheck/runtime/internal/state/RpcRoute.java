@@ -1,0 +1,42 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.internal.wire.Caller;
+import org.jspecify.annotations.Nullable;
+
+/** Where an RPC runs, who may call it, and how it travels. */
+public record RpcRoute(Target target, Callers callers, boolean reliable) {
+    /** Where an RPC runs. */
+    public enum Target {
+        AUTHORITY,
+        OWNER,
+        CLIENTS
+    }
+
+    /** Who besides the workers may call the authority. */
+    public enum Callers {
+        WORKERS,
+        OWNER,
+        ANY_CLIENT
+    }
+
+    public RpcRoute from(Callers allowed) {
+        requireToAuthority("have callers");
+        return new RpcRoute(target, allowed, reliable);
+    }
+
+    public RpcRoute unreliable() {
+        return new RpcRoute(target, callers, false);
+    }
+
+    public boolean allows(Caller caller, @Nullable String owner) {
+        return !caller.player()
+                || callers == Callers.ANY_CLIENT
+                || (callers == Callers.OWNER && caller.name().equals(owner));
+    }
+
+    void requireToAuthority(String what) {
+        if (target != Target.AUTHORITY) {
+            throw new IllegalStateException("Only an RPC to the authority can " + what);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.replicheck.runtime.internal.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.runtime.rpc.RpcContext;
+import dev.replicheck.runtime.rpc.RpcOutcome;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** The core of an RPC field: it encodes calls, sends them their way, and runs the handler. */
+public final class RpcSlot {
+    /** The most bytes that fit in a datagram beside its envelope. */
+    public static final int MAX_DATAGRAM_BODY_BYTES = 1000;
+
+    private final RpcRoute route;
+    private final BiPredicate<Object[], RpcContext> handler;
+    private @Nullable RpcLayout layout;
+    private @Nullable Replica replica;
+    private boolean despawned;
+    private int id;
+
+    private RpcSlot(RpcRoute route, BiPredicate<Object[], RpcContext> handler) {
+        this.route = route;
+        this.handler = handler;
+    }
+
+    public static RpcSlot handling(RpcRoute route, BiConsumer<Object[], RpcContext> handler) {
+        return new RpcSlot(route, (arguments, context) -> {
+            handler.accept(arguments, context);
+            return false;
+        });
+    }
+
+    public static RpcSlot relaying(RpcRoute route, BiPredicate<Object[], RpcContext> handler) {
+        route.requireToAuthority("be relayed");
+        return new RpcSlot(route, handler);
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public String name() {
+        return layout == null ? "an RPC that is not spawned yet" : layout.name();
+    }
+
+    public RpcRoute route() {
+        return route;
+    }
+
+    public RpcCall call(Object... arguments) {
+        for (Object argument : arguments) {
+            requireNonNull(argument, () -> "An argument of " + name() + " is null");
+        }
+        boolean toAuthority = route.target() == RpcRoute.Target.AUTHORITY;
+        if (replica == null && toAuthority && !despawned) {
+            handler.test(arguments, new CallContext(null, 0, false));
+            return CallHandle.ended(RpcOutcome.RAN);
+        }
+        if (replica == null || (toAuthority && replica.isGone())) {
+            return CallHandle.ended(RpcOutcome.REFUSED);
+        }
+        byte[] encoded = encode(arguments);
+        if (toAuthority) {
+            replica.requireNotView(name());
+            return replica.host().callAuthority(replica, this, encoded);
+        }
+        if (!replica.mayWrite(name())) {
+            return CallHandle.ended(RpcOutcome.REFUSED);
+        }
+        String owner = replica.owner();
+        Viewers viewers = route.target() == RpcRoute.Target.CLIENTS
+                ? Viewers.EVERYONE
+                : Viewers.chosen(owner == null ? List.of() : List.of(owner));
+        boolean sent = !viewers.equals(Viewers.chosen(List.of()))
+                && replica.emit(this, viewers, false, replica.host().caller(), encoded);
+        return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
+    }
+
+    /**
+     * Decodes a call, and returns the step that runs it on the authority and relays it if the handler says so.
+     *
+     * @throws MalformedDataException if the arguments do not fit
+     */
+    public Runnable stageOnAuthority(Caller caller, byte[] encoded) {
+        Replica primary = requireNonNull(replica);
+        Object[] arguments = decode(encoded);
+        return () -> primary.host().guard(name(), () -> {
+            boolean relay =
+                    handler.test(arguments, new CallContext(caller, primary.host().node().tick(), false));
+            if (relay && primary.canWrite()) {
+                primary.emit(this, Viewers.EVERYONE, true, caller, encoded);
+            }
+        });
+    }
+
+    void runOnProxy(@Nullable Caller caller, long tick, byte[] encoded) {
+        boolean relayed = route.target() == RpcRoute.Target.AUTHORITY;
+        requireNonNull(replica)
+                .host()
+                .guard(name(), () -> handler.test(decode(encoded), new CallContext(caller, tick, relayed)));
+    }
+
+    void prepare(RpcLayout declared) {
+        layout = declared;
+    }
+
+    void attach(Replica owner, int rpcId) {
+        replica = owner;
+        id = rpcId;
+    }
+
+    void detach(boolean staysActive) {
+        replica = null;
+        despawned = !staysActive;
+    }
+
+    private byte[] encode(Object[] arguments) {
+        ByteWriter out = new ByteWriter();
+        for (int i = 0; i < arguments.length; i++) {
+            requireNonNull(layout).arguments().get(i).codec().write(arguments[i], out);
+        }
+        int limit = route.reliable() ? ValueType.MAX_BYTES : MAX_DATAGRAM_BODY_BYTES;
+        if (out.size() > limit) {
+            throw new ValueTooLargeException(
+                    "The arguments of " + name() + " take " + out.size() + " bytes, which passes the limit of " + limit);
+        }
+        return out.toByteArray();
+    }
+
+    private Object[] decode(byte[] encoded) {
+        ByteReader in = new ByteReader(encoded);
+        Object[] arguments = requireNonNull(layout).arguments().stream()
+                .map(type -> type.read(in))
+                .toArray();
+        in.requireEnd();
+        return arguments;
+    }
+}

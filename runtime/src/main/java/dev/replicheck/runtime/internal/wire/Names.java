@@ -1,0 +1,29 @@
+package dev.replicheck.runtime.internal.wire;
+
+import java.nio.charset.StandardCharsets;
+
+/** The rule for the names of players, nodes and entities, which end up in frames, records and logs. */
+public final class Names {
+    private static final int MAX_LENGTH = 128;
+
+    private Names() {}
+
+    public static boolean isValid(String name) {
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isISOControl(name.charAt(i))) {
+                return false;
+            }
+        }
+        return !name.isEmpty()
+                && name.length() <= MAX_LENGTH
+                && StandardCharsets.UTF_8.newEncoder().canEncode(name);
+    }
+
+    public static String requireValid(String name) {
+        if (!isValid(name)) {
+            throw new IllegalArgumentException("A name has from 1 to " + MAX_LENGTH
+                    + " characters and no control characters, which '" + name + "' does not");
+        }
+        return name;
+    }
+}

@@ -16,7 +16,7 @@ public final class Names {
     public static String unknown(String kind, String name, Collection<String> known) {
         String message = "unknown " + kind + " " + quote(name);
         String nearest = null;
-        int least = Math.max(2, name.length() / 3) + 1;
+        int least = Math.min(name.length(), Math.max(2, name.length() / 3) + 1);
         for (String candidate : known) {
             if (Math.abs(candidate.length() - name.length()) < least) {
                 int distance = distance(name.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT));

@@ -1,0 +1,105 @@
+package dev.replicheck.testkit;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.testkit.check.Invariant;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
+
+/**
+ * One run of a test: hosts and links in one thread, on virtual time, with every choice drawn from a seed.
+ *
+ * <p>Time moves only inside {@link #runFor}, {@link #runUntil}, {@link #settle}, {@link #await} and {@link #explore},
+ * and only the test's body may call those. When the body returns, the simulation heals, settles and runs the {@link
+ * #eventually} checks. Replicheck implements this interface, and may add to it.
+ */
+public interface Simulation {
+    /** The seed, as {@code replicheck.seed} takes it. */
+    String seed();
+
+    /** Virtual time since the run began. */
+    Duration now();
+
+    /** The generator of this name, for the test's own choices. It depends only on the seed and the name. */
+    RandomGenerator random(String name);
+
+    /**
+     * A number from {@code min} to {@code max} that shapes the run, such as how many servers there are. Each seed has
+     * its own, a plan records it, and shrinking lowers it.
+     */
+    int choose(String name, int min, int max);
+
+    /** The host of this name, made on first use. */
+    Host host(String name);
+
+    /** All hosts, oldest first. */
+    List<Host> hosts();
+
+    /** Starts a fault now, with targets and length drawn from the seed. Fails if it has nothing to strike. */
+    void inject(Fault fault);
+
+    /** Ends every fault, scripted or drawn, and restarts hosts that are down. Links keep their profiles. */
+    void heal();
+
+    /** Advances time. */
+    void runFor(Duration span);
+
+    /**
+     * Advances time to the first event after which the condition holds, and fails after 120 virtual seconds.
+     *
+     * @param what what is waited for, as a failure should name it
+     */
+    void runUntil(String what, BooleanSupplier condition);
+
+    /** Advances time until a cluster has converged and every {@link #settlesWhen} holds, for up to 120 seconds. */
+    void settle();
+
+    /** As {@link #settle()}, with another bound. */
+    void settle(Duration bound);
+
+    /** Adds a condition of your own to what {@link #settle()} waits for. */
+    void settlesWhen(String what, BooleanSupplier condition);
+
+    /** Waits in the manner of Awaitility, on virtual time. */
+    SimAwait await();
+
+    /** As {@link #await()}, with a name for the failure. */
+    SimAwait await(String alias);
+
+    /** Runs a check now and after every event. If it throws, the run fails under this name, whatever catches it. */
+    void always(String name, Runnable check);
+
+    /** Requires a check to pass at the end of the run, within 30 virtual seconds of healing and settling. */
+    void eventually(String name, Runnable check);
+
+    /** As {@link #eventually(String, Runnable)}, with another bound. */
+    void eventually(String name, Duration bound, Runnable check);
+
+    /** Fails the test unless the condition holds after some event of some seed. */
+    void sometimes(String name, BooleanSupplier condition);
+
+    /** Fails the test unless some seed makes this call with {@code true}. */
+    void sometimes(String name, boolean reached);
+
+    /** Turns built-in invariants off for the rest of this run. */
+    void ignore(Invariant... invariants);
+
+    /** Marks a moment that faults and actions can be aimed at. The subject names what it is about, such as a host. */
+    void moment(String kind, String subject);
+
+    /** Describes a generated workload, which {@link Explorer#runFor} then runs. */
+    Explorer explore();
+
+    /**
+     * Makes the test try each of these faults, on each of its targets, at each moment from here to the end of the
+     * body, one per run, in place of many seeds. Ticks count only for a fault that is {@link Fault#aimedAt} them.
+     */
+    void sweep(Fault... faults);
+
+    /** Replaces the search with one plan. A failure prints this call; paste it before any other use of the simulation. */
+    Replay replay(String seed);
+
+    /** The warnings and errors logged through SLF4J in this run, each as {@code LEVEL host: message}. */
+    List<String> warnings();
+}

@@ -1,0 +1,171 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Run;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A stretch of a run in which steps fire. It keeps the moments seen, runs the steps and records them. */
+final class Exploration {
+    /** Decides which steps fire, and when. */
+    interface Director {
+        void begin();
+
+        void reached(Sighting sighting);
+    }
+
+    private static final int ANCHORS = 4;
+    private static final long ANCHOR_REACH = 250 * Times.MILLISECOND;
+
+    private final Run run;
+    private final int index;
+    private final long start;
+    private final Map<String, Source> sources = new LinkedHashMap<>();
+    private final Map<String, Integer> firings = new HashMap<>();
+    private final Map<String, Map<String, Sighting>> latest = new HashMap<>();
+    private final List<FiredStep> fired;
+    private boolean over;
+
+    Exploration(Run run, int index, List<Source> declared, List<FiredStep> fired) {
+        this.run = run;
+        this.index = index;
+        this.fired = fired;
+        start = run.world().now();
+        for (Source source : declared) {
+            String name = source.name();
+            for (int twin = 2; sources.containsKey(name); twin++) {
+                name = source.name() + " " + twin;
+            }
+            sources.put(name, source.named(name));
+        }
+    }
+
+    Run run() {
+        return run;
+    }
+
+    int index() {
+        return index;
+    }
+
+    Map<String, Source> sources() {
+        return sources;
+    }
+
+    long elapsed() {
+        return run.world().now() - start;
+    }
+
+    void begin(Director director) {
+        run.world().moments().listen((kind, subject, occurrence) -> {
+            if (!over) {
+                Map<String, Sighting> subjects = latest.computeIfAbsent(kind, it -> new HashMap<>());
+                Sighting sighting = Sighting.next(subjects.get(subject), kind, subject, elapsed());
+                subjects.put(subject, sighting);
+                director.reached(sighting);
+            }
+        });
+        director.begin();
+    }
+
+    /** Runs a task at a time from the start, unless the exploration has ended by then. */
+    void at(long time, Runnable task) {
+        run.world().at(World.plus(start, time), "a step", () -> {
+            if (!over) {
+                task.run();
+            }
+        });
+    }
+
+    /**
+     * Runs a step now and records it, even if it throws. Returns null if it was dropped.
+     *
+     * @param planned the step being replayed, if one is
+     * @param aim the moment that it followed, if any
+     */
+    @Nullable
+    Firing fire(Source source, @Nullable Draws draws, @Nullable PlannedStep planned, @Nullable Sighting aim) {
+        if (firings.getOrDefault(source.name(), 0) >= source.limit()) {
+            return null;
+        }
+        long time = elapsed();
+        int position = fired.size();
+        List<Trigger> anchors = planned != null && aim == null ? anchors() : List.of();
+        Firing firing = new Firing(run, source, draws, planned == null ? List.of() : planned.arguments());
+        boolean ran = true;
+        try {
+            ran = firing.fire();
+        } finally {
+            if (ran) {
+                firing.show();
+                // At its own instant a timed step would come before the event that this one came after.
+                Trigger timed = Trigger.at(aim != null && aim.time() == time ? time + Times.MICROSECOND : time);
+                Trigger nearby = aim == null ? timed : aim.nearby(time - aim.time());
+                Trigger counted = aim == null ? timed : aim.counted(time - aim.time());
+                PlannedStep step = new PlannedStep(index, planned == null ? nearby : planned.trigger(), source.name(), firing.arguments());
+                fired.add(position, new FiredStep(step, source.isFault(), start + time, firing.description(), timed, nearby, counted, anchors));
+                firings.merge(source.name(), 1, Integer::sum);
+            }
+        }
+        if (!ran) {
+            return null;
+        }
+        run.world().trace().mix(source.name());
+        if (aim != null) {
+            run.reach().add(Reach.Kind.AIMED, aim.kind(), 1);
+        }
+        return firing;
+    }
+
+    /** Announces a step that ran as a moment of its own. */
+    void announce(Source source) {
+        run.world().moments().announce("after " + source.name(), "");
+    }
+
+    void end() {
+        if (over) {
+            return;
+        }
+        over = true;
+        Reach reach = run.reach();
+        for (Source source : sources.values()) {
+            reach.add(source.isFault() ? Reach.Kind.FAULT : Reach.Kind.ACTION, source.name(), firings.getOrDefault(source.name(), 0));
+            // A misspelt name would otherwise turn a fault off in silence.
+            for (String host : source.hosts()) {
+                reach.sometimes(
+                        "there is a host " + host + " for \"" + source.name() + "\" to strike",
+                        run.world().hosts().stream().anyMatch(it -> Source.matches(host, it.name())));
+            }
+            for (String kind : source.moments()) {
+                reach.sometimes("there is a moment " + kind + " to aim \"" + source.name() + "\" at", latest.containsKey(kind));
+            }
+        }
+        latest.forEach((kind, subjects) ->
+                reach.add(Reach.Kind.MOMENT, kind, subjects.values().stream().mapToLong(Sighting::occurrence).sum()));
+    }
+
+    /** The latest moments of a few kinds, each with and without the time since. */
+    private List<Trigger> anchors() {
+        long now = elapsed();
+        Comparator<Sighting> latestFirst = Comparator.comparingLong(Sighting::time).reversed()
+                .thenComparing(Sighting::kind)
+                .thenComparing(Sighting::subject);
+        return latest.values().stream()
+                .map(subjects -> Collections.min(subjects.values(), latestFirst))
+                .filter(sighting -> now - sighting.time() <= ANCHOR_REACH)
+                .sorted(latestFirst)
+                .limit(ANCHORS)
+                .flatMap(sighting -> Stream.of(sighting.counted(0), sighting.counted(now - sighting.time())))
+                .toList();
+    }
+}

@@ -1,0 +1,283 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.testkit.Step;
+import dev.replicheck.testkit.internal.plan.Argument;
+import dev.replicheck.testkit.internal.plan.Arguments;
+import dev.replicheck.testkit.internal.plan.PlanMismatch;
+import dev.replicheck.testkit.internal.plan.PlanSource;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.plan.Value;
+import dev.replicheck.testkit.internal.run.Run;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import net.jqwik.api.Arbitrary;
+import org.jspecify.annotations.Nullable;
+
+/** One step as it runs: it draws its arguments, or reads them back from a plan, and notes what they were. */
+public final class Firing implements Step {
+    /** Unwinds a step that has nothing to do. */
+    private static final class Dropped extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Dropped() {
+            super("the step has no target", null, false, false);
+        }
+    }
+
+    private final Run run;
+    private final Source source;
+    private final @Nullable Draws draws;
+    private final List<Argument> stored;
+    private final List<Argument> arguments = new ArrayList<>();
+    private final List<String> labels = new ArrayList<>();
+    private final List<String> targets = new ArrayList<>();
+    private final List<Class<?>> decodedTypes = new ArrayList<>();
+    private @Nullable String description;
+    private boolean shown;
+
+    /** With no {@code draws} it replays {@code stored}. */
+    Firing(Run run, Source source, @Nullable Draws draws, List<Argument> stored) {
+        this.run = run;
+        this.source = source;
+        this.draws = draws;
+        this.stored = stored;
+    }
+
+    /** The run that a step belongs to, for built-in faults. */
+    public static Run runOf(Step step) {
+        return ((Firing) step).run;
+    }
+
+    /** Runs the step, and returns false if it was dropped. */
+    boolean fire() {
+        try {
+            assume(source.precondition().getAsBoolean());
+            source.body().accept(this);
+        } catch (Dropped dropped) {
+            return false;
+        } catch (ClassCastException e) {
+            // Generics are erased, so a stored value of the wrong type shows only when the action's lambda takes it.
+            String message = String.valueOf(e.getMessage());
+            if (decodedTypes.stream().anyMatch(type -> message.startsWith("class " + type.getName() + " cannot"))
+                    && Arrays.stream(e.getStackTrace()).limit(1).allMatch(it -> it.getClassName().startsWith(Firing.class.getPackageName()))) {
+                throw new PlanMismatch("\"" + source.name() + "\" now takes another type: " + message.replaceFirst(" \\(.*", ""), e);
+            }
+            throw e;
+        }
+        if (arguments.size() < stored.size()) {
+            throw wrongCount("fewer");
+        }
+        return true;
+    }
+
+    List<Argument> arguments() {
+        return arguments;
+    }
+
+    /** The names of what it picked. */
+    List<String> targets() {
+        return targets;
+    }
+
+    String description() {
+        if (description != null) {
+            return description;
+        }
+        return labels.isEmpty() ? source.name() : source.name() + "(" + String.join(", ", labels) + ")";
+    }
+
+    @Override
+    public <T> T pick(List<? extends T> options) {
+        Arguments known = run.arguments();
+        return pickBy(options, option -> option instanceof String text ? text : known.nameOf(option));
+    }
+
+    @Override
+    public <T> T pick(List<? extends T> options, Function<? super T, String> name) {
+        return pickBy(options, name::apply);
+    }
+
+    private <T> T pickBy(List<? extends T> options, Function<T, @Nullable String> nameOf) {
+        Function<T, Value> store = option -> {
+            String name = nameOf.apply(option);
+            return name == null ? run.arguments().encode(option) : new Value.Scalar(name);
+        };
+        assume(!options.isEmpty());
+        int index = 0;
+        if (draws == null) {
+            Value wanted = nextStored().value();
+            while (!store.apply(options.get(index)).equals(wanted)) {
+                assume(++index < options.size());
+            }
+        } else {
+            index = draws.option(options.size(), it -> nameOf.apply(options.get(it)));
+        }
+        T option = options.get(index);
+        String name = nameOf.apply(option);
+        // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
+        List<Argument> earlier = draws != null
+                ? List.of()
+                : options.subList(0, Math.min(index, 3)).stream().map(it -> Argument.of(store.apply(it))).toList();
+        keep(new Argument(store.apply(option), () -> earlier), name == null ? option : new Name(name));
+        if (name != null) {
+            targets.add(name);
+        }
+        return option;
+    }
+
+    @Override
+    public Host host() {
+        return host(host -> true);
+    }
+
+    @Override
+    public Host host(Predicate<? super Host> suitable) {
+        return pick(run.world().hosts().stream().filter(it -> it.isUp() && mayStrike(it) && suitable.test(it)).toList());
+    }
+
+    @Override
+    public boolean mayStrike(Host host) {
+        return !run.isRetired(host) && source.mayStrike(host.name());
+    }
+
+    @Override
+    public int between(int min, int max) {
+        assume(min <= max);
+        int value = draws == null ? storedAs(Integer.class, "a whole number") : (int) draws.number(min, max);
+        assume(min <= value && value <= max);
+        keep(towards(min, value, 1, number -> (int) number), value);
+        return value;
+    }
+
+    @Override
+    public Duration duration(Duration min, Duration max) {
+        long least = Times.nanos(min, "The shortest span");
+        long most = Times.nanos(max, "The longest span");
+        if (least > most) {
+            throw new IllegalArgumentException("Cannot draw a span from " + min + " to " + max);
+        }
+        long nanos = draws == null ? storedSpan() : draws.span(least, most);
+        assume(least <= nanos && nanos <= most);
+        keep(towards(least, nanos, Math.max(Times.MILLISECOND, least), Times::exact), new Name(Times.exact(nanos)));
+        return Duration.ofNanos(nanos);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // a stored value of another type is caught in fire()
+    public <T> T draw(Arbitrary<T> values) {
+        if (draws != null) {
+            Generators.Drawn<T> drawn =
+                    run.attachment(Generators.class, () -> new Generators(run.arguments())).draw(values, draws.seed());
+            keep(drawn.argument(), drawn.value());
+            return drawn.value();
+        }
+        Argument argument = nextStored();
+        Object value = run.arguments().decode(argument.value());
+        if (value == null) {
+            throw new Dropped();
+        }
+        decodedTypes.add(value.getClass());
+        keep(argument, value);
+        return (T) value;
+    }
+
+    @Override
+    public void assume(boolean condition) {
+        if (!condition) {
+            throw new Dropped();
+        }
+    }
+
+    @Override
+    public void describe(String text) {
+        description = text;
+        show();
+    }
+
+    /** Puts the step in the trace, once. Called as soon as its draws are done, it comes before its effects there. */
+    void show() {
+        if (!shown && run.isRecording()) {
+            shown = true;
+            run.world().trace().note(null, "step", null, null, description(), null);
+        }
+    }
+
+    @Override
+    public void undoAfter(Duration span, Runnable undo) {
+        run.ending().undoAfter(Times.nanos(span, "The length of a fault"), () -> {
+            undo.run();
+            run.world().moments().announce("end of " + source.name(), "");
+        });
+    }
+
+    /** Text that reports show without quotes. */
+    private record Name(String text) {
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+
+    private void keep(Argument argument, Object live) {
+        arguments.add(argument);
+        if (run.isRecording()) {
+            labels.add(label(live));
+        }
+    }
+
+    private String label(Object live) {
+        if (live instanceof String text) {
+            return PlanSource.quote(text);
+        }
+        return live instanceof byte[] bytes
+                ? Arrays.toString(bytes)
+                : Objects.requireNonNullElseGet(run.arguments().nameOf(live), live::toString);
+    }
+
+    /** A number that shrinks to {@code min}, or else by ever smaller cuts, in whole units. */
+    private static Argument towards(long min, long value, long unit, LongFunction<Object> stored) {
+        return new Argument(new Value.Scalar(stored.apply(value)), () -> {
+            long units = (value - min) / unit;
+            return LongStream.of(0, units / 4, units / 2, units * 3 / 4, unit == 1 ? units - 1 : 0)
+                    .map(kept -> min + kept * unit)
+                    .filter(smaller -> smaller >= min && smaller < value)
+                    .distinct()
+                    .mapToObj(smaller -> towards(min, smaller, unit, stored))
+                    .toList();
+        });
+    }
+
+    private Argument nextStored() {
+        if (arguments.size() == stored.size()) {
+            throw wrongCount("more");
+        }
+        return stored.get(arguments.size());
+    }
+
+    private <T> T storedAs(Class<T> type, String wanted) {
+        if (nextStored().value() instanceof Value.Scalar scalar && type.isInstance(scalar.value())) {
+            return type.cast(scalar.value());
+        }
+        throw new PlanMismatch("argument " + (arguments.size() + 1) + " of \"" + source.name() + "\" should be " + wanted);
+    }
+
+    private long storedSpan() {
+        try {
+            return Times.parse(storedAs(String.class, "a span such as \"250ms\""));
+        } catch (IllegalArgumentException e) {
+            throw new PlanMismatch("in \"" + source.name() + "\", " + e.getMessage(), e);
+        }
+    }
+
+    private PlanMismatch wrongCount(String difference) {
+        return new PlanMismatch("\"" + source.name() + "\" now takes " + difference + " arguments than the plan's " + stored.size());
+    }
+}

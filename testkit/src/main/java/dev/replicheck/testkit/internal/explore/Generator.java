@@ -1,0 +1,174 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws steps from the seed.
+ *
+ * <p>Each source earns credit at its rate, and spends some at once and the rest on moments. Every kind of moment gets
+ * an equal share, so a rare kind is struck at most of its occurrences and a tick seldom. A step also opens a pursuit:
+ * for a while, the first moment of each kind that concerns the same things is likely to be struck too. That is what
+ * lines up two or three coincidences.
+ */
+final class Generator implements Exploration.Director {
+    private static final int MOST_CREDIT = 3;
+    private static final int MOST_DEBT = 3;
+    private static final double MOST_LIKELY = 0.5;
+    private static final double ON_THE_DOT = 0.7;
+    private static final long SHORTEST_OFFSET = 50 * Times.MICROSECOND;
+    private static final long LONGEST_OFFSET = 50 * Times.MILLISECOND;
+    private static final long PURSUIT_NANOS = Times.SECOND;
+    private static final int MOST_PURSUITS = 6;
+    private static final int DEEPEST_PURSUIT = 3;
+
+    /** A source and its state in this run. */
+    private static final class Account {
+        final Source source;
+        final RandomGenerator random;
+        final double gap;
+        final double aim;
+        int credit;
+
+        Account(Source source, Swarm swarm) {
+            this.source = source;
+            random = swarm.random("steps of " + source.name());
+            gap = swarm.gap(source);
+            aim = swarm.aim(source);
+            credit = aim > 0 ? 1 : 0;
+        }
+    }
+
+    /** A kind of moment: how often it has come, and how much each account likes it. */
+    private static final class Kind {
+        final double[] likings;
+        int count;
+
+        Kind(double[] likings) {
+            this.likings = likings;
+        }
+    }
+
+    private record Pursuit(List<String> focus, long until, int depth, Set<String> kindsSeen) {
+        boolean concerns(String subject, @Nullable String host) {
+            return focus.isEmpty() || subject.isEmpty() || focus.contains(subject) || (host != null && focus.contains(host));
+        }
+    }
+
+    private final Exploration exploration;
+    private final boolean aimed;
+    private final Swarm swarm;
+    private final RandomGenerator random;
+    private final List<Account> accounts;
+    private final Map<String, Kind> kinds = new HashMap<>();
+    private final Deque<Pursuit> pursuits = new ArrayDeque<>();
+
+    Generator(Exploration exploration, boolean aimed) {
+        this.exploration = exploration;
+        this.aimed = aimed;
+        swarm = new Swarm(exploration, aimed);
+        random = swarm.random("aim");
+        accounts = swarm.enabled().stream().map(source -> new Account(source, swarm)).toList();
+    }
+
+    @Override
+    public void begin() {
+        accounts.forEach(this::scheduleEarning);
+    }
+
+    private void scheduleEarning(Account account) {
+        long micros = (long) (account.random.nextExponential() * account.gap / Times.MICROSECOND) + 1;
+        exploration.at(World.plus(exploration.elapsed(), Math.min(micros, Long.MAX_VALUE / 2000) * Times.MICROSECOND), () -> {
+            scheduleEarning(account);
+            if (account.credit < MOST_CREDIT && account.random.nextDouble() < account.aim) {
+                account.credit++;
+            } else if (!aimed || account.source.moments().isEmpty()) {
+                fire(account, null, List.of(), 0);
+            }
+        });
+    }
+
+    @Override
+    public void reached(Sighting sighting) {
+        if (!aimed) {
+            return;
+        }
+        Kind kind = kinds.computeIfAbsent(sighting.kind(), name -> new Kind(
+                accounts.stream().mapToDouble(it -> swarm.liking(it.source, name)).toArray()));
+        Host current = exploration.run().world().currentHost();
+        String host = current == null ? null : current.name();
+        Pursuit pursuit = pursuitOf(sighting, host);
+        double kindGap = (sighting.time() + Times.SECOND / 2.0) / ++kind.count;
+        for (int i = 0; i < accounts.size(); i++) {
+            Account account = accounts.get(i);
+            if (kind.likings[i] == 0) {
+                continue;
+            }
+            int rivals = account.source.moments().isEmpty() ? kinds.size() : account.source.moments().size();
+            double share = kind.likings[i] * account.aim * kindGap / (rivals * account.gap);
+            if (pursuit != null && account.credit > -MOST_DEBT && random.nextDouble() < swarm.pursuit()) {
+                aim(account, sighting, host, pursuit.focus(), pursuit.depth());
+            } else if (account.credit > 0 && random.nextDouble() < Math.min(MOST_LIKELY, share)) {
+                aim(account, sighting, host, List.of(), 0);
+            }
+        }
+    }
+
+    /** The newest pursuit that this moment is news to. */
+    private @Nullable Pursuit pursuitOf(Sighting sighting, @Nullable String host) {
+        while (!pursuits.isEmpty() && pursuits.getLast().until() < sighting.time()) {
+            pursuits.removeLast();
+        }
+        Pursuit newest = null;
+        for (Pursuit pursuit : pursuits) {
+            if (pursuit.concerns(sighting.subject(), host) && pursuit.kindsSeen().add(sighting.kind()) && newest == null) {
+                newest = pursuit;
+            }
+        }
+        return newest;
+    }
+
+    private void aim(Account account, Sighting sighting, @Nullable String host, List<String> inherited, int depth) {
+        List<String> focus = new ArrayList<>(sighting.subject().isEmpty() ? inherited : List.of(sighting.subject()));
+        if (host != null) {
+            focus.add(host);
+        }
+        long offset = random.nextDouble() < ON_THE_DOT ? 0 : new Draws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
+        account.credit--;
+        exploration.at(sighting.time() + offset, () -> {
+            if (!fire(account, sighting, focus, depth)) {
+                account.credit++;
+            }
+        });
+    }
+
+    private boolean fire(Account account, @Nullable Sighting aim, List<String> focus, int depth) {
+        Firing firing = exploration.fire(account.source, new Draws.AtRandom(account.random, focus), null, aim);
+        if (firing == null) {
+            return false;
+        }
+        // A busy source opens about one pursuit a second, or it would draw all credit to its own moments.
+        boolean pursued = aimed && depth < DEEPEST_PURSUIT
+                && (account.source.isFault() || depth > 0 || random.nextDouble() < account.gap / PURSUIT_NANOS);
+        if (pursued) {
+            if (pursuits.size() == MOST_PURSUITS) {
+                pursuits.removeLast();
+            }
+            List<String> concerned = firing.targets().isEmpty() ? focus : firing.targets();
+            pursuits.addFirst(new Pursuit(concerned, exploration.elapsed() + PURSUIT_NANOS, depth + 1, new HashSet<>()));
+        }
+        exploration.announce(account.source);
+        return true;
+    }
+}

@@ -1,0 +1,203 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.Explorer;
+import dev.replicheck.testkit.Fault;
+import dev.replicheck.testkit.Replay;
+import dev.replicheck.testkit.SimAwait;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.run.CheckFailure;
+import dev.replicheck.testkit.internal.run.Ending;
+import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.run.VirtualAwait;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.random.RandomGenerator;
+
+/** The simulation that a test holds: a thin front for the run behind it. */
+final class LiveSimulation implements Simulation, Run.Holder {
+    private final Trial trial;
+
+    LiveSimulation(Trial trial) {
+        this.trial = trial;
+    }
+
+    @Override
+    public Run run() {
+        Run run = trial.begin().run();
+        run.world().checkThread();
+        return run;
+    }
+
+    @Override
+    public String seed() {
+        return Seeds.format(trial.seed());
+    }
+
+    @Override
+    public Duration now() {
+        return Duration.ofNanos(world().now());
+    }
+
+    @Override
+    public RandomGenerator random(String name) {
+        return run().random("test " + name);
+    }
+
+    @Override
+    public int choose(String name, int min, int max) {
+        return run().shape().choose(name, min, max);
+    }
+
+    @Override
+    public Host host(String name) {
+        return world().host(name);
+    }
+
+    @Override
+    public List<Host> hosts() {
+        return List.copyOf(world().hosts());
+    }
+
+    @Override
+    public void inject(Fault fault) {
+        steps().inject(fault);
+    }
+
+    @Override
+    public void heal() {
+        run().ending().heal();
+    }
+
+    @Override
+    public void runFor(Duration span) {
+        run().advanceTo(world().now() + Times.nanos(span, "The time to run"));
+    }
+
+    @Override
+    public void runUntil(String what, BooleanSupplier condition) {
+        World world = world();
+        boolean[] held = {false};
+        Runnable evaluate = () -> held[0] = condition.getAsBoolean();
+        BooleanSupplier guarded = () -> {
+            world.withoutAdvancing(evaluate);
+            return held[0];
+        };
+        if (!run().advanceUntil(guarded, world.now() + Ending.SETTLE_BOUND)) {
+            throw new CheckFailure(what, "still not so after " + Times.exact(Ending.SETTLE_BOUND) + " of virtual time", null);
+        }
+    }
+
+    @Override
+    public void settle() {
+        run().ending().settle(Ending.SETTLE_BOUND);
+    }
+
+    @Override
+    public void settle(Duration bound) {
+        run().ending().settle(Times.nanos(bound, "The time to settle"));
+    }
+
+    @Override
+    public void settlesWhen(String what, BooleanSupplier condition) {
+        run().ending().settleWhen(what, condition, () -> "waiting until " + what);
+    }
+
+    @Override
+    public SimAwait await() {
+        return new VirtualAwait(run());
+    }
+
+    @Override
+    public SimAwait await(String alias) {
+        return await().alias(alias);
+    }
+
+    @Override
+    public void always(String name, Runnable check) {
+        World world = world();
+        Runnable latching = () -> {
+            try {
+                check.run();
+            } catch (AssertionError | RuntimeException e) {
+                world.fail(CheckFailure.of(name, e));
+            }
+        };
+        run().afterEachEvent(latching);
+        world.withoutAdvancing(latching);
+        world.throwIfFailed();
+        run().ending().lastCheck(latching);
+    }
+
+    @Override
+    public void eventually(String name, Runnable check) {
+        run().ending().eventually(name, Ending.EVENTUAL_BOUND, check);
+    }
+
+    @Override
+    public void eventually(String name, Duration bound, Runnable check) {
+        run().ending().eventually(name, Times.nanos(bound, "The bound of \"" + name + "\""), check);
+    }
+
+    @Override
+    public void sometimes(String name, BooleanSupplier condition) {
+        boolean[] reached = {condition.getAsBoolean()};
+        sometimes(name, reached[0]);
+        run().afterEachEvent(() -> {
+            if (!reached[0] && condition.getAsBoolean()) {
+                reached[0] = true;
+                sometimes(name, true);
+            }
+        });
+    }
+
+    @Override
+    public void sometimes(String name, boolean reached) {
+        run().reach().sometimes(name, reached);
+    }
+
+    @Override
+    public void ignore(Invariant... invariants) {
+        Arrays.stream(invariants).forEach(run()::ignore);
+    }
+
+    @Override
+    public void moment(String kind, String subject) {
+        world().moments().announce(kind, subject);
+    }
+
+    @Override
+    public Explorer explore() {
+        return new Workload(run(), steps());
+    }
+
+    @Override
+    public void sweep(Fault... faults) {
+        steps().sweep(FaultKinds.sources(faults));
+    }
+
+    @Override
+    public Replay replay(String seed) {
+        return trial.paste(Seeds.parse(seed));
+    }
+
+    @Override
+    public List<String> warnings() {
+        return trial.begin().log().warnings();
+    }
+
+    private World world() {
+        return run().world();
+    }
+
+    private Steps steps() {
+        world().checkThread();
+        return trial.begin().steps();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.internal.choice.NoiseWindow;
+import dev.replicheck.testkit.Replay;
+import dev.replicheck.testkit.internal.plan.Argument;
+import dev.replicheck.testkit.internal.plan.Arguments;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.plan.Trigger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the plan that a test gives in Java. */
+final class PastedPlan implements Replay {
+    private final Arguments literals = new Arguments();
+    private final List<PlannedStep> steps = new ArrayList<>();
+    private Plan plan;
+    private int exploration;
+    private @Nullable Trigger trigger;
+    private boolean used;
+
+    PastedPlan(long seed) {
+        plan = Plan.of(seed);
+    }
+
+    Plan use() {
+        used = true;
+        return plan.withSteps(steps);
+    }
+
+    @Override
+    public Replay calm() {
+        return change(plan.calm());
+    }
+
+    @Override
+    public Replay noise(String stream, int... windows) {
+        List<NoiseWindow> kept = new ArrayList<>(Objects.requireNonNullElse(plan.noise(), List.of()));
+        Arrays.stream(windows).forEach(index -> kept.add(new NoiseWindow(stream, index)));
+        return change(plan.withNoise(kept));
+    }
+
+    @Override
+    public Replay choose(String name, int value) {
+        return change(plan.withChoice(name, value));
+    }
+
+    @Override
+    public Replay at(String time) {
+        trigger = Trigger.at(Times.parse(time));
+        return this;
+    }
+
+    @Override
+    public Replay at(String kind, String subject, int occurrence) {
+        trigger = new Trigger(0, new Trigger.Moment(kind, subject, occurrence, 0));
+        return this;
+    }
+
+    @Override
+    public Replay plus(String offset) {
+        trigger = new Trigger(trigger("plus").after(), moment("plus").withOffset(Times.parse(offset)));
+        return this;
+    }
+
+    @Override
+    public Replay countingFrom(String time) {
+        trigger = new Trigger(Times.parse(time), moment("countingFrom"));
+        return this;
+    }
+
+    @Override
+    public Replay step(String name, Object... arguments) {
+        List<Argument> stored = Arrays.stream(arguments).map(it -> Argument.of(literals.encode(it))).toList();
+        steps.add(new PlannedStep(exploration, trigger("step"), name, stored));
+        trigger = null;
+        return change(plan);
+    }
+
+    @Override
+    public Replay nextExploration() {
+        exploration++;
+        return this;
+    }
+
+    private Replay change(Plan changed) {
+        if (used) {
+            throw new IllegalStateException("The run has begun, so its plan can no longer change.");
+        }
+        plan = changed;
+        return this;
+    }
+
+    private Trigger trigger(String method) {
+        if (trigger == null) {
+            throw new IllegalStateException(method + "() needs an at() before it.");
+        }
+        return trigger;
+    }
+
+    private Trigger.Moment moment(String method) {
+        Trigger.Moment moment = trigger(method).moment();
+        if (moment == null) {
+            throw new IllegalStateException(method + "() needs a moment: at(kind, subject, occurrence).");
+        }
+        return moment;
+    }
+}

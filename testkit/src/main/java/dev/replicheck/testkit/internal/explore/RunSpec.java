@@ -1,0 +1,25 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.testkit.internal.plan.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run is asked to do.
+ *
+ * @param generates whether steps are drawn from the seed; otherwise the plan's are replayed
+ * @param sweepChoices for a case of a sweep, which option each draw of the plan's one step takes
+ */
+public record RunSpec(Plan plan, boolean generates, @Nullable List<Integer> sweepChoices, boolean recording) {
+    public static RunSpec generating(Plan plan) {
+        return new RunSpec(plan, true, null, false);
+    }
+
+    public static RunSpec replaying(Plan plan) {
+        return new RunSpec(plan, false, null, false);
+    }
+
+    public RunSpec recorded() {
+        return new RunSpec(plan, generates, sweepChoices, true);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.testkit.internal.plan.Trigger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One occurrence of a moment. Times count from the start of the exploration.
+ *
+ * @param occurrence its number among those of this kind and subject
+ * @param earlier the last instant before this one at which they came, or -1
+ * @param inInstant its number among those of this instant
+ */
+record Sighting(String kind, String subject, long time, int occurrence, long earlier, int inInstant) {
+    static Sighting next(@Nullable Sighting last, String kind, String subject, long time) {
+        if (last == null) {
+            return new Sighting(kind, subject, time, 1, -1, 1);
+        }
+        return last.time == time
+                ? new Sighting(kind, subject, time, last.occurrence + 1, last.earlier, last.inInstant + 1)
+                : new Sighting(kind, subject, time, last.occurrence + 1, last.time, 1);
+    }
+
+    Trigger counted(long offset) {
+        return new Trigger(0, new Trigger.Moment(kind, subject, occurrence, offset));
+    }
+
+    /** Counts from half-way back to the occurrence before, which leaves both the most room to move. */
+    Trigger nearby(long offset) {
+        long from = earlier < 0 ? 0 : (earlier + time + 1) / 2;
+        return new Trigger(from, new Trigger.Moment(kind, subject, inInstant, offset));
+    }
+}

@@ -1,0 +1,151 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.Replay;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.internal.log.RunLog;
+import dev.replicheck.testkit.internal.run.Failure;
+import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.run.Settings;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
+
+/**
+ * One run from start to outcome. It begins on the first use of its simulation, so that a test can still replace the
+ * plan before that, and so that it belongs to the thread that runs the test.
+ */
+public final class Trial {
+    /** The code of a test. */
+    @FunctionalInterface
+    public interface Body {
+        void run(Simulation simulation) throws Throwable;
+    }
+
+    record Begun(Run run, Steps steps, RunLog log) {}
+
+    private final Settings settings;
+    private final Simulation simulation = new LiveSimulation(this);
+    private RunSpec spec;
+    private @Nullable PastedPlan pasted;
+    private @Nullable Begun begun;
+    private @Nullable Outcome outcome;
+
+    public Trial(RunSpec spec, Settings settings) {
+        this.spec = spec;
+        this.settings = settings;
+    }
+
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    /** Runs a whole test. */
+    public Outcome run(Body body) {
+        try {
+            body.run(simulation);
+        } catch (Throwable thrown) {
+            return end(thrown);
+        }
+        return end(null);
+    }
+
+    /**
+     * Ends the run, after a body that threw or did not. Called again with what a later clean-up threw, it makes that
+     * the failure of a run that had passed.
+     */
+    public Outcome end(@Nullable Throwable thrown) {
+        if (outcome != null && (thrown == null || outcome.failure() != null || outcome.skip() != null)) {
+            return outcome;
+        }
+        Begun live = begin();
+        try {
+            live.steps().stop();
+            Throwable cause = thrown == null ? finish(live) : thrown;
+            if (cause instanceof OutOfMemoryError fatal) {
+                throw fatal;
+            }
+            outcome = describe(live, cause);
+            return outcome;
+        } finally {
+            abandon();
+        }
+    }
+
+    /** Releases what a run holds, if it began and will get no outcome. */
+    public void abandon() {
+        if (begun != null) {
+            begun.run().ending().shutDown();
+            begun.log().close();
+        }
+    }
+
+    Begun begin() {
+        if (begun == null) {
+            if (pasted != null) {
+                spec = RunSpec.replaying(pasted.use()).recorded();
+            }
+            Run run = new Run(spec.plan(), settings, spec.recording());
+            begun = new Begun(run, new Steps(run, spec), RunLog.open(run.world()));
+        }
+        return begun;
+    }
+
+    long seed() {
+        begin();
+        return spec.plan().seed();
+    }
+
+    Replay paste(long seed) {
+        if (begun != null || pasted != null) {
+            throw new IllegalStateException("replay() must come once, before any other use of the simulation."
+                    + " If a @BeforeEach method uses it, put the call at the top of that.");
+        }
+        pasted = new PastedPlan(seed);
+        return pasted;
+    }
+
+    private @Nullable Throwable finish(Begun live) {
+        try {
+            live.steps().checkAllWereOffered();
+            live.run().ending().finish();
+            live.run().ending().shutDown();
+            return null;
+        } catch (Throwable thrown) {
+            return thrown;
+        }
+    }
+
+    private Outcome describe(Begun live, @Nullable Throwable thrown) {
+        Run run = live.run();
+        World world = run.world();
+        Failure failure = run.failure(thrown);
+        Throwable skip = failure != null && isSkip(failure.cause()) ? failure.cause() : null;
+        failure = skip == null ? failure : null;
+        Outcome.Recording recording = !spec.recording()
+                ? null
+                : new Outcome.Recording(
+                        run,
+                        List.copyOf(world.trace().events()),
+                        live.log().lines(),
+                        failure == null ? List.of() : run.sections(failure));
+        return new Outcome(
+                spec,
+                pasted != null,
+                failure,
+                skip,
+                world.trace().hash(),
+                live.steps().fired(),
+                run.shape(),
+                failure == null ? Collections.emptySortedSet() : world.choices().noisyWindows(),
+                run.reach(),
+                live.steps().sweepCases(),
+                live.steps().nextSweepChoices(),
+                recording);
+    }
+
+    private static boolean isSkip(Throwable thrown) {
+        return thrown instanceof TestAbortedException;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.replicheck.testkit.internal.junit;
+
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.internal.plan.PlanFile;
+import dev.replicheck.testkit.internal.plan.PlanMismatch;
+import dev.replicheck.testkit.internal.report.TestId;
+import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.search.Search;
+import dev.replicheck.testkit.internal.search.SearchListener;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/** What stands behind {@code @SimTest}. */
+public final class SimTestExtension implements TestTemplateInvocationContextProvider, ExecutionCondition {
+    @Override
+    public boolean supportsTestTemplate(ExtensionContext context) {
+        return AnnotationSupport.isAnnotated(context.getTestMethod(), SimTest.class);
+    }
+
+    /** A shard may hold none of a short series. */
+    @Override
+    public boolean mayReturnZeroTestTemplateInvocationContexts(ExtensionContext context) {
+        return true;
+    }
+
+    @Override
+    public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+        Optional<String> file = context.getConfigurationParameter(Settings.PREFIX + Settings.REPLAY.name()).filter(it -> !it.isBlank());
+        if (file.isEmpty()) {
+            return ConditionEvaluationResult.enabled(null);
+        }
+        String owner;
+        try {
+            owner = PlanFile.read(Path.of(file.get().strip())).test();
+        } catch (PlanMismatch | InvalidPathException unreadable) {
+            return ConditionEvaluationResult.enabled("the test fails with the reason");
+        }
+        return owner.equals(testId(context).name()) || hasLostItsMethod(owner, context.getRequiredTestClass())
+                ? ConditionEvaluationResult.enabled(null)
+                : ConditionEvaluationResult.disabled("replicheck.replay names a plan of " + owner);
+    }
+
+    @Override
+    public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
+        refuseSharedInstances(context);
+        SimTest declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimTest.class).orElseThrow();
+        if (declared.seeds() < 1) {
+            throw new ExtensionConfigurationException("@SimTest(seeds) must be 1 or more, but is " + declared.seeds());
+        }
+        Settings settings = settings(context, declared);
+        SearchListener listener = Objects.requireNonNullElse(
+                session(context).get(SessionSetUp.LISTENER, SearchListener.class), SearchListener.CONSOLE);
+        Search search = new Search(testId(context), settings, OptionalInt.of(declared.seeds()), listener);
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(new Invocations(search, settings), Spliterator.ORDERED), false);
+    }
+
+    private static Settings settings(ExtensionContext context, SimTest declared) {
+        Set<String> keys = new TreeSet<>();
+        Settings.KEYS.forEach(key -> keys.add(Settings.PREFIX + key.name()));
+        Optional.ofNullable(session(context).get(SessionSetUp.KEYS, String[].class)).ifPresent(it -> keys.addAll(List.of(it)));
+        Map<String, String> properties = new TreeMap<>();
+        keys.forEach(key -> context.getConfigurationParameter(key).ifPresent(value -> properties.put(key, value)));
+        Settings settings = Settings.of(properties);
+        return settings.has(Settings.SEED) || settings.has(Settings.REPLAY)
+                ? settings
+                : settings.with(Settings.SEED, declared.seed()).with(Settings.REPLAY, declared.replay());
+    }
+
+    private static ExtensionContext.Store session(ExtensionContext context) {
+        return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.create(SessionSetUp.NAMESPACE));
+    }
+
+    private static TestId testId(ExtensionContext context) {
+        return new TestId(context.getRequiredTestClass(), context.getRequiredTestMethod().getName());
+    }
+
+    /** If every test skipped a plan whose own was renamed, the build would pass without a word. */
+    private static boolean hasLostItsMethod(String owner, Class<?> testClass) {
+        String prefix = testClass.getName() + "#";
+        return owner.startsWith(prefix)
+                && ReflectionSupport.findMethods(
+                                testClass,
+                                method -> owner.equals(prefix + method.getName()),
+                                HierarchyTraversalMode.TOP_DOWN)
+                        .isEmpty();
+    }
+
+    private static void refuseSharedInstances(ExtensionContext context) {
+        for (ExtensionContext level = context; level != null; level = level.getParent().orElse(null)) {
+            if (level.getTestMethod().isEmpty() && level.getTestInstanceLifecycle().orElse(null) == TestInstance.Lifecycle.PER_CLASS) {
+                throw new ExtensionConfigurationException(level.getRequiredTestClass().getSimpleName()
+                        + " has the lifecycle PER_CLASS, so its fields would carry state from one seed to the next and no"
+                        + " failure could be replayed. @SimTest needs @TestInstance(PER_METHOD).");
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Drives a search from JUnit Jupiter, one invocation of a test template to each run. */
+@NullMarked
+package dev.replicheck.testkit.internal.junit;
+
+import org.jspecify.annotations.NullMarked;

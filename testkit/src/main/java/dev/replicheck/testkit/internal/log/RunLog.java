@@ -1,0 +1,115 @@
+package dev.replicheck.testkit.internal.log;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.ILoggerFactory;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+import org.slf4j.spi.SLF4JServiceProvider;
+
+/** The log of the run on this thread. Every run keeps its warnings; a recorded one keeps everything but tracing. */
+public final class RunLog {
+    /** Past this many lines the oldest are dropped. */
+    public static final int MAX_LINES = 10_000;
+
+    // Loggers are static and shared by all runs, so only the thread can say which run a message belongs to.
+    private static final ThreadLocal<@Nullable RunLog> CURRENT = new ThreadLocal<>();
+
+    private final World world;
+    private final Deque<LogLine> lines = new ArrayDeque<>();
+
+    private RunLog(World world) {
+        this.world = world;
+    }
+
+    /**
+     * Makes ours the SLF4J provider if there is no other. It is named by a property and not by a service file, since
+     * SLF4J warns when it finds two. This must come before the first logger is made.
+     */
+    public static void becomeProviderIfThereIsNone() {
+        if (System.getProperty(LoggerFactory.PROVIDER_PROPERTY_KEY) == null
+                && LoggerFactory.class.getClassLoader().getResource("META-INF/services/" + SLF4JServiceProvider.class.getName()) == null) {
+            System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
+            System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, RunLogProvider.class.getName());
+        }
+    }
+
+    public static RunLog open(World world) {
+        RunLog log = new RunLog(world);
+        CURRENT.set(log);
+        return log;
+    }
+
+    /** The virtual time and host of the code that is running on this thread, or "" outside a run. */
+    public static String position() {
+        RunLog log = CURRENT.get();
+        return log == null ? "" : Times.instant(log.world.now()) + " " + Objects.requireNonNullElse(log.host(), "test");
+    }
+
+    public void close() {
+        if (CURRENT.get() == this) {
+            CURRENT.remove();
+        }
+    }
+
+    public List<LogLine> lines() {
+        return List.copyOf(lines);
+    }
+
+    public List<String> warnings() {
+        ILoggerFactory factory = LoggerFactory.getILoggerFactory();
+        if (!(factory instanceof RunLogProvider)) {
+            throw new IllegalStateException("Replicheck cannot see the log, since " + factory.getClass().getName()
+                    + " has it. Run the tests with -Dslf4j.provider=" + RunLogProvider.class.getName());
+        }
+        return lines.stream()
+                .filter(line -> line.level().equals("WARN") || line.level().equals("ERROR"))
+                .map(line -> line.level() + " " + Objects.requireNonNullElse(line.host(), "test") + ": " + line.text())
+                .toList();
+    }
+
+    static boolean wants(Level level, boolean chatty) {
+        if (level.toInt() >= Level.WARN.toInt()) {
+            return true;
+        }
+        RunLog log = CURRENT.get();
+        return log != null && log.world.trace().isRecording() && level.toInt() >= (chatty ? Level.INFO : Level.DEBUG).toInt();
+    }
+
+    /** Keeps a message, or returns false if no run is on this thread. */
+    static boolean keep(Level level, String logger, String text, @Nullable Throwable thrown) {
+        RunLog log = CURRENT.get();
+        if (log == null) {
+            return false;
+        }
+        if (log.lines.size() == MAX_LINES) {
+            log.lines.removeFirst();
+        }
+        String line = thrown == null ? text : text + ": " + thrown;
+        log.lines.add(new LogLine(log.world.now(), log.host(), level.name(), logger, line));
+        if (log.world.trace().isRecording()) {
+            String kind = level.toInt() >= Level.WARN.toInt() ? "warning" : "log";
+            log.world.trace().note(log.host(), kind, null, null, line, thrown == null ? null : stackTrace(thrown));
+        }
+        return true;
+    }
+
+    private static String stackTrace(Throwable thrown) {
+        StringWriter text = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(text));
+        return text.toString();
+    }
+
+    private @Nullable String host() {
+        Host host = world.currentHost();
+        return host == null ? null : host.name();
+    }
+}

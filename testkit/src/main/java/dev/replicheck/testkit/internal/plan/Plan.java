@@ -1,0 +1,61 @@
+package dev.replicheck.testkit.internal.plan;
+
+import dev.replicheck.simnet.internal.choice.NoiseWindow;
+import dev.replicheck.simnet.internal.choice.Overrides;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that decides a run, apart from the code.
+ *
+ * @param shape what each named choice returns; one that is absent is drawn from the seed
+ * @param noise the windows in which the seed's noise is kept, or null for all of it
+ */
+public record Plan(
+        long seed, SortedMap<String, Integer> shape, @Nullable SortedSet<NoiseWindow> noise, List<PlannedStep> steps) {
+    public static Plan of(long seed) {
+        return new Plan(seed, Collections.emptySortedMap(), null, List.of());
+    }
+
+    public Plan withSteps(List<PlannedStep> other) {
+        return new Plan(seed, shape, noise, List.copyOf(other));
+    }
+
+    public Plan withNoise(Collection<NoiseWindow> windows) {
+        return new Plan(seed, shape, new TreeSet<>(windows), steps);
+    }
+
+    public Plan calm() {
+        return withNoise(List.of());
+    }
+
+    public Plan withChoice(String name, int value) {
+        SortedMap<String, Integer> changed = new TreeMap<>(shape);
+        changed.put(name, value);
+        return new Plan(seed, changed, noise, steps);
+    }
+
+    public boolean isCalm() {
+        return noise != null && noise.isEmpty();
+    }
+
+    public Overrides overrides() {
+        return noise == null ? Overrides.NONE : Overrides.keepingOnly(noise);
+    }
+
+    /** The kept windows of each stream. Empty if the plan is calm or keeps everything. */
+    public SortedMap<String, List<Integer>> noiseByStream() {
+        SortedMap<String, List<Integer>> streams = new TreeMap<>();
+        if (noise != null) {
+            noise.forEach(window -> streams.computeIfAbsent(window.stream(), it -> new ArrayList<>()).add(window.index()));
+        }
+        return streams;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.replicheck.testkit.internal.plan;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.replicheck.simnet.internal.choice.NoiseWindow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A plan as JSON, with one step to a line.
+ *
+ * @param test the test that it belongs to, as {@code package.Class#method}
+ * @param failure the identity of the failure that it led to
+ */
+public record PlanFile(String test, String failure, Plan plan) {
+    public static final int VERSION = 1;
+    public static final int MAX_BYTES = 64 << 20;
+
+    private static final String FORMAT = "replicheck-plan";
+    private static final List<String> FIELDS =
+            List.of("format", "version", "test", "failure", "seed", "shape", "noise", "steps");
+    private static final List<String> STEP_FIELDS =
+            List.of("exploration", "at", "moment", "subject", "occurrence", "countingFrom", "plus", "step", "with");
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(2 * Arguments.MAX_DEPTH + 8)
+                            .build())
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    /** Reads a file, or throws a {@link PlanMismatch} that names it and says what is wrong. */
+    public static PlanFile read(Path file) {
+        String refusal = "Cannot replay " + file.toAbsolutePath() + ": ";
+        try {
+            if (Files.size(file) > MAX_BYTES) {
+                throw new IllegalArgumentException("it is over the limit of 64 MiB");
+            }
+            return parse(JSON.readTree(Files.readAllBytes(file)));
+        } catch (NoSuchFileException e) {
+            throw new PlanMismatch(refusal + "there is no such file.", e);
+        } catch (JsonProcessingException e) {
+            String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
+            String problem = e.getOriginalMessage().replaceFirst(" \\((start marker|for \\w+ starting) at .*", "");
+            throw new PlanMismatch(refusal + "it is cut short or is not JSON" + line + " (" + problem + ").", e);
+        } catch (IOException | IllegalArgumentException | DateTimeException e) {
+            throw new PlanMismatch(refusal + e.getMessage() + ".", e);
+        }
+    }
+
+    public String toJson() {
+        ObjectNode head = JSON.createObjectNode().put("format", FORMAT).put("version", VERSION);
+        head.put("test", test).put("failure", failure).put("seed", Seeds.format(plan.seed()));
+        head.set("shape", JSON.valueToTree(plan.shape()));
+        head.set("noise", JSON.valueToTree(plan.noise() == null ? "all" : plan.noiseByStream()));
+        StringBuilder text = new StringBuilder("{\n");
+        head.properties().forEach(it -> text.append("  \"" + it.getKey() + "\": " + line(it.getValue()) + ",\n"));
+        String steps = plan.steps().stream().map(step -> "\n    " + line(write(step))).collect(Collectors.joining(","));
+        return text + "  \"steps\": [" + steps + "\n  ]\n}\n";
+    }
+
+    private static String line(JsonNode node) {
+        try {
+            return JSON.writeValueAsString(node);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static ObjectNode write(PlannedStep step) {
+        ObjectNode node = JSON.createObjectNode();
+        if (step.exploration() > 0) {
+            node.put("exploration", step.exploration());
+        }
+        Trigger.Moment moment = step.trigger().moment();
+        if (moment != null) {
+            node.put("moment", moment.kind()).put("subject", moment.subject()).put("occurrence", moment.occurrence());
+            if (moment.offset() != 0) {
+                node.put("plus", Times.exact(moment.offset()));
+            }
+        }
+        if (moment == null || step.trigger().after() != 0) {
+            node.put(moment == null ? "at" : "countingFrom", Times.exact(step.trigger().after()));
+        }
+        return node.put("step", step.name())
+                .set("with", ValueJson.write(step.arguments().stream().map(Argument::value).toList()));
+    }
+
+    private static PlanFile parse(JsonNode root) {
+        if (!root.path("format").asText().equals(FORMAT)) {
+            throw new IllegalArgumentException(root.isMissingNode() ? "it is empty" : "it is not a Replicheck plan");
+        }
+        int version = integer(root.path("version"), "version", 1);
+        if (version > VERSION) {
+            throw new IllegalArgumentException(
+                    "it has version " + version + ", and this Replicheck reads up to " + VERSION + ". Upgrade Replicheck");
+        }
+        refuseUnknownFields(root, FIELDS);
+        Plan plan = Plan.of(Seeds.parse(ValueJson.text(root, "seed")));
+        for (Map.Entry<String, JsonNode> choice : object(root, "shape").properties()) {
+            plan = plan.withChoice(choice.getKey(), integer(choice.getValue(), choice.getKey(), Integer.MIN_VALUE));
+        }
+        if (!root.path("noise").asText().equals("all")) {
+            List<NoiseWindow> windows = new ArrayList<>();
+            for (Map.Entry<String, JsonNode> stream : object(root, "noise").properties()) {
+                array(root.path("noise"), stream.getKey())
+                        .forEach(index -> windows.add(new NoiseWindow(stream.getKey(), integer(index, "noise", 0))));
+            }
+            plan = plan.withNoise(windows);
+        }
+        List<PlannedStep> steps = new ArrayList<>();
+        for (JsonNode step : array(root, "steps")) {
+            try {
+                steps.add(readStep(step));
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException("in step " + (steps.size() + 1) + ", " + e.getMessage(), e);
+            }
+        }
+        return new PlanFile(ValueJson.text(root, "test"), ValueJson.text(root, "failure"), plan.withSteps(steps));
+    }
+
+    private static PlannedStep readStep(JsonNode step) {
+        refuseUnknownFields(step, STEP_FIELDS);
+        Trigger trigger = step.has("moment")
+                ? new Trigger(
+                        timeOrZero(step, "countingFrom"),
+                        new Trigger.Moment(
+                                ValueJson.text(step, "moment"),
+                                ValueJson.text(step, "subject"),
+                                integer(step.path("occurrence"), "occurrence", 1),
+                                timeOrZero(step, "plus")))
+                : Trigger.at(Times.parse(ValueJson.text(step, "at")));
+        return new PlannedStep(
+                step.has("exploration") ? integer(step.path("exploration"), "exploration", 0) : 0,
+                trigger,
+                ValueJson.text(step, "step"),
+                ValueJson.readAll(array(step, "with")).stream().map(Argument::of).toList());
+    }
+
+    private static long timeOrZero(JsonNode step, String field) {
+        return step.has(field) ? Times.parse(ValueJson.text(step, field)) : 0;
+    }
+
+    private static int integer(JsonNode node, String field, int least) {
+        if (!node.isInt() || node.intValue() < least) {
+            throw new IllegalArgumentException("\"" + field + "\" is missing or is not a fitting whole number");
+        }
+        return node.intValue();
+    }
+
+    private static JsonNode object(JsonNode parent, String field) {
+        if (!parent.path(field).isObject()) {
+            throw new IllegalArgumentException("\"" + field + "\" is missing or is not an object");
+        }
+        return parent.path(field);
+    }
+
+    private static JsonNode array(JsonNode parent, String field) {
+        if (!parent.path(field).isArray()) {
+            throw new IllegalArgumentException("\"" + field + "\" is missing or is not a list");
+        }
+        return parent.path(field);
+    }
+
+    private static void refuseUnknownFields(JsonNode node, List<String> known) {
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            if (!known.contains(field.getKey())) {
+                throw new IllegalArgumentException("\"" + field.getKey() + "\" is not one of " + known);
+            }
+        }
+    }
+}

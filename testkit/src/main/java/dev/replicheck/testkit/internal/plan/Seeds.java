@@ -1,0 +1,35 @@
+package dev.replicheck.testkit.internal.plan;
+
+import java.util.HexFormat;
+
+/** Seeds as text, and the series of seeds that a test runs. */
+public final class Seeds {
+    private Seeds() {}
+
+    public static String format(long seed) {
+        return HexFormat.of().toHexDigits(seed);
+    }
+
+    public static long parse(String text) {
+        if (!text.matches("[0-9a-fA-F]{1,16}")) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a seed: up to 16 hexadecimal digits");
+        }
+        return Long.parseUnsignedLong(text, 16);
+    }
+
+    /** The seed at {@code index} of a test's series. It depends on nothing else, so shards need no coordination. */
+    public static long of(String test, String series, long index) {
+        long hash = 0;
+        for (char c : (test + '\0' + series).toCharArray()) {
+            hash = mix(hash + c + 1);
+        }
+        return mix(hash + index * 0x9e3779b97f4a7c15L);
+    }
+
+    /** The finaliser of SplitMix64. */
+    private static long mix(long bits) {
+        bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
+        return bits ^ (bits >>> 31);
+    }
+}

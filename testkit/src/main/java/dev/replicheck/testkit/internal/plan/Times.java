@@ -1,0 +1,72 @@
+package dev.replicheck.testkit.internal.plan;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Spans of time as people write them: {@code 250us}, {@code 16.5ms}, {@code 90s}, {@code 10m}. */
+public final class Times {
+    public static final long MICROSECOND = 1_000;
+    public static final long MILLISECOND = 1_000_000;
+    public static final long SECOND = 1_000_000_000;
+
+    private static final Pattern SPAN = Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) ?(ns|us|ms|s|m|h)");
+
+    private Times() {}
+
+    /** The shortest exact text, which {@link #parse} reads back. */
+    public static String exact(long nanos) {
+        if (nanos == 0 || nanos >= SECOND) {
+            return scaled(nanos, 9) + "s";
+        }
+        return nanos >= MILLISECOND ? scaled(nanos, 6) + "ms" : scaled(nanos, 3) + "us";
+    }
+
+    /** An instant of virtual time to the millisecond, as reports show it. */
+    public static String instant(long nanos) {
+        return String.format(Locale.ROOT, "%d.%03ds", nanos / SECOND, nanos % SECOND / MILLISECOND);
+    }
+
+    public static long parse(String text) {
+        Matcher span = SPAN.matcher(text.strip());
+        if (!span.matches()) {
+            throw new IllegalArgumentException("\"" + text + "\" is not a span of time such as 250ms, 90s or 10m");
+        }
+        long unit =
+                switch (span.group(2)) {
+                    case "ns" -> 1;
+                    case "us" -> MICROSECOND;
+                    case "ms" -> MILLISECOND;
+                    case "s" -> SECOND;
+                    case "m" -> 60 * SECOND;
+                    default -> 3600 * SECOND;
+                };
+        BigDecimal nanos = new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(unit));
+        if (nanos.compareTo(BigDecimal.valueOf(Long.MAX_VALUE / 4)) > 0) {
+            throw new IllegalArgumentException("\"" + text + "\" is longer than the limit of 73 years");
+        }
+        return nanos.longValue();
+    }
+
+    /** The nanoseconds of a span that the user passed as {@code what}. */
+    public static long nanos(Duration span, String what) {
+        if (span.isNegative() || span.compareTo(Duration.ofNanos(Long.MAX_VALUE / 4)) > 0) {
+            throw new IllegalArgumentException(what + " must be between zero and 73 years, but was " + span);
+        }
+        return span.toNanos();
+    }
+
+    /** As {@link #nanos}, for a span that cannot be zero. */
+    public static long positive(Duration span, String what) {
+        if (span.isZero()) {
+            throw new IllegalArgumentException(what + " must be longer than zero");
+        }
+        return nanos(span, what);
+    }
+
+    private static String scaled(long nanos, int digits) {
+        return BigDecimal.valueOf(nanos, digits).stripTrailingZeros().toPlainString();
+    }
+}

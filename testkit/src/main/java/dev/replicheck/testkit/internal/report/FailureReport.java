@@ -1,0 +1,194 @@
+package dev.replicheck.testkit.internal.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.testkit.internal.explore.FiredStep;
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.log.LogLine;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.PlanFile;
+import dev.replicheck.testkit.internal.plan.PlanSource;
+import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.run.Failure;
+import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.story.Story;
+import dev.replicheck.testkit.internal.timeline.Timeline;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says what broke, the shortest way there and what to type next, and writes the files that it points to. */
+public final class FailureReport {
+    private static final int MOST_STEPS = 40;
+    private static final int MOST_LOG_LINES = 20;
+    private static final int MOST_SOURCE_LINES = 25;
+    private static final int MOST_NOISE_STREAMS = 3;
+
+    private final TestId test;
+    private final Settings settings;
+    private final TestFiles files;
+    private final Outcome outcome;
+    private final Failure failure;
+    private final List<String> paragraphs = new ArrayList<>();
+    private final List<String> pointers = new ArrayList<>();
+    private @Nullable Path planFile;
+    private @Nullable Path timeline;
+
+    public FailureReport(TestId test, Settings settings, TestFiles files, Outcome outcome) {
+        this.test = test;
+        this.settings = settings;
+        this.files = files;
+        this.outcome = outcome;
+        failure = requireNonNull(outcome.failure());
+        paragraphs.add(failure.message());
+    }
+
+    /** Adds the steps and the story of a recorded run, under a heading such as "Seed 8f3a, shrunk from 9 steps to 2". */
+    public FailureReport explain(String origin) {
+        Outcome.Recording recording = requireNonNull(outcome.recording());
+        Trace trace = recording.run().world().trace();
+        String heading = origin + conditions();
+        paragraphs.add(heading + ":\n" + steps());
+        paragraphs.add(Story.of(trace, failure.cause()));
+        paragraphs.addAll(recording.sections());
+        paragraphs.add(log(recording.logs()));
+        try {
+            Timeline.of(trace, failure.time(), test.shortName(), heading, failure.cause()).writeTo(files.timeline());
+            timeline = files.timeline();
+        } catch (IOException e) {
+            paragraphs.add("The timeline could not be written: " + e);
+        }
+        return this;
+    }
+
+    public FailureReport note(String text) {
+        paragraphs.add(text);
+        return this;
+    }
+
+    /** Saves the plan, also as the one to try first next time. */
+    public FailureReport savePlan() {
+        String json = new PlanFile(test.name(), failure.identity(), outcome.plan()).toJson();
+        try {
+            TestFiles.write(files.plan(), json);
+            TestFiles.write(files.lastFailure(), json);
+            return pointAtPlan(files.plan());
+        } catch (IOException e) {
+            return note("The plan could not be saved: " + e);
+        }
+    }
+
+    public FailureReport pointAtPlan(Path file) {
+        planFile = file.toAbsolutePath();
+        return point("Replay this run:", ReplayCommand.of(test, settings, Settings.REPLAY, planFile.toString()));
+    }
+
+    public FailureReport pointAtSeed() {
+        return point("Replay the seed:", seedCommand(test, settings, outcome.spec().plan().seed()));
+    }
+
+    public static String seedCommand(TestId test, Settings settings, long seed) {
+        return ReplayCommand.of(test, settings, Settings.SEED, Seeds.format(seed));
+    }
+
+    public @Nullable Path planFile() {
+        return planFile;
+    }
+
+    public @Nullable Path timeline() {
+        return timeline;
+    }
+
+    /** The whole text. {@code offerToKeep} ends it with the ways to make the plan a regression test. */
+    public String text(boolean offerToKeep) {
+        List<String> last = new ArrayList<>(pointers);
+        if (timeline != null) {
+            last.add(pointer("Timeline:", timeline.toUri().toString()));
+        }
+        if (offerToKeep && planFile != null) {
+            String source = PlanSource.of(outcome.plan());
+            boolean fits = source.lines().count() <= MOST_SOURCE_LINES;
+            last.add(pointer("Keep it:", "copy plan.json to src/test/resources/" + files.resourceFolder() + "/")
+                    + (fits ? "\nOr run only it, from the top of the test:\n" + source.indent(2).stripTrailing() : ""));
+        }
+        return Stream.concat(paragraphs.stream(), Stream.of(String.join("\n", last)))
+                .map(String::stripTrailing)
+                .filter(paragraph -> !paragraph.isEmpty())
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    private FailureReport point(String label, String target) {
+        pointers.add(pointer(label, target));
+        return this;
+    }
+
+    private static String pointer(String label, String target) {
+        return String.format(Locale.ROOT, "%-18s%s", label, target);
+    }
+
+    private String conditions() {
+        Plan plan = outcome.plan();
+        Set<String> streams = plan.noiseByStream().keySet();
+        String noise = settings.onLoopback() ? " on real sockets"
+                : plan.isCalm() ? " on a calm network"
+                : plan.noise() == null ? ""
+                : streams.size() > MOST_NOISE_STREAMS ? ", with noise on " + streams.size() + " streams"
+                : ", with noise only on " + String.join(" and ", streams);
+        String shape = plan.shape().entrySet().stream()
+                .map(choice -> choice.getKey() + " = " + choice.getValue())
+                .collect(Collectors.joining(", "));
+        return noise + (shape.isEmpty() ? "" : " (" + shape + ")");
+    }
+
+    private String steps() {
+        List<FiredStep> steps = outcome.steps();
+        int hidden = Math.max(0, steps.size() - MOST_STEPS);
+        StringBuilder text = new StringBuilder(hidden == 0 ? "" : "  (" + count(hidden, "earlier step") + ")\n");
+        for (FiredStep step : steps.subList(hidden, steps.size())) {
+            text.append(line(step.time(), step.description() + aim(step.step().trigger().moment())));
+        }
+        return text + line(failure.time(), "the test fails");
+    }
+
+    private static String aim(Trigger.@Nullable Moment moment) {
+        if (moment == null) {
+            return "";
+        }
+        String what = moment.kind() + (moment.subject().isEmpty() ? "" : " of " + moment.subject());
+        if (moment.kind().startsWith("after ")) {
+            return "  [" + (moment.offset() == 0 ? "right" : Times.exact(moment.offset())) + " " + what + "]";
+        }
+        return "  [" + (moment.offset() == 0 ? "at " : Times.exact(moment.offset()) + " after ") + what + "]";
+    }
+
+    private String log(List<LogLine> lines) {
+        if (lines.isEmpty()) {
+            return "";
+        }
+        int hidden = Math.max(0, lines.size() - MOST_LOG_LINES);
+        StringBuilder text = new StringBuilder(hidden == 0 ? "Log:\n" : "The log's last lines (the timeline has all):\n");
+        for (LogLine it : lines.subList(hidden, lines.size())) {
+            text.append(line(it.time(), Objects.requireNonNullElse(it.host(), "test") + " " + it.level() + " " + it.text()));
+        }
+        return text.toString();
+    }
+
+    private String line(long time, String text) {
+        String instant = Times.instant(time);
+        return " ".repeat(2 + Math.max(0, Times.instant(failure.time()).length() - instant.length())) + instant + "  " + text + "\n";
+    }
+}

@@ -1,0 +1,98 @@
+package dev.replicheck.testkit.internal.report;
+
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.run.Settings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Shows where two recorded runs of one plan part, and what probably parted them. */
+public final class NondeterminismReport {
+    private static final Pattern NUMBER = Pattern.compile("\\b\\d{1,18}\\b");
+    private static final int WIDTH = 140;
+    private static final int MOST_SUSPECTS = 5;
+    private static final int REORDER_REACH = 1_000;
+    private static final long LARGEST_COUNTER = 1_000_000;
+
+    private NondeterminismReport() {}
+
+    public static String of(TestId test, Settings settings, Outcome first, Outcome second) {
+        long seed = first.spec().plan().seed();
+        List<EventLine> left = EventLine.of(first);
+        List<EventLine> right = EventLine.of(second);
+        int at = 0;
+        while (at < Math.min(left.size(), right.size()) && left.get(at).equals(right.get(at))) {
+            at++;
+        }
+        StringBuilder text = new StringBuilder("The test is not deterministic: two runs of seed " + Seeds.format(seed) + " differ.\n\n");
+        List<Leak> likely;
+        if (at < Math.min(left.size(), right.size())) {
+            text.append(sideBySide(at, at == 0 ? null : left.get(at - 1), left.get(at), right.get(at)));
+            likely = likelyLeaks(left.subList(at, left.size()), right.subList(at, right.size()));
+        } else if (first.agreesWith(second)) {
+            text.append("Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
+            likely = List.of(Leak.STATIC_STATE, Leak.HASH_ORDER, Leak.RANDOM, Leak.CLOCK);
+        } else {
+            text.append("Their traces read the same, so the difference lies in a value that no event shows.\n");
+            likely = List.of(Leak.RANDOM, Leak.CLOCK, Leak.STATIC_STATE, Leak.HASH_ORDER);
+        }
+        Map<Leak, Set<String>> suspects = Suspects.reachedFrom(test.type());
+        Leak leak = likely.stream().filter(suspects::containsKey).findFirst().orElse(likely.get(0));
+        text.append("\nLikely cause: ").append(leak.cause).append(". ").append(leak.fix).append('\n');
+        suspects.getOrDefault(leak, Set.of()).stream().limit(MOST_SUSPECTS).forEach(it -> text.append("  " + it + "\n"));
+        return text + "\nReplay the seed:  " + FailureReport.seedCommand(test, settings, seed);
+    }
+
+    private static String sideBySide(int index, @Nullable EventLine before, EventLine left, EventLine right) {
+        String a = left.toString();
+        String b = right.toString();
+        int column = Arrays.mismatch(a.toCharArray(), b.toCharArray());
+        int from = Math.max(0, column - WIDTH * 3 / 4);
+        String where = left.host().equals(right.host()) ? left.host() : left.host() + " or " + right.host();
+        return "They part at event " + (index + 1) + ", on " + where + ":\n"
+                + (before == null ? "" : "  before  " + window(before.toString(), 0) + "\n")
+                + "  run 1   " + window(a, from) + "\n"
+                + "  run 2   " + window(b, from) + "\n"
+                + " ".repeat(10 + column - from) + "^\n";
+    }
+
+    private static String window(String text, int from) {
+        return text.substring(from, Math.min(text.length(), from + WIDTH)) + (text.length() > from + WIDTH ? "..." : "");
+    }
+
+    /** The leaks in the order in which they fit the way that the two runs go on from their first difference. */
+    private static List<Leak> likelyLeaks(List<EventLine> left, List<EventLine> right) {
+        EventLine a = left.get(0);
+        EventLine b = right.get(0);
+        if (a.time() == b.time() && Arrays.equals(lettersOfInstant(left), lettersOfInstant(right))) {
+            return List.of(Leak.HASH_ORDER, Leak.RANDOM, Leak.STATIC_STATE, Leak.CLOCK);
+        }
+        Matcher first = NUMBER.matcher(a.text());
+        Matcher second = NUMBER.matcher(b.text());
+        while (first.find() && second.find()) {
+            long earlier = Long.parseLong(first.group());
+            long later = Long.parseLong(second.group());
+            if (later > earlier && later < LARGEST_COUNTER) {
+                return List.of(Leak.STATIC_STATE, Leak.RANDOM, Leak.CLOCK, Leak.HASH_ORDER);
+            }
+            if (later > earlier && later - earlier < earlier / 10) {
+                return List.of(Leak.CLOCK, Leak.RANDOM, Leak.STATIC_STATE, Leak.HASH_ORDER);
+            }
+            if (later != earlier) {
+                break;
+            }
+        }
+        return List.of(Leak.RANDOM, Leak.CLOCK, Leak.STATIC_STATE, Leak.HASH_ORDER);
+    }
+
+    /** The same for two runs that did the same things at that instant in another order. */
+    private static int[] lettersOfInstant(List<EventLine> events) {
+        long time = events.get(0).time();
+        return events.stream().limit(REORDER_REACH).takeWhile(it -> it.time() == time).flatMapToInt(it -> it.text().chars()).sorted().toArray();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.replicheck.testkit.internal.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.testkit.internal.plan.PlanMismatch;
+import dev.replicheck.testkit.internal.run.Settings;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Where a test's plans and timeline are kept. */
+public final class TestFiles {
+    private final TestId test;
+    private final Path folder;
+
+    public TestFiles(TestId test, Settings settings) {
+        this.test = test;
+        boolean gradle = System.getProperty("org.gradle.test.worker") != null;
+        folder = settings.find(Settings.OUTPUT).orElse(Path.of(gradle ? "build" : "target", "replicheck"))
+                .resolve(test.folder())
+                .toAbsolutePath();
+    }
+
+    private TestFiles(TestId test, Path folder) {
+        this.test = test;
+        this.folder = folder;
+    }
+
+    /** The files of a test's {@code number}th distinct failure, from 1. */
+    public TestFiles forFinding(int number) {
+        return number == 1 ? this : new TestFiles(test, folder.resolve("failure-" + number));
+    }
+
+    public Path plan() {
+        return folder.resolve("plan.json");
+    }
+
+    public Path timeline() {
+        return folder.resolve("timeline.html");
+    }
+
+    /** A copy of the plan that is tried first next time, and deleted once it passes. */
+    public Path lastFailure() {
+        return folder.resolve("last-failure.json");
+    }
+
+    /** The folder among the test's resources whose plans run first in every build. */
+    public String resourceFolder() {
+        return "replicheck/" + test.folder();
+    }
+
+    public List<Path> savedPlans() {
+        URL url = test.type().getClassLoader().getResource(resourceFolder());
+        if (url == null) {
+            return List.of();
+        }
+        if (!url.getProtocol().equals("file")) {
+            throw new PlanMismatch("Cannot list the saved plans in " + url + ": they must be in a folder, not in a jar.");
+        }
+        try (Stream<Path> files = Files.list(Path.of(url.toURI()))) {
+            return files.filter(file -> file.toString().endsWith(".json")).sorted().toList();
+        } catch (IOException | URISyntaxException e) {
+            throw new PlanMismatch("Cannot list the saved plans in " + url + ": " + e, e);
+        }
+    }
+
+    /** Writes a file whole or not at all. */
+    static void write(Path file, String text) throws IOException {
+        Path folder = Files.createDirectories(requireNonNull(file.getParent()));
+        Path draft = folder.resolve(file.getFileName() + "." + ProcessHandle.current().pid() + ".draft");
+        try {
+            Files.writeString(draft, text);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package dev.replicheck.testkit.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Healing and settling, and the order in which a run ends: heal, settle, eventual checks, last checks, shutdown. */
+public final class Ending {
+    public static final long SETTLE_BOUND = 120 * Times.SECOND;
+    public static final long EVENTUAL_BOUND = 30 * Times.SECOND;
+
+    private static final long SHORTEST_POLL = 2 * Times.MILLISECOND;
+    private static final long LONGEST_POLL = 500 * Times.MILLISECOND;
+
+    private record Condition(String name, BooleanSupplier settled, Supplier<String> waitingFor) {}
+
+    private record Eventual(String name, long bound, Runnable check) {}
+
+    private final Run run;
+    private final List<Runnable> healHooks = new ArrayList<>();
+    private final Set<Runnable> undoings = new LinkedHashSet<>();
+    private final List<Condition> conditions = new ArrayList<>();
+    private final List<Eventual> eventuals = new ArrayList<>();
+    private final List<Runnable> lastChecks = new ArrayList<>();
+    private final Deque<Runnable> shutdownHooks = new ArrayDeque<>();
+
+    Ending(Run run) {
+        this.run = run;
+    }
+
+    /** Runs at each healing, after links and pauses are mended and before the hosts that are still down restart. */
+    public void onHeal(Runnable hook) {
+        healHooks.add(hook);
+    }
+
+    /** Runs code once: after a delay, or at the next healing if that is sooner. */
+    public void undoAfter(long delay, Runnable undo) {
+        Runnable once = new Runnable() {
+            @Override
+            public void run() {
+                if (undoings.remove(this)) {
+                    undo.run();
+                }
+            }
+        };
+        undoings.add(once);
+        run.world().at(World.plus(run.world().now(), delay), "the end of a fault", once);
+    }
+
+    /**
+     * Adds to what settling waits for.
+     *
+     * @param name the failure's identity if the bound runs out
+     * @param settled polled, every 2 ms at first and then less often
+     * @param waitingFor asked only when the bound has run out
+     */
+    public void settleWhen(String name, BooleanSupplier settled, Supplier<String> waitingFor) {
+        conditions.add(new Condition(name, settled, waitingFor));
+    }
+
+    public void eventually(String name, long bound, Runnable check) {
+        eventuals.add(new Eventual(name, bound, check));
+    }
+
+    /** Runs once in a run that has not failed, when it has healed and settled. It may throw or latch. */
+    public void lastCheck(Runnable check) {
+        lastChecks.add(check);
+    }
+
+    /** Runs at the end of every run, failed or not, the latest hook first. What it throws fails a run that passed. */
+    public void onShutdown(Runnable hook) {
+        shutdownHooks.push(hook);
+    }
+
+    public void heal() {
+        World world = run.world();
+        world.checkThread();
+        while (!undoings.isEmpty()) {
+            undoings.iterator().next().run();
+        }
+        world.heal();
+        List.copyOf(healHooks).forEach(Runnable::run);
+        for (Host host : world.hosts()) {
+            if (!host.isUp() && !run.isRetired(host)) {
+                host.restart();
+            }
+        }
+    }
+
+    public void settle(long bound) {
+        if (poll(bound, () -> unsettled() == null)) {
+            return;
+        }
+        StringBuilder message = new StringBuilder("not settled after " + Times.exact(bound) + " of virtual time");
+        for (Condition condition : conditions) {
+            if (!condition.settled().getAsBoolean()) {
+                message.append('\n').append(condition.waitingFor().get().indent(2).stripTrailing());
+            }
+        }
+        fail(new CheckFailure(requireNonNull(unsettled()).name(), message.toString(), null));
+    }
+
+    /** Advances until a check passes, and fails the run under its name if the bound runs out first. */
+    public void awaitCheck(String name, long bound, Runnable check) {
+        Throwable[] last = new Throwable[1];
+        boolean passed = poll(bound, () -> {
+            try {
+                check.run();
+                return true;
+            } catch (AssertionError | RuntimeException e) {
+                last[0] = e;
+                return false;
+            }
+        });
+        if (!passed) {
+            fail(CheckFailure.of(name, last[0]));
+        }
+    }
+
+    /** What follows a test's body that returned normally. */
+    public void finish() {
+        run.world().throwIfFailed();
+        heal();
+        settle(SETTLE_BOUND);
+        for (Eventual eventual : List.copyOf(eventuals)) {
+            awaitCheck(eventual.name(), eventual.bound(), eventual.check());
+        }
+        for (Runnable check : List.copyOf(lastChecks)) {
+            check.run();
+            run.world().throwIfFailed();
+        }
+    }
+
+    /** Runs every shutdown hook, and latches the first thing that one throws. */
+    public void shutDown() {
+        while (!shutdownHooks.isEmpty()) {
+            try {
+                shutdownHooks.pop().run();
+            } catch (AssertionError | RuntimeException e) {
+                run.world().fail(e);
+            }
+        }
+    }
+
+    private @Nullable Condition unsettled() {
+        for (Condition condition : conditions) {
+            if (!condition.settled().getAsBoolean()) {
+                return condition;
+            }
+        }
+        return null;
+    }
+
+    /** The gap grows with the wait, so that a short wait ends promptly and a long one costs few polls. */
+    private boolean poll(long bound, BooleanSupplier done) {
+        World world = run.world();
+        long start = world.now();
+        boolean[] held = {false};
+        // Refuses a call from inside an event even when there is nothing to wait for.
+        run.advanceUntil(() -> true, start);
+        while (true) {
+            world.withoutAdvancing(() -> held[0] = done.getAsBoolean());
+            world.throwIfFailed();
+            long waited = world.now() - start;
+            if (held[0] || waited >= bound) {
+                return held[0];
+            }
+            long gap = Math.min(LONGEST_POLL, Math.max(SHORTEST_POLL, waited / 4));
+            run.advanceTo(world.now() + Math.min(gap, bound - waited));
+        }
+    }
+
+    private void fail(CheckFailure broken) {
+        run.world().fail(broken);
+        run.world().throwIfFailed();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.replicheck.testkit.internal.run;
+
+import dev.replicheck.simnet.internal.HostFailure;
+import dev.replicheck.simnet.internal.Runaway;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.ledger.Violation;
+import dev.replicheck.testkit.internal.plan.PlanMismatch;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run failed.
+ *
+ * @param identity what two runs share if they failed in the same way: a check's name, or else an exception's type and
+ *     the first frame of the user's code
+ * @param repeatable false for a mistake that running again or shrinking would only make slower to report
+ */
+public record Failure(String identity, String message, Throwable cause, long time, boolean repeatable) {
+    private static final List<String> LIBRARIES = List.of(
+            "java.", "javax.", "jdk.", "sun.", "org.junit.", "org.opentest4j.", "org.assertj.", "org.hamcrest.",
+            "org.mockito.", "org.awaitility.", "net.jqwik.", "io.netty.", "org.apache.maven.", "org.gradle.");
+    private static final List<String> OURS =
+            List.of("dev.replicheck.simnet.", "dev.replicheck.testkit.", "dev.replicheck.runtime.");
+    private static final String AWAITILITY_ADVICE = "\nAwaitility.await() waits on the wall clock, and virtual time stands"
+            + " still meanwhile. Use sim.await(), which has the same methods.";
+    private static final int ONE_LINE = 100;
+
+    static Failure of(Throwable thrown, long time) {
+        if (thrown instanceof CheckFailure broken) {
+            return new Failure(broken.name(), summary(thrown), thrown, time, true);
+        }
+        if (thrown instanceof Violation violation) {
+            return new Failure(violation.invariant().id(), String.valueOf(thrown.getMessage()), thrown, time, true);
+        }
+        if (thrown instanceof Runaway) {
+            return new Failure("runaway", summary(thrown), thrown, time, true);
+        }
+        if (thrown instanceof PlanMismatch) {
+            String message = "The plan no longer fits the code: " + thrown.getMessage() + ".";
+            return new Failure("plan mismatch", message, thrown, time, false);
+        }
+        Throwable root = thrown instanceof HostFailure && thrown.getCause() != null ? thrown.getCause() : thrown;
+        StackTraceElement frame = userFrame(root);
+        String place = frame == null ? "" : " at " + frame.getFileName() + ":" + frame.getLineNumber();
+        boolean wallClockWait = passedThrough(root, "org.awaitility.core.ConditionAwaiter");
+        boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.ForeignThreads");
+        boolean awaitility = wallClockWait || (foreignThread && passedThrough(root, "org.awaitility."));
+        String message = summary(thrown) + (frame == null ? "" : "\n    at " + frame) + (awaitility ? AWAITILITY_ADVICE : "");
+        return new Failure(root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !foreignThread);
+    }
+
+    /** An exception's message, on one line if it is short. Anything but a failed assertion also gives its type. */
+    public static String summary(Throwable thrown) {
+        String message = thrown.getMessage();
+        if (message == null || message.isBlank()) {
+            return thrown.getClass().getName();
+        }
+        String oneLine = message.strip().replaceAll("\\s*\\R\\s*", " ");
+        String text = oneLine.length() <= ONE_LINE && !(thrown instanceof CheckFailure) ? oneLine : message.strip();
+        return thrown instanceof AssertionError ? text : thrown.getClass().getSimpleName() + ": " + text;
+    }
+
+    /** Whether the class is the user's: a test, or code that is neither Replicheck's nor a well-known library's. */
+    public static boolean isUserClass(String name) {
+        if (OURS.stream().anyMatch(name::startsWith)) {
+            return name.matches(".*Test(\\$.*)?") && !name.equals("dev.replicheck.testkit.SimTest");
+        }
+        return LIBRARIES.stream().noneMatch(name::startsWith);
+    }
+
+    private static @Nullable StackTraceElement userFrame(Throwable thrown) {
+        StackTraceElement[] frames = thrown.getStackTrace();
+        for (StackTraceElement frame : frames) {
+            if (frame.getClassName().equals(World.class.getName()) && frame.getMethodName().equals("fireNext")) {
+                // Below the event loop lies only the line of the test that let time pass, which says nothing.
+                break;
+            }
+            if (isUserClass(frame.getClassName())) {
+                return frame;
+            }
+        }
+        return Arrays.stream(frames)
+                .filter(frame -> LIBRARIES.stream().noneMatch(frame.getClassName()::startsWith))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean passedThrough(Throwable thrown, String prefix) {
+        return Arrays.stream(thrown.getStackTrace()).anyMatch(frame -> frame.getClassName().startsWith(prefix));
+    }
+}

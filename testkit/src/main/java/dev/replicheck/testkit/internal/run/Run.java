@@ -1,0 +1,192 @@
+package dev.replicheck.testkit.internal.run;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.plan.Arguments;
+import dev.replicheck.testkit.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
+
+/** One run as the layers above the simulation see it. Times are in nanoseconds. */
+public final class Run {
+    /** A simulation that is backed by a run, which every one is. */
+    public interface Holder {
+        Run run();
+    }
+
+    private static final BooleanSupplier NEVER = () -> false;
+
+    private final World world;
+    private final Settings settings;
+    private final Shape shape;
+    private final Arguments arguments = new Arguments();
+    private final Reach reach = new Reach();
+    private final Ending ending = new Ending(this);
+    private final Map<Class<?>, Object> attachments = new HashMap<>();
+    private final Map<String, RandomGenerator> randoms = new HashMap<>();
+    private final Set<Invariant> ignored;
+    private final Set<String> retired = new HashSet<>();
+    private final List<Function<Failure, @Nullable String>> sections = new ArrayList<>();
+    private @Nullable Driver driver;
+
+    public Run(Plan plan, Settings settings, boolean recording) {
+        this.settings = settings;
+        world = new World(plan.seed(), plan.overrides(), recording);
+        shape = new Shape(plan.shape(), world, settings.strategy() == Settings.Strategy.CALM);
+        ignored = EnumSet.noneOf(Invariant.class);
+        settings.find(Settings.IGNORE).ifPresent(ignored::addAll);
+        arguments.name("host", Host.class, Host::name, world::findHost);
+    }
+
+    public static Run of(Simulation simulation) {
+        if (simulation instanceof Holder holder) {
+            return holder.run();
+        }
+        throw new IllegalArgumentException("Use the Simulation that @SimTest passes in, not a mock or a wrapper.");
+    }
+
+    public World world() {
+        return world;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Whether this run keeps its full trace, as the last run of a failure does. */
+    public boolean isRecording() {
+        return world.trace().isRecording();
+    }
+
+    /** Where to register named things and codecs, so that plans can store them. */
+    public Arguments arguments() {
+        return arguments;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public Reach reach() {
+        return reach;
+    }
+
+    /** Where to register heal hooks, settle conditions, last checks and shutdown hooks. */
+    public Ending ending() {
+        return ending;
+    }
+
+    /** The run's one object of this class, made on first use. */
+    public <T> T attachment(Class<T> type, Supplier<? extends T> maker) {
+        Object attachment = attachments.get(type);
+        if (attachment == null) {
+            attachment = maker.get();
+            attachments.put(type, attachment);
+        }
+        return type.cast(attachment);
+    }
+
+    /** The generator of this name. Later calls get the same one, further on. */
+    public RandomGenerator random(String name) {
+        return randoms.computeIfAbsent(name, world.choices()::random);
+    }
+
+    /** Whether a built-in invariant is turned off. A test can do so at any time. */
+    public boolean isIgnored(Invariant invariant) {
+        return ignored.contains(invariant);
+    }
+
+    public void ignore(Invariant invariant) {
+        ignored.add(invariant);
+    }
+
+    /** Adds a check that runs between events, with time standing still. */
+    public void afterEachEvent(Runnable check) {
+        world.afterEachEvent(check);
+    }
+
+    /** Latches a failure, unless one is latched already. It is thrown when the event ends, or else when the run does. */
+    public void violate(String name, String message, @Nullable Throwable cause) {
+        world.fail(new CheckFailure(name, message, cause));
+    }
+
+    /** Adds text to a failure's report. Asked only on the recorded run, before shutdown; null adds nothing. */
+    public void addSection(Function<Failure, @Nullable String> section) {
+        sections.add(section);
+    }
+
+    /** Takes a host out of play, as when its player has left: no fault is drawn for it and healing does not restart it. */
+    public void retire(Host host) {
+        retired.add(host.name());
+    }
+
+    /** Undoes {@link #retire}. */
+    public void reinstate(Host host) {
+        retired.remove(host.name());
+    }
+
+    public boolean isRetired(Host host) {
+        return retired.contains(host.name());
+    }
+
+    /** Skips the test if it runs on real sockets, where {@code what} cannot be done. */
+    public void requireSimulatedNetwork(String what) {
+        if (settings.onLoopback()) {
+            TestAbortedException skip = new TestAbortedException(
+                    "This spec needs the simulated network for " + what + ", but replicheck.network is loopback.");
+            world.fail(skip);
+            throw skip;
+        }
+    }
+
+    /** Replaces virtual time. */
+    public void drive(Driver replacement) {
+        driver = replacement;
+    }
+
+    public void advanceTo(long deadline) {
+        if (driver == null) {
+            world.runUntil(deadline);
+        } else {
+            driver.advance(world, NEVER, deadline);
+        }
+    }
+
+    /** Advances until the condition holds or the deadline comes, and says whether it held. */
+    public boolean advanceUntil(BooleanSupplier done, long deadline) {
+        return driver == null ? world.runUntil(done, deadline) : driver.advance(world, done, deadline);
+    }
+
+    /** The failure that a test's exception stands for. What was latched comes first, since it came first. */
+    public @Nullable Failure failure(@Nullable Throwable thrown) {
+        Throwable cause = world.failure() != null ? world.failure() : thrown;
+        return cause == null ? null : Failure.of(cause, world.now());
+    }
+
+    public List<String> sections(Failure failure) {
+        List<String> texts = new ArrayList<>();
+        for (Function<Failure, @Nullable String> section : sections) {
+            try {
+                Optional.ofNullable(section.apply(failure)).filter(it -> !it.isBlank()).ifPresent(texts::add);
+            } catch (RuntimeException e) {
+                // The failure that is being explained matters more than this one.
+                texts.add("A part of this report could not be written: " + e);
+            }
+        }
+        return texts;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.replicheck.testkit.internal.search;
+
+import dev.replicheck.testkit.internal.report.TestId;
+import dev.replicheck.testkit.internal.run.Reach;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What the search of one test came to.
+ *
+ * @param failedSeeds how many seeds failed, by identity
+ */
+public record SearchResult(
+        TestId test, long seeds, Duration elapsed, List<Finding> findings, Map<String, Long> failedSeeds, Reach reach) {}

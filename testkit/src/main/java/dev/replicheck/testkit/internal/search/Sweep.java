@@ -1,0 +1,70 @@
+package dev.replicheck.testkit.internal.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.report.FailureReport;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through each fault at each moment, with each choice of targets. */
+final class Sweep {
+    static final int MOST_CASES = 100_000;
+
+    private final Plan base;
+    private final List<PlannedStep> cases;
+    private int position;
+    private List<Integer> choices = List.of();
+    private long struck;
+
+    Sweep(Plan base, List<PlannedStep> cases) {
+        this.base = base;
+        this.cases = cases;
+    }
+
+    @Nullable
+    RunSpec next() {
+        return position == cases.size() || isTooLarge()
+                ? null
+                : new RunSpec(base.withSteps(List.of(cases.get(position))), false, choices, false);
+    }
+
+    String label() {
+        PlannedStep step = cases.get(position);
+        Trigger.Moment moment = requireNonNull(step.trigger().moment());
+        return "sweep: " + step.name() + (choices.isEmpty() ? "" : " " + choices) + " at " + moment.kind() + " "
+                + moment.occurrence() + " of " + moment.subject();
+    }
+
+    void heard(Outcome outcome) {
+        struck += outcome.steps().size();
+        List<Integer> more = outcome.nextSweepChoices();
+        choices = more == null ? List.of() : more;
+        position += more == null ? 1 : 0;
+    }
+
+    String summary() {
+        long moments = cases.stream().map(PlannedStep::trigger).distinct().count();
+        return "a sweep of " + FailureReport.count(struck, "case") + " at " + FailureReport.count(moments, "moment");
+    }
+
+    /** Why the sweep proved nothing, or null if it did. */
+    @Nullable
+    String gap() {
+        if (isTooLarge()) {
+            return "The sweep has " + FailureReport.count(cases.size(), "pair") + " of fault and moment, and the limit is "
+                    + FailureReport.count(MOST_CASES, "pair") + ". Narrow it with Fault.aimedAt, or shorten the test.";
+        }
+        return struck > 0 ? null : "The sweep struck nothing: " + (cases.isEmpty()
+                ? "no moment came after sweep() was called. Call it earlier, or mark moments with sim.moment()."
+                : "its faults had no target at any moment.");
+    }
+
+    private boolean isTooLarge() {
+        return cases.size() > MOST_CASES;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.replicheck.testkit.internal.shrink;
+
+import dev.replicheck.testkit.internal.explore.FiredStep;
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.plan.Trigger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Cuts that keep every step and make the plan plainer. Each lowers something that none raises, so shrinking ends. */
+final class DetailCuts {
+    /** A whole number of ticks at the usual rates, so a shift by it keeps a step's place in its tick. */
+    private static final long BEAT = 100 * Times.MILLISECOND;
+
+    private DetailCuts() {}
+
+    /** The same run, in the triggers that read best and that best survive a change to the code. */
+    static Stream<Plan> plainTriggers(Outcome failed) {
+        return Stream.of(failed.plan().withSteps(StepCuts.steps(failed, FiredStep::counted)))
+                .filter(plan -> !plan.equals(failed.plan()));
+    }
+
+    static Stream<Plan> shape(Outcome failed) {
+        return failed.shape().chosen().entrySet().stream().flatMap(choice -> {
+            long min = failed.shape().minimum(choice.getKey());
+            long value = choice.getValue();
+            return LongStream.of(min, min + 1, (min + value) / 2, value - 1)
+                    .filter(smaller -> min <= smaller && smaller < value)
+                    .distinct()
+                    .mapToObj(smaller -> failed.plan().withChoice(choice.getKey(), (int) smaller));
+        });
+    }
+
+    static Stream<Plan> arguments(Outcome failed) {
+        return eachStep(failed, fired -> {
+            PlannedStep step = fired.step();
+            return IntStream.range(0, step.arguments().size()).boxed().flatMap(index ->
+                    step.arguments().get(index).simpler().stream().map(simpler -> step.withArgument(index, simpler)));
+        });
+    }
+
+    /** Drops a moment's offset, and turns a late occurrence into the first or into a plain time. */
+    static Stream<Plan> moments(Outcome failed) {
+        return eachStep(failed, fired -> {
+            Trigger.Moment moment = fired.counted().moment();
+            List<Trigger> plainer = new ArrayList<>();
+            if (moment != null && moment.offset() > 0) {
+                plainer.add(new Trigger(0, moment.withOffset(0)));
+            }
+            if (moment != null && moment.occurrence() > 1) {
+                plainer.add(new Trigger(0, new Trigger.Moment(moment.kind(), moment.subject(), 1, moment.offset())));
+                if (moment.occurrence() > failed.steps().size()) {
+                    plainer.add(fired.timed());
+                }
+            }
+            return plainer.stream().map(fired.step()::withTrigger);
+        });
+    }
+
+    /** Closes the gap before a timed step, and moves the timed steps after it by as much. */
+    static Stream<Plan> times(Outcome failed) {
+        List<PlannedStep> steps = StepCuts.steps(failed, FiredStep::counted);
+        return IntStream.range(0, steps.size()).filter(index -> steps.get(index).trigger().moment() == null).boxed().flatMap(index -> {
+            PlannedStep step = steps.get(index);
+            boolean first = index == 0 || steps.get(index - 1).exploration() != step.exploration();
+            long gap = first ? step.trigger().after() : failed.steps().get(index).time() - failed.steps().get(index - 1).time();
+            return LongStream.of(0, Times.MILLISECOND, 20 * Times.MILLISECOND, gap % BEAT, BEAT, gap % BEAT + gap / 2 / BEAT * BEAT,
+                            gap % BEAT + gap * 3 / 4 / BEAT * BEAT, gap / Times.MILLISECOND * Times.MILLISECOND)
+                    .filter(shorter -> shorter < gap)
+                    .distinct()
+                    .mapToObj(shorter -> failed.plan().withSteps(pulledForward(steps, index, gap - shorter)));
+        });
+    }
+
+    private static List<PlannedStep> pulledForward(List<PlannedStep> steps, int from, long nanos) {
+        List<PlannedStep> pulled = new ArrayList<>(steps);
+        for (int i = from; i < steps.size() && steps.get(i).exploration() == steps.get(from).exploration(); i++) {
+            Trigger trigger = steps.get(i).trigger();
+            if (trigger.moment() == null) {
+                pulled.set(i, steps.get(i).withTrigger(Trigger.at(Math.max(0, trigger.after() - nanos))));
+            }
+        }
+        return pulled;
+    }
+
+    private static Stream<Plan> eachStep(Outcome failed, Function<FiredStep, Stream<PlannedStep>> variants) {
+        Plan plan = failed.plan();
+        return IntStream.range(0, plan.steps().size()).boxed().flatMap(index -> variants.apply(failed.steps().get(index)).map(variant -> {
+            List<PlannedStep> changed = new ArrayList<>(plan.steps());
+            changed.set(index, variant);
+            return plan.withSteps(changed);
+        }));
+    }
+}

@@ -1,5 +1,19 @@
 package dev.replicheck.simnet;
 
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.socket.DatagramChannel;
+import io.netty.channel.socket.ServerSocketChannel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.resolver.AddressResolverGroup;
+import io.netty.util.Timer;
+import io.netty.util.concurrent.Ticker;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
@@ -74,6 +88,62 @@ public interface Host {
 
     /** Payload bytes that this host has put on the network, over all boots. */
     long bytesSent();
+
+    /**
+     * Binds a port at once, and gives each accepted channel the initializer. Closing the result frees the port.
+     *
+     * @throws java.io.UncheckedIOException if the port is taken
+     */
+    Channel listen(int port, ChannelHandler initializer);
+
+    /** Starts to connect. The future fails if the name is unknown, if the port refuses, or after 30 s. */
+    ChannelFuture connect(String hostName, int port, ChannelHandler initializer);
+
+    /**
+     * Binds a channel that reads and writes {@code DatagramPacket}s, at once. Port 0 takes a free one.
+     *
+     * @throws java.io.UncheckedIOException if the port is taken
+     */
+    Channel bindDatagrams(int port, ChannelHandler initializer);
+
+    /** The address of a port on this host. {@code new InetSocketAddress(name, port)} would ask the real resolver. */
+    InetSocketAddress address(int port);
+
+    /** The event loop of this boot, as a group of one. After it has been shut down, this gives a new one. */
+    EventLoopGroup eventLoopGroup();
+
+    /** Stands in for {@code NioSocketChannel}. */
+    ChannelFactory<SocketChannel> socketChannels();
+
+    /** Stands in for {@code NioServerSocketChannel}. */
+    ChannelFactory<ServerSocketChannel> serverSocketChannels();
+
+    /** Stands in for {@code NioDatagramChannel}. */
+    ChannelFactory<DatagramChannel> datagramChannels();
+
+    /** Resolves the names of the simulation's hosts, and {@code localhost} to this one. */
+    AddressResolverGroup<InetSocketAddress> resolver();
+
+    /** This host's clock for Netty, as in {@code EmbeddedChannel.builder().ticker(host.ticker())}. */
+    Ticker ticker();
+
+    /** A new timer that stands in for {@code HashedWheelTimer}. */
+    Timer timer();
+
+    /** A new client bootstrap with this host's group, channel factory and resolver. */
+    default Bootstrap bootstrap() {
+        return new Bootstrap().group(eventLoopGroup()).channelFactory(socketChannels()).resolver(resolver());
+    }
+
+    /** A new server bootstrap with this host's group and channel factory. */
+    default ServerBootstrap serverBootstrap() {
+        return new ServerBootstrap().group(eventLoopGroup()).channelFactory(serverSocketChannels());
+    }
+
+    /** A new datagram bootstrap with this host's group, channel factory and resolver. */
+    default Bootstrap datagramBootstrap() {
+        return new Bootstrap().group(eventLoopGroup()).channelFactory(datagramChannels()).resolver(resolver());
+    }
 
     /** What a host does when it boots. */
     @FunctionalInterface

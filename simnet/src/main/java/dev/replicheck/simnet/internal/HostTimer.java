@@ -19,7 +19,7 @@ final class HostTimer extends Event {
     }
 
     void arm() {
-        scheduleAt(owner.clock().worldTimeOf(deadline));
+        scheduleAt(owner.worldTimeOf(deadline));
     }
 
     @Override

@@ -4,6 +4,23 @@ import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
+import dev.replicheck.simnet.internal.channel.HostChannels;
+import dev.replicheck.simnet.internal.channel.HostResolver;
+import dev.replicheck.simnet.internal.channel.HostTicker;
+import dev.replicheck.simnet.internal.channel.NettyTimer;
+import dev.replicheck.simnet.internal.link.NetworkStack;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.socket.DatagramChannel;
+import io.netty.channel.socket.ServerSocketChannel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.resolver.AddressResolverGroup;
+import io.netty.util.Timer;
+import io.netty.util.concurrent.Ticker;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +41,9 @@ public final class SimHost implements Host {
     private final Band slow;
     private final Band drifting;
     private final Band notReading;
+    private final NetworkStack stack;
+    private final HostChannels channels;
+    private final Ticker ticker = new HostTicker(this);
     private int boot = 1;
     private RandomGenerator random;
 
@@ -41,10 +61,30 @@ public final class SimHost implements Host {
         slow = new Band(world.trace(), "slow");
         drifting = new Band(world.trace(), "drift");
         notReading = new Band(world.trace(), "not reading");
+        stack = new NetworkStack(world.network(), this);
+        channels = new HostChannels(this);
     }
 
     public World world() {
         return world;
+    }
+
+    public NetworkStack stack() {
+        return stack;
+    }
+
+    public HostChannels channels() {
+        return channels;
+    }
+
+    /** The address of a port on any host, which need not exist yet. */
+    public InetSocketAddress address(String hostName, int port) {
+        return stack.address(hostName, port);
+    }
+
+    /** When this host's clock will show a reading, at its present drift. */
+    public long worldTimeOf(long reading) {
+        return clock.worldTimeOf(reading);
     }
 
     /** A seeded number that stands for this host in hashes. */
@@ -167,6 +207,7 @@ public final class SimHost implements Host {
             down.start(name + " is down", name);
             world.eventsOf(this).forEach(Event::cancel);
             backlog.discard();
+            stack.crash();
             List.copyOf(crashListeners).forEach(Runnable::run);
         }
     }
@@ -177,6 +218,8 @@ public final class SimHost implements Host {
         down.end();
         int thisBoot = ++boot;
         random = new SeededRandom(Mix.of(key, boot));
+        channels.restart();
+        stack.restart();
         for (StartUp startUp : List.copyOf(startUps)) {
             if (isUp() && boot == thisBoot) {
                 runStartUp(startUp);
@@ -244,12 +287,69 @@ public final class SimHost implements Host {
 
     @Override
     public void resumeReading() {
-        notReading.end();
+        if (notReading.end()) {
+            channels.resumeReading();
+        }
     }
 
     @Override
     public long bytesSent() {
-        return 0;
+        return stack.bytesSent();
+    }
+
+    @Override
+    public Channel listen(int port, ChannelHandler initializer) {
+        return channels.listen(port, initializer);
+    }
+
+    @Override
+    public ChannelFuture connect(String hostName, int port, ChannelHandler initializer) {
+        return channels.connect(hostName, port, initializer);
+    }
+
+    @Override
+    public Channel bindDatagrams(int port, ChannelHandler initializer) {
+        return channels.bindDatagrams(port, initializer);
+    }
+
+    @Override
+    public InetSocketAddress address(int port) {
+        return stack.address(port);
+    }
+
+    @Override
+    public EventLoopGroup eventLoopGroup() {
+        return channels.eventLoopGroup();
+    }
+
+    @Override
+    public ChannelFactory<SocketChannel> socketChannels() {
+        return channels::newSocketChannel;
+    }
+
+    @Override
+    public ChannelFactory<ServerSocketChannel> serverSocketChannels() {
+        return channels::newServerSocketChannel;
+    }
+
+    @Override
+    public ChannelFactory<DatagramChannel> datagramChannels() {
+        return channels::newDatagramChannel;
+    }
+
+    @Override
+    public AddressResolverGroup<InetSocketAddress> resolver() {
+        return new HostResolver(stack);
+    }
+
+    @Override
+    public Ticker ticker() {
+        return ticker;
+    }
+
+    @Override
+    public Timer timer() {
+        return new NettyTimer(this);
     }
 
     @Override
@@ -262,10 +362,6 @@ public final class SimHost implements Host {
         slow(Duration.ZERO);
         drift(0);
         resumeReading();
-    }
-
-    HostClock clock() {
-        return clock;
     }
 
     Backlog backlog() {

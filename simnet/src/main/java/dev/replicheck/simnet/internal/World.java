@@ -1,7 +1,9 @@
 package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.internal.channel.Endpoints;
 import dev.replicheck.simnet.internal.choice.Choices;
+import dev.replicheck.simnet.internal.link.Network;
 import dev.replicheck.simnet.internal.choice.Overrides;
 import dev.replicheck.simnet.internal.trace.Trace;
 import java.util.Arrays;
@@ -26,6 +28,9 @@ public final class World {
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
     private final Choices choices;
     private final Trace trace;
+    private final Network network;
+    private final Endpoints endpoints;
+    private boolean closing;
     private Runnable[] hooks = {};
     private long now;
     private long sequence;
@@ -39,6 +44,8 @@ public final class World {
     public World(long seed, Overrides overrides, boolean recording) {
         choices = new Choices(seed, overrides, this::now);
         trace = new Trace(recording, this::now);
+        network = new Network(this);
+        endpoints = new Endpoints(this);
     }
 
     public long now() {
@@ -55,6 +62,14 @@ public final class World {
 
     public Moments moments() {
         return moments;
+    }
+
+    public Network network() {
+        return network;
+    }
+
+    public Endpoints endpoints() {
+        return endpoints;
     }
 
     /** How many events have fired. */
@@ -93,7 +108,7 @@ public final class World {
         return List.copyOf(hosts.values());
     }
 
-    /** Runs a task of no host at a time, or now if that has passed. It comes before hosts' events of that instant. */
+    /** Runs a task of no host at a time, or now if that has passed. It is not hashed, and is first in a tie. */
     public Cancellable at(long nanos, String label, Runnable task) {
         Event event = new Task(this, null, label, task);
         event.scheduleAt(nanos);
@@ -147,6 +162,23 @@ public final class World {
     /** Ends pauses, slowness, stopped reading, drift, partitions, holds and half-open states. Restarts no host. */
     public void heal() {
         hosts().forEach(SimHost::heal);
+        network.heal();
+    }
+
+    /** Ends the run: drops the hooks and closes every channel with no time passing. Throws if buffers leaked. */
+    public void close() {
+        checkMayAdvance();
+        hooks = new Runnable[0];
+        closing = true;
+        hosts().forEach(SimHost::heal);
+        hosts().forEach(host -> host.channels().closeAll());
+        runUntil(now);
+        hosts().forEach(host -> host.channels().checkForLeaks());
+    }
+
+    /** Whether {@link #close()} has begun. */
+    public boolean isClosing() {
+        return closing;
     }
 
     /** Latches a failure as it is, unless there already is one. */
@@ -190,6 +222,10 @@ public final class World {
         return Thread.currentThread() == thread;
     }
 
+    public boolean isOwnThread(Thread other) {
+        return other == thread;
+    }
+
     /** A time plus a delay, where a sum that is too large means never. */
     public static long plus(long nanos, long delay) {
         long sum = nanos + Math.max(0, delay);
@@ -210,7 +246,8 @@ public final class World {
         return queue.matching(event -> event.host == host && event.inProcess);
     }
 
-    void runAs(@Nullable SimHost host, boolean asEvent, Runnable code) {
+    /** Runs code as a host or as the test. As an event, it cannot advance time. What it throws goes to the caller. */
+    public void runAs(@Nullable SimHost host, boolean asEvent, Runnable code) {
         checkThread();
         SimHost outerHost = currentHost;
         boolean outerInEvent = inEvent;
@@ -243,14 +280,20 @@ public final class World {
         if (time == now && hostKey != lastHostKey && hostKey != 0 && lastHostKey != 0) {
             choices.noteTie();
         }
-        lastHostKey = hostKey;
+        if (host != null) {
+            lastHostKey = hostKey;
+        } else if (time != now) {
+            lastHostKey = 0;
+        }
         now = time;
         if (host != null && event.inProcess && host.backlog().holds(event)) {
             return true;
         }
         event.ticket = Event.IDLE;
         eventCount++;
-        trace.mix(time ^ hostKey);
+        if (host != null) {
+            trace.mix(time ^ hostKey);
+        }
         SimHost outerHost = currentHost;
         currentHost = host;
         inEvent = true;
@@ -262,6 +305,7 @@ public final class World {
         } catch (Throwable e) {
             escaped(host, event.label(), e);
         }
+        endpoints.pumpChannelsOf(host);
         currentHost = null;
         runHooks();
         currentHost = outerHost;
@@ -289,6 +333,7 @@ public final class World {
                     + (currentHost == null ? "" : " (on " + currentHost.name() + ")")
                     + ". Start the work there, and wait for it in the test's body."));
         }
+        endpoints.pumpChannelsOf(null);
         throwIfFailed();
     }
 

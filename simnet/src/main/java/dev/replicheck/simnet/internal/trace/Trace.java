@@ -29,7 +29,7 @@ public final class Trace {
         return recording;
     }
 
-    /** Covers the time and host of every event, the endpoints and length of every message, and what was mixed in. */
+    /** Covers the time and host of hosts' events, the endpoints and length of every message, and what was mixed in. */
     public long hash() {
         return hash;
     }

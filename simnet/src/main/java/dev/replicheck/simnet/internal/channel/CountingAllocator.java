@@ -1,0 +1,111 @@
+package dev.replicheck.simnet.internal.channel;
+
+import io.netty.buffer.AbstractByteBufAllocator;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.CompositeByteBuf;
+import io.netty.buffer.UnpooledHeapByteBuf;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plain heap buffers, counted until they are released. Netty's own leak detector samples at random and waits for the
+ * garbage collector, so it would not fail the same run twice.
+ */
+final class CountingAllocator extends AbstractByteBufAllocator {
+    private final @Nullable Set<Site> sites;
+    private int live;
+
+    /** Where a buffer was allocated. */
+    static final class Site extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Site(String what) {
+            super(what);
+        }
+    }
+
+    CountingAllocator(boolean keepsSites) {
+        sites = keepsSites ? new LinkedHashSet<>() : null;
+    }
+
+    int live() {
+        return live;
+    }
+
+    /** Where the oldest live buffer came from, if sites are kept. */
+    @Nullable Site oldestSite() {
+        return sites == null || sites.isEmpty() ? null : sites.iterator().next();
+    }
+
+    /** Takes over bytes that came from the network. */
+    ByteBuf received(byte[] bytes, String from) {
+        return new Counted(bytes, sites == null ? null : new Site("was read from " + from + " and never released"));
+    }
+
+    @Override
+    protected ByteBuf newHeapBuffer(int initialCapacity, int maxCapacity) {
+        return new Counted(initialCapacity, maxCapacity, sites == null ? null : new Site("was allocated"));
+    }
+
+    @Override
+    protected ByteBuf newDirectBuffer(int initialCapacity, int maxCapacity) {
+        return newHeapBuffer(initialCapacity, maxCapacity);
+    }
+
+    @Override
+    public ByteBuf ioBuffer() {
+        return heapBuffer();
+    }
+
+    @Override
+    public ByteBuf ioBuffer(int initialCapacity) {
+        return heapBuffer(initialCapacity);
+    }
+
+    @Override
+    public CompositeByteBuf compositeHeapBuffer(int maxNumComponents) {
+        return new CompositeByteBuf(this, false, maxNumComponents);
+    }
+
+    @Override
+    public CompositeByteBuf compositeDirectBuffer(int maxNumComponents) {
+        return compositeHeapBuffer(maxNumComponents);
+    }
+
+    @Override
+    public boolean isDirectBufferPooled() {
+        return false;
+    }
+
+    private final class Counted extends UnpooledHeapByteBuf {
+        private final @Nullable Site site;
+
+        Counted(int initialCapacity, int maxCapacity, @Nullable Site site) {
+            super(CountingAllocator.this, initialCapacity, maxCapacity);
+            this.site = count(site);
+        }
+
+        Counted(byte[] bytes, @Nullable Site site) {
+            super(CountingAllocator.this, bytes, Integer.MAX_VALUE);
+            this.site = count(site);
+        }
+
+        @Override
+        protected void deallocate() {
+            super.deallocate();
+            live--;
+            if (sites != null) {
+                sites.remove(site);
+            }
+        }
+    }
+
+    private @Nullable Site count(@Nullable Site site) {
+        live++;
+        if (sites != null) {
+            sites.add(site);
+        }
+        return site;
+    }
+}

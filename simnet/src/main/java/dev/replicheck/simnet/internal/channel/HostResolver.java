@@ -1,0 +1,42 @@
+package dev.replicheck.simnet.internal.channel;
+
+import dev.replicheck.simnet.internal.link.NetworkStack;
+import io.netty.resolver.AddressResolver;
+import io.netty.resolver.AddressResolverGroup;
+import io.netty.resolver.InetNameResolver;
+import io.netty.util.concurrent.EventExecutor;
+import io.netty.util.concurrent.Promise;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+
+/** Resolves the names of the simulation's hosts, at once. */
+public final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
+    private final NetworkStack stack;
+
+    public HostResolver(NetworkStack stack) {
+        this.stack = stack;
+    }
+
+    /** A resolver holds nothing, so none is cached: the cache would leave a listener on the loop for each group. */
+    @Override
+    public AddressResolver<InetSocketAddress> getResolver(EventExecutor executor) {
+        return newResolver(executor);
+    }
+
+    @Override
+    protected AddressResolver<InetSocketAddress> newResolver(EventExecutor executor) {
+        return new InetNameResolver(executor) {
+            @Override
+            protected void doResolve(String name, Promise<InetAddress> promise) throws UnknownHostException {
+                promise.setSuccess(stack.resolve(name));
+            }
+
+            @Override
+            protected void doResolveAll(String name, Promise<List<InetAddress>> promise) throws UnknownHostException {
+                promise.setSuccess(List.of(stack.resolve(name)));
+            }
+        }.asAddressResolver();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.replicheck.simnet.internal.channel;
+
+import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.simnet.internal.World;
+import io.netty.util.concurrent.Ticker;
+import java.util.concurrent.TimeUnit;
+
+/** A host's clock as Netty reads it. */
+public record HostTicker(SimHost host) implements Ticker {
+    @Override
+    public long initialNanoTime() {
+        return 0;
+    }
+
+    @Override
+    public long nanoTime() {
+        return host.nanoTime();
+    }
+
+    @Override
+    public void sleep(long delay, TimeUnit unit) {
+        host.world().runUntil(host.worldTimeOf(World.plus(nanoTime(), unit.toNanos(delay))));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.replicheck.simnet.internal.channel;
+
+import dev.replicheck.simnet.internal.link.StreamSocket;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.util.concurrent.MockTicker;
+import java.io.IOException;
+import java.util.Queue;
+
+/** A user's own embedded channel as one end of a stream: its outbound queue is sent, and what arrives is read in. */
+final class JoinedChannel {
+    private final Boot boot;
+    private final EmbeddedChannel channel;
+    private final StreamSocket socket;
+    private final Runnable wakeUp;
+    private boolean announced;
+
+    private JoinedChannel(Boot boot, EmbeddedChannel channel, StreamSocket socket) {
+        this.boot = boot;
+        this.channel = channel;
+        this.socket = socket;
+        wakeUp = socket::signalLater;
+    }
+
+    static void attach(Boot boot, EmbeddedChannel channel, StreamSocket socket) {
+        if (channel.eventLoop().ticker() instanceof MockTicker) {
+            channel.freezeTime();
+        }
+        JoinedChannel joined = new JoinedChannel(boot, channel, socket);
+        boot.opened(channel);
+        socket.onChange(joined::read);
+        boot.world.endpoints().pump(new EmbeddedPump(boot, channel, socket::error, joined::write));
+    }
+
+    private void read() {
+        if (!channel.isOpen() || !boot.reads(wakeUp)) {
+            return;
+        }
+        if (socket.available() > 0) {
+            // Not counted: the test may well keep what it takes with readInbound().
+            ByteBuf bytes = Unpooled.wrappedBuffer(socket.read(socket.available()));
+            channel.pipeline().fireChannelRead(bytes).fireChannelReadComplete();
+        }
+        if (socket.isAtEnd()) {
+            channel.close();
+        } else if (socket.error() != null) {
+            channel.pipeline().fireExceptionCaught(socket.error());
+            channel.close();
+        }
+    }
+
+    private void write() {
+        Queue<Object> outbound = channel.outboundMessages();
+        try {
+            while (!outbound.isEmpty() && send(StreamDriver.bytesOf(outbound.element()))) {
+                ((ByteBuf) outbound.remove()).release();
+            }
+        } catch (IOException e) {
+            channel.releaseOutbound();
+        }
+        socket.flush();
+        if (!channel.isOpen()) {
+            channel.releaseOutbound();
+            boot.closed(channel);
+            socket.close(false);
+        }
+    }
+
+    private boolean send(ByteBuf message) throws IOException {
+        if (!announced) {
+            socket.announce(message);
+        }
+        message.skipBytes(socket.write(message));
+        announced = message.isReadable();
+        return !announced;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.replicheck.simnet.internal.channel;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.DefaultChannelPromise;
+import java.util.concurrent.TimeUnit;
+
+/** A channel's promise whose waits advance virtual time. */
+class SimChannelPromise extends DefaultChannelPromise {
+    private final Boot boot;
+
+    SimChannelPromise(Channel channel, Boot boot) {
+        super(channel);
+        this.boot = boot;
+    }
+
+    @Override
+    public ChannelPromise await() {
+        boot.await(this);
+        return this;
+    }
+
+    @Override
+    public ChannelPromise awaitUninterruptibly() {
+        return await();
+    }
+
+    @Override
+    public boolean await(long timeout, TimeUnit unit) {
+        return boot.await(this, unit.toNanos(timeout));
+    }
+
+    @Override
+    public boolean await(long timeoutMillis) {
+        return await(timeoutMillis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public boolean awaitUninterruptibly(long timeout, TimeUnit unit) {
+        return await(timeout, unit);
+    }
+
+    @Override
+    public boolean awaitUninterruptibly(long timeoutMillis) {
+        return await(timeoutMillis);
+    }
+}

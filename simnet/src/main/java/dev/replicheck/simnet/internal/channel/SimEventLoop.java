@@ -1,0 +1,233 @@
+package dev.replicheck.simnet.internal.channel;
+
+import dev.replicheck.simnet.internal.Event;
+import dev.replicheck.simnet.internal.Origins;
+import dev.replicheck.simnet.internal.channel.ScheduledTask.Kind;
+import io.netty.channel.AbstractEventLoop;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelPromise;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.Promise;
+import io.netty.util.concurrent.ScheduledFuture;
+import io.netty.util.concurrent.Ticker;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event loop, and a group of one, whose tasks are events of its host.
+ *
+ * <p>All code on the simulation's thread counts as inside the loop. A promise that Netty made itself therefore throws
+ * where it would otherwise block the only thread for ever.
+ */
+final class SimEventLoop extends AbstractEventLoop {
+    final Boot boot;
+
+    private final Set<ScheduledTask<?>> scheduled = new LinkedHashSet<>();
+    private final Promise<@Nullable Void> termination;
+    private boolean shuttingDown;
+    private int queued;
+
+    SimEventLoop(Boot boot) {
+        this.boot = boot;
+        termination = new SimPromise<>(this);
+    }
+
+    @Override
+    public boolean inEventLoop(Thread thread) {
+        return boot.world.isOwnThread(thread);
+    }
+
+    @Override
+    public Ticker ticker() {
+        return boot.host.ticker();
+    }
+
+    @Override
+    public <V> Promise<V> newPromise() {
+        return new SimPromise<>(this);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        Objects.requireNonNull(task, "task");
+        checkAccepting();
+        if (boot.isAlive()) {
+            queued++;
+            new Queued(task).scheduleAt(boot.world.now());
+        }
+    }
+
+    private final class Queued extends Event {
+        private final Runnable task;
+
+        Queued(Runnable task) {
+            super(boot.world, boot.host, true);
+            this.task = task;
+        }
+
+        @Override
+        protected void fire() {
+            task.run();
+            if (--queued == 0 && shuttingDown) {
+                List.copyOf(scheduled).forEach(it -> it.cancel(false));
+                termination.trySuccess(null);
+            }
+        }
+
+        @Override
+        protected String label() {
+            return "a task of " + Origins.of(task);
+        }
+    }
+
+    @Override
+    public Future<?> submit(Runnable task) {
+        return start(task, returning(task, null), Kind.CALL, 0, 0);
+    }
+
+    @Override
+    public <T> Future<T> submit(Runnable task, T result) {
+        return start(task, returning(task, result), Kind.CALL, 0, 0);
+    }
+
+    @Override
+    public <T> Future<T> submit(Callable<T> task) {
+        return start(task, task, Kind.CALL, 0, 0);
+    }
+
+    @Override
+    public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        return start(task, returning(task, null), Kind.ONCE, unit.toNanos(delay), 0);
+    }
+
+    @Override
+    public <V> ScheduledFuture<V> schedule(Callable<V> task, long delay, TimeUnit unit) {
+        return start(task, task, Kind.CALL, unit.toNanos(delay), 0);
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleAtFixedRate(Runnable task, long delay, long period, TimeUnit unit) {
+        return repeat(task, Kind.FIXED_RATE, unit.toNanos(delay), unit.toNanos(period));
+    }
+
+    @Override
+    public ScheduledFuture<?> scheduleWithFixedDelay(Runnable task, long delay, long period, TimeUnit unit) {
+        return repeat(task, Kind.FIXED_DELAY, unit.toNanos(delay), unit.toNanos(period));
+    }
+
+    private ScheduledFuture<?> repeat(Runnable task, Kind kind, long delay, long period) {
+        if (delay < 0 || period <= 0) {
+            throw new IllegalArgumentException("A repeated task needs a delay of at least 0 and a period above 0, but"
+                    + " they were " + delay + " and " + period + " ns");
+        }
+        return start(task, returning(task, null), kind, delay, period);
+    }
+
+    private static <T extends @Nullable Object> Callable<T> returning(Runnable task, @Nullable T result) {
+        Objects.requireNonNull(task, "task");
+        return () -> {
+            task.run();
+            return result;
+        };
+    }
+
+    private <V> ScheduledFuture<V> start(Object origin, Callable<V> work, Kind kind, long delay, long period) {
+        checkAccepting();
+        ScheduledTask<V> task = new ScheduledTask<>(this, origin, work, kind, period);
+        scheduled.add(task);
+        task.runIn(delay);
+        return task;
+    }
+
+    void finished(ScheduledTask<?> task) {
+        scheduled.remove(task);
+    }
+
+    private void checkAccepting() {
+        boot.world.checkThread();
+        if (isShutdown()) {
+            throw new RejectedExecutionException("event executor terminated");
+        }
+    }
+
+    @Override
+    public ChannelFuture register(Channel channel) {
+        return register(new SimChannelPromise(channel, boot));
+    }
+
+    @Deprecated
+    @Override
+    public ChannelFuture register(Channel channel, ChannelPromise promise) {
+        return register(promise);
+    }
+
+    /** Registers at once: for a late registration, a bootstrap hands out a promise that cannot advance time. */
+    @Override
+    public ChannelFuture register(ChannelPromise promise) {
+        Channel channel = promise.channel();
+        if (!(channel instanceof SimChannel simChannel) || simChannel.boot != boot || !boot.isAlive()) {
+            throw new IllegalStateException(
+                    boot.isAlive()
+                            ? "The event loop of " + boot.host.name() + " takes only channels from that host's own"
+                                    + " factories, not this " + channel.getClass().getSimpleName() + ". Start from"
+                                    + " host.bootstrap(), host.serverBootstrap() or host.datagramBootstrap()."
+                            : "This event loop ended when " + boot.host.name() + " crashed. Make bootstraps in the"
+                                    + " start-up function, so that a restart makes them anew.");
+        }
+        // While the world closes, code that reconnects on every close is left waiting.
+        if (!boot.world.isClosing()) {
+            checkAccepting();
+            boot.world.runAs(boot.host, true, () -> channel.unsafe().register(this, promise));
+        }
+        return promise;
+    }
+
+    @Override
+    public Future<?> shutdownGracefully(long quietPeriod, long timeout, TimeUnit unit) {
+        if (!shuttingDown) {
+            execute(() -> boot.channels().stream()
+                    .filter(channel -> channel.eventLoop() == this)
+                    .forEach(channel -> channel.unsafe().close(channel.unsafe().voidPromise())));
+            shuttingDown = true;
+        }
+        return termination;
+    }
+
+    @Deprecated
+    @Override
+    public void shutdown() {
+        shutdownGracefully();
+    }
+
+    @Override
+    public Future<?> terminationFuture() {
+        return termination;
+    }
+
+    @Override
+    public boolean isShuttingDown() {
+        return shuttingDown;
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return termination.isDone();
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return termination.isDone();
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) {
+        return boot.await(termination, unit.toNanos(timeout));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.replicheck.simnet.internal.channel;
+
+import dev.replicheck.simnet.internal.link.ListeningSocket;
+import dev.replicheck.simnet.internal.link.StreamSocket;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelMetadata;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.socket.DefaultServerSocketChannelConfig;
+import io.netty.channel.socket.ServerSocketChannel;
+import io.netty.channel.socket.ServerSocketChannelConfig;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.channels.AlreadyBoundException;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for {@code NioServerSocketChannel}. */
+final class SimServerSocketChannel extends SimChannel implements ServerSocketChannel {
+    private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
+
+    private final ServerSocketChannelConfig config =
+            new DefaultServerSocketChannelConfig(this, ListenerOptions.create());
+    private final BiFunction<SimServerSocketChannel, StreamSocket, Channel> children;
+    private @Nullable ListeningSocket socket;
+    private boolean readRequested;
+    private boolean requestedByAutoRead;
+
+    SimServerSocketChannel(Boot boot, BiFunction<SimServerSocketChannel, StreamSocket, Channel> children) {
+        super(null, boot);
+        this.children = children;
+        config.setAllocator(boot.allocator);
+    }
+
+    @Override
+    protected void doBind(SocketAddress local) throws IOException {
+        if (socket != null) {
+            throw new AlreadyBoundException();
+        }
+        socket = boot.host.stack().listen(local);
+        socket.onChange(this::accept);
+    }
+
+    @Override
+    protected void doBeginRead() {
+        readRequested = true;
+        requestedByAutoRead = config.isAutoRead();
+        if (socket != null && socket.canAccept()) {
+            socket.signalLater();
+        }
+    }
+
+    private void accept() {
+        boolean wanted = readRequested && (!requestedByAutoRead || config.isAutoRead());
+        StreamSocket accepted = wanted && socket != null ? socket.accept() : null;
+        if (accepted != null) {
+            readRequested = false;
+            pipeline().fireChannelRead(children.apply(this, accepted)).fireChannelReadComplete();
+        }
+    }
+
+    @Override
+    void closeSocket() {
+        if (socket != null) {
+            socket.close();
+        }
+    }
+
+    @Override
+    protected AbstractUnsafe newUnsafe() {
+        return new AbstractUnsafe() {
+            @Override
+            public void connect(SocketAddress remote, SocketAddress local, ChannelPromise promise) {
+                safeSetFailure(promise, new UnsupportedOperationException("A server channel cannot connect"));
+            }
+        };
+    }
+
+    @Override
+    protected Object filterOutboundMessage(Object message) {
+        throw new UnsupportedOperationException("A server channel cannot write");
+    }
+
+    @Override
+    protected void doWrite(ChannelOutboundBuffer messages) {
+        throw new UnsupportedOperationException("A server channel cannot write");
+    }
+
+    @Override
+    protected void doDisconnect() {
+        throw new UnsupportedOperationException("A server channel cannot disconnect");
+    }
+
+    @Override
+    public boolean isActive() {
+        return socket != null && isOpen();
+    }
+
+    @Override
+    public ServerSocketChannelConfig config() {
+        return config;
+    }
+
+    @Override
+    public ChannelMetadata metadata() {
+        return METADATA;
+    }
+
+    @Override
+    public @Nullable InetSocketAddress localAddress() {
+        return localAddress0();
+    }
+
+    @Override
+    public @Nullable InetSocketAddress remoteAddress() {
+        return null;
+    }
+
+    @Override
+    protected @Nullable InetSocketAddress localAddress0() {
+        return socket == null ? null : socket.localAddress();
+    }
+
+    @Override
+    protected @Nullable InetSocketAddress remoteAddress0() {
+        return null;
+    }
+}

@@ -1,0 +1,222 @@
+package dev.replicheck.simnet.internal.channel;
+
+import dev.replicheck.simnet.internal.link.StreamSocket;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelMetadata;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.socket.DefaultSocketChannelConfig;
+import io.netty.channel.socket.ServerSocketChannel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.SocketChannelConfig;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.channels.AlreadyConnectedException;
+import java.nio.channels.ConnectionPendingException;
+import java.nio.channels.NotYetConnectedException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for {@code NioSocketChannel}. */
+final class SimSocketChannel extends SimChannel implements SocketChannel {
+    private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
+
+    private final StreamOptions options = StreamOptions.create();
+    private final SocketChannelConfig config = new DefaultSocketChannelConfig(this, options);
+    private @Nullable StreamDriver driver;
+    private int boundPort;
+    private boolean outputShut;
+
+    SimSocketChannel(Boot boot) {
+        this(null, boot);
+    }
+
+    SimSocketChannel(SimServerSocketChannel parent, StreamSocket accepted) {
+        this(parent, parent.boot);
+        config.setReceiveBufferSize(parent.config().getReceiveBufferSize());
+        attach(accepted);
+    }
+
+    private SimSocketChannel(@Nullable ServerSocketChannel parent, Boot boot) {
+        super(parent, boot);
+        config.setAllocator(boot.allocator);
+    }
+
+    private StreamDriver attach(StreamSocket socket) {
+        driver = new StreamDriver(boot, this, socket);
+        options.applyTo(socket);
+        return driver;
+    }
+
+    @Override
+    protected AbstractUnsafe newUnsafe() {
+        return new SocketUnsafe();
+    }
+
+    private final class SocketUnsafe extends AbstractUnsafe {
+        @Override
+        public void connect(SocketAddress remote, @Nullable SocketAddress local, ChannelPromise promise) {
+            if (promise.isDone() || !ensureOpen(promise)) {
+                return;
+            }
+            if (driver != null) {
+                promise.tryFailure(
+                        driver.isConnecting() ? new ConnectionPendingException() : new AlreadyConnectedException());
+                return;
+            }
+            try {
+                if (local != null) {
+                    doBind(local);
+                }
+                attach(boot.host.stack().connect(remote, boundPort)).completeOnConnect(promise);
+            } catch (IOException | IllegalArgumentException e) {
+                promise.tryFailure(e);
+                close(voidPromise());
+            }
+        }
+    }
+
+    @Override
+    protected void doBind(SocketAddress local) throws IOException {
+        boundPort = boot.host.stack().resolved(local).getPort();
+    }
+
+    @Override
+    protected void doBeginRead() {
+        if (driver != null) {
+            driver.requestRead();
+        }
+    }
+
+    @Override
+    protected Object filterOutboundMessage(Object message) {
+        ByteBuf bytes = StreamDriver.bytesOf(message);
+        if (driver != null) {
+            driver.written(bytes);
+        }
+        return bytes;
+    }
+
+    @Override
+    protected void doWrite(ChannelOutboundBuffer messages) throws IOException {
+        Objects.requireNonNull(driver).write(messages);
+    }
+
+    @Override
+    protected void doShutdownOutput() {
+        if (driver == null || !isActive()) {
+            throw new NotYetConnectedException();
+        }
+        outputShut = true;
+        driver.socket.shutdownOutput();
+    }
+
+    @Override
+    protected void doDisconnect() {
+        doClose();
+    }
+
+    @Override
+    void closeSocket() {
+        if (driver != null) {
+            driver.close(options.getSoLinger() == 0);
+        }
+    }
+
+    @Override
+    @Nullable Throwable transportError() {
+        return driver == null ? null : driver.socket.error();
+    }
+
+    @Override
+    public boolean isActive() {
+        return driver != null && !driver.isConnecting() && isOpen();
+    }
+
+    @Override
+    public boolean isInputShutdown() {
+        return driver == null || driver.isInputShut() || !isActive();
+    }
+
+    @Override
+    public boolean isOutputShutdown() {
+        return outputShut || !isActive();
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return isInputShutdown() && isOutputShutdown();
+    }
+
+    @Override
+    public ChannelFuture shutdownInput() {
+        return shutdownInput(newPromise());
+    }
+
+    @Override
+    public ChannelFuture shutdownInput(ChannelPromise promise) {
+        if (driver == null || !isActive()) {
+            return promise.setFailure(new NotYetConnectedException());
+        }
+        driver.shutInput();
+        return promise.setSuccess();
+    }
+
+    @Override
+    public ChannelFuture shutdownOutput() {
+        return shutdownOutput(newPromise());
+    }
+
+    @Override
+    public ChannelFuture shutdownOutput(ChannelPromise promise) {
+        return enter(() -> ((AbstractUnsafe) unsafe()).shutdownOutput(promise), promise);
+    }
+
+    @Override
+    public ChannelFuture shutdown() {
+        return shutdown(newPromise());
+    }
+
+    @Override
+    public ChannelFuture shutdown(ChannelPromise promise) {
+        shutdownInput();
+        return shutdownOutput(promise);
+    }
+
+    @Override
+    public SocketChannelConfig config() {
+        return config;
+    }
+
+    @Override
+    public ChannelMetadata metadata() {
+        return METADATA;
+    }
+
+    @Override
+    public @Nullable ServerSocketChannel parent() {
+        return (ServerSocketChannel) super.parent();
+    }
+
+    @Override
+    public @Nullable InetSocketAddress localAddress() {
+        return localAddress0();
+    }
+
+    @Override
+    public @Nullable InetSocketAddress remoteAddress() {
+        return remoteAddress0();
+    }
+
+    @Override
+    protected @Nullable InetSocketAddress localAddress0() {
+        return driver == null ? null : driver.socket.localAddress();
+    }
+
+    @Override
+    protected @Nullable InetSocketAddress remoteAddress0() {
+        return driver == null || !driver.socket.hasConnected() ? null : driver.socket.remoteAddress();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.replicheck.simnet.internal.link;
+
+import dev.replicheck.simnet.internal.Event;
+import dev.replicheck.simnet.internal.World;
+
+/**
+ * What a sender knows of how far its peer has read. Acknowledgements are worked out when needed, and become events
+ * only while the sender is waiting for one.
+ */
+final class FlowControl extends Event {
+    private final Pipe pipe;
+    private long acknowledged;
+    private long underWay;
+    private long underWayUntil;
+    private long lastReadAt;
+    private boolean waiting;
+
+    FlowControl(Pipe pipe) {
+        super(pipe.link.from.host().world(), pipe.link.from.host(), false);
+        this.pipe = pipe;
+    }
+
+    /** How many of the wanted bytes fit. If not all, the sender is signalled when more do. */
+    int admit(int wanted) {
+        if (room() >= wanted) {
+            return wanted;
+        }
+        update();
+        int room = (int) Math.max(0, Math.min(wanted, room()));
+        if (room < wanted) {
+            waiting = true;
+            if (underWay > acknowledged && pipe.carriesAcknowledgements()) {
+                scheduleBy(underWayUntil);
+            }
+        }
+        return room;
+    }
+
+    long room() {
+        long capacity = (long) pipe.sender().sendBufferSize + pipe.receiver().receiveBufferSize;
+        return capacity - (pipe.window.written - acknowledged);
+    }
+
+    void peerRead() {
+        lastReadAt = world.now();
+        resume();
+    }
+
+    void resume() {
+        update();
+        if (waiting && pipe.carriesAcknowledgements()) {
+            if (room() > 0) {
+                scheduleBy(world.now());
+            } else if (underWay > acknowledged) {
+                scheduleBy(underWayUntil);
+            }
+        }
+    }
+
+    private void update() {
+        while (world.now() >= underWayUntil && acknowledged < pipe.window.read && pipe.carriesAcknowledgements()) {
+            acknowledged = underWay;
+            underWay = pipe.window.read;
+            if (underWay > acknowledged) {
+                underWayUntil = World.plus(lastReadAt, pipe.back.weather().minLatency);
+            }
+        }
+    }
+
+    @Override
+    protected void fire() {
+        update();
+        if (room() > 0) {
+            waiting = false;
+            pipe.sender().signal();
+        } else {
+            resume();
+        }
+    }
+
+    @Override
+    protected String label() {
+        return "writing to " + pipe.link.to.name();
+    }
+}

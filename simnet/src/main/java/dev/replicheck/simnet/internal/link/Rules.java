@@ -1,0 +1,120 @@
+package dev.replicheck.simnet.internal.link;
+
+import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.MessageRule;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.trace.Description;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The message rules in force in one run. */
+final class Rules {
+    /** A rule on one link, or on all. */
+    static final class Installed {
+        private final Rule rule;
+        private final @Nullable SimLink link;
+        private long matches;
+
+        private Installed(Rule rule, @Nullable SimLink link) {
+            this.rule = rule;
+            this.link = link;
+        }
+    }
+
+    /** What all the rules together make of one write. */
+    static final class Verdict {
+        long delay;
+        boolean drop;
+        boolean duplicate;
+        boolean reset;
+
+        @Nullable Description description;
+    }
+
+    private final World world;
+    private final List<Installed> installed = new ArrayList<>();
+
+    Rules(World world) {
+        this.world = world;
+    }
+
+    boolean isEmpty() {
+        return installed.isEmpty();
+    }
+
+    Cancellable add(MessageRule rule, @Nullable SimLink link) {
+        if (!(rule instanceof Rule content)) {
+            throw new IllegalArgumentException("Make rules with MessageRule.on(...), not as " + rule.getClass());
+        }
+        Installed entry = new Installed(content, link);
+        installed.add(entry);
+        return () -> installed.remove(entry);
+    }
+
+    /** {@code decoders} holds each rule's decoder for this stream, since a message can span writes. */
+    Verdict judge(SimLink link, int port, int otherPort, byte[] bytes, Map<Installed, EmbeddedChannel> decoders) {
+        Verdict verdict = new Verdict();
+        for (Installed entry : List.copyOf(installed)) {
+            int wanted = entry.rule.port();
+            if ((entry.link == null || entry.link == link)
+                    && (wanted == Rule.ANY_PORT || wanted == port || wanted == otherPort)) {
+                try {
+                    EmbeddedChannel decoder = decoders.computeIfAbsent(entry, it -> newDecoder(it.rule));
+                    decoder.writeInbound(Unpooled.copiedBuffer(bytes));
+                    for (Object message = decoder.readInbound(); message != null; message = decoder.readInbound()) {
+                        apply(entry, link, message, verdict);
+                        ReferenceCountUtil.release(message);
+                    }
+                } catch (RuntimeException e) {
+                    world.fail(new IllegalStateException(
+                            "A message rule failed on bytes from " + link + ", port " + port + ": " + e
+                                    + ". If they belong to another protocol, narrow the rule with onPort(...).",
+                            e));
+                }
+            }
+        }
+        return verdict;
+    }
+
+    private static EmbeddedChannel newDecoder(Rule rule) {
+        EmbeddedChannel channel = new EmbeddedChannel();
+        channel.freezeTime();
+        // Nothing closes a decoder, so its buffers must be plain garbage.
+        channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
+        channel.pipeline().addLast(rule.decoder().get());
+        return channel;
+    }
+
+    private void apply(Installed entry, SimLink link, Object message, Verdict verdict) {
+        Rule rule = entry.rule;
+        boolean match = entry.matches < rule.limit()
+                && rule.test().test(message)
+                && (rule.probability() == 1
+                        || world.choices().stream("rules " + link.name()).chance(rule.probability()));
+        if (world.trace().isRecording() && (match || verdict.description == null)) {
+            verdict.description = new Description(nameOf(message), message.toString(), null);
+        }
+        if (match) {
+            entry.matches++;
+            verdict.delay = World.plus(verdict.delay, rule.delayNanos());
+            verdict.drop |= rule.action() == Rule.Action.DROP;
+            verdict.duplicate |= rule.action() == Rule.Action.DUPLICATE;
+            verdict.reset |= rule.action() == Rule.Action.RESET;
+        }
+    }
+
+    private static String nameOf(Object message) {
+        if (message instanceof CharSequence || message instanceof Enum<?>) {
+            String text = message.toString();
+            return text.length() <= 24 ? text : text.substring(0, 23) + "…";
+        }
+        String name = message.getClass().getName();
+        return name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
+    }
+}

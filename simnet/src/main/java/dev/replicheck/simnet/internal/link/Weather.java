@@ -1,0 +1,83 @@
+package dev.replicheck.simnet.internal.link;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.replicheck.simnet.LinkProfile;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.choice.ChoiceStream;
+import dev.replicheck.simnet.internal.choice.NoiseWindow;
+
+/** Draws the fate of packets from a profile. A link gets new weather when its profile changes. */
+final class Weather {
+    final LinkProfile profile;
+    final long minLatency;
+    final long giveUpAfter;
+
+    private final ChoiceStream noise;
+    private final long jitter;
+    private final double tailProbability;
+    private final long tail;
+    private final double loss;
+    private final double burstChancePerWindow;
+    private final long burstLength;
+    private final double nanosPerByte;
+    private long nextBurstDraw;
+    private long burstEnd;
+    private long busyUntil;
+
+    /** {@code fair} weather keeps the profile's jitter and bandwidth, but has no loss and no tail. */
+    Weather(LinkProfile profile, ChoiceStream noise, boolean fair) {
+        this.profile = profile;
+        this.noise = noise;
+        minLatency = NANOSECONDS.convert(profile.latency().min());
+        jitter = NANOSECONDS.convert(profile.latency().max()) - minLatency;
+        tailProbability = fair ? 0 : profile.latency().tailProbability();
+        tail = NANOSECONDS.convert(profile.latency().tail());
+        loss = fair ? 0 : profile.loss();
+        long burstGap = NANOSECONDS.convert(profile.burstGap());
+        burstChancePerWindow = fair || burstGap == 0 ? 0 : Math.min(1, (double) NoiseWindow.NANOS / burstGap);
+        burstLength = NANOSECONDS.convert(profile.burstLength());
+        nanosPerByte = profile.bytesPerSecond() == Long.MAX_VALUE ? 0 : 1e9 / profile.bytesPerSecond();
+        giveUpAfter = NANOSECONDS.convert(profile.giveUpAfter());
+    }
+
+    /** When a packet that is handed over now has wholly left, after those before it. */
+    long depart(long now, int bytes) {
+        busyUntil = World.plus(Math.max(now, busyUntil), (long) (bytes * nanosPerByte));
+        return busyUntil;
+    }
+
+    /** How long a packet handed over now would wait for those before it. */
+    long queueDelay(long now) {
+        return Math.max(0, busyUntil - now);
+    }
+
+    long latency() {
+        long latency = jitter == 0 ? minLatency : minLatency + noise.below(jitter);
+        if (noise.chance(tailProbability)) {
+            double share = noise.fraction();
+            latency = World.plus(latency, (long) (share * share * tail));
+        }
+        return latency;
+    }
+
+    boolean loses(long now) {
+        if (burstChancePerWindow > 0 && now >= nextBurstDraw) {
+            nextBurstDraw = now - now % NoiseWindow.NANOS + NoiseWindow.NANOS;
+            if (noise.chance(burstChancePerWindow)) {
+                burstEnd = World.plus(now, burstLength / 2 + noise.below(burstLength));
+            }
+        }
+        // Certain loss is a fault that the test scripted, and so no noise for the shrinker to calm.
+        return now < burstEnd || loss == 1 || noise.chance(loss);
+    }
+
+    boolean duplicates() {
+        return noise.chance(profile.duplication());
+    }
+
+    /** How many of a packet's bytes arrive in its first read. */
+    int firstPart(int bytes) {
+        return bytes > 1 && noise.chance(profile.splitting()) ? 1 + (int) noise.below(bytes - 1L) : bytes;
+    }
+}

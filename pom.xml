@@ -148,7 +148,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:+UseSerialGC @{argLine}</argLine>
+          <!-- SQLite's driver loads native code, which JDK 24 and later warn of unless it is allowed. -->
+          <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED @{argLine}</argLine>
         </configuration>
       </plugin>
       <plugin>

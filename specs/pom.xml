@@ -23,5 +23,10 @@
       <groupId>dev.replicheck</groupId>
       <artifactId>replicheck-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,165 @@
+package dev.replicheck.runtime.internal.socket;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.OutsideSimulation;
+import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.store.Store;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.EventLoop;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.Future;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The real world for one node: a thread of its own, the system's clock and randomness, and sockets. */
+@OutsideSimulation("This is what a simulation replaces")
+public final class SocketEnvironment implements NodeEnvironment {
+    private static final Logger LOG = LoggerFactory.getLogger(SocketEnvironment.class);
+
+    private final String name;
+    private final Address address;
+    private final @Nullable Store store;
+    private final EventLoop loop;
+    private final NioSockets sockets;
+    private final ExecutorService lookups;
+    private final Map<Address, InetSocketAddress> resolved = new HashMap<>();
+    private final SecureRandom secrets = new SecureRandom();
+    private final RandomGenerator random = new SplittableRandom(secrets.nextLong());
+
+    /** Takes over {@code port}, which other nodes reach under the name {@code host}. */
+    public SocketEnvironment(String name, Port port, String host, @Nullable Store store) {
+        this.name = name;
+        this.store = store;
+        address = new Address(host, port.address().getPort());
+        loop = new MultiThreadIoEventLoopGroup(
+                        1, new DefaultThreadFactory("replicheck-" + name), NioIoHandler.newFactory())
+                .next();
+        lookups = Executors.newCachedThreadPool(new DefaultThreadFactory("replicheck-" + name + "-dns", true));
+        sockets = new NioSockets(loop, port, channel -> {});
+    }
+
+    /** Returns the node's thread, which ends after {@link #close}. */
+    public EventLoop loop() {
+        return loop;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Address address() {
+        return address;
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public Subscription schedule(long delayNanos, Runnable task) {
+        Future<?> timer = loop.schedule(() -> runLogged(task), delayNanos, NANOSECONDS);
+        return () -> timer.cancel(false);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        try {
+            loop.execute(() -> runLogged(task));
+        } catch (RejectedExecutionException e) {
+            LOG.debug("{} has stopped, so a late answer is dropped", name, e);
+        }
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public long unguessable() {
+        return secrets.nextLong();
+    }
+
+    @Override
+    public long iterationSalt() {
+        return 0;
+    }
+
+    @Override
+    public void listen(ChannelHandler initializer) {
+        sockets.listen(initializer);
+    }
+
+    @Override
+    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
+        // A look-up can take seconds, and the node's thread has ticks to run and a lease to renew.
+        lookups.execute(() -> {
+            InetSocketAddress found = new InetSocketAddress(to.host(), to.port());
+            execute(() -> {
+                if (found.isUnresolved()) {
+                    LOG.warn("{} cannot resolve the host name {}", name, to.host());
+                } else {
+                    resolved.put(to, found);
+                }
+                sockets.connect(found, initializer, onFailure);
+            });
+        });
+    }
+
+    @Override
+    public void openDatagrams(ChannelHandler handler) {
+        sockets.openDatagrams(handler);
+    }
+
+    @Override
+    public InetSocketAddress resolve(Address peer) {
+        return requireNonNull(resolved.get(peer), "No stream was opened to that address");
+    }
+
+    @Override
+    public void close() {
+        sockets.close();
+        lookups.shutdown();
+        loop.shutdownGracefully(0, 1, SECONDS);
+    }
+
+    @Override
+    public Store store() {
+        return requireNonNull(store, "Only workers and the coordinator have a store");
+    }
+
+    @Override
+    public Probe probe() {
+        return Probe.NONE;
+    }
+
+    // Netty keeps what a timer throws in a future that nobody reads.
+    private void runLogged(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            LOG.error("A task of {} failed", name, e);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.replicheck.runtime.store;
+
+import dev.replicheck.runtime.internal.OutsideSimulation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
+
+/** Opens a store's file: recognises it, or gives an empty one the schema. */
+@OutsideSimulation("It waits for other processes' locks on a real file")
+final class SqliteFile {
+    private static final int APPLICATION_ID = 0x52504C43; // "RPLC"
+    private static final int SCHEMA_VERSION = 1;
+    private static final int SQLITE_BUSY = 5;
+    private static final int SQLITE_NOTADB = 26;
+    private static final Duration LOCK_WAIT = Duration.ofSeconds(30);
+    private static final Duration LOCK_RETRY = Duration.ofMillis(10);
+
+    private static final List<String> SCHEMA = List.of(
+            "CREATE TABLE records (entity INTEGER PRIMARY KEY, line INTEGER NOT NULL, epoch INTEGER NOT NULL,"
+                    + " sequence INTEGER NOT NULL, data BLOB) STRICT",
+            "CREATE TABLE directory (key TEXT PRIMARY KEY, value BLOB NOT NULL) STRICT",
+            "CREATE TABLE directory_term (term INTEGER NOT NULL, batch INTEGER NOT NULL) STRICT",
+            "INSERT INTO directory_term VALUES (0, 0)",
+            "PRAGMA application_id = " + APPLICATION_ID,
+            "PRAGMA user_version = " + SCHEMA_VERSION);
+
+    private SqliteFile() {}
+
+    static Connection open(Path file) {
+        Path folder = file.toAbsolutePath().getParent();
+        if (Files.isDirectory(file)) {
+            throw refusal(file, "it is a folder");
+        }
+        if (folder != null && !Files.isDirectory(folder)) {
+            throw refusal(file, "its folder does not exist");
+        }
+        // In a URI, a '?' in the file's name is escaped and cannot start the driver's options.
+        String url = "jdbc:sqlite:" + file.toUri().toASCIIString();
+        try {
+            Connection connection = driver(url).connect(url, new Properties());
+            try (Statement sql = connection.createStatement()) {
+                prepare(file, sql);
+            } catch (SQLException | RuntimeException e) {
+                connection.close();
+                throw e;
+            }
+            return connection;
+        } catch (SQLException e) {
+            throw refusal(file, e.getErrorCode() == SQLITE_NOTADB ? "it is not a SQLite database" : e.toString());
+        }
+    }
+
+    private static Driver driver(String url) {
+        try {
+            return DriverManager.getDriver(url);
+        } catch (SQLException e) {
+            throw new IllegalStateException("SqliteStore needs a driver: add the dependency org.xerial:sqlite-jdbc", e);
+        }
+    }
+
+    private static void prepare(Path file, Statement sql) throws SQLException {
+        sql.execute("PRAGMA busy_timeout = " + LOCK_WAIT.toMillis());
+        sql.execute("PRAGMA synchronous = FULL");
+        // Under the write lock, so that one of several processes that start together creates the schema.
+        sql.execute("BEGIN IMMEDIATE");
+        int application = number(sql, "PRAGMA application_id");
+        int version = number(sql, "PRAGMA user_version");
+        if (application == 0 && version == 0 && number(sql, "SELECT count(*) FROM sqlite_schema") == 0) {
+            for (String statement : SCHEMA) {
+                sql.execute(statement);
+            }
+        } else if (application != APPLICATION_ID) {
+            throw refusal(file, "it is another application's SQLite database");
+        } else if (version != SCHEMA_VERSION) {
+            throw refusal(file, "it has schema version " + version + ", and this release reads " + SCHEMA_VERSION);
+        }
+        sql.execute("COMMIT");
+        useWriteAheadLog(sql);
+    }
+
+    // SQLite does not apply the busy time-out to this change of mode.
+    private static void useWriteAheadLog(Statement sql) throws SQLException {
+        for (long tries = LOCK_WAIT.dividedBy(LOCK_RETRY); ; tries--) {
+            try {
+                sql.execute("PRAGMA journal_mode = WAL");
+                return;
+            } catch (SQLException e) {
+                if (e.getErrorCode() != SQLITE_BUSY || tries == 0) {
+                    throw e;
+                }
+                LockSupport.parkNanos(LOCK_RETRY.toNanos());
+            }
+        }
+    }
+
+    private static int number(Statement sql, String query) throws SQLException {
+        try (ResultSet row = sql.executeQuery(query)) {
+            row.next();
+            return row.getInt(1);
+        }
+    }
+
+    private static UncheckedIOException refusal(Path file, String reason) {
+        return new UncheckedIOException("Cannot open " + file + " as a store: " + reason, new IOException(reason));
+    }
+}

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /**
  * One or more kinds of thing that can go wrong. Immutable: each method returns a new value.
  *
- * <p>{@code Faults} has the built-in kinds. Make your own with {@link #of}, and do not implement this interface.
+ * <p>{@link Faults} has the built-in kinds. Make your own with {@link #of}, and do not implement this interface.
  */
 public interface Fault {
     /**

@@ -1,7 +1,12 @@
 package dev.replicheck.testkit;
 
+import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.Link;
+import dev.replicheck.simnet.LinkProfile;
+import dev.replicheck.simnet.MessageRule;
 import dev.replicheck.testkit.check.Invariant;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -36,7 +41,40 @@ public interface Simulation {
     /** All hosts, oldest first. */
     List<Host> hosts();
 
-    /** Starts a fault now, with targets and length drawn from the seed. Fails if it has nothing to strike. */
+    /** Sets the profile of every link that has no other. Links start as {@code Links.perfect()}. */
+    void links(LinkProfile profile);
+
+    /** Sets the profile of all links from and to one host. */
+    void links(Host host, LinkProfile profile);
+
+    /** The link in one direction, to change its profile, hold it, partition it one way or make it half-open. */
+    Link link(Host from, Host to);
+
+    /** Applies a rule to the messages on every link, until it is cancelled. */
+    Cancellable rule(MessageRule rule);
+
+    /** Joins two channels of your own by the link between two hosts. */
+    void connect(Host a, EmbeddedChannel onA, Host b, EmbeddedChannel onB);
+
+    /** Makes the determinism check cover the bytes of messages, and not only their times, ends and lengths. */
+    void hashPayloads();
+
+    /** Loses all packets between two hosts, both ways, until they are healed. */
+    void partition(Host a, Host b);
+
+    /** Cuts a host off from all others until it is healed. */
+    void isolate(Host host);
+
+    /** Resets the connections between two hosts. What was under way is lost. */
+    void reset(Host a, Host b);
+
+    /** Ends {@link #partition}. */
+    void heal(Host a, Host b);
+
+    /** Ends {@link #isolate}. */
+    void heal(Host host);
+
+    /** Strikes once now, with kind, targets and length drawn from the seed. Fails if it has nothing to strike. */
     void inject(Fault fault);
 
     /** Ends every fault, scripted or drawn, and restarts hosts that are down. Links keep their profiles. */

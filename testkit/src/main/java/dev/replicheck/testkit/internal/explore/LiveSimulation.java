@@ -1,7 +1,12 @@
 package dev.replicheck.testkit.internal.explore;
 
+import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.Link;
+import dev.replicheck.simnet.LinkProfile;
+import dev.replicheck.simnet.MessageRule;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.link.Network;
 import dev.replicheck.testkit.Explorer;
 import dev.replicheck.testkit.Fault;
 import dev.replicheck.testkit.Replay;
@@ -14,6 +19,7 @@ import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.VirtualAwait;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +69,62 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public List<Host> hosts() {
         return List.copyOf(world().hosts());
+    }
+
+    @Override
+    public void links(LinkProfile profile) {
+        world().network().defaultProfile(profile);
+    }
+
+    @Override
+    public void links(Host host, LinkProfile profile) {
+        world().network().profile(host, profile);
+    }
+
+    @Override
+    public Link link(Host from, Host to) {
+        return network("a link").link(from, to);
+    }
+
+    @Override
+    public Cancellable rule(MessageRule rule) {
+        return network("a message rule").rule(rule);
+    }
+
+    @Override
+    public void connect(Host a, EmbeddedChannel onA, Host b, EmbeddedChannel onB) {
+        run().requireSimulatedNetwork("joined channels");
+        world().endpoints().join(a, onA, b, onB);
+    }
+
+    @Override
+    public void hashPayloads() {
+        world().trace().hashPayloads();
+    }
+
+    @Override
+    public void partition(Host a, Host b) {
+        network("a partition").partition(a, b);
+    }
+
+    @Override
+    public void isolate(Host host) {
+        network("a partition").isolate(host);
+    }
+
+    @Override
+    public void reset(Host a, Host b) {
+        network("a reset").reset(a, b);
+    }
+
+    @Override
+    public void heal(Host a, Host b) {
+        world().network().heal(a, b);
+    }
+
+    @Override
+    public void heal(Host host) {
+        world().network().rejoin(host);
     }
 
     @Override
@@ -190,6 +252,20 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public List<String> warnings() {
         return trial.begin().log().warnings();
+    }
+
+    @Override
+    public String toString() {
+        return trial.toString();
+    }
+
+    Trial trial() {
+        return trial;
+    }
+
+    private Network network(String what) {
+        run().requireSimulatedNetwork(what);
+        return world().network();
     }
 
     private World world() {

@@ -8,6 +8,7 @@ import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** All the steps of one run, over its explorations. */
@@ -75,14 +76,17 @@ final class Steps {
 
     /** A scripted fault is part of the code, not of the plan, so it is drawn anew on every replay. */
     void inject(Fault fault) {
-        for (Source kind : FaultKinds.sources(fault)) {
-            Firing firing = new Firing(run, kind, new Draws.AtRandom(run.random("inject " + kind.name()), List.of()), List.of());
-            if (!firing.fire()) {
-                run.requireSimulatedNetwork("\"" + kind.name() + "\"");
-                throw new IllegalStateException("\"" + kind.name() + "\" has nothing to strike at "
-                        + Times.instant(run.world().now()) + ": no target fits, or an earlier fault is in the way.");
+        List<Source> kinds = FaultKinds.sources(fault);
+        RandomGenerator random = run.random("inject " + fault);
+        while (!kinds.isEmpty()) {
+            Source kind = kinds.remove(random.nextInt(kinds.size()));
+            if (new Firing(run, kind, new Draws.AtRandom(random, List.of()), List.of()).fire()) {
+                return;
             }
         }
+        run.requireSimulatedNetwork(fault.toString());
+        throw new IllegalStateException("\"" + fault + "\" has nothing to strike at " + Times.instant(run.world().now())
+                + ": no target fits, or an earlier outage is in the way.");
     }
 
     /** Ends the exploration that is under way, if one is. */

@@ -4,11 +4,14 @@ import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.log.RunLog;
+import dev.replicheck.testkit.internal.plan.PlanSource;
+import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
@@ -28,6 +31,7 @@ public final class Trial {
     private final Settings settings;
     private final Simulation simulation = new LiveSimulation(this);
     private RunSpec spec;
+    private Consumer<Outcome> listener = ignored -> {};
     private @Nullable PastedPlan pasted;
     private @Nullable Begun begun;
     private @Nullable Outcome outcome;
@@ -35,6 +39,23 @@ public final class Trial {
     public Trial(RunSpec spec, Settings settings) {
         this.spec = spec;
         this.settings = settings;
+    }
+
+    public static Trial of(Simulation simulation) {
+        return ((LiveSimulation) simulation).trial();
+    }
+
+    /** Has the outcome handed to a listener too, for a caller that does not end the run itself. */
+    public void onOutcome(Consumer<Outcome> newListener) {
+        listener = newListener;
+    }
+
+    /** After a failure, the Java that replays it. */
+    @Override
+    public String toString() {
+        return outcome != null && outcome.failure() != null
+                ? PlanSource.of(outcome.plan())
+                : "seed " + Seeds.format(spec.plan().seed());
     }
 
     public Simulation simulation() {
@@ -67,6 +88,7 @@ public final class Trial {
                 throw fatal;
             }
             outcome = describe(live, cause);
+            listener.accept(outcome);
             return outcome;
         } finally {
             abandon();
@@ -111,6 +133,8 @@ public final class Trial {
             live.steps().checkAllWereOffered();
             live.run().ending().finish();
             live.run().ending().shutDown();
+            live.run().world().throwIfFailed();
+            live.run().world().close();
             return null;
         } catch (Throwable thrown) {
             return thrown;

@@ -132,6 +132,7 @@ public final class Ending {
     public void finish() {
         run.world().throwIfFailed();
         heal();
+        run.world().network().calm();
         settle(SETTLE_BOUND);
         for (Eventual eventual : List.copyOf(eventuals)) {
             awaitCheck(eventual.name(), eventual.bound(), eventual.check());

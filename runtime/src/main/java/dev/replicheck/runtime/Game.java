@@ -8,6 +8,9 @@ import dev.replicheck.runtime.internal.codec.Constructors;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.GameSettings;
 import dev.replicheck.runtime.internal.game.InterestRange;
+import dev.replicheck.runtime.internal.game.Level;
+import dev.replicheck.runtime.reflect.ComponentTypes;
+import dev.replicheck.runtime.slice.Slice;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -44,6 +47,11 @@ public final class Game {
         return Duration.ofNanos(core.tickNanos());
     }
 
+    /** Returns the game's components and the built-in ones, for reading and editing its slices. */
+    public ComponentTypes componentTypes() {
+        return core.componentTypes();
+    }
+
     /** Collects the parts of a game. */
     public static final class Builder {
         private final GameSettings settings;
@@ -77,6 +85,17 @@ public final class Game {
         /** Registers explicit chunks, with their data sets and RPCs. */
         public Builder network(Consumer<NetworkContext> registration) {
             registration.accept(settings.chunks::put);
+            return this;
+        }
+
+        /**
+         * Places a slice in the world from the start, with {@link Slice#staticId static ids}. Each node makes its own
+         * copies from it, and a node whose export of it differs is refused.
+         *
+         * @throws dev.replicheck.runtime.reflect.InvalidDataException if an entity has a chunk and no binding
+         */
+        public Builder level(Slice level) {
+            settings.levels.add(Level.of(level));
             return this;
         }
 

@@ -73,7 +73,7 @@ public final class EditedSlice {
      * Sets a field. Scalars can be given as text, and references as paths. Setting the value that the field would
      * inherit removes the override, unless that is forced.
      */
-    public void set(String field, @Nullable Object value) {
+    public void set(String field, Object value) {
         editor.commit("set " + field, edit(field).set(value));
     }
 

@@ -68,7 +68,7 @@ final class FieldEdit {
         return isInherited() && leaves.stream().anyMatch(leaf -> values.containsKey(leaf) && preventer(leaf) == null);
     }
 
-    Definition set(@Nullable Object value) {
+    Definition set(Object value) {
         Component current = slice.preview(entity, key, part);
         Map<String, Value> inherited = isInherited() ? inheritedValues() : Map.of();
         part.schema().edit(current, field, value, owner, slice.refs()).forEach((leaf, tree) -> {
@@ -143,7 +143,7 @@ final class FieldEdit {
         for (String leaf : leaves) {
             FieldPath path = part.schema().field(leaf, Origin.NONE, owner);
             Object value = path.valueIn(component);
-            if (value != null || path.member().type() instanceof RefType) {
+            if (value != null) {
                 trees.put(leaf, path.member().type().write(value, owner, refs));
             }
         }

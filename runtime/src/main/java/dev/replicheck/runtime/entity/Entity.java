@@ -22,7 +22,10 @@ public final class Entity {
 
     /** Creates an inactive entity without components. The name is for people, and need not be unique. */
     public Entity(EntityId id, String name) {
-        this.id = requireNonNull(id, "id");
+        if (id.value() == 0) {
+            throw new IllegalArgumentException("The id 0 means no entity, so '" + name + "' cannot have it");
+        }
+        this.id = id;
         this.name = requireNonNull(name, "name");
     }
 

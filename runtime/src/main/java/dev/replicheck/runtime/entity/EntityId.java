@@ -2,7 +2,7 @@ package dev.replicheck.runtime.entity;
 
 /**
  * Names an entity, the same on every node. Entities placed in a level have negative ids, those spawned at run time
- * have ids from 2<sup>40</sup>, and the ids between are free for local entities and for editing.
+ * have ids from 2<sup>40</sup>, and the positive ids below are free for local entities and for editing.
  */
 public record EntityId(long value) implements Comparable<EntityId> {
     /** The lowest id that the runtime gives to a spawned entity. */

@@ -13,8 +13,18 @@ public record EntityRef<T extends Component>(EntityId id) {
         requireNonNull(id, "id");
     }
 
+    /** Returns the reference to no entity, which stands in for null in settings and replicated fields. */
+    public static <T extends Component> EntityRef<T> none() {
+        return new EntityRef<>(new EntityId(0));
+    }
+
+    /** Returns whether this is {@link #none}. */
+    public boolean isNone() {
+        return id.value() == 0;
+    }
+
     @Override
     public String toString() {
-        return id.toString();
+        return isNone() ? "none" : id.toString();
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path the setting's name, with a record's members after dots
  * @param type the value's class, boxed
- * @param value the current value; null for an empty reference, or where there is no default
+ * @param value the current value; null where there is no default and none was given
  * @param description what the setting does, or an empty string
  * @param editable whether an edit is allowed
  * @param min the lowest valid number, or negative infinity

@@ -11,8 +11,8 @@ import java.lang.annotation.Target;
  * proxy with the spawn. Its initial value is its default; a field that starts as null must be given a value.
  *
  * <p>It can hold a boolean, a number, a {@code String}, an enum, a {@code UUID}, a {@code Duration}, an
- * {@code EntityRef} (the only type that may be null), or a record, {@code List} or {@code Map} of these. On a
- * replicated field it stands for the value that the field starts with.
+ * {@code EntityRef}, or a record, {@code List} or {@code Map} of these. On a {@code NetworkVariable} or a
+ * {@code NetworkMap} it stands for the contents that the field starts with.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

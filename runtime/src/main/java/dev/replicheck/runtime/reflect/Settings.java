@@ -57,7 +57,7 @@ public final class Settings {
      *
      * @throws InvalidDataException if the path is unknown or not editable, or the value invalid; nothing changes
      */
-    public void set(String path, @Nullable Object value) {
+    public void set(String path, Object value) {
         FieldPath field = schema.field(path, Origin.NONE, schema.name());
         Map<String, Value> values = schema.edit(component, field, value, schema.name(), Refs.BY_ID);
         schema.apply(component, values, schema.name(), leaf -> Refs.BY_ID);

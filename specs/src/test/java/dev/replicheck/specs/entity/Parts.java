@@ -84,7 +84,7 @@ final class Parts {
         Arc arc = new Arc(-45, 45);
 
         @Setting
-        EntityRef<Health> guards;
+        EntityRef<Health> guards = EntityRef.none();
 
         @Setting(visibility = Visibility.READ_ONLY)
         String model = "mk1";
@@ -172,7 +172,7 @@ final class Parts {
         Map<Cargo, Integer> stock = new HashMap<>();
 
         @Setting
-        EntityRef<Component> friend;
+        EntityRef<Component> friend = EntityRef.none();
     }
 
     // docs:begin versioned-component

@@ -1,20 +1,34 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.reflect.Member;
+import dev.replicheck.runtime.internal.slice.ExpandedSlice;
 import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.slice.Slice;
+import dev.replicheck.runtime.slice.SliceInstance;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Describes an entity so that another node, or a later run, can build it again; and builds it there. */
 public final class Blueprints {
+    /** Stands for the settings of a level's entity, which every node reads from its own export. It is CBOR's null. */
+    private static final byte[] FROM_LEVEL = {(byte) 0xf6};
+
     private final GameDefinition game;
     private final Node node;
 
@@ -25,29 +39,109 @@ public final class Blueprints {
 
     /** Describes an entity. {@code chunks} holds the explicit chunk of each component that has one, by position. */
     public Blueprint describe(Entity entity, Map<Integer, ReplicaChunk> chunks) {
+        List<Component> components = entity.components();
+        List<String> types = components.stream().map(game::nameOf).toList();
+        List<byte[]> settings = settingsOf(entity);
+        Entity placed = fromLevel(entity.id(), TravellingSettings::travels);
+        // Game code may have changed a level's entity and activated it again.
+        boolean asPlaced = placed != null
+                && types.equals(placed.components().stream().map(game::nameOf).toList())
+                && Arrays.deepEquals(settings.toArray(), settingsOf(placed).toArray());
         List<Blueprint.Part> parts = new ArrayList<>();
-        for (Component component : entity.components()) {
-            ReplicaChunk chunk = chunks.get(parts.size());
-            parts.add(new Blueprint.Part(game.nameOf(component), chunk == null ? "" : chunk.name(), Bytes.NONE));
+        for (int i = 0; i < components.size(); i++) {
+            ReplicaChunk chunk = chunks.get(i);
+            parts.add(new Blueprint.Part(
+                    types.get(i), chunk == null ? "" : chunk.name(), asPlaced ? FROM_LEVEL : settings.get(i)));
         }
         return new Blueprint(entity.name(), parts);
     }
 
-    /** Returns an inactive entity with one component for each part, in order. */
+    /** Returns an inactive entity to restore a record into. One from a level is as the level has it now. */
     public Entity build(EntityId id, Blueprint blueprint) {
+        return build(id, blueprint, setting -> true);
+    }
+
+    /** Returns an inactive entity with one component for each part, in order, and its replicated fields untouched. */
+    public Entity buildProxy(EntityId id, Blueprint blueprint) {
+        return build(id, blueprint, TravellingSettings::travels);
+    }
+
+    /** Returns a new, inactive instance of an entity that a level places, or null if no level has that id. */
+    public @Nullable Entity fromLevel(EntityId id) {
+        return fromLevel(id, setting -> true);
+    }
+
+    /** Creates the inactive entities of a slice that is to be spawned, and checks that each of them can be. */
+    public SliceInstance instantiate(Slice prefab, Supplier<EntityId> ids, UnaryOperator<String> nameOfPath) {
+        ExpandedSlice slice = (ExpandedSlice) prefab;
+        for (String path : slice.paths()) {
+            if (!Level.isNetworked(slice, path)) {
+                throw Level.unbound(slice, path, "it would exist on one worker only");
+            }
+        }
+        SliceInstance instance = slice.instantiate(ids, this::create, nameOfPath);
+        instance.entities().forEach(this::addBinding);
+        return instance;
+    }
+
+    /** Activates this node's own copies of the levels' entities that do not replicate. */
+    void activateScenery() {
+        for (Level level : game.levels()) {
+            for (String path : level.scenery()) {
+                level.slice().createStatic(path, this::create, setting -> true).activate(node.context());
+            }
+        }
+    }
+
+    private Entity build(EntityId id, Blueprint blueprint, Predicate<Member> levelSettings) {
+        if (blueprint.parts().stream().anyMatch(part -> Arrays.equals(part.settings(), FROM_LEVEL))) {
+            Entity placed = fromLevel(id, levelSettings);
+            if (placed == null) {
+                throw new MalformedDataException("No level of the game places '" + blueprint.name() + "' any more");
+            }
+            return placed;
+        }
         Entity entity = new Entity(id, blueprint.name());
         for (Blueprint.Part part : blueprint.parts()) {
             Class<? extends Component> type = game.componentNamed(part.type());
             if (type == null) {
                 throw new MalformedDataException("The game has no component called " + part.type());
             }
-            entity.add(game.create(type, node));
+            Component component = game.create(type, node);
+            TravellingSettings.apply(part.settings(), component, blueprint.name());
+            entity.add(component);
         }
         return entity;
     }
 
-    /** Returns a new, inactive instance of an entity that a level places, or null if no level has that id. */
-    public @Nullable Entity fromLevel(EntityId id) {
+    private @Nullable Entity fromLevel(EntityId id, Predicate<Member> settings) {
+        for (Level level : game.levels()) {
+            Optional<String> path = level.slice().pathOf(id);
+            if (path.isPresent()) {
+                return addBinding(level.slice().createStatic(path.get(), this::create, settings));
+            }
+        }
         return null;
+    }
+
+    private Component create(Class<? extends Component> type) {
+        Component component = game.create(type, node);
+        // Before the slice writes to it, so that what a client outside an audience sees is the class's own default.
+        if (component instanceof NetworkBehaviour behaviour) {
+            Cores.of(behaviour).prepare(game.layoutOf(behaviour));
+        }
+        return component;
+    }
+
+    private Entity addBinding(Entity entity) {
+        return entity.find(NetBindingComponent.class).isPresent()
+                ? entity
+                : entity.add(game.create(NetBindingComponent.class, node));
+    }
+
+    private static List<byte[]> settingsOf(Entity entity) {
+        return entity.components().stream()
+                .map(component -> TravellingSettings.encode(component, entity.name()))
+                .toList();
     }
 }

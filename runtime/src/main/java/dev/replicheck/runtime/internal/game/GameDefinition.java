@@ -9,11 +9,16 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.slice.ExpandedSlice;
+import dev.replicheck.runtime.internal.slice.Part;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.ChunkLayout;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.reflect.ComponentTypes;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +36,7 @@ public final class GameDefinition {
     private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new TreeMap<>();
     private final Map<Class<?>, ChunkLayout> layouts = new HashMap<>();
     private final List<SchemaEntry> schema = new ArrayList<>();
+    private final List<EntityId> staticIds = new ArrayList<>();
 
     public GameDefinition(GameSettings settings) {
         this.settings = settings;
@@ -38,6 +44,7 @@ public final class GameDefinition {
         settings.codecs.forEach(registration -> registration.accept(values));
         settings.components.keySet().forEach(type -> addComponent(type, values));
         settings.chunks.forEach((type, factory) -> addChunk(type, factory, values));
+        settings.levels.forEach(this::addLevel);
         schema.add(new SchemaEntry("tick rate", settings.tickRate, 0));
         schema.sort(Comparator.comparing(SchemaEntry::name));
     }
@@ -55,20 +62,28 @@ public final class GameDefinition {
     }
 
     public List<Consumer<WorkerNode>> workerStart() {
-        return settings.workerStart;
+        return thenScenery(settings.workerStart);
     }
 
     public List<Consumer<ClientNode>> clientStart() {
-        return settings.clientStart;
+        return thenScenery(settings.clientStart);
     }
 
     public List<SchemaEntry> schema() {
         return schema;
     }
 
-    /** Returns the ids of the entities that the game's levels place. */
+    /** Returns the ids of the networked entities that the game's levels place. */
     public List<EntityId> staticIds() {
-        return List.of();
+        return Collections.unmodifiableList(staticIds);
+    }
+
+    public List<Level> levels() {
+        return settings.levels;
+    }
+
+    public ComponentTypes componentTypes() {
+        return ComponentTypes.of(settings.components.keySet());
     }
 
     public <T extends Component> T create(Class<T> type, Node node) {
@@ -116,18 +131,22 @@ public final class GameDefinition {
     }
 
     private void addComponent(Class<? extends Component> type, ValueTypes values) {
-        String name = typeName(type);
-        Class<?> namesake = componentsByName.put(name, type);
-        if (namesake != null || name.isEmpty()) {
-            throw new IllegalArgumentException(type.getName() + " needs a name of its own"
-                    + (namesake == null ? "" : ", since " + namesake.getName() + " is also called " + name));
+        ComponentSchema reflected = ComponentSchema.of(type);
+        String name = reflected.name();
+        for (String known : reflected.allNames()) {
+            Class<?> namesake = componentsByName.put(known, type);
+            if (namesake != null) {
+                throw new IllegalArgumentException(type.getName() + " needs a name of its own, since "
+                        + namesake.getName() + " is also called " + known + "; give one another with @SavedAs");
+            }
         }
+        String settingsShape = TravellingSettings.shape(reflected);
         if (NetworkBehaviour.class.isAssignableFrom(type)) {
             ChunkLayout layout = ChunkLayout.of(name, type, values);
             layouts.put(type, layout);
-            schema.add(layout.fingerprint("component " + name, ""));
+            schema.add(layout.fingerprint("component " + name, settingsShape));
         } else {
-            schema.add(new SchemaEntry("component " + name, 0, 0));
+            schema.add(new SchemaEntry("component " + name, settingsShape.hashCode(), 0));
         }
     }
 
@@ -150,8 +169,31 @@ public final class GameDefinition {
         schema.add(layout.fingerprint("chunk " + name, chunk.traits()));
     }
 
+    private void addLevel(Level level) {
+        ExpandedSlice slice = level.slice();
+        if (schema.stream().anyMatch(entry -> entry.name().equals(level.export().name()))) {
+            throw new IllegalArgumentException("The game already has a level called '" + slice.name() + "'");
+        }
+        for (String path : slice.paths()) {
+            for (Part part : slice.parts(path).values()) {
+                if (!settings.components.containsKey(part.schema().type())) {
+                    throw unregistered(part.schema().type());
+                }
+            }
+        }
+        level.networked().forEach(path -> staticIds.add(slice.staticId(path)));
+        schema.add(level.export());
+    }
+
+    /** Scenery comes last, since its factories may need the services that start-up provides. */
+    private <N extends Node> List<Consumer<N>> thenScenery(List<Consumer<N>> startUp) {
+        List<Consumer<N>> all = new ArrayList<>(startUp);
+        all.add(node -> new Blueprints(this, node).activateScenery());
+        return all;
+    }
+
     private static String typeName(Class<? extends Component> type) {
-        return type.getSimpleName();
+        return ComponentSchema.of(type).name();
     }
 
     private static IllegalStateException unregistered(Class<?> type) {

@@ -26,6 +26,7 @@ public final class GameSettings {
     public final List<Consumer<ValueTypes>> codecs = new ArrayList<>();
     public final List<Consumer<WorkerNode>> workerStart = new ArrayList<>();
     public final List<Consumer<ClientNode>> clientStart = new ArrayList<>();
+    public final List<Level> levels = new ArrayList<>();
     public int tickRate = 60;
     public @Nullable Grid grid;
     public @Nullable InterestRange interest;
@@ -43,6 +44,7 @@ public final class GameSettings {
         copy.codecs.addAll(codecs);
         copy.workerStart.addAll(workerStart);
         copy.clientStart.addAll(clientStart);
+        copy.levels.addAll(levels);
         copy.tickRate = tickRate;
         copy.grid = grid;
         copy.interest = interest;

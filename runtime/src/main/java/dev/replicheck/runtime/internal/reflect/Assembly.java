@@ -22,10 +22,10 @@ record Assembly(Map<String, Value> leaves, String owner, Function<String, Refs> 
         if (!(member.type() instanceof RecordType record)) {
             return member.read(requireNonNull(leaves.get(path)), fullPath, refsOfLeaf.apply(path));
         }
-        List<@Nullable Object> arguments = new ArrayList<>();
+        List<Object> arguments = new ArrayList<>();
         for (Member part : record.members()) {
             Object argument = build(part, path + "." + part.name(), current == null ? null : part.get(current));
-            if (argument == null && !(part.type() instanceof RefType)) {
+            if (argument == null) {
                 throw origin.refuse(fullPath, "needs '" + part.name() + "'");
             }
             arguments.add(argument);

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.reflect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.document.Names;
 import dev.replicheck.runtime.internal.document.Origin;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,7 @@ public final class ComponentSchema {
     public static final String PREVENT = "preventOverride";
     public static final String FORCE = "forceOverride";
     static final List<String> RESERVED = List.of(VERSION, PREVENT, FORCE);
+    private static final Pattern TYPE_NAME = Pattern.compile("\\p{Lu}[\\p{L}0-9_]*");
 
     // A cache of what follows from the class alone, so simulations that share it cannot affect each other.
     private static final ClassValue<ComponentSchema> SCHEMAS = new ClassValue<>() {
@@ -70,7 +74,7 @@ public final class ComponentSchema {
         List<String> names = new ArrayList<>(List.of(name));
         names.addAll(savedAs == null ? List.of() : List.of(savedAs.formerly()));
         for (String each : names) {
-            if (!each.matches("\\p{Lu}[\\p{L}0-9_]*")) {
+            if (!TYPE_NAME.matcher(each).matches()) {
                 throw new IllegalArgumentException(type.getName() + " cannot be saved as '" + each + "': a name is a"
                         + " capital letter, then letters, digits and underscores; set one with @SavedAs");
             }
@@ -139,8 +143,20 @@ public final class ComponentSchema {
         return canonical(given, owner, refs);
     }
 
+    /** Joins leaves into settings as a file holds them, with their version. */
+    public Value nest(Map<String, Value> values) {
+        int version = versions.current();
+        Value tree = Value.object(version == 1 ? Map.of() : Map.of(VERSION, Value.ofInteger(version)));
+        for (FieldPath leaf : leaves) {
+            if (values.containsKey(leaf.path())) {
+                tree = SavedComponent.with(tree, leaf.path(), values.get(leaf.path()), name);
+            }
+        }
+        return tree;
+    }
+
     /** Checks a tool's edit, and returns the leaves that it sets. */
-    public Map<String, Value> edit(Component component, FieldPath field, @Nullable Object value, String owner, Refs refs) {
+    public Map<String, Value> edit(Component component, FieldPath field, Object value, String owner, Refs refs) {
         Map<String, Value> given = new LinkedHashMap<>();
         Value tree = field.member().type().write(value, owner + "." + field.path(), refs);
         field.member().flatten(tree, field.path(), owner, given);
@@ -184,7 +200,7 @@ public final class ComponentSchema {
         List<Runnable> writes = new ArrayList<>();
         for (Member setting : settings) {
             if (assembly.originWithin(setting.name()) != null) {
-                Object value = assembly.build(setting, setting.name(), setting.get(component));
+                Object value = requireNonNull(assembly.build(setting, setting.name(), setting.get(component)));
                 writes.add(() -> setting.slot().set(component, value));
             }
         }

@@ -21,7 +21,7 @@ public record ListType(ValueType item, Bounds length) implements ValueType {
     public Object read(Value value, String path, Refs refs) {
         List<Value> items = value.items(path);
         length.checkLength(items.size(), value.origin(), path);
-        List<@Nullable Object> list = new ArrayList<>();
+        List<Object> list = new ArrayList<>();
         for (Value each : items) {
             list.add(item.read(each, path + "[" + list.size() + "]", refs));
         }

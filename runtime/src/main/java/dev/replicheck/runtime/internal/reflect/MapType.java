@@ -26,7 +26,7 @@ public record MapType(ValueType keys, ValueType values, Bounds length) implement
     public Object read(Value value, String path, Refs refs) {
         List<Value> items = value.items(path);
         length.checkLength(items.size(), value.origin(), path);
-        Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+        Map<Object, Object> map = new LinkedHashMap<>();
         for (Value item : items) {
             String at = path + "[" + map.size() + "]";
             Map<String, Value> parts = item.members(at, PARTS);

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.reflect;
 
+import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.reflect.Length;
@@ -116,7 +117,7 @@ final class Markup {
             if (generic.getRawType() == List.class) {
                 return new ListType(type(arguments[0], range, Bounds.ANY_LENGTH), length);
             }
-            if (generic.getRawType() == Map.class) {
+            if (generic.getRawType() == Map.class || generic.getRawType() == NetworkMap.class) {
                 ValueType keys = type(arguments[0], Bounds.ALL, Bounds.ANY_LENGTH);
                 return new MapType(keys, type(arguments[1], range, Bounds.ANY_LENGTH), length);
             }

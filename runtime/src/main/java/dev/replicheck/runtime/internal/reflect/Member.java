@@ -23,13 +23,13 @@ public record Member(
     }
 
     /** Reads a whole value, and checks it. */
-    public @Nullable Object read(Value value, String path, Refs refs) {
+    public Object read(Value value, String path, Refs refs) {
         return validated(type.read(value, path, refs), value.origin(), path);
     }
 
     /** Returns {@code value} if the validator, where there is one, accepts it. */
-    public @Nullable Object validated(@Nullable Object value, Origin origin, String path) {
-        if (validator != null && value != null) {
+    Object validated(Object value, Origin origin, String path) {
+        if (validator != null) {
             Optional<String> problem = validator.problemWith(value);
             if (problem.isPresent()) {
                 throw origin.refuse(path, problem.get());

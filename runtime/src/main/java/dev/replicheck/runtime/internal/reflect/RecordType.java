@@ -22,13 +22,13 @@ public record RecordType(Class<?> javaType, List<Member> members, Constructor<?>
     @Override
     public Object read(Value value, String path, Refs refs) {
         Map<String, Value> given = value.members(path, names());
-        List<@Nullable Object> arguments = new ArrayList<>();
+        List<Object> arguments = new ArrayList<>();
         for (Member member : members) {
             Value part = given.get(member.name());
             if (part == null && !(member.type() instanceof RefType)) {
                 throw value.origin().refuse(path, "needs '" + member.name() + "'");
             }
-            arguments.add(part == null ? null : member.read(part, path + "." + member.name(), refs));
+            arguments.add(member.read(part == null ? Value.NULL : part, path + "." + member.name(), refs));
         }
         return create(arguments, value.origin(), path);
     }
@@ -46,7 +46,7 @@ public record RecordType(Class<?> javaType, List<Member> members, Constructor<?>
     }
 
     /** Calls the record's constructor, whose exceptions count as validation. */
-    public Object create(List<? extends @Nullable Object> arguments, Origin origin, String path) {
+    Object create(List<Object> arguments, Origin origin, String path) {
         try {
             return constructor.newInstance(arguments.toArray());
         } catch (InvocationTargetException e) {

@@ -4,7 +4,7 @@ import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.document.Value;
 import org.jspecify.annotations.Nullable;
 
-/** A reference to an entity that has a {@code target} component, or null. */
+/** A reference to an entity that has a {@code target} component, or to none. */
 public record RefType(Class<?> target) implements ValueType {
     @Override
     public Class<?> javaType() {
@@ -12,9 +12,9 @@ public record RefType(Class<?> target) implements ValueType {
     }
 
     @Override
-    public @Nullable Object read(Value value, String path, Refs refs) {
+    public Object read(Value value, String path, Refs refs) {
         if (value.isNothing()) {
-            return null;
+            return EntityRef.none();
         }
         String text = value.text(path, "an entity's name");
         try {
@@ -26,11 +26,8 @@ public record RefType(Class<?> target) implements ValueType {
 
     @Override
     public Value write(@Nullable Object value, String path, Refs refs) {
-        if (value == null) {
-            return Value.NULL;
-        }
         if (value instanceof EntityRef<?> ref) {
-            return Value.of(refs.name(ref.id()));
+            return ref.isNone() ? Value.NULL : Value.of(refs.name(ref.id()));
         }
         if (value instanceof String text) {
             return Value.of(text);

@@ -42,7 +42,7 @@ public final class SavedComponent implements SavedFields {
     }
 
     /** Returns {@code tree} with {@code value} at a dotted path, or with nothing there if it is null. */
-    public static Value with(Value tree, String path, @Nullable Value value, String owner) {
+    static Value with(Value tree, String path, @Nullable Value value, String owner) {
         Map<String, Value> members = tree.members(owner);
         String[] steps = path.split("\\.", 2);
         Value inner = members.getOrDefault(steps[0], Value.object(Map.of()));
@@ -118,7 +118,7 @@ public final class SavedComponent implements SavedFields {
 
     @SuppressWarnings("unchecked") // Class.cast would refuse int.class.
     private static <T> T read(Value value, String path, Class<T> type) {
-        return (T) requireNonNull(Markup.typeOf(type).read(value, path, Refs.BY_ID));
+        return (T) Markup.typeOf(type).read(value, path, Refs.BY_ID);
     }
 
     private static Value tree(Object value, String path) {

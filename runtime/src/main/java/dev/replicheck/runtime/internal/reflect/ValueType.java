@@ -3,6 +3,8 @@ package dev.replicheck.runtime.internal.reflect;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A type that a setting can have, with the limits that its markup sets. */
@@ -11,7 +13,6 @@ public sealed interface ValueType permits NumberType, TextType, WordType, RefTyp
     Class<?> javaType();
 
     /** Returns a new Java value, having checked every limit. */
-    @Nullable
     Object read(Value value, String path, Refs refs);
 
     /** Returns the tree of a Java value. A valid value has one tree; limits are left for {@link #read} to check. */
@@ -20,6 +21,26 @@ public sealed interface ValueType permits NumberType, TextType, WordType, RefTyp
     /** Returns the bounds of the numbers inside. */
     default Bounds range() {
         return Bounds.ALL;
+    }
+
+    /** Describes the structure of the values, whatever their classes are called. */
+    default String shape() {
+        if (this instanceof ListType list) {
+            return "[" + list.item().shape() + "]";
+        }
+        if (this instanceof MapType map) {
+            return "[" + map.keys().shape() + "=" + map.values().shape() + "]";
+        }
+        if (this instanceof RecordType record) {
+            return record.members().stream()
+                    .map(member -> member.name() + ":" + member.type().shape())
+                    .collect(Collectors.joining(",", "{", "}"));
+        }
+        return javaType().isEnum()
+                ? Stream.of(javaType().getEnumConstants())
+                        .map(constant -> ((Enum<?>) constant).name())
+                        .collect(Collectors.joining("|"))
+                : javaType().getSimpleName();
     }
 
     /** Returns the refusal of a Java value that is not of this type. */

@@ -62,15 +62,7 @@ final class DefinitionWriter {
     }
 
     private static Value component(ComponentPatch patch) {
-        int version = patch.schema().versions().current();
-        Value tree = Value.object(version == 1 ? Map.of() : Map.of(ComponentSchema.VERSION, Value.ofInteger(version)));
-        List<String> leaves = patch.schema().leaves().stream().map(FieldPath::path).toList();
-        for (String leaf : leaves) {
-            if (patch.values().containsKey(leaf)) {
-                tree = SavedComponent.with(tree, leaf, patch.values().get(leaf), "");
-            }
-        }
-        Map<String, Value> body = tree.members("");
+        Map<String, Value> body = patch.schema().nest(patch.values()).members("");
         putList(body, ComponentSchema.PREVENT, patch.schema().outermost(patch.prevented()));
         putList(body, ComponentSchema.FORCE, patch.schema().outermost(patch.forced()));
         return Value.object(body);

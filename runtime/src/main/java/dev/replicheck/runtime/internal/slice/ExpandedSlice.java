@@ -8,6 +8,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.document.AtomicFile;
 import dev.replicheck.runtime.internal.document.Names;
 import dev.replicheck.runtime.internal.document.Origin;
+import dev.replicheck.runtime.internal.reflect.Member;
 import dev.replicheck.runtime.internal.reflect.Refs;
 import dev.replicheck.runtime.internal.reflect.ValueType;
 import dev.replicheck.runtime.reflect.ComponentFactory;
@@ -25,7 +26,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A slice with every instance expanded and every override applied. */
 public final class ExpandedSlice implements Slice {
@@ -35,6 +39,7 @@ public final class ExpandedSlice implements Slice {
     private final List<String> prevented;
     private final Map<String, EntityId> staticIds = new LinkedHashMap<>();
     private final Map<EntityId, String> pathsByStaticId = new HashMap<>();
+    private @Nullable String fingerprint;
 
     ExpandedSlice(
             ComponentTypes types,
@@ -78,21 +83,26 @@ public final class ExpandedSlice implements Slice {
 
     @Override
     public SliceInstance instantiate(Supplier<EntityId> ids) {
-        return instantiate(ids, types.factory());
+        return instantiate(ids, types.factory(), path -> path);
     }
 
     /** Creates the entities with a node's own factory. */
-    public SliceInstance instantiate(Supplier<EntityId> ids, ComponentFactory factory) {
+    public SliceInstance instantiate(Supplier<EntityId> ids, ComponentFactory factory, UnaryOperator<String> nameOfPath) {
         Map<String, EntityId> idsByPath = new HashMap<>();
         entities.keySet().forEach(path -> idsByPath.put(path, ids.get()));
         Map<String, Entity> created = new LinkedHashMap<>();
-        entities.keySet().forEach(path -> created.put(path, create(path, idsByPath, factory)));
+        entities.keySet().forEach(path -> created.put(path, create(path, nameOfPath.apply(path), idsByPath, factory, setting -> true)));
         return new SliceInstance(created);
     }
 
-    /** Creates one entity of this slice as a level. */
-    public Entity createStatic(String path, ComponentFactory factory) {
-        return create(path, staticIds, factory);
+    /** Creates one entity of this slice as a level, with only the chosen settings applied. */
+    public Entity createStatic(String path, ComponentFactory factory, Predicate<Member> chosen) {
+        return create(path, path, staticIds, factory, chosen);
+    }
+
+    /** Returns whether the entity at {@code path} has a component that is a {@code type}. */
+    public boolean has(String path, Class<?> type) {
+        return parts(path).values().stream().anyMatch(part -> type.isAssignableFrom(part.schema().type()));
     }
 
     /** Returns the path of the entity that has a static id. */
@@ -134,6 +144,16 @@ public final class ExpandedSlice implements Slice {
 
     @Override
     public String fingerprint() {
+        // Threads may each compute it, and all get the same.
+        String known = fingerprint;
+        if (known == null) {
+            known = digest();
+            fingerprint = known;
+        }
+        return known;
+    }
+
+    private String digest() {
         Digest digest = new Digest().add(name());
         new TreeMap<>(entities).forEach((path, parts) -> {
             digest.add("entity").add(path);
@@ -178,13 +198,13 @@ public final class ExpandedSlice implements Slice {
         return entities.containsKey(path);
     }
 
-    private Entity create(String path, Map<String, EntityId> ids, ComponentFactory factory) {
-        Entity entity = new Entity(requireNonNull(ids.get(path)), path);
+    private Entity create(String path, String name, Map<String, EntityId> ids, ComponentFactory factory, Predicate<Member> chosen) {
+        Entity entity = new Entity(requireNonNull(ids.get(path)), name);
         parts(path).forEach((key, part) -> {
-            Component component = configure(path, key, part, ids, factory);
+            Component component = configure(path, key, part.only(chosen), ids, factory);
             try {
                 part.schema()
-                        .capture(component, path + "/" + key, Refs.BY_ID, setting -> !part.values()
+                        .capture(component, path + "/" + key, Refs.BY_ID, setting -> chosen.test(setting) && !part.values()
                                 .containsKey(setting.name()));
             } catch (InvalidDataException badDefault) {
                 throw part.origin().refuse(badDefault.path(), badDefault.reason(), badDefault);

@@ -16,12 +16,12 @@ final class NamedRefs implements Refs {
     public EntityId resolve(String text, Class<?> target) {
         return ids.computeIfAbsent(text.strip(), name -> {
             names.add(name);
-            return new EntityId(names.size() - 1L);
+            return new EntityId(names.size());
         });
     }
 
     @Override
     public String name(EntityId id) {
-        return names.get((int) id.value());
+        return names.get((int) id.value() - 1);
     }
 }

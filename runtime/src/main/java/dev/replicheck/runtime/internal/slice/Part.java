@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.reflect.Member;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A component as it stands after some overrides. It does not know its entity's path, so instances share it until they
@@ -48,6 +50,13 @@ public record Part(
         patch.prevented().forEach(leaf -> newPreventers.putIfAbsent(leaf, slice));
         long newWeight = 1 + newValues.values().stream().mapToLong(Value::weight).sum();
         return new Part(schema, newValues, newScopes, newPreventers, origin, newWeight);
+    }
+
+    /** Returns this with the values of the chosen settings alone. */
+    Part only(Predicate<Member> chosen) {
+        Map<String, Value> kept = new LinkedHashMap<>(values);
+        kept.keySet().removeIf(leaf -> !chosen.test(schema.field(leaf, origin, "").setting()));
+        return new Part(schema, kept, scopes, preventers, origin, weight);
     }
 
     /** Returns the prefix that makes a full path of a reference in {@code leaf}, for the entity at {@code path}. */

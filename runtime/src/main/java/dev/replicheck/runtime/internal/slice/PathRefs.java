@@ -19,9 +19,7 @@ record PathRefs(ExpandedSlice slice, String prefix, Map<String, EntityId> ids) i
         if (!slice.has(path)) {
             throw new IllegalArgumentException(Names.unknown("entity", path, slice.paths()));
         }
-        if (target != Component.class
-                && slice.parts(path).values().stream()
-                        .noneMatch(part -> target.isAssignableFrom(part.schema().type()))) {
+        if (target != Component.class && !slice.has(path, target)) {
             throw new IllegalArgumentException("'" + path + "' has no " + target.getSimpleName());
         }
         return requireNonNull(ids.get(path));

@@ -63,7 +63,7 @@ public final class ReplicaFactory {
 
     private Replica copy(Snapshot snapshot, boolean view) {
         Blueprint blueprint = Blueprint.decode(snapshot.blueprint());
-        Entity entity = blueprints.build(snapshot.envelope().id(), blueprint);
+        Entity entity = blueprints.buildProxy(snapshot.envelope().id(), blueprint);
         Map<Integer, ReplicaChunk> explicit = new TreeMap<>();
         for (int i = 0; i < blueprint.parts().size(); i++) {
             if (entity.components().get(i) instanceof NetBindable) {

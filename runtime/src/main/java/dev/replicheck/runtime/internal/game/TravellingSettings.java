@@ -1,0 +1,62 @@
+package dev.replicheck.runtime.internal.game;
+
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.document.Cbor;
+import dev.replicheck.runtime.internal.document.Value;
+import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.reflect.Member;
+import dev.replicheck.runtime.internal.reflect.Refs;
+import dev.replicheck.runtime.internal.reflect.SavedComponent;
+import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A component's plain settings as they go with a spawn and into a record. They carry their version, so a record is
+ * upgraded by the same converters as a file. Replicated settings stay out, since their audience may be narrower.
+ */
+final class TravellingSettings {
+    private TravellingSettings() {}
+
+    static byte[] encode(Component component, String entity) {
+        ComponentSchema schema = ComponentSchema.of(component.getClass());
+        Map<String, Value> leaves =
+                schema.capture(component, entity + "/" + schema.name(), Refs.BY_ID, TravellingSettings::travels);
+        return leaves.isEmpty() ? Bytes.NONE : Cbor.write(schema.nest(leaves));
+    }
+
+    static void apply(byte[] bytes, Component component, String entity) {
+        if (bytes.length == 0) {
+            return;
+        }
+        ComponentSchema schema = ComponentSchema.of(component.getClass());
+        String owner = entity + "/" + schema.name();
+        try {
+            SavedComponent saved = new SavedComponent(Cbor.read("", bytes), owner);
+            schema.versions().upgrade(saved);
+            Map<String, Value> settings = saved.settings();
+            // Nobody can mend a record as they would a file, so a setting that the code has dropped is no error.
+            settings.keySet().retainAll(schema.settings().stream().map(Member::name).toList());
+            schema.apply(component, schema.parse(settings, owner, Refs.BY_ID), owner, leaf -> Refs.BY_ID);
+        } catch (InvalidDataException e) {
+            MalformedDataException refusal = new MalformedDataException("Cannot configure " + e.getMessage());
+            refusal.addSuppressed(e);
+            throw refusal;
+        }
+    }
+
+    /** Describes what two nodes must agree on to read each other's settings. */
+    static String shape(ComponentSchema schema) {
+        String leaves = schema.leaves().stream()
+                .filter(leaf -> travels(leaf.setting()))
+                .map(leaf -> leaf.path() + ":" + leaf.member().type().shape())
+                .collect(Collectors.joining(","));
+        return leaves.isEmpty() ? "" : schema.versions().current() + ":" + leaves;
+    }
+
+    static boolean travels(Member setting) {
+        return !setting.slot().isReplicated();
+    }
+}

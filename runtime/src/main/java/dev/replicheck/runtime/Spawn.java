@@ -1,8 +1,10 @@
 package dev.replicheck.runtime;
 
 import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.game.Level;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.runtime.slice.Slice;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -20,7 +22,20 @@ public final class Spawn<T extends Component> {
 
     /** Describes an entity of one component. The name is for people, and need not be unique. */
     public static <T extends Component> Spawn<T> of(String name, Class<T> type) {
-        return new Spawn<>(new SpawnRecipe<>(name, type, List.of(type), List.of(), null, null));
+        return new Spawn<>(new SpawnRecipe<>(name, type, null, List.of(type), List.of(), null, null));
+    }
+
+    /**
+     * Describes an instance of a slice. The main component is in the entity at {@code path}, which gets the name; the
+     * others are called {@code name/their path}. The owner and the worker apply to all of them, and everything else to
+     * the main one. Once spawned, each lives and despawns by itself.
+     *
+     * @throws IllegalArgumentException if there is no such component, or an entity of the slice would not replicate
+     */
+    public static <T extends Component> Spawn<T> of(String name, Slice slice, String path, Class<T> type) {
+        Level.requireSpawnable(slice, path, type);
+        return new Spawn<>(
+                new SpawnRecipe<>(name, type, new SpawnRecipe.Prefab(slice, path), List.of(), List.of(), null, null));
     }
 
     /** Adds a component. */
@@ -30,12 +45,17 @@ public final class Spawn<T extends Component> {
 
     /** Adds a component unless the entity has it, and prepares it before the entity activates. */
     public <C extends Component> Spawn<T> with(Class<C> type, Consumer<? super C> initialiser) {
-        return new Spawn<>(core.with(type).then(entity -> initialiser.accept(entity.get(type))));
+        return new Spawn<>(core.with(type).then(SpawnRecipe.MAIN, entity -> initialiser.accept(entity.get(type))));
     }
 
     /** Prepares the main component before the entity activates. What it writes is part of the first state. */
     public Spawn<T> init(Consumer<? super T> initialiser) {
-        return with(core.type(), initialiser);
+        return init(SpawnRecipe.MAIN, core.type(), initialiser);
+    }
+
+    /** Prepares a component of the slice's entity at {@code path}, before any of the entities activates. */
+    public <C> Spawn<T> init(String path, Class<C> type, Consumer<? super C> initialiser) {
+        return new Spawn<>(core.then(path, entity -> initialiser.accept(entity.get(type))));
     }
 
     /** Adds a {@link TransformComponent} at a position. */

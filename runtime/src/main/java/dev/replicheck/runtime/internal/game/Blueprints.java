@@ -71,19 +71,6 @@ public final class Blueprints {
         return fromLevel(id, setting -> true);
     }
 
-    /** Creates the inactive entities of a slice that is to be spawned, and checks that each of them can be. */
-    public SliceInstance instantiate(Slice prefab, Supplier<EntityId> ids, UnaryOperator<String> nameOfPath) {
-        ExpandedSlice slice = (ExpandedSlice) prefab;
-        for (String path : slice.paths()) {
-            if (!Level.isNetworked(slice, path)) {
-                throw Level.unbound(slice, path, "it would exist on one worker only");
-            }
-        }
-        SliceInstance instance = slice.instantiate(ids, this::create, nameOfPath);
-        instance.entities().forEach(this::addBinding);
-        return instance;
-    }
-
     /** Activates this node's own copies of the levels' entities that do not replicate. */
     void activateScenery() {
         for (Level level : game.levels()) {
@@ -124,16 +111,16 @@ public final class Blueprints {
         return null;
     }
 
-    private Component create(Class<? extends Component> type) {
+    Component create(Class<? extends Component> type) {
         Component component = game.create(type, node);
-        // Before the slice writes to it, so that what a client outside an audience sees is the class's own default.
+        // Before anything writes to it, so that what a client outside an audience sees is the class's own default.
         if (component instanceof NetworkBehaviour behaviour) {
             Cores.of(behaviour).prepare(game.layoutOf(behaviour));
         }
         return component;
     }
 
-    private Entity addBinding(Entity entity) {
+    Entity addBinding(Entity entity) {
         return entity.find(NetBindingComponent.class).isPresent()
                 ? entity
                 : entity.add(game.create(NetBindingComponent.class, node));

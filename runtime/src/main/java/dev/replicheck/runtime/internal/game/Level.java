@@ -35,11 +35,24 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
         return new Level(slice, List.copyOf(networked), List.copyOf(scenery));
     }
 
-    static boolean isNetworked(ExpandedSlice slice, String path) {
+    /** Refuses a slice that cannot be spawned around the given component. */
+    public static void requireSpawnable(Slice prefab, String mainPath, Class<?> main) {
+        ExpandedSlice slice = (ExpandedSlice) prefab;
+        if (!slice.has(mainPath, main)) {
+            throw Origin.NONE.refuse(mainPath, "has no " + main.getSimpleName() + " in " + slice);
+        }
+        for (String path : slice.paths()) {
+            if (!isNetworked(slice, path)) {
+                throw unbound(slice, path, "it would exist on one worker only");
+            }
+        }
+    }
+
+    private static boolean isNetworked(ExpandedSlice slice, String path) {
         return slice.has(path, NetBindingComponent.class) || slice.has(path, NetworkBehaviour.class);
     }
 
-    static InvalidDataException unbound(ExpandedSlice slice, String path, String consequence) {
+    private static InvalidDataException unbound(ExpandedSlice slice, String path, String consequence) {
         Origin origin = slice.parts(path).values().stream()
                 .map(Part::origin)
                 .findFirst()

@@ -1,38 +1,52 @@
 package dev.replicheck.runtime.internal.game;
 
-import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.slice.Slice;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Spawn} describes. */
+/**
+ * What a {@link Spawn} describes.
+ *
+ * @param prefab the slice that the entities come from, or null for one entity made of {@code components} alone
+ * @param initialisers each is given the entities by path, with the main one at {@link #MAIN}
+ */
 public record SpawnRecipe<T extends Component>(
         String name,
         Class<T> type,
+        @Nullable Prefab prefab,
         List<Class<? extends Component>> components,
-        List<Consumer<Entity>> initialisers,
+        List<Consumer<Function<String, Entity>>> initialisers,
         @Nullable String owner,
         @Nullable String worker) {
+
+    /** The path that stands for the main entity. No entity of a slice has it. */
+    public static final String MAIN = "";
+
+    /** A slice, and the path of the entity in it that has the main component. */
+    public record Prefab(Slice slice, String mainPath) {}
 
     public SpawnRecipe<T> with(Class<? extends Component> component) {
         return components.contains(component)
                 ? this
-                : new SpawnRecipe<>(name, type, append(components, component), initialisers, owner, worker);
+                : new SpawnRecipe<>(name, type, prefab, append(components, component), initialisers, owner, worker);
     }
 
-    public SpawnRecipe<T> then(Consumer<Entity> initialiser) {
-        return new SpawnRecipe<>(name, type, components, append(initialisers, initialiser), owner, worker);
+    public SpawnRecipe<T> then(String path, Consumer<Entity> initialiser) {
+        Consumer<Function<String, Entity>> step = entities -> initialiser.accept(entities.apply(path));
+        return new SpawnRecipe<>(name, type, prefab, components, append(initialisers, step), owner, worker);
     }
 
     public SpawnRecipe<T> ownedBy(String player) {
-        return new SpawnRecipe<>(name, type, components, initialisers, player, worker);
+        return new SpawnRecipe<>(name, type, prefab, components, initialisers, player, worker);
     }
 
     public SpawnRecipe<T> on(String authority) {
-        return new SpawnRecipe<>(name, type, components, initialisers, owner, authority);
+        return new SpawnRecipe<>(name, type, prefab, components, initialisers, owner, authority);
     }
 
     private static <E> List<E> append(List<E> list, E element) {

@@ -1,5 +1,10 @@
 package dev.replicheck.testkit.check;
 
+import dev.replicheck.simnet.Host;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.internal.observer.ObservedMaps;
+import dev.replicheck.testkit.internal.run.Run;
+import java.util.Map;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +18,17 @@ import org.jspecify.annotations.Nullable;
  * @param <V> values, either immutable with value-based {@code equals}, or {@code byte[]}
  */
 public interface CopyObserver<K, V> {
+    /**
+     * Starts to watch a host's copy of a replicated map, in place of any earlier copy there. From now on the
+     * simulation checks invariants I1 to I6, and settling waits until all copies of that name are equal.
+     *
+     * @param name the same for every copy of one map
+     * @param live the map itself, or a view of it
+     */
+    static <K, V> CopyObserver<K, V> of(Simulation simulation, Host host, String name, Map<K, V> live) {
+        return ObservedMaps.of(Run.of(simulation)).observe(host, name, live);
+    }
+
     /** This copy may write from now on, at the version's epoch. A higher line says that it was restored. */
     void gained(Version version);
 
@@ -31,7 +47,7 @@ public interface CopyObserver<K, V> {
     /** This proxy has been brought to a version, and only these keys can have changed. */
     void applied(Version version, Collection<? extends K> keys);
 
-    /** A listener was told of a change. Null means absent. A layer without change events never calls this. */
+    /** A listener was told of a change. Null means absent. A copy's events are checked from its first one on. */
     void raised(K key, @Nullable V oldValue, @Nullable V newValue);
 
     /** The map as it is now is being sent to a store, as this version. */
@@ -40,6 +56,9 @@ public interface CopyObserver<K, V> {
     /** The store has acknowledged this version, so no crash may lose it. */
     void saved(Version version);
 
-    /** This node no longer keeps the copy. A crash of its host is noticed without this call. */
+    /**
+     * This node no longer keeps the copy. From the authority that means that the map is deleted, so call {@link #lost}
+     * first if another is to take over. A crash of the host is noticed without this call.
+     */
     void dropped();
 }

@@ -1,36 +1,40 @@
 package dev.replicheck.testkit.check;
 
-import java.util.List;
-
 /** The promises that are checked in every run, unless a test turns one off. */
 public enum Invariant {
     /** I1: every proxy equals some state that an authority published, and never an earlier one than before. */
-    PUBLISHED_STATES,
+    PUBLISHED_STATES("I1"),
     /** I2: after faults end, every copy comes to equal the authority. */
-    CONVERGENCE,
+    CONVERGENCE("I2"),
     /** I3: replaying a copy's change events rebuilds it, with none missing, repeated or empty. */
-    EVENT_REPLAY,
+    EVENT_REPLAY("I3"),
     /** I4: no write is accepted at an epoch after a higher one was granted, and in the end one node can write. */
-    SINGLE_WRITER,
+    SINGLE_WRITER("I4"),
     /** I5: accepted writes survive handovers. A crash may lose only those after the last acknowledged save. */
-    NO_LOST_WRITES,
+    NO_LOST_WRITES("I5"),
     /** I6: no value changes in place without being marked dirty. */
-    NO_SILENT_CHANGES,
+    NO_SILENT_CHANGES("I6"),
     /** I7: no write is ignored for lack of authority. */
-    NO_IGNORED_WRITES,
+    NO_IGNORED_WRITES("I7"),
     /** I8: reliable RPCs run at most once and in order, and their callers are told the truth. */
-    RPC_DELIVERY,
+    RPC_DELIVERY("I8"),
     /** I9: a client is sent only the entities that it holds and the variables that it may see. */
-    NEED_TO_KNOW,
+    NEED_TO_KNOW("I9"),
     /** I10: stored records never go back, and a restore yields the last acknowledged save or a later one. */
-    DURABLE_RECORDS,
+    DURABLE_RECORDS("I10"),
     /** I11: no buffer, listener, timer or queue outlives its use. */
-    NO_LEAKS,
+    NO_LEAKS("I11"),
     /** I12: no exception escapes game code or a pipeline. */
-    NO_ESCAPED_EXCEPTIONS;
+    NO_ESCAPED_EXCEPTIONS("I12");
 
-    /** The short name by which the manual knows it, from {@code I1} to {@code I12}. */
+    private final String id;
+
+    Invariant(String id) {
+        this.id = id;
+    }
+
+    /** The short name that the manual and {@code replicheck.ignore} use, from {@code I1} to {@code I12}. */
     public String id() {
-        return "I" + (List.of(values()).indexOf(this) + 1);
+        return id;
     }
 }

@@ -1,7 +1,4 @@
-/**
- * The built-in invariants: their names, their switches, and the observer through which any replication layer can
- * feed them.
- */
+/** The observer through which a replication layer of your own gets the built-in invariants. */
 @NullMarked
 package dev.replicheck.testkit.check;
 

@@ -7,7 +7,7 @@ import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.ledger.Violation;
+import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -51,7 +51,7 @@ public final class Convergence implements Checker {
     }
 
     /** Says which keys differ on which copy. */
-    public Violation explain() {
+    public Breach explain() {
         Copy authority = subject.authority();
         if (authority == null) {
             List<String> holders = subject.copies().stream().map(Copy::node).toList();
@@ -59,7 +59,7 @@ public final class Convergence implements Checker {
                     + ", and is still held by "
                     + holders.stream().limit(MOST_COPIES).collect(Collectors.joining(", "))
                     + (holders.size() > MOST_COPIES ? " and " + (holders.size() - MOST_COPIES) + " more" : "");
-            return new Violation(CONVERGENCE, problem, subject.dispute(holders, List.of()));
+            return new Breach(CONVERGENCE, problem, subject.dispute(holders, List.of()));
         }
         StringBuilder problem = new StringBuilder(
                 subject.name() + " has not converged on what " + authority.node() + " holds at " + authority.version());
@@ -80,7 +80,7 @@ public final class Convergence implements Checker {
         if (nodes.size() > MOST_COPIES) {
             problem.append("\n  and on ").append(nodes.size() - MOST_COPIES).append(" more copies");
         }
-        return new Violation(CONVERGENCE, problem.toString(), subject.dispute(nodes, disputed));
+        return new Breach(CONVERGENCE, problem.toString(), subject.dispute(nodes, disputed));
     }
 
     private List<Change> differences(Copy copy, Copy authority) {

@@ -23,7 +23,10 @@ final class EventReplay implements Checker {
 
     private record Replayed(@Nullable Object value) {}
 
+    private record SilentUpdate(Place place, Change change) {}
+
     private final Subject subject;
+    private final List<SilentUpdate> silentUpdates = new ArrayList<>(0);
     private final Map<Place, Replayed> differing = new LinkedHashMap<>();
 
     EventReplay(Subject subject) {
@@ -44,8 +47,21 @@ final class EventReplay implements Checker {
 
     @Override
     public void wrote(Copy copy, Change change) {
-        if (copy.listens() && subject.layout().raisesEvents(change.key())) {
+        if (copy.listens()) {
             differing.putIfAbsent(new Place(copy, change.key()), new Replayed(change.from()));
+        }
+    }
+
+    @Override
+    public void sampled(Copy copy, Change change) {
+        wrote(copy, change);
+    }
+
+    @Override
+    public void wroteSilently(Copy copy, Change change) {
+        Place place = new Place(copy, change.key());
+        if (differing.containsKey(place)) {
+            silentUpdates.add(new SilentUpdate(place, change));
         }
     }
 
@@ -63,13 +79,27 @@ final class EventReplay implements Checker {
         } else if (!Change.same(event.from(), known)) {
             report(copy, event, "but its listeners last knew it as " + subject.text(key, known));
         }
-        if (!Change.same(event.to(), copy.get(key))) {
-            differing.put(place, new Replayed(event.to()));
+        Object replayed = afterSilentUpdates(place, event.to());
+        if (!Change.same(replayed, copy.get(key))) {
+            differing.put(place, new Replayed(replayed));
         }
+    }
+
+    /** Replays the silent updates that were made while the event that led to a value was still queued. */
+    private @Nullable Object afterSilentUpdates(Place place, @Nullable Object value) {
+        for (int i = 0; i < silentUpdates.size(); i++) {
+            SilentUpdate update = silentUpdates.get(i);
+            if (update.place().equals(place) && Change.same(update.change().from(), value)) {
+                silentUpdates.remove(i);
+                return afterSilentUpdates(place, update.change().to());
+            }
+        }
+        return value;
     }
 
     @Override
     public void eventEnded() {
+        silentUpdates.clear();
         if (differing.isEmpty()) {
             return;
         }

@@ -8,7 +8,7 @@ import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.ledger.Violation;
+import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,7 +58,10 @@ final class NoLostWrites implements Checker {
             // Overtaken before it heard of its grant. It may not write, which I4 checks.
             return;
         }
-        if (tenure != null && version.line() > tenure.line() && excused) {
+        if (subject.hasEnded()) {
+            acknowledged = null;
+            restorable.clear();
+        } else if (tenure != null && version.line() > tenure.line() && excused) {
             checkRestore(copy);
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
@@ -96,7 +99,7 @@ final class NoLostWrites implements Checker {
                 + holder + " did not fail";
         String problem = "no node holds " + subject.name() + " any more" + why;
         return new Finding(
-                NO_LOST_WRITES, () -> new Violation(NO_LOST_WRITES, problem, subject.dispute(List.of(holder), List.of())));
+                NO_LOST_WRITES, () -> new Breach(NO_LOST_WRITES, problem, subject.dispute(List.of(holder), List.of())));
     }
 
     private void checkHandover(Copy copy, boolean restored) {

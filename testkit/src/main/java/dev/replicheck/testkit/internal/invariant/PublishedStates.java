@@ -32,6 +32,7 @@ final class PublishedStates implements Checker {
     private static final int FEW_CHANGES = 8;
 
     private final Subject subject;
+    private final LooseValues looseValues;
     private final Publications publications = new Publications();
     private final Map<Copy, Publication> verified = new HashMap<>();
     private Set<Object> unpublished = new HashSet<>();
@@ -39,15 +40,23 @@ final class PublishedStates implements Checker {
 
     PublishedStates(Subject subject) {
         this.subject = subject;
+        this.looseValues = new LooseValues(subject);
     }
 
     @Override
     public void gained(Copy copy, Version version, List<Change> changes) {
         dropped(copy);
+        copy.contents().forEach(looseValues::written);
+    }
+
+    @Override
+    public void sampled(Copy copy, Change change) {
+        looseValues.check(copy, change);
     }
 
     @Override
     public void wrote(Copy copy, Change change) {
+        looseValues.written(change.key(), change.to());
         if (copy == publisher) {
             unpublished.add(change.key());
         } else {
@@ -98,6 +107,7 @@ final class PublishedStates implements Checker {
 
     @Override
     public void dropped(Copy copy) {
+        looseValues.forget(copy);
         verified.remove(copy);
         if (copy == publisher) {
             publisher = null;

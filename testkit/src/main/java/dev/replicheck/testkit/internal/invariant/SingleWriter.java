@@ -8,7 +8,7 @@ import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.ledger.Violation;
+import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +24,10 @@ final class SingleWriter implements Checker {
 
     @Override
     public void granted(String node, long epoch) {
-        if (epoch > highestEpoch) {
+        if (epoch > highestEpoch || (epoch == highestEpoch && holder.isEmpty())) {
             highestEpoch = epoch;
             holder = node;
-        } else if (epoch == highestEpoch && !node.equals(holder)) {
+        } else if (epoch == highestEpoch && !node.isEmpty() && !node.equals(holder)) {
             String problem = "both " + holder + " and " + node + " were given epoch " + epoch + " of " + subject.name();
             subject.report(SINGLE_WRITER, node, List.of(), problem);
         }
@@ -44,7 +44,7 @@ final class SingleWriter implements Checker {
         if (!copy.isAuthority() || version == null) {
             report(copy, change, "without authority");
         } else if (version.epoch() < highestEpoch) {
-            report(copy, change, "at epoch " + version.epoch() + ", after " + holder + " was given epoch " + highestEpoch);
+            report(copy, change, "at epoch " + version.epoch() + ", after " + (holder.isEmpty() ? "another node" : holder) + " was given epoch " + highestEpoch);
         }
     }
 
@@ -58,14 +58,14 @@ final class SingleWriter implements Checker {
         return settled ? null : new Finding(SINGLE_WRITER, this::explain);
     }
 
-    private Violation explain() {
+    private Breach explain() {
         List<String> writers =
                 subject.copies().stream().filter(Copy::isAuthority).map(Copy::node).toList();
         String problem = writers.isEmpty()
                 ? "no node can write " + subject.name()
                         + (holder.isEmpty() ? "" : "; epoch " + highestEpoch + " was given to " + holder)
                 : String.join(" and ", writers) + " can each write " + subject.name();
-        return new Violation(SINGLE_WRITER, "after healing, " + problem, subject.dispute(writers, List.of()));
+        return new Breach(SINGLE_WRITER, "after healing, " + problem, subject.dispute(writers, List.of()));
     }
 
     private void report(Copy copy, Change change, String when) {

@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Ledger;
@@ -13,8 +13,13 @@ import java.util.function.Function;
 public final class StateInvariants {
     private StateInvariants() {}
 
-    /** A ledger that checks them. Causes come before effects, since the first violation is the one reported. */
-    public static Ledger watching(World world) {
+    /** The run's one ledger. */
+    public static Ledger ledgerOf(Run run) {
+        return run.attachment(Ledger.class, () -> newLedger(run));
+    }
+
+    /** Causes come before effects, since the first breach is the one reported. */
+    private static Ledger newLedger(Run run) {
         Map<Invariant, Function<Subject, Checker>> checkers = new LinkedHashMap<>();
         checkers.put(Invariant.SINGLE_WRITER, SingleWriter::new);
         checkers.put(Invariant.NO_LOST_WRITES, NoLostWrites::new);
@@ -22,6 +27,6 @@ public final class StateInvariants {
         checkers.put(Invariant.EVENT_REPLAY, EventReplay::new);
         checkers.put(Invariant.NO_SILENT_CHANGES, NoSilentChanges::new);
         checkers.put(Invariant.CONVERGENCE, Convergence::new);
-        return new Ledger(world, checkers);
+        return new Ledger(run, checkers);
     }
 }

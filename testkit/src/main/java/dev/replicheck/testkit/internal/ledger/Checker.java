@@ -10,12 +10,20 @@ import org.jspecify.annotations.Nullable;
  * <p>In each call the copy already has its new contents, and still has its old version and role.
  */
 public interface Checker {
-    /** The arbiter gave a node an epoch, which the node may not know yet. */
+    /** The arbiter gave a node an epoch, which the node may not know yet. The node is empty if it has no name yet. */
     default void granted(String node, long epoch) {}
 
     default void gained(Copy copy, Version version, List<Change> changes) {}
 
     default void wrote(Copy copy, Change change) {}
+
+    /** A write that by design raises no event. */
+    default void wroteSilently(Copy copy, Change change) {
+        wrote(copy, change);
+    }
+
+    /** A proxy changed a loose key. */
+    default void sampled(Copy copy, Change change) {}
 
     default void published(Copy copy, Version version) {}
 

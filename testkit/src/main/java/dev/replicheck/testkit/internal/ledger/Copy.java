@@ -77,7 +77,7 @@ public final class Copy {
 
     /** Sets or removes a key, as part of the next {@link #applied} or {@link #gained}. */
     public void stage(Object key, @Nullable Object value) {
-        Object old = value == null ? contents.remove(key) : contents.put(key, value);
+        Object old = set(key, value);
         if (!Change.same(old, value)) {
             if (staged == null) {
                 staged = new ArrayList<>(2);
@@ -111,6 +111,7 @@ public final class Copy {
         for (Checker checker : subject.touch()) {
             checker.gained(this, next, changes);
         }
+        subject.gained(next);
         version = next;
         authority = true;
     }
@@ -124,10 +125,24 @@ public final class Copy {
     }
 
     public void wrote(Object key, @Nullable Object value) {
-        Change change = new Change(key, value == null ? contents.remove(key) : contents.put(key, value), value);
-        subject.narrator().note(this, Act.WROTE, version, List.of(change));
+        Change change = change(Act.WROTE, key, value);
         for (Checker checker : subject.touch()) {
             checker.wrote(this, change);
+        }
+    }
+
+    public void wroteSilently(Object key, @Nullable Object value) {
+        Change change = change(Act.WROTE, key, value);
+        for (Checker checker : subject.touch()) {
+            checker.wroteSilently(this, change);
+        }
+    }
+
+    /** A proxy changed a loose key, which belongs to no version. */
+    public void sampled(Object key, @Nullable Object value) {
+        Change change = change(Act.APPLIED, key, value);
+        for (Checker checker : subject.touch()) {
+            checker.sampled(this, change);
         }
     }
 
@@ -162,6 +177,16 @@ public final class Copy {
             subject.narrator().dropped(this, why);
             subject.remove(this);
         }
+    }
+
+    private Change change(Act act, Object key, @Nullable Object value) {
+        Change change = new Change(key, set(key, value), value);
+        subject.narrator().note(this, act, version, List.of(change));
+        return change;
+    }
+
+    private @Nullable Object set(Object key, @Nullable Object value) {
+        return value == null ? contents.remove(key) : contents.put(key, value);
     }
 
     private List<Change> takeStaged() {

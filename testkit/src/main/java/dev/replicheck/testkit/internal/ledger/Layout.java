@@ -23,9 +23,4 @@ public interface Layout {
     default boolean isLoose(Object key) {
         return false;
     }
-
-    /** Whether changes to a key raise events. */
-    default boolean raisesEvents(Object key) {
-        return true;
-    }
 }

@@ -1,54 +1,61 @@
 package dev.replicheck.testkit.internal.ledger;
 
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.trace.Trace;
-import dev.replicheck.testkit.check.Invariant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** All entities under watch in one run. Only those that changed are looked at again. */
 public final class Ledger {
-    private final World world;
+    private final Run run;
     private final Map<Invariant, Function<Subject, Checker>> checkers;
-    private final Set<Invariant> enabled = EnumSet.allOf(Invariant.class);
     private final Map<String, Subject> subjects = new LinkedHashMap<>();
     private final List<Subject> changedInEvent = new ArrayList<>();
     private final Deque<Subject> inDoubt = new ArrayDeque<>();
 
     /** A ledger whose entities each get these checkers, in the map's order. */
-    public Ledger(World world, Map<Invariant, Function<Subject, Checker>> checkers) {
-        this.world = world;
+    public Ledger(Run run, Map<Invariant, Function<Subject, Checker>> checkers) {
+        this.run = run;
         this.checkers = checkers;
-        world.afterEachEvent(this::eventEnded);
+        run.afterEachEvent(this::eventEnded);
+        run.ending().lastCheck(this::runEnded);
+    }
+
+    public Run run() {
+        return run;
     }
 
     public World world() {
-        return world;
+        return run.world();
     }
 
     public boolean isEnabled(Invariant invariant) {
-        return enabled.contains(invariant);
+        return !run.isIgnored(invariant);
     }
 
-    public void disable(Invariant invariant) {
-        enabled.remove(invariant);
-    }
-
-    /** Latches a violation, unless its invariant is off. */
-    public void report(Violation violation) {
-        if (isEnabled(violation.invariant())) {
-            world.fail(violation);
+    /** Latches a breach, unless its invariant is off. */
+    public void report(Breach breach) {
+        if (isEnabled(breach.invariant()) && run.world().failure() == null) {
+            run.violate(Breach.title(breach.invariant()), explain(breach), null);
         }
+    }
+
+    /** The words for a breach. A failure that quotes them gets its story told. */
+    public String explain(Breach breach) {
+        if (breach.dispute() != null) {
+            breach.dispute().noteIn(trace(), breach.problem());
+        }
+        return breach.problem();
     }
 
     public Collection<Subject> subjects() {
@@ -84,11 +91,7 @@ public final class Ledger {
 
     /** A node crashed or had its lease revoked, which excuses the loss of what it had not saved. */
     public void failed(String node) {
-        for (Subject subject : subjects.values()) {
-            for (Checker checker : subject.touch()) {
-                checker.failed(node);
-            }
-        }
+        subjects.values().forEach(subject -> subject.failed(node));
     }
 
     /** Something that an enabled invariant still waits for, or null. Cheap enough to ask after every event. */
@@ -105,8 +108,7 @@ public final class Ledger {
         return null;
     }
 
-    /** Makes the last checks of a run that has had its time to heal. */
-    public void runEnded() {
+    private void runEnded() {
         eventEnded();
         for (Subject subject : subjects.values()) {
             for (Checker checker : subject.checkers()) {
@@ -120,7 +122,7 @@ public final class Ledger {
     }
 
     Trace trace() {
-        return world.trace();
+        return run.world().trace();
     }
 
     void touched(Subject subject) {

@@ -105,6 +105,13 @@ public final class Subject {
         }
     }
 
+    /** A node crashed or had its lease revoked. */
+    public void failed(String node) {
+        for (Checker checker : touch()) {
+            checker.failed(node);
+        }
+    }
+
     /** The entity was despawned on purpose, so its copies are to go. */
     public void end() {
         ended = true;
@@ -113,7 +120,7 @@ public final class Subject {
 
     /** Latches a violation that concerns some keys on one node. */
     public void report(Invariant invariant, String node, List<Change> about, String problem) {
-        ledger.report(new Violation(invariant, problem, dispute(List.of(node), about)));
+        ledger.report(new Breach(invariant, problem, dispute(List.of(node), about)));
     }
 
     public Dispute dispute(List<String> nodes, List<Change> about) {
@@ -150,6 +157,11 @@ public final class Subject {
 
     Narrator narrator() {
         return narrator;
+    }
+
+    /** A despawned entity can come back, but only on a new line. */
+    void gained(Version version) {
+        ended &= newest != null && version.line() <= newest.line();
     }
 
     void published(Version version, Audiences shownTo) {

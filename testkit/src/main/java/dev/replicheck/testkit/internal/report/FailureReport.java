@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.log.LogLine;
@@ -14,6 +13,7 @@ import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.story.Journeys;
 import dev.replicheck.testkit.internal.story.Story;
 import dev.replicheck.testkit.internal.timeline.Timeline;
 import java.io.IOException;
@@ -56,14 +56,14 @@ public final class FailureReport {
     /** Adds the steps and the story of a recorded run, under a heading such as "Seed 8f3a, shrunk from 9 steps to 2". */
     public FailureReport explain(String origin) {
         Outcome.Recording recording = requireNonNull(outcome.recording());
-        Trace trace = recording.run().world().trace();
+        Journeys journeys = new Journeys(recording.run().world().trace(), recording.events());
         String heading = origin + conditions();
         paragraphs.add(heading + ":\n" + steps());
-        paragraphs.add(Story.of(trace, failure.cause()));
+        paragraphs.add(Story.of(journeys, failure.cause()));
         paragraphs.addAll(recording.sections());
         paragraphs.add(log(recording.logs()));
         try {
-            Timeline.of(trace, failure.time(), test.shortName(), heading, failure.cause()).writeTo(files.timeline());
+            Timeline.of(journeys, failure.time(), test.shortName(), heading, failure.cause()).writeTo(files.timeline());
             timeline = files.timeline();
         } catch (IOException e) {
             paragraphs.add("The timeline could not be written: " + e);

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.run;
 import dev.replicheck.simnet.internal.HostFailure;
 import dev.replicheck.simnet.internal.Runaway;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.testkit.internal.ledger.Violation;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import java.util.Arrays;
 import java.util.List;
@@ -29,9 +28,6 @@ public record Failure(String identity, String message, Throwable cause, long tim
     static Failure of(Throwable thrown, long time) {
         if (thrown instanceof CheckFailure broken) {
             return new Failure(broken.name(), summary(thrown), thrown, time, true);
-        }
-        if (thrown instanceof Violation violation) {
-            return new Failure(violation.invariant().id(), String.valueOf(thrown.getMessage()), thrown, time, true);
         }
         if (thrown instanceof Runaway) {
             return new Failure("runaway", summary(thrown), thrown, time, true);

@@ -46,6 +46,10 @@ public final class Journey {
         return fate;
     }
 
+    public boolean arrived() {
+        return fate == Fate.DELIVERED || fate == Fate.DELAYED;
+    }
+
     /** When it arrived or was lost. Meaningless while it is in flight. */
     public long end() {
         return end;

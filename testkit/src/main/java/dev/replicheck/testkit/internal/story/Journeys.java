@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * before sending it, or else what its receiver applied on reading it.
  */
 public final class Journeys {
+    private final List<TraceEvent> events;
     private final Map<Long, Journey> byMessage = new HashMap<>();
     private final Map<Cargo.Item, List<String>> publishedKeys = new HashMap<>();
     private final List<Cargo.Item> outgoing = new ArrayList<>();
@@ -24,8 +25,10 @@ public final class Journeys {
     private String turnHost = "";
     private long turnTime;
 
-    public Journeys(Trace trace) {
-        for (TraceEvent event : trace.events()) {
+    /** Reads the events that a trace held when its run failed. What the shutdown added would only mislead. */
+    public Journeys(Trace trace, List<TraceEvent> events) {
+        this.events = events;
+        for (TraceEvent event : events) {
             if (event instanceof TraceEvent.Sent sent) {
                 sent(new Journey(sent, trace.describe(sent)));
             } else if (event instanceof TraceEvent.Delayed delayed) {
@@ -42,6 +45,10 @@ public final class Journeys {
                 noted(note, copy);
             }
         }
+    }
+
+    public List<TraceEvent> events() {
+        return events;
     }
 
     /** The journey of a message of the trace. */

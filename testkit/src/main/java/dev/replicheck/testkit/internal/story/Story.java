@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.internal.story;
 
-import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.story.CopyNote.Act;
@@ -28,19 +27,19 @@ public final class Story {
     private final Set<String> reached = new HashSet<>();
     private @Nullable Version published;
 
-    private Story(Trace trace, Dispute dispute) {
-        this.events = trace.events();
-        this.journeys = new Journeys(trace);
+    private Story(Journeys journeys, Dispute dispute) {
+        this.events = journeys.events();
+        this.journeys = journeys;
         this.dispute = dispute;
         this.key = dispute.keys().get(0);
     }
 
     /** The story of the first key that a failure disputes, or nothing if it disputes none. */
-    public static String of(Trace trace, Throwable failure) {
-        Dispute dispute = Dispute.behind(failure);
-        return dispute == null || dispute.keys().isEmpty() || !trace.isRecording()
+    public static String of(Journeys journeys, Throwable failure) {
+        Dispute dispute = Dispute.behind(failure, journeys.events());
+        return dispute == null || dispute.keys().isEmpty()
                 ? ""
-                : new Story(trace, dispute).tell();
+                : new Story(journeys, dispute).tell();
     }
 
     private String tell() {
@@ -121,9 +120,12 @@ public final class Story {
         if (published == null || reached.contains(sent.to()) || !journey.carries(dispute.entity(), published)) {
             return;
         }
-        int number = messagesTo.merge(sent.to(), 1, Integer::sum);
-        if (number == 1 || (number <= MOST_MESSAGES_PER_NODE && dispute.nodes().contains(sent.to()))) {
+        if (messagesTo.merge(sent.to(), 1, Integer::sum) <= MOST_MESSAGES_PER_NODE) {
             add(sent, sent.from() + " sent " + journey.description().name() + " to " + sent.to() + ": " + fate(journey));
+        }
+        if (journey.fate() != Journey.Fate.LOST && !(journey.arrived() && dispute.nodes().contains(sent.to()))) {
+            // Later messages to this node would add nothing.
+            messagesTo.put(sent.to(), MOST_MESSAGES_PER_NODE);
         }
     }
 

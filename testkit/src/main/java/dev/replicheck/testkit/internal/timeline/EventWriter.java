@@ -1,7 +1,6 @@
 package dev.replicheck.testkit.internal.timeline;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.story.CopyNote;
 import dev.replicheck.testkit.internal.story.Dispute;
@@ -26,12 +25,12 @@ final class EventWriter {
     private final List<TraceEvent> shown;
     private final Map<Long, Long> faultEnds = new HashMap<>();
 
-    EventWriter(JsonGenerator json, Trace trace, Lanes lanes) {
+    EventWriter(JsonGenerator json, Journeys journeys, Lanes lanes) {
         this.json = json;
         this.lanes = lanes;
-        this.journeys = new Journeys(trace);
-        this.shown = trace.events().stream().filter(EventWriter::isShown).toList();
-        for (TraceEvent event : trace.events()) {
+        this.journeys = journeys;
+        this.shown = journeys.events().stream().filter(EventWriter::isShown).toList();
+        for (TraceEvent event : journeys.events()) {
             if (event instanceof TraceEvent.FaultEnded ended) {
                 faultEnds.put(ended.fault(), ended.time());
             }
@@ -74,7 +73,8 @@ final class EventWriter {
                 || event instanceof TraceEvent.Delayed
                 || event instanceof TraceEvent.Lost
                 || event instanceof TraceEvent.FaultEnded
-                || event instanceof TraceEvent.TimerFired);
+                || event instanceof TraceEvent.TimerFired
+                || (event instanceof TraceEvent.Note note && note.attachment() instanceof Dispute));
     }
 
     private static boolean hasLastingEffect(TraceEvent event) {

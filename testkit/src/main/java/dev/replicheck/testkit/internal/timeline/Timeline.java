@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.testkit.internal.story.Journeys;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.story.Dispute;
 import dev.replicheck.testkit.internal.story.Story;
@@ -25,14 +25,14 @@ public final class Timeline {
     private static final List<String> SCRIPTS =
             List.of("run.js", "painter.js", "chart.js", "list.js", "inspector.js", "page.js");
 
-    private final Trace trace;
+    private final Journeys journeys;
     private final long failedAt;
     private final String title;
     private final String subtitle;
     private final Throwable failure;
 
-    private Timeline(Trace trace, long failedAt, String title, String subtitle, Throwable failure) {
-        this.trace = trace;
+    private Timeline(Journeys journeys, long failedAt, String title, String subtitle, Throwable failure) {
+        this.journeys = journeys;
         this.failedAt = failedAt;
         this.title = title;
         this.subtitle = subtitle;
@@ -40,8 +40,8 @@ public final class Timeline {
     }
 
     /** The timeline of a recorded trace that ended in a failure at a virtual time. */
-    public static Timeline of(Trace trace, long failedAt, String title, String subtitle, Throwable failure) {
-        return new Timeline(trace, failedAt, title, subtitle, failure);
+    public static Timeline of(Journeys journeys, long failedAt, String title, String subtitle, Throwable failure) {
+        return new Timeline(journeys, failedAt, title, subtitle, failure);
     }
 
     /** Writes the page, whole or not at all. */
@@ -74,8 +74,8 @@ public final class Timeline {
         String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString())
                 .strip();
         String headline = message.lines().findFirst().orElse(failure.toString()).replaceFirst(":$", "");
-        String detail = (message.lines().count() > 1 ? message : "") + "\n\n" + Story.of(trace, failure);
-        List<TraceEvent> events = trace.events();
+        String detail = (message.lines().count() > 1 ? message : "") + "\n\n" + Story.of(journeys, failure);
+        List<TraceEvent> events = journeys.events();
         Lanes lanes = new Lanes(events);
         try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
@@ -86,10 +86,10 @@ public final class Timeline {
             json.writeStringField("subtitle", subtitle);
             json.writeStringField("headline", headline);
             json.writeArrayFieldStart("events");
-            EventWriter writer = new EventWriter(json, trace, lanes);
+            EventWriter writer = new EventWriter(json, journeys, lanes);
             int omitted = writer.writeLast(mostEvents);
             long lastTime = events.isEmpty() ? 0 : events.get(events.size() - 1).time();
-            writer.writeFailure(Math.max(failedAt, lastTime), headline, detail.strip(), Dispute.behind(failure));
+            writer.writeFailure(Math.max(failedAt, lastTime), headline, detail.strip(), Dispute.behind(failure, events));
             json.writeEndArray();
             json.writeNumberField("omitted", omitted);
             writer.writeTexts("lanes", lanes.names());

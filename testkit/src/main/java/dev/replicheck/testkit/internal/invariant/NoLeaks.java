@@ -1,0 +1,69 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
+
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** I11: listeners, timers, queues and tables do not outlive their use. The network itself counts buffers. */
+public final class NoLeaks {
+    private NoLeaks() {}
+
+    /** Follows one copy's listeners from tenure to tenure. Some may stay once, since they can be set up lazily. */
+    public static final class Listeners {
+        private int beforeHooks;
+        private int afterHooks;
+        private int tenuresThatLeft;
+
+        /** The copy gained authority, and no hook has run yet. */
+        public void gained(Copy copy, int count) {
+            boolean stayed = afterHooks > beforeHooks && count >= afterHooks;
+            tenuresThatLeft = stayed ? tenuresThatLeft + 1 : 0;
+            beforeHooks = count;
+            afterHooks = count;
+            if (tenuresThatLeft >= 2) {
+                String problem = copy.subject().name() + " gets more listeners each time " + copy.node()
+                        + " gains authority, and has " + count + " now. Cancel them in onLostAuthority";
+                copy.subject().report(NO_LEAKS, copy.node(), List.of(), problem);
+            }
+        }
+
+        /** The hooks of that gain have run. */
+        public void hooksRan(int count) {
+            afterHooks = count;
+        }
+    }
+
+    /** A node that has stopped must leave no timer behind. */
+    public static void checkStopped(Ledger ledger, String node, int timers) {
+        if (timers > 0) {
+            report(ledger, node + " has stopped, and still has " + timers + (timers == 1 ? " timer" : " timers"));
+        }
+    }
+
+    /**
+     * In a settled cluster, a node's queues are empty and its tables have no more rows than there are things to list.
+     *
+     * @param census sizes by name, where a name with "queue" in it is a queue's, and one with "pairs" a table's that
+     *     has a row for each entity and node
+     */
+    public static void checkSettled(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
+        census.forEach((name, size) -> {
+            String words = name.toLowerCase(Locale.ROOT);
+            long most = words.contains("pairs") ? entities * nodes : entities + nodes;
+            if (words.contains("queue") && size > 0) {
+                report(ledger, node + " is idle, and still has " + size + " in \"" + name + "\"");
+            } else if (size > most) {
+                report(ledger, node + " has " + size + " in \"" + name + "\", for " + entities + " entities and " + nodes + " nodes");
+            }
+        });
+    }
+
+    private static void report(Ledger ledger, String problem) {
+        ledger.report(new Breach(NO_LEAKS, problem, null));
+    }
+}

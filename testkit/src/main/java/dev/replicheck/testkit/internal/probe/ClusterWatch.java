@@ -1,0 +1,219 @@
+package dev.replicheck.testkit.internal.probe;
+
+import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.ledger.Finding;
+import dev.replicheck.testkit.internal.invariant.StateInvariants;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.invariant.NoLeaks;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one cluster: it gives each boot of a node its probe, and says how copies differ. Nodes go by host name. */
+public final class ClusterWatch {
+    private final Ledger ledger;
+    private final Interest interest;
+    private final Agenda agenda;
+    private final Loans loans;
+    private final Leases leases = new Leases();
+    private final Entities entities = new Entities(this);
+    private final Map<String, NodeWatch> nodes = new LinkedHashMap<>();
+    private @Nullable EntityWatch straggler;
+    private int recentlyGone;
+    private boolean disturbed;
+
+    /** A watch that also announces its nodes' moments to the run. */
+    public ClusterWatch(Run run, Duration tick, Interest interest) {
+        this.ledger = StateInvariants.ledgerOf(run);
+        this.interest = interest;
+        this.agenda = new Agenda(ledger.world(), tick.toNanos());
+        this.loans = new Loans(agenda);
+        ledger.world().trace().addDescriber(new WireDescriber(entities)::describe);
+    }
+
+    /** The probe for a new boot of a worker, a gateway or the coordinator. */
+    public Probe server(String node) {
+        return boot(new NodeWatch(this, node, null, Wire.PROTOCOL));
+    }
+
+    /** The probe for a new boot of a client. */
+    public Probe client(String node, String player, int protocol) {
+        return boot(new NodeWatch(this, node, player, protocol));
+    }
+
+    /** A node lost all its memory. Does nothing if it is not up. */
+    public void crashed(String node) {
+        NodeWatch watch = remove(node, "in a crash");
+        if (watch != null && watch.player() == null) {
+            disturbed();
+        }
+    }
+
+    /** A node has left or stopped, with this many timers still set. Does nothing if it is not up. */
+    public void stopped(String node, int timers) {
+        if (remove(node, "on stopping") != null) {
+            NoLeaks.checkStopped(ledger, node, timers);
+        }
+    }
+
+    /** A node's copy of an entity, if it has one. */
+    public @Nullable CopyView viewOn(String node, EntityId id) {
+        NodeWatch watch = nodes.get(node);
+        CopyWatch copy = watch == null ? null : watch.copyOf(id);
+        return copy == null ? null : copy.view;
+    }
+
+    /**
+     * Whether every copy of every entity equals its authority, and is where it should be. A "no" is cheap to repeat; a
+     * "yes" looks at all entities on all nodes. It does not depend on which invariants are on.
+     */
+    public boolean hasConverged() {
+        if (ledger.unsettled() != null) {
+            return false;
+        }
+        if (straggler == null || hasConverged(straggler)) {
+            straggler = entities.all().stream().filter(it -> !hasConverged(it)).findFirst().orElse(null);
+        }
+        return straggler == null;
+    }
+
+    /** How the copies of some entity differ, or null if {@link #hasConverged}. */
+    public @Nullable String divergence() {
+        Finding finding = ledger.unsettled();
+        if (finding != null) {
+            return ledger.explain(finding.explanation().get());
+        }
+        return hasConverged() || straggler == null ? null : divergence(straggler.id);
+    }
+
+    /** How the copies of an entity differ, key by key, or null. A failure that quotes it gets its story told. */
+    public @Nullable String divergence(EntityId id) {
+        EntityWatch entity = entities.find(id);
+        if (entity == null) {
+            return null;
+        }
+        if (!entity.convergence.holds()) {
+            return ledger.explain(entity.convergence.explain());
+        }
+        String node = misplaced(entity);
+        if (node == null) {
+            return null;
+        }
+        String problem = entity.subject.copyOn(node) == null
+                ? node + " should hold " + entity.subject.name() + ", and has no copy"
+                : node + " still holds " + entity.subject.name() + ", which is out of its interest";
+        return ledger.explain(
+                new Breach(Invariant.CONVERGENCE, problem, entity.subject.dispute(List.of(node), List.of())));
+    }
+
+    /** Makes the last checks of a node that is up, with its census, once the healed cluster has settled. */
+    public void settled(String node, Map<String, Integer> census) {
+        NodeWatch watch = nodes.get(node);
+        if (watch == null) {
+            return;
+        }
+        for (CopyWatch copy : watch.copies()) {
+            if (ledger.isEnabled(Invariant.NO_SILENT_CHANGES)) {
+                Loans.inspectAll(copy);
+            }
+            copy.settled();
+        }
+        NoLeaks.checkSettled(ledger, node, census, entities.all().size(), (long) nodes.size() + recentlyGone);
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    Agenda agenda() {
+        return agenda;
+    }
+
+    Loans loans() {
+        return loans;
+    }
+
+    Leases leases() {
+        return leases;
+    }
+
+    Entities entities() {
+        return entities;
+    }
+
+    @Nullable
+    NodeWatch node(String name) {
+        return nodes.get(name);
+    }
+
+    /** Something happened after which a receiver may be resynced, and miss RPCs. */
+    void disturbed() {
+        disturbed = true;
+    }
+
+    boolean wasDisturbed() {
+        return disturbed;
+    }
+
+    boolean isRecording() {
+        return ledger.world().trace().isRecording();
+    }
+
+    void note(String node, String kind, @Nullable EntityWatch entity, String text, @Nullable String detail) {
+        ledger.world().trace().note(node, kind, entity == null ? null : entity.subject.name(), null, text, detail);
+    }
+
+    private Probe boot(NodeWatch watch) {
+        crashed(watch.name());
+        nodes.put(watch.name(), watch);
+        return watch;
+    }
+
+    private @Nullable NodeWatch remove(String node, String why) {
+        NodeWatch watch = nodes.remove(node);
+        if (watch == null) {
+            return null;
+        }
+        watch.copies().forEach(copy -> copy.drop(why));
+        if (watch.isWorker()) {
+            ledger.failed(node);
+        }
+        recentlyGone++;
+        var callers = watch.callers();
+        agenda.onceForgotten(() -> {
+            recentlyGone--;
+            callers.forEach(caller -> entities.all().forEach(entity -> entity.calls.forget(caller)));
+        });
+        return watch;
+    }
+
+    private boolean hasConverged(EntityWatch entity) {
+        return entity.convergence.holds() && misplaced(entity) == null;
+    }
+
+    /** A node that lacks a copy that it should hold, or the other way round. */
+    private @Nullable String misplaced(EntityWatch entity) {
+        Copy authority = entity.subject.authority();
+        CopyView view = authority == null ? null : viewOn(authority.node(), entity.id);
+        if (view == null) {
+            return null;
+        }
+        for (String node : nodes.keySet()) {
+            Interest.Expectation expected = interest.of(node, view);
+            if (expected != Interest.Expectation.EITHER
+                    && (entity.subject.copyOn(node) != null) != (expected == Interest.Expectation.HOLDS)) {
+                return node;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
+import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.CopyObserver;
+import dev.replicheck.testkit.check.Version;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("I2")
+class ConvergenceTest {
+    @Test
+    void aDivergenceShowsTheKeysThatDifferOnEachCopy() {
+        String message = breachOf("I2", sim -> {
+            Board server = Board.server(sim).write("a", 1).write("same", 0).publish(1, 1);
+            server.write("a", null).write("b", 2).publish(1, 2);
+            new Board(sim, "alice").apply(1, 2, server.map);
+            new Board(sim, "bob").apply(1, 1, Map.of("a", 1, "same", 0));
+            new Board(sim, "carol");
+        });
+
+        assertThat(message).endsWith("""
+                  board has not converged on what server holds at v1.2:
+                    on bob, at v1.1
+                      a is 1 but should be absent
+                      b is absent but should be 2
+                    on carol, which has applied nothing
+                      b is absent but should be 2
+                      same is absent but should be 0\
+                """);
+    }
+
+    @Test
+    void settlingWaitsForALateCopy() {
+        assertPasses(sim -> {
+            Board server = Board.server(sim).write("a", 1).publish(1, 1);
+            Board bob = new Board(sim, "bob");
+            sim.host("bob").schedule(ofSeconds(3), () -> bob.apply(1, 1, server.map));
+
+            sim.settle();
+
+            assertThat(sim.now()).isBetween(ofSeconds(3), ofSeconds(4));
+        });
+    }
+
+    @Test
+    void aCopyOnACrashedHostNoLongerCounts() {
+        assertPasses(sim -> {
+            Board.server(sim).write("a", 1).publish(1, 1);
+            new Board(sim, "bob");
+            sim.host("bob").crash();
+        });
+    }
+
+    @Test
+    void aDeletedMapMustGoEverywhere() {
+        String message = breachOf("I2", sim -> {
+            Board server = Board.server(sim).publish(1, 1);
+            new Board(sim, "bob").apply(1, 1, Map.of());
+            server.observer.dropped();
+        });
+
+        assertThat(message).endsWith("board was despawned, and is still held by bob");
+    }
+}

@@ -1,0 +1,52 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
+import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.CopyObserver;
+import dev.replicheck.testkit.check.Version;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class CopyObserverTest {
+    @Test
+    @Tag("I6")
+    void aChangeThatWasNeverReportedIsFoundAtTheEnd() {
+        assertThat(breachOf("I6", sim -> Board.server(sim).write("a", 1).map.put("a", 2)))
+                .contains("board changed on server with no write or apply", "a is 2 but was last set to 1");
+    }
+
+    @Test
+    @Tag("I6")
+    void aByteArrayChangedInPlaceIsFound() {
+        String message = breachOf("I6", sim -> {
+            byte[] blob = {1};
+            CopyObserver.of(sim, sim.host("server"), "blobs", Map.of("k", blob)).gained(Version.of(1, 0));
+            blob[0] = 2;
+        });
+
+        assertThat(message).endsWith("k is 0x02 but was last set to 0x01");
+    }
+
+    @Test
+    void anArrayIsRefusedAsAKey() {
+        var outcome = Runs.run(sim -> CopyObserver.of(sim, sim.host("server"), "blobs", Map.of(new byte[1], 1)));
+
+        assertThat(outcome.failure().message()).contains("A key of blobs is an array. Keys need a value-based equals");
+    }
+
+    @Test
+    void aDeletedMapsNameCanBeUsedAgain() {
+        assertPasses(sim -> {
+            Board.server(sim).gain(Version.of(5, 0), Map.of()).observer.dropped();
+            Board.server(sim).write("a", 1);
+        });
+    }
+}

@@ -45,6 +45,7 @@ public final class SimHost implements Host {
     private final HostChannels channels;
     private final Ticker ticker = new HostTicker(this);
     private int boot = 1;
+    private int queuedCalls;
     private RandomGenerator random;
 
     SimHost(World world, String name) {
@@ -161,11 +162,21 @@ public final class SimHost implements Host {
         if (!isUp()) {
             throw new IllegalStateException(name + " has crashed, so it cannot run code until it restarts");
         }
-        if (isPaused()) {
-            new Task(world, this, "code run by the test", code).scheduleAt(world.now());
+        call(code);
+        world.afterScriptedCall();
+    }
+
+    /** Runs a call from outside the process as the process: at once, unless a pause holds it or an earlier call. */
+    public void call(Runnable code) {
+        if (isPaused() || queuedCalls > 0) {
+            queuedCalls++;
+            Runnable queued = () -> {
+                queuedCalls--;
+                code.run();
+            };
+            new Task(world, this, "code run by the test", queued).scheduleAt(world.now());
         } else {
             world.runAs(this, true, code);
-            world.afterScriptedCall();
         }
     }
 
@@ -207,6 +218,7 @@ public final class SimHost implements Host {
             down.start(name + " is down", name);
             world.eventsOf(this).forEach(Event::cancel);
             backlog.discard();
+            queuedCalls = 0;
             stack.crash();
             List.copyOf(crashListeners).forEach(Runnable::run);
         }

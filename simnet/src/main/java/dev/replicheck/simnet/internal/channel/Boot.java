@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.SimHost;
-import dev.replicheck.simnet.internal.Task;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.choice.Mix;
 import io.netty.channel.Channel;

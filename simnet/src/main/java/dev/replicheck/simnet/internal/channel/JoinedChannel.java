@@ -29,7 +29,10 @@ final class JoinedChannel {
         }
         JoinedChannel joined = new JoinedChannel(boot, channel, socket);
         boot.opened(channel);
-        socket.onChange(joined::read);
+        socket.onChange(() -> {
+            joined.write();
+            joined.read();
+        });
         boot.world.endpoints().pump(new EmbeddedPump(boot, channel, socket::error, joined::write));
     }
 
@@ -60,8 +63,8 @@ final class JoinedChannel {
             channel.releaseOutbound();
         }
         socket.flush();
-        if (!channel.isOpen()) {
-            channel.releaseOutbound();
+        // The channel has told its writers that these bytes were sent, so a close waits for them.
+        if (!channel.isOpen() && outbound.isEmpty()) {
             boot.closed(channel);
             socket.close(false);
         }

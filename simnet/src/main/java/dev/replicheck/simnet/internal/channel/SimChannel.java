@@ -90,7 +90,7 @@ abstract class SimChannel extends AbstractChannel {
     /** Runs a call from outside the process. No handler of a crashed process hears of it. */
     final ChannelFuture enter(Runnable call, ChannelPromise promise) {
         if (boot.isAlive()) {
-            boot.enter(call);
+            boot.host.call(call);
         } else if (!promise.isVoid()) {
             promise.tryFailure(new ClosedChannelException());
         }

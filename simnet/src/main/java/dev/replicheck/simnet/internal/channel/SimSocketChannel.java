@@ -61,17 +61,19 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
             if (promise.isDone() || !ensureOpen(promise)) {
                 return;
             }
-            if (driver != null) {
-                promise.tryFailure(
-                        driver.isConnecting() ? new ConnectionPendingException() : new AlreadyConnectedException());
+            if (driver != null && driver.isConnecting()) {
+                promise.tryFailure(new ConnectionPendingException());
                 return;
             }
             try {
+                if (driver != null) {
+                    throw new AlreadyConnectedException();
+                }
                 if (local != null) {
                     doBind(local);
                 }
                 attach(boot.host.stack().connect(remote, boundPort)).completeOnConnect(promise);
-            } catch (IOException | IllegalArgumentException e) {
+            } catch (IOException | AlreadyConnectedException | IllegalArgumentException e) {
                 promise.tryFailure(e);
                 close(voidPromise());
             }

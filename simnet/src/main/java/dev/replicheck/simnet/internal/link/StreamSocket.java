@@ -116,13 +116,14 @@ public final class StreamSocket extends Socket {
         }
     }
 
-    /** Closes in good order, unless told to {@code abort} or there are unread bytes: then the peer gets a reset. */
+    /** Closes in good order, followed by a reset if bytes are unread, as NIO does. An abort sends only the reset. */
     public void close(boolean abort) {
         if (state == State.OPEN) {
+            if (!abort) {
+                shutdownOutput();
+            }
             if (abort || available() > 0) {
                 finish(Kind.RESET);
-            } else {
-                shutdownOutput();
             }
             end(State.CLOSED, "closed");
         } else if (isLive()) {

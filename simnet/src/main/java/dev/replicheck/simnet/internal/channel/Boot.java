@@ -82,15 +82,6 @@ final class Boot {
         return world.currentHost() == host && world.inEvent() && world.onOwnThread();
     }
 
-    /** Runs a call that came from outside the process as the process: now, or after its pause. */
-    void enter(Runnable call) {
-        if (host.isPaused() && isAlive()) {
-            new Task(world, host, "a call on a channel", call).scheduleAt(world.now());
-        } else {
-            world.runAs(host, true, call);
-        }
-    }
-
     /** Latches an exception that no handler took, unless it only says that the connection is gone. */
     void unhandled(Throwable cause, @Nullable Throwable transportError) {
         if (isAlive() && cause != transportError && !(cause instanceof ClosedChannelException)) {

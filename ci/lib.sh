@@ -1,0 +1,48 @@
+# Sourced by the scripts in this folder. Needs only a JDK and Maven.
+#
+#   ROOT                  the checkout
+#   build                 compiles if any source is newer than the last build, and sets CLASS_PATH
+#   run_java ARGS...      builds, then runs java with every module and the specs' tests on the class path
+
+ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
+
+is_stale() {
+  local stamp="$1" module
+  for module in simnet runtime testkit specs ci; do
+    [[ -d "$ROOT/$module/target/classes" || ! -d "$ROOT/$module/src/main" ]] || return 0
+  done
+  [[ ! -f "$stamp" || -n "$(find "$ROOT/pom.xml" "$ROOT"/*/pom.xml "$ROOT"/*/src -newer "$stamp" -print -quit)" ]]
+}
+
+build() {
+  local stamp="$ROOT/ci/target/built" log="$ROOT/ci/target/build.log" separator=:
+  [[ "$OSTYPE" == msys* || "$OSTYPE" == cygwin* ]] && separator=';'
+  if is_stale "$stamp"; then
+    if ! command -v mvn >/dev/null; then
+      echo "Maven is needed to build Replicheck, but mvn is not on the PATH." >&2
+      exit 1
+    fi
+    echo "Building..." >&2
+    mkdir -p "$ROOT/ci/target"
+    # Dated from the start, so that an edit made during the build is seen next time.
+    touch "$stamp.next"
+    if ! (cd "$ROOT" && mvn -B -q -Dquick test-compile \
+      org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath \
+      -Dmdep.outputFile=target/dependencies.txt) >"$log" 2>&1; then
+      cat "$log" >&2
+      exit 1
+    fi
+    mv "$stamp.next" "$stamp"
+  fi
+  local part
+  CLASS_PATH="$ROOT/ci/target/classes"
+  for part in "$ROOT"/specs/target/{classes,test-classes} \
+    "$(<"$ROOT/specs/target/dependencies.txt")" "$(<"$ROOT/ci/target/dependencies.txt")"; do
+    CLASS_PATH+="$separator$part"
+  done
+}
+
+run_java() {
+  build
+  "${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$CLASS_PATH" "$@"
+}

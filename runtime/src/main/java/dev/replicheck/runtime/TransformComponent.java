@@ -156,7 +156,8 @@ public final class TransformComponent extends NetworkBehaviour {
         if (following != null) {
             following.disconnect();
         }
-        following = parent.get().isNone() ? null : connect(CHILDREN, parent.get().id(), this::update);
+        following =
+                parent.get().isNone() ? null : connect(CHILDREN, parent.get().id(), this::update);
         update();
     }
 
@@ -182,7 +183,9 @@ public final class TransformComponent extends NetworkBehaviour {
         }
         if (hasAuthority()) {
             anchor.set(origin());
-            if (primary && waiting == null && entity().context().find(parent.get().id()).isEmpty()) {
+            if (primary
+                    && waiting == null
+                    && entity().context().find(parent.get().id()).isEmpty()) {
                 waiting = node().whenResolved(parent.get(), TransformComponent.class, held -> update());
             }
         } else if (primary) {

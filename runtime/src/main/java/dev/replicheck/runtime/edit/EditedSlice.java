@@ -45,7 +45,8 @@ public final class EditedSlice {
         List<FieldInfo> fields = new ArrayList<>();
         slice.parts(entity).forEach((key, part) -> {
             for (FieldInfo field : Settings.of(slice.preview(entity, key, part)).list()) {
-                boolean allowed = part.preventers().getOrDefault(field.path(), name).equals(name);
+                boolean allowed =
+                        part.preventers().getOrDefault(field.path(), name).equals(name);
                 fields.add(new FieldInfo(
                         entity + "/" + key + "." + field.path(),
                         field.type(),
@@ -115,7 +116,8 @@ public final class EditedSlice {
     /** Adds a component, and returns its path: {@code hull/Gun} for the first of a type, then {@code hull/Gun-2}. */
     public String addComponent(String entity, Class<? extends Component> type) {
         ComponentSchema schema = Naming.schemaOf(editor.types(), type, entity);
-        Set<String> taken = new HashSet<>(editor.expand(definition()).parts(entity).keySet());
+        Set<String> taken =
+                new HashSet<>(editor.expand(definition()).parts(entity).keySet());
         taken.addAll(Patches.entity(definition(), entity).components().keySet());
         String key = Naming.freeKey(schema, taken::contains);
         ComponentPatch addition = ComponentPatch.of(schema, Action.ADD, Map.of());
@@ -150,7 +152,9 @@ public final class EditedSlice {
     /** Removes an instance with its overrides. */
     public void removeInstance(String instance) {
         if (!definition().instances().containsKey(instance)) {
-            throw Origin.NONE.refuse("", Names.unknown("instance", instance, definition().instances().keySet()));
+            throw Origin.NONE.refuse(
+                    "",
+                    Names.unknown("instance", instance, definition().instances().keySet()));
         }
         editor.commit("remove " + instance, Patches.withInstance(definition(), instance, null));
     }

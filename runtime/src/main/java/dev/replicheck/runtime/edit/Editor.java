@@ -137,7 +137,8 @@ public final class Editor {
         }
         for (String name : unsaved()) {
             Definition definition = definition(name, Origin.NONE);
-            expand(definition).save(folder.root().resolve(name + definition.format().extension()));
+            expand(definition)
+                    .save(folder.root().resolve(name + definition.format().extension()));
             onDisk.put(name, definition);
         }
     }
@@ -180,7 +181,8 @@ public final class Editor {
         for (int i = 0; i < found.size(); i++) {
             String name = found.get(i).name();
             for (Definition other : List.copyOf(others.values())) {
-                if (other.instances().values().stream().anyMatch(instance -> instance.slice().equals(name))) {
+                if (other.instances().values().stream()
+                        .anyMatch(instance -> instance.slice().equals(name))) {
                     found.add(other);
                     others.remove(other.name());
                 }

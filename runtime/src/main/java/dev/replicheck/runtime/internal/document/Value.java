@@ -71,7 +71,10 @@ public final class Value {
 
     public static Value list(List<Value> items) {
         return new Value(
-                Kind.LIST, "", items.stream().map(item -> new Entry("item", item)).toList(), Origin.NONE);
+                Kind.LIST,
+                "",
+                items.stream().map(item -> new Entry("item", item)).toList(),
+                Origin.NONE);
     }
 
     public static Value object(Map<String, Value> members) {
@@ -174,18 +177,20 @@ public final class Value {
     }
 
     private InvalidDataException mismatch(String path, String expected) {
-        String found =
-                switch (kind) {
-                    case NULL -> "null";
-                    case LIST -> "a list";
-                    default -> isContainer() ? "named fields" : Names.quote(text);
-                };
+        String found = switch (kind) {
+            case NULL -> "null";
+            case LIST -> "a list";
+            default -> isContainer() ? "named fields" : Names.quote(text);
+        };
         return origin.refuse(path, "expected " + expected + " but found " + found);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Value that && kind == that.kind && text.equals(that.text) && entries.equals(that.entries);
+        return other instanceof Value that
+                && kind == that.kind
+                && text.equals(that.text)
+                && entries.equals(that.entries);
     }
 
     @Override

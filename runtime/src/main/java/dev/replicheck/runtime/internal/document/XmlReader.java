@@ -25,7 +25,8 @@ public final class XmlReader {
 
     public static Value read(String file, byte[] bytes, XmlLayout layout) {
         // XML allows nothing before its declaration, but people leave blank lines there.
-        String text = SPACE_THEN_DECLARATION.matcher(TextFiles.decode(file, bytes)).replaceFirst("$2$1");
+        String text =
+                SPACE_THEN_DECLARATION.matcher(TextFiles.decode(file, bytes)).replaceFirst("$2$1");
         try {
             XMLStreamReader in = FACTORY.createXMLStreamReader(new StringReader(text));
             try {
@@ -95,7 +96,8 @@ public final class XmlReader {
                     .map(entry -> keyed(entry.value(), section))
                     .toList();
             if (entries.removeIf(entry -> entry.name().equals(section.element()))) {
-                entries.add(new Value.Entry(section.member(), new Value(Value.Kind.OBJECT, "", keyed, parent.origin())));
+                entries.add(
+                        new Value.Entry(section.member(), new Value(Value.Kind.OBJECT, "", keyed, parent.origin())));
             }
         }
         return new Value(parent.kind(), parent.rawText(), entries, parent.origin());
@@ -107,7 +109,9 @@ public final class XmlReader {
                 .filter(entry -> entry.name().equals(section.keyAttribute()))
                 .findFirst()
                 .orElseThrow(() -> element.origin()
-                        .refuse("", "<" + section.element() + "> needs the attribute '" + section.keyAttribute() + "'"));
+                        .refuse(
+                                "",
+                                "<" + section.element() + "> needs the attribute '" + section.keyAttribute() + "'"));
         rest.remove(key);
         Value body = new Value(Value.Kind.OBJECT, "", rest, element.origin());
         return new Value.Entry(key.value().text(key.name(), "a name"), gather(body, section.inner()));

@@ -24,7 +24,9 @@ final class XmlText {
                 case '"' -> out.append("&quot;");
                 case '\t', '\n', '\r' -> out.append("&#").append((int) c).append(';');
                 default -> {
-                    if (c < ' ' || c >= 0xfffe || (c == '_' && lookalike.region(i, text.length()).lookingAt())) {
+                    if (c < ' '
+                            || c >= 0xfffe
+                            || (c == '_' && lookalike.region(i, text.length()).lookingAt())) {
                         out.append("_x").append(HexFormat.of().toHexDigits(c)).append('_');
                     } else {
                         out.append(c);

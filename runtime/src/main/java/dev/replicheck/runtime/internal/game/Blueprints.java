@@ -10,18 +10,13 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.reflect.Member;
-import dev.replicheck.runtime.internal.slice.ExpandedSlice;
 import dev.replicheck.runtime.internal.wire.Blueprint;
-import dev.replicheck.runtime.slice.Slice;
-import dev.replicheck.runtime.slice.SliceInstance;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Describes an entity so that another node, or a later run, can build it again; and builds it there. */

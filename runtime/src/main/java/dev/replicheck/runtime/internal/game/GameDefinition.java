@@ -93,8 +93,9 @@ public final class GameDefinition {
         }
         Component component = factory.apply(node);
         if (component == null || component.getClass() != type) {
-            throw new IllegalStateException("The factory of " + type.getSimpleName() + " must return exactly that class, "
-                    + "but returned " + (component == null ? null : component.getClass().getName()));
+            throw new IllegalStateException(
+                    "The factory of " + type.getSimpleName() + " must return exactly that class, " + "but returned "
+                            + (component == null ? null : component.getClass().getName()));
         }
         return type.cast(component);
     }
@@ -202,7 +203,8 @@ public final class GameDefinition {
     }
 
     private static IllegalStateException unregisteredChunk(String name) {
-        return new IllegalStateException("The chunk " + name + " is not registered in the game's NetworkContext. Add it "
-                + "with Game.builder().network(context -> context.register(...))");
+        return new IllegalStateException(
+                "The chunk " + name + " is not registered in the game's NetworkContext. Add it "
+                        + "with Game.builder().network(context -> context.register(...))");
     }
 }

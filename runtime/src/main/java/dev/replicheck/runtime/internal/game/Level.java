@@ -61,6 +61,9 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
     }
 
     SchemaEntry export() {
-        return new SchemaEntry("export of the level '" + slice.name() + "'", slice.fingerprint().hashCode(), 0);
+        return new SchemaEntry(
+                "export of the level '" + slice.name() + "'",
+                slice.fingerprint().hashCode(),
+                0);
     }
 }

@@ -38,7 +38,8 @@ final class TravellingSettings {
             schema.versions().upgrade(saved);
             Map<String, Value> settings = saved.settings();
             // Nobody can mend a record as they would a file, so a setting that the code has dropped is no error.
-            settings.keySet().retainAll(schema.settings().stream().map(Member::name).toList());
+            settings.keySet()
+                    .retainAll(schema.settings().stream().map(Member::name).toList());
             schema.apply(component, schema.parse(settings, owner, Refs.BY_ID), owner, leaf -> Refs.BY_ID);
         } catch (InvalidDataException e) {
             MalformedDataException refusal = new MalformedDataException("Cannot configure " + e.getMessage());

@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of one component class. Values go in and out as <em>leaves</em>: a map from paths such as
@@ -212,7 +211,11 @@ public final class ComponentSchema {
         given.forEach((leaf, value) -> {
             Member member = field(leaf, value.origin(), owner).member();
             String path = owner + "." + leaf;
-            canonical.put(leaf, member.type().write(member.read(value, path, refs), path, refs).at(value.origin()));
+            canonical.put(
+                    leaf,
+                    member.type()
+                            .write(member.read(value, path, refs), path, refs)
+                            .at(value.origin()));
         });
         return canonical;
     }

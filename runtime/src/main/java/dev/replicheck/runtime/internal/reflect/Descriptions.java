@@ -33,7 +33,9 @@ public final class Descriptions {
 
     private static String show(Member setting, Component component) {
         try {
-            return setting.type().write(setting.get(component), setting.name(), Refs.BY_ID).toString();
+            return setting.type()
+                    .write(setting.get(component), setting.name(), Refs.BY_ID)
+                    .toString();
         } catch (InvalidDataException unwritable) {
             return "(" + unwritable.reason() + ")";
         }

@@ -17,13 +17,12 @@ final class Durations {
         if (!match.matches()) {
             return Optional.empty();
         }
-        String secondsPerUnit =
-                switch (match.group(2)) {
-                    case "ms" -> "0.001";
-                    case "m" -> "60";
-                    case "h" -> "3600";
-                    default -> "1";
-                };
+        String secondsPerUnit = switch (match.group(2)) {
+            case "ms" -> "0.001";
+            case "m" -> "60";
+            case "h" -> "3600";
+            default -> "1";
+        };
         BigDecimal[] parts = new BigDecimal(match.group(1))
                 .multiply(new BigDecimal(secondsPerUnit))
                 .divideAndRemainder(BigDecimal.ONE);

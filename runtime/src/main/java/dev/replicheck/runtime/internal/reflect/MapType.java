@@ -50,7 +50,8 @@ public record MapType(ValueType keys, ValueType values, Bounds length) implement
             throw notA(value, path);
         }
         // Sorted, because many maps iterate differently from one run to the next.
-        Map<String, Value> sorted = new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(String::compareTo));
+        Map<String, Value> sorted =
+                new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(String::compareTo));
         map.forEach((key, held) -> {
             Value keyPart = keys.write(key, path + ".key", refs);
             Map<String, Value> parts = new LinkedHashMap<>();

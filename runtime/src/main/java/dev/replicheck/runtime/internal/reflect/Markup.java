@@ -105,7 +105,13 @@ final class Markup {
         return setting == null
                 ? new Member(name, type, slot, validator, "", Visibility.EDITABLE, "")
                 : new Member(
-                        name, type, slot, validator, setting.description(), setting.visibility(), setting.visibleWhen());
+                        name,
+                        type,
+                        slot,
+                        validator,
+                        setting.description(),
+                        setting.visibility(),
+                        setting.visibleWhen());
     }
 
     private ValueType type(Type type, Bounds range, Bounds length) {
@@ -153,7 +159,8 @@ final class Markup {
                 members.add(member(Slot.of(type.getDeclaredField(part.getName())), range));
                 parameters.add(part.getType());
             }
-            if (members.isEmpty() || members.stream().anyMatch(member -> !member.visibleWhen().isEmpty())) {
+            if (members.isEmpty()
+                    || members.stream().anyMatch(member -> !member.visibleWhen().isEmpty())) {
                 throw new IllegalArgumentException(
                         type.getSimpleName() + " must have at least one member, and none with visibleWhen");
             }
@@ -176,8 +183,8 @@ final class Markup {
                 return (Validator<Object>) Instances.create(validator);
             }
         }
-        throw new IllegalArgumentException(
-                validator.getSimpleName() + " does not validate a " + type.javaType().getSimpleName());
+        throw new IllegalArgumentException(validator.getSimpleName() + " does not validate a "
+                + type.javaType().getSimpleName());
     }
 
     private static boolean holdsNumbers(ValueType type) {

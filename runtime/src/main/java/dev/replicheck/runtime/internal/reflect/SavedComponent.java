@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.reflect;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.reflect.InvalidDataException;
@@ -83,9 +81,10 @@ public final class SavedComponent implements SavedFields {
     @Override
     public <T> Optional<List<T>> getList(String path, Class<T> itemType) {
         String fullPath = owner + "." + path;
-        return find(path).map(list -> list.items(fullPath).stream()
-                .map(item -> read(item, fullPath, itemType))
-                .toList());
+        return find(path)
+                .map(list -> list.items(fullPath).stream()
+                        .map(item -> read(item, fullPath, itemType))
+                        .toList());
     }
 
     @Override

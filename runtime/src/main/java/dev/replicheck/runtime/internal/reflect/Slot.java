@@ -40,7 +40,9 @@ public record Slot(Field field) {
             ((NetworkVariable<Object>) variable).set(value);
         } else if (held instanceof NetworkMap<?, ?> map) {
             Map<?, ?> entries = (Map<?, ?>) value;
-            List.copyOf(map.keySet()).stream().filter(key -> !entries.containsKey(key)).forEach(map::remove);
+            List.copyOf(map.keySet()).stream()
+                    .filter(key -> !entries.containsKey(key))
+                    .forEach(map::remove);
             ((NetworkMap<Object, Object>) map).putAll(entries);
         } else {
             try {

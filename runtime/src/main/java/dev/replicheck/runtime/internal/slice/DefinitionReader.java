@@ -81,7 +81,8 @@ final class DefinitionReader {
             component(path, key, Action.REMOVE, nothing, components);
         }
         members(added, path).forEach((key, entry) -> component(path, key, Action.ADD, entry, components));
-        boolean gone = deleted != null && new WordType(Boolean.class).read(deleted, path, refs).equals(true);
+        boolean gone = deleted != null
+                && new WordType(Boolean.class).read(deleted, path, refs).equals(true);
         if (gone && !components.isEmpty()) {
             throw body.origin().refuse(path, "is both deleted and changed");
         }

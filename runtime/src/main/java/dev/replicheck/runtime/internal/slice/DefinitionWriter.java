@@ -2,8 +2,6 @@ package dev.replicheck.runtime.internal.slice;
 
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.reflect.ComponentSchema;
-import dev.replicheck.runtime.internal.reflect.FieldPath;
-import dev.replicheck.runtime.internal.reflect.SavedComponent;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
@@ -24,7 +22,9 @@ final class DefinitionWriter {
                 entities.put(path, Value.object(components(patch, Action.ADD)));
             } else {
                 String[] steps = path.split("/", 2);
-                overrides.computeIfAbsent(steps[0], name -> new LinkedHashMap<>()).put(steps[1], override(patch));
+                overrides
+                        .computeIfAbsent(steps[0], name -> new LinkedHashMap<>())
+                        .put(steps[1], override(patch));
             }
         });
         Map<String, Value> instances = new LinkedHashMap<>();
@@ -43,7 +43,10 @@ final class DefinitionWriter {
 
     private static Value override(EntityPatch patch) {
         Map<String, Value> body = components(patch, Action.CHANGE);
-        putList(body, SliceFile.REMOVE, List.copyOf(components(patch, Action.REMOVE).keySet()));
+        putList(
+                body,
+                SliceFile.REMOVE,
+                List.copyOf(components(patch, Action.REMOVE).keySet()));
         putObject(body, SliceFile.ADD, components(patch, Action.ADD));
         if (patch.deleted()) {
             body.put(SliceFile.DELETED, Value.of(true));

@@ -87,11 +87,14 @@ public final class ExpandedSlice implements Slice {
     }
 
     /** Creates the entities with a node's own factory. */
-    public SliceInstance instantiate(Supplier<EntityId> ids, ComponentFactory factory, UnaryOperator<String> nameOfPath) {
+    public SliceInstance instantiate(
+            Supplier<EntityId> ids, ComponentFactory factory, UnaryOperator<String> nameOfPath) {
         Map<String, EntityId> idsByPath = new HashMap<>();
         entities.keySet().forEach(path -> idsByPath.put(path, ids.get()));
         Map<String, Entity> created = new LinkedHashMap<>();
-        entities.keySet().forEach(path -> created.put(path, create(path, nameOfPath.apply(path), idsByPath, factory, setting -> true)));
+        entities.keySet()
+                .forEach(path ->
+                        created.put(path, create(path, nameOfPath.apply(path), idsByPath, factory, setting -> true)));
         return new SliceInstance(created);
     }
 
@@ -102,7 +105,8 @@ public final class ExpandedSlice implements Slice {
 
     /** Returns whether the entity at {@code path} has a component that is a {@code type}. */
     public boolean has(String path, Class<?> type) {
-        return parts(path).values().stream().anyMatch(part -> type.isAssignableFrom(part.schema().type()));
+        return parts(path).values().stream()
+                .anyMatch(part -> type.isAssignableFrom(part.schema().type()));
     }
 
     /** Returns the path of the entity that has a static id. */
@@ -122,7 +126,8 @@ public final class ExpandedSlice implements Slice {
     public Part part(String path, String key) {
         Part part = parts(path).get(key);
         if (part == null) {
-            throw Origin.NONE.refuse(path, Names.unknown("component", key, parts(path).keySet()));
+            throw Origin.NONE.refuse(
+                    path, Names.unknown("component", key, parts(path).keySet()));
         }
         return part;
     }
@@ -158,9 +163,12 @@ public final class ExpandedSlice implements Slice {
         new TreeMap<>(entities).forEach((path, parts) -> {
             digest.add("entity").add(path);
             parts.forEach((key, part) -> {
-                digest.add("component").add(key).add(String.valueOf(part.schema().versions().current()));
+                digest.add("component")
+                        .add(key)
+                        .add(String.valueOf(part.schema().versions().current()));
                 new TreeMap<>(part.values()).forEach((leaf, value) -> {
-                    ValueType type = part.schema().field(leaf, Origin.NONE, key).member().type();
+                    ValueType type =
+                            part.schema().field(leaf, Origin.NONE, key).member().type();
                     // With ids for paths, so that it does not matter which slice set a reference.
                     Object read = type.read(value, leaf, new PathRefs(this, part.prefixOf(leaf, path), staticIds));
                     digest.add(leaf).add(type.write(read, leaf, Refs.BY_ID).toString());
@@ -190,22 +198,27 @@ public final class ExpandedSlice implements Slice {
 
     /** Checks references, and the records that overrides have put together. */
     void check() {
-        entities.forEach((path, parts) -> parts.forEach(
-                (key, part) -> part.schema().check(part.values(), path + "/" + key, refsOfLeaf(path, part, staticIds))));
+        entities.forEach((path, parts) -> parts.forEach((key, part) ->
+                part.schema().check(part.values(), path + "/" + key, refsOfLeaf(path, part, staticIds))));
     }
 
     boolean has(String path) {
         return entities.containsKey(path);
     }
 
-    private Entity create(String path, String name, Map<String, EntityId> ids, ComponentFactory factory, Predicate<Member> chosen) {
+    private Entity create(
+            String path, String name, Map<String, EntityId> ids, ComponentFactory factory, Predicate<Member> chosen) {
         Entity entity = new Entity(requireNonNull(ids.get(path)), name);
         parts(path).forEach((key, part) -> {
             Component component = configure(path, key, part.only(chosen), ids, factory);
             try {
                 part.schema()
-                        .capture(component, path + "/" + key, Refs.BY_ID, setting -> chosen.test(setting) && !part.values()
-                                .containsKey(setting.name()));
+                        .capture(
+                                component,
+                                path + "/" + key,
+                                Refs.BY_ID,
+                                setting ->
+                                        chosen.test(setting) && !part.values().containsKey(setting.name()));
             } catch (InvalidDataException badDefault) {
                 throw part.origin().refuse(badDefault.path(), badDefault.reason(), badDefault);
             }
@@ -214,7 +227,8 @@ public final class ExpandedSlice implements Slice {
         return entity;
     }
 
-    private Component configure(String path, String key, Part part, Map<String, EntityId> ids, ComponentFactory factory) {
+    private Component configure(
+            String path, String key, Part part, Map<String, EntityId> ids, ComponentFactory factory) {
         Component component = factory.create(part.schema().type());
         part.schema().apply(component, part.values(), path + "/" + key, refsOfLeaf(path, part, ids));
         return component;

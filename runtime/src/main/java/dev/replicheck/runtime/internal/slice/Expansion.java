@@ -43,19 +43,28 @@ public final class Expansion {
         definition.patches().keySet().stream().filter(Definition::isOwn).forEach(name -> entities.put(name, Map.of()));
         int height = 0;
         long weight = 0;
-        for (Map.Entry<String, Definition.Instance> instance : definition.instances().entrySet()) {
+        for (Map.Entry<String, Definition.Instance> instance :
+                definition.instances().entrySet()) {
             String name = instance.getKey();
             Expanded base = base(name, instance.getValue());
             height = Math.max(height, base.height());
             weight += base.weight();
-            checkSize(entities.size() + base.entities().size(), weight, instance.getValue().origin(), name);
+            checkSize(
+                    entities.size() + base.entities().size(),
+                    weight,
+                    instance.getValue().origin(),
+                    name);
             base.entities().forEach((path, parts) -> entities.put(name + "/" + path, parts));
             base.prevented().forEach(field -> prevented.add(name + "/" + field));
         }
         definition.patches().forEach((path, patch) -> apply(definition.name(), path, patch, entities, prevented));
         // Deleted entities still count, so that they cannot hide unbounded work.
         weight = Math.max(weight, weigh(entities));
-        checkSize(entities.size(), weight, new Origin(definition.name() + definition.format().extension(), 0), "");
+        checkSize(
+                entities.size(),
+                weight,
+                new Origin(definition.name() + definition.format().extension(), 0),
+                "");
         open.remove(open.size() - 1);
         return new Expanded(entities, prevented, height + 1, weight);
     }
@@ -64,7 +73,9 @@ public final class Expansion {
         if (open.contains(instance.slice())) {
             List<String> cycle = open.subList(open.indexOf(instance.slice()), open.size());
             throw instance.origin()
-                    .refuse(name, "slices contain each other: " + String.join(" -> ", cycle) + " -> " + instance.slice());
+                    .refuse(
+                            name,
+                            "slices contain each other: " + String.join(" -> ", cycle) + " -> " + instance.slice());
         }
         Expanded base = done.get(instance.slice());
         if (open.size() + (base == null ? 1 : base.height()) > SliceLibrary.MAX_NESTING) {
@@ -98,7 +109,8 @@ public final class Expansion {
             if (change.action() == Action.REMOVE) {
                 parts.remove(key);
             } else {
-                parts.put(key, part.patched(change, slice, scope, leaf -> prevented.add(path + "/" + key + "." + leaf)));
+                parts.put(
+                        key, part.patched(change, slice, scope, leaf -> prevented.add(path + "/" + key + "." + leaf)));
             }
         });
         entities.put(path, parts);
@@ -114,15 +126,18 @@ public final class Expansion {
         }
         if (part == null) {
             throw change.origin()
-                    .refuse(path, "its base has no '" + key + "', only " + inherited.keySet()
-                            + "; a new component goes under '" + SliceFile.ADD + "'");
+                    .refuse(
+                            path,
+                            "its base has no '" + key + "', only " + inherited.keySet()
+                                    + "; a new component goes under '" + SliceFile.ADD + "'");
         }
         return part;
     }
 
     private static long weigh(Map<String, Map<String, Part>> entities) {
         return entities.values().stream()
-                .mapToLong(parts -> 1 + parts.values().stream().mapToLong(Part::weight).sum())
+                .mapToLong(parts ->
+                        1 + parts.values().stream().mapToLong(Part::weight).sum())
                 .sum();
     }
 

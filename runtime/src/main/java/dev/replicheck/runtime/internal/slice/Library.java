@@ -26,8 +26,8 @@ public record Library(ComponentTypes types, Shelf shelf) implements SliceLibrary
     /** Reads the definition that is asked for at {@code origin}. */
     public Definition read(String name, Origin origin) {
         return find(name, origin)
-                .orElseThrow(() ->
-                        origin.refuse("", "there is no " + name + ".json, .xml or .cbor " + shelf.describe()));
+                .orElseThrow(
+                        () -> origin.refuse("", "there is no " + name + ".json, .xml or .cbor " + shelf.describe()));
     }
 
     public Optional<Definition> find(String name, Origin origin) {

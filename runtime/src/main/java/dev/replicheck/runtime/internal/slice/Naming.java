@@ -39,7 +39,8 @@ public final class Naming {
                             + " such as 'ships/gun'");
         }
         return Format.ofFile(name)
-                .map(format -> name.substring(0, name.length() - format.extension().length()))
+                .map(format ->
+                        name.substring(0, name.length() - format.extension().length()))
                 .orElse(name);
     }
 
@@ -48,7 +49,8 @@ public final class Naming {
         String label = label(key);
         String type = key.substring(0, key.length() - label.length());
         if (!label.isEmpty() && !LABEL.matcher(label).matches()) {
-            throw origin.refuse(entity, "the label in " + Names.quote(key) + " must be letters, digits and underscores");
+            throw origin.refuse(
+                    entity, "the label in " + Names.quote(key) + " must be letters, digits and underscores");
         }
         return ComponentSchema.of(types.find(type)
                 .orElseThrow(() -> origin.refuse(entity, Names.unknown("component", type, types.names()))));

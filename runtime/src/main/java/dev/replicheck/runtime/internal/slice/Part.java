@@ -48,14 +48,16 @@ public record Part(
             }
         });
         patch.prevented().forEach(leaf -> newPreventers.putIfAbsent(leaf, slice));
-        long newWeight = 1 + newValues.values().stream().mapToLong(Value::weight).sum();
+        long newWeight =
+                1 + newValues.values().stream().mapToLong(Value::weight).sum();
         return new Part(schema, newValues, newScopes, newPreventers, origin, newWeight);
     }
 
     /** Returns this with the values of the chosen settings alone. */
     Part only(Predicate<Member> chosen) {
         Map<String, Value> kept = new LinkedHashMap<>(values);
-        kept.keySet().removeIf(leaf -> !chosen.test(schema.field(leaf, origin, "").setting()));
+        kept.keySet()
+                .removeIf(leaf -> !chosen.test(schema.field(leaf, origin, "").setting()));
         return new Part(schema, kept, scopes, preventers, origin, weight);
     }
 

@@ -40,23 +40,21 @@ final class SliceFile {
     static Definition read(ComponentTypes types, String name, Format format, byte[] bytes) {
         String file = name + format.extension();
         checkSize(file, bytes);
-        Value root =
-                switch (format) {
-                    case JSON -> TokenReader.readJson(file, bytes);
-                    case XML -> XmlReader.read(file, bytes, LAYOUT);
-                    case BINARY -> Cbor.read(file, bytes);
-                };
+        Value root = switch (format) {
+            case JSON -> TokenReader.readJson(file, bytes);
+            case XML -> XmlReader.read(file, bytes, LAYOUT);
+            case BINARY -> Cbor.read(file, bytes);
+        };
         return new DefinitionReader(types).read(name, format, root);
     }
 
     static byte[] write(Definition definition, Format format) {
         Value root = DefinitionWriter.write(definition);
-        byte[] bytes =
-                switch (format) {
-                    case JSON -> JsonWriter.write(root);
-                    case XML -> XmlWriter.write(root, LAYOUT);
-                    case BINARY -> Cbor.write(root);
-                };
+        byte[] bytes = switch (format) {
+            case JSON -> JsonWriter.write(root);
+            case XML -> XmlWriter.write(root, LAYOUT);
+            case BINARY -> Cbor.write(root);
+        };
         // A file that could not be read back must not replace one that can.
         checkSize(definition.name() + format.extension(), bytes);
         return bytes;

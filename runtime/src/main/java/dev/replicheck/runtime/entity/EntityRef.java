@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
  *
  * @param <T> the component's type
  */
+@SuppressWarnings("UnusedTypeParameter") // It keeps references to different components apart.
 public record EntityRef<T extends Component>(EntityId id) {
     /** Refuses a null id. */
     public EntityRef {

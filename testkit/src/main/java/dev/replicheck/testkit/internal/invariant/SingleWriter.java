@@ -70,6 +70,6 @@ final class SingleWriter implements Checker {
 
     private void report(Copy copy, Change change, String when) {
         String write = subject.layout().keyText(change.key()) + " in " + subject.name();
-        subject.report(SINGLE_WRITER, copy.node(), List.of(change), copy.node() + " accepted a write to " + write + " " + when);
+        subject.report(SINGLE_WRITER, copy.node(), List.of(), copy.node() + " accepted a write to " + write + " " + when);
     }
 }

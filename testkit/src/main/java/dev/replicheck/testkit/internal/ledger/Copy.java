@@ -96,6 +96,11 @@ public final class Copy {
         state.forEach(this::stage);
     }
 
+    /** Shows a copy that has no version yet in the timeline. */
+    public void began() {
+        subject.narrator().note(this, Act.BEGAN, null, staged == null ? List.of() : staged);
+    }
+
     public void applied(Version next) {
         List<Change> changes = takeStaged();
         subject.narrator().note(this, Act.APPLIED, next, changes);

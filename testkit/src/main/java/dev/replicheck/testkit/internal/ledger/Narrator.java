@@ -34,9 +34,9 @@ final class Narrator {
         String name = subject.name();
         String text =
                 switch (act) {
+                    case BEGAN -> "began a copy of " + name;
                     case WROTE -> name + "." + texts.get(0);
-                    case PUBLISHED -> name + " " + version + summary(texts);
-                    case APPLIED -> name + " " + version + summary(texts);
+                    case PUBLISHED, APPLIED -> name + " " + version + summary(texts);
                     case GAINED -> "gained authority over " + name + " at " + version;
                     case LOST -> "lost authority over " + name;
                     case DROPPED -> "dropped its copy of " + name;

@@ -23,6 +23,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         this.live = live;
         copy.readLiveContentsWith(() -> live);
         copy.stageAll(readAll());
+        copy.began();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.probe;
 
+import dev.replicheck.runtime.internal.reflect.Descriptions;
 import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import static dev.replicheck.testkit.internal.probe.EntityWatch.versionOf;
 
@@ -128,7 +129,8 @@ final class CopyWatch implements CopyProbe {
         boolean isNew = !copy.listens();
         node.finishRestore(entity, opening);
         if (isNew && cluster.isRecording()) {
-            cluster.note(node.name(), "spawn", entity, "made " + entity.subject.name(), Components.of(view.entity()));
+            String components = String.join("\n", Descriptions.of(view.entity()));
+            cluster.note(node.name(), "spawn", entity, "made " + entity.subject.name(), components);
         }
         sight = null;
         copy.gained(opening);

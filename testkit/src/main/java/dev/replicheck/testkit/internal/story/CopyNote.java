@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record CopyNote(Act act, Role role, @Nullable Version version, List<Change> changes, List<String> hidden) {
     /** What a copy can do. */
     public enum Act {
+        BEGAN("copy"),
         WROTE("write"),
         PUBLISHED("publish"),
         APPLIED("apply"),

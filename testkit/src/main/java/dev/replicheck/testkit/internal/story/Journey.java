@@ -1,5 +1,10 @@
 package dev.replicheck.testkit.internal.story;
 
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.replicheck.simnet.internal.trace.Description;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
@@ -17,6 +22,8 @@ public final class Journey {
         LOST,
         IN_FLIGHT
     }
+
+    private static final int LONGEST_QUOTE = 40;
 
     private final TraceEvent.Sent sent;
     private final Description description;
@@ -42,12 +49,21 @@ public final class Journey {
         return description;
     }
 
-    public Fate fate() {
-        return fate;
+    /** What its layer calls it, or else its first line if it is text, or else its length. */
+    public String name() {
+        if (!description.name().equals(sent.bytes().length + " bytes")) {
+            return description.name();
+        }
+        String text = new String(sent.bytes(), 0, Math.min(sent.bytes().length, LONGEST_QUOTE), ISO_8859_1);
+        String line = text.lines().findFirst().orElse("");
+        if (line.isBlank() || !line.chars().allMatch(character -> character >= ' ' && character <= '~')) {
+            return description.name();
+        }
+        return '"' + line + (sent.bytes().length > line.length() + "\r\n".length() ? "...\"" : "\"");
     }
 
-    public boolean arrived() {
-        return fate == Fate.DELIVERED || fate == Fate.DELAYED;
+    public Fate fate() {
+        return fate;
     }
 
     /** When it arrived or was lost. Meaningless while it is in flight. */
@@ -74,12 +90,15 @@ public final class Journey {
         return description.attachment() instanceof Cargo cargo && cargo.background();
     }
 
-    /** Whether it holds state of an entity at a version or a later one. */
-    boolean carries(String entity, Version atLeast) {
+    /** The latest version of an entity's state that it holds, if any. */
+    @Nullable
+    Version versionOf(String entity) {
         return items.stream()
-                .anyMatch(it -> it.entity().equals(entity)
-                        && it.version() != null
-                        && !it.version().isBefore(atLeast));
+                .filter(item -> item.entity().equals(entity))
+                .map(Cargo.Item::version)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     /** Whether its layer decoded it, so that its cargo need not be inferred. */

@@ -80,7 +80,7 @@ public final class Story {
         for (int i = events.size() - 1; i >= 0; i--) {
             if (events.get(i) instanceof TraceEvent.Sent sent
                     && cast.contains(sent.to())
-                    && journeys.of(sent.message()).carries(dispute.entity(), new Version(0, 0, 0))) {
+                    && journeys.of(sent.message()).versionOf(dispute.entity()) != null) {
                 cast.add(sent.from());
             }
         }
@@ -116,16 +116,20 @@ public final class Story {
     }
 
     private void tell(Journey journey) {
-        TraceEvent.Sent sent = journey.sent();
-        if (published == null || reached.contains(sent.to()) || !journey.carries(dispute.entity(), published)) {
+        String to = journey.sent().to();
+        Version version = journey.versionOf(dispute.entity());
+        if (published == null || version == null || version.isBefore(published) || reached.contains(to)) {
             return;
         }
-        if (messagesTo.merge(sent.to(), 1, Integer::sum) <= MOST_MESSAGES_PER_NODE) {
-            add(sent, sent.from() + " sent " + journey.description().name() + " to " + sent.to() + ": " + fate(journey));
+        int number = messagesTo.merge(to, 1, Integer::sum);
+        if (number <= MOST_MESSAGES_PER_NODE) {
+            String name = journey.name().contains(version.toString()) ? journey.name() : version + " in " + journey.name();
+            String skipped = number == 1 && !version.equals(published) ? ", having never sent it " + published : "";
+            add(journey.sent(), journey.sent().from() + " sent " + name + " to " + to + skipped + ": " + fate(journey));
         }
-        if (journey.fate() != Journey.Fate.LOST && !(journey.arrived() && dispute.nodes().contains(sent.to()))) {
+        if (journey.fate() != Journey.Fate.LOST) {
             // Later messages to this node would add nothing.
-            messagesTo.put(sent.to(), MOST_MESSAGES_PER_NODE);
+            messagesTo.put(to, MOST_MESSAGES_PER_NODE);
         }
     }
 

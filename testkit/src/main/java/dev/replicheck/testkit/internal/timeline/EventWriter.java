@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes trace events as the objects that {@code run.js} reads. A message or a fault is one object with an end. */
 final class EventWriter {
     private static final int LONGEST_TEXT = 300;
+    private static final int MOST_BYTES = 256;
     private static final int LONGEST_DETAIL = 8_000;
 
     private final JsonGenerator json;
@@ -101,7 +102,7 @@ final class EventWriter {
 
     private void writeMessage(Journey journey) throws IOException {
         TraceEvent.Sent sent = journey.sent();
-        begin(sent.time(), sent.from(), "message", journey.description().name());
+        begin(sent.time(), sent.from(), "message", journey.name());
         json.writeNumberField("to", lanes.of(sent.to()));
         json.writeStringField("fate", word(journey.fate()));
         if (journey.fate() != Journey.Fate.IN_FLIGHT) {
@@ -112,7 +113,12 @@ final class EventWriter {
         }
         String detail = journey.description().detail();
         writeUnlessEmpty("why", journey.why());
-        writeUnlessEmpty("detail", detail.isEmpty() ? HexDump.of(sent.bytes()) : detail);
+        writeUnlessEmpty("detail", detail);
+        if (detail.isEmpty()) {
+            json.writeNumberField("size", sent.bytes().length);
+            json.writeFieldName("bytes");
+            json.writeBinary(sent.bytes(), 0, Math.min(sent.bytes().length, MOST_BYTES));
+        }
         writeTexts("entities", journey.entities());
         writeTexts("keys", journey.keys());
     }
@@ -145,7 +151,6 @@ final class EventWriter {
     }
 
     private void writeCopy(CopyNote copy) throws IOException {
-        writeTexts("keys", copy.keys());
         if (copy.changes().size() > 1) {
             writeUnlessEmpty(
                     "detail", copy.changes().stream().map(Object::toString).collect(Collectors.joining("\n")));

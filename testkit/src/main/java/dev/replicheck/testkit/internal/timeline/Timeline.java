@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.timeline;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -74,7 +75,7 @@ public final class Timeline {
         String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString())
                 .strip();
         String headline = message.lines().findFirst().orElse(failure.toString()).replaceFirst(":$", "");
-        String detail = (message.lines().count() > 1 ? message : "") + "\n\n" + Story.of(journeys, failure);
+        String detail = message.lines().skip(1).collect(Collectors.joining("\n")).stripIndent() + "\n\n" + Story.of(journeys, failure);
         List<TraceEvent> events = journeys.events();
         Lanes lanes = new Lanes(events);
         try (JsonGenerator json = new JsonFactory().createGenerator(out)) {

@@ -2,7 +2,7 @@
 
 class Chart {
   constructor(run, onSelect) {
-    Object.assign(this, { run, onSelect, from: run.start, until: run.end, scroll: 0, targets: [], selected: null });
+    Object.assign(this, { run, onSelect, from: 0, until: run.end, scroll: 0, targets: [], selected: null });
     this.canvas = document.getElementById("chart");
     this.overview = document.getElementById("overview");
     this.tooltip = document.getElementById("tooltip");
@@ -28,10 +28,10 @@ class Chart {
     // reach[i] is the latest end among the first i events, which finds arrows that began left of the view.
     this.reach = events.map(event => {
       used.add(event.lane).add(event.to);
+      event.lanes?.forEach(lane => used.add(lane));
       return latest = Math.max(latest, event.kind === "message" ? event.end ?? Infinity : event.time);
     });
-    const narrowed = filter.lane !== null || this.run.lanes.length > 12;
-    this.lanes = [...this.run.lanes.keys()].filter(lane => !narrowed || used.has(lane));
+    this.lanes = [...this.run.lanes.keys()].filter(lane => used.has(lane));
     this.rows = new Map(this.lanes.map((lane, row) => [lane, row]));
     this.draw();
   }
@@ -58,15 +58,15 @@ class Chart {
     this.#view(from - margin, Math.max(until, from + 1e6) + margin);
   }
 
-  zoom(factor, around = this.selected?.time ?? (this.from + this.until) / 2) {
+  zoom(factor, around = clamp(this.selected.time, this.from, this.until)) {
     const length = this.until - this.from;
-    factor = clamp(length * factor, 1e3, (this.run.end - this.run.start) * 1.2) / length;
+    factor = clamp(length * factor, 1e3, this.run.end * 1.2) / length;
     this.#view(around - (around - this.from) * factor, around + (this.until - around) * factor);
   }
 
   #view(from, until) {
     const length = until - from;
-    this.from = clamp(from, this.run.start - length * 0.5, this.run.end - length * 0.5);
+    this.from = clamp(from, -length * 0.5, this.run.end - length * 0.5);
     this.until = this.from + length;
     this.draw();
   }
@@ -79,6 +79,7 @@ class Chart {
     else this.draw();
   }
 
+  /** Lays the lanes out now, and paints them once however often this is called in one turn. */
   draw() {
     const room = Math.max(200, innerHeight * 0.42);
     this.laneHeight = clamp(Math.floor(room / this.lanes.length), 28, 60);
@@ -86,8 +87,13 @@ class Chart {
     this.height = AXIS + Math.min(Math.floor(room), this.lanes.length * this.laneHeight);
     this.scroll = clamp(this.scroll, 0, AXIS + this.lanes.length * this.laneHeight - this.height);
     this.canvas.style.height = this.height + "px";
-    this.targets = new Painter(this, this.#blank(this.canvas, this.height), this.colors).paint();
-    this.#drawOverview();
+    if (this.paintIsDue) return;
+    this.paintIsDue = true;
+    queueMicrotask(() => {
+      this.paintIsDue = false;
+      this.targets = new Painter(this, this.#blank(this.canvas, this.height), this.colors).paint();
+      this.#drawOverview();
+    });
   }
 
   #blank(canvas, height) {
@@ -101,7 +107,7 @@ class Chart {
   #drawOverview() {
     const context = this.#blank(this.overview, 28), { run, colors } = this;
     const width = this.width - GUTTER - RIGHT_MARGIN;
-    const x = time => GUTTER + clamp((time - run.start) / (run.end - run.start), 0, 1) * width;
+    const x = time => GUTTER + clamp(time / run.end, 0, 1) * width;
     const fill = (color, alpha, ...box) => Object.assign(context, { fillStyle: colors[color], globalAlpha: alpha }).fillRect(...box);
     const bins = new Array(Math.ceil(Math.max(0, width) / 3) + 1).fill(0);
     for (const event of this.events) bins[Math.floor((x(event.time) - GUTTER) / 3)]++;
@@ -111,7 +117,7 @@ class Chart {
     for (const band of this.bands) fill("fault", 0.8, x(band.time), 3, Math.max(2, x(band.end ?? run.end) - x(band.time)), 2);
     for (const edge of [this.from, this.until]) fill("write", 0.8, x(edge), 3, 1, 22);
     fill("failure", 1, x(run.failure.time) - 1, 3, 2, 22);
-    Object.assign(context, { fillStyle: colors.muted, font: `11px ${colors.sans}` }).fillText(`all ${span(run.end - run.start)}`, 16, 18);
+    Object.assign(context, { fillStyle: colors.muted, font: `11px ${colors.sans}` }).fillText(`all ${span(run.end)}`, 16, 18);
   }
 
   /** The event under the pointer: a mark before an arrow before a band. */
@@ -172,7 +178,7 @@ class Chart {
     overview.onpointerdown = overview.onpointermove = pointer => {
       if (!pointer.buttons) return;
       const share = (pointer.offsetX - GUTTER) / (this.width - GUTTER - RIGHT_MARGIN);
-      const middle = this.run.start + share * (this.run.end - this.run.start), half = (this.until - this.from) / 2;
+      const middle = share * this.run.end, half = (this.until - this.from) / 2;
       this.#view(middle - half, middle + half);
     };
   }

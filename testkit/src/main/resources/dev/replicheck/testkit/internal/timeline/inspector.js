@@ -10,12 +10,16 @@ class Inspector {
 
   show(event, filter) {
     const entity = filter.entity ?? event.entities[0] ?? this.run.failure.entities[0] ?? this.run.histories.keys().next().value;
-    const detail = event.detail ? [element("pre", "", event.detail)] : [];
+    const text = event.bytes ? hexDump(atob(event.bytes), event.size) : event.detail;
+    const detail = text ? [element("pre", "", text)] : [];
     const state = this.run.histories.has(entity) ? this.#state(entity, event, filter.key) : [];
+    const components = this.run.components.has(entity) && event.kind !== "spawn"
+        ? [element("h3", "", `Components of ${entity}`), element("pre", "", this.run.components.get(entity))] : [];
     this.pane.replaceChildren(
         element("h2", "", element("span", "kind " + badgeOf(event), badgeOf(event)), event.text),
         element("p", "facts", this.#facts(event)),
-        ...(event.kind === "failure" ? [...state, ...detail] : [...detail, ...state]));
+        ...(event.kind === "failure" ? [...state, ...detail] : [...detail, ...state]),
+        ...components);
     this.pane.scrollTop = 0;
   }
 
@@ -82,4 +86,13 @@ class Inspector {
     }
     return columns;
   }
+}
+
+/** The first bytes of a message that nothing decodes, in hex and as text. */
+function hexDump(bytes, size) {
+  const rows = bytes.match(/[^]{1,16}/g).map(row => {
+    const hex = [...row].map(byte => byte.charCodeAt(0).toString(16).padStart(2, "0")).join(" ");
+    return hex.padEnd(49) + row.replace(/[^ -~]/g, ".");
+  });
+  return rows.join("\n") + (size > bytes.length ? `\nand ${count(size - bytes.length)} more bytes` : "");
 }

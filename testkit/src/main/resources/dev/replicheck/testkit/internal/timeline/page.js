@@ -15,7 +15,7 @@ class Page {
     this.applyFilters();
     this.toFailure();
     byId("to-failure").onclick = () => this.toFailure();
-    byId("fit").onclick = () => this.chart.frame(run.start, run.end);
+    byId("fit").onclick = () => this.chart.frame(0, run.end);
     byId("theme").onclick = () => this.#switchTheme();
     matchMedia("(prefers-color-scheme: dark)").onchange = () => this.#repaint();
     addEventListener("resize", () => this.#repaint());
@@ -81,10 +81,15 @@ class Page {
 
   /** Selects the failure, and frames as much of what led to it as can be told apart. */
   toFailure() {
-    const { failure } = this.run;
-    const lead = this.events.filter(event => event.index <= failure.index).slice(-150);
-    this.chart.frame(lead[0].time, failure.time);
+    const { failure } = this.run, [entity] = failure.entities;
+    const bearsOnIt = event => entity === undefined || event.kind === "step" || event.entities.includes(entity);
+    const lead = this.events.filter(event => event !== failure && bearsOnIt(event)).slice(-120);
+    const firstStep = lead.find(event => event.kind === "step");
+    const from = Math.min((firstStep ?? lead[0] ?? failure).time, lead.at(-30)?.time ?? Infinity);
+    const until = Math.max(from, ...lead.map(event => event.end ?? event.time));
+    const afterLongWait = failure.time - until > Math.max(2 * (until - from), 1e9);
     this.select(failure);
+    this.chart.frame(from, afterLongWait ? until + (until - from) / 5 : failure.time);
   }
 
   #step(by, sameLane) {
@@ -112,7 +117,7 @@ class Page {
       "+": () => this.chart.zoom(0.5),
       "=": () => this.chart.zoom(0.5),
       "-": () => this.chart.zoom(2),
-      0: () => this.chart.frame(this.run.start, this.run.end),
+      0: () => this.chart.frame(0, this.run.end),
       f: () => this.toFailure(),
       t: () => this.#switchTheme(),
       "/": () => this.controls.key.focus(),

@@ -25,6 +25,7 @@ class Painter {
     this.#messages(visible.filter(event => event.kind === "message"));
     this.#marks(visible.filter(event => event.kind !== "message"));
     this.#selection();
+    this.#laterFailure();
     this.#placeLabels();
     context.restore();
     return this.targets;
@@ -90,7 +91,7 @@ class Painter {
       const lanes = band.lanes ? band.lanes.filter(lane => chart.rows.has(lane)) : chart.lanes;
       for (const lane of lanes) {
         const top = chart.y(lane) - chart.laneHeight / 2;
-        this.#fill("fault", band.lanes ? 0.16 : 0.07, left, top, width, chart.laneHeight);
+        this.#fill("fault", band.lanes ? 0.12 : 0.06, left, top, width, chart.laneHeight);
         if (band.time >= chart.from) this.#fill("fault", 0.8, left, top, 1.5, chart.laneHeight);
         this.targets.push({ event: band, box: [left, top, width, chart.laneHeight] });
       }
@@ -110,7 +111,7 @@ class Painter {
         const y = chart.y(tenure.lane);
         this.#fill("authority", 0.35, stretch[0], y + (row - entities.length / 2) * (height + 1) + 1, stretch[1], height);
         const places = [0, 130, 260].filter(shift => shift + 90 < stretch[1]).map(shift => [stretch[0] + 4 + shift, y + 14]);
-        this.labels.push({ text: `writes ${entity}`, color: "authority", rank: 3, places });
+        this.labels.push({ text: `authority: ${entity}`, color: "authority", rank: 3, places });
       }
     });
   }
@@ -128,7 +129,7 @@ class Painter {
       this.targets.push({ event: message, line });
       if (messages.length > 40 || message.background) continue;
       const places = [0.5, 0.3, 0.7].map(part => [line[0] + (line[2] - line[0]) * part + 6, line[1] + (line[3] - line[1]) * part]);
-      this.labels.push({ text: message.text.split(" ")[0], color: plain ? "muted" : this.#colorOf(message), rank: 5, places });
+      this.labels.push({ text: /^\d+ bytes$/.test(message.text) ? message.text : message.text.replace(/^"|"$/g, "").split(" ")[0], color: plain ? "muted" : this.#colorOf(message), rank: 5, places });
     }
   }
 
@@ -177,7 +178,7 @@ class Painter {
       if (rank === undefined || (rank === 4 && events.length > 150)) continue;
       const color = event.kind === "warning" ? "fault" : event.kind;
       const places = [[x + 8, y - 11], [x + 8, y + 12], [x - 8, y - 11, "right"], [x - 8, y + 12, "right"]];
-      this.labels.push({ text: event.text, color, rank, places });
+      this.labels.push({ text: event.kind === "failure" ? "the test fails" : event.text, color, rank, places });
     }
   }
 
@@ -209,6 +210,14 @@ class Painter {
     context.beginPath();
     context.arc(chart.x(event.time), chart.y(event.lane), 9.5, 0, 2 * Math.PI);
     context.stroke();
+  }
+
+  /** A failure that only a long wait revealed lies far to the right, so a label points there. */
+  #laterFailure() {
+    const { chart } = this, { failure } = this.run;
+    if (failure.time <= chart.until || !chart.rows.has(failure.lane)) return;
+    const places = [[chart.width - 4, chart.y(failure.lane) - 11, "right"]];
+    this.labels.push({ text: `fails at ${seconds(failure.time, 3)} →`, color: "failure", rank: 0, places });
   }
 
   /** Gives each label, the most important first, the first of its places that is free. */

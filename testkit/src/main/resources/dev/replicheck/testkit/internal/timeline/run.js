@@ -8,6 +8,7 @@ function element(tag, className, ...children) {
   return node;
 }
 
+const NOTHING = Object.freeze([]);
 const seconds = (nanos, digits = 4) => (nanos / 1e9).toFixed(digits) + "s";
 const span = nanos => nanos >= 1e9 ? seconds(nanos, 2) : +(nanos / 1e6).toPrecision(3) + " ms";
 const count = number => number.toLocaleString("en-US");
@@ -30,9 +31,9 @@ class Run {
     Object.assign(this, data);
     this.histories = new Map();
     this.tenures = new Map();
+    this.components = new Map();
     this.keys = new Set();
-    this.start = 0;
-    this.end = Math.max(this.start + 1e6, this.events.at(-1)?.time ?? 0);
+    this.end = Math.max(1e6, this.events.at(-1)?.time ?? 0);
     this.events.forEach((event, index) => this.#index(event, index));
     this.failure = this.events.findLast(event => event.kind === "failure") ?? this.events.at(-1);
     this.hasBackground = this.events.some(event => event.background);
@@ -40,11 +41,12 @@ class Run {
 
   #index(event, index) {
     event.index = index;
-    event.entities ??= [];
-    event.keys ??= [];
+    event.entities ??= NOTHING;
+    event.keys ??= event.copy?.changes.map(([key]) => key) ?? NOTHING;
     for (const key of event.keys) this.keys.add(key);
-    if (!event.copy) return;
     const entity = event.entities[0];
+    if (event.kind === "spawn" && event.detail) this.components.set(entity, event.detail);
+    if (!event.copy) return;
     if (!this.histories.has(entity)) {
       this.histories.set(entity, []);
       this.tenures.set(entity, []);
@@ -87,8 +89,8 @@ class Run {
       if (event.copy.role !== "authority" && accepted === copy.values) accepted = new Map(accepted);
       copy.role = event.copy.role;
       copy.version = event.copy.version ?? copy.version;
-      copy.hidden = event.copy.hidden ?? [];
-      for (const [key, value] of event.copy.changes ?? []) {
+      copy.hidden = event.copy.hidden ?? NOTHING;
+      for (const [key, value] of event.copy.changes) {
         if (value === null) copy.values.delete(key); else copy.values.set(key, value);
       }
       if (copy.role === "authority") accepted = copy.values;

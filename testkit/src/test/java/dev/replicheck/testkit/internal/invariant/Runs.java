@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.invariant;
 
+import dev.replicheck.testkit.internal.story.Journeys;
 import dev.replicheck.testkit.check.Invariant;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,10 @@ public final class Runs {
 
     public static Outcome run(Trial.Body body) {
         return new Trial(RunSpec.generating(Plan.of(1)).recorded(), Settings.of(Map.of())).run(body);
+    }
+
+    public static Journeys journeysOf(Outcome outcome) {
+        return new Journeys(outcome.recording().run().world().trace(), outcome.recording().events());
     }
 
     public static void assertPasses(Trial.Body body) {

@@ -1,0 +1,97 @@
+package dev.replicheck.testkit.internal.timeline;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+
+/** Headless Chromium from the PATH. Both programs are named to Selenium, so it neither downloads nor reports. */
+final class Browser implements AutoCloseable {
+    // It warns that it has no DevTools binding for this browser, and these tests use none.
+    private static final Logger DEVTOOLS = Logger.getLogger("org.openqa.selenium.devtools");
+
+    private final ChromeDriver driver;
+
+    Browser() {
+        Optional<Path> chromium = onPath("chromium", "chromium-browser", "google-chrome");
+        Optional<Path> chromedriver = onPath("chromedriver");
+        if (chromium.isEmpty() || chromedriver.isEmpty()) {
+            String notice = "Skipping the timeline's browser tests: chromium and chromedriver are not both on the PATH.";
+            System.err.println(notice);
+            abort(notice);
+        }
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(chromium.orElseThrow().toFile())
+                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
+                .addArguments("--disable-background-networking", "--disable-component-update")
+                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,1000");
+        if ("root".equals(System.getProperty("user.name"))) {
+            options.addArguments("--no-sandbox");
+        }
+        ChromeDriverService service = new ChromeDriverService.Builder()
+                .usingDriverExecutable(chromedriver.orElseThrow().toFile())
+                .build();
+        DEVTOOLS.setLevel(Level.SEVERE);
+        driver = new ChromeDriver(service, options);
+    }
+
+    void open(Path page) {
+        driver.get(page.toUri().toString());
+    }
+
+    WebElement find(String selector) {
+        return driver.findElement(By.cssSelector(selector));
+    }
+
+    /** The text of each match, with its parts set apart by single spaces. */
+    List<String> texts(String selector) {
+        List<?> texts = (List<?>) run(
+                "return [...document.querySelectorAll(arguments[0])].map(it => it.innerText.replace(/\\s+/g, ' ').trim())",
+                selector);
+        return texts.stream().map(String::valueOf).toList();
+    }
+
+    Object run(String script, Object... arguments) {
+        return driver.executeScript(script, arguments);
+    }
+
+    Actions actions() {
+        return new Actions(driver, Duration.ZERO);
+    }
+
+    /** The errors on the console since this was last asked. A blocked request is one. */
+    List<String> errors() {
+        return driver.manage().logs().get("browser").getAll().stream()
+                .filter(entry -> entry.getLevel().equals(Level.SEVERE))
+                .map(LogEntry::getMessage)
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+
+    private static Optional<Path> onPath(String... names) {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+}

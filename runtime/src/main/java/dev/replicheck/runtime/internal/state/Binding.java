@@ -19,6 +19,7 @@ public final class Binding {
     private @Nullable String ownerWhileUnbound;
     private Version lastVersion = Version.NONE;
     private boolean wasPrimaryAtEnd;
+    private int despawnedBy;
 
     public Binding(NetBindingComponent component) {
         this.component = component;
@@ -33,9 +34,13 @@ public final class Binding {
         return replica == null || replica.canWrite();
     }
 
-    /** Returns whether the entity was a proxy or lost its authority, so that it can never be a primary again. */
-    public boolean isSpent() {
-        return replica != null && replica.isGone();
+    /** Returns the incarnation of the worker that despawned the entity, which alone may bind it anew; or 0. */
+    public int despawnedBy() {
+        return replica == null ? despawnedBy : 0;
+    }
+
+    public void setDespawnedBy(int incarnation) {
+        despawnedBy = incarnation;
     }
 
     public Version version() {

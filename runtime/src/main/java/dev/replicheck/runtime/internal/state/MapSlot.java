@@ -351,7 +351,8 @@ public final class MapSlot<K, V> extends Slot {
 
     private void requireRoom(long growth) {
         long total = entries.encodedBytes() + growth;
-        if (isPrepared() && total > limitBytes) {
+        // A map restored under a lower limit can still be made smaller.
+        if (isPrepared() && total > limitBytes && growth >= 0) {
             throw new ValueTooLargeException(
                     name() + " would take " + total + " bytes, which passes its limit of " + limitBytes);
         }

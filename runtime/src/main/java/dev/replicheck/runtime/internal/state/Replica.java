@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,7 +62,7 @@ public final class Replica {
     private @Nullable String owner;
     private @Nullable Authority authority;
     private boolean view;
-    private long changeCount;
+    private @Nullable Replica cachedView;
 
     Replica(ReplicaHost host, Entity entity, byte[] blueprint, List<Chunk> chunks) {
         this.host = host;
@@ -132,11 +133,6 @@ public final class Replica {
     /** Returns an RPC, or throws {@link MalformedDataException} if the entity has none with that id. */
     public RpcSlot rpc(int id) {
         return fields.rpc(id);
-    }
-
-    /** Returns a number that rises whenever the state may have changed. */
-    public long changeCount() {
-        return changeCount;
     }
 
     public CopyView view() {
@@ -275,7 +271,7 @@ public final class Replica {
 
     void setVersion(Version reached) {
         version = reached;
-        changeCount++;
+        cachedView = null;
     }
 
     void setOwner(@Nullable String player) {
@@ -287,6 +283,14 @@ public final class Replica {
         view = true;
     }
 
+    /** Returns the view of this state, making one if the state has changed since the last. */
+    Replica cachedView(Supplier<Replica> maker) {
+        if (cachedView == null) {
+            cachedView = maker.get();
+        }
+        return cachedView;
+    }
+
     void requireNotView(String what) {
         if (view) {
             throw new UnsupportedOperationException(
@@ -295,7 +299,7 @@ public final class Replica {
     }
 
     void changed(boolean persisted) {
-        changeCount++;
+        cachedView = null;
         if (authority != null) {
             authority.changed(persisted && persistent);
         }

@@ -56,9 +56,9 @@ public final class ReplicaFactory {
         return copy(snapshot, false);
     }
 
-    /** Returns a read-only copy that no node holds. It never activates. */
-    public Replica view(Snapshot snapshot) {
-        return copy(snapshot, true);
+    /** Returns a read-only copy of a replica's present state. No node holds it, and it never activates. */
+    public Replica viewOf(Replica replica) {
+        return replica.cachedView(() -> copy(replica.outflow().current(), true));
     }
 
     private Replica copy(Snapshot snapshot, boolean view) {

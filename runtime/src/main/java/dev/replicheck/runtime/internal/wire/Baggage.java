@@ -8,10 +8,11 @@ import java.util.List;
  * @param chunkStates what each chunk wrote for the handover
  * @param unsaved whether the store may lack some of the state
  * @param undeclared an encoded record of the saved fields that the code no longer declares, or empty
+ * @param byPosition whether the entity moves because of its position, rather than by a call
  * @param ownerSession the owner's session, or 0 if none has been seen
  */
 public record Baggage(
-        List<byte[]> chunkStates, List<CallsSeen> calls, boolean unsaved, byte[] undeclared, long ownerSession) {
+        List<byte[]> chunkStates, List<CallsSeen> calls, boolean unsaved, byte[] undeclared, long ownerSession, boolean byPosition) {
     /**
      * How far one caller's calls have been handled.
      *

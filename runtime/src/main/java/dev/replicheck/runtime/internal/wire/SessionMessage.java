@@ -18,7 +18,7 @@ public sealed interface SessionMessage extends Message {
     record OpenSession(String player, UUID token, long boot, long attempt, long key) implements SessionMessage {}
 
     /** Admits that connection. */
-    record SessionOpened(long key, long generation) implements SessionMessage {}
+    record SessionOpened(long key, String player, long generation) implements SessionMessage {}
 
     /** Refuses that connection. */
     record SessionRefused(long key, String reason) implements SessionMessage {}

@@ -1,0 +1,243 @@
+package dev.replicheck.runtime.internal.client;
+
+import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.copies.CopyHolder;
+import dev.replicheck.runtime.internal.copies.GameNode;
+import dev.replicheck.runtime.internal.copies.Outbox;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.link.BaseNode;
+import dev.replicheck.runtime.internal.link.Dialer;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.mirror.Floors;
+import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import dev.replicheck.runtime.internal.wire.Version;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A player's node. Its copies outlive its connections, and never go back. */
+public final class Client extends BaseNode implements CopyHolder {
+    private final Api node;
+    private final Dialer dialer;
+    private final UUID token;
+    private final int protocol;
+    private final Floors floors = new Floors();
+    // Entities whose snapshot has been asked for. A gateway that lags may have to be asked again.
+    private final Set<EntityId> wanted = new LinkedHashSet<>();
+    private long attempts;
+    private boolean synced;
+
+    public Client(Game game, NodeEnvironment environment, List<Address> gateways, @Nullable UUID token, int protocol) {
+        super(environment);
+        Names.requireValid(environment.name());
+        if (gateways.isEmpty()) {
+            throw new IllegalArgumentException("A client needs the address of a gateway");
+        }
+        this.token = token != null ? token : new UUID(environment.unguessable(), environment.unguessable());
+        this.protocol = protocol;
+        node = new Api(loop(), Cores.of(game));
+        dialer = new Dialer(switchboard(), "its gateway", gateways, new Connection());
+    }
+
+    public ClientNode node() {
+        return node;
+    }
+
+    /** Ends the session, despawns every copy and halts. */
+    public void leave() {
+        run(() -> {
+            send(new Goodbye());
+            dialer.stop();
+            node.replicas().forEach(Replica::destroy);
+        });
+        loop().event(this::halt);
+    }
+
+    @Override
+    public @Nullable CopyView copy(EntityId id) {
+        return node.copy(id);
+    }
+
+    @Override
+    public List<CopyView> copies() {
+        return node.copies();
+    }
+
+    @Override
+    public @Nullable String pendingWork() {
+        if (dialer.isStopped()) {
+            return null;
+        }
+        if (!synced) {
+            String refusal = dialer.refusal();
+            return node.isConnected()
+                    ? "the first state of its entities"
+                    : "a connection to a gateway" + (refusal == null ? "" : " (" + refusal + ")");
+        }
+        return wanted.isEmpty()
+                ? node.outbox().pendingWork()
+                : "a snapshot of the entity " + wanted.iterator().next();
+    }
+
+    @Override
+    protected void begin() {
+        node.game().clientStart().forEach(startUp -> node.guard("the start-up", () -> startUp.accept(node)));
+        switchboard().openDatagrams();
+        switchboard().everyBeat(() -> {
+            floors.beat();
+            wanted.forEach(id -> send(new Want(id)));
+        });
+        dialer.dial();
+    }
+
+    @Override
+    protected void count(Map<String, Integer> sizes) {
+        node.count(sizes);
+    }
+
+    private void send(Message message) {
+        Peer peer = dialer.admitted();
+        if (peer != null) {
+            peer.send(message);
+        }
+    }
+
+    private void onSnapshot(Snapshot snapshot) {
+        EntityId id = snapshot.envelope().id();
+        Version version = snapshot.envelope().version();
+        Version held = node.versionOf(id);
+        if (held == null && floors.blocks(id, version)) {
+            wanted.add(id);
+            return;
+        }
+        wanted.remove(id);
+        if (held == null || version.isAfter(held)) {
+            node.apply(snapshot);
+        }
+    }
+
+    private void onDelta(Delta delta) {
+        EntityId id = delta.envelope().id();
+        Version held = node.versionOf(id);
+        if (delta.base().equals(held)) {
+            node.apply(delta);
+        } else if ((held == null || delta.envelope().version().isAfter(held)) && wanted.add(id)) {
+            send(new Want(id));
+        }
+    }
+
+    private void onDespawn(Despawn despawn) {
+        Replica replica = node.replica(despawn.id());
+        wanted.remove(despawn.id());
+        floors.raise(despawn.id(), despawn.floor());
+        if (replica != null) {
+            boolean gone = despawn.floor().equals(Version.NONE);
+            floors.raise(despawn.id(), gone ? replica.version().nextEpoch() : replica.version());
+            replica.destroy();
+        }
+    }
+
+    private final class Connection implements Dialer.Listener {
+        @Override
+        public void onOpen(Peer peer) {
+            peer.send(new ClientHello(
+                    protocol,
+                    node.name(),
+                    token,
+                    node.caller().boot(),
+                    ++attempts,
+                    peer.key(),
+                    node.game().schema(),
+                    node.replicas().stream().map(Replica::id).toList()));
+        }
+
+        @Override
+        public void onMessage(Message message) {
+            if (message instanceof Delta delta) {
+                onDelta(delta);
+            } else if (message instanceof Snapshot snapshot) {
+                onSnapshot(snapshot);
+            } else if (message instanceof Despawn despawn) {
+                onDespawn(despawn);
+            } else if (message instanceof Result result) {
+                node.outbox().onResult(result);
+            } else if (message instanceof Synced) {
+                synced = true;
+            } else if (message instanceof Welcome welcome) {
+                dialer.peer().admit();
+                dialer.peer().useDatagrams(dialer.address());
+                node.ticker().observe(welcome.tick());
+                node.outbox().resendAll();
+            } else if (!node.applyUnreliable(message)) {
+                throw Peer.unexpected(message);
+            }
+        }
+
+        @Override
+        public void onClosed() {
+            synced = false;
+            wanted.clear();
+        }
+    }
+
+    private final class Api extends GameNode implements ClientNode {
+        Api(NodeLoop loop, GameDefinition game) {
+            super(loop, game, true);
+        }
+
+        @Override
+        public boolean isConnected() {
+            return dialer.admitted() != null;
+        }
+
+        @Override
+        public Optional<String> refusal() {
+            return Optional.ofNullable(dialer.refusal());
+        }
+
+        @Override
+        public void whenRunning(Runnable code) {
+            code.run();
+        }
+
+        @Override
+        public void bind(Entity entity) {
+            throw new IllegalStateException(
+                    "'" + entity.name() + "' cannot be activated on the client " + name() + ": only workers spawn");
+        }
+
+        @Override
+        protected void onTick(long tick) {
+            tickComponents(tick);
+        }
+
+        @Override
+        protected boolean send(Call call) {
+            return Outbox.sendOn(dialer.admitted(), call);
+        }
+    }
+}

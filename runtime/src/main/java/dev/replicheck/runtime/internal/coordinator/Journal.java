@@ -1,0 +1,80 @@
+package dev.replicheck.runtime.internal.coordinator;
+
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.StoreRequest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the coordinator's decisions to the store, one batch at a time, and holds back whatever depends on them. */
+final class Journal {
+    private final NodeLoop loop;
+    private final long term;
+    private final Runnable onFenced;
+    private Map<String, byte @Nullable []> changes = new TreeMap<>();
+    private List<Runnable> waiting = new ArrayList<>();
+    private long batch;
+    private boolean committing;
+
+    Journal(NodeLoop loop, long term, Runnable onFenced) {
+        this.loop = loop;
+        this.term = term;
+        this.onFenced = onFenced;
+    }
+
+    void put(Rows.Row row) {
+        change(row.key(), Rows.encode(row));
+    }
+
+    void remove(Rows.Row row) {
+        change(row.key(), null);
+    }
+
+    /** Runs a task once every decision so far is stored. Tasks run in the order given. */
+    void whenStored(Runnable task) {
+        if (isIdle()) {
+            task.run();
+        } else {
+            waiting.add(task);
+        }
+    }
+
+    boolean isIdle() {
+        return !committing;
+    }
+
+    private void change(String key, byte @Nullable [] value) {
+        changes.put(key, value);
+        if (!committing) {
+            committing = true;
+            // After this event, so that all of its decisions are stored together or not at all.
+            loop.event(this::commit);
+        }
+    }
+
+    private void commit() {
+        Map<String, byte @Nullable []> rows = Collections.unmodifiableMap(changes);
+        List<Runnable> tasks = waiting;
+        changes = new TreeMap<>();
+        waiting = new ArrayList<>();
+        if (rows.isEmpty()) {
+            committing = false;
+            tasks.forEach(Runnable::run);
+            return;
+        }
+        long number = ++batch;
+        new StoreRequest<Boolean>(
+                        loop, "store the directory", store -> store.commitDirectory(term, number, rows), accepted -> {
+                            if (accepted) {
+                                tasks.forEach(Runnable::run);
+                                commit();
+                            } else {
+                                onFenced.run();
+                            }
+                        })
+                .attempt();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.replicheck.runtime.internal.coordinator;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import java.util.Map;
+import java.util.UUID;
+
+/** The directory as it is stored: each row is a format version and a record, under a key that starts with its kind. */
+public final class Rows {
+    private static final int FORMAT_VERSION = 1;
+    private static final Map<String, ValueType<Object>> KINDS = kinds();
+
+    private Rows() {}
+
+    /** A row of any kind. */
+    public sealed interface Row {
+        String key();
+    }
+
+    /**
+     * Who has an entity.
+     *
+     * @param worker an incarnation, {@link DirectoryMessage#UNASSIGNED}, or {@link DirectoryMessage#GONE} for a level's
+     *     entity that was despawned
+     * @param restoring whether that worker has yet to confirm that it restored the entity
+     */
+    public record EntityRow(EntityId id, int line, int epoch, int worker, boolean restorable, boolean restoring)
+            implements Row {
+        @Override
+        public String key() {
+            return "entity/" + id.value();
+        }
+    }
+
+    /** A lease that has not been revoked. */
+    public record LeaseRow(int incarnation, String name, Address address, long boot) implements Row {
+        @Override
+        public String key() {
+            return "lease/" + incarnation;
+        }
+    }
+
+    /** A session, with what proves and orders its connections. */
+    public record SessionRow(Session session, UUID token, long boot, long attempt) implements Row {
+        @Override
+        public String key() {
+            return "session/" + session.player();
+        }
+    }
+
+    /** The highest number of its kind that has been given out. */
+    public record CounterRow(String name, long value) implements Row {
+        @Override
+        public String key() {
+            return "counter/" + name;
+        }
+    }
+
+    public static byte[] encode(Row row) {
+        ByteWriter out = new ByteWriter();
+        out.writeByte(FORMAT_VERSION);
+        typeOf(row.key()).codec().write(row, out);
+        return out.toByteArray();
+    }
+
+    /** Reads a row whole, or throws {@link MalformedDataException}. */
+    public static Row decode(String key, byte[] bytes) {
+        ByteReader in = new ByteReader(bytes);
+        int version = Byte.toUnsignedInt(in.readByte());
+        if (version != FORMAT_VERSION) {
+            throw new MalformedDataException("The directory's row " + key + " has format version " + version
+                    + ", and this release reads " + FORMAT_VERSION);
+        }
+        Row row = (Row) typeOf(key).read(in);
+        in.requireEnd();
+        return row;
+    }
+
+    private static ValueType<Object> typeOf(String key) {
+        ValueType<Object> type = KINDS.get(key.substring(0, key.indexOf('/') + 1));
+        if (type == null) {
+            throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
+        }
+        return type;
+    }
+
+    private static Map<String, ValueType<Object>> kinds() {
+        ValueTypes types = new ValueTypes();
+        return Map.of(
+                "entity/", types.of(TypeRef.of(EntityRow.class)),
+                "lease/", types.of(TypeRef.of(LeaseRow.class)),
+                "session/", types.of(TypeRef.of(SessionRow.class)),
+                "counter/", types.of(TypeRef.of(CounterRow.class)));
+    }
+}

@@ -1,0 +1,343 @@
+package dev.replicheck.runtime.internal.copies;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.game.Blueprints;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.state.EventQueue;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.ReplicaFactory;
+import dev.replicheck.runtime.internal.state.ReplicaHost;
+import dev.replicheck.runtime.internal.state.RpcSlot;
+import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.rpc.RpcCall;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The node as game code and replicas see it. */
+public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
+    private final NodeLoop loop;
+    private final GameDefinition game;
+    private final Ticker ticker;
+    private final EventQueue events;
+    private final EntityContext context;
+    private final Blueprints blueprints;
+    private final ReplicaFactory factory;
+    private final Outbox outbox;
+    private final Caller caller;
+    private final long iterationSalt;
+    private final Map<EntityId, Replica> replicas = new LinkedHashMap<>();
+    private final Map<Class<?>, Object> services = new HashMap<>();
+    private final Map<EntityId, List<Consumer<Entity>>> awaited = new LinkedHashMap<>();
+
+    protected GameNode(NodeLoop loop, GameDefinition game, boolean player) {
+        this.loop = loop;
+        this.game = game;
+        ticker = new Ticker(loop, game.tickNanos(), this::onTick);
+        events = new EventQueue(loop::failed);
+        context = new EntityContext(type -> type.isInstance(this) ? this : services.get(type), ticker::request);
+        blueprints = new Blueprints(game, this);
+        factory = new ReplicaFactory(this, blueprints);
+        caller = new Caller(loop.name(), player, loop.environment().unguessable());
+        outbox = new Outbox(loop, this);
+        iterationSalt = loop.environment().iterationSalt();
+    }
+
+    protected abstract void onTick(long tick);
+
+    /** Runs game code now, or when this node next may. */
+    public abstract void whenRunning(Runnable code);
+
+    /** Sends a call on its way, and returns whether there was one. */
+    protected abstract boolean send(Call call);
+
+    /** Hears that this node has begun or ceased to need an entity: to resolve it, or for open calls. */
+    protected void needChanged(EntityId id) {}
+
+    public final Ticker ticker() {
+        return ticker;
+    }
+
+    public final Outbox outbox() {
+        return outbox;
+    }
+
+    public final Blueprints blueprints() {
+        return blueprints;
+    }
+
+    public final ReplicaFactory factory() {
+        return factory;
+    }
+
+    public final @Nullable Replica replica(EntityId id) {
+        return replicas.get(id);
+    }
+
+    public final List<Replica> replicas() {
+        return List.copyOf(replicas.values());
+    }
+
+    public final @Nullable Version versionOf(EntityId id) {
+        Replica replica = replicas.get(id);
+        return replica == null ? null : replica.version();
+    }
+
+    /** Brings a proxy up to a newer state, and makes it first if there is none or its components differ. */
+    public final void apply(Snapshot snapshot) {
+        ticker.observe(snapshot.envelope().tick());
+        Replica held = replicas.get(snapshot.envelope().id());
+        if (held != null && Arrays.equals(held.blueprint(), snapshot.blueprint())) {
+            held.inflow().apply(snapshot);
+            return;
+        }
+        if (held != null) {
+            held.destroy();
+        }
+        Replica proxy = factory.proxy(snapshot);
+        add(proxy);
+        guard("the activation of '" + proxy.name() + "'", () -> proxy.entity().activate(context));
+    }
+
+    public final void apply(Delta delta) {
+        ticker.observe(delta.envelope().tick());
+        requireNonNull(replicas.get(delta.envelope().id())).inflow().apply(delta);
+    }
+
+    /** Applies a sample or a notice to a proxy, and returns false for any other message. */
+    public final boolean applyUnreliable(Message message) {
+        if (message instanceof Sample sample) {
+            proxy(sample.id()).ifPresent(proxy -> proxy.inflow().apply(sample));
+        } else if (message instanceof Notice notice) {
+            proxy(notice.id()).ifPresent(proxy -> proxy.inflow().apply(notice));
+        }
+        return message instanceof Sample || message instanceof Notice;
+    }
+
+    public final void add(Replica replica) {
+        replicas.put(replica.id(), replica);
+    }
+
+    /** Runs the tick bus, and keeps the ticks coming while it has handlers. */
+    protected final void tickComponents(long tick) {
+        if (context.wantsTicks()) {
+            guard("a tick handler", () -> context.tick(tick, Duration.ofNanos(game.tickNanos())));
+        }
+        if (context.wantsTicks()) {
+            ticker.request();
+        }
+    }
+
+    protected final boolean needs(EntityId id) {
+        return awaited.containsKey(id) || outbox.hasOpenCalls(id);
+    }
+
+    public final void count(Map<String, Integer> sizes) {
+        sizes.put("copies", replicas.size());
+        sizes.put(
+                "listeners",
+                copies().stream().mapToInt(CopyView::listenerCount).sum());
+        sizes.put("bus handlers", context.handlerCount());
+        sizes.put("awaited entities", awaited.size());
+        sizes.put("open calls", outbox.size());
+    }
+
+    @Override
+    public final @Nullable CopyView copy(EntityId id) {
+        Replica replica = replicas.get(id);
+        return replica == null ? null : replica.view();
+    }
+
+    @Override
+    public final List<CopyView> copies() {
+        return replicas.values().stream().map(Replica::view).toList();
+    }
+
+    @Override
+    public final String name() {
+        return loop.name();
+    }
+
+    @Override
+    public final Duration now() {
+        return Duration.ofNanos(loop.now());
+    }
+
+    @Override
+    public final long tick() {
+        return ticker.current();
+    }
+
+    @Override
+    public final RandomGenerator random() {
+        return loop.environment().random();
+    }
+
+    @Override
+    public final Subscription after(Duration delay, Runnable task) {
+        return new GameTimer(loop, this, delay, false, task);
+    }
+
+    @Override
+    public final Subscription every(Duration period, Runnable task) {
+        return new GameTimer(loop, this, period, true, task);
+    }
+
+    @Override
+    public final <T> void provide(Class<T> type, T service) {
+        services.put(type, requireNonNull(service, "service"));
+    }
+
+    @Override
+    public final <T> T service(Class<T> type) {
+        return context.findService(type)
+                .orElseThrow(() -> new IllegalStateException(name() + " has no " + type.getSimpleName()
+                        + ". Offer one with node.provide(...) in the game's start-up"));
+    }
+
+    @Override
+    public final EntityContext context() {
+        return context;
+    }
+
+    @Override
+    public final <T extends Component> Optional<T> find(EntityRef<T> ref, Class<T> type) {
+        return context.find(ref.id()).flatMap(entity -> entity.find(type));
+    }
+
+    @Override
+    public final <T extends Component> Optional<T> find(String name, Class<T> type) {
+        return all(type).stream()
+                .filter(component -> component.entity().name().equals(name))
+                .findFirst();
+    }
+
+    @Override
+    public final <T extends Component> List<T> all(Class<T> type) {
+        return context.entities().stream()
+                .sorted(Comparator.comparing(Entity::id))
+                .flatMap(entity -> entity.find(type).stream())
+                .toList();
+    }
+
+    @Override
+    public final <T extends Component> Subscription whenResolved(
+            EntityRef<T> ref, Class<T> type, Consumer<? super T> action) {
+        EntityId id = ref.id();
+        Optional<Entity> held = context.find(id);
+        if (held.isPresent()) {
+            action.accept(held.get().get(type));
+            return () -> {};
+        }
+        Consumer<Entity> waiter = entity -> action.accept(entity.get(type));
+        awaited.computeIfAbsent(id, absent -> new ArrayList<>()).add(waiter);
+        needChanged(id);
+        return () -> {
+            List<Consumer<Entity>> waiters = awaited.get(id);
+            if (waiters != null && waiters.remove(waiter) && waiters.isEmpty()) {
+                awaited.remove(id);
+                needChanged(id);
+            }
+        };
+    }
+
+    @Override
+    public final Node node() {
+        return this;
+    }
+
+    @Override
+    public final GameDefinition game() {
+        return game;
+    }
+
+    @Override
+    public final Probe probe() {
+        return loop.probe();
+    }
+
+    @Override
+    public final EventQueue events() {
+        return events;
+    }
+
+    @Override
+    public final long iterationSalt() {
+        return iterationSalt;
+    }
+
+    @Override
+    public final void guard(String where, Runnable code) {
+        loop.guard(where, code);
+    }
+
+    @Override
+    public final Caller caller() {
+        return caller;
+    }
+
+    @Override
+    public final RpcCall callAuthority(Replica replica, RpcSlot rpc, byte[] arguments) {
+        return outbox.call(replica, rpc, arguments);
+    }
+
+    @Override
+    public void spawned(Replica replica) {
+        List<Consumer<Entity>> waiters = awaited.get(replica.id());
+        if (waiters == null) {
+            return;
+        }
+        // One by one, since an action may cancel those behind it.
+        while (!waiters.isEmpty() && !replica.isGone()) {
+            Consumer<Entity> waiter = waiters.remove(0);
+            guard("an action that waited for '" + replica.name() + "'", () -> waiter.accept(replica.entity()));
+        }
+        if (waiters.isEmpty()) {
+            awaited.remove(replica.id(), waiters);
+            needChanged(replica.id());
+        }
+    }
+
+    @Override
+    public void removing(Replica replica) {
+        replicas.remove(replica.id(), replica);
+        outbox.abandon(replica.id());
+    }
+
+    /** Returns whether the copy is a primary, even one that is frozen or has lapsed. */
+    protected boolean isPrimary(EntityId id) {
+        return false;
+    }
+
+    private Optional<Replica> proxy(EntityId id) {
+        return isPrimary(id) ? Optional.empty() : Optional.ofNullable(replicas.get(id));
+    }
+}

@@ -1,0 +1,219 @@
+package dev.replicheck.runtime.internal.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.Wire;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one client's connection has been sent, and is still owed. A client that falls behind costs one entry for each
+ * entity, not a queue of bytes: it is skipped, and gets snapshots when it reads again.
+ */
+final class Feed {
+    private final Gateway gateway;
+    private final Peer peer;
+    private final String player;
+    private final long generation;
+    private final boolean getsMaps;
+    // The version last sent, or none for an entity that the client holds in a state that is not known here.
+    private final Map<CachedEntity, Version> held = new LinkedHashMap<>();
+    private final Set<CachedEntity> owed = new LinkedHashSet<>();
+    private final Set<EntityId> doubts = new LinkedHashSet<>();
+    private boolean synced;
+
+    Feed(Gateway gateway, Peer peer, ClientHello hello, long generation) {
+        this.gateway = gateway;
+        this.peer = peer;
+        this.generation = generation;
+        player = hello.player();
+        getsMaps = hello.protocol() == Wire.PROTOCOL;
+    }
+
+    Peer peer() {
+        return peer;
+    }
+
+    String player() {
+        return player;
+    }
+
+    long generation() {
+        return generation;
+    }
+
+    boolean getsMaps() {
+        return getsMaps;
+    }
+
+    boolean isBehind() {
+        return !synced || !owed.isEmpty();
+    }
+
+    boolean holds(EntityId id) {
+        CachedEntity entity = gateway.cache.get(id);
+        return entity != null && held.containsKey(entity);
+    }
+
+    /** Welcomes the client, and sets about bringing what it says it holds into line with its interest. */
+    void begin(List<EntityId> claimed) {
+        send(new Welcome(gateway.ticker.current() - 1));
+        for (EntityId id : claimed) {
+            CachedEntity entity = gateway.cache.get(id);
+            if (entity != null) {
+                markUnknown(entity);
+            } else if (doubts.add(id)) {
+                gateway.cache.addDoubt(id, this);
+            }
+        }
+        owed.addAll(gateway.cache.interest.everywhere());
+        refocus();
+    }
+
+    void end() {
+        held.keySet().forEach(entity -> entity.holders.remove(this));
+        doubts.forEach(id -> gateway.cache.removeDoubt(id, this));
+    }
+
+    /** Hears that an entity in doubt exists. */
+    void confirm(CachedEntity entity) {
+        doubts.remove(entity.id());
+        markUnknown(entity);
+        afterDoubt();
+    }
+
+    /** Hears that an entity in doubt is gone. */
+    void refute(EntityId id, Version floor) {
+        doubts.remove(id);
+        send(new Despawn(id, floor));
+        afterDoubt();
+    }
+
+    /** Spawns the entity on the client if it is in the client's interest and not there yet. */
+    void offer(CachedEntity entity) {
+        if (!held.containsKey(entity) && gateway.cache.interest.wants(player, entity, false)) {
+            owed.add(entity);
+            catchUp();
+        }
+    }
+
+    /** Despawns a held entity that has left the client's interest, and returns whether it stays. */
+    boolean keeps(CachedEntity entity) {
+        // An entity in doubt may be the one that the player looks out from.
+        boolean stays = !doubts.isEmpty() || gateway.cache.interest.wants(player, entity, true);
+        if (!stays) {
+            despawn(entity, entity.envelope().version());
+        }
+        return stays;
+    }
+
+    /** Looks around again, after something that the player owns has moved, come or gone. */
+    void refocus() {
+        Interest interest = gateway.cache.interest;
+        if (interest.isLimited()) {
+            List.copyOf(held.keySet()).forEach(this::keeps);
+            interest.forEachNear(player, entity -> {
+                if (!held.containsKey(entity) && interest.wants(player, entity, false)) {
+                    owed.add(entity);
+                }
+            });
+        }
+        catchUp();
+    }
+
+    void update(CachedEntity entity, Change change) {
+        Version base = requireNonNull(held.get(entity));
+        Delta delta = base.equals(Version.NONE) ? null : change.deltaFor(this, base);
+        if (delta != null && peer.isCongested()) {
+            markUnknown(entity);
+        } else if (delta != null) {
+            held.put(entity, delta.envelope().version());
+            send(delta, change.frameOf(delta));
+        }
+    }
+
+    void despawn(CachedEntity entity, Version floor) {
+        owed.remove(entity);
+        held.remove(entity);
+        entity.holders.remove(this);
+        send(new Despawn(entity.id(), floor));
+    }
+
+    void resync(EntityId id) {
+        CachedEntity entity = gateway.cache.get(id);
+        if (entity != null && held.containsKey(entity)) {
+            markUnknown(entity);
+            catchUp();
+        }
+    }
+
+    void pass(Result result) {
+        if (holds(result.id()) && !peer.isCongested()) {
+            send(result);
+        }
+    }
+
+    void passUnreliably(Message message) {
+        gateway.loop().probe().sentToClient(player, generation, message);
+        peer.sendUnreliably(message);
+    }
+
+    /** Sends the snapshots that are owed, for as long as the client keeps up. */
+    void catchUp() {
+        Iterator<CachedEntity> next = owed.iterator();
+        while (next.hasNext() && peer.isWritable()) {
+            CachedEntity entity = next.next();
+            next.remove();
+            // While it waited, it may have gone away or out of range.
+            if (gateway.cache.get(entity.id()) == entity
+                    && (held.containsKey(entity) || gateway.cache.interest.wants(player, entity, false))) {
+                Snapshot snapshot = entity.snapshotFor(this);
+                held.put(entity, snapshot.envelope().version());
+                entity.holders.add(this);
+                send(snapshot, entity.frameOf(snapshot));
+            }
+        }
+        if (!synced && owed.isEmpty() && doubts.isEmpty()) {
+            synced = true;
+            send(new Synced());
+        }
+    }
+
+    private void markUnknown(CachedEntity entity) {
+        held.put(entity, Version.NONE);
+        entity.holders.add(this);
+        owed.add(entity);
+    }
+
+    private void afterDoubt() {
+        if (doubts.isEmpty()) {
+            refocus();
+        } else {
+            catchUp();
+        }
+    }
+
+    private void send(Message message) {
+        send(message, Wire.frame(message));
+    }
+
+    private void send(Message message, byte[] frame) {
+        gateway.loop().probe().sentToClient(player, generation, message);
+        peer.sendFrame(frame);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.replicheck.runtime.internal.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
+import dev.replicheck.runtime.internal.wire.Message;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one connection open, by dialling again whenever it ends. With several addresses it takes them in turn. */
+public final class Dialer {
+    private static final Logger LOG = LoggerFactory.getLogger(Dialer.class);
+    private static final long FIRST_DELAY_NANOS = Duration.ofMillis(50).toNanos();
+    private static final long MAX_DELAY_NANOS = Duration.ofMillis(800).toNanos();
+    private static final long CONNECT_TIMEOUT_NANOS = Duration.ofSeconds(3).toNanos();
+
+    /** The dialling end's protocol, over all of its connections. */
+    public interface Listener extends PeerListener {
+        default void onOpen(Peer peer) {}
+
+        /** Hears that dialling has stopped, because the other end will never accept this node. */
+        default void onRefusedForGood(String reason) {}
+    }
+
+    private final Switchboard switchboard;
+    private final NodeLoop loop;
+    private final String target;
+    private final List<Address> addresses;
+    private final Listener listener;
+    private final Alarm redial;
+    private @Nullable Peer peer;
+    private @Nullable String refusal;
+    private long attempt;
+    private long delayNanos = FIRST_DELAY_NANOS;
+    private boolean connecting;
+    private boolean stopped;
+
+    public Dialer(Switchboard switchboard, String target, List<Address> addresses, Listener listener) {
+        this.switchboard = switchboard;
+        this.loop = switchboard.loop();
+        this.target = target;
+        this.addresses = List.copyOf(addresses);
+        this.listener = listener;
+        redial = new Alarm(loop, this::dial);
+    }
+
+    public void dial() {
+        if (attempt > 0) {
+            loop.probe().moment(Moments.RECONNECT, loop.name());
+        }
+        long current = ++attempt;
+        connecting = true;
+        redial.set(CONNECT_TIMEOUT_NANOS);
+        loop.environment()
+                .connect(address(), switchboard.initializer(opened -> onOpen(opened, current)), () -> loop.event(() -> {
+                    if (connecting && current == attempt) {
+                        dialLater();
+                    }
+                }));
+    }
+
+    /** Returns the address that was dialled last. */
+    public Address address() {
+        return addresses.get((int) ((attempt - 1) % addresses.size()));
+    }
+
+    /** Returns the connection, once its handshake has ended. */
+    public @Nullable Peer admitted() {
+        return peer != null && peer.isAdmitted() ? peer : null;
+    }
+
+    /** Returns the connection, from the moment that it opens. */
+    public Peer peer() {
+        return requireNonNull(peer);
+    }
+
+    /** Returns why the last attempt was refused, until one succeeds. */
+    public @Nullable String refusal() {
+        return admitted() == null ? refusal : null;
+    }
+
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    public void stop() {
+        stopped = true;
+        connecting = false;
+        redial.cancel();
+        if (peer != null) {
+            peer.close();
+        }
+    }
+
+    private void onOpen(Peer opened, long itsAttempt) {
+        if (!connecting || itsAttempt != attempt) {
+            opened.close();
+            return;
+        }
+        connecting = false;
+        redial.cancel();
+        peer = opened;
+        opened.trust();
+        opened.identify(target, loop.environment().unguessable());
+        opened.setListener(new Connection(opened));
+        listener.onOpen(opened);
+    }
+
+    private void dialLater() {
+        connecting = false;
+        redial.cancel();
+        if (!stopped) {
+            // The jitter keeps the clients of a restarted gateway from all coming back at once.
+            redial.set(delayNanos + Math.floorMod(loop.environment().unguessable(), delayNanos / 2));
+            delayNanos = Math.min(MAX_DELAY_NANOS, delayNanos * 2);
+        }
+    }
+
+    private final class Connection implements PeerListener {
+        private final Peer own;
+
+        Connection(Peer own) {
+            this.own = own;
+        }
+
+        @Override
+        public void onMessage(Message message) {
+            if (!(message instanceof Refusal refused)) {
+                listener.onMessage(message);
+                return;
+            }
+            refusal = refused.reason();
+            // After the handshake a refusal is about one frame, and a new connection may do better.
+            if (refused.permanent() && !own.isAdmitted()) {
+                LOG.error("{} was refused by {}: {}", loop.name(), target, refused.reason());
+                stop();
+                listener.onRefusedForGood(refused.reason());
+            } else {
+                LOG.info("{} was turned away by {}: {}", loop.name(), target, refused.reason());
+                own.close();
+            }
+        }
+
+        @Override
+        public void onClosed() {
+            peer = null;
+            if (own.isAdmitted()) {
+                delayNanos = FIRST_DELAY_NANOS;
+                refusal = null;
+            }
+            dialLater();
+            listener.onClosed();
+        }
+
+        @Override
+        public void onWritable() {
+            listener.onWritable();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.replicheck.runtime.internal.mirror;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.Version;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** For each entity that went away lately, the version below which a late snapshot must not bring it back. */
+public final class Floors {
+    // Far longer than a connection can hold data back without being closed.
+    private static final int KEEP_BEATS = 60;
+
+    private record Floor(Version version, long expiry) {}
+
+    private final Map<EntityId, Floor> floors = new LinkedHashMap<>();
+    private long beats;
+
+    public void raise(EntityId id, Version version) {
+        Floor old = floors.remove(id);
+        floors.put(
+                id, new Floor(old != null && old.version().isAfter(version) ? old.version() : version, beats + KEEP_BEATS));
+    }
+
+    public boolean blocks(EntityId id, Version version) {
+        Floor floor = floors.get(id);
+        return floor != null && floor.version().isAfter(version);
+    }
+
+    public void beat() {
+        beats++;
+        Iterator<Floor> oldestFirst = floors.values().iterator();
+        while (oldestFirst.hasNext() && oldestFirst.next().expiry() < beats) {
+            oldestFirst.remove();
+        }
+    }
+}

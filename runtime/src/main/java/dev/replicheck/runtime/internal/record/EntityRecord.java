@@ -1,0 +1,61 @@
+package dev.replicheck.runtime.internal.record;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.internal.wire.MapBody;
+import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import java.util.List;
+import java.util.zip.CRC32C;
+
+/**
+ * What the store holds of an entity: a format version, the fields below, and a CRC-32C of all that.
+ *
+ * @param owner empty if nobody owns it
+ */
+public record EntityRecord(Version savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
+    private static final int FORMAT_VERSION = 1;
+    private static final ValueType<Object> TYPE = new ValueTypes().of(TypeRef.of(EntityRecord.class));
+
+    /**
+     * One field, under a name such as {@code Inventory.slots}.
+     *
+     * @param body a {@link MapBody}, or an encoded value
+     */
+    public record SavedField(String name, boolean map, Viewers viewers, byte[] body) {}
+
+    public byte[] encode() {
+        ByteWriter out = new ByteWriter();
+        out.writeByte(FORMAT_VERSION);
+        TYPE.codec().write(this, out);
+        out.writeInt(checksum(out.toByteArray(), out.size()));
+        return out.toByteArray();
+    }
+
+    /** Reads a record whole, or throws {@link MalformedDataException}. */
+    public static EntityRecord decode(byte[] bytes) {
+        ByteReader in = new ByteReader(bytes);
+        int version = Byte.toUnsignedInt(in.readByte());
+        if (version != FORMAT_VERSION) {
+            throw new MalformedDataException(
+                    "The record has format version " + version + ", and this release reads " + FORMAT_VERSION);
+        }
+        EntityRecord record = (EntityRecord) TYPE.read(in);
+        if (in.readInt() != checksum(bytes, bytes.length - Integer.BYTES)) {
+            throw new MalformedDataException("The record is damaged: its checksum does not match");
+        }
+        in.requireEnd();
+        return record;
+    }
+
+    private static int checksum(byte[] bytes, int length) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes, 0, length);
+        return (int) crc.getValue();
+    }
+}

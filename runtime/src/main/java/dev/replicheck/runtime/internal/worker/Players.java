@@ -1,0 +1,127 @@
+package dev.replicheck.runtime.internal.worker;
+
+import dev.replicheck.runtime.PlayerEvent;
+import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import dev.replicheck.runtime.internal.wire.SessionMessage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** A worker's view of the sessions: it tells game code, fences old connections, and despawns what a leaver owned. */
+final class Players {
+    private final Worker worker;
+    private final Map<String, Session> sessions = new TreeMap<>();
+    private final Map<Object, Consumer<PlayerEvent>> listeners = new LinkedHashMap<>();
+    private long highestGeneration;
+
+    Players(Worker worker) {
+        this.worker = worker;
+    }
+
+    List<String> names() {
+        return List.copyOf(sessions.keySet());
+    }
+
+    Subscription subscribe(Consumer<PlayerEvent> listener) {
+        Object key = new Object();
+        listeners.put(key, listener);
+        return () -> listeners.remove(key);
+    }
+
+    void onMessage(SessionMessage message) {
+        if (message instanceof SessionChanged changed) {
+            update(changed.session());
+        } else if (message instanceof SessionEnded ended) {
+            end(ended.session().player());
+        } else if (message instanceof Sessions all) {
+            Set<String> live = all.sessions().stream().map(Session::player).collect(Collectors.toSet());
+            names().stream().filter(player -> !live.contains(player)).forEach(this::end);
+            all.sessions().forEach(this::update);
+            highestGeneration = Math.max(highestGeneration, all.highest());
+        } else {
+            throw Peer.unexpected(message);
+        }
+        worker.node.whenRunning(() -> worker.primaries.all().forEach(this::review));
+    }
+
+    /** Returns whether a call came on a connection that has been replaced, or in a session that has ended. */
+    boolean isFenced(Call call) {
+        if (!call.caller().player()) {
+            return false;
+        }
+        Session session = sessions.get(call.caller().name());
+        return session != null ? call.generation() < session.generation() : call.generation() <= highestGeneration;
+    }
+
+    /** Notes the owner's session, once there is one. An entity can be given to a player who has not joined yet. */
+    void noteOwner(Primary primary) {
+        String owner = primary.replica.owner();
+        if (!Objects.equals(owner, primary.sessionOwner)) {
+            primary.sessionOwner = owner;
+            primary.ownerSession = 0;
+        }
+        Session session = owner == null || primary.ownerSession != 0 ? null : sessions.get(owner);
+        if (session != null) {
+            primary.ownerSession = session.id();
+        }
+    }
+
+    /** Despawns the entity if its owner's session has ended, unless it outlives sessions. */
+    void review(Primary primary) {
+        noteOwner(primary);
+        String owner = primary.replica.owner();
+        if (owner == null || primary.ownerSession == 0 || primary.ownerSession > highestGeneration) {
+            return;
+        }
+        Session session = sessions.get(owner);
+        boolean ended = session == null || session.id() > primary.ownerSession;
+        if (ended && primary.canWrite() && !primary.replica.isPersistent() && !primary.id().isStatic()) {
+            worker.node.guard("the despawn of '" + primary.replica.name() + "'", primary.replica.entity()::deactivate);
+        }
+    }
+
+    private void update(Session session) {
+        Session known = sessions.get(session.player());
+        if (known != null && known.id() != session.id()) {
+            end(session.player());
+            known = null;
+        }
+        sessions.put(session.player(), session);
+        highestGeneration = Math.max(highestGeneration, session.generation());
+        if (known == null || known.generation() != session.generation()) {
+            raise(known == null ? PlayerEvent.Kind.JOINED : PlayerEvent.Kind.RECONNECTED, session.player());
+        }
+        if (session.home() == worker.membership.incarnation() && (known == null || known.home() != session.home())) {
+            raise(PlayerEvent.Kind.ASSIGNED, session.player());
+        }
+    }
+
+    private void end(String player) {
+        if (sessions.remove(player) != null) {
+            raise(PlayerEvent.Kind.LEFT, player);
+        }
+    }
+
+    private void raise(PlayerEvent.Kind kind, String player) {
+        PlayerEvent event = new PlayerEvent(kind, player);
+        worker.node.whenRunning(() -> {
+            for (Object key : List.copyOf(listeners.keySet())) {
+                Consumer<PlayerEvent> listener = listeners.get(key);
+                if (listener != null) {
+                    worker.node.guard("a listener on players", () -> listener.accept(event));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,111 @@
+package dev.replicheck.runtime.internal.worker;
+
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.record.EntityRecord;
+import dev.replicheck.runtime.internal.record.Records;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
+import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.store.StoredRecord;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Brings back the entities that the coordinator grants to this worker after another lost them, or that a level places. */
+final class Restorer {
+    private static final int MAX_PER_TICK = 64;
+
+    private final Worker worker;
+    private final Map<EntityId, Restore> granted = new LinkedHashMap<>();
+    private final ArrayDeque<Restore> toRead = new ArrayDeque<>();
+
+    Restorer(Worker worker) {
+        this.worker = worker;
+    }
+
+    void onGranted(Restore grant) {
+        Version held = worker.node.versionOf(grant.id());
+        boolean done = (held != null && held.epoch() >= grant.epoch())
+                || worker.registrar.isRetiring(grant.id(), grant.epoch());
+        if (!done && !grant.equals(granted.put(grant.id(), grant))) {
+            toRead.add(grant);
+            worker.node.ticker().request();
+        }
+    }
+
+    void startDue() {
+        for (int i = 0; i < MAX_PER_TICK && !toRead.isEmpty(); i++) {
+            Restore grant = toRead.remove();
+            new StoreRequest<StoredRecord>(
+                            worker.loop(),
+                            "read the record of " + grant.id(),
+                            store -> store.restore(grant.id(), grant.line(), grant.epoch()),
+                            stored -> worker.node.whenRunning(() -> onRead(grant, stored)))
+                    .attempt();
+        }
+        if (!toRead.isEmpty()) {
+            worker.node.ticker().request();
+        }
+    }
+
+    void clear() {
+        granted.clear();
+        toRead.clear();
+    }
+
+    @Nullable
+    String pendingWork() {
+        return granted.isEmpty()
+                ? null
+                : "the restore of the entity " + granted.keySet().iterator().next();
+    }
+
+    private void onRead(Restore grant, StoredRecord stored) {
+        if (!grant.equals(granted.get(grant.id()))) {
+            return;
+        }
+        // A record that cannot be read stays granted and untouched, so that a corrected build can still restore it.
+        worker.node.guard("the restore of the entity " + grant.id(), () -> {
+            if (stored.version().epoch() <= grant.epoch()) {
+                restore(grant, stored.data());
+            }
+            granted.remove(grant.id());
+        });
+    }
+
+    private void restore(Restore grant, byte @Nullable [] data) {
+        EntityId id = grant.id();
+        WorkerApi node = worker.node;
+        EntityRecord record = data == null || data.length == 0 ? null : EntityRecord.decode(data);
+        Entity entity = record != null
+                ? node.blueprints().build(id, Records.components(record, node.game(), true))
+                : data == null ? node.blueprints().fromLevel(id) : null;
+        if (entity == null) {
+            worker.registrar.unregister(id, grant.epoch());
+            return;
+        }
+        node.prepareToBind(entity);
+        if (record != null && !record.owner().isEmpty()) {
+            entity.get(NetBindingComponent.class).setOwner(record.owner());
+        }
+        Replica replica = node.factory().primary(entity);
+        byte[] undeclared = record == null ? Bytes.NONE : Records.load(record, replica, node.game());
+        // The new line gets new objects, so that no plain field carries anything over from the old one.
+        worker.handovers.yieldTo(id, worker.membership.incarnation());
+        Replica ghost = node.replica(id);
+        if (ghost != null) {
+            ghost.destroy();
+        }
+        worker.loop().probe().restoring(id, record == null ? null : record.savedAt());
+        worker.primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
+        worker.moment(Moments.RESTORE, entity.name());
+        entity.activate(node.context());
+        worker.calls.release(id);
+    }
+}

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.gateway;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
@@ -44,6 +45,10 @@ final class CachedEntity {
 
     EntityId id() {
         return envelope.id();
+    }
+
+    String name() {
+        return Blueprint.decode(blueprint).name();
     }
 
     Envelope envelope() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
@@ -140,6 +141,7 @@ final class Feed {
         Version base = requireNonNull(held.get(entity));
         Delta delta = base.equals(Version.NONE) ? null : change.deltaFor(this, base);
         if (delta != null && peer.isCongested()) {
+            gateway.loop().probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
         } else if (delta != null) {
             held.put(entity, delta.envelope().version());
@@ -157,6 +159,7 @@ final class Feed {
     void resync(EntityId id) {
         CachedEntity entity = gateway.cache.get(id);
         if (entity != null && held.containsKey(entity)) {
+            gateway.loop().probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
             catchUp();
         }

@@ -30,6 +30,9 @@ public final class Moments {
     /** A node dials again after it lost a connection. */
     public static final String RECONNECT = "reconnect";
 
+    /** A node skips an entity's changes for a slow peer, or asks for its whole state after a gap. */
+    public static final String RESYNC = "resync";
+
     public static final String RPC_CALL = "rpc.call";
     public static final String RPC_RUN = "rpc.run";
 

@@ -173,11 +173,6 @@ public final class Replica {
         return false;
     }
 
-    /** Asks for a publication if the position has changed without a write, as when a parent moves. */
-    public void touch() {
-        changed(false);
-    }
-
     /** Runs one hook of every chunk, for as long as the copy lives. */
     public void runHooks(String hook, Consumer<ChunkHooks> code) {
         for (Chunk chunk : chunks) {

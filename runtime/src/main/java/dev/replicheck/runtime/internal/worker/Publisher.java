@@ -80,7 +80,7 @@ final class Publisher {
         for (Subscriber subscriber : subscribers.values()) {
             if (subscriber.wants(primary, mayBeHeld) || subscriber.held.contains(primary.id())) {
                 if (subscriber.peer.isCongested()) {
-                    subscriber.owe(primary.id());
+                    subscriber.skip(primary);
                 } else {
                     subscriber.owed.remove(primary.id());
                     subscriber.held.add(primary.id());
@@ -95,7 +95,7 @@ final class Publisher {
         for (Subscriber subscriber : subscribers.values()) {
             if (subscriber.held.contains(primary.id())) {
                 if (subscriber.peer.isCongested()) {
-                    subscriber.owe(primary.id());
+                    subscriber.skip(primary);
                 } else {
                     subscriber.peer.sendFrame(frame);
                 }

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.worker;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
+import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -47,7 +48,13 @@ final class Subscriber implements PeerListener {
         }
     }
 
-    void owe(EntityId id) {
+    /** Leaves out a publication that the subscriber has no room for. */
+    void skip(Primary primary) {
+        worker.moment(Moments.RESYNC, primary.replica.name());
+        owe(primary.id());
+    }
+
+    private void owe(EntityId id) {
         owed.add(id);
         worker.node.ticker().request();
     }

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.GameNode;
+import dev.replicheck.runtime.internal.game.Assembler;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
@@ -67,18 +68,17 @@ final class WorkerApi extends GameNode implements WorkerNode {
         if (target != null && !target.equals(name())) {
             requireWorker(target);
         }
-        Entity entity = newEntity(recipe.name());
-        recipe.components().forEach(type -> entity.add(create(type)));
-        prepareToBind(entity);
-        entity.get(NetBindingComponent.class).setOwner(recipe.owner());
-        recipe.initialisers().forEach(initialiser -> initialiser.accept(entity));
-        spawn(entity);
-        Primary primary = worker.primaries.get(entity.id());
-        if (target != null && primary != null) {
-            primary.placedAt = primary.replica.position();
-            worker.handovers.request(primary, target);
+        requireLease(Names.requireValid(recipe.name()));
+        List<Entity> entities = new Assembler(blueprints(), worker.membership::newId).assemble(recipe);
+        for (Entity entity : entities) {
+            worker.run(() -> entity.activate(context()));
+            Primary primary = worker.primaries.get(entity.id());
+            if (target != null && primary != null) {
+                primary.placedAt = primary.replica.position();
+                worker.handovers.request(primary, target);
+            }
         }
-        return entity.get(recipe.type());
+        return entities.get(0).get(recipe.type());
     }
 
     @Override

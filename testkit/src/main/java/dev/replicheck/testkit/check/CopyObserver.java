@@ -4,8 +4,8 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.observer.ObservedMaps;
 import dev.replicheck.testkit.internal.run.Run;
-import java.util.Map;
 import java.util.Collection;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,12 +2,12 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
 
+import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,7 +37,9 @@ public final class Convergence implements Checker {
         if (authority == null) {
             return subject.copies().isEmpty();
         }
-        if (straggler != null && !straggler.isGone() && !differences(straggler, authority).isEmpty()) {
+        if (straggler != null
+                && !straggler.isGone()
+                && !differences(straggler, authority).isEmpty()) {
             return false;
         }
         straggler = null;
@@ -85,6 +87,8 @@ public final class Convergence implements Checker {
 
     private List<Change> differences(Copy copy, Copy authority) {
         return Differences.between(
-                copy.contents(), authority.contents(), key -> subject.audiences().shows(copy, key));
+                copy.contents(),
+                authority.contents(),
+                key -> subject.audiences().shows(copy, key));
     }
 }

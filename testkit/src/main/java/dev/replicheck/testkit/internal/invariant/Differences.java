@@ -37,9 +37,15 @@ final class Differences {
                 .sorted()
                 .toList();
         StringBuilder text = new StringBuilder();
-        lines.stream().limit(MOST_KEYS).forEach(line -> text.append('\n').append(indent).append(line));
+        lines.stream()
+                .limit(MOST_KEYS)
+                .forEach(line -> text.append('\n').append(indent).append(line));
         if (lines.size() > MOST_KEYS) {
-            text.append('\n').append(indent).append("and ").append(lines.size() - MOST_KEYS).append(" more keys");
+            text.append('\n')
+                    .append(indent)
+                    .append("and ")
+                    .append(lines.size() - MOST_KEYS)
+                    .append(" more keys");
         }
         return text.toString();
     }

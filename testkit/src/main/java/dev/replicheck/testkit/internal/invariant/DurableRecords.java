@@ -41,7 +41,9 @@ public final class DurableRecords {
         }
         Map.Entry<Long, Version> restore = restoredFrom.higherEntry(version.line());
         if (!deletion && restore != null && restore.getValue().isBefore(version)) {
-            report(node, "took " + version + " from " + node + ", though line " + restore.getKey() + " began without it");
+            report(
+                    node,
+                    "took " + version + " from " + node + ", though line " + restore.getKey() + " began without it");
         }
         Acknowledged last = lastOfLine.get(version.line());
         if (last == null || last.version().isBefore(version) || deletion) {
@@ -56,8 +58,11 @@ public final class DurableRecords {
         Map.Entry<Long, Acknowledged> before = lastOfLine.lowerEntry(opening.line());
         if (before != null && misses(from, before.getValue())) {
             Acknowledged missed = before.getValue();
-            report(node, "was restored on " + node + " from " + (from == null ? "nothing" : from) + ", though its "
-                    + (missed.deletion() ? "deletion" : "save") + " at " + missed.version() + " was acknowledged");
+            report(
+                    node,
+                    "was restored on " + node + " from " + (from == null ? "nothing" : from) + ", though its "
+                            + (missed.deletion() ? "deletion" : "save") + " at " + missed.version()
+                            + " was acknowledged");
         }
         restoredFrom.put(opening.line(), from == null ? NOTHING : from);
         trim(restoredFrom);

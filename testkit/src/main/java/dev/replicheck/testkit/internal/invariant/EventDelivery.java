@@ -64,7 +64,9 @@ public final class EventDelivery {
         for (Sent sent : recent) {
             if (sent.line() == line && sent.number() < number) {
                 checkNotSkipped(copy, receiver, sent);
-            } else if (sent.line() == line && sent.number() == number && sent.after().isBefore(first)) {
+            } else if (sent.line() == line
+                    && sent.number() == number
+                    && sent.after().isBefore(first)) {
                 report(copy, what + ", which was sent before it got the entity at " + first);
             }
         }

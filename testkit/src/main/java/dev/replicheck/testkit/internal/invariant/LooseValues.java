@@ -1,11 +1,11 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import java.util.Arrays;
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Subject;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

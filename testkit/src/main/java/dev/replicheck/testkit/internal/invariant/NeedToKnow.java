@@ -1,8 +1,5 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -17,8 +14,11 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
-import dev.replicheck.testkit.internal.ledger.Ledger;
 import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.ledger.Subject;
 import dev.replicheck.testkit.internal.story.Dispute;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +57,8 @@ public final class NeedToKnow {
             Subject subject = copy.subject();
             List<Change> kept = List.of(new Change(key, copy.get(key), defaultValue));
             String problem = copy.node() + " is not in the audience of a variable of " + subject.name() + ":";
-            subject.report(NEED_TO_KNOW, copy.node(), kept, problem + Differences.lines(subject, kept, "  ", "should be"));
+            subject.report(
+                    NEED_TO_KNOW, copy.node(), kept, problem + Differences.lines(subject, kept, "  ", "should be"));
         }
     }
 
@@ -80,7 +81,10 @@ public final class NeedToKnow {
 
     private void requireHeld(EntityId id, Message message) {
         if (!held.contains(id)) {
-            report(id, "a " + message.getClass().getSimpleName() + " for " + facts.nameOf(id) + ", which it does not hold");
+            report(
+                    id,
+                    "a " + message.getClass().getSimpleName() + " for " + facts.nameOf(id)
+                            + ", which it does not hold");
         }
     }
 
@@ -90,7 +94,10 @@ public final class NeedToKnow {
             boolean tooOld = field.kind() == FieldKind.MAP && protocol < Wire.PROTOCOL;
             if (tooOld || !facts.maySee(player, id, envelope.version(), field.id())) {
                 String why = tooOld ? "a map, though it speaks protocol " + protocol : "whose audience it is not in";
-                report(id, facts.nameOf(id, field.id()) + " of " + facts.nameOf(id) + " " + envelope.version() + ", " + why);
+                report(
+                        id,
+                        facts.nameOf(id, field.id()) + " of " + facts.nameOf(id) + " " + envelope.version() + ", "
+                                + why);
             }
         }
     }

@@ -15,7 +15,8 @@ public final class NoIgnoredWrites {
         String why = authority == null
                 ? "no node had authority"
                 : authority == copy ? "its lease had lapsed" : authority.node() + " had authority";
-        String problem = copy.node() + " ignored a write to " + what + " in " + copy.subject().name() + ", since " + why
+        String problem = copy.node() + " ignored a write to " + what + " in "
+                + copy.subject().name() + ", since " + why
                 + ". If the test means to do that, call sim.ignore(Invariant." + NO_IGNORED_WRITES + ")";
         copy.subject().report(NO_IGNORED_WRITES, copy.node(), List.of(), problem);
     }

@@ -2,9 +2,9 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 
+import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Ledger;
-import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,14 +51,18 @@ public final class NoLeaks {
      * @param census sizes by name, where a name with "queue" in it is a queue's, and one with "pairs" a table's that
      *     has a row for each entity and node
      */
-    public static void checkSettled(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
+    public static void checkSettled(
+            Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
         census.forEach((name, size) -> {
             String words = name.toLowerCase(Locale.ROOT);
             long most = words.contains("pairs") ? entities * nodes : entities + nodes;
             if (words.contains("queue") && size > 0) {
                 report(ledger, node + " is idle, and still has " + size + " in \"" + name + "\"");
             } else if (size > most) {
-                report(ledger, node + " has " + size + " in \"" + name + "\", for " + entities + " entities and " + nodes + " nodes");
+                report(
+                        ledger,
+                        node + " has " + size + " in \"" + name + "\", for " + entities + " entities and " + nodes
+                                + " nodes");
             }
         });
     }

@@ -3,12 +3,12 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,20 +95,26 @@ final class NoLostWrites implements Checker {
         if (!vanished || (excused && acknowledged == null)) {
             return null;
         }
-        String why = excused ? ", though " + acknowledged + " was saved" : ", though it was not despawned and "
-                + holder + " did not fail";
+        String why = excused
+                ? ", though " + acknowledged + " was saved"
+                : ", though it was not despawned and " + holder + " did not fail";
         String problem = "no node holds " + subject.name() + " any more" + why;
         return new Finding(
                 NO_LOST_WRITES, () -> new Breach(NO_LOST_WRITES, problem, subject.dispute(List.of(holder), List.of())));
     }
 
     private void checkHandover(Copy copy, boolean restored) {
-        List<Change> lost = Differences.between(copy.contents(), accepted, key -> !subject.layout().isLoose(key));
+        List<Change> lost = Differences.between(
+                copy.contents(), accepted, key -> !subject.layout().isLoose(key));
         if (!lost.isEmpty()) {
             String note = restored
                     ? ", which neither crashed nor lost its lease"
                     : excused ? ". A crash may lose writes only if the line rises" : "";
-            report(copy, lost, "took over " + subject.name() + " without all writes accepted by " + holder + note, "was written as");
+            report(
+                    copy,
+                    lost,
+                    "took over " + subject.name() + " without all writes accepted by " + holder + note,
+                    "was written as");
         }
     }
 
@@ -121,7 +127,8 @@ final class NoLostWrites implements Checker {
                 return;
             }
         }
-        String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged + ", nor a later one";
+        String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
+                + ", nor a later one";
         report(copy, differences(copy, restorable.get(0)), problem, "was saved as");
     }
 

@@ -86,7 +86,8 @@ final class PublishedStates implements Checker {
         }
         Version held = copy.version();
         if (held != null && version.isBefore(held)) {
-            String problem = copy.node() + "'s copy of " + subject.name() + " went back from " + held + " to " + version;
+            String problem =
+                    copy.node() + "'s copy of " + subject.name() + " went back from " + held + " to " + version;
             subject.report(PUBLISHED_STATES, copy.node(), changes, problem);
             return;
         }
@@ -165,7 +166,8 @@ final class PublishedStates implements Checker {
         }
         for (int i = 0; i < changes.size(); i++) {
             Change made = changes.get(i);
-            if (!made.key().equals(published.get(i).key()) || !Change.same(made.to(), published.get(i).to())) {
+            if (!made.key().equals(published.get(i).key())
+                    || !Change.same(made.to(), published.get(i).to())) {
                 return false;
             }
         }

@@ -3,12 +3,12 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
 
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.ledger.Breach;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,11 @@ final class SingleWriter implements Checker {
         if (!copy.isAuthority() || version == null) {
             report(copy, change, "without authority");
         } else if (version.epoch() < highestEpoch) {
-            report(copy, change, "at epoch " + version.epoch() + ", after " + (holder.isEmpty() ? "another node" : holder) + " was given epoch " + highestEpoch);
+            report(
+                    copy,
+                    change,
+                    "at epoch " + version.epoch() + ", after " + (holder.isEmpty() ? "another node" : holder)
+                            + " was given epoch " + highestEpoch);
         }
     }
 
@@ -59,8 +63,10 @@ final class SingleWriter implements Checker {
     }
 
     private Breach explain() {
-        List<String> writers =
-                subject.copies().stream().filter(Copy::isAuthority).map(Copy::node).toList();
+        List<String> writers = subject.copies().stream()
+                .filter(Copy::isAuthority)
+                .map(Copy::node)
+                .toList();
         String problem = writers.isEmpty()
                 ? "no node can write " + subject.name()
                         + (holder.isEmpty() ? "" : "; epoch " + highestEpoch + " was given to " + holder)
@@ -70,6 +76,7 @@ final class SingleWriter implements Checker {
 
     private void report(Copy copy, Change change, String when) {
         String write = subject.layout().keyText(change.key()) + " in " + subject.name();
-        subject.report(SINGLE_WRITER, copy.node(), List.of(), copy.node() + " accepted a write to " + write + " " + when);
+        subject.report(
+                SINGLE_WRITER, copy.node(), List.of(), copy.node() + " accepted a write to " + write + " " + when);
     }
 }

@@ -1,10 +1,10 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Ledger;
 import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.run.Run;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;

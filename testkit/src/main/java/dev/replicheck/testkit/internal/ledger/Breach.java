@@ -1,8 +1,8 @@
 package dev.replicheck.testkit.internal.ledger;
 
-import java.util.Locale;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.story.Dispute;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A broken invariant: what is wrong, and which entity, keys and nodes that is about. */

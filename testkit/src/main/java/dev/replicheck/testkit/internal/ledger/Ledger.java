@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.ledger;
 
-import dev.replicheck.testkit.check.Invariant;
-import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

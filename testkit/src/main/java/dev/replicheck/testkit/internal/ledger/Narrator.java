@@ -32,17 +32,17 @@ final class Narrator {
         List<Change> sent = act == Act.PUBLISHED ? unpublished.remove(copy.node()) : null;
         List<CopyNote.Change> texts = texts(sent == null ? changes : sent);
         String name = subject.name();
-        String text =
-                switch (act) {
-                    case BEGAN -> "began a copy of " + name;
-                    case WROTE -> name + "." + texts.get(0);
-                    case PUBLISHED, APPLIED -> name + " " + version + summary(texts);
-                    case GAINED -> "gained authority over " + name + " at " + version;
-                    case LOST -> "lost authority over " + name;
-                    case DROPPED -> "dropped its copy of " + name;
-                };
+        String text = switch (act) {
+            case BEGAN -> "began a copy of " + name;
+            case WROTE -> name + "." + texts.get(0);
+            case PUBLISHED, APPLIED -> name + " " + version + summary(texts);
+            case GAINED -> "gained authority over " + name + " at " + version;
+            case LOST -> "lost authority over " + name;
+            case DROPPED -> "dropped its copy of " + name;
+        };
         Role role = act == Act.GAINED || copy.isAuthority() ? Role.AUTHORITY : Role.PROXY;
-        CopyNote note = new CopyNote(act, role, version, texts, subject.audiences().hiddenFrom(copy));
+        CopyNote note =
+                new CopyNote(act, role, version, texts, subject.audiences().hiddenFrom(copy));
         trace.note(copy.node(), act.kind(), name, null, text, note);
     }
 
@@ -66,7 +66,9 @@ final class Narrator {
         Map<String, CopyNote.Change> byKey = new TreeMap<>();
         for (Change change : changes) {
             String key = subject.layout().keyText(change.key());
-            byKey.put(key, new CopyNote.Change(key, change.to() == null ? null : subject.text(change.key(), change.to())));
+            byKey.put(
+                    key,
+                    new CopyNote.Change(key, change.to() == null ? null : subject.text(change.key(), change.to())));
         }
         return List.copyOf(byKey.values());
     }

@@ -119,8 +119,9 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     private Object checked(@Nullable Object key) {
         if (key == null || key.getClass().isArray()) {
-            throw new IllegalArgumentException("A key of " + copy.subject().name() + " is "
-                    + (key == null ? "null" : "an array") + ". Keys need a value-based equals: wrap it in a record or a string.");
+            throw new IllegalArgumentException(
+                    "A key of " + copy.subject().name() + " is " + (key == null ? "null" : "an array")
+                            + ". Keys need a value-based equals: wrap it in a record or a string.");
         }
         return key;
     }

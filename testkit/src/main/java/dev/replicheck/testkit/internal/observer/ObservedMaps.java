@@ -1,15 +1,15 @@
 package dev.replicheck.testkit.internal.observer;
 
-import dev.replicheck.testkit.internal.ledger.Breach;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.check.CopyObserver;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.invariant.StateInvariants;
+import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
-import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.ledger.Layout;
 import dev.replicheck.testkit.internal.ledger.Ledger;
 import dev.replicheck.testkit.internal.ledger.Subject;
@@ -45,7 +45,8 @@ public final class ObservedMaps {
         }
         Subject subject = ledger.subject(requireNonNull(name, "name"), PLAIN);
         if (subject.layout() != PLAIN) {
-            throw new IllegalArgumentException("The cluster has an entity called " + name + ". Give the map another name.");
+            throw new IllegalArgumentException(
+                    "The cluster has an entity called " + name + ". Give the map another name.");
         }
         if (hosts.add(host.name())) {
             own.onCrash(() -> crashed(host.name()));

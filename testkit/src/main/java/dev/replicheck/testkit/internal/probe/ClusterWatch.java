@@ -1,17 +1,17 @@
 package dev.replicheck.testkit.internal.probe;
 
-import dev.replicheck.testkit.internal.run.Run;
-import dev.replicheck.testkit.internal.ledger.Finding;
-import dev.replicheck.testkit.internal.invariant.StateInvariants;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.invariant.NoLeaks;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.invariant.StateInvariants;
 import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Finding;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,7 +81,10 @@ public final class ClusterWatch {
             return false;
         }
         if (straggler == null || hasConverged(straggler)) {
-            straggler = entities.all().stream().filter(it -> !hasConverged(it)).findFirst().orElse(null);
+            straggler = entities.all().stream()
+                    .filter(it -> !hasConverged(it))
+                    .findFirst()
+                    .orElse(null);
         }
         return straggler == null;
     }

@@ -1,18 +1,18 @@
 package dev.replicheck.testkit.internal.probe;
 
-import dev.replicheck.runtime.internal.reflect.Descriptions;
-import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import static dev.replicheck.testkit.internal.probe.EntityWatch.versionOf;
 
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.reflect.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import dev.replicheck.testkit.internal.invariant.NoIgnoredWrites;
 import dev.replicheck.testkit.internal.invariant.NoLeaks;
 import dev.replicheck.testkit.internal.ledger.Copy;
@@ -100,8 +100,8 @@ final class CopyWatch implements CopyProbe {
         Sight then = player == null || !entity.hasSecrets ? null : entity.sightAt(versionOf(version));
         if (player != null && then != null) {
             then.hiddenVariables(player)
-                    .forEach(field -> NeedToKnow.checkHidden(
-                            copy, new Slot(field, CopyView.NO_KEY), view.defaultValue(field)));
+                    .forEach(field ->
+                            NeedToKnow.checkHidden(copy, new Slot(field, CopyView.NO_KEY), view.defaultValue(field)));
         }
     }
 
@@ -119,8 +119,9 @@ final class CopyWatch implements CopyProbe {
     public void unstableKey(int field, String keyType, String key) {
         cluster.ledger()
                 .world()
-                .fail(new AssertionError("The codec of " + keyType + " gave different bytes for equal keys, such as " + key
-                        + " in " + entity.layout.field(field).name() + ". Equal keys must encode to equal bytes"));
+                .fail(new AssertionError(
+                        "The codec of " + keyType + " gave different bytes for equal keys, such as " + key + " in "
+                                + entity.layout.field(field).name() + ". Equal keys must encode to equal bytes"));
     }
 
     @Override

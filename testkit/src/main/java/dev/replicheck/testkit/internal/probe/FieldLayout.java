@@ -46,7 +46,8 @@ final class FieldLayout implements Layout {
     public String keyText(Object key) {
         Slot slot = (Slot) key;
         ValueType<?> keys = field(slot.field()).keys();
-        return name(slot.field()) + (keys == null ? "" : "[" + keys.describe(slot.key().array()) + "]");
+        return name(slot.field())
+                + (keys == null ? "" : "[" + keys.describe(slot.key().array()) + "]");
     }
 
     @Override

@@ -108,7 +108,9 @@ final class MessageText {
         } else if (value instanceof Caller caller) {
             return caller.name();
         } else if (value instanceof Viewers viewers) {
-            return viewers.scope() == Viewers.Scope.CHOSEN ? value(viewers.players()) : viewers.scope().name();
+            return viewers.scope() == Viewers.Scope.CHOSEN
+                    ? value(viewers.players())
+                    : viewers.scope().name();
         }
         boolean hasPlainText = !(value instanceof Record) || !value.toString().contains("[B@");
         return hasPlainText || value == null ? String.valueOf(value) : "{" + components(value, ", ") + "}";

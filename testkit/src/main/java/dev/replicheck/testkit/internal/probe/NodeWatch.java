@@ -166,7 +166,8 @@ final class NodeWatch implements Probe {
         }
         if (cluster.ledger().isEnabled(Invariant.NEED_TO_KNOW)) {
             connections.put(
-                    generation, new NeedToKnow(cluster.ledger(), cluster.entities(), name, client, clientProtocol, held));
+                    generation,
+                    new NeedToKnow(cluster.ledger(), cluster.entities(), name, client, clientProtocol, held));
         }
     }
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param restricted the viewers of each field that is not for everyone
  */
-record Sight(ClusterWatch cluster, FieldLayout layout, @Nullable String owner, Map<Integer, Viewers> restricted)
+record Sight(
+        ClusterWatch cluster, FieldLayout layout, @Nullable String owner, Map<Integer, Viewers> restricted)
         implements Audiences {
     static Sight of(ClusterWatch cluster, FieldLayout layout, CopyView authority) {
         Map<Integer, Viewers> restricted = new HashMap<>();
@@ -34,7 +35,10 @@ record Sight(ClusterWatch cluster, FieldLayout layout, @Nullable String owner, M
     }
 
     List<Integer> hiddenVariables(String player) {
-        return restricted.keySet().stream().filter(field -> !maySee(player, field)).sorted().toList();
+        return restricted.keySet().stream()
+                .filter(field -> !maySee(player, field))
+                .sorted()
+                .toList();
     }
 
     @Override

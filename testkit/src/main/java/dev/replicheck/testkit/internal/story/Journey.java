@@ -1,17 +1,17 @@
 package dev.replicheck.testkit.internal.story;
 
-import java.util.Comparator;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.replicheck.simnet.internal.trace.Description;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One message from its sending to its end. */
 public final class Journey {

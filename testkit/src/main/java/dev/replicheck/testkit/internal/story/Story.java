@@ -37,9 +37,7 @@ public final class Story {
     /** The story of the first key that a failure disputes, or nothing if it disputes none. */
     public static String of(Journeys journeys, Throwable failure) {
         Dispute dispute = Dispute.behind(failure, journeys.events());
-        return dispute == null || dispute.keys().isEmpty()
-                ? ""
-                : new Story(journeys, dispute).tell();
+        return dispute == null || dispute.keys().isEmpty() ? "" : new Story(journeys, dispute).tell();
     }
 
     private String tell() {
@@ -102,7 +100,9 @@ public final class Story {
             published = copy.version();
             add(note, node + " published it in " + published);
         } else if (copy.act() == Act.APPLIED && cast.contains(node)) {
-            boolean caughtUp = published != null && copy.version() != null && !copy.version().isBefore(published);
+            boolean caughtUp = published != null
+                    && copy.version() != null
+                    && !copy.version().isBefore(published);
             if ((caughtUp && reached.add(node)) || change != null) {
                 String outcome = change != null ? change.toString() : key + " did not change";
                 add(note, node + " applied " + copy.version() + ": " + outcome);
@@ -123,7 +123,8 @@ public final class Story {
         }
         int number = messagesTo.merge(to, 1, Integer::sum);
         if (number <= MOST_MESSAGES_PER_NODE) {
-            String name = journey.name().contains(version.toString()) ? journey.name() : version + " in " + journey.name();
+            String name =
+                    journey.name().contains(version.toString()) ? journey.name() : version + " in " + journey.name();
             String skipped = number == 1 && !version.equals(published) ? ", having never sent it " + published : "";
             add(journey.sent(), journey.sent().from() + " sent " + name + " to " + to + skipped + ": " + fate(journey));
         }

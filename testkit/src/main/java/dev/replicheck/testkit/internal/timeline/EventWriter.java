@@ -53,7 +53,13 @@ final class EventWriter {
     }
 
     void writeFailure(long time, String headline, String detail, @Nullable Dispute dispute) throws IOException {
-        begin(time, dispute == null || dispute.nodes().isEmpty() ? null : dispute.nodes().get(0), "failure", headline);
+        begin(
+                time,
+                dispute == null || dispute.nodes().isEmpty()
+                        ? null
+                        : dispute.nodes().get(0),
+                "failure",
+                headline);
         writeUnlessEmpty("detail", detail);
         if (dispute != null) {
             writeTexts("entities", List.of(dispute.entity()));

@@ -1,13 +1,12 @@
 package dev.replicheck.testkit.internal.timeline;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.replicheck.testkit.internal.story.Journeys;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.story.Dispute;
+import dev.replicheck.testkit.internal.story.Journeys;
 import dev.replicheck.testkit.internal.story.Story;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** The timeline of one failed run. */
 public final class Timeline {
@@ -55,7 +55,8 @@ public final class Timeline {
         for (String name : SCRIPTS) {
             script.append(resource(name));
         }
-        String page = resource("page.html").replace("{{style}}", resource("page.css")).replace("{{script}}", script);
+        String page =
+                resource("page.html").replace("{{style}}", resource("page.css")).replace("{{script}}", script);
         String slot = "{{data}}";
         Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
         Path draft = file.resolveSibling(file.getFileName() + ".part");
@@ -75,7 +76,9 @@ public final class Timeline {
         String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString())
                 .strip();
         String headline = message.lines().findFirst().orElse(failure.toString()).replaceFirst(":$", "");
-        String detail = message.lines().skip(1).collect(Collectors.joining("\n")).stripIndent() + "\n\n" + Story.of(journeys, failure);
+        String detail =
+                message.lines().skip(1).collect(Collectors.joining("\n")).stripIndent() + "\n\n"
+                        + Story.of(journeys, failure);
         List<TraceEvent> events = journeys.events();
         Lanes lanes = new Lanes(events);
         try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
@@ -90,7 +93,8 @@ public final class Timeline {
             EventWriter writer = new EventWriter(json, journeys, lanes);
             int omitted = writer.writeLast(mostEvents);
             long lastTime = events.isEmpty() ? 0 : events.get(events.size() - 1).time();
-            writer.writeFailure(Math.max(failedAt, lastTime), headline, detail.strip(), Dispute.behind(failure, events));
+            writer.writeFailure(
+                    Math.max(failedAt, lastTime), headline, detail.strip(), Dispute.behind(failure, events));
             json.writeEndArray();
             json.writeNumberField("omitted", omitted);
             writer.writeTexts("lanes", lanes.names());

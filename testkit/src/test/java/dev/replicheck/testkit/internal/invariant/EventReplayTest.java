@@ -2,16 +2,9 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.testkit.Simulation;
-import dev.replicheck.testkit.check.CopyObserver;
-import dev.replicheck.testkit.check.Version;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

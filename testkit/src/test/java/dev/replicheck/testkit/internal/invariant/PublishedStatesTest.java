@@ -2,14 +2,11 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -24,7 +21,10 @@ class PublishedStatesTest {
             server.write("a", 2).write("b", 1).publish(1, 2);
             server.write("b", null).publish(1, 3).write("a", 1).publish(1, 4);
 
-            new Board(sim, "bob").apply(1, 1, Map.of("a", 1)).apply(1, 2, Map.of("a", 2, "b", 1)).apply(1, 4, Map.of("a", 1));
+            new Board(sim, "bob")
+                    .apply(1, 1, Map.of("a", 1))
+                    .apply(1, 2, Map.of("a", 2, "b", 1))
+                    .apply(1, 4, Map.of("a", 1));
         });
     }
 
@@ -33,7 +33,12 @@ class PublishedStatesTest {
         String message = breachOf("I1", sim -> {
             Board server = Board.server(sim).publish(1, 1);
             Board bob = new Board(sim, "bob").apply(1, 1, Map.of());
-            server.write("a", 1).publish(1, 2).write("b", 2).publish(1, 3).write("a", 5).publish(1, 4);
+            server.write("a", 1)
+                    .publish(1, 2)
+                    .write("b", 2)
+                    .publish(1, 3)
+                    .write("a", 5)
+                    .publish(1, 4);
 
             bob.map.put("b", 2);
             bob.observer.applied(Version.of(1, 3), List.of("b"));
@@ -81,7 +86,9 @@ class PublishedStatesTest {
     void oneVersionMayNotNameTwoStates() {
         assertPasses(sim -> Board.server(sim).write("a", 1).publish(1, 1).publish(1, 1));
 
-        assertThat(breachOf("I1", sim -> Board.server(sim).publish(1, 1).write("a", 1).publish(1, 1)))
+        assertThat(breachOf(
+                        "I1",
+                        sim -> Board.server(sim).publish(1, 1).write("a", 1).publish(1, 1)))
                 .contains("server published board v1.1 again, with another state");
     }
 
@@ -93,9 +100,11 @@ class PublishedStatesTest {
 
     @Test
     void aProxyBehindAllThatIsKeptRaisesNoAlarmAndIsCheckedOnceItCatchesUp() {
-        String message = breachOf("I1", sim -> lagging(sim, 3000)
-                .apply(1, 2, Map.of("a", 2, "stray", 0))
-                .apply(1, 3000, Map.of("a", 3000, "stray", 0)));
+        String message = breachOf(
+                "I1",
+                sim -> lagging(sim, 3000)
+                        .apply(1, 2, Map.of("a", 2, "stray", 0))
+                        .apply(1, 3000, Map.of("a", 3000, "stray", 0)));
 
         assertThat(message).contains("v1.3000", "stray is 0 but was published as absent");
     }
@@ -106,7 +115,8 @@ class PublishedStatesTest {
             var server = CopyObserver.of(sim, sim.host("server"), "blobs", Map.of("k", new byte[] {1}));
             server.gained(Version.of(1, 0));
             server.published(Version.of(1, 1));
-            CopyObserver.of(sim, sim.host("bob"), "blobs", Map.of("k", new byte[] {1})).applied(Version.of(1, 1));
+            CopyObserver.of(sim, sim.host("bob"), "blobs", Map.of("k", new byte[] {1}))
+                    .applied(Version.of(1, 1));
         });
     }
 

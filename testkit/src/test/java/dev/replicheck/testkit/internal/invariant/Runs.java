@@ -1,14 +1,14 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import dev.replicheck.testkit.internal.story.Journeys;
-import dev.replicheck.testkit.check.Invariant;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.story.Journeys;
 import java.util.Map;
 
 /** Single recorded runs, for tests of what the checkers say about them. */
@@ -20,7 +20,8 @@ public final class Runs {
     }
 
     public static Journeys journeysOf(Outcome outcome) {
-        return new Journeys(outcome.recording().run().world().trace(), outcome.recording().events());
+        return new Journeys(
+                outcome.recording().run().world().trace(), outcome.recording().events());
     }
 
     public static void assertPasses(Trial.Body body) {

@@ -3,15 +3,12 @@ package dev.replicheck.testkit.internal.probe;
 import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.replicheck.testkit.Simulation;
 import dev.replicheck.runtime.internal.probe.*;
 import dev.replicheck.runtime.internal.wire.*;
 import dev.replicheck.runtime.internal.wire.StateMessage.*;
-import dev.replicheck.runtime.rpc.RpcOutcome;
-import java.util.HashMap;
+import dev.replicheck.testkit.Simulation;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -132,14 +129,17 @@ class ClusterWatchTest {
     @Tag("I7")
     void anIgnoredWriteNamesTheFieldAndTheAuthority() {
         assertThat(breachOf("I7", sim -> new FakeCluster(sim).join("bob").probe.ignoredWrite("Chest.slots")))
-                .contains("bob ignored a write to Chest.slots in chest, since worker-1 had authority", "sim.ignore(Invariant.NO_IGNORED_WRITES)");
+                .contains(
+                        "bob ignored a write to Chest.slots in chest, since worker-1 had authority",
+                        "sim.ignore(Invariant.NO_IGNORED_WRITES)");
     }
 
     @Test
     @Tag("I12")
     void anExceptionThatTheNodeCaughtStillFailsTheRun() {
         String message = breachOf(
-                "I12", sim -> new FakeCluster(sim).worker.failed("onNetworkTick", new ArithmeticException("/ by zero")));
+                "I12",
+                sim -> new FakeCluster(sim).worker.failed("onNetworkTick", new ArithmeticException("/ by zero")));
 
         assertThat(message)
                 .startsWith("I12 (ArithmeticException at ClusterWatchTest.java:")

@@ -2,18 +2,13 @@ package dev.replicheck.testkit.internal.probe;
 
 import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.replicheck.testkit.Simulation;
 import dev.replicheck.runtime.internal.probe.*;
 import dev.replicheck.runtime.internal.wire.*;
 import dev.replicheck.runtime.internal.wire.StateMessage.*;
-import dev.replicheck.runtime.rpc.RpcOutcome;
-import java.util.HashMap;
+import dev.replicheck.testkit.Simulation;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +18,8 @@ class NeedToKnowTest {
     private static final Despawn DESPAWN = new Despawn(FakeCopy.ID, FakeCluster.FIRST);
 
     // Labelled for everyone, as a runtime that had lost track of the audience would.
-    private static final FieldData CODE = new FieldData(FakeCopy.CODE, FieldKind.VARIABLE, Viewers.EVERYONE, new byte[4]);
+    private static final FieldData CODE =
+            new FieldData(FakeCopy.CODE, FieldKind.VARIABLE, Viewers.EVERYONE, new byte[4]);
 
     @Test
     void aVariableGoesOnlyToItsAudience() {

@@ -2,17 +2,13 @@ package dev.replicheck.testkit.internal.probe;
 
 import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.replicheck.testkit.Simulation;
 import dev.replicheck.runtime.internal.probe.*;
 import dev.replicheck.runtime.internal.wire.*;
 import dev.replicheck.runtime.internal.wire.StateMessage.*;
-import dev.replicheck.runtime.rpc.RpcOutcome;
-import java.util.HashMap;
-import java.util.List;
+import dev.replicheck.testkit.Simulation;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

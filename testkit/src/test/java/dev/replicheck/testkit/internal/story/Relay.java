@@ -76,7 +76,8 @@ public final class Relay {
     private void pass(String node, String text) {
         for (String hop : NEXT_HOPS.getOrDefault(node, List.of())) {
             channels.get(node)
-                    .writeAndFlush(new DatagramPacket(Unpooled.copiedBuffer(text, UTF_8), sim.host(hop).address(PORT)));
+                    .writeAndFlush(new DatagramPacket(
+                            Unpooled.copiedBuffer(text, UTF_8), sim.host(hop).address(PORT)));
         }
     }
 }

@@ -31,7 +31,8 @@ final class Browser implements AutoCloseable {
         Optional<Path> chromium = onPath("chromium", "chromium-browser", "google-chrome");
         Optional<Path> chromedriver = onPath("chromedriver");
         if (chromium.isEmpty() || chromedriver.isEmpty()) {
-            String notice = "Skipping the timeline's browser tests: chromium and chromedriver are not both on the PATH.";
+            String notice =
+                    "Skipping the timeline's browser tests: chromium and chromedriver are not both on the PATH.";
             System.err.println(notice);
             abort(notice);
         }

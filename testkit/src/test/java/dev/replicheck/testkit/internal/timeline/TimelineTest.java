@@ -11,7 +11,6 @@ import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.invariant.Runs;
 import dev.replicheck.testkit.internal.story.Relay;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -42,7 +41,8 @@ class TimelineTest {
     @AfterEach
     void thePageRaisedNoErrorAndLoadedNothing() {
         assertThat(browser.errors()).isEmpty();
-        assertThat(browser.run("return performance.getEntriesByType('resource').length")).isEqualTo(0L);
+        assertThat(browser.run("return performance.getEntriesByType('resource').length"))
+                .isEqualTo(0L);
     }
 
     @Test
@@ -63,7 +63,8 @@ class TimelineTest {
 
         clickInChart("it.event.fate === 'delayed'");
         assertThat(browser.find("#inspector").getText())
-                .contains("DELAYED", "From gateway to alice", "Arrived after", "set bag 2 coin 3", "bag at this moment");
+                .contains(
+                        "DELAYED", "From gateway to alice", "Arrived after", "set bag 2 coin 3", "bag at this moment");
         assertThat(browser.texts("tbody tr")).containsExactly("coin 3 3 absent absent");
 
         clickInChart("it.event.fate === 'lost'");
@@ -88,7 +89,8 @@ class TimelineTest {
 
         browser.find("#entity option:nth-child(2)").click();
         browser.run("page.select(page.events.findLast(it => it.kind === 'apply'))");
-        assertThat(applies()).containsExactly("gateway bag v1.2: coin = 3", "bob bag v1.2: coin = 3", "alice bag v1.2: coin = 3");
+        assertThat(applies())
+                .containsExactly("gateway bag v1.2: coin = 3", "bob bag v1.2: coin = 3", "alice bag v1.2: coin = 3");
 
         browser.find("#entity option:nth-child(3)").click();
         browser.find("#key").sendKeys("ore");
@@ -103,7 +105,11 @@ class TimelineTest {
     void theKeyboardStepsThroughEvents() throws IOException {
         open("lost", TimelineTest::bobMissesAWrite);
 
-        browser.actions().keyDown(Keys.SHIFT).sendKeys(Keys.ARROW_LEFT).keyUp(Keys.SHIFT).perform();
+        browser.actions()
+                .keyDown(Keys.SHIFT)
+                .sendKeys(Keys.ARROW_LEFT)
+                .keyUp(Keys.SHIFT)
+                .perform();
         assertThat(browser.texts(SELECTED).get(0)).contains("bob FAULT bob cannot reach gateway");
 
         browser.actions().sendKeys(Keys.HOME, Keys.ARROW_RIGHT).perform();
@@ -138,19 +144,27 @@ class TimelineTest {
         });
 
         assertThat(browser.texts("tbody th")).containsExactly("</script>");
-        assertThat(browser.run("return document.querySelector('td').textContent")).isEqualTo(value);
-        assertThat(browser.run("return [window.broken, document.querySelector('img, b')].some(Boolean)")).isEqualTo(false);
+        assertThat(browser.run("return document.querySelector('td').textContent"))
+                .isEqualTo(value);
+        assertThat(browser.run("return [window.broken, document.querySelector('img, b')].some(Boolean)"))
+                .isEqualTo(false);
     }
 
     @Test
     void itServesARunWithNoReplicationAndShowsItsLog() throws IOException {
         open("plain", sim -> {
-            sim.host("server").schedule(ofMillis(250), () -> LoggerFactory.getLogger("shop").warn("out of stock"));
+            sim.host("server")
+                    .schedule(
+                            ofMillis(250), () -> LoggerFactory.getLogger("shop").warn("out of stock"));
             sim.runFor(ofMillis(300));
             throw new AssertionError("nothing was sold");
         });
 
-        assertThat(browser.texts(".row")).hasSize(2).first().asString().contains("0.2500s server WARNING", "out of stock");
+        assertThat(browser.texts(".row"))
+                .hasSize(2)
+                .first()
+                .asString()
+                .contains("0.2500s server WARNING", "out of stock");
         assertThat(browser.find("#headline").getText()).isEqualTo("nothing was sold");
         assertThat(browser.find("#entity").isDisplayed()).isFalse();
     }
@@ -207,9 +221,10 @@ class TimelineTest {
 
     /** Clicks, with the real pointer, two thirds along the first line in the chart that passes a test. */
     private static void clickInChart(String test) {
-        List<?> point = (List<?>) browser.run("const [x1, y1, x2, y2] = page.chart.targets.find(it => " + test + ").line;"
-                + "const top = page.chart.canvas.getBoundingClientRect().top;"
-                + "return [(x1 + 2 * x2) / 3, top + (y1 + 2 * y2) / 3].map(Math.round)");
+        List<?> point =
+                (List<?>) browser.run("const [x1, y1, x2, y2] = page.chart.targets.find(it => " + test + ").line;"
+                        + "const top = page.chart.canvas.getBoundingClientRect().top;"
+                        + "return [(x1 + 2 * x2) / 3, top + (y1 + 2 * y2) / 3].map(Math.round)");
         browser.actions()
                 .moveToLocation(((Number) point.get(0)).intValue(), ((Number) point.get(1)).intValue())
                 .click()
@@ -223,7 +238,12 @@ class TimelineTest {
     private static void open(String name, int mostEvents, Trial.Body body) throws IOException {
         Outcome outcome = Runs.run(body);
         Path page = Path.of("target", "timelines", name + ".html").toAbsolutePath();
-        Timeline.of(Runs.journeysOf(outcome), outcome.failure().time(), "TimelineTest." + name, "Seed 1", outcome.failure().cause())
+        Timeline.of(
+                        Runs.journeysOf(outcome),
+                        outcome.failure().time(),
+                        "TimelineTest." + name,
+                        "Seed 1",
+                        outcome.failure().cause())
                 .writeTo(page, mostEvents);
         browser.open(page);
     }

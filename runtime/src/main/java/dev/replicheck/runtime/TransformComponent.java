@@ -6,6 +6,7 @@ import dev.replicheck.runtime.bus.BusConnection;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.entity.Services;
+import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.runtime.reflect.Setting;
@@ -40,7 +41,8 @@ public final class TransformComponent extends NetworkBehaviour {
 
     private final List<Subscription> listening = new ArrayList<>();
     private @Nullable BusConnection following;
-    private @Nullable Subscription waiting;
+    private @Nullable Subscription parentInView;
+    private @Nullable Subscription renewal;
     private @Nullable Vec3 announced;
     private boolean active;
     private boolean primary;
@@ -114,20 +116,23 @@ public final class TransformComponent extends NetworkBehaviour {
         active = false;
         listening.forEach(Subscription::cancel);
         listening.clear();
-        stopWaiting();
         tellChildren();
     }
 
     @Override
     protected void onGainedAuthority() {
         primary = true;
-        update();
+        follow();
     }
 
     @Override
     protected void onLostAuthority() {
         primary = false;
-        stopWaiting();
+        keepParentInView();
+        if (renewal != null) {
+            renewal.cancel();
+            renewal = null;
+        }
     }
 
     @Override
@@ -158,6 +163,7 @@ public final class TransformComponent extends NetworkBehaviour {
         }
         following =
                 parent.get().isNone() ? null : connect(CHILDREN, parent.get().id(), this::update);
+        keepParentInView();
         update();
     }
 
@@ -177,27 +183,28 @@ public final class TransformComponent extends NetworkBehaviour {
     }
 
     private void keepAnchor() {
-        stopWaiting();
         if (parent.get().isNone()) {
             return;
         }
         if (hasAuthority()) {
             anchor.set(origin());
-            if (primary
-                    && waiting == null
-                    && entity().context().find(parent.get().id()).isEmpty()) {
-                waiting = node().whenResolved(parent.get(), TransformComponent.class, held -> update());
-            }
-        } else if (primary) {
+        } else if (primary && renewal == null) {
             // The lease has lapsed, and timers wait for its renewal.
-            waiting = node().after(Duration.ZERO, this::update);
+            renewal = node().after(Duration.ZERO, () -> {
+                renewal = null;
+                update();
+            });
         }
     }
 
-    private void stopWaiting() {
-        if (waiting != null) {
-            waiting.cancel();
-            waiting = null;
+    /** The authority has to see its parent move, even in a container far away. */
+    private void keepParentInView() {
+        Subscription earlier = parentInView;
+        parentInView = primary && !parent.get().isNone()
+                ? entity().context().service(ReplicaHost.class).keepInView(parent.get().id())
+                : null;
+        if (earlier != null) {
+            earlier.cancel();
         }
     }
 

@@ -57,6 +57,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     private final Map<EntityId, Replica> replicas = new LinkedHashMap<>();
     private final Map<Class<?>, Object> services = new HashMap<>();
     private final Map<EntityId, List<Consumer<Entity>>> awaited = new LinkedHashMap<>();
+    private final Map<EntityId, Integer> keptInView = new HashMap<>();
 
     protected GameNode(NodeLoop loop, GameDefinition game, boolean player) {
         this.loop = loop;
@@ -157,7 +158,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     protected final boolean needs(EntityId id) {
-        return awaited.containsKey(id) || outbox.hasOpenCalls(id);
+        return awaited.containsKey(id) || keptInView.containsKey(id) || outbox.hasOpenCalls(id);
     }
 
     public final void count(Map<String, Integer> sizes) {
@@ -265,6 +266,24 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
             if (waiters != null && waiters.remove(waiter) && waiters.isEmpty()) {
                 awaited.remove(id);
                 needChanged(id);
+            }
+        };
+    }
+
+    @Override
+    public final Subscription keepInView(EntityId id) {
+        keptInView.merge(id, 1, Integer::sum);
+        needChanged(id);
+        return new Subscription() {
+            private boolean cancelled;
+
+            @Override
+            public void cancel() {
+                if (!cancelled) {
+                    cancelled = true;
+                    keptInView.computeIfPresent(id, (key, count) -> count == 1 ? null : count - 1);
+                    needChanged(id);
+                }
             }
         };
     }

@@ -24,7 +24,7 @@ public final class Assembler {
         this.ids = ids;
     }
 
-    /** Returns the entities, the main one first: inactive, owned, initialised and with their services checked. */
+    /** Returns the entities, the main one first: inactive, owned and initialised. */
     public List<Entity> assemble(SpawnRecipe<?> recipe) {
         SpawnRecipe.Prefab prefab = recipe.prefab();
         SliceInstance instance = prefab == null ? single(recipe.name()) : instantiate(recipe.name(), prefab);
@@ -46,7 +46,6 @@ public final class Assembler {
         for (Consumer<Function<String, Entity>> initialiser : recipe.initialisers()) {
             initialiser.accept(path -> path.equals(SpawnRecipe.MAIN) ? main : instance.entity(path));
         }
-        entities.forEach(Entity::checkServices);
         return entities;
     }
 

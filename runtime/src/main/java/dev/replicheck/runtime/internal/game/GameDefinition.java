@@ -21,8 +21,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -36,7 +38,7 @@ public final class GameDefinition {
     private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new TreeMap<>();
     private final Map<Class<?>, ChunkLayout> layouts = new HashMap<>();
     private final List<SchemaEntry> schema = new ArrayList<>();
-    private final List<EntityId> staticIds = new ArrayList<>();
+    private final Set<EntityId> staticIds = new LinkedHashSet<>();
 
     public GameDefinition(GameSettings settings) {
         this.settings = settings;
@@ -75,7 +77,12 @@ public final class GameDefinition {
 
     /** Returns the ids of the networked entities that the game's levels place. */
     public List<EntityId> staticIds() {
-        return Collections.unmodifiableList(staticIds);
+        return List.copyOf(staticIds);
+    }
+
+    /** Returns whether one of the game's levels places a networked entity of this id. */
+    public boolean places(EntityId id) {
+        return staticIds.contains(id);
     }
 
     public List<Level> levels() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A finite number of a primitive type, or a duration, which is bounded in seconds. */
 public record NumberType(Class<?> javaType, Bounds range) implements ValueType {
-    private static final Pattern WHOLE = Pattern.compile("[-+]?[0-9]{1,40}");
+    private static final Pattern WHOLE = Pattern.compile("[-+]?[0-9]{1,40}(\\.0{1,40})?");
     private static final Pattern DECIMAL = Pattern.compile("[-+]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][-+]?[0-9]++)?");
 
     static @Nullable NumberType of(Class<?> type, Bounds range) {

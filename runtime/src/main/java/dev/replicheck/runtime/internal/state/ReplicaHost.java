@@ -1,7 +1,9 @@
 package dev.replicheck.runtime.internal.state;
 
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
@@ -37,4 +39,7 @@ public interface ReplicaHost {
 
     /** Hears that a copy is going, before its last hooks. */
     void removing(Replica replica);
+
+    /** Makes a worker hold a ghost of an entity however far away it is, until this is cancelled. */
+    Subscription keepInView(EntityId id);
 }

@@ -16,9 +16,12 @@ import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Brings back the entities that the coordinator grants to this worker after another lost them, or that a level places. */
 final class Restorer {
+    private static final Logger LOG = LoggerFactory.getLogger(Restorer.class);
     private static final int MAX_PER_TICK = 64;
 
     private final Worker worker;
@@ -83,6 +86,11 @@ final class Restorer {
         EntityId id = grant.id();
         WorkerApi node = worker.node;
         EntityRecord record = data == null || data.length == 0 ? null : EntityRecord.decode(data);
+        if (id.isStatic() && !node.game().places(id)) {
+            // Its row and its record stay as they are, in case a later export places it again.
+            LOG.warn("Did not restore {}, which no level places any more", record == null ? id : record.blueprint().name());
+            return;
+        }
         Entity entity = record != null
                 ? node.blueprints().build(id, Records.components(record, node.game(), true))
                 : data == null ? node.blueprints().fromLevel(id) : null;

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.GameNode;
+import dev.replicheck.runtime.internal.entity.Failures;
 import dev.replicheck.runtime.internal.game.Assembler;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
@@ -70,8 +71,9 @@ final class WorkerApi extends GameNode implements WorkerNode {
         }
         requireLease(Names.requireValid(recipe.name()));
         List<Entity> entities = new Assembler(blueprints(), worker.membership::newId).assemble(recipe);
+        entities.forEach(this::prepareToBind);
+        worker.run(() -> activateAllOrNone(entities));
         for (Entity entity : entities) {
-            worker.run(() -> entity.activate(context()));
             Primary primary = worker.primaries.get(entity.id());
             if (target != null && primary != null) {
                 primary.placedAt = primary.replica.position();
@@ -201,6 +203,15 @@ final class WorkerApi extends GameNode implements WorkerNode {
         if (game().grid() != null && (needs(id) ? pins.add(id) : pins.remove(id))) {
             worker.upstream.sendToAll(new Pin(id, needs(id)));
         }
+    }
+
+    private void activateAllOrNone(List<Entity> entities) {
+        Failures failures = new Failures();
+        failures.run(() -> entities.forEach(entity -> entity.activate(context())));
+        if (failures.any()) {
+            entities.forEach(entity -> failures.run(entity::deactivate));
+        }
+        failures.rethrow();
     }
 
     private @Nullable Primary writable(Entity entity, String what) {

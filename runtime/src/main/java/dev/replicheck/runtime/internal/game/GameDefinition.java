@@ -42,13 +42,19 @@ public final class GameDefinition {
 
     public GameDefinition(GameSettings settings) {
         this.settings = settings;
-        ValueTypes values = new ValueTypes();
-        settings.codecs.forEach(registration -> registration.accept(values));
+        ValueTypes values = newValueTypes();
         settings.components.keySet().forEach(type -> addComponent(type, values));
         settings.chunks.forEach((type, factory) -> addChunk(type, factory, values));
         settings.levels.forEach(this::addLevel);
         schema.add(new SchemaEntry("tick rate", settings.tickRate, 0));
         schema.sort(Comparator.comparing(SchemaEntry::name));
+    }
+
+    /** Returns the built-in and registered codecs, for use by one thread. */
+    public ValueTypes newValueTypes() {
+        ValueTypes values = new ValueTypes();
+        settings.codecs.forEach(registration -> registration.accept(values));
+        return values;
     }
 
     public long tickNanos() {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one cluster: it gives each boot of a node its probe, and says how copies differ. Nodes go by host name. */
@@ -30,6 +31,7 @@ public final class ClusterWatch {
     private @Nullable EntityWatch straggler;
     private int recentlyGone;
     private boolean disturbed;
+    private BiConsumer<String, CopyView> copyListener = (node, copy) -> {};
 
     /** A watch that also announces its nodes' moments to the run. */
     public ClusterWatch(Run run, Duration tick, Interest interest) {
@@ -48,6 +50,20 @@ public final class ClusterWatch {
     /** The probe for a new boot of a client. */
     public Probe client(String node, String player, int protocol) {
         return boot(new NodeWatch(this, node, player, protocol));
+    }
+
+    /** Sets who hears of each new copy and of its node, before any hook of the copy runs. */
+    public void onCopy(BiConsumer<String, CopyView> listener) {
+        copyListener = listener;
+    }
+
+    /** Ends this watch's part in the run, once every node is down, so that another can take its place. */
+    public void forgetAll() {
+        entities.all().forEach(entity -> ledger.forget(entity.subject));
+    }
+
+    void copyCreated(String node, CopyView copy) {
+        copyListener.accept(node, copy);
     }
 
     /** A node lost all its memory. Does nothing if it is not up. */

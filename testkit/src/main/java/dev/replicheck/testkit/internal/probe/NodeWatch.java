@@ -99,6 +99,7 @@ final class NodeWatch implements Probe {
     public CopyProbe copyCreated(CopyView view) {
         CopyWatch copy = new CopyWatch(cluster, this, cluster.entities().watch(view), view);
         copies.put(copy.entity.id, copy);
+        cluster.copyCreated(name, view);
         return copy;
     }
 

@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the runtime's frames in a recorded trace, and says which entity and version each is about. */
-final class WireDescriber {
+public final class WireDescriber {
     private final Entities entities;
 
     WireDescriber(Entities entities) {
@@ -30,22 +30,33 @@ final class WireDescriber {
     @Nullable
     Description describe(TraceEvent.Sent sent) {
         try {
-            ByteReader in = new ByteReader(sent.bytes());
             if (sent.isDatagram()) {
-                in.readLong();
-                in.readVarLong();
-            } else if (in.readInt() != in.remaining()) {
-                return null;
+                return describe(readDatagram(sent.bytes()));
             }
-            return describe(Wire.read(in));
+            ByteReader in = new ByteReader(sent.bytes());
+            return in.readInt() == in.remaining() ? describe(Wire.read(in)) : null;
         } catch (MalformedDataException e) {
             return null;
         }
     }
 
+    /** The message in a datagram, after its stream's key and its number. */
+    public static Message readDatagram(byte[] bytes) {
+        ByteReader in = new ByteReader(bytes);
+        in.readLong();
+        in.readVarLong();
+        return Wire.read(in);
+    }
+
+    /** The entity that a message is about, if it is about one. */
+    public static @Nullable EntityId entityOf(Message message) {
+        Envelope envelope = envelopeOf(message);
+        return envelope != null ? envelope.id() : MessageText.entityOf(message);
+    }
+
     private Description describe(Message message) {
         Envelope envelope = envelopeOf(message);
-        EntityId id = envelope != null ? envelope.id() : MessageText.entityOf(message);
+        EntityId id = entityOf(message);
         EntityWatch entity = id == null ? null : entities.findForReport(id);
         MessageText text = new MessageText(entity);
         String name = message.getClass().getSimpleName();

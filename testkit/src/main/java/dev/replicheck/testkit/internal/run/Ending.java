@@ -111,6 +111,14 @@ public final class Ending {
         fail(new CheckFailure(requireNonNull(unsettled()).name(), message.toString(), null));
     }
 
+    /** As {@link #settle(long)}, for one condition that is not registered. */
+    public void settle(String name, BooleanSupplier settled, Supplier<String> waitingFor) {
+        if (!poll(SETTLE_BOUND, settled)) {
+            String message = "not so after " + Times.exact(SETTLE_BOUND) + " of virtual time\n";
+            fail(new CheckFailure(name, message + waitingFor.get().indent(2).stripTrailing(), null));
+        }
+    }
+
     /** Advances until a check passes, and fails the run under its name if the bound runs out first. */
     public void awaitCheck(String name, long bound, Runnable check) {
         Throwable[] last = new Throwable[1];

@@ -1,0 +1,35 @@
+package dev.replicheck.testkit.cluster;
+
+import dev.replicheck.testkit.internal.cluster.PlayerSpec;
+import dev.replicheck.runtime.Game;
+import dev.replicheck.simnet.LinkProfile;
+
+/**
+ * How a player joins. It is immutable: each method returns a changed copy.
+ *
+ * <p>Settling does not wait for a refused client that has a protocol, a build or a device of its own.
+ */
+public interface Player {
+    /** A player who joins as {@link Cluster#join(String)} would. */
+    static Player named(String name) {
+        return PlayerSpec.named(name);
+    }
+
+    /** Dials only these gateways, the first one first. */
+    Player via(Server... gateways);
+
+    /** Uses these links in place of the cluster's. */
+    Player links(LinkProfile profile);
+
+    /** Speaks this version of the protocol. */
+    Player protocol(int version);
+
+    /** Runs another build of the game. */
+    Player game(Game otherBuild);
+
+    /** Joins from a further host of this name, which is also the client's name. It has a token of its own. */
+    Player device(String hostName);
+
+    /** Presents the token of another client, as the same player's second device would. */
+    Player tokenOf(Client other);
+}

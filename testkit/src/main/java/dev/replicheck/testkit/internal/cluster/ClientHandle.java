@@ -1,0 +1,117 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.internal.client.Client;
+import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.simnet.internal.choice.Choices;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A player's host. */
+final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.testkit.cluster.Client {
+    private final int number;
+    private PlayerSpec spec;
+
+    ClientHandle(Deployment deployment, PlayerSpec spec) {
+        super(deployment, spec.host());
+        this.spec = spec;
+        this.number = deployment.roster().clients().size();
+    }
+
+    PlayerSpec spec() {
+        return spec;
+    }
+
+    void joinAgain(PlayerSpec how) {
+        spec = how;
+        restart();
+    }
+
+    @Override
+    Client create(NodeEnvironment environment) {
+        Choices choices = deployment.world().choices();
+        UUID token = new UUID(choices.key("token " + spec.token()), choices.key("rest of token " + spec.token()));
+        Game game = spec.build() == null ? deployment.game() : spec.build();
+        List<Address> gateways = gateways().stream().map(NodeNetwork::addressOf).toList();
+        return new Client(game, environment, gateways, token, spec.protocolVersion());
+    }
+
+    @Override
+    String processName() {
+        return spec.name();
+    }
+
+    @Override
+    Probe newProbe() {
+        return deployment.watch().client(name(), spec.name(), spec.protocolVersion());
+    }
+
+    @Override
+    boolean isOutcast() {
+        return refusal().isPresent()
+                && deployment.roster().clients().stream()
+                        .anyMatch(client -> client.spec.name().equals(spec.name()) && client.spec.mayBeRefused());
+    }
+
+    @Override
+    public ClientNode node() {
+        return running().node();
+    }
+
+    @Override
+    public boolean isConnected() {
+        return isRunning() && node().isConnected();
+    }
+
+    @Override
+    public Optional<String> refusal() {
+        return isRunning() ? node().refusal() : Optional.empty();
+    }
+
+    @Override
+    public void leave() {
+        deployment.run().retire(host());
+        Client client = process();
+        if (client != null) {
+            run(client::leave);
+        }
+    }
+
+    @Override
+    public void reconnect() {
+        running();
+        host().run(() -> streams().forEach(Channel::close));
+    }
+
+    @Override
+    public void sendRaw(byte[] bytes) {
+        if (!isConnected()) {
+            throw new IllegalStateException(name() + " is not connected, so it has no stream to write into");
+        }
+        byte[] copy = bytes.clone();
+        host().run(() -> streams()
+                .forEach(stream -> stream.pipeline().firstContext().writeAndFlush(Unpooled.wrappedBuffer(copy))));
+    }
+
+    private List<Channel> streams() {
+        return channels().stream().filter(it -> it.isActive() && it.remoteAddress() != null).toList();
+    }
+
+    private List<String> gateways() {
+        if (!spec.gateways().isEmpty()) {
+            return spec.gateways();
+        }
+        List<String> names = new ArrayList<>();
+        deployment.roster().gateways().forEach(gateway -> names.add(gateway.name()));
+        Collections.rotate(names, -number);
+        return names;
+    }
+}

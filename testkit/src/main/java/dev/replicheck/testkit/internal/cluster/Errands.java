@@ -1,0 +1,96 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.simnet.internal.World;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the test's code on an entity's writer, and keeps it while there is none. */
+final class Errands {
+    /**
+     * Code for whichever worker can write an entity.
+     *
+     * @param isDue asked once there is such a worker
+     */
+    record Errand(
+            Whereabouts entity, String what, Predicate<WorkerHandle> isDue, BiConsumer<WorkerHandle, Entity> code) {}
+
+    private final World world;
+    private final List<Errand> waiting = new ArrayList<>();
+    private boolean scheduled;
+
+    Errands(World world) {
+        this.world = world;
+        world.afterEachEvent(this::scheduleIfDue);
+    }
+
+    void submit(Errand errand) {
+        // Inside a node's own code, waiting errands could run in the middle of that; they keep their turn instead.
+        if (waiting.stream().noneMatch(earlier -> earlier.entity() == errand.entity() && runnerOf(earlier) != null)) {
+            WorkerHandle writer = runnerOf(errand);
+            if (writer != null) {
+                run(errand, writer);
+                return;
+            }
+        }
+        waiting.add(errand);
+    }
+
+    /** To call in a cluster that is otherwise settled, where an entity that no worker holds will not come back. */
+    void dropThoseOfLostEntities() {
+        waiting.removeIf(errand -> !errand.entity().exists());
+    }
+
+    List<String> waitingFor() {
+        return waiting.stream()
+                .map(errand -> errand.what() + " of " + errand.entity().label() + " has not run"
+                        + (errand.entity().writer() == null ? ": " + errand.entity().whyNoWriter() : ""))
+                .distinct()
+                .toList();
+    }
+
+    // A hook must only look. An event of no host at this instant is the very next to fire.
+    private void scheduleIfDue() {
+        if (!waiting.isEmpty() && !scheduled && firstDue() >= 0) {
+            scheduled = true;
+            world.at(world.now(), "code for an authority", () -> {
+                scheduled = false;
+                int index = firstDue();
+                if (index >= 0) {
+                    Errand errand = waiting.remove(index);
+                    run(errand, requireNonNull(runnerOf(errand)));
+                }
+            });
+        }
+    }
+
+    private int firstDue() {
+        Whereabouts without = null;
+        for (int i = 0; i < waiting.size(); i++) {
+            Errand errand = waiting.get(i);
+            if (errand.entity() != without) {
+                if (errand.entity().writer() == null) {
+                    without = errand.entity();
+                } else if (runnerOf(errand) != null) {
+                    return i;
+                }
+            }
+        }
+        return -1;
+    }
+
+    private static @Nullable WorkerHandle runnerOf(Errand errand) {
+        WorkerHandle writer = errand.entity().writer();
+        return writer != null && writer.isAwake() && errand.isDue().test(writer) ? writer : null;
+    }
+
+    private static void run(Errand errand, WorkerHandle writer) {
+        Entity entity = requireNonNull(writer.copy(errand.entity().id())).entity();
+        writer.run(() -> errand.code().accept(writer, entity));
+    }
+}

@@ -1,0 +1,182 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.store.Store;
+import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.internal.SimHost;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+
+/** What one process of a node gets from its host, from its start until it halts or crashes. */
+final class HostEnvironment implements NodeEnvironment {
+    private final Deployment deployment;
+    private final SimHost host;
+    private final String name;
+    private final Probe probe;
+    private final Runnable onClose;
+    private final NodeNetwork network;
+    private final Store store;
+    private final RandomGenerator secrets;
+    private final Set<Channel> channels = new LinkedHashSet<>();
+    private int timers;
+    private boolean over;
+
+    HostEnvironment(Deployment deployment, SimHost host, String name, Probe probe, Runnable onClose) {
+        this.deployment = deployment;
+        this.host = host;
+        this.name = name;
+        this.probe = probe;
+        this.onClose = onClose;
+        network = NodeNetwork.of(deployment.run(), host);
+        store = deployment.store().seenFrom(host.name());
+        // The run keeps this generator, so that a later process goes on where this one stops.
+        secrets = deployment.run().random("secrets of " + host.name());
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Address address() {
+        return NodeNetwork.addressOf(host.name());
+    }
+
+    @Override
+    public long nanoTime() {
+        return host.nanoTime();
+    }
+
+    @Override
+    public Subscription schedule(long delayNanos, Runnable task) {
+        return new CountedTimer(delayNanos, task);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        if (!over) {
+            host.schedule(0, 0, () -> {
+                if (!over) {
+                    task.run();
+                }
+            });
+        }
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return host.random();
+    }
+
+    @Override
+    public long unguessable() {
+        return secrets.nextLong();
+    }
+
+    @Override
+    public long iterationSalt() {
+        return host.world().choices().stream("map order on " + host.name()).below(Long.MAX_VALUE);
+    }
+
+    @Override
+    public void listen(ChannelHandler initializer) {
+        network.listen(tracking(initializer));
+    }
+
+    @Override
+    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
+        network.connect(to, tracking(initializer), () -> execute(onFailure));
+    }
+
+    @Override
+    public void openDatagrams(ChannelHandler handler) {
+        network.openDatagrams(tracking(handler));
+    }
+
+    @Override
+    public InetSocketAddress resolve(Address address) {
+        return network.resolve(address);
+    }
+
+    @Override
+    public void close() {
+        if (!over) {
+            over = true;
+            network.close();
+            onClose.run();
+        }
+    }
+
+    @Override
+    public Store store() {
+        return store;
+    }
+
+    @Override
+    public Probe probe() {
+        return probe;
+    }
+
+    /** The host has crashed, so that a reply from the store must not reach its next boot. */
+    void crashed() {
+        over = true;
+    }
+
+    int timers() {
+        return timers;
+    }
+
+    List<Channel> channels() {
+        return List.copyOf(channels);
+    }
+
+    private ChannelHandler tracking(ChannelHandler initializer) {
+        return new ChannelInitializer<Channel>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                channels.add(channel);
+                channel.closeFuture().addListener(closed -> channels.remove(channel));
+                deployment.taps().attach(host.name(), channel);
+                channel.pipeline().addLast(initializer);
+            }
+        };
+    }
+
+    private final class CountedTimer implements Subscription, Runnable {
+        private final Runnable task;
+        private final Cancellable timer;
+        private boolean set = true;
+
+        CountedTimer(long delayNanos, Runnable task) {
+            this.task = task;
+            this.timer = host.schedule(delayNanos, 0, this);
+            timers++;
+        }
+
+        @Override
+        public void run() {
+            set = false;
+            timers--;
+            task.run();
+        }
+
+        @Override
+        public void cancel() {
+            if (set) {
+                set = false;
+                timers--;
+                timer.cancel();
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.MapChange;
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.testkit.cluster.GameNode;
+import dev.replicheck.testkit.cluster.Recording;
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.ReplicasAssert;
+import dev.replicheck.testkit.cluster.Worker;
+import dev.replicheck.testkit.internal.cluster.Errands.Errand;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One entity of a running cluster, seen through one component. Two of these are equal if their entity is. */
+final class LiveReplicas<T extends Component> implements Replicas<T> {
+    private final Deployment deployment;
+    private final Errands errands;
+    private final Whereabouts entity;
+    private final Class<T> type;
+
+    LiveReplicas(Deployment deployment, Errands errands, Whereabouts entity, Class<T> type) {
+        this.deployment = deployment;
+        this.errands = errands;
+        this.entity = entity;
+        this.type = type;
+    }
+
+    static LiveReplicas<?> of(Replicas<?> replicas) {
+        return (LiveReplicas<?>) replicas;
+    }
+
+    Whereabouts whereabouts() {
+        return entity;
+    }
+
+    @Nullable
+    String divergence() {
+        return deployment.judge().divergence(entity.id());
+    }
+
+    void handOver(WorkerHandle target) {
+        errands.submit(new Errand(
+                entity,
+                "the handover to " + target,
+                writer -> !target.isStaying() || writer.node().workers().contains(target.name()),
+                (writer, copy) -> {
+                    if (writer != target && target.isStaying()) {
+                        writer.node().handOver(copy, target.name());
+                    }
+                }));
+    }
+
+    @Override
+    public String name() {
+        return entity.name();
+    }
+
+    @Override
+    public EntityRef<T> ref() {
+        return new EntityRef<>(entity.id());
+    }
+
+    @Override
+    public <C extends Component> Replicas<C> as(Class<C> other) {
+        // Refuses now, by name, a component that the entity lacks.
+        entity.newest().entity().get(other);
+        return new LiveReplicas<>(deployment, errands, entity, other);
+    }
+
+    @Override
+    public T latest() {
+        return entity.latest().get(type);
+    }
+
+    @Override
+    public boolean exists() {
+        return entity.exists();
+    }
+
+    @Override
+    public boolean hasAuthority() {
+        return entity.writer() != null;
+    }
+
+    @Override
+    public Worker authority() {
+        WorkerHandle writer = entity.writer();
+        if (writer == null) {
+            throw new IllegalStateException("No worker can write " + this + " now: " + entity.whyNoWriter()
+                    + ". Read with latest(), and write with onAuthority().");
+        }
+        return writer;
+    }
+
+    @Override
+    public void onAuthority(Consumer<? super T> code) {
+        errands.submit(new Errand(entity, "onAuthority()", writer -> true, (writer, copy) -> code.accept(copy.get(type))));
+    }
+
+    @Override
+    public void despawn() {
+        errands.submit(new Errand(entity, "despawn()", writer -> true, (writer, copy) -> {
+            entity.newestHolder();
+            writer.node().despawn(copy);
+        }));
+    }
+
+    @Override
+    public boolean isOn(GameNode node) {
+        return handle(node).copy(entity.id()) != null;
+    }
+
+    @Override
+    public T on(GameNode node) {
+        NodeHandle<?> handle = handle(node);
+        CopyView copy = handle.copy(entity.id());
+        if (copy == null) {
+            throw new IllegalStateException(node.name() + " holds no copy of " + this + ": " + whyNotOn(handle));
+        }
+        return copy.entity().get(type);
+    }
+
+    @Override
+    public boolean runOn(GameNode node, Consumer<? super T> code) {
+        if (!handle(node).isAwake() || !isOn(node)) {
+            return false;
+        }
+        T copy = on(node);
+        node.run(() -> code.accept(copy));
+        return true;
+    }
+
+    @Override
+    public List<GameNode> holders() {
+        return Stream.<GameNode>concat(deployment.roster().workers().stream(), deployment.roster().clients().stream())
+                .filter(this::isOn)
+                .toList();
+    }
+
+    @Override
+    public <K, V> Recording<MapChange<K, V>> changesOf(Function<? super T, NetworkMap<K, V>> field) {
+        return record((copy, isNew, events) -> {
+            NetworkMap<K, V> map = field.apply(copy);
+            if (isNew) {
+                map.forEach((key, value) -> events.accept(Recording.added(key, value)));
+            }
+            map.onChanged(events);
+        });
+    }
+
+    @Override
+    public <V> Recording<V> valuesOf(Function<? super T, NetworkVariable<V>> field) {
+        return record((copy, isNew, events) -> field.apply(copy).onChanged((before, after) -> events.accept(after)));
+    }
+
+    @Override
+    public ReplicasAssert<T> assertThat() {
+        return new ReplicasAssert<>(this);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LiveReplicas<?> replicas && replicas.entity == entity;
+    }
+
+    @Override
+    public int hashCode() {
+        return entity.id().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return entity.label();
+    }
+
+    private interface Subscriber<T, E> {
+        void subscribe(T copy, boolean isNew, Consumer<E> events);
+    }
+
+    private <E> Recording<E> record(Subscriber<T, E> subscriber) {
+        EventsByNode<E> recording = new EventsByNode<>();
+        for (GameNode node : holders()) {
+            subscriber.subscribe(on(node), false, recording.sinkOf(node));
+        }
+        deployment.onCopy((node, copy) -> {
+            if (copy.entity().id().equals(entity.id())) {
+                Consumer<E> events = recording.sinkOf(deployment.roster().get(node, GameNode.class));
+                copy.entity().find(type).ifPresent(component -> subscriber.subscribe(component, true, events));
+            }
+        });
+        return recording;
+    }
+
+    private String whyNotOn(NodeHandle<?> node) {
+        if (!node.isRunning()) {
+            return "it " + node.absence();
+        }
+        if (!exists()) {
+            return "nor does any worker";
+        }
+        return node.pendingWork()
+                        .map(work -> "it is waiting for " + work)
+                        .orElse("the entity has not arrived yet, or is out of its range")
+                + ". Call settle() first, or use runOn() in an action.";
+    }
+
+    private static NodeHandle<?> handle(GameNode node) {
+        return (NodeHandle<?>) node;
+    }
+}

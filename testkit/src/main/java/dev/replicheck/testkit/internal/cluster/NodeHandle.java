@@ -1,0 +1,243 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.internal.copies.CopyHolder;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.node.RunningNode;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.testkit.cluster.ClusterNode;
+import dev.replicheck.testkit.cluster.RawConnection;
+import io.netty.channel.Channel;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A host, and whichever process of one role runs on it at present. */
+abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
+    private record Life<N>(N node, HostEnvironment environment) {}
+
+    final Deployment deployment;
+    private final SimHost host;
+    private @Nullable Life<N> life;
+    private String absence = "has not started";
+
+    NodeHandle(Deployment deployment, String name) {
+        this.deployment = deployment;
+        this.host = deployment.world().host(name);
+    }
+
+    abstract N create(NodeEnvironment environment);
+
+    /** Starts the first process, and has the host start another at each restart. */
+    final void launch() {
+        deployment.roster().add(this);
+        host.onCrash(this::crashed);
+        host.start(it -> deployment.world().runAs(host, true, this::boot));
+    }
+
+    /** The name that the process knows itself by. */
+    String processName() {
+        return name();
+    }
+
+    Probe newProbe() {
+        return deployment.watch().server(name());
+    }
+
+    /** Whether the test has set this node up to be refused, and it is, so that settling must not wait for it. */
+    boolean isOutcast() {
+        return false;
+    }
+
+    /** The process is about to be lost in a crash, or has halted. */
+    void ending(N node) {}
+
+    /** The process has halted of its own accord, and left its host idle. */
+    void halted() {}
+
+    @Override
+    public final String name() {
+        return host.name();
+    }
+
+    @Override
+    public final SimHost host() {
+        return host;
+    }
+
+    @Override
+    public final boolean isRunning() {
+        return process() != null;
+    }
+
+    @Override
+    public final void crash() {
+        host.crash();
+    }
+
+    @Override
+    public final void restart() {
+        if (life == null && host.isUp() && !host.isPaused()) {
+            // The machine stays up, so that a goodbye still leaves it and its buffers are still counted.
+            host.run(this::boot);
+        } else {
+            host.restart();
+        }
+    }
+
+    @Override
+    public final void pause() {
+        host.pause();
+    }
+
+    @Override
+    public final void resume() {
+        host.resume();
+    }
+
+    @Override
+    public final void stopReading() {
+        host.stopReading();
+    }
+
+    @Override
+    public final void resumeReading() {
+        host.resumeReading();
+    }
+
+    @Override
+    public final Optional<String> pendingWork() {
+        N node = process();
+        return Optional.ofNullable(node == null ? null : node.pendingWork());
+    }
+
+    @Override
+    public final Map<String, Integer> census() {
+        Map<String, Integer> census = new LinkedHashMap<>();
+        N node = process();
+        census.put("timers", life == null ? 0 : life.environment().timers());
+        census.put("channels", channels().size());
+        census.put("buffers", host.isUp() ? host.channels().liveBuffers() : 0);
+        census.put("listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
+        if (node != null) {
+            node.census().forEach((name, size) -> census.merge(name, size, Integer::sum));
+        }
+        return Collections.unmodifiableMap(census);
+    }
+
+    @Override
+    public final String toString() {
+        return name();
+    }
+
+    /** Serves the roles that have it in their interface. */
+    public final RawConnection connectRaw() {
+        return Stranger.connect(deployment.run(), name());
+    }
+
+    /** Serves the roles that have it in their interface. */
+    public final void run(Runnable code) {
+        N node = running();
+        host.run(() -> {
+            // A process that was paused may have halted before its turn came.
+            if (!node.isHalted()) {
+                node.run(code);
+            }
+        });
+    }
+
+    final @Nullable N process() {
+        return life == null || life.node().isHalted() ? null : life.node();
+    }
+
+    final N running() {
+        N node = process();
+        if (node == null) {
+            throw new IllegalStateException(name() + " " + absence());
+        }
+        return node;
+    }
+
+    /** Why there is no process, as the rest of a sentence about the node. */
+    final String absence() {
+        return life == null ? absence : "has stopped";
+    }
+
+    /** Whether code given to {@link #run} would run at once. */
+    final boolean isAwake() {
+        return isRunning() && !host.isPaused();
+    }
+
+    /** False for a node that has left for good, or is on its way out. */
+    final boolean isInPlay() {
+        return !deployment.run().isRetired(host);
+    }
+
+    final @Nullable CopyView copy(EntityId id) {
+        return process() instanceof CopyHolder holder ? holder.copy(id) : null;
+    }
+
+    final List<CopyView> copies() {
+        return process() instanceof CopyHolder holder ? holder.copies() : List.of();
+    }
+
+    final List<Channel> channels() {
+        return life == null ? List.of() : life.environment().channels();
+    }
+
+    /** Halts the process at the end of a run, which must leave no timer behind. */
+    final void shutDown() {
+        Life<N> last = life;
+        if (last != null) {
+            deployment.world().runAs(host, true, last.node()::halt);
+            finish(last);
+        }
+    }
+
+    private void boot() {
+        deployment.run().reinstate(host);
+        HostEnvironment environment = new HostEnvironment(deployment, host, processName(), newProbe(), this::closed);
+        N node = create(environment);
+        life = new Life<>(node, environment);
+        node.start();
+    }
+
+    // The process is still inside its last event, in which it may yet cancel timers.
+    private void closed() {
+        Life<N> closing = requireNonNull(life);
+        deployment.run().retire(host);
+        deployment.world().at(deployment.world().now(), "the end of " + name(), () -> {
+            if (finish(closing)) {
+                halted();
+            }
+        });
+    }
+
+    private boolean finish(Life<N> ended) {
+        if (!ended.equals(life)) {
+            return false;
+        }
+        ending(ended.node());
+        life = null;
+        absence = "has stopped";
+        deployment.watch().stopped(name(), ended.environment().timers());
+        return true;
+    }
+
+    private void crashed() {
+        if (life != null) {
+            ending(life.node());
+            life.environment().crashed();
+            life = null;
+            absence = "has crashed, and is down until it restarts";
+            deployment.watch().crashed(name());
+        }
+    }
+}

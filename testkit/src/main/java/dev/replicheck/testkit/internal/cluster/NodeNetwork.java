@@ -1,0 +1,44 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.testkit.internal.run.Run;
+import io.netty.channel.ChannelHandler;
+import java.net.InetSocketAddress;
+
+/** The network half of one process's environment: simulated, or real sockets. Callbacks run as the process's host. */
+public interface NodeNetwork {
+    /** The port of every server. */
+    int PORT = 7000;
+
+    /** The network for a new process on this host. */
+    static NodeNetwork of(Run run, SimHost host) {
+        run.requireSimulatedNetwork("a cluster");
+        return new SimulatedNetwork(host);
+    }
+
+    /** Prepares a run for a cluster, before its first host exists. */
+    static void prepare(Run run) {
+        run.world().trace().hashPayloads();
+        if (run.settings().find(Settings.CHANNELS).orElse(Settings.Channels.EMBEDDED) == Settings.Channels.EMBEDDED) {
+            run.world().endpoints().useEmbeddedChannels();
+        }
+    }
+
+    /** Where other nodes reach the server on a host. */
+    static Address addressOf(String host) {
+        return new Address(host, PORT);
+    }
+
+    void listen(ChannelHandler initializer);
+
+    void connect(Address to, ChannelHandler initializer, Runnable onFailure);
+
+    void openDatagrams(ChannelHandler handler);
+
+    InetSocketAddress resolve(Address address);
+
+    /** Stops listening and closes the datagram channel. It is not called when the host crashes. */
+    void close();
+}

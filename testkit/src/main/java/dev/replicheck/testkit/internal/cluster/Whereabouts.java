@@ -1,0 +1,99 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.worker.Role;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one entity from worker to worker, for a test that has asked about it. */
+final class Whereabouts {
+    private final Deployment deployment;
+    private final EntityId id;
+    private final String name;
+    private final String label;
+    private CopyView lastSeen;
+    private @Nullable WorkerHandle lastWriter;
+
+    /** The label tells entities of one name apart, in plans and reports. */
+    Whereabouts(Deployment deployment, CopyView copy, String label) {
+        this.deployment = deployment;
+        this.id = copy.entity().id();
+        this.name = copy.entity().name();
+        this.label = label;
+        this.lastSeen = copy;
+    }
+
+    EntityId id() {
+        return id;
+    }
+
+    String name() {
+        return name;
+    }
+
+    String label() {
+        return label;
+    }
+
+    boolean exists() {
+        return newestHolder() != null;
+    }
+
+    @Nullable
+    WorkerHandle writer() {
+        if (lastWriter != null && lastWriter.roleOf(id) == Role.AUTHORITY) {
+            return lastWriter;
+        }
+        for (WorkerHandle worker : deployment.roster().workers()) {
+            if (worker.roleOf(id) == Role.AUTHORITY) {
+                lastWriter = worker;
+                return worker;
+            }
+        }
+        return null;
+    }
+
+    String whyNoWriter() {
+        WorkerHandle holder = newestHolder();
+        if (holder == null) {
+            return "no worker holds it: it was despawned, was lost in a crash, or has not been restored yet";
+        }
+        return switch (holder.roleOf(id)) {
+            case FROZEN -> "it is frozen on " + holder + ", for a handover or a stop";
+            case LAPSED -> "the lease of " + holder + " has lapsed";
+            default -> "there are only ghosts: a handover is ending, or its worker has gone";
+        };
+    }
+
+    Entity latest() {
+        WorkerHandle holder = newestHolder();
+        return holder == null ? lastSeen.entity() : holder.readOnlyCopy(id);
+    }
+
+    /** The copy with the last accepted state. */
+    CopyView newest() {
+        newestHolder();
+        return lastSeen;
+    }
+
+    /** Finds the worker with the last accepted state, and remembers its copy for when no worker has one. */
+    @Nullable
+    WorkerHandle newestHolder() {
+        WorkerHandle newest = null;
+        for (WorkerHandle worker : deployment.roster().workers()) {
+            CopyView copy = worker.copy(id);
+            if (copy != null && (newest == null || isAhead(worker, copy))) {
+                newest = worker;
+                lastSeen = copy;
+            }
+        }
+        return newest;
+    }
+
+    // At one version, only the authority can have writes that it has not published.
+    private boolean isAhead(WorkerHandle worker, CopyView copy) {
+        int order = copy.version().compareTo(lastSeen.version());
+        return order > 0 || (order == 0 && worker.roleOf(id) != Role.GHOST);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.replicheck.testkit.internal.store;
+
+import static java.time.Duration.ofMillis;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.store.RecordVersion;
+import dev.replicheck.runtime.store.Store;
+import dev.replicheck.runtime.store.StoredDirectory;
+import dev.replicheck.runtime.store.StoredRecord;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.choice.ChoiceStream;
+import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store on virtual time. An operation travels, takes effect in one step, and its reply travels back. One that has left
+ * its node still takes effect after that node has crashed.
+ */
+public final class SimulatedStore {
+    private static final long ONE_WAY = Duration.ofNanos(500_000).toNanos();
+    private static final long JITTER = ofMillis(2).toNanos();
+
+    private final World world;
+    private final StoreContents contents = new StoreContents();
+    private final StoreFaults faults;
+
+    public SimulatedStore(World world) {
+        this.world = world;
+        this.faults = new StoreFaults(world.trace());
+    }
+
+    public StoreContents contents() {
+        return contents;
+    }
+
+    public StoreFaults faults() {
+        return faults;
+    }
+
+    /** The store as one node reaches it. Futures complete in an event of no host. */
+    public Store seenFrom(String node) {
+        return new Access(node, world.choices().stream("store of " + node));
+    }
+
+    private final class Access implements Store {
+        private final String node;
+        private final ChoiceStream noise;
+
+        Access(String node, ChoiceStream noise) {
+            this.node = node;
+            this.noise = noise;
+        }
+
+        @Override
+        public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
+            byte[] sent = StoreContents.copy(data);
+            return perform(
+                    () -> (sent == null ? "delete " : "save ") + id + " at " + text(version),
+                    () -> contents.save(id, version, sent),
+                    stored -> stored.equals(version) ? "done" : "refused, since it has " + text(stored));
+        }
+
+        @Override
+        public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
+            return perform(
+                    () -> "restore " + id + " for epoch " + epoch,
+                    () -> contents.restore(id, line, epoch),
+                    found -> found.data() == null ? "no record" : "done");
+        }
+
+        @Override
+        public CompletionStage<StoredDirectory> openDirectory() {
+            return perform(() -> "open the directory", contents::openDirectory, opened -> "term " + opened.term());
+        }
+
+        @Override
+        public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
+            Map<String, byte @Nullable []> sent = new TreeMap<>();
+            changes.forEach((key, row) -> sent.put(key, StoreContents.copy(row)));
+            return perform(
+                    () -> "commit " + sent.keySet() + " to the directory",
+                    () -> contents.commitDirectory(term, batch, sent),
+                    accepted -> accepted ? "done" : "refused, since term " + term + " is over");
+        }
+
+        private <T> CompletionStage<T> perform(Supplier<String> what, Supplier<T> step, Function<T, String> outcome) {
+            CompletableFuture<T> reply = new CompletableFuture<>();
+            boolean losesReply = faults.has(Kind.LOSING_REPLIES);
+            long back = ONE_WAY + noise.below(JITTER);
+            Runnable arrival;
+            if (faults.has(Kind.FAILING)) {
+                arrival = () -> {
+                    note(() -> what.get() + ": failed");
+                    after(back, () -> reply.completeExceptionally(new IOException("The simulated store is failing")));
+                };
+            } else {
+                arrival = () -> {
+                    T result = step.get();
+                    note(() -> what.get() + ": " + outcome.apply(result) + (losesReply ? ", and the reply is lost" : ""));
+                    if (!losesReply) {
+                        after(back, () -> reply.complete(result));
+                    }
+                };
+            }
+            if (faults.holds(node)) {
+                faults.onRelease(() -> after(ONE_WAY, arrival));
+            } else {
+                after(ONE_WAY + noise.below(JITTER) + faults.delay(Kind.SLOW) + shuffle(), arrival);
+            }
+            return reply;
+        }
+
+        private long shuffle() {
+            return faults.has(Kind.REORDERING) ? noise.below(faults.delay(Kind.REORDERING)) : 0;
+        }
+
+        private void after(long delay, Runnable task) {
+            world.at(World.plus(world.now(), delay), "the store", task);
+        }
+
+        private void note(Supplier<String> text) {
+            if (world.trace().isRecording()) {
+                world.trace().note(node, "store", null, null, "the store was asked to " + text.get(), null);
+            }
+        }
+    }
+
+    private static String text(RecordVersion version) {
+        return "v" + version.epoch() + "." + version.sequence();
+    }
+}

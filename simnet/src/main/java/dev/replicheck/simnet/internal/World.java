@@ -222,8 +222,8 @@ public final class World {
         return Thread.currentThread() == thread;
     }
 
-    public boolean isOwnThread(Thread other) {
-        return other == thread;
+    public Thread thread() {
+        return thread;
     }
 
     /** A time plus a delay, where a sum that is too large means never. */

@@ -31,17 +31,19 @@ final class SimEventLoop extends AbstractEventLoop {
 
     private final Set<ScheduledTask<?>> scheduled = new LinkedHashSet<>();
     private final Promise<@Nullable Void> termination;
+    private final Thread thread;
     private boolean shuttingDown;
     private int queued;
 
     SimEventLoop(Boot boot) {
         this.boot = boot;
+        thread = boot.world.thread();
         termination = new SimPromise<>(this);
     }
 
     @Override
-    public boolean inEventLoop(Thread thread) {
-        return boot.world.isOwnThread(thread);
+    public boolean inEventLoop(Thread candidate) {
+        return candidate == thread;
     }
 
     @Override

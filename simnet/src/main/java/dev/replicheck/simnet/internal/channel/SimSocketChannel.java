@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.link.StreamSocket;
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -26,6 +25,9 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     private final StreamOptions options = StreamOptions.create();
     private final SocketChannelConfig config = new DefaultSocketChannelConfig(this, options);
     private @Nullable StreamDriver driver;
+    /** Made on first use, which is inside the constructor of the superclass. */
+    private @Nullable DirectWrites writes;
+
     private int boundPort;
     private boolean outputShut;
 
@@ -47,12 +49,26 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     private StreamDriver attach(StreamSocket socket) {
         driver = new StreamDriver(boot, this, socket);
         options.applyTo(socket);
+        unsafe().attach(driver);
         return driver;
     }
 
     @Override
     protected AbstractUnsafe newUnsafe() {
         return new SocketUnsafe();
+    }
+
+    @Override
+    public DirectWrites unsafe() {
+        if (writes == null) {
+            writes = new DirectWrites(this, super.unsafe());
+        }
+        return writes;
+    }
+
+    @Override
+    public boolean isWritable() {
+        return unsafe().isWritable();
     }
 
     private final class SocketUnsafe extends AbstractUnsafe {
@@ -94,11 +110,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     protected Object filterOutboundMessage(Object message) {
-        ByteBuf bytes = StreamDriver.bytesOf(message);
-        if (driver != null) {
-            driver.written(bytes);
-        }
-        return bytes;
+        return StreamDriver.bytesOf(message);
     }
 
     @Override
@@ -125,6 +137,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
         if (driver != null) {
             driver.close(options.getSoLinger() == 0);
         }
+        unsafe().spill();
     }
 
     @Override
@@ -173,7 +186,11 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     public ChannelFuture shutdownOutput(ChannelPromise promise) {
-        return enter(() -> ((AbstractUnsafe) unsafe()).shutdownOutput(promise), promise);
+        Runnable shutDown = () -> {
+            unsafe().spill();
+            ((AbstractUnsafe) super.unsafe()).shutdownOutput(promise);
+        };
+        return enter(shutDown, promise);
     }
 
     @Override

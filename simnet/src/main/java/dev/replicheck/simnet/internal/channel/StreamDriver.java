@@ -56,10 +56,6 @@ final class StreamDriver implements Runnable {
         return inputShut;
     }
 
-    boolean isBlocked() {
-        return writeBlocked || writing;
-    }
-
     void completeOnConnect(ChannelPromise promise) {
         connecting = promise;
         int millis = channel.config().getConnectTimeoutMillis();
@@ -216,6 +212,12 @@ final class StreamDriver implements Runnable {
             writing = false;
             socket.flush();
         }
+    }
+
+    /** Takes a message for which the socket is known to have room. */
+    void writeWhole(ByteBuf message) {
+        announcedBytes -= message.readableBytes();
+        socket.writeWhole(message);
     }
 
     private void resumeWriting() {

@@ -91,7 +91,7 @@ public final class StreamSocket extends Socket {
     }
 
     /** Whether this many bytes could be written now. */
-    public boolean hasRoomFor(int bytes) {
+    public boolean hasRoomFor(long bytes) {
         return state == State.OPEN && !finSent && out.flow.room() >= bytes;
     }
 
@@ -104,6 +104,11 @@ public final class StreamSocket extends Socket {
         int length = out.flow.admit(source.readableBytes());
         out.window.write(source, length);
         return length;
+    }
+
+    /** As {@link #write}, once {@link #hasRoomFor} has said yes. */
+    public void writeWhole(ByteBuf source) {
+        out.window.write(source, source.readableBytes());
     }
 
     public void flush() {

@@ -13,7 +13,7 @@ import java.util.Objects;
  * @param burstGap the mean time between bursts of loss on a busy link, or zero for no bursts
  * @param burstLength the mean length of a burst, in which every packet is lost
  * @param duplication the chance that a datagram arrives twice
- * @param splitting the chance that a stream's packet is cut at a random byte and arrives as two reads
+ * @param splitting the share of the time in which each packet of a stream is cut in two, and arrives as two reads
  * @param bytesPerSecond the bandwidth, shared by all that crosses the link; {@link Long#MAX_VALUE} for no limit
  * @param mtu the largest datagram payload that gets through; a larger one is lost without a word
  * @param giveUpAfter how long a stream retransmits in vain before the connection fails

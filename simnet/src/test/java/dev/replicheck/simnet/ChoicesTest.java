@@ -41,6 +41,15 @@ class ChoicesTest {
     }
 
     @Test
+    void anEarlierDrawInTheSameWindowLeavesALaterOneAlone() {
+        World busy = world(Overrides.NONE);
+        World idle = world(Overrides.NONE);
+        busy.choices().stream("x").fraction();
+        List.of(busy, idle).forEach(world -> world.runUntil(NoiseWindow.NANOS / 10));
+        assertThat(busy.choices().stream("x").fraction()).isEqualTo(idle.choices().stream("x").fraction());
+    }
+
+    @Test
     void overridesCalmExactlyWhatTheyName() {
         List<Long> noisy = draws(world(Overrides.NONE), 0);
         NoiseWindow second = new NoiseWindow("x", 1);

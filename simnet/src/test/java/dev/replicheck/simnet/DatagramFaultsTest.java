@@ -40,7 +40,8 @@ class DatagramFaultsTest extends TwoHosts {
                 .mapToObj(i -> arrived.get(i) - arrived.get(i - 1) - 1)
                 .filter(gap -> gap > 0)
                 .toList();
-        assertThat(gaps).hasSizeBetween(72, 128).allSatisfy(gap -> assertThat(gap).isBetween(5, 15));
+        assertThat(gaps).hasSizeBetween(70, 130);
+        assertThat(gaps.stream().mapToInt(gap -> gap).average().orElseThrow()).isBetween(9.0, 12.0);
     }
 
     @Test

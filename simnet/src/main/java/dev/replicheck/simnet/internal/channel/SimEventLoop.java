@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal.channel;
 import dev.replicheck.simnet.internal.Event;
 import dev.replicheck.simnet.internal.Origins;
 import dev.replicheck.simnet.internal.channel.ScheduledTask.Kind;
+import io.netty.channel.AbstractChannel;
 import io.netty.channel.AbstractEventLoop;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -174,7 +175,9 @@ final class SimEventLoop extends AbstractEventLoop {
     @Override
     public ChannelFuture register(ChannelPromise promise) {
         Channel channel = promise.channel();
-        if (!(channel instanceof SimChannel simChannel) || simChannel.boot != boot || !boot.isAlive()) {
+        // A channel of no transport, such as an HTTP/2 stream, can live on any loop.
+        boolean fits = channel instanceof SimChannel ours ? ours.boot == boot : !(channel instanceof AbstractChannel);
+        if (!fits || !boot.isAlive()) {
             throw new IllegalStateException(
                     boot.isAlive()
                             ? "The event loop of " + boot.host.name() + " takes only channels from that host's own"
@@ -184,7 +187,7 @@ final class SimEventLoop extends AbstractEventLoop {
                                     + " start-up function, so that a restart makes them anew.");
         }
         // While the world closes, code that reconnects on every close is left waiting.
-        if (!boot.world.isClosing()) {
+        if (!boot.world.isClosing() || !(channel instanceof SimChannel)) {
             checkAccepting();
             boot.world.runAs(boot.host, true, () -> channel.unsafe().register(this, promise));
         }

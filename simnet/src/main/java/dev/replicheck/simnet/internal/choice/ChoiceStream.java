@@ -5,17 +5,22 @@ import java.util.Collection;
 import java.util.function.LongSupplier;
 
 /**
- * A named source of noise. A draw is a function of the seed, the name, the window of virtual time and the number of
- * earlier draws in that window, so a change elsewhere in a run leaves it alone. Zero and false are the calm choices.
+ * A named source of noise, in which zero and false are the calm choices.
+ *
+ * <p>A draw is a function of the seed, the name, the window of virtual time and the draw's place in that window. Its
+ * place is a short slot of time and the number of earlier draws in that slot. A plain count through the window would
+ * give every later packet a new fate whenever the shrinker deleted a step.
  */
 public final class ChoiceStream {
+    private static final long SLOT_NANOS = NoiseWindow.NANOS / 50;
+
     private final String name;
     private final long key;
     private final Overrides overrides;
     private final LongSupplier clock;
     private final BitSet noisyWindows = new BitSet();
-    private int window;
-    private long windowEnd;
+    private int window = -1;
+    private long slotEnd;
     private long state;
     private boolean calm;
     private boolean noted;
@@ -56,13 +61,24 @@ public final class ChoiceStream {
         return value;
     }
 
+    /**
+     * As {@link #fraction()}, but the same throughout a window for each {@code purpose}, however many draws are made.
+     * The caller must {@link #note()} it if it has an effect.
+     */
+    public double ofWindow(int purpose) {
+        return isCalm() ? 0 : unit(Mix.of(Mix.of(~key, window), purpose));
+    }
+
     /** Whether the current window has been calmed. Draws nothing. */
     public boolean isCalm() {
-        enterWindow();
+        long now = clock.getAsLong();
+        if (now >= slotEnd) {
+            enterSlot(now);
+        }
         return calm;
     }
 
-    /** Counts the current window as noisy, for an effect that outlasts the draw which began it. */
+    /** Counts the current window as noisy. */
     public void note() {
         if (!noted) {
             noted = true;
@@ -75,15 +91,20 @@ public final class ChoiceStream {
             return 0;
         }
         state += Mix.GOLDEN_GAMMA;
-        return (Mix.of(state) >>> 11) * 0x1.0p-53;
+        return unit(Mix.of(state));
     }
 
-    private void enterWindow() {
-        long now = clock.getAsLong();
-        if (now >= windowEnd) {
-            window = NoiseWindow.indexAt(now);
-            windowEnd = (window + 1L) * NoiseWindow.NANOS;
-            state = Mix.of(key, window);
+    private static double unit(long bits) {
+        return (bits >>> 11) * 0x1.0p-53;
+    }
+
+    private void enterSlot(long now) {
+        long slot = now / SLOT_NANOS;
+        slotEnd = (slot + 1) * SLOT_NANOS;
+        state = Mix.of(key, slot);
+        int index = NoiseWindow.indexAt(now);
+        if (index != window) {
+            window = index;
             calm = overrides.isCalm(name, window);
             noted = false;
         }

@@ -70,7 +70,7 @@ final class Pipe extends Event {
             }
             long delay = verdict == null ? 0 : verdict.delay;
             int size = (int) Math.min(MAX_SEGMENT_BYTES, Math.min(window.written, ledger.nextVerdict()) - window.sent);
-            int firstPart = link.weather().firstPart(size);
+            int firstPart = link.weather().firstPart(world.now(), size);
             Segment first = append(Kind.DATA, firstPart, World.plus(world.now(), delay), 0);
             if (firstPart < size) {
                 append(Kind.DATA, size - firstPart, world.now(), first.lost ? 0 : World.plus(first.due, SPLIT_GAP));

@@ -9,6 +9,12 @@ import dev.replicheck.simnet.internal.choice.NoiseWindow;
 
 /** Draws the fate of packets from a profile. A link gets new weather when its profile changes. */
 final class Weather {
+    private static final int SPLITS = 0;
+    private static final int SPLIT_SHARE = 1;
+    private static final int BURSTS = 2;
+    private static final int BURST_START = 3;
+    private static final int BURST_LENGTH = 4;
+
     final LinkProfile profile;
     final long minLatency;
     final long giveUpAfter;
@@ -21,7 +27,9 @@ final class Weather {
     private final double burstChancePerWindow;
     private final long burstLength;
     private final double nanosPerByte;
-    private long nextBurstDraw;
+    private long windowEnd;
+    private double splitShare;
+    private long burstStart;
     private long burstEnd;
     private long busyUntil;
 
@@ -62,14 +70,9 @@ final class Weather {
     }
 
     boolean loses(long now) {
-        if (burstChancePerWindow > 0 && now >= nextBurstDraw) {
-            nextBurstDraw = now - now % NoiseWindow.NANOS + NoiseWindow.NANOS;
-            if (noise.chance(burstChancePerWindow)) {
-                burstEnd = World.plus(now, burstLength / 2 + noise.below(burstLength));
-            }
-        }
+        enterWindow(now);
         // Certain loss is a fault that the test scripted, and so no noise for the shrinker to calm.
-        return now < burstEnd || loss == 1 || noise.chance(loss);
+        return (now >= burstStart && now < burstEnd) || loss == 1 || noise.chance(loss);
     }
 
     boolean duplicates() {
@@ -77,7 +80,28 @@ final class Weather {
     }
 
     /** How many of a packet's bytes arrive in its first read. */
-    int firstPart(int bytes) {
-        return bytes > 1 && noise.chance(profile.splitting()) ? 1 + (int) noise.below(bytes - 1L) : bytes;
+    int firstPart(long now, int bytes) {
+        enterWindow(now);
+        if (splitShare == 0 || bytes < 2) {
+            return bytes;
+        }
+        noise.note();
+        return 1 + (int) (splitShare * (bytes - 1));
+    }
+
+    /** Splits and bursts are drawn for a window as a whole, so that they stay when the shrinker moves packets in it. */
+    private void enterWindow(long now) {
+        if (now < windowEnd) {
+            return;
+        }
+        long windowStart = now - now % NoiseWindow.NANOS;
+        windowEnd = World.plus(windowStart, NoiseWindow.NANOS);
+        splitShare = noise.ofWindow(SPLITS) > 1 - profile.splitting() ? noise.ofWindow(SPLIT_SHARE) : 0;
+        if (noise.ofWindow(BURSTS) > 1 - burstChancePerWindow) {
+            noise.note();
+            long start = windowStart + (long) (noise.ofWindow(BURST_START) * NoiseWindow.NANOS);
+            burstStart = burstEnd > now ? burstStart : start;
+            burstEnd = World.plus(start, (long) ((0.5 + noise.ofWindow(BURST_LENGTH)) * burstLength));
+        }
     }
 }

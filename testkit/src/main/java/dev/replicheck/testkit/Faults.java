@@ -83,7 +83,11 @@ public final class Faults {
     public static Fault halfOpenConnections() {
         return simulated("half-open", step -> {
                     Link link = pair(step, network(step).connectedPairs());
-                    reserve(step, NOTICE);
+                    Outages outages = outages(step);
+                    // It may begin during a short outage, or it would hardly ever get its turn among them.
+                    step.assume(now(step) >= outages.nextHalfOpen);
+                    outages.nextHalfOpen = now(step) + 2 * NOTICE.toNanos();
+                    outages.nextShort = outages.nextHalfOpen;
                     step.describe("silence the connections between " + ends(link));
                     link.halfOpen();
                 })
@@ -209,15 +213,17 @@ public final class Faults {
     /** Draws an outage's length. It must be a step's last draw, since it also books the time. */
     private static Duration outage(Step step) {
         Duration length = step.duration(BLINK, SHORT);
-        reserve(step, length);
+        step.assume(now(step) >= outages(step).nextShort);
+        outages(step).nextShort = now(step) + 2 * length.toNanos();
         return length;
     }
 
-    private static void reserve(Step step, Duration length) {
-        Run run = Firing.runOf(step);
-        Outages outages = run.attachment(Outages.class, Outages::new);
-        step.assume(run.world().now() >= outages.nextAllowed);
-        outages.nextAllowed = run.world().now() + 2 * length.toNanos();
+    private static Outages outages(Step step) {
+        return Firing.runOf(step).attachment(Outages.class, Outages::new);
+    }
+
+    private static long now(Step step) {
+        return Firing.runOf(step).world().now();
     }
 
     private static Network network(Step step) {
@@ -232,7 +238,9 @@ public final class Faults {
         return " for " + Times.exact(length.toNanos());
     }
 
+    /** The earliest times at which a run's next outages may begin. */
     private static final class Outages {
-        long nextAllowed;
+        long nextShort;
+        long nextHalfOpen;
     }
 }

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of a run in which steps fire. It keeps the moments seen, runs the steps and records them. */
@@ -100,7 +99,7 @@ final class Exploration {
         }
         long time = elapsed();
         int position = fired.size();
-        List<Trigger> anchors = planned != null && aim == null ? anchors() : List.of();
+        List<Trigger.Moment> anchors = planned != null && aim == null ? anchors() : List.of();
         Firing firing = new Firing(run, source, draws, planned == null ? List.of() : planned.arguments());
         boolean ran = true;
         try {
@@ -154,8 +153,8 @@ final class Exploration {
                 reach.add(Reach.Kind.MOMENT, kind, subjects.values().stream().mapToLong(Sighting::occurrence).sum()));
     }
 
-    /** The latest moments of a few kinds, each with and without the time since. */
-    private List<Trigger> anchors() {
+    /** The latest moments of a few kinds. */
+    private List<Trigger.Moment> anchors() {
         long now = elapsed();
         Comparator<Sighting> latestFirst = Comparator.comparingLong(Sighting::time).reversed()
                 .thenComparing(Sighting::kind)
@@ -165,7 +164,7 @@ final class Exploration {
                 .filter(sighting -> now - sighting.time() <= ANCHOR_REACH)
                 .sorted(latestFirst)
                 .limit(ANCHORS)
-                .flatMap(sighting -> Stream.of(sighting.counted(0), sighting.counted(now - sighting.time())))
+                .map(it -> new Trigger.Moment(it.kind(), it.subject(), it.occurrence(), now - it.time()))
                 .toList();
     }
 }

@@ -64,10 +64,10 @@ public final class Firing implements Step {
         } catch (Dropped dropped) {
             return false;
         } catch (ClassCastException e) {
-            // Generics are erased, so a stored value of the wrong type shows only when the action's lambda takes it.
+            // Generics are erased, so a stored value of the wrong type shows only when the step's own code takes it.
             String message = String.valueOf(e.getMessage());
             if (decodedTypes.stream().anyMatch(type -> message.startsWith("class " + type.getName() + " cannot"))
-                    && Arrays.stream(e.getStackTrace()).limit(1).allMatch(it -> it.getClassName().startsWith(Firing.class.getPackageName()))) {
+                    && Arrays.stream(e.getStackTrace()).limit(2).anyMatch(it -> it.getClassName().startsWith(Firing.class.getPackageName()))) {
                 throw new PlanMismatch("\"" + source.name() + "\" now takes another type: " + message.replaceFirst(" \\(.*", ""), e);
             }
             throw e;

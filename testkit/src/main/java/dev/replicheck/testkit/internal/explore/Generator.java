@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Generator implements Exploration.Director {
     private static final int MOST_CREDIT = 3;
-    private static final int MOST_DEBT = 3;
+    private static final int MOST_DEBT = 6;
+    private static final long BORROWED_NANOS = 5 * Times.SECOND;
+    private static final long RARE_NANOS = 300 * Times.MILLISECOND;
     private static final double MOST_LIKELY = 0.5;
     private static final double ON_THE_DOT = 0.7;
     private static final long SHORTEST_OFFSET = 50 * Times.MICROSECOND;
@@ -39,6 +41,7 @@ final class Generator implements Exploration.Director {
         final RandomGenerator random;
         final double gap;
         final double aim;
+        final double mostDebt;
         int credit;
 
         Account(Source source, Swarm swarm) {
@@ -46,6 +49,7 @@ final class Generator implements Exploration.Director {
             random = swarm.random("steps of " + source.name());
             gap = swarm.gap(source);
             aim = swarm.aim(source);
+            mostDebt = Math.min(MOST_DEBT, Math.max(1, BORROWED_NANOS / gap));
             credit = aim > 0 ? 1 : 0;
         }
     }
@@ -62,7 +66,11 @@ final class Generator implements Exploration.Director {
 
     private record Pursuit(List<String> focus, long until, int depth, Set<String> kindsSeen) {
         boolean concerns(String subject, @Nullable String host) {
-            return focus.isEmpty() || subject.isEmpty() || focus.contains(subject) || (host != null && focus.contains(host));
+            if (subject.isEmpty()) {
+                // Of the moments that steps announce, only the one of the step that opened it.
+                return kindsSeen.isEmpty();
+            }
+            return focus.isEmpty() || focus.contains(subject) || (host != null && focus.contains(host));
         }
     }
 
@@ -115,14 +123,24 @@ final class Generator implements Exploration.Director {
             if (kind.likings[i] == 0) {
                 continue;
             }
-            int rivals = account.source.moments().isEmpty() ? kinds.size() : account.source.moments().size();
-            double share = kind.likings[i] * account.aim * kindGap / (rivals * account.gap);
-            if (pursuit != null && account.credit > -MOST_DEBT && random.nextDouble() < swarm.pursuit()) {
+            if (pursuit != null && random.nextDouble() < chanceInPursuit(account, kindGap)) {
                 aim(account, sighting, host, pursuit.focus(), pursuit.depth());
-            } else if (account.credit > 0 && random.nextDouble() < Math.min(MOST_LIKELY, share)) {
+            } else if (account.credit > 0 && random.nextDouble() < chanceOnItsOwn(account, kind.likings[i], kindGap)) {
                 aim(account, sighting, host, List.of(), 0);
             }
         }
+    }
+
+    /** A moment that comes all the time is no consequence of the step, and an account in debt holds back. */
+    private double chanceInPursuit(Account account, double kindGap) {
+        double rarity = Math.min(1, kindGap / RARE_NANOS);
+        double means = Math.min(1, 1 + account.credit / account.mostDebt);
+        return swarm.pursuit() * rarity * means;
+    }
+
+    private double chanceOnItsOwn(Account account, double liking, double kindGap) {
+        int rivals = account.source.moments().isEmpty() ? kinds.size() : account.source.moments().size();
+        return Math.min(MOST_LIKELY, liking * account.aim * kindGap / (rivals * account.gap));
     }
 
     /** The newest pursuit that this moment is news to. */

@@ -8,7 +8,7 @@ import java.util.random.RandomGenerator;
 /** One seed's temperament: which sources it uses, how often, and how it aims them. */
 final class Swarm {
     /** The share of seeds that use every source. */
-    private static final double EVERYTHING = 0.3;
+    private static final double EVERYTHING = 0.4;
 
     private static final double KEPT = 0.65;
 

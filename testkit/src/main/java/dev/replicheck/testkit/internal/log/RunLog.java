@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.log;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.testkit.internal.plan.Times;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayDeque;
@@ -46,12 +45,6 @@ public final class RunLog {
         RunLog log = new RunLog(world);
         CURRENT.set(log);
         return log;
-    }
-
-    /** The virtual time and host of the code that is running on this thread, or "" outside a run. */
-    public static String position() {
-        RunLog log = CURRENT.get();
-        return log == null ? "" : Times.instant(log.world.now()) + " " + Objects.requireNonNullElse(log.host(), "test");
     }
 
     public void close() {

@@ -115,11 +115,16 @@ public final class FailureReport {
         if (timeline != null) {
             last.add(pointer("Timeline:", timeline.toUri().toString()));
         }
-        if (offerToKeep && planFile != null) {
-            String source = PlanSource.of(outcome.plan());
-            boolean fits = source.lines().count() <= MOST_SOURCE_LINES;
-            last.add(pointer("Keep it:", "copy plan.json to src/test/resources/" + files.resourceFolder() + "/")
-                    + (fits ? "\nOr run only it, from the top of the test:\n" + source.indent(2).stripTrailing() : ""));
+        Plan plan = outcome.plan();
+        // A test that fails with no steps and no noise is its own regression test.
+        if (offerToKeep && !(plan.isCalm() && plan.steps().isEmpty())) {
+            if (planFile != null) {
+                last.add(pointer("Keep it:", "copy plan.json to src/test/resources/" + files.resourceFolder() + "/"));
+            }
+            String source = PlanSource.of(plan);
+            if (source.lines().count() <= MOST_SOURCE_LINES) {
+                last.add("To run only this plan, start the test with:\n" + source.indent(2));
+            }
         }
         return Stream.concat(paragraphs.stream(), Stream.of(String.join("\n", last)))
                 .map(String::stripTrailing)

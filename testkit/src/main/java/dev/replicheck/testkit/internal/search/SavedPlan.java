@@ -35,7 +35,6 @@ record SavedPlan(Path file, Plan plan, Role role) {
             return List.of();
         }
         List<SavedPlan> plans = new ArrayList<>();
-        files.savedPlans().forEach(file -> plans.add(read(test, file, Role.KEPT)));
         if (Files.exists(files.lastFailure()) && !settings.find(Settings.KEEP_GOING).orElse(false)) {
             try {
                 plans.add(read(test, files.lastFailure(), Role.LAST_FAILURE));
@@ -43,6 +42,7 @@ record SavedPlan(Path file, Plan plan, Role role) {
                 forget(files.lastFailure());
             }
         }
+        files.savedPlans().forEach(file -> plans.add(read(test, file, Role.KEPT)));
         return plans;
     }
 

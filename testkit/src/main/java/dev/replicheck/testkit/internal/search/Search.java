@@ -128,7 +128,7 @@ public final class Search {
         SavedPlan saved = savedPlans.poll();
         if (saved != null) {
             RunSpec spec = RunSpec.replaying(saved.plan());
-            return new Move.Again(saved.label(), onlyPlans ? spec.recorded() : spec, outcome -> afterSavedPlan(saved, outcome));
+            return new Move.Again(saved.label(), saved.role() == SavedPlan.Role.KEPT ? spec : spec.recorded(), outcome -> afterSavedPlan(saved, outcome));
         }
         if (onlyPlans) {
             return null;

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts that keep every step and make the plan plainer. Each lowers something that none raises, so shrinking ends. */
 final class DetailCuts {
@@ -45,11 +46,29 @@ final class DetailCuts {
         });
     }
 
-    /** Drops a moment's offset, and turns a late occurrence into the first or into a plain time. */
+    /** Moves an aimed step to just after the timed one before it. If that fails too, its moment was of no account. */
+    static Stream<Plan> idleAims(Outcome failed) {
+        return eachStep(failed, fired -> {
+            FiredStep before = before(failed, fired);
+            Trigger earliest = before == null ? Trigger.at(0) : before.step().trigger();
+            return fired.step().trigger().moment() == null || earliest.moment() != null
+                    ? Stream.of()
+                    : Stream.of(fired.step().withTrigger(earliest));
+        });
+    }
+
+    /**
+     * Drops a moment's offset, turns a late occurrence into the first or into a plain time, and ties a timed step to
+     * an early moment that it follows at once.
+     */
     static Stream<Plan> moments(Outcome failed) {
         return eachStep(failed, fired -> {
             Trigger.Moment moment = fired.counted().moment();
             List<Trigger> plainer = new ArrayList<>();
+            FiredStep before = before(failed, fired);
+            if (moment == null && fired.timed().after() > (before == null ? 0 : before.timed().after())) {
+                plainer.addAll(coincidences(fired, failed.steps().size()));
+            }
             if (moment != null && moment.offset() > 0) {
                 plainer.add(new Trigger(0, moment.withOffset(0)));
             }
@@ -76,6 +95,20 @@ final class DetailCuts {
                     .distinct()
                     .mapToObj(shorter -> failed.plan().withSteps(pulledForward(steps, index, gap - shorter)));
         });
+    }
+
+    private static List<Trigger> coincidences(FiredStep fired, int latestOccurrence) {
+        return fired.anchors().stream()
+                .filter(anchor -> anchor.offset() <= Times.MICROSECOND && anchor.occurrence() <= latestOccurrence)
+                .map(anchor -> new Trigger(0, anchor.withOffset(0)))
+                .toList();
+    }
+
+    /** The step before this one in its exploration. */
+    private static @Nullable FiredStep before(Outcome failed, FiredStep fired) {
+        int index = failed.steps().indexOf(fired);
+        FiredStep before = index == 0 ? null : failed.steps().get(index - 1);
+        return before != null && before.step().exploration() == fired.step().exploration() ? before : null;
     }
 
     private static List<PlannedStep> pulledForward(List<PlannedStep> steps, int from, long nanos) {

@@ -35,9 +35,9 @@ final class NoiseCuts {
     private static Stream<List<PlannedStep>> anchored(Outcome failed) {
         List<PlannedStep> steps = StepCuts.steps(failed, FiredStep::counted);
         return IntStream.range(1, steps.size() > FEW_STEPS ? 0 : steps.size() + 1).boxed().flatMap(number ->
-                failed.steps().get(number - 1).anchors().stream().map(anchor -> {
+                failed.steps().get(number - 1).anchors().stream().flatMap(it -> Stream.of(it.withOffset(0), it)).map(anchor -> {
                     List<PlannedStep> changed = new ArrayList<>(steps);
-                    changed.set(number - 1, steps.get(number - 1).withTrigger(anchor));
+                    changed.set(number - 1, steps.get(number - 1).withTrigger(new Trigger(0, anchor)));
                     return changed;
                 }));
     }

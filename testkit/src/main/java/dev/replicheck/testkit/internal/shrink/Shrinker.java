@@ -21,7 +21,7 @@ public final class Shrinker {
                     StepCuts.ALL,
                     List.<Cut>of(DetailCuts::plainTriggers, DetailCuts::shape, NoiseCuts::calm),
                     NoiseCuts.PARTIAL,
-                    List.<Cut>of(DetailCuts::arguments, DetailCuts::moments, DetailCuts::times))
+                    List.<Cut>of(DetailCuts::arguments, DetailCuts::idleAims, DetailCuts::moments, DetailCuts::times))
             .flatMap(List::stream)
             .toList();
 

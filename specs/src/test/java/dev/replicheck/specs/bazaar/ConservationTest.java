@@ -1,0 +1,133 @@
+package dev.replicheck.specs.bazaar;
+
+import static dev.replicheck.specs.bazaar.Item.GOLD;
+import static dev.replicheck.specs.bazaar.Item.ORE;
+import static dev.replicheck.testkit.Faults.partitions;
+import static dev.replicheck.testkit.Faults.resets;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.simnet.Links;
+import dev.replicheck.testkit.Explorer;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.Step;
+import dev.replicheck.testkit.cluster.Client;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+
+/** Whatever the players do and whatever fails, no item is made or lost, and every parcel arrives. */
+@Tag("P6")
+class ConservationTest {
+    private static final List<Offer> DEALS =
+            List.of(new Offer(ORE.times(3), GOLD.times(1)), new Offer(GOLD.times(2), ORE.times(5)));
+
+    private Cluster cluster;
+    private List<Replicas<Stash>> world;
+    private Replicas<Chest> chest;
+
+    @BeforeEach
+    void openTheBazaar(Simulation sim) {
+        cluster = Cluster.of(Bazaar.GAME)
+                .workers(2, 3)
+                .gateways(1, 2)
+                .players("alice", "bob")
+                .links(Links.mobile())
+                .start(sim);
+        cluster.spawn(Bazaar.bag("alice", ORE.times(30), GOLD.times(10)));
+        cluster.spawn(Bazaar.bag("bob", GOLD.times(20)).on("worker-2"));
+        chest = cluster.spawn(Bazaar.chest("chest", ORE.times(70)));
+        cluster.settle();
+        world = cluster.all(Stash.class);
+
+        sim.always("ore is conserved", () -> assertThat(total(ORE)).isEqualTo(100));
+        sim.always("gold is conserved", () -> assertThat(total(GOLD)).isEqualTo(30));
+        sim.eventually("every parcel arrives", () -> assertThat(parcelsUnderWay()).isZero());
+    }
+
+    @SimTest(seeds = 20)
+    void itemsAreConservedAcrossHandoversAndReconnects(Simulation sim) {
+        sim.sometimes("a parcel is under way in a handover", this::aSenderHasNoAuthority);
+        play(sim)
+                .faults(cluster.handovers(), cluster.reconnects(), partitions(), resets())
+                .runFor(ofSeconds(5));
+    }
+
+    @SimTest(seeds = 20)
+    void itemsAreConservedAcrossCrashes(Simulation sim) {
+        sim.sometimes("a parcel is under way in a crash", this::aSenderHasNoAuthority);
+        play(sim).faults(cluster.crashes(), cluster.storeFaults()).runFor(ofSeconds(10));
+    }
+
+    @SimTest(seeds = 20)
+    void itemsAreConservedUnderEveryFault(Simulation sim) {
+        play(sim).faults(cluster.everyFault()).runFor(ofSeconds(20));
+    }
+
+    private Explorer play(Simulation sim) {
+        return sim.explore()
+                .pace(ofMillis(200))
+                .action("loot", step -> {
+                    Client player = anyPlayer(step);
+                    ItemStack wanted = anyStack(step);
+                    chest.runOn(player, it -> it.loot.call(bagOf(player).as(Stash.class).ref(), wanted));
+                })
+                .action("give", step -> {
+                    EntityRef<Stash> receiver = step.pick(world).ref();
+                    ItemStack gift = anyStack(step);
+                    withAnyBag(step, bag -> bag.give.call(receiver, gift));
+                })
+                .action("offer", step -> {
+                    Offer deal = step.pick(DEALS);
+                    withAnyBag(step, bag -> bag.offer.call(deal));
+                })
+                .action("withdraw", step -> {
+                    Offer deal = step.pick(DEALS);
+                    withAnyBag(step, bag -> bag.withdraw.call(deal.goods()));
+                })
+                .action("buy", step -> {
+                    EntityRef<Stash> seller = step.pick(world).ref();
+                    Offer deal = step.pick(DEALS);
+                    withAnyBag(step, bag -> bag.buy.call(seller, deal));
+                });
+    }
+
+    private void withAnyBag(Step step, Consumer<Bag> code) {
+        Client player = anyPlayer(step);
+        bagOf(player).runOn(player, code);
+    }
+
+    private Client anyPlayer(Step step) {
+        return step.pick(List.of(cluster.client("alice"), cluster.client("bob")));
+    }
+
+    private static ItemStack anyStack(Step step) {
+        return step.pick(List.of(ORE, GOLD)).times(step.between(1, 9));
+    }
+
+    private Replicas<Bag> bagOf(Client player) {
+        return world.stream()
+                .filter(stash -> stash.name().equals(player.name() + "'s bag"))
+                .findFirst()
+                .orElseThrow()
+                .as(Bag.class);
+    }
+
+    private int total(Item item) {
+        return Bazaar.total(item, world.stream().map(Replicas::latest).toList());
+    }
+
+    private int parcelsUnderWay() {
+        return world.stream().mapToInt(it -> it.latest().parcelsUnderWay()).sum();
+    }
+
+    private boolean aSenderHasNoAuthority() {
+        return world.stream().anyMatch(it -> !it.hasAuthority() && it.latest().parcelsUnderWay() > 0);
+    }
+}

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What only the SQLite store does. What every store does is in the testkit's {@code StoreContractTest}. */
+/** What only the SQLite store does. What every store does is in the testkit's {@code StoreContract}. */
 @Timeout(120)
 class SqliteStoreTest {
     private static final EntityId CHEST = new EntityId(7);

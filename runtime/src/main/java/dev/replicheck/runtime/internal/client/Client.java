@@ -67,6 +67,11 @@ public final class Client extends BaseNode implements CopyHolder {
         return node;
     }
 
+    /** Returns why a gateway turned this node away for good, if it did. */
+    public @Nullable String finalRefusal() {
+        return dialer.finalRefusal();
+    }
+
     /** Ends the session, despawns every copy and halts. */
     public void leave() {
         run(() -> {

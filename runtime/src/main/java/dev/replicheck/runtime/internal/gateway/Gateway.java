@@ -50,6 +50,11 @@ public final class Gateway extends BaseNode {
         return coordinator.isConnected() && knowsWorkers && upstream.pendingWork() == null;
     }
 
+    /** Returns why the coordinator turned this node away for good, if it did. */
+    public @Nullable String finalRefusal() {
+        return coordinator.finalRefusal();
+    }
+
     public @Nullable Version versionOf(EntityId id) {
         return cache.versionOf(id);
     }

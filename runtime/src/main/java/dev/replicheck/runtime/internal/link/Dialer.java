@@ -86,6 +86,11 @@ public final class Dialer {
         return admitted() == null ? refusal : null;
     }
 
+    /** Returns the refusal that ended the dialling, if one did. */
+    public @Nullable String finalRefusal() {
+        return stopped ? refusal : null;
+    }
+
     public boolean isStopped() {
         return stopped;
     }

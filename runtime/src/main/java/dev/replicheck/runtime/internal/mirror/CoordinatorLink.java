@@ -49,6 +49,10 @@ public final class CoordinatorLink implements Dialer.Listener {
         return dialer.admitted() != null;
     }
 
+    public @Nullable String finalRefusal() {
+        return dialer.finalRefusal();
+    }
+
     public @Nullable String pendingWork() {
         String refusal = dialer.refusal();
         return isConnected() ? null : "a connection to the coordinator" + (refusal == null ? "" : " (" + refusal + ")");

@@ -99,6 +99,9 @@ public final class NioSockets {
     }
 
     private void later(Runnable task) {
+        if (closed) {
+            return;
+        }
         loop.execute(() -> {
             if (!closed) {
                 task.run();

@@ -67,6 +67,11 @@ public final class Worker extends BaseNode implements CopyHolder {
         return membership.hasStarted() && lease.isValid();
     }
 
+    /** Returns why the coordinator turned this node away for good, if it did. */
+    public @Nullable String finalRefusal() {
+        return coordinator.finalRefusal();
+    }
+
     /** Runs game code now, or as soon as the worker is ready. */
     public void whenReady(Runnable code) {
         run(() -> node.whenRunning(code));

@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.cluster;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.testkit.internal.loopback.Loopback;
 import dev.replicheck.testkit.internal.run.Run;
 import io.netty.channel.ChannelHandler;
 import java.net.InetSocketAddress;
@@ -14,12 +15,17 @@ public interface NodeNetwork {
 
     /** The network for a new process on this host. */
     static NodeNetwork of(Run run, SimHost host) {
-        run.requireSimulatedNetwork("a cluster");
-        return new SimulatedNetwork(host);
+        return run.settings().onLoopback()
+                ? new LoopbackNetwork(Loopback.of(run).socketsOf(host))
+                : new SimulatedNetwork(host);
     }
 
     /** Prepares a run for a cluster, before its first host exists. */
     static void prepare(Run run) {
+        if (run.settings().onLoopback()) {
+            // Made before the cluster, so that it is shut down after it.
+            Loopback.of(run);
+        }
         run.world().trace().hashPayloads();
         if (run.settings().find(Settings.CHANNELS).orElse(Settings.Channels.EMBEDDED) == Settings.Channels.EMBEDDED) {
             run.world().endpoints().useEmbeddedChannels();

@@ -1,0 +1,107 @@
+package dev.replicheck.runtime.format;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.Baggage;
+import dev.replicheck.runtime.internal.wire.CallMessage;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.Event;
+import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.LinkMessage;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.internal.wire.SessionMessage;
+import dev.replicheck.runtime.internal.wire.StateMessage;
+import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.runtime.rpc.RpcOutcome;
+import java.util.List;
+import java.util.UUID;
+
+/** One message of every type. Neighbouring fields differ, so that swapping two of them changes the bytes. */
+final class SampleMessages {
+    private static final EntityId ID = new EntityId(EntityId.FIRST_DYNAMIC + 5);
+    private static final UUID TOKEN = new UUID(0x0102030405060708L, 0x1112131415161718L);
+    private static final Address ADDRESS = new Address("host", 7000);
+    private static final Caller ALICE = new Caller("alice", true, 0);
+    private static final Version VERSION = new Version(1, 2, 300);
+    private static final List<SchemaEntry> SCHEMA = List.of(new SchemaEntry("Bag", 1, 2));
+    private static final SessionMessage.Session SESSION = new SessionMessage.Session("alice", 1, 2, 3);
+    private static final FieldData SAMPLED = new FieldData(258, FieldKind.SAMPLED, Viewers.WORKERS, bytes(3));
+    private static final List<FieldData> FIELDS = List.of(
+            new FieldData(0, FieldKind.VARIABLE, Viewers.chosen(List.of("bob", "alice")), bytes(1)),
+            new FieldData(1, FieldKind.MAP, Viewers.EVERYONE, bytes(1, 1, 0, 0, 0, 0)),
+            SAMPLED);
+    private static final List<Event> EVENTS = List.of(
+            new Event(1, 2, 3, Viewers.OWNER, true, ALICE, bytes(4)),
+            new Event(2, 3, 4, Viewers.EVERYONE, false, null, bytes()));
+    private static final StateMessage.Snapshot SNAPSHOT = new StateMessage.Snapshot(
+            new Envelope(ID, VERSION, 4, "alice", new Vec3(1, 2, 3)), bytes(9), FIELDS, 2, EVENTS);
+
+    private SampleMessages() {}
+
+    static List<Message> all() {
+        return List.of(
+                new LinkMessage.Ping(),
+                new LinkMessage.Challenge(TOKEN),
+                new LinkMessage.ServerHello(21, bytes(1, 2), "worker-1", true, 3, 4, 5, 6, ADDRESS, SCHEMA),
+                new LinkMessage.ClientHello(21, "alice", TOKEN, 1, 2, 3, SCHEMA, List.of(ID)),
+                new LinkMessage.Welcome(1),
+                new LinkMessage.Refusal("no", true),
+                new LinkMessage.Goodbye(),
+                SNAPSHOT,
+                new StateMessage.Delta(new Envelope(ID, VERSION.next(), 5, null, null), VERSION, true, FIELDS, EVENTS),
+                new StateMessage.Sample(ID, 1, 2, SAMPLED),
+                new StateMessage.Despawn(ID, VERSION),
+                new StateMessage.Released(ID, 1, 2),
+                new StateMessage.Want(ID),
+                new StateMessage.NotMine(ID),
+                new StateMessage.Pin(ID, true),
+                new StateMessage.Synced(),
+                new StateMessage.Transfer(SNAPSHOT, baggage()),
+                new CallMessage.Call(ID, 1, 2, bytes(3), 6, 5, 4, ALICE, 7, "gateway-1", 8),
+                new CallMessage.Result(ID, ALICE, 1, RpcOutcome.REFUSED),
+                new CallMessage.Notice(ID, 1, 2, Viewers.OWNER, true, ALICE, bytes(3)),
+                new CallMessage.Expel("alice", 1, "no"),
+                new DirectoryMessage.Admitted(1, 2),
+                new DirectoryMessage.Renew(1, 2),
+                new DirectoryMessage.Renewed(1, 2),
+                new DirectoryMessage.Revoked(),
+                new DirectoryMessage.Draining(),
+                new DirectoryMessage.Members(List.of(new DirectoryMessage.Member("worker-1", 2, ADDRESS, true))),
+                new DirectoryMessage.Register(ID, 2, 3, true),
+                new DirectoryMessage.Unregister(ID, 1),
+                new DirectoryMessage.Recorded(ID, 2, true),
+                new DirectoryMessage.Claim(ID, 1, 2),
+                new DirectoryMessage.Ruling(ID, 1, 2, 3, 4),
+                new DirectoryMessage.Restore(ID, 1, 2),
+                new DirectoryMessage.Populate(List.of(new EntityId(-1))),
+                new DirectoryMessage.Locate(ID),
+                new DirectoryMessage.Located(ID, DirectoryMessage.UNASSIGNED),
+                new DirectoryMessage.Vouch(ID, "gateway-1"),
+                new SessionMessage.OpenSession("alice", TOKEN, 1, 2, 3),
+                new SessionMessage.SessionOpened(1, "alice", 2),
+                new SessionMessage.SessionRefused(1, "no"),
+                new SessionMessage.SessionReport("alice", 1, SessionMessage.Presence.LEFT),
+                new SessionMessage.Sessions(List.of(SESSION), 4),
+                new SessionMessage.SessionChanged(SESSION),
+                new SessionMessage.SessionEnded(SESSION));
+    }
+
+    private static Baggage baggage() {
+        return new Baggage(
+                List.of(bytes(1)), List.of(new Baggage.CallsSeen(ALICE, 3, List.of(2L), 4)), true, bytes(5), 6, true);
+    }
+
+    private static byte[] bytes(int... values) {
+        byte[] bytes = new byte[values.length];
+        for (int i = 0; i < values.length; i++) {
+            bytes[i] = (byte) values[i];
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.replicheck.testkit.internal.loopback;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.replicheck.runtime.internal.OutsideSimulation;
+import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.run.Driver;
+import dev.replicheck.testkit.internal.run.Run;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.channel.nio.NioIoHandler;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Pumps the one event loop that all hosts' sockets share, and lets the world's time follow the wall clock. */
+@OutsideSimulation("Real sockets run in real time")
+public final class Loopback implements Driver {
+    private static final long WAIT_NANOS = MILLISECONDS.toNanos(1);
+
+    // After a stall on a loaded machine the world falls behind the wall clock. Catching up would expire leases.
+    private static final long LONGEST_STRIDE_NANOS = MILLISECONDS.toNanos(2);
+
+    // Enough for any chain of replies, while two hosts that never stop talking cannot stop time.
+    private static final int MAX_ROUNDS_PER_STRIDE = 64;
+
+    private final ManualIoEventLoop loop = new ManualIoEventLoop(Thread.currentThread(), NioIoHandler.newFactory());
+    private final Map<String, HostSockets> byHost = new LinkedHashMap<>();
+
+    private Loopback(Run run) {
+        run.drive(this);
+        run.ending().onShutdown(this::shutDown);
+    }
+
+    /** The run's loopback network. The first call puts the run on real time. */
+    public static Loopback of(Run run) {
+        return run.attachment(Loopback.class, () -> new Loopback(run));
+    }
+
+    /** The sockets of the process that runs on a host, or of a new one if the last has closed them or crashed. */
+    public HostSockets socketsOf(SimHost host) {
+        if (!byHost.containsKey(host.name())) {
+            host.onCrash(() -> latestOf(host.name()).abandon());
+        } else if (isUp(host.name())) {
+            return latestOf(host.name());
+        }
+        HostSockets sockets = new HostSockets(this, loop, host);
+        HostSockets earlier = byHost.put(host.name(), sockets);
+        if (earlier != null) {
+            earlier.abandon();
+        }
+        return sockets;
+    }
+
+    boolean isUp(String host) {
+        return byHost.containsKey(host) && !latestOf(host).isClosed();
+    }
+
+    HostSockets latestOf(String host) {
+        return requireNonNull(byHost.get(host), host);
+    }
+
+    @Override
+    public boolean advance(World world, BooleanSupplier done, long deadline) {
+        long mark = System.nanoTime();
+        long stride = 0;
+        while (!world.runUntil(done, Math.min(deadline, World.plus(world.now(), stride)))) {
+            if (world.now() >= deadline) {
+                return false;
+            }
+            if (pump(world, done)) {
+                return true;
+            }
+            long now = System.nanoTime();
+            stride = Math.min(now - mark, LONGEST_STRIDE_NANOS);
+            mark = now;
+        }
+        return true;
+    }
+
+    /** Handles what the sockets have until they are idle or {@code done} holds, and says whether it does. */
+    private boolean pump(World world, BooleanSupplier done) {
+        for (int round = 0; round < MAX_ROUNDS_PER_STRIDE; round++) {
+            byHost.values().forEach(HostSockets::followHost);
+            int handled = round == 0 ? loop.run(WAIT_NANOS) : loop.runNow();
+            if (world.runUntil(done, world.now())) {
+                return true;
+            }
+            if (handled == 0) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    private void shutDown() {
+        List.copyOf(byHost.values()).forEach(HostSockets::abandon);
+        loop.shutdownGracefully(0, 1, SECONDS);
+        while (!loop.isTerminated()) {
+            loop.runNow();
+        }
+    }
+}

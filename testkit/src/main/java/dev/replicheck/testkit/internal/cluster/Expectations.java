@@ -7,6 +7,7 @@ import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.probe.Interest;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +78,7 @@ final class Expectations implements Interest {
             sharers = roster.workers().stream()
                     .filter(worker -> worker.isStaying() && !worker.isOutcast() && worker.isRunning())
                     .map(WorkerHandle::name)
-                    .sorted()
+                    .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
                     .toList();
         }
         return sharers;

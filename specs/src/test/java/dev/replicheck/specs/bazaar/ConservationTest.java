@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Whatever the players do and whatever fails, no item is made or lost, and every parcel arrives. */
 @Tag("P6")
+@Tag("slow-on-sockets")
 class ConservationTest {
     private static final List<Offer> DEALS =
             List.of(new Offer(ORE.times(3), GOLD.times(1)), new Offer(GOLD.times(2), ORE.times(5)));

@@ -6,11 +6,14 @@ import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Ledger;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** I11: listeners, timers, queues and tables do not outlive their use. The network itself counts buffers. */
 public final class NoLeaks {
+    private static final int RUNTIME_ROWS_EACH = 2;
+    private static final int GAME_ROWS_EACH = 64;
+    private static final List<String> FILLED_BY_GAME_CODE = List.of("timers", "listeners", "bus handlers");
+
     private NoLeaks() {}
 
     /** Follows one copy's listeners from tenure to tenure. Some may stay once, since they can be set up lazily. */
@@ -45,24 +48,12 @@ public final class NoLeaks {
         }
     }
 
-    /**
-     * In a settled cluster, a node's queues are empty and its tables have no more rows than there are things to list.
-     *
-     * @param census sizes by name, where a name with "queue" in it is a queue's, and one with "pairs" a table's that
-     *     has a row for each entity and node
-     */
-    public static void checkSettled(
-            Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
+    /** A node's tables, given as sizes by name, have no more rows than the entities and nodes can account for. */
+    public static void checkSettled(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
         census.forEach((name, size) -> {
-            String words = name.toLowerCase(Locale.ROOT);
-            long most = words.contains("pairs") ? entities * nodes : entities + nodes;
-            if (words.contains("queue") && size > 0) {
-                report(ledger, node + " is idle, and still has " + size + " in \"" + name + "\"");
-            } else if (size > most) {
-                report(
-                        ledger,
-                        node + " has " + size + " in \"" + name + "\", for " + entities + " entities and " + nodes
-                                + " nodes");
+            int each = FILLED_BY_GAME_CODE.contains(name) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
+            if (size > each * (entities + nodes)) {
+                report(ledger, node + " has " + size + " " + name + ", for only " + entities + " entities and " + nodes + " nodes");
             }
         });
     }

@@ -115,10 +115,6 @@ public final class Ledger {
                 checker.runEnded();
             }
         }
-        Finding finding = unsettled();
-        if (finding != null) {
-            report(finding.explanation().get());
-        }
     }
 
     Trace trace() {

@@ -31,6 +31,7 @@ public final class ClusterWatch {
     private @Nullable EntityWatch straggler;
     private int recentlyGone;
     private boolean disturbed;
+    private boolean rpcsMayBeUnderWay;
     private BiConsumer<String, CopyView> copyListener = (node, copy) -> {};
 
     /** A watch that also announces its nodes' moments to the run. */
@@ -102,6 +103,7 @@ public final class ClusterWatch {
                     .findFirst()
                     .orElse(null);
         }
+        rpcsMayBeUnderWay &= straggler != null;
         return straggler == null;
     }
 
@@ -144,7 +146,9 @@ public final class ClusterWatch {
             if (ledger.isEnabled(Invariant.NO_SILENT_CHANGES)) {
                 Loans.inspectAll(copy);
             }
-            copy.settled();
+            if (!rpcsMayBeUnderWay) {
+                copy.settled();
+            }
         }
         NoLeaks.checkSettled(ledger, node, census, entities.all().size(), (long) nodes.size() + recentlyGone);
     }
@@ -177,6 +181,11 @@ public final class ClusterWatch {
     /** Something happened after which a receiver may be resynced, and miss RPCs. */
     void disturbed() {
         disturbed = true;
+    }
+
+    /** An authority sent an RPC, so none can be called lost before the cluster has been found converged again. */
+    void rpcSent() {
+        rpcsMayBeUnderWay = true;
     }
 
     boolean wasDisturbed() {

@@ -181,6 +181,7 @@ final class CopyWatch implements CopyProbe {
     @Override
     public void sentEvent(int line, Event event) {
         noteRpc("sent", event.rpc(), null, event.number());
+        cluster.rpcSent();
         String owner = view.owner();
         Viewers viewers = event.viewers();
         Version after = copy.version();

@@ -187,7 +187,7 @@ final class NodeWatch implements Probe {
 
     @Override
     public void moment(String kind, String subject) {
-        if (kind.equals(Moments.RECONNECT) || kind.equals("resync")) {
+        if (kind.equals(Moments.RECONNECT) || kind.equals(Moments.RESYNC)) {
             cluster.disturbed();
         }
         cluster.ledger().world().moments().announce(kind, subject);

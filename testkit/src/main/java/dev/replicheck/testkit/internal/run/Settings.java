@@ -49,6 +49,7 @@ public final class Settings {
     public static final Key<Long> SEED = new Key<>("seed", "up to 16 hexadecimal digits", Seeds::parse);
     public static final Key<Path> REPLAY = new Key<>("replay", "the path of a plan", Path::of);
     public static final Key<Integer> SEEDS = new Key<>("seeds", "a whole number from 1", text -> atLeast(1, text));
+    public static final Key<Integer> SKIP = new Key<>("skip", "a whole number from 0", text -> atLeast(0, text));
     public static final Key<String> SERIES = new Key<>("series", "random, or any text", text -> text);
     public static final Key<Long> BUDGET = new Key<>("budget", "a span such as 90s or 10m", Settings::span);
     public static final Key<Shard> SHARD = new Key<>("shard", "a share such as 2/8, from 1/8 to 8/8", Shard::parse);
@@ -64,7 +65,7 @@ public final class Settings {
     public static final Key<Channels> CHANNELS = oneOf("channels", Channels.values());
 
     public static final List<Key<?>> KEYS = List.of(
-            SEED, REPLAY, SEEDS, SERIES, BUDGET, SHARD, THREADS, SHRINK, SEARCH, KEEP_GOING, IGNORE, OUTPUT, COVERAGE,
+            SEED, REPLAY, SEEDS, SKIP, SERIES, BUDGET, SHARD, THREADS, SHRINK, SEARCH, KEEP_GOING, IGNORE, OUTPUT, COVERAGE,
             NETWORK, CHANNELS);
 
     public static final Settings DEFAULTS = of(Map.of());

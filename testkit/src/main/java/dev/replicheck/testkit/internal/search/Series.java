@@ -18,6 +18,7 @@ final class Series {
     private final String name;
     private final Shard shard;
     private final long length;
+    private final long skipped;
     private long taken;
 
     /** {@code declaredSeeds} is what the test asks for. It yields to a setting, and to a budget. */
@@ -26,6 +27,8 @@ final class Series {
         this.settings = settings;
         name = settings.find(Settings.SERIES).map(text -> text.equals("random") ? randomName() : text).orElse("");
         shard = settings.find(Settings.SHARD).orElse(Shard.WHOLE);
+        // How many of this shard's seeds stand among the first that are to be skipped.
+        skipped = ((long) settings.find(Settings.SKIP).orElse(0) + shard.count() - shard.number()) / shard.count();
         length = settings.find(Settings.SEEDS).map(Integer::longValue)
                 .orElse(settings.has(Settings.BUDGET) ? Long.MAX_VALUE : declaredSeeds.orElse(DEFAULT_SEEDS));
     }
@@ -38,16 +41,16 @@ final class Series {
     OptionalLong next(long wallNanos) {
         boolean single = settings.has(Settings.SEED) || settings.onLoopback();
         boolean outOfTime = wallNanos >= settings.find(Settings.BUDGET).orElse(Long.MAX_VALUE);
-        if ((taken > 0 && (single || outOfTime)) || (!single && shard.index(taken) >= length)) {
+        if ((taken > 0 && (single || outOfTime)) || (!single && shard.index(skipped + taken) >= length)) {
             return OptionalLong.empty();
         }
-        long index = shard.index(taken++);
+        long index = shard.index(skipped + taken++);
         return OptionalLong.of(settings.find(Settings.SEED).orElseGet(() -> Seeds.of(test.name(), name, index)));
     }
 
     /** Whether these runs are all that the test will get, so that what they missed was really missed. */
     boolean isWhole() {
-        return !settings.has(Settings.SEED) && !settings.onLoopback() && shard.equals(Shard.WHOLE)
+        return !settings.has(Settings.SEED) && !settings.onLoopback() && shard.equals(Shard.WHOLE) && skipped == 0
                 && settings.strategy() != Settings.Strategy.CALM;
     }
 

@@ -33,9 +33,11 @@ class NoLeaksTest {
     }
 
     @Test
-    void anIdleNodeHasEmptyQueues() {
-        assertThat(breachOf("I11", sim -> new FakeCluster(sim).watch.settled("worker-1", Map.of("send queue", 1))))
-                .endsWith("worker-1 is idle, and still has 1 in \"send queue\"");
+    void aGameMayHaveManyTimersButNotEverMore() {
+        assertPasses(sim -> new FakeCluster(sim).watch.settled("worker-1", Map.of("timers", 100)));
+
+        assertThat(breachOf("I11", sim -> new FakeCluster(sim).watch.settled("worker-1", Map.of("timers", 600))))
+                .contains("worker-1 has 600 timers");
     }
 
     @Test
@@ -43,7 +45,7 @@ class NoLeaksTest {
         assertPasses(sim -> afterVisitors(sim, 10).settled("worker-1", Map.of("sessions", 50)));
 
         assertThat(breachOf("I11", sim -> afterVisitors(sim, 200).settled("worker-1", Map.of("sessions", 50))))
-                .endsWith("worker-1 has 50 in \"sessions\", for 1 entities and 1 nodes");
+                .endsWith("worker-1 has 50 sessions, for only 1 entities and 1 nodes");
     }
 
     private static ClusterWatch afterVisitors(Simulation sim, int seconds) {

@@ -122,6 +122,7 @@ class RpcDeliveryTest {
         for (int number : numbers) {
             bob.probe.ranEvent(1, event(number));
         }
+        assertThat(cluster.watch.hasConverged()).isTrue();
         cluster.watch.settled("bob", Map.of());
     }
 

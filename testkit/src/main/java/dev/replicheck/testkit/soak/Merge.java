@@ -1,0 +1,97 @@
+package dev.replicheck.testkit.soak;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Joins the results of a series' shards. */
+final class Merge {
+    private Merge() {}
+
+    /** Merges all results found in or below some folders, and writes the whole. */
+    static Results of(List<Path> folders, ResultFolder output) throws IOException {
+        Map<ResultFolder, Results> parts = new LinkedHashMap<>();
+        for (ResultFolder part : find(folders)) {
+            if (!part.equals(output)) {
+                parts.put(part, part.read());
+            }
+        }
+        if (parts.isEmpty()) {
+            throw new IllegalArgumentException("There is no " + ResultFolder.RESULTS + " to merge in " + folders
+                    + ", other than in the output folder " + output.path() + ".");
+        }
+        List<Integer> shards = shardsOf(parts);
+        Map<String, Long> seeds = new TreeMap<>();
+        Map<String, Cause> causes = new TreeMap<>();
+        for (Map.Entry<ResultFolder, Results> part : parts.entrySet()) {
+            part.getValue().seedsByTest().forEach((test, count) -> seeds.merge(test, count, Long::sum));
+            for (Cause cause : part.getValue().causes()) {
+                Cause known = causes.get(cause.folder());
+                if (known == null || cause.isBetterThan(known)) {
+                    output.keep(cause, part.getKey().of(cause));
+                }
+                causes.merge(cause.folder(), cause, Cause::plus);
+            }
+        }
+        Results first = parts.values().iterator().next();
+        Results merged = new Results(
+                Results.FORMAT,
+                Results.VERSION,
+                first.series(),
+                first.shardCount(),
+                shards,
+                parts.values().stream().allMatch(Results::complete),
+                parts.values().stream().mapToLong(Results::seconds).sum(),
+                seeds,
+                List.copyOf(causes.values()));
+        output.write(merged, true);
+        return merged;
+    }
+
+    private static Set<ResultFolder> find(List<Path> folders) throws IOException {
+        Set<ResultFolder> found = new LinkedHashSet<>();
+        for (Path folder : folders) {
+            if (!Files.exists(folder)) {
+                throw new IllegalArgumentException("Cannot merge " + folder.toAbsolutePath() + ": there is no such folder.");
+            }
+            try (Stream<Path> files = Files.walk(folder)) {
+                files.filter(file -> file.endsWith(ResultFolder.RESULTS))
+                        .sorted()
+                        .forEach(file -> found.add(new ResultFolder(file.resolveSibling(""))));
+            }
+        }
+        return found;
+    }
+
+    /** The shards that the parts cover, if they are different shards of one series. */
+    private static List<Integer> shardsOf(Map<ResultFolder, Results> parts) {
+        Map.Entry<ResultFolder, Results> first = parts.entrySet().iterator().next();
+        Map<Integer, ResultFolder> owners = new TreeMap<>();
+        parts.forEach((folder, results) -> {
+            if (!describe(results).equals(describe(first.getValue()))) {
+                throw new IllegalArgumentException("Cannot merge " + folder.path() + ", which is of " + describe(results)
+                        + ", with " + first.getKey().path() + ", which is of " + describe(first.getValue()) + ".");
+            }
+            for (int shard : results.shards()) {
+                ResultFolder other = owners.put(shard, folder);
+                if (other != null) {
+                    throw new IllegalArgumentException(
+                            "Shard " + shard + " is in both " + other.path() + " and " + folder.path() + ".");
+                }
+            }
+        });
+        return new ArrayList<>(owners.keySet());
+    }
+
+    private static String describe(Results results) {
+        return "series " + results.series() + " in " + Summary.count(results.shardCount(), "shard");
+    }
+}

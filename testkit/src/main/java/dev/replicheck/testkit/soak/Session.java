@@ -1,0 +1,114 @@
+package dev.replicheck.testkit.soak;
+
+import dev.replicheck.simnet.internal.OutsideSimulation;
+import dev.replicheck.testkit.internal.log.RunLog;
+import dev.replicheck.testkit.internal.run.Settings;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** One soak on this machine: it starts the threads, shows progress, and ends early when asked to. */
+@OutsideSimulation("it runs simulations side by side, each on one thread")
+final class Session {
+    private static final int GRACE_SECONDS = 5;
+    private static final int SECONDS_PER_LOG_LINE = 15;
+
+    private final Options options;
+    private final Tally tally;
+    private final PrintStream out;
+    private final int seedsPerLaunch;
+    private final boolean onTerminal;
+    private volatile boolean stopped;
+    private volatile boolean crashed;
+
+    Session(Options options, ResultFolder folder, PrintStream out, int seedsPerLaunch) {
+        this.options = options;
+        this.tally = new Tally(options, folder);
+        this.out = out;
+        this.seedsPerLaunch = seedsPerLaunch;
+        this.onTerminal = out == System.out && System.getenv("CI") == null && System.getenv("TERM") != null;
+    }
+
+    /** Ends the soak after the runs that are under way. */
+    void stop() {
+        stopped = true;
+    }
+
+    Results run() throws IOException {
+        RunLog.becomeProviderIfThereIsNone();
+        List<SimTests.Test> tests = SimTests.find(options.operands());
+        tally.save(false);
+        out.println("Soaking " + Summary.count(tests.size(), "test") + " on " + Summary.count(options.threads(), "thread")
+                + ", series " + options.series());
+        Path scratch = Files.createTempDirectory("replicheck-soak");
+        CountDownLatch running = new CountDownLatch(options.threads());
+        Runner.Shared shared = new Runner.Shared(options, tests, tally, seedsPerLaunch, () -> stopped);
+        for (int i = 0; i < options.threads(); i++) {
+            start(new Runner(shared, options.shard().forThread(i, options.threads()), scratch.resolve("thread-" + i)), running);
+        }
+        if (showProgressUntilDone(running)) {
+            delete(scratch);
+        }
+        return tally.save(!stopped && !crashed);
+    }
+
+    private void start(Runner runner, CountDownLatch running) {
+        Thread thread = new Thread(() -> {
+            try {
+                runner.run();
+            } catch (RuntimeException | Error e) {
+                crashed = true;
+                throw e;
+            } finally {
+                running.countDown();
+            }
+        }, "replicheck-soak");
+        // A test that never returns must not keep an interrupted soak alive.
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Says whether all threads ended. After a stop, they are given only a short while. */
+    private boolean showProgressUntilDone(CountDownLatch running) {
+        try {
+            for (int second = 1; !running.await(1, TimeUnit.SECONDS); second++) {
+                if (stopped) {
+                    return running.await(GRACE_SECONDS, TimeUnit.SECONDS);
+                }
+                if (onTerminal) {
+                    out.print("\r" + progress() + "   ");
+                } else if (second % SECONDS_PER_LOG_LINE == 0) {
+                    out.println(progress());
+                }
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            stop();
+            return false;
+        }
+    }
+
+    private String progress() {
+        Results soFar = tally.results(false);
+        String budget = options.settings().text(Settings.BUDGET).map(text -> " of " + text).orElse("");
+        return soFar.seconds() + "s" + budget + ": " + Summary.count(soFar.seeds(), "seed") + " ("
+                + soFar.seeds() / Math.max(1, soFar.seconds()) + " a second), "
+                + Summary.count(soFar.seedsByTest().size(), "test") + " begun, "
+                + Summary.count(soFar.causes().size(), "cause") + " of failure";
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        }
+    }
+}

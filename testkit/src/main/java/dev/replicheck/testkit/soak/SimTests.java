@@ -1,0 +1,91 @@
+package dev.replicheck.testkit.soak;
+
+import static org.junit.platform.engine.discovery.ClassNameFilter.STANDARD_INCLUDE_PATTERN;
+
+import dev.replicheck.testkit.SimTest;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.ReflectionSupport;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.discovery.ClassNameFilter;
+import org.junit.platform.engine.discovery.ClassSelector;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.EngineFilter;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** Finds the {@code @SimTest} methods that a command line names. */
+final class SimTests {
+    /** A test, by the name that plans use and by JUnit's id. */
+    record Test(String name, String uniqueId) {}
+
+    private SimTests() {}
+
+    static List<Test> find(List<String> names) throws IOException {
+        Set<Test> tests = new LinkedHashSet<>();
+        if (names.isEmpty()) {
+            tests.addAll(discover(DiscoverySelectors.selectClasspathRoots(classPathFolders()), ""));
+        }
+        for (String name : names) {
+            String[] parts = name.split("#", 2);
+            boolean isClass = ReflectionSupport.tryToLoadClass(parts[0]).toOptional().isPresent();
+            DiscoverySelector selector =
+                    isClass ? DiscoverySelectors.selectClass(parts[0]) : DiscoverySelectors.selectPackage(parts[0]);
+            List<Test> found = discover(List.of(selector), parts.length == 2 ? "#" + parts[1] : "");
+            if (found.isEmpty()) {
+                throw new IllegalArgumentException("There is no @SimTest in " + name + ". Give a class with its package.");
+            }
+            tests.addAll(found);
+        }
+        if (tests.isEmpty()) {
+            throw new IllegalArgumentException("There is no @SimTest on the class path. Are the tests compiled, and on it?");
+        }
+        return tests.stream().sorted(Comparator.comparing(Test::name)).toList();
+    }
+
+    /** A request for Jupiter alone, since other engines would discover tests that a soak does not run. */
+    static LauncherDiscoveryRequestBuilder request() {
+        return LauncherDiscoveryRequestBuilder.request().filters(EngineFilter.includeEngines("junit-jupiter"));
+    }
+
+    private static List<Test> discover(List<? extends DiscoverySelector> selectors, String suffix) {
+        LauncherDiscoveryRequestBuilder request = request().selectors(selectors);
+        if (selectors.stream().noneMatch(ClassSelector.class::isInstance)) {
+            request.filters(ClassNameFilter.includeClassNamePatterns(STANDARD_INCLUDE_PATTERN));
+        }
+        TestPlan plan = LauncherFactory.create().discover(request.build());
+        List<Test> tests = new ArrayList<>();
+        for (TestIdentifier root : plan.getRoots()) {
+            for (TestIdentifier test : plan.getDescendants(root)) {
+                if (test.getSource().orElse(null) instanceof MethodSource source
+                        && AnnotationSupport.isAnnotated(source.getJavaMethod(), SimTest.class)) {
+                    tests.add(new Test(source.getClassName() + "#" + source.getMethodName(), test.getUniqueId()));
+                }
+            }
+        }
+        return tests.stream().filter(test -> test.name().endsWith(suffix)).toList();
+    }
+
+    /** Asks the class loader, since a build tool that runs this in its own JVM leaves java.class.path as its own. */
+    private static Set<Path> classPathFolders() throws IOException {
+        Set<Path> folders = new LinkedHashSet<>();
+        for (URL url : Collections.list(Thread.currentThread().getContextClassLoader().getResources(""))) {
+            if (url.getProtocol().equals("file")) {
+                folders.add(Path.of(URI.create(url.toString())));
+            }
+        }
+        return folders;
+    }
+}

@@ -36,7 +36,7 @@ build() {
   fi
   local part
   CLASS_PATH="$ROOT/ci/target/classes"
-  for part in "$ROOT"/specs/target/{classes,test-classes} \
+  for part in "$ROOT"/ci/target/test-classes "$ROOT"/specs/target/{classes,test-classes} \
     "$(<"$ROOT/specs/target/dependencies.txt")" "$(<"$ROOT/ci/target/dependencies.txt")"; do
     CLASS_PATH+="$separator$part"
   done

@@ -12,7 +12,13 @@ public final class Bench {
 
     private static List<Benchmark> all() {
         List<Benchmark> all = new ArrayList<>();
+        all.add(new Compression());
         all.add(new SchedulerVsHeap());
+        all.add(new CheckerCost());
+        all.add(new ScaleTenfold());
+        all.add(new MemoryTenfold());
+        all.add(new TwoThreads());
+        all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());
         all.add(new LinkVsLoopback());
         return all;

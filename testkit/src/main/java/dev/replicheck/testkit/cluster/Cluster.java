@@ -119,7 +119,7 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
     /** Closes clients' connections, so that they resume their sessions. */
     Fault reconnects();
 
-    /** Adds up to two workers, and drains workers while another remains. */
+    /** Adds and drains workers, so that there is at least one, and at most two more than at first. */
     Fault scaling();
 
     /** Makes the store slow, fail, reorder, or commit and lose the reply, for up to 2 seconds. */

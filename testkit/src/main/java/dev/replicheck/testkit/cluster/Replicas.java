@@ -26,9 +26,9 @@ public interface Replicas<T extends Component> extends AssertProvider<ReplicasAs
     <C extends Component> Replicas<C> as(Class<C> type);
 
     /**
-     * A read-only view of the replicated fields in their last accepted state, even in mid-handover. After the
-     * authority has crashed it is the last saved state, or with none the last state that a worker saw; that also holds
-     * for an entity that is gone. Plain fields are not part of it.
+     * A read-only view of the replicated fields in their last accepted state, even in mid-handover. From a crash
+     * of the authority until the restore, saved fields are as the store has them. Other fields, and those of an entity
+     * that is gone, are as a worker last saw them. Plain fields are not part of it.
      */
     T latest();
 

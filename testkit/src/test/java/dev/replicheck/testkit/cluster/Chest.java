@@ -7,7 +7,7 @@ import dev.replicheck.runtime.NetworkVariable;
 
 /** The one behaviour of this package's tests. */
 final class Chest extends NetworkBehaviour {
-    static final Game GAME = Game.of(Chest.class);
+    static final Game GAME = Game.of(Chest.class, Vault.class);
 
     final NetworkMap<Integer, String> slots = new NetworkMap<>();
     final NetworkVariable<Integer> gold = new NetworkVariable<>(0);

@@ -66,7 +66,7 @@ final class Catalogue {
         for (CopyView copy : worker.copies()) {
             Whereabouts entity = known.get(copy.entity().id());
             if (entity != null) {
-                entity.newestHolder();
+                entity.losing(worker);
             }
         }
     }

@@ -51,7 +51,8 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
                 "the handover to " + target,
                 writer -> !target.isStaying() || writer.node().workers().contains(target.name()),
                 (writer, copy) -> {
-                    if (writer != target && target.isStaying()) {
+                    // Handing it to the writer itself withdraws a handover that has not begun.
+                    if (target.isStaying()) {
                         writer.node().handOver(copy, target.name());
                     }
                 }));

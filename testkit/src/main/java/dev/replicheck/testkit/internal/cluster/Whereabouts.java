@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -14,6 +15,7 @@ final class Whereabouts {
     private final String label;
     private CopyView lastSeen;
     private @Nullable WorkerHandle lastWriter;
+    private @Nullable SavedState saved;
 
     /** The label tells entities of one name apart, in plans and reports. */
     Whereabouts(Deployment deployment, CopyView copy, String label) {
@@ -68,7 +70,23 @@ final class Whereabouts {
 
     Entity latest() {
         WorkerHandle holder = newestHolder();
+        if (saved != null && lastSeen.version().epoch() > saved.epoch()) {
+            saved = null;
+        }
+        Entity restorable = saved == null ? null : saved.view(deployment.store().contents());
+        if (restorable != null) {
+            return restorable;
+        }
         return holder == null ? lastSeen.entity() : holder.readOnlyCopy(id);
+    }
+
+    /** The worker is about to lose its memory. */
+    void losing(WorkerHandle worker) {
+        Role role = worker.roleOf(id);
+        // A frozen state may already be on its way to the next authority.
+        if (newestHolder() == worker && lastSeen.isPersistent() && (role == Role.AUTHORITY || role == Role.LAPSED)) {
+            saved = new SavedState((GameNode) worker.node(), id);
+        }
     }
 
     /** The copy with the last accepted state. */

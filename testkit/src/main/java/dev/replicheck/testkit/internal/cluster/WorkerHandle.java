@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.Entity;
@@ -34,6 +35,11 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     Worker create(NodeEnvironment environment) {
         Game game = ownBuild == null ? deployment.game() : ownBuild;
         return new Worker(game, environment, NodeNetwork.addressOf(Roster.COORDINATOR), Deployment.SECRET);
+    }
+
+    @Override
+    Probe newProbe() {
+        return ownBuild == null ? super.newProbe() : deployment.watch().serverThatMayBeRefused(name());
     }
 
     @Override

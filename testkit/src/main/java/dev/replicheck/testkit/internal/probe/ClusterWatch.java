@@ -48,6 +48,13 @@ public final class ClusterWatch {
         return boot(new NodeWatch(this, node, null, Wire.PROTOCOL));
     }
 
+    /** As {@link #server}, where being turned away for good is no failure. */
+    public Probe serverThatMayBeRefused(String node) {
+        NodeWatch watch = new NodeWatch(this, node, null, Wire.PROTOCOL);
+        watch.mayBeRefused = true;
+        return boot(watch);
+    }
+
     /** The probe for a new boot of a client. */
     public Probe client(String node, String player, int protocol) {
         return boot(new NodeWatch(this, node, player, protocol));

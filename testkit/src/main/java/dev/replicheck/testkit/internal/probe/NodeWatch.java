@@ -36,6 +36,7 @@ final class NodeWatch implements Probe {
     private final Set<Caller> callers = new HashSet<>();
     private @Nullable Restore restore;
     private int incarnation;
+    boolean mayBeRefused;
 
     NodeWatch(ClusterWatch cluster, String name, @Nullable String player, int protocol) {
         this.cluster = cluster;
@@ -195,7 +196,10 @@ final class NodeWatch implements Probe {
 
     @Override
     public void failed(String where, Throwable thrown) {
-        NoEscapedExceptions.escaped(cluster.ledger().run(), name, where, thrown);
+        // Until it is admitted, a worker runs no game code.
+        if (!mayBeRefused || incarnation != 0) {
+            NoEscapedExceptions.escaped(cluster.ledger().run(), name, where, thrown);
+        }
     }
 
     @Override

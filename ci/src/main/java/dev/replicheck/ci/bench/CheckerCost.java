@@ -1,0 +1,21 @@
+package dev.replicheck.ci.bench;
+
+import dev.replicheck.testkit.internal.run.Settings;
+
+/** The standard cluster's time with every invariant on, over its time with none. */
+final class CheckerCost implements Benchmark {
+    private static final int RUNS = 10;
+
+    @Override
+    public String name() {
+        return "checker-cost";
+    }
+
+    @Override
+    public double ratio() throws Exception {
+        StandardRuns.warmUp();
+        StandardRuns unchecked = new StandardRuns(Settings.DEFAULTS.with(Settings.IGNORE, "all"), 1);
+        StandardRuns checked = new StandardRuns();
+        return Race.speedRatio("runs", () -> unchecked.run(RUNS), () -> checked.run(RUNS));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.replicheck.ci.bench;
+
+import dev.replicheck.testkit.internal.run.Settings;
+
+/** The time of the standard cluster with ten times the entities and writes, over that of the standard. */
+final class ScaleTenfold implements Benchmark {
+    @Override
+    public String name() {
+        return "scale-10x";
+    }
+
+    @Override
+    public double ratio() throws Exception {
+        StandardRuns.warmUp();
+        StandardRuns standard = new StandardRuns();
+        StandardRuns tenfold = new StandardRuns(Settings.DEFAULTS, 10);
+        return Race.speedRatio("runs", () -> standard.run(10), () -> tenfold.run(2));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.replicheck.ci.bench;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
+import dev.replicheck.ci.standard.StandardCluster;
+import dev.replicheck.ci.standard.Trials;
+import dev.replicheck.testkit.internal.run.Settings;
+
+/** Runs the standard cluster on one new seed after another. A seed that fails ends the benchmark. */
+final class StandardRuns {
+    /** The JIT needs a few hundred runs to compile a whole cluster. */
+    private static final int WARM_UP_RUNS = 600;
+
+    private final Settings settings;
+    private final int scale;
+    private long seed;
+
+    StandardRuns(Settings settings, int scale) {
+        this.settings = settings;
+        this.scale = scale;
+    }
+
+    StandardRuns() {
+        this(Settings.DEFAULTS, 1);
+    }
+
+    /** Returns the number of runs, as a {@link Race.Workload} does. */
+    long run(int count) {
+        for (int i = 0; i < count; i++) {
+            Trials.pass(++seed, settings, sim -> StandardCluster.run(sim, scale, StandardCluster.SPAN));
+        }
+        return count;
+    }
+
+    static void warmUp() {
+        new StandardRuns().run(WARM_UP_RUNS);
+    }
+
+    /** The bytes that survive a full collection. */
+    static long liveHeap() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(pool -> pool.getType() == MemoryType.HEAP)
+                .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                .sum();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.replicheck.specs.zoo;
+
+import dev.replicheck.testkit.Simulation;
+
+/** One mistake, its fix, and the spec that tells them apart. */
+public interface ZooBug {
+    /** Returns the id, such as {@code Z2}. */
+    String id();
+
+    /** Returns the mistake in a line. */
+    String mistake();
+
+    /** Runs the spec on the game with the mistake, or on the one with the fix. */
+    void spec(Simulation sim, boolean fixed);
+}

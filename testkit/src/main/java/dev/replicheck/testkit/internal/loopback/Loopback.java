@@ -21,8 +21,8 @@ import java.util.function.BooleanSupplier;
 public final class Loopback implements Driver {
     private static final long WAIT_NANOS = MILLISECONDS.toNanos(1);
 
-    // After a stall on a loaded machine the world falls behind the wall clock. Catching up would expire leases.
-    private static final long LONGEST_STRIDE_NANOS = MILLISECONDS.toNanos(2);
+    // Time never passes faster than sockets are served, so a stall on a loaded machine cannot expire a lease.
+    private static final long LONGEST_STRIDE_NANOS = MILLISECONDS.toNanos(1);
 
     // Enough for any chain of replies, while two hosts that never stop talking cannot stop time.
     private static final int MAX_ROUNDS_PER_STRIDE = 64;
@@ -65,27 +65,26 @@ public final class Loopback implements Driver {
 
     @Override
     public boolean advance(World world, BooleanSupplier done, long deadline) {
-        long mark = System.nanoTime();
-        long stride = 0;
-        while (!world.runUntil(done, Math.min(deadline, World.plus(world.now(), stride)))) {
+        long wallAhead = System.nanoTime() - world.now();
+        long next = world.now();
+        while (!world.runUntil(done, next)) {
             if (world.now() >= deadline) {
                 return false;
             }
-            if (pump(world, done)) {
+            boolean behind = System.nanoTime() - wallAhead - world.now() > LONGEST_STRIDE_NANOS;
+            if (pump(world, done, !behind)) {
                 return true;
             }
-            long now = System.nanoTime();
-            stride = Math.min(now - mark, LONGEST_STRIDE_NANOS);
-            mark = now;
+            next = Math.min(deadline, Math.min(System.nanoTime() - wallAhead, world.now() + LONGEST_STRIDE_NANOS));
         }
         return true;
     }
 
     /** Handles what the sockets have until they are idle or {@code done} holds, and says whether it does. */
-    private boolean pump(World world, BooleanSupplier done) {
+    private boolean pump(World world, BooleanSupplier done, boolean mayWait) {
         for (int round = 0; round < MAX_ROUNDS_PER_STRIDE; round++) {
             byHost.values().forEach(HostSockets::followHost);
-            int handled = round == 0 ? loop.run(WAIT_NANOS) : loop.runNow();
+            int handled = mayWait && round == 0 ? loop.run(WAIT_NANOS) : loop.runNow();
             if (world.runUntil(done, world.now())) {
                 return true;
             }

@@ -94,7 +94,9 @@ final class Departure {
         step.set(STEP_NANOS);
         if (state == State.DRAINING) {
             handOverAll();
+            // A claim under way may still bring an entity here, which must then be handed on.
             if (worker.primaries.all().isEmpty()
+                    && worker.handovers.isIdle()
                     && worker.restorer.pendingWork() == null
                     && worker.node.outbox().pendingWork() == null) {
                 state = State.FINISHING;

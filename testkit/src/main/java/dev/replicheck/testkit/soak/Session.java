@@ -27,12 +27,13 @@ final class Session {
     private volatile boolean stopped;
     private volatile boolean crashed;
 
+    @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17, and a wrong guess costs only looks.
     Session(Options options, ResultFolder folder, PrintStream out, int seedsPerLaunch) {
         this.options = options;
         this.tally = new Tally(options, folder);
         this.out = out;
         this.seedsPerLaunch = seedsPerLaunch;
-        this.onTerminal = out == System.out && System.getenv("CI") == null && System.getenv("TERM") != null;
+        this.onTerminal = out == System.out && System.getenv("CI") == null && System.console() != null;
     }
 
     /** Ends the soak after the runs that are under way. */

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import net.jqwik.api.Arbitraries;
@@ -85,7 +84,7 @@ final class Values {
                     Map<Value, Value> items = new LinkedHashMap<>();
                     drawn.forEach(entry -> items.put(
                             entry.getKey(),
-                            Value.object(new TreeMap<>(Map.of("key", entry.getKey(), "value", entry.getValue())))));
+                            MapType.entry(entry.getKey(), entry.getValue())));
                     return List.copyOf(items.values());
                 })
                 .filter(items -> items.size() >= type.length().min())

@@ -12,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 public record MapType(ValueType keys, ValueType values, Bounds length) implements ValueType {
     private static final List<String> PARTS = List.of("key", "value");
 
+    /** Returns one item of a map's tree. */
+    public static Value entry(Value key, Value value) {
+        Map<String, Value> parts = new LinkedHashMap<>();
+        parts.put("key", key);
+        parts.put("value", value);
+        return Value.object(parts);
+    }
+
     @Override
     public Class<?> javaType() {
         return Map.class;
@@ -54,10 +62,7 @@ public record MapType(ValueType keys, ValueType values, Bounds length) implement
                 new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(String::compareTo));
         map.forEach((key, held) -> {
             Value keyPart = keys.write(key, path + ".key", refs);
-            Map<String, Value> parts = new LinkedHashMap<>();
-            parts.put("key", keyPart);
-            parts.put("value", values.write(held, path + "[" + keyPart + "]", refs));
-            sorted.put(keyPart.toString(), Value.object(parts));
+            sorted.put(keyPart.toString(), entry(keyPart, values.write(held, path + "[" + keyPart + "]", refs)));
         });
         return Value.list(List.copyOf(sorted.values()));
     }

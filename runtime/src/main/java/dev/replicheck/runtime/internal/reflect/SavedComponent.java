@@ -126,8 +126,7 @@ public final class SavedComponent implements SavedFields {
         }
         if (value instanceof Map<?, ?> map) {
             return Value.list(map.entrySet().stream()
-                    .map(entry -> Value.object(
-                            Map.of("key", tree(entry.getKey(), path), "value", tree(entry.getValue(), path))))
+                    .map(entry -> MapType.entry(tree(entry.getKey(), path), tree(entry.getValue(), path)))
                     .toList());
         }
         Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();

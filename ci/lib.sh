@@ -1,10 +1,20 @@
 # Sourced by the scripts in this folder. Needs only a JDK and Maven.
 #
 #   ROOT                  the checkout
+#   quieten_maven         keeps a new JDK from warning about Maven itself
 #   build                 compiles if any source is newer than the last build, and sets CLASS_PATH
 #   run_java ARGS...      builds, then runs java with every module and the specs' tests on the class path
 
 ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
+JAVA_BIN="${JAVA_HOME:+$JAVA_HOME/bin/}"
+
+# From JDK 24 on, Maven's own libraries make the JVM print warnings. The tests run in other JVMs, without these flags.
+quieten_maven() {
+  local flags=(--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow)
+  if "${JAVA_BIN}java" "${flags[@]}" -version >/dev/null 2>&1; then
+    export MAVEN_OPTS="${MAVEN_OPTS:-} ${flags[*]}"
+  fi
+}
 
 is_stale() {
   local stamp="$1" module
@@ -44,5 +54,5 @@ build() {
 
 run_java() {
   build
-  "${JAVA_HOME:+$JAVA_HOME/bin/}java" -cp "$CLASS_PATH" "$@"
+  "${JAVA_BIN}java" -cp "$CLASS_PATH" "$@"
 }

@@ -1,0 +1,141 @@
+package dev.replicheck.ci;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.lang.reflect.Field;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+/** The arrows between modules, and the habits that keep runs repeatable. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = classesIn(
+            "simnet/target/classes", "runtime/target/classes", "testkit/target/classes", "specs/target/classes");
+
+    private static final String[] TEST_LIBRARIES = {"org.junit..", "net.jqwik..", "org.assertj..", "org.awaitility.."};
+
+    /** The JDK's immutable sets and maps, once they can hold two elements, iterate in a new order in each JVM. */
+    private static final Pattern SALTED = Pattern.compile("java\\.util\\.("
+            + "Set\\.of\\((\\[|[^,]+,)|Map\\.of\\(([^,]+,){3}|Map\\.ofEntries|(Set|Map)\\.copyOf"
+            + "|stream\\.Collectors\\.toUnmodifiable(Set|Map)).*");
+
+    /** Classes that make such a set or map only to look things up in it, or that sort it before they iterate. */
+    private static final List<String> NEVER_ITERATE_THEM = List.of();
+
+    private static JavaClasses classesIn(String... folders) {
+        return new ClassFileImporter()
+                .importPaths(Stream.of(folders).map(folder -> Path.of("..", folder)).toList());
+    }
+
+    @Test
+    void simnetUsesOnlyNettyAndTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage("dev.replicheck.simnet..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.replicheck.simnet..", "io.netty..", "java..", "org.jspecify..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theRuntimeDoesNotKnowThatItIsSimulatedOrTested() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.replicheck.runtime..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.replicheck.simnet..", "dev.replicheck.testkit..", "dev.replicheck.specs..")
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAnyPackage(TEST_LIBRARIES)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theTestkitKnowsNoParticularGame() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.replicheck.testkit..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.replicheck.specs..", "dev.replicheck.ci..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void specsUseOnlyThePublicApi() {
+        noClasses()
+                .should()
+                .dependOnClassesThat(describe(
+                        "are internal",
+                        type -> type.getPackageName().matches("dev\\.replicheck\\.(?!specs).*\\.internal(\\..*)?")
+                                // An instruction to the static checks, and no part of what runs.
+                                && !type.getSimpleName().equals("OutsideSimulation")))
+                .check(classesIn("specs/target/classes", "specs/target/test-classes"));
+    }
+
+    @Test
+    void everyStaticFieldIsAConstant() {
+        fields().that()
+                .areStatic()
+                .and()
+                .doNotHaveModifier(JavaModifier.SYNTHETIC)
+                .should()
+                .beFinal()
+                .check(PRODUCT);
+        assertThat(PRODUCT.stream()
+                        .flatMap(type -> type.getFields().stream())
+                        .filter(field -> field.getModifiers().contains(JavaModifier.STATIC))
+                        .filter(ArchitectureTest::holdsAMutableContainer)
+                        .map(JavaField::getFullName))
+                .as("static fields whose content can change")
+                .isEmpty();
+    }
+
+    private static boolean holdsAMutableContainer(JavaField field) {
+        JavaClass type = field.getRawType();
+        if (!type.isAssignableTo(Collection.class) && !type.isAssignableTo(Map.class)) {
+            return type.getPackageName().equals("java.util.concurrent.atomic");
+        }
+        try {
+            Field reflected = field.reflect();
+            reflected.setAccessible(true);
+            return !reflected.get(null).getClass().getName().matches(".*(Immutable|Unmodifiable|Empty).*");
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void noOrderComesFromTheJdksSaltedSetsAndMaps() {
+        assertThat(PRODUCT.stream()
+                        .filter(type -> !NEVER_ITERATE_THEM.contains(type.getSimpleName()))
+                        .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
+                        .filter(call -> SALTED.matcher(call.getTarget().getFullName()).matches())
+                        .map(JavaAccess::getDescription))
+                .as("use a List, or a sorted or linked collection; or, if nothing iterates it, list the class here")
+                .isEmpty();
+    }
+
+    @Test
+    void everyPackageSaysWhatItIsForAndIsNullMarked() {
+        assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct().filter(it -> !it.isAnnotatedWith(NullMarked.class)))
+                .isEmpty();
+    }
+}

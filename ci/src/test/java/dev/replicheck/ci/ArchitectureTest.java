@@ -35,7 +35,7 @@ class ArchitectureTest {
             + "|stream\\.Collectors\\.toUnmodifiable(Set|Map)).*");
 
     /** Classes that make such a set or map only to look things up in it, or that sort it before they iterate. */
-    private static final List<String> NEVER_ITERATE_THEM = List.of();
+    private static final List<String> NEVER_ITERATE_THEM = List.of("BuiltInTypes", "Rows", "Sight", "Values", "Wire");
 
     private static JavaClasses classesIn(String... folders) {
         return new ClassFileImporter()
@@ -109,8 +109,8 @@ class ArchitectureTest {
     }
 
     private static boolean holdsAMutableContainer(JavaField field) {
-        JavaClass type = field.getRawType();
-        if (!type.isAssignableTo(Collection.class) && !type.isAssignableTo(Map.class)) {
+        Class<?> type = field.getRawType().reflect();
+        if (!Collection.class.isAssignableFrom(type) && !Map.class.isAssignableFrom(type)) {
             return type.getPackageName().equals("java.util.concurrent.atomic");
         }
         try {

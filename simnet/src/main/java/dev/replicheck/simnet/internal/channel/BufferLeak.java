@@ -10,7 +10,7 @@ public final class BufferLeak extends AssertionError {
     BufferLeak(String host, int count, CountingAllocator.@Nullable Site site) {
         super(host + " leaked " + count + (count == 1 ? " ByteBuf" : " ByteBufs") + origin(site));
         // As a cause, the site would make a recorded run fail differently from the same run unrecorded.
-        if (site != null) {
+        if (site != null && site.getStackTrace().length > 0) {
             addSuppressed(site);
         }
     }
@@ -23,7 +23,6 @@ public final class BufferLeak extends AssertionError {
                 .filter(frame -> !frame.getClassName().startsWith("io.netty.buffer.")
                         && !frame.getClassName().startsWith(CountingAllocator.class.getName()))
                 .findFirst()
-                .filter(frame -> !frame.getClassName().startsWith(BufferLeak.class.getPackageName()))
                 .map(frame -> " at " + frame)
                 .orElse("");
         return ". The first " + site.getMessage() + place + ".";

@@ -20,8 +20,8 @@ final class CountingAllocator extends AbstractByteBufAllocator {
     static final class Site extends Exception {
         private static final long serialVersionUID = 1L;
 
-        Site(String what) {
-            super(what);
+        Site(String what, boolean withStack) {
+            super(what, null, false, withStack);
         }
     }
 
@@ -40,12 +40,12 @@ final class CountingAllocator extends AbstractByteBufAllocator {
 
     /** Takes over bytes that came from the network. */
     ByteBuf received(byte[] bytes, String from) {
-        return new Counted(bytes, sites == null ? null : new Site("was read from " + from + " and never released"));
+        return new Counted(bytes, sites == null ? null : new Site("was read from " + from + " and never released", false));
     }
 
     @Override
     protected ByteBuf newHeapBuffer(int initialCapacity, int maxCapacity) {
-        return new Counted(initialCapacity, maxCapacity, sites == null ? null : new Site("was allocated"));
+        return new Counted(initialCapacity, maxCapacity, sites == null ? null : new Site("was allocated", true));
     }
 
     @Override

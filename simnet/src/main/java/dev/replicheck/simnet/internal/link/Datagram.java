@@ -2,7 +2,6 @@ package dev.replicheck.simnet.internal.link;
 
 import dev.replicheck.simnet.internal.Event;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.simnet.internal.trace.Description;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import java.net.InetSocketAddress;
@@ -41,9 +40,8 @@ public final class Datagram extends Event {
         long id = 0;
         if (trace.isRecording()) {
             id = trace.newMessage();
-            Description description = verdict.description != null ? verdict.description : trace.writeDescription();
             trace.add(new TraceEvent.Sent(
-                    world.now(), id, link.from.name(), link.to.name(), 0, port, 0, payload.clone(), description));
+                    world.now(), id, link.from.name(), link.to.name(), 0, port, 0, payload.clone(), verdict.description));
         }
         new Datagram(id, link, sender, port, payload).launch(verdict);
     }

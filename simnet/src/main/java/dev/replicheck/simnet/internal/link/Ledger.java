@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.link;
 
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.simnet.internal.trace.Description;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import io.netty.buffer.ByteBuf;
@@ -52,7 +51,6 @@ final class Ledger {
             marks.add(new Mark(start, verdict));
         }
         if (trace.isRecording()) {
-            Description description = verdict.description != null ? verdict.description : trace.writeDescription();
             long id = trace.newMessage();
             unread.add(new Message(id, start, end));
             trace.add(new TraceEvent.Sent(
@@ -64,7 +62,7 @@ final class Ledger {
                     connection.port(),
                     start,
                     bytes,
-                    description));
+                    verdict.description));
             if (verdict.delay > 0) {
                 trace.add(new TraceEvent.Delayed(world.now(), id, "a rule"));
             }

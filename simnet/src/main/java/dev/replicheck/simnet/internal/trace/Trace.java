@@ -17,7 +17,6 @@ public final class Trace {
     private boolean hashesPayloads;
     private long lastFault;
     private long lastMessage;
-    private @Nullable Description nextWrite;
 
     public Trace(boolean recording, LongSupplier clock) {
         this.recording = recording;
@@ -94,22 +93,12 @@ public final class Trace {
         }
     }
 
-    /** Describes what is written to any channel from now until this is called again; null ends that. */
-    public void describeWrites(@Nullable Description description) {
-        nextWrite = description;
-    }
-
-    /** What {@link #describeWrites} last said. */
-    public @Nullable Description writeDescription() {
-        return nextWrite;
-    }
-
     /** Adds a way to describe messages from their bytes, asked only for reports. It returns null for foreign ones. */
     public void addDescriber(Function<TraceEvent.Sent, @Nullable Description> describer) {
         describers.add(describer);
     }
 
-    /** The writer's description, or else the first describer's, or else the length. */
+    /** A rule's description, or else the first describer's, or else the length. */
     public Description describe(TraceEvent.Sent sent) {
         Description description = sent.description();
         for (int i = 0; description == null && i < describers.size(); i++) {
@@ -118,12 +107,7 @@ public final class Trace {
         return description != null ? description : new Description(sent.bytes().length + " bytes", "", null);
     }
 
-    /** The id of the message written last, when recording. Ids count from 1. */
-    public long lastMessage() {
-        return lastMessage;
-    }
-
-    /** Takes the next message id. */
+    /** Takes the next message id. Ids count from 1. */
     public long newMessage() {
         return ++lastMessage;
     }

@@ -20,7 +20,7 @@ public sealed interface TraceEvent {
      * @param connection the stream that carries it, or 0 for a datagram
      * @param port the port that was connected to, or the datagram's destination port
      * @param offset where its bytes start in this direction of the stream
-     * @param description what the writer said of it; see {@link Trace#describe}
+     * @param description what a message rule decoded; see {@link Trace#describe}
      */
     record Sent(
             long time,

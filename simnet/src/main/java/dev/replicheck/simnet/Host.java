@@ -132,7 +132,10 @@ public interface Host {
 
     /** A new client bootstrap with this host's group, channel factory and resolver. */
     default Bootstrap bootstrap() {
-        return new Bootstrap().group(eventLoopGroup()).channelFactory(socketChannels()).resolver(resolver());
+        return new Bootstrap()
+                .group(eventLoopGroup())
+                .channelFactory(socketChannels())
+                .resolver(resolver());
     }
 
     /** A new server bootstrap with this host's group and channel factory. */
@@ -142,7 +145,10 @@ public interface Host {
 
     /** A new datagram bootstrap with this host's group, channel factory and resolver. */
     default Bootstrap datagramBootstrap() {
-        return new Bootstrap().group(eventLoopGroup()).channelFactory(datagramChannels()).resolver(resolver());
+        return new Bootstrap()
+                .group(eventLoopGroup())
+                .channelFactory(datagramChannels())
+                .resolver(resolver());
     }
 
     /** What a host does when it boots. */

@@ -18,7 +18,16 @@ import java.util.Objects;
  * @param mtu the largest datagram payload that gets through; a larger one is lost without a word
  * @param giveUpAfter how long a stream retransmits in vain before the connection fails
  */
-public record LinkProfile(Latency latency, double loss, Duration burstGap, Duration burstLength, double duplication, double splitting, long bytesPerSecond, int mtu, Duration giveUpAfter) {
+public record LinkProfile(
+        Latency latency,
+        double loss,
+        Duration burstGap,
+        Duration burstLength,
+        double duplication,
+        double splitting,
+        long bytesPerSecond,
+        int mtu,
+        Duration giveUpAfter) {
     /** Refuses values that no link could have. */
     public LinkProfile {
         Objects.requireNonNull(latency, "latency");
@@ -38,12 +47,14 @@ public record LinkProfile(Latency latency, double loss, Duration burstGap, Durat
 
     /** This profile with another latency. */
     public LinkProfile withLatency(Latency value) {
-        return new LinkProfile(value, loss, burstGap, burstLength, duplication, splitting, bytesPerSecond, mtu, giveUpAfter);
+        return new LinkProfile(
+                value, loss, burstGap, burstLength, duplication, splitting, bytesPerSecond, mtu, giveUpAfter);
     }
 
     /** This profile with another chance of independent loss. */
     public LinkProfile withLoss(double probability) {
-        return new LinkProfile(latency, probability, burstGap, burstLength, duplication, splitting, bytesPerSecond, mtu, giveUpAfter);
+        return new LinkProfile(
+                latency, probability, burstGap, burstLength, duplication, splitting, bytesPerSecond, mtu, giveUpAfter);
     }
 
     /** This profile with bursts of loss that come every {@code gap} and last for {@code length}, on average. */
@@ -53,12 +64,14 @@ public record LinkProfile(Latency latency, double loss, Duration burstGap, Durat
 
     /** This profile with another chance of duplicate datagrams. */
     public LinkProfile withDuplication(double probability) {
-        return new LinkProfile(latency, loss, burstGap, burstLength, probability, splitting, bytesPerSecond, mtu, giveUpAfter);
+        return new LinkProfile(
+                latency, loss, burstGap, burstLength, probability, splitting, bytesPerSecond, mtu, giveUpAfter);
     }
 
     /** This profile with another chance of split reads. */
     public LinkProfile withSplitting(double probability) {
-        return new LinkProfile(latency, loss, burstGap, burstLength, duplication, probability, bytesPerSecond, mtu, giveUpAfter);
+        return new LinkProfile(
+                latency, loss, burstGap, burstLength, duplication, probability, bytesPerSecond, mtu, giveUpAfter);
     }
 
     /** This profile with another bandwidth, in bytes a second. */
@@ -68,11 +81,13 @@ public record LinkProfile(Latency latency, double loss, Duration burstGap, Durat
 
     /** This profile with another limit on datagram payloads. */
     public LinkProfile withMtu(int bytes) {
-        return new LinkProfile(latency, loss, burstGap, burstLength, duplication, splitting, bytesPerSecond, bytes, giveUpAfter);
+        return new LinkProfile(
+                latency, loss, burstGap, burstLength, duplication, splitting, bytesPerSecond, bytes, giveUpAfter);
     }
 
     /** This profile with another limit on how long a stream retransmits. */
     public LinkProfile withGiveUpAfter(Duration limit) {
-        return new LinkProfile(latency, loss, burstGap, burstLength, duplication, splitting, bytesPerSecond, mtu, limit);
+        return new LinkProfile(
+                latency, loss, burstGap, burstLength, duplication, splitting, bytesPerSecond, mtu, limit);
     }
 }

@@ -37,7 +37,9 @@ class ChoicesTest {
 
     @Test
     void drawsElsewhereLeaveAWindowAlone() {
-        assertThat(draws(world(Overrides.NONE), 5)).isEqualTo(draws(world(Overrides.NONE), 0)).doesNotHaveDuplicates();
+        assertThat(draws(world(Overrides.NONE), 5))
+                .isEqualTo(draws(world(Overrides.NONE), 0))
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -46,7 +48,8 @@ class ChoicesTest {
         World idle = world(Overrides.NONE);
         busy.choices().stream("x").fraction();
         List.of(busy, idle).forEach(world -> world.runUntil(NoiseWindow.NANOS / 10));
-        assertThat(busy.choices().stream("x").fraction()).isEqualTo(idle.choices().stream("x").fraction());
+        assertThat(busy.choices().stream("x").fraction())
+                .isEqualTo(idle.choices().stream("x").fraction());
     }
 
     @Test

@@ -49,7 +49,9 @@ class DatagramFaultsTest extends TwoHosts {
         LinkProfile profile = Links.perfect().withLatency(Latency.between(ofMillis(1), ofMillis(50)));
         List<Integer> arrived = sendNumbers(profile.withDuplication(0.1), 1_000);
         assertThat(new TreeSet<>(arrived)).hasSize(1_000);
-        assertThat(arrived).hasSizeBetween(1_070, 1_130).isNotEqualTo(arrived.stream().sorted().toList());
+        assertThat(arrived)
+                .hasSizeBetween(1_070, 1_130)
+                .isNotEqualTo(arrived.stream().sorted().toList());
     }
 
     @Test

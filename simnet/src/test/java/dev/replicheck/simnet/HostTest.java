@@ -43,7 +43,8 @@ class HostTest extends TwoHosts {
         a.restart();
         assertThat(a.random().nextLong()).isNotEqualTo(first);
         assertThat(b.random().nextLong()).isNotEqualTo(first);
-        assertThat(new World(7, Overrides.CALM, false).host("a").random().nextLong()).isEqualTo(first);
+        assertThat(new World(7, Overrides.CALM, false).host("a").random().nextLong())
+                .isEqualTo(first);
     }
 
     @Test
@@ -104,7 +105,9 @@ class HostTest extends TwoHosts {
         world.network().isolate(a);
         b.crash();
         world.heal();
-        List<Long> ended = traced(TraceEvent.FaultEnded.class).stream().map(TraceEvent.FaultEnded::fault).toList();
+        List<Long> ended = traced(TraceEvent.FaultEnded.class).stream()
+                .map(TraceEvent.FaultEnded::fault)
+                .toList();
         assertThat(traced(TraceEvent.FaultStarted.class))
                 .hasSize(8)
                 .filteredOn(fault -> !ended.contains(fault.fault()))
@@ -162,7 +165,10 @@ class HostTest extends TwoHosts {
 
     @Test
     void aPortBoundToLoopbackIsReachedOnlyFromItsOwnHost() throws InterruptedException {
-        b.serverBootstrap().childHandler(server).bind(InetAddress.getLoopbackAddress(), 80).sync();
+        b.serverBootstrap()
+                .childHandler(server)
+                .bind(InetAddress.getLoopbackAddress(), 80)
+                .sync();
         assertThat(b.connect("localhost", 80, new Probe()).await().cause()).isNull();
         assertThat(a.connect("b", 80, new Probe()).await().cause()).isInstanceOf(ConnectException.class);
     }
@@ -176,7 +182,8 @@ class HostTest extends TwoHosts {
         server.channel.alloc().compositeBuffer().writeInt(1).release();
         assertThatThrownBy(world::close)
                 .isInstanceOf(BufferLeak.class)
-                .hasMessageStartingWith("b leaked 1 ByteBuf. The first was allocated at dev.replicheck.simnet.HostTest.");
+                .hasMessageStartingWith(
+                        "b leaked 1 ByteBuf. The first was allocated at dev.replicheck.simnet.HostTest.");
     }
 
     @Test
@@ -197,7 +204,8 @@ class HostTest extends TwoHosts {
         assertThatThrownBy(() -> a.schedule(ofMillis(-1), () -> {})).hasMessageContaining("must not be negative");
         assertThatThrownBy(() -> a.every(Duration.ZERO, () -> {})).hasMessageContaining("longer than zero");
         assertThatThrownBy(() -> a.drift(Double.NaN)).hasMessageContaining("-0.5 to 0.5");
-        assertThatThrownBy(() -> Links.lan().withLoss(5)).hasMessage("Loss must be from 0 to 1 (0.05 is 5%), but was 5.0");
+        assertThatThrownBy(() -> Links.lan().withLoss(5))
+                .hasMessage("Loss must be from 0 to 1 (0.05 is 5%), but was 5.0");
         assertThatThrownBy(() -> Latency.between(ofMillis(2), ofMillis(1))).hasMessageContaining("below its minimum");
         assertThatThrownBy(() -> new World(1, Overrides.NONE, false).network().link(a, b))
                 .hasMessage("The host a belongs to another simulation");

@@ -159,7 +159,8 @@ class StreamFaultsTest extends TwoHosts {
         send("lost");
         ba.reset();
         run(ofSeconds(1));
-        assertThat(server.events).containsExactly("registered", "active", "SocketException", "inactive", "unregistered");
+        assertThat(server.events)
+                .containsExactly("registered", "active", "SocketException", "inactive", "unregistered");
         assertThat(client.events).isEqualTo(server.events);
         assertThat(losses()).containsExactly("connection reset");
         assertThat(world.network().connectedPairs()).isEmpty();

@@ -38,8 +38,18 @@ class StreamIntegrityTest {
         Link there = world.network().link(a, b);
         Link back = world.network().link(b, a);
         List<Runnable> faults = List.of(
-                there::hold, there::partition, back::hold, back::partition, a::pause, b::pause, b::stopReading,
-                () -> b.slow(ofMillis(80)), channel::flush, channel::flush, world::heal, world::heal);
+                there::hold,
+                there::partition,
+                back::hold,
+                back::partition,
+                a::pause,
+                b::pause,
+                b::stopReading,
+                () -> b.slow(ofMillis(80)),
+                channel::flush,
+                channel::flush,
+                world::heal,
+                world::heal);
         RandomGenerator random = world.choices().random("script");
         StringBuilder sent = new StringBuilder();
         for (int step = 0; step < 60; step++) {
@@ -66,7 +76,8 @@ class StreamIntegrityTest {
     void everyByteArrivesOnceAndInOrderUntilAReset(@ForAll long seed, @ForAll boolean embedded) {
         Outcome outcome = play(seed, Overrides.NONE, false, embedded);
         assertThat(outcome.sent.startsWith(outcome.receiver.text())).isTrue();
-        assertThat(outcome.broken || outcome.receiver.bytes == outcome.sent.length()).isTrue();
+        assertThat(outcome.broken || outcome.receiver.bytes == outcome.sent.length())
+                .isTrue();
     }
 
     @Property(seed = "3", tries = 25)
@@ -91,8 +102,10 @@ class StreamIntegrityTest {
     void neitherRecordingNorCalmingQuietWindowsChangesARun(@ForAll long seed, @ForAll boolean embedded) {
         World first = play(seed, Overrides.NONE, false, embedded).world;
         Overrides noiseOnly = Overrides.keepingOnly(first.choices().noisyWindows());
-        assertThat(play(seed, noiseOnly, true, embedded).world.trace().hash()).isEqualTo(first.trace().hash());
-        assertThat(play(seed, Overrides.CALM, false, embedded).world.trace().hash()).isNotEqualTo(first.trace().hash());
+        assertThat(play(seed, noiseOnly, true, embedded).world.trace().hash())
+                .isEqualTo(first.trace().hash());
+        assertThat(play(seed, Overrides.CALM, false, embedded).world.trace().hash())
+                .isNotEqualTo(first.trace().hash());
     }
 
     @Test
@@ -101,7 +114,10 @@ class StreamIntegrityTest {
         world.network().defaultProfile(Links.hostile());
         Probe receiver = new Probe();
         world.host("b").listen(80, receiver);
-        Channel channel = world.host("a").connect("b", 80, new Probe()).syncUninterruptibly().channel();
+        Channel channel = world.host("a")
+                .connect("b", 80, new Probe())
+                .syncUninterruptibly()
+                .channel();
         world.host("a").every(ofMillis(50), () -> channel.writeAndFlush(bytes("0123456789")));
         world.runUntil(ofSeconds(20).toNanos());
         assertThat(receiver.reads).anyMatch(it -> it.length() < 10).anyMatch(it -> it.length() > 10);
@@ -121,7 +137,11 @@ class StreamIntegrityTest {
             world.trace().hashPayloads();
         }
         world.host("b").listen(80, new Probe());
-        world.host("a").connect("b", 80, new Probe()).syncUninterruptibly().channel().writeAndFlush(bytes(payload));
+        world.host("a")
+                .connect("b", 80, new Probe())
+                .syncUninterruptibly()
+                .channel()
+                .writeAndFlush(bytes(payload));
         return world.trace().hash();
     }
 }

@@ -64,10 +64,15 @@ abstract class TwoHosts {
     }
 
     <T extends TraceEvent> List<T> traced(Class<T> type) {
-        return world.trace().events().stream().filter(type::isInstance).map(type::cast).toList();
+        return world.trace().events().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     List<String> losses() {
-        return traced(TraceEvent.Lost.class).stream().map(TraceEvent.Lost::reason).toList();
+        return traced(TraceEvent.Lost.class).stream()
+                .map(TraceEvent.Lost::reason)
+                .toList();
     }
 }

@@ -35,7 +35,8 @@ class WorldTest extends TwoHosts {
     }
 
     @Property(seed = "1", tries = 100)
-    void timersFireByTimeThenInOrderAndNeverOnceCancelled(@ForAll @Size(max = 600) List<@IntRange(max = 40) Integer> delays) {
+    void timersFireByTimeThenInOrderAndNeverOnceCancelled(
+            @ForAll @Size(max = 600) List<@IntRange(max = 40) Integer> delays) {
         World fresh = new World(delays.size(), Overrides.NONE, false);
         List<Integer> fired = new ArrayList<>();
         for (int i = 0; i < delays.size(); i++) {

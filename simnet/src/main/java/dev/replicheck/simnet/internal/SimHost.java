@@ -2,12 +2,12 @@ package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
-import dev.replicheck.simnet.internal.choice.Mix;
-import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.simnet.internal.channel.HostChannels;
 import dev.replicheck.simnet.internal.channel.HostResolver;
 import dev.replicheck.simnet.internal.channel.HostTicker;
 import dev.replicheck.simnet.internal.channel.NettyTimer;
+import dev.replicheck.simnet.internal.choice.Mix;
+import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.simnet.internal.link.NetworkStack;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;

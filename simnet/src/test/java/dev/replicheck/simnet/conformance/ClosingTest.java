@@ -13,7 +13,6 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.socket.ChannelOutputShutdownException;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
-import java.net.SocketException;
 import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -75,7 +74,8 @@ class ClosingTest extends Conformance {
         connect();
         client.channel.close();
         await(() -> server.saw("unregistered"));
-        assertThat(server.events).containsExactly("registered", "active", "SocketException", "inactive", "unregistered");
+        assertThat(server.events)
+                .containsExactly("registered", "active", "SocketException", "inactive", "unregistered");
         assertThat(server.error).hasMessage("Connection reset");
     }
 
@@ -122,7 +122,11 @@ class ClosingTest extends Conformance {
         await(() -> client.text().equals("reply"));
         assertThat(server.events)
                 .containsExactly(
-                        "registered", "active", "read", "ChannelInputShutdownEvent", "ChannelInputShutdownReadComplete");
+                        "registered",
+                        "active",
+                        "read",
+                        "ChannelInputShutdownEvent",
+                        "ChannelInputShutdownReadComplete");
         assertThat(((SocketChannel) server.channel).isInputShutdown()).isTrue();
         assertThat(((SocketChannel) server.channel).isOutputShutdown()).isFalse();
     }

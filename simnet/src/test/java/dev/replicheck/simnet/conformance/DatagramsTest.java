@@ -81,7 +81,9 @@ class DatagramsTest extends Conformance {
         succeed(client.channel.connect(serverAddress));
         client.channel.writeAndFlush(bytes("hello"));
         await(() -> server.sender != null);
-        Channel stranger = succeed(transport.serverDatagrams().handler(new Probe()).bind(transport.anyServerPort())).channel();
+        Channel stranger = succeed(
+                        transport.serverDatagrams().handler(new Probe()).bind(transport.anyServerPort()))
+                .channel();
         succeed(stranger.writeAndFlush(new DatagramPacket(bytes("stranger"), server.sender)));
         server.channel.writeAndFlush(new DatagramPacket(bytes("peer"), server.sender));
         await(() -> client.bytes > 0);

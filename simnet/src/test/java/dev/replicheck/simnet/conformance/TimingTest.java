@@ -39,7 +39,8 @@ class TimingTest extends Conformance {
     void aCancelledTaskNeverRuns() {
         ScheduledFuture<?> cancelled = loop().schedule(() -> ran.add("cancelled"), 1, TimeUnit.MILLISECONDS);
         assertThat(cancelled.cancel(false)).isTrue();
-        assertThat(succeed(loop().schedule(() -> 7, 5, TimeUnit.MILLISECONDS)).getNow()).isEqualTo(7);
+        assertThat(succeed(loop().schedule(() -> 7, 5, TimeUnit.MILLISECONDS)).getNow())
+                .isEqualTo(7);
         assertThat(ran).isEmpty();
     }
 
@@ -61,7 +62,9 @@ class TimingTest extends Conformance {
     @Test
     void aTaskCannotWaitForAFuture() {
         connect();
-        Future<?> waiter = client.channel.eventLoop().submit(() -> client.channel.closeFuture().sync());
+        Future<?> waiter = client.channel
+                .eventLoop()
+                .submit(() -> client.channel.closeFuture().sync());
         assertThat(failureOf(waiter)).isInstanceOf(BlockingOperationException.class);
     }
 

@@ -34,13 +34,15 @@ final class CountingAllocator extends AbstractByteBufAllocator {
     }
 
     /** Where the oldest live buffer came from, if sites are kept. */
-    @Nullable Site oldestSite() {
+    @Nullable
+    Site oldestSite() {
         return sites == null || sites.isEmpty() ? null : sites.iterator().next();
     }
 
     /** Takes over bytes that came from the network. */
     ByteBuf received(byte[] bytes, String from) {
-        return new Counted(bytes, sites == null ? null : new Site("was read from " + from + " and never released", false));
+        return new Counted(
+                bytes, sites == null ? null : new Site("was read from " + from + " and never released", false));
     }
 
     @Override

@@ -43,11 +43,13 @@ final class DatagramDriver implements Runnable {
     @Override
     @SuppressWarnings("deprecation") // Netty's own transports size their reads by this handle.
     public void run() {
-        boolean wanted = readRequested && (!requestedByAutoRead || channel.config().isAutoRead());
+        boolean wanted =
+                readRequested && (!requestedByAutoRead || channel.config().isAutoRead());
         if (wanted && socket.canReceive() && boot.reads(wakeUp)) {
             readRequested = false;
             Datagram datagram = socket.receive();
-            ByteBuf content = boot.allocator.received(datagram.payload(), datagram.sender().getHostString());
+            ByteBuf content = boot.allocator.received(
+                    datagram.payload(), datagram.sender().getHostString());
             int limit = channel.unsafe().recvBufAllocHandle().guess();
             content.writerIndex(Math.min(content.writerIndex(), limit));
             channel.pipeline()

@@ -37,7 +37,8 @@ final class EmbeddedDatagrams extends EmbeddedEndpoint {
     }
 
     @Override
-    @Nullable Throwable transportError() {
+    @Nullable
+    Throwable transportError() {
         return null;
     }
 

@@ -18,7 +18,8 @@ final class EmbeddedPump extends Event {
     private final Runnable afterTasks;
     private final Runnable work = this::runTasks;
 
-    EmbeddedPump(Boot boot, EmbeddedChannel channel, Supplier<@Nullable Throwable> transportError, Runnable afterTasks) {
+    EmbeddedPump(
+            Boot boot, EmbeddedChannel channel, Supplier<@Nullable Throwable> transportError, Runnable afterTasks) {
         super(boot.world, boot.host, true);
         this.boot = boot;
         this.channel = channel;

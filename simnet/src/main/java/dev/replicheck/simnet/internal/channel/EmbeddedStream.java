@@ -2,7 +2,6 @@ package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.link.StreamSocket;
 import io.netty.buffer.ByteBuf;
-
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
@@ -79,7 +78,8 @@ final class EmbeddedStream extends EmbeddedEndpoint {
     }
 
     @Override
-    @Nullable Throwable transportError() {
+    @Nullable
+    Throwable transportError() {
         return driver == null ? null : driver.socket.error();
     }
 

@@ -62,8 +62,8 @@ public final class HostChannels {
     }
 
     public Channel listen(int port, ChannelHandler initializer) {
-        Channel server = new SimServerSocketChannel(
-                runningBoot(), embedded() ? EmbeddedStream::new : SimSocketChannel::new);
+        Channel server =
+                new SimServerSocketChannel(runningBoot(), embedded() ? EmbeddedStream::new : SimSocketChannel::new);
         server.pipeline().addLast(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object child) {
@@ -97,7 +97,8 @@ public final class HostChannels {
             return bind(channel, port);
         }
         try {
-            Channel channel = new EmbeddedDatagrams(runningBoot(), host.stack().bindDatagrams(host.stack().address(port)));
+            Channel channel = new EmbeddedDatagrams(
+                    runningBoot(), host.stack().bindDatagrams(host.stack().address(port)));
             start(channel, initializer);
             return channel;
         } catch (BindException e) {

@@ -29,7 +29,8 @@ abstract class SimChannel extends AbstractChannel {
     abstract void closeSocket();
 
     /** The exception with which the network broke this channel. */
-    @Nullable Throwable transportError() {
+    @Nullable
+    Throwable transportError() {
         return null;
     }
 
@@ -114,7 +115,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture bind(SocketAddress local, ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().bind(local, promise) : enter(() -> pipeline().bind(local, promise), promise);
+        return boot.isRunning()
+                ? pipeline().bind(local, promise)
+                : enter(() -> pipeline().bind(local, promise), promise);
     }
 
     @Override
@@ -124,7 +127,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture connect(SocketAddress remote, ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().connect(remote, promise) : enter(() -> pipeline().connect(remote, promise), promise);
+        return boot.isRunning()
+                ? pipeline().connect(remote, promise)
+                : enter(() -> pipeline().connect(remote, promise), promise);
     }
 
     @Override
@@ -134,7 +139,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture connect(SocketAddress remote, SocketAddress local, ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().connect(remote, local, promise) : enter(() -> pipeline().connect(remote, local, promise), promise);
+        return boot.isRunning()
+                ? pipeline().connect(remote, local, promise)
+                : enter(() -> pipeline().connect(remote, local, promise), promise);
     }
 
     @Override
@@ -144,7 +151,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture disconnect(ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().disconnect(promise) : enter(() -> pipeline().disconnect(promise), promise);
+        return boot.isRunning()
+                ? pipeline().disconnect(promise)
+                : enter(() -> pipeline().disconnect(promise), promise);
     }
 
     @Override
@@ -154,7 +163,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture close(ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().close(promise) : enter(() -> pipeline().close(promise), promise);
+        return boot.isRunning()
+                ? pipeline().close(promise)
+                : enter(() -> pipeline().close(promise), promise);
     }
 
     @Override
@@ -164,7 +175,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture deregister(ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().deregister(promise) : enter(() -> pipeline().deregister(promise), promise);
+        return boot.isRunning()
+                ? pipeline().deregister(promise)
+                : enter(() -> pipeline().deregister(promise), promise);
     }
 
     @Override
@@ -174,7 +187,9 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture write(Object message, ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().write(message, promise) : enter(() -> pipeline().write(message, promise), promise);
+        return boot.isRunning()
+                ? pipeline().write(message, promise)
+                : enter(() -> pipeline().write(message, promise), promise);
     }
 
     @Override
@@ -184,6 +199,8 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture writeAndFlush(Object message, ChannelPromise promise) {
-        return boot.isRunning() ? pipeline().writeAndFlush(message, promise) : enter(() -> pipeline().writeAndFlush(message, promise), promise);
+        return boot.isRunning()
+                ? pipeline().writeAndFlush(message, promise)
+                : enter(() -> pipeline().writeAndFlush(message, promise), promise);
     }
 }

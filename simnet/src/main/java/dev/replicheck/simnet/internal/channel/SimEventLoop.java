@@ -181,7 +181,8 @@ final class SimEventLoop extends AbstractEventLoop {
             throw new IllegalStateException(
                     boot.isAlive()
                             ? "The event loop of " + boot.host.name() + " takes only channels from that host's own"
-                                    + " factories, not this " + channel.getClass().getSimpleName() + ". Start from"
+                                    + " factories, not this "
+                                    + channel.getClass().getSimpleName() + ". Start from"
                                     + " host.bootstrap(), host.serverBootstrap() or host.datagramBootstrap()."
                             : "This event loop ended when " + boot.host.name() + " crashed. Make bootstraps in the"
                                     + " start-up function, so that a restart makes them anew.");

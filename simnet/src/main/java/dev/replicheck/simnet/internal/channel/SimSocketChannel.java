@@ -141,7 +141,8 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     }
 
     @Override
-    @Nullable Throwable transportError() {
+    @Nullable
+    Throwable transportError() {
         return driver == null ? null : driver.socket.error();
     }
 

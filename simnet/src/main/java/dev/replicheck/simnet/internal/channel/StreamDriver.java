@@ -117,7 +117,9 @@ final class StreamDriver implements Runnable {
 
     private boolean wantsToRead() {
         // Turning autoRead off withdraws the request that it made.
-        return readRequested && !closed && (!requestedByAutoRead || channel.config().isAutoRead());
+        return readRequested
+                && !closed
+                && (!requestedByAutoRead || channel.config().isAutoRead());
     }
 
     private boolean hasNews() {

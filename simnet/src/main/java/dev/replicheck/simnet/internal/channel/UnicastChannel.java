@@ -39,7 +39,8 @@ interface UnicastChannel extends DatagramChannel {
     }
 
     @Override
-    default ChannelFuture joinGroup(InetAddress group, NetworkInterface via, InetAddress source, ChannelPromise promise) {
+    default ChannelFuture joinGroup(
+            InetAddress group, NetworkInterface via, InetAddress source, ChannelPromise promise) {
         return refuse(promise);
     }
 
@@ -69,7 +70,8 @@ interface UnicastChannel extends DatagramChannel {
     }
 
     @Override
-    default ChannelFuture leaveGroup(InetAddress group, NetworkInterface via, InetAddress source, ChannelPromise promise) {
+    default ChannelFuture leaveGroup(
+            InetAddress group, NetworkInterface via, InetAddress source, ChannelPromise promise) {
         return refuse(promise);
     }
 

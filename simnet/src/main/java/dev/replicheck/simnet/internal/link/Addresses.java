@@ -36,13 +36,15 @@ final class Addresses {
         return address;
     }
 
-    @Nullable SimHost hostAt(InetAddress address) {
+    @Nullable
+    SimHost hostAt(InetAddress address) {
         String name = names.get(address);
         return name == null ? null : world.findHost(name);
     }
 
     /** The host of a name or of a literal such as {@code 10.0.0.1}. */
-    @Nullable SimHost hostNamed(String name) {
+    @Nullable
+    SimHost hostNamed(String name) {
         SimHost host = world.findHost(name);
         return host != null ? host : world.findHost(namesByLiteral.getOrDefault(name, name));
     }

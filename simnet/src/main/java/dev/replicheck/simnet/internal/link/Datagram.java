@@ -41,7 +41,15 @@ public final class Datagram extends Event {
         if (trace.isRecording()) {
             id = trace.newMessage();
             trace.add(new TraceEvent.Sent(
-                    world.now(), id, link.from.name(), link.to.name(), 0, port, 0, payload.clone(), verdict.description));
+                    world.now(),
+                    id,
+                    link.from.name(),
+                    link.to.name(),
+                    0,
+                    port,
+                    0,
+                    payload.clone(),
+                    verdict.description));
         }
         new Datagram(id, link, sender, port, payload).launch(verdict);
     }

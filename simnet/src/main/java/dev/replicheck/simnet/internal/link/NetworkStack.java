@@ -27,7 +27,8 @@ public final class NetworkStack {
     final Map<Integer, ListeningSocket> listeners = new TreeMap<>();
     final Map<Integer, PacketSocket> packetSockets = new TreeMap<>();
 
-    @Nullable LinkProfile profile;
+    @Nullable
+    LinkProfile profile;
 
     long bytesSent;
 
@@ -129,7 +130,8 @@ public final class NetworkStack {
         return host.name();
     }
 
-    @Nullable NetworkStack stackAt(InetAddress target) {
+    @Nullable
+    NetworkStack stackAt(InetAddress target) {
         if (target.isLoopbackAddress() || target.isAnyLocalAddress()) {
             return this;
         }

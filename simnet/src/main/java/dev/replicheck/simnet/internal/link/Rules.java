@@ -34,7 +34,8 @@ final class Rules {
         boolean duplicate;
         boolean reset;
 
-        @Nullable Description description;
+        @Nullable
+        Description description;
     }
 
     private final World world;

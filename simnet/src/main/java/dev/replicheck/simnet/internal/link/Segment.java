@@ -27,7 +27,8 @@ final class Segment {
     boolean lost;
     int losses;
 
-    @Nullable Segment next;
+    @Nullable
+    Segment next;
 
     Segment(Kind kind, long start, long end, long firstSent) {
         this.kind = kind;

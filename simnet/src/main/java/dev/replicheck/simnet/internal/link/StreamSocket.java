@@ -233,7 +233,9 @@ public final class StreamSocket extends Socket {
     private void end(State last, String reason) {
         World world = host.world();
         if (state == State.OPEN && world.trace().isRecording()) {
-            world.trace().add(new TraceEvent.Closed(world.now(), connection.id, host.name(), peer().host.name(), reason));
+            world.trace()
+                    .add(new TraceEvent.Closed(
+                            world.now(), connection.id, host.name(), peer().host.name(), reason));
         }
         state = last;
         connection.endClosed();

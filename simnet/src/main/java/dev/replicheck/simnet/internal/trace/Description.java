@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param detail the decoded content
  * @param attachment for the layer that made the description, such as the decoded message
  */
-public record Description(String name, String detail, @Nullable Object attachment) {}
+public record Description(
+        String name, String detail, @Nullable Object attachment) {}

@@ -7,34 +7,42 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A binary heap ordered by time and then by ticket, with its keys in primitive arrays.
+ * A binary heap ordered by time and then by ticket. It moves only primitives: each event stays in one slot of a table,
+ * so sifting pays for no type checks or garbage collector barriers.
  *
  * <p>Cancelled entries stay until they surface or the arrays fill up. Taking an event leaves a hole at the root: most
  * events schedule another, which then costs one pass down the heap in place of one down and one up.
  */
 final class EventQueue {
-    private long[] times = new long[128];
-    private long[] tickets = new long[128];
-    private Event[] events = new Event[128];
+    private long[] times = {};
+    private long[] tickets = {};
+
+    /** Each entry's slot. Past the heap's end come the free slots. */
+    private int[] slots = {};
+
+    private Event[] events = {};
     private int size;
     private boolean rootTaken;
 
     void add(Event event) {
         if (rootTaken) {
             rootTaken = false;
-            sink(0, event.time, event.ticket, event);
+            events[slots[0]] = event;
+            sink(event.time, event.ticket, slots[0]);
             return;
         }
         if (size == events.length) {
             makeRoom();
         }
-        rise(size++, 0, event.time, event.ticket, event);
+        int slot = slots[size];
+        events[slot] = event;
+        rise(size++, event.time, event.ticket, slot);
     }
 
     /** The time of the first live event, or {@link Long#MAX_VALUE} if there is none. */
     long nextTime() {
         closeHole();
-        while (size > 0 && events[0].ticket != tickets[0]) {
+        while (size > 0 && !isLive(0)) {
             removeRoot();
         }
         return size == 0 ? Long.MAX_VALUE : times[0];
@@ -43,7 +51,7 @@ final class EventQueue {
     /** Takes the event that {@link #nextTime()} has just found. */
     Event take() {
         rootTaken = true;
-        return events[0];
+        return events[slots[0]];
     }
 
     /** The live events that match, in the order in which they would fire. */
@@ -51,12 +59,16 @@ final class EventQueue {
         closeHole();
         List<Event> found = new ArrayList<>();
         for (int i = 0; i < size; i++) {
-            if (events[i].ticket == tickets[i] && filter.test(events[i])) {
-                found.add(events[i]);
+            if (isLive(i) && filter.test(events[slots[i]])) {
+                found.add(events[slots[i]]);
             }
         }
         found.sort(Comparator.<Event>comparingLong(it -> it.time).thenComparingLong(it -> it.ticket));
         return found;
+    }
+
+    private boolean isLive(int index) {
+        return events[slots[index]].ticket == tickets[index];
     }
 
     private void closeHole() {
@@ -67,17 +79,17 @@ final class EventQueue {
     }
 
     private void removeRoot() {
+        int freed = slots[0];
         if (--size > 0) {
-            sink(0, times[size], tickets[size], events[size]);
+            sink(times[size], tickets[size], slots[size]);
         }
+        slots[size] = freed;
     }
 
-    /** Moves the hole down to a leaf without comparing against the new entry, which most often belongs near there. */
-    private void sink(int from, long time, long ticket, Event event) {
-        long[] times = this.times;
-        long[] tickets = this.tickets;
-        int hole = from;
-        for (int child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
+    /** Moves the root's hole down to a leaf without comparing against the new entry, which most often belongs there. */
+    private void sink(long time, long ticket, int slot) {
+        int hole = 0;
+        for (int child = 1; child < size; child = 2 * hole + 1) {
             if (child + 1 < size) {
                 long lead = times[child + 1] - times[child];
                 if (lead == 0) {
@@ -86,43 +98,51 @@ final class EventQueue {
                 // The sign bit picks the child; a branch here would be mispredicted half of the time.
                 child += (int) (lead >>> 63);
             }
-            put(hole, times[child], tickets[child], events[child]);
+            put(hole, times[child], tickets[child], slots[child]);
             hole = child;
         }
-        rise(hole, from, time, ticket, event);
+        rise(hole, time, ticket, slot);
     }
 
-    private void rise(int from, int top, long time, long ticket, Event event) {
+    private void rise(int from, long time, long ticket, int slot) {
         int hole = from;
-        while (hole > top) {
+        while (hole > 0) {
             int parent = (hole - 1) >>> 1;
             if (times[parent] < time || (times[parent] == time && tickets[parent] < ticket)) {
                 break;
             }
-            put(hole, times[parent], tickets[parent], events[parent]);
+            put(hole, times[parent], tickets[parent], slots[parent]);
             hole = parent;
         }
-        put(hole, time, ticket, event);
+        put(hole, time, ticket, slot);
     }
 
-    private void put(int index, long time, long ticket, Event event) {
+    private void put(int index, long time, long ticket, int slot) {
         times[index] = time;
         tickets[index] = ticket;
-        events[index] = event;
+        slots[index] = slot;
     }
 
+    /** Drops the cancelled entries, and grows unless that freed half of the room. */
     private void makeRoom() {
         int live = 0;
         for (int i = 0; i < size; i++) {
-            if (events[i].ticket == tickets[i]) {
-                rise(live++, 0, times[i], tickets[i], events[i]);
+            if (isLive(i)) {
+                int slot = slots[i];
+                slots[i] = slots[live];
+                rise(live++, times[i], tickets[i], slot);
             }
         }
         size = live;
-        if (live > events.length / 2) {
-            times = Arrays.copyOf(times, 2 * times.length);
-            tickets = Arrays.copyOf(tickets, times.length);
-            events = Arrays.copyOf(events, times.length);
+        int capacity = events.length;
+        if (live >= capacity / 2) {
+            events = Arrays.copyOf(events, Math.max(128, 2 * capacity));
+            times = Arrays.copyOf(times, events.length);
+            tickets = Arrays.copyOf(tickets, events.length);
+            slots = Arrays.copyOf(slots, events.length);
+            for (int i = capacity; i < slots.length; i++) {
+                slots[i] = i;
+            }
         }
     }
 }

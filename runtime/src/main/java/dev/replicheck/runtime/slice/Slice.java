@@ -4,6 +4,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.slice.Capture;
 import dev.replicheck.runtime.reflect.ComponentTypes;
+import dev.replicheck.runtime.reflect.InvalidDataException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;

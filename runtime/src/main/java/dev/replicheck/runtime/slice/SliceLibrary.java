@@ -3,6 +3,7 @@ package dev.replicheck.runtime.slice;
 import dev.replicheck.runtime.internal.slice.Library;
 import dev.replicheck.runtime.internal.slice.Shelf;
 import dev.replicheck.runtime.reflect.ComponentTypes;
+import dev.replicheck.runtime.reflect.InvalidDataException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;

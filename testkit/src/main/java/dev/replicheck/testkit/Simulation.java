@@ -138,6 +138,6 @@ public interface Simulation {
     /** Replaces the search with one plan. A failure prints this call; paste it before any other use of the simulation. */
     Replay replay(String seed);
 
-    /** The warnings and errors logged through SLF4J in this run, each as {@code LEVEL host: message}. */
+    /** The warnings and errors logged through SLF4J since the simulation was first used, each as {@code LEVEL host: message}. */
     List<String> warnings();
 }

@@ -40,7 +40,7 @@ class FailureReportTest extends Searches {
                         -Dreplicheck.seed=SEED
                         Timeline:         file:///OUT/FailureReportTest/TEST/timeline.html
                         Keep it:          copy plan.json to src/test/resources/replicheck/FailureReportTest/TEST/
-                        To run only this plan, start the test with:
+                        To run only this plan, start the test with this (times count from the start of exploring):
                           sim.replay("SEED").calm()
                               .at("0s").step("give", 3)
                               .at("write", "bag", 1).step("move", "server");""");

@@ -17,14 +17,14 @@ class SimAwaitTest extends Searches {
         int[] beats = {0};
         sim.host("a").every(ofMinutes(1), () -> beats[0]++);
 
-        sim.await().atMost(ofMinutes(5)).untilAsserted(() -> assertThat(beats[0]).isEqualTo(4));
+        sim.await().atMost(ofMinutes(5)).pollInterval(ofSeconds(1)).untilAsserted(() -> assertThat(beats[0]).isEqualTo(4));
         assertThat(sim.now()).isEqualTo(ofMinutes(4));
         assertThat(sim.await().atMost(ofMinutes(1)).until(() -> beats[0], it -> it > 4)).isEqualTo(5);
     }
 
     @SimTest(seeds = 1)
     void aTimeOutHasAwaitilitysExceptionAndWords(Simulation sim) {
-        assertThatThrownBy(() -> sim.await("ore arrives").atMost(ofMinutes(5)).untilAsserted(() -> assertThat(1).isEqualTo(2)))
+        assertThatThrownBy(() -> sim.await("ore arrives").atMost(ofMinutes(5)).pollInterval(ofSeconds(7)).untilAsserted(() -> assertThat(1).isEqualTo(2)))
                 .isInstanceOf(ConditionTimeoutException.class)
                 .hasMessageStartingWith("Condition with alias 'ore arrives' didn't complete within 5 minutes because assertion condition")
                 .hasMessageContaining("expected: 2")

@@ -48,7 +48,9 @@ class SimulationTest extends Searches {
         };
 
         passes("seeds=1", doneAfter.apply(ofSeconds(5)));
-        assertThat(finding("", doneAfter.apply(ofMillis(5001))).identity()).isEqualTo("done");
+        assertThat(report(doneAfter.apply(ofMillis(5001))))
+                .startsWith("done: ")
+                .contains("0.000s  all has healed and settled, and the check fails for 5s more");
     }
 
     @Test

@@ -21,6 +21,7 @@ public final class Bench {
         all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());
         all.add(new LinkVsLoopback());
+        all.add(new AimedVsUniform());
         return all;
     }
 

@@ -11,6 +11,7 @@ import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.story.Journeys;
@@ -123,7 +124,8 @@ public final class FailureReport {
             }
             String source = PlanSource.of(plan);
             if (source.lines().count() <= MOST_SOURCE_LINES) {
-                last.add("To run only this plan, start the test with:\n" + source.indent(2));
+                String times = plan.steps().isEmpty() ? "" : " (times count from the start of exploring)";
+                last.add("To run only this plan, start the test with this" + times + ":\n" + source.indent(2));
             }
         }
         return Stream.concat(paragraphs.stream(), Stream.of(String.join("\n", last)))
@@ -166,7 +168,9 @@ public final class FailureReport {
         for (FiredStep step : steps.subList(hidden, steps.size())) {
             text.append(line(step.time(), step.description() + aim(step.step().trigger().moment())));
         }
-        return text + line(failure.time(), "the test fails");
+        long waited = failure.cause() instanceof CheckFailure check ? check.waited() : 0;
+        String last = waited == 0 ? "the test fails" : "all has healed and settled, and the check fails for " + Times.exact(waited) + " more";
+        return text + line(failure.time() - waited, last);
     }
 
     private static String aim(Trigger.@Nullable Moment moment) {

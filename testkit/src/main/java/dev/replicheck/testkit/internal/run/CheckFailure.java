@@ -7,6 +7,7 @@ public final class CheckFailure extends AssertionError {
     private static final long serialVersionUID = 1;
 
     private final String name;
+    private long waited;
 
     public CheckFailure(String name, String message, @Nullable Throwable cause) {
         super(name + ": " + message, cause);
@@ -16,6 +17,17 @@ public final class CheckFailure extends AssertionError {
     /** A user's check that threw. */
     public static CheckFailure of(String name, Throwable thrown) {
         return new CheckFailure(name, Failure.summary(thrown), thrown);
+    }
+
+    /** Notes that the check was given this long to pass. */
+    CheckFailure after(long nanos) {
+        waited = nanos;
+        return this;
+    }
+
+    /** How long the check was given to pass, or 0 if it had to hold at once. */
+    public long waited() {
+        return waited;
     }
 
     public String name() {

@@ -21,7 +21,12 @@ public final class Ending {
     public static final long EVENTUAL_BOUND = 30 * Times.SECOND;
 
     private static final long SHORTEST_POLL = 2 * Times.MILLISECOND;
-    private static final long LONGEST_POLL = 500 * Times.MILLISECOND;
+    private static final double SETTLING_SLOWS = 0.25;
+
+    /** A failed assertion costs far more than a settle condition, and a shrinking test fails hundreds of times. */
+    private static final double CHECKING_SLOWS = 1;
+
+    private static final long LONGEST_POLL = 2 * Times.SECOND;
 
     private record Condition(String name, BooleanSupplier settled, Supplier<String> waitingFor) {}
 
@@ -99,7 +104,7 @@ public final class Ending {
     }
 
     public void settle(long bound) {
-        if (poll(bound, () -> unsettled() == null)) {
+        if (poll(bound, SETTLING_SLOWS, () -> unsettled() == null)) {
             return;
         }
         StringBuilder message = new StringBuilder("not settled after " + Times.exact(bound) + " of virtual time");
@@ -113,7 +118,7 @@ public final class Ending {
 
     /** As {@link #settle(long)}, for one condition that is not registered. */
     public void settle(String name, BooleanSupplier settled, Supplier<String> waitingFor) {
-        if (!poll(SETTLE_BOUND, settled)) {
+        if (!poll(SETTLE_BOUND, SETTLING_SLOWS, settled)) {
             String message = "not so after " + Times.exact(SETTLE_BOUND) + " of virtual time\n";
             fail(new CheckFailure(name, message + waitingFor.get().indent(2).stripTrailing(), null));
         }
@@ -122,7 +127,7 @@ public final class Ending {
     /** Advances until a check passes, and fails the run under its name if the bound runs out first. */
     public void awaitCheck(String name, long bound, Runnable check) {
         Throwable[] last = new Throwable[1];
-        boolean passed = poll(bound, () -> {
+        boolean passed = poll(bound, CHECKING_SLOWS, () -> {
             try {
                 check.run();
                 return true;
@@ -132,7 +137,7 @@ public final class Ending {
             }
         });
         if (!passed) {
-            fail(CheckFailure.of(name, last[0]));
+            fail(CheckFailure.of(name, last[0]).after(bound));
         }
     }
 
@@ -172,7 +177,7 @@ public final class Ending {
     }
 
     /** The gap grows with the wait, so that a short wait ends promptly and a long one costs few polls. */
-    private boolean poll(long bound, BooleanSupplier done) {
+    private boolean poll(long bound, double slowing, BooleanSupplier done) {
         World world = run.world();
         long start = world.now();
         boolean[] held = {false};
@@ -185,7 +190,7 @@ public final class Ending {
             if (held[0] || waited >= bound) {
                 return held[0];
             }
-            long gap = Math.min(LONGEST_POLL, Math.max(SHORTEST_POLL, waited / 4));
+            long gap = Math.min(LONGEST_POLL, Math.max(SHORTEST_POLL, (long) (waited * slowing)));
             run.advanceTo(world.now() + Math.min(gap, bound - waited));
         }
     }

@@ -97,14 +97,16 @@ public final class Search {
             return null;
         }
         Finding finding = move instanceof Move.Found found ? found.finding() : null;
-        boolean stop = listener.wantsToStop();
-        pending = stop || (finding != null && !settings.find(Settings.KEEP_GOING).orElse(false)) ? null : nextStart();
-        if (pending == null && finding == null && findings.isEmpty() && !stop) {
-            finding = reportCoverage(outcome);
-        }
         if (finding != null) {
-            findings.add(finding);
-            listener.found(test, finding);
+            keep(finding);
+        }
+        boolean stop = listener.wantsToStop() || (finding != null && !settings.find(Settings.KEEP_GOING).orElse(false));
+        pending = stop ? null : nextStart();
+        if (pending == null && !stop && findings.isEmpty()) {
+            finding = reportCoverage(outcome);
+            if (finding != null) {
+                keep(finding);
+            }
         }
         if (pending == null) {
             listener.finished(result());
@@ -197,6 +199,11 @@ public final class Search {
                     + FailureReport.count(planned, "step") + " ran. The others' moments never came, or their targets were gone.");
         }
         return Move.ON;
+    }
+
+    private void keep(Finding finding) {
+        findings.add(finding);
+        listener.found(test, finding);
     }
 
     private boolean isNew(String identity) {

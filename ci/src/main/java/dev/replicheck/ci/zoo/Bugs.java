@@ -1,0 +1,20 @@
+package dev.replicheck.ci.zoo;
+
+import dev.replicheck.specs.zoo.Zoo;
+import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.specs.zoo.rare.RareBugs;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The whole zoo. */
+public final class Bugs {
+    private Bugs() {}
+
+    public static List<ZooBug> all() {
+        return Stream.concat(Zoo.common().stream(), RareBugs.all().stream()).toList();
+    }
+
+    static boolean isRare(ZooBug bug) {
+        return RareBugs.all().stream().anyMatch(rare -> rare.id().equals(bug.id()));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.replicheck.ci.zoo;
+
+import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.report.TestId;
+import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.search.Finding;
+import dev.replicheck.testkit.internal.search.Search;
+import dev.replicheck.testkit.internal.search.SearchListener;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * How long one series took to show a bug. Time is the thread's CPU time, so that other processes matter little.
+ *
+ * @param caught false if it stopped at its cap, which makes the seeds and the time lower bounds
+ */
+public record Hunt(boolean caught, int seeds, double seconds) {
+    /** Where a hunt gives up. */
+    public static final int CAP = 1_000;
+
+    /** Runs seeds as a test would, but only until one fails, and without investigating it. */
+    public static Hunt of(ZooBug bug, boolean fixed, Settings.Strategy strategy, int series, int cap) {
+        Settings settings = Settings.DEFAULTS.with(Settings.SEARCH, strategy.name());
+        long start = cpuNanos();
+        int seeds = 0;
+        boolean caught = false;
+        while (!caught && seeds < cap) {
+            Plan plan = Plan.of(Seeds.of(testOf(bug).name(), String.valueOf(series), seeds++));
+            caught = new Trial(RunSpec.generating(plan), settings).run(sim -> bug.spec(sim, fixed)).failure() != null;
+        }
+        return new Hunt(caught, seeds, (cpuNanos() - start) / 1e9);
+    }
+
+    /** The full search of one series, with shrinking. Its files go under {@code output}. */
+    public static Optional<Finding> investigate(ZooBug bug, boolean fixed, int series, int cap, Path output) {
+        Settings settings = Settings.DEFAULTS
+                .with(Settings.SERIES, String.valueOf(series))
+                .with(Settings.SEEDS, String.valueOf(cap))
+                .with(Settings.KEEP_GOING, "true")
+                .with(Settings.OUTPUT, output.toString());
+        return Search.run(testOf(bug), settings, new UntilFound(), sim -> bug.spec(sim, fixed)).findings().stream().findFirst();
+    }
+
+    private static TestId testOf(ZooBug bug) {
+        return new TestId(bug.getClass(), "spec");
+    }
+
+    private static long cpuNanos() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+
+    /** Keeping going ignores the last run's failure, which would spoil the count, so the stopping is done here. */
+    private static final class UntilFound implements SearchListener {
+        private boolean found;
+
+        @Override
+        public void found(TestId test, Finding finding) {
+            found = true;
+        }
+
+        @Override
+        public boolean wantsToStop() {
+            return found;
+        }
+
+        @Override
+        public void say(String line) {}
+    }
+}

@@ -1,0 +1,67 @@
+package dev.replicheck.ci.zoo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.search.Finding;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ZooTest {
+    @TempDir
+    Path output;
+
+    static Stream<Named<ZooBug>> bugs() {
+        return Bugs.all().stream().map(bug -> Named.of(bug.id() + " " + bug.mistake(), bug));
+    }
+
+    @ParameterizedTest
+    @MethodSource("bugs")
+    void passesAHappyPathTest(ZooBug bug) {
+        Settings happy = Settings.DEFAULTS.with(Settings.SEARCH, "calm").with(Settings.IGNORE, "all");
+
+        for (int seed = 0; seed < 3; seed++) {
+            assertThat(new Trial(RunSpec.generating(Plan.of(seed).calm()), happy).run(sim -> bug.spec(sim, false)).failure()).isNull();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("bugs")
+    void isCaughtAndShrinksToAFewStepsThatAreAllNeededAndThatItsFixSurvives(ZooBug bug) {
+        boolean rare = Bugs.isRare(bug);
+
+        Finding finding = Hunt.investigate(bug, false, 1, rare ? Hunt.CAP : 100, output).orElseThrow();
+
+        Plan plan = finding.plan();
+        assertThat(plan.steps()).as(finding.error().getMessage()).hasSizeLessThanOrEqualTo(6);
+        assertThat(replay(bug, false, plan).identity()).isEqualTo(finding.identity());
+        assertThat(replay(bug, true, plan).failure()).isNull();
+        for (int index = 0; index < plan.steps().size(); index++) {
+            List<PlannedStep> others = new ArrayList<>(plan.steps());
+            PlannedStep removed = others.remove(index);
+            assertThat(replay(bug, false, plan.withSteps(others)).identity()).as("without %s", removed).isNotEqualTo(finding.identity());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("bugs")
+    void itsFixPasses(ZooBug bug) {
+        assertThat(Hunt.investigate(bug, true, 1, 10, output).map(finding -> finding.error().getMessage())).isEmpty();
+    }
+
+    private static Outcome replay(ZooBug bug, boolean fixed, Plan plan) {
+        return new Trial(RunSpec.replaying(plan), Settings.DEFAULTS).run(sim -> bug.spec(sim, fixed));
+    }
+}

@@ -48,7 +48,9 @@ public final class EventDelivery {
     }
 
     public void sent(Version after, long number, String rpc, Predicate<Copy> isFor) {
-        recent.add(new Sent(after.line(), number, rpc, after, isFor));
+        // An epoch's first RPCs follow its opening state, which is how those of a spawn's own tick reach anyone.
+        Version follows = new Version(after.line(), after.epoch(), Math.max(1, after.sequence()));
+        recent.add(new Sent(after.line(), number, rpc, follows, isFor));
         if (recent.size() > MOST_KEPT) {
             recent.remove();
         }

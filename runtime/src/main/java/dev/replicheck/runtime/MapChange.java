@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param <K> the type of keys
  * @param <V> the type of values
  */
-public record MapChange<K, V>(Kind kind, K key, @Nullable V oldValue, @Nullable V newValue) {
+public record MapChange<K, V>(
+        Kind kind, K key, @Nullable V oldValue, @Nullable V newValue) {
     /** The ways in which a key changes. */
     public enum Kind {
         /** It was absent. */

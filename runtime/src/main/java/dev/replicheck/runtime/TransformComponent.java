@@ -201,7 +201,9 @@ public final class TransformComponent extends NetworkBehaviour {
     private void keepParentInView() {
         Subscription earlier = parentInView;
         parentInView = primary && !parent.get().isNone()
-                ? entity().context().service(ReplicaHost.class).keepInView(parent.get().id())
+                ? entity().context()
+                        .service(ReplicaHost.class)
+                        .keepInView(parent.get().id())
                 : null;
         if (earlier != null) {
             earlier.cancel();

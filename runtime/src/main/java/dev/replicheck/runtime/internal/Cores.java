@@ -19,9 +19,9 @@ import dev.replicheck.runtime.internal.state.MapSlot;
 import dev.replicheck.runtime.internal.state.RpcSlot;
 import dev.replicheck.runtime.internal.state.Slot;
 import dev.replicheck.runtime.internal.state.VariableSlot;
+import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
-import dev.replicheck.runtime.rpc.Rpc;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 

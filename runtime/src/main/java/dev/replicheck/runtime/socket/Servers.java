@@ -63,7 +63,8 @@ public final class Servers {
     /** Starts the coordinator, of which a cluster has one. The caller closes the store, after the node. */
     public SocketServer coordinator(int port, Store store) {
         SocketEnvironment environment = bind("coordinator", port, requireNonNull(store, "store"));
-        NodeThread<Coordinator> thread = new NodeThread<>(environment, () -> new Coordinator(game, environment, secret));
+        NodeThread<Coordinator> thread =
+                new NodeThread<>(environment, () -> new Coordinator(game, environment, secret));
         return new SocketServer(thread, new Admission(() -> thread.node().pendingWork() == null, () -> null));
     }
 

@@ -67,7 +67,8 @@ public final class SocketClient extends SocketNode {
         }
         List<Address> addresses = gateways.stream().map(SocketNode::addressOf).toList();
         Port port = Port.forClient(Names.requireValid(player), localAddressFor(gateways));
-        SocketEnvironment environment = new SocketEnvironment(player, port, port.address().getHostString(), null);
+        SocketEnvironment environment =
+                new SocketEnvironment(player, port, port.address().getHostString(), null);
         return new SocketClient(
                 new NodeThread<>(environment, () -> new Client(game, environment, addresses, token, Wire.PROTOCOL)));
     }

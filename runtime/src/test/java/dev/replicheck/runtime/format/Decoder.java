@@ -10,10 +10,10 @@ import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.coordinator.Rows;
-import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.document.Cbor;
 import dev.replicheck.runtime.internal.document.TokenReader;
 import dev.replicheck.runtime.internal.document.Value;
+import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -105,7 +105,8 @@ record Decoder<T>(String name, Function<byte[], T> decode, Function<T, byte[]> e
     private static Blueprint blueprint() {
         return new Blueprint(
                 "chest",
-                List.of(new Blueprint.Part("Bag", "", new byte[0]), new Blueprint.Part("Lid", "hinge", new byte[] {1})));
+                List.of(new Blueprint.Part("Bag", "", new byte[0]), new Blueprint.Part("Lid", "hinge", new byte[] {1
+                })));
     }
 
     private static Decoder<Rows.Row> rows(String kind) {

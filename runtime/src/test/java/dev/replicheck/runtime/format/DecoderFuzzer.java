@@ -13,7 +13,9 @@ public final class DecoderFuzzer {
 
     public static void fuzzerTestOneInput(byte[] data) {
         if (data.length > 0) {
-            Decoder.ALL.get(Math.floorMod(data[0], Decoder.ALL.size())).accepts(Arrays.copyOfRange(data, 1, data.length));
+            Decoder.ALL
+                    .get(Math.floorMod(data[0], Decoder.ALL.size()))
+                    .accepts(Arrays.copyOfRange(data, 1, data.length));
         }
     }
 

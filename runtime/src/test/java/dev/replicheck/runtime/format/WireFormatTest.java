@@ -34,7 +34,9 @@ class WireFormatTest {
     void everyMessageHasItsCheckedInBytes(Message message) {
         byte[] frame = Wire.frame(message);
         assertThat(FRAMES.get(nameOf(message)))
-                .as("wire-21.txt needs the line:%n%s %s%n", nameOf(message), HexFormat.of().formatHex(frame))
+                .as(
+                        "wire-21.txt needs the line:%n%s %s%n",
+                        nameOf(message), HexFormat.of().formatHex(frame))
                 .isEqualTo(frame);
 
         ByteReader in = new ByteReader(frame);

@@ -41,7 +41,8 @@ class SocketNodesTest {
 
         final Rpc<Integer> deposit =
                 Rpc.toAuthority().fromAnyClient().handle((amount, call) -> gold.set(gold.get() + amount));
-        final Rpc<Integer> guess = Rpc.toAuthority().fromAnyClient().unreliable().handle((n, call) -> gold.set(n));
+        final Rpc<Integer> guess =
+                Rpc.toAuthority().fromAnyClient().unreliable().handle((n, call) -> gold.set(n));
     }
 
     static final class Torch extends NetworkBehaviour {}
@@ -84,7 +85,8 @@ class SocketNodesTest {
             worker.run(node -> node.spawn(Spawn.of("chest", Chest.class).persistent()));
 
             await().atMost(ofSeconds(60))
-                    .until(() -> alice.call(node -> node.find("chest", Chest.class).isPresent()));
+                    .until(() ->
+                            alice.call(node -> node.find("chest", Chest.class).isPresent()));
         }
         // docs:end sockets-start
     }
@@ -162,7 +164,8 @@ class SocketNodesTest {
 
         assertThatThrownBy(() -> ready(Servers.of(other, SECRET).worker("worker-1", 0, coordinator.address(), store)))
                 .hasMessageContainingAll("worker-1 was refused", "Torch");
-        assertThatThrownBy(() -> ready(SocketClient.connect(other, "alice", gateway().address())))
+        assertThatThrownBy(() ->
+                        ready(SocketClient.connect(other, "alice", gateway().address())))
                 .hasMessageContainingAll("alice was refused", "Torch");
     }
 
@@ -180,8 +183,8 @@ class SocketNodesTest {
     @Test
     void aNodeThatHearsNothingSaysWhatItWaitsFor() throws Exception {
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            SocketWorker worker =
-                    closeLater(servers.worker("worker-1", 0, (InetSocketAddress) silent.getLocalSocketAddress(), store));
+            SocketWorker worker = closeLater(
+                    servers.worker("worker-1", 0, (InetSocketAddress) silent.getLocalSocketAddress(), store));
 
             assertThatThrownBy(() -> worker.awaitReady(ofMillis(20)))
                     .hasMessageContainingAll("worker-1 is not ready after 20 ms", "coordinator");
@@ -204,7 +207,8 @@ class SocketNodesTest {
     void codeRunsOnTheNodesThreadAndItsExceptionsReachTheCaller() {
         SocketWorker worker = worker("worker-1");
 
-        assertThat(worker.<String>call(node -> Thread.currentThread().getName())).startsWith("replicheck-worker-1");
+        assertThat(worker.<String>call(node -> Thread.currentThread().getName()))
+                .startsWith("replicheck-worker-1");
         assertThatThrownBy(() -> worker.run(node -> node.service(String.class)))
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("String");
@@ -238,7 +242,8 @@ class SocketNodesTest {
     }
 
     private SocketClient clientWithChest() {
-        SocketClient client = ready(SocketClient.connect(GAME, "alice", gateway().address()));
+        SocketClient client =
+                ready(SocketClient.connect(GAME, "alice", gateway().address()));
         eventually(() -> client.call(SocketNodesTest::gold) == 0);
         return client;
     }

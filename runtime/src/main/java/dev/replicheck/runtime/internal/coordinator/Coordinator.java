@@ -32,13 +32,14 @@ public final class Coordinator extends BaseNode {
 
     @Override
     protected void begin() {
-        switchboard().listen(peer -> credentials.challenge(peer, hello -> {
-            if (term == null) {
-                peer.refuse("The coordinator is reading its directory", false);
-            } else {
-                term.admit(peer, hello);
-            }
-        }));
+        switchboard()
+                .listen(peer -> credentials.challenge(peer, hello -> {
+                    if (term == null) {
+                        peer.refuse("The coordinator is reading its directory", false);
+                    } else {
+                        term.admit(peer, hello);
+                    }
+                }));
         switchboard().everyBeat(() -> {
             if (term != null) {
                 term.beat();
@@ -61,6 +62,7 @@ public final class Coordinator extends BaseNode {
                         Store::openDirectory,
                         stored -> loop().guard(
                                         "reading the directory", () -> term = new Term(loop(), stored, this::onFenced)))
+                .lastAnswerOnly()
                 .attempt();
     }
 

@@ -4,13 +4,13 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.coordinator.Rows.EntityRow;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
-import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -122,7 +122,8 @@ final class Directory {
     }
 
     private void restoreOn(Party worker, EntityRow waiting) {
-        EntityRow row = new EntityRow(waiting.id(), waiting.line() + 1, waiting.epoch() + 1, worker.incarnation, true, true);
+        EntityRow row =
+                new EntityRow(waiting.id(), waiting.line() + 1, waiting.epoch() + 1, worker.incarnation, true, true);
         grant(row);
         worker.tell(new Restore(row.id(), row.line(), row.epoch()));
     }

@@ -16,7 +16,8 @@ final class Leases {
     static final String COUNTER = "incarnation";
 
     // A worker stops after 5 s on its own clock, so this is safe until one clock runs twice as fast as another. It is
-    // counted in beats, from the last renewal or the coordinator's start, so a pause of the coordinator's costs no lease.
+    // counted in beats, from the last renewal or the coordinator's start, so a pause of the coordinator's costs no
+    // lease.
     private static final int BEATS_BEFORE_REVOKING = 12;
 
     private static final class Lease {
@@ -96,7 +97,8 @@ final class Leases {
 
     Members members() {
         return new Members(leases.values().stream()
-                .map(lease -> new Member(lease.row.name(), lease.row.incarnation(), lease.row.address(), lease.draining))
+                .map(lease ->
+                        new Member(lease.row.name(), lease.row.incarnation(), lease.row.address(), lease.draining))
                 .toList());
     }
 }

@@ -59,7 +59,8 @@ final class SessionTable {
     }
 
     Sessions all() {
-        return new Sessions(stays.values().stream().map(stay -> stay.row.session()).toList(), lastGeneration);
+        return new Sessions(
+                stays.values().stream().map(stay -> stay.row.session()).toList(), lastGeneration);
     }
 
     void open(Party gateway, OpenSession request) {

@@ -164,8 +164,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     public final void count(Map<String, Integer> sizes) {
         sizes.put("copies", replicas.size());
         sizes.put(
-                "listeners",
-                copies().stream().mapToInt(CopyView::listenerCount).sum());
+                "listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
         sizes.put("bus handlers", context.handlerCount());
         sizes.put("awaited entities", awaited.size());
         sizes.put("open calls", outbox.size());

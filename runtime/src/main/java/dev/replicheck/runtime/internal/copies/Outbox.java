@@ -195,8 +195,7 @@ public final class Outbox {
             retry.cancel();
         }
         call.target.probe().callEnded(node.caller(), call.number, outcome);
-        call.handle.end(
-                outcome, action -> node.whenRunning(() -> node.guard("an action on a call's outcome", action)));
+        call.handle.end(outcome, action -> node.whenRunning(() -> node.guard("an action on a call's outcome", action)));
         node.needChanged(id);
     }
 

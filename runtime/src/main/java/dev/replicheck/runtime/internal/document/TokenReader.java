@@ -54,7 +54,8 @@ public final class TokenReader {
         if (cause instanceof JsonProcessingException parsing) {
             JsonLocation location = parsing.getLocation();
             line = location == null ? 0 : Math.max(0, location.getLineNr());
-            detail = parsing.getOriginalMessage().replaceAll("\\[Source: [^;]*; ([^]]*)]", "$1")
+            detail = parsing.getOriginalMessage()
+                    .replaceAll("\\[Source: [^;]*; ([^]]*)]", "$1")
                     .replaceAll(": enable `JsonReadFeature.*", "");
         }
         return new Origin(file, line).refuse("", "not valid " + format + ": " + detail, cause);

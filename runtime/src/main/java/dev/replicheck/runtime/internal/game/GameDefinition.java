@@ -18,7 +18,6 @@ import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -68,13 +68,14 @@ final class CachedEntity {
         List<FieldData> differences = new ArrayList<>();
         boolean variablesDiffer = snapshot.fields().stream()
                 .anyMatch(field -> field.kind() == FieldKind.VARIABLE && !same(field, values.get(field.id())));
-        boolean newLine = snapshot.envelope().version().line() != envelope.version().line();
+        boolean newLine =
+                snapshot.envelope().version().line() != envelope.version().line();
         for (FieldData field : snapshot.fields()) {
             if (field.kind() == FieldKind.MAP) {
                 List<MapBody.Change> changes = difference(maps.getOrDefault(field.id(), Map.of()), field);
                 if (!changes.isEmpty()) {
-                    differences.add(
-                            new FieldData(field.id(), field.kind(), field.viewers(), new MapBody(false, changes).encode()));
+                    differences.add(new FieldData(
+                            field.id(), field.kind(), field.viewers(), new MapBody(false, changes).encode()));
                 }
             } else if (field.kind() == FieldKind.VARIABLE
                     ? variablesDiffer
@@ -96,8 +97,8 @@ final class CachedEntity {
         }
         List<FieldData> fields = new ArrayList<>(Change.visible(values.values(), feed.player(), envelope.owner()));
         if (feed.getsMaps()) {
-            maps.forEach((id, contents) -> fields.add(
-                    new FieldData(id, FieldKind.MAP, Viewers.EVERYONE, MapBody.of(contents).encode())));
+            maps.forEach((id, contents) -> fields.add(new FieldData(
+                    id, FieldKind.MAP, Viewers.EVERYONE, MapBody.of(contents).encode())));
         }
         Snapshot snapshot = new Snapshot(Change.forClients(envelope), blueprint, fields, lastEvent, List.of());
         commonSnapshot = isCommonTo(feed) ? snapshot : commonSnapshot;

@@ -96,7 +96,8 @@ final class Interest {
                 focus -> visitor.accept(requireNonNull(focus.envelope().owner())));
     }
 
-    private void forEachAround(Map<Long, Set<CachedEntity>> index, CachedEntity centre, Consumer<CachedEntity> visitor) {
+    private void forEachAround(
+            Map<Long, Set<CachedEntity>> index, CachedEntity centre, Consumer<CachedEntity> visitor) {
         Vec3 position = requireNonNull(centre.envelope().position());
         for (int dx = -1; dx <= 1; dx++) {
             for (int dz = -1; dz <= 1; dz++) {

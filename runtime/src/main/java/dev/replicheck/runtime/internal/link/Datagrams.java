@@ -38,8 +38,8 @@ final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
         if (paths.containsKey(peer.key())) {
             throw new MalformedDataException("Its connection key is taken");
         }
-        DatagramPath path =
-                new DatagramPath(this, peer, dialled == null ? null : loop.environment().resolve(dialled));
+        DatagramPath path = new DatagramPath(
+                this, peer, dialled == null ? null : loop.environment().resolve(dialled));
         paths.put(peer.key(), path);
         path.beat();
         return path;

@@ -59,11 +59,14 @@ public final class Dialer {
         connecting = true;
         redial.set(CONNECT_TIMEOUT_NANOS);
         loop.environment()
-                .connect(address(), switchboard.initializer(opened -> onOpen(opened, current)), () -> loop.event(() -> {
-                    if (connecting && current == attempt) {
-                        dialLater();
-                    }
-                }));
+                .connect(
+                        address(),
+                        switchboard.initializer(opened -> onOpen(opened, current)),
+                        () -> loop.event(() -> {
+                            if (connecting && current == attempt) {
+                                dialLater();
+                            }
+                        }));
     }
 
     /** Returns the address that was dialled last. */

@@ -48,7 +48,8 @@ public final class Peer {
 
     /** Returns the exception for a message that this peer has no business sending. */
     public static MalformedDataException unexpected(Message message) {
-        return new MalformedDataException("It may not send " + message.getClass().getSimpleName() + " here");
+        return new MalformedDataException(
+                "It may not send " + message.getClass().getSimpleName() + " here");
     }
 
     public void setListener(PeerListener protocol) {

@@ -19,7 +19,8 @@ public final class Floors {
     public void raise(EntityId id, Version version) {
         Floor old = floors.remove(id);
         floors.put(
-                id, new Floor(old != null && old.version().isAfter(version) ? old.version() : version, beats + KEEP_BEATS));
+                id,
+                new Floor(old != null && old.version().isAfter(version) ? old.version() : version, beats + KEEP_BEATS));
     }
 
     public boolean blocks(EntityId id, Version version) {

@@ -6,11 +6,11 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.Switchboard;
 import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
-import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
@@ -162,7 +162,9 @@ public final class Upstream {
                 return "the entities of " + uplink.name();
             }
         }
-        return orphans.isEmpty() ? null : "word of who has the entity " + orphans.iterator().next();
+        return orphans.isEmpty()
+                ? null
+                : "word of who has the entity " + orphans.iterator().next();
     }
 
     public void count(Map<String, Integer> sizes) {

@@ -8,18 +8,21 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats an operation on the store until one attempt succeeds. A late answer to any attempt counts. */
+/** Repeats an operation on the store until one attempt succeeds. It waits longer after each that goes unanswered. */
 public final class StoreRequest<T> {
     private static final Logger LOG = LoggerFactory.getLogger(StoreRequest.class);
     private static final long AFTER_FAILURE_NANOS = Duration.ofMillis(250).toNanos();
-    private static final long AFTER_SILENCE_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final long FIRST_PATIENCE_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final long MAX_PATIENCE_NANOS = Duration.ofSeconds(32).toNanos();
 
     private final NodeLoop loop;
     private final String what;
     private final Function<Store, CompletionStage<T>> operation;
     private final Consumer<T> onSuccess;
     private final Alarm retry;
+    private long patienceNanos = FIRST_PATIENCE_NANOS;
     private int attempts;
+    private boolean lateAnswersCount = true;
     private boolean answered;
     private boolean abandoned;
 
@@ -32,18 +35,25 @@ public final class StoreRequest<T> {
         retry = new Alarm(loop, this::attempt);
     }
 
+    /** Ignores the answers to all but the last attempt, for an operation whose repeat makes them out of date. */
+    public StoreRequest<T> lastAnswerOnly() {
+        lateAnswersCount = false;
+        return this;
+    }
+
     public void attempt() {
         int attempt = ++attempts;
-        retry.set(AFTER_SILENCE_NANOS);
+        retry.set(patienceNanos);
+        patienceNanos = Math.min(MAX_PATIENCE_NANOS, patienceNanos * 2);
         try {
             operation
                     .apply(loop.environment().store())
                     .whenComplete((result, failure) -> loop.environment()
                             .execute(() -> loop.event(() -> {
-                                if (failure == null) {
-                                    succeeded(result);
-                                } else {
+                                if (failure != null) {
                                     failed(attempt, failure);
+                                } else if (lateAnswersCount || attempt == attempts) {
+                                    succeeded(result);
                                 }
                             })));
         } catch (RuntimeException e) {
@@ -70,6 +80,7 @@ public final class StoreRequest<T> {
             if (attempt == 1) {
                 LOG.warn("{} could not {}, and keeps trying: {}", loop.name(), what, failure.toString());
             }
+            patienceNanos = FIRST_PATIENCE_NANOS;
             retry.cancel();
             retry.set(AFTER_FAILURE_NANOS);
         }

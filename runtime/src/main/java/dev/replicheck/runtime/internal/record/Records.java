@@ -48,7 +48,10 @@ public final class Records {
             fields.addAll(kept.fields());
         }
         return new EntityRecord(
-                replica.version(), new Blueprint(blueprint.name(), parts), Objects.requireNonNullElse(replica.owner(), ""), fields);
+                replica.version(),
+                new Blueprint(blueprint.name(), parts),
+                Objects.requireNonNullElse(replica.owner(), ""),
+                fields);
     }
 
     /** Returns the record's blueprint with only the components that the game has, or only those that it lacks. */

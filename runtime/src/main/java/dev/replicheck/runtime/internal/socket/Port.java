@@ -54,7 +54,8 @@ public record Port(InetSocketAddress address, @Nullable ServerSocketChannel stre
         ServerSocketChannel streams = ServerSocketChannel.open();
         try {
             streams.bind(wanted, NetUtil.SOMAXCONN);
-            InetSocketAddress bound = new InetSocketAddress(wanted.getAddress(), streams.socket().getLocalPort());
+            InetSocketAddress bound =
+                    new InetSocketAddress(wanted.getAddress(), streams.socket().getLocalPort());
             return new Port(bound, streams, bindDatagrams(bound));
         } catch (IOException e) {
             streams.close();

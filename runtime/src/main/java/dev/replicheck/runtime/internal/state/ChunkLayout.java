@@ -12,9 +12,9 @@ import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
-import dev.replicheck.runtime.rpc.Rpc;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
@@ -67,7 +67,8 @@ public final class ChunkLayout {
         StringBuilder rest = new StringBuilder(traits);
         fields.forEach(field -> (field.keys() == null ? rest : maps).append(field.shape()));
         rpcs.forEach(rpc -> rest.append(rpc.shape()));
-        return new SchemaEntry(entryName, rest.toString().hashCode(), maps.toString().hashCode());
+        return new SchemaEntry(
+                entryName, rest.toString().hashCode(), maps.toString().hashCode());
     }
 
     String name() {

@@ -83,7 +83,8 @@ public final class MapSlot<K, V> extends Slot {
 
     public int encodedBytes() {
         if (!isPrepared()) {
-            throw new IllegalStateException("A map's size is not known in a constructor: ask in the spawn's initialiser");
+            throw new IllegalStateException(
+                    "A map's size is not known in a constructor: ask in the spawn's initialiser");
         }
         return entries.encodedBytes();
     }

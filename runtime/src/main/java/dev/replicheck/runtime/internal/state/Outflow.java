@@ -60,7 +60,8 @@ public final class Outflow {
         }
         Version base = replica.version();
         advance(tick);
-        return new Delta(envelope(), base, allVariables, changes, replica.events().publish(oldestRecentTick()));
+        return new Delta(
+                envelope(), base, allVariables, changes, replica.events().publish(oldestRecentTick()));
     }
 
     /** Returns the unreliable values that have changed since this was last asked. */
@@ -94,7 +95,8 @@ public final class Outflow {
     /** Returns the state with all writes so far, published or not, for a read-only view. */
     public Snapshot current() {
         return snapshot(
-                new Envelope(replica.id(), replica.version(), sentTick, replica.owner(), replica.position()), List.of());
+                new Envelope(replica.id(), replica.version(), sentTick, replica.owner(), replica.position()),
+                List.of());
     }
 
     public Envelope envelope() {

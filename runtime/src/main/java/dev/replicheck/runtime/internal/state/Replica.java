@@ -168,7 +168,11 @@ public final class Replica {
             return true;
         }
         requireNotView(what);
-        LOG.warn("Ignored a write to {} of '{}' on {}, which has no authority over it", what, name(), host.node().name());
+        LOG.warn(
+                "Ignored a write to {} of '{}' on {}, which has no authority over it",
+                what,
+                name(),
+                host.node().name());
         probe.ignoredWrite(what);
         return false;
     }
@@ -211,8 +215,9 @@ public final class Replica {
             ByteWriter out = new ByteWriter();
             chunk.hooks().writeHandover(out);
             if (out.size() > ValueType.MAX_BYTES) {
-                throw new ValueTooLargeException("The handover state of " + chunk.layout().name() + " takes "
-                        + out.size() + " bytes, which passes the limit of " + ValueType.MAX_BYTES);
+                throw new ValueTooLargeException(
+                        "The handover state of " + chunk.layout().name() + " takes " + out.size()
+                                + " bytes, which passes the limit of " + ValueType.MAX_BYTES);
             }
             states.add(out.toByteArray());
         }

@@ -26,7 +26,8 @@ record ReplicaView(Replica replica) implements CopyView {
         for (Slot slot : replica.slots()) {
             FieldLayout layout = slot.layout();
             ValueType<?> values = slot instanceof VariableSlot<?> variable ? variable.type() : layout.values();
-            fields.add(new FieldInfo(slot.id(), slot.name(), layout.keys(), values, slot.isLoose(), layout.persisted()));
+            fields.add(
+                    new FieldInfo(slot.id(), slot.name(), layout.keys(), values, slot.isLoose(), layout.persisted()));
         }
         return fields;
     }

@@ -13,7 +13,6 @@ import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The core of an RPC field: it encodes calls, sends them their way, and runs the handler. */
@@ -21,14 +20,19 @@ public final class RpcSlot {
     /** The most bytes that fit in a datagram beside its envelope. */
     public static final int MAX_DATAGRAM_BODY_BYTES = 1000;
 
+    /** Runs a call, and returns whether it is to be relayed. That counts only on the authority. */
+    public interface Handler {
+        boolean run(Object[] arguments, RpcContext context);
+    }
+
     private final RpcRoute route;
-    private final BiPredicate<Object[], RpcContext> handler;
+    private final Handler handler;
     private @Nullable RpcLayout layout;
     private @Nullable Replica replica;
     private boolean despawned;
     private int id;
 
-    private RpcSlot(RpcRoute route, BiPredicate<Object[], RpcContext> handler) {
+    private RpcSlot(RpcRoute route, Handler handler) {
         this.route = route;
         this.handler = handler;
     }
@@ -40,7 +44,7 @@ public final class RpcSlot {
         });
     }
 
-    public static RpcSlot relaying(RpcRoute route, BiPredicate<Object[], RpcContext> handler) {
+    public static RpcSlot relaying(RpcRoute route, Handler handler) {
         route.requireToAuthority("be relayed");
         return new RpcSlot(route, handler);
     }
@@ -63,7 +67,7 @@ public final class RpcSlot {
         }
         boolean toAuthority = route.target() == RpcRoute.Target.AUTHORITY;
         if (replica == null && toAuthority && !despawned) {
-            handler.test(arguments, new CallContext(null, 0, false));
+            handler.run(arguments, new CallContext(null, 0, false));
             return CallHandle.ended(RpcOutcome.RAN);
         }
         if (replica == null || (toAuthority && replica.isGone())) {
@@ -95,8 +99,8 @@ public final class RpcSlot {
         Replica primary = requireNonNull(replica);
         Object[] arguments = decode(encoded);
         return () -> primary.host().guard(name(), () -> {
-            boolean relay =
-                    handler.test(arguments, new CallContext(caller, primary.host().node().tick(), false));
+            boolean relay = handler.run(
+                    arguments, new CallContext(caller, primary.host().node().tick(), false));
             if (relay && primary.canWrite()) {
                 primary.emit(this, Viewers.EVERYONE, true, caller, encoded);
             }
@@ -107,7 +111,7 @@ public final class RpcSlot {
         boolean relayed = route.target() == RpcRoute.Target.AUTHORITY;
         requireNonNull(replica)
                 .host()
-                .guard(name(), () -> handler.test(decode(encoded), new CallContext(caller, tick, relayed)));
+                .guard(name(), () -> handler.run(decode(encoded), new CallContext(caller, tick, relayed)));
     }
 
     void prepare(RpcLayout declared) {
@@ -131,8 +135,8 @@ public final class RpcSlot {
         }
         int limit = route.reliable() ? ValueType.MAX_BYTES : MAX_DATAGRAM_BODY_BYTES;
         if (out.size() > limit) {
-            throw new ValueTooLargeException(
-                    "The arguments of " + name() + " take " + out.size() + " bytes, which passes the limit of " + limit);
+            throw new ValueTooLargeException("The arguments of " + name() + " take " + out.size()
+                    + " bytes, which passes the limit of " + limit);
         }
         return out.toByteArray();
     }

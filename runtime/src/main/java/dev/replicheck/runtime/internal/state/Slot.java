@@ -77,7 +77,8 @@ public abstract sealed class Slot permits MapSlot, VariableSlot {
 
     final void prepare(FieldLayout declared) {
         if (layout != null && layout != declared) {
-            throw new IllegalStateException(declared.name() + " cannot be replicated: it is the same object as " + name());
+            throw new IllegalStateException(
+                    declared.name() + " cannot be replicated: it is the same object as " + name());
         }
         layout = declared;
         encodeContents();

@@ -32,7 +32,8 @@ public final class VariableSlot<T> extends Slot {
     private static final int MAX_CHOSEN_PLAYERS = 1024;
 
     /** An event. It has an arrival only on a proxy. */
-    public record Change<T>(T oldValue, T newValue, @Nullable TimeContext arrival) {}
+    public record Change<T>(
+            T oldValue, T newValue, @Nullable TimeContext arrival) {}
 
     private final Listeners<Change<T>> listeners = new Listeners<>();
     private ValueTraits traits = ValueTraits.EXACT;
@@ -329,7 +330,8 @@ public final class VariableSlot<T> extends Slot {
                     value,
                     arrival == null || replica == null
                             ? null
-                            : new TimeContext(arrival.tick(), replica.host().node().now()));
+                            : new TimeContext(
+                                    arrival.tick(), replica.host().node().now()));
         });
     }
 

@@ -12,7 +12,12 @@ import java.util.List;
  * @param ownerSession the owner's session, or 0 if none has been seen
  */
 public record Baggage(
-        List<byte[]> chunkStates, List<CallsSeen> calls, boolean unsaved, byte[] undeclared, long ownerSession, boolean byPosition) {
+        List<byte[]> chunkStates,
+        List<CallsSeen> calls,
+        boolean unsaved,
+        byte[] undeclared,
+        long ownerSession,
+        boolean byPosition) {
     /**
      * How far one caller's calls have been handled.
      *

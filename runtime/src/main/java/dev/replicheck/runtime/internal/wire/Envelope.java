@@ -9,4 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tick the cluster tick in which it was published
  */
-public record Envelope(EntityId id, Version version, long tick, @Nullable String owner, @Nullable Vec3 position) {}
+public record Envelope(
+        EntityId id,
+        Version version,
+        long tick,
+        @Nullable String owner,
+        @Nullable Vec3 position) {}

@@ -10,4 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param caller who made the call that this relays, or null
  */
 public record Event(
-        long number, long tick, int rpc, Viewers viewers, boolean toGhosts, @Nullable Caller caller, byte[] arguments) {}
+        long number,
+        long tick,
+        int rpc,
+        Viewers viewers,
+        boolean toGhosts,
+        @Nullable Caller caller,
+        byte[] arguments) {}

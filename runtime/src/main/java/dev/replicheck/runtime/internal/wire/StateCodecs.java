@@ -102,7 +102,8 @@ final class StateCodecs {
     }
 
     private static FieldData readField(ByteReader in) {
-        return new FieldData(readSmall(in), pick(KINDS, in.readByte(), "kind of field"), readViewers(in), in.readBytes());
+        return new FieldData(
+                readSmall(in), pick(KINDS, in.readByte(), "kind of field"), readViewers(in), in.readBytes());
     }
 
     private static void writeEvent(Event event, ByteWriter out) {

@@ -164,8 +164,8 @@ public final class Wire {
     private static void requireProtocol(int protocol, boolean client) {
         int oldest = client ? OLDEST_CLIENT_PROTOCOL : PROTOCOL;
         if (protocol < oldest || protocol > PROTOCOL) {
-            throw new MalformedDataException("Protocol " + protocol + " is not accepted: the accepted range is "
-                    + oldest + " to " + PROTOCOL);
+            throw new MalformedDataException(
+                    "Protocol " + protocol + " is not accepted: the accepted range is " + oldest + " to " + PROTOCOL);
         }
     }
 

@@ -50,7 +50,8 @@ final class CallTable {
             refusals.add(call.number());
         }
         // An honest caller has no more calls open than this.
-        refusals.subList(0, Math.max(0, refusals.size() - Outbox.MAX_OPEN_CALLS)).clear();
+        refusals.subList(0, Math.max(0, refusals.size() - Outbox.MAX_OPEN_CALLS))
+                .clear();
         callers.put(call.caller(), new Baggage.CallsSeen(call.caller(), call.number(), refusals, tick));
         expire(tick, game);
     }

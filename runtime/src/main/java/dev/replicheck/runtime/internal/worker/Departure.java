@@ -105,7 +105,9 @@ final class Departure {
         if (state == State.FINISHING && worker.handovers.isIdle()) {
             state = State.SAVING;
             if (worker.lease.isValid()) {
-                worker.primaries.all().forEach(primary -> primary.replica.outflow().releaseThrottled());
+                worker.primaries
+                        .all()
+                        .forEach(primary -> primary.replica.outflow().releaseThrottled());
             }
             worker.lease.surrender();
             worker.saver.saveAllSoon();
@@ -135,7 +137,8 @@ final class Departure {
                 String successor = placement.successor(worker.node.name(), primary.replica.position());
                 int spread = Math.floorMod(primary.id().value(), others.size());
                 worker.handovers.request(
-                        primary, successor != null ? successor : others.get(spread).name());
+                        primary,
+                        successor != null ? successor : others.get(spread).name());
             }
         }
         String found = stuck.isEmpty() ? null : String.join(", ", stuck);

@@ -150,7 +150,8 @@ final class Handovers {
             return;
         }
         attempts.remove(attempt.id);
-        if (yieldTo(attempt.id, ruling.worker()) && worker.node.replica(attempt.id) != null) {
+        // A ruling can be so late that the entity has been restored here since, and that authority stands.
+        if (attempt.frozen.equals(worker.node.versionOf(attempt.id)) && yieldTo(attempt.id, ruling.worker())) {
             worker.upstream.expect(attempt.id, ruling.worker());
         }
         worker.calls.release(attempt.id);

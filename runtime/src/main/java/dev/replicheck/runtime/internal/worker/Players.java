@@ -4,11 +4,11 @@ import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
-import dev.replicheck.runtime.internal.wire.SessionMessage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,10 @@ final class Players {
         }
         Session session = sessions.get(owner);
         boolean ended = session == null || session.id() > primary.ownerSession;
-        if (ended && primary.canWrite() && !primary.replica.isPersistent() && !primary.id().isStatic()) {
+        if (ended
+                && primary.canWrite()
+                && !primary.replica.isPersistent()
+                && !primary.id().isStatic()) {
             worker.node.guard("the despawn of '" + primary.replica.name() + "'", primary.replica.entity()::deactivate);
         }
     }

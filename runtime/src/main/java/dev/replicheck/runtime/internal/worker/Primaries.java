@@ -180,6 +180,7 @@ final class Primaries {
     String pendingWork() {
         return changed.isEmpty()
                 ? null
-                : "the next tick, to publish '" + changed.iterator().next().replica.name() + "'";
+                : "the next tick, to publish '"
+                        + changed.iterator().next().replica.name() + "'";
     }
 }

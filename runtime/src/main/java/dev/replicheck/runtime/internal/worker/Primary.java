@@ -81,6 +81,7 @@ final class Primary implements Authority {
 
     @Override
     public PendingSave whenSaved() {
+        replica.outflow().releaseThrottled();
         return worker.saver.whenSaved(this);
     }
 }

@@ -88,7 +88,9 @@ final class Restorer {
         EntityRecord record = data == null || data.length == 0 ? null : EntityRecord.decode(data);
         if (id.isStatic() && !node.game().places(id)) {
             // Its row and its record stay as they are, in case a later export places it again.
-            LOG.warn("Did not restore {}, which no level places any more", record == null ? id : record.blueprint().name());
+            LOG.warn(
+                    "Did not restore {}, which no level places any more",
+                    record == null ? id : record.blueprint().name());
             return;
         }
         Entity entity = record != null

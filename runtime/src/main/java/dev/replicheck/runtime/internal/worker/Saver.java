@@ -135,7 +135,8 @@ final class Saver {
         Map<Primary, ?> waiting = urgent.isEmpty() ? unsaved : urgent;
         return waiting.isEmpty()
                 ? null
-                : "the checkpoint of '" + waiting.keySet().iterator().next().replica.name() + "'";
+                : "the checkpoint of '"
+                        + waiting.keySet().iterator().next().replica.name() + "'";
     }
 
     private void save(Primary primary) {

@@ -54,8 +54,9 @@ final class WorkerApi extends GameNode implements WorkerNode {
     void prepareToBind(Entity entity) {
         if (entity.find(NetBindingComponent.class).isEmpty()) {
             if (entity.find(NetworkBehaviour.class).isEmpty()) {
-                throw new IllegalStateException("'" + entity.name() + "' cannot replicate: it has no NetBindingComponent. "
-                        + "Add one; only an entity with a NetworkBehaviour gets one for free");
+                throw new IllegalStateException(
+                        "'" + entity.name() + "' cannot replicate: it has no NetBindingComponent. "
+                                + "Add one; only an entity with a NetworkBehaviour gets one for free");
             }
             entity.add(new NetBindingComponent());
         }
@@ -158,8 +159,9 @@ final class WorkerApi extends GameNode implements WorkerNode {
         if (last.equals(Version.NONE)
                 ? entity.id().value() / EntityId.FIRST_DYNAMIC != incarnation
                 : binding.despawnedBy() != incarnation) {
-            throw new IllegalStateException("'" + entity.name() + "' cannot be spawned on " + name()
-                    + ": it must come from this worker's newEntity, or have been despawned here under the present lease");
+            throw new IllegalStateException(
+                    "'" + entity.name() + "' cannot be spawned on " + name()
+                            + ": it must come from this worker's newEntity, or have been despawned here under the present lease");
         }
         Replica replica = factory().primary(entity);
         if (!last.equals(Version.NONE)) {

@@ -1,5 +1,6 @@
 package dev.replicheck.ci.standard;
 
+import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.HexFormat;
@@ -9,6 +10,8 @@ public final class TraceHashes {
     private TraceHashes() {}
 
     public static void main(String[] args) {
+        // Before a game is defined, which starts SLF4J.
+        RunLog.becomeProviderIfThereIsNone();
         Scenario[] scenarios = Scenario.values();
         for (int index = 0; index < Integer.parseInt(args[0]); index++) {
             Scenario scenario = scenarios[index % scenarios.length];

@@ -1,5 +1,6 @@
 package dev.replicheck.ci.standard;
 
+import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -22,6 +23,8 @@ public final class ManySeeds implements SearchListener {
     private ManySeeds() {}
 
     public static void main(String[] args) {
+        // Before a game is defined, which starts SLF4J.
+        RunLog.becomeProviderIfThereIsNone();
         List<String> words = Stream.of(Scenario.values()).map(Scenario::word).toList();
         if (args.length < 2 || !words.contains(args[0])) {
             refuse("Usage: ci/seeds " + String.join("|", words) + " SEEDS [SETTING=VALUE...]");

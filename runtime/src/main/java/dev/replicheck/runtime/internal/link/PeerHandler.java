@@ -24,13 +24,7 @@ final class PeerHandler extends ChannelInboundHandlerAdapter {
         this.onOpen = onOpen;
     }
 
-    @Override
-    public void handlerAdded(ChannelHandlerContext context) {
-        if (context.channel().isActive()) {
-            channelActive(context);
-        }
-    }
-
+    // Not in handlerAdded: a first write that fails there would be taken for a failure of the channel's initializer.
     @Override
     public void channelActive(ChannelHandlerContext context) {
         if (loop.isHalted()) {

@@ -55,12 +55,12 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     public void drain() {
-        leave(running()::drain);
+        leave(running()::drain, !leaving);
     }
 
     @Override
     public void stop() {
-        leave(running()::stop);
+        leave(running()::stop, false);
     }
 
     /** Stops cleanly, and then starts again. */
@@ -107,8 +107,9 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
         }
     }
 
-    private void leave(Runnable how) {
+    private void leave(Runnable how, boolean byDrain) {
         leaving = true;
+        deployment.watch().leaving(name(), byDrain);
         run(how);
     }
 }

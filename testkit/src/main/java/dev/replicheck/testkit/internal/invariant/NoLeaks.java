@@ -12,6 +12,7 @@ import java.util.Map;
 public final class NoLeaks {
     private static final int RUNTIME_ROWS_EACH = 2;
     private static final int GAME_ROWS_EACH = 64;
+    private static final String ROW_PER_COPY = "holdings";
     private static final List<String> FILLED_BY_GAME_CODE = List.of("timers", "listeners", "bus handlers");
 
     private NoLeaks() {}
@@ -52,7 +53,8 @@ public final class NoLeaks {
     public static void checkSettled(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
         census.forEach((name, size) -> {
             int each = FILLED_BY_GAME_CODE.contains(name) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
-            if (size > each * (entities + nodes)) {
+            long most = name.equals(ROW_PER_COPY) ? entities * nodes : each * (entities + nodes);
+            if (size > most) {
                 report(ledger, node + " has " + size + " " + name + ", for only " + entities + " entities and " + nodes + " nodes");
             }
         });

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Probe;
@@ -72,6 +74,11 @@ public final class ClusterWatch {
 
     void copyCreated(String node, CopyView copy) {
         copyListener.accept(node, copy);
+    }
+
+    /** A running worker was told to drain, which may lose nothing; or else to stop, which loses what is not saved. */
+    public void leaving(String node, boolean byDrain) {
+        requireNonNull(nodes.get(node)).draining = byDrain;
     }
 
     /** A node lost all its memory. Does nothing if it is not up. */

@@ -2,6 +2,8 @@ package dev.replicheck.testkit.internal.probe;
 
 import static dev.replicheck.testkit.internal.probe.EntityWatch.versionOf;
 
+import java.util.List;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -150,6 +152,10 @@ final class CopyWatch implements CopyProbe {
     @Override
     public void lost(Loss cause) {
         copy.lost();
+        if (cause == Loss.STOP && node.draining && !view.isPersistent() && !entity.id.isStatic()) {
+            String problem = node.name() + " ended its drain without handing over " + entity.subject.name();
+            entity.subject.report(Invariant.NO_LOST_WRITES, node.name(), List.of(), problem);
+        }
         if (cause == Loss.DESPAWN) {
             entity.subject.end();
         } else if (cause != Loss.HANDOVER) {
@@ -184,9 +190,11 @@ final class CopyWatch implements CopyProbe {
         cluster.rpcSent();
         String owner = view.owner();
         Viewers viewers = event.viewers();
-        Version after = copy.version();
+        // An RPC that is sent before its epoch has opened goes out after the opening state.
+        Version at = versionOf(view.version());
+        Version after = new Version(at.line(), at.epoch(), Math.max(1, at.sequence()));
         ClusterWatch nodes = cluster;
-        entity.events.sent(after == null ? first : after, event.number(), view.rpcName(event.rpc()), receiver -> {
+        entity.events.sent(after, event.number(), view.rpcName(event.rpc()), receiver -> {
             NodeWatch holder = nodes.node(receiver.node());
             String player = holder == null ? null : holder.player();
             return player != null && viewers.includes(player, owner);

@@ -37,6 +37,7 @@ final class NodeWatch implements Probe {
     private @Nullable Restore restore;
     private int incarnation;
     boolean mayBeRefused;
+    boolean draining;
 
     NodeWatch(ClusterWatch cluster, String name, @Nullable String player, int protocol) {
         this.cluster = cluster;

@@ -18,8 +18,10 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
 import dev.replicheck.runtime.internal.wire.Version;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handovers {
     private static final long TIMEOUT_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final long RECHECK_NANOS = Duration.ofMillis(250).toNanos();
     private static final int MAX_PER_TICK = 64;
 
     private enum State {
@@ -64,9 +67,13 @@ final class Handovers {
     private final Worker worker;
     private final Map<Primary, Request> requests = new LinkedHashMap<>();
     private final Map<EntityId, Attempt> attempts = new LinkedHashMap<>();
+    // Entities in another worker's containers that could not migrate. Nothing announces when they can, so they are asked.
+    private final Set<Primary> heldBack = new LinkedHashSet<>();
+    private final Alarm recheck;
 
     Handovers(Worker worker) {
         this.worker = worker;
+        recheck = new Alarm(worker.loop(), this::recheckHeldBack);
     }
 
     void request(Primary primary, String target) {
@@ -186,6 +193,7 @@ final class Handovers {
 
     void forget(Primary primary) {
         requests.remove(primary);
+        heldBack.remove(primary);
     }
 
     void resendClaims() {
@@ -215,9 +223,19 @@ final class Handovers {
         return null;
     }
 
+    private void recheckHeldBack() {
+        List<Primary> due = List.copyOf(heldBack);
+        heldBack.clear();
+        due.forEach(this::followPosition);
+    }
+
     private void freeze(Primary primary, Request request, Peer target, long tick) {
         Replica replica = primary.replica;
         if (!primary.canWrite() || replica.unmigratableChunk() != null) {
+            if (request.byPosition()) {
+                heldBack.add(primary);
+                recheck.set(RECHECK_NANOS);
+            }
             return;
         }
         List<byte[]> chunkStates = replica.writeHandoverState();

@@ -123,9 +123,8 @@ final class NodeWatch implements Probe {
         cluster.note(name, "lease", null, (voluntary ? "ended" : "revoked") + " the lease of " + worker, null);
         cluster.leases().revoked(revoked);
         cluster.disturbed();
-        if (!voluntary) {
-            cluster.ledger().failed(worker);
-        }
+        // After a clean stop too: its entities can be restored before the worker hears that it has left.
+        cluster.ledger().failed(worker);
     }
 
     @Override

@@ -92,21 +92,22 @@ class WorldTest extends TwoHosts {
         Throwable first = catchThrowable(() -> run(ofSeconds(1)));
         assertThat(first)
                 .hasMessage("An exception escaped a timer of WorldTest on a: java.lang.RuntimeException: oops")
-                .hasCauseReference(cause);
+                .cause()
+                .isSameAs(cause);
         assertThat(catchThrowable(() -> run(ofSeconds(1)))).isSameAs(first);
         assertThat(world.now()).isEqualTo(MS);
     }
 
     @Test
     void advancingInsideAnEventFailsEvenIfTheCodeCatchesIt() {
-        a.schedule(ofMillis(1), () -> catchThrowable(() -> run(ofMillis(1))));
+        a.schedule(ofMillis(1), () -> assertThatThrownBy(() -> run(ofMillis(1))));
         assertThatThrownBy(() -> run(ofSeconds(1))).hasMessageContaining("Time cannot advance inside");
     }
 
     @Test
     @OutsideSimulation("shows that another thread is refused")
     void anotherThreadIsRefusedAndFailsTheRun() throws InterruptedException {
-        Thread other = new Thread(() -> catchThrowable(() -> a.schedule(ofMillis(1), () -> {})), "intruder");
+        Thread other = new Thread(() -> assertThatThrownBy(() -> a.schedule(ofMillis(1), () -> {})), "intruder");
         other.start();
         other.join();
         assertThatThrownBy(() -> run(ofSeconds(1))).hasMessageContaining("from the thread \"intruder\"");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.replicheck.simnet.Probe;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.socket.DatagramPacket;
 import java.io.IOException;
@@ -88,6 +89,16 @@ class DatagramsTest extends Conformance {
         server.channel.writeAndFlush(new DatagramPacket(bytes("peer"), server.sender));
         await(() -> client.bytes > 0);
         assertThat(client.reads).containsExactly("peer");
+    }
+
+    @Test
+    void anOptionReadsBackAsItWasSet() {
+        assertThat(client.channel.config().getOption(ChannelOption.SO_REUSEADDR))
+                .isFalse();
+        assertThat(client.channel.config().setOption(ChannelOption.SO_REUSEADDR, true))
+                .isTrue();
+        assertThat(client.channel.config().getOption(ChannelOption.SO_REUSEADDR))
+                .isTrue();
     }
 
     @Test

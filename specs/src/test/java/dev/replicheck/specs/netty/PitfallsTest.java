@@ -3,7 +3,7 @@ package dev.replicheck.specs.netty;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.SimTest;
@@ -68,8 +68,11 @@ class PitfallsTest {
         }
 
         private static void touch(Channel channel, CountDownLatch ran) {
-            catchThrowable(channel::close);
-            ran.countDown();
+            try {
+                channel.close();
+            } finally {
+                ran.countDown();
+            }
         }
 
         @SimTest(seeds = 1)

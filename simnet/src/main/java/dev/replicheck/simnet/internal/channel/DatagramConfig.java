@@ -12,6 +12,8 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.DatagramChannelConfig;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A datagram channel's options. Netty's own class for them needs a real socket. Only the receive buffer matters. */
@@ -31,6 +33,19 @@ final class DatagramConfig extends DefaultChannelConfig implements DatagramChann
 
     DatagramConfig(Channel channel) {
         super(channel, new FixedRecvByteBufAllocator(READ_BYTES));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Each option is paired with a value of its own type.
+    public <T> T getOption(ChannelOption<T> option) {
+        Map<ChannelOption<?>, Object> own = new HashMap<>();
+        own.put(ChannelOption.SO_RCVBUF, receiveBufferSize);
+        own.put(ChannelOption.SO_SNDBUF, sendBufferSize);
+        own.put(ChannelOption.SO_REUSEADDR, reuseAddress);
+        own.put(ChannelOption.SO_BROADCAST, broadcast);
+        own.put(ChannelOption.IP_TOS, trafficClass);
+        Object value = own.get(option);
+        return value != null ? (T) value : super.getOption(option);
     }
 
     @Override

@@ -20,12 +20,12 @@ final class ListenerOptions extends ServerSocket {
     }
 
     @Override
-    public int getReceiveBufferSize() {
+    public synchronized int getReceiveBufferSize() {
         return receiveBufferSize;
     }
 
     @Override
-    public void setReceiveBufferSize(int value) {
+    public synchronized void setReceiveBufferSize(int value) {
         receiveBufferSize = StreamOptions.positive(value);
     }
 

@@ -165,8 +165,8 @@ final class SimEventLoop extends AbstractEventLoop {
         return register(new SimChannelPromise(channel, boot));
     }
 
-    @Deprecated
     @Override
+    @SuppressWarnings("deprecation") // The interface asks for it.
     public ChannelFuture register(Channel channel, ChannelPromise promise) {
         return register(promise);
     }
@@ -206,8 +206,8 @@ final class SimEventLoop extends AbstractEventLoop {
         return termination;
     }
 
-    @Deprecated
     @Override
+    @SuppressWarnings("deprecation") // The interface asks for it.
     public void shutdown() {
         shutdownGracefully();
     }

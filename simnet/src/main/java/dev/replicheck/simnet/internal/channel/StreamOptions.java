@@ -45,23 +45,23 @@ final class StreamOptions extends Socket {
     }
 
     @Override
-    public int getSendBufferSize() {
+    public synchronized int getSendBufferSize() {
         return sendBufferSize;
     }
 
     @Override
-    public void setSendBufferSize(int value) {
+    public synchronized void setSendBufferSize(int value) {
         sendBufferSize = positive(value);
         applyTo(socket);
     }
 
     @Override
-    public int getReceiveBufferSize() {
+    public synchronized int getReceiveBufferSize() {
         return receiveBufferSize;
     }
 
     @Override
-    public void setReceiveBufferSize(int value) {
+    public synchronized void setReceiveBufferSize(int value) {
         receiveBufferSize = positive(value);
         applyTo(socket);
     }

@@ -23,7 +23,9 @@ public final class SeededRandom implements RandomGenerator {
 
     @Override
     public long nextLong(long origin, long bound) {
-        requireRange(origin < bound, origin, bound);
+        if (origin >= bound) {
+            throw emptyRange(origin, bound);
+        }
         long span = bound - origin;
         long mask = span == 1 ? 0 : -1L >>> Long.numberOfLeadingZeros(span - 1);
         long draw;
@@ -65,7 +67,9 @@ public final class SeededRandom implements RandomGenerator {
 
     @Override
     public double nextDouble(double origin, double bound) {
-        requireRange(origin < bound && Double.isFinite(bound - origin), origin, bound);
+        if (!(origin < bound && Double.isFinite(bound - origin))) {
+            throw emptyRange(origin, bound);
+        }
         return Math.min(origin + nextDouble() * (bound - origin), Math.nextDown(bound));
     }
 
@@ -109,9 +113,7 @@ public final class SeededRandom implements RandomGenerator {
         }
     }
 
-    private static void requireRange(boolean valid, double origin, double bound) {
-        if (!valid) {
-            throw new IllegalArgumentException("Cannot draw from the range " + origin + " to " + bound);
-        }
+    private static IllegalArgumentException emptyRange(Number origin, Number bound) {
+        return new IllegalArgumentException("Cannot draw from the range " + origin + " to " + bound);
     }
 }

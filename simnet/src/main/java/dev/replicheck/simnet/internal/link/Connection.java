@@ -18,8 +18,10 @@ final class Connection {
         this.id = id;
         world = clientStack.host().world();
         silent = new Band(world.trace(), "half-open");
-        Pipe up = new Pipe(this, clientStack.linkTo(serverStack), serverStack.linkTo(clientStack));
-        Pipe down = new Pipe(this, up.back, up.link);
+        SimLink uplink = clientStack.linkTo(serverStack);
+        SimLink downlink = serverStack.linkTo(clientStack);
+        Pipe up = new Pipe(this, uplink, downlink);
+        Pipe down = new Pipe(this, downlink, uplink);
         client = new StreamSocket(this, clientStack, clientPort, up, down);
         server = new StreamSocket(this, serverStack, serverPort, down, up);
     }

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.replicheck.runtime.entity.EntityId;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -178,6 +181,18 @@ class SqliteStoreTest {
         assertThatThrownBy(() -> SqliteStore.open(folder)).hasMessageEndingWith("it is a folder");
         assertThatThrownBy(() -> SqliteStore.open(folder.resolve("missing/game.db")))
                 .hasMessageEndingWith("its folder does not exist");
+    }
+
+    @Test
+    void withoutTheDriverItSaysWhichDependencyToAdd() throws Exception {
+        URL[] runtimeAlone = {
+            SqliteStore.class.getProtectionDomain().getCodeSource().getLocation()
+        };
+        try (URLClassLoader loader = new URLClassLoader(runtimeAlone, ClassLoader.getPlatformClassLoader())) {
+            Method open = loader.loadClass(SqliteStore.class.getName()).getMethod("open", Path.class);
+
+            assertThatThrownBy(() -> open.invoke(null, file)).cause().hasMessageContaining("org.xerial:sqlite-jdbc");
+        }
     }
 
     private void assertRefusedAndUntouched(String reason) throws Exception {

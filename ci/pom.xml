@@ -28,5 +28,12 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For ci/mutate. -->
+    <dependency>
+      <groupId>org.pitest</groupId>
+      <artifactId>pitest-command-line</artifactId>
+      <version>1.30.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

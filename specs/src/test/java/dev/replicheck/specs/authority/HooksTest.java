@@ -7,9 +7,11 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 import java.time.Duration;
@@ -72,6 +74,7 @@ class HooksTest {
     static final class Clock extends NetworkBehaviour {
         final NetworkVariable<String> lastWords = new NetworkVariable<>("");
         Duration ticked = Duration.ZERO;
+        int luggageBytes;
 
         @Override
         protected void onNetworkTick(Duration delta) {
@@ -80,7 +83,13 @@ class HooksTest {
 
         @Override
         protected void writeHandoverState(ByteWriter out) {
+            out.writeBytes(new byte[luggageBytes]);
             lastWords.set("in time");
+        }
+
+        @Override
+        protected void readHandoverState(ByteReader in) {
+            luggageBytes = in.readBytes().length;
         }
 
         @Override
@@ -109,6 +118,20 @@ class HooksTest {
         assertThat(clock.on(cluster.worker(1)).ticked).isPositive().isEqualTo(onOld);
         assertThat(clock.on(cluster.worker(2)).ticked).isEqualTo(onNew.plusSeconds(1));
         assertThat(clock.on(cluster.client("alice")).ticked).isZero();
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("A4")
+    void anEntityWhoseHandoverStateCannotBeWrittenStaysWhereItIs(Simulation sim) {
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        Cluster cluster = CLOCKS.start(sim);
+        Replicas<Clock> clock = cluster.spawn(Spawn.of("clock", Clock.class).init(it -> it.luggageBytes = 70_000));
+
+        cluster.handOver(clock, cluster.worker(2));
+        cluster.settle();
+
+        assertThat(clock).hasAuthority(cluster.worker(1)).hasEpoch(1);
+        assertThat(sim.warnings()).singleElement().asString().contains("handover state of Clock", "65535");
     }
 
     @SimTest(seeds = 1)

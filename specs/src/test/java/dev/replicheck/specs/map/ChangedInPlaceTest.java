@@ -146,6 +146,19 @@ class ChangedInPlaceTest {
     }
 
     @SimTest(seeds = 1)
+    void aKeyIsCopiedSoItsArrayCanBeUsedAgain() {
+        byte[] key = {1};
+
+        scroll.onAuthority(it -> {
+            it.seals.put(key, new byte[0]);
+            key[0] = 2;
+            it.seals.put(key, new byte[0]);
+        });
+
+        assertThat(scroll.on(cluster.worker(1)).seals.keySet()).extracting(it -> (int) it[0]).containsExactlyInAnyOrder(1, 2);
+    }
+
+    @SimTest(seeds = 1)
     @Tag("M15")
     void setDirtyRefusesAnAbsentKeyAndAValueThatHasOutgrownTheLimit() {
         scroll.onAuthority(it -> {

@@ -1,6 +1,7 @@
 package dev.replicheck.specs.map;
 
 import static dev.replicheck.testkit.cluster.Recording.added;
+import static dev.replicheck.testkit.cluster.Recording.removed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.MapChange;
@@ -109,6 +110,22 @@ class ListenersTest {
         });
 
         assertThat(log).containsExactly("first 1", "third 1", "third 2");
+    }
+
+    @SimTest(seeds = 1)
+    void aListenerCanDespawnItsEntityAndProxiesStillHearEveryChange() {
+        chest.onAuthority(it -> it.slots.putAll(Map.of(1, "ore", 2, "gem")));
+        cluster.settle();
+        Recording<MapChange<Integer, String>> changes = chest.changesOf(it -> it.slots);
+
+        chest.onAuthority(it -> {
+            it.slots.onChanged(change -> it.worker().despawn(it.entity()));
+            it.slots.clear();
+        });
+        cluster.settle();
+
+        assertThat(chest).isGone();
+        assertThat(changes).on(cluster.client("alice")).containsExactlyInAnyOrder(removed(1, "ore"), removed(2, "gem"));
     }
 
     @SimTest(seeds = 1)

@@ -47,16 +47,18 @@ final class MapEntries<K, V> {
         encoded.forEach(this::put);
     }
 
-    /** Returns an entry that is not in the map yet. */
+    /** Returns an entry that is not in the map yet. A mutable key is copied, so that the caller can use it again. */
     Entry<K, V> encode(K key, V value) {
-        return new Entry<>(identity(key), key, value, values == null ? Bytes.NONE : values.encode(value));
+        Object identity = identity(key);
+        K kept = keys != null && keys.mutable() ? decodeKey((Bytes) identity) : key;
+        return new Entry<>(identity, kept, value, values == null ? Bytes.NONE : values.encode(value));
     }
 
     @SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
     Entry<K, V> decode(Bytes key, byte[] value) {
         Entry<K, V> present = entries.get(key);
         K decodedKey =
-                present != null ? present.key() : (K) requireNonNull(keys).decode(key.array());
+                present != null ? present.key() : decodeKey(key);
         return new Entry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
     }
 
@@ -132,6 +134,11 @@ final class MapEntries<K, V> {
 
     int encodedBytes() {
         return encodedBytes;
+    }
+
+    @SuppressWarnings("unchecked") // The codec is that of the field's own type argument.
+    private K decodeKey(Bytes key) {
+        return (K) requireNonNull(keys).decode(key.array());
     }
 
     private Object identity(Object key) {

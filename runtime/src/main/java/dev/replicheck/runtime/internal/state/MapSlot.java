@@ -18,7 +18,6 @@ import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,6 @@ public final class MapSlot<K, V> extends Slot {
     private final MapEntries<K, V> entries = new MapEntries<>();
     private final Listeners<MapChange<K, V>> listeners = new Listeners<>();
     private final UnsentKeys unsent = new UnsentKeys();
-    private final Map<K, Bytes> customKeys = new HashMap<>();
 
     public MapSlot(int limitBytes) {
         if (limitBytes < MapBody.HEADER_BYTES || limitBytes > MAX_LIMIT_BYTES) {
@@ -211,7 +209,6 @@ public final class MapSlot<K, V> extends Slot {
         return () -> {
             for (Entry<K, V> entry : removals) {
                 entries.remove(entry);
-                customKeys.remove(entry.key());
                 received(entry.keyBytes(), null);
                 raise(entry, null);
             }
@@ -283,7 +280,6 @@ public final class MapSlot<K, V> extends Slot {
 
     private void discard(Entry<K, V> entry) {
         entries.remove(entry);
-        customKeys.remove(entry.key());
         written(entry, null);
     }
 
@@ -319,13 +315,11 @@ public final class MapSlot<K, V> extends Slot {
         if (replica == null || keys == null || !keys.custom() || replica.probe() == CopyProbe.NONE) {
             return;
         }
-        if (customKeys.size() != entries.size()) {
-            entries.all().forEach(present -> customKeys.put(present.key(), present.keyBytes()));
-        }
-        Bytes earlier = customKeys.put(entry.key(), entry.keyBytes());
-        Bytes again = earlier != null ? earlier : new Bytes(keys.encode(entry.key()));
-        if (!again.equals(entry.keyBytes())) {
-            replica.probe().unstableKey(id(), keys.raw().getSimpleName(), keys.describe(again.array()));
+        boolean stable = entries.withIdentity(entry.identity()) != null
+                || (Arrays.equals(keys.encode(entry.key()), entry.keyBytes().array())
+                        && entries.all().stream().noneMatch(other -> other.key().equals(entry.key())));
+        if (!stable) {
+            replica.probe().unstableKey(id(), keys.raw().getSimpleName(), keys.describe(entry.keyBytes().array()));
         }
     }
 

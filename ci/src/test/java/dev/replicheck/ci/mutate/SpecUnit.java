@@ -1,0 +1,57 @@
+package dev.replicheck.ci.mutate;
+
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import dev.replicheck.testkit.SimTest;
+import java.lang.reflect.Method;
+import java.util.UUID;
+import org.junit.platform.launcher.EngineFilter;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.pitest.testapi.AbstractTestUnit;
+import org.pitest.testapi.Description;
+import org.pitest.testapi.ResultCollector;
+
+/** One test method, on a few seeds and without shrinking. */
+final class SpecUnit extends AbstractTestUnit {
+    private static final int MOST_SEEDS = Integer.getInteger("mutate.seeds", 2);
+
+    private final Method method;
+
+    SpecUnit(Method method) {
+        super(new Description(method.getName(), method.getDeclaringClass()));
+        this.method = method;
+    }
+
+    @Override
+    public void execute(ResultCollector results) {
+        results.notifyStart(getDescription());
+        SummaryGeneratingListener listener = new SummaryGeneratingListener();
+        LauncherFactory.create().execute(request(), listener);
+        listener.getSummary().getFailures().stream()
+                .findFirst()
+                .ifPresentOrElse(
+                        failure -> results.notifyEnd(getDescription(), failure.getException()),
+                        () -> results.notifyEnd(getDescription()));
+    }
+
+    private LauncherDiscoveryRequest request() {
+        SimTest spec = method.getAnnotation(SimTest.class);
+        int seeds = spec == null ? MOST_SEEDS : Math.min(spec.seeds(), MOST_SEEDS);
+        return LauncherDiscoveryRequestBuilder.request()
+                .selectors(selectMethod(method.getDeclaringClass(), method))
+                .filters(EngineFilter.includeEngines(
+                        method.isAnnotationPresent(net.jqwik.api.Property.class) ? "jqwik" : "junit-jupiter"))
+                .configurationParameter("replicheck.seeds", Integer.toString(1 + seeds))
+                // A part of a series is not held to its sometimes() checks, which so few seeds would miss.
+                .configurationParameter("replicheck.skip", "1")
+                .configurationParameter("replicheck.shrink", "0")
+                .configurationParameter("replicheck.coverage", "off")
+                // Or one mutant's failing plan would be replayed against the next.
+                .configurationParameter("replicheck.output", "runs/" + UUID.randomUUID())
+                .configurationParameter("jqwik.shrinking.default", "OFF")
+                .build();
+    }
+}

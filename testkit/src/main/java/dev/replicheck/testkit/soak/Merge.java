@@ -60,7 +60,8 @@ final class Merge {
         Set<ResultFolder> found = new LinkedHashSet<>();
         for (Path folder : folders) {
             if (!Files.exists(folder)) {
-                throw new IllegalArgumentException("Cannot merge " + folder.toAbsolutePath() + ": there is no such folder.");
+                throw new IllegalArgumentException(
+                        "Cannot merge " + folder.toAbsolutePath() + ": there is no such folder.");
             }
             try (Stream<Path> files = Files.walk(folder)) {
                 files.filter(file -> file.endsWith(ResultFolder.RESULTS))
@@ -77,8 +78,9 @@ final class Merge {
         Map<Integer, ResultFolder> owners = new TreeMap<>();
         parts.forEach((folder, results) -> {
             if (!describe(results).equals(describe(first.getValue()))) {
-                throw new IllegalArgumentException("Cannot merge " + folder.path() + ", which is of " + describe(results)
-                        + ", with " + first.getKey().path() + ", which is of " + describe(first.getValue()) + ".");
+                throw new IllegalArgumentException(
+                        "Cannot merge " + folder.path() + ", which is of " + describe(results) + ", with "
+                                + first.getKey().path() + ", which is of " + describe(first.getValue()) + ".");
             }
             for (int shard : results.shards()) {
                 ResultFolder other = owners.put(shard, folder);

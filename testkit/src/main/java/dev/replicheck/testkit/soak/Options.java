@@ -68,10 +68,13 @@ record Options(Map<String, String> properties, Settings settings, List<String> o
                     + " sockets with your build's test command.");
         }
         if (given.has(Settings.SHARD) && !given.has(Settings.SERIES)) {
-            throw new IllegalArgumentException("--shard needs a --series that all shards share, such as the build's number.");
+            throw new IllegalArgumentException(
+                    "--shard needs a --series that all shards share, such as the build's number.");
         }
         if (given.find(Settings.SERIES).orElse("random").equals("random")) {
-            properties.put(Settings.PREFIX + Settings.SERIES.name(), UUID.randomUUID().toString().substring(0, 8));
+            properties.put(
+                    Settings.PREFIX + Settings.SERIES.name(),
+                    UUID.randomUUID().toString().substring(0, 8));
         }
         return Settings.of(properties);
     }

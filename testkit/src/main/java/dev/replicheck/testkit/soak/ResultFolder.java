@@ -75,11 +75,13 @@ record ResultFolder(Path path) {
             if (results.shardCount() > MOST_SHARDS
                     || results.shards().isEmpty()
                     || results.shards().stream().anyMatch(shard -> shard < 1 || shard > results.shardCount())) {
-                throw new IllegalArgumentException(refusal + "there is no shard " + results.shards() + " of " + results.shardCount() + ".");
+                throw new IllegalArgumentException(
+                        refusal + "there is no shard " + results.shards() + " of " + results.shardCount() + ".");
             }
             return results;
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException(refusal + "it is cut short or damaged (" + e.getOriginalMessage() + ").", e);
+            throw new IllegalArgumentException(
+                    refusal + "it is cut short or damaged (" + e.getOriginalMessage() + ").", e);
         }
     }
 

@@ -27,7 +27,8 @@ final class Runner implements Runnable, SearchListener, TestExecutionListener {
     static final int SEEDS_PER_LAUNCH = 20_000;
 
     /** What the threads of a soak have in common. */
-    record Shared(Options options, List<SimTests.Test> tests, Tally tally, int seedsPerLaunch, BooleanSupplier stopped) {}
+    record Shared(
+            Options options, List<SimTests.Test> tests, Tally tally, int seedsPerLaunch, BooleanSupplier stopped) {}
 
     private final Shared shared;
     private final Settings settings;

@@ -45,13 +45,15 @@ final class Session {
         RunLog.becomeProviderIfThereIsNone();
         List<SimTests.Test> tests = SimTests.find(options.operands());
         tally.save(false);
-        out.println("Soaking " + Summary.count(tests.size(), "test") + " on " + Summary.count(options.threads(), "thread")
-                + ", series " + options.series());
+        out.println("Soaking " + Summary.count(tests.size(), "test") + " on "
+                + Summary.count(options.threads(), "thread") + ", series " + options.series());
         Path scratch = Files.createTempDirectory("replicheck-soak");
         CountDownLatch running = new CountDownLatch(options.threads());
         Runner.Shared shared = new Runner.Shared(options, tests, tally, seedsPerLaunch, () -> stopped);
         for (int i = 0; i < options.threads(); i++) {
-            start(new Runner(shared, options.shard().forThread(i, options.threads()), scratch.resolve("thread-" + i)), running);
+            start(
+                    new Runner(shared, options.shard().forThread(i, options.threads()), scratch.resolve("thread-" + i)),
+                    running);
         }
         if (showProgressUntilDone(running)) {
             delete(scratch);
@@ -60,16 +62,18 @@ final class Session {
     }
 
     private void start(Runner runner, CountDownLatch running) {
-        Thread thread = new Thread(() -> {
-            try {
-                runner.run();
-            } catch (RuntimeException | Error e) {
-                crashed = true;
-                throw e;
-            } finally {
-                running.countDown();
-            }
-        }, "replicheck-soak");
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        runner.run();
+                    } catch (RuntimeException | Error e) {
+                        crashed = true;
+                        throw e;
+                    } finally {
+                        running.countDown();
+                    }
+                },
+                "replicheck-soak");
         // A test that never returns must not keep an interrupted soak alive.
         thread.setDaemon(true);
         thread.start();
@@ -98,7 +102,10 @@ final class Session {
 
     private String progress() {
         Results soFar = tally.results(false);
-        String budget = options.settings().text(Settings.BUDGET).map(text -> " of " + text).orElse("");
+        String budget = options.settings()
+                .text(Settings.BUDGET)
+                .map(text -> " of " + text)
+                .orElse("");
         return soFar.seconds() + "s" + budget + ": " + Summary.count(soFar.seeds(), "seed") + " ("
                 + soFar.seeds() / Math.max(1, soFar.seconds()) + " a second), "
                 + Summary.count(soFar.seedsByTest().size(), "test") + " begun, "

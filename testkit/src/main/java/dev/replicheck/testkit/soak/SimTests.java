@@ -40,17 +40,20 @@ final class SimTests {
         }
         for (String name : names) {
             String[] parts = name.split("#", 2);
-            boolean isClass = ReflectionSupport.tryToLoadClass(parts[0]).toOptional().isPresent();
+            boolean isClass =
+                    ReflectionSupport.tryToLoadClass(parts[0]).toOptional().isPresent();
             DiscoverySelector selector =
                     isClass ? DiscoverySelectors.selectClass(parts[0]) : DiscoverySelectors.selectPackage(parts[0]);
             List<Test> found = discover(List.of(selector), parts.length == 2 ? "#" + parts[1] : "");
             if (found.isEmpty()) {
-                throw new IllegalArgumentException("There is no @SimTest in " + name + ". Give a class with its package.");
+                throw new IllegalArgumentException(
+                        "There is no @SimTest in " + name + ". Give a class with its package.");
             }
             tests.addAll(found);
         }
         if (tests.isEmpty()) {
-            throw new IllegalArgumentException("There is no @SimTest on the class path. Are the tests compiled, and on it?");
+            throw new IllegalArgumentException(
+                    "There is no @SimTest on the class path. Are the tests compiled, and on it?");
         }
         return tests.stream().sorted(Comparator.comparing(Test::name)).toList();
     }
@@ -81,7 +84,8 @@ final class SimTests {
     /** Asks the class loader, since a build tool that runs this in its own JVM leaves java.class.path as its own. */
     private static Set<Path> classPathFolders() throws IOException {
         Set<Path> folders = new LinkedHashSet<>();
-        for (URL url : Collections.list(Thread.currentThread().getContextClassLoader().getResources(""))) {
+        for (URL url :
+                Collections.list(Thread.currentThread().getContextClassLoader().getResources(""))) {
             if (url.getProtocol().equals("file")) {
                 folders.add(Path.of(URI.create(url.toString())));
             }

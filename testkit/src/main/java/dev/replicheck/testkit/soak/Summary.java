@@ -29,17 +29,27 @@ final class Summary {
             text.append("| Test | Cause | Seeds | Shortest plan |\n|---|---|--:|---|\n");
         }
         for (Cause cause : results.causes()) {
-            String plan = cause.steps() == Cause.UNSHRUNK ? "none" : count(cause.steps(), "step") + ", in " + cause.folder();
+            String plan =
+                    cause.steps() == Cause.UNSHRUNK ? "none" : count(cause.steps(), "step") + ", in " + cause.folder();
             text.append(row(cause.shortTestName(), cause.identity(), number(cause.seeds()), plan));
         }
         for (Cause cause : results.causes()) {
-            String report = cause.report().replace("file://" + Cause.FOLDER, Cause.FOLDER).replace(Cause.FOLDER, cause.folder());
+            String report = cause.report()
+                    .replace("file://" + Cause.FOLDER, Cause.FOLDER)
+                    .replace(Cause.FOLDER, cause.folder());
             String fence = "```";
             while (report.contains(fence)) {
                 fence += "`";
             }
-            text.append("\n## ").append(escape(cause.shortTestName() + ": " + cause.identity())).append("\n\n");
-            text.append(fence).append('\n').append(report.strip()).append('\n').append(fence).append('\n');
+            text.append("\n## ")
+                    .append(escape(cause.shortTestName() + ": " + cause.identity()))
+                    .append("\n\n");
+            text.append(fence)
+                    .append('\n')
+                    .append(report.strip())
+                    .append('\n')
+                    .append(fence)
+                    .append('\n');
         }
         text.append("\n<details><summary>Seeds by test</summary>\n\n| Test | Seeds |\n|---|--:|\n");
         results.seedsByTest().forEach((test, seeds) -> text.append(row(test, number(seeds))));
@@ -54,15 +64,19 @@ final class Summary {
         String share = merged
                 ? ", " + results.shards().size() + " of " + count(results.shardCount(), "shard")
                 : results.shardCount() == 1 ? "" : ", shard " + results.shards().get(0) + "/" + results.shardCount();
-        String found = results.causes().isEmpty() ? "no failure" : count(results.causes().size(), "cause") + " of failure";
+        String found = results.causes().isEmpty()
+                ? "no failure"
+                : count(results.causes().size(), "cause") + " of failure";
         List<String> lines = new ArrayList<>();
         lines.add("Series " + results.series() + share + ": " + count(results.seeds(), "seed") + " of "
                 + count(results.seedsByTest().size(), "test") + " in " + results.seconds() + "s, " + found + ".");
         if (merged && !results.missingShards().isEmpty()) {
-            lines.add("Missing: " + results.missingShards().stream()
-                    .limit(20)
-                    .map(shard -> "shard " + shard + "/" + results.shardCount())
-                    .collect(Collectors.joining(", ")) + (results.missingShards().size() > 20 ? " and more." : "."));
+            lines.add("Missing: "
+                    + results.missingShards().stream()
+                            .limit(20)
+                            .map(shard -> "shard " + shard + "/" + results.shardCount())
+                            .collect(Collectors.joining(", "))
+                    + (results.missingShards().size() > 20 ? " and more." : "."));
         }
         if (!results.complete()) {
             lines.add(merged ? "At least one shard was cut short." : "The soak was cut short.");

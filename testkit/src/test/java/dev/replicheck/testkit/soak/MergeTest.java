@@ -27,7 +27,8 @@ class MergeTest {
         Command merge = merge();
 
         assertThat(merge.code()).isEqualTo(1);
-        assertThat(merge.printed()).contains("Series 1042, 2 of 2 shards: 96,422 seeds of 1 test in 1200s, 1 cause of failure.");
+        assertThat(merge.printed())
+                .contains("Series 1042, 2 of 2 shards: 96,422 seeds of 1 test in 1200s, 1 cause of failure.");
         assertThat(merged().read().causes()).extracting(Cause::seeds).containsExactly(6L);
         assertThat(merged().of(cause).resolve("plan.json")).hasContent("the shorter");
     }

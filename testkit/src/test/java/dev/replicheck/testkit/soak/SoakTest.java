@@ -38,13 +38,18 @@ class SoakTest {
         Results results = folder.read();
         assertThat(soak.code()).isEqualTo(1);
         assertThat(soak.printed()).contains("Series a: 24 seeds of 2 tests", "2 causes of failure");
-        assertThat(results.causes()).extracting(Cause::identity).containsExactlyInAnyOrder("the first bug", "the second bug");
+        assertThat(results.causes())
+                .extracting(Cause::identity)
+                .containsExactlyInAnyOrder("the first bug", "the second bug");
         for (Cause cause : results.causes()) {
             Path plan = folder.of(cause).resolve("plan.json");
             assertThat(cause.seeds()).isGreaterThan(1);
             assertThat(PlanFile.read(plan).plan().steps()).hasSize(2).hasSize(cause.steps());
             assertThat(folder.of(cause).resolve("timeline.html")).exists();
-            assertThat(soak.printed()).contains(plan.toString(), folder.of(cause).resolve("timeline.html").toUri().toString());
+            assertThat(soak.printed())
+                    .contains(
+                            plan.toString(),
+                            folder.of(cause).resolve("timeline.html").toUri().toString());
         }
         assertThat(folder.summary()).content().contains("| the first bug |", "2 steps, in ");
     }
@@ -55,7 +60,9 @@ class SoakTest {
         Set<String> whole = Set.copyOf(Soaked.Passing.SEEDS);
         Soaked.Passing.SEEDS.clear();
 
-        long seeds = session(2, "--seeds", "23", "--shard", "1/2", "--threads", "2").run().seeds()
+        long seeds = session(2, "--seeds", "23", "--shard", "1/2", "--threads", "2")
+                        .run()
+                        .seeds()
                 + session(5, "--seeds", "23", "--shard", "2/2").run().seeds();
 
         assertThat(seeds).isEqualTo(23);
@@ -102,7 +109,8 @@ class SoakTest {
             com.example.Missing | There is no @SimTest in com.example.Missing
             """)
     void aMistakeIsNamedBeforeAnythingIsWritten(String arguments, String complaint) {
-        Command soak = Command.run((Object[]) ("--output|" + output + "|" + arguments.replace(' ', '|')).split("\\|", -1));
+        Command soak =
+                Command.run((Object[]) ("--output|" + output + "|" + arguments.replace(' ', '|')).split("\\|", -1));
 
         assertThat(soak.code()).isEqualTo(2);
         assertThat(soak.printed()).contains(complaint);

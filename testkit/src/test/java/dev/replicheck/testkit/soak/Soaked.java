@@ -35,7 +35,9 @@ final class Soaked {
                     throw new AssertionError("too much");
                 }
             });
-            sim.explore().action("add", integers().between(5, 8), n -> total[0] += n).runFor(ofMillis(500));
+            sim.explore()
+                    .action("add", integers().between(5, 8), n -> total[0] += n)
+                    .runFor(ofMillis(500));
         }
     }
 

@@ -81,12 +81,10 @@ public final class Ledger {
         return subject;
     }
 
-    /** Stops watching an entity that nothing can mention any more. */
+    /** Stops checking an entity, and frees its name. */
     public void forget(Subject subject) {
         subjects.remove(subject.name());
-        if (subject.inDoubt) {
-            inDoubt.remove(subject);
-        }
+        subject.checkWith(List.of());
     }
 
     /** A node crashed or had its lease revoked, which excuses the loss of what it had not saved. */

@@ -108,7 +108,7 @@ public final class ClusterWatch {
      * "yes" looks at all entities on all nodes. It does not depend on which invariants are on.
      */
     public boolean hasConverged() {
-        if (ledger.unsettled() != null) {
+        if (unsettled() != null) {
             return false;
         }
         if (straggler == null || hasConverged(straggler)) {
@@ -123,7 +123,7 @@ public final class ClusterWatch {
 
     /** How the copies of some entity differ, or null if {@link #hasConverged}. */
     public @Nullable String divergence() {
-        Finding finding = ledger.unsettled();
+        Finding finding = unsettled();
         if (finding != null) {
             return ledger.explain(finding.explanation().get());
         }
@@ -236,6 +236,15 @@ public final class ClusterWatch {
             callers.forEach(caller -> entities.all().forEach(entity -> entity.calls.forget(caller)));
         });
         return watch;
+    }
+
+    /** A saved entity cannot come back while the cluster has no worker, so then that is not waited for. */
+    private @Nullable Finding unsettled() {
+        Finding finding = ledger.unsettled();
+        boolean futile = finding != null
+                && finding.invariant() == Invariant.NO_LOST_WRITES
+                && nodes.values().stream().noneMatch(NodeWatch::isWorker);
+        return futile ? null : finding;
     }
 
     private boolean hasConverged(EntityWatch entity) {

@@ -18,6 +18,7 @@ import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import dev.replicheck.testkit.internal.invariant.NoIgnoredWrites;
 import dev.replicheck.testkit.internal.invariant.NoLeaks;
 import dev.replicheck.testkit.internal.ledger.Copy;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hears one copy of the runtime's, and tells the ledger and its entity's checkers. */
@@ -41,7 +42,7 @@ final class CopyWatch implements CopyProbe {
         this.view = view;
         this.first = versionOf(view.version());
         this.copy = entity.subject.newCopy(node.name());
-        for (FieldInfo field : view.fields()) {
+        for (FieldInfo field : fields()) {
             view.contents(field.id()).forEach((key, value) -> copy.stage(new Slot(field.id(), key), value));
         }
         if (first.sequence() > 0) {
@@ -114,7 +115,9 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public void handedOut(int field, Bytes key) {
-        cluster.loans().lent(this, new Slot(field, key));
+        if (node.getsMaps() || key.equals(CopyView.NO_KEY)) {
+            cluster.loans().lent(this, new Slot(field, key));
+        }
     }
 
     @Override
@@ -217,6 +220,14 @@ final class CopyWatch implements CopyProbe {
         copy.dropped(why);
         entity.events.forget(copy);
         cluster.entities().copyWent(entity);
+    }
+
+    /** The fields that are replicated to this copy. An old client's build may have other maps than the cluster's. */
+    List<FieldInfo> fields() {
+        List<FieldInfo> all = entity.layout.fields();
+        return node.getsMaps()
+                ? all
+                : all.stream().filter(field -> field.keys() == null).toList();
     }
 
     /** The last checks, once nothing is in flight. */

@@ -34,8 +34,18 @@ final class Entities implements NeedToKnow.Facts {
         return byId.containsKey(id) ? byId.get(id) : forgotten.get(id);
     }
 
+    /** The watch for a new copy. An entity that a build with other fields restores is watched afresh. */
     EntityWatch watch(CopyView view) {
-        return byId.computeIfAbsent(view.entity().id(), id -> new EntityWatch(cluster, view));
+        EntityWatch known = byId.get(view.entity().id());
+        if (known != null && (view.version().sequence() > 0 || known.layout.isSameAs(view.fields()))) {
+            return known;
+        }
+        if (known != null) {
+            cluster.ledger().forget(known.subject);
+        }
+        EntityWatch fresh = new EntityWatch(cluster, view);
+        byId.put(fresh.id, fresh);
+        return fresh;
     }
 
     /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */

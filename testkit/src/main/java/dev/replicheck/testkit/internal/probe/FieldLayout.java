@@ -23,6 +23,10 @@ final class FieldLayout implements Layout {
         return fields.stream().anyMatch(field -> field.id() == id);
     }
 
+    boolean isSameAs(List<FieldInfo> others) {
+        return signature(fields).equals(signature(others));
+    }
+
     FieldInfo field(int id) {
         for (FieldInfo field : fields) {
             if (field.id() == id) {
@@ -63,6 +67,12 @@ final class FieldLayout implements Layout {
     @Override
     public boolean isLoose(Object key) {
         return anyLoose && field(((Slot) key).field()).loose();
+    }
+
+    private static List<String> signature(List<FieldInfo> fields) {
+        return fields.stream()
+                .map(it -> it.id() + " " + it.name() + " " + it.values().shape() + " " + it.persisted())
+                .toList();
     }
 
     private static String simpleName(String name) {

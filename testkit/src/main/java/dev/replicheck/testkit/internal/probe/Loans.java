@@ -31,7 +31,7 @@ final class Loans {
 
     /** Checks every mutable value of a copy, also those that game code kept from long ago. */
     static void inspectAll(CopyWatch holder) {
-        for (FieldInfo field : holder.entity.layout.fields()) {
+        for (FieldInfo field : holder.fields()) {
             if (field.values().mutable()) {
                 holder.view.contents(field.id()).keySet().stream()
                         .sorted()

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.probe;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
-import static net.jqwik.api.Arbitraries.integers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Spawn;
@@ -18,7 +17,6 @@ import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.invariant.Runs;
 import dev.replicheck.testkit.internal.story.Story;
 import java.util.List;
-import net.jqwik.api.Arbitraries;
 import org.junit.jupiter.api.Test;
 
 /** The checkers on the real runtime: silent while the game is right, and heard when it is not. */
@@ -90,7 +88,9 @@ class RealClusterTest {
         String message = breachOf("I12", sim -> {
             Cluster cluster = start(sim);
             Replicas<Vault> vault = settledVault(cluster);
-            vault.runOn(cluster.client("bob"), it -> it.deposits.onChanged((old, now) -> List.of().get(now)));
+            vault.runOn(
+                    cluster.client("bob"),
+                    it -> it.deposits.onChanged((old, now) -> List.of().get(now)));
             vault.onAuthority(it -> it.deposits.set(1));
         });
 

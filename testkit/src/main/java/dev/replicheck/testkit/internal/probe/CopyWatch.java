@@ -193,9 +193,7 @@ final class CopyWatch implements CopyProbe {
         cluster.rpcSent();
         String owner = view.owner();
         Viewers viewers = event.viewers();
-        // An RPC that is sent before its epoch has opened goes out after the opening state.
-        Version at = versionOf(view.version());
-        Version after = new Version(at.line(), at.epoch(), Math.max(1, at.sequence()));
+        Version after = versionOf(view.version());
         ClusterWatch nodes = cluster;
         entity.events.sent(after, event.number(), view.rpcName(event.rpc()), receiver -> {
             NodeWatch holder = nodes.node(receiver.node());

@@ -24,7 +24,7 @@ public final class Timeline {
     static final int MOST_EVENTS = 250_000;
 
     private static final List<String> SCRIPTS =
-            List.of("run.js", "painter.js", "chart.js", "list.js", "inspector.js", "page.js");
+            List.of("run.js", "scale.js", "painter.js", "chart.js", "list.js", "inspector.js", "page.js");
 
     private final Journeys journeys;
     private final long failedAt;

@@ -1,8 +1,10 @@
 // The lanes and the overview strip below them: what is in view, zooming, panning and pointing.
 
+const NARROWEST_VIEW = 0.01;
+
 class Chart {
   constructor(run, onSelect) {
-    Object.assign(this, { run, onSelect, from: 0, until: run.end, scroll: 0, targets: [], selected: null });
+    Object.assign(this, { run, onSelect, scale: new EvenScale(), left: 0, right: run.end / 1e6, scroll: 0, targets: [], selected: null });
     this.canvas = document.getElementById("chart");
     this.overview = document.getElementById("overview");
     this.tooltip = document.getElementById("tooltip");
@@ -23,6 +25,9 @@ class Chart {
 
   show(events, filter) {
     Object.assign(this, { events, filter, bands: events.filter(event => event.kind === "fault") });
+    const { from, until } = this;
+    this.scale = filter.toScale ? new EvenScale() : new SqueezedScale(events, this.run.end);
+    this.length = this.scale.positionOf(this.run.end);
     const used = new Set();
     let latest = 0;
     // reach[i] is the latest end among the first i events, which finds arrows that began left of the view.
@@ -33,17 +38,22 @@ class Chart {
     });
     this.lanes = [...this.run.lanes.keys()].filter(lane => used.has(lane));
     this.rows = new Map(this.lanes.map((lane, row) => [lane, row]));
-    this.draw();
+    this.#view(...[from, until].map(time => this.scale.positionOf(clamp(time, 0, this.run.end))));
   }
 
-  x(time) { return GUTTER + (time - this.from) / (this.until - this.from) * (this.width - GUTTER - RIGHT_MARGIN); }
+  get from() { return this.scale.timeAt(this.left); }
+  get until() { return this.scale.timeAt(this.right); }
+  get #plotWidth() { return this.width - GUTTER - RIGHT_MARGIN; }
+
+  x(time) { return GUTTER + (this.scale.positionOf(time) - this.left) / (this.right - this.left) * this.#plotWidth; }
   y(lane) { return AXIS + (this.rows.get(lane) + 0.5) * this.laneHeight - this.scroll; }
-  #timeAt(x) { return this.from + (x - GUTTER) / (this.width - GUTTER - RIGHT_MARGIN) * (this.until - this.from); }
+  #positionAt(x) { return this.left + (x - GUTTER) / this.#plotWidth * (this.right - this.left); }
 
   visibleEvents() {
+    const { from, until } = this;
     return this.events
-        .slice(firstWhere(this.reach, end => end >= this.from), firstWhere(this.events, event => event.time > this.until))
-        .filter(event => (event.kind === "message" ? event.end ?? Infinity : event.time) >= this.from);
+        .slice(firstWhere(this.reach, end => end >= from), firstWhere(this.events, event => event.time > until))
+        .filter(event => (event.kind === "message" ? event.end ?? Infinity : event.time) >= from);
   }
 
   /** The entities whose authority is drawn. */
@@ -54,28 +64,38 @@ class Chart {
   }
 
   frame(from, until) {
-    const margin = Math.max(until - from, 1e6) * 0.04;
-    this.#view(from - margin, Math.max(until, from + 1e6) + margin);
+    const left = this.scale.positionOf(from), right = this.scale.positionOf(until);
+    const margin = right > left ? (right - left) * 0.03 : 1;
+    this.#view(left - margin, right + margin);
   }
 
-  zoom(factor, around = clamp(this.selected.time, this.from, this.until)) {
-    const length = this.until - this.from;
-    factor = clamp(length * factor, 1e3, this.run.end * 1.2) / length;
-    this.#view(around - (around - this.from) * factor, around + (this.until - around) * factor);
+  zoom(factor, around = clamp(this.scale.positionOf(this.selected.time), this.left, this.right)) {
+    const shown = this.right - this.left;
+    factor = clamp(shown * factor, NARROWEST_VIEW, this.length * 1.2) / shown;
+    this.#view(around - (around - this.left) * factor, around + (this.right - around) * factor);
   }
 
-  #view(from, until) {
-    const length = until - from;
-    this.from = clamp(from, -length * 0.5, this.run.end - length * 0.5);
-    this.until = this.from + length;
+  #view(left, right) {
+    const shown = Math.max(right - left, NARROWEST_VIEW);
+    this.left = clamp(left, -shown / 2, this.length - shown / 2);
+    this.right = this.left + shown;
     this.draw();
+  }
+
+  #centerOn(position) {
+    const half = (this.right - this.left) / 2;
+    this.#view(position - half, position + half);
+  }
+
+  #pan(pixels) {
+    this.#centerOn(this.#positionAt(GUTTER + this.#plotWidth / 2 + pixels));
   }
 
   select(event) {
     this.selected = event;
-    const y = this.y(event.lane), length = this.until - this.from;
+    const y = this.y(event.lane);
     if (y < AXIS || y > this.height) this.scroll += y - this.height / 2;
-    if (event.time < this.from || event.time > this.until) this.#view(event.time - length / 2, event.time + length / 2);
+    if (event.time < this.from || event.time > this.until) this.#centerOn(this.scale.positionOf(event.time));
     else this.draw();
   }
 
@@ -106,8 +126,8 @@ class Chart {
 
   #drawOverview() {
     const context = this.#blank(this.overview, 28), { run, colors } = this;
-    const width = this.width - GUTTER - RIGHT_MARGIN;
-    const x = time => GUTTER + clamp(time / run.end, 0, 1) * width;
+    const width = this.#plotWidth;
+    const x = time => GUTTER + clamp(this.scale.positionOf(time) / this.length, 0, 1) * width;
     const fill = (color, alpha, ...box) => Object.assign(context, { fillStyle: colors[color], globalAlpha: alpha }).fillRect(...box);
     const bins = new Array(Math.ceil(Math.max(0, width) / 3) + 1).fill(0);
     for (const event of this.events) bins[Math.floor((x(event.time) - GUTTER) / 3)]++;
@@ -151,11 +171,11 @@ class Chart {
     canvas.onpointermove = ({ offsetX: x, offsetY: y }) => {
       if (!drag) return this.#hover(x, y);
       if (!drag.moved && Math.hypot(x - drag.x, y - drag.y) < 4) return;
-      const shift = this.#timeAt(drag.x) - this.#timeAt(x);
+      const shift = drag.x - x;
       this.scroll += drag.y - y;
       drag = { x, y, moved: true };
       this.tooltip.hidden = true;
-      this.#view(this.from + shift, this.until + shift);
+      this.#pan(shift);
     };
     canvas.onpointerup = pointer => {
       const event = drag && !drag.moved && this.#eventAt(pointer.offsetX, pointer.offsetY);
@@ -170,16 +190,13 @@ class Chart {
         this.scroll += wheel.deltaY;
         this.draw();
       } else if (Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY)) {
-        this.#view(this.#timeAt(GUTTER + wheel.deltaX), this.#timeAt(this.width - RIGHT_MARGIN + wheel.deltaX));
+        this.#pan(wheel.deltaX);
       } else {
-        this.zoom(Math.exp(clamp(wheel.deltaY, -150, 150) / 300), this.#timeAt(wheel.offsetX));
+        this.zoom(Math.exp(clamp(wheel.deltaY, -150, 150) / 300), this.#positionAt(wheel.offsetX));
       }
     }, { passive: false });
     overview.onpointerdown = overview.onpointermove = pointer => {
-      if (!pointer.buttons) return;
-      const share = (pointer.offsetX - GUTTER) / (this.width - GUTTER - RIGHT_MARGIN);
-      const middle = share * this.run.end, half = (this.until - this.from) / 2;
-      this.#view(middle - half, middle + half);
+      if (pointer.buttons) this.#centerOn((pointer.offsetX - GUTTER) / this.#plotWidth * this.length);
     };
   }
 }

@@ -9,12 +9,12 @@ class Inspector {
   }
 
   show(event, filter) {
-    const entity = filter.entity ?? event.entities[0] ?? this.run.failure.entities[0] ?? this.run.histories.keys().next().value;
+    const entities = this.#entitiesFor(event, filter);
     const text = event.bytes ? hexDump(atob(event.bytes), event.size) : event.detail;
     const detail = text ? [element("pre", "", text)] : [];
-    const state = this.run.histories.has(entity) ? this.#state(entity, event, filter.key) : [];
-    const components = this.run.components.has(entity) && event.kind !== "spawn"
-        ? [element("h3", "", `Components of ${entity}`), element("pre", "", this.run.components.get(entity))] : [];
+    const state = entities.flatMap(entity => this.#state(entity, event, filter.key));
+    const components = entities.filter(entity => this.run.components.has(entity) && event.kind !== "spawn")
+        .flatMap(entity => [element("h3", "", `Components of ${entity}`), element("pre", "", this.run.components.get(entity))]);
     this.pane.replaceChildren(
         element("h2", "", element("span", "kind " + badgeOf(event), badgeOf(event)), event.text),
         element("p", "facts", this.#facts(event)),
@@ -23,13 +23,20 @@ class Inspector {
     this.pane.scrollTop = 0;
   }
 
+  /** The event's own entity, or else the filter's or the failure's, or else the first few. */
+  #entitiesFor(event, filter) {
+    const { histories, failure } = this.run;
+    const named = [event.entities, filter.entity === null ? [] : [filter.entity], failure.entities].find(list => list.length);
+    return (named ?? [...histories.keys()]).filter(entity => histories.has(entity)).slice(0, 3);
+  }
+
   #facts(event) {
     const { lanes } = this.run, at = seconds(event.time, 6);
     if (event.kind === "fault") {
       return event.end === event.time ? `At ${at}.`
           : `From ${at} ${event.end === undefined ? "to the end" : "for " + span(event.end - event.time)}.`;
     }
-    if (event.kind !== "message") return `On ${lanes[event.lane]} at ${at}.`;
+    if (event.kind !== "message") return event.lane === 0 ? `At ${at}.` : `On ${lanes[event.lane]} at ${at}.`;
     const outcome = event.fate === "lost" ? "Never arrived"
         : event.fate === "in flight" ? "Still on its way at the end" : `Arrived after ${span(event.end - event.time)}`;
     return `From ${lanes[event.lane]} to ${lanes[event.to]} at ${at}. ${outcome}${event.why ? ": " + event.why : ""}.`;

@@ -5,7 +5,9 @@ class Page {
     const byId = id => document.getElementById(id);
     this.run = run;
     this.entities = [...new Set(run.events.flatMap(event => event.entities))].sort(naturally);
-    this.controls = { entity: byId("entity"), key: byId("key"), node: byId("node"), background: byId("background") };
+    this.controls = {
+      entity: byId("entity"), key: byId("key"), node: byId("node"), background: byId("background"), toScale: byId("to-scale"),
+    };
     this.chart = new Chart(run, event => this.select(event));
     this.list = new EventList(run, event => this.select(event));
     this.inspector = new Inspector(run);
@@ -52,12 +54,13 @@ class Page {
   }
 
   applyFilters() {
-    const { entity, key, node, background } = this.controls;
+    const { entity, key, node, background, toScale } = this.controls;
     const filter = {
       entity: entity.value === "" ? null : this.entities[entity.value],
       key: key.value,
       lane: node.value === "" ? null : Number(node.value),
       background: background.checked,
+      toScale: toScale.checked,
     };
     if (JSON.stringify(filter) === JSON.stringify(this.filter)) return;
     this.filter = filter;
@@ -85,9 +88,9 @@ class Page {
     const bearsOnIt = event => entity === undefined || event.kind === "step" || event.entities.includes(entity);
     const lead = this.events.filter(event => event !== failure && bearsOnIt(event)).slice(-120);
     const firstStep = lead.find(event => event.kind === "step");
-    const from = Math.min((firstStep ?? lead[0] ?? failure).time, lead.at(-30)?.time ?? Infinity);
+    const from = Math.min((firstStep ?? lead[0] ?? failure).time, lead.at(-20)?.time ?? Infinity);
     const until = Math.max(from, ...lead.map(event => event.end ?? event.time));
-    const afterLongWait = failure.time - until > Math.max(2 * (until - from), 1e9);
+    const afterLongWait = this.filter.toScale && failure.time - until > Math.max(2 * (until - from), 1e9);
     this.select(failure);
     this.chart.frame(from, afterLongWait ? until + (until - from) / 5 : failure.time);
   }

@@ -60,17 +60,13 @@ class Painter {
   #axis() {
     const { chart, context } = this;
     this.#fill("page", 1, 0, 0, chart.width, AXIS);
-    const rough = (chart.until - chart.from) * 100 / (chart.width - GUTTER);
-    const power = 10 ** Math.floor(Math.log10(rough));
-    const step = power * [1, 2, 5, 10].find(factor => factor * power >= rough);
-    const digits = clamp(9 - Math.floor(Math.log10(step) + 1e-9), 0, 9);
     this.#font(11);
     context.textAlign = "center";
-    for (let tick = Math.max(0, Math.ceil(chart.from / step)); tick * step <= chart.until; tick++) {
-      const x = Math.round(chart.x(tick * step));
+    for (const { time, label } of chart.scale.ticks(chart.left, chart.right, Math.max(1, (chart.width - GUTTER) / 100))) {
+      const x = Math.round(chart.x(time));
       this.#fill("rule", 0.55, x, AXIS - 4, 1, chart.height);
       context.fillStyle = this.colors.muted;
-      context.fillText(seconds(tick * step, digits), x, 12);
+      context.fillText(label, x, 12);
     }
   }
 
@@ -127,8 +123,13 @@ class Painter {
       const plain = badgeOf(message) === "message";
       const line = this.#arrow(message, plain ? 1 : 1.4, message.background ? 0.3 : messages.length > 400 ? 0.4 : 0.9);
       this.targets.push({ event: message, line });
-      if (messages.length > 40 || message.background) continue;
-      const places = [0.5, 0.3, 0.7].map(part => [line[0] + (line[2] - line[0]) * part + 6, line[1] + (line[3] - line[1]) * part]);
+      if (messages.length > 60 || message.background) continue;
+      // A label goes between two lanes, where it covers no mark, starting from the receiver's end.
+      const lanesCrossed = Math.max(1, Math.abs(line[3] - line[1]) / this.chart.laneHeight);
+      const places = [1 - 0.5 / lanesCrossed, 0.5 / lanesCrossed].flatMap(part => {
+        const x = line[0] + (line[2] - line[0]) * part, y = line[1] + (line[3] - line[1]) * part;
+        return [[x + 8, y], [x - 6, y, "right"]];
+      });
       this.labels.push({ text: /^\d+ bytes$/.test(message.text) ? message.text : message.text.replace(/^"|"$/g, "").split(" ")[0], color: plain ? "muted" : this.#colorOf(message), rank: 5, places });
     }
   }
@@ -170,7 +171,7 @@ class Painter {
     for (const event of events) {
       if (event.kind === "fault") continue;
       const x = chart.x(event.time), y = chart.y(event.lane), slot = event.lane + event.kind;
-      if (x - (lastDrawn.get(slot) ?? -Infinity) < 3) continue;
+      if (x - (lastDrawn.get(slot) ?? -Infinity) < 3 && event.kind !== "step") continue;
       lastDrawn.set(slot, x);
       this.#mark(event, x, y, events.length > 1500 ? 0.6 : 1);
       this.targets.push({ event, line: [x, y, x, y] });
@@ -227,12 +228,14 @@ class Painter {
     Object.assign(context, { textAlign: "left", strokeStyle: this.colors.page, lineWidth: 3, lineJoin: "round" });
     for (const label of this.labels.sort((a, b) => a.rank - b.rank).slice(0, 200)) {
       const text = shorten(label.text, 52), width = context.measureText(text).width;
+      const [[firstX, firstY] = []] = label.places;
+      if (taken.some(other => other.text === text && Math.abs(other.y - firstY) < 12 && Math.abs(other.left - firstX) < 50)) continue;
       const place = label.places
           .map(([x, y, side]) => [side === "right" ? x - width - 3 : x, y])
           .find(([x, y]) => x >= GUTTER && x + width < this.chart.width
               && !taken.some(other => Math.abs(other.y - y) < 12 && x < other.right + 6 && x + width > other.left - 6));
       if (!place) continue;
-      taken.push({ left: place[0], right: place[0] + width, y: place[1] });
+      taken.push({ text, left: place[0], right: place[0] + width, y: place[1] });
       context.fillStyle = this.colors[label.color];
       context.strokeText(text, ...place);
       context.fillText(text, ...place);

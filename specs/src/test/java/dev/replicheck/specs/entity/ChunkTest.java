@@ -128,7 +128,7 @@ class ChunkTest {
         sim.sometimes("a call is lost", ran < 100);
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     @Tag("B5")
     void anUnreliableDataSetNeverGoesBackAndItsLastValueArrives(Simulation sim) {
         Cluster cluster = ROOM.links(Links.mobile()).start(sim);

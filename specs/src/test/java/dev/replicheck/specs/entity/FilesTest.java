@@ -83,7 +83,7 @@ class FilesTest {
     void handWrittenFilesMayHaveCommentsAndTheirOwnStyle() {
         Slice json = library("a.json", """
                 { // no format, and a trailing comma
-                  "entities": {"hull": {"Health": {"max": 7, "regenerates": true,}}} }""").load("a");
+                  "entities": {"hull": {"Health": {"max": 7.0, "regenerates": true,}}} }""").load("a");
         Slice xml = library("a.xml", """
                 <slice><entity name="hull"><!-- an element or an attribute -->
                   <Health regenerates="true"><max> 7 </max></Health>

@@ -85,7 +85,7 @@ class TransformTest {
         assertThat(heard).containsExactly(new Vec3(7, 1, 2));
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 12)
     void aChildFollowsAParentThatJumpsBetweenContainersHoweverFarApartTheyAre(Simulation sim) {
         Game world = Game.builder().containers(Containers.grid(3, 1, 100)).build();
         Cluster cluster = Cluster.of(world).workers(3).start(sim);

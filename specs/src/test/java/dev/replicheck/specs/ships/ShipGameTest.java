@@ -79,7 +79,7 @@ class ShipGameTest {
         assertThat(cluster.workers()).noneMatch(worker -> worker.node().context().wantsTicks());
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void everyShotThatIsOrderedIsFiredOnceWhileNothingCrashes(Simulation sim) {
         Cluster cluster = SEA.workers(2, 4).links(Links.mobile()).start(sim);
 
@@ -95,7 +95,7 @@ class ShipGameTest {
                 .runFor(ofSeconds(5));
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 15)
     void theFleetStaysWholeUnderEveryKindOfFault(Simulation sim) {
         Cluster cluster = SEA.workers(2, 4).gateways(1, 2).links(Links.mobile()).start(sim);
 

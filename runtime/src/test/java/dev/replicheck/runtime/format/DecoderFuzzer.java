@@ -11,6 +11,11 @@ import java.util.List;
 public final class DecoderFuzzer {
     private DecoderFuzzer() {}
 
+    /** Loads the decoders, which would otherwise count against the first input's time. */
+    public static void fuzzerInitialize() {
+        Decoder.ALL.forEach(decoder -> decoder.validInputs().forEach(decoder::accepts));
+    }
+
     public static void fuzzerTestOneInput(byte[] data) {
         if (data.length > 0) {
             Decoder.ALL

@@ -38,6 +38,8 @@ public final class World {
     private long lastHostKey;
     private @Nullable SimHost currentHost;
     private boolean inEvent;
+    private boolean toleratesEscapes;
+    private boolean toleratesLeaks;
     private volatile @Nullable Throwable failure;
 
     /** A world at time 0. {@code recording} keeps the full trace, and not only its hash. */
@@ -173,7 +175,9 @@ public final class World {
         hosts().forEach(SimHost::heal);
         hosts().forEach(host -> host.channels().closeAll());
         runUntil(now);
-        hosts().forEach(host -> host.channels().checkForLeaks());
+        if (!toleratesLeaks) {
+            hosts().forEach(host -> host.channels().checkForLeaks());
+        }
     }
 
     /** Whether {@link #close()} has begun. */
@@ -190,7 +194,21 @@ public final class World {
 
     /** Latches an exception that escaped code: as a {@link HostFailure} on a host, and otherwise as it is. */
     public void escaped(@Nullable SimHost host, String where, Throwable cause) {
-        fail(host == null ? cause : new HostFailure(host.name(), where, cause));
+        if (host != null && toleratesEscapes) {
+            trace.note(host.name(), "warning", null, null, where + " threw " + cause, null);
+        } else {
+            fail(host == null ? cause : new HostFailure(host.name(), where, cause));
+        }
+    }
+
+    /** From now on an exception that escapes a host's code is only noted in the trace. */
+    public void tolerateEscapes() {
+        toleratesEscapes = true;
+    }
+
+    /** From now on a buffer that was never released does not fail {@link #close()}. */
+    public void tolerateLeaks() {
+        toleratesLeaks = true;
     }
 
     /** The latched failure. */

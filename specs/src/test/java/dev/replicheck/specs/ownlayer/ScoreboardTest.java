@@ -18,7 +18,7 @@ import net.jqwik.api.Arbitraries;
 class ScoreboardTest {
     private static final List<String> SERVERS = List.of("server-1", "server-2");
 
-    @SimTest
+    @SimTest(seeds = 30)
     void scoresSurviveResetsAndHandovers(Simulation sim) {
         play(sim, Bug.NONE);
     }

@@ -48,7 +48,7 @@ public final class Run {
         world = new World(plan.seed(), plan.overrides(), recording);
         shape = new Shape(plan.shape(), world, settings.strategy() == Settings.Strategy.CALM);
         ignored = EnumSet.noneOf(Invariant.class);
-        settings.find(Settings.IGNORE).ifPresent(ignored::addAll);
+        settings.find(Settings.IGNORE).ifPresent(invariants -> invariants.forEach(this::ignore));
         arguments.name("host", Host.class, Host::name, world::findHost);
     }
 
@@ -112,6 +112,12 @@ public final class Run {
 
     public void ignore(Invariant invariant) {
         ignored.add(invariant);
+        // The network checks its own part of these two.
+        if (invariant == Invariant.NO_ESCAPED_EXCEPTIONS) {
+            world.tolerateEscapes();
+        } else if (invariant == Invariant.NO_LEAKS) {
+            world.tolerateLeaks();
+        }
     }
 
     /** Adds a check that runs between events, with time standing still. */

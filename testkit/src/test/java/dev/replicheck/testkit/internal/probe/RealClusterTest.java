@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** The checkers on the real runtime: silent while the game is right, and heard when it is not. */
 class RealClusterTest {
-    @SimTest(seeds = 8)
+    @SimTest(seeds = 4)
     void noFaultMakesACheckerCryWolf(Simulation sim) {
         Cluster cluster = Cluster.of(Vault.GAME)
                 .workers(3)

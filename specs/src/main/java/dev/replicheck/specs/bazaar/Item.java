@@ -3,9 +3,16 @@ package dev.replicheck.specs.bazaar;
 /** The kinds of thing that can be owned. */
 public enum Item {
     /** Found in chests. */
-    ORE,
+    ORE(0),
     /** What ore is bought with. */
-    GOLD;
+    GOLD(1);
+
+    /** Where a stash keeps it. Records hold this number, so it never changes. */
+    final int slot;
+
+    Item(int slot) {
+        this.slot = slot;
+    }
 
     /** Returns a stack of this many. */
     public ItemStack times(int count) {

@@ -58,7 +58,7 @@ public abstract class Stash extends NetworkBehaviour {
 
     /** Returns how many of an item are at hand. */
     public final int count(Item item) {
-        ItemStack stack = slots.get(item.ordinal());
+        ItemStack stack = slots.get(item.slot);
         return stack == null ? 0 : stack.count();
     }
 
@@ -99,16 +99,16 @@ public abstract class Stash extends NetworkBehaviour {
     }
 
     final void add(ItemStack stack) {
-        slots.put(stack.item().ordinal(), stack.item().times(count(stack.item()) + stack.count()));
+        slots.put(stack.item().slot, stack.item().times(count(stack.item()) + stack.count()));
     }
 
     /** Removes the items from the slots, or returns false if there are too few. */
     final boolean take(ItemStack stack) {
         int left = count(stack.item()) - stack.count();
         if (left > 0) {
-            slots.put(stack.item().ordinal(), stack.item().times(left));
+            slots.put(stack.item().slot, stack.item().times(left));
         } else if (left == 0) {
-            slots.remove(stack.item().ordinal());
+            slots.remove(stack.item().slot);
         }
         return left >= 0;
     }

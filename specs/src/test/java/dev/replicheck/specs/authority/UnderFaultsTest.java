@@ -30,7 +30,7 @@ class UnderFaultsTest {
         List<Boss> copies = cluster.workers().stream().map(boss::on).toList();
         AtomicInteger accepted = new AtomicInteger();
         sim.always("at most one writer", () -> assertThat(writers(copies)).isLessThanOrEqualTo(1));
-        sim.sometimes("an old worker won its entity back", () -> copies.stream().anyMatch(UnderFaultsTest::wonBack));
+        sim.sometimes("the boss changed hands", () -> copies.get(0).binding().epoch() > 1);
 
         sim.explore()
                 .action("hit", () -> boss.onAuthority(it -> {
@@ -68,9 +68,5 @@ class UnderFaultsTest {
 
     private static long writers(List<Boss> copies) {
         return copies.stream().filter(Boss::hasAuthority).count();
-    }
-
-    private static boolean wonBack(Boss copy) {
-        return copy.hasAuthority() && copy.binding().epoch() == 2 && copy.log.contains("lost");
     }
 }

@@ -95,6 +95,7 @@ class FilesTest {
 
     @ParameterizedTest
     @EnumSource
+    @SuppressWarnings("UnusedVariable") // Settings are read by reflection.
     void convertersUpgradeOldFilesTheSameInEveryFormat(Format format) {
         @SavedAs("Motor")
         class FirstEngine extends Component {

@@ -115,6 +115,7 @@ class SettingsTest {
         assertThatThrownBy(() -> ComponentTypes.of(type, Health.class)).hasMessageContaining(message);
     }
 
+    @SuppressWarnings("UnusedVariable") // Settings are read by reflection.
     static Stream<Arguments> wrongMarkupIsRefusedAtRegistration() {
         class Frozen extends Component {
             @Setting

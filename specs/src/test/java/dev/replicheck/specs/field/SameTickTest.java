@@ -16,6 +16,7 @@ import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.GameNode;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
+import dev.replicheck.testkit.cluster.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,22 +56,29 @@ class SameTickTest {
         proxies = List.of(stall.on(cluster.worker(2)), stall.on(cluster.worker(3)), stall.on(alice));
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 3)
     @Tag("F1")
     void aKeyAddedAsAClientJoinsIsOneEntryAndOneEvent(Simulation sim) {
         Wiretap wire = cluster.tap().about(stall);
+        Worker worker = cluster.worker(1);
 
-        // Each seed starts the join at another point of the ticks around the write.
-        cluster.worker(1).run(() -> cluster.worker(1).node().after(
-                ofMillis(20), () -> stall.on(cluster.worker(1)).goods.put(1, "fig")));
-        sim.runFor(ofMillis(sim.choose("milliseconds before the join", 0, 45)));
-        Client bob = cluster.join("bob");
-        sim.runFor(ofMillis(100));
+        // A player joins every 5 ms through the ticks around the write.
+        worker.run(() -> worker.node().after(ofMillis(20), () -> stall.on(worker).goods.put(1, "fig")));
+        List<Client> joiners = new ArrayList<>();
+        for (int player = 0; player < 10; player++) {
+            joiners.add(cluster.join("player-" + player));
+            sim.runFor(ofMillis(5));
+        }
+        cluster.settle();
 
-        assertThat(stall.on(bob).goods).containsOnly(entry(1, "fig"));
-        assertThat(stall.on(bob).log).containsExactly("ADDED 1: fig");
-        sim.sometimes("the key came with the spawn", !wire.to(bob).messages().contains("Delta"));
-        sim.sometimes("the key came after the spawn", wire.to(bob).messages().contains("Delta"));
+        assertThat(joiners).allSatisfy(joiner -> {
+            assertThat(stall.on(joiner).goods).containsOnly(entry(1, "fig"));
+            assertThat(stall.on(joiner).log).containsExactly("ADDED 1: fig");
+        });
+        assertThat(joiners)
+                .as("the key reached some after their spawn, and others with it")
+                .map(joiner -> wire.to(joiner).messages().contains("Delta"))
+                .contains(true, false);
     }
 
     @SimTest(seeds = 1)

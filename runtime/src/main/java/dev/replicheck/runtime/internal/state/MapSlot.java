@@ -222,7 +222,7 @@ public final class MapSlot<K, V> extends Slot {
     @Override
     void encodeContents() {
         entries.useCodecs(requireNonNull(layout().keys()), layout().values());
-        requireRoom(0);
+        requireWithinLimit(entries.encodedBytes());
     }
 
     @Override
@@ -345,9 +345,14 @@ public final class MapSlot<K, V> extends Slot {
     }
 
     private void requireRoom(long growth) {
-        long total = entries.encodedBytes() + growth;
-        // A map restored under a lower limit can still be made smaller.
-        if (isPrepared() && total > limitBytes && growth >= 0) {
+        // A map that was restored under a lower limit still takes writes that do not grow it.
+        if (isPrepared() && growth > 0) {
+            requireWithinLimit(entries.encodedBytes() + growth);
+        }
+    }
+
+    private void requireWithinLimit(long total) {
+        if (total > limitBytes) {
             throw new ValueTooLargeException(
                     name() + " would take " + total + " bytes, which passes its limit of " + limitBytes);
         }

@@ -166,6 +166,11 @@ public final class SimHost implements Host {
         world.afterScriptedCall();
     }
 
+    /** Whether calls that a pause held back have yet to run. */
+    public boolean hasQueuedCalls() {
+        return queuedCalls > 0;
+    }
+
     /** Runs a call from outside the process as the process: at once, unless a pause holds it or an earlier call. */
     public void call(Runnable code) {
         if (isPaused() || queuedCalls > 0) {

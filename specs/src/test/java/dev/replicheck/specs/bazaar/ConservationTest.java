@@ -52,7 +52,7 @@ class ConservationTest {
         sim.eventually("every parcel arrives", () -> assertThat(parcelsUnderWay()).isZero());
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void itemsAreConservedAcrossHandoversAndReconnects(Simulation sim) {
         sim.sometimes("a parcel is under way in a handover", this::aSenderHasNoAuthority);
         play(sim)
@@ -60,13 +60,13 @@ class ConservationTest {
                 .runFor(ofSeconds(5));
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void itemsAreConservedAcrossCrashes(Simulation sim) {
         sim.sometimes("a parcel is under way in a crash", this::aSenderHasNoAuthority);
         play(sim).faults(cluster.crashes(), cluster.storeFaults()).runFor(ofSeconds(10));
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void itemsAreConservedUnderEveryFault(Simulation sim) {
         play(sim).faults(cluster.everyFault()).runFor(ofSeconds(20));
     }

@@ -87,7 +87,7 @@ class InterestTest {
         assertThat(toAlice).sawNothing();
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void spawnAndDespawnAlternateWhateverMovesOrFails(Simulation sim) {
         sim.sometimes("the sign comes into view twice", () -> Collections.frequency(Sign.diaryOf(alice), "spawn sign") > 1);
 

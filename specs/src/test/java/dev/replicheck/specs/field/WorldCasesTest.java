@@ -175,24 +175,20 @@ class WorldCasesTest {
 
     @Tag("F14")
     @SimTest(seeds = 1)
-    void aThousandVisitsLeaveNothingBehind() {
-        visit();
+    void aThousandVisitsLeaveNothingBehind(Simulation sim) {
+        Replicas<Board> seenByAll = cluster.spawn("news", Board.class);
+        cluster.settle();
         List<Map<String, Integer>> before = census();
 
-        for (int i = 0; i < 1000; i++) {
-            visit();
+        for (int visit = 0; visit < 1000; visit++) {
+            Client bob = cluster.join("bob");
+            sim.runUntil("bob sees the news", () -> seenByAll.isOn(bob));
+            bob.leave();
+            sim.runFor(ofMillis(20));
         }
+        cluster.settle();
 
         assertThat(census()).isEqualTo(before);
-    }
-
-    private void visit() {
-        Client bob = cluster.join("bob");
-        cluster.spawn(Spawn.of("bob's avatar", Board.class).owner("bob").at(Vec3.ZERO));
-        cluster.settle();
-        assertThat(board).isOn(bob);
-        bob.leave();
-        cluster.settle();
     }
 
     private List<Map<String, Integer>> census() {

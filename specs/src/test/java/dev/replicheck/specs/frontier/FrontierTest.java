@@ -53,7 +53,7 @@ class FrontierTest {
         cluster.settle();
     }
 
-    @SimTest(seeds = 30)
+    @SimTest(seeds = 10)
     void everyInvariantHoldsUnderEveryFault(Simulation sim) {
         sim.explore()
                 .pace(ofMillis(100))

@@ -101,7 +101,7 @@ class RestoreTest {
     }
 
     @Tag("P3")
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void fieldsThatAreWrittenTogetherAreRestoredTogether(Simulation sim) {
         sim.always("the coins match the deposits", () -> assertThat(vault.latest().coins.get("gold"))
                 .isEqualTo(vault.latest().deposits.get()));

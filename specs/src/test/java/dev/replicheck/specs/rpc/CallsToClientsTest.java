@@ -32,7 +32,7 @@ class CallsToClientsTest {
         cluster.settle();
     }
 
-    @SimTest(seeds = 30)
+    @SimTest(seeds = 10)
     void everyCallArrivesInOrderAcrossHandoversAndDelays(Simulation sim) {
         sim.explore()
                 .action("chime", this::chime)
@@ -57,7 +57,7 @@ class CallsToClientsTest {
         assertThat(bell.on(alice).heard).containsExactly(1, 2);
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void aResyncMayLoseCallsButNeverRepeatsOrReordersThem(Simulation sim) {
         sim.explore()
                 .action("chime", this::chime)

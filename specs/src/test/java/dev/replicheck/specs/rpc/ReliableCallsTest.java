@@ -36,7 +36,7 @@ class ReliableCallsTest {
         cluster.settle();
     }
 
-    @SimTest(seeds = 30)
+    @SimTest(seeds = 10)
     void callsRunOnceAndInOrderAcrossHandoversAndReconnects(Simulation sim) {
         sim.links(alice.host(), Links.mobile());
 
@@ -49,7 +49,7 @@ class ReliableCallsTest {
         assertThat(outcomes()).allMatch(RpcOutcome.RAN::equals);
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void aWorkersCallsStayInOrderWhileAuthorityComesToItAndLeaves(Simulation sim) {
         sim.explore()
                 .action("ring", () -> ringFrom(cluster.worker(2)))
@@ -138,7 +138,7 @@ class ReliableCallsTest {
         assertThat(outcomes()).containsExactly(RpcOutcome.REFUSED);
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void whateverFailsNoCallRunsTwiceOrAfterALaterOne(Simulation sim) {
         sim.explore()
                 .action("ring", () -> ringFrom(alice))

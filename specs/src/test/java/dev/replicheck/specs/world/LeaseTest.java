@@ -80,6 +80,18 @@ class LeaseTest {
         assertThat(unsaved).hasAuthority(holder).hasEpoch(1);
     }
 
+    @SimTest(seeds = 1)
+    void codeForTheAuthorityMovesOnIfAWorkerStopsAsItWakes() {
+        holder.pause();
+        holder.stop();
+        holder.resume();
+
+        saved.onAuthority(it -> it.goods.put("gold", 1));
+        cluster.settle();
+
+        assertThat(saved.on(cluster.worker(2)).goods).containsEntry("gold", 1);
+    }
+
     @SimTest(seeds = 3)
     void onceTheLeaseIsRevokedSavedEntitiesAreRestoredAndTheRestDespawn(Simulation sim) {
         sim.isolate(holder.host());

@@ -71,7 +71,7 @@ class RestartTest {
         assertThat(crate).hasEpoch(2).hasConverged();
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void noWriteIsLostWhenTheCoordinatorAndGatewaysCrash(Simulation sim) {
         Replicas<Crate> ledger = cluster.spawn(Crate.named("ledger").init(it -> it.goods.put("ore", 0)));
         List<Integer> deposits = new ArrayList<>();

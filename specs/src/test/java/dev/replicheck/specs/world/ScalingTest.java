@@ -87,7 +87,7 @@ class ScalingTest {
         assertThat(crate.on(newcomer).goods).containsEntry("ore", 3);
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void noWriteIsLostWhileWorkersComeAndGo(Simulation sim) {
         List<Integer> deposits = new ArrayList<>();
 

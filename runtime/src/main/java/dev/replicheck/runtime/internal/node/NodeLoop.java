@@ -18,6 +18,7 @@ public final class NodeLoop {
     private final ArrayDeque<Runnable> followUps = new ArrayDeque<>();
     private final Set<Timer> timers = new LinkedHashSet<>();
     private final long startedAt;
+    private long eventBeganAt;
     private boolean busy;
     private boolean halted;
 
@@ -43,6 +44,11 @@ public final class NodeLoop {
         return environment.nanoTime() - startedAt;
     }
 
+    /** Is {@link #now}, except that it stands still while an event runs. */
+    public long eventTime() {
+        return busy ? eventBeganAt : now();
+    }
+
     public boolean isHalted() {
         return halted;
     }
@@ -62,6 +68,7 @@ public final class NodeLoop {
     /** Runs code now, as part of the running event if there is one. Exceptions reach the caller. */
     public void run(Runnable code) {
         boolean wasBusy = busy;
+        eventBeganAt = eventTime();
         busy = true;
         try {
             code.run();
@@ -107,6 +114,7 @@ public final class NodeLoop {
         busy = true;
         try {
             while (!followUps.isEmpty()) {
+                eventBeganAt = now();
                 guard("an event", followUps.remove());
             }
         } finally {

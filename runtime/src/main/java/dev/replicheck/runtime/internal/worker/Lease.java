@@ -26,8 +26,9 @@ final class Lease {
         return remainingNanos() > 0;
     }
 
+    // A real clock moves while game code runs. Lapsing between two of its writes would keep one and ignore the other.
     long remainingNanos() {
-        return surrendered ? 0 : until - loop.now();
+        return surrendered ? 0 : until - loop.eventTime();
     }
 
     void extendFrom(long sentAt) {

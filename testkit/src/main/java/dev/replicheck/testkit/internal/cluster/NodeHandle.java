@@ -172,7 +172,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Whether code given to {@link #run} would run at once. */
     final boolean isAwake() {
-        return isRunning() && !host.isPaused();
+        return isRunning() && !host.isPaused() && !host.hasQueuedCalls();
     }
 
     /** False for a node that has left for good, or is on its way out. */

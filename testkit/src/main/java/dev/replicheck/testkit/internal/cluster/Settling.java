@@ -82,6 +82,7 @@ final class Settling {
     private boolean isQuiet() {
         for (NodeHandle<?> node : deployment.roster().all()) {
             if ((node.pendingWork().isPresent() && !node.isOutcast())
+                    || node.host().hasQueuedCalls()
                     || (node instanceof WorkerHandle worker && worker.isComingBack())) {
                 return false;
             }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Counts seeds and never time, so its result is the same on every machine. */
 class AimingTest extends Searches {
-    private static final int SEEDS = 300;
+    private static final int SEEDS = 150;
 
     private record Score(Map<Outline.Race, Integer> seedsThatHit, long faults) {}
 

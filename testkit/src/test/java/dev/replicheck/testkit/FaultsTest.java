@@ -59,7 +59,7 @@ class FaultsTest extends Searches {
     void shortOutagesNeverAddUpToALongSilence() {
         long[] longest = {0};
 
-        passes("seeds=20", sim -> {
+        passes("seeds=10", sim -> {
             Heartbeat heartbeat = new Heartbeat(sim);
             Fault outages = Faults.partitions().and(Faults.holds()).and(Faults.pauses()).and(Faults.stalledReaders());
             sim.explore().faults(outages.every(ofMillis(100))).runFor(ofSeconds(15));

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -53,6 +54,7 @@ final class Launches implements TestExecutionListener, SearchListener {
             SessionSetUp.listen(session, launch);
             session.getLauncher().execute(
                     LauncherDiscoveryRequestBuilder.request()
+                            .filters(EngineFilter.includeEngines("junit-jupiter"))
                             .selectors(selector)
                             .configurationParameters(Searches.properties(settings))
                             .configurationParameter("launched.fixture", "true")

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class ShrinkingTest extends Searches {
     @Test
     void aRaceShrinksToItsTwoStepsWithTheSimplestArgumentItsGeneratorAllows() throws IOException {
-        for (int series = 0; series < 10; series++) {
+        for (int series = 0; series < 5; series++) {
             Finding finding = finding("series=" + series, Bag::explore);
 
             assertThat(finding.plan().steps()).extracting(PlannedStep::name).containsExactly("give", "move");

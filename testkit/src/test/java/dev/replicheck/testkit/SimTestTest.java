@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,7 +82,7 @@ class SimTestTest {
             void fails(Simulation sim) {
                 assertThat(sim).isSameAs(fromSetUp);
                 Bag.explore(sim);
-                assertThat(greeting.get()).isEqualTo("hello");
+                assertThat(Optional.<String>empty().orElseGet(greeting)).isEqualTo("hello");
             }
         }
     }

@@ -153,9 +153,9 @@ class SimulationTest extends Searches {
     @Test
     void invariantsAreTurnedOffBySettingOrByTheTest() {
         passes("seeds=1 ignore=I5,I7", sim -> {
-            sim.ignore(Invariant.values()[0]);
+            sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
 
-            assertThat(Arrays.stream(Invariant.values()).filter(Run.of(sim)::isIgnored).map(Invariant::id)).containsExactly("I1", "I5", "I7");
+            assertThat(Arrays.stream(Invariant.values()).filter(Run.of(sim)::isIgnored).map(Invariant::id)).containsExactly("I5", "I7", "I12");
         });
     }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -86,6 +87,7 @@ public final class Demo implements SearchListener, TestExecutionListener {
             SessionSetUp.listen(session, run);
             session.getLauncher().execute(
                     LauncherDiscoveryRequestBuilder.request()
+                            .filters(EngineFilter.includeEngines("junit-jupiter"))
                             .selectors(selectMethod(testClass, method, Simulation.class.getName()))
                             .configurationParameter(Settings.PREFIX + Settings.SEEDS.name(), String.valueOf(SEEDS))
                             .build(),

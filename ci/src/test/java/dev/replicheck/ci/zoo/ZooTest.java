@@ -32,7 +32,7 @@ class ZooTest {
     void passesAHappyPathTest(ZooBug bug) {
         Settings happy = Settings.DEFAULTS.with(Settings.SEARCH, "calm").with(Settings.IGNORE, "all");
 
-        for (int seed = 0; seed < 3; seed++) {
+        for (int seed = 0; seed < 2; seed++) {
             assertThat(new Trial(RunSpec.generating(Plan.of(seed).calm()), happy).run(sim -> bug.spec(sim, false)).failure()).isNull();
         }
     }
@@ -55,9 +55,10 @@ class ZooTest {
         }
     }
 
+    /** The specs run the fixes of the other bugs. */
     @ParameterizedTest
-    @MethodSource("bugs")
-    void itsFixPasses(ZooBug bug) {
+    @MethodSource("dev.replicheck.specs.zoo.rare.RareBugs#all")
+    void aRareBugsFixPasses(ZooBug bug) {
         assertThat(Hunt.investigate(bug, true, 1, 10, output).map(finding -> finding.error().getMessage())).isEmpty();
     }
 

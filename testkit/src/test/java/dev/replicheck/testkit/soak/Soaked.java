@@ -43,6 +43,7 @@ final class Soaked {
 
     static class Broken {
         @BeforeAll
+        @SuppressWarnings("DoNotCallSuggester") // JUnit calls it
         static void connect() {
             throw new IllegalStateException("no database");
         }

@@ -5,7 +5,6 @@ import dev.replicheck.testkit.internal.plan.Arguments;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import net.jqwik.api.Arbitrary;
@@ -26,7 +25,7 @@ final class Generators {
     private static final Object SESSION = new Object();
 
     private final Arguments arguments;
-    private final Map<Arbitrary<?>, net.jqwik.api.RandomGenerator<?>> generators = new IdentityHashMap<>();
+    private final IdentityHashMap<Arbitrary<?>, net.jqwik.api.RandomGenerator<?>> generators = new IdentityHashMap<>();
     private boolean underProperty;
 
     Generators(Arguments arguments) {

@@ -6,6 +6,7 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,7 @@ public final class DurableRecords {
         known = known.isBefore(version) ? version : known;
     }
 
-    private static void trim(TreeMap<?, ?> map) {
+    private static void trim(NavigableMap<?, ?> map) {
         if (map.size() > MOST_KEPT) {
             map.pollFirstEntry();
         }

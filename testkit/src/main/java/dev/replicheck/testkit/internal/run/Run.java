@@ -28,8 +28,6 @@ public final class Run {
         Run run();
     }
 
-    private static final BooleanSupplier NEVER = () -> false;
-
     private final World world;
     private final Settings settings;
     private final Shape shape;
@@ -168,7 +166,7 @@ public final class Run {
         if (driver == null) {
             world.runUntil(deadline);
         } else {
-            driver.advance(world, NEVER, deadline);
+            driver.advance(world, () -> false, deadline);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.story.Journeys;
+import java.util.Arrays;
 import java.util.Map;
 
 /** Single recorded runs, for tests of what the checkers say about them. */
@@ -38,7 +39,7 @@ public final class Runs {
         assertThat(outcome.identity()).as(outcome.failure().message()).startsWith(invariant + " (");
 
         Outcome ignoring = run(sim -> {
-            sim.ignore(Invariant.values()[Integer.parseInt(invariant.substring(1)) - 1]);
+            sim.ignore(Arrays.stream(Invariant.values()).filter(it -> it.id().equals(invariant)).findFirst().orElseThrow());
             body.run(sim);
         });
         assertThat(String.valueOf(ignoring.identity())).doesNotStartWith(invariant + " (");

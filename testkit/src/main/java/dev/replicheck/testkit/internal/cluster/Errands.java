@@ -89,8 +89,14 @@ final class Errands {
         return writer != null && writer.isAwake() && errand.isDue().test(writer) ? writer : null;
     }
 
-    private static void run(Errand errand, WorkerHandle writer) {
-        Entity entity = requireNonNull(writer.copy(errand.entity().id())).entity();
-        writer.run(() -> errand.code().accept(writer, entity));
+    private void run(Errand errand, WorkerHandle writer) {
+        // A host that has just resumed first works off its backlog, which can cost it the authority.
+        writer.run(() -> {
+            if (errand.entity().writer() == writer) {
+                errand.code().accept(writer, requireNonNull(writer.copy(errand.entity().id())).entity());
+            } else {
+                waiting.add(errand);
+            }
+        });
     }
 }

@@ -14,7 +14,7 @@ public final class NoIgnoredWrites {
         Copy authority = copy.subject().authority();
         String why = authority == null
                 ? "no node had authority"
-                : authority == copy ? "its lease had lapsed" : authority.node() + " had authority";
+                : authority == copy ? "its lease had lapsed or it was stopping" : authority.node() + " had authority";
         String problem = copy.node() + " ignored a write to " + what + " in "
                 + copy.subject().name() + ", since " + why
                 + ". If the test means to do that, call sim.ignore(Invariant." + NO_IGNORED_WRITES + ")";

@@ -64,6 +64,23 @@ class RealClusterTest {
     }
 
     @Test
+    void codeForTheAuthorityIsNotRunOnAWorkerThatStopsAsItResumes() {
+        Runs.assertPasses(sim -> {
+            Cluster cluster = start(sim);
+            Replicas<Vault> vault = settledVault(cluster);
+            cluster.worker(1).pause();
+            vault.onAuthority(it -> it.deposits.set(1));
+            cluster.worker(1).stop();
+            sim.runFor(ofSeconds(2));
+
+            cluster.worker(1).resume();
+            cluster.settle();
+
+            assertThat(vault.latest().deposits.get()).isEqualTo(1);
+        });
+    }
+
+    @Test
     void aValueChangedInPlaceIsNamed() {
         String message = breachOf("I6", sim -> {
             Replicas<Vault> vault = settledVault(start(sim));

@@ -52,7 +52,8 @@ record Decoder<T>(String name, Function<byte[], T> decode, Function<T, byte[]> e
     /** Decodes {@code input}, says whether it was accepted, and throws if that broke a promise. */
     boolean accepts(byte[] input) {
         // The first use of a path loads classes, which is no cost of the input's.
-        if (allocatesTooMuch(input) && allocatesTooMuch(input)) {
+        boolean atFirst = allocatesTooMuch(input);
+        if (atFirst && allocatesTooMuch(input)) {
             throw new AssertionError("The " + name + " decoder allocated by a length that it did not check");
         }
         T value;

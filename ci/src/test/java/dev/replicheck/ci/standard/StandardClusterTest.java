@@ -5,22 +5,22 @@ import dev.replicheck.testkit.Simulation;
 
 /** A few seeds of each scenario. {@code ci/seeds} runs many, and its failures replay through these methods. */
 class StandardClusterTest {
-    @SimTest(seeds = 3)
+    @SimTest(seeds = 1)
     void calm(Simulation sim) {
         Scenario.CALM.run(sim);
     }
 
-    @SimTest(seeds = 5)
+    @SimTest(seeds = 2)
     void hostile(Simulation sim) {
         Scenario.HOSTILE.run(sim);
     }
 
-    @SimTest(seeds = 5)
+    @SimTest(seeds = 2)
     void everyFault(Simulation sim) {
         Scenario.EVERY_FAULT.run(sim);
     }
 
-    @SimTest(seeds = 5)
+    @SimTest(seeds = 2)
     void roaming(Simulation sim) {
         Scenario.ROAMING.run(sim);
     }

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.check;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names one published state of an entity. Versions are ordered by line, then epoch, then sequence.
  *
@@ -30,5 +32,16 @@ public record Version(long line, long epoch, long sequence) implements Comparabl
     @Override
     public String toString() {
         return "v" + epoch + "." + sequence + (line > 1 ? " of line " + line : "");
+    }
+
+    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Version that && sequence == that.sequence && epoch == that.epoch && line == that.line;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(31 * (31 * line + epoch) + sequence);
     }
 }

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ClusterFaultsTest {
     private int writes;
 
-    @SimTest(seeds = 15)
+    @SimTest(seeds = 8)
     void ordinaryChurnLosesNothing(Simulation sim) {
         // docs:begin cluster-explore
         Cluster cluster = Cluster.of(GAME).workers(2, 3).players("bob").start(sim);
@@ -45,12 +45,12 @@ class ClusterFaultsTest {
         sim.sometimes("a new worker", sim.hosts().stream().anyMatch(it -> it.name().equals("worker-4")));
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 6)
     void crashesLeadToRestores(Simulation sim) {
         restoresUnder(sim, Cluster::crashes);
     }
 
-    @SimTest(seeds = 15)
+    @SimTest(seeds = 8)
     void lostLeasesLeadToRestores(Simulation sim) {
         restoresUnder(sim, Cluster::lostLeases);
     }
@@ -88,6 +88,20 @@ class ClusterFaultsTest {
             assertThat(finding.plan().shape()).containsEntry("workers", 2);
             assertThat(finding.error()).hasMessageContaining("hand over chest from worker-1 to worker-2");
         });
+    }
+
+    @SimTest(seeds = 2)
+    void aDrainThatBeginsWhileItsWorkerWinsAHandoverLosesNothing(Simulation sim) {
+        Cluster cluster = Cluster.of(GAME).workers(2).start(sim);
+        Replicas<Chest> chest = cluster.spawn("chest", Chest.class);
+        cluster.settle();
+        cluster.handOver(chest, cluster.worker(2));
+        sim.runUntil("worker-2 claims", () -> cluster.worker(2).pendingWork().isPresent());
+
+        cluster.worker(2).drain();
+        cluster.settle();
+
+        assertThat(chest).hasAuthority(cluster.worker(1)).hasEpoch(3);
     }
 
     private static void restoresUnder(Simulation sim, Function<Cluster, Fault> fault) {

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.link;
 
+import io.netty.handler.codec.DecoderException;
+import java.util.ArrayList;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.wire.Wire;
@@ -21,6 +23,29 @@ public final class FrameDecoder extends ByteToMessageDecoder {
 
     void trust() {
         limitBytes = TRUSTED_LIMIT_BYTES;
+    }
+
+    // Most reads are one whole frame, which needs none of the superclass's lists and buffers.
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object read) throws Exception {
+        if (failed || actualReadableBytes() > 0 || !(read instanceof ByteBuf in) || !isOneFrame(in)) {
+            super.channelRead(context, read);
+            return;
+        }
+        List<Object> decoded = new ArrayList<>(1);
+        try {
+            decode(context, in, decoded);
+        } catch (RuntimeException e) {
+            throw new DecoderException(e);
+        } finally {
+            in.release();
+        }
+        context.fireChannelRead(decoded.get(0));
+    }
+
+    private static boolean isOneFrame(ByteBuf in) {
+        return in.readableBytes() >= Wire.LENGTH_BYTES
+                && in.getUnsignedIntLE(in.readerIndex()) == in.readableBytes() - Wire.LENGTH_BYTES;
     }
 
     @Override

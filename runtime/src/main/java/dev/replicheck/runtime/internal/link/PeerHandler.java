@@ -15,7 +15,6 @@ final class PeerHandler extends ChannelInboundHandlerAdapter {
     private final NodeLoop loop;
     private final Peer peer;
     private final Consumer<Peer> onOpen;
-    private boolean opened;
 
     PeerHandler(Switchboard switchboard, Peer peer, Consumer<Peer> onOpen) {
         this.switchboard = switchboard;
@@ -29,8 +28,7 @@ final class PeerHandler extends ChannelInboundHandlerAdapter {
     public void channelActive(ChannelHandlerContext context) {
         if (loop.isHalted()) {
             context.close();
-        } else if (!opened) {
-            opened = true;
+        } else {
             loop.event(() -> {
                 switchboard.add(peer);
                 onOpen.accept(peer);

@@ -190,22 +190,19 @@ public final class MapSlot<K, V> extends Slot {
         if (data.kind() != FieldKind.MAP) {
             throw new MalformedDataException(name() + " is a map, but the data is not");
         }
-        MapBody body = MapBody.decode(data.body());
-        Map<Bytes, byte @Nullable []> target = new LinkedHashMap<>();
-        if (body.whole()) {
-            entries.all().forEach(entry -> target.put(entry.keyBytes(), null));
-        }
-        body.changes().forEach(change -> target.put(change.key(), change.value()));
-        List<Entry<K, V>> removals = new ArrayList<>();
-        List<Entry<K, V>> writes = new ArrayList<>();
-        target.forEach((key, value) -> {
+        List<MapBody.Change> changes = oncePerKey(MapBody.decode(data.body()));
+        List<Entry<K, V>> removals = new ArrayList<>(0);
+        List<Entry<K, V>> writes = new ArrayList<>(changes.size());
+        for (MapBody.Change change : changes) {
+            Bytes key = change.key();
+            byte[] value = change.value();
             Entry<K, V> present = entries.withIdentity(key);
             if (value == null && present != null) {
                 removals.add(present);
             } else if (value != null && !Arrays.equals(value, bytesOf(present))) {
                 writes.add(entries.decode(key, value));
             }
-        });
+        }
         return () -> {
             for (Entry<K, V> entry : removals) {
                 entries.remove(entry);
@@ -261,6 +258,19 @@ public final class MapSlot<K, V> extends Slot {
     @Override
     Listeners<?> listeners() {
         return listeners;
+    }
+
+    /** Returns what a body leaves of each key that it concerns. */
+    private List<MapBody.Change> oncePerKey(MapBody body) {
+        if (!body.whole() && body.changes().size() == 1) {
+            return body.changes();
+        }
+        Map<Bytes, MapBody.Change> last = new LinkedHashMap<>();
+        if (body.whole()) {
+            entries.all().forEach(entry -> last.put(entry.keyBytes(), new MapBody.Change(entry.keyBytes(), null)));
+        }
+        body.changes().forEach(change -> last.put(change.key(), change));
+        return new ArrayList<>(last.values());
     }
 
     private Entry<K, V> encodeWithinLimit(K key, V value) {

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names one published state of an entity.
  *
@@ -32,5 +34,16 @@ public record Version(int line, int epoch, long sequence) implements Comparable<
     @Override
     public String toString() {
         return (line > 1 ? "line " + line + " " : "") + "v" + epoch + "." + sequence;
+    }
+
+    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Version that && sequence == that.sequence && epoch == that.epoch && line == that.line;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * line + epoch) + Long.hashCode(sequence);
     }
 }

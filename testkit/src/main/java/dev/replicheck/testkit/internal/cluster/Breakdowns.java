@@ -55,7 +55,7 @@ final class Breakdowns {
 
     Fault lostLeases() {
         Fault pause = Fault.of("pause worker", step -> {
-            WorkerHandle worker = worker(step, WorkerHandle::isAwake);
+            WorkerHandle worker = worker(step, it -> !it.host().isPaused());
             Duration length = step.duration(NEARLY_A_LEASE, LONG);
             step.describe("pause " + worker + lasting(length));
             worker.pause();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.binding.NetBindingComponent;
-import dev.replicheck.runtime.binding.NetQuery;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
@@ -46,16 +45,7 @@ final class Churn {
                     from.workers().stream().filter(it -> !it.equals(from.name())).toList());
             step.assume(isMigratable(moved.entity()));
             step.describe("hand over " + moved.label() + " from " + from.name() + " to " + to);
-            moved.from().run(() -> {
-                // At the end of a pause this waits behind the worker's backlog, which can change any of these.
-                Entity entity = moved.entity();
-                if (entity.isActive()
-                        && NetQuery.isEntityAuthoritative(entity)
-                        && from.workers().contains(to)
-                        && isMigratable(entity)) {
-                    from.handOver(entity, to);
-                }
-            });
+            moved.from().run(() -> from.handOver(moved.entity(), to));
         });
     }
 

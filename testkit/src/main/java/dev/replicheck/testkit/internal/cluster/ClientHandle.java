@@ -19,6 +19,7 @@ import java.util.UUID;
 final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.testkit.cluster.Client {
     private final int number;
     private PlayerSpec spec;
+    private List<Channel> cut = List.of();
 
     ClientHandle(Deployment deployment, PlayerSpec spec) {
         super(deployment, spec.host());
@@ -61,6 +62,17 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
                         .anyMatch(client -> client.spec.name().equals(spec.name()) && client.spec.mayBeRefused());
     }
 
+    // Netty tells a channel's handlers of its close in a later task, and deregisters it after that.
+    @Override
+    boolean hasNewsWaiting() {
+        return super.hasNewsWaiting() || cut.stream().anyMatch(Channel::isRegistered);
+    }
+
+    @Override
+    void ending(Client client) {
+        cut = List.of();
+    }
+
     @Override
     public ClientNode node() {
         return running().node();
@@ -88,7 +100,10 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     @Override
     public void reconnect() {
         running();
-        host().run(() -> streams().forEach(Channel::close));
+        host().run(() -> {
+            cut = streams();
+            cut.forEach(Channel::close);
+        });
     }
 
     @Override

@@ -31,7 +31,7 @@ final class Errands {
 
     void submit(Errand errand) {
         // Inside a node's own code, waiting errands could run in the middle of that; they keep their turn instead.
-        if (waiting.stream().noneMatch(earlier -> earlier.entity() == errand.entity() && runnerOf(earlier) != null)) {
+        if (waiting.isEmpty() || waiting.stream().noneMatch(earlier -> earlier.entity() == errand.entity() && runnerOf(earlier) != null)) {
             WorkerHandle writer = runnerOf(errand);
             if (writer != null) {
                 run(errand, writer);

@@ -56,6 +56,11 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         return false;
     }
 
+    /** Whether the test has done something to the node that its process has yet to notice. */
+    boolean hasNewsWaiting() {
+        return host.hasQueuedCalls();
+    }
+
     /** The process is about to be lost in a crash, or has halted. */
     void ending(N node) {}
 
@@ -84,7 +89,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     @Override
     public final void restart() {
-        if (life == null && host.isUp() && !host.isPaused()) {
+        if (life == null && host.isUp() && !host.isPaused() && !host.hasQueuedCalls()) {
             // The machine stays up, so that a goodbye still leaves it and its buffers are still counted.
             host.run(this::boot);
         } else {

@@ -27,7 +27,7 @@ public interface NodeNetwork {
             Loopback.of(run);
         }
         run.world().trace().hashPayloads();
-        if (run.settings().find(Settings.CHANNELS).orElse(Settings.Channels.EMBEDDED) == Settings.Channels.EMBEDDED) {
+        if (run.settings().find(Settings.CHANNELS).orElse(Settings.Channels.SOCKET) == Settings.Channels.EMBEDDED) {
             run.world().endpoints().useEmbeddedChannels();
         }
     }

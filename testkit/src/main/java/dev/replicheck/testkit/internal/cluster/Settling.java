@@ -81,8 +81,8 @@ final class Settling {
 
     private boolean isQuiet() {
         for (NodeHandle<?> node : deployment.roster().all()) {
-            if ((node.pendingWork().isPresent() && !node.isOutcast())
-                    || node.host().hasQueuedCalls()
+            if (node.hasNewsWaiting()
+                    || (node.pendingWork().isPresent() && !node.isOutcast())
                     || (node instanceof WorkerHandle worker && worker.isComingBack())) {
                 return false;
             }

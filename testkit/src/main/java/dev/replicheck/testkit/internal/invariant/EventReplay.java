@@ -19,7 +19,18 @@ import org.jspecify.annotations.Nullable;
  * <p>That map is kept only as the keys in which it differs from the copy, so it is empty between turns.
  */
 final class EventReplay implements Checker {
-    private record Place(Copy copy, Object key) {}
+    private record Place(Copy copy, Object key) {
+        // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place that && copy == that.copy && key.equals(that.key);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * copy.node().hashCode() + key.hashCode();
+        }
+    }
 
     private record Replayed(@Nullable Object value) {}
 

@@ -72,6 +72,9 @@ final class Publications {
 
     /** The whole state of a publication. */
     Map<Object, Object> stateIn(Publication publication) {
+        if (publication.number() == nextNumber() - 1) {
+            return last();
+        }
         Map<Object, Object> state = new HashMap<>(last);
         for (long number = nextNumber() - 1; number > publication.number(); number--) {
             for (Change change : kept.get((int) (number - firstKept)).changes()) {

@@ -29,8 +29,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 public final class Demo implements SearchListener, TestExecutionListener {
     private static final String GAME = "dev.replicheck.specs.bazaar.ConservationTest";
     private static final String BUGS = "dev.replicheck.specs.zoo.ZooExhibits";
-    private static final int SEEDS = 100;
-    private static final int SEEDS_PER_DOT = 2;
+    private static final int SEEDS = 50;
 
     private final List<Throwable> failures = new ArrayList<>();
     private @Nullable SearchResult result;
@@ -100,8 +99,8 @@ public final class Demo implements SearchListener, TestExecutionListener {
     public void seedRan(TestId test, long seed, @Nullable String failure) {
         seeds++;
         if (failure != null) {
-            System.out.print((seeds > SEEDS_PER_DOT ? " " : "") + "Seed " + seeds + " of " + SEEDS + " fails. Shrinking it...");
-        } else if (seeds % SEEDS_PER_DOT == 0) {
+            System.out.print((seeds > 1 ? " " : "") + "Seed " + seeds + " of " + SEEDS + " fails. Shrinking it...");
+        } else {
             System.out.print('.');
         }
         System.out.flush();

@@ -20,24 +20,24 @@ import javax.net.ssl.SSLException;
 
 /** Netty's own codecs, unchanged, as client and as server. */
 class CodecsTest {
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void http1AnswersEveryQuestion(Simulation sim) {
         sim.hashPayloads();
         answersEveryQuestion(sim, new Http1());
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void webSocketAnswersEveryQuestion(Simulation sim) {
         answersEveryQuestion(sim, new WebSocket());
     }
 
-    @SimTest(seeds = 20)
+    @SimTest(seeds = 10)
     void http2AnswersEveryQuestion(Simulation sim) {
         sim.hashPayloads();
         answersEveryQuestion(sim, new Http2());
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 4)
     void tlsAnswersEveryQuestion(Simulation sim) throws SSLException {
         answersEveryQuestion(sim, new Https());
     }

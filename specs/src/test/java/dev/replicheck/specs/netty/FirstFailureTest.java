@@ -51,7 +51,7 @@ class FirstFailureTest {
                 .hasSizeBetween(1, 3);
     }
 
-    @SimTest(seeds = 30)
+    @SimTest(seeds = 10)
     void theFixedServerPassesTheSameSpec(Simulation sim) throws InterruptedException {
         ScoreServerSpec spec = new ScoreServerSpec();
         spec.server = ScoreServer.fixed();

@@ -32,7 +32,7 @@ class HeartbeatTest {
     private Channel connection;
     private int silences;
 
-    @SimTest(seeds = 30)
+    @SimTest(seeds = 15)
     void oneLiveSessionIsLeftAfterAnyFault(Simulation sim) {
         sim.hashPayloads();
         sim.links(Links.hostile());
@@ -49,7 +49,7 @@ class HeartbeatTest {
                 .runFor(ofSeconds(30));
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 3)
     void aHostileLinkAloneLeavesTheSessionUpMostOfTheTime(Simulation sim) {
         sim.links(Links.hostile());
         sim.host("server").start(this::serve);

@@ -3,6 +3,7 @@ package dev.replicheck.specs.netty;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 
 import dev.replicheck.simnet.Host;
@@ -69,7 +70,7 @@ class PitfallsTest {
 
         private static void touch(Channel channel, CountDownLatch ran) {
             try {
-                channel.close();
+                assertThatIllegalStateException().isThrownBy(channel::close);
             } finally {
                 ran.countDown();
             }

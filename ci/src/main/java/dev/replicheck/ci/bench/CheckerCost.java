@@ -2,7 +2,7 @@ package dev.replicheck.ci.bench;
 
 import dev.replicheck.testkit.internal.run.Settings;
 
-/** The standard cluster's time with every invariant on, over its time with none. */
+/** The standard cluster's time with every invariant on, over its time with no checker attached. */
 final class CheckerCost implements Benchmark {
     private static final int RUNS = 10;
 
@@ -14,7 +14,7 @@ final class CheckerCost implements Benchmark {
     @Override
     public double ratio() throws Exception {
         StandardRuns.warmUp();
-        StandardRuns unchecked = new StandardRuns(Settings.DEFAULTS.with(Settings.IGNORE, "all"), 1);
+        StandardRuns unchecked = new StandardRuns(false, 1);
         StandardRuns checked = new StandardRuns();
         return Race.speedRatio("runs", () -> unchecked.run(RUNS), () -> checked.run(RUNS));
     }

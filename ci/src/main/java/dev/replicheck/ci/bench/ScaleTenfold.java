@@ -13,7 +13,7 @@ final class ScaleTenfold implements Benchmark {
     public double ratio() throws Exception {
         StandardRuns.warmUp();
         StandardRuns standard = new StandardRuns();
-        StandardRuns tenfold = new StandardRuns(Settings.DEFAULTS, 10);
+        StandardRuns tenfold = new StandardRuns(true, 10);
         return Race.speedRatio("runs", () -> standard.run(10), () -> tenfold.run(2));
     }
 }

@@ -4,6 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import dev.replicheck.ci.standard.StandardCluster;
 import dev.replicheck.ci.standard.Trials;
+import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
 
 /** Runs the standard cluster on one new seed after another. A seed that fails ends the benchmark. */
@@ -11,23 +12,28 @@ final class StandardRuns {
     /** The JIT needs a few hundred runs to compile a whole cluster. */
     private static final int WARM_UP_RUNS = 600;
 
-    private final Settings settings;
+    private final boolean checked;
     private final int scale;
     private long seed;
 
-    StandardRuns(Settings settings, int scale) {
-        this.settings = settings;
+    StandardRuns(boolean checked, int scale) {
+        this.checked = checked;
         this.scale = scale;
     }
 
     StandardRuns() {
-        this(Settings.DEFAULTS, 1);
+        this(true, 1);
     }
 
     /** Returns the number of runs, as a {@link Race.Workload} does. */
     long run(int count) {
         for (int i = 0; i < count; i++) {
-            Trials.pass(++seed, settings, sim -> StandardCluster.run(sim, scale, StandardCluster.SPAN));
+            Trials.pass(++seed, Settings.DEFAULTS, sim -> {
+                if (!checked) {
+                    Run.of(sim).detachCheckers();
+                }
+                StandardCluster.run(sim, scale, StandardCluster.SPAN);
+            });
         }
         return count;
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches one cluster: it gives each boot of a node its probe, and says how copies differ. Nodes go by host name. */
 public final class ClusterWatch {
+    private final Run run;
     private final Ledger ledger;
     private final Interest interest;
     private final Agenda agenda;
@@ -38,6 +39,7 @@ public final class ClusterWatch {
 
     /** A watch that also announces its nodes' moments to the run. */
     public ClusterWatch(Run run, Duration tick, Interest interest) {
+        this.run = run;
         this.ledger = StateInvariants.ledgerOf(run);
         this.interest = interest;
         this.agenda = new Agenda(ledger.world(), tick.toNanos());
@@ -215,6 +217,9 @@ public final class ClusterWatch {
     }
 
     private Probe boot(NodeWatch watch) {
+        if (run.areCheckersDetached()) {
+            return Probe.NONE;
+        }
         crashed(watch.name());
         nodes.put(watch.name(), watch);
         return watch;

@@ -40,6 +40,7 @@ public final class Run {
     private final Set<String> retired = new HashSet<>();
     private final List<Function<Failure, @Nullable String>> sections = new ArrayList<>();
     private @Nullable Driver driver;
+    private boolean checkersDetached;
 
     public Run(Plan plan, Settings settings, boolean recording) {
         this.settings = settings;
@@ -101,6 +102,18 @@ public final class Run {
     /** The generator of this name. Later calls get the same one, further on. */
     public RandomGenerator random(String name) {
         return randoms.computeIfAbsent(name, world.choices()::random);
+    }
+
+    /**
+     * Keeps the nodes that start from now on from reporting to the checkers at all, to measure what those cost. Ignoring
+     * an invariant is less: its model is still kept, since settling and reports use it.
+     */
+    public void detachCheckers() {
+        checkersDetached = true;
+    }
+
+    public boolean areCheckersDetached() {
+        return checkersDetached;
     }
 
     /** Whether a built-in invariant is turned off. A test can do so at any time. */

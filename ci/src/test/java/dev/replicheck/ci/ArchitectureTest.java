@@ -39,7 +39,8 @@ class ArchitectureTest {
 
     private static JavaClasses classesIn(String... folders) {
         return new ClassFileImporter()
-                .importPaths(Stream.of(folders).map(folder -> Path.of("..", folder)).toList());
+                .importPaths(
+                        Stream.of(folders).map(folder -> Path.of("..", folder)).toList());
     }
 
     @Test
@@ -127,7 +128,8 @@ class ArchitectureTest {
         assertThat(PRODUCT.stream()
                         .filter(type -> !NEVER_ITERATE_THEM.contains(type.getSimpleName()))
                         .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
-                        .filter(call -> SALTED.matcher(call.getTarget().getFullName()).matches())
+                        .filter(call ->
+                                SALTED.matcher(call.getTarget().getFullName()).matches())
                         .map(JavaAccess::getDescription))
                 .as("use a List, or a sorted or linked collection; or, if nothing iterates it, list the class here")
                 .isEmpty();
@@ -135,7 +137,10 @@ class ArchitectureTest {
 
     @Test
     void everyPackageSaysWhatItIsForAndIsNullMarked() {
-        assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct().filter(it -> !it.isAnnotatedWith(NullMarked.class)))
+        assertThat(PRODUCT.stream()
+                        .map(JavaClass::getPackage)
+                        .distinct()
+                        .filter(it -> !it.isAnnotatedWith(NullMarked.class)))
                 .isEmpty();
     }
 }

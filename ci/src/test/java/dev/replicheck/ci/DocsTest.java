@@ -44,7 +44,8 @@ class DocsTest {
         for (Path page : pages()) {
             for (Matcher link = LOCAL_LINK.matcher(read(page).replaceAll("(?s)```.*?```", "")); link.find(); ) {
                 Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-                if (!Files.exists(target) || (link.group(2) != null && !anchorsOf(target).contains(link.group(2)))) {
+                if (!Files.exists(target)
+                        || (link.group(2) != null && !anchorsOf(target).contains(link.group(2)))) {
                     broken.add(ROOT.relativize(page) + ": " + link.group());
                 }
             }
@@ -77,7 +78,10 @@ class DocsTest {
         return read(page)
                 .lines()
                 .filter(line -> line.startsWith("#"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
                 .toList();
     }
 
@@ -92,7 +96,9 @@ class DocsTest {
 
     private static List<Path> filesUnder(Path folder, String ending) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.toString().endsWith(ending)).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
         }
     }
 

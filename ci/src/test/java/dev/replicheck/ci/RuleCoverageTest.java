@@ -18,19 +18,23 @@ import org.junit.jupiter.api.Test;
 class RuleCoverageTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern TABLE_ROW = Pattern.compile("^\\| ([A-Z]\\d+) \\|", Pattern.MULTILINE);
-    private static final Pattern TAG = Pattern.compile("^ *@(?:[\\w.]+\\.)?Tag\\(\"([A-Y]\\d+)\"\\)", Pattern.MULTILINE);
+    private static final Pattern TAG =
+            Pattern.compile("^ *@(?:[\\w.]+\\.)?Tag\\(\"([A-Y]\\d+)\"\\)", Pattern.MULTILINE);
 
     @Test
     void everyRuleAndFieldCaseHasASpec() throws IOException {
         Set<String> untested = new TreeSet<>(idsIn("rules.md"));
         untested.removeAll(tagsIn("specs"));
 
-        assertThat(untested).as("ids in docs/rules.md that no spec is tagged with").isEmpty();
+        assertThat(untested)
+                .as("ids in docs/rules.md that no spec is tagged with")
+                .isEmpty();
     }
 
     @Test
     void everyInvariantIsDocumentedAndHasATest() throws IOException {
-        List<String> invariants = Stream.of(Invariant.values()).map(Invariant::id).toList();
+        List<String> invariants =
+                Stream.of(Invariant.values()).map(Invariant::id).toList();
 
         assertThat(idsIn("invariants.md")).isEqualTo(invariants);
         assertThat(tagsIn("testkit", "specs")).containsAll(invariants);
@@ -42,7 +46,9 @@ class RuleCoverageTest {
         unknown.removeAll(idsIn("rules.md"));
         unknown.removeAll(idsIn("invariants.md"));
 
-        assertThat(unknown).as("tags that name no rule, field case or invariant").isEmpty();
+        assertThat(unknown)
+                .as("tags that name no rule, field case or invariant")
+                .isEmpty();
     }
 
     private static List<String> idsIn(String page) throws IOException {
@@ -67,6 +73,9 @@ class RuleCoverageTest {
     }
 
     private static List<String> matches(Pattern pattern, Path file) throws IOException {
-        return pattern.matcher(Files.readString(file)).results().map(it -> it.group(1)).toList();
+        return pattern.matcher(Files.readString(file))
+                .results()
+                .map(it -> it.group(1))
+                .toList();
     }
 }

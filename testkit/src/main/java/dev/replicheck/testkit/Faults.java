@@ -44,7 +44,8 @@ public final class Faults {
                 .and(simulated("partition one way", step -> {
                     Link link = direction(step, linked(step));
                     Duration length = outage(step);
-                    step.describe("lose all packets from " + link.from().name() + " to " + link.to().name() + lasting(length));
+                    step.describe("lose all packets from " + link.from().name() + " to "
+                            + link.to().name() + lasting(length));
                     link.partition();
                     step.undoAfter(length, link::heal);
                 }))
@@ -73,7 +74,8 @@ public final class Faults {
         return simulated("hold", step -> {
             Link link = direction(step, linked(step));
             Duration length = outage(step);
-            step.describe("hold packets from " + link.from().name() + " to " + link.to().name() + lasting(length));
+            step.describe("hold packets from " + link.from().name() + " to "
+                    + link.to().name() + lasting(length));
             link.hold();
             step.undoAfter(length, link::release);
         });
@@ -118,7 +120,9 @@ public final class Faults {
 
     /** Pauses of 2 to 20 seconds, which can lose a lease. */
     public static Fault longPauses() {
-        return simulated("long pause", step -> pause(step, step.host(host -> !host.isPaused()), step.duration(SHORT, LONG)))
+        return simulated(
+                        "long pause",
+                        step -> pause(step, step.host(host -> !host.isPaused()), step.duration(SHORT, LONG)))
                 .every(SELDOM);
     }
 
@@ -207,7 +211,9 @@ public final class Faults {
     }
 
     private static Link direction(Step step, Link link) {
-        return step.pick(List.of("out", "in")).equals("out") ? link : network(step).link(link.to(), link.from());
+        return step.pick(List.of("out", "in")).equals("out")
+                ? link
+                : network(step).link(link.to(), link.from());
     }
 
     /** Draws an outage's length. It must be a step's last draw, since it also books the time. */

@@ -29,7 +29,8 @@ class AimingTest extends Searches {
         long faults = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             Set<Outline.Race> hit = EnumSet.noneOf(Outline.Race.class);
-            Outcome outcome = new Trial(RunSpec.generating(Plan.of(seed)), settings).run(sim -> Outline.explore(sim, hit::add));
+            Outcome outcome =
+                    new Trial(RunSpec.generating(Plan.of(seed)), settings).run(sim -> Outline.explore(sim, hit::add));
             hit.forEach(race -> seedsThatHit.merge(race, 1, Integer::sum));
             faults += outcome.reach().total(Reach.Kind.FAULT);
         }
@@ -37,7 +38,9 @@ class AimingTest extends Searches {
     }
 
     private static int total(Score score) {
-        return score.seedsThatHit().values().stream().mapToInt(Integer::intValue).sum();
+        return score.seedsThatHit().values().stream()
+                .mapToInt(Integer::intValue)
+                .sum();
     }
 
     @Test
@@ -52,7 +55,10 @@ class AimingTest extends Searches {
 
     @Test
     void aRaceOfThreeStepsShrinksToThem() {
-        Finding finding = finding("seeds=1000", sim -> Outline.explore(sim, race -> assertThat(race).isNotEqualTo(Outline.Race.RESET_AT_CLAIM_OF_UNSENT_WRITE)));
+        Finding finding = finding(
+                "seeds=1000",
+                sim -> Outline.explore(
+                        sim, race -> assertThat(race).isNotEqualTo(Outline.Race.RESET_AT_CLAIM_OF_UNSENT_WRITE)));
 
         assertThat(finding.plan().steps()).extracting(PlannedStep::name).containsExactly("write", "move", "reset");
     }

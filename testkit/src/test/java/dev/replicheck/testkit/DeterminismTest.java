@@ -33,8 +33,10 @@ class DeterminismTest extends Searches {
             SimHost server = (SimHost) sim.host("server");
             Channel socket = server.bindDatagrams(1, new ChannelInboundHandlerAdapter());
             InetSocketAddress client = server.address("client", 1);
-            server.schedule(ofMillis(20), () -> socket.writeAndFlush(
-                    new DatagramPacket(Unpooled.copiedBuffer("id " + message.get(), StandardCharsets.UTF_8), client)));
+            server.schedule(
+                    ofMillis(20),
+                    () -> socket.writeAndFlush(new DatagramPacket(
+                            Unpooled.copiedBuffer("id " + message.get(), StandardCharsets.UTF_8), client)));
             sim.runFor(ofSeconds(1));
         });
         assertThat(finding.identity()).isEqualTo(Finding.NONDETERMINISM);
@@ -45,11 +47,13 @@ class DeterminismTest extends Searches {
     void aStaticCounterIsShownSideBySide() {
         nextId = 0;
 
-        assertThat(reportOfSending(() -> nextId++)).startsWith("""
+        assertThat(reportOfSending(() -> nextId++))
+                .startsWith("""
                 The test is not deterministic: two runs of seed %s differ.
 
                 They part at event 2, on server:
-                """.replace("%s", Seeds.format(seeds.get(0)))).contains("""
+                """.replace("%s", Seeds.format(seeds.get(0))))
+                .contains("""
                   run 1   0.020000000s  server  sends client 4 bytes "id 2"
                   run 2   0.020000000s  server  sends client 4 bytes "id 3"
                                                                          ^
@@ -96,6 +100,7 @@ class DeterminismTest extends Searches {
     void aFailureThatDoesNotRepeatIsReportedAsNondeterminism() {
         nextId = 0;
 
-        assertThat(report(sim -> assertThat(nextId++ % 2).isOne())).contains("not deterministic", "the test  fails: Assertion", "the test  passes");
+        assertThat(report(sim -> assertThat(nextId++ % 2).isOne()))
+                .contains("not deterministic", "the test  fails: Assertion", "the test  passes");
     }
 }

@@ -21,13 +21,15 @@ import org.junit.jupiter.api.Test;
 class ExplorerTest extends Searches {
     @Test
     void actionsRunByWeightAndOnlyWhileTheirPreconditionHolds() {
-        Reach reach = search("search=uniform", sim -> sim.explore()
-                        .action("rare", () -> {})
-                        .action("common", () -> {})
-                        .weight(4)
-                        .action("never", () -> {})
-                        .when(() -> false)
-                        .runFor(ofSeconds(3)))
+        Reach reach = search(
+                        "search=uniform",
+                        sim -> sim.explore()
+                                .action("rare", () -> {})
+                                .action("common", () -> {})
+                                .weight(4)
+                                .action("never", () -> {})
+                                .when(() -> false)
+                                .runFor(ofSeconds(3)))
                 .reach();
 
         Map<String, Long> ran = reach.of(Reach.Kind.ACTION);
@@ -45,7 +47,8 @@ class ExplorerTest extends Searches {
                     .runFor(ofSeconds(5));
         });
 
-        assertThat(finding.error().getMessage()).containsSubsequence("to 2 on a calm network", "offer(\"gem\")", "accept(gem)");
+        assertThat(finding.error().getMessage())
+                .containsSubsequence("to 2 on a calm network", "offer(\"gem\")", "accept(gem)");
     }
 
     @Test
@@ -67,15 +70,20 @@ class ExplorerTest extends Searches {
 
     @Test
     void anArgumentThatNoPlanCanStoreIsRefusedAtItsFirstDraw() {
-        assertThat(report(sim -> sim.explore().action("use", Arbitraries.create(StringBuilder::new), it -> {}).runFor(ofSeconds(1))))
+        assertThat(report(sim -> sim.explore()
+                        .action("use", Arbitraries.create(StringBuilder::new), it -> {})
+                        .runFor(ofSeconds(1))))
                 .contains("A plan cannot store a java.lang.StringBuilder", "build it inside the step");
     }
 
     @Test
     void mistakesInDeclaringAWorkloadAreNamed() {
-        assertThat(finding("seed=1", sim -> sim.explore().action("a", () -> {})).error()).hasMessageContaining("runFor() was never called");
-        assertThat(finding("seed=1", sim -> sim.explore().weight(2)).error()).hasMessageContaining("weight() applies to the action before it");
-        assertThat(finding("seed=1", sim -> sim.explore().action("a", () -> {}).action("a", () -> {})).error())
+        assertThat(finding("seed=1", sim -> sim.explore().action("a", () -> {})).error())
+                .hasMessageContaining("runFor() was never called");
+        assertThat(finding("seed=1", sim -> sim.explore().weight(2)).error())
+                .hasMessageContaining("weight() applies to the action before it");
+        assertThat(finding("seed=1", sim -> sim.explore().action("a", () -> {}).action("a", () -> {}))
+                        .error())
                 .hasMessageContaining("two actions named \"a\"");
     }
 
@@ -123,7 +131,11 @@ class ExplorerTest extends Searches {
             });
 
             sim.explore()
-                    .faults(fault.on("db-*").aimedAt("flush").when(() -> sim.now().toMillis() > 2000).every(ofMillis(100)).atMost(3))
+                    .faults(fault.on("db-*")
+                            .aimedAt("flush")
+                            .when(() -> sim.now().toMillis() > 2000)
+                            .every(ofMillis(100))
+                            .atMost(3))
                     .runFor(ofSeconds(20));
 
             assertThat(struck).containsExactly("db-1", "db-1", "db-1");
@@ -134,8 +146,11 @@ class ExplorerTest extends Searches {
     void aMisspeltHostOrMomentFailsTheTest() {
         assertThat(report(sim -> {
                     sim.host("server");
-                    sim.explore().faults(Faults.pauses().on("sever").aimedAt("flsh")).runFor(ofSeconds(1));
+                    sim.explore()
+                            .faults(Faults.pauses().on("sever").aimedAt("flsh"))
+                            .runFor(ofSeconds(1));
                 }))
-                .contains("there is a host sever for \"pause\" to strike", "there is a moment flsh to aim \"pause\" at");
+                .contains(
+                        "there is a host sever for \"pause\" to strike", "there is a moment flsh to aim \"pause\" at");
     }
 }

@@ -17,7 +17,8 @@ class FailureReportTest extends Searches {
     void saysWhatBrokeTheShortestWayThereAndWhatToTypeNext() {
         Finding finding = finding("", Bag::explore);
 
-        assertThat(finding.error().getMessage()
+        assertThat(finding.error()
+                        .getMessage()
                         .replace(output.toUri().toString(), "file:///OUT/")
                         .replace(output.toString(), "OUT")
                         .replace(id.method(), "TEST")
@@ -55,7 +56,9 @@ class FailureReportTest extends Searches {
         });
 
         assertThat(finding.identity()).matches("\\w*IndexOutOfBoundsException at FailureReportTest.java:\\d+");
-        assertThat(finding.error()).hasCauseInstanceOf(IndexOutOfBoundsException.class).hasMessageContaining("on a: ");
+        assertThat(finding.error())
+                .hasCauseInstanceOf(IndexOutOfBoundsException.class)
+                .hasMessageContaining("on a: ");
     }
 
     @Test
@@ -81,6 +84,7 @@ class FailureReportTest extends Searches {
     void aFolderThatCannotBeWrittenStillLeavesTheSeedAndTheJava() throws IOException {
         output = Files.createFile(output.resolve("a file"));
 
-        assertThat(report(Bag::explore)).contains("ore is conserved", "The plan could not be saved", "Replay the seed", "sim.replay(");
+        assertThat(report(Bag::explore))
+                .contains("ore is conserved", "The plan could not be saved", "Replay the seed", "sim.replay(");
     }
 }

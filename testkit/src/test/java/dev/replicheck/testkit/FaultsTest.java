@@ -37,20 +37,23 @@ class FaultsTest extends Searches {
                             @Override
                             public void channelRead(ChannelHandlerContext context, Object message) {
                                 ((ByteBuf) message).release();
-                                longestSilence = Math.max(longestSilence, sim.now().toMillis() - lastHeard);
+                                longestSilence =
+                                        Math.max(longestSilence, sim.now().toMillis() - lastHeard);
                                 lastHeard = sim.now().toMillis();
                             }
                         });
                     }
                 });
             });
-            sim.host("client").start(host -> host.every(ofMillis(10), () -> {
-                if (channel == null || !channel.isOpen()) {
-                    channel = host.connect("server", 1, new ChannelInboundHandlerAdapter()).channel();
-                } else if (channel.isActive()) {
-                    channel.writeAndFlush(channel.alloc().buffer(1).writeByte(1));
-                }
-            }));
+            sim.host("client")
+                    .start(host -> host.every(ofMillis(10), () -> {
+                        if (channel == null || !channel.isOpen()) {
+                            channel = host.connect("server", 1, new ChannelInboundHandlerAdapter())
+                                    .channel();
+                        } else if (channel.isActive()) {
+                            channel.writeAndFlush(channel.alloc().buffer(1).writeByte(1));
+                        }
+                    }));
             sim.runFor(ofMillis(100));
         }
     }
@@ -61,7 +64,8 @@ class FaultsTest extends Searches {
 
         passes("seeds=10", sim -> {
             Heartbeat heartbeat = new Heartbeat(sim);
-            Fault outages = Faults.partitions().and(Faults.holds()).and(Faults.pauses()).and(Faults.stalledReaders());
+            Fault outages =
+                    Faults.partitions().and(Faults.holds()).and(Faults.pauses()).and(Faults.stalledReaders());
             sim.explore().faults(outages.every(ofMillis(100))).runFor(ofSeconds(15));
             longest[0] = Math.max(longest[0], heartbeat.longestSilence);
         });

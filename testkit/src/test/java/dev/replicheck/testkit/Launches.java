@@ -52,16 +52,17 @@ final class Launches implements TestExecutionListener, SearchListener {
         Launches launch = new Launches();
         try (LauncherSession session = LauncherFactory.openSession()) {
             SessionSetUp.listen(session, launch);
-            session.getLauncher().execute(
-                    LauncherDiscoveryRequestBuilder.request()
-                            .filters(EngineFilter.includeEngines("junit-jupiter"))
-                            .selectors(selector)
-                            .configurationParameters(Searches.properties(settings))
-                            .configurationParameter("launched.fixture", "true")
-                            .configurationParameter("replicheck.output", output.toString())
-                            .enableImplicitConfigurationParameters(false)
-                            .build(),
-                    launch);
+            session.getLauncher()
+                    .execute(
+                            LauncherDiscoveryRequestBuilder.request()
+                                    .filters(EngineFilter.includeEngines("junit-jupiter"))
+                                    .selectors(selector)
+                                    .configurationParameters(Searches.properties(settings))
+                                    .configurationParameter("launched.fixture", "true")
+                                    .configurationParameter("replicheck.output", output.toString())
+                                    .enableImplicitConfigurationParameters(false)
+                                    .build(),
+                            launch);
         }
         return launch;
     }
@@ -78,7 +79,11 @@ final class Launches implements TestExecutionListener, SearchListener {
     @Override
     public synchronized void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (test.isTest() || result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
-            ended.add(new Ended(test.getUniqueId(), test.getDisplayName(), result.getStatus(), result.getThrowable().orElse(null)));
+            ended.add(new Ended(
+                    test.getUniqueId(),
+                    test.getDisplayName(),
+                    result.getStatus(),
+                    result.getThrowable().orElse(null)));
         }
     }
 

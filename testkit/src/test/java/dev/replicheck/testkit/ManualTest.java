@@ -111,9 +111,13 @@ class ManualTest {
         // docs:end pasted-plan
         Store store = new Store(sim);
         long[] lastPending = {0};
-        sim.always("watch", () -> lastPending[0] = store.pending() > 0 ? sim.now().toMillis() : lastPending[0]);
+        sim.always(
+                "watch", () -> lastPending[0] = store.pending() > 0 ? sim.now().toMillis() : lastPending[0]);
 
-        sim.explore().action("put", integers(), n -> store.put("ore", n)).faults(pauses()).runFor(ofSeconds(1));
+        sim.explore()
+                .action("put", integers(), n -> store.put("ore", n))
+                .faults(pauses())
+                .runFor(ofSeconds(1));
 
         assertThat(store.onBackup()).containsEntry("ore", 7);
         assertThat(lastPending[0]).isEqualTo(266);

@@ -85,9 +85,12 @@ final class Outline {
     }
 
     private void move(Step step) {
-        Entity entity = step.pick(entities.stream().filter(it -> it.phase.isEmpty()).toList(), it -> it.name);
+        Entity entity =
+                step.pick(entities.stream().filter(it -> it.phase.isEmpty()).toList(), it -> it.name);
         Host target = step.host(it -> it != entity.worker);
-        hit(Race.MOVE_DURING_SAVE_AND_STRAIGHT_BACK, entity.marks.contains("mid-save") && sim.now().toMillis() - entity.wonAt < 17);
+        hit(
+                Race.MOVE_DURING_SAVE_AND_STRAIGHT_BACK,
+                entity.marks.contains("mid-save") && sim.now().toMillis() - entity.wonAt < 17);
         entity.marks.retainAll(List.of("dirty"));
         mark(entity, "mid-save", entity.saving);
         mark(entity, "unsent", entity.unsent);
@@ -112,7 +115,9 @@ final class Outline {
             if (entity.worker == worker && entity.phase.equals("claim")) {
                 hit(Race.RESET_AT_CLAIM_OF_UNSENT_WRITE, entity.marks.contains("unsent"));
                 hit(Race.WRITE_WHILE_FROZEN_THEN_RESET, entity.marks.contains("written while frozen"));
-                hit(Race.JOIN_AT_FREEZE_OF_UNSENT_WRITE_THEN_RESET, entity.marks.containsAll(List.of("unsent", "joined")));
+                hit(
+                        Race.JOIN_AT_FREEZE_OF_UNSENT_WRITE_THEN_RESET,
+                        entity.marks.containsAll(List.of("unsent", "joined")));
             }
         }
         worker.schedule(ofMillis(100), () -> sim.moment("reconnect", worker.name()));

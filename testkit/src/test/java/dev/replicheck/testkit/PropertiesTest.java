@@ -33,14 +33,18 @@ class PropertiesTest {
     @Property(seed = "1", shrinking = ShrinkingMode.FULL, afterFailure = AfterFailureMode.RANDOM_SEED)
     @net.jqwik.api.Label("[7,sim.replay().calm().at(\"0s\").step(\"add\",1);]")
     @AddLifecycleHook(MustShrinkToItsLabel.class)
-    void jqwikShrinksTheSimulationBesideItsOwnParameters(@ForAll @IntRange(max = 100) int start, @ForAll Simulation sim) {
+    void jqwikShrinksTheSimulationBesideItsOwnParameters(
+            @ForAll @IntRange(max = 100) int start, @ForAll Simulation sim) {
         int[] added = {0};
         sim.eventually("small", () -> assertThat(start < 7 || added[0] == 0).isTrue());
-        sim.explore().action("add", integers().between(1, 9), n -> added[0] += n).runFor(ofSeconds(1));
+        sim.explore()
+                .action("add", integers().between(1, 9), n -> added[0] += n)
+                .runFor(ofSeconds(1));
     }
 
     @Property(seed = "1", shrinking = ShrinkingMode.FULL, afterFailure = AfterFailureMode.RANDOM_SEED)
-    @net.jqwik.api.Label("[sim.replay().calm().at(\"0s\").step(\"give\",3).at(\"write\",\"bag\",1).step(\"move\",\"server\");]")
+    @net.jqwik.api.Label(
+            "[sim.replay().calm().at(\"0s\").step(\"give\",3).at(\"write\",\"bag\",1).step(\"move\",\"server\");]")
     @AddLifecycleHook(MustShrinkToItsLabel.class)
     void jqwikShrinksAScenario(@ForAll Scenario scenario) {
         scenario.run(Bag::explore);
@@ -52,7 +56,8 @@ class PropertiesTest {
         List<Integer> second = new ArrayList<>();
 
         for (List<Integer> drawn : List.of(first, second)) {
-            scenario.run(sim -> sim.explore().action("draw", integers(), drawn::add).runFor(ofSeconds(2)));
+            scenario.run(
+                    sim -> sim.explore().action("draw", integers(), drawn::add).runFor(ofSeconds(2)));
         }
 
         assertThat(first).isNotEmpty().isEqualTo(second);

@@ -37,14 +37,24 @@ public class ReplayTest extends Searches {
 
     private static final List<Object> AWKWARD = List.of(
             new Stack(Item.GEM, Long.MIN_VALUE, List.of("\"); System.exit(1); //\\u000a\n\r\t\u00e9\ud800")),
-            '\'', (byte) -1, (short) 7, Float.NaN, -0.0, 1.5e300, true, new UUID(1, 2), ofMillis(3), List.of());
+            '\'',
+            (byte) -1,
+            (short) 7,
+            Float.NaN,
+            -0.0,
+            1.5e300,
+            true,
+            new UUID(1, 2),
+            ofMillis(3),
+            List.of());
 
     private static void guess(Simulation sim, String action, Arbitrary<Integer> numbers) {
         sim.explore().action(action, numbers, n -> assertThat(n).isLessThan(50)).runFor(ofSeconds(1));
     }
 
     private Path failingPlan() {
-        return finding("", sim -> guess(sim, "guess", integers().between(0, 100))).planFile();
+        return finding("", sim -> guess(sim, "guess", integers().between(0, 100)))
+                .planFile();
     }
 
     @Test
@@ -60,14 +70,17 @@ public class ReplayTest extends Searches {
         });
 
         assertThat(runs[0]).isEqualTo(1);
-        assertThat(replayed.error().getMessage()).contains("Replay of plan.json, 1 step on a calm network", "guess(50)");
+        assertThat(replayed.error().getMessage())
+                .contains("Replay of plan.json, 1 step on a calm network", "guess(50)");
     }
 
     @Test
     void theSeedAloneGivesTheSameReport() {
         Finding first = finding("", Bag::explore);
 
-        assertThat(finding("seed=" + Seeds.format(first.plan().seed()), Bag::explore).error()).hasMessage(first.error().getMessage());
+        assertThat(finding("seed=" + Seeds.format(first.plan().seed()), Bag::explore)
+                        .error())
+                .hasMessage(first.error().getMessage());
     }
 
     @Test
@@ -78,7 +91,9 @@ public class ReplayTest extends Searches {
         assertThat(again.seedsTried()).isZero();
         assertThat(again.error()).hasMessageContaining("The last run's failure");
 
-        passes("seeds=1", sim -> sim.explore().action("guess", integers(), n -> {}).runFor(ofSeconds(1)));
+        passes(
+                "seeds=1",
+                sim -> sim.explore().action("guess", integers(), n -> {}).runFor(ofSeconds(1)));
         assertThat(plan.resolveSibling("last-failure.json")).doesNotExist();
         assertThat(plan).exists();
     }
@@ -103,24 +118,38 @@ public class ReplayTest extends Searches {
     void aPlanThatNoLongerFitsSaysHow() {
         String replay = "replay=" + failingPlan();
         Map<String, Consumer<Explorer>> changes = new LinkedHashMap<>();
-        changes.put("it has a step \"guess\", but the test's actions and faults are [try]", it -> it.action("try", () -> {}));
+        changes.put(
+                "it has a step \"guess\", but the test's actions and faults are [try]",
+                it -> it.action("try", () -> {}));
         changes.put("\"guess\" now takes fewer arguments", it -> it.action("guess", () -> {}));
-        changes.put("\"guess\" now takes more arguments", it -> it.action("guess", integers(), integers(), (a, b) -> {}));
+        changes.put(
+                "\"guess\" now takes more arguments", it -> it.action("guess", integers(), integers(), (a, b) -> {}));
         changes.put("\"guess\" now takes another type", it -> it.action("guess", Arbitraries.strings(), text -> {}));
-        changes.put("\"guess\" now takes another type: class", it -> it.action("guess", step -> said.add(step.draw(Arbitraries.strings()).strip())));
+        changes.put(
+                "\"guess\" now takes another type: class",
+                it -> it.action(
+                        "guess",
+                        step -> said.add(step.draw(Arbitraries.strings()).strip())));
 
         changes.forEach((complaint, change) -> assertThat(finding(replay, sim -> {
                             Explorer explorer = sim.explore();
                             change.accept(explorer);
                             explorer.runFor(ofSeconds(1));
-                        }).error())
+                        })
+                        .error())
                 .hasMessageStartingWith("The plan no longer fits the code: " + complaint));
-        assertThat(finding(replay, sim -> {}).error()).hasMessageContaining("belongs to exploration 1, but the test ran 0");
+        assertThat(finding(replay, sim -> {}).error())
+                .hasMessageContaining("belongs to exploration 1, but the test ran 0");
     }
 
     @Test
     void aPlanThatPassesWithoutAllItsStepsSaysSo() {
-        passes("replay=" + failingPlan(), sim -> sim.explore().action("guess", integers(), n -> {}).when(() -> false).runFor(ofSeconds(1)));
+        passes(
+                "replay=" + failingPlan(),
+                sim -> sim.explore()
+                        .action("guess", integers(), n -> {})
+                        .when(() -> false)
+                        .runFor(ofSeconds(1)));
 
         assertThat(said).singleElement().asString().contains("passed, but only 0 of its 1 step ran");
     }
@@ -166,9 +195,11 @@ public class ReplayTest extends Searches {
             forgetLastFailure();
         }
         Path file = Files.writeString(output.resolve("Pasted.java"), source + "}");
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", file.toString())).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", file.toString()))
+                .isZero();
 
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {output.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {output.toUri().toURL()}, getClass().getClassLoader())) {
             for (int i = 0; i < specs.size(); i++) {
                 Method paste = loader.loadClass("Pasted").getMethod("plan" + (i + 1), Simulation.class);
                 Trial.Body spec = specs.get(i);

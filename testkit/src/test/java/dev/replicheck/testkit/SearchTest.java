@@ -61,7 +61,9 @@ class SearchTest extends Searches {
                 return ran == 150;
             }
         };
-        assertThat(Search.run(id, Settings.of(properties("budget=1h")), stopsAt150, sim -> {}).seeds()).isEqualTo(150);
+        assertThat(Search.run(id, Settings.of(properties("budget=1h")), stopsAt150, sim -> {})
+                        .seeds())
+                .isEqualTo(150);
     }
 
     @Test
@@ -74,7 +76,10 @@ class SearchTest extends Searches {
 
         assertThat(result.seeds()).isEqualTo(100);
         assertThat(result.findings()).extracting(Finding::identity).containsExactlyInAnyOrder("not zero", "not one");
-        assertThat(result.findings()).extracting(Finding::planFile).doesNotHaveDuplicates().allMatch(Files::exists);
+        assertThat(result.findings())
+                .extracting(Finding::planFile)
+                .doesNotHaveDuplicates()
+                .allMatch(Files::exists);
         assertThat(result.failedSeeds().values()).hasSize(2).allMatch(count -> count > 10);
     }
 
@@ -96,7 +101,9 @@ class SearchTest extends Searches {
 
     @Test
     void aTestInWhichNoActionRanFails() {
-        assertThat(report(sim -> sim.explore().action("accept", List::<String>of, offer -> {}).runFor(ofSeconds(1))))
+        assertThat(report(sim -> sim.explore()
+                        .action("accept", List::<String>of, offer -> {})
+                        .runFor(ofSeconds(1))))
                 .startsWith("In 100 seeds, no action ever ran: accept.");
     }
 
@@ -113,7 +120,12 @@ class SearchTest extends Searches {
 
         passes("", body);
         passes("coverage=full", body);
-        assertThat(said.get(0)).matches("SearchTest.coverage\\w+: 100 seeds, [\\d,]+ actions, \\d+ faults, 3 kinds of moment hit; never ran: reset");
-        assertThat(said.get(1)).startsWith(said.get(0)).containsPattern("faults +jam \\d+; reset 0").containsPattern("aimed at .*write \\d+");
+        assertThat(said.get(0))
+                .matches(
+                        "SearchTest.coverage\\w+: 100 seeds, [\\d,]+ actions, \\d+ faults, 3 kinds of moment hit; never ran: reset");
+        assertThat(said.get(1))
+                .startsWith(said.get(0))
+                .containsPattern("faults +jam \\d+; reset 0")
+                .containsPattern("aimed at .*write \\d+");
     }
 }

@@ -32,7 +32,9 @@ abstract class Searches {
 
     @BeforeEach
     void name(TestInfo test) {
-        id = new TestId(test.getTestClass().orElseThrow(), test.getTestMethod().orElseThrow().getName());
+        id = new TestId(
+                test.getTestClass().orElseThrow(),
+                test.getTestMethod().orElseThrow().getName());
     }
 
     /** Settings are written as {@code "seeds=3 shrink=0"}. */
@@ -59,7 +61,8 @@ abstract class Searches {
                 said.add(line);
             }
         };
-        return Search.run(id, Settings.of(properties(settings)).with(Settings.OUTPUT, output.toString()), listener, body);
+        return Search.run(
+                id, Settings.of(properties(settings)).with(Settings.OUTPUT, output.toString()), listener, body);
     }
 
     void passes(String settings, Trial.Body body) {

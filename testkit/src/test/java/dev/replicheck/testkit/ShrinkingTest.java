@@ -33,14 +33,17 @@ class ShrinkingTest extends Searches {
     void noSingleStepOfAShrunkPlanCanGo() {
         Trial.Body body = sim -> {
             StringBuilder typed = new StringBuilder();
-            sim.explore().action("type", Arbitraries.chars().range('a', 'z'), typed::append).runFor(ofSeconds(20));
+            sim.explore()
+                    .action("type", Arbitraries.chars().range('a', 'z'), typed::append)
+                    .runFor(ofSeconds(20));
             assertThat(typed.toString()).doesNotContainPattern("r.*a.*c.*e");
         };
 
         Finding finding = finding("", body);
 
         assertThat(finding.firstLength()).isGreaterThan(100);
-        assertThat(finding.error().getMessage()).containsSubsequence("to 4 on", "type(r)", "type(a)", "type(c)", "type(e)");
+        assertThat(finding.error().getMessage())
+                .containsSubsequence("to 4 on", "type(r)", "type(a)", "type(c)", "type(e)");
     }
 
     @Test
@@ -72,12 +75,19 @@ class ShrinkingTest extends Searches {
             for (int link = 0; link < 20; link++) {
                 ChoiceStream noise = Run.of(sim).world().choices().stream("link " + link);
                 boolean fragile = link == 13;
-                sim.host("a").every(ofMillis(100), () -> assertThat(noise.fraction() > 0.9 && fragile).isFalse());
+                sim.host("a")
+                        .every(
+                                ofMillis(100),
+                                () -> assertThat(noise.fraction() > 0.9 && fragile)
+                                        .isFalse());
             }
             sim.runFor(ofSeconds(10));
         });
 
-        assertThat(finding.plan().noise()).singleElement().extracting(NoiseWindow::stream).isEqualTo("link 13");
+        assertThat(finding.plan().noise())
+                .singleElement()
+                .extracting(NoiseWindow::stream)
+                .isEqualTo("link 13");
         assertThat(finding.error()).hasMessageContaining("with noise only on link 13");
     }
 
@@ -91,7 +101,10 @@ class ShrinkingTest extends Searches {
                 sim.moment("save", "a");
                 sim.host("a").schedule(ofMillis(3), () -> open[0] = false);
             });
-            sim.explore().faults(Fault.of("jolt", step -> assertThat(open[0]).isFalse()).every(ofMillis(100))).runFor(ofSeconds(3));
+            sim.explore()
+                    .faults(Fault.of("jolt", step -> assertThat(open[0]).isFalse())
+                            .every(ofMillis(100)))
+                    .runFor(ofSeconds(3));
         });
 
         assertThat(finding.error().getMessage()).contains("on a calm network", "jolt  [at save of a]");
@@ -108,7 +121,9 @@ class ShrinkingTest extends Searches {
             assertThat(count[0]).isLessThan(3);
         });
 
-        assertThat(runs[0]).as("seed, again, its steps, 4 cuts, and the last two").isEqualTo(9);
+        assertThat(runs[0])
+                .as("seed, again, its steps, 4 cuts, and the last two")
+                .isEqualTo(9);
         assertThat(finding.plan().steps().size()).isBetween(4, finding.firstLength() - 1);
         assertThat(finding.error()).hasMessageContaining("Shrinking stopped after 4 runs");
     }

@@ -17,34 +17,50 @@ class SimAwaitTest extends Searches {
         int[] beats = {0};
         sim.host("a").every(ofMinutes(1), () -> beats[0]++);
 
-        sim.await().atMost(ofMinutes(5)).pollInterval(ofSeconds(1)).untilAsserted(() -> assertThat(beats[0]).isEqualTo(4));
+        sim.await()
+                .atMost(ofMinutes(5))
+                .pollInterval(ofSeconds(1))
+                .untilAsserted(() -> assertThat(beats[0]).isEqualTo(4));
         assertThat(sim.now()).isEqualTo(ofMinutes(4));
-        assertThat(sim.await().atMost(ofMinutes(1)).until(() -> beats[0], it -> it > 4)).isEqualTo(5);
+        assertThat(sim.await().atMost(ofMinutes(1)).until(() -> beats[0], it -> it > 4))
+                .isEqualTo(5);
     }
 
     @SimTest(seeds = 1)
     void aTimeOutHasAwaitilitysExceptionAndWords(Simulation sim) {
-        assertThatThrownBy(() -> sim.await("ore arrives").atMost(ofMinutes(5)).pollInterval(ofSeconds(7)).untilAsserted(() -> assertThat(1).isEqualTo(2)))
+        assertThatThrownBy(() -> sim.await("ore arrives")
+                        .atMost(ofMinutes(5))
+                        .pollInterval(ofSeconds(7))
+                        .untilAsserted(() -> assertThat(1).isEqualTo(2)))
                 .isInstanceOf(ConditionTimeoutException.class)
-                .hasMessageStartingWith("Condition with alias 'ore arrives' didn't complete within 5 minutes because assertion condition")
+                .hasMessageStartingWith(
+                        "Condition with alias 'ore arrives' didn't complete within 5 minutes because assertion condition")
                 .hasMessageContaining("expected: 2")
                 .hasCauseInstanceOf(AssertionError.class);
         assertThat(sim.now()).isEqualTo(ofMinutes(5));
-        assertThatThrownBy(() -> sim.await().until(() -> false)).hasMessageEndingWith("returned false within 10 seconds.");
+        assertThatThrownBy(() -> sim.await().until(() -> false))
+                .hasMessageEndingWith("returned false within 10 seconds.");
     }
 
     @SimTest(seeds = 1)
     void duringStartsAgainAfterALapse(Simulation sim) {
-        sim.await().pollInterval(ofMillis(10)).during(ofSeconds(2)).until(() -> !sim.now().equals(ofSeconds(1)));
+        sim.await()
+                .pollInterval(ofMillis(10))
+                .during(ofSeconds(2))
+                .until(() -> !sim.now().equals(ofSeconds(1)));
 
         assertThat(sim.now()).isEqualTo(ofMillis(3010));
     }
 
     @SimTest(seeds = 1)
     void atLeastRefusesAnEarlySuccess(Simulation sim) {
-        assertThatThrownBy(() -> sim.await().pollDelay(ofSeconds(1)).atLeast(ofSeconds(2)).until(() -> true))
+        assertThatThrownBy(() -> sim.await()
+                        .pollDelay(ofSeconds(1))
+                        .atLeast(ofSeconds(2))
+                        .until(() -> true))
                 .isInstanceOf(ConditionTimeoutException.class)
-                .hasMessage("Condition was evaluated in 1 seconds which is earlier than expected minimum timeout 2 seconds");
+                .hasMessage(
+                        "Condition was evaluated in 1 seconds which is earlier than expected minimum timeout 2 seconds");
     }
 
     @SimTest(seeds = 1)
@@ -61,7 +77,9 @@ class SimAwaitTest extends Searches {
         assertThat(report(sim -> {
                     sim.host("a").every(ofSeconds(1), () -> {});
                     sim.always("young", () -> assertThat(sim.now()).isLessThan(ofSeconds(3)));
-                    sim.await().ignoreExceptions().untilAsserted(() -> assertThat(false).isTrue());
+                    sim.await()
+                            .ignoreExceptions()
+                            .untilAsserted(() -> assertThat(false).isTrue());
                 }))
                 .startsWith("young: ");
     }
@@ -79,7 +97,9 @@ class SimAwaitTest extends Searches {
         assertThat(runs[0]).isEqualTo(1);
         assertThat(report(sim -> {
                     sim.host("a");
-                    Awaitility.await().pollInterval(ofMillis(1)).until(() -> sim.now().isNegative());
+                    Awaitility.await()
+                            .pollInterval(ofMillis(1))
+                            .until(() -> sim.now().isNegative());
                 }))
                 .contains("touched from the thread", "Use sim.await()");
     }

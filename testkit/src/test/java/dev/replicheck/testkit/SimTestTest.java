@@ -52,7 +52,10 @@ class SimTestTest {
 
         assertThat(launch.with(SUCCESSFUL)).hasSameSizeAs(launch.ended);
         List<String> names = launch.ended.stream().map(Ended::name).toList();
-        assertThat(names).hasSize(4).doesNotHaveDuplicates().allMatch(name -> name.matches("seed [0-9a-f]{16}( again)?"));
+        assertThat(names)
+                .hasSize(4)
+                .doesNotHaveDuplicates()
+                .allMatch(name -> name.matches("seed [0-9a-f]{16}( again)?"));
         assertThat(names.get(1)).isEqualTo(names.get(0) + " again");
         assertThat(launch(Passing.class, "").ended).extracting(Ended::name).isEqualTo(names);
         assertThat(launch(Passing.class, "seeds=5").results.get(0).seeds()).isEqualTo(5);
@@ -97,8 +100,12 @@ class SimTestTest {
         assertThat(failure.thrown())
                 .hasMessageStartingWith("ore is conserved")
                 .hasMessageContaining("-Dtest='SimTestTest$WithOtherExtensions$Inner#fails'");
-        assertThat(launch.with(ABORTED)).isNotEmpty().allMatch(it -> it.thrown().getMessage().contains("ore is conserved"));
-        assertThat(launch.results).singleElement().satisfies(it -> assertThat(it.findings().get(0).plan().steps()).hasSize(2));
+        assertThat(launch.with(ABORTED))
+                .isNotEmpty()
+                .allMatch(it -> it.thrown().getMessage().contains("ore is conserved"));
+        assertThat(launch.results)
+                .singleElement()
+                .satisfies(it -> assertThat(it.findings().get(0).plan().steps()).hasSize(2));
     }
 
     @Fixture
@@ -121,9 +128,12 @@ class SimTestTest {
 
     @Test
     void parallelModeChangesNoResult() {
-        String parallel = " junit.jupiter.execution.parallel.enabled=true junit.jupiter.execution.parallel.mode.default=concurrent"
-                + " junit.jupiter.execution.parallel.config.strategy=fixed junit.jupiter.execution.parallel.config.fixed.parallelism=3";
-        List<String> alone = launch(Several.class, "seed=a1 shrink=10").ended.stream().map(Ended::name).toList();
+        String parallel =
+                " junit.jupiter.execution.parallel.enabled=true junit.jupiter.execution.parallel.mode.default=concurrent"
+                        + " junit.jupiter.execution.parallel.config.strategy=fixed junit.jupiter.execution.parallel.config.fixed.parallelism=3";
+        List<String> alone = launch(Several.class, "seed=a1 shrink=10").ended.stream()
+                .map(Ended::name)
+                .toList();
 
         assertThat(launch(Several.class, "seed=a1 shrink=10" + parallel).ended)
                 .extracting(Ended::name)
@@ -132,19 +142,28 @@ class SimTestTest {
 
     @Test
     void aReplayRunsOnceInItsOwnTestAndOthersSkip() {
-        Path plan = launch(Several.class, "shrink=0").results.get(0).findings().get(0).planFile();
+        Path plan = launch(Several.class, "shrink=0")
+                .results
+                .get(0)
+                .findings()
+                .get(0)
+                .planFile();
 
         Launches replay = launch(Several.class, "replay=" + plan);
 
         assertThat(replay.ended).containsExactly(replay.onlyFailure());
-        assertThat(replay.skipped).hasSize(2).allMatch(reason -> reason.startsWith("replicheck.replay names a plan of"));
+        assertThat(replay.skipped)
+                .hasSize(2)
+                .allMatch(reason -> reason.startsWith("replicheck.replay names a plan of"));
     }
 
     @Test
     void aReplayWhoseTestWasRenamedFails() throws IOException {
-        Path plan = Files.writeString(output.resolve("old.json"), new PlanFile(Passing.class.getName() + "#gone", "", Plan.of(1)).toJson());
+        Path plan = Files.writeString(
+                output.resolve("old.json"), new PlanFile(Passing.class.getName() + "#gone", "", Plan.of(1)).toJson());
 
-        assertThat(launch(Passing.class, "replay=" + plan).onlyFailure().thrown()).hasMessageContaining("If the test was renamed");
+        assertThat(launch(Passing.class, "replay=" + plan).onlyFailure().thrown())
+                .hasMessageContaining("If the test was renamed");
     }
 
     @Test
@@ -197,7 +216,8 @@ class SimTestTest {
 
     @Test
     void aBrokenSetUpFailsOnce() {
-        assertThat(launch(BrokenSetUp.class, "").onlyFailure().thrown()).hasMessageStartingWith("IllegalStateException: no database");
+        assertThat(launch(BrokenSetUp.class, "").onlyFailure().thrown())
+                .hasMessageStartingWith("IllegalStateException: no database");
     }
 
     @Fixture
@@ -224,7 +244,8 @@ class SimTestTest {
 
     @Test
     void aPerClassInstanceIsRefusedByName() {
-        assertThat(launch(Shared.class, "").onlyFailure().thrown()).hasMessageContaining("Shared has the lifecycle PER_CLASS");
+        assertThat(launch(Shared.class, "").onlyFailure().thrown())
+                .hasMessageContaining("Shared has the lifecycle PER_CLASS");
     }
 
     @Test
@@ -262,9 +283,11 @@ class SimTestTest {
 
     @Test
     void onLoopbackAScriptedLinkFaultSkipsWithTheReason() {
-        assertThat(launch(Partitioning.class, "network=loopback").ended).singleElement().satisfies(it -> {
-            assertThat(it.status()).isEqualTo(ABORTED);
-            assertThat(it.thrown()).hasMessageContaining("needs the simulated network for a partition");
-        });
+        assertThat(launch(Partitioning.class, "network=loopback").ended)
+                .singleElement()
+                .satisfies(it -> {
+                    assertThat(it.status()).isEqualTo(ABORTED);
+                    assertThat(it.thrown()).hasMessageContaining("needs the simulated network for a partition");
+                });
     }
 }

@@ -59,7 +59,8 @@ class SimulationTest extends Searches {
                     sim.settlesWhen("the queue is empty", () -> false);
                     sim.settlesWhen("all is well", () -> true);
                 }))
-                .startsWith("the queue is empty: not settled after 120s of virtual time\n  waiting until the queue is empty\n\n");
+                .startsWith(
+                        "the queue is empty: not settled after 120s of virtual time\n  waiting until the queue is empty\n\n");
     }
 
     @Test
@@ -86,7 +87,10 @@ class SimulationTest extends Searches {
             sim.heal();
 
             assertThat(undone[0]).isEqualTo(1);
-            assertThat(sim.hosts()).filteredOn(Host::isUp).extracting(Host::name).containsExactly("crashed");
+            assertThat(sim.hosts())
+                    .filteredOn(Host::isUp)
+                    .extracting(Host::name)
+                    .containsExactly("crashed");
             sim.runFor(ofSeconds(6));
             assertThat(undone[0]).isEqualTo(1);
         });
@@ -117,10 +121,12 @@ class SimulationTest extends Searches {
 
     @Test
     void timeCannotAdvanceInsideAnActionOrACheck() throws IOException {
-        assertThat(report(sim -> sim.explore().action("wait", () -> sim.settle()).runFor(ofSeconds(1))))
+        assertThat(report(
+                        sim -> sim.explore().action("wait", () -> sim.settle()).runFor(ofSeconds(1))))
                 .contains("Time cannot advance inside an action");
         forgetLastFailure();
-        assertThat(report(sim -> sim.eventually("waits", () -> sim.runFor(ofSeconds(1))))).contains("Time cannot advance inside");
+        assertThat(report(sim -> sim.eventually("waits", () -> sim.runFor(ofSeconds(1)))))
+                .contains("Time cannot advance inside");
     }
 
     @Test
@@ -155,7 +161,10 @@ class SimulationTest extends Searches {
         passes("seeds=1 ignore=I5,I7", sim -> {
             sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
 
-            assertThat(Arrays.stream(Invariant.values()).filter(Run.of(sim)::isIgnored).map(Invariant::id)).containsExactly("I5", "I7", "I12");
+            assertThat(Arrays.stream(Invariant.values())
+                            .filter(Run.of(sim)::isIgnored)
+                            .map(Invariant::id))
+                    .containsExactly("I5", "I7", "I12");
         });
     }
 
@@ -170,6 +179,8 @@ class SimulationTest extends Searches {
         });
 
         assertThat(deadlines).containsExactly(3_000_000L);
-        assertThat(finding.error()).hasMessageContaining("on real sockets").hasMessageContaining("-Dreplicheck.network=loopback");
+        assertThat(finding.error())
+                .hasMessageContaining("on real sockets")
+                .hasMessageContaining("-Dreplicheck.network=loopback");
     }
 }

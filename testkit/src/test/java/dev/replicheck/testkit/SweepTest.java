@@ -27,17 +27,35 @@ class SweepTest extends Searches {
     void eachFaultStrikesEachTargetAtEachMomentExactlyOnce() {
         List<String> struck = new ArrayList<>();
 
-        passes("", sim -> threeMoments(sim, Fault.of("jam", step -> struck.add(step.host().name() + step.between(1, 9) + "@" + sim.now().toMillis()))
-                .and(Fault.of("skew", step -> struck.add("skew@" + sim.now().toMillis())).aimedAt("tick"))));
+        passes(
+                "",
+                sim -> threeMoments(
+                        sim,
+                        Fault.of(
+                                        "jam",
+                                        step -> struck.add(step.host().name() + step.between(1, 9) + "@"
+                                                + sim.now().toMillis()))
+                                .and(Fault.of(
+                                                "skew",
+                                                step -> struck.add(
+                                                        "skew@" + sim.now().toMillis()))
+                                        .aimedAt("tick"))));
 
-        assertThat(struck).containsExactly(
-                "a1@10", "a9@10", "b1@10", "b9@10", "skew@16", "a1@20", "a9@20", "b1@20", "b9@20", "a1@30", "a9@30", "b1@30", "b9@30", "skew@32");
+        assertThat(struck)
+                .containsExactly(
+                        "a1@10", "a9@10", "b1@10", "b9@10", "skew@16", "a1@20", "a9@20", "b1@20", "b9@20", "a1@30",
+                        "a9@30", "b1@30", "b9@30", "skew@32");
         assertThat(said).singleElement().asString().contains("a sweep of 14 cases at 5 moments");
     }
 
     @Test
     void theOneCaseThatFailsIsReportedAndReplays() {
-        Trial.Body body = sim -> threeMoments(sim, Fault.of("jam", step -> assertThat(step.host().name() + sim.now().toMillis()).isNotEqualTo("b30")));
+        Trial.Body body = sim -> threeMoments(
+                sim,
+                Fault.of(
+                        "jam",
+                        step -> assertThat(step.host().name() + sim.now().toMillis())
+                                .isNotEqualTo("b30")));
 
         Finding finding = finding("", body);
 
@@ -48,6 +66,7 @@ class SweepTest extends Searches {
     @Test
     void aSweepThatStrikesNothingFails() {
         assertThat(report(sim -> sim.sweep(Faults.pauses()))).startsWith("The sweep struck nothing: no moment came");
-        assertThat(report(sim -> threeMoments(sim, Faults.resets()))).startsWith("The sweep struck nothing: its faults had no target");
+        assertThat(report(sim -> threeMoments(sim, Faults.resets())))
+                .startsWith("The sweep struck nothing: its faults had no target");
     }
 }

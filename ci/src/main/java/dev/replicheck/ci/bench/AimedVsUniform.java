@@ -27,11 +27,20 @@ final class AimedVsUniform implements Benchmark {
             Hunts aimed = Hunts.of(bug, Settings.Strategy.AIMED, SERIES, Hunt.CAP);
             Hunts uniform = Hunts.of(bug, Settings.Strategy.UNIFORM, SERIES, Hunt.CAP);
             logSum += Math.log(uniform.geometricMeanSeconds() / aimed.geometricMeanSeconds());
-            System.err.printf(Locale.ROOT, "  %s: aimed %.2f s (found in %d of %d series), uniform %.2f s (in %d)%n",
-                    bug.id(), aimed.geometricMeanSeconds(), aimed.caughtWithin(Hunt.CAP), SERIES,
-                    uniform.geometricMeanSeconds(), uniform.caughtWithin(Hunt.CAP));
+            System.err.printf(
+                    Locale.ROOT,
+                    "  %s: aimed %.2f s (found in %d of %d series), uniform %.2f s (in %d)%n",
+                    bug.id(),
+                    aimed.geometricMeanSeconds(),
+                    aimed.caughtWithin(Hunt.CAP),
+                    SERIES,
+                    uniform.geometricMeanSeconds(),
+                    uniform.caughtWithin(Hunt.CAP));
         }
-        System.err.printf(Locale.ROOT, "  A series stops at %,d seeds. Where only uniform ones did, the ratio is a lower bound.%n", Hunt.CAP);
+        System.err.printf(
+                Locale.ROOT,
+                "  A series stops at %,d seeds. Where only uniform ones did, the ratio is a lower bound.%n",
+                Hunt.CAP);
         return Math.exp(logSum / RareBugs.all().size());
     }
 }

@@ -32,7 +32,8 @@ public final class Bench {
         boolean listOnly = names.remove("--list");
         for (String name : names) {
             if (!known.containsKey(name)) {
-                System.err.println("No benchmark is named " + name + ". There are: " + String.join(", ", known.keySet()));
+                System.err.println(
+                        "No benchmark is named " + name + ". There are: " + String.join(", ", known.keySet()));
                 System.exit(2);
             }
         }

@@ -1,7 +1,5 @@
 package dev.replicheck.ci.bench;
 
-import dev.replicheck.testkit.internal.run.Settings;
-
 /** The standard cluster's time with every invariant on, over its time with no checker attached. */
 final class CheckerCost implements Benchmark {
     private static final int RUNS = 10;

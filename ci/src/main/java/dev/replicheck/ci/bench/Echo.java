@@ -63,7 +63,9 @@ final class Echo {
         world.host("server").listen(PORT, echo.pipeline());
         for (int i = 0; i < CONNECTIONS; i++) {
             Host client = world.host("client-" + i);
-            serve(client.connect("server", PORT, echo.pipeline()).syncUninterruptibly().channel());
+            serve(client.connect("server", PORT, echo.pipeline())
+                    .syncUninterruptibly()
+                    .channel());
         }
         world.runUntil(Duration.ofSeconds(5).toNanos());
         world.close();

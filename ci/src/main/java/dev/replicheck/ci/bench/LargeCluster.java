@@ -56,15 +56,23 @@ final class LargeCluster implements Benchmark {
     }
 
     private static void run(Simulation sim) {
-        String[] players = IntStream.range(0, CLIENTS).mapToObj(it -> "player " + it).toArray(String[]::new);
-        Cluster cluster = Cluster.of(GAME).workers(SIDE * SIDE).gateways(4).players(players).links(Links.mobile()).start(sim);
-        List<String> workers = cluster.workers().stream().map(Worker::name).sorted().toList();
+        String[] players =
+                IntStream.range(0, CLIENTS).mapToObj(it -> "player " + it).toArray(String[]::new);
+        Cluster cluster = Cluster.of(GAME)
+                .workers(SIDE * SIDE)
+                .gateways(4)
+                .players(players)
+                .links(Links.mobile())
+                .start(sim);
+        List<String> workers =
+                cluster.workers().stream().map(Worker::name).sorted().toList();
         RandomGenerator random = sim.random("workload");
         List<Replicas<Crate>> crates = new ArrayList<>();
         for (int i = 0; i < ENTITIES; i++) {
             Vec3 at = new Vec3(random.nextFloat() * WORLD, 0, random.nextFloat() * WORLD);
             String worker = workers.get((int) (at.z() / CONTAINER) * SIDE + (int) (at.x() / CONTAINER));
-            Spawn<Crate> crate = Spawn.of("crate " + i, Crate.class).init(Crate::fill).at(at).on(worker);
+            Spawn<Crate> crate =
+                    Spawn.of("crate " + i, Crate.class).init(Crate::fill).at(at).on(worker);
             crates.add(cluster.spawn(i < CLIENTS ? crate.owner(players[i]) : crate));
         }
         cluster.settle();

@@ -30,8 +30,10 @@ final class LinkVsLoopback implements Benchmark {
                     .group(loop)
                     .channel(NioServerSocketChannel.class)
                     .childHandler(echo.pipeline());
-            SocketAddress address = await(loop, server.bind(InetAddress.getLoopbackAddress(), 0)).localAddress();
-            Bootstrap client = new Bootstrap().group(loop).channel(NioSocketChannel.class).handler(echo.pipeline());
+            SocketAddress address = await(loop, server.bind(InetAddress.getLoopbackAddress(), 0))
+                    .localAddress();
+            Bootstrap client =
+                    new Bootstrap().group(loop).channel(NioSocketChannel.class).handler(echo.pipeline());
             for (int i = 0; i < Echo.CONNECTIONS; i++) {
                 Echo.serve(await(loop, client.connect(address)));
             }

@@ -21,7 +21,8 @@ final class MemoryTenfold implements Benchmark {
         heldAfter(StandardCluster.SPAN);
         double standard = heldAfter(StandardCluster.SPAN);
         double longer = heldAfter(StandardCluster.SPAN.multipliedBy(10));
-        System.err.printf(Locale.ROOT, "  %,.0f against %,.0f KiB, above an idle JVM%n", longer / 1024, standard / 1024);
+        System.err.printf(
+                Locale.ROOT, "  %,.0f against %,.0f KiB, above an idle JVM%n", longer / 1024, standard / 1024);
         return longer / standard;
     }
 

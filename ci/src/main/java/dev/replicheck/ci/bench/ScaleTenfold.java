@@ -1,7 +1,5 @@
 package dev.replicheck.ci.bench;
 
-import dev.replicheck.testkit.internal.run.Settings;
-
 /** The time of the standard cluster with ten times the entities and writes, over that of the standard. */
 final class ScaleTenfold implements Benchmark {
     @Override

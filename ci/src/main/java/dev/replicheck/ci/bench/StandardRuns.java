@@ -1,11 +1,11 @@
 package dev.replicheck.ci.bench;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryType;
 import dev.replicheck.ci.standard.StandardCluster;
 import dev.replicheck.ci.standard.Trials;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 
 /** Runs the standard cluster on one new seed after another. A seed that fails ends the benchmark. */
 final class StandardRuns {

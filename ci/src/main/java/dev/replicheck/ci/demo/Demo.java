@@ -53,9 +53,13 @@ public final class Demo implements SearchListener, TestExecutionListener {
             run.failures.forEach(failure -> failure.printStackTrace(System.out));
             return false;
         }
-        System.out.printf(Locale.ROOT, "%n   %d seeds passed in %.1f s, with %,d actions and %,d faults.%n%n",
-                result.seeds(), result.elapsed().toMillis() / 1000.0,
-                result.reach().total(Reach.Kind.ACTION), result.reach().total(Reach.Kind.FAULT));
+        System.out.printf(
+                Locale.ROOT,
+                "%n   %d seeds passed in %.1f s, with %,d actions and %,d faults.%n%n",
+                result.seeds(),
+                result.elapsed().toMillis() / 1000.0,
+                result.reach().total(Reach.Kind.ACTION),
+                result.reach().total(Reach.Kind.FAULT));
         return true;
     }
 
@@ -66,14 +70,17 @@ public final class Demo implements SearchListener, TestExecutionListener {
                 """);
         Demo run = launch(BUGS, "tradesConserveOre");
         SearchResult result = run.result;
-        if (result == null || result.findings().isEmpty() || result.findings().get(0).timeline() == null) {
+        if (result == null
+                || result.findings().isEmpty()
+                || result.findings().get(0).timeline() == null) {
             System.out.println("\n\nThe bug should have been found and shrunk.");
             run.failures.forEach(failure -> failure.printStackTrace(System.out));
             return false;
         }
         Finding finding = result.findings().get(0);
         System.out.println("\n\n" + String.valueOf(finding.error().getMessage()).indent(3));
-        System.out.println("Both went as they should. Open the timeline of the failure in a browser:\n" + finding.timeline());
+        System.out.println(
+                "Both went as they should. Open the timeline of the failure in a browser:\n" + finding.timeline());
         return true;
     }
 
@@ -82,15 +89,18 @@ public final class Demo implements SearchListener, TestExecutionListener {
         System.out.print("   ");
         try (LauncherSession session = LauncherFactory.openSession()) {
             // Each showing searches afresh, and does not start from the failure of the one before.
-            Files.deleteIfExists(new TestFiles(new TestId(Class.forName(testClass), method), Settings.DEFAULTS).lastFailure());
+            Files.deleteIfExists(
+                    new TestFiles(new TestId(Class.forName(testClass), method), Settings.DEFAULTS).lastFailure());
             SessionSetUp.listen(session, run);
-            session.getLauncher().execute(
-                    LauncherDiscoveryRequestBuilder.request()
-                            .filters(EngineFilter.includeEngines("junit-jupiter"))
-                            .selectors(selectMethod(testClass, method, Simulation.class.getName()))
-                            .configurationParameter(Settings.PREFIX + Settings.SEEDS.name(), String.valueOf(SEEDS))
-                            .build(),
-                    run);
+            session.getLauncher()
+                    .execute(
+                            LauncherDiscoveryRequestBuilder.request()
+                                    .filters(EngineFilter.includeEngines("junit-jupiter"))
+                                    .selectors(selectMethod(testClass, method, Simulation.class.getName()))
+                                    .configurationParameter(
+                                            Settings.PREFIX + Settings.SEEDS.name(), String.valueOf(SEEDS))
+                                    .build(),
+                            run);
         }
         return run;
     }

@@ -3,7 +3,6 @@ package dev.replicheck.ci.standard;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 
-
 /** The standard cluster's entity. */
 public final class Crate extends NetworkBehaviour {
     public static final int SLOTS = 16;

@@ -35,7 +35,10 @@ public enum Scenario {
     HOSTILE {
         @Override
         public void run(Simulation sim) {
-            Cluster cluster = StandardCluster.SHAPE.links(Links.hostile()).serverLinks(Links.hostile()).start(sim);
+            Cluster cluster = StandardCluster.SHAPE
+                    .links(Links.hostile())
+                    .serverLinks(Links.hostile())
+                    .start(sim);
             new StandardCluster(sim, cluster, 1).schedule(StandardCluster.SPAN);
             sim.explore().faults(Faults.partitions()).runFor(StandardCluster.SPAN);
         }
@@ -78,7 +81,8 @@ public enum Scenario {
         List<Client> players = cluster.clients().subList(0, 4);
         List<Replicas<Purse>> purses = new ArrayList<>();
         for (Client player : players) {
-            Spawn<Purse> purse = Spawn.of(player.name() + "'s purse", Purse.class).owner(player.name());
+            Spawn<Purse> purse =
+                    Spawn.of(player.name() + "'s purse", Purse.class).owner(player.name());
             purses.add(cluster.spawn(purse.persistent().at(new Vec3(70f * purses.size(), 0, 0))));
         }
         cluster.settle();
@@ -102,8 +106,11 @@ public enum Scenario {
                     Vec3 to = new Vec3(step.between(0, WIDTH), 0, 0);
                     purse.as(TransformComponent.class).onAuthority(transform -> transform.setPosition(to));
                 })
-                .action("drop", integers().between(0, WIDTH), x -> cluster.spawn(
-                        Spawn.of("lost purse", Purse.class).persistent().at(new Vec3(x, 0, 0))))
+                .action(
+                        "drop",
+                        integers().between(0, WIDTH),
+                        x -> cluster.spawn(
+                                Spawn.of("lost purse", Purse.class).persistent().at(new Vec3(x, 0, 0))))
                 .when(cluster::canSpawn)
                 .action("pick up", () -> lost(cluster, purses), Replicas::despawn)
                 .pace(ofMillis(100))
@@ -112,11 +119,15 @@ public enum Scenario {
     }
 
     private static List<Replicas<Purse>> lost(Cluster cluster, List<Replicas<Purse>> owned) {
-        return cluster.all(Purse.class).stream().filter(purse -> !owned.contains(purse)).toList();
+        return cluster.all(Purse.class).stream()
+                .filter(purse -> !owned.contains(purse))
+                .toList();
     }
 
     private static void requireAgreement(Purse purse) {
-        int sum = purse.coins.entrySet().stream().mapToInt(coins -> coins.getKey() * coins.getValue()).sum();
+        int sum = purse.coins.entrySet().stream()
+                .mapToInt(coins -> coins.getKey() * coins.getValue())
+                .sum();
         if (sum != purse.total.get()) {
             throw new AssertionError("the coins make " + sum + ", but the total is " + purse.total.get());
         }

@@ -17,7 +17,8 @@ public final class TraceHashes {
             Scenario scenario = scenarios[index % scenarios.length];
             long seed = Seeds.of("determinism", "", index);
             long hash = Trials.pass(seed, Settings.DEFAULTS, scenario::run);
-            System.out.println(scenario.word() + " " + Seeds.format(seed) + " " + HexFormat.of().toHexDigits(hash));
+            System.out.println(scenario.word() + " " + Seeds.format(seed) + " "
+                    + HexFormat.of().toHexDigits(hash));
         }
     }
 }

@@ -31,7 +31,10 @@ public record Hunt(boolean caught, int seeds, double seconds) {
         boolean caught = false;
         while (!caught && seeds < cap) {
             Plan plan = Plan.of(Seeds.of(testOf(bug).name(), String.valueOf(series), seeds++));
-            caught = new Trial(RunSpec.generating(plan), settings).run(sim -> bug.spec(sim, fixed)).failure() != null;
+            caught = new Trial(RunSpec.generating(plan), settings)
+                            .run(sim -> bug.spec(sim, fixed))
+                            .failure()
+                    != null;
         }
         return new Hunt(caught, seeds, (cpuNanos() - start) / 1e9);
     }
@@ -43,7 +46,8 @@ public record Hunt(boolean caught, int seeds, double seconds) {
                 .with(Settings.SEEDS, String.valueOf(cap))
                 .with(Settings.KEEP_GOING, "true")
                 .with(Settings.OUTPUT, output.toString());
-        return Search.run(testOf(bug), settings, new UntilFound(), sim -> bug.spec(sim, fixed)).findings().stream().findFirst();
+        return Search.run(testOf(bug), settings, new UntilFound(), sim -> bug.spec(sim, fixed)).findings().stream()
+                .findFirst();
     }
 
     private static TestId testOf(ZooBug bug) {

@@ -9,7 +9,9 @@ import java.util.stream.IntStream;
 /** Hunts for one bug in several series. */
 public record Hunts(List<Hunt> all) {
     public static Hunts of(ZooBug bug, Settings.Strategy strategy, int series, int cap) {
-        return new Hunts(IntStream.rangeClosed(1, series).mapToObj(it -> Hunt.of(bug, false, strategy, it, cap)).toList());
+        return new Hunts(IntStream.rangeClosed(1, series)
+                .mapToObj(it -> Hunt.of(bug, false, strategy, it, cap))
+                .toList());
     }
 
     /** Runs the fixed twin for a while, so that no hunt pays for class loading and compiling. */
@@ -19,18 +21,26 @@ public record Hunts(List<Hunt> all) {
     }
 
     public long caughtWithin(int seeds) {
-        return all.stream().filter(hunt -> hunt.caught() && hunt.seeds() <= seeds).count();
+        return all.stream()
+                .filter(hunt -> hunt.caught() && hunt.seeds() <= seeds)
+                .count();
     }
 
     /** The upper median. It is a lower bound if that hunt gave up. */
     public Hunt median() {
         int middle = all.size() / 2;
-        Hunt bySeeds = all.stream().sorted(Comparator.comparingInt(Hunt::seeds)).toList().get(middle);
+        Hunt bySeeds = all.stream()
+                .sorted(Comparator.comparingInt(Hunt::seeds))
+                .toList()
+                .get(middle);
         double seconds = all.stream().mapToDouble(Hunt::seconds).sorted().toArray()[middle];
         return new Hunt(bySeeds.caught(), bySeeds.seeds(), seconds);
     }
 
     public double geometricMeanSeconds() {
-        return Math.exp(all.stream().mapToDouble(hunt -> Math.log(hunt.seconds())).average().orElseThrow());
+        return Math.exp(all.stream()
+                .mapToDouble(hunt -> Math.log(hunt.seconds()))
+                .average()
+                .orElseThrow());
     }
 }

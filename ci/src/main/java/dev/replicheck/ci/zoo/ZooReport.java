@@ -41,7 +41,9 @@ public final class ZooReport {
                 }
                 options.put(word, Integer.valueOf(number));
             } else {
-                bugs.add(Bugs.all().stream().filter(bug -> bug.id().equalsIgnoreCase(word)).findFirst()
+                bugs.add(Bugs.all().stream()
+                        .filter(bug -> bug.id().equalsIgnoreCase(word))
+                        .findFirst()
                         .orElseThrow(() -> new IllegalArgumentException(word + " is not an option or one of "
                                 + Bugs.all().stream().map(ZooBug::id).toList() + ".")));
             }
@@ -71,7 +73,8 @@ public final class ZooReport {
                 "shrunk" gives the most steps before and after, in the first three series.
 
                 """, option("--series"), option("--cap"), DEFAULT_SEEDS);
-        System.out.printf(Locale.ROOT, ROW, "bug", "found", "aimed", "", "uniform", "", "shrunk", "fixed twin", "mistake");
+        System.out.printf(
+                Locale.ROOT, ROW, "bug", "found", "aimed", "", "uniform", "", "shrunk", "fixed twin", "mistake");
         int caught = 0;
         for (ZooBug bug : bugs) {
             caught += printRow(bug) ? 1 : 0;
@@ -92,14 +95,24 @@ public final class ZooReport {
                 .mapToObj(it -> Hunt.investigate(bug, false, it, cap, OUTPUT))
                 .flatMap(Optional::stream)
                 .toList();
-        OptionalInt longest = shrunk.stream().mapToInt(finding -> finding.plan().steps().size()).max();
+        OptionalInt longest = shrunk.stream()
+                .mapToInt(finding -> finding.plan().steps().size())
+                .max();
         int longestBefore = shrunk.stream().mapToInt(Finding::firstLength).max().orElse(0);
         boolean rare = Bugs.isRare(bug);
         long found = aimed.caughtWithin(rare ? cap : DEFAULT_SEEDS);
-        System.out.printf(Locale.ROOT, ROW, bug.id(), found + "/" + series,
-                seeds(aimed.median()), time(aimed.median()), seeds(uniform.median()), time(uniform.median()),
+        System.out.printf(
+                Locale.ROOT,
+                ROW,
+                bug.id(),
+                found + "/" + series,
+                seeds(aimed.median()),
+                time(aimed.median()),
+                seeds(uniform.median()),
+                time(uniform.median()),
                 longest.isPresent() ? longestBefore + " to " + longest.getAsInt() : "-",
-                falseAlarm.isEmpty() ? "passes " + option("--fixed-seeds") : "FAILS", bug.mistake());
+                falseAlarm.isEmpty() ? "passes " + option("--fixed-seeds") : "FAILS",
+                bug.mistake());
         falseAlarm.ifPresent(it -> System.err.println("  " + it.identity() + ": see " + it.planFile()));
         return found * 20 >= series * 19L && longest.orElse(Integer.MAX_VALUE) <= LONGEST_PLAN && falseAlarm.isEmpty();
     }

@@ -34,7 +34,10 @@ public final class SpecPlugin implements TestPluginFactory, Configuration {
 
     @Override
     public Configuration createTestFrameworkConfiguration(
-            TestGroupConfig groups, ClassByteArraySource source, Collection<String> runners, Collection<String> methods) {
+            TestGroupConfig groups,
+            ClassByteArraySource source,
+            Collection<String> runners,
+            Collection<String> methods) {
         return this;
     }
 

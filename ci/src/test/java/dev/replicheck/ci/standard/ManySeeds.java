@@ -35,8 +35,8 @@ public final class ManySeeds implements SearchListener {
                 new TestId(StandardClusterTest.class, method), settings(args), new ManySeeds(), scenario::run);
 
         result.failedSeeds().forEach((identity, count) -> System.out.println(count + " failed with " + identity));
-        System.out.println(scenario.word() + ": " + result.seeds() + " seeds in " + result.elapsed().toSeconds() + " s, "
-                + (result.findings().isEmpty() ? "all passed" : "FAILED"));
+        System.out.println(scenario.word() + ": " + result.seeds() + " seeds in "
+                + result.elapsed().toSeconds() + " s, " + (result.findings().isEmpty() ? "all passed" : "FAILED"));
         System.exit(result.findings().isEmpty() ? 0 : 1);
     }
 
@@ -59,7 +59,12 @@ public final class ManySeeds implements SearchListener {
 
     private static Settings settings(String[] args) {
         Map<String, String> values = new TreeMap<>(Map.of(
-                "replicheck.seeds", args[1], "replicheck.keepGoing", "true", "replicheck.output", "ci/target/replicheck"));
+                "replicheck.seeds",
+                args[1],
+                "replicheck.keepGoing",
+                "true",
+                "replicheck.output",
+                "ci/target/replicheck"));
         for (String setting : List.of(args).subList(2, args.length)) {
             String[] parts = setting.split("=", 2);
             if (parts.length < 2) {

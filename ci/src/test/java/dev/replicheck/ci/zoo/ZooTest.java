@@ -33,7 +33,10 @@ class ZooTest {
         Settings happy = Settings.DEFAULTS.with(Settings.SEARCH, "calm").with(Settings.IGNORE, "all");
 
         for (int seed = 0; seed < 2; seed++) {
-            assertThat(new Trial(RunSpec.generating(Plan.of(seed).calm()), happy).run(sim -> bug.spec(sim, false)).failure()).isNull();
+            assertThat(new Trial(RunSpec.generating(Plan.of(seed).calm()), happy)
+                            .run(sim -> bug.spec(sim, false))
+                            .failure())
+                    .isNull();
         }
     }
 
@@ -42,7 +45,8 @@ class ZooTest {
     void isCaughtAndShrinksToAFewStepsThatAreAllNeededAndThatItsFixSurvives(ZooBug bug) {
         boolean rare = Bugs.isRare(bug);
 
-        Finding finding = Hunt.investigate(bug, false, 1, rare ? Hunt.CAP : 100, output).orElseThrow();
+        Finding finding =
+                Hunt.investigate(bug, false, 1, rare ? Hunt.CAP : 100, output).orElseThrow();
 
         Plan plan = finding.plan();
         assertThat(plan.steps()).as(finding.error().getMessage()).hasSizeLessThanOrEqualTo(6);
@@ -51,7 +55,9 @@ class ZooTest {
         for (int index = 0; index < plan.steps().size(); index++) {
             List<PlannedStep> others = new ArrayList<>(plan.steps());
             PlannedStep removed = others.remove(index);
-            assertThat(replay(bug, false, plan.withSteps(others)).identity()).as("without %s", removed).isNotEqualTo(finding.identity());
+            assertThat(replay(bug, false, plan.withSteps(others)).identity())
+                    .as("without %s", removed)
+                    .isNotEqualTo(finding.identity());
         }
     }
 
@@ -59,7 +65,9 @@ class ZooTest {
     @ParameterizedTest
     @MethodSource("dev.replicheck.specs.zoo.rare.RareBugs#all")
     void aRareBugsFixPasses(ZooBug bug) {
-        assertThat(Hunt.investigate(bug, true, 1, 10, output).map(finding -> finding.error().getMessage())).isEmpty();
+        assertThat(Hunt.investigate(bug, true, 1, 10, output)
+                        .map(finding -> finding.error().getMessage()))
+                .isEmpty();
     }
 
     private static Outcome replay(ZooBug bug, boolean fixed, Plan plan) {

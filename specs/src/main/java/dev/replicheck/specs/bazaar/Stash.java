@@ -149,8 +149,9 @@ public abstract class Stash extends NetworkBehaviour {
             unpack(parcel);
         }
         if (hasReceived(parcel)) {
-            whenSaved().then(() -> node().find(parcel.from(), Stash.class)
-                    .ifPresent(sender -> sender.receipt.call(parcel.serial())));
+            whenSaved()
+                    .then(() -> node().find(parcel.from(), Stash.class)
+                            .ifPresent(sender -> sender.receipt.call(parcel.serial())));
         }
     }
 

@@ -107,10 +107,13 @@ public final class Scoreboard {
     }
 
     private void follow(String server) {
-        host.bootstrap().handler(new Lines(this::hear)).connect(server, PORT).addListener((ChannelFutureListener) dial -> {
-            dial.channel().writeAndFlush("follow\n");
-            dial.channel().closeFuture().addListener(closed -> host.schedule(ofMillis(50), () -> follow(server)));
-        });
+        host.bootstrap().handler(new Lines(this::hear)).connect(server, PORT).addListener((ChannelFutureListener)
+                dial -> {
+                    dial.channel().writeAndFlush("follow\n");
+                    dial.channel()
+                            .closeFuture()
+                            .addListener(closed -> host.schedule(ofMillis(50), () -> follow(server)));
+                });
     }
 
     private void hear(Channel server, String line) {
@@ -125,7 +128,9 @@ public final class Scoreboard {
             queued.add(update);
             return;
         }
-        if (bug != Bug.STALE_DELTA || update.version().epoch() != version.epoch() || !update.heir().equals(NOBODY)) {
+        if (bug != Bug.STALE_DELTA
+                || update.version().epoch() != version.epoch()
+                || !update.heir().equals(NOBODY)) {
             queued.clear();
         }
         leads = false;

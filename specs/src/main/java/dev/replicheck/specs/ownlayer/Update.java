@@ -25,8 +25,13 @@ record Update(boolean whole, Version version, String heir, Map<String, Integer> 
 
     String line() {
         StringBuilder line = new StringBuilder(whole ? "snapshot " : "delta ");
-        line.append(version.epoch()).append(' ').append(version.sequence()).append(' ').append(heir);
-        scores.forEach((player, score) -> line.append(' ').append(player).append('=').append(score));
+        line.append(version.epoch())
+                .append(' ')
+                .append(version.sequence())
+                .append(' ')
+                .append(heir);
+        scores.forEach(
+                (player, score) -> line.append(' ').append(player).append('=').append(score));
         return line.append('\n').toString();
     }
 }

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -72,8 +72,10 @@ public final class CountedEvents implements ZooBug {
         Replicas<Dummy> dummy = cluster.spawn("dummy", type).as(Dummy.class);
         cluster.settle();
 
-        sim.eventually("every hit is counted", () -> assertThat(dummy.on(alice).counted)
-                .isEqualTo(dummy.latest().hits.get()));
+        sim.eventually(
+                "every hit is counted",
+                () -> assertThat(dummy.on(alice).counted)
+                        .isEqualTo(dummy.latest().hits.get()));
         sim.explore()
                 .action("shoot", () -> dummy.runOn(alice, Dummy::shoot))
                 .faults(cluster.handovers(), cluster.reconnects(), partitions())

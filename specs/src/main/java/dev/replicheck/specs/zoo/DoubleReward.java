@@ -69,8 +69,10 @@ public final class DoubleReward implements ZooBug {
         Cluster cluster = Cluster.of(GAME).workers(2, 3).players("alice").start(sim);
         Replicas<Quest> quest = cluster.spawn("quest", type).as(Quest.class);
 
-        sim.eventually("each trophy pays once", () -> assertThat(quest.latest().gold.get())
-                .isEqualTo(REWARD * quest.latest().trophies.size()));
+        sim.eventually(
+                "each trophy pays once",
+                () -> assertThat(quest.latest().gold.get())
+                        .isEqualTo(REWARD * quest.latest().trophies.size()));
         sim.explore()
                 .action("win a trophy", () -> quest.onAuthority(it -> it.trophies.put(it.trophies.size(), "pelt")))
                 .faults(cluster.handovers(), cluster.joins(), partitions())

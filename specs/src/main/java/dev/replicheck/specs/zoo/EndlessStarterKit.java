@@ -73,9 +73,11 @@ public final class EndlessStarterKit implements ZooBug {
         Replicas<Hero> hero = cluster.spawn(Spawn.of("hero", type).persistent()).as(Hero.class);
         cluster.settle();
 
-        sim.eventually("there is one starter kit", () -> assertThat(
-                        hero.latest().potions.get() + hero.latest().drunk.get())
-                .isEqualTo(KIT));
+        sim.eventually(
+                "there is one starter kit",
+                () -> assertThat(hero.latest().potions.get()
+                                + hero.latest().drunk.get())
+                        .isEqualTo(KIT));
         sim.explore()
                 .action("drink", () -> hero.onAuthority(Hero::drink))
                 .faults(cluster.handovers(), cluster.crashes(), partitions())

@@ -11,8 +11,8 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.EntityRef;
-import dev.replicheck.runtime.rpc.Rpc2;
 import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.rpc.Rpc2;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -79,13 +79,16 @@ public final class LateDebit implements ZooBug {
     public void spec(Simulation sim, boolean fixed) {
         Class<? extends Bag> type = fixed ? Right.class : Wrong.class;
         Cluster cluster = Cluster.of(GAME).workers(2).players("alice", "bob").start(sim);
-        Replicas<Bag> a = cluster.spawn(Spawn.of("alice's bag", type).owner("alice").init(bag -> bag.ore.set(12)))
+        Replicas<Bag> a = cluster.spawn(
+                        Spawn.of("alice's bag", type).owner("alice").init(bag -> bag.ore.set(12)))
                 .as(Bag.class);
-        Replicas<Bag> b = cluster.spawn(Spawn.of("bob's bag", type).owner("bob")).as(Bag.class);
+        Replicas<Bag> b =
+                cluster.spawn(Spawn.of("bob's bag", type).owner("bob")).as(Bag.class);
         cluster.settle();
 
-        sim.eventually("ore is conserved", () -> assertThat(ore(a.latest()) + ore(b.latest()))
-                .isEqualTo(12));
+        sim.eventually(
+                "ore is conserved",
+                () -> assertThat(ore(a.latest()) + ore(b.latest())).isEqualTo(12));
         sim.explore()
                 .action(
                         "alice gives",

@@ -11,9 +11,9 @@ import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
-import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -82,9 +82,11 @@ public final class LootFromGhost implements ZooBug {
                 cluster.spawn(Spawn.of("purse", type).owner("alice")).as(Purse.class);
         cluster.settle();
 
-        sim.eventually("coins are conserved", () -> assertThat(
-                        chest.latest().coins.size() + purse.latest().coins.get())
-                .isEqualTo(COINS));
+        sim.eventually(
+                "coins are conserved",
+                () -> assertThat(chest.latest().coins.size()
+                                + purse.latest().coins.get())
+                        .isEqualTo(COINS));
         sim.explore()
                 .action(
                         "loot slot",

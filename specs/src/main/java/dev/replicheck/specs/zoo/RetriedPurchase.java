@@ -9,8 +9,8 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
-import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
@@ -78,8 +78,9 @@ public final class RetriedPurchase implements ZooBug {
                 cluster.spawn(Spawn.of("wallet", type).owner("alice")).as(Wallet.class);
         cluster.settle();
 
-        sim.eventually("each click pays once", () -> assertThat(wallet.latest().spent.get())
-                .isEqualTo(wallet.on(alice).clicks));
+        sim.eventually(
+                "each click pays once",
+                () -> assertThat(wallet.latest().spent.get()).isEqualTo(wallet.on(alice).clicks));
         sim.explore()
                 .action("click buy", () -> wallet.runOn(alice, Wallet::click))
                 .faults(cluster.handovers(), cluster.reconnects(), partitions())

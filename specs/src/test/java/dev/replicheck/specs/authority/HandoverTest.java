@@ -154,7 +154,15 @@ class HandoverTest {
         sim.heal();
         cluster.settle();
 
-        assertThat(hits).on(cluster.worker(3)).isSorted().doesNotHaveDuplicates().endsWith(3);
-        assertThat(hits).on(cluster.client("alice")).isSorted().doesNotHaveDuplicates().endsWith(3);
+        assertThat(hits)
+                .on(cluster.worker(3))
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .endsWith(3);
+        assertThat(hits)
+                .on(cluster.client("alice"))
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .endsWith(3);
     }
 }

@@ -47,8 +47,10 @@ class HooksTest {
         cluster.handOver(boss, cluster.worker(2));
         cluster.settle();
 
-        assertThat(boss.on(cluster.worker(1)).log).containsExactly("hit 1 as authority", "write state as authority", "lost");
-        assertThat(boss.on(cluster.worker(2)).log).containsExactly("hit 1", "read state as authority", "gained as authority");
+        assertThat(boss.on(cluster.worker(1)).log)
+                .containsExactly("hit 1 as authority", "write state as authority", "lost");
+        assertThat(boss.on(cluster.worker(2)).log)
+                .containsExactly("hit 1", "read state as authority", "gained as authority");
         assertThat(boss.on(cluster.worker(3)).log).containsExactly("hit 1");
         assertThat(boss.on(cluster.worker(2)).rage).isEqualTo(1);
     }
@@ -98,7 +100,8 @@ class HooksTest {
         }
     }
 
-    static final Cluster.Builder CLOCKS = Cluster.of(Game.builder().components(Clock.class).tickRate(50).build())
+    static final Cluster.Builder CLOCKS = Cluster.of(
+                    Game.builder().components(Clock.class).tickRate(50).build())
             .workers(2)
             .players("alice");
 

@@ -20,10 +20,14 @@ class MomentsTest {
     @SimTest
     void aHandoverAnnouncesEachOfItsSteps(Simulation sim) {
         sim.replay(SEED)
-                .at("handover.freeze", "boss", 1).step("note", "frozen")
-                .at("handover.received", "boss", 1).step("note", "received")
-                .at("handover.claim", "worker-2", 1).step("note", "claimed")
-                .at("handover.won", "boss", 1).step("note", "won");
+                .at("handover.freeze", "boss", 1)
+                .step("note", "frozen")
+                .at("handover.received", "boss", 1)
+                .step("note", "received")
+                .at("handover.claim", "worker-2", 1)
+                .step("note", "claimed")
+                .at("handover.won", "boss", 1)
+                .step("note", "won");
         Cluster cluster = Boss.CLUSTER.start(sim);
 
         cluster.handOver(Boss.spawnIn(cluster), cluster.worker(2));
@@ -35,10 +39,14 @@ class MomentsTest {
     @SimTest
     void soDoASaveAndARestore(Simulation sim) {
         sim.replay(SEED)
-                .at("save", "boss", 1).step("note", "saving")
-                .at("saved", "boss", 1).step("note", "saved")
-                .at("1s").step("crash")
-                .at("restore", "boss", 1).step("note", "restored");
+                .at("save", "boss", 1)
+                .step("note", "saving")
+                .at("saved", "boss", 1)
+                .step("note", "saved")
+                .at("1s")
+                .step("crash")
+                .at("restore", "boss", 1)
+                .step("note", "restored");
         Cluster cluster = Boss.CLUSTER.start(sim);
 
         cluster.spawn(Spawn.of("boss", Boss.class).persistent());

@@ -41,7 +41,9 @@ class PublicationsTest {
         cluster.handOver(boss, cluster.worker(2));
         sim.runFor(ofMillis(500));
 
-        assertThat(wire.from(cluster.worker(2)).to(cluster.gateway(1))).sawText("amulet").sawText("scepter");
+        assertThat(wire.from(cluster.worker(2)).to(cluster.gateway(1)))
+                .sawText("amulet")
+                .sawText("scepter");
         assertThat(wire.from(cluster.worker(2)).to(cluster.worker(3))).sawText("amulet");
         assertThat(wire.to(alice)).sawText("scepter").neverSawText("amulet");
     }
@@ -51,7 +53,9 @@ class PublicationsTest {
         sim.always("the third item never comes without the second", () -> {
             for (GameNode node : boss.holders()) {
                 Map<Integer, String> loot = boss.on(node).loot;
-                assertThat(loot.containsKey(3) && !loot.containsKey(2)).as(node.name()).isFalse();
+                assertThat(loot.containsKey(3) && !loot.containsKey(2))
+                        .as(node.name())
+                        .isFalse();
             }
         });
 

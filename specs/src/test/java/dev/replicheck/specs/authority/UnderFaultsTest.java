@@ -25,7 +25,8 @@ class UnderFaultsTest {
     @Tag("A4")
     @Tag("A9")
     void oneWorkerWritesAtATimeAndNoWriteIsLost(Simulation sim) {
-        Cluster cluster = Boss.CLUSTER.links(Links.mobile()).serverLinks(Links.wifi()).start(sim);
+        Cluster cluster =
+                Boss.CLUSTER.links(Links.mobile()).serverLinks(Links.wifi()).start(sim);
         Replicas<Boss> boss = Boss.spawnIn(cluster);
         List<Boss> copies = cluster.workers().stream().map(boss::on).toList();
         AtomicInteger accepted = new AtomicInteger();
@@ -33,10 +34,12 @@ class UnderFaultsTest {
         sim.sometimes("the boss changed hands", () -> copies.get(0).binding().epoch() > 1);
 
         sim.explore()
-                .action("hit", () -> boss.onAuthority(it -> {
-                    it.hit();
-                    it.loot.put(accepted.incrementAndGet(), "coin");
-                }))
+                .action(
+                        "hit",
+                        () -> boss.onAuthority(it -> {
+                            it.hit();
+                            it.loot.put(accepted.incrementAndGet(), "coin");
+                        }))
                 .faults(cluster.handovers().every(ofMillis(300)), partitions(), resets(), holds(), pauses())
                 .runFor(ofSeconds(8));
 

@@ -50,7 +50,11 @@ class BazaarTest {
         List<RpcOutcome> theft = new ArrayList<>();
 
         alicesBag.runOn(alice, bag -> bag.give.call(bobsBag.as(Stash.class).ref(), ORE.times(13)));
-        alicesBag.runOn(bob, bag -> bag.give.call(bobsBag.as(Stash.class).ref(), ORE.times(1)).onOutcome(theft::add));
+        alicesBag.runOn(
+                bob,
+                bag -> bag.give
+                        .call(bobsBag.as(Stash.class).ref(), ORE.times(1))
+                        .onOutcome(theft::add));
         cluster.settle();
 
         assertThat(theft).containsExactly(RpcOutcome.REFUSED);

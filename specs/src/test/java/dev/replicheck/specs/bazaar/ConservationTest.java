@@ -49,7 +49,8 @@ class ConservationTest {
 
         sim.always("ore is conserved", () -> assertThat(total(ORE)).isEqualTo(100));
         sim.always("gold is conserved", () -> assertThat(total(GOLD)).isEqualTo(30));
-        sim.eventually("every parcel arrives", () -> assertThat(parcelsUnderWay()).isZero());
+        sim.eventually(
+                "every parcel arrives", () -> assertThat(parcelsUnderWay()).isZero());
     }
 
     @SimTest(seeds = 10)
@@ -77,7 +78,9 @@ class ConservationTest {
                 .action("loot", step -> {
                     Client player = anyPlayer(step);
                     ItemStack wanted = anyStack(step);
-                    chest.runOn(player, it -> it.loot.call(bagOf(player).as(Stash.class).ref(), wanted));
+                    chest.runOn(
+                            player,
+                            it -> it.loot.call(bagOf(player).as(Stash.class).ref(), wanted));
                 })
                 .action("give", step -> {
                     EntityRef<Stash> receiver = step.pick(world).ref();

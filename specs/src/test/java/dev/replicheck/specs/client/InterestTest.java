@@ -89,7 +89,8 @@ class InterestTest {
 
     @SimTest(seeds = 10)
     void spawnAndDespawnAlternateWhateverMovesOrFails(Simulation sim) {
-        sim.sometimes("the sign comes into view twice", () -> Collections.frequency(Sign.diaryOf(alice), "spawn sign") > 1);
+        sim.sometimes(
+                "the sign comes into view twice", () -> Collections.frequency(Sign.diaryOf(alice), "spawn sign") > 1);
 
         sim.explore()
                 .action("move the sign", integers().between(-50, 50), x -> place(sign, x))

@@ -105,7 +105,8 @@ class SessionTest {
         sim.link(cluster.coordinator().host(), oldGateway.host()).hold(); // so it does not hear of the new one
         avatar.runOn(alice, it -> it.write.call(1, "stale"));
         alice.leave();
-        Client tablet = cluster.join(Player.named("alice").device("tablet").tokenOf(alice).via(cluster.gateway(2)));
+        Client tablet = cluster.join(
+                Player.named("alice").device("tablet").tokenOf(alice).via(cluster.gateway(2)));
         sim.runFor(ofSeconds(1));
 
         oldConnection.release();

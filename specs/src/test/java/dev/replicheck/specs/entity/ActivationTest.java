@@ -27,7 +27,8 @@ class ActivationTest {
         Hull hull = new Hull();
         ship.add(hull).activate(context);
 
-        assertThatThrownBy(() -> ship.add(new Reactor())).hasMessage("Cannot add Reactor while entity 'ship' is active");
+        assertThatThrownBy(() -> ship.add(new Reactor()))
+                .hasMessage("Cannot add Reactor while entity 'ship' is active");
         assertThatThrownBy(() -> ship.remove(hull)).hasMessage("Cannot remove Hull while entity 'ship' is active");
         assertThat(context.find(ship.id())).contains(ship);
 
@@ -90,7 +91,8 @@ class ActivationTest {
         ship.activate(context);
         ship.deactivate();
 
-        assertThat(log).containsExactly("+Hull", "+Reactor", "+Radar", "+Laser", "-Laser", "-Radar", "-Reactor", "-Hull");
+        assertThat(log)
+                .containsExactly("+Hull", "+Reactor", "+Radar", "+Laser", "-Laser", "-Radar", "-Reactor", "-Hull");
     }
 
     @Test

@@ -91,7 +91,8 @@ class BadFilesTest {
 
     @Test
     void aRecordThatItsDefaultsMakeInvalidIsRefusedWhenItIsCreated() {
-        Slice slice = library("a.xml", "<slice><entity name='hull'><Turret>\n<arc from='90'/></Turret></entity></slice>")
+        Slice slice = library(
+                        "a.xml", "<slice><entity name='hull'><Turret>\n<arc from='90'/></Turret></entity></slice>")
                 .load("a");
 
         assertThatThrownBy(() -> Parts.instantiate(slice))
@@ -101,7 +102,8 @@ class BadFilesTest {
     @Test
     void aSettingWithoutADefaultMustBeGiven() {
         Slice slice = SliceLibrary.ofTexts(
-                        ComponentTypes.of(Sign.class), Map.of("a.xml", "<slice><entity name='post'>\n<Sign/></entity></slice>"))
+                        ComponentTypes.of(Sign.class),
+                        Map.of("a.xml", "<slice><entity name='post'>\n<Sign/></entity></slice>"))
                 .load("a");
 
         assertThatThrownBy(() -> Parts.instantiate(slice))

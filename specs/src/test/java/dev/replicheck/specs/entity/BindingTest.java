@@ -39,7 +39,10 @@ class BindingTest {
 
         cluster.worker(1).run(() -> {
             worker.newEntity("local").add(new Lamp()).activate(worker.context());
-            worker.newEntity("bound").add(new Lamp()).add(new NetBindingComponent()).activate(worker.context());
+            worker.newEntity("bound")
+                    .add(new Lamp())
+                    .add(new NetBindingComponent())
+                    .activate(worker.context());
             worker.spawn(worker.newEntity("behaviour").add(new TransformComponent()));
         });
         cluster.settle();
@@ -55,7 +58,8 @@ class BindingTest {
         Cluster cluster = ROOM.start(sim);
         Lamp lamp = cluster.spawn(Lamp.SPAWN).on(cluster.worker(1));
 
-        assertThatThrownBy(() -> lamp.entity().add(new Lamp())).hasMessage("Cannot add Lamp while entity 'lamp' is active");
+        assertThatThrownBy(() -> lamp.entity().add(new Lamp()))
+                .hasMessage("Cannot add Lamp while entity 'lamp' is active");
         assertThatThrownBy(() -> cluster.spawn(Lamp.SPAWN.init(second -> second.chunk = lamp.chunk)))
                 .hasMessage("The chunk LampChunk is already attached to 'lamp'");
     }
@@ -161,7 +165,8 @@ class BindingTest {
 
             assertThat(lamp.holders())
                     .hasSize(3)
-                    .filteredOn(node -> NetQuery.isEntityAuthoritative(lamp.on(node).entity()))
+                    .filteredOn(
+                            node -> NetQuery.isEntityAuthoritative(lamp.on(node).entity()))
                     .containsExactly(primary);
         }
     }

@@ -61,7 +61,9 @@ class ChunkTest {
         lamp.runOn(cluster.worker(2), it -> it.chunk.colour.set("red"));
         cluster.settle();
 
-        assertThat(lamp.holders()).extracting(node -> lamp.on(node).chunk.colour.get()).containsOnly("white");
+        assertThat(lamp.holders())
+                .extracting(node -> lamp.on(node).chunk.colour.get())
+                .containsOnly("white");
         assertThat(sim.warnings()).singleElement().asString().contains("LampChunk.colour", "worker-2");
     }
 
@@ -113,7 +115,8 @@ class ChunkTest {
     @SimTest(seeds = 5)
     @Tag("B4")
     void anUnreliableCallMayBeLostButNeverRunsTwice(Simulation sim) {
-        Cluster cluster = ROOM.links(Links.lan().withLoss(0.1).withDuplication(0.5)).start(sim);
+        Cluster cluster =
+                ROOM.links(Links.lan().withLoss(0.1).withDuplication(0.5)).start(sim);
         Replicas<Lamp> lamp = cluster.spawn(Lamp.SPAWN);
         cluster.settle();
 
@@ -157,7 +160,9 @@ class ChunkTest {
             lamp.onAuthority(it -> it.chunk.brightness.set(written));
             cluster.settle();
 
-            assertThat(lamp.holders()).extracting(node -> lamp.on(node).chunk.brightness.get()).containsOnly(read);
+            assertThat(lamp.holders())
+                    .extracting(node -> lamp.on(node).chunk.brightness.get())
+                    .containsOnly(read);
         });
     }
 

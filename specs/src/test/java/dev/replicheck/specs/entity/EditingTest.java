@@ -78,7 +78,8 @@ class EditingTest {
         editor.save();
         // docs:end editing
 
-        SliceInstance saved = Parts.instantiate(SliceLibrary.inFolder(Parts.TYPES, folder).load("convoy"));
+        SliceInstance saved =
+                Parts.instantiate(SliceLibrary.inFolder(Parts.TYPES, folder).load("convoy"));
         assertThat(saved.get("first/hull", Health.class).max).isEqualTo(500);
         assertThat(saved.get("second/hull", Health.class).max).isEqualTo(80);
         assertThat(editor.unsaved()).isEmpty();

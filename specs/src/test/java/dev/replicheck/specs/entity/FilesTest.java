@@ -111,8 +111,7 @@ class FilesTest {
 
         Slice upgraded = SAMPLES.parse("tug", format, old.toBytes(format));
 
-        assertThat(Parts.text(upgraded, Format.JSON))
-                .contains("""
+        assertThat(Parts.text(upgraded, Format.JSON)).contains("""
                         "Engine": {"version": 3, "thrust": 9, "warmUp": "1.5s", "preventOverride": ["thrust"]}""");
     }
 
@@ -153,7 +152,8 @@ class FilesTest {
             assertThat(earlierReader).hasContent("old");
         }
 
-        assertThat(SliceLibrary.inFolder(Parts.TYPES, folder).load("ship").paths()).contains("barrel");
+        assertThat(SliceLibrary.inFolder(Parts.TYPES, folder).load("ship").paths())
+                .contains("barrel");
         assertThat(folder.toFile().list()).containsExactly("ship.xml");
     }
 

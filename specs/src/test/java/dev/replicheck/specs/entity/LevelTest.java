@@ -89,11 +89,13 @@ class LevelTest {
     @SimTest(seeds = 5)
     @Tag("B9")
     void aLevelsEntityKeepsItsSavedStateAndTakesTheSettingsOfANewExport(Simulation sim) {
-        Cluster cluster = Cluster.of(GAME).workers(2).players("alice").load(vault(VAULT)).start(sim);
+        Cluster cluster =
+                Cluster.of(GAME).workers(2).players("alice").load(vault(VAULT)).start(sim);
         cluster.find("chest", Chest.class).onAuthority(it -> it.items.clear());
         cluster.settle();
 
-        cluster.redeploy(GAME.toBuilder().level(vault(VAULT.replace("crown", "guild"))).build());
+        cluster.redeploy(
+                GAME.toBuilder().level(vault(VAULT.replace("crown", "guild"))).build());
         cluster.settle();
 
         Replicas<Chest> chest = cluster.find("chest", Chest.class);
@@ -108,7 +110,9 @@ class LevelTest {
     void anEntityThatANewExportNoLongerPlacesDoesNotComeBack(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).load(vault(VAULT)).start(sim);
 
-        cluster.redeploy(GAME.toBuilder().level(vault(VAULT.replace("\"chest\"", "\"coffer\""))).build());
+        cluster.redeploy(GAME.toBuilder()
+                .level(vault(VAULT.replace("\"chest\"", "\"coffer\"")))
+                .build());
         cluster.settle();
 
         assertThat(cluster.all(Chest.class)).extracting(Replicas::name).containsExactly("coffer");
@@ -153,7 +157,8 @@ class LevelTest {
     @Tag("E6")
     void theSettingsInARecordGoThroughTheConvertersOfANewBuild(Simulation sim) {
         Cluster cluster = Cluster.of(Game.of(Motor.class)).start(sim);
-        cluster.spawn(Spawn.of("motor", Motor.class).with(NetBindingComponent.class).persistent());
+        cluster.spawn(
+                Spawn.of("motor", Motor.class).with(NetBindingComponent.class).persistent());
         cluster.settle();
 
         cluster.redeploy(Game.of(Parts.Engine.class));
@@ -171,6 +176,7 @@ class LevelTest {
     }
 
     private static Slice vault(String text) {
-        return SliceLibrary.ofTexts(GAME.componentTypes(), Map.of("vault.json", text)).load("vault");
+        return SliceLibrary.ofTexts(GAME.componentTypes(), Map.of("vault.json", text))
+                .load("vault");
     }
 }

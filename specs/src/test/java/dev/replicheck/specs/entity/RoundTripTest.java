@@ -76,7 +76,9 @@ class RoundTripTest {
     @Tag("E5")
     void generatorsReachBothEndsOfARange() {
         List<Health> edges = new ArrayList<>();
-        Configurations.of(Health.class).edgeCases().forEach(edge -> edges.add(edge.value().create()));
+        Configurations.of(Health.class)
+                .edgeCases()
+                .forEach(edge -> edges.add(edge.value().create()));
 
         assertThat(edges).extracting(health -> health.max).contains(1, 1000);
         assertThat(edges).extracting(health -> health.rate).contains(0f, 0.1f);
@@ -110,7 +112,8 @@ class RoundTripTest {
     @Provide
     Arbitrary<List<Consumer<EditedSlice>>> edits() {
         Arbitrary<String> entities = Arbitraries.of("one/hull", "one/left/barrel", "one/left/mount", "own");
-        Arbitrary<String> fields = Arbitraries.of("/Turret.damage", "/Turret.muzzle.x", "/Health.max", "/Engine.thrust");
+        Arbitrary<String> fields =
+                Arbitraries.of("/Turret.damage", "/Turret.muzzle.x", "/Health.max", "/Engine.thrust");
         Arbitrary<Integer> kinds = Arbitraries.integers().between(0, 9);
         return Combinators.combine(kinds, entities, fields)
                 .as(RoundTripTest::edit)

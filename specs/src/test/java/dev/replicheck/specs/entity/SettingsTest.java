@@ -36,7 +36,14 @@ class SettingsTest {
         assertThat(Settings.of(new Turret()).list())
                 .extracting(field -> field.path() + (field.editable() ? "" : " (read-only)"))
                 .containsExactly(
-                        "arc.from", "arc.to", "damage", "guards", "model (read-only)", "muzzle.x", "muzzle.y", "muzzle.z");
+                        "arc.from",
+                        "arc.to",
+                        "damage",
+                        "guards",
+                        "model (read-only)",
+                        "muzzle.x",
+                        "muzzle.y",
+                        "muzzle.z");
     }
 
     @Test

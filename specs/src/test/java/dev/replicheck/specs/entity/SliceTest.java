@@ -97,7 +97,8 @@ class SliceTest {
     void aReferenceStaysWithinItsInstanceUnlessAnOverridePointsElsewhere() {
         ship.set("right/barrel/Turret.guards", "left/mount");
 
-        EntityId leftMount = instantiate(fleet.snapshot()).entity("flagship/left/mount").id();
+        EntityId leftMount =
+                instantiate(fleet.snapshot()).entity("flagship/left/mount").id();
 
         assertThat(turret("left").guards.id()).isEqualTo(leftMount);
         assertThat(turret("right").guards.id()).isEqualTo(leftMount);

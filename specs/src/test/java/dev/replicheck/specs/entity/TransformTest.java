@@ -59,7 +59,8 @@ class TransformTest {
         TransformComponent rider = local(2, context);
         rider.setParent(cart.ref(), OFFSET);
 
-        assertThatThrownBy(() -> cart.setParent(rider.ref(), OFFSET)).hasMessageContaining("#2 cannot be a parent here");
+        assertThatThrownBy(() -> cart.setParent(rider.ref(), OFFSET))
+                .hasMessageContaining("#2 cannot be a parent here");
         assertThatThrownBy(() -> cart.setParent(cart.ref(), OFFSET)).hasMessageContaining("#1 cannot be a parent here");
         assertThat(cart.parent()).isEmpty();
     }
@@ -72,8 +73,11 @@ class TransformTest {
         Replicas<TransformComponent> rider = cluster.spawn(riderOf(cart, OFFSET).on("worker-2"));
         cluster.settle();
         List<Vec3> heard = new ArrayList<>();
-        BusConnection ears =
-                alice.node().context().buses().at(TransformListener.BUS, rider.ref().id()).connect((id, at) -> heard.add(at));
+        BusConnection ears = alice.node()
+                .context()
+                .buses()
+                .at(TransformListener.BUS, rider.ref().id())
+                .connect((id, at) -> heard.add(at));
 
         cart.onAuthority(it -> it.setPosition(new Vec3(7, 0, 0)));
         cluster.settle();
@@ -81,7 +85,9 @@ class TransformTest {
         cluster.settle();
         ears.disconnect();
 
-        assertThat(rider.holders()).extracting(node -> rider.on(node).position()).containsOnly(new Vec3(7, 1, 2));
+        assertThat(rider.holders())
+                .extracting(node -> rider.on(node).position())
+                .containsOnly(new Vec3(7, 1, 2));
         assertThat(heard).containsExactly(new Vec3(7, 1, 2));
     }
 
@@ -95,8 +101,14 @@ class TransformTest {
 
         sim.explore()
                 .pace(ofMillis(200))
-                .action("jump", Arbitraries.integers().between(-200, 300), x -> cart.onAuthority(it -> it.setPosition(new Vec3(x, 0, 0))))
-                .faults(cluster.handovers(), Faults.partitions(), Faults.longPauses().on("worker-*"))
+                .action(
+                        "jump",
+                        Arbitraries.integers().between(-200, 300),
+                        x -> cart.onAuthority(it -> it.setPosition(new Vec3(x, 0, 0))))
+                .faults(
+                        cluster.handovers(),
+                        Faults.partitions(),
+                        Faults.longPauses().on("worker-*"))
                 .runFor(ofSeconds(3));
 
         assertThat(rider.latest().position()).isEqualTo(cart.latest().position().plus(offset));

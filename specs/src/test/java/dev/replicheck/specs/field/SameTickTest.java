@@ -63,7 +63,8 @@ class SameTickTest {
         Worker worker = cluster.worker(1);
 
         // A player joins every 5 ms through the ticks around the write.
-        worker.run(() -> worker.node().after(ofMillis(20), () -> stall.on(worker).goods.put(1, "fig")));
+        worker.run(() ->
+                worker.node().after(ofMillis(20), () -> stall.on(worker).goods.put(1, "fig")));
         List<Client> joiners = new ArrayList<>();
         for (int player = 0; player < 10; player++) {
             joiners.add(cluster.join("player-" + player));

@@ -45,7 +45,8 @@ class WorldCasesTest {
         }
     }
 
-    private static final Game GAME = Game.builder().components(Board.class).interest(20, 30).build();
+    private static final Game GAME =
+            Game.builder().components(Board.class).interest(20, 30).build();
     private static final Vec3 FAR = new Vec3(100, 0, 0);
 
     private Cluster cluster;

@@ -33,7 +33,8 @@ class FrontierTest {
             .tickRate(30)
             .onWorkerStart(worker -> worker.onPlayer(event -> {
                 if (event.kind() == PlayerEvent.Kind.ASSIGNED) {
-                    worker.spawn(rover(event.player() + "'s rover", new Vec3(50, 0, 50)).owner(event.player()));
+                    worker.spawn(rover(event.player() + "'s rover", new Vec3(50, 0, 50))
+                            .owner(event.player()));
                 }
             }))
             .build();

@@ -39,7 +39,8 @@ final class Rover extends NetworkBehaviour {
 
     final Rpc<Vec3> drive = Rpc.toAuthority().handle(this::onDrive);
     final Rpc<Integer> load = Rpc.toAuthority().fromAnyClient().handle(this::onLoad);
-    final Rpc<Integer> unload = Rpc.toAuthority().fromAnyClient().unreliable().handle((slot, call) -> cargo.remove(slot));
+    final Rpc<Integer> unload =
+            Rpc.toAuthority().fromAnyClient().unreliable().handle((slot, call) -> cargo.remove(slot));
     final Rpc0 honk = Rpc.toAuthority().fromAnyClient().relay(call -> true);
     final Rpc0 scrap = Rpc.toAuthority().fromAnyClient().handle(call -> worker().despawn(entity()));
 

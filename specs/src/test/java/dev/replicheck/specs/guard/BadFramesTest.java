@@ -24,7 +24,8 @@ class BadFramesTest {
         final NetworkVariable<Integer> points = new NetworkVariable<>(0);
     }
 
-    private static final Cluster.Builder CLUSTER = Cluster.of(Game.of(Score.class)).players("alice", "bob");
+    private static final Cluster.Builder CLUSTER =
+            Cluster.of(Game.of(Score.class)).players("alice", "bob");
 
     @SimTest(seeds = 5)
     void aMalformedFrameClosesOnlyTheConnectionThatSentIt(Simulation sim) {

@@ -29,10 +29,12 @@ class ReadmeExhibit {
 
     @SimTest
     void aChestPaysOnce(Simulation sim) {
-        Cluster cluster = Cluster.of(Game.of(Chest.class)).workers(2).players("alice").start(sim);
+        Cluster cluster =
+                Cluster.of(Game.of(Chest.class)).workers(2).players("alice").start(sim);
         Replicas<Chest> chest = cluster.spawn("chest", Chest.class);
 
-        sim.eventually("it pays once", () -> assertThat(chest.latest().payouts.get()).isLessThan(2));
+        sim.eventually(
+                "it pays once", () -> assertThat(chest.latest().payouts.get()).isLessThan(2));
         sim.explore()
                 .action("open", () -> chest.onAuthority(Chest::open))
                 .faults(cluster.handovers(), cluster.joins(), partitions())

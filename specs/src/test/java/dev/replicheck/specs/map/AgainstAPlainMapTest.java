@@ -72,7 +72,9 @@ class AgainstAPlainMapTest {
         }
         cluster.settle();
 
-        assertThat(chest.holders()).hasSize(3).allSatisfy(node -> assertThat(chest.on(node).slots).isEqualTo(plain));
+        assertThat(chest.holders())
+                .hasSize(3)
+                .allSatisfy(node -> assertThat(chest.on(node).slots).isEqualTo(plain));
         assertThat(rebuilt).isEqualTo(plain);
     }
 

@@ -73,8 +73,8 @@ class ChangeEventsTest {
     @SimTest(seeds = 1)
     @Tag("M6")
     void writingAnEqualValueRaisesSendsAndSavesNothing(Simulation sim) {
-        Replicas<Chest> vault = cluster.spawn(
-                Spawn.of("vault", Chest.class).persistent().init(it -> it.slots.put(1, "ore")));
+        Replicas<Chest> vault =
+                cluster.spawn(Spawn.of("vault", Chest.class).persistent().init(it -> it.slots.put(1, "ore")));
         cluster.settle();
         int saves = cluster.store().saves(vault);
         Recording<MapChange<Integer, String>> vaultChanges = vault.changesOf(it -> it.slots);
@@ -110,7 +110,9 @@ class ChangeEventsTest {
         });
         cluster.settle();
 
-        assertThat(changes).on(cluster.worker(1)).containsExactly(updated(1, "ore", "ingot"), updated(1, "ingot", "sword"));
+        assertThat(changes)
+                .on(cluster.worker(1))
+                .containsExactly(updated(1, "ore", "ingot"), updated(1, "ingot", "sword"));
         assertThat(changes).on(alice).containsExactly(updated(1, "ore", "sword"));
         assertThat(wire).sawText("sword").neverSawText("ingot").neverSawText("rope");
     }

@@ -155,17 +155,23 @@ class ChangedInPlaceTest {
             it.seals.put(key, new byte[0]);
         });
 
-        assertThat(scroll.on(cluster.worker(1)).seals.keySet()).extracting(it -> (int) it[0]).containsExactlyInAnyOrder(1, 2);
+        assertThat(scroll.on(cluster.worker(1)).seals.keySet())
+                .extracting(it -> (int) it[0])
+                .containsExactlyInAnyOrder(1, 2);
     }
 
     @SimTest(seeds = 1)
     @Tag("M15")
     void setDirtyRefusesAnAbsentKeyAndAValueThatHasOutgrownTheLimit() {
         scroll.onAuthority(it -> {
-            assertThatIllegalArgumentException().isThrownBy(() -> it.pages.setDirty(2)).withMessageContaining("no key 2");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> it.pages.setDirty(2))
+                    .withMessageContaining("no key 2");
 
             it.pages.get(1).add("x".repeat(100));
-            assertThatIllegalStateException().isThrownBy(() -> it.pages.setDirty(1)).withMessageContaining("limit of 100");
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> it.pages.setDirty(1))
+                    .withMessageContaining("limit of 100");
             it.pages.get(1).remove(1);
         });
         cluster.settle();

@@ -120,7 +120,8 @@ class DeclaringTest {
     @Tag("M18")
     void historyOnAMapIsIgnoredWithOneWarning(Simulation sim) {
         assertThat(sim.warnings()).isEmpty();
-        Cluster cluster = Cluster.of(Game.of(Ledger.class)).workers(2).players("alice").start(sim);
+        Cluster cluster =
+                Cluster.of(Game.of(Ledger.class)).workers(2).players("alice").start(sim);
         Replicas<Ledger> ledger = cluster.spawn("ledger", Ledger.class);
         cluster.spawn("another ledger", Ledger.class);
 

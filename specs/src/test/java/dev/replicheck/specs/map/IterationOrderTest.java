@@ -29,7 +29,8 @@ class IterationOrderTest {
     @SimTest(seeds = 1)
     void theViewsOfOneCopyAgreeOnTheOrder(Simulation sim) {
         Cluster cluster = Chest.CLUSTER.start(sim);
-        Map<Integer, String> slots = Chest.holding(cluster, "abcdefgh".split("")).on(cluster.client("alice")).slots;
+        Map<Integer, String> slots =
+                Chest.holding(cluster, "abcdefgh".split("")).on(cluster.client("alice")).slots;
 
         assertThat(slots.keySet().stream().map(slots::get)).containsExactlyElementsOf(slots.values());
     }

@@ -112,11 +112,14 @@ class SizeLimitTest {
     void aMapThatWasOverfilledBeforeItsSpawnIsRefusedThen() {
         Library overfull = new Library();
         overfull.small.put(1, "x".repeat(30));
-        assertThatIllegalStateException().isThrownBy(overfull.small::encodedBytes).withMessageContaining("not known");
+        assertThatIllegalStateException()
+                .isThrownBy(overfull.small::encodedBytes)
+                .withMessageContaining("not known");
 
         Worker worker = cluster.worker(1);
         worker.run(() -> assertThatIllegalStateException()
-                .isThrownBy(() -> worker.node().spawn(worker.node().newEntity("overfull").add(overfull)))
+                .isThrownBy(() ->
+                        worker.node().spawn(worker.node().newEntity("overfull").add(overfull)))
                 .withMessageContaining("Library.small would take 47 bytes"));
 
         assertThat(cluster.all(Library.class)).hasSize(1);

@@ -61,8 +61,9 @@ class SpawnListenerTest {
         bag.onAuthority(it -> it.slots.remove(1));
         cluster.settle();
 
-        assertThat(List.of(cluster.worker(2), bob)).allSatisfy(proxy -> assertThat(bag.on(proxy).log)
-                .containsExactly("spawned with {1=toast}", "ADDED 1: toast", "REMOVED 1: toast"));
+        assertThat(List.of(cluster.worker(2), bob))
+                .allSatisfy(proxy -> assertThat(bag.on(proxy).log)
+                        .containsExactly("spawned with {1=toast}", "ADDED 1: toast", "REMOVED 1: toast"));
     }
 
     @SimTest(seeds = 1)

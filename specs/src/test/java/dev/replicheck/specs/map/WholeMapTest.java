@@ -85,8 +85,9 @@ class WholeMapTest {
         sim.heal();
         cluster.settle();
 
-        assertThat(proxies).allSatisfy(proxy ->
-                assertThat(changes).on(proxy).containsExactly(removed(3, "gem"), updated(1, "ore", "sword")));
+        assertThat(proxies)
+                .allSatisfy(proxy ->
+                        assertThat(changes).on(proxy).containsExactly(removed(3, "gem"), updated(1, "ore", "sword")));
     }
 
     @SimTest(seeds = 3)

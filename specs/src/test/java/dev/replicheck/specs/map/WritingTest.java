@@ -32,7 +32,8 @@ class WritingTest {
             slots -> slots.replaceAll((slot, item) -> "gem"),
             slots -> assertThat(slots.compute(1, (slot, item) -> "gem")).isEqualTo("ore"),
             slots -> assertThat(slots.computeIfAbsent(2, slot -> "gem")).isNull(),
-            slots -> assertThat(slots.computeIfPresent(1, (slot, item) -> "gem")).isEqualTo("ore"),
+            slots ->
+                    assertThat(slots.computeIfPresent(1, (slot, item) -> "gem")).isEqualTo("ore"),
             slots -> assertThat(slots.merge(1, "gem", String::concat)).isEqualTo("ore"),
             slots -> assertThat(slots.remove(1)).isNull(),
             slots -> assertThat(slots.remove(1, "ore")).isFalse(),
@@ -101,7 +102,10 @@ class WritingTest {
         assertThat(chest.holders()).hasSize(3).allSatisfy(node -> {
             Map<Integer, String> slots = chest.on(node).slots;
 
-            assertThat(slots).isEqualTo(Map.of(1, "ore")).hasSameHashCodeAs(Map.of(1, "ore")).hasToString("{1=ore}");
+            assertThat(slots)
+                    .isEqualTo(Map.of(1, "ore"))
+                    .hasSameHashCodeAs(Map.of(1, "ore"))
+                    .hasToString("{1=ore}");
             assertThat(slots.containsValue("ore")).isTrue();
             assertThat(slots.containsValue("gem")).isFalse();
             assertThat(slots.entrySet().contains(Map.entry(1, "ore"))).isTrue();

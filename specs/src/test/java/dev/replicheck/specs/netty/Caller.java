@@ -30,10 +30,15 @@ final class Caller {
             protocol.call(it, this);
             it.addLast(new CloseOnDisconnect());
         });
-        host.bootstrap().handler(pipeline).connect("server", 443).channel().closeFuture().addListener(closed -> {
-            sender = null;
-            host.schedule(ofMillis(200), this::connect);
-        });
+        host.bootstrap()
+                .handler(pipeline)
+                .connect("server", 443)
+                .channel()
+                .closeFuture()
+                .addListener(closed -> {
+                    sender = null;
+                    host.schedule(ofMillis(200), this::connect);
+                });
     }
 
     void ask(int padding) {

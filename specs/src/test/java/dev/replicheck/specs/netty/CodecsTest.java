@@ -48,12 +48,16 @@ class CodecsTest {
             protocol.serve(it);
             it.addLast(new CloseOnDisconnect());
         });
-        sim.host("server").start(host -> host.serverBootstrap().childHandler(pipeline).bind(443).sync());
+        sim.host("server")
+                .start(host ->
+                        host.serverBootstrap().childHandler(pipeline).bind(443).sync());
         Host client = sim.host("client");
         Caller caller = new Caller(client, protocol);
         client.run(caller::connect);
 
-        sim.eventually("every question is answered", () -> assertThat(caller.unanswered()).isZero());
+        sim.eventually(
+                "every question is answered",
+                () -> assertThat(caller.unanswered()).isZero());
         sim.sometimes("the client reconnected", caller::hasReconnected);
         sim.explore()
                 .action("ask", integers().between(0, 20_000), padding -> client.run(() -> caller.ask(padding)))

@@ -20,7 +20,7 @@ final class FailingSpec {
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(selectMethod(spec, method, Simulation.class))
                                 .configurationParameter("replicheck.output", output.toString())
-.enableImplicitConfigurationParameters(false)
+                                .enableImplicitConfigurationParameters(false)
                                 .build(),
                         listener);
         assertThat(listener.getSummary().getFailures()).hasSize(1);

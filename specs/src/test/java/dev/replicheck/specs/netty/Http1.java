@@ -51,7 +51,8 @@ final class Http1 implements Protocol {
 
     static ChannelHandler responder() {
         return Protocol.on(FullHttpRequest.class, (context, request) -> {
-            ByteBuf body = ByteBufUtil.writeUtf8(context.alloc(), Protocol.answerTo(request.content().toString(UTF_8)));
+            ByteBuf body = ByteBufUtil.writeUtf8(
+                    context.alloc(), Protocol.answerTo(request.content().toString(UTF_8)));
             FullHttpResponse response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK, body);
             HttpUtil.setContentLength(response, body.readableBytes());
             context.writeAndFlush(response);

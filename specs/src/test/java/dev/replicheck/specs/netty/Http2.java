@@ -30,7 +30,9 @@ final class Http2 implements Protocol {
             }
         });
         pipeline.addLast(
-                Http2FrameCodecBuilder.forClient().encoderEnforceMaxConcurrentStreams(true).build(),
+                Http2FrameCodecBuilder.forClient()
+                        .encoderEnforceMaxConcurrentStreams(true)
+                        .build(),
                 new Http2MultiplexHandler(Protocol.initializer(pushed -> {})),
                 Protocol.on(Http2SettingsFrame.class, (context, settings) -> caller.ready(sender)));
     }

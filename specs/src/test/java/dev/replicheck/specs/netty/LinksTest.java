@@ -30,7 +30,11 @@ class LinksTest {
 
     private Channel connect(Host player, Host server) throws InterruptedException {
         scores.start(server.serverBootstrap(), 9000);
-        return player.bootstrap().handler(new StringEncoder()).connect("server", 9000).sync().channel();
+        return player.bootstrap()
+                .handler(new StringEncoder())
+                .connect("server", 9000)
+                .sync()
+                .channel();
     }
 
     @SimTest(seeds = 5)
@@ -59,9 +63,13 @@ class LinksTest {
         Host client = sim.host("client");
         Host server = sim.host("server");
         List<String> seen = new ArrayList<>();
-        ChannelHandler log = Protocol.on(HttpRequest.class, (context, request) -> seen.add(request.uri() + " at " + sim.now().toSeconds()));
+        ChannelHandler log = Protocol.on(
+                HttpRequest.class,
+                (context, request) ->
+                        seen.add(request.uri() + " at " + sim.now().toSeconds()));
         server.listen(80, Protocol.initializer(it -> it.addLast(new HttpServerCodec(), log)));
-        Channel channel = client.connect("server", 80, new HttpClientCodec()).sync().channel();
+        Channel channel =
+                client.connect("server", 80, new HttpClientCodec()).sync().channel();
 
         // docs:begin own-netty-rule
         MessageRule slowPurchases = MessageRule.on(HttpRequest.class, HttpRequestDecoder::new)

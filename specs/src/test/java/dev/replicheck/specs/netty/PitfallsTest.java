@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-
 import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -19,12 +18,12 @@ import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.concurrent.GlobalEventExecutor;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,8 +37,17 @@ class PitfallsTest {
     }
 
     private static Channel connect(Simulation sim, ChannelHandler serverHandler) throws InterruptedException {
-        sim.host("server").serverBootstrap().childHandler(serverHandler).bind(80).sync();
-        return sim.host("client").bootstrap().handler(new StringEncoder()).connect("server", 80).sync().channel();
+        sim.host("server")
+                .serverBootstrap()
+                .childHandler(serverHandler)
+                .bind(80)
+                .sync();
+        return sim.host("client")
+                .bootstrap()
+                .handler(new StringEncoder())
+                .connect("server", 80)
+                .sync()
+                .channel();
     }
 
     private static Channel connect(Simulation sim) throws InterruptedException {
@@ -78,19 +86,26 @@ class PitfallsTest {
 
         @SimTest(seeds = 1)
         void waitsForTheServerToClose(Simulation sim) {
-            sim.host("server").start(host -> new ScoreServer().start(host.serverBootstrap(), 80).closeFuture().sync());
+            sim.host("server")
+                    .start(host -> new ScoreServer()
+                            .start(host.serverBootstrap(), 80)
+                            .closeFuture()
+                            .sync());
         }
 
         @SimTest(seeds = 1)
         void waitsInAHandler(Simulation sim) throws InterruptedException {
-            ChannelHandler waits = Protocol.on(ByteBuf.class, (context, bytes) -> context.channel().closeFuture().syncUninterruptibly());
+            ChannelHandler waits = Protocol.on(
+                    ByteBuf.class,
+                    (context, bytes) -> context.channel().closeFuture().syncUninterruptibly());
             connect(sim, waits).writeAndFlush("hello");
             sim.runFor(ofSeconds(1));
         }
 
         @SimTest(seeds = 1)
         void forgetsToRelease(Simulation sim) throws InterruptedException {
-            connect(sim, Protocol.on(ByteBuf.class, (context, bytes) -> bytes.copy())).writeAndFlush("hello");
+            connect(sim, Protocol.on(ByteBuf.class, (context, bytes) -> bytes.copy()))
+                    .writeAndFlush("hello");
             sim.runFor(ofSeconds(1));
         }
     }
@@ -132,8 +147,7 @@ class PitfallsTest {
 
     @Test
     void waitingForTheServerToCloseInAStartUpFunctionFailsWithTheFix() {
-        assertThat(failureOf("waitsForTheServerToClose"))
-                .hasMessageContaining("Return once the port is bound");
+        assertThat(failureOf("waitsForTheServerToClose")).hasMessageContaining("Return once the port is bound");
     }
 
     @SimTest(seeds = 1)

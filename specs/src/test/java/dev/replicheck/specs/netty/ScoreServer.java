@@ -31,7 +31,8 @@ final class ScoreServer {
                     if (framed) {
                         pipeline.addLast(new LineBasedFrameDecoder(16));
                     }
-                    pipeline.addLast(new StringDecoder(US_ASCII), Protocol.on(String.class, (context, text) -> add(text)));
+                    pipeline.addLast(
+                            new StringDecoder(US_ASCII), Protocol.on(String.class, (context, text) -> add(text)));
                 }))
                 .bind(port)
                 .sync()
@@ -39,7 +40,10 @@ final class ScoreServer {
     }
 
     private void add(String text) {
-        total += text.lines().filter(line -> !line.isEmpty()).mapToInt(Integer::parseInt).sum();
+        total += text.lines()
+                .filter(line -> !line.isEmpty())
+                .mapToInt(Integer::parseInt)
+                .sum();
     }
 
     int total() {

@@ -21,7 +21,8 @@ final class WebSocket implements Protocol {
                 new WebSocketServerProtocolHandler("/ask"),
                 Protocol.on(
                         TextWebSocketFrame.class,
-                        (context, frame) -> context.writeAndFlush(new TextWebSocketFrame(Protocol.answerTo(frame.text())))));
+                        (context, frame) ->
+                                context.writeAndFlush(new TextWebSocketFrame(Protocol.answerTo(frame.text())))));
     }
 
     @Override

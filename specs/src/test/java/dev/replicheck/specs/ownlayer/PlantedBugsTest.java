@@ -1,7 +1,6 @@
 package dev.replicheck.specs.ownlayer;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -9,7 +8,6 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +31,9 @@ class PlantedBugsTest {
 
     @Test
     void aStaleDeltaAfterAReconnectIsFoundAndShrunk() {
-        assertThat(shrunkReportOf("staleDelta")).startsWith("I1 (published states)").contains("went back from");
+        assertThat(shrunkReportOf("staleDelta"))
+                .startsWith("I1 (published states)")
+                .contains("went back from");
     }
 
     @Test
@@ -54,7 +54,12 @@ class PlantedBugsTest {
                         listener);
 
         assertThat(listener.getSummary().getFailures()).hasSize(1);
-        String report = listener.getSummary().getFailures().get(0).getException().getMessage().strip();
+        String report = listener.getSummary()
+                .getFailures()
+                .get(0)
+                .getException()
+                .getMessage()
+                .strip();
         Matcher shrunk = SHRUNK.matcher(report);
         assertThat(shrunk.find()).as(report).isTrue();
         assertThat(Integer.parseInt(shrunk.group(2))).as(report).isLessThanOrEqualTo(4);

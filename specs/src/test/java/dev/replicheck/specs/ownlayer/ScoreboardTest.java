@@ -34,14 +34,19 @@ class ScoreboardTest {
         sim.runFor(ofMillis(200));
 
         Fault handovers = Fault.of("hand over", step -> {
-            String from = step.pick(SERVERS.stream().filter(it -> boards.get(it).leads()).toList());
+            String from = step.pick(
+                    SERVERS.stream().filter(it -> boards.get(it).leads()).toList());
             String to = SERVERS.get(1 - SERVERS.indexOf(from));
             step.describe("hand over from " + from + " to " + to);
             sim.host(from).run(() -> boards.get(from).handOver(to));
         });
         sim.explore()
-                .action("put", Arbitraries.of("ann", "ben", "cy"), integers().between(1, 99), (player, score) ->
-                        SERVERS.forEach(server -> sim.host(server).run(() -> boards.get(server).put(player, score))))
+                .action(
+                        "put",
+                        Arbitraries.of("ann", "ben", "cy"),
+                        integers().between(1, 99),
+                        (player, score) -> SERVERS.forEach(server ->
+                                sim.host(server).run(() -> boards.get(server).put(player, score))))
                 .faults(resets(), handovers)
                 .runFor(ofSeconds(5));
     }

@@ -72,7 +72,8 @@ class RecordTest {
     void aPersistedMapThatIsFullIsSavedWhole(Simulation sim) {
         Game game = Game.of(Archive.class);
         Cluster cluster = Cluster.of(game).start(sim);
-        Replicas<Archive> archive = cluster.spawn(Spawn.of("archive", Archive.class).persistent());
+        Replicas<Archive> archive =
+                cluster.spawn(Spawn.of("archive", Archive.class).persistent());
         String page = ".".repeat(65_535 - 6 - 5 - 4 - 2); // the header, the entry, its key and the string's length
         archive.onAuthority(it -> it.pages.put(1, page));
         archive.onAuthority(it -> assertThat(it.pages.trySet(1, page + ".")).isFalse());

@@ -41,7 +41,8 @@ class RestoreTest {
         vault.onAuthority(it -> it.coins.put("iron", 9));
         cluster.settle();
         vault.onAuthority(it -> it.coins.putAll(Map.of("gold", 2, "tin", 5)));
-        sim.runUntil("alice sees the unsaved writes", () -> vault.on(alice).coins.containsKey("tin"));
+        sim.runUntil(
+                "alice sees the unsaved writes", () -> vault.on(alice).coins.containsKey("tin"));
         Vault copy = vault.on(alice);
         Recording<MapChange<String, Integer>> changes = vault.changesOf(it -> it.coins);
 
@@ -59,7 +60,8 @@ class RestoreTest {
         store.hold(first);
         sim.isolate(first.host());
         vault.onAuthority(Vault::deposit);
-        sim.runUntil("the record is read", () -> store.versionOf(vault).orElseThrow().epoch() == 2);
+        sim.runUntil(
+                "the record is read", () -> store.versionOf(vault).orElseThrow().epoch() == 2);
         assertThat(store.saves(vault)).isOne();
 
         sim.heal();
@@ -103,8 +105,10 @@ class RestoreTest {
     @Tag("P3")
     @SimTest(seeds = 10)
     void fieldsThatAreWrittenTogetherAreRestoredTogether(Simulation sim) {
-        sim.always("the coins match the deposits", () -> assertThat(vault.latest().coins.get("gold"))
-                .isEqualTo(vault.latest().deposits.get()));
+        sim.always(
+                "the coins match the deposits",
+                () -> assertThat(vault.latest().coins.get("gold"))
+                        .isEqualTo(vault.latest().deposits.get()));
 
         sim.explore()
                 .action("deposit", () -> vault.onAuthority(Vault::deposit))

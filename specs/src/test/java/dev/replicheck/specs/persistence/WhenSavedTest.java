@@ -105,7 +105,9 @@ class WhenSavedTest {
                 .runFor(ofSeconds(20));
 
         // A count that was confirmed and then lost would be reached, and confirmed, a second time.
-        assertThat(confirmed).doesNotHaveDuplicates().allMatch(count -> count <= vault.latest().deposits.get());
+        assertThat(confirmed)
+                .doesNotHaveDuplicates()
+                .allMatch(count -> count <= vault.latest().deposits.get());
     }
 
     private void deposit() {

@@ -32,15 +32,14 @@ public final class BazaarServer {
 
     public static void main(String[] args) throws IOException {
         String secret = System.getenv("BAZAAR_SECRET");
-        SocketServer server =
-                switch (args[0]) {
-                    case "coordinator" -> Servers.of(Bazaar.GAME, secret).coordinator(0, store(args[1]));
-                    case "gateway" -> Servers.of(Bazaar.GAME, secret).gateway("gateway", 0, loopback(args[1]));
-                    case "worker" ->
-                        Servers.of(gameWithBagOf(args[3]), secret)
-                                .worker("worker of " + args[3], 0, loopback(args[1]), store(args[2]));
-                    default -> throw new IllegalArgumentException("Unknown role " + args[0]);
-                };
+        SocketServer server = switch (args[0]) {
+            case "coordinator" -> Servers.of(Bazaar.GAME, secret).coordinator(0, store(args[1]));
+            case "gateway" -> Servers.of(Bazaar.GAME, secret).gateway("gateway", 0, loopback(args[1]));
+            case "worker" ->
+                Servers.of(gameWithBagOf(args[3]), secret)
+                        .worker("worker of " + args[3], 0, loopback(args[1]), store(args[2]));
+            default -> throw new IllegalArgumentException("Unknown role " + args[0]);
+        };
         try (server) {
             System.out.println("port " + server.address().getPort());
             BufferedReader questions = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -77,7 +76,8 @@ public final class BazaarServer {
     }
 
     private static void answer(WorkerNode worker) {
-        boolean atRest = worker.all(Bag.class).stream().allMatch(bag -> bag.hasAuthority() && bag.parcelsUnderWay() == 0);
+        boolean atRest =
+                worker.all(Bag.class).stream().allMatch(bag -> bag.hasAuthority() && bag.parcelsUnderWay() == 0);
         System.out.println("holds " + (atRest ? oreOn(worker) : "ghosts or parcels"));
     }
 

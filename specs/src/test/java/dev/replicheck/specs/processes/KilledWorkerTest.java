@@ -90,8 +90,8 @@ class KilledWorkerTest {
 
     private static void giveBobOneOre(Node alice) {
         alice.find("bob's bag", Bag.class)
-                .ifPresent(bobs ->
-                        alice.find("alice's bag", Bag.class).ifPresent(hers -> hers.give.call(bobs.ref(), ORE.times(1))));
+                .ifPresent(bobs -> alice.find("alice's bag", Bag.class)
+                        .ifPresent(hers -> hers.give.call(bobs.ref(), ORE.times(1))));
     }
 
     private static int oreOf(String player, SocketClient client) {
@@ -111,7 +111,11 @@ class KilledWorkerTest {
 
     private void waitUntil(String what, Callable<Boolean> condition) {
         try {
-            await(what).pollInSameThread().pollInterval(ofMillis(50)).atMost(ofMinutes(3)).until(condition);
+            await(what)
+                    .pollInSameThread()
+                    .pollInterval(ofMillis(50))
+                    .atMost(ofMinutes(3))
+                    .until(condition);
         } catch (ConditionTimeoutException e) {
             throw new AssertionError("Gave up waiting until " + what + ". The servers printed:\n" + servers, e);
         }

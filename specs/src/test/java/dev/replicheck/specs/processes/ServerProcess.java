@@ -30,7 +30,8 @@ final class ServerProcess {
                 "-Djava.io.tmpdir=" + scratch,
                 BazaarServer.class.getName()));
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         builder.environment().put("BAZAAR_SECRET", secret);
         process = builder.start();

@@ -77,7 +77,9 @@ class ReliableCallsTest {
 
     @SimTest(seeds = 2)
     void aCallSentToAFormerAuthorityIsForwardedOnce(Simulation sim) {
-        cluster.workers().forEach(worker -> sim.link(worker.host(), cluster.gateway(1).host()).hold());
+        cluster.workers()
+                .forEach(worker ->
+                        sim.link(worker.host(), cluster.gateway(1).host()).hold());
         cluster.handOver(bell, cluster.worker(2));
         sim.runFor(ofMillis(100));
         Wiretap tap = cluster.tap();

@@ -121,6 +121,8 @@ class RoutesTest {
     }
 
     private List<GameNode> hearers() {
-        return bell.holders().stream().filter(node -> !bell.on(node).heard.isEmpty()).toList();
+        return bell.holders().stream()
+                .filter(node -> !bell.on(node).heard.isEmpty())
+                .toList();
     }
 }

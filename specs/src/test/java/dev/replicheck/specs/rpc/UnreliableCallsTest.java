@@ -60,7 +60,9 @@ class UnreliableCallsTest {
             List<Integer> heard = bell.on(node).heard;
             assertThat(heard).doesNotHaveDuplicates();
             sim.sometimes(node.name() + " hears some and misses some", !heard.isEmpty() && heard.size() < CALLS);
-            sim.sometimes(node.name() + " hears them out of order", !heard.equals(heard.stream().sorted().toList()));
+            sim.sometimes(
+                    node.name() + " hears them out of order",
+                    !heard.equals(heard.stream().sorted().toList()));
         }
     }
 

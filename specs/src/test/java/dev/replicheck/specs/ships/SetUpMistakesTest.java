@@ -38,7 +38,8 @@ class SetUpMistakesTest {
     @Test
     @Tag("B8")
     void aLevelWithAnUnregisteredComponentIsRefusedWhenTheGameIsBuilt() {
-        Game.Builder game = Game.builder().components(Ship.class, Engine.class, Gun.class).level(ShipGame.STRAIT);
+        Game.Builder game =
+                Game.builder().components(Ship.class, Engine.class, Gun.class).level(ShipGame.STRAIT);
 
         assertThatThrownBy(game::build)
                 .hasMessage("Buoy is not registered in the game. Add it with Game.builder().components(Buoy.class)");
@@ -49,7 +50,8 @@ class SetUpMistakesTest {
     void spawningAChunkWithoutANetBindingComponentSaysSo(Simulation sim) {
         Cluster cluster = Cluster.of(ShipGame.GAME).start(sim);
 
-        assertThatThrownBy(() -> cluster.spawn("gun", Gun.class)).hasMessageContainingAll("'gun'", "NetBindingComponent");
+        assertThatThrownBy(() -> cluster.spawn("gun", Gun.class))
+                .hasMessageContainingAll("'gun'", "NetBindingComponent");
     }
 
     @Test
@@ -70,13 +72,16 @@ class SetUpMistakesTest {
     void aClientWithAStaleExportOfTheLevelIsRefused(Simulation sim) {
         Editor editor = new Editor(ShipGame.SLICES);
         editor.open("gun").set("barrel/Gun.calibre", 9);
-        Game stale = ShipGame.GAME.toBuilder().level(editor.open("strait").snapshot()).build();
+        Game stale = ShipGame.GAME.toBuilder()
+                .level(editor.open("strait").snapshot())
+                .build();
         Cluster cluster = Cluster.of(ShipGame.GAME).load(ShipGame.STRAIT).start(sim);
 
         Client late = cluster.join(Player.named("late").game(stale));
         sim.runUntil("the refusal", () -> late.refusal().isPresent());
 
-        assertThat(late.refusal().orElseThrow()).contains("its export of the level 'strait' differs from the cluster's");
+        assertThat(late.refusal().orElseThrow())
+                .contains("its export of the level 'strait' differs from the cluster's");
         assertThat(late.node().all(Ship.class)).isEmpty();
     }
 
@@ -86,7 +91,8 @@ class SetUpMistakesTest {
         Slice binary = ShipGame.SLICES.parse("strait", Format.BINARY, ShipGame.STRAIT.toBytes(Format.BINARY));
         Cluster cluster = Cluster.of(ShipGame.GAME).load(ShipGame.STRAIT).start(sim);
 
-        Client client = cluster.join(Player.named("alice").game(ShipGame.GAME.toBuilder().level(binary).build()));
+        Client client = cluster.join(Player.named("alice")
+                .game(ShipGame.GAME.toBuilder().level(binary).build()));
         cluster.settle();
 
         assertThat(client.node().all(Ship.class)).hasSize(2);

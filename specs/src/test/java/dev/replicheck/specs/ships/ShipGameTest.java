@@ -40,7 +40,8 @@ class ShipGameTest {
         Client bob = cluster.client("bob");
         Replicas<Ship> valiant = cluster.find("valiant/body/hull", Ship.class);
         List<String> heard = new ArrayList<>();
-        BusConnection ears = bob.node().context().buses().on(VolleyListener.BUS).connect((ship, pilot) -> heard.add(pilot));
+        BusConnection ears =
+                bob.node().context().buses().on(VolleyListener.BUS).connect((ship, pilot) -> heard.add(pilot));
 
         valiant.runOn(alice, Ship::board);
         cluster.settle();
@@ -76,7 +77,8 @@ class ShipGameTest {
         assertThat(gun).hasAuthority(cluster.worker(2)).isNotOn(cluster.worker(1));
         assertThat(gun.as(TransformComponent.class).on(alice).position()).isEqualTo(new Vec3(50, 2, 178));
         assertThat(gun.on(alice).shots()).isEqualTo(1);
-        assertThat(cluster.workers()).noneMatch(worker -> worker.node().context().wantsTicks());
+        assertThat(cluster.workers())
+                .noneMatch(worker -> worker.node().context().wantsTicks());
     }
 
     @SimTest(seeds = 10)
@@ -99,9 +101,11 @@ class ShipGameTest {
     void theFleetStaysWholeUnderEveryKindOfFault(Simulation sim) {
         Cluster cluster = SEA.workers(2, 4).gateways(1, 2).links(Links.mobile()).start(sim);
 
-        sim.eventually("the level's ships are afloat", () -> assertThat(cluster.all(Ship.class))
-                .extracting(Replicas::name)
-                .containsOnlyOnce("swift/hull", "valiant/body/hull"));
+        sim.eventually(
+                "the level's ships are afloat",
+                () -> assertThat(cluster.all(Ship.class))
+                        .extracting(Replicas::name)
+                        .containsOnlyOnce("swift/hull", "valiant/body/hull"));
         sail(sim, cluster).faults(cluster.everyFault()).runFor(ofSeconds(sim.choose("seconds", 3, 18)));
     }
 
@@ -112,12 +116,19 @@ class ShipGameTest {
         ships.get(0).runOn(cluster.client("alice"), Ship::board);
         ships.get(1).runOn(cluster.client("bob"), Ship::board);
 
-        sim.eventually("no gun fires unasked", () -> assertThat(shotsFired(cluster))
-                .isLessThanOrEqualTo(2 * volleysAsked.get()));
-        sim.eventually("every ship arrives", () -> assertThat(cluster.all(Engine.class))
-                .allSatisfy(engine -> assertThat(engine.latest().destination()).isEmpty()));
-        sim.eventually("guns are on their ships", () -> cluster.all(Gun.class).forEach(gun -> assertMounted(cluster, gun)));
-        sim.sometimes("a gun fires", () -> volleysAsked.get() > 0 && ships.get(0).latest().shotsOrdered() > 0);
+        sim.eventually(
+                "no gun fires unasked",
+                () -> assertThat(shotsFired(cluster)).isLessThanOrEqualTo(2 * volleysAsked.get()));
+        sim.eventually(
+                "every ship arrives",
+                () -> assertThat(cluster.all(Engine.class))
+                        .allSatisfy(engine ->
+                                assertThat(engine.latest().destination()).isEmpty()));
+        sim.eventually(
+                "guns are on their ships", () -> cluster.all(Gun.class).forEach(gun -> assertMounted(cluster, gun)));
+        sim.sometimes(
+                "a gun fires",
+                () -> volleysAsked.get() > 0 && ships.get(0).latest().shotsOrdered() > 0);
 
         Orders orders = new Orders(cluster, ships);
         return sim.explore()
@@ -127,16 +138,23 @@ class ShipGameTest {
                     orders.give(step, ship -> ship.steer(to));
                 })
                 .weight(2)
-                .action("fire", step -> orders.give(step, ship -> {
-                    volleysAsked.incrementAndGet();
-                    ship.fire();
-                }))
+                .action(
+                        "fire",
+                        step -> orders.give(step, ship -> {
+                            volleysAsked.incrementAndGet();
+                            ship.fire();
+                        }))
                 .weight(4)
                 .action("board", step -> orders.give(step, Ship::board))
                 .weight(2)
                 .action("disembark", step -> orders.give(step, Ship::disembark))
-                .action("launch", COORDINATES, COORDINATES, (x, z) -> ships.add(cluster.spawn(
-                        Spawn.of("sloop-" + ships.size(), ShipGame.SLOOP, "hull", Ship.class).at(new Vec3(x, 0, z)))))
+                .action(
+                        "launch",
+                        COORDINATES,
+                        COORDINATES,
+                        (x, z) -> ships.add(
+                                cluster.spawn(Spawn.of("sloop-" + ships.size(), ShipGame.SLOOP, "hull", Ship.class)
+                                        .at(new Vec3(x, 0, z)))))
                 .when(() -> ships.size() < 4 && cluster.canSpawn());
     }
 
@@ -144,13 +162,19 @@ class ShipGameTest {
     private static void assertMounted(Cluster cluster, Replicas<Gun> gun) {
         TransformComponent mount = gun.as(TransformComponent.class).latest();
         // A crash soon after a launch can lose a hull and keep its gun, since nothing is saved across entities.
-        cluster.find(gun.latest().ship(), Ship.class).ifPresent(ship -> assertThat(mount.position())
-                .as(gun.name())
-                .isEqualTo(ship.as(TransformComponent.class).latest().position().plus(mount.localPosition())));
+        cluster.find(gun.latest().ship(), Ship.class)
+                .ifPresent(ship -> assertThat(mount.position())
+                        .as(gun.name())
+                        .isEqualTo(ship.as(TransformComponent.class)
+                                .latest()
+                                .position()
+                                .plus(mount.localPosition())));
     }
 
     private static int shotsFired(Cluster cluster) {
-        return cluster.all(Gun.class).stream().mapToInt(gun -> gun.latest().shots()).sum();
+        return cluster.all(Gun.class).stream()
+                .mapToInt(gun -> gun.latest().shots())
+                .sum();
     }
 
     private record Orders(Cluster cluster, List<Replicas<Ship>> ships) {

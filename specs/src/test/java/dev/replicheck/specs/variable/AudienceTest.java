@@ -49,7 +49,10 @@ class AudienceTest {
 
     @BeforeEach
     void aliceOwnsASpyWhosePasswordBobKnows(Simulation sim) {
-        cluster = Cluster.of(Game.of(Spy.class)).workers(2).players("alice", "bob").start(sim);
+        cluster = Cluster.of(Game.of(Spy.class))
+                .workers(2)
+                .players("alice", "bob")
+                .start(sim);
         alice = cluster.client("alice");
         bob = cluster.client("bob");
         wire = cluster.tap();
@@ -80,7 +83,10 @@ class AudienceTest {
         cluster.clients().forEach(Client::reconnect);
         cluster.settle();
 
-        assertThat(wire.to(alice)).sawText("watch closely").neverSawText("caught").neverSawText("swordfish");
+        assertThat(wire.to(alice))
+                .sawText("watch closely")
+                .neverSawText("caught")
+                .neverSawText("swordfish");
         assertThat(wire.to(bob)).sawText("swordfish").neverSawText("caught").neverSawText("watch");
         assertThat(wire.to(carol)).sawText("baker").neverSawText("watch").neverSawText("swordfish");
     }

@@ -40,7 +40,8 @@ class HistoryTest {
         }
     }
 
-    static final Cluster.Builder CLUSTER = Cluster.of(Game.of(Runner.class)).workers(2).players("alice");
+    static final Cluster.Builder CLUSTER =
+            Cluster.of(Game.of(Runner.class)).workers(2).players("alice");
 
     @SimTest(seeds = 1)
     void theLast32TicksAreKeptUnlessTheFieldAsksForMore(Simulation sim) {
@@ -70,7 +71,8 @@ class HistoryTest {
 
         assertThat(runner.holders())
                 .hasSize(3)
-                .allSatisfy(node -> assertThat(runner.on(node).recent.valueAt(tick)).contains(tick));
+                .allSatisfy(
+                        node -> assertThat(runner.on(node).recent.valueAt(tick)).contains(tick));
         runner.despawn();
     }
 
@@ -84,7 +86,9 @@ class HistoryTest {
 
         Runner copy = runner.on(cluster.client("alice"));
         assertThat(copy.recent.valueAt(copy.node().tick() - 10)).contains(copy.recent.get());
-        assertThatIllegalStateException().isThrownBy(() -> copy.running.valueAt(0)).withMessageContaining("@SyncHistory");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> copy.running.valueAt(0))
+                .withMessageContaining("@SyncHistory");
     }
 
     static final class Hoarder extends NetworkBehaviour {

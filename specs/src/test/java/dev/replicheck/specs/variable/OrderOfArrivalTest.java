@@ -35,7 +35,10 @@ class OrderOfArrivalTest {
         }
         cluster.settle();
 
-        assertThat(health).hasOnEveryCopy(IntStream.rangeClosed(1, 30).mapToObj(hits -> 100 - hits).toArray(Integer[]::new));
+        assertThat(health)
+                .hasOnEveryCopy(IntStream.rangeClosed(1, 30)
+                        .mapToObj(hits -> 100 - hits)
+                        .toArray(Integer[]::new));
     }
 
     @SimTest(seeds = 3)

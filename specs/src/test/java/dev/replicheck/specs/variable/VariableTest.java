@@ -99,7 +99,9 @@ class VariableTest {
     @SimTest(seeds = 1)
     void nullAndValuesOver65535BytesAreRefused() {
         hero.onAuthority(it -> {
-            assertThatNullPointerException().isThrownBy(() -> it.title.set(null)).withMessageContaining("Hero.title");
+            assertThatNullPointerException()
+                    .isThrownBy(() -> it.title.set(null))
+                    .withMessageContaining("Hero.title");
             assertThatIllegalStateException().isThrownBy(() -> it.portrait.set(new byte[65_536]));
             assertThat(it.portrait.trySet(new byte[65_536])).isFalse();
         });

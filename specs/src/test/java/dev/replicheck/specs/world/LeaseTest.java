@@ -113,8 +113,10 @@ class LeaseTest {
         cluster.coordinator().host().drift(0.05);
 
         sim.isolate(holder.host());
-        sim.runUntil("the crate is restored", () -> saved.isOn(cluster.worker(2))
-                && saved.on(cluster.worker(2)).hasAuthority());
+        sim.runUntil(
+                "the crate is restored",
+                () -> saved.isOn(cluster.worker(2))
+                        && saved.on(cluster.worker(2)).hasAuthority());
 
         assertThat(saved.on(holder).hasAuthority()).isFalse();
     }

@@ -84,6 +84,7 @@ class RestartTest {
                 .faults(Faults.crashes().on("coordinator", "gateway-*"), cluster.handovers())
                 .runFor(ofSeconds(10));
 
-        assertThat(ledger.on(alice).goods).containsEntry("ore", deposits.stream().reduce(0, Integer::sum));
+        assertThat(ledger.on(alice).goods)
+                .containsEntry("ore", deposits.stream().reduce(0, Integer::sum));
     }
 }

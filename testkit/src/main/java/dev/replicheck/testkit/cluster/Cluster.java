@@ -1,16 +1,16 @@
 package dev.replicheck.testkit.cluster;
 
-import dev.replicheck.testkit.internal.cluster.ClusterBuilder;
-import dev.replicheck.runtime.slice.Slice;
-import java.nio.file.Path;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.slice.Slice;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.Fault;
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.internal.cluster.ClusterBuilder;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.assertj.core.api.AssertProvider;

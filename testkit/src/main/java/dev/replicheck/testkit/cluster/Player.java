@@ -1,8 +1,8 @@
 package dev.replicheck.testkit.cluster;
 
-import dev.replicheck.testkit.internal.cluster.PlayerSpec;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.simnet.LinkProfile;
+import dev.replicheck.testkit.internal.cluster.PlayerSpec;
 
 /**
  * How a player joins. It is immutable: each method returns a changed copy.

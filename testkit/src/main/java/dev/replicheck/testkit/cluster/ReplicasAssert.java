@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.cluster;
 
-import dev.replicheck.testkit.internal.cluster.Divergences;
 import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.testkit.internal.cluster.Divergences;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractAssert;
@@ -44,7 +44,9 @@ public final class ReplicasAssert<T extends Component> extends AbstractAssert<Re
     /** Verifies that no worker can write. */
     public ReplicasAssert<T> hasNoAuthority() {
         if (actual.hasAuthority()) {
-            throw failure("Expected %s to have no authority, but %s can write", actual.name(), actual.authority().name());
+            throw failure(
+                    "Expected %s to have no authority, but %s can write",
+                    actual.name(), actual.authority().name());
         }
         return this;
     }

@@ -82,9 +82,7 @@ final class Values {
         return sized(entries, type.length())
                 .map(drawn -> {
                     Map<Value, Value> items = new LinkedHashMap<>();
-                    drawn.forEach(entry -> items.put(
-                            entry.getKey(),
-                            MapType.entry(entry.getKey(), entry.getValue())));
+                    drawn.forEach(entry -> items.put(entry.getKey(), MapType.entry(entry.getKey(), entry.getValue())));
                     return List.copyOf(items.values());
                 })
                 .filter(items -> items.size() >= type.length().min())

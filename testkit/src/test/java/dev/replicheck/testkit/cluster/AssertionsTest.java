@@ -72,7 +72,8 @@ class AssertionsTest {
 
         chest.despawn();
         assertThatThrownBy(() -> assertThat(chest).hasConverged()).hasMessageEndingWith("no worker holds it");
-        assertThatThrownBy(() -> assertThat(chest).hasAuthority(cluster.worker(1))).hasMessageContaining("despawned");
+        assertThatThrownBy(() -> assertThat(chest).hasAuthority(cluster.worker(1)))
+                .hasMessageContaining("despawned");
     }
 
     @SimTest(seeds = 1)

@@ -33,7 +33,10 @@ class ClusterFaultsTest {
                     writes++;
                     chest.onAuthority(it -> it.gold.set(it.gold.get() + 1));
                 })
-                .model("gold", () -> writes, () -> chest.on(cluster.client("bob")).gold.get())
+                .model(
+                        "gold",
+                        () -> writes,
+                        () -> chest.on(cluster.client("bob")).gold.get())
                 .faults(cluster.handovers(), cluster.joins(), cluster.reconnects())
                 .faults(cluster.scaling(), cluster.storeFaults(), Faults.partitions())
                 .runFor(ofSeconds(10));
@@ -42,7 +45,8 @@ class ClusterFaultsTest {
         sim.sometimes("a handover", chest.latest().binding().epoch() > 1);
         sim.sometimes("a guest", cluster.clients().size() > 1);
         sim.sometimes("a drain", !cluster.worker(1).isRunning());
-        sim.sometimes("a new worker", sim.hosts().stream().anyMatch(it -> it.name().equals("worker-4")));
+        sim.sometimes(
+                "a new worker", sim.hosts().stream().anyMatch(it -> it.name().equals("worker-4")));
     }
 
     @SimTest(seeds = 6)
@@ -58,7 +62,9 @@ class ClusterFaultsTest {
     @SimTest(seeds = 3)
     void aFaultStrikesOnlyTheHostsThatItIsGiven(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).workers(2).start(sim);
-        sim.always("worker-1 lives", () -> assertThat(cluster.worker(1).isRunning()).isTrue());
+        sim.always(
+                "worker-1 lives",
+                () -> assertThat(cluster.worker(1).isRunning()).isTrue());
         sim.sometimes("worker-2 is down", () -> !cluster.worker(2).isRunning());
 
         sim.explore().faults(cluster.crashes().on("worker-2")).runFor(ofSeconds(30));

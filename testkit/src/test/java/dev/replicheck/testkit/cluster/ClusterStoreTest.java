@@ -64,7 +64,8 @@ class ClusterStoreTest {
         store.hold(cluster.worker(1));
         vault.onAuthority(it -> it.gold.set(1));
         cluster.handOver(vault, cluster.worker(2));
-        sim.runUntil("worker-2 saves", () -> store.versionOf(vault).orElseThrow().epoch() == 2);
+        sim.runUntil(
+                "worker-2 saves", () -> store.versionOf(vault).orElseThrow().epoch() == 2);
 
         store.heal();
         sim.runFor(ofMillis(10));

@@ -34,7 +34,8 @@ class ClusterTest {
 
     @SimTest(seeds = 3)
     void aStartedClusterIsReadyAndAtRest(Simulation sim) {
-        Cluster cluster = Cluster.of(GAME).workers(1, 3).gateways(2).players("ann", "bob").start(sim);
+        Cluster cluster =
+                Cluster.of(GAME).workers(1, 3).gateways(2).players("ann", "bob").start(sim);
         Wiretap tap = cluster.tap();
 
         assertThat(cluster.workers()).hasSize(sim.choose("workers", 1, 3)).allMatch(Worker::isReady);
@@ -70,7 +71,10 @@ class ClusterTest {
         cluster.settle();
         assertThat(cluster.clients()).isEmpty();
         assertThat(cluster.worker(1).node().players()).isEmpty();
-        assertThat(bob.census()).containsEntry("timers", 0).containsEntry("channels", 0).containsEntry("buffers", 0);
+        assertThat(bob.census())
+                .containsEntry("timers", 0)
+                .containsEntry("channels", 0)
+                .containsEntry("buffers", 0);
 
         assertThat(cluster.join("bob")).isSameAs(bob);
         cluster.settle();
@@ -172,8 +176,7 @@ class ClusterTest {
                 .failure();
 
         assertThat(failure.identity()).isEqualTo("I2 (convergence)");
-        assertThat(failure.message())
-                .contains("on bob", "slots[3]", "gateway-1 has crashed", "bob is waiting for");
+        assertThat(failure.message()).contains("on bob", "slots[3]", "gateway-1 has crashed", "bob is waiting for");
     }
 
     @Test

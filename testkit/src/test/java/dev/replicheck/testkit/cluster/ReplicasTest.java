@@ -58,7 +58,8 @@ class ReplicasTest {
 
         assertThat(vault.on(cluster.worker(2)).gold.get()).isEqualTo(2);
         assertThat(seenBefore.gold.get()).isEqualTo(2);
-        sim.always("the saved state", () -> assertThat(vault.latest().gold.get()).isEqualTo(1));
+        sim.always(
+                "the saved state", () -> assertThat(vault.latest().gold.get()).isEqualTo(1));
         cluster.settle();
         assertThat(vault).hasAuthority(cluster.worker(2));
     }

@@ -117,7 +117,8 @@ abstract class StoreContract {
         StoredDirectory first = await(store().openDirectory());
         assertThat(first.rows()).isEmpty();
 
-        assertThat(commit(first.term(), 1, Map.of("a", OLD, "b", OLD, "c", OLD))).isTrue();
+        assertThat(commit(first.term(), 1, Map.of("a", OLD, "b", OLD, "c", OLD)))
+                .isTrue();
         assertThat(commit(first.term(), 2, Map.of("a", NEW))).isTrue();
         assertThat(commit(first.term(), 3, Collections.singletonMap("b", null))).isTrue();
 
@@ -152,7 +153,8 @@ abstract class StoreContract {
 
     @Test
     void keysAreTextWhateverTheyHold() {
-        Map<String, byte[]> rows = Map.of("'); DROP TABLE directory; --", OLD, "Zoë 😀", NEW, "1", new byte[0], "01", OLD);
+        Map<String, byte[]> rows =
+                Map.of("'); DROP TABLE directory; --", OLD, "Zoë 😀", NEW, "1", new byte[0], "01", OLD);
         commit(await(store().openDirectory()).term(), 1, rows);
 
         assertThat(await(store().openDirectory()).rows()).containsExactlyInAnyOrderEntriesOf(rows);

@@ -1,13 +1,13 @@
 package dev.replicheck.runtime.internal.link;
 
-import io.netty.handler.codec.DecoderException;
-import java.util.ArrayList;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.codec.DecoderException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Cuts a stream into messages. It checks a frame's length before it waits for, or allocates, that many bytes. */

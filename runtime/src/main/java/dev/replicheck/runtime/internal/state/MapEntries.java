@@ -57,8 +57,7 @@ final class MapEntries<K, V> {
     @SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
     Entry<K, V> decode(Bytes key, byte[] value) {
         Entry<K, V> present = entries.get(key);
-        K decodedKey =
-                present != null ? present.key() : decodeKey(key);
+        K decodedKey = present != null ? present.key() : decodeKey(key);
         return new Entry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
     }
 

@@ -329,7 +329,11 @@ public final class MapSlot<K, V> extends Slot {
                 || (Arrays.equals(keys.encode(entry.key()), entry.keyBytes().array())
                         && entries.all().stream().noneMatch(other -> other.key().equals(entry.key())));
         if (!stable) {
-            replica.probe().unstableKey(id(), keys.raw().getSimpleName(), keys.describe(entry.keyBytes().array()));
+            replica.probe()
+                    .unstableKey(
+                            id(),
+                            keys.raw().getSimpleName(),
+                            keys.describe(entry.keyBytes().array()));
         }
     }
 

@@ -67,7 +67,8 @@ final class Handovers {
     private final Worker worker;
     private final Map<Primary, Request> requests = new LinkedHashMap<>();
     private final Map<EntityId, Attempt> attempts = new LinkedHashMap<>();
-    // Entities in another worker's containers that could not migrate. Nothing announces when they can, so they are asked.
+    // Entities in another worker's containers that could not migrate. Nothing announces when they can, so they are
+    // asked.
     private final Set<Primary> heldBack = new LinkedHashSet<>();
     private final Alarm recheck;
 

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 /** A map's body, byte for byte. Stores hold these bytes, so they never change within a format version. */
 class MapBodyTest {
     private static final String ONE_IS_A = "01 01 01000000 01 0400 01000000 0300 0200 61";
-    private static final String REMOVE_NINE_AND_SET_TWO = "01 00 02000000 02 0400 09000000 01 0400 02000000 0300 0200 62";
+    private static final String REMOVE_NINE_AND_SET_TWO =
+            "01 00 02000000 02 0400 09000000 01 0400 02000000 0300 0200 62";
 
     static final class Chest extends NetworkBehaviour {
         final NetworkMap<Integer, String> slots = new NetworkMap<>();
@@ -89,12 +90,15 @@ class MapBodyTest {
     private void assertRefused(byte[] body, String reason) {
         chest.slots.put(9, "old");
 
-        assertThatThrownBy(() -> apply(body)).isInstanceOf(MalformedDataException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> apply(body))
+                .isInstanceOf(MalformedDataException.class)
+                .hasMessageContaining(reason);
         assertThat(chest.slots).containsOnly(entry(9, "old"));
     }
 
     private void apply(byte[] body) {
-        slot.stage(new FieldData(0, FieldKind.MAP, Viewers.EVERYONE, body), new Arrival(0, false)).run();
+        slot.stage(new FieldData(0, FieldKind.MAP, Viewers.EVERYONE, body), new Arrival(0, false))
+                .run();
     }
 
     private static byte[] bytes(String hex) {

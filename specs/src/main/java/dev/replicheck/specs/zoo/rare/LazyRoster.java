@@ -69,7 +69,8 @@ final class LazyRoster implements ZooBug {
 
     @Override
     public void spec(Simulation sim, boolean fixed) {
-        Game game = Game.builder().component(Lobby.class, node -> new Lobby(fixed)).build();
+        Game game =
+                Game.builder().component(Lobby.class, node -> new Lobby(fixed)).build();
         Cluster cluster = Cluster.of(game).workers(2).start(sim);
         Replicas<Lobby> lobby = cluster.spawn("lobby", Lobby.class);
         sim.always("the roster lists the players", () -> {
@@ -83,6 +84,8 @@ final class LazyRoster implements ZooBug {
             }
         });
 
-        sim.explore().faults(cluster.handovers(), cluster.joins(), Faults.resets().on("worker-*")).runFor(ofSeconds(10));
+        sim.explore()
+                .faults(cluster.handovers(), cluster.joins(), Faults.resets().on("worker-*"))
+                .runFor(ofSeconds(10));
     }
 }

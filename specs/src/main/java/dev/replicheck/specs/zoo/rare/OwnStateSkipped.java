@@ -77,7 +77,9 @@ final class OwnStateSkipped implements ZooBug {
 
     @Override
     public void spec(Simulation sim, boolean fixed) {
-        Game game = Game.builder().component(TipJar.class, node -> new TipJar(fixed)).build();
+        Game game = Game.builder()
+                .component(TipJar.class, node -> new TipJar(fixed))
+                .build();
         Cluster cluster = Cluster.of(game).workers(2).players("alice").start(sim);
         List<Replicas<TipJar>> jars = Several.spawn(cluster, "jar", TipJar.class);
         Client alice = cluster.client("alice");

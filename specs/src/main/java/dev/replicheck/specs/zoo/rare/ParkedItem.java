@@ -72,7 +72,9 @@ final class ParkedItem implements ZooBug {
 
     @Override
     public void spec(Simulation sim, boolean fixed) {
-        Game game = Game.builder().component(Locker.class, node -> new Locker(fixed)).build();
+        Game game = Game.builder()
+                .component(Locker.class, node -> new Locker(fixed))
+                .build();
         Cluster cluster = Cluster.of(game).workers(2).players("alice").start(sim);
         List<Replicas<Locker>> lockers = Several.spawn(cluster, "locker", Locker.class);
         Client alice = cluster.client("alice");

@@ -18,7 +18,8 @@ final class Several {
     }
 
     static <T extends NetworkBehaviour> List<Replicas<T>> spawn(Cluster cluster, IntFunction<Spawn<T>> recipe) {
-        List<Replicas<T>> spawned = IntStream.rangeClosed(1, 3).mapToObj(recipe).map(cluster::spawn).toList();
+        List<Replicas<T>> spawned =
+                IntStream.rangeClosed(1, 3).mapToObj(recipe).map(cluster::spawn).toList();
         cluster.settle();
         return spawned;
     }

@@ -66,9 +66,12 @@ final class SharedReceipt implements ZooBug {
     public void spec(Simulation sim, boolean fixed) {
         // Stands for a payment provider, which no crash of the cluster makes forget.
         Map<String, Integer> charged = new TreeMap<>();
-        Game game = Game.builder().component(Shop.class, node -> new Shop(fixed, charged)).build();
+        Game game = Game.builder()
+                .component(Shop.class, node -> new Shop(fixed, charged))
+                .build();
         Cluster cluster = Cluster.of(game).workers(2).players("alice").start(sim);
-        List<Replicas<Shop>> shops = Several.spawn(cluster, number -> Spawn.of("shop-" + number, Shop.class).persistent());
+        List<Replicas<Shop>> shops = Several.spawn(
+                cluster, number -> Spawn.of("shop-" + number, Shop.class).persistent());
         Client alice = cluster.client("alice");
         sim.always("what was charged for stays sold", () -> {
             for (Replicas<Shop> shop : shops) {

@@ -75,7 +75,8 @@ final class StaleFuse implements ZooBug {
 
     @Override
     public void spec(Simulation sim, boolean fixed) {
-        Game game = Game.builder().component(Mine.class, node -> new Mine(fixed)).build();
+        Game game =
+                Game.builder().component(Mine.class, node -> new Mine(fixed)).build();
         Cluster cluster = Cluster.of(game).workers(3).players("alice").start(sim);
         List<Replicas<Mine>> mines = Several.spawn(cluster, "mine", Mine.class);
         Client alice = cluster.client("alice");
@@ -84,7 +85,10 @@ final class StaleFuse implements ZooBug {
                 .action("trip", () -> mines, mine -> mine.runOn(alice, it -> it.trip.call()))
                 .pace(ofMillis(500))
                 .faults(cluster.handovers(), cluster.joins())
-                .model("one blast to a fuse", () -> Several.sum(mines, it -> it.lit.get()), () -> Several.sum(mines, it -> it.blasts.get()))
+                .model(
+                        "one blast to a fuse",
+                        () -> Several.sum(mines, it -> it.lit.get()),
+                        () -> Several.sum(mines, it -> it.blasts.get()))
                 .runFor(ofSeconds(10));
     }
 }

@@ -41,8 +41,9 @@ final class Churn {
         return Fault.of("hand over", step -> {
             Movable moved = step.pick(movable(step), Movable::label);
             WorkerNode from = moved.from().node();
-            String to = step.pick(
-                    from.workers().stream().filter(it -> !it.equals(from.name())).toList());
+            String to = step.pick(from.workers().stream()
+                    .filter(it -> !it.equals(from.name()))
+                    .toList());
             step.assume(isMigratable(moved.entity()));
             step.describe("hand over " + moved.label() + " from " + from.name() + " to " + to);
             moved.from().run(() -> from.handOver(moved.entity(), to));
@@ -111,7 +112,9 @@ final class Churn {
     }
 
     private static boolean isMigratable(Entity entity) {
-        return requireNonNull(Cores.of(entity.get(NetBindingComponent.class)).replica()).unmigratableChunk() == null;
+        return requireNonNull(Cores.of(entity.get(NetBindingComponent.class)).replica())
+                        .unmigratableChunk()
+                == null;
     }
 
     private boolean isHere(String guest) {
@@ -120,6 +123,8 @@ final class Churn {
     }
 
     private List<WorkerHandle> staying() {
-        return roster.workers().stream().filter(it -> it.isStaying() && !it.isOutcast()).toList();
+        return roster.workers().stream()
+                .filter(it -> it.isStaying() && !it.isOutcast())
+                .toList();
     }
 }

@@ -117,7 +117,9 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     private List<Channel> streams() {
-        return channels().stream().filter(it -> it.isActive() && it.remoteAddress() != null).toList();
+        return channels().stream()
+                .filter(it -> it.isActive() && it.remoteAddress() != null)
+                .toList();
     }
 
     private List<String> gateways() {

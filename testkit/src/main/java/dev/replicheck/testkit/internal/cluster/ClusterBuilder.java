@@ -3,13 +3,13 @@ package dev.replicheck.testkit.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.slice.Slice;
+import dev.replicheck.runtime.slice.SliceLibrary;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.internal.run.Run;
-import dev.replicheck.runtime.slice.Slice;
-import dev.replicheck.runtime.slice.SliceLibrary;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -66,7 +66,8 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder players(String... names) {
-        return with(copy -> copy.players = Stream.concat(players.stream(), Stream.of(names)).toList());
+        return with(copy ->
+                copy.players = Stream.concat(players.stream(), Stream.of(names)).toList());
     }
 
     @Override

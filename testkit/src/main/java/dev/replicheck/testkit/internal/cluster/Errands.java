@@ -31,7 +31,9 @@ final class Errands {
 
     void submit(Errand errand) {
         // Inside a node's own code, waiting errands could run in the middle of that; they keep their turn instead.
-        if (waiting.isEmpty() || waiting.stream().noneMatch(earlier -> earlier.entity() == errand.entity() && runnerOf(earlier) != null)) {
+        if (waiting.isEmpty()
+                || waiting.stream()
+                        .noneMatch(earlier -> earlier.entity() == errand.entity() && runnerOf(earlier) != null)) {
             WorkerHandle writer = runnerOf(errand);
             if (writer != null) {
                 run(errand, writer);
@@ -49,7 +51,9 @@ final class Errands {
     List<String> waitingFor() {
         return waiting.stream()
                 .map(errand -> errand.what() + " of " + errand.entity().label() + " has not run"
-                        + (errand.entity().writer() == null ? ": " + errand.entity().whyNoWriter() : ""))
+                        + (errand.entity().writer() == null
+                                ? ": " + errand.entity().whyNoWriter()
+                                : ""))
                 .distinct()
                 .toList();
     }
@@ -93,7 +97,11 @@ final class Errands {
         // A host that has just resumed first works off its backlog, which can cost it the authority.
         writer.run(() -> {
             if (errand.entity().writer() == writer) {
-                errand.code().accept(writer, requireNonNull(writer.copy(errand.entity().id())).entity());
+                errand.code()
+                        .accept(
+                                writer,
+                                requireNonNull(writer.copy(errand.entity().id()))
+                                        .entity());
             } else {
                 waiting.add(errand);
             }

@@ -52,7 +52,8 @@ final class Expectations implements Interest {
         }
         List<String> workers = sharers();
         return position != null
-                        && containers.isNear(position, containers.ghostMargin(), workers.indexOf(worker), workers.size())
+                        && containers.isNear(
+                                position, containers.ghostMargin(), workers.indexOf(worker), workers.size())
                 ? Expectation.HOLDS
                 : Expectation.EITHER;
     }

@@ -21,6 +21,7 @@ final class GatewayHandle extends NodeHandle<Gateway> implements Server {
 
     @Override
     Gateway create(NodeEnvironment environment) {
-        return new Gateway(deployment.game(), environment, NodeNetwork.addressOf(Roster.COORDINATOR), Deployment.SECRET);
+        return new Gateway(
+                deployment.game(), environment, NodeNetwork.addressOf(Roster.COORDINATOR), Deployment.SECRET);
     }
 }

@@ -90,7 +90,10 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Worker> workers() {
-        return roster.workers().stream().filter(NodeHandle::isInPlay).map(Worker.class::cast).toList();
+        return roster.workers().stream()
+                .filter(NodeHandle::isInPlay)
+                .map(Worker.class::cast)
+                .toList();
     }
 
     @Override
@@ -110,7 +113,10 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Client> clients() {
-        return roster.clients().stream().filter(NodeHandle::isInPlay).map(Client.class::cast).toList();
+        return roster.clients().stream()
+                .filter(NodeHandle::isInPlay)
+                .map(Client.class::cast)
+                .toList();
     }
 
     @Override
@@ -140,9 +146,11 @@ final class LiveCluster implements Cluster {
         PlayerSpec spec = (PlayerSpec) player;
         ClientHandle returning = roster.find(spec.host()) instanceof ClientHandle known ? known : null;
         if (returning == null ? run.world().findHost(spec.host()) != null : returning.isInPlay()) {
-            throw new IllegalArgumentException(returning == null
-                    ? "A player cannot be called " + spec.host() + ", since a host has that name"
-                    : spec.host() + " has joined already. For a second client of one player, use Player.device().");
+            throw new IllegalArgumentException(
+                    returning == null
+                            ? "A player cannot be called " + spec.host() + ", since a host has that name"
+                            : spec.host()
+                                    + " has joined already. For a second client of one player, use Player.device().");
         }
         ClientHandle client = returning == null ? new ClientHandle(deployment, spec) : returning;
         LinkProfile links = spec.ownLinks() == null ? clientLinks : spec.ownLinks();
@@ -198,8 +206,13 @@ final class LiveCluster implements Cluster {
                 .filter(copy -> copy.entity().name().equals(name))
                 .findFirst()
                 .map(copy -> catalogue.replicas(copy, type))
-                .orElseThrow(() -> new IllegalArgumentException("No worker holds a " + type.getSimpleName() + " called "
-                        + name + ". They hold " + copies.stream().map(copy -> copy.entity().name()).distinct().limit(20).toList()));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "No worker holds a " + type.getSimpleName() + " called " + name + ". They hold "
+                                + copies.stream()
+                                        .map(copy -> copy.entity().name())
+                                        .distinct()
+                                        .limit(20)
+                                        .toList()));
     }
 
     @Override
@@ -209,7 +222,9 @@ final class LiveCluster implements Cluster {
 
     @Override
     public <T extends Component> List<Replicas<T>> all(Class<T> type) {
-        return catalogue.copiesWith(type).stream().map(copy -> catalogue.replicas(copy, type)).toList();
+        return catalogue.copiesWith(type).stream()
+                .map(copy -> catalogue.replicas(copy, type))
+                .toList();
     }
 
     @Override
@@ -275,10 +290,22 @@ final class LiveCluster implements Cluster {
     @Override
     public Fault everyFault() {
         return Stream.of(
-                        joins(), reconnects(), scaling(), storeFaults(), crashes(), lostLeases(),
-                        Faults.partitions(), Faults.longPartitions(), Faults.resets(), Faults.holds(),
-                        Faults.halfOpenConnections(), Faults.pauses(), Faults.longPauses(), Faults.clockDrift(),
-                        Faults.slowHosts(), Faults.stalledReaders())
+                        joins(),
+                        reconnects(),
+                        scaling(),
+                        storeFaults(),
+                        crashes(),
+                        lostLeases(),
+                        Faults.partitions(),
+                        Faults.longPartitions(),
+                        Faults.resets(),
+                        Faults.holds(),
+                        Faults.halfOpenConnections(),
+                        Faults.pauses(),
+                        Faults.longPauses(),
+                        Faults.clockDrift(),
+                        Faults.slowHosts(),
+                        Faults.stalledReaders())
                 .reduce(handovers(), Fault::and);
     }
 

@@ -102,7 +102,8 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public void onAuthority(Consumer<? super T> code) {
-        errands.submit(new Errand(entity, "onAuthority()", writer -> true, (writer, copy) -> code.accept(copy.get(type))));
+        errands.submit(
+                new Errand(entity, "onAuthority()", writer -> true, (writer, copy) -> code.accept(copy.get(type))));
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.replicheck.testkit.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -130,7 +130,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         census.put("timers", life == null ? 0 : life.environment().timers());
         census.put("channels", channels().size());
         census.put("buffers", host.isUp() ? host.channels().liveBuffers() : 0);
-        census.put("listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
+        census.put(
+                "listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
         if (node != null) {
             node.census().forEach((name, size) -> census.merge(name, size, Integer::sum));
         }

@@ -1,10 +1,10 @@
 package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.internal.wire.Address;
-import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.internal.loopback.Loopback;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.run.Settings;
 import io.netty.channel.ChannelHandler;
 import java.net.InetSocketAddress;
 

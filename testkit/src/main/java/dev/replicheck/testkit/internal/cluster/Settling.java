@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.internal.Cores;
-import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
+import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -72,7 +72,8 @@ final class Settling {
     private boolean isReady() {
         Roster roster = deployment.roster();
         List<WorkerHandle> workers = roster.workers();
-        return workers.stream().allMatch(it -> it.isReady() && it.node().workers().size() == workers.size())
+        return workers.stream()
+                        .allMatch(it -> it.isReady() && it.node().workers().size() == workers.size())
                 && roster.gateways().stream().allMatch(GatewayHandle::isReady)
                 && roster.clients().stream().allMatch(ClientHandle::isConnected)
                 && Cores.of(deployment.game()).staticIds().stream()

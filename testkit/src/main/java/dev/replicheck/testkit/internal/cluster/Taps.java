@@ -1,11 +1,11 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.testkit.internal.probe.WireDescriber;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.cluster.Wiretap;
+import dev.replicheck.testkit.internal.probe.WireDescriber;
 import dev.replicheck.testkit.internal.run.Run;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -23,7 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads what nodes write to their channels. Until a test asks for a tap, no pipeline has anything of this in it. */
 final class Taps {
     /** One message on its way, with its framing. */
-    record Frame(String from, String to, boolean datagram, String kind, @Nullable EntityId entity, byte[] bytes) {}
+    record Frame(
+            String from,
+            String to,
+            boolean datagram,
+            String kind,
+            @Nullable EntityId entity,
+            byte[] bytes) {}
 
     private final Run run;
     private final Roster roster;
@@ -53,7 +59,8 @@ final class Taps {
             public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
                 if (written instanceof DatagramPacket packet) {
                     datagram(node, packet.recipient().getHostString(), ByteBufUtil.getBytes(packet.content()));
-                } else if (written instanceof ByteBuf bytes && channel.remoteAddress() instanceof InetSocketAddress to) {
+                } else if (written instanceof ByteBuf bytes
+                        && channel.remoteAddress() instanceof InetSocketAddress to) {
                     stream(node, to.getHostString(), ByteBufUtil.getBytes(bytes));
                 }
                 context.write(written, promise);

@@ -1,8 +1,8 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.worker.Role;
 import org.jspecify.annotations.Nullable;

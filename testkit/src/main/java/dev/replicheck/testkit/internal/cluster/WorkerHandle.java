@@ -2,12 +2,12 @@ package dev.replicheck.testkit.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.internal.worker.Worker;
 import java.util.function.Consumer;

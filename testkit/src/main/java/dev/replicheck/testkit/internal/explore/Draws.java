@@ -98,7 +98,9 @@ interface Draws {
             for (int draw = counts.size() - 1; draw >= 0; draw--) {
                 if (taken(draw) + 1 < counts.get(draw)) {
                     int last = draw;
-                    return IntStream.rangeClosed(0, last).mapToObj(it -> taken(it) + (it == last ? 1 : 0)).toList();
+                    return IntStream.rangeClosed(0, last)
+                            .mapToObj(it -> taken(it) + (it == last ? 1 : 0))
+                            .toList();
                 }
             }
             return null;

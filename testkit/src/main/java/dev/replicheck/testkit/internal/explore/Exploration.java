@@ -111,8 +111,19 @@ final class Exploration {
                 Trigger timed = Trigger.at(aim != null && aim.time() == time ? time + Times.MICROSECOND : time);
                 Trigger nearby = aim == null ? timed : aim.nearby(time - aim.time());
                 Trigger counted = aim == null ? timed : aim.counted(time - aim.time());
-                PlannedStep step = new PlannedStep(index, planned == null ? nearby : planned.trigger(), source.name(), firing.arguments());
-                fired.add(position, new FiredStep(step, source.isFault(), start + time, firing.description(), timed, nearby, counted, anchors));
+                PlannedStep step = new PlannedStep(
+                        index, planned == null ? nearby : planned.trigger(), source.name(), firing.arguments());
+                fired.add(
+                        position,
+                        new FiredStep(
+                                step,
+                                source.isFault(),
+                                start + time,
+                                firing.description(),
+                                timed,
+                                nearby,
+                                counted,
+                                anchors));
                 firings.merge(source.name(), 1, Integer::sum);
             }
         }
@@ -138,7 +149,10 @@ final class Exploration {
         over = true;
         Reach reach = run.reach();
         for (Source source : sources.values()) {
-            reach.add(source.isFault() ? Reach.Kind.FAULT : Reach.Kind.ACTION, source.name(), firings.getOrDefault(source.name(), 0));
+            reach.add(
+                    source.isFault() ? Reach.Kind.FAULT : Reach.Kind.ACTION,
+                    source.name(),
+                    firings.getOrDefault(source.name(), 0));
             // A misspelt name would otherwise turn a fault off in silence.
             for (String host : source.hosts()) {
                 reach.sometimes(
@@ -146,17 +160,21 @@ final class Exploration {
                         run.world().hosts().stream().anyMatch(it -> Source.matches(host, it.name())));
             }
             for (String kind : source.moments()) {
-                reach.sometimes("there is a moment " + kind + " to aim \"" + source.name() + "\" at", latest.containsKey(kind));
+                reach.sometimes(
+                        "there is a moment " + kind + " to aim \"" + source.name() + "\" at", latest.containsKey(kind));
             }
         }
-        latest.forEach((kind, subjects) ->
-                reach.add(Reach.Kind.MOMENT, kind, subjects.values().stream().mapToLong(Sighting::occurrence).sum()));
+        latest.forEach((kind, subjects) -> reach.add(
+                Reach.Kind.MOMENT,
+                kind,
+                subjects.values().stream().mapToLong(Sighting::occurrence).sum()));
     }
 
     /** The latest moments of a few kinds. */
     private List<Trigger.Moment> anchors() {
         long now = elapsed();
-        Comparator<Sighting> latestFirst = Comparator.comparingLong(Sighting::time).reversed()
+        Comparator<Sighting> latestFirst = Comparator.comparingLong(Sighting::time)
+                .reversed()
                 .thenComparing(Sighting::kind)
                 .thenComparing(Sighting::subject);
         return latest.values().stream()

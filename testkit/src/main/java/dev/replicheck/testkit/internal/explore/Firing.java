@@ -67,8 +67,11 @@ public final class Firing implements Step {
             // Generics are erased, so a stored value of the wrong type shows only when the step's own code takes it.
             String message = String.valueOf(e.getMessage());
             if (decodedTypes.stream().anyMatch(type -> message.startsWith("class " + type.getName() + " cannot"))
-                    && Arrays.stream(e.getStackTrace()).limit(2).anyMatch(it -> it.getClassName().startsWith(Firing.class.getPackageName()))) {
-                throw new PlanMismatch("\"" + source.name() + "\" now takes another type: " + message.replaceFirst(" \\(.*", ""), e);
+                    && Arrays.stream(e.getStackTrace())
+                            .limit(2)
+                            .anyMatch(it -> it.getClassName().startsWith(Firing.class.getPackageName()))) {
+                throw new PlanMismatch(
+                        "\"" + source.name() + "\" now takes another type: " + message.replaceFirst(" \\(.*", ""), e);
             }
             throw e;
         }
@@ -125,7 +128,9 @@ public final class Firing implements Step {
         // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
         List<Argument> earlier = draws != null
                 ? List.of()
-                : options.subList(0, Math.min(index, 3)).stream().map(it -> Argument.of(store.apply(it))).toList();
+                : options.subList(0, Math.min(index, 3)).stream()
+                        .map(it -> Argument.of(store.apply(it)))
+                        .toList();
         keep(new Argument(store.apply(option), () -> earlier), name == null ? option : new Name(name));
         if (name != null) {
             targets.add(name);
@@ -140,7 +145,9 @@ public final class Firing implements Step {
 
     @Override
     public Host host(Predicate<? super Host> suitable) {
-        return pick(run.world().hosts().stream().filter(it -> it.isUp() && mayStrike(it) && suitable.test(it)).toList());
+        return pick(run.world().hosts().stream()
+                .filter(it -> it.isUp() && mayStrike(it) && suitable.test(it))
+                .toList());
     }
 
     @Override
@@ -174,8 +181,8 @@ public final class Firing implements Step {
     @SuppressWarnings("unchecked") // a stored value of another type is caught in fire()
     public <T> T draw(Arbitrary<T> values) {
         if (draws != null) {
-            Generators.Drawn<T> drawn =
-                    run.attachment(Generators.class, () -> new Generators(run.arguments())).draw(values, draws.seed());
+            Generators.Drawn<T> drawn = run.attachment(Generators.class, () -> new Generators(run.arguments()))
+                    .draw(values, draws.seed());
             keep(drawn.argument(), drawn.value());
             return drawn.value();
         }
@@ -266,7 +273,8 @@ public final class Firing implements Step {
         if (nextStored().value() instanceof Value.Scalar scalar && type.isInstance(scalar.value())) {
             return type.cast(scalar.value());
         }
-        throw new PlanMismatch("argument " + (arguments.size() + 1) + " of \"" + source.name() + "\" should be " + wanted);
+        throw new PlanMismatch(
+                "argument " + (arguments.size() + 1) + " of \"" + source.name() + "\" should be " + wanted);
     }
 
     private long storedSpan() {
@@ -278,6 +286,7 @@ public final class Firing implements Step {
     }
 
     private PlanMismatch wrongCount(String difference) {
-        return new PlanMismatch("\"" + source.name() + "\" now takes " + difference + " arguments than the plan's " + stored.size());
+        return new PlanMismatch(
+                "\"" + source.name() + "\" now takes " + difference + " arguments than the plan's " + stored.size());
     }
 }

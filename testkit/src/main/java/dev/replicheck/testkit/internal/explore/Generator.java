@@ -87,7 +87,9 @@ final class Generator implements Exploration.Director {
         this.aimed = aimed;
         swarm = new Swarm(exploration, aimed);
         random = swarm.random("aim");
-        accounts = swarm.enabled().stream().map(source -> new Account(source, swarm)).toList();
+        accounts = swarm.enabled().stream()
+                .map(source -> new Account(source, swarm))
+                .toList();
     }
 
     @Override
@@ -97,14 +99,15 @@ final class Generator implements Exploration.Director {
 
     private void scheduleEarning(Account account) {
         long micros = (long) (account.random.nextExponential() * account.gap / Times.MICROSECOND) + 1;
-        exploration.at(World.plus(exploration.elapsed(), Math.min(micros, Long.MAX_VALUE / 2000) * Times.MICROSECOND), () -> {
-            scheduleEarning(account);
-            if (account.credit < MOST_CREDIT && account.random.nextDouble() < account.aim) {
-                account.credit++;
-            } else if (!aimed || account.source.moments().isEmpty()) {
-                fire(account, null, List.of(), 0);
-            }
-        });
+        exploration.at(
+                World.plus(exploration.elapsed(), Math.min(micros, Long.MAX_VALUE / 2000) * Times.MICROSECOND), () -> {
+                    scheduleEarning(account);
+                    if (account.credit < MOST_CREDIT && account.random.nextDouble() < account.aim) {
+                        account.credit++;
+                    } else if (!aimed || account.source.moments().isEmpty()) {
+                        fire(account, null, List.of(), 0);
+                    }
+                });
     }
 
     @Override
@@ -112,8 +115,11 @@ final class Generator implements Exploration.Director {
         if (!aimed) {
             return;
         }
-        Kind kind = kinds.computeIfAbsent(sighting.kind(), name -> new Kind(
-                accounts.stream().mapToDouble(it -> swarm.liking(it.source, name)).toArray()));
+        Kind kind = kinds.computeIfAbsent(
+                sighting.kind(),
+                name -> new Kind(accounts.stream()
+                        .mapToDouble(it -> swarm.liking(it.source, name))
+                        .toArray()));
         Host current = exploration.run().world().currentHost();
         String host = current == null ? null : current.name();
         Pursuit pursuit = pursuitOf(sighting, host);
@@ -139,7 +145,9 @@ final class Generator implements Exploration.Director {
     }
 
     private double chanceOnItsOwn(Account account, double liking, double kindGap) {
-        int rivals = account.source.moments().isEmpty() ? kinds.size() : account.source.moments().size();
+        int rivals = account.source.moments().isEmpty()
+                ? kinds.size()
+                : account.source.moments().size();
         return Math.min(MOST_LIKELY, liking * account.aim * kindGap / (rivals * account.gap));
     }
 
@@ -150,7 +158,9 @@ final class Generator implements Exploration.Director {
         }
         Pursuit newest = null;
         for (Pursuit pursuit : pursuits) {
-            if (pursuit.concerns(sighting.subject(), host) && pursuit.kindsSeen().add(sighting.kind()) && newest == null) {
+            if (pursuit.concerns(sighting.subject(), host)
+                    && pursuit.kindsSeen().add(sighting.kind())
+                    && newest == null) {
                 newest = pursuit;
             }
         }
@@ -162,7 +172,9 @@ final class Generator implements Exploration.Director {
         if (host != null) {
             focus.add(host);
         }
-        long offset = random.nextDouble() < ON_THE_DOT ? 0 : new Draws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
+        long offset = random.nextDouble() < ON_THE_DOT
+                ? 0
+                : new Draws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
         account.credit--;
         exploration.at(sighting.time() + offset, () -> {
             if (!fire(account, sighting, focus, depth)) {
@@ -177,14 +189,16 @@ final class Generator implements Exploration.Director {
             return false;
         }
         // A busy source opens about one pursuit a second, or it would draw all credit to its own moments.
-        boolean pursued = aimed && depth < DEEPEST_PURSUIT
+        boolean pursued = aimed
+                && depth < DEEPEST_PURSUIT
                 && (account.source.isFault() || depth > 0 || random.nextDouble() < account.gap / PURSUIT_NANOS);
         if (pursued) {
             if (pursuits.size() == MOST_PURSUITS) {
                 pursuits.removeLast();
             }
             List<String> concerned = firing.targets().isEmpty() ? focus : firing.targets();
-            pursuits.addFirst(new Pursuit(concerned, exploration.elapsed() + PURSUIT_NANOS, depth + 1, new HashSet<>()));
+            pursuits.addFirst(
+                    new Pursuit(concerned, exploration.elapsed() + PURSUIT_NANOS, depth + 1, new HashSet<>()));
         }
         exploration.announce(account.source);
         return true;

@@ -35,8 +35,9 @@ final class Generators {
     @SuppressWarnings("unchecked") // each generator is stored under the arbitrary that made it
     <T> Drawn<T> draw(Arbitrary<T> arbitrary, long seed) {
         return inSession(() -> {
-            Shrinkable<T> drawn = (Shrinkable<T>)
-                    generators.computeIfAbsent(arbitrary, it -> it.generator(SIZE, true)).next(new Random(seed));
+            Shrinkable<T> drawn = (Shrinkable<T>) generators
+                    .computeIfAbsent(arbitrary, it -> it.generator(SIZE, true))
+                    .next(new Random(seed));
             T value = drawn.value();
             return new Drawn<>(value, argument(drawn, value));
         });

@@ -15,8 +15,11 @@ final class HappyPath implements Exploration.Director {
 
     HappyPath(Exploration exploration) {
         this.exploration = exploration;
-        actions = exploration.sources().values().stream().filter(source -> !source.isFault()).toList();
-        perNanosecond = actions.stream().mapToDouble(action -> 1.0 / action.gap()).sum();
+        actions = exploration.sources().values().stream()
+                .filter(source -> !source.isFault())
+                .toList();
+        perNanosecond =
+                actions.stream().mapToDouble(action -> 1.0 / action.gap()).sum();
         random = exploration.run().random("happy path");
     }
 

@@ -152,7 +152,8 @@ final class LiveSimulation implements Simulation, Run.Holder {
             return held[0];
         };
         if (!run().advanceUntil(guarded, world.now() + Ending.SETTLE_BOUND)) {
-            throw new CheckFailure(what, "still not so after " + Times.exact(Ending.SETTLE_BOUND) + " of virtual time", null);
+            throw new CheckFailure(
+                    what, "still not so after " + Times.exact(Ending.SETTLE_BOUND) + " of virtual time", null);
         }
     }
 

@@ -42,7 +42,11 @@ public record Outcome(
     /** The plan that repeats a failed run, with only the steps that ran and the noise that mattered. */
     public Plan plan() {
         Plan asked = spec.plan();
-        Plan plan = new Plan(asked.seed(), shape.chosen(), null, steps.stream().map(FiredStep::step).toList());
+        Plan plan = new Plan(
+                asked.seed(),
+                shape.chosen(),
+                null,
+                steps.stream().map(FiredStep::step).toList());
         return asked.noise() == null && !noise.isEmpty() ? plan : plan.withNoise(noise);
     }
 

@@ -75,7 +75,9 @@ final class PastedPlan implements Replay {
 
     @Override
     public Replay step(String name, Object... arguments) {
-        List<Argument> stored = Arrays.stream(arguments).map(it -> Argument.of(literals.encode(it))).toList();
+        List<Argument> stored = Arrays.stream(arguments)
+                .map(it -> Argument.of(literals.encode(it)))
+                .toList();
         steps.add(new PlannedStep(exploration, trigger("step"), name, stored));
         trigger = null;
         return change(plan);

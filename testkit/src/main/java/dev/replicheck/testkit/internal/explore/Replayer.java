@@ -33,15 +33,18 @@ final class Replayer implements Exploration.Director {
     Replayer(Exploration exploration, Plan plan, @Nullable Draws sweepDraws) {
         this.exploration = exploration;
         this.sweepDraws = sweepDraws;
-        steps = plan.steps().stream().filter(step -> step.exploration() == exploration.index()).toList();
+        steps = plan.steps().stream()
+                .filter(step -> step.exploration() == exploration.index())
+                .toList();
     }
 
     @Override
     public void begin() {
         for (PlannedStep step : steps) {
             if (!exploration.sources().containsKey(step.name())) {
-                PlanMismatch mismatch = new PlanMismatch("it has a step \"" + step.name() + "\", but the test's actions and faults are "
-                        + exploration.sources().keySet());
+                PlanMismatch mismatch =
+                        new PlanMismatch("it has a step \"" + step.name() + "\", but the test's actions and faults are "
+                                + exploration.sources().keySet());
                 exploration.run().world().fail(mismatch);
                 throw mismatch;
             }

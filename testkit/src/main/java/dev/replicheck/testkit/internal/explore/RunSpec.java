@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param generates whether steps are drawn from the seed; otherwise the plan's are replayed
  * @param sweepChoices for a case of a sweep, which option each draw of the plan's one step takes
  */
-public record RunSpec(Plan plan, boolean generates, @Nullable List<Integer> sweepChoices, boolean recording) {
+public record RunSpec(
+        Plan plan, boolean generates, @Nullable List<Integer> sweepChoices, boolean recording) {
     public static RunSpec generating(Plan plan) {
         return new RunSpec(plan, true, null, false);
     }

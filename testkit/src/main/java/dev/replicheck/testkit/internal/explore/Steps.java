@@ -85,8 +85,8 @@ final class Steps {
             }
         }
         run.requireSimulatedNetwork(fault.toString());
-        throw new IllegalStateException("\"" + fault + "\" has nothing to strike at " + Times.instant(run.world().now())
-                + ": no target fits, or an earlier outage is in the way.");
+        throw new IllegalStateException("\"" + fault + "\" has nothing to strike at "
+                + Times.instant(run.world().now()) + ": no target fits, or an earlier outage is in the way.");
     }
 
     /** Ends the exploration that is under way, if one is. */
@@ -101,8 +101,8 @@ final class Steps {
     void checkAllWereOffered() {
         for (PlannedStep step : spec.plan().steps()) {
             if (step.exploration() >= explorations) {
-                throw new PlanMismatch("its step \"" + step.name() + "\" belongs to exploration " + (step.exploration() + 1)
-                        + ", but the test ran " + explorations);
+                throw new PlanMismatch("its step \"" + step.name() + "\" belongs to exploration "
+                        + (step.exploration() + 1) + ", but the test ran " + explorations);
             }
         }
     }
@@ -116,6 +116,7 @@ final class Steps {
     }
 
     private static IllegalStateException mixed() {
-        return new IllegalStateException("A test can sweep once, or explore any number of times in turn, but not both.");
+        return new IllegalStateException(
+                "A test can sweep once, or explore any number of times in turn, but not both.");
     }
 }

@@ -23,7 +23,9 @@ final class Survey implements Exploration.Director {
     @Override
     public void reached(Sighting sighting) {
         for (Source fault : exploration.sources().values()) {
-            if (fault.moments().isEmpty() ? !sighting.kind().equals("tick") : fault.moments().contains(sighting.kind())) {
+            if (fault.moments().isEmpty()
+                    ? !sighting.kind().equals("tick")
+                    : fault.moments().contains(sighting.kind())) {
                 cases.add(new PlannedStep(exploration.index(), sighting.counted(0), fault.name(), List.of()));
             }
         }

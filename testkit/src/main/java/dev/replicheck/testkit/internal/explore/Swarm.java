@@ -27,8 +27,12 @@ final class Swarm {
         RandomGenerator random = run.random(prefix + "swarm");
         boolean everything = !aimed || random.nextDouble() < EVERYTHING;
         for (boolean faults : new boolean[] {false, true}) {
-            List<Source> all = exploration.sources().values().stream().filter(it -> it.isFault() == faults).toList();
-            List<Source> kept = all.stream().filter(it -> everything || fraction("uses " + it.name()) < KEPT).toList();
+            List<Source> all = exploration.sources().values().stream()
+                    .filter(it -> it.isFault() == faults)
+                    .toList();
+            List<Source> kept = all.stream()
+                    .filter(it -> everything || fraction("uses " + it.name()) < KEPT)
+                    .toList();
             enabled.addAll(kept.isEmpty() && !all.isEmpty() ? List.of(all.get(random.nextInt(all.size()))) : kept);
         }
         faultAim = aimed ? oneOf(random, 0.6, 0.9, 1) : 0;

@@ -72,7 +72,8 @@ final class Workload implements Explorer {
     @Override
     public Explorer action(String name, Consumer<Step> action) {
         if (actions.stream().anyMatch(other -> other.name().equals(name))) {
-            throw new IllegalArgumentException("There are two actions named \"" + name + "\". Plans tell them apart by name.");
+            throw new IllegalArgumentException(
+                    "There are two actions named \"" + name + "\". Plans tell them apart by name.");
         }
         actions.add(Source.of(name, false, action));
         weights.add(1);
@@ -109,8 +110,11 @@ final class Workload implements Explorer {
 
     @Override
     public <T> Explorer model(String name, Supplier<? extends T> expected, Supplier<? extends T> actual) {
-        comparisons.add(() -> run.ending().awaitCheck(name, Ending.EVENTUAL_BOUND,
-                () -> assertThat((Object) actual.get()).isEqualTo(expected.get())));
+        comparisons.add(() -> run.ending()
+                .awaitCheck(
+                        name,
+                        Ending.EVENTUAL_BOUND,
+                        () -> assertThat((Object) actual.get()).isEqualTo(expected.get())));
         return this;
     }
 

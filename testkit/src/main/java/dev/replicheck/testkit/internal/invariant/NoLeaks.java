@@ -50,12 +50,16 @@ public final class NoLeaks {
     }
 
     /** A node's tables, given as sizes by name, have no more rows than the entities and nodes can account for. */
-    public static void checkSettled(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
+    public static void checkSettled(
+            Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
         census.forEach((name, size) -> {
             int each = FILLED_BY_GAME_CODE.contains(name) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
             long most = name.equals(ROW_PER_COPY) ? entities * nodes : each * (entities + nodes);
             if (size > most) {
-                report(ledger, node + " has " + size + " " + name + ", for only " + entities + " entities and " + nodes + " nodes");
+                report(
+                        ledger,
+                        node + " has " + size + " " + name + ", for only " + entities + " entities and " + nodes
+                                + " nodes");
             }
         });
     }

@@ -23,7 +23,8 @@ public final class EndOfTry implements AroundTryHook {
 
     @Override
     public boolean appliesTo(Optional<AnnotatedElement> element) {
-        return element.orElse(null) instanceof Method method && List.of(method.getParameterTypes()).contains(Simulation.class);
+        return element.orElse(null) instanceof Method method
+                && List.of(method.getParameterTypes()).contains(Simulation.class);
     }
 
     @Override
@@ -46,6 +47,8 @@ public final class EndOfTry implements AroundTryHook {
                 ? result.throwable().orElseGet(() -> new AssertionError("The property returned false."))
                 : null;
         Failure failure = trial.end(thrown).failure();
-        return failure == null ? result : TryExecutionResult.falsified(new TestFailure(failure.message(), failure.cause()));
+        return failure == null
+                ? result
+                : TryExecutionResult.falsified(new TestFailure(failure.message(), failure.cause()));
     }
 }

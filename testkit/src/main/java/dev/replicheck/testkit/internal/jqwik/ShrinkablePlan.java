@@ -44,7 +44,8 @@ final class ShrinkablePlan<T> implements Shrinkable<T> {
             return Stream.of();
         }
         Stream<Plan> plans = spec.generates() ? Stream.of(outcome.plan()) : Shrinker.candidates(outcome);
-        return plans.distinct().map(plan -> new ShrinkablePlan<>(RunSpec.replaying(plan), settings, parameter, cuts + 1));
+        return plans.distinct()
+                .map(plan -> new ShrinkablePlan<>(RunSpec.replaying(plan), settings, parameter, cuts + 1));
     }
 
     /** Every cut makes a plan simpler, so the number of cuts orders them. */

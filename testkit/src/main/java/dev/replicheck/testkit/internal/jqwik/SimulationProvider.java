@@ -33,10 +33,11 @@ public final class SimulationProvider implements ArbitraryProvider {
         Map<String, String> properties = new TreeMap<>();
         System.getProperties().stringPropertyNames().forEach(key -> properties.put(key, System.getProperty(key)));
         Settings settings = Settings.of(properties);
-        Function<Supplier<Trial>, Object> parameter =
-                type.isOfType(Scenario.class) ? GeneratedScenario::new : trials -> trials.get().simulation();
-        return Set.of(Arbitraries.fromGenerator(
-                random -> new ShrinkablePlan<>(RunSpec.generating(Plan.of(random.nextLong())), settings, parameter, 0)));
+        Function<Supplier<Trial>, Object> parameter = type.isOfType(Scenario.class)
+                ? GeneratedScenario::new
+                : trials -> trials.get().simulation();
+        return Set.of(Arbitraries.fromGenerator(random ->
+                new ShrinkablePlan<>(RunSpec.generating(Plan.of(random.nextLong())), settings, parameter, 0)));
     }
 
     private static final class GeneratedScenario implements Scenario {

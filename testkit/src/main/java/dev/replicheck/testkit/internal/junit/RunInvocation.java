@@ -23,7 +23,11 @@ import org.opentest4j.TestAbortedException;
 
 /** One run as one invocation. A failure is judged as soon as it shows, and a pass only after {@code @AfterEach}. */
 final class RunInvocation
-        implements TestTemplateInvocationContext, ParameterResolver, InvocationInterceptor, AfterEachCallback, TestWatcher {
+        implements TestTemplateInvocationContext,
+                ParameterResolver,
+                InvocationInterceptor,
+                AfterEachCallback,
+                TestWatcher {
     /** Marks a failing run that is not the last. It has no stack trace, since reports would keep hundreds of them. */
     private static final class NotTheLastWord extends TestAbortedException {
         private static final long serialVersionUID = 1;
@@ -73,7 +77,8 @@ final class RunInvocation
     }
 
     @Override
-    public void interceptBeforeEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
+    public void interceptBeforeEachMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
         Throwable thrown = attempt(invocation);
         if (thrown != null) {
@@ -82,7 +87,8 @@ final class RunInvocation
     }
 
     @Override
-    public void interceptTestTemplateMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
+    public void interceptTestTemplateMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
         reachedTheBody = true;
         Outcome outcome = trial.end(attempt(invocation));
@@ -92,7 +98,8 @@ final class RunInvocation
     }
 
     @Override
-    public void interceptAfterEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
+    public void interceptAfterEachMethod(
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
         Throwable thrown = attempt(invocation);
         if (thrown != null && verdict != null) {
@@ -152,7 +159,9 @@ final class RunInvocation
         judged = true;
         Finding finding = search.judge(outcome);
         Throwable skip = outcome.skip();
-        verdict = finding != null ? finding.error() : skip != null ? skip : new NotTheLastWord(String.valueOf(outcome.identity()));
+        verdict = finding != null
+                ? finding.error()
+                : skip != null ? skip : new NotTheLastWord(String.valueOf(outcome.identity()));
         throw verdict;
     }
 

@@ -47,7 +47,8 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-        Optional<String> file = context.getConfigurationParameter(Settings.PREFIX + Settings.REPLAY.name()).filter(it -> !it.isBlank());
+        Optional<String> file = context.getConfigurationParameter(Settings.PREFIX + Settings.REPLAY.name())
+                .filter(it -> !it.isBlank());
         if (file.isEmpty()) {
             return ConditionEvaluationResult.enabled(null);
         }
@@ -65,7 +66,8 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         refuseSharedInstances(context);
-        SimTest declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimTest.class).orElseThrow();
+        SimTest declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimTest.class)
+                .orElseThrow();
         if (declared.seeds() < 1) {
             throw new ExtensionConfigurationException("@SimTest(seeds) must be 1 or more, but is " + declared.seeds());
         }
@@ -73,13 +75,15 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
         SearchListener listener = Objects.requireNonNullElse(
                 session(context).get(SessionSetUp.LISTENER, SearchListener.class), SearchListener.CONSOLE);
         Search search = new Search(testId(context), settings, OptionalInt.of(declared.seeds()), listener);
-        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(new Invocations(search, settings), Spliterator.ORDERED), false);
+        return StreamSupport.stream(
+                Spliterators.spliteratorUnknownSize(new Invocations(search, settings), Spliterator.ORDERED), false);
     }
 
     private static Settings settings(ExtensionContext context, SimTest declared) {
         Set<String> keys = new TreeSet<>();
         Settings.KEYS.forEach(key -> keys.add(Settings.PREFIX + key.name()));
-        Optional.ofNullable(session(context).get(SessionSetUp.KEYS, String[].class)).ifPresent(it -> keys.addAll(List.of(it)));
+        Optional.ofNullable(session(context).get(SessionSetUp.KEYS, String[].class))
+                .ifPresent(it -> keys.addAll(List.of(it)));
         Map<String, String> properties = new TreeMap<>();
         keys.forEach(key -> context.getConfigurationParameter(key).ifPresent(value -> properties.put(key, value)));
         Settings settings = Settings.of(properties);
@@ -89,11 +93,14 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     }
 
     private static ExtensionContext.Store session(ExtensionContext context) {
-        return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.create(SessionSetUp.NAMESPACE));
+        return context.getStore(
+                ExtensionContext.StoreScope.LAUNCHER_SESSION,
+                ExtensionContext.Namespace.create(SessionSetUp.NAMESPACE));
     }
 
     private static TestId testId(ExtensionContext context) {
-        return new TestId(context.getRequiredTestClass(), context.getRequiredTestMethod().getName());
+        return new TestId(
+                context.getRequiredTestClass(), context.getRequiredTestMethod().getName());
     }
 
     /** If every test skipped a plan whose own was renamed, the build would pass without a word. */
@@ -108,11 +115,15 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     }
 
     private static void refuseSharedInstances(ExtensionContext context) {
-        for (ExtensionContext level = context; level != null; level = level.getParent().orElse(null)) {
-            if (level.getTestMethod().isEmpty() && level.getTestInstanceLifecycle().orElse(null) == TestInstance.Lifecycle.PER_CLASS) {
-                throw new ExtensionConfigurationException(level.getRequiredTestClass().getSimpleName()
-                        + " has the lifecycle PER_CLASS, so its fields would carry state from one seed to the next and no"
-                        + " failure could be replayed. @SimTest needs @TestInstance(PER_METHOD).");
+        for (ExtensionContext level = context;
+                level != null;
+                level = level.getParent().orElse(null)) {
+            if (level.getTestMethod().isEmpty()
+                    && level.getTestInstanceLifecycle().orElse(null) == TestInstance.Lifecycle.PER_CLASS) {
+                throw new ExtensionConfigurationException(
+                        level.getRequiredTestClass().getSimpleName()
+                                + " has the lifecycle PER_CLASS, so its fields would carry state from one seed to the next and no"
+                                + " failure could be replayed. @SimTest needs @TestInstance(PER_METHOD).");
             }
         }
     }

@@ -35,7 +35,10 @@ public final class RunLog {
      */
     public static void becomeProviderIfThereIsNone() {
         if (System.getProperty(LoggerFactory.PROVIDER_PROPERTY_KEY) == null
-                && LoggerFactory.class.getClassLoader().getResource("META-INF/services/" + SLF4JServiceProvider.class.getName()) == null) {
+                && LoggerFactory.class
+                                .getClassLoader()
+                                .getResource("META-INF/services/" + SLF4JServiceProvider.class.getName())
+                        == null) {
             System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
             System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, RunLogProvider.class.getName());
         }
@@ -60,8 +63,9 @@ public final class RunLog {
     public List<String> warnings() {
         ILoggerFactory factory = LoggerFactory.getILoggerFactory();
         if (!(factory instanceof RunLogProvider)) {
-            throw new IllegalStateException("Replicheck cannot see the log, since " + factory.getClass().getName()
-                    + " has it. Run the tests with -Dslf4j.provider=" + RunLogProvider.class.getName());
+            throw new IllegalStateException(
+                    "Replicheck cannot see the log, since " + factory.getClass().getName()
+                            + " has it. Run the tests with -Dslf4j.provider=" + RunLogProvider.class.getName());
         }
         return lines.stream()
                 .filter(line -> line.level().equals("WARN") || line.level().equals("ERROR"))
@@ -74,7 +78,9 @@ public final class RunLog {
             return true;
         }
         RunLog log = CURRENT.get();
-        return log != null && log.world.trace().isRecording() && level.toInt() >= (chatty ? Level.INFO : Level.DEBUG).toInt();
+        return log != null
+                && log.world.trace().isRecording()
+                && level.toInt() >= (chatty ? Level.INFO : Level.DEBUG).toInt();
     }
 
     /** Keeps a message, or returns false if no run is on this thread. */

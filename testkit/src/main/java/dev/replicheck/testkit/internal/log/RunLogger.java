@@ -15,7 +15,9 @@ final class RunLogger extends LegacyAbstractLogger {
 
     RunLogger(String name) {
         this.name = name;
-        chatty = name.startsWith("io.netty.util.") || name.startsWith("io.netty.buffer.") || name.startsWith("io.netty.channel.");
+        chatty = name.startsWith("io.netty.util.")
+                || name.startsWith("io.netty.buffer.")
+                || name.startsWith("io.netty.channel.");
     }
 
     @Override
@@ -50,7 +52,11 @@ final class RunLogger extends LegacyAbstractLogger {
 
     @Override
     protected void handleNormalizedLoggingCall(
-            Level level, @Nullable Marker marker, String pattern, Object @Nullable [] arguments, @Nullable Throwable thrown) {
+            Level level,
+            @Nullable Marker marker,
+            String pattern,
+            Object @Nullable [] arguments,
+            @Nullable Throwable thrown) {
         String text = MessageFormatter.basicArrayFormat(pattern, arguments);
         if (!RunLog.keep(level, name, text, thrown)) {
             System.err.println(level + " " + name + ": " + text);

@@ -12,7 +12,10 @@ public final class Arguments {
     public static final int MAX_DEPTH = 32;
 
     private record Naming<T>(
-            String kind, Class<T> type, Function<? super T, String> nameOf, Function<String, ? extends @Nullable T> find) {
+            String kind,
+            Class<T> type,
+            Function<? super T, String> nameOf,
+            Function<String, ? extends @Nullable T> find) {
         String name(Object thing) {
             return nameOf.apply(type.cast(thing));
         }
@@ -23,7 +26,10 @@ public final class Arguments {
 
     /** Stores things of this type by name. {@code find} returns null for one that is gone. */
     public <T> void name(
-            String kind, Class<T> type, Function<? super T, String> nameOf, Function<String, ? extends @Nullable T> find) {
+            String kind,
+            Class<T> type,
+            Function<? super T, String> nameOf,
+            Function<String, ? extends @Nullable T> find) {
         namings.add(new Naming<>(kind, type, nameOf, find));
     }
 
@@ -43,7 +49,8 @@ public final class Arguments {
 
     private Value encode(@Nullable Object value, int depth) {
         if (value == null) {
-            throw new IllegalArgumentException("A plan cannot store null. Draw a boolean that says whether it is there.");
+            throw new IllegalArgumentException(
+                    "A plan cannot store null. Draw a boolean that says whether it is there.");
         }
         if (depth > MAX_DEPTH) {
             throw new IllegalArgumentException("A plan cannot store a value nested more than " + MAX_DEPTH + " deep.");
@@ -61,7 +68,8 @@ public final class Arguments {
             return new Value.Constant(constant.getDeclaringClass().getName(), constant.name());
         }
         if (value instanceof List<?> list) {
-            return new Value.Sequence(list.stream().map(it -> encode(it, depth + 1)).toList());
+            return new Value.Sequence(
+                    list.stream().map(it -> encode(it, depth + 1)).toList());
         }
         Value.Named named = named(value);
         if (named != null) {
@@ -70,17 +78,21 @@ public final class Arguments {
         if (value instanceof Record record) {
             return new Value.Compound(
                     record.getClass().getName(),
-                    StoredTypes.components(record).stream().map(it -> encode(it, depth + 1)).toList());
+                    StoredTypes.components(record).stream()
+                            .map(it -> encode(it, depth + 1))
+                            .toList());
         }
         for (ArgumentCodec codec : codecs) {
             byte[] bytes = codec.encode(value);
             if (bytes != null) {
-                return new Value.Encoded(value.getClass().getName(), HexFormat.of().formatHex(bytes));
+                return new Value.Encoded(
+                        value.getClass().getName(), HexFormat.of().formatHex(bytes));
             }
         }
-        throw new IllegalArgumentException("A plan cannot store a " + value.getClass().getName()
-                + ", so a failure could not be replayed. Draw its parts (numbers, strings, enums, records, lists)"
-                + " and build it inside the step, or register a codec for it with the game.");
+        throw new IllegalArgumentException(
+                "A plan cannot store a " + value.getClass().getName()
+                        + ", so a failure could not be replayed. Draw its parts (numbers, strings, enums, records, lists)"
+                        + " and build it inside the step, or register a codec for it with the game.");
     }
 
     /** The live value, or null if it names something that is gone. */

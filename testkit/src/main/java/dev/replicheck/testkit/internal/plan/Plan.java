@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param noise the windows in which the seed's noise is kept, or null for all of it
  */
 public record Plan(
-        long seed, SortedMap<String, Integer> shape, @Nullable SortedSet<NoiseWindow> noise, List<PlannedStep> steps) {
+        long seed,
+        SortedMap<String, Integer> shape,
+        @Nullable SortedSet<NoiseWindow> noise,
+        List<PlannedStep> steps) {
     public static Plan of(long seed) {
         return new Plan(seed, Collections.emptySortedMap(), null, List.of());
     }
@@ -54,7 +57,8 @@ public record Plan(
     public SortedMap<String, List<Integer>> noiseByStream() {
         SortedMap<String, List<Integer>> streams = new TreeMap<>();
         if (noise != null) {
-            noise.forEach(window -> streams.computeIfAbsent(window.stream(), it -> new ArrayList<>()).add(window.index()));
+            noise.forEach(window -> streams.computeIfAbsent(window.stream(), it -> new ArrayList<>())
+                    .add(window.index()));
         }
         return streams;
     }

@@ -56,7 +56,8 @@ public record PlanFile(String test, String failure, Plan plan) {
         } catch (NoSuchFileException e) {
             throw new PlanMismatch(refusal + "there is no such file.", e);
         } catch (JsonProcessingException e) {
-            String line = e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
+            String line =
+                    e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
             String problem = e.getOriginalMessage().replaceFirst(" \\((start marker|for \\w+ starting) at .*", "");
             throw new PlanMismatch(refusal + "it is cut short or is not JSON" + line + " (" + problem + ").", e);
         } catch (IOException | IllegalArgumentException | DateTimeException e) {
@@ -71,7 +72,8 @@ public record PlanFile(String test, String failure, Plan plan) {
         head.set("noise", JSON.valueToTree(plan.noise() == null ? "all" : plan.noiseByStream()));
         StringBuilder text = new StringBuilder("{\n");
         head.properties().forEach(it -> text.append("  \"" + it.getKey() + "\": " + line(it.getValue()) + ",\n"));
-        String steps = plan.steps().stream().map(step -> "\n    " + line(write(step))).collect(Collectors.joining(","));
+        String steps =
+                plan.steps().stream().map(step -> "\n    " + line(write(step))).collect(Collectors.joining(","));
         return text + "  \"steps\": [" + steps + "\n  ]\n}\n";
     }
 
@@ -96,10 +98,15 @@ public record PlanFile(String test, String failure, Plan plan) {
             }
         }
         if (moment == null || step.trigger().after() != 0) {
-            node.put(moment == null ? "at" : "countingFrom", Times.exact(step.trigger().after()));
+            node.put(
+                    moment == null ? "at" : "countingFrom",
+                    Times.exact(step.trigger().after()));
         }
         return node.put("step", step.name())
-                .set("with", ValueJson.write(step.arguments().stream().map(Argument::value).toList()));
+                .set(
+                        "with",
+                        ValueJson.write(
+                                step.arguments().stream().map(Argument::value).toList()));
     }
 
     private static PlanFile parse(JsonNode root) {
@@ -108,8 +115,8 @@ public record PlanFile(String test, String failure, Plan plan) {
         }
         int version = integer(root.path("version"), "version", 1);
         if (version > VERSION) {
-            throw new IllegalArgumentException(
-                    "it has version " + version + ", and this Replicheck reads up to " + VERSION + ". Upgrade Replicheck");
+            throw new IllegalArgumentException("it has version " + version + ", and this Replicheck reads up to "
+                    + VERSION + ". Upgrade Replicheck");
         }
         refuseUnknownFields(root, FIELDS);
         Plan plan = Plan.of(Seeds.parse(ValueJson.text(root, "seed")));
@@ -150,7 +157,9 @@ public record PlanFile(String test, String failure, Plan plan) {
                 step.has("exploration") ? integer(step.path("exploration"), "exploration", 0) : 0,
                 trigger,
                 ValueJson.text(step, "step"),
-                ValueJson.readAll(array(step, "with")).stream().map(Argument::of).toList());
+                ValueJson.readAll(array(step, "with")).stream()
+                        .map(Argument::of)
+                        .toList());
     }
 
     private static long timeOrZero(JsonNode step, String field) {

@@ -25,7 +25,10 @@ public final class PlanSource {
         for (PlannedStep step : plan.steps()) {
             source.append("\n    .nextExploration()".repeat(step.exploration() - exploration));
             exploration = step.exploration();
-            source.append("\n    ").append(trigger(step.trigger())).append(".step(").append(quote(step.name()));
+            source.append("\n    ")
+                    .append(trigger(step.trigger()))
+                    .append(".step(")
+                    .append(quote(step.name()));
             step.arguments().forEach(argument -> source.append(", ").append(literal(argument.value())));
             source.append(')');
         }
@@ -45,7 +48,9 @@ public final class PlanSource {
 
     private static String literal(Value value) {
         if (value instanceof Value.Scalar scalar) {
-            return requireNonNull(ScalarType.of(scalar.value())).literal.apply(scalar.value().toString());
+            return requireNonNull(ScalarType.of(scalar.value()))
+                    .literal
+                    .apply(scalar.value().toString());
         }
         if (value instanceof Value.Bytes bytes) {
             return "java.util.HexFormat.of().parseHex(" + quote(bytes.hex()) + ")";

@@ -34,15 +34,14 @@ public final class Times {
         if (!span.matches()) {
             throw new IllegalArgumentException("\"" + text + "\" is not a span of time such as 250ms, 90s or 10m");
         }
-        long unit =
-                switch (span.group(2)) {
-                    case "ns" -> 1;
-                    case "us" -> MICROSECOND;
-                    case "ms" -> MILLISECOND;
-                    case "s" -> SECOND;
-                    case "m" -> 60 * SECOND;
-                    default -> 3600 * SECOND;
-                };
+        long unit = switch (span.group(2)) {
+            case "ns" -> 1;
+            case "us" -> MICROSECOND;
+            case "ms" -> MILLISECOND;
+            case "s" -> SECOND;
+            case "m" -> 60 * SECOND;
+            default -> 3600 * SECOND;
+        };
         BigDecimal nanos = new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(unit));
         if (nanos.compareTo(BigDecimal.valueOf(Long.MAX_VALUE / 4)) > 0) {
             throw new IllegalArgumentException("\"" + text + "\" is longer than the limit of 73 years");

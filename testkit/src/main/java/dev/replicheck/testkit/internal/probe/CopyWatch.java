@@ -2,8 +2,6 @@ package dev.replicheck.testkit.internal.probe;
 
 import static dev.replicheck.testkit.internal.probe.EntityWatch.versionOf;
 
-import java.util.List;
-import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -13,6 +11,7 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import dev.replicheck.testkit.internal.invariant.NoIgnoredWrites;

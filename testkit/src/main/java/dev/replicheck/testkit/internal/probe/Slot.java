@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.probe;
 
-import org.jspecify.annotations.Nullable;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** The ledger's key for one entry of a map, or for a variable. */
 record Slot(int field, Bytes key) {

@@ -40,7 +40,8 @@ final class ConstantPool {
             index += tag == 5 || tag == 6 ? 2 : 1;
         }
         return methods.stream()
-                .map(method -> texts[first[first[method]]] + "." + texts[first[second[method]]] + texts[second[second[method]]])
+                .map(method -> texts[first[first[method]]] + "." + texts[first[second[method]]]
+                        + texts[second[second[method]]])
                 .toList();
     }
 }

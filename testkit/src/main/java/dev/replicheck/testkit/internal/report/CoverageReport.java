@@ -21,7 +21,9 @@ public final class CoverageReport {
         if (!reach.of(Reach.Kind.FAULT).isEmpty()) {
             line.append(", ").append(FailureReport.count(reach.total(Reach.Kind.FAULT), "fault"));
         }
-        line.append(", ").append(FailureReport.count(reach.of(Reach.Kind.AIMED).size(), "kind")).append(" of moment hit");
+        line.append(", ")
+                .append(FailureReport.count(reach.of(Reach.Kind.AIMED).size(), "kind"))
+                .append(" of moment hit");
         List<String> missed = new ArrayList<>(reach.missed(Reach.Kind.ACTION));
         missed.addAll(reach.missed(Reach.Kind.FAULT));
         return line + (missed.isEmpty() ? "" : "; never ran: " + String.join(", ", missed));
@@ -51,8 +53,10 @@ public final class CoverageReport {
     }
 
     private static String counts(String label, Map<String, Long> counts) {
-        return counts.isEmpty() ? "" : counts.entrySet().stream()
-                .map(it -> String.format(Locale.ROOT, "%s %,d", it.getKey(), it.getValue()))
-                .collect(Collectors.joining("; ", String.format(Locale.ROOT, "\n  %-10s ", label), ""));
+        return counts.isEmpty()
+                ? ""
+                : counts.entrySet().stream()
+                        .map(it -> String.format(Locale.ROOT, "%s %,d", it.getKey(), it.getValue()))
+                        .collect(Collectors.joining("; ", String.format(Locale.ROOT, "\n  %-10s ", label), ""));
     }
 }

@@ -24,7 +24,10 @@ record EventLine(long time, String host, String text) {
         List<EventLine> lines = new ArrayList<>();
         recording.events().forEach(event -> lines.add(of(event, trace)));
         Failure failure = outcome.failure();
-        lines.add(new EventLine(recording.run().world().now(), "the test", failure == null ? "passes" : "fails: " + failure.identity()));
+        lines.add(new EventLine(
+                recording.run().world().now(),
+                "the test",
+                failure == null ? "passes" : "fails: " + failure.identity()));
         return lines;
     }
 
@@ -33,7 +36,10 @@ record EventLine(long time, String host, String text) {
         if (event instanceof TraceEvent.Sent sent) {
             Description description = trace.describe(sent);
             String payload = trace.hashesPayloads() ? " " + payload(sent.bytes()) : "";
-            return new EventLine(time, sent.from(), ("sends " + sent.to() + " " + description.name() + " " + description.detail()).strip() + payload);
+            return new EventLine(
+                    time,
+                    sent.from(),
+                    ("sends " + sent.to() + " " + description.name() + " " + description.detail()).strip() + payload);
         }
         if (event instanceof TraceEvent.Delivered it) {
             return new EventLine(time, it.host(), "receives message " + it.message());
@@ -50,7 +56,8 @@ record EventLine(long time, String host, String text) {
         if (event instanceof TraceEvent.Closed it) {
             return new EventLine(time, it.host(), "loses its connection to " + it.peer() + ": " + it.reason());
         }
-        return new EventLine(time, "the network", event instanceof TraceEvent.FaultStarted it ? it.text() : event.toString());
+        return new EventLine(
+                time, "the network", event instanceof TraceEvent.FaultStarted it ? it.text() : event.toString());
     }
 
     private static String payload(byte[] bytes) {

@@ -64,7 +64,8 @@ public final class FailureReport {
         paragraphs.addAll(recording.sections());
         paragraphs.add(log(recording.logs()));
         try {
-            Timeline.of(journeys, failure.time(), test.shortName(), heading, failure.cause()).writeTo(files.timeline());
+            Timeline.of(journeys, failure.time(), test.shortName(), heading, failure.cause())
+                    .writeTo(files.timeline());
             timeline = files.timeline();
         } catch (IOException e) {
             paragraphs.add("The timeline could not be written: " + e);
@@ -95,7 +96,9 @@ public final class FailureReport {
     }
 
     public FailureReport pointAtSeed() {
-        return point("Replay the seed:", seedCommand(test, settings, outcome.spec().plan().seed()));
+        return point(
+                "Replay the seed:",
+                seedCommand(test, settings, outcome.spec().plan().seed()));
     }
 
     public static String seedCommand(TestId test, Settings settings, long seed) {
@@ -150,11 +153,15 @@ public final class FailureReport {
     private String conditions() {
         Plan plan = outcome.plan();
         Set<String> streams = plan.noiseByStream().keySet();
-        String noise = settings.onLoopback() ? " on real sockets"
-                : plan.isCalm() ? " on a calm network"
-                : plan.noise() == null ? ""
-                : streams.size() > MOST_NOISE_STREAMS ? ", with noise on " + streams.size() + " streams"
-                : ", with noise only on " + String.join(" and ", streams);
+        String noise = settings.onLoopback()
+                ? " on real sockets"
+                : plan.isCalm()
+                        ? " on a calm network"
+                        : plan.noise() == null
+                                ? ""
+                                : streams.size() > MOST_NOISE_STREAMS
+                                        ? ", with noise on " + streams.size() + " streams"
+                                        : ", with noise only on " + String.join(" and ", streams);
         String shape = plan.shape().entrySet().stream()
                 .map(choice -> choice.getKey() + " = " + choice.getValue())
                 .collect(Collectors.joining(", "));
@@ -166,10 +173,13 @@ public final class FailureReport {
         int hidden = Math.max(0, steps.size() - MOST_STEPS);
         StringBuilder text = new StringBuilder(hidden == 0 ? "" : "  (" + count(hidden, "earlier step") + ")\n");
         for (FiredStep step : steps.subList(hidden, steps.size())) {
-            text.append(line(step.time(), step.description() + aim(step.step().trigger().moment())));
+            text.append(line(
+                    step.time(), step.description() + aim(step.step().trigger().moment())));
         }
         long waited = failure.cause() instanceof CheckFailure check ? check.waited() : 0;
-        String last = waited == 0 ? "the test fails" : "all has healed and settled, and the check fails for " + Times.exact(waited) + " more";
+        String last = waited == 0
+                ? "the test fails"
+                : "all has healed and settled, and the check fails for " + Times.exact(waited) + " more";
         return text + line(failure.time() - waited, last);
     }
 
@@ -189,15 +199,18 @@ public final class FailureReport {
             return "";
         }
         int hidden = Math.max(0, lines.size() - MOST_LOG_LINES);
-        StringBuilder text = new StringBuilder(hidden == 0 ? "Log:\n" : "The log's last lines (the timeline has all):\n");
+        StringBuilder text =
+                new StringBuilder(hidden == 0 ? "Log:\n" : "The log's last lines (the timeline has all):\n");
         for (LogLine it : lines.subList(hidden, lines.size())) {
-            text.append(line(it.time(), Objects.requireNonNullElse(it.host(), "test") + " " + it.level() + " " + it.text()));
+            text.append(line(
+                    it.time(), Objects.requireNonNullElse(it.host(), "test") + " " + it.level() + " " + it.text()));
         }
         return text.toString();
     }
 
     private String line(long time, String text) {
         String instant = Times.instant(time);
-        return " ".repeat(2 + Math.max(0, Times.instant(failure.time()).length() - instant.length())) + instant + "  " + text + "\n";
+        return " ".repeat(2 + Math.max(0, Times.instant(failure.time()).length() - instant.length())) + instant + "  "
+                + text + "\n";
     }
 }

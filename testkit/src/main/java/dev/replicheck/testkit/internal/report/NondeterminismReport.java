@@ -29,13 +29,15 @@ public final class NondeterminismReport {
         while (at < Math.min(left.size(), right.size()) && left.get(at).equals(right.get(at))) {
             at++;
         }
-        StringBuilder text = new StringBuilder("The test is not deterministic: two runs of seed " + Seeds.format(seed) + " differ.\n\n");
+        StringBuilder text = new StringBuilder(
+                "The test is not deterministic: two runs of seed " + Seeds.format(seed) + " differ.\n\n");
         List<Leak> likely;
         if (at < Math.min(left.size(), right.size())) {
             text.append(sideBySide(at, at == 0 ? null : left.get(at - 1), left.get(at), right.get(at)));
             likely = likelyLeaks(left.subList(at, left.size()), right.subList(at, right.size()));
         } else if (first.agreesWith(second)) {
-            text.append("Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
+            text.append(
+                    "Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
             likely = List.of(Leak.STATIC_STATE, Leak.HASH_ORDER, Leak.RANDOM, Leak.CLOCK);
         } else {
             text.append("Their traces read the same, so the difference lies in a value that no event shows.\n");
@@ -43,8 +45,14 @@ public final class NondeterminismReport {
         }
         Map<Leak, Set<String>> suspects = Suspects.reachedFrom(test.type());
         Leak leak = likely.stream().filter(suspects::containsKey).findFirst().orElse(likely.get(0));
-        text.append("\nLikely cause: ").append(leak.cause).append(". ").append(leak.fix).append('\n');
-        suspects.getOrDefault(leak, Set.of()).stream().limit(MOST_SUSPECTS).forEach(it -> text.append("  " + it + "\n"));
+        text.append("\nLikely cause: ")
+                .append(leak.cause)
+                .append(". ")
+                .append(leak.fix)
+                .append('\n');
+        suspects.getOrDefault(leak, Set.of()).stream()
+                .limit(MOST_SUSPECTS)
+                .forEach(it -> text.append("  " + it + "\n"));
         return text + "\nReplay the seed:  " + FailureReport.seedCommand(test, settings, seed);
     }
 
@@ -62,7 +70,8 @@ public final class NondeterminismReport {
     }
 
     private static String window(String text, int from) {
-        return text.substring(from, Math.min(text.length(), from + WIDTH)) + (text.length() > from + WIDTH ? "..." : "");
+        return text.substring(from, Math.min(text.length(), from + WIDTH))
+                + (text.length() > from + WIDTH ? "..." : "");
     }
 
     /** The leaks in the order in which they fit the way that the two runs go on from their first difference. */
@@ -93,6 +102,11 @@ public final class NondeterminismReport {
     /** The same for two runs that did the same things at that instant in another order. */
     private static int[] lettersOfInstant(List<EventLine> events) {
         long time = events.get(0).time();
-        return events.stream().limit(REORDER_REACH).takeWhile(it -> it.time() == time).flatMapToInt(it -> it.text().chars()).sorted().toArray();
+        return events.stream()
+                .limit(REORDER_REACH)
+                .takeWhile(it -> it.time() == time)
+                .flatMapToInt(it -> it.text().chars())
+                .sorted()
+                .toArray();
     }
 }

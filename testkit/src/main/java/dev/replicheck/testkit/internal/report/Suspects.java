@@ -18,11 +18,12 @@ import java.util.regex.Pattern;
 /** Looks through the class files that a test reaches for things that can make two runs differ. */
 final class Suspects {
     private static final int MOST_CLASSES = 2_000;
-    private static final Pattern CLOCK =
-            Pattern.compile("java/lang/System\\.(nanoTime|currentTimeMillis).*|java/time/\\w+\\.now\\(\\).*|java/util/Date\\.<init>\\(\\)V");
-    private static final Pattern RANDOM = Pattern.compile("java/lang/(Strict)?Math\\.random.*|java/util/UUID\\.randomUUID.*"
-            + "|java/util/(Splittable)?Random\\.<init>\\(\\)V|.*/ThreadLocalRandom\\.current.*|.*/SecureRandom\\.<init>.*"
-            + "|java/util/Collections\\.shuffle\\(Ljava/util/List;\\)V");
+    private static final Pattern CLOCK = Pattern.compile(
+            "java/lang/System\\.(nanoTime|currentTimeMillis).*|java/time/\\w+\\.now\\(\\).*|java/util/Date\\.<init>\\(\\)V");
+    private static final Pattern RANDOM =
+            Pattern.compile("java/lang/(Strict)?Math\\.random.*|java/util/UUID\\.randomUUID.*"
+                    + "|java/util/(Splittable)?Random\\.<init>\\(\\)V|.*/ThreadLocalRandom\\.current.*|.*/SecureRandom\\.<init>.*"
+                    + "|java/util/Collections\\.shuffle\\(Ljava/util/List;\\)V");
     private static final Pattern HASH_ORDER =
             Pattern.compile("java/util/(concurrent/Concurrent|Identity|Weak)?Hash(Map|Set)\\.<init>.*");
 
@@ -46,7 +47,10 @@ final class Suspects {
     }
 
     private void follow(String className) {
-        if (!className.startsWith("[") && Failure.isUserClass(className) && seen.size() < MOST_CLASSES && seen.add(className)) {
+        if (!className.startsWith("[")
+                && Failure.isUserClass(className)
+                && seen.size() < MOST_CLASSES
+                && seen.add(className)) {
             toRead.add(className);
         }
     }
@@ -62,7 +66,8 @@ final class Suspects {
                 String target = call.substring(0, call.indexOf('.'));
                 String method = call.substring(target.length() + 1, call.indexOf('('));
                 String simple = target.substring(target.lastIndexOf('/') + 1);
-                String sentence = owner + (method.equals("<init>") ? " makes a " + simple : " calls " + simple + "." + method + "()");
+                String sentence = owner
+                        + (method.equals("<init>") ? " makes a " + simple : " calls " + simple + "." + method + "()");
                 suspect(Leak.CLOCK, CLOCK.matcher(call).matches(), sentence);
                 suspect(Leak.RANDOM, RANDOM.matcher(call).matches(), sentence);
                 suspect(Leak.HASH_ORDER, HASH_ORDER.matcher(call).matches(), sentence);
@@ -71,7 +76,9 @@ final class Suspects {
             for (Field field : Class.forName(className, false, loader).getDeclaredFields()) {
                 boolean mutable = !Modifier.isFinal(field.getModifiers())
                         || field.getType().getPackageName().equals("java.util.concurrent.atomic");
-                suspect(Leak.STATIC_STATE, Modifier.isStatic(field.getModifiers()) && mutable && !field.isSynthetic(),
+                suspect(
+                        Leak.STATIC_STATE,
+                        Modifier.isStatic(field.getModifiers()) && mutable && !field.isSynthetic(),
                         owner + "." + field.getName() + " is static and can change");
             }
         } catch (IOException | ClassNotFoundException | LinkageError unreadable) {

@@ -34,10 +34,12 @@ public final class TestFailure extends AssertionError {
 
     private static StackTraceElement[] aboveTheRunner(StackTraceElement[] frames) {
         int end = 0;
-        while (end < frames.length && !frames[end].getClassName().matches("org\\.junit\\.(platform|jupiter\\.engine)\\..*")) {
+        while (end < frames.length
+                && !frames[end].getClassName().matches("org\\.junit\\.(platform|jupiter\\.engine)\\..*")) {
             end++;
         }
-        while (end > 0 && frames[end - 1].getClassName().matches("(java\\.lang|jdk\\.internal)\\.(reflect|invoke)\\..*")) {
+        while (end > 0
+                && frames[end - 1].getClassName().matches("(java\\.lang|jdk\\.internal)\\.(reflect|invoke)\\..*")) {
             end--;
         }
         return Arrays.copyOf(frames, end);

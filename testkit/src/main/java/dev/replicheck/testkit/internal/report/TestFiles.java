@@ -21,7 +21,8 @@ public final class TestFiles {
     public TestFiles(TestId test, Settings settings) {
         this.test = test;
         boolean gradle = System.getProperty("org.gradle.test.worker") != null;
-        folder = settings.find(Settings.OUTPUT).orElse(Path.of(gradle ? "build" : "target", "replicheck"))
+        folder = settings.find(Settings.OUTPUT)
+                .orElse(Path.of(gradle ? "build" : "target", "replicheck"))
                 .resolve(test.folder())
                 .toAbsolutePath();
     }
@@ -60,10 +61,13 @@ public final class TestFiles {
             return List.of();
         }
         if (!url.getProtocol().equals("file")) {
-            throw new PlanMismatch("Cannot list the saved plans in " + url + ": they must be in a folder, not in a jar.");
+            throw new PlanMismatch(
+                    "Cannot list the saved plans in " + url + ": they must be in a folder, not in a jar.");
         }
         try (Stream<Path> files = Files.list(Path.of(url.toURI()))) {
-            return files.filter(file -> file.toString().endsWith(".json")).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".json"))
+                    .sorted()
+                    .toList();
         } catch (IOException | URISyntaxException e) {
             throw new PlanMismatch("Cannot list the saved plans in " + url + ": " + e, e);
         }
@@ -72,7 +76,8 @@ public final class TestFiles {
     /** Writes a file whole or not at all. */
     static void write(Path file, String text) throws IOException {
         Path folder = Files.createDirectories(requireNonNull(file.getParent()));
-        Path draft = folder.resolve(file.getFileName() + "." + ProcessHandle.current().pid() + ".draft");
+        Path draft = folder.resolve(
+                file.getFileName() + "." + ProcessHandle.current().pid() + ".draft");
         try {
             Files.writeString(draft, text);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

@@ -110,7 +110,8 @@ public final class Ending {
         StringBuilder message = new StringBuilder("not settled after " + Times.exact(bound) + " of virtual time");
         for (Condition condition : conditions) {
             if (!condition.settled().getAsBoolean()) {
-                message.append('\n').append(condition.waitingFor().get().indent(2).stripTrailing());
+                message.append('\n')
+                        .append(condition.waitingFor().get().indent(2).stripTrailing());
             }
         }
         fail(new CheckFailure(requireNonNull(unsettled()).name(), message.toString(), null));

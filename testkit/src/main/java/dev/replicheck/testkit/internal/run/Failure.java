@@ -17,12 +17,25 @@ import org.jspecify.annotations.Nullable;
  */
 public record Failure(String identity, String message, Throwable cause, long time, boolean repeatable) {
     private static final List<String> LIBRARIES = List.of(
-            "java.", "javax.", "jdk.", "sun.", "org.junit.", "org.opentest4j.", "org.assertj.", "org.hamcrest.",
-            "org.mockito.", "org.awaitility.", "net.jqwik.", "io.netty.", "org.apache.maven.", "org.gradle.");
+            "java.",
+            "javax.",
+            "jdk.",
+            "sun.",
+            "org.junit.",
+            "org.opentest4j.",
+            "org.assertj.",
+            "org.hamcrest.",
+            "org.mockito.",
+            "org.awaitility.",
+            "net.jqwik.",
+            "io.netty.",
+            "org.apache.maven.",
+            "org.gradle.");
     private static final List<String> OURS =
             List.of("dev.replicheck.simnet.", "dev.replicheck.testkit.", "dev.replicheck.runtime.");
-    private static final String AWAITILITY_ADVICE = "\nAwaitility.await() waits on the wall clock, and virtual time stands"
-            + " still meanwhile. Use sim.await(), which has the same methods.";
+    private static final String AWAITILITY_ADVICE =
+            "\nAwaitility.await() waits on the wall clock, and virtual time stands"
+                    + " still meanwhile. Use sim.await(), which has the same methods.";
     private static final int ONE_LINE = 100;
 
     static Failure of(Throwable thrown, long time) {
@@ -42,8 +55,10 @@ public record Failure(String identity, String message, Throwable cause, long tim
         boolean wallClockWait = passedThrough(root, "org.awaitility.core.ConditionAwaiter");
         boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.ForeignThreads");
         boolean awaitility = wallClockWait || (foreignThread && passedThrough(root, "org.awaitility."));
-        String message = summary(thrown) + (frame == null ? "" : "\n    at " + frame) + (awaitility ? AWAITILITY_ADVICE : "");
-        return new Failure(root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !foreignThread);
+        String message =
+                summary(thrown) + (frame == null ? "" : "\n    at " + frame) + (awaitility ? AWAITILITY_ADVICE : "");
+        return new Failure(
+                root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !foreignThread);
     }
 
     /** An exception's message, on one line if it is short. Anything but a failed assertion also gives its type. */
@@ -68,7 +83,8 @@ public record Failure(String identity, String message, Throwable cause, long tim
     private static @Nullable StackTraceElement userFrame(Throwable thrown) {
         StackTraceElement[] frames = thrown.getStackTrace();
         for (StackTraceElement frame : frames) {
-            if (frame.getClassName().equals(World.class.getName()) && frame.getMethodName().equals("fireNext")) {
+            if (frame.getClassName().equals(World.class.getName())
+                    && frame.getMethodName().equals("fireNext")) {
                 // Below the event loop lies only the line of the test that let time pass, which says nothing.
                 break;
             }
@@ -83,6 +99,7 @@ public record Failure(String identity, String message, Throwable cause, long tim
     }
 
     private static boolean passedThrough(Throwable thrown, String prefix) {
-        return Arrays.stream(thrown.getStackTrace()).anyMatch(frame -> frame.getClassName().startsWith(prefix));
+        return Arrays.stream(thrown.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().startsWith(prefix));
     }
 }

@@ -43,6 +43,9 @@ public final class Reach {
     }
 
     public List<String> missed(Kind kind) {
-        return of(kind).entrySet().stream().filter(it -> it.getValue() == 0).map(Map.Entry::getKey).toList();
+        return of(kind).entrySet().stream()
+                .filter(it -> it.getValue() == 0)
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

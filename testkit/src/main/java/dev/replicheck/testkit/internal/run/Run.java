@@ -198,7 +198,9 @@ public final class Run {
         List<String> texts = new ArrayList<>();
         for (Function<Failure, @Nullable String> section : sections) {
             try {
-                Optional.ofNullable(section.apply(failure)).filter(it -> !it.isBlank()).ifPresent(texts::add);
+                Optional.ofNullable(section.apply(failure))
+                        .filter(it -> !it.isBlank())
+                        .ifPresent(texts::add);
             } catch (RuntimeException e) {
                 // The failure that is being explained matters more than this one.
                 texts.add("A part of this report could not be written: " + e);

@@ -53,20 +53,35 @@ public final class Settings {
     public static final Key<String> SERIES = new Key<>("series", "random, or any text", text -> text);
     public static final Key<Long> BUDGET = new Key<>("budget", "a span such as 90s or 10m", Settings::span);
     public static final Key<Shard> SHARD = new Key<>("shard", "a share such as 2/8, from 1/8 to 8/8", Shard::parse);
-    public static final Key<Integer> THREADS = new Key<>("threads", "a whole number from 1, or auto", Settings::threads);
+    public static final Key<Integer> THREADS =
+            new Key<>("threads", "a whole number from 1, or auto", Settings::threads);
     public static final Key<Integer> SHRINK = new Key<>("shrink", "a number of runs from 0", text -> atLeast(0, text));
     public static final Key<Strategy> SEARCH = oneOf("search", Strategy.values());
     public static final Key<Boolean> KEEP_GOING = oneOf("keepGoing", new Boolean[] {true, false});
-    public static final Key<List<Invariant>> IGNORE = new Key<>(
-            "ignore", "all, or ids from I1 to I12 with commas between", Settings::invariants);
+    public static final Key<List<Invariant>> IGNORE =
+            new Key<>("ignore", "all, or ids from I1 to I12 with commas between", Settings::invariants);
     public static final Key<Path> OUTPUT = new Key<>("output", "the path of a folder", Path::of);
     public static final Key<Detail> COVERAGE = oneOf("coverage", Detail.values());
     public static final Key<Network> NETWORK = oneOf("network", Network.values());
     public static final Key<Channels> CHANNELS = oneOf("channels", Channels.values());
 
     public static final List<Key<?>> KEYS = List.of(
-            SEED, REPLAY, SEEDS, SKIP, SERIES, BUDGET, SHARD, THREADS, SHRINK, SEARCH, KEEP_GOING, IGNORE, OUTPUT, COVERAGE,
-            NETWORK, CHANNELS);
+            SEED,
+            REPLAY,
+            SEEDS,
+            SKIP,
+            SERIES,
+            BUDGET,
+            SHARD,
+            THREADS,
+            SHRINK,
+            SEARCH,
+            KEEP_GOING,
+            IGNORE,
+            OUTPUT,
+            COVERAGE,
+            NETWORK,
+            CHANNELS);
 
     public static final Settings DEFAULTS = of(Map.of());
 
@@ -131,7 +146,8 @@ public final class Settings {
 
     private void refuseContradictions() {
         if (has(SEED) && has(REPLAY)) {
-            throw new IllegalArgumentException("Set replicheck.seed or replicheck.replay, not both: a plan has its seed.");
+            throw new IllegalArgumentException(
+                    "Set replicheck.seed or replicheck.replay, not both: a plan has its seed.");
         }
         if (has(SHARD) && find(SERIES).orElse("").equals("random")) {
             throw new IllegalArgumentException("replicheck.shard needs a series that all shards share, such as the"
@@ -148,7 +164,9 @@ public final class Settings {
     }
 
     private static <T> Key<T> oneOf(String name, T[] options) {
-        List<String> words = Arrays.stream(options).map(it -> it.toString().toLowerCase(Locale.ROOT)).toList();
+        List<String> words = Arrays.stream(options)
+                .map(it -> it.toString().toLowerCase(Locale.ROOT))
+                .toList();
         return new Key<>(name, "one of " + String.join(", ", words), text -> {
             int index = words.indexOf(text.toLowerCase(Locale.ROOT));
             if (index < 0) {

@@ -115,8 +115,9 @@ public record VirtualAwait(
                 throw new ConditionTimeoutException(
                         name == null
                                 ? problem + " within " + words(most) + "."
-                                : "Condition with alias '" + name + "' didn't complete within " + words(most) + " because "
-                                        + Character.toLowerCase(problem.charAt(0)) + problem.substring(1) + ".",
+                                : "Condition with alias '" + name + "' didn't complete within " + words(most)
+                                        + " because " + Character.toLowerCase(problem.charAt(0)) + problem.substring(1)
+                                        + ".",
                         poll.thrown);
             }
             run.advanceTo(start + Math.min(most, waited + interval));

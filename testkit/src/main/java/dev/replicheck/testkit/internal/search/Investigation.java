@@ -59,9 +59,13 @@ final class Investigation {
         if (settings.onLoopback()) {
             return found(first, report(first).explain("Seed " + seed).pointAtSeed(), false);
         }
-        return new Move.Again("seed " + seed + " again", first.spec(), again -> again.agreesWith(first)
-                ? new Move.Again("the steps of seed " + seed, RunSpec.replaying(first.plan()), this::beginShrinking)
-                : ofDisagreement(first.spec()));
+        return new Move.Again(
+                "seed " + seed + " again",
+                first.spec(),
+                again -> again.agreesWith(first)
+                        ? new Move.Again(
+                                "the steps of seed " + seed, RunSpec.replaying(first.plan()), this::beginShrinking)
+                        : ofDisagreement(first.spec()));
     }
 
     /** For a plan from a file or from the test's source, which is reported as it is. */
@@ -69,7 +73,8 @@ final class Investigation {
         Function<Outcome, Move> conclude = recorded -> {
             FailureReport report = report(recorded);
             if (requireNonNull(recorded.failure()).repeatable()) {
-                report.explain(origin + ", " + FailureReport.count(recorded.steps().size(), "step"));
+                report.explain(
+                        origin + ", " + FailureReport.count(recorded.steps().size(), "step"));
             } else if (file != null) {
                 report.note("The plan is " + file + ". Change it to fit, or delete it.");
             }
@@ -83,11 +88,21 @@ final class Investigation {
     /** For two runs of one spec that differed. Only recorded runs can show where. */
     Move ofDisagreement(RunSpec spec) {
         String label = "seed " + seed + " is not deterministic: recording ";
-        return new Move.Again(label + 1, spec.recorded(), one -> new Move.Again(label + 2, spec.recorded(), two -> {
-            AssertionError error = new TestFailure(NondeterminismReport.of(test, settings, one, two), null);
-            return new Move.Found(new Finding(
-                    Finding.NONDETERMINISM, seedsTried, timeToFailure, first.steps().size(), first.plan(), null, null, error));
-        }));
+        return new Move.Again(
+                label + 1,
+                spec.recorded(),
+                one -> new Move.Again(label + 2, spec.recorded(), two -> {
+                    AssertionError error = new TestFailure(NondeterminismReport.of(test, settings, one, two), null);
+                    return new Move.Found(new Finding(
+                            Finding.NONDETERMINISM,
+                            seedsTried,
+                            timeToFailure,
+                            first.steps().size(),
+                            first.plan(),
+                            null,
+                            null,
+                            error));
+                }));
     }
 
     private Move beginShrinking(Outcome replayed) {
@@ -95,9 +110,12 @@ final class Investigation {
             return shrink(new Shrinker(replayed, settings.find(Settings.SHRINK).orElse(SHRINK_BUDGET)));
         }
         return recordAgain("seed " + seed, first, recorded -> {
-            FailureReport report = report(recorded).explain("Seed " + seed + ", " + FailureReport.count(first.steps().size(), "step"))
-                    .note("Its steps alone do not fail in this way, so it was not shrunk. This happens when a precondition"
-                            + " has an effect, or when a step acts before a draw that drops it.");
+            FailureReport report = report(recorded)
+                    .explain("Seed " + seed + ", "
+                            + FailureReport.count(first.steps().size(), "step"))
+                    .note(
+                            "Its steps alone do not fail in this way, so it was not shrunk. This happens when a precondition"
+                                    + " has an effect, or when a step acts before a draw that drops it.");
             return found(recorded, report.pointAtSeed(), false);
         });
     }
@@ -110,10 +128,13 @@ final class Investigation {
         }
         if (stopwatch.nanos() >= nextProgress) {
             nextProgress = stopwatch.nanos() + PROGRESS_NANOS;
-            listener.say(test.shortName() + ": shrinking seed " + seed + ", " + shrinker.best().steps().size() + " of "
-                    + FailureReport.count(first.steps().size(), "step") + " left after " + FailureReport.count(shrinker.runs(), "run"));
+            listener.say(test.shortName() + ": shrinking seed " + seed + ", "
+                    + shrinker.best().steps().size() + " of "
+                    + FailureReport.count(first.steps().size(), "step") + " left after "
+                    + FailureReport.count(shrinker.runs(), "run"));
         }
-        String label = "shrink " + shrinker.runs() + ": " + FailureReport.count(candidate.steps().size(), "step");
+        String label = "shrink " + shrinker.runs() + ": "
+                + FailureReport.count(candidate.steps().size(), "step");
         return new Move.Again(label, RunSpec.replaying(candidate), outcome -> {
             shrinker.heard(outcome);
             return shrink(shrinker);
@@ -122,17 +143,21 @@ final class Investigation {
 
     private Move conclude(Shrinker shrinker, boolean cutShort) {
         RunSpec spec = RunSpec.replaying(shrinker.best().plan());
-        String label = "seed " + seed + " shrunk to " + FailureReport.count(spec.plan().steps().size(), "step");
-        return new Move.Again(label + ", unrecorded", spec, plain -> !Objects.equals(plain.identity(), first.identity())
-                ? ofDisagreement(shrinker.best().spec())
-                : recordAgain(label, plain, recorded -> {
-                    FailureReport report = report(recorded).explain("Seed " + seed + length(recorded));
-                    if (cutShort) {
-                        report.note("Shrinking stopped after " + FailureReport.count(shrinker.runs(), "run")
-                                + ". A higher replicheck.shrink may cut more.");
-                    }
-                    return found(recorded, report.savePlan().pointAtSeed(), true);
-                }));
+        String label = "seed " + seed + " shrunk to "
+                + FailureReport.count(spec.plan().steps().size(), "step");
+        return new Move.Again(
+                label + ", unrecorded",
+                spec,
+                plain -> !Objects.equals(plain.identity(), first.identity())
+                        ? ofDisagreement(shrinker.best().spec())
+                        : recordAgain(label, plain, recorded -> {
+                            FailureReport report = report(recorded).explain("Seed " + seed + length(recorded));
+                            if (cutShort) {
+                                report.note("Shrinking stopped after " + FailureReport.count(shrinker.runs(), "run")
+                                        + ". A higher replicheck.shrink may cut more.");
+                            }
+                            return found(recorded, report.savePlan().pointAtSeed(), true);
+                        }));
     }
 
     private String length(Outcome shrunk) {
@@ -145,8 +170,10 @@ final class Investigation {
     }
 
     private Move recordAgain(String label, Outcome plain, Function<Outcome, Move> then) {
-        return new Move.Again(label, plain.spec().recorded(), recorded ->
-                recorded.agreesWith(plain) ? then.apply(recorded) : ofDisagreement(plain.spec()));
+        return new Move.Again(
+                label,
+                plain.spec().recorded(),
+                recorded -> recorded.agreesWith(plain) ? then.apply(recorded) : ofDisagreement(plain.spec()));
     }
 
     private FailureReport report(Outcome outcome) {

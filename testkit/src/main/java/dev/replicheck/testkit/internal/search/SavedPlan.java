@@ -35,7 +35,8 @@ record SavedPlan(Path file, Plan plan, Role role) {
             return List.of();
         }
         List<SavedPlan> plans = new ArrayList<>();
-        if (Files.exists(files.lastFailure()) && !settings.find(Settings.KEEP_GOING).orElse(false)) {
+        if (Files.exists(files.lastFailure())
+                && !settings.find(Settings.KEEP_GOING).orElse(false)) {
             try {
                 plans.add(read(test, files.lastFailure(), Role.LAST_FAILURE));
             } catch (PlanMismatch stale) {

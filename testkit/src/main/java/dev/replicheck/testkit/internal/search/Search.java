@@ -91,7 +91,9 @@ public final class Search {
 
     /** Takes the outcome of the pending run. Returns a finding if this is the run that should fail. */
     public @Nullable Finding judge(Outcome outcome) {
-        Move move = outcome.pasted() ? afterPastedPlan(outcome) : requireNonNull(pending).then().apply(outcome);
+        Move move = outcome.pasted()
+                ? afterPastedPlan(outcome)
+                : requireNonNull(pending).then().apply(outcome);
         if (move instanceof Move.Again again) {
             pending = again;
             return null;
@@ -100,7 +102,8 @@ public final class Search {
         if (finding != null) {
             keep(finding);
         }
-        boolean stop = listener.wantsToStop() || (finding != null && !settings.find(Settings.KEEP_GOING).orElse(false));
+        boolean stop = listener.wantsToStop()
+                || (finding != null && !settings.find(Settings.KEEP_GOING).orElse(false));
         pending = stop ? null : nextStart();
         if (pending == null && !stop && findings.isEmpty()) {
             finding = reportCoverage(outcome);
@@ -123,14 +126,18 @@ public final class Search {
     }
 
     public SearchResult result() {
-        return new SearchResult(test, series.taken(), Duration.ofNanos(stopwatch.nanos()), List.copyOf(findings), failedSeeds, reach);
+        return new SearchResult(
+                test, series.taken(), Duration.ofNanos(stopwatch.nanos()), List.copyOf(findings), failedSeeds, reach);
     }
 
     private Move.@Nullable Again nextStart() {
         SavedPlan saved = savedPlans.poll();
         if (saved != null) {
             RunSpec spec = RunSpec.replaying(saved.plan());
-            return new Move.Again(saved.label(), saved.role() == SavedPlan.Role.KEPT ? spec : spec.recorded(), outcome -> afterSavedPlan(saved, outcome));
+            return new Move.Again(
+                    saved.label(),
+                    saved.role() == SavedPlan.Role.KEPT ? spec : spec.recorded(),
+                    outcome -> afterSavedPlan(saved, outcome));
         }
         if (onlyPlans) {
             return null;
@@ -138,10 +145,12 @@ public final class Search {
         if (sweep != null) {
             Sweep current = sweep;
             RunSpec spec = current.next();
-            return spec == null ? null : new Move.Again(current.label(), spec, outcome -> {
-                current.heard(outcome);
-                return afterFirstRun(outcome, false);
-            });
+            return spec == null
+                    ? null
+                    : new Move.Again(current.label(), spec, outcome -> {
+                        current.heard(outcome);
+                        return afterFirstRun(outcome, false);
+                    });
         }
         OptionalLong seed = series.next(stopwatch.nanos());
         if (seed.isEmpty()) {
@@ -149,7 +158,8 @@ public final class Search {
         }
         Plan plan = Plan.of(seed.getAsLong());
         RunSpec spec = RunSpec.generating(settings.strategy() == Settings.Strategy.CALM ? plan.calm() : plan);
-        return new Move.Again("seed " + Seeds.format(plan.seed()), settings.onLoopback() ? spec.recorded() : spec, this::afterSeed);
+        return new Move.Again(
+                "seed " + Seeds.format(plan.seed()), settings.onLoopback() ? spec.recorded() : spec, this::afterSeed);
     }
 
     private Move afterSeed(Outcome outcome) {
@@ -170,13 +180,18 @@ public final class Search {
         if (!runTwice) {
             return Move.ON;
         }
-        return new Move.Again("seed " + Seeds.format(outcome.spec().plan().seed()) + " again", outcome.spec(), again ->
-                again.agreesWith(outcome) || !isNew(Finding.NONDETERMINISM) ? Move.ON : investigate(outcome).ofDisagreement(outcome.spec()));
+        return new Move.Again(
+                "seed " + Seeds.format(outcome.spec().plan().seed()) + " again",
+                outcome.spec(),
+                again -> again.agreesWith(outcome) || !isNew(Finding.NONDETERMINISM)
+                        ? Move.ON
+                        : investigate(outcome).ofDisagreement(outcome.spec()));
     }
 
     private Move afterSavedPlan(SavedPlan saved, Outcome outcome) {
         Failure failure = outcome.failure();
-        if (saved.role() == SavedPlan.Role.LAST_FAILURE && (failure == null || failure.cause() instanceof PlanMismatch)) {
+        if (saved.role() == SavedPlan.Role.LAST_FAILURE
+                && (failure == null || failure.cause() instanceof PlanMismatch)) {
             SavedPlan.forget(saved.file());
             return Move.ON;
         }
@@ -195,8 +210,9 @@ public final class Search {
         }
         int planned = outcome.spec().plan().steps().size();
         if (outcome.skip() == null && outcome.steps().size() < planned) {
-            listener.say(test.shortName() + ": " + label + " passed, but only " + outcome.steps().size() + " of its "
-                    + FailureReport.count(planned, "step") + " ran. The others' moments never came, or their targets were gone.");
+            listener.say(test.shortName() + ": " + label + " passed, but only "
+                    + outcome.steps().size() + " of its " + FailureReport.count(planned, "step")
+                    + " ran. The others' moments never came, or their targets were gone.");
         }
         return Move.ON;
     }
@@ -211,7 +227,8 @@ public final class Search {
     }
 
     private Investigation investigate(Outcome outcome) {
-        return new Investigation(context, files.forFinding(findings.size() + 1), outcome, series.taken(), stopwatch.nanos());
+        return new Investigation(
+                context, files.forFinding(findings.size() + 1), outcome, series.taken(), stopwatch.nanos());
     }
 
     private @Nullable Finding reportCoverage(Outcome last) {
@@ -222,12 +239,23 @@ public final class Search {
         Settings.Detail detail = settings.find(Settings.COVERAGE).orElse(Settings.Detail.BRIEF);
         if (detail == Settings.Detail.FULL) {
             listener.say(CoverageReport.full(test, runs, reach));
-        } else if (detail == Settings.Detail.BRIEF && !(reach.of(Reach.Kind.ACTION).isEmpty() && reach.of(Reach.Kind.FAULT).isEmpty())) {
+        } else if (detail == Settings.Detail.BRIEF
+                && !(reach.of(Reach.Kind.ACTION).isEmpty()
+                        && reach.of(Reach.Kind.FAULT).isEmpty())) {
             listener.say(CoverageReport.brief(test, runs, reach));
         }
         String gap = sweep != null ? sweep.gap() : null;
         gap = gap == null && series.isWhole() ? CoverageReport.gap(runs, reach) : gap;
-        return gap == null ? null : new Finding(
-                Finding.COVERAGE, series.taken(), Duration.ofNanos(stopwatch.nanos()), 0, last.spec().plan(), null, null, new TestFailure(gap, null));
+        return gap == null
+                ? null
+                : new Finding(
+                        Finding.COVERAGE,
+                        series.taken(),
+                        Duration.ofNanos(stopwatch.nanos()),
+                        0,
+                        last.spec().plan(),
+                        null,
+                        null,
+                        new TestFailure(gap, null));
     }
 }

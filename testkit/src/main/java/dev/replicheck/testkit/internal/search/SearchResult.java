@@ -12,4 +12,9 @@ import java.util.Map;
  * @param failedSeeds how many seeds failed, by identity
  */
 public record SearchResult(
-        TestId test, long seeds, Duration elapsed, List<Finding> findings, Map<String, Long> failedSeeds, Reach reach) {}
+        TestId test,
+        long seeds,
+        Duration elapsed,
+        List<Finding> findings,
+        Map<String, Long> failedSeeds,
+        Reach reach) {}

@@ -25,11 +25,14 @@ final class Series {
     Series(TestId test, Settings settings, OptionalInt declaredSeeds) {
         this.test = test;
         this.settings = settings;
-        name = settings.find(Settings.SERIES).map(text -> text.equals("random") ? randomName() : text).orElse("");
+        name = settings.find(Settings.SERIES)
+                .map(text -> text.equals("random") ? randomName() : text)
+                .orElse("");
         shard = settings.find(Settings.SHARD).orElse(Shard.WHOLE);
         // How many of this shard's seeds stand among the first that are to be skipped.
         skipped = ((long) settings.find(Settings.SKIP).orElse(0) + shard.count() - shard.number()) / shard.count();
-        length = settings.find(Settings.SEEDS).map(Integer::longValue)
+        length = settings.find(Settings.SEEDS)
+                .map(Integer::longValue)
                 .orElse(settings.has(Settings.BUDGET) ? Long.MAX_VALUE : declaredSeeds.orElse(DEFAULT_SEEDS));
     }
 
@@ -50,7 +53,10 @@ final class Series {
 
     /** Whether these runs are all that the test will get, so that what they missed was really missed. */
     boolean isWhole() {
-        return !settings.has(Settings.SEED) && !settings.onLoopback() && shard.equals(Shard.WHOLE) && skipped == 0
+        return !settings.has(Settings.SEED)
+                && !settings.onLoopback()
+                && shard.equals(Shard.WHOLE)
+                && skipped == 0
                 && settings.strategy() != Settings.Strategy.CALM;
     }
 

@@ -56,12 +56,16 @@ final class Sweep {
     @Nullable
     String gap() {
         if (isTooLarge()) {
-            return "The sweep has " + FailureReport.count(cases.size(), "pair") + " of fault and moment, and the limit is "
-                    + FailureReport.count(MOST_CASES, "pair") + ". Narrow it with Fault.aimedAt, or shorten the test.";
+            return "The sweep has " + FailureReport.count(cases.size(), "pair")
+                    + " of fault and moment, and the limit is " + FailureReport.count(MOST_CASES, "pair")
+                    + ". Narrow it with Fault.aimedAt, or shorten the test.";
         }
-        return struck > 0 ? null : "The sweep struck nothing: " + (cases.isEmpty()
-                ? "no moment came after sweep() was called. Call it earlier, or mark moments with sim.moment()."
-                : "its faults had no target at any moment.");
+        return struck > 0
+                ? null
+                : "The sweep struck nothing: "
+                        + (cases.isEmpty()
+                                ? "no moment came after sweep() was called. Call it earlier, or mark moments with sim.moment()."
+                                : "its faults had no target at any moment.");
     }
 
     private boolean isTooLarge() {

@@ -41,8 +41,10 @@ final class DetailCuts {
     static Stream<Plan> arguments(Outcome failed) {
         return eachStep(failed, fired -> {
             PlannedStep step = fired.step();
-            return IntStream.range(0, step.arguments().size()).boxed().flatMap(index ->
-                    step.arguments().get(index).simpler().stream().map(simpler -> step.withArgument(index, simpler)));
+            return IntStream.range(0, step.arguments().size())
+                    .boxed()
+                    .flatMap(index -> step.arguments().get(index).simpler().stream()
+                            .map(simpler -> step.withArgument(index, simpler)));
         });
     }
 
@@ -66,7 +68,9 @@ final class DetailCuts {
             Trigger.Moment moment = fired.counted().moment();
             List<Trigger> plainer = new ArrayList<>();
             FiredStep before = before(failed, fired);
-            if (moment == null && fired.timed().after() > (before == null ? 0 : before.timed().after())) {
+            if (moment == null
+                    && fired.timed().after()
+                            > (before == null ? 0 : before.timed().after())) {
                 plainer.addAll(coincidences(fired, failed.steps().size()));
             }
             if (moment != null && moment.offset() > 0) {
@@ -85,16 +89,29 @@ final class DetailCuts {
     /** Closes the gap before a timed step, and moves the timed steps after it by as much. */
     static Stream<Plan> times(Outcome failed) {
         List<PlannedStep> steps = StepCuts.steps(failed, FiredStep::counted);
-        return IntStream.range(0, steps.size()).filter(index -> steps.get(index).trigger().moment() == null).boxed().flatMap(index -> {
-            PlannedStep step = steps.get(index);
-            boolean first = index == 0 || steps.get(index - 1).exploration() != step.exploration();
-            long gap = first ? step.trigger().after() : failed.steps().get(index).time() - failed.steps().get(index - 1).time();
-            return LongStream.of(0, Times.MILLISECOND, 20 * Times.MILLISECOND, gap % BEAT, BEAT, gap % BEAT + gap / 2 / BEAT * BEAT,
-                            gap % BEAT + gap * 3 / 4 / BEAT * BEAT, gap / Times.MILLISECOND * Times.MILLISECOND)
-                    .filter(shorter -> shorter < gap)
-                    .distinct()
-                    .mapToObj(shorter -> failed.plan().withSteps(pulledForward(steps, index, gap - shorter)));
-        });
+        return IntStream.range(0, steps.size())
+                .filter(index -> steps.get(index).trigger().moment() == null)
+                .boxed()
+                .flatMap(index -> {
+                    PlannedStep step = steps.get(index);
+                    boolean first = index == 0 || steps.get(index - 1).exploration() != step.exploration();
+                    long gap = first
+                            ? step.trigger().after()
+                            : failed.steps().get(index).time()
+                                    - failed.steps().get(index - 1).time();
+                    return LongStream.of(
+                                    0,
+                                    Times.MILLISECOND,
+                                    20 * Times.MILLISECOND,
+                                    gap % BEAT,
+                                    BEAT,
+                                    gap % BEAT + gap / 2 / BEAT * BEAT,
+                                    gap % BEAT + gap * 3 / 4 / BEAT * BEAT,
+                                    gap / Times.MILLISECOND * Times.MILLISECOND)
+                            .filter(shorter -> shorter < gap)
+                            .distinct()
+                            .mapToObj(shorter -> failed.plan().withSteps(pulledForward(steps, index, gap - shorter)));
+                });
     }
 
     private static List<Trigger> coincidences(FiredStep fired, int latestOccurrence) {
@@ -113,7 +130,10 @@ final class DetailCuts {
 
     private static List<PlannedStep> pulledForward(List<PlannedStep> steps, int from, long nanos) {
         List<PlannedStep> pulled = new ArrayList<>(steps);
-        for (int i = from; i < steps.size() && steps.get(i).exploration() == steps.get(from).exploration(); i++) {
+        for (int i = from;
+                i < steps.size()
+                        && steps.get(i).exploration() == steps.get(from).exploration();
+                i++) {
             Trigger trigger = steps.get(i).trigger();
             if (trigger.moment() == null) {
                 pulled.set(i, steps.get(i).withTrigger(Trigger.at(Math.max(0, trigger.after() - nanos))));
@@ -124,10 +144,12 @@ final class DetailCuts {
 
     private static Stream<Plan> eachStep(Outcome failed, Function<FiredStep, Stream<PlannedStep>> variants) {
         Plan plan = failed.plan();
-        return IntStream.range(0, plan.steps().size()).boxed().flatMap(index -> variants.apply(failed.steps().get(index)).map(variant -> {
-            List<PlannedStep> changed = new ArrayList<>(plan.steps());
-            changed.set(index, variant);
-            return plan.withSteps(changed);
-        }));
+        return IntStream.range(0, plan.steps().size())
+                .boxed()
+                .flatMap(index -> variants.apply(failed.steps().get(index)).map(variant -> {
+                    List<PlannedStep> changed = new ArrayList<>(plan.steps());
+                    changed.set(index, variant);
+                    return plan.withSteps(changed);
+                }));
     }
 }

@@ -34,12 +34,15 @@ final class NoiseCuts {
     /** A step that hit its window by luck hits it on a calm network only if it is tied to a moment. */
     private static Stream<List<PlannedStep>> anchored(Outcome failed) {
         List<PlannedStep> steps = StepCuts.steps(failed, FiredStep::counted);
-        return IntStream.range(1, steps.size() > FEW_STEPS ? 0 : steps.size() + 1).boxed().flatMap(number ->
-                failed.steps().get(number - 1).anchors().stream().flatMap(it -> Stream.of(it.withOffset(0), it)).map(anchor -> {
-                    List<PlannedStep> changed = new ArrayList<>(steps);
-                    changed.set(number - 1, steps.get(number - 1).withTrigger(new Trigger(0, anchor)));
-                    return changed;
-                }));
+        return IntStream.range(1, steps.size() > FEW_STEPS ? 0 : steps.size() + 1)
+                .boxed()
+                .flatMap(number -> failed.steps().get(number - 1).anchors().stream()
+                        .flatMap(it -> Stream.of(it.withOffset(0), it))
+                        .map(anchor -> {
+                            List<PlannedStep> changed = new ArrayList<>(steps);
+                            changed.set(number - 1, steps.get(number - 1).withTrigger(new Trigger(0, anchor)));
+                            return changed;
+                        }));
     }
 
     private static List<Shrinker.Cut> partial() {
@@ -54,12 +57,21 @@ final class NoiseCuts {
     }
 
     private static Shrinker.Cut streams(int size) {
-        return failed -> StepCuts.withoutEachChunk(failed.noise().stream().map(NoiseWindow::stream).distinct().toList(), size)
+        return failed -> StepCuts.withoutEachChunk(
+                        failed.noise().stream()
+                                .map(NoiseWindow::stream)
+                                .distinct()
+                                .toList(),
+                        size)
                 .map(HashSet::new)
-                .map(kept -> failed.plan().withNoise(failed.noise().stream().filter(it -> kept.contains(it.stream())).toList()));
+                .map(kept -> failed.plan()
+                        .withNoise(failed.noise().stream()
+                                .filter(it -> kept.contains(it.stream()))
+                                .toList()));
     }
 
     private static Shrinker.Cut windows(int size) {
-        return failed -> StepCuts.withoutEachChunk(List.copyOf(failed.noise()), size).map(failed.plan()::withNoise);
+        return failed ->
+                StepCuts.withoutEachChunk(List.copyOf(failed.noise()), size).map(failed.plan()::withNoise);
     }
 }

@@ -21,7 +21,9 @@ final class StepCuts {
 
     /** The run's steps, each under one of its triggers. */
     static List<PlannedStep> steps(Outcome failed, Function<FiredStep, Trigger> trigger) {
-        return failed.steps().stream().map(fired -> fired.step().withTrigger(trigger.apply(fired))).toList();
+        return failed.steps().stream()
+                .map(fired -> fired.step().withTrigger(trigger.apply(fired)))
+                .toList();
     }
 
     /** The list without each of its chunks in turn, last first, since later things depend on earlier ones. */
@@ -37,7 +39,8 @@ final class StepCuts {
 
     private static List<Shrinker.Cut> all() {
         List<Shrinker.Cut> cuts = new ArrayList<>();
-        cuts.add(failed -> failed.steps().isEmpty() ? Stream.of() : Stream.of(failed.plan().withSteps(List.of())));
+        cuts.add(failed ->
+                failed.steps().isEmpty() ? Stream.of() : Stream.of(failed.plan().withSteps(List.of())));
         cuts.add(StepCuts::wholeKinds);
         for (int size = 1 << 14; size >= 1; size /= 2) {
             cuts.add(chunks(size, FiredStep::nearby));
@@ -55,8 +58,14 @@ final class StepCuts {
 
     private static Stream<Plan> wholeKinds(Outcome failed) {
         List<PlannedStep> steps = steps(failed, FiredStep::nearby);
-        return steps.stream().map(PlannedStep::name).distinct().sorted()
-                .map(name -> failed.plan().withSteps(steps.stream().filter(it -> !it.name().equals(name)).toList()));
+        return steps.stream()
+                .map(PlannedStep::name)
+                .distinct()
+                .sorted()
+                .map(name -> failed.plan()
+                        .withSteps(steps.stream()
+                                .filter(it -> !it.name().equals(name))
+                                .toList()));
     }
 
     /** Removes a step and gives its trigger to a later one, which may have been aimed at it only by chance. */
@@ -65,12 +74,15 @@ final class StepCuts {
         return IntStream.range(0, steps.size() > 4 * FEW ? 0 : steps.size() - 1)
                 .filter(index -> steps.get(index + 1).trigger().moment() != null)
                 .boxed()
-                .flatMap(index -> Stream.of(steps.get(index).trigger(), failed.steps().get(index + 1).timed()).map(trigger -> {
-                    List<PlannedStep> kept = new ArrayList<>(steps);
-                    kept.set(index + 1, steps.get(index + 1).withTrigger(trigger));
-                    kept.remove((int) index);
-                    return failed.plan().withSteps(kept);
-                }));
+                .flatMap(index -> Stream.of(
+                                steps.get(index).trigger(),
+                                failed.steps().get(index + 1).timed())
+                        .map(trigger -> {
+                            List<PlannedStep> kept = new ArrayList<>(steps);
+                            kept.set(index + 1, steps.get(index + 1).withTrigger(trigger));
+                            kept.remove((int) index);
+                            return failed.plan().withSteps(kept);
+                        }));
     }
 
     /** Two steps that undo each other can go only together. */
@@ -78,6 +90,8 @@ final class StepCuts {
         List<PlannedStep> steps = steps(failed, FiredStep::nearby);
         return steps.size() > 2 * FEW
                 ? Stream.of()
-                : withoutEachChunk(steps, 1).flatMap(rest -> withoutEachChunk(rest, 1)).map(failed.plan()::withSteps);
+                : withoutEachChunk(steps, 1)
+                        .flatMap(rest -> withoutEachChunk(rest, 1))
+                        .map(failed.plan()::withSteps);
     }
 }

@@ -104,7 +104,8 @@ public final class SimulatedStore {
             } else {
                 arrival = () -> {
                     T result = step.get();
-                    note(() -> what.get() + ": " + outcome.apply(result) + (losesReply ? ", and the reply is lost" : ""));
+                    note(() ->
+                            what.get() + ": " + outcome.apply(result) + (losesReply ? ", and the reply is lost" : ""));
                     if (!losesReply) {
                         after(back, () -> reply.complete(result));
                     }

@@ -43,7 +43,8 @@ final class GuardedCluster {
         final List<String> calls = new ArrayList<>();
         final Rpc<Integer> audit = Rpc.toAuthority().fromWorkersOnly().handle((n, call) -> note("audit", call));
         final Rpc<Integer> knock = Rpc.toAuthority().fromAnyClient().handle((n, call) -> note("knock", call));
-        final Rpc<Integer> wave = Rpc.toAuthority().fromAnyClient().unreliable().handle((n, call) -> note("wave", call));
+        final Rpc<Integer> wave =
+                Rpc.toAuthority().fromAnyClient().unreliable().handle((n, call) -> note("wave", call));
         final Rpc<Integer> withdraw = Rpc.toAuthority().handle((n, call) -> gold.set(gold.get() - n));
 
         private void note(String rpc, RpcContext call) {

@@ -66,7 +66,8 @@ class HostileClientTest {
                 new ClientHello(Wire.PROTOCOL, "bob", new UUID(1, 2), 1, 1, 1, List.of(), List.of()))) {
             game.mallory.sendRaw(Wire.frame(forged));
 
-            game.expectMalloryCutOff("mallory", "may not send " + forged.getClass().getSimpleName());
+            game.expectMalloryCutOff(
+                    "mallory", "may not send " + forged.getClass().getSimpleName());
         }
     }
 

@@ -33,7 +33,8 @@ import org.junit.jupiter.api.Tag;
 /** What somebody who can reach a server's port, but has neither the secret nor a token, can do. */
 @Tag("C4")
 class HostileStrangerTest {
-    private static final List<SchemaEntry> SCHEMA = Cores.of(GuardedCluster.GAME).schema();
+    private static final List<SchemaEntry> SCHEMA =
+            Cores.of(GuardedCluster.GAME).schema();
 
     private Simulation sim;
     private GuardedCluster game;
@@ -69,8 +70,9 @@ class HostileStrangerTest {
         game.expectCutOff(replay, "does not know the cluster's secret");
 
         overheard.send(hello);
-        sim.runUntil("the proof is accepted where it belongs", () -> messagesTo(overheard).stream()
-                .anyMatch(Admitted.class::isInstance));
+        sim.runUntil(
+                "the proof is accepted where it belongs",
+                () -> messagesTo(overheard).stream().anyMatch(Admitted.class::isInstance));
         overheard.close();
     }
 
@@ -117,7 +119,8 @@ class HostileStrangerTest {
         game.expectCutOff(
                 send(gateway, new ClientHello(Wire.PROTOCOL, "eve", new UUID(1, 2), 1, 1, 1, schema, List.of())),
                 "the cluster lacks x?ERROR");
-        assertThat(sim.warnings()).allSatisfy(line -> assertThat(line).hasLineCount(1).hasSizeLessThan(1000));
+        assertThat(sim.warnings())
+                .allSatisfy(line -> assertThat(line).hasLineCount(1).hasSizeLessThan(1000));
     }
 
     @SimTest(seeds = 2)
@@ -151,7 +154,8 @@ class HostileStrangerTest {
     }
 
     private static ServerHello serverHello(byte[] proof) {
-        return new ServerHello(Wire.PROTOCOL, proof, "gateway-9", false, 0, 1, 1, 1, new Address("stranger", 1), SCHEMA);
+        return new ServerHello(
+                Wire.PROTOCOL, proof, "gateway-9", false, 0, 1, 1, 1, new Address("stranger", 1), SCHEMA);
     }
 
     private static ClientHello clientHello(String player, int protocol) {

@@ -34,7 +34,9 @@ class LoopbackTest {
 
             vault.onAuthority(it -> it.gold.set(7));
             vault.runOn(cluster.client("alice"), it -> it.wave.call(1));
-            sim.runUntil("the datagram has come", () -> !vault.on(cluster.worker(2)).calls.isEmpty());
+            sim.runUntil(
+                    "the datagram has come",
+                    () -> !vault.on(cluster.worker(2)).calls.isEmpty());
             cluster.settle();
 
             assertThat(threads).containsExactly(Thread.currentThread());
@@ -71,7 +73,8 @@ class LoopbackTest {
             CLUSTER.start(sim);
             long start = System.nanoTime();
             sim.runFor(ofMillis(200));
-            assertThat(System.nanoTime() - start).isGreaterThanOrEqualTo(ofMillis(200).toNanos());
+            assertThat(System.nanoTime() - start)
+                    .isGreaterThanOrEqualTo(ofMillis(200).toNanos());
         }));
     }
 
@@ -80,8 +83,9 @@ class LoopbackTest {
         Outcome outcome = onLoopback(sim -> {
             Cluster cluster = CLUSTER.start(sim);
             Replicas<Vault> vault = cluster.spawn("vault", Vault.class);
-            sim.always("alice sees nothing", () -> assertThat(vault.isOn(cluster.client("alice")))
-                    .isFalse());
+            sim.always(
+                    "alice sees nothing",
+                    () -> assertThat(vault.isOn(cluster.client("alice"))).isFalse());
         });
 
         assertThat(outcome.identity()).contains("alice sees nothing");
@@ -89,13 +93,15 @@ class LoopbackTest {
 
     @Test
     void aSpecThatScriptsALinkFaultIsSkipped() {
-        Outcome outcome = onLoopback(sim -> sim.isolate(CLUSTER.start(sim).worker(1).host()));
+        Outcome outcome =
+                onLoopback(sim -> sim.isolate(CLUSTER.start(sim).worker(1).host()));
 
         assertThat(outcome.skip()).hasMessageContaining("needs the simulated network");
     }
 
     private static Outcome onLoopback(Trial.Body body) {
-        return new Trial(RunSpec.generating(Plan.of(1)).recorded(), Settings.DEFAULTS.with(Settings.NETWORK, "loopback"))
+        return new Trial(
+                        RunSpec.generating(Plan.of(1)).recorded(), Settings.DEFAULTS.with(Settings.NETWORK, "loopback"))
                 .run(body);
     }
 

@@ -39,7 +39,10 @@ public final class Runs {
         assertThat(outcome.identity()).as(outcome.failure().message()).startsWith(invariant + " (");
 
         Outcome ignoring = run(sim -> {
-            sim.ignore(Arrays.stream(Invariant.values()).filter(it -> it.id().equals(invariant)).findFirst().orElseThrow());
+            sim.ignore(Arrays.stream(Invariant.values())
+                    .filter(it -> it.id().equals(invariant))
+                    .findFirst()
+                    .orElseThrow());
             body.run(sim);
         });
         assertThat(String.valueOf(ignoring.identity())).doesNotStartWith(invariant + " (");

@@ -48,7 +48,9 @@ class PlanFileTest {
         String whole = Files.readString(SAMPLE).strip();
         for (int length = 0; length < whole.length(); length += 7) {
             String cut = whole.substring(0, length);
-            assertThatThrownBy(() -> read(cut)).isInstanceOf(PlanMismatch.class).hasMessageContaining("plan.json: it is");
+            assertThatThrownBy(() -> read(cut))
+                    .isInstanceOf(PlanMismatch.class)
+                    .hasMessageContaining("plan.json: it is");
         }
     }
 
@@ -72,13 +74,18 @@ class PlanFileTest {
 
     @Test
     void deepNestingAndMissingFilesAreRefused() {
-        assertThatThrownBy(() -> read("[".repeat(100_000))).isInstanceOf(PlanMismatch.class).hasMessageContaining("nesting depth");
-        assertThatThrownBy(() -> PlanFile.read(folder.resolve("gone.json"))).hasMessageEndingWith("gone.json: there is no such file.");
+        assertThatThrownBy(() -> read("[".repeat(100_000)))
+                .isInstanceOf(PlanMismatch.class)
+                .hasMessageContaining("nesting depth");
+        assertThatThrownBy(() -> PlanFile.read(folder.resolve("gone.json")))
+                .hasMessageEndingWith("gone.json: there is no such file.");
     }
 
     @Test
     void aPlanCannotConstructAClassThatIsNotARecord() {
-        Value file = new Value.Compound("java.io.FileOutputStream", List.of(new Value.Scalar(folder.resolve("made").toString())));
+        Value file = new Value.Compound(
+                "java.io.FileOutputStream",
+                List.of(new Value.Scalar(folder.resolve("made").toString())));
 
         assertThatThrownBy(() -> new Arguments().decode(file)).hasMessage("java.io.FileOutputStream is not a record");
         assertThat(folder).isEmptyDirectory();
@@ -103,6 +110,7 @@ class PlanFileTest {
         Value stored = arguments.encode(bits);
 
         assertThat(arguments.decode(stored)).isEqualTo(bits);
-        assertThatThrownBy(() -> new Arguments().decode(stored)).hasMessage("no codec is registered for java.util.BitSet");
+        assertThatThrownBy(() -> new Arguments().decode(stored))
+                .hasMessage("no codec is registered for java.util.BitSet");
     }
 }

@@ -122,7 +122,8 @@ class TimelineTest {
     @Test
     void aLongWaitIsSqueezedUnlessTimeIsToScale() throws IOException {
         open("lost", TimelineTest::bobMissesAWrite);
-        String widthOfTheWrites = "page.chart.frame(0, page.run.end); return Math.round(page.chart.x(2e8) - page.chart.x(0))";
+        String widthOfTheWrites =
+                "page.chart.frame(0, page.run.end); return Math.round(page.chart.x(2e8) - page.chart.x(0))";
         assertThat((Long) browser.run(widthOfTheWrites)).isGreaterThan(600);
 
         browser.find("#to-scale").click();

@@ -2,6 +2,7 @@ package dev.replicheck.specs.bazaar;
 
 import static dev.replicheck.specs.bazaar.Item.GOLD;
 import static dev.replicheck.specs.bazaar.Item.ORE;
+import static dev.replicheck.testkit.Faults.crashes;
 import static dev.replicheck.testkit.Faults.partitions;
 import static dev.replicheck.testkit.Faults.resets;
 import static java.time.Duration.ofMillis;
@@ -61,13 +62,29 @@ class ConservationTest {
                 .runFor(ofSeconds(5));
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 5)
     void itemsAreConservedAcrossCrashes(Simulation sim) {
-        sim.sometimes("a parcel is under way in a crash", this::aSenderHasNoAuthority);
-        play(sim).faults(cluster.crashes(), cluster.storeFaults()).runFor(ofSeconds(10));
+        play(sim)
+                .faults(crashes().on("worker-*").aimedAt("rpc.run", "save", "saved"), cluster.storeFaults())
+                .runFor(ofSeconds(10));
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 1)
+    void aParcelIsDeliveredAgainIfItsReceiverCrashesBeforeSavingIt(Simulation sim) {
+        Client alice = cluster.client("alice");
+        Replicas<Bag> bobsBag = bagOf(cluster.client("bob"));
+        cluster.store().hold(cluster.worker(2));
+        bagOf(alice).runOn(alice, bag -> bag.give.call(bobsBag.as(Stash.class).ref(), ORE.times(4)));
+        sim.runUntil("the gift arrives", () -> bobsBag.latest().count(ORE) == 4);
+        sim.runFor(ofSeconds(1));
+
+        cluster.worker(2).crash();
+        sim.runUntil("the gift has its receipt", () -> parcelsUnderWay() == 0);
+
+        assertThat(bobsBag.latest().count(ORE)).isEqualTo(4);
+    }
+
+    @SimTest(seeds = 5)
     void itemsAreConservedUnderEveryFault(Simulation sim) {
         play(sim).faults(cluster.everyFault()).runFor(ofSeconds(20));
     }

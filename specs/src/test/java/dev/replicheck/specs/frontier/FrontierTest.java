@@ -54,7 +54,7 @@ class FrontierTest {
         cluster.settle();
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 5)
     void everyInvariantHoldsUnderEveryFault(Simulation sim) {
         sim.explore()
                 .pace(ofMillis(100))

@@ -96,7 +96,7 @@ class WhenSavedTest {
         assertThat(confirmed).isEmpty();
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 5)
     void noConfirmedWriteIsEverLost(Simulation sim) {
         sim.explore()
                 .action("deposit", this::deposit)

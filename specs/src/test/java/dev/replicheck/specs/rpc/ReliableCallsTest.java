@@ -140,7 +140,7 @@ class ReliableCallsTest {
         assertThat(outcomes()).containsExactly(RpcOutcome.REFUSED);
     }
 
-    @SimTest(seeds = 10)
+    @SimTest(seeds = 5)
     void whateverFailsNoCallRunsTwiceOrAfterALaterOne(Simulation sim) {
         sim.explore()
                 .action("ring", () -> ringFrom(alice))

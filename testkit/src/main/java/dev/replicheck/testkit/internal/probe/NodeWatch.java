@@ -188,6 +188,10 @@ final class NodeWatch implements Probe {
 
     @Override
     public void moment(String kind, String subject) {
+        // A coordinator can crash after the store has taken a revocation, and then never reports it as stored.
+        if (kind.equals(Moments.LEASE_REVOKED)) {
+            cluster.ledger().failed(subject);
+        }
         if (kind.equals(Moments.RECONNECT) || kind.equals(Moments.RESYNC)) {
             cluster.disturbed();
         }

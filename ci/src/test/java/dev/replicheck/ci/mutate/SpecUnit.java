@@ -6,6 +6,7 @@ import dev.replicheck.testkit.SimTest;
 import java.lang.reflect.Method;
 import java.util.UUID;
 import org.junit.platform.launcher.EngineFilter;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
@@ -14,9 +15,9 @@ import org.pitest.testapi.AbstractTestUnit;
 import org.pitest.testapi.Description;
 import org.pitest.testapi.ResultCollector;
 
-/** One test method, on a few seeds and without shrinking. */
+/** One test method, on one seed, or two if it asks for many, and without shrinking. */
 final class SpecUnit extends AbstractTestUnit {
-    private static final int MOST_SEEDS = Integer.getInteger("mutate.seeds", 2);
+    private static final Launcher LAUNCHER = LauncherFactory.openSession().getLauncher();
 
     private final Method method;
 
@@ -29,7 +30,7 @@ final class SpecUnit extends AbstractTestUnit {
     public void execute(ResultCollector results) {
         results.notifyStart(getDescription());
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
-        LauncherFactory.create().execute(request(), listener);
+        LAUNCHER.execute(request(), listener);
         listener.getSummary().getFailures().stream()
                 .findFirst()
                 .ifPresentOrElse(
@@ -39,11 +40,12 @@ final class SpecUnit extends AbstractTestUnit {
 
     private LauncherDiscoveryRequest request() {
         SimTest spec = method.getAnnotation(SimTest.class);
-        int seeds = spec == null ? MOST_SEEDS : Math.min(spec.seeds(), MOST_SEEDS);
+        int seeds = spec != null && spec.seeds() > 20 ? 2 : 1;
         return LauncherDiscoveryRequestBuilder.request()
                 .selectors(selectMethod(method.getDeclaringClass(), method))
                 .filters(EngineFilter.includeEngines(
                         method.isAnnotationPresent(net.jqwik.api.Property.class) ? "jqwik" : "junit-jupiter"))
+                .enableImplicitConfigurationParameters(false)
                 .configurationParameter("replicheck.seeds", Integer.toString(1 + seeds))
                 // A part of a series is not held to its sometimes() checks, which so few seeds would miss.
                 .configurationParameter("replicheck.skip", "1")
@@ -51,6 +53,8 @@ final class SpecUnit extends AbstractTestUnit {
                 .configurationParameter("replicheck.coverage", "off")
                 // Or one mutant's failing plan would be replayed against the next.
                 .configurationParameter("replicheck.output", "runs/" + UUID.randomUUID())
+                .configurationParameter("jqwik.reporting.onlyfailures", "true")
+                .configurationParameter("jqwik.failures.after.default", "RANDOM_SEED")
                 .configurationParameter("jqwik.shrinking.default", "OFF")
                 .build();
     }

@@ -1,12 +1,14 @@
 package dev.replicheck.ci.bench;
 
 import dev.replicheck.ci.standard.StandardCluster;
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import java.util.Locale;
 
 /**
  * Simulated time over wall time for the standard cluster. Starting, settling and shutting down count as wall time, and
  * only the ten seconds of the workload count as simulated time.
  */
+@OutsideSimulation("It times simulations from outside")
 final class Compression implements Benchmark {
     private static final int ROUNDS = 15;
     private static final int RUNS = 20;

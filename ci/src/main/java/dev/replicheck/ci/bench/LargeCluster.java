@@ -11,6 +11,7 @@ import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.simnet.Links;
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -29,6 +30,7 @@ import java.util.stream.IntStream;
  * every invariant on, set-up included, in a cold JVM. Each client holds the 50 or so entities near its avatar. Each
  * avatar takes a step every second, and there are 1,000 map writes a second.
  */
+@OutsideSimulation("It times simulations from outside")
 final class LargeCluster implements Benchmark {
     private static final int CLIENTS = 1_000;
     private static final int ENTITIES = 10_000;
@@ -70,7 +72,7 @@ final class LargeCluster implements Benchmark {
         List<Replicas<Crate>> crates = new ArrayList<>();
         for (int i = 0; i < ENTITIES; i++) {
             Vec3 at = new Vec3(random.nextFloat() * WORLD, 0, random.nextFloat() * WORLD);
-            String worker = workers.get((int) (at.z() / CONTAINER) * SIDE + (int) (at.x() / CONTAINER));
+            String worker = workers.get(((int) (at.z() / CONTAINER)) * SIDE + (int) (at.x() / CONTAINER));
             Spawn<Crate> crate =
                     Spawn.of("crate " + i, Crate.class).init(Crate::fill).at(at).on(worker);
             crates.add(cluster.spawn(i < CLIENTS ? crate.owner(players[i]) : crate));

@@ -1,5 +1,6 @@
 package dev.replicheck.ci.bench;
 
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -8,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /** Seeds of the standard cluster per second of wall time on two threads, over that on one. It needs two idle cores. */
+@OutsideSimulation("It times simulations from outside")
 final class TwoThreads implements Benchmark {
     private static final int ROUNDS = 9;
     private static final int RUNS_PER_THREAD = 40;

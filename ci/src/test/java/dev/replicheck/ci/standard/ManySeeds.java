@@ -29,7 +29,7 @@ public final class ManySeeds implements SearchListener {
         if (args.length < 2 || !words.contains(args[0])) {
             refuse("Usage: ci/seeds " + String.join("|", words) + " SEEDS [SETTING=VALUE...]");
         }
-        Scenario scenario = Scenario.values()[words.indexOf(args[0])];
+        Scenario scenario = List.of(Scenario.values()).get(words.indexOf(args[0]));
         String method = scenario == Scenario.EVERY_FAULT ? "everyFault" : scenario.word();
         SearchResult result = Search.run(
                 new TestId(StandardClusterTest.class, method), settings(args), new ManySeeds(), scenario::run);

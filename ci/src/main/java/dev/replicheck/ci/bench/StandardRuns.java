@@ -42,8 +42,16 @@ final class StandardRuns {
         new StandardRuns().run(WARM_UP_RUNS);
     }
 
-    /** The bytes that survive a full collection. */
+    /** The bytes in use. The serial collector leaves some garbage in place in three full collections of four. */
     static long liveHeap() {
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < 4; i++) {
+            least = Math.min(least, heapAfterCollection());
+        }
+        return least;
+    }
+
+    private static long heapAfterCollection() {
         ManagementFactory.getMemoryMXBean().gc();
         return ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getType() == MemoryType.HEAP)

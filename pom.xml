@@ -148,8 +148,15 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- SQLite's driver loads native code, which JDK 24 and later warn of unless it is allowed. -->
-          <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED @{argLine}</argLine>
+          <!--
+            SQLite's driver loads native code, which JDK 24 and later warn of unless it is allowed. The tests end before
+            the optimising compiler pays for itself; for thousands of seeds, pass -DargLine=-XX:TieredStopAtLevel=4.
+          -->
+          <argLine>-XX:+UseSerialGC -Xmn256m -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED @{argLine}</argLine>
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -171,14 +178,9 @@
   </build>
 
   <profiles>
-    <!-- Static checks. They are on unless -Dquick is given. -->
+    <!-- Adds the static checks, which take as long as the tests: mvn -Pchecks verify -->
     <profile>
       <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>

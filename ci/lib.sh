@@ -36,7 +36,7 @@ build() {
     mkdir -p "$ROOT/ci/target"
     # Dated from the start, so that an edit made during the build is seen next time.
     touch "$stamp.next"
-    if ! (cd "$ROOT" && mvn -B -q -Dquick test-compile \
+    if ! (cd "$ROOT" && mvn -B -q test-compile \
       org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath \
       -Dmdep.outputFile=target/dependencies.txt) >"$log" 2>&1; then
       cat "$log" >&2

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** I2: once faults have ended, every copy comes to equal the authority in all that it may see. */
-public final class Convergence implements Checker {
+public final class Convergence extends Checker {
     private static final int MOST_COPIES = 6;
 
     private final Subject subject;

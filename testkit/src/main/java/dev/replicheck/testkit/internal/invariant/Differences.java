@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Contents;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,9 @@ final class Differences {
     private Differences() {}
 
     static List<Change> between(Map<?, ?> found, Map<?, ?> expected, Predicate<Object> counts) {
+        if (found instanceof Contents one && expected instanceof Contents other && one.isPlainlyEqualTo(other)) {
+            return List.of();
+        }
         List<Change> differences = new ArrayList<>(0);
         expected.forEach((key, value) -> {
             if (!Change.same(found.get(key), value) && counts.test(key)) {

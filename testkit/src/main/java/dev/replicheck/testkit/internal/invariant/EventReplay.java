@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>That map is kept only as the keys in which it differs from the copy, so it is empty between turns.
  */
-final class EventReplay implements Checker {
+final class EventReplay extends Checker {
     private record Place(Copy copy, Object key) {
         // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
         @Override

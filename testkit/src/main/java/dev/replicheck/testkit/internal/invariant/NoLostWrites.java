@@ -6,11 +6,11 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Contents;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * <p>The one exception is a restore, on a new line, after the holder crashed or lost its lease. It may go back, but
  * only to the last acknowledged save or to one that was begun later.
  */
-final class NoLostWrites implements Checker {
+final class NoLostWrites extends Checker {
     private record Save(Version version, Map<Object, Object> state) {}
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private Map<Object, Object> accepted = new HashMap<>();
+    private Contents accepted;
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";
@@ -35,6 +35,7 @@ final class NoLostWrites implements Checker {
 
     NoLostWrites(Subject subject) {
         this.subject = subject;
+        accepted = new Contents(subject);
     }
 
     @Override
@@ -49,7 +50,7 @@ final class NoLostWrites implements Checker {
 
     @Override
     public void wrote(Copy copy, Change change) {
-        accepted.compute(change.key(), (key, old) -> change.to());
+        accepted.set(change.key(), change.to());
     }
 
     @Override
@@ -66,7 +67,7 @@ final class NoLostWrites implements Checker {
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
         }
-        accepted = new HashMap<>(copy.contents());
+        accepted = new Contents(copy.contents());
         tenure = version;
         holder = copy.node();
         excused = false;
@@ -75,9 +76,7 @@ final class NoLostWrites implements Checker {
     @Override
     public void saving(Copy copy, Version version) {
         if (acknowledged == null || !version.isBefore(acknowledged)) {
-            Map<Object, Object> state = new HashMap<>(copy.contents());
-            state.keySet().removeIf(key -> !subject.layout().isPersisted(key));
-            restorable.add(new Save(version, state));
+            restorable.add(new Save(version, new Contents(copy.contents())));
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** I6: what a node really holds is what its reported writes and applies left there. */
-public final class NoSilentChanges implements Checker {
+public final class NoSilentChanges extends Checker {
     private final Subject subject;
 
     NoSilentChanges(Subject subject) {

@@ -3,9 +3,9 @@ package dev.replicheck.testkit.internal.invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.ledger.Audiences;
 import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Contents;
+import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,22 +17,22 @@ final class Publications {
     /** A published state. Numbers count up in the order of publishing. */
     record Publication(long number, Version version, Audiences audiences, List<Change> changes) {}
 
-    private final Map<Object, Object> last = new HashMap<>();
+    private final Contents last;
     private final List<Publication> kept = new ArrayList<>();
     private long firstKept;
     private @Nullable Version highestForgotten;
 
+    Publications(Subject subject) {
+        last = new Contents(subject);
+    }
+
     Map<Object, Object> last() {
-        return Collections.unmodifiableMap(last);
+        return last;
     }
 
     Publication add(Version version, Audiences audiences, List<Change> changes) {
         for (Change change : changes) {
-            if (change.to() == null) {
-                last.remove(change.key());
-            } else {
-                last.put(change.key(), change.to());
-            }
+            last.set(change.key(), change.to());
         }
         Publication publication = new Publication(nextNumber(), version, audiences, changes);
         kept.add(publication);
@@ -75,10 +75,10 @@ final class Publications {
         if (publication.number() == nextNumber() - 1) {
             return last();
         }
-        Map<Object, Object> state = new HashMap<>(last);
+        Contents state = new Contents(last);
         for (long number = nextNumber() - 1; number > publication.number(); number--) {
             for (Change change : kept.get((int) (number - firstKept)).changes()) {
-                state.compute(change.key(), (key, value) -> change.from());
+                state.set(change.key(), change.from());
             }
         }
         return state;

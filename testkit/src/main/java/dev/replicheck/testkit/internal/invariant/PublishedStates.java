@@ -9,8 +9,8 @@ import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A proxy that was right at one version can be wrong at the next only in the keys that it changed or that were
  * published in between, so only those are compared.
  */
-final class PublishedStates implements Checker {
+final class PublishedStates extends Checker {
     /** Publications kept behind the slowest proxy, for snapshots that are on their way to new ones. */
     private static final int SLACK = 16;
 
@@ -33,13 +33,15 @@ final class PublishedStates implements Checker {
 
     private final Subject subject;
     private final LooseValues looseValues;
-    private final Publications publications = new Publications();
-    private final Map<Copy, Publication> verified = new HashMap<>();
-    private Set<Object> unpublished = new HashSet<>();
+    private final Publications publications;
+    // Never iterated in a way that shows its order.
+    private final Map<Copy, Publication> verified = new IdentityHashMap<>(8);
+    private Set<Object> unpublished = new HashSet<>(2);
     private @Nullable Copy publisher;
 
     PublishedStates(Subject subject) {
         this.subject = subject;
+        this.publications = new Publications(subject);
         this.looseValues = new LooseValues(subject);
     }
 
@@ -129,7 +131,7 @@ final class PublishedStates implements Checker {
             verified.remove(copy);
             publisher = copy;
         }
-        unpublished = new HashSet<>();
+        unpublished = new HashSet<>(2);
         return changes;
     }
 

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** I4: an epoch has one holder, a higher one ends its writes, and after healing exactly one copy can write. */
-final class SingleWriter implements Checker {
+final class SingleWriter extends Checker {
     private final Subject subject;
     private long highestEpoch = Long.MIN_VALUE;
     private String holder = "";

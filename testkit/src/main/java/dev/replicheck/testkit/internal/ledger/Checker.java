@@ -7,47 +7,48 @@ import org.jspecify.annotations.Nullable;
 /**
  * One invariant's watch over one entity.
  *
- * <p>In each call the copy already has its new contents, and still has its old version and role.
+ * <p>In each call the copy already has its new contents, and still has its old version and role. This is a class
+ * because every change goes to every checker, and a call through an interface costs more.
  */
-public interface Checker {
+public abstract class Checker {
     /** The arbiter gave a node an epoch, which the node may not know yet. The node is empty if it has no name yet. */
-    default void granted(String node, long epoch) {}
+    public void granted(String node, long epoch) {}
 
-    default void gained(Copy copy, Version version, List<Change> changes) {}
+    public void gained(Copy copy, Version version, List<Change> changes) {}
 
-    default void wrote(Copy copy, Change change) {}
+    public void wrote(Copy copy, Change change) {}
 
     /** A write that by design raises no event. */
-    default void wroteSilently(Copy copy, Change change) {
+    public void wroteSilently(Copy copy, Change change) {
         wrote(copy, change);
     }
 
     /** A proxy changed a loose key. */
-    default void sampled(Copy copy, Change change) {}
+    public void sampled(Copy copy, Change change) {}
 
-    default void published(Copy copy, Version version) {}
+    public void published(Copy copy, Version version) {}
 
-    default void applied(Copy copy, Version version, List<Change> changes) {}
+    public void applied(Copy copy, Version version, List<Change> changes) {}
 
-    default void raised(Copy copy, Change event) {}
+    public void raised(Copy copy, Change event) {}
 
-    default void saving(Copy copy, Version version) {}
+    public void saving(Copy copy, Version version) {}
 
-    default void saved(Version version) {}
+    public void saved(Version version) {}
 
-    default void dropped(Copy copy) {}
+    public void dropped(Copy copy) {}
 
     /** A node crashed or had its lease revoked, whether or not it holds a copy. */
-    default void failed(String node) {}
+    public void failed(String node) {}
 
     /** The simulation's event in which the entity changed has ended. */
-    default void eventEnded() {}
+    public void eventEnded() {}
 
     /** What must yet come right once faults have ended, or null. The answer may change only with a report. */
-    default @Nullable Finding unsettled() {
+    public @Nullable Finding unsettled() {
         return null;
     }
 
     /** The run has healed and is about to end. */
-    default void runEnded() {}
+    public void runEnded() {}
 }

@@ -3,8 +3,6 @@ package dev.replicheck.testkit.internal.ledger;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.story.CopyNote.Act;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Copy {
     private final Subject subject;
     private final String node;
-    private final Map<Object, Object> contents = new HashMap<>();
+    private final Contents contents;
     private @Nullable List<Change> staged;
     private @Nullable Supplier<Map<?, ?>> liveContents;
     private @Nullable Version version;
@@ -25,6 +23,7 @@ public final class Copy {
     Copy(Subject subject, String node) {
         this.subject = subject;
         this.node = node;
+        contents = new Contents(subject);
     }
 
     public Subject subject() {
@@ -35,8 +34,9 @@ public final class Copy {
         return node;
     }
 
-    public Map<Object, Object> contents() {
-        return Collections.unmodifiableMap(contents);
+    /** The live state, to be read only. */
+    public Contents contents() {
+        return contents;
     }
 
     public @Nullable Object get(Object key) {
@@ -77,12 +77,12 @@ public final class Copy {
 
     /** Sets or removes a key, as part of the next {@link #applied} or {@link #gained}. */
     public void stage(Object key, @Nullable Object value) {
-        Object old = set(key, value);
-        if (!Change.same(old, value)) {
+        Change change = contents.setOrShare(key, value);
+        if (!Change.same(change.from(), change.to())) {
             if (staged == null) {
                 staged = new ArrayList<>(2);
             }
-            staged.add(new Change(key, old, value));
+            staged.add(change);
         }
     }
 
@@ -107,7 +107,8 @@ public final class Copy {
         for (Checker checker : subject.touch()) {
             checker.applied(this, next, changes);
         }
-        version = next;
+        // One object for all copies, which is then in the processor's cache.
+        version = next.equals(subject.newest()) ? subject.newest() : next;
     }
 
     public void gained(Version next) {
@@ -185,13 +186,9 @@ public final class Copy {
     }
 
     private Change change(Act act, Object key, @Nullable Object value) {
-        Change change = new Change(key, set(key, value), value);
+        Change change = contents.set(key, value);
         subject.narrator().note(this, act, version, List.of(change));
         return change;
-    }
-
-    private @Nullable Object set(Object key, @Nullable Object value) {
-        return value == null ? contents.remove(key) : contents.put(key, value);
     }
 
     private List<Change> takeStaged() {

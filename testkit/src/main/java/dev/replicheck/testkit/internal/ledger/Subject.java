@@ -18,6 +18,7 @@ public final class Subject {
     private final Narrator narrator;
     private final Map<String, Copy> copies = new LinkedHashMap<>();
     private Checker[] checkers = {};
+    private Keys keys = new Keys();
     private Audiences audiences = Audiences.EVERYONE;
     private @Nullable Version newest;
     private boolean ended;
@@ -153,6 +154,15 @@ public final class Subject {
             ledger.touched(this);
         }
         return checkers;
+    }
+
+    Keys keys() {
+        return keys;
+    }
+
+    /** Numbers the keys afresh. Each state brings along those that it still has, when it next changes. */
+    void forgetKeys() {
+        keys = new Keys();
     }
 
     Narrator narrator() {

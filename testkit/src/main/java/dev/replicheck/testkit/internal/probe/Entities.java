@@ -80,7 +80,7 @@ final class Entities implements NeedToKnow.Facts {
     @Override
     public boolean maySee(String player, EntityId id, Version version, int field) {
         EntityWatch entity = byId.get(id);
-        Sight sight = entity == null ? null : entity.sightAt(EntityWatch.versionOf(version));
+        Sight sight = entity == null || !entity.hasSecrets ? null : entity.sightAt(EntityWatch.versionOf(version));
         return sight == null || sight.maySee(player, field);
     }
 }

@@ -2,7 +2,6 @@ package dev.replicheck.testkit;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
@@ -11,10 +10,10 @@ import dev.replicheck.testkit.internal.explore.Firing;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -199,15 +198,23 @@ public final class Faults {
     /** A link from a host that the step may strike to one of its peers. */
     private static Link pair(Step step, List<Link> links) {
         Run run = Firing.runOf(step);
-        Map<Host, Set<Host>> peers = new LinkedHashMap<>();
+        List<Link> live = new ArrayList<>();
+        Set<Host> linked = new HashSet<>();
         for (Link link : links) {
             if (link.from() != link.to() && !run.isRetired(link.from()) && !run.isRetired(link.to())) {
-                peers.computeIfAbsent(link.from(), it -> new LinkedHashSet<>()).add(link.to());
-                peers.computeIfAbsent(link.to(), it -> new LinkedHashSet<>()).add(link.from());
+                live.add(link);
+                linked.add(link.from());
+                linked.add(link.to());
             }
         }
-        Host host = step.host(peers::containsKey);
-        return network(step).link(host, step.pick(List.copyOf(requireNonNull(peers.get(host)))));
+        Host host = step.host(linked::contains);
+        Set<Host> peers = new LinkedHashSet<>();
+        for (Link link : live) {
+            if (link.from() == host || link.to() == host) {
+                peers.add(link.from() == host ? link.to() : link.from());
+            }
+        }
+        return network(step).link(host, step.pick(List.copyOf(peers)));
     }
 
     private static Link direction(Step step, Link link) {

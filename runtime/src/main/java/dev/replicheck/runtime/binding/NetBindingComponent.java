@@ -3,9 +3,7 @@ package dev.replicheck.runtime.binding;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.Services;
-import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.state.Binding;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Makes an entity replicate. Activating the entity on a worker creates its replica and attaches the chunk of each
  * {@link NetBindable} and {@link NetworkBehaviour}. Deactivating the primary removes the replica everywhere.
  */
-public final class NetBindingComponent extends Component implements EntityLifecycle {
+public final class NetBindingComponent extends Component {
     private final Binding core = new Binding(this);
 
     /** Creates the component. */
@@ -66,29 +64,5 @@ public final class NetBindingComponent extends Component implements EntityLifecy
     @Override
     protected void declareServices(Services services) {
         services.incompatibleWith(NetBindingComponent.class);
-    }
-
-    /** For the entity alone to call. */
-    @Override
-    public void beforeActivation(EntityContext context) {
-        core.activating(context);
-    }
-
-    /** For the entity alone to call. */
-    @Override
-    public void afterActivation() {
-        core.activated();
-    }
-
-    /** For the entity alone to call. */
-    @Override
-    public void beforeDeactivation() {
-        core.deactivating();
-    }
-
-    /** For the entity alone to call. */
-    @Override
-    public void afterDeactivation() {
-        core.deactivated();
     }
 }

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.entity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.entity.Failures;
 import java.util.ArrayList;
@@ -171,7 +172,8 @@ public final class Entity {
 
     private void start(List<Component> order, EntityContext context) {
         for (Component component : order) {
-            if (component instanceof EntityLifecycle lifecycle) {
+            EntityLifecycle lifecycle = Cores.lifecycleOf(component);
+            if (lifecycle != null) {
                 lifecycle.beforeActivation(context);
                 prepared.add(lifecycle);
             }

@@ -10,6 +10,7 @@ import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.Grid;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
@@ -24,6 +25,7 @@ import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /** Reaches the private {@code core} of the public types, so that none of them needs a public method for internals. */
 public final class Cores {
@@ -65,6 +67,11 @@ public final class Cores {
 
     public static Binding of(NetBindingComponent binding) {
         return (Binding) BINDING.get(binding);
+    }
+
+    /** Returns what must hear of the start and end of the component's entity, if anything. */
+    public static @Nullable EntityLifecycle lifecycleOf(Component component) {
+        return component instanceof NetBindingComponent binding ? of(binding) : null;
     }
 
     /** Returns the core of a map, a variable or a data set. */

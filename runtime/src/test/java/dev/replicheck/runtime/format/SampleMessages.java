@@ -94,7 +94,13 @@ final class SampleMessages {
 
     private static Baggage baggage() {
         return new Baggage(
-                List.of(bytes(1)), List.of(new Baggage.CallsSeen(ALICE, 3, List.of(2L), 4)), true, bytes(5), 6, true);
+                List.of(bytes(1)),
+                List.of(new Baggage.CallsSeen(ALICE, 3, List.of(2L), 4)),
+                true,
+                bytes(5),
+                6,
+                true,
+                7);
     }
 
     private static byte[] bytes(int... values) {

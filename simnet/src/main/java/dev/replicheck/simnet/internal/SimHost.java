@@ -24,7 +24,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.random.RandomGenerator;
 
 /** A host, with what the testkit needs beyond {@link Host}. */
@@ -37,10 +36,7 @@ public final class SimHost implements Host {
     private final List<StartUp> startUps = new ArrayList<>();
     private final List<Runnable> crashListeners = new ArrayList<>();
     private final Band down;
-    private final Band paused;
-    private final Band slow;
-    private final Band drifting;
-    private final Band notReading;
+    private final Ailments ailments;
     private final NetworkStack stack;
     private final HostChannels channels;
     private final Ticker ticker = new HostTicker(this);
@@ -58,10 +54,7 @@ public final class SimHost implements Host {
         random = new SeededRandom(Mix.of(key, boot));
         backlog = new Backlog(world, this);
         down = new Band(world.trace(), "crash");
-        paused = new Band(world.trace(), "pause");
-        slow = new Band(world.trace(), "slow");
-        drifting = new Band(world.trace(), "drift");
-        notReading = new Band(world.trace(), "not reading");
+        ailments = new Ailments(this, clock, backlog);
         stack = new NetworkStack(world.network(), this);
         channels = new HostChannels(this);
     }
@@ -115,7 +108,7 @@ public final class SimHost implements Host {
 
     /** False after {@link #stopReading()}. */
     public boolean isReading() {
-        return !notReading.isOn();
+        return ailments.isReading();
     }
 
     @Override
@@ -218,8 +211,7 @@ public final class SimHost implements Host {
     public void crash() {
         world.checkThread();
         if (isUp()) {
-            paused.end();
-            notReading.end();
+            ailments.crashed();
             down.start(name + " is down", name);
             world.eventsOf(this).forEach(Event::cancel);
             backlog.discard();
@@ -247,17 +239,12 @@ public final class SimHost implements Host {
 
     @Override
     public void pause() {
-        if (isUp()) {
-            paused.start(name + " is paused", name);
-            backlog.pause(true);
-        }
+        ailments.pause();
     }
 
     @Override
     public void resume() {
-        if (paused.end()) {
-            backlog.pause(false);
-        }
+        ailments.resume();
     }
 
     @Override
@@ -267,46 +254,22 @@ public final class SimHost implements Host {
 
     @Override
     public void slow(Duration lag) {
-        long nanos = Durations.nanos("A lag", lag);
-        slow.end();
-        if (nanos > 0) {
-            slow.start(name + " lags by up to " + Durations.text(nanos), name);
-        }
-        backlog.lag(nanos);
+        ailments.slow(Durations.nanos("A lag", lag));
     }
 
     @Override
     public void drift(double rate) {
-        if (!(Math.abs(rate) <= 0.5)) {
-            throw new IllegalArgumentException("Drift must be from -0.5 to 0.5 (0.01 is 1% fast), but was " + rate);
-        }
-        if (rate == clock.drift()) {
-            return;
-        }
-        drifting.end();
-        if (rate != 0) {
-            drifting.start(String.format(Locale.ROOT, "%s's clock drifts by %+.3f%%", name, 100 * rate), name);
-        }
-        clock.drift(rate, world.now());
-        for (Event event : world.eventsOf(this)) {
-            if (event instanceof HostTimer timer && event.time > world.now()) {
-                timer.arm();
-            }
-        }
+        ailments.drift(rate);
     }
 
     @Override
     public void stopReading() {
-        if (isUp()) {
-            notReading.start(name + " has stopped reading", name);
-        }
+        ailments.stopReading();
     }
 
     @Override
     public void resumeReading() {
-        if (notReading.end()) {
-            channels.resumeReading();
-        }
+        ailments.resumeReading();
     }
 
     @Override
@@ -375,10 +338,7 @@ public final class SimHost implements Host {
     }
 
     void heal() {
-        resume();
-        slow(Duration.ZERO);
-        drift(0);
-        resumeReading();
+        ailments.heal();
     }
 
     Backlog backlog() {

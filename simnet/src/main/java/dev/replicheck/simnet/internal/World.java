@@ -37,6 +37,7 @@ public final class World {
     private long eventCount;
     private long lastHostKey;
     private @Nullable SimHost currentHost;
+    private @Nullable SimHost lastHost;
     private boolean inEvent;
     private boolean toleratesEscapes;
     private boolean toleratesLeaks;
@@ -82,6 +83,11 @@ public final class World {
     /** The host whose code is running, or null in the test's own code. */
     public @Nullable SimHost currentHost() {
         return currentHost;
+    }
+
+    /** For a hook: the host whose event has just ended, or null after the test's own event or call. */
+    public @Nullable SimHost lastHost() {
+        return lastHost;
     }
 
     /** Whether the running code is an event, a hook or a host's code, and so cannot advance time. */
@@ -282,6 +288,7 @@ public final class World {
     /** Lets the hooks see what the test's own call did, since no event will end after it. */
     void afterScriptedCall() {
         if (!inEvent) {
+            lastHost = null;
             runAs(null, true, this::runHooks);
             throwIfFailed();
         }
@@ -325,6 +332,7 @@ public final class World {
         }
         endpoints.pumpChannelsOf(host);
         currentHost = null;
+        lastHost = host;
         runHooks();
         currentHost = outerHost;
         inEvent = false;

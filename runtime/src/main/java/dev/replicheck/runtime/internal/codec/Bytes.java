@@ -9,11 +9,26 @@ public final class Bytes implements Comparable<Bytes> {
     public static final byte[] NONE = {};
 
     private final byte[] array;
-    private final int hash;
+    private final long fingerprint;
 
     public Bytes(byte[] array) {
         this.array = array;
-        this.hash = Arrays.hashCode(array);
+        this.fingerprint = fingerprintOf(array);
+    }
+
+    /** Returns whether a fingerprint holds all of its bytes, so that equal ones mean equal keys. */
+    public static boolean isExact(long fingerprint) {
+        return fingerprint >= 0;
+    }
+
+    /** Returns a hash code for a fingerprint, good in all of its bits. */
+    public static int hashOf(long fingerprint) {
+        return (int) (mix(fingerprint) >>> Integer.SIZE);
+    }
+
+    /** Returns the bytes themselves if they fit, as most keys do, and otherwise a hash of them. */
+    public long fingerprint() {
+        return fingerprint;
     }
 
     public byte[] array() {
@@ -28,16 +43,31 @@ public final class Bytes implements Comparable<Bytes> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Bytes bytes && hash == bytes.hash && Arrays.equals(array, bytes.array);
+        return other instanceof Bytes bytes
+                && fingerprint == bytes.fingerprint
+                && (isExact(fingerprint) || Arrays.equals(array, bytes.array));
     }
 
     @Override
     public int hashCode() {
-        return hash;
+        return hashOf(fingerprint);
     }
 
     @Override
     public String toString() {
         return HexFormat.of().formatHex(array);
+    }
+
+    private static long fingerprintOf(byte[] array) {
+        boolean fits = array.length < Long.BYTES;
+        long bits = array.length;
+        for (byte next : array) {
+            bits = fits ? bits << Byte.SIZE | (next & 0xFF) : mix(bits + next);
+        }
+        return fits ? bits : bits | Long.MIN_VALUE;
+    }
+
+    private static long mix(long value) {
+        return (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The players' sessions. Each admitted connection gets a higher generation, which fences all before it. */
@@ -22,6 +23,7 @@ final class SessionTable {
     static final String COUNTER = "generation";
 
     private static final int GRACE_BEATS = 30;
+    private static final int MOST_REPLACED = 8;
 
     private static final class Stay {
         SessionRow row;
@@ -30,6 +32,9 @@ final class SessionTable {
         Party gateway;
 
         int absentBeats;
+
+        /** The processes that have lost the session to another with the same token, newest first. */
+        List<Long> replaced = List.of();
 
         Stay(SessionRow row) {
             this.row = row;
@@ -74,6 +79,12 @@ final class SessionTable {
             gateway.tell(new SessionRefused(request.key(), "A later connection has been admitted"));
             return;
         }
+        // Or two live clients of one player would take the session from each other for ever.
+        if (stay != null && stay.gateway != null && stay.replaced.contains(request.boot())) {
+            gateway.tell(new SessionRefused(
+                    request.key(), "Another client of " + request.player() + " has taken the session over"));
+            return;
+        }
         long generation = ++lastGeneration;
         journal.put(new CounterRow(COUNTER, generation));
         Session session = stay == null
@@ -85,6 +96,12 @@ final class SessionTable {
                         stay.row.session().home());
         Stay fresh = new Stay(new SessionRow(session, request.token(), request.boot(), request.attempt()));
         fresh.gateway = gateway;
+        if (stay != null) {
+            fresh.replaced = Stream.concat(Stream.of(stay.row.boot()), stay.replaced.stream())
+                    .filter(boot -> boot != request.boot())
+                    .limit(MOST_REPLACED)
+                    .toList();
+        }
         stays.put(request.player(), fresh);
         announce(fresh);
         gateway.tell(new SessionOpened(request.key(), request.player(), generation));

@@ -30,11 +30,9 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.rpc.RpcCall;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,10 +52,9 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     private final Outbox outbox;
     private final Caller caller;
     private final long iterationSalt;
-    private final Map<EntityId, Replica> replicas = new LinkedHashMap<>();
+    private final ReplicaTable replicas = new ReplicaTable();
     private final Map<Class<?>, Object> services = new HashMap<>();
-    private final Map<EntityId, List<Consumer<Entity>>> awaited = new LinkedHashMap<>();
-    private final Map<EntityId, Integer> keptInView = new HashMap<>();
+    private final Needs needs;
 
     protected GameNode(NodeLoop loop, GameDefinition game, boolean player) {
         this.loop = loop;
@@ -69,6 +66,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
         factory = new ReplicaFactory(this, blueprints);
         caller = new Caller(loop.name(), player, loop.environment().unguessable());
         outbox = new Outbox(loop, this);
+        needs = new Needs(loop, this::needChanged);
         iterationSalt = loop.environment().iterationSalt();
     }
 
@@ -104,7 +102,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     public final List<Replica> replicas() {
-        return List.copyOf(replicas.values());
+        return replicas.all();
     }
 
     public final @Nullable Version versionOf(EntityId id) {
@@ -144,7 +142,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     public final void add(Replica replica) {
-        replicas.put(replica.id(), replica);
+        replicas.add(replica);
     }
 
     /** Runs the tick bus, and keeps the ticks coming while it has handlers. */
@@ -158,7 +156,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     protected final boolean needs(EntityId id) {
-        return awaited.containsKey(id) || keptInView.containsKey(id) || outbox.hasOpenCalls(id);
+        return needs.includes(id) || outbox.hasOpenCalls(id);
     }
 
     public final void count(Map<String, Integer> sizes) {
@@ -166,7 +164,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
         sizes.put(
                 "listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
         sizes.put("bus handlers", context.handlerCount());
-        sizes.put("awaited entities", awaited.size());
+        sizes.put("awaited entities", needs.awaitedCount());
         sizes.put("open calls", outbox.size());
     }
 
@@ -178,7 +176,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
 
     @Override
     public final List<CopyView> copies() {
-        return replicas.values().stream().map(Replica::view).toList();
+        return replicas.all().stream().map(Replica::view).toList();
     }
 
     @Override
@@ -257,34 +255,17 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
             action.accept(held.get().get(type));
             return () -> {};
         }
-        Consumer<Entity> waiter = entity -> action.accept(entity.get(type));
-        awaited.computeIfAbsent(id, absent -> new ArrayList<>()).add(waiter);
-        needChanged(id);
-        return () -> {
-            List<Consumer<Entity>> waiters = awaited.get(id);
-            if (waiters != null && waiters.remove(waiter) && waiters.isEmpty()) {
-                awaited.remove(id);
-                needChanged(id);
-            }
-        };
+        return needs.await(id, entity -> action.accept(entity.get(type)));
     }
 
     @Override
     public final Subscription keepInView(EntityId id) {
-        keptInView.merge(id, 1, Integer::sum);
-        needChanged(id);
-        return new Subscription() {
-            private boolean cancelled;
+        return needs.keepInView(id);
+    }
 
-            @Override
-            public void cancel() {
-                if (!cancelled) {
-                    cancelled = true;
-                    keptInView.computeIfPresent(id, (key, count) -> count == 1 ? null : count - 1);
-                    needChanged(id);
-                }
-            }
-        };
+    @Override
+    public final void spawned(Replica replica) {
+        needs.arrived(replica);
     }
 
     @Override
@@ -328,25 +309,8 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     @Override
-    public void spawned(Replica replica) {
-        List<Consumer<Entity>> waiters = awaited.get(replica.id());
-        if (waiters == null) {
-            return;
-        }
-        // One by one, since an action may cancel those behind it.
-        while (!waiters.isEmpty() && !replica.isGone()) {
-            Consumer<Entity> waiter = waiters.remove(0);
-            guard("an action that waited for '" + replica.name() + "'", () -> waiter.accept(replica.entity()));
-        }
-        if (waiters.isEmpty()) {
-            awaited.remove(replica.id(), waiters);
-            needChanged(replica.id());
-        }
-    }
-
-    @Override
     public void removing(Replica replica) {
-        replicas.remove(replica.id(), replica);
+        replicas.remove(replica);
         outbox.abandon(replica.id());
     }
 

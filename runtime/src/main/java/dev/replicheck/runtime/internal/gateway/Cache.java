@@ -110,7 +110,7 @@ final class Cache implements Upstream.Sink {
         CachedEntity entity = entities.remove(id);
         if (entity != null) {
             interest.remove(entity, entity.envelope());
-            List.copyOf(entity.holders).forEach(feed -> feed.despawn(entity, floor));
+            List.copyOf(entity.holders.keySet()).forEach(feed -> feed.despawn(entity, floor));
             refocus(entity.envelope().owner());
         }
     }
@@ -142,12 +142,12 @@ final class Cache implements Upstream.Sink {
         boolean newOwner = !Objects.equals(before.owner(), after.owner());
         boolean moved = interest.isLimited() && (newOwner || !Objects.equals(before.position(), after.position()));
         if (!moved) {
-            entity.holders.forEach(feed -> feed.update(entity, change));
+            entity.holders.keySet().forEach(feed -> feed.update(entity, change));
             return;
         }
         interest.remove(entity, before);
         interest.add(entity);
-        for (Feed feed : List.copyOf(entity.holders)) {
+        for (Feed feed : List.copyOf(entity.holders.keySet())) {
             if (feed.keeps(entity)) {
                 feed.update(entity, change);
             }
@@ -182,7 +182,7 @@ final class Cache implements Upstream.Sink {
     private void passUnreliably(EntityId id, Viewers viewers, Message message) {
         CachedEntity entity = entities.get(id);
         if (entity != null) {
-            for (Feed feed : entity.holders) {
+            for (Feed feed : entity.holders.keySet()) {
                 if (viewers.includes(feed.player(), entity.envelope().owner())) {
                     feed.passUnreliably(message);
                 }

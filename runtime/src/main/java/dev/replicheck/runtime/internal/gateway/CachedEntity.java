@@ -10,22 +10,21 @@ import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An entity as a gateway holds it: its envelope, and its fields as bytes. */
 final class CachedEntity {
-    /** The clients that hold it. */
-    final Set<Feed> holders = new LinkedHashSet<>();
+    /** The clients that hold it, each with the version last sent; or with none, if its state is not known here. */
+    final Map<Feed, Version> holders = new LinkedHashMap<>();
 
     private final byte[] blueprint;
     private final Map<Integer, FieldData> values = new TreeMap<>();

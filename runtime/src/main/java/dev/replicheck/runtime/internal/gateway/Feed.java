@@ -16,10 +16,8 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -32,8 +30,7 @@ final class Feed {
     private final String player;
     private final long generation;
     private final boolean getsMaps;
-    // The version last sent, or none for an entity that the client holds in a state that is not known here.
-    private final Map<CachedEntity, Version> held = new LinkedHashMap<>();
+    private final Set<CachedEntity> held = new LinkedHashSet<>();
     private final Set<CachedEntity> owed = new LinkedHashSet<>();
     private final Set<EntityId> doubts = new LinkedHashSet<>();
     private boolean synced;
@@ -68,7 +65,7 @@ final class Feed {
 
     boolean holds(EntityId id) {
         CachedEntity entity = gateway.cache.get(id);
-        return entity != null && held.containsKey(entity);
+        return entity != null && held.contains(entity);
     }
 
     /** Welcomes the client, and sets about bringing what it says it holds into line with its interest. */
@@ -87,7 +84,7 @@ final class Feed {
     }
 
     void end() {
-        held.keySet().forEach(entity -> entity.holders.remove(this));
+        held.forEach(entity -> entity.holders.remove(this));
         doubts.forEach(id -> gateway.cache.removeDoubt(id, this));
     }
 
@@ -107,7 +104,7 @@ final class Feed {
 
     /** Spawns the entity on the client if it is in the client's interest and not there yet. */
     void offer(CachedEntity entity) {
-        if (!held.containsKey(entity) && gateway.cache.interest.wants(player, entity, false)) {
+        if (!held.contains(entity) && gateway.cache.interest.wants(player, entity, false)) {
             owed.add(entity);
             catchUp();
         }
@@ -127,9 +124,9 @@ final class Feed {
     void refocus() {
         Interest interest = gateway.cache.interest;
         if (interest.isLimited()) {
-            List.copyOf(held.keySet()).forEach(this::keeps);
+            List.copyOf(held).forEach(this::keeps);
             interest.forEachNear(player, entity -> {
-                if (!held.containsKey(entity) && interest.wants(player, entity, false)) {
+                if (!held.contains(entity) && interest.wants(player, entity, false)) {
                     owed.add(entity);
                 }
             });
@@ -138,13 +135,13 @@ final class Feed {
     }
 
     void update(CachedEntity entity, Change change) {
-        Version base = requireNonNull(held.get(entity));
+        Version base = requireNonNull(entity.holders.get(this));
         Delta delta = base.equals(Version.NONE) ? null : change.deltaFor(this, base);
         if (delta != null && peer.isCongested()) {
             gateway.loop().probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
         } else if (delta != null) {
-            held.put(entity, delta.envelope().version());
+            entity.holders.put(this, delta.envelope().version());
             send(delta, change.frameOf(delta));
         }
     }
@@ -158,7 +155,7 @@ final class Feed {
 
     void resync(EntityId id) {
         CachedEntity entity = gateway.cache.get(id);
-        if (entity != null && held.containsKey(entity)) {
+        if (entity != null && held.contains(entity)) {
             gateway.loop().probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
             catchUp();
@@ -184,10 +181,10 @@ final class Feed {
             next.remove();
             // While it waited, it may have gone away or out of range.
             if (gateway.cache.get(entity.id()) == entity
-                    && (held.containsKey(entity) || gateway.cache.interest.wants(player, entity, false))) {
+                    && (held.contains(entity) || gateway.cache.interest.wants(player, entity, false))) {
                 Snapshot snapshot = entity.snapshotFor(this);
-                held.put(entity, snapshot.envelope().version());
-                entity.holders.add(this);
+                held.add(entity);
+                entity.holders.put(this, snapshot.envelope().version());
                 send(snapshot, entity.frameOf(snapshot));
             }
         }
@@ -198,8 +195,8 @@ final class Feed {
     }
 
     private void markUnknown(CachedEntity entity) {
-        held.put(entity, Version.NONE);
-        entity.holders.add(this);
+        held.add(entity);
+        entity.holders.put(this, Version.NONE);
         owed.add(entity);
     }
 

@@ -1,14 +1,17 @@
 package dev.replicheck.runtime.internal.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.DecoderException;
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream into messages. It checks a frame's length before it waits for, or allocates, that many bytes. */
 public final class FrameDecoder extends ByteToMessageDecoder {
@@ -32,15 +35,15 @@ public final class FrameDecoder extends ByteToMessageDecoder {
             super.channelRead(context, read);
             return;
         }
-        List<Object> decoded = new ArrayList<>(1);
+        Message message;
         try {
-            decode(context, in, decoded);
+            message = requireNonNull(next(in));
         } catch (RuntimeException e) {
             throw new DecoderException(e);
         } finally {
             in.release();
         }
-        context.fireChannelRead(decoded.get(0));
+        context.fireChannelRead(message);
     }
 
     private static boolean isOneFrame(ByteBuf in) {
@@ -50,23 +53,32 @@ public final class FrameDecoder extends ByteToMessageDecoder {
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+        Message message = next(in);
+        if (message != null) {
+            out.add(message);
+        }
+    }
+
+    /** Takes the next frame, if all of it is there. */
+    private @Nullable Message next(ByteBuf in) {
         if (failed) {
             in.skipBytes(in.readableBytes());
-            return;
+            return null;
         }
         if (in.readableBytes() < Wire.LENGTH_BYTES) {
-            return;
+            return null;
         }
         try {
             long length = in.getUnsignedIntLE(in.readerIndex());
             if (length > limitBytes) {
                 throw new MalformedDataException("A frame of " + length + " bytes passes the limit of " + limitBytes);
             }
-            if (in.readableBytes() >= Wire.LENGTH_BYTES + length) {
-                byte[] body = new byte[(int) length];
-                in.skipBytes(Wire.LENGTH_BYTES).readBytes(body);
-                out.add(Wire.read(new ByteReader(body)));
+            if (in.readableBytes() < Wire.LENGTH_BYTES + length) {
+                return null;
             }
+            byte[] body = new byte[(int) length];
+            in.skipBytes(Wire.LENGTH_BYTES).readBytes(body);
+            return Wire.read(new ByteReader(body));
         } catch (MalformedDataException e) {
             failed = true;
             in.skipBytes(in.readableBytes());

@@ -7,13 +7,14 @@ import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.wire.Names;
 import dev.replicheck.runtime.internal.wire.Version;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The core of a {@link NetBindingComponent}: it ties the life of a replica to the activation of its entity. */
-public final class Binding {
+public final class Binding implements EntityLifecycle {
     private final NetBindingComponent component;
     private @Nullable Replica replica;
     private @Nullable String ownerWhileUnbound;
@@ -80,19 +81,22 @@ public final class Binding {
         unbind(primary, true);
     }
 
-    public void activating(EntityContext context) {
+    @Override
+    public void beforeActivation(EntityContext context) {
         if (replica() == null) {
             context.findService(ReplicaHost.class).ifPresent(host -> host.bind(component.entity()));
         }
     }
 
-    public void activated() {
+    @Override
+    public void afterActivation() {
         if (replica != null) {
             replica.spawn();
         }
     }
 
-    public void deactivating() {
+    @Override
+    public void beforeDeactivation() {
         Replica live = replica();
         if (live == null) {
             return;
@@ -105,9 +109,10 @@ public final class Binding {
         live.end();
     }
 
-    public void deactivated() {
+    @Override
+    public void afterDeactivation() {
         if (replica != null) {
-            deactivating();
+            beforeDeactivation();
             unbind(replica, false);
         }
     }

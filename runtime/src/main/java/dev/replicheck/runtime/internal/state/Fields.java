@@ -15,6 +15,8 @@ final class Fields {
     private static final int MAX_PERSISTED_MAP_BYTES = 65_535;
 
     private final List<Chunk> chunks;
+    // The first chunk's fields by id, which spares most changes the way through the chunk.
+    private final Slot[] first;
     private final List<Slot> all = new ArrayList<>();
     private final List<VariableSlot<?>> variables = new ArrayList<>();
     private final List<VariableSlot<?>> sampled = new ArrayList<>(0);
@@ -22,6 +24,7 @@ final class Fields {
 
     Fields(List<Chunk> chunks) {
         this.chunks = chunks;
+        first = chunks.isEmpty() ? new Slot[0] : chunks.get(0).slots().toArray(new Slot[0]);
         for (Chunk chunk : chunks) {
             for (Slot slot : chunk.slots()) {
                 all.add(slot);
@@ -70,7 +73,7 @@ final class Fields {
     }
 
     Slot slot(int id) {
-        return member(id, Chunk::slots, "field");
+        return id >= 0 && id < first.length ? first[id] : member(id, Chunk::slots, "field");
     }
 
     RpcSlot rpc(int id) {
@@ -118,11 +121,15 @@ final class Fields {
     }
 
     /**
-     * Decodes incoming fields, and returns the steps that apply them.
+     * Decodes all incoming fields, and only then applies them.
      *
      * @param allVariables whether a variable that is absent goes back to its default
      */
-    List<Runnable> stage(List<FieldData> incoming, boolean allVariables, Arrival arrival) {
+    void apply(List<FieldData> incoming, boolean allVariables, Arrival arrival) {
+        if (incoming.size() == 1 && !allVariables) {
+            slot(incoming.get(0).id()).stage(incoming.get(0), arrival).run();
+            return;
+        }
         List<Runnable> steps = new ArrayList<>(incoming.size());
         List<VariableSlot<?>> absent = allVariables ? new ArrayList<>(variables) : List.of();
         for (FieldData data : incoming) {
@@ -133,7 +140,7 @@ final class Fields {
             }
         }
         absent.forEach(variable -> steps.add(variable.stageHidden(arrival)));
-        return steps;
+        steps.forEach(Runnable::run);
     }
 
     private <T> T member(int id, Function<Chunk, List<T>> members, String what) {

@@ -58,7 +58,7 @@ public final class Inflow {
 
     /** Puts saved fields into a copy that is loading. */
     public void load(List<FieldData> saved) {
-        replica.fields().stage(saved, false, new Arrival(0, true)).forEach(Runnable::run);
+        replica.fields().apply(saved, false, new Arrival(0, true));
     }
 
     private boolean continuesLine(Envelope envelope) {
@@ -67,7 +67,7 @@ public final class Inflow {
 
     private void apply(Envelope envelope, List<FieldData> fields, boolean allVariables) {
         Arrival arrival = new Arrival(envelope.tick(), !continuesLine(envelope));
-        replica.fields().stage(fields, allVariables, arrival).forEach(Runnable::run);
+        replica.fields().apply(fields, allVariables, arrival);
         replica.setOwner(envelope.owner());
         replica.setVersion(envelope.version());
         replica.probe().applied(envelope.version());

@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.wire.MapBody;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,18 +18,8 @@ import org.jspecify.annotations.Nullable;
  * compared as objects.
  */
 final class MapEntries<K, V> {
-    /** One key with its value. It never changes; a write replaces it. */
-    record Entry<K, V>(Object identity, K key, V value, byte[] valueBytes) {
-        Bytes keyBytes() {
-            return identity instanceof Bytes bytes ? bytes : CopyView.NO_KEY;
-        }
 
-        int encodedBytes() {
-            return MapBody.ENTRY_OVERHEAD_BYTES + keyBytes().array().length + valueBytes.length;
-        }
-    }
-
-    private final Map<Object, Entry<K, V>> entries = new LinkedHashMap<>();
+    private EntryTable<K, V> entries = new EntryTable<>();
     private @Nullable ValueType<Object> keys;
     private @Nullable ValueType<Object> values;
     private int encodedBytes = MapBody.HEADER_BYTES;
@@ -40,9 +27,12 @@ final class MapEntries<K, V> {
     void useCodecs(ValueType<Object> keyType, ValueType<Object> valueType) {
         keys = keyType;
         values = valueType;
+        if (size() == 0) {
+            return;
+        }
         List<Entry<K, V>> encoded =
                 all().stream().map(entry -> encode(entry.key(), entry.value())).toList();
-        entries.clear();
+        entries = new EntryTable<>();
         encodedBytes = MapBody.HEADER_BYTES;
         encoded.forEach(this::put);
     }
@@ -112,19 +102,35 @@ final class MapEntries<K, V> {
 
     @Nullable
     Entry<K, V> put(Entry<K, V> entry) {
-        Entry<K, V> previous = entries.put(entry.identity(), entry);
+        Entry<K, V> previous = entries.put(entry);
         encodedBytes += entry.encodedBytes() - (previous == null ? 0 : previous.encodedBytes());
         return previous;
     }
 
     void remove(Entry<K, V> entry) {
-        entries.remove(entry.identity());
+        entries.remove(entry);
         encodedBytes -= entry.encodedBytes();
     }
 
     /** Returns a copy that the caller may keep and sort. */
     List<Entry<K, V>> all() {
-        return new ArrayList<>(entries.values());
+        return entries.inOrder();
+    }
+
+    /** Is {@link #all} in an order that follows from the salt, unless that is 0. */
+    List<Entry<K, V>> scrambled(long salt) {
+        List<Entry<K, V>> all = all();
+        if (salt != 0) {
+            all.sort(Comparator.comparingLong(entry -> scramble(entry.keyBytes().hashCode() + salt)));
+        }
+        return all;
+    }
+
+    /** Returns false if a new entry's key, or an equal one in the map, has been seen to encode to other bytes. */
+    boolean hasStableKey(Entry<K, V> entry) {
+        return withIdentity(entry.identity()) != null
+                || (identity(entry.key()).equals(entry.identity())
+                        && all().stream().noneMatch(other -> other.key().equals(entry.key())));
     }
 
     int size() {
@@ -138,6 +144,11 @@ final class MapEntries<K, V> {
     @SuppressWarnings("unchecked") // The codec is that of the field's own type argument.
     private K decodeKey(Bytes key) {
         return (K) requireNonNull(keys).decode(key.array());
+    }
+
+    private static long scramble(long value) {
+        long mixed = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
+        return (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
     }
 
     private Object identity(Object key) {

@@ -10,13 +10,11 @@ import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.state.MapEntries.Entry;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +27,8 @@ public final class MapSlot<K, V> extends Slot {
     private static final int MAX_LIMIT_BYTES = 8 << 20;
 
     private final int limitBytes;
-    private final MapEntries<K, V> entries = new MapEntries<>();
     private final Listeners<MapChange<K, V>> listeners = new Listeners<>();
+    private final MapEntries<K, V> entries = new MapEntries<>();
     private final UnsentKeys unsent = new UnsentKeys();
 
     public MapSlot(int limitBytes) {
@@ -175,7 +173,9 @@ public final class MapSlot<K, V> extends Slot {
 
     @Override
     public FieldData whole() {
-        return data(MapBody.of(contents()));
+        List<MapBody.Change> changes = new ArrayList<>(entries.size());
+        entries.all().forEach(entry -> changes.add(new MapBody.Change(entry.keyBytes(), entry.valueBytes())));
+        return data(new MapBody(true, changes));
     }
 
     /** Returns the net changes since the last seal, or null if there are none. */
@@ -190,26 +190,14 @@ public final class MapSlot<K, V> extends Slot {
         if (data.kind() != FieldKind.MAP) {
             throw new MalformedDataException(name() + " is a map, but the data is not");
         }
-        List<MapBody.Change> changes = oncePerKey(MapBody.decode(data.body()));
-        List<Entry<K, V>> removals = new ArrayList<>(0);
-        List<Entry<K, V>> writes = new ArrayList<>(changes.size());
-        for (MapBody.Change change : changes) {
-            Bytes key = change.key();
-            byte[] value = change.value();
-            Entry<K, V> present = entries.withIdentity(key);
-            if (value == null && present != null) {
-                removals.add(present);
-            } else if (value != null && !Arrays.equals(value, bytesOf(present))) {
-                writes.add(entries.decode(key, value));
-            }
-        }
+        MapPatch<K, V> patch = MapPatch.of(MapBody.decode(data.body()), entries);
         return () -> {
-            for (Entry<K, V> entry : removals) {
+            for (Entry<K, V> entry : patch.removals()) {
                 entries.remove(entry);
                 received(entry.keyBytes(), null);
                 raise(entry, null);
             }
-            for (Entry<K, V> entry : writes) {
+            for (Entry<K, V> entry : patch.writes()) {
                 received(entry.keyBytes(), entry.valueBytes());
                 raise(entries.put(entry), entry);
             }
@@ -258,19 +246,6 @@ public final class MapSlot<K, V> extends Slot {
     @Override
     Listeners<?> listeners() {
         return listeners;
-    }
-
-    /** Returns what a body leaves of each key that it concerns. */
-    private List<MapBody.Change> oncePerKey(MapBody body) {
-        if (!body.whole() && body.changes().size() == 1) {
-            return body.changes();
-        }
-        Map<Bytes, MapBody.Change> last = new LinkedHashMap<>();
-        if (body.whole()) {
-            entries.all().forEach(entry -> last.put(entry.keyBytes(), new MapBody.Change(entry.keyBytes(), null)));
-        }
-        body.changes().forEach(change -> last.put(change.key(), change));
-        return new ArrayList<>(last.values());
     }
 
     private Entry<K, V> encodeWithinLimit(K key, V value) {
@@ -325,10 +300,7 @@ public final class MapSlot<K, V> extends Slot {
         if (replica == null || keys == null || !keys.custom() || replica.probe() == CopyProbe.NONE) {
             return;
         }
-        boolean stable = entries.withIdentity(entry.identity()) != null
-                || (Arrays.equals(keys.encode(entry.key()), entry.keyBytes().array())
-                        && entries.all().stream().noneMatch(other -> other.key().equals(entry.key())));
-        if (!stable) {
+        if (!entries.hasStableKey(entry)) {
             replica.probe()
                     .unstableKey(
                             id(),
@@ -338,18 +310,8 @@ public final class MapSlot<K, V> extends Slot {
     }
 
     private List<Entry<K, V>> inIterationOrder() {
-        List<Entry<K, V>> all = entries.all();
         Replica replica = replica();
-        long salt = replica == null ? 0 : replica.host().iterationSalt();
-        if (salt != 0) {
-            all.sort(Comparator.comparingLong(entry -> scramble(entry.keyBytes().hashCode() + salt)));
-        }
-        return all;
-    }
-
-    private static long scramble(long value) {
-        long mixed = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
-        return (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
+        return entries.scrambled(replica == null ? 0 : replica.host().iterationSalt());
     }
 
     private void requireNoNull(@Nullable K key, @Nullable V value) {

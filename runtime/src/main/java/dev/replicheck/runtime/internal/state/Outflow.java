@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
@@ -7,6 +11,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -106,6 +111,24 @@ public final class Outflow {
     /** Takes over the previous authority's recent events. */
     public void inherit(List<Event> recent) {
         replica.events().inherit(recent);
+    }
+
+    /** Sends an RPC from the authority, and returns false if this tick has no room for it. */
+    boolean emit(RpcSlot rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments) {
+        long tick = replica.host().node().tick();
+        Caller named = new Caller(caller.name(), caller.player(), 0);
+        if (!rpc.route().reliable()) {
+            requireNonNull(replica.authority())
+                    .notice(new Notice(replica.id(), tick, rpc.id(), viewers, toGhosts, named, arguments));
+            return true;
+        }
+        Event event = new Event(replica.events().nextNumber(), tick, rpc.id(), viewers, toGhosts, named, arguments);
+        if (!replica.events().offer(event)) {
+            return false;
+        }
+        replica.probe().sentEvent(replica.version().line(), event);
+        replica.changed(false);
+        return true;
     }
 
     private Snapshot snapshot(Envelope envelope, List<Event> events) {

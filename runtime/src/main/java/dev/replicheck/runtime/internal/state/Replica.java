@@ -1,28 +1,16 @@
 package dev.replicheck.runtime.internal.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.TransformComponent;
-import dev.replicheck.runtime.codec.ByteReader;
-import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
-import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
-import dev.replicheck.runtime.internal.wire.Caller;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.Version;
-import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,7 +46,11 @@ public final class Replica {
     private final List<Runnable> eventsOfLoading = new ArrayList<>(0);
     private Phase phase = Phase.LOADING;
     private CopyProbe probe = CopyProbe.NONE;
-    private Version version = Version.NONE;
+    // The version, unpacked: it is the first thing read of a copy, and an object of its own would be one more cache
+    // miss.
+    private int line;
+    private int epoch;
+    private long sequence;
     private @Nullable String owner;
     private @Nullable Authority authority;
     private boolean view;
@@ -91,7 +83,7 @@ public final class Replica {
     }
 
     public Version version() {
-        return version;
+        return new Version(line, epoch, sequence);
     }
 
     public @Nullable String owner() {
@@ -126,6 +118,10 @@ public final class Replica {
         return inflow;
     }
 
+    public Hooks hooks() {
+        return new Hooks(this);
+    }
+
     public List<Slot> slots() {
         return fields.all();
     }
@@ -147,7 +143,7 @@ public final class Replica {
 
     /** Makes this copy the primary of an epoch. */
     public void gainAuthority(Authority granted, int line, int epoch) {
-        version = new Version(line, epoch, 0);
+        setVersion(new Version(line, epoch, 0));
         if (phase == Phase.LOADING) {
             open();
         }
@@ -175,63 +171,6 @@ public final class Replica {
                 host.node().name());
         probe.ignoredWrite(what);
         return false;
-    }
-
-    /** Runs one hook of every chunk, for as long as the copy lives. */
-    public void runHooks(String hook, Consumer<ChunkHooks> code) {
-        for (Chunk chunk : chunks) {
-            if (!isGone()) {
-                runHook(chunk, hook, code);
-            }
-        }
-    }
-
-    public boolean ticks() {
-        return chunks.stream().anyMatch(chunk -> chunk.layout().ticks());
-    }
-
-    public void tick(Duration delta) {
-        for (Chunk chunk : chunks) {
-            if (chunk.layout().ticks() && canWrite()) {
-                runHook(chunk, "onNetworkTick", hooks -> hooks.tick(delta));
-            }
-        }
-    }
-
-    /** Returns the name of a chunk that refuses a handover, or null if none does. */
-    public @Nullable String unmigratableChunk() {
-        for (Chunk chunk : chunks) {
-            if (!chunk.hooks().isMigratable()) {
-                return chunk.layout().name();
-            }
-        }
-        return null;
-    }
-
-    /** Returns each chunk's handover state. It throws what a hook throws, since a handover must not drop state. */
-    public List<byte[]> writeHandoverState() {
-        List<byte[]> states = new ArrayList<>();
-        for (Chunk chunk : chunks) {
-            ByteWriter out = new ByteWriter();
-            chunk.hooks().writeHandover(out);
-            if (out.size() > ValueType.MAX_BYTES) {
-                throw new ValueTooLargeException(
-                        "The handover state of " + chunk.layout().name() + " takes " + out.size()
-                                + " bytes, which passes the limit of " + ValueType.MAX_BYTES);
-            }
-            states.add(out.toByteArray());
-        }
-        return states;
-    }
-
-    public void readHandoverState(List<byte[]> states) {
-        for (int i = 0; i < chunks.size() && !isGone(); i++) {
-            ByteReader in = new ByteReader(states.get(i));
-            runHook(chunks.get(i), "readHandoverState", hooks -> {
-                hooks.readHandover(in);
-                in.requireEnd();
-            });
-        }
     }
 
     /** Removes the copy from this node and deactivates its entity, whatever its role. */
@@ -270,7 +209,9 @@ public final class Replica {
     }
 
     void setVersion(Version reached) {
-        version = reached;
+        line = reached.line();
+        epoch = reached.epoch();
+        sequence = reached.sequence();
         cachedView = null;
     }
 
@@ -305,23 +246,6 @@ public final class Replica {
         }
     }
 
-    /** Sends an RPC from the authority, and returns false if this tick has no room for it. */
-    boolean emit(RpcSlot rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments) {
-        long tick = host.node().tick();
-        Caller named = new Caller(caller.name(), caller.player(), 0);
-        if (!rpc.route().reliable()) {
-            requireNonNull(authority).notice(new Notice(id(), tick, rpc.id(), viewers, toGhosts, named, arguments));
-            return true;
-        }
-        Event event = new Event(events.nextNumber(), tick, rpc.id(), viewers, toGhosts, named, arguments);
-        if (!events.offer(event)) {
-            return false;
-        }
-        probe.sentEvent(version.line(), event);
-        changed(false);
-        return true;
-    }
-
     void post(Runnable delivery) {
         Runnable whileAlive = () -> {
             if (!isGone()) {
@@ -344,11 +268,11 @@ public final class Replica {
         host.events().holding(() -> {
             eventsOfLoading.forEach(host.events()::post);
             eventsOfLoading.clear();
-            runHooks("onNetworkSpawn", ChunkHooks::spawned);
+            hooks().run("onNetworkSpawn", ChunkHooks::spawned);
             phase = isGone() ? Phase.GONE : Phase.LIVE;
         });
         if (authority != null) {
-            runHooks("onGainedAuthority", ChunkHooks::gainedAuthority);
+            hooks().run("onGainedAuthority", ChunkHooks::gainedAuthority);
         }
         if (!isGone()) {
             host.spawned(this);
@@ -365,16 +289,8 @@ public final class Replica {
         phase = Phase.GONE;
         probe.removed();
         if (spawned) {
-            chunks.forEach(chunk -> runHook(chunk, "onNetworkDespawn", ChunkHooks::despawned));
+            hooks().despawned();
         }
         fields.all().forEach(slot -> slot.listeners().replicaEnded());
-    }
-
-    private void runHook(Chunk chunk, String hook, Consumer<ChunkHooks> code) {
-        try {
-            code.accept(chunk.hooks());
-        } catch (RuntimeException | AssertionError e) {
-            host.events().failed(chunk.layout().name() + "." + hook + " of '" + name() + "'", e);
-        }
     }
 }

@@ -86,7 +86,7 @@ public final class RpcSlot {
                 ? Viewers.EVERYONE
                 : Viewers.chosen(owner == null ? List.of() : List.of(owner));
         boolean sent = !viewers.equals(Viewers.chosen(List.of()))
-                && replica.emit(this, viewers, false, replica.host().caller(), encoded);
+                && replica.outflow().emit(this, viewers, false, replica.host().caller(), encoded);
         return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
     }
 
@@ -102,7 +102,7 @@ public final class RpcSlot {
             boolean relay = handler.run(
                     arguments, new CallContext(caller, primary.host().node().tick(), false));
             if (relay && primary.canWrite()) {
-                primary.emit(this, Viewers.EVERYONE, true, caller, encoded);
+                primary.outflow().emit(this, Viewers.EVERYONE, true, caller, encoded);
             }
         });
     }

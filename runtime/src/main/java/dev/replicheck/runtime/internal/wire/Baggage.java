@@ -9,6 +9,7 @@ import java.util.List;
  * @param unsaved whether the store may lack some of the state
  * @param undeclared an encoded record of the saved fields that the code no longer declares, or empty
  * @param byPosition whether the entity moves because of its position, rather than by a call
+ * @param tick when it was frozen. Its state has only the tick of its last change
  * @param ownerSession the owner's session, or 0 if none has been seen
  */
 public record Baggage(
@@ -17,7 +18,8 @@ public record Baggage(
         boolean unsaved,
         byte[] undeclared,
         long ownerSession,
-        boolean byPosition) {
+        boolean byPosition,
+        long tick) {
     /**
      * How far one caller's calls have been handled.
      *

@@ -129,7 +129,7 @@ final class Departure {
                 .toList();
         List<String> stuck = new ArrayList<>();
         for (Primary primary : worker.primaries.all()) {
-            String chunk = primary.replica.unmigratableChunk();
+            String chunk = primary.replica.hooks().unmigratableChunk();
             if (chunk != null || others.isEmpty()) {
                 stuck.add("'" + primary.replica.name() + "' cannot migrate ("
                         + (chunk != null ? chunk + " refuses" : "no other worker accepts entities") + ")");

@@ -23,12 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Both ends of a handover. The old worker freezes and ships the state; the new one claims the next epoch; if no ruling
  * comes in time the old one claims it too. The coordinator lets exactly one win, and neither writes until it knows.
  */
 final class Handovers {
+    private static final Logger LOG = LoggerFactory.getLogger(Handovers.class);
     private static final long TIMEOUT_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long RECHECK_NANOS = Duration.ofMillis(250).toNanos();
     private static final int MAX_PER_TICK = 64;
@@ -208,7 +211,6 @@ final class Handovers {
     void clear() {
         attempts.values().forEach(attempt -> attempt.timeout.cancel());
         attempts.clear();
-        requests.clear();
     }
 
     @Nullable
@@ -232,14 +234,21 @@ final class Handovers {
 
     private void freeze(Primary primary, Request request, Peer target, long tick) {
         Replica replica = primary.replica;
-        if (!primary.canWrite() || replica.unmigratableChunk() != null) {
+        String refusing = primary.canWrite() ? replica.hooks().unmigratableChunk() : null;
+        if (!primary.canWrite() || refusing != null) {
             if (request.byPosition()) {
                 heldBack.add(primary);
                 recheck.set(RECHECK_NANOS);
+            } else if (refusing != null) {
+                LOG.warn(
+                        "'{}' is not handed over to {}: its chunk {} is no longer migratable",
+                        replica.name(),
+                        request.target(),
+                        refusing);
             }
             return;
         }
-        List<byte[]> chunkStates = replica.writeHandoverState();
+        List<byte[]> chunkStates = replica.hooks().writeHandoverState();
         replica.outflow().releaseThrottled();
         if (!primary.canWrite()) {
             return;
@@ -255,13 +264,14 @@ final class Handovers {
                         unsaved,
                         primary.undeclared,
                         primary.ownerSession,
-                        request.byPosition())));
+                        request.byPosition(),
+                        tick)));
         primary.freeze();
         attempts.put(primary.id(), attempt);
         attempt.timeout.set(TIMEOUT_NANOS);
         target.send(attempt.transfer);
         worker.moment(Moments.HANDOVER_FREEZE, replica.name());
-        replica.runHooks("onLostAuthority", ChunkHooks::lostAuthority);
+        replica.hooks().run("onLostAuthority", ChunkHooks::lostAuthority);
     }
 
     private void claim(Attempt attempt) {
@@ -283,7 +293,7 @@ final class Handovers {
         if (!attempt.frozen.equals(held)) {
             worker.node.apply(state);
         }
-        worker.node.ticker().observe(state.envelope().tick() + 1);
+        worker.node.ticker().observe(baggage.tick() + 1);
         Replica replica = requireNonNull(worker.node.replica(attempt.id), "The entity could not be activated here");
         Primary primary = new Primary(worker, replica, new CallTable(baggage.calls()), baggage.undeclared());
         primary.registered = true;
@@ -296,8 +306,8 @@ final class Handovers {
             worker.saver.onChanged(primary);
         }
         worker.moment(Moments.HANDOVER_WON, replica.name());
-        replica.readHandoverState(baggage.chunkStates());
-        replica.runHooks("onGainedAuthority", ChunkHooks::gainedAuthority);
+        replica.hooks().readHandoverState(baggage.chunkStates());
+        replica.hooks().run("onGainedAuthority", ChunkHooks::gainedAuthority);
         worker.calls.release(attempt.id);
         worker.node.outbox().resend(attempt.id);
         worker.players.review(primary);

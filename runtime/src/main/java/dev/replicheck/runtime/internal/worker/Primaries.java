@@ -61,7 +61,7 @@ final class Primaries {
         primaries.put(primary.id(), primary);
         worker.upstream.forget(primary.id());
         primary.replica.gainAuthority(primary, line, epoch);
-        if (primary.replica.ticks()) {
+        if (primary.replica.hooks().ticks()) {
             ticking.add(primary);
         }
         changed.add(primary);
@@ -82,7 +82,7 @@ final class Primaries {
     void forfeit(Primary primary) {
         worker.publisher.forget(primary.id());
         if (leave(primary, CopyProbe.Loss.REVOCATION)) {
-            primary.replica.runHooks("onLostAuthority", ChunkHooks::lostAuthority);
+            primary.replica.hooks().run("onLostAuthority", ChunkHooks::lostAuthority);
         }
         primary.replica.destroy();
     }
@@ -124,7 +124,7 @@ final class Primaries {
     void runTickHooks() {
         if (!ticking.isEmpty()) {
             Duration delta = Duration.ofNanos(worker.node.game().tickNanos());
-            List.copyOf(ticking).forEach(primary -> primary.replica.tick(delta));
+            List.copyOf(ticking).forEach(primary -> primary.replica.hooks().tick(delta));
             worker.node.ticker().request();
         }
     }

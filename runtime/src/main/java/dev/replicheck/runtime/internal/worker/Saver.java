@@ -52,9 +52,9 @@ final class Saver {
         checkpoint = new Alarm(worker.loop(), () -> worker.node.ticker().request());
     }
 
+    /** Notes a change. The tick that publishes it sets the alarm. */
     void onChanged(Primary primary) {
         unsaved.putIfAbsent(primary, worker.loop().now() + CHECKPOINT_NANOS);
-        checkpoint.set(CHECKPOINT_NANOS);
     }
 
     /** Saves at the end of this tick, or as soon as the directory knows the entity. */
@@ -111,7 +111,7 @@ final class Saver {
         if (due.size() == MAX_PER_TICK) {
             worker.node.ticker().request();
         }
-        checkpoint.cancel();
+        // An alarm that is set already is for this checkpoint or an earlier one.
         unsaved.values().stream().filter(at -> at > now).findFirst().ifPresent(at -> checkpoint.set(at - now));
     }
 

@@ -121,7 +121,7 @@ final class WorkerApi extends GameNode implements WorkerNode {
         if (primary == null) {
             return false;
         }
-        String chunk = primary.replica.unmigratableChunk();
+        String chunk = primary.replica.hooks().unmigratableChunk();
         if (chunk != null) {
             throw new IllegalStateException(
                     "'" + entity.name() + "' cannot be handed over: its chunk " + chunk + " is not migratable");

@@ -113,6 +113,7 @@ final class Churn {
 
     private static boolean isMigratable(Entity entity) {
         return requireNonNull(Cores.of(entity.get(NetBindingComponent.class)).replica())
+                        .hooks()
                         .unmigratableChunk()
                 == null;
     }

@@ -3,9 +3,12 @@ package dev.replicheck.testkit.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +24,14 @@ final class Errands {
             Whereabouts entity, String what, Predicate<WorkerHandle> isDue, BiConsumer<WorkerHandle, Entity> code) {}
 
     private final World world;
+    private final Roster roster;
     private final List<Errand> waiting = new ArrayList<>();
+    private final Set<Whereabouts> awaited = new LinkedHashSet<>();
     private boolean scheduled;
 
-    Errands(World world) {
+    Errands(World world, Roster roster) {
         this.world = world;
+        this.roster = roster;
         world.afterEachEvent(this::scheduleIfDue);
     }
 
@@ -40,12 +46,13 @@ final class Errands {
                 return;
             }
         }
-        waiting.add(errand);
+        keep(errand);
     }
 
     /** To call in a cluster that is otherwise settled, where an entity that no worker holds will not come back. */
     void dropThoseOfLostEntities() {
         waiting.removeIf(errand -> !errand.entity().exists());
+        awaited.removeIf(entity -> !entity.exists());
     }
 
     List<String> waitingFor() {
@@ -60,17 +67,39 @@ final class Errands {
 
     // A hook must only look. An event of no host at this instant is the very next to fire.
     private void scheduleIfDue() {
-        if (!waiting.isEmpty() && !scheduled && firstDue() >= 0) {
+        if (!waiting.isEmpty() && !scheduled && mayBeDue() && firstDue() >= 0) {
             scheduled = true;
             world.at(world.now(), "code for an authority", () -> {
                 scheduled = false;
                 int index = firstDue();
                 if (index >= 0) {
                     Errand errand = waiting.remove(index);
+                    if (waiting.stream().noneMatch(other -> other.entity() == errand.entity())) {
+                        awaited.remove(errand.entity());
+                    }
                     run(errand, requireNonNull(runnerOf(errand)));
                 }
             });
         }
+    }
+
+    private void keep(Errand errand) {
+        waiting.add(errand);
+        awaited.add(errand.entity());
+    }
+
+    /** Keeps the errands that pile up for an entity that was lost from being looked at after every event. */
+    private boolean mayBeDue() {
+        SimHost last = world.lastHost();
+        if (last != null && !(roster.find(last.name()) instanceof WorkerHandle)) {
+            return false;
+        }
+        for (Whereabouts entity : awaited) {
+            if (entity.writer() != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private int firstDue() {
@@ -103,7 +132,7 @@ final class Errands {
                                 requireNonNull(writer.copy(errand.entity().id()))
                                         .entity());
             } else {
-                waiting.add(errand);
+                keep(errand);
             }
         });
     }

@@ -47,7 +47,7 @@ final class LiveCluster implements Cluster {
         this.clientLinks = clientLinks;
         deployment = new Deployment(run, game);
         roster = deployment.roster();
-        Errands errands = new Errands(run.world());
+        Errands errands = new Errands(run.world(), roster);
         catalogue = new Catalogue(deployment, errands);
         settling = new Settling(deployment, errands);
         churn = new Churn(this, roster, workers);

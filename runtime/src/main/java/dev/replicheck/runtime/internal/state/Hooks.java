@@ -1,0 +1,92 @@
+package dev.replicheck.runtime.internal.state;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the game code of a copy's chunks. A hook that throws is reported, and the others still run. */
+public final class Hooks {
+    private final Replica replica;
+    private final List<Chunk> chunks;
+
+    Hooks(Replica replica) {
+        this.replica = replica;
+        chunks = replica.chunks();
+    }
+
+    /** Runs one hook of every chunk, for as long as the copy lives. */
+    public void run(String hook, Consumer<ChunkHooks> code) {
+        for (Chunk chunk : chunks) {
+            if (!replica.isGone()) {
+                run(chunk, hook, code);
+            }
+        }
+    }
+
+    public boolean ticks() {
+        return chunks.stream().anyMatch(chunk -> chunk.layout().ticks());
+    }
+
+    public void tick(Duration delta) {
+        for (Chunk chunk : chunks) {
+            if (chunk.layout().ticks() && replica.canWrite()) {
+                run(chunk, "onNetworkTick", hooks -> hooks.tick(delta));
+            }
+        }
+    }
+
+    /** Returns the name of a chunk that refuses a handover, or null if none does. */
+    public @Nullable String unmigratableChunk() {
+        for (Chunk chunk : chunks) {
+            if (!chunk.hooks().isMigratable()) {
+                return chunk.layout().name();
+            }
+        }
+        return null;
+    }
+
+    /** Returns each chunk's handover state. It throws what a hook throws, since a handover must not drop state. */
+    public List<byte[]> writeHandoverState() {
+        List<byte[]> states = new ArrayList<>();
+        for (Chunk chunk : chunks) {
+            ByteWriter out = new ByteWriter();
+            chunk.hooks().writeHandover(out);
+            if (out.size() > ValueType.MAX_BYTES) {
+                throw new ValueTooLargeException(
+                        "The handover state of " + chunk.layout().name() + " takes " + out.size()
+                                + " bytes, which passes the limit of " + ValueType.MAX_BYTES);
+            }
+            states.add(out.toByteArray());
+        }
+        return states;
+    }
+
+    public void readHandoverState(List<byte[]> states) {
+        for (int i = 0; i < chunks.size() && !replica.isGone(); i++) {
+            ByteReader in = new ByteReader(states.get(i));
+            run(chunks.get(i), "readHandoverState", hooks -> {
+                hooks.readHandover(in);
+                in.requireEnd();
+            });
+        }
+    }
+
+    /** Runs the last hook, which is the only one that a copy runs once it is gone. */
+    void despawned() {
+        chunks.forEach(chunk -> run(chunk, "onNetworkDespawn", ChunkHooks::despawned));
+    }
+
+    private void run(Chunk chunk, String hook, Consumer<ChunkHooks> code) {
+        try {
+            code.accept(chunk.hooks());
+        } catch (RuntimeException | AssertionError e) {
+            replica.host().events().failed(chunk.layout().name() + "." + hook + " of '" + replica.name() + "'", e);
+        }
+    }
+}

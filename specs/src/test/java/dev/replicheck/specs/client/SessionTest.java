@@ -160,4 +160,18 @@ class SessionTest {
 
         assertThat(Sign.diaryOf(alice)).containsExactly("spawn avatar");
     }
+
+    @SimTest(seeds = 3)
+    void aSecondClientWithTheTokenTakesTheSessionAndKeepsItWhileItIsConnected(Simulation sim) {
+        Client tablet = cluster.join(Player.named("alice").device("tablet").tokenOf(alice));
+        sim.runFor(ofSeconds(10));
+
+        assertThat(tablet.isConnected()).isTrue();
+        assertThat(alice.refusal().orElseThrow()).contains("has taken the session over");
+        assertThat(heard).containsExactly(PlayerEvent.Kind.RECONNECTED);
+
+        sim.isolate(tablet.host());
+        sim.runUntil("the first client is back", alice::isConnected);
+        tablet.leave();
+    }
 }

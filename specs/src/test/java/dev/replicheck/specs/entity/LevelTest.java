@@ -116,6 +116,7 @@ class LevelTest {
         cluster.settle();
 
         assertThat(cluster.all(Chest.class)).extracting(Replicas::name).containsExactly("coffer");
+        assertThat(sim.warnings()).anyMatch(it -> it.contains("Did not restore chest"));
     }
 
     @SimTest(seeds = 3)

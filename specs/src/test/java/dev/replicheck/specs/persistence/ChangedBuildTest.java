@@ -9,6 +9,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
@@ -36,6 +37,19 @@ class ChangedBuildTest {
         final class Vault extends NetworkBehaviour {
             @Persist
             final NetworkMap<String, Integer> coins = new NetworkMap<>(10);
+        }
+    }
+
+    interface Forgetful {
+        final class Vault extends NetworkBehaviour {
+            final NetworkVariable<Integer> deposits = new NetworkVariable<>(0);
+        }
+    }
+
+    interface Unreliable {
+        final class Vault extends NetworkBehaviour {
+            @Persist
+            final DataSet<Integer> deposits = new DataSet<>(0).unreliable();
         }
     }
 
@@ -94,6 +108,31 @@ class ChangedBuildTest {
         });
 
         assertThat(vault.latest().coins).containsOnly(entry("gold", 2), entry("silver", 5));
+    }
+
+    @SimTest(seeds = 1)
+    void aFieldThatIsNoLongerPersistedStartsAfreshAndItsSavedValueIsKept() {
+        deploy(Game.of(Forgetful.Vault.class, Lock.class));
+        assertThat(cluster.find("vault", Forgetful.Vault.class)
+                        .latest()
+                        .deposits
+                        .get())
+                .isZero();
+
+        deploy(ORIGINAL);
+
+        assertThat(cluster.find("vault", Vault.class).latest().deposits.get()).isOne();
+    }
+
+    @SimTest(seeds = 1)
+    void aVariableCanBecomeAnUnreliableDataSetAndBack() {
+        deploy(Game.of(Unreliable.Vault.class, Lock.class));
+        cluster.find("vault", Unreliable.Vault.class).onAuthority(it -> it.deposits.set(it.deposits.get() + 1));
+        cluster.settle();
+
+        deploy(ORIGINAL);
+
+        assertThat(cluster.find("vault", Vault.class).latest().deposits.get()).isEqualTo(2);
     }
 
     private void deploy(Game build) {

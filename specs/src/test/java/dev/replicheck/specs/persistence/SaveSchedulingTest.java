@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.simnet.Link;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -12,6 +13,8 @@ import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -106,5 +109,28 @@ class SaveSchedulingTest {
         cluster.store().heal();
         cluster.settle();
         assertThat(toCoordinator.messages()).contains("Unregister");
+    }
+
+    @SimTest(seeds = 1)
+    void aWorkerReadsSixtyFourRecordsATickWithoutWaitingForAnswers(Simulation sim) {
+        IntStream.range(1, 130).forEach(number -> cluster.spawn(Vault.named("vault " + number)));
+        cluster.settle();
+        List<Replicas<Vault>> vaults = cluster.all(Vault.class);
+        LongSupplier read = () -> vaults.stream()
+                .filter(it -> cluster.store().versionOf(it).orElseThrow().epoch() == 2)
+                .count();
+        Link grants = sim.link(cluster.coordinator().host(), cluster.worker(2).host());
+        grants.hold();
+        cluster.worker(1).stop();
+        sim.runFor(ofSeconds(1));
+
+        cluster.store().loseReplies();
+        grants.release();
+        sim.runUntil("the first record is read", () -> read.getAsLong() > 0);
+        sim.runFor(ofMillis(5));
+        assertThat(read.getAsLong()).isEqualTo(64);
+        cluster.tick();
+        cluster.tick();
+        assertThat(read.getAsLong()).isEqualTo(130);
     }
 }

@@ -43,7 +43,19 @@ class WhenSavedTest {
 
     @SimTest(seeds = 1)
     void itCompletesAtOnceWhenNothingIsUnsaved() {
-        vault.onAuthority(it -> assertThat(it.whenSaved().isSaved()).isTrue());
+        vault.onAuthority(it -> {
+            assertThat(it.whenSaved().isSaved()).isTrue();
+            it.whenSaved().then(() -> confirmed.add(0));
+            assertThat(confirmed).containsExactly(0);
+        });
+    }
+
+    @SimTest(seeds = 1)
+    void itIsNotSavedUntilTheStoreSaysSo() {
+        vault.onAuthority(it -> {
+            it.deposit();
+            assertThat(it.whenSaved().isSaved()).isFalse();
+        });
     }
 
     @SimTest(seeds = 2)
@@ -71,6 +83,9 @@ class WhenSavedTest {
         sim.runUntil("the first is confirmed", () -> !confirmed.isEmpty());
 
         assertThat(confirmed).containsExactly(1);
+
+        cluster.settle();
+        assertThat(confirmed).containsExactly(1, 2);
     }
 
     @SimTest(seeds = 2)

@@ -1,5 +1,6 @@
 package dev.replicheck.specs.world;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +8,7 @@ import dev.replicheck.runtime.Containers;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.simnet.Link;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -111,6 +113,48 @@ class ContainersTest {
         Worker newcomer = cluster.addWorker();
         cluster.settle();
         assertThat(crate).hasAuthority(newcomer).isNotOn(west);
+    }
+
+    @SimTest(seeds = 2)
+    void aCallThatHasToWaitIsNotUndoneByAStep(Simulation sim) {
+        cluster.coordinator().pause();
+        Replicas<Crate> fresh = cluster.spawn(Crate.named("fresh").at(new Vec3(10, 0, 0)));
+        cluster.handOver(fresh, east);
+        sim.runFor(ofMillis(100));
+
+        fresh.as(TransformComponent.class).onAuthority(it -> it.setPosition(new Vec3(11, 0, 0)));
+        sim.runFor(ofMillis(100));
+        cluster.coordinator().resume();
+        cluster.settle();
+
+        assertThat(fresh).hasAuthority(east);
+    }
+
+    @SimTest(seeds = 2)
+    void anEntityCanComeBackBeforeItsOldWorkerKnowsThatItLeft(Simulation sim) {
+        Link rulings = sim.link(cluster.coordinator().host(), west.host());
+        Replicas<TransformComponent> place = crate.as(TransformComponent.class);
+        rulings.hold();
+        place.onAuthority(it -> it.setPosition(new Vec3(190, 0, 0)));
+        sim.runFor(ofMillis(100));
+        place.onAuthority(it -> it.setPosition(new Vec3(10, 0, 0)));
+        sim.runFor(ofMillis(100));
+
+        rulings.release();
+        sim.runFor(ofMillis(100));
+
+        assertThat(crate).hasAuthority(west).hasEpoch(3);
+    }
+
+    @Tag("B6")
+    @SimTest(seeds = 1)
+    void aCallThatAChunkComesToRefuseIsDroppedWithItsName(Simulation sim) {
+        cluster.handOver(crate, east);
+        crate.onAuthority(it -> it.bolted.set(true));
+        cluster.settle();
+
+        assertThat(crate).hasAuthority(west);
+        assertThat(sim.warnings()).anyMatch(it -> it.contains("its chunk Crate is no longer migratable"));
     }
 
     private void moveTo(float x) {

@@ -77,7 +77,7 @@ public enum Scenario {
 
     private static void underEveryFault(Simulation sim, Game game) {
         Cluster cluster = StandardCluster.shape(game).gateways(1, 2).start(sim);
-        new StandardCluster(sim, cluster, 1).schedule(LONGER_THAN_A_LEASE);
+        StandardCluster standard = new StandardCluster(sim, cluster, 1);
         List<Client> players = cluster.clients().subList(0, 4);
         List<Replicas<Purse>> purses = new ArrayList<>();
         for (Client player : players) {
@@ -86,6 +86,8 @@ public enum Scenario {
             purses.add(cluster.spawn(purse.persistent().at(new Vec3(70f * purses.size(), 0, 0))));
         }
         cluster.settle();
+        // Only now, or settling would wait for the whole workload, and no fault would meet it.
+        standard.schedule(LONGER_THAN_A_LEASE);
         sim.eventually("saved entities survive", () -> purses.forEach(Replicas::authority));
         sim.always("a purse's fields agree", () -> purses.forEach(purse -> requireAgreement(purse.latest())));
 

@@ -4,7 +4,6 @@ import dev.replicheck.ci.zoo.Hunt;
 import dev.replicheck.ci.zoo.Hunts;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.specs.zoo.rare.RareBugs;
-import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Locale;
 
@@ -20,7 +19,7 @@ final class AimedVsUniform implements Benchmark {
 
     @Override
     public double ratio() {
-        RunLog.becomeProviderIfThereIsNone();
+
         RareBugs.all().forEach(bug -> Hunts.warmUp(bug, WARM_UP_SEEDS));
         double logSum = 0;
         for (ZooBug bug : RareBugs.all()) {

@@ -1,5 +1,6 @@
 package dev.replicheck.ci.bench;
 
+import dev.replicheck.testkit.internal.log.RunLog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +27,8 @@ public final class Bench {
     }
 
     public static void main(String[] args) throws Exception {
+        // Before a game is defined, which starts SLF4J.
+        RunLog.becomeProviderIfThereIsNone();
         Map<String, Benchmark> known = new LinkedHashMap<>();
         all().forEach(benchmark -> known.put(benchmark.name(), benchmark));
         List<String> names = new ArrayList<>(List.of(args));

@@ -9,7 +9,7 @@ import java.util.Locale;
  * thread's CPU time (kernel time included), so that other processes matter little.
  */
 final class Race {
-    private static final long WARM_UP_NANOS = 3_000_000_000L;
+    private static final long WARM_UP_NANOS = 8_000_000_000L;
     private static final int ROUNDS = 15;
 
     /** Does one round, of some 20 to 200 ms, and returns how many units of work that was. */

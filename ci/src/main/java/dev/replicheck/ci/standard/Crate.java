@@ -1,5 +1,6 @@
 package dev.replicheck.ci.standard;
 
+import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 
@@ -10,6 +11,7 @@ public final class Crate extends NetworkBehaviour {
     /** What lies in a slot. */
     public record Stack(int item, int count) {}
 
+    @Persist(optional = true)
     public final NetworkMap<Integer, Stack> slots = new NetworkMap<>();
 
     public void fill() {

@@ -77,7 +77,7 @@ public enum Scenario {
 
     private static void underEveryFault(Simulation sim, Game game) {
         Cluster cluster = StandardCluster.shape(game).gateways(1, 2).start(sim);
-        StandardCluster standard = new StandardCluster(sim, cluster, 1);
+        StandardCluster standard = StandardCluster.forCrashes(sim, cluster);
         List<Client> players = cluster.clients().subList(0, 4);
         List<Replicas<Purse>> purses = new ArrayList<>();
         for (Client player : players) {

@@ -36,20 +36,30 @@ public final class StandardCluster {
     private final Simulation sim;
     private final Cluster cluster;
     private final int scale;
+    private final int saved;
     private final List<Replicas<Crate>> crates = new ArrayList<>();
     private final RandomGenerator random;
     private int writes;
 
     /** Spawns {@code scale} times the standard's entities, which will get as many times its writes. */
     public StandardCluster(Simulation sim, Cluster cluster, int scale) {
+        this(sim, cluster, scale, 0);
+    }
+
+    private StandardCluster(Simulation sim, Cluster cluster, int scale, int saved) {
         this.sim = sim;
         this.cluster = cluster;
         this.scale = scale;
+        this.saved = saved;
         random = sim.random("workload");
         for (int i = 0; i < ENTITIES * scale; i++) {
-            Spawn<Crate> crate = Spawn.of("crate " + i, Crate.class).init(Crate::fill);
-            crates.add(cluster.spawn(crate.on(cluster.worker(i % WORKERS + 1).name())));
+            crates.add(cluster.spawn(crate(i).on(cluster.worker(i % WORKERS + 1).name())));
         }
+    }
+
+    /** Half of its entities are saved, and the others are replaced when lost, so that crashes leave work to do. */
+    static StandardCluster forCrashes(Simulation sim, Cluster cluster) {
+        return new StandardCluster(sim, cluster, 1, ENTITIES / 2);
     }
 
     /** The standard's nodes and links, for a game that has {@link Crate}. */
@@ -70,6 +80,9 @@ public final class StandardCluster {
         repeat(world, ofSeconds(1).dividedBy((long) WRITES_PER_SECOND * scale), end, this::write);
         repeat(world, ofSeconds(1), end, this::handOver);
         repeat(world, ofSeconds(2), end, this::joinOrLeave);
+        if (saved > 0) {
+            repeat(world, ofSeconds(1), end, this::replaceLost);
+        }
     }
 
     /** Runs a task in the middle of each period until the end. */
@@ -83,6 +96,19 @@ public final class StandardCluster {
                 task.run();
                 repeat(world, next + period, period, end, task);
             });
+        }
+    }
+
+    private Spawn<Crate> crate(int number) {
+        Spawn<Crate> crate = Spawn.of("crate " + number, Crate.class).init(Crate::fill);
+        return number < saved ? crate.persistent() : crate;
+    }
+
+    private void replaceLost() {
+        for (int i = saved; i < crates.size(); i++) {
+            if (!crates.get(i).exists() && cluster.canSpawn()) {
+                crates.set(i, cluster.spawn(crate(i)));
+            }
         }
     }
 

@@ -89,4 +89,21 @@ class NewsOfAHandoverTest {
         assertThat(boss).hasAuthority(to);
         assertThat(wire.messages()).doesNotContain("Claim");
     }
+
+
+    @SimTest(seeds = 2)
+    @Tag("A7")
+    void aGrantHoldsThoughTheCoordinatorNeverLearnedThatItWasStored(Simulation sim) {
+        cluster.store().loseReplies();
+        cluster.handOver(boss, to);
+        sim.runFor(ofMillis(100));
+
+        to.restart();
+        cluster.coordinator().restart();
+        cluster.store().heal();
+        cluster.settle();
+
+        // The winner's crash is what lost it, and I5 must know that.
+        assertThat(boss).isGone();
+    }
 }

@@ -69,7 +69,7 @@ final class Directory {
         }
         EntityRow row = new EntityRow(
                 claim.id(), before.line(), before.epoch() + 1, claimant.incarnation, before.restorable(), false);
-        grant(row);
+        grant(row, claimant);
         probe.moment(Moments.HANDOVER_CLAIM, claimant.hello.name());
         claimant.tell(ruling(claim, row));
         Party holder = term.worker(before.worker());
@@ -124,12 +124,13 @@ final class Directory {
     private void restoreOn(Party worker, EntityRow waiting) {
         EntityRow row =
                 new EntityRow(waiting.id(), waiting.line() + 1, waiting.epoch() + 1, worker.incarnation, true, true);
-        grant(row);
+        grant(row, worker);
         worker.tell(new Restore(row.id(), row.line(), row.epoch()));
     }
 
-    private void grant(EntityRow row) {
+    private void grant(EntityRow row, Party worker) {
         put(row);
+        probe.granting(row.id(), worker.hello.name());
         journal.whenStored(() -> probe.granted(row.id(), row.line(), row.epoch(), row.worker()));
     }
 

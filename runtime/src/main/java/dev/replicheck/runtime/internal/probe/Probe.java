@@ -19,6 +19,9 @@ public interface Probe {
         return CopyProbe.NONE;
     }
 
+    /** The coordinator decided on a grant. It may crash, and never learn that the store took it. */
+    default void granting(EntityId id, String worker) {}
+
     /** The coordinator stored a grant of authority, and has told nobody yet. Spawns are not granted. */
     default void granted(EntityId id, int line, int epoch, int incarnation) {}
 

@@ -1,14 +1,17 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.internal.worker.Role;
+import java.util.LinkedHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +26,15 @@ final class Errands {
     record Errand(
             Whereabouts entity, String what, Predicate<WorkerHandle> isDue, BiConsumer<WorkerHandle, Entity> code) {}
 
+    private record Waiting(long turn, Errand errand) {}
+
+    private static final int MOST_ENTITIES_SHOWN = 5;
+
     private final World world;
     private final Roster roster;
-    private final List<Errand> waiting = new ArrayList<>();
-    private final Set<Whereabouts> awaited = new LinkedHashSet<>();
+    // By entity, since errands pile up for one that is lost, and all are considered after each event.
+    private final Map<Whereabouts, Deque<Waiting>> queues = new LinkedHashMap<>();
+    private long turns;
     private boolean scheduled;
 
     Errands(World world, Roster roster) {
@@ -36,90 +44,99 @@ final class Errands {
     }
 
     void submit(Errand errand) {
+        WorkerHandle writer = errand.entity().writer();
         // Inside a node's own code, waiting errands could run in the middle of that; they keep their turn instead.
-        if (waiting.isEmpty()
-                || waiting.stream()
-                        .noneMatch(earlier -> earlier.entity() == errand.entity() && runnerOf(earlier) != null)) {
-            WorkerHandle writer = runnerOf(errand);
-            if (writer != null) {
-                run(errand, writer);
-                return;
-            }
+        if (writer != null && writer.isAwake() && errand.isDue().test(writer) && firstDue(errand.entity()) == null) {
+            run(errand, writer);
+        } else {
+            keep(errand);
         }
-        keep(errand);
     }
 
     /** To call in a cluster that is otherwise settled, where an entity that no worker holds will not come back. */
     void dropThoseOfLostEntities() {
-        waiting.removeIf(errand -> !errand.entity().exists());
-        awaited.removeIf(entity -> !entity.exists());
+        queues.keySet().removeIf(entity -> !entity.exists());
     }
 
+    /** One line for each entity, which names the oldest errand. */
     List<String> waitingFor() {
-        return waiting.stream()
-                .map(errand -> errand.what() + " of " + errand.entity().label() + " has not run"
-                        + (errand.entity().writer() == null
-                                ? ": " + errand.entity().whyNoWriter()
-                                : ""))
-                .distinct()
-                .toList();
+        List<String> lines = new ArrayList<>();
+        queues.forEach((entity, queue) -> {
+            if (lines.size() < MOST_ENTITIES_SHOWN) {
+                lines.add(queue.element().errand().what() + " of " + entity.label() + " has not run"
+                        + (entity.writer() == null ? ": " + entity.whyNoWriter() : ""));
+            }
+        });
+        if (queues.size() > lines.size()) {
+            lines.add("and code for " + (queues.size() - lines.size()) + " more entities has not run");
+        }
+        return lines;
     }
 
     // A hook must only look. An event of no host at this instant is the very next to fire.
     private void scheduleIfDue() {
-        if (!waiting.isEmpty() && !scheduled && mayBeDue() && firstDue() >= 0) {
+        if (!queues.isEmpty() && !scheduled && mayBeDue() && firstDue() != null) {
             scheduled = true;
-            world.at(world.now(), "code for an authority", () -> {
-                scheduled = false;
-                int index = firstDue();
-                if (index >= 0) {
-                    Errand errand = waiting.remove(index);
-                    if (waiting.stream().noneMatch(other -> other.entity() == errand.entity())) {
-                        awaited.remove(errand.entity());
-                    }
-                    run(errand, requireNonNull(runnerOf(errand)));
-                }
-            });
+            world.at(world.now(), "code for an authority", this::runFirstDue);
+        }
+    }
+
+    private void runFirstDue() {
+        scheduled = false;
+        Waiting due = firstDue();
+        if (due != null) {
+            Whereabouts entity = due.errand().entity();
+            Deque<Waiting> queue = requireNonNull(queues.get(entity));
+            queue.remove(due);
+            if (queue.isEmpty()) {
+                queues.remove(entity);
+            }
+            run(due.errand(), requireNonNull(entity.writer()));
         }
     }
 
     private void keep(Errand errand) {
-        waiting.add(errand);
-        awaited.add(errand.entity());
+        queues.computeIfAbsent(errand.entity(), entity -> new ArrayDeque<>()).add(new Waiting(turns++, errand));
     }
 
-    /** Keeps the errands that pile up for an entity that was lost from being looked at after every event. */
+    /** A node's event can make a writer of that node alone. */
     private boolean mayBeDue() {
         SimHost last = world.lastHost();
-        if (last != null && !(roster.find(last.name()) instanceof WorkerHandle)) {
-            return false;
+        if (last == null) {
+            return true;
         }
-        for (Whereabouts entity : awaited) {
-            if (entity.writer() != null) {
-                return true;
+        if (roster.find(last.name()) instanceof WorkerHandle worker) {
+            for (Whereabouts entity : queues.keySet()) {
+                if (worker.roleOf(entity.id()) == Role.AUTHORITY) {
+                    return true;
+                }
             }
         }
         return false;
     }
 
-    private int firstDue() {
-        Whereabouts without = null;
-        for (int i = 0; i < waiting.size(); i++) {
-            Errand errand = waiting.get(i);
-            if (errand.entity() != without) {
-                if (errand.entity().writer() == null) {
-                    without = errand.entity();
-                } else if (runnerOf(errand) != null) {
-                    return i;
+    private @Nullable Waiting firstDue() {
+        Waiting first = null;
+        for (Whereabouts entity : queues.keySet()) {
+            Waiting due = firstDue(entity);
+            if (due != null && (first == null || due.turn() < first.turn())) {
+                first = due;
+            }
+        }
+        return first;
+    }
+
+    private @Nullable Waiting firstDue(Whereabouts entity) {
+        Deque<Waiting> queue = queues.get(entity);
+        WorkerHandle writer = queue == null ? null : entity.writer();
+        if (queue != null && writer != null && writer.isAwake()) {
+            for (Waiting waiting : queue) {
+                if (waiting.errand().isDue().test(writer)) {
+                    return waiting;
                 }
             }
         }
-        return -1;
-    }
-
-    private static @Nullable WorkerHandle runnerOf(Errand errand) {
-        WorkerHandle writer = errand.entity().writer();
-        return writer != null && writer.isAwake() && errand.isDue().test(writer) ? writer : null;
+        return null;
     }
 
     private void run(Errand errand, WorkerHandle writer) {

@@ -39,7 +39,7 @@ final class NoLostWrites extends Checker {
     }
 
     @Override
-    public void granted(String node, long epoch) {
+    public void granting(String node) {
         heir = node;
     }
 

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * because every change goes to every checker, and a call through an interface costs more.
  */
 public abstract class Checker {
+    /** The arbiter chose the next authority. The choice may hold even if {@link #granted} never follows. */
+    public void granting(String node) {}
+
     /** The arbiter gave a node an epoch, which the node may not know yet. The node is empty if it has no name yet. */
     public void granted(String node, long epoch) {}
 

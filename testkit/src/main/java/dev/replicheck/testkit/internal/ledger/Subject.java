@@ -93,6 +93,12 @@ public final class Subject {
         return copy;
     }
 
+    public void granting(String node) {
+        for (Checker checker : touch()) {
+            checker.granting(node);
+        }
+    }
+
     public void granted(String node, long epoch) {
         for (Checker checker : touch()) {
             checker.granted(node, epoch);

@@ -106,6 +106,14 @@ final class NodeWatch implements Probe {
     }
 
     @Override
+    public void granting(EntityId id, String worker) {
+        EntityWatch entity = cluster.entities().find(id);
+        if (entity != null) {
+            entity.subject.granting(worker);
+        }
+    }
+
+    @Override
     public void granted(EntityId id, int line, int epoch, int to) {
         EntityWatch entity = cluster.entities().find(id);
         if (entity != null) {

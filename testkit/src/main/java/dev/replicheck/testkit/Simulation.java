@@ -131,7 +131,8 @@ public interface Simulation {
 
     /**
      * Makes the test try each of these faults, on each of its targets, at each moment from here to the end of the
-     * body, one per run, in place of many seeds. Ticks count only for a fault that is {@link Fault#aimedAt} them.
+     * body, one per run, in place of many seeds. Moments of the kind {@code "tick"} count only for a fault that is
+     * {@link Fault#aimedAt} them.
      */
     void sweep(Fault... faults);
 

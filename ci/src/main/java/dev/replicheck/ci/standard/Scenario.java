@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The standard cluster under a named set of faults. */
 public enum Scenario {
@@ -127,9 +128,10 @@ public enum Scenario {
     }
 
     private static void requireAgreement(Purse purse) {
-        int sum = purse.coins.entrySet().stream()
-                .mapToInt(coins -> coins.getKey() * coins.getValue())
-                .sum();
+        int sum = 0;
+        for (Map.Entry<Integer, Integer> coins : purse.coins.entrySet()) {
+            sum += coins.getKey() * coins.getValue();
+        }
         if (sum != purse.total.get()) {
             throw new AssertionError("the coins make " + sum + ", but the total is " + purse.total.get());
         }

@@ -23,7 +23,7 @@ final class Breakdowns {
 
     private final Deployment deployment;
 
-    /** When the store has been healthy for as long as it last was not. Renewals go through it, so leases need that. */
+    /** When the store has been healthy for as long as it last was not. A worker that reconnects waits for it to renew. */
     private long storeRestedAt;
 
     Breakdowns(Deployment deployment) {

@@ -21,7 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A host, and whichever process of one role runs on it at present. */
 abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
-    private record Life<N>(N node, HostEnvironment environment) {}
+    /** The node is held under both of its types, since JDK 17 is slow to cast one class to two interfaces in turn. */
+    private record Life<N extends RunningNode>(
+            N node, @Nullable CopyHolder holder, HostEnvironment environment) {
+        Life(N node, HostEnvironment environment) {
+            this(node, node instanceof CopyHolder holder ? holder : null, environment);
+        }
+    }
 
     final Deployment deployment;
     private final SimHost host;
@@ -187,11 +193,13 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     final @Nullable CopyView copy(EntityId id) {
-        return process() instanceof CopyHolder holder ? holder.copy(id) : null;
+        CopyHolder holder = holder();
+        return holder == null ? null : holder.copy(id);
     }
 
     final List<CopyView> copies() {
-        return process() instanceof CopyHolder holder ? holder.copies() : List.of();
+        CopyHolder holder = holder();
+        return holder == null ? List.of() : holder.copies();
     }
 
     final List<Channel> channels() {
@@ -245,5 +253,9 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
             absence = "has crashed, and is down until it restarts";
             deployment.watch().crashed(name());
         }
+    }
+
+    private @Nullable CopyHolder holder() {
+        return life == null || life.node().isHalted() ? null : life.holder();
     }
 }

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.copies.GameNode;
@@ -98,6 +100,11 @@ final class Whereabouts {
     /** Finds the worker with the last accepted state, and remembers its copy for when no worker has one. */
     @Nullable
     WorkerHandle newestHolder() {
+        // An `always` may ask after every event. No copy is ahead of the writer's, so the search is spared.
+        if (lastWriter != null && lastWriter.roleOf(id) == Role.AUTHORITY) {
+            lastSeen = requireNonNull(lastWriter.copy(id));
+            return lastWriter;
+        }
         WorkerHandle newest = null;
         for (WorkerHandle worker : deployment.roster().workers()) {
             CopyView copy = worker.copy(id);
@@ -106,6 +113,7 @@ final class Whereabouts {
                 lastSeen = copy;
             }
         }
+        lastWriter = newest;
         return newest;
     }
 

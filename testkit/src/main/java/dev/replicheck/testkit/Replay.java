@@ -1,6 +1,8 @@
 package dev.replicheck.testkit;
 
+import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.plan.Value;
+import java.util.Arrays;
 
 /**
  * A plan written in Java, as a failure prints it. Times are text such as {@code "16ms"}, counted from the start of the
@@ -15,6 +17,13 @@ public interface Replay {
     /** Stands for a value that only its codec can read. */
     static Object encoded(String className, String hex) {
         return new Value.Encoded(className, hex);
+    }
+
+    /** Stands for a record that has one of those among its components. */
+    static Object record(String className, Object... components) {
+        Arguments literals = new Arguments();
+        return new Value.Compound(
+                className, Arrays.stream(components).map(literals::encode).toList());
     }
 
     /** Removes all noise: no jitter, loss or split reads, and ties between hosts in order of arrival. */

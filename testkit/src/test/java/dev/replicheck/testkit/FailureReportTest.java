@@ -36,11 +36,11 @@ class FailureReportTest extends Searches {
                           0.040s  server INFO giving 3
 
                         Replay this run:  mvn test -Dtest='FailureReportTest#TEST' -Dsurefire.failIfNoSpecifiedTests=false \
-                        -Dreplicheck.replay=OUT/FailureReportTest/TEST/plan.json
+                        -Dreplicheck.replay=OUT/dev.replicheck.testkit.FailureReportTest/TEST/plan.json
                         Replay the seed:  mvn test -Dtest='FailureReportTest#TEST' -Dsurefire.failIfNoSpecifiedTests=false \
                         -Dreplicheck.seed=SEED
-                        Timeline:         file:///OUT/FailureReportTest/TEST/timeline.html
-                        Keep it:          copy plan.json to src/test/resources/replicheck/FailureReportTest/TEST/
+                        Timeline:         file:///OUT/dev.replicheck.testkit.FailureReportTest/TEST/timeline.html
+                        Keep it:          copy plan.json to src/test/resources/replicheck/dev.replicheck.testkit.FailureReportTest/TEST/
                         To run only this plan, start the test with this (times count from the start of exploring):
                           sim.replay("SEED").calm()
                               .at("0s").step("give", 3)

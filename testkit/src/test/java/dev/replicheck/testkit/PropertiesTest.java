@@ -1,11 +1,13 @@
 package dev.replicheck.testkit;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static net.jqwik.api.Arbitraries.integers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import net.jqwik.api.AfterFailureMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -61,5 +63,34 @@ class PropertiesTest {
         }
 
         assertThat(first).isNotEmpty().isEqualTo(second);
+    }
+
+    @Property(seed = "1", shrinking = ShrinkingMode.FULL, afterFailure = AfterFailureMode.RANDOM_SEED)
+    @net.jqwik.api.Label("[sim.replay().calm().at(\"0s\").step(\"add\",5);]")
+    @AddLifecycleHook(MustShrinkToItsLabel.class)
+    void jqwikShrinksADifferenceBetweenTwoImplementations(@ForAll Scenario scenario) {
+        List<Integer> exact = new ArrayList<>();
+        List<Integer> capped = new ArrayList<>();
+        scenario.run(sim -> addWith(sim, exact::add));
+        scenario.run(sim -> addWith(sim, n -> capped.add(Math.min(n, 4))));
+
+        assertThat(capped).isEqualTo(exact);
+    }
+
+    @Property(seed = "1", tries = 10)
+    void momentsOfItsOwnGiveALaterRunNoOtherSteps(@ForAll Scenario scenario) {
+        List<Integer> quiet = new ArrayList<>();
+        List<Integer> talkative = new ArrayList<>();
+        scenario.run(sim -> addWith(sim, quiet::add));
+        scenario.run(sim -> {
+            sim.host("a").every(ofMillis(70), () -> sim.moment("flush", "a"));
+            addWith(sim, talkative::add);
+        });
+
+        assertThat(talkative).isEqualTo(quiet);
+    }
+
+    private static void addWith(Simulation sim, Consumer<Integer> add) {
+        sim.explore().action("add", integers().between(1, 9), add).runFor(ofSeconds(2));
     }
 }

@@ -35,6 +35,8 @@ public class ReplayTest extends Searches {
 
     public record Stack(Item item, long count, List<String> tags) {}
 
+    public record Parcel(List<Host> route, Stack load) {}
+
     private static final List<Object> AWKWARD = List.of(
             new Stack(Item.GEM, Long.MIN_VALUE, List.of("\"); System.exit(1); //\\u000a\n\r\t\u00e9\ud800")),
             '\'',
@@ -112,6 +114,10 @@ public class ReplayTest extends Searches {
 
         assertThat(finding.seedsTried()).isZero();
         assertThat(finding.error().getMessage()).contains("Saved plan needle.json", "guess(73019284)");
+        assertThat(finding.planFile())
+                .startsWith(Path.of("src", "test", "resources").toAbsolutePath());
+        assertThat(output.resolve(id.folder()).resolve("last-failure.json"))
+                .hasSameTextualContentAs(finding.planFile());
     }
 
     @Test
@@ -165,6 +171,8 @@ public class ReplayTest extends Searches {
                     assertThat(step.draw(Arbitraries.just(AWKWARD))).isEqualTo(AWKWARD);
                     assertThat(step.draw(Arbitraries.just(new byte[] {0, -1}))).containsExactly(0, -1);
                     assertThat(step.draw(Arbitraries.just(host))).isSameAs(host);
+                    Parcel parcel = new Parcel(List.of(host), new Stack(Item.ORE, 1, List.of()));
+                    assertThat(step.draw(Arbitraries.just(parcel))).isEqualTo(parcel);
                     if (noise.fraction() > 0) {
                         sim.always("all arrived", () -> assertThat(true).isFalse());
                     }
@@ -233,5 +241,19 @@ public class ReplayTest extends Searches {
                     sim.replay("1");
                 }))
                 .contains("replay() must come once, before any other use");
+    }
+
+    @Test
+    void aPlanThatPassesWithoutItsChoicesOrNoiseSaysSo() {
+        passes("", sim -> {
+            sim.replay("1").choose("size", 2).choose("kept", 1).noise("old link", 0);
+            sim.choose("kept", 1, 1);
+            sim.choose("renamed", 1, 3);
+        });
+
+        assertThat(said)
+                .singleElement()
+                .asString()
+                .contains("had no use for the choice \"size\", the noise of \"old link\".");
     }
 }

@@ -26,6 +26,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mockito.Mock;
 import org.mockito.Mockito;
 import org.mockito.junit.jupiter.MockitoExtension;
@@ -157,10 +161,10 @@ class SimTestTest {
                 .allMatch(reason -> reason.startsWith("replicheck.replay names a plan of"));
     }
 
-    @Test
-    void aReplayWhoseTestWasRenamedFails() throws IOException {
-        Path plan = Files.writeString(
-                output.resolve("old.json"), new PlanFile(Passing.class.getName() + "#gone", "", Plan.of(1)).toJson());
+    @ParameterizedTest
+    @ValueSource(strings = {"dev.replicheck.testkit.SimTestTest$Passing#gone", "moved.Passing#one"})
+    void aReplayWhoseTestWasRenamedFails(String owner) throws IOException {
+        Path plan = Files.writeString(output.resolve("old.json"), new PlanFile(owner, "", Plan.of(1)).toJson());
 
         assertThat(launch(Passing.class, "replay=" + plan).onlyFailure().thrown())
                 .hasMessageContaining("If the test was renamed");
@@ -289,5 +293,43 @@ class SimTestTest {
                     assertThat(it.status()).isEqualTo(ABORTED);
                     assertThat(it.thrown()).hasMessageContaining("needs the simulated network for a partition");
                 });
+    }
+
+    @Fixture
+    static class Concurrent {
+        @SimTest
+        @Execution(ExecutionMode.CONCURRENT)
+        void never(Simulation sim) {}
+    }
+
+    @Test
+    void concurrentRunsOfOneTestAreRefusedByName() {
+        assertThat(launch(Concurrent.class, "junit.jupiter.execution.parallel.enabled=true")
+                        .onlyFailure()
+                        .thrown())
+                .hasMessageContaining("Concurrent.never has @Execution(CONCURRENT)");
+    }
+
+    @Test
+    void skippingEverySeedIsRefused() {
+        assertThat(launch(Passing.class, "skip=3").onlyFailure().thrown())
+                .hasMessageContaining("For the next 3, set replicheck.seeds to 6.");
+    }
+
+    @Fixture
+    static class CheckedTooLate {
+        @SimTest
+        void one(Simulation sim) {}
+
+        @AfterEach
+        void check(Simulation sim) {
+            sim.eventually("all is well", () -> {});
+        }
+    }
+
+    @Test
+    void anEventualCheckThatCouldNeverRunIsRefused() {
+        assertThat(launch(CheckedTooLate.class, "").onlyFailure().thrown())
+                .hasMessageContaining("\"all is well\" would never be checked");
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +20,8 @@ final class Merge {
     /** Merges all results found in or below some folders, and writes the whole. */
     static Results of(List<Path> folders, ResultFolder output) throws IOException {
         Map<ResultFolder, Results> parts = new LinkedHashMap<>();
-        for (ResultFolder part : find(folders)) {
+        Set<ResultFolder> found = find(folders);
+        for (ResultFolder part : found) {
             if (!part.equals(output)) {
                 parts.put(part, part.read());
             }
@@ -27,6 +29,9 @@ final class Merge {
         if (parts.isEmpty()) {
             throw new IllegalArgumentException("There is no " + ResultFolder.RESULTS + " to merge in " + folders
                     + ", other than in the output folder " + output.path() + ".");
+        }
+        if (found.contains(output)) {
+            parts = withOutput(parts, output);
         }
         List<Integer> shards = shardsOf(parts);
         Map<String, Long> seeds = new TreeMap<>();
@@ -54,6 +59,20 @@ final class Merge {
                 List.copyOf(causes.values()));
         output.write(merged, true);
         return merged;
+    }
+
+    /** The output may hold an earlier merge, which is replaced, or a shard that no other part has, which is kept. */
+    private static Map<ResultFolder, Results> withOutput(Map<ResultFolder, Results> parts, ResultFolder output)
+            throws IOException {
+        Results held = output.read();
+        if (parts.values().stream().anyMatch(part -> !Collections.disjoint(part.shards(), held.shards()))) {
+            return parts;
+        }
+        // First, so that its plans are compared before any is written over them.
+        Map<ResultFolder, Results> all = new LinkedHashMap<>();
+        all.put(output, held);
+        all.putAll(parts);
+        return all;
     }
 
     private static Set<ResultFolder> find(List<Path> folders) throws IOException {

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -43,7 +45,16 @@ final class Session {
 
     Results run() throws IOException {
         RunLog.becomeProviderIfThereIsNone();
-        List<SimTests.Test> tests = SimTests.find(options.operands());
+        Set<String> leftOut = new TreeSet<>();
+        List<SimTests.Test> tests;
+        try {
+            tests = SimTests.find(options.operands(), leftOut::add);
+        } finally {
+            if (!leftOut.isEmpty()) {
+                out.println("Left out, since their names are not those of tests (name one to run it): "
+                        + String.join(", ", leftOut));
+            }
+        }
         tally.save(false);
         out.println("Soaking " + Summary.count(tests.size(), "test") + " on "
                 + Summary.count(options.threads(), "thread") + ", series " + options.series());

@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.soak;
 
-import static org.junit.platform.engine.discovery.ClassNameFilter.STANDARD_INCLUDE_PATTERN;
-
 import dev.replicheck.testkit.SimTest;
 import java.io.IOException;
 import java.net.URI;
@@ -13,10 +11,11 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 import org.junit.platform.engine.DiscoverySelector;
-import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.ClassSelector;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -31,12 +30,16 @@ final class SimTests {
     /** A test, by the name that plans use and by JUnit's id. */
     record Test(String name, String uniqueId) {}
 
+    /** The names that Surefire runs. Others are often exhibits that fail on purpose. */
+    private static final Pattern TEST_CLASS = Pattern.compile("(.*\\.)?(Test[^.]*|[^.]*(Tests?|TestCase))");
+
     private SimTests() {}
 
-    static List<Test> find(List<String> names) throws IOException {
+    /** Tells {@code leftOut} of each class that only its name keeps out. */
+    static List<Test> find(List<String> names, Consumer<String> leftOut) throws IOException {
         Set<Test> tests = new LinkedHashSet<>();
         if (names.isEmpty()) {
-            tests.addAll(discover(DiscoverySelectors.selectClasspathRoots(classPathFolders()), ""));
+            tests.addAll(discover(DiscoverySelectors.selectClasspathRoots(classPathFolders()), "", leftOut));
         }
         for (String name : names) {
             String[] parts = name.split("#", 2);
@@ -44,7 +47,7 @@ final class SimTests {
                     ReflectionSupport.tryToLoadClass(parts[0]).toOptional().isPresent();
             DiscoverySelector selector =
                     isClass ? DiscoverySelectors.selectClass(parts[0]) : DiscoverySelectors.selectPackage(parts[0]);
-            List<Test> found = discover(List.of(selector), parts.length == 2 ? "#" + parts[1] : "");
+            List<Test> found = discover(List.of(selector), parts.length == 2 ? "#" + parts[1] : "", leftOut);
             if (found.isEmpty()) {
                 throw new IllegalArgumentException(
                         "There is no @SimTest in " + name + ". Give a class with its package.");
@@ -63,18 +66,22 @@ final class SimTests {
         return LauncherDiscoveryRequestBuilder.request().filters(EngineFilter.includeEngines("junit-jupiter"));
     }
 
-    private static List<Test> discover(List<? extends DiscoverySelector> selectors, String suffix) {
-        LauncherDiscoveryRequestBuilder request = request().selectors(selectors);
-        if (selectors.stream().noneMatch(ClassSelector.class::isInstance)) {
-            request.filters(ClassNameFilter.includeClassNamePatterns(STANDARD_INCLUDE_PATTERN));
-        }
-        TestPlan plan = LauncherFactory.create().discover(request.build());
+    private static List<Test> discover(
+            List<? extends DiscoverySelector> selectors, String suffix, Consumer<String> leftOut) {
+        TestPlan plan =
+                LauncherFactory.create().discover(request().selectors(selectors).build());
+        boolean named = selectors.stream().anyMatch(ClassSelector.class::isInstance);
         List<Test> tests = new ArrayList<>();
         for (TestIdentifier root : plan.getRoots()) {
             for (TestIdentifier test : plan.getDescendants(root)) {
                 if (test.getSource().orElse(null) instanceof MethodSource source
                         && AnnotationSupport.isAnnotated(source.getJavaMethod(), SimTest.class)) {
-                    tests.add(new Test(source.getClassName() + "#" + source.getMethodName(), test.getUniqueId()));
+                    String outermost = source.getJavaClass().getNestHost().getName();
+                    if (named || TEST_CLASS.matcher(outermost).matches()) {
+                        tests.add(new Test(source.getClassName() + "#" + source.getMethodName(), test.getUniqueId()));
+                    } else {
+                        leftOut.accept(outermost);
+                    }
                 }
             }
         }

@@ -19,7 +19,8 @@ public final class Soak {
             Usage: soak [options] [package | class | class#method]...
                    soak merge [--output FOLDER] FOLDER...
 
-            With no tests named, it runs every @SimTest in the folders of the class path.
+            With no tests named, it runs the @SimTests in the folders of the class path, in classes that are
+            named Test*, *Test, *Tests or *TestCase.
 
               --budget 10m     wall time for the whole soak, shared among the tests
               --seeds 5000     the length of the series, for each test

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.soak;
 
+import dev.replicheck.testkit.internal.report.ReplayCommand;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -7,6 +9,8 @@ import java.util.stream.Collectors;
 
 /** Results in words, for the console and as Markdown. */
 final class Summary {
+    private static final String PLAN = Cause.FOLDER + File.separator + "plan.json";
+
     private Summary() {}
 
     static String forConsole(Results results, ResultFolder folder, boolean merged) {
@@ -15,6 +19,13 @@ final class Summary {
             String uri = folder.of(cause).toUri().toString().replaceFirst("/$", "");
             String report = cause.report()
                     .replace("file://" + Cause.FOLDER, uri)
+                    .replace("='" + PLAN + "'", "=" + PLAN)
+                    .replace(
+                            "=" + PLAN,
+                            "="
+                                    + ReplayCommand.quoted(folder.of(cause)
+                                            .resolve("plan.json")
+                                            .toString()))
                     .replace(Cause.FOLDER, folder.of(cause).toString());
             text.append("\n== ").append(cause.shortTestName()).append(", ").append(count(cause.seeds(), "seed"));
             text.append("\n").append(report.strip()).append("\n");

@@ -87,6 +87,14 @@ class MergeTest {
         assertThat(merged().path()).doesNotExist();
     }
 
+    @Test
+    void aShardInTheOutputFolderIsMergedAndNotOverwritten() throws IOException {
+        shard("merged", json -> json);
+        shard("two", json -> clean(json).replace("[ 1 ]", "[ 2 ]"));
+
+        assertThat(merge().printed()).contains("2 of 2 shards", "1 cause of failure");
+    }
+
     private static String clean(String json) {
         return json.replaceFirst("(?s)\\[ \\{.*} ]", "[]");
     }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -115,6 +116,23 @@ class SoakTest {
         assertThat(soak.code()).isEqualTo(2);
         assertThat(soak.printed()).contains(complaint);
         assertThat(output).isEmptyDirectory();
+    }
+
+    @Test
+    void theReplayCommandQuotesAFolderWithASpace() {
+        Path spaced = output.resolve("My Game");
+
+        assertThat(Command.run("--output", spaced, "--series", "a", "--seeds", 3, FAILING)
+                        .printed())
+                .containsPattern("-Dreplicheck.replay='" + Pattern.quote(spaced.toString()) + "/[^' ]+/plan.json'");
+    }
+
+    @Test
+    void classesThatAreLeftOutForTheirNamesAreListed() {
+        Command soak = Command.run("--output", output, Soaked.class.getPackageName());
+
+        assertThat(soak.code()).isEqualTo(2);
+        assertThat(soak.printed()).contains("(name one to run it): " + Soaked.class.getName());
     }
 
     private Session session(int seedsPerLaunch, String... more) {

@@ -30,6 +30,10 @@ public final class Choices {
         return streams.computeIfAbsent(name, it -> new ChoiceStream(it, seed, overrides, clock));
     }
 
+    public boolean hasStream(String name) {
+        return streams.containsKey(name);
+    }
+
     /** A new generator that depends only on the seed and the name. Overrides do not touch it. */
     public RandomGenerator random(String name) {
         return new SeededRandom(key(name));

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pasted whether the test replaced what it was asked to run with a plan of its own
  * @param skip the assumption that ended the run, if one did
+ * @param unused the choices and noise of the plan that the run never asked for
  * @param sweepCases each fault at each moment, if this was the first run of a sweep
  * @param nextSweepChoices the next targets for this case of a sweep, if there are more
  * @param recording null unless the run was recorded
@@ -32,6 +33,7 @@ public record Outcome(
         List<FiredStep> steps,
         Shape shape,
         SortedSet<NoiseWindow> noise,
+        List<String> unused,
         Reach reach,
         @Nullable List<PlannedStep> sweepCases,
         @Nullable List<Integer> nextSweepChoices,

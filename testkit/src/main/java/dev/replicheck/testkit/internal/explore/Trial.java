@@ -4,6 +4,7 @@ import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.log.RunLog;
+import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.run.Failure;
@@ -12,6 +13,7 @@ import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
@@ -31,7 +33,7 @@ public final class Trial {
     private final Settings settings;
     private final Simulation simulation = new LiveSimulation(this);
     private RunSpec spec;
-    private Consumer<Outcome> listener = ignored -> {};
+    private @Nullable Consumer<Outcome> listener;
     private @Nullable PastedPlan pasted;
     private @Nullable Begun begun;
     private @Nullable Outcome outcome;
@@ -50,10 +52,10 @@ public final class Trial {
         listener = newListener;
     }
 
-    /** After a failure, the Java that replays it. */
+    /** Once it has run, the Java that replays it. */
     @Override
     public String toString() {
-        return outcome != null && outcome.failure() != null
+        return outcome != null
                 ? PlanSource.of(outcome.plan())
                 : "seed " + Seeds.format(spec.plan().seed());
     }
@@ -88,7 +90,9 @@ public final class Trial {
                 throw fatal;
             }
             outcome = describe(live, cause);
-            listener.accept(outcome);
+            if (listener != null) {
+                listener.accept(outcome);
+            }
             return outcome;
         } finally {
             abandon();
@@ -162,11 +166,27 @@ public final class Trial {
                 world.trace().hash(),
                 live.steps().fired(),
                 run.shape(),
-                failure == null ? Collections.emptySortedSet() : world.choices().noisyWindows(),
+                // Listing the noise takes time, and only a run that will be shrunk needs it.
+                failure == null && listener == null
+                        ? Collections.emptySortedSet()
+                        : world.choices().noisyWindows(),
+                unused(run),
                 run.reach(),
                 live.steps().sweepCases(),
                 live.steps().nextSweepChoices(),
                 recording);
+    }
+
+    private List<String> unused(Run run) {
+        Plan plan = spec.plan();
+        return Stream.concat(
+                        plan.shape().keySet().stream()
+                                .filter(name -> !run.shape().wasAskedFor(name))
+                                .map(name -> "the choice \"" + name + "\""),
+                        plan.noiseByStream().keySet().stream()
+                                .filter(name -> !run.world().choices().hasStream(name))
+                                .map(name -> "the noise of \"" + name + "\""))
+                .toList();
     }
 
     private static boolean isSkip(Throwable thrown) {

@@ -28,9 +28,8 @@ import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.platform.commons.support.AnnotationSupport;
-import org.junit.platform.commons.support.HierarchyTraversalMode;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What stands behind {@code @SimTest}. */
 public final class SimTestExtension implements TestTemplateInvocationContextProvider, ExecutionCondition {
@@ -58,7 +57,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
         } catch (PlanMismatch | InvalidPathException unreadable) {
             return ConditionEvaluationResult.enabled("the test fails with the reason");
         }
-        return owner.equals(testId(context).name()) || hasLostItsMethod(owner, context.getRequiredTestClass())
+        return owner.equals(testId(context).name()) || mayHaveBeenRenamed(owner, testId(context))
                 ? ConditionEvaluationResult.enabled(null)
                 : ConditionEvaluationResult.disabled("replicheck.replay names a plan of " + owner);
     }
@@ -66,6 +65,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         refuseSharedInstances(context);
+        refuseConcurrentRuns(context);
         SimTest declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimTest.class)
                 .orElseThrow();
         if (declared.seeds() < 1) {
@@ -104,14 +104,17 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     }
 
     /** If every test skipped a plan whose own was renamed, the build would pass without a word. */
-    private static boolean hasLostItsMethod(String owner, Class<?> testClass) {
-        String prefix = testClass.getName() + "#";
-        return owner.startsWith(prefix)
-                && ReflectionSupport.findMethods(
-                                testClass,
-                                method -> owner.equals(prefix + method.getName()),
-                                HierarchyTraversalMode.TOP_DOWN)
-                        .isEmpty();
+    private static boolean mayHaveBeenRenamed(String owner, TestId test) {
+        return (owner.startsWith(test.type().getName() + "#") || owner.endsWith("#" + test.method()))
+                && !TestId.exists(owner);
+    }
+
+    private static void refuseConcurrentRuns(ExtensionContext context) {
+        if (context.getExecutionMode() == ExecutionMode.CONCURRENT) {
+            throw new ExtensionConfigurationException(testId(context).shortName()
+                    + " has @Execution(CONCURRENT), but each run of a search depends on the one before."
+                    + " Put it on the class, and different tests run side by side.");
+        }
     }
 
     private static void refuseSharedInstances(ExtensionContext context) {

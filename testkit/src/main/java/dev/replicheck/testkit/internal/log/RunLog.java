@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.log;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.SimLogProvider;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayDeque;
@@ -40,7 +41,7 @@ public final class RunLog {
                                 .getResource("META-INF/services/" + SLF4JServiceProvider.class.getName())
                         == null) {
             System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
-            System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, RunLogProvider.class.getName());
+            System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, SimLogProvider.class.getName());
         }
     }
 
@@ -62,10 +63,10 @@ public final class RunLog {
 
     public List<String> warnings() {
         ILoggerFactory factory = LoggerFactory.getILoggerFactory();
-        if (!(factory instanceof RunLogProvider)) {
+        if (!(factory instanceof SimLogProvider)) {
             throw new IllegalStateException(
                     "Replicheck cannot see the log, since " + factory.getClass().getName()
-                            + " has it. Run the tests with -Dslf4j.provider=" + RunLogProvider.class.getName());
+                            + " has it. Run the tests with -Dslf4j.provider=" + SimLogProvider.class.getName());
         }
         return lines.stream()
                 .filter(line -> line.level().equals("WARN") || line.level().equals("ERROR"))

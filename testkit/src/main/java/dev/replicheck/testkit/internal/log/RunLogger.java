@@ -7,13 +7,13 @@ import org.slf4j.helpers.LegacyAbstractLogger;
 import org.slf4j.helpers.MessageFormatter;
 
 /** Logs to the run on this thread. Outside a run, warnings and errors go to standard error. */
-final class RunLogger extends LegacyAbstractLogger {
+public final class RunLogger extends LegacyAbstractLogger {
     private static final long serialVersionUID = 1;
 
     /** Netty's debug output is about class loading, so it would depend on which run came first. */
     private final boolean chatty;
 
-    RunLogger(String name) {
+    public RunLogger(String name) {
         this.name = name;
         chatty = name.startsWith("io.netty.util.")
                 || name.startsWith("io.netty.buffer.")

@@ -58,6 +58,11 @@ public final class PlanSource {
         if (value instanceof Value.Constant constant) {
             return StoredTypes.sourceName(constant.type()) + "." + constant.name();
         }
+        if (value instanceof Value.Compound compound && needsTheRun(compound)) {
+            return compound.components().stream()
+                    .map(PlanSource::literal)
+                    .collect(Collectors.joining(", ", REPLAY + ".record(" + quote(compound.type()) + ", ", ")"));
+        }
         if (value instanceof Value.Compound compound) {
             return "new " + StoredTypes.sourceName(compound.type()) + literals(compound.components());
         }
@@ -68,6 +73,17 @@ public final class PlanSource {
             return REPLAY + ".encoded(" + quote(encoded.type()) + ", " + quote(encoded.hex()) + ")";
         }
         return "java.util.List.of" + literals(((Value.Sequence) value).elements());
+    }
+
+    /** Whether the value cannot be constructed before the run has begun. */
+    private static boolean needsTheRun(Value value) {
+        if (value instanceof Value.Compound compound) {
+            return compound.components().stream().anyMatch(PlanSource::needsTheRun);
+        }
+        if (value instanceof Value.Sequence sequence) {
+            return sequence.elements().stream().anyMatch(PlanSource::needsTheRun);
+        }
+        return value instanceof Value.Named || value instanceof Value.Encoded;
     }
 
     private static String literals(List<Value> values) {

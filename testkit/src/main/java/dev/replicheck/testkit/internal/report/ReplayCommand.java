@@ -1,13 +1,12 @@
 package dev.replicheck.testkit.internal.report;
 
 import dev.replicheck.testkit.internal.run.Settings;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The command that runs one test again with one more setting, from the folder in which the build was started. */
-final class ReplayCommand {
+public final class ReplayCommand {
     /** Settings that change what a seed or a plan does. */
     private static final List<Settings.Key<?>> CARRIED =
             List.of(Settings.SEARCH, Settings.IGNORE, Settings.CHANNELS, Settings.NETWORK);
@@ -16,11 +15,11 @@ final class ReplayCommand {
 
     static String of(TestId test, Settings settings, Settings.Key<?> key, String value) {
         List<String> words = new ArrayList<>();
-        if (System.getProperty("org.gradle.test.worker") != null) {
+        if (BuildTool.isGradle(Path.of(""))) {
             words.addAll(List.of("./gradlew test --tests", quoted(test.type().getName() + "." + test.method())));
         } else {
             words.add("mvn test -Dtest=" + quoted(test.className() + "#" + test.method()));
-            if (isModuleOfLargerBuild()) {
+            if (BuildTool.hasSeveralModules(Path.of(""))) {
                 words.add("-Dsurefire.failIfNoSpecifiedTests=false");
             }
         }
@@ -32,20 +31,11 @@ final class ReplayCommand {
     }
 
     /** The word as a POSIX shell must be given it. */
-    static String quoted(String word) {
+    public static String quoted(String word) {
         return word.matches("[\\w./:,=@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static String property(Settings.Key<?> key, String value) {
         return "-D" + Settings.PREFIX + key.name() + "=" + quoted(value);
-    }
-
-    private static boolean isModuleOfLargerBuild() {
-        for (Path folder = Path.of("").toAbsolutePath().getParent(); folder != null; folder = folder.getParent()) {
-            if (Files.exists(folder.resolve("pom.xml"))) {
-                return true;
-            }
-        }
-        return false;
     }
 }

@@ -2,16 +2,11 @@ package dev.replicheck.testkit.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** Where a test's plans and timeline are kept. */
 public final class TestFiles {
@@ -20,7 +15,7 @@ public final class TestFiles {
 
     public TestFiles(TestId test, Settings settings) {
         this.test = test;
-        boolean gradle = System.getProperty("org.gradle.test.worker") != null;
+        boolean gradle = BuildTool.isGradle(Path.of(""));
         folder = settings.find(Settings.OUTPUT)
                 .orElse(Path.of(gradle ? "build" : "target", "replicheck"))
                 .resolve(test.folder())
@@ -55,22 +50,9 @@ public final class TestFiles {
         return "replicheck/" + test.folder();
     }
 
-    public List<Path> savedPlans() {
-        URL url = test.type().getClassLoader().getResource(resourceFolder());
-        if (url == null) {
-            return List.of();
-        }
-        if (!url.getProtocol().equals("file")) {
-            throw new PlanMismatch(
-                    "Cannot list the saved plans in " + url + ": they must be in a folder, not in a jar.");
-        }
-        try (Stream<Path> files = Files.list(Path.of(url.toURI()))) {
-            return files.filter(file -> file.toString().endsWith(".json"))
-                    .sorted()
-                    .toList();
-        } catch (IOException | URISyntaxException e) {
-            throw new PlanMismatch("Cannot list the saved plans in " + url + ": " + e, e);
-        }
+    /** Makes a plan the one that is tried first next time, which is also what re-running one invocation does. */
+    public void rememberAsLastFailure(Path plan) throws IOException {
+        write(lastFailure(), Files.readString(plan));
     }
 
     /** Writes a file whole or not at all. */

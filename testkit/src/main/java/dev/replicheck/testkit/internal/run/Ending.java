@@ -36,9 +36,10 @@ public final class Ending {
     private final List<Runnable> healHooks = new ArrayList<>();
     private final Set<Runnable> undoings = new LinkedHashSet<>();
     private final List<Condition> conditions = new ArrayList<>();
-    private final List<Eventual> eventuals = new ArrayList<>();
+    private final Deque<Eventual> eventuals = new ArrayDeque<>();
     private final List<Runnable> lastChecks = new ArrayList<>();
     private final Deque<Runnable> shutdownHooks = new ArrayDeque<>();
+    private boolean over;
 
     Ending(Run run) {
         this.run = run;
@@ -71,10 +72,12 @@ public final class Ending {
      * @param waitingFor asked only when the bound has run out
      */
     public void settleWhen(String name, BooleanSupplier settled, Supplier<String> waitingFor) {
+        requireNotOver(name);
         conditions.add(new Condition(name, settled, waitingFor));
     }
 
     public void eventually(String name, long bound, Runnable check) {
+        requireNotOver(name);
         eventuals.add(new Eventual(name, bound, check));
     }
 
@@ -148,7 +151,8 @@ public final class Ending {
         heal();
         run.world().network().calm();
         settle(SETTLE_BOUND);
-        for (Eventual eventual : List.copyOf(eventuals)) {
+        while (!eventuals.isEmpty()) {
+            Eventual eventual = eventuals.remove();
             awaitCheck(eventual.name(), eventual.bound(), eventual.check());
         }
         for (Runnable check : List.copyOf(lastChecks)) {
@@ -159,12 +163,20 @@ public final class Ending {
 
     /** Runs every shutdown hook, and latches the first thing that one throws. */
     public void shutDown() {
+        over = true;
         while (!shutdownHooks.isEmpty()) {
             try {
                 shutdownHooks.pop().run();
             } catch (AssertionError | RuntimeException e) {
                 run.world().fail(e);
             }
+        }
+    }
+
+    private void requireNotOver(String name) {
+        if (over) {
+            throw new IllegalStateException("The run is over, so \"" + name
+                    + "\" would never be checked. Add it in the test or in a @BeforeEach method.");
         }
     }
 

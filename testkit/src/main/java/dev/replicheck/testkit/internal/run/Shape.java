@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -15,6 +17,7 @@ public final class Shape {
     private final World world;
     private final boolean smallest;
     private final SortedMap<String, Integer> chosen = new TreeMap<>();
+    private final Set<String> asked = new HashSet<>();
     private final Map<String, Integer> minimums = new HashMap<>();
 
     Shape(Map<String, Integer> planned, World world, boolean smallest) {
@@ -36,6 +39,7 @@ public final class Shape {
         if (value < min || value > max) {
             throw new PlanMismatch("it has " + name + " = " + value + ", but the test allows " + min + " to " + max);
         }
+        asked.add(name);
         if (min < max) {
             chosen.put(name, value);
             minimums.put(name, min);
@@ -45,6 +49,10 @@ public final class Shape {
 
     public SortedMap<String, Integer> chosen() {
         return chosen;
+    }
+
+    public boolean wasAskedFor(String name) {
+        return asked.contains(name);
     }
 
     public int minimum(String name) {

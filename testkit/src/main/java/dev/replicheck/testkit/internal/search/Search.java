@@ -17,6 +17,7 @@ import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Reach;
 import dev.replicheck.testkit.internal.run.Settings;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -195,6 +196,13 @@ public final class Search {
             SavedPlan.forget(saved.file());
             return Move.ON;
         }
+        if (saved.role() == SavedPlan.Role.KEPT && failure != null && failure.repeatable()) {
+            try {
+                files.rememberAsLastFailure(saved.file());
+            } catch (IOException e) {
+                listener.say(test.shortName() + ": cannot write " + files.lastFailure() + ": " + e);
+            }
+        }
         return afterPlan(outcome, saved.label(), saved.file());
     }
 
@@ -213,6 +221,10 @@ public final class Search {
             listener.say(test.shortName() + ": " + label + " passed, but only "
                     + outcome.steps().size() + " of its " + FailureReport.count(planned, "step")
                     + " ran. The others' moments never came, or their targets were gone.");
+        }
+        if (outcome.skip() == null && !outcome.unused().isEmpty()) {
+            listener.say(test.shortName() + ": " + label + " passed, but the run had no use for "
+                    + String.join(", ", outcome.unused()) + ". Was something renamed?");
         }
         return Move.ON;
     }

@@ -34,6 +34,11 @@ final class Series {
         length = settings.find(Settings.SEEDS)
                 .map(Integer::longValue)
                 .orElse(settings.has(Settings.BUDGET) ? Long.MAX_VALUE : declaredSeeds.orElse(DEFAULT_SEEDS));
+        int skip = settings.find(Settings.SKIP).orElse(0);
+        if (skip > 0 && skip >= length && !settings.has(Settings.SEED) && !settings.has(Settings.REPLAY)) {
+            throw new IllegalArgumentException("replicheck.skip is " + skip + ", which leaves none of the " + length
+                    + " seeds. For the next " + length + ", set replicheck.seeds to " + (skip + length) + ".");
+        }
     }
 
     /** How many seeds have been handed out. */

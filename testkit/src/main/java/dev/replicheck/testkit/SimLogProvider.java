@@ -1,5 +1,6 @@
-package dev.replicheck.testkit.internal.log;
+package dev.replicheck.testkit;
 
+import dev.replicheck.testkit.internal.log.RunLogger;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.IMarkerFactory;
 import org.slf4j.Logger;
@@ -8,8 +9,11 @@ import org.slf4j.helpers.BasicMarkerFactory;
 import org.slf4j.spi.MDCAdapter;
 import org.slf4j.spi.SLF4JServiceProvider;
 
-/** The SLF4J provider for a test class path that has none. */
-public final class RunLogProvider implements SLF4JServiceProvider, ILoggerFactory {
+/**
+ * The SLF4J provider that gives a run's log its virtual time and node. It is chosen where the class path has no other.
+ * To prefer it to another, set the system property {@code slf4j.provider} to this class's name.
+ */
+public final class SimLogProvider implements SLF4JServiceProvider, ILoggerFactory {
     private final IMarkerFactory markers = new BasicMarkerFactory();
     private final MDCAdapter context = new BasicMDCAdapter();
 

@@ -1,0 +1,33 @@
+package dev.replicheck.testkit.internal.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BuildToolTest {
+    @TempDir
+    Path root;
+
+    @Test
+    void aBuildHasSeveralModulesSeenFromItsRootAndFromEachModule() throws IOException {
+        Files.writeString(root.resolve("pom.xml"), "<project/>");
+        assertThat(BuildTool.hasSeveralModules(root)).isFalse();
+
+        Files.writeString(root.resolve("pom.xml"), "<project><modules><module>game</module></modules></project>");
+        assertThat(BuildTool.hasSeveralModules(root)).isTrue();
+        assertThat(BuildTool.hasSeveralModules(root.resolve("game"))).isTrue();
+    }
+
+    @Test
+    void aFolderWithOnlyAGradleFileIsBuiltByGradle() throws IOException {
+        Files.writeString(root.resolve("build.gradle.kts"), "");
+        assertThat(BuildTool.isGradle(root)).isTrue();
+
+        Files.writeString(root.resolve("pom.xml"), "<project/>");
+        assertThat(BuildTool.isGradle(root)).isFalse();
+    }
+}

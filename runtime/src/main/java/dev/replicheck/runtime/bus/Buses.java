@@ -30,7 +30,7 @@ public final class Buses {
 
     /** Returns the address of {@code id} on {@code bus}. */
     public <K, H> BusAddress<H> at(AddressedBus<K, H> bus, K id) {
-        return new BusAddress<>(this, state(bus, bus.handlers()), requireNonNull(id, "id"));
+        return new BusAddress<>(this, state(bus, bus.handlers()), bus.idType().cast(requireNonNull(id, "id")));
     }
 
     /** Calls the handlers at every address of {@code bus}, oldest address first. */

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
@@ -39,11 +40,23 @@ public final class Clones {
                 String owner = original.name() + "/" + schema.name();
                 Component twin = types.factory().create(schema.type());
                 schema.apply(twin, schema.capture(component, owner, Refs.BY_ID, all -> true), owner, leaf -> toCopies);
+                if (component instanceof TransformComponent from && twin instanceof TransformComponent to) {
+                    keepPlace(from, to);
+                }
                 copy.add(twin);
             }
             copies.add(copy);
         }
         return copies;
+    }
+
+    /** Where the parent was last seen is no setting, and without it a copy whose parent is gone would jump. */
+    private static void keepPlace(TransformComponent original, TransformComponent copy) {
+        copy.parent().ifPresent(parent -> {
+            copy.clearParent();
+            copy.setPosition(original.position());
+            copy.setParent(parent, original.localPosition());
+        });
     }
 
     private record Remapping(Map<EntityId, EntityId> copyIds) implements Refs {

@@ -41,7 +41,10 @@ public final class Editor {
 
     /** Creates an editor that has nothing open. */
     public Editor(SliceLibrary library) {
-        this.library = (Library) library;
+        if (!(library instanceof Library own)) {
+            throw new IllegalArgumentException("Use a SliceLibrary from its own factories, not a mock or a wrapper");
+        }
+        this.library = own;
     }
 
     /** Opens a slice of the library, and those that it is built on. */

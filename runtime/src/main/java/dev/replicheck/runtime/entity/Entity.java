@@ -121,6 +121,7 @@ public final class Entity {
         activating = false;
         if (failures.any()) {
             deactivationAsked = true;
+            prepared.forEach(EntityLifecycle::activationFailed);
             stop(failures);
         }
         failures.rethrow();

@@ -8,7 +8,7 @@ import java.time.Duration;
 @FunctionalInterface
 public interface TickHandler {
     /** The tick bus. Handlers with a lower order run first. */
-    Bus<TickHandler> BUS = new Bus<>(TickHandler.class, Handlers.ORDERED);
+    Bus<TickHandler> BUS = Bus.of(TickHandler.class, Handlers.ORDERED);
 
     /** Advances by {@code delta}, the length of a tick. */
     void onTick(long tick, Duration delta);

@@ -8,7 +8,7 @@ import dev.replicheck.runtime.math.Vec3;
 /** Takes a ship's steering orders. */
 interface Helm {
     /** Addressed by the ship's id. A ship has one engine. */
-    AddressedBus<EntityId, Helm> BUS = new AddressedBus<>(EntityId.class, Helm.class, Handlers.ONE);
+    AddressedBus<EntityId, Helm> BUS = AddressedBus.of(EntityId.class, Helm.class, Handlers.ONE);
 
     void steer(Vec3 destination);
 }

@@ -1,6 +1,7 @@
 package dev.replicheck.specs.entity;
 
 import static dev.replicheck.specs.entity.Parts.library;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +64,8 @@ class BadFilesTest {
             <Health max="1">2</Health>          | <Health> has fields, so it cannot also hold the text '2'
             <Turret><muzzle w="1"/></Turret>    | hull/Turret.muzzle: unknown field 'w'; expected one of x, y, z
             <Everything route="a"/>             | hull/Everything.route: expected a list but found 'a'
+            <Everything><route><quay/></route></Everything> | hull/Everything.route: expected <item> but found <quay>
+            <Transform parent="hull"/>          | hull/Transform.parent: makes it its own ancestor
             <Health></Turret>                   | not valid XML: Unexpected close tag </Turret>; expected </Health>.
             """)
     void anXmlErrorNamesFileLineAndField(String component, String message) {
@@ -166,5 +171,16 @@ class BadFilesTest {
     static final class Sign extends Component {
         @Setting
         String text;
+    }
+
+    @Test
+    void aChainOfParentsMayBeAsDeepAsATransformFollowsAndNoDeeper() {
+        IntFunction<String> chain = depth -> IntStream.rangeClosed(1, depth)
+                .mapToObj(n -> "<entity name='e" + n + "'><Transform parent='e" + (n - 1) + "'/></entity>")
+                .collect(joining("", "<slice><entity name='e0'><Transform/></entity>", "</slice>"));
+
+        assertThat(library("a.xml", chain.apply(64)).load("a").paths()).hasSize(65);
+        assertThatThrownBy(() -> library("a.xml", chain.apply(65)).load("a"))
+                .hasMessage("a.xml:1: e65/Transform.parent: gives it more than 64 ancestors");
     }
 }

@@ -46,6 +46,15 @@ class BusTest {
     }
 
     @Test
+    void twoBusesOfOneHandlerTypeAreApart() {
+        buses.on(Bus.of(Alarm.class)).connect(bell("another bus"));
+
+        alarms.send(Alarm::ring);
+
+        assertThat(rung).isEmpty();
+    }
+
+    @Test
     void anEventGoesToOneAddressAndABroadcastToAll() {
         buses.at(DECKS, "upper").connect(bell("upper"));
         buses.at(DECKS, "lower").connect(bell("lower"));
@@ -59,7 +68,7 @@ class BusTest {
 
     @Test
     void aBusForOneHandlerRefusesASecondUntilTheFirstLeaves() {
-        BusAddress<Alarm> bridge = buses.at(new AddressedBus<>(String.class, Alarm.class, Handlers.ONE), "bridge");
+        BusAddress<Alarm> bridge = buses.at(AddressedBus.of(String.class, Alarm.class, Handlers.ONE), "bridge");
         BusConnection first = bridge.connect(bell("first"));
 
         assertThatThrownBy(() -> bridge.connect(bell("second")))
@@ -73,7 +82,7 @@ class BusTest {
 
     @Test
     void orderedHandlersRunLowestFirstAndEqualOnesAsTheyConnected() {
-        BusAddress<Alarm> ordered = buses.on(new Bus<>(Alarm.class, Handlers.ORDERED));
+        BusAddress<Alarm> ordered = buses.on(Bus.of(Alarm.class, Handlers.ORDERED));
         ordered.connect(bell("late"), 5);
         ordered.connect(bell("a"));
         ordered.connect(bell("early"), -1);

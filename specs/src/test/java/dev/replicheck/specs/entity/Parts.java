@@ -1,5 +1,6 @@
 package dev.replicheck.specs.entity;
 
+import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
@@ -32,7 +33,8 @@ import java.util.function.Supplier;
 
 /** Components that the specs of files and editing share. */
 final class Parts {
-    static final ComponentTypes TYPES = ComponentTypes.of(Health.class, Turret.class, Everything.class, Engine.class);
+    static final ComponentTypes TYPES =
+            ComponentTypes.of(Health.class, Turret.class, Everything.class, Engine.class, TransformComponent.class);
 
     private Parts() {}
 

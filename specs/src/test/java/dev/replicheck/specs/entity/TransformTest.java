@@ -11,6 +11,7 @@ import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.TransformListener;
 import dev.replicheck.runtime.bus.BusConnection;
+import dev.replicheck.runtime.edit.Clones;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.EntityId;
@@ -50,6 +51,22 @@ class TransformTest {
 
         assertThat(heard).containsExactly(OFFSET, new Vec3(0, 2, 4), new Vec3(10, 2, 4), Vec3.ZERO);
         assertThat(hat.localPosition()).isEqualTo(new Vec3(-10, -1, -2));
+    }
+
+    @Test
+    void theCloneOfAChildWhoseParentIsGoneStandsWhereItDoes() {
+        EntityContext context = new EntityContext();
+        TransformComponent cart = local(1, context);
+        TransformComponent rider = local(2, context);
+        cart.setPosition(new Vec3(500, 0, 0));
+        rider.setParent(cart.ref(), OFFSET);
+        cart.entity().deactivate();
+
+        Entity clone = Clones.of(GAME.componentTypes(), List.of(rider.entity()), () -> new EntityId(3))
+                .get(0);
+        clone.activate(context);
+
+        assertThat(clone.get(TransformComponent.class).position()).isEqualTo(new Vec3(500, 1, 2));
     }
 
     @Test

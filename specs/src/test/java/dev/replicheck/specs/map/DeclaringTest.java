@@ -12,6 +12,7 @@ import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -86,6 +87,24 @@ class DeclaringTest {
     void aNullFieldIsRefusedByClassAndName(Simulation sim) {
         assertThatThrownBy(() -> Cluster.of(Game.of(Unset.class)).start(sim).spawn("unset", Unset.class))
                 .hasMessageContainingAll("Unset.slots", "null");
+    }
+
+    static final class Disguised extends NetworkBehaviour {
+        final Map<Integer, String> slots = new NetworkMap<>();
+    }
+
+    static final class NoBehaviour extends Component {
+        final NetworkVariable<Integer> gold = new NetworkVariable<>(0);
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("M1")
+    @Tag("V1")
+    void aFieldThatWouldOnlyWorkLocallyIsRefused(Simulation sim) {
+        assertThatThrownBy(() -> Game.of(NoBehaviour.class))
+                .hasMessageContainingAll("NoBehaviour.gold", "must extend NetworkBehaviour");
+        assertThatThrownBy(() -> Cluster.of(Game.of(Disguised.class)).start(sim).spawn("it", Disguised.class))
+                .hasMessageContainingAll("Disguised.slots", "declare it as a NetworkMap");
     }
 
     static final class SecretMap extends NetworkBehaviour {

@@ -15,6 +15,7 @@ import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Worker;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
@@ -50,6 +51,15 @@ class ChangedBuildTest {
         final class Vault extends NetworkBehaviour {
             @Persist
             final DataSet<Integer> deposits = new DataSet<>(0).unreliable();
+        }
+    }
+
+    interface Broken {
+        final class Vault extends NetworkBehaviour {
+            @Override
+            protected void activate() {
+                node().service(Runnable.class);
+            }
         }
     }
 
@@ -133,6 +143,34 @@ class ChangedBuildTest {
         deploy(ORIGINAL);
 
         assertThat(cluster.find("vault", Vault.class).latest().deposits.get()).isEqualTo(2);
+    }
+
+    @SimTest(seeds = 1)
+    void aBuildWhoseActivationThrowsDeletesNoRecord(Simulation sim) {
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        cluster.redeploy(Game.of(Broken.Vault.class));
+        sim.runFor(ofSeconds(20));
+        assertThat(sim.warnings()).anyMatch(error -> error.contains("Runnable"));
+
+        deploy(ORIGINAL);
+
+        assertThat(cluster.find("vault", Vault.class).latest().deposits.get()).isOne();
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("A6")
+    void aRecordThatDoesNotFitHoldsUpNoDrain(Simulation sim) {
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        cluster.redeploy(Game.of(Retyped.Vault.class));
+        sim.runFor(ofSeconds(20));
+        Worker stuck = cluster.worker(1);
+        cluster.addWorker();
+
+        stuck.drain();
+        sim.runFor(ofSeconds(2));
+
+        assertThat(stuck.isRunning()).isFalse();
+        deploy(ORIGINAL);
     }
 
     private void deploy(Game build) {

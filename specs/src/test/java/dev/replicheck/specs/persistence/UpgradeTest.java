@@ -8,6 +8,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -33,6 +34,15 @@ class UpgradeTest {
             @Persist
             final NetworkVariable<String> motto = new NetworkVariable<>("new");
         }
+    }
+
+    @SavedAs(value = "Safe", formerly = "Vault")
+    static final class Safe extends NetworkBehaviour {
+        @Persist(formerly = "coins")
+        final NetworkMap<String, Integer> money = new NetworkMap<>();
+
+        @Persist
+        final NetworkVariable<Integer> deposits = new NetworkVariable<>(0);
     }
 
     private Cluster cluster;
@@ -72,6 +82,14 @@ class UpgradeTest {
         cluster.settle();
 
         assertThat(deploy(Renamed.Vault.class).latest().money).isEmpty();
+    }
+
+    @SimTest(seeds = 1)
+    void aRenamedComponentFindsItsFields() {
+        Safe safe = deploy(Safe.class).latest();
+
+        assertThat(safe.deposits.get()).isOne();
+        assertThat(safe.money).containsOnly(entry("gold", 1));
     }
 
     private <T extends NetworkBehaviour> Replicas<T> deploy(Class<T> type) {

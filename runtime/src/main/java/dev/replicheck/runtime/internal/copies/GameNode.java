@@ -242,7 +242,9 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     public final <T extends Component> List<T> all(Class<T> type) {
         return context.entities().stream()
                 .sorted(Comparator.comparing(Entity::id))
-                .flatMap(entity -> entity.find(type).stream())
+                .flatMap(entity -> entity.components().stream())
+                .filter(type::isInstance)
+                .map(type::cast)
                 .toList();
     }
 

@@ -19,6 +19,8 @@ public final class Value {
 
     public static final Value NULL = new Value(Kind.NULL, "", List.of(), Origin.NONE);
 
+    private static final String ITEM = "item";
+
     /** How a value is written. */
     public enum Kind {
         NULL,
@@ -33,7 +35,7 @@ public final class Value {
         ELEMENT
     }
 
-    /** A child. In a list its name means nothing. */
+    /** A child. In a list it is called {@code item}. */
     public record Entry(String name, Value value) {}
 
     private final Kind kind;
@@ -71,10 +73,7 @@ public final class Value {
 
     public static Value list(List<Value> items) {
         return new Value(
-                Kind.LIST,
-                "",
-                items.stream().map(item -> new Entry("item", item)).toList(),
-                Origin.NONE);
+                Kind.LIST, "", items.stream().map(item -> new Entry(ITEM, item)).toList(), Origin.NONE);
     }
 
     public static Value object(Map<String, Value> members) {
@@ -118,6 +117,11 @@ public final class Value {
     public List<Value> items(String path) {
         if (kind != Kind.LIST && !isElementWithoutText()) {
             throw mismatch(path, "a list");
+        }
+        for (Entry entry : entries) {
+            if (!entry.name().equals(ITEM)) {
+                throw entry.value().origin.refuse(path, "expected <" + ITEM + "> but found <" + entry.name() + ">");
+            }
         }
         return entries.stream().map(Entry::value).toList();
     }

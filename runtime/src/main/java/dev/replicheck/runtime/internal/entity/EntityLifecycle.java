@@ -7,6 +7,9 @@ public interface EntityLifecycle {
     /** Runs after the services check, with the entity active and in its context. If it throws, nothing activates. */
     void beforeActivation(EntityContext context);
 
+    /** Runs when a component has thrown, before those that did activate are deactivated again. */
+    void activationFailed();
+
     /** Runs when every component is active. */
     void afterActivation();
 

@@ -54,7 +54,7 @@ public final class Assembler {
     }
 
     private SliceInstance instantiate(String name, SpawnRecipe.Prefab prefab) {
-        ExpandedSlice slice = (ExpandedSlice) prefab.slice();
+        ExpandedSlice slice = ExpandedSlice.of(prefab.slice());
         return slice.instantiate(
                 ids, blueprints::create, path -> path.equals(prefab.mainPath()) ? name : name + "/" + path);
     }

@@ -146,7 +146,8 @@ public final class GameDefinition {
     private void addComponent(Class<? extends Component> type, ValueTypes values) {
         ComponentSchema reflected = ComponentSchema.of(type);
         String name = reflected.name();
-        for (String known : reflected.allNames()) {
+        List<String> names = reflected.allNames();
+        for (String known : names) {
             Class<?> namesake = componentsByName.put(known, type);
             if (namesake != null) {
                 throw new IllegalArgumentException(type.getName() + " needs a name of its own, since "
@@ -155,10 +156,11 @@ public final class GameDefinition {
         }
         String settingsShape = TravellingSettings.shape(reflected);
         if (NetworkBehaviour.class.isAssignableFrom(type)) {
-            ChunkLayout layout = ChunkLayout.of(name, type, values);
+            ChunkLayout layout = ChunkLayout.of(name, names.subList(1, names.size()), type, values);
             layouts.put(type, layout);
             schema.add(layout.fingerprint("component " + name, settingsShape));
         } else {
+            ChunkLayout.requireNone(type);
             schema.add(new SchemaEntry("component " + name, settingsShape.hashCode(), 0));
         }
     }
@@ -175,7 +177,7 @@ public final class GameDefinition {
             throw new IllegalArgumentException(
                     "The chunk " + type.getName() + " needs a name of its own, and '" + name + "' is not one");
         }
-        ChunkLayout layout = ChunkLayout.of(name, type, values);
+        ChunkLayout layout = ChunkLayout.of(name, List.of(), type, values);
         layouts.put(type, layout);
         Chunk chunk = Cores.of(sample);
         chunk.prepare(layout);

@@ -20,7 +20,7 @@ import java.util.List;
 public record Level(ExpandedSlice slice, List<String> networked, List<String> scenery) {
     /** Sorts a slice's entities, and refuses one that has a chunk and nothing to replicate it. */
     public static Level of(Slice level) {
-        ExpandedSlice slice = (ExpandedSlice) level;
+        ExpandedSlice slice = ExpandedSlice.of(level);
         List<String> networked = new ArrayList<>();
         List<String> scenery = new ArrayList<>();
         for (String path : slice.paths()) {
@@ -37,7 +37,7 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
 
     /** Refuses a slice that cannot be spawned around the given component. */
     public static void requireSpawnable(Slice prefab, String mainPath, Class<?> main) {
-        ExpandedSlice slice = (ExpandedSlice) prefab;
+        ExpandedSlice slice = ExpandedSlice.of(prefab);
         if (!slice.has(mainPath, main)) {
             throw Origin.NONE.refuse(mainPath, "has no " + main.getSimpleName() + " in " + slice);
         }

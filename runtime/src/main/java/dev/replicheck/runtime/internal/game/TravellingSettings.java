@@ -6,10 +6,16 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.document.Cbor;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.reflect.ListType;
+import dev.replicheck.runtime.internal.reflect.MapType;
 import dev.replicheck.runtime.internal.reflect.Member;
+import dev.replicheck.runtime.internal.reflect.RecordType;
 import dev.replicheck.runtime.internal.reflect.Refs;
 import dev.replicheck.runtime.internal.reflect.SavedComponent;
+import dev.replicheck.runtime.internal.reflect.ValueType;
 import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -36,10 +42,7 @@ final class TravellingSettings {
         try {
             SavedComponent saved = new SavedComponent(Cbor.read("", bytes), owner);
             schema.versions().upgrade(saved);
-            Map<String, Value> settings = saved.settings();
-            // Nobody can mend a record as they would a file, so a setting that the code has dropped is no error.
-            settings.keySet()
-                    .retainAll(schema.settings().stream().map(Member::name).toList());
+            Map<String, Value> settings = declared(saved.settings(), schema.settings(), owner);
             schema.apply(component, schema.parse(settings, owner, Refs.BY_ID), owner, leaf -> Refs.BY_ID);
         } catch (InvalidDataException e) {
             MalformedDataException refusal = new MalformedDataException("Cannot configure " + e.getMessage());
@@ -59,5 +62,38 @@ final class TravellingSettings {
 
     static boolean travels(Member setting) {
         return !setting.slot().isReplicated();
+    }
+
+    /** Nobody can mend a record as they would a file, so what the code has dropped, at any depth, is no error. */
+    private static Map<String, Value> declared(Map<String, Value> saved, List<Member> members, String owner) {
+        Map<String, Value> kept = new LinkedHashMap<>();
+        for (Member member : members) {
+            Value value = saved.get(member.name());
+            if (value != null) {
+                kept.put(member.name(), declared(value, member.type(), owner + "." + member.name()));
+            }
+        }
+        return kept;
+    }
+
+    private static Value declared(Value saved, ValueType type, String path) {
+        if (type instanceof RecordType record) {
+            return Value.object(declared(saved.members(path), record.members(), path));
+        }
+        if (type instanceof ListType list) {
+            return Value.list(saved.items(path).stream()
+                    .map(item -> declared(item, list.item(), path))
+                    .toList());
+        }
+        if (type instanceof MapType map) {
+            return Value.list(saved.items(path).stream()
+                    .map(item -> {
+                        Map<String, Value> entry = item.members(path);
+                        entry.computeIfPresent("value", (name, value) -> declared(value, map.values(), path));
+                        return Value.object(entry);
+                    })
+                    .toList());
+        }
+        return saved;
     }
 }

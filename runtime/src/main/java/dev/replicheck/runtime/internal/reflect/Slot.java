@@ -2,6 +2,8 @@ package dev.replicheck.runtime.internal.reflect;
 
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.state.MapSlot;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -40,6 +42,7 @@ public record Slot(Field field) {
             ((NetworkVariable<Object>) variable).set(value);
         } else if (held instanceof NetworkMap<?, ?> map) {
             Map<?, ?> entries = (Map<?, ?>) value;
+            ((MapSlot<Object, Object>) Cores.slot(map)).requireRoomFor(entries);
             List.copyOf(map.keySet()).stream()
                     .filter(key -> !entries.containsKey(key))
                     .forEach(map::remove);

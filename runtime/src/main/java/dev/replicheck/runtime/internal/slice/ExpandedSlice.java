@@ -60,6 +60,14 @@ public final class ExpandedSlice implements Slice {
         }
     }
 
+    /** Refuses a slice that a program has implemented itself. */
+    public static ExpandedSlice of(Slice slice) {
+        if (slice instanceof ExpandedSlice expanded) {
+            return expanded;
+        }
+        throw new IllegalArgumentException("Use a Slice from a SliceLibrary or Slice.of, not a mock or a wrapper");
+    }
+
     @Override
     public String name() {
         return definition.name();
@@ -200,6 +208,7 @@ public final class ExpandedSlice implements Slice {
     void check() {
         entities.forEach((path, parts) -> parts.forEach((key, part) ->
                 part.schema().check(part.values(), path + "/" + key, refsOfLeaf(path, part, staticIds))));
+        Ancestry.check(this);
     }
 
     boolean has(String path) {

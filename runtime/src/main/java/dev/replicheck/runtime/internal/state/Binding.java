@@ -89,6 +89,14 @@ public final class Binding implements EntityLifecycle {
     }
 
     @Override
+    public void activationFailed() {
+        Replica live = replica();
+        if (live != null) {
+            live.host().activationFailed(live);
+        }
+    }
+
+    @Override
     public void afterActivation() {
         if (replica != null) {
             replica.spawn();

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.internal.Cores;
 import java.lang.reflect.Field;
@@ -34,6 +35,13 @@ public final class Chunk {
         }
         List<Slot> found = new ArrayList<>();
         declared.fields().forEach(field -> found.add(Cores.slot(read(field.field(), field.name()))));
+        for (Field field : declared.possibleMaps()) {
+            if (valueOf(field) instanceof NetworkMap<?, ?> map && !found.contains(Cores.slot(map))) {
+                throw new IllegalStateException(declared.name() + "." + field.getName()
+                        + " cannot be replicated: declare it as a NetworkMap, not as a "
+                        + field.getType().getSimpleName());
+            }
+        }
         for (int i = 0; i < found.size(); i++) {
             found.get(i).prepare(declared.fields().get(i));
         }
@@ -113,14 +121,18 @@ public final class Chunk {
     }
 
     private Object read(Field field, String name) {
+        Object value = valueOf(field);
+        if (value == null) {
+            throw new IllegalStateException(name + " cannot be replicated: it is null");
+        }
+        return value;
+    }
+
+    private @Nullable Object valueOf(Field field) {
         try {
-            Object value = field.get(holder);
-            if (value == null) {
-                throw new IllegalStateException(name + " cannot be replicated: it is null");
-            }
-            return value;
+            return field.get(holder);
         } catch (IllegalAccessException e) {
-            throw new IllegalStateException(name + " cannot be read", e);
+            throw new IllegalStateException(field + " cannot be read", e);
         }
     }
 }

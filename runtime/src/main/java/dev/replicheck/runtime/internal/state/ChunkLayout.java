@@ -35,18 +35,21 @@ public final class ChunkLayout {
     private static final List<Class<?>> RPC_TYPES = List.of(Rpc0.class, Rpc.class, Rpc2.class);
 
     private final String name;
+    private final List<String> formerNames;
+    private final List<Field> possibleMaps = new ArrayList<>();
     private final List<FieldLayout> fields = new ArrayList<>();
     private final List<RpcLayout> rpcs = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private boolean ticks;
 
-    private ChunkLayout(String name) {
+    private ChunkLayout(String name, List<String> formerNames) {
         this.name = name;
+        this.formerNames = formerNames;
     }
 
     /** Reads a class, or throws {@link IllegalArgumentException} naming the class and field that are wrong. */
-    public static ChunkLayout of(String name, Class<?> holder, ValueTypes values) {
-        ChunkLayout layout = new ChunkLayout(name);
+    public static ChunkLayout of(String name, List<String> formerNames, Class<?> holder, ValueTypes values) {
+        ChunkLayout layout = new ChunkLayout(name, formerNames);
         for (TypeRef type = TypeRef.of(holder);
                 type != null && type.raw() != NetworkBehaviour.class && type.raw() != ReplicaChunk.class;
                 type = type.superclass()) {
@@ -60,6 +63,20 @@ public final class ChunkLayout {
             throw new IllegalArgumentException(name + " has more than " + MAX_MEMBERS + " replicated fields or RPCs");
         }
         return layout;
+    }
+
+    /** Throws if a component that is no behaviour declares a field as a behaviour would. It would only work locally. */
+    public static void requireNone(Class<?> component) {
+        for (Class<?> type = component; type != null; type = type.getSuperclass()) {
+            for (Field field : sortedFields(type)) {
+                boolean replicable = STATE_TYPES.contains(field.getType()) || RPC_TYPES.contains(field.getType());
+                // One that is not final may just point at a field of another component.
+                if (isAnnotated(field) || (replicable && Modifier.isFinal(field.getModifiers()))) {
+                    throw new IllegalArgumentException(type.getSimpleName() + "." + field.getName()
+                            + " cannot be replicated: its class must extend NetworkBehaviour, or keep it in a chunk");
+                }
+            }
+        }
     }
 
     public SchemaEntry fingerprint(String entryName, String traits) {
@@ -79,6 +96,11 @@ public final class ChunkLayout {
         return fields;
     }
 
+    /** Returns the fields that do not replicate, though their type would let them hold a {@link NetworkMap}. */
+    List<Field> possibleMaps() {
+        return possibleMaps;
+    }
+
     List<RpcLayout> rpcs() {
         return rpcs;
     }
@@ -92,9 +114,7 @@ public final class ChunkLayout {
         ticks |= Arrays.stream(type.raw().getDeclaredMethods())
                 .anyMatch(method -> method.getName().equals("onNetworkTick")
                         && Arrays.equals(method.getParameterTypes(), new Class<?>[] {Duration.class}));
-        Field[] declared = type.raw().getDeclaredFields();
-        Arrays.sort(declared, Comparator.comparing(Field::getName));
-        for (Field field : declared) {
+        for (Field field : sortedFields(type.raw())) {
             try {
                 add(field, type, values);
             } catch (IllegalArgumentException e) {
@@ -107,12 +127,14 @@ public final class ChunkLayout {
 
     private void add(Field field, TypeRef owner, ValueTypes values) {
         boolean state = STATE_TYPES.contains(field.getType());
-        if (!state
-                && Stream.of(Persist.class, VisibleTo.class, SyncHistory.class).anyMatch(field::isAnnotationPresent)) {
+        if (!state && isAnnotated(field)) {
             throw new IllegalArgumentException(
                     "its annotation applies only to a NetworkMap, a NetworkVariable or a DataSet");
         }
         if (!state && !RPC_TYPES.contains(field.getType())) {
+            if (field.getType().isAssignableFrom(NetworkMap.class) && field.trySetAccessible()) {
+                possibleMaps.add(field);
+            }
             return;
         }
         if (Modifier.isStatic(field.getModifiers())) {
@@ -131,9 +153,19 @@ public final class ChunkLayout {
         field.setAccessible(true);
         List<ValueType<Object>> types = arguments.stream().map(values::of).toList();
         if (state) {
-            fields.add(FieldLayout.of(name, field, types));
+            fields.add(FieldLayout.of(name, formerNames, field, types));
         } else {
             rpcs.add(new RpcLayout(field, name + "." + field.getName(), types));
         }
+    }
+
+    private static List<Field> sortedFields(Class<?> type) {
+        return Arrays.stream(type.getDeclaredFields())
+                .sorted(Comparator.comparing(Field::getName))
+                .toList();
+    }
+
+    private static boolean isAnnotated(Field field) {
+        return Stream.of(Persist.class, VisibleTo.class, SyncHistory.class).anyMatch(field::isAnnotationPresent);
     }
 }

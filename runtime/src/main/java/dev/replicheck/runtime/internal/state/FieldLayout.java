@@ -8,8 +8,10 @@ import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +36,7 @@ public record FieldLayout(
     private static final Logger LOG = LoggerFactory.getLogger(FieldLayout.class);
     private static final int MAX_HISTORY_TICKS = 1024;
 
-    static FieldLayout of(String chunk, Field field, List<ValueType<Object>> types) {
+    static FieldLayout of(String chunk, List<String> formerChunks, Field field, List<ValueType<Object>> types) {
         String name = chunk + "." + field.getName();
         boolean map = field.getType() == NetworkMap.class;
         VisibleTo visible = field.getAnnotation(VisibleTo.class);
@@ -61,11 +63,19 @@ public record FieldLayout(
                 history == null ? 0 : history.ticks(),
                 persist != null,
                 persist != null && !persist.optional(),
-                persist == null
-                        ? List.of()
-                        : Arrays.stream(persist.formerly())
-                                .map(former -> former.contains(".") ? former : chunk + "." + former)
-                                .toList());
+                persist == null ? List.of() : formerNames(chunk, formerChunks, field.getName(), persist));
+    }
+
+    /** Every name that the field can have been saved under, since it and its component can each be renamed. */
+    private static List<String> formerNames(String chunk, List<String> formerChunks, String field, Persist persist) {
+        List<String> names = new ArrayList<>();
+        for (String owner :
+                Stream.concat(Stream.of(chunk), formerChunks.stream()).toList()) {
+            names.add(owner + "." + field);
+            Arrays.stream(persist.formerly())
+                    .forEach(former -> names.add(former.contains(".") ? former : owner + "." + former));
+        }
+        return names.stream().skip(1).distinct().toList();
     }
 
     String shape() {

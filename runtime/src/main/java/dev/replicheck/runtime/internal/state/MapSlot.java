@@ -126,6 +126,15 @@ public final class MapSlot<K, V> extends Slot {
         events().drain();
     }
 
+    /** Throws unless the map could hold exactly these entries. */
+    public void requireRoomFor(Map<? extends K, ? extends V> all) {
+        long bytes = MapBody.HEADER_BYTES;
+        for (Map.Entry<? extends K, ? extends V> entry : all.entrySet()) {
+            bytes += entries.encode(entry.getKey(), entry.getValue()).encodedBytes();
+        }
+        requireRoom(bytes - entries.encodedBytes());
+    }
+
     public @Nullable V remove(@Nullable Object key) {
         Entry<K, V> entry = mayWrite() ? entries.find(key) : null;
         if (entry == null) {

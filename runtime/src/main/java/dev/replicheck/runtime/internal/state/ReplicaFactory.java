@@ -6,6 +6,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.internal.Cores;
@@ -13,6 +14,8 @@ import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +51,7 @@ public final class ReplicaFactory {
                                 bindable.getClass().getSimpleName() + ".getNetworkBinding returned null"));
             }
         }
-        return assemble(entity, blueprints.describe(entity, explicit).encode(), explicit);
+        return assemble(entity, encode(blueprints.describe(entity, explicit)), explicit);
     }
 
     /** Returns a proxy with its state loaded and its chunks handed to their components, ready to activate. */
@@ -111,6 +114,17 @@ public final class ReplicaFactory {
             chunks.get(i).attach(replica, i);
         }
         return replica;
+    }
+
+    private static byte[] encode(Blueprint blueprint) {
+        try {
+            return blueprint.encode();
+        } catch (ValueTooLargeException e) {
+            Blueprint.Part largest =
+                    Collections.max(blueprint.parts(), Comparator.comparingInt(part -> part.settings().length));
+            throw new ValueTooLargeException("'" + blueprint.name() + "' cannot be spawned: its plain settings pass the"
+                    + " limit of 65,535 bytes, and those of " + largest.type() + " take " + largest.settings().length);
+        }
     }
 
     private Chunk prepared(Chunk chunk) {

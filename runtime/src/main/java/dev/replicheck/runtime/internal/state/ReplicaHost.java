@@ -37,6 +37,9 @@ public interface ReplicaHost {
     /** Hears that a copy has run its spawn hooks. */
     void spawned(Replica replica);
 
+    /** A component of the replica's entity threw while activating, so the replica is about to be removed. */
+    default void activationFailed(Replica replica) {}
+
     /** Hears that a copy is going, before its last hooks. */
     void removing(Replica replica);
 

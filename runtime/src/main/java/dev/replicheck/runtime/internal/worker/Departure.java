@@ -97,7 +97,7 @@ final class Departure {
             // A claim under way may still bring an entity here, which must then be handed on.
             if (worker.primaries.all().isEmpty()
                     && worker.handovers.isIdle()
-                    && worker.restorer.pendingWork() == null
+                    && worker.restorer.isIdle()
                     && worker.node.outbox().pendingWork() == null) {
                 state = State.FINISHING;
             }

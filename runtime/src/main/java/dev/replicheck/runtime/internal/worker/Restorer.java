@@ -13,8 +13,10 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.store.StoredRecord;
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +28,7 @@ final class Restorer {
 
     private final Worker worker;
     private final Map<EntityId, Restore> granted = new LinkedHashMap<>();
+    private final Set<EntityId> failed = new HashSet<>();
     private final ArrayDeque<Restore> toRead = new ArrayDeque<>();
 
     Restorer(Worker worker) {
@@ -37,6 +40,7 @@ final class Restorer {
         boolean done = (held != null && held.epoch() >= grant.epoch())
                 || worker.registrar.isRetiring(grant.id(), grant.epoch());
         if (!done && !grant.equals(granted.put(grant.id(), grant))) {
+            failed.remove(grant.id());
             toRead.add(grant);
             worker.node.ticker().request();
         }
@@ -59,7 +63,17 @@ final class Restorer {
 
     void clear() {
         granted.clear();
+        failed.clear();
         toRead.clear();
+    }
+
+    boolean isGranted(EntityId id) {
+        return granted.containsKey(id);
+    }
+
+    /** Whether waiting would restore nothing more. */
+    boolean isIdle() {
+        return failed.size() == granted.size();
     }
 
     @Nullable
@@ -73,13 +87,16 @@ final class Restorer {
         if (!grant.equals(granted.get(grant.id()))) {
             return;
         }
-        // A record that cannot be read stays granted and untouched, so that a corrected build can still restore it.
+        // A record that this build cannot bring to life stays granted and untouched, for a corrected one.
         worker.node.guard("the restore of the entity " + grant.id(), () -> {
             if (stored.version().epoch() <= grant.epoch()) {
                 restore(grant, stored.data());
             }
             granted.remove(grant.id());
         });
+        if (granted.containsKey(grant.id())) {
+            failed.add(grant.id());
+        }
     }
 
     private void restore(Restore grant, byte @Nullable [] data) {

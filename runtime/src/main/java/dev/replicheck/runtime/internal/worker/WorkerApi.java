@@ -172,6 +172,16 @@ final class WorkerApi extends GameNode implements WorkerNode {
     }
 
     @Override
+    public void activationFailed(Replica replica) {
+        Primary primary = worker.primaries.get(replica.id());
+        // Otherwise this would be a despawn, and one broken build would delete every record that it tried to restore.
+        if (primary != null && primary.replica == replica && worker.restorer.isGranted(replica.id())) {
+            worker.primaries.leave(primary, CopyProbe.Loss.REVOCATION);
+            replica.destroy();
+        }
+    }
+
+    @Override
     public void removing(Replica replica) {
         Primary primary = worker.primaries.get(replica.id());
         if (primary != null && primary.replica == replica) {

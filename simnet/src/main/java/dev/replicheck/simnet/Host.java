@@ -131,25 +131,13 @@ public interface Host {
     Timer timer();
 
     /** A new client bootstrap with this host's group, channel factory and resolver. */
-    default Bootstrap bootstrap() {
-        return new Bootstrap()
-                .group(eventLoopGroup())
-                .channelFactory(socketChannels())
-                .resolver(resolver());
-    }
+    Bootstrap bootstrap();
 
     /** A new server bootstrap with this host's group and channel factory. */
-    default ServerBootstrap serverBootstrap() {
-        return new ServerBootstrap().group(eventLoopGroup()).channelFactory(serverSocketChannels());
-    }
+    ServerBootstrap serverBootstrap();
 
     /** A new datagram bootstrap with this host's group, channel factory and resolver. */
-    default Bootstrap datagramBootstrap() {
-        return new Bootstrap()
-                .group(eventLoopGroup())
-                .channelFactory(datagramChannels())
-                .resolver(resolver());
-    }
+    Bootstrap datagramBootstrap();
 
     /** What a host does when it boots. */
     @FunctionalInterface

@@ -101,7 +101,7 @@ public interface MessageRule {
             return rule(Rule.Action.DUPLICATE, 0);
         }
 
-        /** Delivers all before the message, then resets the connection in its place. A datagram is just lost. */
+        /** Delivers all before the message's write, then resets the connection in its place. A datagram is just lost. */
         public MessageRule reset() {
             return rule(Rule.Action.RESET, 0);
         }

@@ -92,4 +92,14 @@ class MessageRuleTest extends TwoHosts {
         send("another protocol altogether");
         assertThatThrownBy(() -> run(ofSeconds(1))).hasMessageContainingAll("from a to b, port 80", "onPort");
     }
+
+    @Test
+    void aWriteThatHoldsSeveralMatchesIsDelayedOnce() {
+        connect();
+        ab.rule(line("slow").delay(ofSeconds(2)));
+
+        send("slow\nslow\nslow\n");
+
+        assertThat(millisUntil(() -> server.saw("read"))).isEqualTo(2_000);
+    }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.simnet.internal.HostFailure;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
@@ -16,9 +17,11 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.DatagramPacket;
 import io.netty.handler.codec.LineBasedFrameDecoder;
 import io.netty.handler.timeout.IdleStateHandler;
+import io.netty.util.IllegalReferenceCountException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -288,5 +291,39 @@ class StreamFaultsTest extends TwoHosts {
         server.channel.writeAndFlush(new DatagramPacket(bytes("pong"), server.sender));
         assertThat(millisUntil(() -> client.text().equals("pong"))).isEqualTo(10);
         assertThatThrownBy(() -> b.bindDatagrams(53, new Probe())).hasMessage("Address already in use: port 53 on b");
+    }
+
+    @Test
+    void aWriterThatWaitsForRoomLearnsThatItsPeerHasRestarted() {
+        connect();
+        b.stopReading();
+        send("x".repeat(300_000));
+        run(ofSeconds(1));
+
+        b.restart();
+        run(ofSeconds(1));
+
+        assertThat(client.channel.isOpen()).isFalse();
+    }
+
+    @Test
+    void aBufferThatATimerIsYetToWriteIsNoLeak() {
+        connect();
+        ByteBuf later = client.channel.alloc().buffer().writeInt(1);
+        client.channel.eventLoop().schedule(() -> client.channel.writeAndFlush(later), 5, TimeUnit.SECONDS);
+
+        world.close();
+
+        assertThat(later.refCnt()).isZero();
+    }
+
+    @Test
+    void writingAReleasedBufferFailsThatWriteAlone() {
+        connect();
+        ByteBuf once = Probe.bytes("once");
+        client.channel.writeAndFlush(once);
+
+        assertThat(client.channel.writeAndFlush(once).cause()).isInstanceOf(IllegalReferenceCountException.class);
+        assertThat(client.channel.isActive()).isTrue();
     }
 }

@@ -15,6 +15,8 @@ import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -182,5 +184,21 @@ class SimulationTest extends Searches {
         assertThat(finding.error())
                 .hasMessageContaining("on real sockets")
                 .hasMessageContaining("-Dreplicheck.network=loopback");
+    }
+
+    @SimTest(seeds = 1)
+    void healingRestartsAServerThatAnEarlierHostsStartUpWaitsFor(Simulation sim) {
+        Host client = sim.host("client");
+        Host server = sim.host("server").start(host -> host.listen(80, new ChannelInboundHandlerAdapter()));
+        List<Channel> connections = new ArrayList<>();
+        client.start(host -> connections.add(host.connect("server", 80, new ChannelInboundHandlerAdapter())
+                .sync()
+                .channel()));
+        client.crash();
+        server.crash();
+
+        sim.heal();
+
+        assertThat(connections).hasSize(2).last().matches(Channel::isActive);
     }
 }

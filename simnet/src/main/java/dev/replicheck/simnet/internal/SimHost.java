@@ -2,6 +2,7 @@ package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.channel.Bootstraps;
 import dev.replicheck.simnet.internal.channel.HostChannels;
 import dev.replicheck.simnet.internal.channel.HostResolver;
 import dev.replicheck.simnet.internal.channel.HostTicker;
@@ -9,6 +10,8 @@ import dev.replicheck.simnet.internal.channel.NettyTimer;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.simnet.internal.link.NetworkStack;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
@@ -320,6 +323,27 @@ public final class SimHost implements Host {
     @Override
     public AddressResolverGroup<InetSocketAddress> resolver() {
         return new HostResolver(stack);
+    }
+
+    @Override
+    public Bootstrap bootstrap() {
+        return Bootstraps.client()
+                .group(eventLoopGroup())
+                .channelFactory(socketChannels())
+                .resolver(resolver());
+    }
+
+    @Override
+    public ServerBootstrap serverBootstrap() {
+        return Bootstraps.server().group(eventLoopGroup()).channelFactory(serverSocketChannels());
+    }
+
+    @Override
+    public Bootstrap datagramBootstrap() {
+        return Bootstraps.client()
+                .group(eventLoopGroup())
+                .channelFactory(datagramChannels())
+                .resolver(resolver());
     }
 
     @Override

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The first failure is latched: the call that is advancing time throws it, and so does each later one.
  */
 public final class World {
+    private static final long LEAK_GRACE = 30_000_000_000L;
+
     private static final int SEQUENCE_BITS = 44;
 
     private final Thread thread = Thread.currentThread();
@@ -173,7 +175,7 @@ public final class World {
         network.heal();
     }
 
-    /** Ends the run: drops the hooks and closes every channel with no time passing. Throws if buffers leaked. */
+    /** Ends the run: drops the hooks and closes every channel with no time passing. Throws if buffers stay unreleased. */
     public void close() {
         checkMayAdvance();
         hooks = new Runnable[0];
@@ -182,6 +184,9 @@ public final class World {
         hosts().forEach(host -> host.channels().closeAll());
         runUntil(now);
         if (!toleratesLeaks) {
+            // A timer may hold a buffer that it is yet to write. What else such timers do no longer matters.
+            tolerateEscapes();
+            runUntil(() -> hosts().stream().noneMatch(host -> host.channels().holdsBuffers()), plus(now, LEAK_GRACE));
             hosts().forEach(host -> host.channels().checkForLeaks());
         }
     }

@@ -13,7 +13,9 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.socket.ChannelOutputShutdownException;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
+import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -160,5 +162,19 @@ class ClosingTest extends Conformance {
         succeed(loop.shutdownGracefully(0, 0, TimeUnit.SECONDS));
         assertThat(client.events).endsWith("inactive", "unregistered");
         assertThatThrownBy(() -> loop.execute(() -> {})).isInstanceOf(RejectedExecutionException.class);
+    }
+
+    @Test
+    void aClientThatReconnectsDoesNotOutliveItsLoop() {
+        connect();
+        SocketAddress address = listener.localAddress();
+        List<ChannelFuture> attempts = new ArrayList<>();
+        client.channel.closeFuture().addListener(closed -> attempts.add(dialler.connect(address)));
+
+        succeed(client.channel.eventLoop().shutdownGracefully(0, 0, TimeUnit.SECONDS));
+
+        assertThat(attempts)
+                .singleElement()
+                .matches(it -> !it.channel().isRegistered() || !it.channel().isOpen());
     }
 }

@@ -151,4 +151,17 @@ class FlowTest extends Conformance {
         assertThat(failureOf(write)).isInstanceOf(IOException.class);
         await(() -> client.saw("inactive"));
     }
+
+    @Test
+    void aHeapBufferIsCopiedWhenItIsWritten() {
+        connect();
+        byte[] scratch = {'a'};
+
+        client.channel.write(Unpooled.wrappedBuffer(scratch));
+        scratch[0] = 'b';
+        client.channel.writeAndFlush(Unpooled.wrappedBuffer(scratch));
+        await(() -> server.bytes == 2);
+
+        assertThat(server.text()).isEqualTo("ab");
+    }
 }

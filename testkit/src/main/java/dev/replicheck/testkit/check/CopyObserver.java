@@ -47,7 +47,10 @@ public interface CopyObserver<K, V> {
     /** This proxy has been brought to a version, and only these keys can have changed. */
     void applied(Version version, Collection<? extends K> keys);
 
-    /** A listener was told of a change. Null means absent. A copy's events are checked from its first one on. */
+    /**
+     * A listener was told of a change, before or after that is reported here. Null means absent. Once a copy has raised
+     * an event, each change that is reported of it must have one.
+     */
     void raised(K key, @Nullable V oldValue, @Nullable V newValue);
 
     /** The map as it is now is being sent to a store, as this version. */

@@ -1,6 +1,8 @@
 package dev.replicheck.simnet.internal.channel;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -9,6 +11,7 @@ import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultMessageSizeEstimator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.RecvByteBufAllocator;
+import io.netty.util.IllegalReferenceCountException;
 import java.net.SocketAddress;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,27 @@ final class DirectWrites implements Channel.Unsafe {
 
     @Override
     public void write(Object message, ChannelPromise promise) {
+        if (message instanceof ByteBuf buffer && buffer.refCnt() == 0) {
+            promise.tryFailure(new IllegalReferenceCountException(0));
+        } else {
+            enqueue(message instanceof ByteBuf buffer ? taken(buffer) : message, promise);
+        }
+    }
+
+    /**
+     * NIO copies a heap buffer when it is written, so its owner may reuse the array, or write it again. The host's own
+     * buffers stand for direct ones, which it does not copy.
+     */
+    private static ByteBuf taken(ByteBuf buffer) {
+        if (buffer.alloc() instanceof CountingAllocator || buffer.isDirect()) {
+            return buffer;
+        }
+        ByteBuf copy = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(buffer));
+        buffer.release();
+        return copy;
+    }
+
+    private void enqueue(Object message, ChannelPromise promise) {
         ChannelOutboundBuffer queued = netty.outboundBuffer();
         if (driver != null && queued != null && message instanceof ByteBuf buffer) {
             driver.written(buffer);

@@ -49,16 +49,18 @@ public final class HostChannels {
         return runningBoot().loop();
     }
 
+    // These three do not refuse a host that is down, though its loop will. A bootstrap would report that on a real
+    // thread.
     public SocketChannel newSocketChannel() {
-        return new SimSocketChannel(runningBoot());
+        return new SimSocketChannel(latestBoot());
     }
 
     public ServerSocketChannel newServerSocketChannel() {
-        return new SimServerSocketChannel(runningBoot(), SimSocketChannel::new);
+        return new SimServerSocketChannel(latestBoot(), SimSocketChannel::new);
     }
 
     public DatagramChannel newDatagramChannel() {
-        return new SimDatagramChannel(runningBoot());
+        return new SimDatagramChannel(latestBoot());
     }
 
     public Channel listen(int port, ChannelHandler initializer) {
@@ -79,7 +81,7 @@ public final class HostChannels {
         if (embedded()) {
             return EmbeddedStream.dial(runningBoot(), remote, initializer);
         }
-        Channel channel = newSocketChannel();
+        Channel channel = new SimSocketChannel(runningBoot());
         start(channel, initializer);
         if (!channel.isRegistered()) {
             return new DefaultChannelPromise(channel, boot.loop());
@@ -92,7 +94,7 @@ public final class HostChannels {
 
     public Channel bindDatagrams(int port, ChannelHandler initializer) {
         if (!embedded()) {
-            Channel channel = newDatagramChannel();
+            Channel channel = new SimDatagramChannel(runningBoot());
             start(channel, initializer);
             return bind(channel, port);
         }
@@ -113,9 +115,13 @@ public final class HostChannels {
         }
     }
 
-    /** Throws if the running process still holds buffers. What a crashed one held does not count. */
+    /** What a crashed process held does not count. */
+    public boolean holdsBuffers() {
+        return host.isUp() && liveBuffers() > 0;
+    }
+
     public void checkForLeaks() {
-        if (host.isUp() && liveBuffers() > 0) {
+        if (holdsBuffers()) {
             throw new BufferLeak(host.name(), liveBuffers(), boot.allocator.oldestSite());
         }
     }
@@ -130,6 +136,11 @@ public final class HostChannels {
         if (!host.isUp()) {
             throw new IllegalStateException(host.name() + " has crashed, so it has no channels until it restarts");
         }
+        return boot;
+    }
+
+    private Boot latestBoot() {
+        host.world().checkThread();
         return boot;
     }
 

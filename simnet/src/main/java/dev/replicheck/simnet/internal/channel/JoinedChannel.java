@@ -7,6 +7,7 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.concurrent.MockTicker;
 import java.io.IOException;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** A user's own embedded channel as one end of a stream: its outbound queue is sent, and what arrives is read in. */
 final class JoinedChannel {
@@ -14,7 +15,7 @@ final class JoinedChannel {
     private final EmbeddedChannel channel;
     private final StreamSocket socket;
     private final Runnable wakeUp;
-    private boolean announced;
+    private @Nullable ByteBuf unsent;
 
     private JoinedChannel(Boot boot, EmbeddedChannel channel, StreamSocket socket) {
         this.boot = boot;
@@ -71,11 +72,14 @@ final class JoinedChannel {
     }
 
     private boolean send(ByteBuf message) throws IOException {
-        if (!announced) {
+        // A view, since the message may be a constant that is written again.
+        ByteBuf rest = unsent;
+        if (rest == null) {
             socket.announce(message);
+            rest = message.duplicate();
         }
-        message.skipBytes(socket.write(message));
-        announced = message.isReadable();
-        return !announced;
+        rest.skipBytes(socket.write(rest));
+        unsent = rest.isReadable() ? rest : null;
+        return unsent == null;
     }
 }

@@ -8,6 +8,7 @@ import io.netty.channel.AbstractEventLoop;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelPromise;
+import io.netty.channel.DefaultChannelPromise;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
 import io.netty.util.concurrent.ScheduledFuture;
@@ -162,6 +163,10 @@ final class SimEventLoop extends AbstractEventLoop {
 
     @Override
     public ChannelFuture register(Channel channel) {
+        if (isShutdown()) {
+            return new DefaultChannelPromise(channel, this)
+                    .setFailure(new RejectedExecutionException("event executor terminated"));
+        }
         return register(new SimChannelPromise(channel, boot));
     }
 
@@ -187,9 +192,9 @@ final class SimEventLoop extends AbstractEventLoop {
                             : "This event loop ended when " + boot.host.name() + " crashed. Make bootstraps in the"
                                     + " start-up function, so that a restart makes them anew.");
         }
-        // While the world closes, code that reconnects on every close is left waiting.
-        if (!boot.world.isClosing() || !(channel instanceof SimChannel)) {
-            checkAccepting();
+        checkAccepting();
+        // While the loop or the world closes, code that reconnects on every close is left waiting.
+        if (!(shuttingDown || boot.world.isClosing()) || !(channel instanceof SimChannel)) {
             boot.world.runAs(boot.host, true, () -> channel.unsafe().register(this, promise));
         }
         return promise;

@@ -32,8 +32,16 @@ final class FlowControl extends Event {
             if (underWay > acknowledged && pipe.carriesAcknowledgements()) {
                 scheduleBy(underWayUntil);
             }
+            probe();
         }
         return room;
+    }
+
+    /** As TCP probes a closed window: otherwise a sender that waits would never learn that its peer has gone. */
+    void probe() {
+        if (waiting && pipe.receiver().isForgotten() && pipe.sender().isConnected() && pipe.isEmpty()) {
+            pipe.send(Segment.Kind.DATA);
+        }
     }
 
     long room() {

@@ -53,6 +53,10 @@ final class Pipe extends Event {
         return connection.receiverOf(this);
     }
 
+    boolean isEmpty() {
+        return head == null;
+    }
+
     boolean carriesAcknowledgements() {
         return !back.isCut() && !back.isHeld() && !connection.isSilent();
     }

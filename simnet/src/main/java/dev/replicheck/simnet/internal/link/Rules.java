@@ -68,9 +68,13 @@ final class Rules {
                 try {
                     EmbeddedChannel decoder = decoders.computeIfAbsent(entry, it -> newDecoder(it.rule));
                     decoder.writeInbound(Unpooled.copiedBuffer(bytes));
+                    long matchesBefore = entry.matches;
                     for (Object message = decoder.readInbound(); message != null; message = decoder.readInbound()) {
                         apply(entry, link, message, verdict);
                         ReferenceCountUtil.release(message);
+                    }
+                    if (entry.matches > matchesBefore) {
+                        verdict.delay = World.plus(verdict.delay, entry.rule.delayNanos());
                     }
                 } catch (RuntimeException e) {
                     world.fail(new IllegalStateException(
@@ -103,7 +107,6 @@ final class Rules {
         }
         if (match) {
             entry.matches++;
-            verdict.delay = World.plus(verdict.delay, rule.delayNanos());
             verdict.drop |= rule.action() == Rule.Action.DROP;
             verdict.duplicate |= rule.action() == Rule.Action.DUPLICATE;
             verdict.reset |= rule.action() == Rule.Action.RESET;

@@ -239,5 +239,6 @@ public final class StreamSocket extends Socket {
         }
         state = last;
         connection.endClosed();
+        in.flow.probe();
     }
 }

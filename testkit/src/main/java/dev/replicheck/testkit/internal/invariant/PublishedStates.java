@@ -190,7 +190,9 @@ final class PublishedStates extends Checker {
     }
 
     private void forgetWhatNobodyNeeds() {
-        long needed = publications.nextNumber();
+        // A proxy that has not been compared yet may be any way behind.
+        boolean allKnown = subject.copies().stream().allMatch(copy -> copy == publisher || verified.containsKey(copy));
+        long needed = allKnown ? publications.nextNumber() : 0;
         for (Publication publication : verified.values()) {
             needed = Math.min(needed, publication.number());
         }

@@ -3,9 +3,12 @@ package dev.replicheck.testkit.internal.observer;
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.ledger.Audiences;
+import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Ledger;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,9 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     private final Ledger ledger;
     private final Copy copy;
     private final Map<K, V> live;
+    /** Events of changes that have not been reported yet, as when a listener runs inside the put. */
+    private final Deque<Change> early = new ArrayDeque<>(0);
+
     private boolean hasRaised;
 
     ObservedMap(Ledger ledger, Copy copy, Map<K, V> live) {
@@ -31,6 +37,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         if (beginsChange()) {
             copy.stageAll(readAll());
             copy.gained(version);
+            passOnEvents();
         }
     }
 
@@ -43,6 +50,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     public void wrote(K key) {
         if (beginsChange()) {
             copy.wrote(checked(key), frozen(live.get(key)));
+            passOnEvents();
         }
     }
 
@@ -58,6 +66,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         if (beginsChange()) {
             copy.stageAll(readAll());
             copy.applied(version);
+            passOnEvents();
         }
     }
 
@@ -66,6 +75,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         if (beginsChange()) {
             keys.forEach(key -> copy.stage(checked(key), frozen(live.get(key))));
             copy.applied(version);
+            passOnEvents();
         }
     }
 
@@ -73,7 +83,8 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     public void raised(K key, @Nullable V oldValue, @Nullable V newValue) {
         hasRaised = true;
         if (!copy.isGone()) {
-            copy.raised(checked(key), frozen(oldValue), frozen(newValue));
+            early.add(new Change(checked(key), frozen(oldValue), frozen(newValue)));
+            passOnEvents();
         }
     }
 
@@ -109,6 +120,16 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
             copy.startListening();
         }
         return !copy.isGone();
+    }
+
+    private void passOnEvents() {
+        for (Change event = early.peek(); event != null && isReported(event.key()); event = early.peek()) {
+            copy.raised(early.remove().key(), event.from(), event.to());
+        }
+    }
+
+    private boolean isReported(Object key) {
+        return Change.same(live.get(key), copy.get(key));
     }
 
     private Map<Object, Object> readAll() {

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -99,9 +100,17 @@ public final class Ending {
         }
         world.heal();
         List.copyOf(healHooks).forEach(Runnable::run);
+        restartThoseDown();
+    }
+
+    private void restartThoseDown() {
+        World world = run.world();
         for (Host host : world.hosts()) {
             if (!host.isUp() && !run.isRetired(host)) {
+                // A start-up function may wait for a host that is still down. This runs only if it does wait.
+                Cancellable theRest = world.at(world.now(), "the end of a crash", this::restartThoseDown);
                 host.restart();
+                theRest.cancel();
             }
         }
     }

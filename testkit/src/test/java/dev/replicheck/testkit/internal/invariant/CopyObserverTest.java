@@ -4,9 +4,11 @@ import static dev.replicheck.testkit.internal.invariant.Runs.assertPasses;
 import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -43,5 +45,22 @@ class CopyObserverTest {
             Board.server(sim).gain(Version.of(5, 0), Map.of()).observer.dropped();
             Board.server(sim).write("a", 1);
         });
+    }
+
+    @Test
+    @Tag("I3")
+    void anEventMayComeBeforeItsChangeIsReportedAndIsStillChecked() {
+        BiConsumer<Simulation, Integer> twoWrites = (sim, claimedOldValue) -> {
+            Board server = Board.server(sim);
+            server.map.put("a", 1);
+            server.observer.raised("a", null, 1);
+            server.observer.wrote("a");
+            server.map.put("a", 2);
+            server.observer.raised("a", claimedOldValue, 2);
+            server.observer.wrote("a");
+        };
+
+        assertPasses(sim -> twoWrites.accept(sim, 1));
+        assertThat(breachOf("I3", sim -> twoWrites.accept(sim, 7))).contains("its listeners last knew it as 1");
     }
 }

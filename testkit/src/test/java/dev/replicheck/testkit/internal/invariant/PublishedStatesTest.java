@@ -128,4 +128,18 @@ class PublishedStatesTest {
         }
         return bob;
     }
+
+    @Test
+    void aProxyThatStartsFarBehindIsCompared() {
+        String message = breachOf("I1", sim -> {
+            Board server = Board.server(sim);
+            Board bob = new Board(sim, "bob");
+            for (int i = 1; i <= 200; i++) {
+                server.write("a", i).publish(1, i);
+            }
+            bob.apply(1, 1, Map.of("a", -1));
+        });
+
+        assertThat(message).contains("a is -1 but was published as 1");
+    }
 }

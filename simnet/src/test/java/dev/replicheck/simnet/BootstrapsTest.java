@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.util.IllegalReferenceCountException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
@@ -36,5 +38,15 @@ class BootstrapsTest extends TwoHosts {
         a.eventLoopGroup().shutdownGracefully().sync();
 
         assertThat(dialler.connect("b", 80).cause()).isInstanceOf(RejectedExecutionException.class);
+    }
+
+    @Test
+    void writingAReleasedBufferFailsThatWriteAlone() {
+        connect();
+        ByteBuf once = Probe.bytes("once");
+        client.channel.writeAndFlush(once);
+
+        assertThat(client.channel.writeAndFlush(once).cause()).isInstanceOf(IllegalReferenceCountException.class);
+        assertThat(client.channel.isActive()).isTrue();
     }
 }

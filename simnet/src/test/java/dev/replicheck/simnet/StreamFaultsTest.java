@@ -17,7 +17,6 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.DatagramPacket;
 import io.netty.handler.codec.LineBasedFrameDecoder;
 import io.netty.handler.timeout.IdleStateHandler;
-import io.netty.util.IllegalReferenceCountException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.List;
@@ -315,15 +314,5 @@ class StreamFaultsTest extends TwoHosts {
         world.close();
 
         assertThat(later.refCnt()).isZero();
-    }
-
-    @Test
-    void writingAReleasedBufferFailsThatWriteAlone() {
-        connect();
-        ByteBuf once = Probe.bytes("once");
-        client.channel.writeAndFlush(once);
-
-        assertThat(client.channel.writeAndFlush(once).cause()).isInstanceOf(IllegalReferenceCountException.class);
-        assertThat(client.channel.isActive()).isTrue();
     }
 }

@@ -1,8 +1,8 @@
 package dev.replicheck.ci.standard;
 
-import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.Persist;
 
 /** The standard cluster's entity. */
 public final class Crate extends NetworkBehaviour {

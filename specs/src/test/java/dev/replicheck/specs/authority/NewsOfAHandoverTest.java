@@ -90,7 +90,6 @@ class NewsOfAHandoverTest {
         assertThat(wire.messages()).doesNotContain("Claim");
     }
 
-
     @SimTest(seeds = 2)
     @Tag("A7")
     void aGrantHoldsThoughTheCoordinatorNeverLearnedThatItWasStored(Simulation sim) {

@@ -1,8 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -52,21 +50,8 @@ final class DirectWrites implements Channel.Unsafe {
         if (message instanceof ByteBuf buffer && buffer.refCnt() == 0) {
             promise.tryFailure(new IllegalReferenceCountException(0));
         } else {
-            enqueue(message instanceof ByteBuf buffer ? taken(buffer) : message, promise);
+            enqueue(message instanceof ByteBuf buffer ? StreamDriver.taken(buffer) : message, promise);
         }
-    }
-
-    /**
-     * NIO copies a heap buffer when it is written, so its owner may reuse the array, or write it again. The host's own
-     * buffers stand for direct ones, which it does not copy.
-     */
-    private static ByteBuf taken(ByteBuf buffer) {
-        if (buffer.alloc() instanceof CountingAllocator || buffer.isDirect()) {
-            return buffer;
-        }
-        ByteBuf copy = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(buffer));
-        buffer.release();
-        return copy;
     }
 
     private void enqueue(Object message, ChannelPromise promise) {

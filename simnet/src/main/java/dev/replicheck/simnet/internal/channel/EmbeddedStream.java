@@ -2,6 +2,7 @@ package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.link.StreamSocket;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
@@ -58,7 +59,7 @@ final class EmbeddedStream extends EmbeddedEndpoint {
 
     @Override
     protected Object filterOutboundMessage(Object message) {
-        ByteBuf bytes = StreamDriver.bytesOf(message);
+        ByteBuf bytes = StreamDriver.taken(ByteBufUtil.ensureAccessible(StreamDriver.bytesOf(message)));
         if (driver != null) {
             driver.written(bytes);
         }

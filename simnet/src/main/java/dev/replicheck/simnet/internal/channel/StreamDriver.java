@@ -3,6 +3,8 @@ package dev.replicheck.simnet.internal.channel;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.internal.link.StreamSocket;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -232,6 +234,19 @@ final class StreamDriver implements Runnable {
             // Netty meets the same exception there, fails the writes with it and closes the channel.
             channel.unsafe().flush();
         }
+    }
+
+    /**
+     * NIO copies a heap buffer when it is written, so its owner may reuse the array, or write it again. The host's own
+     * buffers stand for direct ones, which it does not copy.
+     */
+    static ByteBuf taken(ByteBuf buffer) {
+        if (buffer.alloc() instanceof CountingAllocator || buffer.isDirect()) {
+            return buffer;
+        }
+        ByteBuf copy = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(buffer));
+        buffer.release();
+        return copy;
     }
 
     static ByteBuf bytesOf(Object message) {

@@ -1,17 +1,17 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.internal.worker.Role;
-import java.util.LinkedHashMap;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

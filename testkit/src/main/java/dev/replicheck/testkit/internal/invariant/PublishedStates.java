@@ -35,7 +35,7 @@ final class PublishedStates extends Checker {
     private final LooseValues looseValues;
     private final Publications publications;
     // Never iterated in a way that shows its order.
-    private final Map<Copy, Publication> verified = new IdentityHashMap<>(8);
+    private final IdentityHashMap<Copy, Publication> verified = new IdentityHashMap<>(8);
     private Set<Object> unpublished = new HashSet<>(2);
     private @Nullable Copy publisher;
 

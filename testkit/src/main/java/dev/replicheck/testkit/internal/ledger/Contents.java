@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.internal.ledger;
 
-import dev.replicheck.testkit.internal.ledger.Keys.Key;
 import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -59,7 +58,7 @@ public final class Contents extends AbstractMap<Object, Object> {
 
     @Override
     public @Nullable Object get(Object name) {
-        Key key = keys.find(name);
+        Keys.Key key = keys.find(name);
         return key == null ? null : valueAt(key.number);
     }
 
@@ -98,7 +97,7 @@ public final class Contents extends AbstractMap<Object, Object> {
         if (value == null) {
             return discard(name);
         }
-        Key key = keys.enter(name);
+        Keys.Key key = keys.enter(name);
         if (!share || !Change.same(key.lastValue, value)) {
             key.lastValue = value;
         }
@@ -112,7 +111,7 @@ public final class Contents extends AbstractMap<Object, Object> {
     }
 
     private Change discard(Object name) {
-        Key key = keys.find(name);
+        Keys.Key key = keys.find(name);
         Object old = key == null ? null : valueAt(key.number);
         if (key != null && old != null) {
             values[key.number] = null;

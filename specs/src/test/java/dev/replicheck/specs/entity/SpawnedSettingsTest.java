@@ -23,17 +23,17 @@ import org.junit.jupiter.api.Tag;
 @Tag("E5")
 class SpawnedSettingsTest {
     interface Before {
-        record Muzzle(int x, int spread) {}
+        record WideMuzzle(int x, int spread) {}
 
         final class Gun extends NetworkBehaviour {
             @Setting
-            Muzzle main = new Muzzle(1, 2);
+            WideMuzzle main = new WideMuzzle(1, 2);
 
             @Setting
-            List<Muzzle> spares = List.of(new Muzzle(3, 4));
+            List<WideMuzzle> spares = List.of(new WideMuzzle(3, 4));
 
             @Setting
-            Map<String, Muzzle> named = Map.of("aft", new Muzzle(5, 6));
+            Map<String, WideMuzzle> named = Map.of("aft", new WideMuzzle(5, 6));
         }
     }
 

@@ -46,6 +46,7 @@ final class Launches implements TestExecutionListener, SearchListener {
 
     final List<Ended> ended = new ArrayList<>();
     final List<String> skipped = new ArrayList<>();
+    final List<String> said = new ArrayList<>();
     final List<SearchResult> results = new ArrayList<>();
 
     static Launches of(DiscoverySelector selector, Path output, String settings) {
@@ -98,5 +99,7 @@ final class Launches implements TestExecutionListener, SearchListener {
     }
 
     @Override
-    public void say(String line) {}
+    public synchronized void say(String line) {
+        said.add(line);
+    }
 }

@@ -311,6 +311,13 @@ class SimTestTest {
     }
 
     @Test
+    void aBuildSaysOnceThatThreadsAreForSoaks() {
+        assertThat(launch(Several.class, "threads=2 seeds=1 shrink=0").said)
+                .filteredOn(line -> line.startsWith("replicheck.threads applies to soaks"))
+                .hasSize(1);
+    }
+
+    @Test
     void skippingEverySeedIsRefused() {
         assertThat(launch(Passing.class, "skip=3").onlyFailure().thrown())
                 .hasMessageContaining("For the next 3, set replicheck.seeds to 6.");

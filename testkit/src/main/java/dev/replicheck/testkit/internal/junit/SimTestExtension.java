@@ -74,6 +74,14 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
         Settings settings = settings(context, declared);
         SearchListener listener = Objects.requireNonNullElse(
                 session(context).get(SessionSetUp.LISTENER, SearchListener.class), SearchListener.CONSOLE);
+        if (settings.find(Settings.THREADS).orElse(1) > 1) {
+            // Once for the session. A soak's listener says nothing.
+            session(context).getOrComputeIfAbsent(Settings.THREADS.name(), key -> {
+                listener.say("replicheck.threads applies to soaks. In a build each test runs its seeds in turn;"
+                        + " JUnit's parallel mode runs different tests side by side.");
+                return key;
+            });
+        }
         Search search = new Search(testId(context), settings, OptionalInt.of(declared.seeds()), listener);
         return StreamSupport.stream(
                 Spliterators.spliteratorUnknownSize(new Invocations(search, settings), Spliterator.ORDERED), false);

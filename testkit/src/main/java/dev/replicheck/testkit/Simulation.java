@@ -108,11 +108,26 @@ public interface Simulation {
     /** Runs a check now and after every event. If it throws, the run fails under this name, whatever catches it. */
     void always(String name, Runnable check);
 
+    /** As {@link #always(String, Runnable)}, for a condition that must be true. */
+    default void always(String name, BooleanSupplier condition) {
+        always(name, asCheck(condition));
+    }
+
     /** Requires a check to pass at the end of the run, within 30 virtual seconds of healing and settling. */
     void eventually(String name, Runnable check);
 
     /** As {@link #eventually(String, Runnable)}, with another bound. */
     void eventually(String name, Duration bound, Runnable check);
+
+    /** As {@link #eventually(String, Runnable)}, for a condition that must come true. */
+    default void eventually(String name, BooleanSupplier condition) {
+        eventually(name, asCheck(condition));
+    }
+
+    /** As {@link #eventually(String, BooleanSupplier)}, with another bound. */
+    default void eventually(String name, Duration bound, BooleanSupplier condition) {
+        eventually(name, bound, asCheck(condition));
+    }
 
     /** Fails the test unless the condition holds after some event of some seed. */
     void sometimes(String name, BooleanSupplier condition);
@@ -141,4 +156,12 @@ public interface Simulation {
 
     /** The warnings and errors logged through SLF4J since the simulation was first used, each as {@code LEVEL host: message}. */
     List<String> warnings();
+
+    private static Runnable asCheck(BooleanSupplier condition) {
+        return () -> {
+            if (!condition.getAsBoolean()) {
+                throw new AssertionError("the condition is false");
+            }
+        };
+    }
 }

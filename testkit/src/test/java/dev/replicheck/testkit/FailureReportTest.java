@@ -4,12 +4,24 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.rpc.Rpc0;
+import dev.replicheck.simnet.Host;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.plan.Seeds;
-import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.search.Finding;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class FailureReportTest extends Searches {
@@ -62,18 +74,6 @@ class FailureReportTest extends Searches {
     }
 
     @Test
-    void otherLayersAddSectionsAndOneThatThrowsHidesNothing() {
-        assertThat(report(sim -> {
-                    Run.of(sim).addSection(failure -> {
-                        throw new IllegalStateException("oops");
-                    });
-                    Run.of(sim).addSection(failure -> "The story of " + failure.identity());
-                    Run.of(sim).violate("I0", "broken", null);
-                }))
-                .containsSubsequence("I0: broken", "could not be written", "The story of I0", "Replay this run");
-    }
-
-    @Test
     void aPathWithSpacesAndQuotesIsOneWordOfTheCommand() {
         output = output.resolve("bob's $HOME");
 
@@ -86,5 +86,77 @@ class FailureReportTest extends Searches {
 
         assertThat(report(Bag::explore))
                 .contains("ore is conserved", "The plan could not be saved", "Replay the seed", "sim.replay(");
+    }
+
+    @Test
+    void aFalseConditionFailsAsACheckThatThrowsDoes() throws IOException {
+        assertThat(report(sim -> sim.always("is empty", () -> "full".isEmpty())))
+                .startsWith("is empty: the condition is false");
+        forgetLastFailure();
+        assertThat(report(sim -> sim.eventually("is empty", () -> "full".isEmpty())))
+                .startsWith("is empty: the condition is false");
+        passes("seeds=1", sim -> sim.eventually("time passes", () -> sim.now().toSeconds() > 1));
+    }
+
+    @Test
+    void aNameThatDidNotResolveAndAMessageWithoutAnEncoderAreMentionedOnce() {
+        assertThat(report(sim -> {
+                    sim.host("srv").listen(80, new ChannelInboundHandlerAdapter());
+                    Host client = sim.host("client");
+                    client.connect("server", 80, new ChannelInboundHandlerAdapter())
+                            .await();
+                    Channel channel = client.connect("srv", 80, new ChannelInboundHandlerAdapter())
+                            .sync()
+                            .channel();
+                    channel.writeAndFlush("one").await();
+                    channel.writeAndFlush("two").sync();
+                }))
+                .contains("Worth knowing:", "client could not resolve server: no such host")
+                .containsOnlyOnce("client could not write a String");
+    }
+
+    static final class Till extends NetworkBehaviour {
+        @Persist(optional = true)
+        final NetworkVariable<Integer> coins = new NetworkVariable<>(0);
+
+        final Rpc0 pay = Rpc.toAuthority().handle(call -> coins.set(coins.get() + 1));
+    }
+
+    @Test
+    void aWriteThatACrashLostIsMentioned() {
+        assertThat(report(sim -> {
+                    Cluster cluster = Cluster.of(Game.of(Till.class)).start(sim);
+                    Replicas<Till> till =
+                            cluster.spawn(Spawn.of("till", Till.class).persistent());
+                    cluster.settle();
+                    till.onAuthority(it -> it.coins.set(5));
+                    cluster.worker(1).restart();
+                    sim.eventually("it is kept", () -> till.latest().coins.get() == 5);
+                }))
+                .containsSubsequence(
+                        "worker-1 restored till without what worker-1 had not saved:",
+                        "coins is 0 but was written as 5");
+    }
+
+    @Test
+    void aRefusedCallIsMentionedInAFailureAndCountedInAPass() {
+        Function<Simulation, Replicas<Till>> strangersPay = sim -> {
+            Cluster cluster = Cluster.of(Game.of(Till.class)).players("ann").start(sim);
+            Replicas<Till> till = cluster.spawn("till", Till.class);
+            sim.explore()
+                    .action("pay", () -> till.runOn(cluster.client("ann"), it -> it.pay.call()))
+                    .runFor(ofSeconds(1));
+            return till;
+        };
+
+        passes("seeds=2", strangersPay::apply);
+        assertThat(said).singleElement().asString().containsPattern("; Till.pay refused \\d+ times");
+        assertThat(finding("shrink=0", sim -> {
+                            Replicas<Till> till = strangersPay.apply(sim);
+                            sim.eventually(
+                                    "it is paid", () -> till.latest().coins.get() > 0);
+                        })
+                        .error())
+                .hasMessageContaining("worker-1 refused Till.pay on till to ann, who may not call it");
     }
 }

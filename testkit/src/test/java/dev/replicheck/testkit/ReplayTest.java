@@ -118,6 +118,11 @@ public class ReplayTest extends Searches {
                 .startsWith(Path.of("src", "test", "resources").toAbsolutePath());
         assertThat(output.resolve(id.folder()).resolve("last-failure.json"))
                 .hasSameTextualContentAs(finding.planFile());
+
+        passes(
+                "seeds=1",
+                sim -> sim.explore().action("guess", integers(), n -> {}).runFor(ofSeconds(1)));
+        assertThat(said).last().asString().contains(": 1 kept plan, 1 seed, ");
     }
 
     @Test

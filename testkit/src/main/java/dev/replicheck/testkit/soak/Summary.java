@@ -37,6 +37,7 @@ final class Summary {
         StringBuilder text = new StringBuilder("# Soak\n\n");
         verdict(results, merged).forEach(line -> text.append(escape(line)).append("\n\n"));
         if (!results.causes().isEmpty()) {
+            text.append("Paths start at this file's folder. Make a plan's path absolute to replay it.\n\n");
             text.append("| Test | Cause | Seeds | Shortest plan |\n|---|---|--:|---|\n");
         }
         for (Cause cause : results.causes()) {

@@ -72,6 +72,9 @@ public interface CopyProbe {
     /** The authority is about to run the handler of a reliable call. */
     default void ranCall(Caller caller, long number, int rpc, int line) {}
 
+    /** The authority refused a call from a player who may not make it. */
+    default void refusedCall(Caller caller, int rpc) {}
+
     /** The caller was told the outcome. This can follow {@link #removed}. */
     default void callEnded(Caller caller, long number, RpcOutcome outcome) {}
 

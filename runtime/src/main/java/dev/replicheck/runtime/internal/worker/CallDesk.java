@@ -135,9 +135,11 @@ final class CallDesk {
             if (rpc.route().target() != RpcRoute.Target.AUTHORITY || rpc.route().reliable() != (call.number() != 0)) {
                 throw new MalformedDataException(rpc.name() + " cannot be called in this way");
             }
-            return rpc.route().allows(call.caller(), replica.owner())
-                    ? rpc.stageOnAuthority(call.caller(), call.arguments())
-                    : null;
+            if (rpc.route().allows(call.caller(), replica.owner())) {
+                return rpc.stageOnAuthority(call.caller(), call.arguments());
+            }
+            replica.probe().refusedCall(call.caller(), call.rpc());
+            return null;
         } catch (MalformedDataException e) {
             if (call.caller().player()) {
                 String reason = Peer.printable("In a call to '" + replica.name() + "': " + e.getMessage());

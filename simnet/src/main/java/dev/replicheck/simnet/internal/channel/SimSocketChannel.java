@@ -1,6 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.link.StreamSocket;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -110,6 +111,12 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     protected Object filterOutboundMessage(Object message) {
+        if (!(message instanceof ByteBuf)) {
+            String type = message.getClass().getSimpleName();
+            boot.world
+                    .trace()
+                    .remark(boot.host.name(), null, "could not write a " + type + ": no encoder made bytes of it");
+        }
         return StreamDriver.bytesOf(message);
     }
 

@@ -72,8 +72,10 @@ public final class NetworkStack {
             return address;
         }
         List<SimHost> hosts = host.world().hosts();
-        throw new UnknownHostException(name + ": no such host in the simulation, which has "
-                + hosts.subList(0, Math.min(hosts.size(), 20)) + (hosts.size() > 20 ? " and more" : ""));
+        String problem = name + ": no such host in the simulation, which has "
+                + hosts.subList(0, Math.min(hosts.size(), 20)) + (hosts.size() > 20 ? " and more" : "");
+        host.world().trace().remark(name(), null, "could not resolve " + problem);
+        throw new UnknownHostException(problem);
     }
 
     /** Starts to connect. {@code localPort} may be 0. */

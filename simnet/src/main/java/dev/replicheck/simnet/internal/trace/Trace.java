@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's rolling hash and, when recording, its events. Recording changes neither the run nor the hash. */
 public final class Trace {
+    public static final String REMARK = "remark";
+
     private final boolean recording;
     private final LongSupplier clock;
     private final List<TraceEvent> events = new ArrayList<>();
@@ -76,6 +78,11 @@ public final class Trace {
         if (recording) {
             events.add(new TraceEvent.Note(clock.getAsLong(), host, kind, entity, key, text, attachment));
         }
+    }
+
+    /** Notes something that is allowed but easily missed, which a failure's report then mentions. */
+    public void remark(String host, @Nullable String entity, String text) {
+        note(host, REMARK, entity, null, text, null);
     }
 
     /** Opens a band and returns its id, which is never 0. Hosts and links do this for their own faults. */

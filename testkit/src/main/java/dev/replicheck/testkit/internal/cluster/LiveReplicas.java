@@ -205,7 +205,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
             return "it " + node.absence();
         }
         if (!exists()) {
-            return "nor does any worker";
+            return "nor does any worker. It was despawned, or lost in a crash and not restored";
         }
         return node.pendingWork()
                         .map(work -> "it is waiting for " + work)

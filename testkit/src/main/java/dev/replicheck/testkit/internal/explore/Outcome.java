@@ -39,7 +39,7 @@ public record Outcome(
         @Nullable List<Integer> nextSweepChoices,
         @Nullable Recording recording) {
     /** A recorded run up to its end or failure. {@code events} is what the trace held then. */
-    public record Recording(Run run, List<TraceEvent> events, List<LogLine> logs, List<String> sections) {}
+    public record Recording(Run run, List<TraceEvent> events, List<LogLine> logs) {}
 
     /** The plan that repeats a failed run, with only the steps that ran and the noise that mattered. */
     public Plan plan() {

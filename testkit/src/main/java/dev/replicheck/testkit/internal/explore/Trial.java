@@ -154,10 +154,7 @@ public final class Trial {
         Outcome.Recording recording = !spec.recording()
                 ? null
                 : new Outcome.Recording(
-                        run,
-                        List.copyOf(world.trace().events()),
-                        live.log().lines(),
-                        failure == null ? List.of() : run.sections(failure));
+                        run, List.copyOf(world.trace().events()), live.log().lines());
         return new Outcome(
                 spec,
                 pasted != null,

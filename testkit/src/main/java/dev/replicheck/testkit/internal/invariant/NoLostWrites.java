@@ -64,6 +64,7 @@ final class NoLostWrites extends Checker {
             restorable.clear();
         } else if (tenure != null && version.line() > tenure.line() && excused) {
             checkRestore(copy);
+            remarkOnLoss(copy);
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
         }
@@ -129,6 +130,16 @@ final class NoLostWrites extends Checker {
         String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
                 + ", nor a later one";
         report(copy, differences(copy, restorable.get(0)), problem, "was saved as");
+    }
+
+    private void remarkOnLoss(Copy copy) {
+        List<Change> lost = Differences.between(copy.contents(), accepted, subject.layout()::isPersisted);
+        if (!lost.isEmpty()) {
+            subject.remark(
+                    copy.node(),
+                    () -> "restored " + subject.name() + " without what " + holder + " had not saved:"
+                            + Differences.lines(subject, lost, " ".repeat(13), "was written as"));
+        }
     }
 
     private List<Change> differences(Copy copy, Save save) {

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One entity under watch: its copies and its checkers. */
@@ -123,6 +124,13 @@ public final class Subject {
     public void end() {
         ended = true;
         touch();
+    }
+
+    /** Tells the reader of a failure's report of something that broke no invariant. */
+    public void remark(String node, Supplier<String> text) {
+        if (ledger.trace().isRecording()) {
+            ledger.trace().remark(node, name, text.get());
+        }
     }
 
     /** Latches a violation that concerns some keys on one node. */

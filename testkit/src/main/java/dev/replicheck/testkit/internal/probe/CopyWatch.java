@@ -17,6 +17,7 @@ import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import dev.replicheck.testkit.internal.invariant.NoIgnoredWrites;
 import dev.replicheck.testkit.internal.invariant.NoLeaks;
 import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.run.Reach;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -170,6 +171,15 @@ final class CopyWatch implements CopyProbe {
         node.calledAs(caller);
         entity.calls.called(caller, number, view.rpcName(rpc), line);
         noteRpc("called", rpc, caller, number);
+    }
+
+    @Override
+    public void refusedCall(Caller caller, int rpc) {
+        cluster.ledger().run().reach().add(Reach.Kind.REFUSED, view.rpcName(rpc), 1);
+        entity.subject.remark(
+                node.name(),
+                () -> "refused " + view.rpcName(rpc) + " on " + entity.subject.name() + " to " + caller.name()
+                        + ", who may not call it: see fromAnyClient()");
     }
 
     @Override

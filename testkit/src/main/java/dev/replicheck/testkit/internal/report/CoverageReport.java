@@ -26,7 +26,10 @@ public final class CoverageReport {
                 .append(" of moment hit");
         List<String> missed = new ArrayList<>(reach.missed(Reach.Kind.ACTION));
         missed.addAll(reach.missed(Reach.Kind.FAULT));
-        return line + (missed.isEmpty() ? "" : "; never ran: " + String.join(", ", missed));
+        line.append(missed.isEmpty() ? "" : "; never ran: " + String.join(", ", missed));
+        reach.of(Reach.Kind.REFUSED)
+                .forEach((rpc, times) -> line.append("; " + rpc + " refused " + FailureReport.count(times, "time")));
+        return line.toString();
     }
 
     public static String full(TestId test, String runs, Reach reach) {

@@ -39,7 +39,10 @@ record EventLine(long time, String host, String text) {
             return new EventLine(
                     time,
                     sent.from(),
-                    ("sends " + sent.to() + " " + description.name() + " " + description.detail()).strip() + payload);
+                    ("sends " + sent.to() + " " + description.name() + " " + description.detail())
+                                    .strip()
+                                    .replace("\n", ", ")
+                            + payload);
         }
         if (event instanceof TraceEvent.Delivered it) {
             return new EventLine(time, it.host(), "receives message " + it.message());

@@ -2,6 +2,8 @@ package dev.replicheck.testkit.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.simnet.internal.trace.Trace;
+import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.log.LogLine;
@@ -20,8 +22,10 @@ import dev.replicheck.testkit.internal.timeline.Timeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -31,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Says what broke, the shortest way there and what to type next, and writes the files that it points to. */
 public final class FailureReport {
     private static final int MOST_STEPS = 40;
+    private static final int MOST_REMARKS = 6;
     private static final int MOST_LOG_LINES = 20;
     private static final int MOST_SOURCE_LINES = 25;
     private static final int MOST_NOISE_STREAMS = 3;
@@ -61,7 +66,7 @@ public final class FailureReport {
         String heading = origin + conditions();
         paragraphs.add(heading + ":\n" + steps());
         paragraphs.add(Story.of(journeys, failure.cause()));
-        paragraphs.addAll(recording.sections());
+        paragraphs.add(remarks(recording.events()));
         paragraphs.add(log(recording.logs()));
         try {
             Timeline.of(journeys, failure.time(), test.shortName(), heading, failure.cause())
@@ -192,6 +197,24 @@ public final class FailureReport {
             return "  [" + (moment.offset() == 0 ? "right" : Times.exact(moment.offset())) + " " + what + "]";
         }
         return "  [" + (moment.offset() == 0 ? "at " : Times.exact(moment.offset()) + " after ") + what + "]";
+    }
+
+    /** The last of each, since what was tried again and again would crowd out the rest. */
+    private String remarks(List<TraceEvent> events) {
+        Map<String, Long> times = new LinkedHashMap<>();
+        for (TraceEvent event : events) {
+            if (event instanceof TraceEvent.Note note && note.kind().equals(Trace.REMARK)) {
+                String text = note.host() + " " + note.text();
+                times.remove(text);
+                times.put(text, note.time());
+            }
+        }
+        return times.isEmpty()
+                ? ""
+                : times.entrySet().stream()
+                        .skip(Math.max(0, times.size() - MOST_REMARKS))
+                        .map(remark -> line(remark.getValue(), remark.getKey()))
+                        .collect(Collectors.joining("", "Worth knowing:\n", ""));
     }
 
     private String log(List<LogLine> lines) {

@@ -15,7 +15,9 @@ public final class Reach {
         /** Steps aimed at a kind of moment. */
         AIMED,
         /** Runs that met a {@code sometimes}. */
-        SOMETIMES
+        SOMETIMES,
+        /** Calls of an RPC from players who may not make them. */
+        REFUSED
     }
 
     private final Map<Kind, Map<String, Long>> counts = new EnumMap<>(Kind.class);

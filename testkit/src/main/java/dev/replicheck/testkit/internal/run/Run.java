@@ -6,16 +6,12 @@ import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.plan.Plan;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +34,6 @@ public final class Run {
     private final Map<String, RandomGenerator> randoms = new HashMap<>();
     private final Set<Invariant> ignored;
     private final Set<String> retired = new HashSet<>();
-    private final List<Function<Failure, @Nullable String>> sections = new ArrayList<>();
     private @Nullable Driver driver;
     private boolean checkersDetached;
 
@@ -141,11 +136,6 @@ public final class Run {
         world.fail(new CheckFailure(name, message, cause));
     }
 
-    /** Adds text to a failure's report. Asked only on the recorded run, before shutdown; null adds nothing. */
-    public void addSection(Function<Failure, @Nullable String> section) {
-        sections.add(section);
-    }
-
     /** Takes a host out of play, as when its player has left: no fault is drawn for it and healing does not restart it. */
     public void retire(Host host) {
         retired.add(host.name());
@@ -192,20 +182,5 @@ public final class Run {
     public @Nullable Failure failure(@Nullable Throwable thrown) {
         Throwable cause = world.failure() != null ? world.failure() : thrown;
         return cause == null ? null : Failure.of(cause, world.now());
-    }
-
-    public List<String> sections(Failure failure) {
-        List<String> texts = new ArrayList<>();
-        for (Function<Failure, @Nullable String> section : sections) {
-            try {
-                Optional.ofNullable(section.apply(failure))
-                        .filter(it -> !it.isBlank())
-                        .ifPresent(texts::add);
-            } catch (RuntimeException e) {
-                // The failure that is being explained matters more than this one.
-                texts.add("A part of this report could not be written: " + e);
-            }
-        }
-        return texts;
     }
 }

@@ -56,6 +56,7 @@ public final class Search {
     private final Map<String, Long> failedSeeds = new TreeMap<>();
     private @Nullable Sweep sweep;
     private Move.@Nullable Again pending;
+    private int keptPlans;
     private boolean onlyPlans;
     private boolean anyRanToTheEnd;
 
@@ -196,6 +197,7 @@ public final class Search {
             SavedPlan.forget(saved.file());
             return Move.ON;
         }
+        keptPlans += saved.role() == SavedPlan.Role.KEPT ? 1 : 0;
         if (saved.role() == SavedPlan.Role.KEPT && failure != null && failure.repeatable()) {
             try {
                 files.rememberAsLastFailure(saved.file());
@@ -248,13 +250,14 @@ public final class Search {
             return null;
         }
         String runs = sweep != null ? sweep.summary() : FailureReport.count(series.taken(), "seed");
+        String all = keptPlans == 0 ? runs : FailureReport.count(keptPlans, "kept plan") + ", " + runs;
         Settings.Detail detail = settings.find(Settings.COVERAGE).orElse(Settings.Detail.BRIEF);
         if (detail == Settings.Detail.FULL) {
-            listener.say(CoverageReport.full(test, runs, reach));
+            listener.say(CoverageReport.full(test, all, reach));
         } else if (detail == Settings.Detail.BRIEF
                 && !(reach.of(Reach.Kind.ACTION).isEmpty()
                         && reach.of(Reach.Kind.FAULT).isEmpty())) {
-            listener.say(CoverageReport.brief(test, runs, reach));
+            listener.say(CoverageReport.brief(test, all, reach));
         }
         String gap = sweep != null ? sweep.gap() : null;
         gap = gap == null && series.isWhole() ? CoverageReport.gap(runs, reach) : gap;

@@ -32,6 +32,7 @@ public final class Journey {
     private final Set<String> reasons = new LinkedHashSet<>();
     private Fate fate = Fate.IN_FLIGHT;
     private long end;
+    private boolean retry;
 
     Journey(TraceEvent.Sent sent, Description description) {
         this.sent = sent;
@@ -87,7 +88,11 @@ public final class Journey {
     }
 
     public boolean isBackground() {
-        return description.attachment() instanceof Cargo cargo && cargo.background();
+        return retry || (description.attachment() instanceof Cargo cargo && cargo.background());
+    }
+
+    void markAsRetry() {
+        retry = true;
     }
 
     /** The latest version of an entity's state that it holds, if any. */

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.story;
 
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class Journeys {
     private final List<TraceEvent> events;
     private final Map<Long, Journey> byMessage = new HashMap<>();
     private final Map<Cargo.Item, List<String>> publishedKeys = new HashMap<>();
+    private final Map<List<Object>, List<Journey>> alike = new HashMap<>();
     private final List<Cargo.Item> outgoing = new ArrayList<>();
     private @Nullable Journey justRead;
     private boolean sentSinceNote;
@@ -59,6 +61,9 @@ public final class Journeys {
     private void sent(Journey journey) {
         continueTurn(journey.sent().from(), journey.sent().time());
         byMessage.put(journey.sent().message(), journey);
+        if (journey.description().attachment() instanceof Cargo) {
+            noteRetries(journey);
+        }
         if (!journey.isDecoded()) {
             journey.items().addAll(outgoing);
         }
@@ -102,5 +107,16 @@ public final class Journeys {
         turnTime = time;
         justRead = null;
         outgoing.clear();
+    }
+
+    /** The runtime's messages are numbered, so equal ones are retries. Only the first and the latest say anything. */
+    private void noteRetries(Journey journey) {
+        TraceEvent.Sent sent = journey.sent();
+        List<Journey> same = alike.computeIfAbsent(
+                List.of(sent.from(), sent.to(), ByteBuffer.wrap(sent.bytes())), key -> new ArrayList<>(1));
+        if (same.size() > 1) {
+            same.remove(1).markAsRetry();
+        }
+        same.add(journey);
     }
 }

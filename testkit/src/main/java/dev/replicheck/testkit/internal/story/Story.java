@@ -2,13 +2,13 @@ package dev.replicheck.testkit.internal.story;
 
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.story.CopyNote.Act;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -172,6 +172,6 @@ public final class Story {
     }
 
     private static String seconds(long nanos) {
-        return String.format(Locale.ROOT, "%.3fs", nanos / 1e9);
+        return Times.instant(nanos);
     }
 }

@@ -2,6 +2,12 @@
 
 const GUTTER = 112, AXIS = 24, RIGHT_MARGIN = 16;
 
+/** A message's first word, or all of it if it is a length or a short text. */
+function labelOf(name) {
+  const text = name.replace(/^"|"$/g, "");
+  return /^\d+ bytes$/.test(name) || (text !== name && text.length <= 16) ? text : text.split(" ")[0];
+}
+
 class Painter {
   constructor(chart, context, colors) {
     Object.assign(this, { chart, context, colors, run: chart.run });
@@ -130,7 +136,7 @@ class Painter {
         const x = line[0] + (line[2] - line[0]) * part, y = line[1] + (line[3] - line[1]) * part;
         return [[x + 8, y], [x - 6, y, "right"]];
       });
-      this.labels.push({ text: /^\d+ bytes$/.test(message.text) ? message.text : message.text.replace(/^"|"$/g, "").split(" ")[0], color: plain ? "muted" : this.#colorOf(message), rank: 5, places });
+      this.labels.push({ text: labelOf(message.text), color: plain ? "muted" : this.#colorOf(message), rank: 5, places });
     }
   }
 
@@ -175,9 +181,9 @@ class Painter {
       lastDrawn.set(slot, x);
       this.#mark(event, x, y, events.length > 1500 ? 0.6 : 1);
       this.targets.push({ event, line: [x, y, x, y] });
-      const rank = { failure: 0, step: 1, write: 4, warning: 4 }[event.kind];
+      const rank = { failure: 0, step: 1, write: 4, warning: 4, remark: 4 }[event.kind];
       if (rank === undefined || (rank === 4 && events.length > 150)) continue;
-      const color = event.kind === "warning" ? "fault" : event.kind;
+      const color = event.kind === "warning" || event.kind === "remark" ? "fault" : event.kind;
       const places = [[x + 8, y - 11], [x + 8, y + 12], [x - 8, y - 11, "right"], [x - 8, y + 12, "right"]];
       this.labels.push({ text: event.kind === "failure" ? "the test fails" : event.text, color, rank, places });
     }
@@ -185,7 +191,7 @@ class Painter {
 
   #mark(event, x, y, scale) {
     const { context, colors } = this;
-    const color = { write: "write", apply: "write", authority: "authority", step: "step", warning: "fault", failure: "failure" }[event.kind];
+    const color = { write: "write", apply: "write", authority: "authority", step: "step", warning: "fault", remark: "fault", failure: "failure" }[event.kind];
     if (event.kind === "step" || event.kind === "failure") {
       this.#fill(color, event.kind === "step" ? 0.3 : 0.9, x - 0.5, AXIS, 1, this.chart.height);
     }
@@ -196,7 +202,7 @@ class Painter {
     } else if (event.kind === "authority") {
       context.rect(x - 1.5, y - 8, 3, 16);
     } else {
-      context.arc(x, y, ({ failure: 6, write: 4.5, warning: 4.5, apply: 3.5 }[event.kind] ?? 2) * scale, 0, 2 * Math.PI);
+      context.arc(x, y, ({ failure: 6, write: 4.5, warning: 4.5, remark: 4.5, apply: 3.5 }[event.kind] ?? 2) * scale, 0, 2 * Math.PI);
     }
     context.fill();
     if (event.kind === "apply") context.stroke();

@@ -9,7 +9,7 @@ function element(tag, className, ...children) {
 }
 
 const NOTHING = Object.freeze([]);
-const seconds = (nanos, digits = 4) => (nanos / 1e9).toFixed(digits) + "s";
+const seconds = (nanos, digits = 4) => (Math.floor(nanos / 10 ** (9 - digits)) / 10 ** digits).toFixed(digits) + "s";
 const span = nanos => nanos >= 1e9 ? seconds(nanos, 2) : +(nanos / 1e6).toPrecision(3) + " ms";
 const count = number => number.toLocaleString("en-US");
 const naturally = new Intl.Collator("en", { numeric: true }).compare;

@@ -9,8 +9,8 @@ import java.lang.management.MemoryType;
 
 /** Runs the standard cluster on one new seed after another. A seed that fails ends the benchmark. */
 final class StandardRuns {
-    /** The JIT needs a few hundred runs to compile a whole cluster. */
-    private static final int WARM_UP_RUNS = 600;
+    /** The JIT is still compiling after a thousand runs. */
+    private static final int WARM_UP_RUNS = 2_500;
 
     private final boolean checked;
     private final int scale;

@@ -2,6 +2,7 @@ package dev.replicheck.specs.persistence;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.replicheck.runtime.Game;
@@ -9,6 +10,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -171,6 +173,20 @@ class ChangedBuildTest {
 
         assertThat(stuck.isRunning()).isFalse();
         deploy(ORIGINAL);
+    }
+
+    @SimTest(seeds = 1)
+    void aSpawnWhoseActivationThrowsLeavesNothingToRestore() {
+        cluster.find("vault", Vault.class).despawn();
+        cluster.settle();
+        deploy(Game.of(Broken.Vault.class));
+
+        assertThatThrownBy(() ->
+                        cluster.spawn(Spawn.of("new vault", Broken.Vault.class).persistent()))
+                .hasMessageContaining("Runnable");
+        cluster.settle();
+
+        assertThat(cluster.coordinator().census()).containsEntry("directory rows", 0);
     }
 
     private void deploy(Game build) {

@@ -115,4 +115,23 @@ class RestoreTest {
                 .faults(cluster.storeFaults(), cluster.crashes(), cluster.handovers())
                 .runFor(ofSeconds(10));
     }
+
+    @Tag("A6")
+    @SimTest(seeds = 2)
+    void aDrainWaitsForARestoreAndHandsItsEntityOn(Simulation sim) {
+        Worker second = cluster.worker(2);
+        store.hold(second);
+        first.stop();
+        sim.runFor(ofSeconds(1));
+        Worker third = cluster.addWorker();
+
+        second.drain();
+        sim.runFor(ofSeconds(1));
+        assertThat(second.isRunning()).isTrue();
+        store.heal();
+        cluster.settle();
+
+        assertThat(vault).hasAuthority(third);
+        assertThat(vault.latest().binding().line()).isEqualTo(2);
+    }
 }

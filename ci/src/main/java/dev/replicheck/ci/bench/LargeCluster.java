@@ -43,6 +43,8 @@ final class LargeCluster implements Benchmark {
             .interest(80, 100)
             .build();
 
+    private long nanosMeasuringTheHeap;
+
     @Override
     public String name() {
         return "compression-1000-clients";
@@ -52,12 +54,12 @@ final class LargeCluster implements Benchmark {
     public double ratio() {
         long start = System.nanoTime();
         long cpu = Race.cpuNanos();
-        Trials.pass(1, Settings.DEFAULTS, LargeCluster::run);
+        Trials.pass(1, Settings.DEFAULTS, this::run);
         System.err.printf(Locale.ROOT, "  %.1f s of the thread's CPU time%n", (Race.cpuNanos() - cpu) / 1e9);
-        return (double) StandardCluster.SPAN.toNanos() / (System.nanoTime() - start);
+        return (double) StandardCluster.SPAN.toNanos() / (System.nanoTime() - start - nanosMeasuringTheHeap);
     }
 
-    private static void run(Simulation sim) {
+    private void run(Simulation sim) {
         String[] players =
                 IntStream.range(0, CLIENTS).mapToObj(it -> "player " + it).toArray(String[]::new);
         Cluster cluster = Cluster.of(GAME)
@@ -90,10 +92,12 @@ final class LargeCluster implements Benchmark {
                     .onAuthority(avatar -> avatar.setPosition(avatar.position().plus(step)));
         });
         sim.runFor(StandardCluster.SPAN);
+        long measuringSince = System.nanoTime();
         System.err.printf(
                 Locale.ROOT,
                 "  %,d MiB live, of a heap of %,d%n",
                 StandardRuns.liveHeap() >> 20,
                 Runtime.getRuntime().maxMemory() >> 20);
+        nanosMeasuringTheHeap = System.nanoTime() - measuringSince;
     }
 }

@@ -42,7 +42,6 @@ public final class Replica {
     private final @Nullable TransformComponent transform;
     private final EventLog events = new EventLog();
     private final Outflow outflow = new Outflow(this);
-    private final Inflow inflow = new Inflow(this);
     private final List<Runnable> eventsOfLoading = new ArrayList<>(0);
     private Phase phase = Phase.LOADING;
     private CopyProbe probe = CopyProbe.NONE;
@@ -115,7 +114,8 @@ public final class Replica {
     }
 
     public Inflow inflow() {
-        return inflow;
+        // It has no state. Made anew it costs nothing, where a kept one would be a cache miss for every change.
+        return new Inflow(this);
     }
 
     public Hooks hooks() {

@@ -149,7 +149,9 @@ class FailureReportTest extends Searches {
             return till;
         };
 
-        passes("seeds=2", strangersPay::apply);
+        passes(
+                "seeds=2",
+                sim -> assertThat(strangersPay.apply(sim).latest().coins.get()).isZero());
         assertThat(said).singleElement().asString().containsPattern("; Till.pay refused \\d+ times");
         assertThat(finding("shrink=0", sim -> {
                             Replicas<Till> till = strangersPay.apply(sim);

@@ -327,10 +327,7 @@ public final class SimHost implements Host {
 
     @Override
     public Bootstrap bootstrap() {
-        return Bootstraps.client()
-                .group(eventLoopGroup())
-                .channelFactory(socketChannels())
-                .resolver(resolver());
+        return bootstrapOf(socketChannels());
     }
 
     @Override
@@ -340,9 +337,13 @@ public final class SimHost implements Host {
 
     @Override
     public Bootstrap datagramBootstrap() {
+        return bootstrapOf(datagramChannels());
+    }
+
+    private Bootstrap bootstrapOf(ChannelFactory<? extends Channel> factory) {
         return Bootstraps.client()
                 .group(eventLoopGroup())
-                .channelFactory(datagramChannels())
+                .channelFactory(factory)
                 .resolver(resolver());
     }
 

@@ -96,10 +96,7 @@ class ChangedBuildTest {
 
     @SimTest(seeds = 1)
     void aRecordThatDoesNotFitIsNamedAndLeftForACorrectedBuild(Simulation sim) {
-        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
-
-        cluster.redeploy(Game.of(Retyped.Vault.class));
-        sim.runFor(ofSeconds(20));
+        deployOneThatCannotRestore(sim, Game.of(Retyped.Vault.class));
 
         assertThat(sim.warnings()).anyMatch(error -> error.contains("The saved Vault.deposits does not fit"));
         assertThat(cluster.worker(1).pendingWork().orElseThrow()).contains("the restore of");
@@ -149,9 +146,7 @@ class ChangedBuildTest {
 
     @SimTest(seeds = 1)
     void aBuildWhoseActivationThrowsDeletesNoRecord(Simulation sim) {
-        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
-        cluster.redeploy(Game.of(Broken.Vault.class));
-        sim.runFor(ofSeconds(20));
+        deployOneThatCannotRestore(sim, Game.of(Broken.Vault.class));
         assertThat(sim.warnings()).anyMatch(error -> error.contains("Runnable"));
 
         deploy(ORIGINAL);
@@ -162,9 +157,7 @@ class ChangedBuildTest {
     @SimTest(seeds = 1)
     @Tag("A6")
     void aRecordThatDoesNotFitHoldsUpNoDrain(Simulation sim) {
-        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
-        cluster.redeploy(Game.of(Retyped.Vault.class));
-        sim.runFor(ofSeconds(20));
+        deployOneThatCannotRestore(sim, Game.of(Retyped.Vault.class));
         Worker stuck = cluster.worker(1);
         cluster.addWorker();
 
@@ -187,6 +180,13 @@ class ChangedBuildTest {
         cluster.settle();
 
         assertThat(cluster.coordinator().census()).containsEntry("directory rows", 0);
+    }
+
+    /** Such a cluster never settles. */
+    private void deployOneThatCannotRestore(Simulation sim, Game build) {
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        cluster.redeploy(build);
+        sim.runFor(ofSeconds(20));
     }
 
     private void deploy(Game build) {

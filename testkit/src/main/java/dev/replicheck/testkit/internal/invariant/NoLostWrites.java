@@ -133,11 +133,14 @@ final class NoLostWrites extends Checker {
     }
 
     private void remarkOnLoss(Copy copy) {
+        if (!subject.isRecording()) {
+            return;
+        }
         List<Change> lost = Differences.between(copy.contents(), accepted, subject.layout()::isPersisted);
         if (!lost.isEmpty()) {
             subject.remark(
                     copy.node(),
-                    () -> "restored " + subject.name() + " without what " + holder + " had not saved:"
+                    "restored " + subject.name() + " without what " + holder + " had not saved:"
                             + Differences.lines(subject, lost, " ".repeat(13), "was written as"));
         }
     }

@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.internal.ledger;
 
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +8,6 @@ public record Change(
         Object key, @Nullable Object from, @Nullable Object to) {
     /** Whether two values are the same. Byte arrays are compared by content. */
     public static boolean same(@Nullable Object one, @Nullable Object other) {
-        if (one instanceof byte[] bytes && other instanceof byte[] otherBytes) {
-            return Arrays.equals(bytes, otherBytes);
-        }
         return Objects.deepEquals(one, other);
     }
 }

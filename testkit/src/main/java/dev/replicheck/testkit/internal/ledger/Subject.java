@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One entity under watch: its copies and its checkers. */
@@ -127,10 +126,13 @@ public final class Subject {
     }
 
     /** Tells the reader of a failure's report of something that broke no invariant. */
-    public void remark(String node, Supplier<String> text) {
-        if (ledger.trace().isRecording()) {
-            ledger.trace().remark(node, name, text.get());
-        }
+    public void remark(String node, String text) {
+        ledger.trace().remark(node, name, text);
+    }
+
+    /** Whether remarks are kept in this run, and so worth working out. */
+    public boolean isRecording() {
+        return ledger.trace().isRecording();
     }
 
     /** Latches a violation that concerns some keys on one node. */

@@ -176,10 +176,12 @@ final class CopyWatch implements CopyProbe {
     @Override
     public void refusedCall(Caller caller, int rpc) {
         cluster.ledger().run().reach().add(Reach.Kind.REFUSED, view.rpcName(rpc), 1);
-        entity.subject.remark(
-                node.name(),
-                () -> "refused " + view.rpcName(rpc) + " on " + entity.subject.name() + " to " + caller.name()
-                        + ", who may not call it: see fromAnyClient()");
+        if (cluster.isRecording()) {
+            entity.subject.remark(
+                    node.name(),
+                    "refused " + view.rpcName(rpc) + " on " + entity.subject.name() + " to " + caller.name()
+                            + ", who may not call it: see fromAnyClient()");
+        }
     }
 
     @Override

@@ -10,6 +10,9 @@ import java.nio.file.StandardCopyOption;
 
 /** Where a test's plans and timeline are kept. */
 public final class TestFiles {
+    /** The folder among the resources that holds the kept plans of all tests. */
+    public static final String RESOURCES = "replicheck";
+
     private final TestId test;
     private final Path folder;
 
@@ -47,7 +50,7 @@ public final class TestFiles {
 
     /** The folder among the test's resources whose plans run first in every build. */
     public String resourceFolder() {
-        return "replicheck/" + test.folder();
+        return RESOURCES + "/" + test.folder();
     }
 
     /** Makes a plan the one that is tried first next time, which is also what re-running one invocation does. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
+import dev.replicheck.testkit.internal.report.TestFiles;
 import dev.replicheck.testkit.internal.report.TestId;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -15,15 +16,14 @@ import java.util.stream.Stream;
 
 /** Finds the plans among a test's resources, and those that a rename has left without a test. */
 final class KeptPlans {
-    private static final String ROOT = "replicheck";
-    private static final Path SOURCES = Path.of("src", "test", "resources", ROOT);
+    private static final Path SOURCES = Path.of("src", "test", "resources", TestFiles.RESOURCES);
 
     private KeptPlans() {}
 
-    static List<Path> of(TestId test) {
+    static List<Path> of(TestId test, TestFiles files) {
         ClassLoader loader = test.type().getClassLoader();
-        URL own = loader.getResource(ROOT + "/" + test.folder());
-        URL any = loader.getResource(ROOT);
+        URL own = loader.getResource(files.resourceFolder());
+        URL any = loader.getResource(TestFiles.RESOURCES);
         if (own == null && (any == null || !any.getProtocol().equals("file"))) {
             return List.of();
         }

@@ -43,7 +43,7 @@ record SavedPlan(Path file, Plan plan, Role role) {
                 forget(files.lastFailure());
             }
         }
-        KeptPlans.of(test).forEach(file -> plans.add(read(test, file, Role.KEPT)));
+        KeptPlans.of(test, files).forEach(file -> plans.add(read(test, file, Role.KEPT)));
         return plans;
     }
 

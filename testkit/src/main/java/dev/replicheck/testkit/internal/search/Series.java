@@ -29,12 +29,12 @@ final class Series {
                 .map(text -> text.equals("random") ? randomName() : text)
                 .orElse("");
         shard = settings.find(Settings.SHARD).orElse(Shard.WHOLE);
+        int skip = settings.find(Settings.SKIP).orElse(0);
         // How many of this shard's seeds stand among the first that are to be skipped.
-        skipped = ((long) settings.find(Settings.SKIP).orElse(0) + shard.count() - shard.number()) / shard.count();
+        skipped = ((long) skip + shard.count() - shard.number()) / shard.count();
         length = settings.find(Settings.SEEDS)
                 .map(Integer::longValue)
                 .orElse(settings.has(Settings.BUDGET) ? Long.MAX_VALUE : declaredSeeds.orElse(DEFAULT_SEEDS));
-        int skip = settings.find(Settings.SKIP).orElse(0);
         if (skip > 0 && skip >= length && !settings.has(Settings.SEED) && !settings.has(Settings.REPLAY)) {
             throw new IllegalArgumentException("replicheck.skip is " + skip + ", which leaves none of the " + length
                     + " seeds. For the next " + length + ", set replicheck.seeds to " + (skip + length) + ".");

@@ -152,9 +152,9 @@ public final class Story {
     private static String fate(Journey journey) {
         String why = journey.why().isEmpty() ? "" : " (" + journey.why() + ")";
         return switch (journey.fate()) {
-            case DELIVERED -> "arrived at " + seconds(journey.end()) + why;
-            case DELAYED -> "held up until " + seconds(journey.end()) + why;
-            case LOST -> "lost at " + seconds(journey.end()) + why;
+            case DELIVERED -> "arrived at " + Times.instant(journey.end()) + why;
+            case DELAYED -> "held up until " + Times.instant(journey.end()) + why;
+            case LOST -> "lost at " + Times.instant(journey.end()) + why;
             case IN_FLIGHT -> "still on its way" + why;
         };
     }
@@ -168,10 +168,6 @@ public final class Story {
     }
 
     private void add(TraceEvent event, String text) {
-        lines.add(seconds(event.time()) + "  " + text);
-    }
-
-    private static String seconds(long nanos) {
-        return Times.instant(nanos);
+        lines.add(Times.instant(event.time()) + "  " + text);
     }
 }

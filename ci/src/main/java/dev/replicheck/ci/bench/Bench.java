@@ -12,7 +12,7 @@ public final class Bench {
     private Bench() {}
 
     private static List<Benchmark> all() {
-        List<Benchmark> all = new ArrayList<>();
+        List<Benchmark> all = new ArrayList<>(AgainstRelease.all());
         all.add(new Compression());
         all.add(new SchedulerVsHeap());
         all.add(new CheckerCost());
@@ -21,7 +21,6 @@ public final class Bench {
         all.add(new TwoThreads());
         all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());
-        all.add(new LinkVsLoopback());
         all.add(new AimedVsUniform());
         return all;
     }

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit;
 
+import dev.replicheck.testkit.internal.junit.RunsInTurn;
 import dev.replicheck.testkit.internal.junit.SimTestExtension;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -8,8 +9,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /**
  * Runs a test on many seeds, each with a fresh {@link Simulation}, and shrinks the first failure.
@@ -24,7 +25,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate
-@Execution(ExecutionMode.SAME_THREAD)
+// JUnit before 5.12 knows no providers and insists on a key. A lock for reading holds nobody up.
+@ResourceLock(value = "dev.replicheck", mode = ResourceAccessMode.READ, providers = RunsInTurn.class)
 @ExtendWith(SimTestExtension.class)
 public @interface SimTest {
     /** How many seeds to run. */

@@ -18,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -296,18 +298,31 @@ class SimTestTest {
     }
 
     @Fixture
+    @Execution(ExecutionMode.CONCURRENT)
     static class Concurrent {
-        @SimTest
-        @Execution(ExecutionMode.CONCURRENT)
-        void never(Simulation sim) {}
+        static final CyclicBarrier BOTH_RUNNING = new CyclicBarrier(2);
+
+        @SimTest(seeds = 3)
+        void one(Simulation sim) throws Exception {
+            BOTH_RUNNING.await(1, TimeUnit.MINUTES);
+        }
+
+        @SimTest(seeds = 3)
+        void other(Simulation sim) throws Exception {
+            BOTH_RUNNING.await(1, TimeUnit.MINUTES);
+        }
     }
 
     @Test
-    void concurrentRunsOfOneTestAreRefusedByName() {
-        assertThat(launch(Concurrent.class, "junit.jupiter.execution.parallel.enabled=true")
-                        .onlyFailure()
-                        .thrown())
-                .hasMessageContaining("Concurrent.never has @Execution(CONCURRENT)");
+    void theTestsOfAConcurrentClassRunSideBySide() {
+        String parallel = "junit.jupiter.execution.parallel.";
+        Launches launch = launch(
+                Concurrent.class,
+                parallel + "enabled=true " + parallel + "config.strategy=fixed " + parallel
+                        + "config.fixed.parallelism=4");
+
+        assertThat(launch.ended).extracting(Ended::status).containsOnly(SUCCESSFUL);
+        assertThat(launch.results).extracting(it -> it.seeds()).containsExactly(3L, 3L);
     }
 
     @Test

@@ -3,35 +3,63 @@ package dev.replicheck.testkit.internal.junit;
 import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.SearchListener;
-import org.junit.platform.engine.support.store.Namespace;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestPlan;
 
-/** Runs before any test class is loaded, and is where a tool that launches tests attaches its listener. */
+/**
+ * Runs before any test class is loaded, and is where a tool that launches tests attaches its listener. JUnit loads it
+ * for every test of the module, so it must touch nothing that an old library may lack.
+ */
 public final class SessionSetUp implements LauncherSessionListener {
-    static final String NAMESPACE = "dev.replicheck";
-    static final String LISTENER = "listener";
-    static final String KEYS = "keys";
+    /**
+     * What an extension needs to know of the launch that runs it.
+     *
+     * @param keys the settings that were given: an extension can look one up but cannot list them, and so could not
+     *     notice a misspelt one
+     * @param said the remarks already made, for those that are made once
+     */
+    record Launch(SearchListener listener, List<String> keys, Set<String> said) {
+        // JUnit has no store for a session before 5.13. Its worker threads descend from the one that launches.
+        private static final ThreadLocal<Launch> CURRENT = new InheritableThreadLocal<>() {
+            @Override
+            protected Launch initialValue() {
+                return new Launch(SearchListener.CONSOLE, List.of(), ConcurrentHashMap.newKeySet());
+            }
+        };
+
+        static Launch current() {
+            return CURRENT.get();
+        }
+    }
 
     /** Has every {@code @SimTest} that the session runs report to the listener. */
     public static void listen(LauncherSession session, SearchListener listener) {
-        session.getStore().put(Namespace.create(NAMESPACE), LISTENER, listener);
+        session.getLauncher().registerTestExecutionListeners(new TestExecutionListener() {
+            private final Launch outer = Launch.current();
+
+            @Override
+            public void testPlanExecutionStarted(TestPlan plan) {
+                List<String> keys = plan.getConfigurationParameters().keySet().stream()
+                        .filter(key -> key.startsWith(Settings.PREFIX))
+                        .toList();
+                Launch.CURRENT.set(new Launch(listener, keys, ConcurrentHashMap.newKeySet()));
+            }
+
+            @Override
+            public void testPlanExecutionFinished(TestPlan plan) {
+                Launch.CURRENT.set(outer);
+            }
+        });
     }
 
     @Override
     public void launcherSessionOpened(LauncherSession session) {
         RunLog.becomeProviderIfThereIsNone();
-        session.getLauncher().registerTestExecutionListeners(new TestExecutionListener() {
-            @Override
-            public void testPlanExecutionStarted(TestPlan plan) {
-                // An extension can look a key up but cannot list them, and so could not notice a misspelt one.
-                String[] keys = plan.getConfigurationParameters().keySet().stream()
-                        .filter(key -> key.startsWith(Settings.PREFIX))
-                        .toArray(String[]::new);
-                session.getStore().put(Namespace.create(NAMESPACE), KEYS, keys);
-            }
-        });
+        listen(session, SearchListener.CONSOLE);
     }
 }

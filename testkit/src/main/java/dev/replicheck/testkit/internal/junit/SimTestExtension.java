@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.junit;
 
 import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.internal.build.Libraries;
 import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import dev.replicheck.testkit.internal.report.TestId;
@@ -9,9 +10,7 @@ import dev.replicheck.testkit.internal.search.Search;
 import dev.replicheck.testkit.internal.search.SearchListener;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -64,23 +63,24 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
 
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
+        Libraries.check();
+        if (context.getExecutionMode() == ExecutionMode.CONCURRENT
+                && context.getConfigurationParameter("junit.jupiter.execution.parallel.enabled", Boolean::valueOf)
+                        .orElse(false)) {
+            Libraries.checkForConcurrentTests();
+        }
         refuseSharedInstances(context);
-        refuseConcurrentRuns(context);
         SimTest declared = AnnotationSupport.findAnnotation(context.getTestMethod(), SimTest.class)
                 .orElseThrow();
         if (declared.seeds() < 1) {
             throw new ExtensionConfigurationException("@SimTest(seeds) must be 1 or more, but is " + declared.seeds());
         }
         Settings settings = settings(context, declared);
-        SearchListener listener = Objects.requireNonNullElse(
-                session(context).get(SessionSetUp.LISTENER, SearchListener.class), SearchListener.CONSOLE);
-        if (settings.find(Settings.THREADS).orElse(1) > 1) {
-            // Once for the session. A soak's listener says nothing.
-            session(context).getOrComputeIfAbsent(Settings.THREADS.name(), key -> {
-                listener.say("replicheck.threads applies to soaks. In a build each test runs its seeds in turn;"
-                        + " JUnit's parallel mode runs different tests side by side.");
-                return key;
-            });
+        SessionSetUp.Launch launch = SessionSetUp.Launch.current();
+        SearchListener listener = launch.listener();
+        if (settings.find(Settings.THREADS).orElse(1) > 1 && launch.said().add(Settings.THREADS.name())) {
+            listener.say("replicheck.threads applies to soaks. In a build each test runs its seeds in turn;"
+                    + " JUnit's parallel mode runs different tests side by side.");
         }
         Search search = new Search(testId(context), settings, OptionalInt.of(declared.seeds()), listener);
         return StreamSupport.stream(
@@ -90,20 +90,13 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     private static Settings settings(ExtensionContext context, SimTest declared) {
         Set<String> keys = new TreeSet<>();
         Settings.KEYS.forEach(key -> keys.add(Settings.PREFIX + key.name()));
-        Optional.ofNullable(session(context).get(SessionSetUp.KEYS, String[].class))
-                .ifPresent(it -> keys.addAll(List.of(it)));
+        keys.addAll(SessionSetUp.Launch.current().keys());
         Map<String, String> properties = new TreeMap<>();
         keys.forEach(key -> context.getConfigurationParameter(key).ifPresent(value -> properties.put(key, value)));
         Settings settings = Settings.of(properties);
         return settings.has(Settings.SEED) || settings.has(Settings.REPLAY)
                 ? settings
                 : settings.with(Settings.SEED, declared.seed()).with(Settings.REPLAY, declared.replay());
-    }
-
-    private static ExtensionContext.Store session(ExtensionContext context) {
-        return context.getStore(
-                ExtensionContext.StoreScope.LAUNCHER_SESSION,
-                ExtensionContext.Namespace.create(SessionSetUp.NAMESPACE));
     }
 
     private static TestId testId(ExtensionContext context) {
@@ -115,14 +108,6 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     private static boolean mayHaveBeenRenamed(String owner, TestId test) {
         return (owner.startsWith(test.type().getName() + "#") || owner.endsWith("#" + test.method()))
                 && !TestId.exists(owner);
-    }
-
-    private static void refuseConcurrentRuns(ExtensionContext context) {
-        if (context.getExecutionMode() == ExecutionMode.CONCURRENT) {
-            throw new ExtensionConfigurationException(testId(context).shortName()
-                    + " has @Execution(CONCURRENT), but each run of a search depends on the one before."
-                    + " Put it on the class, and different tests run side by side.");
-        }
     }
 
     private static void refuseSharedInstances(ExtensionContext context) {

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.ILoggerFactory;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
-import org.slf4j.spi.SLF4JServiceProvider;
 
 /** The log of the run on this thread. Every run keeps its warnings; a recorded one keeps everything but tracing. */
 public final class RunLog {
@@ -36,12 +35,10 @@ public final class RunLog {
      */
     public static void becomeProviderIfThereIsNone() {
         if (System.getProperty(LoggerFactory.PROVIDER_PROPERTY_KEY) == null
-                && LoggerFactory.class
-                                .getClassLoader()
-                                .getResource("META-INF/services/" + SLF4JServiceProvider.class.getName())
+                && RunLog.class.getClassLoader().getResource("META-INF/services/org.slf4j.spi.SLF4JServiceProvider")
                         == null) {
             System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
-            System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, SimLogProvider.class.getName());
+            System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, "dev.replicheck.testkit.SimLogProvider");
         }
     }
 

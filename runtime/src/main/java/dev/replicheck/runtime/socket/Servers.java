@@ -8,7 +8,7 @@ import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.socket.Port;
 import dev.replicheck.runtime.internal.socket.SocketEnvironment;
 import dev.replicheck.runtime.internal.wire.Address;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.worker.Worker;
 import dev.replicheck.runtime.store.Store;
 import java.io.UncheckedIOException;
@@ -57,7 +57,7 @@ public final class Servers {
 
     /** Sets the host name or address by which other servers reach these. The default is the one they are bound to. */
     public Servers advertise(String host) {
-        return new Servers(game, secret, bindAddress, Names.requireValid(host));
+        return new Servers(game, secret, bindAddress, NameRule.requireValid(host));
     }
 
     /** Starts the coordinator, of which a cluster has one. The caller closes the store, after the node. */
@@ -88,7 +88,7 @@ public final class Servers {
     }
 
     private SocketEnvironment bind(String name, int port, @Nullable Store store) {
-        Port bound = Port.forServer(Names.requireValid(name), new InetSocketAddress(bindAddress, port));
+        Port bound = Port.forServer(NameRule.requireValid(name), new InetSocketAddress(bindAddress, port));
         InetAddress reachable = bindAddress.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bindAddress;
         return new SocketEnvironment(
                 name, bound, advertisedHost == null ? reachable.getHostAddress() : advertisedHost, store);

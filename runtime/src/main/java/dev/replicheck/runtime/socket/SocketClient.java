@@ -8,7 +8,7 @@ import dev.replicheck.runtime.internal.client.Client;
 import dev.replicheck.runtime.internal.socket.Port;
 import dev.replicheck.runtime.internal.socket.SocketEnvironment;
 import dev.replicheck.runtime.internal.wire.Address;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -66,7 +66,7 @@ public final class SocketClient extends SocketNode {
             throw new IllegalArgumentException("A client needs the address of at least one gateway");
         }
         List<Address> addresses = gateways.stream().map(SocketNode::addressOf).toList();
-        Port port = Port.forClient(Names.requireValid(player), localAddressFor(gateways));
+        Port port = Port.forClient(NameRule.requireValid(player), localAddressFor(gateways));
         SocketEnvironment environment =
                 new SocketEnvironment(player, port, port.address().getHostString(), null);
         return new SocketClient(

@@ -9,10 +9,10 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
-import dev.replicheck.runtime.internal.coordinator.Rows;
 import dev.replicheck.runtime.internal.document.Cbor;
 import dev.replicheck.runtime.internal.document.TokenReader;
 import dev.replicheck.runtime.internal.document.Value;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.MapBody;
@@ -110,11 +110,11 @@ record Decoder<T>(String name, Function<byte[], T> decode, Function<T, byte[]> e
                 })));
     }
 
-    private static Decoder<Rows.Row> rows(String kind) {
-        List<Rows.Row> samples = StoredFormatsTest.ROWS.stream()
+    private static Decoder<DirectoryRows.Row> rows(String kind) {
+        List<DirectoryRows.Row> samples = StoredFormatsTest.ROWS.stream()
                 .filter(row -> row.key().startsWith(kind))
                 .toList();
-        return new Decoder<>(kind + " row", bytes -> Rows.decode(kind, bytes), Rows::encode, samples);
+        return new Decoder<>(kind + " row", bytes -> DirectoryRows.decode(kind, bytes), DirectoryRows::encode, samples);
     }
 
     private static Value settings() {

@@ -2,20 +2,20 @@ package dev.replicheck.runtime.format;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Address;
-import dev.replicheck.runtime.internal.wire.Baggage;
 import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.HandoverState;
 import dev.replicheck.runtime.internal.wire.LinkMessage;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.StateMessage;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcOutcome;
@@ -28,7 +28,7 @@ final class SampleMessages {
     private static final UUID TOKEN = new UUID(0x0102030405060708L, 0x1112131415161718L);
     private static final Address ADDRESS = new Address("host", 7000);
     private static final Caller ALICE = new Caller("alice", true, 0);
-    private static final Version VERSION = new Version(1, 2, 300);
+    private static final EntityVersion VERSION = new EntityVersion(1, 2, 300);
     private static final List<SchemaEntry> SCHEMA = List.of(new SchemaEntry("Bag", 1, 2));
     private static final SessionMessage.Session SESSION = new SessionMessage.Session("alice", 1, 2, 3);
     private static final FieldData SAMPLED = new FieldData(258, FieldKind.SAMPLED, Viewers.WORKERS, bytes(3));
@@ -36,9 +36,9 @@ final class SampleMessages {
             new FieldData(0, FieldKind.VARIABLE, Viewers.chosen(List.of("bob", "alice")), bytes(1)),
             new FieldData(1, FieldKind.MAP, Viewers.EVERYONE, bytes(1, 1, 0, 0, 0, 0)),
             SAMPLED);
-    private static final List<Event> EVENTS = List.of(
-            new Event(1, 2, 3, Viewers.OWNER, true, ALICE, bytes(4)),
-            new Event(2, 3, 4, Viewers.EVERYONE, false, null, bytes()));
+    private static final List<RpcEvent> EVENTS = List.of(
+            new RpcEvent(1, 2, 3, Viewers.OWNER, true, ALICE, bytes(4)),
+            new RpcEvent(2, 3, 4, Viewers.EVERYONE, false, null, bytes()));
     private static final StateMessage.Snapshot SNAPSHOT = new StateMessage.Snapshot(
             new Envelope(ID, VERSION, 4, "alice", new Vec3(1, 2, 3)), bytes(9), FIELDS, 2, EVENTS);
 
@@ -92,10 +92,10 @@ final class SampleMessages {
                 new SessionMessage.SessionEnded(SESSION));
     }
 
-    private static Baggage baggage() {
-        return new Baggage(
+    private static HandoverState baggage() {
+        return new HandoverState(
                 List.of(bytes(1)),
-                List.of(new Baggage.CallsSeen(ALICE, 3, List.of(2L), 4)),
+                List.of(new HandoverState.CallsSeen(ALICE, 3, List.of(2L), 4)),
                 true,
                 bytes(5),
                 6,

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.coordinator.Rows;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** What released nodes have written to stores. The samples are never changed: a new format gets new ones. */
 class StoredFormatsTest {
     static final EntityRecord RECORD = new EntityRecord(
-            new Version(1, 2, 30),
+            new EntityVersion(1, 2, 30),
             new Blueprint(
                     "chest",
                     Stream.of("Bag", "PersistentEntity", "NetBindingComponent")
@@ -35,11 +35,11 @@ class StoredFormatsTest {
                             "Bag.slots", true, Viewers.EVERYONE, hex("01 01 01000000 01 0400 01000000 0300 0200 61")),
                     new SavedField("Bag.gold", false, Viewers.chosen(List.of("bob")), hex("0c000000"))));
 
-    static final List<Rows.Row> ROWS = List.of(
-            new Rows.EntityRow(new EntityId(-7), 1, 2, 3, true, false),
-            new Rows.LeaseRow(3, "worker-1", new Address("host", 7000), 4),
-            new Rows.SessionRow(new Session("alice", 1, 2, 3), new UUID(4, 5), 6, 7),
-            new Rows.CounterRow("generation", 2));
+    static final List<DirectoryRows.Row> ROWS = List.of(
+            new DirectoryRows.EntityRow(new EntityId(-7), 1, 2, 3, true, false),
+            new DirectoryRows.LeaseRow(3, "worker-1", new Address("host", 7000), 4),
+            new DirectoryRows.SessionRow(new Session("alice", 1, 2, 3), new UUID(4, 5), 6, 7),
+            new DirectoryRows.CounterRow("generation", 2));
 
     private final byte[] record = Samples.read("record-1.txt").get("chest");
     private final Map<String, byte[]> rows = Samples.read("directory-1.txt");
@@ -68,18 +68,19 @@ class StoredFormatsTest {
 
     @Test
     void everyKindOfRowInFormat1Opens() {
-        assertThat(ROWS).hasSameSizeAs(Rows.Row.class.getPermittedSubclasses());
-        for (Rows.Row row : ROWS) {
-            assertThat(Rows.decode(row.key(), rows.get(row.key()))).isEqualTo(row);
-            assertThat(Rows.encode(row)).isEqualTo(rows.get(row.key()));
+        assertThat(ROWS).hasSameSizeAs(DirectoryRows.Row.class.getPermittedSubclasses());
+        for (DirectoryRows.Row row : ROWS) {
+            assertThat(DirectoryRows.decode(row.key(), rows.get(row.key()))).isEqualTo(row);
+            assertThat(DirectoryRows.encode(row)).isEqualTo(rows.get(row.key()));
         }
     }
 
     @Test
     void aNewerOrUnknownRowIsRefusedByItsKey() {
         byte[] lease = rows.get("lease/3");
-        assertThatThrownBy(() -> Rows.decode("shard/3", lease)).hasMessageContaining("unknown kind: shard/3");
+        assertThatThrownBy(() -> DirectoryRows.decode("shard/3", lease)).hasMessageContaining("unknown kind: shard/3");
         lease[0] = 2;
-        assertThatThrownBy(() -> Rows.decode("lease/3", lease)).hasMessageContaining("lease/3 has format version 2");
+        assertThatThrownBy(() -> DirectoryRows.decode("lease/3", lease))
+                .hasMessageContaining("lease/3 has format version 2");
     }
 }

@@ -20,17 +20,17 @@ import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public final class Client extends BaseNode implements CopyHolder {
 
     public Client(Game game, NodeEnvironment environment, List<Address> gateways, @Nullable UUID token, int protocol) {
         super(environment);
-        Names.requireValid(environment.name());
+        NameRule.requireValid(environment.name());
         if (gateways.isEmpty()) {
             throw new IllegalArgumentException("A client needs the address of a gateway");
         }
@@ -133,8 +133,8 @@ public final class Client extends BaseNode implements CopyHolder {
 
     private void onSnapshot(Snapshot snapshot) {
         EntityId id = snapshot.envelope().id();
-        Version version = snapshot.envelope().version();
-        Version held = node.versionOf(id);
+        EntityVersion version = snapshot.envelope().version();
+        EntityVersion held = node.versionOf(id);
         if (held == null && floors.blocks(id, version)) {
             wanted.add(id);
             return;
@@ -147,7 +147,7 @@ public final class Client extends BaseNode implements CopyHolder {
 
     private void onDelta(Delta delta) {
         EntityId id = delta.envelope().id();
-        Version held = node.versionOf(id);
+        EntityVersion held = node.versionOf(id);
         if (delta.base().equals(held)) {
             node.apply(delta);
         } else if ((held == null || delta.envelope().version().isAfter(held)) && wanted.add(id)) {
@@ -160,7 +160,7 @@ public final class Client extends BaseNode implements CopyHolder {
         wanted.remove(despawn.id());
         floors.raise(despawn.id(), despawn.floor());
         if (replica != null) {
-            boolean gone = despawn.floor().equals(Version.NONE);
+            boolean gone = despawn.floor().equals(EntityVersion.NONE);
             floors.raise(despawn.id(), gone ? replica.version().nextEpoch() : replica.version());
             replica.destroy();
         }

@@ -1,9 +1,9 @@
 package dev.replicheck.runtime.internal.coordinator;
 
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.coordinator.Rows.EntityRow;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.coordinator;
 
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,11 +26,11 @@ final class Journal {
         this.onFenced = onFenced;
     }
 
-    void put(Rows.Row row) {
-        change(row.key(), Rows.encode(row));
+    void put(DirectoryRows.Row row) {
+        change(row.key(), DirectoryRows.encode(row));
     }
 
-    void remove(Rows.Row row) {
+    void remove(DirectoryRows.Row row) {
         change(row.key(), null);
     }
 

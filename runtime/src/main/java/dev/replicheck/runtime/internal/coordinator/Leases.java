@@ -2,8 +2,8 @@ package dev.replicheck.runtime.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.internal.coordinator.Rows.CounterRow;
-import dev.replicheck.runtime.internal.coordinator.Rows.LeaseRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.LeaseRow;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;

@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.internal.coordinator;
 
-import dev.replicheck.runtime.internal.coordinator.Rows.CounterRow;
-import dev.replicheck.runtime.internal.coordinator.Rows.SessionRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Presence;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;

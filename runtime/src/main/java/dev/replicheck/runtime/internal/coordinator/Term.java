@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.mirror.Upstream;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
@@ -56,7 +57,7 @@ final class Term {
         leases = new Leases(journal);
         directory = new Directory(this, journal, loop.probe());
         sessions = new SessionTable(this, journal);
-        stored.rows().forEach((key, bytes) -> load(Rows.decode(key, bytes)));
+        stored.rows().forEach((key, bytes) -> load(DirectoryRows.decode(key, bytes)));
     }
 
     void admit(Peer peer, ServerHello hello) {
@@ -136,16 +137,18 @@ final class Term {
         sizes.put("sessions", sessions.size());
     }
 
-    private void load(Rows.Row row) {
-        if (row instanceof Rows.EntityRow entity) {
+    private void load(DirectoryRows.Row row) {
+        if (row instanceof DirectoryRows.EntityRow entity) {
             directory.load(entity);
-        } else if (row instanceof Rows.LeaseRow lease) {
+        } else if (row instanceof DirectoryRows.LeaseRow lease) {
             leases.load(lease);
-        } else if (row instanceof Rows.SessionRow session) {
+        } else if (row instanceof DirectoryRows.SessionRow session) {
             sessions.load(session);
-        } else if (row instanceof Rows.CounterRow counter && counter.name().equals(Leases.COUNTER)) {
+        } else if (row instanceof DirectoryRows.CounterRow counter
+                && counter.name().equals(Leases.COUNTER)) {
             leases.load(counter);
-        } else if (row instanceof Rows.CounterRow counter && counter.name().equals(SessionTable.COUNTER)) {
+        } else if (row instanceof DirectoryRows.CounterRow counter
+                && counter.name().equals(SessionTable.COUNTER)) {
             sessions.load(counter);
         }
     }

@@ -23,11 +23,11 @@ import dev.replicheck.runtime.internal.state.RpcSlot;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.rpc.RpcCall;
 import java.time.Duration;
 import java.util.Arrays;
@@ -105,7 +105,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
         return replicas.all();
     }
 
-    public final @Nullable Version versionOf(EntityId id) {
+    public final @Nullable EntityVersion versionOf(EntityId id) {
         Replica replica = replicas.get(id);
         return replica == null ? null : replica.version();
     }

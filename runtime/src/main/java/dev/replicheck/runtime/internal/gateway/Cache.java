@@ -9,13 +9,13 @@ import dev.replicheck.runtime.internal.mirror.Upstream;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -72,7 +72,7 @@ final class Cache implements Upstream.Sink {
     }
 
     @Override
-    public @Nullable Version versionOf(EntityId id) {
+    public @Nullable EntityVersion versionOf(EntityId id) {
         CachedEntity entity = entities.get(id);
         return entity == null ? null : entity.envelope().version();
     }
@@ -105,7 +105,7 @@ final class Cache implements Upstream.Sink {
     }
 
     @Override
-    public void remove(EntityId id, Version floor) {
+    public void remove(EntityId id, EntityVersion floor) {
         takeDoubters(id).forEach(feed -> feed.refute(id, floor));
         CachedEntity entity = entities.remove(id);
         if (entity != null) {

@@ -3,14 +3,14 @@ package dev.replicheck.runtime.internal.gateway;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** An entity as a gateway holds it: its envelope, and its fields as bytes. */
 final class CachedEntity {
     /** The clients that hold it, each with the version last sent; or with none, if its state is not known here. */
-    final Map<Feed, Version> holders = new LinkedHashMap<>();
+    final Map<Feed, EntityVersion> holders = new LinkedHashMap<>();
 
     private final byte[] blueprint;
     private final Map<Integer, FieldData> values = new TreeMap<>();
@@ -127,8 +127,8 @@ final class CachedEntity {
         if (envelope.version().line() != before.version().line()) {
             lastEvent = 0;
         }
-        List<Event> fresh = new ArrayList<>();
-        for (Event event : delta.events()) {
+        List<RpcEvent> fresh = new ArrayList<>();
+        for (RpcEvent event : delta.events()) {
             if (event.number() > lastEvent) {
                 lastEvent = event.number();
                 fresh.add(event);

@@ -1,11 +1,11 @@
 package dev.replicheck.runtime.internal.gateway;
 
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Change {
     private final Envelope before;
     private final Delta delta;
-    private final List<Event> events;
+    private final List<RpcEvent> events;
     private final boolean whole;
     private final @Nullable List<FieldData> variablesBefore;
     private final @Nullable List<FieldData> variablesAfter;
@@ -37,7 +37,7 @@ final class Change {
     Change(
             Envelope before,
             Delta delta,
-            List<Event> events,
+            List<RpcEvent> events,
             boolean whole,
             @Nullable List<FieldData> variablesBefore,
             @Nullable List<FieldData> variablesAfter) {
@@ -48,7 +48,7 @@ final class Change {
         this.variablesBefore = variablesBefore;
         this.variablesAfter = variablesAfter;
         boolean allHearAll = true;
-        for (Event event : events) {
+        for (RpcEvent event : events) {
             allHearAll &= event.viewers().scope() == Viewers.Scope.EVERYONE;
         }
         sameForAll = variablesAfter == null && allHearAll;
@@ -73,7 +73,7 @@ final class Change {
 
     /** Returns what a client that holds {@code base} is sent, or null if the step holds nothing for it. */
     @Nullable
-    Delta deltaFor(Feed feed, Version base) {
+    Delta deltaFor(Feed feed, EntityVersion base) {
         boolean shared = sameForAll && feed.getsMaps() && base.equals(before.version());
         if (shared && common != null) {
             return common;
@@ -93,8 +93,8 @@ final class Change {
                 fields.add(field);
             }
         }
-        List<Event> heard = new ArrayList<>();
-        for (Event event : events) {
+        List<RpcEvent> heard = new ArrayList<>();
+        for (RpcEvent event : events) {
             if (event.viewers().includes(feed.player(), owner)) {
                 heard.add(event);
             }

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -13,7 +14,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -96,7 +96,7 @@ final class Feed {
     }
 
     /** Hears that an entity in doubt is gone. */
-    void refute(EntityId id, Version floor) {
+    void refute(EntityId id, EntityVersion floor) {
         doubts.remove(id);
         send(new Despawn(id, floor));
         afterDoubt();
@@ -135,8 +135,8 @@ final class Feed {
     }
 
     void update(CachedEntity entity, Change change) {
-        Version base = requireNonNull(entity.holders.get(this));
-        Delta delta = base.equals(Version.NONE) ? null : change.deltaFor(this, base);
+        EntityVersion base = requireNonNull(entity.holders.get(this));
+        Delta delta = base.equals(EntityVersion.NONE) ? null : change.deltaFor(this, base);
         if (delta != null && peer.isCongested()) {
             gateway.loop().probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
@@ -146,7 +146,7 @@ final class Feed {
         }
     }
 
-    void despawn(CachedEntity entity, Version floor) {
+    void despawn(CachedEntity entity, EntityVersion floor) {
         owed.remove(entity);
         held.remove(entity);
         entity.holders.remove(this);
@@ -196,7 +196,7 @@ final class Feed {
 
     private void markUnknown(CachedEntity entity) {
         held.add(entity);
-        entity.holders.put(this, Version.NONE);
+        entity.holders.put(this, EntityVersion.NONE);
         owed.add(entity);
     }
 

@@ -15,10 +15,10 @@ import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +55,7 @@ public final class Gateway extends BaseNode {
         return coordinator.finalRefusal();
     }
 
-    public @Nullable Version versionOf(EntityId id) {
+    public @Nullable EntityVersion versionOf(EntityId id) {
         return cache.versionOf(id);
     }
 

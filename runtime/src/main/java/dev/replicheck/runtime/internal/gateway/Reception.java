@@ -6,7 +6,7 @@ import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
@@ -105,7 +105,7 @@ final class Reception {
     }
 
     private void apply(Peer peer, ClientHello hello) {
-        if (!Names.isValid(hello.player()) || applicants.containsKey(hello.key())) {
+        if (!NameRule.isValid(hello.player()) || applicants.containsKey(hello.key())) {
             throw new MalformedDataException("Its name is not valid, or its connection key is taken");
         }
         peer.identify(hello.player(), hello.key());

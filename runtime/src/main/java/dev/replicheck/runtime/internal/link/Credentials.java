@@ -5,7 +5,7 @@ import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +31,7 @@ public final class Credentials {
         if (secret.isEmpty()) {
             throw new IllegalArgumentException("The cluster's secret must not be empty");
         }
-        Names.requireValid(loop.name());
+        NameRule.requireValid(loop.name());
         this.loop = loop;
         this.schema = schema;
         boot = loop.environment().unguessable();
@@ -71,7 +71,7 @@ public final class Credentials {
             if (!(message instanceof ServerHello hello)) {
                 throw Peer.unexpected(message);
             }
-            if (!MessageDigest.isEqual(hello.proof(), proof(challenge)) || !Names.isValid(hello.name())) {
+            if (!MessageDigest.isEqual(hello.proof(), proof(challenge)) || !NameRule.isValid(hello.name())) {
                 throw new MalformedDataException("It does not know the cluster's secret");
             }
             peer.identify(hello.name(), hello.key());

@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.internal.mirror;
 
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,19 +11,19 @@ public final class Floors {
     // Far longer than a connection can hold data back without being closed.
     private static final int KEEP_BEATS = 60;
 
-    private record Floor(Version version, long expiry) {}
+    private record Floor(EntityVersion version, long expiry) {}
 
     private final Map<EntityId, Floor> floors = new LinkedHashMap<>();
     private long beats;
 
-    public void raise(EntityId id, Version version) {
+    public void raise(EntityId id, EntityVersion version) {
         Floor old = floors.remove(id);
         floors.put(
                 id,
                 new Floor(old != null && old.version().isAfter(version) ? old.version() : version, beats + KEEP_BEATS));
     }
 
-    public boolean blocks(EntityId id, Version version) {
+    public boolean blocks(EntityId id, EntityVersion version) {
         Floor floor = floors.get(id);
         return floor != null && floor.version().isAfter(version);
     }

@@ -11,6 +11,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
@@ -19,7 +20,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
 import dev.replicheck.runtime.internal.wire.StateMessage.Released;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -44,7 +44,7 @@ public final class Upstream {
         default void onSubscribed(Peer peer) {}
 
         @Nullable
-        Version versionOf(EntityId id);
+        EntityVersion versionOf(EntityId id);
 
         /** Gets a state that is newer than the copy, if there is one. */
         void apply(Snapshot snapshot);
@@ -52,8 +52,8 @@ public final class Upstream {
         /** Gets the change that follows the copy's version. */
         void apply(Delta delta);
 
-        /** Drops the copy, if there is one. The floor is {@link Version#NONE} if no version of it is known. */
-        void remove(EntityId id, Version floor);
+        /** Drops the copy, if there is one. The floor is {@link EntityVersion#NONE} if no version of it is known. */
+        void remove(EntityId id, EntityVersion floor);
 
         /** Gets what is not about versions. */
         void onOther(Message message, int worker);
@@ -149,8 +149,8 @@ public final class Upstream {
             return;
         }
         if (located.worker() == DirectoryMessage.GONE) {
-            Version held = sink.versionOf(id);
-            remove(id, held == null ? Version.NONE : held.nextEpoch());
+            EntityVersion held = sink.versionOf(id);
+            remove(id, held == null ? EntityVersion.NONE : held.nextEpoch());
         } else {
             sources.put(id, located.worker());
         }
@@ -191,12 +191,12 @@ public final class Upstream {
         } else if (message instanceof Snapshot snapshot) {
             onSnapshot(snapshot, worker);
         } else if (message instanceof Despawn despawn) {
-            Version held = sink.versionOf(despawn.id());
+            EntityVersion held = sink.versionOf(despawn.id());
             if (held == null || !held.isAfter(despawn.floor())) {
                 remove(despawn.id(), despawn.floor());
             }
         } else if (message instanceof Released released) {
-            Version held = sink.versionOf(released.id());
+            EntityVersion held = sink.versionOf(released.id());
             if (held != null && held.epoch() <= released.epoch() && sources.containsKey(released.id())) {
                 expect(released.id(), released.worker());
             }
@@ -211,8 +211,8 @@ public final class Upstream {
 
     private void onSnapshot(Snapshot snapshot, int worker) {
         EntityId id = snapshot.envelope().id();
-        Version version = snapshot.envelope().version();
-        Version held = sink.versionOf(id);
+        EntityVersion version = snapshot.envelope().version();
+        EntityVersion held = sink.versionOf(id);
         if (held == null ? floors.blocks(id, version) : held.isAfter(version)) {
             return;
         }
@@ -225,8 +225,8 @@ public final class Upstream {
 
     private void onDelta(Delta delta, int worker, Peer peer) {
         EntityId id = delta.envelope().id();
-        Version version = delta.envelope().version();
-        Version held = sink.versionOf(id);
+        EntityVersion version = delta.envelope().version();
+        EntityVersion held = sink.versionOf(id);
         if (delta.base().equals(held)) {
             sink.apply(delta);
         } else if ((held == null ? !floors.blocks(id, version) : version.isAfter(held)) && !orphans.contains(id)) {
@@ -235,7 +235,7 @@ public final class Upstream {
         }
     }
 
-    private void remove(EntityId id, Version floor) {
+    private void remove(EntityId id, EntityVersion floor) {
         floors.raise(id, floor);
         sink.remove(id, floor);
         forget(id);

@@ -2,8 +2,8 @@ package dev.replicheck.runtime.internal.probe;
 
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.Caller;
-import dev.replicheck.runtime.internal.wire.Event;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +41,13 @@ public interface CopyProbe {
     default void ignoredWrite(String what) {}
 
     /** The authority sealed every write so far as this version. */
-    default void published(Version version) {}
+    default void published(EntityVersion version) {}
 
     /** A proxy changed an entry. {@link #applied} follows, unless the field is loose and the value came by datagram. */
     default void changed(int field, Bytes key, byte @Nullable [] value) {}
 
     /** A proxy now holds this version. No listener has run yet. */
-    default void applied(Version version) {}
+    default void applied(EntityVersion version) {}
 
     /** An event is being delivered to the field's listeners, if it has any. */
     default void raised(int field, Bytes key, byte @Nullable [] oldValue, byte @Nullable [] newValue) {}
@@ -79,10 +79,10 @@ public interface CopyProbe {
     default void callEnded(Caller caller, long number, RpcOutcome outcome) {}
 
     /** The authority sent a reliable RPC. Within a line, numbers rise by one. */
-    default void sentEvent(int line, Event event) {}
+    default void sentEvent(int line, RpcEvent event) {}
 
     /** A proxy is about to run the handler of a reliable RPC from the authority. */
-    default void ranEvent(int line, Event event) {}
+    default void ranEvent(int line, RpcEvent event) {}
 
     /** The copy is gone from this node. Events that it had not yet delivered are dropped. */
     default void removed() {}

@@ -2,7 +2,7 @@ package dev.replicheck.runtime.internal.probe;
 
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.List;
@@ -20,7 +20,7 @@ public interface CopyView {
     List<FieldInfo> fields();
 
     /** Returns the last version that this copy published or applied. Its sequence is 0 until an epoch has opened. */
-    Version version();
+    EntityVersion version();
 
     @Nullable
     String owner();

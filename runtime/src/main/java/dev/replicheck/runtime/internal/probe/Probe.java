@@ -1,8 +1,8 @@
 package dev.replicheck.runtime.internal.probe;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +32,13 @@ public interface Probe {
     default void admitted(int incarnation) {}
 
     /** This worker asks the store to save a published version, or to delete the record. */
-    default void saving(EntityId id, Version version, boolean deletion) {}
+    default void saving(EntityId id, EntityVersion version, boolean deletion) {}
 
     /** The store acknowledged that save to this worker. */
-    default void saved(EntityId id, Version version, boolean deletion) {}
+    default void saved(EntityId id, EntityVersion version, boolean deletion) {}
 
     /** This worker is about to create a copy from a record that was saved at {@code saved}, or from its level if null. */
-    default void restoring(EntityId id, @Nullable Version saved) {}
+    default void restoring(EntityId id, @Nullable EntityVersion saved) {}
 
     /** This gateway admitted a client's connection. The client says that it holds {@code held}. */
     default void clientAdmitted(String player, long generation, int protocol, List<EntityId> held) {}

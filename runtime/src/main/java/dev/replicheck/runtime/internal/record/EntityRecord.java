@@ -7,8 +7,8 @@ import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.MapBody;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.List;
 import java.util.zip.CRC32C;
@@ -18,7 +18,7 @@ import java.util.zip.CRC32C;
  *
  * @param owner empty if nobody owns it
  */
-public record EntityRecord(Version savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
+public record EntityRecord(EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
     private static final int FORMAT_VERSION = 1;
     private static final ValueType<Object> TYPE = new ValueTypes().of(TypeRef.of(EntityRecord.class));
 

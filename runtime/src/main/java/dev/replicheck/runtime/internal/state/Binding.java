@@ -8,8 +8,8 @@ import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.internal.entity.EntityLifecycle;
-import dev.replicheck.runtime.internal.wire.Names;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public final class Binding implements EntityLifecycle {
     private final NetBindingComponent component;
     private @Nullable Replica replica;
     private @Nullable String ownerWhileUnbound;
-    private Version lastVersion = Version.NONE;
+    private EntityVersion lastVersion = EntityVersion.NONE;
     private boolean wasPrimaryAtEnd;
     private int despawnedBy;
 
@@ -44,7 +44,7 @@ public final class Binding implements EntityLifecycle {
         despawnedBy = incarnation;
     }
 
-    public Version version() {
+    public EntityVersion version() {
         return replica == null ? lastVersion : replica.version();
     }
 
@@ -54,7 +54,7 @@ public final class Binding implements EntityLifecycle {
 
     public void setOwner(@Nullable String player) {
         if (player != null) {
-            Names.requireValid(player);
+            NameRule.requireValid(player);
         }
         if (replica == null) {
             ownerWhileUnbound = player;

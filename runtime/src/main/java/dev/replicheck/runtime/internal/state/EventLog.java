@@ -1,6 +1,6 @@
 package dev.replicheck.runtime.internal.state;
 
-import dev.replicheck.runtime.internal.wire.Event;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,8 +14,8 @@ final class EventLog {
     private static final int MAX_RECENT_BYTES = 256 << 10;
     private static final int OVERHEAD_BYTES = 64;
 
-    private final List<Event> unsent = new ArrayList<>();
-    private final ArrayDeque<Event> recent = new ArrayDeque<>(0);
+    private final List<RpcEvent> unsent = new ArrayList<>();
+    private final ArrayDeque<RpcEvent> recent = new ArrayDeque<>(0);
     private long last;
     private int unsentBytes;
     private int recentBytes;
@@ -34,7 +34,7 @@ final class EventLog {
     }
 
     /** Queues an event for the next publication, unless this tick's are too many. */
-    boolean offer(Event event) {
+    boolean offer(RpcEvent event) {
         if (unsentBytes + weight(event) > MAX_UNSENT_BYTES) {
             return false;
         }
@@ -42,8 +42,8 @@ final class EventLog {
         return unsent.add(event);
     }
 
-    List<Event> publish(long oldestTick) {
-        List<Event> events = List.copyOf(unsent);
+    List<RpcEvent> publish(long oldestTick) {
+        List<RpcEvent> events = List.copyOf(unsent);
         last += events.size();
         unsent.clear();
         unsentBytes = 0;
@@ -51,20 +51,20 @@ final class EventLog {
         return events;
     }
 
-    List<Event> recent(long oldestTick) {
+    List<RpcEvent> recent(long oldestTick) {
         remember(List.of(), oldestTick);
         return List.copyOf(recent);
     }
 
     /** Takes over the recent events of the previous authority. */
-    void inherit(List<Event> events) {
+    void inherit(List<RpcEvent> events) {
         recent.clear();
         recentBytes = 0;
         remember(events, 0);
     }
 
     /** Returns whether a proxy has not had this event yet, and counts it as had. */
-    boolean admit(Event event) {
+    boolean admit(RpcEvent event) {
         boolean fresh = event.number() > last;
         last = Math.max(last, event.number());
         return fresh;
@@ -74,8 +74,8 @@ final class EventLog {
         last = number;
     }
 
-    private void remember(List<Event> events, long oldestTick) {
-        for (Event event : events) {
+    private void remember(List<RpcEvent> events, long oldestTick) {
+        for (RpcEvent event : events) {
             recent.add(event);
             recentBytes += weight(event);
         }
@@ -85,7 +85,7 @@ final class EventLog {
         }
     }
 
-    private static int weight(Event event) {
+    private static int weight(RpcEvent event) {
         return OVERHEAD_BYTES + event.arguments().length;
     }
 }

@@ -3,9 +3,9 @@ package dev.replicheck.runtime.internal.state;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
@@ -74,8 +74,8 @@ public final class Inflow {
         replica.host().events().drain();
     }
 
-    private void run(List<Event> events) {
-        for (Event event : events) {
+    private void run(List<RpcEvent> events) {
+        for (RpcEvent event : events) {
             if (replica.events().admit(event) && runsHere(event.toGhosts()) && !replica.isGone()) {
                 replica.probe().ranEvent(replica.version().line(), event);
                 replica.rpc(event.rpc()).runOnProxy(event.caller(), event.tick(), event.arguments());

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.time.Duration;
@@ -63,7 +63,7 @@ public final class Outflow {
                 && Objects.equals(sentPosition, replica.position())) {
             return null;
         }
-        Version base = replica.version();
+        EntityVersion base = replica.version();
         advance(tick);
         return new Delta(
                 envelope(), base, allVariables, changes, replica.events().publish(oldestRecentTick()));
@@ -109,7 +109,7 @@ public final class Outflow {
     }
 
     /** Takes over the previous authority's recent events. */
-    public void inherit(List<Event> recent) {
+    public void inherit(List<RpcEvent> recent) {
         replica.events().inherit(recent);
     }
 
@@ -122,7 +122,8 @@ public final class Outflow {
                     .notice(new Notice(replica.id(), tick, rpc.id(), viewers, toGhosts, named, arguments));
             return true;
         }
-        Event event = new Event(replica.events().nextNumber(), tick, rpc.id(), viewers, toGhosts, named, arguments);
+        RpcEvent event =
+                new RpcEvent(replica.events().nextNumber(), tick, rpc.id(), viewers, toGhosts, named, arguments);
         if (!replica.events().offer(event)) {
             return false;
         }
@@ -131,7 +132,7 @@ public final class Outflow {
         return true;
     }
 
-    private Snapshot snapshot(Envelope envelope, List<Event> events) {
+    private Snapshot snapshot(Envelope envelope, List<RpcEvent> events) {
         return new Snapshot(
                 envelope,
                 replica.blueprint(),

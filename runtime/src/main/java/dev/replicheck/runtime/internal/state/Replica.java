@@ -7,7 +7,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,8 +81,8 @@ public final class Replica {
         return blueprint;
     }
 
-    public Version version() {
-        return new Version(line, epoch, sequence);
+    public EntityVersion version() {
+        return new EntityVersion(line, epoch, sequence);
     }
 
     public @Nullable String owner() {
@@ -143,7 +143,7 @@ public final class Replica {
 
     /** Makes this copy the primary of an epoch. */
     public void gainAuthority(Authority granted, int line, int epoch) {
-        setVersion(new Version(line, epoch, 0));
+        setVersion(new EntityVersion(line, epoch, 0));
         if (phase == Phase.LOADING) {
             open();
         }
@@ -208,7 +208,7 @@ public final class Replica {
         return phase == Phase.SPAWNING;
     }
 
-    void setVersion(Version reached) {
+    void setVersion(EntityVersion reached) {
         line = reached.line();
         epoch = reached.epoch();
         sequence = reached.sequence();

@@ -5,7 +5,7 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.FieldInfo;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ record ReplicaView(Replica replica) implements CopyView {
     }
 
     @Override
-    public Version version() {
+    public EntityVersion version() {
         return replica.version();
     }
 

@@ -15,7 +15,7 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.Arrays;
 import java.util.Collection;
@@ -111,7 +111,7 @@ public final class VariableSlot<T> extends Slot {
         if (chosen.players().size() > MAX_CHOSEN_PLAYERS) {
             throw new ValueTooLargeException(name() + " can be shown to " + MAX_CHOSEN_PLAYERS + " players at most");
         }
-        chosen.players().forEach(Names::requireValid);
+        chosen.players().forEach(NameRule::requireValid);
         if (mayWrite() && !chosen.equals(viewers)) {
             viewers = chosen;
             resend = true;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Envelope(
         EntityId id,
-        Version version,
+        EntityVersion version,
         long tick,
         @Nullable String owner,
         @Nullable Vec3 position) {}

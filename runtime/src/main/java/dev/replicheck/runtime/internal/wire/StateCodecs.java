@@ -84,14 +84,14 @@ final class StateCodecs {
                 in.readBoolean() ? new Vec3(in.readFloat(), in.readFloat(), in.readFloat()) : null);
     }
 
-    private static void writeVersion(Version version, ByteWriter out) {
+    private static void writeVersion(EntityVersion version, ByteWriter out) {
         out.writeVarLong(version.line());
         out.writeVarLong(version.epoch());
         out.writeVarLong(version.sequence());
     }
 
-    private static Version readVersion(ByteReader in) {
-        return new Version(readSmall(in), readSmall(in), in.readVarLong());
+    private static EntityVersion readVersion(ByteReader in) {
+        return new EntityVersion(readSmall(in), readSmall(in), in.readVarLong());
     }
 
     private static void writeField(FieldData field, ByteWriter out) {
@@ -106,7 +106,7 @@ final class StateCodecs {
                 readSmall(in), pick(KINDS, in.readByte(), "kind of field"), readViewers(in), in.readBytes());
     }
 
-    private static void writeEvent(Event event, ByteWriter out) {
+    private static void writeEvent(RpcEvent event, ByteWriter out) {
         out.writeVarLong(event.number());
         out.writeVarLong(event.tick());
         out.writeVarLong(event.rpc());
@@ -121,8 +121,8 @@ final class StateCodecs {
         out.writeBytes(event.arguments());
     }
 
-    private static Event readEvent(ByteReader in) {
-        return new Event(
+    private static RpcEvent readEvent(ByteReader in) {
+        return new RpcEvent(
                 in.readVarLong(),
                 in.readVarLong(),
                 readSmall(in),

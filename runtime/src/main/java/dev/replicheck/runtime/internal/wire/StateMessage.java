@@ -12,7 +12,7 @@ public sealed interface StateMessage extends Message {
      * @param lastEvent the number of the entity's latest event
      * @param events recent events, for receivers that hold the entity and may have missed them in a handover
      */
-    record Snapshot(Envelope envelope, byte[] blueprint, List<FieldData> fields, long lastEvent, List<Event> events)
+    record Snapshot(Envelope envelope, byte[] blueprint, List<FieldData> fields, long lastEvent, List<RpcEvent> events)
             implements StateMessage {}
 
     /**
@@ -20,14 +20,15 @@ public sealed interface StateMessage extends Message {
      *
      * @param allVariables whether {@code fields} holds every variable that the receiver may see, or else none
      */
-    record Delta(Envelope envelope, Version base, boolean allVariables, List<FieldData> fields, List<Event> events)
+    record Delta(
+            Envelope envelope, EntityVersion base, boolean allVariables, List<FieldData> fields, List<RpcEvent> events)
             implements StateMessage {}
 
     /** An unreliable data set's newest value, sent as a datagram. */
     record Sample(EntityId id, int line, long tick, FieldData field) implements StateMessage {}
 
     /** The receiver is to drop its copy, and to ignore states before {@code floor}. */
-    record Despawn(EntityId id, Version floor) implements StateMessage {}
+    record Despawn(EntityId id, EntityVersion floor) implements StateMessage {}
 
     /** The sender's {@code epoch} is over, and the entity is now with {@code worker}. */
     record Released(EntityId id, int epoch, int worker) implements StateMessage {}
@@ -45,5 +46,5 @@ public sealed interface StateMessage extends Message {
     record Synced() implements StateMessage {}
 
     /** Ships a frozen entity to the worker that may claim it. */
-    record Transfer(Snapshot state, Baggage baggage) implements StateMessage {}
+    record Transfer(Snapshot state, HandoverState handover) implements StateMessage {}
 }

@@ -6,13 +6,13 @@ import dev.replicheck.runtime.internal.mirror.Upstream;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
-import dev.replicheck.runtime.internal.wire.Version;
 import org.jspecify.annotations.Nullable;
 
 /** Applies other workers' publications to this one's copies. A newer epoch from elsewhere ends any authority here. */
@@ -34,7 +34,7 @@ final class Ghosts implements Upstream.Sink {
     }
 
     @Override
-    public @Nullable Version versionOf(EntityId id) {
+    public @Nullable EntityVersion versionOf(EntityId id) {
         return worker.node.versionOf(id);
     }
 
@@ -53,7 +53,7 @@ final class Ghosts implements Upstream.Sink {
     }
 
     @Override
-    public void remove(EntityId id, Version floor) {
+    public void remove(EntityId id, EntityVersion floor) {
         worker.handovers.yieldTo(id, DirectoryMessage.GONE);
         Replica ghost = worker.node.replica(id);
         if (ghost != null) {

@@ -9,13 +9,13 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.internal.state.Replica;
-import dev.replicheck.runtime.internal.wire.Baggage;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.HandoverState;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -48,7 +48,7 @@ final class Handovers {
     /** One transfer, at either end. */
     private final class Attempt {
         final Transfer transfer;
-        final Version frozen;
+        final EntityVersion frozen;
         final EntityId id;
         final Alarm timeout = new Alarm(worker.loop(), () -> claim(this));
         State state = State.SHIPPED;
@@ -128,7 +128,7 @@ final class Handovers {
 
     void onTransfer(Transfer transfer, int sender) {
         Attempt attempt = new Attempt(transfer);
-        Version held = worker.node.versionOf(attempt.id);
+        EntityVersion held = worker.node.versionOf(attempt.id);
         Attempt known = attempts.get(attempt.id);
         if ((held != null && held.isAfter(attempt.frozen))
                 || (known != null && !attempt.frozen.isAfter(known.frozen))
@@ -258,7 +258,7 @@ final class Handovers {
         boolean unsaved = worker.saver.saveNow(primary);
         Attempt attempt = new Attempt(new Transfer(
                 replica.outflow().snapshotWithRecentEvents(),
-                new Baggage(
+                new HandoverState(
                         chunkStates,
                         primary.calls.pack(tick, worker.node.game()),
                         unsaved,
@@ -280,12 +280,12 @@ final class Handovers {
     }
 
     private void takeOver(Attempt attempt) {
-        Version held = worker.node.versionOf(attempt.id);
+        EntityVersion held = worker.node.versionOf(attempt.id);
         if (!attempts.remove(attempt.id, attempt) || (held != null && held.isAfter(attempt.frozen))) {
             return;
         }
         Snapshot state = attempt.transfer.state();
-        Baggage baggage = attempt.transfer.baggage();
+        HandoverState baggage = attempt.transfer.handover();
         Primary previous = worker.primaries.get(attempt.id);
         if (previous != null) {
             worker.primaries.leave(previous, CopyProbe.Loss.HANDOVER);

@@ -9,9 +9,9 @@ import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.internal.state.Outflow;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.math.Vec3;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -91,7 +91,7 @@ final class Primaries {
     void despawn(Primary primary) {
         Replica replica = primary.replica;
         publish(primary, worker.node.tick(), true);
-        Version last = replica.version();
+        EntityVersion last = replica.version();
         Cores.of(replica.entity().get(NetBindingComponent.class)).setDespawnedBy(worker.membership.incarnation());
         worker.publisher.despawn(primary.id(), last.nextEpoch());
         worker.upstream.floors().raise(primary.id(), last.nextEpoch());

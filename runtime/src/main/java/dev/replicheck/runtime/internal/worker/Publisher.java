@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.worker;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -11,7 +12,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Released;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -113,7 +113,7 @@ final class Publisher {
     }
 
     /** Tells the holders at the end of the tick, after the outcome of any call that caused it. */
-    void despawn(EntityId id, Version floor) {
+    void despawn(EntityId id, EntityVersion floor) {
         forget(id).forEach(holder -> sendLater(holder, new Despawn(id, floor)));
     }
 

@@ -5,8 +5,8 @@ import dev.replicheck.runtime.internal.mirror.CoordinatorLink;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class Registrar {
         this.coordinator = coordinator;
     }
 
-    void register(EntityId id, Version version, boolean restorable) {
+    void register(EntityId id, EntityVersion version, boolean restorable) {
         send(new Recorded(id, version.epoch(), false), new Register(id, version.line(), version.epoch(), restorable));
     }
 

@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.store.StoredRecord;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -36,7 +36,7 @@ final class Restorer {
     }
 
     void onGranted(Restore grant) {
-        Version held = worker.node.versionOf(grant.id());
+        EntityVersion held = worker.node.versionOf(grant.id());
         boolean done = (held != null && held.epoch() >= grant.epoch())
                 || worker.registrar.isRetiring(grant.id(), grant.epoch());
         if (!done && !grant.equals(granted.put(grant.id(), grant))) {

@@ -9,7 +9,7 @@ import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.record.Records;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.store.RecordVersion;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,14 +26,14 @@ final class Saver {
 
     /** One version on its way to the store. A later one takes over its tickets, and either may complete them. */
     private static final class Save {
-        final Version version;
+        final EntityVersion version;
         final String name;
         final List<SaveTicket> tickets = new ArrayList<>();
 
         @Nullable
         StoreRequest<RecordVersion> request;
 
-        Save(Version version, String name) {
+        Save(EntityVersion version, String name) {
             this.version = version;
             this.name = name;
         }
@@ -88,7 +88,7 @@ final class Saver {
         return latest.containsKey(primary.id());
     }
 
-    void delete(Primary primary, Version version, Runnable then) {
+    void delete(Primary primary, EntityVersion version, Runnable then) {
         // A level would place the entity again if it had no record at all, so it keeps an empty one.
         start(primary, version, primary.id().isStatic() ? Bytes.NONE : null, then);
     }
@@ -144,7 +144,7 @@ final class Saver {
         start(primary, primary.replica.version(), record, () -> {});
     }
 
-    private void start(Primary primary, Version version, byte @Nullable [] record, Runnable then) {
+    private void start(Primary primary, EntityVersion version, byte @Nullable [] record, Runnable then) {
         EntityId id = primary.id();
         boolean deletion = record == null || record.length == 0;
         Save save = new Save(version, primary.replica.name());

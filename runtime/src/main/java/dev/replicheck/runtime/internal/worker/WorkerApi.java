@@ -22,9 +22,9 @@ import dev.replicheck.runtime.internal.state.Binding;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
-import dev.replicheck.runtime.internal.wire.Names;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
-import dev.replicheck.runtime.internal.wire.Version;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -70,7 +70,7 @@ final class WorkerApi extends GameNode implements WorkerNode {
         if (target != null && !target.equals(name())) {
             requireWorker(target);
         }
-        requireLease(Names.requireValid(recipe.name()));
+        requireLease(NameRule.requireValid(recipe.name()));
         List<Entity> entities = new Assembler(blueprints(), worker.membership::newId).assemble(recipe);
         entities.forEach(this::prepareToBind);
         worker.run(() -> activateAllOrNone(entities));
@@ -87,7 +87,7 @@ final class WorkerApi extends GameNode implements WorkerNode {
     @Override
     public Entity newEntity(String name) {
         requireLease(name);
-        return new Entity(worker.membership.newId(), Names.requireValid(name));
+        return new Entity(worker.membership.newId(), NameRule.requireValid(name));
     }
 
     @Override
@@ -154,9 +154,9 @@ final class WorkerApi extends GameNode implements WorkerNode {
     public void bind(Entity entity) {
         requireLease(entity.name());
         Binding binding = Cores.of(entity.get(NetBindingComponent.class));
-        Version last = binding.version();
+        EntityVersion last = binding.version();
         int incarnation = worker.membership.incarnation();
-        if (last.equals(Version.NONE)
+        if (last.equals(EntityVersion.NONE)
                 ? entity.id().value() / EntityId.FIRST_DYNAMIC != incarnation
                 : binding.despawnedBy() != incarnation) {
             throw new IllegalStateException(
@@ -164,7 +164,7 @@ final class WorkerApi extends GameNode implements WorkerNode {
                             + ": it must come from this worker's newEntity, or have been despawned here under the present lease");
         }
         Replica replica = factory().primary(entity);
-        if (!last.equals(Version.NONE)) {
+        if (!last.equals(EntityVersion.NONE)) {
             worker.publisher.sendDespawns();
         }
         worker.primaries.begin(replica, last.line() + 1, last.epoch() + 1, Bytes.NONE);

@@ -4,6 +4,7 @@ import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -12,7 +13,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
@@ -32,7 +32,7 @@ public final class NeedToKnow {
 
         String nameOf(EntityId id, int field);
 
-        boolean maySee(String player, EntityId id, Version version, int field);
+        boolean maySee(String player, EntityId id, EntityVersion version, int field);
     }
 
     private final Ledger ledger;

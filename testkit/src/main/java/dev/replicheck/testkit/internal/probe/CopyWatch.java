@@ -8,7 +8,7 @@ import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.FieldInfo;
 import dev.replicheck.runtime.internal.reflect.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
-import dev.replicheck.runtime.internal.wire.Event;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.check.Invariant;
@@ -77,7 +77,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public void published(dev.replicheck.runtime.internal.wire.Version published) {
+    public void published(dev.replicheck.runtime.internal.wire.EntityVersion published) {
         Version version = versionOf(published);
         if (sight == null) {
             sight = Sight.of(cluster, entity.layout, view);
@@ -97,7 +97,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public void applied(dev.replicheck.runtime.internal.wire.Version version) {
+    public void applied(dev.replicheck.runtime.internal.wire.EntityVersion version) {
         copy.applied(versionOf(version));
         String player = node.player();
         Sight then = player == null || !entity.hasSecrets ? null : entity.sightAt(versionOf(version));
@@ -199,7 +199,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public void sentEvent(int line, Event event) {
+    public void sentEvent(int line, RpcEvent event) {
         noteRpc("sent", event.rpc(), null, event.number());
         cluster.rpcSent();
         String owner = view.owner();
@@ -214,7 +214,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public void ranEvent(int line, Event event) {
+    public void ranEvent(int line, RpcEvent event) {
         noteRpc("ran", event.rpc(), null, event.number());
         entity.events.ran(copy, first, line, event.number(), view.rpcName(event.rpc()));
     }

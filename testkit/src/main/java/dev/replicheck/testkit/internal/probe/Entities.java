@@ -2,7 +2,7 @@ package dev.replicheck.testkit.internal.probe;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.testkit.internal.invariant.NeedToKnow;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -78,7 +78,7 @@ final class Entities implements NeedToKnow.Facts {
     }
 
     @Override
-    public boolean maySee(String player, EntityId id, Version version, int field) {
+    public boolean maySee(String player, EntityId id, EntityVersion version, int field) {
         EntityWatch entity = byId.get(id);
         Sight sight = entity == null || !entity.hasSecrets ? null : entity.sightAt(EntityWatch.versionOf(version));
         return sight == null || sight.maySee(player, field);

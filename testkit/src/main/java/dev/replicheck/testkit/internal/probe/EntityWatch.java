@@ -50,7 +50,7 @@ final class EntityWatch {
         rpcNames = cluster.isRecording() ? first::rpcName : rpc -> "RPC " + rpc;
     }
 
-    static Version versionOf(dev.replicheck.runtime.internal.wire.Version version) {
+    static Version versionOf(dev.replicheck.runtime.internal.wire.EntityVersion version) {
         return new Version(version.line(), version.epoch(), version.sequence());
     }
 

@@ -4,11 +4,11 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.Event;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
@@ -45,7 +45,7 @@ final class MessageText {
         } else if (message instanceof Snapshot snapshot) {
             return state("the whole state", snapshot.envelope(), snapshot.fields(), snapshot.events());
         } else if (message instanceof Transfer transfer) {
-            return of(transfer.state()) + "\n" + components(transfer.baggage(), "\n");
+            return of(transfer.state()) + "\n" + components(transfer.handover(), "\n");
         } else if (message instanceof Sample sample) {
             return String.join("\n", lines(sample.field()));
         }
@@ -62,7 +62,7 @@ final class MessageText {
         }
     }
 
-    private String state(String what, Envelope envelope, List<FieldData> fields, List<Event> events) {
+    private String state(String what, Envelope envelope, List<FieldData> fields, List<RpcEvent> events) {
         List<String> lines = new ArrayList<>();
         lines.add(what + ", tick " + envelope.tick()
                 + (envelope.owner() == null ? "" : ", owned by " + envelope.owner())

@@ -8,8 +8,8 @@ import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.invariant.NeedToKnow;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hears one boot of one node. */
 final class NodeWatch implements Probe {
-    private record Restore(EntityId id, @Nullable Version from) {}
+    private record Restore(EntityId id, @Nullable EntityVersion from) {}
 
     private final ClusterWatch cluster;
     private final String name;
@@ -91,7 +91,7 @@ final class NodeWatch implements Probe {
 
     void finishRestore(EntityWatch entity, dev.replicheck.testkit.check.Version opening) {
         if (restore != null && restore.id().equals(entity.id)) {
-            Version from = restore.from();
+            EntityVersion from = restore.from();
             entity.records.restored(name, opening, from == null ? null : versionOf(from));
             restore = null;
         }
@@ -142,7 +142,7 @@ final class NodeWatch implements Probe {
     }
 
     @Override
-    public void saving(EntityId id, Version version, boolean deletion) {
+    public void saving(EntityId id, EntityVersion version, boolean deletion) {
         EntityWatch entity = cluster.entities().find(id);
         CopyWatch copy = copies.get(id);
         if (entity != null) {
@@ -154,7 +154,7 @@ final class NodeWatch implements Probe {
     }
 
     @Override
-    public void saved(EntityId id, Version version, boolean deletion) {
+    public void saved(EntityId id, EntityVersion version, boolean deletion) {
         EntityWatch entity = cluster.entities().find(id);
         if (entity != null) {
             entity.records.saved(name, versionOf(version), deletion);
@@ -165,7 +165,7 @@ final class NodeWatch implements Probe {
     }
 
     @Override
-    public void restoring(EntityId id, @Nullable Version saved) {
+    public void restoring(EntityId id, @Nullable EntityVersion saved) {
         restore = new Restore(id, saved);
     }
 

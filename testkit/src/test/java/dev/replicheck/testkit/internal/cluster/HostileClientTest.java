@@ -13,6 +13,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.MapBody;
@@ -20,7 +21,6 @@ import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Presence;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
-import dev.replicheck.runtime.internal.wire.Version;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.SimTest;
@@ -59,7 +59,7 @@ class HostileClientTest {
     void aClientCannotWriteStateOrSpeakAsAServer() {
         for (Message forged : List.of(
                 game.nextDelta(MapBody.of(Map.of()).encode()),
-                new Despawn(vault, Version.NONE),
+                new Despawn(vault, EntityVersion.NONE),
                 new Claim(vault, 1, 1),
                 new Expel("bob", 1, "go away"),
                 new SessionReport("bob", 1, Presence.LEFT),

@@ -13,8 +13,8 @@ import org.junit.jupiter.api.Test;
 
 @Tag("I10")
 class DurableRecordsTest {
-    private static final Version OLDER = new Version(1, 1, 1);
-    private static final Version NEWER = new Version(1, 1, 2);
+    private static final EntityVersion OLDER = new EntityVersion(1, 1, 1);
+    private static final EntityVersion NEWER = new EntityVersion(1, 1, 2);
 
     @Test
     void acknowledgementsMayOvertakeEachOther() {
@@ -69,16 +69,16 @@ class DurableRecordsTest {
         return cluster;
     }
 
-    private static void save(Probe worker, Version version, boolean deletion) {
+    private static void save(Probe worker, EntityVersion version, boolean deletion) {
         worker.saving(FakeCopy.ID, version, deletion);
         worker.saved(FakeCopy.ID, version, deletion);
     }
 
-    private static void restore(FakeCluster cluster, Version from) {
+    private static void restore(FakeCluster cluster, EntityVersion from) {
         cluster.chest.probe.lost(CopyProbe.Loss.REVOCATION);
         cluster.chest.probe.removed();
         Probe heir = cluster.watch.server("worker-2");
         heir.restoring(FakeCopy.ID, from);
-        new FakeCopy(heir, new Version(2, 2, 0)).probe.gained(2, 2);
+        new FakeCopy(heir, new EntityVersion(2, 2, 0)).probe.gained(2, 2);
     }
 }

@@ -3,13 +3,13 @@ package dev.replicheck.testkit.internal.probe;
 import static java.time.Duration.ofMillis;
 
 import dev.replicheck.runtime.internal.probe.Probe;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.run.Run;
 
 /** A watched cluster whose one worker has spawned and published a {@link FakeCopy chest}. */
 final class FakeCluster {
-    static final Version FIRST = new Version(1, 1, 1);
+    static final EntityVersion FIRST = new EntityVersion(1, 1, 1);
 
     final ClusterWatch watch;
     final Probe worker;
@@ -23,7 +23,7 @@ final class FakeCluster {
         watch = new ClusterWatch(Run.of(sim), ofMillis(10), interest);
         worker = watch.server("worker-1");
         worker.admitted(1);
-        chest = new FakeCopy(worker, new Version(1, 1, 0));
+        chest = new FakeCopy(worker, new EntityVersion(1, 1, 0));
         chest.probe.gained(1, 1);
         chest.publish();
     }

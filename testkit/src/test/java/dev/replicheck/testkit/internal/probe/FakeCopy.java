@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.FieldInfo;
 import dev.replicheck.runtime.internal.probe.Probe;
-import dev.replicheck.runtime.internal.wire.Version;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.List;
@@ -27,12 +27,12 @@ final class FakeCopy implements CopyView {
     private static final ValueType<Object> MUTABLE = new ValueType<>(Integer.class, "int", INT.codec(), true, false);
 
     final CopyProbe probe;
-    Version version;
+    EntityVersion version;
     String owner = "alice";
     int liveCode;
     int listeners;
 
-    FakeCopy(Probe node, Version version) {
+    FakeCopy(Probe node, EntityVersion version) {
         this.version = version;
         probe = node.copyCreated(this);
     }
@@ -60,7 +60,7 @@ final class FakeCopy implements CopyView {
         probe.raised(variable, NO_KEY, bytes(old), bytes(value));
     }
 
-    Version publish() {
+    EntityVersion publish() {
         version = version.next();
         probe.published(version);
         return version;
@@ -80,7 +80,7 @@ final class FakeCopy implements CopyView {
     }
 
     @Override
-    public Version version() {
+    public EntityVersion version() {
         return version;
     }
 

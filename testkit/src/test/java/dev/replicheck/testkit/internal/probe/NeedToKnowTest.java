@@ -39,7 +39,7 @@ class NeedToKnowTest {
 
     @Test
     void nothingIsSentAboutAnEntityThatIsNotHeld() {
-        Delta delta = new Delta(CHEST, Version.NONE, false, List.of(), List.of());
+        Delta delta = new Delta(CHEST, EntityVersion.NONE, false, List.of(), List.of());
 
         assertPasses(sim -> send(sim, "bob", 21, snapshot(), delta, DESPAWN, snapshot()));
         assertThat(breachOf("I9", sim -> send(sim, "bob", 21, snapshot(), DESPAWN, delta)))

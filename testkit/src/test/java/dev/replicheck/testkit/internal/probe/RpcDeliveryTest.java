@@ -126,7 +126,7 @@ class RpcDeliveryTest {
         cluster.watch.settled("bob", Map.of());
     }
 
-    private static Event event(long number) {
-        return new Event(number, 0, 0, Viewers.EVERYONE, false, null, new byte[0]);
+    private static RpcEvent event(long number) {
+        return new RpcEvent(number, 0, 0, Viewers.EVERYONE, false, null, new byte[0]);
     }
 }

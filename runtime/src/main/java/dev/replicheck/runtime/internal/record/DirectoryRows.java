@@ -1,4 +1,4 @@
-package dev.replicheck.runtime.internal.coordinator;
+package dev.replicheck.runtime.internal.record;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
@@ -14,11 +14,11 @@ import java.util.Map;
 import java.util.UUID;
 
 /** The directory as it is stored: each row is a format version and a record, under a key that starts with its kind. */
-public final class Rows {
+public final class DirectoryRows {
     private static final int FORMAT_VERSION = 1;
     private static final Map<String, ValueType<Object>> KINDS = kinds();
 
-    private Rows() {}
+    private DirectoryRows() {}
 
     /** A row of any kind. */
     public sealed interface Row {

@@ -3,10 +3,10 @@ package dev.replicheck.runtime.internal.wire;
 import java.nio.charset.StandardCharsets;
 
 /** The rule for the names of players, nodes and entities, which end up in frames, records and logs. */
-public final class Names {
+public final class NameRule {
     private static final int MAX_LENGTH = 128;
 
-    private Names() {}
+    private NameRule() {}
 
     public static boolean isValid(String name) {
         for (int i = 0; i < name.length(); i++) {

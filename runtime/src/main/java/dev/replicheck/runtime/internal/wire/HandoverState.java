@@ -12,7 +12,7 @@ import java.util.List;
  * @param tick when it was frozen. Its state has only the tick of its last change
  * @param ownerSession the owner's session, or 0 if none has been seen
  */
-public record Baggage(
+public record HandoverState(
         List<byte[]> chunkStates,
         List<CallsSeen> calls,
         boolean unsaved,

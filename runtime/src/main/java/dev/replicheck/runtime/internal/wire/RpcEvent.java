@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param toGhosts whether workers run it too
  * @param caller who made the call that this relays, or null
  */
-public record Event(
+public record RpcEvent(
         long number,
         long tick,
         int rpc,

@@ -9,25 +9,25 @@ import org.jspecify.annotations.Nullable;
  * @param epoch rises whenever authority is granted
  * @param sequence counts an epoch's publications from 1
  */
-public record Version(int line, int epoch, long sequence) implements Comparable<Version> {
+public record EntityVersion(int line, int epoch, long sequence) implements Comparable<EntityVersion> {
     /** Before every version. */
-    public static final Version NONE = new Version(0, 0, 0);
+    public static final EntityVersion NONE = new EntityVersion(0, 0, 0);
 
-    public Version next() {
-        return new Version(line, epoch, sequence + 1);
+    public EntityVersion next() {
+        return new EntityVersion(line, epoch, sequence + 1);
     }
 
     /** Returns the version after all of this epoch's publications and before the next one's. */
-    public Version nextEpoch() {
-        return new Version(line, epoch + 1, 0);
+    public EntityVersion nextEpoch() {
+        return new EntityVersion(line, epoch + 1, 0);
     }
 
-    public boolean isAfter(Version other) {
+    public boolean isAfter(EntityVersion other) {
         return compareTo(other) > 0;
     }
 
     @Override
-    public int compareTo(Version other) {
+    public int compareTo(EntityVersion other) {
         return epoch != other.epoch ? Integer.compare(epoch, other.epoch) : Long.compare(sequence, other.sequence);
     }
 
@@ -39,7 +39,10 @@ public record Version(int line, int epoch, long sequence) implements Comparable<
     // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Version that && sequence == that.sequence && epoch == that.epoch && line == that.line;
+        return other instanceof EntityVersion that
+                && sequence == that.sequence
+                && epoch == that.epoch
+                && line == that.line;
     }
 
     @Override

@@ -1,21 +1,28 @@
 package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.internal.trace.TraceEvent;
+import org.jspecify.annotations.Nullable;
 
 /** A timer whose deadline is on its host's clock. */
 final class HostTimer extends Event {
     private final SimHost owner;
     private final long period;
     private final Runnable task;
+    private final FaultCallers.@Nullable Caller caller;
     private long deadline;
 
-    /** A {@code period} of 0 fires once. */
-    HostTimer(SimHost owner, long deadline, long period, Runnable task) {
+    /** A {@code period} of 0 fires once. A timer that the user sets to fire once may be meant to end a fault. */
+    HostTimer(SimHost owner, long deadline, long period, boolean users, Runnable task) {
         super(owner.world(), owner, true);
         this.owner = owner;
         this.deadline = deadline;
         this.period = period;
         this.task = task;
+        caller = users && period == 0 ? world.faultCallers().newTimer() : null;
+    }
+
+    boolean isUsers() {
+        return caller != null;
     }
 
     void arm() {
@@ -35,7 +42,11 @@ final class HostTimer extends Event {
         if (world.trace().isRecording()) {
             world.trace().add(new TraceEvent.TimerFired(world.now(), owner.name(), label()));
         }
-        task.run();
+        if (caller == null) {
+            task.run();
+        } else {
+            caller.run(task);
+        }
     }
 
     @Override

@@ -38,8 +38,8 @@ public final class SimHost implements Host {
     private final Backlog backlog;
     private final List<StartUp> startUps = new ArrayList<>();
     private final List<Runnable> crashListeners = new ArrayList<>();
-    private final Band down;
-    private final Ailments ailments;
+    private final FaultState down;
+    private final HostFaults faults;
     private final NetworkStack stack;
     private final HostChannels channels;
     private final Ticker ticker = new HostTicker(this);
@@ -56,8 +56,8 @@ public final class SimHost implements Host {
         key = world.choices().key("host " + name);
         random = new SeededRandom(Mix.of(key, boot));
         backlog = new Backlog(world, this);
-        down = new Band(world.trace(), "crash");
-        ailments = new Ailments(this, clock, backlog);
+        down = new FaultState(world, "crash", this::powerChanged);
+        faults = new HostFaults(this, clock, backlog);
         stack = new NetworkStack(world.network(), this);
         channels = new HostChannels(this);
     }
@@ -111,7 +111,7 @@ public final class SimHost implements Host {
 
     /** False after {@link #stopReading()}. */
     public boolean isReading() {
-        return ailments.isReading();
+        return faults.isReading();
     }
 
     @Override
@@ -132,7 +132,7 @@ public final class SimHost implements Host {
 
     @Override
     public Cancellable schedule(Duration delay, Runnable task) {
-        return schedule(Durations.nanos("A delay", delay), 0, task);
+        return setTimer(Durations.nanos("A delay", delay), 0, true, task);
     }
 
     @Override
@@ -146,7 +146,11 @@ public final class SimHost implements Host {
 
     /** Runs a task after a delay and then once per period, or only once if that is 0. On a host that is down, never. */
     public Cancellable schedule(long delayNanos, long periodNanos, Runnable task) {
-        HostTimer timer = new HostTimer(this, World.plus(nanoTime(), delayNanos), periodNanos, task);
+        return setTimer(delayNanos, periodNanos, world.currentHost() == null, task);
+    }
+
+    private Cancellable setTimer(long delayNanos, long periodNanos, boolean users, Runnable task) {
+        HostTimer timer = new HostTimer(this, World.plus(nanoTime(), delayNanos), periodNanos, users, task);
         if (isUp()) {
             timer.arm();
         }
@@ -213,21 +217,41 @@ public final class SimHost implements Host {
     @Override
     public void crash() {
         world.checkThread();
-        if (isUp()) {
-            ailments.crashed();
-            down.start(name + " is down", name);
-            world.eventsOf(this).forEach(Event::cancel);
-            backlog.discard();
-            queuedCalls = 0;
-            stack.crash();
-            List.copyOf(crashListeners).forEach(Runnable::run);
-        }
+        down.start(name + " is down", name);
     }
 
     @Override
     public void restart() {
-        crash();
+        world.checkThread();
+        if (isUp()) {
+            crash();
+        }
         down.end();
+    }
+
+    /** Boots a host that is down, whoever crashed it. */
+    public void endEveryCrash() {
+        down.endAll();
+    }
+
+    private void powerChanged() {
+        if (isUp()) {
+            powerOn();
+        } else {
+            powerOff();
+        }
+    }
+
+    private void powerOff() {
+        faults.crashed();
+        world.eventsOf(this).forEach(Event::cancel);
+        backlog.discard();
+        queuedCalls = 0;
+        stack.crash();
+        List.copyOf(crashListeners).forEach(Runnable::run);
+    }
+
+    private void powerOn() {
         int thisBoot = ++boot;
         random = new SeededRandom(Mix.of(key, boot));
         channels.restart();
@@ -242,12 +266,12 @@ public final class SimHost implements Host {
 
     @Override
     public void pause() {
-        ailments.pause();
+        faults.pause();
     }
 
     @Override
     public void resume() {
-        ailments.resume();
+        faults.resume();
     }
 
     @Override
@@ -257,22 +281,22 @@ public final class SimHost implements Host {
 
     @Override
     public void slow(Duration lag) {
-        ailments.slow(Durations.nanos("A lag", lag));
+        faults.slow(Durations.nanos("A lag", lag));
     }
 
     @Override
     public void drift(double rate) {
-        ailments.drift(rate);
+        faults.drift(rate);
     }
 
     @Override
     public void stopReading() {
-        ailments.stopReading();
+        faults.stopReading();
     }
 
     @Override
     public void resumeReading() {
-        ailments.resumeReading();
+        faults.resumeReading();
     }
 
     @Override
@@ -363,7 +387,7 @@ public final class SimHost implements Host {
     }
 
     void heal() {
-        ailments.heal();
+        faults.heal();
     }
 
     Backlog backlog() {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ public final class World {
     private final RunawayGuard runaway = new RunawayGuard();
     private final Moments moments = new Moments();
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
+    private final FaultCallers faultCallers = new FaultCallers(this);
     private final Choices choices;
     private final Trace trace;
     private final Network network;
@@ -67,6 +69,10 @@ public final class World {
 
     public Moments moments() {
         return moments;
+    }
+
+    public FaultCallers faultCallers() {
+        return faultCallers;
     }
 
     public Network network() {
@@ -272,7 +278,12 @@ public final class World {
     }
 
     List<Event> eventsOf(SimHost host) {
-        return queue.matching(event -> event.host == host && event.inProcess);
+        return events(event -> event.host == host && event.inProcess);
+    }
+
+    /** The waiting events that pass a test, earliest first. */
+    List<Event> events(Predicate<Event> filter) {
+        return queue.matching(filter);
     }
 
     /** Runs code as a host or as the test. As an event, it cannot advance time. What it throws goes to the caller. */

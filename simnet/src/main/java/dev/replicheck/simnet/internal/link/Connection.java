@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.link;
 
-import dev.replicheck.simnet.internal.Band;
+import dev.replicheck.simnet.internal.FaultState;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import java.net.SocketException;
@@ -12,12 +12,12 @@ final class Connection {
     final StreamSocket server;
 
     private final World world;
-    private final Band silent;
+    private final FaultState silent;
 
     Connection(long id, NetworkStack clientStack, int clientPort, NetworkStack serverStack, int serverPort) {
         this.id = id;
         world = clientStack.host().world();
-        silent = new Band(world.trace(), "half-open");
+        silent = new FaultState(world, "half-open", () -> {});
         SimLink uplink = clientStack.linkTo(serverStack);
         SimLink downlink = serverStack.linkTo(clientStack);
         Pipe up = new Pipe(this, uplink, downlink);
@@ -108,7 +108,7 @@ final class Connection {
 
     void endClosed() {
         if (!client.isLive() && !server.isLive()) {
-            silent.end();
+            silent.endAll();
             client.stack.network.forget(this);
         }
     }

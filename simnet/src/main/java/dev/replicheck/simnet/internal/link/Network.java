@@ -78,9 +78,7 @@ public final class Network {
 
     /** Ends {@link #isolate}. */
     public void rejoin(Host host) {
-        if (stackOf(host).isolation.end()) {
-            resumeStreams();
-        }
+        stackOf(host).isolation.end();
     }
 
     /** For each two hosts with an open connection, the link from the one that dialled first. Oldest first. */
@@ -113,11 +111,8 @@ public final class Network {
 
     /** Ends partitions, isolation and holds, and resets connections that are half-open. */
     public void heal() {
-        world.hosts().forEach(this::rejoin);
-        for (SimLink link : links) {
-            link.heal();
-            link.release();
-        }
+        world.hosts().forEach(host -> stackOf(host).isolation.endAll());
+        links.forEach(SimLink::endFaults);
         List.copyOf(connections).forEach(Connection::resetIfHalfOpen);
     }
 

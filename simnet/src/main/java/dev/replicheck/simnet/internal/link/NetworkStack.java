@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.link;
 
 import dev.replicheck.simnet.LinkProfile;
-import dev.replicheck.simnet.internal.Band;
+import dev.replicheck.simnet.internal.FaultState;
 import dev.replicheck.simnet.internal.SimHost;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -23,7 +23,7 @@ public final class NetworkStack {
     private static final int EPHEMERAL_PORTS = 28_232;
 
     final Network network;
-    final Band isolation;
+    final FaultState isolation;
     final Map<Integer, ListeningSocket> listeners = new TreeMap<>();
     final Map<Integer, PacketSocket> packetSockets = new TreeMap<>();
 
@@ -41,7 +41,13 @@ public final class NetworkStack {
         this.network = network;
         this.host = host;
         address = network.addresses.of(host.name());
-        isolation = new Band(host.world().trace(), "partition");
+        isolation = new FaultState(host.world(), "partition", this::isolationChanged);
+    }
+
+    private void isolationChanged() {
+        if (!isolation.isOn()) {
+            network.resumeStreams();
+        }
     }
 
     public SimHost host() {

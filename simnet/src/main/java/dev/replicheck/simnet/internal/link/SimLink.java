@@ -5,8 +5,8 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
-import dev.replicheck.simnet.internal.Band;
 import dev.replicheck.simnet.internal.Event;
+import dev.replicheck.simnet.internal.FaultState;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.choice.ChoiceStream;
 import dev.replicheck.simnet.internal.trace.Trace;
@@ -29,8 +29,8 @@ final class SimLink implements Link {
     private final World world;
     private final String name;
     private final ChoiceStream noise;
-    private final Band held;
-    private final Band partitioned;
+    private final FaultState held;
+    private final FaultState partitioned;
     private final List<Event> heldDatagrams = new ArrayList<>();
     private @Nullable LinkProfile ownProfile;
     private Weather weather;
@@ -44,8 +44,8 @@ final class SimLink implements Link {
         world = from.host().world();
         name = from.name() + "->" + to.name();
         noise = world.choices().stream(name);
-        held = new Band(world.trace(), "hold");
-        partitioned = new Band(world.trace(), "partition");
+        held = new FaultState(world, "hold", this::holdChanged);
+        partitioned = new FaultState(world, "partition", this::partitionChanged);
         fair = network.isCalm();
         weather = new Weather(network.profileBetween(from, to), noise, fair);
     }
@@ -127,7 +127,11 @@ final class SimLink implements Link {
 
     @Override
     public void release() {
-        if (held.end()) {
+        held.end();
+    }
+
+    private void holdChanged() {
+        if (!held.isOn()) {
             heldDatagrams.forEach(datagram -> datagram.scheduleAt(world.now()));
             heldDatagrams.clear();
             network.resumeStreams();
@@ -141,7 +145,16 @@ final class SimLink implements Link {
 
     @Override
     public void heal() {
-        if (partitioned.end()) {
+        partitioned.end();
+    }
+
+    void endFaults() {
+        partitioned.endAll();
+        held.endAll();
+    }
+
+    private void partitionChanged() {
+        if (!partitioned.isOn()) {
             network.resumeStreams();
         }
     }

@@ -81,7 +81,7 @@ final class Breakdowns {
             storeRestedAt = now + 2 * length.toNanos();
             step.describe(kind.text() + lasting(length));
             deployment.store().faults().start(kind, length.toNanos() / 2);
-            step.undoAfter(length, () -> deployment.store().faults().end(kind));
+            step.undoAfter(length, deployment.store().faults()::end);
         });
     }
 

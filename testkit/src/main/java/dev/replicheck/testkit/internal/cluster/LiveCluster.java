@@ -54,7 +54,7 @@ final class LiveCluster implements Cluster {
         breakdowns = new Breakdowns(deployment);
 
         PlanNames.register(deployment, catalogue);
-        run.ending().onHeal(deployment.store().faults()::heal);
+        run.ending().onHeal(deployment.store().faults()::endAll);
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
         run.ending().lastCheck(this::checkForLeaks);
         run.ending().onShutdown(() -> roster.all().forEach(NodeHandle::shutDown));

@@ -40,7 +40,7 @@ record StoreControl(SimulatedStore store) implements ClusterStore {
 
     @Override
     public void heal() {
-        store.faults().heal();
+        store.faults().end();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.FaultCallers;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
@@ -40,6 +41,7 @@ public final class Firing implements Step {
     private final List<String> labels = new ArrayList<>();
     private final List<String> targets = new ArrayList<>();
     private final List<Class<?>> decodedTypes = new ArrayList<>();
+    private final FaultCallers.Caller caller;
     private @Nullable String description;
     private boolean shown;
 
@@ -49,6 +51,7 @@ public final class Firing implements Step {
         this.source = source;
         this.draws = draws;
         this.stored = stored;
+        caller = run.world().faultCallers().newStep();
     }
 
     /** The run that a step belongs to, for built-in faults. */
@@ -60,7 +63,7 @@ public final class Firing implements Step {
     boolean fire() {
         try {
             assume(source.precondition().getAsBoolean());
-            source.body().accept(this);
+            caller.run(() -> source.body().accept(this));
         } catch (Dropped dropped) {
             return false;
         } catch (ClassCastException e) {
@@ -219,8 +222,10 @@ public final class Firing implements Step {
 
     @Override
     public void undoAfter(Duration span, Runnable undo) {
-        run.ending().undoAfter(Times.nanos(span, "The length of a fault"), () -> {
-            undo.run();
+        long nanos = Times.nanos(span, "The length of a fault");
+        Runnable undoing = caller.undoing(undo);
+        run.ending().undoAfter(nanos, () -> {
+            undoing.run();
             run.world().moments().announce("end of " + source.name(), "");
         });
     }

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.simnet.Cancellable;
-import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayDeque;
@@ -105,11 +105,11 @@ public final class Ending {
 
     private void restartThoseDown() {
         World world = run.world();
-        for (Host host : world.hosts()) {
+        for (SimHost host : world.hosts()) {
             if (!host.isUp() && !run.isRetired(host)) {
                 // A start-up function may wait for a host that is still down. This runs only if it does wait.
                 Cancellable theRest = world.at(world.now(), "the end of a crash", this::restartThoseDown);
-                host.restart();
+                host.endEveryCrash();
                 theRest.cancel();
             }
         }

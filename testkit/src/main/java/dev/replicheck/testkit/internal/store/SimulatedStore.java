@@ -34,7 +34,7 @@ public final class SimulatedStore {
 
     public SimulatedStore(World world) {
         this.world = world;
-        this.faults = new StoreFaults(world.trace());
+        this.faults = new StoreFaults(world);
     }
 
     public StoreContents contents() {
@@ -112,7 +112,7 @@ public final class SimulatedStore {
                 };
             }
             if (faults.holds(node)) {
-                faults.onRelease(() -> after(ONE_WAY, arrival));
+                faults.onRelease(node, () -> after(ONE_WAY, arrival));
             } else {
                 after(ONE_WAY + noise.below(JITTER) + faults.delay(Kind.SLOW) + shuffle(), arrival);
             }

@@ -1,14 +1,17 @@
 package dev.replicheck.testkit.internal.store;
 
-import dev.replicheck.simnet.internal.trace.Trace;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.simnet.internal.FaultState;
+import dev.replicheck.simnet.internal.World;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** What is wrong with the store at present. Each fault is a band in the trace. */
+/** What is wrong with the store at present. */
 public final class StoreFaults {
     /** The ways in which the whole store goes wrong. */
     public enum Kind {
@@ -28,60 +31,66 @@ public final class StoreFaults {
         }
     }
 
-    private record Active(long band, long delay) {}
+    private record Held(String node, Runnable arrival) {}
 
-    private final Trace trace;
-    private final Map<Kind, Active> active = new EnumMap<>(Kind.class);
-    private final Map<String, Long> heldNodes = new LinkedHashMap<>();
-    private final Deque<Runnable> held = new ArrayDeque<>();
+    private final World world;
+    private final Map<Kind, FaultState> kinds = new EnumMap<>(Kind.class);
+    private final Map<String, FaultState> holds = new LinkedHashMap<>();
+    private final List<Held> held = new ArrayList<>();
 
-    StoreFaults(Trace trace) {
-        this.trace = trace;
-    }
-
-    /** Starts a fault, in place of an earlier one of its kind. Only the slow and the reordering store use the delay. */
-    public void start(Kind kind, long delayNanos) {
-        end(kind);
-        active.put(kind, new Active(trace.faultStarted("store", List.of(), kind.text()), delayNanos));
-    }
-
-    public void end(Kind kind) {
-        Active ended = active.remove(kind);
-        if (ended != null) {
-            trace.faultEnded(ended.band());
+    StoreFaults(World world) {
+        this.world = world;
+        for (Kind kind : Kind.values()) {
+            kinds.put(kind, new FaultState(world, "store", () -> {}));
         }
+    }
+
+    /** Only the slow and the reordering store use the delay. */
+    public void start(Kind kind, long delayNanos) {
+        state(kind).start((double) delayNanos, kind.text());
     }
 
     public void hold(String node) {
-        heldNodes.computeIfAbsent(
-                node, it -> trace.faultStarted("store", List.of(node), node + " does not reach the store"));
+        holds.computeIfAbsent(node, it -> new FaultState(world, "store", this::release))
+                .start(node + " does not reach the store", node);
     }
 
-    public void heal() {
-        for (Kind kind : Kind.values()) {
-            end(kind);
-        }
-        heldNodes.values().forEach(trace::faultEnded);
-        heldNodes.clear();
-        while (!held.isEmpty()) {
-            held.remove().run();
-        }
+    /** Ends the faults that the running code stands for, as {@link FaultState#end} has it. */
+    public void end() {
+        all().forEach(FaultState::end);
+    }
+
+    public void endAll() {
+        all().forEach(FaultState::endAll);
     }
 
     public boolean has(Kind kind) {
-        return active.containsKey(kind);
+        return state(kind).isOn();
     }
 
     long delay(Kind kind) {
-        Active fault = active.get(kind);
-        return fault == null ? 0 : fault.delay();
+        return (long) state(kind).level();
     }
 
     boolean holds(String node) {
-        return heldNodes.containsKey(node);
+        FaultState hold = holds.get(node);
+        return hold != null && hold.isOn();
     }
 
-    void onRelease(Runnable arrival) {
-        held.add(arrival);
+    void onRelease(String node, Runnable arrival) {
+        held.add(new Held(node, arrival));
+    }
+
+    private void release() {
+        held.stream().filter(it -> !holds(it.node)).forEach(it -> it.arrival.run());
+        held.removeIf(it -> !holds(it.node));
+    }
+
+    private FaultState state(Kind kind) {
+        return requireNonNull(kinds.get(kind));
+    }
+
+    private Stream<FaultState> all() {
+        return Stream.concat(kinds.values().stream(), holds.values().stream());
     }
 }

@@ -28,11 +28,13 @@ public final class AddressedBus<K, H> {
         return new AddressedBus<>(idType, type, handlers);
     }
 
-    Class<K> idType() {
+    /** Returns the type of the ids. */
+    public Class<K> idType() {
         return idType;
     }
 
-    Handlers handlers() {
+    /** Returns the rule for the handlers at each id. */
+    public Handlers handlers() {
         return handlers;
     }
 

@@ -25,7 +25,8 @@ public final class Bus<H> {
         return new Bus<>(type, handlers);
     }
 
-    Handlers handlers() {
+    /** Returns the rule for the handlers. */
+    public Handlers handlers() {
         return handlers;
     }
 

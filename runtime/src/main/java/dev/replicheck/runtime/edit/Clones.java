@@ -6,9 +6,9 @@ import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
-import dev.replicheck.runtime.internal.reflect.Refs;
-import dev.replicheck.runtime.internal.slice.Naming;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.Refs;
+import dev.replicheck.runtime.internal.slice.SliceNames;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public final class Clones {
         for (Entity original : originals) {
             Entity copy = new Entity(requireNonNull(copyIds.get(original.id())), original.name());
             for (Component component : original.components()) {
-                ComponentSchema schema = Naming.schemaOf(types, component.getClass(), original.name());
+                ComponentSchema schema = SliceNames.schemaOf(types, component.getClass(), original.name());
                 String owner = original.name() + "/" + schema.name();
                 Component twin = types.factory().create(schema.type());
                 schema.apply(twin, schema.capture(component, owner, Refs.BY_ID, all -> true), owner, leaf -> toCopies);

@@ -1,15 +1,15 @@
 package dev.replicheck.runtime.edit;
 
 import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.runtime.internal.document.Names;
+import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
 import dev.replicheck.runtime.internal.slice.Definition;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
-import dev.replicheck.runtime.internal.slice.Naming;
+import dev.replicheck.runtime.internal.slice.SliceNames;
 import dev.replicheck.runtime.reflect.FieldInfo;
 import dev.replicheck.runtime.reflect.Settings;
 import dev.replicheck.runtime.slice.Slice;
@@ -43,10 +43,11 @@ public final class EditedSlice {
     public List<FieldInfo> fields(String entity) {
         ExpandedSlice slice = editor.expand(definition());
         List<FieldInfo> fields = new ArrayList<>();
-        slice.parts(entity).forEach((key, part) -> {
-            for (FieldInfo field : Settings.of(slice.preview(entity, key, part)).list()) {
+        slice.components(entity).forEach((key, expanded) -> {
+            for (FieldInfo field :
+                    Settings.of(slice.preview(entity, key, expanded)).list()) {
                 boolean allowed =
-                        part.preventers().getOrDefault(field.path(), name).equals(name);
+                        expanded.preventers().getOrDefault(field.path(), name).equals(name);
                 fields.add(new FieldInfo(
                         entity + "/" + key + "." + field.path(),
                         field.type(),
@@ -100,28 +101,28 @@ public final class EditedSlice {
 
     /** Adds an entity without components. */
     public void addEntity(String entity) {
-        if (definition().patches().containsKey(Naming.entity(entity, Origin.NONE))) {
+        if (definition().patches().containsKey(SliceNames.entity(entity, Origin.NONE))) {
             throw Origin.NONE.refuse(entity, "there is already an entity of this name");
         }
-        editor.commit("add " + entity, Patches.withEntity(definition(), entity, EntityPatch.EMPTY));
+        editor.commit("add " + entity, definition().withEntity(entity, EntityPatch.EMPTY));
     }
 
     /** Removes an entity, the slice's own or inherited. Nothing may refer to it. */
     public void removeEntity(String entity) {
-        editor.expand(definition()).parts(entity);
+        editor.expand(definition()).components(entity);
         EntityPatch deletion = Definition.isOwn(entity) ? null : new EntityPatch(Map.of(), true, Origin.NONE);
-        editor.commit("remove " + entity, Patches.withEntity(definition(), entity, deletion));
+        editor.commit("remove " + entity, definition().withEntity(entity, deletion));
     }
 
     /** Adds a component, and returns its path: {@code hull/Gun} for the first of a type, then {@code hull/Gun-2}. */
     public String addComponent(String entity, Class<? extends Component> type) {
-        ComponentSchema schema = Naming.schemaOf(editor.types(), type, entity);
+        ComponentSchema schema = SliceNames.schemaOf(editor.types(), type, entity);
         Set<String> taken =
-                new HashSet<>(editor.expand(definition()).parts(entity).keySet());
-        taken.addAll(Patches.entity(definition(), entity).components().keySet());
-        String key = Naming.freeKey(schema, taken::contains);
+                new HashSet<>(editor.expand(definition()).components(entity).keySet());
+        taken.addAll(definition().entity(entity).components().keySet());
+        String key = SliceNames.freeKey(schema, taken::contains);
         ComponentPatch addition = ComponentPatch.of(schema, Action.ADD, Map.of());
-        editor.commit("add " + entity + "/" + key, Patches.withComponent(definition(), entity, key, addition));
+        editor.commit("add " + entity + "/" + key, definition().withComponent(entity, key, addition));
         return entity + "/" + key;
     }
 
@@ -133,20 +134,21 @@ public final class EditedSlice {
         }
         String entity = component.substring(0, slash);
         String key = component.substring(slash + 1);
-        ComponentSchema schema = editor.expand(definition()).part(entity, key).schema();
-        boolean own = Patches.component(definition(), entity, key, schema).action() == Action.ADD;
+        ComponentSchema schema =
+                editor.expand(definition()).component(entity, key).schema();
+        boolean own = definition().component(entity, key, schema).action() == Action.ADD;
         ComponentPatch removal = own ? null : ComponentPatch.of(schema, Action.REMOVE, Map.of());
-        editor.commit("remove " + component, Patches.withComponent(definition(), entity, key, removal));
+        editor.commit("remove " + component, definition().withComponent(entity, key, removal));
     }
 
     /** Places the slice {@code base} in this one. Its entities' paths start with {@code instance} and a slash. */
     public void addInstance(String instance, String base) {
-        if (definition().instances().containsKey(Naming.entity(instance, Origin.NONE))) {
+        if (definition().instances().containsKey(SliceNames.entity(instance, Origin.NONE))) {
             throw Origin.NONE.refuse(instance, "there is already an instance of this name");
         }
         editor.open(base);
-        Definition.Instance placed = new Definition.Instance(Naming.slice(base, Origin.NONE), Origin.NONE);
-        editor.commit("add " + instance, Patches.withInstance(definition(), instance, placed));
+        Definition.Instance placed = new Definition.Instance(SliceNames.slice(base, Origin.NONE), Origin.NONE);
+        editor.commit("add " + instance, definition().withInstance(instance, placed));
     }
 
     /** Removes an instance with its overrides. */
@@ -154,9 +156,10 @@ public final class EditedSlice {
         if (!definition().instances().containsKey(instance)) {
             throw Origin.NONE.refuse(
                     "",
-                    Names.unknown("instance", instance, definition().instances().keySet()));
+                    ErrorText.unknown(
+                            "instance", instance, definition().instances().keySet()));
         }
-        editor.commit("remove " + instance, Patches.withInstance(definition(), instance, null));
+        editor.commit("remove " + instance, definition().withInstance(instance, null));
     }
 
     private FieldEdit edit(String field) {

@@ -5,13 +5,15 @@ import dev.replicheck.runtime.internal.slice.Definition;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
 import dev.replicheck.runtime.internal.slice.Expansion;
 import dev.replicheck.runtime.internal.slice.Library;
-import dev.replicheck.runtime.internal.slice.Naming;
-import dev.replicheck.runtime.internal.slice.Shelf;
+import dev.replicheck.runtime.internal.slice.SliceNames;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.slice.Format;
 import dev.replicheck.runtime.slice.SliceLibrary;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,7 +32,8 @@ public final class Editor {
     public static final int MAX_UNDO_STEPS = 1_000;
 
     private final Library library;
-    private final History<Map<String, Definition>> history = new History<>(MAX_UNDO_STEPS);
+    private final Deque<Step> past = new ArrayDeque<>();
+    private final Deque<Step> future = new ArrayDeque<>();
     /** Each file as first read: what an undo goes back to, even after a save. */
     private final Map<String, Definition> opened = new LinkedHashMap<>();
     /** Each file as last read or saved. */
@@ -49,7 +52,7 @@ public final class Editor {
 
     /** Opens a slice of the library, and those that it is built on. */
     public EditedSlice open(String name) {
-        String slice = Naming.slice(name, Origin.NONE);
+        String slice = SliceNames.slice(name, Origin.NONE);
         Set<String> before = new HashSet<>(opened.keySet());
         try {
             expand(definition(slice, Origin.NONE));
@@ -63,7 +66,7 @@ public final class Editor {
 
     /** Starts an empty slice, as a step that can be undone. */
     public EditedSlice create(String name, Format format) {
-        String slice = Naming.slice(name, Origin.NONE);
+        String slice = SliceNames.slice(name, Origin.NONE);
         if (edited.containsKey(slice) || library.find(slice, Origin.NONE).isPresent()) {
             throw Origin.NONE.refuse("", "the slice '" + slice + "' already exists");
         }
@@ -87,30 +90,34 @@ public final class Editor {
             }
         }
         if (outermost && edited != before) {
-            history.record(label, before);
+            future.clear();
+            past.push(new Step(label, before));
+            if (past.size() > MAX_UNDO_STEPS) {
+                past.removeLast();
+            }
         }
     }
 
     /** Takes back the last step, and returns whether there was one. */
     public boolean undo() {
         requireNoBatch("undo");
-        return restore(history.undo(edited));
+        return step(past, future);
     }
 
     /** Repeats the last undone step, and returns whether there was one. A new edit drops all such steps. */
     public boolean redo() {
         requireNoBatch("redo");
-        return restore(history.redo(edited));
+        return step(future, past);
     }
 
     /** Returns the label of the step that {@link #undo} would take back. */
     public Optional<String> nextUndo() {
-        return history.nextUndo();
+        return Optional.ofNullable(past.peek()).map(Step::label);
     }
 
     /** Returns the label of the step that {@link #redo} would repeat. */
     public Optional<String> nextRedo() {
-        return history.nextRedo();
+        return Optional.ofNullable(future.peek()).map(Step::label);
     }
 
     /** Returns the names of the slices that differ from their files. */
@@ -128,7 +135,8 @@ public final class Editor {
      */
     public void save() {
         requireNoBatch("save");
-        if (!(library.shelf() instanceof Shelf.Folder folder)) {
+        Path folder = library.folder();
+        if (folder == null) {
             throw new IllegalStateException("Only a library in a folder can be saved; use Slice.save for this one");
         }
         for (String name : unsaved()) {
@@ -140,8 +148,7 @@ public final class Editor {
         }
         for (String name : unsaved()) {
             Definition definition = definition(name, Origin.NONE);
-            expand(definition)
-                    .save(folder.root().resolve(name + definition.format().extension()));
+            expand(definition).save(folder.resolve(name + definition.format().extension()));
             onDisk.put(name, definition);
         }
     }
@@ -200,9 +207,13 @@ public final class Editor {
         return all;
     }
 
-    private boolean restore(Optional<Map<String, Definition>> state) {
-        edited = state.orElse(edited);
-        return state.isPresent();
+    private boolean step(Deque<Step> from, Deque<Step> to) {
+        Step step = from.poll();
+        if (step != null) {
+            to.push(new Step(step.label(), edited));
+            edited = step.state();
+        }
+        return step != null;
     }
 
     private void requireNoBatch(String verb) {
@@ -210,4 +221,7 @@ public final class Editor {
             throw new IllegalStateException("Cannot " + verb + " inside a batch");
         }
     }
+
+    /** A state that undo or redo goes back to. States are immutable, so a step costs only what it changed. */
+    private record Step(String label, Map<String, Definition> state) {}
 }

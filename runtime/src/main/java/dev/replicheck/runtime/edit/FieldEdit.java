@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
-import dev.replicheck.runtime.internal.reflect.FieldPath;
-import dev.replicheck.runtime.internal.reflect.Refs;
+import dev.replicheck.runtime.internal.settings.FieldPath;
+import dev.replicheck.runtime.internal.settings.Refs;
 import dev.replicheck.runtime.internal.slice.Definition;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
+import dev.replicheck.runtime.internal.slice.ExpandedComponent;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
-import dev.replicheck.runtime.internal.slice.Part;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,7 +28,7 @@ final class FieldEdit {
     private final String entity;
     private final String key;
     private final String owner;
-    private final Part part;
+    private final ExpandedComponent component;
     private final FieldPath field;
     private final List<String> leaves;
     private final ComponentPatch patch;
@@ -48,10 +48,10 @@ final class FieldEdit {
         this.entity = path.substring(0, slash);
         this.key = path.substring(slash + 1, dot);
         this.owner = path.substring(0, dot);
-        this.part = slice.part(entity, key);
-        this.field = part.schema().field(path.substring(dot + 1), Origin.NONE, owner);
-        this.leaves = part.schema().leavesWithin(field);
-        this.patch = Patches.component(definition, entity, key, part.schema());
+        this.component = slice.component(entity, key);
+        this.field = component.schema().field(path.substring(dot + 1), Origin.NONE, owner);
+        this.leaves = component.schema().leavesWithin(field);
+        this.patch = definition.component(entity, key, component.schema());
         this.values = new LinkedHashMap<>(patch.values());
         this.prevented = new LinkedHashSet<>(patch.prevented());
         this.forced = new LinkedHashSet<>(patch.forced());
@@ -59,7 +59,7 @@ final class FieldEdit {
 
     @Nullable
     Object value() {
-        return field.valueIn(slice.preview(entity, key, part));
+        return field.valueIn(slice.preview(entity, key, component));
     }
 
     boolean isOverridden() {
@@ -67,9 +67,9 @@ final class FieldEdit {
     }
 
     Definition set(Object value) {
-        Component current = slice.preview(entity, key, part);
+        Component current = slice.preview(entity, key, component);
         Map<String, Value> inherited = isInherited() ? inheritedValues() : Map.of();
-        part.schema().edit(current, field, value, owner, slice.refs()).forEach((leaf, tree) -> {
+        component.schema().edit(current, field, value, owner, slice.refs()).forEach((leaf, tree) -> {
             if (!forced.contains(leaf) && tree.equals(inherited.get(leaf))) {
                 values.remove(leaf);
             } else {
@@ -90,7 +90,7 @@ final class FieldEdit {
         if (!isInherited()) {
             throw Origin.NONE.refuse(owner + "." + field.path(), "is not inherited, so there is nothing to override");
         }
-        Map<String, Value> current = valuesIn(slice.preview(entity, key, part), slice.refs());
+        Map<String, Value> current = valuesIn(slice.preview(entity, key, component), slice.refs());
         for (String leaf : leaves) {
             requireOverridable(leaf);
             Value tree = current.get(leaf);
@@ -116,11 +116,11 @@ final class FieldEdit {
 
     private Definition result() {
         ComponentPatch changed =
-                new ComponentPatch(part.schema(), patch.action(), values, prevented, forced, patch.origin());
-        Definition next = Patches.withComponent(definition, entity, key, changed);
+                new ComponentPatch(component.schema(), patch.action(), values, prevented, forced, patch.origin());
+        Definition next = definition.withComponent(entity, key, changed);
         // A record that is partly defaults can be judged only on a real component.
         ExpandedSlice expanded = editor.expand(next);
-        expanded.preview(entity, key, expanded.part(entity, key));
+        expanded.preview(entity, key, expanded.component(entity, key));
         return next;
     }
 
@@ -133,14 +133,14 @@ final class FieldEdit {
         String[] steps = entity.split("/", 2);
         String baseName = requireNonNull(definition.instances().get(steps[0])).slice();
         ExpandedSlice base = editor.expand(editor.definition(baseName, Origin.NONE));
-        return valuesIn(base.preview(steps[1], key, base.part(steps[1], key)), base.refsSeenFrom(steps[0]));
+        return valuesIn(base.preview(steps[1], key, base.component(steps[1], key)), base.refsSeenFrom(steps[0]));
     }
 
-    private Map<String, Value> valuesIn(Component component, Refs refs) {
+    private Map<String, Value> valuesIn(Component preview, Refs refs) {
         Map<String, Value> trees = new HashMap<>();
         for (String leaf : leaves) {
-            FieldPath path = part.schema().field(leaf, Origin.NONE, owner);
-            Object value = path.valueIn(component);
+            FieldPath path = component.schema().field(leaf, Origin.NONE, owner);
+            Object value = path.valueIn(preview);
             if (value != null) {
                 trees.put(leaf, path.member().type().write(value, owner, refs));
             }
@@ -149,7 +149,7 @@ final class FieldEdit {
     }
 
     private @Nullable String preventer(String leaf) {
-        String preventer = part.preventers().get(leaf);
+        String preventer = component.preventers().get(leaf);
         return definition.name().equals(preventer) ? null : preventer;
     }
 

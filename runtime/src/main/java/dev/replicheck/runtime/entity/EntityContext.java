@@ -2,61 +2,45 @@ package dev.replicheck.runtime.entity;
 
 import dev.replicheck.runtime.bus.BusAddress;
 import dev.replicheck.runtime.bus.Buses;
+import dev.replicheck.runtime.internal.entity.BusTable;
 import dev.replicheck.runtime.internal.entity.Failures;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Where the entities of one node are active: it holds them by id, with the node's buses and services. */
-public final class EntityContext {
+public class EntityContext {
     private final Map<EntityId, Entity> entities = new LinkedHashMap<>();
-    private final Function<Class<?>, ? extends @Nullable Object> services;
-    private final Runnable onTicksWanted;
-    private final Buses buses = new Buses(this::announceTicksWanted);
+    private final Buses buses = new BusTable();
     private final BusAddress<TickHandler> tickBus = buses.on(TickHandler.BUS);
 
     /** Creates a context on its own, without services, for code that needs no network. */
-    public EntityContext() {
-        this(type -> null, () -> {});
-    }
-
-    /**
-     * Creates a node's context.
-     *
-     * @param services returns the service of a type, or null
-     * @param onTicksWanted runs whenever {@link #wantsTicks} becomes true, and may run again while it is
-     */
-    public EntityContext(Function<Class<?>, ? extends @Nullable Object> services, Runnable onTicksWanted) {
-        this.services = services;
-        this.onTicksWanted = onTicksWanted;
-    }
+    public EntityContext() {}
 
     /** Returns the active entity that has {@code id}. */
-    public Optional<Entity> find(EntityId id) {
+    public final Optional<Entity> find(EntityId id) {
         return Optional.ofNullable(entities.get(id));
     }
 
     /** Returns the active entities, oldest first, as an unchanging list. */
-    public List<Entity> entities() {
+    public final List<Entity> entities() {
         return List.copyOf(entities.values());
     }
 
     /** Returns this node's buses. */
-    public Buses buses() {
+    public final Buses buses() {
         return buses;
     }
 
-    /** Returns the node's service of a type, if it has one. */
+    /** Returns the node's service of a type, if it has one. A unit test can override this to offer some. */
     public <T> Optional<T> findService(Class<T> type) {
-        return Optional.ofNullable(type.cast(services.apply(type)));
+        return Optional.empty();
     }
 
     /** Returns the node's service of a type, and throws {@link IllegalStateException} if it has none. */
-    public <T> T service(Class<T> type) {
+    public final <T> T service(Class<T> type) {
         return findService(type)
                 .orElseThrow(() -> new IllegalStateException("This context has no " + type.getSimpleName()));
     }
@@ -65,7 +49,7 @@ public final class EntityContext {
      * Delivers queued events, then calls the tick bus. A node does this itself. If handlers throw, the others still
      * run and the first exception is rethrown.
      */
-    public void tick(long tick, Duration delta) {
+    public final void tick(long tick, Duration delta) {
         Failures failures = new Failures();
         failures.run(buses::drain);
         tickBus.send(handler -> failures.run(() -> handler.onTick(tick, delta)));
@@ -73,13 +57,8 @@ public final class EntityContext {
     }
 
     /** Returns whether a tick has anything to do. */
-    public boolean wantsTicks() {
+    public final boolean wantsTicks() {
         return tickBus.hasHandlers() || buses.hasQueuedEvents();
-    }
-
-    /** Returns the number of connected handlers, over all buses. */
-    public int handlerCount() {
-        return buses.handlerCount();
     }
 
     void add(Entity entity) {
@@ -92,11 +71,5 @@ public final class EntityContext {
 
     void remove(Entity entity) {
         entities.remove(entity.id());
-    }
-
-    private void announceTicksWanted() {
-        if (wantsTicks()) {
-            onTicksWanted.run();
-        }
     }
 }

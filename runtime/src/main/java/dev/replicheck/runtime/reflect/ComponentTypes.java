@@ -1,7 +1,8 @@
 package dev.replicheck.runtime.reflect;
 
 import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.SavedNames;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -33,7 +34,8 @@ public final class ComponentTypes {
     public static ComponentTypes of(Collection<? extends Class<? extends Component>> types) {
         Map<String, Class<? extends Component>> byName = new TreeMap<>();
         for (Class<? extends Component> type : types) {
-            for (String name : ComponentSchema.of(type).allNames()) {
+            ComponentSchema.of(type); // Refuses wrong markup.
+            for (String name : SavedNames.checked(type)) {
                 Class<?> other = byName.put(name, type);
                 if (other != null && other != type) {
                     throw new IllegalArgumentException(other.getName() + " and " + type.getName()

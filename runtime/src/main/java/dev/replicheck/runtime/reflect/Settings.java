@@ -3,10 +3,10 @@ package dev.replicheck.runtime.reflect;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
-import dev.replicheck.runtime.internal.reflect.FieldPath;
-import dev.replicheck.runtime.internal.reflect.Refs;
-import dev.replicheck.runtime.internal.reflect.ValueType;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.FieldPath;
+import dev.replicheck.runtime.internal.settings.Refs;
+import dev.replicheck.runtime.internal.settings.SettingType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class Settings {
         for (FieldPath leaf : schema.leaves()) {
             Visibility visibility = schema.visibility(component, leaf);
             if (visibility != Visibility.HIDDEN) {
-                ValueType type = leaf.member().type();
+                SettingType type = leaf.member().type();
                 fields.add(new FieldInfo(
                         leaf.path(),
                         type.javaType(),

@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.slice;
 
 import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.internal.document.Names;
+import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class SliceInstance {
     public Entity entity(String path) {
         Entity entity = byPath.get(path);
         if (entity == null) {
-            throw Origin.NONE.refuse("", Names.unknown("entity", path, byPath.keySet()));
+            throw Origin.NONE.refuse("", ErrorText.unknown("entity", path, byPath.keySet()));
         }
         return entity;
     }

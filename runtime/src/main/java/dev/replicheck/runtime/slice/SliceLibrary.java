@@ -1,9 +1,11 @@
 package dev.replicheck.runtime.slice;
 
 import dev.replicheck.runtime.internal.slice.Library;
-import dev.replicheck.runtime.internal.slice.Shelf;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,17 +29,22 @@ public interface SliceLibrary {
 
     /** Returns the library of the files below a folder. */
     static SliceLibrary inFolder(ComponentTypes types, Path folder) {
-        return new Library(types, new Shelf.Folder(folder));
+        return new Library(types, file -> Files.newInputStream(folder.resolve(file)), "in " + folder, folder);
     }
 
     /** Returns the library of the resources in and below the package of {@code neighbour}. */
     static SliceLibrary beside(ComponentTypes types, Class<?> neighbour) {
-        return new Library(types, new Shelf.Resources(neighbour));
+        String where = "among the resources in " + neighbour.getPackageName().replace('.', '/');
+        return new Library(types, neighbour::getResourceAsStream, where, null);
     }
 
     /** Returns the library of the given texts, by file name with its extension. */
     static SliceLibrary ofTexts(ComponentTypes types, Map<String, String> files) {
-        return new Library(types, new Shelf.Texts(new TreeMap<>(files)));
+        Map<String, String> texts = new TreeMap<>(files);
+        Library.Opener opener = file -> texts.containsKey(file)
+                ? new ByteArrayInputStream(texts.get(file).getBytes(StandardCharsets.UTF_8))
+                : null;
+        return new Library(types, opener, "among " + texts.keySet(), null);
     }
 
     /**

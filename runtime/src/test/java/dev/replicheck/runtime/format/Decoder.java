@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.document.Cbor;
-import dev.replicheck.runtime.internal.document.TokenReader;
+import dev.replicheck.runtime.internal.document.Json;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.EntityRecord;
@@ -119,7 +119,7 @@ record Decoder<T>(String name, Function<byte[], T> decode, Function<T, byte[]> e
 
     private static Value settings() {
         String json = "{\"version\": 2, \"name\": \"é\", \"path\": [1.5, {\"open\": true, \"key\": null}]}";
-        return TokenReader.readJson("", json.getBytes(StandardCharsets.UTF_8));
+        return Json.read("", json.getBytes(StandardCharsets.UTF_8));
     }
 
     private static Value readSettings(byte[] bytes) {

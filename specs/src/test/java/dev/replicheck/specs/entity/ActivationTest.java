@@ -65,7 +65,7 @@ class ActivationTest {
 
         assertThat(log).containsExactly("+Hull", "-Hull");
         assertThat(ship.isActive()).isFalse();
-        assertThat(context.handlerCount()).isZero();
+        assertThat(context.buses().on(TickHandler.BUS).hasHandlers()).isFalse();
     }
 
     @Test

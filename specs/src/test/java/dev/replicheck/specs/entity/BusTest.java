@@ -18,7 +18,6 @@ import dev.replicheck.runtime.entity.TickHandler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -145,15 +144,13 @@ class BusTest {
     @Test
     @Tag("E4")
     void onlyAComponentOnTheTickBusTicksAndOnlyWhileItIsActive() {
-        AtomicInteger wakeUps = new AtomicInteger();
-        EntityContext node = new EntityContext(type -> null, wakeUps::incrementAndGet);
+        EntityContext node = new EntityContext();
         new Entity(new EntityId(1), "idle").add(new Clock(false)).activate(node);
         assertThat(node.wantsTicks()).isFalse();
-        assertThat(wakeUps).hasValue(0);
 
         Entity busy = new Entity(new EntityId(2), "busy").add(new Clock(true));
         busy.activate(node);
-        assertThat(wakeUps).hasValue(1);
+        assertThat(node.wantsTicks()).isTrue();
         node.tick(7, ofMillis(16));
         busy.deactivate();
         node.tick(8, ofMillis(16));

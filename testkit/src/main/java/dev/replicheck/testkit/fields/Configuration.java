@@ -2,8 +2,8 @@ package dev.replicheck.testkit.fields;
 
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.document.Value;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
-import dev.replicheck.runtime.internal.reflect.Refs;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.Refs;
 import dev.replicheck.runtime.reflect.ComponentFactory;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

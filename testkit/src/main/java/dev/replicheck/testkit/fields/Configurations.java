@@ -2,7 +2,7 @@ package dev.replicheck.testkit.fields;
 
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;

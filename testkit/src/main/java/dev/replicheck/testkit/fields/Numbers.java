@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.fields;
 
-import dev.replicheck.runtime.internal.reflect.Bounds;
-import dev.replicheck.runtime.internal.reflect.NumberType;
+import dev.replicheck.runtime.internal.settings.Bounds;
+import dev.replicheck.runtime.internal.settings.NumberType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

@@ -2,16 +2,16 @@ package dev.replicheck.testkit.fields;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.document.Value;
-import dev.replicheck.runtime.internal.reflect.Bounds;
-import dev.replicheck.runtime.internal.reflect.ListType;
-import dev.replicheck.runtime.internal.reflect.MapType;
-import dev.replicheck.runtime.internal.reflect.Member;
-import dev.replicheck.runtime.internal.reflect.NumberType;
-import dev.replicheck.runtime.internal.reflect.RecordType;
-import dev.replicheck.runtime.internal.reflect.Refs;
-import dev.replicheck.runtime.internal.reflect.TextType;
-import dev.replicheck.runtime.internal.reflect.ValueType;
-import dev.replicheck.runtime.internal.reflect.WordType;
+import dev.replicheck.runtime.internal.settings.Bounds;
+import dev.replicheck.runtime.internal.settings.Member;
+import dev.replicheck.runtime.internal.settings.NumberType;
+import dev.replicheck.runtime.internal.settings.Refs;
+import dev.replicheck.runtime.internal.settings.SettingType;
+import dev.replicheck.runtime.internal.settings.SettingType.ListType;
+import dev.replicheck.runtime.internal.settings.SettingType.MapType;
+import dev.replicheck.runtime.internal.settings.SettingType.RecordType;
+import dev.replicheck.runtime.internal.settings.SettingType.TextType;
+import dev.replicheck.runtime.internal.settings.SettingType.WordType;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ final class Values {
                 : values.filter(value -> passes(() -> member.read(value, member.name(), Refs.BY_ID)));
     }
 
-    private Arbitrary<Value> of(ValueType type) {
+    private Arbitrary<Value> of(SettingType type) {
         if (type instanceof NumberType number) {
             return Numbers.of(number).map(value -> type.write(value, "", Refs.BY_ID));
         }

@@ -9,10 +9,22 @@ import java.util.function.Supplier;
 
 /** Turns constructors into factories. */
 public final class Constructors {
+    private static final ClassValue<Supplier<?>> FACTORIES = new ClassValue<>() {
+        @Override
+        protected Supplier<?> computeValue(Class<?> type) {
+            return find(type);
+        }
+    };
+
     private Constructors() {}
 
     /** Returns a factory, or throws {@link IllegalArgumentException} if the class has no such constructor. */
+    @SuppressWarnings("unchecked") // Each factory is kept under the class that it creates.
     public static <T> Supplier<T> withoutArguments(Class<T> type) {
+        return (Supplier<T>) FACTORIES.get(type);
+    }
+
+    private static <T> Supplier<T> find(Class<T> type) {
         if (Modifier.isAbstract(type.getModifiers())) {
             throw new IllegalArgumentException(type.getSimpleName() + " is abstract, so it cannot be created");
         }

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.entity.NodeContext;
 import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.node.NodeLoop;
@@ -46,7 +47,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     private final GameDefinition game;
     private final Ticker ticker;
     private final EventQueue events;
-    private final EntityContext context;
+    private final NodeContext context;
     private final Blueprints blueprints;
     private final ReplicaFactory factory;
     private final Outbox outbox;
@@ -61,7 +62,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
         this.game = game;
         ticker = new Ticker(loop, game.tickNanos(), this::onTick);
         events = new EventQueue(loop::failed);
-        context = new EntityContext(type -> type.isInstance(this) ? this : services.get(type), ticker::request);
+        context = new NodeContext(type -> type.isInstance(this) ? this : services.get(type), ticker::request);
         blueprints = new Blueprints(game, this);
         factory = new ReplicaFactory(this, blueprints);
         caller = new Caller(loop.name(), player, loop.environment().unguessable());

@@ -15,9 +15,9 @@ public final class Cbor {
 
     public static Value read(String file, byte[] bytes) {
         try (JsonParser parser = FACTORY.createParser(bytes)) {
-            return TokenReader.read(parser, file, true);
+            return Json.read(parser, file, true);
         } catch (IOException e) {
-            throw TokenReader.malformed(file, "CBOR", e);
+            throw Json.malformed(file, "CBOR", e);
         }
     }
 

@@ -134,7 +134,7 @@ public final class Value {
         Map<String, Value> members = new LinkedHashMap<>();
         for (Entry entry : entries) {
             if (members.put(entry.name(), entry.value()) != null) {
-                throw entry.value().origin.refuse(path, Names.quote(entry.name()) + " appears twice");
+                throw entry.value().origin.refuse(path, ErrorText.quote(entry.name()) + " appears twice");
             }
         }
         return members;
@@ -145,7 +145,7 @@ public final class Value {
         Map<String, Value> members = members(path);
         members.forEach((name, value) -> {
             if (!known.contains(name)) {
-                throw value.origin.refuse(path, Names.unknown("field", name, known));
+                throw value.origin.refuse(path, ErrorText.unknown("field", name, known));
             }
         });
         return members;
@@ -184,7 +184,7 @@ public final class Value {
         String found = switch (kind) {
             case NULL -> "null";
             case LIST -> "a list";
-            default -> isContainer() ? "named fields" : Names.quote(text);
+            default -> isContainer() ? "named fields" : ErrorText.quote(text);
         };
         return origin.refuse(path, "expected " + expected + " but found " + found);
     }
@@ -205,6 +205,6 @@ public final class Value {
     /** Returns this as JSON on one line. */
     @Override
     public String toString() {
-        return JsonWriter.inline(this);
+        return Json.inline(this);
     }
 }

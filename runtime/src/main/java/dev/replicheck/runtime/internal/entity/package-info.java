@@ -1,4 +1,4 @@
-/** What entities share with the rest of the runtime and not with games. Uses the entity package. */
+/** What stands behind entities and buses, and what nodes need of them. Uses no other internal package. */
 @NullMarked
 package dev.replicheck.runtime.internal.entity;
 

@@ -9,14 +9,14 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
-import dev.replicheck.runtime.internal.reflect.Member;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Describes an entity so that another node, or a later run, can build it again; and builds it there. */
@@ -37,7 +37,7 @@ public final class Blueprints {
         List<Component> components = entity.components();
         List<String> types = components.stream().map(game::nameOf).toList();
         List<byte[]> settings = settingsOf(entity);
-        Entity placed = fromLevel(entity.id(), TravellingSettings::travels);
+        Entity placed = fromLevel(entity.id(), true);
         // Game code may have changed a level's entity and activated it again.
         boolean asPlaced = placed != null
                 && types.equals(placed.components().stream().map(game::nameOf).toList())
@@ -53,31 +53,31 @@ public final class Blueprints {
 
     /** Returns an inactive entity to restore a record into. One from a level is as the level has it now. */
     public Entity build(EntityId id, Blueprint blueprint) {
-        return build(id, blueprint, setting -> true);
+        return build(id, blueprint, false);
     }
 
     /** Returns an inactive entity with one component for each part, in order, and its replicated fields untouched. */
     public Entity buildProxy(EntityId id, Blueprint blueprint) {
-        return build(id, blueprint, TravellingSettings::travels);
+        return build(id, blueprint, true);
     }
 
     /** Returns a new, inactive instance of an entity that a level places, or null if no level has that id. */
     public @Nullable Entity fromLevel(EntityId id) {
-        return fromLevel(id, setting -> true);
+        return fromLevel(id, false);
     }
 
     /** Activates this node's own copies of the levels' entities that do not replicate. */
     void activateScenery() {
         for (Level level : game.levels()) {
             for (String path : level.scenery()) {
-                level.slice().createStatic(path, this::create, setting -> true).activate(node.context());
+                level.slice().createStatic(path, this::create, false).activate(node.context());
             }
         }
     }
 
-    private Entity build(EntityId id, Blueprint blueprint, Predicate<Member> levelSettings) {
+    private Entity build(EntityId id, Blueprint blueprint, boolean plainOnly) {
         if (blueprint.parts().stream().anyMatch(part -> Arrays.equals(part.settings(), FROM_LEVEL))) {
-            Entity placed = fromLevel(id, levelSettings);
+            Entity placed = fromLevel(id, plainOnly);
             if (placed == null) {
                 throw new MalformedDataException("No level of the game places '" + blueprint.name() + "' any more");
             }
@@ -90,17 +90,19 @@ public final class Blueprints {
                 throw new MalformedDataException("The game has no component called " + part.type());
             }
             Component component = game.create(type, node);
-            TravellingSettings.apply(part.settings(), component, blueprint.name());
+            if (part.settings().length > 0) {
+                PlainSettings.apply(part.settings(), component, blueprint.name());
+            }
             entity.add(component);
         }
         return entity;
     }
 
-    private @Nullable Entity fromLevel(EntityId id, Predicate<Member> settings) {
+    private @Nullable Entity fromLevel(EntityId id, boolean plainOnly) {
         for (Level level : game.levels()) {
             Optional<String> path = level.slice().pathOf(id);
             if (path.isPresent()) {
-                return addBinding(level.slice().createStatic(path.get(), this::create, settings));
+                return addBinding(level.slice().createStatic(path.get(), this::create, plainOnly));
             }
         }
         return null;
@@ -121,9 +123,10 @@ public final class Blueprints {
                 : entity.add(game.create(NetBindingComponent.class, node));
     }
 
-    private static List<byte[]> settingsOf(Entity entity) {
+    private List<byte[]> settingsOf(Entity entity) {
         return entity.components().stream()
-                .map(component -> TravellingSettings.encode(component, entity.name()))
+                .map(component ->
+                        game.hasPlainSettings(component) ? PlainSettings.encode(component, entity.name()) : Bytes.NONE)
                 .toList();
     }
 }

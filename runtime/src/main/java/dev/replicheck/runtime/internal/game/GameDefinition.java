@@ -3,23 +3,30 @@ package dev.replicheck.runtime.internal.game;
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.PlainSettings;
+import dev.replicheck.runtime.internal.settings.SavedNames;
+import dev.replicheck.runtime.internal.slice.ExpandedComponent;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
-import dev.replicheck.runtime.internal.slice.Part;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.ChunkLayout;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.reflect.ComponentTypes;
+import dev.replicheck.runtime.reflect.Setting;
+import dev.replicheck.runtime.reflect.Version;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class GameDefinition {
     private final GameSettings settings;
     private final Map<String, Class<? extends Component>> componentsByName = new TreeMap<>();
+    private final Map<Class<?>, String> names = new HashMap<>();
+    private final Set<Class<?>> withPlainSettings = new HashSet<>();
     private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new TreeMap<>();
     private final Map<Class<?>, ChunkLayout> layouts = new HashMap<>();
     private final List<SchemaEntry> schema = new ArrayList<>();
@@ -114,10 +123,15 @@ public final class GameDefinition {
 
     /** Returns the name by which other nodes and records know a component's type. */
     public String nameOf(Component component) {
-        if (!settings.components.containsKey(component.getClass())) {
+        String name = names.get(component.getClass());
+        if (name == null) {
             throw unregistered(component.getClass());
         }
-        return typeName(component.getClass());
+        return name;
+    }
+
+    boolean hasPlainSettings(Component component) {
+        return withPlainSettings.contains(component.getClass());
     }
 
     public @Nullable Class<? extends Component> componentNamed(String name) {
@@ -144,19 +158,22 @@ public final class GameDefinition {
     }
 
     private void addComponent(Class<? extends Component> type, ValueTypes values) {
-        ComponentSchema reflected = ComponentSchema.of(type);
-        String name = reflected.name();
-        List<String> names = reflected.allNames();
-        for (String known : names) {
+        String settingsShape = needsMarkup(type) ? PlainSettings.shape(type) : "";
+        List<String> allNames = SavedNames.checked(type);
+        String name = allNames.get(0);
+        names.put(type, name);
+        for (String known : allNames) {
             Class<?> namesake = componentsByName.put(known, type);
             if (namesake != null) {
                 throw new IllegalArgumentException(type.getName() + " needs a name of its own, since "
                         + namesake.getName() + " is also called " + known + "; give one another with @SavedAs");
             }
         }
-        String settingsShape = TravellingSettings.shape(reflected);
+        if (!settingsShape.isEmpty()) {
+            withPlainSettings.add(type);
+        }
         if (NetworkBehaviour.class.isAssignableFrom(type)) {
-            ChunkLayout layout = ChunkLayout.of(name, names.subList(1, names.size()), type, values);
+            ChunkLayout layout = ChunkLayout.of(name, allNames.subList(1, allNames.size()), type, values);
             layouts.put(type, layout);
             schema.add(layout.fingerprint("component " + name, settingsShape));
         } else {
@@ -190,9 +207,9 @@ public final class GameDefinition {
             throw new IllegalArgumentException("The game already has a level called '" + slice.name() + "'");
         }
         for (String path : slice.paths()) {
-            for (Part part : slice.parts(path).values()) {
-                if (!settings.components.containsKey(part.schema().type())) {
-                    throw unregistered(part.schema().type());
+            for (ExpandedComponent expanded : slice.components(path).values()) {
+                if (!settings.components.containsKey(expanded.schema().type())) {
+                    throw unregistered(expanded.schema().type());
                 }
             }
         }
@@ -207,8 +224,19 @@ public final class GameDefinition {
         return all;
     }
 
-    private static String typeName(Class<? extends Component> type) {
-        return ComponentSchema.of(type).name();
+    /** Spares a game without settings the loading of all that reads them. A transform's are replicated, and right. */
+    private static boolean needsMarkup(Class<?> type) {
+        if (type == Component.class || type == TransformComponent.class) {
+            return false;
+        }
+        for (Field field : type.getDeclaredFields()) {
+            for (Annotation annotation : field.getAnnotations()) {
+                if (annotation.annotationType().getPackageName().equals(Setting.class.getPackageName())) {
+                    return true;
+                }
+            }
+        }
+        return type.isAnnotationPresent(Version.class) || needsMarkup(type.getSuperclass());
     }
 
     private static IllegalStateException unregistered(Class<?> type) {

@@ -5,8 +5,8 @@ import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.internal.document.Origin;
+import dev.replicheck.runtime.internal.slice.ExpandedComponent;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
-import dev.replicheck.runtime.internal.slice.Part;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.slice.Slice;
@@ -53,8 +53,8 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
     }
 
     private static InvalidDataException unbound(ExpandedSlice slice, String path, String consequence) {
-        Origin origin = slice.parts(path).values().stream()
-                .map(Part::origin)
+        Origin origin = slice.components(path).values().stream()
+                .map(ExpandedComponent::origin)
                 .findFirst()
                 .orElse(Origin.NONE);
         return origin.refuse(path, "has no NetBindingComponent, so " + consequence + "; add one to the entity");

@@ -5,8 +5,8 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
-import dev.replicheck.runtime.internal.reflect.ComponentSchema;
-import dev.replicheck.runtime.internal.reflect.Refs;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.Refs;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
@@ -33,20 +33,22 @@ public final class Capture implements Refs {
             String path = refs.name(entity.id());
             Map<String, ComponentPatch> components = new LinkedHashMap<>();
             for (Component component : entity.components()) {
-                ComponentSchema schema = Naming.schemaOf(types, component.getClass(), path);
-                String key = Naming.freeKey(schema, components::containsKey);
+                ComponentSchema schema = SliceNames.schemaOf(types, component.getClass(), path);
+                String key = SliceNames.freeKey(schema, components::containsKey);
                 Map<String, Value> values = schema.capture(component, path + "/" + key, refs, setting -> true);
                 components.put(key, ComponentPatch.of(schema, Action.ADD, values));
             }
             patches.put(path, new EntityPatch(components, false, Origin.NONE));
         }
-        Definition definition = new Definition(Naming.slice(name, Origin.NONE), Format.JSON, patches, Map.of());
-        return Expansion.of(types, definition, new Library(types, new Shelf.Texts(Map.of()))::read);
+        Definition definition = new Definition(SliceNames.slice(name, Origin.NONE), Format.JSON, patches, Map.of());
+        return Expansion.of(types, definition, (base, origin) -> {
+            throw new IllegalStateException("A captured slice is flat");
+        });
     }
 
     private void name(Entity entity) {
         // An entity from a nested slice is named by its path, and a captured slice is flat.
-        String name = Naming.entity(entity.name().replace('/', '-'), Origin.NONE);
+        String name = SliceNames.entity(entity.name().replace('/', '-'), Origin.NONE);
         if (ids.put(name, entity.id()) != null || names.put(entity.id(), name) != null) {
             throw Origin.NONE.refuse(name, "each entity of a slice needs a name and an id of its own");
         }

@@ -6,18 +6,24 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.document.AtomicFile;
-import dev.replicheck.runtime.internal.document.Names;
+import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
-import dev.replicheck.runtime.internal.reflect.Member;
-import dev.replicheck.runtime.internal.reflect.Refs;
-import dev.replicheck.runtime.internal.reflect.ValueType;
+import dev.replicheck.runtime.internal.settings.Member;
+import dev.replicheck.runtime.internal.settings.Refs;
+import dev.replicheck.runtime.internal.settings.SettingType;
 import dev.replicheck.runtime.reflect.ComponentFactory;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.slice.Format;
 import dev.replicheck.runtime.slice.Slice;
 import dev.replicheck.runtime.slice.SliceInstance;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -35,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExpandedSlice implements Slice {
     private final ComponentTypes types;
     private final Definition definition;
-    private final Map<String, Map<String, Part>> entities;
+    private final Map<String, Map<String, ExpandedComponent>> entities;
     private final List<String> prevented;
     private final Map<String, EntityId> staticIds = new LinkedHashMap<>();
     private final Map<EntityId, String> pathsByStaticId = new HashMap<>();
@@ -44,14 +50,14 @@ public final class ExpandedSlice implements Slice {
     ExpandedSlice(
             ComponentTypes types,
             Definition definition,
-            Map<String, Map<String, Part>> entities,
+            Map<String, Map<String, ExpandedComponent>> entities,
             List<String> prevented) {
         this.types = types;
         this.definition = definition;
         this.entities = entities;
         this.prevented = List.copyOf(prevented);
         for (String path : entities.keySet()) {
-            EntityId id = new EntityId(new Digest().add(name()).add(path).finish() | Long.MIN_VALUE);
+            EntityId id = new EntityId(hash(List.of(name(), path)) | Long.MIN_VALUE);
             String other = pathsByStaticId.put(id, path);
             if (other != null) {
                 throw Origin.NONE.refuse(path, "has the same static id as '" + other + "'; rename one");
@@ -62,8 +68,8 @@ public final class ExpandedSlice implements Slice {
 
     /** Refuses a slice that a program has implemented itself. */
     public static ExpandedSlice of(Slice slice) {
-        if (slice instanceof ExpandedSlice expanded) {
-            return expanded;
+        if (slice instanceof ExpandedSlice own) {
+            return own;
         }
         throw new IllegalArgumentException("Use a Slice from a SliceLibrary or Slice.of, not a mock or a wrapper");
     }
@@ -85,7 +91,7 @@ public final class ExpandedSlice implements Slice {
 
     @Override
     public EntityId staticId(String path) {
-        parts(path);
+        components(path);
         return requireNonNull(staticIds.get(path));
     }
 
@@ -106,15 +112,15 @@ public final class ExpandedSlice implements Slice {
         return new SliceInstance(created);
     }
 
-    /** Creates one entity of this slice as a level, with only the chosen settings applied. */
-    public Entity createStatic(String path, ComponentFactory factory, Predicate<Member> chosen) {
-        return create(path, path, staticIds, factory, chosen);
+    /** Creates one entity of this slice as a level, with all its settings or with only the plain ones. */
+    public Entity createStatic(String path, ComponentFactory factory, boolean plainOnly) {
+        return create(path, path, staticIds, factory, setting -> !plainOnly || setting.isPlain());
     }
 
     /** Returns whether the entity at {@code path} has a component that is a {@code type}. */
     public boolean has(String path, Class<?> type) {
-        return parts(path).values().stream()
-                .anyMatch(part -> type.isAssignableFrom(part.schema().type()));
+        return components(path).values().stream()
+                .anyMatch(expanded -> type.isAssignableFrom(expanded.schema().type()));
     }
 
     /** Returns the path of the entity that has a static id. */
@@ -123,26 +129,26 @@ public final class ExpandedSlice implements Slice {
     }
 
     /** Returns an entity's components by key. */
-    public Map<String, Part> parts(String path) {
-        Map<String, Part> parts = entities.get(path);
-        if (parts == null) {
-            throw Origin.NONE.refuse("", Names.unknown("entity", path, entities.keySet()));
+    public Map<String, ExpandedComponent> components(String path) {
+        Map<String, ExpandedComponent> components = entities.get(path);
+        if (components == null) {
+            throw Origin.NONE.refuse("", ErrorText.unknown("entity", path, entities.keySet()));
         }
-        return parts;
+        return components;
     }
 
-    public Part part(String path, String key) {
-        Part part = parts(path).get(key);
-        if (part == null) {
+    public ExpandedComponent component(String path, String key) {
+        ExpandedComponent expanded = components(path).get(key);
+        if (expanded == null) {
             throw Origin.NONE.refuse(
-                    path, Names.unknown("component", key, parts(path).keySet()));
+                    path, ErrorText.unknown("component", key, components(path).keySet()));
         }
-        return part;
+        return expanded;
     }
 
     /** Creates one component for a tool to look at, with static ids in its references. Its defaults are not checked. */
-    public Component preview(String path, String key, Part part) {
-        return configure(path, key, part, staticIds, types.factory());
+    public Component preview(String path, String key, ExpandedComponent expanded) {
+        return configure(path, key, expanded, staticIds, types.factory());
     }
 
     /** Returns the translation between static ids and paths from the top of this slice. */
@@ -167,23 +173,28 @@ public final class ExpandedSlice implements Slice {
     }
 
     private String digest() {
-        Digest digest = new Digest().add(name());
-        new TreeMap<>(entities).forEach((path, parts) -> {
-            digest.add("entity").add(path);
-            parts.forEach((key, part) -> {
-                digest.add("component")
-                        .add(key)
-                        .add(String.valueOf(part.schema().versions().current()));
-                new TreeMap<>(part.values()).forEach((leaf, value) -> {
-                    ValueType type =
-                            part.schema().field(leaf, Origin.NONE, key).member().type();
+        List<String> texts = new ArrayList<>(List.of(name()));
+        new TreeMap<>(entities).forEach((path, components) -> {
+            Collections.addAll(texts, "entity", path);
+            components.forEach((key, expanded) -> {
+                Collections.addAll(
+                        texts,
+                        "component",
+                        key,
+                        String.valueOf(expanded.schema().version()));
+                new TreeMap<>(expanded.values()).forEach((leaf, value) -> {
+                    SettingType type = expanded.schema()
+                            .field(leaf, Origin.NONE, key)
+                            .member()
+                            .type();
                     // With ids for paths, so that it does not matter which slice set a reference.
-                    Object read = type.read(value, leaf, new PathRefs(this, part.prefixOf(leaf, path), staticIds));
-                    digest.add(leaf).add(type.write(read, leaf, Refs.BY_ID).toString());
+                    Object read = type.read(value, leaf, new PathRefs(this, expanded.prefixOf(leaf, path), staticIds));
+                    Collections.addAll(
+                            texts, leaf, type.write(read, leaf, Refs.BY_ID).toString());
                 });
             });
         });
-        return HexFormat.of().toHexDigits(digest.finish());
+        return HexFormat.of().toHexDigits(hash(texts));
     }
 
     @Override
@@ -206,30 +217,25 @@ public final class ExpandedSlice implements Slice {
 
     /** Checks references, and the records that overrides have put together. */
     void check() {
-        entities.forEach((path, parts) -> parts.forEach((key, part) ->
-                part.schema().check(part.values(), path + "/" + key, refsOfLeaf(path, part, staticIds))));
-        Ancestry.check(this);
-    }
-
-    boolean has(String path) {
-        return entities.containsKey(path);
+        entities.forEach((path, components) -> components.forEach((key, expanded) ->
+                expanded.schema().check(expanded.values(), path + "/" + key, refsOfLeaf(path, expanded, staticIds))));
     }
 
     private Entity create(
             String path, String name, Map<String, EntityId> ids, ComponentFactory factory, Predicate<Member> chosen) {
         Entity entity = new Entity(requireNonNull(ids.get(path)), name);
-        parts(path).forEach((key, part) -> {
-            Component component = configure(path, key, part.only(chosen), ids, factory);
+        components(path).forEach((key, expanded) -> {
+            Component component = configure(path, key, expanded.only(chosen), ids, factory);
             try {
-                part.schema()
+                expanded.schema()
                         .capture(
                                 component,
                                 path + "/" + key,
                                 Refs.BY_ID,
-                                setting ->
-                                        chosen.test(setting) && !part.values().containsKey(setting.name()));
+                                setting -> chosen.test(setting)
+                                        && !expanded.values().containsKey(setting.name()));
             } catch (InvalidDataException badDefault) {
-                throw part.origin().refuse(badDefault.path(), badDefault.reason(), badDefault);
+                throw expanded.origin().refuse(badDefault.path(), badDefault.reason(), badDefault);
             }
             entity.add(component);
         });
@@ -237,13 +243,47 @@ public final class ExpandedSlice implements Slice {
     }
 
     private Component configure(
-            String path, String key, Part part, Map<String, EntityId> ids, ComponentFactory factory) {
-        Component component = factory.create(part.schema().type());
-        part.schema().apply(component, part.values(), path + "/" + key, refsOfLeaf(path, part, ids));
+            String path, String key, ExpandedComponent expanded, Map<String, EntityId> ids, ComponentFactory factory) {
+        Component component = factory.create(expanded.schema().type());
+        expanded.schema().apply(component, expanded.values(), path + "/" + key, refsOfLeaf(path, expanded, ids));
         return component;
     }
 
-    private Function<String, Refs> refsOfLeaf(String path, Part part, Map<String, EntityId> ids) {
-        return leaf -> new PathRefs(this, part.prefixOf(leaf, path), ids);
+    private Function<String, Refs> refsOfLeaf(String path, ExpandedComponent expanded, Map<String, EntityId> ids) {
+        return leaf -> new PathRefs(this, expanded.prefixOf(leaf, path), ids);
+    }
+
+    /** Hashes a sequence of texts, so that no two sequences give the hash the same bytes. */
+    private static long hash(List<String> texts) {
+        try {
+            MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
+            texts.forEach(text -> sha256.update((text.length() + ":" + text).getBytes(StandardCharsets.UTF_8)));
+            return ByteBuffer.wrap(sha256.digest()).getLong();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
+        }
+    }
+
+    /** References as paths. The {@code prefix} leads from the slice that reads a path to the inner one that it came from. */
+    private record PathRefs(ExpandedSlice slice, String prefix, Map<String, EntityId> ids) implements Refs {
+        @Override
+        public EntityId resolve(String text, Class<?> target) {
+            if (text.startsWith("#")) {
+                return BY_ID.resolve(text, target);
+            }
+            String path = prefix + text;
+            if (!slice.entities.containsKey(path)) {
+                throw new IllegalArgumentException(ErrorText.unknown("entity", path, slice.paths()));
+            }
+            if (target != Component.class && !slice.has(path, target)) {
+                throw new IllegalArgumentException("'" + path + "' has no " + target.getSimpleName());
+            }
+            return requireNonNull(ids.get(path));
+        }
+
+        @Override
+        public String name(EntityId id) {
+            return slice.pathOf(id).map(path -> prefix + path).orElseGet(id::toString);
+        }
     }
 }

@@ -1,7 +1,9 @@
 package dev.replicheck.runtime.internal.slice;
 
-import dev.replicheck.runtime.internal.document.Names;
+import dev.replicheck.runtime.TransformComponent;
+import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
+import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
@@ -17,7 +19,8 @@ import java.util.function.BiFunction;
 /** Expands a slice's instances and applies its overrides. Each base is read and expanded once, however often used. */
 public final class Expansion {
     /** A slice's entities by path, each as its components by key. */
-    private record Expanded(Map<String, Map<String, Part>> entities, List<String> prevented, int height, long weight) {}
+    private record Expanded(
+            Map<String, Map<String, ExpandedComponent>> entities, List<String> prevented, int height, long weight) {}
 
     private final BiFunction<String, Origin, Definition> bases;
     private final Map<String, Expanded> done = new HashMap<>();
@@ -33,12 +36,13 @@ public final class Expansion {
         Expanded expanded = new Expansion(bases).expand(definition);
         ExpandedSlice slice = new ExpandedSlice(types, definition, expanded.entities(), expanded.prevented());
         slice.check();
+        checkAncestry(slice);
         return slice;
     }
 
     private Expanded expand(Definition definition) {
         open.add(definition.name());
-        Map<String, Map<String, Part>> entities = new LinkedHashMap<>();
+        Map<String, Map<String, ExpandedComponent>> entities = new LinkedHashMap<>();
         List<String> prevented = new ArrayList<>();
         definition.patches().keySet().stream().filter(Definition::isOwn).forEach(name -> entities.put(name, Map.of()));
         int height = 0;
@@ -54,7 +58,7 @@ public final class Expansion {
                     weight,
                     instance.getValue().origin(),
                     name);
-            base.entities().forEach((path, parts) -> entities.put(name + "/" + path, parts));
+            base.entities().forEach((path, components) -> entities.put(name + "/" + path, components));
             base.prevented().forEach(field -> prevented.add(name + "/" + field));
         }
         definition.patches().forEach((path, patch) -> apply(definition.name(), path, patch, entities, prevented));
@@ -92,52 +96,56 @@ public final class Expansion {
             String slice,
             String path,
             EntityPatch patch,
-            Map<String, Map<String, Part>> entities,
+            Map<String, Map<String, ExpandedComponent>> entities,
             List<String> prevented) {
-        Map<String, Part> inherited = entities.get(path);
+        Map<String, ExpandedComponent> inherited = entities.get(path);
         if (inherited == null) {
-            throw patch.origin().refuse("", Names.unknown("entity", path, entities.keySet()));
+            throw patch.origin().refuse("", ErrorText.unknown("entity", path, entities.keySet()));
         }
         if (patch.deleted()) {
             entities.remove(path);
             return;
         }
         int scope = path.split("/", -1).length;
-        Map<String, Part> parts = new LinkedHashMap<>(inherited);
+        Map<String, ExpandedComponent> components = new LinkedHashMap<>(inherited);
         patch.components().forEach((key, change) -> {
-            Part part = target(path, key, change, inherited);
+            ExpandedComponent component = target(path, key, change, inherited);
             if (change.action() == Action.REMOVE) {
-                parts.remove(key);
+                components.remove(key);
             } else {
-                parts.put(
-                        key, part.patched(change, slice, scope, leaf -> prevented.add(path + "/" + key + "." + leaf)));
+                components.put(
+                        key,
+                        component.patched(change, slice, scope, leaf -> prevented.add(path + "/" + key + "." + leaf)));
             }
         });
-        entities.put(path, parts);
+        entities.put(path, components);
     }
 
-    private static Part target(String path, String key, ComponentPatch change, Map<String, Part> inherited) {
-        Part part = inherited.get(key);
+    private static ExpandedComponent target(
+            String path, String key, ComponentPatch change, Map<String, ExpandedComponent> inherited) {
+        ExpandedComponent component = inherited.get(key);
         if (change.action() == Action.ADD) {
-            if (part != null) {
+            if (component != null) {
                 throw change.origin().refuse(path, "its base already has a '" + key + "'; a second one needs a label");
             }
-            return Part.blank(change.schema(), change.origin());
+            return ExpandedComponent.blank(change.schema(), change.origin());
         }
-        if (part == null) {
+        if (component == null) {
             throw change.origin()
                     .refuse(
                             path,
                             "its base has no '" + key + "', only " + inherited.keySet()
                                     + "; a new component goes under '" + SliceFile.ADD + "'");
         }
-        return part;
+        return component;
     }
 
-    private static long weigh(Map<String, Map<String, Part>> entities) {
+    private static long weigh(Map<String, Map<String, ExpandedComponent>> entities) {
         return entities.values().stream()
-                .mapToLong(parts ->
-                        1 + parts.values().stream().mapToLong(Part::weight).sum())
+                .mapToLong(components -> 1
+                        + components.values().stream()
+                                .mapToLong(ExpandedComponent::weight)
+                                .sum())
                 .sum();
     }
 
@@ -148,5 +156,36 @@ public final class Expansion {
         if (weight > SliceLibrary.MAX_VALUES) {
             throw origin.refuse(path, "the slice expands to more than " + SliceLibrary.MAX_VALUES + " values");
         }
+    }
+
+    private record Parent(String path, Origin origin) {}
+
+    /** Refuses transforms that could not follow their parents: those in a ring, and those too deep. */
+    private static void checkAncestry(ExpandedSlice slice) {
+        Map<String, Parent> parents = new LinkedHashMap<>();
+        for (String path : slice.paths()) {
+            for (ExpandedComponent component : slice.components(path).values()) {
+                Value parent = component.values().get("parent");
+                if (component.schema().type() == TransformComponent.class && parent != null && !parent.isNothing()) {
+                    String name = component.prefixOf("parent", path)
+                            + parent.text(path, "a name").strip();
+                    parents.put(path, new Parent(name, parent.origin()));
+                }
+            }
+        }
+        parents.forEach((path, first) -> {
+            int depth = 1;
+            for (Parent parent = first; parent != null; parent = parents.get(parent.path())) {
+                if (parent.path().equals(path)) {
+                    throw first.origin().refuse(path + "/Transform.parent", "makes it its own ancestor");
+                }
+                if (depth++ > TransformComponent.MAX_DEPTH) {
+                    throw first.origin()
+                            .refuse(
+                                    path + "/Transform.parent",
+                                    "gives it more than " + TransformComponent.MAX_DEPTH + " ancestors");
+                }
+            }
+        });
     }
 }

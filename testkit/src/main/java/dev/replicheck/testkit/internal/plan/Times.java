@@ -1,18 +1,15 @@
 package dev.replicheck.testkit.internal.plan;
 
+import dev.replicheck.runtime.internal.document.Durations;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Spans of time as people write them: {@code 250us}, {@code 16.5ms}, {@code 90s}, {@code 10m}. */
 public final class Times {
     public static final long MICROSECOND = 1_000;
     public static final long MILLISECOND = 1_000_000;
     public static final long SECOND = 1_000_000_000;
-
-    private static final Pattern SPAN = Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) ?(ns|us|ms|s|m|h)");
 
     private Times() {}
 
@@ -30,23 +27,14 @@ public final class Times {
     }
 
     public static long parse(String text) {
-        Matcher span = SPAN.matcher(text.strip());
-        if (!span.matches()) {
-            throw new IllegalArgumentException("\"" + text + "\" is not a span of time such as 250ms, 90s or 10m");
-        }
-        long unit = switch (span.group(2)) {
-            case "ns" -> 1;
-            case "us" -> MICROSECOND;
-            case "ms" -> MILLISECOND;
-            case "s" -> SECOND;
-            case "m" -> 60 * SECOND;
-            default -> 3600 * SECOND;
-        };
-        BigDecimal nanos = new BigDecimal(span.group(1)).multiply(BigDecimal.valueOf(unit));
-        if (nanos.compareTo(BigDecimal.valueOf(Long.MAX_VALUE / 4)) > 0) {
+        Duration span = Durations.parse(text.strip())
+                .filter(parsed -> !parsed.isNegative())
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "\"" + text + "\" is not a span of time such as 250ms, 90s or 10m"));
+        if (span.compareTo(Duration.ofNanos(Long.MAX_VALUE / 4)) > 0) {
             throw new IllegalArgumentException("\"" + text + "\" is longer than the limit of 73 years");
         }
-        return nanos.longValue();
+        return span.toNanos();
     }
 
     /** The nanoseconds of a span that the user passed as {@code what}. */

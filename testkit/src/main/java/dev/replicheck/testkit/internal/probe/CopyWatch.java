@@ -6,7 +6,7 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.FieldInfo;
-import dev.replicheck.runtime.internal.reflect.Descriptions;
+import dev.replicheck.runtime.internal.settings.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Viewers;

@@ -24,7 +24,7 @@ public final class World {
 
     private static final int SEQUENCE_BITS = 44;
 
-    private final Thread thread = Thread.currentThread();
+    private Thread thread = Thread.currentThread();
     private final EventQueue queue = new EventQueue();
     private final RunawayGuard runaway = new RunawayGuard();
     private final Moments moments = new Moments();
@@ -255,6 +255,11 @@ public final class World {
     /** Whether the caller is on the simulation's thread. */
     public boolean onOwnThread() {
         return Thread.currentThread() == thread;
+    }
+
+    /** Makes the caller's thread the simulation's. The one before must have left it. */
+    public void moveToThisThread() {
+        thread = Thread.currentThread();
     }
 
     public Thread thread() {

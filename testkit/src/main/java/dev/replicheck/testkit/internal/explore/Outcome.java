@@ -8,9 +8,10 @@ import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Reach;
 import dev.replicheck.testkit.internal.run.Run;
-import dev.replicheck.testkit.internal.run.Shape;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pasted whether the test replaced what it was asked to run with a plan of its own
  * @param skip the assumption that ended the run, if one did
+ * @param minimums the least that each choice of the shape could have been
  * @param unused the choices and noise of the plan that the run never asked for
  * @param sweepCases each fault at each moment, if this was the first run of a sweep
  * @param nextSweepChoices the next targets for this case of a sweep, if there are more
@@ -31,7 +33,8 @@ public record Outcome(
         @Nullable Throwable skip,
         long hash,
         List<FiredStep> steps,
-        Shape shape,
+        SortedMap<String, Integer> shape,
+        Map<String, Integer> minimums,
         SortedSet<NoiseWindow> noise,
         List<String> unused,
         Reach reach,
@@ -45,10 +48,7 @@ public record Outcome(
     public Plan plan() {
         Plan asked = spec.plan();
         Plan plan = new Plan(
-                asked.seed(),
-                shape.chosen(),
-                null,
-                steps.stream().map(FiredStep::step).toList());
+                asked.seed(), shape, null, steps.stream().map(FiredStep::step).toList());
         return asked.noise() == null && !noise.isEmpty() ? plan : plan.withNoise(noise);
     }
 

@@ -162,7 +162,8 @@ public final class Trial {
                 skip,
                 world.trace().hash(),
                 live.steps().fired(),
-                run.shape(),
+                run.shape().chosen(),
+                run.shape().minimums(),
                 // Listing the noise takes time, and only a run that will be shrunk needs it.
                 failure == null && listener == null
                         ? Collections.emptySortedSet()

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Ending {
     public static final long SETTLE_BOUND = 120 * Times.SECOND;
     public static final long EVENTUAL_BOUND = 30 * Times.SECOND;
+
+    private static final long SHORT_SETTLE_BOUND = 15 * Times.SECOND;
+    private static final long SHORT_EVENTUAL_BOUND = 2 * Times.SECOND;
 
     private static final long SHORTEST_POLL = 2 * Times.MILLISECOND;
     private static final double SETTLING_SLOWS = 0.25;
@@ -40,10 +44,22 @@ public final class Ending {
     private final Deque<Eventual> eventuals = new ArrayDeque<>();
     private final List<Runnable> lastChecks = new ArrayList<>();
     private final Deque<Runnable> shutdownHooks = new ArrayDeque<>();
+    private @Nullable String expectedFailure;
+    private boolean gaveUpEarly;
     private boolean over;
 
     Ending(Run run) {
         this.run = run;
+    }
+
+    /** Gives the wait of this name only a short bound. A shrinking test would sit out the full one again and again. */
+    public void expectToFail(@Nullable String name) {
+        expectedFailure = name;
+    }
+
+    /** Whether a wait failed that its full bound might have let pass. */
+    public boolean gaveUpEarly() {
+        return gaveUpEarly;
     }
 
     /** Runs at each healing, after links and pauses are mended and before the hosts that are still down restart. */
@@ -116,7 +132,9 @@ public final class Ending {
     }
 
     public void settle(long bound) {
-        if (poll(bound, SETTLING_SLOWS, () -> unsettled() == null)) {
+        LongPredicate hopeless = waited -> waited >= SHORT_SETTLE_BOUND
+                && requireNonNull(unsettled()).name().equals(expectedFailure);
+        if (poll(bound, SETTLING_SLOWS, hopeless, () -> unsettled() == null)) {
             return;
         }
         StringBuilder message = new StringBuilder("not settled after " + Times.exact(bound) + " of virtual time");
@@ -131,7 +149,8 @@ public final class Ending {
 
     /** As {@link #settle(long)}, for one condition that is not registered. */
     public void settle(String name, BooleanSupplier settled, Supplier<String> waitingFor) {
-        if (!poll(SETTLE_BOUND, SETTLING_SLOWS, settled)) {
+        LongPredicate hopeless = waited -> waited >= SHORT_SETTLE_BOUND && name.equals(expectedFailure);
+        if (!poll(SETTLE_BOUND, SETTLING_SLOWS, hopeless, settled)) {
             String message = "not so after " + Times.exact(SETTLE_BOUND) + " of virtual time\n";
             fail(new CheckFailure(name, message + waitingFor.get().indent(2).stripTrailing(), null));
         }
@@ -140,7 +159,8 @@ public final class Ending {
     /** Advances until a check passes, and fails the run under its name if the bound runs out first. */
     public void awaitCheck(String name, long bound, Runnable check) {
         Throwable[] last = new Throwable[1];
-        boolean passed = poll(bound, CHECKING_SLOWS, () -> {
+        LongPredicate hopeless = waited -> waited >= SHORT_EVENTUAL_BOUND && name.equals(expectedFailure);
+        boolean passed = poll(bound, CHECKING_SLOWS, hopeless, () -> {
             try {
                 check.run();
                 return true;
@@ -199,7 +219,7 @@ public final class Ending {
     }
 
     /** The gap grows with the wait, so that a short wait ends promptly and a long one costs few polls. */
-    private boolean poll(long bound, double slowing, BooleanSupplier done) {
+    private boolean poll(long bound, double slowing, LongPredicate hopeless, BooleanSupplier done) {
         World world = run.world();
         long start = world.now();
         boolean[] held = {false};
@@ -211,6 +231,10 @@ public final class Ending {
             long waited = world.now() - start;
             if (held[0] || waited >= bound) {
                 return held[0];
+            }
+            if (expectedFailure != null && hopeless.test(waited)) {
+                gaveUpEarly = true;
+                return false;
             }
             long gap = Math.min(LONGEST_POLL, Math.max(SHORTEST_POLL, (long) (waited * slowing)));
             run.advanceTo(world.now() + Math.min(gap, bound - waited));

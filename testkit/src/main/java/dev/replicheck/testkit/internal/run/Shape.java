@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import java.util.HashMap;
@@ -55,8 +53,9 @@ public final class Shape {
         return asked.contains(name);
     }
 
-    public int minimum(String name) {
-        return requireNonNull(minimums.get(name));
+    /** The least that each of the chosen could have been. */
+    public Map<String, Integer> minimums() {
+        return minimums;
     }
 
     private int draw(String name, int min, int max) {

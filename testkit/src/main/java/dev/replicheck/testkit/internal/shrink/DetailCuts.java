@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.shrink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Plan;
@@ -28,8 +30,8 @@ final class DetailCuts {
     }
 
     static Stream<Plan> shape(Outcome failed) {
-        return failed.shape().chosen().entrySet().stream().flatMap(choice -> {
-            long min = failed.shape().minimum(choice.getKey());
+        return failed.shape().entrySet().stream().flatMap(choice -> {
+            long min = requireNonNull(failed.minimums().get(choice.getKey()));
             long value = choice.getValue();
             return LongStream.of(min, min + 1, (min + value) / 2, value - 1)
                     .filter(smaller -> min <= smaller && smaller < value)

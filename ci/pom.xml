@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.replicheck</groupId>
     <artifactId>replicheck-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>replicheck-ci</artifactId>
@@ -22,6 +22,10 @@
     <dependency>
       <groupId>dev.replicheck</groupId>
       <artifactId>replicheck-specs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.replicheck</groupId>
     <artifactId>replicheck-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>replicheck-specs</artifactId>
@@ -22,6 +22,11 @@
     <dependency>
       <groupId>dev.replicheck</groupId>
       <artifactId>replicheck-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.replicheck</groupId>
     <artifactId>replicheck-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>replicheck-testkit</artifactId>
@@ -27,12 +27,17 @@
       <artifactId>replicheck-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
@@ -64,4 +69,35 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!--
+    JUnit's launcher must have the version of the user's JUnit, or no test of theirs runs. Maven does not align the two,
+    but Surefire and IDEs bring the right launcher when there is none. So ours is passed on only where nothing else
+    brings one: to a soak, and to Gradle, which does align them.
+  -->
+  <profiles>
+    <profile>
+      <id>with-launcher</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
+          <optional>false</optional>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- Any active profile turns the default one off. Gradle does not evaluate this condition. -->
+    <profile>
+      <id>without-launcher</id>
+      <activation>
+        <property>
+          <name>exec.mainClass</name>
+          <value>!dev.replicheck.testkit.soak.Soak</value>
+        </property>
+      </activation>
+    </profile>
+  </profiles>
 </project>

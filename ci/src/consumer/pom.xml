@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.replicheck</groupId>
       <artifactId>replicheck-testkit</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -7,6 +7,7 @@ import dev.replicheck.simnet.internal.channel.HostChannels;
 import dev.replicheck.simnet.internal.channel.HostResolver;
 import dev.replicheck.simnet.internal.channel.HostTicker;
 import dev.replicheck.simnet.internal.channel.NettyTimer;
+import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.simnet.internal.link.NetworkStack;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A host, with what the testkit needs beyond {@link Host}. */
 public final class SimHost implements Host {
@@ -42,7 +44,7 @@ public final class SimHost implements Host {
     private final HostFaults faults;
     private final NetworkStack stack;
     private final HostChannels channels;
-    private final Ticker ticker = new HostTicker(this);
+    private @Nullable Ticker ticker;
     private int boot = 1;
     private int queuedCalls;
     private RandomGenerator random;
@@ -373,6 +375,10 @@ public final class SimHost implements Host {
 
     @Override
     public Ticker ticker() {
+        if (ticker == null) {
+            NettyVersion.require42("host.ticker()");
+            ticker = HostTicker.of(this);
+        }
         return ticker;
     }
 

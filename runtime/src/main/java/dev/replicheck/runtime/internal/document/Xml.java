@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.document;
 
-import com.fasterxml.jackson.dataformat.xml.XmlFactory;
+import com.ctc.wstx.api.WstxInputProperties;
+import com.ctc.wstx.stax.WstxInputFactory;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLInputFactory2;
 
 /**
  * The XML form of one kind of document.
@@ -191,19 +193,14 @@ public record Xml(String root, List<Section> sections) {
         }
 
         private static XMLInputFactory factory() {
-            XMLInputFactory factory = new XmlFactory().getXMLInputFactory();
+            XMLInputFactory factory = new WstxInputFactory();
+            factory.setProperty(XMLInputFactory.IS_COALESCING, true);
             factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
             factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
             // Woodstox otherwise reports bad text late and unchecked, and caps attributes below the size of a file.
-            setIfSupported(factory, "com.ctc.wstx.lazyParsing", false);
-            setIfSupported(factory, "com.ctc.wstx.maxAttributeSize", Integer.MAX_VALUE);
+            factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
+            factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Integer.MAX_VALUE);
             return factory;
-        }
-
-        private static void setIfSupported(XMLInputFactory factory, String property, Object value) {
-            if (factory.isPropertySupported(property)) {
-                factory.setProperty(property, value);
-            }
         }
     }
 

@@ -47,6 +47,9 @@ final class EmbeddedPump extends Event {
             channel.runPendingTasks();
             afterTasks.run();
             long delay = channel.runScheduledPendingTasks();
+            if (delay >= 0) {
+                NettyVersion.require42("An EmbeddedChannel that schedules tasks");
+            }
             if (delay >= 0 && channel.eventLoop().ticker() != boot.host.ticker()) {
                 world.fail(new IllegalStateException("An EmbeddedChannel on " + boot.host.name() + " schedules tasks on"
                         + " a clock of its own. Build it with EmbeddedChannel.builder().ticker(host.ticker())."));

@@ -21,6 +21,7 @@ public final class Endpoints {
 
     /** Makes {@code listen}, {@code connect} and {@code bindDatagrams} use {@link EmbeddedChannel}s from now on. */
     public void useEmbeddedChannels() {
+        NettyVersion.require42("replicheck.channels=embedded");
         embedded = true;
     }
 

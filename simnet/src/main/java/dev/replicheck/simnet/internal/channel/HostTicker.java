@@ -7,6 +7,11 @@ import java.util.concurrent.TimeUnit;
 
 /** A host's clock as Netty reads it. */
 public record HostTicker(SimHost host) implements Ticker {
+    /** Typed so that a caller can be loaded on Netty 4.1: see {@link NettyVersion}. */
+    public static Ticker of(SimHost host) {
+        return new HostTicker(host);
+    }
+
     @Override
     public long initialNanoTime() {
         return 0;

@@ -25,7 +25,7 @@ final class JoinedChannel {
     }
 
     static void attach(Boot boot, EmbeddedChannel channel, StreamSocket socket) {
-        if (channel.eventLoop().ticker() instanceof MockTicker) {
+        if (NettyVersion.HAS_TICKERS && channel.eventLoop().ticker() instanceof MockTicker) {
             channel.freezeTime();
         }
         JoinedChannel joined = new JoinedChannel(boot, channel, socket);

@@ -33,19 +33,17 @@ final class SimEventLoop extends AbstractEventLoop {
 
     private final Set<ScheduledTask<?>> scheduled = new LinkedHashSet<>();
     private final Promise<@Nullable Void> termination;
-    private final Thread thread;
     private boolean shuttingDown;
     private int queued;
 
     SimEventLoop(Boot boot) {
         this.boot = boot;
-        thread = boot.world.thread();
         termination = new SimPromise<>(this);
     }
 
     @Override
     public boolean inEventLoop(Thread candidate) {
-        return candidate == thread;
+        return candidate == boot.world.thread();
     }
 
     @Override
@@ -108,6 +106,10 @@ final class SimEventLoop extends AbstractEventLoop {
 
     @Override
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        // Its timer would fire on virtual time and then measure real time, so no channel would ever be idle.
+        if (!NettyVersion.HAS_TICKERS && task.getClass().getName().startsWith("io.netty.handler.timeout.IdleState")) {
+            boot.world.fail(NettyVersion.tooOldFor("A simulated IdleStateHandler or ReadTimeoutHandler"));
+        }
         return start(task, returning(task, null), Kind.ONCE, unit.toNanos(delay), 0);
     }
 

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.testkit.internal.loopback.Loopback;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -23,6 +24,7 @@ public interface NodeNetwork {
     /** Prepares a run for a cluster, before its first host exists. */
     static void prepare(Run run) {
         if (run.settings().onLoopback()) {
+            NettyVersion.require42("replicheck.network=loopback");
             // Made before the cluster, so that it is shut down after it.
             Loopback.of(run);
         }

@@ -11,6 +11,7 @@ import dev.replicheck.simnet.internal.choice.Overrides;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,10 +22,12 @@ import org.junit.jupiter.api.Test;
 
 /** Random writes and faults on a hostile link, checked against what TCP promises and against the trace. */
 class StreamIntegrityTest {
-    private record Outcome(World world, String sent, Probe receiver, boolean broken) {}
+    private record Outcome(World world, List<TraceEvent> events, String sent, Probe receiver, boolean broken) {}
 
     private static Outcome play(long seed, Overrides overrides, boolean recording, boolean embedded) {
         World world = new World(seed, overrides, recording);
+        List<TraceEvent> events = new ArrayList<>();
+        world.trace().listen(events::add);
         world.trace().hashPayloads();
         if (embedded) {
             world.endpoints().useEmbeddedChannels();
@@ -69,7 +72,7 @@ class StreamIntegrityTest {
         world.runUntil(world.now() + ofSeconds(30).toNanos());
         assertThat(receiver.events).contains("inactive");
         world.close();
-        return new Outcome(world, sent.toString(), receiver, broken);
+        return new Outcome(world, events, sent.toString(), receiver, broken);
     }
 
     @Property(seed = "2", tries = 60)
@@ -84,7 +87,7 @@ class StreamIntegrityTest {
     void theTraceGivesEveryMessageExactlyOneFate(@ForAll long seed, @ForAll boolean embedded) {
         Outcome outcome = play(seed, Overrides.NONE, true, embedded);
         Map<Long, TraceEvent.Sent> underWay = new TreeMap<>();
-        for (TraceEvent event : outcome.world.trace().events()) {
+        for (TraceEvent event : outcome.events) {
             if (event instanceof TraceEvent.Sent sent) {
                 underWay.put(sent.message(), sent);
             } else if (event instanceof TraceEvent.Delivered delivered) {

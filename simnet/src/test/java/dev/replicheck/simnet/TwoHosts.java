@@ -10,6 +10,7 @@ import dev.replicheck.simnet.internal.choice.Overrides;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import io.netty.channel.socket.DatagramPacket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -25,6 +26,12 @@ abstract class TwoHosts {
     final Link ba = world.network().link(b, a);
     final Probe client = new Probe();
     final Probe server = new Probe();
+
+    private final List<TraceEvent> events = new ArrayList<>();
+
+    TwoHosts() {
+        world.trace().listen(events::add);
+    }
 
     @AfterEach
     void close() {
@@ -64,10 +71,7 @@ abstract class TwoHosts {
     }
 
     <T extends TraceEvent> List<T> traced(Class<T> type) {
-        return world.trace().events().stream()
-                .filter(type::isInstance)
-                .map(type::cast)
-                .toList();
+        return events.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
     List<String> losses() {

@@ -1,20 +1,20 @@
 package dev.replicheck.simnet.internal.trace;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A run's rolling hash and, when recording, its events. Recording changes neither the run nor the hash. */
+/** A run's rolling hash and, when recording, its stream of events. Recording changes neither the run nor the hash. */
 public final class Trace {
     public static final String REMARK = "remark";
 
     private final boolean recording;
     private final LongSupplier clock;
-    private final List<TraceEvent> events = new ArrayList<>();
     private final List<Function<TraceEvent.Sent, @Nullable Description>> describers = new ArrayList<>();
+    private Consumer<TraceEvent> listeners = event -> {};
     private long hash;
     private boolean hashesPayloads;
     private long lastFault;
@@ -25,7 +25,7 @@ public final class Trace {
         this.clock = clock;
     }
 
-    /** Whether events are kept. Ask before building one. */
+    /** Whether events are wanted. Ask before building one. */
     public boolean isRecording() {
         return recording;
     }
@@ -55,19 +55,19 @@ public final class Trace {
         return hashesPayloads;
     }
 
-    /** The events so far, in order, as a live view. Empty unless recording. */
-    public List<TraceEvent> events() {
-        return Collections.unmodifiableList(events);
+    /** Adds a listener to the events from now on. The trace keeps none itself, since a run can have millions. */
+    public void listen(Consumer<TraceEvent> listener) {
+        listeners = listeners.andThen(listener);
     }
 
-    /** Keeps an event, if recording. */
+    /** Hands an event to the listeners, if recording. */
     public void add(TraceEvent event) {
         if (recording) {
-            events.add(event);
+            listeners.accept(event);
         }
     }
 
-    /** Keeps a note at the current time, if recording. Notes are not hashed. */
+    /** Adds a note at the current time, if recording. Notes are not hashed. */
     public void note(
             @Nullable String host,
             String kind,
@@ -76,7 +76,7 @@ public final class Trace {
             String text,
             @Nullable Object attachment) {
         if (recording) {
-            events.add(new TraceEvent.Note(clock.getAsLong(), host, kind, entity, key, text, attachment));
+            listeners.accept(new TraceEvent.Note(clock.getAsLong(), host, kind, entity, key, text, attachment));
         }
     }
 
@@ -100,7 +100,7 @@ public final class Trace {
         }
     }
 
-    /** Adds a way to describe messages from their bytes, asked only for reports. It returns null for foreign ones. */
+    /** Adds a way to describe messages from their bytes, asked only when recording. It returns null for foreign ones. */
     public void addDescriber(Function<TraceEvent.Sent, @Nullable Description> describer) {
         describers.add(describer);
     }

@@ -1,13 +1,12 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.simnet.internal.choice.NoiseWindow;
-import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.log.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Reach;
-import dev.replicheck.testkit.internal.run.Run;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param sweepCases each fault at each moment, if this was the first run of a sweep
  * @param nextSweepChoices the next targets for this case of a sweep, if there are more
  * @param recording null unless the run was recorded
+ * @param log the last lines of a recorded run
  */
 public record Outcome(
         RunSpec spec,
@@ -40,10 +40,8 @@ public record Outcome(
         Reach reach,
         @Nullable List<PlannedStep> sweepCases,
         @Nullable List<Integer> nextSweepChoices,
-        @Nullable Recording recording) {
-    /** A recorded run up to its end or failure. {@code events} is what the trace held then. */
-    public record Recording(Run run, List<TraceEvent> events, List<LogLine> logs) {}
-
+        @Nullable RecordedRun recording,
+        List<LogLine> log) {
     /** The plan that repeats a failed run, with only the steps that ran and the noise that mattered. */
     public Plan plan() {
         Plan asked = spec.plan();

@@ -11,16 +11,33 @@ import org.jspecify.annotations.Nullable;
  * @param sweepChoices for a case of a sweep, which option each draw of the plan's one step takes
  */
 public record RunSpec(
-        Plan plan, boolean generates, @Nullable List<Integer> sweepChoices, boolean recording) {
+        Plan plan, boolean generates, @Nullable List<Integer> sweepChoices, Detail detail) {
+    /** How much a run keeps of what happens in it. */
+    public enum Detail {
+        HASH,
+        /** Enough for a report and a timeline. */
+        RECORDING,
+        /** Also every event, to be compared with those of another run. */
+        TRANSCRIPT
+    }
+
     public static RunSpec generating(Plan plan) {
-        return new RunSpec(plan, true, null, false);
+        return new RunSpec(plan, true, null, Detail.HASH);
     }
 
     public static RunSpec replaying(Plan plan) {
-        return new RunSpec(plan, false, null, false);
+        return new RunSpec(plan, false, null, Detail.HASH);
     }
 
     public RunSpec recorded() {
-        return new RunSpec(plan, generates, sweepChoices, true);
+        return new RunSpec(plan, generates, sweepChoices, Detail.RECORDING);
+    }
+
+    public RunSpec transcribed() {
+        return new RunSpec(plan, generates, sweepChoices, Detail.TRANSCRIPT);
+    }
+
+    public boolean recording() {
+        return detail != Detail.HASH;
     }
 }

@@ -7,6 +7,8 @@ import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.recording.Recorder;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -28,7 +30,7 @@ public final class Trial {
         void run(Simulation simulation) throws Throwable;
     }
 
-    record Begun(Run run, Steps steps, RunLog log) {}
+    record Begun(Run run, Steps steps, RunLog log, @Nullable Recorder recorder) {}
 
     private final Settings settings;
     private final Simulation simulation = new LiveSimulation(this);
@@ -113,7 +115,10 @@ public final class Trial {
                 spec = RunSpec.replaying(pasted.use()).recorded();
             }
             Run run = new Run(spec.plan(), settings, spec.recording());
-            begun = new Begun(run, new Steps(run, spec), RunLog.open(run.world()));
+            Recorder recorder = !spec.recording()
+                    ? null
+                    : new Recorder(run.world().trace(), Recorder.BYTES, spec.detail() == RunSpec.Detail.TRANSCRIPT);
+            begun = new Begun(run, new Steps(run, spec), RunLog.open(run.world()), recorder);
         }
         return begun;
     }
@@ -151,10 +156,10 @@ public final class Trial {
         Failure failure = run.failure(thrown);
         Throwable skip = failure != null && isSkip(failure.cause()) ? failure.cause() : null;
         failure = skip == null ? failure : null;
-        Outcome.Recording recording = !spec.recording()
+        Recorder recorder = live.recorder();
+        RecordedRun recording = recorder == null
                 ? null
-                : new Outcome.Recording(
-                        run, List.copyOf(world.trace().events()), live.log().lines());
+                : recorder.finish(world.now(), failure == null ? "passes" : "fails: " + failure.identity());
         return new Outcome(
                 spec,
                 pasted != null,
@@ -172,7 +177,8 @@ public final class Trial {
                 run.reach(),
                 live.steps().sweepCases(),
                 live.steps().nextSweepChoices(),
-                recording);
+                recording,
+                recording == null ? List.of() : live.log().lines());
     }
 
     private List<String> unused(Run run) {

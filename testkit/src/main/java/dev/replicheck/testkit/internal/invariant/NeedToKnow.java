@@ -19,7 +19,7 @@ import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Ledger;
 import dev.replicheck.testkit.internal.ledger.Subject;
-import dev.replicheck.testkit.internal.story.Dispute;
+import dev.replicheck.testkit.internal.recording.Dispute;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.ledger;
 
 import dev.replicheck.testkit.check.Invariant;
-import dev.replicheck.testkit.internal.story.Dispute;
+import dev.replicheck.testkit.internal.recording.Dispute;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.ledger;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.story.CopyNote.Act;
+import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

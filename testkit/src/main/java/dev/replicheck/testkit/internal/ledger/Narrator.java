@@ -2,9 +2,9 @@ package dev.replicheck.testkit.internal.ledger;
 
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.story.CopyNote;
-import dev.replicheck.testkit.internal.story.CopyNote.Act;
-import dev.replicheck.testkit.internal.story.CopyNote.Role;
+import dev.replicheck.testkit.internal.recording.CopyNote;
+import dev.replicheck.testkit.internal.recording.CopyNote.Act;
+import dev.replicheck.testkit.internal.recording.CopyNote.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

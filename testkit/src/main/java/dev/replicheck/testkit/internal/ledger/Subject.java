@@ -2,7 +2,7 @@ package dev.replicheck.testkit.internal.ledger;
 
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.story.Dispute;
+import dev.replicheck.testkit.internal.recording.Dispute;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;

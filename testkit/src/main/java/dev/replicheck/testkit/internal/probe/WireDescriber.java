@@ -14,7 +14,7 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.simnet.internal.trace.Description;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.story.Cargo;
+import dev.replicheck.testkit.internal.recording.MessageContent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,7 @@ public final class WireDescriber {
         MessageText text = new MessageText(entity);
         String name = message.getClass().getSimpleName();
         if (entity == null) {
-            return new Description(name, text.of(message), new Cargo(List.of(), Wire.isHeartbeat(message)));
+            return new Description(name, text.of(message), new MessageContent(List.of(), Wire.isHeartbeat(message)));
         }
         Version version = envelope == null ? null : EntityWatch.versionOf(envelope.version());
         if (message instanceof Call call) {
@@ -70,7 +70,8 @@ public final class WireDescriber {
             name += " " + text.rpc(notice.rpc()) + " from";
         }
         name += " " + entity.subject.name() + (version == null ? "" : " " + version);
-        Cargo cargo = new Cargo(List.of(new Cargo.Item(entity.subject.name(), version)), false);
+        MessageContent cargo =
+                new MessageContent(List.of(new MessageContent.Item(entity.subject.name(), version)), false);
         return new Description(name, text.of(message), cargo);
     }
 

@@ -13,11 +13,11 @@ import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
-import dev.replicheck.testkit.internal.story.Journeys;
-import dev.replicheck.testkit.internal.story.Story;
+import dev.replicheck.testkit.internal.timeline.Story;
 import dev.replicheck.testkit.internal.timeline.Timeline;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -61,17 +61,17 @@ public final class FailureReport {
 
     /** Adds the steps and the story of a recorded run, under a heading such as "Seed 8f3a, shrunk from 9 steps to 2". */
     public FailureReport explain(String origin) {
-        Outcome.Recording recording = requireNonNull(outcome.recording());
-        Journeys journeys = new Journeys(recording.run().world().trace(), recording.events());
+        RecordedRun recording = requireNonNull(outcome.recording());
         String heading = origin + conditions();
         paragraphs.add(heading + ":\n" + steps());
-        paragraphs.add(Story.of(journeys, failure.cause()));
+        paragraphs.add(Story.of(recording, failure.cause()));
         paragraphs.add(remarks(recording.events()));
-        paragraphs.add(log(recording.logs()));
+        paragraphs.add(log(outcome.log()));
         try {
-            Timeline.of(journeys, failure.time(), test.shortName(), heading, failure.cause())
+            new Timeline(recording, failure.time(), test.shortName(), heading, failure.cause())
                     .writeTo(files.timeline());
             timeline = files.timeline();
+            paragraphs.add(recording.gaps() == null ? "" : recording.gaps().describe());
         } catch (IOException e) {
             paragraphs.add("The timeline could not be written: " + e);
         }
@@ -223,7 +223,7 @@ public final class FailureReport {
         }
         int hidden = Math.max(0, lines.size() - MOST_LOG_LINES);
         StringBuilder text =
-                new StringBuilder(hidden == 0 ? "Log:\n" : "The log's last lines (the timeline has all):\n");
+                new StringBuilder(hidden == 0 ? "Log:\n" : "The log's last lines (the timeline has more):\n");
         for (LogLine it : lines.subList(hidden, lines.size())) {
             text.append(line(
                     it.time(), Objects.requireNonNullElse(it.host(), "test") + " " + it.level() + " " + it.text()));

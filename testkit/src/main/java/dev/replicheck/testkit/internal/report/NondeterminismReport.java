@@ -1,7 +1,11 @@
 package dev.replicheck.testkit.internal.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.recording.Transcript;
+import dev.replicheck.testkit.internal.recording.Transcript.Line;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Arrays;
 import java.util.List;
@@ -16,25 +20,23 @@ public final class NondeterminismReport {
     private static final Pattern NUMBER = Pattern.compile("\\b\\d{1,18}\\b");
     private static final int WIDTH = 140;
     private static final int MOST_SUSPECTS = 5;
-    private static final int REORDER_REACH = 1_000;
     private static final long LARGEST_COUNTER = 1_000_000;
 
     private NondeterminismReport() {}
 
     public static String of(TestId test, Settings settings, Outcome first, Outcome second) {
         long seed = first.spec().plan().seed();
-        List<EventLine> left = EventLine.of(first);
-        List<EventLine> right = EventLine.of(second);
-        int at = 0;
-        while (at < Math.min(left.size(), right.size()) && left.get(at).equals(right.get(at))) {
-            at++;
-        }
+        Transcript.Difference parting = transcriptOf(first).firstDifference(transcriptOf(second));
         StringBuilder text = new StringBuilder(
                 "The test is not deterministic: two runs of seed " + Seeds.format(seed) + " differ.\n\n");
         List<Leak> likely;
-        if (at < Math.min(left.size(), right.size())) {
-            text.append(sideBySide(at, at == 0 ? null : left.get(at - 1), left.get(at), right.get(at)));
-            likely = likelyLeaks(left.subList(at, left.size()), right.subList(at, right.size()));
+        if (parting != null) {
+            text.append(sideBySide(
+                    parting.index(),
+                    parting.before(),
+                    parting.left().get(0),
+                    parting.right().get(0)));
+            likely = likelyLeaks(parting.left(), parting.right());
         } else if (first.agreesWith(second)) {
             text.append(
                     "Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
@@ -56,7 +58,11 @@ public final class NondeterminismReport {
         return text + "\nReplay the seed:  " + FailureReport.seedCommand(test, settings, seed);
     }
 
-    private static String sideBySide(int index, @Nullable EventLine before, EventLine left, EventLine right) {
+    private static Transcript transcriptOf(Outcome outcome) {
+        return requireNonNull(requireNonNull(outcome.recording()).transcript());
+    }
+
+    private static String sideBySide(long index, @Nullable Line before, Line left, Line right) {
         String a = left.toString();
         String b = right.toString();
         int column = Arrays.mismatch(a.toCharArray(), b.toCharArray());
@@ -75,9 +81,9 @@ public final class NondeterminismReport {
     }
 
     /** The leaks in the order in which they fit the way that the two runs go on from their first difference. */
-    private static List<Leak> likelyLeaks(List<EventLine> left, List<EventLine> right) {
-        EventLine a = left.get(0);
-        EventLine b = right.get(0);
+    private static List<Leak> likelyLeaks(List<Line> left, List<Line> right) {
+        Line a = left.get(0);
+        Line b = right.get(0);
         if (a.time() == b.time() && Arrays.equals(lettersOfInstant(left), lettersOfInstant(right))) {
             return List.of(Leak.HASH_ORDER, Leak.RANDOM, Leak.STATIC_STATE, Leak.CLOCK);
         }
@@ -100,10 +106,9 @@ public final class NondeterminismReport {
     }
 
     /** The same for two runs that did the same things at that instant in another order. */
-    private static int[] lettersOfInstant(List<EventLine> events) {
+    private static int[] lettersOfInstant(List<Line> events) {
         long time = events.get(0).time();
         return events.stream()
-                .limit(REORDER_REACH)
                 .takeWhile(it -> it.time() == time)
                 .flatMapToInt(it -> it.text().chars())
                 .sorted()

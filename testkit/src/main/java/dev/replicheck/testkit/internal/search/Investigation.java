@@ -90,8 +90,8 @@ final class Investigation {
         String label = "seed " + seed + " is not deterministic: recording ";
         return new Move.Again(
                 label + 1,
-                spec.recorded(),
-                one -> new Move.Again(label + 2, spec.recorded(), two -> {
+                spec.transcribed(),
+                one -> new Move.Again(label + 2, spec.transcribed(), two -> {
                     AssertionError error = new TestFailure(NondeterminismReport.of(test, settings, one, two), null);
                     return new Move.Found(new Finding(
                             Finding.NONDETERMINISM,

@@ -30,7 +30,7 @@ final class Sweep {
     RunSpec next() {
         return position == cases.size() || isTooLarge()
                 ? null
-                : new RunSpec(base.withSteps(List.of(cases.get(position))), false, choices, false);
+                : new RunSpec(base.withSteps(List.of(cases.get(position))), false, choices, RunSpec.Detail.HASH);
     }
 
     String label() {

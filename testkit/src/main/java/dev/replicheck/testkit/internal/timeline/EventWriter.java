@@ -2,10 +2,10 @@ package dev.replicheck.testkit.internal.timeline;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
-import dev.replicheck.testkit.internal.story.CopyNote;
-import dev.replicheck.testkit.internal.story.Dispute;
-import dev.replicheck.testkit.internal.story.Journey;
-import dev.replicheck.testkit.internal.story.Journeys;
+import dev.replicheck.testkit.internal.recording.CopyNote;
+import dev.replicheck.testkit.internal.recording.Dispute;
+import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.recording.SentMessage;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -17,39 +17,35 @@ import org.jspecify.annotations.Nullable;
 /** Writes trace events as the objects that {@code run.js} reads. A message or a fault is one object with an end. */
 final class EventWriter {
     private static final int LONGEST_TEXT = 300;
-    private static final int MOST_BYTES = 256;
     private static final int LONGEST_DETAIL = 8_000;
 
     private final JsonGenerator json;
     private final Lanes lanes;
-    private final Journeys journeys;
-    private final List<TraceEvent> shown;
+    private final RecordedRun run;
     private final Map<Long, Long> faultEnds = new HashMap<>();
 
-    EventWriter(JsonGenerator json, Journeys journeys, Lanes lanes) {
+    EventWriter(JsonGenerator json, RecordedRun run, Lanes lanes) {
         this.json = json;
         this.lanes = lanes;
-        this.journeys = journeys;
-        this.shown = journeys.events().stream().filter(EventWriter::isShown).toList();
-        for (TraceEvent event : journeys.events()) {
+        this.run = run;
+        for (TraceEvent event : run.events()) {
             if (event instanceof TraceEvent.FaultEnded ended) {
                 faultEnds.put(ended.fault(), ended.time());
             }
         }
     }
 
-    /** Writes the last events, and those earlier ones that they build on. Returns how many it left out. */
-    int writeLast(int most) throws IOException {
-        int omitted = 0;
-        for (int i = 0; i < shown.size(); i++) {
-            if (i >= shown.size() - most || hasLastingEffect(shown.get(i))) {
-                write(shown.get(i));
+    /** Writes those of the events that the page shows, and returns how many that was. */
+    int write(List<? extends TraceEvent> events) throws IOException {
+        int written = 0;
+        for (TraceEvent event : events) {
+            if (isShown(event)) {
+                write(event);
                 json.writeEndObject();
-            } else {
-                omitted++;
+                written++;
             }
         }
-        return omitted;
+        return written;
     }
 
     void writeFailure(long time, String headline, String detail, @Nullable Dispute dispute) throws IOException {
@@ -76,23 +72,13 @@ final class EventWriter {
     }
 
     private static boolean isShown(TraceEvent event) {
-        return !(event instanceof TraceEvent.Delivered
-                || event instanceof TraceEvent.Delayed
-                || event instanceof TraceEvent.Lost
-                || event instanceof TraceEvent.FaultEnded
-                || event instanceof TraceEvent.TimerFired
+        return !(event instanceof TraceEvent.FaultEnded
                 || (event instanceof TraceEvent.Note note && note.attachment() instanceof Dispute));
-    }
-
-    private static boolean hasLastingEffect(TraceEvent event) {
-        return event instanceof TraceEvent.FaultStarted
-                || (event instanceof TraceEvent.Note note
-                        && (note.attachment() instanceof CopyNote || note.kind().equals("step")));
     }
 
     private void write(TraceEvent event) throws IOException {
         if (event instanceof TraceEvent.Sent sent) {
-            writeMessage(journeys.of(sent.message()));
+            writeMessage(run.message(sent));
         } else if (event instanceof TraceEvent.FaultStarted fault) {
             writeFault(fault);
         } else if (event instanceof TraceEvent.Note note) {
@@ -106,27 +92,27 @@ final class EventWriter {
         }
     }
 
-    private void writeMessage(Journey journey) throws IOException {
-        TraceEvent.Sent sent = journey.sent();
-        begin(sent.time(), sent.from(), "message", journey.name());
+    private void writeMessage(SentMessage message) throws IOException {
+        TraceEvent.Sent sent = message.sent();
+        begin(sent.time(), sent.from(), "message", message.name());
         json.writeNumberField("to", lanes.of(sent.to()));
-        json.writeStringField("fate", word(journey.fate()));
-        if (journey.fate() != Journey.Fate.IN_FLIGHT) {
-            json.writeNumberField("end", journey.end());
+        json.writeStringField("fate", word(message.fate()));
+        if (message.fate() != SentMessage.Fate.IN_FLIGHT) {
+            json.writeNumberField("end", message.end());
         }
-        if (journey.isBackground()) {
+        if (message.isBackground()) {
             json.writeBooleanField("background", true);
         }
-        String detail = journey.description().detail();
-        writeUnlessEmpty("why", journey.why());
+        String detail = message.detail();
+        writeUnlessEmpty("why", message.why());
         writeUnlessEmpty("detail", detail);
         if (detail.isEmpty()) {
-            json.writeNumberField("size", sent.bytes().length);
+            json.writeNumberField("size", message.length());
             json.writeFieldName("bytes");
-            json.writeBinary(sent.bytes(), 0, Math.min(sent.bytes().length, MOST_BYTES));
+            json.writeBinary(sent.bytes());
         }
-        writeTexts("entities", journey.entities());
-        writeTexts("keys", journey.keys());
+        writeTexts("entities", message.entities());
+        writeTexts("keys", message.keys());
     }
 
     private void writeFault(TraceEvent.FaultStarted fault) throws IOException {

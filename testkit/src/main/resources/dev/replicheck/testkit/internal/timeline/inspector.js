@@ -43,7 +43,9 @@ class Inspector {
   }
 
   #state(entity, event, wantedKey) {
-    const { copies, accepted } = this.run.stateAt(entity, event.index);
+    const state = this.run.stateAt(entity, event.index);
+    if (!state) return [element("h3", "", `The state of ${entity} was not kept before ${seconds(this.run.gaps.endTime, 3)}`)];
+    const { copies, accepted } = state;
     if (copies.length === 0) return [element("h3", "", `No node holds ${entity} at this moment`)];
     const hides = (copy, key) => copy.hidden.some(field => key === field || key.startsWith(field + "["));
     const differs = (copy, key) => accepted !== null && !hides(copy, key) && copy.values.get(key) !== accepted.get(key);

@@ -29,9 +29,8 @@ class Page {
     document.title = `${run.title} · Replicheck`;
     const headline = document.getElementById("headline");
     headline.textContent = headline.title = run.headline;
-    document.getElementById("subtitle").textContent = [
-      run.title, run.subtitle, run.omitted && `${count(run.omitted)} early messages and logs are left out`,
-    ].filter(Boolean).join(" · ");
+    document.getElementById("subtitle").textContent = [run.title, run.subtitle].filter(Boolean).join(" · ");
+    Object.assign(document.getElementById("gaps"), { hidden: !run.gaps, textContent: run.gaps?.text });
     const steps = run.events.filter(event => event.kind === "step").slice(-50);
     document.getElementById("steps").append(...steps.map(step => {
       const button = element("button", "", element("time", "", seconds(step.time, 3)), step.text);

@@ -26,6 +26,7 @@ class Painter {
     context.rect(GUTTER, AXIS, chart.width - GUTTER, chart.height - AXIS);
     context.clip();
     const visible = chart.visibleEvents();
+    this.#gaps();
     this.#bands();
     this.#tenures();
     this.#messages(visible.filter(event => event.kind === "message"));
@@ -82,6 +83,13 @@ class Painter {
     if (until < chart.from || from > chart.until) return null;
     const left = Math.max(GUTTER, chart.x(from));
     return [left, Math.max(2, chart.x(Math.min(until, chart.until, this.run.end)) - left)];
+  }
+
+  #gaps() {
+    const stretch = this.run.gaps && this.#stretch(0, this.run.gaps.endTime);
+    if (!stretch) return;
+    this.#fill("muted", 0.12, stretch[0], AXIS, stretch[1], this.chart.height);
+    this.labels.push({ text: "events are left out here", color: "muted", rank: 1, places: [[stretch[0] + 6, AXIS + 8]] });
   }
 
   #bands() {

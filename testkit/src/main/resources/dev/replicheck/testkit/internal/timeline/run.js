@@ -34,9 +34,27 @@ class Run {
     this.components = new Map();
     this.keys = new Set();
     this.end = Math.max(1e6, this.events.at(-1)?.time ?? 0);
-    this.events.forEach((event, index) => this.#index(event, index));
+    this.gapped = new Map(Object.entries(this.gaps?.states ?? {}));
+    this.events.forEach((event, index) => {
+      if (index === this.gaps?.end) this.#resume();
+      this.#index(event, index);
+    });
     this.failure = this.events.findLast(event => event.kind === "failure") ?? this.events.at(-1);
     this.hasBackground = this.events.some(event => event.background);
+  }
+
+  /** Where the gaps end, an entity that lacks changes starts again from what its copies held then. */
+  #resume() {
+    const { end, endTime } = this.gaps;
+    for (const [entity, copies] of this.gapped) {
+      this.histories.set(entity, []);
+      if (!this.tenures.has(entity)) this.tenures.set(entity, []);
+      for (const copy of copies) {
+        this.#index({ ...copy, time: endTime }, end - 1);
+        // The test's own lane stands for an authority that is no more.
+        if (copy.lane === 0) this.#index({ ...copy, time: endTime, copy: { role: "gone", changes: [] } }, end - 1);
+      }
+    }
   }
 
   #index(event, index) {
@@ -74,8 +92,9 @@ class Run {
     });
   }
 
-  /** Every copy of an entity just after an event, and the last accepted values to compare them with. */
+  /** Every copy of an entity just after an event, and the last accepted values to compare them with. Null if unknown. */
   stateAt(entity, index) {
+    if (this.gapped.has(entity) && index < this.gaps.end) return null;
     const copies = new Map();
     let accepted = null;
     for (const event of this.histories.get(entity) ?? []) {

@@ -8,7 +8,6 @@ import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.run.Settings;
-import dev.replicheck.testkit.internal.story.Journeys;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -18,11 +17,6 @@ public final class Runs {
 
     public static Outcome run(Trial.Body body) {
         return new Trial(RunSpec.generating(Plan.of(1)).recorded(), Settings.of(Map.of())).run(body);
-    }
-
-    public static Journeys journeysOf(Outcome outcome) {
-        return new Journeys(
-                outcome.recording().run().world().trace(), outcome.recording().events());
     }
 
     public static void assertPasses(Trial.Body body) {

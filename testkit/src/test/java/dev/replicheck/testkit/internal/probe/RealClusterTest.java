@@ -15,7 +15,7 @@ import dev.replicheck.testkit.cluster.Player;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.invariant.Runs;
-import dev.replicheck.testkit.internal.story.Story;
+import dev.replicheck.testkit.internal.timeline.Story;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -125,7 +125,7 @@ class RealClusterTest {
             assertThat(vault).hasConverged();
         });
 
-        String story = Story.of(Runs.journeysOf(outcome), outcome.failure().cause());
+        String story = Story.of(outcome.recording(), outcome.failure().cause());
         assertThat(story)
                 .containsSubsequence(
                         "The story of slots[3] in vault:",

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.testkit.Simulation;
-import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.invariant.Runs;
-import dev.replicheck.testkit.internal.story.Relay;
+import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.recording.Recorder;
+import dev.replicheck.testkit.internal.run.Failure;
+import dev.replicheck.testkit.internal.run.Run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -183,7 +185,7 @@ class TimelineTest {
 
     @Test
     void aHundredThousandEventsMakeOnlyAScreenfulOfRowsAndMarks() throws IOException {
-        open("large", sim -> manyWrites(sim, 12_600));
+        open("large", 100 * Recorder.BYTES, sim -> manyWrites(sim, 12_600));
 
         browser.actions().sendKeys("0", Keys.PAGE_UP).perform();
 
@@ -194,11 +196,15 @@ class TimelineTest {
     }
 
     @Test
-    void aRunOverTheLimitLosesEarlyMessagesButNoState() throws IOException {
-        open("cut", 20, sim -> manyWrites(sim, 40));
+    void aRunOverTheLimitSaysWhatItLacksAndStillKnowsTheStateAtTheFailure() throws IOException {
+        open("cut", 20_000, sim -> manyWrites(sim, 400));
 
-        assertThat(browser.find("#subtitle").getText()).containsPattern("\\d+ early messages and logs are left out");
-        assertThat(browser.texts("tbody tr")).hasSize(17);
+        assertThat(browser.find("#gaps").getText()).containsPattern("leaves out [0-9,]+ events from before 19\\.");
+        assertThat(browser.texts("tbody tr")).hasSize(17).contains("slot0 384 384 384 384");
+        assertThat(browser.texts("td.differs")).containsExactly("absent");
+
+        browser.actions().sendKeys(Keys.HOME).perform();
+        assertThat(browser.find("#inspector").getText()).contains("The state of chest was not kept before 19.");
     }
 
     private static void bobMissesAWrite(Simulation sim) {
@@ -244,19 +250,19 @@ class TimelineTest {
     }
 
     private static void open(String name, Trial.Body body) throws IOException {
-        open(name, Timeline.MOST_EVENTS, body);
+        open(name, Recorder.BYTES, body);
     }
 
-    private static void open(String name, int mostEvents, Trial.Body body) throws IOException {
-        Outcome outcome = Runs.run(body);
+    private static void open(String name, long mostBytes, Trial.Body body) throws IOException {
+        Recorder[] recorder = new Recorder[1];
+        Failure failure = Runs.run(sim -> {
+                    recorder[0] = new Recorder(Run.of(sim).world().trace(), mostBytes, false);
+                    body.run(sim);
+                })
+                .failure();
         Path page = Path.of("target", "timelines", name + ".html").toAbsolutePath();
-        Timeline.of(
-                        Runs.journeysOf(outcome),
-                        outcome.failure().time(),
-                        "TimelineTest." + name,
-                        "Seed 1",
-                        outcome.failure().cause())
-                .writeTo(page, mostEvents);
+        RecordedRun run = recorder[0].finish(failure.time(), "fails");
+        new Timeline(run, failure.time(), "TimelineTest." + name, "Seed 1", failure.cause()).writeTo(page);
         browser.open(page);
     }
 }

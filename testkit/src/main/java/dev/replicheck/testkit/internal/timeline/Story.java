@@ -1,9 +1,13 @@
-package dev.replicheck.testkit.internal.story;
+package dev.replicheck.testkit.internal.timeline;
 
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.plan.Times;
-import dev.replicheck.testkit.internal.story.CopyNote.Act;
+import dev.replicheck.testkit.internal.recording.CopyNote;
+import dev.replicheck.testkit.internal.recording.CopyNote.Act;
+import dev.replicheck.testkit.internal.recording.Dispute;
+import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.recording.SentMessage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,39 +23,47 @@ public final class Story {
     private static final int MOST_MESSAGES_PER_NODE = 3;
 
     private final List<TraceEvent> events;
-    private final Journeys journeys;
+    private final RecordedRun run;
     private final Dispute dispute;
     private final String key;
     private final List<String> lines = new ArrayList<>();
     private final Map<String, Integer> messagesTo = new HashMap<>();
     private final Set<String> reached = new HashSet<>();
     private @Nullable Version published;
+    private boolean mayHaveGaps;
 
-    private Story(Journeys journeys, Dispute dispute) {
-        this.events = journeys.events();
-        this.journeys = journeys;
+    private Story(RecordedRun run, Dispute dispute) {
+        this.events = run.events();
+        this.run = run;
         this.dispute = dispute;
         this.key = dispute.keys().get(0);
     }
 
     /** The story of the first key that a failure disputes, or nothing if it disputes none. */
-    public static String of(Journeys journeys, Throwable failure) {
-        Dispute dispute = Dispute.behind(failure, journeys.events());
-        return dispute == null || dispute.keys().isEmpty() ? "" : new Story(journeys, dispute).tell();
+    public static String of(RecordedRun run, Throwable failure) {
+        Dispute dispute = Dispute.behind(failure, run.events());
+        return dispute == null || dispute.keys().isEmpty() ? "" : new Story(run, dispute).tell();
     }
 
     private String tell() {
         int origin = origin();
         Set<String> cast = cast();
+        RecordedRun.Gaps gaps = run.gaps();
         if (origin < 0) {
-            lines.add("no authority ever wrote it");
+            lines.add(
+                    run.lacksChangesOf(dispute.entity())
+                            ? "no write of it is among the events that were kept"
+                            : "no authority ever wrote it");
+        } else if (gaps != null && origin < gaps.end()) {
+            mayHaveGaps = true;
+            lines.add("(before " + Times.instant(gaps.endTime()) + ", some events were left out)");
         }
         for (int i = Math.max(origin, 0); i < events.size(); i++) {
             CopyNote copy = copyNote(events.get(i));
             if (copy != null && events.get(i) instanceof TraceEvent.Note note) {
                 tell(note, copy, i == origin, cast);
             } else if (events.get(i) instanceof TraceEvent.Sent sent && cast.contains(sent.to())) {
-                tell(journeys.of(sent.message()));
+                tell(run.message(sent));
             }
         }
         if (origin >= 0) {
@@ -78,7 +90,7 @@ public final class Story {
         for (int i = events.size() - 1; i >= 0; i--) {
             if (events.get(i) instanceof TraceEvent.Sent sent
                     && cast.contains(sent.to())
-                    && journeys.of(sent.message()).versionOf(dispute.entity()) != null) {
+                    && run.message(sent).versionOf(dispute.entity()) != null) {
                 cast.add(sent.from());
             }
         }
@@ -115,20 +127,21 @@ public final class Story {
         }
     }
 
-    private void tell(Journey journey) {
-        String to = journey.sent().to();
-        Version version = journey.versionOf(dispute.entity());
+    private void tell(SentMessage message) {
+        String to = message.sent().to();
+        Version version = message.versionOf(dispute.entity());
         if (published == null || version == null || version.isBefore(published) || reached.contains(to)) {
             return;
         }
         int number = messagesTo.merge(to, 1, Integer::sum);
         if (number <= MOST_MESSAGES_PER_NODE) {
             String name =
-                    journey.name().contains(version.toString()) ? journey.name() : version + " in " + journey.name();
-            String skipped = number == 1 && !version.equals(published) ? ", having never sent it " + published : "";
-            add(journey.sent(), journey.sent().from() + " sent " + name + " to " + to + skipped + ": " + fate(journey));
+                    message.name().contains(version.toString()) ? message.name() : version + " in " + message.name();
+            boolean skips = number == 1 && !version.equals(published) && !mayHaveGaps;
+            String skipped = skips ? ", having never sent it " + published : "";
+            add(message.sent(), message.sent().from() + " sent " + name + " to " + to + skipped + ": " + fate(message));
         }
-        if (journey.fate() != Journey.Fate.LOST) {
+        if (message.fate() != SentMessage.Fate.LOST) {
             // Later messages to this node would add nothing.
             messagesTo.put(to, MOST_MESSAGES_PER_NODE);
         }
@@ -149,12 +162,12 @@ public final class Story {
         }
     }
 
-    private static String fate(Journey journey) {
-        String why = journey.why().isEmpty() ? "" : " (" + journey.why() + ")";
-        return switch (journey.fate()) {
-            case DELIVERED -> "arrived at " + Times.instant(journey.end()) + why;
-            case DELAYED -> "held up until " + Times.instant(journey.end()) + why;
-            case LOST -> "lost at " + Times.instant(journey.end()) + why;
+    private static String fate(SentMessage message) {
+        String why = message.why().isEmpty() ? "" : " (" + message.why() + ")";
+        return switch (message.fate()) {
+            case DELIVERED -> "arrived at " + Times.instant(message.end()) + why;
+            case DELAYED -> "held up until " + Times.instant(message.end()) + why;
+            case LOST -> "lost at " + Times.instant(message.end()) + why;
             case IN_FLIGHT -> "still on its way" + why;
         };
     }

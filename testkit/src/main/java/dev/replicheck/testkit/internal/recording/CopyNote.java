@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.story;
+package dev.replicheck.testkit.internal.recording;
 
 import dev.replicheck.testkit.check.Version;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.story;
+package dev.replicheck.testkit.internal.timeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -77,6 +77,6 @@ class StoryTest {
 
     private static String storyOf(Trial.Body body) {
         Outcome outcome = Runs.run(body);
-        return Story.of(Runs.journeysOf(outcome), outcome.failure().cause());
+        return Story.of(outcome.recording(), outcome.failure().cause());
     }
 }

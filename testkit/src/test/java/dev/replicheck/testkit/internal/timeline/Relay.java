@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.story;
+package dev.replicheck.testkit.internal.timeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;

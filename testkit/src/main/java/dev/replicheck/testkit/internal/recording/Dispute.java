@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.story;
+package dev.replicheck.testkit.internal.recording;
 
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.story;
+package dev.replicheck.testkit.internal.recording;
 
 import dev.replicheck.testkit.check.Version;
 import java.util.List;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param background whether it is upkeep, such as a heartbeat, that a reader rarely wants to see
  */
-public record Cargo(List<Item> items, boolean background) {
+public record MessageContent(List<Item> items, boolean background) {
     /** Something about one entity: its state at a version, or with no version a call or a request. */
     public record Item(String entity, @Nullable Version version) {}
 }

@@ -1,7 +1,6 @@
 package dev.replicheck.simnet;
 
-import dev.replicheck.simnet.internal.Durations;
-import dev.replicheck.simnet.internal.Probabilities;
+import dev.replicheck.simnet.internal.scheduler.Arguments;
 import java.time.Duration;
 
 /**
@@ -15,9 +14,9 @@ import java.time.Duration;
 public record Latency(Duration min, Duration max, double tailProbability, Duration tail) {
     /** Refuses negative times, a maximum below the minimum, and a probability outside 0 to 1. */
     public Latency {
-        Durations.nanos("A latency", min);
-        Durations.nanos("A latency's tail", tail);
-        Probabilities.require("A tail's probability", tailProbability);
+        Arguments.nanos("A latency", min);
+        Arguments.nanos("A latency's tail", tail);
+        Arguments.probability("A tail's probability", tailProbability);
         if (max.compareTo(min) < 0) {
             throw new IllegalArgumentException("A latency's maximum, " + max + ", is below its minimum, " + min);
         }

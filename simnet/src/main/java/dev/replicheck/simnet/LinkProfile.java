@@ -1,7 +1,6 @@
 package dev.replicheck.simnet;
 
-import dev.replicheck.simnet.internal.Durations;
-import dev.replicheck.simnet.internal.Probabilities;
+import dev.replicheck.simnet.internal.scheduler.Arguments;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -31,12 +30,12 @@ public record LinkProfile(
     /** Refuses values that no link could have. */
     public LinkProfile {
         Objects.requireNonNull(latency, "latency");
-        Probabilities.require("Loss", loss);
-        Probabilities.require("Duplication", duplication);
-        Probabilities.require("Splitting", splitting);
-        Durations.nanos("The gap between bursts", burstGap);
-        Durations.nanos("The length of a burst", burstLength);
-        Durations.nanos("The time to give up", giveUpAfter);
+        Arguments.probability("Loss", loss);
+        Arguments.probability("Duplication", duplication);
+        Arguments.probability("Splitting", splitting);
+        Arguments.nanos("The gap between bursts", burstGap);
+        Arguments.nanos("The length of a burst", burstLength);
+        Arguments.nanos("The time to give up", giveUpAfter);
         if (bytesPerSecond < 1) {
             throw new IllegalArgumentException("Bandwidth must be at least 1 byte a second, but was " + bytesPerSecond);
         }

@@ -1,8 +1,7 @@
 package dev.replicheck.simnet;
 
-import dev.replicheck.simnet.internal.Durations;
-import dev.replicheck.simnet.internal.Probabilities;
 import dev.replicheck.simnet.internal.link.Rule;
+import dev.replicheck.simnet.internal.scheduler.Arguments;
 import io.netty.channel.ChannelHandler;
 import java.time.Duration;
 import java.util.function.Predicate;
@@ -70,7 +69,7 @@ public interface MessageRule {
 
         /** Only a seeded share of them. The draw is noise, so it shrinks. */
         public Selection<M> withProbability(double share) {
-            return new Selection<>(type, decoder, filter, port, Probabilities.require("A rule's share", share), limit);
+            return new Selection<>(type, decoder, filter, port, Arguments.probability("A rule's share", share), limit);
         }
 
         /** Only the first few. */
@@ -88,7 +87,7 @@ public interface MessageRule {
 
         /** Makes them late. On a stream, all that follows waits too. */
         public MessageRule delay(Duration delay) {
-            return rule(Rule.Action.DELAY, Durations.nanos("A delay", delay));
+            return rule(Rule.Action.DELAY, Arguments.nanos("A delay", delay));
         }
 
         /** Loses the datagram. A stream cannot lose one message, so a match there fails the run. */

@@ -17,7 +17,7 @@ class JoinedChannelsTest extends TwoHosts {
         EmbeddedChannel left = new EmbeddedChannel(new StringEncoder());
         EmbeddedChannel right = new EmbeddedChannel(new LineBasedFrameDecoder(1 << 20), new StringDecoder());
         world.network().defaultProfile(Links.mobile());
-        world.endpoints().join(a, left, b, right);
+        world.join(a, left, b, right);
         String moreThanTheBuffersHold = "x".repeat(300_000);
         left.writeOutbound("hello\n", moreThanTheBuffersHold + "\n");
         assertThat(millisUntil(() -> !right.inboundMessages().isEmpty())).isGreaterThanOrEqualTo(35);
@@ -33,13 +33,13 @@ class JoinedChannelsTest extends TwoHosts {
                 .ticker(a.ticker())
                 .handlers(new IdleStateHandler(3, 0, 0), client)
                 .build();
-        world.endpoints().join(a, idle, b, new EmbeddedChannel());
+        world.join(a, idle, b, new EmbeddedChannel());
         assertThat(millisUntil(() -> client.saw("DefaultIdleStateEvent"))).isEqualTo(3_000);
     }
 
     @Test
     void timersOnAnotherClockAreRefusedWithTheFix() {
-        world.endpoints().join(a, new EmbeddedChannel(new IdleStateHandler(3_000, 0, 0)), b, new EmbeddedChannel());
+        world.join(a, new EmbeddedChannel(new IdleStateHandler(3_000, 0, 0)), b, new EmbeddedChannel());
         assertThatThrownBy(() -> run(ofSeconds(1))).hasMessageContaining("ticker(host.ticker())");
     }
 }

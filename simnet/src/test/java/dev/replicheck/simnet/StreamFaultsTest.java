@@ -7,7 +7,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.replicheck.simnet.internal.HostFailure;
+import dev.replicheck.simnet.internal.scheduler.HostFailure;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -40,7 +40,7 @@ class StreamFaultsTest extends TwoHosts {
     void chooseEndpoints() {
         world.network().defaultProfile(TEN_MS);
         if (kind.equals("embedded")) {
-            world.endpoints().useEmbeddedChannels();
+            world.useEmbeddedChannels();
         }
     }
 

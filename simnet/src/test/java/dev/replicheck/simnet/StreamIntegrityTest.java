@@ -30,7 +30,7 @@ class StreamIntegrityTest {
         world.trace().listen(events::add);
         world.trace().hashPayloads();
         if (embedded) {
-            world.endpoints().useEmbeddedChannels();
+            world.useEmbeddedChannels();
         }
         Host a = world.host("a");
         Host b = world.host("b");

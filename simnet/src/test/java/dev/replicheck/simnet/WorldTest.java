@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
-import dev.replicheck.simnet.internal.Runaway;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.choice.Overrides;
+import dev.replicheck.simnet.internal.scheduler.Runaway;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

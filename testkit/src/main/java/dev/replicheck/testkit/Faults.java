@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
-import dev.replicheck.simnet.internal.link.Network;
+import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.internal.explore.Firing;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;

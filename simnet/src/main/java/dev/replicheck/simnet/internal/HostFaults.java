@@ -1,30 +1,29 @@
 package dev.replicheck.simnet.internal;
 
+import dev.replicheck.simnet.internal.scheduler.FaultState;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 
 /** What can be wrong with a host that is up. */
 final class HostFaults {
-    private final SimHost host;
-    private final World world;
+    private final Machine host;
     private final String name;
-    private final HostClock clock;
-    private final Backlog backlog;
     private final FaultState paused;
     private final FaultState slow;
     private final FaultState drifting;
     private final FaultState notReading;
 
-    HostFaults(SimHost host, HostClock clock, Backlog backlog) {
+    HostFaults(Machine host) {
         this.host = host;
-        this.clock = clock;
-        this.backlog = backlog;
-        world = host.world();
+        Scheduler scheduler = host.scheduler();
         name = host.name();
-        paused = new FaultState(world, "pause", this::pauseChanged);
-        slow = new FaultState(world, "slow", this::lagChanged);
-        drifting = new FaultState(world, "drift", this::driftChanged);
-        notReading = new FaultState(world, "not reading", this::readingChanged);
+        paused = new FaultState(scheduler, "pause", this::pauseChanged);
+        slow = new FaultState(scheduler, "slow", this::lagChanged);
+        drifting = new FaultState(scheduler, "drift", this::driftChanged);
+        notReading = new FaultState(scheduler, "not reading", () -> host.read(isReading()));
     }
 
     void pause() {
@@ -41,7 +40,11 @@ final class HostFaults {
         if (nanos == 0) {
             slow.end();
         } else {
-            slow.start((double) nanos, name + " lags by up to " + Durations.text(nanos), name);
+            slow.start(
+                    (double) nanos,
+                    name + " lags by up to "
+                            + BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString() + " ms",
+                    name);
         }
     }
 
@@ -81,27 +84,14 @@ final class HostFaults {
     }
 
     private void pauseChanged() {
-        if (host.isUp()) {
-            backlog.pause(paused.isOn());
-        }
+        host.pause(paused.isOn());
     }
 
     private void lagChanged() {
-        backlog.lag((long) slow.level());
+        host.lag((long) slow.level());
     }
 
     private void driftChanged() {
-        clock.drift(drifting.level(), world.now());
-        for (Event event : world.eventsOf(host)) {
-            if (event instanceof HostTimer timer && event.time > world.now()) {
-                timer.arm();
-            }
-        }
-    }
-
-    private void readingChanged() {
-        if (isReading() && host.isUp()) {
-            host.channels().resumeReading();
-        }
+        host.drift(drifting.level());
     }
 }

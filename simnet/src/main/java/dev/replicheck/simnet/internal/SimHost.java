@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.channel.Bootstraps;
+import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
 import dev.replicheck.simnet.internal.channel.HostChannels;
 import dev.replicheck.simnet.internal.channel.HostResolver;
 import dev.replicheck.simnet.internal.channel.HostTicker;
@@ -10,7 +11,12 @@ import dev.replicheck.simnet.internal.channel.NettyTimer;
 import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
-import dev.replicheck.simnet.internal.link.NetworkStack;
+import dev.replicheck.simnet.internal.scheduler.Arguments;
+import dev.replicheck.simnet.internal.scheduler.FaultState;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
+import dev.replicheck.simnet.internal.socket.Network;
+import dev.replicheck.simnet.internal.socket.NetworkStack;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -29,47 +35,37 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
 
 /** A host, with what the testkit needs beyond {@link Host}. */
 public final class SimHost implements Host {
+    final Machine machine;
+
     private final World world;
-    private final String name;
-    private final long key;
-    private final HostClock clock = new HostClock();
-    private final Backlog backlog;
+    private final Scheduler scheduler;
     private final List<StartUp> startUps = new ArrayList<>();
     private final List<Runnable> crashListeners = new ArrayList<>();
     private final FaultState down;
     private final HostFaults faults;
     private final NetworkStack stack;
     private final HostChannels channels;
-    private @Nullable Ticker ticker;
-    private int boot = 1;
-    private int queuedCalls;
     private RandomGenerator random;
 
-    SimHost(World world, String name) {
+    SimHost(World world, String name, Scheduler scheduler, Network network, EmbeddedChannels embedded) {
         if (name.isBlank()) {
             throw new IllegalArgumentException("A host's name must not be blank");
         }
         this.world = world;
-        this.name = name;
-        key = world.choices().key("host " + name);
-        random = new SeededRandom(Mix.of(key, boot));
-        backlog = new Backlog(world, this);
-        down = new FaultState(world, "crash", this::powerChanged);
-        faults = new HostFaults(this, clock, backlog);
-        stack = new NetworkStack(world.network(), this);
-        channels = new HostChannels(this);
+        this.scheduler = scheduler;
+        machine = new Machine(scheduler, this, name);
+        random = new SeededRandom(Mix.of(machine.key(), boot()));
+        down = new FaultState(scheduler, "crash", this::powerChanged);
+        faults = new HostFaults(machine);
+        stack = network.attach(machine);
+        channels = new HostChannels(stack, embedded);
     }
 
     public World world() {
         return world;
-    }
-
-    public NetworkStack stack() {
-        return stack;
     }
 
     public HostChannels channels() {
@@ -81,19 +77,9 @@ public final class SimHost implements Host {
         return stack.address(hostName, port);
     }
 
-    /** When this host's clock will show a reading, at its present drift. */
-    public long worldTimeOf(long reading) {
-        return clock.worldTimeOf(reading);
-    }
-
-    /** A seeded number that stands for this host in hashes. */
-    public long key() {
-        return key;
-    }
-
     /** 1 at first, and one more after each restart. */
     public int boot() {
-        return boot;
+        return machine.boot();
     }
 
     /** Adds a listener that hears of every crash, after the host's timers and channels have gone. */
@@ -103,12 +89,12 @@ public final class SimHost implements Host {
 
     /** How many timers and tasks are waiting, for leak checks. */
     public int pendingTimers() {
-        return world.eventsOf(this).size() + backlog.size();
+        return machine.pendingTimers();
     }
 
     /** Whether the process can take new work at this instant. */
     public boolean isResponsive() {
-        return !down.isOn() && backlog.isClear();
+        return machine.isResponsive();
     }
 
     /** False after {@link #stopReading()}. */
@@ -118,28 +104,28 @@ public final class SimHost implements Host {
 
     @Override
     public String name() {
-        return name;
+        return machine.name();
     }
 
     @Override
     public long nanoTime() {
-        return clock.timeAt(world.now());
+        return machine.nanoTime();
     }
 
     @Override
     public RandomGenerator random() {
-        world.checkThread();
+        scheduler.checkThread();
         return random;
     }
 
     @Override
     public Cancellable schedule(Duration delay, Runnable task) {
-        return setTimer(Durations.nanos("A delay", delay), 0, true, task);
+        return machine.schedule(Arguments.nanos("A delay", delay), 0, true, task);
     }
 
     @Override
     public Cancellable every(Duration period, Runnable task) {
-        long nanos = Durations.nanos("A period", period);
+        long nanos = Arguments.nanos("A period", period);
         if (nanos == 0) {
             throw new IllegalArgumentException("A period must be longer than zero");
         }
@@ -148,43 +134,26 @@ public final class SimHost implements Host {
 
     /** Runs a task after a delay and then once per period, or only once if that is 0. On a host that is down, never. */
     public Cancellable schedule(long delayNanos, long periodNanos, Runnable task) {
-        return setTimer(delayNanos, periodNanos, world.currentHost() == null, task);
-    }
-
-    private Cancellable setTimer(long delayNanos, long periodNanos, boolean users, Runnable task) {
-        HostTimer timer = new HostTimer(this, World.plus(nanoTime(), delayNanos), periodNanos, users, task);
-        if (isUp()) {
-            timer.arm();
-        }
-        return timer;
+        return machine.schedule(delayNanos, periodNanos, task);
     }
 
     @Override
     public void run(Runnable code) {
         if (!isUp()) {
-            throw new IllegalStateException(name + " has crashed, so it cannot run code until it restarts");
+            throw new IllegalStateException(name() + " has crashed, so it cannot run code until it restarts");
         }
         call(code);
-        world.afterScriptedCall();
+        scheduler.afterScriptedCall();
     }
 
     /** Whether calls that a pause held back have yet to run. */
     public boolean hasQueuedCalls() {
-        return queuedCalls > 0;
+        return machine.hasQueuedCalls();
     }
 
     /** Runs a call from outside the process as the process: at once, unless a pause holds it or an earlier call. */
     public void call(Runnable code) {
-        if (isPaused() || queuedCalls > 0) {
-            queuedCalls++;
-            Runnable queued = () -> {
-                queuedCalls--;
-                code.run();
-            };
-            new Task(world, this, "code run by the test", queued).scheduleAt(world.now());
-        } else {
-            world.runAs(this, true, code);
-        }
+        machine.call(code);
     }
 
     @Override
@@ -192,20 +161,20 @@ public final class SimHost implements Host {
         startUps.add(startUp);
         if (isUp()) {
             runStartUp(startUp);
-            world.afterScriptedCall();
+            scheduler.afterScriptedCall();
         }
         return this;
     }
 
     private void runStartUp(StartUp startUp) {
-        int startedBoot = boot;
-        world.runAs(this, false, () -> {
+        int startedBoot = boot();
+        scheduler.runAs(machine, false, () -> {
             try {
                 startUp.start(this);
             } catch (Throwable e) {
                 // A crash while the function waited unwinds it with an exception, which is no fault of its own.
-                if (isUp() && boot == startedBoot) {
-                    world.escaped(this, "the start-up function", e);
+                if (isUp() && boot() == startedBoot) {
+                    scheduler.escaped(machine, "the start-up function", e);
                 }
             }
         });
@@ -213,18 +182,18 @@ public final class SimHost implements Host {
 
     @Override
     public boolean isUp() {
-        return !down.isOn();
+        return machine.isUp();
     }
 
     @Override
     public void crash() {
-        world.checkThread();
-        down.start(name + " is down", name);
+        scheduler.checkThread();
+        down.start(name() + " is down", name());
     }
 
     @Override
     public void restart() {
-        world.checkThread();
+        scheduler.checkThread();
         if (isUp()) {
             crash();
         }
@@ -237,33 +206,32 @@ public final class SimHost implements Host {
     }
 
     private void powerChanged() {
-        if (isUp()) {
-            powerOn();
-        } else {
+        if (down.isOn()) {
             powerOff();
+        } else {
+            powerOn();
         }
     }
 
     private void powerOff() {
+        machine.powerOff();
         faults.crashed();
-        world.eventsOf(this).forEach(Event::cancel);
-        backlog.discard();
-        queuedCalls = 0;
         stack.crash();
         List.copyOf(crashListeners).forEach(Runnable::run);
     }
 
     private void powerOn() {
-        int thisBoot = ++boot;
-        random = new SeededRandom(Mix.of(key, boot));
+        machine.powerOn();
+        int thisBoot = boot();
+        random = new SeededRandom(Mix.of(machine.key(), thisBoot));
         channels.restart();
         stack.restart();
         for (StartUp startUp : List.copyOf(startUps)) {
-            if (isUp() && boot == thisBoot) {
+            if (isUp() && boot() == thisBoot) {
                 runStartUp(startUp);
             }
         }
-        world.afterScriptedCall();
+        scheduler.afterScriptedCall();
     }
 
     @Override
@@ -278,12 +246,12 @@ public final class SimHost implements Host {
 
     @Override
     public boolean isPaused() {
-        return backlog.isPaused();
+        return machine.isPaused();
     }
 
     @Override
     public void slow(Duration lag) {
-        faults.slow(Durations.nanos("A lag", lag));
+        faults.slow(Arguments.nanos("A lag", lag));
     }
 
     @Override
@@ -375,28 +343,21 @@ public final class SimHost implements Host {
 
     @Override
     public Ticker ticker() {
-        if (ticker == null) {
-            NettyVersion.require42("host.ticker()");
-            ticker = HostTicker.of(this);
-        }
-        return ticker;
+        NettyVersion.require42("host.ticker()");
+        return HostTicker.of(machine);
     }
 
     @Override
     public Timer timer() {
-        return new NettyTimer(this);
+        return new NettyTimer(machine);
     }
 
     @Override
     public String toString() {
-        return name;
+        return machine.name();
     }
 
     void heal() {
         faults.heal();
-    }
-
-    Backlog backlog() {
-        return backlog;
     }
 }

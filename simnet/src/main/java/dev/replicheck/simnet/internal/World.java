@@ -1,117 +1,59 @@
 package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.Cancellable;
-import dev.replicheck.simnet.internal.channel.Endpoints;
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
 import dev.replicheck.simnet.internal.choice.Choices;
 import dev.replicheck.simnet.internal.choice.Overrides;
-import dev.replicheck.simnet.internal.link.Network;
+import dev.replicheck.simnet.internal.scheduler.FaultCallers;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
+import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.simnet.internal.trace.Trace;
-import java.util.Arrays;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run: virtual time and all that lives in it. It belongs to the thread that made it. Times are in nanoseconds.
- *
- * <p>The first failure is latched: the call that is advancing time throws it, and so does each later one.
+ * One run: the wiring of a scheduler, a network and hosts. It belongs to one thread, and times are in nanoseconds. The
+ * methods that have no comment here are the {@link Scheduler}'s.
  */
 public final class World {
     private static final long LEAK_GRACE = 30_000_000_000L;
 
-    private static final int SEQUENCE_BITS = 44;
-
-    private Thread thread = Thread.currentThread();
-    private final EventQueue queue = new EventQueue();
-    private final RunawayGuard runaway = new RunawayGuard();
+    private final Scheduler scheduler;
+    private final Network network;
+    private final EmbeddedChannels embedded;
     private final Moments moments = new Moments();
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
-    private final FaultCallers faultCallers = new FaultCallers(this);
-    private final Choices choices;
-    private final Trace trace;
-    private final Network network;
-    private final Endpoints endpoints;
-    private boolean closing;
-    private Runnable[] hooks = {};
-    private long now;
-    private long sequence;
-    private long eventCount;
-    private long lastHostKey;
-    private @Nullable SimHost currentHost;
-    private @Nullable SimHost lastHost;
-    private boolean inEvent;
-    private boolean toleratesEscapes;
     private boolean toleratesLeaks;
-    private volatile @Nullable Throwable failure;
 
     /** A world at time 0. {@code recording} keeps the full trace, and not only its hash. */
     public World(long seed, Overrides overrides, boolean recording) {
-        choices = new Choices(seed, overrides, this::now);
-        trace = new Trace(recording, this::now);
-        network = new Network(this);
-        endpoints = new Endpoints(this);
+        scheduler = new Scheduler(seed, overrides, recording);
+        network = new Network(scheduler);
+        embedded = new EmbeddedChannels(scheduler);
     }
 
-    public long now() {
-        return now;
-    }
-
-    public Choices choices() {
-        return choices;
-    }
-
-    public Trace trace() {
-        return trace;
-    }
-
-    public Moments moments() {
-        return moments;
-    }
-
-    public FaultCallers faultCallers() {
-        return faultCallers;
+    public Scheduler scheduler() {
+        return scheduler;
     }
 
     public Network network() {
         return network;
     }
 
-    public Endpoints endpoints() {
-        return endpoints;
-    }
-
-    /** How many events have fired. */
-    public long eventCount() {
-        return eventCount;
-    }
-
-    /** The host whose code is running, or null in the test's own code. */
-    public @Nullable SimHost currentHost() {
-        return currentHost;
-    }
-
-    /** For a hook: the host whose event has just ended, or null after the test's own event or call. */
-    public @Nullable SimHost lastHost() {
-        return lastHost;
-    }
-
-    /** Whether the running code is an event, a hook or a host's code, and so cannot advance time. */
-    public boolean inEvent() {
-        return inEvent;
+    public Moments moments() {
+        return moments;
     }
 
     /** The host of this name, made and booted on first use. */
     public SimHost host(String name) {
-        checkThread();
-        SimHost host = hosts.get(name);
-        if (host == null) {
-            host = new SimHost(this, name);
-            hosts.put(name, host);
-        }
-        return host;
+        scheduler.checkThread();
+        return hosts.computeIfAbsent(name, unused -> new SimHost(this, name, scheduler, network, embedded));
     }
 
     /** The host of this name, if there is one. */
@@ -124,55 +66,16 @@ public final class World {
         return List.copyOf(hosts.values());
     }
 
-    /** Runs a task of no host at a time, or now if that has passed. It is not hashed, and is first in a tie. */
-    public Cancellable at(long nanos, String label, Runnable task) {
-        Event event = new Task(this, null, label, task);
-        event.scheduleAt(nanos);
-        return event;
+    /** Makes {@code listen}, {@code connect} and {@code bindDatagrams} use {@link EmbeddedChannel}s from now on. */
+    public void useEmbeddedChannels() {
+        embedded.handOut();
     }
 
-    /** Adds a hook that runs after each event, and after code that the test ran as a host. What it throws is latched. */
-    public void afterEachEvent(Runnable hook) {
-        hooks = Arrays.copyOf(hooks, hooks.length + 1);
-        hooks[hooks.length - 1] = hook;
-    }
-
-    /** Sets the runaway limit, which is 2,000,000 at first. */
-    public void limitEventsPerSecond(long limit) {
-        runaway.limit(limit);
-    }
-
-    /** Fires the next event if it is due by the deadline. Otherwise returns false and leaves time alone. */
-    public boolean step(long deadline) {
-        checkMayAdvance();
-        return fireNext(deadline);
-    }
-
-    /** Fires all events due by the deadline, and moves time there. */
-    public void runUntil(long deadline) {
-        checkMayAdvance();
-        boolean fired;
-        do {
-            fired = fireNext(deadline);
-        } while (fired);
-        now = Math.max(now, deadline);
-    }
-
-    /** Runs until the condition holds, asking first and after each event. If it never does, ends at the deadline. */
-    public boolean runUntil(BooleanSupplier condition, long deadline) {
-        checkMayAdvance();
-        while (!condition.getAsBoolean()) {
-            if (!fireNext(deadline)) {
-                now = Math.max(now, deadline);
-                return condition.getAsBoolean();
-            }
-        }
-        return true;
-    }
-
-    /** Runs code, such as a check, that must not advance time. What it throws goes to the caller. */
-    public void withoutAdvancing(Runnable code) {
-        runAs(currentHost, true, code);
+    /** Joins a user's two channels by a stream that is open at once. */
+    public void join(Host hostA, EmbeddedChannel a, Host hostB, EmbeddedChannel b) {
+        // Refuses hosts of another simulation.
+        network.link(hostA, hostB);
+        ((SimHost) hostA).channels().join(a, ((SimHost) hostB).channels(), b);
     }
 
     /** Ends pauses, slowness, stopped reading, drift, partitions, holds and half-open states. Restarts no host. */
@@ -181,211 +84,123 @@ public final class World {
         network.heal();
     }
 
-    /** Ends the run: drops the hooks and closes every channel with no time passing. Throws if buffers stay unreleased. */
-    public void close() {
-        checkMayAdvance();
-        hooks = new Runnable[0];
-        closing = true;
-        hosts().forEach(SimHost::heal);
-        hosts().forEach(host -> host.channels().closeAll());
-        runUntil(now);
-        if (!toleratesLeaks) {
-            // A timer may hold a buffer that it is yet to write. What else such timers do no longer matters.
-            tolerateEscapes();
-            runUntil(() -> hosts().stream().noneMatch(host -> host.channels().holdsBuffers()), plus(now, LEAK_GRACE));
-            hosts().forEach(host -> host.channels().checkForLeaks());
-        }
-    }
-
-    /** Whether {@link #close()} has begun. */
-    public boolean isClosing() {
-        return closing;
-    }
-
-    /** Latches a failure as it is, unless there already is one. */
-    public void fail(Throwable cause) {
-        if (failure == null) {
-            failure = cause;
-        }
-    }
-
-    /** Latches an exception that escaped code: as a {@link HostFailure} on a host, and otherwise as it is. */
-    public void escaped(@Nullable SimHost host, String where, Throwable cause) {
-        if (host != null && toleratesEscapes) {
-            trace.note(host.name(), "warning", null, null, where + " threw " + cause, null);
-        } else {
-            fail(host == null ? cause : new HostFailure(host.name(), where, cause));
-        }
-    }
-
-    /** From now on an exception that escapes a host's code is only noted in the trace. */
-    public void tolerateEscapes() {
-        toleratesEscapes = true;
-    }
-
     /** From now on a buffer that was never released does not fail {@link #close()}. */
     public void tolerateLeaks() {
         toleratesLeaks = true;
     }
 
-    /** The latched failure. */
-    public @Nullable Throwable failure() {
-        return failure;
-    }
-
-    /** Throws the latched failure, if there is one. */
-    public void throwIfFailed() {
-        Throwable latched = failure;
-        if (latched instanceof RuntimeException exception) {
-            throw exception;
-        } else if (latched instanceof Error error) {
-            throw error;
-        } else if (latched != null) {
-            throw new AssertionError(latched.toString(), latched);
+    /** Ends the run: drops the hooks and closes every channel with no time passing. Throws if buffers stay unreleased. */
+    public void close() {
+        scheduler.beginClosing();
+        hosts().forEach(SimHost::heal);
+        hosts().forEach(host -> host.channels().closeAll());
+        runUntil(now());
+        if (!toleratesLeaks) {
+            // A timer may hold a buffer that it is yet to write. What else such timers do no longer matters.
+            tolerateEscapes();
+            runUntil(() -> hosts().stream().noneMatch(host -> host.channels().holdsBuffers()), plus(now(), LEAK_GRACE));
+            hosts().forEach(host -> host.channels().checkForLeaks());
         }
     }
 
-    /** Latches and throws a failure unless the caller is on the simulation's thread. */
-    public void checkThread() {
-        if (Thread.currentThread() != thread) {
-            throw latch(ForeignThreads.refusal(Thread.currentThread()));
-        }
+    /** Runs code, such as a check, that must not advance time. What it throws goes to the caller. */
+    public void withoutAdvancing(Runnable code) {
+        scheduler.runAs(scheduler.current(), true, code);
     }
 
-    /** Whether the caller is on the simulation's thread. */
-    public boolean onOwnThread() {
-        return Thread.currentThread() == thread;
+    public @Nullable SimHost currentHost() {
+        return hostOf(scheduler.current());
     }
 
-    /** Makes the caller's thread the simulation's. The one before must have left it. */
-    public void moveToThisThread() {
-        thread = Thread.currentThread();
+    public @Nullable SimHost lastHost() {
+        return hostOf(scheduler.lastHost());
     }
 
-    public Thread thread() {
-        return thread;
-    }
-
-    /** A time plus a delay, where a sum that is too large means never. */
-    public static long plus(long nanos, long delay) {
-        long sum = nanos + Math.max(0, delay);
-        return sum < nanos ? Long.MAX_VALUE : sum;
-    }
-
-    void enqueue(Event event, long nanos) {
-        checkThread();
-        SimHost host = event.host;
-        event.time = Math.max(nanos, now);
-        // Rank 0 is for events of no host. The sign bit stays clear, so tickets can be subtracted.
-        long rank = host == null ? 0 : (choices.tieRank(host.key(), event.time) >>> (SEQUENCE_BITS + 1)) | 1;
-        event.ticket = rank << SEQUENCE_BITS | ++sequence;
-        queue.add(event);
-    }
-
-    List<Event> eventsOf(SimHost host) {
-        return events(event -> event.host == host && event.inProcess);
-    }
-
-    /** The waiting events that pass a test, earliest first. */
-    List<Event> events(Predicate<Event> filter) {
-        return queue.matching(filter);
-    }
-
-    /** Runs code as a host or as the test. As an event, it cannot advance time. What it throws goes to the caller. */
     public void runAs(@Nullable SimHost host, boolean asEvent, Runnable code) {
-        checkThread();
-        SimHost outerHost = currentHost;
-        boolean outerInEvent = inEvent;
-        currentHost = host;
-        inEvent = asEvent;
-        try {
-            code.run();
-        } finally {
-            currentHost = outerHost;
-            inEvent = outerInEvent;
-        }
+        scheduler.runAs(host == null ? null : host.machine, asEvent, code);
     }
 
-    /** Lets the hooks see what the test's own call did, since no event will end after it. */
-    void afterScriptedCall() {
-        if (!inEvent) {
-            lastHost = null;
-            runAs(null, true, this::runHooks);
-            throwIfFailed();
-        }
+    public void escaped(SimHost host, String where, Throwable cause) {
+        scheduler.escaped(host.machine, where, cause);
     }
 
-    private boolean fireNext(long deadline) {
-        long time = queue.nextTime();
-        if (time > deadline || time == Long.MAX_VALUE) {
-            return false;
-        }
-        Event event = queue.take();
-        SimHost host = event.host;
-        long hostKey = host == null ? 0 : host.key();
-        if (time == now && hostKey != lastHostKey && hostKey != 0 && lastHostKey != 0) {
-            choices.noteTie();
-        }
-        if (host != null) {
-            lastHostKey = hostKey;
-        } else if (time != now) {
-            lastHostKey = 0;
-        }
-        now = time;
-        if (host != null && event.inProcess && host.backlog().holds(event)) {
-            return true;
-        }
-        event.ticket = Event.IDLE;
-        eventCount++;
-        if (host != null) {
-            trace.mix(time ^ hostKey);
-        }
-        SimHost outerHost = currentHost;
-        currentHost = host;
-        inEvent = true;
-        try {
-            runaway.count(event, time);
-            event.fire();
-        } catch (Runaway e) {
-            fail(e);
-        } catch (Throwable e) {
-            escaped(host, event.label(), e);
-        }
-        endpoints.pumpChannelsOf(host);
-        currentHost = null;
-        lastHost = host;
-        runHooks();
-        currentHost = outerHost;
-        inEvent = false;
-        if (failure != null) {
-            throwIfFailed();
-        }
-        return true;
+    public long now() {
+        return scheduler.now();
     }
 
-    private void runHooks() {
-        try {
-            for (Runnable hook : hooks) {
-                hook.run();
-            }
-        } catch (Throwable e) {
-            fail(e);
-        }
+    public Choices choices() {
+        return scheduler.choices();
     }
 
-    private void checkMayAdvance() {
-        checkThread();
-        if (inEvent) {
-            throw latch(new IllegalStateException("Time cannot advance inside an action, a check, a timer or a handler"
-                    + (currentHost == null ? "" : " (on " + currentHost.name() + ")")
-                    + ". Start the work there, and wait for it in the test's body."));
-        }
-        endpoints.pumpChannelsOf(null);
-        throwIfFailed();
+    public Trace trace() {
+        return scheduler.trace();
     }
 
-    private IllegalStateException latch(IllegalStateException misuse) {
-        fail(misuse);
-        return misuse;
+    public FaultCallers faultCallers() {
+        return scheduler.faultCallers();
+    }
+
+    public long eventCount() {
+        return scheduler.eventCount();
+    }
+
+    public boolean inEvent() {
+        return scheduler.inEvent();
+    }
+
+    public boolean isClosing() {
+        return scheduler.isClosing();
+    }
+
+    public Cancellable at(long nanos, String label, Runnable task) {
+        return scheduler.at(nanos, label, task);
+    }
+
+    public void afterEachEvent(Runnable hook) {
+        scheduler.afterEachEvent(hook);
+    }
+
+    public void limitEventsPerSecond(long limit) {
+        scheduler.limitEventsPerSecond(limit);
+    }
+
+    public void runUntil(long deadline) {
+        scheduler.runUntil(deadline);
+    }
+
+    public boolean runUntil(BooleanSupplier condition, long deadline) {
+        return scheduler.runUntil(condition, deadline);
+    }
+
+    public void fail(Throwable cause) {
+        scheduler.fail(cause);
+    }
+
+    public @Nullable Throwable failure() {
+        return scheduler.failure();
+    }
+
+    public void throwIfFailed() {
+        scheduler.throwIfFailed();
+    }
+
+    public void tolerateEscapes() {
+        scheduler.tolerateEscapes();
+    }
+
+    public void checkThread() {
+        scheduler.checkThread();
+    }
+
+    public void moveToThisThread() {
+        scheduler.moveToThisThread();
+    }
+
+    public static long plus(long nanos, long delay) {
+        return Scheduler.plus(nanos, delay);
+    }
+
+    private static @Nullable SimHost hostOf(@Nullable Machine machine) {
+        return machine == null ? null : (SimHost) machine.host();
     }
 }

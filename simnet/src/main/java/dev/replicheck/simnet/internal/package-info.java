@@ -1,6 +1,4 @@
-/**
- * The kernel: virtual time, the event queue and the life of hosts. Not API; the testkit wraps it.
- */
+/** Hosts, and the world that wires them to the layers beneath: scheduler, link, socket and channel. Not API. */
 @NullMarked
 package dev.replicheck.simnet.internal;
 

@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.PacketSocket;
+import dev.replicheck.simnet.internal.socket.PacketSocket;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;

@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.Datagram;
-import dev.replicheck.simnet.internal.link.PacketSocket;
+import dev.replicheck.simnet.internal.socket.Datagram;
+import dev.replicheck.simnet.internal.socket.PacketSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.AddressedEnvelope;
@@ -17,17 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class DatagramDriver implements Runnable {
     final PacketSocket socket;
 
-    private final Boot boot;
+    private final NettyProcess process;
     private final Channel channel;
-    private final Runnable wakeUp;
     private boolean readRequested;
     private boolean requestedByAutoRead;
 
-    DatagramDriver(Boot boot, Channel channel, PacketSocket socket) {
-        this.boot = boot;
+    DatagramDriver(NettyProcess process, Channel channel, PacketSocket socket) {
+        this.process = process;
         this.channel = channel;
         this.socket = socket;
-        wakeUp = socket::signalLater;
         socket.onChange(this);
     }
 
@@ -45,10 +43,10 @@ final class DatagramDriver implements Runnable {
     public void run() {
         boolean wanted =
                 readRequested && (!requestedByAutoRead || channel.config().isAutoRead());
-        if (wanted && socket.canReceive() && boot.reads(wakeUp)) {
+        if (wanted && socket.canReceive() && socket.mayRead()) {
             readRequested = false;
             Datagram datagram = socket.receive();
-            ByteBuf content = boot.allocator.received(
+            ByteBuf content = process.allocator.received(
                     datagram.payload(), datagram.sender().getHostString());
             int limit = channel.unsafe().recvBufAllocHandle().guess();
             content.writerIndex(Math.min(content.writerIndex(), limit));

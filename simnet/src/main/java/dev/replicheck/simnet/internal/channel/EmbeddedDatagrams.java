@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.PacketSocket;
+import dev.replicheck.simnet.internal.socket.PacketSocket;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.FixedRecvByteBufAllocator;
 import java.net.SocketAddress;
@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 final class EmbeddedDatagrams extends EmbeddedEndpoint {
     private final DatagramDriver driver;
 
-    EmbeddedDatagrams(Boot boot, PacketSocket socket) {
-        super(null, boot);
+    EmbeddedDatagrams(NettyProcess process, PacketSocket socket) {
+        super(null, process);
         config().setRecvByteBufAllocator(new FixedRecvByteBufAllocator(DatagramConfig.READ_BYTES));
-        driver = new DatagramDriver(boot, this, socket);
+        driver = new DatagramDriver(process, this, socket);
     }
 
     @Override
     public boolean isActive() {
-        return super.isActive() && boot.isAlive();
+        return super.isActive() && process.isAlive();
     }
 
     @Override

@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@link EmbeddedChannel} on its host's ticker whose reads and writes go to a socket. */
 abstract class EmbeddedEndpoint extends EmbeddedChannel {
-    final Boot boot;
+    final NettyProcess process;
 
-    EmbeddedEndpoint(@Nullable Channel parent, Boot boot) {
+    EmbeddedEndpoint(@Nullable Channel parent, NettyProcess process) {
         super(EmbeddedChannel.builder()
                 .parent(parent)
-                .channelId(boot.newChannelId())
-                .ticker(boot.host.ticker())
+                .channelId(process.newChannelId())
+                .ticker(HostTicker.of(process.host))
                 .register(false));
-        this.boot = boot;
-        config().setAllocator(boot.allocator);
+        this.process = process;
+        config().setAllocator(process.allocator);
     }
 
     abstract void closeSocket();
@@ -28,8 +28,8 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
 
     /** Adds the handler and registers. */
     final void start(ChannelHandler handler) {
-        boot.opened(this);
-        boot.world.endpoints().pump(new EmbeddedPump(boot, this, this::transportError, () -> {}));
+        process.opened(this);
+        process.embedded.add(new EmbeddedChannels.Pump(process, this, this::transportError, () -> {}));
         pipeline().addLast(handler);
         try {
             register();
@@ -40,12 +40,12 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
 
     @Override
     public final boolean isOpen() {
-        return super.isOpen() && boot.isAlive();
+        return super.isOpen() && process.isAlive();
     }
 
     @Override
     public final ChannelPromise newPromise() {
-        return new SimChannelPromise(this, boot);
+        return new SimChannelPromise(this, process);
     }
 
     @Override
@@ -56,8 +56,8 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
     @Override
     protected final void doClose() throws Exception {
         super.doClose();
-        boot.closed(this);
-        if (boot.isAlive()) {
+        process.closed(this);
+        if (process.isAlive()) {
             closeSocket();
         }
     }

@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.StreamSocket;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandler;
@@ -16,28 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class EmbeddedStream extends EmbeddedEndpoint {
     private @Nullable StreamDriver driver;
 
-    EmbeddedStream(Boot boot) {
-        super(null, boot);
+    EmbeddedStream(NettyProcess process) {
+        super(null, process);
     }
 
     EmbeddedStream(SimServerSocketChannel parent, StreamSocket accepted) {
-        super(parent, parent.boot);
-        driver = new StreamDriver(boot, this, accepted);
+        super(parent, parent.process);
+        driver = new StreamDriver(process, this, accepted);
     }
 
-    static ChannelPromise dial(Boot boot, SocketAddress remote, ChannelHandler handler) {
-        EmbeddedStream channel = new EmbeddedStream(boot);
+    static ChannelPromise dial(NettyProcess process, SocketAddress remote, ChannelHandler handler) {
+        EmbeddedStream channel = new EmbeddedStream(process);
         ChannelPromise promise = channel.newPromise();
-        if (boot.world.isClosing()) {
-            return new DefaultChannelPromise(channel, boot.loop());
+        if (process.scheduler.isClosing()) {
+            return new DefaultChannelPromise(channel, process.loop());
         }
         channel.start(handler);
         try {
-            channel.driver = new StreamDriver(boot, channel, boot.host.stack().connect(remote, 0));
+            channel.driver = new StreamDriver(process, channel, process.stack.connect(remote, 0));
             channel.driver.completeOnConnect(promise);
         } catch (IOException e) {
             // Later, as from a bootstrap: a caller that retries on failure must not recurse.
-            boot.loop().execute(() -> {
+            process.loop().execute(() -> {
                 promise.tryFailure(e);
                 channel.close();
             });
@@ -47,7 +47,7 @@ final class EmbeddedStream extends EmbeddedEndpoint {
 
     @Override
     public boolean isActive() {
-        return driver != null && !driver.isConnecting() && super.isActive() && boot.isAlive();
+        return driver != null && !driver.isConnecting() && super.isActive() && process.isAlive();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.socket.NetworkStack;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
@@ -9,6 +11,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelPromise;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.DatagramChannel;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
@@ -20,87 +23,86 @@ import java.net.SocketAddress;
 
 /** Makes one host's channels, for whichever boot is current. */
 public final class HostChannels {
-    private final SimHost host;
-    private Boot boot;
+    private final Machine host;
+    private final NetworkStack stack;
+    private final EmbeddedChannels embedded;
+    private NettyProcess process;
 
-    public HostChannels(SimHost host) {
-        this.host = host;
-        boot = new Boot(host);
+    public HostChannels(NetworkStack stack, EmbeddedChannels embedded) {
+        this.stack = stack;
+        this.embedded = embedded;
+        host = stack.host();
+        process = new NettyProcess(stack, embedded);
     }
 
     public void restart() {
-        boot = new Boot(host);
-    }
-
-    public void resumeReading() {
-        boot.resumeReading();
+        process = new NettyProcess(stack, embedded);
     }
 
     /** Buffers of this boot that have not been released. */
     public int liveBuffers() {
-        return boot.allocator.live();
+        return process.allocator.live();
     }
 
     public int openChannels() {
-        return host.isUp() ? boot.channels().size() : 0;
+        return host.isUp() ? process.channels().size() : 0;
     }
 
     public EventLoopGroup eventLoopGroup() {
-        return runningBoot().loop();
+        return runningProcess().loop();
     }
 
     // These three do not refuse a host that is down, though its loop will. A bootstrap would report that on a real
     // thread.
     public SocketChannel newSocketChannel() {
-        return new SimSocketChannel(latestBoot());
+        return new SimSocketChannel(latestProcess());
     }
 
     public ServerSocketChannel newServerSocketChannel() {
-        return new SimServerSocketChannel(latestBoot(), SimSocketChannel::new);
+        return new SimServerSocketChannel(latestProcess(), SimSocketChannel::new);
     }
 
     public DatagramChannel newDatagramChannel() {
-        return new SimDatagramChannel(latestBoot());
+        return new SimDatagramChannel(latestProcess());
     }
 
     public Channel listen(int port, ChannelHandler initializer) {
-        Channel server =
-                new SimServerSocketChannel(runningBoot(), embedded() ? EmbeddedStream::new : SimSocketChannel::new);
+        Channel server = new SimServerSocketChannel(
+                runningProcess(), embedded.areHandedOut() ? EmbeddedStream::new : SimSocketChannel::new);
         server.pipeline().addLast(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object child) {
                 start((Channel) child, initializer);
             }
         });
-        boot.loop().register(server);
+        process.loop().register(server);
         return bind(server, port);
     }
 
     public ChannelFuture connect(String hostName, int port, ChannelHandler initializer) {
         SocketAddress remote = InetSocketAddress.createUnresolved(hostName, port);
-        if (embedded()) {
-            return EmbeddedStream.dial(runningBoot(), remote, initializer);
+        if (embedded.areHandedOut()) {
+            return EmbeddedStream.dial(runningProcess(), remote, initializer);
         }
-        Channel channel = new SimSocketChannel(runningBoot());
+        Channel channel = new SimSocketChannel(runningProcess());
         start(channel, initializer);
         if (!channel.isRegistered()) {
-            return new DefaultChannelPromise(channel, boot.loop());
+            return new DefaultChannelPromise(channel, process.loop());
         }
         // Later, as from a bootstrap: a caller that retries on failure must not recurse.
         ChannelPromise promise = channel.newPromise();
-        boot.loop().execute(() -> channel.connect(remote, promise));
+        process.loop().execute(() -> channel.connect(remote, promise));
         return promise;
     }
 
     public Channel bindDatagrams(int port, ChannelHandler initializer) {
-        if (!embedded()) {
-            Channel channel = new SimDatagramChannel(runningBoot());
+        if (!embedded.areHandedOut()) {
+            Channel channel = new SimDatagramChannel(runningProcess());
             start(channel, initializer);
             return bind(channel, port);
         }
         try {
-            Channel channel = new EmbeddedDatagrams(
-                    runningBoot(), host.stack().bindDatagrams(host.stack().address(port)));
+            Channel channel = new EmbeddedDatagrams(runningProcess(), stack.bindDatagrams(stack.address(port)));
             start(channel, initializer);
             return channel;
         } catch (BindException e) {
@@ -108,10 +110,22 @@ public final class HostChannels {
         }
     }
 
+    /** Joins a user's channel on this host and one on another by a stream that is open at once. */
+    public void join(EmbeddedChannel own, HostChannels peer, EmbeddedChannel other) {
+        if (own == other || !own.isActive() || !other.isActive()) {
+            throw new IllegalArgumentException("A link joins two different channels, both registered and open");
+        }
+        NettyProcess client = runningProcess();
+        NettyProcess server = peer.runningProcess();
+        StreamSocket socket = stack.pairWith(peer.stack);
+        JoinedChannel.attach(client, own, socket);
+        JoinedChannel.attach(server, other, socket.peer());
+    }
+
     /** Closes every channel, so that handlers release what they hold. */
     public void closeAll() {
         if (host.isUp()) {
-            host.world().runAs(host, true, () -> boot.channels().forEach(HostChannels::closeBeneathHandlers));
+            host.scheduler().runAs(host, true, () -> process.channels().forEach(HostChannels::closeBeneathHandlers));
         }
     }
 
@@ -122,7 +136,7 @@ public final class HostChannels {
 
     public void checkForLeaks() {
         if (holdsBuffers()) {
-            throw new BufferLeak(host.name(), liveBuffers(), boot.allocator.oldestSite());
+            throw new BufferLeak(host.name(), liveBuffers(), process.allocator.oldestSite());
         }
     }
 
@@ -131,35 +145,31 @@ public final class HostChannels {
         channel.unsafe().close(channel.unsafe().voidPromise());
     }
 
-    Boot runningBoot() {
-        host.world().checkThread();
+    private NettyProcess runningProcess() {
+        host.scheduler().checkThread();
         if (!host.isUp()) {
             throw new IllegalStateException(host.name() + " has crashed, so it has no channels until it restarts");
         }
-        return boot;
+        return process;
     }
 
-    private Boot latestBoot() {
-        host.world().checkThread();
-        return boot;
-    }
-
-    private boolean embedded() {
-        return host.world().endpoints().areEmbedded();
+    private NettyProcess latestProcess() {
+        host.scheduler().checkThread();
+        return process;
     }
 
     private void start(Channel channel, ChannelHandler initializer) {
         if (channel instanceof EmbeddedEndpoint endpoint) {
-            host.world().runAs(host, true, () -> endpoint.start(initializer));
+            host.scheduler().runAs(host, true, () -> endpoint.start(initializer));
         } else {
             channel.pipeline().addLast(initializer);
-            boot.loop().register(channel);
+            process.loop().register(channel);
         }
     }
 
     private Channel bind(Channel channel, int port) {
         ChannelPromise bound = channel.newPromise();
-        host.world().runAs(host, true, () -> channel.bind(host.stack().address(port), bound));
+        host.scheduler().runAs(host, true, () -> channel.bind(stack.address(port), bound));
         if (bound.cause() instanceof IOException cause) {
             channel.close();
             throw new UncheckedIOException(cause.getMessage(), cause);

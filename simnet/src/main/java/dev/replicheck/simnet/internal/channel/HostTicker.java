@@ -1,14 +1,14 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.SimHost;
-import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import io.netty.util.concurrent.Ticker;
 import java.util.concurrent.TimeUnit;
 
 /** A host's clock as Netty reads it. */
-public record HostTicker(SimHost host) implements Ticker {
+public record HostTicker(Machine host) implements Ticker {
     /** Typed so that a caller can be loaded on Netty 4.1: see {@link NettyVersion}. */
-    public static Ticker of(SimHost host) {
+    public static Ticker of(Machine host) {
         return new HostTicker(host);
     }
 
@@ -24,6 +24,6 @@ public record HostTicker(SimHost host) implements Ticker {
 
     @Override
     public void sleep(long delay, TimeUnit unit) {
-        host.world().runUntil(host.worldTimeOf(World.plus(nanoTime(), unit.toNanos(delay))));
+        host.scheduler().runUntil(host.worldTimeOf(Scheduler.plus(nanoTime(), unit.toNanos(delay))));
     }
 }

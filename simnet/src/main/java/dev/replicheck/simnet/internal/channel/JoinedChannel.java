@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.StreamSocket;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -11,34 +11,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's own embedded channel as one end of a stream: its outbound queue is sent, and what arrives is read in. */
 final class JoinedChannel {
-    private final Boot boot;
+    private final NettyProcess process;
     private final EmbeddedChannel channel;
     private final StreamSocket socket;
-    private final Runnable wakeUp;
     private @Nullable ByteBuf unsent;
 
-    private JoinedChannel(Boot boot, EmbeddedChannel channel, StreamSocket socket) {
-        this.boot = boot;
+    private JoinedChannel(NettyProcess process, EmbeddedChannel channel, StreamSocket socket) {
+        this.process = process;
         this.channel = channel;
         this.socket = socket;
-        wakeUp = socket::signalLater;
     }
 
-    static void attach(Boot boot, EmbeddedChannel channel, StreamSocket socket) {
+    static void attach(NettyProcess process, EmbeddedChannel channel, StreamSocket socket) {
         if (NettyVersion.HAS_TICKERS && channel.eventLoop().ticker() instanceof MockTicker) {
             channel.freezeTime();
         }
-        JoinedChannel joined = new JoinedChannel(boot, channel, socket);
-        boot.opened(channel);
+        JoinedChannel joined = new JoinedChannel(process, channel, socket);
+        process.opened(channel);
         socket.onChange(() -> {
             joined.write();
             joined.read();
         });
-        boot.world.endpoints().pump(new EmbeddedPump(boot, channel, socket::error, joined::write));
+        process.embedded.add(new EmbeddedChannels.Pump(process, channel, socket::error, joined::write));
     }
 
     private void read() {
-        if (!channel.isOpen() || !boot.reads(wakeUp)) {
+        if (!channel.isOpen() || !socket.mayRead()) {
             return;
         }
         if (socket.available() > 0) {
@@ -66,7 +64,7 @@ final class JoinedChannel {
         socket.flush();
         // The channel has told its writers that these bytes were sent, so a close waits for them.
         if (!channel.isOpen() && outbound.isEmpty()) {
-            boot.closed(channel);
+            process.closed(channel);
             socket.close(false);
         }
     }

@@ -1,8 +1,8 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.Cancellable;
-import dev.replicheck.simnet.internal.Origins;
-import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.scheduler.TaskNames;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import io.netty.util.TimerTask;
@@ -12,11 +12,11 @@ import java.util.concurrent.TimeUnit;
 
 /** Stands in for {@code HashedWheelTimer}, on a host's timers. */
 public final class NettyTimer implements Timer {
-    private final SimHost host;
+    private final Machine host;
     private final Set<Timeout> pending = new LinkedHashSet<>();
     private boolean stopped;
 
-    public NettyTimer(SimHost host) {
+    public NettyTimer(Machine host) {
         this.host = host;
     }
 
@@ -38,7 +38,7 @@ public final class NettyTimer implements Timer {
         return unprocessed;
     }
 
-    private final class Pending implements Timeout, Runnable, Origins.Wrapper {
+    private final class Pending implements Timeout, Runnable, TaskNames.Wrapper {
         private final TimerTask task;
         private final Cancellable hostTimer;
         private boolean expired;
@@ -54,7 +54,7 @@ public final class NettyTimer implements Timer {
             try {
                 task.run(this);
             } catch (Exception e) {
-                host.world().escaped(host, "a timer of " + Origins.of(task), e);
+                host.scheduler().escaped(host, "a timer of " + TaskNames.of(task), e);
             }
         }
 

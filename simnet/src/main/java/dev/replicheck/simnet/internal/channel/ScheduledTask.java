@@ -1,8 +1,8 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.Cancellable;
-import dev.replicheck.simnet.internal.Origins;
-import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
+import dev.replicheck.simnet.internal.scheduler.TaskNames;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A task of an event loop that has a future, on a timer of the host. */
-final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>, Runnable, Origins.Wrapper {
+final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>, Runnable, TaskNames.Wrapper {
     /** How a task goes on after a run, and where its exception goes. */
     enum Kind {
         /** Runs once. The caller wants the outcome, so an exception goes to the future alone. */
@@ -38,13 +38,13 @@ final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>
     }
 
     void runIn(long delayNanos) {
-        runAt(World.plus(loop.boot.host.nanoTime(), delayNanos));
+        runAt(Scheduler.plus(loop.process.host.nanoTime(), delayNanos));
     }
 
     private void runAt(long hostTime) {
         deadline = hostTime;
-        if (loop.boot.isAlive()) {
-            timer = loop.boot.host.schedule(deadline - loop.boot.host.nanoTime(), 0, this);
+        if (loop.process.isAlive()) {
+            timer = loop.process.host.schedule(deadline - loop.process.host.nanoTime(), 0, this);
         }
     }
 
@@ -60,13 +60,13 @@ final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>
                 loop.finished(this);
                 trySuccess(result);
             } else if (!isDone()) {
-                runAt(World.plus(kind == Kind.FIXED_RATE ? deadline : loop.boot.host.nanoTime(), period));
+                runAt(Scheduler.plus(kind == Kind.FIXED_RATE ? deadline : loop.process.host.nanoTime(), period));
             }
         } catch (Throwable e) {
             loop.finished(this);
             tryFailure(e);
             if (kind != Kind.CALL) {
-                loop.boot.world.escaped(loop.boot.host, "a scheduled task of " + Origins.of(origin), e);
+                loop.process.scheduler.escaped(loop.process.host, "a scheduled task of " + TaskNames.of(origin), e);
             }
         }
     }
@@ -83,7 +83,7 @@ final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>
 
     @Override
     public long getDelay(TimeUnit unit) {
-        return unit.convert(Math.max(0, deadline - loop.boot.host.nanoTime()), TimeUnit.NANOSECONDS);
+        return unit.convert(Math.max(0, deadline - loop.process.host.nanoTime()), TimeUnit.NANOSECONDS);
     }
 
     @Override

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * waited for.
  */
 abstract class SimChannel extends AbstractChannel {
-    final Boot boot;
+    final NettyProcess process;
 
     private boolean closed;
     private @Nullable ChannelPromise closeFuture;
 
-    SimChannel(@Nullable Channel parent, Boot boot) {
-        super(parent, boot.newChannelId());
-        this.boot = boot;
+    SimChannel(@Nullable Channel parent, NettyProcess process) {
+        super(parent, process.newChannelId());
+        this.process = process;
     }
 
     /** Closes the socket beneath, if there is one. */
@@ -39,45 +39,45 @@ abstract class SimChannel extends AbstractChannel {
         return new DefaultChannelPipeline(this) {
             @Override
             protected void onUnhandledInboundException(Throwable cause) {
-                boot.unhandled(cause, transportError());
+                process.unhandled(cause, transportError());
             }
         };
     }
 
     @Override
     protected final boolean isCompatible(EventLoop loop) {
-        return loop instanceof SimEventLoop simLoop && simLoop.boot == boot;
+        return loop instanceof SimEventLoop simLoop && simLoop.process == process;
     }
 
     @Override
     protected final void doRegister(ChannelPromise promise) {
-        boot.opened(this);
+        process.opened(this);
         promise.setSuccess();
     }
 
     @Override
     protected final void doClose() {
         closed = true;
-        boot.closed(this);
-        if (boot.isAlive()) {
+        process.closed(this);
+        if (process.isAlive()) {
             closeSocket();
         }
     }
 
     @Override
     public final boolean isOpen() {
-        return !closed && boot.isAlive();
+        return !closed && process.isAlive();
     }
 
     @Override
     public final ChannelPromise newPromise() {
-        return new SimChannelPromise(this, boot);
+        return new SimChannelPromise(this, process);
     }
 
     @Override
     public final ChannelFuture closeFuture() {
         if (closeFuture == null) {
-            ChannelPromise promise = new ClosePromise(this, boot);
+            ChannelPromise promise = new ClosePromise(this, process);
             closeFuture = promise;
             if (super.closeFuture().isDone()) {
                 promise.setSuccess();
@@ -88,10 +88,12 @@ abstract class SimChannel extends AbstractChannel {
         return closeFuture;
     }
 
-    /** Runs a call from outside the process. No handler of a crashed process hears of it. */
+    /** Runs a call as the process, from wherever it comes. No handler of a crashed process hears of it. */
     final ChannelFuture enter(Runnable call, ChannelPromise promise) {
-        if (boot.isAlive()) {
-            boot.host.call(call);
+        if (process.isRunning()) {
+            call.run();
+        } else if (process.isAlive()) {
+            process.host.call(call);
         } else if (!promise.isVoid()) {
             promise.tryFailure(new ClosedChannelException());
         }
@@ -100,7 +102,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final Channel flush() {
-        if (boot.isRunning()) {
+        if (process.isRunning()) {
             pipeline().flush();
         } else {
             enter(pipeline()::flush, voidPromise());
@@ -115,9 +117,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture bind(SocketAddress local, ChannelPromise promise) {
-        return boot.isRunning()
-                ? pipeline().bind(local, promise)
-                : enter(() -> pipeline().bind(local, promise), promise);
+        return enter(() -> pipeline().bind(local, promise), promise);
     }
 
     @Override
@@ -127,9 +127,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture connect(SocketAddress remote, ChannelPromise promise) {
-        return boot.isRunning()
-                ? pipeline().connect(remote, promise)
-                : enter(() -> pipeline().connect(remote, promise), promise);
+        return enter(() -> pipeline().connect(remote, promise), promise);
     }
 
     @Override
@@ -139,9 +137,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture connect(SocketAddress remote, SocketAddress local, ChannelPromise promise) {
-        return boot.isRunning()
-                ? pipeline().connect(remote, local, promise)
-                : enter(() -> pipeline().connect(remote, local, promise), promise);
+        return enter(() -> pipeline().connect(remote, local, promise), promise);
     }
 
     @Override
@@ -151,9 +147,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture disconnect(ChannelPromise promise) {
-        return boot.isRunning()
-                ? pipeline().disconnect(promise)
-                : enter(() -> pipeline().disconnect(promise), promise);
+        return enter(() -> pipeline().disconnect(promise), promise);
     }
 
     @Override
@@ -163,7 +157,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture close(ChannelPromise promise) {
-        return boot.isRunning()
+        return process.isRunning()
                 ? pipeline().close(promise)
                 : enter(() -> pipeline().close(promise), promise);
     }
@@ -175,9 +169,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture deregister(ChannelPromise promise) {
-        return boot.isRunning()
-                ? pipeline().deregister(promise)
-                : enter(() -> pipeline().deregister(promise), promise);
+        return enter(() -> pipeline().deregister(promise), promise);
     }
 
     @Override
@@ -187,7 +179,7 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture write(Object message, ChannelPromise promise) {
-        return boot.isRunning()
+        return process.isRunning()
                 ? pipeline().write(message, promise)
                 : enter(() -> pipeline().write(message, promise), promise);
     }
@@ -199,8 +191,30 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     public final ChannelFuture writeAndFlush(Object message, ChannelPromise promise) {
-        return boot.isRunning()
+        return process.isRunning()
                 ? pipeline().writeAndFlush(message, promise)
                 : enter(() -> pipeline().writeAndFlush(message, promise), promise);
+    }
+
+    /** A channel's {@code closeFuture()}, on which a {@code main} method often waits for ever. */
+    private static final class ClosePromise extends SimChannelPromise {
+        private final NettyProcess process;
+
+        ClosePromise(Channel channel, NettyProcess process) {
+            super(channel, process);
+            this.process = process;
+            setUncancellable();
+        }
+
+        @Override
+        public ChannelPromise await() {
+            if (!isDone() && process.scheduler.current() != null && !process.scheduler.inEvent()) {
+                throw new IllegalStateException(
+                        "A start-up function cannot wait for closeFuture(), since the test goes on"
+                                + " only when it returns. Return once the port is bound, and do any clean-up in"
+                                + " closeFuture().addListener(...).");
+            }
+            return super.await();
+        }
     }
 }

@@ -7,16 +7,16 @@ import java.util.concurrent.TimeUnit;
 
 /** A channel's promise whose waits advance virtual time. */
 class SimChannelPromise extends DefaultChannelPromise {
-    private final Boot boot;
+    private final NettyProcess process;
 
-    SimChannelPromise(Channel channel, Boot boot) {
+    SimChannelPromise(Channel channel, NettyProcess process) {
         super(channel);
-        this.boot = boot;
+        this.process = process;
     }
 
     @Override
     public ChannelPromise await() {
-        boot.await(this);
+        process.await(this);
         return this;
     }
 
@@ -27,7 +27,7 @@ class SimChannelPromise extends DefaultChannelPromise {
 
     @Override
     public boolean await(long timeout, TimeUnit unit) {
-        return boot.await(this, unit.toNanos(timeout));
+        return process.await(this, unit.toNanos(timeout));
     }
 
     @Override

@@ -19,9 +19,9 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
     private @Nullable DatagramDriver driver;
     private @Nullable InetSocketAddress peer;
 
-    SimDatagramChannel(Boot boot) {
-        super(null, boot);
-        config.setAllocator(boot.allocator);
+    SimDatagramChannel(NettyProcess process) {
+        super(null, process);
+        config.setAllocator(process.allocator);
     }
 
     @Override
@@ -29,7 +29,7 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
         if (driver != null) {
             throw new AlreadyBoundException();
         }
-        driver = new DatagramDriver(boot, this, boot.host.stack().bindDatagrams(local));
+        driver = new DatagramDriver(process, this, process.stack.bindDatagrams(local));
         driver.socket.receiveBufferSize(config.getReceiveBufferSize());
     }
 
@@ -43,9 +43,9 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
                 }
                 boolean wasActive = isActive();
                 try {
-                    InetSocketAddress target = boot.host.stack().resolved(remote);
+                    InetSocketAddress target = process.stack.resolved(remote);
                     if (local != null || driver == null) {
-                        doBind(local != null ? local : boot.host.stack().address(0));
+                        doBind(local != null ? local : process.stack.address(0));
                     }
                     talkOnlyTo(target);
                 } catch (IOException | IllegalStateException | IllegalArgumentException e) {

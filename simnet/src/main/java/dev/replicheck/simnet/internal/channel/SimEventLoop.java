@@ -1,8 +1,8 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.Event;
-import dev.replicheck.simnet.internal.Origins;
 import dev.replicheck.simnet.internal.channel.ScheduledTask.Kind;
+import dev.replicheck.simnet.internal.scheduler.Event;
+import dev.replicheck.simnet.internal.scheduler.TaskNames;
 import io.netty.channel.AbstractChannel;
 import io.netty.channel.AbstractEventLoop;
 import io.netty.channel.Channel;
@@ -29,26 +29,26 @@ import org.jspecify.annotations.Nullable;
  * where it would otherwise block the only thread for ever.
  */
 final class SimEventLoop extends AbstractEventLoop {
-    final Boot boot;
+    final NettyProcess process;
 
     private final Set<ScheduledTask<?>> scheduled = new LinkedHashSet<>();
     private final Promise<@Nullable Void> termination;
     private boolean shuttingDown;
     private int queued;
 
-    SimEventLoop(Boot boot) {
-        this.boot = boot;
+    SimEventLoop(NettyProcess process) {
+        this.process = process;
         termination = new SimPromise<>(this);
     }
 
     @Override
     public boolean inEventLoop(Thread candidate) {
-        return candidate == boot.world.thread();
+        return process.scheduler.owns(candidate);
     }
 
     @Override
     public Ticker ticker() {
-        return boot.host.ticker();
+        return HostTicker.of(process.host);
     }
 
     @Override
@@ -60,9 +60,9 @@ final class SimEventLoop extends AbstractEventLoop {
     public void execute(Runnable task) {
         Objects.requireNonNull(task, "task");
         checkAccepting();
-        if (boot.isAlive()) {
+        if (process.isAlive()) {
             queued++;
-            new Queued(task).scheduleAt(boot.world.now());
+            new Queued(task).scheduleAt(process.scheduler.now());
         }
     }
 
@@ -70,7 +70,7 @@ final class SimEventLoop extends AbstractEventLoop {
         private final Runnable task;
 
         Queued(Runnable task) {
-            super(boot.world, boot.host, true);
+            super(process.scheduler, process.host, true);
             this.task = task;
         }
 
@@ -85,7 +85,7 @@ final class SimEventLoop extends AbstractEventLoop {
 
         @Override
         protected String label() {
-            return "a task of " + Origins.of(task);
+            return "a task of " + TaskNames.of(task);
         }
     }
 
@@ -108,7 +108,7 @@ final class SimEventLoop extends AbstractEventLoop {
     public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
         // Its timer would fire on virtual time and then measure real time, so no channel would ever be idle.
         if (!NettyVersion.HAS_TICKERS && task.getClass().getName().startsWith("io.netty.handler.timeout.IdleState")) {
-            boot.world.fail(NettyVersion.tooOldFor("A simulated IdleStateHandler or ReadTimeoutHandler"));
+            process.scheduler.fail(NettyVersion.tooOldFor("A simulated IdleStateHandler or ReadTimeoutHandler"));
         }
         return start(task, returning(task, null), Kind.ONCE, unit.toNanos(delay), 0);
     }
@@ -157,7 +157,7 @@ final class SimEventLoop extends AbstractEventLoop {
     }
 
     private void checkAccepting() {
-        boot.world.checkThread();
+        process.scheduler.checkThread();
         if (isShutdown()) {
             throw new RejectedExecutionException("event executor terminated");
         }
@@ -169,7 +169,7 @@ final class SimEventLoop extends AbstractEventLoop {
             return new DefaultChannelPromise(channel, this)
                     .setFailure(new RejectedExecutionException("event executor terminated"));
         }
-        return register(new SimChannelPromise(channel, boot));
+        return register(new SimChannelPromise(channel, process));
     }
 
     @Override
@@ -183,21 +183,22 @@ final class SimEventLoop extends AbstractEventLoop {
     public ChannelFuture register(ChannelPromise promise) {
         Channel channel = promise.channel();
         // A channel of no transport, such as an HTTP/2 stream, can live on any loop.
-        boolean fits = channel instanceof SimChannel ours ? ours.boot == boot : !(channel instanceof AbstractChannel);
-        if (!fits || !boot.isAlive()) {
+        boolean fits =
+                channel instanceof SimChannel ours ? ours.process == process : !(channel instanceof AbstractChannel);
+        if (!fits || !process.isAlive()) {
             throw new IllegalStateException(
-                    boot.isAlive()
-                            ? "The event loop of " + boot.host.name() + " takes only channels from that host's own"
+                    process.isAlive()
+                            ? "The event loop of " + process.host.name() + " takes only channels from that host's own"
                                     + " factories, not this "
                                     + channel.getClass().getSimpleName() + ". Start from"
                                     + " host.bootstrap(), host.serverBootstrap() or host.datagramBootstrap()."
-                            : "This event loop ended when " + boot.host.name() + " crashed. Make bootstraps in the"
+                            : "This event loop ended when " + process.host.name() + " crashed. Make bootstraps in the"
                                     + " start-up function, so that a restart makes them anew.");
         }
         checkAccepting();
         // While the loop or the world closes, code that reconnects on every close is left waiting.
-        if (!(shuttingDown || boot.world.isClosing()) || !(channel instanceof SimChannel)) {
-            boot.world.runAs(boot.host, true, () -> channel.unsafe().register(this, promise));
+        if (!(shuttingDown || process.scheduler.isClosing()) || !(channel instanceof SimChannel)) {
+            process.scheduler.runAs(process.host, true, () -> channel.unsafe().register(this, promise));
         }
         return promise;
     }
@@ -205,7 +206,7 @@ final class SimEventLoop extends AbstractEventLoop {
     @Override
     public Future<?> shutdownGracefully(long quietPeriod, long timeout, TimeUnit unit) {
         if (!shuttingDown) {
-            execute(() -> boot.channels().stream()
+            execute(() -> process.channels().stream()
                     .filter(channel -> channel.eventLoop() == this)
                     .forEach(channel -> channel.unsafe().close(channel.unsafe().voidPromise())));
             shuttingDown = true;
@@ -241,6 +242,6 @@ final class SimEventLoop extends AbstractEventLoop {
 
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) {
-        return boot.await(termination, unit.toNanos(timeout));
+        return process.await(termination, unit.toNanos(timeout));
     }
 }

@@ -6,16 +6,16 @@ import java.util.concurrent.TimeUnit;
 
 /** A promise whose waits advance virtual time. */
 class SimPromise<V> extends DefaultPromise<V> {
-    private final Boot boot;
+    private final NettyProcess process;
 
     SimPromise(SimEventLoop loop) {
         super(loop);
-        boot = loop.boot;
+        process = loop.process;
     }
 
     @Override
     public Promise<V> await() {
-        boot.await(this);
+        process.await(this);
         return this;
     }
 
@@ -26,7 +26,7 @@ class SimPromise<V> extends DefaultPromise<V> {
 
     @Override
     public boolean await(long timeout, TimeUnit unit) {
-        return boot.await(this, unit.toNanos(timeout));
+        return process.await(this, unit.toNanos(timeout));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.ListeningSocket;
-import dev.replicheck.simnet.internal.link.StreamSocket;
+import dev.replicheck.simnet.internal.socket.ListeningSocket;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -11,6 +11,7 @@ import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.ServerSocketChannelConfig;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.SocketAddress;
 import java.nio.channels.AlreadyBoundException;
 import java.util.function.BiFunction;
@@ -27,10 +28,10 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
     private boolean readRequested;
     private boolean requestedByAutoRead;
 
-    SimServerSocketChannel(Boot boot, BiFunction<SimServerSocketChannel, StreamSocket, Channel> children) {
-        super(null, boot);
+    SimServerSocketChannel(NettyProcess process, BiFunction<SimServerSocketChannel, StreamSocket, Channel> children) {
+        super(null, process);
         this.children = children;
-        config.setAllocator(boot.allocator);
+        config.setAllocator(process.allocator);
     }
 
     @Override
@@ -38,7 +39,7 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
         if (socket != null) {
             throw new AlreadyBoundException();
         }
-        socket = boot.host.stack().listen(local);
+        socket = process.stack.listen(local);
         socket.onChange(this::accept);
     }
 
@@ -125,5 +126,41 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
     @Override
     protected @Nullable InetSocketAddress remoteAddress0() {
         return null;
+    }
+
+    /** Holds a listener's options in the shape that Netty's config class wants. It never opens a real socket. */
+    private static final class ListenerOptions extends ServerSocket {
+        private int receiveBufferSize = StreamSocket.DEFAULT_BUFFER_SIZE;
+        private boolean reuseAddress = true;
+
+        private ListenerOptions() throws IOException {}
+
+        static ListenerOptions create() {
+            try {
+                return new ListenerOptions();
+            } catch (IOException e) {
+                throw new AssertionError("An unbound server socket does no I/O", e);
+            }
+        }
+
+        @Override
+        public synchronized int getReceiveBufferSize() {
+            return receiveBufferSize;
+        }
+
+        @Override
+        public synchronized void setReceiveBufferSize(int value) {
+            receiveBufferSize = StreamOptions.positive(value);
+        }
+
+        @Override
+        public boolean getReuseAddress() {
+            return reuseAddress;
+        }
+
+        @Override
+        public void setReuseAddress(boolean value) {
+            reuseAddress = value;
+        }
     }
 }

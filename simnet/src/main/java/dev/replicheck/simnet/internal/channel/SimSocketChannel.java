@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.StreamSocket;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelMetadata;
@@ -32,23 +32,23 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     private int boundPort;
     private boolean outputShut;
 
-    SimSocketChannel(Boot boot) {
-        this(null, boot);
+    SimSocketChannel(NettyProcess process) {
+        this(null, process);
     }
 
     SimSocketChannel(SimServerSocketChannel parent, StreamSocket accepted) {
-        this(parent, parent.boot);
+        this(parent, parent.process);
         config.setReceiveBufferSize(parent.config().getReceiveBufferSize());
         attach(accepted);
     }
 
-    private SimSocketChannel(@Nullable ServerSocketChannel parent, Boot boot) {
-        super(parent, boot);
-        config.setAllocator(boot.allocator);
+    private SimSocketChannel(@Nullable ServerSocketChannel parent, NettyProcess process) {
+        super(parent, process);
+        config.setAllocator(process.allocator);
     }
 
     private StreamDriver attach(StreamSocket socket) {
-        driver = new StreamDriver(boot, this, socket);
+        driver = new StreamDriver(process, this, socket);
         options.applyTo(socket);
         unsafe().attach(driver);
         return driver;
@@ -89,7 +89,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
                 if (local != null) {
                     doBind(local);
                 }
-                attach(boot.host.stack().connect(remote, boundPort)).completeOnConnect(promise);
+                attach(process.stack.connect(remote, boundPort)).completeOnConnect(promise);
             } catch (IOException | AlreadyConnectedException | IllegalArgumentException e) {
                 promise.tryFailure(e);
                 close(voidPromise());
@@ -99,7 +99,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     protected void doBind(SocketAddress local) throws IOException {
-        boundPort = boot.host.stack().resolved(local).getPort();
+        boundPort = process.stack.resolved(local).getPort();
     }
 
     @Override
@@ -113,9 +113,9 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     protected Object filterOutboundMessage(Object message) {
         if (!(message instanceof ByteBuf)) {
             String type = message.getClass().getSimpleName();
-            boot.world
+            process.scheduler
                     .trace()
-                    .remark(boot.host.name(), null, "could not write a " + type + ": no encoder made bytes of it");
+                    .remark(process.host.name(), null, "could not write a " + type + ": no encoder made bytes of it");
         }
         return StreamDriver.bytesOf(message);
     }

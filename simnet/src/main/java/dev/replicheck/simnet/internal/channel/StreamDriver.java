@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.Cancellable;
-import dev.replicheck.simnet.internal.link.StreamSocket;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -24,9 +24,8 @@ final class StreamDriver implements Runnable {
 
     final StreamSocket socket;
 
-    private final Boot boot;
+    private final NettyProcess process;
     private final Channel channel;
-    private final Runnable wakeUp;
     private final String peerName;
     private @Nullable ChannelPromise connecting;
     private @Nullable Cancellable connectTimeout;
@@ -41,11 +40,10 @@ final class StreamDriver implements Runnable {
     private boolean writing;
     private boolean writeBlocked;
 
-    StreamDriver(Boot boot, Channel channel, StreamSocket socket) {
-        this.boot = boot;
+    StreamDriver(NettyProcess process, Channel channel, StreamSocket socket) {
+        this.process = process;
         this.channel = channel;
         this.socket = socket;
-        wakeUp = socket::signalLater;
         peerName = socket.remoteAddress().getHostString();
         socket.onChange(this);
     }
@@ -64,7 +62,7 @@ final class StreamDriver implements Runnable {
         if (millis > 0) {
             Runnable timeOut = () -> failConnect(new ConnectTimeoutException(
                     "connection timed out after " + millis + " ms: " + socket.remoteAddress()));
-            connectTimeout = boot.host.schedule(TimeUnit.MILLISECONDS.toNanos(millis), 0, timeOut);
+            connectTimeout = process.host.schedule(TimeUnit.MILLISECONDS.toNanos(millis), 0, timeOut);
         }
         promise.addListener(future -> {
             if (future.isCancelled()) {
@@ -104,7 +102,7 @@ final class StreamDriver implements Runnable {
         if (writeBlocked && !closed) {
             resumeWriting();
         }
-        if (wantsToRead() && hasNews() && boot.reads(wakeUp)) {
+        if (wantsToRead() && hasNews() && socket.mayRead()) {
             read();
         }
     }
@@ -138,9 +136,9 @@ final class StreamDriver implements Runnable {
                 reading = false;
                 return;
             }
-            channel.pipeline().fireChannelRead(boot.allocator.received(socket.read(length), peerName));
+            channel.pipeline().fireChannelRead(process.allocator.received(socket.read(length), peerName));
         } while (!closed && socket.available() > 0 && channel.config().isAutoRead());
-        if (boot.isAlive()) {
+        if (process.isAlive()) {
             channel.pipeline().fireChannelReadComplete();
         }
         reading = false;

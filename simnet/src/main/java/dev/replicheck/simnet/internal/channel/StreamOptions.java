@@ -1,6 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.link.StreamSocket;
+import dev.replicheck.simnet.internal.socket.StreamSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketImpl;

@@ -1,6 +1,4 @@
-/**
- * Netty's channels, event loop, promises and allocator, on top of the sockets of the link package.
- */
+/** Netty's channels, event loops and timers, on simulated sockets. Uses sockets and the scheduler. */
 @NullMarked
 package dev.replicheck.simnet.internal.channel;
 

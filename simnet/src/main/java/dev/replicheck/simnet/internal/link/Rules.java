@@ -2,21 +2,22 @@ package dev.replicheck.simnet.internal.link;
 
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.MessageRule;
-import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.trace.Description;
 import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The message rules in force in one run. */
-final class Rules {
+public final class Rules {
     /** A rule on one link, or on all. */
-    static final class Installed {
+    private static final class Installed {
         private final Rule rule;
         private final @Nullable SimLink link;
         private long matches;
@@ -27,29 +28,33 @@ final class Rules {
         }
     }
 
-    /** What all the rules together make of one write. */
-    static final class Verdict {
-        long delay;
-        boolean drop;
-        boolean duplicate;
-        boolean reset;
-
-        @Nullable
-        Description description;
+    /** Each rule's decoder for one stream, since a message can span writes, or for one datagram. */
+    public static final class Decoders {
+        private final Map<Installed, EmbeddedChannel> byRule = new HashMap<>();
     }
 
-    private final World world;
+    /** What all the rules together make of one write. */
+    public static final class Verdict {
+        public long delay;
+        public boolean drop;
+        public boolean duplicate;
+        public boolean reset;
+
+        public @Nullable Description description;
+    }
+
+    private final Scheduler scheduler;
     private final List<Installed> installed = new ArrayList<>();
 
-    Rules(World world) {
-        this.world = world;
+    Rules(Scheduler scheduler) {
+        this.scheduler = scheduler;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return installed.isEmpty();
     }
 
-    Cancellable add(MessageRule rule, @Nullable SimLink link) {
+    public Cancellable add(MessageRule rule, @Nullable SimLink link) {
         if (!(rule instanceof Rule content)) {
             throw new IllegalArgumentException("Make rules with MessageRule.on(...), not as " + rule.getClass());
         }
@@ -58,15 +63,14 @@ final class Rules {
         return () -> installed.remove(entry);
     }
 
-    /** {@code decoders} holds each rule's decoder for this stream, since a message can span writes. */
-    Verdict judge(SimLink link, int port, int otherPort, byte[] bytes, Map<Installed, EmbeddedChannel> decoders) {
+    public Verdict judge(SimLink link, int port, int otherPort, byte[] bytes, Decoders decoders) {
         Verdict verdict = new Verdict();
         for (Installed entry : List.copyOf(installed)) {
             int wanted = entry.rule.port();
             if ((entry.link == null || entry.link == link)
                     && (wanted == Rule.ANY_PORT || wanted == port || wanted == otherPort)) {
                 try {
-                    EmbeddedChannel decoder = decoders.computeIfAbsent(entry, it -> newDecoder(it.rule));
+                    EmbeddedChannel decoder = decoders.byRule.computeIfAbsent(entry, it -> newDecoder(it.rule));
                     decoder.writeInbound(Unpooled.copiedBuffer(bytes));
                     long matchesBefore = entry.matches;
                     for (Object message = decoder.readInbound(); message != null; message = decoder.readInbound()) {
@@ -74,10 +78,10 @@ final class Rules {
                         ReferenceCountUtil.release(message);
                     }
                     if (entry.matches > matchesBefore) {
-                        verdict.delay = World.plus(verdict.delay, entry.rule.delayNanos());
+                        verdict.delay = Scheduler.plus(verdict.delay, entry.rule.delayNanos());
                     }
                 } catch (RuntimeException e) {
-                    world.fail(new IllegalStateException(
+                    scheduler.fail(new IllegalStateException(
                             "A message rule failed on bytes from " + link + ", port " + port + ": " + e
                                     + ". If they belong to another protocol, narrow the rule with onPort(...).",
                             e));
@@ -101,8 +105,8 @@ final class Rules {
         boolean match = entry.matches < rule.limit()
                 && rule.test().test(message)
                 && (rule.probability() == 1
-                        || world.choices().stream("rules " + link.name()).chance(rule.probability()));
-        if (world.trace().isRecording() && (match || verdict.description == null)) {
+                        || scheduler.choices().stream("rules " + link.name()).chance(rule.probability()));
+        if (scheduler.trace().isRecording() && (match || verdict.description == null)) {
             verdict.description = new Description(nameOf(message), message.toString(), null);
         }
         if (match) {

@@ -5,81 +5,88 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
-import dev.replicheck.simnet.internal.Event;
-import dev.replicheck.simnet.internal.FaultState;
-import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.choice.ChoiceStream;
+import dev.replicheck.simnet.internal.scheduler.Event;
+import dev.replicheck.simnet.internal.scheduler.FaultState;
+import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.trace.Trace;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A directed link: its weather, and the faults that stop it. */
-final class SimLink implements Link {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+/** A directed link: its conditions, and the faults that stop it. */
+public final class SimLink implements Link {
 
-    final Network network;
-    final NetworkStack from;
-    final NetworkStack to;
+    public final Machine sender;
+    public final Machine receiver;
+    public final Rules rules;
 
-    private final World world;
+    private final Topology topology;
+    private final Topology.End from;
+    private final Topology.End to;
+
+    private final Scheduler scheduler;
     private final String name;
     private final ChoiceStream noise;
     private final FaultState held;
     private final FaultState partitioned;
     private final List<Event> heldDatagrams = new ArrayList<>();
     private @Nullable LinkProfile ownProfile;
-    private Weather weather;
-    private boolean fair;
+    private LinkConditions conditions;
+    private boolean calm;
     private long bytesSent;
 
-    SimLink(Network network, NetworkStack from, NetworkStack to) {
-        this.network = network;
+    SimLink(Topology topology, Topology.End from, Topology.End to) {
+        this.topology = topology;
         this.from = from;
         this.to = to;
-        world = from.host().world();
-        name = from.name() + "->" + to.name();
-        noise = world.choices().stream(name);
-        held = new FaultState(world, "hold", this::holdChanged);
-        partitioned = new FaultState(world, "partition", this::partitionChanged);
-        fair = network.isCalm();
-        weather = new Weather(network.profileBetween(from, to), noise, fair);
+        sender = from.host;
+        receiver = to.host;
+        rules = topology.rules;
+        scheduler = sender.scheduler();
+        name = sender.name() + "->" + receiver.name();
+        noise = scheduler.choices().stream(name);
+        held = new FaultState(scheduler, "hold", this::holdChanged);
+        partitioned = new FaultState(scheduler, "partition", this::partitionChanged);
+        calm = topology.isCalm();
+        conditions = new LinkConditions(topology.profileBetween(from, to), noise, calm);
     }
 
     String name() {
         return name;
     }
 
-    Weather weather() {
-        return weather;
+    public LinkConditions conditions() {
+        return conditions;
     }
 
-    boolean isHeld() {
+    public boolean isHeld() {
         return held.isOn();
     }
 
-    boolean isCut() {
+    public boolean isCut() {
         return partitioned.isOn() || (from != to && (from.isolation.isOn() || to.isolation.isOn()));
     }
 
-    void keepUntilReleased(Event datagram) {
+    public void keepUntilReleased(Event datagram) {
         heldDatagrams.add(datagram);
     }
 
     /** Counts and hashes bytes that the sender has handed over. */
-    void carry(byte[] bytes, int start, int length) {
+    public void carry(byte[] bytes, int start, int length) {
         bytesSent += length;
         from.bytesSent += length;
-        Trace trace = world.trace();
-        trace.mix(31 * from.host().key() + to.host().key() + length);
+        Trace trace = scheduler.trace();
+        trace.mix(31 * sender.key() + receiver.key() + length);
         if (trace.hashesPayloads()) {
+            ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
             int at = start;
             for (; at + Long.BYTES <= start + length; at += Long.BYTES) {
-                trace.mix((long) LONGS.get(bytes, at));
+                trace.mix(words.getLong(at));
             }
             long rest = 0;
             for (; at < start + length; at++) {
@@ -89,40 +96,40 @@ final class SimLink implements Link {
         }
     }
 
-    void refreshWeather() {
-        LinkProfile profile = ownProfile != null ? ownProfile : network.profileBetween(from, to);
-        if (fair != network.isCalm() || !profile.equals(weather.profile)) {
-            fair = network.isCalm();
-            weather = new Weather(profile, noise, fair);
+    void refreshConditions() {
+        LinkProfile profile = ownProfile != null ? ownProfile : topology.profileBetween(from, to);
+        if (calm != topology.isCalm() || !profile.equals(conditions.profile)) {
+            calm = topology.isCalm();
+            conditions = new LinkConditions(profile, noise, calm);
         }
     }
 
     @Override
     public Host from() {
-        return from.host();
+        return sender.host();
     }
 
     @Override
     public Host to() {
-        return to.host();
+        return receiver.host();
     }
 
     @Override
     public LinkProfile profile() {
-        return weather.profile;
+        return conditions.profile;
     }
 
     @Override
     public Link profile(LinkProfile profile) {
-        world.checkThread();
+        scheduler.checkThread();
         ownProfile = Objects.requireNonNull(profile, "profile");
-        refreshWeather();
+        refreshConditions();
         return this;
     }
 
     @Override
     public void hold() {
-        held.start("packets from " + this + " are held", from.name(), to.name());
+        held.start("packets from " + this + " are held", sender.name(), receiver.name());
     }
 
     @Override
@@ -132,15 +139,15 @@ final class SimLink implements Link {
 
     private void holdChanged() {
         if (!held.isOn()) {
-            heldDatagrams.forEach(datagram -> datagram.scheduleAt(world.now()));
+            heldDatagrams.forEach(datagram -> datagram.scheduleAt(scheduler.now()));
             heldDatagrams.clear();
-            network.resumeStreams();
+            topology.streams.resume();
         }
     }
 
     @Override
     public void partition() {
-        partitioned.start(from.name() + " cannot reach " + to.name(), from.name(), to.name());
+        partitioned.start(sender.name() + " cannot reach " + receiver.name(), sender.name(), receiver.name());
     }
 
     @Override
@@ -155,26 +162,26 @@ final class SimLink implements Link {
 
     private void partitionChanged() {
         if (!partitioned.isOn()) {
-            network.resumeStreams();
+            topology.streams.resume();
         }
     }
 
     @Override
     public void reset() {
-        Trace trace = world.trace();
-        String text = "connections between " + from.name() + " and " + to.name() + " are reset";
-        trace.faultEnded(trace.faultStarted("reset", List.of(from.name(), to.name()), text));
-        network.connectionsBetween(from, to).forEach(Connection::reset);
+        Trace trace = scheduler.trace();
+        String text = "connections between " + sender.name() + " and " + receiver.name() + " are reset";
+        trace.faultEnded(trace.faultStarted("reset", List.of(sender.name(), receiver.name()), text));
+        topology.streams.reset(this);
     }
 
     @Override
     public void halfOpen() {
-        network.connectionsBetween(from, to).forEach(Connection::silence);
+        topology.streams.silence(this);
     }
 
     @Override
     public Cancellable rule(MessageRule rule) {
-        return network.rules.add(rule, this);
+        return rules.add(rule, this);
     }
 
     @Override
@@ -184,6 +191,6 @@ final class SimLink implements Link {
 
     @Override
     public String toString() {
-        return from.name() + " to " + to.name();
+        return sender.name() + " to " + receiver.name();
     }
 }

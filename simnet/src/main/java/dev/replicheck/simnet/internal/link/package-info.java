@@ -1,7 +1,4 @@
-/**
- * What lies beneath the processes: links, and the streams and datagrams that cross them. Uses the kernel, and
- * Netty only for buffers and for the decoders of rules.
- */
+/** Directed links between hosts: the fate of each packet, partitions, holds and message rules. Uses the scheduler. */
 @NullMarked
 package dev.replicheck.simnet.internal.link;
 

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.cluster;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import dev.replicheck.simnet.internal.link.Network;
+import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.Fault;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.cluster.ClusterNode;

@@ -30,7 +30,7 @@ public interface NodeNetwork {
         }
         run.world().trace().hashPayloads();
         if (run.settings().find(Settings.CHANNELS).orElse(Settings.Channels.SOCKET) == Settings.Channels.EMBEDDED) {
-            run.world().endpoints().useEmbeddedChannels();
+            run.world().useEmbeddedChannels();
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.simnet.Host;
-import dev.replicheck.simnet.internal.FaultCallers;
+import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;

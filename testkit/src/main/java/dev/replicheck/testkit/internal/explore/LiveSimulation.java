@@ -6,7 +6,7 @@ import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.simnet.internal.link.Network;
+import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.Explorer;
 import dev.replicheck.testkit.Fault;
 import dev.replicheck.testkit.Replay;
@@ -94,7 +94,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public void connect(Host a, EmbeddedChannel onA, Host b, EmbeddedChannel onB) {
         run().requireSimulatedNetwork("joined channels");
-        world().endpoints().join(a, onA, b, onB);
+        world().join(a, onA, b, onB);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.internal.report;
 
-import dev.replicheck.simnet.internal.HostFailure;
+import dev.replicheck.simnet.internal.scheduler.HostFailure;
 import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Failure;
 import java.util.Arrays;

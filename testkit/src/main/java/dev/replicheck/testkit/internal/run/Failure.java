@@ -1,8 +1,8 @@
 package dev.replicheck.testkit.internal.run;
 
-import dev.replicheck.simnet.internal.HostFailure;
-import dev.replicheck.simnet.internal.Runaway;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.HostFailure;
+import dev.replicheck.simnet.internal.scheduler.Runaway;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import java.util.Arrays;
 import java.util.List;
@@ -53,7 +53,7 @@ public record Failure(String identity, String message, Throwable cause, long tim
         StackTraceElement frame = userFrame(root);
         String place = frame == null ? "" : " at " + frame.getFileName() + ":" + frame.getLineNumber();
         boolean wallClockWait = passedThrough(root, "org.awaitility.core.ConditionAwaiter");
-        boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.ForeignThreads");
+        boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.scheduler.ForeignThreads");
         boolean awaitility = wallClockWait || (foreignThread && passedThrough(root, "org.awaitility."));
         String message =
                 summary(thrown) + (frame == null ? "" : "\n    at " + frame) + (awaitility ? AWAITILITY_ADVICE : "");

@@ -2,8 +2,8 @@ package dev.replicheck.testkit.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.simnet.internal.FaultState;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.FaultState;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ public final class StoreFaults {
     StoreFaults(World world) {
         this.world = world;
         for (Kind kind : Kind.values()) {
-            kinds.put(kind, new FaultState(world, "store", () -> {}));
+            kinds.put(kind, new FaultState(world.scheduler(), "store", () -> {}));
         }
     }
 
@@ -51,7 +51,7 @@ public final class StoreFaults {
     }
 
     public void hold(String node) {
-        holds.computeIfAbsent(node, it -> new FaultState(world, "store", this::release))
+        holds.computeIfAbsent(node, it -> new FaultState(world.scheduler(), "store", this::release))
                 .start(node + " does not reach the store", node);
     }
 

@@ -1,0 +1,148 @@
+package dev.replicheck.simnet.internal.scheduler;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * A binary heap ordered by time and then by ticket. It moves only primitives: each event stays in one slot of a table,
+ * so sifting pays for no type checks or garbage collector barriers.
+ *
+ * <p>Cancelled entries stay until they surface or the arrays fill up. Taking an event leaves a hole at the root: most
+ * events schedule another, which then costs one pass down the heap in place of one down and one up.
+ */
+final class EventQueue {
+    private long[] times = {};
+    private long[] tickets = {};
+
+    /** Each entry's slot. Past the heap's end come the free slots. */
+    private int[] slots = {};
+
+    private Event[] events = {};
+    private int size;
+    private boolean rootTaken;
+
+    void add(Event event) {
+        if (rootTaken) {
+            rootTaken = false;
+            events[slots[0]] = event;
+            sink(event.time, event.ticket, slots[0]);
+            return;
+        }
+        if (size == events.length) {
+            makeRoom();
+        }
+        int slot = slots[size];
+        events[slot] = event;
+        rise(size++, event.time, event.ticket, slot);
+    }
+
+    /** The time of the first live event, or {@link Long#MAX_VALUE} if there is none. */
+    long nextTime() {
+        closeHole();
+        while (size > 0 && !isLive(0)) {
+            removeRoot();
+        }
+        return size == 0 ? Long.MAX_VALUE : times[0];
+    }
+
+    /** Takes the event that {@link #nextTime()} has just found. */
+    Event take() {
+        rootTaken = true;
+        return events[slots[0]];
+    }
+
+    /** The live events that match, in the order in which they would fire. */
+    List<Event> matching(Predicate<Event> filter) {
+        closeHole();
+        List<Event> found = new ArrayList<>();
+        for (int i = 0; i < size; i++) {
+            if (isLive(i) && filter.test(events[slots[i]])) {
+                found.add(events[slots[i]]);
+            }
+        }
+        found.sort(Comparator.<Event>comparingLong(it -> it.time).thenComparingLong(it -> it.ticket));
+        return found;
+    }
+
+    private boolean isLive(int index) {
+        return events[slots[index]].ticket == tickets[index];
+    }
+
+    private void closeHole() {
+        if (rootTaken) {
+            rootTaken = false;
+            removeRoot();
+        }
+    }
+
+    private void removeRoot() {
+        int freed = slots[0];
+        if (--size > 0) {
+            sink(times[size], tickets[size], slots[size]);
+        }
+        slots[size] = freed;
+    }
+
+    /** Moves the root's hole down to a leaf without comparing against the new entry, which most often belongs there. */
+    private void sink(long time, long ticket, int slot) {
+        int hole = 0;
+        for (int child = 1; child < size; child = 2 * hole + 1) {
+            if (child + 1 < size) {
+                long lead = times[child + 1] - times[child];
+                if (lead == 0) {
+                    lead = tickets[child + 1] - tickets[child];
+                }
+                // The sign bit picks the child; a branch here would be mispredicted half of the time.
+                child += (int) (lead >>> 63);
+            }
+            put(hole, times[child], tickets[child], slots[child]);
+            hole = child;
+        }
+        rise(hole, time, ticket, slot);
+    }
+
+    private void rise(int from, long time, long ticket, int slot) {
+        int hole = from;
+        while (hole > 0) {
+            int parent = (hole - 1) >>> 1;
+            if (times[parent] < time || (times[parent] == time && tickets[parent] < ticket)) {
+                break;
+            }
+            put(hole, times[parent], tickets[parent], slots[parent]);
+            hole = parent;
+        }
+        put(hole, time, ticket, slot);
+    }
+
+    private void put(int index, long time, long ticket, int slot) {
+        times[index] = time;
+        tickets[index] = ticket;
+        slots[index] = slot;
+    }
+
+    /** Drops the cancelled entries, and grows unless that freed half of the room. */
+    private void makeRoom() {
+        int live = 0;
+        for (int i = 0; i < size; i++) {
+            if (isLive(i)) {
+                int slot = slots[i];
+                slots[i] = slots[live];
+                rise(live++, times[i], tickets[i], slot);
+            }
+        }
+        size = live;
+        int capacity = events.length;
+        if (live >= capacity / 2) {
+            events = Arrays.copyOf(events, Math.max(128, 2 * capacity));
+            times = Arrays.copyOf(times, events.length);
+            tickets = Arrays.copyOf(tickets, events.length);
+            slots = Arrays.copyOf(slots, events.length);
+            for (int i = capacity; i < slots.length; i++) {
+                slots[i] = i;
+            }
+        }
+    }
+}

@@ -1,0 +1,272 @@
+package dev.replicheck.simnet.internal.socket;
+
+import dev.replicheck.simnet.internal.link.LinkConditions;
+import dev.replicheck.simnet.internal.link.Rules;
+import dev.replicheck.simnet.internal.link.SimLink;
+import dev.replicheck.simnet.internal.scheduler.Event;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
+import dev.replicheck.simnet.internal.scheduler.Task;
+import dev.replicheck.simnet.internal.socket.Segment.Kind;
+import java.net.SocketException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One direction of a stream, which behaves as TCP does for its users but keeps few of TCP's packets.
+ *
+ * <p>Bytes are copied once into a {@link StreamBuffer}, and stay there until they are read. A flush cuts them into
+ * {@link Segment}s, which hold only offsets. The link draws each segment's fate when it is sent: a time of arrival, or
+ * a loss and with it the time of the next attempt, which doubles each time. Segments wait in one list and are handed
+ * over only from its head, so a late or lost one blocks those behind it. As an event, the pipe is the arrival of that
+ * head, and takes along every segment that is due by then: an untroubled message costs one event.
+ *
+ * <p>A partition, a hold, a half-open connection or a receiver that is down is met on arrival, and <em>stalls</em> the
+ * pipe. No retransmissions are simulated against it. The pipe waits until {@link #resume} finds the way clear, or until
+ * the sender gives up. Acknowledgements are not packets either: {@link FlowControl} works them out when room runs short.
+ */
+final class Pipe extends Event {
+    private static final int MAX_SEGMENT_BYTES = 1_460;
+    private static final long SPLIT_GAP = 1_000;
+    private static final long MIN_RETRANSMIT_DELAY = 200_000_000L;
+    private static final long HANDSHAKE_RETRANSMIT_DELAY = 1_000_000_000L;
+    private static final long MAX_RETRANSMIT_DELAY = 120_000_000_000L;
+    private static final String HELD = "held";
+
+    final SimLink link;
+    final SimLink back;
+    final StreamBuffer buffer = new StreamBuffer();
+    final MessageBoundaries messages;
+    final FlowControl flow;
+
+    private final Connection connection;
+    private final Event retransmission;
+    private final Event givingUp;
+    private @Nullable Segment head;
+    private @Nullable Segment tail;
+
+    /** Why the first segment, which is due, cannot arrive. */
+    private @Nullable String stall;
+
+    Pipe(Connection connection, SimLink link, SimLink back) {
+        super(link.receiver.scheduler(), link.receiver, false);
+        this.connection = connection;
+        this.link = link;
+        this.back = back;
+        messages = new MessageBoundaries(connection, link);
+        flow = new FlowControl(this);
+        retransmission = Task.beneath(link.sender, "retransmitting", this::retransmit);
+        givingUp = Task.beneath(link.sender, "giving up on a connection", this::giveUp);
+    }
+
+    StreamSocket sender() {
+        return connection.senderOf(this);
+    }
+
+    StreamSocket receiver() {
+        return connection.receiverOf(this);
+    }
+
+    boolean isEmpty() {
+        return head == null;
+    }
+
+    boolean carriesAcknowledgements() {
+        return !back.isCut() && !back.isHeld() && !connection.isSilent();
+    }
+
+    /** Sends all that was written, in segments. */
+    void flush() {
+        if (buffer.sent == buffer.written) {
+            return;
+        }
+        link.carry(buffer.bytes, buffer.indexOf(buffer.sent), (int) (buffer.written - buffer.sent));
+        while (buffer.sent < buffer.written) {
+            Rules.Verdict verdict = messages.verdictAt(buffer.sent);
+            if (verdict != null && verdict.reset) {
+                send(Kind.CUT);
+            }
+            long delay = verdict == null ? 0 : verdict.delay;
+            int size =
+                    (int) Math.min(MAX_SEGMENT_BYTES, Math.min(buffer.written, messages.nextVerdict()) - buffer.sent);
+            int firstPart = link.conditions().firstPart(scheduler.now(), size);
+            Segment first = append(Kind.DATA, firstPart, Scheduler.plus(scheduler.now(), delay), 0);
+            if (firstPart < size) {
+                append(
+                        Kind.DATA,
+                        size - firstPart,
+                        scheduler.now(),
+                        first.lost ? 0 : Scheduler.plus(first.due, SPLIT_GAP));
+            }
+        }
+    }
+
+    void send(Kind control) {
+        append(control, 0, scheduler.now(), 0);
+    }
+
+    private Segment append(Kind kind, int length, long notBefore, long arrivesNoSooner) {
+        Segment segment = new Segment(kind, buffer.sent, buffer.sent + length, notBefore);
+        buffer.sent = segment.end;
+        attempt(segment, notBefore - scheduler.now());
+        segment.due = Math.max(segment.due, arrivesNoSooner);
+        if (segment.lost) {
+            retransmission.scheduleBy(segment.due);
+        }
+        if (tail == null) {
+            head = segment;
+            awaitHead();
+        } else {
+            tail.next = segment;
+        }
+        tail = segment;
+        if (stall != null) {
+            messages.delayed(segment.start, segment.end, stall);
+        }
+        return segment;
+    }
+
+    private void attempt(Segment segment, long delay) {
+        LinkConditions conditions = link.conditions();
+        segment.departs = conditions.depart(scheduler.now(), (int) (segment.end - segment.start));
+        segment.lost = conditions.loses(scheduler.now());
+        long flight = segment.lost ? retransmitDelay(segment) : conditions.latency();
+        segment.due = Scheduler.plus(Scheduler.plus(segment.departs, delay), flight);
+        if (segment.lost) {
+            segment.losses++;
+            messages.delayed(segment.start, segment.end, "lost, to be retransmitted");
+        }
+    }
+
+    private long retransmitDelay(Segment segment) {
+        long roundTrip = Scheduler.plus(link.conditions().minLatency, back.conditions().minLatency);
+        long first = segment.kind == Kind.SYN || segment.kind == Kind.SYN_ACK
+                ? HANDSHAKE_RETRANSMIT_DELAY
+                : MIN_RETRANSMIT_DELAY + Math.min(roundTrip, MAX_RETRANSMIT_DELAY);
+        return Math.min(first << Math.min(segment.losses, 10), MAX_RETRANSMIT_DELAY);
+    }
+
+    private void retransmit() {
+        for (Segment segment = head; segment != null; segment = segment.next) {
+            if (segment.lost && segment.due <= scheduler.now()) {
+                if (scheduler.now() - segment.firstSent >= link.conditions().giveUpAfter) {
+                    giveUp();
+                    return;
+                }
+                attempt(segment, 0);
+            }
+            if (segment.lost) {
+                retransmission.scheduleBy(segment.due);
+            }
+        }
+        awaitHead();
+    }
+
+    void retransmitNow() {
+        for (Segment segment = head; segment != null; segment = segment.next) {
+            if (segment.lost) {
+                segment.due = Math.max(scheduler.now(), segment.firstSent);
+                retransmission.scheduleBy(segment.due);
+            }
+        }
+    }
+
+    private void giveUp() {
+        discard("timed out");
+        sender().fail(new SocketException("Connection timed out"), "timed out");
+    }
+
+    private void awaitHead() {
+        if (head != null && !head.lost && stall == null) {
+            scheduleBy(head.due);
+        }
+    }
+
+    private @Nullable String obstacle() {
+        if (connection.isSilent()) {
+            return "the connection is half-open";
+        } else if (link.isCut()) {
+            return "partition";
+        } else if (link.isHeld()) {
+            return HELD;
+        }
+        return link.receiver.isUp() ? null : "the receiver is down";
+    }
+
+    @Override
+    protected void fire() {
+        stall = obstacle();
+        if (stall == null ? back.isCut() : !stall.equals(HELD)) {
+            givingUp.scheduleBy(Scheduler.plus(scheduler.now(), link.conditions().giveUpAfter));
+        }
+        if (stall != null) {
+            messages.delayed(buffer.arrived, buffer.sent, stall);
+            return;
+        }
+        StreamSocket receiver = receiver();
+        for (Segment segment = head;
+                segment != null && !segment.lost && segment.due <= scheduler.now();
+                segment = head) {
+            head = segment.next;
+            if (head == null) {
+                tail = null;
+            }
+            receiver.receive(segment);
+        }
+        awaitHead();
+        receiver.signal();
+    }
+
+    /** Goes on if what stalled the pipe has ended. */
+    void resume() {
+        String obstacle = obstacle();
+        if (obstacle == null ? !back.isCut() : obstacle.equals(HELD)) {
+            givingUp.cancel();
+        }
+        if (stall != null && !stall.equals(obstacle)) {
+            // What was held lies at the far end already; anything else has to be sent again.
+            long again = Scheduler.plus(scheduler.now(), stall.equals(HELD) ? 0 : link.conditions().minLatency);
+            stall = null;
+            if (head != null) {
+                head.due = Math.max(head.due, again);
+            }
+            awaitHead();
+        }
+        flow.resume();
+    }
+
+    /** Loses all that has not arrived. */
+    void discard(String reason) {
+        cutAfter(null, reason);
+    }
+
+    /** Loses what only the sender could have sent again. What is on the wire goes on. */
+    void senderCrashed() {
+        Segment last = null;
+        if (stall == null || stall.equals(HELD)) {
+            for (Segment it = head; it != null && !it.lost && it.departs <= scheduler.now(); it = it.next) {
+                last = it;
+            }
+        }
+        cutAfter(last, "the sender crashed");
+    }
+
+    private void cutAfter(@Nullable Segment last, String reason) {
+        tail = last;
+        if (last == null) {
+            head = null;
+            stall = null;
+            cancel();
+        } else {
+            last.next = null;
+        }
+        buffer.sent = last == null ? buffer.arrived : last.end;
+        buffer.written = buffer.sent;
+        retransmission.cancel();
+        givingUp.cancel();
+        messages.lostAfter(buffer.sent, reason);
+    }
+
+    @Override
+    protected String label() {
+        return "reading from " + link.sender.name();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.replicheck.simnet.internal.socket;
+
+import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
+
+/**
+ * The bytes of one direction of a stream, from when they are written until they are read. One array stands for the
+ * send buffer, the wire and the receive buffer, and offsets from the start of the stream say which byte is where:
+ * {@code read <= arrived <= sent <= written}.
+ */
+final class StreamBuffer {
+    private static final byte[] EMPTY = {};
+
+    long read;
+    long arrived;
+    long sent;
+    long written;
+    byte[] bytes = EMPTY;
+
+    private long offsetOfFirstByte;
+
+    int indexOf(long offset) {
+        return (int) (offset - offsetOfFirstByte);
+    }
+
+    void write(ByteBuf source, int length) {
+        if (length > bytes.length - indexOf(written)) {
+            makeRoom(length);
+        }
+        source.getBytes(source.readerIndex(), bytes, indexOf(written), length);
+        written += length;
+    }
+
+    byte[] read(int length) {
+        int start = indexOf(read);
+        byte[] taken = Arrays.copyOfRange(bytes, start, start + length);
+        read += length;
+        if (read == written) {
+            offsetOfFirstByte = read;
+        }
+        return taken;
+    }
+
+    private void makeRoom(int length) {
+        int unread = (int) (written - read);
+        byte[] target = unread + length <= bytes.length / 2 ? bytes : new byte[Math.max(256, 2 * (unread + length))];
+        System.arraycopy(bytes, indexOf(read), target, 0, unread);
+        bytes = target;
+        offsetOfFirstByte = read;
+    }
+}

@@ -1,0 +1,249 @@
+package dev.replicheck.simnet.internal.socket;
+
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
+import dev.replicheck.simnet.internal.socket.Segment.Kind;
+import dev.replicheck.simnet.internal.trace.TraceEvent;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import org.jspecify.annotations.Nullable;
+
+/** One end of a stream: a non-blocking socket with TCP's states. */
+public final class StreamSocket extends Socket {
+    public static final int DEFAULT_BUFFER_SIZE = 65_536;
+
+    private enum State {
+        /** The server's end before the first packet. */
+        UNBORN,
+        DIALLING,
+        ANSWERING,
+        OPEN,
+        /** Closed by its process. What it wrote is still delivered. */
+        CLOSED,
+        /** Reset, timed out or lost in a crash. The host knows nothing of it any more. */
+        FORGOTTEN
+    }
+
+    final Pipe out;
+    int sendBufferSize = DEFAULT_BUFFER_SIZE;
+    int receiveBufferSize = DEFAULT_BUFFER_SIZE;
+
+    private final Connection connection;
+    private final Pipe in;
+    private State state = State.UNBORN;
+    private boolean everConnected;
+    private boolean finSent;
+    private boolean finReceived;
+    private boolean resetSent;
+    private @Nullable IOException error;
+
+    StreamSocket(Connection connection, NetworkStack stack, int port, Pipe out, Pipe in) {
+        super(stack, stack.address(port));
+        this.connection = connection;
+        this.out = out;
+        this.in = in;
+    }
+
+    public StreamSocket peer() {
+        return connection.receiverOf(out);
+    }
+
+    public InetSocketAddress remoteAddress() {
+        return peer().localAddress();
+    }
+
+    /** Whether the handshake ever ended, even if the connection has failed since. */
+    public boolean hasConnected() {
+        return everConnected;
+    }
+
+    /** What broke the connection. Bytes that arrived before it can still be read. */
+    public @Nullable IOException error() {
+        return error;
+    }
+
+    public void bufferSizes(int send, int receive) {
+        sendBufferSize = send;
+        receiveBufferSize = receive;
+    }
+
+    public int available() {
+        return (int) (in.buffer.arrived - in.buffer.read);
+    }
+
+    /** Whether the peer has closed its side and all that it wrote has been read. */
+    public boolean isAtEnd() {
+        return finReceived && available() == 0;
+    }
+
+    public byte[] read(int length) {
+        byte[] bytes = in.buffer.read(length);
+        in.messages.readUpTo(in.buffer.read);
+        in.flow.peerRead();
+        return bytes;
+    }
+
+    /** Says that these bytes are one message and will be the next to be written. */
+    public void announce(ByteBuf message) {
+        out.messages.written(message);
+    }
+
+    /** Whether this many bytes could be written now. */
+    public boolean hasRoomFor(long bytes) {
+        return state == State.OPEN && !finSent && out.flow.room() >= bytes;
+    }
+
+    /** Copies as much as fits and says how much that was. Nothing leaves before {@link #flush()}. */
+    public int write(ByteBuf source) throws IOException {
+        if (state != State.OPEN || finSent) {
+            out.messages.lostAfter(out.buffer.sent, "written to a broken connection");
+            throw error != null ? error : new SocketException("Broken pipe");
+        }
+        int length = out.flow.admit(source.readableBytes());
+        out.buffer.write(source, length);
+        return length;
+    }
+
+    /** As {@link #write}, once {@link #hasRoomFor} has said yes. */
+    public void writeWhole(ByteBuf source) {
+        out.buffer.write(source, source.readableBytes());
+    }
+
+    public void flush() {
+        out.flush();
+    }
+
+    public void shutdownOutput() {
+        if (state == State.OPEN && !finSent) {
+            finish(Kind.FIN);
+        }
+    }
+
+    /** Closes in good order, followed by a reset if bytes are unread, as NIO does. An abort sends only the reset. */
+    public void close(boolean abort) {
+        if (state == State.OPEN) {
+            if (!abort) {
+                shutdownOutput();
+            }
+            if (abort || available() > 0) {
+                finish(Kind.RESET);
+            }
+            end(State.CLOSED, "closed");
+        } else if (isLive()) {
+            out.discard("closed");
+            end(State.FORGOTTEN, "closed");
+        }
+        in.messages.lostAfter(in.buffer.read, "the receiver closed the connection");
+    }
+
+    private void finish(Kind kind) {
+        out.flush();
+        out.messages.lostAfter(out.buffer.sent, "closed before it was sent");
+        finSent = true;
+        resetSent |= kind == Kind.RESET;
+        out.send(kind);
+    }
+
+    boolean isConnected() {
+        return state == State.OPEN;
+    }
+
+    boolean isLive() {
+        return state == State.DIALLING || state == State.ANSWERING || state == State.OPEN;
+    }
+
+    boolean isForgotten() {
+        return state == State.FORGOTTEN;
+    }
+
+    void dial() {
+        state = State.DIALLING;
+        out.send(Kind.SYN);
+    }
+
+    void openAtOnce() {
+        state = State.OPEN;
+        everConnected = true;
+    }
+
+    void receive(Segment segment) {
+        if (segment.kind == Kind.CUT) {
+            connection.reset();
+        } else if (segment.kind == Kind.RESET) {
+            String problem = state == State.DIALLING ? "Connection refused" : "Connection reset";
+            fail(new SocketException(problem), "reset");
+        } else if (state == State.UNBORN || state == State.ANSWERING) {
+            answer();
+        } else if (state == State.DIALLING) {
+            openAtOnce();
+            out.send(Kind.ACK);
+        } else if (state == State.OPEN) {
+            in.buffer.arrived = segment.end;
+            finReceived |= segment.kind == Kind.FIN;
+        } else if (state == State.FORGOTTEN || segment.kind == Kind.DATA) {
+            in.messages.lostAfter(in.buffer.arrived, "the receiver no longer had the connection");
+            sendReset();
+        }
+    }
+
+    private void answer() {
+        ListeningSocket listener = stack.listeners.get(localAddress().getPort());
+        if (listener == null || !stack.exposes(listener.localAddress(), peer().host)) {
+            sendReset();
+            end(State.FORGOTTEN, "refused");
+        } else if (state == State.UNBORN) {
+            state = State.ANSWERING;
+            out.send(Kind.SYN_ACK);
+        } else {
+            openAtOnce();
+            connection.opened();
+            listener.offer(this);
+        }
+    }
+
+    private void sendReset() {
+        if (!resetSent) {
+            resetSent = true;
+            out.send(Kind.RESET);
+        }
+    }
+
+    void fail(SocketException cause, String reason) {
+        out.discard("connection " + reason);
+        resetSent = false;
+        if (isLive()) {
+            error = state == State.DIALLING ? new ConnectException(cause.getMessage()) : cause;
+            signalLater();
+        }
+        end(State.FORGOTTEN, reason);
+    }
+
+    void crash() {
+        if (state != State.UNBORN) {
+            out.senderCrashed();
+            resetSent = false;
+            in.messages.lostAfter(in.buffer.read, "the receiver crashed");
+            onChange(() -> {});
+            end(State.FORGOTTEN, "crash");
+        }
+    }
+
+    private void end(State last, String reason) {
+        Scheduler scheduler = host.scheduler();
+        if (state == State.OPEN && scheduler.trace().isRecording()) {
+            scheduler
+                    .trace()
+                    .add(new TraceEvent.Closed(
+                            scheduler.now(),
+                            connection.id,
+                            host.name(),
+                            peer().host.name(),
+                            reason));
+        }
+        state = last;
+        connection.endClosed();
+        in.flow.probe();
+    }
+}

@@ -61,6 +61,13 @@
       <artifactId>mockito-junit-jupiter</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only to test that its assumptions are recognised. -->
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The timeline's tests name an installed browser and driver, so Selenium fetches nothing. -->
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

@@ -8,6 +8,8 @@ import org.awaitility.core.ThrowingRunnable;
 /**
  * Awaitility's methods on virtual time. The simulation advances between polls, never inside the condition. A wait that
  * runs out throws Awaitility's {@link org.awaitility.core.ConditionTimeoutException}. Immutable.
+ *
+ * <p>Awaitility itself judges each poll. A wait that is never given a condition fails the test.
  */
 public interface SimAwait {
     /** Sets the longest wait. The default is 10 seconds. */
@@ -28,7 +30,7 @@ public interface SimAwait {
     /** Names the wait in its failure. */
     SimAwait alias(String alias);
 
-    /** Treats an exception from the condition as "not yet". A broken invariant still ends the run. */
+    /** Treats whatever the condition throws, failed assertions too, as "not yet". A broken invariant still ends the run. */
     SimAwait ignoreExceptions();
 
     /** Waits until the condition is true. */

@@ -10,7 +10,8 @@ import net.jqwik.api.Arbitrary;
 /**
  * One firing of a fault or an action. What it draws is stored in the plan, shrunk, and given back on replay.
  *
- * <p>Draw first and act afterwards: a draw with nothing to give, as when its target is gone, drops the step.
+ * <p>Draw first and act afterwards: a draw with nothing to give, as when its target is gone, drops the step. A failed
+ * assumption of JUnit, AssertJ or jqwik may come at any point, and ends only this step.
  */
 public interface Step {
     /** Picks from a live list of values that a plan can store. An aimed step prefers what its moment is about. */
@@ -34,7 +35,7 @@ public interface Step {
     /** Draws a span, short ones as often as long ones. It shrinks towards {@code min}. */
     Duration duration(Duration min, Duration max);
 
-    /** Draws from a jqwik generator. A replay does not call it. */
+    /** Draws from a jqwik generator, which a replay does not call. The value is a copy that the step may change. */
     <T> T draw(Arbitrary<T> values);
 
     /** Drops the step unless the condition holds. */

@@ -45,6 +45,7 @@ public final class Scheduler {
     private @Nullable Machine lastHost;
     private boolean inEvent;
     private boolean toleratesEscapes;
+    private Predicate<Throwable> harmless = thrown -> false;
     private volatile @Nullable Throwable failure;
 
     /** Starts at time 0. {@code recording} keeps the full trace, and not only its hash. */
@@ -154,8 +155,8 @@ public final class Scheduler {
 
     /** Latches an exception that escaped code: as a {@link HostFailure} on a host, and otherwise as it is. */
     public void escaped(@Nullable Machine host, String where, Throwable cause) {
-        if (host != null && toleratesEscapes) {
-            trace.note(host.name(), "warning", null, null, where + " threw " + cause, null);
+        if ((host != null && toleratesEscapes) || harmless.test(cause)) {
+            trace.note(host == null ? null : host.name(), "warning", null, null, where + " threw " + cause, null);
         } else {
             fail(host == null ? cause : new HostFailure(host.name(), where, cause));
         }
@@ -164,6 +165,11 @@ public final class Scheduler {
     /** From now on an exception that escapes a host's code is only noted in the trace. */
     public void tolerateEscapes() {
         toleratesEscapes = true;
+    }
+
+    /** From now on such an exception ends only the event that it escapes from, on a host or not, and is noted. */
+    public void tolerate(Predicate<Throwable> isHarmless) {
+        harmless = isHarmless;
     }
 
     /** The latched failure. */

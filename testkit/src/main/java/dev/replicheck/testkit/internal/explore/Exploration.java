@@ -100,19 +100,23 @@ final class Exploration {
         long time = elapsed();
         int position = fired.size();
         List<Trigger.Moment> anchors = planned != null && aim == null ? anchors() : List.of();
-        Firing firing = new Firing(run, source, draws, planned == null ? List.of() : planned.arguments());
+        Firing firing = new Firing(run, source, draws, planned);
         boolean ran = true;
         try {
             ran = firing.fire();
         } finally {
-            if (ran) {
+            if (ran || firing.wasCutShort()) {
                 firing.show();
                 // At its own instant a timed step would come before the event that this one came after.
                 Trigger timed = Trigger.at(aim != null && aim.time() == time ? time + Times.MICROSECOND : time);
                 Trigger nearby = aim == null ? timed : aim.nearby(time - aim.time());
                 Trigger counted = aim == null ? timed : aim.counted(time - aim.time());
                 PlannedStep step = new PlannedStep(
-                        index, planned == null ? nearby : planned.trigger(), source.name(), firing.arguments());
+                        index,
+                        planned == null ? nearby : planned.trigger(),
+                        source.name(),
+                        firing.arguments(),
+                        firing.wasCutShort());
                 fired.add(
                         position,
                         new FiredStep(
@@ -124,7 +128,7 @@ final class Exploration {
                                 nearby,
                                 counted,
                                 anchors));
-                firings.merge(source.name(), 1, Integer::sum);
+                firings.merge(source.name(), ran ? 1 : 0, Integer::sum);
             }
         }
         if (!ran) {

@@ -7,8 +7,10 @@ import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import dev.replicheck.testkit.internal.plan.PlanSource;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Value;
+import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,11 +20,18 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import net.jqwik.api.Arbitrary;
 import org.jspecify.annotations.Nullable;
 
-/** One step as it runs: it draws its arguments, or reads them back from a plan, and notes what they were. */
+/**
+ * One step as it runs: it draws its arguments, or reads them back from a plan, and notes what they were.
+ *
+ * <p>A step is dropped if its precondition is false or a draw has nothing to give. A failed {@linkplain Assumptions
+ * assumption} in its own code may come after it has had an effect, so such a step is only cut short: it does not count
+ * as having run, but stays in the plan until shrinking finds that the failure does without it.
+ */
 public final class Firing implements Step {
     /** Unwinds a step that has nothing to do. */
     private static final class Dropped extends RuntimeException {
@@ -35,8 +44,9 @@ public final class Firing implements Step {
 
     private final Run run;
     private final Source source;
-    private final @Nullable Draws draws;
+    private final @Nullable Draws given;
     private final List<Argument> stored;
+    private final boolean mayLackArguments;
     private final List<Argument> arguments = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
     private final List<String> targets = new ArrayList<>();
@@ -44,13 +54,16 @@ public final class Firing implements Step {
     private final FaultCallers.Caller caller;
     private @Nullable String description;
     private boolean shown;
+    private boolean failedAnAssumption;
+    private boolean cutShort;
 
-    /** With no {@code draws} it replays {@code stored}. */
-    Firing(Run run, Source source, @Nullable Draws draws, List<Argument> stored) {
+    /** With no {@code draws} it replays {@code planned}. */
+    Firing(Run run, Source source, @Nullable Draws draws, @Nullable PlannedStep planned) {
         this.run = run;
         this.source = source;
-        this.draws = draws;
-        this.stored = stored;
+        given = draws;
+        stored = planned == null ? List.of() : planned.arguments();
+        mayLackArguments = planned != null && planned.cutShort();
         caller = run.world().faultCallers().newStep();
     }
 
@@ -59,11 +72,15 @@ public final class Firing implements Step {
         return ((Firing) step).run;
     }
 
-    /** Runs the step, and returns false if it was dropped. */
+    /** Runs the step, and returns false if it was dropped or cut short. */
     boolean fire() {
         try {
-            assume(source.precondition().getAsBoolean());
-            caller.run(() -> source.body().accept(this));
+            assume(orDrop(source.precondition()::getAsBoolean));
+            if (!Assumptions.heldIn(() -> caller.run(() -> source.body().accept(this)))) {
+                failedAnAssumption = true;
+                cutShort = true;
+                return false;
+            }
         } catch (Dropped dropped) {
             return false;
         } catch (ClassCastException e) {
@@ -84,6 +101,36 @@ public final class Firing implements Step {
         return true;
     }
 
+    boolean wasCutShort() {
+        return cutShort;
+    }
+
+    /** Whether an assumption cut it short or dropped it. */
+    boolean failedAnAssumption() {
+        return failedAnAssumption;
+    }
+
+    /** Runs the user's code where it can have no effect, so that an assumption that fails there drops the step. */
+    private <T> T orDrop(Supplier<T> code) {
+        try {
+            return code.get();
+        } catch (RuntimeException e) {
+            if (!Assumptions.isFailed(e)) {
+                throw e;
+            }
+            failedAnAssumption = true;
+            throw new Dropped();
+        }
+    }
+
+    /** Where the next argument comes from, or null if from the plan. */
+    private @Nullable Draws draws() {
+        // With an earlier step shrunk away, one that was cut short can get further than it did.
+        return given == null && mayLackArguments && arguments.size() >= stored.size()
+                ? new Draws.AtRandom(run.random("the rest of " + source.name()), List.of())
+                : given;
+    }
+
     List<Argument> arguments() {
         return arguments;
     }
@@ -94,10 +141,8 @@ public final class Firing implements Step {
     }
 
     String description() {
-        if (description != null) {
-            return description;
-        }
-        return labels.isEmpty() ? source.name() : source.name() + "(" + String.join(", ", labels) + ")";
+        String call = labels.isEmpty() ? source.name() : source.name() + "(" + String.join(", ", labels) + ")";
+        return Objects.requireNonNullElse(description, call) + (cutShort ? ", until an assumption failed" : "");
     }
 
     @Override
@@ -117,6 +162,7 @@ public final class Firing implements Step {
             return name == null ? run.arguments().encode(option) : new Value.Scalar(name);
         };
         assume(!options.isEmpty());
+        Draws draws = draws();
         int index = 0;
         if (draws == null) {
             Value wanted = nextStored().value();
@@ -161,6 +207,7 @@ public final class Firing implements Step {
     @Override
     public int between(int min, int max) {
         assume(min <= max);
+        Draws draws = draws();
         int value = draws == null ? storedAs(Integer.class, "a whole number") : (int) draws.number(min, max);
         assume(min <= value && value <= max);
         keep(towards(min, value, 1, number -> (int) number), value);
@@ -174,6 +221,7 @@ public final class Firing implements Step {
         if (least > most) {
             throw new IllegalArgumentException("Cannot draw a span from " + min + " to " + max);
         }
+        Draws draws = draws();
         long nanos = draws == null ? storedSpan() : draws.span(least, most);
         assume(least <= nanos && nanos <= most);
         keep(towards(least, nanos, Math.max(Times.MILLISECOND, least), Times::exact), new Name(Times.exact(nanos)));
@@ -183,9 +231,10 @@ public final class Firing implements Step {
     @Override
     @SuppressWarnings("unchecked") // a stored value of another type is caught in fire()
     public <T> T draw(Arbitrary<T> values) {
+        Draws draws = draws();
         if (draws != null) {
-            Generators.Drawn<T> drawn = run.attachment(Generators.class, () -> new Generators(run.arguments()))
-                    .draw(values, draws.seed());
+            ArbitraryDraws jqwik = run.attachment(ArbitraryDraws.class, () -> new ArbitraryDraws(run.arguments()));
+            ArbitraryDraws.Drawn<T> drawn = orDrop(() -> jqwik.draw(values, draws.seed()));
             keep(drawn.argument(), drawn.value());
             return drawn.value();
         }
@@ -225,7 +274,7 @@ public final class Firing implements Step {
         long nanos = Times.nanos(span, "The length of a fault");
         Runnable undoing = caller.undoing(undo);
         run.ending().undoAfter(nanos, () -> {
-            undoing.run();
+            Assumptions.heldIn(undoing);
             run.world().moments().announce("end of " + source.name(), "");
         });
     }

@@ -15,8 +15,10 @@ import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Ending;
+import dev.replicheck.testkit.internal.run.Reach;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.VirtualAwait;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -146,7 +148,8 @@ final class LiveSimulation implements Simulation, Run.Holder {
     public void runUntil(String what, BooleanSupplier condition) {
         World world = world();
         boolean[] held = {false};
-        Runnable evaluate = () -> held[0] = condition.getAsBoolean();
+        BooleanSupplier assuming = Assumptions.falseIfFailed(condition);
+        Runnable evaluate = () -> held[0] = assuming.getAsBoolean();
         BooleanSupplier guarded = () -> {
             world.withoutAdvancing(evaluate);
             return held[0];
@@ -169,7 +172,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void settlesWhen(String what, BooleanSupplier condition) {
-        run().ending().settleWhen(what, condition, () -> "waiting until " + what);
+        run().ending().settleWhen(what, Assumptions.falseIfFailed(condition), () -> "waiting until " + what);
     }
 
     @Override
@@ -185,9 +188,10 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public void always(String name, Runnable check) {
         World world = world();
+        boolean[] applied = {false};
         Runnable latching = () -> {
             try {
-                check.run();
+                applied[0] |= Assumptions.heldIn(check);
             } catch (AssertionError | RuntimeException e) {
                 world.fail(CheckFailure.of(name, e));
             }
@@ -196,6 +200,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
         world.withoutAdvancing(latching);
         world.throwIfFailed();
         run().ending().lastCheck(latching);
+        run().ending().lastCheck(() -> run().reach().add(Reach.Kind.CHECKED, name, applied[0] ? 1 : 0));
     }
 
     @Override
@@ -210,10 +215,11 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void sometimes(String name, BooleanSupplier condition) {
-        boolean[] reached = {condition.getAsBoolean()};
+        BooleanSupplier assuming = Assumptions.falseIfFailed(condition);
+        boolean[] reached = {assuming.getAsBoolean()};
         sometimes(name, reached[0]);
         run().afterEachEvent(() -> {
-            if (!reached[0] && condition.getAsBoolean()) {
+            if (!reached[0] && assuming.getAsBoolean()) {
                 reached[0] = true;
                 sometimes(name, true);
             }

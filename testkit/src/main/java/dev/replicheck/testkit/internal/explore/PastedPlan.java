@@ -8,6 +8,7 @@ import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,7 @@ final class PastedPlan implements Replay {
     private Plan plan;
     private int exploration;
     private @Nullable Trigger trigger;
+    private @Nullable IllegalStateException lacksStep;
     private boolean used;
 
     PastedPlan(long seed) {
@@ -30,6 +32,13 @@ final class PastedPlan implements Replay {
     Plan use() {
         used = true;
         return plan.withSteps(steps);
+    }
+
+    /** Fails the run if the plan ends in a time with no step. */
+    void checkIn(Run run) {
+        if (lacksStep != null) {
+            run.world().fail(lacksStep);
+        }
     }
 
     @Override
@@ -51,14 +60,12 @@ final class PastedPlan implements Replay {
 
     @Override
     public Replay at(String time) {
-        trigger = Trigger.at(Times.parse(time));
-        return this;
+        return at(Trigger.at(Times.parse(time)));
     }
 
     @Override
     public Replay at(String kind, String subject, int occurrence) {
-        trigger = new Trigger(0, new Trigger.Moment(kind, subject, occurrence, 0));
-        return this;
+        return at(new Trigger(0, new Trigger.Moment(kind, subject, occurrence, 0)));
     }
 
     @Override
@@ -80,6 +87,7 @@ final class PastedPlan implements Replay {
                 .toList();
         steps.add(new PlannedStep(exploration, trigger("step"), name, stored));
         trigger = null;
+        lacksStep = null;
         return change(plan);
     }
 
@@ -87,6 +95,16 @@ final class PastedPlan implements Replay {
     public Replay nextExploration() {
         exploration++;
         return this;
+    }
+
+    private Replay at(Trigger next) {
+        if (lacksStep != null) {
+            throw lacksStep;
+        }
+        trigger = next;
+        // Made now, while the stack holds the line to name.
+        lacksStep = new IllegalStateException("at() did nothing, because no step() follows it.");
+        return change(plan);
     }
 
     private Replay change(Plan changed) {

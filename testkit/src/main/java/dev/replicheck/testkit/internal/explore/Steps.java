@@ -78,13 +78,19 @@ final class Steps {
     void inject(Fault fault) {
         List<Source> kinds = FaultKinds.sources(fault);
         RandomGenerator random = run.random("inject " + fault);
+        boolean declined = false;
         while (!kinds.isEmpty()) {
             Source kind = kinds.remove(random.nextInt(kinds.size()));
-            if (new Firing(run, kind, new Draws.AtRandom(random, List.of()), List.of()).fire()) {
+            Firing firing = new Firing(run, kind, new Draws.AtRandom(random, List.of()), null);
+            if (firing.fire()) {
                 return;
             }
+            declined |= firing.failedAnAssumption();
         }
         run.requireSimulatedNetwork(fault.toString());
+        if (declined) {
+            return;
+        }
         throw new IllegalStateException("\"" + fault + "\" has nothing to strike at "
                 + Times.instant(run.world().now()) + ": no target fits, or an earlier outage is in the way.");
     }

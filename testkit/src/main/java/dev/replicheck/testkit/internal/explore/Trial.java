@@ -9,6 +9,7 @@ import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.recording.Recorder;
+import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.opentest4j.TestAbortedException;
 
 /**
  * One run from start to outcome. It begins on the first use of its simulation, so that a test can still replace the
@@ -115,6 +115,9 @@ public final class Trial {
                 spec = RunSpec.replaying(pasted.use()).recorded();
             }
             Run run = new Run(spec.plan(), settings, spec.recording());
+            if (pasted != null) {
+                pasted.checkIn(run);
+            }
             Recorder recorder = !spec.recording()
                     ? null
                     : new Recorder(run.world().trace(), Recorder.BYTES, spec.detail() == RunSpec.Detail.TRANSCRIPT);
@@ -154,7 +157,7 @@ public final class Trial {
         Run run = live.run();
         World world = run.world();
         Failure failure = run.failure(thrown);
-        Throwable skip = failure != null && isSkip(failure.cause()) ? failure.cause() : null;
+        Throwable skip = failure != null && Assumptions.isFailed(failure.cause()) ? failure.cause() : null;
         failure = skip == null ? failure : null;
         Recorder recorder = live.recorder();
         RecordedRun recording = recorder == null
@@ -191,9 +194,5 @@ public final class Trial {
                                 .filter(name -> !run.world().choices().hasStream(name))
                                 .map(name -> "the noise of \"" + name + "\""))
                 .toList();
-    }
-
-    private static boolean isSkip(Throwable thrown) {
-        return thrown instanceof TestAbortedException;
     }
 }

@@ -26,16 +26,11 @@ final class Workload implements Explorer {
     private final List<Source> faults = new ArrayList<>();
     private final List<Runnable> comparisons = new ArrayList<>();
     private long pace = 50 * Times.MILLISECOND;
-    private boolean ran;
 
     Workload(Run run, Steps steps) {
         this.run = run;
         this.steps = steps;
-        run.ending().lastCheck(() -> {
-            if (!ran) {
-                throw new IllegalStateException("explore() did nothing, because runFor() was never called on it.");
-            }
-        });
+        begun();
     }
 
     @Override
@@ -77,7 +72,7 @@ final class Workload implements Explorer {
         }
         actions.add(Source.of(name, false, action));
         weights.add(1);
-        return this;
+        return begun();
     }
 
     @Override
@@ -105,7 +100,7 @@ final class Workload implements Explorer {
     @Override
     public Explorer faults(Fault... added) {
         faults.addAll(FaultKinds.sources(added));
-        return this;
+        return begun();
     }
 
     @Override
@@ -115,13 +110,13 @@ final class Workload implements Explorer {
                         name,
                         Ending.EVENTUAL_BOUND,
                         () -> assertThat((Object) actual.get()).isEqualTo(expected.get())));
-        return this;
+        return begun();
     }
 
     @Override
     public void runFor(Duration span) {
+        run.unfinished().remove(this);
         long nanos = Times.nanos(span, "The time to explore");
-        ran = true;
         double totalWeight = weights.stream().mapToDouble(Integer::doubleValue).sum();
         List<Source> sources = new ArrayList<>();
         for (int i = 0; i < actions.size(); i++) {
@@ -132,6 +127,12 @@ final class Workload implements Explorer {
         run.ending().heal();
         run.ending().settle(Ending.SETTLE_BOUND);
         comparisons.forEach(Runnable::run);
+    }
+
+    /** What is added after a run needs another. */
+    private Explorer begun() {
+        run.unfinished().add(this, "explore() did nothing, because runFor() was never called on it.");
+        return this;
     }
 
     private static void shown(Step step, Runnable effect) {

@@ -19,7 +19,6 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.providers.ArbitraryProvider;
 import net.jqwik.api.providers.TypeUsage;
-import org.opentest4j.TestAbortedException;
 
 /** Generates {@code @ForAll Simulation} and {@code @ForAll Scenario}. */
 public final class SimulationProvider implements ArbitraryProvider {
@@ -53,7 +52,7 @@ public final class SimulationProvider implements ArbitraryProvider {
         public void run(Consumer<Simulation> test) {
             latest = trials.get();
             Outcome outcome = latest.run(test::accept);
-            if (outcome.skip() instanceof TestAbortedException skip) {
+            if (outcome.skip() instanceof RuntimeException skip) {
                 throw skip;
             }
             Failure failure = outcome.failure();

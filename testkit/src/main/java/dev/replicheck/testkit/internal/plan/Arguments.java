@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -95,6 +97,31 @@ public final class Arguments {
                         + " and build it inside the step, or register a codec for it with the game.");
     }
 
+    /** An equal value that shares nothing changeable with this one, which a plan must be able to store. */
+    @SuppressWarnings("unchecked") // each part is copied to its own class, or from a list of the JDK's to an ArrayList
+    public <T> T copy(T value) {
+        if (value instanceof Value || value instanceof Enum<?> || ScalarType.of(value) != null) {
+            return value;
+        }
+        if (value instanceof byte[] bytes) {
+            return (T) bytes.clone();
+        }
+        if (value instanceof List<?> list) {
+            return (T) StoredTypes.listLike(
+                    list, list.stream().<Object>map(this::copy).toList());
+        }
+        if (named(value) != null) {
+            return value;
+        }
+        if (value instanceof Record record) {
+            List<Object> parts = StoredTypes.components(record).stream()
+                    .map(it -> copy(requireNonNull(it)))
+                    .toList();
+            return (T) StoredTypes.construct(record.getClass(), parts);
+        }
+        return (T) decode((Value.Encoded) encode(value));
+    }
+
     /** The live value, or null if it names something that is gone. */
     public @Nullable Object decode(Value value) {
         if (value instanceof Value.Scalar scalar) {
@@ -111,7 +138,7 @@ public final class Arguments {
         }
         if (value instanceof Value.Compound compound) {
             List<Object> components = decodeAll(compound.components());
-            return components == null ? null : StoredTypes.construct(compound.type(), components);
+            return components == null ? null : StoredTypes.construct(StoredTypes.load(compound.type()), components);
         }
         return value instanceof Value.Named named ? find(named) : decode((Value.Encoded) value);
     }

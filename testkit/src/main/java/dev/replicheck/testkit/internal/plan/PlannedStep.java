@@ -7,15 +7,20 @@ import java.util.List;
  * One action or fault of a plan.
  *
  * @param exploration which of the test's explorations it belongs to, from 0
+ * @param cutShort whether a failed assumption ended it, so that it may lack arguments. Files do not keep this.
  */
-public record PlannedStep(int exploration, Trigger trigger, String name, List<Argument> arguments) {
+public record PlannedStep(int exploration, Trigger trigger, String name, List<Argument> arguments, boolean cutShort) {
+    public PlannedStep(int exploration, Trigger trigger, String name, List<Argument> arguments) {
+        this(exploration, trigger, name, arguments, false);
+    }
+
     public PlannedStep withTrigger(Trigger other) {
-        return new PlannedStep(exploration, other, name, arguments);
+        return new PlannedStep(exploration, other, name, arguments, cutShort);
     }
 
     public PlannedStep withArgument(int index, Argument argument) {
         List<Argument> changed = new ArrayList<>(arguments);
         changed.set(index, argument);
-        return new PlannedStep(exploration, trigger, name, List.copyOf(changed));
+        return new PlannedStep(exploration, trigger, name, List.copyOf(changed), cutShort);
     }
 }

@@ -2,14 +2,16 @@ package dev.replicheck.testkit.internal.plan;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reflection on the enums and records that plans name. */
+/** Reflection on the enums, records and lists that plans hold. */
 final class StoredTypes {
     private StoredTypes() {}
 
@@ -48,10 +50,9 @@ final class StoredTypes {
         return values;
     }
 
-    static Object construct(String typeName, List<Object> components) {
-        Class<?> type = load(typeName);
+    static Object construct(Class<?> type, List<Object> components) {
         if (!type.isRecord()) {
-            throw new PlanMismatch(typeName + " is not a record");
+            throw new PlanMismatch(type.getName() + " is not a record");
         }
         try {
             Constructor<?> canonical = type.getDeclaredConstructor(Arrays.stream(type.getRecordComponents())
@@ -60,7 +61,23 @@ final class StoredTypes {
             canonical.setAccessible(true);
             return canonical.newInstance(components.toArray());
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
-            throw new PlanMismatch(typeName + " cannot be made from " + components, e);
+            throw new PlanMismatch(type.getName() + " cannot be made from " + components, e);
+        }
+    }
+
+    /**
+     * A new list of the model's class, since a step may take it as that. The JDK's hidden classes, which no step can
+     * name, give way to the {@code ArrayList} that a replay has. Any other that cannot be made is taken to be immutable.
+     */
+    static List<?> listLike(List<?> model, List<Object> elements) {
+        Class<?> type = model.getClass();
+        if (type == ArrayList.class || (type.getClassLoader() == null && !Modifier.isPublic(type.getModifiers()))) {
+            return new ArrayList<>(elements);
+        }
+        try {
+            return (List<?>) type.getConstructor(Collection.class).newInstance(elements);
+        } catch (ReflectiveOperationException e) {
+            return model;
         }
     }
 

@@ -48,9 +48,13 @@ public final class CoverageReport {
             return "In " + runs + ", this was never so:\n  " + String.join("\n  ", neverTrue)
                     + "\nThe test does not reach what it is meant to. Check its actions and faults, or run more seeds.";
         }
+        List<String> neverChecked = reach.missed(Reach.Kind.CHECKED);
+        if (!neverChecked.isEmpty()) {
+            return "In " + runs + ", these checks never got past their assumptions: " + String.join(", ", neverChecked);
+        }
         if (!reach.of(Reach.Kind.ACTION).isEmpty() && reach.total(Reach.Kind.ACTION) == 0) {
             return "In " + runs + ", no action ever ran: " + String.join(", ", reach.missed(Reach.Kind.ACTION))
-                    + ".\nEach had a false precondition or an empty list to pick from, or had no time to run.";
+                    + ".\nEach had a false precondition, a failed assumption or an empty list to pick from, or had no time to run.";
         }
         return null;
     }

@@ -177,6 +177,7 @@ public final class Ending {
     /** What follows a test's body that returned normally. */
     public void finish() {
         run.world().throwIfFailed();
+        run.unfinished().requireNone();
         heal();
         run.world().network().calm();
         settle(SETTLE_BOUND);

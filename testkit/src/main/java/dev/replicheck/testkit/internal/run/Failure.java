@@ -52,7 +52,7 @@ public record Failure(String identity, String message, Throwable cause, long tim
         Throwable root = thrown instanceof HostFailure && thrown.getCause() != null ? thrown.getCause() : thrown;
         StackTraceElement frame = userFrame(root);
         String place = frame == null ? "" : " at " + frame.getFileName() + ":" + frame.getLineNumber();
-        boolean wallClockWait = passedThrough(root, "org.awaitility.core.ConditionAwaiter");
+        boolean wallClockWait = waitedOnWallClock(root);
         boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.scheduler.ForeignThreads");
         boolean awaitility = wallClockWait || (foreignThread && passedThrough(root, "org.awaitility."));
         String message =
@@ -96,6 +96,16 @@ public record Failure(String identity, String message, Throwable cause, long tim
                 .filter(frame -> LIBRARIES.stream().noneMatch(frame.getClassName()::startsWith))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Whether the innermost of Awaitility's waits that it passed through was not one of {@code sim.await()}. */
+    private static boolean waitedOnWallClock(Throwable thrown) {
+        return Arrays.stream(thrown.getStackTrace())
+                .map(StackTraceElement::getClassName)
+                .dropWhile(name -> !name.equals("org.awaitility.core.ConditionAwaiter"))
+                .filter(name -> !name.startsWith("org.awaitility."))
+                .limit(1)
+                .anyMatch(caller -> !caller.startsWith(VirtualAwait.class.getName()));
     }
 
     private static boolean passedThrough(Throwable thrown, String prefix) {

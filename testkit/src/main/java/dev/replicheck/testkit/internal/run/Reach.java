@@ -16,6 +16,8 @@ public final class Reach {
         AIMED,
         /** Runs that met a {@code sometimes}. */
         SOMETIMES,
+        /** Runs in which an {@code always} check got past its assumptions. */
+        CHECKED,
         /** Calls of an RPC from players who may not make them. */
         REFUSED
     }

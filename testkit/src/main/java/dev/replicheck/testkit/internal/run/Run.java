@@ -29,6 +29,7 @@ public final class Run {
     private final Shape shape;
     private final Arguments arguments = new Arguments();
     private final Reach reach = new Reach();
+    private final Unfinished unfinished = new Unfinished();
     private final Ending ending = new Ending(this);
     private final Map<Class<?>, Object> attachments = new HashMap<>();
     private final Map<String, RandomGenerator> randoms = new HashMap<>();
@@ -43,6 +44,7 @@ public final class Run {
         shape = new Shape(plan.shape(), world, settings.strategy() == Settings.Strategy.CALM);
         ignored = EnumSet.noneOf(Invariant.class);
         settings.find(Settings.IGNORE).ifPresent(invariants -> invariants.forEach(this::ignore));
+        world.scheduler().tolerate(Assumptions::isFailed);
         arguments.name("host", Host.class, Host::name, world::findHost);
     }
 
@@ -82,6 +84,10 @@ public final class Run {
     /** Where to register heal hooks, settle conditions, last checks and shutdown hooks. */
     public Ending ending() {
         return ending;
+    }
+
+    public Unfinished unfinished() {
+        return unfinished;
     }
 
     /** The run's one object of this class, made on first use. */

@@ -5,6 +5,7 @@ import dev.replicheck.testkit.internal.plan.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -14,82 +15,108 @@ import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
-/** Polls on virtual time, and leaves to Awaitility the words for a condition that was not met. */
-public record VirtualAwait(
-        Run run, @Nullable String name, long most, long least, long hold, long interval, long delay, boolean lenient)
-        implements SimAwait {
+/**
+ * A wait whose clock is virtual and whose judge is Awaitility.
+ *
+ * <p>Each poll is a whole wait of Awaitility's, on this thread, that is stopped after one evaluation. So Awaitility
+ * decides what counts as met, which exceptions are ignored and how the others are thrown. The last poll is given a
+ * nanosecond, so that it runs out and Awaitility words the failure. Time advances between polls, outside Awaitility,
+ * where nothing can swallow a broken invariant.
+ */
+public final class VirtualAwait implements SimAwait {
+    private final Run run;
+    private @Nullable String alias;
+    private long most = 10 * Times.SECOND;
+    private long least;
+    private long hold;
+    private long interval = 100 * Times.MILLISECOND;
+    private long delay;
+    private boolean ignoresExceptions;
+
     public VirtualAwait(Run run) {
-        this(run, null, 10 * Times.SECOND, 0, 0, 100 * Times.MILLISECOND, 0, false);
+        this.run = run;
+        run.unfinished()
+                .add(this, "await() waited for nothing, because neither until() nor untilAsserted() was called on it.");
     }
 
     @Override
     public SimAwait atMost(Duration timeout) {
-        return new VirtualAwait(run, name, Times.nanos(timeout, "atMost"), least, hold, interval, delay, lenient);
+        return with(next -> next.most = Times.nanos(timeout, "atMost"));
     }
 
     @Override
     public SimAwait atLeast(Duration minimum) {
-        return new VirtualAwait(run, name, most, Times.nanos(minimum, "atLeast"), hold, interval, delay, lenient);
+        return with(next -> next.least = Times.nanos(minimum, "atLeast"));
     }
 
     @Override
     public SimAwait during(Duration span) {
-        return new VirtualAwait(run, name, most, least, Times.nanos(span, "during"), interval, delay, lenient);
+        return with(next -> next.hold = Times.nanos(span, "during"));
     }
 
     @Override
     public SimAwait pollInterval(Duration gap) {
-        return new VirtualAwait(run, name, most, least, hold, Times.positive(gap, "pollInterval"), delay, lenient);
+        return with(next -> next.interval = Times.positive(gap, "pollInterval"));
     }
 
     @Override
     public SimAwait pollDelay(Duration span) {
-        return new VirtualAwait(run, name, most, least, hold, interval, Times.nanos(span, "pollDelay"), lenient);
+        return with(next -> next.delay = Times.nanos(span, "pollDelay"));
     }
 
     @Override
-    public SimAwait alias(String alias) {
-        return new VirtualAwait(run, alias, most, least, hold, interval, delay, lenient);
+    public SimAwait alias(String name) {
+        return with(next -> next.alias = name);
     }
 
     @Override
     public SimAwait ignoreExceptions() {
-        return new VirtualAwait(run, name, most, least, hold, interval, delay, true);
+        return with(next -> next.ignoresExceptions = true);
     }
 
     @Override
     public void until(Callable<Boolean> condition) {
-        poll(condition, false, awaitility -> awaitility.until(condition));
+        await(awaitility -> awaitility.until(condition));
     }
 
     @Override
     public <T> T until(Callable<T> value, Predicate<? super T> test) {
-        List<T> last = new ArrayList<>();
-        Callable<Boolean> condition = () -> {
-            last.clear();
-            last.add(value.call());
-            return test.test(last.get(0));
+        List<T> tested = new ArrayList<>(1);
+        Predicate<T> remembering = it -> {
+            tested.clear();
+            tested.add(it);
+            return test.test(it);
         };
-        poll(condition, false, awaitility -> awaitility.until(value, test));
-        return last.get(0);
+        await(awaitility -> awaitility.until(value, remembering));
+        return tested.get(0);
     }
 
     @Override
     public void untilAsserted(ThrowingRunnable assertion) {
-        Callable<Boolean> condition = () -> {
-            try {
-                assertion.run();
-                return true;
-            } catch (Exception | Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new IllegalStateException(e);
-            }
-        };
-        poll(condition, true, awaitility -> awaitility.untilAsserted(assertion));
+        await(awaitility -> awaitility.untilAsserted(assertion));
     }
 
-    private void poll(Callable<Boolean> condition, boolean asserting, Consumer<ConditionFactory> inAwaitility) {
+    private SimAwait with(Consumer<VirtualAwait> change) {
+        run.unfinished().remove(this);
+        VirtualAwait next = new VirtualAwait(run);
+        next.alias = alias;
+        next.most = most;
+        next.least = least;
+        next.hold = hold;
+        next.interval = interval;
+        next.delay = delay;
+        next.ignoresExceptions = ignoresExceptions;
+        try {
+            change.accept(next);
+        } catch (IllegalArgumentException refused) {
+            run.unfinished().remove(next);
+            throw refused;
+        }
+        return next;
+    }
+
+    private void await(Consumer<ConditionFactory> until) {
+        run.unfinished().remove(this);
         if (Math.max(least, delay + hold) > most) {
             throw new IllegalArgumentException("atMost is " + words(most)
                     + ", which leaves no room for atLeast, or for pollDelay and during together.");
@@ -98,10 +125,10 @@ public record VirtualAwait(
         long heldSince = -1;
         run.advanceTo(start + delay);
         while (true) {
-            Poll poll = new Poll(condition, asserting);
-            run.world().withoutAdvancing(poll::evaluate);
-            run.world().throwIfFailed();
             long waited = run.world().now() - start;
+            Poll poll = new Poll(waited >= most);
+            run.world().withoutAdvancing(() -> poll.evaluate(until));
+            run.world().throwIfFailed();
             heldSince = !poll.met ? -1 : heldSince < 0 ? waited : heldSince;
             if (poll.met && waited - heldSince >= hold) {
                 if (waited < least) {
@@ -110,75 +137,92 @@ public record VirtualAwait(
                 }
                 return;
             }
-            if (waited >= most) {
-                String problem = poll.met ? "Condition did not hold for " + words(hold) : poll.describe(inAwaitility);
-                throw new ConditionTimeoutException(
-                        name == null
-                                ? problem + " within " + words(most) + "."
-                                : "Condition with alias '" + name + "' didn't complete within " + words(most)
-                                        + " because " + Character.toLowerCase(problem.charAt(0)) + problem.substring(1)
-                                        + ".",
-                        poll.thrown);
+            if (poll.timeout != null) {
+                throw poll.met ? didNotHold() : withVirtualTime(poll.timeout);
             }
             run.advanceTo(start + Math.min(most, waited + interval));
         }
     }
 
+    private ConditionTimeoutException didNotHold() {
+        return new ConditionTimeoutException((alias == null ? "Condition" : "Condition with alias '" + alias + "'")
+                + " was fulfilled but did not remain fulfilled for " + words(hold) + " within " + words(most) + ".");
+    }
+
+    private ConditionTimeoutException withVirtualTime(ConditionTimeoutException timeout) {
+        String message = String.valueOf(timeout.getMessage());
+        return new ConditionTimeoutException(
+                message.replaceFirst(" within 1 nanoseconds?", " within " + words(most)), timeout.getCause());
+    }
+
+    /** Such as "1 minute 30 seconds". Awaitility keeps its own way to say that private. */
     private static String words(long nanos) {
-        long minute = 60 * Times.SECOND;
-        if (nanos > 0 && nanos % Times.SECOND == 0) {
-            return nanos % minute == 0 ? nanos / minute + " minutes" : nanos / Times.SECOND + " seconds";
+        Duration span = Duration.ofNanos(nanos);
+        long[] counts = {
+            span.toDaysPart(),
+            span.toHoursPart(),
+            span.toMinutesPart(),
+            span.toSecondsPart(),
+            span.toMillisPart(),
+            nanos < Times.MILLISECOND ? nanos : 0
+        };
+        String[] units = {"day", "hour", "minute", "second", "millisecond", "nanosecond"};
+        StringJoiner text = new StringJoiner(" ").setEmptyValue("0 milliseconds");
+        for (int i = 0; i < units.length; i++) {
+            if (counts[i] > 0) {
+                text.add(counts[i] + " " + units[i] + (counts[i] == 1 ? "" : "s"));
+            }
         }
-        return nanos % Times.MILLISECOND == 0 ? nanos / Times.MILLISECOND + " milliseconds" : nanos + " nanoseconds";
+        return text.toString();
+    }
+
+    /** Stops Awaitility where it would sleep until its next poll. */
+    private static final class NotYet extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        NotYet() {
+            super(null, null, false, false);
+        }
     }
 
     /** One evaluation of the condition. */
     private final class Poll {
-        private final Callable<Boolean> condition;
-        private final boolean asserting;
+        private final boolean isLast;
         private boolean met;
-        private @Nullable Throwable thrown;
+        private boolean unmet;
+        private @Nullable ConditionTimeoutException timeout;
 
-        Poll(Callable<Boolean> condition, boolean asserting) {
-            this.condition = condition;
-            this.asserting = asserting;
+        Poll(boolean isLast) {
+            this.isLast = isLast;
         }
 
-        void evaluate() {
+        void evaluate(Consumer<ConditionFactory> until) {
+            ConditionFactory awaitility = Awaitility.await(alias)
+                    .pollInSameThread()
+                    .dontCatchUncaughtExceptions()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval((count, previous) -> afterUnmet())
+                    .conditionEvaluationListener(evaluated -> met = evaluated.isSatisfied());
+            awaitility = isLast ? awaitility.atMost(Duration.ofNanos(1)) : awaitility.forever();
             try {
-                met = condition.call();
-            } catch (AssertionError e) {
-                if (!asserting) {
+                until.accept(ignoresExceptions ? awaitility.ignoreExceptions() : awaitility);
+            } catch (NotYet notYet) {
+                met = false;
+            } catch (ConditionTimeoutException e) {
+                if (!met && !unmet) {
+                    // The condition's own.
                     throw e;
                 }
-                thrown = e;
-            } catch (Exception e) {
-                if (!lenient) {
-                    throw e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
-                }
-                thrown = e;
+                timeout = e;
             }
         }
 
-        /** Has Awaitility evaluate the condition once more, on this thread, and stops it as soon as it has words. */
-        String describe(Consumer<ConditionFactory> inAwaitility) {
-            if (thrown instanceof Exception) {
-                return "Condition kept throwing " + thrown;
+        private Duration afterUnmet() {
+            unmet = true;
+            if (!isLast) {
+                throw new NotYet();
             }
-            try {
-                inAwaitility.accept(Awaitility.await()
-                        .pollInSameThread()
-                        .dontCatchUncaughtExceptions()
-                        .ignoreNoExceptions()
-                        .pollDelay(Duration.ZERO)
-                        .forever()
-                        .conditionEvaluationListener(evaluated -> {
-                            throw new ConditionTimeoutException(evaluated.getDescription());
-                        }));
-            } catch (ConditionTimeoutException described) {
-                return String.valueOf(described.getMessage());
-            }
-            return "Condition was not fulfilled";
+            return Duration.ZERO;
         }
     }
 }

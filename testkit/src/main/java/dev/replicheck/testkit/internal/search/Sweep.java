@@ -41,7 +41,7 @@ final class Sweep {
     }
 
     void heard(Outcome outcome) {
-        struck += outcome.steps().size();
+        struck += outcome.steps().stream().filter(it -> !it.step().cutShort()).count();
         List<Integer> more = outcome.nextSweepChoices();
         choices = more == null ? List.of() : more;
         position += more == null ? 1 : 0;

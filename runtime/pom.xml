@@ -50,9 +50,18 @@
       <artifactId>woodstox-core</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <!-- The oldest supported on purpose: a format runs on a later jackson-core, but not on the earlier one of a user. -->
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-cbor</artifactId>
+      <version>2.15.4</version>
+      <!-- Only its mapper needs this, and it would pull a project without Jackson down to this version. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-databind</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.soak;
 
+import dev.replicheck.testkit.internal.build.Libraries;
+import dev.replicheck.testkit.internal.build.SettingsFromEnvironment;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -47,6 +49,13 @@ public final class Soak {
         if (arguments.contains("--help") || arguments.contains("-h")) {
             out.println(USAGE);
             return CLEAN;
+        }
+        SettingsFromEnvironment.apply();
+        try {
+            Libraries.checkForSoak();
+        } catch (IllegalStateException unfit) {
+            err.println(unfit.getMessage());
+            return MISUSED;
         }
         try (Interrupts interrupts = new Interrupts()) {
             boolean merging = !arguments.isEmpty() && arguments.get(0).equals("merge");

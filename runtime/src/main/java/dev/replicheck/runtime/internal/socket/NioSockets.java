@@ -16,6 +16,7 @@ import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.resolver.NoopAddressResolverGroup;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -65,7 +66,7 @@ public final class NioSockets {
             ChannelFuture attempt = new Bootstrap()
                     .group(loop)
                     .channel(NioSocketChannel.class)
-                    .disableResolver()
+                    .resolver(NoopAddressResolverGroup.INSTANCE)
                     .option(ChannelOption.TCP_NODELAY, true)
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                     .handler(pipelineWith(initializer))
@@ -78,13 +79,14 @@ public final class NioSockets {
         });
     }
 
+    @SuppressWarnings("deprecation") // Netty 4.1 has only this name for the option.
     public void openDatagrams(ChannelHandler handler) {
         ChannelFactory<Channel> socket = () -> new NioDatagramChannel(port.datagrams());
         later(() -> bound.add(new Bootstrap()
                 .group(loop)
                 .channelFactory(socket)
                 // Netty's default of 2 KiB would cut a longer datagram without a word.
-                .option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(1 << 16))
+                .option(ChannelOption.RCVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(1 << 16))
                 .handler(pipelineWith(handler))
                 .register()
                 .channel()));

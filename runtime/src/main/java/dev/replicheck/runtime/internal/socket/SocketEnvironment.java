@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.Future;
@@ -44,12 +45,13 @@ public final class SocketEnvironment implements NodeEnvironment {
     private final RandomGenerator random = new SplittableRandom(secrets.nextLong());
 
     /** Takes over {@code port}, which other nodes reach under the name {@code host}. */
-    @SuppressWarnings("deprecation") // Netty 4.1 has no other group.
+    @SuppressWarnings("deprecation") // Netty 4.1 has no other group, and declares its next() with another type.
     public SocketEnvironment(String name, Port port, String host, @Nullable Store store) {
         this.name = name;
         this.store = store;
         address = new Address(host, port.address().getPort());
-        loop = new NioEventLoopGroup(1, new DefaultThreadFactory("replicheck-" + name)).next();
+        EventLoopGroup group = new NioEventLoopGroup(1, new DefaultThreadFactory("replicheck-" + name));
+        loop = group.next();
         lookups = Executors.newCachedThreadPool(new DefaultThreadFactory("replicheck-" + name + "-dns", true));
         sockets = new NioSockets(loop, port, channel -> {});
     }

@@ -1,4 +1,4 @@
-/** Fits Replicheck into the user's build: its versions of libraries, and its build tool. Uses no other package. */
+/** Fits Replicheck into a user's build: its versions of libraries and its environment. */
 @NullMarked
 package dev.replicheck.testkit.internal.build;
 

@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.log;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.testkit.SimLogProvider;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayDeque;
@@ -10,7 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.ILoggerFactory;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
@@ -18,6 +17,14 @@ import org.slf4j.event.Level;
 public final class RunLog {
     /** Past this many lines the oldest are dropped. */
     public static final int MAX_LINES = 10_000;
+
+    private static final String OURS = "dev.replicheck.testkit.SimLogProvider";
+    private static final String LOGBACK = "ch.qos.logback.classic.LoggerContext";
+
+    /** Starts SLF4J with the first run. Runs on other threads wait here, where SLF4J would give them a stand-in. */
+    private static final class Backend {
+        static final String NAME = LoggerFactory.getILoggerFactory().getClass().getName();
+    }
 
     // Loggers are static and shared by all runs, so only the thread can say which run a message belongs to.
     private static final ThreadLocal<@Nullable RunLog> CURRENT = new ThreadLocal<>();
@@ -31,18 +38,23 @@ public final class RunLog {
 
     /**
      * Makes ours the SLF4J provider if there is no other. It is named by a property and not by a service file, since
-     * SLF4J warns when it finds two. This must come before the first logger is made.
+     * SLF4J warns when it finds two. This must come before the first logger is made, and must work on SLF4J 1.7, which
+     * has no providers: hence the names as text.
      */
     public static void becomeProviderIfThereIsNone() {
-        if (System.getProperty(LoggerFactory.PROVIDER_PROPERTY_KEY) == null
-                && RunLog.class.getClassLoader().getResource("META-INF/services/org.slf4j.spi.SLF4JServiceProvider")
-                        == null) {
+        ClassLoader loader = RunLog.class.getClassLoader();
+        if (System.getProperty("slf4j.provider") == null
+                && loader.getResource("org/slf4j/spi/SLF4JServiceProvider.class") != null
+                && loader.getResource("META-INF/services/org.slf4j.spi.SLF4JServiceProvider") == null) {
             System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
-            System.setProperty(LoggerFactory.PROVIDER_PROPERTY_KEY, "dev.replicheck.testkit.SimLogProvider");
+            System.setProperty("slf4j.provider", OURS);
         }
     }
 
     public static RunLog open(World world) {
+        if (Backend.NAME.equals(LOGBACK)) {
+            LogbackAppender.attach();
+        }
         RunLog log = new RunLog(world);
         CURRENT.set(log);
         return log;
@@ -59,16 +71,25 @@ public final class RunLog {
     }
 
     public List<String> warnings() {
-        ILoggerFactory factory = LoggerFactory.getILoggerFactory();
-        if (!(factory instanceof SimLogProvider)) {
+        if (!Backend.NAME.equals(OURS) && !Backend.NAME.equals(LOGBACK)) {
+            throw new IllegalStateException("sim.warnings() cannot see the log, since " + Backend.NAME
+                    + " has it: use Logback, or slf4j-api 2.0.9 or later with -Dslf4j.provider=" + OURS + ".");
+        }
+        if (!LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME).isWarnEnabled()) {
             throw new IllegalStateException(
-                    "Replicheck cannot see the log, since " + factory.getClass().getName()
-                            + " has it. Run the tests with -Dslf4j.provider=" + SimLogProvider.class.getName());
+                    "sim.warnings() cannot see warnings, since Logback drops them: set its root level to WARN or lower.");
         }
         return lines.stream()
                 .filter(line -> line.level().equals("WARN") || line.level().equals("ERROR"))
                 .map(line -> line.level() + " " + Objects.requireNonNullElse(line.host(), "test") + ": " + line.text())
                 .toList();
+    }
+
+    /** Netty's debug output is about class loading, so it would depend on which run came first. */
+    static boolean isChatty(String logger) {
+        return logger.startsWith("io.netty.util.")
+                || logger.startsWith("io.netty.buffer.")
+                || logger.startsWith("io.netty.channel.");
     }
 
     static boolean wants(Level level, boolean chatty) {

@@ -10,14 +10,11 @@ import org.slf4j.helpers.MessageFormatter;
 public final class RunLogger extends LegacyAbstractLogger {
     private static final long serialVersionUID = 1;
 
-    /** Netty's debug output is about class loading, so it would depend on which run came first. */
     private final boolean chatty;
 
     public RunLogger(String name) {
         this.name = name;
-        chatty = name.startsWith("io.netty.util.")
-                || name.startsWith("io.netty.buffer.")
-                || name.startsWith("io.netty.channel.");
+        chatty = RunLog.isChatty(name);
     }
 
     @Override

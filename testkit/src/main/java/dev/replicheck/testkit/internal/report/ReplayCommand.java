@@ -1,9 +1,12 @@
 package dev.replicheck.testkit.internal.report;
 
+import dev.replicheck.testkit.internal.build.SettingsFromEnvironment;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The command that runs one test again with one more setting, from the folder in which the build was started. */
 public final class ReplayCommand {
@@ -14,28 +17,34 @@ public final class ReplayCommand {
     private ReplayCommand() {}
 
     static String of(TestId test, Settings settings, Settings.Key<?> key, String value) {
+        Map<Settings.Key<?>, String> given = new LinkedHashMap<>();
+        CARRIED.forEach(carried -> settings.text(carried).ifPresent(text -> given.put(carried, text)));
+        given.put(key, value);
+        Path folder = Path.of("");
+        return String.join(" ", BuildTool.isGradle(folder) ? gradle(folder, test, given) : maven(folder, test, given));
+    }
+
+    private static List<String> maven(Path folder, TestId test, Map<Settings.Key<?>, String> settings) {
         List<String> words = new ArrayList<>();
-        if (BuildTool.isGradle(Path.of(""))) {
-            words.addAll(List.of("./gradlew test --tests", quoted(test.type().getName() + "." + test.method())));
-        } else {
-            words.add("mvn test -Dtest=" + quoted(test.className() + "#" + test.method()));
-            if (BuildTool.hasSeveralModules(Path.of(""))) {
-                words.add("-Dsurefire.failIfNoSpecifiedTests=false");
-            }
+        words.add("mvn test -Dtest=" + quoted(test.className() + "#" + test.method()));
+        if (BuildTool.hasSeveralModules(folder)) {
+            words.add("-Dsurefire.failIfNoSpecifiedTests=false");
         }
-        for (Settings.Key<?> carried : CARRIED) {
-            settings.text(carried).ifPresent(text -> words.add(property(carried, text)));
-        }
-        words.add(property(key, value));
-        return String.join(" ", words);
+        settings.forEach((key, text) -> words.add("-D" + Settings.PREFIX + key.name() + "=" + quoted(text)));
+        return words;
+    }
+
+    /** Gradle keeps {@code -D} from tests. It passes on the environment, but does not count it as a reason to run. */
+    private static List<String> gradle(Path folder, TestId test, Map<Settings.Key<?>, String> settings) {
+        List<String> words = new ArrayList<>();
+        settings.forEach((key, text) -> words.add(SettingsFromEnvironment.variable(key) + "=" + quoted(text)));
+        BuildTool.gradleTestTask(folder).forEach(word -> words.add(quoted(word)));
+        words.add("--rerun --tests " + quoted(test.type().getName() + "." + test.method()));
+        return words;
     }
 
     /** The word as a POSIX shell must be given it. */
     public static String quoted(String word) {
         return word.matches("[\\w./:,=@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
-    }
-
-    private static String property(Settings.Key<?> key, String value) {
-        return "-D" + Settings.PREFIX + key.name() + "=" + quoted(value);
     }
 }

@@ -23,6 +23,15 @@ class BuildToolTest {
     }
 
     @Test
+    void gradleIsToldWhichProjectToTestAndUsesAWrapperOnlyIfThereIsOne() throws IOException {
+        Files.writeString(root.resolve("settings.gradle"), "");
+        assertThat(BuildTool.gradleTestTask(root)).containsExactly("gradle", ":test");
+
+        Files.writeString(root.resolve("gradlew"), "");
+        assertThat(BuildTool.gradleTestTask(root.resolve("game"))).containsExactly("./gradlew", "-p", "game", "test");
+    }
+
+    @Test
     void aFolderWithOnlyAGradleFileIsBuiltByGradle() throws IOException {
         Files.writeString(root.resolve("build.gradle.kts"), "");
         assertThat(BuildTool.isGradle(root)).isTrue();

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.jqwik;
 
 import dev.replicheck.testkit.Scenario;
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.internal.build.Libraries;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
@@ -29,6 +30,7 @@ public final class SimulationProvider implements ArbitraryProvider {
 
     @Override
     public Set<Arbitrary<?>> provideFor(TypeUsage type, SubtypeProvider subtypes) {
+        Libraries.check();
         Map<String, String> properties = new TreeMap<>();
         System.getProperties().stringPropertyNames().forEach(key -> properties.put(key, System.getProperty(key)));
         Settings settings = Settings.of(properties);

@@ -27,7 +27,10 @@ public interface Fault {
     /** Strikes only hosts with these names, and their links. A name that ends in {@code *} is a prefix. */
     Fault on(String... hosts);
 
-    /** Sets the typical time between two strikes of each kind. The default is one second. */
+    /**
+     * Sets the typical time between two strikes of each kind. The default is one second for your own. A fault that stops
+     * work still waits for the budget of downtime, which a gap shorter than the usual one enlarges.
+     */
     Fault every(Duration typicalGap);
 
     /** Strikes only while a condition holds. */

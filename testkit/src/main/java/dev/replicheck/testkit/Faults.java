@@ -1,11 +1,14 @@
 package dev.replicheck.testkit;
 
+import static dev.replicheck.testkit.internal.explore.FaultKinds.strike;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.internal.socket.Network;
+import dev.replicheck.testkit.internal.explore.Cost;
+import dev.replicheck.testkit.internal.explore.FaultKinds;
 import dev.replicheck.testkit.internal.explore.Firing;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
@@ -23,12 +26,25 @@ import java.util.function.Consumer;
  * <p>{@link #partitions}, {@link #holds}, {@link #pauses} and {@link #stalledReaders} are outages of at most two
  * seconds. No two of them overlap, and each is followed by as long a time without one, so a system with time-outs of
  * several seconds must lose nothing to them. The kinds that can outlast a lease are separate.
+ *
+ * <p>All the faults that one exploration draws share a budget of downtime, which leaves room for work between outages.
  */
 public final class Faults {
     private static final Duration BLINK = ofMillis(5);
     private static final Duration SHORT = ofSeconds(2);
     private static final Duration LONG = ofSeconds(20);
+    private static final Duration QUICKEST_RESTART = ofMillis(50);
+
+    private static final Duration ALL_THE_TIME = ofSeconds(1);
+    private static final Duration OFTEN = ofSeconds(2);
     private static final Duration SELDOM = ofSeconds(5);
+    private static final Duration RARELY = ofSeconds(10);
+
+    /** The time that peers are given to connect again, after an outage that ended their connections. */
+    private static final Duration REDIAL = ofSeconds(1);
+
+    private static final Cost BRIEF = Cost.outage(BLINK, Duration.ZERO);
+    private static final Cost LENGTHY = Cost.outage(SHORT, REDIAL);
 
     /** The time that a heartbeat is given to notice a silent connection before the next outage may start. */
     private static final Duration NOTICE = ofSeconds(4);
@@ -39,29 +55,23 @@ public final class Faults {
 
     /** Short partitions: between two hosts, both ways or one way, and of one host from all others. */
     public static Fault partitions() {
-        return simulated("partition", step -> partition(step, linked(step), outage(step)))
-                .and(simulated("partition one way", step -> {
-                    Link link = direction(step, linked(step));
-                    Duration length = outage(step);
-                    step.describe("lose all packets from " + link.from().name() + " to "
-                            + link.to().name() + lasting(length));
-                    link.partition();
-                    step.undoAfter(length, link::heal);
-                }))
-                .and(simulated("isolate", step -> isolate(step, step.host(), outage(step))))
-                .every(SHORT);
+        Fault both = kind("partition", OFTEN, BRIEF, step -> partition(step, linked(step), outage(step)));
+        Fault oneWay = kind("partition one way", OFTEN, BRIEF, step -> {
+            Link link = direction(step, linked(step));
+            strike(step, "lose all packets " + way(link), outage(step), link::partition, link::heal);
+        });
+        return both.and(oneWay).and(kind("isolate", OFTEN, BRIEF, step -> isolate(step, step.host(), outage(step))));
     }
 
     /** Partitions of 2 to 20 seconds, which can lose a lease. */
     public static Fault longPartitions() {
-        return simulated("long partition", step -> partition(step, linked(step), step.duration(SHORT, LONG)))
-                .and(simulated("long isolation", step -> isolate(step, step.host(), step.duration(SHORT, LONG))))
-                .every(SELDOM.multipliedBy(2));
+        return kind("long partition", RARELY, LENGTHY, step -> partition(step, linked(step), longOutage(step)))
+                .and(kind("long isolation", RARELY, LENGTHY, step -> isolate(step, step.host(), longOutage(step))));
     }
 
     /** Resets the connections between two hosts, losing what was under way. */
     public static Fault resets() {
-        return simulated("reset", step -> {
+        return kind("reset", ALL_THE_TIME, Cost.NONE, step -> {
             Link link = pair(step, network(step).connectedPairs());
             step.describe("reset the connections between " + ends(link));
             link.reset();
@@ -70,125 +80,111 @@ public final class Faults {
 
     /** Latency spikes: one direction of a link keeps its packets back for a while, then delivers them all. */
     public static Fault holds() {
-        return simulated("hold", step -> {
+        return kind("hold", ALL_THE_TIME, BRIEF, step -> {
             Link link = direction(step, linked(step));
-            Duration length = outage(step);
-            step.describe("hold packets from " + link.from().name() + " to "
-                    + link.to().name() + lasting(length));
-            link.hold();
-            step.undoAfter(length, link::release);
+            strike(step, "hold packets " + way(link), outage(step), link::hold, link::release);
         });
     }
 
     /** Connections between two hosts go silent for good, and neither end is told. No outage starts for eight seconds. */
     public static Fault halfOpenConnections() {
-        return simulated("half-open", step -> {
-                    Link link = pair(step, network(step).connectedPairs());
-                    Outages outages = outages(step);
-                    // It may begin during a short outage, or it would hardly ever get its turn among them.
-                    step.assume(now(step) >= outages.nextHalfOpen);
-                    outages.nextHalfOpen = now(step) + 2 * NOTICE.toNanos();
-                    outages.nextShort = outages.nextHalfOpen;
-                    step.describe("silence the connections between " + ends(link));
-                    link.halfOpen();
-                })
-                .every(SELDOM);
+        return kind("half-open", SELDOM, Cost.outage(NOTICE, REDIAL), step -> {
+            Link link = pair(step, network(step).connectedPairs());
+            Spacing spacing = spacing(step);
+            // It may begin during a short outage, or it would hardly ever get its turn among them.
+            step.assume(now(step) >= spacing.nextHalfOpen);
+            spacing.nextHalfOpen = now(step) + 2 * NOTICE.toNanos();
+            spacing.nextShort = spacing.nextHalfOpen;
+            step.describe("silence the connections between " + ends(link));
+            link.halfOpen();
+        });
     }
 
     /** A host loses all its memory, and restarts up to 20 seconds later. */
     public static Fault crashes() {
-        return simulated("crash", step -> {
-                    Host host = step.host();
-                    Duration length = step.duration(ofMillis(50), LONG);
-                    Run run = Firing.runOf(step);
-                    step.describe("crash " + host.name() + lasting(length));
-                    host.crash();
-                    step.undoAfter(length, () -> {
-                        if (!host.isUp() && !run.isRetired(host)) {
-                            host.restart();
-                        }
-                    });
-                })
-                .every(SELDOM);
+        return kind("crash", SELDOM, Cost.crash(QUICKEST_RESTART, REDIAL), step -> {
+            Host host = step.host();
+            Run run = Firing.runOf(step);
+            strike(step, "crash " + host.name(), step.duration(QUICKEST_RESTART, LONG), host::crash, () -> {
+                if (!host.isUp() && !run.isRetired(host)) {
+                    host.restart();
+                }
+            });
+        });
     }
 
     /** A host's process stops for a short while, as in a garbage collection. */
     public static Fault pauses() {
-        return simulated("pause", step -> pause(step, step.host(host -> !host.isPaused()), outage(step)));
+        return kind("pause", ALL_THE_TIME, BRIEF, step -> pause(step, awake(step), outage(step)));
     }
 
     /** Pauses of 2 to 20 seconds, which can lose a lease. */
     public static Fault longPauses() {
-        return simulated(
-                        "long pause",
-                        step -> pause(step, step.host(host -> !host.isPaused()), step.duration(SHORT, LONG)))
-                .every(SELDOM);
+        return kind("long pause", SELDOM, LENGTHY, step -> pause(step, awake(step), longOutage(step)));
     }
 
     /** A host's clock runs up to 5% fast or slow, for up to 20 seconds. */
     public static Fault clockDrift() {
-        return simulated("drift", step -> {
-                    Host host = step.host();
-                    String way = step.pick(List.of("fast", "slow"));
-                    int percent = step.between(1, MOST_DRIFT_PERCENT);
-                    Duration length = step.duration(ofSeconds(1), LONG);
-                    step.describe("run " + host.name() + "'s clock " + percent + "% " + way + lasting(length));
-                    host.drift((way.equals("fast") ? percent : -percent) / 100.0);
-                    step.undoAfter(length, () -> host.drift(0));
-                })
-                .every(SELDOM);
+        return kind("drift", SELDOM, Cost.NONE, step -> {
+            Host host = step.host();
+            String way = step.pick(List.of("fast", "slow"));
+            int percent = step.between(1, MOST_DRIFT_PERCENT);
+            Duration length = step.duration(ofSeconds(1), LONG);
+            double rate = (way.equals("fast") ? percent : -percent) / 100.0;
+            String what = "run " + host.name() + "'s clock " + percent + "% " + way;
+            strike(step, what, length, () -> host.drift(rate), () -> host.drift(0));
+        });
     }
 
     /** One slow party: a host gets to its work up to 250 ms late, for up to five seconds. */
     public static Fault slowHosts() {
-        return simulated("slow", step -> {
-                    Host host = step.host();
-                    Duration lag = step.duration(BLINK, ofMillis(250));
-                    Duration length = step.duration(ofMillis(100), SELDOM);
-                    step.describe("slow " + host.name() + " by up to " + Times.exact(lag.toNanos()) + lasting(length));
-                    host.slow(lag);
-                    step.undoAfter(length, () -> host.slow(Duration.ZERO));
-                })
-                .every(SHORT);
+        return kind("slow", OFTEN, Cost.NONE, step -> {
+            Host host = step.host();
+            Duration lag = step.duration(BLINK, ofMillis(250));
+            Duration length = step.duration(ofMillis(100), ofSeconds(5));
+            String what = "slow " + host.name() + " by up to " + Times.exact(lag.toNanos());
+            strike(step, what, length, () -> host.slow(lag), () -> host.slow(Duration.ZERO));
+        });
     }
 
     /** A host stops reading for a short while but goes on writing, so that its peers meet back-pressure. */
     public static Fault stalledReaders() {
-        return simulated("stop reading", step -> {
+        return kind("stop reading", ALL_THE_TIME, BRIEF, step -> {
             Host host = step.host();
-            Duration length = outage(step);
-            step.describe("stop " + host.name() + " from reading" + lasting(length));
-            host.stopReading();
-            step.undoAfter(length, host::resumeReading);
+            strike(step, "stop " + host.name() + " from reading", outage(step), host::stopReading, host::resumeReading);
         });
     }
 
     private static void partition(Step step, Link link, Duration length) {
         Network network = network(step);
-        step.describe("partition " + ends(link) + lasting(length));
-        network.partition(link.from(), link.to());
-        step.undoAfter(length, () -> network.heal(link.from(), link.to()));
+        Host a = link.from();
+        Host b = link.to();
+        strike(step, "partition " + ends(link), length, () -> network.partition(a, b), () -> network.heal(a, b));
     }
 
     private static void isolate(Step step, Host host, Duration length) {
         Network network = network(step);
-        step.describe("cut " + host.name() + " off" + lasting(length));
-        network.isolate(host);
-        step.undoAfter(length, () -> network.rejoin(host));
+        strike(step, "cut " + host.name() + " off", length, () -> network.isolate(host), () -> network.rejoin(host));
     }
 
     private static void pause(Step step, Host host, Duration length) {
-        step.describe("pause " + host.name() + lasting(length));
-        host.pause();
-        step.undoAfter(length, host::resume);
+        strike(step, "pause " + host.name(), length, host::pause, host::resume);
     }
 
     /** On real sockets there is nothing for these to act on. */
-    private static Fault simulated(String name, Consumer<Step> strike) {
-        return Fault.of(name, step -> {
+    private static Fault kind(String name, Duration usualGap, Cost cost, Consumer<Step> strike) {
+        return FaultKinds.builtIn(name, usualGap, cost, step -> {
             step.assume(!Firing.runOf(step).settings().onLoopback());
             strike.accept(step);
         });
+    }
+
+    private static Host awake(Step step) {
+        return step.host(host -> !host.isPaused());
+    }
+
+    private static Duration longOutage(Step step) {
+        return step.duration(SHORT, LONG);
     }
 
     private static Link linked(Step step) {
@@ -223,16 +219,16 @@ public final class Faults {
                 : network(step).link(link.to(), link.from());
     }
 
-    /** Draws an outage's length. It must be a step's last draw, since it also books the time. */
+    /** Draws a short outage's length. It must be a step's last draw, since it also books the time. */
     private static Duration outage(Step step) {
         Duration length = step.duration(BLINK, SHORT);
-        step.assume(now(step) >= outages(step).nextShort);
-        outages(step).nextShort = now(step) + 2 * length.toNanos();
+        step.assume(now(step) >= spacing(step).nextShort);
+        spacing(step).nextShort = now(step) + 2 * length.toNanos();
         return length;
     }
 
-    private static Outages outages(Step step) {
-        return Firing.runOf(step).attachment(Outages.class, Outages::new);
+    private static Spacing spacing(Step step) {
+        return Firing.runOf(step).attachment(Spacing.class, Spacing::new);
     }
 
     private static long now(Step step) {
@@ -247,12 +243,12 @@ public final class Faults {
         return link.from().name() + " and " + link.to().name();
     }
 
-    private static String lasting(Duration length) {
-        return " for " + Times.exact(length.toNanos());
+    private static String way(Link link) {
+        return "from " + link.from().name() + " to " + link.to().name();
     }
 
-    /** The earliest times at which a run's next outages may begin. */
-    private static final class Outages {
+    /** The earliest times at which a run's next outages may begin. Unlike the budget, these bind a replay too. */
+    private static final class Spacing {
         long nextShort;
         long nextHalfOpen;
     }

@@ -44,6 +44,9 @@ public interface Step {
     /** Says how reports show this step, in place of its name and arguments. */
     void describe(String text);
 
-    /** Runs code after a span, or sooner if the simulation heals. */
+    /**
+     * Runs code after a span, or sooner if the simulation heals. A {@code heal}, {@code resume} or the like in it ends
+     * only what this step started, and not another fault on the same target. A fault's span counts as downtime.
+     */
     void undoAfter(Duration span, Runnable undo);
 }

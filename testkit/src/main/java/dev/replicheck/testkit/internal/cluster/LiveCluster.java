@@ -10,7 +10,6 @@ import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.testkit.Fault;
-import dev.replicheck.testkit.Faults;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.ClusterAssert;
@@ -21,6 +20,7 @@ import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Server;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.Worker;
+import dev.replicheck.testkit.internal.explore.SlowReplacements;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayList;
@@ -37,8 +37,7 @@ final class LiveCluster implements Cluster {
     private final Roster roster;
     private final Catalogue catalogue;
     private final Settling settling;
-    private final Churn churn;
-    private final Breakdowns breakdowns;
+    private final ClusterFaults faults;
     private final @Nullable LinkProfile clientLinks;
 
     LiveCluster(Run run, Game game, @Nullable LinkProfile clientLinks, int gateways, int workers) {
@@ -50,8 +49,7 @@ final class LiveCluster implements Cluster {
         Errands errands = new Errands(run.world(), roster);
         catalogue = new Catalogue(deployment, errands);
         settling = new Settling(deployment, errands);
-        churn = new Churn(this, roster, workers);
-        breakdowns = new Breakdowns(deployment);
+        faults = new ClusterFaults(this, deployment, workers);
 
         PlanNames.register(deployment, catalogue);
         run.ending().onHeal(deployment.store().faults()::endAll);
@@ -244,7 +242,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public ClusterStore store() {
-        return new StoreControl(deployment.store());
+        return new LiveStore(deployment.store());
     }
 
     @Override
@@ -254,59 +252,42 @@ final class LiveCluster implements Cluster {
 
     @Override
     public Fault handovers() {
-        return churn.handovers();
+        return faults.handovers();
     }
 
     @Override
     public Fault joins() {
-        return churn.joins();
+        return faults.joins();
     }
 
     @Override
     public Fault reconnects() {
-        return churn.reconnects();
+        return faults.reconnects();
     }
 
     @Override
     public Fault scaling() {
-        return churn.scaling();
+        return faults.scaling();
     }
 
     @Override
     public Fault storeFaults() {
-        return breakdowns.ofStore();
+        return faults.ofStore();
     }
 
     @Override
     public Fault crashes() {
-        return breakdowns.crashes();
+        return faults.crashes();
     }
 
     @Override
     public Fault lostLeases() {
-        return breakdowns.lostLeases();
+        return faults.lostLeases();
     }
 
     @Override
     public Fault everyFault() {
-        return Stream.of(
-                        joins(),
-                        reconnects(),
-                        scaling(),
-                        storeFaults(),
-                        crashes(),
-                        lostLeases(),
-                        Faults.partitions(),
-                        Faults.longPartitions(),
-                        Faults.resets(),
-                        Faults.holds(),
-                        Faults.halfOpenConnections(),
-                        Faults.pauses(),
-                        Faults.longPauses(),
-                        Faults.clockDrift(),
-                        Faults.slowHosts(),
-                        Faults.stalledReaders())
-                .reduce(handovers(), Fault::and);
+        return faults.all();
     }
 
     @Override
@@ -322,6 +303,7 @@ final class LiveCluster implements Cluster {
     private WorkerHandle launchWorker(@Nullable Game ownBuild) {
         WorkerHandle worker =
                 new WorkerHandle(deployment, roster.workers().size() + 1, ownBuild, catalogue::rememberCopiesOn);
+        SlowReplacements.of(run).add(worker.host(), ClusterFaults.REPLACING_A_WORKER);
         worker.launch();
         return worker;
     }

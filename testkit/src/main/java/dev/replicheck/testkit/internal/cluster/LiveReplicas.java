@@ -102,8 +102,11 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public void onAuthority(Consumer<? super T> code) {
-        errands.submit(
-                new Errand(entity, "onAuthority()", writer -> true, (writer, copy) -> code.accept(copy.get(type))));
+        Runnable countAsRun = deployment.run().reach().codeGiven();
+        errands.submit(new Errand(entity, "onAuthority()", writer -> true, (writer, copy) -> {
+            countAsRun.run();
+            code.accept(copy.get(type));
+        }));
     }
 
     @Override
@@ -131,9 +134,11 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public boolean runOn(GameNode node, Consumer<? super T> code) {
+        Runnable countAsRun = deployment.run().reach().codeGiven();
         if (!handle(node).isAwake() || !isOn(node)) {
             return false;
         }
+        countAsRun.run();
         T copy = on(node);
         node.run(() -> code.accept(copy));
         return true;

@@ -20,7 +20,7 @@ final class Exploration {
     interface Director {
         void begin();
 
-        void reached(Sighting sighting);
+        void reached(Occurrence occurrence);
     }
 
     private static final int ANCHORS = 4;
@@ -31,7 +31,7 @@ final class Exploration {
     private final long start;
     private final Map<String, Source> sources = new LinkedHashMap<>();
     private final Map<String, Integer> firings = new HashMap<>();
-    private final Map<String, Map<String, Sighting>> latest = new HashMap<>();
+    private final Map<String, Map<String, Occurrence>> latest = new HashMap<>();
     private final List<FiredStep> fired;
     private boolean over;
 
@@ -65,13 +65,20 @@ final class Exploration {
         return run.world().now() - start;
     }
 
+    int timesFired(Source source) {
+        return firings.getOrDefault(source.name(), 0);
+    }
+
     void begin(Director director) {
-        run.world().moments().listen((kind, subject, occurrence) -> {
+        if (index == 0) {
+            run.reach().forgetCalls();
+        }
+        run.world().moments().listen((kind, subject, number) -> {
             if (!over) {
-                Map<String, Sighting> subjects = latest.computeIfAbsent(kind, it -> new HashMap<>());
-                Sighting sighting = Sighting.next(subjects.get(subject), kind, subject, elapsed());
-                subjects.put(subject, sighting);
-                director.reached(sighting);
+                Map<String, Occurrence> subjects = latest.computeIfAbsent(kind, it -> new HashMap<>());
+                Occurrence occurrence = Occurrence.next(subjects.get(subject), kind, subject, elapsed());
+                subjects.put(subject, occurrence);
+                director.reached(occurrence);
             }
         });
         director.begin();
@@ -93,18 +100,32 @@ final class Exploration {
      * @param aim the moment that it followed, if any
      */
     @Nullable
-    Firing fire(Source source, @Nullable Draws draws, @Nullable PlannedStep planned, @Nullable Sighting aim) {
-        if (firings.getOrDefault(source.name(), 0) >= source.limit()) {
+    Firing fire(Source source, @Nullable Draws draws, @Nullable PlannedStep planned, @Nullable Occurrence aim) {
+        return fire(source, draws, planned, aim, DowntimeBudget.UNLIMITED);
+    }
+
+    /** As above, with a limit to the spans that the step draws. */
+    @Nullable
+    Firing fire(
+            Source source,
+            @Nullable Draws draws,
+            @Nullable PlannedStep planned,
+            @Nullable Occurrence aim,
+            long longestSpan) {
+        if (timesFired(source) >= source.limit()) {
             return null;
         }
         long time = elapsed();
         int position = fired.size();
         List<Trigger.Moment> anchors = planned != null && aim == null ? anchors() : List.of();
         Firing firing = new Firing(run, source, draws, planned);
+        firing.limitSpans(longestSpan);
         boolean ran = true;
+        run.reach().acting(source.isFault() ? null : source.name());
         try {
             ran = firing.fire();
         } finally {
+            run.reach().acting(null);
             if (ran || firing.wasCutShort()) {
                 firing.show();
                 // At its own instant a timed step would come before the event that this one came after.
@@ -153,10 +174,7 @@ final class Exploration {
         over = true;
         Reach reach = run.reach();
         for (Source source : sources.values()) {
-            reach.add(
-                    source.isFault() ? Reach.Kind.FAULT : Reach.Kind.ACTION,
-                    source.name(),
-                    firings.getOrDefault(source.name(), 0));
+            reach.add(source.isFault() ? Reach.Kind.FAULT : Reach.Kind.ACTION, source.name(), timesFired(source));
             // A misspelt name would otherwise turn a fault off in silence.
             for (String host : source.hosts()) {
                 reach.sometimes(
@@ -171,22 +189,22 @@ final class Exploration {
         latest.forEach((kind, subjects) -> reach.add(
                 Reach.Kind.MOMENT,
                 kind,
-                subjects.values().stream().mapToLong(Sighting::occurrence).sum()));
+                subjects.values().stream().mapToLong(Occurrence::number).sum()));
     }
 
     /** The latest moments of a few kinds. */
     private List<Trigger.Moment> anchors() {
         long now = elapsed();
-        Comparator<Sighting> latestFirst = Comparator.comparingLong(Sighting::time)
+        Comparator<Occurrence> latestFirst = Comparator.comparingLong(Occurrence::time)
                 .reversed()
-                .thenComparing(Sighting::kind)
-                .thenComparing(Sighting::subject);
+                .thenComparing(Occurrence::kind)
+                .thenComparing(Occurrence::subject);
         return latest.values().stream()
                 .map(subjects -> Collections.min(subjects.values(), latestFirst))
-                .filter(sighting -> now - sighting.time() <= ANCHOR_REACH)
+                .filter(occurrence -> now - occurrence.time() <= ANCHOR_REACH)
                 .sorted(latestFirst)
                 .limit(ANCHORS)
-                .map(it -> new Trigger.Moment(it.kind(), it.subject(), it.occurrence(), now - it.time()))
+                .map(it -> new Trigger.Moment(it.kind(), it.subject(), it.number(), now - it.time()))
                 .toList();
     }
 }

@@ -23,6 +23,17 @@ public final class FaultKinds implements Fault {
         return new FaultKinds(List.of(Source.of(name, true, strike)));
     }
 
+    public static Fault builtIn(String name, Duration usualGap, Cost cost, Consumer<Step> strike) {
+        return new FaultKinds(List.of(Source.builtIn(name, usualGap.toNanos(), cost, strike)));
+    }
+
+    /** What most built-in faults do once they have drawn: say what happens, do it, and undo it after a time. */
+    public static void strike(Step step, String what, Duration length, Runnable start, Runnable end) {
+        step.describe(what + " for " + Times.exact(length.toNanos()));
+        start.run();
+        step.undoAfter(length, end);
+    }
+
     static List<Source> sources(Fault... faults) {
         List<Source> sources = new ArrayList<>();
         for (Fault fault : faults) {

@@ -56,6 +56,8 @@ public final class Firing implements Step {
     private boolean shown;
     private boolean failedAnAssumption;
     private boolean cutShort;
+    private long longestSpan = Long.MAX_VALUE;
+    private long length;
 
     /** With no {@code draws} it replays {@code planned}. */
     Firing(Run run, Source source, @Nullable Draws draws, @Nullable PlannedStep planned) {
@@ -129,6 +131,16 @@ public final class Firing implements Step {
         return given == null && mayLackArguments && arguments.size() >= stored.size()
                 ? new Draws.AtRandom(run.random("the rest of " + source.name()), List.of())
                 : given;
+    }
+
+    /** Keeps the spans that it draws within a limit, where their bounds allow. */
+    void limitSpans(long nanos) {
+        longestSpan = nanos;
+    }
+
+    /** The time until its last undoing, or 0 if it has none. */
+    long length() {
+        return length;
     }
 
     List<Argument> arguments() {
@@ -222,7 +234,7 @@ public final class Firing implements Step {
             throw new IllegalArgumentException("Cannot draw a span from " + min + " to " + max);
         }
         Draws draws = draws();
-        long nanos = draws == null ? storedSpan() : draws.span(least, most);
+        long nanos = draws == null ? storedSpan() : draws.span(least, Math.max(least, Math.min(most, longestSpan)));
         assume(least <= nanos && nanos <= most);
         keep(towards(least, nanos, Math.max(Times.MILLISECOND, least), Times::exact), new Name(Times.exact(nanos)));
         return Duration.ofNanos(nanos);
@@ -272,6 +284,7 @@ public final class Firing implements Step {
     @Override
     public void undoAfter(Duration span, Runnable undo) {
         long nanos = Times.nanos(span, "The length of a fault");
+        length = Math.max(length, nanos);
         Runnable undoing = caller.undoing(undo);
         run.ending().undoAfter(nanos, () -> {
             Assumptions.heldIn(undoing);

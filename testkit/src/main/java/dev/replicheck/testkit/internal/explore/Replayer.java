@@ -59,7 +59,7 @@ final class Replayer implements Exploration.Director {
     }
 
     @Override
-    public void reached(Sighting sighting) {
+    public void reached(Occurrence sighting) {
         for (Waiting it : waiting.getOrDefault(List.of(sighting.kind(), sighting.subject()), List.of())) {
             if (sighting.time() >= it.step.trigger().after() && ++it.seen == it.moment.occurrence()) {
                 exploration.at(sighting.time() + it.moment.offset(), () -> fire(it.step, sighting));
@@ -67,7 +67,7 @@ final class Replayer implements Exploration.Director {
         }
     }
 
-    private void fire(PlannedStep step, @Nullable Sighting aim) {
+    private void fire(PlannedStep step, @Nullable Occurrence aim) {
         Source source = requireNonNull(exploration.sources().get(step.name()));
         if (exploration.fire(source, sweepDraws, step, aim) != null) {
             exploration.announce(source);

@@ -12,6 +12,7 @@ import java.util.function.Consumer;
  * @param gap the typical nanoseconds between two of its steps
  * @param hosts the names or prefixes that it is limited to, or none for any host
  * @param moments the kinds of moment that it is limited to, or none for any time
+ * @param usualGap its gap unless the test sets another
  */
 record Source(
         String name,
@@ -21,37 +22,65 @@ record Source(
         BooleanSupplier precondition,
         int limit,
         List<String> hosts,
-        List<String> moments) {
+        List<String> moments,
+        long usualGap,
+        Cost cost) {
+    private static final BooleanSupplier ALWAYS = () -> true;
+
     static Source of(String name, boolean isFault, Consumer<Step> body) {
         if (name.isBlank()) {
             throw new IllegalArgumentException("An action or a fault needs a name, by which plans refer to it.");
         }
-        return new Source(name, isFault, body, Times.SECOND, () -> true, Integer.MAX_VALUE, List.of(), List.of());
+        return new Source(
+                name,
+                isFault,
+                body,
+                Times.SECOND,
+                ALWAYS,
+                Integer.MAX_VALUE,
+                List.of(),
+                List.of(),
+                Times.SECOND,
+                isFault ? Cost.UNKNOWN : Cost.NONE);
+    }
+
+    static Source builtIn(String name, long gap, Cost cost, Consumer<Step> body) {
+        return new Source(name, true, body, gap, ALWAYS, Integer.MAX_VALUE, List.of(), List.of(), gap, cost);
     }
 
     Source named(String other) {
-        return new Source(other, isFault, body, gap, precondition, limit, hosts, moments);
+        return new Source(other, isFault, body, gap, precondition, limit, hosts, moments, usualGap, cost);
     }
 
     Source every(long nanos) {
-        return new Source(name, isFault, body, nanos, precondition, limit, hosts, moments);
+        return new Source(name, isFault, body, nanos, precondition, limit, hosts, moments, usualGap, cost);
     }
 
     Source when(BooleanSupplier condition) {
         BooleanSupplier both = () -> precondition.getAsBoolean() && condition.getAsBoolean();
-        return new Source(name, isFault, body, gap, both, limit, hosts, moments);
+        return new Source(name, isFault, body, gap, both, limit, hosts, moments, usualGap, cost);
     }
 
     Source atMost(int times) {
-        return new Source(name, isFault, body, gap, precondition, times, hosts, moments);
+        return new Source(name, isFault, body, gap, precondition, times, hosts, moments, usualGap, cost);
     }
 
     Source on(List<String> patterns) {
-        return new Source(name, isFault, body, gap, precondition, limit, patterns, moments);
+        return new Source(name, isFault, body, gap, precondition, limit, patterns, moments, usualGap, cost);
     }
 
     Source aimedAt(List<String> kinds) {
-        return new Source(name, isFault, body, gap, precondition, limit, hosts, kinds);
+        return new Source(name, isFault, body, gap, precondition, limit, hosts, kinds, usualGap, cost);
+    }
+
+    /** How many times as often as usual the test asks for it. */
+    double urgency() {
+        return (double) usualGap / gap;
+    }
+
+    /** Whether it waits for a kind of moment or a condition. */
+    boolean isChoosy() {
+        return !moments.isEmpty() || !precondition.equals(ALWAYS);
     }
 
     boolean mayStrike(String host) {

@@ -18,7 +18,7 @@ final class Steps {
     private final List<FiredStep> fired = new ArrayList<>();
     private final Draws.@Nullable InTurn sweepDraws;
     private @Nullable Exploration current;
-    private @Nullable Survey survey;
+    private @Nullable SweepSurvey survey;
     private int explorations;
 
     Steps(Run run, RunSpec spec) {
@@ -48,8 +48,8 @@ final class Steps {
                 !spec.generates()
                         ? new Replayer(exploration, spec.plan(), null)
                         : strategy == Settings.Strategy.CALM
-                                ? new HappyPath(exploration)
-                                : new Generator(exploration, strategy == Settings.Strategy.AIMED));
+                                ? new CalmSteps(exploration)
+                                : new SeededSteps(exploration, nanos, strategy == Settings.Strategy.AIMED));
         try {
             run.advanceTo(run.world().now() + nanos);
         } finally {
@@ -69,7 +69,7 @@ final class Steps {
         if (!spec.generates()) {
             exploration.begin(new Replayer(exploration, spec.plan(), sweepDraws));
         } else if (run.settings().strategy() != Settings.Strategy.CALM) {
-            survey = new Survey(exploration);
+            survey = new SweepSurvey(exploration);
             exploration.begin(survey);
         }
     }

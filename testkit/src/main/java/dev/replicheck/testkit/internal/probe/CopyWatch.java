@@ -169,6 +169,7 @@ final class CopyWatch implements CopyProbe {
     @Override
     public void called(Caller caller, long number, int rpc, int line) {
         node.calledAs(caller);
+        cluster.ledger().run().reach().add(Reach.Kind.CALLED, view.rpcName(rpc), 1);
         entity.calls.called(caller, number, view.rpcName(rpc), line);
         noteRpc("called", rpc, caller, number);
     }
@@ -187,6 +188,7 @@ final class CopyWatch implements CopyProbe {
     @Override
     public void ranCall(Caller caller, long number, int rpc, int line) {
         noteRpc("ran", rpc, caller, number);
+        cluster.ledger().run().reach().add(Reach.Kind.RAN, view.rpcName(rpc), 1);
         entity.calls.ran(node.name(), caller, number, view.rpcName(rpc), line);
     }
 

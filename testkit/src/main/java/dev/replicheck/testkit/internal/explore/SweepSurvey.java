@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The first run of a sweep: it fires nothing, and lists each fault at each moment. */
-final class Survey implements Exploration.Director {
+final class SweepSurvey implements Exploration.Director {
     private final Exploration exploration;
     private final List<PlannedStep> cases = new ArrayList<>();
 
-    Survey(Exploration exploration) {
+    SweepSurvey(Exploration exploration) {
         this.exploration = exploration;
     }
 
@@ -21,12 +21,12 @@ final class Survey implements Exploration.Director {
     public void begin() {}
 
     @Override
-    public void reached(Sighting sighting) {
+    public void reached(Occurrence occurrence) {
         for (Source fault : exploration.sources().values()) {
             if (fault.moments().isEmpty()
-                    ? !sighting.kind().equals("tick")
-                    : fault.moments().contains(sighting.kind())) {
-                cases.add(new PlannedStep(exploration.index(), sighting.counted(0), fault.name(), List.of()));
+                    ? !occurrence.kind().equals("tick")
+                    : fault.moments().contains(occurrence.kind())) {
+                cases.add(new PlannedStep(exploration.index(), occurrence.counted(0), fault.name(), List.of()));
             }
         }
     }

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** The simulated store as a test sees it. */
-record StoreControl(SimulatedStore store) implements ClusterStore {
+record LiveStore(SimulatedStore store) implements ClusterStore {
     @Override
     public void slow(Duration delay) {
         store.faults().start(Kind.SLOW, Times.nanos(delay, "The store's delay"));

@@ -15,14 +15,20 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Draws steps from the seed.
+ * Draws a seed's steps: which actions and faults fire, when, and at what.
  *
- * <p>Each source earns credit at its rate, and spends some at once and the rest on moments. Every kind of moment gets
- * an equal share, so a rare kind is struck at most of its occurrences and a tick seldom. A step also opens a pursuit:
- * for a while, the first moment of each kind that concerns the same things is likely to be struck too. That is what
- * lines up two or three coincidences.
+ * <p><b>Drawn.</b> The {@link Swarm} picks the seed's sources and their rates. Each source earns steps at its rate, at
+ * random times. It takes some at once, and saves the rest as credit.
+ *
+ * <p><b>Aimed.</b> Credit is spent on moments. Every kind of moment gets an equal share, so a rare kind is struck at
+ * most of its occurrences and a tick seldom. A step also opens a pursuit: for a while, the first moment of each kind
+ * that concerns the same things is likely to be struck too, if need be on borrowed credit. That is what lines up two or
+ * three coincidences.
+ *
+ * <p><b>Budgeted.</b> Last, the {@link DowntimeBudget} may shorten a fault or refuse it. An aimed step that is refused,
+ * or finds no target, gets its credit back.
  */
-final class Generator implements Exploration.Director {
+final class SeededSteps implements Exploration.Director {
     private static final int MOST_CREDIT = 3;
     private static final int MOST_DEBT = 6;
     private static final long BORROWED_NANOS = 5 * Times.SECOND;
@@ -77,15 +83,19 @@ final class Generator implements Exploration.Director {
     private final Exploration exploration;
     private final boolean aimed;
     private final Swarm swarm;
+    private final SlowReplacements replacements;
+    private final DowntimeBudget budget;
     private final RandomGenerator random;
     private final List<Account> accounts;
     private final Map<String, Kind> kinds = new HashMap<>();
     private final Deque<Pursuit> pursuits = new ArrayDeque<>();
 
-    Generator(Exploration exploration, boolean aimed) {
+    SeededSteps(Exploration exploration, long span, boolean aimed) {
         this.exploration = exploration;
         this.aimed = aimed;
         swarm = new Swarm(exploration, aimed);
+        replacements = SlowReplacements.of(exploration.run());
+        budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"));
         random = swarm.random("aim");
         accounts = swarm.enabled().stream()
                 .map(source -> new Account(source, swarm))
@@ -111,28 +121,28 @@ final class Generator implements Exploration.Director {
     }
 
     @Override
-    public void reached(Sighting sighting) {
+    public void reached(Occurrence occurrence) {
         if (!aimed) {
             return;
         }
         Kind kind = kinds.computeIfAbsent(
-                sighting.kind(),
+                occurrence.kind(),
                 name -> new Kind(accounts.stream()
                         .mapToDouble(it -> swarm.liking(it.source, name))
                         .toArray()));
         Host current = exploration.run().world().currentHost();
         String host = current == null ? null : current.name();
-        Pursuit pursuit = pursuitOf(sighting, host);
-        double kindGap = (sighting.time() + Times.SECOND / 2.0) / ++kind.count;
+        Pursuit pursuit = pursuitOf(occurrence, host);
+        double kindGap = (occurrence.time() + Times.SECOND / 2.0) / ++kind.count;
         for (int i = 0; i < accounts.size(); i++) {
             Account account = accounts.get(i);
             if (kind.likings[i] == 0) {
                 continue;
             }
             if (pursuit != null && random.nextDouble() < chanceInPursuit(account, kindGap)) {
-                aim(account, sighting, host, pursuit.focus(), pursuit.depth());
+                aim(account, occurrence, host, pursuit.focus(), pursuit.depth());
             } else if (account.credit > 0 && random.nextDouble() < chanceOnItsOwn(account, kind.likings[i], kindGap)) {
-                aim(account, sighting, host, List.of(), 0);
+                aim(account, occurrence, host, List.of(), 0);
             }
         }
     }
@@ -152,14 +162,14 @@ final class Generator implements Exploration.Director {
     }
 
     /** The newest pursuit that this moment is news to. */
-    private @Nullable Pursuit pursuitOf(Sighting sighting, @Nullable String host) {
-        while (!pursuits.isEmpty() && pursuits.getLast().until() < sighting.time()) {
+    private @Nullable Pursuit pursuitOf(Occurrence occurrence, @Nullable String host) {
+        while (!pursuits.isEmpty() && pursuits.getLast().until() < occurrence.time()) {
             pursuits.removeLast();
         }
         Pursuit newest = null;
         for (Pursuit pursuit : pursuits) {
-            if (pursuit.concerns(sighting.subject(), host)
-                    && pursuit.kindsSeen().add(sighting.kind())
+            if (pursuit.concerns(occurrence.subject(), host)
+                    && pursuit.kindsSeen().add(occurrence.kind())
                     && newest == null) {
                 newest = pursuit;
             }
@@ -167,8 +177,9 @@ final class Generator implements Exploration.Director {
         return newest;
     }
 
-    private void aim(Account account, Sighting sighting, @Nullable String host, List<String> inherited, int depth) {
-        List<String> focus = new ArrayList<>(sighting.subject().isEmpty() ? inherited : List.of(sighting.subject()));
+    private void aim(Account account, Occurrence occurrence, @Nullable String host, List<String> inherited, int depth) {
+        List<String> focus =
+                new ArrayList<>(occurrence.subject().isEmpty() ? inherited : List.of(occurrence.subject()));
         if (host != null) {
             focus.add(host);
         }
@@ -176,15 +187,15 @@ final class Generator implements Exploration.Director {
                 ? 0
                 : new Draws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
         account.credit--;
-        exploration.at(sighting.time() + offset, () -> {
-            if (!fire(account, sighting, focus, depth)) {
+        exploration.at(occurrence.time() + offset, () -> {
+            if (!fire(account, occurrence, focus, depth)) {
                 account.credit++;
             }
         });
     }
 
-    private boolean fire(Account account, @Nullable Sighting aim, List<String> focus, int depth) {
-        Firing firing = exploration.fire(account.source, new Draws.AtRandom(account.random, focus), null, aim);
+    private boolean fire(Account account, @Nullable Occurrence aim, List<String> focus, int depth) {
+        Firing firing = fireWithinBudget(account.source, new Draws.AtRandom(account.random, focus), aim);
         if (firing == null) {
             return false;
         }
@@ -202,5 +213,19 @@ final class Generator implements Exploration.Director {
         }
         exploration.announce(account.source);
         return true;
+    }
+
+    private @Nullable Firing fireWithinBudget(Source source, Draws draws, @Nullable Occurrence aim) {
+        long now = exploration.elapsed();
+        long longest = budget.longestStrike(source, now, exploration.timesFired(source) == 0);
+        long replacedAt = replacements.doneAt();
+        Firing firing = longest < 0 ? null : exploration.fire(source, draws, null, aim, longest);
+        if (firing != null) {
+            long replacing = replacements.doneAt() > replacedAt
+                    ? replacements.doneAt() - exploration.run().world().now()
+                    : 0;
+            budget.charge(source, now, firing.length(), replacing);
+        }
+        return firing;
     }
 }

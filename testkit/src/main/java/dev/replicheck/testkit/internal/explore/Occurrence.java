@@ -6,22 +6,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * One occurrence of a moment. Times count from the start of the exploration.
  *
- * @param occurrence its number among those of this kind and subject
+ * @param number its number among those of this kind and subject
  * @param earlier the last instant before this one at which they came, or -1
  * @param inInstant its number among those of this instant
  */
-record Sighting(String kind, String subject, long time, int occurrence, long earlier, int inInstant) {
-    static Sighting next(@Nullable Sighting last, String kind, String subject, long time) {
+record Occurrence(String kind, String subject, long time, int number, long earlier, int inInstant) {
+    static Occurrence next(@Nullable Occurrence last, String kind, String subject, long time) {
         if (last == null) {
-            return new Sighting(kind, subject, time, 1, -1, 1);
+            return new Occurrence(kind, subject, time, 1, -1, 1);
         }
         return last.time == time
-                ? new Sighting(kind, subject, time, last.occurrence + 1, last.earlier, last.inInstant + 1)
-                : new Sighting(kind, subject, time, last.occurrence + 1, last.time, 1);
+                ? new Occurrence(kind, subject, time, last.number + 1, last.earlier, last.inInstant + 1)
+                : new Occurrence(kind, subject, time, last.number + 1, last.time, 1);
     }
 
     Trigger counted(long offset) {
-        return new Trigger(0, new Trigger.Moment(kind, subject, occurrence, offset));
+        return new Trigger(0, new Trigger.Moment(kind, subject, number, offset));
     }
 
     /** Counts from half-way back to the occurrence before, which leaves both the most room to move. */

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** The calm plan's workload: no faults, and one action at a time with room between them. */
-final class HappyPath implements Exploration.Director {
+final class CalmSteps implements Exploration.Director {
     private static final long SHORTEST_GAP = 250 * Times.MILLISECOND;
 
     private final Exploration exploration;
@@ -13,7 +13,7 @@ final class HappyPath implements Exploration.Director {
     private final double perNanosecond;
     private final RandomGenerator random;
 
-    HappyPath(Exploration exploration) {
+    CalmSteps(Exploration exploration) {
         this.exploration = exploration;
         actions = exploration.sources().values().stream()
                 .filter(source -> !source.isFault())
@@ -31,7 +31,7 @@ final class HappyPath implements Exploration.Director {
     }
 
     @Override
-    public void reached(Sighting sighting) {}
+    public void reached(Occurrence occurrence) {}
 
     private void scheduleNext() {
         exploration.at(exploration.elapsed() + Math.max(SHORTEST_GAP, (long) (1 / perNanosecond)), () -> {

@@ -1,0 +1,260 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import static dev.replicheck.testkit.internal.explore.FaultKinds.builtIn;
+import static dev.replicheck.testkit.internal.explore.FaultKinds.strike;
+import static java.time.Duration.ZERO;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.socket.Network;
+import dev.replicheck.testkit.Fault;
+import dev.replicheck.testkit.Faults;
+import dev.replicheck.testkit.Step;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.ClusterNode;
+import dev.replicheck.testkit.internal.explore.Cost;
+import dev.replicheck.testkit.internal.store.StoreFaults;
+import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The kinds of fault that need a cluster. The first four are its ordinary life, in which things move, come and go: they
+ * may lose nothing and stop no work. In the others something breaks down, at a {@link Cost} in downtime.
+ */
+final class ClusterFaults {
+    /** The coordinator revokes a lease after 12 to 13 s of silence, and only then restores the worker's entities. */
+    static final Duration REPLACING_A_WORKER = ofSeconds(13);
+
+    /** A node that was cut off may be waiting for a connection to time out, or backing off, before it dials again. */
+    private static final Duration REDIAL = ofSeconds(2);
+
+    private static final Duration BLINK = ofMillis(20);
+    private static final Duration SHORT = ofSeconds(2);
+    private static final Duration NEARLY_A_LEASE = ofSeconds(4);
+    private static final Duration LONG = ofSeconds(20);
+
+    private static final Duration ALL_THE_TIME = ofSeconds(1);
+    private static final Duration OFTEN = ofSeconds(2);
+    private static final Duration NOW_AND_THEN = ofSeconds(3);
+    private static final Duration SELDOM = ofSeconds(5);
+    private static final Duration RARELY = ofSeconds(10);
+
+    private static final List<String> GUESTS = List.of("guest-1", "guest-2", "guest-3", "guest-4");
+    private static final int MOST_EXTRA_WORKERS = 2;
+
+    private record Movable(String label, WorkerHandle from, Entity entity) {}
+
+    private final Cluster cluster;
+    private final Deployment deployment;
+    private final Roster roster;
+    private final int mostWorkers;
+
+    /** When the store has been healthy for as long as it last was not. A worker that reconnects waits for it to renew. */
+    private long storeRestedAt;
+
+    ClusterFaults(Cluster cluster, Deployment deployment, int workersAtFirst) {
+        this.cluster = cluster;
+        this.deployment = deployment;
+        roster = deployment.roster();
+        mostWorkers = workersAtFirst + MOST_EXTRA_WORKERS;
+    }
+
+    Fault handovers() {
+        return builtIn("hand over", ALL_THE_TIME, Cost.NONE, step -> {
+            Movable moved = step.pick(movable(step), Movable::label);
+            WorkerNode from = moved.from().node();
+            String to = step.pick(from.workers().stream()
+                    .filter(it -> !it.equals(from.name()))
+                    .toList());
+            step.assume(isMigratable(moved.entity()));
+            step.describe("hand over " + moved.label() + " from " + from.name() + " to " + to);
+            moved.from().run(() -> from.handOver(moved.entity(), to));
+        });
+    }
+
+    Fault joins() {
+        Fault join = builtIn("join", ALL_THE_TIME, Cost.NONE, step -> {
+            String guest = step.pick(GUESTS.stream().filter(it -> !isHere(it)).toList());
+            step.describe(guest + " joins");
+            cluster.join(guest);
+        });
+        Fault leave = builtIn("leave", OFTEN, Cost.NONE, step -> {
+            String guest = step.pick(GUESTS.stream().filter(this::isHere).toList());
+            step.describe(guest + " leaves");
+            cluster.client(guest).leave();
+        });
+        return join.and(leave);
+    }
+
+    Fault reconnects() {
+        return builtIn("reconnect", ALL_THE_TIME, Cost.NONE, step -> {
+            ClientHandle client = step.pick(roster.clients().stream()
+                    .filter(it -> it.isConnected() && step.mayStrike(it.host()))
+                    .toList());
+            step.describe(client + " reconnects");
+            client.reconnect();
+        });
+    }
+
+    Fault scaling() {
+        Fault add = builtIn("add worker", NOW_AND_THEN, Cost.NONE, step -> {
+            step.assume(staying().size() < mostWorkers);
+            step.describe("add " + cluster.addWorker().name());
+        });
+        Fault drain = builtIn("drain", NOW_AND_THEN, Cost.NONE, step -> {
+            List<WorkerHandle> staying = staying();
+            step.assume(staying.size() > 1);
+            WorkerHandle worker = step.pick(staying.stream()
+                    .filter(it -> it.isRunning() && step.mayStrike(it.host()))
+                    .toList());
+            step.describe("drain " + worker);
+            worker.drain();
+        });
+        return add.and(drain);
+    }
+
+    Fault ofStore() {
+        return storeFault("slow store", Kind.SLOW)
+                .and(storeFault("reordering store", Kind.REORDERING))
+                .and(storeFault("failing store", Kind.FAILING))
+                .and(storeFault("lost store replies", Kind.LOSING_REPLIES));
+    }
+
+    Fault crashes() {
+        Fault restart = builtIn("clean restart", RARELY, Cost.outage(ZERO, ofMillis(500)), step -> {
+            WorkerHandle worker = worker(step, WorkerHandle::isStaying);
+            step.describe("stop " + worker + " cleanly, and start it again");
+            worker.cycle();
+        });
+        return crash("worker", WorkerHandle.class, SELDOM, Cost.outage(REPLACING_A_WORKER, ZERO))
+                .and(crash("gateway", GatewayHandle.class, RARELY, Cost.outage(BLINK, REDIAL)))
+                .and(crash("coordinator", CoordinatorHandle.class, RARELY, Cost.outage(BLINK, REDIAL)))
+                .and(crash("client", ClientHandle.class, RARELY, Cost.outage(BLINK, ofMillis(500))))
+                .and(restart);
+    }
+
+    Fault lostLeases() {
+        Cost cost = Cost.outage(NEARLY_A_LEASE, ofMillis(500));
+        Fault pause = builtIn("pause worker", RARELY, cost, step -> {
+            WorkerHandle worker = worker(step, it -> !it.host().isPaused());
+            strike(step, "pause " + worker, step.duration(NEARLY_A_LEASE, LONG), worker::pause, worker::resume);
+        });
+        Fault cutOff = builtIn("cut worker off", RARELY, cost, step -> {
+            step.assume(!deployment.run().settings().onLoopback());
+            Host host = worker(step, it -> true).host();
+            Duration length = step.duration(NEARLY_A_LEASE, LONG);
+            Network network = deployment.world().network();
+            strike(
+                    step,
+                    "cut " + host.name() + " off",
+                    length,
+                    () -> network.isolate(host),
+                    () -> network.rejoin(host));
+        });
+        return pause.and(cutOff);
+    }
+
+    Fault all() {
+        return Stream.of(
+                        joins(),
+                        reconnects(),
+                        scaling(),
+                        ofStore(),
+                        crashes(),
+                        lostLeases(),
+                        Faults.partitions(),
+                        Faults.longPartitions(),
+                        Faults.resets(),
+                        Faults.holds(),
+                        Faults.halfOpenConnections(),
+                        Faults.pauses(),
+                        Faults.longPauses(),
+                        Faults.clockDrift(),
+                        Faults.slowHosts(),
+                        Faults.stalledReaders())
+                .reduce(handovers(), Fault::and);
+    }
+
+    private Fault storeFault(String name, Kind kind) {
+        return builtIn(name, SELDOM, Cost.outage(BLINK, ZERO), step -> {
+            Duration length = step.duration(BLINK, SHORT);
+            long now = deployment.world().now();
+            step.assume(now >= storeRestedAt);
+            storeRestedAt = now + 2 * length.toNanos();
+            StoreFaults store = deployment.store().faults();
+            strike(step, kind.text(), length, () -> store.start(kind, length.toNanos() / 2), store::end);
+        });
+    }
+
+    private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, Cost cost) {
+        return builtIn("crash " + role, usualGap, cost, step -> {
+            NodeHandle<?> node = step.pick(roster.all().stream()
+                    .filter(it -> type.isInstance(it) && it.isRunning() && step.mayStrike(it.host()))
+                    .toList());
+            strike(step, "crash " + node, step.duration(BLINK, LONG), node::crash, () -> {
+                if (!node.host().isUp() && node.isInPlay()) {
+                    node.restart();
+                }
+            });
+        });
+    }
+
+    private WorkerHandle worker(Step step, Predicate<WorkerHandle> suitable) {
+        return step.pick(roster.workers().stream()
+                .filter(it -> it.isRunning() && step.mayStrike(it.host()) && suitable.test(it))
+                .toList());
+    }
+
+    private List<Movable> movable(Step step) {
+        Map<EntityId, Movable> byId = new TreeMap<>();
+        for (WorkerHandle worker : roster.workers()) {
+            if (worker.isAwake() && step.mayStrike(worker.host())) {
+                for (CopyView copy : worker.copies()) {
+                    if (copy.canWrite()) {
+                        byId.put(copy.entity().id(), new Movable(copy.entity().name(), worker, copy.entity()));
+                    }
+                }
+            }
+        }
+        Map<String, Integer> namesakes = new HashMap<>();
+        List<Movable> labelled = new ArrayList<>();
+        for (Movable each : byId.values()) {
+            String label = Catalogue.label(each.label(), namesakes.merge(each.label(), 1, Integer::sum));
+            labelled.add(new Movable(label, each.from(), each.entity()));
+        }
+        return labelled;
+    }
+
+    private static boolean isMigratable(Entity entity) {
+        return requireNonNull(Cores.of(entity.get(NetBindingComponent.class)).replica())
+                        .hooks()
+                        .unmigratableChunk()
+                == null;
+    }
+
+    private boolean isHere(String guest) {
+        NodeHandle<?> node = roster.find(guest);
+        return node != null && node.isInPlay();
+    }
+
+    private List<WorkerHandle> staying() {
+        return roster.workers().stream()
+                .filter(it -> it.isStaying() && !it.isOutcast())
+                .toList();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/**
+ * Keeps the faults that a seed draws from leaving no time for work. Times count from the start of the exploration.
+ *
+ * <p>Downtime is the time in which any fault lasts or the system is still recovering from one, as its {@link Cost} has
+ * it. Time that is down already costs nothing more, so brief faults pile up inside an outage, and a few long ones: more
+ * would hinder each other's recovery. A strike may add downtime only on three terms, and is shortened or refused to
+ * meet them:
+ *
+ * <ul>
+ *   <li>The downtime so far is within a share of the time so far. So each outage is followed by work in proportion.
+ *   <li>All the downtime is within a larger share of the whole exploration. What would outlast the exploration counts
+ *       up to its end, so even a short one gets long faults, late.
+ *   <li>During a lead-in only brief outages begin, so that a long one finds something to break.
+ * </ul>
+ *
+ * <p>Each seed has its own harshness, which sets both shares. Asking for a fault more often than usual raises it. The
+ * budget shapes only what is drawn: a plan replays as it is, and sweeps and injected faults know nothing of it.
+ */
+final class DowntimeBudget {
+    static final long UNLIMITED = Long.MAX_VALUE;
+
+    private static final Range SHARE_SO_FAR = new Range(0.2, 0.5);
+    private static final Range SHARE_OF_WHOLE = new Range(0.42, 0.7);
+    private static final Range LEAD_IN_SHARE = new Range(0.05, 0.35);
+    private static final long LONGEST_SPAN_FOR_LEAD_IN = 30 * Times.SECOND;
+    private static final long BRIEF = 2 * Times.SECOND;
+    private static final int MOST_LONG_FAULTS_AT_ONCE = 4;
+
+    /** Lets the first faults overlap, before any time has been earned. */
+    private static final long HEAD_START = Times.SECOND / 2;
+
+    private record Range(double low, double high) {
+        double at(double fraction) {
+            return low + (high - low) * fraction;
+        }
+    }
+
+    private final SlowReplacements replacements;
+    private final long span;
+    private final double shareSoFar;
+    private final long mostDowntime;
+    private final long leadIn;
+    private final int mostLongFaults;
+    private final boolean sparesFirstChoosyStrike;
+    private final Map<String, Cost> learned = new HashMap<>();
+    private long booked;
+    private long downUntil;
+    private int longFaultsInOutage;
+
+    DowntimeBudget(List<Source> sources, long span, SlowReplacements replacements, RandomGenerator random) {
+        this.span = span;
+        this.replacements = replacements;
+        double urgency = sources.stream()
+                .filter(it -> !it.cost().equals(Cost.NONE))
+                .mapToDouble(Source::urgency)
+                .reduce(1, Math::max);
+        double drawn = random.nextDouble();
+        double harshness = 1 - (1 - drawn * drawn) / urgency;
+        shareSoFar = SHARE_SO_FAR.at(harshness);
+        mostDowntime = (long) (SHARE_OF_WHOLE.at(harshness) * span);
+        leadIn = (long) (LEAD_IN_SHARE.at(random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
+        mostLongFaults = 1 + random.nextInt(MOST_LONG_FAULTS_AT_ONCE);
+        sparesFirstChoosyStrike = random.nextBoolean();
+    }
+
+    /** The longest that a step of this source may last if it fires now, or a negative number if it must wait. */
+    long longestStrike(Source source, long now, boolean isFirst) {
+        Cost cost = learned.getOrDefault(source.name(), source.cost());
+        // A fault that waits for a moment or a condition may get only one chance, and early.
+        if (cost.equals(Cost.NONE) || (isFirst && source.isChoosy() && sparesFirstChoosyStrike)) {
+            return UNLIMITED;
+        }
+        long room = room(now);
+        if (room >= span - now) {
+            return UNLIMITED;
+        }
+        long least = Math.max(cost.least(), cost.crashesAnyHost() ? replacements.longestFor(source) : 0);
+        boolean mayBeLong = cost.equals(Cost.UNKNOWN) && now < leadIn;
+        return least > room || mayBeLong ? -1 : room - cost.recovery();
+    }
+
+    /**
+     * Charges for a step that has just fired.
+     *
+     * @param length the time until its last undoing, or 0
+     * @param replacing the time until a host that it crashed is replaced, or 0
+     */
+    void charge(Source source, long now, long length, long replacing) {
+        Cost cost = source.cost();
+        if (cost.equals(Cost.NONE)) {
+            return;
+        }
+        long downtime = Math.max(replacing, Math.min(length, span) + cost.recovery());
+        if (cost.equals(Cost.UNKNOWN)) {
+            learn(source, downtime);
+        } else {
+            downtime = Math.max(downtime, cost.least());
+        }
+        longFaultsInOutage = (now < downUntil ? longFaultsInOutage : 0) + (downtime > BRIEF ? 1 : 0);
+        long end = now + Math.min(downtime, span - now);
+        booked += Math.max(0, end - Math.max(now, downUntil));
+        downUntil = Math.max(downUntil, end);
+    }
+
+    /** How long from now the system may be down. */
+    private long room(long now) {
+        long stillDown = Math.max(0, downUntil - now);
+        boolean inDebt = booked - stillDown > shareSoFar * now + Math.min(HEAD_START, span / 20);
+        long room = stillDown + (inDebt ? 0 : Math.max(0, mostDowntime - booked));
+        if (now < leadIn) {
+            return Math.min(room, Math.min(BRIEF, span / 10));
+        }
+        return stillDown > 0 && longFaultsInOutage >= mostLongFaults ? Math.min(room, BRIEF) : room;
+    }
+
+    /** A user's fault is free until a strike of it has lasted, and then costs at least what the shortest such did. */
+    private void learn(Source source, long downtime) {
+        learned.merge(
+                source.name(),
+                new Cost(downtime, 0, false),
+                (known, seen) -> known.equals(Cost.NONE) || (downtime > 0 && downtime < known.least()) ? seen : known);
+    }
+}

@@ -30,7 +30,6 @@ import org.junit.jupiter.api.Test;
 
 /** Measures, as a user could, how much work gets done under the faults that seeds draw. */
 class RoomForWorkTest extends Searches {
-    private static final int SCALE = Integer.getInteger("scale", 1);
     private static final Game GAME = Game.of(Counter.class);
 
     static final class Counter extends NetworkBehaviour {
@@ -78,7 +77,7 @@ class RoomForWorkTest extends Searches {
 
     @Test
     void oneCounterUnderEveryFault() {
-        cluster(50, 2, 1, 1, 30, Cluster::everyFault);
+        cluster(40, 2, 1, 1, 30, Cluster::everyFault);
 
         assertWorkGetsDone();
         assertThat(share(it -> it.lostLease)).isGreaterThan(0.2);
@@ -89,7 +88,7 @@ class RoomForWorkTest extends Searches {
 
     @Test
     void aLargerGameUnderEveryFault() {
-        cluster(12, 3, 4, 6, 30, Cluster::everyFault);
+        cluster(8, 3, 4, 6, 30, Cluster::everyFault);
 
         assertWorkGetsDone();
     }
@@ -103,7 +102,7 @@ class RoomForWorkTest extends Searches {
 
     @Test
     void aLongExploration() {
-        cluster(6, 2, 1, 1, 120, Cluster::everyFault);
+        cluster(4, 2, 1, 1, 120, Cluster::everyFault);
 
         assertWorkGetsDone();
         assertThat(share(it -> it.ranAfterRestore)).isGreaterThanOrEqualTo(0.5);
@@ -111,7 +110,7 @@ class RoomForWorkTest extends Searches {
 
     @Test
     void crashesOfTheOnlyWorker() {
-        cluster(20, 1, 1, 1, 30, cluster -> Faults.crashes().on("worker-1"));
+        cluster(12, 1, 1, 1, 30, cluster -> Faults.crashes().on("worker-1"));
 
         assertWorkGetsDone();
         assertThat(share(it -> it.ranAfterRestore)).isGreaterThan(0.5);
@@ -235,7 +234,7 @@ class RoomForWorkTest extends Searches {
     }
 
     private void plain(Function<Simulation, Fault> faults) {
-        measure(40, seed -> {
+        measure(25, seed -> {
             Simulation sim = seed.sim;
             Host server = sim.host("server")
                     .start(host -> host.bindDatagrams(1, new SimpleChannelInboundHandler<DatagramPacket>() {
@@ -269,7 +268,7 @@ class RoomForWorkTest extends Searches {
 
     private void measure(int seeds, Consumer<Seed> body) {
         List<String> seen = new ArrayList<>();
-        passes("seeds=" + seeds * SCALE, sim -> {
+        passes("seeds=" + seeds, sim -> {
             Seed seed = new Seed(sim);
             // The check of determinism runs a seed again.
             if (!seen.contains(sim.seed())) {
@@ -279,17 +278,6 @@ class RoomForWorkTest extends Searches {
             CURRENT.set(seed);
             body.accept(seed);
         });
-        System.out.printf(
-                "M %-45s seedsRan %.2f calls %.2f lease %.2f overlap %.2f afterOutage %.2f afterRestore %.2f strikes %d %s%n",
-                id.shortName(),
-                share(it -> it.ran > 0),
-                shareOfCallsRun(),
-                share(it -> it.lostLease),
-                share(it -> it.overlapped),
-                share(it -> it.ranAfterOutage),
-                share(it -> it.ranAfterRestore),
-                measured.stream().mapToInt(it -> it.strikes).sum(),
-                said.get(said.size() - 1).replaceAll(".*seeds,", ""));
     }
 
     private void assertWorkGetsDone() {

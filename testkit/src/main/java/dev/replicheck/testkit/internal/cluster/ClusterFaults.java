@@ -43,6 +43,9 @@ final class ClusterFaults {
     /** A node that was cut off may be waiting for a connection to time out, or backing off, before it dials again. */
     private static final Duration REDIAL = ofSeconds(2);
 
+    /** A node waits 2 s for the store's reply, of which some have passed when the fault ends. */
+    private static final Duration ASKING_AGAIN = ofMillis(1_500);
+
     private static final Duration BLINK = ofMillis(20);
     private static final Duration SHORT = ofSeconds(2);
     private static final Duration NEARLY_A_LEASE = ofSeconds(4);
@@ -129,14 +132,14 @@ final class ClusterFaults {
     }
 
     Fault ofStore() {
-        return storeFault("slow store", Kind.SLOW)
-                .and(storeFault("reordering store", Kind.REORDERING))
-                .and(storeFault("failing store", Kind.FAILING))
-                .and(storeFault("lost store replies", Kind.LOSING_REPLIES));
+        return storeFault("slow store", Kind.SLOW, ZERO)
+                .and(storeFault("reordering store", Kind.REORDERING, ZERO))
+                .and(storeFault("failing store", Kind.FAILING, ZERO))
+                .and(storeFault("lost store replies", Kind.LOSING_REPLIES, ASKING_AGAIN));
     }
 
     Fault crashes() {
-        Fault restart = builtIn("clean restart", RARELY, Cost.outage(ZERO, ofMillis(500)), step -> {
+        Fault restart = builtIn("clean restart", RARELY, Cost.outage(ZERO, ofSeconds(1)), step -> {
             WorkerHandle worker = worker(step, WorkerHandle::isStaying);
             step.describe("stop " + worker + " cleanly, and start it again");
             worker.cycle();
@@ -190,8 +193,8 @@ final class ClusterFaults {
                 .reduce(handovers(), Fault::and);
     }
 
-    private Fault storeFault(String name, Kind kind) {
-        return builtIn(name, SELDOM, Cost.outage(BLINK, ZERO), step -> {
+    private Fault storeFault(String name, Kind kind, Duration recovery) {
+        return builtIn(name, SELDOM, Cost.outage(BLINK, recovery), step -> {
             Duration length = step.duration(BLINK, SHORT);
             long now = deployment.world().now();
             step.assume(now >= storeRestedAt);

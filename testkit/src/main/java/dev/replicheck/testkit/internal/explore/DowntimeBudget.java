@@ -18,7 +18,7 @@ import java.util.random.RandomGenerator;
  *   <li>The downtime so far is within a share of the time so far. So each outage is followed by work in proportion.
  *   <li>All the downtime is within a larger share of the whole exploration. What would outlast the exploration counts
  *       up to its end, so even a short one gets long faults, late.
- *   <li>During a lead-in only brief outages begin, so that a long one finds something to break.
+ *   <li>During a lead-in, which outlasts the first action, only brief outages begin, so that a long one finds something to break.
  * </ul>
  *
  * <p>Each seed has its own harshness, which sets both shares. Asking for a fault more often than usual raises it. The
@@ -28,14 +28,14 @@ final class DowntimeBudget {
     static final long UNLIMITED = Long.MAX_VALUE;
 
     private static final Range SHARE_SO_FAR = new Range(0.2, 0.5);
-    private static final Range SHARE_OF_WHOLE = new Range(0.42, 0.7);
+    private static final Range SHARE_OF_WHOLE = new Range(0.5, 0.7);
     private static final Range LEAD_IN_SHARE = new Range(0.05, 0.35);
     private static final long LONGEST_SPAN_FOR_LEAD_IN = 30 * Times.SECOND;
     private static final long BRIEF = 2 * Times.SECOND;
     private static final int MOST_LONG_FAULTS_AT_ONCE = 4;
 
-    /** Lets the first faults overlap, before any time has been earned. */
-    private static final long HEAD_START = Times.SECOND / 2;
+    /** The time that the first action is given to take effect, and the downtime that is allowed before any is earned. */
+    private static final long LONGEST_GRACE = Times.SECOND / 2;
 
     private record Range(double low, double high) {
         double at(double fraction) {
@@ -48,9 +48,11 @@ final class DowntimeBudget {
     private final double shareSoFar;
     private final long mostDowntime;
     private final long leadIn;
+    private final long grace;
     private final int mostLongFaults;
     private final boolean sparesFirstChoosyStrike;
     private final Map<String, Cost> learned = new HashMap<>();
+    private long firstWorkDone;
     private long booked;
     private long downUntil;
     private int longFaultsInOutage;
@@ -67,6 +69,9 @@ final class DowntimeBudget {
         shareSoFar = SHARE_SO_FAR.at(harshness);
         mostDowntime = (long) (SHARE_OF_WHOLE.at(harshness) * span);
         leadIn = (long) (LEAD_IN_SHARE.at(random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
+        grace = Math.min(LONGEST_GRACE, span / 10);
+        // The actions may be waiting for a fault, so faults wait for them only so long.
+        firstWorkDone = sources.stream().allMatch(Source::isFault) ? 0 : Math.min(span, LONGEST_SPAN_FOR_LEAD_IN) / 2;
         mostLongFaults = 1 + random.nextInt(MOST_LONG_FAULTS_AT_ONCE);
         sparesFirstChoosyStrike = random.nextBoolean();
     }
@@ -83,8 +88,8 @@ final class DowntimeBudget {
             return UNLIMITED;
         }
         long least = Math.max(cost.least(), cost.crashesAnyHost() ? replacements.longestFor(source) : 0);
-        boolean mayBeLong = cost.equals(Cost.UNKNOWN) && now < leadIn;
-        return least > room || mayBeLong ? -1 : room - cost.recovery();
+        boolean mayBeLong = cost.equals(Cost.UNKNOWN) && now < firstWorkDone;
+        return least > room || mayBeLong ? -1 : roundDown(room - cost.recovery());
     }
 
     /**
@@ -94,6 +99,9 @@ final class DowntimeBudget {
      * @param replacing the time until a host that it crashed is replaced, or 0
      */
     void charge(Source source, long now, long length, long replacing) {
+        if (!source.isFault()) {
+            firstWorkDone = Math.min(firstWorkDone, now + grace);
+        }
         Cost cost = source.cost();
         if (cost.equals(Cost.NONE)) {
             return;
@@ -113,12 +121,17 @@ final class DowntimeBudget {
     /** How long from now the system may be down. */
     private long room(long now) {
         long stillDown = Math.max(0, downUntil - now);
-        boolean inDebt = booked - stillDown > shareSoFar * now + Math.min(HEAD_START, span / 20);
+        boolean inDebt = booked - stillDown > shareSoFar * now + grace;
         long room = stillDown + (inDebt ? 0 : Math.max(0, mostDowntime - booked));
-        if (now < leadIn) {
+        if (now < Math.max(leadIn, firstWorkDone)) {
             return Math.min(room, Math.min(BRIEF, span / 10));
         }
         return stillDown > 0 && longFaultsInOutage >= mostLongFaults ? Math.min(room, BRIEF) : room;
+    }
+
+    /** To tenths of a second, or else to milliseconds, so that plans read well. */
+    private static long roundDown(long nanos) {
+        return nanos - nanos % (nanos >= Times.SECOND ? Times.SECOND / 10 : Times.MILLISECOND);
     }
 
     /** A user's fault is free until a strike of it has lasted, and then costs at least what the shortest such did. */

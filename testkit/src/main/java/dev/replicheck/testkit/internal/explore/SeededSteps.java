@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Aimed.</b> Credit is spent on moments. Every kind of moment gets an equal share, so a rare kind is struck at
  * most of its occurrences and a tick seldom. A step also opens a pursuit: for a while, the first moment of each kind
  * that concerns the same things is likely to be struck too, if need be on borrowed credit. That is what lines up two or
- * three coincidences.
+ * three coincidences. Since each step is a moment too, a mix of many kinds would spend all its credit in one avalanche,
+ * so only a few faults are aimed at any one millisecond.
  *
  * <p><b>Budgeted.</b> Last, the {@link DowntimeBudget} may shorten a fault or refuse it. An aimed step that is refused,
  * or finds no target, gets its credit back.
@@ -40,6 +41,8 @@ final class SeededSteps implements Exploration.Director {
     private static final long PURSUIT_NANOS = Times.SECOND;
     private static final int MOST_PURSUITS = 6;
     private static final int DEEPEST_PURSUIT = 3;
+    private static final long BURST_NANOS = Times.MILLISECOND;
+    private static final int MOST_FAULTS_IN_BURST = 4;
 
     /** A source and its state in this run. */
     private static final class Account {
@@ -89,6 +92,9 @@ final class SeededSteps implements Exploration.Director {
     private final List<Account> accounts;
     private final Map<String, Kind> kinds = new HashMap<>();
     private final Deque<Pursuit> pursuits = new ArrayDeque<>();
+    private int firstAsked;
+    private long burstBegan;
+    private int faultsInBurst;
 
     SeededSteps(Exploration exploration, long span, boolean aimed) {
         this.exploration = exploration;
@@ -97,6 +103,7 @@ final class SeededSteps implements Exploration.Director {
         replacements = SlowReplacements.of(exploration.run());
         budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"));
         random = swarm.random("aim");
+        firstAsked = random.nextInt(1 + swarm.enabled().size());
         accounts = swarm.enabled().stream()
                 .map(source -> new Account(source, swarm))
                 .toList();
@@ -134,9 +141,16 @@ final class SeededSteps implements Exploration.Director {
         String host = current == null ? null : current.name();
         Pursuit pursuit = pursuitOf(occurrence, host);
         double kindGap = (occurrence.time() + Times.SECOND / 2.0) / ++kind.count;
-        for (int i = 0; i < accounts.size(); i++) {
+        if (occurrence.time() > burstBegan + BURST_NANOS) {
+            burstBegan = occurrence.time();
+            faultsInBurst = 0;
+        }
+        // Those asked first can use up the burst, so they take turns.
+        firstAsked++;
+        for (int asked = 0; asked < accounts.size(); asked++) {
+            int i = (firstAsked + asked) % accounts.size();
             Account account = accounts.get(i);
-            if (kind.likings[i] == 0) {
+            if (kind.likings[i] == 0 || (account.source.isFault() && faultsInBurst >= MOST_FAULTS_IN_BURST)) {
                 continue;
             }
             if (pursuit != null && random.nextDouble() < chanceInPursuit(account, kindGap)) {
@@ -186,10 +200,13 @@ final class SeededSteps implements Exploration.Director {
         long offset = random.nextDouble() < ON_THE_DOT
                 ? 0
                 : new Draws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
+        int faults = account.source.isFault() ? 1 : 0;
         account.credit--;
+        faultsInBurst += faults;
         exploration.at(occurrence.time() + offset, () -> {
             if (!fire(account, occurrence, focus, depth)) {
                 account.credit++;
+                faultsInBurst = Math.max(0, faultsInBurst - faults);
             }
         });
     }

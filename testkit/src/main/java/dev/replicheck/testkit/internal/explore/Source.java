@@ -25,7 +25,7 @@ record Source(
         List<String> moments,
         long usualGap,
         Cost cost) {
-    private static final BooleanSupplier ALWAYS = () -> true;
+    private static final BooleanSupplier ALWAYS = Boolean.TRUE::booleanValue;
 
     static Source of(String name, boolean isFault, Consumer<Step> body) {
         if (name.isBlank()) {

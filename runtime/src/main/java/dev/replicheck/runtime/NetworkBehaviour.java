@@ -5,6 +5,7 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.rpc.Rpc;
@@ -88,36 +89,43 @@ public abstract class NetworkBehaviour extends Component {
     private final class Hooks implements ChunkHooks {
         @Override
         public void spawned() {
+            core.running(CopyProbe.Hook.SPAWN);
             onNetworkSpawn();
         }
 
         @Override
         public void despawned() {
+            core.running(CopyProbe.Hook.DESPAWN);
             onNetworkDespawn();
         }
 
         @Override
         public void gainedAuthority() {
+            core.running(CopyProbe.Hook.GAINED_AUTHORITY);
             onGainedAuthority();
         }
 
         @Override
         public void lostAuthority() {
+            core.running(CopyProbe.Hook.LOST_AUTHORITY);
             onLostAuthority();
         }
 
         @Override
         public void tick(Duration delta) {
+            core.running(CopyProbe.Hook.TICK);
             onNetworkTick(delta);
         }
 
         @Override
         public void writeHandover(ByteWriter out) {
+            core.running(CopyProbe.Hook.WRITE_HANDOVER);
             writeHandoverState(out);
         }
 
         @Override
         public void readHandover(ByteReader in) {
+            core.running(CopyProbe.Hook.READ_HANDOVER);
             readHandoverState(in);
         }
 

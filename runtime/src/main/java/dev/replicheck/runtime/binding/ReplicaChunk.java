@@ -3,6 +3,7 @@ package dev.replicheck.runtime.binding;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.rpc.Rpc;
@@ -52,21 +53,25 @@ public abstract class ReplicaChunk {
     private final class Hooks implements ChunkHooks {
         @Override
         public void gainedAuthority() {
+            core.running(CopyProbe.Hook.GAINED_AUTHORITY);
             onGainedAuthority();
         }
 
         @Override
         public void lostAuthority() {
+            core.running(CopyProbe.Hook.LOST_AUTHORITY);
             onLostAuthority();
         }
 
         @Override
         public void writeHandover(ByteWriter out) {
+            core.running(CopyProbe.Hook.WRITE_HANDOVER);
             writeHandoverState(out);
         }
 
         @Override
         public void readHandover(ByteReader in) {
+            core.running(CopyProbe.Hook.READ_HANDOVER);
             readHandoverState(in);
         }
 

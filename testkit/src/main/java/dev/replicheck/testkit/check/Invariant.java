@@ -18,14 +18,18 @@ public enum Invariant {
     NO_IGNORED_WRITES("I7"),
     /** I8: reliable RPCs run at most once and in order, and their callers are told the truth. */
     RPC_DELIVERY("I8"),
-    /** I9: a client is sent only the entities that it holds and the variables that it may see. */
+    /** I9: a client is sent the entities in its range and no others, and only the variables that it may see. */
     NEED_TO_KNOW("I9"),
-    /** I10: stored records never go back, and a restore yields the last acknowledged save or a later one. */
+    /** I10: a record holds what was written and never goes back, a restore yields it, and promised saves are made. */
     DURABLE_RECORDS("I10"),
     /** I11: no buffer, listener, timer or queue outlives its use. */
     NO_LEAKS("I11"),
     /** I12: no exception escapes game code or a pipeline. */
-    NO_ESCAPED_EXCEPTIONS("I12");
+    NO_ESCAPED_EXCEPTIONS("I12"),
+    /** I13: every hook runs when it is due, in order, and can write only where the rules say. */
+    HOOK_ORDER("I13"),
+    /** I14: workers hear of each player's coming and going, and a leaver's entities go too. */
+    SESSIONS("I14");
 
     private final String id;
 
@@ -33,7 +37,7 @@ public enum Invariant {
         this.id = id;
     }
 
-    /** The short name that the manual and {@code replicheck.ignore} use, from {@code I1} to {@code I12}. */
+    /** The short name that the manual and {@code replicheck.ignore} use, from {@code I1} to {@code I14}. */
     public String id() {
         return id;
     }

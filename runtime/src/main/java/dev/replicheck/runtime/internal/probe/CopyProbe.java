@@ -1,89 +1,99 @@
 package dev.replicheck.runtime.internal.probe;
 
-import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.internal.wire.Caller;
-import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.RpcEvent;
-import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import java.util.Collection;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears what happens to one copy of an entity. Keys and values are encoded; a null value is an absent key, and a
- * variable's key is {@link CopyView#NO_KEY}. The arrays are shared and must not be changed.
+ * Says when to look at one copy of an entity, and passes on what game code itself gives and gets. It never says what
+ * the copy holds: a checker reads that as game code would. Keys are a map's own objects, and null for other fields.
  */
 public interface CopyProbe {
     /** Hears nothing. */
     CopyProbe NONE = new CopyProbe() {};
 
-    /** Why a copy stopped being the authority. */
-    enum Loss {
-        /** It froze for a handover, after publishing its state. It may win again, at the next epoch. */
-        HANDOVER,
-        /** It was despawned or relinquished, after publishing its state. */
-        DESPAWN,
-        /** Its worker was stopped cleanly, after publishing its state. */
-        STOP,
-        /** Its worker's lease was revoked. Writes that were not saved may be lost. */
-        REVOCATION
+    /** Stands for the entity's owner among the ids of its fields. */
+    int OWNER = -1;
+
+    /** Why a value is worth a look. */
+    enum Touch {
+        /** It reached a proxy. {@link Stage#APPLIED} follows, unless it came by datagram. */
+        RECEIVED,
+        MARKED_DIRTY,
+        /** It is of a mutable type, and game code has it in its hands. */
+        HANDED_OUT
     }
 
-    /** The authority accepted a write. It is silent if made by {@code setDirty}, which raises no event there. */
-    default void wrote(int field, Bytes key, byte @Nullable [] value, boolean silent) {}
+    /** A step in the life of a copy. No hook or listener has heard of it yet. */
+    enum Stage {
+        GAINED,
+        PUBLISHED,
+        APPLIED,
+        LOST,
+        /** Game code is taking the entity off the network. */
+        DESPAWNING,
+        REMOVED
+    }
 
-    /** The authority changed who may see a variable. */
-    default void viewersChanged(int field, Viewers viewers) {}
+    /** The hooks of a behaviour or a chunk. */
+    enum Hook {
+        SPAWN,
+        GAINED_AUTHORITY,
+        TICK,
+        WRITE_HANDOVER,
+        LOST_AUTHORITY,
+        READ_HANDOVER,
+        DESPAWN
+    }
 
-    /** The authority changed the owner. */
-    default void ownerChanged(@Nullable String owner) {}
+    default void reached(Stage stage) {}
+
+    default void touched(int field, @Nullable Object key, Touch touch) {}
+
+    /** Game code's write of this value, or with null its removal, was accepted. No listener has run yet. */
+    default void wrote(int field, @Nullable Object key, @Nullable Object value) {}
+
+    /** Game code's choice of a variable's audience was accepted. */
+    default void showedTo(int field, Collection<String> players) {}
 
     /** A write, named by its field or as "despawn" and the like, was ignored for lack of authority. */
     default void ignoredWrite(String what) {}
 
-    /** The authority sealed every write so far as this version. */
-    default void published(EntityVersion version) {}
+    /** The very next thing to run is this hook of the chunk at this place in {@link CopyView#chunks}. */
+    default void running(int chunk, Hook hook) {}
 
-    /** A proxy changed an entry. {@link #applied} follows, unless the field is loose and the value came by datagram. */
-    default void changed(int field, Bytes key, byte @Nullable [] value) {}
+    /** Surrounds a call that game code makes. */
+    default RpcCall call(RpcInfo rpc, Object[] arguments, Supplier<RpcCall> call) {
+        return call.get();
+    }
 
-    /** A proxy now holds this version. No listener has run yet. */
-    default void applied(EntityVersion version) {}
+    /** Surrounds game code's handler, which returns whether the call is to be relayed. */
+    default boolean handle(RpcInfo rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
+        return handler.getAsBoolean();
+    }
 
-    /** An event is being delivered to the field's listeners, if it has any. */
-    default void raised(int field, Bytes key, byte @Nullable [] oldValue, byte @Nullable [] newValue) {}
+    /** Game code is being given this promise. */
+    default void promised(PendingSave save) {}
 
-    /** Game code got hold of, or passed in, a value of a mutable type. */
-    default void handedOut(int field, Bytes key) {}
+    // LEGACY
+    /** Unused. */
+    enum Loss {
+        HANDOVER,
+        DESPAWN,
+        STOP,
+        REVOCATION
+    }
 
-    /** Two equal keys of this map encoded to different bytes. */
-    default void unstableKey(int field, String keyType, String key) {}
-
-    /**
-     * The copy became the authority, and no hook has run yet. This follows a spawn, a restore (the line is then new)
-     * or a won claim (the frozen state has then been applied).
-     */
-    default void gained(int line, int epoch) {}
-
-    default void lost(Loss cause) {}
-
-    /** This node made a reliable call to the authority. Numbers rise for each caller, over all entities. */
     default void called(Caller caller, long number, int rpc, int line) {}
 
-    /** The authority is about to run the handler of a reliable call. */
     default void ranCall(Caller caller, long number, int rpc, int line) {}
 
-    /** The authority refused a call from a player who may not make it. */
     default void refusedCall(Caller caller, int rpc) {}
 
-    /** The caller was told the outcome. This can follow {@link #removed}. */
     default void callEnded(Caller caller, long number, RpcOutcome outcome) {}
-
-    /** The authority sent a reliable RPC. Within a line, numbers rise by one. */
-    default void sentEvent(int line, RpcEvent event) {}
-
-    /** A proxy is about to run the handler of a reliable RPC from the authority. */
-    default void ranEvent(int line, RpcEvent event) {}
-
-    /** The copy is gone from this node. Events that it had not yet delivered are dropped. */
-    default void removed() {}
 }

@@ -1,20 +1,17 @@
 package dev.replicheck.runtime.internal.probe;
 
+import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.Viewers;
-import dev.replicheck.runtime.math.Vec3;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Reads one copy of an entity without changing it. In the methods that take a key, a variable's is empty. */
+/** Leads to the public objects of one copy of an entity, and names its place in the cluster. It changes nothing. */
 public interface CopyView {
-    /** The key under which a variable's or data set's value is reported. */
-    Bytes NO_KEY = new Bytes(Bytes.NONE);
-
     Entity entity();
+
+    /** Returns the behaviours and explicit chunks. */
+    List<Object> chunks();
 
     /** Returns the fields in the order of their ids. */
     List<FieldInfo> fields();
@@ -22,33 +19,23 @@ public interface CopyView {
     /** Returns the last version that this copy published or applied. Its sequence is 0 until an epoch has opened. */
     EntityVersion version();
 
-    @Nullable
-    String owner();
+    /** Returns the node that holds the copy. */
+    Node node();
 
-    /** Returns the position by which the entity is placed and seen, or null if it has none. */
-    @Nullable
-    Vec3 position();
+    /** Returns that node as the maker of calls. */
+    Caller caller();
 
     boolean isPersistent();
 
     /** Returns whether a write would be accepted at this instant. */
     boolean canWrite();
 
-    /** Returns who may see the field. A client is never told, and answers everyone. */
-    Viewers viewers(int field);
-
-    /** Returns the field's entries as encoded when they were last written or applied. */
-    Map<Bytes, byte[]> contents(int field);
-
-    /** Encodes the value object that game code would get now, or returns null if the key is absent. */
-    byte @Nullable [] encodeNow(int field, Bytes key);
-
-    /** Returns the value that a variable goes back to on a client outside its audience. */
-    byte[] defaultValue(int field);
+    /** Returns the players last given to a variable's {@code showTo}, for which game code has no getter. */
+    List<String> chosen(int field);
 
     /** Returns the name of an RPC, such as {@code Inventory.give}. */
     String rpcName(int rpc);
 
-    /** Returns the number of listeners on all fields. */
+    /** Returns the number of listeners on all fields, apart from those that the probe added when the copy was made. */
     int listenerCount();
 }

@@ -1,17 +1,28 @@
 package dev.replicheck.runtime.internal.probe;
 
 import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.wire.FieldData;
+import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replicated field of an entity.
+ * A replicated field as game code declared it.
  *
- * @param id as in {@link FieldData}
+ * @param id its number on the wire
  * @param name such as {@code Inventory.slots}
- * @param keys a map's key type, or null for a variable or a data set
- * @param loose whether it is an unreliable or a throttled data set
- * @param persisted whether it is saved when the entity is persistent
+ * @param declaration has the field's annotations
+ * @param object the map, variable or data set itself
+ * @param keys null unless it is a map
+ * @param initial the encoded value that a variable was constructed with
+ * @param threshold 0 unless it is throttled
  */
 public record FieldInfo(
-        int id, String name, @Nullable ValueType<?> keys, ValueType<?> values, boolean loose, boolean persisted) {}
+        int id,
+        String name,
+        Field declaration,
+        Object object,
+        @Nullable ValueType<Object> keys,
+        ValueType<Object> values,
+        byte[] initial,
+        boolean unreliable,
+        boolean quantised,
+        double threshold) {}

@@ -13,7 +13,7 @@ public interface Probe {
 
     /**
      * A worker or client made a copy, which holds its first state already; no hook has run yet. For a proxy that state
-     * is the view's version. For a spawn or a restore, {@link CopyProbe#gained} follows at once.
+     * is the view's version. For a spawn or a restore, {@link CopyProbe.Stage#GAINED} follows at once.
      */
     default CopyProbe copyCreated(CopyView copy) {
         return CopyProbe.NONE;

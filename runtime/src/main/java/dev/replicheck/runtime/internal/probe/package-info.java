@@ -1,4 +1,7 @@
-/** What a node reports about itself, for checkers that watch from outside. Nothing here changes what a node does. */
+/**
+ * Tells checkers when to look at a node. What is there they find out for themselves, from the public getters and
+ * listeners, the wire and the store. Nothing here changes what a node does.
+ */
 @NullMarked
 package dev.replicheck.runtime.internal.probe;
 

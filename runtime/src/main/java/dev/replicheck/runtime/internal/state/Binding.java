@@ -8,6 +8,7 @@ import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.internal.entity.EntityLifecycle;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.NameRule;
 import java.util.Objects;
@@ -60,8 +61,10 @@ public final class Binding implements EntityLifecycle {
             ownerWhileUnbound = player;
         } else if (replica.mayWrite("the owner") && !Objects.equals(player, replica.owner())) {
             replica.setOwner(player);
-            replica.probe().ownerChanged(player);
             replica.changed(true);
+        }
+        if (replica != null && replica.canWrite()) {
+            replica.probe().wrote(CopyProbe.OWNER, null, player);
         }
     }
 
@@ -71,12 +74,15 @@ public final class Binding implements EntityLifecycle {
             throw new IllegalStateException(
                     "'" + primary.name() + "' has no PersistentEntity component, so it is never saved");
         }
-        return requireNonNull(primary.authority()).whenSaved();
+        PendingSave save = requireNonNull(primary.authority()).whenSaved();
+        primary.probe().promised(save);
+        return save;
     }
 
     public void relinquish() {
         Replica primary = requirePrimary("be relinquished");
         wasPrimaryAtEnd = true;
+        primary.probe().reached(CopyProbe.Stage.DESPAWNING);
         primary.end();
         unbind(primary, true);
     }
@@ -114,6 +120,7 @@ public final class Binding implements EntityLifecycle {
             // The entity cannot be kept active from here, so the copy goes and the node fetches a new one.
             live.mayWrite("its activation");
         }
+        live.probe().reached(CopyProbe.Stage.DESPAWNING);
         live.end();
     }
 

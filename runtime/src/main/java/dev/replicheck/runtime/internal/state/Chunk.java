@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Chunk {
     private @Nullable ChunkLayout layout;
     private @Nullable Replica replica;
     private @Nullable Node node;
+    private int place;
     private boolean despawned;
 
     public Chunk(Object holder, ChunkHooks hooks) {
@@ -81,6 +83,13 @@ public final class Chunk {
         return node;
     }
 
+    /** Tells the probe that this hook of the game's is the very next thing to run. */
+    public void running(CopyProbe.Hook hook) {
+        if (replica != null) {
+            replica.probe().running(place, hook);
+        }
+    }
+
     Object holder() {
         return holder;
     }
@@ -103,6 +112,7 @@ public final class Chunk {
 
     void attach(Replica owner, int index) {
         replica = owner;
+        place = index;
         node = owner.host().node();
         for (int i = 0; i < slots.size(); i++) {
             slots.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
@@ -128,7 +138,8 @@ public final class Chunk {
         return value;
     }
 
-    private @Nullable Object valueOf(Field field) {
+    @Nullable
+    Object valueOf(Field field) {
         try {
             return field.get(holder);
         } catch (IllegalAccessException e) {

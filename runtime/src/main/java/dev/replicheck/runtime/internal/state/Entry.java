@@ -1,11 +1,12 @@
 package dev.replicheck.runtime.internal.state;
 
 import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.wire.MapBody;
 
 /** One key of a map with its value. A write replaces it. */
 final class Entry<K, V> {
+    private static final Bytes NO_KEY = new Bytes(Bytes.NONE);
+
     private final Object identity;
     private final long fingerprint;
     private final int encodedBytes;
@@ -51,7 +52,7 @@ final class Entry<K, V> {
     }
 
     Bytes keyBytes() {
-        return identity instanceof Bytes bytes ? bytes : CopyView.NO_KEY;
+        return identity instanceof Bytes bytes ? bytes : NO_KEY;
     }
 
     byte[] valueBytes() {

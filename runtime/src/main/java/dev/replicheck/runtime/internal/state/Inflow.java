@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
@@ -70,14 +71,14 @@ public final class Inflow {
         replica.fields().apply(fields, allVariables, arrival);
         replica.setOwner(envelope.owner());
         replica.setVersion(envelope.version());
-        replica.probe().applied(envelope.version());
+        replica.probe().reached(CopyProbe.Stage.APPLIED);
         replica.host().events().drain();
     }
 
     private void run(List<RpcEvent> events) {
         for (RpcEvent event : events) {
             if (replica.events().admit(event) && runsHere(event.toGhosts()) && !replica.isGone()) {
-                replica.probe().ranEvent(replica.version().line(), event);
+
                 replica.rpc(event.rpc()).runOnProxy(event.caller(), event.tick(), event.arguments());
             }
         }

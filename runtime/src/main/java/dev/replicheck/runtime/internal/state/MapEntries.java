@@ -126,13 +126,6 @@ final class MapEntries<K, V> {
         return all;
     }
 
-    /** Returns false if a new entry's key, or an equal one in the map, has been seen to encode to other bytes. */
-    boolean hasStableKey(Entry<K, V> entry) {
-        return withIdentity(entry.identity()) != null
-                || (identity(entry.key()).equals(entry.identity())
-                        && all().stream().noneMatch(other -> other.key().equals(entry.key())));
-    }
-
     int size() {
         return entries.size();
     }

@@ -8,8 +8,8 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
@@ -48,7 +48,7 @@ public final class MapSlot<K, V> extends Slot {
         if (entry == null) {
             return null;
         }
-        handedOut(entry.keyBytes());
+        handedOut(entry.key());
         return entry.value();
     }
 
@@ -71,7 +71,7 @@ public final class MapSlot<K, V> extends Slot {
     public List<Map.Entry<K, V>> entries() {
         List<Map.Entry<K, V>> view = new ArrayList<>(entries.size());
         for (Entry<K, V> entry : inIterationOrder()) {
-            handedOut(entry.keyBytes());
+            handedOut(entry.key());
             view.add(Map.entry(entry.key(), entry.value()));
         }
         return view;
@@ -165,7 +165,8 @@ public final class MapSlot<K, V> extends Slot {
         if (replica() != null) {
             unsent.resend(fresh.keyBytes());
         }
-        wrote(fresh.keyBytes(), fresh.valueBytes(), true);
+        changed();
+        probe().touched(id(), key, CopyProbe.Touch.MARKED_DIRTY);
     }
 
     public Subscription subscribe(Consumer<? super MapChange<K, V>> code) {
@@ -174,7 +175,7 @@ public final class MapSlot<K, V> extends Slot {
         if (replica != null && replica.isSpawning()) {
             for (Entry<K, V> entry : inIterationOrder()) {
                 MapChange<K, V> present = new MapChange<>(MapChange.Kind.ADDED, entry.key(), null, entry.value());
-                post(() -> tell(listener, entry.keyBytes(), present));
+                post(() -> tell(listener, entry.key(), present));
             }
         }
         return listener;
@@ -203,11 +204,11 @@ public final class MapSlot<K, V> extends Slot {
         return () -> {
             for (Entry<K, V> entry : patch.removals()) {
                 entries.remove(entry);
-                received(entry.keyBytes(), null);
+                probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
                 raise(entry, null);
             }
             for (Entry<K, V> entry : patch.writes()) {
-                received(entry.keyBytes(), entry.valueBytes());
+                probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
                 raise(entries.put(entry), entry);
             }
         };
@@ -230,26 +231,18 @@ public final class MapSlot<K, V> extends Slot {
     }
 
     @Override
-    boolean isLoose() {
-        return false;
-    }
-
-    @Override
-    Viewers viewers() {
-        return Viewers.EVERYONE;
-    }
-
-    @Override
-    Map<Bytes, byte[]> contents() {
-        Map<Bytes, byte[]> contents = new LinkedHashMap<>();
-        entries.all().forEach(entry -> contents.put(entry.keyBytes(), entry.valueBytes()));
-        return contents;
-    }
-
-    @Override
-    byte @Nullable [] encodeNow(Bytes key) {
-        Entry<K, V> entry = entries.withIdentity(key);
-        return entry == null ? null : layout().values().encode(entry.value());
+    FieldInfo describe(Object object) {
+        return new FieldInfo(
+                id(),
+                name(),
+                layout().field(),
+                object,
+                layout().keys(),
+                layout().values(),
+                Bytes.NONE,
+                false,
+                false,
+                0);
     }
 
     @Override
@@ -264,17 +257,19 @@ public final class MapSlot<K, V> extends Slot {
     }
 
     private void store(Entry<K, V> entry) {
-        auditKey(entry);
+
         Entry<K, V> previous = entries.put(entry);
-        handedOut(entry.keyBytes());
+        handedOut(entry.key());
         if (previous == null || !entries.sameValue(previous, entry)) {
             written(previous, entry);
         }
+        probe().wrote(id(), entry.key(), entry.value());
     }
 
     private void discard(Entry<K, V> entry) {
         entries.remove(entry);
         written(entry, null);
+        probe().wrote(id(), entry.key(), null);
     }
 
     private void written(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
@@ -282,7 +277,7 @@ public final class MapSlot<K, V> extends Slot {
         if (replica() != null) {
             unsent.changed(key, bytesOf(before));
         }
-        wrote(key, bytesOf(after), false);
+        changed();
         raise(before, after);
     }
 
@@ -290,9 +285,7 @@ public final class MapSlot<K, V> extends Slot {
         Entry<K, V> either = requireNonNull(after != null ? after : before);
         raise(
                 listeners,
-                either.keyBytes(),
-                bytesOf(before),
-                bytesOf(after),
+                either.key(),
                 () -> new MapChange<>(
                         before == null
                                 ? MapChange.Kind.ADDED
@@ -300,22 +293,6 @@ public final class MapSlot<K, V> extends Slot {
                         either.key(),
                         before == null ? null : entries.valueAsWritten(before),
                         after == null ? null : after.value()));
-    }
-
-    // Only a game's own codec can give equal keys different bytes, and only a checker wants to know.
-    private void auditKey(Entry<K, V> entry) {
-        Replica replica = replica();
-        ValueType<Object> keys = replica == null ? null : layout().keys();
-        if (replica == null || keys == null || !keys.custom() || replica.probe() == CopyProbe.NONE) {
-            return;
-        }
-        if (!entries.hasStableKey(entry)) {
-            replica.probe()
-                    .unstableKey(
-                            id(),
-                            keys.raw().getSimpleName(),
-                            keys.describe(entry.keyBytes().array()));
-        }
     }
 
     private List<Entry<K, V>> inIterationOrder() {

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
@@ -127,7 +128,7 @@ public final class Outflow {
         if (!replica.events().offer(event)) {
             return false;
         }
-        replica.probe().sentEvent(replica.version().line(), event);
+
         replica.changed(false);
         return true;
     }
@@ -146,7 +147,7 @@ public final class Outflow {
         sentPosition = replica.position();
         sentTick = tick;
         replica.setVersion(replica.version().next());
-        replica.probe().published(replica.version());
+        replica.probe().reached(CopyProbe.Stage.PUBLISHED);
     }
 
     private long oldestRecentTick() {

@@ -52,6 +52,7 @@ public final class Replica {
     private long sequence;
     private @Nullable String owner;
     private @Nullable Authority authority;
+    private int probeListeners;
     private boolean view;
     private @Nullable Replica cachedView;
 
@@ -138,7 +139,9 @@ public final class Replica {
     /** Ends the loading, and tells the probe about this copy. */
     public void open() {
         phase = Phase.ACTIVATING;
+        int before = listenerCount();
         probe = host.probe().copyCreated(view());
+        probeListeners = listenerCount() - before;
     }
 
     /** Makes this copy the primary of an epoch. */
@@ -150,12 +153,16 @@ public final class Replica {
         authority = granted;
         long tick = host.node().tick();
         fields.variables().forEach(variable -> variable.recordHistory(tick));
-        probe.gained(line, epoch);
+        probe.reached(CopyProbe.Stage.GAINED);
     }
 
-    public void loseAuthority(CopyProbe.Loss cause) {
+    public void loseAuthority() {
         authority = null;
-        probe.lost(cause);
+        probe.reached(CopyProbe.Stage.LOST);
+    }
+
+    public void loseAuthority(CopyProbe.Loss unused) {
+        loseAuthority();
     }
 
     /** Returns whether a write is accepted now, and warns if it is not. */
@@ -198,6 +205,14 @@ public final class Replica {
     @Nullable
     Authority authority() {
         return authority;
+    }
+
+    int listenerCount() {
+        int count = -probeListeners;
+        for (Slot slot : slots()) {
+            count += slot.listeners().current().size();
+        }
+        return count;
     }
 
     boolean isOpen() {
@@ -287,7 +302,7 @@ public final class Replica {
         boolean spawned = phase == Phase.SPAWNING || phase == Phase.LIVE;
         host.removing(this);
         phase = Phase.GONE;
-        probe.removed();
+        probe.reached(CopyProbe.Stage.REMOVED);
         if (spawned) {
             hooks().despawned();
         }

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.wire.Caller;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,14 @@ public record RpcRoute(Target target, Callers callers, boolean reliable) {
         return !caller.player()
                 || callers == Callers.ANY_CLIENT
                 || (callers == Callers.OWNER && caller.name().equals(owner));
+    }
+
+    /** Returns the clients that may make the call if it goes to the authority, and otherwise those that it goes to. */
+    Audience clients() {
+        if (target == Target.CLIENTS || callers == Callers.ANY_CLIENT) {
+            return Audience.EVERYONE;
+        }
+        return target == Target.OWNER || callers == Callers.OWNER ? Audience.OWNER : Audience.WORKERS;
     }
 
     void requireToAuthority(String what) {

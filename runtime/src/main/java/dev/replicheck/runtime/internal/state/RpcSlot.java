@@ -6,6 +6,7 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.probe.RpcInfo;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcCall;
@@ -29,6 +30,7 @@ public final class RpcSlot {
     private final Handler handler;
     private @Nullable RpcLayout layout;
     private @Nullable Replica replica;
+    private @Nullable RpcInfo info;
     private boolean despawned;
     private int id;
 
@@ -65,6 +67,12 @@ public final class RpcSlot {
         for (Object argument : arguments) {
             requireNonNull(argument, () -> "An argument of " + name() + " is null");
         }
+        return replica == null
+                ? send(arguments)
+                : replica.probe().call(requireNonNull(info), arguments, () -> send(arguments));
+    }
+
+    private RpcCall send(Object[] arguments) {
         boolean toAuthority = route.target() == RpcRoute.Target.AUTHORITY;
         if (replica == null && toAuthority && !despawned) {
             handler.run(arguments, new CallContext(null, 0, false));
@@ -99,8 +107,10 @@ public final class RpcSlot {
         Replica primary = requireNonNull(replica);
         Object[] arguments = decode(encoded);
         return () -> primary.host().guard(name(), () -> {
-            boolean relay = handler.run(
-                    arguments, new CallContext(caller, primary.host().node().tick(), false));
+            boolean relay = handle(
+                    primary,
+                    arguments,
+                    new CallContext(caller, primary.host().node().tick(), false));
             if (relay && primary.canWrite()) {
                 primary.outflow().emit(this, Viewers.EVERYONE, true, caller, encoded);
             }
@@ -109,9 +119,8 @@ public final class RpcSlot {
 
     void runOnProxy(@Nullable Caller caller, long tick, byte[] encoded) {
         boolean relayed = route.target() == RpcRoute.Target.AUTHORITY;
-        requireNonNull(replica)
-                .host()
-                .guard(name(), () -> handler.run(decode(encoded), new CallContext(caller, tick, relayed)));
+        Replica proxy = requireNonNull(replica);
+        proxy.host().guard(name(), () -> handle(proxy, decode(encoded), new CallContext(caller, tick, relayed)));
     }
 
     void prepare(RpcLayout declared) {
@@ -121,11 +130,23 @@ public final class RpcSlot {
     void attach(Replica owner, int rpcId) {
         replica = owner;
         id = rpcId;
+        info = new RpcInfo(
+                name(),
+                id,
+                requireNonNull(layout).arguments(),
+                route.target() == RpcRoute.Target.AUTHORITY,
+                route.clients(),
+                route.reliable());
     }
 
     void detach(boolean staysActive) {
         replica = null;
         despawned = !staysActive;
+    }
+
+    private boolean handle(Replica copy, Object[] arguments, CallContext context) {
+        return copy.probe()
+                .handle(requireNonNull(info), arguments, context.from(), () -> handler.run(arguments, context));
     }
 
     private byte[] encode(Object[] arguments) {

@@ -2,12 +2,10 @@ package dev.replicheck.runtime.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
 import dev.replicheck.runtime.internal.wire.FieldData;
-import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -61,13 +59,8 @@ public abstract sealed class Slot permits MapSlot, VariableSlot {
     /** Returns the most bytes that the whole state can take. */
     abstract int maxBytes();
 
-    abstract boolean isLoose();
-
-    abstract Viewers viewers();
-
-    abstract Map<Bytes, byte[]> contents();
-
-    abstract byte @Nullable [] encodeNow(Bytes key);
+    /** Describes the field, given the public object that this is the core of. */
+    abstract FieldInfo describe(Object object);
 
     abstract Listeners<?> listeners();
 
@@ -109,24 +102,20 @@ public abstract sealed class Slot permits MapSlot, VariableSlot {
         return replica == null || replica.canWrite();
     }
 
-    /** Records an accepted write. */
-    final void wrote(Bytes key, byte @Nullable [] value, boolean silent) {
+    /** Has a change published, and saved if the field is. */
+    final void changed() {
         if (replica != null) {
-            replica.probe().wrote(id, key, value, silent);
             replica.changed(layout().persisted());
         }
     }
 
-    /** Records that a proxy changed an entry. */
-    final void received(Bytes key, byte @Nullable [] value) {
-        if (replica != null) {
-            replica.probe().changed(id, key, value);
-        }
+    final CopyProbe probe() {
+        return replica == null ? CopyProbe.NONE : replica.probe();
     }
 
-    final void handedOut(Bytes key) {
+    final void handedOut(@Nullable Object key) {
         if (replica != null && layout().values().mutable()) {
-            replica.probe().handedOut(id, key);
+            replica.probe().touched(id, key, CopyProbe.Touch.HANDED_OUT);
         }
     }
 
@@ -141,25 +130,12 @@ public abstract sealed class Slot permits MapSlot, VariableSlot {
     }
 
     /** Queues an event for the listeners of this instant. The event is made only if there are any. */
-    final <E> void raise(
-            Listeners<E> listeners,
-            Bytes key,
-            byte @Nullable [] oldValue,
-            byte @Nullable [] newValue,
-            Supplier<E> event) {
-        Replica raisedIn = replica;
-        CopyProbe probe = raisedIn == null ? CopyProbe.NONE : raisedIn.probe();
+    final <E> void raise(Listeners<E> listeners, @Nullable Object key, Supplier<E> event) {
         List<Listeners<E>.Listener> subscribed = listeners.current();
-        if (subscribed.isEmpty() && probe == CopyProbe.NONE) {
-            return;
+        if (!subscribed.isEmpty()) {
+            E made = event.get();
+            post(() -> subscribed.forEach(listener -> tell(listener, key, made)));
         }
-        E made = subscribed.isEmpty() ? null : event.get();
-        post(() -> {
-            probe.raised(id, key, oldValue, newValue);
-            if (made != null) {
-                subscribed.forEach(listener -> tell(listener, key, made));
-            }
-        });
     }
 
     final void post(Runnable delivery) {
@@ -170,7 +146,7 @@ public abstract sealed class Slot permits MapSlot, VariableSlot {
         }
     }
 
-    final <E> void tell(Listeners<E>.Listener listener, Bytes key, E event) {
+    final <E> void tell(Listeners<E>.Listener listener, @Nullable Object key, E event) {
         try {
             handedOut(key);
             listener.hear(event);

@@ -12,7 +12,8 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.NameRule;
@@ -20,7 +21,6 @@ import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -66,7 +66,7 @@ public final class VariableSlot<T> extends Slot {
     }
 
     public T get() {
-        handedOut(CopyView.NO_KEY);
+        handedOut(null);
         return heldBack != null ? heldBack : value;
     }
 
@@ -74,6 +74,7 @@ public final class VariableSlot<T> extends Slot {
         requireNoNull(next);
         if (mayWrite()) {
             store(next, true);
+            probe().wrote(id(), null, next);
             events().drain();
         }
     }
@@ -88,6 +89,7 @@ public final class VariableSlot<T> extends Slot {
         } catch (ValueTooLargeException e) {
             return false;
         }
+        probe().wrote(id(), null, next);
         events().drain();
         return true;
     }
@@ -96,7 +98,8 @@ public final class VariableSlot<T> extends Slot {
         if (mayWrite() && type != null) {
             bytes = type.encode(value);
             resend = true;
-            written(true);
+            written();
+            probe().touched(id(), null, CopyProbe.Touch.MARKED_DIRTY);
         }
     }
 
@@ -115,11 +118,10 @@ public final class VariableSlot<T> extends Slot {
         if (mayWrite() && !chosen.equals(viewers)) {
             viewers = chosen;
             resend = true;
-            Replica replica = replica();
-            if (replica != null) {
-                replica.probe().viewersChanged(id(), chosen);
-                replica.changed(layout().persisted());
-            }
+            changed();
+        }
+        if (canWrite()) {
+            probe().showedTo(id(), players);
         }
     }
 
@@ -183,11 +185,7 @@ public final class VariableSlot<T> extends Slot {
         }
     }
 
-    byte[] defaultBytes() {
-        return defaultBytes;
-    }
-
-    ValueType<Object> type() {
+    private ValueType<Object> type() {
         return requireNonNull(type);
     }
 
@@ -244,23 +242,18 @@ public final class VariableSlot<T> extends Slot {
     }
 
     @Override
-    boolean isLoose() {
-        return traits.unreliable() || traits.threshold() > 0;
-    }
-
-    @Override
-    Viewers viewers() {
-        return viewers;
-    }
-
-    @Override
-    Map<Bytes, byte[]> contents() {
-        return Map.of(CopyView.NO_KEY, bytes);
-    }
-
-    @Override
-    byte[] encodeNow(Bytes key) {
-        return traits.quantiser() == null ? type().encode(value) : bytes;
+    FieldInfo describe(Object object) {
+        return new FieldInfo(
+                id(),
+                name(),
+                layout().field(),
+                object,
+                null,
+                type(),
+                defaultBytes,
+                traits.unreliable(),
+                traits.quantiser() != null,
+                traits.threshold());
     }
 
     @Override
@@ -290,14 +283,14 @@ public final class VariableSlot<T> extends Slot {
         byte[] previousBytes = bytes;
         value = next;
         bytes = encoded;
-        handedOut(CopyView.NO_KEY);
+        handedOut(null);
         if (type == null ? !Objects.deepEquals(previous, next) : !Arrays.equals(previousBytes, encoded)) {
-            written(false);
+            written();
             raise(previous, previousBytes, null);
         }
     }
 
-    private void written(boolean silent) {
+    private void written() {
         Replica replica = replica();
         if (replica != null) {
             stamp += traits.unreliable() ? 1 : 0;
@@ -305,7 +298,7 @@ public final class VariableSlot<T> extends Slot {
                 history.record(replica.host().node().tick(), bytes);
             }
         }
-        wrote(CopyView.NO_KEY, bytes, silent);
+        changed();
     }
 
     private void receive(byte[] incoming, T decoded, Arrival arrival) {
@@ -316,14 +309,14 @@ public final class VariableSlot<T> extends Slot {
             value = decoded;
             bytes = incoming;
             heldBack = null;
-            received(CopyView.NO_KEY, incoming);
+            probe().touched(id(), null, CopyProbe.Touch.RECEIVED);
             raise(previous, previousBytes, arrival);
         }
         recordHistory(arrival.tick());
     }
 
     private void raise(T previous, byte[] previousBytes, @Nullable Arrival arrival) {
-        raise(listeners, CopyView.NO_KEY, previousBytes, bytes, () -> {
+        raise(listeners, null, () -> {
             Replica replica = replica();
             return new Change<>(
                     type != null && type.mutable() ? decode(previousBytes) : previous,

@@ -52,7 +52,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
 
     @Override
     Probe newProbe() {
-        return deployment.watch().client(name(), spec.name(), spec.protocolVersion());
+        return deployment.watch().boot(name(), spec.name(), spec.protocolVersion(), false);
     }
 
     @Override
@@ -93,6 +93,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         deployment.run().retire(host());
         Client client = process();
         if (client != null) {
+            deployment.watch().leaving(name(), false);
             run(client::leave);
         }
     }
@@ -111,6 +112,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         if (!isConnected()) {
             throw new IllegalStateException(name() + " is not connected, so it has no stream to write into");
         }
+        deployment.watch().forging();
         byte[] copy = bytes.clone();
         host().run(() -> streams()
                 .forEach(stream -> stream.pipeline().firstContext().writeAndFlush(Unpooled.wrappedBuffer(copy))));

@@ -4,9 +4,12 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.testkit.internal.probe.ClusterWatch;
+import dev.replicheck.testkit.internal.invariant.StateInvariants;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
+import dev.replicheck.testkit.internal.watch.ClusterWatch;
+import dev.replicheck.testkit.internal.wiretap.Taps;
+import dev.replicheck.testkit.internal.wiretap.WireDescriber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -19,20 +22,25 @@ final class Deployment {
     private final Run run;
     private final SimulatedStore store;
     private final Roster roster;
-    private final Taps taps;
-    private final Expectations expectations;
+    private final Taps taps = new Taps();
+    private final ClusterWatch watch;
     private final List<BiConsumer<String, CopyView>> copyListeners = new ArrayList<>();
     private Game game;
-    private ClusterWatch watch;
+    private long caughtUpAt = -1;
+    private long activityThen;
 
     Deployment(Run run, Game game) {
         this.run = run;
         this.game = game;
         store = new SimulatedStore(run.world());
         roster = new Roster();
-        taps = new Taps(run, roster);
-        expectations = new Expectations(roster);
-        watch = newWatch(run, game, expectations, copyListeners);
+        watch = new ClusterWatch(
+                run,
+                Cores.of(game),
+                store.contents(),
+                roster::takesPart,
+                (node, copy) -> copyListeners.forEach(listener -> listener.accept(node, copy)));
+        run.world().trace().addDescriber(new WireDescriber(watch)::describe);
     }
 
     Run run() {
@@ -63,10 +71,16 @@ final class Deployment {
         return watch;
     }
 
-    /** The watch, to ask about convergence at this instant. */
-    ClusterWatch judge() {
-        expectations.refresh(Cores.of(game));
-        return watch;
+    /** Settling has ended with every copy following its authority, in a world that goes on moving. */
+    void caughtUp() {
+        caughtUpAt = world().now();
+        activityThen = StateInvariants.ledgerOf(run).activity();
+    }
+
+    /** Whether nothing has happened since {@link #caughtUp}. That is as near to equal as such copies get. */
+    boolean hasJustCaughtUp() {
+        return caughtUpAt == world().now()
+                && activityThen == StateInvariants.ledgerOf(run).activity();
     }
 
     /** Hears of each new copy and the name of its host, before any hook of the copy runs. */
@@ -77,14 +91,6 @@ final class Deployment {
     /** Changes the game while all nodes are down. Entities may then have other fields, so the checkers start afresh. */
     void replace(Game newBuild) {
         game = newBuild;
-        watch.forgetAll();
-        watch = newWatch(run, newBuild, expectations, copyListeners);
-    }
-
-    private static ClusterWatch newWatch(
-            Run run, Game game, Expectations expectations, List<BiConsumer<String, CopyView>> listeners) {
-        ClusterWatch watch = new ClusterWatch(run, game.tickPeriod(), expectations);
-        watch.onCopy((node, copy) -> listeners.forEach(listener -> listener.accept(node, copy)));
-        return watch;
+        watch.redeploy(Cores.of(newBuild));
     }
 }

@@ -90,17 +90,17 @@ final class HostEnvironment implements NodeEnvironment {
 
     @Override
     public void listen(ChannelHandler initializer) {
-        network.listen(tracking(initializer));
+        network.listen(tracking(initializer, false));
     }
 
     @Override
     public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
-        network.connect(to, tracking(initializer), () -> execute(onFailure));
+        network.connect(to, tracking(initializer, true), () -> execute(onFailure));
     }
 
     @Override
     public void openDatagrams(ChannelHandler handler) {
-        network.openDatagrams(tracking(handler));
+        network.openDatagrams(tracking(handler, false));
     }
 
     @Override
@@ -140,12 +140,13 @@ final class HostEnvironment implements NodeEnvironment {
         return List.copyOf(channels);
     }
 
-    private ChannelHandler tracking(ChannelHandler initializer) {
+    private ChannelHandler tracking(ChannelHandler initializer, boolean dialled) {
         return new ChannelInitializer<Channel>() {
             @Override
             protected void initChannel(Channel channel) {
                 channels.add(channel);
                 channel.closeFuture().addListener(closed -> channels.remove(channel));
+                deployment.watch().opened(host.name(), channel, dialled);
                 deployment.taps().attach(host.name(), channel);
                 channel.pipeline().addLast(initializer);
             }

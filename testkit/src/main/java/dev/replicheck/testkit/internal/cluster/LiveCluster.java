@@ -6,7 +6,6 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
-import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.testkit.Fault;
@@ -23,6 +22,7 @@ import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.explore.SlowReplacements;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.wiretap.Taps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -54,7 +54,7 @@ final class LiveCluster implements Cluster {
         PlanNames.register(deployment, catalogue);
         run.ending().onHeal(deployment.store().faults()::endAll);
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
-        run.ending().lastCheck(this::checkForLeaks);
+        run.ending().lastCheck(settling::makeLastChecks);
         run.ending().onShutdown(() -> roster.all().forEach(NodeHandle::shutDown));
 
         new CoordinatorHandle(deployment).launch();
@@ -73,7 +73,7 @@ final class LiveCluster implements Cluster {
 
     @Nullable
     String divergence() {
-        return deployment.judge().divergence();
+        return deployment.hasJustCaughtUp() ? null : deployment.watch().divergence();
     }
 
     @Override
@@ -247,7 +247,10 @@ final class LiveCluster implements Cluster {
 
     @Override
     public Wiretap tap() {
-        return deployment.taps().open();
+        run.requireSimulatedNetwork("a wiretap");
+        Taps taps = deployment.taps();
+        return taps.open(() ->
+                roster.all().forEach(node -> node.channels().forEach(channel -> taps.attach(node.name(), channel))));
     }
 
     @Override
@@ -318,14 +321,5 @@ final class LiveCluster implements Cluster {
 
     private static boolean canSpawn(WorkerHandle worker) {
         return worker.isAwake() && worker.isStaying() && worker.isReady();
-    }
-
-    private void checkForLeaks() {
-        for (NodeHandle<?> node : roster.all()) {
-            RunningNode process = node.process();
-            if (process != null) {
-                deployment.watch().settled(node.name(), process.census());
-            }
-        }
     }
 }

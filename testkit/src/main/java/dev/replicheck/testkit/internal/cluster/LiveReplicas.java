@@ -42,7 +42,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Nullable
     String divergence() {
-        return deployment.judge().divergence(entity.id());
+        return deployment.hasJustCaughtUp() ? null : deployment.watch().divergence(entity.id());
     }
 
     void handOver(WorkerHandle target) {

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.RawConnection;
@@ -54,7 +55,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     Probe newProbe() {
-        return deployment.watch().server(name());
+        return deployment.watch().boot(name(), null, Wire.PROTOCOL, false);
     }
 
     /** Whether the test has set this node up to be refused, and it is, so that settling must not wait for it. */
@@ -151,7 +152,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Serves the roles that have it in their interface. */
     public final RawConnection connectRaw() {
-        return Stranger.connect(deployment.run(), name());
+        deployment.watch().forging();
+        return RawStream.connect(deployment.run(), name());
     }
 
     /** Serves the roles that have it in their interface. */
@@ -220,6 +222,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         HostEnvironment environment = new HostEnvironment(deployment, host, processName(), newProbe(), this::closed);
         N node = create(environment);
         life = new Life<>(node, environment);
+        deployment.watch().created(name(), node);
         node.start();
     }
 

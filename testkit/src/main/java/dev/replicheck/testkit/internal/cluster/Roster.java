@@ -32,6 +32,14 @@ final class Roster {
         return byName.get(name);
     }
 
+    /** Whether a node is neither on its way out nor set up to be refused. */
+    boolean takesPart(String name) {
+        NodeHandle<?> node = byName.get(name);
+        return node != null
+                && !node.isOutcast()
+                && (node instanceof WorkerHandle worker ? worker.isStaying() : node.isInPlay());
+    }
+
     Collection<NodeHandle<?>> all() {
         return byName.values();
     }

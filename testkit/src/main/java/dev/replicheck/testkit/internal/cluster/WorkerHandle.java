@@ -8,6 +8,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.internal.worker.Worker;
 import java.util.function.Consumer;
@@ -39,7 +40,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     Probe newProbe() {
-        return ownBuild == null ? super.newProbe() : deployment.watch().serverThatMayBeRefused(name());
+        return deployment.watch().boot(name(), null, Wire.PROTOCOL, ownBuild != null);
     }
 
     @Override

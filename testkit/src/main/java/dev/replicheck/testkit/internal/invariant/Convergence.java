@@ -6,7 +6,6 @@ import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +26,8 @@ public final class Convergence extends Checker {
     }
 
     @Override
-    public @Nullable Finding unsettled() {
-        return holds() ? null : new Finding(CONVERGENCE, this::explain);
+    public @Nullable Unsettled unsettled() {
+        return holds() ? null : new Unsettled(CONVERGENCE, this::explain);
     }
 
     /** Whether all copies equal the authority, or there are none. */
@@ -76,7 +75,7 @@ public final class Convergence extends Checker {
             if (!differences.isEmpty() && nodes.size() <= MOST_COPIES) {
                 problem.append(nodes.size() == 1 ? ":" : "").append("\n  on ").append(copy.node());
                 problem.append(copy.version() == null ? ", which has applied nothing" : ", at " + copy.version());
-                problem.append(Differences.lines(subject, differences, "    ", "should be"));
+                problem.append(subject.lines(differences, "    ", "should be"));
             }
         }
         if (nodes.size() > MOST_COPIES) {
@@ -86,9 +85,10 @@ public final class Convergence extends Checker {
     }
 
     private List<Change> differences(Copy copy, Copy authority) {
-        return Differences.between(
+        return Change.between(
                 copy.contents(),
                 authority.contents(),
-                key -> subject.audiences().shows(copy, key));
+                key -> subject.audiences().shows(copy, key)
+                        && !subject.layout().isNearEnough(key, copy.get(key), authority.get(key)));
     }
 }

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>That map is kept only as the keys in which it differs from the copy, so it is empty between turns.
  */
-final class EventReplay extends Checker {
+public final class EventReplay extends Checker {
+    /** Stands for the old value in an event that tells only the new one. */
+    public record Untold() {}
+
     private record Place(Copy copy, Object key) {
         // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
         @Override
@@ -51,21 +54,19 @@ final class EventReplay extends Checker {
 
     @Override
     public void applied(Copy copy, Version version, List<Change> changes) {
-        if (copy.listens()) {
-            changes.forEach(change -> wrote(copy, change));
+        for (Change change : changes) {
+            expect(copy, change, false);
         }
     }
 
     @Override
     public void wrote(Copy copy, Change change) {
-        if (copy.listens()) {
-            differing.putIfAbsent(new Place(copy, change.key()), new Replayed(change.from()));
-        }
+        expect(copy, change, true);
     }
 
     @Override
     public void sampled(Copy copy, Change change) {
-        wrote(copy, change);
+        expect(copy, change, false);
     }
 
     @Override
@@ -85,14 +86,21 @@ final class EventReplay extends Checker {
         Place place = new Place(copy, key);
         Replayed pending = differing.remove(place);
         Object known = pending == null ? copy.get(key) : pending.value();
-        if (Change.same(event.from(), event.to())) {
-            report(copy, event, "which is no change");
-        } else if (!Change.same(event.from(), known)) {
+        Object from = event.from() instanceof Untold ? known : event.from();
+        if (Change.same(from, event.to())) {
+            report(copy, new Change(key, from, event.to()), "which is no change");
+        } else if (!Change.same(from, known)) {
             report(copy, event, "but its listeners last knew it as " + subject.text(key, known));
         }
         Object replayed = afterSilentUpdates(place, event.to());
         if (!Change.same(replayed, copy.get(key))) {
             differing.put(place, new Replayed(replayed));
+        }
+    }
+
+    private void expect(Copy copy, Change change, boolean written) {
+        if (copy.listens() && subject.layout().raisesEvents(change.key(), written)) {
+            differing.putIfAbsent(new Place(copy, change.key()), new Replayed(change.from()));
         }
     }
 
@@ -123,12 +131,10 @@ final class EventReplay extends Checker {
             }
         });
         differing.clear();
-        missed.forEach((copy, differences) -> subject.report(
-                EVENT_REPLAY,
-                copy.node(),
-                differences,
-                "the events of " + subject.name() + " on " + copy.node() + " do not rebuild it:"
-                        + Differences.lines(subject, differences, "  ", "the events leave it")));
+        missed.forEach((copy, differences) -> {
+            String problem = "the events of " + subject.name() + " on " + copy.node() + " do not rebuild it";
+            subject.reportAny(EVENT_REPLAY, copy.node(), differences, problem, "the events leave it");
+        });
     }
 
     private void report(Copy copy, Change event, String flaw) {

@@ -6,11 +6,10 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Contents;
 import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ final class NoLostWrites extends Checker {
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private Contents accepted;
+    private Map<Object, Object> accepted = new HashMap<>(0);
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";
@@ -35,11 +34,10 @@ final class NoLostWrites extends Checker {
 
     NoLostWrites(Subject subject) {
         this.subject = subject;
-        accepted = new Contents(subject);
     }
 
     @Override
-    public void granting(String node) {
+    public void granted(String node, long epoch) {
         heir = node;
     }
 
@@ -50,7 +48,7 @@ final class NoLostWrites extends Checker {
 
     @Override
     public void wrote(Copy copy, Change change) {
-        accepted.set(change.key(), change.to());
+        Change.set(accepted, change.key(), change.to());
     }
 
     @Override
@@ -68,7 +66,7 @@ final class NoLostWrites extends Checker {
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
         }
-        accepted = new Contents(copy.contents());
+        accepted = new HashMap<>(copy.contents());
         tenure = version;
         holder = copy.node();
         excused = false;
@@ -77,7 +75,7 @@ final class NoLostWrites extends Checker {
     @Override
     public void saving(Copy copy, Version version) {
         if (acknowledged == null || !version.isBefore(acknowledged)) {
-            restorable.add(new Save(version, new Contents(copy.contents())));
+            restorable.add(new Save(version, new HashMap<>(copy.contents())));
         }
     }
 
@@ -90,7 +88,7 @@ final class NoLostWrites extends Checker {
     }
 
     @Override
-    public @Nullable Finding unsettled() {
+    public @Nullable Unsettled unsettled() {
         boolean vanished = tenure != null && subject.copies().isEmpty() && !subject.hasEnded();
         if (!vanished || (excused && acknowledged == null)) {
             return null;
@@ -99,13 +97,12 @@ final class NoLostWrites extends Checker {
                 ? ", though " + acknowledged + " was saved"
                 : ", though it was not despawned and " + holder + " did not fail";
         String problem = "no node holds " + subject.name() + " any more" + why;
-        return new Finding(
+        return new Unsettled(
                 NO_LOST_WRITES, () -> new Breach(NO_LOST_WRITES, problem, subject.dispute(List.of(holder), List.of())));
     }
 
     private void checkHandover(Copy copy, boolean restored) {
-        List<Change> lost = Differences.between(
-                copy.contents(), accepted, key -> !subject.layout().isLoose(key));
+        List<Change> lost = Change.between(copy.contents(), accepted, key -> true);
         if (!lost.isEmpty()) {
             String note = restored
                     ? ", which neither crashed nor lost its lease"
@@ -136,21 +133,25 @@ final class NoLostWrites extends Checker {
         if (!subject.isRecording()) {
             return;
         }
-        List<Change> lost = Differences.between(copy.contents(), accepted, subject.layout()::isPersisted);
+        List<Change> lost = Change.between(copy.contents(), accepted, subject.layout()::isPersisted);
         if (!lost.isEmpty()) {
             subject.remark(
                     copy.node(),
                     "restored " + subject.name() + " without what " + holder + " had not saved:"
-                            + Differences.lines(subject, lost, " ".repeat(13), "was written as"));
+                            + subject.lines(lost, " ".repeat(13), "was written as"));
         }
     }
 
     private List<Change> differences(Copy copy, Save save) {
-        return Differences.between(copy.contents(), save.state(), subject.layout()::isPersisted);
+        return Change.between(
+                copy.contents(),
+                save.state(),
+                key -> subject.layout().isPersisted(key)
+                        && !subject.layout()
+                                .isNearEnough(key, copy.get(key), save.state().get(key)));
     }
 
     private void report(Copy copy, List<Change> lost, String problem, String link) {
-        String lines = Differences.lines(subject, lost, "  ", link);
-        subject.report(NO_LOST_WRITES, copy.node(), lost, copy.node() + " " + problem + ":" + lines);
+        subject.reportAny(NO_LOST_WRITES, copy.node(), lost, copy.node() + " " + problem, link);
     }
 }

@@ -7,7 +7,6 @@ import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.ledger.Change;
 import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +23,10 @@ final class SingleWriter extends Checker {
 
     @Override
     public void granted(String node, long epoch) {
-        if (epoch > highestEpoch || (epoch == highestEpoch && holder.isEmpty())) {
+        if (epoch > highestEpoch) {
             highestEpoch = epoch;
             holder = node;
-        } else if (epoch == highestEpoch && !node.isEmpty() && !node.equals(holder)) {
+        } else if (epoch == highestEpoch && !node.equals(holder)) {
             String problem = "both " + holder + " and " + node + " were given epoch " + epoch + " of " + subject.name();
             subject.report(SINGLE_WRITER, node, List.of(), problem);
         }
@@ -47,19 +46,18 @@ final class SingleWriter extends Checker {
             report(
                     copy,
                     change,
-                    "at epoch " + version.epoch() + ", after " + (holder.isEmpty() ? "another node" : holder)
-                            + " was given epoch " + highestEpoch);
+                    "at epoch " + version.epoch() + ", after " + holder + " was given epoch " + highestEpoch);
         }
     }
 
     @Override
-    public @Nullable Finding unsettled() {
+    public @Nullable Unsettled unsettled() {
         int writers = 0;
         for (Copy copy : subject.copies()) {
             writers += copy.isAuthority() ? 1 : 0;
         }
         boolean settled = writers == 1 || subject.copies().isEmpty() || subject.hasEnded();
-        return settled ? null : new Finding(SINGLE_WRITER, this::explain);
+        return settled ? null : new Unsettled(SINGLE_WRITER, this::explain);
     }
 
     private Breach explain() {

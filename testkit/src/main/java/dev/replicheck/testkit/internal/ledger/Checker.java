@@ -1,7 +1,9 @@
 package dev.replicheck.testkit.internal.ledger;
 
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * because every change goes to every checker, and a call through an interface costs more.
  */
 public abstract class Checker {
-    /** The arbiter chose the next authority. The choice may hold even if {@link #granted} never follows. */
-    public void granting(String node) {}
+    /** Something that is not right yet. Waiting asks often, so the explanation is built only on demand. */
+    public record Unsettled(Invariant invariant, Supplier<Breach> explanation) {}
 
-    /** The arbiter gave a node an epoch, which the node may not know yet. The node is empty if it has no name yet. */
+    /** The arbiter gave a node an epoch, which the node may not know yet. */
     public void granted(String node, long epoch) {}
 
     public void gained(Copy copy, Version version, List<Change> changes) {}
@@ -48,7 +50,7 @@ public abstract class Checker {
     public void eventEnded() {}
 
     /** What must yet come right once faults have ended, or null. The answer may change only with a report. */
-    public @Nullable Finding unsettled() {
+    public @Nullable Unsettled unsettled() {
         return null;
     }
 

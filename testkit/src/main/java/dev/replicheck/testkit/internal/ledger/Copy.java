@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.ledger;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -12,18 +13,19 @@ import org.jspecify.annotations.Nullable;
 public final class Copy {
     private final Subject subject;
     private final String node;
-    private final Contents contents;
+    private final Map<Object, Object> contents = new HashMap<>(4);
     private @Nullable List<Change> staged;
-    private @Nullable Supplier<Map<?, ?>> liveContents;
+    private final Supplier<Map<?, ?>> liveContents;
     private @Nullable Version version;
+    private Publications.@Nullable Publication publication;
     private boolean authority;
     private boolean listens;
     private boolean gone;
 
-    Copy(Subject subject, String node) {
+    Copy(Subject subject, String node, Supplier<Map<?, ?>> liveContents) {
+        this.liveContents = liveContents;
         this.subject = subject;
         this.node = node;
-        contents = new Contents(subject);
     }
 
     public Subject subject() {
@@ -35,7 +37,7 @@ public final class Copy {
     }
 
     /** The live state, to be read only. */
-    public Contents contents() {
+    public Map<Object, Object> contents() {
         return contents;
     }
 
@@ -46,6 +48,11 @@ public final class Copy {
     /** The version that it last applied, published or gained authority at. */
     public @Nullable Version version() {
         return version;
+    }
+
+    /** The publication that it last applied or published, unless that is not known or it has been written since. */
+    public Publications.@Nullable Publication publication() {
+        return publication;
     }
 
     public boolean isAuthority() {
@@ -66,18 +73,14 @@ public final class Copy {
         listens = true;
     }
 
-    /** What the node really holds, if the layer can tell. */
-    public @Nullable Map<?, ?> liveContents() {
-        return liveContents == null ? null : liveContents.get();
-    }
-
-    public void readLiveContentsWith(Supplier<Map<?, ?>> reader) {
-        liveContents = reader;
+    /** What the node really holds, read afresh. */
+    public Map<?, ?> liveContents() {
+        return liveContents.get();
     }
 
     /** Sets or removes a key, as part of the next {@link #applied} or {@link #gained}. */
     public void stage(Object key, @Nullable Object value) {
-        Change change = contents.setOrShare(key, value);
+        Change change = Change.set(contents, key, value);
         if (!Change.same(change.from(), change.to())) {
             if (staged == null) {
                 staged = new ArrayList<>(2);
@@ -88,12 +91,7 @@ public final class Copy {
 
     /** Stages whatever makes the contents equal a whole state. */
     public void stageAll(Map<?, ?> state) {
-        for (Object key : new ArrayList<>(contents.keySet())) {
-            if (!state.containsKey(key)) {
-                stage(key, null);
-            }
-        }
-        state.forEach(this::stage);
+        Change.between(contents, state, key -> true).forEach(change -> stage(change.key(), change.to()));
     }
 
     /** Shows a copy that has no version yet in the timeline. */
@@ -107,8 +105,8 @@ public final class Copy {
         for (Checker checker : subject.touch()) {
             checker.applied(this, next, changes);
         }
-        // One object for all copies, which is then in the processor's cache.
-        version = next.equals(subject.newest()) ? subject.newest() : next;
+        version = next;
+        publication = subject.publications().find(next);
     }
 
     public void gained(Version next) {
@@ -119,6 +117,7 @@ public final class Copy {
         }
         subject.gained(next);
         version = next;
+        publication = null;
         authority = true;
     }
 
@@ -131,14 +130,14 @@ public final class Copy {
     }
 
     public void wrote(Object key, @Nullable Object value) {
-        Change change = change(Act.WROTE, key, value);
+        Change change = write(key, value);
         for (Checker checker : subject.touch()) {
             checker.wrote(this, change);
         }
     }
 
     public void wroteSilently(Object key, @Nullable Object value) {
-        Change change = change(Act.WROTE, key, value);
+        Change change = write(key, value);
         for (Checker checker : subject.touch()) {
             checker.wroteSilently(this, change);
         }
@@ -159,6 +158,7 @@ public final class Copy {
             checker.published(this, next);
         }
         version = next;
+        publication = subject.publications().add(this, next, audiences);
     }
 
     public void raised(Object key, @Nullable Object from, @Nullable Object to) {
@@ -185,8 +185,14 @@ public final class Copy {
         }
     }
 
+    private Change write(Object key, @Nullable Object value) {
+        publication = null;
+        subject.wrote(this, key);
+        return change(Act.WROTE, key, value);
+    }
+
     private Change change(Act act, Object key, @Nullable Object value) {
-        Change change = contents.set(key, value);
+        Change change = Change.set(contents, key, value);
         subject.narrator().note(this, act, version, List.of(change));
         return change;
     }
@@ -194,6 +200,7 @@ public final class Copy {
     private List<Change> takeStaged() {
         List<Change> changes = staged == null ? List.of() : staged;
         staged = null;
+        subject.publications().replaced(this);
         return changes;
     }
 }

@@ -23,6 +23,8 @@ public final class Ledger {
     private final List<Subject> changedInEvent = new ArrayList<>();
     private final Deque<Subject> inDoubt = new ArrayDeque<>();
 
+    private long activity;
+
     /** A ledger whose entities each get these checkers, in the map's order. */
     public Ledger(Run run, Map<Invariant, Function<Subject, Checker>> checkers) {
         this.run = run;
@@ -37,6 +39,15 @@ public final class Ledger {
 
     public World world() {
         return run.world();
+    }
+
+    /** Counts writes, publications and calls: while it rises, the world is moving. */
+    public long activity() {
+        return activity;
+    }
+
+    public void noteActivity() {
+        activity++;
     }
 
     public boolean isEnabled(Invariant invariant) {
@@ -93,13 +104,11 @@ public final class Ledger {
     }
 
     /** Something that an enabled invariant still waits for, or null. Cheap enough to ask after every event. */
-    public @Nullable Finding unsettled() {
+    public Checker.@Nullable Unsettled unsettled() {
         for (Subject subject = inDoubt.peek(); subject != null; subject = inDoubt.peek()) {
-            for (Checker checker : subject.checkers()) {
-                Finding finding = checker.unsettled();
-                if (finding != null && isEnabled(finding.invariant())) {
-                    return finding;
-                }
+            Checker.Unsettled unsettled = subject.unsettled();
+            if (unsettled != null) {
+                return unsettled;
             }
             inDoubt.remove().inDoubt = false;
         }

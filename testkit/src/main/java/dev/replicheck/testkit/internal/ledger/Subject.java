@@ -8,17 +8,21 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One entity under watch: its copies and its checkers. */
 public final class Subject {
+    private static final int MOST_KEYS_SHOWN = 8;
+
     private final Ledger ledger;
     private final String name;
     private final Layout layout;
     private final Narrator narrator;
     private final Map<String, Copy> copies = new LinkedHashMap<>();
     private Checker[] checkers = {};
-    private Keys keys = new Keys();
+    private final Publications publications = new Publications(this);
     private Audiences audiences = Audiences.EVERYONE;
     private @Nullable Version newest;
     private boolean ended;
@@ -41,6 +45,10 @@ public final class Subject {
 
     public Layout layout() {
         return layout;
+    }
+
+    public Publications publications() {
+        return publications;
     }
 
     /** The copies, oldest first. */
@@ -82,21 +90,15 @@ public final class Subject {
     }
 
     /** Starts an empty copy on a node, in place of any that the node had. */
-    public Copy newCopy(String node) {
+    public Copy newCopy(String node, Supplier<Map<?, ?>> liveContents) {
         Copy old = copies.get(node);
         if (old != null) {
             old.dropped("to start afresh");
         }
-        Copy copy = new Copy(this, node);
+        Copy copy = new Copy(this, node, liveContents);
         copies.put(node, copy);
         touch();
         return copy;
-    }
-
-    public void granting(String node) {
-        for (Checker checker : touch()) {
-            checker.granting(node);
-        }
     }
 
     public void granted(String node, long epoch) {
@@ -106,7 +108,7 @@ public final class Subject {
     }
 
     public void saved(String node, Version version) {
-        narrator.remark(node, "save", "was told that the store holds", version);
+        narrator.remark(node, "save", "got the store to hold", version);
         for (Checker checker : touch()) {
             checker.saved(version);
         }
@@ -140,6 +142,24 @@ public final class Subject {
         ledger.report(new Breach(invariant, problem, dispute(List.of(node), about)));
     }
 
+    /** Latches a violation if there are differences, which it lists after the problem as {@link #lines} does. */
+    public void reportAny(Invariant invariant, String node, List<Change> differences, String problem, String link) {
+        if (!differences.isEmpty()) {
+            report(invariant, node, differences, problem + ":" + lines(differences, "  ", link));
+        }
+    }
+
+    /** What an enabled invariant still waits for, or null. */
+    public Checker.@Nullable Unsettled unsettled() {
+        for (Checker checker : checkers) {
+            Checker.Unsettled unsettled = checker.unsettled();
+            if (unsettled != null && ledger.isEnabled(unsettled.invariant())) {
+                return unsettled;
+            }
+        }
+        return null;
+    }
+
     public Dispute dispute(List<String> nodes, List<Change> about) {
         return new Dispute(
                 name,
@@ -154,6 +174,18 @@ public final class Subject {
     /** A value as people read it, where null is "absent". */
     public String text(Object key, @Nullable Object value) {
         return value == null ? "absent" : layout.valueText(key, value);
+    }
+
+    /** A line for each key, such as "slots[3] is 5 but should be 6", where the link is "should be". */
+    public String lines(List<Change> differences, String indent, String link) {
+        String text = differences.stream()
+                .map(it -> "\n" + indent + layout.keyText(it.key()) + " is " + text(it.key(), it.from()) + " but "
+                        + link + " " + text(it.key(), it.to()))
+                .sorted()
+                .limit(MOST_KEYS_SHOWN)
+                .collect(Collectors.joining());
+        int more = differences.size() - MOST_KEYS_SHOWN;
+        return more > 0 ? text + "\n" + indent + "and " + more + " more keys" : text;
     }
 
     void checkWith(List<Checker> chosen) {
@@ -172,15 +204,6 @@ public final class Subject {
         return checkers;
     }
 
-    Keys keys() {
-        return keys;
-    }
-
-    /** Numbers the keys afresh. Each state brings along those that it still has, when it next changes. */
-    void forgetKeys() {
-        keys = new Keys();
-    }
-
     Narrator narrator() {
         return narrator;
     }
@@ -190,7 +213,13 @@ public final class Subject {
         ended &= newest != null && version.line() <= newest.line();
     }
 
+    void wrote(Copy copy, Object key) {
+        ledger.noteActivity();
+        publications.wrote(copy, key);
+    }
+
     void published(Version version, Audiences shownTo) {
+        ledger.noteActivity();
         if (newest == null || !version.isBefore(newest)) {
             newest = version;
             audiences = shownTo;
@@ -199,6 +228,7 @@ public final class Subject {
 
     void remove(Copy copy) {
         copies.remove(copy.node());
+        publications.replaced(copy);
         for (Checker checker : touch()) {
             checker.dropped(copy);
         }

@@ -27,7 +27,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         this.ledger = ledger;
         this.copy = copy;
         this.live = live;
-        copy.readLiveContentsWith(() -> live);
+
         copy.stageAll(readAll());
         copy.began();
     }

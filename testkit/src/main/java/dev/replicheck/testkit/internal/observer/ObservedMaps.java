@@ -6,10 +6,11 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.invariant.CatchUp;
 import dev.replicheck.testkit.internal.invariant.StateInvariants;
 import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.ledger.Checker;
 import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Finding;
 import dev.replicheck.testkit.internal.ledger.Layout;
 import dev.replicheck.testkit.internal.ledger.Ledger;
 import dev.replicheck.testkit.internal.ledger.Subject;
@@ -24,10 +25,12 @@ public final class ObservedMaps {
     private static final Layout PLAIN = new Layout() {};
 
     private final Ledger ledger;
+    private final CatchUp catchUp;
     private final Set<String> hosts = new HashSet<>();
 
     private ObservedMaps(Run run) {
         ledger = StateInvariants.ledgerOf(run);
+        catchUp = new CatchUp(ledger, goals -> {});
         for (Invariant invariant : List.of(Invariant.SINGLE_WRITER, Invariant.NO_LOST_WRITES, Invariant.CONVERGENCE)) {
             run.ending().settleWhen(Breach.title(invariant), () -> !waitsFor(invariant), this::waitingFor);
         }
@@ -51,7 +54,7 @@ public final class ObservedMaps {
         if (hosts.add(host.name())) {
             own.onCrash(() -> crashed(host.name()));
         }
-        return new ObservedMap<>(ledger, subject.newCopy(host.name()), live);
+        return new ObservedMap<>(ledger, subject.newCopy(host.name(), () -> live), live);
     }
 
     private void crashed(String host) {
@@ -65,11 +68,15 @@ public final class ObservedMaps {
     }
 
     private boolean waitsFor(Invariant invariant) {
-        Finding finding = ledger.unsettled();
-        return finding != null && finding.invariant() == invariant;
+        Checker.Unsettled unsettled = ledger.unsettled();
+        return unsettled != null && unsettled.invariant() == invariant && !catchUp.isDone();
     }
 
     private String waitingFor() {
-        return ledger.explain(requireNonNull(ledger.unsettled()).explanation().get());
+        String behind = catchUp.waitingFor();
+        return behind != null
+                ? behind
+                : ledger.explain(
+                        requireNonNull(ledger.unsettled()).explanation().get());
     }
 }

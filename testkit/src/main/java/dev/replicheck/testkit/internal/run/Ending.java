@@ -46,6 +46,7 @@ public final class Ending {
     private final Deque<Runnable> shutdownHooks = new ArrayDeque<>();
     private @Nullable String expectedFailure;
     private boolean gaveUpEarly;
+    private int waits;
     private boolean over;
 
     Ending(Run run) {
@@ -106,6 +107,11 @@ public final class Ending {
     /** Runs at the end of every run, failed or not, the latest hook first. What it throws fails a run that passed. */
     public void onShutdown(Runnable hook) {
         shutdownHooks.push(hook);
+    }
+
+    /** Counts the waits that have begun, so that a condition can tell a new one from the next poll of the last. */
+    public int waits() {
+        return waits;
     }
 
     public void heal() {
@@ -224,6 +230,7 @@ public final class Ending {
         World world = run.world();
         long start = world.now();
         boolean[] held = {false};
+        waits++;
         // Refuses a call from inside an event even when there is nothing to wait for.
         run.advanceUntil(() -> true, start);
         while (true) {

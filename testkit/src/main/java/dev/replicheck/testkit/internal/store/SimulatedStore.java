@@ -62,6 +62,7 @@ public final class SimulatedStore {
         @Override
         public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
             byte[] sent = StoreContents.copy(data);
+            contents.listener().asked(node, id, version, sent);
             return perform(
                     () -> (sent == null ? "delete " : "save ") + id + " at " + text(version),
                     () -> contents.save(id, version, sent),

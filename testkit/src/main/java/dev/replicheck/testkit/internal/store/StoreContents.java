@@ -13,8 +13,19 @@ import org.jspecify.annotations.Nullable;
 public final class StoreContents {
     private final Map<EntityId, Row> records = new HashMap<>();
     private final Map<String, byte[]> directory = new TreeMap<>();
+    private Listener listener = new Listener() {};
     private long term;
     private long lastBatch;
+
+    /** Hears what the store is asked to save, and each change to it at the instant at which that takes effect. */
+    public interface Listener {
+        default void asked(String node, EntityId id, RecordVersion version, byte @Nullable [] record) {}
+
+        default void saved(EntityId id, RecordVersion version, byte @Nullable [] record) {}
+
+        /** Rows of the directory changed, where null is one that was removed. */
+        default void committed(Map<String, byte @Nullable []> rows) {}
+    }
 
     private static final class Row {
         RecordVersion version;
@@ -25,6 +36,15 @@ public final class StoreContents {
         Row(RecordVersion version) {
             this.version = version;
         }
+    }
+
+    /** Replaces the listener. */
+    public void listen(Listener replacement) {
+        listener = replacement;
+    }
+
+    Listener listener() {
+        return listener;
     }
 
     /** The entity's record, or null if it has never been saved or restored. */
@@ -51,6 +71,7 @@ public final class StoreContents {
             row.version = version;
             row.data = data;
             row.saves++;
+            listener.saved(id, version, data);
         }
         return row.version;
     }
@@ -84,6 +105,7 @@ public final class StoreContents {
                     directory.put(key, row);
                 }
             });
+            listener.committed(changes);
         }
         return true;
     }

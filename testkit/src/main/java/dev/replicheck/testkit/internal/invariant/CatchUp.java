@@ -1,0 +1,125 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I2 in a world that never stops moving, where there is no instant at which all copies are equal.
+ *
+ * <p>A round notes how far each entity has got, and ends when every copy has got that far too, each in its own time.
+ * An entity that has stood still since then must have converged as usual. There are two rounds, so that what the first
+ * one's arrivals set off has arrived too. They begin only when the world has kept moving for a while,
+ * since most movement ends.
+ */
+public final class CatchUp {
+    private static final long PATIENCE = 5 * Times.SECOND;
+    private static final long LONGEST_LULL = 3 * Times.SECOND;
+    private static final int ROUNDS = 2;
+
+    /** Something that must be so at some time in a round. */
+    public record Goal(BooleanSupplier isMet, Supplier<String> waitingFor) {}
+
+    private final Ledger ledger;
+    private final Consumer<List<Goal>> layerGoals;
+    private final List<Goal> goals = new ArrayList<>();
+    private int wait;
+    private int round;
+    private long movingSince;
+    private long activity;
+    private long activeAt;
+
+    /** The layer adds goals of its own at the start of each round. */
+    public CatchUp(Ledger ledger, Consumer<List<Goal>> layerGoals) {
+        this.ledger = ledger;
+        this.layerGoals = layerGoals;
+    }
+
+    /** Goes on with the rounds of the run's present wait, and says whether they are over. */
+    public boolean isDone() {
+        long now = ledger.world().now();
+        boolean isNewWait = wait != ledger.run().ending().waits();
+        if (isNewWait || activity != ledger.activity()) {
+            activity = ledger.activity();
+            activeAt = now;
+        }
+        if (isNewWait || now - activeAt > LONGEST_LULL) {
+            wait = ledger.run().ending().waits();
+            movingSince = now;
+            round = 0;
+            goals.clear();
+        }
+        goals.removeIf(goal -> goal.isMet().getAsBoolean());
+        if (goals.isEmpty() && now - movingSince >= PATIENCE && round++ < ROUNDS) {
+            long before = activity;
+            ledger.subjects().forEach(subject -> goals.add(goalOf(subject)));
+            layerGoals.accept(goals);
+            goals.add(new Goal(
+                    () -> ledger.activity() > before, () -> "the world has stopped moving, but is not at rest"));
+        }
+        return round > ROUNDS;
+    }
+
+    /** What keeps the present round from ending, or null. */
+    public @Nullable String waitingFor() {
+        return goals.isEmpty() ? null : goals.get(0).waitingFor().get();
+    }
+
+    private Goal goalOf(Subject subject) {
+        long publications = subject.publications().count();
+        Map<Object, Version> due = new HashMap<>(subject.publications().changedAt());
+        Convergence convergence = new Convergence(subject);
+        BooleanSupplier isMoving = () -> subject.publications().count() > publications && subject.authority() != null;
+        return new Goal(
+                () -> isMoving.getAsBoolean()
+                        ? behind(subject, due).isEmpty()
+                                && subject.copies().stream()
+                                                .filter(Copy::isAuthority)
+                                                .count()
+                                        == 1
+                        : convergence.holds() && subject.unsettled() == null,
+                () -> {
+                    Checker.Unsettled other = subject.unsettled();
+                    List<String> nodes = isMoving.getAsBoolean() ? behind(subject, due) : List.of();
+                    if (nodes.isEmpty()) {
+                        return ledger.explain(
+                                other == null
+                                        ? convergence.explain()
+                                        : other.explanation().get());
+                    }
+                    return subject.name() + " keeps changing, and is no longer followed by " + String.join(", ", nodes)
+                            + "\n" + ledger.explain(convergence.explain());
+                });
+    }
+
+    /** The nodes that lack one of these changes to a field that they may see. */
+    private static List<String> behind(Subject subject, Map<Object, Version> due) {
+        Copy authority = requireNonNull(subject.authority());
+        List<String> nodes = new ArrayList<>();
+        for (Copy copy : subject.copies()) {
+            Version held = copy.version();
+            // A throttle may hold a value back for good.
+            Predicate<Object> lacks = key -> (held == null || held.isBefore(requireNonNull(due.get(key))))
+                    && subject.audiences().shows(copy, key)
+                    && !subject.layout().isNearEnough(key, copy.get(key), authority.get(key));
+            if (due.keySet().stream().anyMatch(lacks)) {
+                nodes.add(copy.node());
+            }
+        }
+        return nodes;
+    }
+}

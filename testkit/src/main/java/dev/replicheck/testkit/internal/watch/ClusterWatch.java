@@ -1,0 +1,391 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
+import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
+import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.gateway.Gateway;
+import dev.replicheck.runtime.internal.node.RunningNode;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.worker.Worker;
+import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.CatchUp;
+import dev.replicheck.testkit.internal.invariant.StateInvariants;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.store.StoreContents;
+import io.netty.channel.Channel;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one cluster: it gives each boot of a node its probe, and says how copies differ. Nodes go by host name. */
+public final class ClusterWatch {
+    final Ledger ledger;
+    final StoreContents store;
+    final StoreWatch directory = new StoreWatch(this);
+    final BiConsumer<String, CopyView> copyListener;
+    private final Predicate<String> takesPart;
+    private final Map<String, NodeWatch> nodes = new LinkedHashMap<>();
+    private final Map<EntityId, EntityWatch> entities = new LinkedHashMap<>();
+
+    /** Only a recorded run keeps these, for its report. */
+    private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
+
+    Later later;
+    Ranges ranges;
+
+    /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
+    boolean hasForgedFrames;
+
+    private @Nullable EntityWatch straggler;
+    private int recentlyGone;
+
+    /**
+     * A watch that also announces its nodes' moments to the run.
+     *
+     * @param takesPart whether a running node is neither on its way out nor set up to be refused
+     * @param copyListener hears of each new copy and of its node, before any hook of the copy runs
+     */
+    public ClusterWatch(
+            Run run,
+            GameDefinition game,
+            StoreContents store,
+            Predicate<String> takesPart,
+            BiConsumer<String, CopyView> copyListener) {
+        this.ledger = StateInvariants.ledgerOf(run);
+        this.store = store;
+        this.takesPart = takesPart;
+        this.copyListener = copyListener;
+        later = new Later(ledger.world(), game.tickNanos());
+        ranges = new Ranges(game);
+        if (!run.areCheckersDetached()) {
+            store.listen(directory);
+        }
+    }
+
+    /** Starts afresh while every node is down, since the entities of another build may have other fields. */
+    public void redeploy(GameDefinition game) {
+        List.copyOf(entities.values()).forEach(this::forget);
+        later = new Later(ledger.world(), game.tickNanos());
+        ranges = new Ranges(game);
+    }
+
+    /**
+     * The probe for a new boot of a node.
+     *
+     * @param player null unless it is a client
+     * @param mayBeRefused whether being turned away for good is no failure
+     */
+    public Probe boot(String node, @Nullable String player, int protocol, boolean mayBeRefused) {
+        if (ledger.run().areCheckersDetached()) {
+            return Probe.NONE;
+        }
+        crashed(node);
+        NodeWatch watch = new NodeWatch(this, node, player, protocol, mayBeRefused);
+        nodes.put(node, watch);
+        return watch;
+    }
+
+    /** The process of that boot has been made, and is about to start. */
+    public void created(String node, RunningNode process) {
+        NodeWatch watch = nodes.get(node);
+        if (watch != null && process instanceof Worker worker) {
+            watch.worker = worker.node();
+            worker.node().onPlayer(watch::heard);
+        } else if (watch != null && process instanceof Gateway gateway) {
+            watch.gateway = gateway;
+        }
+    }
+
+    /** A node has a new channel: a stream that it accepted or dialled, or its datagrams. */
+    public void opened(String node, Channel channel, boolean dialled) {
+        NodeWatch watch = nodes.get(node);
+        if (watch != null && (watch.isWorker() || (watch.gateway != null && !dialled))) {
+            channel.pipeline().addFirst(new ChannelWatch(this, watch, !watch.isWorker()));
+        }
+    }
+
+    /** A running node was told to leave. A worker may be told to drain, which loses nothing, or else to stop. */
+    public void leaving(String node, boolean byDrain) {
+        NodeWatch watch = nodes.get(node);
+        if (watch != null && watch.player != null) {
+            directory.leavers.add(watch.player);
+        } else if (watch != null) {
+            watch.isDraining = byDrain;
+        }
+    }
+
+    /** The test writes to a connection itself. */
+    public void forging() {
+        hasForgedFrames = true;
+    }
+
+    /** A node lost all its memory. Does nothing if it is not up. */
+    public void crashed(String node) {
+        remove(node, "in a crash");
+    }
+
+    /** A node has left or stopped, with this many timers still set. Does nothing if it is not up. */
+    public void stopped(String node, int timers) {
+        if (remove(node, "on stopping") && timers > 0) {
+            String problem = node + " has stopped, and still has " + timers + (timers == 1 ? " timer" : " timers");
+            ledger.report(new Breach(NO_LEAKS, problem, null));
+        }
+    }
+
+    /** An entity that is under watch, or was in a recorded run. */
+    public @Nullable EntityWatch find(EntityId id) {
+        return entities.getOrDefault(id, forgotten.get(id));
+    }
+
+    /** Counts what a node has published and called. */
+    public long activityOf(String node) {
+        NodeWatch watch = nodes.get(node);
+        return watch == null ? 0 : watch.activity;
+    }
+
+    /**
+     * Whether every copy of every entity equals its authority, and is where it should be. A "no" is cheap to repeat; a
+     * "yes" looks at all entities on all nodes. It does not depend on which invariants are on.
+     */
+    public boolean hasConverged() {
+        if (unsettled() != null) {
+            return false;
+        }
+        if (straggler == null || hasConverged(straggler)) {
+            straggler = entities.values().stream()
+                    .filter(it -> !hasConverged(it))
+                    .findFirst()
+                    .orElse(null);
+        }
+        return straggler == null;
+    }
+
+    /** How the copies of some entity differ, or null if {@link #hasConverged}. */
+    public @Nullable String divergence() {
+        Checker.Unsettled unsettled = unsettled();
+        if (unsettled != null) {
+            return ledger.explain(unsettled.explanation().get());
+        }
+        return hasConverged() || straggler == null ? null : divergence(straggler.id);
+    }
+
+    /** How the copies of an entity differ, key by key, or null. A failure that quotes it gets its story told. */
+    public @Nullable String divergence(EntityId id) {
+        EntityWatch entity = entities.get(id);
+        if (entity == null || hasConverged(entity)) {
+            return null;
+        }
+        NodeWatch misplaced = entity.convergence.holds() ? misplaced(entity) : null;
+        return misplaced == null ? ledger.explain(entity.convergence.explain()) : explainPlace(entity, misplaced);
+    }
+
+    /** Adds what, apart from the state of its copies, must catch up in a cluster that never stops moving. */
+    public void addGoals(List<CatchUp.Goal> goals) {
+        for (EntityWatch entity : entities.values()) {
+            CopyWatch authority = entity.authority();
+            Version newest = entity.subject.newest();
+            if (authority != null && authority.view.isPersistent()) {
+                BooleanSupplier isStored = entity.records.allSoFarIsStored();
+                long line = entity.line;
+                goals.add(new CatchUp.Goal(
+                        () -> isStored.getAsBoolean() || entity.line > line || entity.subject.hasEnded(),
+                        () -> entity.name() + " is not being saved"));
+            }
+            for (NodeWatch node : nodes.values()) {
+                CopyWatch copy = node.copies.get(entity.id);
+                if (copy != null && newest != null && entity.events.awaitedBy(copy, newest) != null) {
+                    goals.add(new CatchUp.Goal(
+                            () -> entity.events.awaitedBy(copy, newest) == null,
+                            () -> node.name + " has not had the RPCs of " + entity.name()));
+                }
+                if (isMisplaced(entity, node)) {
+                    goals.add(new CatchUp.Goal(
+                            () -> nodes.get(node.name) != node || !isMisplaced(entity, node),
+                            () -> explainPlace(entity, node)));
+                }
+            }
+        }
+        for (NodeWatch node : nodes.values()) {
+            List<RpcCall> open = List.copyOf(node.openCalls);
+            goals.add(new CatchUp.Goal(
+                    () -> nodes.get(node.name) != node || open.stream().noneMatch(node.openCalls::contains),
+                    () -> node.name + " is waiting for the outcome of a call"));
+        }
+    }
+
+    /**
+     * Makes the last checks, once the healed cluster has settled.
+     *
+     * @param censuses the sizes of each running node's tables, by name
+     * @param isAtRest whether nothing is under way, which in a world that never stops moving is never so
+     */
+    public void settled(Map<String, Map<String, Integer>> censuses, boolean isAtRest) {
+        if (ledger.run().areCheckersDetached()) {
+            return;
+        }
+        long everyNode = (long) nodes.size() + recentlyGone;
+        censuses.forEach((node, census) -> LastChecks.checkTables(ledger, node, census, entities.size(), everyNode));
+        if (isAtRest) {
+            nodes.values().forEach(node -> node.copies.values().forEach(copy -> copy.entity.events.atRest(copy)));
+            entities.values().forEach(entity -> entity.records.checkIsCurrent(entity.authority(), "is at rest"));
+            LastChecks.checkSessions(
+                    this,
+                    nodes.values().stream()
+                            .filter(node -> takesPart.test(node.name))
+                            .toList());
+        }
+    }
+
+    @Nullable
+    NodeWatch node(String name) {
+        return nodes.get(name);
+    }
+
+    @Nullable
+    EntityWatch entity(EntityId id) {
+        return entities.get(id);
+    }
+
+    Collection<EntityWatch> entities() {
+        return entities.values();
+    }
+
+    /** The watch for a new copy. An entity that a build with other fields restores is watched afresh. */
+    EntityWatch watch(CopyView view, List<FieldInfo> declared) {
+        EntityWatch known = entities.get(view.entity().id());
+        if (known != null && (view.version().sequence() > 0 || known.hasShapeOf(declared))) {
+            return known;
+        } else if (known != null) {
+            forget(known);
+        }
+        EntityWatch fresh = new EntityWatch(this, view, declared);
+        entities.put(fresh.id, fresh);
+        return fresh;
+    }
+
+    /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */
+    void copyWent(EntityWatch entity) {
+        long since = ledger.world().now();
+        if (entity.subject.copies().isEmpty() && entity.subject.hasEnded()) {
+            entity.vacantSince = since;
+            later.after(Later.MEMORY_NANOS, () -> {
+                if (entity.vacantSince == since && entity.subject.copies().isEmpty()) {
+                    forget(entity);
+                }
+            });
+        }
+    }
+
+    void leased(String worker, int incarnation) {
+        NodeWatch watch = nodes.get(worker);
+        if (watch != null && incarnation > watch.incarnation) {
+            watch.incarnation = incarnation;
+            watch.isRevoked = false;
+        }
+    }
+
+    void revoked(String worker, int incarnation) {
+        note("coordinator", "lease", null, "ended the lease of " + worker, null);
+        NodeWatch watch = nodes.get(worker);
+        if (watch != null && watch.incarnation == incarnation) {
+            watch.isRevoked = true;
+        }
+        ledger.failed(worker);
+    }
+
+    void note(String node, String kind, @Nullable EntityWatch entity, String text, @Nullable String detail) {
+        ledger.world().trace().note(node, kind, entity == null ? null : entity.name(), null, text, detail);
+    }
+
+    private void forget(EntityWatch entity) {
+        if (entities.remove(entity.id, entity)) {
+            ledger.forget(entity.subject);
+            ranges.forget(entity);
+            if (entity.subject.isRecording()) {
+                forgotten.put(entity.id, entity);
+            }
+        }
+    }
+
+    private boolean remove(String node, String why) {
+        NodeWatch watch = nodes.remove(node);
+        if (watch == null) {
+            return false;
+        }
+        watch.copies.values().forEach(copy -> copy.drop(why));
+        if (watch.isWorker()) {
+            ledger.failed(node);
+        }
+        recentlyGone++;
+        Caller caller = watch.caller;
+        later.after(Later.MEMORY_NANOS, () -> {
+            recentlyGone--;
+            entities.values().forEach(entity -> entity.calls.forget(caller));
+        });
+        return true;
+    }
+
+    /** A saved entity cannot come back while the cluster has no worker, so then that is not waited for. */
+    private Checker.@Nullable Unsettled unsettled() {
+        Checker.Unsettled unsettled = ledger.unsettled();
+        boolean isFutile = unsettled != null
+                && unsettled.invariant() == NO_LOST_WRITES
+                && nodes.values().stream().allMatch(node -> node.incarnation == 0);
+        return isFutile ? null : unsettled;
+    }
+
+    private boolean hasConverged(EntityWatch entity) {
+        return entity.convergence.holds() && misplaced(entity) == null;
+    }
+
+    private @Nullable NodeWatch misplaced(EntityWatch entity) {
+        return nodes.values().stream()
+                .filter(node -> isMisplaced(entity, node))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether a node lacks a copy that it should hold, or the other way round. */
+    private boolean isMisplaced(EntityWatch entity, NodeWatch node) {
+        boolean holds = node.copies.containsKey(entity.id);
+        boolean mayBeWrong = node.player != null ? !holds || ranges.isLimited() : !holds && node.isWorker();
+        CopyWatch authority = mayBeWrong && takesPart.test(node.name) ? entity.authority() : null;
+        if (authority == null) {
+            return false;
+        } else if (node.player != null) {
+            Ranges.Holding holding = ranges.ofPlayer(
+                    node.player, entity, it -> it.subject.copies().isEmpty() ? null : it.subject.newest());
+            return holding == (holds ? Ranges.Holding.MUST_NOT : Ranges.Holding.MUST);
+        }
+        List<String> workers = nodes.values().stream()
+                .filter(it -> it.isWorker() && takesPart.test(it.name))
+                .map(it -> it.name)
+                .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+                .toList();
+        return ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
+    }
+
+    private String explainPlace(EntityWatch entity, NodeWatch node) {
+        String problem = node.copies.containsKey(entity.id)
+                ? node.name + " still holds " + entity.name() + ", which is out of its interest"
+                : node.name + " should hold " + entity.name() + ", and has no copy";
+        return ledger.explain(new Breach(CONVERGENCE, problem, entity.subject.dispute(List.of(node.name), List.of())));
+    }
+}

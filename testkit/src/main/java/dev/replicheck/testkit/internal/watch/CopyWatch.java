@@ -1,0 +1,275 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
+import static dev.replicheck.testkit.check.Invariant.NO_IGNORED_WRITES;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.TransformComponent;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.RpcInfo;
+import dev.replicheck.runtime.internal.settings.Descriptions;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The probe of one copy. It has the copy read when there is reason to, and tells the entity's checkers. */
+final class CopyWatch implements CopyProbe {
+    final EntityWatch entity;
+    final NodeWatch node;
+    final CopyView view;
+    final Copy copy;
+    final EventDelivery.Receiver receiver;
+    private final CopyReader reader;
+    private final HookOrder hooks;
+    private final @Nullable TransformComponent transform;
+
+    /** Null when it must be worked out again. */
+    private @Nullable Visibility visibility;
+
+    /** Whether this authority's worker has known of a session of the present owner. */
+    boolean hasSeenOwner;
+
+    CopyWatch(EntityWatch entity, NodeWatch node, CopyView view, List<FieldInfo> declared) {
+        this.entity = entity;
+        this.node = node;
+        this.view = view;
+        reader = new CopyReader(entity, node, view, declared);
+        copy = reader.copy;
+        hooks = new HookOrder(this);
+        receiver = entity.events.new Receiver(this);
+        transform = view.entity().find(TransformComponent.class).orElse(null);
+        if (view.version().sequence() > 0) {
+            applied();
+            copy.startListening();
+        }
+    }
+
+    @Nullable
+    String owner() {
+        return (String) copy.get(entity.owner.whole);
+    }
+
+    @Nullable
+    Vec3 position() {
+        return transform == null ? null : transform.position();
+    }
+
+    Version version() {
+        return EntityWatch.versionOf(view.version());
+    }
+
+    @Override
+    public void reached(Stage stage) {
+        switch (stage) {
+            case GAINED -> gained();
+            case PUBLISHED -> published();
+            case APPLIED -> applied();
+            case LOST -> {
+                copy.lost();
+                hooks.roleChanged(false);
+            }
+            case DESPAWNING -> {
+                if (copy.isAuthority()) {
+                    entity.subject.end();
+                }
+            }
+            case REMOVED -> {
+                hooks.removed();
+                node.copies.remove(entity.id, this);
+                drop("");
+            }
+        }
+    }
+
+    @Override
+    public void touched(int id, @Nullable Object key, Touch touch) {
+        WatchedField field = entity.field(id);
+        if (field == null || copy.isGone() || (key != null && !node.getsMaps)) {
+            return;
+        }
+        switch (touch) {
+            case RECEIVED -> reader.received(field, key);
+            case HANDED_OUT -> reader.handedOut(field, key);
+            case MARKED_DIRTY -> written(field, key, false);
+        }
+    }
+
+    @Override
+    public void wrote(int id, @Nullable Object key, @Nullable Object value) {
+        WatchedField field = requireNonNull(entity.field(id));
+        written(field, key, true);
+        reader.checkHolds(field, key, value);
+    }
+
+    @Override
+    public void showedTo(int id, Collection<String> players) {
+        WatchedField field = requireNonNull(requireNonNull(entity.field(id)).chosen);
+        written(field, null, false);
+        reader.checkHolds(field, null, WatchedField.players(players));
+    }
+
+    @Override
+    public void ignoredWrite(String what) {
+        Copy authority = entity.subject.authority();
+        String why = authority == null
+                ? "no node had authority"
+                : authority == copy ? "its lease had lapsed or it was stopping" : authority.node() + " had authority";
+        entity.report(
+                NO_IGNORED_WRITES,
+                node.name,
+                node.name + " ignored a write to " + what + " in " + entity.name() + ", since " + why
+                        + ". If the test means to do that, call sim.ignore(Invariant." + NO_IGNORED_WRITES + ")");
+    }
+
+    @Override
+    public void running(int chunk, Hook hook) {
+        hooks.running(chunk, hook);
+        if (hook == Hook.SPAWN && hooks.isFirstBehaviour(chunk)) {
+            reader.expectReplay();
+        }
+    }
+
+    @Override
+    public RpcCall call(RpcInfo rpc, Object[] arguments, Supplier<RpcCall> send) {
+        Invocation invocation = copy.isGone() ? null : Invocation.of(rpc, arguments);
+        if (invocation == null) {
+            return send.get();
+        }
+        node.noteActivity();
+        note("called", rpc);
+        if (rpc.toAuthority()) {
+            return entity.calls.make(this, invocation, send);
+        }
+        boolean isDue = view.canWrite() && (rpc.clients() == Audience.EVERYONE || owner() != null);
+        RpcCall call = send.get();
+        entity.events.made(this, invocation, isDue, call.outcome().orElse(null));
+        return call;
+    }
+
+    @Override
+    public boolean handle(RpcInfo rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
+        Invocation invocation = requireNonNull(Invocation.of(rpc, arguments));
+        note(caller == null || !rpc.toAuthority() ? "ran" : "ran " + caller.name() + "'s call of", rpc);
+        if (!rpc.toAuthority() || !copy.isAuthority()) {
+            receiver.ran(invocation);
+            return handler.getAsBoolean();
+        }
+        entity.calls.ran(this, requireNonNull(caller), invocation);
+        boolean relay = handler.getAsBoolean();
+        if (relay && view.canWrite()) {
+            entity.events.sent(this, invocation);
+        }
+        return relay;
+    }
+
+    @Override
+    public void promised(PendingSave save) {
+        entity.records.promised(node.name, save);
+    }
+
+    void drop(String why) {
+        copy.dropped(why);
+        entity.events.forget(this);
+        entity.cluster.copyWent(entity);
+    }
+
+    private void written(WatchedField field, @Nullable Object key, boolean raisesEvent) {
+        if (reader.written(field, key, raisesEvent)) {
+            entity.records.wrote(field);
+            visibility = field.values == null ? null : visibility;
+            if (field == entity.owner) {
+                hasSeenOwner = false;
+                entity.ownerChangedAt = entity.cluster.ledger.world().now();
+            }
+        }
+    }
+
+    private void gained() {
+        Version opening = version();
+        boolean isNew = !copy.listens();
+        if (isNew && entity.subject.isRecording()) {
+            entity.cluster.note(
+                    node.name,
+                    "spawn",
+                    entity,
+                    "made " + entity.name(),
+                    String.join("\n", Descriptions.of(view.entity())));
+        }
+        visibility = null;
+        hasSeenOwner = false;
+        receiver.close();
+        copy.gained(opening);
+        copy.startListening();
+        if (isNew) {
+            entity.line = Math.max(entity.line, opening.line());
+            entity.records.lineBegan(this, opening);
+        }
+        if (node.isRevoked) {
+            entity.subject.failed(node.name);
+        }
+        hooks.roleChanged(!isNew);
+    }
+
+    private void published() {
+        Version version = version();
+        ClusterWatch cluster = entity.cluster;
+        if (visibility == null || cluster.ranges.isLimited()) {
+            visibility = visibility == null ? Visibility.of(entity, copy) : visibility;
+            entity.published(
+                    version, new EntityWatch.Placing(visibility, cluster.ranges.isLimited() ? position() : null));
+            cluster.ranges.published(entity, visibility.owner());
+        }
+        hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.knowsPlayer(visibility.owner());
+        node.noteActivity();
+        copy.published(version, visibility);
+        entity.events.published(this, version);
+    }
+
+    private void applied() {
+        Version version = version();
+        receiver.open(copy.version(), version);
+        reader.stageReceived();
+        copy.applied(version);
+        if (node.player != null) {
+            checkSecretsAreForgotten(node.player, version);
+        }
+    }
+
+    /** I9: outside a variable's audience a client holds its default, and not what it was once shown. */
+    private void checkSecretsAreForgotten(String player, Version version) {
+        for (WatchedField field : entity.fields) {
+            EntityWatch.Placing then = field.audience == Audience.EVERYONE ? null : entity.placingAt(version);
+            if (then != null && !then.visibility().shows(player, field)) {
+                Object held = copy.get(field.whole);
+                Object initial = field.values == null ? null : WatchedField.frozen(field.values, field.initial);
+                if (!Change.same(held, initial)) {
+                    String problem = node.name + " is not in the audience of a variable of " + entity.name();
+                    entity.subject.reportAny(
+                            NEED_TO_KNOW,
+                            node.name,
+                            List.of(new Change(field.whole, held, initial)),
+                            problem,
+                            "should be");
+                }
+            }
+        }
+    }
+
+    private void note(String verb, RpcInfo rpc) {
+        if (entity.subject.isRecording()) {
+            entity.cluster.note(node.name, "rpc", entity, verb + " " + rpc.name() + " on " + entity.name(), null);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.replicheck.testkit.internal.watch;
+
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.Convergence;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Subject;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One entity of the runtime, over all its copies. */
+public final class EntityWatch {
+    private static final int MOST_PLACINGS = 256;
+
+    /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
+    record Placing(Visibility visibility, @Nullable Vec3 position) {}
+
+    final ClusterWatch cluster;
+    final EntityId id;
+    final WatchedField owner = new WatchedField();
+    final List<WatchedField> fields = new ArrayList<>(List.of(owner));
+    final Subject subject;
+    final Convergence convergence;
+    final CallDelivery calls = new CallDelivery(this);
+    final EventDelivery events = new EventDelivery(this);
+    final DurableRecords records = new DurableRecords(this);
+
+    /** It holds on to a copy, so it is kept only in a recorded run. */
+    private final @Nullable CopyView forReports;
+
+    private final List<Field> declarations;
+    private final TreeMap<Version, Placing> placings = new TreeMap<>();
+
+    /** The newest line that an authority has begun. */
+    long line;
+
+    long ownerChangedAt = Long.MIN_VALUE;
+
+    /** When its last copy went. */
+    long vacantSince;
+
+    EntityWatch(ClusterWatch cluster, CopyView first, List<FieldInfo> declared) {
+        this.cluster = cluster;
+        id = first.entity().id();
+        for (FieldInfo info : declared) {
+            WatchedField field = new WatchedField(info, shortestName(info, declared));
+            fields.add(field);
+            if (field.chosen != null) {
+                fields.add(field.chosen);
+            }
+        }
+        declarations = declared.stream().map(FieldInfo::declaration).toList();
+        String name = first.entity().name();
+        boolean taken = name.isEmpty() || cluster.ledger.find(name) != null;
+        subject = cluster.ledger.subject(taken ? name + id : name, WatchedField.LAYOUT);
+        convergence = new Convergence(subject);
+        forReports = subject.isRecording() ? first : null;
+    }
+
+    public static Version versionOf(EntityVersion version) {
+        return new Version(version.line(), version.epoch(), version.sequence());
+    }
+
+    public EntityId id() {
+        return id;
+    }
+
+    public String name() {
+        return subject.name();
+    }
+
+    /** The name of an RPC, for a report. A test of bad input may ask for one that does not exist. */
+    public String rpcName(int rpc) {
+        try {
+            return forReports == null ? "RPC " + rpc : forReports.rpcName(rpc);
+        } catch (MalformedDataException e) {
+            return "RPC " + rpc;
+        }
+    }
+
+    /** A value on the wire as people read it, or null if the entity has no such field. */
+    public @Nullable String entryText(int id, @Nullable Bytes key, byte @Nullable [] value) {
+        WatchedField field = field(id);
+        return field == null
+                ? null
+                : WatchedField.LAYOUT.keyText(new WatchedField.Key(field, key))
+                        + (value == null ? " removed" : " = " + WatchedField.text(field.values, new Bytes(value)));
+    }
+
+    @Nullable
+    WatchedField field(int id) {
+        for (WatchedField field : fields) {
+            if (field.id == id) {
+                return field;
+            }
+        }
+        return null;
+    }
+
+    boolean hasShapeOf(List<FieldInfo> declared) {
+        return declarations.equals(declared.stream().map(FieldInfo::declaration).toList());
+    }
+
+    void published(Version version, Placing placing) {
+        if (!placing.equals(placingAt(version))) {
+            placings.put(version, placing);
+            if (placings.size() > MOST_PLACINGS) {
+                placings.pollFirstEntry();
+            }
+        }
+    }
+
+    /** Null if the version is too old to be remembered. */
+    @Nullable
+    Placing placingAt(Version version) {
+        Map.Entry<Version, Placing> entry = placings.floorEntry(version);
+        return entry == null ? null : entry.getValue();
+    }
+
+    /** The copy that the ledger takes for the authority. */
+    @Nullable
+    CopyWatch authority() {
+        Copy copy = subject.authority();
+        NodeWatch node = copy == null ? null : cluster.node(copy.node());
+        return node == null ? null : node.copies.get(id);
+    }
+
+    void report(Invariant invariant, String node, String problem) {
+        subject.report(invariant, node, List.of(), problem);
+    }
+
+    private static String shortestName(FieldInfo field, List<FieldInfo> all) {
+        String simple = field.declaration().getName();
+        if (!simple.equals("owner")
+                && all.stream()
+                                .filter(it -> it.declaration().getName().equals(simple))
+                                .count()
+                        == 1) {
+            return simple;
+        }
+        return all.stream().filter(it -> it.name().equals(field.name())).count() == 1
+                ? field.name()
+                : field.name() + "#" + field.id();
+    }
+}

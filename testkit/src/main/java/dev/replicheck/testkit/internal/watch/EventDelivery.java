@@ -1,0 +1,257 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.internal.probe.RpcInfo;
+import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I8 for RPCs from one entity's authority, and for unreliable ones either way.
+ *
+ * <p>A reliable one belongs to the publication that follows it. A proxy that goes from one version to another runs
+ * those in between that are for it, in order, and no others. A client may miss only those that a whole state passed
+ * over on their way to it, which the wire shows.
+ */
+final class EventDelivery {
+    /** A handover repeats the RPCs of the last 10 s and 256 KiB. Half of each leaves room for drifting clocks. */
+    private static final long REPEATED_NANOS = 5 * Times.SECOND;
+
+    private static final int REPEATED_BYTES = 128 << 10;
+    private static final int MOST_KEPT = 4_096;
+    private static final Version NEVER = new Version(0, 0, 0);
+
+    private record Sent(Invocation invocation, @Nullable String owner, Version version, long at) {
+        boolean isFor(NodeWatch node) {
+            RpcInfo rpc = invocation.rpc();
+            return rpc.toAuthority() || (node.player != null && Visibility.admits(rpc.clients(), node.player, owner));
+        }
+    }
+
+    /** An unreliable call by a caller, to a player, or for "" to all; and with a place, where it ran. */
+    private record Datagram(
+            Invocation invocation, String party, @Nullable String place) {}
+
+    /** One proxy's place among the RPCs. */
+    final class Receiver {
+        private final CopyWatch holder;
+        private final Deque<Sent> due = new ArrayDeque<>(0);
+        private final List<Invocation> heard = new ArrayList<>(0);
+        private boolean isUnsure;
+
+        Receiver(CopyWatch holder) {
+            this.holder = holder;
+        }
+
+        /** The proxy goes from one version to another, or with null is made at one. */
+        void open(@Nullable Version from, Version to) {
+            close();
+            isUnsure = from != null && from.isBefore(forgotten);
+            for (Iterator<Sent> newestFirst = recent.descendingIterator(); from != null && newestFirst.hasNext(); ) {
+                Sent sent = newestFirst.next();
+                if (!from.isBefore(sent.version())) {
+                    break;
+                } else if (!to.isBefore(sent.version()) && sent.isFor(holder.node)) {
+                    due.push(sent);
+                }
+            }
+            if (!due.isEmpty()) {
+                entity.cluster.later.afterThisEvent(this::close);
+            }
+        }
+
+        void ran(Invocation invocation) {
+            NodeWatch node = holder.node;
+            if (invocation.rpc().reliable()) {
+                heard.add(invocation);
+                entity.cluster.later.afterThisEvent(this::close);
+            } else {
+                boolean toOwner =
+                        !invocation.rpc().toAuthority() && invocation.rpc().clients() == Audience.OWNER;
+                ranUnreliably(invocation, toOwner ? String.valueOf(node.player) : "", node.name, node.name);
+            }
+        }
+
+        /** Matches from the end, since it is the earliest RPCs that may be missed. */
+        void close() {
+            if (due.isEmpty() && heard.isEmpty()) {
+                return;
+            }
+            String node = holder.node.name;
+            int unmatched = heard.size();
+            for (Sent sent = due.pollLast(); sent != null; sent = due.pollLast()) {
+                if (unmatched > 0 && heard.get(unmatched - 1).equals(sent.invocation())) {
+                    unmatched--;
+                } else if (isOwed(sent, holder)) {
+                    reportLost(sent.invocation(), node);
+                }
+            }
+            if (unmatched > 0 && !isUnsure) {
+                entity.report(
+                        RPC_DELIVERY,
+                        node,
+                        node + " ran " + heard.get(unmatched - 1) + " from " + entity.name()
+                                + " twice, out of order, or though it was for others or from before its time");
+            }
+            heard.clear();
+        }
+    }
+
+    private final EntityWatch entity;
+    private final Map<CopyWatch, List<Sent>> unpublished = new LinkedHashMap<>(0);
+    private final Deque<Sent> recent = new ArrayDeque<>(0);
+    private final Map<String, Version> passedOver = new HashMap<>(0);
+    private final Map<Datagram, Integer> datagrams = new HashMap<>(0);
+    private Version passedOverForAll = NEVER;
+    private Version forgotten = NEVER;
+
+    EventDelivery(EntityWatch entity) {
+        this.entity = entity;
+    }
+
+    /** Game code called an RPC to clients. It is due if this copy can write and there is somebody to get it. */
+    void made(CopyWatch from, Invocation invocation, boolean isDue, @Nullable RpcOutcome outcome) {
+        if (outcome == RpcOutcome.UNKNOWN && isDue) {
+            sent(from, invocation);
+        } else if (outcome != RpcOutcome.REFUSED || (isDue && !unpublished.containsKey(from))) {
+            // One tick has room for only so many, so a refusal is judged only of its first.
+            entity.report(
+                    RPC_DELIVERY,
+                    from.node.name,
+                    invocation + " from " + entity.name() + " ended as " + outcome + ", though it could "
+                            + (isDue ? "" : "not ") + "be sent");
+        }
+    }
+
+    void sent(CopyWatch from, Invocation invocation) {
+        RpcInfo rpc = invocation.rpc();
+        if (rpc.reliable()) {
+            unpublished
+                    .computeIfAbsent(from, unused -> new ArrayList<>())
+                    .add(new Sent(invocation, from.owner(), NEVER, 0));
+        } else {
+            sentUnreliably(
+                    invocation,
+                    !rpc.toAuthority() && rpc.clients() == Audience.OWNER ? String.valueOf(from.owner()) : "");
+        }
+    }
+
+    /** An epoch's first publication is the state alone. */
+    void published(CopyWatch authority, Version version) {
+        List<Sent> carried = unpublished.isEmpty() || version.sequence() == 1 ? null : unpublished.remove(authority);
+        if (carried == null || !version.equals(entity.subject.newest())) {
+            // What a revoked authority sends may still reach proxies of its own line.
+            forgotten = carried != null && forgotten.isBefore(version) ? version : forgotten;
+            return;
+        }
+        long now = entity.cluster.ledger.world().now();
+        carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), version, now)));
+        while (recent.size() > MOST_KEPT || recent.element().at() < now - Later.MEMORY_NANOS) {
+            Version oldest = recent.remove().version();
+            forgotten = forgotten.isBefore(oldest) ? oldest : forgotten;
+        }
+    }
+
+    /** A whole state went to a player, or for null to a gateway, in place of the publications that led to it. */
+    void passedOver(@Nullable String player, Version version) {
+        if (player == null) {
+            passedOverForAll = passedOverForAll.isBefore(version) ? version : passedOverForAll;
+        } else if (!recent.isEmpty()) {
+            passedOver.merge(player, version, (one, other) -> one.isBefore(other) ? other : one);
+        }
+    }
+
+    /** An epoch's opening state went to a gateway, which passes over only what is too old to be repeated with it. */
+    void opened() {
+        long bytes = 0;
+        for (Iterator<Sent> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
+            Sent sent = newestFirst.next();
+            bytes += sent.invocation().weight();
+            if (bytes > REPEATED_BYTES
+                    || sent.at() < entity.cluster.ledger.world().now() - REPEATED_NANOS) {
+                passedOver(null, sent.version());
+                return;
+            }
+        }
+    }
+
+    /** An RPC up to this version that has yet to reach a client, or null. */
+    @Nullable
+    Invocation awaitedBy(CopyWatch client, Version upTo) {
+        Version held = requireNonNull(client.copy.version());
+        for (Iterator<Sent> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
+            Sent sent = newestFirst.next();
+            if (!held.isBefore(sent.version())) {
+                break;
+            } else if (!upTo.isBefore(sent.version()) && sent.isFor(client.node) && isOwed(sent, client)) {
+                return sent.invocation();
+            }
+        }
+        return null;
+    }
+
+    /** Nothing is under way any more, so a copy has sent, and had, all that it ever will. */
+    void atRest(CopyWatch copy) {
+        Version newest = entity.subject.newest();
+        List<Sent> unsent = unpublished.get(copy);
+        Invocation lost = unsent != null ? unsent.get(0).invocation() : newest == null ? null : awaitedBy(copy, newest);
+        if (lost != null) {
+            reportLost(lost, unsent == null ? copy.node.name : "any proxy");
+        }
+    }
+
+    void forget(CopyWatch copy) {
+        unpublished.remove(copy);
+    }
+
+    void sentUnreliably(Invocation invocation, String party) {
+        count(new Datagram(invocation, party, null));
+    }
+
+    /** R3: it may be lost or overtaken, but no place runs it more often than it was sent. */
+    void ranUnreliably(Invocation invocation, String party, String node, String place) {
+        int runs = count(new Datagram(invocation, party, place));
+        if (runs > datagrams.getOrDefault(new Datagram(invocation, party, null), 0)
+                && datagrams.size() < MOST_KEPT
+                && !entity.cluster.hasForgedFrames) {
+            entity.report(
+                    RPC_DELIVERY,
+                    node,
+                    node + " ran the unreliable " + invocation + " on " + entity.name()
+                            + " more often than it was sent there");
+        }
+    }
+
+    private int count(Datagram datagram) {
+        return datagrams.size() < MOST_KEPT ? datagrams.merge(datagram, 1, Integer::sum) : 0;
+    }
+
+    private boolean isOwed(Sent sent, CopyWatch copy) {
+        String player = copy.node.player;
+        return player != null
+                && !copy.copy.isGone()
+                && sent.version().line() == entity.line
+                && passedOverForAll.isBefore(sent.version())
+                && passedOver.getOrDefault(player, NEVER).isBefore(sent.version());
+    }
+
+    private void reportLost(Invocation lost, String node) {
+        entity.report(
+                RPC_DELIVERY,
+                node,
+                lost + " from " + entity.name() + " never ran in its turn on " + node
+                        + ", with no crash or resync in its way");
+    }
+}

@@ -1,0 +1,153 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.HOOK_ORDER;
+import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
+
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** I13 for one copy: the table of hooks in rule A3. It also follows the listeners that the hooks leave behind (I11). */
+final class HookOrder {
+    private final CopyWatch holder;
+    private final List<Object> chunks;
+
+    /** The last hook that each chunk ran, apart from ticks. An explicit chunk has none for its spawn and despawn. */
+    private final @Nullable Hook[] last;
+
+    private final long[] lastTick;
+    private boolean hasSpawned;
+    private boolean isTakingOver;
+    private int listenersBeforeGain;
+    private int listenersAfterGain;
+    private int tenuresThatLeftListeners;
+
+    HookOrder(CopyWatch holder) {
+        this.holder = holder;
+        chunks = holder.view.chunks();
+        last = new Hook[chunks.size()];
+        lastTick = new long[chunks.size()];
+        for (int i = 0; i < last.length; i++) {
+            last[i] = chunks.get(i) instanceof NetworkBehaviour ? null : Hook.SPAWN;
+            lastTick[i] = -1;
+        }
+        holder.entity.cluster.later.afterThisEvent(this::checkNoneIsMissing);
+    }
+
+    boolean isFirstBehaviour(int chunk) {
+        return chunks.subList(0, chunk).stream().noneMatch(NetworkBehaviour.class::isInstance);
+    }
+
+    void running(int chunk, Hook hook) {
+        Hook before = last[chunk];
+        boolean leads = isAuthorityAfter(before);
+        boolean isProxy = before == Hook.SPAWN || before == Hook.LOST_AUTHORITY;
+        boolean isInTurn = switch (hook) {
+            case SPAWN -> before == null;
+            case READ_HANDOVER -> isProxy && isTakingOver;
+            case GAINED_AUTHORITY -> isTakingOver ? before == Hook.READ_HANDOVER : before == Hook.SPAWN;
+            case TICK -> leads && lastTick[chunk] != holder.view.node().tick();
+            case WRITE_HANDOVER -> leads;
+            case LOST_AUTHORITY -> before == Hook.WRITE_HANDOVER || (leads && holder.node.isRevoked);
+            case DESPAWN -> before != Hook.DESPAWN && hasSpawned;
+        };
+        boolean mustWrite = switch (hook) {
+            case SPAWN -> holder.copy.isAuthority();
+            case LOST_AUTHORITY, DESPAWN -> false;
+            default -> true;
+        };
+        boolean canWrite = chunks.get(chunk) instanceof NetworkBehaviour behaviour
+                ? behaviour.hasAuthority()
+                : ((ReplicaChunk) chunks.get(chunk)).isPrimary();
+        if (!isInTurn || holder.copy.isGone() != (hook == Hook.DESPAWN)) {
+            report(
+                    chunk,
+                    "ran " + name(hook) + " out of turn, "
+                            + (before == null ? "as its first hook" : "after " + name(before)));
+        } else if (canWrite != mustWrite) {
+            report(chunk, "ran " + name(hook) + ", and could " + (canWrite ? "" : "not ") + "write there");
+        }
+        hasSpawned = true;
+        if (hook == Hook.TICK) {
+            lastTick[chunk] = holder.view.node().tick();
+        } else {
+            last[chunk] = hook;
+        }
+    }
+
+    /** The copy gained or lost authority, and its hooks are to follow within this event. */
+    void roleChanged(boolean byWinningAHandover) {
+        isTakingOver = byWinningAHandover;
+        if (isTakingOver) {
+            countListeners();
+        }
+        holder.entity.cluster.later.afterThisEvent(this::checkNoneIsMissing);
+    }
+
+    void removed() {
+        if (!hasSpawned && holder.node.hasFailed) {
+            // A restore whose activation threw leaves the record for a corrected build.
+            holder.entity.subject.failed(holder.node.name);
+        }
+        holder.entity.cluster.later.afterThisEvent(this::checkNoneIsMissing);
+    }
+
+    private void checkNoneIsMissing() {
+        boolean isUp = holder.entity.cluster.node(holder.node.name) == holder.node;
+        for (int i = 0; i < last.length && isUp; i++) {
+            if (holder.copy.isGone()) {
+                if (hasSpawned && last[i] != Hook.DESPAWN && chunks.get(i) instanceof NetworkBehaviour) {
+                    report(i, "is gone, and never ran onNetworkDespawn");
+                }
+            } else if (last[i] == null) {
+                report(i, "never ran onNetworkSpawn");
+            } else if (isAuthorityAfter(last[i]) != holder.copy.isAuthority()) {
+                report(i, "never ran " + (holder.copy.isAuthority() ? "onGainedAuthority" : "onLostAuthority"));
+            }
+        }
+    }
+
+    /** Some listeners may stay once, since they can be set up lazily. */
+    private void countListeners() {
+        int count = holder.view.listenerCount();
+        boolean stayed = listenersAfterGain > listenersBeforeGain && count >= listenersAfterGain;
+        tenuresThatLeftListeners = stayed ? tenuresThatLeftListeners + 1 : 0;
+        listenersBeforeGain = count;
+        listenersAfterGain = count;
+        holder.entity.cluster.later.afterThisEvent(() -> listenersAfterGain = holder.view.listenerCount());
+        if (tenuresThatLeftListeners >= 2) {
+            holder.entity.report(
+                    NO_LEAKS,
+                    holder.node.name,
+                    holder.entity.name() + " gets more listeners each time " + holder.node.name
+                            + " gains authority, and has " + count + " now. Cancel them in onLostAuthority");
+        }
+    }
+
+    private static boolean isAuthorityAfter(@Nullable Hook hook) {
+        return hook == Hook.GAINED_AUTHORITY || hook == Hook.WRITE_HANDOVER;
+    }
+
+    private static String name(Hook hook) {
+        return switch (hook) {
+            case SPAWN -> "onNetworkSpawn";
+            case GAINED_AUTHORITY -> "onGainedAuthority";
+            case TICK -> "onNetworkTick";
+            case WRITE_HANDOVER -> "writeHandoverState";
+            case LOST_AUTHORITY -> "onLostAuthority";
+            case READ_HANDOVER -> "readHandoverState";
+            case DESPAWN -> "onNetworkDespawn";
+        };
+    }
+
+    private void report(int chunk, String what) {
+        String node = holder.node.name;
+        holder.entity.report(
+                HOOK_ORDER,
+                node,
+                "on " + node + ", " + chunks.get(chunk).getClass().getSimpleName() + " of " + holder.entity.name() + " "
+                        + what);
+    }
+}

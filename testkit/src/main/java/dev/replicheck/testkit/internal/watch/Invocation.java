@@ -1,0 +1,54 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.probe.RpcInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. */
+record Invocation(RpcInfo rpc, List<Object> arguments) {
+    /** Null for arguments that cannot be encoded, with which no call is ever made. */
+    static @Nullable Invocation of(RpcInfo rpc, Object[] arguments) {
+        List<Object> frozen = new ArrayList<>(arguments.length);
+        try {
+            for (int i = 0; i < arguments.length; i++) {
+                frozen.add(requireNonNull(WatchedField.freeze(rpc.arguments().get(i), arguments[i])));
+            }
+        } catch (RuntimeException e) {
+            return null;
+        }
+        return new Invocation(rpc, frozen);
+    }
+
+    /** No less than the bytes that it takes on the wire. */
+    long weight() {
+        return 64
+                + arguments.stream()
+                        .mapToLong(it -> it instanceof Bytes bytes
+                                ? bytes.array().length
+                                : 16 + 3L * it.toString().length())
+                        .sum();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Invocation that && rpc.id() == that.rpc.id() && arguments.equals(that.arguments);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * rpc.id() + arguments.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return IntStream.range(0, arguments.size())
+                .mapToObj(i -> WatchedField.text(rpc.arguments().get(i), arguments.get(i)))
+                .collect(Collectors.joining(", ", rpc.name() + "(", ")"));
+    }
+}

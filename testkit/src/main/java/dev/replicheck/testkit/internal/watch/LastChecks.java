@@ -1,0 +1,62 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
+import static dev.replicheck.testkit.check.Invariant.SESSIONS;
+
+import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** What is checked of the nodes once a healed cluster has settled: I11 and I14. The network itself counts buffers. */
+final class LastChecks {
+    private static final int RUNTIME_ROWS_EACH = 2;
+    private static final int GAME_ROWS_EACH = 64;
+    private static final String ROW_PER_COPY = "holdings";
+    private static final List<String> FILLED_BY_GAME_CODE = List.of("timers", "listeners", "bus handlers");
+
+    private LastChecks() {}
+
+    /** A node's tables, given as sizes by name, have no more rows than the entities and nodes can account for. */
+    static void checkTables(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
+        census.forEach((name, size) -> {
+            int each = FILLED_BY_GAME_CODE.contains(name) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
+            if (size > (name.equals(ROW_PER_COPY) ? entities * nodes : each * (entities + nodes))) {
+                String problem = node + " has " + size + " " + name + ", for only " + entities + " entities and "
+                        + nodes + " nodes";
+                ledger.report(new Breach(NO_LEAKS, problem, null));
+            }
+        });
+    }
+
+    /** Each worker knows the stored sessions, one looks after each player, and a leaver's entities have gone too. */
+    static void checkSessions(ClusterWatch cluster, List<NodeWatch> nodes) {
+        Set<String> stored = new TreeSet<>(cluster.directory.players());
+        Set<String> unassigned = new TreeSet<>(stored);
+        Consumer<String> report = problem -> cluster.ledger.report(new Breach(SESSIONS, problem, null));
+        for (NodeWatch node : nodes) {
+            if (node.worker != null
+                    && !(stored.equals(node.players.keySet())
+                            && List.copyOf(stored).equals(node.worker.players()))) {
+                report.accept(node.name + " has heard of " + node.players.keySet() + " and lists "
+                        + node.worker.players() + ", but the players are " + stored);
+            }
+            unassigned.removeIf(player -> node.players.getOrDefault(player, false));
+            for (CopyWatch copy : node.copies.values()) {
+                if (copy.hasSeenOwner
+                        && copy.copy.isAuthority()
+                        && !stored.contains(copy.owner())
+                        && !copy.view.isPersistent()
+                        && !copy.entity.id.isStatic()) {
+                    report.accept(copy.entity.name() + " has outlived the session of its owner, " + copy.owner());
+                }
+            }
+        }
+        if (!unassigned.isEmpty() && nodes.stream().anyMatch(NodeWatch::isWorker)) {
+            report.accept("no worker was told to look after " + unassigned);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.recording.Dispute;
+import io.netty.channel.Channel;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * I9 for one client's connection, from the bytes that its gateway writes: nothing about an entity that the client does
+ * not hold, no field that it may not see, and the entities in its range.
+ *
+ * <p>A gateway lags behind the authorities, so ranges are judged at the versions that it has.
+ */
+final class NeedToKnow {
+    private final ClusterWatch cluster;
+    private final NodeWatch gateway;
+    private final Channel channel;
+    private final String player;
+    private final int protocol;
+    private final Set<EntityId> held;
+    private final Deque<EntityWatch> toReview = new ArrayDeque<>(0);
+
+    /** Whether the gateway has said that it sent all that was due. Before that it may not know what the player owns. */
+    private boolean isSynced;
+
+    private boolean hasLagged;
+
+    NeedToKnow(ClusterWatch cluster, NodeWatch gateway, Channel channel, ClientHello hello) {
+        this.cluster = cluster;
+        this.gateway = gateway;
+        this.channel = channel;
+        player = hello.player();
+        protocol = hello.protocol();
+        held = new HashSet<>(hello.held());
+    }
+
+    void sent(Message message) {
+        hasLagged |= !channel.isWritable();
+        if (message instanceof Delta delta) {
+            requireHeld(delta.envelope().id(), message);
+            requireVisible(delta.envelope(), delta.fields());
+            reviewRange();
+        } else if (message instanceof Snapshot snapshot) {
+            EntityWatch entity = cluster.entity(snapshot.envelope().id());
+            boolean isNew = held.add(snapshot.envelope().id());
+            requireVisible(snapshot.envelope(), snapshot.fields());
+            if (entity != null) {
+                entity.events.passedOver(
+                        player, EntityWatch.versionOf(snapshot.envelope().version()));
+            }
+            if (entity != null && isNew && holdingOf(entity) == Ranges.Holding.MUST_NOT) {
+                report(entity.id, "sent " + player + " " + entity.name() + ", which is out of range");
+            }
+        } else if (message instanceof Despawn despawn) {
+            requireHeld(despawn.id(), message);
+            held.remove(despawn.id());
+            EntityWatch entity = cluster.entity(despawn.id());
+            if (entity != null
+                    && isSynced
+                    && gateway.cachedVersion(entity) != null
+                    && holdingOf(entity) == Ranges.Holding.MUST) {
+                report(entity.id, "took " + entity.name() + " from " + player + ", though it is in range");
+            }
+        } else if (message instanceof Sample sample) {
+            requireHeld(sample.id(), message);
+        } else if (message instanceof Notice notice) {
+            requireHeld(notice.id(), message);
+        } else if (message instanceof Synced) {
+            isSynced = true;
+        }
+    }
+
+    /** Each change that is sent pays for a look at one entity, held or not, once the gateway has done its part. */
+    private void reviewRange() {
+        if (!cluster.ranges.isLimited() || !isSynced || cluster.entities().isEmpty()) {
+            return;
+        }
+        if (toReview.isEmpty()) {
+            toReview.addAll(cluster.entities());
+        }
+        EntityWatch entity = toReview.remove();
+        cluster.later.afterThisEvent(() -> {
+            Ranges.Holding holding = channel.isActive() ? holdingOf(entity) : Ranges.Holding.MAY;
+            if (holding == Ranges.Holding.MUST_NOT && held.contains(entity.id)) {
+                report(entity.id, "lets " + player + " keep " + entity.name() + ", which is out of range");
+            } else if (holding == Ranges.Holding.MUST
+                    && !held.contains(entity.id)
+                    && !hasLagged
+                    && channel.isWritable()) {
+                report(entity.id, "has not sent " + player + " " + entity.name() + ", which is in range");
+            }
+        });
+    }
+
+    private Ranges.Holding holdingOf(EntityWatch entity) {
+        return cluster.ranges.ofPlayer(player, entity, gateway::cachedVersion);
+    }
+
+    private void requireHeld(EntityId id, Message message) {
+        if (!held.contains(id)) {
+            report(
+                    id,
+                    "sent " + player + " a " + message.getClass().getSimpleName() + " for " + nameOf(id)
+                            + ", which it does not hold");
+        }
+    }
+
+    private void requireVisible(Envelope envelope, List<FieldData> fields) {
+        EntityWatch entity = cluster.entity(envelope.id());
+        for (int i = 0; entity != null && i < fields.size(); i++) {
+            WatchedField field = entity.field(fields.get(i).id());
+            if (field == null || (field.audience == Audience.EVERYONE && protocol == Wire.PROTOCOL)) {
+                continue;
+            }
+            Version version = EntityWatch.versionOf(envelope.version());
+            EntityWatch.Placing then = entity.placingAt(version);
+            boolean isTooOld = field.keys != null && protocol < Wire.PROTOCOL;
+            if (isTooOld || (then != null && !then.visibility().shows(player, field))) {
+                String why = isTooOld ? "a map, though it speaks protocol " + protocol : "whose audience it is not in";
+                report(
+                        entity.id,
+                        "sent " + player + " " + field.name + " of " + entity.name() + " " + version + ", " + why);
+            }
+        }
+    }
+
+    private String nameOf(EntityId id) {
+        EntityWatch entity = cluster.entity(id);
+        return entity == null ? id.toString() : entity.name();
+    }
+
+    private void report(EntityId id, String what) {
+        Dispute dispute = new Dispute(nameOf(id), List.of(), List.of(gateway.name));
+        cluster.ledger.report(new Breach(NEED_TO_KNOW, gateway.name + " " + what, dispute));
+    }
+}

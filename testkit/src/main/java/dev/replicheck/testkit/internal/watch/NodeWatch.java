@@ -1,0 +1,186 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.NO_ESCAPED_EXCEPTIONS;
+import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
+import static dev.replicheck.testkit.check.Invariant.SESSIONS;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.PlayerEvent;
+import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.gateway.Gateway;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.run.Failure;
+import dev.replicheck.testkit.internal.run.Run;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The probe of one boot of one node. On a worker it also listens to players' comings and goings, for I14. */
+final class NodeWatch implements Probe {
+    final String name;
+
+    /** Null unless this is a client. */
+    final @Nullable String player;
+
+    final boolean getsMaps;
+    final Map<EntityId, CopyWatch> copies = new LinkedHashMap<>();
+
+    /** A gateway's connections, by their keys. */
+    final Map<Long, NeedToKnow> clients = new HashMap<>();
+
+    // Only counted and copied, so its order never shows.
+    final Set<RpcCall> openCalls = Collections.newSetFromMap(new IdentityHashMap<>(0));
+
+    /** The players that a worker has heard join and not leave, and whether it was told to look after each. */
+    final Map<String, Boolean> players = new TreeMap<>();
+
+    private final ClusterWatch cluster;
+    private final boolean mayBeRefused;
+    private byte[] lastWritten = Bytes.NONE;
+    private List<Message> lastMessages = List.of();
+
+    @Nullable
+    WorkerNode worker;
+
+    @Nullable
+    Gateway gateway;
+
+    @Nullable
+    Caller caller;
+
+    int incarnation;
+    long activity;
+    boolean isRevoked;
+    boolean isDraining;
+    boolean hasFailed;
+
+    /** Whether it has ever left out a publication for a slow peer. */
+    boolean hasSkipped;
+
+    NodeWatch(ClusterWatch cluster, String name, @Nullable String player, int protocol, boolean mayBeRefused) {
+        this.cluster = cluster;
+        this.name = name;
+        this.player = player;
+        this.getsMaps = protocol >= Wire.PROTOCOL;
+        this.mayBeRefused = mayBeRefused;
+    }
+
+    boolean isWorker() {
+        return worker != null;
+    }
+
+    boolean knowsPlayer(String other) {
+        return players.containsKey(other);
+    }
+
+    void noteActivity() {
+        activity++;
+        cluster.ledger.noteActivity();
+    }
+
+    @Nullable
+    Version cachedVersion(EntityWatch entity) {
+        EntityVersion version = gateway == null ? null : gateway.versionOf(entity.id);
+        return version == null ? null : EntityWatch.versionOf(version);
+    }
+
+    /** The messages in one write. Many peers are sent the same bytes in a row, and those are decoded once. */
+    List<Message> decode(ByteBuf written, boolean datagram) {
+        byte[] bytes = ByteBufUtil.getBytes(written, written.readerIndex(), written.readableBytes(), false);
+        if (!Arrays.equals(bytes, lastWritten)) {
+            List<Message> messages = new ArrayList<>(1);
+            Frames.read(bytes, datagram, (frame, message) -> messages.add(message == null ? new Ping() : message));
+            lastWritten = bytes.clone();
+            lastMessages = messages;
+        }
+        return lastMessages;
+    }
+
+    void heard(PlayerEvent event) {
+        String who = event.player();
+        boolean isInTurn = switch (event.kind()) {
+            case JOINED -> players.put(who, false) == null;
+            case ASSIGNED -> players.put(who, true) != null;
+            case RECONNECTED -> players.containsKey(who);
+            case LEFT -> players.remove(who) != null;
+        };
+        if (!isInTurn) {
+            String state = event.kind() == PlayerEvent.Kind.JOINED ? "had joined already" : "had not joined";
+            cluster.ledger.report(
+                    new Breach(SESSIONS, name + " heard " + event.kind() + " of " + who + ", who " + state, null));
+        }
+    }
+
+    /** A worker leaves of its own accord, which may lose nothing that is persistent; and by a drain, nothing at all. */
+    void saidGoodbye() {
+        for (CopyWatch copy : copies.values()) {
+            if (copy.copy.isAuthority() && !isRevoked) {
+                copy.entity.records.checkIsCurrent(copy, "stops cleanly");
+                if (isDraining && !copy.view.isPersistent() && !copy.entity.id.isStatic()) {
+                    copy.entity.report(
+                            NO_LOST_WRITES, name, name + " ended its drain without handing over " + copy.entity.name());
+                }
+            }
+        }
+    }
+
+    @Override
+    public CopyProbe copyCreated(CopyView view) {
+        List<FieldInfo> declared = view.fields();
+        CopyWatch copy = new CopyWatch(cluster.watch(view, declared), this, view, declared);
+        copies.put(copy.entity.id, copy);
+        caller = view.caller();
+        cluster.copyListener.accept(name, view);
+        return copy;
+    }
+
+    @Override
+    public void moment(String kind, String subject) {
+        hasSkipped |= kind.equals(Moments.RESYNC);
+        cluster.ledger.world().moments().announce(kind, subject);
+    }
+
+    /** I12. Until it is admitted, a worker runs no game code. */
+    @Override
+    public void failed(String where, Throwable thrown) {
+        hasFailed = true;
+        Run run = cluster.ledger.run();
+        if ((!mayBeRefused || incarnation != 0)
+                && !run.isIgnored(NO_ESCAPED_EXCEPTIONS)
+                && run.world().failure() == null) {
+            // The name holds the exception's type and place, so that shrinking does not slip to another exception.
+            Failure failure = requireNonNull(run.failure(thrown));
+            String title = NO_ESCAPED_EXCEPTIONS.id() + " (" + failure.identity() + ")";
+            run.violate(title, where + " threw on " + name + ": " + failure.message(), thrown);
+        }
+    }
+
+    @Override
+    public void rejected(String peer, String reason) {
+        cluster.note(name, "warning", null, "closed the connection of " + peer + ": " + reason, null);
+    }
+}

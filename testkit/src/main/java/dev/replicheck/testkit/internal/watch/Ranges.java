@@ -1,0 +1,111 @@
+package dev.replicheck.testkit.internal.watch;
+
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.game.Grid;
+import dev.replicheck.runtime.internal.game.InterestRange;
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.testkit.check.Version;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Which nodes should hold an entity: rules C1 and A5, worked out from the game's settings and the entities' positions. */
+final class Ranges {
+    /** Distances this close to a limit are not judged, since the runtime may round them the other way. */
+    private static final double ROUNDING = 1e-4;
+
+    /** What is expected of a node. */
+    enum Holding {
+        MUST,
+        MAY,
+        MUST_NOT
+    }
+
+    private final @Nullable InterestRange range;
+    private final @Nullable Grid grid;
+    private final Map<String, Set<EntityWatch>> everOwned = new HashMap<>();
+
+    Ranges(GameDefinition game) {
+        range = game.interest();
+        grid = game.grid();
+    }
+
+    boolean isLimited() {
+        return range != null;
+    }
+
+    void published(EntityWatch entity, @Nullable String owner) {
+        if (range != null && owner != null) {
+            everOwned.computeIfAbsent(owner, unused -> new LinkedHashSet<>()).add(entity);
+        }
+    }
+
+    void forget(EntityWatch entity) {
+        everOwned.values().removeIf(owned -> owned.remove(entity) && owned.isEmpty());
+    }
+
+    /**
+     * What is expected of a player's client.
+     *
+     * @param versions the version of each entity that counts, or null for one that is not there
+     */
+    Holding ofPlayer(String player, EntityWatch entity, Function<EntityWatch, @Nullable Version> versions) {
+        Version version = range == null ? null : versions.apply(entity);
+        EntityWatch.Placing placing = version == null ? null : entity.placingAt(version);
+        if (range == null || placing == null) {
+            return range == null ? Holding.MUST : Holding.MAY;
+        }
+        Vec3 position = placing.position();
+        if (position == null || player.equals(placing.visibility().owner())) {
+            return Holding.MUST;
+        }
+        double nearest = Double.POSITIVE_INFINITY;
+        for (EntityWatch owned : everOwned.getOrDefault(player, Set.of())) {
+            Version at = versions.apply(owned);
+            EntityWatch.Placing viewpoint = at == null ? null : owned.placingAt(at);
+            Vec3 from = viewpoint == null ? null : viewpoint.position();
+            if (at != null && viewpoint == null) {
+                return Holding.MAY;
+            } else if (viewpoint != null
+                    && from != null
+                    && player.equals(viewpoint.visibility().owner())) {
+                double x = from.x() - position.x();
+                double y = from.y() - position.y();
+                double z = from.z() - position.z();
+                nearest = Math.min(nearest, Math.sqrt(x * x + y * y + z * z));
+            }
+        }
+        return nearest < range.enter() * (1 - ROUNDING)
+                ? Holding.MUST
+                : nearest > range.leave() * (1 + ROUNDING) ? Holding.MUST_NOT : Holding.MAY;
+    }
+
+    /** Whether the worker at this place among so many must hold a ghost. None is wrong to: game code can fetch any. */
+    boolean isGhosted(@Nullable Vec3 position, int worker, int workers) {
+        if (grid == null || position == null) {
+            return true;
+        }
+        long containers = (long) grid.columns() * grid.rows();
+        long sharers = Math.min(workers, containers);
+        double margin = grid.ghostMargin() * (1 - ROUNDING);
+        for (long number = (worker * containers + sharers - 1) / sharers;
+                number < containers && number * sharers / containers == worker;
+                number++) {
+            if (gap(position.x(), number % grid.columns(), grid.columns(), grid.size()) < margin
+                    && gap(position.z(), number / grid.columns(), grid.rows(), grid.size()) < margin) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** How far a coordinate is from a row or column. The outermost ones reach out without end. */
+    private static double gap(double coordinate, long cell, int cells, double size) {
+        double below = cell == 0 ? 0 : cell * size - coordinate;
+        double above = cell == cells - 1 ? 0 : coordinate - (cell + 1) * size;
+        return Math.max(0, Math.max(below, above));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.SESSIONS;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
+import dev.replicheck.runtime.store.RecordVersion;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.store.StoreContents;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads grants, leases, sessions and saves from the store, at the instant at which each takes effect there. */
+final class StoreWatch implements StoreContents.Listener {
+    /** Half the grace of 30 s, which leaves room for a coordinator whose clock is fast. */
+    private static final long LEAST_GRACE = 15 * Times.SECOND;
+
+    private final ClusterWatch cluster;
+    private final Map<String, DirectoryRows.Row> rows = new HashMap<>();
+    private final Map<Integer, String> workers = new HashMap<>();
+    private final Map<String, Long> admittedAt = new HashMap<>();
+
+    /** The players who have been told to leave. */
+    final Set<String> leavers = new HashSet<>();
+
+    StoreWatch(ClusterWatch cluster) {
+        this.cluster = cluster;
+    }
+
+    /** The players who have a session. */
+    Set<String> players() {
+        return admittedAt.keySet();
+    }
+
+    boolean isRestoring(EntityId id, Version opening) {
+        return rows.get("entity/" + id.value()) instanceof DirectoryRows.EntityRow row
+                && row.restoring()
+                && row.epoch() == opening.epoch();
+    }
+
+    @Override
+    public void asked(String node, EntityId id, RecordVersion version, byte @Nullable [] record) {
+        EntityWatch entity = cluster.entity(id);
+        NodeWatch worker = cluster.node(node);
+        if (entity != null && worker != null) {
+            entity.records.asked(worker.copies.get(id), versionOf(version), record);
+        }
+    }
+
+    @Override
+    public void saved(EntityId id, RecordVersion version, byte @Nullable [] record) {
+        EntityWatch entity = cluster.entity(id);
+        if (entity != null) {
+            entity.records.saved(versionOf(version), record);
+        }
+    }
+
+    @Override
+    public void committed(Map<String, byte @Nullable []> changes) {
+        List<DirectoryRows.EntityRow> grants = new ArrayList<>();
+        List<DirectoryRows.LeaseRow> ended = new ArrayList<>();
+        changes.forEach((key, bytes) -> {
+            DirectoryRows.Row row = bytes == null ? null : DirectoryRows.decode(key, bytes);
+            DirectoryRows.Row old = row == null ? rows.remove(key) : rows.put(key, row);
+            if (row instanceof DirectoryRows.EntityRow grant
+                    && !(old instanceof DirectoryRows.EntityRow last
+                            && last.epoch() == grant.epoch()
+                            && last.worker() == grant.worker())) {
+                grants.add(grant);
+            } else if (row instanceof DirectoryRows.LeaseRow lease) {
+                workers.put(lease.incarnation(), lease.name());
+                cluster.leased(lease.name(), lease.incarnation());
+            } else if (row instanceof DirectoryRows.SessionRow session
+                    && !(old instanceof DirectoryRows.SessionRow last
+                            && last.session().generation() == session.session().generation())) {
+                admittedAt.put(
+                        session.session().player(), cluster.ledger.world().now());
+            } else if (row == null && old instanceof DirectoryRows.LeaseRow lease) {
+                ended.add(lease);
+            } else if (row == null && old instanceof DirectoryRows.SessionRow session) {
+                sessionEnded(session.session().player());
+            }
+        });
+        grants.forEach(this::granted);
+        ended.forEach(lease -> cluster.revoked(lease.name(), lease.incarnation()));
+    }
+
+    private void granted(DirectoryRows.EntityRow row) {
+        EntityWatch entity = cluster.entity(row.id());
+        String worker = workers.get(row.worker());
+        if (entity != null && worker != null) {
+            if (row.epoch() > 1 && entity.subject.isRecording()) {
+                cluster.note(
+                        "coordinator",
+                        "grant",
+                        entity,
+                        "granted epoch " + row.epoch() + " of " + entity.name() + " to " + worker,
+                        null);
+            }
+            entity.subject.granted(worker, row.epoch());
+        }
+    }
+
+    private void sessionEnded(String player) {
+        long age = cluster.ledger.world().now() - requireNonNull(admittedAt.remove(player));
+        if (age < LEAST_GRACE && !leavers.contains(player) && !cluster.hasForgedFrames) {
+            String problem = "the session of " + player + " ended " + Times.exact(age)
+                    + " after its last connection began, with no goodbye";
+            cluster.ledger.report(new Breach(SESSIONS, problem, null));
+        }
+    }
+
+    private static Version versionOf(RecordVersion version) {
+        return new Version(version.line(), version.epoch(), version.sequence());
+    }
+}

@@ -1,0 +1,55 @@
+package dev.replicheck.testkit.internal.watch;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.testkit.internal.ledger.Audiences;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may see which of an entity's fields as of one publication: rule V4, worked out from the annotations, the owner
+ * and the chosen players.
+ */
+record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, Collection<?>> chosen)
+        implements Audiences {
+    static Visibility of(EntityWatch entity, Copy authority) {
+        Map<WatchedField, Collection<?>> chosen = new HashMap<>(0);
+        for (WatchedField field : entity.fields) {
+            if (field.chosen != null && authority.get(field.chosen.whole) instanceof Collection<?> players) {
+                chosen.put(field, players);
+            }
+        }
+        return new Visibility(entity, (String) authority.get(entity.owner.whole), chosen);
+    }
+
+    /** Whether a player belongs to an audience that needs no list. */
+    static boolean admits(Audience audience, String player, @Nullable String owner) {
+        return audience == Audience.EVERYONE || (audience == Audience.OWNER && player.equals(owner));
+    }
+
+    boolean shows(String player, WatchedField field) {
+        return admits(field.audience, player, owner)
+                || chosen.getOrDefault(field, List.of()).contains(player);
+    }
+
+    @Override
+    public boolean shows(Copy copy, Object key) {
+        WatchedField field = WatchedField.of(key);
+        if (field.audience == Audience.EVERYONE && field.keys == null) {
+            return true;
+        }
+        NodeWatch node = entity.cluster.node(copy.node());
+        return node == null || node.player == null || (field.keys == null ? shows(node.player, field) : node.getsMaps);
+    }
+
+    @Override
+    public List<String> hiddenFrom(Copy copy) {
+        return entity.fields.stream()
+                .filter(field -> !shows(copy, field.whole))
+                .map(field -> field.name)
+                .toList();
+    }
+}

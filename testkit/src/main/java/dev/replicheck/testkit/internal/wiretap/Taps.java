@@ -1,0 +1,73 @@
+package dev.replicheck.testkit.internal.wiretap;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.testkit.cluster.Wiretap;
+import dev.replicheck.testkit.internal.watch.Frames;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.socket.DatagramPacket;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what nodes write to their channels. Until a test asks for a tap, no pipeline has anything of this in it. */
+public final class Taps {
+    /** The kind of a frame that is no message of this protocol. */
+    private static final String UNDECODABLE = "Undecodable";
+
+    /** One message on its way, with its framing. */
+    record Frame(
+            String from,
+            String to,
+            boolean datagram,
+            String kind,
+            @Nullable EntityId entity,
+            byte[] bytes) {}
+
+    private final List<List<Frame>> logs = new ArrayList<>();
+
+    /** A new tap. The first one has {@code attachAll} attach the channels that are open already. */
+    public Wiretap open(Runnable attachAll) {
+        List<Frame> log = new ArrayList<>();
+        logs.add(log);
+        if (logs.size() == 1) {
+            attachAll.run();
+        }
+        return new TapView(log, frame -> true);
+    }
+
+    public void attach(String node, Channel channel) {
+        if (logs.isEmpty()) {
+            return;
+        }
+        channel.pipeline().addFirst(new ChannelOutboundHandlerAdapter() {
+            @Override
+            public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
+                if (written instanceof DatagramPacket packet) {
+                    keep(node, packet.recipient(), true, packet.content());
+                } else if (written instanceof ByteBuf bytes
+                        && channel.remoteAddress() instanceof InetSocketAddress to) {
+                    keep(node, to, false, bytes);
+                }
+                context.write(written, promise);
+            }
+        });
+    }
+
+    private void keep(String from, InetSocketAddress to, boolean datagram, ByteBuf written) {
+        Frames.read(ByteBufUtil.getBytes(written), datagram, (bytes, message) -> {
+            if (message == null || !Wire.isHeartbeat(message)) {
+                String kind = message == null ? UNDECODABLE : message.getClass().getSimpleName();
+                EntityId entity = message == null ? null : WireDescriber.entityOf(message);
+                Frame frame = new Frame(from, to.getHostString(), datagram, kind, entity, bytes);
+                logs.forEach(log -> log.add(frame));
+            }
+        });
+    }
+}

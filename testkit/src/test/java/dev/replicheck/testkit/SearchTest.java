@@ -32,12 +32,10 @@ class SearchTest extends Searches {
     }
 
     @Test
-    void shardsAndTheirThreadsCoverASeriesExactlyOnce() {
+    void shardsCoverASeriesExactlyOnce() {
         List<Long> covered = new ArrayList<>();
         for (int shard = 1; shard <= 3; shard++) {
-            for (int thread = 0; thread < 2; thread++) {
-                covered.addAll(seedsOf("shard=" + new Shard(shard, 3).forThread(thread, 2)));
-            }
+            covered.addAll(seedsOf("threads=2 shard=" + new Shard(shard, 3)));
         }
 
         assertThat(covered).containsExactlyInAnyOrderElementsOf(seedsOf(""));

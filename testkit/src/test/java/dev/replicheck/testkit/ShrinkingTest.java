@@ -121,9 +121,7 @@ class ShrinkingTest extends Searches {
             assertThat(count[0]).isLessThan(3);
         });
 
-        assertThat(runs[0])
-                .as("seed, again, its steps, 4 cuts, and the last two")
-                .isEqualTo(9);
+        assertThat(runs[0]).as("the seed, its steps, 4 cuts, and the recording").isEqualTo(7);
         assertThat(finding.plan().steps().size()).isBetween(4, finding.firstLength() - 1);
         assertThat(finding.error()).hasMessageContaining("Shrinking stopped after 4 runs");
     }

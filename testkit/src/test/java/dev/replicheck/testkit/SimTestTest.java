@@ -275,8 +275,10 @@ class SimTestTest {
     }
 
     @Test
-    void aShardThatHoldsNoSeedPasses() {
-        assertThat(launch(Passing.class, "shard=7/8").ended).isEmpty();
+    void aShardThatHoldsNoSeedIsSkipped() {
+        assertThat(launch(Passing.class, "shard=7/8").ended)
+                .extracting(Ended::status)
+                .containsExactly(ABORTED);
     }
 
     @Fixture
@@ -323,13 +325,6 @@ class SimTestTest {
 
         assertThat(launch.ended).extracting(Ended::status).containsOnly(SUCCESSFUL);
         assertThat(launch.results).extracting(it -> it.seeds()).containsExactly(3L, 3L);
-    }
-
-    @Test
-    void aBuildSaysOnceThatThreadsAreForSoaks() {
-        assertThat(launch(Several.class, "threads=2 seeds=1 shrink=0").said)
-                .filteredOn(line -> line.startsWith("replicheck.threads applies to soaks"))
-                .hasSize(1);
     }
 
     @Test

@@ -3,15 +3,14 @@ package dev.replicheck.testkit.soak;
 import dev.replicheck.testkit.internal.junit.SessionSetUp;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
-import dev.replicheck.testkit.internal.run.Shard;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.SearchListener;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;
@@ -21,48 +20,47 @@ import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** One thread's share of a soak: its own shard of each test, one test after another. */
-final class Runner implements Runnable, SearchListener, TestExecutionListener {
+/** Launches a soak's tests, one after another. Each spreads its runs over the soak's threads, as in a build. */
+final class Runner implements SearchListener, TestExecutionListener {
     /** JUnit remembers every invocation of a launch, so a long search is launched afresh after this many seeds. */
     static final int SEEDS_PER_LAUNCH = 20_000;
 
-    /** What the threads of a soak have in common. */
-    record Shared(
-            Options options, List<SimTests.Test> tests, Tally tally, int seedsPerLaunch, BooleanSupplier stopped) {}
-
-    private final Shared shared;
+    private final Options options;
+    private final Tally tally;
+    private final int seedsPerLaunch;
+    private final BooleanSupplier stopped;
     private final Settings settings;
-    private final Shard shard;
     private final Path scratch;
-    private final List<Throwable> explained = new ArrayList<>();
+    private final List<Throwable> explained = new CopyOnWriteArrayList<>();
     private String current = "";
     private long seedsInLaunch;
 
-    Runner(Shared shared, Shard shard, Path scratch) {
-        this.shared = shared;
-        this.settings = shared.options().settings();
-        this.shard = shard;
+    /** The tests write their files to {@code scratch}. */
+    Runner(Options options, Tally tally, int seedsPerLaunch, BooleanSupplier stopped, Path scratch) {
+        this.options = options;
+        this.settings = options.settings();
+        this.tally = tally;
+        this.seedsPerLaunch = seedsPerLaunch;
+        this.stopped = stopped;
         this.scratch = scratch;
     }
 
-    @Override
-    public void run() {
-        List<SimTests.Test> tests = shared.tests();
+    void run(List<SimTests.Test> tests) {
         for (int i = 0; i < tests.size() && !wantsToStop(); i++) {
-            long now = shared.tally().elapsedNanos();
+            long now = tally.elapsedNanos();
             int left = tests.size() - i;
             current = tests.get(i).name();
             try {
                 soak(tests.get(i), settings.find(Settings.BUDGET).map(budget -> now + (budget - now) / left));
             } catch (RuntimeException e) {
-                shared.tally().broke(current, e);
+                tally.broke(current, e);
             }
         }
     }
 
     private void soak(SimTests.Test test, Optional<Long> deadline) {
-        Map<String, String> parameters = new TreeMap<>(shared.options().properties());
-        put(parameters, Settings.SHARD, shard);
+        Map<String, String> parameters = new TreeMap<>(options.properties());
+        put(parameters, Settings.THREADS, options.threads());
         put(parameters, Settings.KEEP_GOING, true);
         put(parameters, Settings.OUTPUT, scratch);
         if (deadline.isEmpty() && !settings.has(Settings.SEEDS)) {
@@ -70,14 +68,14 @@ final class Runner implements Runnable, SearchListener, TestExecutionListener {
             return;
         }
         long length = settings.find(Settings.SEEDS).orElse(Integer.MAX_VALUE);
-        long stride = (long) shared.seedsPerLaunch() * shard.count();
+        long stride = (long) seedsPerLaunch * options.shard().count();
         for (long from = settings.find(Settings.SKIP).orElse(0); from < length && !wantsToStop(); from += stride) {
             put(parameters, Settings.SKIP, from);
             put(parameters, Settings.SEEDS, Math.min(length, from + stride));
-            long millisLeft = (deadline.orElse(Long.MAX_VALUE) - shared.tally().elapsedNanos()) / 1_000_000;
+            long millisLeft = (deadline.orElse(Long.MAX_VALUE) - tally.elapsedNanos()) / 1_000_000;
             deadline.ifPresent(unused -> put(parameters, Settings.BUDGET, Math.max(1, millisLeft) + "ms"));
             launch(test, parameters);
-            if (seedsInLaunch < shared.seedsPerLaunch() || millisLeft <= 0) {
+            if (seedsInLaunch < seedsPerLaunch || millisLeft <= 0) {
                 return;
             }
         }
@@ -106,7 +104,7 @@ final class Runner implements Runnable, SearchListener, TestExecutionListener {
     @Override
     public void seedRan(TestId test, long seed, @Nullable String failure) {
         seedsInLaunch++;
-        shared.tally().seedRan(test.name(), seed, failure);
+        tally.seedRan(test.name(), seed, failure);
     }
 
     @Override
@@ -114,13 +112,13 @@ final class Runner implements Runnable, SearchListener, TestExecutionListener {
         explained.add(finding.error());
         // What a share of a budget did not reach says nothing about the test.
         if (!finding.identity().equals(Finding.COVERAGE)) {
-            shared.tally().found(test.name(), finding);
+            tally.found(test.name(), finding);
         }
     }
 
     @Override
     public boolean wantsToStop() {
-        return shared.stopped().getAsBoolean();
+        return stopped.getAsBoolean();
     }
 
     @Override
@@ -133,7 +131,7 @@ final class Runner implements Runnable, SearchListener, TestExecutionListener {
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
             result.getThrowable()
                     .filter(thrown -> !explained.contains(thrown))
-                    .ifPresent(thrown -> shared.tally().broke(current, thrown));
+                    .ifPresent(thrown -> tally.broke(current, thrown));
         }
     }
 }

@@ -15,14 +15,15 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** One soak on this machine: it starts the threads, shows progress, and ends early when asked to. */
-@OutsideSimulation("it runs simulations side by side, each on one thread")
+/** One soak on this machine: it starts the tests, shows progress, and ends early when asked to. */
+@OutsideSimulation("it shows progress while the tests run")
 final class Session {
     private static final int GRACE_SECONDS = 5;
     private static final int SECONDS_PER_LOG_LINE = 15;
 
     private final Options options;
     private final Tally tally;
+    private final Path scratch;
     private final PrintStream out;
     private final int seedsPerLaunch;
     private final boolean onTerminal;
@@ -33,6 +34,8 @@ final class Session {
     Session(Options options, ResultFolder folder, PrintStream out, int seedsPerLaunch) {
         this.options = options;
         this.tally = new Tally(options, folder);
+        // Among the results, so that a failure that is being shrunk outlives a kill.
+        this.scratch = folder.path().resolve("in-progress");
         this.out = out;
         this.seedsPerLaunch = seedsPerLaunch;
         this.onTerminal = out == System.out && System.getenv("CI") == null && System.console() != null;
@@ -58,25 +61,22 @@ final class Session {
         tally.save(false);
         out.println("Soaking " + Summary.count(tests.size(), "test") + " on "
                 + Summary.count(options.threads(), "thread") + ", series " + options.series());
-        Path scratch = Files.createTempDirectory("replicheck-soak");
-        CountDownLatch running = new CountDownLatch(options.threads());
-        Runner.Shared shared = new Runner.Shared(options, tests, tally, seedsPerLaunch, () -> stopped);
-        for (int i = 0; i < options.threads(); i++) {
-            start(
-                    new Runner(shared, options.shard().forThread(i, options.threads()), scratch.resolve("thread-" + i)),
-                    running);
-        }
+        CountDownLatch running = new CountDownLatch(1);
+        start(
+                new Runner(options, tally, seedsPerLaunch, () -> stopped, Files.createDirectories(scratch)),
+                tests,
+                running);
         if (showProgressUntilDone(running)) {
             delete(scratch);
         }
         return tally.save(!stopped && !crashed);
     }
 
-    private void start(Runner runner, CountDownLatch running) {
+    private void start(Runner runner, List<SimTests.Test> tests, CountDownLatch running) {
         Thread thread = new Thread(
                 () -> {
                     try {
-                        runner.run();
+                        runner.run(tests);
                     } catch (RuntimeException | Error e) {
                         crashed = true;
                         throw e;
@@ -90,7 +90,7 @@ final class Session {
         thread.start();
     }
 
-    /** Says whether all threads ended. After a stop, they are given only a short while. */
+    /** Says whether the tests ended. After a stop, they are given only a short while. */
     private boolean showProgressUntilDone(CountDownLatch running) {
         try {
             for (int second = 1; !running.await(1, TimeUnit.SECONDS); second++) {

@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.discovery.ClassSelector;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
-import org.junit.platform.launcher.TestIdentifier;
-import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
@@ -68,23 +68,24 @@ final class SimTests {
 
     private static List<Test> discover(
             List<? extends DiscoverySelector> selectors, String suffix, Consumer<String> leftOut) {
-        TestPlan plan =
-                LauncherFactory.create().discover(request().selectors(selectors).build());
         boolean named = selectors.stream().anyMatch(ClassSelector.class::isInstance);
         List<Test> tests = new ArrayList<>();
-        for (TestIdentifier root : plan.getRoots()) {
-            for (TestIdentifier test : plan.getDescendants(root)) {
-                if (test.getSource().orElse(null) instanceof MethodSource source
-                        && AnnotationSupport.isAnnotated(source.getJavaMethod(), SimTest.class)) {
-                    String outermost = source.getJavaClass().getNestHost().getName();
-                    if (named || TEST_CLASS.matcher(outermost).matches()) {
-                        tests.add(new Test(source.getClassName() + "#" + source.getMethodName(), test.getUniqueId()));
-                    } else {
-                        leftOut.accept(outermost);
-                    }
+        // A filter sees the methods of a class template too, which the finished plan leaves out.
+        PostDiscoveryFilter collect = test -> {
+            if (test.getSource().orElse(null) instanceof MethodSource source
+                    && AnnotationSupport.isAnnotated(source.getJavaMethod(), SimTest.class)) {
+                String outermost = source.getJavaClass().getNestHost().getName();
+                if (named || TEST_CLASS.matcher(outermost).matches()) {
+                    String name = source.getClassName() + "#" + source.getMethodName();
+                    tests.add(new Test(name, test.getUniqueId().toString()));
+                } else {
+                    leftOut.accept(outermost);
                 }
             }
-        }
+            return FilterResult.included(null);
+        };
+        LauncherFactory.create()
+                .discover(request().selectors(selectors).filters(collect).build());
         return tests.stream().filter(test -> test.name().endsWith(suffix)).toList();
     }
 

@@ -7,18 +7,20 @@ import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Reach;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a run.
+ * What came of a run. It holds nothing of the run itself, so that only one cluster need be alive at a time.
  *
  * @param pasted whether the test replaced what it was asked to run with a plan of its own
  * @param skip the assumption that ended the run, if one did
+ * @param skipBasis what that assumption can have depended on
+ * @param gaveUpEarly whether it failed a wait that had only a short bound
  * @param minimums the least that each choice of the shape could have been
  * @param unused the choices and noise of the plan that the run never asked for
  * @param sweepCases each fault at each moment, if this was the first run of a sweep
@@ -31,6 +33,8 @@ public record Outcome(
         boolean pasted,
         @Nullable Failure failure,
         @Nullable Throwable skip,
+        SkipBasis skipBasis,
+        boolean gaveUpEarly,
         long hash,
         List<FiredStep> steps,
         SortedMap<String, Integer> shape,
@@ -42,6 +46,44 @@ public record Outcome(
         @Nullable List<Integer> nextSweepChoices,
         @Nullable RecordedRun recording,
         List<LogLine> log) {
+    /** What an assumption can have depended on. */
+    public enum SkipBasis {
+        /** The simulation was never used. */
+        NO_SIMULATION,
+        /** The method that made it had not yet used the simulation, which an earlier one had set up. */
+        SET_UP,
+        THE_RUN
+    }
+
+    /** What two runs that did the same have in common. */
+    public record Fingerprint(long hash, @Nullable String identity, boolean skipped, int steps) {}
+
+    /** The outcome of a run that was stopped, and whose state cannot be trusted or safely read. */
+    static Outcome stopped(RunSpec spec, boolean pasted, Failure failure) {
+        return new Outcome(
+                spec,
+                pasted,
+                failure,
+                null,
+                SkipBasis.THE_RUN,
+                false,
+                0,
+                List.of(),
+                spec.plan().shape(),
+                Map.of(),
+                Collections.emptySortedSet(),
+                List.of(),
+                new Reach(),
+                null,
+                null,
+                null,
+                List.of());
+    }
+
+    public boolean passed() {
+        return failure == null && skip == null;
+    }
+
     /** The plan that repeats a failed run, with only the steps that ran and the noise that mattered. */
     public Plan plan() {
         Plan asked = spec.plan();
@@ -56,9 +98,10 @@ public record Outcome(
 
     /** Whether another run of the same spec did the same. */
     public boolean agreesWith(Outcome other) {
-        return hash == other.hash
-                && Objects.equals(identity(), other.identity())
-                && (skip == null) == (other.skip == null)
-                && plan().steps().equals(other.plan().steps());
+        return fingerprint().equals(other.fingerprint());
+    }
+
+    public Fingerprint fingerprint() {
+        return new Fingerprint(hash, identity(), skip != null, plan().steps().hashCode());
     }
 }

@@ -9,9 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param generates whether steps are drawn from the seed; otherwise the plan's are replayed
  * @param sweepChoices for a case of a sweep, which option each draw of the plan's one step takes
+ * @param expectedFailure the name of a wait that is to get only a short bound
  */
 public record RunSpec(
-        Plan plan, boolean generates, @Nullable List<Integer> sweepChoices, Detail detail) {
+        Plan plan,
+        boolean generates,
+        @Nullable List<Integer> sweepChoices,
+        Detail detail,
+        @Nullable String expectedFailure) {
     /** How much a run keeps of what happens in it. */
     public enum Detail {
         HASH,
@@ -22,19 +27,23 @@ public record RunSpec(
     }
 
     public static RunSpec generating(Plan plan) {
-        return new RunSpec(plan, true, null, Detail.HASH);
+        return new RunSpec(plan, true, null, Detail.HASH, null);
     }
 
     public static RunSpec replaying(Plan plan) {
-        return new RunSpec(plan, false, null, Detail.HASH);
+        return new RunSpec(plan, false, null, Detail.HASH, null);
     }
 
     public RunSpec recorded() {
-        return new RunSpec(plan, generates, sweepChoices, Detail.RECORDING);
+        return new RunSpec(plan, generates, sweepChoices, Detail.RECORDING, expectedFailure);
     }
 
     public RunSpec transcribed() {
-        return new RunSpec(plan, generates, sweepChoices, Detail.TRANSCRIPT);
+        return new RunSpec(plan, generates, sweepChoices, Detail.TRANSCRIPT, expectedFailure);
+    }
+
+    public RunSpec expecting(@Nullable String failure) {
+        return new RunSpec(plan, generates, sweepChoices, detail, failure);
     }
 
     public boolean recording() {

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
@@ -13,6 +15,8 @@ import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.run.Stopped;
+import dev.replicheck.testkit.internal.run.Watchdog;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run from start to outcome. It begins on the first use of its simulation, so that a test can still replace the
- * plan before that, and so that it belongs to the thread that runs the test.
+ * plan before that. A {@link Watchdog} follows the test's code, and may end the run from its own thread.
  */
 public final class Trial {
     /** The code of a test. */
@@ -37,8 +41,14 @@ public final class Trial {
     private RunSpec spec;
     private @Nullable Consumer<Outcome> listener;
     private @Nullable PastedPlan pasted;
-    private @Nullable Begun begun;
-    private @Nullable Outcome outcome;
+    private Consumer<Outcome> whenLost = Trial::printLost;
+    private volatile @Nullable Begun begun;
+    private volatile @Nullable Outcome outcome;
+    private volatile @Nullable Stopped stopped;
+    private volatile @Nullable Watchdog watchdog;
+    private volatile boolean interrupted;
+    private boolean usedByThisMethod;
+    private long eventsBeforeThisMethod;
 
     public Trial(RunSpec spec, Settings settings) {
         this.spec = spec;
@@ -54,11 +64,17 @@ public final class Trial {
         listener = newListener;
     }
 
+    /** Says who gets the outcome if the test's thread is stuck for good. It comes on the watchdog's thread. */
+    public void whenLost(Consumer<Outcome> receiver) {
+        whenLost = receiver;
+    }
+
     /** Once it has run, the Java that replays it. */
     @Override
     public String toString() {
-        return outcome != null
-                ? PlanSource.of(outcome.plan())
+        Outcome ended = outcome;
+        return ended != null && stopped == null
+                ? PlanSource.of(ended.plan())
                 : "seed " + Seeds.format(spec.plan().seed());
     }
 
@@ -66,51 +82,76 @@ public final class Trial {
         return simulation;
     }
 
-    /** Runs a whole test. */
+    /** Runs a test's body, and ends the run. */
     public Outcome run(Body body) {
-        try {
-            body.run(simulation);
-        } catch (Throwable thrown) {
-            return end(thrown);
-        }
-        return end(null);
+        Throwable outsideTheBody = watched(false, sim -> end(attempt(body)));
+        return end(outsideTheBody);
+    }
+
+    /** Runs code that comes before or after the body, and returns what it threw. */
+    public @Nullable Throwable setUpOrTearDown(Body code) {
+        return watched(true, code);
+    }
+
+    public boolean hasEnded() {
+        return outcome != null || stopped != null;
     }
 
     /**
      * Ends the run, after a body that threw or did not. Called again with what a later clean-up threw, it makes that
-     * the failure of a run that had passed.
+     * the failure of a run that had none.
      */
     public Outcome end(@Nullable Throwable thrown) {
-        if (outcome != null && (thrown == null || outcome.failure() != null || outcome.skip() != null)) {
-            return outcome;
+        Outcome ended = outcome;
+        if (stopped == null && ended != null && (thrown == null || ended.failure() != null)) {
+            return ended;
         }
-        Begun live = begin();
         try {
-            live.steps().stop();
-            Throwable cause = thrown == null ? finish(live) : thrown;
-            if (cause instanceof OutOfMemoryError fatal) {
-                throw fatal;
-            }
-            outcome = describe(live, cause);
-            if (listener != null) {
-                listener.accept(outcome);
-            }
-            return outcome;
+            ended = stopped == null ? conclude(thrown) : null;
+        } catch (OutOfMemoryError e) {
+            stop(new Stopped("out of memory", "The run ran out of memory: " + e.getMessage(), e));
         } finally {
             abandon();
         }
+        Stopped reason = stopped;
+        ended = reason == null ? requireNonNull(ended) : stoppedOutcome(reason);
+        outcome = ended;
+        if (listener != null) {
+            listener.accept(ended);
+        }
+        return ended;
     }
 
-    /** Releases what a run holds, if it began and will get no outcome. */
+    /** Ends the run as an interrupt of its thread would, now or as soon as it starts. Any thread may call it. */
+    public void interrupt() {
+        interrupted = true;
+        Watchdog watching = watchdog;
+        if (watching != null) {
+            watching.interrupt("The run was interrupted");
+        }
+    }
+
+    /** Makes a test framework's timeout the run's failure. The test's code may still be running, on another thread. */
+    public void timedOut(Throwable timeout) {
+        interrupt();
+        Stopped where = stopped;
+        String message = Failure.summary(timeout) + (where == null ? "" : "\n" + where.getMessage());
+        stopped = new Stopped("timeout", message, where == null ? timeout : where);
+    }
+
+    /** Releases what a run holds, if it began. That is left to the run's own thread. */
     public void abandon() {
-        if (begun != null) {
-            begun.run().ending().shutDown();
-            begun.log().close();
+        Begun live = begun;
+        if (live != null && live.run().world().scheduler().owns(Thread.currentThread())) {
+            live.run().ending().shutDown();
+            live.log().close();
         }
     }
 
     Begun begin() {
-        if (begun == null) {
+        usedByThisMethod = true;
+        Begun live = begun;
+        if (live == null) {
             if (pasted != null) {
                 spec = RunSpec.replaying(pasted.use()).recorded();
             }
@@ -118,12 +159,18 @@ public final class Trial {
             if (pasted != null) {
                 pasted.checkIn(run);
             }
+            run.ending().expectToFail(spec.expectedFailure());
             Recorder recorder = !spec.recording()
                     ? null
                     : new Recorder(run.world().trace(), Recorder.BYTES, spec.detail() == RunSpec.Detail.TRANSCRIPT);
-            begun = new Begun(run, new Steps(run, spec), RunLog.open(run.world()), recorder);
+            live = new Begun(run, new Steps(run, spec), RunLog.open(run.world()), recorder);
+            begun = live;
+            Stopped reason = stopped;
+            if (reason != null) {
+                run.world().fail(reason);
+            }
         }
-        return begun;
+        return live;
     }
 
     long seed() {
@@ -140,6 +187,96 @@ public final class Trial {
         return pasted;
     }
 
+    private @Nullable Throwable attempt(Body code) {
+        try {
+            code.run(simulation);
+            return null;
+        } catch (Throwable thrown) {
+            return thrown;
+        }
+    }
+
+    private @Nullable Throwable watched(boolean onlyInEvents, Body code) {
+        if (watchdog != null) {
+            // A method that timed out is still running on another thread, and the run stays with that.
+            return attempt(code);
+        }
+        enterMethod();
+        try (Watchdog watching = new Watchdog(new Watched(), settings.stuckAfter(), onlyInEvents)) {
+            watchdog = watching;
+            if (interrupted && stopped == null) {
+                watching.interrupt("The run was interrupted");
+            }
+            code.run(simulation);
+            return null;
+        } catch (Throwable thrown) {
+            return thrown;
+        } finally {
+            watchdog = null;
+        }
+    }
+
+    /** A test framework may give each of a test's methods a thread of its own, to time it. */
+    private void enterMethod() {
+        usedByThisMethod = false;
+        Begun live = begun;
+        if (live != null) {
+            live.run().world().moveToThisThread();
+            eventsBeforeThisMethod = live.run().world().eventCount();
+            if (outcome == null) {
+                live.log().moveToThisThread();
+            }
+        }
+    }
+
+    private Outcome conclude(@Nullable Throwable thrown) {
+        Outcome.SkipBasis basis = skipBasis();
+        Begun live = begin();
+        live.steps().stop();
+        Throwable cause = thrown == null ? finish(live) : thrown;
+        if (cause instanceof OutOfMemoryError fatal) {
+            throw fatal;
+        }
+        Outcome described = describe(live, cause, basis);
+        Failure failure = described.failure();
+        if (failure != null && failure.wasInterrupted()) {
+            stop(new Stopped("interrupted", "The run was interrupted. " + failure.message(), failure.cause()));
+        }
+        return described;
+    }
+
+    private Outcome.SkipBasis skipBasis() {
+        Begun live = begun;
+        if (live == null) {
+            return Outcome.SkipBasis.NO_SIMULATION;
+        }
+        boolean untouched = !usedByThisMethod
+                && live.run().world().eventCount() == eventsBeforeThisMethod
+                && live.run().shape().chosen().isEmpty();
+        return untouched ? Outcome.SkipBasis.SET_UP : Outcome.SkipBasis.THE_RUN;
+    }
+
+    private synchronized void stop(Stopped reason) {
+        if (stopped == null) {
+            stopped = reason;
+            Begun live = begun;
+            if (live != null) {
+                live.run().world().fail(reason);
+            }
+        }
+    }
+
+    private Outcome stoppedOutcome(Stopped reason) {
+        return Outcome.stopped(spec, pasted != null, Failure.of(reason, 0));
+    }
+
+    private static void printLost(Outcome lost) {
+        System.err.println(
+                "[replicheck] Seed " + Seeds.format(lost.spec().plan().seed())
+                        + " has failed, but its thread cannot be stopped.\n"
+                        + requireNonNull(lost.failure()).message());
+    }
+
     private @Nullable Throwable finish(Begun live) {
         try {
             live.steps().checkAllWereOffered();
@@ -153,7 +290,7 @@ public final class Trial {
         }
     }
 
-    private Outcome describe(Begun live, @Nullable Throwable thrown) {
+    private Outcome describe(Begun live, @Nullable Throwable thrown, Outcome.SkipBasis basis) {
         Run run = live.run();
         World world = run.world();
         Failure failure = run.failure(thrown);
@@ -168,6 +305,8 @@ public final class Trial {
                 pasted != null,
                 failure,
                 skip,
+                basis,
+                run.ending().gaveUpEarly(),
                 world.trace().hash(),
                 live.steps().fired(),
                 run.shape().chosen(),
@@ -194,5 +333,23 @@ public final class Trial {
                                 .filter(name -> !run.world().choices().hasStream(name))
                                 .map(name -> "the noise of \"" + name + "\""))
                 .toList();
+    }
+
+    private final class Watched implements Watchdog.Watched {
+        @Override
+        public @Nullable World world() {
+            Begun live = begun;
+            return live == null ? null : live.run().world();
+        }
+
+        @Override
+        public void stop(Stopped reason) {
+            Trial.this.stop(reason);
+        }
+
+        @Override
+        public void lost() {
+            whenLost.accept(stoppedOutcome(requireNonNull(stopped)));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.jqwik;
 
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.report.TestFailure;
 import dev.replicheck.testkit.internal.run.Failure;
@@ -8,11 +9,14 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import net.jqwik.api.lifecycle.AroundTryHook;
 import net.jqwik.api.lifecycle.PropagationMode;
 import net.jqwik.api.lifecycle.TryExecutionResult;
 import net.jqwik.api.lifecycle.TryExecutor;
 import net.jqwik.api.lifecycle.TryLifecycleContext;
+import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
 
 /** Heals, settles and checks a property's simulation after each try, as {@code @SimTest} does after each run. */
 public final class EndOfTry implements AroundTryHook {
@@ -29,26 +33,44 @@ public final class EndOfTry implements AroundTryHook {
 
     @Override
     public TryExecutionResult aroundTry(TryLifecycleContext context, TryExecutor aTry, List<Object> parameters) {
+        List<Trial> trials = parameters.stream()
+                .filter(Simulation.class::isInstance)
+                .map(parameter -> Trial.of((Simulation) parameter))
+                .toList();
+        if (trials.size() == 1) {
+            // The watchdog follows one simulation, and would take the time spent in another for being stuck.
+            AtomicReference<TryExecutionResult> result = new AtomicReference<>(TryExecutionResult.satisfied());
+            Outcome outcome = trials.get(0).run(simulation -> {
+                result.set(aTry.execute(parameters));
+                Throwable thrown = thrownIn(result.get());
+                if (thrown != null) {
+                    throw thrown;
+                }
+            });
+            return verdict(outcome, result.get());
+        }
         TryExecutionResult result = aTry.execute(parameters);
-        for (Object parameter : parameters) {
-            if (parameter instanceof Simulation simulation) {
-                result = end(Trial.of(simulation), result);
-            }
+        for (Trial trial : trials) {
+            result = verdict(trial.end(thrownIn(result)), result);
         }
         return result;
     }
 
-    private static TryExecutionResult end(Trial trial, TryExecutionResult result) {
+    private static @Nullable Throwable thrownIn(TryExecutionResult result) {
         if (result.isInvalid()) {
-            trial.abandon();
-            return result;
+            return new TestAbortedException();
         }
-        Throwable thrown = result.isFalsified()
+        return result.isFalsified()
                 ? result.throwable().orElseGet(() -> new AssertionError("The property returned false."))
                 : null;
-        Failure failure = trial.end(thrown).failure();
-        return failure == null
-                ? result
-                : TryExecutionResult.falsified(new TestFailure(failure.message(), failure.cause()));
+    }
+
+    /** A failure that the simulation had seen before an assumption rejected the try still counts. */
+    private static TryExecutionResult verdict(Outcome outcome, TryExecutionResult result) {
+        Failure failure = outcome.failure();
+        if (failure != null) {
+            return TryExecutionResult.falsified(new TestFailure(failure.message(), failure.cause()));
+        }
+        return outcome.skip() != null ? TryExecutionResult.invalid() : result;
     }
 }

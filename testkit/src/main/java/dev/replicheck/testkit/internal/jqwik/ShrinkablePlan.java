@@ -51,12 +51,11 @@ final class ShrinkablePlan<T> implements Shrinkable<T> {
     @Override
     public Stream<Shrinkable<T>> shrink() {
         Outcome outcome = ran;
-        if (outcome == null) {
+        if (outcome == null || (outcome.failure() != null && !outcome.failure().repeatable())) {
             return Stream.of();
         }
         Stream<Plan> plans = spec.generates() ? Stream.of(outcome.plan()) : Shrinker.candidates(outcome);
-        return plans.distinct()
-                .map(plan -> new ShrinkablePlan<>(RunSpec.replaying(plan), settings, parameter, cuts + 1));
+        return plans.map(plan -> new ShrinkablePlan<>(RunSpec.replaying(plan), settings, parameter, cuts + 1));
     }
 
     /** Every cut makes a plan simpler, so the number of cuts orders them. */

@@ -3,62 +3,71 @@ package dev.replicheck.testkit.internal.junit;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
-import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.search.Executor;
 import dev.replicheck.testkit.internal.search.Finding;
-import dev.replicheck.testkit.internal.search.Search;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.extension.TestInstancePreDestroyCallback;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestWatcher;
+import org.junit.platform.commons.util.ExceptionUtils;
 import org.opentest4j.TestAbortedException;
 
-/** One run as one invocation. A failure is judged as soon as it shows, and a pass only after {@code @AfterEach}. */
+/**
+ * One run as one invocation. It is judged last of all, just before the test's instance is dropped, so that what
+ * {@code @AfterEach} and other extensions throw counts as the run's failure and is shrunk like any other.
+ */
 final class RunInvocation
         implements TestTemplateInvocationContext,
                 ParameterResolver,
                 InvocationInterceptor,
-                AfterEachCallback,
+                TestInstancePreDestroyCallback,
                 TestWatcher {
     /** Marks a failing run that is not the last. It has no stack trace, since reports would keep hundreds of them. */
     private static final class NotTheLastWord extends TestAbortedException {
         private static final long serialVersionUID = 1;
 
-        NotTheLastWord(String identity) {
+        NotTheLastWord(@Nullable String identity) {
             super("This run failed (" + identity + "). The invocation that is marked as failed has the report.");
             setStackTrace(new StackTraceElement[0]);
         }
     }
 
-    private final Search search;
-    private final String label;
+    private final Invocations test;
+    private final Executor.Job job;
     private final Trial trial;
-    private boolean reachedTheBody;
-    private boolean judged;
-    private boolean watched;
-    private @Nullable Throwable verdict;
+    private final UnusedStubs stubs;
+    private final List<Throwable> laterFailures = new ArrayList<>();
+    private int number;
+    private volatile @Nullable Throwable thrownByUs;
 
-    RunInvocation(Search search, Search.Attempt attempt, Settings settings) {
-        this.search = search;
-        label = attempt.label();
-        trial = new Trial(attempt.spec(), settings);
+    RunInvocation(Invocations test, Executor.Job job, UnusedStubs stubs) {
+        this.test = test;
+        this.job = job;
+        this.stubs = stubs;
+        trial = job.trial();
     }
 
-    boolean wasPassedOver() {
-        return !watched;
+    /** False if JUnit passed over it. */
+    boolean wasTaken() {
+        return number > 0;
     }
 
     @Override
     public String getDisplayName(int invocationIndex) {
-        return label;
+        number = invocationIndex;
+        test.taken();
+        return job.attempt().label();
     }
 
     @Override
@@ -78,99 +87,93 @@ final class RunInvocation
 
     @Override
     public void interceptBeforeEachMethod(
-            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
-            throws Throwable {
-        Throwable thrown = attempt(invocation);
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        Throwable thrown = trial.setUpOrTearDown(simulation -> invocation.proceed());
         if (thrown != null) {
-            judge(trial.end(thrown));
+            abortUnlessPassed(trial.end(thrown));
         }
     }
 
     @Override
     public void interceptTestTemplateMethod(
-            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
-            throws Throwable {
-        reachedTheBody = true;
-        Outcome outcome = trial.end(attempt(invocation));
-        if (outcome.failure() != null || outcome.skip() != null) {
-            judge(outcome);
-        }
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        abortUnlessPassed(trial.run(simulation -> invocation.proceed()));
     }
 
     @Override
     public void interceptAfterEachMethod(
-            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context)
-            throws Throwable {
-        Throwable thrown = attempt(invocation);
-        if (thrown != null && verdict != null) {
-            // Thrown on, it would turn an aborted run into a second failure.
-            verdict.addSuppressed(thrown);
+            Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
+        Throwable thrown = trial.setUpOrTearDown(simulation -> invocation.proceed());
+        if (thrown != null && context.getExecutionException().isPresent()) {
+            laterFailures.add(thrown);
         } else if (thrown != null) {
-            judge(trial.end(thrown));
+            abortUnlessPassed(trial.end(thrown));
         }
     }
 
     @Override
-    public void afterEach(ExtensionContext context) throws Exception {
-        if (judged) {
-            return;
+    public void preDestroyTestInstance(ExtensionContext context) {
+        Throwable byOthers =
+                context.getExecutionException().filter(it -> it != thrownByUs).orElse(null);
+        if (byOthers instanceof TimeoutException) {
+            trial.timedOut(byOthers);
         }
-        if (!reachedTheBody || context.getExecutionException().isPresent()) {
+        if (!trial.hasEnded()) {
+            // Another extension kept the test from running, and that is the invocation's result.
             trial.abandon();
             return;
         }
-        judged = true;
-        Finding finding = search.judge(trial.end(null));
+        boolean onlyStubs = UnusedStubs.isComplaint(byOthers);
+        Outcome outcome = trial.end(onlyStubs ? null : byOthers);
+        if (outcome.passed()) {
+            stubs.passed(byOthers);
+        }
+        if (byOthers != null) {
+            takeBackFailure(context);
+        }
+        Finding finding = job.finish(outcome);
         if (finding != null) {
-            verdict = finding.error();
+            laterFailures.forEach(finding.error()::addSuppressed);
+            test.failed(number, new Invocations.Verdict(job.attempt().label(), finding.error()));
+            takeBackFailure(context);
+            thrownByUs = finding.error();
             throw finding.error();
         }
-    }
-
-    @Override
-    public void testSuccessful(ExtensionContext context) {
-        watched = true;
-    }
-
-    @Override
-    public void testDisabled(ExtensionContext context, Optional<String> reason) {
-        ended(null);
-    }
-
-    @Override
-    public void testAborted(ExtensionContext context, @Nullable Throwable cause) {
-        ended(cause);
+        if (context.getExecutionException().isEmpty()) {
+            abortUnlessPassed(outcome);
+        }
     }
 
     @Override
     public void testFailed(ExtensionContext context, @Nullable Throwable cause) {
-        ended(cause);
-    }
-
-    /** What another extension or a constructor did to this run, it would do to each of the rest. */
-    private void ended(@Nullable Throwable cause) {
-        watched = true;
-        if (cause == null || cause != verdict) {
-            search.abandon();
+        if (cause != thrownByUs) {
+            test.abandon();
         }
     }
 
-    private void judge(Outcome outcome) throws Throwable {
-        judged = true;
-        Finding finding = search.judge(outcome);
-        Throwable skip = outcome.skip();
-        verdict = finding != null
-                ? finding.error()
-                : skip != null ? skip : new NotTheLastWord(String.valueOf(outcome.identity()));
-        throw verdict;
+    private void abortUnlessPassed(Outcome outcome) {
+        if (!outcome.passed()) {
+            Throwable abort = outcome.skip() != null ? outcome.skip() : new NotTheLastWord(outcome.identity());
+            thrownByUs = abort;
+            throw ExceptionUtils.throwAsUncheckedException(abort);
+        }
     }
 
-    private static @Nullable Throwable attempt(Invocation<Void> invocation) {
+    /**
+     * Makes JUnit forget what was thrown, which the outcome now holds. It has no API for that: an extension cannot
+     * intercept another's callbacks. Should its fields be out of reach, the invocation stays failed and the search
+     * ends there, with the plan as it stands.
+     */
+    private static void takeBackFailure(ExtensionContext context) {
         try {
-            invocation.proceed();
-            return null;
-        } catch (Throwable thrown) {
-            return thrown;
+            Field collectorField = context.getClass().getDeclaredField("throwableCollector");
+            collectorField.setAccessible(true);
+            Object collector = collectorField.get(context);
+            Field thrown = collectorField.getType().getDeclaredField("throwable");
+            thrown.setAccessible(true);
+            thrown.set(collector, null);
+        } catch (ReflectiveOperationException | RuntimeException outOfReach) {
+            // See above.
         }
     }
 }

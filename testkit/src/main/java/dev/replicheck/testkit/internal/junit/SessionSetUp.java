@@ -1,11 +1,8 @@
 package dev.replicheck.testkit.internal.junit;
 
 import dev.replicheck.testkit.internal.log.RunLog;
-import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.SearchListener;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -19,16 +16,15 @@ public final class SessionSetUp implements LauncherSessionListener {
     /**
      * What an extension needs to know of the launch that runs it.
      *
-     * @param keys the settings that were given: an extension can look one up but cannot list them, and so could not
-     *     notice a misspelt one
-     * @param said the remarks already made, for those that are made once
+     * @param keys the configuration parameters that were given: an extension can look one up but cannot list them, and
+     *     so could not notice a misspelt one
      */
-    record Launch(SearchListener listener, List<String> keys, Set<String> said) {
+    record Launch(SearchListener listener, List<String> keys) {
         // JUnit has no store for a session before 5.13. Its worker threads descend from the one that launches.
         private static final ThreadLocal<Launch> CURRENT = new InheritableThreadLocal<>() {
             @Override
             protected Launch initialValue() {
-                return new Launch(SearchListener.CONSOLE, List.of(), ConcurrentHashMap.newKeySet());
+                return new Launch(SearchListener.CONSOLE, List.of());
             }
         };
 
@@ -44,10 +40,8 @@ public final class SessionSetUp implements LauncherSessionListener {
 
             @Override
             public void testPlanExecutionStarted(TestPlan plan) {
-                List<String> keys = plan.getConfigurationParameters().keySet().stream()
-                        .filter(key -> key.startsWith(Settings.PREFIX))
-                        .toList();
-                Launch.CURRENT.set(new Launch(listener, keys, ConcurrentHashMap.newKeySet()));
+                Launch.CURRENT.set(new Launch(
+                        listener, List.copyOf(plan.getConfigurationParameters().keySet())));
             }
 
             @Override

@@ -8,18 +8,20 @@ import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Search;
 import dev.replicheck.testkit.internal.search.SearchListener;
+import java.lang.reflect.Method;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.Spliterator;
-import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -29,18 +31,16 @@ import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.opentest4j.TestAbortedException;
 
 /** What stands behind {@code @SimTest}. */
 public final class SimTestExtension implements TestTemplateInvocationContextProvider, ExecutionCondition {
+    private static final Pattern CLASS_INVOCATION = Pattern.compile("\\[class-template-invocation:#(\\d+)]");
+
     @Override
     public boolean supportsTestTemplate(ExtensionContext context) {
         return AnnotationSupport.isAnnotated(context.getTestMethod(), SimTest.class);
-    }
-
-    /** A shard may hold none of a short series. */
-    @Override
-    public boolean mayReturnZeroTestTemplateInvocationContexts(ExtensionContext context) {
-        return true;
     }
 
     @Override
@@ -56,7 +56,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
         } catch (PlanMismatch | InvalidPathException unreadable) {
             return ConditionEvaluationResult.enabled("the test fails with the reason");
         }
-        return owner.equals(testId(context).name()) || mayHaveBeenRenamed(owner, testId(context))
+        return testId(context).runsPlanOf(owner) || mayHaveBeenRenamed(owner, testId(context))
                 ? ConditionEvaluationResult.enabled(null)
                 : ConditionEvaluationResult.disabled("replicheck.replay names a plan of " + owner);
     }
@@ -65,7 +65,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         Libraries.check();
         if (context.getExecutionMode() == ExecutionMode.CONCURRENT
-                && context.getConfigurationParameter("junit.jupiter.execution.parallel.enabled", Boolean::valueOf)
+                && context.getConfigurationParameter(Threads.JUNIT_PARALLEL, Boolean::valueOf)
                         .orElse(false)) {
             Libraries.checkForConcurrentTests();
         }
@@ -76,21 +76,20 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
             throw new ExtensionConfigurationException("@SimTest(seeds) must be 1 or more, but is " + declared.seeds());
         }
         Settings settings = settings(context, declared);
-        SessionSetUp.Launch launch = SessionSetUp.Launch.current();
-        SearchListener listener = launch.listener();
-        if (settings.find(Settings.THREADS).orElse(1) > 1 && launch.said().add(Settings.THREADS.name())) {
-            listener.say("replicheck.threads applies to soaks. In a build each test runs its seeds in turn;"
-                    + " JUnit's parallel mode runs different tests side by side.");
-        }
+        SearchListener listener = SessionSetUp.Launch.current().listener();
         Search search = new Search(testId(context), settings, OptionalInt.of(declared.seeds()), listener);
-        return StreamSupport.stream(
-                Spliterators.spliteratorUnknownSize(new Invocations(search, settings), Spliterator.ORDERED), false);
+        if (search.isOver()) {
+            throw new TestAbortedException("This shard has none of the test's seeds.");
+        }
+        return Stream.of(search).mapMulti((it, junit) -> new Invocations(context, search, settings, junit).runAll());
     }
 
     private static Settings settings(ExtensionContext context, SimTest declared) {
         Set<String> keys = new TreeSet<>();
         Settings.KEYS.forEach(key -> keys.add(Settings.PREFIX + key.name()));
-        keys.addAll(SessionSetUp.Launch.current().keys());
+        SessionSetUp.Launch.current().keys().stream()
+                .filter(key -> key.startsWith(Settings.PREFIX))
+                .forEach(keys::add);
         Map<String, String> properties = new TreeMap<>();
         keys.forEach(key -> context.getConfigurationParameter(key).ifPresent(value -> properties.put(key, value)));
         Settings settings = Settings.of(properties);
@@ -100,13 +99,34 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     }
 
     private static TestId testId(ExtensionContext context) {
-        return new TestId(
-                context.getRequiredTestClass(), context.getRequiredTestMethod().getName());
+        Class<?> type = context.getRequiredTestClass();
+        Method method = context.getRequiredTestMethod();
+        List<String> variant = new ArrayList<>();
+        Class<?> inner = type;
+        for (ExtensionContext level = context;
+                level.getTestClass().isPresent();
+                level = level.getParent().orElseThrow()) {
+            Class<?> outer = level.getRequiredTestClass();
+            if (outer != inner && outer != inner.getEnclosingClass()) {
+                // A nested class that is inherited runs once in each subclass.
+                variant.add("in-" + outer.getSimpleName());
+            }
+            inner = outer;
+        }
+        CLASS_INVOCATION.matcher(context.getUniqueId()).results().forEach(set -> variant.add("set-" + set.group(1)));
+        boolean overloaded =
+                AnnotationSupport.findAnnotatedMethods(type, SimTest.class, HierarchyTraversalMode.TOP_DOWN).stream()
+                        .anyMatch(other -> other.getName().equals(method.getName()) && !other.equals(method));
+        if (overloaded) {
+            variant.add("with");
+            Arrays.stream(method.getParameterTypes()).map(Class::getSimpleName).forEach(variant::add);
+        }
+        return new TestId(type, method.getName(), String.join("-", variant).replace("[]", "Array"));
     }
 
     /** If every test skipped a plan whose own was renamed, the build would pass without a word. */
     private static boolean mayHaveBeenRenamed(String owner, TestId test) {
-        return (owner.startsWith(test.type().getName() + "#") || owner.endsWith("#" + test.method()))
+        return (owner.startsWith(test.type().getName() + "#") || (owner + "/").contains("#" + test.method() + "/"))
                 && !TestId.exists(owner);
     }
 

@@ -1,4 +1,4 @@
-/** Drives a search from JUnit Jupiter, one invocation of a test template to each run. */
+/** Carries out a search under JUnit Jupiter, one invocation of a test template to each run. */
 @NullMarked
 package dev.replicheck.testkit.internal.junit;
 

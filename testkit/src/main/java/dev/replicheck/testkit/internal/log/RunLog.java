@@ -56,8 +56,12 @@ public final class RunLog {
             LogbackAppender.attach();
         }
         RunLog log = new RunLog(world);
-        CURRENT.set(log);
+        log.moveToThisThread();
         return log;
+    }
+
+    public void moveToThisThread() {
+        CURRENT.set(this);
     }
 
     public void close() {

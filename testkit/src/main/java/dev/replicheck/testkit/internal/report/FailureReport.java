@@ -8,7 +8,6 @@ import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.log.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
-import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -85,10 +84,9 @@ public final class FailureReport {
 
     /** Saves the plan, also as the one to try first next time. */
     public FailureReport savePlan() {
-        String json = new PlanFile(test.name(), failure.identity(), outcome.plan()).toJson();
         try {
-            TestFiles.write(files.plan(), json);
-            TestFiles.write(files.lastFailure(), json);
+            files.save(files.plan(), outcome);
+            files.rememberAsLastFailure(files.plan());
             return pointAtPlan(files.plan());
         } catch (IOException e) {
             return note("The plan could not be saved: " + e);

@@ -6,6 +6,7 @@ import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.recording.Transcript;
 import dev.replicheck.testkit.internal.recording.Transcript.Line;
+import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Arrays;
 import java.util.List;
@@ -24,11 +25,17 @@ public final class NondeterminismReport {
 
     private NondeterminismReport() {}
 
-    public static String of(TestId test, Settings settings, Outcome first, Outcome second) {
+    /** {@code seen} is how a run of the seed failed, if one did. */
+    public static String of(TestId test, Settings settings, Outcome first, Outcome second, @Nullable Failure seen) {
         long seed = first.spec().plan().seed();
         Transcript.Difference parting = transcriptOf(first).firstDifference(transcriptOf(second));
         StringBuilder text = new StringBuilder(
                 "The test is not deterministic: two runs of seed " + Seeds.format(seed) + " differ.\n\n");
+        if (seen != null) {
+            text.append("One run failed, but that does not repeat:\n")
+                    .append(seen.message().indent(2))
+                    .append('\n');
+        }
         List<Leak> likely;
         if (parting != null) {
             text.append(sideBySide(

@@ -2,6 +2,8 @@ package dev.replicheck.testkit.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +37,12 @@ public final class TestFiles {
         return number == 1 ? this : new TestFiles(test, folder.resolve("failure-" + number));
     }
 
+    /** The plan of the run that failed first, before any shrinking. */
+    public Path firstPlan() {
+        return folder.resolve("first-plan.json");
+    }
+
+    /** The shortest plan so far. */
     public Path plan() {
         return folder.resolve("plan.json");
     }
@@ -58,8 +66,13 @@ public final class TestFiles {
         write(lastFailure(), Files.readString(plan));
     }
 
+    /** Saves the plan of a failed run. */
+    public void save(Path file, Outcome failed) throws IOException {
+        write(file, new PlanFile(test.name(), requireNonNull(failed.identity()), failed.plan()).toJson());
+    }
+
     /** Writes a file whole or not at all. */
-    static void write(Path file, String text) throws IOException {
+    private static void write(Path file, String text) throws IOException {
         Path folder = Files.createDirectories(requireNonNull(file.getParent()));
         Path draft = folder.resolve(
                 file.getFileName() + "." + ProcessHandle.current().pid() + ".draft");

@@ -3,11 +3,30 @@ package dev.replicheck.testkit.internal.report;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-/** A test method. */
-public record TestId(Class<?> type, String method) {
-    /** As plans name it, and as its seeds derive from it. */
+/**
+ * A test.
+ *
+ * @param variant what tells it from others with the same class and method name, such as {@code set-2} for the second
+ *     set of a class's parameters, or nothing. It is safe as a folder's name.
+ */
+public record TestId(Class<?> type, String method, String variant) {
+    public TestId(Class<?> type, String method) {
+        this(type, method, "");
+    }
+
+    /** As plans name it. */
     public String name() {
-        return type.getName() + "#" + method;
+        return type.getName() + "#" + method + suffix();
+    }
+
+    /** What all of a method's variants have in common: their seeds, and the plans kept for the method as a whole. */
+    public TestId anyVariant() {
+        return new TestId(type, method);
+    }
+
+    /** Whether it runs a plan that names this test. */
+    public boolean runsPlanOf(String owner) {
+        return owner.equals(name()) || owner.equals(anyVariant().name());
     }
 
     /** The class without its package, as in {@code Outer$Inner}. */
@@ -16,23 +35,27 @@ public record TestId(Class<?> type, String method) {
     }
 
     public String shortName() {
-        return className().replace('$', '.') + "." + method;
+        return className().replace('$', '.') + "." + method + suffix();
     }
 
     /** Its folder, under the output folder and under {@code replicheck} in the test's resources. */
     public String folder() {
-        return type.getName().replace('$', '.') + "/" + method;
+        return type.getName().replace('$', '.') + "/" + method + suffix();
     }
 
-    /** Whether the class path has a test of this {@link #name}. */
+    /** Whether the class path has the method of a test of this {@link #name}. */
     public static boolean exists(String name) {
-        String[] parts = name.split("#", 2);
-        return parts.length == 2
+        String[] parts = name.split("[#/]", 3);
+        return parts.length >= 2
                 && ReflectionSupport.tryToLoadClass(parts[0])
                         .toOptional()
                         .filter(owner -> !ReflectionSupport.findMethods(
                                         owner, it -> it.getName().equals(parts[1]), HierarchyTraversalMode.TOP_DOWN)
                                 .isEmpty())
                         .isPresent();
+    }
+
+    private String suffix() {
+        return variant.isEmpty() ? "" : "/" + variant;
     }
 }

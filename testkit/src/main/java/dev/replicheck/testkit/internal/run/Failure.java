@@ -6,7 +6,10 @@ import dev.replicheck.simnet.internal.scheduler.Runaway;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.opentest4j.MultipleFailuresError;
 
 /**
  * How a run failed.
@@ -37,8 +40,22 @@ public record Failure(String identity, String message, Throwable cause, long tim
             "\nAwaitility.await() waits on the wall clock, and virtual time stands"
                     + " still meanwhile. Use sim.await(), which has the same methods.";
     private static final int ONE_LINE = 100;
+    private static final int MOST_CAUSES = 20;
 
-    static Failure of(Throwable thrown, long time) {
+    public static Failure of(Throwable thrown, long time) {
+        if (thrown instanceof Stopped stopped) {
+            return new Failure(stopped.identity(), String.valueOf(thrown.getMessage()), thrown, time, false);
+        }
+        for (Throwable cause : causes(thrown)) {
+            if (isFromStaticInitialiser(cause)) {
+                // The JVM initialises a class only once, so no second run would fail in the same way.
+                Throwable original = Objects.requireNonNullElse(cause.getCause(), cause);
+                StackTraceElement frame = userFrame(original);
+                String message = "A class could not be initialised. " + summary(original)
+                        + (frame == null ? "" : "\n    at " + frame);
+                return new Failure("static initialiser", message, original, time, false);
+            }
+        }
         if (thrown instanceof CheckFailure broken) {
             return new Failure(broken.name(), summary(thrown), thrown, time, true);
         }
@@ -50,7 +67,9 @@ public record Failure(String identity, String message, Throwable cause, long tim
             return new Failure("plan mismatch", message, thrown, time, false);
         }
         Throwable root = thrown instanceof HostFailure && thrown.getCause() != null ? thrown.getCause() : thrown;
-        StackTraceElement frame = userFrame(root);
+        boolean soft = root instanceof MultipleFailuresError several && several.hasFailures();
+        StackTraceElement frame =
+                userFrame(soft ? ((MultipleFailuresError) root).getFailures().get(0) : root);
         String place = frame == null ? "" : " at " + frame.getFileName() + ":" + frame.getLineNumber();
         boolean wallClockWait = waitedOnWallClock(root);
         boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.scheduler.ForeignThreads");
@@ -59,6 +78,20 @@ public record Failure(String identity, String message, Throwable cause, long tim
                 summary(thrown) + (frame == null ? "" : "\n    at " + frame) + (awaitility ? AWAITILITY_ADVICE : "");
         return new Failure(
                 root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !foreignThread);
+    }
+
+    /** Whether nothing more may be run after it. */
+    public boolean endsTheSearch() {
+        return cause instanceof Stopped;
+    }
+
+    public boolean isPlanMismatch() {
+        return cause instanceof PlanMismatch;
+    }
+
+    /** Whether an interrupt broke off a blocking call. */
+    public boolean wasInterrupted() {
+        return causes(cause).stream().anyMatch(InterruptedException.class::isInstance);
     }
 
     /** An exception's message, on one line if it is short. Anything but a failed assertion also gives its type. */
@@ -78,6 +111,23 @@ public record Failure(String identity, String message, Throwable cause, long tim
             return name.matches(".*Test(\\$.*)?") && !name.equals("dev.replicheck.testkit.SimTest");
         }
         return LIBRARIES.stream().noneMatch(name::startsWith);
+    }
+
+    /** The exception and its causes. They can form a ring. */
+    private static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .toList();
+    }
+
+    /** The JVM wraps an initialiser's exceptions, but not its errors. */
+    private static boolean isFromStaticInitialiser(Throwable thrown) {
+        return thrown instanceof ExceptionInInitializerError
+                || (thrown instanceof NoClassDefFoundError
+                        && String.valueOf(thrown.getMessage()).startsWith("Could not initialize"))
+                || (thrown instanceof Error
+                        && Arrays.stream(thrown.getStackTrace())
+                                .anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
     }
 
     private static @Nullable StackTraceElement userFrame(Throwable thrown) {

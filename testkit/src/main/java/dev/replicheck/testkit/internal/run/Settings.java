@@ -5,6 +5,7 @@ import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,6 +57,8 @@ public final class Settings {
     public static final Key<Integer> THREADS =
             new Key<>("threads", "a whole number from 1, or auto", Settings::threads);
     public static final Key<Integer> SHRINK = new Key<>("shrink", "a number of runs from 0", text -> atLeast(0, text));
+    public static final Key<Long> STUCK_AFTER = new Key<>(
+            "stuckAfter", "a span such as 10s or 5m, or off", text -> text.equals("off") ? Long.MAX_VALUE : span(text));
     public static final Key<Strategy> SEARCH = oneOf("search", Strategy.values());
     public static final Key<Boolean> KEEP_GOING = oneOf("keepGoing", new Boolean[] {true, false});
     public static final Key<List<Invariant>> IGNORE =
@@ -75,6 +78,7 @@ public final class Settings {
             SHARD,
             THREADS,
             SHRINK,
+            STUCK_AFTER,
             SEARCH,
             KEEP_GOING,
             IGNORE,
@@ -121,6 +125,16 @@ public final class Settings {
     /** The value as it was written. */
     public Optional<String> text(Key<?> key) {
         return Optional.ofNullable(texts.get(PREFIX + key.name()));
+    }
+
+    /** All the values as they were written, by full name. */
+    public Map<String, String> texts() {
+        return Collections.unmodifiableMap(texts);
+    }
+
+    /** The nanoseconds of wall time that a run may go without an event. */
+    public long stuckAfter() {
+        return find(STUCK_AFTER).orElse(30 * Times.SECOND);
     }
 
     public Strategy strategy() {

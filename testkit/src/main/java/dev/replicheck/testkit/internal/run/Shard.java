@@ -26,11 +26,6 @@ public record Shard(int number, int count) {
         return nth * count + number - 1;
     }
 
-    /** The share of this shard that one of several threads, numbered from 0, takes. */
-    public Shard forThread(int thread, int threads) {
-        return new Shard(number + thread * count, count * threads);
-    }
-
     @Override
     public String toString() {
         return number + "/" + count;

@@ -25,5 +25,6 @@ public record Finding(
         @Nullable Path timeline,
         AssertionError error) {
     public static final String NONDETERMINISM = "nondeterminism";
+    public static final String ALL_SKIPPED = "every seed skipped";
     public static final String COVERAGE = "coverage";
 }

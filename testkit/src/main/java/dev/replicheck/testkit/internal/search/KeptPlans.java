@@ -20,9 +20,10 @@ final class KeptPlans {
 
     private KeptPlans() {}
 
-    static List<Path> of(TestId test, TestFiles files) {
+    static List<Path> of(TestId test) {
         ClassLoader loader = test.type().getClassLoader();
-        URL own = loader.getResource(files.resourceFolder());
+        URL own =
+                loader.getResource(TestFiles.RESOURCES + "/" + test.anyVariant().folder());
         URL any = loader.getResource(TestFiles.RESOURCES);
         if (own == null && (any == null || !any.getProtocol().equals("file"))) {
             return List.of();
@@ -38,7 +39,7 @@ final class KeptPlans {
 
     /** Refuses plans that were probably this test's: of its class but no method, or of its method but no class. */
     static List<Path> in(Path root, TestId test) {
-        Path own = root.resolve(test.folder());
+        Path own = root.resolve(test.anyVariant().folder());
         for (Path classFolder : list(root)) {
             for (Path folder : list(classFolder)) {
                 boolean related = classFolder.equals(own.getParent()) || folder.endsWith(test.method());
@@ -47,7 +48,10 @@ final class KeptPlans {
                 }
             }
         }
-        return plansIn(own);
+        return Stream.of(own, root.resolve(test.folder()))
+                .distinct()
+                .flatMap(folder -> plansIn(folder).stream())
+                .toList();
     }
 
     private static void requireItsTest(Path plan, Path root, TestId test) {

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.search;
 
+import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
@@ -43,8 +44,14 @@ record SavedPlan(Path file, Plan plan, Role role) {
                 forget(files.lastFailure());
             }
         }
-        KeptPlans.of(test, files).forEach(file -> plans.add(read(test, file, Role.KEPT)));
+        KeptPlans.of(test).forEach(file -> plans.add(read(test, file, Role.KEPT)));
         return plans;
+    }
+
+    /** A kept plan is expected to pass, and so is not recorded. */
+    Attempt attempt() {
+        RunSpec spec = RunSpec.replaying(plan);
+        return new Attempt(label(), role == Role.KEPT ? spec : spec.recorded());
     }
 
     String label() {
@@ -65,7 +72,7 @@ record SavedPlan(Path file, Plan plan, Role role) {
 
     private static SavedPlan read(TestId test, Path file, Role role) {
         PlanFile read = PlanFile.read(file);
-        if (!read.test().equals(test.name())) {
+        if (!test.runsPlanOf(read.test())) {
             throw new PlanMismatch("Cannot replay " + file.toAbsolutePath() + " in " + test.name() + ": it belongs to "
                     + read.test() + ". If the test was renamed, change \"test\" in the file.");
         }

@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.search;
 
+import static dev.replicheck.testkit.internal.report.FailureReport.count;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.explore.Outcome;
-import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.plan.Plan;
@@ -26,24 +26,23 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The search of one test: saved plans, then seeds or a sweep, and an investigation of each new failure.
- *
- * <p>It runs nothing itself. A caller runs {@link #pending()} and hands the outcome to {@link #judge}, until nothing is
- * pending; {@link #run} does that for a plain function.
+ * The search of one test: saved plans, then seeds or a sweep, and an investigation of each new failure. It judges
+ * outcomes, and decides which {@link Proposer} has the word. An {@link Executor} does the running.
  */
 public final class Search {
-    /** A run that is wanted, and its name. */
-    public record Attempt(String label, RunSpec spec) {}
-
     /** One passing seed in this many is run twice. */
     private static final int SAMPLE = 50;
 
-    private final Investigation.Context context;
+    /** In a share of a series, fewer seeds than this may all be skipped by chance. */
+    private static final int SURELY_ALL_SKIPPED = 20;
+
+    /** A second run of a seed that passed, and what the first did. */
+    private record Rerun(Attempt attempt, Outcome.Fingerprint expected) {}
+
     private final TestId test;
     private final Settings settings;
     private final SearchListener listener;
@@ -55,147 +54,176 @@ public final class Search {
     private final List<Finding> findings = new ArrayList<>();
     private final Map<String, Long> failedSeeds = new TreeMap<>();
     private @Nullable Sweep sweep;
-    private Move.@Nullable Again pending;
+    private @Nullable Rerun rerun;
+    private @Nullable Investigation investigation;
+    private @Nullable Throwable skipByChance;
+    private long passedSeeds;
     private int keptPlans;
     private boolean onlyPlans;
     private boolean anyRanToTheEnd;
+    private boolean over;
 
     /** @throws PlanMismatch if a plan that must run cannot be read */
     public Search(TestId test, Settings settings, OptionalInt declaredSeeds, SearchListener listener) {
         this.test = test;
         this.settings = settings;
         this.listener = listener;
-        context = new Investigation.Context(test, settings, listener);
         files = new TestFiles(test, settings);
-        series = new Series(test, settings, declaredSeeds);
+        series = new Series(test, settings, declaredSeeds, stopwatch);
         savedPlans = new ArrayDeque<>(SavedPlan.of(test, settings, files));
         onlyPlans = settings.has(Settings.REPLAY);
-        pending = nextStart();
-        if (pending == null) {
-            listener.finished(result());
+        if (propose(1).isEmpty()) {
+            end();
         }
     }
 
-    /** Searches a plain function, on this thread. */
+    /** Searches a plain function. */
     public static SearchResult run(TestId test, Settings settings, SearchListener listener, Trial.Body body) {
         RunLog.becomeProviderIfThereIsNone();
         Search search = new Search(test, settings, OptionalInt.empty(), listener);
-        for (Attempt attempt = search.pending(); attempt != null; attempt = search.pending()) {
-            search.judge(new Trial(attempt.spec(), settings).run(body));
-        }
+        int threads = settings.find(Settings.THREADS).orElse(1);
+        new Executor(search, settings, job -> job.finish(job.trial().run(body))).runOnThreads(() -> threads);
         return search.result();
     }
 
-    /** The run that comes next, or null when the search is over. */
-    public @Nullable Attempt pending() {
-        return pending == null ? null : new Attempt(pending.label(), pending.spec());
+    public boolean isOver() {
+        return over;
     }
 
-    /** Takes the outcome of the pending run. Returns a finding if this is the run that should fail. */
-    public @Nullable Finding judge(Outcome outcome) {
-        Move move = outcome.pasted()
-                ? afterPastedPlan(outcome)
-                : requireNonNull(pending).then().apply(outcome);
-        if (move instanceof Move.Again again) {
-            pending = again;
+    /** Whether seeds ran and were all that the test will get, so that what they missed was really missed. */
+    public boolean ranWholeSeries() {
+        return anyRanToTheEnd && series.isWhole() && !listener.wantsToStop();
+    }
+
+    public SearchResult result() {
+        return new SearchResult(test, series.taken(), elapsed(), List.copyOf(findings), failedSeeds, reach);
+    }
+
+    /** As {@link Proposer#propose}. */
+    List<Attempt> propose(int most) {
+        if (investigation != null) {
+            return investigation.propose(most);
+        }
+        if (!savedPlans.isEmpty() && !over) {
+            return List.of(savedPlans.element().attempt());
+        }
+        if (onlyPlans || over) {
+            return List.of();
+        }
+        List<Attempt> batch = new ArrayList<>();
+        if (rerun != null) {
+            batch.add(rerun.attempt());
+        }
+        batch.addAll((sweep != null ? sweep : series).propose(most - batch.size()));
+        return batch;
+    }
+
+    /** Takes the outcome of the first run proposed. Returns a finding if this is the run that should fail. */
+    @Nullable
+    Finding judge(Outcome outcome) {
+        if (investigation != null) {
+            investigation.heard(outcome);
+        } else if (outcome.pasted()) {
+            onlyPlans = true;
+            savedPlans.clear();
+            afterPlan(outcome, "The plan in the test", null);
+        } else if (!savedPlans.isEmpty()) {
+            afterSavedPlan(savedPlans.remove(), outcome);
+        } else if (rerun != null) {
+            afterRerun(rerun, outcome);
+        } else if (sweep != null) {
+            sweep.heard(outcome);
+            afterFirstRun(outcome);
+        } else {
+            afterSeed(outcome);
+        }
+        if (investigation != null && investigation.finding() == null) {
             return null;
         }
-        Finding finding = move instanceof Move.Found found ? found.finding() : null;
-        if (finding != null) {
-            keep(finding);
-        }
+        Finding finding = closeInvestigation();
+        Failure failure = outcome.failure();
         boolean stop = listener.wantsToStop()
+                || (failure != null && failure.endsTheSearch())
                 || (finding != null && !settings.find(Settings.KEEP_GOING).orElse(false));
-        pending = stop ? null : nextStart();
-        if (pending == null && !stop && findings.isEmpty()) {
-            finding = reportCoverage(outcome);
-            if (finding != null) {
-                keep(finding);
+        if (stop || propose(1).isEmpty()) {
+            if (!stop && findings.isEmpty()) {
+                finding = keep(checkThatPassingMeansSomething(outcome.spec().plan()));
             }
-        }
-        if (pending == null) {
-            listener.finished(result());
+            end();
         }
         return finding;
     }
 
-    /** Ends the search early, because something outside the run failed. */
-    public void abandon() {
-        if (pending != null) {
-            pending = null;
-            listener.finished(result());
+    /** Ends the search early, because something outside the runs failed. A failure in hand still becomes a finding. */
+    void abandon() {
+        if (investigation != null) {
+            investigation.cutShort("the test could not be run again.");
+            closeInvestigation();
+        }
+        if (!over) {
+            end();
         }
     }
 
-    public SearchResult result() {
-        return new SearchResult(
-                test, series.taken(), Duration.ofNanos(stopwatch.nanos()), List.copyOf(findings), failedSeeds, reach);
+    /** Says at once what would otherwise be thrown, for a run whose thread will never get that far. */
+    void sayLastFinding() {
+        if (!findings.isEmpty()) {
+            listener.say(test.shortName() + " has failed, but its thread cannot be stopped.\n"
+                    + findings.get(findings.size() - 1).error().getMessage());
+        }
     }
 
-    private Move.@Nullable Again nextStart() {
-        SavedPlan saved = savedPlans.poll();
-        if (saved != null) {
-            RunSpec spec = RunSpec.replaying(saved.plan());
-            return new Move.Again(
-                    saved.label(),
-                    saved.role() == SavedPlan.Role.KEPT ? spec : spec.recorded(),
-                    outcome -> afterSavedPlan(saved, outcome));
+    private void afterSeed(Outcome outcome) {
+        if (outcome.skip() == null || outcome.skipBasis() != Outcome.SkipBasis.NO_SIMULATION || series.taken() > 0) {
+            listener.seedRan(test, outcome.spec().plan().seed(), outcome.identity());
+        } else {
+            // The test gave up before it looked at its simulation, so no other seed would fare better.
+            onlyPlans = true;
         }
-        if (onlyPlans) {
-            return null;
+        series.heard(outcome);
+        afterFirstRun(outcome);
+        if (!outcome.passed()) {
+            return;
         }
-        if (sweep != null) {
-            Sweep current = sweep;
-            RunSpec spec = current.next();
-            return spec == null
-                    ? null
-                    : new Move.Again(current.label(), spec, outcome -> {
-                        current.heard(outcome);
-                        return afterFirstRun(outcome, false);
-                    });
-        }
-        OptionalLong seed = series.next(stopwatch.nanos());
-        if (seed.isEmpty()) {
-            return null;
-        }
-        Plan plan = Plan.of(seed.getAsLong());
-        RunSpec spec = RunSpec.generating(settings.strategy() == Settings.Strategy.CALM ? plan.calm() : plan);
-        return new Move.Again(
-                "seed " + Seeds.format(plan.seed()), settings.onLoopback() ? spec.recorded() : spec, this::afterSeed);
-    }
-
-    private Move afterSeed(Outcome outcome) {
-        listener.seedRan(test, outcome.spec().plan().seed(), outcome.identity());
-        if (outcome.failure() == null && outcome.skip() == null && outcome.sweepCases() != null) {
+        if (outcome.sweepCases() != null) {
             sweep = new Sweep(outcome.spec().plan(), outcome.sweepCases());
         }
-        return afterFirstRun(outcome, series.taken() % SAMPLE == 1 && !settings.onLoopback());
+        if (++passedSeeds % SAMPLE == 1 && !settings.onLoopback()) {
+            String label = "seed " + Seeds.format(outcome.spec().plan().seed()) + " again";
+            rerun = new Rerun(new Attempt(label, outcome.spec()), outcome.fingerprint());
+        }
     }
 
-    private Move afterFirstRun(Outcome outcome, boolean runTwice) {
+    private void afterFirstRun(Outcome outcome) {
         reach.addAll(outcome.reach());
         anyRanToTheEnd |= outcome.skip() == null;
+        if (outcome.skip() != null && outcome.skipBasis() == Outcome.SkipBasis.THE_RUN) {
+            skipByChance = outcome.skip();
+        }
         String identity = outcome.identity();
-        if (identity != null) {
-            return isNew(identity) ? investigate(outcome).ofSeed() : Move.ON;
+        if (identity != null && isNew(identity)) {
+            investigation = Investigation.ofSeed(context(), outcome);
         }
-        if (!runTwice) {
-            return Move.ON;
-        }
-        return new Move.Again(
-                "seed " + Seeds.format(outcome.spec().plan().seed()) + " again",
-                outcome.spec(),
-                again -> again.agreesWith(outcome) || !isNew(Finding.NONDETERMINISM)
-                        ? Move.ON
-                        : investigate(outcome).ofDisagreement(outcome.spec()));
     }
 
-    private Move afterSavedPlan(SavedPlan saved, Outcome outcome) {
+    private void afterRerun(Rerun done, Outcome outcome) {
+        rerun = null;
         Failure failure = outcome.failure();
-        if (saved.role() == SavedPlan.Role.LAST_FAILURE
-                && (failure == null || failure.cause() instanceof PlanMismatch)) {
-            SavedPlan.forget(saved.file());
-            return Move.ON;
+        if (failure != null && failure.endsTheSearch()) {
+            investigation = Investigation.ofSeed(context(), outcome);
+        } else if (!outcome.fingerprint().equals(done.expected()) && isNew(Finding.NONDETERMINISM)) {
+            investigation = Investigation.ofDisagreement(context(), outcome);
+        }
+    }
+
+    private void afterSavedPlan(SavedPlan saved, Outcome outcome) {
+        Failure failure = outcome.failure();
+        if (saved.role() == SavedPlan.Role.LAST_FAILURE && (failure == null || failure.isPlanMismatch())) {
+            // A run that was skipped says nothing about the failure.
+            if (outcome.skip() == null) {
+                SavedPlan.forget(saved.file());
+            }
+            return;
         }
         keptPlans += saved.role() == SavedPlan.Role.KEPT ? 1 : 0;
         if (saved.role() == SavedPlan.Role.KEPT && failure != null && failure.repeatable()) {
@@ -205,52 +233,39 @@ public final class Search {
                 listener.say(test.shortName() + ": cannot write " + files.lastFailure() + ": " + e);
             }
         }
-        return afterPlan(outcome, saved.label(), saved.file());
+        afterPlan(outcome, saved.label(), saved.file());
     }
 
-    private Move afterPastedPlan(Outcome outcome) {
-        onlyPlans = true;
-        savedPlans.clear();
-        return afterPlan(outcome, "The plan in the test", null);
-    }
-
-    private Move afterPlan(Outcome outcome, String label, @Nullable Path file) {
+    private void afterPlan(Outcome outcome, String label, @Nullable Path file) {
         if (outcome.failure() != null) {
-            return investigate(outcome).ofPlan(label, file);
+            investigation = Investigation.ofPlan(context(), outcome, label, file);
+            return;
         }
         int planned = outcome.spec().plan().steps().size();
         if (outcome.skip() == null && outcome.steps().size() < planned) {
             listener.say(test.shortName() + ": " + label + " passed, but only "
-                    + outcome.steps().size() + " of its " + FailureReport.count(planned, "step")
+                    + outcome.steps().size() + " of its " + count(planned, "step")
                     + " ran. The others' moments never came, or their targets were gone.");
         }
         if (outcome.skip() == null && !outcome.unused().isEmpty()) {
             listener.say(test.shortName() + ": " + label + " passed, but the run had no use for "
                     + String.join(", ", outcome.unused()) + ". Was something renamed?");
         }
-        return Move.ON;
     }
 
-    private void keep(Finding finding) {
-        findings.add(finding);
-        listener.found(test, finding);
-    }
-
-    private boolean isNew(String identity) {
-        return failedSeeds.merge(identity, 1L, Long::sum) == 1;
-    }
-
-    private Investigation investigate(Outcome outcome) {
-        return new Investigation(
-                context, files.forFinding(findings.size() + 1), outcome, series.taken(), stopwatch.nanos());
-    }
-
-    private @Nullable Finding reportCoverage(Outcome last) {
+    private @Nullable Finding checkThatPassingMeansSomething(Plan last) {
         if (!anyRanToTheEnd) {
-            return null;
+            if (skipByChance == null || !(series.isWhole() || series.taken() >= SURELY_ALL_SKIPPED)) {
+                return null;
+            }
+            String report = "Nothing was checked, since an assumption skipped every seed (" + series.taken() + "): "
+                    + skipByChance.getMessage()
+                    + "\nAn assumption about the environment goes before the test's first use of the simulation."
+                    + "\n\nReplay the seed:  " + FailureReport.seedCommand(test, settings, last.seed());
+            return gap(Finding.ALL_SKIPPED, last, new TestFailure(report, skipByChance));
         }
-        String runs = sweep != null ? sweep.summary() : FailureReport.count(series.taken(), "seed");
-        String all = keptPlans == 0 ? runs : FailureReport.count(keptPlans, "kept plan") + ", " + runs;
+        String runs = sweep != null ? sweep.summary() : count(series.taken(), "seed");
+        String all = keptPlans == 0 ? runs : count(keptPlans, "kept plan") + ", " + runs;
         Settings.Detail detail = settings.find(Settings.COVERAGE).orElse(Settings.Detail.BRIEF);
         if (detail == Settings.Detail.FULL) {
             listener.say(CoverageReport.full(test, all, reach));
@@ -261,16 +276,42 @@ public final class Search {
         }
         String gap = sweep != null ? sweep.gap() : null;
         gap = gap == null && series.isWhole() ? CoverageReport.gap(runs, reach) : gap;
-        return gap == null
-                ? null
-                : new Finding(
-                        Finding.COVERAGE,
-                        series.taken(),
-                        Duration.ofNanos(stopwatch.nanos()),
-                        0,
-                        last.spec().plan(),
-                        null,
-                        null,
-                        new TestFailure(gap, null));
+        return gap == null ? null : gap(Finding.COVERAGE, last, new TestFailure(gap, null));
+    }
+
+    private Finding gap(String identity, Plan last, AssertionError error) {
+        return new Finding(identity, series.taken(), elapsed(), 0, last, null, null, error);
+    }
+
+    private @Nullable Finding closeInvestigation() {
+        Finding finding = investigation == null ? null : requireNonNull(investigation.finding());
+        investigation = null;
+        return keep(finding);
+    }
+
+    private @Nullable Finding keep(@Nullable Finding finding) {
+        if (finding != null) {
+            findings.add(finding);
+            listener.found(test, finding);
+        }
+        return finding;
+    }
+
+    private void end() {
+        over = true;
+        listener.finished(result());
+    }
+
+    private boolean isNew(String identity) {
+        return failedSeeds.merge(identity, 1L, Long::sum) == 1;
+    }
+
+    private Investigation.Context context() {
+        return new Investigation.Context(
+                test, settings, listener, files.forFinding(findings.size() + 1), series.taken(), elapsed());
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(stopwatch.nanos());
     }
 }

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.search;
 import dev.replicheck.testkit.internal.report.TestId;
 import org.jspecify.annotations.Nullable;
 
-/** Follows searches for a tool. Calls come on the thread that runs the test. */
+/** Follows searches for a tool. One search's calls come one at a time, but on any thread. */
 public interface SearchListener {
     /** Prints, and does nothing else. */
     SearchListener CONSOLE = new SearchListener() {};

@@ -1,29 +1,36 @@
 package dev.replicheck.testkit.internal.search;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.run.Shard;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.UUID;
 
 /** The seeds that a test runs, and when they end. */
-final class Series {
+final class Series implements Proposer {
     private static final int DEFAULT_SEEDS = 100;
 
-    private final TestId test;
+    private final String seedName;
     private final Settings settings;
     private final String name;
     private final Shard shard;
     private final long length;
     private final long skipped;
+    private final Stopwatch stopwatch;
     private long taken;
+    private boolean outOfTime;
 
     /** {@code declaredSeeds} is what the test asks for. It yields to a setting, and to a budget. */
-    Series(TestId test, Settings settings, OptionalInt declaredSeeds) {
-        this.test = test;
+    Series(TestId test, Settings settings, OptionalInt declaredSeeds, Stopwatch stopwatch) {
+        this.stopwatch = stopwatch;
+        seedName = test.anyVariant().name();
         this.settings = settings;
         name = settings.find(Settings.SERIES)
                 .map(text -> text.equals("random") ? randomName() : text)
@@ -41,19 +48,30 @@ final class Series {
         }
     }
 
-    /** How many seeds have been handed out. */
+    /** How many seeds have run. */
     long taken() {
         return taken;
     }
 
-    OptionalLong next(long wallNanos) {
+    @Override
+    public List<Attempt> propose(int most) {
         boolean single = settings.has(Settings.SEED) || settings.onLoopback();
-        boolean outOfTime = wallNanos >= settings.find(Settings.BUDGET).orElse(Long.MAX_VALUE);
-        if ((taken > 0 && (single || outOfTime)) || (!single && shard.index(skipped + taken) >= length)) {
-            return OptionalLong.empty();
+        List<Attempt> batch = new ArrayList<>();
+        // The first seed goes alone, since it may turn out that the test is a sweep or has a plan of its own.
+        long end = single || taken == 0 ? Math.min(1, taken + most) : taken + most;
+        for (long nth = taken; nth < end && !outOfTime && (single || shard.index(skipped + nth) < length); nth++) {
+            long seed = settings.find(Settings.SEED).orElse(Seeds.of(seedName, name, shard.index(skipped + nth)));
+            Plan plan = Plan.of(seed);
+            RunSpec spec = RunSpec.generating(settings.strategy() == Settings.Strategy.CALM ? plan.calm() : plan);
+            batch.add(new Attempt("seed " + Seeds.format(seed), settings.onLoopback() ? spec.recorded() : spec));
         }
-        long index = shard.index(skipped + taken++);
-        return OptionalLong.of(settings.find(Settings.SEED).orElseGet(() -> Seeds.of(test.name(), name, index)));
+        return batch;
+    }
+
+    @Override
+    public void heard(Outcome outcome) {
+        taken++;
+        outOfTime = stopwatch.nanos() >= settings.find(Settings.BUDGET).orElse(Long.MAX_VALUE);
     }
 
     /** Whether these runs are all that the test will get, so that what they missed was really missed. */

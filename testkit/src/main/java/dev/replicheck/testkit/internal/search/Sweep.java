@@ -9,10 +9,11 @@ import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.report.FailureReport;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through each fault at each moment, with each choice of targets. */
-final class Sweep {
+final class Sweep implements Proposer {
     static final int MOST_CASES = 100_000;
 
     private final Plan base;
@@ -26,21 +27,24 @@ final class Sweep {
         this.cases = cases;
     }
 
-    @Nullable
-    RunSpec next() {
-        return position == cases.size() || isTooLarge()
-                ? null
-                : new RunSpec(base.withSteps(List.of(cases.get(position))), false, choices, RunSpec.Detail.HASH);
+    /** Whether a case has more choices shows only when it has run, so the guesses are the first of each later case. */
+    @Override
+    public List<Attempt> propose(int most) {
+        return IntStream.range(position, isTooLarge() ? 0 : Math.min(cases.size(), position + most))
+                .mapToObj(index -> attempt(cases.get(index), index == position ? choices : List.of()))
+                .toList();
     }
 
-    String label() {
-        PlannedStep step = cases.get(position);
+    private Attempt attempt(PlannedStep step, List<Integer> targets) {
         Trigger.Moment moment = requireNonNull(step.trigger().moment());
-        return "sweep: " + step.name() + (choices.isEmpty() ? "" : " " + choices) + " at " + moment.kind() + " "
-                + moment.occurrence() + " of " + moment.subject();
+        return new Attempt(
+                "sweep: " + step.name() + (targets.isEmpty() ? "" : " " + targets) + " at " + moment.kind() + " "
+                        + moment.occurrence() + " of " + moment.subject(),
+                new RunSpec(base.withSteps(List.of(step)), false, targets, RunSpec.Detail.HASH, null));
     }
 
-    void heard(Outcome outcome) {
+    @Override
+    public void heard(Outcome outcome) {
         struck += outcome.steps().stream().filter(it -> !it.step().cutShort()).count();
         List<Integer> more = outcome.nextSweepChoices();
         choices = more == null ? List.of() : more;

@@ -1,4 +1,7 @@
-/** Decides which run comes next and what its outcome means. Plain code: JUnit and tools drive it from outside. */
+/**
+ * Decides which runs come next and what their outcomes mean, and spreads them over threads. It uses explore, shrink and
+ * report, and knows nothing of how JUnit carries out a run.
+ */
 @NullMarked
 package dev.replicheck.testkit.internal.search;
 

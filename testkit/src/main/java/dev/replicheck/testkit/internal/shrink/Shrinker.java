@@ -2,6 +2,8 @@ package dev.replicheck.testkit.internal.shrink;
 
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Plan;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -11,10 +13,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tries each kind of cut in turn, keeps those that fail in the same way, and goes round until none does. */
+/**
+ * Tries each kind of cut in turn, keeps those that fail in the same way, and goes round until none does.
+ *
+ * <p>A cursor walks over the plans that the cuts make of the best run. It may walk ahead of the outcomes, on the guess
+ * that none of those plans will fail. When one does, it becomes the best, the guesses are dropped, and the cursor goes
+ * back to that plan's place, where the next thing to cut now stands. So looking ahead never changes what is tried.
+ */
 public final class Shrinker {
     /** A kind of cut: the plans that it would make of a failed run, boldest first. */
     interface Cut extends Function<Outcome, Stream<Plan>> {}
+
+    /** A plan, and where the cursor found it. */
+    private record Candidate(Plan plan, int cut, int place) {}
 
     private static final List<Cut> CUTS = Stream.of(
                     List.<Cut>of(NoiseCuts::calm),
@@ -25,78 +36,92 @@ public final class Shrinker {
             .flatMap(List::stream)
             .toList();
 
-    private final int budget;
-    private final Set<Plan> tried = new HashSet<>();
+    private final Set<Plan> seen = new HashSet<>();
+    private final Deque<Candidate> ahead = new ArrayDeque<>();
     private Outcome best;
-    private int runs;
     private int cut;
-    private int candidate;
-    private boolean improved;
-    private boolean exhausted;
+    private int place;
+    private @Nullable Iterator<Plan> plansOfCut;
+    private boolean improvedThisRound;
+    private @Nullable Throwable brokenCut;
 
     /** {@code failed} is a replay, since only those know the alternatives to their steps. */
-    public Shrinker(Outcome failed, int budget) {
-        this.best = failed;
-        this.budget = budget;
-        tried.add(failed.plan());
+    public Shrinker(Outcome failed) {
+        best = failed;
+        seen.add(failed.plan());
     }
 
     /** Every cut of a failed run, for a framework that does its own shrinking. */
     public static Stream<Plan> candidates(Outcome failed) {
-        return CUTS.stream().flatMap(cut -> cut.apply(failed));
+        return Stream.generate(new Shrinker(failed)::advance)
+                .takeWhile(Objects::nonNull)
+                .map(Candidate::plan);
     }
 
-    /** The next plan to run, or null when there is none or the budget is spent. */
-    public @Nullable Plan next() {
-        while (cut < CUTS.size() || startAnotherRound()) {
-            Iterator<Plan> plans = CUTS.get(cut).apply(best).skip(candidate).iterator();
-            while (plans.hasNext()) {
-                Plan plan = plans.next();
-                if (!tried.contains(plan)) {
-                    exhausted = runs == budget;
-                    if (exhausted) {
-                        return null;
-                    }
-                    tried.add(plan);
-                    runs++;
-                    return plan;
-                }
-                candidate++;
+    /** The next plans to run, if none before them fails. There are none when nothing more can go. */
+    public List<Plan> propose(int most) {
+        while (ahead.size() < most) {
+            Candidate next = advance();
+            if (next == null) {
+                break;
             }
-            cut++;
-            candidate = 0;
+            ahead.add(next);
         }
-        return null;
+        return ahead.stream().limit(most).map(Candidate::plan).toList();
     }
 
-    /** Takes the outcome of the plan that {@link #next} gave. */
-    public void heard(Outcome outcome) {
-        if (Objects.equals(outcome.identity(), best.identity())) {
-            // The cursor stays: what now stands at its place is the next thing to cut.
-            best = outcome;
-            improved = true;
-            tried.add(outcome.plan());
-        } else {
-            candidate++;
+    /** Takes the outcome of the first plan proposed, and says whether it is the new best. */
+    public boolean heard(Outcome outcome) {
+        Candidate tried = ahead.remove();
+        if (!Objects.equals(outcome.identity(), best.identity())) {
+            return false;
         }
+        ahead.forEach(guess -> seen.remove(guess.plan()));
+        ahead.clear();
+        seen.add(outcome.plan());
+        best = outcome;
+        cut = tried.cut();
+        place = tried.place();
+        plansOfCut = null;
+        improvedThisRound = true;
+        brokenCut = null;
+        return true;
     }
 
     public Outcome best() {
         return best;
     }
 
-    public int runs() {
-        return runs;
+    /** What was thrown when a cut of the best run was made, as by a generator that was asked for simpler values. */
+    public @Nullable Throwable brokenCut() {
+        return brokenCut;
     }
 
-    /** Whether it stopped with cuts left to try. */
-    public boolean ranOutOfBudget() {
-        return exhausted;
+    private @Nullable Candidate advance() {
+        while (cut < CUTS.size() || startAnotherRound()) {
+            try {
+                if (plansOfCut == null) {
+                    plansOfCut = CUTS.get(cut).apply(best).skip(place).iterator();
+                }
+                while (plansOfCut.hasNext()) {
+                    Candidate next = new Candidate(plansOfCut.next(), cut, place++);
+                    if (seen.add(next.plan())) {
+                        return next;
+                    }
+                }
+            } catch (Throwable thrown) {
+                brokenCut = thrown;
+            }
+            cut++;
+            place = 0;
+            plansOfCut = null;
+        }
+        return null;
     }
 
     private boolean startAnotherRound() {
-        boolean worthIt = improved;
-        improved = false;
+        boolean worthIt = improvedThisRound;
+        improvedThisRound = false;
         if (worthIt) {
             cut = 0;
         }

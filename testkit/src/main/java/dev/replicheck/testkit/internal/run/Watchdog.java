@@ -1,0 +1,197 @@
+package dev.replicheck.testkit.internal.run;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.OutsideSimulation;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches the thread that made it, until it is closed, and ends a run that is stuck or interrupted.
+ *
+ * <p>One background thread looks at every watched run ten times a second, so a run pays nothing for each event. A run
+ * is stuck once no event has fired and no virtual time has passed for the limit. Only time in which its thread computed
+ * or waited counts. So a busy machine, a long collection or a suspended process raises no alarm.
+ *
+ * <p>Then it escalates, a second apart. It latches the failure and interrupts the thread, which ends a blocking call.
+ * It stops the thread, which ends a spin, but only up to JDK 19. Last, it gives the thread up as lost.
+ */
+@OutsideSimulation("being stuck is a matter of wall time")
+public final class Watchdog implements AutoCloseable {
+    /** A run, as the watchdog's thread sees it. */
+    public interface Watched {
+        /** Null until the run has begun. */
+        @Nullable
+        World world();
+
+        void stop(Stopped reason);
+
+        /** Its thread will not come back. */
+        void lost();
+    }
+
+    private enum State {
+        WATCHING,
+        INTERRUPTED,
+        KILLED,
+        CLOSED
+    }
+
+    private static final long TICK = 100 * Times.MILLISECOND;
+    private static final long GRACE = Times.SECOND;
+    private static final int MOST_FRAMES = 12;
+    private static final Set<Watchdog> OPEN = ConcurrentHashMap.newKeySet();
+
+    static {
+        Thread patrol = new Thread(null, Watchdog::patrol, "replicheck-watchdog", 0, false);
+        patrol.setDaemon(true);
+        patrol.start();
+    }
+
+    private final Thread thread = Thread.currentThread();
+    private final Watched run;
+    private final long limit;
+    private final boolean onlyInEvents;
+    private State state = State.WATCHING;
+    private long lastProgress = -1;
+    private long lastCpu = -1;
+    private long stalled;
+
+    /** {@code onlyInEvents} is for set-up code, which may take its time outside the simulation. */
+    public Watchdog(Watched run, long limit, boolean onlyInEvents) {
+        this.run = run;
+        this.limit = limit;
+        this.onlyInEvents = onlyInEvents;
+        OPEN.add(this);
+    }
+
+    /** Ends the run as an interrupt does, for a reason such as "The run was interrupted". */
+    public synchronized void interrupt(String reason) {
+        if (state == State.WATCHING) {
+            raise("interrupted", reason, "");
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        OPEN.remove(this);
+        if (Thread.interrupted() && state == State.WATCHING) {
+            run.stop(new Stopped("interrupted", "The run was interrupted.", null));
+        }
+        state = State.CLOSED;
+    }
+
+    @SuppressWarnings("InfiniteLoopStatement") // a daemon
+    private static void patrol() {
+        while (true) {
+            LockSupport.parkNanos(TICK);
+            for (Watchdog watchdog : OPEN) {
+                try {
+                    if (watchdog.look()) {
+                        watchdog.run.lost();
+                    }
+                } catch (RuntimeException | Error e) {
+                    // Most likely the heap is full. The other runs still need watching.
+                    Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+                }
+            }
+        }
+    }
+
+    /** Says whether the thread is to be given up. */
+    private synchronized boolean look() {
+        if (state == State.WATCHING && thread.isInterrupted()) {
+            interrupt("The run was interrupted");
+        }
+        if (state == State.CLOSED || (state == State.WATCHING && isMoving())) {
+            return false;
+        }
+        stalled += timeSpent();
+        if (stalled < (state == State.WATCHING ? limit : GRACE) || isDebugged()) {
+            return false;
+        }
+        switch (state) {
+            case WATCHING ->
+                raise(
+                        "stuck",
+                        "The run is stuck: for " + Times.exact(limit) + " of wall time it has not got any further",
+                        "\nA simulation has one thread, so code that spins or blocks waits for ever: use a timer or a"
+                                + " callback.\nIf the code is only slow, raise replicheck.stuckAfter.");
+            case INTERRUPTED -> kill();
+            default -> {
+                OPEN.remove(this);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean isMoving() {
+        World world = run.world();
+        long progress = world == null ? 0 : world.eventCount() + world.now();
+        boolean moving = progress != lastProgress || (onlyInEvents && (world == null || !world.inEvent()));
+        if (moving) {
+            lastProgress = progress;
+            lastCpu = -1;
+            stalled = 0;
+        }
+        return moving;
+    }
+
+    /** How much of the last tick the thread spent by its own choice, as opposed to waiting for a core. */
+    private long timeSpent() {
+        if (stalled < Math.min(GRACE, limit / 4)) {
+            // Most stalls are over before it would pay to load the management classes.
+            return TICK;
+        }
+        long before = lastCpu;
+        lastCpu = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+        StackTraceElement[] stack = thread.getStackTrace();
+        boolean computing =
+                thread.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();
+        return computing && before >= 0 ? lastCpu - before : TICK;
+    }
+
+    private void raise(String identity, String what, String advice) {
+        World world = run.world();
+        Host host = world == null ? null : world.currentHost();
+        StackTraceElement[] stack = thread.getStackTrace();
+        String frames = Arrays.stream(stack)
+                .takeWhile(frame -> !frame.getClassName().matches("org\\.junit\\..*|.*\\.internal\\.reflect\\..*"))
+                .limit(MOST_FRAMES)
+                .map(frame -> "\n    at " + frame)
+                .collect(Collectors.joining());
+        Stopped reason = new Stopped(
+                identity,
+                what + ". It was " + (host == null ? "in the test's own code" : "on " + host.name()) + ", at "
+                        + Times.instant(world == null ? 0 : world.now()) + " of virtual time:" + frames + advice,
+                null);
+        reason.setStackTrace(stack);
+        run.stop(reason);
+        thread.interrupt();
+        state = State.INTERRUPTED;
+        stalled = 0;
+    }
+
+    private void kill() {
+        state = State.KILLED;
+        try {
+            Thread.class.getMethod("stop").invoke(thread);
+            stalled = 0;
+        } catch (ReflectiveOperationException notOnThisJdk) {
+            stalled = GRACE;
+        }
+    }
+
+    /** A thread at a breakpoint looks just like one that is stuck. */
+    private static boolean isDebugged() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .anyMatch(argument -> argument.matches("-(agentlib:|agentpath:.*|Xrun)jdwp.*"));
+    }
+}

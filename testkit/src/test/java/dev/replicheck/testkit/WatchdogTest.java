@@ -1,0 +1,153 @@
+package dev.replicheck.testkit;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.TestExecutionResult.Status.SUCCESSFUL;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import dev.replicheck.simnet.internal.OutsideSimulation;
+import dev.replicheck.testkit.Launches.Ended;
+import dev.replicheck.testkit.Launches.Fixture;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The limits here are short only where the code under test never ends, so a slow machine changes no result. */
+@OutsideSimulation("these are the mistakes under test")
+class WatchdogTest {
+    private static volatile boolean released;
+    private static volatile CountDownLatch running;
+
+    @TempDir
+    Path output;
+
+    @BeforeEach
+    void trap() {
+        released = false;
+        running = new CountDownLatch(1);
+    }
+
+    /** Where a thread cannot be stopped, it would spin on through the other tests. */
+    @AfterEach
+    void release() {
+        released = true;
+    }
+
+    private Throwable failureOf(String method, String settings) {
+        return Launches.of(selectMethod(Endless.class, method, Simulation.class), output, settings)
+                .onlyFailure()
+                .thrown();
+    }
+
+    @Fixture
+    static class Endless {
+        @BeforeEach
+        void setUp(Simulation sim) {
+            sim.host("server");
+        }
+
+        private static void onServer(Simulation sim, Runnable code) {
+            sim.host("server").schedule(ofMillis(20), code);
+            sim.runFor(ofSeconds(1));
+        }
+
+        private static void spin() {
+            while (!released) {
+                Thread.onSpinWait();
+            }
+        }
+
+        private static void tickForEver(Simulation sim) {
+            sim.host("server").every(ofMillis(1), () -> running.countDown());
+            while (!released) {
+                sim.runFor(ofSeconds(1));
+            }
+        }
+
+        @SimTest
+        void spins(Simulation sim) {
+            onServer(sim, Endless::spin);
+        }
+
+        @SimTest
+        void blocks(Simulation sim) {
+            onServer(sim, () -> {
+                try {
+                    new CountDownLatch(1).await();
+                } catch (InterruptedException e) {
+                    throw new IllegalStateException(e);
+                }
+            });
+        }
+
+        @SimTest
+        void ticks(Simulation sim) {
+            tickForEver(sim);
+        }
+
+        @SimTest
+        @Timeout(value = 200, unit = TimeUnit.MILLISECONDS, threadMode = Timeout.ThreadMode.SAME_THREAD)
+        void timesOut(Simulation sim) {
+            tickForEver(sim);
+        }
+
+        @SimTest
+        @Timeout(value = 200, unit = TimeUnit.MILLISECONDS, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+        void timesOutElsewhere(Simulation sim) {
+            onServer(sim, Endless::spin);
+        }
+
+        @SimTest(seeds = 2)
+        @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+        void endsInTime(Simulation sim) {
+            onServer(sim, () -> {});
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spins", "blocks"})
+    void gameCodeThatNeverReturnsFailsWithTheSeedTheNodeAndTheStack(String method) {
+        assertThat(failureOf(method, "stuckAfter=500ms"))
+                .hasMessageStartingWith("The run is stuck: for 500ms of wall time")
+                .hasMessageContainingAll("on server, at 0.020s", "WatchdogTest$Endless", "-Dreplicheck.seed=");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"timesOut", "timesOutElsewhere"})
+    void aTimeoutEndsTheRunWithItsReplayCommand(String method) {
+        assertThat(failureOf(method, "")).hasMessageContainingAll("timed out after 200", "-Dreplicheck.seed=");
+    }
+
+    @Test
+    void aTimeoutsOwnThreadTakesOverTheSimulationThatWasSetUp() {
+        assertThat(Launches.of(selectMethod(Endless.class, "endsInTime", Simulation.class), output, "").ended)
+                .extracting(Ended::status)
+                .containsOnly(SUCCESSFUL);
+    }
+
+    @Test
+    void aRunThatMovesOutlastsTheLimitUntilItIsInterrupted() throws InterruptedException {
+        List<Throwable> thrown = new ArrayList<>();
+        Thread build = new Thread(() -> thrown.add(failureOf("ticks", "stuckAfter=500ms")));
+        build.start();
+        running.await();
+        Thread.sleep(1_000);
+
+        build.interrupt();
+        build.join();
+
+        assertThat(thrown.get(0))
+                .hasMessageStartingWith("The run was interrupted")
+                .hasMessageContaining("-Dreplicheck.seed=");
+    }
+}

@@ -197,6 +197,7 @@ class VerdictsTest {
 
         int spent;
 
+        @SuppressWarnings("DirectInvocationOnMock") // the action stands for the code under test
         private void shop(Simulation sim) {
             Mockito.when(price.getAsInt()).thenReturn(5);
             sim.explore()

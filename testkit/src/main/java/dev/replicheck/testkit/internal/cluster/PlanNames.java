@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
@@ -11,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets plans store a cluster's nodes and entities by name, and the game's own types by their codecs. */
 final class PlanNames implements ArgumentCodec {
-    private final Deployment deployment;
+    private final Game game;
 
-    private PlanNames(Deployment deployment) {
-        this.deployment = deployment;
+    private PlanNames(Game game) {
+        this.game = game;
     }
 
     static void register(Deployment deployment, Catalogue catalogue) {
         Arguments arguments = deployment.run().arguments();
         arguments.name("node", ClusterNode.class, ClusterNode::name, deployment.roster()::find);
         arguments.name("entity", Replicas.class, Object::toString, catalogue::labelled);
-        arguments.addCodec(new PlanNames(deployment));
+        arguments.addCodec(new PlanNames(deployment.game()));
     }
 
     @Override
@@ -38,7 +39,7 @@ final class PlanNames implements ArgumentCodec {
 
     private @Nullable ValueType<Object> typeOf(Class<?> raw) {
         try {
-            return Cores.of(deployment.game()).newValueTypes().of(TypeRef.of(raw));
+            return Cores.of(game).newValueTypes().of(TypeRef.of(raw));
         } catch (IllegalArgumentException noCodec) {
             return null;
         }

@@ -144,6 +144,7 @@ public final class Trial {
         Begun live = begun;
         if (live != null && live.run().world().scheduler().owns(Thread.currentThread())) {
             live.run().ending().shutDown();
+            live.run().arguments().forgetLiveThings();
             live.log().close();
         }
     }

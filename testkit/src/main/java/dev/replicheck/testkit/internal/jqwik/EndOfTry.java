@@ -9,7 +9,6 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import net.jqwik.api.lifecycle.AroundTryHook;
 import net.jqwik.api.lifecycle.PropagationMode;
 import net.jqwik.api.lifecycle.TryExecutionResult;
@@ -39,15 +38,15 @@ public final class EndOfTry implements AroundTryHook {
                 .toList();
         if (trials.size() == 1) {
             // The watchdog follows one simulation, and would take the time spent in another for being stuck.
-            AtomicReference<TryExecutionResult> result = new AtomicReference<>(TryExecutionResult.satisfied());
+            TryExecutionResult[] result = {TryExecutionResult.satisfied()};
             Outcome outcome = trials.get(0).run(simulation -> {
-                result.set(aTry.execute(parameters));
-                Throwable thrown = thrownIn(result.get());
+                result[0] = aTry.execute(parameters);
+                Throwable thrown = thrownIn(result[0]);
                 if (thrown != null) {
                     throw thrown;
                 }
             });
-            return verdict(outcome, result.get());
+            return verdict(outcome, result[0]);
         }
         TryExecutionResult result = aTry.execute(parameters);
         for (Trial trial : trials) {

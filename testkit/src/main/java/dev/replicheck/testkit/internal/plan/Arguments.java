@@ -21,6 +21,10 @@ public final class Arguments {
         String name(Object thing) {
             return nameOf.apply(type.cast(thing));
         }
+
+        Naming<T> findingNothing() {
+            return new Naming<>(kind, type, nameOf, name -> null);
+        }
     }
 
     private final List<Naming<?>> namings = new ArrayList<>();
@@ -33,6 +37,11 @@ public final class Arguments {
             Function<? super T, String> nameOf,
             Function<String, ? extends @Nullable T> find) {
         namings.add(new Naming<>(kind, type, nameOf, find));
+    }
+
+    /** For a run that is over. Its steps still need to store simpler values, and must not keep the run alive by that. */
+    public void forgetLiveThings() {
+        namings.replaceAll(Naming::findingNothing);
     }
 
     public void addCodec(ArgumentCodec codec) {

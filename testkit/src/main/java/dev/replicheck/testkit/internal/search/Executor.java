@@ -94,6 +94,7 @@ public final class Executor {
     }
 
     /** Says whether all is over. */
+    @SuppressWarnings("WaitNotInLoop") // the caller loops, and asks for the number of threads outside the lock
     private synchronized boolean supervise(int wanted) {
         if (search.isOver() && running.isEmpty()) {
             return true;

@@ -68,7 +68,7 @@ public interface Simulation {
     /** Resets the connections between two hosts. What was under way is lost. */
     void reset(Host a, Host b);
 
-    /** Ends {@link #partition}. */
+    /** Ends {@link #partition}. One that a step started too lasts until that step's own end. */
     void heal(Host a, Host b);
 
     /** Ends {@link #isolate}. */

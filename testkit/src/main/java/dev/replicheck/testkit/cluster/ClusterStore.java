@@ -24,7 +24,7 @@ public interface ClusterStore {
     /** Keeps a node's operations from reaching the store. They arrive, in order, at {@link #heal}. */
     void hold(Server node);
 
-    /** Ends every fault of the store. */
+    /** Ends the faults of the store. In a step's {@code undoAfter}, it ends only those that the step started. */
     void heal();
 
     /** Whether the store has a record of the entity. */

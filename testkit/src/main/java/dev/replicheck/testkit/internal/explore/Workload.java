@@ -7,6 +7,7 @@ import dev.replicheck.testkit.Fault;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Ending;
+import dev.replicheck.testkit.internal.run.Reach;
 import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -123,6 +124,9 @@ final class Workload implements Explorer {
             sources.add(actions.get(i).every((long) (pace * totalWeight / weights.get(i))));
         }
         sources.addAll(faults);
+        if (sources.isEmpty() && comparisons.isEmpty()) {
+            run.reach().add(Reach.Kind.EMPTY, "explore()", 1);
+        }
         steps.explore(sources, nanos);
         run.ending().heal();
         run.ending().settle(Ending.SETTLE_BOUND);

@@ -75,8 +75,13 @@ public final class CoverageReport {
     }
 
     private static @Nullable String noStepDidAnything(Reach reach) {
+        if (!hasSteps(reach)) {
+            return reach.total(Kind.EMPTY) == 0
+                    ? null
+                    : "explore() had no action, fault or model. To let time pass, use sim.runFor().";
+        }
         if (reach.of(Kind.ACTION).isEmpty()) {
-            return reach.of(Kind.FAULT).isEmpty() || reach.total(Kind.FAULT) > 0
+            return reach.total(Kind.FAULT) > 0
                     ? null
                     : "no fault ever struck: " + String.join(", ", reach.missed(Kind.FAULT))
                             + ".\nEach had a false condition or nothing to strike, or had no time to.";
@@ -97,16 +102,18 @@ public final class CoverageReport {
 
     /** A refusal is an answer too, since a test may be about who is not allowed to call. */
     private static @Nullable String noCallWasAnswered(Reach reach) {
-        boolean explored =
-                !reach.of(Kind.ACTION).isEmpty() || !reach.of(Kind.FAULT).isEmpty();
         long calls = reach.total(Kind.CALLED);
-        if (!explored || calls == 0 || reach.total(Kind.RAN) + reach.total(Kind.REFUSED) > 0) {
+        if (!hasSteps(reach) || calls == 0 || reach.total(Kind.RAN) + reach.total(Kind.REFUSED) > 0) {
             return null;
         }
         return "no call was ever answered: " + FailureReport.count(calls, "call") + " of "
                 + String.join(", ", reach.of(Kind.CALLED).keySet())
                 + ", and no handler ran.\nSo the test says nothing about them. Check that the entity still exists and"
                 + " that no scripted fault cuts the caller off for good, or explore for longer or with fewer faults.";
+    }
+
+    private static boolean hasSteps(Reach reach) {
+        return !reach.of(Kind.ACTION).isEmpty() || !reach.of(Kind.FAULT).isEmpty();
     }
 
     private static String listed(String label, List<String> names) {

@@ -21,6 +21,8 @@ public final class Reach {
         CHECKED,
         /** Calls of an RPC from players who may not make them. */
         REFUSED,
+        /** Explorations with no action, fault or model. */
+        EMPTY,
         /** Reliable calls to an authority, by RPC. */
         CALLED,
         /** Those of them whose handler ran. */

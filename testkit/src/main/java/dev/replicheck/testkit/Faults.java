@@ -115,12 +115,12 @@ public final class Faults {
 
     /** A host's process stops for a short while, as in a garbage collection. */
     public static Fault pauses() {
-        return kind("pause", ALL_THE_TIME, BRIEF, step -> pause(step, awake(step), outage(step)));
+        return kind("pause", ALL_THE_TIME, BRIEF, step -> pause(step, step.host(), outage(step)));
     }
 
     /** Pauses of 2 to 20 seconds, which can lose a lease. */
     public static Fault longPauses() {
-        return kind("long pause", SELDOM, LENGTHY, step -> pause(step, awake(step), longOutage(step)));
+        return kind("long pause", SELDOM, LENGTHY, step -> pause(step, step.host(), longOutage(step)));
     }
 
     /** A host's clock runs up to 5% fast or slow, for up to 20 seconds. */
@@ -177,10 +177,6 @@ public final class Faults {
             step.assume(!Firing.runOf(step).settings().onLoopback());
             strike.accept(step);
         });
-    }
-
-    private static Host awake(Step step) {
-        return step.host(host -> !host.isPaused());
     }
 
     private static Duration longOutage(Step step) {

@@ -211,6 +211,20 @@ class OverlappingFaultsTest extends Searches {
     }
 
     @Test
+    void aPastedPauseOfAPausedHostProlongsIt() {
+        passes("seeds=1", sim -> {
+            sim.replay("1").at("0ms").step("long pause", "a", "3s").at("1s").step("long pause", "a", "16s");
+            Host host = sim.host("a");
+            long[] ranAt = {0};
+            host.schedule(ofMillis(1), () -> ranAt[0] = sim.now().toSeconds());
+
+            sim.explore().faults(Faults.longPauses()).runFor(ofSeconds(20));
+
+            assertThat(ranAt[0]).isEqualTo(17);
+        });
+    }
+
+    @Test
     void theStrongestDriftRulesAndTheOtherComesBack() {
         passes("seeds=1", sim -> {
             Host host = sim.host("a");

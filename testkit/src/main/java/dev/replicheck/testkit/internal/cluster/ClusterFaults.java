@@ -154,7 +154,7 @@ final class ClusterFaults {
     Fault lostLeases() {
         Cost cost = Cost.outage(NEARLY_A_LEASE, ofMillis(500));
         Fault pause = builtIn("pause worker", RARELY, cost, step -> {
-            WorkerHandle worker = worker(step, it -> !it.host().isPaused());
+            WorkerHandle worker = worker(step, it -> true);
             strike(step, "pause " + worker, step.duration(NEARLY_A_LEASE, LONG), worker::pause, worker::resume);
         });
         Fault cutOff = builtIn("cut worker off", RARELY, cost, step -> {

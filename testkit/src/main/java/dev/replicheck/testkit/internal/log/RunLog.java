@@ -15,8 +15,10 @@ import org.slf4j.event.Level;
 
 /** The log of the run on this thread. Every run keeps its warnings; a recorded one keeps everything but tracing. */
 public final class RunLog {
-    /** Past this many lines the oldest are dropped. */
-    public static final int MAX_LINES = 10_000;
+    private static final int MOST_WARNINGS = 10_000;
+
+    /** Enough for a report. The timeline has its lines from the trace. */
+    private static final int MOST_LINES = 100;
 
     private static final String OURS = "dev.replicheck.testkit.SimLogProvider";
     private static final String LOGBACK = "ch.qos.logback.classic.LoggerContext";
@@ -31,6 +33,9 @@ public final class RunLog {
 
     private final World world;
     private final Deque<LogLine> lines = new ArrayDeque<>();
+
+    // Apart, so that what only a recorded run logs cannot push out a warning that the test asks for.
+    private final Deque<LogLine> warnings = new ArrayDeque<>();
 
     private RunLog(World world) {
         this.world = world;
@@ -83,8 +88,7 @@ public final class RunLog {
             throw new IllegalStateException(
                     "sim.warnings() cannot see warnings, since Logback drops them: set its root level to WARN or lower.");
         }
-        return lines.stream()
-                .filter(line -> line.level().equals("WARN") || line.level().equals("ERROR"))
+        return warnings.stream()
                 .map(line -> line.level() + " " + Objects.requireNonNullElse(line.host(), "test") + ": " + line.text())
                 .toList();
     }
@@ -112,16 +116,25 @@ public final class RunLog {
         if (log == null) {
             return false;
         }
-        if (log.lines.size() == MAX_LINES) {
-            log.lines.removeFirst();
-        }
         String line = thrown == null ? text : text + ": " + thrown;
-        log.lines.add(new LogLine(log.world.now(), log.host(), level.name(), logger, line));
+        LogLine entry = new LogLine(log.world.now(), log.host(), level.name(), logger, line);
+        boolean isWarning = level.toInt() >= Level.WARN.toInt();
+        addTo(log.lines, entry, MOST_LINES);
+        if (isWarning) {
+            addTo(log.warnings, entry, MOST_WARNINGS);
+        }
         if (log.world.trace().isRecording()) {
-            String kind = level.toInt() >= Level.WARN.toInt() ? "warning" : "log";
+            String kind = isWarning ? "warning" : "log";
             log.world.trace().note(log.host(), kind, null, null, line, thrown == null ? null : stackTrace(thrown));
         }
         return true;
+    }
+
+    private static void addTo(Deque<LogLine> latest, LogLine line, int most) {
+        latest.add(line);
+        if (latest.size() > most) {
+            latest.removeFirst();
+        }
     }
 
     private static String stackTrace(Throwable thrown) {

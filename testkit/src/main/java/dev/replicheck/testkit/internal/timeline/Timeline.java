@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.recording.Dispute;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.run.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -62,8 +63,7 @@ public final class Timeline {
     }
 
     private void writeData(Writer out) throws IOException {
-        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString())
-                .strip();
+        String message = Failure.summary(failure);
         String headline = message.lines().findFirst().orElse(failure.toString()).replaceFirst(":$", "");
         String detail =
                 message.lines().skip(1).collect(Collectors.joining("\n")).stripIndent() + "\n\n"

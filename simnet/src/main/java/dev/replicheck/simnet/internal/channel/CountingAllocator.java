@@ -93,6 +93,30 @@ final class CountingAllocator extends AbstractByteBufAllocator {
             this.site = count(site);
         }
 
+        // One thread uses a host's buffers, so the usual case needs no atomic update.
+        @Override
+        public ByteBuf retain() {
+            int count = refCnt();
+            if (count == 0) {
+                return super.retain();
+            }
+            setRefCnt(count + 1);
+            return this;
+        }
+
+        @Override
+        public boolean release() {
+            int count = refCnt();
+            if (count == 0) {
+                return super.release();
+            }
+            setRefCnt(count - 1);
+            if (count == 1) {
+                deallocate();
+            }
+            return count == 1;
+        }
+
         @Override
         protected void deallocate() {
             super.deallocate();

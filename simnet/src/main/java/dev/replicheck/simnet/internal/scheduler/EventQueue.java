@@ -7,36 +7,36 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A binary heap ordered by time and then by ticket. It moves only primitives: each event stays in one slot of a table,
- * so sifting pays for no type checks or garbage collector barriers.
+ * A binary heap ordered by time and then by ticket. It moves only times and slot numbers: each event stays with its
+ * ticket in one slot of a table, so sifting pays for no type checks or garbage collector barriers.
  *
  * <p>Cancelled entries stay until they surface or the arrays fill up. Taking an event leaves a hole at the root: most
  * events schedule another, which then costs one pass down the heap in place of one down and one up.
  */
 final class EventQueue {
     private long[] times = {};
-    private long[] tickets = {};
 
     /** Each entry's slot. Past the heap's end come the free slots. */
     private int[] slots = {};
 
     private Event[] events = {};
+    private long[] tickets = {};
     private int size;
     private boolean rootTaken;
 
     void add(Event event) {
-        if (rootTaken) {
-            rootTaken = false;
-            events[slots[0]] = event;
-            sink(event.time, event.ticket, slots[0]);
-            return;
-        }
-        if (size == events.length) {
+        if (!rootTaken && size == events.length) {
             makeRoom();
         }
-        int slot = slots[size];
+        int slot = slots[rootTaken ? 0 : size];
         events[slot] = event;
-        rise(size++, event.time, event.ticket, slot);
+        tickets[slot] = event.ticket;
+        if (rootTaken) {
+            rootTaken = false;
+            sink(event.time, slot);
+        } else {
+            rise(size++, event.time, slot);
+        }
     }
 
     /** The time of the first live event, or {@link Long#MAX_VALUE} if there is none. */
@@ -68,7 +68,7 @@ final class EventQueue {
     }
 
     private boolean isLive(int index) {
-        return events[slots[index]].ticket == tickets[index];
+        return events[slots[index]].ticket == tickets[slots[index]];
     }
 
     private void closeHole() {
@@ -81,45 +81,45 @@ final class EventQueue {
     private void removeRoot() {
         int freed = slots[0];
         if (--size > 0) {
-            sink(times[size], tickets[size], slots[size]);
+            sink(times[size], slots[size]);
         }
         slots[size] = freed;
     }
 
     /** Moves the root's hole down to a leaf without comparing against the new entry, which most often belongs there. */
-    private void sink(long time, long ticket, int slot) {
+    private void sink(long time, int slot) {
         int hole = 0;
         for (int child = 1; child < size; child = 2 * hole + 1) {
             if (child + 1 < size) {
                 long lead = times[child + 1] - times[child];
                 if (lead == 0) {
-                    lead = tickets[child + 1] - tickets[child];
+                    lead = tickets[slots[child + 1]] - tickets[slots[child]];
                 }
                 // The sign bit picks the child; a branch here would be mispredicted half of the time.
                 child += (int) (lead >>> 63);
             }
-            put(hole, times[child], tickets[child], slots[child]);
+            put(hole, times[child], slots[child]);
             hole = child;
         }
-        rise(hole, time, ticket, slot);
+        rise(hole, time, slot);
     }
 
-    private void rise(int from, long time, long ticket, int slot) {
+    private void rise(int from, long time, int slot) {
         int hole = from;
         while (hole > 0) {
             int parent = (hole - 1) >>> 1;
-            if (times[parent] < time || (times[parent] == time && tickets[parent] < ticket)) {
+            if (times[parent] < time || (times[parent] == time && tickets[slots[parent]] < tickets[slot])) {
                 break;
             }
-            put(hole, times[parent], tickets[parent], slots[parent]);
+            put(hole, times[parent], slots[parent]);
             hole = parent;
         }
-        put(hole, time, ticket, slot);
+        put(hole, time, slot);
     }
 
-    private void put(int index, long time, long ticket, int slot) {
+    private void put(int index, long time, int slot) {
         times[index] = time;
-        tickets[index] = ticket;
+
         slots[index] = slot;
     }
 
@@ -130,7 +130,7 @@ final class EventQueue {
             if (isLive(i)) {
                 int slot = slots[i];
                 slots[i] = slots[live];
-                rise(live++, times[i], tickets[i], slot);
+                rise(live++, times[i], slot);
             }
         }
         size = live;

@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,49 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("dev.replicheck.simnet..", "io.netty..", "java..", "org.jspecify..")
                 .check(PRODUCT);
+    }
+
+    @Test
+    void simnetIsLayered() {
+        requireLayers(
+                "dev.replicheck.simnet.internal",
+                ".choice",
+                ".trace",
+                ".scheduler",
+                ".link",
+                ".socket",
+                ".channel",
+                "");
+    }
+
+    @Test
+    void whatDefinesAGameIsLayered() {
+        requireLayers("dev.replicheck.runtime.internal", ".entity", ".document", ".settings", ".slice", ".game");
+    }
+
+    @Test
+    void simulatedSocketsKnowNoChannel() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.replicheck.simnet.internal.socket")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty.channel..")
+                .check(PRODUCT);
+    }
+
+    /** No package uses one that comes after it. */
+    private static void requireLayers(String root, String... lowestFirst) {
+        String[] packages = Stream.of(lowestFirst).map(root::concat).toArray(String[]::new);
+        for (int i = 0; i < packages.length - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(packages[i])
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(Arrays.copyOfRange(packages, i + 1, packages.length))
+                    .check(PRODUCT);
+        }
     }
 
     @Test

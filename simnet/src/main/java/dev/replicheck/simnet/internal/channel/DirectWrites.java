@@ -1,6 +1,9 @@
 package dev.replicheck.simnet.internal.channel;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOutboundBuffer;
@@ -11,11 +14,10 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.util.IllegalReferenceCountException;
 import java.net.SocketAddress;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A short cut around Netty's outbound buffer, whose atomic updates are a large part of the cost of a message. Writes
+ * A short cut around Netty's outbound buffer, whose atomic updates make {@code link-vs-embedded} an eighth slower. Writes
  * wait here as long as that buffer would have nothing to say about them: it is empty, no water mark is crossed, and
  * the socket has room. Otherwise they spill into it, in order, and Netty's code takes over.
  */
@@ -25,15 +27,22 @@ final class DirectWrites implements Channel.Unsafe {
 
     private final Channel channel;
     private final Channel.Unsafe netty;
-    private final ArrayDeque<ByteBuf> messages = new ArrayDeque<>(4);
-    private final ArrayDeque<ChannelPromise> promises = new ArrayDeque<>(4);
-    private final ArrayDeque<ChannelPromise> succeeding = new ArrayDeque<>(4);
+
+    // Places in one list. After the first come writes whose promises are yet to succeed, after the second those that
+    // wait.
+    private Write announced;
+    private Write flushed;
+    private Write last;
+    private int waiting;
     private long bytes;
     private @Nullable StreamDriver driver;
 
     DirectWrites(Channel channel, Channel.Unsafe netty) {
         this.channel = channel;
         this.netty = netty;
+        last = new Write(Unpooled.EMPTY_BUFFER, netty.voidPromise());
+        flushed = last;
+        announced = last;
     }
 
     void attach(StreamDriver connected) {
@@ -59,8 +68,9 @@ final class DirectWrites implements Channel.Unsafe {
         if (driver != null && queued != null && message instanceof ByteBuf buffer) {
             driver.written(buffer);
             if (queued.totalPendingWriteBytes() == 0 && !driver.isConnecting() && canWait(buffer, promise)) {
-                messages.add(buffer);
-                promises.add(promise);
+                last.next = new Write(buffer, promise);
+                last = last.next;
+                waiting++;
                 bytes += buffer.readableBytes();
                 return;
             }
@@ -71,7 +81,7 @@ final class DirectWrites implements Channel.Unsafe {
 
     private boolean canWait(ByteBuf message, ChannelPromise promise) {
         ChannelConfig config = channel.config();
-        long pending = bytes + message.readableBytes() + (messages.size() + 1L) * ENTRY_OVERHEAD;
+        long pending = bytes + message.readableBytes() + (waiting + 1L) * ENTRY_OVERHEAD;
         return pending <= config.getWriteBufferHighWaterMark()
                 && config.getMessageSizeEstimator() == DefaultMessageSizeEstimator.DEFAULT
                 && (promise.isVoid() || !(promise instanceof ChannelProgressivePromise));
@@ -79,34 +89,38 @@ final class DirectWrites implements Channel.Unsafe {
 
     @Override
     public void flush() {
-        if (messages.isEmpty() || driver == null || !driver.socket.hasRoomFor(bytes) || !channel.isOpen()) {
+        if (waiting == 0 || driver == null || !driver.socket.hasRoomFor(bytes) || !channel.isOpen()) {
             spill();
             netty.flush();
             return;
         }
         bytes = 0;
-        for (ByteBuf message = messages.poll(); message != null; message = messages.poll()) {
-            ChannelPromise promise = promises.remove();
-            if (promise.isVoid()) {
-                driver.writeWhole(message);
-            } else if (!promise.isCancelled()) {
-                driver.writeWhole(message);
-                succeeding.add(promise);
+        while (flushed.next != null) {
+            flushed = flushed.next;
+            waiting--;
+            if (!flushed.promise.isCancelled()) {
+                driver.writeWhole(flushed.message);
             }
-            message.release();
+            flushed.message.release();
         }
         driver.socket.flush();
-        // A listener may flush again. Sharing the queue keeps the promises in order.
-        for (ChannelPromise promise = succeeding.poll(); promise != null; promise = succeeding.poll()) {
-            promise.trySuccess();
+        // A listener may flush again. Sharing the list keeps the promises in order.
+        while (announced != flushed) {
+            announced = requireNonNull(announced.next);
+            announced.promise.trySuccess();
         }
     }
 
     /** Hands the waiting writes to Netty. */
     void spill() {
         bytes = 0;
-        for (ByteBuf message = messages.poll(); message != null; message = messages.poll()) {
-            netty.write(message, promises.remove());
+        // One by one, since Netty may call a handler that writes again.
+        for (Write write = flushed.next; write != null; write = flushed.next) {
+            flushed.next = write.next;
+            if (--waiting == 0) {
+                last = flushed;
+            }
+            netty.write(write.message, write.promise);
         }
     }
 
@@ -176,5 +190,18 @@ final class DirectWrites implements Channel.Unsafe {
     @Override
     public ChannelPromise voidPromise() {
         return netty.voidPromise();
+    }
+
+    private static final class Write {
+        final ByteBuf message;
+        final ChannelPromise promise;
+
+        @Nullable
+        Write next;
+
+        Write(ByteBuf message, ChannelPromise promise) {
+            this.message = message;
+            this.promise = promise;
+        }
     }
 }

@@ -2,7 +2,9 @@ package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.channel.ScheduledTask.Kind;
 import dev.replicheck.simnet.internal.scheduler.Event;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.scheduler.TaskNames;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AbstractChannel;
 import io.netty.channel.AbstractEventLoop;
 import io.netty.channel.Channel;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SimEventLoop extends AbstractEventLoop {
     final NettyProcess process;
+    private final Scheduler scheduler;
 
     private final Set<ScheduledTask<?>> scheduled = new LinkedHashSet<>();
     private final Promise<@Nullable Void> termination;
@@ -38,12 +41,13 @@ final class SimEventLoop extends AbstractEventLoop {
 
     SimEventLoop(NettyProcess process) {
         this.process = process;
+        scheduler = process.scheduler;
         termination = new SimPromise<>(this);
     }
 
     @Override
     public boolean inEventLoop(Thread candidate) {
-        return process.scheduler.owns(candidate);
+        return scheduler.owns(candidate);
     }
 
     @Override
@@ -196,6 +200,11 @@ final class SimEventLoop extends AbstractEventLoop {
                                     + " start-up function, so that a restart makes them anew.");
         }
         checkAccepting();
+        // Such a channel starts with Netty's own allocator, whose leak detector would sample what a crash leaves
+        // behind.
+        if (!(channel instanceof SimChannel) && channel.alloc() == ByteBufAllocator.DEFAULT) {
+            channel.config().setAllocator(process.allocator);
+        }
         // While the loop or the world closes, code that reconnects on every close is left waiting.
         if (!(shuttingDown || process.scheduler.isClosing()) || !(channel instanceof SimChannel)) {
             process.scheduler.runAs(process.host, true, () -> channel.unsafe().register(this, promise));

@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.socket.Datagram;
 import dev.replicheck.simnet.internal.socket.PacketSocket;
+import dev.replicheck.simnet.internal.socket.PacketSocket.Datagram;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.AddressedEnvelope;

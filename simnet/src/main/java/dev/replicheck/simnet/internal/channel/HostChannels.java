@@ -1,5 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
+import dev.replicheck.simnet.internal.channel.EmbeddedEndpoint.EmbeddedDatagrams;
+import dev.replicheck.simnet.internal.channel.EmbeddedEndpoint.EmbeddedStream;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import dev.replicheck.simnet.internal.socket.StreamSocket;

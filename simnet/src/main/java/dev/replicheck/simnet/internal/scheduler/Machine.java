@@ -2,6 +2,7 @@ package dev.replicheck.simnet.internal.scheduler;
 
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
+import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -10,10 +11,10 @@ import java.util.Set;
  * knows no sockets or channels. The clock is monotonic, and gains or loses against virtual time at a rate that can change.
  */
 public final class Machine {
-    final Backlog backlog;
+    private final Backlog backlog;
 
     /** Whether the backlog may have anything to say. It is kept here since every event asks. */
-    boolean hindered;
+    private boolean hindered;
 
     private final Scheduler scheduler;
     private final Host host;
@@ -33,7 +34,7 @@ public final class Machine {
         this.host = host;
         this.name = name;
         key = scheduler.choices().key("host " + name);
-        backlog = new Backlog(this);
+        backlog = new Backlog();
     }
 
     public Scheduler scheduler() {
@@ -150,6 +151,11 @@ public final class Machine {
         return queuedCalls > 0;
     }
 
+    /** Takes an event of the process that has fallen due, unless it can run at once. */
+    boolean holdsBack(Event event) {
+        return hindered && backlog.holds(event);
+    }
+
     /** Whether the process can take new work at this instant. */
     public boolean isResponsive() {
         return up && (!hindered || backlog.isClear());
@@ -180,6 +186,86 @@ public final class Machine {
         if (on) {
             waitingToRead.forEach(wakeUp -> wakeUp.scheduleBy(scheduler.now()));
             waitingToRead.clear();
+        }
+    }
+
+    /** The work that a paused or slow host has not got to, which it then does in order, one event at a time. */
+    private final class Backlog extends Event {
+        private record Held(Event event, long ticket) {}
+
+        private final ArrayDeque<Held> held = new ArrayDeque<>(0);
+        private boolean paused;
+        private long lag;
+        private long awakeAt = -1;
+        private String label = "work that had queued up";
+
+        Backlog() {
+            super(Machine.this.scheduler, Machine.this, false);
+        }
+
+        /** Whether new work can run at once. */
+        boolean isClear() {
+            return !paused && (lag == 0 || awakeAt == scheduler.now()) && held.isEmpty();
+        }
+
+        boolean isPaused() {
+            return paused;
+        }
+
+        int size() {
+            return (int)
+                    held.stream().filter(it -> it.event.ticket == it.ticket).count();
+        }
+
+        /** Takes an event that has fallen due, unless it can run at once. */
+        boolean holds(Event event) {
+            if (isClear()) {
+                return false;
+            }
+            held.add(new Held(event, event.ticket));
+            wake();
+            return true;
+        }
+
+        void pause(boolean pause) {
+            paused = pause;
+            cancel();
+            wake();
+        }
+
+        void lag(long nanos) {
+            lag = nanos;
+            wake();
+        }
+
+        void discard() {
+            held.forEach(it -> it.event.cancel());
+            held.clear();
+            pause(false);
+        }
+
+        private void wake() {
+            hindered = paused || lag != 0 || !held.isEmpty();
+            if (!paused && !held.isEmpty()) {
+                scheduleBy(awakeAt == scheduler.now() ? awakeAt : Scheduler.plus(scheduler.now(), lag));
+            }
+        }
+
+        @Override
+        protected void fire() throws Exception {
+            awakeAt = scheduler.now();
+            Held next = held.remove();
+            wake();
+            if (next.event.ticket == next.ticket) {
+                next.event.ticket = IDLE;
+                label = next.event.label();
+                next.event.fire();
+            }
+        }
+
+        @Override
+        protected String label() {
+            return label;
         }
     }
 }

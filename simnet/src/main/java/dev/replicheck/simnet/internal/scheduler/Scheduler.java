@@ -277,7 +277,7 @@ public final class Scheduler {
             lastHostKey = 0;
         }
         now = time;
-        if (host != null && event.inProcess && host.hindered && host.backlog.holds(event)) {
+        if (host != null && event.inProcess && host.holdsBack(event)) {
             return true;
         }
         event.ticket = Event.IDLE;

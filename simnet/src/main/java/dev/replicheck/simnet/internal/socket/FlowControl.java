@@ -40,7 +40,7 @@ final class FlowControl extends Event {
     /** As TCP probes a closed window: otherwise a sender that waits would never learn that its peer has gone. */
     void probe() {
         if (waiting && pipe.receiver().isForgotten() && pipe.sender().isConnected() && pipe.isEmpty()) {
-            pipe.send(Segment.Kind.DATA);
+            pipe.send(Pipe.Segment.Kind.DATA);
         }
     }
 

@@ -6,7 +6,6 @@ import dev.replicheck.simnet.internal.link.SimLink;
 import dev.replicheck.simnet.internal.scheduler.Event;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.scheduler.Task;
-import dev.replicheck.simnet.internal.socket.Segment.Kind;
 import java.net.SocketException;
 import org.jspecify.annotations.Nullable;
 
@@ -82,16 +81,16 @@ final class Pipe extends Event {
         while (buffer.sent < buffer.written) {
             Rules.Verdict verdict = messages.verdictAt(buffer.sent);
             if (verdict != null && verdict.reset) {
-                send(Kind.CUT);
+                send(Segment.Kind.CUT);
             }
             long delay = verdict == null ? 0 : verdict.delay;
             int size =
                     (int) Math.min(MAX_SEGMENT_BYTES, Math.min(buffer.written, messages.nextVerdict()) - buffer.sent);
             int firstPart = link.conditions().firstPart(scheduler.now(), size);
-            Segment first = append(Kind.DATA, firstPart, Scheduler.plus(scheduler.now(), delay), 0);
+            Segment first = append(Segment.Kind.DATA, firstPart, Scheduler.plus(scheduler.now(), delay), 0);
             if (firstPart < size) {
                 append(
-                        Kind.DATA,
+                        Segment.Kind.DATA,
                         size - firstPart,
                         scheduler.now(),
                         first.lost ? 0 : Scheduler.plus(first.due, SPLIT_GAP));
@@ -99,11 +98,11 @@ final class Pipe extends Event {
         }
     }
 
-    void send(Kind control) {
+    void send(Segment.Kind control) {
         append(control, 0, scheduler.now(), 0);
     }
 
-    private Segment append(Kind kind, int length, long notBefore, long arrivesNoSooner) {
+    private Segment append(Segment.Kind kind, int length, long notBefore, long arrivesNoSooner) {
         Segment segment = new Segment(kind, buffer.sent, buffer.sent + length, notBefore);
         buffer.sent = segment.end;
         attempt(segment, notBefore - scheduler.now());
@@ -138,7 +137,7 @@ final class Pipe extends Event {
 
     private long retransmitDelay(Segment segment) {
         long roundTrip = Scheduler.plus(link.conditions().minLatency, back.conditions().minLatency);
-        long first = segment.kind == Kind.SYN || segment.kind == Kind.SYN_ACK
+        long first = segment.kind == Segment.Kind.SYN || segment.kind == Segment.Kind.SYN_ACK
                 ? HANDSHAKE_RETRANSMIT_DELAY
                 : MIN_RETRANSMIT_DELAY + Math.min(roundTrip, MAX_RETRANSMIT_DELAY);
         return Math.min(first << Math.min(segment.losses, 10), MAX_RETRANSMIT_DELAY);
@@ -268,5 +267,41 @@ final class Pipe extends Event {
     @Override
     protected String label() {
         return "reading from " + link.sender.name();
+    }
+
+    /** One packet of a stream on its way. Its bytes stay in the {@link StreamBuffer}. */
+    static final class Segment {
+        enum Kind {
+            SYN,
+            SYN_ACK,
+            ACK,
+            DATA,
+            FIN,
+            RESET,
+            /** Where a rule cut the stream: both ends are reset when this arrives. */
+            CUT
+        }
+
+        final Kind kind;
+        final long start;
+        final long end;
+        final long firstSent;
+        long departs;
+
+        /** When it arrives or, while it is lost, when it is sent again. */
+        long due;
+
+        boolean lost;
+        int losses;
+
+        @Nullable
+        Segment next;
+
+        Segment(Kind kind, long start, long end, long firstSent) {
+            this.kind = kind;
+            this.start = start;
+            this.end = end;
+            this.firstSent = firstSent;
+        }
     }
 }

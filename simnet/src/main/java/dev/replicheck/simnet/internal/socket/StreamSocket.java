@@ -1,7 +1,8 @@
 package dev.replicheck.simnet.internal.socket;
 
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
-import dev.replicheck.simnet.internal.socket.Segment.Kind;
+import dev.replicheck.simnet.internal.socket.Pipe.Segment;
+import dev.replicheck.simnet.internal.socket.Pipe.Segment.Kind;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;

@@ -110,10 +110,11 @@ public final class RunLog {
                 && level.toInt() >= (chatty ? Level.INFO : Level.DEBUG).toInt();
     }
 
-    /** Keeps a message, or returns false if no run is on this thread. */
+    /** Keeps a message, or returns false if it belongs to no run. */
     static boolean keep(Level level, String logger, String text, @Nullable Throwable thrown) {
         RunLog log = CURRENT.get();
-        if (log == null) {
+        // Netty's leak detector reports, whenever the garbage collector has run, on buffers that may be any run's.
+        if (log == null || logger.equals("io.netty.util.ResourceLeakDetector")) {
             return false;
         }
         String line = thrown == null ? text : text + ": " + thrown;

@@ -4,19 +4,16 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.codec.TypeRef;
-import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
-import java.util.Map;
+import dev.replicheck.runtime.internal.wire.WireReader;
+import dev.replicheck.runtime.internal.wire.WireWriter;
 import java.util.UUID;
 
 /** The directory as it is stored: each row is a format version and a record, under a key that starts with its kind. */
 public final class DirectoryRows {
     private static final int FORMAT_VERSION = 1;
-    private static final Map<String, ValueType<Object>> KINDS = kinds();
 
     private DirectoryRows() {}
 
@@ -65,10 +62,19 @@ public final class DirectoryRows {
     }
 
     public static byte[] encode(Row row) {
-        ByteWriter out = new ByteWriter();
-        out.writeByte(FORMAT_VERSION);
-        typeOf(row.key()).codec().write(row, out);
-        return out.toByteArray();
+        ByteWriter bytes = new ByteWriter();
+        WireWriter out = new WireWriter(bytes).tag(FORMAT_VERSION);
+        if (row instanceof EntityRow entity) {
+            out.put(entity.id).put(entity.line).put(entity.epoch).put(entity.worker);
+            out.put(entity.restorable).put(entity.restoring);
+        } else if (row instanceof LeaseRow lease) {
+            out.put(lease.incarnation).put(lease.name).put(lease.address).put(lease.boot);
+        } else if (row instanceof SessionRow session) {
+            out.put(session.session).put(session.token).put(session.boot).put(session.attempt);
+        } else if (row instanceof CounterRow counter) {
+            out.put(counter.name).put(counter.value);
+        }
+        return bytes.toByteArray();
     }
 
     /** Reads a row whole, or throws {@link MalformedDataException}. */
@@ -79,25 +85,22 @@ public final class DirectoryRows {
             throw new MalformedDataException("The directory's row " + key + " has format version " + version
                     + ", and this release reads " + FORMAT_VERSION);
         }
-        Row row = (Row) typeOf(key).read(in);
+        Row row = switch (key.substring(0, key.indexOf('/') + 1)) {
+            case "entity/" ->
+                new EntityRow(
+                        WireReader.id(in),
+                        in.readInt(),
+                        in.readInt(),
+                        in.readInt(),
+                        in.readBoolean(),
+                        in.readBoolean());
+            case "lease/" -> new LeaseRow(in.readInt(), in.readString(), WireReader.address(in), in.readLong());
+            case "session/" ->
+                new SessionRow(WireReader.session(in), WireReader.uuid(in), in.readLong(), in.readLong());
+            case "counter/" -> new CounterRow(in.readString(), in.readLong());
+            default -> throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
+        };
         in.requireEnd();
         return row;
-    }
-
-    private static ValueType<Object> typeOf(String key) {
-        ValueType<Object> type = KINDS.get(key.substring(0, key.indexOf('/') + 1));
-        if (type == null) {
-            throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
-        }
-        return type;
-    }
-
-    private static Map<String, ValueType<Object>> kinds() {
-        ValueTypes types = new ValueTypes();
-        return Map.of(
-                "entity/", types.of(TypeRef.of(EntityRow.class)),
-                "lease/", types.of(TypeRef.of(LeaseRow.class)),
-                "session/", types.of(TypeRef.of(SessionRow.class)),
-                "counter/", types.of(TypeRef.of(CounterRow.class)));
     }
 }

@@ -1,4 +1,4 @@
-/** The stored form of an entity. */
+/** The stored forms of an entity and of the coordinator's directory. */
 @NullMarked
 package dev.replicheck.runtime.internal.record;
 

@@ -1,8 +1,21 @@
 package dev.replicheck.runtime.internal.wire;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Who makes a call: a player or a worker.
  *
  * @param boot tells apart the processes that have had this name, since each numbers its calls from 1
  */
-public record Caller(String name, boolean player, long boot) {}
+public record Caller(String name, boolean player, long boot) {
+    // Written out because every call compares it, and a record's own is slow in a cold JVM.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Caller that && boot == that.boot && player == that.player && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * name.hashCode() + Long.hashCode(boot);
+    }
+}

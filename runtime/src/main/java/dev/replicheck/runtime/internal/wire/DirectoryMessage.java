@@ -1,7 +1,9 @@
 package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.entity.EntityId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Between the coordinator and the workers and gateways: leases, members and authority. */
 public sealed interface DirectoryMessage extends Message {
@@ -30,7 +32,16 @@ public sealed interface DirectoryMessage extends Message {
     record Member(String name, int incarnation, Address address, boolean draining) {}
 
     /** Every member, oldest first. */
-    record Members(List<Member> members) implements DirectoryMessage {}
+    record Members(List<Member> members) implements DirectoryMessage {
+        /** Leaves out those whose process is known to be gone, since a newer one has their name. */
+        public List<Member> current() {
+            Map<String, Member> newest = new LinkedHashMap<>();
+            for (Member member : members) {
+                newest.put(member.name(), member);
+            }
+            return List.copyOf(newest.values());
+        }
+    }
 
     /**
      * Enters a spawned entity, or confirms a restored one.

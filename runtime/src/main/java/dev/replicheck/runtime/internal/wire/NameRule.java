@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.wire;
 
-import java.nio.charset.StandardCharsets;
-
 /** The rule for the names of players, nodes and entities, which end up in frames, records and logs. */
 public final class NameRule {
     private static final int MAX_LENGTH = 128;
@@ -9,14 +7,13 @@ public final class NameRule {
     private NameRule() {}
 
     public static boolean isValid(String name) {
-        for (int i = 0; i < name.length(); i++) {
-            if (Character.isISOControl(name.charAt(i))) {
+        for (int i = 0; i < name.length(); i += Character.charCount(name.codePointAt(i))) {
+            int type = Character.getType(name.codePointAt(i));
+            if (type == Character.CONTROL || type == Character.SURROGATE) {
                 return false;
             }
         }
-        return !name.isEmpty()
-                && name.length() <= MAX_LENGTH
-                && StandardCharsets.UTF_8.newEncoder().canEncode(name);
+        return !name.isEmpty() && name.length() <= MAX_LENGTH;
     }
 
     public static String requireValid(String name) {

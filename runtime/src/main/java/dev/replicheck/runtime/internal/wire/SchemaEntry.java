@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 public record SchemaEntry(String name, int hash, int mapsHash) {
     /** Says how a peer's schema differs from ours, or returns null if it does not. */
     public static @Nullable String difference(List<SchemaEntry> ours, List<SchemaEntry> theirs, boolean withMaps) {
-        if (ours.equals(theirs)) {
-            return null;
-        }
+
         Map<String, SchemaEntry> unmatched = new LinkedHashMap<>();
-        theirs.forEach(entry -> unmatched.put(entry.name, entry));
+        for (SchemaEntry entry : theirs) {
+            unmatched.put(entry.name, entry);
+        }
         for (SchemaEntry own : ours) {
             SchemaEntry other = unmatched.remove(own.name);
             if (other == null) {

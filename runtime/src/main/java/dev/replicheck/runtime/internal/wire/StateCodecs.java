@@ -2,28 +2,23 @@ package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
-import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.math.Vec3;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 
 /** The bytes of snapshots and deltas. They are most of the traffic, so they are written by hand and kept short. */
 final class StateCodecs {
-    static final Codec<Snapshot> SNAPSHOT = Codec.of(StateCodecs::writeSnapshot, StateCodecs::readSnapshot);
-    static final Codec<Delta> DELTA = Codec.of(StateCodecs::writeDelta, StateCodecs::readDelta);
-
+    // Both are in the order of their enums, whose ordinals are written.
     private static final List<FieldKind> KINDS = List.of(FieldKind.VARIABLE, FieldKind.MAP, FieldKind.SAMPLED);
     private static final List<Viewers> PLAIN_VIEWERS = List.of(Viewers.EVERYONE, Viewers.OWNER, Viewers.WORKERS);
 
     private StateCodecs() {}
 
-    private static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
+    static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
         writeEnvelope(snapshot.envelope(), out);
         out.writeBytes(snapshot.blueprint());
         writeList(snapshot.fields(), StateCodecs::writeField, out);
@@ -31,16 +26,16 @@ final class StateCodecs {
         writeList(snapshot.events(), StateCodecs::writeEvent, out);
     }
 
-    private static Snapshot readSnapshot(ByteReader in) {
+    static Snapshot readSnapshot(ByteReader in) {
         return new Snapshot(
                 readEnvelope(in),
                 in.readBytes(),
-                readList(StateCodecs::readField, in),
+                WireReader.list(in, StateCodecs::readField),
                 in.readVarLong(),
-                readList(StateCodecs::readEvent, in));
+                WireReader.list(in, StateCodecs::readEvent));
     }
 
-    private static void writeDelta(Delta delta, ByteWriter out) {
+    static void writeDelta(Delta delta, ByteWriter out) {
         writeEnvelope(delta.envelope(), out);
         writeVersion(delta.base(), out);
         out.writeBoolean(delta.allVariables());
@@ -48,13 +43,13 @@ final class StateCodecs {
         writeList(delta.events(), StateCodecs::writeEvent, out);
     }
 
-    private static Delta readDelta(ByteReader in) {
+    static Delta readDelta(ByteReader in) {
         return new Delta(
                 readEnvelope(in),
                 readVersion(in),
                 in.readBoolean(),
-                readList(StateCodecs::readField, in),
-                readList(StateCodecs::readEvent, in));
+                WireReader.list(in, StateCodecs::readField),
+                WireReader.list(in, StateCodecs::readEvent));
     }
 
     private static void writeEnvelope(Envelope envelope, ByteWriter out) {
@@ -96,7 +91,7 @@ final class StateCodecs {
 
     private static void writeField(FieldData field, ByteWriter out) {
         out.writeVarLong(field.id());
-        out.writeByte(KINDS.indexOf(field.kind()));
+        out.writeByte(field.kind().ordinal());
         writeViewers(field.viewers(), out);
         out.writeBytes(field.body());
     }
@@ -133,18 +128,16 @@ final class StateCodecs {
     }
 
     private static void writeViewers(Viewers viewers, ByteWriter out) {
+        out.writeByte(viewers.scope().ordinal());
         if (viewers.scope() == Viewers.Scope.CHOSEN) {
-            out.writeByte(PLAIN_VIEWERS.size());
             writeList(viewers.players(), (player, list) -> list.writeString(player), out);
-        } else {
-            out.writeByte(PLAIN_VIEWERS.indexOf(viewers));
         }
     }
 
     private static Viewers readViewers(ByteReader in) {
         int scope = in.readByte();
         return scope == PLAIN_VIEWERS.size()
-                ? Viewers.chosen(readList(ByteReader::readString, in))
+                ? Viewers.chosen(WireReader.list(in, ByteReader::readString))
                 : pick(PLAIN_VIEWERS, scope, "audience");
     }
 
@@ -153,18 +146,6 @@ final class StateCodecs {
         for (int i = 0; i < list.size(); i++) {
             write.accept(list.get(i), out);
         }
-    }
-
-    private static <T> List<T> readList(Function<ByteReader, T> read, ByteReader in) {
-        int count = in.readCount();
-        if (count <= 1) {
-            return count == 0 ? List.of() : List.of(read.apply(in));
-        }
-        List<T> list = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            list.add(read.apply(in));
-        }
-        return list;
     }
 
     private static int readSmall(ByteReader in) {

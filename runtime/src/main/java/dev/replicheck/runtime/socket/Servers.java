@@ -63,9 +63,7 @@ public final class Servers {
     /** Starts the coordinator, of which a cluster has one. The caller closes the store, after the node. */
     public SocketServer coordinator(int port, Store store) {
         SocketEnvironment environment = bind("coordinator", port, requireNonNull(store, "store"));
-        NodeThread<Coordinator> thread =
-                new NodeThread<>(environment, () -> new Coordinator(game, environment, secret));
-        return new SocketServer(thread, new Admission(() -> thread.node().pendingWork() == null, () -> null));
+        return new SocketServer(new NodeThread<>(environment, () -> new Coordinator(game, environment, secret)));
     }
 
     /** Starts a worker, whose name is unique in the cluster. The caller closes the store, after the node. */
@@ -83,8 +81,7 @@ public final class Servers {
     public SocketServer gateway(String name, int port, InetSocketAddress coordinator) {
         Address to = SocketNode.addressOf(coordinator);
         SocketEnvironment environment = bind(name, port, null);
-        NodeThread<Gateway> thread = new NodeThread<>(environment, () -> new Gateway(game, environment, to, secret));
-        return new SocketServer(thread, new Admission(thread.node()::isReady, thread.node()::finalRefusal));
+        return new SocketServer(new NodeThread<>(environment, () -> new Gateway(game, environment, to, secret)));
     }
 
     private SocketEnvironment bind(String name, int port, @Nullable Store store) {

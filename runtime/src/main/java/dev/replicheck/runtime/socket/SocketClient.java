@@ -26,7 +26,7 @@ public final class SocketClient extends SocketNode {
     private final NodeThread<Client> thread;
 
     private SocketClient(NodeThread<Client> thread) {
-        super(thread, new Admission(thread.node().node()::isConnected, thread.node()::finalRefusal));
+        super(thread);
         this.thread = thread;
     }
 

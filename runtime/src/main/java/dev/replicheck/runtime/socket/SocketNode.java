@@ -11,11 +11,9 @@ import java.util.Optional;
  */
 public abstract sealed class SocketNode implements AutoCloseable permits SocketServer, SocketClient {
     private final NodeThread<?> thread;
-    private final Admission admission;
 
-    SocketNode(NodeThread<?> thread, Admission admission) {
+    SocketNode(NodeThread<?> thread) {
         this.thread = thread;
-        this.admission = admission;
     }
 
     /** Returns the node's name. A client's is its player's. */
@@ -68,10 +66,10 @@ public abstract sealed class SocketNode implements AutoCloseable permits SocketS
     }
 
     private boolean isReadyUnlessRefused() {
-        if (admission.ready().getAsBoolean()) {
+        if (thread.node().isReady()) {
             return true;
         }
-        String refusal = admission.refusal().get();
+        String refusal = thread.node().finalRefusal();
         if (refusal != null) {
             throw new IllegalStateException(name() + " was refused: " + refusal);
         }

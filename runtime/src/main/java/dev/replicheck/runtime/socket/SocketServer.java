@@ -7,8 +7,8 @@ import java.net.InetSocketAddress;
 public sealed class SocketServer extends SocketNode permits SocketWorker {
     private final Address address;
 
-    SocketServer(NodeThread<?> thread, Admission admission) {
-        super(thread, admission);
+    SocketServer(NodeThread<?> thread) {
+        super(thread);
         address = thread.address();
     }
 

@@ -11,7 +11,7 @@ public final class SocketWorker extends SocketServer {
     private final NodeThread<Worker> thread;
 
     SocketWorker(NodeThread<Worker> thread) {
-        super(thread, new Admission(thread.node()::isReady, thread.node()::finalRefusal));
+        super(thread);
         this.thread = thread;
     }
 

@@ -5,18 +5,19 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.call.Outbox;
+import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.internal.copies.GameNode;
-import dev.replicheck.runtime.internal.copies.Outbox;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.Dialer;
 import dev.replicheck.runtime.internal.link.Peer;
-import dev.replicheck.runtime.internal.mirror.Floors;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.subscribe.Tombstones;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
@@ -42,10 +43,11 @@ import org.jspecify.annotations.Nullable;
 /** A player's node. Its copies outlive its connections, and never go back. */
 public final class Client extends BaseNode implements CopyHolder {
     private final Api node;
+    private final Copies copies;
     private final Dialer dialer;
     private final UUID token;
     private final int protocol;
-    private final Floors floors = new Floors();
+    private final Tombstones tombstones = new Tombstones();
     // Entities whose snapshot has been asked for. A gateway that lags may have to be asked again.
     private final Set<EntityId> wanted = new LinkedHashSet<>();
     private long attempts;
@@ -60,14 +62,20 @@ public final class Client extends BaseNode implements CopyHolder {
         this.token = token != null ? token : new UUID(environment.unguessable(), environment.unguessable());
         this.protocol = protocol;
         node = new Api(loop(), Cores.of(game));
-        dialer = new Dialer(switchboard(), "its gateway", gateways, new Connection());
+        copies = node.replicas();
+        dialer = new Dialer(connections(), "its gateway", gateways, new Connection());
     }
 
     public ClientNode node() {
         return node;
     }
 
-    /** Returns why a gateway turned this node away for good, if it did. */
+    @Override
+    public boolean isReady() {
+        return node.isConnected();
+    }
+
+    @Override
     public @Nullable String finalRefusal() {
         return dialer.finalRefusal();
     }
@@ -75,9 +83,9 @@ public final class Client extends BaseNode implements CopyHolder {
     /** Ends the session, despawns every copy and halts. */
     public void leave() {
         run(() -> {
-            send(new Goodbye());
+            dialer.send(new Goodbye());
             dialer.stop();
-            node.replicas().forEach(Replica::destroy);
+            copies.all().forEach(Replica::destroy);
         });
         loop().event(this::halt);
     }
@@ -98,10 +106,7 @@ public final class Client extends BaseNode implements CopyHolder {
             return null;
         }
         if (!synced) {
-            String refusal = dialer.refusal();
-            return node.isConnected()
-                    ? "the first state of its entities"
-                    : "a connection to a gateway" + (refusal == null ? "" : " (" + refusal + ")");
+            return firstOf(dialer.pendingWork("a gateway"), "the first state of its entities");
         }
         return wanted.isEmpty()
                 ? node.outbox().pendingWork()
@@ -111,12 +116,16 @@ public final class Client extends BaseNode implements CopyHolder {
     @Override
     protected void begin() {
         node.game().clientStart().forEach(startUp -> node.guard("the start-up", () -> startUp.accept(node)));
-        switchboard().openDatagrams();
-        switchboard().everyBeat(() -> {
-            floors.beat();
-            wanted.forEach(id -> send(new Want(id)));
-        });
+        connections().openDatagrams();
         dialer.dial();
+    }
+
+    @Override
+    protected void beat() {
+        tombstones.beat();
+        for (EntityId id : wanted) {
+            dialer.send(new Want(id));
+        }
     }
 
     @Override
@@ -124,44 +133,37 @@ public final class Client extends BaseNode implements CopyHolder {
         node.count(sizes);
     }
 
-    private void send(Message message) {
-        Peer peer = dialer.admitted();
-        if (peer != null) {
-            peer.send(message);
-        }
-    }
-
     private void onSnapshot(Snapshot snapshot) {
         EntityId id = snapshot.envelope().id();
         EntityVersion version = snapshot.envelope().version();
-        EntityVersion held = node.versionOf(id);
-        if (held == null && floors.blocks(id, version)) {
+        EntityVersion held = copies.versionOf(id);
+        if (held == null && tombstones.blocks(id, version)) {
             wanted.add(id);
             return;
         }
         wanted.remove(id);
         if (held == null || version.isAfter(held)) {
-            node.apply(snapshot);
+            copies.apply(snapshot);
         }
     }
 
     private void onDelta(Delta delta) {
         EntityId id = delta.envelope().id();
-        EntityVersion held = node.versionOf(id);
+        EntityVersion held = copies.versionOf(id);
         if (delta.base().equals(held)) {
-            node.apply(delta);
+            copies.apply(delta);
         } else if ((held == null || delta.envelope().version().isAfter(held)) && wanted.add(id)) {
-            send(new Want(id));
+            dialer.send(new Want(id));
         }
     }
 
     private void onDespawn(Despawn despawn) {
-        Replica replica = node.replica(despawn.id());
+        Replica replica = copies.get(despawn.id());
         wanted.remove(despawn.id());
-        floors.raise(despawn.id(), despawn.floor());
+        tombstones.raise(despawn.id(), despawn.floor());
         if (replica != null) {
             boolean gone = despawn.floor().equals(EntityVersion.NONE);
-            floors.raise(despawn.id(), gone ? replica.version().nextEpoch() : replica.version());
+            tombstones.raise(despawn.id(), gone ? replica.version().nextEpoch() : replica.version());
             replica.destroy();
         }
     }
@@ -177,7 +179,7 @@ public final class Client extends BaseNode implements CopyHolder {
                     ++attempts,
                     peer.key(),
                     node.game().schema(),
-                    node.replicas().stream().map(Replica::id).toList()));
+                    copies.all().stream().map(Replica::id).toList()));
         }
 
         @Override
@@ -197,7 +199,7 @@ public final class Client extends BaseNode implements CopyHolder {
                 dialer.peer().useDatagrams(dialer.address());
                 node.ticker().observe(welcome.tick());
                 node.outbox().resendAll();
-            } else if (!node.applyUnreliable(message)) {
+            } else if (!copies.applyUnreliable(message, id -> true)) {
                 throw Peer.unexpected(message);
             }
         }

@@ -2,10 +2,31 @@ package dev.replicheck.runtime.internal.coordinator;
 
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.Credentials;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
+import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.LeaseRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.store.Store;
 import dev.replicheck.runtime.store.StoredDirectory;
 import java.util.Map;
@@ -18,58 +39,183 @@ public final class Coordinator extends BaseNode {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
 
     private final Credentials credentials;
-    private @Nullable Term term;
+    // Null while the directory is being read.
+    private @Nullable Tables tables;
 
     public Coordinator(Game game, NodeEnvironment environment, String secret) {
         super(environment);
-        credentials = new Credentials(loop(), Cores.of(game).schema(), secret);
+        credentials = new Credentials(loop(), Cores.of(game).schema(), secret, null);
+    }
+
+    @Override
+    public boolean isReady() {
+        return pendingWork() == null;
     }
 
     @Override
     public @Nullable String pendingWork() {
-        return term == null ? "the store to open the directory" : term.pendingWork();
+        if (tables == null) {
+            return "the store to open the directory";
+        }
+        return tables.journal.isIdle() ? tables.leases.pendingWork() : "the store to take its decisions";
     }
 
     @Override
     protected void begin() {
-        switchboard()
+        connections()
                 .listen(peer -> credentials.challenge(peer, hello -> {
-                    if (term == null) {
+                    if (tables == null) {
                         peer.refuse("The coordinator is reading its directory", false);
                     } else {
-                        term.admit(peer, hello);
+                        tables.admit(peer, hello);
                     }
                 }));
-        switchboard().everyBeat(() -> {
-            if (term != null) {
-                term.beat();
-            }
-        });
-        openTerm();
+        readDirectory();
+    }
+
+    @Override
+    protected void beat() {
+        if (tables != null) {
+            tables.beat();
+        }
     }
 
     @Override
     protected void count(Map<String, Integer> sizes) {
-        if (term != null) {
-            term.count(sizes);
+        if (tables != null) {
+            sizes.put("directory rows", tables.directory.size());
+            sizes.put("sessions", tables.sessions.size());
         }
     }
 
-    private void openTerm() {
+    private void readDirectory() {
         new StoreRequest<StoredDirectory>(
                         loop(),
                         "open the directory",
                         Store::openDirectory,
-                        stored -> loop().guard(
-                                        "reading the directory", () -> term = new Term(loop(), stored, this::onFenced)))
+                        stored -> loop().guard("reading the directory", () -> tables = new Tables(stored)))
                 .lastAnswerOnly()
                 .attempt();
     }
 
     private void onFenced() {
         LOG.warn("{} reads the directory again, since it has been opened by another request", loop().name());
-        term = null;
-        switchboard().closeAll();
-        openTerm();
+        tables = null;
+        connections().closeAll();
+        readDirectory();
+    }
+
+    /** Wires together what one reading of the directory gave, and routes each message to its table. */
+    private final class Tables {
+        final Journal journal;
+        final ConnectedNodes nodes;
+        final Leases leases;
+        final Directory directory;
+        final SessionTable sessions;
+
+        Tables(StoredDirectory stored) {
+            journal = new Journal(loop(), stored.term(), Coordinator.this::onFenced);
+            nodes = new ConnectedNodes(journal);
+            leases = new Leases(loop(), journal, nodes);
+            directory = new Directory(loop(), journal, nodes, leases);
+            sessions = new SessionTable(journal, nodes, leases);
+            stored.rows().forEach((key, bytes) -> load(DirectoryRows.decode(key, bytes)));
+        }
+
+        void admit(Peer peer, ServerHello hello) {
+            ConnectedNode node = leases.admit(peer, hello);
+            if (node == null) {
+                return;
+            }
+            peer.setListener(new PeerListener() {
+                @Override
+                public void onMessage(Message message) {
+                    if (hello.worker()) {
+                        fromWorker(node, message);
+                    } else {
+                        fromGateway(node, message);
+                    }
+                }
+
+                @Override
+                public void onClosed() {
+                    nodes.remove(node);
+                    sessions.lostTouchWith(node);
+                }
+            });
+            node.tell(sessions.all());
+            if (hello.worker()) {
+                directory.remind(node);
+                findHomes();
+            }
+        }
+
+        void beat() {
+            for (int expired : leases.beat()) {
+                revoke(expired, false);
+            }
+            sessions.beat();
+        }
+
+        private void load(DirectoryRows.Row row) {
+            if (row instanceof EntityRow entity) {
+                directory.load(entity);
+            } else if (row instanceof LeaseRow lease) {
+                leases.load(lease);
+            } else if (row instanceof SessionRow session) {
+                sessions.load(session);
+            } else if (row instanceof CounterRow counter && counter.name().equals(Leases.COUNTER)) {
+                leases.load(counter);
+            } else if (row instanceof CounterRow counter && counter.name().equals(SessionTable.COUNTER)) {
+                sessions.load(counter);
+            }
+        }
+
+        private void fromWorker(ConnectedNode worker, Message message) {
+            if (message instanceof Renew renew) {
+                leases.renew(worker, renew);
+            } else if (message instanceof Register request) {
+                directory.register(worker, request);
+            } else if (message instanceof Unregister request) {
+                directory.unregister(worker, request);
+            } else if (message instanceof Claim claim) {
+                directory.claim(worker, claim);
+            } else if (message instanceof Populate populate) {
+                directory.populate(worker, populate.ids());
+            } else if (message instanceof Locate locate) {
+                directory.locate(locate.id(), worker.hello.name(), false);
+            } else if (message instanceof Vouch vouch) {
+                directory.locate(vouch.id(), vouch.asker(), true);
+            } else if (message instanceof Draining) {
+                leases.drain(worker);
+            } else if (message instanceof Goodbye) {
+                revoke(worker.incarnation, true);
+            } else {
+                throw Peer.unexpected(message);
+            }
+        }
+
+        private void fromGateway(ConnectedNode gateway, Message message) {
+            if (message instanceof Locate locate) {
+                directory.locate(locate.id(), gateway.hello.name(), false);
+            } else if (message instanceof OpenSession request) {
+                sessions.open(gateway, request);
+            } else if (message instanceof SessionReport report) {
+                sessions.report(gateway, report);
+            } else {
+                throw Peer.unexpected(message);
+            }
+        }
+
+        private void revoke(int incarnation, boolean voluntary) {
+            leases.revoke(incarnation, voluntary);
+            directory.vacate(incarnation);
+            findHomes();
+        }
+
+        private void findHomes() {
+            directory.assignWaiting();
+            sessions.rehome();
+        }
     }
 }

@@ -1,32 +1,40 @@
 package dev.replicheck.runtime.internal.coordinator;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
+import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
-import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Who has authority over each entity. A row changes only from the epoch that the change names. */
+/**
+ * Who has authority over each entity. A row changes only from the epoch that the change names, so of all the claims on
+ * one epoch the first wins, and a repeat changes nothing.
+ */
 final class Directory {
-    private final Term term;
+    private final NodeLoop loop;
     private final Journal journal;
-    private final Probe probe;
+    private final ConnectedNodes nodes;
+    private final Leases leases;
     private final Map<EntityId, EntityRow> rows = new TreeMap<>();
 
-    Directory(Term term, Journal journal, Probe probe) {
-        this.term = term;
+    Directory(NodeLoop loop, Journal journal, ConnectedNodes nodes, Leases leases) {
+        this.loop = loop;
         this.journal = journal;
-        this.probe = probe;
+        this.nodes = nodes;
+        this.leases = leases;
     }
 
     void load(EntityRow row) {
@@ -37,7 +45,7 @@ final class Directory {
         return rows.size();
     }
 
-    void register(Party worker, Register request) {
+    void register(ConnectedNode worker, Register request) {
         EntityRow row = rows.get(request.id());
         boolean own = row != null && row.worker() == worker.incarnation && row.epoch() <= request.epoch();
         boolean vacant = row == null || (row.worker() == DirectoryMessage.GONE && row.epoch() < request.epoch());
@@ -48,7 +56,7 @@ final class Directory {
         worker.tell(new Recorded(request.id(), request.epoch(), false));
     }
 
-    void unregister(Party worker, Unregister request) {
+    void unregister(ConnectedNode worker, Unregister request) {
         EntityRow row = rows.get(request.id());
         if (row != null && row.worker() == worker.incarnation && row.epoch() == request.epoch()) {
             if (row.id().isStatic()) {
@@ -61,7 +69,7 @@ final class Directory {
         worker.tell(new Recorded(request.id(), request.epoch(), true));
     }
 
-    void claim(Party claimant, Claim claim) {
+    void claim(ConnectedNode claimant, Claim claim) {
         EntityRow before = rows.get(claim.id());
         if (before == null || before.epoch() != claim.epoch() || before.worker() <= 0 || before.restoring()) {
             claimant.tell(ruling(claim, before));
@@ -70,22 +78,36 @@ final class Directory {
         EntityRow row = new EntityRow(
                 claim.id(), before.line(), before.epoch() + 1, claimant.incarnation, before.restorable(), false);
         grant(row, claimant);
-        probe.moment(Moments.HANDOVER_CLAIM, claimant.hello.name());
+        loop.probe().moment(Moments.HANDOVER_CLAIM, claimant.hello.name());
         claimant.tell(ruling(claim, row));
-        Party holder = term.worker(before.worker());
+        ConnectedNode holder = nodes.worker(before.worker());
         if (holder != null && holder != claimant) {
             holder.tell(ruling(claim, row));
         }
     }
 
-    /** Returns who has the entity, or null if it has no row. */
-    @Nullable
-    Integer locate(EntityId id) {
+    /**
+     * Tells a node who has an entity. One without a row may have been spawned a moment ago, so it is called gone only once
+     * the worker that would have spawned it has {@code vouched} that no registration is on its way.
+     */
+    void locate(EntityId id, String asker, boolean vouched) {
         EntityRow row = rows.get(id);
-        return row == null ? null : row.worker();
+        int creator = (int) (id.value() / EntityId.FIRST_DYNAMIC);
+        if (row == null && !vouched && leases.isHeld(creator)) {
+            ConnectedNode witness = nodes.worker(creator);
+            if (witness != null) {
+                witness.tell(new Vouch(id, asker));
+            }
+            return;
+        }
+        for (ConnectedNode node : nodes.all()) {
+            if (node.hello.name().equals(asker)) {
+                node.tell(new Located(id, row == null ? DirectoryMessage.GONE : row.worker()));
+            }
+        }
     }
 
-    void populate(Party worker, List<EntityId> placed) {
+    void populate(ConnectedNode worker, List<EntityId> placed) {
         for (EntityId id : placed) {
             if (id.isStatic() && !rows.containsKey(id)) {
                 restoreOn(worker, new EntityRow(id, 0, 0, DirectoryMessage.UNASSIGNED, true, true));
@@ -95,6 +117,7 @@ final class Directory {
 
     /** Takes a revoked worker's entities from it. Those that can be restored wait for another worker. */
     void vacate(int incarnation) {
+        loop.check(!leases.isHeld(incarnation), "a worker keeps its entities while it has a lease", incarnation);
         for (EntityRow row : rowsOf(incarnation)) {
             if (row.restorable()) {
                 put(new EntityRow(row.id(), row.line(), row.epoch(), DirectoryMessage.UNASSIGNED, true, true));
@@ -104,8 +127,9 @@ final class Directory {
         }
     }
 
-    /** Shares the entities that wait for a worker among {@code workers}. */
-    void assign(List<Party> workers) {
+    /** Shares the entities that wait for a worker among those that are available. */
+    void assignWaiting() {
+        List<ConnectedNode> workers = leases.availableWorkers();
         if (!workers.isEmpty()) {
             int next = 0;
             for (EntityRow row : rowsOf(DirectoryMessage.UNASSIGNED)) {
@@ -115,23 +139,29 @@ final class Directory {
     }
 
     /** Repeats the grants that a worker has not confirmed. */
-    void remind(Party worker) {
-        rowsOf(worker.incarnation).stream()
-                .filter(EntityRow::restoring)
-                .forEach(row -> worker.tell(new Restore(row.id(), row.line(), row.epoch())));
+    void remind(ConnectedNode worker) {
+        for (EntityRow row : rowsOf(worker.incarnation)) {
+            if (row.restoring()) {
+                worker.tell(new Restore(row.id(), row.line(), row.epoch()));
+            }
+        }
     }
 
-    private void restoreOn(Party worker, EntityRow waiting) {
+    private void restoreOn(ConnectedNode worker, EntityRow waiting) {
         EntityRow row =
                 new EntityRow(waiting.id(), waiting.line() + 1, waiting.epoch() + 1, worker.incarnation, true, true);
         grant(row, worker);
         worker.tell(new Restore(row.id(), row.line(), row.epoch()));
     }
 
-    private void grant(EntityRow row, Party worker) {
+    private void grant(EntityRow row, ConnectedNode worker) {
+        EntityRow before = rows.get(row.id());
+        loop.check(
+                row.epoch() == (before == null ? 0 : before.epoch()) + 1, "a grant raises the epoch by one", row.id());
+        loop.check(leases.isHeld(row.worker()), "a grant goes to a worker with a lease", row.id());
         put(row);
-        probe.granting(row.id(), worker.hello.name());
-        journal.whenStored(() -> probe.granted(row.id(), row.line(), row.epoch(), row.worker()));
+        loop.probe().granting(row.id(), worker.hello.name());
+        journal.whenStored(() -> loop.probe().granted(row.id(), row.line(), row.epoch(), row.worker()));
     }
 
     private List<EntityRow> rowsOf(int worker) {

@@ -12,13 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the coordinator's decisions to the store, one batch at a time, and holds back whatever depends on them. */
 final class Journal {
+    private enum State {
+        /** Every decision is stored. */
+        IDLE,
+        /** A batch is on its way to the store, and new decisions gather for the next. */
+        COMMITTING,
+        /** The directory has been opened again, so nothing more is stored or said. */
+        FENCED
+    }
+
     private final NodeLoop loop;
     private final long term;
     private final Runnable onFenced;
     private Map<String, byte @Nullable []> changes = new TreeMap<>();
     private List<Runnable> waiting = new ArrayList<>();
     private long batch;
-    private boolean committing;
+    private State state = State.IDLE;
 
     Journal(NodeLoop loop, long term, Runnable onFenced) {
         this.loop = loop;
@@ -44,25 +53,26 @@ final class Journal {
     }
 
     boolean isIdle() {
-        return !committing;
+        return state == State.IDLE;
     }
 
     private void change(String key, byte @Nullable [] value) {
         changes.put(key, value);
-        if (!committing) {
-            committing = true;
+        if (state == State.IDLE) {
+            state = State.COMMITTING;
             // After this event, so that all of its decisions are stored together or not at all.
             loop.event(this::commit);
         }
     }
 
     private void commit() {
+        loop.check(state == State.COMMITTING, "a fenced coordinator stores nothing", term);
         Map<String, byte @Nullable []> rows = Collections.unmodifiableMap(changes);
         List<Runnable> tasks = waiting;
         changes = new TreeMap<>();
         waiting = new ArrayList<>();
         if (rows.isEmpty()) {
-            committing = false;
+            state = State.IDLE;
             tasks.forEach(Runnable::run);
             return;
         }
@@ -73,6 +83,7 @@ final class Journal {
                                 tasks.forEach(Runnable::run);
                                 commit();
                             } else {
+                                state = State.FENCED;
                                 onFenced.run();
                             }
                         })

@@ -2,103 +2,209 @@ package dev.replicheck.runtime.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.LeaseRow;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The workers' leases. */
+/**
+ * The coordinator's side of the workers' leases. A worker stops after 5 s on its own clock, and its lease is revoked
+ * after 12, which is safe until one clock runs twice as fast as another. That time is counted in beats, from the last
+ * renewal or the coordinator's start, so a pause of the coordinator's costs no lease.
+ */
 final class Leases {
     static final String COUNTER = "incarnation";
 
-    // A worker stops after 5 s on its own clock, so this is safe until one clock runs twice as fast as another. It is
-    // counted in beats, from the last renewal or the coordinator's start, so a pause of the coordinator's costs no
-    // lease.
+    private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
     private static final int BEATS_BEFORE_REVOKING = 12;
 
-    private static final class Lease {
+    private static final class Grant {
         final LeaseRow row;
         int silentBeats;
         boolean draining;
+        /** The connection whose welcome waits for the store. Until it hears that, the worker cannot renew. */
+        @Nullable
+        ConnectedNode unwelcomed;
 
-        Lease(LeaseRow row) {
+        Grant(LeaseRow row) {
             this.row = row;
         }
     }
 
+    private final NodeLoop loop;
     private final Journal journal;
-    private final Map<Integer, Lease> leases = new TreeMap<>();
+    private final ConnectedNodes nodes;
+    private final Map<Integer, Grant> grants = new TreeMap<>();
     private int lastIncarnation;
+    private long highestTick;
 
-    Leases(Journal journal) {
+    Leases(NodeLoop loop, Journal journal, ConnectedNodes nodes) {
+        this.loop = loop;
         this.journal = journal;
+        this.nodes = nodes;
     }
 
     void load(LeaseRow row) {
-        leases.put(row.incarnation(), new Lease(row));
+        grants.put(row.incarnation(), new Grant(row));
     }
 
     void load(CounterRow counter) {
         lastIncarnation = Math.toIntExact(counter.value());
     }
 
-    /** Returns the incarnation of a worker that says hello, granting one if it asks; or 0 if it has been revoked. */
-    int admit(ServerHello hello) {
-        if (hello.incarnation() != 0) {
-            Lease lease = leases.get(hello.incarnation());
-            return lease != null && lease.row.boot() == hello.boot() ? hello.incarnation() : 0;
+    /** Admits a worker or a gateway. Returns null if its lease is lost, or a later connection of it is open. */
+    @Nullable
+    ConnectedNode admit(Peer peer, ServerHello hello) {
+        Grant grant = hello.worker() ? grantFor(hello) : null;
+        if (hello.worker() && grant == null) {
+            dismiss(peer);
+            return null;
         }
-        for (Lease lease : leases.values()) {
-            if (lease.row.boot() == hello.boot() && lease.row.name().equals(hello.name())) {
-                return lease.row.incarnation();
+        int incarnation = grant == null ? ConnectedNodes.GATEWAY : grant.row.incarnation();
+        if (!nodes.makeRoomFor(peer, hello, incarnation)) {
+            return null;
+        }
+        if (grant != null) {
+            nodes.tellAll(members());
+        }
+        ConnectedNode node = nodes.add(peer, hello, incarnation);
+        if (grant != null) {
+            grant.silentBeats = 0;
+            grant.unwelcomed = node;
+            journal.whenStored(() -> grant.unwelcomed = grant.unwelcomed == node ? null : grant.unwelcomed);
+        }
+        node.tell(new Admitted(incarnation, highestTick));
+        node.tell(members());
+        return node;
+    }
+
+    // Not stored, and not held back: a restarted coordinator assumes that every lease was just renewed.
+    void renew(ConnectedNode worker, Renew renew) {
+        held(worker.incarnation).silentBeats = 0;
+        highestTick = Math.max(highestTick, renew.tick());
+        worker.peer.send(new Renewed(renew.sentAt(), highestTick));
+    }
+
+    void drain(ConnectedNode worker) {
+        Grant grant = held(worker.incarnation);
+        if (!grant.draining) {
+            grant.draining = true;
+            nodes.tellAll(members());
+        }
+    }
+
+    /** Returns the leases that have now gone unrenewed for too long. */
+    List<Integer> beat() {
+        List<Integer> expired = new ArrayList<>();
+        for (Grant grant : grants.values()) {
+            if (grant.unwelcomed != null && grant.unwelcomed == nodes.worker(grant.row.incarnation())) {
+                grant.silentBeats = 0;
+            }
+            if (++grant.silentBeats > BEATS_BEFORE_REVOKING) {
+                expired.add(grant.row.incarnation());
+            }
+        }
+        return expired;
+    }
+
+    /** Ends a lease for good. It is voluntary if the worker has said goodbye. */
+    void revoke(int incarnation, boolean voluntary) {
+        Grant grant = held(incarnation);
+        String name = grant.row.name();
+        loop.check(
+                voluntary || grant.silentBeats > BEATS_BEFORE_REVOKING,
+                "a lease is revoked only once it has run out",
+                name);
+        grants.remove(incarnation);
+        journal.remove(grant.row);
+        if (!voluntary) {
+            LOG.warn("The lease of {} is revoked, since it was not renewed", name);
+        }
+        journal.whenStored(() -> loop.probe().revoked(name, incarnation, voluntary));
+        loop.probe().moment(Moments.LEASE_REVOKED, name);
+        ConnectedNode worker = nodes.worker(incarnation);
+        if (worker != null) {
+            nodes.remove(worker);
+            dismiss(worker.peer);
+        }
+        nodes.tellAll(members());
+    }
+
+    boolean isHeld(int incarnation) {
+        return grants.containsKey(incarnation);
+    }
+
+    /** Returns the workers that are connected and accept entities. */
+    List<ConnectedNode> availableWorkers() {
+        List<ConnectedNode> available = new ArrayList<>();
+        for (Member member : members().current()) {
+            ConnectedNode worker = nodes.worker(member.incarnation());
+            if (worker != null && !member.draining()) {
+                available.add(worker);
+            }
+        }
+        return available;
+    }
+
+    @Nullable
+    String pendingWork() {
+        for (Grant grant : grants.values()) {
+            if (nodes.worker(grant.row.incarnation()) == null) {
+                return grant.row.name() + " to come back, or its lease to run out";
+            }
+        }
+        return null;
+    }
+
+    /** Returns the lease of a worker that says hello, granting one if it asks; or null if it has been revoked. */
+    private @Nullable Grant grantFor(ServerHello hello) {
+        if (hello.incarnation() != 0) {
+            Grant grant = grants.get(hello.incarnation());
+            return grant != null && grant.row.boot() == hello.boot() ? grant : null;
+        }
+        for (Grant grant : grants.values()) {
+            if (grant.row.boot() == hello.boot() && grant.row.name().equals(hello.name())) {
+                return grant;
             }
         }
         LeaseRow row = new LeaseRow(++lastIncarnation, hello.name(), hello.address(), hello.boot());
         load(row);
         journal.put(row);
         journal.put(new CounterRow(COUNTER, lastIncarnation));
-        return row.incarnation();
+        return grants.get(lastIncarnation);
     }
 
-    void renew(int incarnation) {
-        requireNonNull(leases.get(incarnation)).silentBeats = 0;
+    private void dismiss(Peer peer) {
+        peer.setListener(message -> {});
+        journal.whenStored(() -> peer.send(new Revoked()));
     }
 
-    /** Returns whether this is news. */
-    boolean markDraining(int incarnation) {
-        Lease lease = requireNonNull(leases.get(incarnation));
-        boolean news = !lease.draining;
-        lease.draining = true;
-        return news;
+    private Grant held(int incarnation) {
+        loop.check(isHeld(incarnation), "only a worker with a lease is listened to", incarnation);
+        return requireNonNull(grants.get(incarnation));
     }
 
-    boolean isHeld(int incarnation) {
-        return leases.containsKey(incarnation);
-    }
-
-    /** Returns the leases that have now gone unrenewed for too long. */
-    List<Integer> beat() {
-        return leases.values().stream()
-                .filter(lease -> ++lease.silentBeats > BEATS_BEFORE_REVOKING)
-                .map(lease -> lease.row.incarnation())
-                .toList();
-    }
-
-    /** Returns the worker's name. */
-    String revoke(int incarnation) {
-        LeaseRow row = requireNonNull(leases.remove(incarnation)).row;
-        journal.remove(row);
-        return row.name();
-    }
-
-    Members members() {
-        return new Members(leases.values().stream()
-                .map(lease ->
-                        new Member(lease.row.name(), lease.row.incarnation(), lease.row.address(), lease.draining))
-                .toList());
+    private Members members() {
+        List<Member> members = new ArrayList<>();
+        for (Grant grant : grants.values()) {
+            members.add(new Member(grant.row.name(), grant.row.incarnation(), grant.row.address(), grant.draining));
+        }
+        return new Members(members);
     }
 }

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.coordinator;
 
+import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
@@ -25,34 +26,36 @@ final class SessionTable {
     private static final int GRACE_BEATS = 30;
     private static final int MOST_REPLACED = 8;
 
-    private static final class Stay {
+    private static final class Entry {
         SessionRow row;
         /** The gateway that has the player's connection, or null while the grace runs. */
         @Nullable
-        Party gateway;
+        ConnectedNode gateway;
 
         int absentBeats;
 
         /** The processes that have lost the session to another with the same token, newest first. */
         List<Long> replaced = List.of();
 
-        Stay(SessionRow row) {
+        Entry(SessionRow row) {
             this.row = row;
         }
     }
 
-    private final Term term;
     private final Journal journal;
-    private final Map<String, Stay> stays = new TreeMap<>();
+    private final ConnectedNodes nodes;
+    private final Leases leases;
+    private final Map<String, Entry> entries = new TreeMap<>();
     private long lastGeneration;
 
-    SessionTable(Term term, Journal journal) {
-        this.term = term;
+    SessionTable(Journal journal, ConnectedNodes nodes, Leases leases) {
         this.journal = journal;
+        this.nodes = nodes;
+        this.leases = leases;
     }
 
     void load(SessionRow row) {
-        stays.put(row.session().player(), new Stay(row));
+        entries.put(row.session().player(), new Entry(row));
     }
 
     void load(CounterRow counter) {
@@ -60,111 +63,114 @@ final class SessionTable {
     }
 
     int size() {
-        return stays.size();
+        return entries.size();
     }
 
     Sessions all() {
         return new Sessions(
-                stays.values().stream().map(stay -> stay.row.session()).toList(), lastGeneration);
+                entries.values().stream().map(entry -> entry.row.session()).toList(), lastGeneration);
     }
 
-    void open(Party gateway, OpenSession request) {
-        Stay stay = stays.get(request.player());
-        if (stay != null && !sameToken(stay.row.token(), request.token())) {
-            gateway.tell(new SessionRefused(
-                    request.key(), "The name " + request.player() + " is taken by a session with another token"));
-            return;
-        }
-        if (stay != null && stay.row.boot() == request.boot() && stay.row.attempt() >= request.attempt()) {
-            gateway.tell(new SessionRefused(request.key(), "A later connection has been admitted"));
-            return;
-        }
-        // Or two live clients of one player would take the session from each other for ever.
-        if (stay != null && stay.gateway != null && stay.replaced.contains(request.boot())) {
-            gateway.tell(new SessionRefused(
-                    request.key(), "Another client of " + request.player() + " has taken the session over"));
+    void open(ConnectedNode gateway, OpenSession request) {
+        Entry entry = entries.get(request.player());
+        String refusal = entry == null ? null : refusal(entry, request);
+        if (refusal != null) {
+            gateway.tell(new SessionRefused(request.key(), refusal));
             return;
         }
         long generation = ++lastGeneration;
         journal.put(new CounterRow(COUNTER, generation));
-        Session session = stay == null
+        Session session = entry == null
                 ? new Session(request.player(), generation, generation, homeFor(generation))
                 : new Session(
                         request.player(),
-                        stay.row.session().id(),
+                        entry.row.session().id(),
                         generation,
-                        stay.row.session().home());
-        Stay fresh = new Stay(new SessionRow(session, request.token(), request.boot(), request.attempt()));
+                        entry.row.session().home());
+        Entry fresh = new Entry(new SessionRow(session, request.token(), request.boot(), request.attempt()));
         fresh.gateway = gateway;
-        if (stay != null) {
-            fresh.replaced = Stream.concat(Stream.of(stay.row.boot()), stay.replaced.stream())
+        if (entry != null) {
+            fresh.replaced = Stream.concat(Stream.of(entry.row.boot()), entry.replaced.stream())
                     .filter(boot -> boot != request.boot())
                     .limit(MOST_REPLACED)
                     .toList();
         }
-        stays.put(request.player(), fresh);
+        entries.put(request.player(), fresh);
         announce(fresh);
         gateway.tell(new SessionOpened(request.key(), request.player(), generation));
     }
 
-    void report(Party gateway, SessionReport report) {
-        Stay stay = stays.get(report.player());
-        if (stay == null || stay.row.session().generation() != report.generation()) {
+    void report(ConnectedNode gateway, SessionReport report) {
+        Entry entry = entries.get(report.player());
+        if (entry == null || entry.row.session().generation() != report.generation()) {
             return;
         }
-        stay.absentBeats = 0;
-        stay.gateway = report.presence() == Presence.CONNECTED ? gateway : null;
+        entry.absentBeats = 0;
+        entry.gateway = report.presence() == Presence.CONNECTED ? gateway : null;
         if (report.presence() == Presence.LEFT) {
-            end(stay);
+            end(entry);
         }
     }
 
     /** Starts the grace of a gateway's players. The gateway stops it by reporting them when it is back. */
-    void lostTouchWith(Party gateway) {
-        for (Stay stay : stays.values()) {
-            if (stay.gateway == gateway) {
-                stay.gateway = null;
+    void lostTouchWith(ConnectedNode gateway) {
+        for (Entry entry : entries.values()) {
+            if (entry.gateway == gateway) {
+                entry.gateway = null;
             }
         }
     }
 
-    /** Finds a home for each session whose own is not one of the {@code leases}. */
-    void rehome(Leases leases) {
-        for (Stay stay : stays.values()) {
-            Session old = stay.row.session();
+    /** Finds a home for each session whose own has no lease. */
+    void rehome() {
+        for (Entry entry : entries.values()) {
+            Session old = entry.row.session();
             int home = leases.isHeld(old.home()) ? old.home() : homeFor(old.id());
             if (home != old.home()) {
-                stay.row = new SessionRow(
+                entry.row = new SessionRow(
                         new Session(old.player(), old.id(), old.generation(), home),
-                        stay.row.token(),
-                        stay.row.boot(),
-                        stay.row.attempt());
-                announce(stay);
+                        entry.row.token(),
+                        entry.row.boot(),
+                        entry.row.attempt());
+                announce(entry);
             }
         }
     }
 
     void beat() {
-        stays.values().stream()
-                .filter(stay -> stay.gateway == null && ++stay.absentBeats > GRACE_BEATS)
-                .toList()
-                .forEach(this::end);
+        for (Entry entry : List.copyOf(entries.values())) {
+            if (entry.gateway == null && ++entry.absentBeats > GRACE_BEATS) {
+                end(entry);
+            }
+        }
+    }
+
+    private static @Nullable String refusal(Entry entry, OpenSession request) {
+        if (!sameToken(entry.row.token(), request.token())) {
+            return "The name " + request.player() + " is taken by a session with another token";
+        }
+        if (entry.row.boot() == request.boot() && entry.row.attempt() >= request.attempt()) {
+            return "A later connection has been admitted";
+        }
+        // Or two live clients of one player would take the session from each other for ever.
+        boolean displaced = entry.gateway != null && entry.replaced.contains(request.boot());
+        return displaced ? "Another client of " + request.player() + " has taken the session over" : null;
     }
 
     private int homeFor(long session) {
-        List<Party> workers = term.availableWorkers();
+        List<ConnectedNode> workers = leases.availableWorkers();
         return workers.isEmpty() ? 0 : workers.get((int) ((session - 1) % workers.size())).incarnation;
     }
 
-    private void announce(Stay stay) {
-        journal.put(stay.row);
-        term.tellAll(new SessionChanged(stay.row.session()));
+    private void announce(Entry entry) {
+        journal.put(entry.row);
+        nodes.tellAll(new SessionChanged(entry.row.session()));
     }
 
-    private void end(Stay stay) {
-        stays.remove(stay.row.session().player());
-        journal.remove(stay.row);
-        term.tellAll(new SessionEnded(stay.row.session()));
+    private void end(Entry entry) {
+        entries.remove(entry.row.session().player());
+        journal.remove(entry.row);
+        nodes.tellAll(new SessionEnded(entry.row.session()));
     }
 
     // Without an early exit, so that the time taken says nothing about the token.

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.call.Outbox;
 import dev.replicheck.runtime.internal.entity.NodeContext;
 import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
@@ -22,17 +23,11 @@ import dev.replicheck.runtime.internal.state.ReplicaFactory;
 import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.state.RpcSlot;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
-import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Caller;
-import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
-import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
-import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.rpc.RpcCall;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,13 +44,13 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     private final EventQueue events;
     private final NodeContext context;
     private final Blueprints blueprints;
-    private final ReplicaFactory factory;
+    private final Copies replicas;
     private final Outbox outbox;
     private final Caller caller;
     private final long iterationSalt;
-    private final ReplicaTable replicas = new ReplicaTable();
+
     private final Map<Class<?>, Object> services = new HashMap<>();
-    private final Needs needs;
+    private final NeededEntities needs;
 
     protected GameNode(NodeLoop loop, GameDefinition game, boolean player) {
         this.loop = loop;
@@ -64,10 +59,10 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
         events = new EventQueue(loop::failed);
         context = new NodeContext(type -> type.isInstance(this) ? this : services.get(type), ticker::request);
         blueprints = new Blueprints(game, this);
-        factory = new ReplicaFactory(this, blueprints);
+        replicas = new Copies(loop, ticker, new ReplicaFactory(this, blueprints), context);
         caller = new Caller(loop.name(), player, loop.environment().unguessable());
-        outbox = new Outbox(loop, this);
-        needs = new Needs(loop, this::needChanged);
+        outbox = new Outbox(loop, caller, this::send, this::whenRunning, this::needChanged);
+        needs = new NeededEntities(loop, this::needChanged);
         iterationSalt = loop.environment().iterationSalt();
     }
 
@@ -95,59 +90,19 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     public final ReplicaFactory factory() {
-        return factory;
+        return replicas.factory();
+    }
+
+    public final Copies replicas() {
+        return replicas;
     }
 
     public final @Nullable Replica replica(EntityId id) {
         return replicas.get(id);
     }
 
-    public final List<Replica> replicas() {
-        return replicas.all();
-    }
-
-    public final @Nullable EntityVersion versionOf(EntityId id) {
-        Replica replica = replicas.get(id);
-        return replica == null ? null : replica.version();
-    }
-
-    /** Brings a proxy up to a newer state, and makes it first if there is none or its components differ. */
-    public final void apply(Snapshot snapshot) {
-        ticker.observe(snapshot.envelope().tick());
-        Replica held = replicas.get(snapshot.envelope().id());
-        if (held != null && Arrays.equals(held.blueprint(), snapshot.blueprint())) {
-            held.inflow().apply(snapshot);
-            return;
-        }
-        if (held != null) {
-            held.destroy();
-        }
-        Replica proxy = factory.proxy(snapshot);
-        add(proxy);
-        guard("the activation of '" + proxy.name() + "'", () -> proxy.entity().activate(context));
-    }
-
-    public final void apply(Delta delta) {
-        ticker.observe(delta.envelope().tick());
-        requireNonNull(replicas.get(delta.envelope().id())).inflow().apply(delta);
-    }
-
-    /** Applies a sample or a notice to a proxy, and returns false for any other message. */
-    public final boolean applyUnreliable(Message message) {
-        if (message instanceof Sample sample) {
-            proxy(sample.id()).ifPresent(proxy -> proxy.inflow().apply(sample));
-        } else if (message instanceof Notice notice) {
-            proxy(notice.id()).ifPresent(proxy -> proxy.inflow().apply(notice));
-        }
-        return message instanceof Sample || message instanceof Notice;
-    }
-
-    public final void add(Replica replica) {
-        replicas.add(replica);
-    }
-
     /** Runs the tick bus, and keeps the ticks coming while it has handlers. */
-    protected final void tickComponents(long tick) {
+    public final void tickComponents(long tick) {
         if (context.wantsTicks()) {
             guard("a tick handler", () -> context.tick(tick, Duration.ofNanos(game.tickNanos())));
         }
@@ -161,9 +116,9 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     public final void count(Map<String, Integer> sizes) {
-        sizes.put("copies", replicas.size());
-        sizes.put(
-                "listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
+        List<CopyView> views = copies();
+        sizes.put("copies", views.size());
+        sizes.put("listeners", views.stream().mapToInt(CopyView::listenerCount).sum());
         sizes.put("bus handlers", context.handlerCount());
         sizes.put("awaited entities", needs.awaitedCount());
         sizes.put("open calls", outbox.size());
@@ -234,19 +189,26 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
 
     @Override
     public final <T extends Component> Optional<T> find(String name, Class<T> type) {
-        return all(type).stream()
-                .filter(component -> component.entity().name().equals(name))
-                .findFirst();
+        for (T component : all(type)) {
+            if (component.entity().name().equals(name)) {
+                return Optional.of(component);
+            }
+        }
+        return Optional.empty();
     }
 
     @Override
     public final <T extends Component> List<T> all(Class<T> type) {
-        return context.entities().stream()
-                .sorted(Comparator.comparing(Entity::id))
-                .flatMap(entity -> entity.components().stream())
-                .filter(type::isInstance)
-                .map(type::cast)
-                .toList();
+        List<T> found = new ArrayList<>();
+        for (Entity entity : context.entities()) {
+            for (Component component : entity.components()) {
+                if (type.isInstance(component)) {
+                    found.add(type.cast(component));
+                }
+            }
+        }
+        found.sort((one, other) -> one.entity().id().compareTo(other.entity().id()));
+        return Collections.unmodifiableList(found);
     }
 
     @Override
@@ -315,14 +277,5 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     public void removing(Replica replica) {
         replicas.remove(replica);
         outbox.abandon(replica.id());
-    }
-
-    /** Returns whether the copy is a primary, even one that is frozen or has lapsed. */
-    protected boolean isPrimary(EntityId id) {
-        return false;
-    }
-
-    private Optional<Replica> proxy(EntityId id) {
-        return isPrimary(id) ? Optional.empty() : Optional.ofNullable(replicas.get(id));
     }
 }

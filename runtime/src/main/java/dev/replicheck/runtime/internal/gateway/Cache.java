@@ -3,21 +3,24 @@ package dev.replicheck.runtime.internal.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.game.InterestRange;
 import dev.replicheck.runtime.internal.link.Peer;
-import dev.replicheck.runtime.internal.mirror.Upstream;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.internal.wire.Wire;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,16 +30,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Every entity that the workers publish, and the way from each change to the clients that it concerns. */
 final class Cache implements Upstream.Sink {
-    final Interest interest;
-
-    private final Gateway gateway;
+    private final NodeLoop loop;
+    private final Ticker ticker;
+    private final Interest interest;
+    private final Map<String, Feed> feeds = new LinkedHashMap<>();
     private final Map<EntityId, CachedEntity> entities = new HashMap<>();
     // Clients that hold an entity of which this gateway has not heard yet.
     private final Map<EntityId, Set<Feed>> doubters = new HashMap<>();
 
-    Cache(Gateway gateway, @Nullable InterestRange range) {
-        this.gateway = gateway;
-        interest = new Interest(range);
+    Cache(NodeLoop loop, Ticker ticker, Interest interest) {
+        this.loop = loop;
+        this.ticker = ticker;
+        this.interest = interest;
+    }
+
+    Interest interest() {
+        return interest;
     }
 
     @Nullable
@@ -44,17 +53,42 @@ final class Cache implements Upstream.Sink {
         return entities.get(id);
     }
 
-    /** Finds out about an entity that a client holds. An empty cache is no proof that it is gone. */
-    void addDoubt(EntityId id, Feed feed) {
-        doubters.computeIfAbsent(id, absent -> new LinkedHashSet<>()).add(feed);
-        gateway.upstream.askAfter(id);
+    Collection<Feed> feeds() {
+        return feeds.values();
     }
 
-    void removeDoubt(EntityId id, Feed feed) {
-        Set<Feed> feeds = doubters.get(id);
-        if (feeds != null && feeds.remove(feed) && feeds.isEmpty()) {
-            doubters.remove(id);
+    @Nullable
+    Feed feedOf(@Nullable String player) {
+        return feeds.get(player);
+    }
+
+    /** Starts a client's feed, and returns those of the entities that it says it holds which are not known here. */
+    List<EntityId> attach(Feed feed, List<EntityId> claimed) {
+        feeds.put(feed.player(), feed);
+        feed.begin(ticker.current() - 1, claimed);
+        for (EntityId id : feed.doubts()) {
+            doubters.computeIfAbsent(id, absent -> new LinkedHashSet<>()).add(feed);
         }
+        return List.copyOf(feed.doubts());
+    }
+
+    /** Ends a feed. One that a newer connection has replaced leaves that one alone. */
+    void detach(Feed feed) {
+        feeds.remove(feed.player(), feed);
+        feed.end();
+        for (EntityId id : feed.doubts()) {
+            doubters.computeIfPresent(id, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
+        }
+    }
+
+    @Nullable
+    String pendingWork() {
+        for (Feed feed : feeds.values()) {
+            if (feed.isBehind()) {
+                return feed.player() + " to take its snapshots";
+            }
+        }
+        return null;
     }
 
     void count(Map<String, Integer> sizes) {
@@ -64,11 +98,7 @@ final class Cache implements Upstream.Sink {
                 entities.values().stream()
                         .mapToInt(entity -> entity.holders.size())
                         .sum());
-    }
-
-    @Override
-    public void introduce(Challenge challenge, Peer peer) {
-        gateway.introduce(challenge, peer);
+        sizes.put("clients", feeds.size());
     }
 
     @Override
@@ -78,8 +108,8 @@ final class Cache implements Upstream.Sink {
     }
 
     @Override
-    public void apply(Snapshot snapshot) {
-        gateway.ticker.observe(snapshot.envelope().tick());
+    public void apply(Snapshot snapshot, int worker) {
+        ticker.observe(snapshot.envelope().tick());
         EntityId id = snapshot.envelope().id();
         CachedEntity held = entities.get(id);
         if (held != null && held.isBuiltLike(snapshot)) {
@@ -99,8 +129,9 @@ final class Cache implements Upstream.Sink {
 
     @Override
     public void apply(Delta delta) {
-        gateway.ticker.observe(delta.envelope().tick());
+        ticker.observe(delta.envelope().tick());
         CachedEntity entity = requireNonNull(entities.get(delta.envelope().id()));
+        loop.check(delta.base().equals(entity.envelope().version()), "a delta applies to its predecessor", entity.id());
         spread(entity, entity.apply(delta));
     }
 
@@ -118,7 +149,7 @@ final class Cache implements Upstream.Sink {
     @Override
     public void onOther(Message message, int worker) {
         if (message instanceof Result result) {
-            Feed feed = gateway.reception.feedOf(result.caller().name());
+            Feed feed = feedOf(result.caller().name());
             if (feed != null) {
                 feed.pass(result);
             }
@@ -127,7 +158,7 @@ final class Cache implements Upstream.Sink {
         } else if (message instanceof Notice notice) {
             passUnreliably(notice.id(), notice.viewers(), notice);
         } else if (message instanceof Expel expel) {
-            Feed feed = gateway.reception.feedOf(expel.player());
+            Feed feed = feedOf(expel.player());
             if (feed != null && feed.generation() == expel.generation()) {
                 feed.peer().reject(expel.reason());
             }
@@ -161,11 +192,11 @@ final class Cache implements Upstream.Sink {
 
     private void offer(CachedEntity entity) {
         if (interest.isEverywhere(entity)) {
-            gateway.reception.feeds().forEach(feed -> feed.offer(entity));
+            feeds.values().forEach(feed -> feed.offer(entity));
             return;
         }
         interest.forEachPlayerNear(entity, player -> {
-            Feed feed = gateway.reception.feedOf(player);
+            Feed feed = feedOf(player);
             if (feed != null) {
                 feed.offer(entity);
             }
@@ -173,7 +204,7 @@ final class Cache implements Upstream.Sink {
     }
 
     private void refocus(@Nullable String player) {
-        Feed feed = interest.isLimited() ? gateway.reception.feedOf(player) : null;
+        Feed feed = interest.isLimited() ? feedOf(player) : null;
         if (feed != null) {
             feed.refocus();
         }
@@ -182,9 +213,10 @@ final class Cache implements Upstream.Sink {
     private void passUnreliably(EntityId id, Viewers viewers, Message message) {
         CachedEntity entity = entities.get(id);
         if (entity != null) {
+            byte[] frame = Wire.frame(message);
             for (Feed feed : entity.holders.keySet()) {
                 if (viewers.includes(feed.player(), entity.envelope().owner())) {
-                    feed.passUnreliably(message);
+                    feed.passUnreliably(message, frame);
                 }
             }
         }

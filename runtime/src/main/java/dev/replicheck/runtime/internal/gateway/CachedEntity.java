@@ -94,7 +94,7 @@ final class CachedEntity {
         if (isCommonTo(feed) && commonSnapshot != null) {
             return commonSnapshot;
         }
-        List<FieldData> fields = new ArrayList<>(Change.visible(values.values(), feed.player(), envelope.owner()));
+        List<FieldData> fields = Change.visible(values.values(), feed.player(), envelope.owner());
         if (feed.getsMaps()) {
             maps.forEach((id, contents) -> fields.add(new FieldData(
                     id, FieldKind.MAP, Viewers.EVERYONE, MapBody.of(contents).encode())));
@@ -140,7 +140,9 @@ final class CachedEntity {
     private void store(List<FieldData> fields) {
         // Decoded first, so that a bad body changes nothing.
         List<@Nullable MapBody> bodies = new ArrayList<>(fields.size());
-        fields.forEach(field -> bodies.add(field.kind() == FieldKind.MAP ? MapBody.decode(field.body()) : null));
+        for (FieldData field : fields) {
+            bodies.add(field.kind() == FieldKind.MAP ? MapBody.decode(field.body()) : null);
+        }
         for (int i = 0; i < fields.size(); i++) {
             FieldData field = fields.get(i);
             MapBody body = bodies.get(i);

@@ -56,10 +56,13 @@ final class Change {
 
     /** Returns the fields that a player may see, without saying who else may. */
     static List<FieldData> visible(Collection<FieldData> fields, String player, @Nullable String owner) {
-        return fields.stream()
-                .filter(field -> field.viewers().includes(player, owner))
-                .map(field -> new FieldData(field.id(), field.kind(), Viewers.EVERYONE, field.body()))
-                .toList();
+        List<FieldData> visible = new ArrayList<>();
+        for (FieldData field : fields) {
+            if (field.viewers().includes(player, owner)) {
+                visible.add(new FieldData(field.id(), field.kind(), Viewers.EVERYONE, field.body()));
+            }
+        }
+        return visible;
     }
 
     /** Returns an envelope without the position, which only gateways and workers go by. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
@@ -25,7 +26,9 @@ import java.util.Set;
  * entity, not a queue of bytes: it is skipped, and gets snapshots when it reads again.
  */
 final class Feed {
-    private final Gateway gateway;
+    private final NodeLoop loop;
+    private final Cache cache;
+    private final Interest interest;
     private final Peer peer;
     private final String player;
     private final long generation;
@@ -35,8 +38,10 @@ final class Feed {
     private final Set<EntityId> doubts = new LinkedHashSet<>();
     private boolean synced;
 
-    Feed(Gateway gateway, Peer peer, ClientHello hello, long generation) {
-        this.gateway = gateway;
+    Feed(NodeLoop loop, Cache cache, Peer peer, ClientHello hello, long generation) {
+        this.loop = loop;
+        this.cache = cache;
+        this.interest = cache.interest();
         this.peer = peer;
         this.generation = generation;
         player = hello.player();
@@ -59,33 +64,37 @@ final class Feed {
         return getsMaps;
     }
 
+    /** Returns the entities that the client holds, and of which the gateway has not heard yet. */
+    Set<EntityId> doubts() {
+        return doubts;
+    }
+
     boolean isBehind() {
         return !synced || !owed.isEmpty();
     }
 
     boolean holds(EntityId id) {
-        CachedEntity entity = gateway.cache.get(id);
+        CachedEntity entity = cache.get(id);
         return entity != null && held.contains(entity);
     }
 
     /** Welcomes the client, and sets about bringing what it says it holds into line with its interest. */
-    void begin(List<EntityId> claimed) {
-        send(new Welcome(gateway.ticker.current() - 1));
+    void begin(long tick, List<EntityId> claimed) {
+        send(new Welcome(tick));
         for (EntityId id : claimed) {
-            CachedEntity entity = gateway.cache.get(id);
+            CachedEntity entity = cache.get(id);
             if (entity != null) {
                 markUnknown(entity);
-            } else if (doubts.add(id)) {
-                gateway.cache.addDoubt(id, this);
+            } else {
+                doubts.add(id);
             }
         }
-        owed.addAll(gateway.cache.interest.everywhere());
+        owed.addAll(interest.everywhere());
         refocus();
     }
 
     void end() {
         held.forEach(entity -> entity.holders.remove(this));
-        doubts.forEach(id -> gateway.cache.removeDoubt(id, this));
     }
 
     /** Hears that an entity in doubt exists. */
@@ -104,7 +113,7 @@ final class Feed {
 
     /** Spawns the entity on the client if it is in the client's interest and not there yet. */
     void offer(CachedEntity entity) {
-        if (!held.contains(entity) && gateway.cache.interest.wants(player, entity, false)) {
+        if (!held.contains(entity) && interest.wants(player, entity, false)) {
             owed.add(entity);
             catchUp();
         }
@@ -113,7 +122,7 @@ final class Feed {
     /** Despawns a held entity that has left the client's interest, and returns whether it stays. */
     boolean keeps(CachedEntity entity) {
         // An entity in doubt may be the one that the player looks out from.
-        boolean stays = !doubts.isEmpty() || gateway.cache.interest.wants(player, entity, true);
+        boolean stays = !doubts.isEmpty() || interest.wants(player, entity, true);
         if (!stays) {
             despawn(entity, entity.envelope().version());
         }
@@ -122,7 +131,7 @@ final class Feed {
 
     /** Looks around again, after something that the player owns has moved, come or gone. */
     void refocus() {
-        Interest interest = gateway.cache.interest;
+
         if (interest.isLimited()) {
             List.copyOf(held).forEach(this::keeps);
             interest.forEachNear(player, entity -> {
@@ -138,7 +147,7 @@ final class Feed {
         EntityVersion base = requireNonNull(entity.holders.get(this));
         Delta delta = base.equals(EntityVersion.NONE) ? null : change.deltaFor(this, base);
         if (delta != null && peer.isCongested()) {
-            gateway.loop().probe().moment(Moments.RESYNC, entity.name());
+            loop.probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
         } else if (delta != null) {
             entity.holders.put(this, delta.envelope().version());
@@ -147,6 +156,7 @@ final class Feed {
     }
 
     void despawn(CachedEntity entity, EntityVersion floor) {
+        loop.check(held.contains(entity), "a client is told to drop only what it holds", entity.id());
         owed.remove(entity);
         held.remove(entity);
         entity.holders.remove(this);
@@ -154,9 +164,9 @@ final class Feed {
     }
 
     void resync(EntityId id) {
-        CachedEntity entity = gateway.cache.get(id);
+        CachedEntity entity = cache.get(id);
         if (entity != null && held.contains(entity)) {
-            gateway.loop().probe().moment(Moments.RESYNC, entity.name());
+            loop.probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
             catchUp();
         }
@@ -168,9 +178,9 @@ final class Feed {
         }
     }
 
-    void passUnreliably(Message message) {
-        gateway.loop().probe().sentToClient(player, generation, message);
-        peer.sendUnreliably(message);
+    void passUnreliably(Message message, byte[] frame) {
+        loop.probe().sentToClient(player, generation, message);
+        peer.sendUnreliably(frame);
     }
 
     /** Sends the snapshots that are owed, for as long as the client keeps up. */
@@ -180,8 +190,7 @@ final class Feed {
             CachedEntity entity = next.next();
             next.remove();
             // While it waited, it may have gone away or out of range.
-            if (gateway.cache.get(entity.id()) == entity
-                    && (held.contains(entity) || gateway.cache.interest.wants(player, entity, false))) {
+            if (cache.get(entity.id()) == entity && (held.contains(entity) || interest.wants(player, entity, false))) {
                 Snapshot snapshot = entity.snapshotFor(this);
                 held.add(entity);
                 entity.holders.put(this, snapshot.envelope().version());
@@ -213,7 +222,7 @@ final class Feed {
     }
 
     private void send(Message message, byte[] frame) {
-        gateway.loop().probe().sentToClient(player, generation, message);
+        loop.probe().sentToClient(player, generation, message);
         peer.sendFrame(frame);
     }
 }

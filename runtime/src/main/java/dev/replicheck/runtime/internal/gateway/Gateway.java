@@ -5,52 +5,51 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.BaseNode;
+import dev.replicheck.runtime.internal.link.CoordinatorLink;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
-import dev.replicheck.runtime.internal.mirror.CoordinatorLink;
-import dev.replicheck.runtime.internal.mirror.Upstream;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Wires a gateway's parts together. */
+/** Wires a gateway's parts together, and routes the coordinator's messages to them. */
 public final class Gateway extends BaseNode {
-    final GameDefinition game;
-    final Ticker ticker;
-    final CoordinatorLink coordinator;
-    final Upstream upstream;
-    final Cache cache;
-    final Reception reception;
-    private final Credentials credentials;
+    private final Ticker ticker;
+    private final CoordinatorLink coordinator;
+    private final Cache cache;
+    private final Upstream upstream;
+    private final Clients clients;
     private boolean knowsWorkers;
 
-    @SuppressWarnings("NullAway") // The parts only keep this; none reads a field of it before start.
     public Gateway(Game game, NodeEnvironment environment, Address coordinatorAddress, String secret) {
         super(environment);
-        this.game = Cores.of(game);
-        ticker = new Ticker(loop(), this.game.tickNanos(), tick -> {});
-        credentials = new Credentials(loop(), this.game.schema(), secret);
-        coordinator = new CoordinatorLink(switchboard(), coordinatorAddress, new Membership());
-        cache = new Cache(this, this.game.interest());
-        upstream = new Upstream(switchboard(), coordinator, cache);
-        reception = new Reception(this);
+        GameDefinition definition = Cores.of(game);
+        Credentials credentials = new Credentials(loop(), definition.schema(), secret, null);
+        ticker = new Ticker(loop(), definition.tickNanos(), tick -> {});
+        coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
+        Consumer<Message> toCoordinator = coordinator::send;
+        cache = new Cache(loop(), ticker, new Interest(definition.interest()));
+        upstream = new Upstream(connections(), credentials, toCoordinator, cache);
+        clients = new Clients(loop(), definition.schema(), toCoordinator, cache, upstream);
     }
 
     /** Returns whether the gateway can admit clients, and has every worker's entities. */
+    @Override
     public boolean isReady() {
-        return coordinator.isConnected() && knowsWorkers && upstream.pendingWork() == null;
+        return knowsWorkers && coordinator.pendingWork() == null && upstream.pendingWork() == null;
     }
 
-    /** Returns why the coordinator turned this node away for good, if it did. */
+    @Override
     public @Nullable String finalRefusal() {
         return coordinator.finalRefusal();
     }
@@ -61,49 +60,40 @@ public final class Gateway extends BaseNode {
 
     @Override
     public @Nullable String pendingWork() {
-        return firstOf(coordinator::pendingWork, upstream::pendingWork, reception::pendingWork);
+        return firstOf(coordinator.pendingWork(), upstream.pendingWork(), clients.pendingWork(), cache.pendingWork());
     }
 
     @Override
     protected void begin() {
-        switchboard().listen(reception::accept);
-        switchboard().openDatagrams();
-        switchboard().everyBeat(upstream.floors()::beat);
+        connections().listen(clients::accept);
+        connections().openDatagrams();
         coordinator.start();
+    }
+
+    @Override
+    protected void beat() {
+        upstream.tombstones().beat();
     }
 
     @Override
     protected void count(Map<String, Integer> sizes) {
         upstream.count(sizes);
         cache.count(sizes);
-        sizes.put("clients", reception.feeds().size());
     }
 
-    void introduce(Challenge challenge, Peer peer) {
-        credentials.answer(challenge, peer, false, 0);
-    }
-
-    private final class Membership implements CoordinatorLink.Party {
-        @Override
-        public void introduce(Challenge challenge, Peer peer) {
-            Gateway.this.introduce(challenge, peer);
-        }
-
-        @Override
-        public void onMessage(Message message) {
-            if (message instanceof Admitted admitted) {
-                ticker.observe(admitted.tick());
-                reception.resend();
-            } else if (message instanceof Members members) {
-                knowsWorkers = true;
-                upstream.follow(Upstream.current(members));
-            } else if (message instanceof Located located) {
-                upstream.onLocated(located);
-            } else if (message instanceof SessionMessage session) {
-                reception.onMessage(session);
-            } else {
-                throw Peer.unexpected(message);
-            }
+    private void fromCoordinator(Message message) {
+        if (message instanceof Admitted admitted) {
+            ticker.observe(admitted.tick());
+            clients.resend();
+        } else if (message instanceof Members members) {
+            knowsWorkers = true;
+            upstream.follow(members.current());
+        } else if (message instanceof Located located) {
+            upstream.onLocated(located);
+        } else if (message instanceof SessionMessage session) {
+            clients.onMessage(session);
+        } else {
+            throw Peer.unexpected(message);
         }
     }
 }

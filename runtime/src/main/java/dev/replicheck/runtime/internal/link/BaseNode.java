@@ -6,39 +6,37 @@ import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the four roles share: an event loop, connections, and the end of both. */
 public abstract class BaseNode implements RunningNode {
     private final NodeLoop loop;
-    private final Switchboard switchboard;
+    private final Connections connections;
 
     protected BaseNode(NodeEnvironment environment) {
         loop = new NodeLoop(environment);
-        switchboard = new Switchboard(loop);
+        connections = new Connections(loop);
     }
 
     public final NodeLoop loop() {
         return loop;
     }
 
-    public final Switchboard switchboard() {
-        return switchboard;
+    public final Connections connections() {
+        return connections;
     }
 
     @Override
     public final void start() {
-        loop.run(this::begin);
+        loop.run(() -> {
+            begin();
+            connections.startBeat(this::beat);
+        });
     }
 
     @Override
     public final void halt() {
-        if (!loop.isHalted()) {
-            loop.halt();
-            switchboard.closeAll();
-            loop.environment().close();
-        }
+        loop.halt();
     }
 
     @Override
@@ -53,13 +51,13 @@ public abstract class BaseNode implements RunningNode {
 
     @Override
     public final Traffic traffic() {
-        return switchboard.traffic();
+        return connections.traffic();
     }
 
     @Override
     public final Map<String, Integer> census() {
         Map<String, Integer> sizes = new LinkedHashMap<>();
-        sizes.put("connections", switchboard.peerCount());
+        sizes.put("connections", connections.peerCount());
         sizes.put("timers", loop.timerCount());
         count(sizes);
         return sizes;
@@ -67,15 +65,16 @@ public abstract class BaseNode implements RunningNode {
 
     protected abstract void begin();
 
+    /** Runs once a second. */
+    protected abstract void beat();
+
     protected abstract void count(Map<String, Integer> sizes);
 
     /** Returns the first of the answers that is not null. */
-    @SafeVarargs
-    protected static @Nullable String firstOf(Supplier<@Nullable String>... answers) {
-        for (Supplier<@Nullable String> answer : answers) {
-            String text = answer.get();
-            if (text != null) {
-                return text;
+    protected static @Nullable String firstOf(@Nullable String... answers) {
+        for (String answer : answers) {
+            if (answer != null) {
+                return answer;
             }
         }
         return null;

@@ -9,52 +9,67 @@ import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** How workers and gateways prove to each other, and to the coordinator, that they belong to the cluster. */
 public final class Credentials {
-    private static final String ALGORITHM = "HmacSHA256";
+    private static final int BLOCK_BYTES = 64;
 
     private final NodeLoop loop;
     private final List<SchemaEntry> schema;
-    private final Mac mac;
+    private final @Nullable IntSupplier incarnation;
+    private final MessageDigest sha256;
+    private final byte[] key;
     private final long boot;
     private long attempts;
 
-    public Credentials(NodeLoop loop, List<SchemaEntry> schema, String secret) {
+    /** Creates a node's credentials. Only a worker has an {@code incarnation}, which is 0 until it is admitted. */
+    public Credentials(NodeLoop loop, List<SchemaEntry> schema, String secret, @Nullable IntSupplier incarnation) {
         if (secret.isEmpty()) {
             throw new IllegalArgumentException("The cluster's secret must not be empty");
         }
         NameRule.requireValid(loop.name());
         this.loop = loop;
         this.schema = schema;
+        this.incarnation = incarnation;
         boot = loop.environment().unguessable();
         try {
-            mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(secret.getBytes(StandardCharsets.UTF_8), ALGORITHM));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has " + ALGORITHM, e);
+            sha256 = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-256", e);
         }
+        byte[] bytes = secret.getBytes(StandardCharsets.UTF_8);
+        key = Arrays.copyOf(bytes.length > BLOCK_BYTES ? sha256.digest(bytes) : bytes, BLOCK_BYTES);
     }
 
-    /** Returns whether a hello comes from a later connection than {@code known}, or from another process. */
-    public static boolean supersedes(ServerHello hello, ServerHello known) {
-        return hello.boot() != known.boot() || hello.attempt() > known.attempt();
+    /**
+     * Settles which of a node's two connections stays, and closes the other. Returns whether that is the one that has just
+     * said hello: it is, if it is the later of one process's, or another process's.
+     */
+    public static boolean replace(Peer known, ServerHello knownHello, Peer fresh, ServerHello hello) {
+        boolean later = hello.boot() != knownHello.boot() || hello.attempt() > knownHello.attempt();
+        if (later) {
+            known.close();
+        } else {
+            fresh.refuse("A later connection of " + hello.name() + " is open", false);
+        }
+        return later;
     }
 
-    public void answer(Challenge challenge, Peer peer, boolean worker, int incarnation) {
+    public void answer(Challenge challenge, Peer peer) {
         peer.send(new ServerHello(
                 Wire.PROTOCOL,
                 proof(challenge),
                 loop.name(),
-                worker,
-                incarnation,
+                incarnation != null,
+                incarnation == null ? 0 : incarnation.getAsInt(),
                 boot,
                 ++attempts,
                 peer.key(),
@@ -86,7 +101,17 @@ public final class Credentials {
         });
     }
 
+    // HMAC-SHA256, as in RFC 2104. Asking javax.crypto for it would load the whole JCE at the start of every test.
     private byte[] proof(Challenge challenge) {
-        return mac.doFinal(Wire.frame(challenge));
+        return digest(0x5c, digest(0x36, Wire.frame(challenge)));
+    }
+
+    private byte[] digest(int pad, byte[] text) {
+        byte[] padded = key.clone();
+        for (int i = 0; i < padded.length; i++) {
+            padded[i] ^= (byte) pad;
+        }
+        sha256.update(padded);
+        return sha256.digest(text);
     }
 }

@@ -29,7 +29,7 @@ public final class Dialer {
         default void onRefusedForGood(String reason) {}
     }
 
-    private final Switchboard switchboard;
+    private final Connections connections;
     private final NodeLoop loop;
     private final String target;
     private final List<Address> addresses;
@@ -42,9 +42,9 @@ public final class Dialer {
     private boolean connecting;
     private boolean stopped;
 
-    public Dialer(Switchboard switchboard, String target, List<Address> addresses, Listener listener) {
-        this.switchboard = switchboard;
-        this.loop = switchboard.loop();
+    public Dialer(Connections connections, String target, List<Address> addresses, Listener listener) {
+        this.connections = connections;
+        this.loop = connections.loop();
         this.target = target;
         this.addresses = List.copyOf(addresses);
         this.listener = listener;
@@ -61,7 +61,7 @@ public final class Dialer {
         loop.environment()
                 .connect(
                         address(),
-                        switchboard.initializer(opened -> onOpen(opened, current)),
+                        connections.initializer(opened -> onOpen(opened, current)),
                         () -> loop.event(() -> {
                             if (connecting && current == attempt) {
                                 dialLater();
@@ -79,6 +79,13 @@ public final class Dialer {
         return peer != null && peer.isAdmitted() ? peer : null;
     }
 
+    /** Sends a message if the handshake has ended; otherwise it is dropped. */
+    public void send(Message message) {
+        if (peer != null && peer.isAdmitted()) {
+            peer.send(message);
+        }
+    }
+
     /** Returns the connection, from the moment that it opens. */
     public Peer peer() {
         return requireNonNull(peer);
@@ -87,6 +94,11 @@ public final class Dialer {
     /** Returns why the last attempt was refused, until one succeeds. */
     public @Nullable String refusal() {
         return admitted() == null ? refusal : null;
+    }
+
+    /** Says that there is no connection to {@code whom} and why, or returns null if there is one. */
+    public @Nullable String pendingWork(String whom) {
+        return admitted() != null ? null : "a connection to " + whom + (refusal == null ? "" : " (" + refusal + ")");
     }
 
     /** Returns the refusal that ended the dialling, if one did. */

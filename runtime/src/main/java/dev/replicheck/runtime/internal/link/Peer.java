@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.link;
 
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
@@ -9,6 +10,11 @@ import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.DecoderException;
+import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,13 +29,16 @@ public final class Peer {
     private static final int CONGESTED_BYTES = 256 << 10;
     private static final int MAX_REASON_LENGTH = 500;
 
-    private final Switchboard switchboard;
+    static final byte[] PING = Wire.frame(new Ping());
+
+    private final Connections connections;
+    private final NodeLoop loop;
     private final Channel channel;
     private final FrameDecoder decoder;
     private final Runnable flush = this::flush;
     private PeerListener listener = message -> {};
     private String name = "a peer that has not said who it is";
-    private @Nullable DatagramPath datagrams;
+    private Datagrams.@Nullable Path datagrams;
     private long key;
     private long unread;
     private int silentBeats;
@@ -40,8 +49,9 @@ public final class Peer {
     private boolean flushDue;
     private boolean closed;
 
-    Peer(Switchboard switchboard, Channel channel, FrameDecoder decoder) {
-        this.switchboard = switchboard;
+    Peer(Connections connections, Channel channel, FrameDecoder decoder) {
+        this.connections = connections;
+        this.loop = connections.loop();
         this.channel = channel;
         this.decoder = decoder;
     }
@@ -77,32 +87,24 @@ public final class Peer {
 
     /** Lets datagrams pass. The end that accepted learns where to send them from the first one that it gets. */
     public void useDatagrams(@Nullable Address dialled) {
-        datagrams = switchboard.datagrams().open(this, dialled);
+        datagrams = connections.datagrams().open(this, dialled);
     }
 
     public void send(Message message) {
-        unread -= Wire.isHeartbeat(message) ? 1 : 0;
-        sendFrame(Wire.frame(message));
+        unread += Wire.isHeartbeat(message) ? 0 : 1;
+        write(Wire.frame(message));
     }
 
     /** Sends a frame that was encoded once for many peers. */
     public void sendFrame(byte[] frame) {
-        if (closed) {
-            return;
-        }
         unread++;
-        spoke = true;
-        channel.write(Unpooled.wrappedBuffer(frame), channel.voidPromise());
-        if (!flushDue) {
-            flushDue = true;
-            switchboard.loop().event(flush);
-        }
+        write(frame);
     }
 
-    /** Sends a message that may be lost. Until a datagram has come from the peer, it goes on the stream. */
-    public void sendUnreliably(Message message) {
-        if (!closed && (datagrams == null || !datagrams.send(message)) && isWritable()) {
-            send(message);
+    /** Sends a frame that may be lost. Until a datagram has come from the peer, it goes on the stream. */
+    public void sendUnreliably(byte[] frame) {
+        if (!closed && (datagrams == null || !datagrams.send(frame)) && isWritable()) {
+            sendFrame(frame);
         }
     }
 
@@ -119,7 +121,7 @@ public final class Peer {
     /** Tells the peer why, and closes. */
     public void refuse(String reason, boolean permanent) {
         if (permanent) {
-            LOG.warn("{} refused {}: {}", switchboard.loop().name(), name, printable(reason));
+            LOG.warn("{} refused {}: {}", loop.name(), name, printable(reason));
         }
         send(new Refusal(printable(reason), permanent));
         close();
@@ -128,7 +130,7 @@ public final class Peer {
     /** Closes over a frame that is malformed, oversized or unauthorised. */
     public void reject(String reason) {
         if (!closed) {
-            switchboard.loop().probe().rejected(name, printable(reason));
+            loop.probe().rejected(name, printable(reason));
             refuse(reason, true);
         }
     }
@@ -138,13 +140,13 @@ public final class Peer {
             return;
         }
         closed = true;
-        switchboard.remove(this);
+        connections.remove(this);
         if (datagrams != null) {
-            switchboard.datagrams().close(this);
+            connections.datagrams().close(this);
         }
         channel.flush();
         channel.close();
-        if (!switchboard.loop().isHalted()) {
+        if (!loop.isHalted()) {
             listener.onClosed();
         }
     }
@@ -155,10 +157,6 @@ public final class Peer {
 
     Traffic traffic() {
         return new Traffic(key, unread);
-    }
-
-    void heard() {
-        silentBeats = 0;
     }
 
     void receive(Message message, boolean datagram) {
@@ -176,19 +174,15 @@ public final class Peer {
             reject(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             // What follows on this stream may build on this message, so both ends start afresh.
-            switchboard.loop().failed(message.getClass().getSimpleName() + " from " + name, e);
+            loop.failed(message.getClass().getSimpleName() + " from " + name, e);
             close();
         }
     }
 
-    void writabilityChanged() {
-        if (isWritable()) {
-            unwritableBeats = 0;
-            listener.onWritable();
-        }
-    }
-
     void beat() {
+        if (closed) {
+            return;
+        }
         unwritableBeats = channel.isWritable() ? 0 : unwritableBeats + 1;
         if (++silentBeats > MAX_SILENT_BEATS) {
             drop("it is silent");
@@ -198,7 +192,7 @@ public final class Peer {
             drop("it does not read");
         } else {
             if (!spoke && isWritable()) {
-                send(new Ping());
+                write(PING);
             }
             spoke = false;
             if (datagrams != null) {
@@ -207,8 +201,20 @@ public final class Peer {
         }
     }
 
+    private void write(byte[] frame) {
+        if (closed) {
+            return;
+        }
+        spoke = true;
+        channel.write(Unpooled.wrappedBuffer(frame), channel.voidPromise());
+        if (!flushDue) {
+            flushDue = true;
+            loop.event(flush);
+        }
+    }
+
     private void drop(String reason) {
-        LOG.info("{} closed its connection to {}: {}", switchboard.loop().name(), name, reason);
+        LOG.info("{} closed its connection to {}: {}", loop.name(), name, reason);
         close();
     }
 
@@ -226,5 +232,69 @@ public final class Peer {
                 .limit(MAX_REASON_LENGTH)
                 .forEach(point -> text.appendCodePoint(Character.isISOControl(point) ? '?' : point));
         return text.toString();
+    }
+
+    /** The end of the stream's pipeline: it turns Netty's events into the node's. */
+    final class Handler extends ChannelInboundHandlerAdapter {
+        private final Consumer<Peer> onOpen;
+
+        Handler(Consumer<Peer> onOpen) {
+            this.onOpen = onOpen;
+        }
+
+        // Not in handlerAdded: a first write that fails there would be taken for a failure of the channel's
+        // initializer.
+        @Override
+        public void channelActive(ChannelHandlerContext context) {
+            if (loop.isHalted()) {
+                context.close();
+            } else {
+                loop.event(() -> {
+                    connections.add(Peer.this);
+                    onOpen.accept(Peer.this);
+                });
+            }
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            if (!(message instanceof Ping)) {
+                loop.event(() -> receive((Message) message, false));
+            }
+        }
+
+        // Part of a frame is a sign of life too: a large one can take long on a slow link.
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {
+            silentBeats = 0;
+        }
+
+        @Override
+        public void channelWritabilityChanged(ChannelHandlerContext context) {
+            loop.event(() -> {
+                if (isWritable()) {
+                    unwritableBeats = 0;
+                    listener.onWritable();
+                }
+            });
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            loop.event(Peer.this::close);
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
+            loop.event(() -> {
+                if (thrown instanceof DecoderException
+                        && thrown.getCause() instanceof MalformedDataException malformed) {
+                    reject(String.valueOf(malformed.getMessage()));
+                } else if (!(thrown instanceof IOException)) {
+                    loop.failed("a pipeline", thrown);
+                }
+                close();
+            });
+        }
     }
 }

@@ -8,6 +8,7 @@ public final class Alarm {
     private final NodeLoop loop;
     private final Runnable task;
     private @Nullable Subscription timer;
+    private long setting;
 
     public Alarm(NodeLoop loop, Runnable task) {
         this.loop = loop;
@@ -16,11 +17,10 @@ public final class Alarm {
 
     /** Sets the alarm, unless it is set already. */
     public void set(long delayNanos) {
-        if (timer == null) {
-            timer = loop.schedule(delayNanos, () -> {
-                timer = null;
-                task.run();
-            });
+        if (timer == null && !loop.isHalted()) {
+            long current = ++setting;
+            loop.alarms().add(this);
+            timer = loop.environment().schedule(delayNanos, () -> loop.event(() -> ring(current)));
         }
     }
 
@@ -31,7 +31,20 @@ public final class Alarm {
     public void cancel() {
         if (timer != null) {
             timer.cancel();
-            timer = null;
+            clear();
         }
+    }
+
+    // An event that ran ahead of this one may have cancelled the alarm, or set it anew.
+    private void ring(long due) {
+        if (timer != null && due == setting) {
+            clear();
+            task.run();
+        }
+    }
+
+    private void clear() {
+        timer = null;
+        loop.alarms().remove(this);
     }
 }

@@ -1,8 +1,8 @@
 package dev.replicheck.runtime.internal.node;
 
-import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.probe.Probe;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,20 +10,29 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a node's events one at a time, each to its end, and sends what they wrote once they are done. */
+/**
+ * Runs a node's events one at a time, each to its end, and sends what they wrote once they are done.
+ *
+ * <p>It is also where things go wrong in two ways. An exception is reported and the node goes on, since game code or a
+ * peer may be at fault. A tripped {@linkplain #check assertion} halts the node.
+ */
 public final class NodeLoop {
     private static final Logger LOG = LoggerFactory.getLogger(NodeLoop.class);
 
     private final NodeEnvironment environment;
+    private final Probe probe;
     private final ArrayDeque<Runnable> followUps = new ArrayDeque<>();
-    private final Set<Timer> timers = new LinkedHashSet<>();
+    private final Set<Alarm> alarms = new LinkedHashSet<>();
+    private final List<Runnable> onHalt = new ArrayList<>();
     private final long startedAt;
     private long eventBeganAt;
     private boolean busy;
     private boolean halted;
+    private @Nullable AssertionError tripped;
 
     public NodeLoop(NodeEnvironment environment) {
         this.environment = environment;
+        probe = environment.probe();
         startedAt = environment.nanoTime();
     }
 
@@ -36,7 +45,7 @@ public final class NodeLoop {
     }
 
     public Probe probe() {
-        return environment.probe();
+        return probe;
     }
 
     /** Returns the nanoseconds since the node was made. */
@@ -54,7 +63,7 @@ public final class NodeLoop {
     }
 
     public int timerCount() {
-        return timers.size();
+        return alarms.size();
     }
 
     /** Runs an event now, or after the one that is running. Netty reports some things from inside a write. */
@@ -88,23 +97,51 @@ public final class NodeLoop {
     }
 
     public void failed(String where, Throwable thrown) {
-        LOG.error("{} failed on {}", where, name(), thrown);
-        probe().failed(where, thrown);
+        if (tripped == null) {
+            LOG.error("{} failed on {}", where, name(), thrown);
+            probe.failed(where, thrown);
+        }
     }
 
-    public Subscription schedule(long delayNanos, Runnable task) {
-        Timer timer = new Timer(task);
-        if (!halted) {
-            timers.add(timer);
-            timer.scheduled = environment.schedule(delayNanos, timer);
+    /**
+     * Asserts what a protocol guarantees whatever peers send and game code does. If it does not hold, the node's state
+     * cannot be trusted, so it halts before it says or saves anything more: the cluster survives that as it does a crash.
+     * The probe is told from here, where nothing that catches the error can hide it.
+     *
+     * @param rule what must hold. It is a constant, so that a check that passes costs nothing
+     * @param subject the entity or node that it is about
+     */
+    public void check(boolean holds, String rule, Object subject) {
+        if (holds) {
+            return;
         }
-        return timer;
+        if (tripped == null) {
+            tripped = new AssertionError(name() + " broke its protocol over " + subject + ": " + rule);
+            LOG.error("{} halts, because of a bug in Replicheck", name(), tripped);
+            probe.assertionFailed(rule, tripped);
+            halt();
+        }
+        throw tripped;
+    }
+
+    /** Adds to what {@link #halt} does before it closes the environment. */
+    public void onHalt(Runnable task) {
+        onHalt.add(task);
     }
 
     public void halt() {
-        halted = true;
-        followUps.clear();
-        List.copyOf(timers).forEach(Timer::cancel);
+        if (!halted) {
+            halted = true;
+            followUps.clear();
+            List.copyOf(alarms).forEach(Alarm::cancel);
+            onHalt.forEach(Runnable::run);
+            environment.close();
+        }
+    }
+
+    /** Returns the alarms that are set. */
+    Set<Alarm> alarms() {
+        return alarms;
     }
 
     private void runFollowUps() {
@@ -119,31 +156,6 @@ public final class NodeLoop {
             }
         } finally {
             busy = false;
-        }
-    }
-
-    private final class Timer implements Subscription, Runnable {
-        private final Runnable task;
-        private @Nullable Subscription scheduled;
-
-        Timer(Runnable task) {
-            this.task = task;
-        }
-
-        @Override
-        public void run() {
-            event(() -> {
-                if (timers.remove(this)) {
-                    task.run();
-                }
-            });
-        }
-
-        @Override
-        public void cancel() {
-            if (timers.remove(this) && scheduled != null) {
-                scheduled.cancel();
-            }
         }
     }
 }

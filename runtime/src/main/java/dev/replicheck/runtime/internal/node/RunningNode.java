@@ -14,6 +14,14 @@ public interface RunningNode {
     /** Returns whether the node has halted, by that call or because it left. */
     boolean isHalted();
 
+    /** Returns whether the node has joined the cluster, and can do its job. */
+    boolean isReady();
+
+    /** Returns why the cluster turned this node away for good, if it did. */
+    default @Nullable String finalRefusal() {
+        return null;
+    }
+
     /** Runs code as one of this node's events: what it sends goes out when it returns. Exceptions reach the caller. */
     void run(Runnable code);
 

@@ -42,6 +42,9 @@ public final class StoreRequest<T> {
     }
 
     public void attempt() {
+        if (loop.isHalted()) {
+            return;
+        }
         int attempt = ++attempts;
         retry.set(patienceNanos);
         patienceNanos = Math.min(MAX_PATIENCE_NANOS, patienceNanos * 2);

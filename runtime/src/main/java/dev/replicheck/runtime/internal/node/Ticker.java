@@ -20,6 +20,10 @@ public final class Ticker {
         alarm = new Alarm(loop, this::tick);
     }
 
+    public long periodNanos() {
+        return periodNanos;
+    }
+
     /** Returns the tick that is running, or else the next one. */
     public long current() {
         if (running) {

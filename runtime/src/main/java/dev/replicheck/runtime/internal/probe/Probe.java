@@ -60,6 +60,9 @@ public interface Probe {
     /** Game code or the runtime threw. The node has logged it and goes on. */
     default void failed(String where, Throwable thrown) {}
 
+    /** One of the runtime's own assertions tripped, and the node is about to halt. */
+    default void assertionFailed(String rule, AssertionError error) {}
+
     /** This node closed a connection over a malformed, oversized or unauthorised frame. */
     default void rejected(String peer, String reason) {}
 }

@@ -5,6 +5,9 @@ import dev.replicheck.runtime.rpc.RpcOutcome;
 
 /** Carries RPCs to the authority, their outcomes back, and unreliable RPCs either way. */
 public sealed interface CallMessage extends Message {
+    /** How many reliable calls a node may have open. Past that, a call is refused. */
+    int MAX_OPEN_CALLS = 10_000;
+
     /**
      * A call to the authority. The gateway sets who called, so a client cannot pose as another.
      *

@@ -12,8 +12,10 @@ import java.util.function.BiConsumer;
 
 /** The bytes of snapshots and deltas. They are most of the traffic, so they are written by hand and kept short. */
 final class StateCodecs {
-    // Both are in the order of their enums, whose ordinals are written.
+
     private static final List<FieldKind> KINDS = List.of(FieldKind.VARIABLE, FieldKind.MAP, FieldKind.SAMPLED);
+    private static final List<Viewers.Scope> SCOPES =
+            List.of(Viewers.Scope.EVERYONE, Viewers.Scope.OWNER, Viewers.Scope.WORKERS, Viewers.Scope.CHOSEN);
     private static final List<Viewers> PLAIN_VIEWERS = List.of(Viewers.EVERYONE, Viewers.OWNER, Viewers.WORKERS);
 
     private StateCodecs() {}
@@ -91,7 +93,7 @@ final class StateCodecs {
 
     private static void writeField(FieldData field, ByteWriter out) {
         out.writeVarLong(field.id());
-        out.writeByte(field.kind().ordinal());
+        out.writeByte(KINDS.indexOf(field.kind()));
         writeViewers(field.viewers(), out);
         out.writeBytes(field.body());
     }
@@ -128,7 +130,7 @@ final class StateCodecs {
     }
 
     private static void writeViewers(Viewers viewers, ByteWriter out) {
-        out.writeByte(viewers.scope().ordinal());
+        out.writeByte(SCOPES.indexOf(viewers.scope()));
         if (viewers.scope() == Viewers.Scope.CHOSEN) {
             writeList(viewers.players(), (player, list) -> list.writeString(player), out);
         }

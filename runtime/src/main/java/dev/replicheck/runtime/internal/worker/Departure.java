@@ -1,14 +1,18 @@
 package dev.replicheck.runtime.internal.worker;
 
+import dev.replicheck.runtime.internal.authority.Primaries;
+import dev.replicheck.runtime.internal.handover.HandoverPlanner;
+import dev.replicheck.runtime.internal.handover.Handovers;
+import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
-import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.Message;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,18 +34,45 @@ final class Departure {
         LEAVING
     }
 
-    private final Worker worker;
+    private final NodeLoop loop;
+    private final Lease lease;
+    private final Primaries primaries;
+    private final HandoverPlanner planner;
+    private final Handovers handovers;
+    private final Saver saver;
+    private final Consumer<Message> coordinator;
+    private final Backlog backlog;
     private final Alarm step;
     private State state = State.STAYING;
     private @Nullable String obstacle;
 
-    Departure(Worker worker) {
-        this.worker = worker;
-        step = new Alarm(worker.loop(), this::advance);
+    /** What else a worker waits for before it goes. */
+    interface Backlog {
+        /** Returns whether a restore may still bring an entity here, or a call of this worker's has no outcome yet. */
+        boolean expectsMore();
+
+        /** Returns whether a write, an outcome or a change to the directory has yet to get where it is going. */
+        boolean owesMore();
     }
 
-    boolean acceptsEntities() {
-        return state == State.STAYING;
+    Departure(
+            NodeLoop loop,
+            Lease lease,
+            Primaries primaries,
+            HandoverPlanner planner,
+            Handovers handovers,
+            Saver saver,
+            Consumer<Message> coordinator,
+            Backlog backlog) {
+        this.loop = loop;
+        this.lease = lease;
+        this.primaries = primaries;
+        this.planner = planner;
+        this.handovers = handovers;
+        this.saver = saver;
+        this.coordinator = coordinator;
+        this.backlog = backlog;
+        step = new Alarm(loop, this::advance);
     }
 
     void drain() {
@@ -58,21 +89,20 @@ final class Departure {
 
     void resend() {
         if (state != State.STAYING) {
-            worker.coordinator.send(state == State.LEAVING ? new Goodbye() : new Draining());
+            coordinator.accept(state == State.LEAVING ? new Goodbye() : new Draining());
         }
     }
 
-    /** Returns whether the worker has halted, which one that was leaving anyway does. */
+    /** Ends every epoch here and returns true if the worker was leaving anyway, so that it is now to halt. */
     boolean onRevoked() {
         if (state == State.STAYING) {
             return false;
         }
         if (state != State.LEAVING) {
-            worker.primaries.all().forEach(worker.primaries::forfeit);
+            primaries.all().forEach(primaries::forfeit);
         }
-        worker.primaries.all().forEach(primary -> worker.primaries.leave(primary, CopyProbe.Loss.STOP));
-        worker.node.replicas().forEach(Replica::destroy);
-        worker.loop().event(worker::halt);
+        primaries.all().forEach(primary -> primaries.leave(primary, CopyProbe.Loss.STOP));
+
         return true;
     }
 
@@ -86,6 +116,7 @@ final class Departure {
 
     private void enter(State next) {
         state = next;
+        handovers.stopAccepting();
         resend();
         advance();
     }
@@ -95,55 +126,29 @@ final class Departure {
         if (state == State.DRAINING) {
             handOverAll();
             // A claim under way may still bring an entity here, which must then be handed on.
-            if (worker.primaries.all().isEmpty()
-                    && worker.handovers.isIdle()
-                    && worker.restorer.isIdle()
-                    && worker.node.outbox().pendingWork() == null) {
+            if (primaries.all().isEmpty() && handovers.isIdle() && !backlog.expectsMore()) {
                 state = State.FINISHING;
             }
         }
-        if (state == State.FINISHING && worker.handovers.isIdle()) {
+        if (state == State.FINISHING && handovers.isIdle()) {
             state = State.SAVING;
-            if (worker.lease.isValid()) {
-                worker.primaries
-                        .all()
-                        .forEach(primary -> primary.replica.outflow().releaseThrottled());
+            if (lease.isValid()) {
+                primaries.all().forEach(primary -> primary.replica().outflow().releaseThrottled());
             }
-            worker.lease.surrender();
-            worker.saver.saveAllSoon();
+            lease.surrender();
+            saver.saveAllSoon();
         }
-        if (state == State.SAVING
-                && worker.primaries.pendingWork() == null
-                && worker.calls.pendingWork() == null
-                && worker.saver.pendingWork() == null
-                && worker.registrar.pendingWork() == null) {
+        if (state == State.SAVING && saver.pendingWork() == null && !backlog.owesMore()) {
+            loop.check(!lease.isValid(), "a worker says goodbye only once it has stopped writing", state);
             state = State.LEAVING;
             resend();
         }
     }
 
     private void handOverAll() {
-        Placement placement = worker.membership.placement();
-        List<Member> others = placement.active().stream()
-                .filter(member -> !member.name().equals(worker.node.name()))
-                .toList();
-        List<String> stuck = new ArrayList<>();
-        for (Primary primary : worker.primaries.all()) {
-            String chunk = primary.replica.hooks().unmigratableChunk();
-            if (chunk != null || others.isEmpty()) {
-                stuck.add("'" + primary.replica.name() + "' cannot migrate ("
-                        + (chunk != null ? chunk + " refuses" : "no other worker accepts entities") + ")");
-            } else if (!primary.isFrozen()) {
-                String successor = placement.successor(worker.node.name(), primary.replica.position());
-                int spread = Math.floorMod(primary.id().value(), others.size());
-                worker.handovers.request(
-                        primary,
-                        successor != null ? successor : others.get(spread).name());
-            }
-        }
-        String found = stuck.isEmpty() ? null : String.join(", ", stuck);
+        String found = planner.evacuate(primaries.all());
         if (found != null && !found.equals(obstacle)) {
-            LOG.warn("The drain of {} waits: {}", worker.node.name(), found);
+            LOG.warn("The drain of {} waits: {}", loop.name(), found);
         }
         obstacle = found;
     }

@@ -2,7 +2,11 @@ package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.authority.Primaries;
+import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
@@ -12,7 +16,6 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -20,13 +23,17 @@ import java.util.stream.Collectors;
 
 /** A worker's view of the sessions: it tells game code, fences old connections, and despawns what a leaver owned. */
 final class Players {
-    private final Worker worker;
+    private final NodeLoop loop;
+    private final Lease lease;
+    private final Primaries primaries;
     private final Map<String, Session> sessions = new TreeMap<>();
     private final Map<Object, Consumer<PlayerEvent>> listeners = new LinkedHashMap<>();
     private long highestGeneration;
 
-    Players(Worker worker) {
-        this.worker = worker;
+    Players(NodeLoop loop, Lease lease, Primaries primaries) {
+        this.loop = loop;
+        this.lease = lease;
+        this.primaries = primaries;
     }
 
     List<String> names() {
@@ -52,7 +59,7 @@ final class Players {
         } else {
             throw Peer.unexpected(message);
         }
-        worker.node.whenRunning(() -> worker.primaries.all().forEach(this::review));
+        lease.whenValid(() -> primaries.all().forEach(this::review));
     }
 
     /** Returns whether a call came on a connection that has been replaced, or in a session that has ended. */
@@ -66,31 +73,29 @@ final class Players {
 
     /** Notes the owner's session, once there is one. An entity can be given to a player who has not joined yet. */
     void noteOwner(Primary primary) {
-        String owner = primary.replica.owner();
-        if (!Objects.equals(owner, primary.sessionOwner)) {
-            primary.sessionOwner = owner;
-            primary.ownerSession = 0;
-        }
-        Session session = owner == null || primary.ownerSession != 0 ? null : sessions.get(owner);
-        if (session != null) {
-            primary.ownerSession = session.id();
+        String owner = primary.replica().owner();
+        if (primary.ownerSession() == 0) {
+            Session session = owner == null ? null : sessions.get(owner);
+            primary.setOwnerSession(session == null ? 0 : session.id());
         }
     }
 
     /** Despawns the entity if its owner's session has ended, unless it outlives sessions. */
     void review(Primary primary) {
         noteOwner(primary);
-        String owner = primary.replica.owner();
-        if (owner == null || primary.ownerSession == 0 || primary.ownerSession > highestGeneration) {
+        String owner = primary.replica().owner();
+        if (owner == null || primary.ownerSession() == 0 || primary.ownerSession() > highestGeneration) {
             return;
         }
         Session session = sessions.get(owner);
-        boolean ended = session == null || session.id() > primary.ownerSession;
+        boolean ended = session == null || session.id() > primary.ownerSession();
         if (ended
                 && primary.canWrite()
-                && !primary.replica.isPersistent()
+                && !primary.replica().isPersistent()
                 && !primary.id().isStatic()) {
-            worker.node.guard("the despawn of '" + primary.replica.name() + "'", primary.replica.entity()::deactivate);
+            loop.guard(
+                    "the despawn of '" + primary.replica().name() + "'",
+                    primary.replica().entity()::deactivate);
         }
     }
 
@@ -105,7 +110,7 @@ final class Players {
         if (known == null || known.generation() != session.generation()) {
             raise(known == null ? PlayerEvent.Kind.JOINED : PlayerEvent.Kind.RECONNECTED, session.player());
         }
-        if (session.home() == worker.membership.incarnation() && (known == null || known.home() != session.home())) {
+        if (session.home() == lease.incarnation() && (known == null || known.home() != session.home())) {
             raise(PlayerEvent.Kind.ASSIGNED, session.player());
         }
     }
@@ -118,11 +123,11 @@ final class Players {
 
     private void raise(PlayerEvent.Kind kind, String player) {
         PlayerEvent event = new PlayerEvent(kind, player);
-        worker.node.whenRunning(() -> {
+        lease.whenValid(() -> {
             for (Object key : List.copyOf(listeners.keySet())) {
                 Consumer<PlayerEvent> listener = listeners.get(key);
                 if (listener != null) {
-                    worker.node.guard("a listener on players", () -> listener.accept(event));
+                    loop.guard("a listener on players", () -> listener.accept(event));
                 }
             }
         });

@@ -1,88 +1,158 @@
 package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.PlayerEvent;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.authority.Placement;
+import dev.replicheck.runtime.internal.authority.Primaries;
+import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.authority.Registrar;
+import dev.replicheck.runtime.internal.call.CallRouter;
+import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
+import dev.replicheck.runtime.internal.copies.GameNode;
+import dev.replicheck.runtime.internal.game.Assembler;
 import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.game.SpawnRecipe;
+import dev.replicheck.runtime.internal.handover.HandoverPlanner;
+import dev.replicheck.runtime.internal.handover.Handovers;
+import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.BaseNode;
+import dev.replicheck.runtime.internal.link.CoordinatorLink;
 import dev.replicheck.runtime.internal.link.Credentials;
-import dev.replicheck.runtime.internal.mirror.CoordinatorLink;
-import dev.replicheck.runtime.internal.mirror.Upstream;
+import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.publish.Publisher;
+import dev.replicheck.runtime.internal.save.Restorer;
+import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.NameRule;
+import dev.replicheck.runtime.internal.wire.SessionMessage;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Wires a worker's parts together, routes messages to them, and orders its tick. */
+/**
+ * Wires a worker's protocols together, routes messages to them, and orders its tick. Each is handed the lower ones that it
+ * uses, and reaches the higher ones only through a listener of its own, which is written here.
+ */
 public final class Worker extends BaseNode implements CopyHolder {
-    final WorkerApi node;
-    final Credentials credentials;
-    final Lease lease;
-    final Membership membership;
-    final CoordinatorLink coordinator;
-    final Upstream upstream;
-    final Registrar registrar;
-    final Primaries primaries;
-    final Publisher publisher;
-    final Handovers handovers;
-    final CallDesk calls;
-    final Saver saver;
-    final Restorer restorer;
-    final Players players;
-    final Departure departure;
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
-    @SuppressWarnings("NullAway") // The parts only keep this; none reads a field of it before start.
+    private final Api node;
+    private final Ticker ticker;
+    private final Copies copies;
+    private final Lease lease;
+    private final Credentials credentials;
+    private final CoordinatorLink coordinator;
+    private final Upstream upstream;
+    private final Placement placement;
+    private final Registrar registrar;
+    private final Primaries primaries;
+    private final Publisher publisher;
+    private final CallRouter calls;
+    private final Saver saver;
+    private final Restorer restorer;
+    private final Handovers handovers;
+    private final HandoverPlanner planner;
+    private final Players players;
+    private final Spawner spawner;
+    private final Departure departure;
+    // The entities that this worker wants ghosts of, wherever they are.
+    private final Set<EntityId> pins = new LinkedHashSet<>();
+
     public Worker(Game game, NodeEnvironment environment, Address coordinatorAddress, String secret) {
         super(environment);
+        NodeLoop loop = loop();
         GameDefinition definition = Cores.of(game);
-        node = new WorkerApi(this, definition);
-        credentials = new Credentials(loop(), definition.schema(), secret);
-        lease = new Lease(loop(), this::resume);
-        membership = new Membership(this);
-        coordinator = new CoordinatorLink(switchboard(), coordinatorAddress, membership);
-        upstream = new Upstream(switchboard(), coordinator, new Ghosts(this));
-        registrar = new Registrar(coordinator);
-        primaries = new Primaries(this);
-        publisher = new Publisher(this);
-        handovers = new Handovers(this);
-        calls = new CallDesk(this);
-        saver = new Saver(this);
-        restorer = new Restorer(this);
-        players = new Players(this);
-        departure = new Departure(this);
+        node = new Api(loop, definition);
+        ticker = node.ticker();
+        copies = node.replicas();
+        lease = new Lease(loop, this::startUp, this::resume);
+        credentials = new Credentials(loop, definition.schema(), secret, lease::incarnation);
+        coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
+        Consumer<Message> toCoordinator = coordinator::send;
+        upstream = new Upstream(connections(), credentials, toCoordinator, new Ghosts());
+        placement = new Placement(definition.grid());
+        registrar = new Registrar(toCoordinator);
+        Wiring wiring = new Wiring();
+        primaries = new Primaries(loop, ticker, lease, registrar, wiring);
+        publisher = new Publisher(loop, ticker, primaries, placement, wiring);
+        calls = new CallRouter(loop, ticker, primaries, wiring);
+        saver = new Saver(loop, ticker, lease);
+        restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, wiring);
+        handovers = new Handovers(
+                loop, ticker, lease, copies, primaries, publisher, saver, upstream, toCoordinator, wiring);
+        planner = new HandoverPlanner(loop, ticker, placement, publisher, handovers);
+        players = new Players(loop, lease, primaries);
+        spawner = new Spawner(loop, lease, copies, primaries, registrar, publisher, saver, upstream.tombstones());
+        departure = new Departure(loop, lease, primaries, planner, handovers, saver, toCoordinator, wiring);
     }
 
     public WorkerNode node() {
         return node;
     }
 
-    /** Returns whether the worker has a lease now and has run its start-up. */
+    @Override
     public boolean isReady() {
-        return membership.hasStarted() && lease.isValid();
+        return lease.isValid();
     }
 
-    /** Returns why the coordinator turned this node away for good, if it did. */
+    @Override
     public @Nullable String finalRefusal() {
         return coordinator.finalRefusal();
     }
 
     /** Runs game code now, or as soon as the worker is ready. */
     public void whenReady(Runnable code) {
-        run(() -> node.whenRunning(code));
+        run(() -> lease.whenValid(code));
     }
 
     public Role roleOf(EntityId id) {
         Primary primary = primaries.get(id);
         if (primary == null) {
-            return node.replica(id) == null ? Role.NONE : Role.GHOST;
+            return copies.get(id) == null ? Role.NONE : Role.GHOST;
         }
-        if (primary.isFrozen()) {
+        if (!primary.isLive()) {
             return Role.FROZEN;
         }
         return lease.isValid() ? Role.AUTHORITY : Role.LAPSED;
@@ -90,8 +160,8 @@ public final class Worker extends BaseNode implements CopyHolder {
 
     /** Returns an inactive entity that shows this worker's copy as it is now, and throws at any write. */
     public @Nullable Entity readOnlyCopy(EntityId id) {
-        Replica replica = node.replica(id);
-        return replica == null ? null : node.factory().viewOf(replica).entity();
+        Replica replica = copies.get(id);
+        return replica == null ? null : copies.factory().viewOf(replica).entity();
     }
 
     /** Hands every entity to the other workers, then leaves the cluster and halts. */
@@ -117,27 +187,38 @@ public final class Worker extends BaseNode implements CopyHolder {
     @Override
     public @Nullable String pendingWork() {
         return firstOf(
-                coordinator::pendingWork,
-                departure::pendingWork,
-                () -> isReady() ? null : "a lease",
-                handovers::pendingWork,
-                restorer::pendingWork,
-                primaries::pendingWork,
-                publisher::pendingWork,
-                calls::pendingWork,
-                node.outbox()::pendingWork,
-                registrar::pendingWork,
-                upstream::pendingWork,
-                saver::pendingWork);
+                coordinator.pendingWork(),
+                departure.pendingWork(),
+                isReady() ? null : "a lease",
+                handovers.pendingWork(),
+                planner.pendingWork(),
+                restorer.pendingWork(),
+                publisher.pendingWork(),
+                calls.pendingWork(),
+                node.outbox().pendingWork(),
+                registrar.pendingWork(),
+                upstream.pendingWork(),
+                saver.pendingWork());
     }
 
     @Override
     protected void begin() {
-        switchboard().listen(peer -> credentials.challenge(peer, hello -> publisher.accept(peer, hello)));
-        switchboard().openDatagrams();
-        switchboard().everyBeat(membership::beat);
-        switchboard().everyBeat(upstream.floors()::beat);
+        connections()
+                .listen(peer -> credentials.challenge(peer, hello -> {
+                    if (lease.incarnation() == 0) {
+                        peer.refuse(node.name() + " has no lease yet", false);
+                    } else {
+                        publisher.accept(peer, hello);
+                    }
+                }));
+        connections().openDatagrams();
         coordinator.start();
+    }
+
+    @Override
+    protected void beat() {
+        coordinator.send(lease.renewal(ticker.current() - 1));
+        upstream.tombstones().beat();
     }
 
     @Override
@@ -151,13 +232,13 @@ public final class Worker extends BaseNode implements CopyHolder {
     }
 
     // Game code runs first and nothing after it writes, so every snapshot and save is of a published state.
-    void tick(long tick) {
+    private void runTick(long tick) {
         if (lease.isValid()) {
             primaries.runTickHooks();
-            node.runTickBus(tick);
-            handovers.freezeRequested(tick);
+            node.tickComponents(tick);
+            planner.startDue();
         }
-        primaries.publishChanged(tick);
+        publisher.publishChanged();
         calls.sendResults();
         publisher.sendDespawns();
         publisher.sendSnapshots();
@@ -165,12 +246,375 @@ public final class Worker extends BaseNode implements CopyHolder {
         restorer.startDue();
     }
 
-    void moment(String kind, String subject) {
-        loop().probe().moment(kind, subject);
+    private void fromCoordinator(Message message) {
+        if (message instanceof Renewed renewed) {
+            ticker.observe(renewed.tick());
+            lease.onRenewed(renewed.sentAt());
+        } else if (message instanceof Admitted admitted) {
+            onAdmitted(admitted);
+        } else if (message instanceof Members members) {
+            placement.update(members.current());
+            if (lease.hasEverBeenValid()) {
+                followMembers();
+            }
+            lease.onMembers();
+        } else if (message instanceof Revoked) {
+            onRevoked();
+        } else if (message instanceof Recorded recorded) {
+            primaries.onRecorded(recorded);
+        } else if (message instanceof Ruling ruling) {
+            handovers.onRuling(ruling);
+        } else if (message instanceof Restore restore) {
+            restorer.onGranted(restore);
+        } else if (message instanceof Located located) {
+            upstream.onLocated(located);
+        } else if (message instanceof Vouch) {
+            coordinator.send(message);
+        } else if (message instanceof SessionMessage session) {
+            players.onMessage(session);
+        } else {
+            throw Peer.unexpected(message);
+        }
+    }
+
+    private void onAdmitted(Admitted admitted) {
+        lease.onAdmitted(admitted.incarnation(), coordinator.helloSentAt());
+        ticker.observe(admitted.tick());
+        registrar.resend();
+        handovers.resendClaims();
+        departure.resend();
+        List<EntityId> placed = node.game().staticIds();
+        if (!placed.isEmpty()) {
+            coordinator.send(new Populate(placed));
+        }
+    }
+
+    private void startUp() {
+        node.game().workerStart().forEach(startUp -> node.guard("the start-up", () -> startUp.accept(node)));
+        followMembers();
     }
 
     private void resume() {
         calls.releaseAll();
-        node.ticker().request();
+        ticker.request();
+    }
+
+    private void followMembers() {
+        upstream.follow(placement.membersBut(node.name()));
+        publisher.reviewAll();
+        primaries.all().forEach(planner::followPosition);
+        ticker.request();
+    }
+
+    private void onRevoked() {
+        lease.onRevoked();
+        if (departure.onRevoked()) {
+            copies.all().forEach(Replica::destroy);
+            loop().event(this::halt);
+            return;
+        }
+        LOG.warn("{} lost its lease. It drops its entities and joins again", node.name());
+        handovers.clear();
+        restorer.clear();
+        saver.clear();
+        registrar.clear();
+        publisher.closeAll();
+        primaries.all().forEach(primaries::forfeit);
+    }
+
+    /** Passes what one protocol says or asks on to the others. */
+    private final class Wiring
+            implements Primaries.Listener,
+                    Publisher.Listener,
+                    CallRouter.Routes,
+                    Restorer.Spawns,
+                    Handovers.Listener,
+                    Departure.Backlog {
+        @Override
+        public void onEntered(Primary primary) {
+            upstream.forget(primary.id());
+            publisher.onEntered(primary);
+            saver.onEntered(primary);
+        }
+
+        @Override
+        public void onChanged(Primary primary, boolean persisted) {
+            publisher.onChanged(primary);
+            if (persisted) {
+                saver.onChanged(primary);
+            }
+        }
+
+        @Override
+        public void onNotice(Notice notice) {
+            publisher.sendUnreliably(notice.id(), notice, notice.toGhosts());
+        }
+
+        @Override
+        public PendingSave whenSaved(Primary primary) {
+            return saver.whenSaved(primary);
+        }
+
+        @Override
+        public void onLeft(Primary primary, boolean lost) {
+            if (lost) {
+                publisher.forget(primary.id());
+            }
+            publisher.onLeft(primary);
+            planner.onLeft(primary);
+            saver.onLeft(primary);
+        }
+
+        @Override
+        public void onPublished(Primary primary, boolean moved) {
+            players.noteOwner(primary);
+            // One that a call put here stays until it moves, or the call would be undone at once.
+            if (moved) {
+                planner.followPosition(primary);
+            }
+        }
+
+        @Override
+        public void onCall(Call call) {
+            calls.dispatch(call);
+        }
+
+        @Override
+        public boolean isFenced(Call call) {
+            return players.isFenced(call);
+        }
+
+        @Override
+        public boolean isArriving(EntityId id) {
+            return handovers.isUnderWay(id);
+        }
+
+        @Override
+        public @Nullable Peer toAuthority(EntityId id) {
+            return upstream.routeTo(id);
+        }
+
+        @Override
+        public @Nullable Peer toOrigin(String name) {
+            return publisher.peerOf(name);
+        }
+
+        @Override
+        public boolean takeOwn(Result result) {
+            node.outbox().onResult(result);
+            return result.caller().equals(node.caller());
+        }
+
+        @Override
+        public void spawnRestored(Replica replica, Restore grant, @Nullable EntityVersion savedAt, byte[] undeclared) {
+            // The new line gets new objects, so that no plain field carries anything over from the old one.
+            handovers.yieldTo(grant.id(), lease.incarnation());
+            copies.destroy(grant.id());
+            loop().probe().restoring(grant.id(), savedAt);
+            copies.add(replica);
+            primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
+            loop().probe().moment(Moments.RESTORE, replica.name());
+            copies.activate(replica.entity());
+            calls.release(grant.id());
+        }
+
+        @Override
+        public void onWon(Primary primary) {
+            calls.release(primary.id());
+            node.outbox().resend(primary.id());
+            players.review(primary);
+        }
+
+        @Override
+        public void onLost(EntityId id) {
+            calls.release(id);
+        }
+
+        @Override
+        public boolean expectsMore() {
+            return !restorer.isIdle() || node.outbox().size() > 0;
+        }
+
+        @Override
+        public boolean owesMore() {
+            return firstOf(publisher.unpublished(), calls.pendingWork(), registrar.pendingWork()) != null;
+        }
+    }
+
+    /** Applies other workers' publications to this one's copies. A newer epoch from elsewhere ends any authority here. */
+    private final class Ghosts implements Upstream.Sink {
+        @Override
+        public void onSubscribed(Peer peer) {
+            for (EntityId id : pins) {
+                peer.send(new Pin(id, true));
+            }
+        }
+
+        @Override
+        public @Nullable EntityVersion versionOf(EntityId id) {
+            return copies.versionOf(id);
+        }
+
+        @Override
+        public void apply(Snapshot snapshot, int worker) {
+            EntityId id = snapshot.envelope().id();
+            handovers.yieldTo(id, worker);
+            copies.apply(snapshot);
+            calls.release(id);
+            node.outbox().resend(id);
+        }
+
+        @Override
+        public void apply(Delta delta) {
+            copies.apply(delta);
+        }
+
+        @Override
+        public void remove(EntityId id, EntityVersion floor) {
+            handovers.yieldTo(id, DirectoryMessage.GONE);
+            copies.destroy(id);
+            calls.release(id);
+        }
+
+        @Override
+        public void onOther(Message message, int worker) {
+            if (message instanceof Transfer transfer) {
+                handovers.onTransfer(transfer, worker);
+            } else if (message instanceof Result result) {
+                node.outbox().onResult(result);
+            } else if (!copies.applyUnreliable(message, id -> primaries.get(id) == null)) {
+                throw Peer.unexpected(message);
+            }
+        }
+    }
+
+    /** The worker as game code and replicas see it. */
+    private final class Api extends GameNode implements WorkerNode {
+        Api(NodeLoop loop, GameDefinition game) {
+            super(loop, game, false);
+        }
+
+        @Override
+        public <T extends Component> T spawn(Spawn<T> spawn) {
+            SpawnRecipe<T> recipe = Cores.of(spawn);
+            String target = recipe.worker();
+            if (target != null) {
+                planner.requireTarget(target);
+            }
+            spawner.requireLease(NameRule.requireValid(recipe.name()));
+            List<Entity> entities = new Assembler(blueprints(), lease::newId).assemble(recipe);
+            spawner.spawn(entities);
+            for (Entity entity : entities) {
+                Primary primary = primaries.get(entity.id());
+                if (target != null && primary != null) {
+                    primary.markPlacedByCall();
+                    planner.request(primary, target);
+                }
+            }
+            return entities.get(0).get(recipe.type());
+        }
+
+        @Override
+        public Entity newEntity(String name) {
+            spawner.requireLease(name);
+            return new Entity(lease.newId(), NameRule.requireValid(name));
+        }
+
+        @Override
+        public <T extends Component> T create(Class<T> type) {
+            T component = game().create(type, this);
+            factory().prepare(component);
+            return component;
+        }
+
+        @Override
+        public void spawn(Entity entity) {
+            Copies.prepareToBind(entity);
+            run(() -> copies.activate(entity));
+        }
+
+        @Override
+        public boolean despawn(Entity entity) {
+            if (spawner.writable(entity, "despawn") == null) {
+                return false;
+            }
+            run(entity::deactivate);
+            return true;
+        }
+
+        @Override
+        public boolean handOver(Entity entity, String target) {
+            planner.requireTarget(target);
+            Primary primary = spawner.writable(entity, "handOver");
+            if (primary == null) {
+                return false;
+            }
+            String chunk = primary.replica().hooks().unmigratableChunk();
+            if (chunk != null) {
+                throw new IllegalStateException(
+                        "'" + entity.name() + "' cannot be handed over: its chunk " + chunk + " is not migratable");
+            }
+            planner.request(primary, target);
+            return true;
+        }
+
+        @Override
+        public List<String> workers() {
+            return placement.active();
+        }
+
+        @Override
+        public List<String> players() {
+            return players.names();
+        }
+
+        @Override
+        public Subscription onPlayer(Consumer<PlayerEvent> listener) {
+            return players.subscribe(listener);
+        }
+
+        @Override
+        public void whenRunning(Runnable code) {
+            lease.whenValid(code);
+        }
+
+        @Override
+        public void bind(Entity entity) {
+            spawner.bind(entity);
+        }
+
+        @Override
+        public void activationFailed(Replica replica) {
+            Primary primary = primaries.get(replica.id());
+            // Otherwise this would be a despawn, and one broken build would delete every record that it tried to
+            // restore.
+            if (primary != null && primary.replica() == replica && restorer.isRestoring(replica.id())) {
+                primaries.leave(primary, CopyProbe.Loss.REVOCATION);
+                replica.destroy();
+            }
+        }
+
+        @Override
+        public void removing(Replica replica) {
+            spawner.onRemoving(replica);
+            super.removing(replica);
+        }
+
+        @Override
+        protected void onTick(long tick) {
+            runTick(tick);
+        }
+
+        @Override
+        protected boolean send(Call call) {
+            return calls.dispatch(call);
+        }
+
+        @Override
+        protected void needChanged(EntityId id) {
+            if (placement.hasContainers() && (needs(id) ? pins.add(id) : pins.remove(id))) {
+                upstream.sendToAll(new Pin(id, needs(id)));
+            }
+        }
     }
 }

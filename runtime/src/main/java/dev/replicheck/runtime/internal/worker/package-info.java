@@ -1,6 +1,6 @@
 /**
- * The worker: it runs game code at a fixed tick, under a lease. Each protocol is a class of its own, and {@link
- * dev.replicheck.runtime.internal.worker.Worker} wires them together.
+ * The worker: it runs game code at a fixed tick, under a lease. It wires the protocols together, and adds spawning,
+ * players and leaving.
  */
 @NullMarked
 package dev.replicheck.runtime.internal.worker;

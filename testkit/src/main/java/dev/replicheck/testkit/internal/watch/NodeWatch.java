@@ -180,6 +180,11 @@ final class NodeWatch implements Probe {
     }
 
     @Override
+    public void assertionFailed(String rule, AssertionError error) {
+        cluster.ledger.run().violate("protocol assertion (" + rule + ")", String.valueOf(error.getMessage()), error);
+    }
+
+    @Override
     public void rejected(String peer, String reason) {
         cluster.note(name, "warning", null, "closed the connection of " + peer + ": " + reason, null);
     }

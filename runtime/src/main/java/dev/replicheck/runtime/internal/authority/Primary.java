@@ -1,0 +1,111 @@
+package dev.replicheck.runtime.internal.authority;
+
+import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.lease.Lease;
+import dev.replicheck.runtime.internal.state.Authority;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.math.Vec3;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One epoch of a worker's authority over an entity, with all that a handover carries beside the replicated state. */
+public final class Primary implements Authority {
+    /** An epoch passes through these in order, and may skip any. */
+    public enum State {
+        /** It writes, but the directory has not stored its epoch, so it is neither saved nor handed over. */
+        UNREGISTERED,
+        REGISTERED,
+        /** It has been shipped for a handover, and writes no more. */
+        FROZEN,
+        ENDED
+    }
+
+    private final Replica replica;
+    private final byte[] undeclared;
+    private final Lease lease;
+    private final Primaries.Listener listener;
+    private final CallTable calls = new CallTable();
+    private State state = State.UNREGISTERED;
+    private @Nullable String sessionOwner;
+    private long ownerSession;
+    private @Nullable Vec3 placedAt;
+
+    Primary(Replica replica, byte[] undeclared, Lease lease, Primaries.Listener listener) {
+        this.replica = replica;
+        this.undeclared = undeclared;
+        this.lease = lease;
+        this.listener = listener;
+    }
+
+    public EntityId id() {
+        return replica.id();
+    }
+
+    public Replica replica() {
+        return replica;
+    }
+
+    public State state() {
+        return state;
+    }
+
+    /** Returns whether it is neither frozen nor ended, whatever the lease says. */
+    public boolean isLive() {
+        return state == State.UNREGISTERED || state == State.REGISTERED;
+    }
+
+    public CallTable calls() {
+        return calls;
+    }
+
+    /** Returns the saved fields that the code does not declare, as an encoded record; or nothing. */
+    public byte[] undeclared() {
+        return undeclared;
+    }
+
+    /** Returns the session in which the present owner has had the entity, or 0 if none has been noted. */
+    public long ownerSession() {
+        return Objects.equals(sessionOwner, replica.owner()) ? ownerSession : 0;
+    }
+
+    public void setOwnerSession(long session) {
+        sessionOwner = replica.owner();
+        ownerSession = session;
+    }
+
+    /** Returns where the entity was when a call, rather than its position, put it on this worker. */
+    public @Nullable Vec3 placedAt() {
+        return placedAt;
+    }
+
+    public void markPlacedByCall() {
+        placedAt = replica.position();
+    }
+
+    @Override
+    public boolean canWrite() {
+        return isLive() && lease.isValid();
+    }
+
+    @Override
+    public void changed(boolean persisted) {
+        listener.onChanged(this, persisted);
+    }
+
+    @Override
+    public void notice(Notice notice) {
+        listener.onNotice(notice);
+    }
+
+    @Override
+    public PendingSave whenSaved() {
+        replica.outflow().releaseThrottled();
+        return listener.whenSaved(this);
+    }
+
+    void enter(State next) {
+        state = next;
+    }
+}

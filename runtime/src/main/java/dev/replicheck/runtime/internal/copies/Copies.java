@@ -1,0 +1,144 @@
+package dev.replicheck.runtime.internal.copies;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.ReplicaFactory;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import io.netty.util.collection.LongObjectHashMap;
+import io.netty.util.collection.LongObjectMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A node's copies of entities, primaries and proxies alike. It makes proxies, and applies to them what arrives. */
+public final class Copies {
+    private final NodeLoop loop;
+    private final Ticker ticker;
+    private final ReplicaFactory factory;
+    private final EntityContext context;
+    // Every message looks one up, so the ids are kept unboxed.
+    private final LongObjectMap<Replica> replicas = new LongObjectHashMap<>();
+
+    Copies(NodeLoop loop, Ticker ticker, ReplicaFactory factory, EntityContext context) {
+        this.loop = loop;
+        this.ticker = ticker;
+        this.factory = factory;
+        this.context = context;
+    }
+
+    /** Adds the binding to an entity that is to become a primary, where it is implied, and checks that it can activate. */
+    public static void prepareToBind(Entity entity) {
+        if (entity.find(NetBindingComponent.class).isEmpty()) {
+            if (entity.find(NetworkBehaviour.class).isEmpty()) {
+                throw new IllegalStateException(
+                        "'" + entity.name() + "' cannot replicate: it has no NetBindingComponent. "
+                                + "Add one; only an entity with a NetworkBehaviour gets one for free");
+            }
+            entity.add(new NetBindingComponent());
+        }
+        entity.checkServices();
+    }
+
+    public ReplicaFactory factory() {
+        return factory;
+    }
+
+    public @Nullable Replica get(EntityId id) {
+        return replicas.get(keyOf(id));
+    }
+
+    /** Returns the copies in the order of their ids. */
+    public List<Replica> all() {
+        List<Replica> all = new ArrayList<>(replicas.values());
+        all.sort((one, other) -> one.id().compareTo(other.id()));
+        return all;
+    }
+
+    public @Nullable EntityVersion versionOf(EntityId id) {
+        Replica replica = get(id);
+        return replica == null ? null : replica.version();
+    }
+
+    public void add(Replica replica) {
+        replicas.put(keyOf(replica.id()), replica);
+    }
+
+    public void activate(Entity entity) {
+        entity.activate(context);
+    }
+
+    /** Destroys the copy, if there is one. */
+    public void destroy(EntityId id) {
+        Replica replica = get(id);
+        if (replica != null) {
+            replica.destroy();
+        }
+    }
+
+    /** Brings a proxy up to a newer state, and makes it first if there is none or its components differ. */
+    public void apply(Snapshot snapshot) {
+        Envelope envelope = snapshot.envelope();
+        ticker.observe(envelope.tick());
+        Replica held = get(envelope.id());
+        loop.check(
+                held == null || !held.version().isAfter(envelope.version()), "a copy never goes back", envelope.id());
+        if (held != null && Arrays.equals(held.blueprint(), snapshot.blueprint())) {
+            held.inflow().apply(snapshot);
+            return;
+        }
+        destroy(envelope.id());
+        Replica proxy = factory.proxy(snapshot);
+        add(proxy);
+        loop.guard("the activation of '" + proxy.name() + "'", () -> activate(proxy.entity()));
+    }
+
+    public void apply(Delta delta) {
+        ticker.observe(delta.envelope().tick());
+        Replica held = requireNonNull(get(delta.envelope().id()));
+        loop.check(delta.base().equals(held.version()), "a delta applies to its predecessor", held.id());
+        held.inflow().apply(delta);
+    }
+
+    /** Applies a sample or a notice to a copy that {@code isProxy}, and returns false for any other message. */
+    public boolean applyUnreliable(Message message, Predicate<EntityId> isProxy) {
+        if (message instanceof Sample sample) {
+            Replica copy = get(sample.id());
+            if (copy != null && isProxy.test(sample.id())) {
+                copy.inflow().apply(sample);
+            }
+        } else if (message instanceof Notice notice) {
+            Replica copy = get(notice.id());
+            if (copy != null && isProxy.test(notice.id())) {
+                copy.inflow().apply(notice);
+            }
+        }
+        return message instanceof Sample || message instanceof Notice;
+    }
+
+    void remove(Replica replica) {
+        if (get(replica.id()) == replica) {
+            replicas.remove(keyOf(replica.id()));
+        }
+    }
+
+    // Each worker's ids form a run, and runs would pile up in the table. An odd factor keeps them distinct.
+    private static long keyOf(EntityId id) {
+        return id.value() * 0x9E3779B97F4A7C15L;
+    }
+}

@@ -1,0 +1,221 @@
+package dev.replicheck.runtime.internal.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.call.Outbox;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.PeerListener;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.subscribe.Upstream;
+import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.NameRule;
+import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.internal.wire.SessionMessage;
+import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Presence;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionRefused;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import dev.replicheck.runtime.internal.wire.Wire;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clients' connections, from their hellos to their ends, and all that a client may say. The coordinator decides on
+ * each connection, and any newer one of the same player closes it.
+ */
+final class Clients {
+    private enum State {
+        AWAITING_HELLO,
+        /** The coordinator has been asked for a session. The client is sent nothing, and may say nothing. */
+        AWAITING_SESSION,
+        ADMITTED,
+        /** It has said goodbye, which ends its session too. */
+        LEFT
+    }
+
+    private final NodeLoop loop;
+    private final List<SchemaEntry> schema;
+    private final Consumer<Message> coordinator;
+    private final Cache cache;
+    private final Upstream upstream;
+    private final Map<Long, Connection> applicants = new LinkedHashMap<>();
+
+    Clients(NodeLoop loop, List<SchemaEntry> schema, Consumer<Message> coordinator, Cache cache, Upstream upstream) {
+        this.loop = loop;
+        this.schema = schema;
+        this.coordinator = coordinator;
+        this.cache = cache;
+        this.upstream = upstream;
+    }
+
+    void accept(Peer peer) {
+        peer.setListener(new Connection(peer));
+    }
+
+    /** Tells a coordinator that may have restarted about every connection. */
+    void resend() {
+        cache.feeds().forEach(feed -> report(feed, Presence.CONNECTED));
+        applicants.values().forEach(Connection::askForSession);
+    }
+
+    void onMessage(SessionMessage message) {
+        if (message instanceof SessionOpened opened) {
+            Connection applicant = applicants.get(opened.key());
+            if (applicant != null && applicant.hello().player().equals(opened.player())) {
+                applicant.admit(opened.generation());
+            } else {
+                coordinator.accept(new SessionReport(opened.player(), opened.generation(), Presence.DISCONNECTED));
+            }
+        } else if (message instanceof SessionRefused refused) {
+            Connection applicant = applicants.get(refused.key());
+            if (applicant != null) {
+                applicant.peer.refuse(refused.reason(), false);
+            }
+        } else if (message instanceof SessionChanged changed) {
+            fence(changed.session().player(), changed.session().generation());
+        } else if (message instanceof SessionEnded ended) {
+            fence(ended.session().player(), ended.session().generation() + 1);
+        } else if (message instanceof Sessions all) {
+            Map<String, Long> generations = new HashMap<>();
+            for (Session session : all.sessions()) {
+                generations.put(session.player(), session.generation());
+            }
+            for (Feed feed : List.copyOf(cache.feeds())) {
+                fence(feed.player(), generations.getOrDefault(feed.player(), Long.MAX_VALUE));
+            }
+        } else {
+            throw Peer.unexpected(message);
+        }
+    }
+
+    @Nullable
+    String pendingWork() {
+        return applicants.isEmpty()
+                ? null
+                : "the coordinator to admit "
+                        + applicants.values().iterator().next().hello().player();
+    }
+
+    private void fence(String player, long lowestLive) {
+        Feed feed = cache.feedOf(player);
+        if (feed != null && feed.generation() < lowestLive) {
+            feed.peer().refuse("The session has ended, or has a newer connection", false);
+        }
+    }
+
+    private void report(Feed feed, Presence presence) {
+        coordinator.accept(new SessionReport(feed.player(), feed.generation(), presence));
+    }
+
+    private final class Connection implements PeerListener {
+        final Peer peer;
+        private State state = State.AWAITING_HELLO;
+        private @Nullable ClientHello hello;
+        private @Nullable Feed feed;
+
+        Connection(Peer peer) {
+            this.peer = peer;
+        }
+
+        @Override
+        public void onMessage(Message message) {
+            if (state == State.AWAITING_HELLO && message instanceof ClientHello said) {
+                onHello(said);
+            } else if (state == State.ADMITTED && message instanceof Call call) {
+                forward(call, requireNonNull(feed));
+            } else if (state == State.ADMITTED && message instanceof Want want) {
+                requireNonNull(feed).resync(want.id());
+            } else if (state == State.ADMITTED && message instanceof Goodbye) {
+                state = State.LEFT;
+                peer.close();
+            } else {
+                throw Peer.unexpected(message);
+            }
+        }
+
+        @Override
+        public void onWritable() {
+            if (feed != null) {
+                feed.catchUp();
+            }
+        }
+
+        @Override
+        public void onClosed() {
+            applicants.remove(peer.key(), this);
+            if (feed != null) {
+                cache.detach(feed);
+                loop.probe().clientGone(feed.player(), feed.generation());
+                report(feed, state == State.LEFT ? Presence.LEFT : Presence.DISCONNECTED);
+            }
+        }
+
+        ClientHello hello() {
+            return requireNonNull(hello);
+        }
+
+        void askForSession() {
+            ClientHello said = hello();
+            coordinator.accept(new OpenSession(said.player(), said.token(), said.boot(), said.attempt(), said.key()));
+        }
+
+        void admit(long generation) {
+            ClientHello said = hello();
+            loop.check(state == State.AWAITING_SESSION, "a connection is admitted once", said.player());
+            state = State.ADMITTED;
+            applicants.remove(said.key());
+            peer.admit();
+            feed = new Feed(loop, cache, peer, said, generation);
+            loop.probe().clientAdmitted(said.player(), generation, said.protocol(), said.held());
+            loop.probe().moment(Moments.JOIN, said.player());
+            // An empty cache is no proof that an entity which the client holds is gone.
+            cache.attach(feed, said.held()).forEach(upstream::askAfter);
+        }
+
+        private void onHello(ClientHello said) {
+            if (!NameRule.isValid(said.player()) || applicants.containsKey(said.key())) {
+                throw new MalformedDataException("Its name is not valid, or its connection key is taken");
+            }
+            peer.identify(said.player(), said.key());
+            String difference = SchemaEntry.difference(schema, said.schema(), said.protocol() == Wire.PROTOCOL);
+            if (difference != null) {
+                peer.refuse(said.player() + " runs another game: " + difference, true);
+                return;
+            }
+            peer.useDatagrams(null);
+            hello = said;
+            state = State.AWAITING_SESSION;
+            applicants.put(said.key(), this);
+            askForSession();
+        }
+
+        // The gateway, not the client, says who is calling.
+        private void forward(Call call, Feed from) {
+            if (call.arguments().length > ValueType.MAX_BYTES || call.number() < 0) {
+                throw new MalformedDataException("A call is too large, or has a negative number");
+            }
+            // A call can cross a despawn, so one to an entity that the client does not hold is no offence.
+            if (from.holds(call.id())) {
+                Caller caller = new Caller(from.player(), true, hello().boot());
+                Outbox.sendOn(upstream.routeTo(call.id()), call.from(caller, from.generation(), loop.name(), 0));
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.replicheck.runtime.internal.handover;
+
+import dev.replicheck.runtime.internal.authority.Placement;
+import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.publish.Publisher;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides which entities leave this worker, for where and when: because they moved, were told to, or it drains. */
+public final class HandoverPlanner {
+    private static final Logger LOG = LoggerFactory.getLogger(HandoverPlanner.class);
+    private static final long RECHECK_NANOS = Duration.ofMillis(250).toNanos();
+    private static final int MAX_PER_TICK = 64;
+
+    /** A wish to move an entity. One that follows from the entity's position ends when that changes back. */
+    private record Request(String target, boolean byPosition) {}
+
+    private final NodeLoop loop;
+    private final Ticker ticker;
+    private final Placement placement;
+    private final Publisher publisher;
+    private final Handovers handovers;
+    private final Map<Primary, Request> requests = new LinkedHashMap<>();
+    // Entities in another worker's containers that could not migrate. Nothing says when they can, so they are asked.
+    private final Set<Primary> heldBack = new LinkedHashSet<>();
+    private final Alarm recheck;
+
+    public HandoverPlanner(
+            NodeLoop loop, Ticker ticker, Placement placement, Publisher publisher, Handovers handovers) {
+        this.loop = loop;
+        this.ticker = ticker;
+        this.placement = placement;
+        this.publisher = publisher;
+        this.handovers = handovers;
+        recheck = new Alarm(loop, this::recheckHeldBack);
+    }
+
+    /** Throws unless game code may ask for an entity to be on that worker. */
+    public void requireTarget(String target) {
+        if (!target.equals(loop.name()) && !placement.accepts(target)) {
+            throw new IllegalArgumentException(loop.name() + " knows no worker called " + target
+                    + " that accepts entities; it knows " + placement.active());
+        }
+    }
+
+    /** Asks for a handover; or, if the target is this worker, withdraws the request. */
+    public void request(Primary primary, String target) {
+        plan(primary, target.equals(loop.name()) ? null : target, false);
+    }
+
+    /** Asks for a handover if the entity is well inside another worker's containers. */
+    public void followPosition(Primary primary) {
+        Request known = requests.get(primary);
+        if (primary.isLive() && (known == null || known.byPosition())) {
+            plan(primary, placement.successor(loop.name(), primary.replica().position()), true);
+        }
+    }
+
+    /** Asks for a handover of each entity, and says which cannot go and why; or returns null if all can. */
+    public @Nullable String evacuate(List<Primary> primaries) {
+        List<String> others = new ArrayList<>(placement.active());
+        others.remove(loop.name());
+        List<String> stuck = new ArrayList<>();
+        for (Primary primary : primaries) {
+            String chunk = primary.replica().hooks().unmigratableChunk();
+            if (chunk != null || others.isEmpty()) {
+                stuck.add("'" + primary.replica().name() + "' cannot migrate ("
+                        + (chunk != null ? chunk + " refuses" : "no other worker accepts entities") + ")");
+            } else if (primary.isLive()) {
+                String successor =
+                        placement.successor(loop.name(), primary.replica().position());
+                request(
+                        primary,
+                        successor != null
+                                ? successor
+                                : others.get(Math.floorMod(primary.id().value(), others.size())));
+            }
+        }
+        return stuck.isEmpty() ? null : String.join(", ", stuck);
+    }
+
+    /** Starts the handovers that can start in this tick. */
+    public void startDue() {
+        if (requests.isEmpty()) {
+            return;
+        }
+        int started = 0;
+        for (Primary primary : List.copyOf(requests.keySet())) {
+            Request request = requests.get(primary);
+            Peer peer = request == null ? null : publisher.peerOf(request.target());
+            if (request == null || !placement.accepts(request.target())) {
+                requests.remove(primary);
+            } else if (peer != null
+                    && primary.state() != Primary.State.UNREGISTERED
+                    && !peer.isCongested()
+                    && started < MAX_PER_TICK) {
+                started++;
+                requests.remove(primary);
+                loop.guard("the handover of '" + primary.replica().name() + "'", () -> start(primary, request, peer));
+            }
+        }
+        if (!requests.isEmpty()) {
+            ticker.request();
+        }
+    }
+
+    public void onLeft(Primary primary) {
+        requests.remove(primary);
+        heldBack.remove(primary);
+    }
+
+    public @Nullable String pendingWork() {
+        if (requests.isEmpty()) {
+            return null;
+        }
+        Map.Entry<Primary, Request> first = requests.entrySet().iterator().next();
+        return "a way to hand '" + first.getKey().replica().name() + "' to "
+                + first.getValue().target();
+    }
+
+    private void plan(Primary primary, @Nullable String target, boolean byPosition) {
+        if (target == null) {
+            requests.remove(primary);
+        } else {
+            requests.put(primary, new Request(target, byPosition));
+            ticker.request();
+        }
+    }
+
+    private void start(Primary primary, Request request, Peer target) {
+        String refusing = primary.canWrite() ? primary.replica().hooks().unmigratableChunk() : null;
+        if (primary.canWrite() && refusing == null) {
+            handovers.ship(primary, target, request.byPosition());
+        } else if (request.byPosition()) {
+            heldBack.add(primary);
+            recheck.set(RECHECK_NANOS);
+        } else if (refusing != null) {
+            LOG.warn(
+                    "'{}' is not handed over to {}: its chunk {} is no longer migratable",
+                    primary.replica().name(),
+                    request.target(),
+                    refusing);
+        }
+    }
+
+    private void recheckHeldBack() {
+        List<Primary> due = List.copyOf(heldBack);
+        heldBack.clear();
+        due.forEach(this::followPosition);
+    }
+}

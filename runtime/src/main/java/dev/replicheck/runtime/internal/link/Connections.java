@@ -1,0 +1,98 @@
+package dev.replicheck.runtime.internal.link;
+
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Traffic;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** All of a node's connections, and the heartbeat that finds the dead ones. */
+public final class Connections {
+    /** The time between heartbeats. */
+    public static final long BEAT_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final NodeLoop loop;
+    private final Set<Peer> peers = new LinkedHashSet<>();
+
+    private final Datagrams datagrams;
+    private final Alarm beat;
+    private Runnable onBeat = () -> {};
+
+    public Connections(NodeLoop loop) {
+        this.loop = loop;
+        datagrams = new Datagrams(loop);
+        beat = new Alarm(loop, this::beat);
+        loop.onHalt(this::closeAll);
+    }
+
+    public NodeLoop loop() {
+        return loop;
+    }
+
+    /** Starts the heartbeat, and runs {@code task} at each. */
+    public void startBeat(Runnable task) {
+        onBeat = task;
+        beat.set(BEAT_NANOS);
+    }
+
+    public void listen(Consumer<Peer> onOpen) {
+        loop.environment().listen(initializer(onOpen));
+    }
+
+    public void openDatagrams() {
+        loop.environment().openDatagrams(datagrams);
+    }
+
+    public Traffic traffic() {
+        Traffic sum = Traffic.NONE;
+        for (Peer peer : peers) {
+            sum = sum.plus(peer.traffic());
+        }
+        return sum;
+    }
+
+    public int peerCount() {
+        return peers.size();
+    }
+
+    public void closeAll() {
+        List.copyOf(peers).forEach(Peer::close);
+    }
+
+    ChannelHandler initializer(Consumer<Peer> onOpen) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                FrameDecoder decoder = new FrameDecoder();
+                Peer peer = new Peer(Connections.this, channel, decoder);
+                channel.pipeline().addLast("frames", decoder).addLast("peer", peer.new Handler(onOpen));
+            }
+        };
+    }
+
+    Datagrams datagrams() {
+        return datagrams;
+    }
+
+    void add(Peer peer) {
+        peers.add(peer);
+    }
+
+    void remove(Peer peer) {
+        peers.remove(peer);
+    }
+
+    private void beat() {
+        beat.set(BEAT_NANOS);
+        onBeat.run();
+        for (Peer peer : peers.toArray(new Peer[0])) {
+            peer.beat();
+        }
+    }
+}

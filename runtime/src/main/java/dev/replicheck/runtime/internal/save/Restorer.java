@@ -1,0 +1,183 @@
+package dev.replicheck.runtime.internal.save;
+
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.authority.Registrar;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.copies.Copies;
+import dev.replicheck.runtime.internal.game.Blueprints;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.lease.Lease;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.record.EntityRecord;
+import dev.replicheck.runtime.internal.record.Records;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.store.StoredRecord;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Brings back the entities that the coordinator grants to this worker after another lost them, or that a level places.
+ * Reading a record raises its epoch in the same step, so that a late save of the old authority's is refused.
+ */
+public final class Restorer {
+    private static final Logger LOG = LoggerFactory.getLogger(Restorer.class);
+    private static final int MAX_PER_TICK = 64;
+
+    /** Makes a restored entity the worker's own. */
+    public interface Spawns {
+        /** Puts a loaded replica in the place of any copy, as the primary of the grant, and activates it. */
+        void spawnRestored(Replica replica, Restore grant, @Nullable EntityVersion savedAt, byte[] undeclared);
+    }
+
+    private enum State {
+        /** It waits for a tick with room for it. */
+        QUEUED,
+        READING,
+        /** This build cannot bring the record to life. It stays granted and untouched, for a corrected one. */
+        FAILED
+    }
+
+    private static final class Job {
+        final Restore grant;
+        State state = State.QUEUED;
+
+        Job(Restore grant) {
+            this.grant = grant;
+        }
+    }
+
+    private final NodeLoop loop;
+    private final Ticker ticker;
+    private final Lease lease;
+    private final Registrar registrar;
+    private final GameDefinition game;
+    private final Blueprints blueprints;
+    private final Copies copies;
+    private final Spawns spawns;
+    private final Map<EntityId, Job> jobs = new LinkedHashMap<>();
+    private final ArrayDeque<Job> queue = new ArrayDeque<>();
+
+    public Restorer(
+            NodeLoop loop,
+            Ticker ticker,
+            Lease lease,
+            Registrar registrar,
+            GameDefinition game,
+            Blueprints blueprints,
+            Copies copies,
+            Spawns spawns) {
+        this.loop = loop;
+        this.ticker = ticker;
+        this.lease = lease;
+        this.registrar = registrar;
+        this.game = game;
+        this.blueprints = blueprints;
+        this.copies = copies;
+        this.spawns = spawns;
+    }
+
+    public void onGranted(Restore grant) {
+        EntityVersion held = copies.versionOf(grant.id());
+        Job known = jobs.get(grant.id());
+        boolean repeated = (held != null && held.epoch() >= grant.epoch())
+                || registrar.isRetiring(grant.id(), grant.epoch())
+                || (known != null && known.grant.epoch() == grant.epoch());
+        if (!repeated) {
+            Job job = new Job(grant);
+            jobs.put(grant.id(), job);
+            queue.add(job);
+            ticker.request();
+        }
+    }
+
+    public void startDue() {
+        for (int i = 0; i < MAX_PER_TICK && !queue.isEmpty(); i++) {
+            Job job = queue.remove();
+            Restore grant = job.grant;
+            job.state = State.READING;
+            new StoreRequest<StoredRecord>(
+                            loop,
+                            "read the record of " + grant.id(),
+                            store -> store.restore(grant.id(), grant.line(), grant.epoch()),
+                            stored -> lease.whenValid(() -> onRead(job, stored)))
+                    .attempt();
+        }
+        if (!queue.isEmpty()) {
+            ticker.request();
+        }
+    }
+
+    public void clear() {
+        jobs.clear();
+        queue.clear();
+    }
+
+    public boolean isRestoring(EntityId id) {
+        return jobs.containsKey(id);
+    }
+
+    /** Returns whether waiting would restore nothing more. */
+    public boolean isIdle() {
+        return jobs.values().stream().allMatch(job -> job.state == State.FAILED);
+    }
+
+    public @Nullable String pendingWork() {
+        return jobs.isEmpty()
+                ? null
+                : "the restore of the entity " + jobs.keySet().iterator().next();
+    }
+
+    private void onRead(Job job, StoredRecord stored) {
+        EntityId id = job.grant.id();
+        if (jobs.get(id) != job) {
+            return;
+        }
+        loop.check(job.state == State.READING && lease.isValid(), "a grant is restored once, under a lease", id);
+        try {
+            // Otherwise it has been granted to another worker since.
+            if (stored.version().epoch() <= job.grant.epoch()) {
+                restore(job.grant, stored.data());
+            }
+            jobs.remove(id);
+        } catch (RuntimeException | AssertionError e) {
+            job.state = State.FAILED;
+            loop.failed("the restore of the entity " + id, e);
+        }
+    }
+
+    private void restore(Restore grant, byte @Nullable [] data) {
+        EntityId id = grant.id();
+        EntityRecord record = data == null || data.length == 0 ? null : EntityRecord.decode(data);
+        if (id.isStatic() && !game.places(id)) {
+            // Its row and its record stay as they are, in case a later export places it again.
+            LOG.warn(
+                    "Did not restore {}, which no level places any more",
+                    record == null ? id : record.blueprint().name());
+            return;
+        }
+        Entity entity = record != null
+                ? blueprints.build(id, Records.components(record, game, true))
+                : data == null ? blueprints.fromLevel(id) : null;
+        if (entity == null) {
+            registrar.unregister(id, grant.epoch());
+            return;
+        }
+        Copies.prepareToBind(entity);
+        if (record != null && !record.owner().isEmpty()) {
+            entity.get(NetBindingComponent.class).setOwner(record.owner());
+        }
+        Replica replica = copies.factory().primary(entity);
+        byte[] undeclared = record == null ? Bytes.NONE : Records.load(record, replica, game);
+        spawns.spawnRestored(replica, grant, record == null ? null : record.savedAt(), undeclared);
+    }
+}

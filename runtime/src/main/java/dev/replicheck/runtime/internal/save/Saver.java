@@ -1,0 +1,258 @@
+package dev.replicheck.runtime.internal.save;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.lease.Lease;
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.record.Records;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.store.RecordVersion;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Saves a worker's persistent entities, always at a published version. A save outlives the authority that began it, and
+ * is repeated until it is answered or a later one of the same line takes its place.
+ */
+public final class Saver {
+    private static final long CHECKPOINT_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final int MAX_PER_TICK = 64;
+
+    private enum State {
+        /** The store has acknowledged every write. */
+        SAVED,
+        /** It has writes that wait for its checkpoint. */
+        DIRTY,
+        /** It is to be saved at the end of this tick, or as soon as the directory knows it. */
+        URGENT,
+        /** Every write is on its way to the store. */
+        SAVING
+    }
+
+    private final NodeLoop loop;
+    private final Ticker ticker;
+    private final Lease lease;
+    private final Alarm checkpoint;
+    // In the order of their checkpoints.
+    private final Map<Primary, Long> dirty = new LinkedHashMap<>();
+    private final Map<Primary, List<Promise>> urgent = new LinkedHashMap<>();
+    private final Map<EntityId, Save> saving = new LinkedHashMap<>();
+
+    public Saver(NodeLoop loop, Ticker ticker, Lease lease) {
+        this.loop = loop;
+        this.ticker = ticker;
+        this.lease = lease;
+        checkpoint = new Alarm(loop, ticker::request);
+    }
+
+    /** Saves a persistent entity at once if its line begins here. */
+    public void onEntered(Primary primary) {
+        if (primary.state() == Primary.State.UNREGISTERED && primary.replica().isPersistent()) {
+            hurry(primary);
+        }
+    }
+
+    /** Notes a change. The tick that publishes it sets the alarm. */
+    public void onChanged(Primary primary) {
+        if (!dirty.containsKey(primary) && !urgent.containsKey(primary)) {
+            dirty.put(primary, loop.now() + CHECKPOINT_NANOS);
+        }
+    }
+
+    public void onLeft(Primary primary) {
+        dirty.remove(primary);
+        urgent.remove(primary);
+    }
+
+    public void saveAllSoon() {
+        List.copyOf(dirty.keySet()).forEach(this::hurry);
+    }
+
+    public PendingSave whenSaved(Primary primary) {
+        Promise promise = new Promise();
+        switch (stateOf(primary)) {
+            case SAVED -> promise.keep();
+            case DIRTY, URGENT -> hurry(primary).add(promise);
+            case SAVING -> requireNonNull(saving.get(primary.id())).promises.add(promise);
+        }
+        return promise;
+    }
+
+    /** Starts a save of what was just published if there is need, and returns whether the store may still lack some of it. */
+    public boolean saveNow(Primary primary) {
+        State state = stateOf(primary);
+        if (state == State.DIRTY || state == State.URGENT) {
+            save(primary);
+        }
+        return state != State.SAVED;
+    }
+
+    /** Deletes a despawned entity's record, and then runs {@code then} unless the lease has been lost meanwhile. */
+    public void delete(Primary primary, Runnable then) {
+        // A level would place the entity again if it had no record at all, so it keeps an empty one.
+        start(primary, primary.replica().version().next(), primary.id().isStatic() ? Bytes.NONE : null, then);
+    }
+
+    /** Starts the saves that are due. No game code may have run since the tick was published. */
+    public void saveDue() {
+        if (dirty.isEmpty() && urgent.isEmpty()) {
+            return;
+        }
+        long now = loop.now();
+        List<Primary> due = new ArrayList<>(urgent.keySet());
+        for (Map.Entry<Primary, Long> entry : dirty.entrySet()) {
+            if (entry.getValue() > now) {
+                // An alarm that is set already is for this checkpoint or an earlier one.
+                checkpoint.set(entry.getValue() - now);
+                break;
+            }
+            due.add(entry.getKey());
+        }
+        int started = 0;
+        for (Primary primary : due) {
+            if (primary.state() == Primary.State.REGISTERED) {
+                save(primary);
+                if (++started == MAX_PER_TICK) {
+                    ticker.request();
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Gives up on every save, since the entities are being restored elsewhere. */
+    public void clear() {
+        saving.values().forEach(save -> save.request.abandon());
+        saving.clear();
+    }
+
+    public @Nullable String pendingWork() {
+        if (!saving.isEmpty()) {
+            return "the store to save '" + saving.values().iterator().next().name + "'";
+        }
+        Set<Primary> waiting = urgent.isEmpty() ? dirty.keySet() : urgent.keySet();
+        return waiting.isEmpty()
+                ? null
+                : "the checkpoint of '" + waiting.iterator().next().replica().name() + "'";
+    }
+
+    private State stateOf(Primary primary) {
+        if (urgent.containsKey(primary)) {
+            return State.URGENT;
+        }
+        if (dirty.containsKey(primary)) {
+            return State.DIRTY;
+        }
+        return saving.containsKey(primary.id()) ? State.SAVING : State.SAVED;
+    }
+
+    private List<Promise> hurry(Primary primary) {
+        ticker.request();
+        dirty.remove(primary);
+        return urgent.computeIfAbsent(primary, absent -> new ArrayList<>());
+    }
+
+    private void save(Primary primary) {
+        Replica replica = primary.replica();
+        loop.check(primary.state() == Primary.State.REGISTERED, "only a registered primary is saved", primary.id());
+        loop.check(!replica.outflow().isOpening(), "a save is of a published state", primary.id());
+        start(
+                primary,
+                replica.version(),
+                Records.capture(replica, primary.undeclared()).encode(),
+                null);
+    }
+
+    private void start(Primary primary, EntityVersion version, byte @Nullable [] record, @Nullable Runnable then) {
+        Save save = new Save(primary.replica(), version, record, then);
+        save.promises.addAll(urgent.getOrDefault(primary, List.of()));
+        onLeft(primary);
+        Save earlier = saving.put(primary.id(), save);
+        if (earlier != null && earlier.version.line() == version.line()) {
+            loop.check(!earlier.version.isAfter(version), "saves never go back", primary.id());
+            earlier.request.abandon();
+            earlier.promises.stream().filter(promise -> !promise.kept).forEach(save.promises::add);
+        }
+        loop.probe().saving(save.id, version, save.deletion);
+        loop.probe().moment(Moments.SAVE, save.name);
+        save.request.attempt();
+    }
+
+    /** One version on its way to the store. A later one takes over its promises, and either may keep them. */
+    private final class Save {
+        final EntityId id;
+        final String name;
+        final EntityVersion version;
+        final boolean deletion;
+        final List<Promise> promises = new ArrayList<>();
+        final StoreRequest<RecordVersion> request;
+        private final int incarnation = lease.incarnation();
+        private final @Nullable Runnable then;
+
+        Save(Replica replica, EntityVersion version, byte @Nullable [] record, @Nullable Runnable then) {
+            this.version = version;
+            this.then = then;
+            id = replica.id();
+            name = replica.name();
+            deletion = record == null || record.length == 0;
+            RecordVersion asked = new RecordVersion(version.line(), version.epoch(), version.sequence());
+            request = new StoreRequest<>(
+                    loop, "save '" + name + "'", store -> store.save(id, asked, record), this::onStored);
+        }
+
+        private void onStored(RecordVersion stored) {
+            saving.remove(id, this);
+            if (version.equals(new EntityVersion(stored.line(), stored.epoch(), stored.sequence()))) {
+                loop.probe().saved(id, version, deletion);
+                loop.probe().moment(Moments.SAVED, name);
+            }
+            // A newer record of the same line holds these writes too. One of a newer line may not.
+            if (stored.line() == version.line()) {
+                promises.forEach(Promise::keep);
+            }
+            if (then != null && incarnation == lease.incarnation()) {
+                then.run();
+            }
+        }
+    }
+
+    /** What game code waits on for a save. */
+    private final class Promise implements PendingSave {
+        private final List<Runnable> actions = new ArrayList<>();
+        private boolean kept;
+
+        void keep() {
+            kept = true;
+            actions.forEach(action -> lease.whenValid(() -> loop.guard("an action that waited for a save", action)));
+            actions.clear();
+        }
+
+        @Override
+        public boolean isSaved() {
+            return kept;
+        }
+
+        @Override
+        public void then(Runnable action) {
+            if (kept) {
+                action.run();
+            } else {
+                actions.add(action);
+            }
+        }
+    }
+}

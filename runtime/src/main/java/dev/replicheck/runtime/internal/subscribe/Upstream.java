@@ -1,0 +1,284 @@
+package dev.replicheck.runtime.internal.subscribe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.link.Connections;
+import dev.replicheck.runtime.internal.link.Credentials;
+import dev.replicheck.runtime.internal.link.Dialer;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
+import dev.replicheck.runtime.internal.wire.StateMessage.Released;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the workers' streams into one in which each entity only moves forward. An entity that no connected worker
+ * speaks for is an orphan: it is kept, and asked after until a worker sends it or the directory says that it is gone.
+ */
+public final class Upstream {
+    private static final long INQUIRY_NANOS = Duration.ofMillis(500).toNanos();
+
+    /** The worker or gateway that holds the copies. */
+    public interface Sink {
+
+        /** Hears that a worker has accepted a new connection. */
+        default void onSubscribed(Peer peer) {}
+
+        @Nullable
+        EntityVersion versionOf(EntityId id);
+
+        /** Gets a state from {@code worker} that is newer than the copy, if there is one. */
+        void apply(Snapshot snapshot, int worker);
+
+        /** Gets the change that follows the copy's version. */
+        void apply(Delta delta);
+
+        /** Drops the copy, if there is one. The floor is {@link EntityVersion#NONE} if no version of it is known. */
+        void remove(EntityId id, EntityVersion floor);
+
+        /** Gets what is not about versions. */
+        void onOther(Message message, int worker);
+    }
+
+    private final Connections connections;
+    private final Credentials credentials;
+    private final Consumer<Message> coordinator;
+    private final Sink sink;
+    private final Alarm inquiry;
+    private final Tombstones tombstones = new Tombstones();
+    private final Map<Integer, Uplink> uplinks = new TreeMap<>();
+    private final Map<EntityId, Integer> sources = new LinkedHashMap<>();
+    private final Set<EntityId> orphans = new LinkedHashSet<>();
+
+    public Upstream(Connections connections, Credentials credentials, Consumer<Message> coordinator, Sink sink) {
+        this.credentials = credentials;
+        this.connections = connections;
+        this.coordinator = coordinator;
+        this.sink = sink;
+        inquiry = new Alarm(connections.loop(), this::inquire);
+    }
+
+    /** Subscribes to exactly these workers. */
+    public void follow(List<Member> workers) {
+        for (int incarnation : List.copyOf(uplinks.keySet())) {
+            if (workers.stream().noneMatch(worker -> worker.incarnation() == incarnation)) {
+                requireNonNull(uplinks.remove(incarnation)).dialer.stop();
+            }
+        }
+        for (Member worker : workers) {
+            if (!uplinks.containsKey(worker.incarnation())) {
+                Uplink uplink = new Uplink(worker);
+                uplinks.put(worker.incarnation(), uplink);
+                uplink.dialer.dial();
+            }
+        }
+    }
+
+    public Tombstones tombstones() {
+        return tombstones;
+    }
+
+    /** Returns the connection to the worker that last spoke for an entity, if it is open. */
+    public @Nullable Peer routeTo(EntityId id) {
+        Uplink uplink = uplinks.get(sourceOf(id));
+        return uplink == null ? null : uplink.dialer.admitted();
+    }
+
+    public void sendToAll(Message message) {
+        for (Uplink uplink : uplinks.values()) {
+            uplink.dialer.send(message);
+        }
+    }
+
+    /** Makes an orphan of an entity that {@code worker} is believed to have. */
+    public void expect(EntityId id, int worker) {
+        sources.put(id, worker);
+        orphans.add(id);
+        inquiry.set(INQUIRY_NANOS);
+    }
+
+    /** Finds out whether an entity that this node has no copy of exists. The sink gets it, or is told to remove it. */
+    public void askAfter(EntityId id) {
+        if (!sources.containsKey(id)) {
+            expect(id, DirectoryMessage.UNASSIGNED);
+            coordinator.accept(new Locate(id));
+        }
+    }
+
+    /** Stops following an entity, because this worker is now its authority. */
+    public void forget(EntityId id) {
+        sources.remove(id);
+        orphans.remove(id);
+    }
+
+    public void onLocated(Located located) {
+        EntityId id = located.id();
+        if (!orphans.contains(id)) {
+            return;
+        }
+        if (located.worker() == DirectoryMessage.GONE) {
+            EntityVersion held = sink.versionOf(id);
+            remove(id, held == null ? EntityVersion.NONE : held.nextEpoch());
+        } else {
+            sources.put(id, located.worker());
+        }
+    }
+
+    public @Nullable String pendingWork() {
+        for (Uplink uplink : uplinks.values()) {
+            if (!uplink.synced) {
+                return "the entities of " + uplink.worker.name();
+            }
+        }
+        return orphans.isEmpty()
+                ? null
+                : "word of who has the entity " + orphans.iterator().next();
+    }
+
+    public void count(Map<String, Integer> sizes) {
+        sizes.put("followed entities", sources.size());
+        sizes.put("orphans", orphans.size());
+    }
+
+    private void lostTouchWith(int worker) {
+        for (Map.Entry<EntityId, Integer> source : sources.entrySet()) {
+            if (source.getValue() == worker) {
+                orphans.add(source.getKey());
+                inquiry.set(INQUIRY_NANOS);
+            }
+        }
+    }
+
+    private void receive(Message message, int worker, Peer peer) {
+        if (message instanceof Delta delta) {
+            onDelta(delta, worker, peer);
+        } else if (message instanceof Snapshot snapshot) {
+            onSnapshot(snapshot, worker);
+        } else if (message instanceof Despawn despawn) {
+            EntityVersion held = sink.versionOf(despawn.id());
+            if (held == null || !held.isAfter(despawn.floor())) {
+                remove(despawn.id(), despawn.floor());
+            }
+        } else if (message instanceof Released released) {
+            EntityVersion held = sink.versionOf(released.id());
+            if (held != null && held.epoch() <= released.epoch() && sources.containsKey(released.id())) {
+                expect(released.id(), released.worker());
+            }
+        } else if (message instanceof NotMine notMine) {
+            if (orphans.contains(notMine.id())) {
+                coordinator.accept(new Locate(notMine.id()));
+            }
+        } else {
+            sink.onOther(message, worker);
+        }
+    }
+
+    private void onSnapshot(Snapshot snapshot, int worker) {
+        EntityId id = snapshot.envelope().id();
+        EntityVersion version = snapshot.envelope().version();
+        EntityVersion held = sink.versionOf(id);
+        if (held == null ? tombstones.blocks(id, version) : held.isAfter(version)) {
+            return;
+        }
+        sources.put(id, worker);
+        orphans.remove(id);
+        if (!version.equals(held)) {
+            sink.apply(snapshot, worker);
+        }
+    }
+
+    private void onDelta(Delta delta, int worker, Peer peer) {
+        EntityId id = delta.envelope().id();
+        EntityVersion version = delta.envelope().version();
+        EntityVersion held = sink.versionOf(id);
+        if (delta.base().equals(held)) {
+            sink.apply(delta);
+        } else if ((held == null ? !tombstones.blocks(id, version) : version.isAfter(held)) && !orphans.contains(id)) {
+            expect(id, worker);
+            peer.send(new Want(id));
+        }
+    }
+
+    private void remove(EntityId id, EntityVersion floor) {
+        tombstones.raise(id, floor);
+        sink.remove(id, floor);
+        forget(id);
+    }
+
+    // The worker is asked before the directory, so that its last changes arrive before any news of a despawn.
+    private void inquire() {
+        for (EntityId id : orphans) {
+            Uplink uplink = uplinks.get(sourceOf(id));
+            if (uplink == null) {
+                coordinator.accept(new Locate(id));
+            } else if (uplink.synced) {
+                uplink.dialer.send(new Want(id));
+            }
+        }
+        if (!orphans.isEmpty()) {
+            inquiry.set(INQUIRY_NANOS);
+        }
+    }
+
+    /** Returns the worker that last spoke for an entity, or is believed to have it. */
+    private int sourceOf(EntityId id) {
+        return sources.getOrDefault(id, DirectoryMessage.GONE);
+    }
+
+    /** The subscription to one worker. */
+    private final class Uplink implements Dialer.Listener {
+        final Member worker;
+        final Dialer dialer;
+        /** Whether the worker has sent all that it had when this connection opened. */
+        boolean synced;
+
+        Uplink(Member worker) {
+            this.worker = worker;
+            dialer = new Dialer(connections, worker.name(), List.of(worker.address()), this);
+        }
+
+        @Override
+        public void onMessage(Message message) {
+            Peer peer = dialer.peer();
+            if (message instanceof Challenge challenge) {
+                credentials.answer(challenge, peer);
+            } else if (message instanceof Welcome) {
+                peer.admit();
+                peer.useDatagrams(worker.address());
+                sink.onSubscribed(peer);
+            } else if (message instanceof Synced) {
+                synced = true;
+            } else {
+                receive(message, worker.incarnation(), peer);
+            }
+        }
+
+        @Override
+        public void onClosed() {
+            synced = false;
+            lostTouchWith(worker.incarnation());
+        }
+    }
+}

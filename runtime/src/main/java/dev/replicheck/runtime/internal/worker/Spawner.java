@@ -1,0 +1,140 @@
+package dev.replicheck.runtime.internal.worker;
+
+import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.authority.Primaries;
+import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.authority.Registrar;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.copies.Copies;
+import dev.replicheck.runtime.internal.entity.Failures;
+import dev.replicheck.runtime.internal.lease.Lease;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.publish.Publisher;
+import dev.replicheck.runtime.internal.save.Saver;
+import dev.replicheck.runtime.internal.state.Binding;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.subscribe.Tombstones;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the entities that game code spawns on the network, and takes those that it despawns off. */
+final class Spawner {
+    private final NodeLoop loop;
+    private final Lease lease;
+    private final Copies copies;
+    private final Primaries primaries;
+    private final Registrar registrar;
+    private final Publisher publisher;
+    private final Saver saver;
+    private final Tombstones tombstones;
+
+    Spawner(
+            NodeLoop loop,
+            Lease lease,
+            Copies copies,
+            Primaries primaries,
+            Registrar registrar,
+            Publisher publisher,
+            Saver saver,
+            Tombstones tombstones) {
+        this.loop = loop;
+        this.lease = lease;
+        this.copies = copies;
+        this.primaries = primaries;
+        this.registrar = registrar;
+        this.publisher = publisher;
+        this.saver = saver;
+        this.tombstones = tombstones;
+    }
+
+    void requireLease(String entity) {
+        if (!lease.isValid()) {
+            throw new IllegalStateException(loop.name() + " cannot spawn '" + entity + "': it has no lease now");
+        }
+    }
+
+    /** Activates all of the entities or none. */
+    void spawn(List<Entity> entities) {
+        entities.forEach(Copies::prepareToBind);
+        loop.run(() -> {
+            Failures failures = new Failures();
+            failures.run(() -> entities.forEach(copies::activate));
+            if (failures.any()) {
+                entities.forEach(entity -> failures.run(entity::deactivate));
+            }
+            failures.rethrow();
+        });
+    }
+
+    /** Makes this worker the authority of an entity that is activating. It needs no round trip: the row follows. */
+    void bind(Entity entity) {
+        requireLease(entity.name());
+        Binding binding = Cores.of(entity.get(NetBindingComponent.class));
+        EntityVersion last = binding.version();
+        boolean fresh = last.equals(EntityVersion.NONE);
+        long origin = fresh ? entity.id().value() / EntityId.FIRST_DYNAMIC : binding.despawnedBy();
+        if (origin != lease.incarnation() || primaries.get(entity.id()) != null) {
+            throw new IllegalStateException(
+                    "'" + entity.name() + "' cannot be spawned on " + loop.name()
+                            + ": it must come from this worker's newEntity, or have been despawned here under the present lease");
+        }
+        Replica replica = copies.factory().primary(entity);
+        if (!fresh) {
+            publisher.sendDespawns();
+        }
+        copies.add(replica);
+        primaries.begin(replica, last.line() + 1, last.epoch() + 1, Bytes.NONE);
+        loop.probe().moment(Moments.SPAWN, entity.name());
+    }
+
+    /** Hears that a copy is going. If it is a primary that could still write, that is a despawn. */
+    void onRemoving(Replica replica) {
+        Primary primary = primaries.get(replica.id());
+        if (primary == null || primary.replica() != replica) {
+            return;
+        }
+        if (primary.isLive()) {
+            despawn(primary);
+        } else {
+            publisher.forget(primary.id());
+            primaries.leave(primary, CopyProbe.Loss.HANDOVER);
+        }
+    }
+
+    /** Returns the entity's primary if game code may do {@code what} to it now; otherwise it warns, as for a write. */
+    @Nullable
+    Primary writable(Entity entity, String what) {
+        Replica replica = entity.find(NetBindingComponent.class)
+                .map(binding -> Cores.of(binding).replica())
+                .orElse(null);
+        if (replica != null && replica != copies.get(entity.id())) {
+            throw new IllegalArgumentException("This copy of '" + entity.name() + "' is not " + loop.name() + "'s own");
+        }
+        return replica != null && replica.mayWrite(what) ? primaries.get(entity.id()) : null;
+    }
+
+    private void despawn(Primary primary) {
+        Replica replica = primary.replica();
+        EntityId id = primary.id();
+        publisher.publishLast(primary);
+        EntityVersion last = replica.version();
+        Cores.of(replica.entity().get(NetBindingComponent.class)).setDespawnedBy(lease.incarnation());
+        publisher.despawn(id, last.nextEpoch());
+        tombstones.raise(id, last.nextEpoch());
+        registrar.retire(id, last.epoch());
+        // The row goes after the record, so that a crash in between leaves no record that nothing would ever read.
+        if (replica.isPersistent()) {
+            saver.delete(primary, () -> registrar.unregister(id, last.epoch()));
+        } else {
+            registrar.unregister(id, last.epoch());
+        }
+        primaries.leave(primary, CopyProbe.Loss.DESPAWN);
+        loop.probe().moment(Moments.DESPAWN, replica.name());
+    }
+}

@@ -268,7 +268,7 @@ class RoomForWorkTest extends Searches {
 
     private void measure(int seeds, Consumer<Seed> body) {
         List<String> seen = new ArrayList<>();
-        passes("seeds=" + seeds, sim -> {
+        passes("threads=1 seeds=" + seeds, sim -> {
             Seed seed = new Seed(sim);
             // The check of determinism runs a seed again.
             if (!seen.contains(sim.seed())) {

@@ -43,6 +43,8 @@ final class Invocations {
     private final Settings settings;
     private final Consumer<TestTemplateInvocationContext> junit;
     private final Executor executor;
+    private final Threads threads;
+    private final Threads.Place place;
     private final List<Object> key;
     private final NavigableMap<Integer, Verdict> failed = new ConcurrentSkipListMap<>();
     private final UnusedStubs stubs = new UnusedStubs();
@@ -58,16 +60,17 @@ final class Invocations {
         this.settings = settings;
         this.junit = junit;
         executor = new Executor(search, settings, this::run);
+        threads = new Threads(context, settings, taken::get);
+        place = threads.place();
         key = List.of(context.getUniqueId(), settings.texts());
     }
 
     /** Runs the search to its end. */
     void runAll() {
-        Threads threads = new Threads(context, settings, taken::get);
-        if (threads.mustStayOnThisOne()) {
-            executor.runHere();
-        } else {
+        if (place == Threads.Place.EXECUTOR) {
             executor.runOnThreads(threads::wanted);
+        } else {
+            executor.runHere();
         }
         if (passedOver) {
             answerRerun();
@@ -96,7 +99,7 @@ final class Invocations {
     }
 
     private void run(Executor.Job job) {
-        RunInvocation invocation = new RunInvocation(this, job, stubs);
+        RunInvocation invocation = new RunInvocation(this, job, stubs, place == Threads.Place.METHODS_ASIDE);
         offered.incrementAndGet();
         junit.accept(invocation);
         if (invocation.wasTaken()) {

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.junit;
 
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
@@ -9,7 +10,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -47,11 +51,13 @@ final class RunInvocation
     private final Executor.Job job;
     private final Trial trial;
     private final UnusedStubs stubs;
+    private final boolean methodsAside;
     private final List<Throwable> laterFailures = new ArrayList<>();
     private int number;
     private volatile @Nullable Throwable thrownByUs;
 
-    RunInvocation(Invocations test, Executor.Job job, UnusedStubs stubs) {
+    RunInvocation(Invocations test, Executor.Job job, UnusedStubs stubs, boolean methodsAside) {
+        this.methodsAside = methodsAside;
         this.test = test;
         this.job = job;
         this.stubs = stubs;
@@ -88,7 +94,7 @@ final class RunInvocation
     @Override
     public void interceptBeforeEachMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
-        Throwable thrown = trial.setUpOrTearDown(simulation -> invocation.proceed());
+        Throwable thrown = call(() -> trial.setUpOrTearDown(simulation -> invocation.proceed()));
         if (thrown != null) {
             abortUnlessPassed(trial.end(thrown));
         }
@@ -97,13 +103,14 @@ final class RunInvocation
     @Override
     public void interceptTestTemplateMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
-        abortUnlessPassed(trial.run(simulation -> invocation.proceed()));
+        call(() -> trial.run(simulation -> invocation.proceed()));
+        abortUnlessPassed(trial.end(null));
     }
 
     @Override
     public void interceptAfterEachMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
-        Throwable thrown = trial.setUpOrTearDown(simulation -> invocation.proceed());
+        Throwable thrown = call(() -> trial.setUpOrTearDown(simulation -> invocation.proceed()));
         if (thrown != null && context.getExecutionException().isPresent()) {
             laterFailures.add(thrown);
         } else if (thrown != null) {
@@ -148,6 +155,32 @@ final class RunInvocation
     public void testFailed(ExtensionContext context, @Nullable Throwable cause) {
         if (cause != thrownByUs) {
             test.abandon();
+        }
+    }
+
+    /** Calls one of the test's methods. Returns null if that is stuck for good. */
+    @OutsideSimulation("the thread is the simulation's own")
+    private <T> @Nullable T call(Supplier<@Nullable T> method) {
+        if (!methodsAside) {
+            return method.get();
+        }
+        CompletableFuture<@Nullable T> done = new CompletableFuture<>();
+        trial.whenLost(outcome -> done.complete(null));
+        done.completeAsync(method, task -> {
+            Thread thread = new Thread(task, "replicheck-aside");
+            thread.setDaemon(true);
+            thread.start();
+        });
+        // Not done.get(), which would make JUnit's pool start a further test meanwhile.
+        CountDownLatch ended = new CountDownLatch(1);
+        CompletableFuture<@Nullable T> result = done.whenComplete((value, thrown) -> ended.countDown());
+        while (true) {
+            try {
+                ended.await();
+                return result.join();
+            } catch (InterruptedException e) {
+                trial.interrupt();
+            }
         }
     }
 

@@ -10,9 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.platform.commons.support.AnnotationSupport;
-import org.junit.platform.commons.support.HierarchyTraversalMode;
 
 /**
  * Finds out from a test's class files whether one of its runs could affect another.
@@ -77,17 +74,11 @@ final class SharedState {
         }
     }
 
-    /** Whether a {@code @BeforeAll} method may leave something in its thread that the runs need. */
-    static boolean mayBeTiedToThread(Class<?> test) {
-        for (Class<?> level = test; level != null; level = level.getEnclosingClass()) {
-            if (!AnnotationSupport.findAnnotatedMethods(level, BeforeAll.class, HierarchyTraversalMode.TOP_DOWN)
-                    .isEmpty()) {
-                return ClassFile.reachedFrom(test, ClassFile::types).stream()
-                        .flatMap(file -> file.calls().stream())
-                        .anyMatch(THREAD_BOUND_CALL.asMatchPredicate());
-            }
-        }
-        return false;
+    /** Whether the user's code that a test refers to keeps anything in its thread. */
+    static boolean mayBeKeptInThread(Class<?> test) {
+        return ClassFile.reachedFrom(test, ClassFile::types).stream()
+                .flatMap(file -> file.calls().stream())
+                .anyMatch(THREAD_BOUND_CALL.asMatchPredicate());
     }
 
     private boolean hasOnlyConstants(Class<?> type, boolean statics) throws IllegalAccessException {

@@ -1,18 +1,43 @@
 package dev.replicheck.testkit.internal.junit;
 
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedFields;
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedMethods;
+import static org.junit.platform.commons.support.AnnotationSupport.findRepeatableAnnotations;
+
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Settings;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.platform.commons.support.HierarchyTraversalMode;
 
-/** Decides on which threads one test runs. */
+/** Decides on which threads one test runs, and on how many. */
 @OutsideSimulation("more threads pay only once a test has taken a while")
 final class Threads {
+    /** Where a test's code runs. */
+    enum Place {
+        /** Whole invocations go to the executor's threads, of which a stuck one can be left behind. */
+        EXECUTOR,
+        /** Invocations stay on JUnit's thread, but each of their methods gets a thread that can be left behind. */
+        METHODS_ASIDE,
+        /** All stays on JUnit's thread. */
+        JUNIT
+    }
+
     static final String JUNIT_PARALLEL = "junit.jupiter.execution.parallel.enabled";
 
     private static final String JUNIT_AUTODETECTION = "junit.jupiter.extensions.autodetection.enabled";
+    private static final int LAST_JDK_THAT_STOPS_THREADS = 19;
     private static final int MOST_BY_DEFAULT = 4;
     private static final long SHORT_TEST = 500 * Times.MILLISECOND;
 
@@ -22,6 +47,7 @@ final class Threads {
     private final ExtensionContext context;
     private final Settings settings;
     private final IntSupplier runsBegun;
+    private final List<Class<?>> classes = new ArrayList<>();
     private final long start = System.nanoTime();
     private @Nullable Integer byDefault;
 
@@ -29,13 +55,24 @@ final class Threads {
         this.context = context;
         this.settings = settings;
         this.runsBegun = runsBegun;
+        for (ExtensionContext level = context;
+                level.getTestClass().isPresent();
+                level = level.getParent().orElseThrow()) {
+            classes.add(level.getRequiredTestClass());
+        }
     }
 
-    /** In its parallel mode, JUnit would move an invocation from any other thread into its own pool. */
-    boolean mustStayOnThisOne() {
-        return isOn(JUNIT_PARALLEL)
-                || (settings.find(Settings.THREADS).orElse(1) == 1
-                        && SharedState.mayBeTiedToThread(context.getRequiredTestClass()));
+    Place place() {
+        if (isOn(JUNIT_PARALLEL)) {
+            // JUnit would move an invocation from any other thread into its own pool.
+            boolean aside = Runtime.version().feature() > LAST_JDK_THAT_STOPS_THREADS
+                    && otherExtensions().findAny().isEmpty()
+                    && !isOn(JUNIT_AUTODETECTION)
+                    && !usesThreadLocals();
+            return aside ? Place.METHODS_ASIDE : Place.JUNIT;
+        }
+        boolean tied = settings.find(Settings.THREADS).orElse(1) == 1 && hasSetUpForAll() && usesThreadLocals();
+        return tied ? Place.JUNIT : Place.EXECUTOR;
     }
 
     /** What the setting says, or else as many as cannot change a result. */
@@ -54,14 +91,28 @@ final class Threads {
     }
 
     private boolean areRunsIndependent() {
-        for (ExtensionContext level = context;
-                level.getTestClass().isPresent();
-                level = level.getParent().orElseThrow()) {
-            if (level.getTestMethod().isEmpty() && !SharedState.isAbsentFrom(level.getRequiredTestClass())) {
-                return false;
-            }
-        }
-        return !isOn(JUNIT_AUTODETECTION);
+        return !isOn(JUNIT_AUTODETECTION) && classes.stream().distinct().allMatch(SharedState::isAbsentFrom);
+    }
+
+    private boolean usesThreadLocals() {
+        return classes.stream().distinct().anyMatch(SharedState::mayBeKeptInThread);
+    }
+
+    private boolean hasSetUpForAll() {
+        return otherExtensions().anyMatch(BeforeAllCallback.class::isAssignableFrom)
+                || classes.stream()
+                        .anyMatch(type -> !findAnnotatedMethods(type, BeforeAll.class, HierarchyTraversalMode.TOP_DOWN)
+                                .isEmpty());
+    }
+
+    private Stream<Class<?>> otherExtensions() {
+        Stream<Class<?>> declared = Stream.<AnnotatedElement>concat(classes.stream(), context.getTestMethod().stream())
+                .flatMap(element -> findRepeatableAnnotations(element, ExtendWith.class).stream())
+                .flatMap(annotation -> Stream.of(annotation.value()));
+        Stream<Class<?>> inFields = classes.stream()
+                .flatMap(type -> findAnnotatedFields(type, RegisterExtension.class).stream())
+                .map(Field::getType);
+        return Stream.concat(declared, inFields).filter(type -> type != SimTestExtension.class);
     }
 
     private boolean isOn(String parameter) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>One background thread looks at every watched run ten times a second, so a run pays nothing for each event. A run
  * is stuck once no event has fired and no virtual time has passed for the limit. Only time in which its thread computed
- * or waited counts. So a busy machine, a long collection or a suspended process raises no alarm.
+ * or waited counts. So a busy machine, a cold JVM, a long collection or a suspended process raises no alarm.
  *
  * <p>Then it escalates, a second apart. It latches the failure and interrupts the thread, which ends a blocking call.
  * It stops the thread, which ends a spin, but only up to JDK 19. Last, it gives the thread up as lost.
@@ -61,6 +61,7 @@ public final class Watchdog implements AutoCloseable {
     private State state = State.WATCHING;
     private long lastProgress = -1;
     private long lastCpu = -1;
+    private long loadedClasses;
     private long stalled;
 
     /** {@code onlyInEvents} is for set-up code, which may take its time outside the simulation. */
@@ -144,14 +145,19 @@ public final class Watchdog implements AutoCloseable {
         return moving;
     }
 
-    /** How much of the last tick the thread spent by its own choice, as opposed to waiting for a core. */
+    /** How much of the last tick the thread spent by its own choice, and not in waiting for a core or for classes. */
     private long timeSpent() {
         if (stalled < Math.min(GRACE, limit / 4)) {
             // Most stalls are over before it would pay to load the management classes.
             return TICK;
         }
+        long classesBefore = loadedClasses;
+        loadedClasses = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
         long before = lastCpu;
         lastCpu = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+        if (loadedClasses != classesBefore) {
+            return 0;
+        }
         StackTraceElement[] stack = thread.getStackTrace();
         boolean computing =
                 thread.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();

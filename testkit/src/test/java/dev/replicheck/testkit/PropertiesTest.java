@@ -5,10 +5,12 @@ import static java.time.Duration.ofSeconds;
 import static net.jqwik.api.Arbitraries.integers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import net.jqwik.api.AfterFailureMode;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -88,6 +90,14 @@ class PropertiesTest {
         });
 
         assertThat(talkative).isEqualTo(quiet);
+    }
+
+    @Property(seed = "1", tries = 1, shrinking = ShrinkingMode.OFF, afterFailure = AfterFailureMode.RANDOM_SEED)
+    @net.jqwik.api.Label("[sim.replay().calm();]")
+    @AddLifecycleHook(MustShrinkToItsLabel.class)
+    void aFailureThatWasSeenOutweighsALaterAssumption(@ForAll Simulation sim) {
+        Run.of(sim).violate("broken", "before the assumption", null);
+        Assume.that(false);
     }
 
     private static void addWith(Simulation sim, Consumer<Integer> add) {

@@ -336,7 +336,8 @@ class VerdictsTest {
         plans.addAll(plansOf(launch(Right.class, "")));
 
         assertThat(plans).hasSize(4).doesNotHaveDuplicates();
-        assertThat(launch(Right.class, "replay=" + plans.get(3)).ended).hasSize(1);
+        assertThat(launch(Right.class, "replay=" + plans.get(3)).onlyFailure().thrown())
+                .hasMessageContaining("-Dtest='VerdictsTest$Right#fails,VerdictsTest$Contract$Inner#fails'");
     }
 
     private static List<Path> plansOf(Launches launch) {

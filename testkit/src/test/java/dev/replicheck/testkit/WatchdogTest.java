@@ -122,6 +122,12 @@ class WatchdogTest {
                 .hasMessageContainingAll("on server, at 0.020s", "WatchdogTest$Endless", "-Dreplicheck.seed=");
     }
 
+    @Test
+    void inJUnitsParallelModeToo() {
+        assertThat(failureOf("spins", "stuckAfter=500ms junit.jupiter.execution.parallel.enabled=true"))
+                .hasMessageStartingWith("The run is stuck");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"timesOut", "timesOutElsewhere"})
     void aTimeoutEndsTheRunWithItsReplayCommand(String method) {

@@ -92,6 +92,15 @@ class SoakTest {
     }
 
     @Test
+    void parameterSetsAndSkippedSeedsGetTheVerdictsOfABuild() throws IOException {
+        Command.run("--output", output, "--seeds", 3, Soaked.Sets.class.getName(), Soaked.Skipping.class.getName());
+
+        assertThat(new ResultFolder(output).read().causes())
+                .extracting(cause -> cause.shortTestName() + ": " + cause.identity())
+                .containsExactly("Soaked$Sets#checks/set-2: it works", "Soaked$Skipping#skips: every seed skipped");
+    }
+
+    @Test
     void aTestThatCannotStartIsAFailure() {
         Command soak = Command.run("--output", output, Soaked.Broken.class.getName());
 

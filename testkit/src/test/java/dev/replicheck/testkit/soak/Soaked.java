@@ -2,6 +2,7 @@ package dev.replicheck.testkit.soak;
 
 import static java.time.Duration.ofMillis;
 import static net.jqwik.api.Arbitraries.integers;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -9,6 +10,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests for a soak to run. No build picks them up, since their names do not end in Test. */
 final class Soaked {
@@ -38,6 +41,22 @@ final class Soaked {
             sim.explore()
                     .action("add", integers().between(5, 8), n -> total[0] += n)
                     .runFor(ofMillis(500));
+        }
+    }
+
+    @ParameterizedClass
+    @ValueSource(booleans = {true, false})
+    record Sets(boolean works) {
+        @SimTest
+        void checks(Simulation sim) {
+            sim.always("it works", () -> works);
+        }
+    }
+
+    static class Skipping {
+        @SimTest
+        void skips(Simulation sim) {
+            assumeTrue(sim.choose("workers", 1, 3) > 3);
         }
     }
 

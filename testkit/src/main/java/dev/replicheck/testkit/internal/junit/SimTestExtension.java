@@ -102,6 +102,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
         Class<?> type = context.getRequiredTestClass();
         Method method = context.getRequiredTestMethod();
         List<String> variant = new ArrayList<>();
+        Class<?> heir = null;
         Class<?> inner = type;
         for (ExtensionContext level = context;
                 level.getTestClass().isPresent();
@@ -110,6 +111,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
             if (outer != inner && outer != inner.getEnclosingClass()) {
                 // A nested class that is inherited runs once in each subclass.
                 variant.add("in-" + outer.getSimpleName());
+                heir = outer;
             }
             inner = outer;
         }
@@ -121,7 +123,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
             variant.add("with");
             Arrays.stream(method.getParameterTypes()).map(Class::getSimpleName).forEach(variant::add);
         }
-        return new TestId(type, method.getName(), String.join("-", variant).replace("[]", "Array"));
+        return new TestId(type, method.getName(), String.join("-", variant).replace("[]", "Array"), heir);
     }
 
     /** If every test skipped a plan whose own was renamed, the build would pass without a word. */

@@ -26,7 +26,8 @@ public final class ReplayCommand {
 
     private static List<String> maven(Path folder, TestId test, Map<Settings.Key<?>, String> settings) {
         List<String> words = new ArrayList<>();
-        words.add("mvn test -Dtest=" + quoted(test.className() + "#" + test.method()));
+        String heir = test.heir() == null ? "" : new TestId(test.heir(), "").className() + "#" + test.method() + ",";
+        words.add("mvn test -Dtest=" + quoted(heir + test.className() + "#" + test.method()));
         if (BuildTool.hasSeveralModules(folder)) {
             words.add("-Dsurefire.failIfNoSpecifiedTests=false");
         }
@@ -39,7 +40,10 @@ public final class ReplayCommand {
         List<String> words = new ArrayList<>();
         settings.forEach((key, text) -> words.add(SettingsFromEnvironment.variable(key) + "=" + quoted(text)));
         BuildTool.gradleTestTask(folder).forEach(word -> words.add(quoted(word)));
-        words.add("--rerun --tests " + quoted(test.type().getName() + "." + test.method()));
+        String selected = test.heir() == null
+                ? test.type().getName() + "." + test.method()
+                : test.heir().getName();
+        words.add("--rerun --tests " + quoted(selected));
         return words;
     }
 

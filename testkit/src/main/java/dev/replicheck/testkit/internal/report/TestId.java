@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.report;
 
+import org.jspecify.annotations.Nullable;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
 
@@ -8,10 +9,15 @@ import org.junit.platform.commons.support.ReflectionSupport;
  *
  * @param variant what tells it from others with the same class and method name, such as {@code set-2} for the second
  *     set of a class's parameters, or nothing. It is safe as a folder's name.
+ * @param heir for a method of an inherited nested class, the class that inherits it, which a build must select
  */
-public record TestId(Class<?> type, String method, String variant) {
+public record TestId(
+        Class<?> type,
+        String method,
+        String variant,
+        @Nullable Class<?> heir) {
     public TestId(Class<?> type, String method) {
-        this(type, method, "");
+        this(type, method, "", null);
     }
 
     /** As plans name it. */

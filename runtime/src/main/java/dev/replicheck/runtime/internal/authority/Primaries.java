@@ -6,7 +6,6 @@ import dev.replicheck.runtime.internal.authority.Primary.State;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
@@ -35,8 +34,8 @@ public final class Primaries {
 
         PendingSave whenSaved(Primary primary);
 
-        /** Hears that an epoch is ending here. If it is {@code lost}, nobody is told and nothing more is sent of it. */
-        void onLeft(Primary primary, boolean lost);
+        /** Hears that an epoch is ending here. If it is {@code dropped}, nothing more is to be sent of it. */
+        void onLeft(Primary primary, boolean dropped);
     }
 
     private final NodeLoop loop;
@@ -102,25 +101,23 @@ public final class Primaries {
     public void freeze(Primary primary) {
         loop.check(primary.state() == State.REGISTERED, "only a registered primary freezes", primary.id());
         primary.enter(State.FROZEN);
-        primary.replica().loseAuthority(CopyProbe.Loss.HANDOVER);
+        primary.replica().loseAuthority();
     }
 
     /** Ends an epoch here, and leaves the copy as a proxy. */
-    public void leave(Primary primary, CopyProbe.Loss cause) {
-        boolean wasLive = primary.isLive();
-        primaries.remove(primary.id(), primary);
-        ticking.remove(primary);
-        listener.onLeft(primary, cause == CopyProbe.Loss.REVOCATION);
-        primary.enter(State.ENDED);
-        if (wasLive) {
-            primary.replica().loseAuthority(cause);
-        }
+    public void leave(Primary primary) {
+        end(primary, false);
+    }
+
+    /** Is {@link #leave}, except that those who hold the entity are never told anything more of it. */
+    public void drop(Primary primary) {
+        end(primary, true);
     }
 
     /** Drops an entity that this worker has lost without a handover, with whatever it had not published. */
     public void forfeit(Primary primary) {
         boolean wasLive = primary.isLive();
-        leave(primary, CopyProbe.Loss.REVOCATION);
+        drop(primary);
         if (wasLive) {
             primary.replica().hooks().run("onLostAuthority", ChunkHooks::lostAuthority);
         }
@@ -145,5 +142,16 @@ public final class Primaries {
             ticking.add(primary);
         }
         listener.onEntered(primary);
+    }
+
+    private void end(Primary primary, boolean dropped) {
+        boolean wasLive = primary.isLive();
+        primaries.remove(primary.id(), primary);
+        ticking.remove(primary);
+        listener.onLeft(primary, dropped);
+        primary.enter(State.ENDED);
+        if (wasLive) {
+            primary.replica().loseAuthority();
+        }
     }
 }

@@ -157,9 +157,7 @@ public final class CallRouter {
                 primary.calls().standingOf(call) != CallTable.Standing.DUE,
                 "a call is in the table before it runs",
                 call.id());
-        if (handler != null) {
-            primary.replica().probe().ranCall(call.caller(), call.number(), call.rpc(), call.line());
-        }
+
         runHandler(primary.replica(), handler);
         answer(call, handler == null ? RpcOutcome.REFUSED : RpcOutcome.RAN);
     }
@@ -181,7 +179,6 @@ public final class CallRouter {
             if (rpc.route().allows(call.caller(), replica.owner())) {
                 return rpc.stageOnAuthority(call.caller(), call.arguments());
             }
-            replica.probe().refusedCall(call.caller(), call.rpc());
             return null;
         } catch (MalformedDataException e) {
             if (call.caller().player()) {

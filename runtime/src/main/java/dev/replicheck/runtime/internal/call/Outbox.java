@@ -137,7 +137,6 @@ public final class Outbox {
         OpenCall call = new OpenCall(target, rpc, arguments, ++lastNumber, loop.now());
         open.computeIfAbsent(target.id(), absent -> new TreeMap<>()).put(call.number, call);
         size++;
-        target.probe().called(caller, call.number, rpc.id(), call.line);
         loop.probe().moment(Moments.RPC_CALL, target.name());
         transmit(call);
         if (call.state != State.ENDED) {
@@ -226,7 +225,6 @@ public final class Outbox {
         if (open.isEmpty()) {
             retry.cancel();
         }
-        call.target.probe().callEnded(caller, call.number, outcome);
         call.handle.end(outcome, action -> gameCode.execute(() -> loop.guard("an action on a call's outcome", action)));
         onChange.accept(id);
     }

@@ -77,7 +77,7 @@ final class Directory {
         }
         EntityRow row = new EntityRow(
                 claim.id(), before.line(), before.epoch() + 1, claimant.incarnation, before.restorable(), false);
-        grant(row, claimant);
+        grant(row);
         loop.probe().moment(Moments.HANDOVER_CLAIM, claimant.hello.name());
         claimant.tell(ruling(claim, row));
         ConnectedNode holder = nodes.worker(before.worker());
@@ -150,18 +150,16 @@ final class Directory {
     private void restoreOn(ConnectedNode worker, EntityRow waiting) {
         EntityRow row =
                 new EntityRow(waiting.id(), waiting.line() + 1, waiting.epoch() + 1, worker.incarnation, true, true);
-        grant(row, worker);
+        grant(row);
         worker.tell(new Restore(row.id(), row.line(), row.epoch()));
     }
 
-    private void grant(EntityRow row, ConnectedNode worker) {
+    private void grant(EntityRow row) {
         EntityRow before = rows.get(row.id());
         loop.check(
                 row.epoch() == (before == null ? 0 : before.epoch()) + 1, "a grant raises the epoch by one", row.id());
         loop.check(leases.isHeld(row.worker()), "a grant goes to a worker with a lease", row.id());
         put(row);
-        loop.probe().granting(row.id(), worker.hello.name());
-        journal.whenStored(() -> loop.probe().granted(row.id(), row.line(), row.epoch(), row.worker()));
     }
 
     private List<EntityRow> rowsOf(int worker) {

@@ -136,7 +136,6 @@ final class Leases {
         if (!voluntary) {
             LOG.warn("The lease of {} is revoked, since it was not renewed", name);
         }
-        journal.whenStored(() -> loop.probe().revoked(name, incarnation, voluntary));
         loop.probe().moment(Moments.LEASE_REVOKED, name);
         ConnectedNode worker = nodes.worker(incarnation);
         if (worker != null) {

@@ -216,7 +216,7 @@ final class Cache implements Upstream.Sink {
             byte[] frame = Wire.frame(message);
             for (Feed feed : entity.holders.keySet()) {
                 if (viewers.includes(feed.player(), entity.envelope().owner())) {
-                    feed.passUnreliably(message, frame);
+                    feed.peer().sendUnreliably(frame);
                 }
             }
         }

@@ -32,7 +32,7 @@ final class CachedEntity {
     private Envelope envelope;
     private long lastEvent;
     private boolean restricted;
-    private @Nullable Snapshot commonSnapshot;
+
     private byte @Nullable [] commonFrame;
 
     CachedEntity(Snapshot snapshot) {
@@ -89,30 +89,19 @@ final class CachedEntity {
         return change;
     }
 
-    /** Returns the whole state as one client may see it. */
-    Snapshot snapshotFor(Feed feed) {
-        if (isCommonTo(feed) && commonSnapshot != null) {
-            return commonSnapshot;
+    /** Returns the frame of the whole state, as one client may see it. */
+    byte[] snapshotFor(Feed feed) {
+        if (isCommonTo(feed) && commonFrame != null) {
+            return commonFrame;
         }
         List<FieldData> fields = Change.visible(values.values(), feed.player(), envelope.owner());
         if (feed.getsMaps()) {
             maps.forEach((id, contents) -> fields.add(new FieldData(
                     id, FieldKind.MAP, Viewers.EVERYONE, MapBody.of(contents).encode())));
         }
-        Snapshot snapshot = new Snapshot(Change.forClients(envelope), blueprint, fields, lastEvent, List.of());
-        commonSnapshot = isCommonTo(feed) ? snapshot : commonSnapshot;
-        return snapshot;
-    }
-
-    /** Returns the frame of what {@link #snapshotFor} returned. */
-    byte[] frameOf(Snapshot snapshot) {
-        if (snapshot != commonSnapshot) {
-            return Wire.frame(snapshot);
-        }
-        if (commonFrame == null) {
-            commonFrame = Wire.frame(snapshot);
-        }
-        return commonFrame;
+        byte[] frame = Wire.frame(new Snapshot(Change.forClients(envelope), blueprint, fields, lastEvent, List.of()));
+        commonFrame = isCommonTo(feed) ? frame : commonFrame;
+        return frame;
     }
 
     private boolean isCommonTo(Feed feed) {
@@ -153,7 +142,7 @@ final class CachedEntity {
                 restricted |= field.viewers().scope() != Viewers.Scope.EVERYONE;
             }
         }
-        commonSnapshot = null;
+
         commonFrame = null;
     }
 

@@ -25,7 +25,7 @@ final class Change {
     private final @Nullable List<FieldData> variablesBefore;
     private final @Nullable List<FieldData> variablesAfter;
     private final boolean sameForAll;
-    private @Nullable Delta common;
+
     private byte @Nullable [] commonFrame;
 
     /**
@@ -74,12 +74,11 @@ final class Change {
         return before;
     }
 
-    /** Returns what a client that holds {@code base} is sent, or null if the step holds nothing for it. */
-    @Nullable
-    Delta deltaFor(Feed feed, EntityVersion base) {
+    /** Returns the frame that a client that holds {@code base} is sent, or null if the step holds nothing for it. */
+    byte @Nullable [] frameFor(Feed feed, EntityVersion base) {
         boolean shared = sameForAll && feed.getsMaps() && base.equals(before.version());
-        if (shared && common != null) {
-            return common;
+        if (shared && commonFrame != null) {
+            return commonFrame;
         }
         String owner = delta.envelope().owner();
         List<FieldData> fields = new ArrayList<>();
@@ -106,20 +105,9 @@ final class Change {
         if (!whole && !allVariables && fields.isEmpty() && heard.isEmpty() && Objects.equals(owner, before.owner())) {
             return null;
         }
-        Delta cut = new Delta(forClients(delta.envelope()), base, allVariables, fields, heard);
-        common = shared ? cut : common;
-        return cut;
-    }
-
-    /** Returns the frame of what {@link #deltaFor} returned. */
-    byte[] frameOf(Delta cut) {
-        if (cut != common) {
-            return Wire.frame(cut);
-        }
-        if (commonFrame == null) {
-            commonFrame = Wire.frame(cut);
-        }
-        return commonFrame;
+        byte[] frame = Wire.frame(new Delta(forClients(delta.envelope()), base, allVariables, fields, heard));
+        commonFrame = shared ? frame : commonFrame;
+        return frame;
     }
 
     private static boolean sameValues(List<FieldData> one, List<FieldData> other) {

@@ -162,7 +162,6 @@ final class Clients {
             applicants.remove(peer.key(), this);
             if (feed != null) {
                 cache.detach(feed);
-                loop.probe().clientGone(feed.player(), feed.generation());
                 report(feed, state == State.LEFT ? Presence.LEFT : Presence.DISCONNECTED);
             }
         }
@@ -183,7 +182,6 @@ final class Clients {
             applicants.remove(said.key());
             peer.admit();
             feed = new Feed(loop, cache, peer, said, generation);
-            loop.probe().clientAdmitted(said.player(), generation, said.protocol(), said.held());
             loop.probe().moment(Moments.JOIN, said.player());
             // An empty cache is no proof that an entity which the client holds is gone.
             cache.attach(feed, said.held()).forEach(upstream::askAfter);

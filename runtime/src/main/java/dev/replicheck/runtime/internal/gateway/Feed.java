@@ -10,10 +10,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
-import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
-import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.Iterator;
@@ -80,7 +77,7 @@ final class Feed {
 
     /** Welcomes the client, and sets about bringing what it says it holds into line with its interest. */
     void begin(long tick, List<EntityId> claimed) {
-        send(new Welcome(tick));
+        peer.send(new Welcome(tick));
         for (EntityId id : claimed) {
             CachedEntity entity = cache.get(id);
             if (entity != null) {
@@ -107,7 +104,7 @@ final class Feed {
     /** Hears that an entity in doubt is gone. */
     void refute(EntityId id, EntityVersion floor) {
         doubts.remove(id);
-        send(new Despawn(id, floor));
+        peer.send(new Despawn(id, floor));
         afterDoubt();
     }
 
@@ -145,13 +142,13 @@ final class Feed {
 
     void update(CachedEntity entity, Change change) {
         EntityVersion base = requireNonNull(entity.holders.get(this));
-        Delta delta = base.equals(EntityVersion.NONE) ? null : change.deltaFor(this, base);
-        if (delta != null && peer.isCongested()) {
+        byte[] frame = base.equals(EntityVersion.NONE) ? null : change.frameFor(this, base);
+        if (frame != null && peer.isCongested()) {
             loop.probe().moment(Moments.RESYNC, entity.name());
             markUnknown(entity);
-        } else if (delta != null) {
-            entity.holders.put(this, delta.envelope().version());
-            send(delta, change.frameOf(delta));
+        } else if (frame != null) {
+            entity.holders.put(this, entity.envelope().version());
+            peer.sendFrame(frame);
         }
     }
 
@@ -160,7 +157,7 @@ final class Feed {
         owed.remove(entity);
         held.remove(entity);
         entity.holders.remove(this);
-        send(new Despawn(entity.id(), floor));
+        peer.send(new Despawn(entity.id(), floor));
     }
 
     void resync(EntityId id) {
@@ -174,13 +171,8 @@ final class Feed {
 
     void pass(Result result) {
         if (holds(result.id()) && !peer.isCongested()) {
-            send(result);
+            peer.send(result);
         }
-    }
-
-    void passUnreliably(Message message, byte[] frame) {
-        loop.probe().sentToClient(player, generation, message);
-        peer.sendUnreliably(frame);
     }
 
     /** Sends the snapshots that are owed, for as long as the client keeps up. */
@@ -191,15 +183,15 @@ final class Feed {
             next.remove();
             // While it waited, it may have gone away or out of range.
             if (cache.get(entity.id()) == entity && (held.contains(entity) || interest.wants(player, entity, false))) {
-                Snapshot snapshot = entity.snapshotFor(this);
+
                 held.add(entity);
-                entity.holders.put(this, snapshot.envelope().version());
-                send(snapshot, entity.frameOf(snapshot));
+                entity.holders.put(this, entity.envelope().version());
+                peer.sendFrame(entity.snapshotFor(this));
             }
         }
         if (!synced && owed.isEmpty() && doubts.isEmpty()) {
             synced = true;
-            send(new Synced());
+            peer.send(new Synced());
         }
     }
 
@@ -215,14 +207,5 @@ final class Feed {
         } else {
             catchUp();
         }
-    }
-
-    private void send(Message message) {
-        send(message, Wire.frame(message));
-    }
-
-    private void send(Message message, byte[] frame) {
-        loop.probe().sentToClient(player, generation, message);
-        peer.sendFrame(frame);
     }
 }

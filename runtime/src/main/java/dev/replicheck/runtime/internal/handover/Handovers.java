@@ -11,7 +11,6 @@ import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.save.Saver;
@@ -206,7 +205,7 @@ public final class Handovers {
             attempt.timeout.cancel();
         }
         publisher.release(id, primary.replica().version().epoch(), successor);
-        primaries.leave(primary, CopyProbe.Loss.HANDOVER);
+        primaries.leave(primary);
         return true;
     }
 
@@ -269,7 +268,7 @@ public final class Handovers {
         HandoverState carried = attempt.transfer.handover();
         Primary previous = primaries.get(attempt.id);
         if (previous != null) {
-            primaries.leave(previous, CopyProbe.Loss.HANDOVER);
+            primaries.leave(previous);
         }
         if (!attempt.frozen.equals(copies.versionOf(attempt.id))) {
             copies.apply(state);

@@ -95,7 +95,6 @@ public final class Lease {
         if (incarnation != granted) {
             incarnation = granted;
             lastSerial = 0;
-            loop.probe().admitted(incarnation);
         }
         helloSentAt = sentAt;
         enter(State.AWAITING_MEMBERS);

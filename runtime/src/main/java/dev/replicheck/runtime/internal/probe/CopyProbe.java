@@ -3,7 +3,6 @@ package dev.replicheck.runtime.internal.probe;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
-import dev.replicheck.runtime.rpc.RpcOutcome;
 import java.util.Collection;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -79,21 +78,4 @@ public interface CopyProbe {
 
     /** Game code is being given this promise. */
     default void promised(PendingSave save) {}
-
-    // LEGACY
-    /** Unused. */
-    enum Loss {
-        HANDOVER,
-        DESPAWN,
-        STOP,
-        REVOCATION
-    }
-
-    default void called(Caller caller, long number, int rpc, int line) {}
-
-    default void ranCall(Caller caller, long number, int rpc, int line) {}
-
-    default void refusedCall(Caller caller, int rpc) {}
-
-    default void callEnded(Caller caller, long number, RpcOutcome outcome) {}
 }

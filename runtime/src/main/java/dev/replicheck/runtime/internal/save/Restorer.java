@@ -36,7 +36,7 @@ public final class Restorer {
     /** Makes a restored entity the worker's own. */
     public interface Spawns {
         /** Puts a loaded replica in the place of any copy, as the primary of the grant, and activates it. */
-        void spawnRestored(Replica replica, Restore grant, @Nullable EntityVersion savedAt, byte[] undeclared);
+        void spawnRestored(Replica replica, Restore grant, byte[] undeclared);
     }
 
     private enum State {
@@ -178,6 +178,6 @@ public final class Restorer {
         }
         Replica replica = copies.factory().primary(entity);
         byte[] undeclared = record == null ? Bytes.NONE : Records.load(record, replica, game);
-        spawns.spawnRestored(replica, grant, record == null ? null : record.savedAt(), undeclared);
+        spawns.spawnRestored(replica, grant, undeclared);
     }
 }

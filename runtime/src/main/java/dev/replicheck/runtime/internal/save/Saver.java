@@ -187,7 +187,6 @@ public final class Saver {
             earlier.request.abandon();
             earlier.promises.stream().filter(promise -> !promise.kept).forEach(save.promises::add);
         }
-        loop.probe().saving(save.id, version, save.deletion);
         loop.probe().moment(Moments.SAVE, save.name);
         save.request.attempt();
     }
@@ -197,7 +196,7 @@ public final class Saver {
         final EntityId id;
         final String name;
         final EntityVersion version;
-        final boolean deletion;
+
         final List<Promise> promises = new ArrayList<>();
         final StoreRequest<RecordVersion> request;
         private final int incarnation = lease.incarnation();
@@ -208,7 +207,7 @@ public final class Saver {
             this.then = then;
             id = replica.id();
             name = replica.name();
-            deletion = record == null || record.length == 0;
+
             RecordVersion asked = new RecordVersion(version.line(), version.epoch(), version.sequence());
             request = new StoreRequest<>(
                     loop, "save '" + name + "'", store -> store.save(id, asked, record), this::onStored);
@@ -217,7 +216,6 @@ public final class Saver {
         private void onStored(RecordVersion stored) {
             saving.remove(id, this);
             if (version.equals(new EntityVersion(stored.line(), stored.epoch(), stored.sequence()))) {
-                loop.probe().saved(id, version, deletion);
                 loop.probe().moment(Moments.SAVED, name);
             }
             // A newer record of the same line holds these writes too. One of a newer line may not.

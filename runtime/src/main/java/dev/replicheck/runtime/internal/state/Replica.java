@@ -161,10 +161,6 @@ public final class Replica {
         probe.reached(CopyProbe.Stage.LOST);
     }
 
-    public void loseAuthority(CopyProbe.Loss unused) {
-        loseAuthority();
-    }
-
     /** Returns whether a write is accepted now, and warns if it is not. */
     public boolean mayWrite(String what) {
         if (canWrite()) {

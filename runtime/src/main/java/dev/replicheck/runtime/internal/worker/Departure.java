@@ -6,7 +6,6 @@ import dev.replicheck.runtime.internal.handover.Handovers;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
@@ -101,7 +100,7 @@ final class Departure {
         if (state != State.LEAVING) {
             primaries.all().forEach(primaries::forfeit);
         }
-        primaries.all().forEach(primary -> primaries.leave(primary, CopyProbe.Loss.STOP));
+        primaries.all().forEach(primaries::leave);
 
         return true;
     }

@@ -12,7 +12,6 @@ import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.entity.Failures;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.save.Saver;
@@ -102,8 +101,7 @@ final class Spawner {
         if (primary.isLive()) {
             despawn(primary);
         } else {
-            publisher.forget(primary.id());
-            primaries.leave(primary, CopyProbe.Loss.HANDOVER);
+            primaries.drop(primary);
         }
     }
 
@@ -134,7 +132,7 @@ final class Spawner {
         } else {
             registrar.unregister(id, last.epoch());
         }
-        primaries.leave(primary, CopyProbe.Loss.DESPAWN);
+        primaries.leave(primary);
         loop.probe().moment(Moments.DESPAWN, replica.name());
     }
 }

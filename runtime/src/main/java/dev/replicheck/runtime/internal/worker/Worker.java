@@ -31,7 +31,6 @@ import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
@@ -356,8 +355,8 @@ public final class Worker extends BaseNode implements CopyHolder {
         }
 
         @Override
-        public void onLeft(Primary primary, boolean lost) {
-            if (lost) {
+        public void onLeft(Primary primary, boolean dropped) {
+            if (dropped) {
                 publisher.forget(primary.id());
             }
             publisher.onLeft(primary);
@@ -406,11 +405,10 @@ public final class Worker extends BaseNode implements CopyHolder {
         }
 
         @Override
-        public void spawnRestored(Replica replica, Restore grant, @Nullable EntityVersion savedAt, byte[] undeclared) {
+        public void spawnRestored(Replica replica, Restore grant, byte[] undeclared) {
             // The new line gets new objects, so that no plain field carries anything over from the old one.
             handovers.yieldTo(grant.id(), lease.incarnation());
             copies.destroy(grant.id());
-            loop().probe().restoring(grant.id(), savedAt);
             copies.add(replica);
             primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
             loop().probe().moment(Moments.RESTORE, replica.name());
@@ -589,7 +587,7 @@ public final class Worker extends BaseNode implements CopyHolder {
             // Otherwise this would be a despawn, and one broken build would delete every record that it tried to
             // restore.
             if (primary != null && primary.replica() == replica && restorer.isRestoring(replica.id())) {
-                primaries.leave(primary, CopyProbe.Loss.REVOCATION);
+                primaries.drop(primary);
                 replica.destroy();
             }
         }

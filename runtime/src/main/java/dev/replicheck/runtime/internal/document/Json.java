@@ -120,7 +120,7 @@ public final class Json {
                 case START_ARRAY -> container(Value.Kind.LIST, JsonToken.END_ARRAY, origin, depth);
                 case VALUE_NULL -> Value.NULL.at(origin);
                 case VALUE_STRING, VALUE_TRUE, VALUE_FALSE, VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-                    new Value(Value.Kind.TEXT, parser.getText(), List.of(), origin);
+                    new Value(Value.Kind.TEXT, text(), List.of(), origin);
                 default -> throw origin.refuse("", "holds raw bytes, which no setting can have");
             };
         }
@@ -131,12 +131,21 @@ public final class Json {
                 Origin place = here();
                 String name = "item";
                 if (kind == Value.Kind.OBJECT) {
-                    name = parser.currentName();
+                    name = text();
                     next();
                 }
                 entries.add(new Value.Entry(name, value(place, depth + 1)));
             }
             return new Value(kind, "", entries, origin);
+        }
+
+        /** Returns the current name or scalar. Jackson's CBOR parser makes half a surrogate pair of some invalid UTF-8. */
+        private String text() throws IOException {
+            String text = parser.getText();
+            if (binary && !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+                throw here().refuse("", "holds text that is not valid UTF-8");
+            }
+            return text;
         }
 
         private JsonToken next() throws IOException {

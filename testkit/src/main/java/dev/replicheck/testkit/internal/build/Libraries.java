@@ -98,7 +98,7 @@ public final class Libraries {
         return found == null || Arrays.compare(numbers(found), numbers(minimum)) >= 0
                 ? List.of()
                 : List.of(needer + " needs " + library.artifact() + " " + minimum + " or later, but the class path has "
-                        + found + ": raise the version of " + library.managedBy() + " in your build.");
+                        + found + ": declare a later " + library.managedBy() + " in your build.");
     }
 
     private @Nullable String versionOf(Library library) {

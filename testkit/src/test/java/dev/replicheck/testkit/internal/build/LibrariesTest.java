@@ -47,8 +47,8 @@ class LibrariesTest {
     @Test
     void oneSentenceNamesTheLibraryTheVersionAndTheFix() {
         assertThat(with("jackson-core", "2.14.3").unmet())
-                .containsExactly("Replicheck needs jackson-core 2.15 or later, but the class path has 2.14.3: raise"
-                        + " the version of com.fasterxml.jackson:jackson-bom in your build.");
+                .containsExactly("Replicheck needs jackson-core 2.15 or later, but the class path has 2.14.3: declare"
+                        + " a later com.fasterxml.jackson:jackson-bom in your build.");
     }
 
     @Test

@@ -28,7 +28,11 @@ final class DowntimeBudget {
     static final long UNLIMITED = Long.MAX_VALUE;
 
     private static final Range SHARE_SO_FAR = new Range(0.2, 0.5);
-    private static final Range SHARE_OF_WHOLE = new Range(0.5, 0.7);
+    private static final Range SHARE_OF_WHOLE = new Range(0.35, 0.6);
+
+    /** Lets a lost lease fit into half a minute. A cluster can afford it, since calls wait out most of its outages. */
+    private static final Range SHARE_OF_WHOLE_WITH_LEASES = new Range(0.5, 0.7);
+
     private static final Range LEAD_IN_SHARE = new Range(0.05, 0.35);
     private static final long LONGEST_SPAN_FOR_LEAD_IN = 30 * Times.SECOND;
     private static final long BRIEF = 2 * Times.SECOND;
@@ -67,7 +71,8 @@ final class DowntimeBudget {
         double drawn = random.nextDouble();
         double harshness = 1 - (1 - drawn * drawn) / urgency;
         shareSoFar = SHARE_SO_FAR.at(harshness);
-        mostDowntime = (long) (SHARE_OF_WHOLE.at(harshness) * span);
+        mostDowntime =
+                (long) ((replacements.isEmpty() ? SHARE_OF_WHOLE : SHARE_OF_WHOLE_WITH_LEASES).at(harshness) * span);
         leadIn = (long) (LEAD_IN_SHARE.at(random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
         grace = Math.min(LONGEST_GRACE, span / 10);
         // The actions may be waiting for a fault, so faults wait for them only so long.

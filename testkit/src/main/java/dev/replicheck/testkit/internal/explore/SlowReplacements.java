@@ -22,6 +22,10 @@ public final class SlowReplacements {
         host.onCrash(() -> doneAt = Math.max(doneAt, host.world().now() + time.toNanos()));
     }
 
+    boolean isEmpty() {
+        return nanosByHost.isEmpty();
+    }
+
     /** The longest among the hosts that a fault may strike. */
     long longestFor(Source fault) {
         return nanosByHost.entrySet().stream()

@@ -1,0 +1,126 @@
+package dev.replicheck.runtime.internal.coordinator;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.authority.AuthorityFixture;
+import dev.replicheck.runtime.internal.node.FakeEnvironment;
+import dev.replicheck.runtime.internal.node.FakeEnvironment.FakePeer;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.Wire;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One coordinator, with the test as its store and its workers. */
+class CoordinatorTest {
+    private static final EntityId CHEST = new EntityId(EntityId.FIRST_DYNAMIC + 1);
+    private static final Game GAME = Game.of(AuthorityFixture.Chest.class);
+
+    private final FakeEnvironment world = new FakeEnvironment();
+    private String secret = "the secret of this cluster";
+
+    @Test
+    @Tag("A1")
+    void theFirstClaimWinsAndNobodyHearsOfItUntilItIsStored() throws GeneralSecurityException {
+        start();
+        FakePeer holder = join("holder");
+        FakePeer heir = join("heir");
+        holder.say(new Register(CHEST, 1, 1, true));
+        commit(true);
+
+        heir.say(new Claim(CHEST, 1, 1));
+        holder.say(new Claim(CHEST, 1, 1));
+        assertThat(heir.heard(Ruling.class)).isEmpty();
+        commit(true);
+
+        assertThat(heir.heard(Ruling.class)).containsExactly(new Ruling(CHEST, 1, 1, 2, 2));
+        assertThat(holder.heard(Ruling.class)).containsOnly(new Ruling(CHEST, 1, 1, 2, 2));
+    }
+
+    @Test
+    @Tag("A8")
+    void aDecisionThatTheStoreRefusesIsNeverTold() throws GeneralSecurityException {
+        start();
+        FakePeer worker = join("worker");
+        worker.say(new Register(CHEST, 1, 1, true));
+
+        commit(false);
+
+        assertThat(worker.heard(Recorded.class)).isEmpty();
+        assertThat(worker.channel().isOpen()).isFalse();
+    }
+
+    @Test
+    @Tag("A7")
+    void aSilentWorkersEntityIsRestoredElsewhereOnlyAfterItsLeaseHasLongRunOut() throws GeneralSecurityException {
+        start();
+        join("silent").say(new Register(CHEST, 1, 1, true));
+        commit(true);
+        FakePeer heir = join("heir");
+
+        for (int second = 1; second <= 13; second++) {
+            assertThat(world.commits).isEmpty();
+            heir.say(new Renew(0, 0));
+            world.pass(ofSeconds(1));
+        }
+        commit(true);
+
+        assertThat(heir.heard(Restore.class)).containsExactly(new Restore(CHEST, 2, 2));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 64, 65, 200})
+    void theProofIsTheJdksHmacForASecretOfAnyLength(int length) throws GeneralSecurityException {
+        secret = "s".repeat(length);
+        start();
+
+        assertThat(join("worker").heard(Admitted.class)).hasSize(1);
+    }
+
+    private void start() {
+        new Coordinator(GAME, world, secret).start();
+        world.pass(Duration.ZERO);
+    }
+
+    private FakePeer join(String name) throws GeneralSecurityException {
+        FakePeer worker = world.dial();
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(secret.getBytes(StandardCharsets.UTF_8), "HmacSHA256"));
+        byte[] proof = mac.doFinal(Wire.frame(worker.heard().get(0)));
+        worker.say(new ServerHello(
+                Wire.PROTOCOL,
+                proof,
+                name,
+                true,
+                0,
+                1,
+                1,
+                world.unguessable(),
+                world.address(),
+                Cores.of(GAME).schema()));
+        commit(true);
+        return worker;
+    }
+
+    private void commit(boolean accepted) {
+        world.commits.remove(0).answer().complete(accepted);
+        world.pass(Duration.ZERO);
+    }
+}

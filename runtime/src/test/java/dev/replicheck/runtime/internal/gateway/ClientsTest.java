@@ -1,0 +1,92 @@
+package dev.replicheck.runtime.internal.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.link.Connections;
+import dev.replicheck.runtime.internal.node.FakeEnvironment;
+import dev.replicheck.runtime.internal.node.FakeEnvironment.FakePeer;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.subscribe.Upstream;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Presence;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
+import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import dev.replicheck.runtime.internal.wire.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** A gateway's clients and cache, with the test as the coordinator and the workers. */
+class ClientsTest {
+    private static final EntityId CHEST = new EntityId(EntityId.FIRST_DYNAMIC + 1);
+
+    private final FakeEnvironment world = new FakeEnvironment();
+    private final NodeLoop loop = new NodeLoop(world);
+    private final Connections connections = new Connections(loop);
+    private final List<Message> toCoordinator = new ArrayList<>();
+    private final Cache cache = new Cache(loop, new Ticker(loop, 1, tick -> {}), new Interest(null));
+    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, cache);
+    private final Clients clients = new Clients(loop, List.of(), toCoordinator::add, cache, upstream);
+
+    @Test
+    @Tag("C4")
+    void aClientThatSpeaksBeforeItsSessionIsOpenIsRefused() {
+        FakePeer alice = hello(1, List.of());
+
+        alice.say(new Want(CHEST));
+        clients.onMessage(new SessionOpened(1, "alice", 1));
+
+        assertThat(alice.heard()).hasExactlyElementsOfTypes(Refusal.class);
+        assertThat(toCoordinator).endsWith(new SessionReport("alice", 1, Presence.DISCONNECTED));
+    }
+
+    @Test
+    @Tag("C2")
+    void aNewerConnectionClosesTheOlder() {
+        FakePeer older = hello(1, List.of());
+        clients.onMessage(new SessionOpened(1, "alice", 1));
+        FakePeer newer = hello(2, List.of());
+
+        clients.onMessage(new SessionChanged(new Session("alice", 1, 2, 0)));
+        clients.onMessage(new SessionOpened(2, "alice", 2));
+
+        assertThat(older.channel().isOpen()).isFalse();
+        assertThat(newer.heard()).hasExactlyElementsOfTypes(Welcome.class, Synced.class);
+    }
+
+    @Test
+    @Tag("C2")
+    void onlyTheDirectorysWordDespawnsWhatTheCacheLacks() {
+        FakePeer alice = hello(1, List.of(CHEST));
+        clients.onMessage(new SessionOpened(1, "alice", 1));
+        assertThat(alice.heard()).hasExactlyElementsOfTypes(Welcome.class);
+        assertThat(toCoordinator).endsWith(new Locate(CHEST));
+
+        upstream.onLocated(new Located(CHEST, DirectoryMessage.GONE));
+
+        assertThat(alice.heard()).containsExactly(new Despawn(CHEST, EntityVersion.NONE), new Synced());
+    }
+
+    private FakePeer hello(long key, List<EntityId> held) {
+        connections.listen(clients::accept);
+        FakePeer client = world.dial();
+        client.say(new ClientHello(Wire.PROTOCOL, "alice", new UUID(1, 2), 1, key, key, List.of(), held));
+        return client;
+    }
+}

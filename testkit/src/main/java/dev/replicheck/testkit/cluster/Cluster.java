@@ -101,6 +101,8 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
     /**
      * Advances time until every copy equals its authority, and no connection, handover, reliable RPC or save is
      * pending. It ends no fault. After 120 virtual seconds it fails, and says who lacks what and who waits for what.
+     *
+     * <p>If the game keeps moving for 5 seconds, it is enough that every copy, call and save catches up with where it was.
      */
     void settle();
 

@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 /** Finds entities on the workers, and keeps track of those that the test has asked about. */
 final class Catalogue {
     private final Deployment deployment;
-    private final Errands errands;
-    private final Map<EntityId, Whereabouts> known = new LinkedHashMap<>();
+    private final AuthorityTasks tasks;
+    private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
     private final Map<String, Replicas<?>> byLabel = new HashMap<>();
     private final Map<String, Integer> namesakes = new HashMap<>();
 
-    Catalogue(Deployment deployment, Errands errands) {
+    Catalogue(Deployment deployment, AuthorityTasks tasks) {
         this.deployment = deployment;
-        this.errands = errands;
+        this.tasks = tasks;
     }
 
     <T extends Component> Replicas<T> replicas(CopyView copy, Class<T> type) {
-        Whereabouts entity = track(copy);
-        Replicas<T> replicas = new LiveReplicas<>(deployment, errands, entity, type);
+        TrackedEntity entity = track(copy);
+        Replicas<T> replicas = new LiveReplicas<>(deployment, tasks, entity, type);
         byLabel.putIfAbsent(entity.label(), replicas);
         return replicas;
     }
@@ -64,17 +64,17 @@ final class Catalogue {
     /** A worker is about to lose its memory, which may hold the last state of some entities. */
     void rememberCopiesOn(WorkerHandle worker) {
         for (CopyView copy : worker.copies()) {
-            Whereabouts entity = known.get(copy.entity().id());
+            TrackedEntity entity = known.get(copy.entity().id());
             if (entity != null) {
                 entity.losing(worker);
             }
         }
     }
 
-    private Whereabouts track(CopyView copy) {
+    private TrackedEntity track(CopyView copy) {
         return known.computeIfAbsent(copy.entity().id(), id -> {
             String name = copy.entity().name();
-            return new Whereabouts(deployment, copy, label(name, namesakes.merge(name, 1, Integer::sum)));
+            return new TrackedEntity(deployment, copy, label(name, namesakes.merge(name, 1, Integer::sum)));
         });
     }
 

@@ -114,8 +114,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         }
         deployment.watch().forging();
         byte[] copy = bytes.clone();
-        host().run(() -> streams()
-                .forEach(stream -> stream.pipeline().firstContext().writeAndFlush(Unpooled.wrappedBuffer(copy))));
+        host().run(() -> streams().forEach(stream -> stream.writeAndFlush(Unpooled.wrappedBuffer(copy))));
     }
 
     private List<Channel> streams() {

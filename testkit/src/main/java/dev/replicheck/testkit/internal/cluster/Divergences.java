@@ -18,10 +18,10 @@ public final class Divergences {
     }
 
     public static String whyNoAuthority(Replicas<?> entity) {
-        return LiveReplicas.of(entity).whereabouts().whyNoWriter();
+        return LiveReplicas.of(entity).tracked().whyNoWriter();
     }
 
     public static int epochOf(Replicas<?> entity) {
-        return LiveReplicas.of(entity).whereabouts().newest().version().epoch();
+        return LiveReplicas.of(entity).tracked().newest().version().epoch();
     }
 }

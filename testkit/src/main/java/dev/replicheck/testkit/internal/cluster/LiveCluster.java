@@ -46,9 +46,9 @@ final class LiveCluster implements Cluster {
         this.clientLinks = clientLinks;
         deployment = new Deployment(run, game);
         roster = deployment.roster();
-        Errands errands = new Errands(run.world(), roster);
-        catalogue = new Catalogue(deployment, errands);
-        settling = new Settling(deployment, errands);
+        AuthorityTasks tasks = new AuthorityTasks(run.world(), roster);
+        catalogue = new Catalogue(deployment, tasks);
+        settling = new Settling(deployment, tasks);
         faults = new ClusterFaults(this, deployment, workers);
 
         PlanNames.register(deployment, catalogue);

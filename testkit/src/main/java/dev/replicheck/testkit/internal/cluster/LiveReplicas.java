@@ -11,7 +11,7 @@ import dev.replicheck.testkit.cluster.Recording;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.ReplicasAssert;
 import dev.replicheck.testkit.cluster.Worker;
-import dev.replicheck.testkit.internal.cluster.Errands.Errand;
+import dev.replicheck.testkit.internal.cluster.AuthorityTasks.Task;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** One entity of a running cluster, seen through one component. Two of these are equal if their entity is. */
 final class LiveReplicas<T extends Component> implements Replicas<T> {
     private final Deployment deployment;
-    private final Errands errands;
-    private final Whereabouts entity;
+    private final AuthorityTasks tasks;
+    private final TrackedEntity entity;
     private final Class<T> type;
 
-    LiveReplicas(Deployment deployment, Errands errands, Whereabouts entity, Class<T> type) {
+    LiveReplicas(Deployment deployment, AuthorityTasks tasks, TrackedEntity entity, Class<T> type) {
         this.deployment = deployment;
-        this.errands = errands;
+        this.tasks = tasks;
         this.entity = entity;
         this.type = type;
     }
@@ -36,7 +36,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         return (LiveReplicas<?>) replicas;
     }
 
-    Whereabouts whereabouts() {
+    TrackedEntity tracked() {
         return entity;
     }
 
@@ -46,7 +46,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     }
 
     void handOver(WorkerHandle target) {
-        errands.submit(new Errand(
+        tasks.submit(new Task(
                 entity,
                 "the handover to " + target,
                 writer -> !target.isStaying() || writer.node().workers().contains(target.name()),
@@ -72,7 +72,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     public <C extends Component> Replicas<C> as(Class<C> other) {
         // Refuses now, by name, a component that the entity lacks.
         entity.newest().entity().get(other);
-        return new LiveReplicas<>(deployment, errands, entity, other);
+        return new LiveReplicas<>(deployment, tasks, entity, other);
     }
 
     @Override
@@ -103,7 +103,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     @Override
     public void onAuthority(Consumer<? super T> code) {
         Runnable countAsRun = deployment.run().reach().codeGiven();
-        errands.submit(new Errand(entity, "onAuthority()", writer -> true, (writer, copy) -> {
+        tasks.submit(new Task(entity, "onAuthority()", writer -> true, (writer, copy) -> {
             countAsRun.run();
             code.accept(copy.get(type));
         }));
@@ -111,7 +111,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public void despawn() {
-        errands.submit(new Errand(entity, "despawn()", writer -> true, (writer, copy) -> {
+        tasks.submit(new Task(entity, "despawn()", writer -> true, (writer, copy) -> {
             entity.newestHolder();
             writer.node().despawn(copy);
         }));

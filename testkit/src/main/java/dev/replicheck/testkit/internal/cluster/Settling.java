@@ -19,13 +19,13 @@ final class Settling {
     private static final long TIME_TO_COME_TO_REST = 2 * Times.SECOND;
 
     private final Deployment deployment;
-    private final Errands errands;
+    private final AuthorityTasks tasks;
     private final CatchUp catchUp;
     private long readyAt = Long.MAX_VALUE;
 
-    Settling(Deployment deployment, Errands errands) {
+    Settling(Deployment deployment, AuthorityTasks tasks) {
         this.deployment = deployment;
-        this.errands = errands;
+        this.tasks = tasks;
         catchUp = new CatchUp(StateInvariants.ledgerOf(deployment.run()), this::addGoals);
     }
 
@@ -36,8 +36,8 @@ final class Settling {
             }
             deployment.caughtUp();
         }
-        errands.dropThoseOfLostEntities();
-        return errands.waitingFor().isEmpty();
+        tasks.dropThoseOfLostEntities();
+        return tasks.waitingFor().isEmpty();
     }
 
     void makeLastChecks() {
@@ -81,7 +81,7 @@ final class Settling {
         if (waits.size() > lines.size()) {
             lines.add("and " + (waits.size() - lines.size()) + " more");
         }
-        lines.addAll(errands.waitingFor());
+        lines.addAll(tasks.waitingFor());
         Traffic traffic = traffic();
         if (traffic.keys() != 0) {
             lines.add("a connection is open at one end only");

@@ -19,7 +19,8 @@ public final class NoSilentChanges extends Checker {
     /** Reports the keys of a copy that were found to hold another value than they were last set to. */
     public static void report(Copy copy, List<Change> changes) {
         Subject subject = copy.subject();
-        boolean inPlace = changes.stream().allMatch(change -> subject.layout().isMutable(change.key()));
+        boolean inPlace = changes.stream()
+                .allMatch(change -> change.from() != null && subject.layout().isMutable(change.key()));
         String how = inPlace ? " in place, with no setDirty" : " with no write or apply";
         String problem = subject.name() + " changed on " + copy.node() + how;
         subject.reportAny(NO_SILENT_CHANGES, copy.node(), changes, problem, "was last set to");

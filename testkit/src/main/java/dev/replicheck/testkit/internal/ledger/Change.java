@@ -18,16 +18,21 @@ public record Change(
     /** The keys that count and in which two states differ, each as a change from what was found to what was expected. */
     public static List<Change> between(Map<?, ?> found, Map<?, ?> expected, Predicate<Object> counts) {
         List<Change> differences = new ArrayList<>(0);
-        expected.forEach((key, value) -> {
-            if (!same(found.get(key), value) && counts.test(key)) {
-                differences.add(new Change(key, found.get(key), value));
+        int shared = 0;
+        for (Map.Entry<?, ?> entry : expected.entrySet()) {
+            Object value = found.get(entry.getKey());
+            shared += value == null ? 0 : 1;
+            if (!same(value, entry.getValue()) && counts.test(entry.getKey())) {
+                differences.add(new Change(entry.getKey(), value, entry.getValue()));
             }
-        });
-        found.forEach((key, value) -> {
-            if (!expected.containsKey(key) && counts.test(key)) {
-                differences.add(new Change(key, value, null));
-            }
-        });
+        }
+        if (shared < found.size()) {
+            found.forEach((key, value) -> {
+                if (!expected.containsKey(key) && counts.test(key)) {
+                    differences.add(new Change(key, value, null));
+                }
+            });
+        }
         return differences;
     }
 

@@ -169,8 +169,9 @@ public final class ClusterWatch {
             return false;
         }
         if (straggler == null || hasConverged(straggler)) {
+            boolean areEqual = ledger.isEnabled(CONVERGENCE) && ledger.unsettled() == null;
             straggler = entities.values().stream()
-                    .filter(it -> !hasConverged(it))
+                    .filter(it -> areEqual ? misplaced(it) != null : !hasConverged(it))
                     .findFirst()
                     .orElse(null);
         }

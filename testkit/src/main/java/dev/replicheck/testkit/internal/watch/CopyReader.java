@@ -22,7 +22,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +67,7 @@ final class CopyReader {
             }
         }
         copy = entity.subject.newCopy(node.name, this::readAll);
-        copy.stageAll(readAll());
+        readAll().forEach(copy::stage);
     }
 
     /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
@@ -115,7 +117,7 @@ final class CopyReader {
         }
         received.clear();
         for (WatchedField field : entity.fields) {
-            if (field.values == null) {
+            if (field.values == null && !Objects.equals(read(field, null), copy.get(field.whole))) {
                 copy.stage(field.whole, read(field, null));
             }
         }
@@ -208,13 +210,17 @@ final class CopyReader {
         return frozen;
     }
 
+    /** Only a mutable value that is still there can be explained by a setDirty yet to come. */
     private void audit() {
-        if (!copy.isGone()) {
-            Change.between(readAll(), copy.contents(), key -> true).stream()
-                    .map(change -> (WatchedField.Key) change.key())
-                    .sorted(Comparator.comparing(WatchedField.LAYOUT::keyText))
-                    .forEach(this::suspect);
+        if (copy.isGone()) {
+            return;
         }
+        Map<Boolean, List<Change>> byDoubt = Change.between(readAll(), copy.contents(), key -> true).stream()
+                .sorted(Comparator.comparing(change -> WatchedField.LAYOUT.keyText(change.key())))
+                .collect(Collectors.partitioningBy(
+                        it -> WatchedField.of(it.key()).mutable && it.from() != null && it.to() != null));
+        NoSilentChanges.report(copy, requireNonNull(byDoubt.get(false)));
+        requireNonNull(byDoubt.get(true)).forEach(change -> suspect((WatchedField.Key) change.key()));
     }
 
     /** A key that differs gets one more tick, since the change may be this tick's, with its setDirty still to come. */

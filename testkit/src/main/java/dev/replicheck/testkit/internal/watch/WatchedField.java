@@ -12,10 +12,11 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.FieldInfo;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.ledger.Layout;
+import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +46,25 @@ final class WatchedField {
         }
     }
 
-    private static final Set<Class<?>> PLAIN_TYPES =
-            Set.of(Integer.class, Long.class, Float.class, Double.class, Boolean.class, String.class, Vec3.class);
+    /** Whether equal values of a type are exactly those with equal bytes. A record's own equals is final, a written one rarely. */
+    private static final ClassValue<Boolean> IS_PLAIN = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            if (!type.isRecord()) {
+                return type.isPrimitive()
+                        || type.isEnum()
+                        || type == String.class
+                        || type == Boolean.class
+                        || Number.class.isAssignableFrom(type);
+            }
+            return type == Vec3.class
+                    || (Stream.of(type.getDeclaredMethods())
+                                    .allMatch(
+                                            it -> !it.getName().equals("equals") || Modifier.isFinal(it.getModifiers()))
+                            && Stream.of(type.getRecordComponents())
+                                    .allMatch(it -> it.getType() != type && get(it.getType())));
+        }
+    };
 
     /** Tells the ledger what these keys mean. */
     static final Layout LAYOUT = new Layout() {
@@ -191,7 +209,7 @@ final class WatchedField {
     }
 
     private static boolean isPlain(ValueType<Object> type) {
-        return !type.custom() && (PLAIN_TYPES.contains(type.raw()) || type.raw().isEnum());
+        return !type.custom() && IS_PLAIN.get(type.raw());
     }
 
     private static Kind kindOf(FieldInfo info) {

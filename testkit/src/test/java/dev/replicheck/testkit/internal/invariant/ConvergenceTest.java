@@ -5,6 +5,8 @@ import static dev.replicheck.testkit.internal.invariant.Runs.breachOf;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.testkit.Simulation;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -63,5 +65,29 @@ class ConvergenceTest {
         });
 
         assertThat(message).endsWith("board was despawned, and is still held by bob");
+    }
+
+    @Test
+    void aMapThatNeverRestsSettlesWhileItsCopiesFollow() {
+        Runs.assertPasses(sim -> keepWriting(sim, Long.MAX_VALUE));
+    }
+
+    @Test
+    void aCopyThatStopsFollowingAMapThatNeverRestsIsNamed() {
+        assertThat(breachOf("I2", sim -> keepWriting(sim, 20)))
+                .contains("board keeps changing, and is no longer followed by client");
+    }
+
+    /** The client is always one version behind, up to the last one that it applies. */
+    private static void keepWriting(Simulation sim, long lastApplied) {
+        Board server = Board.server(sim).write("n", 1).publish(1, 1);
+        Board client = new Board(sim, "client");
+        sim.host("server").every(Duration.ofMillis(100), () -> {
+            int held = server.map.get("n");
+            server.write("n", held + 1).publish(1, held + 1);
+            if (held <= lastApplied) {
+                client.apply(1, held, Map.of("n", held));
+            }
+        });
     }
 }

@@ -5,6 +5,9 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
@@ -13,6 +16,7 @@ import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Player;
 import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.invariant.Runs;
 import dev.replicheck.testkit.internal.timeline.Story;
@@ -151,5 +155,52 @@ class RealClusterTest {
         vault.onAuthority(it -> it.bump(3));
         cluster.settle();
         return vault;
+    }
+
+    @Test
+    void aTapShowsWhatItCannotDecode() {
+        Runs.assertPasses(sim -> {
+            Cluster cluster = start(sim);
+            Wiretap tap = cluster.tap();
+            Client ancient = cluster.join(Player.named("ancient").protocol(19));
+            cluster.client("bob").sendRaw(new byte[] {3, 0, 0, 0, 99, 99, 99, 7});
+            sim.runFor(ofSeconds(1));
+
+            assertThat(tap.from(ancient).messages()).containsExactly("Undecodable");
+            assertThat(tap.from(cluster.client("bob")).messages()).startsWith("Undecodable", "Undecodable");
+        });
+    }
+
+    @Test
+    void theCheckersListenersAreNotCounted() {
+        Runs.assertPasses(sim -> {
+            Cluster cluster = start(sim);
+            settledVault(cluster);
+
+            assertThat(cluster.client("bob").census()).containsEntry("listeners", 0);
+        });
+    }
+
+    @Test
+    void listenersThatPileUpWithEachGainAreNamed() {
+        String message = breachOf("I11", sim -> {
+            Cluster cluster = Cluster.of(Game.of(Hoarder.class)).workers(2).start(sim);
+            Replicas<Hoarder> hoarder = cluster.spawn("hoarder", Hoarder.class);
+            for (int i = 0; i < 6; i++) {
+                cluster.handOver(hoarder, cluster.worker(2 - i % 2));
+                cluster.settle();
+            }
+        });
+
+        assertThat(message).contains("hoarder gets more listeners each time");
+    }
+
+    static final class Hoarder extends NetworkBehaviour {
+        final NetworkVariable<Integer> count = new NetworkVariable<>(0);
+
+        @Override
+        protected void onGainedAuthority() {
+            count.onChanged((before, after) -> {});
+        }
     }
 }

@@ -17,39 +17,39 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the test's code on an entity's writer, and keeps it while there is none. */
-final class Errands {
+final class AuthorityTasks {
     /**
      * Code for whichever worker can write an entity.
      *
      * @param isDue asked once there is such a worker
      */
-    record Errand(
-            Whereabouts entity, String what, Predicate<WorkerHandle> isDue, BiConsumer<WorkerHandle, Entity> code) {}
+    record Task(
+            TrackedEntity entity, String what, Predicate<WorkerHandle> isDue, BiConsumer<WorkerHandle, Entity> code) {}
 
-    private record Waiting(long turn, Errand errand) {}
+    private record Waiting(long turn, Task task) {}
 
     private static final int MOST_ENTITIES_SHOWN = 5;
 
     private final World world;
     private final Roster roster;
-    // By entity, since errands pile up for one that is lost, and all are considered after each event.
-    private final Map<Whereabouts, Deque<Waiting>> queues = new LinkedHashMap<>();
+    // By entity, since tasks pile up for one that is lost, and all are considered after each event.
+    private final Map<TrackedEntity, Deque<Waiting>> queues = new LinkedHashMap<>();
     private long turns;
     private boolean scheduled;
 
-    Errands(World world, Roster roster) {
+    AuthorityTasks(World world, Roster roster) {
         this.world = world;
         this.roster = roster;
         world.afterEachEvent(this::scheduleIfDue);
     }
 
-    void submit(Errand errand) {
-        WorkerHandle writer = errand.entity().writer();
-        // Inside a node's own code, waiting errands could run in the middle of that; they keep their turn instead.
-        if (writer != null && writer.isAwake() && errand.isDue().test(writer) && firstDue(errand.entity()) == null) {
-            run(errand, writer);
+    void submit(Task task) {
+        WorkerHandle writer = task.entity().writer();
+        // Inside a node's own code, waiting tasks could run in the middle of that; they keep their turn instead.
+        if (writer != null && writer.isAwake() && task.isDue().test(writer) && firstDue(task.entity()) == null) {
+            run(task, writer);
         } else {
-            keep(errand);
+            keep(task);
         }
     }
 
@@ -58,12 +58,12 @@ final class Errands {
         queues.keySet().removeIf(entity -> !entity.exists());
     }
 
-    /** One line for each entity, which names the oldest errand. */
+    /** One line for each entity, which names the oldest task. */
     List<String> waitingFor() {
         List<String> lines = new ArrayList<>();
         queues.forEach((entity, queue) -> {
             if (lines.size() < MOST_ENTITIES_SHOWN) {
-                lines.add(queue.element().errand().what() + " of " + entity.label() + " has not run"
+                lines.add(queue.element().task().what() + " of " + entity.label() + " has not run"
                         + (entity.writer() == null ? ": " + entity.whyNoWriter() : ""));
             }
         });
@@ -85,18 +85,18 @@ final class Errands {
         scheduled = false;
         Waiting due = firstDue();
         if (due != null) {
-            Whereabouts entity = due.errand().entity();
+            TrackedEntity entity = due.task().entity();
             Deque<Waiting> queue = requireNonNull(queues.get(entity));
             queue.remove(due);
             if (queue.isEmpty()) {
                 queues.remove(entity);
             }
-            run(due.errand(), requireNonNull(entity.writer()));
+            run(due.task(), requireNonNull(entity.writer()));
         }
     }
 
-    private void keep(Errand errand) {
-        queues.computeIfAbsent(errand.entity(), entity -> new ArrayDeque<>()).add(new Waiting(turns++, errand));
+    private void keep(Task task) {
+        queues.computeIfAbsent(task.entity(), entity -> new ArrayDeque<>()).add(new Waiting(turns++, task));
     }
 
     /** A node's event can make a writer of that node alone. */
@@ -106,7 +106,7 @@ final class Errands {
             return true;
         }
         if (roster.find(last.name()) instanceof WorkerHandle worker) {
-            for (Whereabouts entity : queues.keySet()) {
+            for (TrackedEntity entity : queues.keySet()) {
                 if (worker.roleOf(entity.id()) == Role.AUTHORITY) {
                     return true;
                 }
@@ -117,7 +117,7 @@ final class Errands {
 
     private @Nullable Waiting firstDue() {
         Waiting first = null;
-        for (Whereabouts entity : queues.keySet()) {
+        for (TrackedEntity entity : queues.keySet()) {
             Waiting due = firstDue(entity);
             if (due != null && (first == null || due.turn() < first.turn())) {
                 first = due;
@@ -126,12 +126,12 @@ final class Errands {
         return first;
     }
 
-    private @Nullable Waiting firstDue(Whereabouts entity) {
+    private @Nullable Waiting firstDue(TrackedEntity entity) {
         Deque<Waiting> queue = queues.get(entity);
         WorkerHandle writer = queue == null ? null : entity.writer();
         if (queue != null && writer != null && writer.isAwake()) {
             for (Waiting waiting : queue) {
-                if (waiting.errand().isDue().test(writer)) {
+                if (waiting.task().isDue().test(writer)) {
                     return waiting;
                 }
             }
@@ -139,17 +139,16 @@ final class Errands {
         return null;
     }
 
-    private void run(Errand errand, WorkerHandle writer) {
+    private void run(Task task, WorkerHandle writer) {
         // A host that has just resumed first works off its backlog, which can cost it the authority.
         writer.run(() -> {
-            if (errand.entity().writer() == writer) {
-                errand.code()
+            if (task.entity().writer() == writer) {
+                task.code()
                         .accept(
                                 writer,
-                                requireNonNull(writer.copy(errand.entity().id()))
-                                        .entity());
+                                requireNonNull(writer.copy(task.entity().id())).entity());
             } else {
-                keep(errand);
+                keep(task);
             }
         });
     }

@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.worker.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one entity from worker to worker, for a test that has asked about it. */
-final class Whereabouts {
+final class TrackedEntity {
     private final Deployment deployment;
     private final EntityId id;
     private final String name;
@@ -20,7 +20,7 @@ final class Whereabouts {
     private @Nullable SavedState saved;
 
     /** The label tells entities of one name apart, in plans and reports. */
-    Whereabouts(Deployment deployment, CopyView copy, String label) {
+    TrackedEntity(Deployment deployment, CopyView copy, String label) {
         this.deployment = deployment;
         this.id = copy.entity().id();
         this.name = copy.entity().name();

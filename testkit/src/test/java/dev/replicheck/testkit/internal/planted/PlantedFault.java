@@ -1,0 +1,121 @@
+package dev.replicheck.testkit.internal.planted;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
+
+import dev.replicheck.runtime.PlayerEvent;
+import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.testkit.internal.explore.Trial;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Faults in the real runtime. Each changes what one of its calls does, and leaves the probe alone unless that is the
+ * fault.
+ *
+ * <p>A site is {@code Callee.method}, or {@code Caller>Callee.method} for the calls from one class and those nested in
+ * it. Names are simple ones. A site that the runtime no longer has fails its test.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
+enum PlantedFault {
+    AUDIENCE_SHUTS_ALL_OUT("I1", PLAY, "Viewers.includes", returns(false)),
+    REMOVALS_ARE_NOT_APPLIED("I1", PLAY, "MapPatch.removals", returns(List.of())),
+    OWNER_IS_NOT_APPLIED("I1", PLAY, "Inflow>Replica.setOwner", skipped()),
+    MAP_WRITE_IS_NOT_SENT("I1", PLAY, "UnsentKeys.changed", skipped()),
+    DIRTY_VALUE_IS_NOT_SENT("I1", PLAY, "UnsentKeys.resend", skipped()),
+    PROBE_IS_NOT_TOLD_AT_ALL("I3", PLAY, "CopyProbe.wrote", skipped()),
+    NO_GHOSTS_NEAR_A_BORDER("I2", STOP, "Grid.ghostMargin", returns(0f)),
+    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Change.frameFor", skippedIf(call -> call.count() > 300)),
+    LISTENERS_ARE_NOT_CALLED("I3", PLAY, "Listener.hear", skipped()),
+    LISTENERS_ARE_CALLED_TWICE("I3", PLAY, "Listener.hear", twice()),
+    LISTENERS_RUN_IN_MID_TICK("I3", PLAY, "Slot>Replica.post", call -> call.run((Runnable) call.argument(1))),
+    NO_REPLAY_AT_THE_SPAWN("I3", PLAY, "Replica.isSpawning", returns(false)),
+    LEASE_NEVER_LAPSES("I4", CUT_OFF, "Lease.isValid", call -> call.count() > 400 || (Boolean) call.proceed()),
+    REMOVAL_DOES_NOTHING("I5", PLAY, "MapEntries.remove", skipped()),
+    RESTORE_LOADS_NOTHING("I5", STOP, "Inflow.load", skipped()),
+    THROTTLE_KEEPS_ITS_VALUE("I5", PLAY, "Outflow.releaseThrottled", skipped()),
+    ITERATION_GOES_BLANK("I6", CUT_OFF, "MapSlot.entries", call -> call.count() > 3 ? List.of() : call.proceed()),
+    HANDLER_IS_NOT_RUN("I8", PLAY, "RpcSlot.stageOnAuthority", returns((Runnable) () -> {})),
+    HANDLER_RUNS_TWICE("I8", PLAY, "RpcSlot.handle", twice()),
+    ANYONE_MAY_CALL("I8", PLAY, "RpcRoute.allows", returns(true)),
+    NOBODY_MAY_CALL("I8", PLAY, "RpcRoute.allows", returns(false)),
+    OUTCOME_IS_NEVER_KNOWN("I8", PLAY, "Result.outcome", returns(RpcOutcome.UNKNOWN)),
+    HANDOVER_FORGETS_PAST_CALLS("I8", PLAY, "CallTable.inherit", skipped()),
+    LATE_RPCS_ARE_DROPPED("I8", PLAY, "EventLog.admit", call -> (Boolean) call.proceed() && call.count() != 60),
+    DATAGRAMS_RUN_TWICE("I8", PLAY, "*.isFresh", returns(true)),
+    AUDIENCE_LETS_ALL_IN("I9", STOP, "Viewers.includes", returns(true)),
+    SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "VariableSlot.stageHidden", returns((Runnable) () -> {})),
+    RANGE_IS_NEVER_LEFT("I9", RESTLESS, "InterestRange.leave", returns(1_000f)),
+    RANGE_IS_ENTERED_LATE("I9", RESTLESS, "InterestRange.enter", returns(10f)),
+    RECORD_LACKS_ITS_FIELDS("I10", STOP, "Records>FieldLayout.persisted", returns(false)),
+
+    WRITES_ARE_NEVER_SAVED("I10", PLAY, "Authority.changed", with(1, false)),
+    CLEAN_STOP_DOES_NOT_SAVE("I10", STOP, "Departure>Saver.pendingWork", returns(null)),
+    HALTED_NODE_KEEPS_TIMERS("I11", STOP, "Alarm>Subscription.cancel", skipped()),
+    NO_GAINED_AUTHORITY("I13", STOP, "Hooks.run", skippedIf(call -> "onGainedAuthority".equals(call.argument(1)))),
+    NO_LOST_AUTHORITY("I13", STOP, "Hooks.run", skippedIf(call -> "onLostAuthority".equals(call.argument(1)))),
+    NO_HANDOVER_STATE("I13", STOP, "Hooks.readHandoverState", skipped()),
+    NO_DESPAWN_HOOK("I13", STOP, "Hooks.despawned", skipped()),
+    TICKS_RUN_TWICE("I13", STOP, "Hooks.tick", twice()),
+    LEAVERS_ARE_NOT_ANNOUNCED(
+            "I14", PLAY, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.LEFT)),
+    JOINERS_ARE_TOLD_TWICE("I14", STOP, "Players.raise", twice()),
+    NOBODY_IS_ASSIGNED("I14", STOP, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.ASSIGNED)),
+    LEAVERS_ENTITIES_STAY("I14", PLAY, "Players>Replica.isPersistent", returns(true));
+
+    /** The spec that meets the fault. */
+    @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
+    enum Spec {
+        PLAY(sim -> Expeditions.explore(sim, cluster -> cluster.handovers().and(cluster.reconnects()))),
+        CUT_OFF(Expeditions::cutOff),
+        STOP(Expeditions::stopAndDrain),
+        RESTLESS(Expeditions::neverRest);
+
+        final Trial.Body body;
+
+        Spec(Trial.Body body) {
+            this.body = body;
+        }
+    }
+
+    final String invariant;
+    final Spec spec;
+    final String site;
+    final PlantedCall.Effect effect;
+
+    PlantedFault(String invariant, Spec spec, String site, PlantedCall.Effect effect) {
+        this.invariant = invariant;
+        this.spec = spec;
+        this.site = site;
+        this.effect = effect;
+    }
+
+    private static PlantedCall.Effect returns(@Nullable Object value) {
+        return call -> value;
+    }
+
+    private static PlantedCall.Effect skipped() {
+        return returns(null);
+    }
+
+    private static PlantedCall.Effect skippedIf(Predicate<PlantedCall> condition) {
+        return call -> condition.test(call) ? null : call.proceed();
+    }
+
+    private static PlantedCall.Effect twice() {
+        return call -> {
+            call.proceed();
+            return call.proceed();
+        };
+    }
+
+    private static PlantedCall.Effect with(int argument, Object value) {
+        return call -> {
+            call.arguments().set(argument, value);
+            return call.proceed();
+        };
+    }
+}

@@ -74,6 +74,31 @@ class ArchitectureTest {
     }
 
     @Test
+    void nodesStandOnProtocolsAndProtocolsOnTheTransport() {
+        requireLayers(
+                "dev.replicheck.runtime.internal",
+                ".codec",
+                ".wire",
+                ".state",
+                ".record",
+                ".node",
+                ".link",
+                ".socket",
+                ".lease",
+                ".authority",
+                ".publish",
+                ".subscribe",
+                ".call",
+                ".copies",
+                ".save",
+                ".handover",
+                ".worker",
+                ".gateway",
+                ".coordinator",
+                ".client");
+    }
+
+    @Test
     void simulatedSocketsKnowNoChannel() {
         noClasses()
                 .that()

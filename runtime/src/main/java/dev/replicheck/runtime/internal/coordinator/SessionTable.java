@@ -26,7 +26,7 @@ final class SessionTable {
     private static final int GRACE_BEATS = 30;
     private static final int MOST_REPLACED = 8;
 
-    private static final class Entry {
+    private static final class LiveSession {
         SessionRow row;
         /** The gateway that has the player's connection, or null while the grace runs. */
         @Nullable
@@ -37,7 +37,7 @@ final class SessionTable {
         /** The processes that have lost the session to another with the same token, newest first. */
         List<Long> replaced = List.of();
 
-        Entry(SessionRow row) {
+        LiveSession(SessionRow row) {
             this.row = row;
         }
     }
@@ -45,7 +45,7 @@ final class SessionTable {
     private final Journal journal;
     private final ConnectedNodes nodes;
     private final Leases leases;
-    private final Map<String, Entry> entries = new TreeMap<>();
+    private final Map<String, LiveSession> entries = new TreeMap<>();
     private long lastGeneration;
 
     SessionTable(Journal journal, ConnectedNodes nodes, Leases leases) {
@@ -55,7 +55,7 @@ final class SessionTable {
     }
 
     void load(SessionRow row) {
-        entries.put(row.session().player(), new Entry(row));
+        entries.put(row.session().player(), new LiveSession(row));
     }
 
     void load(CounterRow counter) {
@@ -72,7 +72,7 @@ final class SessionTable {
     }
 
     void open(ConnectedNode gateway, OpenSession request) {
-        Entry entry = entries.get(request.player());
+        LiveSession entry = entries.get(request.player());
         String refusal = entry == null ? null : refusal(entry, request);
         if (refusal != null) {
             gateway.tell(new SessionRefused(request.key(), refusal));
@@ -87,7 +87,8 @@ final class SessionTable {
                         entry.row.session().id(),
                         generation,
                         entry.row.session().home());
-        Entry fresh = new Entry(new SessionRow(session, request.token(), request.boot(), request.attempt()));
+        LiveSession fresh =
+                new LiveSession(new SessionRow(session, request.token(), request.boot(), request.attempt()));
         fresh.gateway = gateway;
         if (entry != null) {
             fresh.replaced = Stream.concat(Stream.of(entry.row.boot()), entry.replaced.stream())
@@ -101,7 +102,7 @@ final class SessionTable {
     }
 
     void report(ConnectedNode gateway, SessionReport report) {
-        Entry entry = entries.get(report.player());
+        LiveSession entry = entries.get(report.player());
         if (entry == null || entry.row.session().generation() != report.generation()) {
             return;
         }
@@ -114,7 +115,7 @@ final class SessionTable {
 
     /** Starts the grace of a gateway's players. The gateway stops it by reporting them when it is back. */
     void lostTouchWith(ConnectedNode gateway) {
-        for (Entry entry : entries.values()) {
+        for (LiveSession entry : entries.values()) {
             if (entry.gateway == gateway) {
                 entry.gateway = null;
             }
@@ -123,7 +124,7 @@ final class SessionTable {
 
     /** Finds a home for each session whose own has no lease. */
     void rehome() {
-        for (Entry entry : entries.values()) {
+        for (LiveSession entry : entries.values()) {
             Session old = entry.row.session();
             int home = leases.isHeld(old.home()) ? old.home() : homeFor(old.id());
             if (home != old.home()) {
@@ -138,14 +139,14 @@ final class SessionTable {
     }
 
     void beat() {
-        for (Entry entry : List.copyOf(entries.values())) {
+        for (LiveSession entry : List.copyOf(entries.values())) {
             if (entry.gateway == null && ++entry.absentBeats > GRACE_BEATS) {
                 end(entry);
             }
         }
     }
 
-    private static @Nullable String refusal(Entry entry, OpenSession request) {
+    private static @Nullable String refusal(LiveSession entry, OpenSession request) {
         if (!sameToken(entry.row.token(), request.token())) {
             return "The name " + request.player() + " is taken by a session with another token";
         }
@@ -162,12 +163,12 @@ final class SessionTable {
         return workers.isEmpty() ? 0 : workers.get((int) ((session - 1) % workers.size())).incarnation;
     }
 
-    private void announce(Entry entry) {
+    private void announce(LiveSession entry) {
         journal.put(entry.row);
         nodes.tellAll(new SessionChanged(entry.row.session()));
     }
 
-    private void end(Entry entry) {
+    private void end(LiveSession entry) {
         entries.remove(entry.row.session().player());
         journal.remove(entry.row);
         nodes.tellAll(new SessionEnded(entry.row.session()));

@@ -167,7 +167,7 @@ final class Cache implements Upstream.Sink {
         }
     }
 
-    private void spread(CachedEntity entity, Change change) {
+    private void spread(CachedEntity entity, EntityChange change) {
         Envelope before = change.before();
         Envelope after = entity.envelope();
         boolean newOwner = !Objects.equals(before.owner(), after.owner());

@@ -58,12 +58,12 @@ final class CachedEntity {
         return Arrays.equals(blueprint, snapshot.blueprint());
     }
 
-    Change apply(Delta delta) {
+    EntityChange apply(Delta delta) {
         return advance(delta, false);
     }
 
     /** Takes a whole state, and returns only how it differs from the one before. */
-    Change apply(Snapshot snapshot) {
+    EntityChange apply(Snapshot snapshot) {
         List<FieldData> differences = new ArrayList<>();
         boolean variablesDiffer = snapshot.fields().stream()
                 .anyMatch(field -> field.kind() == FieldKind.VARIABLE && !same(field, values.get(field.id())));
@@ -82,7 +82,7 @@ final class CachedEntity {
                 differences.add(field);
             }
         }
-        Change change = advance(
+        EntityChange change = advance(
                 new Delta(snapshot.envelope(), envelope.version(), variablesDiffer, differences, snapshot.events()),
                 true);
         lastEvent = snapshot.lastEvent();
@@ -94,12 +94,13 @@ final class CachedEntity {
         if (isCommonTo(feed) && commonFrame != null) {
             return commonFrame;
         }
-        List<FieldData> fields = Change.visible(values.values(), feed.player(), envelope.owner());
+        List<FieldData> fields = EntityChange.visible(values.values(), feed.player(), envelope.owner());
         if (feed.getsMaps()) {
             maps.forEach((id, contents) -> fields.add(new FieldData(
                     id, FieldKind.MAP, Viewers.EVERYONE, MapBody.of(contents).encode())));
         }
-        byte[] frame = Wire.frame(new Snapshot(Change.forClients(envelope), blueprint, fields, lastEvent, List.of()));
+        byte[] frame =
+                Wire.frame(new Snapshot(EntityChange.forClients(envelope), blueprint, fields, lastEvent, List.of()));
         commonFrame = isCommonTo(feed) ? frame : commonFrame;
         return frame;
     }
@@ -108,7 +109,7 @@ final class CachedEntity {
         return !restricted && feed.getsMaps();
     }
 
-    private Change advance(Delta delta, boolean whole) {
+    private EntityChange advance(Delta delta, boolean whole) {
         Envelope before = envelope;
         List<FieldData> variablesBefore = restricted ? variables() : null;
         store(delta.fields());
@@ -123,7 +124,7 @@ final class CachedEntity {
                 fresh.add(event);
             }
         }
-        return new Change(before, delta, fresh, whole, variablesBefore, restricted ? variables() : null);
+        return new EntityChange(before, delta, fresh, whole, variablesBefore, restricted ? variables() : null);
     }
 
     private void store(List<FieldData> fields) {

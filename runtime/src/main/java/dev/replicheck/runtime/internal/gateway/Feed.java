@@ -140,7 +140,7 @@ final class Feed {
         catchUp();
     }
 
-    void update(CachedEntity entity, Change change) {
+    void update(CachedEntity entity, EntityChange change) {
         EntityVersion base = requireNonNull(entity.holders.get(this));
         byte[] frame = base.equals(EntityVersion.NONE) ? null : change.frameFor(this, base);
         if (frame != null && peer.isCongested()) {

@@ -51,7 +51,9 @@ class CoordinatorTest {
         commit(true);
 
         assertThat(heir.heard(Ruling.class)).containsExactly(new Ruling(CHEST, 1, 1, 2, 2));
-        assertThat(holder.heard(Ruling.class)).containsOnly(new Ruling(CHEST, 1, 1, 2, 2));
+        assertThat(holder.heard(Ruling.class))
+                .containsExactly(new Ruling(CHEST, 1, 1, 2, 2), new Ruling(CHEST, 1, 1, 2, 2));
+        assertThat(world.commits).isEmpty();
     }
 
     @Test

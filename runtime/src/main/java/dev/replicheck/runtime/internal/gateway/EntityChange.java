@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One step of an entity, to be cut to size for each client that holds it. Clients that see the same share one frame. */
-final class Change {
+final class EntityChange {
     private final Envelope before;
     private final Delta delta;
     private final List<RpcEvent> events;
@@ -34,7 +34,7 @@ final class Change {
      * @param whole whether it is the difference to a whole state
      * @param variablesBefore null if every client sees every variable, and so is {@code variablesAfter}
      */
-    Change(
+    EntityChange(
             Envelope before,
             Delta delta,
             List<RpcEvent> events,

@@ -16,9 +16,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestInstancePostProcessor;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 
 /** Decides on which threads one test runs, and on how many. */
@@ -40,6 +44,13 @@ final class Threads {
     private static final int LAST_JDK_THAT_STOPS_THREADS = 19;
     private static final int MOST_BY_DEFAULT = 4;
     private static final long SHORT_TEST = 500 * Times.MILLISECOND;
+
+    private static final List<Class<?>> RUN_BEFORE_A_TEST = List.of(
+            BeforeAllCallback.class,
+            BeforeEachCallback.class,
+            BeforeTestExecutionCallback.class,
+            InvocationInterceptor.class,
+            TestInstancePostProcessor.class);
 
     /** By then a seed has run twice, so the heap has grown to what a run needs. */
     private static final int RUNS_ALONE = 3;
@@ -66,7 +77,7 @@ final class Threads {
         if (isOn(JUNIT_PARALLEL)) {
             // JUnit would move an invocation from any other thread into its own pool.
             boolean aside = Runtime.version().feature() > LAST_JDK_THAT_STOPS_THREADS
-                    && otherExtensions().findAny().isEmpty()
+                    && extensions().noneMatch(Threads::mayPrepareThread)
                     && !isOn(JUNIT_AUTODETECTION)
                     && !usesThreadLocals();
             return aside ? Place.METHODS_ASIDE : Place.JUNIT;
@@ -94,25 +105,30 @@ final class Threads {
         return !isOn(JUNIT_AUTODETECTION) && classes.stream().distinct().allMatch(SharedState::isAbsentFrom);
     }
 
+    /** Of a field that is declared as an interface, nothing is known. */
+    private static boolean mayPrepareThread(Class<?> extension) {
+        return extension.isInterface() || RUN_BEFORE_A_TEST.stream().anyMatch(it -> it.isAssignableFrom(extension));
+    }
+
     private boolean usesThreadLocals() {
         return classes.stream().distinct().anyMatch(SharedState::mayBeKeptInThread);
     }
 
     private boolean hasSetUpForAll() {
-        return otherExtensions().anyMatch(BeforeAllCallback.class::isAssignableFrom)
+        return extensions().anyMatch(BeforeAllCallback.class::isAssignableFrom)
                 || classes.stream()
                         .anyMatch(type -> !findAnnotatedMethods(type, BeforeAll.class, HierarchyTraversalMode.TOP_DOWN)
                                 .isEmpty());
     }
 
-    private Stream<Class<?>> otherExtensions() {
+    private Stream<Class<?>> extensions() {
         Stream<Class<?>> declared = Stream.<AnnotatedElement>concat(classes.stream(), context.getTestMethod().stream())
                 .flatMap(element -> findRepeatableAnnotations(element, ExtendWith.class).stream())
                 .flatMap(annotation -> Stream.of(annotation.value()));
         Stream<Class<?>> inFields = classes.stream()
                 .flatMap(type -> findAnnotatedFields(type, RegisterExtension.class).stream())
                 .map(Field::getType);
-        return Stream.concat(declared, inFields).filter(type -> type != SimTestExtension.class);
+        return Stream.concat(declared, inFields);
     }
 
     private boolean isOn(String parameter) {

@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -170,11 +171,12 @@ class ArchitectureTest {
                 .beFinal()
                 .check(PRODUCT);
         assertThat(PRODUCT.stream()
+                        .filter(type -> !type.isAnnotatedWith(OutsideSimulation.class))
                         .flatMap(type -> type.getFields().stream())
                         .filter(field -> field.getModifiers().contains(JavaModifier.STATIC))
                         .filter(ArchitectureTest::holdsAMutableContainer)
                         .map(JavaField::getFullName))
-                .as("static fields whose content can change")
+                .as("static fields whose content can change, and that a run could reach")
                 .isEmpty();
     }
 

@@ -23,7 +23,7 @@ class SettingsTest {
             shard=0/8               | replicheck.shard is "0/8", but it accepts a share such as 2/8
             threads=many            | replicheck.threads is "many", but it accepts a whole number from 1, or auto.
             search=smart            | replicheck.search is "smart", but it accepts one of aimed, uniform, calm.
-            ignore=I5,I13           | replicheck.ignore is "I5,I13", but it accepts all, or ids from I1 to I12
+            ignore=I5,I99           | replicheck.ignore is "I5,I99", but it accepts all, or ids from I1 to I14
             Seed=1                  | replicheck.Seed is not a setting. After "replicheck." comes one of: seed, replay, seeds
             seed=1 replay=a         | Set replicheck.seed or replicheck.replay, not both
             series=random shard=1/2 | replicheck.shard needs a series that all shards share

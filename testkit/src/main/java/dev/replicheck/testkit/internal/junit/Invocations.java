@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.junit;
 
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Executor;
 import dev.replicheck.testkit.internal.search.Finding;
@@ -29,6 +30,7 @@ import org.junit.platform.commons.util.ExceptionUtils;
  * go on. Such a rerun gets the verdict of the whole test: the one that this JVM reached before, or else that of a new
  * launch. Only a saved plan is run in the invocation itself.
  */
+@OutsideSimulation("it remembers verdicts from one launch to the next")
 final class Invocations {
     /** Selected numbers are looked for up to here. */
     private static final int HIGHEST_NUMBER = 200_000;

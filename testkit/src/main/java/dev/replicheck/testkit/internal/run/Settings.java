@@ -62,7 +62,7 @@ public final class Settings {
     public static final Key<Strategy> SEARCH = oneOf("search", Strategy.values());
     public static final Key<Boolean> KEEP_GOING = oneOf("keepGoing", new Boolean[] {true, false});
     public static final Key<List<Invariant>> IGNORE =
-            new Key<>("ignore", "all, or ids from I1 to I12 with commas between", Settings::invariants);
+            new Key<>("ignore", "all, or ids from I1 to I14 with commas between", Settings::invariants);
     public static final Key<Path> OUTPUT = new Key<>("output", "the path of a folder", Path::of);
     public static final Key<Detail> COVERAGE = oneOf("coverage", Detail.values());
     public static final Key<Network> NETWORK = oneOf("network", Network.values());

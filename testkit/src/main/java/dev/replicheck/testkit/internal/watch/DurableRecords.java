@@ -92,7 +92,17 @@ final class DurableRecords {
 
     /** A save leaves a worker. Only at its first attempt is the worker's copy sure to be at that state. */
     void asked(@Nullable CopyWatch from, Version version, byte @Nullable [] record) {
-        if (from == null || version.line() != entity.line || (lastAsked != null && !lastAsked.isBefore(version))) {
+        if (from == null || version.line() != entity.line) {
+            return;
+        }
+        if (lastAsked != null && !lastAsked.isBefore(version)) {
+            // Writes that cancel out make no new version, so the same one may be saved again, and then stands for them
+            // too.
+            if (version.equals(lastAsked)
+                    && !isDeletion(record)
+                    && differences(from.copy, requireNonNull(record), true).isEmpty()) {
+                line.underWay.put(version, line.written);
+            }
             return;
         }
         lastAsked = version;
@@ -151,14 +161,19 @@ final class DurableRecords {
         return record == null || record.length == 0;
     }
 
-    /** Fields that the record lacks count only if it must be whole: a restore may meet one of another build. */
     private void compare(CopyWatch holder, byte @Nullable [] bytes, boolean mustBeWhole, String problem) {
-        if (isDeletion(bytes)) {
-            return;
+        if (!isDeletion(bytes)) {
+            List<Change> differences = differences(holder.copy, requireNonNull(bytes), mustBeWhole);
+            entity.subject.reportAny(
+                    DURABLE_RECORDS, holder.node.name, differences, holder.node.name + " " + problem, "is saved as");
         }
-        EntityRecord record = EntityRecord.decode(requireNonNull(bytes));
+    }
+
+    /** Fields that the record lacks count only if it must be whole: a restore may meet one of another build. */
+    private List<Change> differences(Copy copy, byte[] bytes, boolean mustBeWhole) {
+        EntityRecord record = EntityRecord.decode(bytes);
         Map<Object, Object> saved = new HashMap<>();
-        Set<WatchedField> found = new HashSet<>(Set.of(entity.owner));
+        Set<WatchedField> found = new HashSet<>(List.of(entity.owner));
         Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         for (EntityRecord.SavedField stored : record.fields()) {
             for (WatchedField field : entity.fields) {
@@ -168,14 +183,12 @@ final class DurableRecords {
                 }
             }
         }
-        Copy copy = holder.copy;
-        List<Change> differences = Change.between(
+        return Change.between(
                 copy.contents(),
                 saved,
                 key -> WatchedField.of(key).persisted
                         && (mustBeWhole || found.contains(WatchedField.of(key)))
                         && !WatchedField.LAYOUT.isNearEnough(key, copy.get(key), saved.get(key)));
-        entity.subject.reportAny(DURABLE_RECORDS, copy.node(), differences, copy.node() + " " + problem, "is saved as");
     }
 
     private static void read(EntityRecord.SavedField stored, WatchedField field, Map<Object, Object> state) {

@@ -5,6 +5,7 @@ import dev.replicheck.runtime.internal.game.Grid;
 import dev.replicheck.runtime.internal.game.InterestRange;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Version;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -63,7 +64,7 @@ final class Ranges {
             return Holding.MUST;
         }
         double nearest = Double.POSITIVE_INFINITY;
-        for (EntityWatch owned : everOwned.getOrDefault(player, Set.of())) {
+        for (EntityWatch owned : everOwned.getOrDefault(player, Collections.emptySet())) {
             Version at = versions.apply(owned);
             EntityWatch.Placing viewpoint = at == null ? null : owned.placingAt(at);
             Vec3 from = viewpoint == null ? null : viewpoint.position();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
@@ -20,6 +21,7 @@ import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.invariant.Runs;
 import dev.replicheck.testkit.internal.timeline.Story;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -202,5 +204,21 @@ class RealClusterTest {
         protected void onGainedAuthority() {
             count.onChanged((before, after) -> {});
         }
+    }
+
+    @Test
+    void writesThatCancelOutAreSavedUnderTheSameVersion() {
+        Runs.assertPasses(sim -> {
+            Replicas<Vault> vault = settledVault(start(sim));
+            List<PendingSave> saves = new ArrayList<>();
+            vault.onAuthority(it -> {
+                it.gold.set(1);
+                it.gold.set(0);
+                saves.add(it.whenSaved());
+            });
+            sim.runFor(ofSeconds(1));
+
+            assertThat(saves).singleElement().matches(PendingSave::isSaved);
+        });
     }
 }

@@ -26,9 +26,13 @@ enum PlantedFault {
     OWNER_IS_NOT_APPLIED("I1", PLAY, "Inflow>Replica.setOwner", skipped()),
     MAP_WRITE_IS_NOT_SENT("I1", PLAY, "UnsentKeys.changed", skipped()),
     DIRTY_VALUE_IS_NOT_SENT("I1", PLAY, "UnsentKeys.resend", skipped()),
+    OLD_SAMPLES_ARE_TAKEN("I1", RESTLESS, "VariableSlot>ByteReader.readLong", call -> {
+        call.proceed();
+        return 0L;
+    }),
     PROBE_IS_NOT_TOLD_AT_ALL("I3", PLAY, "CopyProbe.wrote", skipped()),
     NO_GHOSTS_NEAR_A_BORDER("I2", STOP, "Grid.ghostMargin", returns(0f)),
-    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Change.frameFor", skippedIf(call -> call.count() > 300)),
+    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Feed.update", skippedIf(call -> call.count() > 300)),
     LISTENERS_ARE_NOT_CALLED("I3", PLAY, "Listener.hear", skipped()),
     LISTENERS_ARE_CALLED_TWICE("I3", PLAY, "Listener.hear", twice()),
     LISTENERS_RUN_IN_MID_TICK("I3", PLAY, "Slot>Replica.post", call -> call.run((Runnable) call.argument(1))),

@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -12,6 +13,8 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -20,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -28,6 +32,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = classesIn(
             "simnet/target/classes", "runtime/target/classes", "testkit/target/classes", "specs/target/classes");
+
+    private static final String TESTKIT = "dev.replicheck.testkit.internal";
 
     private static final String[] TEST_LIBRARIES = {"org.junit..", "net.jqwik..", "org.assertj..", "org.awaitility.."};
 
@@ -67,6 +73,83 @@ class ArchitectureTest {
                 ".socket",
                 ".channel",
                 "");
+    }
+
+    @Test
+    void aClusterStandsOnTheCheckersAndTheCheckersOnARun() {
+        requireLayers(
+                TESTKIT,
+                ".plan",
+                ".run",
+                ".log",
+                ".recording",
+                ".store",
+                ".network",
+                ".ledger",
+                ".invariant",
+                ".watch",
+                ".wiretap",
+                ".explore",
+                ".cluster");
+    }
+
+    @Test
+    void aSearchStandsOnSingleRunsAndKnowsNoCluster() {
+        requireLayers(
+                TESTKIT,
+                ".plan",
+                ".run",
+                ".log",
+                ".recording",
+                ".build",
+                ".explore",
+                ".shrink",
+                ".timeline",
+                ".report",
+                ".search",
+                ".junit",
+                ".jqwik",
+                ".ledger",
+                ".invariant",
+                ".store",
+                ".network",
+                ".watch",
+                ".wiretap",
+                ".cluster");
+    }
+
+    @Test
+    void noInternalPackagesOfSimnetOrTheTestkitFormACycle() {
+        for (String root : List.of("dev.replicheck.simnet.internal", TESTKIT)) {
+            SliceAssignment eachPackage = new SliceAssignment() {
+                @Override
+                public SliceIdentifier getIdentifierOf(JavaClass type) {
+                    return type.getPackageName().startsWith(root)
+                            ? SliceIdentifier.of(type.getPackageName())
+                            : SliceIdentifier.ignore();
+                }
+
+                @Override
+                public String getDescription() {
+                    return root + " and each package below it";
+                }
+            };
+            slices().assignedFrom(eachPackage).should().beFreeOfCycles().check(PRODUCT);
+        }
+    }
+
+    /** Nested types may share a name such as {@code State}, since the class around each tells them apart. */
+    @Test
+    void noTypeHasTheNameOfAnotherFileOfItsModule() {
+        for (String module : List.of("dev.replicheck.simnet", "dev.replicheck.testkit")) {
+            Map<String, List<JavaClass>> byName = PRODUCT.stream()
+                    .filter(type -> type.getPackageName().startsWith(module))
+                    .filter(type -> !type.getSimpleName().equals("package-info"))
+                    .collect(Collectors.groupingBy(JavaClass::getSimpleName));
+            assertThat(byName.values())
+                    .filteredOn(namesakes -> namesakes.size() > 1)
+                    .noneMatch(namesakes -> namesakes.stream().anyMatch(JavaClass::isTopLevelClass));
+        }
     }
 
     @Test

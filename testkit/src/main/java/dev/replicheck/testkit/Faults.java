@@ -7,9 +7,9 @@ import static java.time.Duration.ofSeconds;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.internal.socket.Network;
-import dev.replicheck.testkit.internal.explore.Cost;
+import dev.replicheck.testkit.internal.explore.FaultCost;
 import dev.replicheck.testkit.internal.explore.FaultKinds;
-import dev.replicheck.testkit.internal.explore.Firing;
+import dev.replicheck.testkit.internal.explore.LiveStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
@@ -43,8 +43,8 @@ public final class Faults {
     /** The time that peers are given to connect again, after an outage that ended their connections. */
     private static final Duration REDIAL = ofSeconds(1);
 
-    private static final Cost BRIEF = Cost.outage(BLINK, Duration.ZERO);
-    private static final Cost LENGTHY = Cost.outage(SHORT, REDIAL);
+    private static final FaultCost BRIEF = FaultCost.outage(BLINK, Duration.ZERO);
+    private static final FaultCost LENGTHY = FaultCost.outage(SHORT, REDIAL);
 
     /** The time that a heartbeat is given to notice a silent connection before the next outage may start. */
     private static final Duration NOTICE = ofSeconds(4);
@@ -71,7 +71,7 @@ public final class Faults {
 
     /** Resets the connections between two hosts, losing what was under way. */
     public static Fault resets() {
-        return kind("reset", ALL_THE_TIME, Cost.NONE, step -> {
+        return kind("reset", ALL_THE_TIME, FaultCost.NONE, step -> {
             Link link = pair(step, network(step).connectedPairs());
             step.describe("reset the connections between " + ends(link));
             link.reset();
@@ -88,7 +88,7 @@ public final class Faults {
 
     /** Connections between two hosts go silent for good, and neither end is told. No outage starts for eight seconds. */
     public static Fault halfOpenConnections() {
-        return kind("half-open", SELDOM, Cost.outage(NOTICE, REDIAL), step -> {
+        return kind("half-open", SELDOM, FaultCost.outage(NOTICE, REDIAL), step -> {
             Link link = pair(step, network(step).connectedPairs());
             Spacing spacing = spacing(step);
             // It may begin during a short outage, or it would hardly ever get its turn among them.
@@ -102,9 +102,9 @@ public final class Faults {
 
     /** A host loses all its memory, and restarts up to 20 seconds later. */
     public static Fault crashes() {
-        return kind("crash", SELDOM, Cost.crash(QUICKEST_RESTART, REDIAL), step -> {
+        return kind("crash", SELDOM, FaultCost.crash(QUICKEST_RESTART, REDIAL), step -> {
             Host host = step.host();
-            Run run = Firing.runOf(step);
+            Run run = LiveStep.runOf(step);
             strike(step, "crash " + host.name(), step.duration(QUICKEST_RESTART, LONG), host::crash, () -> {
                 if (!host.isUp() && !run.isRetired(host)) {
                     host.restart();
@@ -125,7 +125,7 @@ public final class Faults {
 
     /** A host's clock runs up to 5% fast or slow, for up to 20 seconds. */
     public static Fault clockDrift() {
-        return kind("drift", SELDOM, Cost.NONE, step -> {
+        return kind("drift", SELDOM, FaultCost.NONE, step -> {
             Host host = step.host();
             String way = step.pick(List.of("fast", "slow"));
             int percent = step.between(1, MOST_DRIFT_PERCENT);
@@ -138,7 +138,7 @@ public final class Faults {
 
     /** One slow party: a host gets to its work up to 250 ms late, for up to five seconds. */
     public static Fault slowHosts() {
-        return kind("slow", OFTEN, Cost.NONE, step -> {
+        return kind("slow", OFTEN, FaultCost.NONE, step -> {
             Host host = step.host();
             Duration lag = step.duration(BLINK, ofMillis(250));
             Duration length = step.duration(ofMillis(100), ofSeconds(5));
@@ -172,9 +172,9 @@ public final class Faults {
     }
 
     /** On real sockets there is nothing for these to act on. */
-    private static Fault kind(String name, Duration usualGap, Cost cost, Consumer<Step> strike) {
+    private static Fault kind(String name, Duration usualGap, FaultCost cost, Consumer<Step> strike) {
         return FaultKinds.builtIn(name, usualGap, cost, step -> {
-            step.assume(!Firing.runOf(step).settings().onLoopback());
+            step.assume(!LiveStep.runOf(step).settings().onLoopback());
             strike.accept(step);
         });
     }
@@ -189,7 +189,7 @@ public final class Faults {
 
     /** A link from a host that the step may strike to one of its peers. */
     private static Link pair(Step step, List<Link> links) {
-        Run run = Firing.runOf(step);
+        Run run = LiveStep.runOf(step);
         List<Link> live = new ArrayList<>();
         Set<Host> linked = new HashSet<>();
         for (Link link : links) {
@@ -224,15 +224,15 @@ public final class Faults {
     }
 
     private static Spacing spacing(Step step) {
-        return Firing.runOf(step).attachment(Spacing.class, Spacing::new);
+        return LiveStep.runOf(step).attachment(Spacing.class, Spacing::new);
     }
 
     private static long now(Step step) {
-        return Firing.runOf(step).world().now();
+        return LiveStep.runOf(step).world().now();
     }
 
     private static Network network(Step step) {
-        return Firing.runOf(step).world().network();
+        return LiveStep.runOf(step).world().network();
     }
 
     private static String ends(Link link) {

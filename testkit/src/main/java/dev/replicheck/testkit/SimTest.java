@@ -1,6 +1,6 @@
 package dev.replicheck.testkit;
 
-import dev.replicheck.testkit.internal.junit.RunsInTurn;
+import dev.replicheck.testkit.internal.junit.PerTestLock;
 import dev.replicheck.testkit.internal.junit.SimTestExtension;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate
 // JUnit before 5.12 knows no providers and insists on a key. A lock for reading holds nobody up.
-@ResourceLock(value = "dev.replicheck", mode = ResourceAccessMode.READ, providers = RunsInTurn.class)
+@ResourceLock(value = "dev.replicheck", mode = ResourceAccessMode.READ, providers = PerTestLock.class)
 @ExtendWith(SimTestExtension.class)
 public @interface SimTest {
     /** How many seeds to run. */

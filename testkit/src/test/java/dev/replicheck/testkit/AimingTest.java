@@ -8,7 +8,7 @@ import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
-import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
 import java.util.EnumMap;
@@ -32,7 +32,7 @@ class AimingTest extends Searches {
             Outcome outcome =
                     new Trial(RunSpec.generating(Plan.of(seed)), settings).run(sim -> Outline.explore(sim, hit::add));
             hit.forEach(race -> seedsThatHit.merge(race, 1, Integer::sum));
-            faults += outcome.reach().total(Reach.Kind.FAULT);
+            faults += outcome.coverage().total(Coverage.Kind.FAULT);
         }
         return new Score(seedsThatHit, faults);
     }

@@ -122,7 +122,7 @@ class DrawsTest extends Searches {
                         .newInstance())
                 .run();
 
-        assertThat(loaded).anyMatch(it -> it.endsWith(".Firing")).noneMatch(it -> it.startsWith("net.jqwik."));
+        assertThat(loaded).anyMatch(it -> it.endsWith(".LiveStep")).noneMatch(it -> it.startsWith("net.jqwik."));
     }
 
     public static final class WithoutJqwik implements Runnable {

@@ -6,7 +6,7 @@ import static net.jqwik.api.Arbitraries.integers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.testkit.internal.explore.Trial;
-import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.SearchResult;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class ExplorerTest extends Searches {
     @Test
     void actionsRunByWeightAndOnlyWhileTheirPreconditionHolds() {
-        Reach reach = search(
+        Coverage reach = search(
                         "search=uniform",
                         sim -> sim.explore()
                                 .action("rare", () -> {})
@@ -30,9 +30,9 @@ class ExplorerTest extends Searches {
                                 .action("never", () -> {})
                                 .when(() -> false)
                                 .runFor(ofSeconds(3)))
-                .reach();
+                .coverage();
 
-        Map<String, Long> ran = reach.of(Reach.Kind.ACTION);
+        Map<String, Long> ran = reach.of(Coverage.Kind.ACTION);
         assertThat(ran.get("common") / (double) ran.get("rare")).isBetween(3.0, 5.0);
         assertThat(said).singleElement().asString().endsWith("; never ran: never");
     }
@@ -114,8 +114,8 @@ class ExplorerTest extends Searches {
         SearchResult result = search("search=calm seeds=5", Bag::explore);
 
         assertThat(result.findings()).isEmpty();
-        assertThat(result.reach().total(Reach.Kind.ACTION)).isEqualTo(5 * 40);
-        assertThat(result.reach().total(Reach.Kind.FAULT)).isZero();
+        assertThat(result.coverage().total(Coverage.Kind.ACTION)).isEqualTo(5 * 40);
+        assertThat(result.coverage().total(Coverage.Kind.FAULT)).isZero();
     }
 
     @Test

@@ -6,7 +6,7 @@ import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.junit.SessionSetUp;
 import dev.replicheck.testkit.internal.report.TestFiles;
 import dev.replicheck.testkit.internal.report.TestId;
-import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.SearchListener;
@@ -58,8 +58,8 @@ public final class Demo implements SearchListener, TestExecutionListener {
                 "%n   %d seeds passed in %.1f s, with %,d actions and %,d faults.%n%n",
                 result.seeds(),
                 result.elapsed().toMillis() / 1000.0,
-                result.reach().total(Reach.Kind.ACTION),
-                result.reach().total(Reach.Kind.FAULT));
+                result.coverage().total(Coverage.Kind.ACTION),
+                result.coverage().total(Coverage.Kind.FAULT));
         return true;
     }
 

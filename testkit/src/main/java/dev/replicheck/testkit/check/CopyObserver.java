@@ -2,7 +2,7 @@ package dev.replicheck.testkit.check;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.Simulation;
-import dev.replicheck.testkit.internal.observer.ObservedMaps;
+import dev.replicheck.testkit.internal.invariant.ObservedMaps;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.Collection;
 import java.util.Map;

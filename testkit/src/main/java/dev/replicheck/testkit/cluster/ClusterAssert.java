@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.cluster;
 
-import dev.replicheck.testkit.internal.cluster.Divergences;
+import dev.replicheck.testkit.internal.cluster.AssertionSupport;
 import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on a cluster as it is now. None advances time. */
@@ -12,7 +12,7 @@ public final class ClusterAssert extends AbstractAssert<ClusterAssert, Cluster> 
 
     /** Verifies that every entity is on the nodes that should hold it, and that each copy equals the authority. */
     public ClusterAssert hasConverged() {
-        Divergences.of(actual).ifPresent(difference -> failWithMessage("%s", difference));
+        AssertionSupport.of(actual).ifPresent(difference -> failWithMessage("%s", difference));
         return this;
     }
 }

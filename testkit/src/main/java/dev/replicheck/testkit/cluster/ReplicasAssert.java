@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.cluster;
 
 import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.testkit.internal.cluster.Divergences;
+import dev.replicheck.testkit.internal.cluster.AssertionSupport;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractAssert;
@@ -22,7 +22,7 @@ public final class ReplicasAssert<T extends Component> extends AbstractAssert<Re
         if (!actual.exists()) {
             throw failure("Expected %s to have converged, but no worker holds it", actual.name());
         }
-        Divergences.of(actual).ifPresent(difference -> failWithMessage("%s", difference));
+        AssertionSupport.of(actual).ifPresent(difference -> failWithMessage("%s", difference));
         return this;
     }
 
@@ -31,7 +31,7 @@ public final class ReplicasAssert<T extends Component> extends AbstractAssert<Re
         if (!actual.hasAuthority()) {
             throw failure(
                     "Expected %s to be the authority of %s, but %s",
-                    expected.name(), actual.name(), Divergences.whyNoAuthority(actual));
+                    expected.name(), actual.name(), AssertionSupport.whyNoAuthority(actual));
         }
         if (!actual.authority().equals(expected)) {
             throw failure(
@@ -53,7 +53,7 @@ public final class ReplicasAssert<T extends Component> extends AbstractAssert<Re
 
     /** Verifies the epoch of the last accepted state. */
     public ReplicasAssert<T> hasEpoch(int expected) {
-        int epoch = Divergences.epochOf(actual);
+        int epoch = AssertionSupport.epochOf(actual);
         if (epoch != expected) {
             throw failure("Expected %s to be at epoch %d, but it is at %d", actual.name(), expected, epoch);
         }

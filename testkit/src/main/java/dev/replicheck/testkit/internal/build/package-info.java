@@ -1,4 +1,6 @@
-/** Fits Replicheck into a user's build: its versions of libraries and its environment. */
+/**
+ * What Replicheck learns of a user's build: its tool, its environment, its libraries' versions and its class files.
+ */
 @NullMarked
 package dev.replicheck.testkit.internal.build;
 

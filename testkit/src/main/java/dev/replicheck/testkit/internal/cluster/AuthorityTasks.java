@@ -31,13 +31,13 @@ final class AuthorityTasks {
     private static final int MOST_ENTITIES_SHOWN = 5;
 
     private final World world;
-    private final Roster roster;
+    private final NodeHandles roster;
     // By entity, since tasks pile up for one that is lost, and all are considered after each event.
     private final Map<TrackedEntity, Deque<Waiting>> queues = new LinkedHashMap<>();
     private long turns;
     private boolean scheduled;
 
-    AuthorityTasks(World world, Roster roster) {
+    AuthorityTasks(World world, NodeHandles roster) {
         this.world = world;
         this.roster = roster;
         world.afterEachEvent(this::scheduleIfDue);

@@ -7,6 +7,7 @@ import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.simnet.internal.choice.Choices;
+import dev.replicheck.testkit.internal.network.NodeNetwork;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.util.ArrayList;

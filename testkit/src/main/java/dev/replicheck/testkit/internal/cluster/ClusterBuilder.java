@@ -94,9 +94,9 @@ public final class ClusterBuilder implements Cluster.Builder {
     @Override
     public Cluster start(Simulation simulation) {
         Run run = Run.of(simulation);
-        if (run.world().findHost(Roster.COORDINATOR) != null) {
-            throw new IllegalStateException(
-                    "This simulation already has a host called " + Roster.COORDINATOR + ". It can hold one cluster.");
+        if (run.world().findHost(NodeHandles.COORDINATOR) != null) {
+            throw new IllegalStateException("This simulation already has a host called " + NodeHandles.COORDINATOR
+                    + ". It can hold one cluster.");
         }
         run.world().network().defaultProfile(serverLinks);
         LiveCluster cluster = new LiveCluster(run, game, clientLinks, gateways.choose(run), workers.choose(run));

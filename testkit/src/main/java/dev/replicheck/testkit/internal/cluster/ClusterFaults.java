@@ -20,7 +20,7 @@ import dev.replicheck.testkit.Faults;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.ClusterNode;
-import dev.replicheck.testkit.internal.explore.Cost;
+import dev.replicheck.testkit.internal.explore.FaultCost;
 import dev.replicheck.testkit.internal.store.StoreFaults;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.time.Duration;
@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 
 /**
  * The kinds of fault that need a cluster. The first four are its ordinary life, in which things move, come and go: they
- * may lose nothing and stop no work. In the others something breaks down, at a {@link Cost} in downtime.
+ * may lose nothing and stop no work. In the others something breaks down, at a {@link FaultCost} in downtime.
  */
 final class ClusterFaults {
     /** The coordinator revokes a lease after 12 to 13 s of silence, and only then restores the worker's entities. */
@@ -64,7 +64,7 @@ final class ClusterFaults {
 
     private final Cluster cluster;
     private final Deployment deployment;
-    private final Roster roster;
+    private final NodeHandles roster;
     private final int mostWorkers;
 
     /** When the store has been healthy for as long as it last was not. A worker that reconnects waits for it to renew. */
@@ -78,7 +78,7 @@ final class ClusterFaults {
     }
 
     Fault handovers() {
-        return builtIn("hand over", ALL_THE_TIME, Cost.NONE, step -> {
+        return builtIn("hand over", ALL_THE_TIME, FaultCost.NONE, step -> {
             Movable moved = step.pick(movable(step), Movable::label);
             WorkerNode from = moved.from().node();
             String to = step.pick(from.workers().stream()
@@ -91,12 +91,12 @@ final class ClusterFaults {
     }
 
     Fault joins() {
-        Fault join = builtIn("join", ALL_THE_TIME, Cost.NONE, step -> {
+        Fault join = builtIn("join", ALL_THE_TIME, FaultCost.NONE, step -> {
             String guest = step.pick(GUESTS.stream().filter(it -> !isHere(it)).toList());
             step.describe(guest + " joins");
             cluster.join(guest);
         });
-        Fault leave = builtIn("leave", OFTEN, Cost.NONE, step -> {
+        Fault leave = builtIn("leave", OFTEN, FaultCost.NONE, step -> {
             String guest = step.pick(GUESTS.stream().filter(this::isHere).toList());
             step.describe(guest + " leaves");
             cluster.client(guest).leave();
@@ -105,7 +105,7 @@ final class ClusterFaults {
     }
 
     Fault reconnects() {
-        return builtIn("reconnect", ALL_THE_TIME, Cost.NONE, step -> {
+        return builtIn("reconnect", ALL_THE_TIME, FaultCost.NONE, step -> {
             ClientHandle client = step.pick(roster.clients().stream()
                     .filter(it -> it.isConnected() && step.mayStrike(it.host()))
                     .toList());
@@ -115,11 +115,11 @@ final class ClusterFaults {
     }
 
     Fault scaling() {
-        Fault add = builtIn("add worker", NOW_AND_THEN, Cost.NONE, step -> {
+        Fault add = builtIn("add worker", NOW_AND_THEN, FaultCost.NONE, step -> {
             step.assume(staying().size() < mostWorkers);
             step.describe("add " + cluster.addWorker().name());
         });
-        Fault drain = builtIn("drain", NOW_AND_THEN, Cost.NONE, step -> {
+        Fault drain = builtIn("drain", NOW_AND_THEN, FaultCost.NONE, step -> {
             List<WorkerHandle> staying = staying();
             step.assume(staying.size() > 1);
             WorkerHandle worker = step.pick(staying.stream()
@@ -139,20 +139,20 @@ final class ClusterFaults {
     }
 
     Fault crashes() {
-        Fault restart = builtIn("clean restart", RARELY, Cost.outage(ZERO, ofSeconds(1)), step -> {
+        Fault restart = builtIn("clean restart", RARELY, FaultCost.outage(ZERO, ofSeconds(1)), step -> {
             WorkerHandle worker = worker(step, WorkerHandle::isStaying);
             step.describe("stop " + worker + " cleanly, and start it again");
             worker.cycle();
         });
-        return crash("worker", WorkerHandle.class, SELDOM, Cost.outage(REPLACING_A_WORKER, ZERO))
-                .and(crash("gateway", GatewayHandle.class, RARELY, Cost.outage(BLINK, REDIAL)))
-                .and(crash("coordinator", CoordinatorHandle.class, RARELY, Cost.outage(BLINK, REDIAL)))
-                .and(crash("client", ClientHandle.class, RARELY, Cost.outage(BLINK, ofMillis(500))))
+        return crash("worker", WorkerHandle.class, SELDOM, FaultCost.outage(REPLACING_A_WORKER, ZERO))
+                .and(crash("gateway", GatewayHandle.class, RARELY, FaultCost.outage(BLINK, REDIAL)))
+                .and(crash("coordinator", CoordinatorHandle.class, RARELY, FaultCost.outage(BLINK, REDIAL)))
+                .and(crash("client", ClientHandle.class, RARELY, FaultCost.outage(BLINK, ofMillis(500))))
                 .and(restart);
     }
 
     Fault lostLeases() {
-        Cost cost = Cost.outage(NEARLY_A_LEASE, ofMillis(500));
+        FaultCost cost = FaultCost.outage(NEARLY_A_LEASE, ofMillis(500));
         Fault pause = builtIn("pause worker", RARELY, cost, step -> {
             WorkerHandle worker = worker(step, it -> true);
             strike(step, "pause " + worker, step.duration(NEARLY_A_LEASE, LONG), worker::pause, worker::resume);
@@ -194,7 +194,7 @@ final class ClusterFaults {
     }
 
     private Fault storeFault(String name, Kind kind, Duration recovery) {
-        return builtIn(name, SELDOM, Cost.outage(BLINK, recovery), step -> {
+        return builtIn(name, SELDOM, FaultCost.outage(BLINK, recovery), step -> {
             Duration length = step.duration(BLINK, SHORT);
             long now = deployment.world().now();
             step.assume(now >= storeRestedAt);
@@ -204,7 +204,7 @@ final class ClusterFaults {
         });
     }
 
-    private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, Cost cost) {
+    private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, FaultCost cost) {
         return builtIn("crash " + role, usualGap, cost, step -> {
             NodeHandle<?> node = step.pick(roster.all().stream()
                     .filter(it -> type.isInstance(it) && it.isRunning() && step.mayStrike(it.host()))
@@ -237,7 +237,7 @@ final class ClusterFaults {
         Map<String, Integer> namesakes = new HashMap<>();
         List<Movable> labelled = new ArrayList<>();
         for (Movable each : byId.values()) {
-            String label = Catalogue.label(each.label(), namesakes.merge(each.label(), 1, Integer::sum));
+            String label = TrackedEntities.label(each.label(), namesakes.merge(each.label(), 1, Integer::sum));
             labelled.add(new Movable(label, each.from(), each.entity()));
         }
         return labelled;

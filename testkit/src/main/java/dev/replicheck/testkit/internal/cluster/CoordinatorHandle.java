@@ -7,7 +7,7 @@ import dev.replicheck.testkit.cluster.Server;
 /** The coordinator's host. */
 final class CoordinatorHandle extends NodeHandle<Coordinator> implements Server {
     CoordinatorHandle(Deployment deployment) {
-        super(deployment, Roster.COORDINATOR);
+        super(deployment, NodeHandles.COORDINATOR);
     }
 
     @Override

@@ -21,7 +21,7 @@ final class Deployment {
 
     private final Run run;
     private final SimulatedStore store;
-    private final Roster roster;
+    private final NodeHandles roster;
     private final Taps taps = new Taps();
     private final ClusterWatch watch;
     private final List<BiConsumer<String, CopyView>> copyListeners = new ArrayList<>();
@@ -33,7 +33,7 @@ final class Deployment {
         this.run = run;
         this.game = game;
         store = new SimulatedStore(run.world());
-        roster = new Roster();
+        roster = new NodeHandles();
         watch = new ClusterWatch(
                 run,
                 Cores.of(game),
@@ -55,7 +55,7 @@ final class Deployment {
         return store;
     }
 
-    Roster roster() {
+    NodeHandles roster() {
         return roster;
     }
 

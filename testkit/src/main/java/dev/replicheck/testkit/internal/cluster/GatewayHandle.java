@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.cluster;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.testkit.cluster.Server;
+import dev.replicheck.testkit.internal.network.NodeNetwork;
 
 /** A gateway's host. */
 final class GatewayHandle extends NodeHandle<Gateway> implements Server {
@@ -22,6 +23,6 @@ final class GatewayHandle extends NodeHandle<Gateway> implements Server {
     @Override
     Gateway create(NodeEnvironment environment) {
         return new Gateway(
-                deployment.game(), environment, NodeNetwork.addressOf(Roster.COORDINATOR), Deployment.SECRET);
+                deployment.game(), environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), Deployment.SECRET);
     }
 }

@@ -7,6 +7,7 @@ import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.testkit.internal.network.NodeNetwork;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;

@@ -20,6 +20,7 @@ import dev.replicheck.testkit.cluster.Server;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.explore.SlowReplacements;
+import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.wiretap.Taps;
@@ -34,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class LiveCluster implements Cluster {
     private final Run run;
     private final Deployment deployment;
-    private final Roster roster;
-    private final Catalogue catalogue;
+    private final NodeHandles roster;
+    private final TrackedEntities catalogue;
     private final Settling settling;
     private final ClusterFaults faults;
     private final @Nullable LinkProfile clientLinks;
@@ -47,11 +48,11 @@ final class LiveCluster implements Cluster {
         deployment = new Deployment(run, game);
         roster = deployment.roster();
         AuthorityTasks tasks = new AuthorityTasks(run.world(), roster);
-        catalogue = new Catalogue(deployment, tasks);
+        catalogue = new TrackedEntities(deployment, tasks);
         settling = new Settling(deployment, tasks);
         faults = new ClusterFaults(this, deployment, workers);
 
-        PlanNames.register(deployment, catalogue);
+        ClusterArguments.register(deployment, catalogue);
         run.ending().onHeal(deployment.store().faults()::endAll);
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
         run.ending().lastCheck(settling::makeLastChecks);
@@ -78,7 +79,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public Server coordinator() {
-        return roster.get(Roster.COORDINATOR, Server.class);
+        return roster.get(NodeHandles.COORDINATOR, Server.class);
     }
 
     @Override

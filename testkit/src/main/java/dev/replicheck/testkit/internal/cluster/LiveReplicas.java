@@ -102,7 +102,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public void onAuthority(Consumer<? super T> code) {
-        Runnable countAsRun = deployment.run().reach().codeGiven();
+        Runnable countAsRun = deployment.run().coverage().codeGiven();
         tasks.submit(new Task(entity, "onAuthority()", writer -> true, (writer, copy) -> {
             countAsRun.run();
             code.accept(copy.get(type));
@@ -134,7 +134,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public boolean runOn(GameNode node, Consumer<? super T> code) {
-        Runnable countAsRun = deployment.run().reach().codeGiven();
+        Runnable countAsRun = deployment.run().coverage().codeGiven();
         if (!handle(node).isAwake() || !isOn(node)) {
             return false;
         }
@@ -192,7 +192,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     }
 
     private <E> Recording<E> record(Subscriber<T, E> subscriber) {
-        EventsByNode<E> recording = new EventsByNode<>();
+        LiveRecording<E> recording = new LiveRecording<>();
         for (GameNode node : holders()) {
             subscriber.subscribe(on(node), false, recording.sinkOf(node));
         }

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.RawConnection;
+import dev.replicheck.testkit.internal.network.RawStream;
 import io.netty.channel.Channel;
 import java.util.Collections;
 import java.util.LinkedHashMap;

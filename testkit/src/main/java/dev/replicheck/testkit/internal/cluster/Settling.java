@@ -119,7 +119,7 @@ final class Settling {
     }
 
     private boolean isReady() {
-        Roster roster = deployment.roster();
+        NodeHandles roster = deployment.roster();
         List<WorkerHandle> workers = roster.workers();
         return workers.stream()
                         .allMatch(it -> it.isReady() && it.node().workers().size() == workers.size())

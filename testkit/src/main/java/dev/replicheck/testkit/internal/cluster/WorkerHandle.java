@@ -11,6 +11,7 @@ import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.internal.worker.Worker;
+import dev.replicheck.testkit.internal.network.NodeNetwork;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     @Override
     Worker create(NodeEnvironment environment) {
         Game game = ownBuild == null ? deployment.game() : ownBuild;
-        return new Worker(game, environment, NodeNetwork.addressOf(Roster.COORDINATOR), Deployment.SECRET);
+        return new Worker(game, environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), Deployment.SECRET);
     }
 
     @Override

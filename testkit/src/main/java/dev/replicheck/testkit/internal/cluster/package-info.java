@@ -1,4 +1,7 @@
-/** Runs the runtime's nodes on a simulation's hosts. It is the only place that uses the internals of both. */
+/**
+ * Runs the runtime's nodes on a simulation's hosts, and implements the cluster that a test sees. It stands on the
+ * store, the network and the checkers, and takes from explore only the means to declare its faults.
+ */
 @NullMarked
 package dev.replicheck.testkit.internal.cluster;
 

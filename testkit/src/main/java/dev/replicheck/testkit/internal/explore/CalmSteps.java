@@ -9,7 +9,7 @@ final class CalmSteps implements Exploration.Director {
     private static final long SHORTEST_GAP = 250 * Times.MILLISECOND;
 
     private final Exploration exploration;
-    private final List<Source> actions;
+    private final List<StepSource> actions;
     private final double perNanosecond;
     private final RandomGenerator random;
 
@@ -37,10 +37,10 @@ final class CalmSteps implements Exploration.Director {
         exploration.at(exploration.elapsed() + Math.max(SHORTEST_GAP, (long) (1 / perNanosecond)), () -> {
             scheduleNext();
             double point = random.nextDouble() * perNanosecond;
-            for (Source action : actions) {
+            for (StepSource action : actions) {
                 point -= 1.0 / action.gap();
                 if (point <= 0) {
-                    if (exploration.fire(action, new Draws.AtRandom(random, List.of()), null, null) != null) {
+                    if (exploration.fire(action, new StepDraws.AtRandom(random, List.of()), null, null) != null) {
                         exploration.announce(action);
                     }
                     return;

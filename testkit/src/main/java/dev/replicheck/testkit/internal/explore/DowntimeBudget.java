@@ -9,7 +9,7 @@ import java.util.random.RandomGenerator;
 /**
  * Keeps the faults that a seed draws from leaving no time for work. Times count from the start of the exploration.
  *
- * <p>Downtime is the time in which any fault lasts or the system is still recovering from one, as its {@link Cost} has
+ * <p>Downtime is the time in which any fault lasts or the system is still recovering from one, as its {@link FaultCost} has
  * it. Time that is down already costs nothing more, so brief faults pile up inside an outage, and a few long ones: more
  * would hinder each other's recovery. A strike may add downtime only on three terms, and is shortened or refused to
  * meet them:
@@ -55,18 +55,18 @@ final class DowntimeBudget {
     private final long grace;
     private final int mostLongFaults;
     private final boolean sparesFirstChoosyStrike;
-    private final Map<String, Cost> learned = new HashMap<>();
+    private final Map<String, FaultCost> learned = new HashMap<>();
     private long firstWorkDone;
     private long booked;
     private long downUntil;
     private int longFaultsInOutage;
 
-    DowntimeBudget(List<Source> sources, long span, SlowReplacements replacements, RandomGenerator random) {
+    DowntimeBudget(List<StepSource> sources, long span, SlowReplacements replacements, RandomGenerator random) {
         this.span = span;
         this.replacements = replacements;
         double urgency = sources.stream()
-                .filter(it -> !it.cost().equals(Cost.NONE))
-                .mapToDouble(Source::urgency)
+                .filter(it -> !it.cost().equals(FaultCost.NONE))
+                .mapToDouble(StepSource::urgency)
                 .reduce(1, Math::max);
         double drawn = random.nextDouble();
         double harshness = 1 - (1 - drawn * drawn) / urgency;
@@ -76,16 +76,17 @@ final class DowntimeBudget {
         leadIn = (long) (LEAD_IN_SHARE.at(random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
         grace = Math.min(LONGEST_GRACE, span / 10);
         // The actions may be waiting for a fault, so faults wait for them only so long.
-        firstWorkDone = sources.stream().allMatch(Source::isFault) ? 0 : Math.min(span, LONGEST_SPAN_FOR_LEAD_IN) / 2;
+        firstWorkDone =
+                sources.stream().allMatch(StepSource::isFault) ? 0 : Math.min(span, LONGEST_SPAN_FOR_LEAD_IN) / 2;
         mostLongFaults = 1 + random.nextInt(MOST_LONG_FAULTS_AT_ONCE);
         sparesFirstChoosyStrike = random.nextBoolean();
     }
 
     /** The longest that a step of this source may last if it fires now, or a negative number if it must wait. */
-    long longestStrike(Source source, long now, boolean isFirst) {
-        Cost cost = learned.getOrDefault(source.name(), source.cost());
+    long longestStrike(StepSource source, long now, boolean isFirst) {
+        FaultCost cost = learned.getOrDefault(source.name(), source.cost());
         // A fault that waits for a moment or a condition may get only one chance, and early.
-        if (cost.equals(Cost.NONE) || (isFirst && source.isChoosy() && sparesFirstChoosyStrike)) {
+        if (cost.equals(FaultCost.NONE) || (isFirst && source.isChoosy() && sparesFirstChoosyStrike)) {
             return UNLIMITED;
         }
         long room = room(now);
@@ -93,7 +94,7 @@ final class DowntimeBudget {
             return UNLIMITED;
         }
         long least = Math.max(cost.least(), cost.crashesAnyHost() ? replacements.longestFor(source) : 0);
-        boolean mayBeLong = cost.equals(Cost.UNKNOWN) && now < firstWorkDone;
+        boolean mayBeLong = cost.equals(FaultCost.UNKNOWN) && now < firstWorkDone;
         return least > room || mayBeLong ? -1 : roundDown(room - cost.recovery());
     }
 
@@ -103,16 +104,16 @@ final class DowntimeBudget {
      * @param length the time until its last undoing, or 0
      * @param replacing the time until a host that it crashed is replaced, or 0
      */
-    void charge(Source source, long now, long length, long replacing) {
+    void charge(StepSource source, long now, long length, long replacing) {
         if (!source.isFault()) {
             firstWorkDone = Math.min(firstWorkDone, now + grace);
         }
-        Cost cost = source.cost();
-        if (cost.equals(Cost.NONE)) {
+        FaultCost cost = source.cost();
+        if (cost.equals(FaultCost.NONE)) {
             return;
         }
         long downtime = Math.max(replacing, Math.min(length, span) + cost.recovery());
-        if (cost.equals(Cost.UNKNOWN)) {
+        if (cost.equals(FaultCost.UNKNOWN)) {
             learn(source, downtime);
         } else {
             downtime = Math.max(downtime, cost.least());
@@ -140,10 +141,11 @@ final class DowntimeBudget {
     }
 
     /** A user's fault is free until a strike of it has lasted, and then costs at least what the shortest such did. */
-    private void learn(Source source, long downtime) {
+    private void learn(StepSource source, long downtime) {
         learned.merge(
                 source.name(),
-                new Cost(downtime, 0, false),
-                (known, seen) -> known.equals(Cost.NONE) || (downtime > 0 && downtime < known.least()) ? seen : known);
+                new FaultCost(downtime, 0, false),
+                (known, seen) ->
+                        known.equals(FaultCost.NONE) || (downtime > 0 && downtime < known.least()) ? seen : known);
     }
 }

@@ -4,7 +4,7 @@ import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
-import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.Collections;
 import java.util.Comparator;
@@ -29,18 +29,18 @@ final class Exploration {
     private final Run run;
     private final int index;
     private final long start;
-    private final Map<String, Source> sources = new LinkedHashMap<>();
+    private final Map<String, StepSource> sources = new LinkedHashMap<>();
     private final Map<String, Integer> firings = new HashMap<>();
     private final Map<String, Map<String, Occurrence>> latest = new HashMap<>();
     private final List<FiredStep> fired;
     private boolean over;
 
-    Exploration(Run run, int index, List<Source> declared, List<FiredStep> fired) {
+    Exploration(Run run, int index, List<StepSource> declared, List<FiredStep> fired) {
         this.run = run;
         this.index = index;
         this.fired = fired;
         start = run.world().now();
-        for (Source source : declared) {
+        for (StepSource source : declared) {
             String name = source.name();
             for (int twin = 2; sources.containsKey(name); twin++) {
                 name = source.name() + " " + twin;
@@ -57,7 +57,7 @@ final class Exploration {
         return index;
     }
 
-    Map<String, Source> sources() {
+    Map<String, StepSource> sources() {
         return sources;
     }
 
@@ -65,13 +65,13 @@ final class Exploration {
         return run.world().now() - start;
     }
 
-    int timesFired(Source source) {
+    int timesFired(StepSource source) {
         return firings.getOrDefault(source.name(), 0);
     }
 
     void begin(Director director) {
         if (index == 0) {
-            run.reach().forgetCalls();
+            run.coverage().forgetCalls();
         }
         run.world().moments().listen((kind, subject, number) -> {
             if (!over) {
@@ -100,15 +100,16 @@ final class Exploration {
      * @param aim the moment that it followed, if any
      */
     @Nullable
-    Firing fire(Source source, @Nullable Draws draws, @Nullable PlannedStep planned, @Nullable Occurrence aim) {
+    LiveStep fire(
+            StepSource source, @Nullable StepDraws draws, @Nullable PlannedStep planned, @Nullable Occurrence aim) {
         return fire(source, draws, planned, aim, DowntimeBudget.UNLIMITED);
     }
 
     /** As above, with a limit to the spans that the step draws. */
     @Nullable
-    Firing fire(
-            Source source,
-            @Nullable Draws draws,
+    LiveStep fire(
+            StepSource source,
+            @Nullable StepDraws draws,
             @Nullable PlannedStep planned,
             @Nullable Occurrence aim,
             long longestSpan) {
@@ -118,14 +119,14 @@ final class Exploration {
         long time = elapsed();
         int position = fired.size();
         List<Trigger.Moment> anchors = planned != null && aim == null ? anchors() : List.of();
-        Firing firing = new Firing(run, source, draws, planned);
+        LiveStep firing = new LiveStep(run, source, draws, planned);
         firing.limitSpans(longestSpan);
         boolean ran = true;
-        run.reach().acting(source.isFault() ? null : source.name());
+        run.coverage().acting(source.isFault() ? null : source.name());
         try {
             ran = firing.fire();
         } finally {
-            run.reach().acting(null);
+            run.coverage().acting(null);
             if (ran || firing.wasCutShort()) {
                 firing.show();
                 // At its own instant a timed step would come before the event that this one came after.
@@ -157,13 +158,13 @@ final class Exploration {
         }
         run.world().trace().mix(source.name());
         if (aim != null) {
-            run.reach().add(Reach.Kind.AIMED, aim.kind(), 1);
+            run.coverage().add(Coverage.Kind.AIMED, aim.kind(), 1);
         }
         return firing;
     }
 
     /** Announces a step that ran as a moment of its own. */
-    void announce(Source source) {
+    void announce(StepSource source) {
         run.world().moments().announce("after " + source.name(), "");
     }
 
@@ -172,22 +173,23 @@ final class Exploration {
             return;
         }
         over = true;
-        Reach reach = run.reach();
-        for (Source source : sources.values()) {
-            reach.add(source.isFault() ? Reach.Kind.FAULT : Reach.Kind.ACTION, source.name(), timesFired(source));
+        Coverage coverage = run.coverage();
+        for (StepSource source : sources.values()) {
+            coverage.add(
+                    source.isFault() ? Coverage.Kind.FAULT : Coverage.Kind.ACTION, source.name(), timesFired(source));
             // A misspelt name would otherwise turn a fault off in silence.
             for (String host : source.hosts()) {
-                reach.sometimes(
+                coverage.sometimes(
                         "there is a host " + host + " for \"" + source.name() + "\" to strike",
-                        run.world().hosts().stream().anyMatch(it -> Source.matches(host, it.name())));
+                        run.world().hosts().stream().anyMatch(it -> StepSource.matches(host, it.name())));
             }
             for (String kind : source.moments()) {
-                reach.sometimes(
+                coverage.sometimes(
                         "there is a moment " + kind + " to aim \"" + source.name() + "\" at", latest.containsKey(kind));
             }
         }
-        latest.forEach((kind, subjects) -> reach.add(
-                Reach.Kind.MOMENT,
+        latest.forEach((kind, subjects) -> coverage.add(
+                Coverage.Kind.MOMENT,
                 kind,
                 subjects.values().stream().mapToLong(Occurrence::number).sum()));
     }

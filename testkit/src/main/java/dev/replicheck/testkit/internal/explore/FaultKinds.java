@@ -13,18 +13,18 @@ import java.util.stream.Collectors;
 
 /** A fault as the list of its kinds. */
 public final class FaultKinds implements Fault {
-    private final List<Source> kinds;
+    private final List<StepSource> kinds;
 
-    private FaultKinds(List<Source> kinds) {
+    private FaultKinds(List<StepSource> kinds) {
         this.kinds = kinds;
     }
 
     public static Fault of(String name, Consumer<Step> strike) {
-        return new FaultKinds(List.of(Source.of(name, true, strike)));
+        return new FaultKinds(List.of(StepSource.of(name, true, strike)));
     }
 
-    public static Fault builtIn(String name, Duration usualGap, Cost cost, Consumer<Step> strike) {
-        return new FaultKinds(List.of(Source.builtIn(name, usualGap.toNanos(), cost, strike)));
+    public static Fault builtIn(String name, Duration usualGap, FaultCost cost, Consumer<Step> strike) {
+        return new FaultKinds(List.of(StepSource.builtIn(name, usualGap.toNanos(), cost, strike)));
     }
 
     /** What most built-in faults do once they have drawn: say what happens, do it, and undo it after a time. */
@@ -34,8 +34,8 @@ public final class FaultKinds implements Fault {
         step.undoAfter(length, end);
     }
 
-    static List<Source> sources(Fault... faults) {
-        List<Source> sources = new ArrayList<>();
+    static List<StepSource> sources(Fault... faults) {
+        List<StepSource> sources = new ArrayList<>();
         for (Fault fault : faults) {
             if (!(fault instanceof FaultKinds known)) {
                 throw new IllegalArgumentException("Make faults with Fault.of, not by implementing Fault: " + fault);
@@ -83,10 +83,10 @@ public final class FaultKinds implements Fault {
 
     @Override
     public String toString() {
-        return kinds.stream().map(Source::name).collect(Collectors.joining(", "));
+        return kinds.stream().map(StepSource::name).collect(Collectors.joining(", "));
     }
 
-    private Fault each(UnaryOperator<Source> change) {
+    private Fault each(UnaryOperator<StepSource> change) {
         return new FaultKinds(kinds.stream().map(change).toList());
     }
 

@@ -17,8 +17,8 @@ import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.CheckFailure;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Ending;
-import dev.replicheck.testkit.internal.run.Reach;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.VirtualAwait;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -200,7 +200,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
         world.withoutAdvancing(latching);
         world.throwIfFailed();
         run().ending().lastCheck(latching);
-        run().ending().lastCheck(() -> run().reach().add(Reach.Kind.CHECKED, name, applied[0] ? 1 : 0));
+        run().ending().lastCheck(() -> run().coverage().add(Coverage.Kind.CHECKED, name, applied[0] ? 1 : 0));
     }
 
     @Override
@@ -228,7 +228,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void sometimes(String name, boolean reached) {
-        run().reach().sometimes(name, reached);
+        run().coverage().sometimes(name, reached);
     }
 
     @Override
@@ -243,7 +243,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public Explorer explore() {
-        return new Workload(run(), steps());
+        return new LiveExplorer(run(), steps());
     }
 
     @Override
@@ -279,7 +279,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
         return run().world();
     }
 
-    private Steps steps() {
+    private RunSteps steps() {
         world().checkThread();
         return trial.begin().steps();
     }

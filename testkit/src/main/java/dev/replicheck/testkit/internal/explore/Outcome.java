@@ -5,8 +5,8 @@ import dev.replicheck.testkit.internal.log.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Failure;
-import dev.replicheck.testkit.internal.run.Reach;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public record Outcome(
         Map<String, Integer> minimums,
         SortedSet<NoiseWindow> noise,
         List<String> unused,
-        Reach reach,
+        Coverage coverage,
         @Nullable List<PlannedStep> sweepCases,
         @Nullable List<Integer> nextSweepChoices,
         @Nullable RecordedRun recording,
@@ -73,7 +73,7 @@ public record Outcome(
                 Map.of(),
                 Collections.emptySortedSet(),
                 List.of(),
-                new Reach(),
+                new Coverage(),
                 null,
                 null,
                 null,

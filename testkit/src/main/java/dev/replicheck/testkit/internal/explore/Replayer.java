@@ -27,10 +27,10 @@ final class Replayer implements Exploration.Director {
 
     private final Exploration exploration;
     private final List<PlannedStep> steps;
-    private final @Nullable Draws sweepDraws;
+    private final @Nullable StepDraws sweepDraws;
     private final Map<List<String>, List<Waiting>> waiting = new HashMap<>();
 
-    Replayer(Exploration exploration, Plan plan, @Nullable Draws sweepDraws) {
+    Replayer(Exploration exploration, Plan plan, @Nullable StepDraws sweepDraws) {
         this.exploration = exploration;
         this.sweepDraws = sweepDraws;
         steps = plan.steps().stream()
@@ -68,7 +68,7 @@ final class Replayer implements Exploration.Director {
     }
 
     private void fire(PlannedStep step, @Nullable Occurrence aim) {
-        Source source = requireNonNull(exploration.sources().get(step.name()));
+        StepSource source = requireNonNull(exploration.sources().get(step.name()));
         if (exploration.fire(source, sweepDraws, step, aim) != null) {
             exploration.announce(source);
         }

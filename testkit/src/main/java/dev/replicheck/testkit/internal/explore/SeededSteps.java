@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Draws a seed's steps: which actions and faults fire, when, and at what.
  *
- * <p><b>Drawn.</b> The {@link Swarm} picks the seed's sources and their rates. Each source earns steps at its rate, at
+ * <p><b>Drawn.</b> The {@link SwarmConfiguration} picks the seed's sources and their rates. Each source earns steps at its rate, at
  * random times. It takes some at once, and saves the rest as credit.
  *
  * <p><b>Aimed.</b> Credit is spent on moments. Every kind of moment gets an equal share, so a rare kind is struck at
@@ -46,14 +46,14 @@ final class SeededSteps implements Exploration.Director {
 
     /** A source and its state in this run. */
     private static final class Account {
-        final Source source;
+        final StepSource source;
         final RandomGenerator random;
         final double gap;
         final double aim;
         final double mostDebt;
         int credit;
 
-        Account(Source source, Swarm swarm) {
+        Account(StepSource source, SwarmConfiguration swarm) {
             this.source = source;
             random = swarm.random("steps of " + source.name());
             gap = swarm.gap(source);
@@ -85,7 +85,7 @@ final class SeededSteps implements Exploration.Director {
 
     private final Exploration exploration;
     private final boolean aimed;
-    private final Swarm swarm;
+    private final SwarmConfiguration swarm;
     private final SlowReplacements replacements;
     private final DowntimeBudget budget;
     private final RandomGenerator random;
@@ -99,7 +99,7 @@ final class SeededSteps implements Exploration.Director {
     SeededSteps(Exploration exploration, long span, boolean aimed) {
         this.exploration = exploration;
         this.aimed = aimed;
-        swarm = new Swarm(exploration, aimed);
+        swarm = new SwarmConfiguration(exploration, aimed);
         replacements = SlowReplacements.of(exploration.run());
         budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"));
         random = swarm.random("aim");
@@ -199,7 +199,7 @@ final class SeededSteps implements Exploration.Director {
         }
         long offset = random.nextDouble() < ON_THE_DOT
                 ? 0
-                : new Draws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
+                : new StepDraws.AtRandom(random, focus).span(SHORTEST_OFFSET, LONGEST_OFFSET);
         int faults = account.source.isFault() ? 1 : 0;
         account.credit--;
         faultsInBurst += faults;
@@ -212,7 +212,7 @@ final class SeededSteps implements Exploration.Director {
     }
 
     private boolean fire(Account account, @Nullable Occurrence aim, List<String> focus, int depth) {
-        Firing firing = fireWithinBudget(account.source, new Draws.AtRandom(account.random, focus), aim);
+        LiveStep firing = fireWithinBudget(account.source, new StepDraws.AtRandom(account.random, focus), aim);
         if (firing == null) {
             return false;
         }
@@ -232,11 +232,11 @@ final class SeededSteps implements Exploration.Director {
         return true;
     }
 
-    private @Nullable Firing fireWithinBudget(Source source, Draws draws, @Nullable Occurrence aim) {
+    private @Nullable LiveStep fireWithinBudget(StepSource source, StepDraws draws, @Nullable Occurrence aim) {
         long now = exploration.elapsed();
         long longest = budget.longestStrike(source, now, exploration.timesFired(source) == 0);
         long replacedAt = replacements.doneAt();
-        Firing firing = longest < 0 ? null : exploration.fire(source, draws, null, aim, longest);
+        LiveStep firing = longest < 0 ? null : exploration.fire(source, draws, null, aim, longest);
         if (firing != null) {
             long replacing = replacements.doneAt() > replacedAt
                     ? replacements.doneAt() - exploration.run().world().now()

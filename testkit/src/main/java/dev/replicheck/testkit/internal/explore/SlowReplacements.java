@@ -27,7 +27,7 @@ public final class SlowReplacements {
     }
 
     /** The longest among the hosts that a fault may strike. */
-    long longestFor(Source fault) {
+    long longestFor(StepSource fault) {
         return nanosByHost.entrySet().stream()
                 .filter(it -> fault.mayStrike(it.getKey()))
                 .mapToLong(Map.Entry::getValue)

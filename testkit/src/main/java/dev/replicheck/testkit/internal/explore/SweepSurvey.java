@@ -22,7 +22,7 @@ final class SweepSurvey implements Exploration.Director {
 
     @Override
     public void reached(Occurrence occurrence) {
-        for (Source fault : exploration.sources().values()) {
+        for (StepSource fault : exploration.sources().values()) {
             if (fault.moments().isEmpty()
                     ? !occurrence.kind().equals("tick")
                     : fault.moments().contains(occurrence.kind())) {

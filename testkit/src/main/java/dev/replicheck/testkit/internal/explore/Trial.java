@@ -14,8 +14,8 @@ import dev.replicheck.testkit.internal.recording.Recorder;
 import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.run.RunStopped;
 import dev.replicheck.testkit.internal.run.Settings;
-import dev.replicheck.testkit.internal.run.Stopped;
 import dev.replicheck.testkit.internal.run.Watchdog;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +34,8 @@ public final class Trial {
         void run(Simulation simulation) throws Throwable;
     }
 
-    record Begun(Run run, Steps steps, RunLog log, @Nullable Recorder recorder) {}
+    record Begun(
+            Run run, RunSteps steps, RunLog log, @Nullable Recorder recorder) {}
 
     private final Settings settings;
     private final Simulation simulation = new LiveSimulation(this);
@@ -44,7 +45,7 @@ public final class Trial {
     private Consumer<Outcome> whenLost = Trial::printLost;
     private volatile @Nullable Begun begun;
     private volatile @Nullable Outcome outcome;
-    private volatile @Nullable Stopped stopped;
+    private volatile @Nullable RunStopped stopped;
     private volatile @Nullable Watchdog watchdog;
     private volatile boolean interrupted;
     private boolean usedByThisMethod;
@@ -109,11 +110,11 @@ public final class Trial {
         try {
             ended = stopped == null ? conclude(thrown) : null;
         } catch (OutOfMemoryError e) {
-            stop(new Stopped("out of memory", "The run ran out of memory: " + e.getMessage(), e));
+            stop(new RunStopped("out of memory", "The run ran out of memory: " + e.getMessage(), e));
         } finally {
             abandon();
         }
-        Stopped reason = stopped;
+        RunStopped reason = stopped;
         ended = reason == null ? requireNonNull(ended) : stoppedOutcome(reason);
         outcome = ended;
         if (listener != null) {
@@ -134,9 +135,9 @@ public final class Trial {
     /** Makes a test framework's timeout the run's failure. The test's code may still be running, on another thread. */
     public void timedOut(Throwable timeout) {
         interrupt();
-        Stopped where = stopped;
+        RunStopped where = stopped;
         String message = Failure.summary(timeout) + (where == null ? "" : "\n" + where.getMessage());
-        stopped = new Stopped("timeout", message, where == null ? timeout : where);
+        stopped = new RunStopped("timeout", message, where == null ? timeout : where);
     }
 
     /** Releases what a run holds, if it began. That is left to the run's own thread. */
@@ -164,9 +165,9 @@ public final class Trial {
             Recorder recorder = !spec.recording()
                     ? null
                     : new Recorder(run.world().trace(), Recorder.BYTES, spec.detail() == RunSpec.Detail.TRANSCRIPT);
-            live = new Begun(run, new Steps(run, spec), RunLog.open(run.world()), recorder);
+            live = new Begun(run, new RunSteps(run, spec), RunLog.open(run.world()), recorder);
             begun = live;
-            Stopped reason = stopped;
+            RunStopped reason = stopped;
             if (reason != null) {
                 run.world().fail(reason);
             }
@@ -241,7 +242,7 @@ public final class Trial {
         Outcome described = describe(live, cause, basis);
         Failure failure = described.failure();
         if (failure != null && failure.wasInterrupted()) {
-            stop(new Stopped("interrupted", "The run was interrupted. " + failure.message(), failure.cause()));
+            stop(new RunStopped("interrupted", "The run was interrupted. " + failure.message(), failure.cause()));
         }
         return described;
     }
@@ -257,7 +258,7 @@ public final class Trial {
         return untouched ? Outcome.SkipBasis.SET_UP : Outcome.SkipBasis.THE_RUN;
     }
 
-    private synchronized void stop(Stopped reason) {
+    private synchronized void stop(RunStopped reason) {
         if (stopped == null) {
             stopped = reason;
             Begun live = begun;
@@ -267,7 +268,7 @@ public final class Trial {
         }
     }
 
-    private Outcome stoppedOutcome(Stopped reason) {
+    private Outcome stoppedOutcome(RunStopped reason) {
         return Outcome.stopped(spec, pasted != null, Failure.of(reason, 0));
     }
 
@@ -317,7 +318,7 @@ public final class Trial {
                         ? Collections.emptySortedSet()
                         : world.choices().noisyWindows(),
                 unused(run),
-                run.reach(),
+                run.coverage(),
                 live.steps().sweepCases(),
                 live.steps().nextSweepChoices(),
                 recording,
@@ -344,7 +345,7 @@ public final class Trial {
         }
 
         @Override
-        public void stop(Stopped reason) {
+        public void stop(RunStopped reason) {
             Trial.this.stop(reason);
         }
 

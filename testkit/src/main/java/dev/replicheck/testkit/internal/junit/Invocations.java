@@ -2,9 +2,9 @@ package dev.replicheck.testkit.internal.junit;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.run.Settings;
-import dev.replicheck.testkit.internal.search.Executor;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.Search;
+import dev.replicheck.testkit.internal.search.SearchExecutor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +44,9 @@ final class Invocations {
     private final Search search;
     private final Settings settings;
     private final Consumer<TestTemplateInvocationContext> junit;
-    private final Executor executor;
-    private final Threads threads;
-    private final Threads.Place place;
+    private final SearchExecutor executor;
+    private final ThreadPolicy threads;
+    private final ThreadPolicy.Place place;
     private final List<Object> key;
     private final NavigableMap<Integer, Verdict> failed = new ConcurrentSkipListMap<>();
     private final UnusedStubs stubs = new UnusedStubs();
@@ -61,15 +61,15 @@ final class Invocations {
         this.search = search;
         this.settings = settings;
         this.junit = junit;
-        executor = new Executor(search, settings, this::run);
-        threads = new Threads(context, settings, taken::get);
+        executor = new SearchExecutor(search, settings, this::run);
+        threads = new ThreadPolicy(context, settings, taken::get);
         place = threads.place();
         key = List.of(context.getUniqueId(), settings.texts());
     }
 
     /** Runs the search to its end. */
     void runAll() {
-        if (place == Threads.Place.EXECUTOR) {
+        if (place == ThreadPolicy.Place.EXECUTOR) {
             executor.runOnThreads(threads::wanted);
         } else {
             executor.runHere();
@@ -100,8 +100,8 @@ final class Invocations {
         executor.abandon();
     }
 
-    private void run(Executor.Job job) {
-        RunInvocation invocation = new RunInvocation(this, job, stubs, place == Threads.Place.METHODS_ASIDE);
+    private void run(SearchExecutor.Job job) {
+        RunInvocation invocation = new RunInvocation(this, job, stubs, place == ThreadPolicy.Place.METHODS_ASIDE);
         offered.incrementAndGet();
         junit.accept(invocation);
         if (invocation.wasTaken()) {

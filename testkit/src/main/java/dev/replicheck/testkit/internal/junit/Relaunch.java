@@ -29,7 +29,7 @@ final class Relaunch implements TestExecutionListener {
         for (String key : SessionSetUp.Launch.current().keys()) {
             test.getConfigurationParameter(key).ifPresent(value -> request.configurationParameter(key, value));
         }
-        request.configurationParameters(settings.texts()).configurationParameter(Threads.JUNIT_PARALLEL, "false");
+        request.configurationParameters(settings.texts()).configurationParameter(ThreadPolicy.JUNIT_PARALLEL, "false");
         Relaunch relaunch = new Relaunch();
         LauncherFactory.create(LauncherConfig.builder()
                         .enableTestExecutionListenerAutoRegistration(false)

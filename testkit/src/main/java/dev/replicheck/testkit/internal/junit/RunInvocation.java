@@ -4,8 +4,8 @@ import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
-import dev.replicheck.testkit.internal.search.Executor;
 import dev.replicheck.testkit.internal.search.Finding;
+import dev.replicheck.testkit.internal.search.SearchExecutor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class RunInvocation
     }
 
     private final Invocations test;
-    private final Executor.Job job;
+    private final SearchExecutor.Job job;
     private final Trial trial;
     private final UnusedStubs stubs;
     private final boolean methodsAside;
@@ -56,7 +56,7 @@ final class RunInvocation
     private int number;
     private volatile @Nullable Throwable thrownByUs;
 
-    RunInvocation(Invocations test, Executor.Job job, UnusedStubs stubs, boolean methodsAside) {
+    RunInvocation(Invocations test, SearchExecutor.Job job, UnusedStubs stubs, boolean methodsAside) {
         this.methodsAside = methodsAside;
         this.test = test;
         this.job = job;

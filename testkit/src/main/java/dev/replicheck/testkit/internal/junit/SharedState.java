@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.internal.junit;
 
-import dev.replicheck.testkit.internal.report.ClassFile;
+import dev.replicheck.testkit.internal.build.ClassFile;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;

@@ -65,7 +65,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext context) {
         Libraries.check();
         if (context.getExecutionMode() == ExecutionMode.CONCURRENT
-                && context.getConfigurationParameter(Threads.JUNIT_PARALLEL, Boolean::valueOf)
+                && context.getConfigurationParameter(ThreadPolicy.JUNIT_PARALLEL, Boolean::valueOf)
                         .orElse(false)) {
             Libraries.checkForConcurrentTests();
         }

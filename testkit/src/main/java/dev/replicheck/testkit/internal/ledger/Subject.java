@@ -19,7 +19,7 @@ public final class Subject {
     private final Ledger ledger;
     private final String name;
     private final Layout layout;
-    private final Narrator narrator;
+    private final CopyNarrator narrator;
     private final Map<String, Copy> copies = new LinkedHashMap<>();
     private Checker[] checkers = {};
     private final Publications publications = new Publications(this);
@@ -36,7 +36,7 @@ public final class Subject {
         this.ledger = ledger;
         this.name = name;
         this.layout = layout;
-        this.narrator = new Narrator(ledger.trace(), this);
+        this.narrator = new CopyNarrator(ledger.trace(), this);
     }
 
     public String name() {
@@ -204,7 +204,7 @@ public final class Subject {
         return checkers;
     }
 
-    Narrator narrator() {
+    CopyNarrator narrator() {
         return narrator;
     }
 

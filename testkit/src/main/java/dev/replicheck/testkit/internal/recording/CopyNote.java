@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param changes the keys that it changed or, for a publication, the keys that it sends
  * @param hidden the fields that the copy may not see
  */
-public record CopyNote(Act act, Role role, @Nullable Version version, List<Change> changes, List<String> hidden) {
+public record CopyNote(Act act, Role role, @Nullable Version version, List<KeyChange> changes, List<String> hidden) {
     /** What a copy can do. */
     public enum Act {
         BEGAN("copy"),
@@ -42,7 +42,7 @@ public record CopyNote(Act act, Role role, @Nullable Version version, List<Chang
     }
 
     /** A key and its new value, which is null once removed. */
-    public record Change(String key, @Nullable String value) {
+    public record KeyChange(String key, @Nullable String value) {
         /** Such as {@code slots[3] = 12} or {@code slots[3] removed}. */
         @Override
         public String toString() {
@@ -52,11 +52,11 @@ public record CopyNote(Act act, Role role, @Nullable Version version, List<Chang
 
     /** The keys of the changes. */
     public List<String> keys() {
-        return changes.stream().map(Change::key).toList();
+        return changes.stream().map(KeyChange::key).toList();
     }
 
     /** What this did to a key, if anything. */
-    public @Nullable Change changeOf(String key) {
+    public @Nullable KeyChange changeOf(String key) {
         return changes.stream().filter(it -> it.key().equals(key)).findAny().orElse(null);
     }
 }

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.recording;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
-import dev.replicheck.testkit.internal.recording.CopyNote.Change;
+import dev.replicheck.testkit.internal.recording.CopyNote.KeyChange;
 import dev.replicheck.testkit.internal.recording.CopyNote.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What each copy holds after the notes so far. Its size follows the state of the world, not the length of the run. */
 final class CopyStates {
     private static final class State {
-        final Map<String, Change> values = new TreeMap<>();
+        final Map<String, KeyChange> values = new TreeMap<>();
         Role role = Role.PROXY;
 
         @Nullable
@@ -50,7 +50,7 @@ final class CopyStates {
         state.role = copy.role();
         state.version = copy.version() == null ? state.version : copy.version();
         state.hidden = copy.hidden();
-        for (Change change : copy.changes()) {
+        for (KeyChange change : copy.changes()) {
             state.values.compute(change.key(), (key, old) -> change.value() == null ? null : change);
         }
         if (copy.role() == Role.GONE) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a run's events in bounded memory, however long it goes on.
  *
  * <p>The latest wait in a window, whole, since they lead up to the failure. What leaves the window is applied to {@link
- * CopyStates}, so that every copy's state is known throughout the window, and goes to an {@link Archive}, which thins
+ * CopyStates}, so that every copy's state is known throughout the window, and goes to an {@link EventArchive}, which thins
  * out what repeats once it is full. A run that fits in the two loses nothing.
  */
 public final class Recorder {
@@ -26,7 +26,7 @@ public final class Recorder {
     private final long mostBytes;
     private final Deque<TraceEvent> window = new ArrayDeque<>();
     private final MessageTracker messages;
-    private final Archive archive;
+    private final EventArchive archive;
     private final CopyStates states = new CopyStates();
     private final Set<String> entitiesWithGaps = new TreeSet<>();
     private final @Nullable Transcript transcript;
@@ -38,7 +38,7 @@ public final class Recorder {
     public Recorder(Trace trace, long mostBytes, boolean transcribed) {
         this.mostBytes = mostBytes;
         messages = new MessageTracker(trace);
-        archive = new Archive(mostBytes, this::leaveOut);
+        archive = new EventArchive(mostBytes, this::leaveOut);
         transcript = transcribed ? new Transcript() : null;
         trace.listen(event -> {
             // What the shutdown adds after a failure would only mislead.
@@ -95,11 +95,13 @@ public final class Recorder {
         } else if (kept instanceof TraceEvent.Note note && !note.kind().equals("step")) {
             states.apply(note);
             List<String> keys = note.attachment() instanceof CopyNote copy ? copy.keys() : List.of();
-            archive.add(kept, new Archive.Topic(note.kind(), note.host(), null, note.entity(), keys), bytesOf(kept));
+            archive.add(
+                    kept, new EventArchive.Topic(note.kind(), note.host(), null, note.entity(), keys), bytesOf(kept));
         } else if (kept instanceof TraceEvent.Opened it) {
-            archive.add(kept, new Archive.Topic("opened", it.server(), it.client(), null, List.of()), bytesOf(kept));
+            archive.add(
+                    kept, new EventArchive.Topic("opened", it.server(), it.client(), null, List.of()), bytesOf(kept));
         } else if (kept instanceof TraceEvent.Closed it) {
-            archive.add(kept, new Archive.Topic("closed", it.host(), it.peer(), null, List.of()), bytesOf(kept));
+            archive.add(kept, new EventArchive.Topic("closed", it.host(), it.peer(), null, List.of()), bytesOf(kept));
         } else if (kept != null) {
             archive.addStepOrFault(kept);
         }
@@ -131,7 +133,7 @@ public final class Recorder {
         if (note.attachment() instanceof String detail) {
             bytes += detail.length();
         } else if (note.attachment() instanceof CopyNote copy) {
-            for (CopyNote.Change change : copy.changes()) {
+            for (CopyNote.KeyChange change : copy.changes()) {
                 bytes += 130L
                         + change.key().length()
                         + String.valueOf(change.value()).length();

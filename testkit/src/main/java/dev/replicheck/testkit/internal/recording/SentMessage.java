@@ -120,9 +120,9 @@ public final class SentMessage {
                 .orElse(null);
     }
 
-    Archive.Topic topic() {
+    EventArchive.Topic topic() {
         String entity = items.isEmpty() ? null : items.get(0).entity();
-        return new Archive.Topic(background ? "upkeep" : "message", sent.from(), sent.to(), entity, keys);
+        return new EventArchive.Topic(background ? "upkeep" : "message", sent.from(), sent.to(), entity, keys);
     }
 
     /** Roughly what it takes on the heap. */

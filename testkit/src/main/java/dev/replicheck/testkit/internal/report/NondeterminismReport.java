@@ -36,7 +36,7 @@ public final class NondeterminismReport {
                     .append(seen.message().indent(2))
                     .append('\n');
         }
-        List<Leak> likely;
+        List<NondeterminismCause> likely;
         if (parting != null) {
             text.append(sideBySide(
                     parting.index(),
@@ -47,13 +47,22 @@ public final class NondeterminismReport {
         } else if (first.agreesWith(second)) {
             text.append(
                     "Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
-            likely = List.of(Leak.STATIC_STATE, Leak.HASH_ORDER, Leak.RANDOM, Leak.CLOCK);
+            likely = List.of(
+                    NondeterminismCause.STATIC_STATE,
+                    NondeterminismCause.HASH_ORDER,
+                    NondeterminismCause.RANDOM,
+                    NondeterminismCause.CLOCK);
         } else {
             text.append("Their traces read the same, so the difference lies in a value that no event shows.\n");
-            likely = List.of(Leak.RANDOM, Leak.CLOCK, Leak.STATIC_STATE, Leak.HASH_ORDER);
+            likely = List.of(
+                    NondeterminismCause.RANDOM,
+                    NondeterminismCause.CLOCK,
+                    NondeterminismCause.STATIC_STATE,
+                    NondeterminismCause.HASH_ORDER);
         }
-        Map<Leak, Set<String>> suspects = Suspects.reachedFrom(test.type());
-        Leak leak = likely.stream().filter(suspects::containsKey).findFirst().orElse(likely.get(0));
+        Map<NondeterminismCause, Set<String>> suspects = NondeterminismScan.reachedFrom(test.type());
+        NondeterminismCause leak =
+                likely.stream().filter(suspects::containsKey).findFirst().orElse(likely.get(0));
         text.append("\nLikely cause: ")
                 .append(leak.cause)
                 .append(". ")
@@ -88,11 +97,15 @@ public final class NondeterminismReport {
     }
 
     /** The leaks in the order in which they fit the way that the two runs go on from their first difference. */
-    private static List<Leak> likelyLeaks(List<Line> left, List<Line> right) {
+    private static List<NondeterminismCause> likelyLeaks(List<Line> left, List<Line> right) {
         Line a = left.get(0);
         Line b = right.get(0);
         if (a.time() == b.time() && Arrays.equals(lettersOfInstant(left), lettersOfInstant(right))) {
-            return List.of(Leak.HASH_ORDER, Leak.RANDOM, Leak.STATIC_STATE, Leak.CLOCK);
+            return List.of(
+                    NondeterminismCause.HASH_ORDER,
+                    NondeterminismCause.RANDOM,
+                    NondeterminismCause.STATIC_STATE,
+                    NondeterminismCause.CLOCK);
         }
         Matcher first = NUMBER.matcher(a.text());
         Matcher second = NUMBER.matcher(b.text());
@@ -100,16 +113,28 @@ public final class NondeterminismReport {
             long earlier = Long.parseLong(first.group());
             long later = Long.parseLong(second.group());
             if (later > earlier && later < LARGEST_COUNTER) {
-                return List.of(Leak.STATIC_STATE, Leak.RANDOM, Leak.CLOCK, Leak.HASH_ORDER);
+                return List.of(
+                        NondeterminismCause.STATIC_STATE,
+                        NondeterminismCause.RANDOM,
+                        NondeterminismCause.CLOCK,
+                        NondeterminismCause.HASH_ORDER);
             }
             if (later > earlier && later - earlier < earlier / 10) {
-                return List.of(Leak.CLOCK, Leak.RANDOM, Leak.STATIC_STATE, Leak.HASH_ORDER);
+                return List.of(
+                        NondeterminismCause.CLOCK,
+                        NondeterminismCause.RANDOM,
+                        NondeterminismCause.STATIC_STATE,
+                        NondeterminismCause.HASH_ORDER);
             }
             if (later != earlier) {
                 break;
             }
         }
-        return List.of(Leak.RANDOM, Leak.CLOCK, Leak.STATIC_STATE, Leak.HASH_ORDER);
+        return List.of(
+                NondeterminismCause.RANDOM,
+                NondeterminismCause.CLOCK,
+                NondeterminismCause.STATIC_STATE,
+                NondeterminismCause.HASH_ORDER);
     }
 
     /** The same for two runs that did the same things at that instant in another order. */

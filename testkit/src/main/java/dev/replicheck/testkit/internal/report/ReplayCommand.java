@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.report;
 
+import dev.replicheck.testkit.internal.build.BuildTool;
 import dev.replicheck.testkit.internal.build.SettingsFromEnvironment;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.nio.file.Path;

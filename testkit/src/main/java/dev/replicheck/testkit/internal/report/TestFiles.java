@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.testkit.internal.build.BuildTool;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.run.Settings;

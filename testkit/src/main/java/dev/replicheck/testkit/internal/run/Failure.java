@@ -43,7 +43,7 @@ public record Failure(String identity, String message, Throwable cause, long tim
     private static final int MOST_CAUSES = 20;
 
     public static Failure of(Throwable thrown, long time) {
-        if (thrown instanceof Stopped stopped) {
+        if (thrown instanceof RunStopped stopped) {
             return new Failure(stopped.identity(), String.valueOf(thrown.getMessage()), thrown, time, false);
         }
         for (Throwable cause : causes(thrown)) {
@@ -82,7 +82,7 @@ public record Failure(String identity, String message, Throwable cause, long tim
 
     /** Whether nothing more may be run after it. */
     public boolean endsTheSearch() {
-        return cause instanceof Stopped;
+        return cause instanceof RunStopped;
     }
 
     public boolean isPlanMismatch() {

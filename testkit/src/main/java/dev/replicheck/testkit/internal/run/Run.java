@@ -28,14 +28,14 @@ public final class Run {
     private final Settings settings;
     private final Shape shape;
     private final Arguments arguments = new Arguments();
-    private final Reach reach = new Reach();
-    private final Unfinished unfinished = new Unfinished();
+    private final Coverage coverage = new Coverage();
+    private final UnfinishedChains unfinished = new UnfinishedChains();
     private final Ending ending = new Ending(this);
     private final Map<Class<?>, Object> attachments = new HashMap<>();
     private final Map<String, RandomGenerator> randoms = new HashMap<>();
     private final Set<Invariant> ignored;
     private final Set<String> retired = new HashSet<>();
-    private @Nullable Driver driver;
+    private @Nullable TimeDriver driver;
     private boolean checkersDetached;
 
     public Run(Plan plan, Settings settings, boolean recording) {
@@ -77,8 +77,8 @@ public final class Run {
         return shape;
     }
 
-    public Reach reach() {
-        return reach;
+    public Coverage coverage() {
+        return coverage;
     }
 
     /** Where to register heal hooks, settle conditions, last checks and shutdown hooks. */
@@ -86,7 +86,7 @@ public final class Run {
         return ending;
     }
 
-    public Unfinished unfinished() {
+    public UnfinishedChains unfinished() {
         return unfinished;
     }
 
@@ -167,7 +167,7 @@ public final class Run {
     }
 
     /** Replaces virtual time. */
-    public void drive(Driver replacement) {
+    public void drive(TimeDriver replacement) {
         driver = replacement;
     }
 

@@ -30,7 +30,7 @@ public final class Watchdog implements AutoCloseable {
         @Nullable
         World world();
 
-        void stop(Stopped reason);
+        void stop(RunStopped reason);
 
         /** Its thread will not come back. */
         void lost();
@@ -83,7 +83,7 @@ public final class Watchdog implements AutoCloseable {
     public synchronized void close() {
         OPEN.remove(this);
         if (Thread.interrupted() && state == State.WATCHING) {
-            run.stop(new Stopped("interrupted", "The run was interrupted.", null));
+            run.stop(new RunStopped("interrupted", "The run was interrupted.", null));
         }
         state = State.CLOSED;
     }
@@ -173,7 +173,7 @@ public final class Watchdog implements AutoCloseable {
                 .limit(MOST_FRAMES)
                 .map(frame -> "\n    at " + frame)
                 .collect(Collectors.joining());
-        Stopped reason = new Stopped(
+        RunStopped reason = new RunStopped(
                 identity,
                 what + ". It was " + (host == null ? "in the test's own code" : "on " + host.name()) + ", at "
                         + Times.instant(world == null ? 0 : world.now()) + " of virtual time:" + frames + advice,

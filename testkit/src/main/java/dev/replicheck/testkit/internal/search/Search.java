@@ -14,8 +14,8 @@ import dev.replicheck.testkit.internal.report.FailureReport;
 import dev.replicheck.testkit.internal.report.TestFailure;
 import dev.replicheck.testkit.internal.report.TestFiles;
 import dev.replicheck.testkit.internal.report.TestId;
+import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Failure;
-import dev.replicheck.testkit.internal.run.Reach;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The search of one test: saved plans, then seeds or a sweep, and an investigation of each new failure. It judges
- * outcomes, and decides which {@link Proposer} has the word. An {@link Executor} does the running.
+ * outcomes, and decides which {@link Proposer} has the word. An {@link SearchExecutor} does the running.
  */
 public final class Search {
     /** One passing seed in this many is run twice. */
@@ -47,10 +47,10 @@ public final class Search {
     private final Settings settings;
     private final SearchListener listener;
     private final TestFiles files;
-    private final Series series;
+    private final SeedSeries series;
     private final Deque<SavedPlan> savedPlans;
     private final Stopwatch stopwatch = new Stopwatch();
-    private final Reach reach = new Reach();
+    private final Coverage coverage = new Coverage();
     private final List<Finding> findings = new ArrayList<>();
     private final Map<String, Long> failedSeeds = new TreeMap<>();
     private @Nullable Sweep sweep;
@@ -69,7 +69,7 @@ public final class Search {
         this.settings = settings;
         this.listener = listener;
         files = new TestFiles(test, settings);
-        series = new Series(test, settings, declaredSeeds, stopwatch);
+        series = new SeedSeries(test, settings, declaredSeeds, stopwatch);
         savedPlans = new ArrayDeque<>(SavedPlan.of(test, settings, files));
         onlyPlans = settings.has(Settings.REPLAY);
         if (propose(1).isEmpty()) {
@@ -82,7 +82,7 @@ public final class Search {
         RunLog.becomeProviderIfThereIsNone();
         Search search = new Search(test, settings, OptionalInt.empty(), listener);
         int threads = settings.find(Settings.THREADS).orElse(1);
-        new Executor(search, settings, job -> job.finish(job.trial().run(body))).runOnThreads(() -> threads);
+        new SearchExecutor(search, settings, job -> job.finish(job.trial().run(body))).runOnThreads(() -> threads);
         return search.result();
     }
 
@@ -96,7 +96,7 @@ public final class Search {
     }
 
     public SearchResult result() {
-        return new SearchResult(test, series.taken(), elapsed(), List.copyOf(findings), failedSeeds, reach);
+        return new SearchResult(test, series.taken(), elapsed(), List.copyOf(findings), failedSeeds, coverage);
     }
 
     /** As {@link Proposer#propose}. */
@@ -195,7 +195,7 @@ public final class Search {
     }
 
     private void afterFirstRun(Outcome outcome) {
-        reach.addAll(outcome.reach());
+        coverage.addAll(outcome.coverage());
         anyRanToTheEnd |= outcome.skip() == null;
         if (outcome.skip() != null && outcome.skipBasis() == Outcome.SkipBasis.THE_RUN) {
             skipByChance = outcome.skip();
@@ -268,14 +268,14 @@ public final class Search {
         String all = keptPlans == 0 ? runs : count(keptPlans, "kept plan") + ", " + runs;
         Settings.Detail detail = settings.find(Settings.COVERAGE).orElse(Settings.Detail.BRIEF);
         if (detail == Settings.Detail.FULL) {
-            listener.say(CoverageReport.full(test, all, reach));
+            listener.say(CoverageReport.full(test, all, coverage));
         } else if (detail == Settings.Detail.BRIEF
-                && !(reach.of(Reach.Kind.ACTION).isEmpty()
-                        && reach.of(Reach.Kind.FAULT).isEmpty())) {
-            listener.say(CoverageReport.brief(test, all, reach));
+                && !(coverage.of(Coverage.Kind.ACTION).isEmpty()
+                        && coverage.of(Coverage.Kind.FAULT).isEmpty())) {
+            listener.say(CoverageReport.brief(test, all, coverage));
         }
         String gap = sweep != null ? sweep.gap() : null;
-        gap = gap == null && series.isWhole() ? CoverageReport.gap(runs, reach) : gap;
+        gap = gap == null && series.isWhole() ? CoverageReport.gap(runs, coverage) : gap;
         return gap == null ? null : gap(Finding.COVERAGE, last, new TestFailure(gap, null));
     }
 

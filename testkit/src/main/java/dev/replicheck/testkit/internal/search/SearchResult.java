@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.search;
 
 import dev.replicheck.testkit.internal.report.TestId;
-import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Coverage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,4 +17,4 @@ public record SearchResult(
         Duration elapsed,
         List<Finding> findings,
         Map<String, Long> failedSeeds,
-        Reach reach) {}
+        Coverage coverage) {}

@@ -152,7 +152,7 @@ final class EventWriter {
         writeUnlessEmpty("version", copy.version() == null ? "" : copy.version().toString());
         writeTexts("hidden", copy.hidden());
         json.writeArrayFieldStart("changes");
-        for (CopyNote.Change change : copy.changes()) {
+        for (CopyNote.KeyChange change : copy.changes()) {
             json.writeStartArray();
             json.writeString(change.key());
             json.writeString(change.value());

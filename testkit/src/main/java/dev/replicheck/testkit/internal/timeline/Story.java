@@ -104,7 +104,7 @@ public final class Story {
 
     private void tell(TraceEvent.Note note, CopyNote copy, boolean isOrigin, Set<String> cast) {
         String node = String.valueOf(note.host());
-        CopyNote.Change change = copy.changeOf(key);
+        CopyNote.KeyChange change = copy.changeOf(key);
         if (isOrigin) {
             reached.add(node);
             add(note, node + (copy.act() == Act.WROTE ? " wrote " : " gained authority with ") + change);

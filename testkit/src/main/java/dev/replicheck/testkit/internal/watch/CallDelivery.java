@@ -8,7 +8,7 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
-import dev.replicheck.testkit.internal.run.Reach;
+import dev.replicheck.testkit.internal.run.Coverage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -91,7 +91,7 @@ final class CallDelivery {
             return call.outcome != null
                     && (call.outcome != RpcOutcome.UNKNOWN
                             || callsThatRan > 0
-                            || now() - call.madeAt > Later.MEMORY_NANOS);
+                            || now() - call.madeAt > DeferredChecks.MEMORY_NANOS);
         }
 
         /** Says what cannot be matched, or returns null. */
@@ -160,7 +160,7 @@ final class CallDelivery {
         Duration madeAt = from.view.node().now();
         boolean wasAllowed = mayCall(caller, invocation, from);
         log.calls.add(made);
-        count(Reach.Kind.CALLED, invocation);
+        count(Coverage.Kind.CALLED, invocation);
         RpcCall call;
         try {
             call = send.get();
@@ -194,7 +194,7 @@ final class CallDelivery {
             return;
         }
         Log log = logs.computeIfAbsent(caller, unused -> new Log());
-        count(Reach.Kind.RAN, invocation);
+        count(Coverage.Kind.RAN, invocation);
         log.runs.add(new Handled(invocation, authority.view.version().line()));
         check(node, caller, log);
     }
@@ -220,7 +220,7 @@ final class CallDelivery {
         boolean isForbidden = !wasAllowed
                 || (caller.player()
                         && invocation.rpc().clients() == Audience.OWNER
-                        && entity.ownerChangedAt > made.madeAt - Later.MEMORY_NANOS);
+                        && entity.ownerChangedAt > made.madeAt - DeferredChecks.MEMORY_NANOS);
         if (made.outcome != null) {
             report(from.node.name, caller, invocation + " got a second outcome, " + outcome);
         } else if (outcome == RpcOutcome.UNKNOWN && !isExcused && isOnItsLine) {
@@ -244,7 +244,7 @@ final class CallDelivery {
         Caller caller = from.view.caller();
         if (!mayCall(caller, invocation, from)) {
             String rpc = invocation.rpc().name();
-            count(Reach.Kind.REFUSED, invocation);
+            count(Coverage.Kind.REFUSED, invocation);
             entity.subject.remark(
                     from.node.name,
                     "refused " + rpc + " on " + entity.name() + " to " + caller.name()
@@ -267,8 +267,8 @@ final class CallDelivery {
         entity.report(RPC_DELIVERY, node, "on " + entity.name() + ", " + caller.name() + "'s call of " + problem);
     }
 
-    private void count(Reach.Kind kind, Invocation invocation) {
-        entity.cluster.ledger.run().reach().add(kind, invocation.rpc().name(), 1);
+    private void count(Coverage.Kind kind, Invocation invocation) {
+        entity.cluster.ledger.run().coverage().add(kind, invocation.rpc().name(), 1);
     }
 
     private long now() {

@@ -47,7 +47,7 @@ public final class ClusterWatch {
     /** Only a recorded run keeps these, for its report. */
     private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
 
-    Later later;
+    DeferredChecks later;
     Ranges ranges;
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
@@ -72,7 +72,7 @@ public final class ClusterWatch {
         this.store = store;
         this.takesPart = takesPart;
         this.copyListener = copyListener;
-        later = new Later(ledger.world(), game.tickNanos());
+        later = new DeferredChecks(ledger.world(), game.tickNanos());
         ranges = new Ranges(game);
         if (!run.areCheckersDetached()) {
             store.listen(directory);
@@ -82,7 +82,7 @@ public final class ClusterWatch {
     /** Starts afresh while every node is down, since the entities of another build may have other fields. */
     public void redeploy(GameDefinition game) {
         List.copyOf(entities.values()).forEach(this::forget);
-        later = new Later(ledger.world(), game.tickNanos());
+        later = new DeferredChecks(ledger.world(), game.tickNanos());
         ranges = new Ranges(game);
     }
 
@@ -286,7 +286,7 @@ public final class ClusterWatch {
         long since = ledger.world().now();
         if (entity.subject.copies().isEmpty() && entity.subject.hasEnded()) {
             entity.vacantSince = since;
-            later.after(Later.MEMORY_NANOS, () -> {
+            later.after(DeferredChecks.MEMORY_NANOS, () -> {
                 if (entity.vacantSince == since && entity.subject.copies().isEmpty()) {
                     forget(entity);
                 }
@@ -336,7 +336,7 @@ public final class ClusterWatch {
         }
         recentlyGone++;
         Caller caller = watch.caller;
-        later.after(Later.MEMORY_NANOS, () -> {
+        later.after(DeferredChecks.MEMORY_NANOS, () -> {
             recentlyGone--;
             entities.values().forEach(entity -> entity.calls.forget(caller));
         });

@@ -158,7 +158,7 @@ final class EventDelivery {
         }
         long now = entity.cluster.ledger.world().now();
         carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), version, now)));
-        while (recent.size() > MOST_KEPT || recent.element().at() < now - Later.MEMORY_NANOS) {
+        while (recent.size() > MOST_KEPT || recent.element().at() < now - DeferredChecks.MEMORY_NANOS) {
             Version oldest = recent.remove().version();
             forgotten = forgotten.isBefore(oldest) ? oldest : forgotten;
         }

@@ -26,6 +26,7 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.network.NodeNetwork;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInboundHandlerAdapter;

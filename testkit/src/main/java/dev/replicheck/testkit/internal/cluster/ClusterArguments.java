@@ -1,0 +1,47 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.testkit.cluster.ClusterNode;
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.internal.plan.ArgumentCodec;
+import dev.replicheck.testkit.internal.plan.Arguments;
+import org.jspecify.annotations.Nullable;
+
+/** Lets plans store a cluster's nodes and entities by name, and the game's own types by their codecs. */
+final class ClusterArguments implements ArgumentCodec {
+    private final Game game;
+
+    private ClusterArguments(Game game) {
+        this.game = game;
+    }
+
+    static void register(Deployment deployment, TrackedEntities catalogue) {
+        Arguments arguments = deployment.run().arguments();
+        arguments.name("node", ClusterNode.class, ClusterNode::name, deployment.roster()::find);
+        arguments.name("entity", Replicas.class, Object::toString, catalogue::labelled);
+        arguments.addCodec(new ClusterArguments(deployment.game()));
+    }
+
+    @Override
+    public byte @Nullable [] encode(Object value) {
+        ValueType<Object> type = typeOf(value.getClass());
+        return type == null ? null : type.encode(value);
+    }
+
+    @Override
+    public @Nullable Object decode(Class<?> raw, byte[] bytes) {
+        ValueType<Object> type = typeOf(raw);
+        return type == null ? null : type.decode(bytes);
+    }
+
+    private @Nullable ValueType<Object> typeOf(Class<?> raw) {
+        try {
+            return Cores.of(game).newValueTypes().of(TypeRef.of(raw));
+        } catch (IllegalArgumentException noCodec) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.testkit.cluster.Replicas;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds entities on the workers, and keeps track of those that the test has asked about. */
+final class TrackedEntities {
+    private final Deployment deployment;
+    private final AuthorityTasks tasks;
+    private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
+    private final Map<String, Replicas<?>> byLabel = new HashMap<>();
+    private final Map<String, Integer> namesakes = new HashMap<>();
+
+    TrackedEntities(Deployment deployment, AuthorityTasks tasks) {
+        this.deployment = deployment;
+        this.tasks = tasks;
+    }
+
+    <T extends Component> Replicas<T> replicas(CopyView copy, Class<T> type) {
+        TrackedEntity entity = track(copy);
+        Replicas<T> replicas = new LiveReplicas<>(deployment, tasks, entity, type);
+        byLabel.putIfAbsent(entity.label(), replicas);
+        return replicas;
+    }
+
+    /** The entity that a plan names, if the test has met it in this run. */
+    @Nullable
+    Replicas<?> labelled(String label) {
+        return byLabel.get(label);
+    }
+
+    <T extends Component> Optional<Replicas<T>> find(EntityId id, Class<T> type) {
+        for (WorkerHandle worker : deployment.roster().workers()) {
+            CopyView copy = worker.copy(id);
+            if (copy != null && copy.entity().find(type).isPresent()) {
+                return Optional.of(replicas(copy, type));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** One worker's copy of each entity that has such a component, in the order of their ids. */
+    Collection<CopyView> copiesWith(Class<? extends Component> type) {
+        Map<EntityId, CopyView> found = new TreeMap<>();
+        for (WorkerHandle worker : deployment.roster().workers()) {
+            for (CopyView copy : worker.copies()) {
+                if (copy.entity().find(type).isPresent()) {
+                    found.putIfAbsent(copy.entity().id(), copy);
+                }
+            }
+        }
+        return found.values();
+    }
+
+    /** A worker is about to lose its memory, which may hold the last state of some entities. */
+    void rememberCopiesOn(WorkerHandle worker) {
+        for (CopyView copy : worker.copies()) {
+            TrackedEntity entity = known.get(copy.entity().id());
+            if (entity != null) {
+                entity.losing(worker);
+            }
+        }
+    }
+
+    private TrackedEntity track(CopyView copy) {
+        return known.computeIfAbsent(copy.entity().id(), id -> {
+            String name = copy.entity().name();
+            return new TrackedEntity(deployment, copy, label(name, namesakes.merge(name, 1, Integer::sum)));
+        });
+    }
+
+    /** Names the nth entity of a name. Ids would not do in plans: they change when a step is taken out. */
+    static String label(String name, int nth) {
+        return nth == 1 ? name : name + " (" + nth + ")";
+    }
+}

@@ -1,0 +1,86 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.testkit.internal.run.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** One seed's temperament: which sources it uses, how often, and how it aims them. */
+final class SwarmConfiguration {
+    /** The share of seeds that use every source. */
+    private static final double EVERYTHING = 0.4;
+
+    private static final double KEPT = 0.65;
+
+    private final Run run;
+    private final String prefix;
+    private final List<StepSource> enabled = new ArrayList<>();
+    private final double faultAim;
+    private final double actionAim;
+    private final double pursuit;
+    private final double pairShare;
+
+    /** Without {@code aimed}, every source is on and fires at random times, at the same rates on average. */
+    SwarmConfiguration(Exploration exploration, boolean aimed) {
+        run = exploration.run();
+        prefix = "exploration " + exploration.index() + " ";
+        RandomGenerator random = run.random(prefix + "swarm");
+        boolean everything = !aimed || random.nextDouble() < EVERYTHING;
+        for (boolean faults : new boolean[] {false, true}) {
+            List<StepSource> all = exploration.sources().values().stream()
+                    .filter(it -> it.isFault() == faults)
+                    .toList();
+            List<StepSource> kept = all.stream()
+                    .filter(it -> everything || fraction("uses " + it.name()) < KEPT)
+                    .toList();
+            enabled.addAll(kept.isEmpty() && !all.isEmpty() ? List.of(all.get(random.nextInt(all.size()))) : kept);
+        }
+        faultAim = aimed ? oneOf(random, 0.6, 0.9, 1) : 0;
+        actionAim = aimed ? oneOf(random, 0.2, 0.5, 0.8) : 0;
+        pursuit = oneOf(random, 0.2, 0.35, 0.6);
+        pairShare = oneOf(random, 0.4, 0.7, 1);
+    }
+
+    List<StepSource> enabled() {
+        return enabled;
+    }
+
+    RandomGenerator random(String name) {
+        return run.random(prefix + name);
+    }
+
+    /** This seed's mean time between a source's steps: from a third of the declared one to three times it. */
+    double gap(StepSource source) {
+        return source.gap() * StrictMath.pow(3, 2 * fraction("rate of " + source.name()) - 1);
+    }
+
+    /** The share of a source's steps that are saved for moments. */
+    double aim(StepSource source) {
+        if (!source.moments().isEmpty() && faultAim > 0) {
+            return 1;
+        }
+        return source.isFault() ? faultAim : actionAim;
+    }
+
+    /** The chance that a source strikes at a moment which follows from an earlier step. */
+    double pursuit() {
+        return pursuit;
+    }
+
+    /** How much this seed likes to aim a source at a kind of moment: 0 for never, and 1 on average. */
+    double liking(StepSource source, String kind) {
+        if (!source.moments().isEmpty()) {
+            return source.moments().contains(kind) ? 1 : 0;
+        }
+        return fraction("aims " + source.name() + " at " + kind) < pairShare ? 1 / pairShare : 0;
+    }
+
+    /** Keyed by name, so that adding an action to a test leaves the others' share of each seed alone. */
+    private double fraction(String name) {
+        return run.world().choices().random(prefix + name).nextDouble();
+    }
+
+    private static double oneOf(RandomGenerator random, double... options) {
+        return options[random.nextInt(options.length)];
+    }
+}

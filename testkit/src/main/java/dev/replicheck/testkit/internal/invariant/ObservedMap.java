@@ -1,0 +1,153 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import dev.replicheck.testkit.check.CopyObserver;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.ledger.Audiences;
+import dev.replicheck.testkit.internal.ledger.Change;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One host's copy of a user's map. Once it is dropped, or its host has crashed, reports about it are ignored. */
+final class ObservedMap<K, V> implements CopyObserver<K, V> {
+    private final Ledger ledger;
+    private final Copy copy;
+    private final Map<K, V> live;
+    /** Events of changes that have not been reported yet, as when a listener runs inside the put. */
+    private final Deque<Change> early = new ArrayDeque<>(0);
+
+    private boolean hasRaised;
+
+    ObservedMap(Ledger ledger, Copy copy, Map<K, V> live) {
+        this.ledger = ledger;
+        this.copy = copy;
+        this.live = live;
+
+        copy.stageAll(readAll());
+        copy.began();
+    }
+
+    @Override
+    public void gained(Version version) {
+        if (beginsChange()) {
+            copy.stageAll(readAll());
+            copy.gained(version);
+            passOnEvents();
+        }
+    }
+
+    @Override
+    public void lost() {
+        copy.lost();
+    }
+
+    @Override
+    public void wrote(K key) {
+        if (beginsChange()) {
+            copy.wrote(checked(key), frozen(live.get(key)));
+            passOnEvents();
+        }
+    }
+
+    @Override
+    public void published(Version version) {
+        if (!copy.isGone()) {
+            copy.published(version, Audiences.EVERYONE);
+        }
+    }
+
+    @Override
+    public void applied(Version version) {
+        if (beginsChange()) {
+            copy.stageAll(readAll());
+            copy.applied(version);
+            passOnEvents();
+        }
+    }
+
+    @Override
+    public void applied(Version version, Collection<? extends K> keys) {
+        if (beginsChange()) {
+            keys.forEach(key -> copy.stage(checked(key), frozen(live.get(key))));
+            copy.applied(version);
+            passOnEvents();
+        }
+    }
+
+    @Override
+    public void raised(K key, @Nullable V oldValue, @Nullable V newValue) {
+        hasRaised = true;
+        if (!copy.isGone()) {
+            early.add(new Change(checked(key), frozen(oldValue), frozen(newValue)));
+            passOnEvents();
+        }
+    }
+
+    @Override
+    public void saving(Version version) {
+        if (!copy.isGone()) {
+            copy.saving(version);
+        }
+    }
+
+    @Override
+    public void saved(Version version) {
+        copy.subject().saved(copy.node(), version);
+    }
+
+    @Override
+    public void dropped() {
+        if (copy.isGone()) {
+            return;
+        }
+        if (copy.isAuthority()) {
+            copy.subject().end();
+        }
+        copy.dropped("");
+        if (copy.subject().hasEnded() && copy.subject().copies().isEmpty()) {
+            ledger.forget(copy.subject());
+        }
+    }
+
+    /** Says whether the copy still counts. Events are expected of each change that follows a first event. */
+    private boolean beginsChange() {
+        if (hasRaised) {
+            copy.startListening();
+        }
+        return !copy.isGone();
+    }
+
+    private void passOnEvents() {
+        for (Change event = early.peek(); event != null && isReported(event.key()); event = early.peek()) {
+            copy.raised(early.remove().key(), event.from(), event.to());
+        }
+    }
+
+    private boolean isReported(Object key) {
+        return Change.same(live.get(key), copy.get(key));
+    }
+
+    private Map<Object, Object> readAll() {
+        Map<Object, Object> state = new HashMap<>();
+        live.forEach((key, value) -> state.compute(checked(key), (same, old) -> frozen(value)));
+        return state;
+    }
+
+    private Object checked(@Nullable Object key) {
+        if (key == null || key.getClass().isArray()) {
+            throw new IllegalArgumentException(
+                    "A key of " + copy.subject().name() + " is " + (key == null ? "null" : "an array")
+                            + ". Keys need a value-based equals: wrap it in a record or a string.");
+        }
+        return key;
+    }
+
+    private static @Nullable Object frozen(@Nullable Object value) {
+        return value instanceof byte[] bytes ? bytes.clone() : value;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.testkit.check.CopyObserver;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.ledger.Breach;
+import dev.replicheck.testkit.internal.ledger.Checker;
+import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.ledger.Layout;
+import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.run.Run;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** All maps that one run observes. It makes settling wait for them, and notices crashes of their hosts. */
+public final class ObservedMaps {
+    private static final Layout PLAIN = new Layout() {};
+
+    private final Ledger ledger;
+    private final CatchUp catchUp;
+    private final Set<String> hosts = new HashSet<>();
+
+    private ObservedMaps(Run run) {
+        ledger = StateInvariants.ledgerOf(run);
+        catchUp = new CatchUp(ledger, goals -> {});
+        for (Invariant invariant : List.of(Invariant.SINGLE_WRITER, Invariant.NO_LOST_WRITES, Invariant.CONVERGENCE)) {
+            run.ending().settleWhen(Breach.title(invariant), () -> !waitsFor(invariant), this::waitingFor);
+        }
+    }
+
+    public static ObservedMaps of(Run run) {
+        return run.attachment(ObservedMaps.class, () -> new ObservedMaps(run));
+    }
+
+    public <K, V> CopyObserver<K, V> observe(Host host, String name, Map<K, V> live) {
+        requireNonNull(live, "live");
+        SimHost own = ledger.world().findHost(host.name());
+        if (own == null || own != host) {
+            throw new IllegalArgumentException("The host " + host.name() + " belongs to another simulation.");
+        }
+        Subject subject = ledger.subject(requireNonNull(name, "name"), PLAIN);
+        if (subject.layout() != PLAIN) {
+            throw new IllegalArgumentException(
+                    "The cluster has an entity called " + name + ". Give the map another name.");
+        }
+        if (hosts.add(host.name())) {
+            own.onCrash(() -> crashed(host.name()));
+        }
+        return new ObservedMap<>(ledger, subject.newCopy(host.name(), () -> live), live);
+    }
+
+    private void crashed(String host) {
+        for (Subject subject : ledger.subjects()) {
+            Copy copy = subject.copyOn(host);
+            if (copy != null) {
+                copy.dropped("in a crash");
+            }
+        }
+        ledger.failed(host);
+    }
+
+    private boolean waitsFor(Invariant invariant) {
+        Checker.Unsettled unsettled = ledger.unsettled();
+        return unsettled != null && unsettled.invariant() == invariant && !catchUp.isDone();
+    }
+
+    private String waitingFor() {
+        String behind = catchUp.waitingFor();
+        return behind != null
+                ? behind
+                : ledger.explain(
+                        requireNonNull(ledger.unsettled()).explanation().get());
+    }
+}

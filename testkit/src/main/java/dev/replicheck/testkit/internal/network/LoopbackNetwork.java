@@ -1,0 +1,83 @@
+package dev.replicheck.testkit.internal.network;
+
+import dev.replicheck.runtime.internal.socket.NioSockets;
+import dev.replicheck.runtime.internal.socket.Port;
+import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.simnet.internal.SimHost;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.EventLoop;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+
+/** One process's real sockets. Nodes go on naming each other by host, and each host stands for a free loopback port. */
+final class LoopbackNetwork implements NodeNetwork {
+    private final Loopback network;
+    private final SimHost host;
+    private final HostGate gate;
+    private final NioSockets sockets;
+    private boolean reading = true;
+    private boolean closed;
+
+    LoopbackNetwork(Loopback network, EventLoop loop, SimHost host) {
+        this.network = network;
+        this.host = host;
+        gate = new HostGate(host);
+        Port port = Port.forServer(host.name(), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        sockets = new NioSockets(loop, port, this::prepare);
+    }
+
+    @Override
+    public void listen(ChannelHandler initializer) {
+        sockets.listen(initializer);
+    }
+
+    @Override
+    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
+        // A port that was given up is never dialled, since another process on this machine may have it by now.
+        if (network.isUp(to.host())) {
+            sockets.connect(resolve(to), initializer, () -> gate.pass(onFailure));
+        } else {
+            host.schedule(0, 0, onFailure);
+        }
+    }
+
+    @Override
+    public void openDatagrams(ChannelHandler handler) {
+        sockets.openDatagrams(handler);
+    }
+
+    @Override
+    public InetSocketAddress resolve(Address address) {
+        return network.latestOf(address.host()).sockets.localAddress();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        sockets.close();
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Closes as the system does for a killed process: peers are told, and the process's own handlers are not. */
+    void abandon() {
+        gate.shut();
+        close();
+    }
+
+    /** Leaves data in the system's buffers while the host is paused or has stopped reading. */
+    void followHost() {
+        if (reading != (host.isResponsive() && host.isReading())) {
+            reading = !reading;
+            sockets.channels().forEach(channel -> channel.config().setAutoRead(reading));
+        }
+    }
+
+    private void prepare(Channel channel) {
+        channel.config().setAutoRead(reading);
+        channel.pipeline().addLast(gate);
+    }
+}

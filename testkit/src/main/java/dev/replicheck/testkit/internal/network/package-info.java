@@ -1,0 +1,8 @@
+/**
+ * The sockets that a cluster's nodes are given: simulated ones, or real ones on the loopback interface, which run in
+ * real time on the test's thread. It uses run.
+ */
+@NullMarked
+package dev.replicheck.testkit.internal.network;
+
+import org.jspecify.annotations.NullMarked;

@@ -119,8 +119,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void noInternalPackagesOfSimnetOrTheTestkitFormACycle() {
-        for (String root : List.of("dev.replicheck.simnet.internal", TESTKIT)) {
+    void noInternalPackagesFormACycle() {
+        for (String root : List.of("dev.replicheck.simnet.internal", "dev.replicheck.runtime.internal", TESTKIT)) {
             SliceAssignment eachPackage = new SliceAssignment() {
                 @Override
                 public SliceIdentifier getIdentifierOf(JavaClass type) {
@@ -154,7 +154,8 @@ class ArchitectureTest {
 
     @Test
     void whatDefinesAGameIsLayered() {
-        requireLayers("dev.replicheck.runtime.internal", ".entity", ".document", ".settings", ".slice", ".game");
+        requireLayers(
+                "dev.replicheck.runtime.internal", ".entity", ".state", ".document", ".settings", ".slice", ".game");
     }
 
     @Test

@@ -7,10 +7,10 @@ import dev.replicheck.runtime.internal.game.Grid;
  * equal length, row by row. The outer containers reach outwards without end.
  */
 public final class Containers {
-    private final Grid core;
+    final Grid grid;
 
-    private Containers(Grid core) {
-        this.core = core;
+    private Containers(Grid grid) {
+        this.grid = grid;
     }
 
     /**
@@ -26,6 +26,6 @@ public final class Containers {
 
     /** Returns this grid with other distances for ghosting and for handing over. */
     public Containers margins(float ghost, float handover) {
-        return new Containers(new Grid(core.columns(), core.rows(), core.size(), ghost, handover));
+        return new Containers(new Grid(grid.columns(), grid.rows(), grid.size(), ghost, handover));
     }
 }

@@ -3,7 +3,6 @@ package dev.replicheck.runtime;
 import dev.replicheck.runtime.binding.NetworkContext;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.Constructors;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.GameSettings;
@@ -18,6 +17,10 @@ import java.util.function.Supplier;
 
 /** One game's definition: its types, its codecs and its start-up. It is immutable, and every node is given the same. */
 public final class Game {
+    static {
+        GameDefinition.ACCESS.grant(Game.class, it -> it.core);
+    }
+
     private final GameSettings settings;
     private final GameDefinition core;
 
@@ -122,7 +125,7 @@ public final class Game {
 
         /** Splits the world between the workers. Without containers, every worker ghosts every entity. */
         public Builder containers(Containers containers) {
-            settings.grid = Cores.of(containers);
+            settings.grid = containers.grid;
             return this;
         }
 

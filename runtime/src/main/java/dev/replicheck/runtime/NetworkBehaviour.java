@@ -17,6 +17,10 @@ import java.util.Optional;
  * private and inherited ones too. One instance exists on each node that holds the entity.
  */
 public abstract class NetworkBehaviour extends Component {
+    static {
+        Chunk.ACCESS.grant(NetworkBehaviour.class, it -> it.core);
+    }
+
     private final Chunk core = new Chunk(this, new Hooks());
 
     /** Creates a behaviour that is not spawned yet. Until it is, its fields work locally. */

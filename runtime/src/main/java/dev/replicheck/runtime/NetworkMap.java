@@ -1,6 +1,7 @@
 package dev.replicheck.runtime;
 
-import dev.replicheck.runtime.internal.state.MapSlot;
+import dev.replicheck.runtime.internal.state.MapField;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Collection;
@@ -28,7 +29,11 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
     /** The default for the most that {@link #encodedBytes} may reach. */
     public static final int DEFAULT_LIMIT_BYTES = 61_440;
 
-    private final MapSlot<K, V> core;
+    static {
+        ReplicatedField.ACCESS.grant(NetworkMap.class, it -> it.core);
+    }
+
+    private final MapField<K, V> core;
 
     /** Creates an empty map with the default limit. */
     public NetworkMap() {
@@ -37,7 +42,7 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
 
     /** Creates an empty map whose {@link #encodedBytes} stay within {@code limitBytes}, which is at most 8 MiB. */
     public NetworkMap(int limitBytes) {
-        core = new MapSlot<>(limitBytes);
+        core = new MapField<>(limitBytes);
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime;
 
-import dev.replicheck.runtime.internal.state.VariableSlot;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
+import dev.replicheck.runtime.internal.state.VariableField;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -13,11 +14,15 @@ import java.util.function.BiConsumer;
  * @param <T> the type of the value
  */
 public final class NetworkVariable<T> {
-    private final VariableSlot<T> core;
+    static {
+        ReplicatedField.ACCESS.grant(NetworkVariable.class, it -> it.core);
+    }
+
+    private final VariableField<T> core;
 
     /** Creates a variable. Clients outside its audience always see {@code initial}. */
     public NetworkVariable(T initial) {
-        core = new VariableSlot<>(initial);
+        core = new VariableField<>(initial);
     }
 
     /** Returns the value. */

@@ -14,6 +14,10 @@ import java.util.function.Consumer;
  * @param <T> the main component, which spawning returns
  */
 public final class Spawn<T extends Component> {
+    static {
+        SpawnRecipe.ACCESS.grant(Spawn.class, it -> it.core);
+    }
+
     private final SpawnRecipe<T> core;
 
     private Spawn(SpawnRecipe<T> core) {

@@ -1,8 +1,9 @@
 package dev.replicheck.runtime.binding;
 
+import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.Subscription;
-import dev.replicheck.runtime.internal.state.Quantiser;
-import dev.replicheck.runtime.internal.state.VariableSlot;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
+import dev.replicheck.runtime.internal.state.VariableField;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.function.BiConsumer;
 
@@ -13,11 +14,15 @@ import java.util.function.BiConsumer;
  * @param <T> the type of the value
  */
 public final class DataSet<T> {
-    private final VariableSlot<T> core;
+    static {
+        ReplicatedField.ACCESS.grant(DataSet.class, it -> it.core);
+    }
+
+    private final VariableField<T> core;
 
     /** Creates a reliable, exact data set. */
     public DataSet(T initial) {
-        core = new VariableSlot<>(initial);
+        core = new VariableField<>(initial);
     }
 
     /** Sends changes as datagrams. A proxy may miss values but never goes back, and the last one always arrives. */
@@ -31,7 +36,7 @@ public final class DataSet<T> {
      * from 1 to 32. The primary reads the rounded value too.
      */
     public DataSet<T> quantised(double min, double max, int bits) {
-        core.setTraits(core.traits().quantised(new Quantiser(min, max, bits)));
+        core.setTraits(core.traits().quantised(min, max, bits));
         return this;
     }
 
@@ -59,9 +64,9 @@ public final class DataSet<T> {
     /** Binds a handler that runs on proxies, with each new value that arrives. */
     public Subscription onUpdate(BiConsumer<? super T, TimeContext> handler) {
         return core.subscribe(change -> {
-            TimeContext arrival = change.arrival();
-            if (arrival != null) {
-                handler.accept(change.newValue(), arrival);
+            Node receiver = change.receiver();
+            if (receiver != null) {
+                handler.accept(change.newValue(), new TimeContext(change.tick(), receiver.now()));
             }
         });
     }

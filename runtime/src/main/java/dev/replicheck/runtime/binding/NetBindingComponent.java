@@ -4,6 +4,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Services;
+import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.state.Binding;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * {@link NetBindable} and {@link NetworkBehaviour}. Deactivating the primary removes the replica everywhere.
  */
 public final class NetBindingComponent extends Component {
+    static {
+        EntityLifecycle.ACCESS.grant(NetBindingComponent.class, it -> it.core);
+    }
+
     private final Binding core = new Binding(this);
 
     /** Creates the component. */

@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.binding;
 
 import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.state.Binding;
 
 /** Questions about an entity's place on the network. */
 public final class NetQuery {
@@ -10,7 +10,7 @@ public final class NetQuery {
     /** Returns true on the primary while it can write, and for an entity that is not networked. */
     public static boolean isEntityAuthoritative(Entity entity) {
         return entity.find(NetBindingComponent.class)
-                .map(binding -> Cores.of(binding).hasAuthority())
+                .map(binding -> Binding.of(binding).hasAuthority())
                 .orElse(true);
     }
 }

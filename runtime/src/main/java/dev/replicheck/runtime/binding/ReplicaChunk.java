@@ -13,6 +13,10 @@ import dev.replicheck.runtime.rpc.Rpc;
  * is not attached to a replica works locally.
  */
 public abstract class ReplicaChunk {
+    static {
+        Chunk.ACCESS.grant(ReplicaChunk.class, it -> it.core);
+    }
+
     private final Chunk core = new Chunk(this, new Hooks());
 
     /** Creates a chunk that is not attached. */

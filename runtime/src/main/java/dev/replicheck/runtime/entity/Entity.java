@@ -2,7 +2,6 @@ package dev.replicheck.runtime.entity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.entity.Failures;
 import java.util.ArrayList;
@@ -173,7 +172,7 @@ public final class Entity {
 
     private void start(List<Component> order, EntityContext context) {
         for (Component component : order) {
-            EntityLifecycle lifecycle = Cores.lifecycleOf(component);
+            EntityLifecycle lifecycle = EntityLifecycle.ACCESS.find(component);
             if (lifecycle != null) {
                 lifecycle.beforeActivation(context);
                 prepared.add(lifecycle);

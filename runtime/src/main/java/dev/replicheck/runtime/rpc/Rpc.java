@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.rpc;
 
+import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
-import dev.replicheck.runtime.internal.state.RpcSlot;
 
 /**
  * A remote call with one argument, declared as a final field of a behaviour or a chunk. Arguments can be whatever a
@@ -12,9 +12,13 @@ import dev.replicheck.runtime.internal.state.RpcSlot;
  * @see Rpc2
  */
 public final class Rpc<A> {
-    private final RpcSlot core;
+    static {
+        RpcField.ACCESS.grant(Rpc.class, it -> it.core);
+    }
 
-    Rpc(RpcSlot core) {
+    private final RpcField core;
+
+    Rpc(RpcField core) {
         this.core = core;
     }
 

@@ -1,12 +1,16 @@
 package dev.replicheck.runtime.rpc;
 
-import dev.replicheck.runtime.internal.state.RpcSlot;
+import dev.replicheck.runtime.internal.state.RpcField;
 
 /** An {@link Rpc} without arguments. */
 public final class Rpc0 {
-    private final RpcSlot core;
+    static {
+        RpcField.ACCESS.grant(Rpc0.class, it -> it.core);
+    }
 
-    Rpc0(RpcSlot core) {
+    private final RpcField core;
+
+    Rpc0(RpcField core) {
         this.core = core;
     }
 

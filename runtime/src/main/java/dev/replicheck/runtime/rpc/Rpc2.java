@@ -1,6 +1,6 @@
 package dev.replicheck.runtime.rpc;
 
-import dev.replicheck.runtime.internal.state.RpcSlot;
+import dev.replicheck.runtime.internal.state.RpcField;
 
 /**
  * An {@link Rpc} with two arguments. For more, pass a record.
@@ -9,9 +9,13 @@ import dev.replicheck.runtime.internal.state.RpcSlot;
  * @param <B> the type of the second argument
  */
 public final class Rpc2<A, B> {
-    private final RpcSlot core;
+    static {
+        RpcField.ACCESS.grant(Rpc2.class, it -> it.core);
+    }
 
-    Rpc2(RpcSlot core) {
+    private final RpcField core;
+
+    Rpc2(RpcField core) {
         this.core = core;
     }
 

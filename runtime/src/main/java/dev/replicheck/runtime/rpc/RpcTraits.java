@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.rpc;
 
+import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
-import dev.replicheck.runtime.internal.state.RpcSlot;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -33,33 +33,33 @@ public final class RpcTraits {
 
     /** Declares a call without arguments. */
     public Rpc0 handle(Consumer<RpcContext> handler) {
-        return new Rpc0(RpcSlot.handling(route, (arguments, context) -> handler.accept(context)));
+        return new Rpc0(RpcField.handling(route, (arguments, context) -> handler.accept(context)));
     }
 
     /** Declares a call with one argument. */
     public <A> Rpc<A> handle(BiConsumer<A, RpcContext> handler) {
-        return new Rpc<>(RpcSlot.handling(route, (arguments, context) -> handler.accept((A) arguments[0], context)));
+        return new Rpc<>(RpcField.handling(route, (arguments, context) -> handler.accept((A) arguments[0], context)));
     }
 
     /** Declares a call with two arguments. */
     public <A, B> Rpc2<A, B> handle(Rpc2.Handler<A, B> handler) {
-        return new Rpc2<>(RpcSlot.handling(
+        return new Rpc2<>(RpcField.handling(
                 route, (arguments, context) -> handler.run((A) arguments[0], (B) arguments[1], context)));
     }
 
     /** Declares a call to the authority. If the handler returns true there, it runs on every proxy, the caller's too. */
     public Rpc0 relay(Predicate<RpcContext> handler) {
-        return new Rpc0(RpcSlot.relaying(route, (arguments, context) -> handler.test(context)));
+        return new Rpc0(RpcField.relaying(route, (arguments, context) -> handler.test(context)));
     }
 
     /** Is {@link #relay(Predicate)} with one argument. */
     public <A> Rpc<A> relay(BiPredicate<A, RpcContext> handler) {
-        return new Rpc<>(RpcSlot.relaying(route, (arguments, context) -> handler.test((A) arguments[0], context)));
+        return new Rpc<>(RpcField.relaying(route, (arguments, context) -> handler.test((A) arguments[0], context)));
     }
 
     /** Is {@link #relay(Predicate)} with two arguments. */
     public <A, B> Rpc2<A, B> relay(Rpc2.Relay<A, B> handler) {
-        return new Rpc2<>(RpcSlot.relaying(
+        return new Rpc2<>(RpcField.relaying(
                 route, (arguments, context) -> handler.run((A) arguments[0], (B) arguments[1], context)));
     }
 }

@@ -6,7 +6,6 @@ import dev.replicheck.runtime.internal.authority.Primary.State;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
@@ -119,7 +118,7 @@ public final class Primaries {
         boolean wasLive = primary.isLive();
         drop(primary);
         if (wasLive) {
-            primary.replica().hooks().run("onLostAuthority", ChunkHooks::lostAuthority);
+            primary.replica().hooks().lostAuthority();
         }
         primary.replica().destroy();
     }

@@ -101,7 +101,7 @@ public final class Primary implements Authority {
 
     @Override
     public PendingSave whenSaved() {
-        replica.outflow().releaseThrottled();
+        replica.published().releaseThrottled();
         return listener.whenSaved(this);
     }
 

@@ -10,8 +10,8 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
-import dev.replicheck.runtime.internal.state.RpcSlot;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
@@ -172,7 +172,7 @@ public final class CallRouter {
     /** Returns the step that runs the call, or null if it is refused. */
     private @Nullable Runnable admit(Replica replica, Call call) {
         try {
-            RpcSlot rpc = replica.rpc(call.rpc());
+            RpcField rpc = replica.rpc(call.rpc());
             if (rpc.route().target() != RpcRoute.Target.AUTHORITY || rpc.route().reliable() != (call.number() != 0)) {
                 throw new MalformedDataException(rpc.name() + " cannot be called in this way");
             }

@@ -9,7 +9,7 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.state.CallHandle;
 import dev.replicheck.runtime.internal.state.Replica;
-import dev.replicheck.runtime.internal.state.RpcSlot;
+import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
@@ -53,7 +53,7 @@ public final class Outbox {
 
     private static final class OpenCall {
         final Replica target;
-        final RpcSlot rpc;
+        final RpcField rpc;
         final int line;
         final byte[] arguments;
         final long number;
@@ -62,7 +62,7 @@ public final class Outbox {
         State state = State.UNSENT;
         long sentAt;
 
-        OpenCall(Replica target, RpcSlot rpc, byte[] arguments, long number, long madeAt) {
+        OpenCall(Replica target, RpcField rpc, byte[] arguments, long number, long madeAt) {
             this.target = target;
             this.rpc = rpc;
             this.line = target.version().line();
@@ -126,7 +126,7 @@ public final class Outbox {
         return "the outcome of " + oldest.rpc.name() + " on '" + oldest.target.name() + "'";
     }
 
-    public RpcCall call(Replica target, RpcSlot rpc, byte[] arguments) {
+    public RpcCall call(Replica target, RpcField rpc, byte[] arguments) {
         if (!rpc.route().reliable()) {
             boolean sent = send.test(message(new OpenCall(target, rpc, arguments, 0, 0), 0, 0));
             return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);

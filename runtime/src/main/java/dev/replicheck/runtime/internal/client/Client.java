@@ -4,7 +4,6 @@ import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.call.Outbox;
 import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
@@ -61,7 +60,7 @@ public final class Client extends BaseNode implements CopyHolder {
         }
         this.token = token != null ? token : new UUID(environment.unguessable(), environment.unguessable());
         this.protocol = protocol;
-        node = new Api(loop(), Cores.of(game));
+        node = new Api(loop(), GameDefinition.of(game));
         copies = node.replicas();
         dialer = new Dialer(connections(), "its gateway", gateways, new Connection());
     }

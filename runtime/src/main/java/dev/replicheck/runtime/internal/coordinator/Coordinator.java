@@ -1,8 +1,8 @@
 package dev.replicheck.runtime.internal.coordinator;
 
 import dev.replicheck.runtime.Game;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
@@ -44,7 +44,7 @@ public final class Coordinator extends BaseNode {
 
     public Coordinator(Game game, NodeEnvironment environment, String secret) {
         super(environment);
-        credentials = new Credentials(loop(), Cores.of(game).schema(), secret, null);
+        credentials = new Credentials(loop(), GameDefinition.of(game).schema(), secret, null);
     }
 
     @Override

@@ -7,10 +7,10 @@ import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.game.ReplicaFactory;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.state.Replica;
-import dev.replicheck.runtime.internal.state.ReplicaFactory;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
@@ -99,7 +99,7 @@ public final class Copies {
         loop.check(
                 held == null || !held.version().isAfter(envelope.version()), "a copy never goes back", envelope.id());
         if (held != null && Arrays.equals(held.blueprint(), snapshot.blueprint())) {
-            held.inflow().apply(snapshot);
+            held.apply(snapshot);
             return;
         }
         destroy(envelope.id());
@@ -112,7 +112,7 @@ public final class Copies {
         ticker.observe(delta.envelope().tick());
         Replica held = requireNonNull(get(delta.envelope().id()));
         loop.check(delta.base().equals(held.version()), "a delta applies to its predecessor", held.id());
-        held.inflow().apply(delta);
+        held.apply(delta);
     }
 
     /** Applies a sample or a notice to a copy that {@code isProxy}, and returns false for any other message. */
@@ -120,12 +120,12 @@ public final class Copies {
         if (message instanceof Sample sample) {
             Replica copy = get(sample.id());
             if (copy != null && isProxy.test(sample.id())) {
-                copy.inflow().apply(sample);
+                copy.apply(sample);
             }
         } else if (message instanceof Notice notice) {
             Replica copy = get(notice.id());
             if (copy != null && isProxy.test(notice.id())) {
-                copy.inflow().apply(notice);
+                copy.apply(notice);
             }
         }
         return message instanceof Sample || message instanceof Notice;

@@ -13,15 +13,15 @@ import dev.replicheck.runtime.internal.call.Outbox;
 import dev.replicheck.runtime.internal.entity.NodeContext;
 import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.game.ReplicaFactory;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.state.EventQueue;
 import dev.replicheck.runtime.internal.state.Replica;
-import dev.replicheck.runtime.internal.state.ReplicaFactory;
 import dev.replicheck.runtime.internal.state.ReplicaHost;
-import dev.replicheck.runtime.internal.state.RpcSlot;
+import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
@@ -59,7 +59,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
         events = new EventQueue(loop::failed);
         context = new NodeContext(type -> type.isInstance(this) ? this : services.get(type), ticker::request);
         blueprints = new Blueprints(game, this);
-        replicas = new Copies(loop, ticker, new ReplicaFactory(this, blueprints), context);
+        replicas = new Copies(loop, ticker, new ReplicaFactory(this, game, blueprints), context);
         caller = new Caller(loop.name(), player, loop.environment().unguessable());
         outbox = new Outbox(loop, caller, this::send, this::whenRunning, this::needChanged);
         needs = new NeededEntities(loop, this::needChanged);
@@ -126,13 +126,12 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
 
     @Override
     public final @Nullable CopyView copy(EntityId id) {
-        Replica replica = replicas.get(id);
-        return replica == null ? null : replica.view();
+        return replicas.get(id);
     }
 
     @Override
     public final List<CopyView> copies() {
-        return replicas.all().stream().map(Replica::view).toList();
+        return Collections.unmodifiableList(replicas.all());
     }
 
     @Override
@@ -239,6 +238,10 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     @Override
+    public final long tickNanos() {
+        return game.tickNanos();
+    }
+
     public final GameDefinition game() {
         return game;
     }
@@ -269,7 +272,7 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     @Override
-    public final RpcCall callAuthority(Replica replica, RpcSlot rpc, byte[] arguments) {
+    public final RpcCall callAuthority(Replica replica, RpcField rpc, byte[] arguments) {
         return outbox.call(replica, rpc, arguments);
     }
 

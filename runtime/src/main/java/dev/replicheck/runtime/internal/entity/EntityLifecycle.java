@@ -1,9 +1,13 @@
 package dev.replicheck.runtime.internal.entity;
 
 import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.runtime.internal.Accessor;
 
 /** Lets a component act before and after all the components of its entity activate or deactivate. */
 public interface EntityLifecycle {
+    /** Leads from a component to its lifecycle, if it has one. */
+    Accessor<EntityLifecycle> ACCESS = new Accessor<>();
+
     /** Runs after the services check, with the entity active and in its context. If it throws, nothing activates. */
     void beforeActivation(EntityContext context);
 

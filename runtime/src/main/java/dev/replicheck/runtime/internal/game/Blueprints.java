@@ -8,18 +8,22 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.settings.PlainSettings;
+import dev.replicheck.runtime.internal.slice.ExpandedSlice;
 import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.slice.SliceInstance;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Describes an entity so that another node, or a later run, can build it again; and builds it there. */
+/** Builds a node's entities: from a spawn, from a level, or from the description that another node or run made of one. */
 public final class Blueprints {
     /** Stands for the settings of a level's entity, which every node reads from its own export. It is CBOR's null. */
     private static final byte[] FROM_LEVEL = {(byte) 0xf6};
@@ -66,6 +70,45 @@ public final class Blueprints {
         return fromLevel(id, false);
     }
 
+    /**
+     * Creates a component. A behaviour gets its codecs before anything writes to it, so that such writes meet the same limits as
+     * any other, and a client outside an audience sees the class's own default.
+     */
+    public <T extends Component> T create(Class<T> type) {
+        T component = game.create(type, node);
+        if (component instanceof NetworkBehaviour) {
+            game.prepare(component);
+        }
+        return component;
+    }
+
+    /** Returns the entities of a spawn, the main one first: inactive, owned and initialised. */
+    public List<Entity> assemble(SpawnRecipe<?> recipe, Supplier<EntityId> ids) {
+        SpawnRecipe.Prefab prefab = recipe.prefab();
+        SliceInstance instance = prefab == null
+                ? new SliceInstance(Map.of(SpawnRecipe.MAIN, new Entity(ids.get(), recipe.name())))
+                : instantiate(recipe.name(), prefab, ids);
+        Entity main = instance.entity(prefab == null ? SpawnRecipe.MAIN : prefab.mainPath());
+        for (Class<? extends Component> type : recipe.components()) {
+            if (main.components().stream().noneMatch(component -> component.getClass() == type)) {
+                main.add(create(type));
+            }
+        }
+        List<Entity> entities = new ArrayList<>(instance.entities());
+        entities.remove(main);
+        entities.add(0, main);
+        for (Entity entity : entities) {
+            if (entity.find(NetworkBehaviour.class).isPresent()) {
+                addBinding(entity);
+            }
+            entity.find(NetBindingComponent.class).ifPresent(binding -> binding.setOwner(recipe.owner()));
+        }
+        for (Consumer<Function<String, Entity>> initialiser : recipe.initialisers()) {
+            initialiser.accept(path -> path.equals(SpawnRecipe.MAIN) ? main : instance.entity(path));
+        }
+        return entities;
+    }
+
     /** Activates this node's own copies of the levels' entities that do not replicate. */
     void activateScenery() {
         for (Level level : game.levels()) {
@@ -108,16 +151,7 @@ public final class Blueprints {
         return null;
     }
 
-    Component create(Class<? extends Component> type) {
-        Component component = game.create(type, node);
-        // Before anything writes to it, so that what a client outside an audience sees is the class's own default.
-        if (component instanceof NetworkBehaviour behaviour) {
-            Cores.of(behaviour).prepare(game.layoutOf(behaviour));
-        }
-        return component;
-    }
-
-    Entity addBinding(Entity entity) {
+    private Entity addBinding(Entity entity) {
         return entity.find(NetBindingComponent.class).isPresent()
                 ? entity
                 : entity.add(game.create(NetBindingComponent.class, node));
@@ -128,5 +162,10 @@ public final class Blueprints {
                 .map(component ->
                         game.hasPlainSettings(component) ? PlainSettings.encode(component, entity.name()) : Bytes.NONE)
                 .toList();
+    }
+
+    private SliceInstance instantiate(String name, SpawnRecipe.Prefab prefab, Supplier<EntityId> ids) {
+        ExpandedSlice slice = ExpandedSlice.of(prefab.slice());
+        return slice.instantiate(ids, this::create, path -> path.equals(prefab.mainPath()) ? name : name + "/" + path);
     }
 }

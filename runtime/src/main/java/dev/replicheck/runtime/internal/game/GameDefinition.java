@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.game;
 
 import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.TransformComponent;
@@ -8,7 +9,7 @@ import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.settings.SavedNames;
@@ -39,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked game. It never changes, so nodes and simulations can share it. */
 public final class GameDefinition {
+    public static final Accessor<GameDefinition> ACCESS = new Accessor<>();
+
     private final GameSettings settings;
     private final Map<String, Class<? extends Component>> componentsByName = new TreeMap<>();
     private final Map<Class<?>, String> names = new HashMap<>();
@@ -56,6 +59,10 @@ public final class GameDefinition {
         settings.levels.forEach(this::addLevel);
         schema.add(new SchemaEntry("tick rate", settings.tickRate, 0));
         schema.sort(Comparator.comparing(SchemaEntry::name));
+    }
+
+    public static GameDefinition of(Game game) {
+        return ACCESS.get(game);
     }
 
     /** Returns the built-in and registered codecs, for use by one thread. */
@@ -146,15 +153,17 @@ public final class GameDefinition {
         return factory.get();
     }
 
-    /** Returns the layout of a behaviour or an explicit chunk. */
-    public ChunkLayout layoutOf(Object holder) {
+    /** Gives the fields of a behaviour or an explicit chunk their codecs, unless they have them, and returns its core. */
+    Chunk prepare(Object holder) {
         ChunkLayout layout = layouts.get(holder.getClass());
         if (layout == null) {
             throw holder instanceof ReplicaChunk chunk
                     ? unregisteredChunk(chunk.name())
                     : unregistered(holder.getClass());
         }
-        return layout;
+        Chunk core = Chunk.of(holder);
+        core.prepare(layout);
+        return core;
     }
 
     private void addComponent(Class<? extends Component> type, ValueTypes values) {
@@ -196,9 +205,8 @@ public final class GameDefinition {
         }
         ChunkLayout layout = ChunkLayout.of(name, List.of(), type, values);
         layouts.put(type, layout);
-        Chunk chunk = Cores.of(sample);
-        chunk.prepare(layout);
-        schema.add(layout.fingerprint("chunk " + name, chunk.traits()));
+
+        schema.add(layout.fingerprint("chunk " + name, prepare(sample).traits()));
     }
 
     private void addLevel(Level level) {

@@ -1,7 +1,9 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.slice.Slice;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,11 +26,18 @@ public record SpawnRecipe<T extends Component>(
         @Nullable String owner,
         @Nullable String worker) {
 
+    public static final Accessor<SpawnRecipe<?>> ACCESS = new Accessor<>();
+
     /** The path that stands for the main entity. No entity of a slice has it. */
     public static final String MAIN = "";
 
     /** A slice, and the path of the entity in it that has the main component. */
     public record Prefab(Slice slice, String mainPath) {}
+
+    @SuppressWarnings("unchecked") // A spawn's recipe has the spawn's own type argument.
+    public static <T extends Component> SpawnRecipe<T> of(Spawn<T> spawn) {
+        return (SpawnRecipe<T>) ACCESS.get(spawn);
+    }
 
     public SpawnRecipe<T> with(Class<? extends Component> component) {
         return components.contains(component)

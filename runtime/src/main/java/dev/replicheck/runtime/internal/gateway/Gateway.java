@@ -2,7 +2,6 @@ package dev.replicheck.runtime.internal.gateway;
 
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.CoordinatorLink;
@@ -33,7 +32,7 @@ public final class Gateway extends BaseNode {
 
     public Gateway(Game game, NodeEnvironment environment, Address coordinatorAddress, String secret) {
         super(environment);
-        GameDefinition definition = Cores.of(game);
+        GameDefinition definition = GameDefinition.of(game);
         Credentials credentials = new Credentials(loop(), definition.schema(), secret, null);
         ticker = new Ticker(loop(), definition.tickNanos(), tick -> {});
         coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);

@@ -14,7 +14,6 @@ import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.save.Saver;
-import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Blueprint;
@@ -127,14 +126,14 @@ public final class Handovers {
     void ship(Primary primary, Peer target, boolean byPosition) {
         Replica replica = primary.replica();
         List<byte[]> chunkStates = replica.hooks().writeHandoverState();
-        replica.outflow().releaseThrottled();
+        replica.published().releaseThrottled();
         if (!primary.canWrite()) {
             return;
         }
         publisher.publishLast(primary);
         boolean unsaved = saver.saveNow(primary);
         Attempt attempt = new Attempt(new Transfer(
-                replica.outflow().snapshotWithRecentEvents(),
+                replica.published().snapshotWithRecentEvents(),
                 new HandoverState(
                         chunkStates,
                         primary.calls().pack(ticker),
@@ -149,7 +148,7 @@ public final class Handovers {
         attempt.timeout.set(TIMEOUT_NANOS);
         target.send(attempt.transfer);
         loop.probe().moment(Moments.HANDOVER_FREEZE, replica.name());
-        replica.hooks().run("onLostAuthority", ChunkHooks::lostAuthority);
+        replica.hooks().lostAuthority();
     }
 
     public void onTransfer(Transfer transfer, int sender) {
@@ -276,14 +275,14 @@ public final class Handovers {
         ticker.observe(carried.tick() + 1);
         Replica replica = requireNonNull(copies.get(attempt.id), "The entity could not be activated here");
         loop.check(attempt.frozen.equals(replica.version()), "the winner starts from the frozen state", attempt.id);
-        replica.outflow().inherit(state.events());
+        replica.published().inherit(state.events());
         Primary primary = primaries.succeed(replica, carried);
         if (carried.unsaved()) {
             saver.onChanged(primary);
         }
         loop.probe().moment(Moments.HANDOVER_WON, replica.name());
         replica.hooks().readHandoverState(carried.chunkStates());
-        replica.hooks().run("onGainedAuthority", ChunkHooks::gainedAuthority);
+        replica.hooks().gainedAuthority();
         listener.onWon(primary);
     }
 }

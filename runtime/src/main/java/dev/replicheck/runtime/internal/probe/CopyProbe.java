@@ -67,12 +67,12 @@ public interface CopyProbe {
     default void running(int chunk, Hook hook) {}
 
     /** Surrounds a call that game code makes. */
-    default RpcCall call(RpcInfo rpc, Object[] arguments, Supplier<RpcCall> call) {
+    default RpcCall call(DeclaredRpc rpc, Object[] arguments, Supplier<RpcCall> call) {
         return call.get();
     }
 
     /** Surrounds game code's handler, which returns whether the call is to be relayed. */
-    default boolean handle(RpcInfo rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
+    default boolean handle(DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
         return handler.getAsBoolean();
     }
 

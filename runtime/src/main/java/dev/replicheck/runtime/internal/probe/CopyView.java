@@ -14,7 +14,7 @@ public interface CopyView {
     List<Object> chunks();
 
     /** Returns the fields in the order of their ids. */
-    List<FieldInfo> fields();
+    List<DeclaredField> fields();
 
     /** Returns the last version that this copy published or applied. Its sequence is 0 until an epoch has opened. */
     EntityVersion version();

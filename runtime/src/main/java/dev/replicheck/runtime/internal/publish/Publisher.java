@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
-import dev.replicheck.runtime.internal.state.Outflow;
+import dev.replicheck.runtime.internal.state.PublishedState;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
@@ -218,7 +218,7 @@ public final class Publisher {
 
     private void publish(Primary primary, boolean last) {
         loop.check(primary.isLive(), "an epoch publishes nothing once it is frozen or over", primary.id());
-        Outflow outflow = primary.replica().outflow();
+        PublishedState outflow = primary.replica().published();
         boolean opening = outflow.isOpening();
         Vec3 before = opening ? primary.placedAt() : outflow.envelope().position();
         long tick = ticker.current();
@@ -254,7 +254,7 @@ public final class Publisher {
             return false;
         }
         long now = loop.eventTime();
-        for (Sample sample : primary.replica().outflow().takeSamples(tick)) {
+        for (Sample sample : primary.replica().published().takeSamples(tick)) {
             sendUnreliably(primary.id(), sample, true);
             entry.firstSampleAt = entry.sampled ? entry.firstSampleAt : now;
             entry.lastSampleAt = now;

@@ -8,7 +8,7 @@ import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
-import dev.replicheck.runtime.internal.state.Outflow;
+import dev.replicheck.runtime.internal.state.PublishedState;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
@@ -108,7 +108,7 @@ final class Subscriber {
             next.remove();
             Primary primary = primaries.get(id);
             if (primary != null && wants(primary, holds(id))) {
-                Outflow outflow = primary.replica().outflow();
+                PublishedState outflow = primary.replica().published();
                 loop.check(!outflow.isOpening(), "a snapshot is of a published state", id);
                 held.add(id);
                 peer.send(outflow.snapshot());

@@ -1,17 +1,15 @@
 package dev.replicheck.runtime.internal.record;
 
-import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
 import dev.replicheck.runtime.internal.state.Replica;
-import dev.replicheck.runtime.internal.state.Slot;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,15 +29,10 @@ public final class Records {
         Blueprint blueprint = Blueprint.decode(replica.blueprint());
         List<Blueprint.Part> parts = new ArrayList<>(blueprint.parts());
         List<SavedField> fields = new ArrayList<>();
-        for (Slot slot : replica.slots()) {
-            if (slot.layout().persisted()) {
-                FieldData data = slot.whole();
-                int start = data.kind() == FieldKind.SAMPLED ? Long.BYTES : 0;
-                fields.add(new SavedField(
-                        slot.name(),
-                        data.kind() == FieldKind.MAP,
-                        data.viewers(),
-                        Arrays.copyOfRange(data.body(), start, data.body().length)));
+        for (ReplicatedField<?> live : replica.allFields()) {
+            if (live.layout().persisted()) {
+                FieldData data = live.saved();
+                fields.add(new SavedField(live.name(), data.kind() == FieldKind.MAP, data.viewers(), data.body()));
             }
         }
         if (undeclared.length > 0) {
@@ -67,20 +60,20 @@ public final class Records {
     public static byte[] load(EntityRecord record, Replica replica, GameDefinition game) {
         Map<String, SavedField> unclaimed = new LinkedHashMap<>();
         record.fields().forEach(field -> unclaimed.put(field.name(), field));
-        List<Slot> persisted = replica.slots().stream()
-                .filter(slot -> slot.layout().persisted())
+        List<ReplicatedField<?>> persisted = replica.allFields().stream()
+                .filter(live -> live.layout().persisted())
                 .toList();
         // Current names are claimed first, since one field's former name can be another's current one.
         List<@Nullable SavedField> found = new ArrayList<>();
-        persisted.forEach(slot -> found.add(unclaimed.remove(slot.name())));
+        persisted.forEach(live -> found.add(unclaimed.remove(live.name())));
         for (int i = 0; i < persisted.size(); i++) {
-            Slot slot = persisted.get(i);
+            ReplicatedField<?> live = persisted.get(i);
             SavedField saved = found.get(i);
-            for (String former : slot.layout().formerNames()) {
+            for (String former : live.layout().formerNames()) {
                 saved = saved != null ? saved : unclaimed.remove(former);
             }
             if (saved != null) {
-                load(saved, slot, replica);
+                load(saved, live);
             }
         }
         Blueprint unknown = components(record, game, false);
@@ -89,19 +82,13 @@ public final class Records {
                 : new EntityRecord(record.savedAt(), unknown, "", List.copyOf(unclaimed.values())).encode();
     }
 
-    private static void load(SavedField saved, Slot slot, Replica replica) {
-        FieldKind kind = saved.map() ? FieldKind.MAP : FieldKind.VARIABLE;
-        ByteWriter body = new ByteWriter();
-        if (!saved.map() && slot.whole().kind() == FieldKind.SAMPLED) {
-            kind = FieldKind.SAMPLED;
-            body.writeLong(0);
-        }
-        body.writeRaw(saved.body());
+    private static void load(SavedField saved, ReplicatedField<?> live) {
+
         try {
-            replica.inflow().load(List.of(new FieldData(slot.id(), kind, saved.viewers(), body.toByteArray())));
+            live.restore(saved.map() ? FieldKind.MAP : FieldKind.VARIABLE, saved.viewers(), saved.body());
         } catch (MalformedDataException e) {
             throw new MalformedDataException(
-                    "The saved " + saved.name() + " does not fit " + slot.name() + ": " + e.getMessage(), e);
+                    "The saved " + saved.name() + " does not fit " + live.name() + ": " + e.getMessage(), e);
         }
     }
 }

@@ -169,7 +169,7 @@ public final class Saver {
     private void save(Primary primary) {
         Replica replica = primary.replica();
         loop.check(primary.state() == Primary.State.REGISTERED, "only a registered primary is saved", primary.id());
-        loop.check(!replica.outflow().isOpening(), "a save is of a published state", primary.id());
+        loop.check(!replica.published().isOpening(), "a save is of a published state", primary.id());
         start(
                 primary,
                 replica.version(),

@@ -2,15 +2,14 @@ package dev.replicheck.runtime.internal.settings;
 
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.settings.SettingType.RecordType;
-import dev.replicheck.runtime.internal.state.MapSlot;
+import dev.replicheck.runtime.internal.state.MapField;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.reflect.Validator;
 import dev.replicheck.runtime.reflect.Visibility;
 import java.lang.reflect.Field;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +41,7 @@ public record Member(
         if (held instanceof NetworkVariable<?> variable) {
             ((NetworkVariable<Object>) variable).set(value);
         } else if (held instanceof NetworkMap<?, ?> map) {
-            Map<?, ?> entries = (Map<?, ?>) value;
-            ((MapSlot<Object, Object>) Cores.slot(map)).requireRoomFor(entries);
-            List.copyOf(map.keySet()).stream()
-                    .filter(key -> !entries.containsKey(key))
-                    .forEach(map::remove);
-            ((NetworkMap<Object, Object>) map).putAll(entries);
+            ((MapField<Object, Object>) ReplicatedField.of(map)).replaceContents((Map<?, ?>) value);
         } else {
             try {
                 field.set(owner, value);

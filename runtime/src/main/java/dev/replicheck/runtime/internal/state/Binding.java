@@ -27,6 +27,10 @@ public final class Binding implements EntityLifecycle {
         this.component = component;
     }
 
+    public static Binding of(NetBindingComponent component) {
+        return (Binding) ACCESS.get(component);
+    }
+
     /** Returns the replica, unless there is none or it is gone. */
     public @Nullable Replica replica() {
         return replica == null || replica.isGone() ? null : replica;
@@ -141,7 +145,7 @@ public final class Binding implements EntityLifecycle {
     private void unbind(Replica gone, boolean staysActive) {
         // A proxy stays attached to its dead replica, so that it goes on refusing writes.
         if (wasPrimaryAtEnd) {
-            gone.chunks().forEach(chunk -> chunk.detach(staysActive));
+            gone.detach(staysActive);
             ownerWhileUnbound = gone.owner();
             lastVersion = gone.version();
             replica = null;

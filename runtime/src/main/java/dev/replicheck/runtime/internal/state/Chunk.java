@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Node;
-import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The replicated fields of one behaviour or explicit chunk. */
 public final class Chunk {
+    public static final Accessor<Chunk> ACCESS = new Accessor<>();
+
     private final Object holder;
     private final ChunkHooks hooks;
-    private final List<Slot> slots = new ArrayList<>();
-    private final List<RpcSlot> rpcs = new ArrayList<>();
+    private final List<RpcField> rpcs = new ArrayList<>(0);
+    private List<ReplicatedField<?>> fields = List.of();
     private @Nullable ChunkLayout layout;
     private @Nullable Replica replica;
     private @Nullable Node node;
@@ -30,15 +32,22 @@ public final class Chunk {
         this.hooks = hooks;
     }
 
+    /** Returns the core of a behaviour or an explicit chunk. */
+    public static Chunk of(Object holder) {
+        return ACCESS.get(holder);
+    }
+
     /** Finds the fields and gives them their codecs, once. */
     public void prepare(ChunkLayout declared) {
         if (layout != null) {
             return;
         }
-        List<Slot> found = new ArrayList<>();
-        declared.fields().forEach(field -> found.add(Cores.slot(read(field.field(), field.name()))));
+        List<ReplicatedField<?>> found = new ArrayList<>(declared.fields().size());
+        for (FieldLayout field : declared.fields()) {
+            found.add(ReplicatedField.of(read(field.field(), field.name())));
+        }
         for (Field field : declared.possibleMaps()) {
-            if (valueOf(field) instanceof NetworkMap<?, ?> map && !found.contains(Cores.slot(map))) {
+            if (valueOf(field) instanceof NetworkMap<?, ?> map && !found.contains(ReplicatedField.of(map))) {
                 throw new IllegalStateException(declared.name() + "." + field.getName()
                         + " cannot be replicated: declare it as a NetworkMap, not as a "
                         + field.getType().getSimpleName());
@@ -47,19 +56,22 @@ public final class Chunk {
         for (int i = 0; i < found.size(); i++) {
             found.get(i).prepare(declared.fields().get(i));
         }
-        for (RpcLayout rpc : declared.rpcs()) {
-            RpcSlot slot = Cores.rpc(read(rpc.field(), rpc.name()));
-            slot.prepare(rpc);
-            rpcs.add(slot);
+        for (ChunkLayout.RpcLayout rpc : declared.rpcs()) {
+            RpcField core = RpcField.ACCESS.get(read(rpc.field(), rpc.name()));
+            core.prepare(rpc);
+            rpcs.add(core);
         }
-        slots.addAll(found);
+        fields = found;
         layout = declared;
     }
 
     /** Describes what the instance, rather than the class, says about encoding and routing. */
     public String traits() {
         return Stream.concat(
-                        slots.stream().map(Slot::describeTraits),
+                        fields.stream()
+                                .map(field -> field instanceof VariableField<?> variable
+                                        ? variable.traits().shape()
+                                        : ""),
                         rpcs.stream().map(rpc -> rpc.route().toString()))
                 .collect(Collectors.joining());
     }
@@ -102,20 +114,28 @@ public final class Chunk {
         return requireNonNull(layout);
     }
 
-    List<Slot> slots() {
-        return slots;
+    List<ReplicatedField<?>> fields() {
+        return fields;
     }
 
-    List<RpcSlot> rpcs() {
+    List<RpcField> rpcs() {
         return rpcs;
+    }
+
+    /** Throws if this is attached, or twice among the chunks of the entity that it is to join. */
+    void requireFree(List<Chunk> joining, String entity) {
+        if (replica != null || joining.indexOf(this) != joining.lastIndexOf(this)) {
+            throw new IllegalStateException("The chunk " + layout().name() + " is already attached to '"
+                    + (replica == null ? entity : replica.name()) + "'");
+        }
     }
 
     void attach(Replica owner, int index) {
         replica = owner;
         place = index;
         node = owner.host().node();
-        for (int i = 0; i < slots.size(); i++) {
-            slots.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
+        for (int i = 0; i < fields.size(); i++) {
+            fields.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
         }
         for (int i = 0; i < rpcs.size(); i++) {
             rpcs.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
@@ -126,7 +146,7 @@ public final class Chunk {
     void detach(boolean staysActive) {
         replica = null;
         despawned = !staysActive;
-        slots.forEach(Slot::detach);
+        fields.forEach(ReplicatedField::detach);
         rpcs.forEach(rpc -> rpc.detach(staysActive));
     }
 

@@ -168,4 +168,11 @@ public final class ChunkLayout {
     private static boolean isAnnotated(Field field) {
         return Stream.of(Persist.class, VisibleTo.class, SyncHistory.class).anyMatch(field::isAnnotationPresent);
     }
+
+    /** An RPC as its class declares it. */
+    record RpcLayout(Field field, String name, List<ValueType<Object>> arguments) {
+        String shape() {
+            return name + arguments.stream().map(ValueType::shape).toList();
+        }
+    }
 }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * An entity's reliable RPCs from the authority. The recent ones travel in a handover and are offered again, since the new
+ * A primary's reliable RPCs to its proxies. The recent ones travel in a handover and are offered again, since the new
  * authority's first word can overtake the old one's last.
  */
 final class EventLog {
@@ -16,21 +16,12 @@ final class EventLog {
 
     private final List<RpcEvent> unsent = new ArrayList<>();
     private final ArrayDeque<RpcEvent> recent = new ArrayDeque<>(0);
-    private long last;
+
     private int unsentBytes;
     private int recentBytes;
 
-    /** Returns the number of the last event that was published or received. */
-    long last() {
-        return last;
-    }
-
-    long nextNumber() {
-        return last + unsent.size() + 1;
-    }
-
-    boolean hasUnsent() {
-        return !unsent.isEmpty();
+    int unsentCount() {
+        return unsent.size();
     }
 
     /** Queues an event for the next publication, unless this tick's are too many. */
@@ -44,7 +35,7 @@ final class EventLog {
 
     List<RpcEvent> publish(long oldestTick) {
         List<RpcEvent> events = List.copyOf(unsent);
-        last += events.size();
+
         unsent.clear();
         unsentBytes = 0;
         remember(events, oldestTick);
@@ -61,17 +52,6 @@ final class EventLog {
         recent.clear();
         recentBytes = 0;
         remember(events, 0);
-    }
-
-    /** Returns whether a proxy has not had this event yet, and counts it as had. */
-    boolean admit(RpcEvent event) {
-        boolean fresh = event.number() > last;
-        last = Math.max(last, event.number());
-        return fresh;
-    }
-
-    void skipTo(long number) {
-        last = number;
     }
 
     private void remember(List<RpcEvent> events, long oldestTick) {

@@ -6,9 +6,12 @@ import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.MapBody;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +22,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class MapEntries<K, V> {
 
-    private EntryTable<K, V> entries = new EntryTable<>();
+    /**
+     * One key with its value. A write replaces it.
+     *
+     * @param identity the encoded key, or the key itself until the codecs are known
+     */
+    record Entry<K, V>(Object identity, K key, V value, byte[] valueBytes) {
+        private static final Bytes NO_KEY = new Bytes(Bytes.NONE);
+
+        Bytes keyBytes() {
+            return identity instanceof Bytes bytes ? bytes : NO_KEY;
+        }
+
+        int encodedBytes() {
+            return MapBody.ENTRY_OVERHEAD_BYTES + keyBytes().array().length + valueBytes.length;
+        }
+    }
+
+    private final Map<Object, Entry<K, V>> entries = new LinkedHashMap<>();
     private @Nullable ValueType<Object> keys;
     private @Nullable ValueType<Object> values;
     private int encodedBytes = MapBody.HEADER_BYTES;
@@ -32,7 +52,7 @@ final class MapEntries<K, V> {
         }
         List<Entry<K, V>> encoded =
                 all().stream().map(entry -> encode(entry.key(), entry.value())).toList();
-        entries = new EntryTable<>();
+        entries.clear();
         encodedBytes = MapBody.HEADER_BYTES;
         encoded.forEach(this::put);
     }
@@ -45,8 +65,7 @@ final class MapEntries<K, V> {
     }
 
     @SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
-    Entry<K, V> decode(Bytes key, byte[] value) {
-        Entry<K, V> present = entries.get(key);
+    Entry<K, V> decode(Bytes key, byte[] value, @Nullable Entry<K, V> present) {
         K decodedKey = present != null ? present.key() : decodeKey(key);
         return new Entry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
     }
@@ -54,7 +73,7 @@ final class MapEntries<K, V> {
     /** Returns the value as it was written, even if the object has been changed in place since. */
     V valueAsWritten(Entry<K, V> entry) {
         return values != null && values.mutable()
-                ? decode(entry.keyBytes(), entry.valueBytes()).value()
+                ? decode(entry.keyBytes(), entry.valueBytes(), entry).value()
                 : entry.value();
     }
 
@@ -102,25 +121,25 @@ final class MapEntries<K, V> {
 
     @Nullable
     Entry<K, V> put(Entry<K, V> entry) {
-        Entry<K, V> previous = entries.put(entry);
+        Entry<K, V> previous = entries.put(entry.identity(), entry);
         encodedBytes += entry.encodedBytes() - (previous == null ? 0 : previous.encodedBytes());
         return previous;
     }
 
     void remove(Entry<K, V> entry) {
-        entries.remove(entry);
+        entries.remove(entry.identity());
         encodedBytes -= entry.encodedBytes();
     }
 
     /** Returns a copy that the caller may keep and sort. */
     List<Entry<K, V>> all() {
-        return entries.inOrder();
+        return new ArrayList<>(entries.values());
     }
 
     /** Is {@link #all} in an order that follows from the salt, unless that is 0. */
     List<Entry<K, V>> scrambled(long salt) {
         List<Entry<K, V>> all = all();
-        if (salt != 0) {
+        if (salt != 0 && all.size() > 1) {
             all.sort(Comparator.comparingLong(entry -> scramble(entry.keyBytes().hashCode() + salt)));
         }
         return all;

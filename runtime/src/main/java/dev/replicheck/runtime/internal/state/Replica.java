@@ -1,27 +1,51 @@
 package dev.replicheck.runtime.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.TransformComponent;
+import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One copy of a networked entity: its identity, its role and its life from loading to removal. {@link Outflow} publishes
- * it while it is the primary, and {@link Inflow} updates it while it is a proxy.
+ * One copy of a networked entity: its identity, its role and its life from loading to removal. While it is the primary,
+ * {@link PublishedState} turns its writes into versions.
+ *
+ * <p>While it is a proxy, it applies what arrives: first all of the state, then the listeners, then the RPCs. Bytes that do
+ * not fit throw {@link MalformedDataException} and change nothing. The caller has checked the versions.
  */
-public final class Replica {
+public final class Replica implements CopyView {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
+
+    private static final int MAX_CHUNKS = 128;
+    private static final int MAX_STATE_BYTES = 16 << 20;
+    private static final int MAX_PERSISTED_MAP_BYTES = 65_535;
 
     private enum Phase {
         /** Its first state is being put in. */
@@ -37,33 +61,48 @@ public final class Replica {
     private final Entity entity;
     private final byte[] blueprint;
     private final List<Chunk> chunks;
-    private final Fields fields;
+    private final ReplicaHooks hooks;
+    private final List<ReplicatedField<?>> fields = new ArrayList<>();
+    // The variables that a client can be without.
+    private final List<VariableField<?>> restricted = new ArrayList<>(0);
     private final boolean persistent;
     private final @Nullable TransformComponent transform;
-    private final EventLog events = new EventLog();
-    private final Outflow outflow = new Outflow(this);
     private final List<Runnable> eventsOfLoading = new ArrayList<>(0);
     private Phase phase = Phase.LOADING;
     private CopyProbe probe = CopyProbe.NONE;
-    // The version, unpacked: it is the first thing read of a copy, and an object of its own would be one more cache
-    // miss.
-    private int line;
-    private int epoch;
-    private long sequence;
+    private EntityVersion version = EntityVersion.NONE;
+    // The number of the last reliable RPC from the authority that was published or received.
+    private long lastEvent;
     private @Nullable String owner;
     private @Nullable Authority authority;
+    private @Nullable PublishedState published;
     private int probeListeners;
     private boolean view;
     private @Nullable Replica cachedView;
 
-    Replica(ReplicaHost host, Entity entity, byte[] blueprint, List<Chunk> chunks) {
+    /** Attaches prepared chunks and the entity's binding, or throws {@link IllegalStateException}. */
+    public Replica(ReplicaHost host, Entity entity, byte[] blueprint, List<Chunk> chunks) {
         this.host = host;
         this.entity = entity;
         this.blueprint = blueprint;
         this.chunks = chunks;
-        fields = new Fields(chunks);
+        hooks = new ReplicaHooks(this, chunks);
         persistent = entity.find(PersistentEntity.class).isPresent();
         transform = entity.find(TransformComponent.class).orElse(null);
+        for (Chunk chunk : chunks) {
+            chunk.requireFree(chunks, name());
+            fields.addAll(chunk.fields());
+        }
+        requireValidFields();
+        for (ReplicatedField<?> field : fields) {
+            if (field instanceof VariableField<?> variable && field.layout().audience() != Audience.EVERYONE) {
+                restricted.add(variable);
+            }
+        }
+        Binding.of(entity.get(NetBindingComponent.class)).attach(this);
+        for (int i = 0; i < chunks.size(); i++) {
+            chunks.get(i).attach(this, i);
+        }
     }
 
     public EntityId id() {
@@ -74,6 +113,7 @@ public final class Replica {
         return entity.name();
     }
 
+    @Override
     public Entity entity() {
         return entity;
     }
@@ -82,8 +122,9 @@ public final class Replica {
         return blueprint;
     }
 
+    @Override
     public EntityVersion version() {
-        return new EntityVersion(line, epoch, sequence);
+        return version;
     }
 
     public @Nullable String owner() {
@@ -94,6 +135,7 @@ public final class Replica {
         return transform == null ? null : transform.position();
     }
 
+    @Override
     public boolean isPersistent() {
         return persistent;
     }
@@ -102,6 +144,7 @@ public final class Replica {
         return phase == Phase.GONE;
     }
 
+    @Override
     public boolean canWrite() {
         return authority != null && authority.canWrite();
     }
@@ -110,37 +153,78 @@ public final class Replica {
         return probe;
     }
 
-    public Outflow outflow() {
-        return outflow;
+    public PublishedState published() {
+        // Most copies are never the primary.
+        if (published == null) {
+            published = new PublishedState(this);
+        }
+        return published;
     }
 
-    public Inflow inflow() {
-        // It has no state. Made anew it costs nothing, where a kept one would be a cache miss for every change.
-        return new Inflow(this);
+    public ReplicaHooks hooks() {
+        return hooks;
     }
 
-    public Hooks hooks() {
-        return new Hooks(this);
-    }
-
-    public List<Slot> slots() {
-        return fields.all();
+    public List<ReplicatedField<?>> allFields() {
+        return fields;
     }
 
     /** Returns an RPC, or throws {@link MalformedDataException} if the entity has none with that id. */
-    public RpcSlot rpc(int id) {
-        return fields.rpc(id);
+    public RpcField rpc(int id) {
+        return member(id, chunkOf(id, "RPC").rpcs(), "RPC");
     }
 
-    public CopyView view() {
-        return new ReplicaView(this);
+    @Override
+    public List<Object> chunks() {
+        return chunks.stream().map(Chunk::holder).toList();
+    }
+
+    @Override
+    public List<DeclaredField> fields() {
+        List<DeclaredField> declared = new ArrayList<>(fields.size());
+        for (Chunk chunk : chunks) {
+            for (ReplicatedField<?> field : chunk.fields()) {
+                declared.add(field.describe(
+                        requireNonNull(chunk.valueOf(field.layout().field()))));
+            }
+        }
+        return declared;
+    }
+
+    @Override
+    public Node node() {
+        return host.node();
+    }
+
+    @Override
+    public Caller caller() {
+        return host.caller();
+    }
+
+    @Override
+    public List<String> chosen(int field) {
+        return field(field).viewers().players();
+    }
+
+    @Override
+    public String rpcName(int rpc) {
+        return rpc(rpc).name();
+    }
+
+    @Override
+    public int listenerCount() {
+        int count = -probeListeners;
+        for (ReplicatedField<?> field : fields) {
+            count += field.listenerCount();
+        }
+        return count;
     }
 
     /** Ends the loading, and tells the probe about this copy. */
     public void open() {
         phase = Phase.ACTIVATING;
         int before = listenerCount();
-        probe = host.probe().copyCreated(view());
+        probe = host.probe().copyCreated(this);
         probeListeners = listenerCount() - before;
     }
 
@@ -152,7 +236,11 @@ public final class Replica {
         }
         authority = granted;
         long tick = host.node().tick();
-        fields.variables().forEach(variable -> variable.recordHistory(tick));
+        for (ReplicatedField<?> field : fields) {
+            if (field instanceof VariableField<?> variable) {
+                variable.recordHistory(tick);
+            }
+        }
         probe.reached(CopyProbe.Stage.GAINED);
     }
 
@@ -182,33 +270,55 @@ public final class Replica {
         host.guard("the deactivation of '" + name() + "'", entity::deactivate);
     }
 
+    public void apply(Snapshot snapshot) {
+        if (applyState(snapshot.envelope(), snapshot.fields(), true)) {
+            run(snapshot.events());
+        }
+        lastEvent = snapshot.lastEvent();
+    }
+
+    public void apply(Delta delta) {
+        if (!applyState(delta.envelope(), delta.fields(), delta.allVariables())) {
+            lastEvent = 0;
+        }
+        run(delta.events());
+    }
+
+    public void apply(Sample sample) {
+        if (sample.line() == version.line() && sample.field().kind() == FieldKind.SAMPLED) {
+            field(sample.field().id())
+                    .stage(sample.field(), sample.tick(), false)
+                    .run();
+            host.events().drain();
+        }
+    }
+
+    public void apply(Notice notice) {
+        if (runsHere(notice.toGhosts())) {
+            rpc(notice.rpc()).runOnProxy(notice.caller(), notice.tick(), notice.arguments());
+        }
+    }
+
+    /** Makes this a copy that no node holds: it only shows a state, and refuses writes. */
+    public void makeView() {
+        view = true;
+    }
+
+    /** Returns the view of this state, making one if the state has changed since the last. */
+    public Replica cachedView(Supplier<Replica> maker) {
+        if (cachedView == null) {
+            cachedView = maker.get();
+        }
+        return cachedView;
+    }
+
     ReplicaHost host() {
         return host;
-    }
-
-    List<Chunk> chunks() {
-        return chunks;
-    }
-
-    Fields fields() {
-        return fields;
-    }
-
-    EventLog events() {
-        return events;
     }
 
     @Nullable
     Authority authority() {
         return authority;
-    }
-
-    int listenerCount() {
-        int count = -probeListeners;
-        for (Slot slot : slots()) {
-            count += slot.listeners().current().size();
-        }
-        return count;
     }
 
     boolean isOpen() {
@@ -219,28 +329,21 @@ public final class Replica {
         return phase == Phase.SPAWNING;
     }
 
+    long lastEvent() {
+        return lastEvent;
+    }
+
+    void setLastEvent(long number) {
+        lastEvent = number;
+    }
+
     void setVersion(EntityVersion reached) {
-        line = reached.line();
-        epoch = reached.epoch();
-        sequence = reached.sequence();
+        version = reached;
         cachedView = null;
     }
 
     void setOwner(@Nullable String player) {
         owner = player;
-    }
-
-    /** Makes this a copy that no node holds: it only shows a state, and refuses writes. */
-    void makeView() {
-        view = true;
-    }
-
-    /** Returns the view of this state, making one if the state has changed since the last. */
-    Replica cachedView(Supplier<Replica> maker) {
-        if (cachedView == null) {
-            cachedView = maker.get();
-        }
-        return cachedView;
     }
 
     void requireNotView(String what) {
@@ -258,16 +361,16 @@ public final class Replica {
     }
 
     void post(Runnable delivery) {
-        Runnable whileAlive = () -> {
-            if (!isGone()) {
-                delivery.run();
-            }
-        };
         if (phase != Phase.LOADING) {
-            host.events().post(whileAlive);
+            host.events().post(delivery);
         } else if (!view) {
-            eventsOfLoading.add(whileAlive);
+            eventsOfLoading.add(delivery);
         }
+    }
+
+    /** Makes the fields work locally again. */
+    void detach(boolean staysActive) {
+        chunks.forEach(chunk -> chunk.detach(staysActive));
     }
 
     /** Runs the spawn hooks, once every component is active. */
@@ -279,11 +382,11 @@ public final class Replica {
         host.events().holding(() -> {
             eventsOfLoading.forEach(host.events()::post);
             eventsOfLoading.clear();
-            hooks().run("onNetworkSpawn", ChunkHooks::spawned);
+            hooks.spawned();
             phase = isGone() ? Phase.GONE : Phase.LIVE;
         });
         if (authority != null) {
-            hooks().run("onGainedAuthority", ChunkHooks::gainedAuthority);
+            hooks.gainedAuthority();
         }
         if (!isGone()) {
             host.spawned(this);
@@ -300,8 +403,101 @@ public final class Replica {
         phase = Phase.GONE;
         probe.reached(CopyProbe.Stage.REMOVED);
         if (spawned) {
-            hooks().despawned();
+            hooks.despawned();
         }
-        fields.all().forEach(slot -> slot.listeners().replicaEnded());
+        fields.forEach(ReplicatedField::replicaEnded);
+    }
+
+    /**
+     * Decodes all incoming fields, and only then applies them. Returns whether the state continues this copy's line.
+     *
+     * @param allVariables whether a variable that is absent goes back to its default
+     */
+    private boolean applyState(Envelope envelope, List<FieldData> incoming, boolean allVariables) {
+        boolean newLine = envelope.version().line() != version.line();
+        List<Runnable> steps = new ArrayList<>(incoming.size());
+        for (FieldData data : incoming) {
+            steps.add(field(data.id()).stage(data, envelope.tick(), newLine));
+        }
+        if (allVariables && !restricted.isEmpty()) {
+            List<VariableField<?>> absent = new ArrayList<>(restricted);
+            incoming.forEach(data -> absent.remove(field(data.id())));
+            absent.forEach(variable -> steps.add(variable.stageHidden(envelope.tick())));
+        }
+        for (Runnable step : steps) {
+            step.run();
+        }
+        setOwner(envelope.owner());
+        setVersion(envelope.version());
+        probe.reached(CopyProbe.Stage.APPLIED);
+        host.events().drain();
+        return !newLine;
+    }
+
+    private void run(List<RpcEvent> events) {
+        for (RpcEvent event : events) {
+            if (admit(event) && runsHere(event.toGhosts()) && !isGone()) {
+                rpc(event.rpc()).runOnProxy(event.caller(), event.tick(), event.arguments());
+            }
+        }
+    }
+
+    /** Returns whether this proxy has not had the event yet, and counts it as had. */
+    private boolean admit(RpcEvent event) {
+        boolean fresh = event.number() > lastEvent;
+        lastEvent = Math.max(lastEvent, event.number());
+        return fresh;
+    }
+
+    private boolean runsHere(boolean toGhosts) {
+        return toGhosts || host.caller().player();
+    }
+
+    private ReplicatedField<?> field(int id) {
+        return member(id, chunkOf(id, "field").fields(), "field");
+    }
+
+    private Chunk chunkOf(int id, String what) {
+        if (id < 0 || id / ChunkLayout.MAX_MEMBERS >= chunks.size()) {
+            throw noSuchMember(id, what);
+        }
+        return chunks.get(id / ChunkLayout.MAX_MEMBERS);
+    }
+
+    private static <T> T member(int id, List<T> members, String what) {
+        if (id % ChunkLayout.MAX_MEMBERS >= members.size()) {
+            throw noSuchMember(id, what);
+        }
+        return members.get(id % ChunkLayout.MAX_MEMBERS);
+    }
+
+    private static MalformedDataException noSuchMember(int id, String what) {
+        return new MalformedDataException("The entity has no " + what + " with the id " + id);
+    }
+
+    /** Throws unless every state that the fields can reach can be sent, and saved if it is to be. */
+    private void requireValidFields() {
+        long maxBytes = 0;
+        for (ReplicatedField<?> field : fields) {
+            maxBytes += field.maxBytes();
+        }
+        if (chunks.size() > MAX_CHUNKS || maxBytes > MAX_STATE_BYTES) {
+            throw new IllegalStateException("'" + name() + "' has " + chunks.size() + " chunks whose fields could take "
+                    + maxBytes + " bytes. The limits are " + MAX_CHUNKS + " and " + MAX_STATE_BYTES);
+        }
+        Set<String> saved = new HashSet<>();
+        for (ReplicatedField<?> field : fields) {
+            if (field.layout().needsPersistentEntity() && !persistent) {
+                throw new IllegalStateException(field.name() + " is marked @Persist, but '" + name()
+                        + "' has no PersistentEntity component. Add one, for example with Spawn.persistent()");
+            }
+            if (field.layout().persisted() && field.maxBytes() > MAX_PERSISTED_MAP_BYTES) {
+                throw new IllegalStateException(field.name() + " is marked @Persist with a limit of " + field.maxBytes()
+                        + " bytes, but a persisted map must stay under 64 KB (65,536 bytes)");
+            }
+            if (field.layout().persisted() && persistent && !saved.add(field.name())) {
+                throw new IllegalStateException("'" + name() + "' would save two fields as " + field.name());
+            }
+        }
     }
 }

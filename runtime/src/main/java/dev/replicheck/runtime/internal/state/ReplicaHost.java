@@ -4,7 +4,6 @@ import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
@@ -13,7 +12,7 @@ import dev.replicheck.runtime.rpc.RpcCall;
 public interface ReplicaHost {
     Node node();
 
-    GameDefinition game();
+    long tickNanos();
 
     Probe probe();
 
@@ -29,7 +28,7 @@ public interface ReplicaHost {
     Caller caller();
 
     /** Sends a call to the entity's authority, which may be this node. */
-    RpcCall callAuthority(Replica replica, RpcSlot rpc, byte[] arguments);
+    RpcCall callAuthority(Replica replica, RpcField rpc, byte[] arguments);
 
     /** Makes a replica for an entity that game code is activating. */
     void bind(Entity entity);

@@ -132,7 +132,7 @@ final class Departure {
         if (state == State.FINISHING && handovers.isIdle()) {
             state = State.SAVING;
             if (lease.isValid()) {
-                primaries.all().forEach(primary -> primary.replica().outflow().releaseThrottled());
+                primaries.all().forEach(primary -> primary.replica().published().releaseThrottled());
             }
             lease.surrender();
             saver.saveAllSoon();

@@ -3,7 +3,6 @@ package dev.replicheck.runtime.internal.worker;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.authority.Registrar;
@@ -74,7 +73,7 @@ final class Spawner {
     /** Makes this worker the authority of an entity that is activating. It needs no round trip: the row follows. */
     void bind(Entity entity) {
         requireLease(entity.name());
-        Binding binding = Cores.of(entity.get(NetBindingComponent.class));
+        Binding binding = Binding.of(entity.get(NetBindingComponent.class));
         EntityVersion last = binding.version();
         boolean fresh = last.equals(EntityVersion.NONE);
         long origin = fresh ? entity.id().value() / EntityId.FIRST_DYNAMIC : binding.despawnedBy();
@@ -109,7 +108,7 @@ final class Spawner {
     @Nullable
     Primary writable(Entity entity, String what) {
         Replica replica = entity.find(NetBindingComponent.class)
-                .map(binding -> Cores.of(binding).replica())
+                .map(binding -> Binding.of(binding).replica())
                 .orElse(null);
         if (replica != null && replica != copies.get(entity.id())) {
             throw new IllegalArgumentException("This copy of '" + entity.name() + "' is not " + loop.name() + "'s own");
@@ -122,7 +121,7 @@ final class Spawner {
         EntityId id = primary.id();
         publisher.publishLast(primary);
         EntityVersion last = replica.version();
-        Cores.of(replica.entity().get(NetBindingComponent.class)).setDespawnedBy(lease.incarnation());
+        Binding.of(replica.entity().get(NetBindingComponent.class)).setDespawnedBy(lease.incarnation());
         publisher.despawn(id, last.nextEpoch());
         tombstones.raise(id, last.nextEpoch());
         registrar.retire(id, last.epoch());

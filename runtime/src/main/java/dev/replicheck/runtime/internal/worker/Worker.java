@@ -9,7 +9,6 @@ import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.authority.Placement;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
@@ -18,7 +17,6 @@ import dev.replicheck.runtime.internal.call.CallRouter;
 import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.internal.copies.GameNode;
-import dev.replicheck.runtime.internal.game.Assembler;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.handover.HandoverPlanner;
@@ -102,7 +100,7 @@ public final class Worker extends BaseNode implements CopyHolder {
     public Worker(Game game, NodeEnvironment environment, Address coordinatorAddress, String secret) {
         super(environment);
         NodeLoop loop = loop();
-        GameDefinition definition = Cores.of(game);
+        GameDefinition definition = GameDefinition.of(game);
         node = new Api(loop, definition);
         ticker = node.ticker();
         copies = node.replicas();
@@ -494,13 +492,13 @@ public final class Worker extends BaseNode implements CopyHolder {
 
         @Override
         public <T extends Component> T spawn(Spawn<T> spawn) {
-            SpawnRecipe<T> recipe = Cores.of(spawn);
+            SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
             String target = recipe.worker();
             if (target != null) {
                 planner.requireTarget(target);
             }
             spawner.requireLease(NameRule.requireValid(recipe.name()));
-            List<Entity> entities = new Assembler(blueprints(), lease::newId).assemble(recipe);
+            List<Entity> entities = blueprints().assemble(recipe, lease::newId);
             spawner.spawn(entities);
             for (Entity entity : entities) {
                 Primary primary = primaries.get(entity.id());
@@ -520,9 +518,7 @@ public final class Worker extends BaseNode implements CopyHolder {
 
         @Override
         public <T extends Component> T create(Class<T> type) {
-            T component = game().create(type, this);
-            factory().prepare(component);
-            return component;
+            return blueprints().create(type);
         }
 
         @Override

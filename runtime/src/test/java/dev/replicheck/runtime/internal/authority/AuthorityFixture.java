@@ -9,10 +9,10 @@ import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.GameNode;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.node.FakeEnvironment;
@@ -156,7 +156,7 @@ public abstract class AuthorityFixture {
 
     private final class Host extends GameNode {
         Host() {
-            super(loop, Cores.of(Game.of(Chest.class)), false);
+            super(loop, GameDefinition.of(Game.of(Chest.class)), false);
         }
 
         @Override

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.authority.AuthorityFixture;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.node.FakeEnvironment;
 import dev.replicheck.runtime.internal.node.FakeEnvironment.FakePeer;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
@@ -116,7 +116,7 @@ class CoordinatorTest {
                 1,
                 world.unguessable(),
                 world.address(),
-                Cores.of(GAME).schema()));
+                GameDefinition.of(GAME).schema()));
         commit(true);
         return worker;
     }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.codec.MalformedDataException;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -30,11 +29,11 @@ class MapBodyTest {
     }
 
     private final Chest chest = new Chest();
-    private final Slot slot = Cores.slot(chest.slots);
+    private final ReplicatedField<?> slot = ReplicatedField.of(chest.slots);
 
     @BeforeEach
     void giveTheMapItsCodecs() {
-        Cores.of(chest).prepare(ChunkLayout.of("Chest", List.of(), Chest.class, new ValueTypes()));
+        Chunk.of(chest).prepare(ChunkLayout.of("Chest", List.of(), Chest.class, new ValueTypes()));
     }
 
     @Test
@@ -98,7 +97,7 @@ class MapBodyTest {
     }
 
     private void apply(byte[] body) {
-        slot.stage(new FieldData(0, FieldKind.MAP, Viewers.EVERYONE, body), new Arrival(0, false))
+        slot.stage(new FieldData(0, FieldKind.MAP, Viewers.EVERYONE, body), 0, false)
                 .run();
     }
 

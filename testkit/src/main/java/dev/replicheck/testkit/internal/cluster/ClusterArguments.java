@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.Game;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.plan.ArgumentCodec;
@@ -39,7 +39,7 @@ final class ClusterArguments implements ArgumentCodec {
 
     private @Nullable ValueType<Object> typeOf(Class<?> raw) {
         try {
-            return Cores.of(game).newValueTypes().of(TypeRef.of(raw));
+            return GameDefinition.of(game).newValueTypes().of(TypeRef.of(raw));
         } catch (IllegalArgumentException noCodec) {
             return null;
         }

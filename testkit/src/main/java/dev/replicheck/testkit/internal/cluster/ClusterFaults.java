@@ -11,8 +11,8 @@ import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.state.Binding;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.Fault;
@@ -244,7 +244,7 @@ final class ClusterFaults {
     }
 
     private static boolean isMigratable(Entity entity) {
-        return requireNonNull(Cores.of(entity.get(NetBindingComponent.class)).replica())
+        return requireNonNull(Binding.of(entity.get(NetBindingComponent.class)).replica())
                         .hooks()
                         .unmigratableChunk()
                 == null;

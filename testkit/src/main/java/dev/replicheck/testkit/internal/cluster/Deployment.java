@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.Game;
-import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.invariant.StateInvariants;
@@ -36,7 +36,7 @@ final class Deployment {
         roster = new NodeHandles();
         watch = new ClusterWatch(
                 run,
-                Cores.of(game),
+                GameDefinition.of(game),
                 store.contents(),
                 roster::takesPart,
                 (node, copy) -> copyListeners.forEach(listener -> listener.accept(node, copy)));
@@ -91,6 +91,6 @@ final class Deployment {
     /** Changes the game while all nodes are down. Entities may then have other fields, so the checkers start afresh. */
     void replace(Game newBuild) {
         game = newBuild;
-        watch.redeploy(Cores.of(newBuild));
+        watch.redeploy(GameDefinition.of(newBuild));
     }
 }

@@ -4,7 +4,6 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
-import dev.replicheck.runtime.internal.Cores;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.LinkProfile;
@@ -179,7 +178,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public <T extends Component> Replicas<T> spawn(Spawn<T> spawn) {
-        SpawnRecipe<T> recipe = Cores.of(spawn);
+        SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
         WorkerHandle named = recipe.worker() == null ? null : roster.get(recipe.worker(), WorkerHandle.class);
         WorkerHandle worker = named != null && canSpawn(named) ? named : spawner();
         List<Replicas<T>> spawned = new ArrayList<>();

@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
@@ -125,7 +125,7 @@ final class Settling {
                         .allMatch(it -> it.isReady() && it.node().workers().size() == workers.size())
                 && roster.gateways().stream().allMatch(GatewayHandle::isReady)
                 && roster.clients().stream().allMatch(ClientHandle::isConnected)
-                && Cores.of(deployment.game()).staticIds().stream()
+                && GameDefinition.of(deployment.game()).staticIds().stream()
                         .allMatch(id -> workers.stream().anyMatch(it -> it.copy(id) != null));
     }
 

@@ -9,7 +9,7 @@ import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.worker.Worker;
@@ -269,7 +269,7 @@ public final class ClusterWatch {
     }
 
     /** The watch for a new copy. An entity that a build with other fields restores is watched afresh. */
-    EntityWatch watch(CopyView view, List<FieldInfo> declared) {
+    EntityWatch watch(CopyView view, List<DeclaredField> declared) {
         EntityWatch known = entities.get(view.entity().id());
         if (known != null && (view.version().sequence() > 0 || known.hasShapeOf(declared))) {
             return known;

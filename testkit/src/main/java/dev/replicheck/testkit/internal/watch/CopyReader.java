@@ -11,7 +11,7 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.testkit.internal.invariant.EventReplay;
 import dev.replicheck.testkit.internal.invariant.NoSilentChanges;
 import dev.replicheck.testkit.internal.ledger.Change;
@@ -53,12 +53,12 @@ final class CopyReader {
     private int reads;
     private boolean isReading;
 
-    CopyReader(EntityWatch entity, NodeWatch node, CopyView view, List<FieldInfo> declared) {
+    CopyReader(EntityWatch entity, NodeWatch node, CopyView view, List<DeclaredField> declared) {
         this.entity = entity;
         this.view = view;
         binding = view.entity().get(NetBindingComponent.class);
         objects = new Object[entity.fields.size()];
-        for (FieldInfo info : declared) {
+        for (DeclaredField info : declared) {
             WatchedField field = entity.field(info.id());
             // An old client's build may have other maps than the cluster's.
             if (field != null && field.fullName.equals(info.name()) && (node.getsMaps || field.keys == null)) {

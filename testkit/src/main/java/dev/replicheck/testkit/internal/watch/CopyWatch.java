@@ -9,8 +9,8 @@ import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
-import dev.replicheck.runtime.internal.probe.RpcInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.settings.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.math.Vec3;
@@ -41,7 +41,7 @@ final class CopyWatch implements CopyProbe {
     /** Whether this authority's worker has known of a session of the present owner. */
     boolean hasSeenOwner;
 
-    CopyWatch(EntityWatch entity, NodeWatch node, CopyView view, List<FieldInfo> declared) {
+    CopyWatch(EntityWatch entity, NodeWatch node, CopyView view, List<DeclaredField> declared) {
         this.entity = entity;
         this.node = node;
         this.view = view;
@@ -142,7 +142,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public RpcCall call(RpcInfo rpc, Object[] arguments, Supplier<RpcCall> send) {
+    public RpcCall call(DeclaredRpc rpc, Object[] arguments, Supplier<RpcCall> send) {
         Invocation invocation = copy.isGone() ? null : Invocation.of(rpc, arguments);
         if (invocation == null) {
             return send.get();
@@ -159,7 +159,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public boolean handle(RpcInfo rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
+    public boolean handle(DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
         Invocation invocation = requireNonNull(Invocation.of(rpc, arguments));
         note(caller == null || !rpc.toAuthority() ? "ran" : "ran " + caller.name() + "'s call of", rpc);
         if (!rpc.toAuthority() || !copy.isAuthority()) {
@@ -267,7 +267,7 @@ final class CopyWatch implements CopyProbe {
         }
     }
 
-    private void note(String verb, RpcInfo rpc) {
+    private void note(String verb, DeclaredRpc rpc) {
         if (entity.subject.isRecording()) {
             entity.cluster.note(node.name, "rpc", entity, verb + " " + rpc.name() + " on " + entity.name(), null);
         }

@@ -4,7 +4,7 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Invariant;
@@ -50,17 +50,17 @@ public final class EntityWatch {
     /** When its last copy went. */
     long vacantSince;
 
-    EntityWatch(ClusterWatch cluster, CopyView first, List<FieldInfo> declared) {
+    EntityWatch(ClusterWatch cluster, CopyView first, List<DeclaredField> declared) {
         this.cluster = cluster;
         id = first.entity().id();
-        for (FieldInfo info : declared) {
+        for (DeclaredField info : declared) {
             WatchedField field = new WatchedField(info, shortestName(info, declared));
             fields.add(field);
             if (field.chosen != null) {
                 fields.add(field.chosen);
             }
         }
-        declarations = declared.stream().map(FieldInfo::declaration).toList();
+        declarations = declared.stream().map(DeclaredField::declaration).toList();
         String name = first.entity().name();
         boolean taken = name.isEmpty() || cluster.ledger.find(name) != null;
         subject = cluster.ledger.subject(taken ? name + id : name, WatchedField.LAYOUT);
@@ -108,8 +108,9 @@ public final class EntityWatch {
         return null;
     }
 
-    boolean hasShapeOf(List<FieldInfo> declared) {
-        return declarations.equals(declared.stream().map(FieldInfo::declaration).toList());
+    boolean hasShapeOf(List<DeclaredField> declared) {
+        return declarations.equals(
+                declared.stream().map(DeclaredField::declaration).toList());
     }
 
     void published(Version version, Placing placing) {
@@ -140,7 +141,7 @@ public final class EntityWatch {
         subject.report(invariant, node, List.of(), problem);
     }
 
-    private static String shortestName(FieldInfo field, List<FieldInfo> all) {
+    private static String shortestName(DeclaredField field, List<DeclaredField> all) {
         String simple = field.declaration().getName();
         if (!simple.equals("owner")
                 && all.stream()

@@ -4,7 +4,7 @@ import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
-import dev.replicheck.runtime.internal.probe.RpcInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -35,7 +35,7 @@ final class EventDelivery {
 
     private record Sent(Invocation invocation, @Nullable String owner, Version version, long at) {
         boolean isFor(NodeWatch node) {
-            RpcInfo rpc = invocation.rpc();
+            DeclaredRpc rpc = invocation.rpc();
             return rpc.toAuthority() || (node.player != null && Visibility.admits(rpc.clients(), node.player, owner));
         }
     }
@@ -136,7 +136,7 @@ final class EventDelivery {
     }
 
     void sent(CopyWatch from, Invocation invocation) {
-        RpcInfo rpc = invocation.rpc();
+        DeclaredRpc rpc = invocation.rpc();
         if (rpc.reliable()) {
             unpublished
                     .computeIfAbsent(from, unused -> new ArrayList<>())

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.runtime.internal.probe.RpcInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. */
-record Invocation(RpcInfo rpc, List<Object> arguments) {
+record Invocation(DeclaredRpc rpc, List<Object> arguments) {
     /** Null for arguments that cannot be encoded, with which no call is ever made. */
-    static @Nullable Invocation of(RpcInfo rpc, Object[] arguments) {
+    static @Nullable Invocation of(DeclaredRpc rpc, Object[] arguments) {
         List<Object> frozen = new ArrayList<>(arguments.length);
         try {
             for (int i = 0; i < arguments.length; i++) {

@@ -12,7 +12,7 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
@@ -150,7 +150,7 @@ final class NodeWatch implements Probe {
 
     @Override
     public CopyProbe copyCreated(CopyView view) {
-        List<FieldInfo> declared = view.fields();
+        List<DeclaredField> declared = view.fields();
         CopyWatch copy = new CopyWatch(cluster.watch(view, declared), this, view, declared);
         copies.put(copy.entity.id, copy);
         caller = view.caller();

@@ -9,7 +9,7 @@ import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.ledger.Layout;
 import java.lang.reflect.Modifier;
@@ -145,7 +145,7 @@ final class WatchedField {
         this(CopyProbe.OWNER, Kind.OWNER, "owner", null, Audience.EVERYONE, true);
     }
 
-    WatchedField(FieldInfo info, String name) {
+    WatchedField(DeclaredField info, String name) {
         this(
                 info.id(),
                 kindOf(info),
@@ -156,7 +156,7 @@ final class WatchedField {
     }
 
     private WatchedField(
-            int id, Kind kind, String name, @Nullable FieldInfo info, Audience audience, boolean persisted) {
+            int id, Kind kind, String name, @Nullable DeclaredField info, Audience audience, boolean persisted) {
         this.id = id;
         this.kind = kind;
         this.name = name;
@@ -212,11 +212,11 @@ final class WatchedField {
         return !type.custom() && IS_PLAIN.get(type.raw());
     }
 
-    private static Kind kindOf(FieldInfo info) {
+    private static Kind kindOf(DeclaredField info) {
         return info.keys() != null ? Kind.MAP : info.object() instanceof DataSet<?> ? Kind.DATA_SET : Kind.VARIABLE;
     }
 
-    private static Audience audienceOf(FieldInfo info) {
+    private static Audience audienceOf(DeclaredField info) {
         VisibleTo declared = info.declaration().getAnnotation(VisibleTo.class);
         return declared == null ? Audience.EVERYONE : declared.value();
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.replicheck.runtime.internal.Cores;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Tag;
 @Tag("C4")
 class HostileStrangerTest {
     private static final List<SchemaEntry> SCHEMA =
-            Cores.of(GuardedCluster.GAME).schema();
+            GameDefinition.of(GuardedCluster.GAME).schema();
 
     private Simulation sim;
     private GuardedCluster game;

@@ -1,16 +1,16 @@
-package dev.replicheck.runtime.internal.state;
+package dev.replicheck.runtime.internal.game;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.NetBindable;
-import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.internal.Cores;
-import dev.replicheck.runtime.internal.game.Blueprints;
+import dev.replicheck.runtime.internal.state.Chunk;
+import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import java.util.ArrayList;
@@ -24,18 +24,13 @@ import java.util.TreeMap;
 /** Makes a node's replicas: gathers an entity's chunks, checks them and attaches them. */
 public final class ReplicaFactory {
     private final ReplicaHost host;
+    private final GameDefinition game;
     private final Blueprints blueprints;
 
-    public ReplicaFactory(ReplicaHost host, Blueprints blueprints) {
+    public ReplicaFactory(ReplicaHost host, GameDefinition game, Blueprints blueprints) {
+        this.game = game;
         this.host = host;
         this.blueprints = blueprints;
-    }
-
-    /** Gives a behaviour its codecs early, so that an initialiser's writes meet the same limits as any other. */
-    public void prepare(Component component) {
-        if (component instanceof NetworkBehaviour behaviour) {
-            prepared(Cores.of(behaviour));
-        }
     }
 
     /** Returns the replica of an inactive entity, still loading, that is to become the primary. */
@@ -61,7 +56,7 @@ public final class ReplicaFactory {
 
     /** Returns a read-only copy of a replica's present state. No node holds it, and it never activates. */
     public Replica viewOf(Replica replica) {
-        return replica.cachedView(() -> copy(replica.outflow().current(), true));
+        return replica.cachedView(() -> copy(replica.published().current(), true));
     }
 
     private Replica copy(Snapshot snapshot, boolean view) {
@@ -70,14 +65,14 @@ public final class ReplicaFactory {
         Map<Integer, ReplicaChunk> explicit = new TreeMap<>();
         for (int i = 0; i < blueprint.parts().size(); i++) {
             if (entity.components().get(i) instanceof NetBindable) {
-                explicit.put(i, host.game().createChunk(blueprint.parts().get(i).chunk()));
+                explicit.put(i, game.createChunk(blueprint.parts().get(i).chunk()));
             }
         }
         Replica replica = assemble(entity, snapshot.blueprint(), explicit);
         if (view) {
             replica.makeView();
         }
-        replica.inflow().apply(snapshot);
+        replica.apply(snapshot);
         if (!view) {
             replica.open();
         }
@@ -93,27 +88,14 @@ public final class ReplicaFactory {
         List<Component> components = entity.components();
         for (int i = 0; i < components.size(); i++) {
             if (components.get(i) instanceof NetworkBehaviour behaviour) {
-                chunks.add(prepared(Cores.of(behaviour)));
+                chunks.add(game.prepare(behaviour));
             }
             ReplicaChunk chunk = explicit.get(i);
             if (chunk != null) {
-                chunks.add(prepared(Cores.of(chunk)));
+                chunks.add(game.prepare(chunk));
             }
         }
-        for (Chunk chunk : chunks) {
-            Replica holder = chunk.replica();
-            if (holder != null || chunks.indexOf(chunk) != chunks.lastIndexOf(chunk)) {
-                throw new IllegalStateException("The chunk " + chunk.layout().name() + " is already attached to '"
-                        + (holder == null ? entity.name() : holder.name()) + "'");
-            }
-        }
-        Replica replica = new Replica(host, entity, blueprint, chunks);
-        replica.fields().requireValid(entity.name(), replica.isPersistent());
-        Cores.of(entity.get(NetBindingComponent.class)).attach(replica);
-        for (int i = 0; i < chunks.size(); i++) {
-            chunks.get(i).attach(replica, i);
-        }
-        return replica;
+        return new Replica(host, entity, blueprint, chunks);
     }
 
     private static byte[] encode(Blueprint blueprint) {
@@ -125,10 +107,5 @@ public final class ReplicaFactory {
             throw new ValueTooLargeException("'" + blueprint.name() + "' cannot be spawned: its plain settings pass the"
                     + " limit of 65,535 bytes, and those of " + largest.type() + " take " + largest.settings().length);
         }
-    }
-
-    private Chunk prepared(Chunk chunk) {
-        chunk.prepare(host.game().layoutOf(chunk.holder()));
-        return chunk;
     }
 }

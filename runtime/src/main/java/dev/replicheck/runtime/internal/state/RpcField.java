@@ -5,21 +5,26 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.probe.RpcInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
+import dev.replicheck.runtime.internal.state.ChunkLayout.RpcLayout;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The core of an RPC field: it encodes calls, sends them their way, and runs the handler. */
-public final class RpcSlot {
+public final class RpcField {
+    public static final Accessor<RpcField> ACCESS = new Accessor<>();
+
     /** The most bytes that fit in a datagram beside its envelope. */
-    public static final int MAX_DATAGRAM_BODY_BYTES = 1000;
+    private static final int MAX_DATAGRAM_BODY_BYTES = 1000;
 
     /** Runs a call, and returns whether it is to be relayed. That counts only on the authority. */
     public interface Handler {
@@ -30,25 +35,25 @@ public final class RpcSlot {
     private final Handler handler;
     private @Nullable RpcLayout layout;
     private @Nullable Replica replica;
-    private @Nullable RpcInfo info;
+    private @Nullable DeclaredRpc info;
     private boolean despawned;
     private int id;
 
-    private RpcSlot(RpcRoute route, Handler handler) {
+    private RpcField(RpcRoute route, Handler handler) {
         this.route = route;
         this.handler = handler;
     }
 
-    public static RpcSlot handling(RpcRoute route, BiConsumer<Object[], RpcContext> handler) {
-        return new RpcSlot(route, (arguments, context) -> {
+    public static RpcField handling(RpcRoute route, BiConsumer<Object[], RpcContext> handler) {
+        return new RpcField(route, (arguments, context) -> {
             handler.accept(arguments, context);
             return false;
         });
     }
 
-    public static RpcSlot relaying(RpcRoute route, Handler handler) {
+    public static RpcField relaying(RpcRoute route, Handler handler) {
         route.requireToAuthority("be relayed");
-        return new RpcSlot(route, handler);
+        return new RpcField(route, handler);
     }
 
     public int id() {
@@ -65,7 +70,9 @@ public final class RpcSlot {
 
     public RpcCall call(Object... arguments) {
         for (Object argument : arguments) {
-            requireNonNull(argument, () -> "An argument of " + name() + " is null");
+            if (argument == null) {
+                throw new NullPointerException("An argument of " + name() + " is null");
+            }
         }
         return replica == null
                 ? send(arguments)
@@ -92,9 +99,9 @@ public final class RpcSlot {
         String owner = replica.owner();
         Viewers viewers = route.target() == RpcRoute.Target.CLIENTS
                 ? Viewers.EVERYONE
-                : Viewers.chosen(owner == null ? List.of() : List.of(owner));
-        boolean sent = !viewers.equals(Viewers.chosen(List.of()))
-                && replica.outflow().emit(this, viewers, false, replica.host().caller(), encoded);
+                : owner == null ? null : Viewers.chosen(List.of(owner));
+        boolean sent = viewers != null
+                && replica.published().emit(this, viewers, false, replica.host().caller(), encoded);
         return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
     }
 
@@ -112,7 +119,7 @@ public final class RpcSlot {
                     arguments,
                     new CallContext(caller, primary.host().node().tick(), false));
             if (relay && primary.canWrite()) {
-                primary.outflow().emit(this, Viewers.EVERYONE, true, caller, encoded);
+                primary.published().emit(this, Viewers.EVERYONE, true, caller, encoded);
             }
         });
     }
@@ -130,7 +137,7 @@ public final class RpcSlot {
     void attach(Replica owner, int rpcId) {
         replica = owner;
         id = rpcId;
-        info = new RpcInfo(
+        info = new DeclaredRpc(
                 name(),
                 id,
                 requireNonNull(layout).arguments(),
@@ -164,10 +171,25 @@ public final class RpcSlot {
 
     private Object[] decode(byte[] encoded) {
         ByteReader in = new ByteReader(encoded);
-        Object[] arguments = requireNonNull(layout).arguments().stream()
-                .map(type -> type.read(in))
-                .toArray();
+        List<ValueType<Object>> types = requireNonNull(layout).arguments();
+        Object[] arguments = new Object[types.size()];
+        for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = types.get(i).read(in);
+        }
         in.requireEnd();
         return arguments;
+    }
+
+    /** What a handler is told. */
+    private record CallContext(@Nullable Caller from, long tick, boolean isRelayed) implements RpcContext {
+        @Override
+        public String caller() {
+            return from == null ? "" : from.name();
+        }
+
+        @Override
+        public Optional<String> player() {
+            return from != null && from.player() ? Optional.of(from.name()) : Optional.empty();
+        }
     }
 }

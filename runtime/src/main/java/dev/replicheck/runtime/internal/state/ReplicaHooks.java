@@ -11,22 +11,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the game code of a copy's chunks. A hook that throws is reported, and the others still run. */
-public final class Hooks {
+public final class ReplicaHooks {
     private final Replica replica;
     private final List<Chunk> chunks;
 
-    Hooks(Replica replica) {
+    ReplicaHooks(Replica replica, List<Chunk> chunks) {
         this.replica = replica;
-        chunks = replica.chunks();
+        this.chunks = chunks;
     }
 
-    /** Runs one hook of every chunk, for as long as the copy lives. */
-    public void run(String hook, Consumer<ChunkHooks> code) {
-        for (Chunk chunk : chunks) {
-            if (!replica.isGone()) {
-                run(chunk, hook, code);
-            }
-        }
+    public void gainedAuthority() {
+        runEach("onGainedAuthority", ChunkHooks::gainedAuthority);
+    }
+
+    public void lostAuthority() {
+        runEach("onLostAuthority", ChunkHooks::lostAuthority);
     }
 
     public boolean ticks() {
@@ -77,9 +76,22 @@ public final class Hooks {
         }
     }
 
+    void spawned() {
+        runEach("onNetworkSpawn", ChunkHooks::spawned);
+    }
+
     /** Runs the last hook, which is the only one that a copy runs once it is gone. */
     void despawned() {
         chunks.forEach(chunk -> run(chunk, "onNetworkDespawn", ChunkHooks::despawned));
+    }
+
+    /** Runs one hook of every chunk, for as long as the copy lives. */
+    private void runEach(String hook, Consumer<ChunkHooks> code) {
+        for (Chunk chunk : chunks) {
+            if (!replica.isGone()) {
+                run(chunk, hook, code);
+            }
+        }
     }
 
     private void run(Chunk chunk, String hook, Consumer<ChunkHooks> code) {

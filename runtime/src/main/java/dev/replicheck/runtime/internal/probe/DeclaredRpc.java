@@ -10,7 +10,7 @@ import java.util.List;
  * @param name such as {@code Inventory.give}
  * @param clients which clients may call it if it runs on the authority, and otherwise which of them run it
  */
-public record RpcInfo(
+public record DeclaredRpc(
         String name,
         int id,
         List<ValueType<Object>> arguments,

@@ -3,9 +3,8 @@ package dev.replicheck.runtime.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.binding.DataSet;
-import dev.replicheck.runtime.binding.TimeContext;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
@@ -13,33 +12,32 @@ import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The core of a {@link NetworkVariable} or a {@link DataSet}. */
 @SuppressWarnings("unchecked") // The codec is that of the field's own type argument.
-public final class VariableSlot<T> extends Slot {
+public final class VariableField<T> extends ReplicatedField<VariableField.Update<T>> {
     private static final int MAX_CHOSEN_PLAYERS = 1024;
 
-    /** An event. It has an arrival only on a proxy. */
-    public record Change<T>(
-            T oldValue, T newValue, @Nullable TimeContext arrival) {}
+    /** An event. Only one that reached a proxy has a receiver, and the tick in which it was published. */
+    public record Update<T>(
+            T oldValue, T newValue, @Nullable Node receiver, long tick) {}
 
-    private final Listeners<Change<T>> listeners = new Listeners<>();
-    private ValueTraits traits = ValueTraits.EXACT;
+    private DataSetTraits traits = DataSetTraits.EXACT;
     private @Nullable ValueType<Object> type;
-    private @Nullable History history;
-    private Viewers viewers = Viewers.EVERYONE;
+    // The encoded values of the last ticks. It holds only the changes, so an idle variable costs nothing.
+    private @Nullable TreeMap<Long, byte[]> history;
+
     private T value;
     // What a throttle keeps from the proxies.
     private @Nullable T heldBack;
@@ -50,15 +48,15 @@ public final class VariableSlot<T> extends Slot {
     private long stamp;
     private long sampledStamp;
 
-    public VariableSlot(T initial) {
+    public VariableField(T initial) {
         value = requireNonNull(initial, "A replicated value cannot be null");
     }
 
-    public ValueTraits traits() {
+    public DataSetTraits traits() {
         return traits;
     }
 
-    public void setTraits(ValueTraits changed) {
+    public void setTraits(DataSetTraits changed) {
         if (isPrepared()) {
             throw new IllegalStateException("Set the traits of " + name() + " where it is declared");
         }
@@ -104,7 +102,7 @@ public final class VariableSlot<T> extends Slot {
     }
 
     public void showTo(Collection<String> players) {
-        if (viewers.scope() != Viewers.Scope.CHOSEN) {
+        if (viewers().scope() != Viewers.Scope.CHOSEN) {
             throw new IllegalStateException(
                     isPrepared()
                             ? name() + " needs @VisibleTo(Audience.CHOSEN) to be shown to chosen players"
@@ -115,8 +113,8 @@ public final class VariableSlot<T> extends Slot {
             throw new ValueTooLargeException(name() + " can be shown to " + MAX_CHOSEN_PLAYERS + " players at most");
         }
         chosen.players().forEach(NameRule::requireValid);
-        if (mayWrite() && !chosen.equals(viewers)) {
-            viewers = chosen;
+        if (mayWrite() && !chosen.equals(viewers())) {
+            setViewers(chosen);
             resend = true;
             changed();
         }
@@ -130,25 +128,35 @@ public final class VariableSlot<T> extends Slot {
         if (history == null && isPrepared()) {
             throw new IllegalStateException(name() + " needs @SyncHistory to be read by tick");
         }
-        return history == null || replica == null
+        if (history == null || replica == null) {
+            return Optional.empty();
+        }
+        long now = replica.host().node().tick();
+        return tick > now || tick <= now - layout().historyTicks()
                 ? Optional.empty()
-                : history.at(tick, replica.host().node().tick()).map(this::decode);
-    }
-
-    public Subscription subscribe(Consumer<Change<T>> code) {
-        Replica replica = replica();
-        return listeners.add(code, replica != null && replica.isOpen());
+                : Optional.ofNullable(history.floorEntry(tick)).map(change -> decode(change.getValue()));
     }
 
     @Override
     public FieldData whole() {
         if (!traits.unreliable()) {
-            return new FieldData(id(), FieldKind.VARIABLE, viewers, bytes);
+            return saved();
         }
         ByteWriter out = new ByteWriter();
         out.writeLong(stamp);
         out.writeRaw(bytes);
-        return new FieldData(id(), FieldKind.SAMPLED, viewers, out.toByteArray());
+        return new FieldData(id(), FieldKind.SAMPLED, viewers(), out.toByteArray());
+    }
+
+    @Override
+    public FieldData saved() {
+        return new FieldData(id(), FieldKind.VARIABLE, viewers(), bytes);
+    }
+
+    @Override
+    public void restore(FieldKind kind, Viewers savedViewers, byte[] body) {
+        requireKind(kind, FieldKind.VARIABLE);
+        stage(body, 0, savedViewers, 0, true).run();
     }
 
     @Override
@@ -178,10 +186,16 @@ public final class VariableSlot<T> extends Slot {
         }
     }
 
-    /** Starts the history of a primary, whose first value has no write. */
+    /** Notes the present value as that of a tick, and forgets what no tick of the history needs. */
     void recordHistory(long tick) {
-        if (history != null) {
-            history.record(tick, bytes);
+        if (history == null) {
+            return;
+        }
+        history.tailMap(tick, true).clear();
+        history.put(tick, bytes);
+        Long oldestNeeded = history.floorKey(tick - layout().historyTicks());
+        if (oldestNeeded != null) {
+            history.headMap(oldestNeeded).clear();
         }
     }
 
@@ -190,28 +204,19 @@ public final class VariableSlot<T> extends Slot {
     }
 
     /** Returns the step that puts a variable back to its default, on a client that may not see it. */
-    Runnable stageHidden(Arrival arrival) {
-        return () -> receive(defaultBytes, decode(defaultBytes), arrival);
+    Runnable stageHidden(long tick) {
+        return stage(defaultBytes, stamp, viewers(), tick, false);
     }
 
     @Override
-    Runnable stage(FieldData data, Arrival arrival) {
-        if (data.kind() != (traits.unreliable() ? FieldKind.SAMPLED : FieldKind.VARIABLE)) {
-            throw new MalformedDataException(name() + " does not fit data of the kind " + data.kind());
+    Runnable stage(FieldData data, long tick, boolean newLine) {
+        requireKind(data.kind(), traits.unreliable() ? FieldKind.SAMPLED : FieldKind.VARIABLE);
+        if (!traits.unreliable()) {
+            return stage(data.body(), 0, data.viewers(), tick, newLine);
         }
         ByteReader in = new ByteReader(data.body());
-        long incomingStamp = traits.unreliable() ? in.readLong() : 0;
-        byte[] incoming = traits.unreliable() ? in.readRaw(in.remaining()) : data.body();
-        T decoded = Arrays.equals(incoming, bytes) ? value : decode(incoming);
-        return () -> {
-            if (viewers.scope() == Viewers.Scope.CHOSEN && data.viewers().scope() == Viewers.Scope.CHOSEN) {
-                viewers = data.viewers();
-            }
-            if (arrival.newLine() || incomingStamp >= stamp) {
-                stamp = incomingStamp;
-                receive(incoming, decoded, arrival);
-            }
-        };
+        long incomingStamp = in.readLong();
+        return stage(in.readRaw(in.remaining()), incomingStamp, data.viewers(), tick, newLine);
     }
 
     @Override
@@ -220,13 +225,7 @@ public final class VariableSlot<T> extends Slot {
         bytes = type.encode(value);
         value = traits.quantiser() == null ? value : decode(bytes);
         defaultBytes = bytes;
-        history = layout().historyTicks() == 0 ? null : new History(layout().historyTicks());
-        viewers = switch (layout().audience()) {
-            case EVERYONE -> Viewers.EVERYONE;
-            case OWNER -> Viewers.OWNER;
-            case WORKERS -> Viewers.WORKERS;
-            case CHOSEN -> Viewers.chosen(List.of());
-        };
+        history = layout().historyTicks() == 0 ? null : new TreeMap<>();
     }
 
     @Override
@@ -242,8 +241,8 @@ public final class VariableSlot<T> extends Slot {
     }
 
     @Override
-    FieldInfo describe(Object object) {
-        return new FieldInfo(
+    DeclaredField describe(Object object) {
+        return new DeclaredField(
                 id(),
                 name(),
                 layout().field(),
@@ -254,22 +253,6 @@ public final class VariableSlot<T> extends Slot {
                 traits.unreliable(),
                 traits.quantiser() != null,
                 traits.threshold());
-    }
-
-    @Override
-    Listeners<?> listeners() {
-        return listeners;
-    }
-
-    @Override
-    String describeTraits() {
-        // Bits rather than text, since JDKs differ in how they print a double.
-        Quantiser quantiser = traits.quantiser();
-        return traits.unreliable()
-                + (quantiser == null
-                        ? ""
-                        : "/" + Double.doubleToLongBits(quantiser.min()) + "/"
-                                + Double.doubleToLongBits(quantiser.max()) + "/" + quantiser.bits());
     }
 
     private void store(T given, boolean throttle) {
@@ -286,7 +269,7 @@ public final class VariableSlot<T> extends Slot {
         handedOut(null);
         if (type == null ? !Objects.deepEquals(previous, next) : !Arrays.equals(previousBytes, encoded)) {
             written();
-            raise(previous, previousBytes, null);
+            raiseUpdate(previous, previousBytes, null, 0);
         }
     }
 
@@ -295,37 +278,51 @@ public final class VariableSlot<T> extends Slot {
         if (replica != null) {
             stamp += traits.unreliable() ? 1 : 0;
             if (history != null) {
-                history.record(replica.host().node().tick(), bytes);
+                recordHistory(replica.host().node().tick());
             }
         }
         changed();
     }
 
-    private void receive(byte[] incoming, T decoded, Arrival arrival) {
+    private Runnable stage(byte[] incoming, long incomingStamp, Viewers shownTo, long tick, boolean newLine) {
+        T decoded = Arrays.equals(incoming, bytes) ? value : decode(incoming);
+        return () -> {
+            if (viewers().scope() == Viewers.Scope.CHOSEN && shownTo.scope() == Viewers.Scope.CHOSEN) {
+                setViewers(shownTo);
+            }
+            if (newLine || incomingStamp >= stamp) {
+                stamp = incomingStamp;
+                receive(incoming, decoded, tick);
+            }
+        };
+    }
+
+    private void receive(byte[] incoming, T decoded, long tick) {
         T previous = value;
         byte[] previousBytes = bytes;
-        boolean differs = !Arrays.equals(incoming, bytes);
-        if (differs) {
+        if (!Arrays.equals(incoming, bytes)) {
             value = decoded;
             bytes = incoming;
             heldBack = null;
             probe().touched(id(), null, CopyProbe.Touch.RECEIVED);
-            raise(previous, previousBytes, arrival);
+            raiseUpdate(
+                    previous, previousBytes, requireNonNull(replica()).host().node(), tick);
         }
-        recordHistory(arrival.tick());
+        recordHistory(tick);
     }
 
-    private void raise(T previous, byte[] previousBytes, @Nullable Arrival arrival) {
-        raise(listeners, null, () -> {
-            Replica replica = replica();
-            return new Change<>(
-                    type != null && type.mutable() ? decode(previousBytes) : previous,
-                    value,
-                    arrival == null || replica == null
-                            ? null
-                            : new TimeContext(
-                                    arrival.tick(), replica.host().node().now()));
-        });
+    private void raiseUpdate(T previous, byte[] previousBytes, @Nullable Node receiver, long tick) {
+        if (listenerCount() > 0) {
+            // Game code may have changed the previous value in place.
+            T asWritten = type != null && type.mutable() ? decode(previousBytes) : previous;
+            raise(null, new Update<>(asWritten, value, receiver, tick));
+        }
+    }
+
+    private void requireKind(FieldKind given, FieldKind expected) {
+        if (given != expected) {
+            throw new MalformedDataException(name() + " does not fit data of the kind " + given);
+        }
     }
 
     private T decode(byte[] encoded) {

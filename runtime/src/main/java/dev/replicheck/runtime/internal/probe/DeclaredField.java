@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param initial the encoded value that a variable was constructed with
  * @param threshold 0 unless it is throttled
  */
-public record FieldInfo(
+public record DeclaredField(
         int id,
         String name,
         Field declaration,

@@ -9,12 +9,14 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.probe.FieldInfo;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.state.MapEntries.Entry;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
-import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,15 +25,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The core of a {@link NetworkMap}: who may write, the limit, what is still to be sent, and the events. */
-public final class MapSlot<K, V> extends Slot {
+public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     private static final int MAX_LIMIT_BYTES = 8 << 20;
 
-    private final int limitBytes;
-    private final Listeners<MapChange<K, V>> listeners = new Listeners<>();
-    private final MapEntries<K, V> entries = new MapEntries<>();
-    private final UnsentKeys unsent = new UnsentKeys();
+    /** What proxies hold for a key, null if they lack it; and whether it is sent even if its bytes turn out the same. */
+    private record Sent(byte @Nullable [] value, boolean resend) {}
 
-    public MapSlot(int limitBytes) {
+    private final int limitBytes;
+
+    private final MapEntries<K, V> entries = new MapEntries<>();
+    private final Map<Bytes, Sent> unsent = new LinkedHashMap<>();
+
+    public MapField(int limitBytes) {
         if (limitBytes < MapBody.HEADER_BYTES || limitBytes > MAX_LIMIT_BYTES) {
             throw new IllegalArgumentException("A map's limit must be from " + MapBody.HEADER_BYTES + " to "
                     + MAX_LIMIT_BYTES + " bytes, not " + limitBytes);
@@ -126,13 +131,19 @@ public final class MapSlot<K, V> extends Slot {
         events().drain();
     }
 
-    /** Throws unless the map could hold exactly these entries. */
-    public void requireRoomFor(Map<? extends K, ? extends V> all) {
+    /** Makes the map hold exactly these entries, or throws and changes nothing if they do not fit. */
+    public void replaceContents(Map<? extends K, ? extends V> all) {
         long bytes = MapBody.HEADER_BYTES;
         for (Map.Entry<? extends K, ? extends V> entry : all.entrySet()) {
             bytes += entries.encode(entry.getKey(), entry.getValue()).encodedBytes();
         }
         requireRoom(bytes - entries.encodedBytes());
+        for (Entry<K, V> entry : inIterationOrder()) {
+            if (!all.containsKey(entry.key())) {
+                remove(entry.key());
+            }
+        }
+        setAll(all);
     }
 
     public @Nullable V remove(@Nullable Object key) {
@@ -162,23 +173,22 @@ public final class MapSlot<K, V> extends Slot {
         }
         Entry<K, V> fresh = encodeWithinLimit(key, entry.value());
         entries.put(fresh);
-        if (replica() != null) {
-            unsent.resend(fresh.keyBytes());
-        }
+        markDirty(fresh.keyBytes());
         changed();
         probe().touched(id(), key, CopyProbe.Touch.MARKED_DIRTY);
     }
 
+    /** Adds a listener, which first hears of the entries that are present if the spawn hooks are running. */
+    @Override
     public Subscription subscribe(Consumer<? super MapChange<K, V>> code) {
+        Subscription subscription = super.subscribe(code);
         Replica replica = replica();
-        Listeners<MapChange<K, V>>.Listener listener = listeners.add(code, replica != null && replica.isOpen());
         if (replica != null && replica.isSpawning()) {
             for (Entry<K, V> entry : inIterationOrder()) {
-                MapChange<K, V> present = new MapChange<>(MapChange.Kind.ADDED, entry.key(), null, entry.value());
-                post(() -> tell(listener, entry.key(), present));
+                raiseToNewest(entry.key(), new MapChange<>(MapChange.Kind.ADDED, entry.key(), null, entry.value()));
             }
         }
-        return listener;
+        return subscription;
     }
 
     @Override
@@ -191,25 +201,43 @@ public final class MapSlot<K, V> extends Slot {
     /** Returns the net changes since the last seal, or null if there are none. */
     @Nullable
     FieldData changes() {
-        List<MapBody.Change> changes = unsent.net(key -> bytesOf(entries.withIdentity(key)));
+        if (unsent.isEmpty()) {
+            return null;
+        }
+        List<MapBody.Change> changes = new ArrayList<>(unsent.size());
+        unsent.forEach((key, sent) -> {
+            byte[] value = bytesOf(entries.withIdentity(key));
+            boolean neverSent = value == null && sent.value() == null;
+            if (!neverSent && (sent.resend() || !Arrays.equals(value, sent.value()))) {
+                changes.add(new MapBody.Change(key, value));
+            }
+        });
         return changes.isEmpty() ? null : data(new MapBody(false, changes));
     }
 
     @Override
-    Runnable stage(FieldData data, Arrival arrival) {
+    Runnable stage(FieldData data, long tick, boolean newLine) {
         if (data.kind() != FieldKind.MAP) {
             throw new MalformedDataException(name() + " is a map, but the data is not");
         }
-        MapPatch<K, V> patch = MapPatch.of(MapBody.decode(data.body()), entries);
-        return () -> {
-            for (Entry<K, V> entry : patch.removals()) {
-                entries.remove(entry);
-                probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
-                raise(entry, null);
+        List<Entry<K, V>> removals = new ArrayList<>(0);
+        List<Entry<K, V>> writes = new ArrayList<>(1);
+        for (MapBody.Change change : oncePerKey(MapBody.decode(data.body()))) {
+            byte[] value = change.value();
+            Entry<K, V> present = entries.withIdentity(change.key());
+            if (value == null && present != null) {
+                removals.add(present);
+            } else if (value != null && !Arrays.equals(value, bytesOf(present))) {
+                writes.add(entries.decode(change.key(), value, present));
             }
-            for (Entry<K, V> entry : patch.writes()) {
+        }
+        return () -> {
+            for (Entry<K, V> entry : removals) {
+                receiveRemoval(entry);
+            }
+            for (Entry<K, V> entry : writes) {
                 probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
-                raise(entries.put(entry), entry);
+                raiseChange(entries.put(entry), entry);
             }
         };
     }
@@ -231,8 +259,8 @@ public final class MapSlot<K, V> extends Slot {
     }
 
     @Override
-    FieldInfo describe(Object object) {
-        return new FieldInfo(
+    DeclaredField describe(Object object) {
+        return new DeclaredField(
                 id(),
                 name(),
                 layout().field(),
@@ -245,9 +273,23 @@ public final class MapSlot<K, V> extends Slot {
                 0);
     }
 
-    @Override
-    Listeners<?> listeners() {
-        return listeners;
+    /** Returns what a body leaves of each key that it concerns. A whole one concerns those that it lacks, too. */
+    private Collection<MapBody.Change> oncePerKey(MapBody body) {
+        if (body.changes().size() <= 1 && (!body.whole() || entries.size() == 0)) {
+            return body.changes();
+        }
+        Map<Bytes, MapBody.Change> last = new LinkedHashMap<>(2 * body.changes().size());
+        if (body.whole()) {
+            entries.all().forEach(entry -> last.put(entry.keyBytes(), new MapBody.Change(entry.keyBytes(), null)));
+        }
+        body.changes().forEach(change -> last.put(change.key(), change));
+        return last.values();
+    }
+
+    private void receiveRemoval(Entry<K, V> entry) {
+        entries.remove(entry);
+        probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
+        raiseChange(entry, null);
     }
 
     private Entry<K, V> encodeWithinLimit(K key, V value) {
@@ -274,25 +316,36 @@ public final class MapSlot<K, V> extends Slot {
 
     private void written(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
         Bytes key = requireNonNull(after != null ? after : before).keyBytes();
-        if (replica() != null) {
-            unsent.changed(key, bytesOf(before));
-        }
+        markUnsent(key, bytesOf(before));
         changed();
-        raise(before, after);
+        raiseChange(before, after);
     }
 
-    private void raise(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
-        Entry<K, V> either = requireNonNull(after != null ? after : before);
-        raise(
-                listeners,
-                either.key(),
-                () -> new MapChange<>(
-                        before == null
-                                ? MapChange.Kind.ADDED
-                                : after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED,
-                        either.key(),
-                        before == null ? null : entries.valueAsWritten(before),
-                        after == null ? null : after.value()));
+    private void markUnsent(Bytes key, byte @Nullable [] before) {
+        if (replica() != null) {
+            unsent.putIfAbsent(key, new Sent(before, false));
+        }
+    }
+
+    private void markDirty(Bytes key) {
+        if (replica() != null) {
+            Sent sent = unsent.get(key);
+            unsent.put(key, new Sent(sent == null ? Bytes.NONE : sent.value(), true));
+        }
+    }
+
+    private void raiseChange(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
+        if (listenerCount() == 0) {
+            return;
+        }
+        K key = requireNonNull(after != null ? after : before).key();
+        V value = after == null ? null : after.value();
+        if (before == null) {
+            raise(key, new MapChange<>(MapChange.Kind.ADDED, key, null, value));
+        } else {
+            MapChange.Kind kind = after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED;
+            raise(key, new MapChange<>(kind, key, entries.valueAsWritten(before), value));
+        }
     }
 
     private List<Entry<K, V>> inIterationOrder() {
@@ -321,7 +374,7 @@ public final class MapSlot<K, V> extends Slot {
     }
 
     private FieldData data(MapBody body) {
-        return new FieldData(id(), FieldKind.MAP, Viewers.EVERYONE, body.encode());
+        return new FieldData(id(), FieldKind.MAP, viewers(), body.encode());
     }
 
     private static byte @Nullable [] bytesOf(@Nullable Entry<?, ?> entry) {

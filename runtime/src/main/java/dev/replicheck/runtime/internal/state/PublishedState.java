@@ -20,18 +20,29 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a primary's writes into versions. */
-public final class Outflow {
+/** What a primary has published, and how its writes since then become the next version. */
+public final class PublishedState {
     // Longer than a connection survives in silence, so longer than one authority's words can lag behind the next's.
     private static final long RECENT_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Replica replica;
+    private final EventLog events = new EventLog();
+    private final List<VariableField<?>> variables = new ArrayList<>();
+    private final List<VariableField<?>> sampled = new ArrayList<>(0);
+    private final List<MapField<?, ?>> maps = new ArrayList<>();
     private @Nullable String sentOwner;
     private @Nullable Vec3 sentPosition;
     private long sentTick;
 
-    Outflow(Replica replica) {
+    PublishedState(Replica replica) {
         this.replica = replica;
+        for (ReplicatedField<?> field : replica.allFields()) {
+            if (field instanceof VariableField<?> variable) {
+                (variable.traits().unreliable() ? sampled : variables).add(variable);
+            } else {
+                maps.add((MapField<?, ?>) field);
+            }
+        }
     }
 
     /** Returns whether the epoch's first publication, the whole state, is still to come. */
@@ -41,7 +52,7 @@ public final class Outflow {
 
     /** Publishes the whole state as the epoch's first version. Unsent events follow in a delta. */
     public Snapshot open(long tick) {
-        replica.fields().all().forEach(Slot::seal);
+        replica.allFields().forEach(ReplicatedField::seal);
         advance(tick);
         return snapshotWithRecentEvents();
     }
@@ -53,38 +64,38 @@ public final class Outflow {
      */
     public @Nullable Delta publish(long tick, boolean settleSamples) {
         List<FieldData> changes = new ArrayList<>();
-        boolean allVariables = replica.fields().takeVariables(changes);
-        replica.fields().takeMaps(changes);
+        boolean allVariables = takeVariables(changes);
+        takeMaps(changes);
         if (settleSamples) {
-            replica.fields().takeSampled(changes);
+            takeSampled(changes);
         }
         if (changes.isEmpty()
-                && !replica.events().hasUnsent()
+                && events.unsentCount() == 0
                 && Objects.equals(sentOwner, replica.owner())
                 && Objects.equals(sentPosition, replica.position())) {
             return null;
         }
         EntityVersion base = replica.version();
         advance(tick);
-        return new Delta(
-                envelope(), base, allVariables, changes, replica.events().publish(oldestRecentTick()));
+        replica.setLastEvent(replica.lastEvent() + events.unsentCount());
+        return new Delta(envelope(), base, allVariables, changes, events.publish(oldestRecentTick()));
     }
 
     /** Returns the unreliable values that have changed since this was last asked. */
     public List<Sample> takeSamples(long tick) {
-        if (replica.fields().sampled().isEmpty()) {
+        if (sampled.isEmpty()) {
             return List.of();
         }
-        return replica.fields().sampled().stream()
-                .filter(VariableSlot::takeSample)
+        return sampled.stream()
+                .filter(VariableField::takeSample)
                 .map(variable -> new Sample(replica.id(), replica.version().line(), tick, variable.whole()))
                 .toList();
     }
 
     /** Writes the values that throttles hold back. */
     public void releaseThrottled() {
-        replica.fields().variables().forEach(VariableSlot::release);
-        replica.fields().sampled().forEach(VariableSlot::release);
+        variables.forEach(VariableField::release);
+        sampled.forEach(VariableField::release);
         replica.host().events().drain();
     }
 
@@ -95,7 +106,7 @@ public final class Outflow {
 
     /** Is {@link #snapshot} for a handover, in which receivers that hold the entity must miss no event. */
     public Snapshot snapshotWithRecentEvents() {
-        return snapshot(envelope(), replica.events().recent(oldestRecentTick()));
+        return snapshot(envelope(), events.recent(oldestRecentTick()));
     }
 
     /** Returns the state with all writes so far, published or not, for a read-only view. */
@@ -111,11 +122,11 @@ public final class Outflow {
 
     /** Takes over the previous authority's recent events. */
     public void inherit(List<RpcEvent> recent) {
-        replica.events().inherit(recent);
+        events.inherit(recent);
     }
 
     /** Sends an RPC from the authority, and returns false if this tick has no room for it. */
-    boolean emit(RpcSlot rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments) {
+    boolean emit(RpcField rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments) {
         long tick = replica.host().node().tick();
         Caller named = new Caller(caller.name(), caller.player(), 0);
         if (!rpc.route().reliable()) {
@@ -123,9 +134,9 @@ public final class Outflow {
                     .notice(new Notice(replica.id(), tick, rpc.id(), viewers, toGhosts, named, arguments));
             return true;
         }
-        RpcEvent event =
-                new RpcEvent(replica.events().nextNumber(), tick, rpc.id(), viewers, toGhosts, named, arguments);
-        if (!replica.events().offer(event)) {
+        RpcEvent event = new RpcEvent(
+                replica.lastEvent() + events.unsentCount() + 1, tick, rpc.id(), viewers, toGhosts, named, arguments);
+        if (!events.offer(event)) {
             return false;
         }
 
@@ -133,13 +144,44 @@ public final class Outflow {
         return true;
     }
 
-    private Snapshot snapshot(Envelope envelope, List<RpcEvent> events) {
-        return new Snapshot(
-                envelope,
-                replica.blueprint(),
-                replica.fields().whole(),
-                replica.events().last(),
-                events);
+    private Snapshot snapshot(Envelope envelope, List<RpcEvent> recent) {
+        List<FieldData> whole = new ArrayList<>(replica.allFields().size());
+        replica.allFields().forEach(field -> whole.add(field.whole()));
+        return new Snapshot(envelope, replica.blueprint(), whole, replica.lastEvent(), recent);
+    }
+
+    /** Adds every variable to {@code changes} if any has changed, and returns whether it did. */
+    private boolean takeVariables(List<FieldData> changes) {
+        boolean changed = false;
+        for (VariableField<?> variable : variables) {
+            changed |= variable.isUnsent();
+        }
+        if (changed) {
+            for (VariableField<?> variable : variables) {
+                changes.add(variable.whole());
+                variable.seal();
+            }
+        }
+        return changed;
+    }
+
+    private void takeMaps(List<FieldData> changes) {
+        for (MapField<?, ?> map : maps) {
+            FieldData change = map.changes();
+            if (change != null) {
+                changes.add(change);
+            }
+            map.seal();
+        }
+    }
+
+    private void takeSampled(List<FieldData> changes) {
+        for (VariableField<?> variable : sampled) {
+            if (variable.isUnsent()) {
+                changes.add(variable.whole());
+                variable.seal();
+            }
+        }
     }
 
     private void advance(long tick) {
@@ -151,6 +193,6 @@ public final class Outflow {
     }
 
     private long oldestRecentTick() {
-        return sentTick - RECENT_NANOS / replica.host().game().tickNanos();
+        return sentTick - RECENT_NANOS / replica.host().tickNanos();
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record RecordedRun(
         List<TraceEvent> events,
         Map<Long, SentMessage> messages,
+        List<RecordedHistory> histories,
         @Nullable Gaps gaps,
         @Nullable Transcript transcript) {
     /**

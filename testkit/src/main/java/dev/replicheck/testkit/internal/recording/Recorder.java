@@ -29,6 +29,7 @@ public final class Recorder {
     private final EventArchive archive;
     private final CopyStates states = new CopyStates();
     private final Set<String> entitiesWithGaps = new TreeSet<>();
+    private final List<RecordedHistory.Source> histories = new ArrayList<>();
     private final @Nullable Transcript transcript;
     private long windowBytes;
     private long leftOut;
@@ -41,8 +42,10 @@ public final class Recorder {
         archive = new EventArchive(mostBytes, this::leaveOut);
         transcript = transcribed ? new Transcript() : null;
         trace.listen(event -> {
-            // What the shutdown adds after a failure would only mislead.
-            if (finished == null) {
+            if (event instanceof TraceEvent.Note note && note.attachment() instanceof RecordedHistory.Source history) {
+                histories.add(history);
+            } else if (finished == null) {
+                // What the shutdown adds after a failure would only mislead.
                 if (transcript != null) {
                     transcript.add(event, trace);
                 }
@@ -73,7 +76,12 @@ public final class Recorder {
                 events.add(kept);
             }
         }
-        finished = new RecordedRun(events, messages.all(), gaps, transcript);
+        finished = new RecordedRun(
+                events,
+                messages.all(),
+                histories.stream().map(RecordedHistory.Source::recorded).toList(),
+                gaps,
+                transcript);
         return finished;
     }
 

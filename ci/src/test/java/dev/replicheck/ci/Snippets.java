@@ -14,6 +14,9 @@ final class Snippets {
     private static final Pattern FENCE = Pattern.compile(
             "(?:^<!-- snippet: (\\S+) -->\\n)?^ *```java *\\n(.*?)^ *``` *$", Pattern.MULTILINE | Pattern.DOTALL);
 
+    /** What comes before a fence that {@link WalkthroughTest} compiles from the page itself. */
+    private static final Pattern RUN_IN_PLACE = Pattern.compile("<!-- (file|add to): .* -->\\n\\z");
+
     private final Map<String, String> code = new TreeMap<>();
 
     void read(String source) {
@@ -30,11 +33,20 @@ final class Snippets {
         }
     }
 
+    /** The code of each snippet, by its name. */
+    Map<String, String> code() {
+        return code;
+    }
+
     List<String> problemsIn(String page) {
         List<String> problems = new ArrayList<>();
         for (Matcher fence = FENCE.matcher(page); fence.find(); ) {
             String name = fence.group(1);
             String line = "line " + (page.substring(0, fence.start()).lines().count() + 1) + ": ";
+            if (name == null
+                    && RUN_IN_PLACE.matcher(page).region(0, fence.start()).find()) {
+                continue;
+            }
             if (name == null) {
                 problems.add(line + "a java fence needs <!-- snippet: NAME --> on the line before it");
             } else if (!code.containsKey(name)) {

@@ -9,7 +9,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The operations of a {@link Store} in SQL. The caller holds the write lock, which makes each of them atomic. */
+/**
+ * The operations of a {@link Store} in SQL. The caller holds the write lock, which makes each of them atomic.
+ *
+ * <p>{@link SqliteFile} has the schema. A deleted record keeps its row with null data, so that an older save stays
+ * refused. {@code directory_term} has one row, which fences an earlier coordinator.
+ */
 final class SqliteTables {
     private final Connection connection;
 

@@ -42,6 +42,7 @@ public final class Bag extends Stash {
             add(parcel.contents());
             return;
         }
+        // docs:begin trade-decide
         ItemStack goods = parcel.inExchangeFor().get(0);
         if (offers.remove(goods, parcel.contents())) {
             add(parcel.contents());
@@ -49,6 +50,7 @@ public final class Bag extends Stash {
         } else {
             send(parcel.from(), parcel.contents());
         }
+        // docs:end trade-decide
     }
 
     @Override

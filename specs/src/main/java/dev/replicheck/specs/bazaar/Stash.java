@@ -119,12 +119,14 @@ public abstract class Stash extends NetworkBehaviour {
                 && node().find(receiver, Stash.class).filter(Stash::isOpen).isPresent();
     }
 
+    // docs:begin trade-send
     final void send(EntityRef<Stash> receiver, ItemStack contents, ItemStack... inExchangeFor) {
         long serial = lastSent.get() + 1;
         lastSent.set(serial);
         escrow.add(serial, new Parcel(ref(), receiver, serial, contents, List.of(inExchangeFor)));
         dispatch();
     }
+    // docs:end trade-send
 
     private void dispatch() {
         if (!hasAuthority() || escrow.isEmpty()) {
@@ -144,6 +146,7 @@ public abstract class Stash extends NetworkBehaviour {
         });
     }
 
+    // docs:begin trade-receive
     private void receive(Parcel parcel) {
         if (!hasReceived(parcel) && lastReceived.trySet(parcel.from(), parcel.serial())) {
             unpack(parcel);
@@ -154,6 +157,7 @@ public abstract class Stash extends NetworkBehaviour {
                             .ifPresent(sender -> sender.receipt.call(parcel.serial())));
         }
     }
+    // docs:end trade-receive
 
     private void release(long serial) {
         if (escrow.remove(serial) != null) {

@@ -48,10 +48,12 @@ class ConservationTest {
         cluster.settle();
         world = cluster.all(Stash.class);
 
+        // docs:begin trade-checks
         sim.always("ore is conserved", () -> assertThat(total(ORE)).isEqualTo(100));
         sim.always("gold is conserved", () -> assertThat(total(GOLD)).isEqualTo(30));
         sim.eventually(
                 "every parcel arrives", () -> assertThat(parcelsUnderWay()).isZero());
+        // docs:end trade-checks
     }
 
     @SimTest(seeds = 10)
@@ -64,9 +66,11 @@ class ConservationTest {
 
     @SimTest(seeds = 5)
     void itemsAreConservedAcrossCrashes(Simulation sim) {
+        // docs:begin trade-crashes
         play(sim)
                 .faults(crashes().on("worker-*").aimedAt("rpc.run", "save", "saved"), cluster.storeFaults())
                 .runFor(ofSeconds(10));
+        // docs:end trade-crashes
     }
 
     @SimTest(seeds = 1)

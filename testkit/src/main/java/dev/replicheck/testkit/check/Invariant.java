@@ -1,6 +1,24 @@
 package dev.replicheck.testkit.check;
 
-/** The promises that are checked in every run, unless a test turns one off. */
+/**
+ * The promises that are checked in every run, unless a test turns one off.
+ *
+ * <p>The checkers' time follows what changed, and their memory does not grow with simulated time. For that they forget:
+ *
+ * <ul>
+ *   <li>I1 keeps up to 1,024 publications of an entity; a proxy further behind is compared in full once it has caught up
+ *       that far. It keeps the last 64 values of an unreliable or throttled data set.
+ *   <li>I8 keeps an entity's last 4,096 RPCs from the authority, and reports a lost one only for clients. It stops
+ *       counting an entity's unreliable calls at 4,096 different ones. It cannot tell calls with equal arguments apart,
+ *       and does not match calls to runs once a test has used {@code sendRaw} or {@code connectRaw}.
+ *   <li>I9 judges distance by the last 256 positions of each entity, at the versions that the gateway has.
+ *   <li>I11 allows a node, for each entity and node in the cluster, 2 rows in each table or queue and 64 each of timers,
+ *       listeners and bus handlers. A gateway may also have a row for each entity that each client holds. A leak that
+ *       stays below that in a short run shows in a longer one.
+ *   <li>I14 makes its last checks only if the cluster comes to rest.
+ *   <li>A despawned entity and a departed node are forgotten after two virtual minutes.
+ * </ul>
+ */
 public enum Invariant {
     /** I1: every proxy equals some state that an authority published, and never an earlier one than before. */
     PUBLISHED_STATES("I1"),

@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 class ClusterTest {
     @SimTest(seeds = 5)
     void aLateJoinerSeesTheChest(Simulation sim) {
-        // docs:begin cluster-first
         Cluster cluster = Cluster.of(GAME).workers(2).links(Links.mobile()).start(sim);
         Replicas<Chest> chest = cluster.spawn("chest", Chest.class);
 
@@ -29,7 +28,6 @@ class ClusterTest {
 
         assertThat(chest.on(bob).slots).containsEntry(3, "ore");
         assertThat(chest).hasConverged().hasAuthority(cluster.worker(2));
-        // docs:end cluster-first
     }
 
     @SimTest(seeds = 3)

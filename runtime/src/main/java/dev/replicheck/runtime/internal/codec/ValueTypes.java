@@ -13,7 +13,15 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Works out the codec of any type that can be replicated. It is used while a game is defined, by one thread. */
+/**
+ * Works out the codec of any type that can be replicated. It is used while a game is defined, by one thread.
+ *
+ * <p>Numbers are little-endian at their Java width, and every NaN has the same bytes. A boolean is one byte, 0 or 1. A
+ * varint has 7 bits in each byte, lowest first, with the top bit set if more follow. A string is a {@code u16} of its
+ * UTF-8 length plus one, then the UTF-8, and an enum is its name. A {@code byte[]} or list is a varint count and then the
+ * elements, of which one with no bytes is written as a 0. A UUID is its high and then its low {@code long}, an entity's id
+ * or reference is a {@code long}, and a record is its components in order, without names.
+ */
 public final class ValueTypes {
     private final Map<Class<?>, ValueType<?>> registered = new HashMap<>();
     private final Map<TypeRef, RecordCodec> openRecords = new HashMap<>();

@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Both ends of a handover, which moves authority with no write lost and never two writers.
+ * * Both ends of a handover, which moves authority with no write lost and never two writers.
  *
  * <ol>
  *   <li>The old worker publishes what is left of its epoch, starts a save, freezes, and ships the state to the new one.
@@ -46,6 +46,10 @@ import org.jspecify.annotations.Nullable;
  * wins. An epoch has one transfer at most. The entity and the epoch therefore name it, and a claim can be repeated on any
  * new connection. The winner's first publication can overtake the ruling, and tells the loser just as well: see {@link
  * #yieldTo}.
+ *
+ * <p>That first publication can also overtake the old worker's last. So a transfer carries the RPCs that the entity sent
+ * in the last 10 s, up to 256 KiB, and the new epoch offers them again; receivers drop those that they have had. The
+ * winner's tick count catches up with the freeze's, so an entity's tick never goes back.
  */
 public final class Handovers {
     static final long TIMEOUT_NANOS = Duration.ofSeconds(2).toNanos();

@@ -11,7 +11,12 @@ import dev.replicheck.runtime.internal.wire.WireReader;
 import dev.replicheck.runtime.internal.wire.WireWriter;
 import java.util.UUID;
 
-/** The directory as it is stored: each row is a format version and a record, under a key that starts with its kind. */
+/**
+ * The directory as it is stored: each row is a format version and a record, under a key that starts with its kind.
+ *
+ * <p>The keys are {@code entity/ID}, {@code lease/INCARNATION}, {@code session/PLAYER} and {@code counter/NAME}. The
+ * version is a {@code u8}, and the record's components follow in order, encoded as values are.
+ */
 public final class DirectoryRows {
     private static final int FORMAT_VERSION = 1;
 

@@ -13,7 +13,11 @@ import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
- * What the store holds of an entity: a format version, the fields below, and a CRC-32C of all that.
+ * * What the store holds of an entity: a format version, the fields below, and a CRC-32C of all that.
+ *
+ * <p>The format is a {@code u8}, and the version an {@code i32} line, {@code i32} epoch and {@code i64} sequence. The
+ * blueprint has the entity's name and each component's type, chunk and settings (as CBOR). Each saved field has its name,
+ * whether it is a map, its audience and its bytes. A record of no bytes stands for a level's entity that was despawned.
  *
  * @param owner empty if nobody owns it
  */

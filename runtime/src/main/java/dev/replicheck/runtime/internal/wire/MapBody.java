@@ -10,7 +10,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A map's contents or changes, on the wire and in the store.
+ * * A map's contents or changes, on the wire and in the store.
+ *
+ * <p>The bytes are a {@code u8} version, {@code u8} flags (bit 0: whole) and an {@code i32} count. Each entry is a {@code
+ * u8} operation (1 sets, 2 removes), the key and for a set the value, each after its {@code u16} length. So the whole map
+ * {@code {1: "a"}} is {@code 01 01 01000000 01 0400 01000000 0300 0200 61}. A damaged or later body changes nothing.
  *
  * @param whole whether the receiver ends up with these entries alone
  */

@@ -12,9 +12,9 @@ import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 
-/** The README's first spec. */
-class ReadmeTest {
-    // docs:begin readme-spec
+/** The manual's first spec of a cluster. */
+class ClusterGuideTest {
+    // docs:begin cluster-first
     record Stack(String item, int count) {}
 
     static final class Inventory extends NetworkBehaviour {
@@ -35,5 +35,5 @@ class ReadmeTest {
         assertThat(chest.on(bob).slots).containsEntry(3, new Stack("ore", 12));
         assertThat(chest).hasConverged();
     }
-    // docs:end readme-spec
+    // docs:end cluster-first
 }

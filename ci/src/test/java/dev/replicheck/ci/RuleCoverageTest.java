@@ -20,6 +20,9 @@ class RuleCoverageTest {
     private static final Pattern TABLE_ROW = Pattern.compile("^\\| ([A-Z]\\d+) \\|", Pattern.MULTILINE);
     private static final Pattern TAG =
             Pattern.compile("^ *@(?:[\\w.]+\\.)?Tag\\(\"([A-Y]\\d+)\"\\)", Pattern.MULTILINE);
+    private static final Path PLANTED_FAULTS =
+            ROOT.resolve("testkit/src/test/java/dev/replicheck/testkit/internal/planted/PlantedFault.java");
+    private static final Pattern PLANTED_FAULT = Pattern.compile("[A-Z_]+\\(\\s*\"(I\\d+)\"");
 
     @Test
     void everyRuleAndFieldCaseHasASpec() throws IOException {
@@ -37,7 +40,9 @@ class RuleCoverageTest {
                 Stream.of(Invariant.values()).map(Invariant::id).toList();
 
         assertThat(idsIn("invariants.md")).isEqualTo(invariants);
-        assertThat(tagsIn("testkit", "specs")).containsAll(invariants);
+        Set<String> tested = tagsIn("testkit", "specs");
+        tested.addAll(matches(PLANTED_FAULT, PLANTED_FAULTS));
+        assertThat(tested).containsAll(invariants);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.replicheck.specs.zoo;
 
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 
 /** One mistake, its fix, and the spec that tells them apart. */
@@ -12,4 +13,7 @@ public interface ZooBug {
 
     /** Runs the spec on the game with the mistake, or on the one with the fix. */
     void spec(Simulation sim, boolean fixed);
+
+    /** Writes the shortest plan that we know to bring the mistake out, which shrinking is held against. */
+    default void shortestPlan(Replay plan) {}
 }

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.codec.ValueType;
@@ -246,7 +247,7 @@ final class CallDelivery {
             String rpc = invocation.rpc().name();
             count(Coverage.Kind.REFUSED, invocation);
             entity.subject.remark(
-                    from.node.name,
+                    requireNonNullElse(entity.authority(), from).node.name,
                     "refused " + rpc + " on " + entity.name() + " to " + caller.name()
                             + ", who may not call it: see fromAnyClient()");
         }

@@ -142,6 +142,10 @@
         <version>3.16.0</version>
         <configuration>
           <parameters>true</parameters>
+          <compilerArgs>
+            <!-- By default each shape of string concatenation is linked at run time, which slows a user's first seed. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -188,7 +192,7 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked,deprecation,removal,fallthrough,cast</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

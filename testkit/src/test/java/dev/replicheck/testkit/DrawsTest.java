@@ -36,6 +36,24 @@ class DrawsTest extends Searches {
     private static final Arbitrary<String> REPEATING = strings().alpha().injectDuplicates(0.3);
 
     @Test
+    void anArbitraryThatIsBuiltInTheStepKeepsToItsOwnBounds() {
+        List<Integer> changing = new ArrayList<>(List.of(0));
+        passes(
+                "seeds=3",
+                sim -> sim.explore()
+                        .action("draw", step -> {
+                            int low = step.between(0, 5) * 10;
+                            changing.set(0, low);
+                            assertThat(step.draw(integers().between(low, low + 9)))
+                                    .isBetween(low, low + 9);
+                            assertThat(step.draw(strings().alpha().ofLength(low)))
+                                    .hasSize(low);
+                            assertThat(step.draw(Arbitraries.of(changing))).isEqualTo(low);
+                        })
+                        .runFor(ofSeconds(3)));
+    }
+
+    @Test
     @SuppressWarnings("JdkObsolete")
     void aStepThatChangesItsArgumentChangesNoLaterDraw() {
         Arbitrary<Order> order = just(new Order("ore", List.of(new ArrayList<>(List.of(1))), new byte[] {7}));

@@ -175,7 +175,9 @@ class SimulationTest extends Searches {
         List<Long> deadlines = new ArrayList<>();
 
         Finding finding = finding("network=loopback", sim -> {
-            Run.of(sim).drive((world, done, deadline) -> deadlines.add(deadline) && world.runUntil(done, deadline));
+            Run.of(sim)
+                    .clock()
+                    .drive((world, done, deadline) -> deadlines.add(deadline) && world.runUntil(done, deadline));
             sim.runFor(ofMillis(3));
             throw new AssertionError("lost");
         });

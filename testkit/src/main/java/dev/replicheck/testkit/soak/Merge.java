@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.soak;
 
+import static dev.replicheck.testkit.internal.report.Words.count;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,6 +115,6 @@ final class Merge {
     }
 
     private static String describe(Results results) {
-        return "series " + results.series() + " in " + Summary.count(results.shardCount(), "shard");
+        return "series " + results.series() + " in " + count(results.shardCount(), "shard");
     }
 }

@@ -11,19 +11,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/**
- * A command line. Each option is a {@code replicheck.*} setting, and overrides the system property of that name.
- *
- * @param properties the settings as they were written, by full name
- */
-record Options(Map<String, String> properties, Settings settings, List<String> operands) {
+/** A command line. Each option is a {@code replicheck.*} setting, and overrides the system property of that name. */
+record Options(Settings settings, List<String> operands) {
     static Options parse(List<String> arguments) {
         Map<String, String> properties = new TreeMap<>();
-        for (String name : System.getProperties().stringPropertyNames()) {
-            if (name.startsWith(Settings.PREFIX)) {
-                properties.put(name, System.getProperty(name));
-            }
-        }
         List<String> operands = new ArrayList<>();
         for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
             String word = words.next();
@@ -40,7 +31,7 @@ record Options(Map<String, String> properties, Settings settings, List<String> o
                 throw new IllegalArgumentException(word + " needs a value.");
             }
         }
-        return new Options(properties, withNamedSeries(properties), operands);
+        return new Options(withNamedSeries(Settings.ofSystem(properties)), operands);
     }
 
     String series() {
@@ -61,8 +52,7 @@ record Options(Map<String, String> properties, Settings settings, List<String> o
 
     /** A random series is drawn once, here, so that all threads share it and the summary can name it. */
     @OutsideSimulation("the user asked for new seeds")
-    private static Settings withNamedSeries(Map<String, String> properties) {
-        Settings given = Settings.of(properties);
+    private static Settings withNamedSeries(Settings given) {
         if (given.has(Settings.SEED) || given.has(Settings.REPLAY) || given.onLoopback()) {
             throw new IllegalArgumentException("A soak runs a series in simulation. Run one seed, a plan or real"
                     + " sockets with your build's test command.");
@@ -71,11 +61,8 @@ record Options(Map<String, String> properties, Settings settings, List<String> o
             throw new IllegalArgumentException(
                     "--shard needs a --series that all shards share, such as the build's number.");
         }
-        if (given.find(Settings.SERIES).orElse("random").equals("random")) {
-            properties.put(
-                    Settings.PREFIX + Settings.SERIES.name(),
-                    UUID.randomUUID().toString().substring(0, 8));
-        }
-        return Settings.of(properties);
+        return given.find(Settings.SERIES).orElse("random").equals("random")
+                ? given.with(Settings.SERIES, UUID.randomUUID().toString().substring(0, 8))
+                : given;
     }
 }

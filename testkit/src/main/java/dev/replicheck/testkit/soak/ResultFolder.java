@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.replicheck.testkit.internal.report.TestFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /** Where results are kept: {@code soak.json}, {@code summary.md}, and a folder for each cause. */
@@ -43,7 +43,7 @@ record ResultFolder(Path path) {
     void keep(Cause cause, Path source) throws IOException {
         for (String name : EVIDENCE) {
             if (Files.exists(source.resolve(name))) {
-                replace(of(cause).resolve(name), Files.readAllBytes(source.resolve(name)));
+                TestFiles.write(of(cause).resolve(name), Files.readAllBytes(source.resolve(name)));
             } else {
                 Files.deleteIfExists(of(cause).resolve(name));
             }
@@ -51,8 +51,9 @@ record ResultFolder(Path path) {
     }
 
     void write(Results results, boolean merged) throws IOException {
-        replace(path.resolve(RESULTS), JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(results));
-        replace(summary(), Summary.asMarkdown(results, merged).getBytes(StandardCharsets.UTF_8));
+        TestFiles.write(
+                path.resolve(RESULTS), JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(results));
+        TestFiles.write(summary(), Summary.asMarkdown(results, merged).getBytes(StandardCharsets.UTF_8));
     }
 
     /** Reads the results, or refuses them by name. */
@@ -83,13 +84,5 @@ record ResultFolder(Path path) {
             throw new IllegalArgumentException(
                     refusal + "it is cut short or damaged (" + e.getOriginalMessage() + ").", e);
         }
-    }
-
-    /** Whole or not at all, since the process can be killed at any time. */
-    private static void replace(Path file, byte[] bytes) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".part");
-        Files.createDirectories(file.resolveSibling(""));
-        Files.write(draft, bytes);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -59,7 +59,7 @@ final class Runner implements SearchListener, TestExecutionListener {
     }
 
     private void soak(SimTests.Test test, Optional<Long> deadline) {
-        Map<String, String> parameters = new TreeMap<>(options.properties());
+        Map<String, String> parameters = new TreeMap<>(settings.texts());
         put(parameters, Settings.THREADS, options.threads());
         put(parameters, Settings.KEEP_GOING, true);
         put(parameters, Settings.OUTPUT, scratch);
@@ -98,7 +98,7 @@ final class Runner implements SearchListener, TestExecutionListener {
     }
 
     private static void put(Map<String, String> parameters, Settings.Key<?> key, Object value) {
-        parameters.put(Settings.PREFIX + key.name(), value.toString());
+        parameters.put(key.property(), value.toString());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.soak;
 
+import static dev.replicheck.testkit.internal.report.Words.count;
+
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -59,8 +61,8 @@ final class Session {
             }
         }
         tally.save(false);
-        out.println("Soaking " + Summary.count(tests.size(), "test") + " on "
-                + Summary.count(options.threads(), "thread") + ", series " + options.series());
+        out.println("Soaking " + count(tests.size(), "test") + " on " + count(options.threads(), "thread") + ", series "
+                + options.series());
         CountDownLatch running = new CountDownLatch(1);
         start(
                 new Runner(options, tally, seedsPerLaunch, () -> stopped, Files.createDirectories(scratch)),
@@ -117,10 +119,10 @@ final class Session {
                 .text(Settings.BUDGET)
                 .map(text -> " of " + text)
                 .orElse("");
-        return soFar.seconds() + "s" + budget + ": " + Summary.count(soFar.seeds(), "seed") + " ("
+        return soFar.seconds() + "s" + budget + ": " + count(soFar.seeds(), "seed") + " ("
                 + soFar.seeds() / Math.max(1, soFar.seconds()) + " a second), "
-                + Summary.count(soFar.seedsByTest().size(), "test") + " begun, "
-                + Summary.count(soFar.causes().size(), "cause") + " of failure";
+                + count(soFar.seedsByTest().size(), "test") + " begun, "
+                + count(soFar.causes().size(), "cause") + " of failure";
     }
 
     private static void delete(Path folder) throws IOException {

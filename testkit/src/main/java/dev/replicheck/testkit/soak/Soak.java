@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.soak;
 
 import dev.replicheck.testkit.internal.build.Libraries;
-import dev.replicheck.testkit.internal.build.SettingsFromEnvironment;
+import dev.replicheck.testkit.internal.run.Settings;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -50,7 +50,7 @@ public final class Soak {
             out.println(USAGE);
             return CLEAN;
         }
-        SettingsFromEnvironment.apply();
+        Settings.copyFromEnvironment();
         try {
             Libraries.checkForSoak();
         } catch (IllegalStateException unfit) {

@@ -1,10 +1,12 @@
 package dev.replicheck.testkit.soak;
 
+import static dev.replicheck.testkit.internal.report.Words.count;
+import static dev.replicheck.testkit.internal.report.Words.number;
+
 import dev.replicheck.testkit.internal.report.ReplayCommand;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Results in words, for the console and as Markdown. */
@@ -68,10 +70,6 @@ final class Summary {
         return text.append("\n</details>\n").toString();
     }
 
-    static String count(long number, String noun) {
-        return number(number) + " " + noun + (number == 1 ? "" : "s");
-    }
-
     private static List<String> verdict(Results results, boolean merged) {
         String share = merged
                 ? ", " + results.shards().size() + " of " + count(results.shardCount(), "shard")
@@ -103,9 +101,5 @@ final class Summary {
     /** A check's name is the user's text, and stays text. */
     private static String escape(String text) {
         return text.replaceAll("\\R", " ").replaceAll("[\\\\`*_\\[\\]<>|&~$]", "\\\\$0");
-    }
-
-    private static String number(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
     }
 }

@@ -1,8 +1,8 @@
 package dev.replicheck.testkit.soak;
 
-import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.search.Finding;
+import dev.replicheck.testkit.internal.search.Stopwatch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -12,11 +12,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What all threads have found so far. It is written out at each discovery, so that even a kill loses none. */
-@OutsideSimulation("a soak's length is wall time")
 final class Tally {
     private final Options options;
     private final ResultFolder folder;
-    private final long start = System.nanoTime();
+    private final Stopwatch stopwatch = new Stopwatch();
     private final Map<String, Long> seeds = new TreeMap<>();
     private final Map<String, Cause> causes = new TreeMap<>();
 
@@ -26,7 +25,7 @@ final class Tally {
     }
 
     long elapsedNanos() {
-        return System.nanoTime() - start;
+        return stopwatch.nanos();
     }
 
     synchronized void seedRan(String test, long seed, @Nullable String failure) {

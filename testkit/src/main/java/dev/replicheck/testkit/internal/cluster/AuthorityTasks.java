@@ -31,15 +31,15 @@ final class AuthorityTasks {
     private static final int MOST_ENTITIES_SHOWN = 5;
 
     private final World world;
-    private final NodeHandles roster;
+    private final NodeHandles handles;
     // By entity, since tasks pile up for one that is lost, and all are considered after each event.
     private final Map<TrackedEntity, Deque<Waiting>> queues = new LinkedHashMap<>();
     private long turns;
     private boolean scheduled;
 
-    AuthorityTasks(World world, NodeHandles roster) {
+    AuthorityTasks(World world, NodeHandles handles) {
         this.world = world;
-        this.roster = roster;
+        this.handles = handles;
         world.afterEachEvent(this::scheduleIfDue);
     }
 
@@ -105,7 +105,7 @@ final class AuthorityTasks {
         if (last == null) {
             return true;
         }
-        if (roster.find(last.name()) instanceof WorkerHandle worker) {
+        if (handles.find(last.name()) instanceof WorkerHandle worker) {
             for (TrackedEntity entity : queues.keySet()) {
                 if (worker.roleOf(entity.id()) == Role.AUTHORITY) {
                     return true;

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.simnet.internal.choice.Choices;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
+import dev.replicheck.testkit.internal.run.Run;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.util.ArrayList;
@@ -18,14 +19,16 @@ import java.util.UUID;
 
 /** A player's host. */
 final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.testkit.cluster.Client {
+    private final NodeHandles handles;
     private final int number;
     private PlayerSpec spec;
     private List<Channel> cut = List.of();
 
-    ClientHandle(Deployment deployment, PlayerSpec spec) {
-        super(deployment, spec.host());
+    ClientHandle(Run run, NodeServices services, NodeHandles handles, PlayerSpec spec) {
+        super(run, services, spec.host());
         this.spec = spec;
-        this.number = deployment.roster().clients().size();
+        this.handles = handles;
+        this.number = handles.clients().size();
     }
 
     PlayerSpec spec() {
@@ -39,9 +42,9 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
 
     @Override
     Client create(NodeEnvironment environment) {
-        Choices choices = deployment.world().choices();
+        Choices choices = run.world().choices();
         UUID token = new UUID(choices.key("token " + spec.token()), choices.key("rest of token " + spec.token()));
-        Game game = spec.build() == null ? deployment.game() : spec.build();
+        Game game = spec.build() == null ? services.game() : spec.build();
         List<Address> gateways = gateways().stream().map(NodeNetwork::addressOf).toList();
         return new Client(game, environment, gateways, token, spec.protocolVersion());
     }
@@ -53,13 +56,13 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
 
     @Override
     Probe newProbe() {
-        return deployment.watch().boot(name(), spec.name(), spec.protocolVersion(), false);
+        return services.watch.boot(name(), spec.name(), spec.protocolVersion(), false);
     }
 
     @Override
     boolean isOutcast() {
         return refusal().isPresent()
-                && deployment.roster().clients().stream()
+                && handles.clients().stream()
                         .anyMatch(client -> client.spec.name().equals(spec.name()) && client.spec.mayBeRefused());
     }
 
@@ -91,10 +94,10 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
 
     @Override
     public void leave() {
-        deployment.run().retire(host());
+        run.retire(host());
         Client client = process();
         if (client != null) {
-            deployment.watch().leaving(name(), false);
+            services.watch.leaving(name(), false);
             run(client::leave);
         }
     }
@@ -113,7 +116,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         if (!isConnected()) {
             throw new IllegalStateException(name() + " is not connected, so it has no stream to write into");
         }
-        deployment.watch().forging();
+        services.watch.forging();
         byte[] copy = bytes.clone();
         host().run(() -> streams().forEach(stream -> stream.writeAndFlush(Unpooled.wrappedBuffer(copy))));
     }
@@ -129,7 +132,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
             return spec.gateways();
         }
         List<String> names = new ArrayList<>();
-        deployment.roster().gateways().forEach(gateway -> names.add(gateway.name()));
+        handles.gateways().forEach(gateway -> names.add(gateway.name()));
         Collections.rotate(names, -number);
         return names;
     }

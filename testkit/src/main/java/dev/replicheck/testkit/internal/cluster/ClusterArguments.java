@@ -6,23 +6,22 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.Replicas;
-import dev.replicheck.testkit.internal.plan.ArgumentCodec;
 import dev.replicheck.testkit.internal.plan.Arguments;
 import org.jspecify.annotations.Nullable;
 
 /** Lets plans store a cluster's nodes and entities by name, and the game's own types by their codecs. */
-final class ClusterArguments implements ArgumentCodec {
+final class ClusterArguments implements Arguments.Codec {
     private final Game game;
 
     private ClusterArguments(Game game) {
         this.game = game;
     }
 
-    static void register(Deployment deployment, TrackedEntities catalogue) {
-        Arguments arguments = deployment.run().arguments();
-        arguments.name("node", ClusterNode.class, ClusterNode::name, deployment.roster()::find);
-        arguments.name("entity", Replicas.class, Object::toString, catalogue::labelled);
-        arguments.addCodec(new ClusterArguments(deployment.game()));
+    static void register(Arguments arguments, Game game, NodeHandles handles, TrackedEntities entities) {
+
+        arguments.name("node", ClusterNode.class, ClusterNode::name, handles::find);
+        arguments.name("entity", Replicas.class, Object::toString, entities::labelled);
+        arguments.addCodec(new ClusterArguments(game));
     }
 
     @Override

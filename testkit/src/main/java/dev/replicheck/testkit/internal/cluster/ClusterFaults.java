@@ -21,6 +21,7 @@ import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.internal.explore.FaultCost;
+import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreFaults;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.time.Duration;
@@ -63,17 +64,19 @@ final class ClusterFaults {
     private record Movable(String label, WorkerHandle from, Entity entity) {}
 
     private final Cluster cluster;
-    private final Deployment deployment;
-    private final NodeHandles roster;
+    private final Run run;
+    private final StoreFaults store;
+    private final NodeHandles handles;
     private final int mostWorkers;
 
     /** When the store has been healthy for as long as it last was not. A worker that reconnects waits for it to renew. */
     private long storeRestedAt;
 
-    ClusterFaults(Cluster cluster, Deployment deployment, int workersAtFirst) {
+    ClusterFaults(Cluster cluster, Run run, StoreFaults store, NodeHandles handles, int workersAtFirst) {
         this.cluster = cluster;
-        this.deployment = deployment;
-        roster = deployment.roster();
+        this.run = run;
+        this.store = store;
+        this.handles = handles;
         mostWorkers = workersAtFirst + MOST_EXTRA_WORKERS;
     }
 
@@ -106,7 +109,7 @@ final class ClusterFaults {
 
     Fault reconnects() {
         return builtIn("reconnect", ALL_THE_TIME, FaultCost.NONE, step -> {
-            ClientHandle client = step.pick(roster.clients().stream()
+            ClientHandle client = step.pick(handles.clients().stream()
                     .filter(it -> it.isConnected() && step.mayStrike(it.host()))
                     .toList());
             step.describe(client + " reconnects");
@@ -158,10 +161,10 @@ final class ClusterFaults {
             strike(step, "pause " + worker, step.duration(NEARLY_A_LEASE, LONG), worker::pause, worker::resume);
         });
         Fault cutOff = builtIn("cut worker off", RARELY, cost, step -> {
-            step.assume(!deployment.run().settings().onLoopback());
+            step.assume(!run.settings().onLoopback());
             Host host = worker(step, it -> true).host();
             Duration length = step.duration(NEARLY_A_LEASE, LONG);
-            Network network = deployment.world().network();
+            Network network = run.world().network();
             strike(
                     step,
                     "cut " + host.name() + " off",
@@ -196,17 +199,17 @@ final class ClusterFaults {
     private Fault storeFault(String name, Kind kind, Duration recovery) {
         return builtIn(name, SELDOM, FaultCost.outage(BLINK, recovery), step -> {
             Duration length = step.duration(BLINK, SHORT);
-            long now = deployment.world().now();
+            long now = run.world().now();
             step.assume(now >= storeRestedAt);
             storeRestedAt = now + 2 * length.toNanos();
-            StoreFaults store = deployment.store().faults();
+
             strike(step, kind.text(), length, () -> store.start(kind, length.toNanos() / 2), store::end);
         });
     }
 
     private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, FaultCost cost) {
         return builtIn("crash " + role, usualGap, cost, step -> {
-            NodeHandle<?> node = step.pick(roster.all().stream()
+            NodeHandle<?> node = step.pick(handles.all().stream()
                     .filter(it -> type.isInstance(it) && it.isRunning() && step.mayStrike(it.host()))
                     .toList());
             strike(step, "crash " + node, step.duration(BLINK, LONG), node::crash, () -> {
@@ -218,14 +221,14 @@ final class ClusterFaults {
     }
 
     private WorkerHandle worker(Step step, Predicate<WorkerHandle> suitable) {
-        return step.pick(roster.workers().stream()
+        return step.pick(handles.workers().stream()
                 .filter(it -> it.isRunning() && step.mayStrike(it.host()) && suitable.test(it))
                 .toList());
     }
 
     private List<Movable> movable(Step step) {
         Map<EntityId, Movable> byId = new TreeMap<>();
-        for (WorkerHandle worker : roster.workers()) {
+        for (WorkerHandle worker : handles.workers()) {
             if (worker.isAwake() && step.mayStrike(worker.host())) {
                 for (CopyView copy : worker.copies()) {
                     if (copy.canWrite()) {
@@ -251,12 +254,12 @@ final class ClusterFaults {
     }
 
     private boolean isHere(String guest) {
-        NodeHandle<?> node = roster.find(guest);
+        NodeHandle<?> node = handles.find(guest);
         return node != null && node.isInPlay();
     }
 
     private List<WorkerHandle> staying() {
-        return roster.workers().stream()
+        return handles.workers().stream()
                 .filter(it -> it.isStaying() && !it.isOutcast())
                 .toList();
     }

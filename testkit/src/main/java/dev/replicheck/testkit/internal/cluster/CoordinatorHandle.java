@@ -3,15 +3,16 @@ package dev.replicheck.testkit.internal.cluster;
 import dev.replicheck.runtime.internal.coordinator.Coordinator;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.testkit.cluster.Server;
+import dev.replicheck.testkit.internal.run.Run;
 
 /** The coordinator's host. */
 final class CoordinatorHandle extends NodeHandle<Coordinator> implements Server {
-    CoordinatorHandle(Deployment deployment) {
-        super(deployment, NodeHandles.COORDINATOR);
+    CoordinatorHandle(Run run, NodeServices services) {
+        super(run, services, NodeHandles.COORDINATOR);
     }
 
     @Override
     Coordinator create(NodeEnvironment environment) {
-        return new Coordinator(deployment.game(), environment, Deployment.SECRET);
+        return new Coordinator(services.game(), environment, NodeServices.SECRET);
     }
 }

@@ -4,11 +4,12 @@ import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.testkit.cluster.Server;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
+import dev.replicheck.testkit.internal.run.Run;
 
 /** A gateway's host. */
 final class GatewayHandle extends NodeHandle<Gateway> implements Server {
-    GatewayHandle(Deployment deployment, int number) {
-        super(deployment, nameOf(number));
+    GatewayHandle(Run run, NodeServices services, int number) {
+        super(run, services, nameOf(number));
     }
 
     static String nameOf(int number) {
@@ -23,6 +24,6 @@ final class GatewayHandle extends NodeHandle<Gateway> implements Server {
     @Override
     Gateway create(NodeEnvironment environment) {
         return new Gateway(
-                deployment.game(), environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), Deployment.SECRET);
+                services.game(), environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), NodeServices.SECRET);
     }
 }

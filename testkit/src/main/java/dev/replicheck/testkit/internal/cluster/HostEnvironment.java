@@ -8,6 +8,7 @@ import dev.replicheck.runtime.store.Store;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
+import dev.replicheck.testkit.internal.run.Run;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
@@ -19,7 +20,7 @@ import java.util.random.RandomGenerator;
 
 /** What one process of a node gets from its host, from its start until it halts or crashes. */
 final class HostEnvironment implements NodeEnvironment {
-    private final Deployment deployment;
+    private final NodeServices services;
     private final SimHost host;
     private final String name;
     private final Probe probe;
@@ -31,16 +32,16 @@ final class HostEnvironment implements NodeEnvironment {
     private int timers;
     private boolean over;
 
-    HostEnvironment(Deployment deployment, SimHost host, String name, Probe probe, Runnable onClose) {
-        this.deployment = deployment;
+    HostEnvironment(Run run, NodeServices services, SimHost host, String name, Probe probe, Runnable onClose) {
+        this.services = services;
         this.host = host;
         this.name = name;
         this.probe = probe;
         this.onClose = onClose;
-        network = NodeNetwork.of(deployment.run(), host);
-        store = deployment.store().seenFrom(host.name());
+        network = NodeNetwork.of(run, host);
+        store = services.store.seenFrom(host.name());
         // The run keeps this generator, so that a later process goes on where this one stops.
-        secrets = deployment.run().random("secrets of " + host.name());
+        secrets = run.random("secrets of " + host.name());
     }
 
     @Override
@@ -147,8 +148,8 @@ final class HostEnvironment implements NodeEnvironment {
             protected void initChannel(Channel channel) {
                 channels.add(channel);
                 channel.closeFuture().addListener(closed -> channels.remove(channel));
-                deployment.watch().opened(host.name(), channel, dialled);
-                deployment.taps().attach(host.name(), channel);
+                services.opened(host.name(), channel, dialled);
+
                 channel.pipeline().addLast(initializer);
             }
         };

@@ -4,6 +4,7 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.LinkProfile;
@@ -19,10 +20,14 @@ import dev.replicheck.testkit.cluster.Server;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.explore.SlowReplacements;
+import dev.replicheck.testkit.internal.invariant.StateInvariants;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.store.SimulatedStore;
+import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import dev.replicheck.testkit.internal.wiretap.Taps;
+import dev.replicheck.testkit.internal.wiretap.WireDescriber;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -33,9 +38,9 @@ import org.jspecify.annotations.Nullable;
 /** A running cluster: the wiring of its parts. */
 final class LiveCluster implements Cluster {
     private final Run run;
-    private final Deployment deployment;
-    private final NodeHandles roster;
-    private final TrackedEntities catalogue;
+    private final NodeServices services;
+    private final NodeHandles handles = new NodeHandles();
+    private final TrackedEntities entities;
     private final Settling settling;
     private final ClusterFaults faults;
     private final @Nullable LinkProfile clientLinks;
@@ -44,22 +49,26 @@ final class LiveCluster implements Cluster {
         NodeNetwork.prepare(run);
         this.run = run;
         this.clientLinks = clientLinks;
-        deployment = new Deployment(run, game);
-        roster = deployment.roster();
-        AuthorityTasks tasks = new AuthorityTasks(run.world(), roster);
-        catalogue = new TrackedEntities(deployment, tasks);
-        settling = new Settling(deployment, tasks);
-        faults = new ClusterFaults(this, deployment, workers);
 
-        ClusterArguments.register(deployment, catalogue);
-        run.ending().onHeal(deployment.store().faults()::endAll);
+        SimulatedStore store = new SimulatedStore(run.world());
+        ClusterWatch watch = new ClusterWatch(
+                run, GameDefinition.of(game), store.contents(), handles::takesPart, handles::copyCreated);
+        AuthorityTasks tasks = new AuthorityTasks(run.world(), handles);
+        services = new NodeServices(game, store, watch);
+        settling = new Settling(StateInvariants.ledgerOf(run), watch, handles, tasks);
+        entities = new TrackedEntities(handles, store.contents(), tasks, settling, run.coverage());
+        faults = new ClusterFaults(this, run, store.faults(), handles, workers);
+
+        ClusterArguments.register(run.arguments(), game, handles, entities);
+        run.world().trace().addDescriber(new WireDescriber(watch)::describe);
+        run.ending().onHeal(store.faults()::endAll);
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
         run.ending().lastCheck(settling::makeLastChecks);
-        run.ending().onShutdown(() -> roster.all().forEach(NodeHandle::shutDown));
+        run.ending().onShutdown(() -> handles.all().forEach(NodeHandle::shutDown));
 
-        new CoordinatorHandle(deployment).launch();
+        handles.launch(new CoordinatorHandle(run, services));
         for (int number = 1; number <= gateways; number++) {
-            new GatewayHandle(deployment, number).launch();
+            handles.launch(new GatewayHandle(run, services, number));
         }
         for (int i = 0; i < workers; i++) {
             launchWorker(null);
@@ -68,27 +77,28 @@ final class LiveCluster implements Cluster {
 
     /** Waits for the cluster alone, since the test's own conditions for settling may need it to have started. */
     void awaitStart() {
-        run.ending().settle("the cluster starts", settling::hasStarted, settling::waitingFor);
+        GameDefinition game = GameDefinition.of(services.game());
+        run.ending().settle("the cluster starts", () -> settling.hasStarted(game), settling::waitingFor);
     }
 
     @Nullable
     String divergence() {
-        return deployment.hasJustCaughtUp() ? null : deployment.watch().divergence();
+        return settling.divergence();
     }
 
     @Override
     public Server coordinator() {
-        return roster.get(NodeHandles.COORDINATOR, Server.class);
+        return handles.get(NodeHandles.COORDINATOR, Server.class);
     }
 
     @Override
     public Worker worker(int number) {
-        return roster.get(WorkerHandle.nameOf(number), Worker.class);
+        return handles.get(WorkerHandle.nameOf(number), Worker.class);
     }
 
     @Override
     public List<Worker> workers() {
-        return roster.workers().stream()
+        return handles.workers().stream()
                 .filter(NodeHandle::isInPlay)
                 .map(Worker.class::cast)
                 .toList();
@@ -96,22 +106,22 @@ final class LiveCluster implements Cluster {
 
     @Override
     public Server gateway(int number) {
-        return roster.get(GatewayHandle.nameOf(number), GatewayHandle.class);
+        return handles.get(GatewayHandle.nameOf(number), GatewayHandle.class);
     }
 
     @Override
     public List<Server> gateways() {
-        return List.copyOf(roster.gateways());
+        return List.copyOf(handles.gateways());
     }
 
     @Override
     public Client client(String name) {
-        return roster.get(name, Client.class);
+        return handles.get(name, Client.class);
     }
 
     @Override
     public List<Client> clients() {
-        return roster.clients().stream()
+        return handles.clients().stream()
                 .filter(NodeHandle::isInPlay)
                 .map(Client.class::cast)
                 .toList();
@@ -142,7 +152,7 @@ final class LiveCluster implements Cluster {
     @Override
     public Client join(Player player) {
         PlayerSpec spec = (PlayerSpec) player;
-        ClientHandle returning = roster.find(spec.host()) instanceof ClientHandle known ? known : null;
+        ClientHandle returning = handles.find(spec.host()) instanceof ClientHandle known ? known : null;
         if (returning == null ? run.world().findHost(spec.host()) != null : returning.isInPlay()) {
             throw new IllegalArgumentException(
                     returning == null
@@ -150,13 +160,13 @@ final class LiveCluster implements Cluster {
                             : spec.host()
                                     + " has joined already. For a second client of one player, use Player.device().");
         }
-        ClientHandle client = returning == null ? new ClientHandle(deployment, spec) : returning;
+        ClientHandle client = returning == null ? new ClientHandle(run, services, handles, spec) : returning;
         LinkProfile links = spec.ownLinks() == null ? clientLinks : spec.ownLinks();
         if (links != null) {
             run.world().network().profile(client.host(), links);
         }
         if (returning == null) {
-            client.launch();
+            handles.launch(client);
         } else {
             client.joinAgain(spec);
         }
@@ -166,8 +176,8 @@ final class LiveCluster implements Cluster {
     @Override
     public void redeploy(Game newBuild) {
         List<ClusterNode> nodes = nodes();
-        roster.all().forEach(ClusterNode::crash);
-        deployment.replace(newBuild);
+        handles.all().forEach(ClusterNode::crash);
+        services.redeploy(newBuild);
         nodes.forEach(ClusterNode::restart);
     }
 
@@ -179,7 +189,7 @@ final class LiveCluster implements Cluster {
     @Override
     public <T extends Component> Replicas<T> spawn(Spawn<T> spawn) {
         SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
-        WorkerHandle named = recipe.worker() == null ? null : roster.get(recipe.worker(), WorkerHandle.class);
+        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
         WorkerHandle worker = named != null && canSpawn(named) ? named : spawner();
         List<Replicas<T>> spawned = new ArrayList<>();
         worker.run(() -> {
@@ -187,23 +197,23 @@ final class LiveCluster implements Cluster {
             if (copy == null) {
                 throw new IllegalStateException(recipe.name() + " despawned itself while it was being spawned");
             }
-            spawned.add(catalogue.replicas(copy, recipe.type()));
+            spawned.add(entities.replicas(copy, recipe.type()));
         });
         return spawned.get(0);
     }
 
     @Override
     public boolean canSpawn() {
-        return roster.workers().stream().anyMatch(LiveCluster::canSpawn);
+        return handles.workers().stream().anyMatch(LiveCluster::canSpawn);
     }
 
     @Override
     public <T extends Component> Replicas<T> find(String name, Class<T> type) {
-        Collection<CopyView> copies = catalogue.copiesWith(type);
+        Collection<CopyView> copies = entities.copiesWith(type);
         return copies.stream()
                 .filter(copy -> copy.entity().name().equals(name))
                 .findFirst()
-                .map(copy -> catalogue.replicas(copy, type))
+                .map(copy -> entities.replicas(copy, type))
                 .orElseThrow(() -> new IllegalArgumentException(
                         "No worker holds a " + type.getSimpleName() + " called " + name + ". They hold "
                                 + copies.stream()
@@ -215,13 +225,13 @@ final class LiveCluster implements Cluster {
 
     @Override
     public <T extends Component> Optional<Replicas<T>> find(EntityRef<T> ref, Class<T> type) {
-        return catalogue.find(ref.id(), type);
+        return entities.find(ref.id(), type);
     }
 
     @Override
     public <T extends Component> List<Replicas<T>> all(Class<T> type) {
-        return catalogue.copiesWith(type).stream()
-                .map(copy -> catalogue.replicas(copy, type))
+        return entities.copiesWith(type).stream()
+                .map(copy -> entities.replicas(copy, type))
                 .toList();
     }
 
@@ -232,7 +242,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public void tick() {
-        run.advanceTo(run.world().now() + deployment.game().tickPeriod().toNanos());
+        run.clock().advanceBy(services.game().tickPeriod().toNanos());
     }
 
     @Override
@@ -242,15 +252,15 @@ final class LiveCluster implements Cluster {
 
     @Override
     public ClusterStore store() {
-        return new LiveStore(deployment.store());
+        return new LiveStore(services.store);
     }
 
     @Override
     public Wiretap tap() {
         run.requireSimulatedNetwork("a wiretap");
-        Taps taps = deployment.taps();
+        Taps taps = services.taps;
         return taps.open(() ->
-                roster.all().forEach(node -> node.channels().forEach(channel -> taps.attach(node.name(), channel))));
+                handles.all().forEach(node -> node.channels().forEach(channel -> taps.attach(node.name(), channel))));
     }
 
     @Override
@@ -305,14 +315,14 @@ final class LiveCluster implements Cluster {
 
     private WorkerHandle launchWorker(@Nullable Game ownBuild) {
         WorkerHandle worker =
-                new WorkerHandle(deployment, roster.workers().size() + 1, ownBuild, catalogue::rememberCopiesOn);
+                new WorkerHandle(run, services, handles.workers().size() + 1, ownBuild, entities::rememberCopiesOn);
         SlowReplacements.of(run).add(worker.host(), ClusterFaults.REPLACING_A_WORKER);
-        worker.launch();
+        handles.launch(worker);
         return worker;
     }
 
     private WorkerHandle spawner() {
-        return roster.workers().stream()
+        return handles.workers().stream()
                 .filter(LiveCluster::canSpawn)
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("No worker can spawn now: each is down, paused, leaving or"

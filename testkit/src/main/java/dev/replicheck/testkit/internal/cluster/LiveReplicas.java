@@ -12,6 +12,7 @@ import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.ReplicasAssert;
 import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.cluster.AuthorityTasks.Task;
+import dev.replicheck.testkit.internal.run.Coverage;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,14 +21,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One entity of a running cluster, seen through one component. Two of these are equal if their entity is. */
 final class LiveReplicas<T extends Component> implements Replicas<T> {
-    private final Deployment deployment;
+    private final NodeHandles handles;
     private final AuthorityTasks tasks;
+    private final Settling settling;
+    private final Coverage coverage;
     private final TrackedEntity entity;
     private final Class<T> type;
 
-    LiveReplicas(Deployment deployment, AuthorityTasks tasks, TrackedEntity entity, Class<T> type) {
-        this.deployment = deployment;
+    LiveReplicas(
+            NodeHandles handles,
+            AuthorityTasks tasks,
+            Settling settling,
+            Coverage coverage,
+            TrackedEntity entity,
+            Class<T> type) {
+        this.handles = handles;
         this.tasks = tasks;
+        this.settling = settling;
+        this.coverage = coverage;
         this.entity = entity;
         this.type = type;
     }
@@ -42,7 +53,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Nullable
     String divergence() {
-        return deployment.hasJustCaughtUp() ? null : deployment.watch().divergence(entity.id());
+        return settling.divergence(entity.id());
     }
 
     void handOver(WorkerHandle target) {
@@ -72,7 +83,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     public <C extends Component> Replicas<C> as(Class<C> other) {
         // Refuses now, by name, a component that the entity lacks.
         entity.newest().entity().get(other);
-        return new LiveReplicas<>(deployment, tasks, entity, other);
+        return new LiveReplicas<>(handles, tasks, settling, coverage, entity, other);
     }
 
     @Override
@@ -102,7 +113,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public void onAuthority(Consumer<? super T> code) {
-        Runnable countAsRun = deployment.run().coverage().codeGiven();
+        Runnable countAsRun = coverage.codeGiven();
         tasks.submit(new Task(entity, "onAuthority()", writer -> true, (writer, copy) -> {
             countAsRun.run();
             code.accept(copy.get(type));
@@ -134,7 +145,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public boolean runOn(GameNode node, Consumer<? super T> code) {
-        Runnable countAsRun = deployment.run().coverage().codeGiven();
+        Runnable countAsRun = coverage.codeGiven();
         if (!handle(node).isAwake() || !isOn(node)) {
             return false;
         }
@@ -146,7 +157,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public List<GameNode> holders() {
-        return Stream.<GameNode>concat(deployment.roster().workers().stream(), deployment.roster().clients().stream())
+        return Stream.<GameNode>concat(handles.workers().stream(), handles.clients().stream())
                 .filter(this::isOn)
                 .toList();
     }
@@ -196,9 +207,9 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         for (GameNode node : holders()) {
             subscriber.subscribe(on(node), false, recording.sinkOf(node));
         }
-        deployment.onCopy((node, copy) -> {
+        handles.onCopy((node, copy) -> {
             if (copy.entity().id().equals(entity.id())) {
-                Consumer<E> events = recording.sinkOf(deployment.roster().get(node, GameNode.class));
+                Consumer<E> events = recording.sinkOf(node);
                 copy.entity().find(type).ifPresent(component -> subscriber.subscribe(component, true, events));
             }
         });

@@ -13,6 +13,7 @@ import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.RawConnection;
 import dev.replicheck.testkit.internal.network.RawStream;
+import dev.replicheck.testkit.internal.run.Run;
 import io.netty.channel.Channel;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,23 +32,25 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         }
     }
 
-    final Deployment deployment;
+    final Run run;
+    final NodeServices services;
     private final SimHost host;
     private @Nullable Life<N> life;
     private String absence = "has not started";
 
-    NodeHandle(Deployment deployment, String name) {
-        this.deployment = deployment;
-        this.host = deployment.world().host(name);
+    NodeHandle(Run run, NodeServices services, String name) {
+        this.run = run;
+        this.services = services;
+        this.host = run.world().host(name);
     }
 
     abstract N create(NodeEnvironment environment);
 
     /** Starts the first process, and has the host start another at each restart. */
     final void launch() {
-        deployment.roster().add(this);
+
         host.onCrash(this::crashed);
-        host.start(it -> deployment.world().runAs(host, true, this::boot));
+        host.start(it -> run.world().runAs(host, true, this::boot));
     }
 
     /** The name that the process knows itself by. */
@@ -56,7 +59,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     Probe newProbe() {
-        return deployment.watch().boot(name(), null, Wire.PROTOCOL, false);
+        return services.watch.boot(name(), null, Wire.PROTOCOL, false);
     }
 
     /** Whether the test has set this node up to be refused, and it is, so that settling must not wait for it. */
@@ -153,8 +156,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Serves the roles that have it in their interface. */
     public final RawConnection connectRaw() {
-        deployment.watch().forging();
-        return RawStream.connect(deployment.run(), name());
+        services.watch.forging();
+        return RawStream.connect(run, name());
     }
 
     /** Serves the roles that have it in their interface. */
@@ -192,7 +195,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** False for a node that has left for good, or is on its way out. */
     final boolean isInPlay() {
-        return !deployment.run().isRetired(host);
+        return !run.isRetired(host);
     }
 
     final @Nullable CopyView copy(EntityId id) {
@@ -213,25 +216,25 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     final void shutDown() {
         Life<N> last = life;
         if (last != null) {
-            deployment.world().runAs(host, true, last.node()::halt);
+            run.world().runAs(host, true, last.node()::halt);
             finish(last);
         }
     }
 
     private void boot() {
-        deployment.run().reinstate(host);
-        HostEnvironment environment = new HostEnvironment(deployment, host, processName(), newProbe(), this::closed);
+        run.reinstate(host);
+        HostEnvironment environment = new HostEnvironment(run, services, host, processName(), newProbe(), this::closed);
         N node = create(environment);
         life = new Life<>(node, environment);
-        deployment.watch().created(name(), node);
+        services.watch.created(name(), node);
         node.start();
     }
 
     // The process is still inside its last event, in which it may yet cancel timers.
     private void closed() {
         Life<N> closing = requireNonNull(life);
-        deployment.run().retire(host);
-        deployment.world().at(deployment.world().now(), "the end of " + name(), () -> {
+        run.retire(host);
+        run.world().at(run.world().now(), "the end of " + name(), () -> {
             if (finish(closing)) {
                 halted();
             }
@@ -245,7 +248,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         ending(ended.node());
         life = null;
         absence = "has stopped";
-        deployment.watch().stopped(name(), ended.environment().timers());
+        services.watch.stopped(name(), ended.environment().timers());
         return true;
     }
 
@@ -255,7 +258,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
             life.environment().crashed();
             life = null;
             absence = "has crashed, and is down until it restarts";
-            deployment.watch().crashed(name());
+            services.watch.crashed(name());
         }
     }
 

@@ -1,10 +1,13 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.testkit.cluster.GameNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every node that a cluster has had, in the order in which they first started. */
@@ -15,8 +18,10 @@ final class NodeHandles {
     private final List<WorkerHandle> workers = new ArrayList<>();
     private final List<GatewayHandle> gateways = new ArrayList<>();
     private final List<ClientHandle> clients = new ArrayList<>();
+    private final List<BiConsumer<GameNode, CopyView>> copyListeners = new ArrayList<>();
 
-    void add(NodeHandle<?> node) {
+    /** Adds a node, and starts its first process. */
+    void launch(NodeHandle<?> node) {
         byName.put(node.name(), node);
         if (node instanceof WorkerHandle worker) {
             workers.add(worker);
@@ -25,6 +30,7 @@ final class NodeHandles {
         } else if (node instanceof ClientHandle client) {
             clients.add(client);
         }
+        node.launch();
     }
 
     @Nullable
@@ -54,6 +60,15 @@ final class NodeHandles {
 
     List<ClientHandle> clients() {
         return clients;
+    }
+
+    /** Hears of each new copy and its node, before any hook of the copy runs. */
+    void onCopy(BiConsumer<GameNode, CopyView> listener) {
+        copyListeners.add(listener);
+    }
+
+    void copyCreated(String node, CopyView copy) {
+        copyListeners.forEach(listener -> listener.accept(get(node, GameNode.class), copy));
     }
 
     /** The node of this name and role, or else a refusal that lists the nodes of that role. */

@@ -1,10 +1,11 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
-import dev.replicheck.testkit.internal.invariant.StateInvariants;
+import dev.replicheck.testkit.internal.ledger.Ledger;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import java.util.ArrayList;
@@ -12,53 +13,72 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Says whether a cluster has come to rest, or keeps up with a game that never does; and if not, what it waits for. */
 final class Settling {
     private static final int MOST_NODES_SHOWN = 12;
     private static final long TIME_TO_COME_TO_REST = 2 * Times.SECOND;
 
-    private final Deployment deployment;
+    private final Ledger ledger;
+    private final ClusterWatch watch;
+    private final NodeHandles handles;
     private final AuthorityTasks tasks;
     private final CatchUp catchUp;
     private long readyAt = Long.MAX_VALUE;
+    private long caughtUpAt = -1;
+    private long activityThen;
 
-    Settling(Deployment deployment, AuthorityTasks tasks) {
-        this.deployment = deployment;
+    Settling(Ledger ledger, ClusterWatch watch, NodeHandles handles, AuthorityTasks tasks) {
+        this.ledger = ledger;
+        this.watch = watch;
+        this.handles = handles;
         this.tasks = tasks;
-        catchUp = new CatchUp(StateInvariants.ledgerOf(deployment.run()), this::addGoals);
+        catchUp = new CatchUp(ledger, this::addGoals);
     }
 
     boolean isSettled() {
-        if (!isQuiet() || !deployment.watch().hasConverged()) {
+        if (!isQuiet() || !watch.hasConverged()) {
             if (!catchUp.isDone()) {
                 return false;
             }
-            deployment.caughtUp();
+            caughtUpAt = ledger.world().now();
+            activityThen = ledger.activity();
         }
         tasks.dropThoseOfLostEntities();
         return tasks.waitingFor().isEmpty();
     }
 
+    /** How the copies of some entity differ, if they do. */
+    @Nullable
+    String divergence() {
+        return hasJustCaughtUp() ? null : watch.divergence();
+    }
+
+    @Nullable
+    String divergence(EntityId entity) {
+        return hasJustCaughtUp() ? null : watch.divergence(entity);
+    }
+
     void makeLastChecks() {
         Map<String, Map<String, Integer>> censuses = new LinkedHashMap<>();
-        for (NodeHandle<?> node : deployment.roster().all()) {
+        for (NodeHandle<?> node : handles.all()) {
             RunningNode process = node.process();
             if (process != null) {
                 censuses.put(node.name(), process.census());
             }
         }
-        deployment.watch().settled(censuses, isQuiet() && deployment.watch().hasConverged());
+        watch.settled(censuses, isQuiet() && watch.hasConverged());
     }
 
     /** Gives up on convergence after a while, since a game's start-up may set something moving that never stops. */
-    boolean hasStarted() {
-        if (!isReady()) {
+    boolean hasStarted(GameDefinition game) {
+        if (!isReady(game)) {
             readyAt = Long.MAX_VALUE;
             return false;
         }
-        readyAt = Math.min(readyAt, deployment.world().now());
-        return isSettled() || deployment.world().now() - readyAt > TIME_TO_COME_TO_REST;
+        readyAt = Math.min(readyAt, ledger.world().now());
+        return isSettled() || ledger.world().now() - readyAt > TIME_TO_COME_TO_REST;
     }
 
     String waitingFor() {
@@ -67,7 +87,7 @@ final class Settling {
             return behind;
         }
         List<String> waits = new ArrayList<>();
-        for (NodeHandle<?> node : deployment.roster().all()) {
+        for (NodeHandle<?> node : handles.all()) {
             if (node.isRunning() && node.host().isPaused()) {
                 waits.add(node + " is paused");
             } else if (!node.isRunning() && node.isInPlay()) {
@@ -88,17 +108,22 @@ final class Settling {
         } else if (traffic.unread() != 0) {
             lines.add("messages are still under way");
         }
-        String divergence = deployment.watch().divergence();
+        String divergence = watch.divergence();
         if (divergence != null) {
             lines.add(0, divergence);
         }
         return String.join("\n", lines);
     }
 
+    /** In a world that goes on moving, the end of settling is as near to equal as copies get. */
+    private boolean hasJustCaughtUp() {
+        return caughtUpAt == ledger.world().now() && activityThen == ledger.activity();
+    }
+
     /** Only a node that keeps making work for itself may never be done with it. */
     private void addGoals(List<CatchUp.Goal> goals) {
-        ClusterWatch watch = deployment.watch();
-        for (NodeHandle<?> node : deployment.roster().all()) {
+
+        for (NodeHandle<?> node : handles.all()) {
             long before = watch.activityOf(node.name());
             BooleanSupplier isBusy = () -> watch.activityOf(node.name()) > before
                     && (node instanceof WorkerHandle worker
@@ -118,25 +143,23 @@ final class Settling {
                 && !(node instanceof WorkerHandle worker && worker.isComingBack());
     }
 
-    private boolean isReady() {
-        NodeHandles roster = deployment.roster();
-        List<WorkerHandle> workers = roster.workers();
+    private boolean isReady(GameDefinition game) {
+
+        List<WorkerHandle> workers = handles.workers();
         return workers.stream()
                         .allMatch(it -> it.isReady() && it.node().workers().size() == workers.size())
-                && roster.gateways().stream().allMatch(GatewayHandle::isReady)
-                && roster.clients().stream().allMatch(ClientHandle::isConnected)
-                && GameDefinition.of(deployment.game()).staticIds().stream()
-                        .allMatch(id -> workers.stream().anyMatch(it -> it.copy(id) != null));
+                && handles.gateways().stream().allMatch(GatewayHandle::isReady)
+                && handles.clients().stream().allMatch(ClientHandle::isConnected)
+                && game.staticIds().stream().allMatch(id -> workers.stream().anyMatch(it -> it.copy(id) != null));
     }
 
     private boolean isQuiet() {
-        return deployment.roster().all().stream().allMatch(Settling::isDone)
-                && traffic().equals(Traffic.NONE);
+        return handles.all().stream().allMatch(Settling::isDone) && traffic().equals(Traffic.NONE);
     }
 
     private Traffic traffic() {
         Traffic sum = Traffic.NONE;
-        for (NodeHandle<?> node : deployment.roster().all()) {
+        for (NodeHandle<?> node : handles.all()) {
             RunningNode process = node.process();
             if (process != null) {
                 sum = sum.plus(process.traffic());

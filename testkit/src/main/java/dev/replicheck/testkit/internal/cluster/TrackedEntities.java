@@ -4,6 +4,8 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.internal.run.Coverage;
+import dev.replicheck.testkit.internal.store.StoreContents;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,20 +16,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds entities on the workers, and keeps track of those that the test has asked about. */
 final class TrackedEntities {
-    private final Deployment deployment;
+    private final NodeHandles handles;
+    private final StoreContents store;
     private final AuthorityTasks tasks;
+    private final Settling settling;
+    private final Coverage coverage;
     private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
     private final Map<String, Replicas<?>> byLabel = new HashMap<>();
     private final Map<String, Integer> namesakes = new HashMap<>();
 
-    TrackedEntities(Deployment deployment, AuthorityTasks tasks) {
-        this.deployment = deployment;
+    TrackedEntities(
+            NodeHandles handles, StoreContents store, AuthorityTasks tasks, Settling settling, Coverage coverage) {
+        this.handles = handles;
+        this.store = store;
         this.tasks = tasks;
+        this.settling = settling;
+        this.coverage = coverage;
     }
 
     <T extends Component> Replicas<T> replicas(CopyView copy, Class<T> type) {
         TrackedEntity entity = track(copy);
-        Replicas<T> replicas = new LiveReplicas<>(deployment, tasks, entity, type);
+        Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, entity, type);
         byLabel.putIfAbsent(entity.label(), replicas);
         return replicas;
     }
@@ -39,7 +48,7 @@ final class TrackedEntities {
     }
 
     <T extends Component> Optional<Replicas<T>> find(EntityId id, Class<T> type) {
-        for (WorkerHandle worker : deployment.roster().workers()) {
+        for (WorkerHandle worker : handles.workers()) {
             CopyView copy = worker.copy(id);
             if (copy != null && copy.entity().find(type).isPresent()) {
                 return Optional.of(replicas(copy, type));
@@ -51,7 +60,7 @@ final class TrackedEntities {
     /** One worker's copy of each entity that has such a component, in the order of their ids. */
     Collection<CopyView> copiesWith(Class<? extends Component> type) {
         Map<EntityId, CopyView> found = new TreeMap<>();
-        for (WorkerHandle worker : deployment.roster().workers()) {
+        for (WorkerHandle worker : handles.workers()) {
             for (CopyView copy : worker.copies()) {
                 if (copy.entity().find(type).isPresent()) {
                     found.putIfAbsent(copy.entity().id(), copy);
@@ -74,7 +83,7 @@ final class TrackedEntities {
     private TrackedEntity track(CopyView copy) {
         return known.computeIfAbsent(copy.entity().id(), id -> {
             String name = copy.entity().name();
-            return new TrackedEntity(deployment, copy, label(name, namesakes.merge(name, 1, Integer::sum)));
+            return new TrackedEntity(handles, store, copy, label(name, namesakes.merge(name, 1, Integer::sum)));
         });
     }
 

@@ -7,11 +7,13 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.worker.Role;
+import dev.replicheck.testkit.internal.store.StoreContents;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one entity from worker to worker, for a test that has asked about it. */
 final class TrackedEntity {
-    private final Deployment deployment;
+    private final NodeHandles handles;
+    private final StoreContents store;
     private final EntityId id;
     private final String name;
     private final String label;
@@ -20,8 +22,9 @@ final class TrackedEntity {
     private @Nullable SavedState saved;
 
     /** The label tells entities of one name apart, in plans and reports. */
-    TrackedEntity(Deployment deployment, CopyView copy, String label) {
-        this.deployment = deployment;
+    TrackedEntity(NodeHandles handles, StoreContents store, CopyView copy, String label) {
+        this.handles = handles;
+        this.store = store;
         this.id = copy.entity().id();
         this.name = copy.entity().name();
         this.label = label;
@@ -49,7 +52,7 @@ final class TrackedEntity {
         if (lastWriter != null && lastWriter.roleOf(id) == Role.AUTHORITY) {
             return lastWriter;
         }
-        for (WorkerHandle worker : deployment.roster().workers()) {
+        for (WorkerHandle worker : handles.workers()) {
             if (worker.roleOf(id) == Role.AUTHORITY) {
                 lastWriter = worker;
                 return worker;
@@ -75,7 +78,7 @@ final class TrackedEntity {
         if (saved != null && lastSeen.version().epoch() > saved.epoch()) {
             saved = null;
         }
-        Entity restorable = saved == null ? null : saved.view(deployment.store().contents());
+        Entity restorable = saved == null ? null : saved.view(store);
         if (restorable != null) {
             return restorable;
         }
@@ -106,7 +109,7 @@ final class TrackedEntity {
             return lastWriter;
         }
         WorkerHandle newest = null;
-        for (WorkerHandle worker : deployment.roster().workers()) {
+        for (WorkerHandle worker : handles.workers()) {
             CopyView copy = worker.copy(id);
             if (copy != null && (newest == null || isAhead(worker, copy))) {
                 newest = worker;

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.internal.worker.Worker;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
+import dev.replicheck.testkit.internal.run.Run;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,9 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     private boolean comesBack;
 
     /** {@code beforeEnd} can still read the copies of a process that is being lost. */
-    WorkerHandle(Deployment deployment, int number, @Nullable Game ownBuild, Consumer<WorkerHandle> beforeEnd) {
-        super(deployment, nameOf(number));
+    WorkerHandle(
+            Run run, NodeServices services, int number, @Nullable Game ownBuild, Consumer<WorkerHandle> beforeEnd) {
+        super(run, services, nameOf(number));
         this.ownBuild = ownBuild;
         this.beforeEnd = beforeEnd;
     }
@@ -35,13 +37,13 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     Worker create(NodeEnvironment environment) {
-        Game game = ownBuild == null ? deployment.game() : ownBuild;
-        return new Worker(game, environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), Deployment.SECRET);
+        Game game = ownBuild == null ? services.game() : ownBuild;
+        return new Worker(game, environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), NodeServices.SECRET);
     }
 
     @Override
     Probe newProbe() {
-        return deployment.watch().boot(name(), null, Wire.PROTOCOL, ownBuild != null);
+        return services.watch.boot(name(), null, Wire.PROTOCOL, ownBuild != null);
     }
 
     @Override
@@ -111,7 +113,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     private void leave(Runnable how, boolean byDrain) {
         leaving = true;
-        deployment.watch().leaving(name(), byDrain);
+        services.watch.leaving(name(), byDrain);
         run(how);
     }
 }

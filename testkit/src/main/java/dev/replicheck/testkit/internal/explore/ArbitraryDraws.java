@@ -4,14 +4,18 @@ import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.run.Assumptions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.JqwikException;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Shrinkable;
+import net.jqwik.api.arbitraries.NumericalArbitrary;
+import net.jqwik.api.arbitraries.StringArbitrary;
 import net.jqwik.api.sessions.JqwikSession;
 
 /**
@@ -36,7 +40,8 @@ final class ArbitraryDraws {
     private static final Object STORE_LOCK = new Object();
 
     private final Arguments arguments;
-    private final IdentityHashMap<Arbitrary<?>, Supply<?>> supplies = new IdentityHashMap<>();
+    private final IdentityHashMap<Arbitrary<?>, Supply<?>> byIdentity = new IdentityHashMap<>();
+    private final Map<Arbitrary<?>, Supply<?>> byValue = new HashMap<>();
     private boolean underProperty;
 
     ArbitraryDraws(Arguments arguments) {
@@ -46,12 +51,22 @@ final class ArbitraryDraws {
     /** The value is the caller's to change: edge cases and constants are shared objects, so it is a copy. */
     @SuppressWarnings("unchecked") // each supply is stored under the arbitrary that made it
     <T> Drawn<T> draw(Arbitrary<T> arbitrary, long seed) {
+        Map<Arbitrary<?>, Supply<?>> supplies = isPlainValue(arbitrary) ? byValue : byIdentity;
         if (supplies.size() > MOST_GENERATORS) {
             supplies.clear();
         }
         Supply<T> supply =
                 (Supply<T>) supplies.computeIfAbsent(arbitrary, it -> new Supply<>(inSession(() -> generatorOf(it))));
         return supply.next(seed);
+    }
+
+    /**
+     * Whether an equal arbitrary may stand in for this one, so that {@code step.draw(integers().between(1, 9))} makes
+     * its generator once and not at each step. Others can hold a list or a function of the user's, which may change.
+     */
+    private static boolean isPlainValue(Arbitrary<?> arbitrary) {
+        return (arbitrary instanceof NumericalArbitrary<?, ?> || arbitrary instanceof StringArbitrary)
+                && arbitrary.isGeneratorMemoizable();
     }
 
     /** A generator, and what it is known to need. */

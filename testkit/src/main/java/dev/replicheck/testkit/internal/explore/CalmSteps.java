@@ -30,9 +30,6 @@ final class CalmSteps implements Exploration.Director {
         }
     }
 
-    @Override
-    public void reached(Occurrence occurrence) {}
-
     private void scheduleNext() {
         exploration.at(exploration.elapsed() + Math.max(SHORTEST_GAP, (long) (1 / perNanosecond)), () -> {
             scheduleNext();
@@ -40,9 +37,7 @@ final class CalmSteps implements Exploration.Director {
             for (StepSource action : actions) {
                 point -= 1.0 / action.gap();
                 if (point <= 0) {
-                    if (exploration.fire(action, new StepDraws.AtRandom(random, List.of()), null, null) != null) {
-                        exploration.announce(action);
-                    }
+                    exploration.fireAndAnnounce(action, new StepDraws.AtRandom(random, List.of()), null, null);
                     return;
                 }
             }

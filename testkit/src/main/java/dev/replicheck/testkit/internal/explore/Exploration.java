@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Exploration {
     /** Decides which steps fire, and when. */
     interface Director {
-        void begin();
+        default void begin() {}
 
-        void reached(Occurrence occurrence);
+        default void reached(Occurrence occurrence) {}
     }
 
     private static final int ANCHORS = 4;
@@ -93,19 +93,21 @@ final class Exploration {
         });
     }
 
+    /** Runs a step that no budget limits and, unless it was dropped, announces it. */
+    void fireAndAnnounce(
+            StepSource source, @Nullable StepDraws draws, @Nullable PlannedStep planned, @Nullable Occurrence aim) {
+        if (fire(source, draws, planned, aim, DowntimeBudget.UNLIMITED) != null) {
+            announce(source);
+        }
+    }
+
     /**
      * Runs a step now and records it, even if it throws. Returns null if it was dropped.
      *
      * @param planned the step being replayed, if one is
      * @param aim the moment that it followed, if any
+     * @param longestSpan a limit to the spans that it draws
      */
-    @Nullable
-    LiveStep fire(
-            StepSource source, @Nullable StepDraws draws, @Nullable PlannedStep planned, @Nullable Occurrence aim) {
-        return fire(source, draws, planned, aim, DowntimeBudget.UNLIMITED);
-    }
-
-    /** As above, with a limit to the spans that the step draws. */
     @Nullable
     LiveStep fire(
             StepSource source,
@@ -133,23 +135,12 @@ final class Exploration {
                 Trigger timed = Trigger.at(aim != null && aim.time() == time ? time + Times.MICROSECOND : time);
                 Trigger nearby = aim == null ? timed : aim.nearby(time - aim.time());
                 Trigger counted = aim == null ? timed : aim.counted(time - aim.time());
-                PlannedStep step = new PlannedStep(
-                        index,
-                        planned == null ? nearby : planned.trigger(),
-                        source.name(),
-                        firing.arguments(),
-                        firing.wasCutShort());
-                fired.add(
-                        position,
-                        new FiredStep(
-                                step,
-                                source.isFault(),
-                                start + time,
-                                firing.description(),
-                                timed,
-                                nearby,
-                                counted,
-                                anchors));
+                Trigger trigger = planned == null ? nearby : planned.trigger();
+                PlannedStep step =
+                        new PlannedStep(index, trigger, source.name(), firing.arguments(), firing.wasCutShort());
+                FiredStep record = new FiredStep(
+                        step, source.isFault(), start + time, firing.description(), timed, nearby, counted, anchors);
+                fired.add(position, record);
                 firings.merge(source.name(), ran ? 1 : 0, Integer::sum);
             }
         }

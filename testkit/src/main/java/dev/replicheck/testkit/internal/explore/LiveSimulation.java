@@ -141,7 +141,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void runFor(Duration span) {
-        run().advanceTo(world().now() + Times.nanos(span, "The time to run"));
+        run().clock().advanceBy(Times.nanos(span, "The time to run"));
     }
 
     @Override
@@ -154,7 +154,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
             world.withoutAdvancing(evaluate);
             return held[0];
         };
-        if (!run().advanceUntil(guarded, world.now() + Ending.SETTLE_BOUND)) {
+        if (!run().clock().advanceUntil(guarded, world.now() + Ending.SETTLE_BOUND)) {
             throw new CheckFailure(
                     what, "still not so after " + Times.exact(Ending.SETTLE_BOUND) + " of virtual time", null);
         }
@@ -196,7 +196,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
                 world.fail(CheckFailure.of(name, e));
             }
         };
-        run().afterEachEvent(latching);
+        world().afterEachEvent(latching);
         world.withoutAdvancing(latching);
         world.throwIfFailed();
         run().ending().lastCheck(latching);
@@ -218,7 +218,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
         BooleanSupplier assuming = Assumptions.falseIfFailed(condition);
         boolean[] reached = {assuming.getAsBoolean()};
         sometimes(name, reached[0]);
-        run().afterEachEvent(() -> {
+        world().afterEachEvent(() -> {
             if (!reached[0] && assuming.getAsBoolean()) {
                 reached[0] = true;
                 sometimes(name, true);

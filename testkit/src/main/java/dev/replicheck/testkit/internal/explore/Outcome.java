@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.simnet.internal.choice.NoiseWindow;
-import dev.replicheck.testkit.internal.log.LogLine;
+import dev.replicheck.testkit.internal.log.RunLog.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.recording.RecordedRun;

@@ -59,18 +59,16 @@ final class Replayer implements Exploration.Director {
     }
 
     @Override
-    public void reached(Occurrence sighting) {
-        for (Waiting it : waiting.getOrDefault(List.of(sighting.kind(), sighting.subject()), List.of())) {
-            if (sighting.time() >= it.step.trigger().after() && ++it.seen == it.moment.occurrence()) {
-                exploration.at(sighting.time() + it.moment.offset(), () -> fire(it.step, sighting));
+    public void reached(Occurrence occurrence) {
+        for (Waiting it : waiting.getOrDefault(List.of(occurrence.kind(), occurrence.subject()), List.of())) {
+            if (occurrence.time() >= it.step.trigger().after() && ++it.seen == it.moment.occurrence()) {
+                exploration.at(occurrence.time() + it.moment.offset(), () -> fire(it.step, occurrence));
             }
         }
     }
 
     private void fire(PlannedStep step, @Nullable Occurrence aim) {
         StepSource source = requireNonNull(exploration.sources().get(step.name()));
-        if (exploration.fire(source, sweepDraws, step, aim) != null) {
-            exploration.announce(source);
-        }
+        exploration.fireAndAnnounce(source, sweepDraws, step, aim);
     }
 }

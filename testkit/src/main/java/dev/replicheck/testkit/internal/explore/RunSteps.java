@@ -51,7 +51,7 @@ final class RunSteps {
                                 ? new CalmSteps(exploration)
                                 : new SeededSteps(exploration, nanos, strategy == Settings.Strategy.AIMED));
         try {
-            run.advanceTo(run.world().now() + nanos);
+            run.clock().advanceBy(nanos);
         } finally {
             stop();
         }

@@ -18,9 +18,6 @@ final class SweepSurvey implements Exploration.Director {
     }
 
     @Override
-    public void begin() {}
-
-    @Override
     public void reached(Occurrence occurrence) {
         for (StepSource fault : exploration.sources().values()) {
             if (fault.moments().isEmpty()

@@ -12,7 +12,6 @@ import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,9 +30,7 @@ public final class SimulationProvider implements ArbitraryProvider {
     @Override
     public Set<Arbitrary<?>> provideFor(TypeUsage type, SubtypeProvider subtypes) {
         Libraries.check();
-        Map<String, String> properties = new TreeMap<>();
-        System.getProperties().stringPropertyNames().forEach(key -> properties.put(key, System.getProperty(key)));
-        Settings settings = Settings.of(properties);
+        Settings settings = Settings.ofSystem(Map.of());
         Function<Supplier<Trial>, Object> parameter = type.isOfType(Scenario.class)
                 ? GeneratedScenario::new
                 : trials -> trials.get().simulation();

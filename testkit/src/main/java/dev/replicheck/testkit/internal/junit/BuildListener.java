@@ -4,7 +4,7 @@ import dev.replicheck.testkit.Scenario;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.internal.build.BuildTool;
-import dev.replicheck.testkit.internal.build.SettingsFromEnvironment;
+import dev.replicheck.testkit.internal.run.Settings;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -30,7 +30,7 @@ public final class BuildListener implements LauncherSessionListener, TestExecuti
 
     @Override
     public void launcherSessionOpened(LauncherSession session) {
-        SettingsFromEnvironment.apply();
+        Settings.copyFromEnvironment();
         session.getLauncher().registerTestExecutionListeners(this);
     }
 

@@ -45,8 +45,8 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-        Optional<String> file = context.getConfigurationParameter(Settings.PREFIX + Settings.REPLAY.name())
-                .filter(it -> !it.isBlank());
+        Optional<String> file =
+                context.getConfigurationParameter(Settings.REPLAY.property()).filter(it -> !it.isBlank());
         if (file.isEmpty()) {
             return ConditionEvaluationResult.enabled(null);
         }
@@ -86,7 +86,7 @@ public final class SimTestExtension implements TestTemplateInvocationContextProv
 
     private static Settings settings(ExtensionContext context, SimTest declared) {
         Set<String> keys = new TreeSet<>();
-        Settings.KEYS.forEach(key -> keys.add(Settings.PREFIX + key.name()));
+        Settings.KEYS.forEach(key -> keys.add(key.property()));
         SessionSetUp.Launch.current().keys().stream()
                 .filter(key -> key.startsWith(Settings.PREFIX))
                 .forEach(keys::add);

@@ -7,6 +7,7 @@ import static org.junit.platform.commons.support.AnnotationSupport.findRepeatabl
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.search.Stopwatch;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class ThreadPolicy {
     private final Settings settings;
     private final IntSupplier runsBegun;
     private final List<Class<?>> classes = new ArrayList<>();
-    private final long start = System.nanoTime();
+    private final Stopwatch stopwatch = new Stopwatch();
     private @Nullable Integer byDefault;
 
     ThreadPolicy(ExtensionContext context, Settings settings, IntSupplier runsBegun) {
@@ -98,7 +99,7 @@ final class ThreadPolicy {
     }
 
     private boolean isLongTest() {
-        return runsBegun.getAsInt() >= RUNS_ALONE && System.nanoTime() - start >= SHORT_TEST;
+        return runsBegun.getAsInt() >= RUNS_ALONE && stopwatch.nanos() >= SHORT_TEST;
     }
 
     private boolean areRunsIndependent() {

@@ -29,7 +29,7 @@ public final class Ledger {
     public Ledger(Run run, Map<Invariant, Function<Subject, Checker>> checkers) {
         this.run = run;
         this.checkers = checkers;
-        run.afterEachEvent(this::eventEnded);
+        run.world().afterEachEvent(this::eventEnded);
         run.ending().lastCheck(this::runEnded);
     }
 

@@ -148,4 +148,7 @@ public final class RunLog {
         Host host = world.currentHost();
         return host == null ? null : host.name();
     }
+
+    /** A message logged during a run. {@code host} is null for the test's own code. */
+    public record LogLine(long time, @Nullable String host, String level, String logger, String text) {}
 }

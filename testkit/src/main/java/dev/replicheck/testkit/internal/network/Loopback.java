@@ -8,7 +8,7 @@ import dev.replicheck.runtime.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.run.Run;
-import dev.replicheck.testkit.internal.run.TimeDriver;
+import dev.replicheck.testkit.internal.run.RunClock;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ import java.util.function.BooleanSupplier;
 
 /** Pumps the one event loop that all hosts' sockets share, and lets the world's time follow the wall clock. */
 @OutsideSimulation("Real sockets run in real time")
-final class Loopback implements TimeDriver {
+final class Loopback implements RunClock.Driver {
     private static final long WAIT_NANOS = MILLISECONDS.toNanos(1);
 
     // Time never passes faster than sockets are served, so a stall on a loaded machine cannot expire a lease.
@@ -31,7 +31,7 @@ final class Loopback implements TimeDriver {
     private final Map<String, LoopbackNetwork> byHost = new LinkedHashMap<>();
 
     private Loopback(Run run) {
-        run.drive(this);
+        run.clock().drive(this);
         run.ending().onShutdown(this::shutDown);
     }
 

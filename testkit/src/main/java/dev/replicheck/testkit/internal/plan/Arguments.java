@@ -28,7 +28,7 @@ public final class Arguments {
     }
 
     private final List<Naming<?>> namings = new ArrayList<>();
-    private final List<ArgumentCodec> codecs = new ArrayList<>();
+    private final List<Codec> codecs = new ArrayList<>();
 
     /** Stores things of this type by name. {@code find} returns null for one that is gone. */
     public <T> void name(
@@ -44,7 +44,7 @@ public final class Arguments {
         namings.replaceAll(Naming::findingNothing);
     }
 
-    public void addCodec(ArgumentCodec codec) {
+    public void addCodec(Codec codec) {
         codecs.add(codec);
     }
 
@@ -93,7 +93,7 @@ public final class Arguments {
                             .map(it -> encode(it, depth + 1))
                             .toList());
         }
-        for (ArgumentCodec codec : codecs) {
+        for (Codec codec : codecs) {
             byte[] bytes = codec.encode(value);
             if (bytes != null) {
                 return new Value.Encoded(
@@ -154,7 +154,7 @@ public final class Arguments {
 
     private Object decode(Value.Encoded encoded) {
         Class<?> type = StoredTypes.load(encoded.type());
-        for (ArgumentCodec codec : codecs) {
+        for (Codec codec : codecs) {
             try {
                 Object value = codec.decode(type, HexFormat.of().parseHex(encoded.hex()));
                 if (value != null) {
@@ -195,5 +195,15 @@ public final class Arguments {
             }
         }
         throw new PlanMismatch("this test has nothing of the kind \"" + named.kind() + "\"");
+    }
+
+    /** Lets plans store values that are not scalars, enums, records or lists. */
+    public interface Codec {
+        /** The value's bytes, or null if this codec does not know its type. */
+        byte @Nullable [] encode(Object value);
+
+        /** The value again, or null if this codec does not know the type. */
+        @Nullable
+        Object decode(Class<?> type, byte[] bytes);
     }
 }

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.plan;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -8,9 +9,9 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.replicheck.simnet.internal.choice.NoiseWindow;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,7 +20,6 @@ import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * A plan as JSON, with one step to a line.
@@ -36,14 +36,19 @@ public record PlanFile(String test, String failure, Plan plan) {
             List.of("format", "version", "test", "failure", "seed", "shape", "noise", "steps");
     private static final List<String> STEP_FIELDS =
             List.of("exploration", "at", "moment", "subject", "occurrence", "countingFrom", "plus", "step", "with");
-    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(2 * Arguments.MAX_DEPTH + 8)
-                            .build())
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(2 * Arguments.MAX_DEPTH + 8)
                     .build())
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .build();
+
+    /** Apart, since it loads hundreds of classes that a test which only writes its failure has no use for. */
+    private static final class TreeReader {
+        static final ObjectMapper MAPPER =
+                new ObjectMapper(JSON.copy()).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    }
 
     /** Reads a file, or throws a {@link PlanMismatch} that names it and says what is wrong. */
     public static PlanFile read(Path file) {
@@ -52,7 +57,7 @@ public record PlanFile(String test, String failure, Plan plan) {
             if (Files.size(file) > MAX_BYTES) {
                 throw new IllegalArgumentException("it is over the limit of 64 MiB");
             }
-            return parse(JSON.readTree(Files.readAllBytes(file)));
+            return parse(TreeReader.MAPPER.readTree(Files.readAllBytes(file)));
         } catch (NoSuchFileException e) {
             throw new PlanMismatch(refusal + "there is no such file.", e);
         } catch (JsonProcessingException e) {
@@ -66,47 +71,74 @@ public record PlanFile(String test, String failure, Plan plan) {
     }
 
     public String toJson() {
-        ObjectNode head = JSON.createObjectNode().put("format", FORMAT).put("version", VERSION);
-        head.put("test", test).put("failure", failure).put("seed", Seeds.format(plan.seed()));
-        head.set("shape", JSON.valueToTree(plan.shape()));
-        head.set("noise", JSON.valueToTree(plan.noise() == null ? "all" : plan.noiseByStream()));
-        StringBuilder text = new StringBuilder("{\n");
-        head.properties().forEach(it -> text.append("  \"" + it.getKey() + "\": " + line(it.getValue()) + ",\n"));
-        String steps =
-                plan.steps().stream().map(step -> "\n    " + line(write(step))).collect(Collectors.joining(","));
-        return text + "  \"steps\": [" + steps + "\n  ]\n}\n";
-    }
-
-    private static String line(JsonNode node) {
-        try {
-            return JSON.writeValueAsString(node);
-        } catch (JsonProcessingException e) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(text).setRootValueSeparator(null)) {
+            json.writeRaw("{\n  \"format\": ");
+            json.writeString(FORMAT);
+            onNewLine(json, "version").writeNumber(VERSION);
+            onNewLine(json, "test").writeString(test);
+            onNewLine(json, "failure").writeString(failure);
+            onNewLine(json, "seed").writeString(Seeds.format(plan.seed()));
+            onNewLine(json, "shape").writeStartObject();
+            for (Map.Entry<String, Integer> choice : plan.shape().entrySet()) {
+                json.writeNumberField(choice.getKey(), choice.getValue());
+            }
+            json.writeEndObject();
+            writeNoise(onNewLine(json, "noise"));
+            onNewLine(json, "steps").writeRaw('[');
+            for (int i = 0; i < plan.steps().size(); i++) {
+                json.writeRaw(i == 0 ? "\n    " : ",\n    ");
+                write(json, plan.steps().get(i));
+            }
+            json.writeRaw("\n  ]\n}\n");
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return text.toString();
     }
 
-    private static ObjectNode write(PlannedStep step) {
-        ObjectNode node = JSON.createObjectNode();
+    private static JsonGenerator onNewLine(JsonGenerator json, String field) throws IOException {
+        json.writeRaw(",\n  \"" + field + "\": ");
+        return json;
+    }
+
+    private void writeNoise(JsonGenerator json) throws IOException {
+        if (plan.noise() == null) {
+            json.writeString("all");
+            return;
+        }
+        json.writeStartObject();
+        for (Map.Entry<String, List<Integer>> stream : plan.noiseByStream().entrySet()) {
+            int[] windows =
+                    stream.getValue().stream().mapToInt(Integer::intValue).toArray();
+            json.writeFieldName(stream.getKey());
+            json.writeArray(windows, 0, windows.length);
+        }
+        json.writeEndObject();
+    }
+
+    private static void write(JsonGenerator json, PlannedStep step) throws IOException {
+        json.writeStartObject();
         if (step.exploration() > 0) {
-            node.put("exploration", step.exploration());
+            json.writeNumberField("exploration", step.exploration());
         }
         Trigger.Moment moment = step.trigger().moment();
         if (moment != null) {
-            node.put("moment", moment.kind()).put("subject", moment.subject()).put("occurrence", moment.occurrence());
+            json.writeStringField("moment", moment.kind());
+            json.writeStringField("subject", moment.subject());
+            json.writeNumberField("occurrence", moment.occurrence());
             if (moment.offset() != 0) {
-                node.put("plus", Times.exact(moment.offset()));
+                json.writeStringField("plus", Times.exact(moment.offset()));
             }
         }
-        if (moment == null || step.trigger().after() != 0) {
-            node.put(
-                    moment == null ? "at" : "countingFrom",
-                    Times.exact(step.trigger().after()));
+        long after = step.trigger().after();
+        if (moment == null || after != 0) {
+            json.writeStringField(moment == null ? "at" : "countingFrom", Times.exact(after));
         }
-        return node.put("step", step.name())
-                .set(
-                        "with",
-                        ValueJson.write(
-                                step.arguments().stream().map(Argument::value).toList()));
+        json.writeStringField("step", step.name());
+        json.writeFieldName("with");
+        ValueJson.writeAll(json, step.arguments().stream().map(Argument::value).toList());
+        json.writeEndObject();
     }
 
     private static PlanFile parse(JsonNode root) {

@@ -2,53 +2,58 @@ package dev.replicheck.testkit.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 
 /** Values as JSON. Ints, strings, booleans and lists are bare; any other is an object whose first key is its type. */
 final class ValueJson {
-    private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
     private ValueJson() {}
 
-    static ArrayNode write(List<Value> values) {
-        ArrayNode array = JSON.arrayNode();
-        values.forEach(value -> array.add(write(value)));
-        return array;
+    static void writeAll(JsonGenerator json, List<Value> values) throws IOException {
+        json.writeStartArray();
+        for (Value value : values) {
+            if (value instanceof Value.Sequence sequence) {
+                writeAll(json, sequence.elements());
+            } else if (value instanceof Value.Scalar scalar && isBare(scalar.value())) {
+                json.writeObject(scalar.value());
+            } else {
+                json.writeStartObject();
+                writeFields(json, value);
+                json.writeEndObject();
+            }
+        }
+        json.writeEndArray();
     }
 
-    private static JsonNode write(Value value) {
-        ObjectNode object = JSON.objectNode();
+    private static boolean isBare(Object scalar) {
+        return scalar instanceof String || scalar instanceof Integer || scalar instanceof Boolean;
+    }
+
+    private static void writeFields(JsonGenerator json, Value value) throws IOException {
         if (value instanceof Value.Scalar scalar) {
-            ScalarType type = requireNonNull(ScalarType.of(scalar.value()));
-            return switch (type) {
-                case STRING -> JSON.textNode((String) scalar.value());
-                case INT -> JSON.numberNode((Integer) scalar.value());
-                case BOOLEAN -> JSON.booleanNode((Boolean) scalar.value());
-                default -> object.put(type.tag, scalar.value().toString());
-            };
+            Object boxed = scalar.value();
+            json.writeStringField(requireNonNull(ScalarType.of(boxed)).tag, boxed.toString());
+        } else if (value instanceof Value.Bytes bytes) {
+            json.writeStringField("bytes", bytes.hex());
+        } else if (value instanceof Value.Constant constant) {
+            json.writeStringField("enum", constant.type());
+            json.writeStringField("name", constant.name());
+        } else if (value instanceof Value.Compound compound) {
+            json.writeStringField("record", compound.type());
+            json.writeFieldName("of");
+            writeAll(json, compound.components());
+        } else if (value instanceof Value.Named named) {
+            json.writeStringField("named", named.name());
+            json.writeStringField("kind", named.kind());
+        } else if (value instanceof Value.Encoded encoded) {
+            json.writeStringField("encoded", encoded.type());
+            json.writeStringField("hex", encoded.hex());
         }
-        if (value instanceof Value.Bytes bytes) {
-            return object.put("bytes", bytes.hex());
-        }
-        if (value instanceof Value.Constant constant) {
-            return object.put("enum", constant.type()).put("name", constant.name());
-        }
-        if (value instanceof Value.Compound compound) {
-            return object.put("record", compound.type()).set("of", write(compound.components()));
-        }
-        if (value instanceof Value.Named named) {
-            return object.put("named", named.name()).put("kind", named.kind());
-        }
-        if (value instanceof Value.Encoded encoded) {
-            return object.put("encoded", encoded.type()).put("hex", encoded.hex());
-        }
-        return write(((Value.Sequence) value).elements());
     }
 
     static List<Value> readAll(JsonNode array) {

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.report;
 
+import static dev.replicheck.testkit.internal.report.Words.count;
+
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Coverage.Kind;
 import java.util.ArrayList;
@@ -17,27 +19,24 @@ public final class CoverageReport {
     public static String brief(TestId test, String runs, Coverage coverage) {
         StringBuilder line = new StringBuilder(test.shortName() + ": " + runs);
         if (!coverage.of(Kind.ACTION).isEmpty()) {
-            line.append(", ").append(FailureReport.count(coverage.total(Kind.ACTION), "action"));
+            line.append(", ").append(count(coverage.total(Kind.ACTION), "action"));
         }
         if (!coverage.of(Kind.FAULT).isEmpty()) {
-            line.append(", ").append(FailureReport.count(coverage.total(Kind.FAULT), "fault"));
+            line.append(", ").append(count(coverage.total(Kind.FAULT), "fault"));
         }
-        line.append(", ")
-                .append(FailureReport.count(coverage.of(Kind.AIMED).size(), "kind"))
-                .append(" of moment hit");
+        line.append(", ").append(count(coverage.of(Kind.AIMED).size(), "kind")).append(" of moment hit");
         long calls = coverage.total(Kind.CALLED);
         if (calls > 0) {
             // Rounded down, so that 100% means all. A call from the set-up may have run since.
             long percent = Math.min(100, 100 * coverage.total(Kind.RAN) / calls);
-            line.append(", " + percent + "% of " + FailureReport.count(calls, "call") + " ran");
+            line.append(", " + percent + "% of " + count(calls, "call") + " ran");
         }
         List<String> missed = new ArrayList<>(coverage.missed(Kind.ACTION));
         missed.addAll(coverage.missed(Kind.FAULT));
         missed.addAll(coverage.only(Kind.CALLED, Kind.RAN));
         line.append(listed("never ran", missed));
         line.append(listed("never found a copy to run on", coverage.only(Kind.CODE_GIVEN, Kind.CODE_RUN)));
-        coverage.of(Kind.REFUSED)
-                .forEach((rpc, times) -> line.append("; " + rpc + " refused " + FailureReport.count(times, "time")));
+        coverage.of(Kind.REFUSED).forEach((rpc, times) -> line.append("; " + rpc + " refused " + count(times, "time")));
         return line.toString();
     }
 
@@ -106,7 +105,7 @@ public final class CoverageReport {
         if (!hasSteps(coverage) || calls == 0 || coverage.total(Kind.RAN) + coverage.total(Kind.REFUSED) > 0) {
             return null;
         }
-        return "no call was ever answered: " + FailureReport.count(calls, "call") + " of "
+        return "no call was ever answered: " + count(calls, "call") + " of "
                 + String.join(", ", coverage.of(Kind.CALLED).keySet())
                 + ", and no handler ran.\nSo the test says nothing about them. Check that the entity still exists and"
                 + " that no scripted fault cuts the caller off for good, or explore for longer or with fewer faults.";
@@ -124,7 +123,7 @@ public final class CoverageReport {
         return counts.isEmpty()
                 ? ""
                 : counts.entrySet().stream()
-                        .map(it -> String.format(Locale.ROOT, "%s %,d", it.getKey(), it.getValue()))
+                        .map(it -> it.getKey() + " " + Words.number(it.getValue()))
                         .collect(Collectors.joining("; ", String.format(Locale.ROOT, "\n  %-10s ", label), ""));
     }
 }

@@ -1,12 +1,13 @@
 package dev.replicheck.testkit.internal.report;
 
+import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
-import dev.replicheck.testkit.internal.log.LogLine;
+import dev.replicheck.testkit.internal.log.RunLog.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.Seeds;
@@ -138,10 +139,6 @@ public final class FailureReport {
                 .map(String::stripTrailing)
                 .filter(paragraph -> !paragraph.isEmpty())
                 .collect(Collectors.joining("\n\n"));
-    }
-
-    public static String count(long number, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 
     private FailureReport point(String label, String target) {

@@ -6,6 +6,7 @@ import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.recording.Transcript;
 import dev.replicheck.testkit.internal.recording.Transcript.Line;
+import dev.replicheck.testkit.internal.report.NondeterminismScan.LikelyCause;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.util.Arrays;
@@ -36,39 +37,31 @@ public final class NondeterminismReport {
                     .append(seen.message().indent(2))
                     .append('\n');
         }
-        List<NondeterminismCause> likely;
+        List<LikelyCause> likely;
         if (parting != null) {
             text.append(sideBySide(
                     parting.index(),
                     parting.before(),
                     parting.left().get(0),
                     parting.right().get(0)));
-            likely = likelyLeaks(parting.left(), parting.right());
+            likely = likelyCauses(parting.left(), parting.right());
         } else if (first.agreesWith(second)) {
             text.append(
                     "Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
-            likely = List.of(
-                    NondeterminismCause.STATIC_STATE,
-                    NondeterminismCause.HASH_ORDER,
-                    NondeterminismCause.RANDOM,
-                    NondeterminismCause.CLOCK);
+            likely = List.of(LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER, LikelyCause.RANDOM, LikelyCause.CLOCK);
         } else {
             text.append("Their traces read the same, so the difference lies in a value that no event shows.\n");
-            likely = List.of(
-                    NondeterminismCause.RANDOM,
-                    NondeterminismCause.CLOCK,
-                    NondeterminismCause.STATIC_STATE,
-                    NondeterminismCause.HASH_ORDER);
+            likely = List.of(LikelyCause.RANDOM, LikelyCause.CLOCK, LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER);
         }
-        Map<NondeterminismCause, Set<String>> suspects = NondeterminismScan.reachedFrom(test.type());
-        NondeterminismCause leak =
+        Map<LikelyCause, Set<String>> suspects = NondeterminismScan.reachedFrom(test.type());
+        LikelyCause cause =
                 likely.stream().filter(suspects::containsKey).findFirst().orElse(likely.get(0));
         text.append("\nLikely cause: ")
-                .append(leak.cause)
+                .append(cause.text)
                 .append(". ")
-                .append(leak.fix)
+                .append(cause.fix)
                 .append('\n');
-        suspects.getOrDefault(leak, Set.of()).stream()
+        suspects.getOrDefault(cause, Set.of()).stream()
                 .limit(MOST_SUSPECTS)
                 .forEach(it -> text.append("  " + it + "\n"));
         return text + "\nReplay the seed:  " + FailureReport.seedCommand(test, settings, seed);
@@ -96,16 +89,12 @@ public final class NondeterminismReport {
                 + (text.length() > from + WIDTH ? "..." : "");
     }
 
-    /** The leaks in the order in which they fit the way that the two runs go on from their first difference. */
-    private static List<NondeterminismCause> likelyLeaks(List<Line> left, List<Line> right) {
+    /** The causes in the order in which they fit the way that the two runs go on from their first difference. */
+    private static List<LikelyCause> likelyCauses(List<Line> left, List<Line> right) {
         Line a = left.get(0);
         Line b = right.get(0);
         if (a.time() == b.time() && Arrays.equals(lettersOfInstant(left), lettersOfInstant(right))) {
-            return List.of(
-                    NondeterminismCause.HASH_ORDER,
-                    NondeterminismCause.RANDOM,
-                    NondeterminismCause.STATIC_STATE,
-                    NondeterminismCause.CLOCK);
+            return List.of(LikelyCause.HASH_ORDER, LikelyCause.RANDOM, LikelyCause.STATIC_STATE, LikelyCause.CLOCK);
         }
         Matcher first = NUMBER.matcher(a.text());
         Matcher second = NUMBER.matcher(b.text());
@@ -113,28 +102,16 @@ public final class NondeterminismReport {
             long earlier = Long.parseLong(first.group());
             long later = Long.parseLong(second.group());
             if (later > earlier && later < LARGEST_COUNTER) {
-                return List.of(
-                        NondeterminismCause.STATIC_STATE,
-                        NondeterminismCause.RANDOM,
-                        NondeterminismCause.CLOCK,
-                        NondeterminismCause.HASH_ORDER);
+                return List.of(LikelyCause.STATIC_STATE, LikelyCause.RANDOM, LikelyCause.CLOCK, LikelyCause.HASH_ORDER);
             }
             if (later > earlier && later - earlier < earlier / 10) {
-                return List.of(
-                        NondeterminismCause.CLOCK,
-                        NondeterminismCause.RANDOM,
-                        NondeterminismCause.STATIC_STATE,
-                        NondeterminismCause.HASH_ORDER);
+                return List.of(LikelyCause.CLOCK, LikelyCause.RANDOM, LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER);
             }
             if (later != earlier) {
                 break;
             }
         }
-        return List.of(
-                NondeterminismCause.RANDOM,
-                NondeterminismCause.CLOCK,
-                NondeterminismCause.STATIC_STATE,
-                NondeterminismCause.HASH_ORDER);
+        return List.of(LikelyCause.RANDOM, LikelyCause.CLOCK, LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER);
     }
 
     /** The same for two runs that did the same things at that instant in another order. */

@@ -19,12 +19,12 @@ final class NondeterminismScan {
     private static final Pattern HASH_ORDER =
             Pattern.compile("java.util.(concurrent.Concurrent|Identity|Weak)?Hash(Map|Set).<init>.*");
 
-    private final Map<NondeterminismCause, Set<String>> found = new EnumMap<>(NondeterminismCause.class);
+    private final Map<LikelyCause, Set<String>> found = new EnumMap<>(LikelyCause.class);
 
     private NondeterminismScan() {}
 
-    /** Sentences such as "Spawner calls Math.random()", by the leak that each would be. */
-    static Map<NondeterminismCause, Set<String>> reachedFrom(Class<?> test) {
+    /** Sentences such as "Spawner calls Math.random()", by the cause that each would be. */
+    static Map<LikelyCause, Set<String>> reachedFrom(Class<?> test) {
         NondeterminismScan suspects = new NondeterminismScan();
         ClassFile.reachedFrom(test, ClassFile::callees).forEach(suspects::read);
         return suspects.found;
@@ -37,16 +37,16 @@ final class NondeterminismScan {
             String method = withoutPackage(call.substring(0, call.indexOf('(')));
             String sentence =
                     owner + (method.equals("<init>") ? " makes a " + target : " calls " + target + "." + method + "()");
-            suspect(NondeterminismCause.CLOCK, CLOCK.matcher(call).matches(), sentence);
-            suspect(NondeterminismCause.RANDOM, RANDOM.matcher(call).matches(), sentence);
-            suspect(NondeterminismCause.HASH_ORDER, HASH_ORDER.matcher(call).matches(), sentence);
+            suspect(LikelyCause.CLOCK, CLOCK.matcher(call).matches(), sentence);
+            suspect(LikelyCause.RANDOM, RANDOM.matcher(call).matches(), sentence);
+            suspect(LikelyCause.HASH_ORDER, HASH_ORDER.matcher(call).matches(), sentence);
         }
         try {
             for (Field field : file.type().getDeclaredFields()) {
                 boolean mutable = !Modifier.isFinal(field.getModifiers())
                         || field.getType().getPackageName().equals("java.util.concurrent.atomic");
                 suspect(
-                        NondeterminismCause.STATIC_STATE,
+                        LikelyCause.STATIC_STATE,
                         Modifier.isStatic(field.getModifiers()) && mutable && !field.isSynthetic(),
                         owner + "." + field.getName() + " is static and can change");
             }
@@ -55,13 +55,33 @@ final class NondeterminismScan {
         }
     }
 
-    private void suspect(NondeterminismCause leak, boolean applies, String sentence) {
+    private void suspect(LikelyCause cause, boolean applies, String sentence) {
         if (applies) {
-            found.computeIfAbsent(leak, it -> new LinkedHashSet<>()).add(sentence);
+            found.computeIfAbsent(cause, it -> new LinkedHashSet<>()).add(sentence);
         }
     }
 
     private static String withoutPackage(String name) {
         return name.substring(name.lastIndexOf('.') + 1);
+    }
+
+    /** A way for the world outside to get into a run, and the way to keep it out. */
+    enum LikelyCause {
+        CLOCK("the wall clock", "Use the host's or node's clock and timers."),
+        RANDOM("unseeded randomness", "Use the host's or node's random()."),
+        HASH_ORDER(
+                "iteration in identity-hash order",
+                "Use a LinkedHashMap or LinkedHashSet where keys have no hashCode() of their own."),
+        STATIC_STATE(
+                "static state that outlives a run",
+                "Keep counters and caches in an object that each run or node makes anew.");
+
+        final String text;
+        final String fix;
+
+        LikelyCause(String text, String fix) {
+            this.text = text;
+            this.fix = fix;
+        }
     }
 }

@@ -1,7 +1,6 @@
 package dev.replicheck.testkit.internal.report;
 
 import dev.replicheck.testkit.internal.build.BuildTool;
-import dev.replicheck.testkit.internal.build.SettingsFromEnvironment;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,14 +31,14 @@ public final class ReplayCommand {
         if (BuildTool.hasSeveralModules(folder)) {
             words.add("-Dsurefire.failIfNoSpecifiedTests=false");
         }
-        settings.forEach((key, text) -> words.add("-D" + Settings.PREFIX + key.name() + "=" + quoted(text)));
+        settings.forEach((key, text) -> words.add("-D" + key.property() + "=" + quoted(text)));
         return words;
     }
 
     /** Gradle keeps {@code -D} from tests. It passes on the environment, but does not count it as a reason to run. */
     private static List<String> gradle(Path folder, TestId test, Map<Settings.Key<?>, String> settings) {
         List<String> words = new ArrayList<>();
-        settings.forEach((key, text) -> words.add(SettingsFromEnvironment.variable(key) + "=" + quoted(text)));
+        settings.forEach((key, text) -> words.add(key.variable() + "=" + quoted(text)));
         BuildTool.gradleTestTask(folder).forEach(word -> words.add(quoted(word)));
         String selected = test.heir() == null
                 ? test.type().getName() + "." + test.method()

@@ -7,6 +7,7 @@ import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.PlanFile;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -64,21 +65,22 @@ public final class TestFiles {
 
     /** Makes a plan the one that is tried first next time, which is also what re-running one invocation does. */
     public void rememberAsLastFailure(Path plan) throws IOException {
-        write(lastFailure(), Files.readString(plan));
+        write(lastFailure(), Files.readAllBytes(plan));
     }
 
     /** Saves the plan of a failed run. */
     public void save(Path file, Outcome failed) throws IOException {
-        write(file, new PlanFile(test.name(), requireNonNull(failed.identity()), failed.plan()).toJson());
+        PlanFile plan = new PlanFile(test.name(), requireNonNull(failed.identity()), failed.plan());
+        write(file, plan.toJson().getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Writes a file whole or not at all. */
-    private static void write(Path file, String text) throws IOException {
+    /** Writes a file whole or not at all, since the process can be killed at any time. */
+    public static void write(Path file, byte[] bytes) throws IOException {
         Path folder = Files.createDirectories(requireNonNull(file.getParent()));
         Path draft = folder.resolve(
                 file.getFileName() + "." + ProcessHandle.current().pid() + ".draft");
         try {
-            Files.writeString(draft, text);
+            Files.write(draft, bytes);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);

@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,10 @@ public final class Ending {
 
     private record Eventual(String name, long bound, Runnable check) {}
 
-    private final Run run;
+    private final World world;
+    private final RunClock clock;
+    private final UnfinishedChains unfinished;
+    private final Predicate<Host> isRetired;
     private final List<Runnable> healHooks = new ArrayList<>();
     private final Set<Runnable> undoings = new LinkedHashSet<>();
     private final List<Condition> conditions = new ArrayList<>();
@@ -49,8 +54,11 @@ public final class Ending {
     private int waits;
     private boolean over;
 
-    Ending(Run run) {
-        this.run = run;
+    Ending(World world, RunClock clock, UnfinishedChains unfinished, Predicate<Host> isRetired) {
+        this.world = world;
+        this.clock = clock;
+        this.unfinished = unfinished;
+        this.isRetired = isRetired;
     }
 
     /** Gives the wait of this name only a short bound. A shrinking test would sit out the full one again and again. */
@@ -79,7 +87,7 @@ public final class Ending {
             }
         };
         undoings.add(once);
-        run.world().at(World.plus(run.world().now(), delay), "the end of a fault", once);
+        world.at(World.plus(world.now(), delay), "the end of a fault", once);
     }
 
     /**
@@ -115,7 +123,6 @@ public final class Ending {
     }
 
     public void heal() {
-        World world = run.world();
         world.checkThread();
         while (!undoings.isEmpty()) {
             undoings.iterator().next().run();
@@ -126,9 +133,8 @@ public final class Ending {
     }
 
     private void restartThoseDown() {
-        World world = run.world();
         for (SimHost host : world.hosts()) {
-            if (!host.isUp() && !run.isRetired(host)) {
+            if (!host.isUp() && !isRetired.test(host)) {
                 // A start-up function may wait for a host that is still down. This runs only if it does wait.
                 Cancellable theRest = world.at(world.now(), "the end of a crash", this::restartThoseDown);
                 host.endEveryCrash();
@@ -182,10 +188,10 @@ public final class Ending {
 
     /** What follows a test's body that returned normally. */
     public void finish() {
-        run.world().throwIfFailed();
-        run.unfinished().requireNone();
+        world.throwIfFailed();
+        unfinished.requireNone();
         heal();
-        run.world().network().calm();
+        world.network().calm();
         settle(SETTLE_BOUND);
         while (!eventuals.isEmpty()) {
             Eventual eventual = eventuals.remove();
@@ -193,7 +199,7 @@ public final class Ending {
         }
         for (Runnable check : List.copyOf(lastChecks)) {
             check.run();
-            run.world().throwIfFailed();
+            world.throwIfFailed();
         }
     }
 
@@ -204,7 +210,7 @@ public final class Ending {
             try {
                 shutdownHooks.pop().run();
             } catch (AssertionError | RuntimeException e) {
-                run.world().fail(e);
+                world.fail(e);
             }
         }
     }
@@ -227,12 +233,11 @@ public final class Ending {
 
     /** The gap grows with the wait, so that a short wait ends promptly and a long one costs few polls. */
     private boolean poll(long bound, double slowing, LongPredicate hopeless, BooleanSupplier done) {
-        World world = run.world();
         long start = world.now();
         boolean[] held = {false};
         waits++;
         // Refuses a call from inside an event even when there is nothing to wait for.
-        run.advanceUntil(() -> true, start);
+        clock.advanceUntil(() -> true, start);
         while (true) {
             world.withoutAdvancing(() -> held[0] = done.getAsBoolean());
             world.throwIfFailed();
@@ -245,12 +250,12 @@ public final class Ending {
                 return false;
             }
             long gap = Math.min(LONGEST_POLL, Math.max(SHORTEST_POLL, (long) (waited * slowing)));
-            run.advanceTo(world.now() + Math.min(gap, bound - waited));
+            clock.advanceBy(Math.min(gap, bound - waited));
         }
     }
 
     private void fail(CheckFailure broken) {
-        run.world().fail(broken);
-        run.world().throwIfFailed();
+        world.fail(broken);
+        world.throwIfFailed();
     }
 }

@@ -11,13 +11,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
-/** One run as the layers above the simulation see it. Times are in nanoseconds. */
+/** One run as the layers above the simulation see it: the wiring of its parts. Times are in nanoseconds. */
 public final class Run {
     /** A simulation that is backed by a run, which every one is. */
     public interface Holder {
@@ -30,17 +29,20 @@ public final class Run {
     private final Arguments arguments = new Arguments();
     private final Coverage coverage = new Coverage();
     private final UnfinishedChains unfinished = new UnfinishedChains();
-    private final Ending ending = new Ending(this);
+    private final RunClock clock;
+    private final Ending ending;
     private final Map<Class<?>, Object> attachments = new HashMap<>();
     private final Map<String, RandomGenerator> randoms = new HashMap<>();
     private final Set<Invariant> ignored;
     private final Set<String> retired = new HashSet<>();
-    private @Nullable TimeDriver driver;
+
     private boolean checkersDetached;
 
     public Run(Plan plan, Settings settings, boolean recording) {
         this.settings = settings;
         world = new World(plan.seed(), plan.overrides(), recording);
+        clock = new RunClock(world);
+        ending = new Ending(world, clock, unfinished, this::isRetired);
         shape = new Shape(plan.shape(), world, settings.strategy() == Settings.Strategy.CALM);
         ignored = EnumSet.noneOf(Invariant.class);
         settings.find(Settings.IGNORE).ifPresent(invariants -> invariants.forEach(this::ignore));
@@ -57,6 +59,10 @@ public final class Run {
 
     public World world() {
         return world;
+    }
+
+    public RunClock clock() {
+        return clock;
     }
 
     public Settings settings() {
@@ -132,11 +138,6 @@ public final class Run {
         }
     }
 
-    /** Adds a check that runs between events, with time standing still. */
-    public void afterEachEvent(Runnable check) {
-        world.afterEachEvent(check);
-    }
-
     /** Latches a failure, unless one is latched already. It is thrown when the event ends, or else when the run does. */
     public void violate(String name, String message, @Nullable Throwable cause) {
         world.fail(new CheckFailure(name, message, cause));
@@ -164,24 +165,6 @@ public final class Run {
             world.fail(skip);
             throw skip;
         }
-    }
-
-    /** Replaces virtual time. */
-    public void drive(TimeDriver replacement) {
-        driver = replacement;
-    }
-
-    public void advanceTo(long deadline) {
-        if (driver == null) {
-            world.runUntil(deadline);
-        } else {
-            driver.advance(world, () -> false, deadline);
-        }
-    }
-
-    /** Advances until the condition holds or the deadline comes, and says whether it held. */
-    public boolean advanceUntil(BooleanSupplier done, long deadline) {
-        return driver == null ? world.runUntil(done, deadline) : driver.advance(world, done, deadline);
     }
 
     /** The failure that a test's exception stands for. What was latched comes first, since it came first. */

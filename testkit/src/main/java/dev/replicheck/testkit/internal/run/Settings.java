@@ -14,11 +14,14 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The {@code replicheck.*} settings, each checked as it is read in. */
 public final class Settings {
     public static final String PREFIX = "replicheck.";
+
+    private static final Pattern CAPITAL = Pattern.compile("[A-Z]");
 
     /** How steps and noise are drawn. */
     public enum Strategy {
@@ -45,7 +48,17 @@ public final class Settings {
     }
 
     /** A setting: its name after the prefix, what it accepts in words, and its parser. */
-    public record Key<T>(String name, String accepts, Function<String, T> parser) {}
+    public record Key<T>(String name, String accepts, Function<String, T> parser) {
+        /** The name of its system property, such as {@code replicheck.keepGoing}. */
+        public String property() {
+            return PREFIX + name;
+        }
+
+        /** The name of its environment variable, such as {@code REPLICHECK_KEEP_GOING}. */
+        public String variable() {
+            return "REPLICHECK_" + CAPITAL.matcher(name).replaceAll("_$0").toUpperCase(Locale.ROOT);
+        }
+    }
 
     public static final Key<Long> SEED = new Key<>("seed", "up to 16 hexadecimal digits", Seeds::parse);
     public static final Key<Path> REPLAY = new Key<>("replay", "the path of a plan", Path::of);
@@ -106,10 +119,28 @@ public final class Settings {
         return settings;
     }
 
+    /** The system properties, with {@code overrides} in place of theirs. */
+    public static Settings ofSystem(Map<String, String> overrides) {
+        Map<String, String> properties = new HashMap<>();
+        System.getProperties().stringPropertyNames().forEach(name -> properties.put(name, System.getProperty(name)));
+        properties.putAll(overrides);
+        return of(properties);
+    }
+
+    /** Copies each setting's variable to its system property, unless that is set. Gradle passes on only variables. */
+    public static void copyFromEnvironment() {
+        for (Key<?> key : KEYS) {
+            String value = System.getenv(key.variable());
+            if (value != null && !value.isBlank()) {
+                System.getProperties().putIfAbsent(key.property(), value);
+            }
+        }
+    }
+
     /** These settings with one more, in place of any earlier value. */
     public Settings with(Key<?> key, String text) {
         Map<String, String> changed = new TreeMap<>(texts);
-        changed.put(PREFIX + key.name(), text);
+        changed.put(key.property(), text);
         return of(changed);
     }
 
@@ -124,7 +155,7 @@ public final class Settings {
 
     /** The value as it was written. */
     public Optional<String> text(Key<?> key) {
-        return Optional.ofNullable(texts.get(PREFIX + key.name()));
+        return Optional.ofNullable(texts.get(key.property()));
     }
 
     /** All the values as they were written, by full name. */
@@ -151,10 +182,10 @@ public final class Settings {
         }
         try {
             values.put(key.name(), key.parser().apply(text));
-            texts.put(PREFIX + key.name(), text);
+            texts.put(key.property(), text);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
-                    PREFIX + key.name() + " is \"" + text + "\", but it accepts " + key.accepts() + ".", e);
+                    key.property() + " is \"" + text + "\", but it accepts " + key.accepts() + ".", e);
         }
     }
 
@@ -171,7 +202,7 @@ public final class Settings {
 
     private static Key<?> key(String name) {
         return KEYS.stream()
-                .filter(key -> name.equals(PREFIX + key.name()))
+                .filter(key -> name.equals(key.property()))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(name + " is not a setting. After \"" + PREFIX
                         + "\" comes one of: " + KEYS.stream().map(Key::name).collect(Collectors.joining(", ")) + "."));

@@ -123,7 +123,7 @@ public final class VirtualAwait implements SimAwait {
         }
         long start = run.world().now();
         long heldSince = -1;
-        run.advanceTo(start + delay);
+        run.clock().advanceBy(delay);
         while (true) {
             long waited = run.world().now() - start;
             Poll poll = new Poll(waited >= most);
@@ -140,7 +140,7 @@ public final class VirtualAwait implements SimAwait {
             if (poll.timeout != null) {
                 throw poll.met ? didNotHold() : withVirtualTime(poll.timeout);
             }
-            run.advanceTo(start + Math.min(most, waited + interval));
+            run.clock().advanceBy(Math.min(most - waited, interval));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.internal.search;
 
-import static dev.replicheck.testkit.internal.report.FailureReport.count;
+import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.explore.Outcome;

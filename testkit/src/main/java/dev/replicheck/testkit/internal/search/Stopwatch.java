@@ -4,10 +4,10 @@ import dev.replicheck.simnet.internal.OutsideSimulation;
 
 /** Wall time, for budgets and progress. No run can see it. */
 @OutsideSimulation("budgets are in wall time")
-final class Stopwatch {
+public final class Stopwatch {
     private final long start = System.nanoTime();
 
-    long nanos() {
+    public long nanos() {
         return System.nanoTime() - start;
     }
 }

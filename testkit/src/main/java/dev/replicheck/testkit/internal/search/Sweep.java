@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.search;
 
+import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.explore.Outcome;
@@ -7,7 +8,6 @@ import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Trigger;
-import dev.replicheck.testkit.internal.report.FailureReport;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,15 +53,15 @@ final class Sweep implements Proposer {
 
     String summary() {
         long moments = cases.stream().map(PlannedStep::trigger).distinct().count();
-        return "a sweep of " + FailureReport.count(struck, "case") + " at " + FailureReport.count(moments, "moment");
+        return "a sweep of " + count(struck, "case") + " at " + count(moments, "moment");
     }
 
     /** Why the sweep proved nothing, or null if it did. */
     @Nullable
     String gap() {
         if (isTooLarge()) {
-            return "The sweep has " + FailureReport.count(cases.size(), "pair")
-                    + " of fault and moment, and the limit is " + FailureReport.count(MOST_CASES, "pair")
+            return "The sweep has " + count(cases.size(), "pair")
+                    + " of fault and moment, and the limit is " + count(MOST_CASES, "pair")
                     + ". Narrow it with Fault.aimedAt, or shorten the test.";
         }
         return struck > 0

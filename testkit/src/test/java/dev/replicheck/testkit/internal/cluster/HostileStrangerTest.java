@@ -63,7 +63,7 @@ class HostileStrangerTest {
     @SimTest(seeds = 2)
     void aProofIsGoodOnlyOnTheConnectionThatAskedForIt() throws Exception {
         RawConnection overheard = challengedBy(game.cluster.coordinator());
-        byte[] hello = Wire.frame(serverHello(proof(Deployment.SECRET, overheard)));
+        byte[] hello = Wire.frame(serverHello(proof(NodeServices.SECRET, overheard)));
 
         RawConnection replay = challengedBy(game.cluster.coordinator());
         replay.send(hello);

@@ -94,7 +94,7 @@ class PlanFileTest {
     @Test
     void aRegisteredCodecStoresOtherTypes() {
         Arguments arguments = new Arguments();
-        arguments.addCodec(new ArgumentCodec() {
+        arguments.addCodec(new Arguments.Codec() {
             @Override
             public byte[] encode(Object value) {
                 return value instanceof BitSet bits ? bits.toByteArray() : null;

@@ -43,7 +43,7 @@ class ArchitectureTest {
             + "|stream\\.Collectors\\.toUnmodifiable(Set|Map)).*");
 
     /** Classes that make such a set or map only to look things up in it, or that sort it before they iterate. */
-    private static final List<String> NEVER_ITERATE_THEM = List.of("BuiltInTypes", "Sight", "Values");
+    private static final List<String> NEVER_ITERATE_THEM = List.of("Sight", "Values");
 
     private static JavaClasses classesIn(String... folders) {
         return new ClassFileImporter()

@@ -22,8 +22,7 @@ public final class ByteReader {
 
     /** Reads a signed byte. */
     public byte readByte() {
-        require(1);
-        return bytes[position++];
+        return bytes[take(1)];
     }
 
     /** Reads one byte, which must be 0 or 1. */
@@ -37,17 +36,19 @@ public final class ByteReader {
 
     /** Reads 2 bytes. */
     public short readShort() {
-        return (short) readFixed(Short.BYTES);
+        int at = take(Short.BYTES);
+        return (short) ((bytes[at] & 0xFF) | bytes[at + 1] << 8);
     }
 
     /** Reads 4 bytes. */
     public int readInt() {
-        return (int) readFixed(Integer.BYTES);
+        return intAt(take(Integer.BYTES));
     }
 
     /** Reads 8 bytes. */
     public long readLong() {
-        return readFixed(Long.BYTES);
+        int at = take(Long.BYTES);
+        return (intAt(at) & 0xFFFFFFFFL) | (long) intAt(at + Integer.BYTES) << Integer.SIZE;
     }
 
     /** Reads 4 bytes. */
@@ -76,7 +77,9 @@ public final class ByteReader {
     /** Reads what {@link ByteWriter#writeVarLong} wrote for a count of things that take a byte or more each. */
     public int readCount() {
         long count = readVarLong();
-        require(count);
+        if (count < 0 || count > remaining()) {
+            throw cutShort(count);
+        }
         return (int) count;
     }
 
@@ -86,9 +89,7 @@ public final class ByteReader {
         if (length < 0) {
             throw new MalformedDataException("A string is null");
         }
-        require(length);
-        int start = position;
-        position += length;
+        int start = take(length);
         String value = new String(bytes, start, length, StandardCharsets.UTF_8);
         // Invalid bytes decode as U+FFFD, so only a string that holds one needs a second look.
         if (value.indexOf(0xFFFD) >= 0) {
@@ -107,9 +108,8 @@ public final class ByteReader {
 
     /** Reads {@code length} bytes. */
     public byte[] readRaw(int length) {
-        require(length);
-        position += length;
-        return Arrays.copyOfRange(bytes, position - length, position);
+        int start = take(length);
+        return Arrays.copyOfRange(bytes, start, position);
     }
 
     /** Reads a value that is part of another, at most {@link #MAX_DEPTH} levels deep. */
@@ -135,19 +135,22 @@ public final class ByteReader {
         }
     }
 
-    private long readFixed(int length) {
-        require(length);
-        long value = 0;
-        for (int i = 0; i < length; i++) {
-            value |= (bytes[position++] & 0xFFL) << (8 * i);
-        }
-        return value;
+    private int intAt(int at) {
+        return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF) << 16 | bytes[at + 3] << 24;
     }
 
-    private void require(long length) {
-        if (length < 0 || length > remaining()) {
-            throw new MalformedDataException("The data is cut short: " + Long.toUnsignedString(length)
-                    + " bytes are needed at byte " + position + " and " + remaining() + " remain");
+    /** Moves past {@code length} bytes, and returns where they start. */
+    private int take(int length) {
+        int start = position;
+        if (length < 0 || length > bytes.length - start) {
+            throw cutShort(length);
         }
+        position = start + length;
+        return start;
+    }
+
+    private MalformedDataException cutShort(long length) {
+        return new MalformedDataException("The data is cut short: " + Long.toUnsignedString(length)
+                + " bytes are needed at byte " + position + " and " + remaining() + " remain");
     }
 }

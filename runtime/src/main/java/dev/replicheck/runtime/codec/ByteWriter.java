@@ -27,17 +27,24 @@ public final class ByteWriter {
 
     /** Appends the low 16 bits. */
     public void writeShort(int value) {
-        writeFixed(value, Short.BYTES);
+        reserve(Short.BYTES);
+        bytes[size++] = (byte) value;
+        bytes[size++] = (byte) (value >>> 8);
     }
 
     /** Appends 4 bytes. */
     public void writeInt(int value) {
-        writeFixed(value, Integer.BYTES);
+        reserve(Integer.BYTES);
+        bytes[size++] = (byte) value;
+        bytes[size++] = (byte) (value >>> 8);
+        bytes[size++] = (byte) (value >>> 16);
+        bytes[size++] = (byte) (value >>> 24);
     }
 
     /** Appends 8 bytes. */
     public void writeLong(long value) {
-        writeFixed(value, Long.BYTES);
+        writeInt((int) value);
+        writeInt((int) (value >>> Integer.SIZE));
     }
 
     /** Appends 4 bytes; the same ones for every NaN. */
@@ -68,8 +75,14 @@ public final class ByteWriter {
      * @throws IllegalArgumentException for half of a surrogate pair, which UTF-8 cannot hold
      */
     public void writeString(String value) {
-        requireWholeCharacters(value);
         byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
+        // Half of a pair encodes as a question mark, so only a string whose bytes hold one needs a second look.
+        for (byte next : utf8) {
+            if (next == '?') {
+                requireWholeCharacters(value);
+                break;
+            }
+        }
         if (utf8.length > MAX_STRING_BYTES) {
             throw new ValueTooLargeException(
                     "A string of " + utf8.length + " bytes passes the limit of " + MAX_STRING_BYTES);
@@ -113,13 +126,6 @@ public final class ByteWriter {
     /** Returns a copy of the bytes written. */
     public byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
-    }
-
-    private void writeFixed(long value, int length) {
-        reserve(length);
-        for (int i = 0; i < length; i++) {
-            bytes[size++] = (byte) (value >>> (8 * i));
-        }
     }
 
     private void reserve(int more) {

@@ -57,7 +57,7 @@ final class ActivationOrder {
     }
 
     private void visit(Services services) {
-        if (order.stream().anyMatch(placed -> placed == services.component)) {
+        if (services.placed) {
             return;
         }
         int start = visiting.indexOf(services);
@@ -73,6 +73,7 @@ final class ActivationOrder {
             }
         }
         visiting.remove(visiting.size() - 1);
+        services.placed = true;
         order.add(services.component);
     }
 

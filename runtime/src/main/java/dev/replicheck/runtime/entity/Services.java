@@ -14,6 +14,7 @@ public final class Services {
     final List<Class<?>> required = new ArrayList<>();
     final List<Class<?>> dependent = new ArrayList<>();
     final List<Class<?>> incompatible = new ArrayList<>();
+    boolean placed;
 
     Services(Component component) {
         this.component = component;
@@ -50,7 +51,7 @@ public final class Services {
     /** Returns the service for which this must activate after {@code other}, or null. */
     @Nullable
     Class<?> needFrom(Services other) {
-        if (other == this) {
+        if (other == this || (required.isEmpty() && dependent.isEmpty())) {
             return null;
         }
         for (List<Class<?>> needs : List.of(required, dependent)) {

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.math;
 
+import org.jspecify.annotations.Nullable;
+
 /** A point or a direction. The y axis points up. */
 public record Vec3(float x, float y, float z) {
     /** The origin. */
@@ -28,6 +30,20 @@ public record Vec3(float x, float y, float z) {
     /** Returns the distance between this and {@code other}. */
     public float distanceTo(Vec3 other) {
         return minus(other).length();
+    }
+
+    // Written out because every move compares it, and a record's own is slow in a cold JVM.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Vec3 that
+                && Float.compare(x, that.x) == 0
+                && Float.compare(y, that.y) == 0
+                && Float.compare(z, that.z) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * Float.hashCode(x) + Float.hashCode(y)) + Float.hashCode(z);
     }
 
     @Override

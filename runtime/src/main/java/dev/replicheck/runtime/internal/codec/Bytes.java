@@ -9,26 +9,12 @@ public final class Bytes implements Comparable<Bytes> {
     public static final byte[] NONE = {};
 
     private final byte[] array;
+    // The bytes themselves if they fit, as most keys do, and otherwise a negative hash of them.
     private final long fingerprint;
 
     public Bytes(byte[] array) {
         this.array = array;
         this.fingerprint = fingerprintOf(array);
-    }
-
-    /** Returns whether a fingerprint holds all of its bytes, so that equal ones mean equal keys. */
-    public static boolean isExact(long fingerprint) {
-        return fingerprint >= 0;
-    }
-
-    /** Returns a hash code for a fingerprint, good in all of its bits. */
-    public static int hashOf(long fingerprint) {
-        return (int) (mix(fingerprint) >>> Integer.SIZE);
-    }
-
-    /** Returns the bytes themselves if they fit, as most keys do, and otherwise a hash of them. */
-    public long fingerprint() {
-        return fingerprint;
     }
 
     public byte[] array() {
@@ -45,12 +31,12 @@ public final class Bytes implements Comparable<Bytes> {
     public boolean equals(@Nullable Object other) {
         return other instanceof Bytes bytes
                 && fingerprint == bytes.fingerprint
-                && (isExact(fingerprint) || Arrays.equals(array, bytes.array));
+                && (fingerprint >= 0 || Arrays.equals(array, bytes.array));
     }
 
     @Override
     public int hashCode() {
-        return hashOf(fingerprint);
+        return (int) (mix(fingerprint) >>> Integer.SIZE);
     }
 
     @Override

@@ -1,10 +1,9 @@
 package dev.replicheck.runtime.internal.codec;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.util.function.Supplier;
 
 /** Turns constructors into factories. */
@@ -24,6 +23,31 @@ public final class Constructors {
         return (Supplier<T>) FACTORIES.get(type);
     }
 
+    /** Returns a record's canonical constructor, made accessible. */
+    public static <T> Constructor<T> canonical(Class<T> record) {
+        RecordComponent[] components = record.getRecordComponents();
+        Class<?>[] parameters = new Class<?>[components.length];
+        for (int i = 0; i < components.length; i++) {
+            parameters[i] = components[i].getType();
+        }
+        try {
+            Constructor<T> constructor = record.getDeclaredConstructor(parameters);
+            constructor.setAccessible(true);
+            return constructor;
+        } catch (NoSuchMethodException e) {
+            throw new IllegalArgumentException("Cannot read the record " + record.getName(), e);
+        }
+    }
+
+    /** Calls a constructor, and throws what it throws. */
+    public static <T> T call(Constructor<T> constructor, Object... arguments) {
+        try {
+            return constructor.newInstance(arguments);
+        } catch (ReflectiveOperationException e) {
+            throw unchecked(e);
+        }
+    }
+
     private static <T> Supplier<T> find(Class<T> type) {
         if (Modifier.isAbstract(type.getModifiers())) {
             throw new IllegalArgumentException(type.getSimpleName() + " is abstract, so it cannot be created");
@@ -39,18 +63,12 @@ public final class Constructors {
                     e);
         }
         constructor.setAccessible(true);
-        return () -> {
-            try {
-                return constructor.newInstance();
-            } catch (InvocationTargetException e) {
-                throw unchecked(requireNonNull(e.getCause()));
-            } catch (ReflectiveOperationException e) {
-                throw unchecked(e);
-            }
-        };
+        return () -> call(constructor);
     }
 
-    static RuntimeException unchecked(Throwable thrown) {
+    /** Returns what the game's code threw, or else the failure of reflection itself. */
+    static RuntimeException unchecked(ReflectiveOperationException failure) {
+        Throwable thrown = failure instanceof InvocationTargetException ? failure.getCause() : failure;
         if (thrown instanceof Error error) {
             throw error;
         }

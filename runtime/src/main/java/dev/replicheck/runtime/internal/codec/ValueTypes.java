@@ -27,7 +27,7 @@ public final class ValueTypes {
     private final Map<TypeRef, RecordCodec> openRecords = new HashMap<>();
 
     public <T> void register(Class<T> type, Codec<T> codec) {
-        if (BuiltInTypes.find(type) != null || registered.containsKey(type)) {
+        if (BuiltInCodec.find(type) != null || registered.containsKey(type)) {
             throw new IllegalArgumentException(type.getSimpleName() + " already has a codec");
         }
         registered.put(type, new ValueType<>(type, type.getSimpleName(), codec, !type.isEnum(), true));
@@ -41,7 +41,7 @@ public final class ValueTypes {
 
     private ValueType<?> find(TypeRef type) {
         Class<?> raw = type.raw();
-        ValueType<?> known = registered.getOrDefault(raw, BuiltInTypes.find(raw));
+        ValueType<?> known = registered.getOrDefault(raw, BuiltInCodec.find(raw));
         if (known != null) {
             return known;
         }

@@ -23,7 +23,6 @@ import dev.replicheck.runtime.reflect.Setting;
 import dev.replicheck.runtime.reflect.Version;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -73,7 +73,7 @@ public final class GameDefinition {
     }
 
     public long tickNanos() {
-        return Duration.ofSeconds(1).toNanos() / settings.tickRate;
+        return TimeUnit.SECONDS.toNanos(1) / settings.tickRate;
     }
 
     public @Nullable Grid grid() {

@@ -3,7 +3,9 @@ package dev.replicheck.runtime.internal.codec;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -15,16 +17,23 @@ import java.util.List;
  */
 final class RecordCodec implements Codec<Object> {
     private final Constructor<?> constructor;
-    private final Method[] accessors;
+    // Java generates a class for each accessor that is called often, and none for a field. Only a game's own records
+    // can have accessors that do more than return their field.
+    private final AccessibleObject[] getters;
     private final List<Codec<Object>> parts = new ArrayList<>();
 
     RecordCodec(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
         constructor = Constructors.canonical(type);
-        accessors = new Method[components.length];
-        for (int i = 0; i < components.length; i++) {
-            accessors[i] = components[i].getAccessor();
-            accessors[i].setAccessible(true);
+        boolean plain = type.getPackageName().startsWith("dev.replicheck.runtime.");
+        getters = new AccessibleObject[components.length];
+        try {
+            for (int i = 0; i < components.length; i++) {
+                getters[i] = plain ? type.getDeclaredField(components[i].getName()) : components[i].getAccessor();
+                getters[i].setAccessible(true);
+            }
+        } catch (NoSuchFieldException e) {
+            throw Constructors.unchecked(e);
         }
     }
 
@@ -34,16 +43,16 @@ final class RecordCodec implements Codec<Object> {
 
     @Override
     public void write(Object value, ByteWriter out) {
-        for (int i = 0; i < accessors.length; i++) {
+        for (int i = 0; i < getters.length; i++) {
             Object part;
             try {
-                part = accessors[i].invoke(value);
+                part = getters[i] instanceof Field field ? field.get(value) : ((Method) getters[i]).invoke(value);
             } catch (ReflectiveOperationException e) {
                 throw Constructors.unchecked(e);
             }
             if (part == null) {
-                throw new NullPointerException(value.getClass().getSimpleName() + "." + accessors[i].getName()
-                        + " is null, which cannot be replicated");
+                throw new NullPointerException(value.getClass().getSimpleName() + "."
+                        + value.getClass().getRecordComponents()[i].getName() + " is null, which cannot be replicated");
             }
             out.writeNested(part, parts.get(i));
         }
@@ -51,7 +60,7 @@ final class RecordCodec implements Codec<Object> {
 
     @Override
     public Object read(ByteReader in) {
-        Object[] values = new Object[accessors.length];
+        Object[] values = new Object[getters.length];
         for (int i = 0; i < values.length; i++) {
             values[i] = in.readNested(parts.get(i));
         }

@@ -24,7 +24,16 @@ import java.util.stream.Collectors;
  */
 public final class ValueTypes {
     private final Map<Class<?>, ValueType<?>> registered = new HashMap<>();
-    private final Map<TypeRef, RecordCodec> openRecords = new HashMap<>();
+    // The records whose codecs are being made, outermost first.
+    private final List<OpenRecord> openRecords = new ArrayList<>();
+
+    private record OpenRecord(TypeRef type, RecordCodec codec) {}
+
+    /** Returns the codec of one of the runtime's own records or enums. */
+    @SuppressWarnings("unchecked") // It is the codec of that class.
+    public static <T> ValueType<T> derived(Class<T> type) {
+        return (ValueType<T>) new ValueTypes().find(TypeRef.of(type));
+    }
 
     public <T> void register(Class<T> type, Codec<T> codec) {
         if (BuiltInCodec.find(type) != null || registered.containsKey(type)) {
@@ -64,9 +73,10 @@ public final class ValueTypes {
     }
 
     private ValueType<Object> record(TypeRef type) {
-        RecordCodec open = openRecords.get(type);
-        if (open != null) {
-            return new ValueType<>(type.raw(), type.toString(), open, true, false);
+        for (OpenRecord open : openRecords) {
+            if (open.type().raw() == type.raw() && open.type().equals(type)) {
+                return new ValueType<>(type.raw(), type.toString(), open.codec(), true, false);
+            }
         }
         if (openRecords.size() == ByteReader.MAX_DEPTH) {
             throw new IllegalArgumentException(
@@ -74,13 +84,13 @@ public final class ValueTypes {
         }
         RecordCodec codec = new RecordCodec(type.raw());
         List<ValueType<Object>> parts = new ArrayList<>();
-        openRecords.put(type, codec);
+        openRecords.add(new OpenRecord(type, codec));
         try {
             for (RecordComponent component : type.raw().getRecordComponents()) {
                 parts.add(of(type.resolve(component.getGenericType())));
             }
         } finally {
-            openRecords.remove(type);
+            openRecords.remove(openRecords.size() - 1);
         }
         codec.complete(parts);
         return new ValueType<>(

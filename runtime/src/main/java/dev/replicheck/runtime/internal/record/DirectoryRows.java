@@ -4,11 +4,11 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
-import dev.replicheck.runtime.internal.wire.WireReader;
-import dev.replicheck.runtime.internal.wire.WireWriter;
 import java.util.UUID;
 
 /**
@@ -19,6 +19,10 @@ import java.util.UUID;
  */
 public final class DirectoryRows {
     private static final int FORMAT_VERSION = 1;
+    private static final ValueType<EntityRow> ENTITY = ValueTypes.derived(EntityRow.class);
+    private static final ValueType<LeaseRow> LEASE = ValueTypes.derived(LeaseRow.class);
+    private static final ValueType<SessionRow> SESSION = ValueTypes.derived(SessionRow.class);
+    private static final ValueType<CounterRow> COUNTER = ValueTypes.derived(CounterRow.class);
 
     private DirectoryRows() {}
 
@@ -67,19 +71,10 @@ public final class DirectoryRows {
     }
 
     public static byte[] encode(Row row) {
-        ByteWriter bytes = new ByteWriter();
-        WireWriter out = new WireWriter(bytes).tag(FORMAT_VERSION);
-        if (row instanceof EntityRow entity) {
-            out.put(entity.id).put(entity.line).put(entity.epoch).put(entity.worker);
-            out.put(entity.restorable).put(entity.restoring);
-        } else if (row instanceof LeaseRow lease) {
-            out.put(lease.incarnation).put(lease.name).put(lease.address).put(lease.boot);
-        } else if (row instanceof SessionRow session) {
-            out.put(session.session).put(session.token).put(session.boot).put(session.attempt);
-        } else if (row instanceof CounterRow counter) {
-            out.put(counter.name).put(counter.value);
-        }
-        return bytes.toByteArray();
+        ByteWriter out = new ByteWriter();
+        out.writeByte(FORMAT_VERSION);
+        typeAt(row.key()).codec().write(row, out);
+        return out.toByteArray();
     }
 
     /** Reads a row whole, or throws {@link MalformedDataException}. */
@@ -90,22 +85,20 @@ public final class DirectoryRows {
             throw new MalformedDataException("The directory's row " + key + " has format version " + version
                     + ", and this release reads " + FORMAT_VERSION);
         }
-        Row row = switch (key.substring(0, key.indexOf('/') + 1)) {
-            case "entity/" ->
-                new EntityRow(
-                        WireReader.id(in),
-                        in.readInt(),
-                        in.readInt(),
-                        in.readInt(),
-                        in.readBoolean(),
-                        in.readBoolean());
-            case "lease/" -> new LeaseRow(in.readInt(), in.readString(), WireReader.address(in), in.readLong());
-            case "session/" ->
-                new SessionRow(WireReader.session(in), WireReader.uuid(in), in.readLong(), in.readLong());
-            case "counter/" -> new CounterRow(in.readString(), in.readLong());
-            default -> throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
-        };
+        Row row = typeAt(key).read(in);
         in.requireEnd();
         return row;
+    }
+
+    @SuppressWarnings("unchecked") // A row is written only under its own key.
+    private static ValueType<Row> typeAt(String key) {
+        ValueType<? extends Row> type = switch (key.substring(0, key.indexOf('/') + 1)) {
+            case "entity/" -> ENTITY;
+            case "lease/" -> LEASE;
+            case "session/" -> SESSION;
+            case "counter/" -> COUNTER;
+            default -> throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
+        };
+        return (ValueType<Row>) type;
     }
 }

@@ -3,12 +3,12 @@ package dev.replicheck.runtime.internal.record;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
-import dev.replicheck.runtime.internal.wire.WireReader;
-import dev.replicheck.runtime.internal.wire.WireWriter;
 import java.util.List;
 import java.util.zip.CRC32C;
 
@@ -23,27 +23,19 @@ import java.util.zip.CRC32C;
  */
 public record EntityRecord(EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
     private static final int FORMAT_VERSION = 1;
+    private static final ValueType<EntityRecord> TYPE = ValueTypes.derived(EntityRecord.class);
 
     /**
      * One field, under a name such as {@code Inventory.slots}.
      *
      * @param body a {@link MapBody}, or an encoded value
      */
-    public record SavedField(String name, boolean map, Viewers viewers, byte[] body) {
-        private static void write(WireWriter out, SavedField field) {
-            out.put(field.name).put(field.map).put(field.viewers).put(field.body);
-        }
-
-        private static SavedField read(ByteReader in) {
-            return new SavedField(in.readString(), in.readBoolean(), WireReader.viewers(in), in.readBytes());
-        }
-    }
+    public record SavedField(String name, boolean map, Viewers viewers, byte[] body) {}
 
     public byte[] encode() {
         ByteWriter out = new ByteWriter();
-        WireWriter values = new WireWriter(out).tag(FORMAT_VERSION).put(savedAt);
-        blueprint.write(out);
-        values.put(owner).putAll(fields, SavedField::write);
+        out.writeByte(FORMAT_VERSION);
+        TYPE.codec().write(this, out);
         out.writeInt(checksum(out.toByteArray(), out.size()));
         return out.toByteArray();
     }
@@ -56,8 +48,7 @@ public record EntityRecord(EntityVersion savedAt, Blueprint blueprint, String ow
             throw new MalformedDataException(
                     "The record has format version " + version + ", and this release reads " + FORMAT_VERSION);
         }
-        EntityRecord record = new EntityRecord(
-                WireReader.version(in), Blueprint.read(in), in.readString(), WireReader.list(in, SavedField::read));
+        EntityRecord record = TYPE.read(in);
         if (in.readInt() != checksum(bytes, bytes.length - Integer.BYTES)) {
             throw new MalformedDataException("The record is damaged: its checksum does not match");
         }

@@ -1,15 +1,12 @@
 package dev.replicheck.runtime.internal.wire;
 
-import dev.replicheck.runtime.codec.ByteReader;
-import dev.replicheck.runtime.codec.ByteWriter;
-import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
 import java.util.List;
 
 /** What a node needs to build a copy of an entity: its name and its components, in order. */
 public record Blueprint(String name, List<Part> parts) {
-    private static final ValueType<Blueprint> TYPE =
-            new ValueType<>(Blueprint.class, "Blueprint", Codec.of(Blueprint::write, Blueprint::read), false, false);
+    private static final ValueType<Blueprint> TYPE = ValueTypes.derived(Blueprint.class);
 
     /**
      * One component.
@@ -25,17 +22,5 @@ public record Blueprint(String name, List<Part> parts) {
 
     public static Blueprint decode(byte[] bytes) {
         return TYPE.decode(bytes);
-    }
-
-    public void write(ByteWriter bytes) {
-        new WireWriter(bytes)
-                .put(name)
-                .putAll(parts, (out, part) -> out.put(part.type).put(part.chunk).put(part.settings));
-    }
-
-    public static Blueprint read(ByteReader in) {
-        return new Blueprint(
-                in.readString(),
-                WireReader.list(in, part -> new Part(part.readString(), part.readString(), part.readBytes())));
     }
 }

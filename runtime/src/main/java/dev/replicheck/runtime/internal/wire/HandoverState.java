@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.wire;
 
-import dev.replicheck.runtime.codec.ByteReader;
 import java.util.List;
 
 /**
@@ -27,33 +26,5 @@ public record HandoverState(
      * @param refused those that were refused and may be asked about again
      * @param tick when the caller was last heard from
      */
-    public record CallsSeen(Caller caller, long last, List<Long> refused, long tick) {
-        private static void write(WireWriter out, CallsSeen seen) {
-            out.put(seen.caller)
-                    .put(seen.last)
-                    .putAll(seen.refused, WireWriter::put)
-                    .put(seen.tick);
-        }
-
-        private static CallsSeen read(ByteReader in) {
-            return new CallsSeen(
-                    WireReader.caller(in), in.readLong(), WireReader.list(in, ByteReader::readLong), in.readLong());
-        }
-    }
-
-    void write(WireWriter out) {
-        out.putAll(chunkStates, WireWriter::put).putAll(calls, CallsSeen::write);
-        out.put(unsaved).put(undeclared).put(ownerSession).put(byPosition).put(tick);
-    }
-
-    static HandoverState read(ByteReader in) {
-        return new HandoverState(
-                WireReader.list(in, ByteReader::readBytes),
-                WireReader.list(in, CallsSeen::read),
-                in.readBoolean(),
-                in.readBytes(),
-                in.readLong(),
-                in.readBoolean(),
-                in.readLong());
-    }
+    public record CallsSeen(Caller caller, long last, List<Long> refused, long tick) {}
 }

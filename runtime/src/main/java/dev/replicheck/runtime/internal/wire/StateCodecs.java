@@ -2,16 +2,21 @@ package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.math.Vec3;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** The bytes of snapshots and deltas. They are most of the traffic, so they are written by hand and kept short. */
 final class StateCodecs {
+    static final Codec<Snapshot> SNAPSHOT = Codec.of(StateCodecs::writeSnapshot, StateCodecs::readSnapshot);
+    static final Codec<Delta> DELTA = Codec.of(StateCodecs::writeDelta, StateCodecs::readDelta);
 
     private static final List<FieldKind> KINDS = List.of(FieldKind.VARIABLE, FieldKind.MAP, FieldKind.SAMPLED);
     private static final List<Viewers.Scope> SCOPES =
@@ -20,7 +25,7 @@ final class StateCodecs {
 
     private StateCodecs() {}
 
-    static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
+    private static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
         writeEnvelope(snapshot.envelope(), out);
         out.writeBytes(snapshot.blueprint());
         writeList(snapshot.fields(), StateCodecs::writeField, out);
@@ -28,16 +33,16 @@ final class StateCodecs {
         writeList(snapshot.events(), StateCodecs::writeEvent, out);
     }
 
-    static Snapshot readSnapshot(ByteReader in) {
+    private static Snapshot readSnapshot(ByteReader in) {
         return new Snapshot(
                 readEnvelope(in),
                 in.readBytes(),
-                WireReader.list(in, StateCodecs::readField),
+                readList(in, StateCodecs::readField),
                 in.readVarLong(),
-                WireReader.list(in, StateCodecs::readEvent));
+                readList(in, StateCodecs::readEvent));
     }
 
-    static void writeDelta(Delta delta, ByteWriter out) {
+    private static void writeDelta(Delta delta, ByteWriter out) {
         writeEnvelope(delta.envelope(), out);
         writeVersion(delta.base(), out);
         out.writeBoolean(delta.allVariables());
@@ -45,13 +50,13 @@ final class StateCodecs {
         writeList(delta.events(), StateCodecs::writeEvent, out);
     }
 
-    static Delta readDelta(ByteReader in) {
+    private static Delta readDelta(ByteReader in) {
         return new Delta(
                 readEnvelope(in),
                 readVersion(in),
                 in.readBoolean(),
-                WireReader.list(in, StateCodecs::readField),
-                WireReader.list(in, StateCodecs::readEvent));
+                readList(in, StateCodecs::readField),
+                readList(in, StateCodecs::readEvent));
     }
 
     private static void writeEnvelope(Envelope envelope, ByteWriter out) {
@@ -139,7 +144,7 @@ final class StateCodecs {
     private static Viewers readViewers(ByteReader in) {
         int scope = in.readByte();
         return scope == PLAIN_VIEWERS.size()
-                ? Viewers.chosen(WireReader.list(in, ByteReader::readString))
+                ? Viewers.chosen(readList(in, ByteReader::readString))
                 : pick(PLAIN_VIEWERS, scope, "audience");
     }
 
@@ -148,6 +153,15 @@ final class StateCodecs {
         for (int i = 0; i < list.size(); i++) {
             write.accept(list.get(i), out);
         }
+    }
+
+    private static <T> List<T> readList(ByteReader in, Function<ByteReader, T> element) {
+        int count = in.readCount();
+        List<T> list = count == 0 ? List.of() : new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            list.add(element.apply(in));
+        }
+        return list;
     }
 
     private static int readSmall(ByteReader in) {

@@ -2,10 +2,55 @@ package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
+import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionRefused;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
+import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
+import dev.replicheck.runtime.internal.wire.StateMessage.Released;
+import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import java.util.List;
 
 /**
  * Turns messages into frames and back. A frame is its body's length in 4 bytes, then the body: a tag and the fields.
@@ -28,6 +73,68 @@ public final class Wire {
 
     public static final int LENGTH_BYTES = Integer.BYTES;
 
+    // A message's tag is its place here, so new ones go last.
+    private static final List<Class<? extends Message>> TYPES = List.of(
+            Ping.class,
+            Challenge.class,
+            ServerHello.class,
+            ClientHello.class,
+            Welcome.class,
+            Refusal.class,
+            Goodbye.class,
+            Snapshot.class,
+            Delta.class,
+            Sample.class,
+            Despawn.class,
+            Released.class,
+            Want.class,
+            NotMine.class,
+            Pin.class,
+            Synced.class,
+            Transfer.class,
+            Call.class,
+            Result.class,
+            Notice.class,
+            Expel.class,
+            Admitted.class,
+            Renew.class,
+            Renewed.class,
+            Revoked.class,
+            Draining.class,
+            Members.class,
+            Register.class,
+            Unregister.class,
+            Recorded.class,
+            Claim.class,
+            Ruling.class,
+            Restore.class,
+            Populate.class,
+            Locate.class,
+            Located.class,
+            Vouch.class,
+            OpenSession.class,
+            SessionOpened.class,
+            SessionRefused.class,
+            SessionReport.class,
+            Sessions.class,
+            SessionChanged.class,
+            SessionEnded.class);
+
+    // Each is made when a message of its kind is first met, and follows from the class alone.
+    private static final ClassValue<Kind> KINDS = new ClassValue<>() {
+        @Override
+        protected Kind computeValue(Class<?> type) {
+            ValueTypes values = new ValueTypes();
+            values.register(Snapshot.class, StateCodecs.SNAPSHOT);
+            values.register(Delta.class, StateCodecs.DELTA);
+            values.register(Call.class, CallCodecs.CALL);
+            values.register(Result.class, CallCodecs.RESULT);
+            return new Kind(TYPES.indexOf(type), values.of(TypeRef.of(type)).codec());
+        }
+    };
+
+    private record Kind(int tag, Codec<Object> codec) {}
+
     private Wire() {}
 
     /** Returns the message as a frame, length included. */
@@ -45,18 +152,40 @@ public final class Wire {
 
     /** Appends a frame's body. */
     public static void write(Message message, ByteWriter out) {
-        MessageCodec.write(message, out);
+        Kind kind = KINDS.get(message.getClass());
+        out.writeByte(kind.tag());
+        kind.codec().write(message, out);
     }
 
     /** Reads a frame's body to its end, or throws {@link MalformedDataException}. */
     public static Message read(ByteReader in) {
-        Message message = MessageCodec.read(in);
-        in.requireEnd();
+        int tag = Byte.toUnsignedInt(in.readByte());
+        if (tag >= TYPES.size()) {
+            throw new MalformedDataException("Unknown message tag " + tag);
+        }
+        Class<?> type = TYPES.get(tag);
+        ByteReader body = in;
+        if (type == ClientHello.class || type == ServerHello.class) {
+            // The protocol is checked first, since another version's hello may be laid out in another way.
+            byte[] rest = in.readRaw(in.remaining());
+            requireProtocol(
+                    new ByteReader(rest).readInt(), type == ClientHello.class ? OLDEST_CLIENT_PROTOCOL : PROTOCOL);
+            body = new ByteReader(rest);
+        }
+        Message message = (Message) KINDS.get(type).codec().read(body);
+        body.requireEnd();
         return message;
     }
 
     /** Returns whether the message only keeps a connection or a lease alive. */
     public static boolean isHeartbeat(Message message) {
         return message instanceof Ping || message instanceof Renew || message instanceof Renewed;
+    }
+
+    private static void requireProtocol(int protocol, int oldest) {
+        if (protocol < oldest || protocol > PROTOCOL) {
+            throw new MalformedDataException(
+                    "Protocol " + protocol + " is not accepted: the accepted range is " + oldest + " to " + PROTOCOL);
+        }
     }
 }

@@ -141,7 +141,7 @@ class ArchitectureTest {
     /** Nested types may share a name such as {@code State}, since the class around each tells them apart. */
     @Test
     void noTypeHasTheNameOfAnotherFileOfItsModule() {
-        for (String module : List.of("dev.replicheck.simnet", "dev.replicheck.testkit")) {
+        for (String module : List.of("dev.replicheck.simnet", "dev.replicheck.runtime", "dev.replicheck.testkit")) {
             Map<String, List<JavaClass>> byName = PRODUCT.stream()
                     .filter(type -> type.getPackageName().startsWith(module))
                     .filter(type -> !type.getSimpleName().equals("package-info"))

@@ -52,9 +52,7 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
      */
     @Override
     public @Nullable V put(K key, V value) {
-        V previous = core.peek(key);
-        core.set(key, value);
-        return previous;
+        return core.put(key, value);
     }
 
     /**
@@ -68,7 +66,7 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
             if (containsKey(key)) {
                 throw new IllegalArgumentException(core.name() + " already has the key " + key);
             }
-            core.set(key, value);
+            core.put(key, value);
         }
     }
 
@@ -178,7 +176,7 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
 
     @Override
     public boolean replace(K key, V oldValue, V newValue) {
-        return core.holds(key, oldValue) && core.set(key, newValue);
+        return core.holds(key, oldValue) && core.mayWrite() && core.put(key, newValue) != null;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.replicheck.runtime.socket;
 
 import dev.replicheck.runtime.internal.OutsideSimulation;
-import dev.replicheck.runtime.internal.node.RunningNode;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.socket.SocketEnvironment;
 import dev.replicheck.runtime.internal.wire.Address;
 import io.netty.channel.EventLoop;

@@ -3,9 +3,9 @@ package dev.replicheck.testkit.fields;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.settings.Bounds;
-import dev.replicheck.runtime.internal.settings.Member;
 import dev.replicheck.runtime.internal.settings.NumberType;
 import dev.replicheck.runtime.internal.settings.Refs;
+import dev.replicheck.runtime.internal.settings.SettingMember;
 import dev.replicheck.runtime.internal.settings.SettingType;
 import dev.replicheck.runtime.internal.settings.SettingType.ListType;
 import dev.replicheck.runtime.internal.settings.SettingType.MapType;
@@ -37,7 +37,7 @@ final class Values {
         targets.forEach(id -> references.add(Value.of(Refs.BY_ID.name(id))));
     }
 
-    Arbitrary<Map<String, Value>> members(List<Member> members) {
+    Arbitrary<Map<String, Value>> members(List<SettingMember> members) {
         return Combinators.combine(members.stream().map(this::member).toList()).as(values -> {
             Map<String, Value> named = new LinkedHashMap<>();
             members.forEach(member -> named.put(member.name(), values.get(named.size())));
@@ -45,7 +45,7 @@ final class Values {
         });
     }
 
-    private Arbitrary<Value> member(Member member) {
+    private Arbitrary<Value> member(SettingMember member) {
         Arbitrary<Value> values = of(member.type());
         return member.validator() == null
                 ? values

@@ -9,9 +9,9 @@ import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.Dialer;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -40,7 +40,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A player's node. Its copies outlive its connections, and never go back. */
-public final class Client extends BaseNode implements CopyHolder {
+public final class Client extends RunningNode implements CopyHolder {
     private final Api node;
     private final Copies copies;
     private final Dialer dialer;

@@ -6,7 +6,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.function.Supplier;
 
-/** Turns constructors into factories. */
+/** Finds and calls the constructors of a game's classes. */
 public final class Constructors {
     private static final ClassValue<Supplier<?>> FACTORIES = new ClassValue<>() {
         @Override

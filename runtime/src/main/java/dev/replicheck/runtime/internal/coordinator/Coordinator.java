@@ -3,10 +3,10 @@ package dev.replicheck.runtime.internal.coordinator;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
@@ -35,7 +35,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads the directory and then serves it. If the store says that a later reading has fenced this one, it reads again. */
-public final class Coordinator extends BaseNode {
+public final class Coordinator extends RunningNode {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
 
     private final Credentials credentials;

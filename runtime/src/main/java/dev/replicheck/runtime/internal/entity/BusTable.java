@@ -31,12 +31,12 @@ public final class BusTable implements Buses {
 
     @Override
     public <H> BusAddress<H> on(Bus<H> bus) {
-        return new Address<>(bus, bus.handlers(), ONLY_ADDRESS);
+        return new TableAddress<>(bus, bus.handlers(), ONLY_ADDRESS);
     }
 
     @Override
     public <K, H> BusAddress<H> at(AddressedBus<K, H> bus, K id) {
-        return new Address<>(bus, bus.handlers(), bus.idType().cast(requireNonNull(id, "id")));
+        return new TableAddress<>(bus, bus.handlers(), bus.idType().cast(requireNonNull(id, "id")));
     }
 
     @Override
@@ -74,20 +74,20 @@ public final class BusTable implements Buses {
 
     @SuppressWarnings("unchecked") // The list is that of a bus of H.
     private static <H> void call(List<?> connections, Consumer<? super H> event) {
-        for (Address<H>.Connected connection : (List<Address<H>.Connected>) connections) {
+        for (TableAddress<H>.Connected connection : (List<TableAddress<H>.Connected>) connections) {
             if (connection.connected) {
                 event.accept(connection.handler);
             }
         }
     }
 
-    private final class Address<H> implements BusAddress<H> {
+    private final class TableAddress<H> implements BusAddress<H> {
         private final Object bus;
         private final Handlers rule;
         private final Object id;
         private final Map<Object, List<?>> addresses;
 
-        Address(Object bus, Handlers rule, Object id) {
+        TableAddress(Object bus, Handlers rule, Object id) {
             this.bus = bus;
             this.rule = rule;
             this.id = id;

@@ -119,7 +119,7 @@ public final class Blueprints {
     }
 
     private Entity build(EntityId id, Blueprint blueprint, boolean plainOnly) {
-        if (id.isStatic() && blueprint.parts().stream().anyMatch(part -> Arrays.equals(part.settings(), FROM_LEVEL))) {
+        if (blueprint.parts().stream().anyMatch(part -> Arrays.equals(part.settings(), FROM_LEVEL))) {
             Entity placed = fromLevel(id, plainOnly);
             if (placed == null) {
                 throw new MalformedDataException("No level of the game places '" + blueprint.name() + "' any more");

@@ -3,10 +3,10 @@ package dev.replicheck.runtime.internal.gateway;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.CoordinatorLink;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Wires a gateway's parts together, and routes the coordinator's messages to them. */
-public final class Gateway extends BaseNode {
+public final class Gateway extends RunningNode {
     private final Ticker ticker;
     private final CoordinatorLink coordinator;
     private final Cache cache;

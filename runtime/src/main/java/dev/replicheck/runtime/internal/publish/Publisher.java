@@ -218,18 +218,18 @@ public final class Publisher {
 
     private void publish(Primary primary, boolean last) {
         loop.check(primary.isLive(), "an epoch publishes nothing once it is frozen or over", primary.id());
-        PublishedState outflow = primary.replica().published();
-        boolean opening = outflow.isOpening();
-        Vec3 before = opening ? primary.placedAt() : outflow.envelope().position();
+        PublishedState published = primary.replica().published();
+        boolean opening = published.isOpening();
+        Vec3 before = opening ? primary.placedAt() : published.envelope().position();
         long tick = ticker.current();
         if (opening) {
-            byte[] frame = Wire.frame(outflow.open(tick));
+            byte[] frame = Wire.frame(published.open(tick));
             for (Subscriber subscriber : subscribers.values()) {
                 subscriber.open(primary, frame);
             }
         }
         boolean settle = sendSamples(primary, tick) || last;
-        Delta delta = outflow.publish(tick, settle);
+        Delta delta = published.publish(tick, settle);
         if (delta != null) {
             byte[] frame = Wire.frame(delta);
             for (Subscriber subscriber : subscribers.values()) {

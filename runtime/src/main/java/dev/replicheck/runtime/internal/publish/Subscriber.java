@@ -108,10 +108,10 @@ final class Subscriber {
             next.remove();
             Primary primary = primaries.get(id);
             if (primary != null && wants(primary, holds(id))) {
-                PublishedState outflow = primary.replica().published();
-                loop.check(!outflow.isOpening(), "a snapshot is of a published state", id);
+                PublishedState published = primary.replica().published();
+                loop.check(!published.isOpening(), "a snapshot is of a published state", id);
                 held.add(id);
-                peer.send(outflow.snapshot());
+                peer.send(published.snapshot());
             } else if (primary != null && held.remove(id)) {
                 peer.send(new Despawn(id, primary.replica().version()));
             }

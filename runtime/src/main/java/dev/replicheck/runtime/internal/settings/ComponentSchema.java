@@ -43,7 +43,7 @@ public final class ComponentSchema {
 
     private final Class<? extends Component> type;
     private final String name;
-    private final List<Member> settings;
+    private final List<SettingMember> settings;
     private final Map<String, FieldPath> fields = new LinkedHashMap<>();
     private final List<FieldPath> leaves = new ArrayList<>();
     private final int version;
@@ -86,7 +86,7 @@ public final class ComponentSchema {
         requireNonNull(converter).upgrade(from, saved);
     }
 
-    public List<Member> settings() {
+    public List<SettingMember> settings() {
         return settings;
     }
 
@@ -127,12 +127,13 @@ public final class ComponentSchema {
         if (condition != null && !Objects.equals(condition.valueIn(component), true)) {
             return Visibility.HIDDEN;
         }
-        return Collections.max(field.steps().stream().map(Member::visibility).toList());
+        return Collections.max(
+                field.steps().stream().map(SettingMember::visibility).toList());
     }
 
     /** Splits settings as a file holds them into leaves, checks each, and returns them in their one written form. */
     public Map<String, Value> parse(Map<String, Value> saved, String owner, Refs refs) {
-        List<String> names = settings.stream().map(Member::name).toList();
+        List<String> names = settings.stream().map(SettingMember::name).toList();
         Map<String, Value> given = new LinkedHashMap<>();
         saved.forEach((key, value) -> {
             if (!names.contains(key)) {
@@ -171,9 +172,9 @@ public final class ComponentSchema {
     }
 
     /** Returns the leaves of the chosen settings of a component, having checked them. */
-    public Map<String, Value> capture(Component component, String owner, Refs refs, Predicate<Member> chosen) {
+    public Map<String, Value> capture(Component component, String owner, Refs refs, Predicate<SettingMember> chosen) {
         Map<String, Value> captured = new LinkedHashMap<>();
-        for (Member setting : settings) {
+        for (SettingMember setting : settings) {
             if (chosen.test(setting)) {
                 String path = owner + "." + setting.name();
                 Value tree = setting.type().write(setting.get(component), path, refs);
@@ -198,7 +199,7 @@ public final class ComponentSchema {
     public void apply(Component component, Map<String, Value> values, String owner, Function<String, Refs> refsOfLeaf) {
         Assembly assembly = new Assembly(values, owner, refsOfLeaf);
         List<Runnable> writes = new ArrayList<>();
-        for (Member setting : settings) {
+        for (SettingMember setting : settings) {
             if (assembly.originWithin(setting.name()) != null) {
                 Object value = requireNonNull(assembly.build(setting, setting.name(), setting.get(component)));
                 writes.add(() -> setting.set(component, value));
@@ -210,7 +211,7 @@ public final class ComponentSchema {
     private Map<String, Value> canonical(Map<String, Value> given, String owner, Refs refs) {
         Map<String, Value> canonical = new LinkedHashMap<>();
         given.forEach((leaf, value) -> {
-            Member member = field(leaf, value.origin(), owner).member();
+            SettingMember member = field(leaf, value.origin(), owner).member();
             String path = owner + "." + leaf;
             canonical.put(
                     leaf,
@@ -232,7 +233,7 @@ public final class ComponentSchema {
         children.forEach(this::index);
     }
 
-    private void checkCondition(Member setting) {
+    private void checkCondition(SettingMember setting) {
         FieldPath condition = fields.get(setting.visibleWhen());
         if (condition == null || condition.member().type().javaType() != Boolean.class) {
             throw new IllegalArgumentException(type.getSimpleName() + "." + setting.name() + " is visible when '"
@@ -243,7 +244,7 @@ public final class ComponentSchema {
     /** Builds the value of a setting from the leaves that are given, and takes the rest from the value that it has. */
     private record Assembly(Map<String, Value> leaves, String owner, Function<String, Refs> refsOfLeaf) {
         @Nullable
-        Object build(Member member, String path, @Nullable Object current) {
+        Object build(SettingMember member, String path, @Nullable Object current) {
             Origin origin = originWithin(path);
             if (origin == null) {
                 return current;
@@ -253,7 +254,7 @@ public final class ComponentSchema {
                 return member.read(requireNonNull(leaves.get(path)), fullPath, refsOfLeaf.apply(path));
             }
             List<Object> arguments = new ArrayList<>();
-            for (Member part : record.members()) {
+            for (SettingMember part : record.members()) {
                 Object argument = build(part, path + "." + part.name(), current == null ? null : part.get(current));
                 if (argument == null) {
                     throw origin.refuse(fullPath, "needs '" + part.name() + "'");

@@ -22,7 +22,7 @@ public final class Descriptions {
     private static String line(Component component) {
         ComponentSchema schema = ComponentSchema.of(component.getClass());
         StringBuilder line = new StringBuilder(schema.name());
-        for (Member setting : schema.settings()) {
+        for (SettingMember setting : schema.settings()) {
             FieldPath field = schema.field(setting.name(), Origin.NONE, schema.name());
             if (setting.isPlain() && schema.visibility(component, field) != Visibility.HIDDEN) {
                 line.append(' ').append(setting.name()).append('=').append(show(setting, component));
@@ -31,7 +31,7 @@ public final class Descriptions {
         return line.toString();
     }
 
-    private static String show(Member setting, Component component) {
+    private static String show(SettingMember setting, Component component) {
         try {
             return setting.type()
                     .write(setting.get(component), setting.name(), Refs.BY_ID)

@@ -12,28 +12,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps the members from the setting down to this
  */
-public record FieldPath(String path, List<Member> steps) {
+public record FieldPath(String path, List<SettingMember> steps) {
     /** Returns whether {@code path} is {@code outer} or lies inside it. */
     public static boolean isWithin(String path, String outer) {
         return path.startsWith(outer) && (path.length() == outer.length() || path.charAt(outer.length()) == '.');
     }
 
-    public Member setting() {
+    public SettingMember setting() {
         return steps.get(0);
     }
 
-    public Member member() {
+    public SettingMember member() {
         return steps.get(steps.size() - 1);
     }
 
     /** Returns the innermost description. */
     public String description() {
-        return steps.stream().map(Member::description).reduce("", (outer, inner) -> inner.isEmpty() ? outer : inner);
+        return steps.stream()
+                .map(SettingMember::description)
+                .reduce("", (outer, inner) -> inner.isEmpty() ? outer : inner);
     }
 
     public @Nullable Object valueIn(Component component) {
         Object value = component;
-        for (Member step : steps) {
+        for (SettingMember step : steps) {
             value = value == null ? null : step.get(value);
         }
         return value;

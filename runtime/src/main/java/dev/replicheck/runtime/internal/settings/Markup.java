@@ -18,7 +18,6 @@ import dev.replicheck.runtime.reflect.Validate;
 import dev.replicheck.runtime.reflect.Validator;
 import dev.replicheck.runtime.reflect.Visibility;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -42,11 +41,11 @@ final class Markup {
     private Markup() {}
 
     /** Returns the settings, a superclass's first and then by name, since the JVM gives fields in no promised order. */
-    static List<Member> settingsOf(Class<?> type) {
+    static List<SettingMember> settingsOf(Class<?> type) {
         if (type == Component.class) {
             return List.of();
         }
-        List<Member> own = new ArrayList<>();
+        List<SettingMember> own = new ArrayList<>();
         for (Field field : type.getDeclaredFields()) {
             try {
                 if (field.isAnnotationPresent(Setting.class)) {
@@ -59,7 +58,7 @@ final class Markup {
                         type.getSimpleName() + "." + field.getName() + " cannot be a setting: " + e.getMessage(), e);
             }
         }
-        own.sort(Comparator.comparing(Member::name));
+        own.sort(Comparator.comparing(SettingMember::name));
         return Stream.concat(settingsOf(type.getSuperclass()).stream(), own.stream())
                 .toList();
     }
@@ -69,12 +68,12 @@ final class Markup {
         return new Markup().type(type, Bounds.ALL, Bounds.ANY_LENGTH);
     }
 
-    private static Member setting(Field field) {
+    private static SettingMember setting(Field field) {
 
         if (Modifier.isStatic(field.getModifiers())) {
             throw new IllegalArgumentException("it is static");
         }
-        Member member = new Markup().member(field, Bounds.ALL);
+        SettingMember member = new Markup().member(field, Bounds.ALL);
         if (Modifier.isFinal(field.getModifiers()) && member.isPlain()) {
             throw new IllegalArgumentException("it is final");
         }
@@ -85,7 +84,7 @@ final class Markup {
         return member;
     }
 
-    private Member member(Field field, Bounds outerRange) {
+    private SettingMember member(Field field, Bounds outerRange) {
         field.setAccessible(true);
         Setting setting = field.getAnnotation(Setting.class);
         Range range = field.getAnnotation(Range.class);
@@ -113,8 +112,8 @@ final class Markup {
         }
         Validator<Object> validator = validate == null ? null : validator(validate.value(), type);
         return setting == null
-                ? new Member(name, type, field, validator, "", Visibility.EDITABLE, "")
-                : new Member(
+                ? new SettingMember(name, type, field, validator, "", Visibility.EDITABLE, "")
+                : new SettingMember(
                         name,
                         type,
                         field,
@@ -163,20 +162,18 @@ final class Markup {
         }
         enclosingRecords.add(type);
         try {
-            List<Member> members = new ArrayList<>();
-            List<Class<?>> parameters = new ArrayList<>();
+            List<SettingMember> members = new ArrayList<>();
+
             for (RecordComponent part : type.getRecordComponents()) {
                 members.add(member(type.getDeclaredField(part.getName()), range));
-                parameters.add(part.getType());
             }
             if (members.isEmpty()
                     || members.stream().anyMatch(member -> !member.visibleWhen().isEmpty())) {
                 throw new IllegalArgumentException(
                         type.getSimpleName() + " must have at least one member, and none with visibleWhen");
             }
-            Constructor<?> constructor = type.getDeclaredConstructor(parameters.toArray(new Class<?>[0]));
-            constructor.setAccessible(true);
-            return new RecordType(type, List.copyOf(members), constructor);
+
+            return new RecordType(type, List.copyOf(members), Constructors.canonical(type));
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException("cannot read the record " + type.getName(), e);
         } finally {

@@ -23,7 +23,7 @@ public final class PlainSettings {
     public static byte[] encode(Component component, String entity) {
         ComponentSchema schema = ComponentSchema.of(component.getClass());
         Map<String, Value> leaves =
-                schema.capture(component, entity + "/" + schema.name(), Refs.BY_ID, Member::isPlain);
+                schema.capture(component, entity + "/" + schema.name(), Refs.BY_ID, SettingMember::isPlain);
         return Cbor.write(schema.nest(leaves));
     }
 
@@ -54,9 +54,9 @@ public final class PlainSettings {
     }
 
     /** Nobody can mend a record as they would a file, so what the code has dropped, at any depth, is no error. */
-    private static Map<String, Value> declared(Map<String, Value> saved, List<Member> members, String owner) {
+    private static Map<String, Value> declared(Map<String, Value> saved, List<SettingMember> members, String owner) {
         Map<String, Value> kept = new LinkedHashMap<>();
-        for (Member member : members) {
+        for (SettingMember member : members) {
             Value value = saved.get(member.name());
             if (value != null) {
                 kept.put(member.name(), declared(value, member.type(), owner + "." + member.name()));

@@ -264,16 +264,17 @@ public interface SettingType {
     }
 
     /** A record. Outside lists and maps its members are set, and overridden, one by one. */
-    record RecordType(Class<?> javaType, List<Member> members, Constructor<?> constructor) implements SettingType {
+    record RecordType(Class<?> javaType, List<SettingMember> members, Constructor<?> constructor)
+            implements SettingType {
         List<String> names() {
-            return members.stream().map(Member::name).toList();
+            return members.stream().map(SettingMember::name).toList();
         }
 
         @Override
         public Object read(Value value, String path, Refs refs) {
             Map<String, Value> given = value.members(path, names());
             List<Object> arguments = new ArrayList<>();
-            for (Member member : members) {
+            for (SettingMember member : members) {
                 Value part = given.get(member.name());
                 if (part == null && !(member.type() instanceof RefType)) {
                     throw value.origin().refuse(path, "needs '" + member.name() + "'");
@@ -289,7 +290,7 @@ public interface SettingType {
                 throw notA(value, path);
             }
             Map<String, Value> parts = new LinkedHashMap<>();
-            for (Member member : members) {
+            for (SettingMember member : members) {
                 parts.put(member.name(), member.type().write(member.get(value), path + "." + member.name(), refs));
             }
             return Value.object(parts);

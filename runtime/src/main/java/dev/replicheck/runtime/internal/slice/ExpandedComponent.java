@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.settings.ComponentSchema;
-import dev.replicheck.runtime.internal.settings.Member;
+import dev.replicheck.runtime.internal.settings.SettingMember;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -54,7 +54,7 @@ public record ExpandedComponent(
     }
 
     /** Returns this with the values of the chosen settings alone. */
-    ExpandedComponent only(Predicate<Member> chosen) {
+    ExpandedComponent only(Predicate<SettingMember> chosen) {
         Map<String, Value> kept = new LinkedHashMap<>(values);
         kept.keySet()
                 .removeIf(leaf -> !chosen.test(schema.field(leaf, origin, "").setting()));

@@ -8,8 +8,8 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.document.AtomicFile;
 import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
-import dev.replicheck.runtime.internal.settings.Member;
 import dev.replicheck.runtime.internal.settings.Refs;
+import dev.replicheck.runtime.internal.settings.SettingMember;
 import dev.replicheck.runtime.internal.settings.SettingType;
 import dev.replicheck.runtime.reflect.ComponentFactory;
 import dev.replicheck.runtime.reflect.ComponentTypes;
@@ -222,7 +222,11 @@ public final class ExpandedSlice implements Slice {
     }
 
     private Entity create(
-            String path, String name, Map<String, EntityId> ids, ComponentFactory factory, Predicate<Member> chosen) {
+            String path,
+            String name,
+            Map<String, EntityId> ids,
+            ComponentFactory factory,
+            Predicate<SettingMember> chosen) {
         Entity entity = new Entity(requireNonNull(ids.get(path)), name);
         components(path).forEach((key, expanded) -> {
             Component component = configure(path, key, expanded.only(chosen), ids, factory);

@@ -27,7 +27,7 @@ final class MapEntries<K, V> {
      *
      * @param identity the encoded key, or the key itself until the codecs are known
      */
-    record Entry<K, V>(Object identity, K key, V value, byte[] valueBytes) {
+    record EncodedEntry<K, V>(Object identity, K key, V value, byte[] valueBytes) {
         private static final Bytes NO_KEY = new Bytes(Bytes.NONE);
 
         Bytes keyBytes() {
@@ -39,7 +39,7 @@ final class MapEntries<K, V> {
         }
     }
 
-    private final Map<Object, Entry<K, V>> entries = new LinkedHashMap<>();
+    private final Map<Object, EncodedEntry<K, V>> entries = new LinkedHashMap<>();
     private @Nullable ValueType<Object> keys;
     private @Nullable ValueType<Object> values;
     private int encodedBytes = MapBody.HEADER_BYTES;
@@ -50,7 +50,7 @@ final class MapEntries<K, V> {
         if (size() == 0) {
             return;
         }
-        List<Entry<K, V>> encoded =
+        List<EncodedEntry<K, V>> encoded =
                 all().stream().map(entry -> encode(entry.key(), entry.value())).toList();
         entries.clear();
         encodedBytes = MapBody.HEADER_BYTES;
@@ -58,27 +58,27 @@ final class MapEntries<K, V> {
     }
 
     /** Returns an entry that is not in the map yet. A mutable key is copied, so that the caller can use it again. */
-    Entry<K, V> encode(K key, V value) {
+    EncodedEntry<K, V> encode(K key, V value) {
         Object identity = identity(key);
         K kept = keys != null && keys.mutable() ? decodeKey((Bytes) identity) : key;
-        return new Entry<>(identity, kept, value, values == null ? Bytes.NONE : values.encode(value));
+        return new EncodedEntry<>(identity, kept, value, values == null ? Bytes.NONE : values.encode(value));
     }
 
     @SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
-    Entry<K, V> decode(Bytes key, byte[] value, @Nullable Entry<K, V> present) {
+    EncodedEntry<K, V> decode(Bytes key, byte[] value, @Nullable EncodedEntry<K, V> present) {
         K decodedKey = present != null ? present.key() : decodeKey(key);
-        return new Entry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
+        return new EncodedEntry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
     }
 
     /** Returns the value as it was written, even if the object has been changed in place since. */
-    V valueAsWritten(Entry<K, V> entry) {
+    V valueAsWritten(EncodedEntry<K, V> entry) {
         return values != null && values.mutable()
                 ? decode(entry.keyBytes(), entry.valueBytes(), entry).value()
                 : entry.value();
     }
 
     @Nullable
-    Entry<K, V> find(@Nullable Object key) {
+    EncodedEntry<K, V> find(@Nullable Object key) {
         if (key == null || (keys != null && !keys.raw().isInstance(key))) {
             return null;
         }
@@ -90,12 +90,12 @@ final class MapEntries<K, V> {
     }
 
     @Nullable
-    Entry<K, V> withIdentity(Object identity) {
+    EncodedEntry<K, V> withIdentity(Object identity) {
         return entries.get(identity);
     }
 
     /** Returns the test for whether an entry has this value. */
-    Predicate<Entry<K, V>> hasValue(@Nullable Object value) {
+    Predicate<EncodedEntry<K, V>> hasValue(@Nullable Object value) {
         if (values == null) {
             return entry -> Objects.deepEquals(entry.value(), value);
         }
@@ -107,38 +107,38 @@ final class MapEntries<K, V> {
         }
     }
 
-    boolean sameValue(Entry<K, V> one, Entry<K, V> other) {
+    boolean sameValue(EncodedEntry<K, V> one, EncodedEntry<K, V> other) {
         return values == null
                 ? Objects.deepEquals(one.value(), other.value())
                 : Arrays.equals(one.valueBytes(), other.valueBytes());
     }
 
     /** Returns by how much putting the entry would change {@link #encodedBytes}. */
-    int growth(Entry<K, V> entry) {
-        Entry<K, V> present = entries.get(entry.identity());
+    int growth(EncodedEntry<K, V> entry) {
+        EncodedEntry<K, V> present = entries.get(entry.identity());
         return entry.encodedBytes() - (present == null ? 0 : present.encodedBytes());
     }
 
     @Nullable
-    Entry<K, V> put(Entry<K, V> entry) {
-        Entry<K, V> previous = entries.put(entry.identity(), entry);
+    EncodedEntry<K, V> put(EncodedEntry<K, V> entry) {
+        EncodedEntry<K, V> previous = entries.put(entry.identity(), entry);
         encodedBytes += entry.encodedBytes() - (previous == null ? 0 : previous.encodedBytes());
         return previous;
     }
 
-    void remove(Entry<K, V> entry) {
+    void remove(EncodedEntry<K, V> entry) {
         entries.remove(entry.identity());
         encodedBytes -= entry.encodedBytes();
     }
 
     /** Returns a copy that the caller may keep and sort. */
-    List<Entry<K, V>> all() {
+    List<EncodedEntry<K, V>> all() {
         return new ArrayList<>(entries.values());
     }
 
     /** Is {@link #all} in an order that follows from the salt, unless that is 0. */
-    List<Entry<K, V>> scrambled(long salt) {
-        List<Entry<K, V>> all = all();
+    List<EncodedEntry<K, V>> scrambled(long salt) {
+        List<EncodedEntry<K, V>> all = all();
         if (salt != 0 && all.size() > 1) {
             all.sort(Comparator.comparingLong(entry -> scramble(entry.keyBytes().hashCode() + salt)));
         }

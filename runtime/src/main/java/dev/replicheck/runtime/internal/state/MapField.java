@@ -10,7 +10,7 @@ import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
-import dev.replicheck.runtime.internal.state.MapEntries.Entry;
+import dev.replicheck.runtime.internal.state.MapEntries.EncodedEntry;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
@@ -49,7 +49,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     public @Nullable V get(@Nullable Object key) {
-        Entry<K, V> entry = entries.find(key);
+        EncodedEntry<K, V> entry = entries.find(key);
         if (entry == null) {
             return null;
         }
@@ -59,12 +59,12 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
 
     /** Is {@link #get} for a caller that will not let game code change the value in the map. */
     public @Nullable V peek(@Nullable Object key) {
-        Entry<K, V> entry = entries.find(key);
+        EncodedEntry<K, V> entry = entries.find(key);
         return entry == null ? null : entry.value();
     }
 
     public boolean holds(@Nullable Object key, @Nullable Object value) {
-        Entry<K, V> entry = entries.find(key);
+        EncodedEntry<K, V> entry = entries.find(key);
         return entry != null && entries.hasValue(value).test(entry);
     }
 
@@ -75,7 +75,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     /** Returns the entries of this instant, in this copy's order. */
     public List<Map.Entry<K, V>> entries() {
         List<Map.Entry<K, V>> view = new ArrayList<>(entries.size());
-        for (Entry<K, V> entry : inIterationOrder()) {
+        for (EncodedEntry<K, V> entry : inIterationOrder()) {
             handedOut(entry.key());
             view.add(Map.entry(entry.key(), entry.value()));
         }
@@ -90,15 +90,15 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         return entries.encodedBytes();
     }
 
-    /** Writes a key, and returns whether this copy may. */
-    public boolean set(K key, V value) {
+    /** Writes a key if this copy may, and returns the value that it had. */
+    public @Nullable V put(K key, V value) {
         requireNoNull(key, value);
         if (!mayWrite()) {
-            return false;
+            return peek(key);
         }
-        store(encodeWithinLimit(key, value));
+        EncodedEntry<K, V> previous = store(encodeWithinLimit(key, value));
         events().drain();
-        return true;
+        return previous == null ? null : previous.value();
     }
 
     public boolean trySet(K key, V value) {
@@ -120,14 +120,16 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         if (!mayWrite()) {
             return;
         }
-        Map<Object, Entry<K, V>> distinct = new LinkedHashMap<>();
+        Map<Object, EncodedEntry<K, V>> distinct = new LinkedHashMap<>();
         source.forEach((key, value) -> {
-            Entry<K, V> entry = entries.encode(key, value);
+            EncodedEntry<K, V> entry = entries.encode(key, value);
             distinct.put(entry.identity(), entry);
         });
         requireRoom(distinct.values().stream().mapToLong(entries::growth).sum());
         // In key order, since the order of a Map.of differs between runs.
-        distinct.values().stream().sorted(Comparator.comparing(Entry::keyBytes)).forEach(this::store);
+        distinct.values().stream()
+                .sorted(Comparator.comparing(EncodedEntry::keyBytes))
+                .forEach(this::store);
         events().drain();
     }
 
@@ -138,7 +140,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             bytes += entries.encode(entry.getKey(), entry.getValue()).encodedBytes();
         }
         requireRoom(bytes - entries.encodedBytes());
-        for (Entry<K, V> entry : inIterationOrder()) {
+        for (EncodedEntry<K, V> entry : inIterationOrder()) {
             if (!all.containsKey(entry.key())) {
                 remove(entry.key());
             }
@@ -147,7 +149,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     public @Nullable V remove(@Nullable Object key) {
-        Entry<K, V> entry = mayWrite() ? entries.find(key) : null;
+        EncodedEntry<K, V> entry = mayWrite() ? entries.find(key) : null;
         if (entry == null) {
             return null;
         }
@@ -167,11 +169,11 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         if (!mayWrite()) {
             return;
         }
-        Entry<K, V> entry = entries.find(key);
+        EncodedEntry<K, V> entry = entries.find(key);
         if (entry == null) {
             throw new IllegalArgumentException(name() + " has no key " + key + " to set dirty");
         }
-        Entry<K, V> fresh = encodeWithinLimit(key, entry.value());
+        EncodedEntry<K, V> fresh = encodeWithinLimit(key, entry.value());
         entries.put(fresh);
         markDirty(fresh.keyBytes());
         changed();
@@ -184,7 +186,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         Subscription subscription = super.subscribe(code);
         Replica replica = replica();
         if (replica != null && replica.isSpawning()) {
-            for (Entry<K, V> entry : inIterationOrder()) {
+            for (EncodedEntry<K, V> entry : inIterationOrder()) {
                 raiseToNewest(entry.key(), new MapChange<>(MapChange.Kind.ADDED, entry.key(), null, entry.value()));
             }
         }
@@ -220,11 +222,11 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         if (data.kind() != FieldKind.MAP) {
             throw new MalformedDataException(name() + " is a map, but the data is not");
         }
-        List<Entry<K, V>> removals = new ArrayList<>(0);
-        List<Entry<K, V>> writes = new ArrayList<>(1);
+        List<EncodedEntry<K, V>> removals = new ArrayList<>(0);
+        List<EncodedEntry<K, V>> writes = new ArrayList<>(1);
         for (MapBody.Change change : oncePerKey(MapBody.decode(data.body()))) {
             byte[] value = change.value();
-            Entry<K, V> present = entries.withIdentity(change.key());
+            EncodedEntry<K, V> present = entries.withIdentity(change.key());
             if (value == null && present != null) {
                 removals.add(present);
             } else if (value != null && !Arrays.equals(value, bytesOf(present))) {
@@ -232,10 +234,10 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             }
         }
         return () -> {
-            for (Entry<K, V> entry : removals) {
+            for (EncodedEntry<K, V> entry : removals) {
                 receiveRemoval(entry);
             }
-            for (Entry<K, V> entry : writes) {
+            for (EncodedEntry<K, V> entry : writes) {
                 probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
                 raiseChange(entries.put(entry), entry);
             }
@@ -286,35 +288,36 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         return last.values();
     }
 
-    private void receiveRemoval(Entry<K, V> entry) {
+    private void receiveRemoval(EncodedEntry<K, V> entry) {
         entries.remove(entry);
         probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
         raiseChange(entry, null);
     }
 
-    private Entry<K, V> encodeWithinLimit(K key, V value) {
-        Entry<K, V> entry = entries.encode(key, value);
+    private EncodedEntry<K, V> encodeWithinLimit(K key, V value) {
+        EncodedEntry<K, V> entry = entries.encode(key, value);
         requireRoom(entries.growth(entry));
         return entry;
     }
 
-    private void store(Entry<K, V> entry) {
+    private @Nullable EncodedEntry<K, V> store(EncodedEntry<K, V> entry) {
 
-        Entry<K, V> previous = entries.put(entry);
+        EncodedEntry<K, V> previous = entries.put(entry);
         handedOut(entry.key());
         if (previous == null || !entries.sameValue(previous, entry)) {
             written(previous, entry);
         }
         probe().wrote(id(), entry.key(), entry.value());
+        return previous;
     }
 
-    private void discard(Entry<K, V> entry) {
+    private void discard(EncodedEntry<K, V> entry) {
         entries.remove(entry);
         written(entry, null);
         probe().wrote(id(), entry.key(), null);
     }
 
-    private void written(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
+    private void written(@Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {
         Bytes key = requireNonNull(after != null ? after : before).keyBytes();
         markUnsent(key, bytesOf(before));
         changed();
@@ -334,7 +337,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         }
     }
 
-    private void raiseChange(@Nullable Entry<K, V> before, @Nullable Entry<K, V> after) {
+    private void raiseChange(@Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {
         if (listenerCount() == 0) {
             return;
         }
@@ -348,7 +351,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         }
     }
 
-    private List<Entry<K, V>> inIterationOrder() {
+    private List<EncodedEntry<K, V>> inIterationOrder() {
         Replica replica = replica();
         return entries.scrambled(replica == null ? 0 : replica.host().iterationSalt());
     }
@@ -377,7 +380,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         return new FieldData(id(), FieldKind.MAP, viewers(), body.encode());
     }
 
-    private static byte @Nullable [] bytesOf(@Nullable Entry<?, ?> entry) {
+    private static byte @Nullable [] bytesOf(@Nullable EncodedEntry<?, ?> entry) {
         return entry == null ? null : entry.valueBytes();
     }
 }

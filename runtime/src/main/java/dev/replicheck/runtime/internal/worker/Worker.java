@@ -22,10 +22,10 @@ import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.handover.HandoverPlanner;
 import dev.replicheck.runtime.internal.handover.Handovers;
 import dev.replicheck.runtime.internal.lease.Lease;
-import dev.replicheck.runtime.internal.link.BaseNode;
 import dev.replicheck.runtime.internal.link.CoordinatorLink;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
@@ -72,7 +72,7 @@ import org.slf4j.LoggerFactory;
  * Wires a worker's protocols together, routes messages to them, and orders its tick. Each is handed the lower ones that it
  * uses, and reaches the higher ones only through a listener of its own, which is written here.
  */
-public final class Worker extends BaseNode implements CopyHolder {
+public final class Worker extends RunningNode implements CopyHolder {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
     private final Api node;
@@ -137,11 +137,6 @@ public final class Worker extends BaseNode implements CopyHolder {
     @Override
     public @Nullable String finalRefusal() {
         return coordinator.finalRefusal();
-    }
-
-    /** Runs game code now, or as soon as the worker is ready. */
-    public void whenReady(Runnable code) {
-        run(() -> lease.whenValid(code));
     }
 
     public Role roleOf(EntityId id) {

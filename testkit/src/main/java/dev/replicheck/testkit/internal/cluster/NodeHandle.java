@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
-import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Wire;

@@ -2,7 +2,7 @@ package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.node.RunningNode;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
 import dev.replicheck.testkit.internal.ledger.Ledger;

@@ -7,7 +7,7 @@ import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.gateway.Gateway;
-import dev.replicheck.runtime.internal.node.RunningNode;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.Probe;

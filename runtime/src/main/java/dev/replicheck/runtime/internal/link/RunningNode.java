@@ -2,18 +2,17 @@ package dev.replicheck.runtime.internal.link;
 
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.node.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the four roles share: an event loop, connections, and the end of both. */
-public abstract class BaseNode implements RunningNode {
+/** A node of any role, with its event loop and its connections. Every method is called on the node's thread. */
+public abstract class RunningNode {
     private final NodeLoop loop;
     private final Connections connections;
 
-    protected BaseNode(NodeEnvironment environment) {
+    protected RunningNode(NodeEnvironment environment) {
         loop = new NodeLoop(environment);
         connections = new Connections(loop);
     }
@@ -26,7 +25,7 @@ public abstract class BaseNode implements RunningNode {
         return connections;
     }
 
-    @Override
+    /** Listens, dials and runs the game's start-up when its time comes. */
     public final void start() {
         loop.run(() -> {
             begin();
@@ -34,27 +33,41 @@ public abstract class BaseNode implements RunningNode {
         });
     }
 
-    @Override
+    /** Closes everything at once, without a goodbye. */
     public final void halt() {
         loop.halt();
     }
 
-    @Override
+    /** Returns whether the node has halted, by that call or because it left. */
     public final boolean isHalted() {
         return loop.isHalted();
     }
 
-    @Override
+    /** Runs code as one of this node's events: what it sends goes out when it returns. Exceptions reach the caller. */
     public final void run(Runnable code) {
         loop.run(code);
     }
 
-    @Override
+    /** Returns whether the node has joined the cluster, and can do its job. */
+    public abstract boolean isReady();
+
+    /** Returns why the cluster turned this node away for good, if it did. */
+    public @Nullable String finalRefusal() {
+        return null;
+    }
+
+    /**
+     * Says what the node is still waiting for, such as a connection, a handover, a call's outcome or a save; or returns
+     * null. Heartbeats and game timers do not count.
+     */
+    public abstract @Nullable String pendingWork();
+
+    /** Returns the state of the node's streams. */
     public final Traffic traffic() {
         return connections.traffic();
     }
 
-    @Override
+    /** Returns the sizes of the node's tables and queues by name, in a fixed order, for finding leaks. */
     public final Map<String, Integer> census() {
         Map<String, Integer> sizes = new LinkedHashMap<>();
         sizes.put("connections", connections.peerCount());

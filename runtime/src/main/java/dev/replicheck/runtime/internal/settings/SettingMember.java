@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A setting of a component, or a member of a record, with its markup. */
-public record Member(
+public record SettingMember(
         String name,
         SettingType type,
         Field field,
@@ -82,7 +82,7 @@ public record Member(
             return;
         }
         Map<String, Value> given = value.members(owner + "." + path, record.names());
-        for (Member member : record.members()) {
+        for (SettingMember member : record.members()) {
             Value part = given.get(member.name());
             if (part != null) {
                 member.flatten(part, path + "." + member.name(), owner, leaves);

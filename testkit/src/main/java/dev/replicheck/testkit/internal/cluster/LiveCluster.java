@@ -5,8 +5,6 @@ import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.game.SpawnRecipe;
-import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.testkit.Fault;
 import dev.replicheck.testkit.cluster.Client;
@@ -28,8 +26,6 @@ import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import dev.replicheck.testkit.internal.wiretap.Taps;
 import dev.replicheck.testkit.internal.wiretap.WireDescriber;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -188,39 +184,17 @@ final class LiveCluster implements Cluster {
 
     @Override
     public <T extends Component> Replicas<T> spawn(Spawn<T> spawn) {
-        SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
-        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
-        WorkerHandle worker = named != null && canSpawn(named) ? named : spawner();
-        List<Replicas<T>> spawned = new ArrayList<>();
-        worker.run(() -> {
-            CopyView copy = worker.copy(worker.node().spawn(spawn).entity().id());
-            if (copy == null) {
-                throw new IllegalStateException(recipe.name() + " despawned itself while it was being spawned");
-            }
-            spawned.add(entities.replicas(copy, recipe.type()));
-        });
-        return spawned.get(0);
+        return entities.spawn(spawn);
     }
 
     @Override
     public boolean canSpawn() {
-        return handles.workers().stream().anyMatch(LiveCluster::canSpawn);
+        return entities.canSpawn();
     }
 
     @Override
     public <T extends Component> Replicas<T> find(String name, Class<T> type) {
-        Collection<CopyView> copies = entities.copiesWith(type);
-        return copies.stream()
-                .filter(copy -> copy.entity().name().equals(name))
-                .findFirst()
-                .map(copy -> entities.replicas(copy, type))
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "No worker holds a " + type.getSimpleName() + " called " + name + ". They hold "
-                                + copies.stream()
-                                        .map(copy -> copy.entity().name())
-                                        .distinct()
-                                        .limit(20)
-                                        .toList()));
+        return entities.find(name, type);
     }
 
     @Override
@@ -230,9 +204,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public <T extends Component> List<Replicas<T>> all(Class<T> type) {
-        return entities.copiesWith(type).stream()
-                .map(copy -> entities.replicas(copy, type))
-                .toList();
+        return entities.all(type);
     }
 
     @Override
@@ -319,17 +291,5 @@ final class LiveCluster implements Cluster {
         SlowReplacements.of(run).add(worker.host(), ClusterFaults.REPLACING_A_WORKER);
         handles.launch(worker);
         return worker;
-    }
-
-    private WorkerHandle spawner() {
-        return handles.workers().stream()
-                .filter(LiveCluster::canSpawn)
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("No worker can spawn now: each is down, paused, leaving or"
-                        + " without a lease. Give an action that spawns the precondition when(cluster::canSpawn)."));
-    }
-
-    private static boolean canSpawn(WorkerHandle worker) {
-        return worker.isAwake() && worker.isStaying() && worker.isReady();
     }
 }

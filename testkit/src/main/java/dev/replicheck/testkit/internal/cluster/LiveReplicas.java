@@ -8,12 +8,16 @@ import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.testkit.cluster.GameNode;
 import dev.replicheck.testkit.cluster.Recording;
+import dev.replicheck.testkit.cluster.RecordingAssert;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.ReplicasAssert;
 import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.cluster.AuthorityTasks.Task;
 import dev.replicheck.testkit.internal.run.Coverage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -231,5 +235,39 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     private static NodeHandle<?> handle(GameNode node) {
         return (NodeHandle<?>) node;
+    }
+
+    /** The events that a recording has heard. */
+    private static final class LiveRecording<E> implements Recording<E> {
+        private final Map<GameNode, List<E>> events = new LinkedHashMap<>();
+
+        Consumer<E> sinkOf(GameNode node) {
+            return events.computeIfAbsent(node, it -> new ArrayList<>())::add;
+        }
+
+        @Override
+        public List<E> on(GameNode node) {
+            return List.copyOf(events.getOrDefault(node, List.of()));
+        }
+
+        @Override
+        public List<GameNode> nodes() {
+            return List.copyOf(events.keySet());
+        }
+
+        @Override
+        public void clear() {
+            events.values().forEach(List::clear);
+        }
+
+        @Override
+        public RecordingAssert<E> assertThat() {
+            return new RecordingAssert<>(this);
+        }
+
+        @Override
+        public String toString() {
+            return events.toString();
+        }
     }
 }

@@ -1,20 +1,24 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.store.StoreContents;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds entities on the workers, and keeps track of those that the test has asked about. */
+/** Spawns and finds entities on the workers, and keeps track of those that the test has asked about. */
 final class TrackedEntities {
     private final NodeHandles handles;
     private final StoreContents store;
@@ -34,11 +38,42 @@ final class TrackedEntities {
         this.coverage = coverage;
     }
 
-    <T extends Component> Replicas<T> replicas(CopyView copy, Class<T> type) {
-        TrackedEntity entity = track(copy);
-        Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, entity, type);
-        byLabel.putIfAbsent(entity.label(), replicas);
-        return replicas;
+    <T extends Component> Replicas<T> spawn(Spawn<T> spawn) {
+        SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
+        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
+        WorkerHandle worker = named != null && named.canSpawn() ? named : spawner();
+        List<Replicas<T>> spawned = new ArrayList<>();
+        worker.run(() -> {
+            CopyView copy = worker.copy(worker.node().spawn(spawn).entity().id());
+            if (copy == null) {
+                throw new IllegalStateException(recipe.name() + " despawned itself while it was being spawned");
+            }
+            spawned.add(replicas(copy, recipe.type()));
+        });
+        return spawned.get(0);
+    }
+
+    boolean canSpawn() {
+        return handles.workers().stream().anyMatch(WorkerHandle::canSpawn);
+    }
+
+    <T extends Component> Replicas<T> find(String name, Class<T> type) {
+        Collection<CopyView> copies = copiesWith(type);
+        return copies.stream()
+                .filter(copy -> copy.entity().name().equals(name))
+                .findFirst()
+                .map(copy -> replicas(copy, type))
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "No worker holds a " + type.getSimpleName() + " called " + name + ". They hold "
+                                + copies.stream()
+                                        .map(copy -> copy.entity().name())
+                                        .distinct()
+                                        .limit(20)
+                                        .toList()));
+    }
+
+    <T extends Component> List<Replicas<T>> all(Class<T> type) {
+        return copiesWith(type).stream().map(copy -> replicas(copy, type)).toList();
     }
 
     /** The entity that a plan names, if the test has met it in this run. */
@@ -57,8 +92,26 @@ final class TrackedEntities {
         return Optional.empty();
     }
 
+    /** A worker is about to lose its memory, which may hold the last state of some entities. */
+    void rememberCopiesOn(WorkerHandle worker) {
+        for (CopyView copy : worker.copies()) {
+            TrackedEntity entity = known.get(copy.entity().id());
+            if (entity != null) {
+                entity.losing(worker);
+            }
+        }
+    }
+
+    private WorkerHandle spawner() {
+        return handles.workers().stream()
+                .filter(WorkerHandle::canSpawn)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("No worker can spawn now: each is down, paused, leaving or"
+                        + " without a lease. Give an action that spawns the precondition when(cluster::canSpawn)."));
+    }
+
     /** One worker's copy of each entity that has such a component, in the order of their ids. */
-    Collection<CopyView> copiesWith(Class<? extends Component> type) {
+    private Collection<CopyView> copiesWith(Class<? extends Component> type) {
         Map<EntityId, CopyView> found = new TreeMap<>();
         for (WorkerHandle worker : handles.workers()) {
             for (CopyView copy : worker.copies()) {
@@ -70,14 +123,11 @@ final class TrackedEntities {
         return found.values();
     }
 
-    /** A worker is about to lose its memory, which may hold the last state of some entities. */
-    void rememberCopiesOn(WorkerHandle worker) {
-        for (CopyView copy : worker.copies()) {
-            TrackedEntity entity = known.get(copy.entity().id());
-            if (entity != null) {
-                entity.losing(worker);
-            }
-        }
+    private <T extends Component> Replicas<T> replicas(CopyView copy, Class<T> type) {
+        TrackedEntity entity = track(copy);
+        Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, entity, type);
+        byLabel.putIfAbsent(entity.label(), replicas);
+        return replicas;
     }
 
     private TrackedEntity track(CopyView copy) {

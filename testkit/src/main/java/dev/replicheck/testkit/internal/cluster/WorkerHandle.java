@@ -78,6 +78,10 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
         return isInPlay() && !leaving;
     }
 
+    boolean canSpawn() {
+        return isAwake() && isStaying() && isReady();
+    }
+
     boolean isComingBack() {
         return comesBack;
     }

@@ -21,6 +21,7 @@ final class MessageBoundaries {
     private final Scheduler scheduler;
     private final Trace trace;
     private final ArrayDeque<Message> unread = new ArrayDeque<>(0);
+    private final ArrayDeque<Message> onTheirWay = new ArrayDeque<>(0);
     private final ArrayDeque<Mark> marks = new ArrayDeque<>(0);
     private final Rules.Decoders decoders = new Rules.Decoders();
     private long end;
@@ -51,7 +52,9 @@ final class MessageBoundaries {
         }
         if (trace.isRecording()) {
             long id = trace.newMessage();
-            unread.add(new Message(id, start, end));
+            Message message = new Message(id, start, end);
+            unread.add(message);
+            onTheirWay.add(message);
             trace.add(new TraceEvent.Sent(
                     scheduler.now(),
                     id,
@@ -78,12 +81,18 @@ final class MessageBoundaries {
     }
 
     void delayed(long from, long to, String reason) {
-        if (from < to && !unread.isEmpty()) {
-            for (Message message : unread) {
+        if (from < to && !onTheirWay.isEmpty()) {
+            for (Message message : onTheirWay) {
                 if (message.start < to && message.end > from) {
                     trace.add(new TraceEvent.Delayed(scheduler.now(), message.id, reason));
                 }
             }
+        }
+    }
+
+    void arrivedUpTo(long offset) {
+        while (!onTheirWay.isEmpty() && onTheirWay.element().end <= offset) {
+            trace.add(new TraceEvent.Arrived(scheduler.now(), onTheirWay.remove().id));
         }
     }
 
@@ -100,5 +109,6 @@ final class MessageBoundaries {
             }
         }
         unread.removeIf(message -> message.end > offset);
+        onTheirWay.removeIf(message -> message.end > offset);
     }
 }

@@ -83,6 +83,10 @@ public final class PacketSocket extends Socket {
         } else {
             received.add(datagram);
             bytesQueued += footprint(datagram);
+            Trace trace = host.scheduler().trace();
+            if (trace.isRecording()) {
+                trace.add(new TraceEvent.Arrived(host.scheduler().now(), datagram.id));
+            }
             signal();
         }
     }

@@ -182,6 +182,7 @@ public final class StreamSocket extends Socket {
             out.send(Kind.ACK);
         } else if (state == State.OPEN) {
             in.buffer.arrived = segment.end;
+            in.messages.arrivedUpTo(segment.end);
             finReceived |= segment.kind == Kind.FIN;
         } else if (state == State.FORGOTTEN || segment.kind == Kind.DATA) {
             in.messages.lostAfter(in.buffer.arrived, "the receiver no longer had the connection");

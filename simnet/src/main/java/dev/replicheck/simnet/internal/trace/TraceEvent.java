@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * One entry of a recorded trace. Hosts are given by name.
  *
  * <p>A message is one write that reached a channel's socket. Its {@link Sent} is followed by any number of
- * {@link Delayed}, and then by {@link Delivered}, by {@link Lost}, or by neither while it is on its way. A duplicated
- * datagram is delivered twice.
+ * {@link Delayed}, by {@link Arrived} if it gets that far, and then by {@link Delivered}, by {@link Lost}, or by neither
+ * while it is unread. A duplicated datagram arrives and is delivered twice.
  */
 public sealed interface TraceEvent {
     /** Virtual nanoseconds since the run began. */
@@ -38,6 +38,9 @@ public sealed interface TraceEvent {
             return connection == 0;
         }
     }
+
+    /** A message's last byte reached the receiver's socket, where it lies until the process reads it. */
+    record Arrived(long time, long message) implements TraceEvent {}
 
     /** A message's last byte entered the receiver's pipeline. What the receiver does with it follows. */
     record Delivered(long time, long message, String host) implements TraceEvent {}

@@ -10,6 +10,7 @@ import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Value;
+import dev.replicheck.testkit.internal.recording.StepNote;
 import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
@@ -277,7 +278,7 @@ public final class LiveStep implements Step {
     void show() {
         if (!shown && run.isRecording()) {
             shown = true;
-            run.world().trace().note(null, "step", null, null, description(), null);
+            run.world().trace().note(null, "step", null, null, description(), new StepNote(source.name()));
         }
     }
 

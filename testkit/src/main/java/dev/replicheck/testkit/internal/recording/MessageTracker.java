@@ -30,6 +30,7 @@ final class MessageTracker {
     private final Map<MessageContent.Item, List<String>> publishedKeys = new LinkedHashMap<>();
     private final Map<Payload, Long> latestRetries = new LinkedHashMap<>(16, 0.75f, true);
     private final List<MessageContent.Item> outgoing = new ArrayList<>();
+    private final HostStalls stalls = new HostStalls();
     private long publishedKeyCount;
     private @Nullable SentMessage justRead;
     private boolean sentSinceNote;
@@ -50,20 +51,28 @@ final class MessageTracker {
             if (message != null) {
                 message.delayed(delayed.reason());
             }
+        } else if (event instanceof TraceEvent.Arrived arrived) {
+            SentMessage message = byId.get(arrived.message());
+            if (message != null) {
+                message.arrived(arrived.time());
+            }
         } else if (event instanceof TraceEvent.Lost lost) {
             SentMessage message = byId.get(lost.message());
             if (message != null) {
+                stalls.explainWait(message, lost.time());
                 message.lost(lost.time(), lost.reason());
             }
         } else if (event instanceof TraceEvent.Delivered delivered) {
             beginTurn(delivered.host(), delivered.time());
             justRead = byId.get(delivered.message());
             if (justRead != null) {
+                stalls.explainWait(justRead, delivered.time());
                 justRead.delivered(delivered.time());
             }
         } else if (event instanceof TraceEvent.TimerFired timer) {
             beginTurn(timer.host(), timer.time());
         } else {
+            stalls.read(event);
             if (event instanceof TraceEvent.Note note && note.attachment() instanceof CopyNote copy) {
                 noted(note, copy);
             }
@@ -76,7 +85,9 @@ final class MessageTracker {
         return requireNonNull(byId.get(sent.message()));
     }
 
-    Map<Long, SentMessage> all() {
+    /** Every message that was kept, as of the end of the run. */
+    Map<Long, SentMessage> finish(long time) {
+        byId.values().forEach(message -> stalls.explainWait(message, time));
         return byId;
     }
 

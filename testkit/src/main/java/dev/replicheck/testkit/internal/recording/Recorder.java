@@ -78,7 +78,7 @@ public final class Recorder {
         }
         finished = new RecordedRun(
                 events,
-                messages.all(),
+                messages.finish(time),
                 histories.stream().map(RecordedHistory.Source::recorded).toList(),
                 gaps,
                 transcript);

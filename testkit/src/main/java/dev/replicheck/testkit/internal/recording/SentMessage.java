@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class SentMessage {
     private static final int LONGEST_DETAIL = 8_000;
     private static final int MOST_BYTES = 256;
     private static final int MOST_KEYS = 1_000;
+    private static final long NEVER = -1;
 
     private final TraceEvent.Sent sent;
     private final int length;
@@ -37,6 +39,7 @@ public final class SentMessage {
     private List<String> reasons = List.of();
     private Fate fate = Fate.IN_FLIGHT;
     private long end;
+    private long arrival = NEVER;
     private boolean background;
 
     SentMessage(TraceEvent.Sent whole, Description description) {
@@ -85,9 +88,14 @@ public final class SentMessage {
         return fate;
     }
 
-    /** When it arrived or was lost. Meaningless while it is in flight. */
+    /** When it was read or lost. Meaningless while it is in flight. */
     public long end() {
         return end;
+    }
+
+    /** When it reached the receiver's socket, if it did. */
+    public OptionalLong arrival() {
+        return arrival == NEVER ? OptionalLong.empty() : OptionalLong.of(arrival);
     }
 
     /** Why it was held up or lost, or nothing. */
@@ -154,6 +162,12 @@ public final class SentMessage {
     void delayed(String reason) {
         if (fate == Fate.IN_FLIGHT) {
             reasons = union(reasons, List.of(reason));
+        }
+    }
+
+    void arrived(long time) {
+        if (fate == Fate.IN_FLIGHT && arrival == NEVER) {
+            arrival = time;
         }
     }
 

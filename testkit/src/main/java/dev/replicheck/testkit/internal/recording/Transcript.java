@@ -92,7 +92,10 @@ public final class Transcript {
     }
 
     void add(TraceEvent event, Trace trace) {
-        write(lineOf(event, trace));
+        // An arrival changes nothing until it is read, and that has a line.
+        if (!(event instanceof TraceEvent.Arrived)) {
+            write(lineOf(event, trace));
+        }
     }
 
     void end(long time, String verdict) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.recording.CopyNote;
 import dev.replicheck.testkit.internal.recording.Dispute;
+import dev.replicheck.testkit.internal.recording.EntityFields;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.recording.SentMessage;
 import java.io.IOException;
@@ -72,8 +73,10 @@ final class EventWriter {
     }
 
     private static boolean isShown(TraceEvent event) {
-        return !(event instanceof TraceEvent.FaultEnded
-                || (event instanceof TraceEvent.Note note && note.attachment() instanceof Dispute));
+        if (event instanceof TraceEvent.Note note) {
+            return !(note.attachment() instanceof Dispute || note.attachment() instanceof EntityFields);
+        }
+        return !(event instanceof TraceEvent.FaultEnded);
     }
 
     private void write(TraceEvent event) throws IOException {

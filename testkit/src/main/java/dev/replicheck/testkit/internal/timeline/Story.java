@@ -168,7 +168,7 @@ public final class Story {
             case DELIVERED -> "arrived at " + Times.instant(message.end()) + why;
             case DELAYED -> "held up until " + Times.instant(message.end()) + why;
             case LOST -> "lost at " + Times.instant(message.end()) + why;
-            case IN_FLIGHT -> "still on its way" + why;
+            case IN_FLIGHT -> (message.arrival().isPresent() ? "arrived, but not yet read" : "still on its way") + why;
         };
     }
 

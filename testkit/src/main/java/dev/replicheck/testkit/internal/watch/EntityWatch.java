@@ -12,11 +12,13 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Convergence;
 import dev.replicheck.testkit.internal.ledger.Copy;
 import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.recording.EntityFields;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One entity of the runtime, over all its copies. */
@@ -66,6 +68,10 @@ public final class EntityWatch {
         subject = cluster.ledger.subject(taken ? name + id : name, WatchedField.LAYOUT);
         convergence = new Convergence(subject);
         forReports = subject.isRecording() ? first : null;
+        if (subject.isRecording()) {
+            new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose))
+                    .noteIn(cluster.ledger.world().trace(), subject.name());
+        }
     }
 
     public static Version versionOf(EntityVersion version) {
@@ -139,6 +145,10 @@ public final class EntityWatch {
 
     void report(Invariant invariant, String node, String problem) {
         subject.report(invariant, node, List.of(), problem);
+    }
+
+    private List<String> namesOf(Predicate<WatchedField> wanted) {
+        return fields.stream().filter(wanted).map(field -> field.name).toList();
     }
 
     private static String shortestName(DeclaredField field, List<DeclaredField> all) {

@@ -1,9 +1,11 @@
 package dev.replicheck.runtime.internal.codec;
 
 import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.NetworkSerializable;
+import dev.replicheck.runtime.math.Vec3;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +25,20 @@ import java.util.stream.Collectors;
  * or reference is a {@code long}, and a record is its components in order, without names.
  */
 public final class ValueTypes {
+    public static final Codec<Vec3> VEC3 = new Codec<>() {
+        @Override
+        public void write(Vec3 value, ByteWriter out) {
+            out.writeFloat(value.x());
+            out.writeFloat(value.y());
+            out.writeFloat(value.z());
+        }
+
+        @Override
+        public Vec3 read(ByteReader in) {
+            return new Vec3(in.readFloat(), in.readFloat(), in.readFloat());
+        }
+    };
+
     private final Map<Class<?>, ValueType<?>> registered = new HashMap<>();
     // The records whose codecs are being made, outermost first.
     private final List<OpenRecord> openRecords = new ArrayList<>();
@@ -59,6 +75,10 @@ public final class ValueTypes {
         }
         if (raw.isEnum()) {
             return enumeration(raw);
+        }
+        if (raw == Vec3.class) {
+            // The bytes and the shape of its record. Every move encodes one, so it is spared the reflection.
+            return new ValueType<>(raw, "(Float,Float,Float)", VEC3, false, false);
         }
         if (raw.isRecord()) {
             return record(type);

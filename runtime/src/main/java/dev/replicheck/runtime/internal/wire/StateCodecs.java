@@ -5,6 +5,7 @@ import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.math.Vec3;
@@ -71,9 +72,7 @@ final class StateCodecs {
         Vec3 position = envelope.position();
         out.writeBoolean(position != null);
         if (position != null) {
-            out.writeFloat(position.x());
-            out.writeFloat(position.y());
-            out.writeFloat(position.z());
+            ValueTypes.VEC3.write(position, out);
         }
     }
 
@@ -83,7 +82,7 @@ final class StateCodecs {
                 readVersion(in),
                 in.readVarLong(),
                 in.readBoolean() ? in.readString() : null,
-                in.readBoolean() ? new Vec3(in.readFloat(), in.readFloat(), in.readFloat()) : null);
+                in.readBoolean() ? ValueTypes.VEC3.read(in) : null);
     }
 
     private static void writeVersion(EntityVersion version, ByteWriter out) {

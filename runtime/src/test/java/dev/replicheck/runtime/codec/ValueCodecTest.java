@@ -47,6 +47,20 @@ class ValueCodecTest {
 
     record Timer(Duration left) {}
 
+    record Point(float x, float y, float z) {}
+
+    /** Keeps another number than it is given, and gives the first back. */
+    record Price(int coins) {
+        Price {
+            coins *= 100;
+        }
+
+        @Override
+        public int coins() {
+            return coins / 100;
+        }
+    }
+
     static Stream<Arguments> encodings() {
         return Stream.of(
                 arguments(true, "01"),
@@ -64,6 +78,10 @@ class ValueCodecTest {
                 arguments(new UUID(1, 2), "0100000000000000 0200000000000000"),
                 arguments(new EntityId(-1), "ffffffffffffffff"),
                 arguments(new Vec3(1, 2, 0), "0000803f 00000040 00000000"),
+                arguments("why?", "0500 7768793f"),
+                arguments((short) -2, "feff"),
+                arguments(0x80000000L, "0000008000000000"),
+                arguments(new Price(3), "03000000"),
                 arguments(Quat.IDENTITY, "00000000 00000000 00000000 0000803f"),
                 arguments(new Stack(Item.ORE, 12), "0400 4f5245 0c000000"),
                 arguments(new Shelf(List.of(new Box<>((short) 1), new Box<>((short) 2))), "02 0100 0200"),
@@ -108,6 +126,11 @@ class ValueCodecTest {
 
         assertThat(out.toByteArray()).isEqualTo(hex(bytes));
         assertThat(new ByteReader(hex(bytes)).readVarLong()).isEqualTo(number);
+    }
+
+    @Test
+    void aVectorHasTheShapeOfARecordOfThreeFloats() {
+        assertThat(typeOf(Vec3.class).shape()).isEqualTo(typeOf(Point.class).shape());
     }
 
     @Test

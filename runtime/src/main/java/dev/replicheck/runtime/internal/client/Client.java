@@ -14,7 +14,6 @@ import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Tombstones;
 import dev.replicheck.runtime.internal.wire.Address;
@@ -90,13 +89,8 @@ public final class Client extends RunningNode implements CopyHolder {
     }
 
     @Override
-    public @Nullable CopyView copy(EntityId id) {
-        return node.copy(id);
-    }
-
-    @Override
-    public List<CopyView> copies() {
-        return node.copies();
+    public Copies copies() {
+        return copies;
     }
 
     @Override

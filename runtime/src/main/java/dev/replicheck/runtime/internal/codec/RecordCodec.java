@@ -25,7 +25,7 @@ final class RecordCodec implements Codec<Object> {
     RecordCodec(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
         constructor = Constructors.canonical(type);
-        boolean plain = type.getPackageName().startsWith("dev.replicheck.runtime.");
+        boolean plain = type.getPackageName().startsWith("dev.replicheck.runtime.internal.");
         getters = new AccessibleObject[components.length];
         try {
             for (int i = 0; i < components.length; i++) {

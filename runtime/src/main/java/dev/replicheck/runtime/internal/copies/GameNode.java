@@ -16,7 +16,6 @@ import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.ReplicaFactory;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.state.EventQueue;
 import dev.replicheck.runtime.internal.state.Replica;
@@ -37,7 +36,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The node as game code and replicas see it. */
-public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
+public abstract class GameNode implements Node, ReplicaHost {
     private final NodeLoop loop;
     private final GameDefinition game;
     private final Ticker ticker;
@@ -116,22 +115,12 @@ public abstract class GameNode implements Node, ReplicaHost, CopyHolder {
     }
 
     public final void count(Map<String, Integer> sizes) {
-        List<CopyView> views = copies();
-        sizes.put("copies", views.size());
-        sizes.put("listeners", views.stream().mapToInt(CopyView::listenerCount).sum());
+        List<Replica> all = replicas.all();
+        sizes.put("copies", all.size());
+        sizes.put("listeners", all.stream().mapToInt(Replica::listenerCount).sum());
         sizes.put("bus handlers", context.handlerCount());
         sizes.put("awaited entities", needs.awaitedCount());
         sizes.put("open calls", outbox.size());
-    }
-
-    @Override
-    public final @Nullable CopyView copy(EntityId id) {
-        return replicas.get(id);
-    }
-
-    @Override
-    public final List<CopyView> copies() {
-        return Collections.unmodifiableList(replicas.all());
     }
 
     @Override

@@ -29,7 +29,6 @@ import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.save.Restorer;
@@ -167,13 +166,8 @@ public final class Worker extends RunningNode implements CopyHolder {
     }
 
     @Override
-    public @Nullable CopyView copy(EntityId id) {
-        return node.copy(id);
-    }
-
-    @Override
-    public List<CopyView> copies() {
-        return node.copies();
+    public Copies copies() {
+        return copies;
     }
 
     @Override

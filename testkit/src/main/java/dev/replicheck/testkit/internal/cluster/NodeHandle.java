@@ -200,12 +200,14 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     final @Nullable CopyView copy(EntityId id) {
         CopyHolder holder = holder();
-        return holder == null ? null : holder.copy(id);
+        return holder == null ? null : holder.copies().get(id);
     }
 
     final List<CopyView> copies() {
         CopyHolder holder = holder();
-        return holder == null ? List.of() : holder.copies();
+        return holder == null
+                ? List.of()
+                : Collections.unmodifiableList(holder.copies().all());
     }
 
     final List<Channel> channels() {

@@ -4,7 +4,6 @@ import static org.junit.platform.commons.support.AnnotationSupport.findAnnotated
 import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedMethods;
 import static org.junit.platform.commons.support.AnnotationSupport.findRepeatableAnnotations;
 
-import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Stopwatch;
@@ -27,7 +26,6 @@ import org.junit.jupiter.api.extension.TestInstancePostProcessor;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 
 /** Decides on which threads one test runs, and on how many. */
-@OutsideSimulation("more threads pay only once a test has taken a while")
 final class ThreadPolicy {
     /** Where a test's code runs. */
     enum Place {

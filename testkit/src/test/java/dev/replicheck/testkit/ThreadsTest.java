@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.TestExecutionResult.Status.SUCCESSFUL;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.Launches.Ended;
 import dev.replicheck.testkit.Launches.Fixture;
@@ -86,9 +87,25 @@ class ThreadsTest extends Searches {
         }
     }
 
-    @Test
-    void aTestWhoseBeforeAllSetsAThreadLocalStaysOnThatThread() {
-        assertThat(Launches.of(selectClass(Tied.class), output, "").ended)
+    @Fixture
+    static class TiedByALibrary {
+        static Object ofThread;
+
+        @BeforeAll
+        static void enter() {
+            ofThread = JsonRecyclerPools.threadLocalPool().acquirePooled();
+        }
+
+        @SimTest(seeds = 2)
+        void reads(Simulation sim) {
+            assertThat(JsonRecyclerPools.threadLocalPool().acquirePooled()).isSameAs(ofThread);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Tied.class, TiedByALibrary.class})
+    void aTestWhoseBeforeAllSetsAThreadLocalStaysOnThatThread(Class<?> test) {
+        assertThat(Launches.of(selectClass(test), output, "").ended)
                 .extracting(Ended::status)
                 .containsOnly(SUCCESSFUL);
     }

@@ -2,8 +2,12 @@ package dev.replicheck.testkit;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
+import dev.replicheck.testkit.Launches.Fixture;
 import dev.replicheck.testkit.internal.explore.Trial;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A chain of calls that is begun and never run fails, and names its line. */
@@ -33,6 +37,64 @@ class UnfinishedTest extends Searches {
         patient.until(() -> sim.now().toSeconds() >= 70);
 
         assertThat(sim.now()).isEqualTo(ofSeconds(70));
+    }
+
+    @Test
+    void aWaitInACheck() {
+        failsAtItsLine(
+                "await() waited for nothing",
+                sim -> sim.eventually("ore", () -> {
+                    sim.await(here("ore"));
+                }));
+    }
+
+    @Fixture
+    static class TearsDown {
+        @AfterEach
+        void drain(Simulation sim) {
+            sim.await("drained");
+        }
+
+        @SimTest(seeds = 1)
+        void passes(Simulation sim) {}
+    }
+
+    @Test
+    void aWaitAfterTheTest() {
+        assertThat(Launches.of(selectClass(TearsDown.class), output, "")
+                        .onlyFailure()
+                        .thrown())
+                .hasMessageContainingAll("await() waited for nothing", "TearsDown.drain");
+    }
+
+    @Fixture
+    static class KeepsWaits {
+        record Helper(SimAwait brief) {}
+
+        SimAwait patient;
+        Helper helper;
+
+        @BeforeEach
+        void setUp(Simulation sim) {
+            patient = sim.await().atMost(ofSeconds(60));
+            helper = new Helper(sim.await().atMost(ofSeconds(1)));
+        }
+
+        @SimTest(seeds = 1)
+        void needsNone(Simulation sim) {}
+
+        @SimTest(seeds = 1)
+        void forgetsTheCondition(Simulation sim) {
+            patient.alias("ore");
+        }
+    }
+
+    @Test
+    void aWaitInAFieldNeedNotBeUsedButWhatIsMadeFromItMust() {
+        assertThat(Launches.of(selectClass(KeepsWaits.class), output, "")
+                        .onlyFailure()
+                        .thrown())
+                .hasMessageContainingAll("await() waited for nothing", "KeepsWaits.forgetsTheCondition");
     }
 
     @Test

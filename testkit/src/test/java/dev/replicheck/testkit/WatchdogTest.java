@@ -3,17 +3,25 @@ package dev.replicheck.testkit;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.platform.engine.TestExecutionResult.Status.SUCCESSFUL;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.Launches.Ended;
 import dev.replicheck.testkit.Launches.Fixture;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.run.Settings;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -91,6 +99,24 @@ class WatchdogTest {
         }
 
         @SimTest
+        void drawsFromATrap(Simulation sim) {
+            Arbitrary<Integer> numbers = Arbitraries.integers().between(1, 9).map(number -> {
+                if (running.getCount() == 0) {
+                    throw new IllegalStateException(catchThrowable(new CountDownLatch(1)::await));
+                }
+                return number;
+            });
+            sim.explore()
+                    .action("draw", numbers, number -> {
+                        if (number > 1) {
+                            running.countDown();
+                            throw new AssertionError("too large");
+                        }
+                    })
+                    .runFor(ofSeconds(1));
+        }
+
+        @SimTest
         void ticks(Simulation sim) {
             tickForEver(sim);
         }
@@ -120,6 +146,43 @@ class WatchdogTest {
         assertThat(failureOf(method, "stuckAfter=500ms"))
                 .hasMessageStartingWith("The run is stuck: for 500ms of wall time")
                 .hasMessageContainingAll("on server, at 0.020s", "WatchdogTest$Endless", "-Dreplicheck.seed=");
+    }
+
+    @Test
+    void aGeneratorThatIsStuckWhileAFailureIsShrunkCostsOnlyItsSimplerValues() {
+        assertThat(failureOf("drawsFromATrap", "stuckAfter=500ms"))
+                .hasMessageStartingWith("too large")
+                .hasMessageContainingAll("may not be the simplest", "is stuck", "-Dreplicheck.replay=");
+    }
+
+    /** Spins on the thread that started it, as a jqwik property would, and cannot be stopped on any JDK. */
+    static final class Unstoppable {
+        public static void main(String[] arguments) {
+            Settings settings = Settings.of(Searches.properties("stuckAfter=200ms"));
+            new Trial(RunSpec.generating(Plan.of(1)), settings).run(sim -> {
+                while (!released) {
+                    var unused = catchThrowable(Endless::spin);
+                }
+            });
+        }
+    }
+
+    @Test
+    void aBuildWhoseOwnThreadCannotBeStoppedEndsRed() throws IOException, InterruptedException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        Path log = output.resolve("log");
+        Process build = new ProcessBuilder(
+                        java, "-cp", System.getProperty("java.class.path"), Unstoppable.class.getName())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        try {
+            assertThat(build.waitFor(5, TimeUnit.MINUTES)).isTrue();
+            assertThat(build.exitValue()).isOne();
+            assertThat(log).content().contains("Seed 0000000000000001", "The run is stuck", "the JVM exits");
+        } finally {
+            build.destroyForcibly();
+        }
     }
 
     @Test

@@ -3,6 +3,8 @@ package dev.replicheck.testkit.internal.explore;
 import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.run.Assumptions;
+import dev.replicheck.testkit.internal.run.RunStopped;
+import dev.replicheck.testkit.internal.run.Watchdog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -17,6 +19,7 @@ import net.jqwik.api.Shrinkable;
 import net.jqwik.api.arbitraries.NumericalArbitrary;
 import net.jqwik.api.arbitraries.StringArbitrary;
 import net.jqwik.api.sessions.JqwikSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run's draws from jqwik's arbitraries. No other class of a run touches jqwik, so a test that draws nothing loads
@@ -42,10 +45,13 @@ final class ArbitraryDraws {
     private final Arguments arguments;
     private final IdentityHashMap<Arbitrary<?>, Supply<?>> byIdentity = new IdentityHashMap<>();
     private final Map<Arbitrary<?>, Supply<?>> byValue = new HashMap<>();
+    private final long stuckAfter;
     private boolean underProperty;
+    private @Nullable RunStopped stuck;
 
-    ArbitraryDraws(Arguments arguments) {
+    ArbitraryDraws(Arguments arguments, long stuckAfter) {
         this.arguments = arguments;
+        this.stuckAfter = stuckAfter;
     }
 
     /** The value is the caller's to change: edge cases and constants are shared objects, so it is a copy. */
@@ -110,7 +116,20 @@ final class ArbitraryDraws {
     }
 
     private <T> Argument argument(Shrinkable<T> drawn, T value) {
-        return new Argument(arguments.encode(value), () -> inSession(() -> simpler(drawn)));
+        return new Argument(arguments.encode(value), () -> watched(() -> simpler(drawn)));
+    }
+
+    /** Shrinking calls generators between runs. One that was stuck is not waited for a second time. */
+    private <T> T watched(Supplier<T> work) {
+        if (stuck != null) {
+            throw stuck;
+        }
+        try {
+            return Watchdog.guard(stuckAfter, () -> inSession(work));
+        } catch (RunStopped reason) {
+            stuck = reason;
+            throw reason;
+        }
     }
 
     private <T> List<Argument> simpler(Shrinkable<T> drawn) {

@@ -246,7 +246,9 @@ public final class LiveStep implements Step {
     public <T> T draw(Arbitrary<T> values) {
         StepDraws draws = draws();
         if (draws != null) {
-            ArbitraryDraws jqwik = run.attachment(ArbitraryDraws.class, () -> new ArbitraryDraws(run.arguments()));
+            ArbitraryDraws jqwik = run.attachment(
+                    ArbitraryDraws.class,
+                    () -> new ArbitraryDraws(run.arguments(), run.settings().stuckAfter()));
             ArbitraryDraws.Drawn<T> drawn = orDrop(() -> jqwik.draw(values, draws.seed()));
             keep(drawn.argument(), drawn.value());
             return drawn.value();

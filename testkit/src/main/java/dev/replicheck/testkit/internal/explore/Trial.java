@@ -16,6 +16,7 @@ import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.RunStopped;
 import dev.replicheck.testkit.internal.run.Settings;
+import dev.replicheck.testkit.internal.run.UnfinishedChains;
 import dev.replicheck.testkit.internal.run.Watchdog;
 import java.util.Collections;
 import java.util.List;
@@ -91,7 +92,21 @@ public final class Trial {
 
     /** Runs code that comes before or after the body, and returns what it threw. */
     public @Nullable Throwable setUpOrTearDown(Body code) {
-        return watched(true, code);
+        Outcome ended = outcome;
+        return watched(true, sim -> {
+            code.run(sim);
+            if (ended != null && ended.passed()) {
+                requireNonNull(begun).run().unfinished().requireNone();
+            }
+        });
+    }
+
+    /** As {@link UnfinishedChains#excuseWaitsKeptIn}. */
+    public void excuseWaitsKeptIn(Object test) {
+        Begun live = begun;
+        if (live != null) {
+            live.run().unfinished().excuseWaitsKeptIn(test);
+        }
     }
 
     public boolean hasEnded() {
@@ -283,6 +298,8 @@ public final class Trial {
         try {
             live.steps().checkAllWereOffered();
             live.run().ending().finish();
+            // A check may have begun one.
+            live.run().unfinished().requireNone();
             live.run().ending().shutDown();
             live.run().world().throwIfFailed();
             live.run().world().close();

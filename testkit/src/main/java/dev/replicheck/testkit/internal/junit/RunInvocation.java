@@ -103,7 +103,10 @@ final class RunInvocation
     @Override
     public void interceptTestTemplateMethod(
             Invocation<Void> invocation, ReflectiveInvocationContext<Method> method, ExtensionContext context) {
-        call(() -> trial.run(simulation -> invocation.proceed()));
+        call(() -> trial.run(simulation -> {
+            invocation.proceed();
+            context.getRequiredTestInstances().getAllInstances().forEach(trial::excuseWaitsKeptIn);
+        }));
         abortUnlessPassed(trial.end(null));
     }
 

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.junit;
 
 import dev.replicheck.testkit.internal.build.ClassFile;
+import dev.replicheck.testkit.internal.run.Failure;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -41,8 +42,9 @@ final class SharedState {
             "java.(math.Big\\w+|time.[A-Z]\\w+|util.UUID|util.regex.Pattern|nio.charset.Charset)",
             "org.slf4j.Logger|io.netty.util.AttributeKey|net.jqwik.api.Arbitrary",
             "dev.replicheck.(runtime.Game|simnet.LinkProfile)"));
-    private static final Pattern THREAD_BOUND_CALL = Pattern.compile(
-            "java.lang.\\w*ThreadLocal\\..*|org.mockito.\\w+.mock(Static|Construction).*|org.slf4j.MDC.put.*");
+    private static final Pattern THREAD_BOUND_CALL =
+            Pattern.compile("java.lang.\\w*ThreadLocal\\..*|java.lang.Thread.currentThread.*"
+                    + "|org.mockito.\\w+.mock(Static|Construction).*|org.slf4j.MDC.put.*");
 
     private final Set<Class<?>> assumedConstant = new HashSet<>();
 
@@ -79,6 +81,15 @@ final class SharedState {
         return ClassFile.reachedFrom(test, ClassFile::types).stream()
                 .flatMap(file -> file.calls().stream())
                 .anyMatch(THREAD_BOUND_CALL.asMatchPredicate());
+    }
+
+    /** Whether it calls a library that might do so unseen, as Spring Security's context holder does. */
+    static boolean callsUnknownLibrary(Class<?> test) {
+        List<ClassFile> files = ClassFile.reachedFrom(test, ClassFile::types);
+        Set<String> read = files.stream().map(file -> file.type().getName()).collect(Collectors.toSet());
+        return files.stream()
+                .flatMap(file -> file.callees().stream())
+                .anyMatch(type -> Failure.isUserClass(type) && !type.startsWith("[") && !read.contains(type));
     }
 
     private boolean hasOnlyConstants(Class<?> type, boolean statics) throws IllegalAccessException {

@@ -7,6 +7,7 @@ import static org.junit.platform.commons.support.AnnotationSupport.findRepeatabl
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Stopwatch;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -78,11 +80,11 @@ final class ThreadPolicy {
             boolean aside = Runtime.version().feature() > LAST_JDK_THAT_STOPS_THREADS
                     && extensions().noneMatch(ThreadPolicy::mayPrepareThread)
                     && !isOn(JUNIT_AUTODETECTION)
-                    && !usesThreadLocals();
+                    && !usesThreadLocals()
+                    && !isTiedToThread();
             return aside ? Place.METHODS_ASIDE : Place.JUNIT;
         }
-        boolean tied = settings.find(Settings.THREADS).orElse(1) == 1 && hasSetUpForAll() && usesThreadLocals();
-        return tied ? Place.JUNIT : Place.EXECUTOR;
+        return settings.find(Settings.THREADS).orElse(1) == 1 && isTiedToThread() ? Place.JUNIT : Place.EXECUTOR;
     }
 
     /** What the setting says, or else as many as cannot change a result. */
@@ -113,11 +115,18 @@ final class ThreadPolicy {
         return classes.stream().distinct().anyMatch(SharedState::mayBeKeptInThread);
     }
 
-    private boolean hasSetUpForAll() {
-        return extensions().anyMatch(BeforeAllCallback.class::isAssignableFrom)
-                || classes.stream()
-                        .anyMatch(type -> !findAnnotatedMethods(type, BeforeAll.class, HierarchyTraversalMode.TOP_DOWN)
-                                .isEmpty());
+    /** Whether what is set up once for all runs, on JUnit's thread, may be of use only there. */
+    private boolean isTiedToThread() {
+        if (hasMethod(BeforeAll.class) || hasMethod(AfterAll.class)) {
+            return usesThreadLocals() || classes.stream().distinct().anyMatch(SharedState::callsUnknownLibrary);
+        }
+        return extensions().anyMatch(BeforeAllCallback.class::isAssignableFrom) && usesThreadLocals();
+    }
+
+    private boolean hasMethod(Class<? extends Annotation> annotation) {
+        return classes.stream()
+                .anyMatch(type -> !findAnnotatedMethods(type, annotation, HierarchyTraversalMode.TOP_DOWN)
+                        .isEmpty());
     }
 
     private Stream<Class<?>> extensions() {

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * or waited counts. So a busy machine, a cold JVM, a long collection or a suspended process raises no alarm.
  *
  * <p>Then it escalates, a second apart. It latches the failure and interrupts the thread, which ends a blocking call.
- * It stops the thread, which ends a spin, but only up to JDK 19. Last, it gives the thread up as lost.
+ * It stops the thread, which ends a spin, but only up to JDK 19. Then it gives the thread up as lost. If that is the
+ * thread that the build waits for, it ends the JVM last of all, since the build would otherwise never end.
  */
 @OutsideSimulation("being stuck is a matter of wall time")
 public final class Watchdog implements AutoCloseable {
@@ -40,12 +42,14 @@ public final class Watchdog implements AutoCloseable {
         WATCHING,
         INTERRUPTED,
         KILLED,
+        LOST,
         CLOSED
     }
 
     private static final long TICK = 100 * Times.MILLISECOND;
     private static final long GRACE = Times.SECOND;
     private static final int MOST_FRAMES = 12;
+    private static final String EXPENDABLE_THREAD = "replicheck-.*|junit-.*timeout-thread.*";
     private static final Set<Watchdog> OPEN = ConcurrentHashMap.newKeySet();
 
     static {
@@ -58,6 +62,7 @@ public final class Watchdog implements AutoCloseable {
     private final Watched run;
     private final long limit;
     private final boolean onlyInEvents;
+    private volatile boolean holdsUpTheBuild = !thread.getName().matches(EXPENDABLE_THREAD);
     private State state = State.WATCHING;
     private long lastProgress = -1;
     private long lastCpu = -1;
@@ -70,6 +75,50 @@ public final class Watchdog implements AutoCloseable {
         this.limit = limit;
         this.onlyInEvents = onlyInEvents;
         OPEN.add(this);
+    }
+
+    /**
+     * Watches code of the user's that is called between runs. The search waits for it, whatever thread it is on.
+     *
+     * @throws RunStopped if it was stuck or interrupted
+     */
+    public static <T> T guard(long limit, Supplier<T> code) {
+        BetweenRuns call = new BetweenRuns();
+        T result;
+        try (Watchdog watchdog = new Watchdog(call, limit, false)) {
+            watchdog.holdsUpTheBuild = true;
+            result = code.get();
+        } catch (RuntimeException | Error thrown) {
+            call.throwIfStopped();
+            throw thrown;
+        }
+        call.throwIfStopped();
+        return result;
+    }
+
+    private static final class BetweenRuns implements Watched {
+        private volatile @Nullable RunStopped reason;
+
+        @Override
+        public @Nullable World world() {
+            return null;
+        }
+
+        @Override
+        public void stop(RunStopped why) {
+            reason = why;
+        }
+
+        @Override
+        public void lost() {
+            System.err.println("[replicheck] A failure was being shrunk, and its plan is saved. " + reason);
+        }
+
+        void throwIfStopped() {
+            if (reason != null) {
+                throw reason;
+            }
+        }
     }
 
     /** Ends the run as an interrupt does, for a reason such as "The run was interrupted". */
@@ -94,9 +143,7 @@ public final class Watchdog implements AutoCloseable {
             LockSupport.parkNanos(TICK);
             for (Watchdog watchdog : OPEN) {
                 try {
-                    if (watchdog.look()) {
-                        watchdog.run.lost();
-                    }
+                    watchdog.look().run();
                 } catch (RuntimeException | Error e) {
                     // Most likely the heap is full. The other runs still need watching.
                     Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
@@ -105,17 +152,17 @@ public final class Watchdog implements AutoCloseable {
         }
     }
 
-    /** Says whether the thread is to be given up. */
-    private synchronized boolean look() {
+    /** Returns what is left to do outside the lock. */
+    private synchronized Runnable look() {
         if (state == State.WATCHING && thread.isInterrupted()) {
             interrupt("The run was interrupted");
         }
         if (state == State.CLOSED || (state == State.WATCHING && isMoving())) {
-            return false;
+            return () -> {};
         }
         stalled += timeSpent();
         if (stalled < (state == State.WATCHING ? limit : GRACE) || isDebugged()) {
-            return false;
+            return () -> {};
         }
         switch (state) {
             case WATCHING ->
@@ -125,12 +172,25 @@ public final class Watchdog implements AutoCloseable {
                         "\nA simulation has one thread, so code that spins or blocks waits for ever: use a timer or a"
                                 + " callback.\nIf the code is only slow, raise replicheck.stuckAfter.");
             case INTERRUPTED -> kill();
+            case KILLED -> {
+                state = State.LOST;
+                stalled = 0;
+                return run::lost;
+            }
             default -> {
                 OPEN.remove(this);
-                return true;
+                return holdsUpTheBuild ? Watchdog::exit : () -> {};
             }
         }
-        return false;
+        return () -> {};
+    }
+
+    @SuppressWarnings("SystemExitOutsideMain") // the alternative is a build that hangs
+    private static void exit() {
+        System.err.println("[replicheck] The build waits for that thread and would never end, so the JVM exits.");
+        // A build tool passes output on in the background.
+        LockSupport.parkNanos(GRACE);
+        System.exit(1);
     }
 
     private boolean isMoving() {

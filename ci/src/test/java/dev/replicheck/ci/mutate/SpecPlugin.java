@@ -1,10 +1,12 @@
 package dev.replicheck.ci.mutate;
 
+import dev.replicheck.testkit.SimTest;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.platform.commons.annotation.Testable;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -19,7 +21,8 @@ import org.pitest.testapi.TestUnitFinder;
 
 /**
  * Gives PIT each test method as one unit. A {@code @SimTest} cannot be run invocation by invocation, since a failing
- * seed's own invocation is only aborted, and a later one fails.
+ * seed's own invocation is only aborted, and a later one fails. With {@code -Dmutate.bySeed=true} each seed is a unit,
+ * and runs without JUnit.
  */
 public final class SpecPlugin implements TestPluginFactory, Configuration {
     @Override
@@ -46,7 +49,7 @@ public final class SpecPlugin implements TestPluginFactory, Configuration {
         return (type, listener) -> Stream.of(type.getDeclaredMethods())
                 .filter(method -> AnnotationSupport.isAnnotated(method, Testable.class))
                 .sorted(Comparator.comparing(Method::getName))
-                .<TestUnit>map(SpecUnit::new)
+                .flatMap(SpecPlugin::unitsOf)
                 .toList();
     }
 
@@ -58,5 +61,12 @@ public final class SpecPlugin implements TestPluginFactory, Configuration {
     @Override
     public Optional<PitHelpError> verifyEnvironment() {
         return Optional.empty();
+    }
+
+    private static Stream<TestUnit> unitsOf(Method method) {
+        return Boolean.getBoolean("mutate.bySeed")
+                ? IntStream.rangeClosed(1, method.getAnnotation(SimTest.class).seeds())
+                        .mapToObj(seed -> new SeedUnit(method, seed))
+                : Stream.of(new SpecUnit(method));
     }
 }

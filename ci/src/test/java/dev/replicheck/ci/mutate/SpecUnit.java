@@ -50,6 +50,9 @@ final class SpecUnit extends AbstractTestUnit {
                 // A part of a series is not held to its sometimes() checks, which so few seeds would miss.
                 .configurationParameter("replicheck.skip", "1")
                 .configurationParameter("replicheck.shrink", "0")
+                .configurationParameter("replicheck.threads", "1")
+                // PIT has a time-out of its own, and ends the JVM of a thread that is stuck.
+                .configurationParameter("replicheck.stuckAfter", "off")
                 .configurationParameter("replicheck.coverage", "off")
                 // Or one mutant's failing plan would be replayed against the next.
                 .configurationParameter("replicheck.output", "runs/" + UUID.randomUUID())

@@ -74,10 +74,12 @@ enum PlantedFault {
     /** The spec that meets the fault. */
     @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
     enum Spec {
-        PLAY(sim -> Expeditions.explore(sim, cluster -> cluster.handovers().and(cluster.reconnects()))),
-        CUT_OFF(Expeditions::cutOff),
-        STOP(Expeditions::stopAndDrain),
-        RESTLESS(Expeditions::neverRest);
+        PLAY(new ExpeditionsTest()::rangersPlayThroughHandoversAndReconnects),
+        IN_TURN(new ExpeditionsTest()::rangersDoEverythingInTurn),
+        CUT_OFF(new ExpeditionsTest()::aWorkerIsCutOff),
+        STOP(new ExpeditionsTest()::aWorkerStopsAndAnotherDrains),
+        RESTLESS(new ExpeditionsTest()::rangersNeverRest),
+        STORE(new ExpeditionsTest()::theStoreFailsAndThePowerGoes);
 
         final Trial.Body body;
 

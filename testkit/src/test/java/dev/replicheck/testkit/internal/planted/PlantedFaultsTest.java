@@ -22,29 +22,10 @@ class PlantedFaultsTest {
         assertThat((String) verdict).startsWith(fault.invariant + " (");
     }
 
-    @SimTest(seeds = 10)
-    void theSoundRuntimePassesUnderEveryFault(Simulation sim) {
-        Expeditions.explore(sim, Cluster::everyFault);
-    }
-
-    @SimTest(seeds = 5)
-    void theSoundRuntimePassesHandoversAndReconnects(Simulation sim) {
-        Expeditions.explore(sim, cluster -> cluster.handovers().and(cluster.reconnects()));
-    }
-
-    @SimTest(seeds = 2)
-    void theSoundRuntimePassesAStopAndADrain(Simulation sim) {
-        Expeditions.stopAndDrain(sim);
-    }
-
-    @SimTest(seeds = 2)
-    void theSoundRuntimePassesALostLease(Simulation sim) {
-        Expeditions.cutOff(sim);
-    }
-
     @SimTest(seeds = 3)
     void theSoundRuntimeSettlesInAWorldThatNeverRests(Simulation sim) {
-        Cluster cluster = Expeditions.neverRest(sim);
+        Cluster cluster = ExpeditionsTest.start(sim);
+        ExpeditionsTest.spawn(cluster).subList(0, 2).forEach(ranger -> ranger.onAuthority(it -> it.pace.set(2f)));
         sim.explore().faults(cluster.everyFault()).runFor(ofSeconds(5));
         sim.heal();
 

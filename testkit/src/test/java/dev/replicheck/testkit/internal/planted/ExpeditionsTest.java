@@ -1,0 +1,352 @@
+package dev.replicheck.testkit.internal.planted;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.simnet.Links;
+import dev.replicheck.testkit.Explorer;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.Step;
+import dev.replicheck.testkit.cluster.Client;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.GameNode;
+import dev.replicheck.testkit.cluster.Player;
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Worker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Specs that assert nothing, so that whatever fails them is built in. They use only the public API. The sound runtime
+ * passes them, and they are all that a planted fault or a mutant of {@code ci/mutate invariants} meets. That runs each of
+ * their seeds for every mutant that survives, so they are short and dense.
+ */
+class ExpeditionsTest {
+    private static final List<String> PLAYERS = List.of("alice", "bob");
+
+    @SimTest(seeds = 2)
+    void rangersPlayThroughHandoversAndReconnects(Simulation sim) {
+        Cluster cluster = start(sim);
+        List<Replicas<Ranger>> rangers = spawn(cluster);
+        play(sim, cluster, rangers)
+                .faults(cluster.handovers().every(ofMillis(300)), cluster.reconnects().every(ofSeconds(1)))
+                .runFor(ofSeconds(4));
+        rangers.get(2).despawn();
+        cluster.client("bob").leave();
+    }
+
+    @SimTest(seeds = 2)
+    void rangersPlayThroughEveryFault(Simulation sim) {
+        Cluster cluster = start(sim);
+        play(sim, cluster, spawn(cluster)).faults(cluster.everyFault()).runFor(ofSeconds(4));
+    }
+
+    @SimTest(seeds = 1)
+    void rangersDoEverythingInTurn(Simulation sim) {
+        Cluster cluster = start(sim);
+        List<Replicas<Ranger>> rangers = spawn(cluster);
+        cluster.settle();
+        for (int turn = 0; turn < 3 * Ranger.WRITES.size(); turn++) {
+            rangers.get(0).onAuthority(Ranger.WRITES.get(turn % Ranger.WRITES.size()));
+            rangers.get(0).latest();
+            List<GameNode> callers = rangers.get(1).holders();
+            rangers.get(1).runOn(callers.get(turn / 9 % callers.size()), Ranger.CALLS.get(turn % Ranger.CALLS.size()));
+            float x = 40 + turn * 37 % 120;
+            rangers.get(2).onAuthority(it -> it.walkTo(x));
+            cluster.tick();
+        }
+        rangers.get(0).onAuthority(it -> it.secret.showTo(PLAYERS));
+        rangers.get(0).onAuthority(it -> it.secret.set("for both"));
+        cluster.settle();
+        rangers.get(0).onAuthority(it -> it.secret.showTo(List.of("bob")));
+        rangers.get(1).onAuthority(it -> it.binding().setOwner("alice"));
+        rangers.get(4).onAuthority(it -> it.binding().setOwner(null));
+        cluster.settle();
+        rangers.get(1).despawn();
+        cluster.settle();
+        rangers.get(0).onAuthority(it -> it.walkTo(170));
+    }
+
+    @SimTest(seeds = 1)
+    void rangersNeverRest(Simulation sim) {
+        Cluster cluster = start(sim);
+        List<Replicas<Ranger>> rangers = spawn(cluster);
+        rangers.get(0).onAuthority(it -> it.pace.set(2f));
+        Client alice = cluster.client("alice");
+        alice.run(() -> alice.node()
+                .every(
+                        ofMillis(200),
+                        () -> alice.node().find("first", Ranger.class).ifPresent(it -> it.pay.call(1))));
+    }
+
+    /** It writes at every tick and is called, until its entity has been restored elsewhere. */
+    @SimTest(seeds = 1)
+    void aWorkerIsCutOff(Simulation sim) {
+        Cluster cluster = start(sim);
+        Replicas<Ranger> ranger = cluster.spawn(
+                Ranger.at("first", 10).persistent().owner("alice").init(it -> it.pace.set(0.001f)));
+        Replicas<Ranger> other = cluster.spawn(Ranger.at("second", 20).owner("bob"));
+        sim.runFor(ofMillis(1_500));
+        sim.isolate(ranger.authority().host());
+        for (Replicas<Ranger> called : List.of(ranger, other)) {
+            called.runOn(cluster.client("alice"), it -> it.pay.call(5));
+        }
+        sim.runFor(ofSeconds(15));
+        ranger.onAuthority(it -> it.pace.set(0f));
+    }
+
+    /** The stop comes just after a write, while the store is out of reach. */
+    @SimTest(seeds = 1)
+    void aWorkerStopsAndAnotherDrains(Simulation sim) {
+        Cluster cluster = start(sim);
+        List<Replicas<Ranger>> rangers = spawn(cluster);
+        Replicas<Ranger> ranger = rangers.get(0);
+        cluster.addWorker();
+        cluster.settle();
+        ranger.onAuthority(it -> {
+            it.repack(0);
+            it.secret.showTo(List.of("bob"));
+        });
+        cluster.store().hold(ranger.authority());
+        ranger.authority().stop();
+        sim.runFor(ofMillis(500));
+        cluster.store().heal();
+        cluster.settle();
+        Worker drained = ranger.authority();
+        cluster.spawn(Ranger.at("sixth", 80).on(drained.name()));
+        cluster.settle();
+        drained.drain();
+    }
+
+    @SimTest(seeds = 2)
+    void cratesAreSharedWithOldAndNewClients(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        sim.explore()
+                .pace(ofMillis(25))
+                .action("restock", step -> {
+                    int kind = step.between(0, 2);
+                    step.pick(cluster.all(Crate.class)).onAuthority(it -> it.restock(kind));
+                })
+                .action(
+                        "knock",
+                        step -> step.pick(cluster.all(Crate.class))
+                                .runOn(step.pick(gameNodes(cluster)), it -> it.knock.call()))
+                .action("alert", step -> step.pick(cluster.all(Crate.class)).onAuthority(it -> it.alert.call()))
+                .faults(cluster.handovers().every(ofMillis(200)), cluster.joins(), cluster.reconnects())
+                .faults(cluster.storeFaults())
+                .runFor(ofSeconds(3));
+    }
+
+    @SimTest(seeds = 1)
+    void aClientReadsTooSlowly(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        Replicas<Crate> cart = cluster.find("cart", Crate.class);
+        Replicas<Crate> box = cluster.find("box", Crate.class);
+        cluster.client("old").leave();
+        cluster.client("bob").leave();
+        cluster.client("alice").stopReading();
+        for (int turn = 0; turn < 8; turn++) {
+            int fill = turn;
+            cart.onAuthority(it -> it.overfill(fill));
+            box.runOn(cluster.client("alice"), it -> it.knock.call());
+            cluster.tick();
+        }
+        cluster.spawn("late", Crate.class);
+        Replicas<Crate> brief = cluster.spawn("brief", Crate.class);
+        sim.runFor(ofMillis(200));
+        brief.despawn();
+        box.despawn();
+        sim.runFor(ofMillis(200));
+    }
+
+    /** Clients come back to a gateway that has forgotten everything, and has yet to hear from one of the workers. */
+    @SimTest(seeds = 1)
+    void aGatewayAndTheCoordinatorRestart(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        Replicas<Crate> box = cluster.find("box", Crate.class);
+        Replicas<Crate> cart = cluster.find("cart", Crate.class);
+        cluster.handOver(cart, box.authority());
+        cluster.settle();
+        sim.partition(cluster.gateway(1).host(), box.authority().host());
+        cluster.gateway(1).restart();
+        box.despawn();
+        cart.onAuthority(it -> it.restock(0));
+        sim.runFor(ofSeconds(2));
+        sim.heal();
+        cluster.settle();
+        cluster.coordinator().crash();
+        cluster.client("alice").reconnect();
+        cluster.client("bob").leave();
+        cluster.handOver(cart, otherThan(cluster, cart));
+        sim.runFor(ofSeconds(1));
+        sim.heal();
+        cluster.settle();
+        cluster.join(Player.named("alice").device("tablet").tokenOf(cluster.client("alice")));
+        sim.runFor(ofMillis(500));
+        cluster.client("alice").leave();
+        cluster.settle();
+        cart.runOn(cluster.client("tablet"), it -> it.knock.call());
+    }
+
+    /** The transfer is lost, and then one is late; calls and promises wait through both. */
+    @SimTest(seeds = 1)
+    void handoversGoWrong(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        Replicas<Crate> box = cluster.find("box", Crate.class);
+        for (int turn = 0; turn < 2; turn++) {
+            Worker from = box.authority();
+            Worker to = otherThan(cluster, box);
+            box.onAuthority(it -> {
+                it.knock.call();
+                it.whenSaved();
+            });
+            cluster.store().hold(from);
+            cluster.handOver(box, to);
+            sim.link(turn == 0 ? from.host() : cluster.coordinator().host(), to.host())
+                    .hold();
+            cluster.tick();
+            gameNodes(cluster).forEach(node -> box.runOn(node, it -> it.knock.call()));
+            sim.runFor(ofMillis(2_500));
+            sim.heal();
+            cluster.settle();
+        }
+    }
+
+    /** Saves are promised while others are under way, fail and are lost; then the store is all that is left. */
+    @SimTest(seeds = 1)
+    void theStoreFailsAndThePowerGoes(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        Replicas<Crate> box = cluster.find("box", Crate.class);
+        box.onAuthority(it -> it.whenSaved().then(() -> it.restock(0)));
+        cluster.store().slow(ofMillis(200));
+        for (int turn = 0; turn < 3; turn++) {
+            box.onAuthority(it -> {
+                it.knock.call();
+                it.whenSaved();
+            });
+            cluster.tick();
+            box.onAuthority(Crate::whenSaved);
+        }
+        cluster.store().fail();
+        box.onAuthority(it -> it.restock(1));
+        sim.runFor(ofMillis(1_500));
+        sim.heal();
+        cluster.find("barrel", Crate.class).despawn();
+        cluster.settle();
+        cluster.redeploy(Crate.game());
+    }
+
+    @SimTest(seeds = 1)
+    void entitiesLeaveTheNetworkAndComeBack(Simulation sim) {
+        Cluster cluster = start(sim);
+        List<Replicas<Ranger>> rangers = spawn(cluster);
+        cluster.settle();
+        rangers.get(3).runOn(cluster.client("alice"), it -> it.pay.call(1));
+        rangers.get(3).onAuthority(it -> {
+            it.binding().relinquish();
+            Ranger.WRITES.forEach(write -> write.accept(it));
+            Ranger.CALLS.forEach(call -> call.accept(it));
+        });
+        for (Replicas<Ranger> ranger : List.of(rangers.get(0), rangers.get(4))) {
+            ranger.onAuthority(it -> {
+                Entity entity = it.entity();
+                EntityContext context = entity.context();
+                entity.deactivate();
+                it.pay.call(1);
+                it.repack(0);
+                entity.activate(context);
+                it.repack(1);
+            });
+        }
+    }
+
+    /** Rangers are written, called, moved, saved and given away. */
+    private static Explorer play(Simulation sim, Cluster cluster, List<Replicas<Ranger>> rangers) {
+        return sim.explore()
+                .pace(ofMillis(20))
+                .action("write", step -> write(step, rangers, oneOf(step, Ranger.WRITES)))
+                .weight(8)
+                .action("walk", step -> {
+                    int x = step.between(40, 160);
+                    write(step, rangers, it -> it.walkTo(x));
+                })
+                .weight(3)
+                .action("confide", step -> {
+                    String friend = step.pick(PLAYERS);
+                    write(step, rangers, it -> {
+                        it.secret.set("for " + friend);
+                        it.secret.showTo(List.of(friend));
+                    });
+                })
+                .action("give away", step -> {
+                    String owner = step.pick(PLAYERS);
+                    write(step, rangers.subList(2, 4), it -> it.binding().setOwner(owner));
+                })
+                .action(
+                        "save",
+                        step -> write(step, rangers.subList(0, 3), it -> {
+                            it.gold.set(it.gold.get() + 1);
+                            it.whenSaved();
+                        }))
+                .action(
+                        "call",
+                        step -> step.pick(rangers).runOn(step.pick(gameNodes(cluster)), oneOf(step, Ranger.CALLS)))
+                .weight(10);
+    }
+
+    static Cluster start(Simulation sim) {
+        return Cluster.of(Ranger.game())
+                .workers(2)
+                .gateways(2)
+                .players("alice", "bob")
+                .links(Links.mobile().withDuplication(0.2))
+                .start(sim);
+    }
+
+    static List<Replicas<Ranger>> spawn(Cluster cluster) {
+        return List.of(
+                cluster.spawn(Ranger.at("first", 80).persistent().owner("alice").init(it -> it.repack(1))),
+                cluster.spawn(Ranger.at("second", 95).persistent().owner("bob")),
+                cluster.spawn(Ranger.at("third", 110).persistent()),
+                cluster.spawn(Ranger.at("fourth", 90)),
+                cluster.spawn(Ranger.at("fifth", 100).owner("bob")),
+                cluster.spawn(Spawn.of("nowhere", Ranger.class).with(Ranger.Radio.class)));
+    }
+
+    private static Cluster startYard(Simulation sim) {
+        Cluster cluster = Cluster.of(Crate.game())
+                .workers(2)
+                .players("alice", "bob")
+                .links(Links.wifi())
+                .start(sim);
+        cluster.join(Player.named("old").protocol(20));
+        cluster.spawn(Spawn.of("box", Crate.class).persistent().owner("alice"));
+        cluster.settle();
+        return cluster;
+    }
+
+    private static List<GameNode> gameNodes(Cluster cluster) {
+        List<GameNode> nodes = new ArrayList<>(cluster.clients());
+        nodes.addAll(cluster.workers());
+        return nodes;
+    }
+
+    private static Worker otherThan(Cluster cluster, Replicas<?> entity) {
+        return cluster.worker(entity.authority() == cluster.worker(1) ? 2 : 1);
+    }
+
+    private static Consumer<Ranger> oneOf(Step step, List<Consumer<Ranger>> options) {
+        return options.get(step.between(0, options.size() - 1));
+    }
+
+    /** Leaves out the last ranger, which is nowhere and so cannot walk. */
+    private static void write(Step step, List<Replicas<Ranger>> rangers, Consumer<Ranger> code) {
+        step.pick(rangers.stream().limit(5).filter(Replicas::hasAuthority).toList())
+                .onAuthority(code);
+    }
+}

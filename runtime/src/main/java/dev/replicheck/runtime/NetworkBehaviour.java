@@ -93,44 +93,37 @@ public abstract class NetworkBehaviour extends Component {
     private final class Hooks implements ChunkHooks {
         @Override
         public void spawned() {
-            core.running(CopyProbe.Hook.SPAWN);
-            onNetworkSpawn();
+            core.runHook(CopyProbe.Hook.SPAWN, NetworkBehaviour.this::onNetworkSpawn);
         }
 
         @Override
         public void despawned() {
-            core.running(CopyProbe.Hook.DESPAWN);
-            onNetworkDespawn();
+            core.runHook(CopyProbe.Hook.DESPAWN, NetworkBehaviour.this::onNetworkDespawn);
         }
 
         @Override
         public void gainedAuthority() {
-            core.running(CopyProbe.Hook.GAINED_AUTHORITY);
-            onGainedAuthority();
+            core.runHook(CopyProbe.Hook.GAINED_AUTHORITY, NetworkBehaviour.this::onGainedAuthority);
         }
 
         @Override
         public void lostAuthority() {
-            core.running(CopyProbe.Hook.LOST_AUTHORITY);
-            onLostAuthority();
+            core.runHook(CopyProbe.Hook.LOST_AUTHORITY, NetworkBehaviour.this::onLostAuthority);
         }
 
         @Override
         public void tick(Duration delta) {
-            core.running(CopyProbe.Hook.TICK);
-            onNetworkTick(delta);
+            core.runHook(CopyProbe.Hook.TICK, () -> onNetworkTick(delta));
         }
 
         @Override
         public void writeHandover(ByteWriter out) {
-            core.running(CopyProbe.Hook.WRITE_HANDOVER);
-            writeHandoverState(out);
+            core.runHook(CopyProbe.Hook.WRITE_HANDOVER, () -> writeHandoverState(out));
         }
 
         @Override
         public void readHandover(ByteReader in) {
-            core.running(CopyProbe.Hook.READ_HANDOVER);
-            readHandoverState(in);
+            core.runHook(CopyProbe.Hook.READ_HANDOVER, () -> readHandoverState(in));
         }
 
         @Override

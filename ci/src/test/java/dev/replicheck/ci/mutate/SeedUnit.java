@@ -28,7 +28,7 @@ import org.pitest.util.ExitCode;
  * <p>A run is bounded by its events and by its CPU time, and never by the wall clock: a busy machine kills no mutant.
  */
 final class SeedUnit extends AbstractTestUnit {
-    private static final int MOST_EVENTS = 400_000;
+    private static final int MOST_EVENTS = 100_000;
     private static final Duration MOST_CPU_TIME = Duration.ofSeconds(8);
     private static final String TIME_OUT = "time-out";
 
@@ -58,14 +58,16 @@ final class SeedUnit extends AbstractTestUnit {
         if (outcome.failure() == null) {
             results.notifyEnd(getDescription());
         } else {
-            String name = killerOf(outcome.failure().identity()) + "@" + getDescription().getName();
-            results.notifyEnd(new Description(name), new AssertionError(outcome.failure().message()));
+            String name = killerOf(outcome.failure().identity()) + "@"
+                    + getDescription().getName();
+            results.notifyEnd(
+                    new Description(name), new AssertionError(outcome.failure().message()));
         }
     }
 
     private void runBounded(Simulation sim) {
         Run run = Run.of(sim);
-        run.afterEachEvent(() -> {
+        run.world().afterEachEvent(() -> {
             if (run.world().eventCount() > MOST_EVENTS) {
                 run.violate(TIME_OUT, "more than " + MOST_EVENTS + " events", null);
             }

@@ -57,26 +57,22 @@ public abstract class ReplicaChunk {
     private final class Hooks implements ChunkHooks {
         @Override
         public void gainedAuthority() {
-            core.running(CopyProbe.Hook.GAINED_AUTHORITY);
-            onGainedAuthority();
+            core.runHook(CopyProbe.Hook.GAINED_AUTHORITY, ReplicaChunk.this::onGainedAuthority);
         }
 
         @Override
         public void lostAuthority() {
-            core.running(CopyProbe.Hook.LOST_AUTHORITY);
-            onLostAuthority();
+            core.runHook(CopyProbe.Hook.LOST_AUTHORITY, ReplicaChunk.this::onLostAuthority);
         }
 
         @Override
         public void writeHandover(ByteWriter out) {
-            core.running(CopyProbe.Hook.WRITE_HANDOVER);
-            writeHandoverState(out);
+            core.runHook(CopyProbe.Hook.WRITE_HANDOVER, () -> writeHandoverState(out));
         }
 
         @Override
         public void readHandover(ByteReader in) {
-            core.running(CopyProbe.Hook.READ_HANDOVER);
-            readHandoverState(in);
+            core.runHook(CopyProbe.Hook.READ_HANDOVER, () -> readHandoverState(in));
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.probe;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.runtime.rpc.RpcContext;
 import java.util.Collection;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -34,6 +35,8 @@ public interface CopyProbe {
         PUBLISHED,
         APPLIED,
         LOST,
+        /** The worker is about to despawn it, as its owner has left. */
+        ORPHANED,
         /** Game code is taking the entity off the network. */
         DESPAWNING,
         REMOVED
@@ -63,8 +66,10 @@ public interface CopyProbe {
     /** A write, named by its field or as "despawn" and the like, was ignored for lack of authority. */
     default void ignoredWrite(String what) {}
 
-    /** The very next thing to run is this hook of the chunk at this place in {@link CopyView#chunks}. */
-    default void running(int chunk, Hook hook) {}
+    /** Surrounds a hook of the chunk at this place in {@link CopyView#chunks}. */
+    default void run(int chunk, Hook hook, Runnable code) {
+        code.run();
+    }
 
     /** Surrounds a call that game code makes. */
     default RpcCall call(DeclaredRpc rpc, Object[] arguments, Supplier<RpcCall> call) {
@@ -72,7 +77,8 @@ public interface CopyProbe {
     }
 
     /** Surrounds game code's handler, which returns whether the call is to be relayed. */
-    default boolean handle(DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
+    default boolean handle(
+            DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, BooleanSupplier handler) {
         return handler.getAsBoolean();
     }
 

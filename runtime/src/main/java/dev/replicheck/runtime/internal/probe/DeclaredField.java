@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys null unless it is a map
  * @param initial the encoded value that a variable was constructed with
  * @param threshold 0 unless it is throttled
+ * @param limitBytes 0 unless it is a map
  */
 public record DeclaredField(
         int id,
@@ -24,5 +25,9 @@ public record DeclaredField(
         ValueType<Object> values,
         byte[] initial,
         boolean unreliable,
-        boolean quantised,
-        double threshold) {}
+        @Nullable Rounding rounding,
+        double threshold,
+        int limitBytes) {
+    /** What a data set is quantised to. */
+    public record Rounding(double min, double max, int bits) {}
+}

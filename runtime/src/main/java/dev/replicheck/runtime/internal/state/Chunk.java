@@ -95,11 +95,9 @@ public final class Chunk {
         return node;
     }
 
-    /** Tells the probe that this hook of the game's is the very next thing to run. */
-    public void running(CopyProbe.Hook hook) {
-        if (replica != null) {
-            replica.probe().running(place, hook);
-        }
+    /** Runs a hook of the game's by way of the probe, so that it cannot be told of one that does not run. */
+    public void runHook(CopyProbe.Hook hook, Runnable code) {
+        (replica == null ? CopyProbe.NONE : replica.probe()).run(place, hook, code);
     }
 
     Object holder() {

@@ -97,6 +97,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             return peek(key);
         }
         EncodedEntry<K, V> previous = store(encodeWithinLimit(key, value));
+        probe().wrote(id(), key, value);
         events().drain();
         return previous == null ? null : previous.value();
     }
@@ -111,6 +112,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         } catch (ValueTooLargeException e) {
             return false;
         }
+        probe().wrote(id(), key, value);
         events().drain();
         return true;
     }
@@ -127,9 +129,13 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         });
         requireRoom(distinct.values().stream().mapToLong(entries::growth).sum());
         // In key order, since the order of a Map.of differs between runs.
-        distinct.values().stream()
+        List<EncodedEntry<K, V>> sorted = distinct.values().stream()
                 .sorted(Comparator.comparing(EncodedEntry::keyBytes))
-                .forEach(this::store);
+                .toList();
+        sorted.forEach(this::store);
+        for (EncodedEntry<K, V> entry : sorted) {
+            probe().wrote(id(), entry.key(), entry.value());
+        }
         events().drain();
     }
 
@@ -154,13 +160,17 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             return null;
         }
         discard(entry);
+        probe().wrote(id(), entry.key(), null);
         events().drain();
         return entry.value();
     }
 
     public void clear() {
         if (mayWrite()) {
-            inIterationOrder().forEach(this::discard);
+            for (EncodedEntry<K, V> entry : inIterationOrder()) {
+                discard(entry);
+                probe().wrote(id(), entry.key(), null);
+            }
             events().drain();
         }
     }
@@ -271,8 +281,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 layout().values(),
                 Bytes.NONE,
                 false,
-                false,
-                0);
+                null,
+                0,
+                limitBytes);
     }
 
     /** Returns what a body leaves of each key that it concerns. A whole one concerns those that it lacks, too. */
@@ -301,20 +312,17 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     private @Nullable EncodedEntry<K, V> store(EncodedEntry<K, V> entry) {
-
         EncodedEntry<K, V> previous = entries.put(entry);
         handedOut(entry.key());
         if (previous == null || !entries.sameValue(previous, entry)) {
             written(previous, entry);
         }
-        probe().wrote(id(), entry.key(), entry.value());
         return previous;
     }
 
     private void discard(EncodedEntry<K, V> entry) {
         entries.remove(entry);
         written(entry, null);
-        probe().wrote(id(), entry.key(), null);
     }
 
     private void written(@Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {

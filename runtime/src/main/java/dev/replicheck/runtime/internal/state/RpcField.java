@@ -153,7 +153,12 @@ public final class RpcField {
 
     private boolean handle(Replica copy, Object[] arguments, CallContext context) {
         return copy.probe()
-                .handle(requireNonNull(info), arguments, context.from(), () -> handler.run(arguments, context));
+                .handle(
+                        requireNonNull(info),
+                        arguments,
+                        context.from(),
+                        context,
+                        () -> handler.run(arguments, context));
     }
 
     private byte[] encode(Object[] arguments) {

@@ -242,6 +242,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
 
     @Override
     DeclaredField describe(Object object) {
+        DataSetTraits.Quantiser steps = traits.quantiser();
         return new DeclaredField(
                 id(),
                 name(),
@@ -251,8 +252,9 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
                 type(),
                 defaultBytes,
                 traits.unreliable(),
-                traits.quantiser() != null,
-                traits.threshold());
+                steps == null ? null : new DeclaredField.Rounding(steps.min(), steps.max(), steps.bits()),
+                traits.threshold(),
+                0);
     }
 
     private void store(T given, boolean throttle) {

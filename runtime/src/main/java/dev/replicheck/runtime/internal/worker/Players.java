@@ -7,6 +7,7 @@ import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
@@ -93,6 +94,7 @@ final class Players {
                 && primary.canWrite()
                 && !primary.replica().isPersistent()
                 && !primary.id().isStatic()) {
+            primary.replica().probe().reached(CopyProbe.Stage.ORPHANED);
             loop.guard(
                     "the despawn of '" + primary.replica().name() + "'",
                     primary.replica().entity()::deactivate);

@@ -18,7 +18,7 @@ import dev.replicheck.testkit.cluster.Server;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.explore.SlowReplacements;
-import dev.replicheck.testkit.internal.invariant.StateInvariants;
+import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
@@ -51,7 +51,7 @@ final class LiveCluster implements Cluster {
                 run, GameDefinition.of(game), store.contents(), handles::takesPart, handles::copyCreated);
         AuthorityTasks tasks = new AuthorityTasks(run.world(), handles);
         services = new NodeServices(game, store, watch);
-        settling = new Settling(StateInvariants.ledgerOf(run), watch, handles, tasks);
+        settling = new Settling(Ledger.of(run), watch, handles, tasks);
         entities = new TrackedEntities(handles, store.contents(), tasks, settling, run.coverage());
         faults = new ClusterFaults(this, run, store.faults(), handles, workers);
 

@@ -5,7 +5,7 @@ import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
-import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class Settling {
             if (!catchUp.isDone()) {
                 return false;
             }
-            caughtUpAt = ledger.world().now();
+            caughtUpAt = ledger.world.now();
             activityThen = ledger.activity();
         }
         tasks.dropThoseOfLostEntities();
@@ -77,8 +77,8 @@ final class Settling {
             readyAt = Long.MAX_VALUE;
             return false;
         }
-        readyAt = Math.min(readyAt, ledger.world().now());
-        return isSettled() || ledger.world().now() - readyAt > TIME_TO_COME_TO_REST;
+        readyAt = Math.min(readyAt, ledger.world.now());
+        return isSettled() || ledger.world.now() - readyAt > TIME_TO_COME_TO_REST;
     }
 
     String waitingFor() {
@@ -117,7 +117,7 @@ final class Settling {
 
     /** In a world that goes on moving, the end of settling is as near to equal as copies get. */
     private boolean hasJustCaughtUp() {
-        return caughtUpAt == ledger.world().now() && activityThen == ledger.activity();
+        return caughtUpAt == ledger.world.now() && activityThen == ledger.activity();
     }
 
     /** Only a node that keeps making work for itself may never be done with it. */

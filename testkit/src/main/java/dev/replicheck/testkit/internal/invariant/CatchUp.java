@@ -3,10 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Ledger;
-import dev.replicheck.testkit.internal.ledger.Subject;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,14 +47,14 @@ public final class CatchUp {
 
     /** Goes on with the rounds of the run's present wait, and says whether they are over. */
     public boolean isDone() {
-        long now = ledger.world().now();
-        boolean isNewWait = wait != ledger.run().ending().waits();
-        if (isNewWait || activity != ledger.activity()) {
-            activity = ledger.activity();
+        long now = ledger.world.now();
+        boolean isNewWait = wait != ledger.run.ending().waits();
+        if (isNewWait || activity != ledger.activity) {
+            activity = ledger.activity;
             activeAt = now;
         }
         if (isNewWait || now - activeAt > LONGEST_LULL) {
-            wait = ledger.run().ending().waits();
+            wait = ledger.run.ending().waits();
             movingSince = now;
             round = 0;
             goals.clear();
@@ -66,10 +62,10 @@ public final class CatchUp {
         goals.removeIf(goal -> goal.isMet().getAsBoolean());
         if (goals.isEmpty() && now - movingSince >= PATIENCE && round++ < ROUNDS) {
             long before = activity;
-            ledger.subjects().forEach(subject -> goals.add(goalOf(subject)));
+            ledger.subjects.values().forEach(subject -> goals.add(goalOf(subject)));
             layerGoals.accept(goals);
-            goals.add(new Goal(
-                    () -> ledger.activity() > before, () -> "the world has stopped moving, but is not at rest"));
+            goals.add(
+                    new Goal(() -> ledger.activity > before, () -> "the world has stopped moving, but is not at rest"));
         }
         return round > ROUNDS;
     }
@@ -80,42 +76,38 @@ public final class CatchUp {
     }
 
     private Goal goalOf(Subject subject) {
-        long publications = subject.publications().count();
-        Map<Object, Version> due = new HashMap<>(subject.publications().changedAt());
-        Convergence convergence = new Convergence(subject);
-        BooleanSupplier isMoving = () -> subject.publications().count() > publications && subject.authority() != null;
+        long publications = subject.publications.count();
+        Map<StateField, Version> due = new HashMap<>(subject.publications.changedAt());
+        Convergence convergence = subject.convergence;
+        BooleanSupplier isMoving = () -> subject.publications.count() > publications && subject.authority() != null;
         return new Goal(
                 () -> isMoving.getAsBoolean()
                         ? behind(subject, due).isEmpty()
-                                && subject.copies().stream()
-                                                .filter(Copy::isAuthority)
-                                                .count()
-                                        == 1
+                                && subject.singleWriter.writers().size() == 1
                         : convergence.holds() && subject.unsettled() == null,
                 () -> {
-                    Checker.Unsettled other = subject.unsettled();
+                    Ledger.Unsettled other = subject.unsettled();
                     List<String> nodes = isMoving.getAsBoolean() ? behind(subject, due) : List.of();
                     if (nodes.isEmpty()) {
-                        return ledger.explain(
-                                other == null
-                                        ? convergence.explain()
-                                        : other.explanation().get());
+                        return other == null
+                                ? convergence.explain()
+                                : other.explanation().get();
                     }
                     return subject.name() + " keeps changing, and is no longer followed by " + String.join(", ", nodes)
-                            + "\n" + ledger.explain(convergence.explain());
+                            + "\n" + convergence.explain();
                 });
     }
 
     /** The nodes that lack one of these changes to a field that they may see. */
-    private static List<String> behind(Subject subject, Map<Object, Version> due) {
+    private static List<String> behind(Subject subject, Map<StateField, Version> due) {
         Copy authority = requireNonNull(subject.authority());
         List<String> nodes = new ArrayList<>();
         for (Copy copy : subject.copies()) {
             Version held = copy.version();
             // A throttle may hold a value back for good.
-            Predicate<Object> lacks = key -> (held == null || held.isBefore(requireNonNull(due.get(key))))
-                    && subject.audiences().shows(copy, key)
-                    && !subject.layout().isNearEnough(key, copy.get(key), authority.get(key));
+            Predicate<StateField> lacks = field -> (held == null || held.isBefore(requireNonNull(due.get(field))))
+                    && subject.audiences.shows(copy, field)
+                    && !field.isNearEnough(copy.get(field.whole), authority.get(field.whole));
             if (due.keySet().stream().anyMatch(lacks)) {
                 nodes.add(copy.node());
             }

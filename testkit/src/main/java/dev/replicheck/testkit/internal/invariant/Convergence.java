@@ -1,19 +1,12 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
-
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** I2: once faults have ended, every copy comes to equal the authority in all that it may see. */
-public final class Convergence extends Checker {
+public final class Convergence {
     private static final int MOST_COPIES = 6;
 
     private final Subject subject;
@@ -21,13 +14,8 @@ public final class Convergence extends Checker {
     /** The copy that differed last time. Asking it first makes waiting cheap. */
     private @Nullable Copy straggler;
 
-    public Convergence(Subject subject) {
+    Convergence(Subject subject) {
         this.subject = subject;
-    }
-
-    @Override
-    public @Nullable Unsettled unsettled() {
-        return holds() ? null : new Unsettled(CONVERGENCE, this::explain);
     }
 
     /** Whether all copies equal the authority, or there are none. */
@@ -52,7 +40,7 @@ public final class Convergence extends Checker {
     }
 
     /** Says which keys differ on which copy. */
-    public Breach explain() {
+    public String explain() {
         Copy authority = subject.authority();
         if (authority == null) {
             List<String> holders = subject.copies().stream().map(Copy::node).toList();
@@ -60,7 +48,7 @@ public final class Convergence extends Checker {
                     + ", and is still held by "
                     + holders.stream().limit(MOST_COPIES).collect(Collectors.joining(", "))
                     + (holders.size() > MOST_COPIES ? " and " + (holders.size() - MOST_COPIES) + " more" : "");
-            return new Breach(CONVERGENCE, problem, subject.dispute(holders, List.of()));
+            return subject.tell(problem, holders, List.of());
         }
         StringBuilder problem = new StringBuilder(
                 subject.name() + " has not converged on what " + authority.node() + " holds at " + authority.version());
@@ -75,20 +63,17 @@ public final class Convergence extends Checker {
             if (!differences.isEmpty() && nodes.size() <= MOST_COPIES) {
                 problem.append(nodes.size() == 1 ? ":" : "").append("\n  on ").append(copy.node());
                 problem.append(copy.version() == null ? ", which has applied nothing" : ", at " + copy.version());
-                problem.append(subject.lines(differences, "    ", "should be"));
+                problem.append(Change.lines(differences, "    ", "should be"));
             }
         }
         if (nodes.size() > MOST_COPIES) {
             problem.append("\n  and on ").append(nodes.size() - MOST_COPIES).append(" more copies");
         }
-        return new Breach(CONVERGENCE, problem.toString(), subject.dispute(nodes, disputed));
+        return subject.tell(problem.toString(), nodes, disputed);
     }
 
     private List<Change> differences(Copy copy, Copy authority) {
         return Change.between(
-                copy.contents(),
-                authority.contents(),
-                key -> subject.audiences().shows(copy, key)
-                        && !subject.layout().isNearEnough(key, copy.get(key), authority.get(key)));
+                copy.contents(), authority.contents(), it -> subject.audiences.shows(copy, it.field()) && it.matters());
     }
 }

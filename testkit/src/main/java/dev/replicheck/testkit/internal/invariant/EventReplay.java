@@ -2,11 +2,7 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.EVENT_REPLAY;
 
-import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,137 +10,92 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * I3: a listener that applies each event to a map of its own ends every turn with what the copy holds.
+ * I3 for one copy: a listener that applies each event to a map of its own ends every turn with what the copy holds.
  *
  * <p>That map is kept only as the keys in which it differs from the copy, so it is empty between turns.
  */
-public final class EventReplay extends Checker {
+public final class EventReplay {
     /** Stands for the old value in an event that tells only the new one. */
     public record Untold() {}
 
-    private record Place(Copy copy, Object key) {
-        // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Place that && copy == that.copy && key.equals(that.key);
-        }
+    private final Copy copy;
+    private final List<Change> silentUpdates = new ArrayList<>(0);
 
-        @Override
-        public int hashCode() {
-            return 31 * copy.node().hashCode() + key.hashCode();
-        }
+    /** The listener's value of each is the change's old one. */
+    private final Map<Key, Change> differing = new LinkedHashMap<>(4);
+
+    private final Runnable endOfTurn = this::endTurn;
+    private boolean isInTurn;
+
+    EventReplay(Copy copy) {
+        this.copy = copy;
     }
 
-    private record Replayed(@Nullable Object value) {}
-
-    private record SilentUpdate(Place place, Change change) {}
-
-    private final Subject subject;
-    private final List<SilentUpdate> silentUpdates = new ArrayList<>(0);
-    private final Map<Place, Replayed> differing = new LinkedHashMap<>();
-
-    EventReplay(Subject subject) {
-        this.subject = subject;
-    }
-
-    @Override
-    public void gained(Copy copy, Version version, List<Change> changes) {
-        applied(copy, version, changes);
-    }
-
-    @Override
-    public void applied(Copy copy, Version version, List<Change> changes) {
-        for (Change change : changes) {
-            expect(copy, change, false);
+    void expect(Change change, boolean written) {
+        if (change.field().raisesEvents(written)) {
+            differ(change);
         }
     }
 
-    @Override
-    public void wrote(Copy copy, Change change) {
-        expect(copy, change, true);
-    }
-
-    @Override
-    public void sampled(Copy copy, Change change) {
-        expect(copy, change, false);
-    }
-
-    @Override
-    public void wroteSilently(Copy copy, Change change) {
-        Place place = new Place(copy, change.key());
-        if (differing.containsKey(place)) {
-            silentUpdates.add(new SilentUpdate(place, change));
+    void wroteSilently(Change change) {
+        if (differing.containsKey(change.key())) {
+            silentUpdates.add(change);
         }
     }
 
-    @Override
-    public void raised(Copy copy, Change event) {
-        if (!copy.listens()) {
-            return;
-        }
-        Object key = event.key();
-        Place place = new Place(copy, key);
-        Replayed pending = differing.remove(place);
-        Object known = pending == null ? copy.get(key) : pending.value();
-        Object from = event.from() instanceof Untold ? known : event.from();
-        if (Change.same(from, event.to())) {
-            report(copy, new Change(key, from, event.to()), "which is no change");
+    void raised(Key key, @Nullable Object told, @Nullable Object to) {
+        Change pending = differing.remove(key);
+        Object held = copy.get(key);
+        Object known = pending == null ? held : pending.from();
+        Object from = told instanceof Untold ? known : told;
+        if (Change.same(from, to)) {
+            report(new Change(key, from, to), "which is no change");
         } else if (!Change.same(from, known)) {
-            report(copy, event, "but its listeners last knew it as " + subject.text(key, known));
+            report(new Change(key, from, to), "but its listeners last knew it as " + key.text(known));
         }
-        Object replayed = afterSilentUpdates(place, event.to());
-        if (!Change.same(replayed, copy.get(key))) {
-            differing.put(place, new Replayed(replayed));
+        Object replayed = afterSilentUpdates(key, to);
+        if (!Change.same(replayed, held)) {
+            differ(new Change(key, replayed, held));
         }
     }
 
-    private void expect(Copy copy, Change change, boolean written) {
-        if (copy.listens() && subject.layout().raisesEvents(change.key(), written)) {
-            differing.putIfAbsent(new Place(copy, change.key()), new Replayed(change.from()));
+    private void differ(Change change) {
+        differing.putIfAbsent(change.key(), change);
+        if (!isInTurn) {
+            isInTurn = true;
+            copy.subject.ledger.afterThisEvent(endOfTurn);
         }
     }
 
     /** Replays the silent updates that were made while the event that led to a value was still queued. */
-    private @Nullable Object afterSilentUpdates(Place place, @Nullable Object value) {
+    private @Nullable Object afterSilentUpdates(Key key, @Nullable Object value) {
         for (int i = 0; i < silentUpdates.size(); i++) {
-            SilentUpdate update = silentUpdates.get(i);
-            if (update.place().equals(place) && Change.same(update.change().from(), value)) {
-                silentUpdates.remove(i);
-                return afterSilentUpdates(place, update.change().to());
+            Change update = silentUpdates.get(i);
+            if (update.key().equals(key) && Change.same(update.from(), value)) {
+                return afterSilentUpdates(key, silentUpdates.remove(i).to());
             }
         }
         return value;
     }
 
-    @Override
-    public void eventEnded() {
+    private void endTurn() {
+        isInTurn = false;
         silentUpdates.clear();
-        if (differing.isEmpty()) {
-            return;
+        if (!differing.isEmpty()) {
+            List<Change> missed = differing.values().stream()
+                    .map(it -> new Change(it.key(), copy.get(it.key()), it.from()))
+                    .filter(it -> !copy.isGone() && !Change.same(it.from(), it.to()))
+                    .toList();
+            differing.clear();
+            String problem = "the events of " + copy.subject.name() + " on " + copy.node() + " do not rebuild it";
+            copy.subject.reportAny(EVENT_REPLAY, copy.node(), missed, problem, "the events leave it");
         }
-        Map<Copy, List<Change>> missed = new LinkedHashMap<>();
-        differing.forEach((place, replayed) -> {
-            Object held = place.copy().get(place.key());
-            if (!place.copy().isGone() && !Change.same(held, replayed.value())) {
-                missed.computeIfAbsent(place.copy(), copy -> new ArrayList<>())
-                        .add(new Change(place.key(), held, replayed.value()));
-            }
-        });
-        differing.clear();
-        missed.forEach((copy, differences) -> {
-            String problem = "the events of " + subject.name() + " on " + copy.node() + " do not rebuild it";
-            subject.reportAny(EVENT_REPLAY, copy.node(), differences, problem, "the events leave it");
-        });
     }
 
-    private void report(Copy copy, Change event, String flaw) {
-        Object key = event.key();
-        subject.report(
-                EVENT_REPLAY,
-                copy.node(),
-                List.of(event),
-                copy.node() + " raised a change of " + subject.layout().keyText(key) + " in " + subject.name()
-                        + " from " + subject.text(key, event.from()) + " to " + subject.text(key, event.to()) + ", "
-                        + flaw);
+    private void report(Change event, String flaw) {
+        Key key = event.key();
+        String problem = copy.node() + " raised a change of " + key + " in " + copy.subject.name() + " from "
+                + key.text(event.from()) + " to " + key.text(event.to()) + ", " + flaw;
+        copy.subject.report(EVENT_REPLAY, copy.node(), List.of(event), problem);
     }
 }

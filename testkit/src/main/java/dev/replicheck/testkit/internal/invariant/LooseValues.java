@@ -2,9 +2,7 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -37,14 +35,14 @@ final class LooseValues {
     }
 
     private final Subject subject;
-    private final Map<Object, History> histories = new HashMap<>();
+    private final Map<Key, History> histories = new HashMap<>();
 
     LooseValues(Subject subject) {
         this.subject = subject;
     }
 
-    void written(Object key, @Nullable Object value) {
-        if (subject.layout().isLoose(key)) {
+    void written(Key key, @Nullable Object value) {
+        if (key.field().loose) {
             History history = histories.computeIfAbsent(key, unused -> new History());
             int place = (int) (history.count++ % KEPT);
             if (history.count > KEPT) {
@@ -68,9 +66,9 @@ final class LooseValues {
                 return;
             }
         }
-        String problem = copy.node() + " took " + subject.text(change.key(), change.to()) + " for "
-                + subject.layout().keyText(change.key()) + " in " + subject.name()
-                + ", which no authority wrote after " + subject.text(change.key(), change.from());
+        String problem = copy.node() + " took " + change.key().text(change.to()) + " for "
+                + change.key() + " in " + subject.name()
+                + ", which no authority wrote after " + change.key().text(change.from());
         subject.report(PUBLISHED_STATES, copy.node(), List.of(change), problem);
     }
 

@@ -3,11 +3,7 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * <p>The one exception is a restore, on a new line, after the holder crashed or lost its lease. It may go back, but
  * only to the last acknowledged save or to one that was begun later.
  */
-final class NoLostWrites extends Checker {
-    private record Save(Version version, Map<Object, Object> state) {}
+final class NoLostWrites {
+    private record Save(Version version, Map<Key, Object> state) {}
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private Map<Object, Object> accepted = new HashMap<>(0);
+    private Map<Key, Object> accepted = new HashMap<>(0);
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";
@@ -36,23 +32,19 @@ final class NoLostWrites extends Checker {
         this.subject = subject;
     }
 
-    @Override
-    public void granted(String node, long epoch) {
+    void granted(String node) {
         heir = node;
     }
 
-    @Override
-    public void failed(String node) {
+    void failed(String node) {
         excused |= node.equals(holder) || node.equals(heir);
     }
 
-    @Override
-    public void wrote(Copy copy, Change change) {
+    void wrote(Change change) {
         Change.set(accepted, change.key(), change.to());
     }
 
-    @Override
-    public void gained(Copy copy, Version version, List<Change> changes) {
+    void gained(Copy copy, Version version) {
         if (tenure != null && version.isBefore(tenure)) {
             // Overtaken before it heard of its grant. It may not write, which I4 checks.
             return;
@@ -72,37 +64,34 @@ final class NoLostWrites extends Checker {
         excused = false;
     }
 
-    @Override
-    public void saving(Copy copy, Version version) {
+    void saving(Copy copy, Version version) {
         if (acknowledged == null || !version.isBefore(acknowledged)) {
             restorable.add(new Save(version, new HashMap<>(copy.contents())));
         }
     }
 
-    @Override
-    public void saved(Version version) {
+    void saved(Version version) {
         if (acknowledged == null || acknowledged.isBefore(version)) {
             acknowledged = version;
             restorable.removeIf(save -> save.version().isBefore(version));
         }
     }
 
-    @Override
-    public @Nullable Unsettled unsettled() {
+    /** Whether the entity is still there, or else had reason to go. */
+    boolean holds() {
         boolean vanished = tenure != null && subject.copies().isEmpty() && !subject.hasEnded();
-        if (!vanished || (excused && acknowledged == null)) {
-            return null;
-        }
+        return !vanished || (excused && acknowledged == null);
+    }
+
+    String explain() {
         String why = excused
                 ? ", though " + acknowledged + " was saved"
                 : ", though it was not despawned and " + holder + " did not fail";
-        String problem = "no node holds " + subject.name() + " any more" + why;
-        return new Unsettled(
-                NO_LOST_WRITES, () -> new Breach(NO_LOST_WRITES, problem, subject.dispute(List.of(holder), List.of())));
+        return subject.tell("no node holds " + subject.name() + " any more" + why, List.of(holder), List.of());
     }
 
     private void checkHandover(Copy copy, boolean restored) {
-        List<Change> lost = Change.between(copy.contents(), accepted, key -> true);
+        List<Change> lost = Change.between(copy.contents(), accepted, change -> true);
         if (!lost.isEmpty()) {
             String note = restored
                     ? ", which neither crashed nor lost its lease"
@@ -133,22 +122,17 @@ final class NoLostWrites extends Checker {
         if (!subject.isRecording()) {
             return;
         }
-        List<Change> lost = Change.between(copy.contents(), accepted, subject.layout()::isPersisted);
+        List<Change> lost = Change.between(copy.contents(), accepted, it -> it.field().persisted);
         if (!lost.isEmpty()) {
             subject.remark(
                     copy.node(),
                     "restored " + subject.name() + " without what " + holder + " had not saved:"
-                            + subject.lines(lost, " ".repeat(13), "was written as"));
+                            + Change.lines(lost, " ".repeat(13), "was written as"));
         }
     }
 
     private List<Change> differences(Copy copy, Save save) {
-        return Change.between(
-                copy.contents(),
-                save.state(),
-                key -> subject.layout().isPersisted(key)
-                        && !subject.layout()
-                                .isNearEnough(key, copy.get(key), save.state().get(key)));
+        return Change.between(copy.contents(), save.state(), it -> it.field().persisted && it.matters());
     }
 
     private void report(Copy copy, List<Change> lost, String problem, String link) {

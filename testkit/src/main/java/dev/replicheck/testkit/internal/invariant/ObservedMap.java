@@ -2,10 +2,7 @@ package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Audiences;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -15,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One host's copy of a user's map. Once it is dropped, or its host has crashed, reports about it are ignored. */
 final class ObservedMap<K, V> implements CopyObserver<K, V> {
-    private final Ledger ledger;
+    private static final StateField ENTRIES = new StateField("", true, false, false);
+
+    private final Subject subject;
     private final Copy copy;
     private final Map<K, V> live;
     /** Events of changes that have not been reported yet, as when a listener runs inside the put. */
@@ -23,19 +22,18 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     private boolean hasRaised;
 
-    ObservedMap(Ledger ledger, Copy copy, Map<K, V> live) {
-        this.ledger = ledger;
-        this.copy = copy;
+    ObservedMap(Subject subject, String host, Map<K, V> live) {
+        this.subject = subject;
         this.live = live;
-
-        copy.stageAll(readAll());
+        copy = subject.newCopy(host, this::readAll);
+        copy.stageAll();
         copy.began();
     }
 
     @Override
     public void gained(Version version) {
         if (beginsChange()) {
-            copy.stageAll(readAll());
+            copy.stageAll();
             copy.gained(version);
             passOnEvents();
         }
@@ -49,7 +47,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void wrote(K key) {
         if (beginsChange()) {
-            copy.wrote(checked(key), frozen(live.get(key)));
+            copy.wrote(checked(key), frozen(live.get(key)), true);
             passOnEvents();
         }
     }
@@ -64,7 +62,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void applied(Version version) {
         if (beginsChange()) {
-            copy.stageAll(readAll());
+            copy.stageAll();
             copy.applied(version);
             passOnEvents();
         }
@@ -97,7 +95,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     @Override
     public void saved(Version version) {
-        copy.subject().saved(copy.node(), version);
+        subject.saved(copy.node(), version);
     }
 
     @Override
@@ -106,11 +104,11 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
             return;
         }
         if (copy.isAuthority()) {
-            copy.subject().end();
+            subject.end();
         }
         copy.dropped("");
-        if (copy.subject().hasEnded() && copy.subject().copies().isEmpty()) {
-            ledger.forget(copy.subject());
+        if (subject.hasEnded() && subject.copies().isEmpty()) {
+            subject.forget();
         }
     }
 
@@ -128,23 +126,23 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         }
     }
 
-    private boolean isReported(Object key) {
-        return Change.same(live.get(key), copy.get(key));
+    private boolean isReported(Key key) {
+        return Change.same(live.get(key.entry()), copy.get(key));
     }
 
-    private Map<Object, Object> readAll() {
-        Map<Object, Object> state = new HashMap<>();
-        live.forEach((key, value) -> state.compute(checked(key), (same, old) -> frozen(value)));
+    private Map<Key, Object> readAll() {
+        Map<Key, Object> state = new HashMap<>();
+        live.forEach((key, value) -> Change.set(state, checked(key), frozen(value)));
         return state;
     }
 
-    private Object checked(@Nullable Object key) {
+    private Key checked(@Nullable Object key) {
         if (key == null || key.getClass().isArray()) {
             throw new IllegalArgumentException(
-                    "A key of " + copy.subject().name() + " is " + (key == null ? "null" : "an array")
+                    "A key of " + subject.name() + " is " + (key == null ? "null" : "an array")
                             + ". Keys need a value-based equals: wrap it in a record or a string.");
         }
-        return key;
+        return new Key(ENTRIES, key);
     }
 
     private static @Nullable Object frozen(@Nullable Object value) {

@@ -6,12 +6,6 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Invariant;
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Layout;
-import dev.replicheck.testkit.internal.ledger.Ledger;
-import dev.replicheck.testkit.internal.ledger.Subject;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.HashSet;
 import java.util.List;
@@ -20,17 +14,16 @@ import java.util.Set;
 
 /** All maps that one run observes. It makes settling wait for them, and notices crashes of their hosts. */
 public final class ObservedMaps {
-    private static final Layout PLAIN = new Layout() {};
 
     private final Ledger ledger;
     private final CatchUp catchUp;
     private final Set<String> hosts = new HashSet<>();
 
     private ObservedMaps(Run run) {
-        ledger = StateInvariants.ledgerOf(run);
+        ledger = Ledger.of(run);
         catchUp = new CatchUp(ledger, goals -> {});
         for (Invariant invariant : List.of(Invariant.SINGLE_WRITER, Invariant.NO_LOST_WRITES, Invariant.CONVERGENCE)) {
-            run.ending().settleWhen(Breach.title(invariant), () -> !waitsFor(invariant), this::waitingFor);
+            run.ending().settleWhen(Ledger.title(invariant), () -> !waitsFor(invariant), this::waitingFor);
         }
     }
 
@@ -40,24 +33,26 @@ public final class ObservedMaps {
 
     public <K, V> CopyObserver<K, V> observe(Host host, String name, Map<K, V> live) {
         requireNonNull(live, "live");
-        SimHost own = ledger.world().findHost(host.name());
+        SimHost own = ledger.world.findHost(host.name());
         if (own == null || own != host) {
             throw new IllegalArgumentException("The host " + host.name() + " belongs to another simulation.");
         }
-        Subject subject = ledger.subject(requireNonNull(name, "name"), PLAIN);
-        if (subject.layout() != PLAIN) {
+        boolean isNew = !ledger.has(requireNonNull(name, "name"));
+        Subject subject = ledger.subject(name);
+        subject.isObserved |= isNew;
+        if (!subject.isObserved) {
             throw new IllegalArgumentException(
                     "The cluster has an entity called " + name + ". Give the map another name.");
         }
         if (hosts.add(host.name())) {
             own.onCrash(() -> crashed(host.name()));
         }
-        return new ObservedMap<>(ledger, subject.newCopy(host.name(), () -> live), live);
+        return new ObservedMap<>(subject, host.name(), live);
     }
 
     private void crashed(String host) {
-        for (Subject subject : ledger.subjects()) {
-            Copy copy = subject.copyOn(host);
+        for (Subject subject : ledger.subjects.values()) {
+            Copy copy = subject.copies.get(host);
             if (copy != null) {
                 copy.dropped("in a crash");
             }
@@ -66,7 +61,7 @@ public final class ObservedMaps {
     }
 
     private boolean waitsFor(Invariant invariant) {
-        Checker.Unsettled unsettled = ledger.unsettled();
+        Ledger.Unsettled unsettled = ledger.unsettled();
         return unsettled != null && unsettled.invariant() == invariant && !catchUp.isDone();
     }
 
@@ -74,7 +69,6 @@ public final class ObservedMaps {
         String behind = catchUp.waitingFor();
         return behind != null
                 ? behind
-                : ledger.explain(
-                        requireNonNull(ledger.unsettled()).explanation().get());
+                : requireNonNull(ledger.unsettled()).explanation().get();
     }
 }

@@ -3,12 +3,8 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Publications;
-import dev.replicheck.testkit.internal.ledger.Subject;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * I1: a proxy equals the published state whose version it applied, and its versions never go back.
@@ -16,74 +12,50 @@ import java.util.List;
  * <p>A proxy that was right at one version is right at the next if it made the very changes that were published in
  * between. Only when it did not is all of it compared.
  */
-final class PublishedStates extends Checker {
+final class PublishedStates {
     private final Subject subject;
-    private final LooseValues looseValues;
 
     PublishedStates(Subject subject) {
         this.subject = subject;
-        this.looseValues = new LooseValues(subject);
     }
 
-    @Override
-    public void gained(Copy copy, Version version, List<Change> changes) {
-        looseValues.forget(copy);
-        copy.contents().forEach(looseValues::written);
-    }
-
-    @Override
-    public void sampled(Copy copy, Change change) {
-        looseValues.check(copy, change);
-    }
-
-    @Override
-    public void wrote(Copy copy, Change change) {
-        looseValues.written(change.key(), change.to());
-    }
-
-    @Override
-    public void dropped(Copy copy) {
-        looseValues.forget(copy);
-    }
-
-    @Override
-    public void published(Copy copy, Version version) {
+    void published(Copy copy, Version version) {
         Version previous = copy.version();
-        Publications.Publication earlier = previous == null || previous.isBefore(version)
-                ? null
-                : subject.publications().find(version);
+        Publications.Publication earlier =
+                previous == null || previous.isBefore(version) ? null : subject.publications.find(version);
         if (earlier != null) {
             compareAll(copy, earlier, "published " + subject.name() + " " + version + " again, with another state");
         }
     }
 
-    @Override
-    public void applied(Copy copy, Version version, List<Change> changes) {
+    /** Returns the publication that the proxy now holds, if that is known. */
+    Publications.@Nullable Publication applied(Copy copy, Version version, List<Change> changes) {
         Version held = copy.version();
-        Publications.Publication publication = subject.publications().find(version);
+        Publications.Publication publication = subject.publications.find(version);
         if (held != null && version.isBefore(held)) {
             String problem = "'s copy of " + subject.name() + " went back from " + held + " to " + version;
             subject.report(PUBLISHED_STATES, copy.node(), changes, copy.node() + problem);
-        } else if (publication == null && !subject.publications().mayHaveForgotten(version)) {
+        } else if (publication == null && !subject.publications.mayHaveForgotten(version)) {
             String problem = " applied " + subject.name() + " " + version + ", which no authority published";
             subject.report(PUBLISHED_STATES, copy.node(), changes, copy.node() + problem);
         } else if (publication != null && !follows(copy, publication, changes)) {
             compareAll(copy, publication, "applied " + subject.name() + " " + version + ", but holds another state");
         }
+        return publication;
     }
 
     /** Whether the proxy changed only keys that were published since its last version, and holds them all. */
     private boolean follows(Copy copy, Publications.Publication to, List<Change> made) {
-        Publications.Publication from = copy.publication();
+        Publications.Publication from = copy.publication;
         List<Change> published = from == null || !from.audiences().equals(to.audiences())
                 ? null
-                : subject.publications().between(from, to);
+                : subject.publications.between(from, to);
         if (published == null) {
             return false;
         }
         int due = 0;
         for (Change change : published) {
-            if (to.audiences().shows(copy, change.key())) {
+            if (to.audiences().shows(copy, change.field())) {
                 if (!Change.same(copy.get(change.key()), change.to())) {
                     return false;
                 }
@@ -96,8 +68,8 @@ final class PublishedStates extends Checker {
     private void compareAll(Copy copy, Publications.Publication publication, String problem) {
         List<Change> differences = Change.between(
                 copy.contents(),
-                subject.publications().stateIn(publication),
-                key -> !subject.layout().isLoose(key) && publication.audiences().shows(copy, key));
+                subject.publications.stateIn(publication),
+                it -> !it.field().loose && publication.audiences().shows(copy, it.field()));
         subject.reportAny(PUBLISHED_STATES, copy.node(), differences, copy.node() + " " + problem, "was published as");
     }
 }

@@ -3,16 +3,12 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** I4: an epoch has one holder, a higher one ends its writes, and after healing exactly one copy can write. */
-final class SingleWriter extends Checker {
+final class SingleWriter {
     private final Subject subject;
     private long highestEpoch = Long.MIN_VALUE;
     private String holder = "";
@@ -21,8 +17,7 @@ final class SingleWriter extends Checker {
         this.subject = subject;
     }
 
-    @Override
-    public void granted(String node, long epoch) {
+    void granted(String node, long epoch) {
         if (epoch > highestEpoch) {
             highestEpoch = epoch;
             holder = node;
@@ -32,48 +27,40 @@ final class SingleWriter extends Checker {
         }
     }
 
-    @Override
-    public void gained(Copy copy, Version version, List<Change> changes) {
-        granted(copy.node(), version.epoch());
-    }
-
-    @Override
-    public void wrote(Copy copy, Change change) {
+    void wrote(Copy copy, Key key) {
         Version version = copy.version();
         if (!copy.isAuthority() || version == null) {
-            report(copy, change, "without authority");
+            report(copy, key, "without authority");
         } else if (version.epoch() < highestEpoch) {
-            report(
-                    copy,
-                    change,
-                    "at epoch " + version.epoch() + ", after " + holder + " was given epoch " + highestEpoch);
+            report(copy, key, "at epoch " + version.epoch() + ", after " + holder + " was given epoch " + highestEpoch);
         }
     }
 
-    @Override
-    public @Nullable Unsettled unsettled() {
-        int writers = 0;
+    boolean holds() {
+        return writers().size() == 1 || subject.copies().isEmpty() || subject.hasEnded();
+    }
+
+    List<String> writers() {
+        List<String> writers = new ArrayList<>(1);
         for (Copy copy : subject.copies()) {
-            writers += copy.isAuthority() ? 1 : 0;
+            if (copy.isAuthority()) {
+                writers.add(copy.node());
+            }
         }
-        boolean settled = writers == 1 || subject.copies().isEmpty() || subject.hasEnded();
-        return settled ? null : new Unsettled(SINGLE_WRITER, this::explain);
+        return writers;
     }
 
-    private Breach explain() {
-        List<String> writers = subject.copies().stream()
-                .filter(Copy::isAuthority)
-                .map(Copy::node)
-                .toList();
+    String explain() {
+        List<String> writers = writers();
         String problem = writers.isEmpty()
                 ? "no node can write " + subject.name()
                         + (holder.isEmpty() ? "" : "; epoch " + highestEpoch + " was given to " + holder)
                 : String.join(" and ", writers) + " can each write " + subject.name();
-        return new Breach(SINGLE_WRITER, "after healing, " + problem, subject.dispute(writers, List.of()));
+        return subject.tell("after healing, " + problem, writers, List.of());
     }
 
-    private void report(Copy copy, Change change, String when) {
-        String write = subject.layout().keyText(change.key()) + " in " + subject.name();
+    private void report(Copy copy, Key key, String when) {
+        String write = key + " in " + subject.name();
         subject.report(
                 SINGLE_WRITER, copy.node(), List.of(), copy.node() + " accepted a write to " + write + " " + when);
     }

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.run.Coverage;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -92,7 +93,7 @@ final class CallDelivery {
             return call.outcome != null
                     && (call.outcome != RpcOutcome.UNKNOWN
                             || callsThatRan > 0
-                            || now() - call.madeAt > DeferredChecks.MEMORY_NANOS);
+                            || now() - call.madeAt > Ledger.MEMORY_NANOS);
         }
 
         /** Says what cannot be matched, or returns null. */
@@ -221,7 +222,7 @@ final class CallDelivery {
         boolean isForbidden = !wasAllowed
                 || (caller.player()
                         && invocation.rpc().clients() == Audience.OWNER
-                        && entity.ownerChangedAt > made.madeAt - DeferredChecks.MEMORY_NANOS);
+                        && entity.ownerChangedAt > made.madeAt - Ledger.MEMORY_NANOS);
         if (made.outcome != null) {
             report(from.node.name, caller, invocation + " got a second outcome, " + outcome);
         } else if (outcome == RpcOutcome.UNKNOWN && !isExcused && isOnItsLine) {
@@ -269,10 +270,10 @@ final class CallDelivery {
     }
 
     private void count(Coverage.Kind kind, Invocation invocation) {
-        entity.cluster.ledger.run().coverage().add(kind, invocation.rpc().name(), 1);
+        entity.ledger.run.coverage().add(kind, invocation.rpc().name(), 1);
     }
 
     private long now() {
-        return entity.cluster.ledger.world().now();
+        return entity.ledger.world.now();
     }
 }

@@ -16,10 +16,7 @@ import dev.replicheck.runtime.internal.worker.Worker;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
-import dev.replicheck.testkit.internal.invariant.StateInvariants;
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.ledger.Checker;
-import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import io.netty.channel.Channel;
@@ -47,7 +44,7 @@ public final class ClusterWatch {
     /** Only a recorded run keeps these, for its report. */
     private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
 
-    DeferredChecks later;
+    private long tickNanos;
     Ranges ranges;
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
@@ -68,11 +65,11 @@ public final class ClusterWatch {
             StoreContents store,
             Predicate<String> takesPart,
             BiConsumer<String, CopyView> copyListener) {
-        this.ledger = StateInvariants.ledgerOf(run);
+        this.ledger = Ledger.of(run);
         this.store = store;
         this.takesPart = takesPart;
         this.copyListener = copyListener;
-        later = new DeferredChecks(ledger.world(), game.tickNanos());
+        tickNanos = game.tickNanos();
         ranges = new Ranges(game);
         if (!run.areCheckersDetached()) {
             store.listen(directory);
@@ -82,7 +79,7 @@ public final class ClusterWatch {
     /** Starts afresh while every node is down, since the entities of another build may have other fields. */
     public void redeploy(GameDefinition game) {
         List.copyOf(entities.values()).forEach(this::forget);
-        later = new DeferredChecks(ledger.world(), game.tickNanos());
+        tickNanos = game.tickNanos();
         ranges = new Ranges(game);
     }
 
@@ -93,7 +90,7 @@ public final class ClusterWatch {
      * @param mayBeRefused whether being turned away for good is no failure
      */
     public Probe boot(String node, @Nullable String player, int protocol, boolean mayBeRefused) {
-        if (ledger.run().areCheckersDetached()) {
+        if (ledger.run.areCheckersDetached()) {
             return Probe.NONE;
         }
         crashed(node);
@@ -127,6 +124,7 @@ public final class ClusterWatch {
         if (watch != null && watch.player != null) {
             directory.leavers.add(watch.player);
         } else if (watch != null) {
+            watch.isLeaving = true;
             watch.isDraining = byDrain;
         }
     }
@@ -145,7 +143,7 @@ public final class ClusterWatch {
     public void stopped(String node, int timers) {
         if (remove(node, "on stopping") && timers > 0) {
             String problem = node + " has stopped, and still has " + timers + (timers == 1 ? " timer" : " timers");
-            ledger.report(new Breach(NO_LEAKS, problem, null));
+            ledger.report(NO_LEAKS, problem);
         }
     }
 
@@ -169,7 +167,7 @@ public final class ClusterWatch {
             return false;
         }
         if (straggler == null || hasConverged(straggler)) {
-            boolean areEqual = ledger.isEnabled(CONVERGENCE) && ledger.unsettled() == null;
+            boolean areEqual = !ledger.run.isIgnored(CONVERGENCE) && ledger.unsettled() == null;
             straggler = entities.values().stream()
                     .filter(it -> areEqual ? misplaced(it) != null : !hasConverged(it))
                     .findFirst()
@@ -180,9 +178,9 @@ public final class ClusterWatch {
 
     /** How the copies of some entity differ, or null if {@link #hasConverged}. */
     public @Nullable String divergence() {
-        Checker.Unsettled unsettled = unsettled();
+        Ledger.Unsettled unsettled = unsettled();
         if (unsettled != null) {
-            return ledger.explain(unsettled.explanation().get());
+            return unsettled.explanation().get();
         }
         return hasConverged() || straggler == null ? null : divergence(straggler.id);
     }
@@ -193,8 +191,8 @@ public final class ClusterWatch {
         if (entity == null || hasConverged(entity)) {
             return null;
         }
-        NodeWatch misplaced = entity.convergence.holds() ? misplaced(entity) : null;
-        return misplaced == null ? ledger.explain(entity.convergence.explain()) : explainPlace(entity, misplaced);
+        NodeWatch misplaced = entity.subject.convergence.holds() ? misplaced(entity) : null;
+        return misplaced == null ? entity.subject.convergence.explain() : explainPlace(entity, misplaced);
     }
 
     /** Adds what, apart from the state of its copies, must catch up in a cluster that never stops moving. */
@@ -238,14 +236,18 @@ public final class ClusterWatch {
      * @param isAtRest whether nothing is under way, which in a world that never stops moving is never so
      */
     public void settled(Map<String, Map<String, Integer>> censuses, boolean isAtRest) {
-        if (ledger.run().areCheckersDetached()) {
+        if (ledger.run.areCheckersDetached()) {
             return;
         }
         long everyNode = (long) nodes.size() + recentlyGone;
-        censuses.forEach((node, census) -> LastChecks.checkTables(ledger, node, census, entities.size(), everyNode));
+        long clients = hasForgedFrames
+                ? everyNode
+                : nodes.values().stream().filter(it -> it.player != null).count();
+        censuses.forEach(
+                (node, census) -> LastChecks.checkTables(ledger, node, census, entities.size(), everyNode, clients));
         if (isAtRest) {
             nodes.values().forEach(node -> node.copies.values().forEach(copy -> copy.entity.events.atRest(copy)));
-            entities.values().forEach(entity -> entity.records.checkIsCurrent(entity.authority(), "is at rest"));
+            entities.values().forEach(entity -> entity.records.atRest());
             LastChecks.checkSessions(
                     this,
                     nodes.values().stream()
@@ -283,15 +285,19 @@ public final class ClusterWatch {
 
     /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */
     void copyWent(EntityWatch entity) {
-        long since = ledger.world().now();
+        long since = ledger.world.now();
         if (entity.subject.copies().isEmpty() && entity.subject.hasEnded()) {
             entity.vacantSince = since;
-            later.after(DeferredChecks.MEMORY_NANOS, () -> {
+            ledger.after(Ledger.MEMORY_NANOS, () -> {
                 if (entity.vacantSince == since && entity.subject.copies().isEmpty()) {
                     forget(entity);
                 }
             });
         }
+    }
+
+    void afterATick(Runnable check) {
+        ledger.after(tickNanos + 1, check);
     }
 
     void leased(String worker, int incarnation) {
@@ -305,19 +311,20 @@ public final class ClusterWatch {
     void revoked(String worker, int incarnation) {
         note("coordinator", "lease", null, "ended the lease of " + worker, null);
         NodeWatch watch = nodes.get(worker);
-        if (watch != null && watch.incarnation == incarnation) {
-            watch.isRevoked = true;
+        if (watch != null) {
+            watch.isRevoked |= watch.incarnation == incarnation;
+            watch.hasBeenRevoked = true;
         }
         ledger.failed(worker);
     }
 
     void note(String node, String kind, @Nullable EntityWatch entity, String text, @Nullable String detail) {
-        ledger.world().trace().note(node, kind, entity == null ? null : entity.name(), null, text, detail);
+        ledger.world.trace().note(node, kind, entity == null ? null : entity.name(), null, text, detail);
     }
 
     private void forget(EntityWatch entity) {
         if (entities.remove(entity.id, entity)) {
-            ledger.forget(entity.subject);
+            entity.subject.forget();
             ranges.forget(entity);
             if (entity.subject.isRecording()) {
                 forgotten.put(entity.id, entity);
@@ -336,7 +343,7 @@ public final class ClusterWatch {
         }
         recentlyGone++;
         Caller caller = watch.caller;
-        later.after(DeferredChecks.MEMORY_NANOS, () -> {
+        ledger.after(Ledger.MEMORY_NANOS, () -> {
             recentlyGone--;
             entities.values().forEach(entity -> entity.calls.forget(caller));
         });
@@ -344,8 +351,8 @@ public final class ClusterWatch {
     }
 
     /** A saved entity cannot come back while the cluster has no worker, so then that is not waited for. */
-    private Checker.@Nullable Unsettled unsettled() {
-        Checker.Unsettled unsettled = ledger.unsettled();
+    private Ledger.@Nullable Unsettled unsettled() {
+        Ledger.Unsettled unsettled = ledger.unsettled();
         boolean isFutile = unsettled != null
                 && unsettled.invariant() == NO_LOST_WRITES
                 && nodes.values().stream().allMatch(node -> node.incarnation == 0);
@@ -353,7 +360,7 @@ public final class ClusterWatch {
     }
 
     private boolean hasConverged(EntityWatch entity) {
-        return entity.convergence.holds() && misplaced(entity) == null;
+        return entity.subject.convergence.holds() && misplaced(entity) == null;
     }
 
     private @Nullable NodeWatch misplaced(EntityWatch entity) {
@@ -387,6 +394,6 @@ public final class ClusterWatch {
         String problem = node.copies.containsKey(entity.id)
                 ? node.name + " still holds " + entity.name() + ", which is out of its interest"
                 : node.name + " should hold " + entity.name() + ", and has no copy";
-        return ledger.explain(new Breach(CONVERGENCE, problem, entity.subject.dispute(List.of(node.name), List.of())));
+        return entity.subject.tell(problem, List.of(node.name), List.of());
     }
 }

@@ -12,19 +12,18 @@ import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.testkit.internal.invariant.Change;
+import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.EventReplay;
-import dev.replicheck.testkit.internal.invariant.NoSilentChanges;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +36,7 @@ final class CopyReader {
     private static final int READS_PER_AUDITED_KEY = 16;
 
     /** A mutable value as it was when it changed, which is what its event is about even if that comes late. */
-    private record Untold(WatchedField.Key key, Object live, Object frozen) {}
+    private record Untold(Key key, Object live, Object frozen) {}
 
     final Copy copy;
     private final EntityWatch entity;
@@ -47,9 +46,17 @@ final class CopyReader {
     /** The maps, variables and data sets, in the order of the entity's fields. Null for those that have no object. */
     private final @Nullable Object[] objects;
 
-    private final List<WatchedField.Key> received = new ArrayList<>(0);
+    private final List<Key> received = new ArrayList<>(0);
     private final List<Untold> untold = new ArrayList<>(0);
-    private final Set<WatchedField.Key> handedOut = new HashSet<>(0);
+    private final Set<Key> handedOut = new HashSet<>(0);
+    private final int[] limits;
+
+    /** The most bytes that each map may take. One that came to this authority over its limit may stay so. */
+    private final int[] room;
+
+    /** The tick in which each variable was last written, since this copy became the authority. */
+    private final long[] writtenIn;
+
     private int reads;
     private boolean isReading;
 
@@ -58,47 +65,71 @@ final class CopyReader {
         this.view = view;
         binding = view.entity().get(NetBindingComponent.class);
         objects = new Object[entity.fields.size()];
+        limits = new int[objects.length];
+        room = new int[objects.length];
+        writtenIn = new long[objects.length];
         for (DeclaredField info : declared) {
             WatchedField field = entity.field(info.id());
             // An old client's build may have other maps than the cluster's.
             if (field != null && field.fullName.equals(info.name()) && (node.getsMaps || field.keys == null)) {
-                objects[entity.fields.indexOf(field)] = info.object();
+                objects[field.index] = info.object();
+                limits[field.index] = info.limitBytes();
                 listen(field, info.object());
             }
         }
-        copy = entity.subject.newCopy(node.name, this::readAll);
+        copy = entity.subject.newCopy(node.name, this::readAgain);
         readAll().forEach(copy::stage);
+    }
+
+    /** The copy is the authority from now on. */
+    void gained() {
+        for (WatchedField field : entity.fields) {
+            if (objectOf(field) instanceof NetworkMap<?, ?> map) {
+                room[field.index] = Math.max(limits[field.index], map.encodedBytes());
+            }
+            writtenIn[field.index] = view.node().tick();
+            checkHistory(field, null);
+        }
     }
 
     /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
     boolean written(WatchedField field, @Nullable Object entry, boolean raisesEvent) {
-        WatchedField.Key key = field.keyOf(entry);
-        Object value = readChanged(key, entry);
+        Key key = field.keyOf(entry);
+        Object before = copy.get(key);
+        Object value = readChanged(key, entry, before);
         if (entry != null && requireNonNull(field.keys).custom()) {
             checkKeyIsStable(key, entry);
         }
-        if (Change.same(value, copy.get(key))) {
+        if (Change.same(value, before)) {
             return false;
-        } else if (raisesEvent) {
-            copy.wrote(key, value);
-        } else {
-            copy.wroteSilently(key, value);
         }
+        copy.wrote(key, value, raisesEvent);
+        checkHistory(field, before);
         return true;
     }
 
-    /** An accepted write can be read back. */
+    /** An accepted write can be read back, and keeps its map within the limit. */
     void checkHolds(WatchedField field, @Nullable Object entry, @Nullable Object given) {
-        WatchedField.Key key = field.keyOf(entry);
-        Object expected = WatchedField.freeze(field.values, given);
-        if (!field.quantised && !Change.same(copy.get(key), expected)) {
+        Key key = field.keyOf(entry);
+        Object held = copy.get(key);
+        if (field.rounding == null
+                ? !Change.same(held, field.freeze(given))
+                : !Getters.isRounded(field.rounding, held, given)) {
             String problem = copy.node() + " accepted a write to " + entity.name() + ", and does not hold it";
             entity.subject.reportAny(
                     NO_LOST_WRITES,
                     copy.node(),
-                    List.of(new Change(key, copy.get(key), expected)),
+                    List.of(new Change(key, held, field.freeze(given))),
                     problem,
                     "was written as");
+        } else if (entry != null && objectOf(field) instanceof NetworkMap<?, ?> map) {
+            if (map.encodedBytes() > room[field.index]) {
+                reportGetter(
+                        field,
+                        "has grown to " + map.encodedBytes() + " bytes, past its limit of " + limits[field.index]);
+            } else if (reads % READS_PER_AUDITED_KEY == 1 && !Getters.finds(map, entry, given)) {
+                reportGetter(field, "is wrong about whether it contains " + key);
+            }
         }
     }
 
@@ -106,28 +137,37 @@ final class CopyReader {
         if (!field.loose) {
             received.add(field.keyOf(entry));
         } else {
-            copy.sampled(field.whole, readChanged(field.whole, null));
+            copy.sampled(field.whole, readChanged(field.whole, null, copy.get(field.whole)));
         }
     }
 
     /** Stages what has reached a proxy. */
     void stageReceived() {
-        for (WatchedField.Key key : received) {
-            copy.stage(key, readChanged(key, key.field().entryOf(key)));
+        for (Key key : received) {
+            copy.stage(
+                    key,
+                    readChanged(key, WatchedField.of(key).entryOf(key), key.field().mutable ? copy.get(key) : null));
         }
         received.clear();
         for (WatchedField field : entity.fields) {
-            if (field.values == null && !Objects.equals(read(field, null), copy.get(field.whole))) {
+            if (field.values == null) {
                 copy.stage(field.whole, read(field, null));
             }
         }
     }
 
+    /** A proxy has reached a version. */
+    void applied() {
+        for (WatchedField field : entity.fields) {
+            checkHistory(field, null);
+        }
+    }
+
     /** I6: a value that game code has had in its hands is read again a tick later. */
     void handedOut(WatchedField field, @Nullable Object entry) {
-        WatchedField.Key key = isReading ? null : field.keyOf(entry);
+        Key key = isReading ? null : field.keyOf(entry);
         if (key != null && handedOut.add(key)) {
-            entity.cluster.later.afterATick(() -> {
+            entity.cluster.afterATick(() -> {
                 handedOut.remove(key);
                 suspect(key);
             });
@@ -140,9 +180,17 @@ final class CopyReader {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 int size = map.size();
                 List<MapChange.Kind> heard = new ArrayList<>();
-                Subscription listener = map.onChanged(change -> heard.add(change.kind()));
-                entity.cluster.later.afterThisEvent(() -> {
+                boolean[] isCancelled = {false};
+                Subscription listener = map.onChanged(change -> {
+                    heard.add(change.kind());
+                    if (isCancelled[0]) {
+                        entity.report(
+                                EVENT_REPLAY, copy.node(), copy.node() + " told a cancelled listener of " + change);
+                    }
+                });
+                entity.ledger.afterThisEvent(() -> {
                     listener.cancel();
+                    isCancelled[0] = true;
                     long told = heard.stream()
                             .takeWhile(MapChange.Kind.ADDED::equals)
                             .count();
@@ -166,19 +214,16 @@ final class CopyReader {
                     entity.report(
                             EVENT_REPLAY, copy.node(), copy.node() + " raised the wrong kind of event: " + change);
                 }
-                heard(
-                        field.keyOf(change.key()),
-                        WatchedField.freeze(field.values, change.oldValue()),
-                        change.newValue());
+                heard(field.keyOf(change.key()), field.freeze(change.oldValue()), change.newValue());
             });
         } else if (object instanceof NetworkVariable<?> variable) {
-            variable.onChanged((before, after) -> heard(field.whole, WatchedField.freeze(field.values, before), after));
+            variable.onChanged((before, after) -> heard(field.whole, field.freeze(before), after));
         } else {
             ((DataSet<?>) object).onUpdate((after, time) -> heard(field.whole, new EventReplay.Untold(), after));
         }
     }
 
-    private void heard(WatchedField.Key key, @Nullable Object before, @Nullable Object live) {
+    private void heard(Key key, @Nullable Object before, @Nullable Object live) {
         if (!received.isEmpty()) {
             entity.report(
                     EVENT_REPLAY,
@@ -191,19 +236,19 @@ final class CopyReader {
                 return;
             }
         }
-        copy.raised(key, before, WatchedField.freeze(key.field().values, live));
+        copy.raised(key, before, WatchedField.of(key).freeze(live));
     }
 
-    private @Nullable Object readChanged(WatchedField.Key key, @Nullable Object entry) {
+    private @Nullable Object readChanged(Key key, @Nullable Object entry, @Nullable Object before) {
         if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents().size())) {
             reads = 0;
-            entity.cluster.later.afterThisEvent(this::audit);
+            entity.ledger.afterThisEvent(this::audit);
         }
-        Object live = read(key.field(), entry);
-        Object frozen = WatchedField.freeze(key.field().values, live);
-        if (key.field().mutable && live != null && frozen != null && !frozen.equals(copy.get(key))) {
+        Object live = read(WatchedField.of(key), entry);
+        Object frozen = WatchedField.of(key).freeze(live);
+        if (key.field().mutable && live != null && frozen != null && !frozen.equals(before)) {
             if (untold.isEmpty()) {
-                entity.cluster.later.afterThisEvent(untold::clear);
+                entity.ledger.afterThisEvent(untold::clear);
             }
             untold.add(new Untold(key, live, frozen));
         }
@@ -215,41 +260,76 @@ final class CopyReader {
         if (copy.isGone()) {
             return;
         }
-        Map<Boolean, List<Change>> byDoubt = Change.between(readAll(), copy.contents(), key -> true).stream()
-                .sorted(Comparator.comparing(change -> WatchedField.LAYOUT.keyText(change.key())))
-                .collect(Collectors.partitioningBy(
-                        it -> WatchedField.of(it.key()).mutable && it.from() != null && it.to() != null));
-        NoSilentChanges.report(copy, requireNonNull(byDoubt.get(false)));
-        requireNonNull(byDoubt.get(true)).forEach(change -> suspect((WatchedField.Key) change.key()));
+        List<Change> changes = copy.unreported();
+        changes.sort(Comparator.comparing(change -> change.key().toString()));
+        Predicate<Change> isInDoubt = it -> it.field().mutable && it.from() != null && it.to() != null;
+        copy.reportSilent(changes.stream().filter(isInDoubt.negate()).toList());
+        changes.stream().filter(isInDoubt).forEach(change -> suspect(change.key()));
     }
 
     /** A key that differs gets one more tick, since the change may be this tick's, with its setDirty still to come. */
-    private void suspect(WatchedField.Key key) {
+    private void suspect(Key key) {
         Object recorded = copy.get(key);
         if (difference(key) != null) {
-            entity.cluster.later.afterATick(() -> {
+            entity.cluster.afterATick(() -> {
                 Change change = copy.get(key) == recorded ? difference(key) : null;
-                NoSilentChanges.report(copy, change == null ? List.of() : List.of(change));
+                copy.reportSilent(change == null ? List.of() : List.of(change));
             });
         }
     }
 
-    private @Nullable Change difference(WatchedField.Key key) {
-        WatchedField field = key.field();
-        Object now = copy.isGone() ? copy.get(key) : WatchedField.freeze(field.values, read(field, field.entryOf(key)));
+    private @Nullable Change difference(Key key) {
+        WatchedField field = WatchedField.of(key);
+        Object now = copy.isGone() ? copy.get(key) : field.freeze(read(field, field.entryOf(key)));
         return Change.same(now, copy.get(key)) ? null : new Change(key, now, copy.get(key));
     }
 
-    private Map<Object, Object> readAll() {
-        Map<Object, Object> state = new HashMap<>();
+    /** V5: a variable with a history gives its value for now, none outside its ticks, and what a write replaced for before. */
+    private void checkHistory(WatchedField field, @Nullable Object replaced) {
+        if (field.historyTicks > 0 && objectOf(field) instanceof NetworkVariable<?> variable) {
+            long now = view.node().tick();
+            long then = Math.max(writtenIn[field.index], now - field.historyTicks + 1);
+            if (!Getters.recalls(field, variable, now, copy.get(field.whole))
+                    || !Getters.recalls(field, variable, now + 1, null)
+                    || !Getters.recalls(field, variable, now - field.historyTicks, null)
+                    || (replaced != null && then < now && !Getters.recalls(field, variable, then, replaced))) {
+                reportGetter(field, "has a wrong history in tick " + now);
+            }
+            writtenIn[field.index] = now;
+        }
+    }
+
+    private void reportGetter(WatchedField field, String flaw) {
+        entity.report(
+                NO_LOST_WRITES,
+                copy.node(),
+                "on " + copy.node() + ", " + field.name + " of " + entity.name() + " " + flaw);
+    }
+
+    /** A map's size is judged only if its contents are as reported, since a difference there says more. */
+    private Map<Key, Object> readAgain() {
+        Map<Key, Object> state = readAll();
+        boolean isAsReported = state.equals(copy.contents());
+        for (WatchedField field : entity.fields) {
+            String flaw = isAsReported && objectOf(field) instanceof NetworkMap<?, ?> map
+                    ? Getters.flawOfMap(copy, field, map)
+                    : null;
+            if (flaw != null) {
+                reportGetter(field, flaw);
+            }
+        }
+        return state;
+    }
+
+    private Map<Key, Object> readAll() {
+        Map<Key, Object> state = new HashMap<>();
         for (WatchedField field : entity.fields) {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 isReading = true;
-                map.forEach((entry, value) ->
-                        Change.set(state, field.keyOf(entry), WatchedField.freeze(field.values, value)));
+                map.forEach((entry, value) -> Change.set(state, field.keyOf(entry), field.freeze(value)));
                 isReading = false;
             } else {
-                Change.set(state, field.whole, WatchedField.freeze(field.values, read(field, null)));
+                Change.set(state, field.whole, field.freeze(read(field, null)));
             }
         }
         return state;
@@ -270,25 +350,22 @@ final class CopyReader {
     }
 
     private @Nullable Object objectOf(WatchedField field) {
-        return objects[entity.fields.indexOf(field)];
+        return objects[field.index];
     }
 
     /** M17. Only a game's own codec can give equal keys different bytes. */
-    private void checkKeyIsStable(WatchedField.Key key, Object entry) {
-        WatchedField field = key.field();
+    private void checkKeyIsStable(Key key, Object entry) {
+        WatchedField field = WatchedField.of(key);
         if (copy.get(key) == null && objectOf(field) instanceof NetworkMap<?, ?> map) {
             isReading = true;
             long equalKeys = map.keySet().stream().filter(entry::equals).count();
             isReading = false;
             if (equalKeys > 1 || !key.equals(field.keyOf(entry))) {
-                entity.cluster
-                        .ledger
-                        .world()
-                        .fail(new AssertionError("The codec of "
-                                + requireNonNull(field.keys).raw().getSimpleName()
-                                + " gave different bytes for equal keys, such as "
-                                + WatchedField.text(field.keys, requireNonNull(key.entry())) + " in " + field.fullName
-                                + ". Equal keys must encode to equal bytes"));
+                entity.ledger.world.fail(new AssertionError("The codec of "
+                        + requireNonNull(field.keys).raw().getSimpleName()
+                        + " gave different bytes for equal keys, such as "
+                        + WatchedField.text(field.keys, requireNonNull(key.entry())) + " in " + field.fullName
+                        + ". Equal keys must encode to equal bytes"));
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 import static dev.replicheck.testkit.check.Invariant.NO_IGNORED_WRITES;
+import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -15,11 +16,14 @@ import dev.replicheck.runtime.internal.settings.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.invariant.Change;
+import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +35,19 @@ final class CopyWatch implements CopyProbe {
     final CopyView view;
     final Copy copy;
     final EventDelivery.Receiver receiver;
+    final HookOrder hooks;
     private final CopyReader reader;
-    private final HookOrder hooks;
+
     private final @Nullable TransformComponent transform;
+    private final boolean ticks;
 
     /** Null when it must be worked out again. */
     private @Nullable Visibility visibility;
 
     /** Whether this authority's worker has known of a session of the present owner. */
     boolean hasSeenOwner;
+
+    private boolean isPatrolled;
 
     CopyWatch(EntityWatch entity, NodeWatch node, CopyView view, List<DeclaredField> declared) {
         this.entity = entity;
@@ -48,6 +56,7 @@ final class CopyWatch implements CopyProbe {
         reader = new CopyReader(entity, node, view, declared);
         copy = reader.copy;
         hooks = new HookOrder(this);
+        ticks = node.isWorker() && hooks.ticks();
         receiver = entity.events.new Receiver(this);
         transform = view.entity().find(TransformComponent.class).orElse(null);
         if (view.version().sequence() > 0) {
@@ -76,7 +85,9 @@ final class CopyWatch implements CopyProbe {
             case GAINED -> gained();
             case PUBLISHED -> published();
             case APPLIED -> applied();
+            case ORPHANED -> entity.cluster.directory.checkIsOrphan(this);
             case LOST -> {
+                entity.records.lost(this);
                 copy.lost();
                 hooks.roleChanged(false);
             }
@@ -134,11 +145,12 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public void running(int chunk, Hook hook) {
+    public void run(int chunk, Hook hook, Runnable code) {
         hooks.running(chunk, hook);
         if (hook == Hook.SPAWN && hooks.isFirstBehaviour(chunk)) {
             reader.expectReplay();
         }
+        code.run();
     }
 
     @Override
@@ -159,9 +171,19 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public boolean handle(DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, BooleanSupplier handler) {
+    public boolean handle(
+            DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, BooleanSupplier handler) {
         Invocation invocation = requireNonNull(Invocation.of(rpc, arguments));
         note(caller == null || !rpc.toAuthority() ? "ran" : "ran " + caller.name() + "'s call of", rpc);
+        String name = caller == null ? "" : caller.name();
+        if (!context.caller().equals(name)
+                || !context.player().equals(caller != null && caller.player() ? Optional.of(name) : Optional.empty())
+                || context.isRelayed() != (rpc.toAuthority() && !copy.isAuthority())) {
+            entity.report(
+                    RPC_DELIVERY,
+                    node.name,
+                    node.name + " ran " + name + "'s call of " + invocation + " with a wrong context");
+        }
         if (!rpc.toAuthority() || !copy.isAuthority()) {
             receiver.ran(invocation);
             return handler.getAsBoolean();
@@ -176,7 +198,7 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public void promised(PendingSave save) {
-        entity.records.promised(node.name, save);
+        entity.records.promised(node, save);
     }
 
     void drop(String why) {
@@ -188,17 +210,18 @@ final class CopyWatch implements CopyProbe {
     private void written(WatchedField field, @Nullable Object key, boolean raisesEvent) {
         if (reader.written(field, key, raisesEvent)) {
             entity.records.wrote(field);
+            patrol();
             visibility = field.values == null ? null : visibility;
             if (field == entity.owner) {
                 hasSeenOwner = false;
-                entity.ownerChangedAt = entity.cluster.ledger.world().now();
+                entity.ownerChangedAt = entity.ledger.world.now();
             }
         }
     }
 
     private void gained() {
         Version opening = version();
-        boolean isNew = !copy.listens();
+        boolean isNew = copy.version() == null;
         if (isNew && entity.subject.isRecording()) {
             entity.cluster.note(
                     node.name,
@@ -220,6 +243,28 @@ final class CopyWatch implements CopyProbe {
             entity.subject.failed(node.name);
         }
         hooks.roleChanged(!isNew);
+        reader.gained();
+        patrol();
+    }
+
+    /**
+     * Looks once a second for as long as a tick or a save is to be expected of this authority. Only a second that ends with
+     * it at work counts against it.
+     */
+    private void patrol() {
+        if (!isPatrolled && copy.isAuthority() && (entity.records.isUnsaved(this) || ticks)) {
+            isPatrolled = true;
+            entity.ledger.after(Times.SECOND, () -> {
+                isPatrolled = false;
+                boolean isAtWork = copy.isAuthority()
+                        && view.canWrite()
+                        && !requireNonNull(entity.ledger.world.findHost(node.name))
+                                .isPaused();
+                hooks.secondPassed(isAtWork);
+                entity.records.secondPassed(this, isAtWork);
+                patrol();
+            });
+        }
     }
 
     private void published() {
@@ -242,6 +287,7 @@ final class CopyWatch implements CopyProbe {
         receiver.open(copy.version(), version);
         reader.stageReceived();
         copy.applied(version);
+        reader.applied();
         if (node.player != null) {
             checkSecretsAreForgotten(node.player, version);
         }

@@ -4,12 +4,17 @@ import static dev.replicheck.testkit.check.Invariant.DURABLE_RECORDS;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Change;
-import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.invariant.Change;
+import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.invariant.StateField;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,9 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * I10 for one entity, from the bytes that the store is given: a record holds what was written, never goes back, and is
- * what a restore yields; and a promise of a save, a clean stop and a cluster at rest leave nothing unsaved.
+ * what a restore yields; and a promise of a save, a clean stop and a cluster at rest leave nothing unsaved. Saves
+ * begin when rule P2 says.
  */
 final class DurableRecords {
+    private static final int MOST_SECONDS_UNSAVED = 5;
+    private static final Duration LEAST_GAP = Duration.ofMillis(500);
+
+    /** A worker with more entities than this may have to put saves off to later ticks. */
+    private static final int SAVES_PER_TICK = 64;
+
     /** Counts one line's writes to saved fields. */
     private static final class Line {
         final TreeMap<Version, Long> underWay = new TreeMap<>();
@@ -31,7 +43,12 @@ final class DurableRecords {
         /** The first state counts as one. */
         long written = 1;
 
+        /** The workers that wait for a promise, once for each. */
+        final List<NodeWatch> promises = new ArrayList<>(0);
+
+        long asked;
         long stored;
+        int secondsUnsaved;
     }
 
     private final EntityWatch entity;
@@ -39,6 +56,8 @@ final class DurableRecords {
     private String saver = "store";
     private @Nullable Version lastAsked;
     private @Nullable Version held;
+    private Duration lastAskedAt = Duration.ZERO;
+    private boolean isPromised;
 
     DurableRecords(EntityWatch entity) {
         this.entity = entity;
@@ -56,16 +75,66 @@ final class DurableRecords {
         return () -> present.stored >= written;
     }
 
-    void promised(String node, PendingSave save) {
+    boolean isUnsaved(CopyWatch authority) {
+        return line.asked < line.written
+                && authority.view.isPersistent()
+                && requireNonNull(authority.copy.version()).line() == entity.line;
+    }
+
+    /** An entity is saved only once the directory has its epoch. */
+    void secondPassed(CopyWatch copy, boolean isAtWork) {
+        boolean isDue = isAtWork
+                && isUnsaved(copy)
+                && copy.node.copies.size() <= SAVES_PER_TICK
+                && entity.cluster.directory.rowOf(entity.id, copy.version()) != null;
+        line.secondsUnsaved = isDue ? line.secondsUnsaved + 1 : 0;
+        if (line.secondsUnsaved > MOST_SECONDS_UNSAVED) {
+            report(
+                    copy.node.name,
+                    "has left a write to " + entity.name() + " unsaved for " + MOST_SECONDS_UNSAVED + " s");
+        }
+    }
+
+    void lost(CopyWatch copy) {
+        if (copy.copy.isAuthority()
+                && !copy.view.chunks().isEmpty()
+                && copy.hooks.mayBeHandingOver()
+                && !copy.node.isRevoked
+                && !entity.subject.hasEnded()
+                && isUnsaved(copy)) {
+            report(copy.node.name, "hands " + entity.name() + " over without beginning to save it");
+        }
+    }
+
+    void promised(NodeWatch node, PendingSave save) {
         BooleanSupplier isStored = allSoFarIsStored();
-        save.then(() -> {
+        List<NodeWatch> promises = line.promises;
+        Runnable check = () -> {
             if (!isStored.getAsBoolean() || !save.isSaved()) {
-                entity.report(
-                        DURABLE_RECORDS,
-                        node,
-                        node + " was told that " + entity.name() + " is saved, but the store lacks some of its writes");
+                report(
+                        node.name,
+                        "was told that " + entity.name() + " is saved, but the store lacks some of its writes");
             }
+        };
+        if (save.isSaved()) {
+            check.run();
+        }
+        isPromised = true;
+        promises.add(node);
+        save.then(() -> {
+            promises.remove(node);
+            check.run();
         });
+    }
+
+    /** Nothing is under way, so the store is up to date, and a promise is kept unless its worker or its line has failed. */
+    void atRest() {
+        checkIsCurrent(entity.authority(), "is at rest");
+        for (NodeWatch node : line.promises) {
+            if (entity.cluster.node(node.name) == node && !node.hasBeenRevoked) {
+                report(node.name, "is at rest, but was never told that " + entity.name() + " is saved");
+            }
+        }
     }
 
     /** A copy was spawned or restored. */
@@ -74,19 +143,17 @@ final class DurableRecords {
             return;
         }
         line = new Line();
+        DirectoryRows.EntityRow row = entity.cluster.directory.rowOf(entity.id, opening);
         StoredRecord stored = entity.cluster.store.read(entity.id);
         // An entity that game code activates again may begin its line before its deletion has reached the store.
         if (stored != null && stored.version().epoch() == opening.epoch()) {
             compare(authority, stored.data(), false, "restored " + entity.name() + " to another state than its record");
             line.stored = stored.data() == null ? 0 : 1;
-        } else if (stored != null
-                && opening.epoch() > stored.version().epoch()
-                && entity.cluster.directory.isRestoring(entity.id, opening)) {
-            entity.report(
-                    DURABLE_RECORDS,
+            line.asked = line.stored;
+        } else if (stored != null && opening.epoch() > stored.version().epoch() && row != null && row.restoring()) {
+            report(
                     authority.node.name,
-                    authority.node.name + " restored " + entity.name()
-                            + " without shutting out the saves of earlier epochs");
+                    "restored " + entity.name() + " without shutting out the saves of earlier epochs");
         }
     }
 
@@ -101,21 +168,30 @@ final class DurableRecords {
             if (version.equals(lastAsked)
                     && !isDeletion(record)
                     && differences(from.copy, requireNonNull(record), true).isEmpty()) {
-                line.underWay.put(version, line.written);
+                begin(version);
             }
             return;
         }
+        Duration now = from.view.node().now();
+        boolean isCheckpoint = lastAsked != null
+                && lastAsked.epoch() == version.epoch()
+                && !isDeletion(record)
+                && !isPromised
+                && !from.node.isLeaving
+                && !from.hooks.mayBeHandingOver();
+        if (isCheckpoint && now.minus(lastAskedAt).compareTo(LEAST_GAP) < 0) {
+            report(from.node.name, "saves " + entity.name() + " twice in half a second, unasked");
+        }
+        isPromised = false;
+        lastAskedAt = now;
         lastAsked = version;
         saver = from.node.name;
-        line.underWay.put(version, line.written);
+        begin(version);
         if (!isDeletion(record)) {
             compare(from, record, true, "saves another state of " + entity.name() + " than it holds");
             from.copy.saving(version);
         } else if (!entity.subject.hasEnded()) {
-            entity.report(
-                    DURABLE_RECORDS,
-                    from.node.name,
-                    from.node.name + " deletes the record of " + entity.name() + ", which was not despawned");
+            report(from.node.name, "deletes the record of " + entity.name() + ", which was not despawned");
         }
     }
 
@@ -148,13 +224,20 @@ final class DurableRecords {
                 entity.report(DURABLE_RECORDS, "store", entity.name() + " was despawned, and still has a record");
             }
         } else if (authority.view.isPersistent() && isDeletion(record)) {
-            entity.report(
-                    DURABLE_RECORDS,
-                    authority.node.name,
-                    authority.node.name + " " + when + ", but has never saved " + entity.name());
+            report(authority.node.name, when + ", but has never saved " + entity.name());
         } else if (authority.view.isPersistent()) {
             compare(authority, record, true, when + ", but has not saved all of " + entity.name());
         }
+    }
+
+    private void begin(Version save) {
+        line.underWay.put(save, line.written);
+        line.asked = line.written;
+        line.secondsUnsaved = 0;
+    }
+
+    private void report(String node, String what) {
+        entity.report(DURABLE_RECORDS, node, node + " " + what);
     }
 
     private static boolean isDeletion(byte @Nullable [] record) {
@@ -172,8 +255,8 @@ final class DurableRecords {
     /** Fields that the record lacks count only if it must be whole: a restore may meet one of another build. */
     private List<Change> differences(Copy copy, byte[] bytes, boolean mustBeWhole) {
         EntityRecord record = EntityRecord.decode(bytes);
-        Map<Object, Object> saved = new HashMap<>();
-        Set<WatchedField> found = new HashSet<>(List.of(entity.owner));
+        Map<Key, Object> saved = new HashMap<>();
+        Set<StateField> found = new HashSet<>(List.of(entity.owner));
         Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         for (EntityRecord.SavedField stored : record.fields()) {
             for (WatchedField field : entity.fields) {
@@ -186,17 +269,15 @@ final class DurableRecords {
         return Change.between(
                 copy.contents(),
                 saved,
-                key -> WatchedField.of(key).persisted
-                        && (mustBeWhole || found.contains(WatchedField.of(key)))
-                        && !WatchedField.LAYOUT.isNearEnough(key, copy.get(key), saved.get(key)));
+                it -> it.field().persisted && (mustBeWhole || found.contains(it.field())) && it.matters());
     }
 
-    private static void read(EntityRecord.SavedField stored, WatchedField field, Map<Object, Object> state) {
+    private static void read(EntityRecord.SavedField stored, WatchedField field, Map<Key, Object> state) {
         if (field.keys == null) {
             state.put(field.whole, WatchedField.frozen(field.values, stored.body()));
         } else {
             for (MapBody.Change entry : MapBody.decode(stored.body()).changes()) {
-                Object key = new WatchedField.Key(
+                Key key = new Key(
                         field, WatchedField.frozen(field.keys, entry.key().array()));
                 state.put(key, WatchedField.frozen(field.values, requireNonNull(entry.value())));
             }

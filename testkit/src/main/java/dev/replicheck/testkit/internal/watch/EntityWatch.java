@@ -1,5 +1,10 @@
 package dev.replicheck.testkit.internal.watch;
 
+import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
+
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
@@ -9,9 +14,10 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.Convergence;
-import dev.replicheck.testkit.internal.ledger.Copy;
-import dev.replicheck.testkit.internal.ledger.Subject;
+import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -19,21 +25,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entity of the runtime, over all its copies. */
 public final class EntityWatch {
     private static final int MOST_PLACINGS = 256;
 
+    /** How many maps, variables and data sets a class of behaviour or chunk has. */
+    private static final ClassValue<Long> FIELD_COUNTS = new ClassValue<>() {
+        @Override
+        protected Long computeValue(Class<?> type) {
+            List<Class<?>> replicated = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
+            return type == Object.class
+                    ? 0
+                    : get(type.getSuperclass())
+                            + Stream.of(type.getDeclaredFields())
+                                    .filter(it -> replicated.contains(it.getType()))
+                                    .count();
+        }
+    };
+
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
     record Placing(Visibility visibility, @Nullable Vec3 position) {}
 
     final ClusterWatch cluster;
+    final Ledger ledger;
     final EntityId id;
     final WatchedField owner = new WatchedField();
     final List<WatchedField> fields = new ArrayList<>(List.of(owner));
     final Subject subject;
-    final Convergence convergence;
+
     final CallDelivery calls = new CallDelivery(this);
     final EventDelivery events = new EventDelivery(this);
     final DurableRecords records = new DurableRecords(this);
@@ -43,6 +65,7 @@ public final class EntityWatch {
 
     private final List<Field> declarations;
     private final TreeMap<Version, Placing> placings = new TreeMap<>();
+    private Map.@Nullable Entry<Version, Placing> lastPlacing;
 
     /** The newest line that an authority has begun. */
     long line;
@@ -54,9 +77,10 @@ public final class EntityWatch {
 
     EntityWatch(ClusterWatch cluster, CopyView first, List<DeclaredField> declared) {
         this.cluster = cluster;
+        ledger = cluster.ledger;
         id = first.entity().id();
         for (DeclaredField info : declared) {
-            WatchedField field = new WatchedField(info, shortestName(info, declared));
+            WatchedField field = new WatchedField(fields.size(), info, shortestName(info, declared));
             fields.add(field);
             if (field.chosen != null) {
                 fields.add(field.chosen);
@@ -64,13 +88,22 @@ public final class EntityWatch {
         }
         declarations = declared.stream().map(DeclaredField::declaration).toList();
         String name = first.entity().name();
-        boolean taken = name.isEmpty() || cluster.ledger.find(name) != null;
-        subject = cluster.ledger.subject(taken ? name + id : name, WatchedField.LAYOUT);
-        convergence = new Convergence(subject);
+        boolean taken = name.isEmpty() || ledger.has(name);
+        subject = ledger.subject(taken ? name + id : name);
+
         forReports = subject.isRecording() ? first : null;
         if (subject.isRecording()) {
             new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose))
-                    .noteIn(cluster.ledger.world().trace(), subject.name());
+                    .noteIn(ledger.world.trace(), subject.name());
+        }
+        long count = first.chunks().stream()
+                .mapToLong(chunk -> FIELD_COUNTS.get(chunk.getClass()))
+                .sum();
+        if (count != declared.size()) {
+            report(
+                    PUBLISHED_STATES,
+                    first.node().name(),
+                    name() + " has " + count + " fields, and replicates " + declared.size());
         }
     }
 
@@ -100,7 +133,7 @@ public final class EntityWatch {
         WatchedField field = field(id);
         return field == null
                 ? null
-                : WatchedField.LAYOUT.keyText(new WatchedField.Key(field, key))
+                : new Key(field, key)
                         + (value == null ? " removed" : " = " + WatchedField.text(field.values, new Bytes(value)));
     }
 
@@ -122,6 +155,7 @@ public final class EntityWatch {
     void published(Version version, Placing placing) {
         if (!placing.equals(placingAt(version))) {
             placings.put(version, placing);
+            lastPlacing = placings.lastEntry();
             if (placings.size() > MOST_PLACINGS) {
                 placings.pollFirstEntry();
             }
@@ -131,7 +165,9 @@ public final class EntityWatch {
     /** Null if the version is too old to be remembered. */
     @Nullable
     Placing placingAt(Version version) {
-        Map.Entry<Version, Placing> entry = placings.floorEntry(version);
+        Map.Entry<Version, Placing> entry = lastPlacing == null || !version.isBefore(lastPlacing.getKey())
+                ? lastPlacing
+                : placings.floorEntry(version);
         return entry == null ? null : entry.getValue();
     }
 

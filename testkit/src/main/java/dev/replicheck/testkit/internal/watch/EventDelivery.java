@@ -7,6 +7,7 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ final class EventDelivery {
                 }
             }
             if (!due.isEmpty()) {
-                entity.cluster.later.afterThisEvent(this::close);
+                entity.ledger.afterThisEvent(this::close);
             }
         }
 
@@ -76,7 +77,7 @@ final class EventDelivery {
             NodeWatch node = holder.node;
             if (invocation.rpc().reliable()) {
                 heard.add(invocation);
-                entity.cluster.later.afterThisEvent(this::close);
+                entity.ledger.afterThisEvent(this::close);
             } else {
                 boolean toOwner =
                         !invocation.rpc().toAuthority() && invocation.rpc().clients() == Audience.OWNER;
@@ -156,9 +157,9 @@ final class EventDelivery {
             forgotten = carried != null && forgotten.isBefore(version) ? version : forgotten;
             return;
         }
-        long now = entity.cluster.ledger.world().now();
+        long now = entity.ledger.world.now();
         carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), version, now)));
-        while (recent.size() > MOST_KEPT || recent.element().at() < now - DeferredChecks.MEMORY_NANOS) {
+        while (recent.size() > MOST_KEPT || recent.element().at() < now - Ledger.MEMORY_NANOS) {
             Version oldest = recent.remove().version();
             forgotten = forgotten.isBefore(oldest) ? oldest : forgotten;
         }
@@ -179,8 +180,7 @@ final class EventDelivery {
         for (Iterator<Sent> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
             Sent sent = newestFirst.next();
             bytes += sent.invocation().weight();
-            if (bytes > REPEATED_BYTES
-                    || sent.at() < entity.cluster.ledger.world().now() - REPEATED_NANOS) {
+            if (bytes > REPEATED_BYTES || sent.at() < entity.ledger.world.now() - REPEATED_NANOS) {
                 passedOver(null, sent.version());
                 return;
             }

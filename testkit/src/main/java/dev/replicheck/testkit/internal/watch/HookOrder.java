@@ -6,11 +6,27 @@ import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** I13 for one copy: the table of hooks in rule A3. It also follows the listeners that the hooks leave behind (I11). */
 final class HookOrder {
+    private static final int PATIENCE_SECONDS = 3;
+
+    private static final ClassValue<Boolean> TICKS = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return NetworkBehaviour.class.isAssignableFrom(type)
+                    && type != NetworkBehaviour.class
+                    && (get(type.getSuperclass())
+                            || Stream.of(type.getDeclaredMethods())
+                                    .anyMatch(it -> it.getName().equals("onNetworkTick")
+                                            && List.of(it.getParameterTypes()).equals(List.of(Duration.class))));
+        }
+    };
+
     private final CopyWatch holder;
     private final List<Object> chunks;
 
@@ -18,6 +34,7 @@ final class HookOrder {
     private final @Nullable Hook[] last;
 
     private final long[] lastTick;
+    private final int[] secondsWithoutTick;
     private boolean hasSpawned;
     private boolean isTakingOver;
     private int listenersBeforeGain;
@@ -29,11 +46,12 @@ final class HookOrder {
         chunks = holder.view.chunks();
         last = new Hook[chunks.size()];
         lastTick = new long[chunks.size()];
+        secondsWithoutTick = new int[chunks.size()];
         for (int i = 0; i < last.length; i++) {
             last[i] = chunks.get(i) instanceof NetworkBehaviour ? null : Hook.SPAWN;
             lastTick[i] = -1;
         }
-        holder.entity.cluster.later.afterThisEvent(this::checkNoneIsMissing);
+        holder.entity.ledger.afterThisEvent(this::checkNoneIsMissing);
     }
 
     boolean isFirstBehaviour(int chunk) {
@@ -72,6 +90,7 @@ final class HookOrder {
         hasSpawned = true;
         if (hook == Hook.TICK) {
             lastTick[chunk] = holder.view.node().tick();
+            secondsWithoutTick[chunk] = 0;
         } else {
             last[chunk] = hook;
         }
@@ -83,7 +102,25 @@ final class HookOrder {
         if (isTakingOver) {
             countListeners();
         }
-        holder.entity.cluster.later.afterThisEvent(this::checkNoneIsMissing);
+        holder.entity.ledger.afterThisEvent(this::checkNoneIsMissing);
+    }
+
+    /** Whether the authority has written its handover state. Without chunks there is no telling. */
+    boolean mayBeHandingOver() {
+        return last.length == 0 || last[0] == Hook.WRITE_HANDOVER;
+    }
+
+    boolean ticks() {
+        return chunks.stream().anyMatch(chunk -> TICKS.get(chunk.getClass()));
+    }
+
+    void secondPassed(boolean isAtWork) {
+        for (int i = 0; i < last.length; i++) {
+            secondsWithoutTick[i] = isAtWork && TICKS.get(chunks.get(i).getClass()) ? secondsWithoutTick[i] + 1 : 0;
+            if (secondsWithoutTick[i] > PATIENCE_SECONDS) {
+                report(i, "has not run onNetworkTick for " + PATIENCE_SECONDS + " s, though it could write");
+            }
+        }
     }
 
     void removed() {
@@ -91,7 +128,7 @@ final class HookOrder {
             // A restore whose activation threw leaves the record for a corrected build.
             holder.entity.subject.failed(holder.node.name);
         }
-        holder.entity.cluster.later.afterThisEvent(this::checkNoneIsMissing);
+        holder.entity.ledger.afterThisEvent(this::checkNoneIsMissing);
     }
 
     private void checkNoneIsMissing() {
@@ -116,7 +153,7 @@ final class HookOrder {
         tenuresThatLeftListeners = stayed ? tenuresThatLeftListeners + 1 : 0;
         listenersBeforeGain = count;
         listenersAfterGain = count;
-        holder.entity.cluster.later.afterThisEvent(() -> listenersAfterGain = holder.view.listenerCount());
+        holder.entity.ledger.afterThisEvent(() -> listenersAfterGain = holder.view.listenerCount());
         if (tenuresThatLeftListeners >= 2) {
             holder.entity.report(
                     NO_LEAKS,

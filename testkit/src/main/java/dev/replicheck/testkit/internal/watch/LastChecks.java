@@ -3,8 +3,7 @@ package dev.replicheck.testkit.internal.watch;
 import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import static dev.replicheck.testkit.check.Invariant.SESSIONS;
 
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.ledger.Ledger;
+import dev.replicheck.testkit.internal.invariant.Ledger;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,13 +20,14 @@ final class LastChecks {
     private LastChecks() {}
 
     /** A node's tables, given as sizes by name, have no more rows than the entities and nodes can account for. */
-    static void checkTables(Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes) {
+    static void checkTables(
+            Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes, long clients) {
         census.forEach((name, size) -> {
             int each = FILLED_BY_GAME_CODE.contains(name) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
-            if (size > (name.equals(ROW_PER_COPY) ? entities * nodes : each * (entities + nodes))) {
+            if (size > (name.equals(ROW_PER_COPY) ? entities * clients : each * (entities + nodes))) {
                 String problem = node + " has " + size + " " + name + ", for only " + entities + " entities and "
                         + nodes + " nodes";
-                ledger.report(new Breach(NO_LEAKS, problem, null));
+                ledger.report(NO_LEAKS, problem);
             }
         });
     }
@@ -36,7 +36,7 @@ final class LastChecks {
     static void checkSessions(ClusterWatch cluster, List<NodeWatch> nodes) {
         Set<String> stored = new TreeSet<>(cluster.directory.players());
         Set<String> unassigned = new TreeSet<>(stored);
-        Consumer<String> report = problem -> cluster.ledger.report(new Breach(SESSIONS, problem, null));
+        Consumer<String> report = problem -> cluster.ledger.report(SESSIONS, problem);
         for (NodeWatch node : nodes) {
             if (node.worker != null
                     && !(stored.equals(node.players.keySet())

@@ -16,8 +16,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Breach;
-import dev.replicheck.testkit.internal.recording.Dispute;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -99,7 +97,7 @@ final class NeedToKnow {
             toReview.addAll(cluster.entities());
         }
         EntityWatch entity = toReview.remove();
-        cluster.later.afterThisEvent(() -> {
+        cluster.ledger.afterThisEvent(() -> {
             Ranges.Holding holding = channel.isActive() ? holdingOf(entity) : Ranges.Holding.MAY;
             if (holding == Ranges.Holding.MUST_NOT && held.contains(entity.id)) {
                 report(entity.id, "lets " + player + " keep " + entity.name() + ", which is out of range");
@@ -127,6 +125,11 @@ final class NeedToKnow {
 
     private void requireVisible(Envelope envelope, List<FieldData> fields) {
         EntityWatch entity = cluster.entity(envelope.id());
+        if (entity != null
+                && cluster.ranges.isLimited()
+                && !EntityWatch.versionOf(envelope.version()).equals(gateway.cachedVersion(entity))) {
+            report(entity.id, "sent " + player + " another version of " + entity.name() + " than it says it has");
+        }
         for (int i = 0; entity != null && i < fields.size(); i++) {
             WatchedField field = entity.field(fields.get(i).id());
             if (field == null || (field.audience == Audience.EVERYONE && protocol == Wire.PROTOCOL)) {
@@ -150,7 +153,11 @@ final class NeedToKnow {
     }
 
     private void report(EntityId id, String what) {
-        Dispute dispute = new Dispute(nameOf(id), List.of(), List.of(gateway.name));
-        cluster.ledger.report(new Breach(NEED_TO_KNOW, gateway.name + " " + what, dispute));
+        EntityWatch entity = cluster.entity(id);
+        if (entity == null) {
+            cluster.ledger.report(NEED_TO_KNOW, gateway.name + " " + what);
+        } else {
+            entity.report(NEED_TO_KNOW, gateway.name, gateway.name + " " + what);
+        }
     }
 }

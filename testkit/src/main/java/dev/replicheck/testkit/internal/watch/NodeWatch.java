@@ -22,7 +22,6 @@ import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import io.netty.buffer.ByteBuf;
@@ -75,6 +74,8 @@ final class NodeWatch implements Probe {
     int incarnation;
     long activity;
     boolean isRevoked;
+    boolean hasBeenRevoked;
+    boolean isLeaving;
     boolean isDraining;
     boolean hasFailed;
 
@@ -130,8 +131,7 @@ final class NodeWatch implements Probe {
         };
         if (!isInTurn) {
             String state = event.kind() == PlayerEvent.Kind.JOINED ? "had joined already" : "had not joined";
-            cluster.ledger.report(
-                    new Breach(SESSIONS, name + " heard " + event.kind() + " of " + who + ", who " + state, null));
+            cluster.ledger.report(SESSIONS, name + " heard " + event.kind() + " of " + who + ", who " + state);
         }
     }
 
@@ -161,14 +161,14 @@ final class NodeWatch implements Probe {
     @Override
     public void moment(String kind, String subject) {
         hasSkipped |= kind.equals(Moments.RESYNC);
-        cluster.ledger.world().moments().announce(kind, subject);
+        cluster.ledger.world.moments().announce(kind, subject);
     }
 
     /** I12. Until it is admitted, a worker runs no game code. */
     @Override
     public void failed(String where, Throwable thrown) {
         hasFailed = true;
-        Run run = cluster.ledger.run();
+        Run run = cluster.ledger.run;
         if ((!mayBeRefused || incarnation != 0)
                 && !run.isIgnored(NO_ESCAPED_EXCEPTIONS)
                 && run.world().failure() == null) {
@@ -181,7 +181,7 @@ final class NodeWatch implements Probe {
 
     @Override
     public void assertionFailed(String rule, AssertionError error) {
-        cluster.ledger.run().violate("protocol assertion (" + rule + ")", String.valueOf(error.getMessage()), error);
+        cluster.ledger.run.violate("protocol assertion (" + rule + ")", String.valueOf(error.getMessage()), error);
     }
 
     @Override

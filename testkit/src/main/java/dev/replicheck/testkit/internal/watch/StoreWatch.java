@@ -7,7 +7,6 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.ledger.Breach;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ final class StoreWatch implements StoreContents.Listener {
     private final Map<String, DirectoryRows.Row> rows = new HashMap<>();
     private final Map<Integer, String> workers = new HashMap<>();
     private final Map<String, Long> admittedAt = new HashMap<>();
+    private final Set<String> everLeft = new HashSet<>();
 
     /** The players who have been told to leave. */
     final Set<String> leavers = new HashSet<>();
@@ -40,10 +40,20 @@ final class StoreWatch implements StoreContents.Listener {
         return admittedAt.keySet();
     }
 
-    boolean isRestoring(EntityId id, Version opening) {
-        return rows.get("entity/" + id.value()) instanceof DirectoryRows.EntityRow row
-                && row.restoring()
-                && row.epoch() == opening.epoch();
+    /** The entity's row in the directory, if that has the epoch of this version. */
+    DirectoryRows.@Nullable EntityRow rowOf(EntityId id, Version version) {
+        return rows.get("entity/" + id.value()) instanceof DirectoryRows.EntityRow row && row.epoch() == version.epoch()
+                ? row
+                : null;
+    }
+
+    /** I14: a worker despawns only what a leaver owned, and nothing that outlives sessions. */
+    void checkIsOrphan(CopyWatch copy) {
+        if (!everLeft.contains(copy.owner()) || copy.view.isPersistent() || copy.entity.id.isStatic()) {
+            String why = everLeft.contains(copy.owner()) ? "it outlives sessions" : "its owner has not left";
+            copy.entity.report(
+                    SESSIONS, copy.node.name, copy.node.name + " despawns " + copy.entity.name() + ", though " + why);
+        }
     }
 
     @Override
@@ -81,8 +91,11 @@ final class StoreWatch implements StoreContents.Listener {
             } else if (row instanceof DirectoryRows.SessionRow session
                     && !(old instanceof DirectoryRows.SessionRow last
                             && last.session().generation() == session.session().generation())) {
-                admittedAt.put(
-                        session.session().player(), cluster.ledger.world().now());
+                admittedAt.put(session.session().player(), cluster.ledger.world.now());
+                if (old instanceof DirectoryRows.SessionRow last
+                        && last.session().id() != session.session().id()) {
+                    everLeft.add(session.session().player());
+                }
             } else if (row == null && old instanceof DirectoryRows.LeaseRow lease) {
                 ended.add(lease);
             } else if (row == null && old instanceof DirectoryRows.SessionRow session) {
@@ -110,11 +123,12 @@ final class StoreWatch implements StoreContents.Listener {
     }
 
     private void sessionEnded(String player) {
-        long age = cluster.ledger.world().now() - requireNonNull(admittedAt.remove(player));
+        everLeft.add(player);
+        long age = cluster.ledger.world.now() - requireNonNull(admittedAt.remove(player));
         if (age < LEAST_GRACE && !leavers.contains(player) && !cluster.hasForgedFrames) {
             String problem = "the session of " + player + " ended " + Times.exact(age)
                     + " after its last connection began, with no goodbye";
-            cluster.ledger.report(new Breach(SESSIONS, problem, null));
+            cluster.ledger.report(SESSIONS, problem);
         }
     }
 

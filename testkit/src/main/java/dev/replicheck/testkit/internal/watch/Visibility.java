@@ -1,8 +1,9 @@
 package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.Audience;
-import dev.replicheck.testkit.internal.ledger.Audiences;
-import dev.replicheck.testkit.internal.ledger.Copy;
+import dev.replicheck.testkit.internal.invariant.Audiences;
+import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.invariant.StateField;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +37,8 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
     }
 
     @Override
-    public boolean shows(Copy copy, Object key) {
-        WatchedField field = WatchedField.of(key);
+    public boolean shows(Copy copy, StateField shown) {
+        WatchedField field = (WatchedField) shown;
         if (field.audience == Audience.EVERYONE && field.keys == null) {
             return true;
         }
@@ -48,7 +49,7 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
     @Override
     public List<String> hiddenFrom(Copy copy) {
         return entity.fields.stream()
-                .filter(field -> !shows(copy, field.whole))
+                .filter(field -> !shows(copy, field))
                 .map(field -> field.name)
                 .toList();
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.internal.codec.Bytes;
@@ -11,10 +12,10 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.math.Vec3;
-import dev.replicheck.testkit.internal.ledger.Layout;
+import dev.replicheck.testkit.internal.invariant.StateField;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
-import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,27 +24,13 @@ import org.jspecify.annotations.Nullable;
  * One replicated field of an entity, and how to read it as game code does. The owner and each chosen audience count as
  * fields too, so that whatever is checked of state is checked of them.
  */
-final class WatchedField {
+final class WatchedField extends StateField {
     enum Kind {
         MAP,
         VARIABLE,
         DATA_SET,
         OWNER,
         CHOSEN_PLAYERS
-    }
-
-    /** The ledger's key for an entry of a map, or with no entry for another field. */
-    record Key(WatchedField field, @Nullable Object entry) {
-        // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that && field == that.field && Objects.equals(entry, that.entry);
-        }
-
-        @Override
-        public int hashCode() {
-            return 31 * field.id + Objects.hashCode(entry);
-        }
     }
 
     /** Whether equal values of a type are exactly those with equal bytes. A record's own equals is final, a written one rarely. */
@@ -66,63 +53,11 @@ final class WatchedField {
         }
     };
 
-    /** Tells the ledger what these keys mean. */
-    static final Layout LAYOUT = new Layout() {
-        @Override
-        public String keyText(Object key) {
-            WatchedField field = of(key);
-            Object entry = ((Key) key).entry();
-            return entry == null ? field.name : field.name + "[" + text(field.keys, entry) + "]";
-        }
-
-        @Override
-        public String valueText(Object key, Object value) {
-            return text(of(key).values, value);
-        }
-
-        @Override
-        public boolean isPersisted(Object key) {
-            return of(key).persisted;
-        }
-
-        @Override
-        public boolean isLoose(Object key) {
-            return of(key).loose;
-        }
-
-        @Override
-        public boolean isMutable(Object key) {
-            return of(key).mutable;
-        }
-
-        @Override
-        public Object fieldOf(Object key) {
-            return of(key).whole;
-        }
-
-        @Override
-        public boolean isNearEnough(Object key, @Nullable Object found, @Nullable Object expected) {
-            if (found instanceof Vec3 one && expected instanceof Vec3 other) {
-                return one.distanceTo(other) < of(key).threshold;
-            }
-            return found instanceof Number one
-                    && expected instanceof Number other
-                    && Math.abs(one.doubleValue() - other.doubleValue()) < of(key).threshold;
-        }
-
-        @Override
-        public boolean raisesEvents(Object key, boolean written) {
-            Kind kind = of(key).kind;
-            return kind == Kind.MAP || kind == Kind.VARIABLE || (kind == Kind.DATA_SET && !written);
-        }
-    };
-
     final int id;
     final Kind kind;
-    final Key whole = new Key(this, null);
 
-    /** Without its class, unless another field is called the same. */
-    final String name;
+    /** Its place among the entity's fields. */
+    final int index;
 
     /** As it is saved. */
     final String fullName;
@@ -130,23 +65,30 @@ final class WatchedField {
     final @Nullable ValueType<Object> keys;
     final @Nullable ValueType<Object> values;
     final Audience audience;
-    final boolean persisted;
-    final boolean mutable;
-    final boolean loose;
-    final boolean quantised;
+
+    final DeclaredField.@Nullable Rounding rounding;
+
+    /** For how many ticks a variable keeps its values, or 0. */
+    final int historyTicks;
+
     final double threshold;
     final byte[] initial;
 
     /** The field that holds this one's audience, if that is chosen. */
     final @Nullable WatchedField chosen;
 
+    private final boolean hasPlainKeys;
+    private final boolean hasPlainValues;
+
     /** The owner. */
     WatchedField() {
-        this(CopyProbe.OWNER, Kind.OWNER, "owner", null, Audience.EVERYONE, true);
+        this(0, CopyProbe.OWNER, Kind.OWNER, "owner", null, Audience.EVERYONE, true);
     }
 
-    WatchedField(DeclaredField info, String name) {
+    /** The name is without its class, unless another field is called the same. */
+    WatchedField(int index, DeclaredField info, String name) {
         this(
+                index,
                 info.id(),
                 kindOf(info),
                 name,
@@ -156,27 +98,43 @@ final class WatchedField {
     }
 
     private WatchedField(
-            int id, Kind kind, String name, @Nullable DeclaredField info, Audience audience, boolean persisted) {
+            int index,
+            int id,
+            Kind kind,
+            String name,
+            @Nullable DeclaredField info,
+            Audience audience,
+            boolean persisted) {
+        super(
+                name,
+                persisted,
+                info != null && info.values().mutable(),
+                info != null && (info.unreliable() || info.threshold() > 0));
+        this.index = index;
         this.id = id;
         this.kind = kind;
-        this.name = name;
+
         this.audience = audience;
-        this.persisted = persisted;
+
         fullName = info == null ? name : info.name();
         keys = info == null ? null : info.keys();
         values = info == null ? null : info.values();
-        mutable = values != null && values.mutable();
+        hasPlainKeys = keys == null || isPlain(keys);
+        hasPlainValues = values == null || isPlain(values);
         threshold = info == null ? 0 : info.threshold();
-        loose = info != null && (info.unreliable() || threshold > 0);
-        quantised = info != null && info.quantised();
+
+        rounding = info == null ? null : info.rounding();
+        SyncHistory history = info == null ? null : info.declaration().getAnnotation(SyncHistory.class);
+        historyTicks = history == null || kind != Kind.VARIABLE ? 0 : history.ticks();
         initial = info == null ? Bytes.NONE : info.initial();
         chosen = audience == Audience.CHOSEN
-                ? new WatchedField(id, Kind.CHOSEN_PLAYERS, "audience of " + name, null, Audience.WORKERS, persisted)
+                ? new WatchedField(
+                        index + 1, id, Kind.CHOSEN_PLAYERS, "audience of " + name, null, Audience.WORKERS, persisted)
                 : null;
     }
 
-    static WatchedField of(Object key) {
-        return ((Key) key).field();
+    static WatchedField of(Key key) {
+        return (WatchedField) key.field();
     }
 
     /** Keeps a value as it is now. Most are immutable and have an exact equals; the others are kept as their bytes. */
@@ -195,7 +153,12 @@ final class WatchedField {
     }
 
     Key keyOf(@Nullable Object entry) {
-        return entry == null ? whole : new Key(this, freeze(keys, entry));
+        return entry == null ? whole : new Key(this, hasPlainKeys ? entry : freeze(keys, entry));
+    }
+
+    @Nullable
+    Object freeze(@Nullable Object value) {
+        return hasPlainValues ? value : freeze(values, value);
     }
 
     /** The object that game code would use as this key. */
@@ -206,6 +169,31 @@ final class WatchedField {
 
     static String text(@Nullable ValueType<Object> type, Object frozen) {
         return type != null && frozen instanceof Bytes bytes ? type.describe(bytes.array()) : frozen.toString();
+    }
+
+    @Override
+    public boolean isNearEnough(@Nullable Object found, @Nullable Object expected) {
+        if (found instanceof Vec3 one && expected instanceof Vec3 other) {
+            return one.distanceTo(other) < threshold;
+        }
+        return found instanceof Number one
+                && expected instanceof Number other
+                && Math.abs(one.doubleValue() - other.doubleValue()) < threshold;
+    }
+
+    @Override
+    protected boolean raisesEvents(boolean written) {
+        return kind == Kind.MAP || kind == Kind.VARIABLE || (kind == Kind.DATA_SET && !written);
+    }
+
+    @Override
+    protected String entryText(Object entry) {
+        return name + "[" + text(keys, entry) + "]";
+    }
+
+    @Override
+    protected String valueText(Object value) {
+        return text(values, value);
     }
 
     private static boolean isPlain(ValueType<Object> type) {

@@ -34,7 +34,9 @@ class ExpeditionsTest {
         Cluster cluster = start(sim);
         List<Replicas<Ranger>> rangers = spawn(cluster);
         play(sim, cluster, rangers)
-                .faults(cluster.handovers().every(ofMillis(300)), cluster.reconnects().every(ofSeconds(1)))
+                .faults(
+                        cluster.handovers().every(ofMillis(300)),
+                        cluster.reconnects().every(ofSeconds(1)))
                 .runFor(ofSeconds(4));
         rangers.get(2).despawn();
         cluster.client("bob").leave();
@@ -88,8 +90,8 @@ class ExpeditionsTest {
     @SimTest(seeds = 1)
     void aWorkerIsCutOff(Simulation sim) {
         Cluster cluster = start(sim);
-        Replicas<Ranger> ranger = cluster.spawn(
-                Ranger.at("first", 10).persistent().owner("alice").init(it -> it.pace.set(0.001f)));
+        Replicas<Ranger> ranger =
+                cluster.spawn(Ranger.at("first", 10).persistent().owner("alice").init(it -> it.pace.set(0.001f)));
         Replicas<Ranger> other = cluster.spawn(Ranger.at("second", 20).owner("bob"));
         sim.runFor(ofMillis(1_500));
         sim.isolate(ranger.authority().host());
@@ -190,7 +192,11 @@ class ExpeditionsTest {
         sim.runFor(ofMillis(500));
         cluster.client("alice").leave();
         cluster.settle();
-        cart.runOn(cluster.client("tablet"), it -> it.knock.call());
+        for (int turn = 0; turn < 8; turn++) {
+            cart.runOn(cluster.client("tablet"), it -> it.knock.call());
+            cluster.client("tablet").reconnect();
+            cluster.settle();
+        }
     }
 
     /** The transfer is lost, and then one is late; calls and promises wait through both. */
@@ -217,9 +223,9 @@ class ExpeditionsTest {
         }
     }
 
-    /** Saves are promised while others are under way, fail and are lost; then the store is all that is left. */
+    /** Saves are promised while others are under way, and then fail. */
     @SimTest(seeds = 1)
-    void theStoreFailsAndThePowerGoes(Simulation sim) {
+    void theStoreIsSlowAndFails(Simulation sim) {
         Cluster cluster = startYard(sim);
         Replicas<Crate> box = cluster.find("box", Crate.class);
         box.onAuthority(it -> it.whenSaved().then(() -> it.restock(0)));
@@ -235,7 +241,12 @@ class ExpeditionsTest {
         cluster.store().fail();
         box.onAuthority(it -> it.restock(1));
         sim.runFor(ofMillis(1_500));
-        sim.heal();
+    }
+
+    @SimTest(seeds = 1)
+    void thePowerGoes(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        cluster.find("box", Crate.class).onAuthority(it -> it.restock(0));
         cluster.find("barrel", Crate.class).despawn();
         cluster.settle();
         cluster.redeploy(Crate.game());

@@ -1,13 +1,19 @@
 package dev.replicheck.testkit.internal.planted;
 
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
 
 import dev.replicheck.runtime.PlayerEvent;
+import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
 enum PlantedFault {
-    AUDIENCE_SHUTS_ALL_OUT("I1", PLAY, "Viewers.includes", returns(false)),
+    AUDIENCE_SHUTS_ALL_OUT("I1", CUT_OFF, "Viewers.includes", returns(false)),
+    A_FIELD_IS_OVERLOOKED(
+            "I1",
+            STOP,
+            "ChunkLayout.add",
+            skippedIf(call -> String.valueOf(call.argument(1)).endsWith(".badge"))),
     REMOVALS_ARE_NOT_APPLIED("I1", PLAY, "MapField.receiveRemoval", skipped()),
     OWNER_IS_NOT_APPLIED("I1", PLAY, "Replica>Replica.setOwner", skipped()),
     MAP_WRITE_IS_NOT_SENT("I1", PLAY, "MapField.markUnsent", skipped()),
@@ -32,17 +43,30 @@ enum PlantedFault {
     }),
     PROBE_IS_NOT_TOLD_AT_ALL("I3", PLAY, "CopyProbe.wrote", skipped()),
     NO_GHOSTS_NEAR_A_BORDER("I2", STOP, "Grid.ghostMargin", returns(0f)),
-    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Feed.update", skippedIf(call -> call.count() > 300)),
+    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Feed.update", skippedIf(call -> call.count() > 100)),
     LISTENERS_ARE_NOT_CALLED("I3", PLAY, "Listener.hear", skipped()),
+    CANCELLING_DOES_NOTHING("I3", IN_TURN, "NetworkMap>MapField.subscribe", call -> {
+        call.proceed();
+        return (Subscription) () -> {};
+    }),
     LISTENERS_ARE_CALLED_TWICE("I3", PLAY, "Listener.hear", twice()),
     LISTENERS_RUN_IN_MID_TICK(
             "I3", PLAY, "ReplicatedField>Replica.post", call -> call.run((Runnable) call.argument(1))),
     NO_REPLAY_AT_THE_SPAWN("I3", PLAY, "Replica.isSpawning", returns(false)),
     LEASE_NEVER_LAPSES("I4", CUT_OFF, "Lease.isValid", call -> call.count() > 400 || (Boolean) call.proceed()),
     REMOVAL_DOES_NOTHING("I5", PLAY, "MapEntries.remove", skipped()),
+    A_WRITE_DOES_NOTHING("I5", IN_TURN, "MapField.store", skipped()),
+    LIMIT_IS_NOT_KEPT("I5", IN_TURN, "MapField.requireWithinLimit", skipped()),
+    SIZE_IS_WRONG("I5", STOP, "EncodedEntry.encodedBytes", returns(5)),
+    KEYS_ARE_NOT_FOUND("I5", PLAY, "MapField.holds", returns(false)),
+    HISTORY_IS_TOO_SHORT("I5", IN_TURN, "VariableField>FieldLayout.historyTicks", returns(2)),
+    ROUNDING_IS_OFF("I5", IN_TURN, "DataSetTraits>Math.round", returns(0L)),
+    DRAIN_LEAVES_ENTITIES_BEHIND("I5", STOP, "Departure>List.isEmpty", returns(true)),
     RESTORE_LOADS_NOTHING("I5", STOP, "ReplicatedField.restore", skipped()),
     THROTTLE_KEEPS_ITS_VALUE("I5", PLAY, "PublishedState.releaseThrottled", skipped()),
-    ITERATION_GOES_BLANK("I6", CUT_OFF, "MapField.entries", call -> call.count() > 3 ? List.of() : call.proceed()),
+    ITERATION_GOES_BLANK("I6", CUT_OFF, "MapField.entries", call -> call.count() > 16 ? List.of() : call.proceed()),
+    AUTHORITY_REFUSES_A_WRITE("I7", IN_TURN, "Replica>Replica.canWrite", returns(false)),
+    CALLER_IS_NOT_NAMED("I8", IN_TURN, "RpcField>Caller.name", returns("nobody")),
     HANDLER_IS_NOT_RUN("I8", PLAY, "RpcField.stageOnAuthority", returns((Runnable) () -> {})),
     HANDLER_RUNS_TWICE("I8", PLAY, "RpcField.handle", twice()),
     ANYONE_MAY_CALL("I8", PLAY, "RpcRoute.allows", returns(true)),
@@ -54,12 +78,24 @@ enum PlantedFault {
     AUDIENCE_LETS_ALL_IN("I9", STOP, "Viewers.includes", returns(true)),
     SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "VariableField.stageHidden", returns((Runnable) () -> {})),
     RANGE_IS_NEVER_LEFT("I9", RESTLESS, "InterestRange.leave", returns(1_000f)),
+    GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
     RANGE_IS_ENTERED_LATE("I9", RESTLESS, "InterestRange.enter", returns(10f)),
     RECORD_LACKS_ITS_FIELDS("I10", STOP, "Records>FieldLayout.persisted", returns(false)),
 
     WRITES_ARE_NEVER_SAVED("I10", PLAY, "Authority.changed", with(1, false)),
+    CHECKPOINTS_COME_LATE("I10", IN_TURN, "Saver>Entry.getValue", call -> (Long) call.proceed() + 9 * Times.SECOND),
+    CHECKPOINTS_COME_AT_ONCE("I10", RESTLESS, "Saver>Entry.getValue", returns(0L)),
+    HANDOVER_DOES_NOT_SAVE("I10", PLAY, "Saver.saveNow", returns(true)),
+    PROMISES_ARE_NOT_KEPT("I10", STORE, "Saver>Lease.whenValid", skipped()),
     CLEAN_STOP_DOES_NOT_SAVE("I10", STOP, "Departure>Saver.pendingWork", returns(null)),
     HALTED_NODE_KEEPS_TIMERS("I11", STOP, "Alarm>Subscription.cancel", skipped()),
+    CLOSED_FEEDS_ARE_KEPT("I11", RESTARTS, "Feed.end", skipped()),
+    HANDOVER_STATE_IS_BLANK(
+            "I12",
+            STOP,
+            "ReplicaHooks.writeHandoverState",
+            call -> Collections.nCopies(((List<?>) call.proceed()).size(), new byte[0])),
+    NO_TICKS("I13", CUT_OFF, "ReplicaHooks.ticks", returns(false)),
     NO_GAINED_AUTHORITY("I13", STOP, "ReplicaHooks.gainedAuthority", skipped()),
     NO_LOST_AUTHORITY("I13", STOP, "ReplicaHooks.lostAuthority", skipped()),
     NO_HANDOVER_STATE("I13", STOP, "ReplicaHooks.readHandoverState", skipped()),
@@ -69,6 +105,7 @@ enum PlantedFault {
             "I14", PLAY, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.LEFT)),
     JOINERS_ARE_TOLD_TWICE("I14", STOP, "Players.raise", twice()),
     NOBODY_IS_ASSIGNED("I14", STOP, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.ASSIGNED)),
+    PRESENT_PLAYERS_LOSE_ENTITIES("I14", PLAY, "Players>Primary.ownerSession", returns(-1L)),
     LEAVERS_ENTITIES_STAY("I14", PLAY, "Players>Replica.isPersistent", returns(true));
 
     /** The spec that meets the fault. */
@@ -79,7 +116,8 @@ enum PlantedFault {
         CUT_OFF(new ExpeditionsTest()::aWorkerIsCutOff),
         STOP(new ExpeditionsTest()::aWorkerStopsAndAnotherDrains),
         RESTLESS(new ExpeditionsTest()::rangersNeverRest),
-        STORE(new ExpeditionsTest()::theStoreFailsAndThePowerGoes);
+        RESTARTS(new ExpeditionsTest()::aGatewayAndTheCoordinatorRestart),
+        STORE(new ExpeditionsTest()::theStoreIsSlowAndFails);
 
         final Trial.Body body;
 

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.ledger;
+package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.testkit.check.Version;
@@ -41,8 +41,7 @@ final class CopyNarrator {
             case DROPPED -> "dropped its copy of " + name;
         };
         Role role = act == Act.GAINED || copy.isAuthority() ? Role.AUTHORITY : Role.PROXY;
-        CopyNote note =
-                new CopyNote(act, role, version, texts, subject.audiences().hiddenFrom(copy));
+        CopyNote note = new CopyNote(act, role, version, texts, subject.audiences.hiddenFrom(copy));
         trace.note(copy.node(), act.kind(), name, null, text, note);
     }
 
@@ -55,9 +54,9 @@ final class CopyNarrator {
         }
     }
 
-    void remark(String node, String kind, String what, Version version) {
+    void remark(String node, String what, Version version) {
         if (trace.isRecording()) {
-            trace.note(node, kind, subject.name(), null, what + " " + subject.name() + " " + version, null);
+            trace.note(node, "save", subject.name(), null, what + " " + subject.name() + " " + version, null);
         }
     }
 
@@ -65,10 +64,11 @@ final class CopyNarrator {
     private List<CopyNote.KeyChange> texts(List<Change> changes) {
         Map<String, CopyNote.KeyChange> byKey = new TreeMap<>();
         for (Change change : changes) {
-            String key = subject.layout().keyText(change.key());
+            String key = change.key().toString();
             byKey.put(
                     key,
-                    new CopyNote.KeyChange(key, change.to() == null ? null : subject.text(change.key(), change.to())));
+                    new CopyNote.KeyChange(
+                            key, change.to() == null ? null : change.key().text(change.to())));
         }
         return List.copyOf(byKey.values());
     }

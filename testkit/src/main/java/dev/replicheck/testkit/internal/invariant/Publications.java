@@ -1,30 +1,28 @@
-package dev.replicheck.testkit.internal.ledger;
+package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An entity's recently published states: the last in full, and for each the changes that led to it. */
-public final class Publications {
+final class Publications {
     /** How many are kept behind the slowest proxy, for snapshots that are on their way to new ones. */
     private static final int SLACK = 16;
 
     private static final int MOST_KEPT = 1_024;
 
     /** A published state, without its loose keys. Numbers count up in the order of publishing. */
-    public record Publication(long number, Version version, Audiences audiences, List<Change> changes) {}
+    record Publication(long number, Version version, Audiences audiences, List<Change> changes) {}
 
     private final Subject subject;
-    private final Map<Object, Object> last = new HashMap<>();
+    private final Map<Key, Object> last = new HashMap<>();
     private final List<Publication> kept = new ArrayList<>();
-    private final Set<Object> unpublished = new HashSet<>();
-    private final Map<Object, Version> changedAt = new HashMap<>();
+    private final List<Key> unpublished = new ArrayList<>();
+    private final Map<StateField, Version> changedAt = new HashMap<>();
     private @Nullable Copy publisher;
     private @Nullable Version highestForgotten;
     private long firstKept;
@@ -34,16 +32,17 @@ public final class Publications {
     }
 
     /** How many there have been. */
-    public long count() {
+    long count() {
         return firstKept + kept.size();
     }
 
-    /** The last version that changed each field. A field goes by {@link Layout#fieldOf}. */
-    public Map<Object, Version> changedAt() {
+    /** The last version that changed each field.  */
+    Map<StateField, Version> changedAt() {
         return changedAt;
     }
 
-    public @Nullable Publication find(Version version) {
+    @Nullable
+    Publication find(Version version) {
         for (int i = kept.size() - 1; i >= 0; i--) {
             if (kept.get(i).version().equals(version)) {
                 return kept.get(i);
@@ -52,13 +51,13 @@ public final class Publications {
         return null;
     }
 
-    public boolean mayHaveForgotten(Version version) {
+    boolean mayHaveForgotten(Version version) {
         return highestForgotten != null && !highestForgotten.isBefore(version);
     }
 
     /** The whole state of a kept publication, to be read only. */
-    public Map<Object, Object> stateIn(Publication publication) {
-        Map<Object, Object> state = publication.number() == count() - 1 ? last : new HashMap<>(last);
+    Map<Key, Object> stateIn(Publication publication) {
+        Map<Key, Object> state = publication.number() == count() - 1 ? last : new HashMap<>(last);
         for (long number = count() - 1; number > publication.number(); number--) {
             numbered(number).changes().forEach(change -> Change.set(state, change.key(), change.from()));
         }
@@ -66,7 +65,8 @@ public final class Publications {
     }
 
     /** The changes, in order, that lead from one publication to another, or null if they are not known. */
-    public @Nullable List<Change> between(Publication from, Publication to) {
+    @Nullable
+    List<Change> between(Publication from, Publication to) {
         if (from.number() + 1 == to.number()) {
             return to.changes();
         }
@@ -80,7 +80,7 @@ public final class Publications {
         return changes;
     }
 
-    void wrote(Copy copy, Object key) {
+    void wrote(Copy copy, Key key) {
         if (copy == publisher) {
             unpublished.add(key);
         }
@@ -100,18 +100,18 @@ public final class Publications {
         List<Change> changes = new ArrayList<>(unpublished.size());
         // A revoked authority may still publish, but that is news to nobody.
         boolean counts = version.equals(subject.newest());
-        for (Iterator<Object> keys = unpublished.iterator(); keys.hasNext(); keys.remove()) {
-            Object key = keys.next();
+        for (Key key : unpublished) {
             Change change = Change.set(last, key, copy.get(key));
             if (!Change.same(change.from(), change.to())) {
                 if (counts) {
-                    changedAt.put(subject.layout().fieldOf(key), version);
+                    changedAt.put(key.field(), version);
                 }
-                if (!subject.layout().isLoose(key)) {
+                if (!key.field().loose) {
                     changes.add(change);
                 }
             }
         }
+        unpublished.clear();
         Publication publication = new Publication(count(), version, audiences, changes);
         kept.add(publication);
         if (count() % SLACK == 0) {
@@ -128,7 +128,7 @@ public final class Publications {
         long needed = count();
         for (Copy copy : subject.copies()) {
             // A proxy that holds no known publication may be any way behind.
-            Publication held = copy.publication();
+            Publication held = copy.publication;
             needed = copy == publisher ? needed : Math.min(needed, held == null ? 0 : held.number());
         }
         long first = Math.max(firstKept, Math.max(needed - SLACK, count() - MOST_KEPT));

@@ -1,13 +1,13 @@
-package dev.replicheck.testkit.internal.ledger;
+package dev.replicheck.testkit.internal.invariant;
 
 import java.util.List;
 
-/** Which copies may see which keys, as of one publication. Immutable, and equal to another that says the same. */
+/** Which copies may see which fields, as of one publication. Immutable, and equal to another that says the same. */
 public interface Audiences {
-    /** Every copy sees every key. */
+    /** Every copy sees every field. */
     Audiences EVERYONE = new Audiences() {
         @Override
-        public boolean shows(Copy copy, Object key) {
+        public boolean shows(Copy copy, StateField field) {
             return true;
         }
 
@@ -17,7 +17,7 @@ public interface Audiences {
         }
     };
 
-    boolean shows(Copy copy, Object key);
+    boolean shows(Copy copy, StateField field);
 
     /** The names of the fields that a copy may not see. */
     List<String> hiddenFrom(Copy copy);

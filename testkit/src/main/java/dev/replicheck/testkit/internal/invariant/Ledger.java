@@ -1,0 +1,125 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.run.Run;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All entities under watch in one run, and the checks that are put off. Those run between events and are no events
+ * themselves, so watching never changes a run.
+ */
+public final class Ledger {
+    /** How long after something has gone a message or a table may still mention it. */
+    public static final long MEMORY_NANOS = 120 * Times.SECOND;
+
+    /** Something that is not right yet. Waiting asks often, so the explanation is built only on demand. */
+    public record Unsettled(Invariant invariant, Supplier<String> explanation) {}
+
+    private record Deferred(long due, long turn, Runnable check) {}
+
+    public final Run run;
+    public final World world;
+    final Map<String, Subject> subjects = new LinkedHashMap<>();
+
+    /** Those that have changed since they were last found settled. */
+    final Deque<Subject> inDoubt = new ArrayDeque<>();
+
+    /** Counts writes, publications and calls: while it rises, the world is moving. */
+    long activity;
+
+    private final Deque<Runnable> dueNow = new ArrayDeque<>();
+    private final Queue<Deferred> dueLater =
+            new PriorityQueue<>(Comparator.comparingLong(Deferred::due).thenComparingLong(Deferred::turn));
+    private long turns;
+
+    private Ledger(Run run) {
+        this.run = run;
+        world = run.world();
+        world.afterEachEvent(this::runDueChecks);
+        run.ending().lastCheck(() -> {
+            runDueChecks();
+            subjects.values().forEach(subject -> subject.copies().forEach(Copy::checkNothingChangedSilently));
+        });
+    }
+
+    /** The run's one ledger. */
+    public static Ledger of(Run run) {
+        return run.attachment(Ledger.class, () -> new Ledger(run));
+    }
+
+    /** What the failures of an invariant are called, such as {@code I2 (convergence)}. */
+    static String title(Invariant invariant) {
+        String words = invariant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return invariant.id() + " (" + words.replace("rpc", "RPC") + ")";
+    }
+
+    public long activity() {
+        return activity;
+    }
+
+    public void noteActivity() {
+        activity++;
+    }
+
+    /** Latches a breach, unless its invariant is off. */
+    public void report(Invariant invariant, String problem) {
+        if (wouldFail(invariant)) {
+            run.violate(title(invariant), problem, null);
+        }
+    }
+
+    public void afterThisEvent(Runnable check) {
+        dueNow.add(check);
+    }
+
+    public void after(long delay, Runnable check) {
+        dueLater.add(new Deferred(world.now() + delay, turns++, check));
+    }
+
+    public boolean has(String name) {
+        return subjects.containsKey(name);
+    }
+
+    /** The entity of this name, watched from now on if it is new. */
+    public Subject subject(String name) {
+        return subjects.computeIfAbsent(name, unused -> new Subject(this, name));
+    }
+
+    /** A node crashed or had its lease revoked, which excuses the loss of what it had not saved. */
+    public void failed(String node) {
+        subjects.values().forEach(subject -> subject.failed(node));
+    }
+
+    /** Something that an enabled invariant still waits for, or null. Cheap enough to ask after every event. */
+    public @Nullable Unsettled unsettled() {
+        for (Subject subject = inDoubt.peek(); subject != null; subject = inDoubt.peek()) {
+            Unsettled unsettled = subject.unsettled();
+            if (unsettled != null) {
+                return unsettled;
+            }
+            inDoubt.remove().isInDoubt = false;
+        }
+        return null;
+    }
+
+    boolean wouldFail(Invariant invariant) {
+        return !run.isIgnored(invariant) && world.failure() == null;
+    }
+
+    private void runDueChecks() {
+        while (!dueNow.isEmpty() || (!dueLater.isEmpty() && dueLater.element().due() <= world.now())) {
+            (dueNow.isEmpty() ? dueLater.remove().check() : dueNow.remove()).run();
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package dev.replicheck.testkit.internal.invariant;
+
+import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
+import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
+import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
+
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.recording.Dispute;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One entity under watch: its copies, and the models that the invariants keep of it. */
+public final class Subject {
+    public final Convergence convergence = new Convergence(this);
+    final Ledger ledger;
+    final CopyNarrator narrator;
+    final Map<String, Copy> copies = new LinkedHashMap<>();
+    final Publications publications = new Publications(this);
+    final PublishedStates publishedStates = new PublishedStates(this);
+    final LooseValues looseValues = new LooseValues(this);
+    final SingleWriter singleWriter = new SingleWriter(this);
+    final NoLostWrites noLostWrites = new NoLostWrites(this);
+
+    /** The audiences of the highest version published. */
+    Audiences audiences = Audiences.EVERYONE;
+
+    boolean isInDoubt;
+
+    /** Whether it is a map of a user's own layer, and no entity of a cluster. */
+    boolean isObserved;
+
+    private final String name;
+    private @Nullable Version newest;
+    private boolean ended;
+    private boolean isForgotten;
+
+    Subject(Ledger ledger, String name) {
+        this.ledger = ledger;
+        this.name = name;
+        narrator = new CopyNarrator(ledger.world.trace(), this);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The copies, oldest first, to be read only. */
+    public Collection<Copy> copies() {
+        return copies.values();
+    }
+
+    /** The copy that can write. If several believe that they can, the one with the highest epoch. */
+    public @Nullable Copy authority() {
+        Copy best = null;
+        Version highest = null;
+        for (Copy copy : copies.values()) {
+            Version version = copy.version();
+            if (copy.isAuthority() && version != null && (highest == null || highest.isBefore(version))) {
+                best = copy;
+                highest = version;
+            }
+        }
+        return best;
+    }
+
+    /** The highest version published. */
+    public @Nullable Version newest() {
+        return newest;
+    }
+
+    /** Whether it was despawned on purpose. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** Starts an empty copy on a node, in place of any that the node had. The supplier reads what it really holds. */
+    public Copy newCopy(String node, Supplier<Map<Key, Object>> liveContents) {
+        Copy old = copies.get(node);
+        if (old != null) {
+            old.dropped("to start afresh");
+        }
+        Copy copy = new Copy(this, node, liveContents);
+        copies.put(node, copy);
+        touch();
+        return copy;
+    }
+
+    /** The arbiter gave a node an epoch, which the node may not know yet. */
+    public void granted(String node, long epoch) {
+        singleWriter.granted(node, epoch);
+        noLostWrites.granted(node);
+    }
+
+    public void saved(String node, Version version) {
+        narrator.remark(node, "got the store to hold", version);
+        noLostWrites.saved(version);
+        touch();
+    }
+
+    /** A node crashed or had its lease revoked, whether or not it holds a copy. */
+    public void failed(String node) {
+        noLostWrites.failed(node);
+        touch();
+    }
+
+    /** The entity was despawned on purpose, so its copies are to go. */
+    public void end() {
+        ended = true;
+        touch();
+    }
+
+    /** Stops checking it, and frees its name. */
+    public void forget() {
+        ledger.subjects.remove(name, this);
+        isForgotten = true;
+    }
+
+    /** Tells the reader of a failure's report of something that broke no invariant. */
+    public void remark(String node, String text) {
+        ledger.world.trace().remark(node, name, text);
+    }
+
+    /** Whether remarks are kept in this run, and so worth working out. */
+    public boolean isRecording() {
+        return ledger.world.trace().isRecording();
+    }
+
+    /** Latches a violation that concerns some keys on one node. */
+    public void report(Invariant invariant, String node, List<Change> about, String problem) {
+        if (!isForgotten && ledger.wouldFail(invariant)) {
+            ledger.report(invariant, tell(problem, List.of(node), about));
+        }
+    }
+
+    /** Latches a violation if there are differences, which it lists after the problem with these linking words. */
+    public void reportAny(Invariant invariant, String node, List<Change> differences, String problem, String link) {
+        if (!differences.isEmpty()) {
+            report(invariant, node, differences, problem + ":" + Change.lines(differences, "  ", link));
+        }
+    }
+
+    /** Returns the problem. A failure that quotes it gets the story of these keys on these nodes told. */
+    public String tell(String problem, List<String> nodes, List<Change> about) {
+        List<String> keys = about.stream()
+                .map(it -> it.key().toString())
+                .distinct()
+                .sorted()
+                .toList();
+        new Dispute(name, keys, nodes).noteIn(ledger.world.trace(), problem);
+        return problem;
+    }
+
+    /** What an enabled invariant still waits for, or null. Causes come before effects. */
+    Ledger.@Nullable Unsettled unsettled() {
+        if (isChecked(SINGLE_WRITER) && !singleWriter.holds()) {
+            return new Ledger.Unsettled(SINGLE_WRITER, singleWriter::explain);
+        } else if (isChecked(NO_LOST_WRITES) && !noLostWrites.holds()) {
+            return new Ledger.Unsettled(NO_LOST_WRITES, noLostWrites::explain);
+        }
+        return isChecked(CONVERGENCE) && !convergence.holds()
+                ? new Ledger.Unsettled(CONVERGENCE, convergence::explain)
+                : null;
+    }
+
+    /** Has it looked at again when the run next waits to settle. */
+    void touch() {
+        if (!isInDoubt) {
+            isInDoubt = true;
+            ledger.inDoubt.add(this);
+        }
+    }
+
+    /** A despawned entity can come back, but only on a new line. */
+    void gained(Version version) {
+        ended &= newest != null && version.line() <= newest.line();
+    }
+
+    void published(Version version, Audiences shownTo) {
+        ledger.activity++;
+        if (newest == null || !version.isBefore(newest)) {
+            newest = version;
+            audiences = shownTo;
+        }
+    }
+
+    private boolean isChecked(Invariant invariant) {
+        return !isForgotten && !ledger.run.isIgnored(invariant);
+    }
+}

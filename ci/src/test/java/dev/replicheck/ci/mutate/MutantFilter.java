@@ -88,7 +88,8 @@ public final class MutantFilter implements MutationInterceptorFactory, MutationI
                 || (mutant.getMutator().endsWith("VoidMethodCallMutator")
                         && mutated.method(mutant.getId().getLocation())
                                         .orElseThrow()
-                                        .instruction(mutant.getInstructionIndex())
+                                        .instructions()
+                                        .get(mutant.getInstructionIndex())
                                 instanceof MethodInsnNode call
                         && isWatching(call.owner, call.name));
     }

@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A key with two values, where null means absent: before and after, or found and expected. */
 public record Change(
-        Key key, @Nullable Object from, @Nullable Object to) {
+        StateKey key, @Nullable Object from, @Nullable Object to) {
     private static final int MOST_KEYS_SHOWN = 8;
 
     /** Whether two values are the same. Byte arrays are compared by content. */
@@ -19,16 +18,17 @@ public record Change(
         if (one == other || one == null || other == null) {
             return one == other;
         }
-        return one instanceof byte[] bytes && other instanceof byte[] those
+        return (one instanceof byte[] bytes && other instanceof byte[] those)
                 ? Arrays.equals(bytes, those)
                 : one.equals(other);
     }
 
     /** The keys that count and in which two states differ, each as a change from what was found to what was expected. */
-    public static List<Change> between(Map<Key, Object> found, Map<Key, Object> expected, Predicate<Change> counts) {
+    public static List<Change> between(
+            Map<StateKey, Object> found, Map<StateKey, Object> expected, Predicate<Change> counts) {
         List<Change> differences = new ArrayList<>(0);
         int shared = 0;
-        for (Map.Entry<Key, Object> entry : expected.entrySet()) {
+        for (Map.Entry<StateKey, Object> entry : expected.entrySet()) {
             Object value = found.get(entry.getKey());
             shared += value == null ? 0 : 1;
             if (!same(value, entry.getValue())) {
@@ -47,7 +47,7 @@ public record Change(
     }
 
     /** Sets a key of a state, or with null removes it. */
-    public static Change set(Map<Key, Object> state, Key key, @Nullable Object value) {
+    public static Change set(Map<StateKey, Object> state, StateKey key, @Nullable Object value) {
         return new Change(key, value == null ? state.remove(key) : state.put(key, value), value);
     }
 

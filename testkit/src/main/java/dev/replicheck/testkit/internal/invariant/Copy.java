@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,15 +22,15 @@ public final class Copy {
     Publications.@Nullable Publication publication;
 
     private final String node;
-    private final Map<Key, Object> contents = new HashMap<>(4);
-    private final Supplier<Map<Key, Object>> liveContents;
+    private final Map<StateKey, Object> contents = new HashMap<>(4);
+    private final Supplier<Map<StateKey, Object>> liveContents;
     private @Nullable List<Change> staged;
     private @Nullable EventReplay events;
     private @Nullable Version version;
     private boolean authority;
     private boolean gone;
 
-    Copy(Subject subject, String node, Supplier<Map<Key, Object>> liveContents) {
+    Copy(Subject subject, String node, Supplier<Map<StateKey, Object>> liveContents) {
         this.subject = subject;
         this.node = node;
         this.liveContents = liveContents;
@@ -42,11 +41,11 @@ public final class Copy {
     }
 
     /** The state as reported, to be read only. */
-    public Map<Key, Object> contents() {
+    public Map<StateKey, Object> contents() {
         return contents;
     }
 
-    public @Nullable Object get(Key key) {
+    public @Nullable Object get(StateKey key) {
         return contents.get(key);
     }
 
@@ -69,7 +68,7 @@ public final class Copy {
     }
 
     /** Sets or removes a key, as part of the next {@link #applied} or {@link #gained}. */
-    public void stage(Key key, @Nullable Object value) {
+    public void stage(StateKey key, @Nullable Object value) {
         Change change = Change.set(contents, key, value);
         if (!Change.same(change.from(), value)) {
             staged = staged == null ? new ArrayList<>(2) : staged;
@@ -111,7 +110,7 @@ public final class Copy {
     }
 
     /** A write was accepted. A value that is marked dirty by design raises no event. */
-    public void wrote(Key key, @Nullable Object value, boolean raisesEvent) {
+    public void wrote(StateKey key, @Nullable Object value, boolean raisesEvent) {
         Change change = change(Act.WROTE, key, value);
         publication = null;
         subject.ledger.activity++;
@@ -127,7 +126,7 @@ public final class Copy {
     }
 
     /** A proxy changed a loose key, which belongs to no version. */
-    public void sampled(Key key, @Nullable Object value) {
+    public void sampled(StateKey key, @Nullable Object value) {
         Change change = change(Act.APPLIED, key, value);
         subject.looseValues.check(this, change);
         expectEvents(List.of(change));
@@ -142,7 +141,7 @@ public final class Copy {
         publication = subject.publications.add(this, next, audiences);
     }
 
-    public void raised(Key key, @Nullable Object from, @Nullable Object to) {
+    public void raised(StateKey key, @Nullable Object from, @Nullable Object to) {
         if (events != null) {
             events.raised(key, from, to);
         }
@@ -196,7 +195,7 @@ public final class Copy {
         }
     }
 
-    private Change change(Act act, Key key, @Nullable Object value) {
+    private Change change(Act act, StateKey key, @Nullable Object value) {
         Change change = Change.set(contents, key, value);
         subject.narrator.note(this, act, version, List.of(change));
         subject.touch();

@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.EVENT_REPLAY;
 
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +21,7 @@ public final class EventReplay {
     private final List<Change> silentUpdates = new ArrayList<>(0);
 
     /** The listener's value of each is the change's old one. */
-    private final Map<Key, Change> differing = new LinkedHashMap<>(4);
+    private final Map<StateKey, Change> differing = new LinkedHashMap<>(4);
 
     private final Runnable endOfTurn = this::endTurn;
     private boolean isInTurn;
@@ -43,7 +42,7 @@ public final class EventReplay {
         }
     }
 
-    void raised(Key key, @Nullable Object told, @Nullable Object to) {
+    void raised(StateKey key, @Nullable Object told, @Nullable Object to) {
         Change pending = differing.remove(key);
         Object held = copy.get(key);
         Object known = pending == null ? held : pending.from();
@@ -68,7 +67,7 @@ public final class EventReplay {
     }
 
     /** Replays the silent updates that were made while the event that led to a value was still queued. */
-    private @Nullable Object afterSilentUpdates(Key key, @Nullable Object value) {
+    private @Nullable Object afterSilentUpdates(StateKey key, @Nullable Object value) {
         for (int i = 0; i < silentUpdates.size(); i++) {
             Change update = silentUpdates.get(i);
             if (update.key().equals(key) && Change.same(update.from(), value)) {
@@ -93,7 +92,7 @@ public final class EventReplay {
     }
 
     private void report(Change event, String flaw) {
-        Key key = event.key();
+        StateKey key = event.key();
         String problem = copy.node() + " raised a change of " + key + " in " + copy.subject.name() + " from "
                 + key.text(event.from()) + " to " + key.text(event.to()) + ", " + flaw;
         copy.subject.report(EVENT_REPLAY, copy.node(), List.of(event), problem);

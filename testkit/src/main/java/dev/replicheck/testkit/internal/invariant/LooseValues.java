@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -35,13 +34,13 @@ final class LooseValues {
     }
 
     private final Subject subject;
-    private final Map<Key, History> histories = new HashMap<>();
+    private final Map<StateKey, History> histories = new HashMap<>();
 
     LooseValues(Subject subject) {
         this.subject = subject;
     }
 
-    void written(Key key, @Nullable Object value) {
+    void written(StateKey key, @Nullable Object value) {
         if (key.field().loose) {
             History history = histories.computeIfAbsent(key, unused -> new History());
             int place = (int) (history.count++ % KEPT);

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * only to the last acknowledged save or to one that was begun later.
  */
 final class NoLostWrites {
-    private record Save(Version version, Map<Key, Object> state) {}
+    private record Save(Version version, Map<StateKey, Object> state) {}
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private Map<Key, Object> accepted = new HashMap<>(0);
+    private Map<StateKey, Object> accepted = new HashMap<>(0);
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";

@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -126,23 +125,23 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         }
     }
 
-    private boolean isReported(Key key) {
+    private boolean isReported(StateKey key) {
         return Change.same(live.get(key.entry()), copy.get(key));
     }
 
-    private Map<Key, Object> readAll() {
-        Map<Key, Object> state = new HashMap<>();
+    private Map<StateKey, Object> readAll() {
+        Map<StateKey, Object> state = new HashMap<>();
         live.forEach((key, value) -> Change.set(state, checked(key), frozen(value)));
         return state;
     }
 
-    private Key checked(@Nullable Object key) {
+    private StateKey checked(@Nullable Object key) {
         if (key == null || key.getClass().isArray()) {
             throw new IllegalArgumentException(
                     "A key of " + subject.name() + " is " + (key == null ? "null" : "an array")
                             + ". Keys need a value-based equals: wrap it in a record or a string.");
         }
-        return new Key(ENTRIES, key);
+        return new StateKey(ENTRIES, key);
     }
 
     private static @Nullable Object frozen(@Nullable Object value) {

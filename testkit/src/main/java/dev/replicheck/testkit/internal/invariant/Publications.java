@@ -1,7 +1,6 @@
 package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,9 +18,9 @@ final class Publications {
     record Publication(long number, Version version, Audiences audiences, List<Change> changes) {}
 
     private final Subject subject;
-    private final Map<Key, Object> last = new HashMap<>();
+    private final Map<StateKey, Object> last = new HashMap<>();
     private final List<Publication> kept = new ArrayList<>();
-    private final List<Key> unpublished = new ArrayList<>();
+    private final List<StateKey> unpublished = new ArrayList<>();
     private final Map<StateField, Version> changedAt = new HashMap<>();
     private @Nullable Copy publisher;
     private @Nullable Version highestForgotten;
@@ -56,8 +55,8 @@ final class Publications {
     }
 
     /** The whole state of a kept publication, to be read only. */
-    Map<Key, Object> stateIn(Publication publication) {
-        Map<Key, Object> state = publication.number() == count() - 1 ? last : new HashMap<>(last);
+    Map<StateKey, Object> stateIn(Publication publication) {
+        Map<StateKey, Object> state = publication.number() == count() - 1 ? last : new HashMap<>(last);
         for (long number = count() - 1; number > publication.number(); number--) {
             numbered(number).changes().forEach(change -> Change.set(state, change.key(), change.from()));
         }
@@ -80,7 +79,7 @@ final class Publications {
         return changes;
     }
 
-    void wrote(Copy copy, Key key) {
+    void wrote(Copy copy, StateKey key) {
         if (copy == publisher) {
             unpublished.add(key);
         }
@@ -100,7 +99,7 @@ final class Publications {
         List<Change> changes = new ArrayList<>(unpublished.size());
         // A revoked authority may still publish, but that is news to nobody.
         boolean counts = version.equals(subject.newest());
-        for (Key key : unpublished) {
+        for (StateKey key : unpublished) {
             Change change = Change.set(last, key, copy.get(key));
             if (!Change.same(change.from(), change.to())) {
                 if (counts) {

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
 
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,7 +26,7 @@ final class SingleWriter {
         }
     }
 
-    void wrote(Copy copy, Key key) {
+    void wrote(Copy copy, StateKey key) {
         Version version = copy.version();
         if (!copy.isAuthority() || version == null) {
             report(copy, key, "without authority");
@@ -59,7 +58,7 @@ final class SingleWriter {
         return subject.tell("after healing, " + problem, writers, List.of());
     }
 
-    private void report(Copy copy, Key key, String when) {
+    private void report(Copy copy, StateKey key, String when) {
         String write = key + " in " + subject.name();
         subject.report(
                 SINGLE_WRITER, copy.node(), List.of(), copy.node() + " accepted a write to " + write + " " + when);

@@ -6,7 +6,6 @@ import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
 
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
 import dev.replicheck.testkit.internal.recording.Dispute;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -80,7 +79,7 @@ public final class Subject {
     }
 
     /** Starts an empty copy on a node, in place of any that the node had. The supplier reads what it really holds. */
-    public Copy newCopy(String node, Supplier<Map<Key, Object>> liveContents) {
+    public Copy newCopy(String node, Supplier<Map<StateKey, Object>> liveContents) {
         Copy old = copies.get(node);
         if (old != null) {
             old.dropped("to start afresh");

@@ -243,8 +243,8 @@ public final class ClusterWatch {
         long clients = hasForgedFrames
                 ? everyNode
                 : nodes.values().stream().filter(it -> it.player != null).count();
-        censuses.forEach(
-                (node, census) -> LastChecks.checkTables(ledger, node, census, entities.size(), everyNode, clients));
+        censuses.forEach((node, census) ->
+                LastChecks.checkTables(ledger, node, census, entities.size(), everyNode, clients, isAtRest));
         if (isAtRest) {
             nodes.values().forEach(node -> node.copies.values().forEach(copy -> copy.entity.events.atRest(copy)));
             entities.values().forEach(entity -> entity.records.atRest());

@@ -15,7 +15,7 @@ import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.EventReplay;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ final class CopyReader {
     private static final int READS_PER_AUDITED_KEY = 16;
 
     /** A mutable value as it was when it changed, which is what its event is about even if that comes late. */
-    private record Untold(Key key, Object live, Object frozen) {}
+    private record Untold(StateKey key, Object live, Object frozen) {}
 
     final Copy copy;
     private final EntityWatch entity;
@@ -46,9 +46,9 @@ final class CopyReader {
     /** The maps, variables and data sets, in the order of the entity's fields. Null for those that have no object. */
     private final @Nullable Object[] objects;
 
-    private final List<Key> received = new ArrayList<>(0);
+    private final List<StateKey> received = new ArrayList<>(0);
     private final List<Untold> untold = new ArrayList<>(0);
-    private final Set<Key> handedOut = new HashSet<>(0);
+    private final Set<StateKey> handedOut = new HashSet<>(0);
     private final int[] limits;
 
     /** The most bytes that each map may take. One that came to this authority over its limit may stay so. */
@@ -94,7 +94,7 @@ final class CopyReader {
 
     /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
     boolean written(WatchedField field, @Nullable Object entry, boolean raisesEvent) {
-        Key key = field.keyOf(entry);
+        StateKey key = field.keyOf(entry);
         Object before = copy.get(key);
         Object value = readChanged(key, entry, before);
         if (entry != null && requireNonNull(field.keys).custom()) {
@@ -110,7 +110,7 @@ final class CopyReader {
 
     /** An accepted write can be read back, and keeps its map within the limit. */
     void checkHolds(WatchedField field, @Nullable Object entry, @Nullable Object given) {
-        Key key = field.keyOf(entry);
+        StateKey key = field.keyOf(entry);
         Object held = copy.get(key);
         if (field.rounding == null
                 ? !Change.same(held, field.freeze(given))
@@ -143,7 +143,7 @@ final class CopyReader {
 
     /** Stages what has reached a proxy. */
     void stageReceived() {
-        for (Key key : received) {
+        for (StateKey key : received) {
             copy.stage(
                     key,
                     readChanged(key, WatchedField.of(key).entryOf(key), key.field().mutable ? copy.get(key) : null));
@@ -165,7 +165,7 @@ final class CopyReader {
 
     /** I6: a value that game code has had in its hands is read again a tick later. */
     void handedOut(WatchedField field, @Nullable Object entry) {
-        Key key = isReading ? null : field.keyOf(entry);
+        StateKey key = isReading ? null : field.keyOf(entry);
         if (key != null && handedOut.add(key)) {
             entity.cluster.afterATick(() -> {
                 handedOut.remove(key);
@@ -223,7 +223,7 @@ final class CopyReader {
         }
     }
 
-    private void heard(Key key, @Nullable Object before, @Nullable Object live) {
+    private void heard(StateKey key, @Nullable Object before, @Nullable Object live) {
         if (!received.isEmpty()) {
             entity.report(
                     EVENT_REPLAY,
@@ -239,7 +239,7 @@ final class CopyReader {
         copy.raised(key, before, WatchedField.of(key).freeze(live));
     }
 
-    private @Nullable Object readChanged(Key key, @Nullable Object entry, @Nullable Object before) {
+    private @Nullable Object readChanged(StateKey key, @Nullable Object entry, @Nullable Object before) {
         if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents().size())) {
             reads = 0;
             entity.ledger.afterThisEvent(this::audit);
@@ -268,7 +268,7 @@ final class CopyReader {
     }
 
     /** A key that differs gets one more tick, since the change may be this tick's, with its setDirty still to come. */
-    private void suspect(Key key) {
+    private void suspect(StateKey key) {
         Object recorded = copy.get(key);
         if (difference(key) != null) {
             entity.cluster.afterATick(() -> {
@@ -278,7 +278,7 @@ final class CopyReader {
         }
     }
 
-    private @Nullable Change difference(Key key) {
+    private @Nullable Change difference(StateKey key) {
         WatchedField field = WatchedField.of(key);
         Object now = copy.isGone() ? copy.get(key) : field.freeze(read(field, field.entryOf(key)));
         return Change.same(now, copy.get(key)) ? null : new Change(key, now, copy.get(key));
@@ -307,8 +307,8 @@ final class CopyReader {
     }
 
     /** A map's size is judged only if its contents are as reported, since a difference there says more. */
-    private Map<Key, Object> readAgain() {
-        Map<Key, Object> state = readAll();
+    private Map<StateKey, Object> readAgain() {
+        Map<StateKey, Object> state = readAll();
         boolean isAsReported = state.equals(copy.contents());
         for (WatchedField field : entity.fields) {
             String flaw = isAsReported && objectOf(field) instanceof NetworkMap<?, ?> map
@@ -321,8 +321,8 @@ final class CopyReader {
         return state;
     }
 
-    private Map<Key, Object> readAll() {
-        Map<Key, Object> state = new HashMap<>();
+    private Map<StateKey, Object> readAll() {
+        Map<StateKey, Object> state = new HashMap<>();
         for (WatchedField field : entity.fields) {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 isReading = true;
@@ -354,7 +354,7 @@ final class CopyReader {
     }
 
     /** M17. Only a game's own codec can give equal keys different bytes. */
-    private void checkKeyIsStable(Key key, Object entry) {
+    private void checkKeyIsStable(StateKey key, Object entry) {
         WatchedField field = WatchedField.of(key);
         if (copy.get(key) == null && objectOf(field) instanceof NetworkMap<?, ?> map) {
             isReading = true;

@@ -12,7 +12,7 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -255,7 +255,7 @@ final class DurableRecords {
     /** Fields that the record lacks count only if it must be whole: a restore may meet one of another build. */
     private List<Change> differences(Copy copy, byte[] bytes, boolean mustBeWhole) {
         EntityRecord record = EntityRecord.decode(bytes);
-        Map<Key, Object> saved = new HashMap<>();
+        Map<StateKey, Object> saved = new HashMap<>();
         Set<StateField> found = new HashSet<>(List.of(entity.owner));
         Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         for (EntityRecord.SavedField stored : record.fields()) {
@@ -272,12 +272,12 @@ final class DurableRecords {
                 it -> it.field().persisted && (mustBeWhole || found.contains(it.field())) && it.matters());
     }
 
-    private static void read(EntityRecord.SavedField stored, WatchedField field, Map<Key, Object> state) {
+    private static void read(EntityRecord.SavedField stored, WatchedField field, Map<StateKey, Object> state) {
         if (field.keys == null) {
             state.put(field.whole, WatchedField.frozen(field.values, stored.body()));
         } else {
             for (MapBody.Change entry : MapBody.decode(stored.body()).changes()) {
-                Key key = new Key(
+                StateKey key = new StateKey(
                         field, WatchedField.frozen(field.keys, entry.key().array()));
                 state.put(key, WatchedField.frozen(field.values, requireNonNull(entry.value())));
             }

@@ -16,7 +16,7 @@ import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.Ledger;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
 import java.lang.reflect.Field;
@@ -133,7 +133,7 @@ public final class EntityWatch {
         WatchedField field = field(id);
         return field == null
                 ? null
-                : new Key(field, key)
+                : new StateKey(field, key)
                         + (value == null ? " removed" : " = " + WatchedField.text(field.values, new Bytes(value)));
     }
 

@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ final class Getters {
     static @Nullable String flawOfMap(Copy copy, WatchedField field, NetworkMap<?, ?> map) {
         int size = 0;
         int bytes = MAP_HEADER_BYTES;
-        for (Map.Entry<Key, Object> held : copy.contents().entrySet()) {
+        for (Map.Entry<StateKey, Object> held : copy.contents().entrySet()) {
             if (held.getKey().field() == field) {
                 size++;
                 bytes += MAP_ENTRY_BYTES

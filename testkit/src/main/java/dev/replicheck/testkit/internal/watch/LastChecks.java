@@ -17,14 +17,24 @@ final class LastChecks {
     private static final String ROW_PER_COPY = "holdings";
     private static final List<String> FILLED_BY_GAME_CODE = List.of("timers", "listeners", "bus handlers");
 
+    /** While the world moves, these grow with its rate of calls and its lag. Settling has seen the calls end. */
+    private static final List<String> UNDER_WAY = List.of("open calls", "held calls");
+
     private LastChecks() {}
 
     /** A node's tables, given as sizes by name, have no more rows than the entities and nodes can account for. */
     static void checkTables(
-            Ledger ledger, String node, Map<String, Integer> census, long entities, long nodes, long clients) {
+            Ledger ledger,
+            String node,
+            Map<String, Integer> census,
+            long entities,
+            long nodes,
+            long clients,
+            boolean isAtRest) {
         census.forEach((name, size) -> {
             int each = FILLED_BY_GAME_CODE.contains(name) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
-            if (size > (name.equals(ROW_PER_COPY) ? entities * clients : each * (entities + nodes))) {
+            if ((isAtRest || !UNDER_WAY.contains(name))
+                    && size > (name.equals(ROW_PER_COPY) ? entities * clients : each * (entities + nodes))) {
                 String problem = node + " has " + size + " " + name + ", for only " + entities + " entities and "
                         + nodes + " nodes";
                 ledger.report(NO_LEAKS, problem);

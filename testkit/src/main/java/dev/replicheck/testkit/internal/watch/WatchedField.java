@@ -13,7 +13,7 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.invariant.StateField;
-import dev.replicheck.testkit.internal.invariant.StateField.Key;
+import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.TreeSet;
@@ -133,7 +133,7 @@ final class WatchedField extends StateField {
                 : null;
     }
 
-    static WatchedField of(Key key) {
+    static WatchedField of(StateKey key) {
         return (WatchedField) key.field();
     }
 
@@ -152,8 +152,8 @@ final class WatchedField extends StateField {
         return players.isEmpty() ? null : new TreeSet<>(players);
     }
 
-    Key keyOf(@Nullable Object entry) {
-        return entry == null ? whole : new Key(this, hasPlainKeys ? entry : freeze(keys, entry));
+    StateKey keyOf(@Nullable Object entry) {
+        return entry == null ? whole : new StateKey(this, hasPlainKeys ? entry : freeze(keys, entry));
     }
 
     @Nullable
@@ -163,7 +163,7 @@ final class WatchedField extends StateField {
 
     /** The object that game code would use as this key. */
     @Nullable
-    Object entryOf(Key key) {
+    Object entryOf(StateKey key) {
         return key.entry() instanceof Bytes bytes ? requireNonNull(keys).decode(bytes.array()) : key.entry();
     }
 

@@ -1,11 +1,13 @@
 package dev.replicheck.testkit.internal.planted;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -32,5 +34,17 @@ class PlantedFaultsTest {
         cluster.settle();
 
         assertThat(cluster).hasConverged();
+    }
+
+    @SimTest(seeds = 1)
+    void callsThatAreAlwaysUnderWayAreNoLeak(Simulation sim) {
+        Cluster cluster = ExpeditionsTest.start(sim);
+        Replicas<Ranger> ranger = cluster.spawn(Ranger.at("first", 10).owner("alice"));
+        cluster.settle();
+
+        ranger.runOn(cluster.client("alice"), it -> it.node().every(ofMillis(5), () -> it.spend.call()));
+        sim.runFor(ofSeconds(1));
+
+        assertThat(cluster.client("alice").census().get("open calls")).isGreaterThan(14);
     }
 }

@@ -235,6 +235,11 @@ final class CallDelivery {
         } else if (outcome == RpcOutcome.REFUSED) {
             noteIfForbidden(from, invocation);
         }
+        CopyWatch authority = entity.authority();
+        if (authority != null) {
+            // Answering is work too, even if the handler writes nothing.
+            authority.node.noteActivity();
+        }
         made.outcome = outcome;
         if (outcome == RpcOutcome.RAN) {
             made.endOfRuns = log.forgottenRuns + log.runs.size();

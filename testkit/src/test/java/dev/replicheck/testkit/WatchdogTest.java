@@ -4,9 +4,12 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.platform.engine.TestExecutionResult.Status.FAILED;
 import static org.junit.platform.engine.TestExecutionResult.Status.SUCCESSFUL;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
 
+import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.Launches.Ended;
 import dev.replicheck.testkit.Launches.Fixture;
@@ -25,6 +28,7 @@ import net.jqwik.api.Arbitrary;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,6 +150,37 @@ class WatchdogTest {
         assertThat(failureOf(method, "stuckAfter=500ms"))
                 .hasMessageStartingWith("The run is stuck: for 500ms of wall time")
                 .hasMessageContainingAll("on server, at 0.020s", "WatchdogTest$Endless", "-Dreplicheck.seed=");
+    }
+
+    @Fixture
+    static class EndlessSetUp {
+        @BeforeEach
+        void setUp(Simulation sim, TestInfo test) throws InterruptedException {
+            Host server = sim.host("server");
+            switch (test.getTestMethod().orElseThrow().getName()) {
+                case "spins" -> Endless.spin();
+                case "blocksOnAHost" -> server.start(host -> new CountDownLatch(1).await());
+                default -> Thread.sleep(1_500);
+            }
+        }
+
+        @SimTest
+        void spins(Simulation sim) {}
+
+        @SimTest
+        void blocksOnAHost(Simulation sim) {}
+
+        @SimTest(seed = "1")
+        void waitsForAService(Simulation sim) {}
+    }
+
+    @Test
+    void setUpMayWaitOutsideTheSimulationButNeitherSpinNorBlockAHost() {
+        assertThat(Launches.of(selectClass(EndlessSetUp.class), output, "stuckAfter=500ms")
+                        .with(FAILED))
+                .hasSize(2)
+                .allSatisfy(run -> assertThat(run.thrown()).hasMessageStartingWith("The run is stuck"))
+                .noneMatch(run -> run.id().contains("waitsForAService"));
     }
 
     @Test

@@ -213,13 +213,13 @@ public final class Trial {
         }
     }
 
-    private @Nullable Throwable watched(boolean onlyInEvents, Body code) {
+    private @Nullable Throwable watched(boolean isSetUp, Body code) {
         if (watchdog != null) {
             // A method that timed out is still running on another thread, and the run stays with that.
             return attempt(code);
         }
         enterMethod();
-        try (Watchdog watching = new Watchdog(new Watched(), settings.stuckAfter(), onlyInEvents)) {
+        try (Watchdog watching = new Watchdog(new Watched(), settings.stuckAfter(), isSetUp)) {
             watchdog = watching;
             if (interrupted && stopped == null) {
                 watching.interrupt("The run was interrupted");

@@ -61,7 +61,7 @@ public final class Watchdog implements AutoCloseable {
     private final Thread thread = Thread.currentThread();
     private final Watched run;
     private final long limit;
-    private final boolean onlyInEvents;
+    private final boolean isSetUp;
     private volatile boolean holdsUpTheBuild = !thread.getName().matches(EXPENDABLE_THREAD);
     private State state = State.WATCHING;
     private long lastProgress = -1;
@@ -69,11 +69,11 @@ public final class Watchdog implements AutoCloseable {
     private long loadedClasses;
     private long stalled;
 
-    /** {@code onlyInEvents} is for set-up code, which may take its time outside the simulation. */
-    public Watchdog(Watched run, long limit, boolean onlyInEvents) {
+    /** Set-up code may take its time until the run has begun, and after that may still wait outside the simulation. */
+    public Watchdog(Watched run, long limit, boolean isSetUp) {
         this.run = run;
         this.limit = limit;
-        this.onlyInEvents = onlyInEvents;
+        this.isSetUp = isSetUp;
         OPEN.add(this);
     }
 
@@ -196,7 +196,7 @@ public final class Watchdog implements AutoCloseable {
     private boolean isMoving() {
         World world = run.world();
         long progress = world == null ? 0 : world.eventCount() + world.now();
-        boolean moving = progress != lastProgress || (onlyInEvents && (world == null || !world.inEvent()));
+        boolean moving = progress != lastProgress || (isSetUp && world == null);
         if (moving) {
             lastProgress = progress;
             lastCpu = -1;
@@ -221,7 +221,12 @@ public final class Watchdog implements AutoCloseable {
         StackTraceElement[] stack = thread.getStackTrace();
         boolean computing =
                 thread.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();
-        return computing && before >= 0 ? lastCpu - before : TICK;
+        return (computing || mayWait()) && before >= 0 ? lastCpu - before : TICK;
+    }
+
+    private boolean mayWait() {
+        World world = run.world();
+        return isSetUp && state == State.WATCHING && world != null && !world.inEvent() && world.currentHost() == null;
     }
 
     private void raise(String identity, String what, String advice) {

@@ -97,7 +97,15 @@ final class MessageBoundaries {
     }
 
     void readUpTo(long offset) {
-        while (!unread.isEmpty() && unread.element().end <= offset) {
+        for (boolean isFirst = true; !unread.isEmpty() && unread.element().start < offset; isFirst = false) {
+            Message message = unread.element();
+            if (!isFirst) {
+                trace.add(new TraceEvent.Reframed(scheduler.now(), message.id, 0));
+            }
+            if (message.end > offset) {
+                trace.add(new TraceEvent.Reframed(scheduler.now(), message.id, offset - message.start));
+                return;
+            }
             trace.add(new TraceEvent.Delivered(scheduler.now(), unread.remove().id, link.receiver.name()));
         }
     }

@@ -45,6 +45,9 @@ public sealed interface TraceEvent {
     /** A message's last byte entered the receiver's pipeline. What the receiver does with it follows. */
     record Delivered(long time, long message, String host) implements TraceEvent {}
 
+    /** A read of a stream ended inside a message, after so many of its bytes; or, with 0, ran on into it. */
+    record Reframed(long time, long message, long offset) implements TraceEvent {}
+
     /** A message was held up, for a reason such as "lost, to be retransmitted" or "partition". */
     record Delayed(long time, long message, String reason) implements TraceEvent {}
 

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -47,21 +48,16 @@ final class MessageTracker {
         if (event instanceof TraceEvent.Sent sent) {
             return sent(sent).sent();
         } else if (event instanceof TraceEvent.Delayed delayed) {
-            SentMessage message = byId.get(delayed.message());
-            if (message != null) {
-                message.delayed(delayed.reason());
-            }
+            ifKept(delayed.message(), message -> message.delayed(delayed.reason()));
         } else if (event instanceof TraceEvent.Arrived arrived) {
-            SentMessage message = byId.get(arrived.message());
-            if (message != null) {
-                message.arrived(arrived.time());
-            }
+            ifKept(arrived.message(), message -> message.arrived(arrived.time()));
+        } else if (event instanceof TraceEvent.Reframed reframed) {
+            ifKept(reframed.message(), message -> message.reframed(reframed.offset()));
         } else if (event instanceof TraceEvent.Lost lost) {
-            SentMessage message = byId.get(lost.message());
-            if (message != null) {
+            ifKept(lost.message(), message -> {
                 stalls.explainWait(message, lost.time());
                 message.lost(lost.time(), lost.reason());
-            }
+            });
         } else if (event instanceof TraceEvent.Delivered delivered) {
             beginTurn(delivered.host(), delivered.time());
             justRead = byId.get(delivered.message());
@@ -93,6 +89,13 @@ final class MessageTracker {
 
     void forget(TraceEvent.Sent sent) {
         byId.remove(sent.message());
+    }
+
+    private void ifKept(long id, Consumer<SentMessage> action) {
+        SentMessage message = byId.get(id);
+        if (message != null) {
+            action.accept(message);
+        }
     }
 
     private SentMessage sent(TraceEvent.Sent sent) {

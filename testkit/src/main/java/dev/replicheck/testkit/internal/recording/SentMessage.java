@@ -27,6 +27,7 @@ public final class SentMessage {
     private static final int LONGEST_DETAIL = 8_000;
     private static final int MOST_BYTES = 256;
     private static final int MOST_KEYS = 1_000;
+    private static final int MOST_CUTS = 4;
     private static final long NEVER = -1;
 
     private final TraceEvent.Sent sent;
@@ -37,6 +38,7 @@ public final class SentMessage {
     private List<MessageContent.Item> items = List.of();
     private List<String> keys = List.of();
     private List<String> reasons = List.of();
+    private List<String> framing = List.of();
     private Fate fate = Fate.IN_FLIGHT;
     private long end;
     private long arrival = NEVER;
@@ -101,6 +103,11 @@ public final class SentMessage {
     /** Why it was held up or lost, or nothing. */
     public String why() {
         return String.join("; ", reasons);
+    }
+
+    /** How the receiver's reads split it or joined it to another. Nothing if its layer decodes it, and so frames it. */
+    public String framing() {
+        return String.join(", ", framing);
     }
 
     /** The entities that it is about. */
@@ -168,6 +175,13 @@ public final class SentMessage {
     void arrived(long time) {
         if (fate == Fate.IN_FLIGHT && arrival == NEVER) {
             arrival = time;
+        }
+    }
+
+    void reframed(long offset) {
+        if (!decoded) {
+            String how = offset == 0 ? "read together with the one before" : "split after byte " + offset;
+            framing = union(framing, List.of(framing.size() < MOST_CUTS ? how : "and again"));
         }
     }
 

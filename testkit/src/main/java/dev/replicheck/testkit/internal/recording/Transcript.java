@@ -92,8 +92,8 @@ public final class Transcript {
     }
 
     void add(TraceEvent event, Trace trace) {
-        // An arrival changes nothing until it is read, and that has a line.
-        if (!(event instanceof TraceEvent.Arrived)) {
+        // These only say more of a message whose reading has a line.
+        if (!(event instanceof TraceEvent.Arrived || event instanceof TraceEvent.Reframed)) {
             write(lineOf(event, trace));
         }
     }

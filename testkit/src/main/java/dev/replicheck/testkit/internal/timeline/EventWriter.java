@@ -5,13 +5,18 @@ import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.recording.CopyNote;
 import dev.replicheck.testkit.internal.recording.Dispute;
 import dev.replicheck.testkit.internal.recording.EntityFields;
+import dev.replicheck.testkit.internal.recording.RecordedHistory;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.recording.SentMessage;
+import dev.replicheck.testkit.internal.recording.StepNote;
+import dev.replicheck.testkit.internal.run.CheckFailure;
+import dev.replicheck.testkit.internal.run.Failure;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class EventWriter {
     private static final int LONGEST_TEXT = 300;
     private static final int LONGEST_DETAIL = 8_000;
+    private static final int LONGEST_FAILURE = 100_000;
+
+    /** A stack frame, of which the file and line are enough. */
+    private static final Pattern FRAME = Pattern.compile("\n {4}at \\S+\\((\\S+:\\d+)\\)");
 
     private final JsonGenerator json;
     private final Lanes lanes;
@@ -49,19 +58,37 @@ final class EventWriter {
         return written;
     }
 
-    void writeFailure(long time, String headline, String detail, @Nullable Dispute dispute) throws IOException {
-        begin(
-                time,
-                dispute == null || dispute.nodes().isEmpty()
-                        ? null
-                        : dispute.nodes().get(0),
-                "failure",
-                headline);
-        writeUnlessEmpty("detail", detail);
+    void writeFailure(long time, String headline, Throwable failure) throws IOException {
+        Dispute dispute = Dispute.behind(failure, run.events());
+        List<String> nodes = dispute == null ? List.of() : dispute.nodes();
+        begin(time, nodes.isEmpty() ? null : nodes.get(0), "failure", headline);
+        String message = FRAME.matcher(Failure.of(failure, time).message()).replaceAll("\nat $1");
+        json.writeStringField("detail", cut(message, LONGEST_FAILURE));
+        writeUnlessEmpty("story", Story.of(run, failure));
+        if (failure instanceof CheckFailure check) {
+            json.writeNumberField("waited", check.waited());
+        }
         if (dispute != null) {
             writeTexts("entities", List.of(dispute.entity()));
             writeTexts("keys", dispute.keys());
+            writeLanes(nodes);
         }
+        json.writeEndObject();
+    }
+
+    void writeOperation(RecordedHistory.Bar bar) throws IOException {
+        begin(bar.called().time(), bar.client(), "operation", bar.text());
+        json.writeNumberField("called", bar.called().position());
+        if (bar.returned() != null) {
+            json.writeNumberField("end", bar.returned().time());
+            json.writeNumberField("returned", bar.returned().position());
+        }
+        if (bar.answer() != null) {
+            json.writeStringField("answer", cut(bar.answer(), LONGEST_TEXT));
+        }
+        json.writeStringField("outcome", word(bar.end()));
+        json.writeBooleanField("culprit", bar.culprit());
+        writeTexts("keys", bar.key() == null ? List.of() : List.of(bar.key()));
         json.writeEndObject();
     }
 
@@ -103,11 +130,15 @@ final class EventWriter {
         if (message.fate() != SentMessage.Fate.IN_FLIGHT) {
             json.writeNumberField("end", message.end());
         }
+        if (message.arrival().isPresent()) {
+            json.writeNumberField("arrival", message.arrival().getAsLong());
+        }
         if (message.isBackground()) {
             json.writeBooleanField("background", true);
         }
         String detail = message.detail();
         writeUnlessEmpty("why", message.why());
+        writeUnlessEmpty("framing", message.framing());
         writeUnlessEmpty("detail", detail);
         if (detail.isEmpty()) {
             json.writeNumberField("size", message.length());
@@ -124,12 +155,13 @@ final class EventWriter {
         if (end != null) {
             json.writeNumberField("end", end);
         }
-        if (!fault.hosts().isEmpty()) {
+        writeLanes(fault.hosts());
+    }
+
+    private void writeLanes(List<String> hosts) throws IOException {
+        if (!hosts.isEmpty()) {
             json.writeFieldName("lanes");
-            json.writeArray(
-                    fault.hosts().stream().mapToInt(lanes::of).toArray(),
-                    0,
-                    fault.hosts().size());
+            json.writeArray(hosts.stream().mapToInt(lanes::of).toArray(), 0, hosts.size());
         }
     }
 
@@ -139,6 +171,9 @@ final class EventWriter {
         if (note.attachment() instanceof CopyNote copy) {
             writeCopy(copy);
             return;
+        }
+        if (note.attachment() instanceof StepNote step) {
+            json.writeStringField("source", step.source());
         }
         writeTexts("keys", note.key() == null ? List.of() : List.of(note.key()));
         String overflow = note.text().length() > LONGEST_TEXT ? note.text() : "";

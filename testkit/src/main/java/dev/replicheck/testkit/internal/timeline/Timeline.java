@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
-import dev.replicheck.testkit.internal.recording.Dispute;
+import dev.replicheck.testkit.internal.recording.EntityFields;
+import dev.replicheck.testkit.internal.recording.RecordedHistory;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.run.Failure;
 import java.io.IOException;
@@ -17,12 +18,31 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** The timeline of one failed run. */
 public final class Timeline {
-    private static final List<String> SCRIPTS =
-            List.of("run.js", "scale.js", "painter.js", "chart.js", "list.js", "inspector.js", "page.js");
+    /** Lowest first: each uses only those before it. */
+    private static final List<String> SCRIPTS = List.of(
+            "text",
+            "run",
+            "filter",
+            "copies",
+            "history",
+            "opening",
+            "state-table",
+            "inspector",
+            "scale",
+            "labels",
+            "arrows",
+            "painter",
+            "chart",
+            "list",
+            "heading",
+            "controls",
+            "page");
+
+    private static final int SHORT_LINE = 50;
+    private static final int LONGEST_HEADLINE = 200;
 
     private final RecordedRun run;
     private final long failedAt;
@@ -43,7 +63,7 @@ public final class Timeline {
     public void writeTo(Path file) throws IOException {
         StringBuilder script = new StringBuilder();
         for (String name : SCRIPTS) {
-            script.append(resource(name));
+            script.append(resource(name + ".js"));
         }
         String page =
                 resource("page.html").replace("{{style}}", resource("page.css")).replace("{{script}}", script);
@@ -63,18 +83,13 @@ public final class Timeline {
     }
 
     private void writeData(Writer out) throws IOException {
-        String message = Failure.summary(failure);
-        String headline = message.lines().findFirst().orElse(failure.toString()).replaceFirst(":$", "");
-        String detail =
-                message.lines().skip(1).collect(Collectors.joining("\n")).stripIndent() + "\n\n"
-                        + Story.of(run, failure);
+        String headline = headline();
         List<TraceEvent> events = run.events();
         Lanes lanes = new Lanes(events);
         try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             json.setCharacterEscapes(new ScriptEscapes()).setHighestNonEscapedChar(127);
             json.writeStartObject();
-            json.writeNumberField("format", 1);
             json.writeStringField("title", title);
             json.writeStringField("subtitle", subtitle);
             json.writeStringField("headline", headline);
@@ -85,9 +100,10 @@ public final class Timeline {
             int earlyShown = writer.write(events.subList(0, early));
             writer.write(events.subList(early, events.size()));
             long lastTime = events.isEmpty() ? 0 : events.get(events.size() - 1).time();
-            writer.writeFailure(
-                    Math.max(failedAt, lastTime), headline, detail.strip(), Dispute.behind(failure, events));
+            writer.writeFailure(Math.max(failedAt, lastTime), headline, failure);
             json.writeEndArray();
+            writeFields(json, writer);
+            writeHistories(json, writer);
             if (gaps != null) {
                 writeGaps(json, writer, gaps, earlyShown);
             }
@@ -96,10 +112,51 @@ public final class Timeline {
         }
     }
 
+    /** The message's first line. One that says too little alone, such as "Expecting actual:", runs on into the rest. */
+    private String headline() {
+        String message = Failure.summary(failure);
+        String first = message.lines().findFirst().orElse("");
+        boolean runsOn = first.length() < SHORT_LINE || first.endsWith("Expecting actual:");
+        String line = runsOn ? message.replaceAll("\\s+", " ") : first.replaceFirst(":$", "");
+        int space = line.lastIndexOf(' ', LONGEST_HEADLINE);
+        return line.length() <= LONGEST_HEADLINE ? line : line.substring(0, Math.max(space, SHORT_LINE)) + " ...";
+    }
+
+    private void writeFields(JsonGenerator json, EventWriter writer) throws IOException {
+        json.writeObjectFieldStart("fields");
+        for (TraceEvent event : run.events()) {
+            if (event instanceof TraceEvent.Note note && note.attachment() instanceof EntityFields fields) {
+                json.writeObjectFieldStart(note.entity());
+                writer.writeTexts("maps", fields.maps());
+                writer.writeTexts("loose", fields.loose());
+                json.writeEndObject();
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private void writeHistories(JsonGenerator json, EventWriter writer) throws IOException {
+        json.writeArrayFieldStart("histories");
+        for (RecordedHistory history : run.histories()) {
+            json.writeStartObject();
+            json.writeStringField("name", history.name());
+            json.writeStringField("allowed", history.allowed());
+            json.writeNumberField("leftOut", history.leftOut());
+            json.writeArrayFieldStart("operations");
+            for (RecordedHistory.Bar bar : history.bars()) {
+                writer.writeOperation(bar);
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
     private static void writeGaps(JsonGenerator json, EventWriter writer, RecordedRun.Gaps gaps, int end)
             throws IOException {
         json.writeObjectFieldStart("gaps");
         json.writeStringField("text", gaps.describe());
+        json.writeBooleanField("lacksSteps", gaps.lacksSteps());
         json.writeNumberField("end", end);
         json.writeNumberField("endTime", gaps.endTime());
         json.writeObjectFieldStart("states");

@@ -1,107 +1,107 @@
-// The selected event in full, and every copy of its entity at that moment.
+// The selected event in full, and every copy of its entities at that moment.
 
-const MOST_KEYS = 200, MOST_COLUMNS = 12;
+const MOST_TABLES = 3, MOST_SUGGESTIONS = 12, MOST_RIVALS = 12, MOST_REMARKS = 4;
 
 class Inspector {
-  constructor(run) {
-    this.run = run;
-    this.pane = document.getElementById("inspector");
+  constructor(run, opening, { onSelect, onEntity }) {
+    Object.assign(this, { run, opening, onSelect, onEntity, pane: byId("inspector") });
   }
 
-  show(event, filter) {
-    const entities = this.#entitiesFor(event, filter);
-    const text = event.bytes ? hexDump(atob(event.bytes), event.size) : event.detail;
-    const detail = text ? [element("pre", "", text)] : [];
-    const state = entities.flatMap(entity => this.#state(entity, event, filter.key));
-    const components = entities.filter(entity => this.run.components.has(entity) && event.kind !== "spawn")
-        .flatMap(entity => [element("h3", "", `Components of ${entity}`), element("pre", "", this.run.components.get(entity))]);
-    this.pane.replaceChildren(
-        element("h2", "", element("span", "kind " + badgeOf(event), badgeOf(event)), event.text),
-        element("p", "facts", this.#facts(event)),
-        ...(event.kind === "failure" ? [...state, ...detail] : [...detail, ...state]),
-        ...components);
-    this.pane.scrollTop = 0;
+  show(event, filter, isFilteredOut) {
+    const entities = this.#entitiesFor(event, filter), shown = entities.slice(0, MOST_TABLES);
+    const isFailure = event.kind === "failure", operation = isFailure ? this.run.culprit : event.history && event;
+    this.pane.replaceChildren(...[
+      element("h2", "", element("span", "kind " + badgeOf(event), badgeOf(event)), !isFailure && this.run.describe(event)),
+      element("p", "facts", this.#facts(event)),
+      isFilteredOut && element("p", "notice", "The filters hide this event."),
+      event.detail && element("pre", "", event.detail),
+      event.bytes && scroller("The bytes of the message", element("pre", "dump", hexDump(atob(event.bytes), event.size))),
+      ...(operation?.culprit ? this.#culprit(operation) : NOTHING),
+      isFailure && shown.every(it => this.opening.entities.includes(it)) && this.opening.reason && element("p", "facts", this.opening.reason),
+      ...shown.flatMap(entity => new StateTable(this.run, entity, event, filter).elements()),
+      ...this.#suggestions(event, entities),
+      ...(isFailure ? this.#remarks(filter) : NOTHING),
+      event.story && element("pre", "", event.story),
+      ...shown.filter(entity => this.run.components.has(entity) && event.kind !== "spawn").flatMap(entity =>
+          [element("h3", "", `Components of ${entity}`), element("pre", "", this.run.components.get(entity))]),
+    ].filter(Boolean));
+    if (event !== this.event) this.pane.scrollTop = 0;
+    this.event = event;
   }
 
-  /** The event's own entity, or else the filter's or the failure's, or else the first few. */
+  /** The filter's entity, and the event's own. An event that has none is seen against the failure's. */
   #entitiesFor(event, filter) {
-    const { histories, failure } = this.run;
-    const named = [event.entities, filter.entity === null ? [] : [filter.entity], failure.entities].find(list => list.length);
-    return (named ?? [...histories.keys()]).filter(entity => histories.has(entity)).slice(0, 3);
+    const named = [...new Set([filter.entity, ...event.entities])].filter(entity => entity !== null);
+    return (named.length ? named : this.opening.entities).filter(entity => this.run.changes.has(entity));
   }
 
-  #facts(event) {
-    const { lanes } = this.run, at = seconds(event.time, 6);
-    if (event.kind === "fault") {
-      return event.end === event.time ? `At ${at}.`
-          : `From ${at} ${event.end === undefined ? "to the end" : "for " + span(event.end - event.time)}.`;
-    }
-    if (event.kind !== "message") return event.lane === 0 ? `At ${at}.` : `On ${lanes[event.lane]} at ${at}.`;
-    const outcome = event.fate === "lost" ? "Never arrived"
-        : event.fate === "in flight" ? "Still on its way at the end" : `Arrived after ${span(event.end - event.time)}`;
-    return `From ${lanes[event.lane]} to ${lanes[event.to]} at ${at}. ${outcome}${event.why ? ": " + event.why : ""}.`;
+  /** Ways to the entities that got no table. */
+  #suggestions(event, entities) {
+    const { changes } = this.run;
+    const offer = (words, names) => [
+      element("p", "facts", words),
+      element("p", "choices", ...names.slice(0, MOST_SUGGESTIONS).map(name => button("", () => this.onEntity(name), name)),
+          names.length > MOST_SUGGESTIONS && `and ${count(names.length - MOST_SUGGESTIONS)} more under Entity`),
+    ];
+    if (entities.length > MOST_TABLES) return offer("Not shown or compared here:", entities.slice(MOST_TABLES));
+    if (entities.length > 0 || changes.size === 0) return NOTHING;
+    const lastChange = events => events[firstWhere(events, it => it.index > event.index) - 1]?.index ?? -1;
+    const latestFirst = [...changes].map(([name, events]) => [name, lastChange(events)]).sort((a, b) => b[1] - a[1]);
+    return offer(`This names no entity, so none of the ${count(changes.size)} is compared here. Choose one; the last to change come first:`,
+        latestFirst.map(([name]) => name));
   }
 
-  #state(entity, event, wantedKey) {
-    const state = this.run.stateAt(entity, event.index);
-    if (!state) return [element("h3", "", `The state of ${entity} was not kept before ${seconds(this.run.gaps.endTime, 3)}`)];
-    const { copies, accepted } = state;
-    if (copies.length === 0) return [element("h3", "", `No node holds ${entity} at this moment`)];
-    const hides = (copy, key) => copy.hidden.some(field => key === field || key.startsWith(field + "["));
-    const differs = (copy, key) => accepted !== null && !hides(copy, key) && copy.values.get(key) !== accepted.get(key);
-    const all = new Set(accepted?.keys());
-    for (const copy of copies) for (const key of copy.values.keys()) all.add(key);
-    const sorted = [...all].filter(key => key.includes(wantedKey)).sort(naturally);
-    const disputed = new Set(sorted.filter(key => copies.some(copy => differs(copy, key))));
-    const keys = [...disputed, ...sorted.filter(key => !disputed.has(key))].slice(0, MOST_KEYS);
-    const behind = copies.filter(copy => keys.some(key => differs(copy, key))).length;
-    const columns = this.#columns(copies, accepted, keys);
+  /** The last remarks and warnings, which often say what a failed assertion cannot. */
+  #remarks(filter) {
+    const remarks = this.run.events.filter(event => isRemark(event) && (filter.entity === null || event.entities.every(it => it === filter.entity)));
+    if (remarks.length === 0) return NOTHING;
+    const scope = remarks.length > MOST_REMARKS ? `: the last ${MOST_REMARKS} of ${count(remarks.length)}` : "";
+    return [element("h3", "", "Remarks and warnings" + scope), element("p", "choices", ...remarks.slice(-MOST_REMARKS).map(it => this.#link(it)))];
+  }
 
-    const cell = (copy, key) => {
-      if (hides(copy, key)) return element("td", "absent", "not sent");
-      const value = copy.values.get(key);
-      return element("td", (value === undefined ? "absent " : "") + (differs(copy, key) ? "differs" : ""), value ?? "absent");
-    };
-    const table = element("table", "",
-        element("thead", "", element("tr", "", element("th", "", "Key"), ...columns.map(column =>
-            element("th", column.role === "authority" ? "authority" : "", column.name, element("small", "", column.caption))))),
-        element("tbody", "", ...keys.map(key => element("tr", event.keys.includes(key) ? "touched" : "",
-            element("th", "", key), ...columns.map(column => cell(column, key))))));
-    const verdict = behind === 0 ? "all copies agree" : `${behind} of ${copies.length} copies ${behind === 1 ? "differs" : "differ"}`;
-    const rest = sorted.length - keys.length;
+  #link(event) {
+    return button("", () => this.onSelect(event), element("time", "", seconds(event.time, 3)), `${this.run.lanes[event.lane]}: ${this.run.describe(event)}`);
+  }
+
+  /** The answer that no order explains, and the operations that could have come on either side of it. */
+  #culprit(culprit) {
+    const rivals = operationsLike(culprit).filter(it => it !== culprit && it.outcome !== "no effect"
+        && it.called < culprit.returned && (it.returned ?? Infinity) > culprit.called);
     return [
-      element("h3", "", `${entity} at this moment: ${verdict}`),
-      element("div", "scroller", table),
-      ...(rest > 0 ? [element("p", "facts", `${count(rest)} more keys. Filter by key to see them.`)] : []),
+      element("h3", "differs", "No order explains this answer"),
+      element("p", "choices", this.#link(culprit)),
+      culprit.history.allowed && element("pre", "", `The model allowed: ${culprit.history.allowed}`),
+      rivals.length > 0 && element("h3", "", `${plural(rivals.length, "operation")} may have come before or after it`),
+      element("p", "choices", ...rivals.slice(-MOST_RIVALS).map(it => this.#link(it)),
+          rivals.length > MOST_RIVALS && `and ${count(rivals.length - MOST_RIVALS)} earlier`),
     ];
   }
 
-  /** The authority comes first. When copies are many, those that are alike share a column. */
-  #columns(copies, accepted, keys) {
-    const groups = new Map();
-    for (const copy of copies) {
-      const likeness = copies.length <= MOST_COLUMNS ? copy.lane
-          : JSON.stringify([copy.role, copy.hidden, keys.map(key => copy.values.get(key))]);
-      if (!groups.has(likeness)) groups.set(likeness, []);
-      groups.get(likeness).push(copy);
+  #facts(event) {
+    const { kind, time, end, waited } = event, node = this.run.lanes[event.lane], at = seconds(time, 6);
+    if (kind === "message") return `From ${node} to ${this.run.lanes[event.to]} at ${at}. ${fateOf(event)}` + (event.framing ? ` It was ${event.framing}.` : "");
+    if (kind === "fault") return end === time ? `At ${at}.` : `From ${at} ${end === undefined ? "to the end" : "for " + span(end - time)}.`;
+    if (kind === "operation") {
+      return `Called by ${node} at ${at}. ` + (end === undefined ? "Its outcome is unknown: it may take effect at any later time, or never."
+          : `${event.outcome === "no effect" ? "Refused" : "Answered"} at ${seconds(end, 6)}, after ${span(end - time)}.`);
     }
-    const columns = [...groups.values()].map(([copy, ...others]) => ({
-      ...copy,
-      name: this.run.lanes[copy.lane] + (others.length ? ` and ${others.length} more` : ""),
-      caption: [copy.role === "authority" && "authority", !others.length && copy.version].filter(Boolean).join(" "),
-    })).sort((a, b) => (b.role === "authority") - (a.role === "authority"));
-    if (accepted && columns[0].role !== "authority") {
-      columns.unshift({ name: "last accepted", caption: "no authority now", values: accepted, hidden: [] });
-    }
-    return columns;
+    return (event.lane === TEST_LANE ? `At ${at}` : `On ${node} at ${at}`) + (waited ? `, after ${span(waited)} of waiting for it to pass.` : ".");
   }
+}
+
+function fateOf({ fate, time, arrival, end, why }) {
+  const because = why ? `: ${why}.` : ".";
+  if (arrival === undefined) return (fate === "lost" ? `Lost at ${seconds(end, 6)}` : "Still on its way at the end") + because;
+  const arrived = `Arrived at ${seconds(arrival, 6)}, after ${span(arrival - time)}`;
+  if (fate === "lost") return `${arrived}, but was lost unread at ${seconds(end, 6)}${because}`;
+  if (fate === "in flight") return `${arrived}, and was still unread at the end${because}`;
+  return arrived + (end > arrival ? `, and lay unread until ${seconds(end, 6)}` : "") + because;
 }
 
 /** The first bytes of a message that nothing decodes, in hex and as text. */
 function hexDump(bytes, size) {
-  const rows = bytes.match(/[^]{1,16}/g).map(row => {
-    const hex = [...row].map(byte => byte.charCodeAt(0).toString(16).padStart(2, "0")).join(" ");
-    return hex.padEnd(49) + row.replace(/[^ -~]/g, ".");
-  });
-  return rows.join("\n") + (size > bytes.length ? `\nand ${count(size - bytes.length)} more bytes` : "");
+  const hex = (number, digits) => number.toString(16).padStart(digits, "0");
+  const rows = bytes.match(/[^]{1,16}/g).map((row, index) =>
+      `${hex(16 * index, 2)}: ${[...row].map(byte => hex(byte.charCodeAt(0), 2)).join(" ").padEnd(49)}${row.replace(/[^ -~]/g, ".")}`);
+  return rows.join("\n") + (size > bytes.length ? `\nand ${plural(size - bytes.length, "more byte")}` : "");
 }

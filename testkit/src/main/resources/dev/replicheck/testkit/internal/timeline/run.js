@@ -1,58 +1,61 @@
-// The recorded run: its events, the filters over them, and each copy's state at any of them.
+// The recorded run: its events, and what can be looked up about them.
 
-/** Makes an element. Children that are strings become text nodes, so a run's data is never parsed as markup. */
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children);
-  return node;
-}
+/** The lane of the test's own steps. */
+const TEST_LANE = 0;
 
-const NOTHING = Object.freeze([]);
-const seconds = (nanos, digits = 4) => (Math.floor(nanos / 10 ** (9 - digits)) / 10 ** digits).toFixed(digits) + "s";
-const span = nanos => nanos >= 1e9 ? seconds(nanos, 2) : +(nanos / 1e6).toPrecision(3) + " ms";
-const count = number => number.toLocaleString("en-US");
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
-const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const badgeOf = event => event.fate === "lost" || event.fate === "delayed" ? event.fate : event.kind;
+/** Up to this many steps are a plan, to be read whole. */
+const FEW_STEPS = 12;
 
-/** The first index in a sorted list at which a condition holds, or the list's length. */
-function firstWhere(list, holds) {
-  let low = 0, high = list.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (holds(list[middle])) high = middle; else low = middle + 1;
-  }
-  return low;
-}
+/** Whether an event is something allowed but easily missed, or a warning in the log. */
+const isRemark = event => event.kind === "remark" || event.kind === "warning";
+
+const badgeOf = event => event.culprit ? "impossible" : event.fate === "lost" || event.fate === "delayed" ? event.fate : event.kind;
 
 class Run {
   constructor(data) {
     Object.assign(this, data);
-    this.histories = new Map();
+    this.fields = new Map(Object.entries(data.fields));
+    this.gapped = new Map(Object.entries(this.gaps?.states ?? {}));
+    /** For each entity: the events that changed a copy, who had authority when, and its components. */
+    this.changes = new Map();
     this.tenures = new Map();
     this.components = new Map();
     this.keys = new Set();
-    this.end = Math.max(1e6, this.events.at(-1)?.time ?? 0);
-    this.gapped = new Map(Object.entries(this.gaps?.states ?? {}));
+    this.byKind = new Map();
+    this.failure = this.events.at(-1);
+    this.end = Math.max(1e6, this.failure.time);
+    this.#mergeOperations();
     this.events.forEach((event, index) => {
       if (index === this.gaps?.end) this.#resume();
       this.#index(event, index);
+      addTo(this.byKind, event.kind, event);
     });
-    this.failure = this.events.findLast(event => event.kind === "failure") ?? this.events.at(-1);
+    this.entities = [...new Set(this.events.flatMap(event => event.entities))].sort(naturally);
+    this.steps = this.byKind.get("step") ?? NOTHING;
+    this.faults = this.byKind.get("fault") ?? NOTHING;
+    this.culprit = this.byKind.get("operation")?.find(operation => operation.culprit);
     this.hasBackground = this.events.some(event => event.background);
+    this.#attributeSteps();
+  }
+
+  /** Puts each operation among the events at the time of its call, ahead of what the call set off. */
+  #mergeOperations() {
+    const operations = this.histories.flatMap(history => history.operations.map(it => Object.assign(it, { history })));
+    const firstWhole = this.gaps && this.events[this.gaps.end];
+    this.events = [...operations, ...this.events].sort((a, b) => a.time - b.time);
+    if (firstWhole) this.gaps.end = this.events.indexOf(firstWhole);
   }
 
   /** Where the gaps end, an entity that lacks changes starts again from what its copies held then. */
   #resume() {
     const { end, endTime } = this.gaps;
     for (const [entity, copies] of this.gapped) {
-      this.histories.set(entity, []);
-      if (!this.tenures.has(entity)) this.tenures.set(entity, []);
+      this.changes.set(entity, []);
+      this.tenures.set(entity, []);
       for (const copy of copies) {
         this.#index({ ...copy, time: endTime }, end - 1);
         // The test's own lane stands for an authority that is no more.
-        if (copy.lane === 0) this.#index({ ...copy, time: endTime, copy: { role: "gone", changes: [] } }, end - 1);
+        if (copy.lane === TEST_LANE) this.#index({ ...copy, time: endTime, copy: { role: "gone", changes: [] } }, end - 1);
       }
     }
   }
@@ -65,59 +68,60 @@ class Run {
     const entity = event.entities[0];
     if (event.kind === "spawn" && event.detail) this.components.set(entity, event.detail);
     if (!event.copy) return;
-    if (!this.histories.has(entity)) {
-      this.histories.set(entity, []);
-      this.tenures.set(entity, []);
-    }
-    this.histories.get(entity).push(event);
-    const tenures = this.tenures.get(entity);
-    const open = tenures.findLast(tenure => tenure.lane === event.lane && tenure.until === Infinity);
+    addTo(this.changes, entity, event);
+    const open = this.tenures.get(entity)?.findLast(tenure => tenure.lane === event.lane && tenure.until === Infinity);
     if (event.copy.role === "authority") {
-      if (!open) tenures.push({ entity, lane: event.lane, from: event.time, until: Infinity });
+      if (!open) addTo(this.tenures, entity, { lane: event.lane, from: event.time, until: Infinity });
     } else if (open) {
       open.until = event.time;
     }
   }
 
-  /** The events that pass a filter. Steps, faults and the failure always do, since they explain the rest. */
-  select({ entity, key, lane, background }) {
-    const exact = this.keys.has(key);
-    const matches = text => exact ? text === key : text.includes(key);
-    return this.events.filter(event => {
-      if (event.kind === "step" || event.kind === "fault" || event.kind === "failure") return true;
-      if (event.background && !background) return false;
-      if (lane !== null && event.lane !== lane && event.to !== lane) return false;
-      if (entity !== null && !event.entities.includes(entity)) return false;
-      return key === "" || event.kind === "authority" || event.keys.some(matches);
-    });
-  }
-
-  /** Every copy of an entity just after an event, and the last accepted values to compare them with. Null if unknown. */
-  stateAt(entity, index) {
-    if (this.gapped.has(entity) && index < this.gaps.end) return null;
-    const copies = new Map();
-    let accepted = null;
-    for (const event of this.histories.get(entity) ?? []) {
-      if (event.index > index) break;
-      if (event.copy.role === "gone") {
-        copies.delete(event.lane);
-        continue;
-      }
-      if (!copies.has(event.lane)) copies.set(event.lane, { lane: event.lane, values: new Map(), hidden: [] });
-      const copy = copies.get(event.lane);
-      if (event.copy.role !== "authority" && accepted === copy.values) accepted = new Map(accepted);
-      copy.role = event.copy.role;
-      copy.version = event.copy.version ?? copy.version;
-      copy.hidden = event.copy.hidden ?? NOTHING;
-      for (const [key, value] of event.copy.changes) {
-        if (value === null) copy.values.delete(key); else copy.values.set(key, value);
-      }
-      if (copy.role === "authority") accepted = copy.values;
+  /** A step is taken to concern what is written or called at its instant, and the entities that it names. */
+  #attributeSteps() {
+    const effects = new Map(this.steps.map(step => [step.time, []]));
+    for (const event of this.events) {
+      if (["write", "rpc", "spawn", "operation"].includes(event.kind)) effects.get(event.time)?.push(event);
     }
-    return { copies: [...copies.values()].sort((a, b) => a.lane - b.lane), accepted };
+    const concerns = new Map([...effects].map(([time, events]) => [time, {
+      entities: [...new Set(events.flatMap(event => event.entities))],
+      keys: [...new Set(events.flatMap(event => event.keys))],
+    }]));
+    const named = this.#nameFinder();
+    for (const step of this.steps) {
+      const { entities, keys } = concerns.get(step.time), names = named(step.text);
+      step.entities = names.length ? names : entities;
+      step.keys = keys;
+    }
+    this.namedInFailure = named(this.failure.detail.replace(/^at \S+$/gm, ""));
   }
 
+  /** Finds entities' names as whole words. The longest name wins, so "vault 1" is not found in "vault 12". */
+  #nameFinder() {
+    if (this.entities.length === 0) return () => NOTHING;
+    const names = this.entities.toSorted((a, b) => b.length - a.length).map(name => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    const pattern = new RegExp(`(?<![\\p{L}\\p{N}_])(?:${names.join("|")})(?![\\p{L}\\p{N}_])`, "gu");
+    return text => [...new Set(text.match(pattern))];
+  }
+
+  /** An event in one line. */
   describe(event) {
+    if (event.kind === "operation") return event.text + answerOf(event);
     return event.kind === "message" ? `${event.text} → ${this.lanes[event.to]}` : event.text;
   }
+}
+
+/** What follows an operation's call, such as " → 5". */
+function answerOf({ outcome, answer }) {
+  return { unknown: " → unknown", "no effect": " → no effect" }[outcome] ?? (answer === undefined ? "" : " → " + answer);
+}
+
+/** When a message, an operation or a fault ended, in a few words. */
+function endingOf({ kind, fate, time, arrival, end, framing }) {
+  if (kind === "fault" && end !== time) return end === undefined ? "to the end" : `until ${seconds(end)}`;
+  if (kind === "operation" && end !== undefined) return `returned ${seconds(end)}`;
+  if (kind !== "message") return "";
+  if (arrival === undefined) return fate === "lost" ? `lost ${seconds(end)}` : "still on its way";
+  const read = fate === "lost" || fate === "in flight" ? ", never read" : end > arrival ? `, read ${seconds(end)}` : "";
+  return `arrived ${seconds(arrival)}${read}${framing ? ", " + framing : ""}`;
 }

@@ -20,7 +20,7 @@ class EvenScale {
 class SqueezedScale {
   constructor(events, end) {
     const instants = new Set([0, end]);
-    for (const event of events) instants.add(event.time).add(event.end ?? event.time);
+    for (const event of events) instants.add(event.time).add(event.arrival ?? event.time).add(event.end ?? event.time);
     this.times = Float64Array.from(instants).sort();
     this.positions = new Float64Array(this.times.length);
     for (let i = 1; i < this.times.length; i++) {

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.timeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
@@ -7,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -40,7 +42,7 @@ final class Browser implements AutoCloseable {
                 .setBinary(chromium.orElseThrow().toFile())
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
                 .addArguments("--disable-background-networking", "--disable-component-update")
-                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,1000");
+                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND", "--disable-smooth-scrolling");
         if ("root".equals(System.getProperty("user.name"))) {
             options.addArguments("--no-sandbox");
         }
@@ -53,6 +55,21 @@ final class Browser implements AutoCloseable {
 
     void open(Path page) {
         driver.get(page.toUri().toString());
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    /** Gives the page this much room. A window cannot be as narrow as a phone. */
+    void resize(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
     }
 
     WebElement find(String selector) {
@@ -69,6 +86,29 @@ final class Browser implements AutoCloseable {
 
     Object run(String script, Object... arguments) {
         return driver.executeScript(script, arguments);
+    }
+
+    /** The text of the one match. */
+    String text(String selector) {
+        List<String> texts = texts(selector);
+        assertThat(texts).as(selector).hasSize(1);
+        return texts.get(0);
+    }
+
+    /** The items of the array that a script's expression gives, as text. */
+    List<String> list(String expression) {
+        return ((List<?>) run("return " + expression))
+                .stream().map(String::valueOf).toList();
+    }
+
+    void press(CharSequence... keys) {
+        actions().sendKeys(keys).perform();
+    }
+
+    /** Waits until a script's expression holds, as for a scroll, which takes a frame. */
+    void await(String expression) {
+        driver.executeAsyncScript(
+                "const check = () => (" + expression + ") ? arguments[0]() : setTimeout(check, 10); check()");
     }
 
     Actions actions() {

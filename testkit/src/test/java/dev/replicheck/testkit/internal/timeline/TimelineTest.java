@@ -2,80 +2,50 @@ package dev.replicheck.testkit.internal.timeline;
 
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
 
-import dev.replicheck.simnet.Host;
-import dev.replicheck.simnet.Link;
-import dev.replicheck.testkit.Simulation;
-import dev.replicheck.testkit.internal.explore.Trial;
-import dev.replicheck.testkit.internal.invariant.Runs;
-import dev.replicheck.testkit.internal.recording.RecordedRun;
-import dev.replicheck.testkit.internal.recording.Recorder;
-import dev.replicheck.testkit.internal.run.Failure;
-import dev.replicheck.testkit.internal.run.Run;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.slf4j.LoggerFactory;
 
-/** The pages stay in {@code target/timelines}, to be looked at. */
-class TimelineTest {
-    private static final String SELECTED = ".row[aria-selected=true]";
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void startBrowser() {
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void thePageRaisedNoErrorAndLoadedNothing() {
-        assertThat(browser.errors()).isEmpty();
-        assertThat(browser.run("return performance.getEntriesByType('resource').length"))
-                .isEqualTo(0L);
-    }
-
+/** A small failure, as a user first meets it. */
+class TimelineTest extends Pages {
     @Test
     void itOpensOnTheFailureWithTheDifferenceMarked() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
 
         assertThat(browser.texts(SELECTED)).singleElement().asString().contains("bob FAILURE I2 (convergence)");
         assertThat(browser.texts("thead th"))
-                .containsExactly("Key", "server authority v1.4", "gateway v1.4", "alice v1.4", "bob v1.3");
-        assertThat(browser.texts("tbody tr")).containsExactly("ore 6 6 6 5", "gem 1 1 1 1");
+                .containsExactly("Key", "server authority v1.4", "bob v1.3", "gateway v1.4", "alice v1.4");
+        assertThat(browser.texts("tbody tr")).containsExactly("ore 6 5 6 6", "gem 1 1 1 1");
         assertThat(browser.texts("td.differs")).containsExactly("5");
         assertThat(browser.find("#inspector").getText()).contains("The story of ore in chest");
     }
 
     @Test
     void clickingAnArrowShowsTheMessageItsFateAndTheStateThen() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
 
-        clickInChart("it.event.fate === 'delayed'");
+        clickInChart("it.event.why === 'held'");
         assertThat(browser.find("#inspector").getText())
                 .contains(
-                        "DELAYED", "From gateway to alice", "Arrived after", "set bag 2 coin 3", "bag at this moment");
-        assertThat(browser.texts("tbody tr")).containsExactly("coin 3 3 absent absent");
+                        "DELAYED",
+                        "From gateway to alice",
+                        "Arrived at 0.100000s, after 40 ms: held",
+                        "set bag 2 coin 3",
+                        "bag at this moment");
+        assertThat(browser.texts("tbody tr")).containsExactly("coin 3 absent absent 3");
 
         clickInChart("it.event.fate === 'lost'");
-        assertThat(browser.find("#inspector").getText()).contains("LOST", "Never arrived: partition");
+        assertThat(browser.find("#inspector").getText()).contains("LOST", "Lost at 0.160000s: partition");
     }
 
     @Test
     void faultsAreBandsAndAuthorityIsShown() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
 
         assertThat(browser.run("return page.chart.targets.filter(it => it.box).map(it => it.event.text).join()"))
                 .asString()
@@ -86,7 +56,7 @@ class TimelineTest {
 
     @Test
     void filtersNarrowByEntityKeyAndNodeAndEscapeClearsThem() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
         String all = browser.find("#count").getText();
 
         browser.find("#entity option:nth-child(2)").click();
@@ -105,7 +75,7 @@ class TimelineTest {
 
     @Test
     void theKeyboardStepsThroughEvents() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
 
         browser.actions()
                 .keyDown(Keys.SHIFT)
@@ -123,7 +93,7 @@ class TimelineTest {
 
     @Test
     void aLongWaitIsSqueezedUnlessTimeIsToScale() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
         String widthOfTheWrites =
                 "page.chart.frame(0, page.run.end); return Math.round(page.chart.x(2e8) - page.chart.x(0))";
         assertThat((Long) browser.run(widthOfTheWrites)).isGreaterThan(600);
@@ -135,7 +105,7 @@ class TimelineTest {
 
     @Test
     void theThemeChangesBothThePageAndTheChart() throws IOException {
-        open("lost", TimelineTest::bobMissesAWrite);
+        open("lost", Pages::bobMissesAWrite);
         String colors = "return [getComputedStyle(document.body).backgroundColor,"
                 + " page.chart.canvas.getContext('2d').getImageData(1, 1, 1, 1).data.join()]";
         List<?> before = (List<?>) browser.run(colors);
@@ -184,85 +154,104 @@ class TimelineTest {
     }
 
     @Test
-    void aHundredThousandEventsMakeOnlyAScreenfulOfRowsAndMarks() throws IOException {
-        open("large", 100 * Recorder.BYTES, sim -> manyWrites(sim, 12_600));
+    void aTypoInAFilterKeepsTheSelectionAndTheView() throws IOException {
+        open("lost", Pages::bobMissesAWrite);
+        clickInChart("it.event.fate === 'lost'");
+        browser.press("+");
+        String selected = browser.text(SELECTED);
+        String view = "[page.chart.from, page.chart.until].map(Math.round)";
+        List<String> before = browser.list(view);
 
-        browser.actions().sendKeys("0", Keys.PAGE_UP).perform();
+        for (String field : List.of("#key", "#search")) {
+            browser.find(field).sendKeys("orx");
+            assertThat(browser.text("#count")).containsAnyOf("No key matches “orx”", "Nothing matches");
+            assertThat(browser.text("#inspector")).contains("set chest 4 ore 6", "The filters hide this event");
 
-        assertThat((Long) browser.run("return page.events.length")).isGreaterThan(100_000);
-        assertThat((Long) browser.run("return page.chart.targets.length")).isBetween(100L, 5_000L);
-        assertThat(browser.texts(".row")).hasSizeBetween(5, 60);
-        assertThat(browser.texts(SELECTED)).hasSize(1);
+            browser.find(field).sendKeys(Keys.BACK_SPACE, Keys.BACK_SPACE, Keys.BACK_SPACE);
+            assertThat(browser.text(SELECTED)).isEqualTo(selected);
+            assertThat(browser.list(view)).isEqualTo(before);
+        }
     }
 
     @Test
-    void aRunOverTheLimitSaysWhatItLacksAndStillKnowsTheStateAtTheFailure() throws IOException {
-        open("cut", 20_000, sim -> manyWrites(sim, 400));
+    void afterBackOrAReloadTheFiltersThatAreShownAreApplied() throws IOException {
+        Path elsewhere = open("elsewhere", sim -> fail("another failure"));
+        open("lost", Pages::bobMissesAWrite);
+        browser.find("#entity option:nth-child(3)").click();
+        browser.find("#node option:last-child").click();
+        browser.find("#key").sendKeys("ore");
+        browser.find("#search").sendKeys("v1.1");
+        browser.find(".row:has(.apply)").click();
+        List<String> rows = browser.texts(".row");
+        // The browser then loads the page anew on Back, as it does once the page has left its cache.
+        browser.run("addEventListener('unload', () => {})");
 
-        assertThat(browser.find("#gaps").getText()).containsPattern("leaves out [0-9,]+ events from before 19\\.");
-        assertThat(browser.texts("tbody tr")).hasSize(17).contains("slot0 384 384 384 384");
-        assertThat(browser.texts("td.differs")).containsExactly("absent");
+        browser.open(elsewhere);
+        browser.back();
 
-        browser.actions().sendKeys(Keys.HOME).perform();
-        assertThat(browser.find("#inspector").getText()).contains("The state of chest was not kept before 19.");
+        assertThat(browser.list("['entity', 'node', 'key', 'search'].map(id => byId(id).value)"))
+                .containsExactly("1", "4", "ore", "v1.1");
+        assertThat(browser.texts(".row")).hasSize(2).isEqualTo(rows);
+        assertThat(browser.text(SELECTED)).contains("bob APPLY");
+        browser.reload();
+        assertThat(browser.texts(".row")).isEqualTo(rows);
     }
 
-    private static void bobMissesAWrite(Simulation sim) {
-        Relay relay = new Relay(sim, "chest", "bag");
-        Host gateway = sim.host("gateway");
-        relay.put("chest", "ore", "5");
-        Link toAlice = sim.link(gateway, sim.host("alice"));
-        toAlice.hold();
-        relay.put("bag", "coin", "3");
-        toAlice.release();
-        sim.host("alice").pause();
-        relay.put("chest", "gem", "1");
-        sim.host("alice").resume();
-        sim.partition(gateway, sim.host("bob"));
-        relay.put("chest", "ore", "6");
+    @Test
+    void aReloadAfterAnotherFailureOverwroteThePageOpensOnThatOne() throws IOException {
+        open("overwritten", Pages::bobMissesAWrite);
+        browser.find("#search").sendKeys("coin", Keys.ENTER);
+
+        write("overwritten", sim -> fail("another failure"));
+        browser.reload();
+
+        assertThat(browser.text(SELECTED)).contains("another failure");
+        assertThat(browser.list("[byId('search').value]")).containsExactly("");
     }
 
-    private static void manyWrites(Simulation sim, int count) {
-        Relay relay = new Relay(sim, "chest");
-        for (int i = 0; i < count; i++) {
-            relay.put("chest", "slot" + i % 16, String.valueOf(i));
-        }
-        sim.isolate(sim.host("bob"));
-        relay.put("chest", "ore", "6");
+    @Test
+    void searchFindsWordsInAnyOrderAndCaseAndEnterGoesToEachMatch() throws IOException {
+        open("lost", Pages::bobMissesAWrite);
+
+        browser.press("/", "PARTITION ore");
+        assertThat(browser.texts(".row .kind")).containsExactly("LOST", "FAILURE");
+
+        browser.press(Keys.ESCAPE, "/", "write ore", Keys.ENTER);
+        assertThat(browser.text(SELECTED)).endsWith("chest.ore = 5");
+        browser.press(Keys.ENTER);
+        assertThat(browser.text(SELECTED)).endsWith("chest.ore = 6");
+    }
+
+    @Test
+    void kindsCanBeHidden() throws IOException {
+        open("lost", Pages::bobMissesAWrite);
+
+        browser.find("#kinds summary").click();
+        browser.find("#kinds [value=message]").click();
+        browser.find("#kinds [value=fault]").click();
+
+        assertThat(browser.text("#kinds summary")).isEqualTo("Kinds (2 hidden)");
+        assertThat(browser.texts(".row .kind")).contains("APPLY").doesNotContain("MESSAGE", "LOST", "FAULT");
+        assertThat(browser.list("page.chart.targets.map(it => it.event.kind)"))
+                .contains("apply")
+                .doesNotContain("message", "fault");
+    }
+
+    @Test
+    void theNextAndThePreviousFaultAreOneKeyAway() throws IOException {
+        open("lost", Pages::bobMissesAWrite);
+
+        browser.press("p");
+        assertThat(browser.text(SELECTED)).contains("FAULT bob cannot reach gateway");
+        browser.find("#next-fault").click();
+        assertThat(browser.text(SELECTED)).contains("0.0500s gateway FAULT");
+        browser.press("n");
+        assertThat(browser.text(SELECTED)).endsWith("FAULT alice is paused until 0.1500s");
     }
 
     private static List<String> applies() {
         return browser.texts(".row:has(.apply)").stream()
                 .map(row -> row.replaceFirst("^\\S+ ", "").replace(" APPLY", ""))
                 .toList();
-    }
-
-    /** Clicks, with the real pointer, two thirds along the first line in the chart that passes a test. */
-    private static void clickInChart(String test) {
-        List<?> point =
-                (List<?>) browser.run("const [x1, y1, x2, y2] = page.chart.targets.find(it => " + test + ").line;"
-                        + "const top = page.chart.canvas.getBoundingClientRect().top;"
-                        + "return [(x1 + 2 * x2) / 3, top + (y1 + 2 * y2) / 3].map(Math.round)");
-        browser.actions()
-                .moveToLocation(((Number) point.get(0)).intValue(), ((Number) point.get(1)).intValue())
-                .click()
-                .perform();
-    }
-
-    private static void open(String name, Trial.Body body) throws IOException {
-        open(name, Recorder.BYTES, body);
-    }
-
-    private static void open(String name, long mostBytes, Trial.Body body) throws IOException {
-        Recorder[] recorder = new Recorder[1];
-        Failure failure = Runs.run(sim -> {
-                    recorder[0] = new Recorder(Run.of(sim).world().trace(), mostBytes, false);
-                    body.run(sim);
-                })
-                .failure();
-        Path page = Path.of("target", "timelines", name + ".html").toAbsolutePath();
-        RecordedRun run = recorder[0].finish(failure.time(), "fails");
-        new Timeline(run, failure.time(), "TimelineTest." + name, "Seed 1", failure.cause()).writeTo(page);
-        browser.open(page);
     }
 }

@@ -38,12 +38,8 @@ final class Settling {
     }
 
     boolean isSettled() {
-        if (!isQuiet() || !watch.hasConverged()) {
-            if (!catchUp.isDone()) {
-                return false;
-            }
-            caughtUpAt = ledger.world.now();
-            activityThen = ledger.activity();
+        if (!(isQuiet() && watch.hasConverged()) && !catchesUp()) {
+            return false;
         }
         tasks.dropThoseOfLostEntities();
         return tasks.waitingFor().isEmpty();
@@ -52,12 +48,12 @@ final class Settling {
     /** How the copies of some entity differ, if they do. */
     @Nullable
     String divergence() {
-        return hasJustCaughtUp() ? null : watch.divergence();
+        return unlessKeepingUp(watch.divergence());
     }
 
     @Nullable
     String divergence(EntityId entity) {
-        return hasJustCaughtUp() ? null : watch.divergence(entity);
+        return unlessKeepingUp(watch.divergence(entity));
     }
 
     void makeLastChecks() {
@@ -115,9 +111,21 @@ final class Settling {
         return String.join("\n", lines);
     }
 
-    /** In a world that goes on moving, the end of settling is as near to equal as copies get. */
-    private boolean hasJustCaughtUp() {
-        return caughtUpAt == ledger.world.now() && activityThen == ledger.activity();
+    /** In a world that goes on moving, to have just caught up is as near to equal as copies get. Any wait can see it. */
+    private @Nullable String unlessKeepingUp(@Nullable String divergence) {
+        if (divergence == null || (caughtUpAt == ledger.world.now() && activityThen == ledger.activity())) {
+            return null;
+        }
+        return ledger.run.clock().lastWait().isPolling() && catchesUp() ? null : divergence;
+    }
+
+    private boolean catchesUp() {
+        if (!catchUp.isDone()) {
+            return false;
+        }
+        caughtUpAt = ledger.world.now();
+        activityThen = ledger.activity();
+        return true;
     }
 
     /** Only a node that keeps making work for itself may never be done with it. */

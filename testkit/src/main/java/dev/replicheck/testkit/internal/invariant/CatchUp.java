@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.run.RunClock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A round notes how far each entity has got, and ends when every copy has got that far too, each in its own time.
  * An entity that has stood still since then must have converged as usual. There are two rounds, so that what the first
  * one's arrivals set off has arrived too. They begin only when the world has kept moving for a while,
- * since most movement ends.
+ * since most movement ends. Rounds go on for as long as the wait does, so that a copy cannot drop out unseen meanwhile.
  */
 public final class CatchUp {
     private static final long PATIENCE = 5 * Times.SECOND;
@@ -33,8 +34,9 @@ public final class CatchUp {
     private final Ledger ledger;
     private final Consumer<List<Goal>> layerGoals;
     private final List<Goal> goals = new ArrayList<>();
-    private int wait;
+    private RunClock.@Nullable Wait wait;
     private int round;
+    private long roundBegan;
     private long movingSince;
     private long activity;
     private long activeAt;
@@ -45,29 +47,37 @@ public final class CatchUp {
         this.layerGoals = layerGoals;
     }
 
-    /** Goes on with the rounds of the run's present wait, and says whether they are over. */
+    /** Goes on with the rounds of the run's present wait, and says whether the copies have just caught up. */
     public boolean isDone() {
         long now = ledger.world.now();
-        boolean isNewWait = wait != ledger.run.ending().waits();
+        RunClock.Wait present = ledger.run.clock().lastWait();
+        boolean isNewWait = wait != present;
         if (isNewWait || activity != ledger.activity) {
             activity = ledger.activity;
             activeAt = now;
         }
         if (isNewWait || now - activeAt > LONGEST_LULL) {
-            wait = ledger.run.ending().waits();
+            wait = present;
             movingSince = now;
             round = 0;
             goals.clear();
         }
         goals.removeIf(goal -> goal.isMet().getAsBoolean());
-        if (goals.isEmpty() && now - movingSince >= PATIENCE && round++ < ROUNDS) {
+        long moved = activeAt - movingSince;
+        if (goals.isEmpty() && moved >= Math.min(PATIENCE, present.bound() / 4)) {
+            round++;
+            roundBegan = now;
             long before = activity;
             ledger.subjects.values().forEach(subject -> goals.add(goalOf(subject)));
             layerGoals.accept(goals);
             goals.add(
                     new Goal(() -> ledger.activity > before, () -> "the world has stopped moving, but is not at rest"));
         }
-        return round > ROUNDS;
+        // A short wait gives movement all the time that it has to end, and then makes do with a recent round.
+        boolean isLastChance = present.waited() >= present.bound()
+                && activeAt == now
+                && now - roundBegan <= Math.min(LONGEST_LULL, present.bound() / 2);
+        return round > ROUNDS && (isLastChance || (roundBegan == now && moved >= PATIENCE));
     }
 
     /** What keeps the present round from ending, or null. */

@@ -51,7 +51,6 @@ public final class Ending {
     private final Deque<Runnable> shutdownHooks = new ArrayDeque<>();
     private @Nullable String expectedFailure;
     private boolean gaveUpEarly;
-    private int waits;
     private boolean over;
 
     Ending(World world, RunClock clock, UnfinishedChains unfinished, Predicate<Host> isRetired) {
@@ -115,11 +114,6 @@ public final class Ending {
     /** Runs at the end of every run, failed or not, the latest hook first. What it throws fails a run that passed. */
     public void onShutdown(Runnable hook) {
         shutdownHooks.push(hook);
-    }
-
-    /** Counts the waits that have begun, so that a condition can tell a new one from the next poll of the last. */
-    public int waits() {
-        return waits;
     }
 
     public void heal() {
@@ -233,15 +227,13 @@ public final class Ending {
 
     /** The gap grows with the wait, so that a short wait ends promptly and a long one costs few polls. */
     private boolean poll(long bound, double slowing, LongPredicate hopeless, BooleanSupplier done) {
-        long start = world.now();
         boolean[] held = {false};
-        waits++;
         // Refuses a call from inside an event even when there is nothing to wait for.
-        clock.advanceUntil(() -> true, start);
+        clock.advanceUntil(() -> true, world.now());
+        RunClock.Wait wait = clock.beginWait(bound);
         while (true) {
-            world.withoutAdvancing(() -> held[0] = done.getAsBoolean());
-            world.throwIfFailed();
-            long waited = world.now() - start;
+            wait.poll(() -> held[0] = done.getAsBoolean());
+            long waited = wait.waited();
             if (held[0] || waited >= bound) {
                 return held[0];
             }

@@ -13,11 +13,55 @@ public final class RunClock {
         boolean advance(World world, BooleanSupplier done, long deadline);
     }
 
+    /** A wait that polls a condition, which can tell by it a new wait from the next poll of the last. */
+    public final class Wait {
+        private final long start = world.now();
+        private final long bound;
+        private boolean polling;
+
+        private Wait(long bound) {
+            this.bound = bound;
+        }
+
+        public long bound() {
+            return bound;
+        }
+
+        public long waited() {
+            return world.now() - start;
+        }
+
+        public boolean isPolling() {
+            return polling;
+        }
+
+        void poll(Runnable condition) {
+            polling = true;
+            try {
+                world.withoutAdvancing(condition);
+            } finally {
+                polling = false;
+            }
+            world.throwIfFailed();
+        }
+    }
+
     private final World world;
     private @Nullable Driver driver;
+    private Wait lastWait;
 
     RunClock(World world) {
         this.world = world;
+        lastWait = new Wait(0);
+    }
+
+    Wait beginWait(long bound) {
+        lastWait = new Wait(bound);
+        return lastWait;
+    }
+
+    public Wait lastWait() {
+        return lastWait;
     }
 
     public void drive(Driver replacement) {

@@ -121,14 +121,13 @@ public final class VirtualAwait implements SimAwait {
             throw new IllegalArgumentException("atMost is " + words(most)
                     + ", which leaves no room for atLeast, or for pollDelay and during together.");
         }
-        long start = run.world().now();
+        RunClock.Wait wait = run.clock().beginWait(most);
         long heldSince = -1;
         run.clock().advanceBy(delay);
         while (true) {
-            long waited = run.world().now() - start;
+            long waited = wait.waited();
             Poll poll = new Poll(waited >= most);
-            run.world().withoutAdvancing(() -> poll.evaluate(until));
-            run.world().throwIfFailed();
+            wait.poll(() -> poll.evaluate(until));
             heldSince = !poll.met ? -1 : heldSince < 0 ? waited : heldSince;
             if (poll.met && waited - heldSince >= hold) {
                 if (waited < least) {

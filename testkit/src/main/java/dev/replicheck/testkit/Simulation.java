@@ -6,6 +6,8 @@ import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
 import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.history.History;
+import dev.replicheck.testkit.history.Model;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.List;
@@ -134,6 +136,12 @@ public interface Simulation {
 
     /** Fails the test unless some seed makes this call with {@code true}. */
     void sometimes(String name, boolean reached);
+
+    /**
+     * Starts a record of operations and their answers, which must be linearizable by this model when the run ends. The
+     * test also fails if no seed records an answer.
+     */
+    <O> History<O> history(String name, Model<?, O> model);
 
     /** Turns built-in invariants off for the rest of this run. */
     void ignore(Invariant... invariants);

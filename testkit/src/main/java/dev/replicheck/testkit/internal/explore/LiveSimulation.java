@@ -13,6 +13,9 @@ import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.SimAwait;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.history.History;
+import dev.replicheck.testkit.history.Model;
+import dev.replicheck.testkit.internal.history.LiveHistory;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Assumptions;
@@ -229,6 +232,11 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public void sometimes(String name, boolean reached) {
         run().coverage().sometimes(name, reached);
+    }
+
+    @Override
+    public <O> History<O> history(String name, Model<?, O> model) {
+        return new LiveHistory<>(run(), name, model);
     }
 
     @Override

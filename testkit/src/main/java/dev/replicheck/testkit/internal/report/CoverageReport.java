@@ -46,6 +46,7 @@ public final class CoverageReport {
                 + counts("faults", coverage.of(Kind.FAULT))
                 + counts("calls", coverage.of(Kind.CALLED))
                 + counts("calls run", coverage.of(Kind.RAN))
+                + counts("answers", coverage.of(Kind.ANSWERED))
                 + counts("moments", coverage.of(Kind.MOMENT))
                 + counts("aimed at", coverage.of(Kind.AIMED))
                 + counts("sometimes", coverage.of(Kind.SOMETIMES));
@@ -57,6 +58,7 @@ public final class CoverageReport {
         gap = gap == null ? neverChecked(coverage) : gap;
         gap = gap == null ? noStepDidAnything(coverage) : gap;
         gap = gap == null ? noCallWasAnswered(coverage) : gap;
+        gap = gap == null ? noAnswerWasCompared(coverage) : gap;
         return gap == null ? null : "In " + runs + ", " + gap;
     }
 
@@ -109,6 +111,15 @@ public final class CoverageReport {
                 + String.join(", ", coverage.of(Kind.CALLED).keySet())
                 + ", and no handler ran.\nSo the test says nothing about them. Check that the entity still exists and"
                 + " that no scripted fault cuts the caller off for good, or explore for longer or with fewer faults.";
+    }
+
+    private static @Nullable String noAnswerWasCompared(Coverage coverage) {
+        List<String> histories = coverage.missed(Kind.ANSWERED);
+        return histories.isEmpty()
+                ? null
+                : "these histories recorded no answer, so they could not have failed: " + String.join(", ", histories)
+                        + ".\nRecord an operation that ends with answered(), such as a read. One that is only done,"
+                        + " refused or unknown is compared with nothing.";
     }
 
     private static boolean hasSteps(Coverage coverage) {

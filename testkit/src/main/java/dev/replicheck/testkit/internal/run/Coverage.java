@@ -19,6 +19,8 @@ public final class Coverage {
         SOMETIMES,
         /** Runs in which an {@code always} check got past its assumptions. */
         CHECKED,
+        /** Answers that were compared with a model, by history. */
+        ANSWERED,
         /** Calls of an RPC from players who may not make them. */
         REFUSED,
         /** Explorations with no action, fault or model. */

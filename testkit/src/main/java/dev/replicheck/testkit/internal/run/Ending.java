@@ -209,7 +209,8 @@ public final class Ending {
         }
     }
 
-    private void requireNotOver(String name) {
+    /** Refuses something that would be added too late to be checked. */
+    public void requireNotOver(String name) {
         if (over) {
             throw new IllegalStateException("The run is over, so \"" + name
                     + "\" would never be checked. Add it in the test or in a @BeforeEach method.");

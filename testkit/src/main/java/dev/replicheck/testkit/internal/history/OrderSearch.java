@@ -1,0 +1,284 @@
+package dev.replicheck.testkit.internal.history;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.testkit.internal.history.StateGraph.Edge;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for an order of one key's operations in which the model gives every recorded answer.
+ *
+ * <p>As Wing and Gong do, it builds orders from the front. The history's returns are its <i>levels</i>. At each, any
+ * operation under way may be placed next if the model gives its answer, and the level is passed once the operation that
+ * returns there has its place. An order that passes the last level proves the history valid. If there is none, the
+ * deepest level that was reached has the answer that nothing explains.
+ *
+ * <p>As Lowe does, it remembers where it has been. The future of an order depends only on its level, the model's state
+ * and which operations under way are placed, so orders that agree in those are one. Three more things keep it small:
+ *
+ * <ul>
+ *   <li>An operation that fits and leaves the state alone, as a read does, causes no branch. It is marked as
+ *       <i>excused</i>: it could have gone here, so its level may be passed. It can still be placed later, as a write of
+ *       the value that was already there may have to be.
+ *   <li>An unknown outcome has no level, and is a move to spend at most once, at any level after its call. Equal ones
+ *       are spent oldest first, and none is spent for no change. An order is dropped if another at the same place has
+ *       spent no more and excused no less, so what nobody saw leaves no trace.
+ *   <li>Each level has a queue, with the orders that spent least at its head. The search sweeps towards the end, taking
+ *       one order from each level. Sweeps start 1, 2, 1, 4, 1, 2, 1, 8... levels back. So a wrong turn is mended close
+ *       to where it shows, but no level can use up the budget on its unknown outcomes while the mistake lies before it.
+ * </ul>
+ */
+final class OrderSearch<O> {
+    private static final int BYTES_OF_AN_ORDER = 140;
+    private static final int BYTES_OF_A_LEVEL = 160;
+
+    /** An operation that returned. Its slot is its bit in an order's sets, which another gets after its return. */
+    private record Returned<O>(HistoryEntry<O> entry, int operation, int slot) {
+        boolean fits(Edge edge) {
+            Answer answer = entry.answer();
+            return answer == null || answer.content().equals(edge.answer());
+        }
+    }
+
+    /** An operation with an unknown outcome, and the index of the last equal one before it, or -1. */
+    private record Unknown(int operation, int twin) {}
+
+    /** A return, the operations under way just before it, and how many unknown ones have been called by then. */
+    private record Level<O>(Returned<O> due, List<Returned<O>> open, int unknowns) {}
+
+    private record Place(int level, int state, Bits placed) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place it && level == it.level && state == it.state && placed.equals(it.placed);
+        }
+
+        @Override
+        public int hashCode() {
+            return (level * 0x9e3779b1 + state) * 0x85ebca6b + placed.hashCode();
+        }
+    }
+
+    /** The front of an order, as far as it bears on the rest. */
+    private static final class Order {
+        static final Comparator<Order> CHEAPEST_FIRST =
+                comparingInt((Order it) -> it.cost).thenComparingLong(it -> it.number);
+
+        final Place place;
+        final Bits excused;
+        final Bits spent;
+        final long number;
+        int cost;
+        boolean triedReturned;
+        boolean outdone;
+
+        /** The next order at the same place. None of them outdoes another. */
+        @Nullable
+        Order rival;
+
+        Order(Place place, Bits excused, Bits spent, long number) {
+            this.place = place;
+            this.excused = excused;
+            this.spent = spent;
+            this.number = number;
+            cost = spent.count();
+        }
+
+        boolean outdoes(Order other) {
+            return other.spent.hasAll(spent) && excused.hasAll(other.excused);
+        }
+    }
+
+    private final StateGraph<?, O> graph;
+    private final StepBudget budget;
+    private final List<Level<O>> levels = new ArrayList<>();
+    private final List<Unknown> unknowns = new ArrayList<>();
+    private final Map<Place, Order> seen = new HashMap<>();
+    private final NavigableMap<Integer, Queue<Order>> queues = new TreeMap<>();
+    private long orders;
+    private int deepest;
+
+    /** The entries are in the order of their calls. */
+    OrderSearch(StateGraph<?, O> graph, List<HistoryEntry<O>> entries, StepBudget budget) {
+        this.graph = graph;
+        this.budget = budget;
+        layOut(entries);
+    }
+
+    /** Valid or invalid, unless it throws {@link StepBudget.Spent}. */
+    Verdict<O> run() {
+        reach(new Place(0, StateGraph.INITIAL, Bits.NONE), Bits.NONE, Bits.NONE, true);
+        for (long sweep = 1; deepest < levels.size() && !queues.isEmpty(); sweep++) {
+            int deepestBefore = deepest;
+            int start = (int) Math.max(0, queues.lastKey() + 1 - Long.lowestOneBit(sweep));
+            for (Integer level = queues.ceilingKey(start);
+                    level != null && deepest < levels.size();
+                    level = queues.higherKey(level)) {
+                extendCheapest(level);
+            }
+            sweep = deepest > deepestBefore ? 0 : sweep;
+        }
+        return deepest == levels.size() ? new Verdict.Valid<>() : deadEnd();
+    }
+
+    private void layOut(List<HistoryEntry<O>> entries) {
+        Queue<Returned<O>> open =
+                new PriorityQueue<>(comparingLong(it -> it.entry().returned()));
+        BitSet slots = new BitSet();
+        Map<Integer, Integer> lastUnknown = new HashMap<>();
+        for (HistoryEntry<O> entry : entries) {
+            addLevelsBefore(entry.called(), open, slots);
+            int operation = graph.numberOf(entry.operation());
+            if (entry.isUnknown()) {
+                unknowns.add(new Unknown(operation, lastUnknown.getOrDefault(operation, -1)));
+                lastUnknown.put(operation, unknowns.size() - 1);
+            } else {
+                int slot = slots.nextClearBit(0);
+                slots.set(slot);
+                open.add(new Returned<>(entry, operation, slot));
+            }
+        }
+        addLevelsBefore(HistoryEntry.NEVER, open, slots);
+    }
+
+    private void addLevelsBefore(long position, Queue<Returned<O>> open, BitSet slots) {
+        while (!open.isEmpty() && open.element().entry().returned() < position) {
+            budget.keep(BYTES_OF_A_LEVEL + 4L * open.size());
+            levels.add(new Level<>(open.element(), List.copyOf(open), unknowns.size()));
+            slots.clear(open.remove().slot());
+        }
+    }
+
+    /** An order has two turns: one for the operations that returned, and a later one for the unknown outcomes. */
+    private void extendCheapest(int level) {
+        Queue<Order> queue = requireNonNull(queues.get(level));
+        Order order = queue.remove();
+        if (!order.outdone && order.triedReturned) {
+            spendUnknowns(order);
+        } else if (!order.outdone) {
+            placeReturned(order);
+            if (levels.get(level).unknowns() > order.cost) {
+                order.triedReturned = true;
+                order.cost++;
+                queue.add(order);
+            }
+        }
+        if (queue.isEmpty()) {
+            queues.remove(level);
+        }
+    }
+
+    private void placeReturned(Order order) {
+        Place from = order.place;
+        for (Returned<O> next : levels.get(from.level()).open()) {
+            if (!from.placed().has(next.slot())) {
+                Edge edge = graph.follow(from.state(), next.operation());
+                if (edge.state() != from.state() && next.fits(edge)) {
+                    Place to = new Place(from.level(), edge.state(), from.placed().with(next.slot()));
+                    reach(to, order.excused.without(next.slot()), order.spent, !isExcused(order));
+                }
+            }
+        }
+    }
+
+    private void spendUnknowns(Order order) {
+        Place from = order.place;
+        for (int i = 0; i < levels.get(from.level()).unknowns(); i++) {
+            budget.step();
+            Unknown next = unknowns.get(i);
+            if (!order.spent.has(i) && (next.twin() < 0 || order.spent.has(next.twin()))) {
+                int state = graph.follow(from.state(), next.operation()).state();
+                if (state != from.state()) {
+                    Place to = new Place(from.level(), state, from.placed());
+                    reach(to, order.excused, order.spent.with(i), !isExcused(order));
+                }
+            }
+        }
+    }
+
+    /**
+     * Queues an order, and takes it past as many levels as it can go as it is.
+     *
+     * @param mayUseExcuse false if a shorter order has passed this level on the same excuse, and can do the rest later
+     */
+    private void reach(Place place, Bits excused, Bits spent, boolean mayUseExcuse) {
+        while (place.level() < levels.size()) {
+            int due = levels.get(place.level()).due().slot();
+            if (!place.placed().has(due)) {
+                excused = excuse(place, excused);
+                if (!queueIfNew(new Order(place, excused, spent, orders++)) || !excused.has(due) || !mayUseExcuse) {
+                    return;
+                }
+            }
+            place = new Place(place.level() + 1, place.state(), place.placed().without(due));
+            excused = excused.without(due);
+            mayUseExcuse = true;
+            deepest = Math.max(deepest, place.level());
+        }
+    }
+
+    private boolean isExcused(Order order) {
+        return order.excused.has(levels.get(order.place.level()).due().slot());
+    }
+
+    private Bits excuse(Place place, Bits excused) {
+        for (Returned<O> open : levels.get(place.level()).open()) {
+            if (!place.placed().has(open.slot()) && !excused.has(open.slot())) {
+                Edge edge = graph.follow(place.state(), open.operation());
+                if (edge.state() == place.state() && open.fits(edge)) {
+                    excused = excused.with(open.slot());
+                }
+            }
+        }
+        return excused;
+    }
+
+    private boolean queueIfNew(Order order) {
+        Order first = seen.get(order.place);
+        for (Order rival = first; rival != null; rival = rival.rival) {
+            budget.step();
+            if (rival.outdoes(order)) {
+                return false;
+            }
+        }
+        Order last = order;
+        for (Order rival = first; rival != null; rival = rival.rival) {
+            rival.outdone = order.outdoes(rival);
+            if (!rival.outdone) {
+                last.rival = rival;
+                last = rival;
+            }
+        }
+        last.rival = null;
+        budget.keep(BYTES_OF_AN_ORDER + order.place.placed().bytes() + order.excused.bytes() + order.spent.bytes());
+        seen.put(order.place, order);
+        queues.computeIfAbsent(order.place.level(), level -> new PriorityQueue<>(Order.CHEAPEST_FIRST))
+                .add(order);
+        return true;
+    }
+
+    private Verdict<O> deadEnd() {
+        Returned<O> due = levels.get(deepest).due();
+        List<Answer> allowed = seen.keySet().stream()
+                .filter(place -> place.level() == deepest)
+                .map(Place::state)
+                .distinct()
+                .map(state -> graph.answer(state, due.operation()))
+                .distinct()
+                .sorted(comparingInt((Answer it) -> it.text().length()).thenComparing(comparing(Answer::text)))
+                .toList();
+        return new Verdict.Invalid<>(due.entry(), allowed);
+    }
+}

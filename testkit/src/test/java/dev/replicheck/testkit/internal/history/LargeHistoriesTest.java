@@ -1,0 +1,109 @@
+package dev.replicheck.testkit.internal.history;
+
+import static dev.replicheck.testkit.internal.history.HistoryEntry.NEVER;
+import static java.util.Comparator.comparingLong;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.testkit.history.Effect;
+import dev.replicheck.testkit.history.Model;
+import dev.replicheck.testkit.history.RegisterOp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+/** Histories of the sizes that simulations make are decided within the default limit. */
+class LargeHistoriesTest {
+    private static final Model<?, RegisterOp<Integer>> REGISTER = Model.register(0);
+
+    /** An operation adds its number, and 0 reads. */
+    private static final Model<Integer, Integer> COUNTER =
+            Model.of(0, (sum, added) -> new Effect<>(sum + added, added == 0 ? sum : null));
+
+    @Test
+    void aLongHistoryNeedsNoDeepStack() {
+        assertThat(check(REGISTER, play(REGISTER, 30_000, 0, random -> access(random, 5))))
+                .isInstanceOf(Verdict.Valid.class);
+    }
+
+    @Test
+    void hundredsOfUnknownWritesAreCheap() {
+        assertThat(check(REGISTER, play(REGISTER, 2_000, 30, random -> access(random, 1_000_000))))
+                .isInstanceOf(Verdict.Valid.class);
+        assertThat(check(REGISTER, play(REGISTER, 2_000, 30, random -> access(random, 5))))
+                .isInstanceOf(Verdict.Valid.class);
+    }
+
+    @Test
+    void aWrongAnswerIsFoundBehindThem() {
+        for (int values : List.of(1_000_000, 5)) {
+            List<HistoryEntry<RegisterOp<Integer>>> history = play(REGISTER, 400, 30, random -> access(random, values));
+            assertFindsWrongRead(REGISTER, history, RegisterOp.read());
+        }
+    }
+
+    @Test
+    void equalUnknownOutcomesCountAsOneKind() {
+        List<HistoryEntry<Integer>> history = play(COUNTER, 400, 30, random -> random.nextInt(2));
+
+        assertThat(check(COUNTER, history)).isInstanceOf(Verdict.Valid.class);
+        assertFindsWrongRead(COUNTER, history, 0);
+    }
+
+    @Test
+    void unknownOutcomesThatAddUpDoNotHideAnOrder() {
+        assertThat(check(COUNTER, play(COUNTER, 400, 20, random -> random.nextBoolean() ? 0 : random.nextInt(1, 20))))
+                .isInstanceOf(Verdict.Valid.class);
+    }
+
+    @Test
+    void readsThatOverlapCauseNoBranches() {
+        List<HistoryEntry<RegisterOp<Integer>>> history = new ArrayList<>();
+        for (int i = 0; i < 200; i++) {
+            history.add(new HistoryEntry<>(RegisterOp.read(), i, 1_000 + i, Answer.of(i % 2)));
+        }
+        history.add(new HistoryEntry<>(RegisterOp.write(1), 500, 501, null));
+
+        assertFindsWrongRead(REGISTER, history, RegisterOp.read());
+    }
+
+    private static <O> void assertFindsWrongRead(Model<?, O> model, List<HistoryEntry<O>> history, O read) {
+        HistoryEntry<O> wrong = new HistoryEntry<>(read, 10_000_000, 10_000_001, Answer.of(-1));
+        history.add(wrong);
+        assertThat(check(model, history))
+                .isInstanceOfSatisfying(
+                        Verdict.Invalid.class, it -> assertThat(it.culprit()).isEqualTo(wrong));
+    }
+
+    private static RegisterOp<Integer> access(Random random, int values) {
+        return random.nextBoolean() ? RegisterOp.read() : RegisterOp.write(random.nextInt(values));
+    }
+
+    /** A true history with about four operations under way. Half of those with unknown outcomes take effect. */
+    private static <S, O> List<HistoryEntry<O>> play(
+            Model<S, O> model, int length, int percentUnknown, Function<Random, O> operations) {
+        Random random = new Random(7);
+        List<HistoryEntry<O>> history = new ArrayList<>();
+        S state = model.initial();
+        for (long now = 100; history.size() < length; now += 10) {
+            O operation = operations.apply(random);
+            Effect<S> effect = model.apply(state, operation);
+            boolean unknown = random.nextInt(100) < percentUnknown;
+            state = unknown && random.nextBoolean() ? state : effect.state();
+            history.add(new HistoryEntry<>(
+                    operation,
+                    now - random.nextInt(40),
+                    unknown ? NEVER : now + random.nextInt(40),
+                    unknown ? null : Answer.of(effect.answer())));
+        }
+        history.sort(comparingLong(HistoryEntry::called));
+        return history;
+    }
+
+    private static <O> Verdict<O> check(Model<?, O> model, List<HistoryEntry<O>> history) {
+        Verdict<O> verdict = new Linearizability<>(model, Linearizability.DEFAULT_STEPS).check(history);
+        assertThat(verdict.getClass()).isNotEqualTo(Verdict.Undecided.class);
+        return verdict;
+    }
+}

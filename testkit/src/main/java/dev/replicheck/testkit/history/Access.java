@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.history;
 
 import dev.replicheck.testkit.internal.history.Content;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the built-in models do to one value. */
@@ -11,13 +12,13 @@ record Access<V>(Kind kind, @Nullable V expected, @Nullable V value) implements 
         COMPARE_AND_SET
     }
 
-    Effect<@Nullable Object> applyTo(@Nullable Object held) {
+    Effect<Optional<V>> applyTo(Optional<V> held) {
         return switch (kind) {
-            case READ -> new Effect<@Nullable Object>(held, held);
-            case WRITE -> new Effect<@Nullable Object>(value);
+            case READ -> new Effect<>(held, held.orElse(null));
+            case WRITE -> new Effect<>(Optional.ofNullable(value));
             case COMPARE_AND_SET -> {
-                boolean matches = Content.of(held).equals(Content.of(expected));
-                yield new Effect<@Nullable Object>(matches ? value : held, matches);
+                boolean matches = Content.of(held.orElse(null)).equals(Content.of(expected));
+                yield new Effect<>(matches ? Optional.ofNullable(value) : held, matches);
             }
         };
     }

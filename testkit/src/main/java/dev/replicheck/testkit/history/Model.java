@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.history;
 
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +42,13 @@ public interface Model<S extends @Nullable Object, O> {
 
     /** One value that is read and written. */
     static <V> Model<?, RegisterOp<V>> register(@Nullable V initial) {
-        return Model.<@Nullable Object, RegisterOp<V>>of(initial, (value, op) -> ((Access<V>) op).applyTo(value));
+        return of(Optional.ofNullable(initial), (held, op) -> ((Access<V>) op).applyTo(held));
     }
 
     /** A map that starts empty. It is split by key. */
     static <K, V> Model<?, MapOp<K, V>> map() {
-        return Model.<@Nullable Object, MapOp<K, V>>of(
-                        null, (value, op) -> ((KeyedAccess<K, V>) op).access().applyTo(value))
+        return Model.<Optional<V>, MapOp<K, V>>of(
+                        Optional.empty(), (held, op) -> ((KeyedAccess<K, V>) op).access().applyTo(held))
                 .splitBy(op -> ((KeyedAccess<K, V>) op).key());
     }
 }

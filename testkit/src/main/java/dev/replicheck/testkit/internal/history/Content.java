@@ -25,7 +25,7 @@ public final class Content {
     private static final int DEEPEST = 300;
     private static final int LONGEST_TEXT = 160;
     private static final int BYTES_OF_A_PART = 48;
-    private static final Pattern IDENTITY_HASH = Pattern.compile("[\\w;]@[0-9a-f]{5,8}\\b");
+    private static final Pattern IDENTITY_HASH = Pattern.compile("[\\w;]@[0-9a-f]{1,8}\\b");
 
     /** The fields that make up a record or a user's class. Empty for a class that cannot be looked into. */
     private static final ClassValue<Optional<List<Field>>> FIELDS = new ClassValue<>() {

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.history;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.history.Model;
 import dev.replicheck.testkit.internal.history.Verdict.Invalid;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Judges a history against a model.
@@ -18,7 +20,7 @@ import java.util.Map;
  * gets an {@link OrderSearch} of its own. One part can be far harder than another that is plainly wrong, so all get a
  * small budget before any gets the whole. Once one is invalid, the others matter only up to its culprit.
  *
- * <p>If the steps run out while looking for an earlier culprit, the one that is known stands.
+ * <p>If the steps run out while looking for a better culprit, the verdict and the one that is known stand.
  */
 public final class Linearizability<O> {
     public static final long DEFAULT_STEPS = 25_000_000;
@@ -34,23 +36,26 @@ public final class Linearizability<O> {
 
     public Verdict<O> check(List<HistoryEntry<O>> history) {
         List<List<HistoryEntry<O>>> undecided = splitByKey(history);
-        Invalid<O> first = null;
+        HistoryEntry<O> culprit = null;
+        List<HistoryEntry<O>> invalid = List.of();
         for (long steps : new long[] {stepLimit / 16, stepLimit}) {
             List<List<HistoryEntry<O>>> parts = undecided;
             undecided = new ArrayList<>();
             for (List<HistoryEntry<O>> whole : parts) {
-                List<HistoryEntry<O>> part =
-                        first == null ? whole : upTo(first.culprit().returned() - 1, whole);
-                Verdict<O> verdict = search(part, steps);
-                if (verdict instanceof Invalid<O> invalid) {
-                    first = firstCulprit(part, invalid);
-                } else if (verdict instanceof Undecided) {
+                List<HistoryEntry<O>> part = culprit == null ? whole : upTo(culprit.returned() - 1, whole);
+                try {
+                    Optional<HistoryEntry<O>> deadEnd = search(part, steps).deadEnd();
+                    if (deadEnd.isPresent()) {
+                        culprit = firstCulprit(part, deadEnd.get());
+                        invalid = part;
+                    }
+                } catch (StepBudget.Spent e) {
                     undecided.add(whole);
                 }
             }
         }
-        if (first != null) {
-            return first;
+        if (culprit != null) {
+            return new Invalid<>(culprit, allowedFor(culprit, invalid));
         }
         return undecided.isEmpty() ? new Valid<>() : new Undecided<>(undecided.get(0));
     }
@@ -67,29 +72,37 @@ public final class Linearizability<O> {
      * A search holds operations under way to answers that they gave only later, so it can stop at a right answer because
      * of a wrong one to come. The true culprit ends the shortest invalid beginning of the history, which halving finds.
      */
-    private Invalid<O> firstCulprit(List<HistoryEntry<O>> part, Invalid<O> found) {
-        long stop = found.culprit().returned();
-        long[] returns = part.stream()
-                .filter(entry -> !entry.isUnknown() && entry.returned() >= stop)
-                .mapToLong(HistoryEntry::returned)
-                .sorted()
-                .toArray();
-        Invalid<O> first = found;
+    private HistoryEntry<O> firstCulprit(List<HistoryEntry<O>> part, HistoryEntry<O> deadEnd) {
+        List<HistoryEntry<O>> suspects = part.stream()
+                .filter(entry -> entry.answer() != null && entry.returned() >= deadEnd.returned())
+                .sorted(comparingLong(HistoryEntry::returned))
+                .toList();
         int low = 0;
-        int high = returns.length;
-        // Most often the search stopped at the right one, so that is tried first.
-        for (int tried = 0; low < high; tried = (low + high) / 2) {
-            Verdict<O> verdict = search(upTo(returns[tried], part), stepLimit);
-            if (verdict instanceof Invalid<O> invalid) {
-                first = invalid;
-                high = tried;
-            } else if (verdict instanceof Valid) {
-                low = tried + 1;
-            } else {
-                break;
+        int high = suspects.size() - 1;
+        try {
+            // Most often the search stopped at the right one, so that is tried first.
+            for (int tried = 0; low < high; tried = (low + high) / 2) {
+                if (search(upTo(suspects.get(tried).returned(), part), stepLimit).deadEnd().isPresent()) {
+                    high = tried;
+                } else {
+                    low = tried + 1;
+                }
             }
+            return suspects.get(low);
+        } catch (StepBudget.Spent e) {
+            return deadEnd;
         }
-        return first;
+    }
+
+    private List<Answer> allowedFor(HistoryEntry<O> culprit, List<HistoryEntry<O>> part) {
+        try {
+            List<Answer> allowed = search(upTo(culprit.returned(), part), stepLimit).answersAllowedFor(culprit);
+            // Its own answer is among them only if the true culprit was not found.
+            Content given = requireNonNull(culprit.answer()).content();
+            return allowed.stream().map(Answer::content).anyMatch(given::equals) ? List.of() : allowed;
+        } catch (StepBudget.Spent e) {
+            return List.of();
+        }
     }
 
     private List<HistoryEntry<O>> upTo(long position, List<HistoryEntry<O>> part) {
@@ -99,12 +112,8 @@ public final class Linearizability<O> {
                 .toList();
     }
 
-    private Verdict<O> search(List<HistoryEntry<O>> part, long steps) {
+    private OrderSearch<O> search(List<HistoryEntry<O>> part, long steps) {
         StepBudget budget = new StepBudget(steps);
-        try {
-            return new OrderSearch<>(new StateGraph<>(model, budget), part, budget).run();
-        } catch (StepBudget.Spent e) {
-            return new Undecided<>(part);
-        }
+        return new OrderSearch<>(new StateGraph<>(model, budget), part, budget);
     }
 }

@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.internal.history;
 
-import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
@@ -10,7 +9,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.PriorityQueue;
@@ -24,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>As Wing and Gong do, it builds orders from the front. The history's returns are its <i>levels</i>. At each, any
  * operation under way may be placed next if the model gives its answer, and the level is passed once the operation that
  * returns there has its place. An order that passes the last level proves the history valid. If there is none, the
- * deepest level that was reached has the answer that nothing explains.
+ * deepest level that was reached is where the history goes wrong.
  *
  * <p>As Lowe does, it remembers where it has been. The future of an order depends only on its level, the model's state
  * and which operations under way are placed, so orders that agree in those are one. Three more things keep it small:
@@ -59,15 +63,23 @@ final class OrderSearch<O> {
     /** A return, the operations under way just before it, and how many unknown ones have been called by then. */
     private record Level<O>(Returned<O> due, List<Returned<O>> open, int unknowns) {}
 
-    private record Place(int level, int state, Bits placed) {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Place it && level == it.level && state == it.state && placed.equals(it.placed);
-        }
+    /** {@code told} is the answer that the operation in question got, if there is one and it has been placed. */
+    private record Place(int level, int state, Bits placed, @Nullable Content told) {
+        static final Place START = new Place(0, StateGraph.INITIAL, Bits.NONE, null);
 
         @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Place it
+                    && level == it.level
+                    && state == it.state
+                    && placed.equals(it.placed)
+                    && Objects.equals(told, it.told);
+        }
+
+        /** A record's own would make neighbouring levels and states collide. */
+        @Override
         public int hashCode() {
-            return (level * 0x9e3779b1 + state) * 0x85ebca6b + placed.hashCode();
+            return (level * 0x9e3779b1 + state) * 0x85ebca6b + placed.hashCode() + Objects.hashCode(told);
         }
     }
 
@@ -107,30 +119,46 @@ final class OrderSearch<O> {
     private final List<Unknown> unknowns = new ArrayList<>();
     private final Map<Place, Order> seen = new HashMap<>();
     private final NavigableMap<Integer, Queue<Order>> queues = new TreeMap<>();
+    private final Set<Content> toldAtTheEnd = new LinkedHashSet<>();
+    private @Nullable HistoryEntry<O> inQuestion;
     private long orders;
     private int deepest;
 
-    /** The entries are in the order of their calls. */
+    /** The entries are in the order of their calls. A search is asked one question, and may throw {@link StepBudget.Spent}. */
     OrderSearch(StateGraph<?, O> graph, List<HistoryEntry<O>> entries, StepBudget budget) {
         this.graph = graph;
         this.budget = budget;
         layOut(entries);
     }
 
-    /** Valid or invalid, unless it throws {@link StepBudget.Spent}. */
-    Verdict<O> run() {
-        reach(new Place(0, StateGraph.INITIAL, Bits.NONE), Bits.NONE, Bits.NONE, true);
-        for (long sweep = 1; deepest < levels.size() && !queues.isEmpty(); sweep++) {
+    /** The return that no order gets past, or nothing if the history is valid. */
+    Optional<HistoryEntry<O>> deadEnd() {
+        sweepUntil(() -> deepest == levels.size());
+        return deepest == levels.size()
+                ? Optional.empty()
+                : Optional.of(levels.get(deepest).due().entry());
+    }
+
+    /** Every answer to this entry, in place of its own, with which the history would be valid. */
+    List<Answer> answersAllowedFor(HistoryEntry<O> entry) {
+        inQuestion = entry;
+        sweepUntil(() -> false);
+        return toldAtTheEnd.stream()
+                .map(graph::inFull)
+                .sorted(comparingInt((Answer it) -> it.text().length()).thenComparing(Answer::text))
+                .toList();
+    }
+
+    private void sweepUntil(BooleanSupplier done) {
+        reach(Place.START, Bits.NONE, Bits.NONE, true);
+        for (long sweep = 1; !done.getAsBoolean() && !queues.isEmpty(); sweep++) {
             int deepestBefore = deepest;
             int start = (int) Math.max(0, queues.lastKey() + 1 - Long.lowestOneBit(sweep));
-            for (Integer level = queues.ceilingKey(start);
-                    level != null && deepest < levels.size();
-                    level = queues.higherKey(level)) {
+            for (Integer level = queues.ceilingKey(start); level != null; level = queues.higherKey(level)) {
                 extendCheapest(level);
             }
             sweep = deepest > deepestBefore ? 0 : sweep;
         }
-        return deepest == levels.size() ? new Verdict.Valid<>() : deadEnd();
     }
 
     private void layOut(List<HistoryEntry<O>> entries) {
@@ -185,8 +213,10 @@ final class OrderSearch<O> {
         for (Returned<O> next : levels.get(from.level()).open()) {
             if (!from.placed().has(next.slot())) {
                 Edge edge = graph.follow(from.state(), next.operation());
-                if (edge.state() != from.state() && next.fits(edge)) {
-                    Place to = new Place(from.level(), edge.state(), from.placed().with(next.slot()));
+                boolean asked = isInQuestion(next);
+                if (asked || (edge.state() != from.state() && next.fits(edge))) {
+                    Content told = asked ? edge.answer() : from.told();
+                    Place to = new Place(from.level(), edge.state(), from.placed().with(next.slot()), told);
                     reach(to, order.excused.without(next.slot()), order.spent, !isExcused(order));
                 }
             }
@@ -201,7 +231,7 @@ final class OrderSearch<O> {
             if (!order.spent.has(i) && (next.twin() < 0 || order.spent.has(next.twin()))) {
                 int state = graph.follow(from.state(), next.operation()).state();
                 if (state != from.state()) {
-                    Place to = new Place(from.level(), state, from.placed());
+                    Place to = new Place(from.level(), state, from.placed(), from.told());
                     reach(to, order.excused, order.spent.with(i), !isExcused(order));
                 }
             }
@@ -222,11 +252,19 @@ final class OrderSearch<O> {
                     return;
                 }
             }
-            place = new Place(place.level() + 1, place.state(), place.placed().without(due));
+            place = new Place(place.level() + 1, place.state(), place.placed().without(due), place.told());
             excused = excused.without(due);
             mayUseExcuse = true;
             deepest = Math.max(deepest, place.level());
         }
+        if (place.told() != null) {
+            toldAtTheEnd.add(place.told());
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Two entries of a file may be alike in every way.
+    private boolean isInQuestion(Returned<O> operation) {
+        return operation.entry() == inQuestion;
     }
 
     private boolean isExcused(Order order) {
@@ -235,7 +273,7 @@ final class OrderSearch<O> {
 
     private Bits excuse(Place place, Bits excused) {
         for (Returned<O> open : levels.get(place.level()).open()) {
-            if (!place.placed().has(open.slot()) && !excused.has(open.slot())) {
+            if (!place.placed().has(open.slot()) && !excused.has(open.slot()) && !isInQuestion(open)) {
                 Edge edge = graph.follow(place.state(), open.operation());
                 if (edge.state() == place.state() && open.fits(edge)) {
                     excused = excused.with(open.slot());
@@ -267,18 +305,5 @@ final class OrderSearch<O> {
         queues.computeIfAbsent(order.place.level(), level -> new PriorityQueue<>(Order.CHEAPEST_FIRST))
                 .add(order);
         return true;
-    }
-
-    private Verdict<O> deadEnd() {
-        Returned<O> due = levels.get(deepest).due();
-        List<Answer> allowed = seen.keySet().stream()
-                .filter(place -> place.level() == deepest)
-                .map(Place::state)
-                .distinct()
-                .map(state -> graph.answer(state, due.operation()))
-                .distinct()
-                .sorted(comparingInt((Answer it) -> it.text().length()).thenComparing(comparing(Answer::text)))
-                .toList();
-        return new Verdict.Invalid<>(due.entry(), allowed);
     }
 }

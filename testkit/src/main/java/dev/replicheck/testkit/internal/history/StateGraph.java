@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.testkit.history.Effect;
 import dev.replicheck.testkit.history.Model;
 import dev.replicheck.testkit.internal.run.Failure;
@@ -23,13 +25,15 @@ final class StateGraph<S extends @Nullable Object, O> {
 
     private record Vertex<S extends @Nullable Object>(S value, Content content) {}
 
+    private record Reply(@Nullable Object value, Content content) {}
+
     private final Model<S, O> model;
     private final StepBudget budget;
     private final List<Vertex<S>> states = new ArrayList<>();
     private final List<O> operations = new ArrayList<>();
     private final Map<Content, Integer> stateNumbers = new HashMap<>();
     private final Map<Content, Integer> operationNumbers = new HashMap<>();
-    private final Map<Content, Content> answers = new HashMap<>();
+    private final Map<Content, Reply> answers = new HashMap<>();
     private final Map<Long, Edge> edges = new HashMap<>();
 
     StateGraph(Model<S, O> model, StepBudget budget) {
@@ -54,20 +58,24 @@ final class StateGraph<S extends @Nullable Object, O> {
         if (edge == null) {
             budget.scan(states.get(state).content().bytes());
             Effect<S> effect = apply(state, operation);
-            Content answer = answers.computeIfAbsent(Content.of(effect.answer()), content -> {
-                budget.keep(BYTES_OF_AN_ENTRY + content.bytes());
-                return content;
-            });
             budget.keep(BYTES_OF_AN_ENTRY);
-            edge = new Edge(numberOfState(effect.state()), answer);
+            edge = new Edge(numberOfState(effect.state()), shared(effect));
             edges.put(pair, edge);
         }
         return edge;
     }
 
     /** An edge's answer in full, for a report. */
-    Answer answer(int state, int operation) {
-        return Answer.of(apply(state, operation).answer());
+    Answer inFull(Content answer) {
+        return Answer.of(requireNonNull(answers.get(answer)).value());
+    }
+
+    private Content shared(Effect<S> effect) {
+        return answers.computeIfAbsent(Content.of(effect.answer()), content -> {
+                    budget.keep(BYTES_OF_AN_ENTRY + content.bytes());
+                    return new Reply(effect.answer(), content);
+                })
+                .content();
     }
 
     private int numberOfState(S state) {

@@ -11,7 +11,8 @@ public sealed interface Verdict<O> {
      * No order does.
      *
      * @param culprit the first answer that no order of the operations called before it can explain
-     * @param allowed what the model answers in its place, in the orders that explain every earlier answer
+     * @param allowed what the model answers in its place, in the orders that explain every earlier answer. It is empty
+     *     if the steps ran out on the way to that.
      */
     record Invalid<O>(HistoryEntry<O> culprit, List<Answer> allowed) implements Verdict<O> {}
 

@@ -12,14 +12,17 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a history did not pass. */
-public final class VerdictText {
+final class VerdictText {
     private static final int MOST_ANSWERS = 6;
     private static final int MOST_ROWS = 12;
 
     private VerdictText() {}
 
     /** The answers that would have done, as in {@code 1 or 2}. One that reads like the wrong one shows its type. */
-    public static String allowed(Verdict.Invalid<?> invalid) {
+    static String allowed(Verdict.Invalid<?> invalid) {
+        if (invalid.allowed().isEmpty()) {
+            return "other answers (a higher History.stepLimit() would list them)";
+        }
         Answer given = requireNonNull(invalid.culprit().answer());
         String some = invalid.allowed().stream()
                 .limit(MOST_ANSWERS)

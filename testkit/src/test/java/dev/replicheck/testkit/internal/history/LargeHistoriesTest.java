@@ -73,7 +73,7 @@ class LargeHistoriesTest {
         history.add(wrong);
         assertThat(check(model, history))
                 .isInstanceOfSatisfying(
-                        Verdict.Invalid.class, it -> assertThat(it.culprit()).isEqualTo(wrong));
+                        Verdict.Invalid.class, it -> assertThat(it).returns(wrong, Verdict.Invalid::culprit).returns(false, found -> found.allowed().isEmpty()));
     }
 
     private static RegisterOp<Integer> access(Random random, int values) {

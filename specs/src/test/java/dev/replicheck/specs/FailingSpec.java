@@ -1,4 +1,4 @@
-package dev.replicheck.specs.netty;
+package dev.replicheck.specs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
@@ -10,10 +10,10 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 
 /** Runs a spec that is meant to fail, as a build would. Such specs sit in nested classes, which builds skip. */
-final class FailingSpec {
+public final class FailingSpec {
     private FailingSpec() {}
 
-    static Throwable failureOf(Path output, Class<?> spec, String method) {
+    public static Throwable failureOf(Path output, Class<?> spec, String method) {
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create()
                 .execute(

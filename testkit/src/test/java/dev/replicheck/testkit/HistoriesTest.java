@@ -36,7 +36,9 @@ import org.junit.jupiter.api.Test;
 
 /** Histories as a test records them, with no cluster. */
 class HistoriesTest extends Searches {
-    private static final String INVALID = "history \"gold\" is not linearizable";
+    private static final String INVALID = "history \"gold\"";
+
+    private static final Model<Integer, Integer> SUM = Model.of(0, (sum, added) -> new Effect<>(sum + added, sum));
 
     /** It is mutable, has no text, and its equality is as wrong as can be. */
     private static final class Careless {
@@ -89,7 +91,7 @@ class HistoriesTest extends Searches {
         });
 
         assertThat(outcome.failure().message()).isEqualTo("""
-                history "gold" is not linearizable: robert's read() was answered 3 at 0.020s, where the model allows only 1 or 2.
+                history "gold": not linearizable. robert's read() was answered 3 at 0.020s, where the model allows only 1 or 2.
                 No order of the operations so far explains that answer:
                        0.000s to 0.000s     ann     write(1)  done
                        0.000s to ?          ann     write(2)  unknown
@@ -141,14 +143,22 @@ class HistoriesTest extends Searches {
 
     @Test
     void anOperationEndsAsItsCallOrFutureDoes() {
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.RAN)), 1)).isTrue();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.RAN)), 0)).isFalse();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.REFUSED)), 0)).isTrue();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.REFUSED)), 1)).isFalse();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.UNKNOWN)), 0, 1)).isTrue();
-        assertThat(answersAfter(it -> it.endsWith(CompletableFuture.completedFuture(null)), 1)).isTrue();
-        assertThat(answersAfter(it -> it.endsWith(CompletableFuture.completedFuture(null)), 0)).isFalse();
-        assertThat(answersAfter(it -> it.endsWith(CompletableFuture.failedFuture(new Exception())), 0, 1)).isTrue();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.RAN)), 1))
+                .isTrue();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.RAN)), 0))
+                .isFalse();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.REFUSED)), 0))
+                .isTrue();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.REFUSED)), 1))
+                .isFalse();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.UNKNOWN)), 0, 1))
+                .isTrue();
+        assertThat(answersAfter(it -> it.endsWith(CompletableFuture.completedFuture(null)), 1))
+                .isTrue();
+        assertThat(answersAfter(it -> it.endsWith(CompletableFuture.completedFuture(null)), 0))
+                .isFalse();
+        assertThat(answersAfter(it -> it.endsWith(CompletableFuture.failedFuture(new Exception())), 0, 1))
+                .isTrue();
     }
 
     /** Whether reads may give these answers, after a write of 1 that ended so. */
@@ -179,14 +189,22 @@ class HistoriesTest extends Searches {
     void answersAreComparedByContent() {
         assertThat(readBack(null, null).passed()).isTrue();
         assertThat(readBack(5, 5L).passed()).isTrue();
-        assertThat(readBack(Map.of("a", new int[] {1}), Map.of("a", new int[] {1})).passed()).isTrue();
-        assertThat(readBack(new Packet(new byte[] {1}), new Packet(new byte[] {1})).passed()).isTrue();
-        assertThat(readBack(new LinkedHashSet<>(List.of(1, 2)), new LinkedHashSet<>(List.of(2, 1))).passed()).isTrue();
+        assertThat(readBack(Map.of("a", new int[] {1}), Map.of("a", new int[] {1}))
+                        .passed())
+                .isTrue();
+        assertThat(readBack(new Packet(new byte[] {1}), new Packet(new byte[] {1}))
+                        .passed())
+                .isTrue();
+        assertThat(readBack(new LinkedHashSet<>(List.of(1, 2)), new LinkedHashSet<>(List.of(2, 1)))
+                        .passed())
+                .isTrue();
         assertThat(readBack(new Careless(1), new Careless(2)).passed()).isTrue();
 
         assertThat(readBack(1, null).failure().message()).contains("answered null", "allows only 1.");
         assertThat(readBack(List.of(1, 2), List.of(2, 1)).identity()).isEqualTo(INVALID);
-        assertThat(readBack(new Packet(new byte[] {1}), new Packet(new byte[] {2})).failure().message())
+        assertThat(readBack(new Packet(new byte[] {1}), new Packet(new byte[] {2}))
+                        .failure()
+                        .message())
                 .contains("answered Packet[[2]]", "allows only Packet[[1]]");
         assertThat(readBack(1.5, 1.5f).failure().message()).contains("1.5 (a java.lang.Double, not a java.lang.Float)");
     }
@@ -218,7 +236,8 @@ class HistoriesTest extends Searches {
 
     @Test
     void aStateNeedsNoEqualityOfItsOwn() {
-        Model<Careless, Integer> swaps = Model.of(new Careless(0), (held, next) -> new Effect<>(new Careless(next), held.value));
+        Model<Careless, Integer> swaps =
+                Model.of(new Careless(0), (held, next) -> new Effect<>(new Careless(next), held.value));
         for (int answer : List.of(1, 2, 0)) {
             Outcome outcome = on(swaps, gold -> {
                 List.of(gold.call("ann", 1), gold.call("bob", 2)).forEach(Operation::done);
@@ -237,7 +256,8 @@ class HistoriesTest extends Searches {
         });
         for (int first : List.of(1, 2)) {
             assertThat(on(arrivals, gold -> {
-                                List.of(gold.call("ann", 1), gold.call("bob", 2)).forEach(Operation::done);
+                                List.of(gold.call("ann", 1), gold.call("bob", 2))
+                                        .forEach(Operation::done);
                                 gold.call("ann", 3).answered(first);
                             })
                             .passed())
@@ -247,10 +267,13 @@ class HistoriesTest extends Searches {
 
     @Test
     void aModelThatChangesItsStateOrThrowsIsToldSo() {
-        Model<Careless, Integer> changing = Model.of(new Careless(0), (held, added) -> new Effect<>(held, held.value += added));
+        Model<Careless, Integer> changing =
+                Model.of(new Careless(0), (held, added) -> new Effect<>(held, held.value += added));
         Model<Integer, Integer> throwing = Model.of(6, (held, divisor) -> new Effect<>(held / divisor));
 
-        assertThat(on(changing, gold -> gold.call("ann", 5).answered(5)).failure().message())
+        assertThat(on(changing, gold -> gold.call("ann", 5).answered(5))
+                        .failure()
+                        .message())
                 .startsWith("the model of history \"gold\": 5 changed the state that it was given, to Careless[5].");
         Outcome threw = on(throwing, gold -> gold.call("ann", 0).done());
         assertThat(threw.failure().message())
@@ -293,12 +316,9 @@ class HistoriesTest extends Searches {
     }
 
     @Test
-    void pastItsLimitTheVerdictIsUndecidedWhichFailsAndIsNotShrunk() {
-        int[] runs = {0};
+    void pastItsLimitTheVerdictIsUndecidedWhichFails() {
         Finding finding = finding("seeds=1", sim -> {
-            runs[0]++;
-            History<Integer> gold = sim.history("gold", Model.<Integer, Integer>of(0, (sum, n) -> new Effect<>(sum + n, sum)))
-                    .stepLimit(50_000);
+            History<Integer> gold = sim.history("gold", SUM).stepLimit(50_000);
             for (int bit = 1; bit < 25; bit++) {
                 gold.call("ann", 1 << bit);
             }
@@ -307,16 +327,40 @@ class HistoriesTest extends Searches {
 
         assertThat(finding.error())
                 .hasMessageContainingAll(
-                        "history \"gold\" is undecided: 50,000 steps were not enough to check 25 operations, of which 24",
+                        "history \"gold\": undecided. 50,000 steps were not enough to check 25 operations, of which 24",
                         "Split the model by key",
                         "stepLimit()");
-        assertThat(runs[0]).isOne();
+    }
+
+    @Test
+    void anUndecidedHistoryShrinksToAnInvalidOneIfItHidesOne() {
+        List<String> reports = new ArrayList<>();
+        for (int lastAnswer : List.of(-1, (1 << 20) - 1)) {
+            reports.add(finding("seeds=1", sim -> {
+                        History<Integer> gold = sim.history("gold", SUM).stepLimit(20_000);
+                        int[] sum = {0};
+                        sim.explore()
+                                .action("add", () -> {
+                                    gold.call("ann", sum[0] + 1);
+                                    sum[0] = 2 * sum[0] + 1;
+                                })
+                                .when(() -> sum[0] < (1 << 20) - 1)
+                                .runFor(ofSeconds(20));
+                        gold.call("bob", 0).answered(Math.min(lastAnswer, sum[0]));
+                    })
+                    .error()
+                    .getMessage());
+        }
+
+        assertThat(reports.get(0)).contains("not linearizable", "shrunk from 20 steps to 0");
+        assertThat(reports.get(1)).contains("undecided", "of which 20 have unknown outcomes");
     }
 
     @Test
     void aHistoryWithNoAnswerInAnySeedIsNoPass() {
         Trial.Body empty = sim -> sim.history("gold", Model.register(0));
-        Trial.Body onlyWrites = sim -> sim.history("gold", Model.register(0)).call("ann", write(1)).done();
+        Trial.Body onlyWrites = sim ->
+                sim.history("gold", Model.register(0)).call("ann", write(1)).done();
 
         for (Trial.Body body : List.of(empty, onlyWrites)) {
             assertThat(finding("seeds=3", body).error())

@@ -1,5 +1,7 @@
 package dev.replicheck.ci.histories;
 
+import static java.util.stream.Collectors.toCollection;
+
 import dev.replicheck.ci.histories.HistoryFile.Malformed;
 import dev.replicheck.ci.histories.HistoryFile.Row;
 import dev.replicheck.testkit.history.Effect;
@@ -11,18 +13,14 @@ import dev.replicheck.testkit.internal.history.Linearizability;
 import dev.replicheck.testkit.internal.history.Verdict;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The two systems that files describe, and what their rows mean. */
 final class FileModels {
     private record TextOp(String name, String key, String text) {}
-
-    private static final Model<String, TextOp> TEXTS = Model.<String, TextOp>of("", (held, op) -> switch (op.name()) {
-                case "put" -> new Effect<>(op.text());
-                case "append" -> new Effect<>(held + op.text());
-                default -> new Effect<>(held, held);
-            })
-            .splitBy(TextOp::key);
 
     private FileModels() {}
 
@@ -35,8 +33,25 @@ final class FileModels {
 
     /** A text for each key, which starts empty. */
     static Verdict<?> texts(List<Row> rows) {
-        return new Linearizability<>(TEXTS, Linearizability.DEFAULT_STEPS)
+        NavigableSet<String> answers = rows.stream().map(Row::result).collect(toCollection(TreeSet::new));
+        Model<Optional<String>, TextOp> model = Model.of(Optional.of(""), (held, op) -> apply(held, op, answers));
+        return new Linearizability<>(model.splitBy(TextOp::key), Linearizability.DEFAULT_STEPS)
                 .check(rows.stream().map(FileModels::textEntry).toList());
+    }
+
+    /**
+     * A text that begins no recorded answer can never be read, whatever is appended to it. All such texts are one state,
+     * the empty {@code Optional}, which spares the search every wrong order of the appends that overlap.
+     */
+    private static Effect<Optional<String>> apply(Optional<String> held, TextOp op, NavigableSet<String> answers) {
+        if (op.name().equals("get")) {
+            return new Effect<>(held, held.orElse(null));
+        }
+        Optional<String> next = op.name().equals("put") ? Optional.of(op.text()) : held.map(it -> it + op.text());
+        return new Effect<>(next.filter(text -> {
+            String nearest = answers.ceiling(text);
+            return nearest != null && nearest.startsWith(text);
+        }));
     }
 
     private static HistoryEntry<RegisterOp<Long>> registerEntry(Row row, String key) {
@@ -69,13 +84,14 @@ final class FileModels {
 
     private static <O> HistoryEntry<O> unanswered(Row row, O operation) {
         if (!row.isUnknown() && !row.result().isBlank()) {
-            throw new Malformed(row.line(), row.operation() + " has no result, but here it has \"" + row.result() + "\"");
+            throw new Malformed(
+                    row.line(), row.operation() + " has no result, but here it has \"" + row.result() + "\"");
         }
         return entry(row, operation, null);
     }
 
     private static <O> HistoryEntry<O> entry(Row row, O operation, @Nullable Answer answer) {
-        return new HistoryEntry<>(operation, row.called(), row.returned(), answer);
+        return new HistoryEntry<>(row.client(), operation, row.called(), row.returned(), answer);
     }
 
     private static @Nullable Long value(Row row, String cell) {

@@ -40,7 +40,8 @@ public final class Histories {
                     out.println(file.getFileName() + (verdict instanceof Verdict.Valid ? " valid" : " invalid"));
                 }
             } catch (Malformed | IOException e) {
-                err.println(name + ": " + (e instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage()));
+                err.println(
+                        name + ": " + (e instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage()));
                 status = BAD_INPUT;
             }
         }

@@ -29,7 +29,15 @@ final class HistoryFile {
     }
 
     /** One operation. {@code returned} is {@link HistoryEntry#NEVER} if its outcome is unknown. */
-    record Row(int line, long called, long returned, String operation, String key, String argument, String result) {
+    record Row(
+            int line,
+            String client,
+            long called,
+            long returned,
+            String operation,
+            String key,
+            String argument,
+            String result) {
         boolean isUnknown() {
             return returned == HistoryEntry.NEVER;
         }
@@ -38,7 +46,8 @@ final class HistoryFile {
     private HistoryFile() {}
 
     static List<Row> read(Path file) throws IOException {
-        List<String> lines = Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList();
+        List<String> lines =
+                Files.readString(file).replaceFirst("^\uFEFF", "").lines().toList();
         List<String> header = List.of();
         List<Row> rows = new ArrayList<>();
         for (int line = 1; line <= lines.size(); line++) {
@@ -91,6 +100,7 @@ final class HistoryFile {
         }
         return new Row(
                 line,
+                cell("client", header, cells).strip(),
                 called,
                 noResult ? HistoryEntry.NEVER : returned,
                 cell("operation", header, cells).strip().toLowerCase(Locale.ROOT),

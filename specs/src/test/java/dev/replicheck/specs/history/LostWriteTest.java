@@ -29,16 +29,20 @@ class LostWriteTest {
 
         @SimTest
         void aConfirmedPriceStays(Simulation sim) {
-            Cluster cluster = Cluster.of(Game.of(type)).workers(2).players("ann").start(sim);
-            Replicas<Shop> shop = cluster.spawn(Spawn.of("shop", type).persistent()).as(Shop.class);
+            Cluster cluster =
+                    Cluster.of(Game.of(type)).workers(2).players("ann").start(sim);
+            Replicas<Shop> shop =
+                    cluster.spawn(Spawn.of("shop", type).persistent()).as(Shop.class);
             Client ann = cluster.client("ann");
             cluster.settle();
 
             History<RegisterOp<Integer>> prices = sim.history("price", Model.register(0));
-            Runnable ask = () -> shop.runOn(ann, it -> prices.call("ann", read()).endsWith(it.askPrice(tickets++)));
+            Runnable ask =
+                    () -> shop.runOn(ann, it -> prices.call("ann", read()).endsWith(it.askPrice(tickets++)));
             sim.explore()
                     .action("set", integers().between(1, 99), price -> {
-                        shop.runOn(ann, it -> prices.call("ann", write(price)).endsWith(it.changePrice(tickets++, price)));
+                        shop.runOn(
+                                ann, it -> prices.call("ann", write(price)).endsWith(it.changePrice(tickets++, price)));
                     })
                     .action("ask", ask)
                     .faults(cluster.crashes())

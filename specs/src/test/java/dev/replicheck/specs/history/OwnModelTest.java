@@ -56,7 +56,9 @@ class OwnModelTest {
             History<Buy> sales = sim.history("sales", STOCK);
             sim.explore()
                     .action("buy", step -> {
-                        Buy buy = new Buy(step.pick(List.of("sword", "shield")), step.draw(integers().between(1, 10)));
+                        Buy buy = new Buy(
+                                step.pick(List.of("sword", "shield")),
+                                step.draw(integers().between(1, 10)));
                         sales.call("ann", buy).endsWith(buy(sim.host("till"), buy));
                     })
                     .runFor(ofSeconds(1));

@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** A price that any player may set, and ask the authority for. A ticket pairs each reply with its request. */
 class Shop extends NetworkBehaviour {
-    @Persist
+    @Persist(optional = true)
     final NetworkVariable<Integer> price = new NetworkVariable<>(0);
 
     private final Map<Integer, CompletableFuture<Integer>> waiting = new HashMap<>();
@@ -27,10 +27,12 @@ class Shop extends NetworkBehaviour {
 
     final Rpc<Integer> ask = Rpc.toAuthority().fromAnyClient().handle((ticket, context) -> reply(ticket));
 
-    final Rpc2<Integer, Integer> setAndConfirm = Rpc.toAuthority().fromAnyClient().handle((ticket, value, context) -> {
-        price.set(value);
-        reply(ticket);
-    });
+    final Rpc2<Integer, Integer> setAndConfirm = Rpc.toAuthority()
+            .fromAnyClient()
+            .handle((ticket, value, context) -> {
+                price.set(value);
+                reply(ticket);
+            });
 
     /** Says nothing that a crash could take back. */
     static final class Careful extends Shop {

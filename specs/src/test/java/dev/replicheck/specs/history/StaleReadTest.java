@@ -59,7 +59,7 @@ class StaleReadTest {
 
         assertThat(failure)
                 .hasMessageContainingAll(
-                        "history \"price\" is not linearizable: bob's read() was answered 0", "allows only 1.")
+                        "history \"price\": not linearizable. bob's read() was answered 0", "allows only 1.")
                 .hasMessageFindingMatch("shrunk from \\d+ steps to [23]\\b");
     }
 

@@ -6,8 +6,8 @@ import static java.time.Duration.ofSeconds;
 import static net.jqwik.api.Arbitraries.integers;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.replicheck.specs.FailingSpec;
 import dev.replicheck.simnet.Links;
+import dev.replicheck.specs.FailingSpec;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import io.netty.bootstrap.Bootstrap;

@@ -5,8 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.replicheck.specs.FailingSpec;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.specs.FailingSpec;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import io.netty.buffer.ByteBuf;

@@ -48,7 +48,8 @@ public interface Model<S extends @Nullable Object, O> {
     /** A map that starts empty. It is split by key. */
     static <K, V> Model<?, MapOp<K, V>> map() {
         return Model.<Optional<V>, MapOp<K, V>>of(
-                        Optional.empty(), (held, op) -> ((KeyedAccess<K, V>) op).access().applyTo(held))
+                        Optional.empty(),
+                        (held, op) -> ((KeyedAccess<K, V>) op).access().applyTo(held))
                 .splitBy(op -> ((KeyedAccess<K, V>) op).key());
     }
 }

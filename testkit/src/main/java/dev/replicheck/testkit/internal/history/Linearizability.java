@@ -17,7 +17,8 @@ import java.util.Optional;
  * Judges a history against a model.
  *
  * <p>A history is linearizable exactly if the part of each key is (Horn and Kroening's P-compositionality), so each part
- * gets an {@link OrderSearch} of its own. One part can be far harder than another that is plainly wrong, so all get a
+ * is searched by itself: by {@link ClientOrderSearch}, and if that finds no order, by {@link OrderSearch}.
+ * One part can be far harder than another that is plainly wrong, so all get a
  * small budget before any gets the whole. Once one is invalid, the others matter only up to its culprit.
  *
  * <p>If the steps run out while looking for a better culprit, the verdict and the one that is known stand.
@@ -38,13 +39,13 @@ public final class Linearizability<O> {
         List<List<HistoryEntry<O>>> undecided = splitByKey(history);
         HistoryEntry<O> culprit = null;
         List<HistoryEntry<O>> invalid = List.of();
-        for (long steps : new long[] {stepLimit / 16, stepLimit}) {
+        for (long steps : new long[] {stepLimit / 64, stepLimit}) {
             List<List<HistoryEntry<O>>> parts = undecided;
             undecided = new ArrayList<>();
             for (List<HistoryEntry<O>> whole : parts) {
                 List<HistoryEntry<O>> part = culprit == null ? whole : upTo(culprit.returned() - 1, whole);
                 try {
-                    Optional<HistoryEntry<O>> deadEnd = search(part, steps).deadEnd();
+                    Optional<HistoryEntry<O>> deadEnd = deadEnd(part, steps);
                     if (deadEnd.isPresent()) {
                         culprit = firstCulprit(part, deadEnd.get());
                         invalid = part;
@@ -62,9 +63,11 @@ public final class Linearizability<O> {
 
     private List<List<HistoryEntry<O>>> splitByKey(List<HistoryEntry<O>> history) {
         Map<Content, List<HistoryEntry<O>>> parts = new LinkedHashMap<>();
-        history.stream().sorted(comparingLong(HistoryEntry::called)).forEach(entry -> parts.computeIfAbsent(
-                        Content.of(model.key(entry.operation())), key -> new ArrayList<>())
-                .add(entry));
+        history.stream()
+                .sorted(comparingLong(HistoryEntry::called))
+                .forEach(entry -> parts.computeIfAbsent(
+                                Content.of(model.key(entry.operation())), key -> new ArrayList<>())
+                        .add(entry));
         return new ArrayList<>(parts.values());
     }
 
@@ -82,7 +85,8 @@ public final class Linearizability<O> {
         try {
             // Most often the search stopped at the right one, so that is tried first.
             for (int tried = 0; low < high; tried = (low + high) / 2) {
-                if (search(upTo(suspects.get(tried).returned(), part), stepLimit).deadEnd().isPresent()) {
+                if (deadEnd(upTo(suspects.get(tried).returned(), part), stepLimit)
+                        .isPresent()) {
                     high = tried;
                 } else {
                     low = tried + 1;
@@ -96,7 +100,8 @@ public final class Linearizability<O> {
 
     private List<Answer> allowedFor(HistoryEntry<O> culprit, List<HistoryEntry<O>> part) {
         try {
-            List<Answer> allowed = search(upTo(culprit.returned(), part), stepLimit).answersAllowedFor(culprit);
+            List<Answer> allowed =
+                    search(upTo(culprit.returned(), part), stepLimit).answersAllowedFor(culprit);
             // Its own answer is among them only if the true culprit was not found.
             Content given = requireNonNull(culprit.answer()).content();
             return allowed.stream().map(Answer::content).anyMatch(given::equals) ? List.of() : allowed;
@@ -110,6 +115,31 @@ public final class Linearizability<O> {
                 .filter(entry -> entry.called() <= position)
                 .map(entry -> entry.asOf(position))
                 .toList();
+    }
+
+    private Optional<HistoryEntry<O>> deadEnd(List<HistoryEntry<O>> part, long steps) {
+        // Either search may end at once where the other never would, so they take turns with growing budgets.
+        for (long share = 64; ; share /= 8) {
+            try {
+                return isValidInClientOrder(part, steps / share)
+                        ? Optional.empty()
+                        : search(part, steps / share).deadEnd();
+            } catch (StepBudget.Spent e) {
+                if (share == 1) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private boolean isValidInClientOrder(List<HistoryEntry<O>> part, long steps) {
+        StepBudget budget = new StepBudget(steps);
+        try {
+            return ClientOrderSearch.canHelpWith(part)
+                    && new ClientOrderSearch<>(new StateGraph<>(model, budget), part, budget).findsOrder();
+        } catch (StepBudget.Spent e) {
+            return false;
+        }
     }
 
     private OrderSearch<O> search(List<HistoryEntry<O>> part, long steps) {

@@ -101,12 +101,13 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
                     .filter(it -> Content.of(it.key).equals(Content.of(wrong.key)))
                     .map(LiveOperation::bar)
                     .toList();
-            throw new CheckFailure(title + " is not linearizable", VerdictText.of(wrong.bar(), allowed, sameKey), null);
-        } else if (verdict instanceof Verdict.Undecided<O> undecided) {
+            throw new CheckFailure(title, VerdictText.of(wrong.bar(), allowed, sameKey), null);
+        }
+        // Too many unknown outcomes can hide a wrong answer that fewer steps would prove. So an undecided history fails
+        // under the same name, and shrinking takes a shorter plan only if that one is invalid.
+        if (verdict instanceof Verdict.Undecided<O> undecided && !run.ending().isShrinking(title)) {
             Object key = model.key(undecided.entries().get(0).operation());
-            // Shrinking would spend the whole limit again and again, only to find the edge of it.
-            throw new CheckFailure(title + " is undecided", VerdictText.of(undecided, key, stepLimit), null)
-                    .notToShrink();
+            throw new CheckFailure(title, VerdictText.of(undecided, key, stepLimit), null);
         }
         long compared = operations.stream().filter(it -> it.answer != null).count();
         run.coverage().add(Coverage.Kind.ANSWERED, name, compared);
@@ -198,7 +199,11 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
 
         HistoryEntry<O> entry() {
             return new HistoryEntry<>(
-                    operation, called.position(), returned == null ? HistoryEntry.NEVER : returned.position(), answer);
+                    client,
+                    operation,
+                    called.position(),
+                    returned == null ? HistoryEntry.NEVER : returned.position(),
+                    answer);
         }
 
         Bar bar() {

@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.history;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.history.StateGraph.Edge;
 import java.util.ArrayList;
@@ -11,15 +10,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +37,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>An unknown outcome has no level, and is a move to spend at most once, at any level after its call. Equal ones
  *       are spent oldest first, and none is spent for no change. An order is dropped if another at the same place has
  *       spent no more and excused no less, so what nobody saw leaves no trace.
- *   <li>Each level has a queue, with the orders that spent least at its head. The search sweeps towards the end, taking
- *       one order from each level. Sweeps start 1, 2, 1, 4, 1, 2, 1, 8... levels back. So a wrong turn is mended close
- *       to where it shows, but no level can use up the budget on its unknown outcomes while the mistake lies before it.
+ *   <li>The orders that spent least are tried first, as {@link LevelQueues} hands them out.
  * </ul>
  */
 final class OrderSearch<O> {
@@ -50,12 +45,7 @@ final class OrderSearch<O> {
     private static final int BYTES_OF_A_LEVEL = 160;
 
     /** An operation that returned. Its slot is its bit in an order's sets, which another gets after its return. */
-    private record Returned<O>(HistoryEntry<O> entry, int operation, int slot) {
-        boolean fits(Edge edge) {
-            Answer answer = entry.answer();
-            return answer == null || answer.content().equals(edge.answer());
-        }
-    }
+    private record Returned<O>(HistoryEntry<O> entry, int operation, int slot) {}
 
     /** An operation with an unknown outcome, and the index of the last equal one before it, or -1. */
     private record Unknown(int operation, int twin) {}
@@ -64,7 +54,8 @@ final class OrderSearch<O> {
     private record Level<O>(Returned<O> due, List<Returned<O>> open, int unknowns) {}
 
     /** {@code told} is the answer that the operation in question got, if there is one and it has been placed. */
-    private record Place(int level, int state, Bits placed, @Nullable Content told) {
+    private record Place(
+            int level, int state, Bits placed, @Nullable Content told) {
         static final Place START = new Place(0, StateGraph.INITIAL, Bits.NONE, null);
 
         @Override
@@ -118,7 +109,7 @@ final class OrderSearch<O> {
     private final List<Level<O>> levels = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
     private final Map<Place, Order> seen = new HashMap<>();
-    private final NavigableMap<Integer, Queue<Order>> queues = new TreeMap<>();
+    private final LevelQueues<Order> queues = new LevelQueues<>(Order.CHEAPEST_FIRST);
     private final Set<Content> toldAtTheEnd = new LinkedHashSet<>();
     private @Nullable HistoryEntry<O> inQuestion;
     private long orders;
@@ -133,7 +124,7 @@ final class OrderSearch<O> {
 
     /** The return that no order gets past, or nothing if the history is valid. */
     Optional<HistoryEntry<O>> deadEnd() {
-        sweepUntil(() -> deepest == levels.size());
+        searchUntil(() -> deepest == levels.size());
         return deepest == levels.size()
                 ? Optional.empty()
                 : Optional.of(levels.get(deepest).due().entry());
@@ -142,22 +133,19 @@ final class OrderSearch<O> {
     /** Every answer to this entry, in place of its own, with which the history would be valid. */
     List<Answer> answersAllowedFor(HistoryEntry<O> entry) {
         inQuestion = entry;
-        sweepUntil(() -> false);
+        searchUntil(() -> false);
         return toldAtTheEnd.stream()
                 .map(graph::inFull)
                 .sorted(comparingInt((Answer it) -> it.text().length()).thenComparing(Answer::text))
                 .toList();
     }
 
-    private void sweepUntil(BooleanSupplier done) {
+    private void searchUntil(BooleanSupplier done) {
         reach(Place.START, Bits.NONE, Bits.NONE, true);
-        for (long sweep = 1; !done.getAsBoolean() && !queues.isEmpty(); sweep++) {
-            int deepestBefore = deepest;
-            int start = (int) Math.max(0, queues.lastKey() + 1 - Long.lowestOneBit(sweep));
-            for (Integer level = queues.ceilingKey(start); level != null; level = queues.higherKey(level)) {
-                extendCheapest(level);
+        for (Order order = queues.next(); order != null && !done.getAsBoolean(); order = queues.next()) {
+            if (!order.outdone) {
+                extend(order);
             }
-            sweep = deepest > deepestBefore ? 0 : sweep;
         }
     }
 
@@ -190,21 +178,16 @@ final class OrderSearch<O> {
     }
 
     /** An order has two turns: one for the operations that returned, and a later one for the unknown outcomes. */
-    private void extendCheapest(int level) {
-        Queue<Order> queue = requireNonNull(queues.get(level));
-        Order order = queue.remove();
-        if (!order.outdone && order.triedReturned) {
+    private void extend(Order order) {
+        if (order.triedReturned) {
             spendUnknowns(order);
-        } else if (!order.outdone) {
-            placeReturned(order);
-            if (levels.get(level).unknowns() > order.cost) {
-                order.triedReturned = true;
-                order.cost++;
-                queue.add(order);
-            }
+            return;
         }
-        if (queue.isEmpty()) {
-            queues.remove(level);
+        placeReturned(order);
+        if (levels.get(order.place.level()).unknowns() > order.cost) {
+            order.triedReturned = true;
+            order.cost++;
+            queues.add(order.place.level(), order);
         }
     }
 
@@ -214,9 +197,10 @@ final class OrderSearch<O> {
             if (!from.placed().has(next.slot())) {
                 Edge edge = graph.follow(from.state(), next.operation());
                 boolean asked = isInQuestion(next);
-                if (asked || (edge.state() != from.state() && next.fits(edge))) {
+                if (asked || (edge.state() != from.state() && next.entry().accepts(edge.answer()))) {
                     Content told = asked ? edge.answer() : from.told();
-                    Place to = new Place(from.level(), edge.state(), from.placed().with(next.slot()), told);
+                    Place to =
+                            new Place(from.level(), edge.state(), from.placed().with(next.slot()), told);
                     reach(to, order.excused.without(next.slot()), order.spent, !isExcused(order));
                 }
             }
@@ -275,7 +259,7 @@ final class OrderSearch<O> {
         for (Returned<O> open : levels.get(place.level()).open()) {
             if (!place.placed().has(open.slot()) && !excused.has(open.slot()) && !isInQuestion(open)) {
                 Edge edge = graph.follow(place.state(), open.operation());
-                if (edge.state() == place.state() && open.fits(edge)) {
+                if (edge.state() == place.state() && open.entry().accepts(edge.answer())) {
                     excused = excused.with(open.slot());
                 }
             }
@@ -302,8 +286,7 @@ final class OrderSearch<O> {
         last.rival = null;
         budget.keep(BYTES_OF_AN_ORDER + order.place.placed().bytes() + order.excused.bytes() + order.spent.bytes());
         seen.put(order.place, order);
-        queues.computeIfAbsent(order.place.level(), level -> new PriorityQueue<>(Order.CHEAPEST_FIRST))
-                .add(order);
+        queues.add(order.place.level(), order);
         return true;
     }
 }

@@ -72,7 +72,9 @@ final class StateGraph<S extends @Nullable Object, O> {
 
     private Content shared(Effect<S> effect) {
         return answers.computeIfAbsent(Content.of(effect.answer()), content -> {
-                    budget.keep(BYTES_OF_AN_ENTRY + content.bytes());
+                    // A read often answers the state itself, and a text is not copied.
+                    boolean paidFor = effect.answer() instanceof String text && text.equals(effect.state());
+                    budget.keep(BYTES_OF_AN_ENTRY + (paidFor ? 0 : content.bytes()));
                     return new Reply(effect.answer(), content);
                 })
                 .content();

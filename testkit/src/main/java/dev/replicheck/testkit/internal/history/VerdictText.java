@@ -42,15 +42,19 @@ final class VerdictText {
         List<Bar> shown = before.stream()
                 .filter(bar -> bar.culprit()
                         || firstShown <= 0
-                        || bar.called().position() >= before.get(firstShown).called().position())
+                        || bar.called().position()
+                                >= before.get(firstShown).called().position())
                 .toList();
-        StringBuilder text = new StringBuilder(culprit.client() + "'s " + culprit.text() + " was answered "
-                + culprit.answer() + " at " + Times.instant(returned.time()) + ", where the model allows only "
-                + allowed + ".\nNo order of the operations so far explains that answer");
+        StringBuilder text =
+                new StringBuilder("not linearizable. " + culprit.client() + "'s " + culprit.text() + " was answered "
+                        + culprit.answer() + " at " + Times.instant(returned.time()) + ", where the model allows only "
+                        + allowed + ".\nNo order of the operations so far explains that answer");
         text.append(culprit.key() == null ? "" : ", for the key " + culprit.key());
         text.append(shown.size() < before.size() ? ". The last " + shown.size() + " of " + before.size() + ":" : ":");
-        int clientWidth = shown.stream().mapToInt(bar -> bar.client().length()).max().orElseThrow();
-        int textWidth = shown.stream().mapToInt(bar -> bar.text().length()).max().orElseThrow();
+        int clientWidth =
+                shown.stream().mapToInt(bar -> bar.client().length()).max().orElseThrow();
+        int textWidth =
+                shown.stream().mapToInt(bar -> bar.text().length()).max().orElseThrow();
         String row = "\n  %s %9s to %-9s  %-" + Math.max(1, clientWidth) + "s  %-" + Math.max(1, textWidth) + "s  %s";
         for (Bar bar : shown) {
             Point end = bar.returned();
@@ -70,7 +74,7 @@ final class VerdictText {
     static String of(Verdict.Undecided<?> undecided, @Nullable Object key, long stepLimit) {
         return String.format(
                 Locale.ROOT,
-                "%,d steps were not enough to check %,d operations%s, of which %,d have unknown outcomes. That is not"
+                "undecided. %,d steps were not enough to check %,d operations%s, of which %,d have unknown outcomes. That is not"
                         + " a pass.\nThe work grows with the operations that overlap or are unknown. %s, explore for"
                         + " less time or at a slower pace, read more often, or raise History.stepLimit().",
                 stepLimit,

@@ -8,7 +8,6 @@ public final class CheckFailure extends AssertionError {
 
     private final String name;
     private long waited;
-    private boolean worthShrinking = true;
 
     public CheckFailure(String name, String message, @Nullable Throwable cause) {
         super(name + ": " + message, cause);
@@ -29,16 +28,6 @@ public final class CheckFailure extends AssertionError {
     /** How long the check was given to pass, or 0 if it had to hold at once. */
     public long waited() {
         return waited;
-    }
-
-    /** Has this reported as it is, with no further run. */
-    public CheckFailure notToShrink() {
-        worthShrinking = false;
-        return this;
-    }
-
-    boolean isWorthShrinking() {
-        return worthShrinking;
     }
 
     public String name() {

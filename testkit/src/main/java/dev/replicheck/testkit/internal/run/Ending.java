@@ -65,6 +65,11 @@ public final class Ending {
         expectedFailure = name;
     }
 
+    /** Whether this run is an attempt to shrink a failure of this name. */
+    public boolean isShrinking(String name) {
+        return name.equals(expectedFailure);
+    }
+
     /** Whether a wait failed that its full bound might have let pass. */
     public boolean gaveUpEarly() {
         return gaveUpEarly;

@@ -57,7 +57,7 @@ public record Failure(String identity, String message, Throwable cause, long tim
             }
         }
         if (thrown instanceof CheckFailure broken) {
-            return new Failure(broken.name(), summary(thrown), thrown, time, broken.isWorthShrinking());
+            return new Failure(broken.name(), summary(thrown), thrown, time, true);
         }
         if (thrown instanceof Runaway) {
             return new Failure("runaway", summary(thrown), thrown, time, true);

@@ -50,7 +50,8 @@ class BruteForceTest {
 
     @Provide
     Arbitrary<List<Sketch>> sketches() {
-        Arbitrary<Op> ops = Combinators.combine(Arbitraries.of(Kind.class), Arbitraries.of(0, 0, 0, 1), upTo(2), upTo(2))
+        Arbitrary<Op> ops = Combinators.combine(
+                        Arbitraries.of(Kind.class), Arbitraries.of(0, 0, 0, 1), upTo(2), upTo(2))
                 .as(Op::new);
         return Combinators.combine(ops, upTo(12), upTo(4), upTo(4), upTo(9))
                 .as(Sketch::new)
@@ -108,8 +109,13 @@ class BruteForceTest {
             long returned = called + 100L * (it.toEffect() + it.toReturn()) + 50;
             history.add(
                     it.fate() < 3
-                            ? new HistoryEntry<>(it.op(), called, NEVER, null)
-                            : new HistoryEntry<>(it.op(), called, returned, it.fate() == 5 ? null : Answer.of(answer)));
+                            ? new HistoryEntry<>("client " + it.called() % 3, it.op(), called, NEVER, null)
+                            : new HistoryEntry<>(
+                                    "client " + it.called() % 3,
+                                    it.op(),
+                                    called,
+                                    returned,
+                                    it.fate() == 5 ? null : Answer.of(answer)));
         }
         return history;
     }
@@ -117,12 +123,12 @@ class BruteForceTest {
     /** What was known when an operation returned, had it been given this answer. */
     private static List<HistoryEntry<Op>> until(HistoryEntry<Op> last, Answer answer, List<HistoryEntry<Op>> history) {
         List<HistoryEntry<Op>> known = new ArrayList<>();
-        known.add(new HistoryEntry<>(last.operation(), last.called(), last.returned(), answer));
+        known.add(new HistoryEntry<>(last.client(), last.operation(), last.called(), last.returned(), answer));
         for (HistoryEntry<Op> it : history) {
             if (it.returned() < last.returned()) {
                 known.add(it);
             } else if (it.returned() > last.returned() && it.called() < last.returned()) {
-                known.add(new HistoryEntry<>(it.operation(), it.called(), NEVER, null));
+                known.add(new HistoryEntry<>(it.client(), it.operation(), it.called(), NEVER, null));
             }
         }
         return known;

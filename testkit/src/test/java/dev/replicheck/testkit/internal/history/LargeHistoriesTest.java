@@ -57,23 +57,41 @@ class LargeHistoriesTest {
                 .isInstanceOf(Verdict.Valid.class);
     }
 
+    /** As when a worker pauses, or a link breaks: each client's calls pile up, and run in order or are lost in a row. */
+    @Test
+    void callsThatPileUpBehindAFaultAreCheap() {
+        Random random = new Random(7);
+        List<HistoryEntry<Integer>> history = new ArrayList<>();
+        int sum = 0;
+        for (int i = 0; i < 240; i++) {
+            String client = random.nextBoolean() ? "ann" : "bob";
+            int added = i % 10 == 9 ? 0 : random.nextInt(1, 100);
+            boolean lost = i < 80 && client.equals("ann");
+            long returned = i < 120 ? NEVER : 1_000 + i + (client.equals("ann") ? 500 : 0);
+            history.add(new HistoryEntry<>(client, added, i, returned, i < 120 || added > 0 ? null : Answer.of(sum)));
+            sum += lost ? 0 : added;
+        }
+
+        assertThat(check(COUNTER, history)).isInstanceOf(Verdict.Valid.class);
+    }
+
     @Test
     void readsThatOverlapCauseNoBranches() {
         List<HistoryEntry<RegisterOp<Integer>>> history = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
-            history.add(new HistoryEntry<>(RegisterOp.read(), i, 1_000 + i, Answer.of(i % 2)));
+            history.add(new HistoryEntry<>("ann", RegisterOp.read(), i, 1_000 + i, Answer.of(i % 2)));
         }
-        history.add(new HistoryEntry<>(RegisterOp.write(1), 500, 501, null));
+        history.add(new HistoryEntry<>("ann", RegisterOp.write(1), 500, 501, null));
 
         assertFindsWrongRead(REGISTER, history, RegisterOp.read());
     }
 
     private static <O> void assertFindsWrongRead(Model<?, O> model, List<HistoryEntry<O>> history, O read) {
-        HistoryEntry<O> wrong = new HistoryEntry<>(read, 10_000_000, 10_000_001, Answer.of(-1));
+        HistoryEntry<O> wrong = new HistoryEntry<>("ann", read, 10_000_000, 10_000_001, Answer.of(-1));
         history.add(wrong);
-        assertThat(check(model, history))
-                .isInstanceOfSatisfying(
-                        Verdict.Invalid.class, it -> assertThat(it).returns(wrong, Verdict.Invalid::culprit).returns(false, found -> found.allowed().isEmpty()));
+        Verdict.Invalid<O> verdict = (Verdict.Invalid<O>) check(model, history);
+        assertThat(verdict.culprit()).isEqualTo(wrong);
+        assertThat(verdict.allowed()).isNotEmpty();
     }
 
     private static RegisterOp<Integer> access(Random random, int values) {
@@ -92,6 +110,7 @@ class LargeHistoriesTest {
             boolean unknown = random.nextInt(100) < percentUnknown;
             state = unknown && random.nextBoolean() ? state : effect.state();
             history.add(new HistoryEntry<>(
+                    "client " + random.nextInt(4),
                     operation,
                     now - random.nextInt(40),
                     unknown ? NEVER : now + random.nextInt(40),

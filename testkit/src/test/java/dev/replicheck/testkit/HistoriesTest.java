@@ -341,7 +341,7 @@ class HistoriesTest extends Searches {
                         int[] sum = {0};
                         sim.explore()
                                 .action("add", () -> {
-                                    gold.call("ann", sum[0] + 1);
+                                    gold.call("player " + sum[0], sum[0] + 1);
                                     sum[0] = 2 * sum[0] + 1;
                                 })
                                 .when(() -> sum[0] < (1 << 20) - 1)

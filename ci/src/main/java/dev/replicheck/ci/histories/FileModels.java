@@ -9,8 +9,8 @@ import dev.replicheck.testkit.history.Model;
 import dev.replicheck.testkit.history.RegisterOp;
 import dev.replicheck.testkit.internal.history.Answer;
 import dev.replicheck.testkit.internal.history.HistoryEntry;
+import dev.replicheck.testkit.internal.history.HistoryVerdict;
 import dev.replicheck.testkit.internal.history.Linearizability;
-import dev.replicheck.testkit.internal.history.Verdict;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
@@ -25,14 +25,14 @@ final class FileModels {
     private FileModels() {}
 
     /** One register of whole numbers, which starts as {@code nil}. */
-    static Verdict<?> register(List<Row> rows) {
+    static HistoryVerdict<?> register(List<Row> rows) {
         String key = rows.get(0).key();
         return new Linearizability<>(Model.<Long>register(null), Linearizability.DEFAULT_STEPS)
                 .check(rows.stream().map(row -> registerEntry(row, key)).toList());
     }
 
     /** A text for each key, which starts empty. */
-    static Verdict<?> texts(List<Row> rows) {
+    static HistoryVerdict<?> texts(List<Row> rows) {
         NavigableSet<String> answers = rows.stream().map(Row::result).collect(toCollection(TreeSet::new));
         Model<Optional<String>, TextOp> model = Model.of(Optional.of(""), (held, op) -> apply(held, op, answers));
         return new Linearizability<>(model.splitBy(TextOp::key), Linearizability.DEFAULT_STEPS)

@@ -1,7 +1,7 @@
 package dev.replicheck.ci.histories;
 
 import dev.replicheck.ci.histories.HistoryFile.Malformed;
-import dev.replicheck.testkit.internal.history.Verdict;
+import dev.replicheck.testkit.internal.history.HistoryVerdict;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.CharacterCodingException;
@@ -32,12 +32,12 @@ public final class Histories {
         for (String name : files) {
             Path file = Path.of(name);
             try {
-                Verdict<?> verdict = judge(file);
-                if (verdict instanceof Verdict.Undecided) {
+                HistoryVerdict<?> verdict = judge(file);
+                if (verdict instanceof HistoryVerdict.Undecided) {
                     out.println(file.getFileName() + " undecided");
                     status = Math.max(status, UNDECIDED);
                 } else {
-                    out.println(file.getFileName() + (verdict instanceof Verdict.Valid ? " valid" : " invalid"));
+                    out.println(file.getFileName() + (verdict instanceof HistoryVerdict.Valid ? " valid" : " invalid"));
                 }
             } catch (Malformed | IOException e) {
                 err.println(
@@ -48,7 +48,7 @@ public final class Histories {
         return status;
     }
 
-    private static Verdict<?> judge(Path file) throws IOException {
+    private static HistoryVerdict<?> judge(Path file) throws IOException {
         if (!Files.isReadable(file) || Files.isDirectory(file)) {
             throw new Malformed("it is not a file that can be read");
         }

@@ -55,7 +55,6 @@ class LostWriteTest {
     @Test
     void confirmingAtOnceFailsInAFewSteps(@TempDir Path output) {
         Throwable failure = FailingSpec.failureOf(output, ConfirmingAtOnce.class, "aConfirmedPriceStays");
-        System.out.println(failure.getMessage()); // SHOW
 
         assertThat(failure)
                 .hasMessageContainingAll("ann's read() was answered 0", "allows only 1.", "crash")

@@ -68,7 +68,6 @@ class OwnModelTest {
     @Test
     void sellingAfterThePaymentOversells(@TempDir Path output) {
         Throwable failure = FailingSpec.failureOf(output, Till.class, "nothingIsSoldTwice");
-        System.out.println(failure.getMessage()); // SHOW
         assertThat(failure).hasMessageContainingAll("was answered \"sold\"", "allows only \"sold out\"");
     }
 

@@ -55,7 +55,6 @@ class StaleReadTest {
     @Test
     void readingACopyFailsInAFewSteps(@TempDir Path output) {
         Throwable failure = FailingSpec.failureOf(output, ReadingACopy.class, "bobSeesThePriceThatAnnSet");
-        System.out.println(failure.getMessage()); // SHOW
 
         assertThat(failure)
                 .hasMessageContainingAll(

@@ -42,14 +42,14 @@ public interface Model<S extends @Nullable Object, O> {
 
     /** One value that is read and written. */
     static <V> Model<?, RegisterOp<V>> register(@Nullable V initial) {
-        return of(Optional.ofNullable(initial), (held, op) -> ((Access<V>) op).applyTo(held));
+        return of(Optional.ofNullable(initial), (held, op) -> ((RegisterAccess<V>) op).applyTo(held));
     }
 
     /** A map that starts empty. It is split by key. */
     static <K, V> Model<?, MapOp<K, V>> map() {
         return Model.<Optional<V>, MapOp<K, V>>of(
                         Optional.empty(),
-                        (held, op) -> ((KeyedAccess<K, V>) op).access().applyTo(held))
-                .splitBy(op -> ((KeyedAccess<K, V>) op).key());
+                        (held, op) -> ((MapAccess<K, V>) op).access().applyTo(held))
+                .splitBy(op -> ((MapAccess<K, V>) op).key());
     }
 }

@@ -4,9 +4,9 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.history.Model;
-import dev.replicheck.testkit.internal.history.Verdict.Invalid;
-import dev.replicheck.testkit.internal.history.Verdict.Undecided;
-import dev.replicheck.testkit.internal.history.Verdict.Valid;
+import dev.replicheck.testkit.internal.history.HistoryVerdict.Invalid;
+import dev.replicheck.testkit.internal.history.HistoryVerdict.Undecided;
+import dev.replicheck.testkit.internal.history.HistoryVerdict.Valid;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Linearizability<O> {
         this.stepLimit = stepLimit;
     }
 
-    public Verdict<O> check(List<HistoryEntry<O>> history) {
+    public HistoryVerdict<O> check(List<HistoryEntry<O>> history) {
         List<List<HistoryEntry<O>>> undecided = splitByKey(history);
         HistoryEntry<O> culprit = null;
         List<HistoryEntry<O>> invalid = List.of();

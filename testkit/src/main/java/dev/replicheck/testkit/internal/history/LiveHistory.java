@@ -79,7 +79,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
     }
 
     private void check() {
-        Verdict<O> verdict;
+        HistoryVerdict<O> verdict;
         try {
             operations.forEach(LiveOperation::requireUnchanged);
             verdict = new Linearizability<>(model, stepLimit)
@@ -90,7 +90,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         } catch (ModelMistake e) {
             throw new CheckFailure("the model of " + title, String.valueOf(e.getMessage()), e.getCause());
         }
-        if (verdict instanceof Verdict.Invalid<O> invalid) {
+        if (verdict instanceof HistoryVerdict.Invalid<O> invalid) {
             LiveOperation wrong = operations.stream()
                     .filter(it -> it.called.position() == invalid.culprit().called())
                     .findFirst()
@@ -105,7 +105,8 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         }
         // Too many unknown outcomes can hide a wrong answer that fewer steps would prove. So an undecided history fails
         // under the same name, and shrinking takes a shorter plan only if that one is invalid.
-        if (verdict instanceof Verdict.Undecided<O> undecided && !run.ending().isShrinking(title)) {
+        if (verdict instanceof HistoryVerdict.Undecided<O> undecided
+                && !run.ending().isShrinking(title)) {
             Object key = model.key(undecided.entries().get(0).operation());
             throw new CheckFailure(title, VerdictText.of(undecided, key, stepLimit), null);
         }

@@ -19,7 +19,7 @@ final class VerdictText {
     private VerdictText() {}
 
     /** The answers that would have done, as in {@code 1 or 2}. One that reads like the wrong one shows its type. */
-    static String allowed(Verdict.Invalid<?> invalid) {
+    static String allowed(HistoryVerdict.Invalid<?> invalid) {
         if (invalid.allowed().isEmpty()) {
             return "other answers (a higher History.stepLimit() would list them)";
         }
@@ -71,7 +71,7 @@ final class VerdictText {
         return text.toString();
     }
 
-    static String of(Verdict.Undecided<?> undecided, @Nullable Object key, long stepLimit) {
+    static String of(HistoryVerdict.Undecided<?> undecided, @Nullable Object key, long stepLimit) {
         return String.format(
                 Locale.ROOT,
                 "undecided. %,d steps were not enough to check %,d operations%s, of which %,d have unknown outcomes. That is not"

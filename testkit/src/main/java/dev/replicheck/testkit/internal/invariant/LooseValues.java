@@ -14,7 +14,7 @@ final class LooseValues {
     private static final int HASHES = 1 << 14;
 
     /** The last values of one key in a ring, and for each proxy the number of the one that it holds. */
-    private static final class History {
+    private static final class PastValues {
         final @Nullable Object[] values = new Object[KEPT];
         final Map<Copy, Long> held = new HashMap<>();
 
@@ -34,7 +34,7 @@ final class LooseValues {
     }
 
     private final Subject subject;
-    private final Map<StateKey, History> histories = new HashMap<>();
+    private final Map<StateKey, PastValues> histories = new HashMap<>();
 
     LooseValues(Subject subject) {
         this.subject = subject;
@@ -42,20 +42,20 @@ final class LooseValues {
 
     void written(StateKey key, @Nullable Object value) {
         if (key.field().loose) {
-            History history = histories.computeIfAbsent(key, unused -> new History());
+            PastValues history = histories.computeIfAbsent(key, unused -> new PastValues());
             int place = (int) (history.count++ % KEPT);
             if (history.count > KEPT) {
-                history.forgotten.set(History.hashOf(history.values[place]));
+                history.forgotten.set(PastValues.hashOf(history.values[place]));
             }
             history.values[place] = value;
         }
     }
 
     void check(Copy copy, Change change) {
-        History history = histories.computeIfAbsent(change.key(), unused -> new History());
+        PastValues history = histories.computeIfAbsent(change.key(), unused -> new PastValues());
         long held = history.held.getOrDefault(copy, 0L);
         long oldestKept = history.count - KEPT;
-        if (held < oldestKept && history.forgotten.get(History.hashOf(change.to()))) {
+        if (held < oldestKept && history.forgotten.get(PastValues.hashOf(change.to()))) {
             // It may be an occurrence that is forgotten, however recent another is, and so proves nothing.
             return;
         }

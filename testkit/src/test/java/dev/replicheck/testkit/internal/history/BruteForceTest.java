@@ -63,7 +63,7 @@ class BruteForceTest {
     @Property(tries = 3_000, seed = "12")
     void theVerdictTheCulpritAndWhatWasAllowedAgree(@ForAll("sketches") List<Sketch> sketches) {
         List<HistoryEntry<Op>> history = play(sketches);
-        Verdict<Op> verdict = new Linearizability<>(MODEL, Linearizability.DEFAULT_STEPS).check(history);
+        HistoryVerdict<Op> verdict = new Linearizability<>(MODEL, Linearizability.DEFAULT_STEPS).check(history);
 
         HistoryEntry<Op> culprit = history.stream()
                 .filter(entry -> entry.returned() != NEVER)
@@ -76,13 +76,13 @@ class BruteForceTest {
             seen.check(true).percentage(share -> share > 25);
             seen.check(false).percentage(share -> share > 25);
         });
-        assertThat(verdict instanceof Verdict.Valid).isEqualTo(canOrder(history, new int[2]));
+        assertThat(verdict instanceof HistoryVerdict.Valid).isEqualTo(canOrder(history, new int[2]));
         if (culprit != null) {
             Set<String> allowed = new TreeSet<>();
             IntStream.range(0, 4)
                     .filter(answer -> canOrder(until(culprit, Answer.of(answer), history), new int[2]))
                     .forEach(answer -> allowed.add("" + answer));
-            assertThat(verdict).isInstanceOfSatisfying(Verdict.Invalid.class, invalid -> {
+            assertThat(verdict).isInstanceOfSatisfying(HistoryVerdict.Invalid.class, invalid -> {
                 assertThat(invalid.culprit()).isEqualTo(culprit);
                 assertThat(VerdictText.allowed(invalid)).isEqualTo(String.join(" or ", allowed));
             });

@@ -5,7 +5,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the built-in models do to one value. */
-record Access<V>(Kind kind, @Nullable V expected, @Nullable V value) implements RegisterOp<V> {
+record RegisterAccess<V>(
+        Kind kind, @Nullable V expected, @Nullable V value) implements RegisterOp<V> {
     enum Kind {
         READ,
         WRITE,

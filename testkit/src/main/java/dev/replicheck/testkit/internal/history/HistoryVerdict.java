@@ -3,9 +3,9 @@ package dev.replicheck.testkit.internal.history;
 import java.util.List;
 
 /** What the check made of a history. */
-public sealed interface Verdict<O> {
+public sealed interface HistoryVerdict<O> {
     /** Some order explains every answer. */
-    record Valid<O>() implements Verdict<O> {}
+    record Valid<O>() implements HistoryVerdict<O> {}
 
     /**
      * No order does.
@@ -14,8 +14,8 @@ public sealed interface Verdict<O> {
      * @param allowed what the model answers in its place, in the orders that explain every earlier answer. It is empty
      *     if the steps ran out on the way to that.
      */
-    record Invalid<O>(HistoryEntry<O> culprit, List<Answer> allowed) implements Verdict<O> {}
+    record Invalid<O>(HistoryEntry<O> culprit, List<Answer> allowed) implements HistoryVerdict<O> {}
 
     /** The steps ran out on the entries of one key. */
-    record Undecided<O>(List<HistoryEntry<O>> entries) implements Verdict<O> {}
+    record Undecided<O>(List<HistoryEntry<O>> entries) implements HistoryVerdict<O> {}
 }

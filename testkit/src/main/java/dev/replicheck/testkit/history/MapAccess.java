@@ -3,7 +3,7 @@ package dev.replicheck.testkit.history;
 import static dev.replicheck.testkit.internal.history.Content.text;
 
 /** What the built-in map does to the value of one key. */
-record KeyedAccess<K, V>(K key, Access<V> access) implements MapOp<K, V> {
+record MapAccess<K, V>(K key, RegisterAccess<V> access) implements MapOp<K, V> {
     @Override
     public String toString() {
         String value = text(access.value());

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit;
 
+import java.util.function.DoubleSupplier;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
@@ -142,6 +143,15 @@ public interface Simulation {
      * test also fails if no seed records an answer.
      */
     <O> History<O> history(String name, Model<?, O> model);
+
+    /**
+     * Names a number for a guided search to drive up, such as the length of a queue. It is read after each event. It is
+     * a hint, and checks nothing. Replicated state needs none, since the search sees that anyway.
+     */
+    void maximize(String name, DoubleSupplier number);
+
+    /** As {@link #maximize(String, DoubleSupplier)}, for a number that is known now. */
+    void maximize(String name, double number);
 
     /** Turns built-in invariants off for the rest of this run. */
     void ignore(Invariant... invariants);

@@ -1,5 +1,6 @@
 package dev.replicheck.ci.zoo;
 
+import dev.replicheck.specs.zoo.deep.DeepBugs;
 import dev.replicheck.specs.zoo.Zoo;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.specs.zoo.rare.RareBugs;
@@ -12,6 +13,10 @@ public final class Bugs {
 
     public static List<ZooBug> all() {
         return Stream.concat(Zoo.common().stream(), RareBugs.all().stream()).toList();
+    }
+
+    static boolean isDeep(ZooBug bug) {
+        return DeepBugs.all().stream().anyMatch(deep -> deep.id().equals(bug.id()));
     }
 
     static boolean isRare(ZooBug bug) {

@@ -1,5 +1,9 @@
 package dev.replicheck.ci.zoo;
 
+import java.util.OptionalInt;
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.search.Stopwatch;
+import dev.replicheck.testkit.internal.search.SeedSeries;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
@@ -25,29 +29,32 @@ public record Hunt(boolean caught, int seeds, double seconds) {
 
     /** Runs seeds as a test would, but only until one fails, and without investigating it. */
     public static Hunt of(ZooBug bug, boolean fixed, Settings.Strategy strategy, int series, int cap) {
-        Settings settings = Settings.DEFAULTS.with(Settings.SEARCH, strategy.name());
+        Settings settings = settings(strategy, series, cap);
         long start = cpuNanos();
-        int seeds = 0;
+        SeedSeries runs = new SeedSeries(testOf(bug), settings, OptionalInt.empty(), new Stopwatch(), note -> {});
         boolean caught = false;
-        while (!caught && seeds < cap) {
-            Plan plan = Plan.of(Seeds.of(testOf(bug).name(), String.valueOf(series), seeds++));
-            caught = new Trial(RunSpec.generating(plan), settings)
-                            .run(sim -> bug.spec(sim, fixed))
-                            .failure()
-                    != null;
+        while (!caught && runs.taken() < cap) {
+            Outcome outcome = new Trial(runs.propose(1).get(0).spec(), settings).run(sim -> bug.spec(sim, fixed));
+            caught = outcome.failure() != null;
+            runs.heard(outcome);
         }
-        return new Hunt(caught, seeds, (cpuNanos() - start) / 1e9);
+        return new Hunt(caught, (int) runs.taken(), (cpuNanos() - start) / 1e9);
     }
 
-    /** The full search of one series, with shrinking. Its files go under {@code output}. */
+    /** The full search of one series, with shrinking, and guided for a deep bug. Its files go under {@code output}. */
     public static Optional<Finding> investigate(ZooBug bug, boolean fixed, int series, int cap, Path output) {
-        Settings settings = Settings.DEFAULTS
-                .with(Settings.SERIES, String.valueOf(series))
-                .with(Settings.SEEDS, String.valueOf(cap))
+        Settings settings = settings(Bugs.isDeep(bug) ? Settings.Strategy.GUIDED : Settings.Strategy.AIMED, series, cap)
                 .with(Settings.KEEP_GOING, "true")
                 .with(Settings.OUTPUT, output.toString());
         return Search.run(testOf(bug), settings, new UntilFound(), sim -> bug.spec(sim, fixed)).findings().stream()
                 .findFirst();
+    }
+
+    private static Settings settings(Settings.Strategy strategy, int series, int cap) {
+        return Settings.DEFAULTS
+                .with(Settings.SEARCH, strategy.name())
+                .with(Settings.SERIES, String.valueOf(series))
+                .with(Settings.SEEDS, String.valueOf(cap));
     }
 
     private static TestId testOf(ZooBug bug) {

@@ -1,5 +1,9 @@
 package dev.replicheck.testkit.internal.explore;
 
+import static dev.replicheck.testkit.internal.run.Gauge.Family.NAMED;
+
+import java.util.function.DoubleSupplier;
+import dev.replicheck.testkit.internal.run.Gauges;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
@@ -232,6 +236,29 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public void sometimes(String name, boolean reached) {
         run().coverage().sometimes(name, reached);
+        if (reached) {
+            run().gauges().saw(NAMED, "sometimes", false, name.hashCode(), "");
+        }
+    }
+
+    @Override
+    public void maximize(String name, DoubleSupplier number) {
+        double[] latest = {Double.NaN};
+        Runnable read = () -> Assumptions.heldIn(() -> {
+            double value = number.getAsDouble();
+            if (value != latest[0]) {
+                latest[0] = value;
+                maximize(name, value);
+            }
+        });
+        // Read in every search, so that a plan does the same in all of them even if this throws.
+        world().withoutAdvancing(read);
+        world().afterEachEvent(read);
+    }
+
+    @Override
+    public void maximize(String name, double number) {
+        run().gauges().holds(NAMED, "maximize " + name, true, number, "");
     }
 
     @Override
@@ -247,6 +274,11 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public void moment(String kind, String subject) {
         world().moments().announce(kind, subject);
+        Gauges gauges = run().gauges();
+        if (gauges.isOn()) {
+            gauges.event(NAMED, "marked", kind, subject);
+            gauges.saw(NAMED, "subject of " + kind, false, subject.hashCode(), subject);
+        }
     }
 
     @Override

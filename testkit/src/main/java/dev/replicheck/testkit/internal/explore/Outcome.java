@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextSweepChoices the next targets for this case of a sweep, if there are more
  * @param recording null unless the run was recorded
  * @param log the last lines of a recorded run
+ * @param trail null unless the run was one of a guided search
  */
 public record Outcome(
         RunSpec spec,
@@ -45,7 +46,7 @@ public record Outcome(
         @Nullable List<PlannedStep> sweepCases,
         @Nullable List<Integer> nextSweepChoices,
         @Nullable RecordedRun recording,
-        List<LogLine> log) {
+        List<LogLine> log, @Nullable Trail trail) {
     /** What an assumption can have depended on. */
     public enum SkipBasis {
         /** The simulation was never used. */
@@ -77,7 +78,7 @@ public record Outcome(
                 null,
                 null,
                 null,
-                List.of());
+                List.of(), null);
     }
 
     public boolean passed() {

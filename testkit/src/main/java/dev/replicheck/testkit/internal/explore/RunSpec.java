@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param generates whether steps are drawn from the seed; otherwise the plan's are replayed
  * @param sweepChoices for a case of a sweep, which option each draw of the plan's one step takes
  * @param expectedFailure the name of a wait that is to get only a short bound
+ * @param route what a guided search has it do in place of the seed's steps
  */
 public record RunSpec(
         Plan plan,
         boolean generates,
         @Nullable List<Integer> sweepChoices,
         Detail detail,
-        @Nullable String expectedFailure) {
+        @Nullable String expectedFailure, @Nullable Route route) {
     /** How much a run keeps of what happens in it. */
     public enum Detail {
         HASH,
@@ -27,23 +28,27 @@ public record RunSpec(
     }
 
     public static RunSpec generating(Plan plan) {
-        return new RunSpec(plan, true, null, Detail.HASH, null);
+        return new RunSpec(plan, true, null, Detail.HASH, null, null);
+    }
+
+    public static RunSpec following(long seed, Route route) {
+        return new RunSpec(Plan.of(seed), true, null, Detail.HASH, null, route);
     }
 
     public static RunSpec replaying(Plan plan) {
-        return new RunSpec(plan, false, null, Detail.HASH, null);
+        return new RunSpec(plan, false, null, Detail.HASH, null, null);
     }
 
     public RunSpec recorded() {
-        return new RunSpec(plan, generates, sweepChoices, Detail.RECORDING, expectedFailure);
+        return new RunSpec(plan, generates, sweepChoices, Detail.RECORDING, expectedFailure, route);
     }
 
     public RunSpec transcribed() {
-        return new RunSpec(plan, generates, sweepChoices, Detail.TRANSCRIPT, expectedFailure);
+        return new RunSpec(plan, generates, sweepChoices, Detail.TRANSCRIPT, expectedFailure, route);
     }
 
     public RunSpec expecting(@Nullable String failure) {
-        return new RunSpec(plan, generates, sweepChoices, detail, failure);
+        return new RunSpec(plan, generates, sweepChoices, detail, failure, route);
     }
 
     public boolean recording() {

@@ -17,6 +17,7 @@ final class RunSteps {
     private final RunSpec spec;
     private final List<FiredStep> fired = new ArrayList<>();
     private final StepDraws.@Nullable InTurn sweepDraws;
+    private final @Nullable GuidedSteps guided;
     private @Nullable Exploration current;
     private @Nullable SweepSurvey survey;
     private int explorations;
@@ -25,6 +26,10 @@ final class RunSteps {
         this.run = run;
         this.spec = spec;
         sweepDraws = spec.sweepChoices() == null ? null : new StepDraws.InTurn(spec.sweepChoices());
+        guided = spec.generates() && run.settings().strategy() == Settings.Strategy.GUIDED ? new GuidedSteps(spec.route()) : null;
+        if (guided != null) {
+            run.gauges().turnOn();
+        }
     }
 
     List<FiredStep> fired() {
@@ -41,15 +46,14 @@ final class RunSteps {
         return sweepDraws == null ? null : sweepDraws.next();
     }
 
+    @Nullable
+    Trail trail() {
+        return guided == null ? null : guided.trail(run.gauges());
+    }
+
     void explore(List<StepSource> sources, long nanos) {
         Exploration exploration = open(sources);
-        Settings.Strategy strategy = run.settings().strategy();
-        exploration.begin(
-                !spec.generates()
-                        ? new Replayer(exploration, spec.plan(), null)
-                        : strategy == Settings.Strategy.CALM
-                                ? new CalmSteps(exploration)
-                                : new SeededSteps(exploration, nanos, strategy == Settings.Strategy.AIMED));
+        exploration.begin(director(exploration, nanos));
         try {
             run.clock().advanceBy(nanos);
         } finally {
@@ -111,6 +115,19 @@ final class RunSteps {
                         + (step.exploration() + 1) + ", but the test ran " + explorations);
             }
         }
+    }
+
+    private Exploration.Director director(Exploration exploration, long nanos) {
+        Settings.Strategy strategy = run.settings().strategy();
+        if (!spec.generates()) {
+            return new Replayer(exploration, spec.plan(), null);
+        } else if (guided != null) {
+            return guided.direct(exploration, nanos);
+        } else if (strategy == Settings.Strategy.CALM) {
+            return new CalmSteps(exploration);
+        }
+        SwarmConfiguration swarm = SwarmConfiguration.ofSeed(exploration, strategy == Settings.Strategy.AIMED);
+        return new SeededSteps(exploration, swarm, new BudgetedSteps(exploration, nanos, swarm));
     }
 
     private Exploration open(List<StepSource> sources) {

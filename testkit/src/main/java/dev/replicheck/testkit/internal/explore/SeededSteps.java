@@ -41,8 +41,16 @@ final class SeededSteps implements Exploration.Director {
     private static final long PURSUIT_NANOS = Times.SECOND;
     private static final int MOST_PURSUITS = 6;
     private static final int DEEPEST_PURSUIT = 3;
+    private static final double ANOTHER_OPENING_STEP = 0.6;
     private static final long BURST_NANOS = Times.MILLISECOND;
     private static final int MOST_FAULTS_IN_BURST = 4;
+
+    /** Runs a step that was drawn. */
+    interface Firing {
+        /** Returns null if it was refused or dropped. */
+        @Nullable
+        LiveStep fire(StepSource source, StepDraws draws, @Nullable Occurrence aim);
+    }
 
     /** A source and its state in this run. */
     private static final class Account {
@@ -86,8 +94,7 @@ final class SeededSteps implements Exploration.Director {
     private final Exploration exploration;
     private final boolean aimed;
     private final SwarmConfiguration swarm;
-    private final SlowReplacements replacements;
-    private final DowntimeBudget budget;
+    private final Firing firing;
     private final RandomGenerator random;
     private final List<Account> accounts;
     private final Map<String, Kind> kinds = new HashMap<>();
@@ -95,13 +102,13 @@ final class SeededSteps implements Exploration.Director {
     private int firstAsked;
     private long burstBegan;
     private int faultsInBurst;
+    private boolean drawing;
 
-    SeededSteps(Exploration exploration, long span, boolean aimed) {
+    SeededSteps(Exploration exploration, SwarmConfiguration swarm, Firing firing) {
         this.exploration = exploration;
-        this.aimed = aimed;
-        swarm = new SwarmConfiguration(exploration, aimed);
-        replacements = SlowReplacements.of(exploration.run());
-        budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"));
+        this.swarm = swarm;
+        this.firing = firing;
+        aimed = swarm.isAimed();
         random = swarm.random("aim");
         firstAsked = random.nextInt(1 + swarm.enabled().size());
         accounts = swarm.enabled().stream()
@@ -111,7 +118,26 @@ final class SeededSteps implements Exploration.Director {
 
     @Override
     public void begin() {
+        drawing = true;
         accounts.forEach(this::scheduleEarning);
+    }
+
+    /** Begins in mid-run, as if a step had just concerned these things, and mostly with a step at them soon. */
+    void beginWith(List<String> focus) {
+        begin();
+        long now = exploration.elapsed();
+        pursuits.addFirst(new Pursuit(focus, now + PURSUIT_NANOS, 1, new HashSet<>()));
+        while (!accounts.isEmpty() && random.nextDouble() < ANOTHER_OPENING_STEP) {
+            Account account = accounts.get(random.nextInt(accounts.size()));
+            long offset = new StepDraws.AtRandom(random, focus).span(SHORTEST_OFFSET, PURSUIT_NANOS);
+            if (account.source.mayFollow(null)) {
+                exploration.at(now + offset, () -> fire(account, null, focus, 1));
+            }
+        }
+    }
+
+    void stop() {
+        drawing = false;
     }
 
     private void scheduleEarning(Account account) {
@@ -141,6 +167,9 @@ final class SeededSteps implements Exploration.Director {
         String host = current == null ? null : current.name();
         Pursuit pursuit = pursuitOf(occurrence, host);
         double kindGap = (occurrence.time() + Times.SECOND / 2.0) / ++kind.count;
+        if (!drawing) {
+            return;
+        }
         if (occurrence.time() > burstBegan + BURST_NANOS) {
             burstBegan = occurrence.time();
             faultsInBurst = 0;
@@ -212,8 +241,8 @@ final class SeededSteps implements Exploration.Director {
     }
 
     private boolean fire(Account account, @Nullable Occurrence aim, List<String> focus, int depth) {
-        LiveStep firing = fireWithinBudget(account.source, new StepDraws.AtRandom(account.random, focus), aim);
-        if (firing == null) {
+        LiveStep step = drawing ? firing.fire(account.source, new StepDraws.AtRandom(account.random, focus), aim) : null;
+        if (step == null) {
             return false;
         }
         // A busy source opens about one pursuit a second, or it would draw all credit to its own moments.
@@ -224,7 +253,7 @@ final class SeededSteps implements Exploration.Director {
             if (pursuits.size() == MOST_PURSUITS) {
                 pursuits.removeLast();
             }
-            List<String> concerned = firing.targets().isEmpty() ? focus : firing.targets();
+            List<String> concerned = step.targets().isEmpty() ? focus : step.targets();
             pursuits.addFirst(
                     new Pursuit(concerned, exploration.elapsed() + PURSUIT_NANOS, depth + 1, new HashSet<>()));
         }
@@ -232,17 +261,4 @@ final class SeededSteps implements Exploration.Director {
         return true;
     }
 
-    private @Nullable LiveStep fireWithinBudget(StepSource source, StepDraws draws, @Nullable Occurrence aim) {
-        long now = exploration.elapsed();
-        long longest = budget.longestStrike(source, now, exploration.timesFired(source) == 0);
-        long replacedAt = replacements.doneAt();
-        LiveStep firing = longest < 0 ? null : exploration.fire(source, draws, null, aim, longest);
-        if (firing != null) {
-            long replacing = replacements.doneAt() > replacedAt
-                    ? replacements.doneAt() - exploration.run().world().now()
-                    : 0;
-            budget.charge(source, now, firing.length(), replacing);
-        }
-        return firing;
-    }
 }

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.explore;
 
+import org.jspecify.annotations.Nullable;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.List;
@@ -81,6 +82,11 @@ record StepSource(
     /** Whether it waits for a kind of moment or a condition. */
     boolean isChoosy() {
         return !moments.isEmpty() || !precondition.equals(ALWAYS);
+    }
+
+    /** Whether its steps may come at this moment or, with none, at any time. */
+    boolean mayFollow(@Nullable Occurrence aim) {
+        return moments.isEmpty() || (aim != null && moments.contains(aim.kind()));
     }
 
     boolean mayStrike(String host) {

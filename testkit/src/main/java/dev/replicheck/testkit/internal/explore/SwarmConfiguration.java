@@ -11,6 +11,8 @@ final class SwarmConfiguration {
     private static final double EVERYTHING = 0.4;
 
     private static final double KEPT = 0.65;
+    private static final double AS_A_SEED = 0.3;
+    private static final double ONE_OR_A_FEW = 0.4;
 
     private final Run run;
     private final String prefix;
@@ -20,16 +22,13 @@ final class SwarmConfiguration {
     private final double pursuit;
     private final double pairShare;
 
-    /** Without {@code aimed}, every source is on and fires at random times, at the same rates on average. */
-    SwarmConfiguration(Exploration exploration, boolean aimed) {
+    private SwarmConfiguration(Exploration exploration, String name, boolean aimed) {
         run = exploration.run();
-        prefix = "exploration " + exploration.index() + " ";
+        prefix = "exploration " + exploration.index() + " " + name;
         RandomGenerator random = run.random(prefix + "swarm");
         boolean everything = !aimed || random.nextDouble() < EVERYTHING;
         for (boolean faults : new boolean[] {false, true}) {
-            List<StepSource> all = exploration.sources().values().stream()
-                    .filter(it -> it.isFault() == faults)
-                    .toList();
+            List<StepSource> all = sources(exploration, faults);
             List<StepSource> kept = all.stream()
                     .filter(it -> everything || fraction("uses " + it.name()) < KEPT)
                     .toList();
@@ -39,6 +38,42 @@ final class SwarmConfiguration {
         actionAim = aimed ? oneOf(random, 0.2, 0.5, 0.8) : 0;
         pursuit = oneOf(random, 0.2, 0.35, 0.6);
         pairShare = oneOf(random, 0.4, 0.7, 1);
+    }
+
+    /** Without {@code aimed}, every source is on and fires at random times, at the same rates on average. */
+    static SwarmConfiguration ofSeed(Exploration exploration, boolean aimed) {
+        return new SwarmConfiguration(exploration, "", aimed);
+    }
+
+    /**
+     * For the steps that follow a {@link Route}. A state that was hard to reach is mostly easy to undo, so these use
+     * fewer sources than a seed does: often just one, or no action or no fault at all.
+     */
+    static SwarmConfiguration afterRoute(Exploration exploration, long salt) {
+        SwarmConfiguration swarm = new SwarmConfiguration(exploration, "after route " + salt + " ", true);
+        RandomGenerator random = swarm.random("narrowing");
+        List<StepSource> few = new ArrayList<>();
+        for (boolean faults : new boolean[] {false, true}) {
+            List<StepSource> all = sources(exploration, faults);
+            double way = random.nextDouble();
+            if (way < AS_A_SEED) {
+                swarm.enabled.stream().filter(it -> it.isFault() == faults).forEach(few::add);
+            } else if (way < AS_A_SEED + ONE_OR_A_FEW) {
+                // Of many kinds, a few at once: one at a time would take too long to get round.
+                for (int left = 1 + random.nextInt(1 + all.size() / 4); left > 0 && !all.isEmpty(); left--) {
+                    few.add(all.remove(random.nextInt(all.size())));
+                }
+            }
+        }
+        if (!few.isEmpty()) {
+            swarm.enabled.clear();
+            swarm.enabled.addAll(few);
+        }
+        return swarm;
+    }
+
+    boolean isAimed() {
+        return faultAim > 0;
     }
 
     List<StepSource> enabled() {
@@ -56,7 +91,7 @@ final class SwarmConfiguration {
 
     /** The share of a source's steps that are saved for moments. */
     double aim(StepSource source) {
-        if (!source.moments().isEmpty() && faultAim > 0) {
+        if (!source.moments().isEmpty() && isAimed()) {
             return 1;
         }
         return source.isFault() ? faultAim : actionAim;
@@ -78,6 +113,12 @@ final class SwarmConfiguration {
     /** Keyed by name, so that adding an action to a test leaves the others' share of each seed alone. */
     private double fraction(String name) {
         return run.world().choices().random(prefix + name).nextDouble();
+    }
+
+    private static List<StepSource> sources(Exploration exploration, boolean faults) {
+        List<StepSource> sources = new ArrayList<>(exploration.sources().values());
+        sources.removeIf(it -> it.isFault() != faults);
+        return sources;
     }
 
     private static double oneOf(RandomGenerator random, double... options) {

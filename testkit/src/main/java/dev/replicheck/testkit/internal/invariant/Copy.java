@@ -94,6 +94,9 @@ public final class Copy {
         subject.noLostWrites.gained(this, next);
         subject.looseValues.forget(this);
         contents.forEach(subject.looseValues::written);
+        if (subject.gauges != null) {
+            subject.gauges.gained(contents);
+        }
         expectEvents(changes);
         subject.gained(next);
         version = next;
@@ -118,6 +121,9 @@ public final class Copy {
         subject.singleWriter.wrote(this, key);
         subject.noLostWrites.wrote(change);
         subject.looseValues.written(key, value);
+        if (subject.gauges != null) {
+            subject.gauges.set(key, value);
+        }
         if (events != null && raisesEvent) {
             events.expect(change, true);
         } else if (events != null) {

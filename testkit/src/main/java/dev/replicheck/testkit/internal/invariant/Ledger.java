@@ -30,6 +30,7 @@ public final class Ledger {
 
     public final Run run;
     public final World world;
+    final StateGauges gauges;
     final Map<String, Subject> subjects = new LinkedHashMap<>();
 
     /** Those that have changed since they were last found settled. */
@@ -46,6 +47,7 @@ public final class Ledger {
     private Ledger(Run run) {
         this.run = run;
         world = run.world();
+        gauges = new StateGauges(run.gauges());
         world.afterEachEvent(this::runDueChecks);
         run.ending().lastCheck(() -> {
             runDueChecks();

@@ -35,6 +35,16 @@ public class StateField {
         return true;
     }
 
+    /** The object that game code would use as this key. */
+    public @Nullable Object entryOf(StateKey key) {
+        return key.entry();
+    }
+
+    /** A value as game code has it. */
+    protected Object thaw(Object value) {
+        return value;
+    }
+
     protected String entryText(Object entry) {
         return entry.toString();
     }

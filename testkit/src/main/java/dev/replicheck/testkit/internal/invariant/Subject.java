@@ -26,6 +26,9 @@ public final class Subject {
     final SingleWriter singleWriter = new SingleWriter(this);
     final NoLostWrites noLostWrites = new NoLostWrites(this);
 
+    /** Null outside a guided search. */
+    final StateGauges.@Nullable OfEntity gauges;
+
     /** The audiences of the highest version published. */
     Audiences audiences = Audiences.EVERYONE;
 
@@ -43,6 +46,7 @@ public final class Subject {
         this.ledger = ledger;
         this.name = name;
         narrator = new CopyNarrator(ledger.world.trace(), this);
+        gauges = ledger.run.gauges().isOn() ? ledger.gauges.new OfEntity(name) : null;
     }
 
     public String name() {
@@ -111,6 +115,9 @@ public final class Subject {
     /** The entity was despawned on purpose, so its copies are to go. */
     public void end() {
         ended = true;
+        if (gauges != null) {
+            gauges.ended();
+        }
         touch();
     }
 

@@ -99,7 +99,11 @@ public final class FailureReport {
         return point("Replay this run:", ReplayCommand.of(test, settings, Settings.REPLAY, planFile.toString()));
     }
 
+    /** Adds nothing for a run that a guided search made, since its seed alone does something else. */
     public FailureReport pointAtSeed() {
+        if (outcome.spec().route() != null) {
+            return this;
+        }
         return point(
                 "Replay the seed:",
                 seedCommand(test, settings, outcome.spec().plan().seed()));

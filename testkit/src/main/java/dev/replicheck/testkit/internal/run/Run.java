@@ -28,6 +28,7 @@ public final class Run {
     private final Shape shape;
     private final Arguments arguments = new Arguments();
     private final Coverage coverage = new Coverage();
+    private final Gauges gauges = new Gauges();
     private final UnfinishedChains unfinished = new UnfinishedChains();
     private final RunClock clock;
     private final Ending ending;
@@ -85,6 +86,10 @@ public final class Run {
 
     public Coverage coverage() {
         return coverage;
+    }
+
+    public Gauges gauges() {
+        return gauges;
     }
 
     /** Where to register heal hooks, settle conditions, last checks and shutdown hooks. */

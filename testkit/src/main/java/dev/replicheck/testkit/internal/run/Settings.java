@@ -26,6 +26,7 @@ public final class Settings {
     /** How steps and noise are drawn. */
     public enum Strategy {
         AIMED,
+        GUIDED,
         UNIFORM,
         CALM
     }
@@ -73,6 +74,7 @@ public final class Settings {
     public static final Key<Long> STUCK_AFTER = new Key<>(
             "stuckAfter", "a span such as 10s or 5m, or off", text -> text.equals("off") ? Long.MAX_VALUE : span(text));
     public static final Key<Strategy> SEARCH = oneOf("search", Strategy.values());
+    public static final Key<Path> CORPUS = new Key<>("corpus", "the path of a folder", Path::of);
     public static final Key<Boolean> KEEP_GOING = oneOf("keepGoing", new Boolean[] {true, false});
     public static final Key<List<Invariant>> IGNORE =
             new Key<>("ignore", "all, or ids from I1 to I14 with commas between", Settings::invariants);
@@ -93,6 +95,7 @@ public final class Settings {
             SHRINK,
             STUCK_AFTER,
             SEARCH,
+            CORPUS,
             KEEP_GOING,
             IGNORE,
             OUTPUT,

@@ -69,7 +69,7 @@ public final class Search {
         this.settings = settings;
         this.listener = listener;
         files = new TestFiles(test, settings);
-        series = new SeedSeries(test, settings, declaredSeeds, stopwatch);
+        series = new SeedSeries(test, settings, declaredSeeds, stopwatch, listener::note);
         savedPlans = new ArrayDeque<>(SavedPlan.of(test, settings, files));
         onlyPlans = settings.has(Settings.REPLAY);
         if (propose(1).isEmpty()) {
@@ -189,7 +189,7 @@ public final class Search {
             sweep = new Sweep(outcome.spec().plan(), outcome.sweepCases());
         }
         if (++passedSeeds % SAMPLE == 1 && !settings.onLoopback()) {
-            String label = "seed " + Seeds.format(outcome.spec().plan().seed()) + " again";
+            String label = (outcome.spec().route() == null ? "seed " + Seeds.format(outcome.spec().plan().seed()) : "guided run " + series.taken()) + " again";
             rerun = new Rerun(new Attempt(label, outcome.spec()), outcome.fingerprint());
         }
     }
@@ -299,6 +299,7 @@ public final class Search {
 
     private void end() {
         over = true;
+        series.end();
         listener.finished(result());
     }
 

@@ -20,6 +20,11 @@ public interface SearchListener {
         return false;
     }
 
+    /** Something that went wrong and fails no test. */
+    default void note(String line) {
+        say(line);
+    }
+
     /** A line of progress or coverage. */
     default void say(String line) {
         System.out.println("[replicheck] " + line);

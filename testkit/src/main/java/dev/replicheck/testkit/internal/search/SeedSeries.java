@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.search;
 
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.RunSpec;
@@ -13,8 +15,8 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.UUID;
 
-/** The seeds that a test runs, and when they end. */
-final class SeedSeries implements Proposer {
+/** The seeds that a test runs, and when they end. A {@link Guide} may put runs of its own among them. */
+public final class SeedSeries implements Proposer {
     private static final int DEFAULT_SEEDS = 100;
 
     private final String seedName;
@@ -24,11 +26,12 @@ final class SeedSeries implements Proposer {
     private final long length;
     private final long skipped;
     private final Stopwatch stopwatch;
+    private final @Nullable Guide guide;
     private long taken;
     private boolean outOfTime;
 
     /** {@code declaredSeeds} is what the test asks for. It yields to a setting, and to a budget. */
-    SeedSeries(TestId test, Settings settings, OptionalInt declaredSeeds, Stopwatch stopwatch) {
+    public SeedSeries(TestId test, Settings settings, OptionalInt declaredSeeds, Stopwatch stopwatch, Consumer<String> notes) {
         this.stopwatch = stopwatch;
         seedName = test.anyVariant().name();
         this.settings = settings;
@@ -46,41 +49,66 @@ final class SeedSeries implements Proposer {
             throw new IllegalArgumentException("replicheck.skip is " + skip + ", which leaves none of the " + length
                     + " seeds. For the next " + length + ", set replicheck.seeds to " + (skip + length) + ".");
         }
+        guide = settings.strategy() == Settings.Strategy.GUIDED && !isSingle() && !settings.has(Settings.REPLAY)
+                ? new Guide(this::seed, seedAt(-1 - shard.index(skipped)), CorpusFile.of(test, settings, notes))
+                : null;
     }
 
     /** How many seeds have run. */
-    long taken() {
+    public long taken() {
         return taken;
     }
 
     @Override
     public List<Attempt> propose(int most) {
-        boolean single = settings.has(Settings.SEED) || settings.onLoopback();
+        boolean single = isSingle();
         List<Attempt> batch = new ArrayList<>();
         // The first seed goes alone, since it may turn out that the test is a sweep or has a plan of its own.
         long end = single || taken == 0 ? Math.min(1, taken + most) : taken + most;
+        end = guide == null ? end : Math.min(end, taken + guide.ready());
         for (long nth = taken; nth < end && !outOfTime && (single || shard.index(skipped + nth) < length); nth++) {
-            long seed = settings.find(Settings.SEED).orElse(Seeds.of(seedName, name, shard.index(skipped + nth)));
-            Plan plan = Plan.of(seed);
-            RunSpec spec = RunSpec.generating(settings.strategy() == Settings.Strategy.CALM ? plan.calm() : plan);
-            batch.add(new Attempt("seed " + Seeds.format(seed), settings.onLoopback() ? spec.recorded() : spec));
+            batch.add(guide == null ? seed(nth) : guide.attempt((int) (nth - taken)));
         }
         return batch;
     }
 
     @Override
     public void heard(Outcome outcome) {
+        if (guide != null) {
+            guide.heard(outcome);
+        }
         taken++;
         outOfTime = stopwatch.nanos() >= settings.find(Settings.BUDGET).orElse(Long.MAX_VALUE);
     }
 
     /** Whether these runs are all that the test will get, so that what they missed was really missed. */
     boolean isWhole() {
-        return !settings.has(Settings.SEED)
-                && !settings.onLoopback()
+        return !isSingle()
                 && shard.equals(Shard.WHOLE)
                 && skipped == 0
                 && settings.strategy() != Settings.Strategy.CALM;
+    }
+
+    /** Keeps what a guided search has learned, if there is a place for it. */
+    void end() {
+        if (guide != null) {
+            guide.save();
+        }
+    }
+
+    private boolean isSingle() {
+        return settings.has(Settings.SEED) || settings.onLoopback();
+    }
+
+    private Attempt seed(long nth) {
+        long seed = settings.find(Settings.SEED).orElse(seedAt(shard.index(skipped + nth)));
+        Plan plan = Plan.of(seed);
+        RunSpec spec = RunSpec.generating(settings.strategy() == Settings.Strategy.CALM ? plan.calm() : plan);
+        return new Attempt("seed " + Seeds.format(seed), settings.onLoopback() ? spec.recorded() : spec);
+    }
+
+    private long seedAt(long index) {
+        return Seeds.of(seedName, name, index);
     }
 
     @OutsideSimulation("the user asked for new seeds, and a failure prints its own")

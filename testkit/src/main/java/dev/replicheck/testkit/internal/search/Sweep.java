@@ -40,7 +40,7 @@ final class Sweep implements Proposer {
         return new Attempt(
                 "sweep: " + step.name() + (targets.isEmpty() ? "" : " " + targets) + " at " + moment.kind() + " "
                         + moment.occurrence() + " of " + moment.subject(),
-                new RunSpec(base.withSteps(List.of(step)), false, targets, RunSpec.Detail.HASH, null));
+                new RunSpec(base.withSteps(List.of(step)), false, targets, RunSpec.Detail.HASH, null, null));
     }
 
     @Override

@@ -4,6 +4,8 @@ import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.replicheck.testkit.internal.run.Gauges;
+import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
@@ -174,6 +176,10 @@ final class CallDelivery {
         from.node.openCalls.add(call);
         call.onOutcome(outcome -> {
             from.node.openCalls.remove(call);
+            Gauges gauges = entity.cluster.ledger.run().gauges();
+            if (gauges.isOn()) {
+                gauges.event(Gauge.Family.EVENTS, "calls", invocation.rpc().name() + " " + outcome, entity.name());
+            }
             boolean isExcused = isOverloaded
                     || from.copy.isGone()
                     || from.view.node().now().minus(madeAt).compareTo(TIME_OUT) >= 0;

@@ -161,10 +161,14 @@ final class WatchedField extends StateField {
         return hasPlainValues ? value : freeze(values, value);
     }
 
-    /** The object that game code would use as this key. */
-    @Nullable
-    Object entryOf(StateKey key) {
+    @Override
+    public @Nullable Object entryOf(StateKey key) {
         return key.entry() instanceof Bytes bytes ? requireNonNull(keys).decode(bytes.array()) : key.entry();
+    }
+
+    @Override
+    protected Object thaw(Object value) {
+        return value instanceof Bytes bytes ? requireNonNull(values).decode(bytes.array()) : value;
     }
 
     static String text(@Nullable ValueType<Object> type, Object frozen) {

@@ -1,0 +1,148 @@
+package dev.replicheck.testkit.internal.explore;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.run.Gauge;
+import dev.replicheck.testkit.internal.run.Gauges;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of a guided search's run, and the {@link Trail} that they leave.
+ *
+ * <p>With no {@link Route} they are just those of the seed. A route's steps pass the same tests as drawn ones do:
+ * precondition, hosts, moments, {@code atMost} and the seed's downtime budget. Nor may they come much faster than a
+ * seed's could. One that fails a test is left out.
+ */
+final class GuidedSteps {
+    /** The busiest seeds take steps at three times the declared rate, and some more by chance or on credit. */
+    private static final int MOST_TIMES_THE_RATE = 4;
+
+    private static final int MOST_AHEAD_OF_THE_RATE = 10;
+    private static final double STOPS_EARLY = 0.3;
+
+    private final @Nullable Route route;
+    private final List<RouteStep> taken = new ArrayList<>();
+    private int underWay;
+    private boolean stale;
+
+    GuidedSteps(@Nullable Route route) {
+        this.route = route;
+    }
+
+    Trail trail(Gauges gauges) {
+        return new Trail(taken, gauges.all(), stale);
+    }
+
+    Exploration.Director direct(Exploration exploration, long span) {
+        return new Director(exploration, span);
+    }
+
+    private final class Director implements Exploration.Director, SeededSteps.Firing {
+        private final Exploration exploration;
+        private final long span;
+        private final Gauges gauges;
+        private final BudgetedSteps budgeted;
+        private final Triggers triggers;
+        private final SwarmConfiguration swarm;
+        private final SeededSteps drawn;
+
+        Director(Exploration exploration, long span) {
+            this.exploration = exploration;
+            this.span = span;
+            gauges = exploration.run().gauges();
+            SwarmConfiguration ofSeed = SwarmConfiguration.ofSeed(exploration, true);
+            budgeted = new BudgetedSteps(exploration, span, ofSeed);
+            triggers = new Triggers(exploration);
+            swarm = route == null ? ofSeed : SwarmConfiguration.afterRoute(exploration, route.salt());
+            drawn = new SeededSteps(exploration, swarm, this);
+        }
+
+        @Override
+        public void begin() {
+            gauges.locateWith(this::place);
+            if (route == null) {
+                drawn.begin();
+                return;
+            }
+            RandomGenerator random = swarm.random("route");
+            for (RouteStep step : route.steps()) {
+                if (step.exploration() == exploration.index()) {
+                    await(step, new StepDraws.AtRandom(random, route.focus()));
+                }
+            }
+            if (route.exploration() < exploration.index()) {
+                drawn.begin();
+            } else if (route.exploration() == exploration.index()) {
+                exploration.at(route.from(), () -> drawn.beginWith(route.focus()));
+                // What the route has built is then still there for the checks at the end.
+                if (random.nextDouble() < STOPS_EARLY) {
+                    long length = new StepDraws.AtRandom(random, List.of()).span(span / 200, span / 2);
+                    exploration.at(route.from() + length, drawn::stop);
+                }
+            }
+        }
+
+        @Override
+        public void reached(Occurrence occurrence) {
+            if (!occurrence.kind().equals("tick")) {
+                gauges.event(Gauge.Family.EVENTS, "moments", occurrence.kind(), occurrence.subject());
+            }
+            triggers.reached(occurrence);
+            drawn.reached(occurrence);
+        }
+
+        @Override
+        public @Nullable LiveStep fire(StepSource source, StepDraws draws, @Nullable Occurrence aim) {
+            return take(source, new TapedDraws(List.of(), draws), aim);
+        }
+
+        private void await(RouteStep step, StepDraws others) {
+            StepSource source = exploration.sources().get(step.name());
+            if (source == null) {
+                stale = true;
+                return;
+            }
+            triggers.when(step.trigger(), aim -> {
+                if (source.mayFollow(aim) && take(source, new TapedDraws(step.draws(), others), aim) != null) {
+                    exploration.announce(source);
+                }
+            });
+        }
+
+        private @Nullable LiveStep take(StepSource source, TapedDraws draws, @Nullable Occurrence aim) {
+            long now = exploration.elapsed();
+            double most = MOST_AHEAD_OF_THE_RATE + (double) MOST_TIMES_THE_RATE * now / source.gap();
+            if (route != null && exploration.timesFired(source) >= most) {
+                return null;
+            }
+            underWay++;
+            LiveStep step = budgeted.fire(source, draws, aim);
+            if (step != null && source.isFault()) {
+                gauges.holds(Gauge.Family.EVENTS, "the last fault", false, source.name().hashCode(), "");
+            }
+            underWay--;
+            if (step != null) {
+                Trigger trigger = aim == null ? Trigger.at(now) : aim.nearby(now - aim.time());
+                // By the clock, it must still come after the event that it was aimed at.
+                long time = aim != null && aim.time() == now ? now + Times.MICROSECOND : now;
+                taken.add(new RouteStep(exploration.index(), time, trigger, source.name(), source.isFault(), draws.made()));
+            }
+            return step;
+        }
+
+        private Gauge.Place place(String subject) {
+            Host host = exploration.run().world().currentHost();
+            return new Gauge.Place(
+                    exploration.index(),
+                    Math.min(span, exploration.elapsed()),
+                    span,
+                    taken.size() + underWay,
+                    subject,
+                    host == null ? "" : host.name());
+        }
+    }
+}

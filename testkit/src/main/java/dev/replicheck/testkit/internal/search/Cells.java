@@ -1,0 +1,138 @@
+package dev.replicheck.testkit.internal.search;
+
+import dev.replicheck.testkit.internal.explore.RouteStep;
+import dev.replicheck.testkit.internal.run.Gauge;
+import dev.replicheck.testkit.internal.run.Gauge.Sighting;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The values that one gauge has taken in a search, each a cell with ways to get there again. */
+final class Cells {
+    private static final int MOST_NUMBERS = 256;
+    private static final int MOST_LABELS = 4096;
+    private static final double AT_AN_EXTREME = 0.5;
+
+    /** Keeps a gauge that has just made progress from taking all the runs. */
+    private static final int LEAST_EFFORT = 8;
+
+    /** One value of the gauge. */
+    static final class Cell {
+        final double value;
+
+        /** How many runs came here or tried to. */
+        long visits;
+
+        /** The quickest way here, which leaves the most time to go on. Null if it was given up for memory. */
+        @Nullable
+        Visit soonest;
+
+        /** The newest way here, since the quickest may lack something that no gauge shows. */
+        @Nullable
+        Visit newest;
+
+        Cell(double value) {
+            this.value = value;
+        }
+
+        double rarity() {
+            return soonest == null ? 0 : 1.0 / visits / visits;
+        }
+    }
+
+    /**
+     * A run that passed.
+     *
+     * @param inherited how many of its steps were just those of an earlier run, or -1 if it was a plain seed
+     */
+    record Arrival(long seed, List<RouteStep> steps, int inherited) {}
+
+    private final boolean isNumber;
+    private final Map<Double, Cell> cells = new LinkedHashMap<>();
+    private @Nullable Cell lowest;
+    private @Nullable Cell highest;
+
+    /** The runs spent on it, less what they have paid back. */
+    private double effort;
+
+    Cells(boolean isNumber) {
+        this.isNumber = isNumber;
+    }
+
+    Collection<Cell> all() {
+        return cells.values();
+    }
+
+    /** Takes in a run's values. With no {@code room} it adds only new extremes, in place of the old. */
+    void add(Gauge gauge, Arrival run, boolean room) {
+        List<Cell> found = new ArrayList<>();
+        for (Sighting sighting : gauge.sightings()) {
+            Cell cell = cells.get(sighting.value());
+            if (cell == null) {
+                cell = open(sighting.value(), room && cells.size() < (isNumber ? MOST_NUMBERS : MOST_LABELS));
+                if (cell == null) {
+                    continue;
+                }
+                found.add(cell);
+            }
+            cell.visits++;
+            if (cell.soonest == null || sighting.first().isBefore(cell.soonest.place())) {
+                cell.soonest = new Visit(run.seed(), run.steps(), sighting.first(), sighting.previous());
+            }
+            if (sighting.last().steps() > run.inherited()) {
+                cell.newest = new Visit(run.seed(), run.steps(), sighting.last(), sighting.previous());
+            }
+        }
+        // The run has already gone on from all but the last of what it found.
+        for (int i = 0; i < found.size(); i++) {
+            found.get(i).visits = found.size() - i;
+        }
+        if (!found.isEmpty()) {
+            // What plain seeds keep finding needs no help.
+            effort = run.inherited() < 0 ? effort + 1 : effort / 2;
+        }
+    }
+
+    /** How much it deserves the next run: little if all its values are common, or if many runs got no further. */
+    double promise() {
+        long fewest = Long.MAX_VALUE;
+        for (Cell cell : cells.values()) {
+            fewest = cell.soonest == null ? fewest : Math.min(fewest, cell.visits);
+        }
+        double cost = LEAST_EFFORT + effort + fewest;
+        return fewest == Long.MAX_VALUE ? 0 : 1 / cost / cost;
+    }
+
+    /** A cell to go on from. There must be some {@link #promise}. */
+    Cell choose(RandomGenerator random) {
+        effort++;
+        Cell rare = Corpus.weighted(List.copyOf(cells.values()), Cell::rarity, random);
+        if (lowest == null || highest == null || random.nextDouble() >= AT_AN_EXTREME) {
+            return rare;
+        }
+        Cell extreme = Corpus.weighted(List.of(lowest, highest), Cell::rarity, random);
+        // The rare values may lie in the middle.
+        return extreme.rarity() * 16 >= rare.rarity() || cells.size() >= MOST_NUMBERS && extreme.soonest != null ? extreme : rare;
+    }
+
+    private @Nullable Cell open(double value, boolean room) {
+        boolean isLowest = isNumber && (lowest == null || value < lowest.value);
+        boolean isHighest = isNumber && (highest == null || value > highest.value);
+        if (!room && !isLowest && !isHighest) {
+            return null;
+        }
+        Cell passed = isLowest ? lowest : highest;
+        if (!room && passed != null && lowest != highest) {
+            cells.remove(passed.value);
+        }
+        Cell cell = new Cell(value);
+        cells.put(value, cell);
+        lowest = isLowest ? cell : lowest;
+        highest = isHighest ? cell : highest;
+        return cell;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.replicheck.testkit.internal.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.explore.Route;
+import dev.replicheck.testkit.internal.explore.RouteStep;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.explore.Trail;
+import dev.replicheck.testkit.internal.search.Cells.Cell;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.LongFunction;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guided search. A bug behind ten stages, each passed by one run in ten, takes plain seeds ten billion runs. Going on
+ * from the furthest stage reached takes a hundred.
+ *
+ * <p><b>What is new.</b> A run shows its progress on <i>gauges</i>: parts of replicated state, alone and together,
+ * pairs and counts of moments and of calls' outcomes, and what the spec names. As with IJON's annotations, each value of
+ * a gauge is a goal, and so is each new extreme, but nobody has to write them. The {@link Corpus} has a <i>cell</i> for
+ * each value, and like Go-Explore's archive it keeps the quickest way there.
+ *
+ * <p><b>Where to go on from.</b> First a family of gauges is chosen, by fixed shares. Then a gauge, by how rare its
+ * rarest value is and how little has been spent on it in vain. Then a cell, by how few runs have been there, as AFLFast
+ * favours rare paths. A run to a cell also visits those on the way, so the furthest is the rarest until it has had its
+ * turn. Choosing by levels keeps a gauge with thousands of meaningless values from drowning one with ten that matter.
+ *
+ * <p><b>How.</b> Runs are deterministic, so taking the same steps again returns to the cell, and no snapshot is needed.
+ * From there new steps are drawn. Often the way is changed first, by a {@link Mutation}. As in Zest, what is changed is
+ * the draws behind the arguments, so each run is one that the spec allows.
+ *
+ * <p><b>Plain seeds</b> come first, since they find shallow bugs as soon as anything does, and they keep a share.
+ *
+ * <p><b>Threads.</b> A run is decided a fixed number of runs before its turn, from the outcomes heard until then. So
+ * that many can go side by side, and their number changes nothing. The lead grows as the search ages and news gets rare.
+ */
+final class Guide {
+    private static final int OPENING_SEEDS = 16;
+    private static final double LEAST_SHARE_OF_SEEDS = 0.15;
+    private static final int SHORTEST_LEAD = 4;
+    private static final int LONGEST_LEAD = 64;
+    private static final int RUNS_PER_STEP_OF_LEAD = 128;
+    private static final double BY_THE_SOONEST = 0.65;
+
+    /**
+     * A run that has been decided.
+     *
+     * @param from the cell that it goes on from, and {@code way} the steps that had led there
+     * @param stored whether it is from the corpus of an earlier search
+     */
+    private record Decided(Attempt attempt, @Nullable Cell from, List<RouteStep> way, boolean stored) {}
+
+    private final LongFunction<Attempt> seeds;
+    private final RandomGenerator random;
+    private final @Nullable CorpusFile file;
+    private final Deque<RunSpec> stored = new ArrayDeque<>();
+    private final Corpus corpus = new Corpus();
+    private final List<Decided> decided = new ArrayList<>();
+    private long heard;
+    private long seedsTaken;
+    private int staleRoutes;
+
+    /** {@code seeds} gives the series by index. {@code file} keeps the corpus between searches. */
+    Guide(LongFunction<Attempt> seeds, long seed, @Nullable CorpusFile file) {
+        this.seeds = seeds;
+        this.file = file;
+        random = new SplittableRandom(seed);
+        if (file != null) {
+            stored.addAll(file.read());
+        }
+        decide();
+    }
+
+    /** How many runs have been decided and not yet heard of. */
+    int ready() {
+        return decided.size();
+    }
+
+    Attempt attempt(int index) {
+        return decided.get(index).attempt();
+    }
+
+    /** Takes the outcome of the first run that is ready. */
+    void heard(Outcome outcome) {
+        Decided run = decided.remove(0);
+        heard++;
+        Cell from = run.from();
+        long visitsBefore = from == null ? 0 : from.visits;
+        Trail trail = outcome.trail();
+        if (trail != null && trail.stale() && run.stored()) {
+            staleRoutes++;
+        } else if (trail != null && outcome.passed() && !trail.steps().isEmpty()) {
+            // What goes on from a failure would only fail again.
+            Route route = outcome.spec().route();
+            int inherited = route == null ? -1 : inCommon(run.way(), trail.steps());
+            corpus.add(trail.gauges(), new Cells.Arrival(outcome.spec().plan().seed(), trail.steps(), inherited));
+        }
+        if (from != null && from.visits == visitsBefore) {
+            from.visits++;
+        }
+        decide();
+    }
+
+    /** Stored routes that have not had their turn are kept too. */
+    void save() {
+        if (file != null) {
+            List<RunSpec> untried = new ArrayList<>();
+            decided.stream().filter(Decided::stored).forEach(it -> untried.add(it.attempt().spec()));
+            untried.addAll(stored);
+            List<RunSpec> best = corpus.best(CorpusFile.MOST_ROUTES / 2).stream().map(Visit::again).toList();
+            file.write(List.of(best, untried), staleRoutes);
+        }
+    }
+
+    private void decide() {
+        while (decided.size() < Math.min(LONGEST_LEAD, SHORTEST_LEAD + heard / RUNS_PER_STEP_OF_LEAD)) {
+            decided.add(next(heard + decided.size() + 1));
+        }
+    }
+
+    private Decided next(long number) {
+        String label = "guided run " + number;
+        if (number % 2 == 0 && !stored.isEmpty()) {
+            return new Decided(new Attempt(label, stored.remove()), null, List.of(), true);
+        }
+        boolean plain = random.nextDouble() < Math.max(LEAST_SHARE_OF_SEEDS, (double) OPENING_SEEDS / number);
+        Cell cell = plain ? null : corpus.choose(random);
+        if (cell == null) {
+            return new Decided(seeds.apply(seedsTaken++), null, List.of(), false);
+        }
+        Visit visit = wayTo(cell);
+        RunSpec spec = new Mutation(visit, random).make(() -> wayTo(requireNonNull(corpus.choose(random))));
+        return new Decided(new Attempt(label, spec), cell, visit.steps(), false);
+    }
+
+    private Visit wayTo(Cell cell) {
+        return cell.newest == null || random.nextDouble() < BY_THE_SOONEST ? requireNonNull(cell.soonest) : cell.newest;
+    }
+
+    private static int inCommon(List<RouteStep> one, List<RouteStep> other) {
+        int count = 0;
+        while (count < Math.min(one.size(), other.size()) && one.get(count).equals(other.get(count))) {
+            count++;
+        }
+        return count;
+    }
+}

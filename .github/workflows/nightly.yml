@@ -1,4 +1,5 @@
-# Each night runs a new series, named after the run, and split among shards.
+# Each night runs a new series, named after the run, and split among shards. Each shard starts from the corpus
+# that the last night's merge left in the cache.
 name: Nightly
 
 on:
@@ -24,6 +25,11 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
+      - uses: actions/cache/restore@v4
+        with:
+          path: soak/corpus
+          key: replicheck-corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: replicheck-corpus-
       - run: >-
           ci/soak --budget 30m --threads auto --output soak
           --series ${{ github.run_id }} --shard ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -51,6 +57,11 @@ jobs:
           pattern: shard-*
           path: shards
       - run: ci/soak merge --output soak shards
+      - if: ${{ !cancelled() && hashFiles('soak/corpus/**') != '' }}
+        uses: actions/cache/save@v4
+        with:
+          path: soak/corpus
+          key: replicheck-corpus-${{ github.run_id }}-${{ github.run_attempt }}
       - if: ${{ !cancelled() }}
         run: cat soak/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: failure()

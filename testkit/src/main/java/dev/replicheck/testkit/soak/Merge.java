@@ -2,6 +2,8 @@ package dev.replicheck.testkit.soak;
 
 import static dev.replicheck.testkit.internal.report.Words.count;
 
+import dev.replicheck.testkit.internal.search.CorpusFile;
+import java.util.function.Consumer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +21,8 @@ import java.util.stream.Stream;
 final class Merge {
     private Merge() {}
 
-    /** Merges all results found in or below some folders, and writes the whole. */
-    static Results of(List<Path> folders, ResultFolder output) throws IOException {
+    /** Merges all results found in or below some folders, and writes the whole. Their corpora go to {@code corpus}. */
+    static Results of(List<Path> folders, ResultFolder output, Path corpus, Consumer<String> notes) throws IOException {
         Map<ResultFolder, Results> parts = new LinkedHashMap<>();
         Set<ResultFolder> found = find(folders);
         for (ResultFolder part : found) {
@@ -60,7 +62,21 @@ final class Merge {
                 seeds,
                 List.copyOf(causes.values()));
         output.write(merged, true);
+        mergeCorpora(parts.keySet(), corpus, notes);
         return merged;
+    }
+
+    private static void mergeCorpora(Set<ResultFolder> parts, Path whole, Consumer<String> notes) throws IOException {
+        Map<Path, List<Path>> byTest = new TreeMap<>();
+        for (ResultFolder part : parts) {
+            if (Files.isDirectory(part.corpus())) {
+                try (Stream<Path> files = Files.walk(part.corpus())) {
+                    files.filter(file -> file.toString().endsWith(CorpusFile.SUFFIX))
+                            .forEach(file -> byTest.computeIfAbsent(part.corpus().relativize(file), it -> new ArrayList<>()).add(file));
+                }
+            }
+        }
+        byTest.forEach((name, files) -> CorpusFile.merge(files, whole.resolve(name), notes));
     }
 
     /** The output may hold an earlier merge, which is replaced, or a shard that no other part has, which is kept. */

@@ -31,7 +31,8 @@ record Options(Settings settings, List<String> operands) {
                 throw new IllegalArgumentException(word + " needs a value.");
             }
         }
-        return new Options(withNamedSeries(Settings.ofSystem(properties)), operands);
+        Settings settings = withNamedSeries(Settings.ofSystem(properties));
+        return new Options(settings.has(Settings.SEARCH) ? settings : settings.with(Settings.SEARCH, "guided"), operands);
     }
 
     String series() {
@@ -48,6 +49,10 @@ record Options(Settings settings, List<String> operands) {
 
     Path output() {
         return settings.find(Settings.OUTPUT).orElse(Path.of("target", "replicheck", "soak"));
+    }
+
+    Path corpus() {
+        return settings.find(Settings.CORPUS).orElse(new ResultFolder(output()).corpus());
     }
 
     /** A random series is drawn once, here, so that all threads share it and the summary can name it. */

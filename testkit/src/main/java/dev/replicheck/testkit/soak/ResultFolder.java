@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Where results are kept: {@code soak.json}, {@code summary.md}, and a folder for each cause. */
+/** Where results are kept: {@code soak.json}, {@code summary.md}, a folder for each cause, and the corpus. */
 record ResultFolder(Path path) {
     static final String RESULTS = "soak.json";
 
@@ -33,6 +33,10 @@ record ResultFolder(Path path) {
 
     Path summary() {
         return path.resolve("summary.md");
+    }
+
+    Path corpus() {
+        return path.resolve("corpus");
     }
 
     Path of(Cause cause) {

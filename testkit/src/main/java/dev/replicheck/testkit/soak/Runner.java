@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.soak;
 
+import java.util.function.Consumer;
 import dev.replicheck.testkit.internal.junit.SessionSetUp;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -31,18 +32,20 @@ final class Runner implements SearchListener, TestExecutionListener {
     private final BooleanSupplier stopped;
     private final Settings settings;
     private final Path scratch;
+    private final Consumer<String> notes;
     private final List<Throwable> explained = new CopyOnWriteArrayList<>();
     private String current = "";
     private long seedsInLaunch;
 
     /** The tests write their files to {@code scratch}. */
-    Runner(Options options, Tally tally, int seedsPerLaunch, BooleanSupplier stopped, Path scratch) {
+    Runner(Options options, Tally tally, int seedsPerLaunch, BooleanSupplier stopped, Path scratch, Consumer<String> notes) {
         this.options = options;
         this.settings = options.settings();
         this.tally = tally;
         this.seedsPerLaunch = seedsPerLaunch;
         this.stopped = stopped;
         this.scratch = scratch;
+        this.notes = notes;
     }
 
     void run(List<SimTests.Test> tests) {
@@ -63,6 +66,7 @@ final class Runner implements SearchListener, TestExecutionListener {
         put(parameters, Settings.THREADS, options.threads());
         put(parameters, Settings.KEEP_GOING, true);
         put(parameters, Settings.OUTPUT, scratch);
+        put(parameters, Settings.CORPUS, options.corpus());
         if (deadline.isEmpty() && !settings.has(Settings.SEEDS)) {
             launch(test, parameters);
             return;
@@ -124,6 +128,11 @@ final class Runner implements SearchListener, TestExecutionListener {
     @Override
     public void say(String line) {
         // The soak has a progress line of its own.
+    }
+
+    @Override
+    public void note(String line) {
+        notes.accept(line);
     }
 
     @Override

@@ -30,7 +30,8 @@ public final class Soak {
               --shard 2/8      this machine's share of the series, which must then be named
               --threads auto   a number, or auto for one on each core; the default is 1
               --output FOLDER  the default is target/replicheck/soak
-              --SETTING VALUE  any other replicheck setting, such as --search uniform
+              --corpus FOLDER  what guided search has learned; the default is corpus in the output
+              --SETTING VALUE  any other replicheck setting, such as --search aimed
 
             The exit code is 0 if all passed, 1 after a failure or with a shard missing or cut short,
             and 2 if nothing could be run.""";
@@ -62,7 +63,7 @@ public final class Soak {
             Options options = Options.parse(arguments.subList(merging ? 1 : 0, arguments.size()));
             ResultFolder folder = new ResultFolder(options.output());
             Results results = merging
-                    ? Merge.of(options.operands().stream().map(Path::of).toList(), folder)
+                    ? Merge.of(options.operands().stream().map(Path::of).toList(), folder, options.corpus(), out::println)
                     : soak(new Session(options, folder, out, Runner.SEEDS_PER_LAUNCH), interrupts);
             out.println(Summary.forConsole(results, folder, merging));
             if (results.seeds() == 0 && results.causes().isEmpty() && results.complete()) {

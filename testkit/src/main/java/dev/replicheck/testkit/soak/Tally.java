@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.soak;
 
+import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.Stopwatch;
@@ -32,7 +33,10 @@ final class Tally {
         seeds.merge(test, 1L, Long::sum);
         if (failure != null) {
             String name = Seeds.format(seed);
-            String report = failure + "\nNot shrunk. Run the test with -Dreplicheck.seed=" + name;
+            String report = failure + "\nNot shrunk. "
+                    + (options.settings().strategy() == Settings.Strategy.GUIDED
+                            ? "Its plan is under in-progress, in the soak's output."
+                            : "Run the test with -Dreplicheck.seed=" + name);
             add(new Cause(test, failure, 1, name, Cause.UNSHRUNK, report), null);
         }
     }

@@ -8,10 +8,10 @@ final class BudgetedSteps implements SeededSteps.Firing {
     private final SlowReplacements replacements;
     private final DowntimeBudget budget;
 
-    BudgetedSteps(Exploration exploration, long span, SwarmConfiguration swarm) {
+    BudgetedSteps(Exploration exploration, long span, SwarmConfiguration swarm, boolean harshest) {
         this.exploration = exploration;
         replacements = SlowReplacements.of(exploration.run());
-        budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"));
+        budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"), harshest);
     }
 
     @Override

@@ -61,25 +61,26 @@ final class DowntimeBudget {
     private long downUntil;
     private int longFaultsInOutage;
 
-    DowntimeBudget(List<StepSource> sources, long span, SlowReplacements replacements, RandomGenerator random) {
+    /** The {@code harshest} budget that a seed can have is for a run that must repeat the steps of others. */
+    DowntimeBudget(List<StepSource> sources, long span, SlowReplacements replacements, RandomGenerator random, boolean harshest) {
         this.span = span;
         this.replacements = replacements;
         double urgency = sources.stream()
                 .filter(it -> !it.cost().equals(FaultCost.NONE))
                 .mapToDouble(StepSource::urgency)
                 .reduce(1, Math::max);
-        double drawn = random.nextDouble();
+        double drawn = harshest ? 1 : random.nextDouble();
         double harshness = 1 - (1 - drawn * drawn) / urgency;
         shareSoFar = SHARE_SO_FAR.at(harshness);
         mostDowntime =
                 (long) ((replacements.isEmpty() ? SHARE_OF_WHOLE : SHARE_OF_WHOLE_WITH_LEASES).at(harshness) * span);
-        leadIn = (long) (LEAD_IN_SHARE.at(random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
+        leadIn = (long) (LEAD_IN_SHARE.at(harshest ? 0 : random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
         grace = Math.min(LONGEST_GRACE, span / 10);
         // The actions may be waiting for a fault, so faults wait for them only so long.
         firstWorkDone =
                 sources.stream().allMatch(StepSource::isFault) ? 0 : Math.min(span, LONGEST_SPAN_FOR_LEAD_IN) / 2;
-        mostLongFaults = 1 + random.nextInt(MOST_LONG_FAULTS_AT_ONCE);
-        sparesFirstChoosyStrike = random.nextBoolean();
+        mostLongFaults = harshest ? MOST_LONG_FAULTS_AT_ONCE : 1 + random.nextInt(MOST_LONG_FAULTS_AT_ONCE);
+        sparesFirstChoosyStrike = harshest || random.nextBoolean();
     }
 
     /** The longest that a step of this source may last if it fires now, or a negative number if it must wait. */

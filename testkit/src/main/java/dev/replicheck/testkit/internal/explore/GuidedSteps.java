@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The steps of a guided search's run, and the {@link Trail} that they leave.
  *
  * <p>With no {@link Route} they are just those of the seed. A route's steps pass the same tests as drawn ones do:
- * precondition, hosts, moments, {@code atMost} and the seed's downtime budget. Nor may they come much faster than a
+ * precondition, hosts, moments, {@code atMost} and the downtime budget of the harshest seed. Nor may they come much faster than a
  * seed's could. One that fails a test is left out.
  */
 final class GuidedSteps {
@@ -55,7 +55,7 @@ final class GuidedSteps {
             this.span = span;
             gauges = exploration.run().gauges();
             SwarmConfiguration ofSeed = SwarmConfiguration.ofSeed(exploration, true);
-            budgeted = new BudgetedSteps(exploration, span, ofSeed);
+            budgeted = new BudgetedSteps(exploration, span, ofSeed, route != null);
             triggers = new Triggers(exploration);
             swarm = route == null ? ofSeed : SwarmConfiguration.afterRoute(exploration, route.salt());
             drawn = new SeededSteps(exploration, swarm, this);

@@ -127,7 +127,7 @@ final class RunSteps {
             return new CalmSteps(exploration);
         }
         SwarmConfiguration swarm = SwarmConfiguration.ofSeed(exploration, strategy == Settings.Strategy.AIMED);
-        return new SeededSteps(exploration, swarm, new BudgetedSteps(exploration, nanos, swarm));
+        return new SeededSteps(exploration, swarm, new BudgetedSteps(exploration, nanos, swarm, false));
     }
 
     private Exploration open(List<StepSource> sources) {

@@ -79,6 +79,14 @@ record StepSource(
         return (double) usualGap / gap;
     }
 
+    /**
+     * Its weight where only a few sources can be chosen. The common faults count for more, and so do the grave ones,
+     * which break the most and get the fewest chances.
+     */
+    double importance() {
+        return isFault ? (3.0 * Times.SECOND / gap) + ((double) cost.least() / Times.SECOND) : 1;
+    }
+
     /** Whether it waits for a kind of moment or a condition. */
     boolean isChoosy() {
         return !moments.isEmpty() || !precondition.equals(ALWAYS);

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.explore;
 
+import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +61,9 @@ final class SwarmConfiguration {
                 swarm.enabled.stream().filter(it -> it.isFault() == faults).forEach(few::add);
             } else if (way < AS_A_SEED + ONE_OR_A_FEW) {
                 // Of many kinds, a few at once: one at a time would take too long to get round.
-                for (int left = 1 + random.nextInt(1 + all.size() / 4); left > 0 && !all.isEmpty(); left--) {
-                    few.add(all.remove(random.nextInt(all.size())));
+                for (int left = 1 + random.nextInt(1 + all.size() / 8); left > 0 && !all.isEmpty(); left--) {
+                    few.add(Weighted.choice(all, StepSource::importance, random));
+                    all.removeAll(few);
                 }
             }
         }

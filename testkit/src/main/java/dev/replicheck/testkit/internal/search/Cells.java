@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.search;
 
+import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Sighting;
@@ -110,11 +111,11 @@ final class Cells {
     /** A cell to go on from. There must be some {@link #promise}. */
     Cell choose(RandomGenerator random) {
         effort++;
-        Cell rare = Corpus.weighted(List.copyOf(cells.values()), Cell::rarity, random);
+        Cell rare = Weighted.choice(List.copyOf(cells.values()), Cell::rarity, random);
         if (lowest == null || highest == null || random.nextDouble() >= AT_AN_EXTREME) {
             return rare;
         }
-        Cell extreme = Corpus.weighted(List.of(lowest, highest), Cell::rarity, random);
+        Cell extreme = Weighted.choice(List.of(lowest, highest), Cell::rarity, random);
         // The rare values may lie in the middle.
         return extreme.rarity() * 16 >= rare.rarity() || cells.size() >= MOST_NUMBERS && extreme.soonest != null ? extreme : rare;
     }

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.search;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Family;
@@ -55,8 +56,8 @@ final class Corpus {
     Cell choose(RandomGenerator random) {
         List<Family> left = new ArrayList<>(families.keySet());
         while (!left.isEmpty()) {
-            Family family = weighted(left, Corpus::share, random);
-            Cells cells = weighted(List.copyOf(requireNonNull(families.get(family)).values()), Cells::promise, random);
+            Family family = Weighted.choice(left, Corpus::share, random);
+            Cells cells = Weighted.choice(List.copyOf(requireNonNull(families.get(family)).values()), Cells::promise, random);
             if (cells.promise() > 0) {
                 return cells.choose(random);
             }
@@ -80,22 +81,6 @@ final class Corpus {
             }
         }
         return best;
-    }
-
-    /** One of the options, with a chance in proportion to its weight. The last if none has any. */
-    static <T> T weighted(List<T> options, ToDoubleFunction<T> weight, RandomGenerator random) {
-        double[] weights = new double[options.size()];
-        double total = 0;
-        for (int i = 0; i < weights.length; i++) {
-            total += weight.applyAsDouble(options.get(i));
-            weights[i] = total;
-        }
-        double point = random.nextDouble() * total;
-        int index = 0;
-        while (index < weights.length - 1 && point >= weights[index]) {
-            index++;
-        }
-        return options.get(index);
     }
 
     /** Shares are fixed, so that a family that is all noise can cost only its own. */

@@ -48,6 +48,9 @@ final class Mutation {
         if (chance(0.35)) {
             backOff();
         }
+        if (chance(0.15)) {
+            calm();
+        }
         double late = (double) end / Math.max(1, place.span());
         if (chance(late * late * 0.7)) {
             hurry();
@@ -80,6 +83,13 @@ final class Mutation {
                 steps.remove(steps.size() - 1);
             }
         } while (chance(0.5));
+    }
+
+    /** Drops the faults on the way, which have mostly not helped and have used up the downtime budget. */
+    private void calm() {
+        if (steps.removeIf(RouteStep::isFault)) {
+            retime(time -> time);
+        }
     }
 
     /** Gets there sooner, to leave time for more: skips a stretch, or takes the steps faster. */
@@ -154,7 +164,7 @@ final class Mutation {
         }
     }
 
-    /** Takes the same steps with other noise, another shape and another downtime budget. */
+    /** Takes the same steps with other noise and another shape. */
     private void reseed() {
         seed = random.nextLong();
         retime(time -> time);

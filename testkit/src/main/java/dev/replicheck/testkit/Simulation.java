@@ -1,6 +1,5 @@
 package dev.replicheck.testkit;
 
-import java.util.function.DoubleSupplier;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
@@ -13,6 +12,7 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.random.RandomGenerator;
 
 /**

@@ -1,8 +1,8 @@
 package dev.replicheck.ci.zoo;
 
-import dev.replicheck.specs.zoo.deep.DeepBugs;
 import dev.replicheck.specs.zoo.Zoo;
 import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.specs.zoo.deep.DeepBugs;
 import dev.replicheck.specs.zoo.rare.RareBugs;
 import java.util.List;
 import java.util.stream.Stream;

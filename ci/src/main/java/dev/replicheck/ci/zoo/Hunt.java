@@ -1,22 +1,19 @@
 package dev.replicheck.ci.zoo;
 
-import java.util.OptionalInt;
-import dev.replicheck.testkit.internal.explore.Outcome;
-import dev.replicheck.testkit.internal.search.Stopwatch;
-import dev.replicheck.testkit.internal.search.SeedSeries;
 import dev.replicheck.specs.zoo.ZooBug;
-import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
-import dev.replicheck.testkit.internal.plan.Plan;
-import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.Search;
 import dev.replicheck.testkit.internal.search.SearchListener;
+import dev.replicheck.testkit.internal.search.SeedSeries;
+import dev.replicheck.testkit.internal.search.Stopwatch;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * How long one series took to show a bug. Time is the thread's CPU time, so that other processes matter little.
@@ -35,8 +32,10 @@ public record Hunt(boolean caught, int seeds, double seconds) {
         boolean caught = false;
         while (!caught && runs.taken() < cap) {
             Outcome outcome = new Trial(runs.propose(1).get(0).spec(), settings).run(sim -> bug.spec(sim, fixed));
-            caught = outcome.failure() != null;
-            runs.heard(outcome);
+            if (!runs.doubts(outcome)) {
+                caught = outcome.failure() != null;
+                runs.heard(outcome);
+            }
         }
         return new Hunt(caught, (int) runs.taken(), (cpuNanos() - start) / 1e9);
     }

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.soak;
 import static dev.replicheck.testkit.internal.report.Words.count;
 
 import dev.replicheck.testkit.internal.search.CorpusFile;
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Joins the results of a series' shards. */
@@ -72,7 +72,9 @@ final class Merge {
             if (Files.isDirectory(part.corpus())) {
                 try (Stream<Path> files = Files.walk(part.corpus())) {
                     files.filter(file -> file.toString().endsWith(CorpusFile.SUFFIX))
-                            .forEach(file -> byTest.computeIfAbsent(part.corpus().relativize(file), it -> new ArrayList<>()).add(file));
+                            .forEach(file -> byTest.computeIfAbsent(
+                                            part.corpus().relativize(file), it -> new ArrayList<>())
+                                    .add(file));
                 }
             }
         }

@@ -32,7 +32,8 @@ record Options(Settings settings, List<String> operands) {
             }
         }
         Settings settings = withNamedSeries(Settings.ofSystem(properties));
-        return new Options(settings.has(Settings.SEARCH) ? settings : settings.with(Settings.SEARCH, "guided"), operands);
+        return new Options(
+                settings.has(Settings.SEARCH) ? settings : settings.with(Settings.SEARCH, "guided"), operands);
     }
 
     String series() {

@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.soak;
 
-import java.util.function.Consumer;
 import dev.replicheck.testkit.internal.junit.SessionSetUp;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -13,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -38,7 +38,13 @@ final class Runner implements SearchListener, TestExecutionListener {
     private long seedsInLaunch;
 
     /** The tests write their files to {@code scratch}. */
-    Runner(Options options, Tally tally, int seedsPerLaunch, BooleanSupplier stopped, Path scratch, Consumer<String> notes) {
+    Runner(
+            Options options,
+            Tally tally,
+            int seedsPerLaunch,
+            BooleanSupplier stopped,
+            Path scratch,
+            Consumer<String> notes) {
         this.options = options;
         this.settings = options.settings();
         this.tally = tally;

@@ -65,7 +65,8 @@ final class Session {
                 + options.series());
         CountDownLatch running = new CountDownLatch(1);
         start(
-                new Runner(options, tally, seedsPerLaunch, () -> stopped, Files.createDirectories(scratch), out::println),
+                new Runner(
+                        options, tally, seedsPerLaunch, () -> stopped, Files.createDirectories(scratch), out::println),
                 tests,
                 running);
         if (showProgressUntilDone(running)) {

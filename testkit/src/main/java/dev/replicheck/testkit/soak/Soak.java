@@ -63,7 +63,8 @@ public final class Soak {
             Options options = Options.parse(arguments.subList(merging ? 1 : 0, arguments.size()));
             ResultFolder folder = new ResultFolder(options.output());
             Results results = merging
-                    ? Merge.of(options.operands().stream().map(Path::of).toList(), folder, options.corpus(), out::println)
+                    ? Merge.of(
+                            options.operands().stream().map(Path::of).toList(), folder, options.corpus(), out::println)
                     : soak(new Session(options, folder, out, Runner.SEEDS_PER_LAUNCH), interrupts);
             out.println(Summary.forConsole(results, folder, merging));
             if (results.seeds() == 0 && results.causes().isEmpty() && results.complete()) {

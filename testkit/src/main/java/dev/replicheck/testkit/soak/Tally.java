@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.soak;
 
-import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.plan.Seeds;
+import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
 import dev.replicheck.testkit.internal.search.Stopwatch;
 import java.io.IOException;

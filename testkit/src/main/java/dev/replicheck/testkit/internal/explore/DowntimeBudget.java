@@ -62,7 +62,12 @@ final class DowntimeBudget {
     private int longFaultsInOutage;
 
     /** The {@code harshest} budget that a seed can have is for a run that must repeat the steps of others. */
-    DowntimeBudget(List<StepSource> sources, long span, SlowReplacements replacements, RandomGenerator random, boolean harshest) {
+    DowntimeBudget(
+            List<StepSource> sources,
+            long span,
+            SlowReplacements replacements,
+            RandomGenerator random,
+            boolean harshest) {
         this.span = span;
         this.replacements = replacements;
         double urgency = sources.stream()
@@ -74,7 +79,8 @@ final class DowntimeBudget {
         shareSoFar = SHARE_SO_FAR.at(harshness);
         mostDowntime =
                 (long) ((replacements.isEmpty() ? SHARE_OF_WHOLE : SHARE_OF_WHOLE_WITH_LEASES).at(harshness) * span);
-        leadIn = (long) (LEAD_IN_SHARE.at(harshest ? 0 : random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
+        leadIn = (long)
+                (LEAD_IN_SHARE.at(harshest ? 0 : random.nextDouble()) * Math.min(span, LONGEST_SPAN_FOR_LEAD_IN));
         grace = Math.min(LONGEST_GRACE, span / 10);
         // The actions may be waiting for a fault, so faults wait for them only so long.
         firstWorkDone =

@@ -22,7 +22,6 @@ final class GuidedSteps {
     private static final int MOST_TIMES_THE_RATE = 4;
 
     private static final int MOST_AHEAD_OF_THE_RATE = 10;
-    private static final double STOPS_EARLY = 0.3;
 
     private final @Nullable Route route;
     private final List<RouteStep> taken = new ArrayList<>();
@@ -35,6 +34,13 @@ final class GuidedSteps {
 
     Trail trail(Gauges gauges) {
         return new Trail(taken, gauges.all(), stale);
+    }
+
+    /** How long an exploration lasts, of the span that the spec gives it. */
+    long length(Exploration exploration, long span) {
+        return route != null && route.scouts() && route.exploration() == exploration.index()
+                ? Math.min(span, route.until())
+                : span;
     }
 
     Exploration.Director direct(Exploration exploration, long span) {
@@ -78,11 +84,7 @@ final class GuidedSteps {
                 drawn.begin();
             } else if (route.exploration() == exploration.index()) {
                 exploration.at(route.from(), () -> drawn.beginWith(route.focus()));
-                // What the route has built is then still there for the checks at the end.
-                if (random.nextDouble() < STOPS_EARLY) {
-                    long length = new StepDraws.AtRandom(random, List.of()).span(span / 200, span / 2);
-                    exploration.at(route.from() + length, drawn::stop);
-                }
+                exploration.at(route.until(), drawn::stop);
             }
         }
 
@@ -122,14 +124,20 @@ final class GuidedSteps {
             underWay++;
             LiveStep step = budgeted.fire(source, draws, aim);
             if (step != null && source.isFault()) {
-                gauges.holds(Gauge.Family.EVENTS, "the last fault", false, source.name().hashCode(), "");
+                gauges.holds(
+                        Gauge.Family.EVENTS,
+                        "the last fault",
+                        false,
+                        source.name().hashCode(),
+                        "");
             }
             underWay--;
             if (step != null) {
                 Trigger trigger = aim == null ? Trigger.at(now) : aim.nearby(now - aim.time());
                 // By the clock, it must still come after the event that it was aimed at.
                 long time = aim != null && aim.time() == now ? now + Times.MICROSECOND : now;
-                taken.add(new RouteStep(exploration.index(), time, trigger, source.name(), source.isFault(), draws.made()));
+                taken.add(new RouteStep(
+                        exploration.index(), time, trigger, source.name(), source.isFault(), draws.made()));
             }
             return step;
         }
@@ -138,7 +146,7 @@ final class GuidedSteps {
             Host host = exploration.run().world().currentHost();
             return new Gauge.Place(
                     exploration.index(),
-                    Math.min(span, exploration.elapsed()),
+                    Math.min(length(exploration, span), exploration.elapsed()),
                     span,
                     taken.size() + underWay,
                     subject,

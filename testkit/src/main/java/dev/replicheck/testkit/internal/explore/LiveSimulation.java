@@ -2,8 +2,6 @@ package dev.replicheck.testkit.internal.explore;
 
 import static dev.replicheck.testkit.internal.run.Gauge.Family.NAMED;
 
-import java.util.function.DoubleSupplier;
-import dev.replicheck.testkit.internal.run.Gauges;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
@@ -26,6 +24,7 @@ import dev.replicheck.testkit.internal.run.Assumptions;
 import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Ending;
+import dev.replicheck.testkit.internal.run.Gauges;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.VirtualAwait;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -33,6 +32,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.random.RandomGenerator;
 
 /** The simulation that a test holds: a thin front for the run behind it. */

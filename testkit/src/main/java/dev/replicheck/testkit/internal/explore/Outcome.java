@@ -46,7 +46,8 @@ public record Outcome(
         @Nullable List<PlannedStep> sweepCases,
         @Nullable List<Integer> nextSweepChoices,
         @Nullable RecordedRun recording,
-        List<LogLine> log, @Nullable Trail trail) {
+        List<LogLine> log,
+        @Nullable Trail trail) {
     /** What an assumption can have depended on. */
     public enum SkipBasis {
         /** The simulation was never used. */
@@ -78,7 +79,8 @@ public record Outcome(
                 null,
                 null,
                 null,
-                List.of(), null);
+                List.of(),
+                null);
     }
 
     public boolean passed() {

@@ -17,7 +17,8 @@ public record RunSpec(
         boolean generates,
         @Nullable List<Integer> sweepChoices,
         Detail detail,
-        @Nullable String expectedFailure, @Nullable Route route) {
+        @Nullable String expectedFailure,
+        @Nullable Route route) {
     /** How much a run keeps of what happens in it. */
     public enum Detail {
         HASH,

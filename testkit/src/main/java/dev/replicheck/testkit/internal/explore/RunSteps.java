@@ -26,7 +26,9 @@ final class RunSteps {
         this.run = run;
         this.spec = spec;
         sweepDraws = spec.sweepChoices() == null ? null : new StepDraws.InTurn(spec.sweepChoices());
-        guided = spec.generates() && run.settings().strategy() == Settings.Strategy.GUIDED ? new GuidedSteps(spec.route()) : null;
+        guided = spec.generates() && run.settings().strategy() == Settings.Strategy.GUIDED
+                ? new GuidedSteps(spec.route())
+                : null;
         if (guided != null) {
             run.gauges().turnOn();
         }
@@ -55,7 +57,7 @@ final class RunSteps {
         Exploration exploration = open(sources);
         exploration.begin(director(exploration, nanos));
         try {
-            run.clock().advanceBy(nanos);
+            run.clock().advanceBy(guided == null ? nanos : guided.length(exploration, nanos));
         } finally {
             stop();
         }

@@ -241,7 +241,8 @@ final class SeededSteps implements Exploration.Director {
     }
 
     private boolean fire(Account account, @Nullable Occurrence aim, List<String> focus, int depth) {
-        LiveStep step = drawing ? firing.fire(account.source, new StepDraws.AtRandom(account.random, focus), aim) : null;
+        LiveStep step =
+                drawing ? firing.fire(account.source, new StepDraws.AtRandom(account.random, focus), aim) : null;
         if (step == null) {
             return false;
         }
@@ -260,5 +261,4 @@ final class SeededSteps implements Exploration.Director {
         exploration.announce(account.source);
         return true;
     }
-
 }

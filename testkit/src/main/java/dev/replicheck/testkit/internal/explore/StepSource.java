@@ -1,11 +1,11 @@
 package dev.replicheck.testkit.internal.explore;
 
-import org.jspecify.annotations.Nullable;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An action or a kind of fault: something that steps are drawn from.

@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
-import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.run.Weighted;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;

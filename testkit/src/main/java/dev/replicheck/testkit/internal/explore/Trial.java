@@ -339,7 +339,8 @@ public final class Trial {
                 live.steps().sweepCases(),
                 live.steps().nextSweepChoices(),
                 recording,
-                recording == null ? List.of() : live.log().lines(), live.steps().trail());
+                recording == null ? List.of() : live.log().lines(),
+                live.steps().trail());
     }
 
     private List<String> unused(Run run) {

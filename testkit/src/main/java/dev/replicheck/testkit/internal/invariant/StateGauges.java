@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.internal.run.Gauge.Family.STATE;
 
-import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.run.Gauges;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -72,7 +71,8 @@ final class StateGauges {
         void set(StateKey key, @Nullable Object value) {
             String field = key.field().name;
             Object entry = key.field().entryOf(key);
-            List<Leaf> after = value == null ? List.of() : Leaf.allOf(field, key.field().thaw(value));
+            List<Leaf> after =
+                    value == null ? List.of() : Leaf.allOf(field, key.field().thaw(value));
             List<Leaf> before = value == null ? held.remove(key) : held.put(key, after);
             if (entry != null && (before == null) != (value == null)) {
                 int size = sizes.merge(field, value == null ? -1 : 1, Integer::sum);

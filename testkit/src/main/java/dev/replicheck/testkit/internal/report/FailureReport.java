@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.report;
 import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.explore.FiredStep;
@@ -107,6 +108,13 @@ public final class FailureReport {
         return point(
                 "Replay the seed:",
                 seedCommand(test, settings, outcome.spec().plan().seed()));
+    }
+
+    /** The line that says how to get a run again that has no plan to show for it. */
+    public static String howToRepeat(TestId test, Settings settings, RunSpec run) {
+        return run.route() == null
+                ? pointer("Replay the seed:", seedCommand(test, settings, run.plan().seed()))
+                : "Guided search made this run, so the seed alone does not repeat it. The same series and corpus do.";
     }
 
     public static String seedCommand(TestId test, Settings settings, long seed) {

@@ -64,7 +64,7 @@ public final class NondeterminismReport {
         suspects.getOrDefault(cause, Set.of()).stream()
                 .limit(MOST_SUSPECTS)
                 .forEach(it -> text.append("  " + it + "\n"));
-        return text + "\nReplay the seed:  " + FailureReport.seedCommand(test, settings, seed);
+        return text + "\n" + FailureReport.howToRepeat(test, settings, first.spec());
     }
 
     private static Transcript transcriptOf(Outcome outcome) {

@@ -70,7 +70,7 @@ public final class Gauges {
         }
     }
 
-    /** Notes an event in a stream: what it followed, how many of its kind there have been, and how many in a row. */
+    /** Notes an event in a stream: what it followed, about how many of its kind there have been, and how many in a row. */
     public void event(Family family, String stream, String kind, String subject) {
         if (places == null) {
             return;
@@ -84,7 +84,7 @@ public final class Gauges {
         if (ofSubject != null && !ofSubject.equals(past.latest)) {
             saw(family, stream, false, hash(ofSubject.hashCode(), kind.hashCode()), subject);
         }
-        saw(family, stream + ": " + kind, true, past.counts.merge(kind, 1, Integer::sum), subject);
+        saw(family, stream + ": " + kind, true, Integer.highestOneBit(past.counts.merge(kind, 1, Integer::sum)), subject);
         past.streak = kind.equals(past.latest) ? past.streak + 1 : 1;
         past.latest = kind;
         if (past.streak > 1) {

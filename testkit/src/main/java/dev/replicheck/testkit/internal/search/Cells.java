@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.search;
 
-import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Sighting;
+import dev.replicheck.testkit.internal.run.Weighted;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -93,8 +93,9 @@ final class Cells {
             found.get(i).visits = found.size() - i;
         }
         if (!found.isEmpty()) {
-            // What plain seeds keep finding needs no help.
-            effort = run.inherited() < 0 ? effort + 1 : effort / 2;
+            // What plain seeds keep finding needs no help, and one value more means little to a gauge that has many.
+            double news = Math.min(0.7, 4.0 * found.size() / cells.size());
+            effort = run.inherited() < 0 ? effort + 1 : effort * (1 - news);
         }
     }
 
@@ -117,7 +118,9 @@ final class Cells {
         }
         Cell extreme = Weighted.choice(List.of(lowest, highest), Cell::rarity, random);
         // The rare values may lie in the middle.
-        return extreme.rarity() * 16 >= rare.rarity() || cells.size() >= MOST_NUMBERS && extreme.soonest != null ? extreme : rare;
+        return extreme.rarity() * 16 >= rare.rarity() || cells.size() >= MOST_NUMBERS && extreme.soonest != null
+                ? extreme
+                : rare;
     }
 
     private @Nullable Cell open(double value, boolean room) {

@@ -2,10 +2,10 @@ package dev.replicheck.testkit.internal.search;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Family;
+import dev.replicheck.testkit.internal.run.Weighted;
 import dev.replicheck.testkit.internal.search.Cells.Cell;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,10 @@ final class Corpus {
             Map<String, Cells> family = families.computeIfAbsent(gauge.family(), it -> new LinkedHashMap<>());
             boolean room = hasRoom.computeIfAbsent(
                     gauge.family(),
-                    it -> family.values().stream().mapToInt(cells -> cells.all().size()).sum() < MOST_CELLS_IN_FAMILY);
+                    it -> family.values().stream()
+                                    .mapToInt(cells -> cells.all().size())
+                                    .sum()
+                            < MOST_CELLS_IN_FAMILY);
             Cells cells = family.size() < MOST_GAUGES_IN_FAMILY
                     ? family.computeIfAbsent(gauge.name(), it -> new Cells(gauge.isNumber()))
                     : family.get(gauge.name());
@@ -57,7 +59,8 @@ final class Corpus {
         List<Family> left = new ArrayList<>(families.keySet());
         while (!left.isEmpty()) {
             Family family = Weighted.choice(left, Corpus::share, random);
-            Cells cells = Weighted.choice(List.copyOf(requireNonNull(families.get(family)).values()), Cells::promise, random);
+            Cells cells = Weighted.choice(
+                    List.copyOf(requireNonNull(families.get(family)).values()), Cells::promise, random);
             if (cells.promise() > 0) {
                 return cells.choose(random);
             }
@@ -76,7 +79,9 @@ final class Corpus {
             if (visit != null && position == null && best.size() < most) {
                 positions.put(visit.run(), best.size());
                 best.add(visit);
-            } else if (visit != null && position != null && best.get(position).place().isBefore(visit.place())) {
+            } else if (visit != null
+                    && position != null
+                    && best.get(position).place().isBefore(visit.place())) {
                 best.set(position, visit);
             }
         }
@@ -105,7 +110,10 @@ final class Corpus {
                 }
             }
         }
-        return ranked.stream().sorted(Comparator.comparingInt(Ranked::rank)).map(Ranked::cell).toList();
+        return ranked.stream()
+                .sorted(Comparator.comparingInt(Ranked::rank))
+                .map(Ranked::cell)
+                .toList();
     }
 
     /** Gives up the ways to the commonest cells. They stay known, so they do not come back as news. */
@@ -115,7 +123,9 @@ final class Corpus {
         long steps = 0;
         for (Cell cell : byWorth()) {
             for (Visit visit : new Visit[] {cell.soonest, cell.newest}) {
-                steps += visit != null && steps < MOST_STEPS && kept.add(visit.run()) ? visit.run().size() : 0;
+                steps += visit != null && steps < MOST_STEPS && kept.add(visit.run())
+                        ? visit.run().size()
+                        : 0;
             }
             cell.soonest = cell.soonest != null && kept.contains(cell.soonest.run()) ? cell.soonest : null;
             cell.newest = cell.newest != null && kept.contains(cell.newest.run()) ? cell.newest : null;

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.search;
 import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedOutputStream;
 import dev.replicheck.testkit.internal.explore.Route;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.explore.RunSpec;
@@ -11,6 +10,7 @@ import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.report.TestFiles;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -61,7 +61,11 @@ public final class CorpusFile {
     /** Writes the best routes of several files to one, which may be among them. */
     public static void merge(List<Path> parts, Path whole, Consumer<String> notes) {
         new CorpusFile(whole, notes)
-                .write(parts.stream().map(part -> new CorpusFile(part, notes).read()).toList(), 0);
+                .write(
+                        parts.stream()
+                                .map(part -> new CorpusFile(part, notes).read())
+                                .toList(),
+                        0);
     }
 
     /** The routes, or none if there is no file or it cannot be used. */
@@ -100,7 +104,9 @@ public final class CorpusFile {
         for (int rank = 0; rank < MOST_ROUTES; rank++) {
             for (List<RunSpec> list : lists) {
                 Route route = rank < list.size() ? list.get(rank).route() : null;
-                if (route != null && routes.size() < MOST_ROUTES && steps + route.steps().size() <= MOST_STEPS) {
+                if (route != null
+                        && routes.size() < MOST_ROUTES
+                        && steps + route.steps().size() <= MOST_STEPS) {
                     steps += routes.add(list.get(rank)) ? route.steps().size() : 0;
                 }
             }
@@ -132,6 +138,7 @@ public final class CorpusFile {
                 out.writeLong(spec.plan().seed());
                 out.writeInt(route.exploration());
                 out.writeLong(route.from());
+                out.writeLong(route.until());
                 out.writeInt(route.steps().size());
                 for (RouteStep step : route.steps()) {
                     write(out, step);
@@ -145,11 +152,12 @@ public final class CorpusFile {
         long seed = in.readLong();
         int exploration = in.readInt();
         long from = in.readLong();
+        long until = in.readLong();
         List<RouteStep> steps = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             steps.add(readStep(in));
         }
-        return RunSpec.following(seed, new Route(steps, exploration, from, 0, List.of()));
+        return RunSpec.following(seed, new Route(steps, exploration, from, until, true, 0, List.of()));
     }
 
     private static void write(DataOutputStream out, RouteStep step) throws IOException {

@@ -7,6 +7,7 @@ import dev.replicheck.testkit.internal.explore.Route;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trail;
+import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.search.Cells.Cell;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * From there new steps are drawn. Often the way is changed first, by a {@link Mutation}. As in Zest, what is changed is
  * the draws behind the arguments, so each run is one that the spec allows.
  *
+ * <p><b>Scouts.</b> Most of these runs end their exploration soon after the cell, which costs far less. They make all
+ * checks, but a spec may count on its full time. So a scout that fails is run again at full length, and only that counts.
+ *
  * <p><b>Plain seeds</b> come first, since they find shallow bugs as soon as anything does, and they keep a share.
  *
  * <p><b>Threads.</b> A run is decided a fixed number of runs before its turn, from the outcomes heard until then. So
@@ -46,6 +50,8 @@ final class Guide {
     private static final int SHORTEST_LEAD = 4;
     private static final int LONGEST_LEAD = 64;
     private static final int RUNS_PER_STEP_OF_LEAD = 128;
+    private static final int VISITS_TO_HALF_BOLDNESS = 12;
+    private static final int MOST_FALSE_ALARMS = 8;
     private static final double BY_THE_SOONEST = 0.65;
 
     /**
@@ -65,6 +71,8 @@ final class Guide {
     private long heard;
     private long seedsTaken;
     private int staleRoutes;
+    private int falseAlarms;
+    private boolean confirming;
 
     /** {@code seeds} gives the series by index. {@code file} keeps the corpus between searches. */
     Guide(LongFunction<Attempt> seeds, long seed, @Nullable CorpusFile file) {
@@ -86,10 +94,26 @@ final class Guide {
         return decided.get(index).attempt();
     }
 
+    /** If this is the failure of a scout, puts the same run at full length in its place, and says so. */
+    boolean doubts(Outcome outcome) {
+        Route route = outcome.spec().route();
+        Failure failure = outcome.failure();
+        if (route == null || !route.scouts() || failure == null || failure.endsTheSearch()) {
+            return false;
+        }
+        Decided run = decided.get(0);
+        Attempt inFull = new Attempt(run.attempt().label() + " in full", inFull(outcome.spec()));
+        decided.set(0, new Decided(inFull, run.from(), run.way(), run.stored()));
+        confirming = true;
+        return true;
+    }
+
     /** Takes the outcome of the first run that is ready. */
     void heard(Outcome outcome) {
         Decided run = decided.remove(0);
         heard++;
+        falseAlarms += confirming && outcome.failure() == null ? 1 : 0;
+        confirming = false;
         Cell from = run.from();
         long visitsBefore = from == null ? 0 : from.visits;
         Trail trail = outcome.trail();
@@ -111,9 +135,13 @@ final class Guide {
     void save() {
         if (file != null) {
             List<RunSpec> untried = new ArrayList<>();
-            decided.stream().filter(Decided::stored).forEach(it -> untried.add(it.attempt().spec()));
+            decided.stream()
+                    .filter(Decided::stored)
+                    .forEach(it -> untried.add(it.attempt().spec()));
             untried.addAll(stored);
-            List<RunSpec> best = corpus.best(CorpusFile.MOST_ROUTES / 2).stream().map(Visit::again).toList();
+            List<RunSpec> best = corpus.best(CorpusFile.MOST_ROUTES / 2).stream()
+                    .map(Visit::again)
+                    .toList();
             file.write(List.of(best, untried), staleRoutes);
         }
     }
@@ -135,12 +163,20 @@ final class Guide {
             return new Decided(seeds.apply(seedsTaken++), null, List.of(), false);
         }
         Visit visit = wayTo(cell);
-        RunSpec spec = new Mutation(visit, random).make(() -> wayTo(requireNonNull(corpus.choose(random))));
-        return new Decided(new Attempt(label, spec), cell, visit.steps(), false);
+        double boldness = (double) cell.visits / (cell.visits + VISITS_TO_HALF_BOLDNESS);
+        RunSpec spec = new Mutation(visit, random).make(boldness, () -> wayTo(requireNonNull(corpus.choose(random))));
+        // Some specs need all their time, and would have every scout run twice.
+        boolean scoutsMislead = falseAlarms > MOST_FALSE_ALARMS + heard / 16;
+        return new Decided(new Attempt(label, scoutsMislead ? inFull(spec) : spec), cell, visit.steps(), false);
     }
 
     private Visit wayTo(Cell cell) {
         return cell.newest == null || random.nextDouble() < BY_THE_SOONEST ? requireNonNull(cell.soonest) : cell.newest;
+    }
+
+    private static RunSpec inFull(RunSpec spec) {
+        return RunSpec.following(
+                spec.plan().seed(), requireNonNull(spec.route()).inFull());
     }
 
     private static int inCommon(List<RouteStep> one, List<RouteStep> other) {

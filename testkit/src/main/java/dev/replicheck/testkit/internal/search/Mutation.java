@@ -36,44 +36,60 @@ final class Mutation {
         this.visit = visit;
         this.random = random;
         place = visit.place();
-        earlier = visit.steps().stream().filter(it -> it.exploration() < place.exploration()).toList();
+        earlier = visit.steps().stream()
+                .filter(it -> it.exploration() < place.exploration())
+                .toList();
         steps = new ArrayList<>(here(visit.steps()));
         faultsKeepTheirMoments = random.nextBoolean();
         seed = visit.seed();
         end = place.time();
     }
 
-    /** {@code others} gives a visit to splice with. */
-    RunSpec make(Supplier<Visit> others) {
-        if (chance(0.35)) {
+    /**
+     * Returns the run.
+     *
+     * @param boldness from 0 to 1: how likely the way is to be changed, and not just gone on from
+     * @param others gives a visit to splice with
+     */
+    RunSpec make(double boldness, Supplier<Visit> others) {
+        if (chance(mayHaveStepsUnderWay() ? 0.45 : 0.2 * boldness)) {
             backOff();
         }
-        if (chance(0.15)) {
+        if (chance(0.25 * boldness)) {
             calm();
         }
-        double late = (double) end / Math.max(1, place.span());
-        if (chance(late * late * 0.7)) {
+        double lateness = (double) end / Math.max(1, place.span());
+        if (chance(0.1 * boldness + 0.6 * lateness * lateness)) {
             hurry();
-        } else if (chance(0.12)) {
+        } else if (chance(0.25 * boldness)) {
             delay();
         }
-        double way = random.nextDouble();
-        if (way < 0.2) {
+        if (chance(0.2)) {
             repeat();
-        } else if (way < 0.27) {
+        } else if (chance(0.1 * boldness)) {
             splice(others.get());
-        } else if (way < 0.37 || end >= place.span()) {
+        } else if (chance(0.15 * boldness) || end >= place.span()) {
             edit();
-        } else if (way < 0.4) {
+        } else if (chance(0.05 * boldness)) {
             reseed();
         }
-        if (chance(0.25)) {
+        if (chance(0.2)) {
             end += upTo(Math.max(0, place.span() - end) / 2, 300);
         }
         steps.sort(Comparator.comparingLong(RouteStep::time));
-        List<String> focus = Stream.of(place.subject(), place.host()).filter(it -> !it.isEmpty()).toList();
+        List<String> focus = Stream.of(place.subject(), place.host())
+                .filter(it -> !it.isEmpty())
+                .toList();
         List<RouteStep> all = Stream.concat(earlier.stream(), steps.stream()).toList();
-        return RunSpec.following(seed, new Route(all, place.exploration(), end + Times.MICROSECOND, random.nextLong(), focus));
+        long from = end + Times.MICROSECOND;
+        long until = from + upTo(place.span(), 50);
+        return RunSpec.following(
+                seed, new Route(all, place.exploration(), from, until, chance(0.9), random.nextLong(), focus));
+    }
+
+    /** If time has passed since the last step, it may be another than the one that led to the visit. */
+    private boolean mayHaveStepsUnderWay() {
+        return !steps.isEmpty() && steps.get(steps.size() - 1).time() < end;
     }
 
     /** Drops the last steps. A step takes time to show, and those that came meanwhile may be about to undo it. */
@@ -122,8 +138,11 @@ final class Mutation {
         if (lap.isEmpty()) {
             return;
         }
-        long period = lap.get(lap.size() - 1).time() - (first == 0 ? 0 : steps.get(first - 1).time());
-        period = chance(0.6) ? Math.max(Times.MICROSECOND, period) : end - lap.get(0).time() + upTo(place.span() / 20, 100);
+        long period = lap.get(lap.size() - 1).time()
+                - (first == 0 ? 0 : steps.get(first - 1).time());
+        period = chance(0.6)
+                ? Math.max(Times.MICROSECOND, period)
+                : end - lap.get(0).time() + upTo(place.span() / 20, 100);
         boolean sameArguments = chance(0.7);
         long laps = Math.min(upTo(MOST_LAPS, MOST_LAPS), MOST_ADDED_STEPS / lap.size());
         for (int number = 1; number <= laps && end + period < place.span(); number++) {
@@ -141,7 +160,8 @@ final class Mutation {
             return;
         }
         boolean afterwards = chance(0.7);
-        theirs = theirs.subList(afterwards ? theirs.size() - (int) upTo(theirs.size(), theirs.size()) : 0, theirs.size());
+        theirs = theirs.subList(
+                afterwards ? theirs.size() - (int) upTo(theirs.size(), theirs.size()) : 0, theirs.size());
         long shift = afterwards ? end + Times.MILLISECOND - theirs.get(0).time() : 0;
         theirs.stream().limit(MOST_ADDED_STEPS).forEach(step -> steps.add(moved(step, step.time() + shift)));
         end = Math.max(end, Math.min(place.span(), other.place().time() + shift));
@@ -151,7 +171,9 @@ final class Mutation {
     private void edit() {
         retime(time -> time);
         for (long left = upTo(8, 8); left > 0 && !steps.isEmpty(); left--) {
-            int index = random.nextBoolean() ? random.nextInt(steps.size()) : steps.size() - (int) upTo(steps.size(), steps.size());
+            int index = random.nextBoolean()
+                    ? random.nextInt(steps.size())
+                    : steps.size() - (int) upTo(steps.size(), steps.size());
             RouteStep step = steps.get(index);
             long nearby = Math.max(0, step.time() + (random.nextBoolean() ? 1 : -1) * upTo(place.span() / 10, 1_000));
             switch (random.nextInt(5)) {
@@ -190,7 +212,9 @@ final class Mutation {
     }
 
     private List<RouteStep> here(List<RouteStep> all) {
-        return all.stream().filter(it -> it.exploration() == place.exploration()).toList();
+        return all.stream()
+                .filter(it -> it.exploration() == place.exploration())
+                .toList();
     }
 
     /** From {@code most / ratio} to {@code most}, uniform in the logarithm. */

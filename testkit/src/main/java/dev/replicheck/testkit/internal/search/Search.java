@@ -134,7 +134,7 @@ public final class Search {
         } else if (sweep != null) {
             sweep.heard(outcome);
             afterFirstRun(outcome);
-        } else {
+        } else if (!series.doubts(outcome)) {
             afterSeed(outcome);
         }
         if (investigation != null && investigation.finding() == null) {
@@ -189,7 +189,10 @@ public final class Search {
             sweep = new Sweep(outcome.spec().plan(), outcome.sweepCases());
         }
         if (++passedSeeds % SAMPLE == 1 && !settings.onLoopback()) {
-            String label = (outcome.spec().route() == null ? "seed " + Seeds.format(outcome.spec().plan().seed()) : "guided run " + series.taken()) + " again";
+            String label = (outcome.spec().route() == null
+                            ? "seed " + Seeds.format(outcome.spec().plan().seed())
+                            : "guided run " + series.taken())
+                    + " again";
             rerun = new Rerun(new Attempt(label, outcome.spec()), outcome.fingerprint());
         }
     }

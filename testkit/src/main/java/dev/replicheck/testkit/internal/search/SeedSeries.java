@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.search;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.RunSpec;
@@ -14,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The seeds that a test runs, and when they end. A {@link Guide} may put runs of its own among them. */
 public final class SeedSeries implements Proposer {
@@ -31,7 +31,8 @@ public final class SeedSeries implements Proposer {
     private boolean outOfTime;
 
     /** {@code declaredSeeds} is what the test asks for. It yields to a setting, and to a budget. */
-    public SeedSeries(TestId test, Settings settings, OptionalInt declaredSeeds, Stopwatch stopwatch, Consumer<String> notes) {
+    public SeedSeries(
+            TestId test, Settings settings, OptionalInt declaredSeeds, Stopwatch stopwatch, Consumer<String> notes) {
         this.stopwatch = stopwatch;
         seedName = test.anyVariant().name();
         this.settings = settings;
@@ -70,6 +71,11 @@ public final class SeedSeries implements Proposer {
             batch.add(guide == null ? seed(nth) : guide.attempt((int) (nth - taken)));
         }
         return batch;
+    }
+
+    /** Whether the first run proposed must be run again in another form, and this outcome of it not be heard. */
+    public boolean doubts(Outcome outcome) {
+        return guide != null && guide.doubts(outcome);
     }
 
     @Override

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param previous where the run had come to the gauge's value before
  */
 record Visit(
-        long seed, List<RouteStep> run, Place place, @Nullable Place previous) {
+        long seed,
+        List<RouteStep> run,
+        Place place,
+        @Nullable Place previous) {
     /** The steps that had begun by then. */
     List<RouteStep> steps() {
         return run.subList(0, Math.min(run.size(), place.steps()));
@@ -22,6 +25,8 @@ record Visit(
 
     /** The run that returns there. */
     RunSpec again() {
-        return RunSpec.following(seed, new Route(steps(), place.exploration(), place.time(), 0, List.of()));
+        long until = place.time() + place.span() / 20;
+        return RunSpec.following(
+                seed, new Route(steps(), place.exploration(), place.time(), until, true, 0, List.of()));
     }
 }

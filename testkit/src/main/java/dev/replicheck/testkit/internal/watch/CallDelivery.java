@@ -4,8 +4,6 @@ import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.replicheck.testkit.internal.run.Gauges;
-import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
@@ -13,6 +11,8 @@ import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.run.Coverage;
+import dev.replicheck.testkit.internal.run.Gauge;
+import dev.replicheck.testkit.internal.run.Gauges;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -176,7 +176,7 @@ final class CallDelivery {
         from.node.openCalls.add(call);
         call.onOutcome(outcome -> {
             from.node.openCalls.remove(call);
-            Gauges gauges = entity.cluster.ledger.run().gauges();
+            Gauges gauges = entity.cluster.ledger.run.gauges();
             if (gauges.isOn()) {
                 gauges.event(Gauge.Family.EVENTS, "calls", invocation.rpc().name() + " " + outcome, entity.name());
             }

@@ -7,6 +7,7 @@ import dev.replicheck.testkit.internal.plan.PlanFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,38 @@ class SoakTest {
 
         assertThat(seeds).isEqualTo(23);
         assertThat(Set.copyOf(Soaked.Passing.SEEDS)).hasSize(23).isEqualTo(whole);
+    }
+
+    @Test
+    void aCorpusIsKeptMergedAndDroppedWithANoteIfDamaged() throws IOException {
+        String climbing = Soaked.Climbing.class.getName();
+        String file = "corpus/" + climbing.replace('$', '.') + "/climbs.corpus";
+        Path shards = output.resolve("shards");
+        Path merged = output.resolve("merged");
+        for (int shard = 1; shard <= 2; shard++) {
+            Command.run(
+                    "--output",
+                    shards.resolve("" + shard),
+                    "--series=a",
+                    "--shard",
+                    shard + "/2",
+                    "--seeds=8",
+                    climbing);
+        }
+
+        assertThat(Command.run("merge", "--output", merged, shards).code()).isZero();
+        assertThat(Files.size(merged.resolve(file)))
+                .isGreaterThan(Files.size(shards.resolve("1/" + file)))
+                .isGreaterThan(Files.size(shards.resolve("2/" + file)));
+
+        Files.writeString(shards.resolve("1/" + file), "damaged");
+        Command merge = Command.run("merge", "--output", merged, shards);
+        assertThat(merged.resolve(file)).hasSameBinaryContentAs(shards.resolve("2/" + file));
+        Command soak = Command.run("--output", shards.resolve("1"), "--seeds=2", climbing);
+        assertThat(List.of(merge, soak)).allSatisfy(command -> {
+            assertThat(command.code()).isZero();
+            assertThat(command.printed()).contains("Dropped the corpus " + shards.resolve("1/" + file));
+        });
     }
 
     @Test

@@ -28,6 +28,15 @@ final class Soaked {
         }
     }
 
+    static class Climbing {
+        @SimTest
+        void climbs(Simulation sim) {
+            sim.explore()
+                    .action("climb", step -> sim.maximize("height", step.between(0, 1_000)))
+                    .runFor(ofMillis(200));
+        }
+    }
+
     static class Failing {
         @SimTest
         void hasTwoBugs(Simulation sim) {

@@ -3,11 +3,11 @@ package dev.replicheck.testkit.internal.report;
 import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.log.RunLog.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlanSource;
@@ -113,7 +113,9 @@ public final class FailureReport {
     /** The line that says how to get a run again that has no plan to show for it. */
     public static String howToRepeat(TestId test, Settings settings, RunSpec run) {
         return run.route() == null
-                ? pointer("Replay the seed:", seedCommand(test, settings, run.plan().seed()))
+                ? pointer(
+                        "Replay the seed:",
+                        seedCommand(test, settings, run.plan().seed()))
                 : "Guided search made this run, so the seed alone does not repeat it. The same series and corpus do.";
     }
 

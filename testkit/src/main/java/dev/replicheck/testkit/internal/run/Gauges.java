@@ -84,7 +84,12 @@ public final class Gauges {
         if (ofSubject != null && !ofSubject.equals(past.latest)) {
             saw(family, stream, false, hash(ofSubject.hashCode(), kind.hashCode()), subject);
         }
-        saw(family, stream + ": " + kind, true, Integer.highestOneBit(past.counts.merge(kind, 1, Integer::sum)), subject);
+        saw(
+                family,
+                stream + ": " + kind,
+                true,
+                Integer.highestOneBit(past.counts.merge(kind, 1, Integer::sum)),
+                subject);
         past.streak = kind.equals(past.latest) ? past.streak + 1 : 1;
         past.latest = kind;
         if (past.streak > 1) {

@@ -18,6 +18,9 @@ final class Cells {
     private static final int MOST_LABELS = 4096;
     private static final double AT_AN_EXTREME = 0.5;
 
+    /** An extreme is passed over if it has had this many times the visits of a value in the middle. */
+    private static final int FAR_COMMONER = 4;
+
     /** Keeps a gauge that has just made progress from taking all the runs. */
     private static final int LEAST_EFFORT = 8;
 
@@ -90,7 +93,7 @@ final class Cells {
         }
         // The run has already gone on from all but the last of what it found.
         for (int i = 0; i < found.size(); i++) {
-            found.get(i).visits = found.size() - i;
+            found.get(i).visits = (long) found.size() - i;
         }
         if (!found.isEmpty()) {
             // What plain seeds keep finding needs no help, and one value more means little to a gauge that has many.
@@ -117,10 +120,9 @@ final class Cells {
             return rare;
         }
         Cell extreme = Weighted.choice(List.of(lowest, highest), Cell::rarity, random);
-        // The rare values may lie in the middle.
-        return extreme.rarity() * 16 >= rare.rarity() || cells.size() >= MOST_NUMBERS && extreme.soonest != null
-                ? extreme
-                : rare;
+        // Of a number with more values than cells, those in the middle are rare only by chance.
+        boolean deserves = extreme.visits <= FAR_COMMONER * rare.visits || cells.size() >= MOST_NUMBERS;
+        return deserves && extreme.soonest != null ? extreme : rare;
     }
 
     private @Nullable Cell open(double value, boolean room) {

@@ -173,8 +173,8 @@ final class Investigation implements Proposer {
     void cutShort(String reason) {
         String note = "This could not be looked into any further, since " + reason;
         if (first.failure() == null) {
-            String report = "The test is not deterministic: two runs of seed " + seed + " differ.\n\n" + note
-                    + "\n\n" + FailureReport.howToRepeat(context.test(), context.settings(), first.spec());
+            String report = "The test is not deterministic: two runs of seed " + seed + " differ.\n\n" + note + "\n\n"
+                    + FailureReport.howToRepeat(context.test(), context.settings(), first.spec());
             close(Finding.NONDETERMINISM, first, null, null, new TestFailure(report, null));
             return;
         }

@@ -7,12 +7,17 @@ import dev.replicheck.specs.zoo.rare.RareBugs;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The whole zoo. */
+/** The bugs of the zoo. */
 public final class Bugs {
     private Bugs() {}
 
+    /** Those that the default search should find. */
     public static List<ZooBug> all() {
         return Stream.concat(Zoo.common().stream(), RareBugs.all().stream()).toList();
+    }
+
+    static List<ZooBug> withDeep() {
+        return Stream.concat(all().stream(), DeepBugs.all().stream()).toList();
     }
 
     static boolean isDeep(ZooBug bug) {

@@ -26,11 +26,17 @@ public record Hunt(boolean caught, int seeds, double seconds) {
 
     /** Runs seeds as a test would, but only until one fails, and without investigating it. */
     public static Hunt of(ZooBug bug, boolean fixed, Settings.Strategy strategy, int series, int cap) {
+        return of(bug, fixed, strategy, series, cap, Double.POSITIVE_INFINITY);
+    }
+
+    /** As {@link #of(ZooBug, boolean, Settings.Strategy, int, int)}, giving up after some time too. */
+    public static Hunt of(
+            ZooBug bug, boolean fixed, Settings.Strategy strategy, int series, int cap, double mostSeconds) {
         Settings settings = settings(strategy, series, cap);
         long start = cpuNanos();
         SeedSeries runs = new SeedSeries(testOf(bug), settings, OptionalInt.empty(), new Stopwatch(), note -> {});
         boolean caught = false;
-        while (!caught && runs.taken() < cap) {
+        while (!caught && runs.taken() < cap && cpuNanos() - start < mostSeconds * 1e9) {
             Outcome outcome = new Trial(runs.propose(1).get(0).spec(), settings).run(sim -> bug.spec(sim, fixed));
             if (!runs.doubts(outcome)) {
                 caught = outcome.failure() != null;

@@ -16,8 +16,9 @@ public record Hunts(List<Hunt> all) {
 
     /** Runs the fixed twin for a while, so that no hunt pays for class loading and compiling. */
     public static void warmUp(ZooBug bug, int seeds) {
-        Hunt.of(bug, true, Settings.Strategy.AIMED, 0, seeds / 2);
-        Hunt.of(bug, true, Settings.Strategy.UNIFORM, 0, seeds / 2);
+        Hunt.of(bug, true, Settings.Strategy.AIMED, 0, seeds / 4);
+        Hunt.of(bug, true, Settings.Strategy.UNIFORM, 0, seeds / 4);
+        Hunt.of(bug, true, Settings.Strategy.GUIDED, 0, seeds / 2);
     }
 
     public long caughtWithin(int seeds) {

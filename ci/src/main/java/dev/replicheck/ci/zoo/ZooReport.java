@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** Behind {@code ci/zoo}: how quickly each bug is found, how short it gets, and whether its fix holds. */
 public final class ZooReport {
     private static final String USAGE = "Usage: ci/zoo [--series N] [--cap N] [--fixed-seeds N] [ID...]";
-    private static final String ROW = "%-4s %7s  %7s %9s  %7s %9s  %8s  %-14s %s%n";
+    private static final String ROW = "%-4s %7s  %7s %9s  %7s %9s  %7s %9s  %9s  %-14s %s%n";
     private static final int DEFAULT_SEEDS = 100;
     private static final int SHRUNK_SERIES = 3;
     private static final int WARM_UP_SEEDS = 40;
@@ -41,15 +41,15 @@ public final class ZooReport {
                 }
                 options.put(word, Integer.valueOf(number));
             } else {
-                bugs.add(Bugs.all().stream()
+                bugs.add(Bugs.withDeep().stream()
                         .filter(bug -> bug.id().equalsIgnoreCase(word))
                         .findFirst()
                         .orElseThrow(() -> new IllegalArgumentException(word + " is not an option or one of "
-                                + Bugs.all().stream().map(ZooBug::id).toList() + ".")));
+                                + Bugs.withDeep().stream().map(ZooBug::id).toList() + ".")));
             }
         }
         if (bugs.isEmpty()) {
-            bugs.addAll(Bugs.all());
+            bugs.addAll(Bugs.withDeep());
         }
     }
 
@@ -70,11 +70,24 @@ public final class ZooReport {
         System.out.printf(Locale.ROOT, """
                 Medians to the first failure over %d series, in seeds and CPU time. A series gives up after %,d seeds (>).
                 "found" counts aimed series that failed within %d seeds, or within the cap for the rare bugs.
+                For the deep bugs it counts guided series, and the other searches get only one.
                 "shrunk" gives the most steps before and after, in the first three series.
 
                 """, option("--series"), option("--cap"), DEFAULT_SEEDS);
         System.out.printf(
-                Locale.ROOT, ROW, "bug", "found", "aimed", "", "uniform", "", "shrunk", "fixed twin", "mistake");
+                Locale.ROOT,
+                ROW,
+                "bug",
+                "found",
+                "aimed",
+                "",
+                "uniform",
+                "",
+                "guided",
+                "",
+                "shrunk",
+                "fixed twin",
+                "mistake");
         int caught = 0;
         for (ZooBug bug : bugs) {
             caught += printRow(bug) ? 1 : 0;
@@ -89,8 +102,10 @@ public final class ZooReport {
         int cap = option("--cap");
         Hunts.warmUp(bug, WARM_UP_SEEDS);
         Optional<Finding> falseAlarm = Hunt.investigate(bug, true, 0, option("--fixed-seeds"), OUTPUT.resolve("fixed"));
-        Hunts aimed = Hunts.of(bug, Settings.Strategy.AIMED, series, cap);
-        Hunts uniform = Hunts.of(bug, Settings.Strategy.UNIFORM, series, cap);
+        boolean deep = Bugs.isDeep(bug);
+        Hunts aimed = Hunts.of(bug, Settings.Strategy.AIMED, deep ? 1 : series, cap);
+        Hunts uniform = Hunts.of(bug, Settings.Strategy.UNIFORM, deep ? 1 : series, cap);
+        Hunts guided = Hunts.of(bug, Settings.Strategy.GUIDED, series, cap);
         List<Finding> shrunk = IntStream.rangeClosed(1, Math.min(series, SHRUNK_SERIES))
                 .mapToObj(it -> Hunt.investigate(bug, false, it, cap, OUTPUT))
                 .flatMap(Optional::stream)
@@ -100,7 +115,7 @@ public final class ZooReport {
                 .max();
         int longestBefore = shrunk.stream().mapToInt(Finding::firstLength).max().orElse(0);
         boolean rare = Bugs.isRare(bug);
-        long found = aimed.caughtWithin(rare ? cap : DEFAULT_SEEDS);
+        long found = deep ? guided.caughtWithin(cap) : aimed.caughtWithin(rare ? cap : DEFAULT_SEEDS);
         System.out.printf(
                 Locale.ROOT,
                 ROW,
@@ -110,11 +125,15 @@ public final class ZooReport {
                 time(aimed.median()),
                 seeds(uniform.median()),
                 time(uniform.median()),
+                seeds(guided.median()),
+                time(guided.median()),
                 longest.isPresent() ? longestBefore + " to " + longest.getAsInt() : "-",
                 falseAlarm.isEmpty() ? "passes " + option("--fixed-seeds") : "FAILS",
                 bug.mistake());
         falseAlarm.ifPresent(it -> System.err.println("  " + it.identity() + ": see " + it.planFile()));
-        return found * 20 >= series * 19L && longest.orElse(Integer.MAX_VALUE) <= LONGEST_PLAN && falseAlarm.isEmpty();
+        // A deep bug needs a long plan by its nature.
+        boolean isShort = longest.isPresent() && (deep || longest.getAsInt() <= LONGEST_PLAN);
+        return found * 20 >= series * 19L && isShort && falseAlarm.isEmpty();
     }
 
     private int option(String name) {

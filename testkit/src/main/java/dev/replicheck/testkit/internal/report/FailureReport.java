@@ -100,14 +100,12 @@ public final class FailureReport {
         return point("Replay this run:", ReplayCommand.of(test, settings, Settings.REPLAY, planFile.toString()));
     }
 
-    /** Adds nothing for a run that a guided search made, since its seed alone does something else. */
-    public FailureReport pointAtSeed() {
-        if (outcome.spec().route() != null) {
-            return this;
+    /** Adds nothing if a guided search made the run that failed first, since its seed alone does something else. */
+    public FailureReport pointAtSeed(RunSpec first) {
+        if (first.route() == null) {
+            pointers.add(howToRepeat(test, settings, first));
         }
-        return point(
-                "Replay the seed:",
-                seedCommand(test, settings, outcome.spec().plan().seed()));
+        return this;
     }
 
     /** The line that says how to get a run again that has no plan to show for it. */

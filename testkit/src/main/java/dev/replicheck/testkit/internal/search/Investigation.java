@@ -183,7 +183,7 @@ final class Investigation implements Proposer {
         Path file = planFile != null || planLabel != null
                 ? planFile
                 : save(context.files().plan(), best);
-        close(best, (file == null ? report : report.pointAtPlan(file)).pointAtSeed(), false);
+        close(best, (file == null ? report : report.pointAtPlan(file)).pointAtSeed(first.spec()), false);
     }
 
     private void openSeed() {
@@ -312,7 +312,7 @@ final class Investigation implements Proposer {
             report.note("Some arguments may not be the simplest, since a generator threw when asked for simpler ones: "
                     + shrinker.brokenCut());
         }
-        close(recorded, report.savePlan().pointAtSeed(), true);
+        close(recorded, report.savePlan().pointAtSeed(first.spec()), true);
     }
 
     private void closeAsItIs(Outcome outcome) {
@@ -331,7 +331,7 @@ final class Investigation implements Proposer {
         if (planFile != null) {
             report.pointAtPlan(planFile);
         } else if (planLabel == null || failure.endsTheSearch()) {
-            report.pointAtSeed();
+            report.pointAtSeed(first.spec());
         }
         close(outcome, report, false);
     }

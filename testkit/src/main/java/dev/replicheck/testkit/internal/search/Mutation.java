@@ -81,7 +81,7 @@ final class Mutation {
                 .filter(it -> !it.isEmpty())
                 .toList();
         List<RouteStep> all = Stream.concat(earlier.stream(), steps.stream()).toList();
-        long from = end + Times.MICROSECOND;
+        long from = rounded(end) + Times.MICROSECOND;
         long until = from + upTo(place.span(), 50);
         return RunSpec.following(
                 seed, new Route(all, place.exploration(), from, until, chance(0.9), random.nextLong(), focus));
@@ -179,7 +179,7 @@ final class Mutation {
             switch (random.nextInt(5)) {
                 case 0 -> steps.remove(index);
                 case 1 -> steps.set(index, redrawn(step));
-                case 2 -> steps.set(index, step.at(nearby));
+                case 2 -> steps.set(index, step.at(rounded(nearby)));
                 case 3 -> steps.add(index, moved(steps.get(random.nextInt(steps.size())), nearby));
                 default -> steps.removeIf(it -> it.name().equals(step.name()) && chance(0.7));
             }
@@ -199,7 +199,7 @@ final class Mutation {
 
     /** Actions go by the clock, so that they keep their order when the moments move. */
     private RouteStep moved(RouteStep step, long time) {
-        return step.isFault() && faultsKeepTheirMoments ? step.near(time) : step.at(time);
+        return step.isFault() && faultsKeepTheirMoments ? step.near(rounded(time)) : step.at(rounded(time));
     }
 
     private RouteStep redrawn(RouteStep step) {
@@ -220,6 +220,11 @@ final class Mutation {
     /** From {@code most / ratio} to {@code most}, uniform in the logarithm. */
     private long upTo(long most, long ratio) {
         return Math.round(most / StrictMath.pow((double) ratio, random.nextDouble()));
+    }
+
+    /** So that plans read well. */
+    private static long rounded(long time) {
+        return time - time % Times.MICROSECOND;
     }
 
     private boolean chance(double probability) {

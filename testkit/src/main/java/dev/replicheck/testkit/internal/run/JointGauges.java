@@ -22,7 +22,7 @@ final class JointGauges {
     private static final int MOST_PAIRED = 8;
     private static final int ROUNDED_VALUES = 8;
 
-    private record Change(Part part, double value, Place place) {}
+    private record Reading(Part part, double value, Place place) {}
 
     /** A gauge, as the changes are gone through. */
     private static final class Part {
@@ -58,7 +58,7 @@ final class JointGauges {
     }
 
     private final Map<Gauge, Part> parts = new LinkedHashMap<>();
-    private final List<Change> changes = new ArrayList<>();
+    private final List<Reading> changes = new ArrayList<>();
 
     /** With no place, the change is part of the run's set-up. */
     void changed(Gauge gauge, double value, @Nullable Place place) {
@@ -66,7 +66,7 @@ final class JointGauges {
         if (place == null) {
             part.start = value;
         } else if (changes.size() < MOST_CHANGES) {
-            changes.add(new Change(part, value, place));
+            changes.add(new Reading(part, value, place));
         }
     }
 
@@ -80,7 +80,7 @@ final class JointGauges {
         parts.values().forEach(part -> part.value = part.start);
         long hash = 0;
         double distance = 0;
-        for (Change change : changes) {
+        for (Reading change : changes) {
             Part part = change.part();
             long hashBefore = part.hash();
             double distanceBefore = part.distance();

@@ -71,7 +71,7 @@ final class Corpus {
 
     /** Ways to the rarest cells, one from each of at most so many runs. */
     List<Visit> best(int most) {
-        Map<List<RouteStep>, Integer> positions = new IdentityHashMap<>();
+        IdentityHashMap<List<RouteStep>, Integer> positions = new IdentityHashMap<>();
         List<Visit> best = new ArrayList<>();
         for (Cell cell : byWorth()) {
             Visit visit = cell.soonest;

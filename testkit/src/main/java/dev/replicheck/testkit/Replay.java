@@ -50,6 +50,15 @@ public interface Replay {
     /** Adds an action or a fault. */
     Replay step(String name, Object... arguments);
 
+    /**
+     * Has the last step happen this many times in all, with a gap from each to the next. Each time, the increments are
+     * added to its arguments, in order: {@code step("put", 1, "ore").times(50, "0s", 1)} fills slots 1 to 50.
+     */
+    Replay times(int count, String gap, int... increments);
+
+    /** Ends this exploration at a time, if that is sooner than the test would. */
+    Replay endAt(String time);
+
     /** Makes the steps after this belong to the test's next exploration. */
     Replay nextExploration();
 }

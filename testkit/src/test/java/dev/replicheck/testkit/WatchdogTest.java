@@ -104,16 +104,18 @@ class WatchdogTest {
 
         @SimTest
         void drawsFromATrap(Simulation sim) {
-            Arbitrary<Integer> numbers = Arbitraries.integers().between(1, 9).map(number -> {
-                if (running.getCount() == 0) {
-                    throw new IllegalStateException(catchThrowable(new CountDownLatch(1)::await));
-                }
-                return number;
-            });
+            Arbitrary<Integer> numbers = Arbitraries.integers()
+                    .between(1, 1 << 30)
+                    .map(number -> {
+                        // Shrinking offers this value, which is hardly ever drawn.
+                        if (number == 611) {
+                            throw new IllegalStateException(catchThrowable(new CountDownLatch(1)::await));
+                        }
+                        return number;
+                    });
             sim.explore()
                     .action("draw", numbers, number -> {
-                        if (number > 1) {
-                            running.countDown();
+                        if (number > 1_000) {
                             throw new AssertionError("too large");
                         }
                     })

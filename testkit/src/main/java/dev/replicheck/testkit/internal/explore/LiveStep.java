@@ -5,9 +5,11 @@ import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
+import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Range;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Value;
 import dev.replicheck.testkit.internal.recording.StepNote;
@@ -19,10 +21,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import net.jqwik.api.Arbitrary;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +98,7 @@ public final class LiveStep implements Step {
             }
             throw e;
         }
-        if (arguments.size() < stored.size()) {
+        if (arguments.size() < stored.size() && !mayLackArguments) {
             throw wrongCount("fewer");
         }
         return true;
@@ -177,23 +177,28 @@ public final class LiveStep implements Step {
         assume(!options.isEmpty());
         StepDraws draws = draws();
         int index = 0;
+        Argument argument;
         if (draws == null) {
             Value wanted = nextStored().value();
-            while (!store.apply(options.get(index)).equals(wanted)) {
+            List<Value> offered = new ArrayList<>(List.of(store.apply(options.get(0))));
+            while (!offered.get(index).equals(wanted)) {
                 assume(++index < options.size());
+                offered.add(store.apply(options.get(index)));
             }
+            for (int i = index + 1;
+                    i < options.size() && Pick.isOffered(i) && nameOf.apply(options.get(i)) != null;
+                    i++) {
+                offered.add(store.apply(options.get(i)));
+            }
+            argument = new Pick(offered, index).argument();
         } else {
+            // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
             index = draws.option(options.size(), it -> nameOf.apply(options.get(it)));
+            argument = Argument.of(store.apply(options.get(index)));
         }
         T option = options.get(index);
         String name = nameOf.apply(option);
-        // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
-        List<Argument> earlier = draws != null
-                ? List.of()
-                : options.subList(0, Math.min(index, 3)).stream()
-                        .map(it -> Argument.of(store.apply(it)))
-                        .toList();
-        keep(new Argument(store.apply(option), () -> earlier), name == null ? option : new Name(name));
+        keep(argument, name == null ? option : new Name(name));
         if (name != null) {
             targets.add(name);
         }
@@ -223,7 +228,7 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         int value = draws == null ? storedAs(Integer.class, "a whole number") : (int) draws.number(min, max);
         assume(min <= value && value <= max);
-        keep(towards(min, value, 1, number -> (int) number), value);
+        keep(new Range(min, max, value, false).argument(), value);
         return value;
     }
 
@@ -237,7 +242,7 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         long nanos = draws == null ? storedSpan() : draws.span(least, Math.max(least, Math.min(most, longestSpan)));
         assume(least <= nanos && nanos <= most);
-        keep(towards(least, nanos, Math.max(Times.MILLISECOND, least), Times::exact), new Name(Times.exact(nanos)));
+        keep(new Range(least, most, nanos, true).argument(), new Name(Times.exact(nanos)));
         return Duration.ofNanos(nanos);
     }
 
@@ -245,15 +250,15 @@ public final class LiveStep implements Step {
     @SuppressWarnings("unchecked") // a stored value of another type is caught in fire()
     public <T> T draw(Arbitrary<T> values) {
         StepDraws draws = draws();
+        ArbitraryDraws jqwik = run.attachment(
+                ArbitraryDraws.class,
+                () -> new ArbitraryDraws(run.arguments(), run.settings().stuckAfter()));
         if (draws != null) {
-            ArbitraryDraws jqwik = run.attachment(
-                    ArbitraryDraws.class,
-                    () -> new ArbitraryDraws(run.arguments(), run.settings().stuckAfter()));
             ArbitraryDraws.Drawn<T> drawn = orDrop(() -> jqwik.draw(values, draws.seed()));
             keep(drawn.argument(), drawn.value());
             return drawn.value();
         }
-        Argument argument = nextStored();
+        Argument argument = orDrop(() -> jqwik.replay(values, nextStored()));
         Object value = run.arguments().decode(argument.value());
         if (value == null) {
             throw new Dropped();
@@ -317,19 +322,6 @@ public final class LiveStep implements Step {
         return live instanceof byte[] bytes
                 ? Arrays.toString(bytes)
                 : Objects.requireNonNullElseGet(run.arguments().nameOf(live), live::toString);
-    }
-
-    /** A number that shrinks to {@code min}, or else by ever smaller cuts, in whole units. */
-    private static Argument towards(long min, long value, long unit, LongFunction<Object> stored) {
-        return new Argument(new Value.Scalar(stored.apply(value)), () -> {
-            long units = (value - min) / unit;
-            return LongStream.of(0, units / 4, units / 2, units * 3 / 4, unit == 1 ? units - 1 : 0)
-                    .map(kept -> min + kept * unit)
-                    .filter(smaller -> smaller >= min && smaller < value)
-                    .distinct()
-                    .mapToObj(smaller -> towards(min, smaller, unit, stored))
-                    .toList();
-        });
     }
 
     private Argument nextStored() {

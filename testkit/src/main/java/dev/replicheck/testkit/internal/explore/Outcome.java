@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param skip the assumption that ended the run, if one did
  * @param skipBasis what that assumption can have depended on
  * @param gaveUpEarly whether it failed a wait that had only a short bound
+ * @param explorations when each exploration began, and how long the test asked it to be
  * @param minimums the least that each choice of the shape could have been
  * @param unused the choices and noise of the plan that the run never asked for
  * @param sweepCases each fault at each moment, if this was the first run of a sweep
@@ -38,6 +39,7 @@ public record Outcome(
         boolean gaveUpEarly,
         long hash,
         List<FiredStep> steps,
+        List<Span> explorations,
         SortedMap<String, Integer> shape,
         Map<String, Integer> minimums,
         SortedSet<NoiseWindow> noise,
@@ -57,6 +59,9 @@ public record Outcome(
         THE_RUN
     }
 
+    /** A stretch of virtual time, in nanoseconds from the start of the run. */
+    public record Span(long start, long length) {}
+
     /** What two runs that did the same have in common. */
     public record Fingerprint(long hash, @Nullable String identity, boolean skipped, int steps) {}
 
@@ -70,6 +75,7 @@ public record Outcome(
                 SkipBasis.THE_RUN,
                 false,
                 0,
+                List.of(),
                 List.of(),
                 spec.plan().shape(),
                 Map.of(),
@@ -92,6 +98,10 @@ public record Outcome(
         Plan asked = spec.plan();
         Plan plan = new Plan(
                 asked.seed(), shape, null, steps.stream().map(FiredStep::step).toList());
+        for (int index = 0; index < explorations.size(); index++) {
+            Long end = asked.ends().get(index);
+            plan = end != null && end < explorations.get(index).length() ? plan.withEnd(index, end) : plan;
+        }
         return asked.noise() == null && !noise.isEmpty() ? plan : plan.withNoise(noise);
     }
 

@@ -6,17 +6,22 @@ import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Repetition;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.run.Run;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the plan that a test gives in Java. */
 final class PastedPlan implements Replay {
+    private static final int MOST_TIMES = 1_000_000;
+
     private final Arguments literals = new Arguments();
     private final List<PlannedStep> steps = new ArrayList<>();
     private Plan plan;
@@ -89,6 +94,34 @@ final class PastedPlan implements Replay {
         trigger = null;
         lacksStep = null;
         return change(plan);
+    }
+
+    @Override
+    public Replay times(int count, String gap, int... increments) {
+        if (steps.isEmpty() || trigger != null) {
+            throw new IllegalStateException("times() must come right after a step().");
+        }
+        if (count < 1 || count > MOST_TIMES) {
+            throw new IllegalArgumentException("times() takes a count from 1 to " + MOST_TIMES + ", but got " + count);
+        }
+        PlannedStep last = steps.get(steps.size() - 1);
+        for (int i = 0; i < increments.length; i++) {
+            if (increments[i] != 0 && Repetition.wholeNumber(last, i) == null) {
+                throw new IllegalArgumentException(
+                        "times() cannot add to argument " + (i + 1) + " of \"" + last.name() + "\": it is not an int.");
+            }
+        }
+        long nanos = Times.parse(gap);
+        Times.nanos(Duration.ofNanos(nanos).multipliedBy(count), "The time that the steps take");
+        Repetition all = new Repetition(
+                last, count, nanos, Arrays.stream(increments).boxed().toList());
+        IntStream.range(1, count).mapToObj(all::step).forEach(steps::add);
+        return change(plan);
+    }
+
+    @Override
+    public Replay endAt(String time) {
+        return change(plan.withEnd(exploration, Times.parse(time)));
     }
 
     @Override

@@ -16,6 +16,7 @@ final class RunSteps {
     private final Run run;
     private final RunSpec spec;
     private final List<FiredStep> fired = new ArrayList<>();
+    private final List<Outcome.Span> spans = new ArrayList<>();
     private final StepDraws.@Nullable InTurn sweepDraws;
     private final @Nullable GuidedSteps guided;
     private @Nullable Exploration current;
@@ -38,6 +39,10 @@ final class RunSteps {
         return fired;
     }
 
+    List<Outcome.Span> spans() {
+        return spans;
+    }
+
     @Nullable
     List<PlannedStep> sweepCases() {
         return survey == null ? null : survey.cases();
@@ -55,9 +60,11 @@ final class RunSteps {
 
     void explore(List<StepSource> sources, long nanos) {
         Exploration exploration = open(sources);
+        spans.add(new Outcome.Span(run.world().now(), nanos));
         exploration.begin(director(exploration, nanos));
         try {
-            run.clock().advanceBy(guided == null ? nanos : guided.length(exploration, nanos));
+            long end = spec.plan().ends().getOrDefault(exploration.index(), nanos);
+            run.clock().advanceBy(guided == null ? Math.min(nanos, end) : guided.length(exploration, nanos));
         } finally {
             stop();
         }

@@ -328,6 +328,7 @@ public final class Trial {
                 run.ending().gaveUpEarly(),
                 world.trace().hash(),
                 live.steps().fired(),
+                live.steps().spans(),
                 run.shape().chosen(),
                 run.shape().minimums(),
                 // Listing the noise takes time, and only a run that will be shrunk needs it.

@@ -1,17 +1,27 @@
 package dev.replicheck.testkit.internal.plan;
 
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A stored value and, until it is saved, the way to simpler values that the same draw could have given. */
+/** A stored value and, until it is saved, the draw that it came from. Two are equal if their values are. */
 public final class Argument {
-    private final Value value;
-    private final Supplier<List<Argument>> simpler;
+    /** A draw, which knows what else it could have given. */
+    public interface Origin {
+        /** Simpler values. Those that change the same part of the value come simplest first. */
+        List<Argument> simpler();
 
-    public Argument(Value value, Supplier<List<Argument>> simpler) {
+        /** A few values that need not be simpler, but with which one step might do the work of two. */
+        default List<Argument> others() {
+            return List.of();
+        }
+    }
+
+    private final Value value;
+    private final Origin origin;
+
+    public Argument(Value value, Origin origin) {
         this.value = value;
-        this.simpler = simpler;
+        this.origin = origin;
     }
 
     public static Argument of(Value value) {
@@ -22,9 +32,8 @@ public final class Argument {
         return value;
     }
 
-    /** Simplest first. */
-    public List<Argument> simpler() {
-        return simpler.get();
+    public Origin origin() {
+        return origin;
     }
 
     @Override

@@ -17,22 +17,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape what each named choice returns; one that is absent is drawn from the seed
  * @param noise the windows in which the seed's noise is kept, or null for all of it
+ * @param ends for each exploration that is to end sooner than the test says, by its index, how long it lasts
  */
 public record Plan(
         long seed,
         SortedMap<String, Integer> shape,
         @Nullable SortedSet<NoiseWindow> noise,
-        List<PlannedStep> steps) {
+        List<PlannedStep> steps,
+        SortedMap<Integer, Long> ends) {
+    public Plan(
+            long seed,
+            SortedMap<String, Integer> shape,
+            @Nullable SortedSet<NoiseWindow> noise,
+            List<PlannedStep> steps) {
+        this(seed, shape, noise, steps, Collections.emptySortedMap());
+    }
+
     public static Plan of(long seed) {
         return new Plan(seed, Collections.emptySortedMap(), null, List.of());
     }
 
     public Plan withSteps(List<PlannedStep> other) {
-        return new Plan(seed, shape, noise, List.copyOf(other));
+        return new Plan(seed, shape, noise, List.copyOf(other), ends);
     }
 
     public Plan withNoise(Collection<NoiseWindow> windows) {
-        return new Plan(seed, shape, new TreeSet<>(windows), steps);
+        return new Plan(seed, shape, new TreeSet<>(windows), steps, ends);
     }
 
     public Plan calm() {
@@ -42,7 +52,18 @@ public record Plan(
     public Plan withChoice(String name, int value) {
         SortedMap<String, Integer> changed = new TreeMap<>(shape);
         changed.put(name, value);
-        return new Plan(seed, changed, noise, steps);
+        return new Plan(seed, changed, noise, steps, ends);
+    }
+
+    public Plan withEnd(int exploration, long nanos) {
+        SortedMap<Integer, Long> changed = new TreeMap<>(ends);
+        changed.put(exploration, nanos);
+        return new Plan(seed, shape, noise, steps, changed);
+    }
+
+    /** The plan with each exploration as long as the test says. */
+    public Plan atFullLength() {
+        return new Plan(seed, shape, noise, steps);
     }
 
     public boolean isCalm() {

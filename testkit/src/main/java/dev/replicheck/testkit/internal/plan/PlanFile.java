@@ -28,12 +28,14 @@ import java.util.Map;
  * @param failure the identity of the failure that it led to
  */
 public record PlanFile(String test, String failure, Plan plan) {
-    public static final int VERSION = 1;
+    /** Version 2 added {@code ends}. A plan without them is written as version 1, which older releases open too. */
+    public static final int VERSION = 2;
+
     public static final int MAX_BYTES = 64 << 20;
 
     private static final String FORMAT = "replicheck-plan";
     private static final List<String> FIELDS =
-            List.of("format", "version", "test", "failure", "seed", "shape", "noise", "steps");
+            List.of("format", "version", "test", "failure", "seed", "shape", "noise", "ends", "steps");
     private static final List<String> STEP_FIELDS =
             List.of("exploration", "at", "moment", "subject", "occurrence", "countingFrom", "plus", "step", "with");
     private static final JsonFactory JSON = JsonFactory.builder()
@@ -75,7 +77,7 @@ public record PlanFile(String test, String failure, Plan plan) {
         try (JsonGenerator json = JSON.createGenerator(text).setRootValueSeparator(null)) {
             json.writeRaw("{\n  \"format\": ");
             json.writeString(FORMAT);
-            onNewLine(json, "version").writeNumber(VERSION);
+            onNewLine(json, "version").writeNumber(plan.ends().isEmpty() ? 1 : VERSION);
             onNewLine(json, "test").writeString(test);
             onNewLine(json, "failure").writeString(failure);
             onNewLine(json, "seed").writeString(Seeds.format(plan.seed()));
@@ -85,6 +87,13 @@ public record PlanFile(String test, String failure, Plan plan) {
             }
             json.writeEndObject();
             writeNoise(onNewLine(json, "noise"));
+            if (!plan.ends().isEmpty()) {
+                onNewLine(json, "ends").writeStartObject();
+                for (Map.Entry<Integer, Long> end : plan.ends().entrySet()) {
+                    json.writeStringField(end.getKey().toString(), Times.exact(end.getValue()));
+                }
+                json.writeEndObject();
+            }
             onNewLine(json, "steps").writeRaw('[');
             for (int i = 0; i < plan.steps().size(); i++) {
                 json.writeRaw(i == 0 ? "\n    " : ",\n    ");
@@ -162,6 +171,15 @@ public record PlanFile(String test, String failure, Plan plan) {
                         .forEach(index -> windows.add(new NoiseWindow(stream.getKey(), integer(index, "noise", 0))));
             }
             plan = plan.withNoise(windows);
+        }
+        if (root.has("ends")) {
+            for (Map.Entry<String, JsonNode> end : object(root, "ends").properties()) {
+                String index = end.getKey();
+                if (!index.matches("\\d{1,9}")) {
+                    throw new IllegalArgumentException("in \"ends\", \"" + index + "\" is not an exploration's number");
+                }
+                plan = plan.withEnd(Integer.parseInt(index), Times.parse(ValueJson.text(root.path("ends"), index)));
+            }
         }
         List<PlannedStep> steps = new ArrayList<>();
         for (JsonNode step : array(root, "steps")) {

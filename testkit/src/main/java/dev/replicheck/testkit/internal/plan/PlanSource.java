@@ -21,18 +21,30 @@ public final class PlanSource {
             windows.forEach(window -> source.append(", ").append(window));
             source.append(')');
         });
-        int exploration = 0;
-        for (PlannedStep step : plan.steps()) {
-            source.append("\n    .nextExploration()".repeat(step.exploration() - exploration));
-            exploration = step.exploration();
-            source.append("\n    ")
-                    .append(trigger(step.trigger()))
-                    .append(".step(")
-                    .append(quote(step.name()));
-            step.arguments().forEach(argument -> source.append(", ").append(literal(argument.value())));
-            source.append(')');
+        List<Repetition> lines = Repetition.of(plan.steps());
+        int last = Math.max(
+                plan.ends().isEmpty() ? 0 : plan.ends().lastKey(),
+                plan.steps().stream().mapToInt(PlannedStep::exploration).max().orElse(0));
+        for (int exploration = 0; exploration <= last; exploration++) {
+            source.append(exploration == 0 ? "" : "\n    .nextExploration()");
+            for (Repetition line : lines) {
+                source.append(line.first().exploration() == exploration ? "\n    " + steps(line) : "");
+            }
+            Long end = plan.ends().get(exploration);
+            source.append(end == null ? "" : "\n    .endAt(" + quote(Times.exact(end)) + ")");
         }
         return source.append(';').toString();
+    }
+
+    private static String steps(Repetition line) {
+        PlannedStep step = line.first();
+        StringBuilder source = new StringBuilder(trigger(step.trigger()) + ".step(" + quote(step.name()));
+        step.arguments().forEach(argument -> source.append(", ").append(literal(argument.value())));
+        if (line.count() > 1) {
+            source.append(").times(").append(line.count()).append(", ").append(quote(Times.exact(line.gap())));
+            line.increments().forEach(increment -> source.append(", ").append(increment));
+        }
+        return source.append(')').toString();
     }
 
     private static String trigger(Trigger trigger) {

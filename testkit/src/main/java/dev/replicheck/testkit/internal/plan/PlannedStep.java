@@ -7,7 +7,8 @@ import java.util.List;
  * One action or fault of a plan.
  *
  * @param exploration which of the test's explorations it belongs to, from 0
- * @param cutShort whether a failed assumption ended it, so that it may lack arguments. Files do not keep this.
+ * @param cutShort whether its arguments may be too few or too many: a failed assumption ended it, or it is {@link
+ *     #loosened}. Files do not keep this.
  */
 public record PlannedStep(int exploration, Trigger trigger, String name, List<Argument> arguments, boolean cutShort) {
     public PlannedStep(int exploration, Trigger trigger, String name, List<Argument> arguments) {
@@ -16,6 +17,11 @@ public record PlannedStep(int exploration, Trigger trigger, String name, List<Ar
 
     public PlannedStep withTrigger(Trigger other) {
         return new PlannedStep(exploration, other, name, arguments, cutShort);
+    }
+
+    /** For a step with a changed argument, on which it may depend how many more are drawn. */
+    public PlannedStep loosened() {
+        return new PlannedStep(exploration, trigger, name, arguments, true);
     }
 
     public PlannedStep withArgument(int index, Argument argument) {

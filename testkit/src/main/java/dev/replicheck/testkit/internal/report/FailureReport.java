@@ -11,6 +11,7 @@ import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.log.RunLog.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlanSource;
+import dev.replicheck.testkit.internal.plan.Repetition;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
@@ -181,18 +182,51 @@ public final class FailureReport {
     }
 
     private String steps() {
-        List<FiredStep> steps = outcome.steps();
-        int hidden = Math.max(0, steps.size() - MOST_STEPS);
-        StringBuilder text = new StringBuilder(hidden == 0 ? "" : "  (" + count(hidden, "earlier step") + ")\n");
-        for (FiredStep step : steps.subList(hidden, steps.size())) {
-            text.append(line(
-                    step.time(), step.description() + aim(step.step().trigger().moment())));
-        }
+        List<String> lines = stepLines();
+        int hidden = Math.max(0, lines.size() - MOST_STEPS);
+        String text = (hidden == 0 ? "" : "  (" + count(hidden, "earlier line") + ")\n")
+                + String.join("", lines.subList(hidden, lines.size()));
         long waited = failure.cause() instanceof CheckFailure check ? check.waited() : 0;
         String last = waited == 0
                 ? "the test fails"
                 : "all has healed and settled, and the check fails for " + Times.exact(waited) + " more";
         return text + line(failure.time() - waited, last);
+    }
+
+    /** A line for each step, or for each row of like steps. */
+    private List<String> stepLines() {
+        List<FiredStep> steps = outcome.steps();
+        List<Repetition> repetitions = Repetition.of(outcome.plan().steps());
+        List<String> lines = new ArrayList<>();
+        int from = 0;
+        int to = 0;
+        for (int i = 0; i < repetitions.size(); i++) {
+            to += repetitions.get(i).count();
+            // Where there is no room for all, steps of one name are alike enough.
+            if (repetitions.size() <= MOST_STEPS
+                    || to == steps.size()
+                    || !steps.get(to)
+                            .step()
+                            .name()
+                            .equals(steps.get(from).step().name())) {
+                lines.add(line(steps.get(from).time(), folded(steps.subList(from, to))));
+                from = to;
+            }
+        }
+        return lines;
+    }
+
+    private static String folded(List<FiredStep> row) {
+        FiredStep first = row.get(0);
+        FiredStep last = row.get(row.size() - 1);
+        String text = first.description() + aim(first.step().trigger().moment());
+        if (row.size() == 1) {
+            return text;
+        }
+        boolean same = row.stream().allMatch(it -> it.description().equals(first.description()));
+        return text
+                + (same ? ", " + row.size() + " times" : " ... " + last.description() + ", " + row.size() + " steps")
+                + (last.time() == first.time() ? "" : " until " + Times.instant(last.time()));
     }
 
     private static String aim(Trigger.@Nullable Moment moment) {

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * Takes one failure from its first showing to a finding. Whatever goes wrong on the way, it ends with one.
  *
  * <pre>
- * a seed: REPLAYING ------------> SHRINKING &lt;--&gt; CONFIRMING --&gt; CLOSED
- *             \--&gt; REPEATING --/
+ * a seed: REPLAYING ------------> SHRINKING &lt;--&gt; LENGTHENING --&gt; CONFIRMING --&gt; CLOSED
+ *             \--&gt; REPEATING --/       \&lt;--------------------------&gt;/
  *                      \--&gt; RECORDING --&gt; CLOSED           (a saved plan starts at RECORDING)
  *
  * two runs that differ, in any state: COMPARING --&gt; CLOSED
@@ -44,6 +44,11 @@ final class Investigation implements Proposer {
         REPEATING,
         /** Tries the shrinker's plans. A wait that is expected to fail gets a short bound. */
         SHRINKING,
+        /**
+         * Runs the shortest plan with explorations of full length. If only their early end made it fail, which the test
+         * itself never brings about, shrinking starts over and leaves them as they are.
+         */
+        LENGTHENING,
         /** Records the shortest plan, with full bounds. If only the short bound made it fail, shrinking starts over. */
         CONFIRMING,
         /** Records a failure that is reported as it is. */
@@ -75,7 +80,9 @@ final class Investigation implements Proposer {
     private @Nullable Path planFile;
     private Outcome replayed;
     private Shrinker shrinker;
+    private Plan shortest;
     private boolean shortBounds = true;
+    private boolean earlyEnds = true;
     private int shrinkRuns;
     private long nextProgress = PROGRESS_NANOS;
     private RunSpec compared;
@@ -88,7 +95,8 @@ final class Investigation implements Proposer {
         seed = Seeds.format(first.spec().plan().seed());
         budget = context.settings().find(Settings.SHRINK).orElse(SHRINK_BUDGET);
         replayed = first;
-        shrinker = new Shrinker(first);
+        shrinker = new Shrinker(first, false);
+        shortest = first.spec().plan();
         compared = first.spec();
     }
 
@@ -131,12 +139,11 @@ final class Investigation implements Proposer {
             case REPLAYING -> one("the steps of seed " + seed, RunSpec.replaying(first.plan()));
             case REPEATING -> one("seed " + seed + " again", first.spec());
             case SHRINKING -> candidates(Math.min(most, budget - shrinkRuns));
-            case CONFIRMING -> {
-                Plan shortest = shrinker.best().plan();
-                yield one(
+            case LENGTHENING -> one("seed " + seed + " shrunk, at full length", candidate(shortest.atFullLength()));
+            case CONFIRMING ->
+                one(
                         "seed " + seed + " shrunk to " + length(shortest),
                         RunSpec.replaying(shortest).recorded());
-            }
             case RECORDING ->
                 one(
                         Objects.requireNonNullElse(planLabel, "seed " + seed),
@@ -161,6 +168,7 @@ final class Investigation implements Proposer {
                 case REPLAYING -> afterReplay(outcome);
                 case REPEATING -> afterRepeat(outcome);
                 case SHRINKING -> afterCandidate(outcome);
+                case LENGTHENING -> afterLengthening(outcome);
                 case CONFIRMING -> afterConfirmation(outcome);
                 case RECORDING -> afterRecording(outcome);
                 case COMPARING -> afterComparison(outcome);
@@ -224,18 +232,21 @@ final class Investigation implements Proposer {
     }
 
     private void startShrinking() {
-        shrinker = new Shrinker(replayed);
+        shrinker = new Shrinker(replayed, earlyEnds);
         shrinkOrConfirm();
     }
 
     private List<Attempt> candidates(int most) {
         List<Attempt> attempts = new ArrayList<>();
         for (Plan plan : shrinker.propose(most)) {
-            attempts.add(new Attempt(
-                    "shrink " + (shrinkRuns + attempts.size() + 1) + ": " + length(plan),
-                    RunSpec.replaying(plan).expecting(shortBounds ? first.identity() : null)));
+            attempts.add(
+                    new Attempt("shrink " + (shrinkRuns + attempts.size() + 1) + ": " + length(plan), candidate(plan)));
         }
         return attempts;
+    }
+
+    private RunSpec candidate(Plan plan) {
+        return RunSpec.replaying(plan).expecting(shortBounds ? first.identity() : null);
     }
 
     private void afterCandidate(Outcome outcome) {
@@ -255,7 +266,25 @@ final class Investigation implements Proposer {
 
     private void shrinkOrConfirm() {
         boolean goOn = shrinkRuns < budget && !context.listener().wantsToStop() && hasCutsLeft();
-        state = goOn ? State.SHRINKING : State.CONFIRMING;
+        shortest = shrinker.best().plan();
+        state = goOn ? State.SHRINKING : shortest.ends().isEmpty() ? State.CONFIRMING : State.LENGTHENING;
+    }
+
+    private void afterLengthening(Outcome outcome) {
+        if (failsAlike(outcome)) {
+            // A failure that comes before the end has no use for one.
+            long failedAt = requireNonNull(shrinker.best().failure()).time();
+            shortest = requireNonNull(outcome.failure()).time() <= failedAt ? outcome.plan() : shortest;
+            state = State.CONFIRMING;
+        } else {
+            earlyEnds = false;
+            startOver();
+        }
+    }
+
+    private void startOver() {
+        save(context.files().plan(), first);
+        startShrinking();
     }
 
     private void afterConfirmation(Outcome recorded) {
@@ -263,10 +292,9 @@ final class Investigation implements Proposer {
             closeShrunk(recorded);
         } else if (shrinker.best().gaveUpEarly()) {
             shortBounds = false;
-            save(context.files().plan(), first);
-            startShrinking();
+            startOver();
         } else {
-            compared = RunSpec.replaying(shrinker.best().plan());
+            compared = RunSpec.replaying(shortest);
             state = State.COMPARING;
         }
     }

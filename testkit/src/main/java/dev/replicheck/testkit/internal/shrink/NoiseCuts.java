@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.shrink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.simnet.internal.choice.NoiseWindow;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
@@ -9,69 +11,75 @@ import dev.replicheck.testkit.internal.plan.Trigger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts that calm the network: all at once, stream by stream, and then window by window. */
+/** Passes that calm the network: all at once, stream by stream, and window by window. */
 final class NoiseCuts {
     private static final int FEW_STEPS = 8;
 
-    static final List<Shrinker.Cut> PARTIAL = partial();
-
     private NoiseCuts() {}
 
-    static Stream<Plan> calm(Outcome failed) {
-        if (failed.noise().isEmpty()) {
-            return Stream.of();
+    /** Plain times come first, since under them the removal of one step takes no other's moment away. */
+    static void calm(Cutter cutter) {
+        for (Function<FiredStep, Trigger> trigger :
+                List.<Function<FiredStep, Trigger>>of(FiredStep::timed, FiredStep::counted, FiredStep::nearby)) {
+            cutter.keeps(best ->
+                    best.noise().isEmpty() ? null : best.plan().calm().withSteps(StepCuts.under(trigger, best)));
         }
-        Stream<List<PlannedStep>> forms = Stream.<Function<FiredStep, Trigger>>of(
-                        FiredStep::counted, FiredStep::nearby, FiredStep::timed)
-                .map(trigger -> StepCuts.steps(failed, trigger));
-        return Stream.concat(forms, anchored(failed)).map(failed.plan().calm()::withSteps);
     }
 
     /** A step that hit its window by luck hits it on a calm network only if it is tied to a moment. */
-    private static Stream<List<PlannedStep>> anchored(Outcome failed) {
-        List<PlannedStep> steps = StepCuts.steps(failed, FiredStep::counted);
-        return IntStream.range(1, steps.size() > FEW_STEPS ? 0 : steps.size() + 1)
-                .boxed()
-                .flatMap(number -> failed.steps().get(number - 1).anchors().stream()
-                        .flatMap(it -> Stream.of(it.withOffset(0), it))
-                        .map(anchor -> {
-                            List<PlannedStep> changed = new ArrayList<>(steps);
-                            changed.set(number - 1, steps.get(number - 1).withTrigger(new Trigger(0, anchor)));
-                            return changed;
-                        }));
-    }
-
-    private static List<Shrinker.Cut> partial() {
-        List<Shrinker.Cut> cuts = new ArrayList<>();
-        for (int size = 1 << 12; size >= 1; size /= 2) {
-            cuts.add(streams(size));
+    static void calmByAiming(Cutter cutter) {
+        Outcome failed = cutter.best();
+        if (failed.noise().isEmpty() || failed.steps().size() > FEW_STEPS) {
+            return;
         }
-        for (int size = 1 << 14; size >= 1; size /= 2) {
-            cuts.add(windows(size));
+        for (int index = failed.steps().size() - 1; index >= 0; index--) {
+            for (Trigger.Moment anchor : failed.steps().get(index).anchors()) {
+                for (Trigger.Moment moment : List.of(anchor.withOffset(0), anchor)) {
+                    List<PlannedStep> steps = new ArrayList<>(StepCuts.under(FiredStep::counted, failed));
+                    steps.set(index, steps.get(index).withTrigger(new Trigger(0, moment)));
+                    if (cutter.keeps(best -> best.plan().calm().withSteps(steps))) {
+                        return;
+                    }
+                }
+            }
         }
-        return List.copyOf(cuts);
     }
 
-    private static Shrinker.Cut streams(int size) {
-        return failed -> StepCuts.withoutEachChunk(
-                        failed.noise().stream()
-                                .map(NoiseWindow::stream)
-                                .distinct()
-                                .toList(),
-                        size)
-                .map(HashSet::new)
-                .map(kept -> failed.plan()
-                        .withNoise(failed.noise().stream()
-                                .filter(it -> kept.contains(it.stream()))
-                                .toList()));
+    static void streamsAndWindows(Cutter cutter) {
+        Cutter.thin(
+                streams(cutter.best()).size(),
+                (from, to) -> keepsOnly(cutter, best -> {
+                    Set<String> kept = new HashSet<>(Cutter.without(streams(best), from, to));
+                    return best.noise().stream()
+                            .filter(it -> kept.contains(it.stream()))
+                            .toList();
+                }));
+        Cutter.thin(
+                cutter.best().noise().size(),
+                (from, to) -> keepsOnly(cutter, best -> Cutter.without(List.copyOf(best.noise()), from, to)));
     }
 
-    private static Shrinker.Cut windows(int size) {
-        return failed ->
-                StepCuts.withoutEachChunk(List.copyOf(failed.noise()), size).map(failed.plan()::withNoise);
+    /**
+     * Noise is tied to the run's clock, and steps to the start of their exploration. So calming the set-up moves the
+     * steps away from the noise that they need, and they get a second try where they were.
+     */
+    private static boolean keepsOnly(Cutter cutter, Function<Outcome, List<NoiseWindow>> windows) {
+        Function<Outcome, @Nullable Plan> calmer = best -> {
+            List<NoiseWindow> kept = windows.apply(best);
+            return kept.size() == best.noise().size() ? null : best.plan().withNoise(kept);
+        };
+        if (cutter.keeps(calmer)) {
+            return true;
+        }
+        long moved = cutter.startedEarlierBy();
+        return moved != 0 && cutter.keeps(best -> TimeCuts.shifted(requireNonNull(calmer.apply(best)), 0, 0, moved));
+    }
+
+    private static List<String> streams(Outcome failed) {
+        return failed.noise().stream().map(NoiseWindow::stream).distinct().toList();
     }
 }

@@ -2,129 +2,129 @@ package dev.replicheck.testkit.internal.shrink;
 
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Plan;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tries each kind of cut in turn, keeps those that fail in the same way, and goes round until none does.
+ * Cuts a failing plan down, until no cut that it knows leaves a plan that fails in the same way.
  *
- * <p>A cursor walks over the plans that the cuts make of the best run. It may walk ahead of the outcomes, on the guess
- * that none of those plans will fail. When one does, it becomes the best, the guesses are dropped, and the cursor goes
- * back to that plan's place, where the next thing to cut now stands. So looking ahead never changes what is tried.
+ * <p><b>Passes.</b> Each pass makes one kind of cut, and learns from each run what to try next. They take turns, until
+ * all have had one in which nothing changed. A run costs about what it simulates, so the first passes are those that
+ * make later runs cheap: they end the exploration early, calm the network, and halve their way to the steps that matter,
+ * as delta debugging does. Then come times, arguments and noise, each by a search for its threshold. Last are the cuts
+ * that change two things at once, which get a plan out of a corner where no single step can go.
+ *
+ * <p><b>Every plan is one that could happen.</b> A step whose target is gone or whose moment never comes is dropped, and
+ * an argument only takes values that its draw offers. What is kept is never the plan that was tried, but the one that
+ * its run reports.
+ *
+ * <p><b>Looking ahead.</b> A pass is plain code that asks a {@link Cutter} whether a plan still fails, though nothing here
+ * runs one. To propose plans, the pass is run again from its start: the answers already heard are given back, and each
+ * further question is noted and answered "no". The first such question depends only on what was heard, and the rest are
+ * guesses for idle threads. So the number of threads never changes what is tried.
  */
 public final class Shrinker {
-    /** A kind of cut: the plans that it would make of a failed run, boldest first. */
-    interface Cut extends Function<Outcome, Stream<Plan>> {}
+    private static final List<Cutter.Pass> PASSES = List.of(
+            TimeCuts::earlyPart,
+            NoiseCuts::calm,
+            StepCuts::kinds,
+            StepCuts::steps,
+            ArgumentCuts::shape,
+            NoiseCuts::calm,
+            TimeCuts::ends,
+            TimeCuts::allGaps,
+            StepCuts::otherTriggers,
+            StepCuts::blocks,
+            NoiseCuts::calmByAiming,
+            NoiseCuts::streamsAndWindows,
+            ArgumentCuts::likeSteps,
+            ArgumentCuts::values,
+            TimeCuts::aims,
+            TimeCuts::eachGap,
+            TimeCuts::ends,
+            StepCuts::pairs,
+            StepCuts::withAmends,
+            StepCuts::oneFault);
 
-    /** A plan, and where the cursor found it. */
-    private record Candidate(Plan plan, int cut, int place) {}
+    /** The pass that has the word, and the last turn in which the plan changed. Turns count up through all rounds. */
+    private record Place(int turn, Cutter.Pass pass, int lastGain) {
+        boolean isEnd() {
+            return turn > lastGain + PASSES.size();
+        }
 
-    private static final List<Cut> CUTS = Stream.of(
-                    List.<Cut>of(NoiseCuts::calm),
-                    StepCuts.ALL,
-                    List.<Cut>of(DetailCuts::plainTriggers, DetailCuts::shape, NoiseCuts::calm),
-                    NoiseCuts.PARTIAL,
-                    List.<Cut>of(DetailCuts::arguments, DetailCuts::idleAims, DetailCuts::moments, DetailCuts::times))
-            .flatMap(List::stream)
-            .toList();
+        Place next(Cutter.@Nullable Pass rest, boolean gained) {
+            int gain = gained ? turn : lastGain;
+            return rest != null
+                    ? new Place(turn, rest, gain)
+                    : new Place(turn + 1, PASSES.get((turn + 1) % PASSES.size()), gain);
+        }
+    }
 
-    private final Set<Plan> seen = new HashSet<>();
-    private final Deque<Candidate> ahead = new ArrayDeque<>();
+    private final Cutter cutter;
+    private Place place = new Place(0, PASSES.get(0), -1);
     private Outcome best;
-    private int cut;
-    private int place;
-    private @Nullable Iterator<Plan> plansOfCut;
-    private boolean improvedThisRound;
-    private @Nullable Throwable brokenCut;
+    private List<Plan> proposed = List.of();
+    private int lookedAhead;
 
-    /** {@code failed} is a replay, since only those know the alternatives to their steps. */
-    public Shrinker(Outcome failed) {
+    /**
+     * @param failed a replay, since only those know the alternatives to their steps
+     * @param earlyEnds whether explorations may be cut short. The caller must see that this is not why a plan fails.
+     */
+    public Shrinker(Outcome failed, boolean earlyEnds) {
         best = failed;
-        seen.add(failed.plan());
+        cutter = new Cutter(failed, earlyEnds);
     }
 
     /** Every cut of a failed run, for a framework that does its own shrinking. */
     public static Stream<Plan> candidates(Outcome failed) {
-        return Stream.generate(new Shrinker(failed)::advance)
-                .takeWhile(Objects::nonNull)
-                .map(Candidate::plan);
+        Shrinker shrinker = new Shrinker(failed, false);
+        return Stream.generate(() -> {
+                    List<Plan> next = shrinker.propose(1);
+                    next.forEach(plan -> shrinker.heard(plan, null));
+                    return next;
+                })
+                .takeWhile(next -> !next.isEmpty())
+                .map(next -> next.get(0));
     }
 
     /** The next plans to run, if none before them fails. There are none when nothing more can go. */
     public List<Plan> propose(int most) {
-        while (ahead.size() < most) {
-            Candidate next = advance();
-            if (next == null) {
-                break;
-            }
-            ahead.add(next);
+        if (most > lookedAhead) {
+            lookedAhead = most;
+            proposed = cutter.collect(most, this::runPasses);
         }
-        return ahead.stream().limit(most).map(Candidate::plan).toList();
+        return proposed.subList(0, Math.min(most, proposed.size()));
     }
 
     /** Takes the outcome of the first plan proposed, and says whether it is the new best. */
     public boolean heard(Outcome outcome) {
-        Candidate tried = ahead.remove();
-        if (!Objects.equals(outcome.identity(), best.identity())) {
-            return false;
-        }
-        ahead.forEach(guess -> seen.remove(guess.plan()));
-        ahead.clear();
-        seen.add(outcome.plan());
-        best = outcome;
-        cut = tried.cut();
-        place = tried.place();
-        plansOfCut = null;
-        improvedThisRound = true;
-        brokenCut = null;
-        return true;
+        boolean kept = heard(propose(1).get(0), outcome);
+        best = kept ? outcome : best;
+        return kept;
     }
 
     public Outcome best() {
         return best;
     }
 
-    /** What was thrown when a cut of the best run was made, as by a generator that was asked for simpler values. */
+    /** What a generator threw when it was asked for other values. */
     public @Nullable Throwable brokenCut() {
-        return brokenCut;
+        return cutter.thrownByGenerator();
     }
 
-    private @Nullable Candidate advance() {
-        while (cut < CUTS.size() || startAnotherRound()) {
-            try {
-                if (plansOfCut == null) {
-                    plansOfCut = CUTS.get(cut).apply(best).skip(place).iterator();
-                }
-                while (plansOfCut.hasNext()) {
-                    Candidate next = new Candidate(plansOfCut.next(), cut, place++);
-                    if (seen.add(next.plan())) {
-                        return next;
-                    }
-                }
-            } catch (Throwable thrown) {
-                brokenCut = thrown;
-            }
-            cut++;
-            place = 0;
-            plansOfCut = null;
-        }
-        return null;
+    private boolean heard(Plan plan, @Nullable Outcome outcome) {
+        lookedAhead = 0;
+        return cutter.answer(plan, outcome);
     }
 
-    private boolean startAnotherRound() {
-        boolean worthIt = improvedThisRound;
-        improvedThisRound = false;
-        if (worthIt) {
-            cut = 0;
+    @SuppressWarnings("ReferenceEquality") // a gain is a new outcome
+    private void runPasses() {
+        Place at = place;
+        while (!at.isEnd()) {
+            Outcome before = cutter.best();
+            at = at.next(cutter.run(at.pass()), cutter.best() != before);
+            place = cutter.startFromHere() ? at : place;
         }
-        return worthIt;
     }
 }

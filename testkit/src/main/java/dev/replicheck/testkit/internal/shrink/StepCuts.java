@@ -2,96 +2,240 @@ package dev.replicheck.testkit.internal.shrink;
 
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
-import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.Argument;
+import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.plan.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Cuts that remove steps. */
+/** Passes that remove steps. */
 final class StepCuts {
-    private static final int FEW = 8;
+    /** In a longer plan, the cuts of which there are many for each step would use up the budget. */
+    private static final int SHORT_PLAN = 12;
 
-    static final List<Shrinker.Cut> ALL = all();
+    private static final int LONG_PLAN = 100;
+    private static final int LONGEST_BLOCK = 5;
 
     private StepCuts() {}
 
     /** The run's steps, each under one of its triggers. */
-    static List<PlannedStep> steps(Outcome failed, Function<FiredStep, Trigger> trigger) {
+    static List<PlannedStep> under(Function<FiredStep, Trigger> trigger, Outcome failed) {
         return failed.steps().stream()
                 .map(fired -> fired.step().withTrigger(trigger.apply(fired)))
                 .toList();
     }
 
-    /** The list without each of its chunks in turn, last first, since later things depend on earlier ones. */
-    static <T> Stream<List<T>> withoutEachChunk(List<T> items, int size) {
-        int chunks = size > 1 && size >= items.size() ? 0 : (items.size() + size - 1) / size;
-        return IntStream.range(0, chunks).mapToObj(chunk -> {
-            int end = items.size() - chunk * size;
-            List<T> kept = new ArrayList<>(items);
-            kept.subList(Math.max(0, end - size), end).clear();
-            return kept;
-        });
-    }
-
-    private static List<Shrinker.Cut> all() {
-        List<Shrinker.Cut> cuts = new ArrayList<>();
-        cuts.add(failed ->
-                failed.steps().isEmpty() ? Stream.of() : Stream.of(failed.plan().withSteps(List.of())));
-        cuts.add(StepCuts::wholeKinds);
-        for (int size = 1 << 14; size >= 1; size /= 2) {
-            cuts.add(chunks(size, FiredStep::nearby));
+    /** Removes all steps of an action or a fault at once, which clears a long plan of most that disturbs its timing. */
+    static void kinds(Cutter cutter) {
+        if (size(cutter) > 2 * SHORT_PLAN) {
+            Cutter.thin(
+                    names(cutter.best()).size(),
+                    (from, to) -> cutter.keeps(best -> {
+                        List<String> kept = Cutter.without(names(best), from, to);
+                        return kept.isEmpty() || kept.size() == names(best).size()
+                                ? null
+                                : best.plan()
+                                        .withSteps(under(FiredStep::nearby, best).stream()
+                                                .filter(step -> kept.contains(step.name()))
+                                                .toList());
+                    }));
         }
-        cuts.add(chunks(1, FiredStep::counted));
-        cuts.add(chunks(1, FiredStep::timed));
-        cuts.add(StepCuts::withoutCause);
-        cuts.add(StepCuts::pairs);
-        return List.copyOf(cuts);
     }
 
-    private static Shrinker.Cut chunks(int size, Function<FiredStep, Trigger> trigger) {
-        return failed -> withoutEachChunk(steps(failed, trigger), size).map(failed.plan()::withSteps);
+    static void steps(Cutter cutter) {
+        Cutter.thin(size(cutter), (from, to) -> removes(cutter, FiredStep::nearby, from, to));
     }
 
-    private static Stream<Plan> wholeKinds(Outcome failed) {
-        List<PlannedStep> steps = steps(failed, FiredStep::nearby);
+    /** Removes a step that only made a moment come, or only decided when or which in number it was. */
+    static void otherTriggers(Cutter cutter) {
+        if (size(cutter) <= LONG_PLAN && cutter.best().steps().stream().anyMatch(StepCuts::isAimed)) {
+            Cutter.thin(size(cutter), (from, to) -> removes(cutter, FiredStep::timed, from, to));
+            Cutter.thin(size(cutter), (from, to) -> removes(cutter, FiredStep::counted, from, to));
+        }
+    }
+
+    /**
+     * Removes detours: steps in a row that lead back to the state that they began in, and so can go only together. Those
+     * tried are the short ones, those that start the plan, and those that end where their first step comes again.
+     */
+    static void blocks(Cutter cutter) {
+        for (int from = size(cutter) > LONG_PLAN ? -1 : size(cutter) - 2; from >= 0; from--) {
+            boolean cameAgain = false;
+            for (int to = from + 2; to < size(cutter); to++) {
+                boolean again = !cameAgain && areAlike(step(cutter, from), step(cutter, to));
+                cameAgain |= again;
+                if ((from == 0 || again || to - from <= LONGEST_BLOCK)
+                        && removes(cutter, FiredStep::nearby, from, to)) {
+                    to = from;
+                    cameAgain = false;
+                }
+            }
+        }
+    }
+
+    /** Removes two steps that undo each other, such as a handover there and back. */
+    static void pairs(Cutter cutter) {
+        for (int late = size(cutter) > LONG_PLAN ? 0 : size(cutter) - 1; late > 0; late--) {
+            // In a longer plan, only the nearest few that have something in common with it.
+            int tries = size(cutter) <= SHORT_PLAN ? late : 2;
+            for (int early = late - 1; early >= 0 && tries > 0 && late < size(cutter); early--) {
+                int first = early;
+                int second = late;
+                if (size(cutter) <= SHORT_PLAN || areRelated(step(cutter, early), step(cutter, late))) {
+                    boolean gone = cutter.keeps(best -> best.plan()
+                            .withSteps(Cutter.without(
+                                    Cutter.without(under(FiredStep::nearby, best), second, second + 1),
+                                    first,
+                                    first + 1)));
+                    tries = gone ? 0 : tries - 1;
+                }
+            }
+        }
+    }
+
+    /**
+     * Removes a step and makes up for it in the others: it may only have put them in the right place or at the right
+     * time, or have done part of what one of them can do alone.
+     */
+    static void withAmends(Cutter cutter) {
+        Outcome failed = cutter.best();
+        int size = failed.steps().size();
+        for (int index = size > SHORT_PLAN ? -1 : size - 1; index >= 0; index--) {
+            FiredStep gone = failed.steps().get(index);
+            List<PlannedStep> rest = Cutter.without(under(FiredStep::nearby, failed), index, index + 1);
+            int at = index;
+            // Of two steps, an action is nearly always needed for what it does.
+            boolean mayOnlyPrepare = index < size - 1 && (size > 2 || gone.isFault());
+            if (merges(cutter, gone.step(), rest)
+                    || (mayOnlyPrepare
+                            && Stream.concat(retargeted(failed, at, rest), TimeCuts.withoutCause(failed, at))
+                                    .toList()
+                                    .stream()
+                                    .anyMatch(steps ->
+                                            cutter.keeps(best -> best.plan().withSteps(steps))))) {
+                cutter.continueWith(StepCuts::withAmends);
+                return;
+            }
+        }
+    }
+
+    /** Keeps one fault of several, and has it strike each of its targets: it may do alone what they did together. */
+    static void oneFault(Cutter cutter) {
+        Outcome failed = cutter.best();
+        List<FiredStep> faults =
+                failed.steps().stream().filter(FiredStep::isFault).toList();
+        for (FiredStep fault : faults.size() < 2 || faults.size() > SHORT_PLAN ? List.<FiredStep>of() : faults) {
+            List<FiredStep> kept = failed.steps().stream()
+                    .filter(it -> !it.isFault() || it.equals(fault))
+                    .toList();
+            List<Argument> arguments = fault.step().arguments();
+            for (int index = 0; index < arguments.size() && kept.size() > 1; index++) {
+                for (Argument other : cutter.others(arguments.get(index))) {
+                    PlannedStep changed = fault.step().withArgument(index, other);
+                    if (cutter.keeps(best -> best.plan()
+                            .withSteps(kept.stream()
+                                    .map(it -> (it.isFault() ? changed : it.step()).withTrigger(it.timed()))
+                                    .toList()))) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /** Has another step of the same name take a greater amount. */
+    private static boolean merges(Cutter cutter, PlannedStep gone, List<PlannedStep> rest) {
+        int heir = rest.stream().map(PlannedStep::name).toList().indexOf(gone.name());
+        List<Argument> arguments = heir < 0 ? List.of() : rest.get(heir).arguments();
+        for (int index = 0; index < arguments.size(); index++) {
+            Argument amount = arguments.get(index);
+            for (Argument greater : amount.origin() instanceof Pick ? List.<Argument>of() : cutter.others(amount)) {
+                List<PlannedStep> steps = new ArrayList<>(rest);
+                steps.set(heir, rest.get(heir).withArgument(index, greater).loosened());
+                if (!greater.equals(amount) && cutter.keeps(best -> best.plan().withSteps(steps))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The steps after one that is gone, with two targets swapped: what it moved to one worker is still on the other. */
+    private static Stream<List<PlannedStep>> retargeted(Outcome failed, int index, List<PlannedStep> rest) {
+        List<Value> moved = picks(Stream.of(failed.steps().get(index).step()))
+                .map(Argument::value)
+                .toList();
+        return picks(rest.stream().skip(index))
+                .flatMap(picked -> rivals(failed, picked)
+                        .filter(other -> !other.equals(picked.value())
+                                && (moved.isEmpty() || moved.contains(other) || moved.contains(picked.value())))
+                        .map(other -> List.of(picked.value(), other)))
+                .distinct()
+                .map(pair -> IntStream.range(0, rest.size())
+                        .mapToObj(it -> it < index
+                                ? rest.get(it)
+                                : ArgumentCuts.swapped(rest.get(it), pair.get(0), pair.get(1)))
+                        .toList());
+    }
+
+    /** What could have been picked in its place, here or where the same action picks at another time. */
+    private static Stream<Value> rivals(Outcome failed, Argument picked) {
+        List<PlannedStep> steps = failed.plan().steps();
         return steps.stream()
-                .map(PlannedStep::name)
+                .filter(step -> step.arguments().contains(picked))
+                .flatMap(step -> steps.stream()
+                        .filter(like -> like.name().equals(step.name()))
+                        .flatMap(like -> like.arguments().stream()
+                                .skip(step.arguments().indexOf(picked))
+                                .limit(1)))
+                .filter(it -> it.origin() instanceof Pick)
+                .flatMap(it -> it.origin().others().stream())
+                .map(Argument::value);
+    }
+
+    private static Stream<Argument> picks(Stream<PlannedStep> steps) {
+        return steps.flatMap(step -> step.arguments().stream()).filter(it -> it.origin() instanceof Pick);
+    }
+
+    private static boolean removes(Cutter cutter, Function<FiredStep, Trigger> trigger, int from, int to) {
+        return cutter.keeps(best -> from >= best.steps().size()
+                ? null
+                : best.plan().withSteps(Cutter.without(under(trigger, best), from, to)));
+    }
+
+    static boolean isAimed(FiredStep fired) {
+        return fired.step().trigger().moment() != null;
+    }
+
+    private static boolean areAlike(PlannedStep one, PlannedStep other) {
+        return one.name().equals(other.name()) && one.arguments().equals(other.arguments());
+    }
+
+    private static boolean areRelated(PlannedStep one, PlannedStep other) {
+        return one.arguments().isEmpty()
+                ? other.arguments().isEmpty()
+                : !other.arguments().isEmpty()
+                        && one.arguments().get(0).equals(other.arguments().get(0));
+    }
+
+    private static List<String> names(Outcome failed) {
+        return failed.steps().stream()
+                .map(it -> it.step().name())
                 .distinct()
                 .sorted()
-                .map(name -> failed.plan()
-                        .withSteps(steps.stream()
-                                .filter(it -> !it.name().equals(name))
-                                .toList()));
+                .toList();
     }
 
-    /** Removes a step and gives its trigger to a later one, which may have been aimed at it only by chance. */
-    private static Stream<Plan> withoutCause(Outcome failed) {
-        List<PlannedStep> steps = steps(failed, FiredStep::nearby);
-        return IntStream.range(0, steps.size() > 4 * FEW ? 0 : steps.size() - 1)
-                .filter(index -> steps.get(index + 1).trigger().moment() != null)
-                .boxed()
-                .flatMap(index -> Stream.of(
-                                steps.get(index).trigger(),
-                                failed.steps().get(index + 1).timed())
-                        .map(trigger -> {
-                            List<PlannedStep> kept = new ArrayList<>(steps);
-                            kept.set(index + 1, steps.get(index + 1).withTrigger(trigger));
-                            kept.remove((int) index);
-                            return failed.plan().withSteps(kept);
-                        }));
+    private static PlannedStep step(Cutter cutter, int index) {
+        return cutter.best().steps().get(index).step();
     }
 
-    /** Two steps that undo each other can go only together. */
-    private static Stream<Plan> pairs(Outcome failed) {
-        List<PlannedStep> steps = steps(failed, FiredStep::nearby);
-        return steps.size() > 2 * FEW
-                ? Stream.of()
-                : withoutEachChunk(steps, 1)
-                        .flatMap(rest -> withoutEachChunk(rest, 1))
-                        .map(failed.plan()::withSteps);
+    private static int size(Cutter cutter) {
+        return cutter.best().steps().size();
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,20 @@ class PlanFileTest {
     }
 
     @Test
+    void versionTwoAlsoSaysWhenExplorationsEnd() throws IOException {
+        Path sample = SAMPLE.resolveSibling("version-2.json");
+        PlanFile file = PlanFile.read(sample);
+
+        assertThat(file.plan().ends()).isEqualTo(Map.of(0, 100_000_000L, 2, 0L));
+        assertThat(file.toJson()).isEqualTo(Files.readString(sample));
+        assertThat(PlanSource.of(file.plan()))
+                .containsSubsequence(
+                        "give", "endAt(\"100ms\")", "nextExploration", "nextExploration", "endAt(\"0s\");");
+        assertThatThrownBy(() -> read(Files.readString(sample).replace("\"2\":", "\"last\":")))
+                .hasMessageContaining("\"last\" is not an exploration's number");
+    }
+
+    @Test
     void aFileAsWindowsSavesItReadsTheSame() throws IOException {
         String text = "\ufeff\r\n" + Files.readString(SAMPLE).replace("\n", "\r\n") + "\r\n";
 
@@ -56,7 +71,7 @@ class PlanFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "version": 1     | "version": 2   | it has version 2, and this Replicheck reads up to 1
+            "version": 1     | "version": 3   | it has version 3, and this Replicheck reads up to 2
             replicheck-plan  | lock-file      | it is not a Replicheck plan
             8f3a61c2d09b7e44 | xyz            | "xyz" is not a seed
             "16ms"           | "soon"         | in step 1, "soon" is not a span of time

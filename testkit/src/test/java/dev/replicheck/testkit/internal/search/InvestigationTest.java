@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.search;
 import static dev.replicheck.testkit.internal.search.Investigation.State.CLOSED;
 import static dev.replicheck.testkit.internal.search.Investigation.State.COMPARING;
 import static dev.replicheck.testkit.internal.search.Investigation.State.CONFIRMING;
+import static dev.replicheck.testkit.internal.search.Investigation.State.LENGTHENING;
 import static dev.replicheck.testkit.internal.search.Investigation.State.RECORDING;
 import static dev.replicheck.testkit.internal.search.Investigation.State.REPEATING;
 import static dev.replicheck.testkit.internal.search.Investigation.State.REPLAYING;
@@ -82,7 +83,7 @@ class InvestigationTest {
     @Test
     void aSeedIsReplayedShrunkAndConfirmed() {
         assertThat(investigate(InvestigationTest::failsAtThree).plan().steps()).hasSize(3);
-        assertThat(states).containsExactly(REPLAYING, SHRINKING, CONFIRMING, CLOSED);
+        assertThat(states).containsExactly(REPLAYING, SHRINKING, LENGTHENING, CONFIRMING, CLOSED);
     }
 
     @Test

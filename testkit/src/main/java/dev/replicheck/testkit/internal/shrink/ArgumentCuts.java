@@ -88,7 +88,7 @@ final class ArgumentCuts {
                         equal.values().stream().filter(sites -> sites.size() > 1),
                         arguments(steps).stream().map(List::of))
                 .toList();
-        cutter.continueWith(new Search(groups, List.of(), null, 0));
+        cutter.continueWith(new ValueSearch(groups, List.of(), null, 0));
     }
 
     /** The step with each of two picked values in the other's place, also as the subject of its moment. */
@@ -113,10 +113,10 @@ final class ArgumentCuts {
      * @param reach how far from the end of its list that was, or 0. Values crowd towards
      *     the current one, so those further than that from the end of the next list are known to pass.
      */
-    private record Search(
+    private record ValueSearch(
             List<List<Site>> groups,
-            List<Change> done,
-            @Nullable Change begun,
+            List<ValueChange> done,
+            @Nullable ValueChange begun,
             int reach) implements Cutter.Pass {
         @Override
         public void run(Cutter cutter) {
@@ -131,16 +131,16 @@ final class ArgumentCuts {
                     .dropWhile(isSimplest)
                     .filter(site -> site.in(plan.steps()).origin() instanceof Pick || !isSimplest.test(site))
                     .toList();
-            Map<Change, List<Argument>> parts =
+            Map<ValueChange, List<Argument>> parts =
                     sites.size() < Math.min(2, groups.get(0).size())
                             ? new LinkedHashMap<>()
                             : choices(cutter, sites.get(0).in(plan.steps()), sites.get(0));
             parts.keySet().removeAll(new HashSet<>(done));
             if (parts.isEmpty()) {
-                cutter.continueWith(new Search(groups.subList(1, groups.size()), List.of(), null, 0));
+                cutter.continueWith(new ValueSearch(groups.subList(1, groups.size()), List.of(), null, 0));
                 return;
             }
-            Change part = begun != null && parts.containsKey(begun)
+            ValueChange part = begun != null && parts.containsKey(begun)
                     ? begun
                     : parts.keySet().iterator().next();
             List<Argument> values = requireNonNull(parts.get(part));
@@ -154,8 +154,8 @@ final class ArgumentCuts {
                     index -> cutter.keeps(best -> changed(cutter, plan, sites, values.get(index))));
             cutter.continueWith(
                     kept < values.size()
-                            ? new Search(groups, done, part, kept == first ? 0 : values.size() - kept)
-                            : new Search(
+                            ? new ValueSearch(groups, done, part, kept == first ? 0 : values.size() - kept)
+                            : new ValueSearch(
                                     groups,
                                     Stream.concat(done.stream(), Stream.of(part))
                                             .toList(),
@@ -164,7 +164,7 @@ final class ArgumentCuts {
         }
 
         /** The index of the simplest value that is kept, or the size of the list if none is. */
-        private static int simplestKept(Change part, List<Argument> values, int first, IntPredicate keeps) {
+        private static int simplestKept(ValueChange part, List<Argument> values, int first, IntPredicate keeps) {
             int size = values.size();
             boolean ordered = isOrdered(part, values.get(0));
             int inTurn = first > 0 ? 0 : size <= FEW ? size : ordered ? 2 : Math.min(size, FEW_NAMES);
@@ -184,17 +184,17 @@ final class ArgumentCuts {
         }
     }
 
-    private static boolean isOrdered(Change part, Argument sample) {
+    private static boolean isOrdered(ValueChange part, Argument sample) {
         return sample.origin() instanceof Range
                 || !part.places().isEmpty()
                 || (!(sample.origin() instanceof Pick)
-                        && Change.partAt(sample.value(), part.path()) instanceof Value.Scalar scalar
+                        && ValueChange.partAt(sample.value(), part.path()) instanceof Value.Scalar scalar
                         && !(scalar.value() instanceof String));
     }
 
     /** The argument's simpler values that differ from it only within a site, by the part in which they differ. */
-    private static Map<Change, List<Argument>> choices(Cutter cutter, Argument argument, Site site) {
-        Map<Change, List<Argument>> parts = new LinkedHashMap<>(cutter.simpler(argument));
+    private static Map<ValueChange, List<Argument>> choices(Cutter cutter, Argument argument, Site site) {
+        Map<ValueChange, List<Argument>> parts = new LinkedHashMap<>(cutter.simpler(argument));
         parts.keySet().removeIf(change -> !change.isWithin(site.path()));
         return parts;
     }
@@ -203,7 +203,7 @@ final class ArgumentCuts {
     private static @Nullable Plan changed(Cutter cutter, Plan plan, List<Site> sites, Argument first) {
         List<PlannedStep> steps = new ArrayList<>(plan.steps());
         Value old = sites.get(0).in(steps).value();
-        Value wanted = Change.partAt(first.value(), sites.get(0).path());
+        Value wanted = ValueChange.partAt(first.value(), sites.get(0).path());
         set(steps, sites.get(0), first);
         for (Site site : sites.subList(1, sites.size())) {
             Optional<Argument> same =
@@ -211,7 +211,7 @@ final class ArgumentCuts {
                             ? Optional.ofNullable(wanted).map(Argument::of)
                             : choices(cutter, site.in(steps), site).values().stream()
                                     .flatMap(List::stream)
-                                    .filter(it -> Objects.equals(Change.partAt(it.value(), site.path()), wanted))
+                                    .filter(it -> Objects.equals(ValueChange.partAt(it.value(), site.path()), wanted))
                                     .findFirst();
             if (same.isEmpty()) {
                 return null;

@@ -28,8 +28,8 @@ final class Cutter {
     }
 
     /** What came of a plan: its outcome if it was kept, and when its explorations began. */
-    private record Answer(@Nullable Outcome kept, List<Outcome.Span> explorations) {
-        static final Answer GUESS = new Answer(null, List.of());
+    private record Heard(@Nullable Outcome kept, List<Outcome.Span> explorations) {
+        static final Heard GUESS = new Heard(null, List.of());
     }
 
     /** Unwinds a pass that need not, or cannot, be followed further. */
@@ -47,17 +47,17 @@ final class Cutter {
     private final boolean earlyEnds;
     private final Map<Plan, List<Outcome.Span>> tried = new HashMap<>();
     private final Set<Plan> bests = new HashSet<>();
-    private final IdentityHashMap<Argument, Map<Change, List<Argument>>> simpler = new IdentityHashMap<>();
+    private final IdentityHashMap<Argument, Map<ValueChange, List<Argument>>> simpler = new IdentityHashMap<>();
     private @Nullable Throwable thrownByGenerator;
 
     /** The best run when the current pass began, and the answers to its questions since. */
     private Outcome start;
 
-    private final List<Answer> answers = new ArrayList<>();
+    private final List<Heard> answers = new ArrayList<>();
 
     private final List<Plan> open = new ArrayList<>();
     private Outcome best;
-    private Answer last = Answer.GUESS;
+    private Heard last = Heard.GUESS;
     private @Nullable Pass rest;
     private int asked;
     private int most;
@@ -151,8 +151,8 @@ final class Cutter {
     }
 
     /** The simpler values of each part of an argument. */
-    Map<Change, List<Argument>> simpler(Argument argument) {
-        return simpler.computeIfAbsent(argument, it -> Change.sort(it, fromDraw(it, Argument.Origin::simpler)));
+    Map<ValueChange, List<Argument>> simpler(Argument argument) {
+        return simpler.computeIfAbsent(argument, it -> ValueChange.sort(it, fromDraw(it, Argument.Origin::simpler)));
     }
 
     List<Argument> others(Argument argument) {
@@ -203,15 +203,15 @@ final class Cutter {
     boolean answer(Plan plan, @Nullable Outcome outcome) {
         boolean kept =
                 outcome != null && Objects.equals(outcome.identity(), start.identity()) && bests.add(outcome.plan());
-        Answer answer = new Answer(kept ? outcome : null, outcome == null ? List.of() : outcome.explorations());
+        Heard answer = new Heard(kept ? outcome : null, outcome == null ? List.of() : outcome.explorations());
         answers.add(answer);
         tried.put(plan, answer.explorations());
         return kept;
     }
 
-    private Answer ask(@Nullable Plan plan) {
+    private Heard ask(@Nullable Plan plan) {
         if (plan == null || bests.contains(plan) || tried.containsKey(plan) || open.contains(plan)) {
-            Answer known = new Answer(null, tried.getOrDefault(plan, List.of()));
+            Heard known = new Heard(null, tried.getOrDefault(plan, List.of()));
             if (open.isEmpty()) {
                 answers.add(known);
             }
@@ -221,7 +221,7 @@ final class Cutter {
         if (open.size() == most) {
             throw new Enough();
         }
-        return Answer.GUESS;
+        return Heard.GUESS;
     }
 
     /**

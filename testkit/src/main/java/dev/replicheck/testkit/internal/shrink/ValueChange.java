@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
  * @param resizes whether that value is a list or text of another length
  * @param places which of that value's parts or characters differ, if its length stays
  */
-record Change(List<Integer> path, boolean resizes, List<Integer> places) {
-    private static final Change WHOLE = new Change(List.of(), false, List.of());
+record ValueChange(List<Integer> path, boolean resizes, List<Integer> places) {
+    private static final ValueChange WHOLE = new ValueChange(List.of(), false, List.of());
 
     /** First what makes the value smaller, since that leaves less to do, and last what changes several parts at once. */
-    static Map<Change, List<Argument>> sort(Argument argument, List<Argument> simpler) {
+    static Map<ValueChange, List<Argument>> sort(Argument argument, List<Argument> simpler) {
         boolean whole = argument.origin() instanceof Range || argument.origin() instanceof Pick;
-        Map<Change, List<Argument>> parts = new LinkedHashMap<>();
+        Map<ValueChange, List<Argument>> parts = new LinkedHashMap<>();
         for (Argument other : simpler) {
             if (!other.equals(argument)) {
                 parts.computeIfAbsent(whole ? WHOLE : between(argument.value(), other.value()), it -> new ArrayList<>())
                         .add(other);
             }
         }
-        Map<Change, List<Argument>> sorted = new LinkedHashMap<>();
+        Map<ValueChange, List<Argument>> sorted = new LinkedHashMap<>();
         parts.entrySet().stream()
                 .sorted(Comparator.comparingInt(
                         it -> it.getKey().resizes ? 0 : it.getKey().places.size() > 1 ? 2 : 1))
@@ -41,7 +41,7 @@ record Change(List<Integer> path, boolean resizes, List<Integer> places) {
         return sorted;
     }
 
-    private static Change between(Value before, Value after) {
+    private static ValueChange between(Value before, Value after) {
         List<Integer> path = new ArrayList<>();
         Value one = before;
         Value other = after;
@@ -53,7 +53,7 @@ record Change(List<Integer> path, boolean resizes, List<Integer> places) {
             other = other.parts().get(index);
             places = differing(one, other);
         }
-        return new Change(path, pieces(one).size() != pieces(other).size(), places);
+        return new ValueChange(path, pieces(one).size() != pieces(other).size(), places);
     }
 
     /** The part at the end of a path, or null if the value has no such part. */

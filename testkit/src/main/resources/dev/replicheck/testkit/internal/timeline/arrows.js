@@ -23,11 +23,13 @@ class Arrows {
       const { lane, to, fate, time } = message;
       addTo(fans, [lane, to, pixel(time), isCrowded ? fate : pixel(this.#landing(message))].join(), message);
     }
+    const alpha = isCrowded ? clamp(300 / fans.size, 0.03, 0.4) : 0.9;
     for (const fan of fans.values()) {
       const drawn = fan.slice(0, isCrowded ? 1 : MOST_IN_A_FAN), spacing = Math.min(16, (messages.length > MOST_LABELLED ? 30 : 70) / drawn.length);
       drawn.forEach((message, index) => {
         this.bows.set(message, (index - (drawn.length - 1) / 2) * spacing);
-        const path = this.#arrow(message, colorOf(message), badgeOf(message) === "message" ? 1 : 1.4, message.background ? 0.3 : isCrowded ? 0.4 : 0.9);
+        const color = colorOf(message), isPlain = color === "message";
+        const path = this.#arrow(message, color, isPlain ? 1 : 1.4, (isPlain ? alpha : 0.9) * (message.background ? 0.35 : 1));
         targets.push({ event: message, path });
         const rest = index === drawn.length - 1 && !isCrowded ? fan.length - drawn.length : 0;
         if (rest > 0) this.#label(message, path, plural(rest, "more message"), 3);

@@ -138,7 +138,7 @@ class Chart {
     this.gutter = Math.ceil(Math.min(widest + NAME_MARGIN + 8, this.width / 3));
     this.laneNames = names.map(name => wrap(context, name, this.gutter - NAME_MARGIN - 4));
     const least = this.laneNames.reduce((most, lines) => Math.max(most, lines.length * LINE_HEIGHT + 4), 30);
-    const room = Math.floor(Math.max(240, innerHeight * 0.42));
+    const room = Math.floor(Math.max(240, innerHeight * (this.run.culprit ? 0.28 : 0.42)));
     this.laneHeight = Math.max(least, Math.min(Math.floor(room / names.length), 60));
     this.height = AXIS + Math.min(room, names.length * this.laneHeight);
     this.canvas.style.height = this.height + "px";

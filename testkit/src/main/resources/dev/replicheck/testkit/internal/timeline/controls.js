@@ -37,8 +37,9 @@ class Controls {
     const { run } = this;
     this.entity.value = filter.entity === null ? "" : run.entities.indexOf(filter.entity);
     this.node.value = filter.lane ?? "";
-    this.key.value = filter.key;
-    this.text.value = filter.text;
+    // A field that is being typed in is left alone.
+    if (this.key.value !== filter.key) this.key.value = filter.key;
+    if (this.text.value !== filter.text) this.text.value = filter.text;
     for (const box of this.kinds) box.checked = !filter.hidden.includes(box.value);
     byId("background").checked = filter.background;
     byId("to-scale").checked = filter.toScale;

@@ -29,10 +29,10 @@ class Inspector {
     this.event = event;
   }
 
-  /** The filter's entity, and the event's own. An event that has none is seen against the failure's. */
+  /** The filter's entity, and the event's own. An event that has none is seen against those that the page opened on. */
   #entitiesFor(event, filter) {
-    const named = [...new Set([filter.entity, ...event.entities])].filter(entity => entity !== null);
-    return (named.length ? named : this.opening.entities).filter(entity => this.run.changes.has(entity));
+    const suspects = filter.entity === null || this.opening.entities.includes(filter.entity) ? this.opening.entities : NOTHING;
+    return [...new Set([filter.entity, ...(event.entities.length ? event.entities : suspects)])].filter(it => this.run.changes.has(it));
   }
 
   /** Ways to the entities that got no table. */

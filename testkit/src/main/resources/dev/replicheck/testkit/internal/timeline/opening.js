@@ -23,7 +23,7 @@ class Opening {
   /** No filter at all, unless what led to the failure would drown in other entities' events, or in other keys'. */
   filter() {
     const all = new Filter(this.run), { keys } = this.run.failure;
-    if (this.entities.length !== 1) return all;
+    if (this.entities.length === 0) return all;
     const narrower = [all];
     if (this.run.entities.length > 1) narrower.push(all.with({ entity: this.entities[0] }));
     if (keys.length > 0) narrower.push(narrower.at(-1).with({ key: keys[0] }));

@@ -38,11 +38,15 @@ class Run {
     this.#attributeSteps();
   }
 
-  /** Puts each operation among the events at the time of its call, ahead of what the call set off. */
+  /** Puts each operation among the events at the time of its call: after the steps of that instant, or else first. */
   #mergeOperations() {
     const operations = this.histories.flatMap(history => history.operations.map(it => Object.assign(it, { history })));
+    if (operations.length === 0) return;
     const firstWhole = this.gaps && this.events[this.gaps.end];
-    this.events = [...operations, ...this.events].sort((a, b) => a.time - b.time);
+    const places = new Map(this.events.map((event, index) => [event, index]));
+    const afterSteps = new Map(this.events.flatMap((event, index) => event.kind === "step" ? [[event.time, index + 0.5]] : NOTHING));
+    const placeOf = event => places.get(event) ?? afterSteps.get(event.time) ?? -1;
+    this.events = [...this.events, ...operations].sort((a, b) => a.time - b.time || placeOf(a) - placeOf(b));
     if (firstWhole) this.gaps.end = this.events.indexOf(firstWhole);
   }
 

@@ -13,7 +13,7 @@ class StateTable {
     const { run, entity, copies, filter, dispute } = this;
     if (!copies) return [element("h3", "", `The state of ${entity} was not kept before ${seconds(run.gaps.endTime, 3)}`)];
     if (copies.all.length === 0) return [element("h3", "", `No node holds ${entity} at this moment`)];
-    const urgency = key => dispute.keys.includes(key) ? 0 : copies.differingKeys.has(key) ? 1 : 2;
+    const disputed = new Set(dispute.keys), urgency = key => disputed.has(key) ? 0 : copies.differingKeys.has(key) ? 1 : 2;
     const keys = copies.keys.filter(key => filter.showsKey(key)).sort((a, b) => urgency(a) - urgency(b)).slice(0, MOST_KEYS);
     const columns = this.#columns();
     const rows = [

@@ -42,7 +42,10 @@ final class Browser implements AutoCloseable {
                 .setBinary(chromium.orElseThrow().toFile())
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
                 .addArguments("--disable-background-networking", "--disable-component-update")
-                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND", "--disable-smooth-scrolling");
+                .addArguments("--host-resolver-rules=MAP * ~NOTFOUND", "--disable-smooth-scrolling")
+                // Much of the time would go to the browser's own windows, and to a new process for each page.
+                .addArguments("--disable-extensions", "--disable-site-isolation-trials", "--disable-back-forward-cache")
+                .addArguments("--disable-features=RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI");
         if ("root".equals(System.getProperty("user.name"))) {
             options.addArguments("--no-sandbox");
         }

@@ -183,8 +183,6 @@ class TimelineTest extends Pages {
         browser.find("#search").sendKeys("v1.1");
         browser.find(".row:has(.apply)").click();
         List<String> rows = browser.texts(".row");
-        // The browser then loads the page anew on Back, as it does once the page has left its cache.
-        browser.run("addEventListener('unload', () => {})");
 
         browser.open(elsewhere);
         browser.back();

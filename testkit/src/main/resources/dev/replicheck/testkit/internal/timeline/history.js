@@ -9,7 +9,7 @@ class HistoryPane {
     const first = run.culprit ?? run.byKind.get("operation")?.[0];
     this.pane.hidden = !first;
     this.pane.open = Boolean(run.culprit);
-    this.pane.ontoggle = () => this.#reveal();
+    new ResizeObserver(() => this.#reveal()).observe(this.pane);
     if (first) this.#draw(first);
   }
 

@@ -22,25 +22,28 @@ class LargeRunPageTest extends Pages {
             IntStream.range(0, 15).mapToObj(i -> "bag-" + i).toArray(String[]::new);
 
     @Test
-    void itOpensOnTheEntityThatTheAssertionNamesWithTheAssertionInView() throws IOException {
+    void itOpensOnTheEntitiesThatTheAssertionNamesWithTheAssertionInView() throws IOException {
         open("named", sim -> {
             manySteps(sim);
             assertThat(List.of("a sword of some length", "a shield of some weight", "a potion"))
-                    .as("the items of bag-12")
+                    .as("bag-12 against bag-3")
                     .containsExactly("a sword of some length");
         });
 
-        assertThat(browser.text("h1")).startsWith("[the items of bag-12] Expecting actual: [\"a sword");
+        assertThat(browser.text("h1")).startsWith("[bag-12 against bag-3] Expecting actual: [\"a sword");
         assertThat(browser.texts("#inspector pre").get(0))
                 .contains("but some elements were not expected", "LargeRunPageTest.java");
         assertThat(browser.run(
                         "return document.querySelector('#inspector pre').getBoundingClientRect().bottom < innerHeight"))
                 .isEqualTo(true);
-        assertThat(browser.texts("#inspector h3")).containsExactly("bag-12 at this moment: all 4 copies agree");
+        assertThat(browser.texts("#inspector h3"))
+                .containsExactly(
+                        "bag-12 at this moment: all 4 copies agree", "bag-3 at this moment: all 4 copies agree");
         assertThat(browser.text("#entity option:checked")).isEqualTo("bag-12");
-        assertThat(browser.list("page.events.filter(it => it.source === 'put').map(it => it.text)"))
+        assertThat(browser.list("page.events.filter(it => it.kind === 'step').map(it => it.text)"))
                 .isNotEmpty()
-                .allMatch(text -> text.contains("bag-12"));
+                .allMatch(text -> text.equals("put(bag-12)") || text.equals("look"))
+                .hasSizeLessThan(100);
     }
 
     @Test

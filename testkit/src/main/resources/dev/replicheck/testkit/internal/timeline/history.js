@@ -30,7 +30,8 @@ class HistoryPane {
     const names = box.querySelector(".client").offsetWidth;
     box.style.setProperty("--names", names + "px");
     if (!bar) return;
-    box.scrollLeft = clamp(box.scrollLeft, bar.offsetLeft + bar.offsetWidth + 24 - box.clientWidth, bar.offsetLeft - names);
+    const atRight = bar.offsetLeft + bar.offsetWidth + 24 - box.clientWidth, atLeft = bar.offsetLeft - names;
+    if (box.scrollLeft < atRight || box.scrollLeft > atLeft) box.scrollLeft = atRight;
     box.scrollTop = clamp(box.scrollTop, bar.offsetTop + bar.offsetHeight + 4 - box.clientHeight, bar.offsetTop);
   }
 

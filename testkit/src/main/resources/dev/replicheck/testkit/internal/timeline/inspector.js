@@ -1,6 +1,6 @@
 // The selected event in full, and every copy of its entities at that moment.
 
-const MOST_TABLES = 3, MOST_SUGGESTIONS = 12, MOST_RIVALS = 12, MOST_REMARKS = 4;
+const MOST_TABLES = 3, MOST_SUGGESTIONS = 12, MOST_RIVALS = 12, MOST_REMARKS = 4, MOST_LINES = 14;
 
 class Inspector {
   constructor(run, opening, { onSelect, onEntity }) {
@@ -14,7 +14,7 @@ class Inspector {
       element("h2", "", element("span", "kind " + badgeOf(event), badgeOf(event)), !isFailure && this.run.describe(event)),
       element("p", "facts", this.#facts(event)),
       isFilteredOut && element("p", "notice", "The filters hide this event."),
-      event.detail && element("pre", "", event.detail),
+      event.detail && this.#detail(event.detail),
       event.bytes && scroller("The bytes of the message", element("pre", "dump", hexDump(atob(event.bytes), event.size))),
       ...(operation?.culprit ? this.#culprit(operation) : NOTHING),
       isFailure && shown.every(it => this.opening.entities.includes(it)) && this.opening.reason && element("p", "facts", this.opening.reason),
@@ -27,6 +27,12 @@ class Inspector {
     ].filter(Boolean));
     if (event !== this.event) this.pane.scrollTop = 0;
     this.event = event;
+  }
+
+  /** A long text scrolls by itself, so that the state stays in view below it. */
+  #detail(text) {
+    const block = element("pre", "", text);
+    return text.split("\n").length > MOST_LINES ? scroller("The whole text", block) : block;
   }
 
   /** The filter's entity, and the event's own. An event that has none is seen against those that the page opened on. */

@@ -156,12 +156,12 @@ class StateTableTest extends Pages {
         open("wide", sim -> boards(sim, 6, 5, 60));
         String failure = browser.text(SELECTED);
 
-        browser.find("#list").sendKeys(Keys.TAB, Keys.TAB);
+        browser.find("#list").sendKeys(Keys.TAB, Keys.TAB, Keys.TAB);
         browser.press(Keys.ARROW_RIGHT);
-        browser.await("document.activeElement.matches('.scroller') && document.activeElement.scrollLeft > 0");
-        Object top = browser.run("return byId('inspector').scrollTop");
+        browser.await(
+                "document.activeElement.matches('.scroller:has(table)') && document.activeElement.scrollLeft > 0");
         browser.press(Keys.ARROW_DOWN);
-        browser.await("byId('inspector').scrollTop > " + top);
+        browser.await("document.activeElement.scrollTop > 0");
 
         assertThat(browser.text(SELECTED)).isEqualTo(failure);
     }

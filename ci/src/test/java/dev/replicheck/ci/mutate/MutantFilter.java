@@ -44,8 +44,9 @@ public final class MutantFilter implements MutationInterceptorFactory, MutationI
             "CallHandle.toString",
             "VariableField.toString");
 
-    /** One mutant in so many is kept, always the same ones. */
-    private static final int SAMPLE = Integer.getInteger("mutate.sample", 1);
+    /** Such as 2/5 for the second of five shares of the mutants, which are always the same. */
+    private static final String[] SAMPLE =
+            System.getProperty("mutate.sample", "1/1").split("/", -1);
 
     private ClassTree mutated;
 
@@ -103,6 +104,6 @@ public final class MutantFilter implements MutationInterceptorFactory, MutationI
 
     private static boolean isSampled(MutationDetails mutant) {
         String name = mutant.getClassName() + mutant.getMethod() + mutant.getMutator() + mutant.getFirstIndex();
-        return Math.floorMod(name.hashCode(), SAMPLE) == 0;
+        return Math.floorMod(name.hashCode(), Integer.parseInt(SAMPLE[1])) + 1 == Integer.parseInt(SAMPLE[0]);
     }
 }

@@ -260,7 +260,10 @@ final class DurableRecords {
         Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         for (EntityRecord.SavedField stored : record.fields()) {
             for (WatchedField field : entity.fields) {
-                if (field.persisted && field.values != null && field.fullName.equals(stored.name())) {
+                if (field.persisted
+                        && field.values != null
+                        && (field.fullName.equals(stored.name())
+                                || (!mustBeWhole && isRenamed(field, stored, record)))) {
                     found.add(field);
                     read(stored, field, saved);
                 }
@@ -270,6 +273,14 @@ final class DurableRecords {
                 copy.contents(),
                 saved,
                 it -> it.field().persisted && (mustBeWhole || found.contains(it.field())) && it.matters());
+    }
+
+    /** With several candidates, which of them counts is the runtime's choice. */
+    private static boolean isRenamed(WatchedField field, EntityRecord.SavedField stored, EntityRecord record) {
+        return field.wasCalled(stored.name())
+                && record.fields().stream()
+                        .noneMatch(
+                                it -> it != stored && (field.fullName.equals(it.name()) || field.wasCalled(it.name())));
     }
 
     private static void read(EntityRecord.SavedField stored, WatchedField field, Map<StateKey, Object> state) {

@@ -47,7 +47,14 @@ final class LastChecks {
         Set<String> stored = new TreeSet<>(cluster.directory.players());
         Set<String> unassigned = new TreeSet<>(stored);
         Consumer<String> report = problem -> cluster.ledger.report(SESSIONS, problem);
+        Set<String> unconnected = new TreeSet<>(stored);
         for (NodeWatch node : nodes) {
+            for (NeedToKnow client : node.clients.values()) {
+                if (client.isSynced && !unconnected.remove(client.player)) {
+                    report.accept(node.name + " still serves a connection of " + client.player
+                            + " that was replaced, or whose session has ended");
+                }
+            }
             if (node.worker != null
                     && !(stored.equals(node.players.keySet())
                             && List.copyOf(stored).equals(node.worker.players()))) {

@@ -30,16 +30,17 @@ import java.util.Set;
  * <p>A gateway lags behind the authorities, so ranges are judged at the versions that it has.
  */
 final class NeedToKnow {
+    final String player;
     private final ClusterWatch cluster;
     private final NodeWatch gateway;
     private final Channel channel;
-    private final String player;
+
     private final int protocol;
     private final Set<EntityId> held;
     private final Deque<EntityWatch> toReview = new ArrayDeque<>(0);
 
     /** Whether the gateway has said that it sent all that was due. Before that it may not know what the player owns. */
-    private boolean isSynced;
+    boolean isSynced;
 
     private boolean hasLagged;
 

@@ -29,7 +29,6 @@ import io.netty.buffer.ByteBufUtil;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +48,7 @@ final class NodeWatch implements Probe {
     final Map<EntityId, CopyWatch> copies = new LinkedHashMap<>();
 
     /** A gateway's connections, by their keys. */
-    final Map<Long, NeedToKnow> clients = new HashMap<>();
+    final Map<Long, NeedToKnow> clients = new LinkedHashMap<>();
 
     // Only counted and copied, so its order never shows.
     final Set<RpcCall> openCalls = Collections.newSetFromMap(new IdentityHashMap<>(0));

@@ -16,6 +16,7 @@ import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,7 @@ final class WatchedField extends StateField {
     /** The field that holds this one's audience, if that is chosen. */
     final @Nullable WatchedField chosen;
 
+    private final List<String> formerNames;
     private final boolean hasPlainKeys;
     private final boolean hasPlainValues;
 
@@ -117,6 +119,9 @@ final class WatchedField extends StateField {
         this.audience = audience;
 
         fullName = info == null ? name : info.name();
+        formerNames = info == null || !persisted
+                ? List.of()
+                : List.of(info.declaration().getAnnotation(Persist.class).formerly());
         keys = info == null ? null : info.keys();
         values = info == null ? null : info.values();
         hasPlainKeys = keys == null || isPlain(keys);
@@ -159,6 +164,12 @@ final class WatchedField extends StateField {
     @Nullable
     Object freeze(@Nullable Object value) {
         return hasPlainValues ? value : freeze(values, value);
+    }
+
+    /** P5: whether the field says that it was once saved under this name. */
+    boolean wasCalled(String saved) {
+        String component = fullName.substring(0, fullName.indexOf('.') + 1);
+        return formerNames.stream().anyMatch(former -> saved.equals(former) || saved.equals(component + former));
     }
 
     @Override

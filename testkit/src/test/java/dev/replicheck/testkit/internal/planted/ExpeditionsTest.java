@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.planted;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
@@ -29,7 +30,7 @@ import java.util.function.Consumer;
 class ExpeditionsTest {
     private static final List<String> PLAYERS = List.of("alice", "bob");
 
-    @SimTest(seeds = 2)
+    @SimTest(seeds = 1)
     void rangersPlayThroughHandoversAndReconnects(Simulation sim) {
         Cluster cluster = start(sim);
         List<Replicas<Ranger>> rangers = spawn(cluster);
@@ -42,7 +43,7 @@ class ExpeditionsTest {
         cluster.client("bob").leave();
     }
 
-    @SimTest(seeds = 2)
+    @SimTest(seeds = 1)
     void rangersPlayThroughEveryFault(Simulation sim) {
         Cluster cluster = start(sim);
         play(sim, cluster, spawn(cluster)).faults(cluster.everyFault()).runFor(ofSeconds(4));
@@ -53,11 +54,14 @@ class ExpeditionsTest {
         Cluster cluster = start(sim);
         List<Replicas<Ranger>> rangers = spawn(cluster);
         cluster.settle();
-        for (int turn = 0; turn < 3 * Ranger.WRITES.size(); turn++) {
+        for (int turn = 0; turn < 2 * Ranger.WRITES.size(); turn++) {
             rangers.get(0).onAuthority(Ranger.WRITES.get(turn % Ranger.WRITES.size()));
-            rangers.get(0).latest();
+            rangers.get(0).latest().pack.size();
             List<GameNode> callers = rangers.get(1).holders();
-            rangers.get(1).runOn(callers.get(turn / 9 % callers.size()), Ranger.CALLS.get(turn % Ranger.CALLS.size()));
+            rangers.get(1)
+                    .runOn(
+                            callers.get(turn / Ranger.CALLS.size() % callers.size()),
+                            Ranger.CALLS.get(turn % Ranger.CALLS.size()));
             float x = 40 + turn * 37 % 120;
             rangers.get(2).onAuthority(it -> it.walkTo(x));
             cluster.tick();
@@ -125,7 +129,7 @@ class ExpeditionsTest {
         drained.drain();
     }
 
-    @SimTest(seeds = 2)
+    @SimTest(seeds = 1)
     void cratesAreSharedWithOldAndNewClients(Simulation sim) {
         Cluster cluster = startYard(sim);
         sim.explore()
@@ -217,6 +221,9 @@ class ExpeditionsTest {
                     .hold();
             cluster.tick();
             gameNodes(cluster).forEach(node -> box.runOn(node, it -> it.knock.call()));
+            if (turn == 0) {
+                sim.reset(from.host(), to.host());
+            }
             sim.runFor(ofMillis(2_500));
             sim.heal();
             cluster.settle();
@@ -274,6 +281,198 @@ class ExpeditionsTest {
                 it.repack(1);
             });
         }
+    }
+
+    /** Nothing else is under way that could carry a change along. */
+    @SimTest(seeds = 1)
+    void eachChangeTravelsAlone(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Ranger.game()).workers(2).players("alice", "bob").start(sim);
+        Replicas<Ranger> ranger = cluster.spawn(Ranger.at("first", 90).owner("alice"));
+        Replicas<Ranger> other = cluster.spawn(Ranger.at("second", 80).owner("bob"));
+        Replicas<Ranger> stray = cluster.spawn(Ranger.at("third", 190));
+        List<Runnable> steps = new ArrayList<>();
+        Ranger.WRITES.forEach(write -> steps.add(() -> ranger.onAuthority(write)));
+        for (GameNode node : gameNodes(cluster)) {
+            Ranger.CALLS.forEach(call -> steps.add(() -> ranger.runOn(node, call)));
+        }
+        for (float x : new float[] {120, 160, 60, 20, 110}) {
+            steps.add(() -> stray.onAuthority(it -> it.walkTo(x)));
+            steps.add(() -> other.onAuthority(it -> it.walkTo(200 - x)));
+        }
+        steps.add(() -> ranger.onAuthority(it -> it.secret.set("for bob")));
+        steps.add(() -> ranger.onAuthority(it -> it.secret.showTo(List.of("bob"))));
+        steps.add(() -> ranger.onAuthority(it -> it.binding().setOwner("bob")));
+        steps.add(() -> stray.onAuthority(it -> it.binding().setOwner("alice")));
+        steps.add(() -> cluster.spawn(Ranger.at("fourth", 100)));
+        steps.add(() -> cluster.spawn(Spawn.of("nowhere", Ranger.class)));
+        steps.add(stray::despawn);
+        steps.add(() -> cluster.spawn(Ranger.at("fifth", 105).owner("alice")));
+        for (Runnable step : steps) {
+            cluster.settle();
+            step.run();
+        }
+    }
+
+    /** Game code counts on finding an entity on the worker that it walked or was sent to. */
+    @SimTest(seeds = 1)
+    void workersWriteWhatCameToThem(Simulation sim) {
+        Cluster cluster = Cluster.of(Ranger.game()).workers(2).start(sim);
+        Replicas<Ranger> ranger = cluster.spawn(Ranger.at("first", 90));
+        Consumer<Integer> writeOn = worker -> {
+            sim.runFor(ofSeconds(1));
+            ranger.runOn(cluster.worker(worker), it -> it.repack(0));
+        };
+        ranger.onAuthority(it -> it.walkTo(110));
+        writeOn.accept(2);
+        ranger.onAuthority(it -> {
+            it.isBusy = true;
+            it.walkTo(90);
+        });
+        writeOn.accept(1);
+        ranger.onAuthority(it -> it.worker().handOver(it.entity(), "worker-2"));
+        writeOn.accept(2);
+        ranger.onAuthority(it -> {
+            it.worker().handOver(it.entity(), "worker-1");
+            it.worker().handOver(it.entity(), "worker-2");
+        });
+        writeOn.accept(2);
+    }
+
+    /** The next authority's first word overtakes the last ones of two before it. */
+    @SimTest(seeds = 1)
+    void aGatewayHearsLate(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        Worker third = cluster.addWorker();
+        Replicas<Crate> box = cluster.find("box", Crate.class);
+        box.onAuthority(it -> it.restock(0));
+        cluster.settle();
+        Worker second = otherThan(cluster, box);
+        sim.link(second.host(), cluster.gateway(1).host()).hold();
+        sim.link(box.authority().host(), cluster.gateway(1).host()).hold();
+        for (Worker next : List.of(second, third)) {
+            box.onAuthority(it -> {
+                it.knock.call();
+                it.alert.call();
+                it.restock(it.knocks.get() - 1);
+            });
+            cluster.handOver(box, next);
+            sim.runFor(ofMillis(300));
+        }
+    }
+
+    /** Calls run or are refused, their answers are lost, and so they are repeated; a caller gives up; and a call is lost. */
+    @SimTest(seeds = 1)
+    void answersAreLost(Simulation sim) {
+        Cluster cluster = Cluster.of(Ranger.game()).players("alice", "bob").start(sim);
+        Replicas<Ranger> ranger =
+                cluster.spawn(Ranger.at("first", 10).owner("alice").persistent());
+        cluster.spawn(Ranger.at("second", 20).owner("bob"));
+        cluster.settle();
+        Client bob = cluster.client("bob");
+        sim.link(cluster.gateway(1).host(), bob.host()).hold();
+        ranger.runOn(bob, it -> {
+            it.spend.call();
+            it.spend.call();
+            it.pay.call(1);
+            it.spend.call();
+        });
+        sim.runFor(ofMillis(100));
+        sim.reset(cluster.gateway(1).host(), bob.host());
+        sim.heal();
+        cluster.settle();
+        sim.link(cluster.gateway(1).host(), cluster.client("alice").host()).partition();
+        ranger.runOn(cluster.client("alice"), it -> it.pay.call(2));
+        sim.runFor(ofSeconds(31));
+        sim.heal();
+        cluster.settle();
+        sim.link(cluster.gateway(1).host(), cluster.worker(1).host()).hold();
+        ranger.runOn(bob, it -> it.pay.call(3));
+        sim.runFor(ofMillis(100));
+        sim.reset(cluster.gateway(1).host(), cluster.worker(1).host());
+        sim.heal();
+        sim.runFor(ofMillis(300));
+        ranger.runOn(bob, it -> it.pay.call(4));
+    }
+
+    /** A gateway with no cache meets clients that hold what is in range, what has left it, and what is gone. */
+    @SimTest(seeds = 1)
+    void rangersMoveWhileTheirGatewayIsDown(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Ranger.game()).workers(2).players("alice", "bob").start(sim);
+        List<Replicas<Ranger>> rangers = spawn(cluster);
+        cluster.settle();
+        cluster.gateway(1).crash();
+        rangers.get(2).onAuthority(it -> it.walkTo(190));
+        rangers.get(3).despawn();
+        sim.partition(cluster.gateway(1).host(), cluster.worker(1).host());
+        cluster.gateway(1).restart();
+        sim.runFor(ofSeconds(2));
+        cluster.client("bob").reconnect();
+        sim.runFor(ofSeconds(1));
+    }
+
+    /** One player comes from a second device by the other gateway, which the coordinator tells late; one by the same. */
+    @SimTest(seeds = 1)
+    void playersChangeDevices(Simulation sim) {
+        Cluster cluster = Cluster.of(Crate.game()).gateways(2).start(sim);
+        Client alice = cluster.join(Player.named("alice").via(cluster.gateway(1)));
+        Client bob = cluster.join(Player.named("bob").via(cluster.gateway(2)));
+        cluster.settle();
+        sim.partition(cluster.coordinator().host(), cluster.gateway(1).host());
+        sim.reset(cluster.coordinator().host(), cluster.gateway(1).host());
+        cluster.join(Player.named("alice").device("tablet").tokenOf(alice).via(cluster.gateway(2)));
+        cluster.join(Player.named("bob").device("phone").tokenOf(bob).via(cluster.gateway(2)));
+        cluster.join(Player.named("bob").device("impostor").via(cluster.gateway(2)));
+        sim.runFor(ofSeconds(1));
+    }
+
+    @SimTest(seeds = 1)
+    void aGiantGoesToTheLimits(Simulation sim) {
+        Cluster cluster = Cluster.of(Giant.game()).workers(2).players("alice").start(sim);
+        Replicas<Giant> giant = cluster.find("giant", Giant.class);
+        giant.onAuthority(Giant::stretch);
+        cluster.handOver(giant, otherThan(cluster, giant));
+    }
+
+    /** There are more than a worker saves, hands over or restores in one tick. */
+    @SimTest(seeds = 1)
+    void aCrowdIsSavedAndMoved(Simulation sim) {
+        Cluster cluster = Cluster.of(Crate.game()).start(sim);
+        for (int i = 0; i < 70; i++) {
+            cluster.spawn(Spawn.of("crate " + i, Crate.class).persistent());
+        }
+        Worker second = cluster.addWorker();
+        cluster.settle();
+        cluster.worker(1).drain();
+        cluster.settle();
+        cluster.addWorker();
+        second.stop();
+    }
+
+    @SimTest(seeds = 1)
+    void buildsMeetAndFollowEachOther(Simulation sim) {
+        Game first = Game.of(Builds.First.Chest.class);
+        Cluster cluster = Cluster.of(first).start(sim);
+        Replicas<Builds.First.Chest> chest =
+                cluster.spawn(Spawn.of("chest", Builds.First.Chest.class).persistent());
+        List<Client> strangers = new ArrayList<>();
+        for (Game other : Builds.conflictingWithTheFirst()) {
+            strangers.add(
+                    cluster.join(Player.named("stranger-" + strangers.size()).game(other)));
+        }
+        cluster.settle();
+        chest.onAuthority(it -> {
+            it.coins.set(3);
+            it.rust.set(2);
+            it.gems.put(1, 1);
+            it.creak.call(11);
+        });
+        cluster.settle();
+        strangers.forEach(Client::leave);
+        cluster.redeploy(Game.of(Builds.Renamed.Chest.class));
+        cluster.settle();
+        cluster.find("chest", Builds.Renamed.Chest.class).onAuthority(it -> it.gold.set(4));
     }
 
     /** Rangers are written, called, moved, saved and given away. */

@@ -1,6 +1,8 @@
 package dev.replicheck.testkit.internal.planted;
 
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
@@ -87,6 +89,7 @@ enum PlantedFault {
     CHECKPOINTS_COME_AT_ONCE("I10", RESTLESS, "Saver>Entry.getValue", returns(0L)),
     HANDOVER_DOES_NOT_SAVE("I10", PLAY, "Saver.saveNow", returns(true)),
     PROMISES_ARE_NOT_KEPT("I10", STORE, "Saver>Lease.whenValid", skipped()),
+    FORMER_NAMES_ARE_IGNORED("I10", BUILDS, "FieldLayout.formerNames", returns(List.of())),
     CLEAN_STOP_DOES_NOT_SAVE("I10", STOP, "Departure>Saver.pendingWork", returns(null)),
     HALTED_NODE_KEEPS_TIMERS("I11", STOP, "Alarm>Subscription.cancel", skipped()),
     CLOSED_FEEDS_ARE_KEPT("I11", RESTARTS, "Feed.end", skipped()),
@@ -106,6 +109,7 @@ enum PlantedFault {
     JOINERS_ARE_TOLD_TWICE("I14", STOP, "Players.raise", twice()),
     NOBODY_IS_ASSIGNED("I14", STOP, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.ASSIGNED)),
     PRESENT_PLAYERS_LOSE_ENTITIES("I14", PLAY, "Players>Primary.ownerSession", returns(-1L)),
+    OLD_CONNECTIONS_ARE_NOT_FENCED("I14", DEVICES, "Clients.fence", skipped()),
     LEAVERS_ENTITIES_STAY("I14", PLAY, "Players>Replica.isPersistent", returns(true));
 
     /** The spec that meets the fault. */
@@ -117,6 +121,8 @@ enum PlantedFault {
         STOP(new ExpeditionsTest()::aWorkerStopsAndAnotherDrains),
         RESTLESS(new ExpeditionsTest()::rangersNeverRest),
         RESTARTS(new ExpeditionsTest()::aGatewayAndTheCoordinatorRestart),
+        DEVICES(new ExpeditionsTest()::playersChangeDevices),
+        BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails);
 
         final Trial.Body body;

@@ -65,13 +65,32 @@ final class Ranger extends NetworkBehaviour {
             it -> it.repack(0),
             it -> it.repack(1),
             it -> it.repack(2),
-            it -> it.pack.clear(),
+            it -> {
+                it.pack.clear();
+                it.pack.add(1, new byte[1]);
+            },
             it -> it.pack.putAll(Map.of(0, new byte[1], 3, new byte[] {2})),
             it -> it.pack.remove(0, new byte[] {2}),
             it -> it.pack.replace(1, new byte[1], new byte[] {1}),
             it -> {
                 it.pack.put(4, new byte[] {2});
-                it.pack.remove(4);
+                it.badge.set(it.pack.remove(4));
+            },
+            it -> {
+                it.pack.put(6, new byte[] {2});
+                it.badge.set(it.pack.put(6, new byte[] {3}));
+                it.pack.setDirty(6);
+                it.pack.remove(6, new byte[] {3});
+                it.pack.add(6, new byte[1]);
+            },
+            it -> {
+                it.orders.set("halt:now");
+                it.orders.set(it.orders.get().split(":", -1)[1]);
+            },
+            it -> {
+                it.badge.get()[0]++;
+                it.badge.setDirty();
+                it.badge.set(new byte[] {9});
             },
             it -> it.notes.trySet("day " + it.notes.size(), "rain ".repeat(it.notes.size())),
             it -> it.notes.trySet("name", "a name that grows, " + it.notes.get("name")),
@@ -98,8 +117,16 @@ final class Ranger extends NetworkBehaviour {
             it -> it.wave.call(),
             it -> it.command.call("march", 3),
             it -> it.signal().ping.call(),
-            it -> it.pack.trySet(5, new byte[1]),
-            it -> it.mood.trySet(7));
+            it -> {
+                if (it.pack.trySet(5, new byte[1])) {
+                    it.mood.set(5);
+                }
+            },
+            it -> {
+                if (it.mood.trySet(7)) {
+                    it.pack.remove(5);
+                }
+            });
 
     @Persist(optional = true)
     final NetworkMap<Integer, byte[]> pack = new NetworkMap<>();
@@ -148,7 +175,7 @@ final class Ranger extends NetworkBehaviour {
     });
 
     /** A busy ranger stays on its worker, until its next half second is over. */
-    private boolean isBusy;
+    boolean isBusy;
 
     private int steps;
     private Subscription weighing;

@@ -12,6 +12,8 @@ package dev.replicheck.testkit.check;
  *       counting an entity's unreliable calls at 4,096 different ones. It cannot tell calls with equal arguments apart,
  *       and does not match calls to runs once a test has used {@code sendRaw} or {@code connectRaw}.
  *   <li>I9 judges distance by the last 256 positions of each entity, at the versions that the gateway has.
+ *   <li>I10 wants a save begun within 5 s of a write, counting only seconds in which the worker can write, and only of
+ *       a worker that holds 64 entities at most. I13 wants a tick within 5 such seconds.
  *   <li>I11 allows a node, for each entity and node in the cluster, 2 rows in each table or queue and 64 each of timers,
  *       listeners and bus handlers. A gateway may also have a row for each entity that each client holds. A leak that
  *       stays below that in a short run shows in a longer one.

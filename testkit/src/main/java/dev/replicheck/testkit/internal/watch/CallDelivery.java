@@ -152,7 +152,6 @@ final class CallDelivery {
     /** Makes a call of game code's, and follows it to its outcome. */
     RpcCall make(CopyWatch from, Invocation invocation, Supplier<RpcCall> send) {
         Caller caller = from.view.caller();
-
         if (!invocation.rpc().reliable()) {
             entity.events.sentUnreliably(invocation, caller.name());
             noteIfForbidden(from, invocation);
@@ -190,7 +189,6 @@ final class CallDelivery {
     }
 
     void ran(CopyWatch authority, Caller caller, Invocation invocation) {
-
         String node = authority.node.name;
         if (!mayCall(caller, invocation, authority)) {
             report(node, caller, invocation + " ran on " + node + ", though " + caller.name() + " may not make it");
@@ -216,12 +214,7 @@ final class CallDelivery {
         Caller caller = from.view.caller();
         Invocation invocation = made.asRun.invocation();
         if (entity.subject.isRecording()) {
-            entity.cluster.note(
-                    from.node.name,
-                    "rpc",
-                    entity,
-                    "its call of " + invocation.rpc().name() + " ended as " + outcome,
-                    null);
+            entity.note(from.node.name, "rpc", "its call of " + invocation.rpc().name() + " ended as " + outcome);
         }
         Log log = requireNonNull(logs.get(caller));
         boolean isOnItsLine = made.asRun.line() == entity.line;

@@ -50,6 +50,9 @@ public final class ClusterWatch {
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
     boolean hasForgedFrames;
 
+    /** Whether a client has spoken a protocol that has no maps. */
+    boolean hasOldClients;
+
     private @Nullable EntityWatch straggler;
     private int recentlyGone;
 
@@ -95,6 +98,7 @@ public final class ClusterWatch {
         }
         crashed(node);
         NodeWatch watch = new NodeWatch(this, node, player, protocol, mayBeRefused);
+        hasOldClients |= !watch.getsMaps;
         nodes.put(node, watch);
         return watch;
     }
@@ -309,7 +313,7 @@ public final class ClusterWatch {
     }
 
     void revoked(String worker, int incarnation) {
-        note("coordinator", "lease", null, "ended the lease of " + worker, null);
+        note("coordinator", "lease", "ended the lease of " + worker);
         NodeWatch watch = nodes.get(worker);
         if (watch != null) {
             watch.isRevoked |= watch.incarnation == incarnation;
@@ -318,8 +322,8 @@ public final class ClusterWatch {
         ledger.failed(worker);
     }
 
-    void note(String node, String kind, @Nullable EntityWatch entity, String text, @Nullable String detail) {
-        ledger.world.trace().note(node, kind, entity == null ? null : entity.name(), null, text, detail);
+    void note(String node, String kind, String text) {
+        ledger.world.trace().note(node, kind, null, null, text, null);
     }
 
     private void forget(EntityWatch entity) {

@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,7 @@ final class CopyReader {
             }
         }
         copy = entity.subject.newCopy(node.name, this::readAgain);
-        readAll().forEach(copy::stage);
+        readAll(copy::stage);
     }
 
     /** The copy is the authority from now on. */
@@ -184,8 +185,7 @@ final class CopyReader {
                 Subscription listener = map.onChanged(change -> {
                     heard.add(change.kind());
                     if (isCancelled[0]) {
-                        entity.report(
-                                EVENT_REPLAY, copy.node(), copy.node() + " told a cancelled listener of " + change);
+                        entity.blame(EVENT_REPLAY, copy.node(), "told a cancelled listener of " + change);
                     }
                 });
                 entity.ledger.afterThisEvent(() -> {
@@ -211,8 +211,7 @@ final class CopyReader {
             map.onChanged(change -> {
                 if ((change.kind() == MapChange.Kind.ADDED) != (change.oldValue() == null)
                         || (change.kind() == MapChange.Kind.REMOVED) != (change.newValue() == null)) {
-                    entity.report(
-                            EVENT_REPLAY, copy.node(), copy.node() + " raised the wrong kind of event: " + change);
+                    entity.blame(EVENT_REPLAY, copy.node(), "raised the wrong kind of event: " + change);
                 }
                 heard(field.keyOf(change.key()), field.freeze(change.oldValue()), change.newValue());
             });
@@ -308,7 +307,8 @@ final class CopyReader {
 
     /** A map's size is judged only if its contents are as reported, since a difference there says more. */
     private Map<StateKey, Object> readAgain() {
-        Map<StateKey, Object> state = readAll();
+        Map<StateKey, Object> state = new HashMap<>(2 * copy.contents().size());
+        readAll((key, value) -> Change.set(state, key, value));
         boolean isAsReported = state.equals(copy.contents());
         for (WatchedField field : entity.fields) {
             String flaw = isAsReported && objectOf(field) instanceof NetworkMap<?, ?> map
@@ -321,18 +321,16 @@ final class CopyReader {
         return state;
     }
 
-    private Map<StateKey, Object> readAll() {
-        Map<StateKey, Object> state = new HashMap<>();
+    private void readAll(BiConsumer<StateKey, @Nullable Object> reader) {
         for (WatchedField field : entity.fields) {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 isReading = true;
-                map.forEach((entry, value) -> Change.set(state, field.keyOf(entry), field.freeze(value)));
+                map.forEach((entry, value) -> reader.accept(field.keyOf(entry), field.freeze(value)));
                 isReading = false;
             } else {
-                Change.set(state, field.whole, field.freeze(read(field, null)));
+                reader.accept(field.whole, field.freeze(read(field, null)));
             }
         }
-        return state;
     }
 
     private @Nullable Object read(WatchedField field, @Nullable Object entry) {

@@ -23,7 +23,6 @@ import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -137,10 +136,10 @@ final class CopyWatch implements CopyProbe {
         String why = authority == null
                 ? "no node had authority"
                 : authority == copy ? "its lease had lapsed or it was stopping" : authority.node() + " had authority";
-        entity.report(
+        entity.blame(
                 NO_IGNORED_WRITES,
                 node.name,
-                node.name + " ignored a write to " + what + " in " + entity.name() + ", since " + why
+                "ignored a write to " + what + " in " + entity.name() + ", since " + why
                         + ". If the test means to do that, call sim.ignore(Invariant." + NO_IGNORED_WRITES + ")");
     }
 
@@ -174,15 +173,16 @@ final class CopyWatch implements CopyProbe {
     public boolean handle(
             DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, BooleanSupplier handler) {
         Invocation invocation = requireNonNull(Invocation.of(rpc, arguments));
-        note(caller == null || !rpc.toAuthority() ? "ran" : "ran " + caller.name() + "'s call of", rpc);
         String name = caller == null ? "" : caller.name();
+        note(
+                caller == null || !rpc.toAuthority() || !entity.subject.isRecording()
+                        ? "ran"
+                        : "ran " + name + "'s call of",
+                rpc);
         if (!context.caller().equals(name)
-                || !context.player().equals(caller != null && caller.player() ? Optional.of(name) : Optional.empty())
+                || !context.player().orElse("").equals(caller != null && caller.player() ? name : "")
                 || context.isRelayed() != (rpc.toAuthority() && !copy.isAuthority())) {
-            entity.report(
-                    RPC_DELIVERY,
-                    node.name,
-                    node.name + " ran " + name + "'s call of " + invocation + " with a wrong context");
+            entity.blame(RPC_DELIVERY, node.name, "ran " + name + "'s call of " + invocation + " with a wrong context");
         }
         if (!rpc.toAuthority() || !copy.isAuthority()) {
             receiver.ran(invocation);
@@ -223,12 +223,11 @@ final class CopyWatch implements CopyProbe {
         Version opening = version();
         boolean isNew = copy.version() == null;
         if (isNew && entity.subject.isRecording()) {
-            entity.cluster.note(
-                    node.name,
-                    "spawn",
-                    entity,
-                    "made " + entity.name(),
-                    String.join("\n", Descriptions.of(view.entity())));
+            String settings = String.join("\n", Descriptions.of(view.entity()));
+            entity.ledger
+                    .world
+                    .trace()
+                    .note(node.name, "spawn", entity.name(), null, "made " + entity.name(), settings);
         }
         visibility = null;
         hasSeenOwner = false;
@@ -276,7 +275,7 @@ final class CopyWatch implements CopyProbe {
                     version, new EntityWatch.Placing(visibility, cluster.ranges.isLimited() ? position() : null));
             cluster.ranges.published(entity, visibility.owner());
         }
-        hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.knowsPlayer(visibility.owner());
+        hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.players.containsKey(visibility.owner());
         node.noteActivity();
         copy.published(version, visibility);
         entity.events.published(this, version);
@@ -315,7 +314,7 @@ final class CopyWatch implements CopyProbe {
 
     private void note(String verb, DeclaredRpc rpc) {
         if (entity.subject.isRecording()) {
-            entity.cluster.note(node.name, "rpc", entity, verb + " " + rpc.name() + " on " + entity.name(), null);
+            entity.note(node.name, "rpc", verb + " " + rpc.name() + " on " + entity.name());
         }
     }
 }

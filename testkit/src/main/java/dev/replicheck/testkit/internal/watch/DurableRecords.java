@@ -4,7 +4,6 @@ import static dev.replicheck.testkit.check.Invariant.DURABLE_RECORDS;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.PendingSave;
-import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.store.StoredRecord;
@@ -81,12 +80,13 @@ final class DurableRecords {
                 && requireNonNull(authority.copy.version()).line() == entity.line;
     }
 
-    /** An entity is saved only once the directory has its epoch. */
+    /** The first save of a line waits for the directory, which may take any time. */
     void secondPassed(CopyWatch copy, boolean isAtWork) {
         boolean isDue = isAtWork
                 && isUnsaved(copy)
                 && copy.node.copies.size() <= SAVES_PER_TICK
-                && entity.cluster.directory.rowOf(entity.id, copy.version()) != null;
+                && lastAsked != null
+                && lastAsked.line() == entity.line;
         line.secondsUnsaved = isDue ? line.secondsUnsaved + 1 : 0;
         if (line.secondsUnsaved > MOST_SECONDS_UNSAVED) {
             report(
@@ -127,11 +127,11 @@ final class DurableRecords {
         });
     }
 
-    /** Nothing is under way, so the store is up to date, and a promise is kept unless its worker or its line has failed. */
+    /** Nothing is under way, so the store is up to date, and a promise is kept unless its worker or its entity has gone. */
     void atRest() {
         checkIsCurrent(entity.authority(), "is at rest");
         for (NodeWatch node : line.promises) {
-            if (entity.cluster.node(node.name) == node && !node.hasBeenRevoked) {
+            if (entity.authority() != null && entity.cluster.node(node.name) == node && !node.hasBeenRevoked) {
                 report(node.name, "is at rest, but was never told that " + entity.name() + " is saved");
             }
         }
@@ -143,14 +143,16 @@ final class DurableRecords {
             return;
         }
         line = new Line();
-        DirectoryRows.EntityRow row = entity.cluster.directory.rowOf(entity.id, opening);
+
         StoredRecord stored = entity.cluster.store.read(entity.id);
         // An entity that game code activates again may begin its line before its deletion has reached the store.
         if (stored != null && stored.version().epoch() == opening.epoch()) {
             compare(authority, stored.data(), false, "restored " + entity.name() + " to another state than its record");
             line.stored = stored.data() == null ? 0 : 1;
             line.asked = line.stored;
-        } else if (stored != null && opening.epoch() > stored.version().epoch() && row != null && row.restoring()) {
+        } else if (stored != null
+                && opening.epoch() > stored.version().epoch()
+                && entity.cluster.directory.isRestoring(entity.id, opening)) {
             report(
                     authority.node.name,
                     "restored " + entity.name() + " without shutting out the saves of earlier epochs");
@@ -237,7 +239,7 @@ final class DurableRecords {
     }
 
     private void report(String node, String what) {
-        entity.report(DURABLE_RECORDS, node, node + " " + what);
+        entity.blame(DURABLE_RECORDS, node, what);
     }
 
     private static boolean isDeletion(byte @Nullable [] record) {

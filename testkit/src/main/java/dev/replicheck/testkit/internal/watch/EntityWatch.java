@@ -147,6 +147,11 @@ public final class EntityWatch {
         return null;
     }
 
+    /** Adds a line to the timeline of a recorded run. */
+    void note(String node, String kind, String text) {
+        ledger.world.trace().note(node, kind, name(), null, text, null);
+    }
+
     boolean hasShapeOf(List<DeclaredField> declared) {
         return declarations.equals(
                 declared.stream().map(DeclaredField::declaration).toList());
@@ -181,6 +186,11 @@ public final class EntityWatch {
 
     void report(Invariant invariant, String node, String problem) {
         subject.report(invariant, node, List.of(), problem);
+    }
+
+    /** Reports a problem whose words go on from the node's name. */
+    void blame(Invariant invariant, String node, String what) {
+        report(invariant, node, node + " " + what);
     }
 
     private List<String> namesOf(Predicate<WatchedField> wanted) {

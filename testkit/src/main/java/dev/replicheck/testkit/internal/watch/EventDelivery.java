@@ -100,10 +100,10 @@ final class EventDelivery {
                 }
             }
             if (unmatched > 0 && !isUnsure) {
-                entity.report(
+                entity.blame(
                         RPC_DELIVERY,
                         node,
-                        node + " ran " + heard.get(unmatched - 1) + " from " + entity.name()
+                        "ran " + heard.get(unmatched - 1) + " from " + entity.name()
                                 + " twice, out of order, or though it was for others or from before its time");
             }
             heard.clear();
@@ -226,11 +226,10 @@ final class EventDelivery {
         if (runs > datagrams.getOrDefault(new Datagram(invocation, party, null), 0)
                 && datagrams.size() < MOST_KEPT
                 && !entity.cluster.hasForgedFrames) {
-            entity.report(
+            entity.blame(
                     RPC_DELIVERY,
                     node,
-                    node + " ran the unreliable " + invocation + " on " + entity.name()
-                            + " more often than it was sent there");
+                    "ran the unreliable " + invocation + " on " + entity.name() + " more often than it was sent there");
         }
     }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** I13 for one copy: the table of hooks in rule A3. It also follows the listeners that the hooks leave behind (I11). */
 final class HookOrder {
-    private static final int PATIENCE_SECONDS = 3;
+    /** A worker that is too slow to tick for this long cannot keep its lease either. */
+    private static final int PATIENCE_SECONDS = 5;
 
     private static final ClassValue<Boolean> TICKS = new ClassValue<>() {
         @Override

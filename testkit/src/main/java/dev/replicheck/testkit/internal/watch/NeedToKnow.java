@@ -158,7 +158,7 @@ final class NeedToKnow {
         if (entity == null) {
             cluster.ledger.report(NEED_TO_KNOW, gateway.name + " " + what);
         } else {
-            entity.report(NEED_TO_KNOW, gateway.name, gateway.name + " " + what);
+            entity.blame(NEED_TO_KNOW, gateway.name, what);
         }
     }
 }

@@ -93,10 +93,6 @@ final class NodeWatch implements Probe {
         return worker != null;
     }
 
-    boolean knowsPlayer(String other) {
-        return players.containsKey(other);
-    }
-
     void noteActivity() {
         activity++;
         cluster.ledger.noteActivity();
@@ -140,8 +136,8 @@ final class NodeWatch implements Probe {
             if (copy.copy.isAuthority() && !isRevoked) {
                 copy.entity.records.checkIsCurrent(copy, "stops cleanly");
                 if (isDraining && !copy.view.isPersistent() && !copy.entity.id.isStatic()) {
-                    copy.entity.report(
-                            NO_LOST_WRITES, name, name + " ended its drain without handing over " + copy.entity.name());
+                    copy.entity.blame(
+                            NO_LOST_WRITES, name, "ended its drain without handing over " + copy.entity.name());
                 }
             }
         }
@@ -185,6 +181,6 @@ final class NodeWatch implements Probe {
 
     @Override
     public void rejected(String peer, String reason) {
-        cluster.note(name, "warning", null, "closed the connection of " + peer + ": " + reason, null);
+        cluster.note(name, "warning", "closed the connection of " + peer + ": " + reason);
     }
 }

@@ -40,19 +40,17 @@ final class StoreWatch implements StoreContents.Listener {
         return admittedAt.keySet();
     }
 
-    /** The entity's row in the directory, if that has the epoch of this version. */
-    DirectoryRows.@Nullable EntityRow rowOf(EntityId id, Version version) {
-        return rows.get("entity/" + id.value()) instanceof DirectoryRows.EntityRow row && row.epoch() == version.epoch()
-                ? row
-                : null;
+    boolean isRestoring(EntityId id, Version opening) {
+        return rows.get("entity/" + id.value()) instanceof DirectoryRows.EntityRow row
+                && row.restoring()
+                && row.epoch() == opening.epoch();
     }
 
     /** I14: a worker despawns only what a leaver owned, and nothing that outlives sessions. */
     void checkIsOrphan(CopyWatch copy) {
         if (!everLeft.contains(copy.owner()) || copy.view.isPersistent() || copy.entity.id.isStatic()) {
             String why = everLeft.contains(copy.owner()) ? "it outlives sessions" : "its owner has not left";
-            copy.entity.report(
-                    SESSIONS, copy.node.name, copy.node.name + " despawns " + copy.entity.name() + ", though " + why);
+            copy.entity.blame(SESSIONS, copy.node.name, "despawns " + copy.entity.name() + ", though " + why);
         }
     }
 
@@ -111,12 +109,10 @@ final class StoreWatch implements StoreContents.Listener {
         String worker = workers.get(row.worker());
         if (entity != null && worker != null) {
             if (row.epoch() > 1 && entity.subject.isRecording()) {
-                cluster.note(
+                entity.note(
                         "coordinator",
                         "grant",
-                        entity,
-                        "granted epoch " + row.epoch() + " of " + entity.name() + " to " + worker,
-                        null);
+                        "granted epoch " + row.epoch() + " of " + entity.name() + " to " + worker);
             }
             entity.subject.granted(worker, row.epoch());
         }

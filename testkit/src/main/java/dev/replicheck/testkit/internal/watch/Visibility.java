@@ -39,7 +39,7 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
     @Override
     public boolean shows(Copy copy, StateField shown) {
         WatchedField field = (WatchedField) shown;
-        if (field.audience == Audience.EVERYONE && field.keys == null) {
+        if (field.audience == Audience.EVERYONE && (field.keys == null || !entity.cluster.hasOldClients)) {
             return true;
         }
         NodeWatch node = entity.cluster.node(copy.node());

@@ -4,6 +4,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
@@ -98,7 +99,7 @@ enum PlantedFault {
             STOP,
             "ReplicaHooks.writeHandoverState",
             call -> Collections.nCopies(((List<?>) call.proceed()).size(), new byte[0])),
-    NO_TICKS("I13", CUT_OFF, "ReplicaHooks.ticks", returns(false)),
+    NO_TICKS("I13", LOSSES, "ReplicaHooks.ticks", returns(false)),
     NO_GAINED_AUTHORITY("I13", STOP, "ReplicaHooks.gainedAuthority", skipped()),
     NO_LOST_AUTHORITY("I13", STOP, "ReplicaHooks.lostAuthority", skipped()),
     NO_HANDOVER_STATE("I13", STOP, "ReplicaHooks.readHandoverState", skipped()),
@@ -123,6 +124,7 @@ enum PlantedFault {
         RESTARTS(new ExpeditionsTest()::aGatewayAndTheCoordinatorRestart),
         DEVICES(new ExpeditionsTest()::playersChangeDevices),
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
+        LOSSES(new ExpeditionsTest()::answersAreLost),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails);
 
         final Trial.Body body;

@@ -185,7 +185,8 @@ final class CopyReader {
                 Subscription listener = map.onChanged(change -> {
                     heard.add(change.kind());
                     if (isCancelled[0]) {
-                        entity.blame(EVENT_REPLAY, copy.node(), "told a cancelled listener of " + change);
+                        entity.blame(
+                                EVENT_REPLAY, copy.node(), "told a cancelled listener of " + field.keyOf(change.key()));
                     }
                 });
                 entity.ledger.afterThisEvent(() -> {
@@ -211,7 +212,10 @@ final class CopyReader {
             map.onChanged(change -> {
                 if ((change.kind() == MapChange.Kind.ADDED) != (change.oldValue() == null)
                         || (change.kind() == MapChange.Kind.REMOVED) != (change.newValue() == null)) {
-                    entity.blame(EVENT_REPLAY, copy.node(), "raised the wrong kind of event: " + change);
+                    entity.blame(
+                            EVENT_REPLAY,
+                            copy.node(),
+                            "wrongly raised " + change.kind() + " for " + field.keyOf(change.key()));
                 }
                 heard(field.keyOf(change.key()), field.freeze(change.oldValue()), change.newValue());
             });

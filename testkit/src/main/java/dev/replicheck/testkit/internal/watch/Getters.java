@@ -34,8 +34,8 @@ final class Getters {
             }
         }
         if (map.size() != size || map.encodedBytes() != bytes) {
-            return "has " + size + " entries of " + bytes + " bytes, but says " + map.size() + " of "
-                    + map.encodedBytes();
+            return "gives its size as " + map.size() + " and its bytes as " + map.encodedBytes() + ", but they are "
+                    + size + " and " + bytes;
         }
         return null;
     }

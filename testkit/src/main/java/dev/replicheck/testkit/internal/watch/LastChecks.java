@@ -36,7 +36,7 @@ final class LastChecks {
             if ((isAtRest || !UNDER_WAY.contains(name))
                     && size > (name.equals(ROW_PER_COPY) ? entities * clients : each * (entities + nodes))) {
                 String problem = node + " has " + size + " " + name + ", for only " + entities + " entities and "
-                        + nodes + " nodes";
+                        + (name.equals(ROW_PER_COPY) ? clients + " clients" : nodes + " nodes");
                 ledger.report(NO_LEAKS, problem);
             }
         });

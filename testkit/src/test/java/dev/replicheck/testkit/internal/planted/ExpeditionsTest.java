@@ -56,7 +56,7 @@ class ExpeditionsTest {
         cluster.settle();
         for (int turn = 0; turn < 2 * Ranger.WRITES.size(); turn++) {
             rangers.get(0).onAuthority(Ranger.WRITES.get(turn % Ranger.WRITES.size()));
-            rangers.get(0).latest().pack.size();
+            rangers.get(0).latest();
             List<GameNode> callers = rangers.get(1).holders();
             rangers.get(1)
                     .runOn(

@@ -4,6 +4,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LIMITS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
@@ -59,7 +60,7 @@ enum PlantedFault {
     LEASE_NEVER_LAPSES("I4", CUT_OFF, "Lease.isValid", call -> call.count() > 400 || (Boolean) call.proceed()),
     REMOVAL_DOES_NOTHING("I5", PLAY, "MapEntries.remove", skipped()),
     A_WRITE_DOES_NOTHING("I5", IN_TURN, "MapField.store", skipped()),
-    LIMIT_IS_NOT_KEPT("I5", IN_TURN, "MapField.requireWithinLimit", skipped()),
+    LIMIT_IS_NOT_KEPT("I5", LIMITS, "MapField.requireWithinLimit", skipped()),
     SIZE_IS_WRONG("I5", STOP, "EncodedEntry.encodedBytes", returns(5)),
     KEYS_ARE_NOT_FOUND("I5", PLAY, "MapField.holds", returns(false)),
     HISTORY_IS_TOO_SHORT("I5", IN_TURN, "VariableField>FieldLayout.historyTicks", returns(2)),
@@ -125,7 +126,8 @@ enum PlantedFault {
         DEVICES(new ExpeditionsTest()::playersChangeDevices),
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         LOSSES(new ExpeditionsTest()::answersAreLost),
-        STORE(new ExpeditionsTest()::theStoreIsSlowAndFails);
+        STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),
+        LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits);
 
         final Trial.Body body;
 

@@ -19,9 +19,9 @@ import dev.replicheck.testkit.check.Version;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /**
  * I9 for one client's connection, from the bytes that its gateway writes: nothing about an entity that the client does
@@ -36,7 +36,13 @@ final class NeedToKnow {
     private final Channel channel;
 
     private final int protocol;
-    private final Set<EntityId> held;
+
+    /** Each entity with the line of its last whole state, or 0 if the client came with it. */
+    private final Map<EntityId, Integer> held = new HashMap<>();
+
+    /** The same for those that the gateway has given up in this event. */
+    private final Map<EntityId, Integer> givenUp = new HashMap<>(0);
+
     private final Deque<EntityWatch> toReview = new ArrayDeque<>(0);
 
     /** Whether the gateway has said that it sent all that was due. Before that it may not know what the player owns. */
@@ -50,7 +56,7 @@ final class NeedToKnow {
         this.channel = channel;
         player = hello.player();
         protocol = hello.protocol();
-        held = new HashSet<>(hello.held());
+        hello.held().forEach(id -> held.put(id, 0));
     }
 
     void sent(Message message) {
@@ -61,7 +67,11 @@ final class NeedToKnow {
             reviewRange();
         } else if (message instanceof Snapshot snapshot) {
             EntityWatch entity = cluster.entity(snapshot.envelope().id());
-            boolean isNew = held.add(snapshot.envelope().id());
+            int line = snapshot.envelope().version().line();
+            boolean isNew = held.put(snapshot.envelope().id(), line) == null;
+            if (entity != null && givenUp.remove(entity.id, line)) {
+                report(entity.id, "took " + entity.name() + " from " + player + " only to send it again");
+            }
             requireVisible(snapshot.envelope(), snapshot.fields());
             if (entity != null) {
                 entity.events.passedOver(
@@ -72,8 +82,12 @@ final class NeedToKnow {
             }
         } else if (message instanceof Despawn despawn) {
             requireHeld(despawn.id(), message);
-            held.remove(despawn.id());
+            Integer line = held.remove(despawn.id());
             EntityWatch entity = cluster.entity(despawn.id());
+            if (entity != null && line != null && gateway.cachedVersion(entity) == null) {
+                givenUp.put(entity.id, line);
+                cluster.ledger.afterThisEvent(givenUp::clear);
+            }
             if (entity != null
                     && isSynced
                     && gateway.cachedVersion(entity) != null
@@ -100,10 +114,10 @@ final class NeedToKnow {
         EntityWatch entity = toReview.remove();
         cluster.ledger.afterThisEvent(() -> {
             Ranges.Holding holding = channel.isActive() ? holdingOf(entity) : Ranges.Holding.MAY;
-            if (holding == Ranges.Holding.MUST_NOT && held.contains(entity.id)) {
+            if (holding == Ranges.Holding.MUST_NOT && held.containsKey(entity.id)) {
                 report(entity.id, "lets " + player + " keep " + entity.name() + ", which is out of range");
             } else if (holding == Ranges.Holding.MUST
-                    && !held.contains(entity.id)
+                    && !held.containsKey(entity.id)
                     && !hasLagged
                     && channel.isWritable()) {
                 report(entity.id, "has not sent " + player + " " + entity.name() + ", which is in range");
@@ -116,7 +130,7 @@ final class NeedToKnow {
     }
 
     private void requireHeld(EntityId id, Message message) {
-        if (!held.contains(id)) {
+        if (!held.containsKey(id)) {
             report(
                     id,
                     "sent " + player + " a " + message.getClass().getSimpleName() + " for " + nameOf(id)

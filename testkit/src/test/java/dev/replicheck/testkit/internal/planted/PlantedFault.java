@@ -83,6 +83,7 @@ enum PlantedFault {
     SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "VariableField.stageHidden", returns((Runnable) () -> {})),
     RANGE_IS_NEVER_LEFT("I9", RESTLESS, "InterestRange.leave", returns(1_000f)),
     GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
+    HANDOVER_SPAWNS_ANEW("I9", STOP, "CachedEntity.isBuiltLike", returns(false)),
     RANGE_IS_ENTERED_LATE("I9", RESTLESS, "InterestRange.enter", returns(10f)),
     RECORD_LACKS_ITS_FIELDS("I10", STOP, "Records>FieldLayout.persisted", returns(false)),
 

@@ -181,7 +181,7 @@ final class CallDelivery {
             }
             boolean isExcused = isOverloaded
                     || from.copy.isGone()
-                    || from.view.node().now().minus(madeAt).compareTo(TIME_OUT) >= 0;
+                    || (from.view.node().now().minus(madeAt).compareTo(TIME_OUT) >= 0 && !wasAnswerable(made, log));
             ended(from, made, outcome, isExcused, wasAllowed);
             check(from.node.name, caller, log);
         });
@@ -210,6 +210,11 @@ final class CallDelivery {
         logs.remove(caller);
     }
 
+    /** Calls got through, nothing has got in the way since, and nothing is under way: there was no reason to time out. */
+    private boolean wasAnswerable(Made call, Log log) {
+        return log.forgottenRuns + log.runs.size() > call.firstRun && entity.cluster.hasBeenCalmSince(call.madeAt);
+    }
+
     private void ended(CopyWatch from, Made made, RpcOutcome outcome, boolean isExcused, boolean wasAllowed) {
         Caller caller = from.view.caller();
         Invocation invocation = made.asRun.invocation();
@@ -225,7 +230,7 @@ final class CallDelivery {
         if (made.outcome != null) {
             report(from.node.name, caller, invocation + " got a second outcome, " + outcome);
         } else if (outcome == RpcOutcome.UNKNOWN && !isExcused && isOnItsLine) {
-            report(from.node.name, caller, invocation + " ended as UNKNOWN with no crash, despawn or time-out");
+            report(from.node.name, caller, invocation + " ended as UNKNOWN with no crash, despawn or outage");
         } else if (outcome == RpcOutcome.REFUSED
                 && !isExcused
                 && !isForbidden

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.link.RunningNode;
+import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.Probe;
@@ -55,6 +56,7 @@ public final class ClusterWatch {
 
     private @Nullable EntityWatch straggler;
     private int recentlyGone;
+    private long disturbedAt;
 
     /**
      * A watch that also announces its nodes' moments to the run.
@@ -106,6 +108,9 @@ public final class ClusterWatch {
     /** The process of that boot has been made, and is about to start. */
     public void created(String node, RunningNode process) {
         NodeWatch watch = nodes.get(node);
+        if (watch != null) {
+            watch.process = process;
+        }
         if (watch != null && process instanceof Worker worker) {
             watch.worker = worker.node();
             worker.node().onPlayer(watch::heard);
@@ -304,6 +309,21 @@ public final class ClusterWatch {
         ledger.after(tickNanos + 1, check);
     }
 
+    /** A connection, a lease or an entity's place is not as it was. */
+    void disturbed() {
+        disturbedAt = ledger.world.now();
+    }
+
+    /** Whether nothing has been disturbed since then, and every stream is open at both ends and empty. */
+    boolean hasBeenCalmSince(long time) {
+        return disturbedAt < time
+                && !hasForgedFrames
+                && nodes.values().stream()
+                        .map(node -> node.process == null ? Traffic.NONE : node.process.traffic())
+                        .reduce(Traffic.NONE, Traffic::plus)
+                        .equals(Traffic.NONE);
+    }
+
     void leased(String worker, int incarnation) {
         NodeWatch watch = nodes.get(worker);
         if (watch != null && incarnation > watch.incarnation) {
@@ -345,6 +365,7 @@ public final class ClusterWatch {
         if (watch.isWorker()) {
             ledger.failed(node);
         }
+        disturbed();
         recentlyGone++;
         Caller caller = watch.caller;
         ledger.after(Ledger.MEMORY_NANOS, () -> {

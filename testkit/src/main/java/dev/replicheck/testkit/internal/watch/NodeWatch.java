@@ -10,6 +10,7 @@ import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.gateway.Gateway;
+import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
@@ -66,6 +67,9 @@ final class NodeWatch implements Probe {
 
     @Nullable
     Gateway gateway;
+
+    @Nullable
+    RunningNode process;
 
     @Nullable
     Caller caller;
@@ -156,6 +160,16 @@ final class NodeWatch implements Probe {
     @Override
     public void moment(String kind, String subject) {
         hasSkipped |= kind.equals(Moments.RESYNC);
+        switch (kind) {
+            case Moments.RESYNC,
+                    Moments.RECONNECT,
+                    Moments.JOIN,
+                    Moments.HANDOVER_FREEZE,
+                    Moments.HANDOVER_WON,
+                    Moments.LEASE_ENDING,
+                    Moments.LEASE_REVOKED -> cluster.disturbed();
+            default -> {}
+        }
         cluster.ledger.world.moments().announce(kind, subject);
     }
 

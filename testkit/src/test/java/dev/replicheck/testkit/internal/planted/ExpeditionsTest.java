@@ -235,6 +235,7 @@ class ExpeditionsTest {
     void theStoreIsSlowAndFails(Simulation sim) {
         Cluster cluster = startYard(sim);
         Replicas<Crate> box = cluster.find("box", Crate.class);
+        box.runOn(cluster.client("alice"), it -> it.knock.call());
         box.onAuthority(it -> it.whenSaved().then(() -> it.restock(0)));
         cluster.store().slow(ofMillis(200));
         for (int turn = 0; turn < 3; turn++) {

@@ -82,7 +82,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         HistoryVerdict<O> verdict;
         try {
             operations.forEach(LiveOperation::requireUnchanged);
-            verdict = new Linearizability<>(model, stepLimit)
+            verdict = new Linearizability<>(model, run.ending().isShrinking(title) ? limitWhileShrinking() : stepLimit)
                     .check(operations.stream()
                             .filter(it -> it.end != End.NO_EFFECT)
                             .map(LiveOperation::entry)
@@ -112,6 +112,11 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         }
         long compared = operations.stream().filter(it -> it.answer != null).count();
         run.coverage().add(Coverage.Kind.ANSWERED, name, compared);
+    }
+
+    /** Shrinking makes hundreds of runs, and the short plans that it is after are cheap to judge. */
+    private long limitWhileShrinking() {
+        return Math.min(stepLimit, Math.max(stepLimit, Linearizability.DEFAULT_STEPS) / 64);
     }
 
     private Point next() {

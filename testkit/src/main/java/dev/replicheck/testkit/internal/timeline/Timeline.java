@@ -21,7 +21,7 @@ import java.util.Objects;
 
 /** The timeline of one failed run. */
 public final class Timeline {
-    /** Lowest first: each uses only those before it. */
+    /** They share one scope. The last starts the page. */
     private static final List<String> SCRIPTS = List.of(
             "text",
             "run",

@@ -1,14 +1,17 @@
 // Draws messages. Those that would lie on top of each other fan out as curves, so that each can be seen and clicked.
 
-const MOST_IN_A_FAN = 12, MOST_LABELLED = 60;
+const MOST_IN_A_FAN = 12, MOST_LABELLED = 60, CURVE_POINTS = 12;
 
 /** A message's first word, or all of it if it is a length or a short text. */
-function labelOf(name) {
-  const text = name.replace(/^"|"$/g, "");
-  return /^\d+ bytes$/.test(name) || (text !== name && text.length <= 16) ? text : text.split(" ")[0];
+function labelOf({ text: name, framing }) {
+  const text = name.replace(/^"|"$/g, ""), isShort = /^\d+ bytes$/.test(name) || (text !== name && text.length <= 16);
+  return (isShort ? text : text.split(" ")[0]) + (framing?.includes("split") ? " (split)" : "");
 }
 
-const colorOf = message => ({ lost: "failure", delayed: "fault" })[message.fate] ?? (message.why && message.fate === "in flight" ? "fault" : "message");
+function colorOf({ fate, why }) {
+  if (fate === "lost") return "failure";
+  return fate === "delayed" || (fate === "in flight" && why) ? "fault" : "message";
+}
 
 class Arrows {
   constructor(chart, context, labels) {
@@ -25,7 +28,8 @@ class Arrows {
     }
     const alpha = isCrowded ? clamp(300 / fans.size, 0.03, 0.4) : 0.9;
     for (const fan of fans.values()) {
-      const drawn = fan.slice(0, isCrowded ? 1 : MOST_IN_A_FAN), spacing = Math.min(16, (messages.length > MOST_LABELLED ? 30 : 70) / drawn.length);
+      const drawn = fan.slice(0, isCrowded ? 1 : MOST_IN_A_FAN);
+      const spacing = Math.min(16, (messages.length > MOST_LABELLED ? 30 : 70) / drawn.length);
       drawn.forEach((message, index) => {
         this.bows.set(message, (index - (drawn.length - 1) / 2) * spacing);
         const color = colorOf(message), isPlain = color === "message";
@@ -33,7 +37,7 @@ class Arrows {
         targets.push({ event: message, path });
         const rest = index === drawn.length - 1 && !isCrowded ? fan.length - drawn.length : 0;
         if (rest > 0) this.#label(message, path, plural(rest, "more message"), 3);
-        else if (messages.length <= MOST_LABELLED && !message.background) this.#label(message, path, labelOf(message.text) + (message.framing?.includes("split") ? " (split)" : ""), 5);
+        else if (messages.length <= MOST_LABELLED && !message.background) this.#label(message, path, labelOf(message), 5);
       });
     }
     return targets;
@@ -94,8 +98,6 @@ class Arrows {
     context.setLineDash(NOTHING);
   }
 }
-
-const CURVE_POINTS = 12;
 
 /** Points along a parabola between two points, whose middle lies `bow` pixels to the side of the straight line. */
 function curve([x1, y1], [x2, y2], bow) {

@@ -6,7 +6,10 @@ const NARROWEST_VIEW = 0.01, VIEW_MARGIN = 0.03, NAME_MARGIN = 12, RIGHT_MARGIN 
 const pageScrolls = () => document.documentElement.scrollHeight > innerHeight + 1;
 
 /** Until when an event takes room in the chart. */
-const lastMomentOf = event => event.kind === "message" ? event.end ?? Infinity : event.kind === "operation" ? event.end ?? event.time : event.time;
+function lastMomentOf({ kind, time, end }) {
+  if (kind === "message") return end ?? Infinity;
+  return kind === "operation" ? end ?? time : time;
+}
 
 class Chart {
   constructor(run, suspects, onSelect) {

@@ -59,14 +59,17 @@ class Inspector {
 
   /** The last remarks and warnings, which often say what a failed assertion cannot. */
   #remarks(filter) {
-    const remarks = this.run.events.filter(event => isRemark(event) && (filter.entity === null || event.entities.every(it => it === filter.entity)));
+    const isInScope = event => filter.entity === null || event.entities.every(it => it === filter.entity);
+    const remarks = this.run.events.filter(event => isRemark(event) && isInScope(event));
     if (remarks.length === 0) return NOTHING;
     const scope = remarks.length > MOST_REMARKS ? `: the last ${MOST_REMARKS} of ${count(remarks.length)}` : "";
-    return [element("h3", "", "Remarks and warnings" + scope), element("p", "choices", ...remarks.slice(-MOST_REMARKS).map(it => this.#link(it)))];
+    const links = remarks.slice(-MOST_REMARKS).map(it => this.#link(it));
+    return [element("h3", "", "Remarks and warnings" + scope), element("p", "choices", ...links)];
   }
 
   #link(event) {
-    return button("", () => this.onSelect(event), element("time", "", seconds(event.time, 3)), `${this.run.lanes[event.lane]}: ${this.run.describe(event)}`);
+    const text = `${this.run.lanes[event.lane]}: ${this.run.describe(event)}`;
+    return button("", () => this.onSelect(event), element("time", "", seconds(event.time, 3)), text);
   }
 
   /** The answer that no order explains, and the operations that could have come on either side of it. */
@@ -85,7 +88,9 @@ class Inspector {
 
   #facts(event) {
     const { kind, time, end, waited } = event, node = this.run.lanes[event.lane], at = seconds(time, 6);
-    if (kind === "message") return `From ${node} to ${this.run.lanes[event.to]} at ${at}. ${fateOf(event)}` + (event.framing ? ` It was ${event.framing}.` : "");
+    if (kind === "message") {
+      return `From ${node} to ${this.run.lanes[event.to]} at ${at}. ${fateOf(event)}` + (event.framing ? ` It was ${event.framing}.` : "");
+    }
     if (kind === "fault") return end === time ? `At ${at}.` : `From ${at} ${end === undefined ? "to the end" : "for " + span(end - time)}.`;
     if (kind === "operation") {
       return `Called by ${node} at ${at}. ` + (end === undefined ? "Its outcome is unknown: it may take effect at any later time, or never."

@@ -51,7 +51,8 @@ class Labels {
     const boxAt = (left, top) => ({ text, lines, left, top, right: left + width, bottom: top + height });
     const asked = places.filter(([x, y]) => x >= least - 12 && x <= most + 12 && y >= AXIS && y <= chart.height)
         .map(([x, y, side]) => boxAt(side === "left" ? x - width : x, clamp(y - LINE_HEIGHT / 2, AXIS, chart.height - height)));
-    return [...asked.filter(box => box.left >= least && box.right <= most), ...asked.map(box => boxAt(clamp(box.left, least, most - width), box.top))];
+    const pushedInside = asked.map(box => boxAt(clamp(box.left, least, most - width), box.top));
+    return [...asked.filter(box => box.left >= least && box.right <= most), ...pushedInside];
   }
 }
 

@@ -39,7 +39,9 @@ class Painter {
     this.#marks(visible.filter(event => !["message", "fault", "operation"].includes(event.kind)), isCrowded);
     this.#selection();
     this.#laterFailure();
-    if (isCrowded) this.labels.add(`${count(visible.length)} events in view: zoom in to see each`, "muted", 0, [[chart.gutter + 6, chart.height - 8]]);
+    if (isCrowded) {
+      this.labels.add(`${count(visible.length)} events in view: zoom in to see each`, "muted", 0, [[chart.gutter + 6, chart.height - 8]]);
+    }
     return { targets: this.targets, labels: this.labels.paint() };
   }
 

@@ -14,6 +14,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -29,7 +30,8 @@ final class Browser implements AutoCloseable {
 
     private final ChromeDriver driver;
 
-    Browser() {
+    /** The one browser of a test run, which JUnit closes at the end. Skips the tests if there is none to start. */
+    static Browser of(ExtensionContext context) {
         Optional<Path> chromium = onPath("chromium", "chromium-browser", "google-chrome");
         Optional<Path> chromedriver = onPath("chromedriver");
         if (chromium.isEmpty() || chromedriver.isEmpty()) {
@@ -38,8 +40,17 @@ final class Browser implements AutoCloseable {
             System.err.println(notice);
             abort(notice);
         }
+        return context.getRoot()
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .getOrComputeIfAbsent(
+                        Browser.class,
+                        type -> new Browser(chromium.orElseThrow(), chromedriver.orElseThrow()),
+                        Browser.class);
+    }
+
+    private Browser(Path chromium, Path chromedriver) {
         ChromeOptions options = new ChromeOptions()
-                .setBinary(chromium.orElseThrow().toFile())
+                .setBinary(chromium.toFile())
                 .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync")
                 .addArguments("--disable-background-networking", "--disable-component-update")
                 .addArguments("--host-resolver-rules=MAP * ~NOTFOUND", "--disable-smooth-scrolling")
@@ -50,7 +61,7 @@ final class Browser implements AutoCloseable {
             options.addArguments("--no-sandbox");
         }
         ChromeDriverService service = new ChromeDriverService.Builder()
-                .usingDriverExecutable(chromedriver.orElseThrow().toFile())
+                .usingDriverExecutable(chromedriver.toFile())
                 .build();
         DEVTOOLS.setLevel(Level.SEVERE);
         driver = new ChromeDriver(service, options);

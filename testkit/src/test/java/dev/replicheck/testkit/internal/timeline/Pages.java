@@ -20,7 +20,6 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What the page's tests share, among it one browser. The pages stay in {@code target/timelines}, to be looked at. */
@@ -30,9 +29,7 @@ abstract class Pages {
     static Browser browser;
 
     @RegisterExtension
-    static final BeforeAllCallback ONE_BROWSER = context -> browser = context.getRoot()
-            .getStore(ExtensionContext.Namespace.GLOBAL)
-            .getOrComputeIfAbsent(Browser.class, type -> new Browser(), Browser.class);
+    static final BeforeAllCallback ONE_BROWSER = context -> browser = Browser.of(context);
 
     @BeforeEach
     void onALaptop() {

@@ -14,7 +14,6 @@ import java.util.Set;
 
 /** All maps that one run observes. It makes settling wait for them, and notices crashes of their hosts. */
 public final class ObservedMaps {
-
     private final Ledger ledger;
     private final CatchUp catchUp;
     private final Set<String> hosts = new HashSet<>();

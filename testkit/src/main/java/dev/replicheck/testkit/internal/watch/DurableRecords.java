@@ -143,7 +143,6 @@ final class DurableRecords {
             return;
         }
         line = new Line();
-
         StoredRecord stored = entity.cluster.store.read(entity.id);
         // An entity that game code activates again may begin its line before its deletion has reached the store.
         if (stored != null && stored.version().epoch() == opening.epoch()) {
@@ -165,8 +164,7 @@ final class DurableRecords {
             return;
         }
         if (lastAsked != null && !lastAsked.isBefore(version)) {
-            // Writes that cancel out make no new version, so the same one may be saved again, and then stands for them
-            // too.
+            // Writes that cancel out make no new version, so the same one may be saved again, and covers them.
             if (version.equals(lastAsked)
                     && !isDeletion(record)
                     && differences(from.copy, requireNonNull(record), true).isEmpty()) {

@@ -4,6 +4,11 @@ import dev.replicheck.specs.zoo.Zoo;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.specs.zoo.deep.DeepBugs;
 import dev.replicheck.specs.zoo.rare.RareBugs;
+import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.explore.RunSpec;
+import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.run.Settings;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,6 +23,14 @@ public final class Bugs {
 
     static List<ZooBug> withDeep() {
         return Stream.concat(all().stream(), DeepBugs.all().stream()).toList();
+    }
+
+    /** Runs the plan that was written by hand. */
+    static Outcome runShortestPlan(ZooBug bug, boolean fixed) {
+        return new Trial(RunSpec.replaying(Plan.of(1)), Settings.DEFAULTS).run(sim -> {
+            bug.shortestPlan(sim.replay("1").calm());
+            bug.spec(sim, fixed);
+        });
     }
 
     static boolean isDeep(ZooBug bug) {

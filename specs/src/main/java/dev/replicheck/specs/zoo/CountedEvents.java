@@ -10,6 +10,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -80,5 +81,12 @@ public final class CountedEvents implements ZooBug {
                 .action("shoot", () -> dummy.runOn(alice, Dummy::shoot))
                 .faults(cluster.handovers(), cluster.reconnects(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("partition", "worker-1", "gateway-1", "200ms");
+        plan.at("0s").step("shoot");
+        plan.at("100ms").step("shoot");
     }
 }

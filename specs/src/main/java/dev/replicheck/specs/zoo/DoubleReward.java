@@ -9,6 +9,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Subscription;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -77,5 +78,13 @@ public final class DoubleReward implements ZooBug {
                 .action("win a trophy", () -> quest.onAuthority(it -> it.trophies.put(it.trophies.size(), "pelt")))
                 .faults(cluster.handovers(), cluster.joins(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.choose("workers", 2);
+        plan.at("0s").step("hand over", "quest", "worker-2");
+        plan.at("100ms").step("hand over", "quest", "worker-1");
+        plan.at("200ms").step("win a trophy");
     }
 }

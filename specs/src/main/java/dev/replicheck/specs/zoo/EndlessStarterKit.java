@@ -9,6 +9,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -82,5 +83,10 @@ public final class EndlessStarterKit implements ZooBug {
                 .action("drink", () -> hero.onAuthority(Hero::drink))
                 .faults(cluster.handovers(), cluster.crashes(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("clean restart", "worker-1");
     }
 }

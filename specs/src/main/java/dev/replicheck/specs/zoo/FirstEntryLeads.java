@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.GameNode;
@@ -73,5 +74,12 @@ public final class FirstEntryLeads implements ZooBug {
                 .action("recruit", () -> HEROES, name -> party.onAuthority(it -> it.recruit(name)))
                 .faults(cluster.handovers(), cluster.joins(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.noise("map order on alice", 0);
+        plan.at("0s").step("recruit", "Ash");
+        plan.at("0s").step("recruit", "Birch");
     }
 }

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -74,5 +75,12 @@ public final class ForgottenCooldown implements ZooBug {
                 .action("cast", () -> wand.onAuthority(Wrong::cast))
                 .faults(cluster.handovers(), cluster.joins(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("cast");
+        plan.at("0s").step("hand over", "wand", "worker-2");
+        plan.at("100ms").step("cast");
     }
 }

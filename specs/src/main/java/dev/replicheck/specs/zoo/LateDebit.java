@@ -14,6 +14,7 @@ import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc2;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -100,6 +101,12 @@ public final class LateDebit implements ZooBug {
                         count -> b.runOn(cluster.client("bob"), bag -> bag.give.call(a.ref(), count)))
                 .faults(cluster.handovers(), cluster.joins(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("alice gives", 1);
+        plan.at("0s").step("hand over", "alice's bag", "worker-2");
     }
 
     private static int ore(Bag bag) {

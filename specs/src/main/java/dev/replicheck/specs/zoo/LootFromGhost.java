@@ -14,6 +14,7 @@ import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -94,5 +95,11 @@ public final class LootFromGhost implements ZooBug {
                         slot -> purse.runOn(cluster.client("alice"), it -> it.loot.call(chest.ref(), slot)))
                 .faults(cluster.handovers(), cluster.joins(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("hand over", "chest", "worker-2");
+        plan.at("100ms").step("loot slot", 0);
     }
 }

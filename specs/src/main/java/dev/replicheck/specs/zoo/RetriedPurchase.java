@@ -12,6 +12,7 @@ import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -85,5 +86,11 @@ public final class RetriedPurchase implements ZooBug {
                 .action("click buy", () -> wallet.runOn(alice, Wallet::click))
                 .faults(cluster.handovers(), cluster.reconnects(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("isolate", "gateway-1", "1s");
+        plan.at("0s").step("click buy");
     }
 }

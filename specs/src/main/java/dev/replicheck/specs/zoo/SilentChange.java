@@ -10,6 +10,7 @@ import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.NetworkSerializable;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -81,5 +82,11 @@ public final class SilentChange implements ZooBug {
                 .action("mine into slot", integers().between(0, 3), slot -> cart.onAuthority(it -> it.mine(slot)))
                 .faults(cluster.handovers(), cluster.joins(), partitions())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("mine into slot", 0);
+        plan.at("100ms").step("mine into slot", 0);
     }
 }

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -74,5 +75,11 @@ public final class ViewFromRpcs implements ZooBug {
                 .action("score a goal", () -> board.onAuthority(Scoreboard::scoreGoal))
                 .faults(cluster.handovers(), cluster.joins())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("score a goal");
+        plan.at("100ms").step("join", "guest-1");
     }
 }

@@ -14,6 +14,9 @@ public interface ZooBug {
     /** Runs the spec on the game with the mistake, or on the one with the fix. */
     void spec(Simulation sim, boolean fixed);
 
-    /** Writes the shortest plan that we know to bring the mistake out, which shrinking is held against. */
-    default void shortestPlan(Replay plan) {}
+    /**
+     * Writes the shortest plan that we know to bring the mistake out, which shrinking is held against. It starts from
+     * {@code sim.replay("1").calm()}.
+     */
+    void shortestPlan(Replay plan);
 }

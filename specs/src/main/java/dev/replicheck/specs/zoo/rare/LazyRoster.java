@@ -11,6 +11,7 @@ import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.testkit.Faults;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
@@ -87,5 +88,13 @@ final class LazyRoster implements ZooBug {
         sim.explore()
                 .faults(cluster.handovers(), cluster.joins(), Faults.resets().on("worker-*"))
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("join", "guest-1");
+        plan.at("100ms").step("hand over", "lobby", "worker-2");
+        plan.at("handover.freeze", "lobby", 1).step("leave", "guest-1");
+        plan.at("110ms").step("join", "guest-2");
     }
 }

@@ -13,6 +13,7 @@ import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.testkit.Faults;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -91,5 +92,12 @@ final class OwnStateSkipped implements ZooBug {
                 .faults(cluster.handovers(), Faults.resets())
                 .model("every tip is counted", () -> tipped[0], () -> Several.sum(jars, it -> it.coins.get()))
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("hand over", "jar-1", "worker-2");
+        plan.at("0s").step("tip", "jar-1");
+        plan.at("handover.freeze", "jar-1", 1).step("reset", "worker-2", "worker-1");
     }
 }

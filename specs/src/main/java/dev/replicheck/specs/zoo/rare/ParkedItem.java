@@ -9,6 +9,7 @@ import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -86,5 +87,12 @@ final class ParkedItem implements ZooBug {
                 .faults(cluster.handovers(), cluster.joins())
                 .model("every deposit is kept", () -> deposited[0], () -> Several.sum(lockers, it -> it.slots.size()))
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("hand over", "locker-1", "worker-2");
+        plan.at("0s").step("deposit", "locker-1");
+        plan.at("0s").step("deposit", "locker-1");
     }
 }

@@ -14,6 +14,7 @@ import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -87,5 +88,12 @@ final class SharedReceipt implements ZooBug {
                 .pace(ofMillis(500))
                 .faults(cluster.crashes())
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("buy", "shop-1");
+        plan.at("publish", "shop-1", 1).step("buy", "shop-1");
+        plan.at("saved", "shop-1", 1).step("crash worker", "worker-1", "20ms");
     }
 }

@@ -11,6 +11,7 @@ import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.testkit.Replay;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -90,5 +91,12 @@ final class StaleFuse implements ZooBug {
                         () -> Several.sum(mines, it -> it.lit.get()),
                         () -> Several.sum(mines, it -> it.blasts.get()))
                 .runFor(ofSeconds(10));
+    }
+
+    @Override
+    public void shortestPlan(Replay plan) {
+        plan.at("0s").step("trip", "mine-1");
+        plan.at("0s").step("hand over", "mine-1", "worker-2");
+        plan.at("20ms").step("hand over", "mine-1", "worker-1");
     }
 }

@@ -25,6 +25,10 @@ final class Exploration {
 
     private static final int ANCHORS = 4;
     private static final long ANCHOR_REACH = 250 * Times.MILLISECOND;
+    private static final Comparator<Occurrence> LATEST_FIRST = Comparator.comparingLong(Occurrence::time)
+            .reversed()
+            .thenComparing(Occurrence::kind)
+            .thenComparing(Occurrence::subject);
 
     private final Run run;
     private final int index;
@@ -185,17 +189,22 @@ final class Exploration {
                 subjects.values().stream().mapToLong(Occurrence::number).sum()));
     }
 
+    /** The first occurrence of each moment, in the order in which they last came. */
+    List<Trigger.Moment> moments() {
+        return latest.values().stream()
+                .flatMap(subjects -> subjects.values().stream())
+                .sorted(LATEST_FIRST.reversed())
+                .map(it -> new Trigger.Moment(it.kind(), it.subject(), 1, 0))
+                .toList();
+    }
+
     /** The latest moments of a few kinds. */
     private List<Trigger.Moment> anchors() {
         long now = elapsed();
-        Comparator<Occurrence> latestFirst = Comparator.comparingLong(Occurrence::time)
-                .reversed()
-                .thenComparing(Occurrence::kind)
-                .thenComparing(Occurrence::subject);
         return latest.values().stream()
-                .map(subjects -> Collections.min(subjects.values(), latestFirst))
+                .map(subjects -> Collections.min(subjects.values(), LATEST_FIRST))
                 .filter(occurrence -> now - occurrence.time() <= ANCHOR_REACH)
-                .sorted(latestFirst)
+                .sorted(LATEST_FIRST)
                 .limit(ANCHORS)
                 .map(it -> new Trigger.Moment(it.kind(), it.subject(), it.number(), now - it.time()))
                 .toList();

@@ -4,6 +4,7 @@ import dev.replicheck.simnet.internal.choice.NoiseWindow;
 import dev.replicheck.testkit.internal.log.RunLog.LogLine;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Failure;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param skip the assumption that ended the run, if one did
  * @param skipBasis what that assumption can have depended on
  * @param gaveUpEarly whether it failed a wait that had only a short bound
- * @param explorations when each exploration began, and how long the test asked it to be
  * @param minimums the least that each choice of the shape could have been
  * @param unused the choices and noise of the plan that the run never asked for
  * @param sweepCases each fault at each moment, if this was the first run of a sweep
@@ -59,8 +59,13 @@ public record Outcome(
         THE_RUN
     }
 
-    /** A stretch of virtual time, in nanoseconds from the start of the run. */
-    public record Span(long start, long length) {}
+    /**
+     * An exploration, in nanoseconds from the start of the run.
+     *
+     * @param length how long the test asked it to be
+     * @param moments in a replay, the first occurrence of each moment that came
+     */
+    public record Span(long start, long length, List<Trigger.Moment> moments) {}
 
     /** What two runs that did the same have in common. */
     public record Fingerprint(long hash, @Nullable String identity, boolean skipped, int steps) {}

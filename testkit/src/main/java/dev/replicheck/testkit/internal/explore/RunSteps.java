@@ -60,12 +60,13 @@ final class RunSteps {
 
     void explore(List<StepSource> sources, long nanos) {
         Exploration exploration = open(sources);
-        spans.add(new Outcome.Span(run.world().now(), nanos));
+        long start = run.world().now();
         exploration.begin(director(exploration, nanos));
         try {
             long end = spec.plan().ends().getOrDefault(exploration.index(), nanos);
             run.clock().advanceBy(guided == null ? Math.min(nanos, end) : guided.length(exploration, nanos));
         } finally {
+            spans.add(new Outcome.Span(start, nanos, spec.generates() ? List.of() : exploration.moments()));
             stop();
         }
     }

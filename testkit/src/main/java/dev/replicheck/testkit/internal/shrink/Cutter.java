@@ -27,7 +27,7 @@ final class Cutter {
         void run(Cutter cutter);
     }
 
-    /** What came of a plan: its outcome if it was kept, and when its explorations began. */
+    /** What came of a plan: its outcome if it was kept, and its explorations. */
     private record Heard(@Nullable Outcome kept, List<Outcome.Span> explorations) {
         static final Heard GUESS = new Heard(null, List.of());
     }
@@ -88,12 +88,9 @@ final class Cutter {
         return last.kept() != null;
     }
 
-    /** How much earlier than in the best run the first exploration began, in the plan last asked about. */
-    long startedEarlierBy() {
-        return last.explorations().isEmpty() || best.explorations().isEmpty()
-                ? 0
-                : best.explorations().get(0).start()
-                        - last.explorations().get(0).start();
+    /** The explorations of the plan last asked about, kept or not. There are none if the answer was a guess. */
+    List<Outcome.Span> lastExplorations() {
+        return last.explorations();
     }
 
     /** Has a long pass go on as another, which is then all that is run again. */

@@ -75,7 +75,11 @@ final class NoiseCuts {
         if (cutter.keeps(calmer)) {
             return true;
         }
-        long moved = cutter.startedEarlierBy();
+        List<Outcome.Span> before = cutter.best().explorations();
+        List<Outcome.Span> after = cutter.lastExplorations();
+        long moved = before.isEmpty() || after.isEmpty()
+                ? 0
+                : before.get(0).start() - after.get(0).start();
         return moved != 0 && cutter.keeps(best -> TimeCuts.shifted(requireNonNull(calmer.apply(best)), 0, 0, moved));
     }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * all have had one in which nothing changed. A run costs about what it simulates, so the first passes are those that
  * make later runs cheap: they end the exploration early, calm the network, and halve their way to the steps that matter,
  * as delta debugging does. Then come times, arguments and noise, each by a search for its threshold. Last are the cuts
- * that change two things at once, which get a plan out of a corner where no single step can go.
+ * that change two things at once, which get a plan out of a corner where no single step can go, and a
+ * small search for a shorter way to the same failure, as DEMi searches the schedules of a subsequence.
  *
  * <p><b>Every plan is one that could happen.</b> A step whose target is gone or whose moment never comes is dropped, and
  * an argument only takes values that its draw offers. What is kept is never the plan that was tried, but the one that
@@ -45,7 +46,8 @@ public final class Shrinker {
             TimeCuts::ends,
             StepCuts::pairs,
             StepCuts::withAmends,
-            StepCuts::oneFault);
+            FaultCuts::oneFault,
+            FaultCuts::oneActionAndOneFault);
 
     /** The pass that has the word, and the last turn in which the plan changed. Turns count up through all rounds. */
     private record Place(int turn, Cutter.Pass pass, int lastGain) {

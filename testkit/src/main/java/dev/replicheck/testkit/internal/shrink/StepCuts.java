@@ -124,30 +124,6 @@ final class StepCuts {
         }
     }
 
-    /** Keeps one fault of several, and has it strike each of its targets: it may do alone what they did together. */
-    static void oneFault(Cutter cutter) {
-        Outcome failed = cutter.best();
-        List<FiredStep> faults =
-                failed.steps().stream().filter(FiredStep::isFault).toList();
-        for (FiredStep fault : faults.size() < 2 || faults.size() > SHORT_PLAN ? List.<FiredStep>of() : faults) {
-            List<FiredStep> kept = failed.steps().stream()
-                    .filter(it -> !it.isFault() || it.equals(fault))
-                    .toList();
-            List<Argument> arguments = fault.step().arguments();
-            for (int index = 0; index < arguments.size() && kept.size() > 1; index++) {
-                for (Argument other : cutter.others(arguments.get(index))) {
-                    PlannedStep changed = fault.step().withArgument(index, other);
-                    if (cutter.keeps(best -> best.plan()
-                            .withSteps(kept.stream()
-                                    .map(it -> (it.isFault() ? changed : it.step()).withTrigger(it.timed()))
-                                    .toList()))) {
-                        return;
-                    }
-                }
-            }
-        }
-    }
-
     /** Has another step of the same name take a greater amount. */
     private static boolean merges(Cutter cutter, PlannedStep gone, List<PlannedStep> rest) {
         int heir = rest.stream().map(PlannedStep::name).toList().indexOf(gone.name());

@@ -3,6 +3,7 @@ package dev.replicheck.ci.zoo;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.specs.zoo.ZooBug;
+import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.log.RunLog;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
@@ -20,11 +21,10 @@ import java.util.stream.IntStream;
 /** Behind {@code ci/zoo}: how quickly each bug is found, how short it gets, and whether its fix holds. */
 public final class ZooReport {
     private static final String USAGE = "Usage: ci/zoo [--series N] [--cap N] [--fixed-seeds N] [ID...]";
-    private static final String ROW = "%-4s %7s  %7s %9s  %7s %9s  %7s %9s  %9s  %-14s %s%n";
+    private static final String ROW = "%-4s %7s  %7s %9s  %7s %9s  %7s %9s  %9s %7s  %-14s %s%n";
     private static final int DEFAULT_SEEDS = 100;
     private static final int SHRUNK_SERIES = 3;
     private static final int WARM_UP_SEEDS = 40;
-    private static final int LONGEST_PLAN = 6;
     private static final Path OUTPUT = Path.of("target", "zoo");
 
     private final Map<String, Integer> options =
@@ -71,7 +71,8 @@ public final class ZooReport {
                 Medians to the first failure over %d series, in seeds and CPU time. A series gives up after %,d seeds (>).
                 "found" counts aimed series that failed within %d seeds, or within the cap for the rare bugs.
                 For the deep bugs it counts guided series, and the other searches get only one.
-                "shrunk" gives the most steps before and after, in the first three series.
+                "shrunk" gives the most steps before and after, in the first three series, and "by hand" the fewest
+                that we can write. A seed that breaks another check than that plan does is left out.
 
                 """, option("--series"), option("--cap"), DEFAULT_SEEDS);
         System.out.printf(
@@ -86,6 +87,7 @@ public final class ZooReport {
                 "guided",
                 "",
                 "shrunk",
+                "by hand",
                 "fixed twin",
                 "mistake");
         int caught = 0;
@@ -106,9 +108,12 @@ public final class ZooReport {
         Hunts aimed = Hunts.of(bug, Settings.Strategy.AIMED, deep ? 1 : series, cap);
         Hunts uniform = Hunts.of(bug, Settings.Strategy.UNIFORM, deep ? 1 : series, cap);
         Hunts guided = Hunts.of(bug, Settings.Strategy.GUIDED, series, cap);
+        Outcome byHand = Bugs.runShortestPlan(bug, false);
+        int shortest = byHand.steps().size();
         List<Finding> shrunk = IntStream.rangeClosed(1, Math.min(series, SHRUNK_SERIES))
                 .mapToObj(it -> Hunt.investigate(bug, false, it, cap, OUTPUT))
                 .flatMap(Optional::stream)
+                .filter(finding -> finding.identity().equals(byHand.identity()))
                 .toList();
         OptionalInt longest = shrunk.stream()
                 .mapToInt(finding -> finding.plan().steps().size())
@@ -128,11 +133,11 @@ public final class ZooReport {
                 seeds(guided.median()),
                 time(guided.median()),
                 longest.isPresent() ? longestBefore + " to " + longest.getAsInt() : "-",
+                shortest,
                 falseAlarm.isEmpty() ? "passes " + option("--fixed-seeds") : "FAILS",
                 bug.mistake());
         falseAlarm.ifPresent(it -> System.err.println("  " + it.identity() + ": see " + it.planFile()));
-        // A deep bug needs a long plan by its nature.
-        boolean isShort = longest.isPresent() && (deep || longest.getAsInt() <= LONGEST_PLAN);
+        boolean isShort = longest.isPresent() && longest.getAsInt() <= shortest + 1;
         return found * 20 >= series * 19L && isShort && falseAlarm.isEmpty();
     }
 

@@ -8,11 +8,13 @@ import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,11 +22,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ZooTest {
+    private static final int SERIES = 2;
+
     @TempDir
     Path output;
 
     static Stream<Named<ZooBug>> bugs() {
         return Bugs.all().stream().map(bug -> Named.of(bug.id() + " " + bug.mistake(), bug));
+    }
+
+    static Stream<Named<ZooBug>> withDeep() {
+        return Bugs.withDeep().stream().map(bug -> Named.of(bug.id() + " " + bug.mistake(), bug));
+    }
+
+    @ParameterizedTest
+    @MethodSource("withDeep")
+    void itsShortestPlanRunsWholeAndFailsOnlyWithTheMistake(ZooBug bug) {
+        Outcome wrong = Bugs.runShortestPlan(bug, false);
+
+        assertThat(wrong.failure()).isNotNull().matches(Failure::repeatable);
+        assertThat(wrong.steps()).hasSameSizeAs(wrong.spec().plan().steps());
+        assertThat(Bugs.runShortestPlan(bug, true).failure()).isNull();
     }
 
     @ParameterizedTest
@@ -42,14 +60,33 @@ class ZooTest {
 
     @ParameterizedTest
     @MethodSource("bugs")
-    void isCaughtAndShrinksToAFewStepsThatAreAllNeededAndThatItsFixSurvives(ZooBug bug) {
-        boolean rare = Bugs.isRare(bug);
+    void isCaughtAndShrinksToWithinAStepOfItsShortestPlan(ZooBug bug) {
+        Outcome byHand = Bugs.runShortestPlan(bug, false);
 
-        Finding finding =
-                Hunt.investigate(bug, false, 1, rare ? Hunt.CAP : 100, output).orElseThrow();
+        // A listener that is never cancelled also breaks the invariant on leaks, which takes more steps.
+        List<Finding> findings = IntStream.rangeClosed(1, SERIES)
+                .mapToObj(series -> Hunt.investigate(bug, false, series, Bugs.isRare(bug) ? Hunt.CAP : 100, output)
+                        .orElseThrow())
+                .filter(finding -> finding.identity().equals(byHand.identity()))
+                .toList();
 
+        assertThat(findings).isNotEmpty().allSatisfy(finding -> assertIsShrunk(bug, finding, byHand));
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.replicheck.specs.zoo.deep.DeepBugs#all")
+    void aDeepBugShrinksToWithinAStepOfItsShortestPlan(ZooBug bug) {
+        Finding finding = Hunt.investigate(bug, false, 1, 20 * Hunt.CAP, output).orElseThrow();
+
+        assertIsShrunk(bug, finding, Bugs.runShortestPlan(bug, false));
+    }
+
+    /** It is short, each of its steps is needed, and the fix survives it. */
+    private static void assertIsShrunk(ZooBug bug, Finding finding, Outcome byHand) {
         Plan plan = finding.plan();
-        assertThat(plan.steps()).as(finding.error().getMessage()).hasSizeLessThanOrEqualTo(6);
+        assertThat(plan.steps())
+                .as(finding.error().getMessage())
+                .hasSizeLessThanOrEqualTo(byHand.steps().size() + 1);
         assertThat(replay(bug, false, plan).identity()).isEqualTo(finding.identity());
         assertThat(replay(bug, true, plan).failure()).isNull();
         for (int index = 0; index < plan.steps().size(); index++) {

@@ -91,8 +91,8 @@ final class ParkedItem implements ZooBug {
 
     @Override
     public void shortestPlan(Replay plan) {
-        plan.at("0s").step("hand over", "locker-1", "worker-2");
-        plan.at("0s").step("deposit", "locker-1");
-        plan.at("0s").step("deposit", "locker-1");
+        plan.at("12ms").step("hand over", "locker-1", "worker-2");
+        plan.at("15ms").step("deposit", "locker-1");
+        plan.at("15ms").step("deposit", "locker-1");
     }
 }

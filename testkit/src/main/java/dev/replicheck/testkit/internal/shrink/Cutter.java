@@ -4,6 +4,7 @@ import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.Plan;
+import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Range;
 import dev.replicheck.testkit.internal.run.RunStopped;
 import java.util.ArrayList;
@@ -27,9 +28,17 @@ final class Cutter {
         void run(Cutter cutter);
     }
 
-    /** What came of a plan: its outcome if it was kept, and its explorations. */
-    private record Heard(@Nullable Outcome kept, List<Outcome.Span> explorations) {
-        static final Heard GUESS = new Heard(null, List.of());
+    /**
+     * What came of a plan.
+     *
+     * @param kept its outcome, if it failed in the same way
+     * @param onlyStep its step as it ran, if it had just one
+     */
+    record Heard(
+            @Nullable Outcome kept,
+            List<Outcome.Span> explorations,
+            @Nullable PlannedStep onlyStep) {
+        static final Heard NOTHING = new Heard(null, List.of(), null);
     }
 
     /** Unwinds a pass that need not, or cannot, be followed further. */
@@ -45,7 +54,7 @@ final class Cutter {
     private static final int FEW = 6;
 
     private final boolean earlyEnds;
-    private final Map<Plan, List<Outcome.Span>> tried = new HashMap<>();
+    private final Map<Plan, Heard> tried = new HashMap<>();
     private final Set<Plan> bests = new HashSet<>();
     private final IdentityHashMap<Argument, Map<ValueChange, List<Argument>>> simpler = new IdentityHashMap<>();
     private @Nullable Throwable thrownByGenerator;
@@ -57,7 +66,7 @@ final class Cutter {
 
     private final List<Plan> open = new ArrayList<>();
     private Outcome best;
-    private Heard last = Heard.GUESS;
+    private Heard last = Heard.NOTHING;
     private @Nullable Pass rest;
     private int asked;
     private int most;
@@ -88,9 +97,9 @@ final class Cutter {
         return last.kept() != null;
     }
 
-    /** The explorations of the plan last asked about, kept or not. There are none if the answer was a guess. */
-    List<Outcome.Span> lastExplorations() {
-        return last.explorations();
+    /** What came of the plan last asked about. It is empty if the answer was a guess. */
+    Heard last() {
+        return last;
     }
 
     /** Has a long pass go on as another, which is then all that is run again. */
@@ -200,15 +209,20 @@ final class Cutter {
     boolean answer(Plan plan, @Nullable Outcome outcome) {
         boolean kept =
                 outcome != null && Objects.equals(outcome.identity(), start.identity()) && bests.add(outcome.plan());
-        Heard answer = new Heard(kept ? outcome : null, outcome == null ? List.of() : outcome.explorations());
-        answers.add(answer);
-        tried.put(plan, answer.explorations());
+        Heard heard = outcome == null
+                ? Heard.NOTHING
+                : new Heard(
+                        null,
+                        outcome.explorations(),
+                        outcome.steps().size() == 1 ? outcome.steps().get(0).step() : null);
+        answers.add(kept ? new Heard(outcome, heard.explorations(), heard.onlyStep()) : heard);
+        tried.put(plan, heard);
         return kept;
     }
 
     private Heard ask(@Nullable Plan plan) {
         if (plan == null || bests.contains(plan) || tried.containsKey(plan) || open.contains(plan)) {
-            Heard known = new Heard(null, tried.getOrDefault(plan, List.of()));
+            Heard known = tried.getOrDefault(plan, Heard.NOTHING);
             if (open.isEmpty()) {
                 answers.add(known);
             }
@@ -218,7 +232,7 @@ final class Cutter {
         if (open.size() == most) {
             throw new Enough();
         }
-        return Heard.GUESS;
+        return Heard.NOTHING;
     }
 
     /**

@@ -8,8 +8,11 @@ import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
+import dev.replicheck.testkit.internal.run.Coverage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Passes for a short plan in which each step is needed, but only because the seed took a long way round: several faults
@@ -19,6 +22,8 @@ final class FaultCuts {
     private static final int FEWEST_STEPS = 4;
     private static final int MOST_STEPS = 12;
     private static final int MOST_TRIES = 200;
+
+    private static final List<String> CRASHES = List.of("crash worker", "crash");
 
     /** How long an action is watched for what it sets off. */
     private static final long AFTERMATH = 500 * Times.MILLISECOND;
@@ -48,41 +53,67 @@ final class FaultCuts {
         }
     }
 
-    /** Runs each action alone, sees which moments it sets off, and aims each fault at each of them. */
+    /**
+     * Runs each action alone, sees which moments it sets off, and aims a fault at each of them: first a crash, if the test
+     * has crashes, since that loses at once what other faults lose only together, and then the plan's own faults.
+     */
     static void oneActionAndOneFault(Cutter cutter) {
         Outcome failed = cutter.best();
         int size = failed.steps().size();
-        if (size < FEWEST_STEPS || size > MOST_STEPS || failed.explorations().size() != 1) {
+        List<PlannedStep> actions = size > MOST_STEPS ? List.of() : variantsOf(cutter, false);
+        List<PlannedStep> faults = size > MOST_STEPS ? List.of() : variantsOf(cutter, true);
+        if (size < FEWEST_STEPS
+                || actions.isEmpty()
+                || faults.isEmpty()
+                || failed.explorations().size() != 1) {
             return;
         }
-        List<PlannedStep> faults = variantsOf(cutter, true);
-        Plan empty = (cutter.mayEndEarly() ? failed.plan().withEnd(0, AFTERMATH) : failed.plan()).withSteps(List.of());
-        List<Trigger.Moment> background = moments(cutter, empty);
+        Plan brief = cutter.mayEndEarly() ? failed.plan().withEnd(0, AFTERMATH) : failed.plan();
+        List<Trigger.Moment> background = moments(runs(cutter, brief, List.of()));
+        List<PlannedStep> crashes = crashes(cutter, brief);
         List<List<Plan>> byAction = new ArrayList<>();
-        for (PlannedStep action : faults.isEmpty() ? List.<PlannedStep>of() : variantsOf(cutter, false)) {
-            byAction.add(moments(cutter, empty.withSteps(List.of(action))).stream()
+        for (PlannedStep action : actions) {
+            List<Trigger> aims = moments(runs(cutter, brief, List.of(action))).stream()
                     .filter(moment -> !background.contains(moment))
-                    .flatMap(moment -> faults.stream().map(fault -> fault.withTrigger(new Trigger(0, moment))))
-                    .map(fault -> empty.withSteps(List.of(action, fault)))
+                    .map(moment -> new Trigger(0, moment))
+                    .toList();
+            byAction.add(Stream.of(crashes, faults)
+                    .flatMap(kind -> aims.stream().flatMap(aim -> kind.stream().map(it -> it.withTrigger(aim))))
+                    .map(fault -> brief.withSteps(List.of(action, fault)))
                     .toList());
         }
-        int tries = 0;
-        // The actions take turns, since what comes first in an aftermath is the most likely to matter.
-        for (int index = 0; index < MOST_TRIES; index++) {
-            for (List<Plan> plans : byAction) {
-                if (index < plans.size()
-                        && tries++ < MOST_TRIES
-                        && cutter.best().steps().size() == size) {
-                    Plan plan = plans.get(index);
-                    cutter.keeps(best -> plan);
-                }
-            }
+        // The actions take turns, since what comes first in each list is the most likely to work.
+        List<Plan> plans = IntStream.range(0, MOST_TRIES)
+                .boxed()
+                .flatMap(index ->
+                        byAction.stream().filter(it -> index < it.size()).map(it -> it.get(index)))
+                .limit(MOST_TRIES)
+                .toList();
+        for (Plan plan : plans) {
+            cutter.keeps(best -> best.steps().size() == size ? plan : null);
         }
     }
 
-    private static List<Trigger.Moment> moments(Cutter cutter, Plan plan) {
-        cutter.keeps(best -> best.steps().size() > plan.steps().size() ? plan : null);
-        return cutter.lastExplorations().stream()
+    /** A first run draws a crash's arguments, and the replay of that step finds its other targets. */
+    private static List<PlannedStep> crashes(Cutter cutter, Plan brief) {
+        PlannedStep crash = CRASHES.stream()
+                .filter(cutter.best().coverage().of(Coverage.Kind.FAULT)::containsKey)
+                .findFirst()
+                .map(name -> new PlannedStep(0, Trigger.at(0), name, List.of()).loosened())
+                .orElse(null);
+        for (int run = 0; run < 2 && crash != null; run++) {
+            crash = runs(cutter, brief, List.of(crash)).onlyStep();
+        }
+        return crash == null ? List.of() : variants(cutter, crash);
+    }
+
+    private static Cutter.Heard runs(Cutter cutter, Plan plan, List<PlannedStep> steps) {
+        cutter.keeps(best -> best.steps().size() > steps.size() ? plan.withSteps(steps) : null);
+        return cutter.last();
+    }
+
+    private static List<Trigger.Moment> moments(Cutter.Heard heard) {
+        return heard.explorations().stream()
                 .flatMap(it -> it.moments().stream())
                 .toList();
     }

@@ -76,7 +76,7 @@ final class NoiseCuts {
             return true;
         }
         List<Outcome.Span> before = cutter.best().explorations();
-        List<Outcome.Span> after = cutter.lastExplorations();
+        List<Outcome.Span> after = cutter.last().explorations();
         long moved = before.isEmpty() || after.isEmpty()
                 ? 0
                 : before.get(0).start() - after.get(0).start();

@@ -35,7 +35,7 @@ public interface Step {
     /** Draws a span, short ones as often as long ones. It shrinks towards {@code min}. */
     Duration duration(Duration min, Duration max);
 
-    /** Draws from a jqwik generator, which a replay does not call. The value is a copy that the step may change. */
+    /** Draws from a jqwik generator, which the replay of a saved plan does not call. The value is a copy that the step may change. */
     <T> T draw(Arbitrary<T> values);
 
     /** Drops the step unless the condition holds. */

@@ -36,7 +36,7 @@ class ShrinkingArgumentsTest extends Searches {
 
     record Crate(long id, List<Stack> stacks) {}
 
-    private static final int SERIES = 3;
+    private static final int SERIES = 2;
     private static final Arbitrary<Integer> COUNTS = integers().between(0, Integer.MAX_VALUE);
     private static final Arbitrary<Stack> STACKS =
             combine(strings().alpha().ofMaxLength(8), COUNTS).as(Stack::new);
@@ -188,6 +188,25 @@ class ShrinkingArgumentsTest extends Searches {
         });
 
         assertThat(PlanSource.of(finding.plan())).contains("Stack(\"ore\", 101)", "\"fetch\", 101)");
+    }
+
+    @Test
+    void aBudgetIsSpentOnTheSameCutsAtAnyNumberOfThreads() throws IOException {
+        List<String> plans = new ArrayList<>();
+        for (int threads : List.of(1, 4)) {
+            Finding finding = finding("shrink=40 threads=" + threads, sim -> {
+                List<Stack> large = new ArrayList<>();
+                sim.explore()
+                        .action("put", STACKS.filter(it -> it.count() > 9), large::add)
+                        .runFor(ofSeconds(3));
+                assertThat(large).filteredOn(it -> it.count() > 65_536).hasSizeLessThan(3);
+            });
+            assertThat(finding.error()).hasMessageContaining("Shrinking stopped after 40 runs");
+            plans.add(PlanSource.of(finding.plan()));
+            forgetLastFailure();
+        }
+
+        assertThat(plans.get(1)).isEqualTo(plans.get(0));
     }
 
     @Test

@@ -78,7 +78,7 @@ public final class FirstEntryLeads implements ZooBug {
 
     @Override
     public void shortestPlan(Replay plan) {
-        plan.noise("map order on bob", 0).noise("map order on worker-2", 0);
+        plan.noise("map order on worker-1", 0);
         plan.at("0s").step("recruit", "Ash");
         plan.at("0s").step("recruit", "Birch");
     }

@@ -92,9 +92,9 @@ final class LazyRoster implements ZooBug {
 
     @Override
     public void shortestPlan(Replay plan) {
-        plan.at("0s").step("join", "guest-1");
-        plan.at("100ms").step("hand over", "lobby", "worker-2");
-        plan.at("handover.freeze", "lobby", 1).step("leave", "guest-1");
-        plan.at("110ms").step("join", "guest-2");
+        plan.at("4ms").step("hand over", "lobby", "worker-2");
+        plan.at("4ms").step("join", "guest-1");
+        plan.at("13ms").step("join", "guest-2");
+        plan.at("13ms").step("leave", "guest-1");
     }
 }

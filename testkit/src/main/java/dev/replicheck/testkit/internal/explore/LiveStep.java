@@ -5,11 +5,11 @@ import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Argument;
 import dev.replicheck.testkit.internal.plan.Arguments;
+import dev.replicheck.testkit.internal.plan.Bounded;
 import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
-import dev.replicheck.testkit.internal.plan.Range;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Value;
 import dev.replicheck.testkit.internal.recording.StepNote;
@@ -228,7 +228,7 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         int value = draws == null ? storedAs(Integer.class, "a whole number") : (int) draws.number(min, max);
         assume(min <= value && value <= max);
-        keep(new Range(min, max, value, false).argument(), value);
+        keep(new Bounded(min, max, value, false).argument(), value);
         return value;
     }
 
@@ -242,7 +242,7 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         long nanos = draws == null ? storedSpan() : draws.span(least, Math.max(least, Math.min(most, longestSpan)));
         assume(least <= nanos && nanos <= most);
-        keep(new Range(least, most, nanos, true).argument(), new Name(Times.exact(nanos)));
+        keep(new Bounded(least, most, nanos, true).argument(), new Name(Times.exact(nanos)));
         return Duration.ofNanos(nanos);
     }
 

@@ -3,10 +3,10 @@ package dev.replicheck.testkit.internal.shrink;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.plan.Argument;
+import dev.replicheck.testkit.internal.plan.Bounded;
 import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
-import dev.replicheck.testkit.internal.plan.Range;
 import dev.replicheck.testkit.internal.plan.Repetition;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.plan.Value;
@@ -185,7 +185,7 @@ final class ArgumentCuts {
     }
 
     private static boolean isOrdered(ValueChange part, Argument sample) {
-        return sample.origin() instanceof Range
+        return sample.origin() instanceof Bounded
                 || !part.places().isEmpty()
                 || (!(sample.origin() instanceof Pick)
                         && ValueChange.partAt(sample.value(), part.path()) instanceof Value.Scalar scalar

@@ -28,6 +28,8 @@ final class FaultCuts {
     /** How long an action is watched for what it sets off. */
     private static final long AFTERMATH = 500 * Times.MILLISECOND;
 
+    private static final long PREPARATION = 100 * Times.MILLISECOND;
+
     private FaultCuts() {}
 
     /** Keeps the actions and one fault of several, and has that strike each of its targets. */
@@ -56,6 +58,7 @@ final class FaultCuts {
     /**
      * Runs each action alone, sees which moments it sets off, and aims a fault at each of them: first a crash, if the test
      * has crashes, since that loses at once what other faults lose only together, and then the plan's own faults.
+     * Failing that, it lets one other step of the plan set the scene for the action and the crash.
      */
     static void oneActionAndOneFault(Cutter cutter) {
         Outcome failed = cutter.best();
@@ -71,27 +74,43 @@ final class FaultCuts {
         Plan brief = cutter.mayEndEarly() ? failed.plan().withEnd(0, AFTERMATH) : failed.plan();
         List<Trigger.Moment> background = moments(runs(cutter, brief, List.of()));
         List<PlannedStep> crashes = crashes(cutter, brief);
-        List<List<Plan>> byAction = new ArrayList<>();
+        List<List<Plan>> alone = new ArrayList<>();
+        List<List<Plan>> prepared = new ArrayList<>();
         for (PlannedStep action : actions) {
-            List<Trigger> aims = moments(runs(cutter, brief, List.of(action))).stream()
+            List<Trigger.Moment> aims = moments(runs(cutter, brief, List.of(action))).stream()
                     .filter(moment -> !background.contains(moment))
-                    .map(moment -> new Trigger(0, moment))
                     .toList();
-            byAction.add(Stream.of(crashes, faults)
-                    .flatMap(kind -> aims.stream().flatMap(aim -> kind.stream().map(it -> it.withTrigger(aim))))
-                    .map(fault -> brief.withSteps(List.of(action, fault)))
+            alone.add(Stream.of(crashes, faults)
+                    .flatMap(kind -> aimed(brief, List.of(action), aims, kind))
                     .toList());
+            for (PlannedStep first : failed.plan().steps().subList(0, size - 1)) {
+                List<PlannedStep> both =
+                        List.of(first.withTrigger(Trigger.at(0)), action.withTrigger(Trigger.at(PREPARATION)));
+                prepared.add(aimed(brief, both, aims, crashes).toList());
+            }
         }
-        // The actions take turns, since what comes first in each list is the most likely to work.
-        List<Plan> plans = IntStream.range(0, MOST_TRIES)
-                .boxed()
-                .flatMap(index ->
-                        byAction.stream().filter(it -> index < it.size()).map(it -> it.get(index)))
-                .limit(MOST_TRIES)
-                .toList();
-        for (Plan plan : plans) {
+        for (Plan plan : Stream.concat(inTurn(alone), inTurn(prepared)).toList()) {
             cutter.keeps(best -> best.steps().size() == size ? plan : null);
         }
+    }
+
+    /** The steps, and then each fault at each moment that comes after the last of them. */
+    private static Stream<Plan> aimed(
+            Plan plan, List<PlannedStep> steps, List<Trigger.Moment> aims, List<PlannedStep> faults) {
+        long from = steps.get(steps.size() - 1).trigger().after();
+        return aims.stream()
+                .flatMap(aim -> faults.stream().map(fault -> fault.withTrigger(new Trigger(from, aim))))
+                .map(fault -> plan.withSteps(
+                        Stream.concat(steps.stream(), Stream.of(fault)).toList()));
+    }
+
+    /** The lists take turns, since what comes first in each is the most likely to work. */
+    private static Stream<Plan> inTurn(List<List<Plan>> lists) {
+        return IntStream.range(0, MOST_TRIES)
+                .boxed()
+                .flatMap(index -> lists.stream().filter(it -> index < it.size()).map(it -> it.get(index)))
+                .distinct()
+                .limit(MOST_TRIES);
     }
 
     /** A first run draws a crash's arguments, and the replay of that step finds its other targets. */

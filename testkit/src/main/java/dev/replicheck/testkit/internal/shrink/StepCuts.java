@@ -18,7 +18,7 @@ final class StepCuts {
     /** In a longer plan, the cuts of which there are many for each step would use up the budget. */
     private static final int SHORT_PLAN = 12;
 
-    private static final int LONG_PLAN = 100;
+    private static final int LONG_PLAN = 400;
     private static final int LONGEST_BLOCK = 5;
 
     private StepCuts() {}

@@ -22,6 +22,10 @@ final class GuidedSteps {
     private static final int MOST_TIMES_THE_RATE = 4;
 
     private static final int MOST_AHEAD_OF_THE_RATE = 10;
+    private static final long SHORTEST_SPACING = 30 * Times.MILLISECOND;
+    private static final long LONGEST_SPACING = 300 * Times.MILLISECOND;
+
+    private static final Gauge.Topic MOMENTS = Gauge.Family.EVENTS.about("moments");
 
     private final @Nullable Route route;
     private final List<RouteStep> taken = new ArrayList<>();
@@ -56,6 +60,11 @@ final class GuidedSteps {
         private final SwarmConfiguration swarm;
         private final SeededSteps drawn;
 
+        /** The least time between drawn actions. With room, one shows its effect before the next can undo it. */
+        private long spacing;
+
+        private long nextAction;
+
         Director(Exploration exploration, long span) {
             this.exploration = exploration;
             this.span = span;
@@ -75,6 +84,9 @@ final class GuidedSteps {
                 return;
             }
             RandomGenerator random = swarm.random("route");
+            spacing = random.nextBoolean()
+                    ? 0
+                    : new StepDraws.AtRandom(random, List.of()).span(SHORTEST_SPACING, LONGEST_SPACING);
             for (RouteStep step : route.steps()) {
                 if (step.exploration() == exploration.index()) {
                     await(step, new StepDraws.AtRandom(random, route.focus()));
@@ -91,7 +103,7 @@ final class GuidedSteps {
         @Override
         public void reached(Occurrence occurrence) {
             if (!occurrence.kind().equals("tick")) {
-                gauges.event(Gauge.Family.EVENTS, "moments", occurrence.kind(), occurrence.subject());
+                gauges.event(MOMENTS, occurrence.kind(), occurrence.subject());
             }
             triggers.reached(occurrence);
             drawn.reached(occurrence);
@@ -99,7 +111,13 @@ final class GuidedSteps {
 
         @Override
         public @Nullable LiveStep fire(StepSource source, StepDraws draws, @Nullable Occurrence aim) {
-            return take(source, new TapedDraws(List.of(), draws), aim);
+            long now = exploration.elapsed();
+            if (!source.isFault() && now < nextAction) {
+                return null;
+            }
+            LiveStep step = take(source, new TapedDraws(List.of(), draws), aim);
+            nextAction = step == null || source.isFault() ? nextAction : now + spacing;
+            return step;
         }
 
         private void await(RouteStep step, StepDraws others) {
@@ -124,12 +142,7 @@ final class GuidedSteps {
             underWay++;
             LiveStep step = budgeted.fire(source, draws, aim);
             if (step != null && source.isFault()) {
-                gauges.holds(
-                        Gauge.Family.EVENTS,
-                        "the last fault",
-                        false,
-                        source.name().hashCode(),
-                        "");
+                gauges.holds(MOMENTS, "the last fault", false, source.name().hashCode(), "");
             }
             underWay--;
             if (step != null) {

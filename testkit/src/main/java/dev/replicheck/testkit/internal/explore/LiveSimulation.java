@@ -237,7 +237,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
     public void sometimes(String name, boolean reached) {
         run().coverage().sometimes(name, reached);
         if (reached) {
-            run().gauges().saw(NAMED, "sometimes", false, name.hashCode(), "");
+            run().gauges().saw(NAMED.about("sometimes"), "sometimes", false, name.hashCode(), "");
         }
     }
 
@@ -258,7 +258,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void maximize(String name, double number) {
-        run().gauges().holds(NAMED, "maximize " + name, true, number, "");
+        run().gauges().holds(NAMED.about(name), "maximize " + name, true, number, "");
     }
 
     @Override
@@ -276,8 +276,8 @@ final class LiveSimulation implements Simulation, Run.Holder {
         world().moments().announce(kind, subject);
         Gauges gauges = run().gauges();
         if (gauges.isOn()) {
-            gauges.event(NAMED, "marked", kind, subject);
-            gauges.saw(NAMED, "subject of " + kind, false, subject.hashCode(), subject);
+            gauges.event(NAMED.about("marked moments"), kind, subject);
+            gauges.saw(NAMED.about("subjects"), "subject of " + kind, false, subject.hashCode(), subject);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.internal.run.Gauge.Family.STATE;
 
+import dev.replicheck.testkit.internal.run.Gauge.Topic;
 import dev.replicheck.testkit.internal.run.Gauges;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,7 +62,7 @@ final class StateGauges {
             if (exists != existing) {
                 exists = existing;
                 entities += existing ? 1 : -1;
-                gauges.holds(STATE, "entities", true, entities, name);
+                gauges.holds(STATE.about("entities"), "entities", true, entities, name);
             }
             Set<StateKey> keys = new HashSet<>(held.keySet());
             keys.addAll(state.keySet());
@@ -70,25 +71,26 @@ final class StateGauges {
 
         void set(StateKey key, @Nullable Object value) {
             String field = key.field().name;
+            Topic topic = STATE.about(field);
             Object entry = key.field().entryOf(key);
             List<Leaf> after =
                     value == null ? List.of() : Leaf.allOf(field, key.field().thaw(value));
             List<Leaf> before = value == null ? held.remove(key) : held.put(key, after);
             if (entry != null && (before == null) != (value == null)) {
                 int size = sizes.merge(field, value == null ? -1 : 1, Integer::sum);
-                gauges.holds(STATE, name + " " + field + " size", true, size, name);
+                gauges.holds(topic, name + " " + field + " size", true, size, name);
                 for (Leaf leaf : Leaf.allOf(field + " key", entry)) {
-                    gauges.saw(STATE, leaf.path(), leaf.isNumber(), leaf.value(), name);
+                    gauges.saw(topic, leaf.path(), leaf.isNumber(), leaf.value(), name);
                 }
             }
             List<Leaf> gone = new ArrayList<>(before == null ? List.of() : before);
             List<Leaf> come = after.stream().filter(leaf -> !gone.remove(leaf)).toList();
             gone.forEach(leaf -> count(leaf, -1));
             come.forEach(leaf -> count(leaf, 1));
-            gone.forEach(this::showGroup);
+            gone.forEach(leaf -> showGroup(topic, leaf));
             for (Leaf leaf : come) {
-                showGroup(leaf);
-                showMember(entry == null ? name : name + " " + key, leaf);
+                showGroup(topic, leaf);
+                showMember(topic, entry == null ? name : name + " " + key, leaf);
             }
         }
 
@@ -99,26 +101,26 @@ final class StateGauges {
             group.alike.merge(leaf.value(), change, (count, more) -> count + more == 0 ? null : count + more);
         }
 
-        private void showMember(String member, Leaf leaf) {
+        private void showMember(Topic topic, String member, Leaf leaf) {
             Group group = groupOf(leaf);
             if (group.singles.size() < MOST_SINGLE_MEMBERS) {
                 group.singles.add(member);
             }
             if (group.singles.contains(member)) {
-                gauges.holds(STATE, member + " " + leaf.path(), leaf.isNumber(), leaf.value(), name);
+                gauges.holds(topic, member + " " + leaf.path(), leaf.isNumber(), leaf.value(), name);
             }
             if (group.singles.size() == MOST_SINGLE_MEMBERS) {
-                gauges.saw(STATE, "any " + leaf.path(), leaf.isNumber(), leaf.value(), name);
+                gauges.saw(topic, "any " + leaf.path(), leaf.isNumber(), leaf.value(), name);
             }
         }
 
-        private void showGroup(Leaf leaf) {
+        private void showGroup(Topic topic, Leaf leaf) {
             Group group = groupOf(leaf);
             if (group.members > 1) {
                 String alike = leaf.path() + (leaf.isConstant() ? " at " + leaf.value() : " alike");
-                gauges.saw(STATE, alike, true, group.alike.getOrDefault(leaf.value(), 0), name);
+                gauges.saw(topic, alike, true, group.alike.getOrDefault(leaf.value(), 0), name);
                 if (leaf.isNumber()) {
-                    gauges.saw(STATE, "sum of " + leaf.path(), true, group.sum, name);
+                    gauges.saw(topic, "sum of " + leaf.path(), true, group.sum, name);
                 }
             }
         }

@@ -17,8 +17,15 @@ public final class Gauge {
         /** Several other gauges at once. */
         JOINT,
         /** All moments, and the outcomes of calls. */
-        EVENTS
+        EVENTS;
+
+        public Topic about(String name) {
+            return new Topic(this, name);
+        }
     }
+
+    /** The gauges that show one thing, such as all those of one field. They share the attention that it gets. */
+    public record Topic(Family family, String name) {}
 
     /**
      * A point in a run. What comes after an exploration counts as its end.
@@ -51,16 +58,16 @@ public final class Gauge {
     private static final int MOST_LABELS = 1024;
 
     private final String name;
-    private final Family family;
+    private final Topic topic;
     private final boolean isNumber;
     private final Map<Double, Sighting> sightings = new LinkedHashMap<>();
     private @Nullable Sighting lowest;
     private @Nullable Sighting highest;
     private @Nullable Place latestNews;
 
-    Gauge(String name, Family family, boolean isNumber) {
+    Gauge(String name, Topic topic, boolean isNumber) {
         this.name = name;
-        this.family = family;
+        this.topic = topic;
         this.isNumber = isNumber;
     }
 
@@ -68,8 +75,8 @@ public final class Gauge {
         return name;
     }
 
-    public Family family() {
-        return family;
+    public Topic topic() {
+        return topic;
     }
 
     /** Whether its values have an order. Otherwise they are hashes. */

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.run;
 
 import dev.replicheck.testkit.internal.run.Gauge.Family;
 import dev.replicheck.testkit.internal.run.Gauge.Place;
+import dev.replicheck.testkit.internal.run.Gauge.Topic;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ public final class Gauges {
     private static final int MOST_GAUGES = 600;
     private static final int MOST_SUBJECTS = 4096;
 
-    /** The events of one family so far. */
+    /** The events of one topic so far. */
     private static final class Events {
         final Map<String, Integer> counts = new HashMap<>();
         final Map<String, String> latestBySubject = new HashMap<>();
@@ -51,16 +52,16 @@ public final class Gauges {
     }
 
     /** Notes a value that came up. */
-    public void saw(Family family, String name, boolean isNumber, double value, String subject) {
-        Gauge gauge = gauge(family, name, isNumber, value);
+    public void saw(Topic topic, String name, boolean isNumber, double value, String subject) {
+        Gauge gauge = gauge(topic, name, isNumber, value);
         if (gauge != null && places != null) {
             gauge.saw(value, places.apply(subject));
         }
     }
 
     /** Notes a value that holds until the next, and so can coincide with those of other gauges. */
-    public void holds(Family family, String name, boolean isNumber, double value, String subject) {
-        Gauge gauge = gauge(family, name, isNumber, value);
+    public void holds(Topic topic, String name, boolean isNumber, double value, String subject) {
+        Gauge gauge = gauge(topic, name, isNumber, value);
         if (gauge != null) {
             Place place = places == null ? null : places.apply(subject);
             joint.changed(gauge, value, place);
@@ -70,22 +71,23 @@ public final class Gauges {
         }
     }
 
-    /** Notes an event in a stream: what it followed, about how many of its kind there have been, and how many in a row. */
-    public void event(Family family, String stream, String kind, String subject) {
+    /** Notes an event: what it followed, about how many of its kind there have been, and how many in a row. */
+    public void event(Topic topic, String kind, String subject) {
         if (places == null) {
             return;
         }
+        String stream = topic.name();
         Events past = events.computeIfAbsent(stream, it -> new Events());
         if (past.latestBySubject.size() > MOST_SUBJECTS) {
             past.latestBySubject.clear();
         }
         String ofSubject = past.latestBySubject.put(subject, kind);
-        saw(family, stream, false, hash(past.latest.hashCode(), kind.hashCode()), subject);
+        saw(topic, stream, false, hash(past.latest.hashCode(), kind.hashCode()), subject);
         if (ofSubject != null && !ofSubject.equals(past.latest)) {
-            saw(family, stream, false, hash(ofSubject.hashCode(), kind.hashCode()), subject);
+            saw(topic, stream, false, hash(ofSubject.hashCode(), kind.hashCode()), subject);
         }
         saw(
-                family,
+                topic,
                 stream + ": " + kind,
                 true,
                 Integer.highestOneBit(past.counts.merge(kind, 1, Integer::sum)),
@@ -93,7 +95,7 @@ public final class Gauges {
         past.streak = kind.equals(past.latest) ? past.streak + 1 : 1;
         past.latest = kind;
         if (past.streak > 1) {
-            saw(family, stream + " in a row: " + kind, true, past.streak, subject);
+            saw(topic, stream + " in a row: " + kind, true, past.streak, subject);
         }
     }
 
@@ -104,14 +106,14 @@ public final class Gauges {
         return all;
     }
 
-    private @Nullable Gauge gauge(Family family, String name, boolean isNumber, double value) {
+    private @Nullable Gauge gauge(Topic topic, String name, boolean isNumber, double value) {
         if (!on || !Double.isFinite(value)) {
             return null;
         }
         Gauge gauge = gauges.get(name);
         // A large state must not crowd out what the spec names.
-        if (gauge == null && gauges.size() < (family == Family.NAMED ? 2 : 1) * MOST_GAUGES) {
-            gauge = new Gauge(name, family, isNumber);
+        if (gauge == null && gauges.size() < (topic.family() == Family.NAMED ? 2 : 1) * MOST_GAUGES) {
+            gauge = new Gauge(name, topic, isNumber);
             gauges.put(name, gauge);
         }
         return gauge;

@@ -75,8 +75,8 @@ final class JointGauges {
         if (joint.isEmpty()) {
             return joint;
         }
-        Gauge whole = new Gauge("the whole state", Family.JOINT, false);
-        Gauge away = new Gauge("the distance from the start", Family.JOINT, true);
+        Gauge whole = jointGauge("the whole state", false);
+        Gauge away = jointGauge("the distance from the start", true);
         parts.values().forEach(part -> part.value = part.start);
         long hash = 0;
         double distance = 0;
@@ -85,7 +85,7 @@ final class JointGauges {
             long hashBefore = part.hash();
             double distanceBefore = part.distance();
             part.value = change.value();
-            if (part.hasFewValues() && part.gauge.family() != Family.EVENTS) {
+            if (part.hasFewValues() && part.gauge.topic().family() != Family.EVENTS) {
                 hash ^= hashBefore ^ part.hash();
                 distance += part.distance() - distanceBefore;
                 whole.saw((double) hash, change.place());
@@ -109,13 +109,21 @@ final class JointGauges {
         for (int i = 0; i < paired.size(); i++) {
             Part one = paired.get(i);
             for (Part other : paired.subList(i + 1, paired.size())) {
-                Gauge pair = new Gauge(one.gauge.name() + " with " + other.gauge.name(), Family.JOINT, false);
+                Gauge pair = new Gauge(
+                        one.gauge.name() + " with " + other.gauge.name(),
+                        Family.JOINT.about(one.gauge.topic().name() + " with "
+                                + other.gauge.topic().name()),
+                        false);
                 one.pairs.put(other, pair);
                 other.pairs.put(one, pair);
                 pairs.add(pair);
             }
         }
         return pairs;
+    }
+
+    private static Gauge jointGauge(String name, boolean isNumber) {
+        return new Gauge(name, Family.JOINT.about(name), isNumber);
     }
 
     /** The same whichever of the two has changed. */

@@ -21,15 +21,19 @@ final class Cells {
     /** An extreme is passed over if it has had this many times the visits of a value in the middle. */
     private static final int FAR_COMMONER = 4;
 
-    /** Keeps a gauge that has just made progress from taking all the runs. */
-    private static final int LEAST_EFFORT = 8;
+    /** The most that a gauge is held back for having many rare values. Its extremes may still matter. */
+    private static final int MOST_NOISE = 16;
 
     /** One value of the gauge. */
     static final class Cell {
+        final Cells gauge;
         final double value;
 
         /** How many runs came here or tried to. */
         long visits;
+
+        /** How many came here by steps of their own, and not by those of an earlier run. */
+        long arrivals;
 
         /** The quickest way here, which leaves the most time to go on. Null if it was given up for memory. */
         @Nullable
@@ -39,7 +43,8 @@ final class Cells {
         @Nullable
         Visit newest;
 
-        Cell(double value) {
+        Cell(Cells gauge, double value) {
+            this.gauge = gauge;
             this.value = value;
         }
 
@@ -51,17 +56,20 @@ final class Cells {
     /**
      * A run that passed.
      *
-     * @param inherited how many of its steps were just those of an earlier run, or -1 if it was a plain seed
+     * @param inherited how many of its steps were just those of an earlier run
+     * @param from the cell that it was to go on from
      */
-    record Arrival(long seed, List<RouteStep> steps, int inherited) {}
+    record Arrival(
+            long seed,
+            List<RouteStep> steps,
+            int inherited,
+            @Nullable Cell from) {}
 
     private final boolean isNumber;
     private final Map<Double, Cell> cells = new LinkedHashMap<>();
+    private final Effort effort = new Effort();
     private @Nullable Cell lowest;
     private @Nullable Cell highest;
-
-    /** The runs spent on it, less what they have paid back. */
-    private double effort;
 
     Cells(boolean isNumber) {
         this.isNumber = isNumber;
@@ -71,8 +79,8 @@ final class Cells {
         return cells.values();
     }
 
-    /** Takes in a run's values. With no {@code room} it adds only new extremes, in place of the old. */
-    void add(Gauge gauge, Arrival run, boolean room) {
+    /** Takes in a run's values, and returns how many were new. With no {@code room} it adds only new extremes, in place of the old. */
+    int add(Gauge gauge, Arrival run, boolean room) {
         List<Cell> found = new ArrayList<>();
         for (Sighting sighting : gauge.sightings()) {
             Cell cell = cells.get(sighting.value());
@@ -84,6 +92,7 @@ final class Cells {
                 found.add(cell);
             }
             cell.visits++;
+            cell.arrivals += cell.arrivals == 0 || sighting.first().steps() > run.inherited() ? 1 : 0;
             if (cell.soonest == null || sighting.first().isBefore(cell.soonest.place())) {
                 cell.soonest = new Visit(run.seed(), run.steps(), sighting.first(), sighting.previous());
             }
@@ -95,26 +104,32 @@ final class Cells {
         for (int i = 0; i < found.size(); i++) {
             found.get(i).visits = (long) found.size() - i;
         }
-        if (!found.isEmpty()) {
-            // What plain seeds keep finding needs no help, and one value more means little to a gauge that has many.
-            double news = Math.min(0.7, 4.0 * found.size() / cells.size());
-            effort = run.inherited() < 0 ? effort + 1 : effort * (1 - news);
-        }
+        effort.found(found.size(), cells.size(), run.from() != null && run.from().gauge == this);
+        return found.size();
     }
 
-    /** How much it deserves the next run: little if all its values are common, or if many runs got no further. */
-    double promise() {
+    /**
+     * How many runs its next news may be expected to take, roughly. That is more if all its values are common, if many
+     * runs got no further, or if so many values are rare that it is probably noise. It is infinite if it has no cell.
+     */
+    double cost() {
         long fewest = Long.MAX_VALUE;
         for (Cell cell : cells.values()) {
-            fewest = cell.soonest == null ? fewest : Math.min(fewest, cell.visits);
+            fewest = cell.soonest == null ? fewest : Math.min(fewest, cell.arrivals);
         }
-        double cost = LEAST_EFFORT + effort + fewest;
-        return fewest == Long.MAX_VALUE ? 0 : 1 / cost / cost;
+        if (fewest == Long.MAX_VALUE) {
+            return Double.POSITIVE_INFINITY;
+        }
+        int aboutAsRare = 0;
+        for (Cell cell : cells.values()) {
+            aboutAsRare += cell.arrivals <= 2 * fewest ? 1 : 0;
+        }
+        return (effort.runs() + fewest) * Math.sqrt(Math.min(MOST_NOISE, 1 + aboutAsRare / 3.0));
     }
 
-    /** A cell to go on from. There must be some {@link #promise}. */
+    /** A cell to go on from. Its {@link #cost} must be finite. */
     Cell choose(RandomGenerator random) {
-        effort++;
+        effort.spend();
         Cell rare = Weighted.choice(List.copyOf(cells.values()), Cell::rarity, random);
         if (lowest == null || highest == null || random.nextDouble() >= AT_AN_EXTREME) {
             return rare;
@@ -135,7 +150,7 @@ final class Cells {
         if (!room && passed != null && lowest != highest) {
             cells.remove(passed.value);
         }
-        Cell cell = new Cell(value);
+        Cell cell = new Cell(this, value);
         cells.put(value, cell);
         lowest = isLowest ? cell : lowest;
         highest = isHighest ? cell : highest;

@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.search;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Family;
@@ -27,26 +25,54 @@ final class Corpus {
     /** The steps that are kept after a trim. As many again are taken in before the next. */
     private static final int MOST_STEPS = 100_000;
 
-    private final Map<Family, Map<String, Cells>> families = new EnumMap<>(Family.class);
+    /** The gauges of one topic, by name. */
+    private static final class TopicCells {
+        final Map<String, Cells> gauges = new LinkedHashMap<>();
+        final Effort effort = new Effort();
+
+        int size() {
+            return gauges.values().stream().mapToInt(it -> it.all().size()).sum();
+        }
+    }
+
+    /** The topics of one family, by name. */
+    private static final class FamilyCells {
+        final Map<String, TopicCells> topics = new LinkedHashMap<>();
+        final List<Cells> gauges = new ArrayList<>();
+        int cells;
+    }
+
+    /** A gauge, and the cost of the best among those that it was chosen from. */
+    private record Choice(TopicCells topic, Cells gauge, double cost) {
+        Choice costing(double other) {
+            return new Choice(topic, gauge, other);
+        }
+    }
+
+    private final Map<Family, FamilyCells> families = new EnumMap<>(Family.class);
     private long stepsSinceTrim;
 
     void add(List<Gauge> gauges, Cells.Arrival run) {
-        Map<Family, Boolean> hasRoom = new EnumMap<>(Family.class);
+        Map<TopicCells, Integer> found = new LinkedHashMap<>();
         for (Gauge gauge : gauges) {
-            Map<String, Cells> family = families.computeIfAbsent(gauge.family(), it -> new LinkedHashMap<>());
-            boolean room = hasRoom.computeIfAbsent(
-                    gauge.family(),
-                    it -> family.values().stream()
-                                    .mapToInt(cells -> cells.all().size())
-                                    .sum()
-                            < MOST_CELLS_IN_FAMILY);
-            Cells cells = family.size() < MOST_GAUGES_IN_FAMILY
-                    ? family.computeIfAbsent(gauge.name(), it -> new Cells(gauge.isNumber()))
-                    : family.get(gauge.name());
+            FamilyCells family = families.computeIfAbsent(gauge.topic().family(), it -> new FamilyCells());
+            TopicCells topic = family.topics.getOrDefault(gauge.topic().name(), new TopicCells());
+            Cells cells = topic.gauges.get(gauge.name());
+            if (cells == null && family.gauges.size() < MOST_GAUGES_IN_FAMILY) {
+                cells = new Cells(gauge.isNumber());
+                family.gauges.add(cells);
+                family.topics.put(gauge.topic().name(), topic);
+                topic.gauges.put(gauge.name(), cells);
+            }
             if (cells != null) {
-                cells.add(gauge, run, room);
+                int before = cells.all().size();
+                found.merge(topic, cells.add(gauge, run, family.cells < MOST_CELLS_IN_FAMILY), Integer::sum);
+                family.cells += cells.all().size() - before;
             }
         }
+        Cell from = run.from();
+        found.forEach((topic, count) ->
+                topic.effort.found(count, topic.size(), from != null && topic.gauges.containsValue(from.gauge)));
         stepsSinceTrim += run.steps().size();
         if (stepsSinceTrim > MOST_STEPS) {
             trim();
@@ -56,17 +82,27 @@ final class Corpus {
     /** A cell to go on from, or null if no run has shown any. */
     @Nullable
     Cell choose(RandomGenerator random) {
-        List<Family> left = new ArrayList<>(families.keySet());
-        while (!left.isEmpty()) {
-            Family family = Weighted.choice(left, Corpus::share, random);
-            Cells cells = Weighted.choice(
-                    List.copyOf(requireNonNull(families.get(family)).values()), Cells::promise, random);
-            if (cells.promise() > 0) {
-                return cells.choose(random);
+        List<Choice> byFamily = new ArrayList<>();
+        families.forEach((kind, family) -> {
+            List<Choice> byTopic = new ArrayList<>();
+            for (TopicCells topic : family.topics.values()) {
+                Choice choice = oneOf(
+                        topic.gauges.values().stream()
+                                .map(it -> new Choice(topic, it, it.cost()))
+                                .toList(),
+                        random);
+                byTopic.add(choice.costing(choice.cost() + topic.effort.runs()));
             }
-            left.remove(family);
+            Choice choice = oneOf(byTopic, random);
+            // The root keeps a family that is all noise from taking much more than its share.
+            byFamily.add(choice.costing(Math.sqrt(choice.cost() / share(kind))));
+        });
+        Choice choice = byFamily.isEmpty() ? null : oneOf(byFamily, random);
+        if (choice == null || Double.isInfinite(choice.cost())) {
+            return null;
         }
-        return null;
+        choice.topic().effort.spend();
+        return choice.gauge().choose(random);
     }
 
     /** Ways to the rarest cells, one from each of at most so many runs. */
@@ -88,7 +124,12 @@ final class Corpus {
         return best;
     }
 
-    /** Shares are fixed, so that a family that is all noise can cost only its own. */
+    /** A group gains by its best member, and not by having many. */
+    private static Choice oneOf(List<Choice> group, RandomGenerator random) {
+        double least = group.stream().mapToDouble(Choice::cost).min().orElseThrow();
+        return Weighted.choice(group, it -> 1 / it.cost() / it.cost(), random).costing(least);
+    }
+
     private static double share(Family family) {
         return switch (family) {
             case NAMED, STATE -> 6;
@@ -101,8 +142,8 @@ final class Corpus {
     private List<Cell> byWorth() {
         record Ranked(Cell cell, int rank) {}
         List<Ranked> ranked = new ArrayList<>();
-        for (Map<String, Cells> family : families.values()) {
-            for (Cells cells : family.values()) {
+        for (FamilyCells family : families.values()) {
+            for (Cells cells : family.gauges) {
                 List<Cell> rarestFirst = new ArrayList<>(cells.all());
                 rarestFirst.sort(Comparator.comparingLong(cell -> cell.visits));
                 for (int rank = 0; rank < rarestFirst.size(); rank++) {

@@ -27,10 +27,11 @@ import org.jspecify.annotations.Nullable;
  * a gauge is a goal, and so is each new extreme, but nobody has to write them. The {@link Corpus} has a <i>cell</i> for
  * each value, and like Go-Explore's archive it keeps the quickest way there.
  *
- * <p><b>Where to go on from.</b> First a family of gauges is chosen, by fixed shares. Then a gauge, by how rare its
- * rarest value is and how little has been spent on it in vain. Then a cell, by how few runs have been there, as AFLFast
- * favours rare paths. A run to a cell also visits those on the way, so the furthest is the rarest until it has had its
- * turn. Choosing by levels keeps a gauge with thousands of meaningless values from drowning one with ten that matter.
+ * <p><b>Where to go on from.</b> It chooses a family of gauges, then a topic such as one field, then a gauge. At each
+ * level it favours rare values, and holds the {@link Effort} spent in vain against them. Choosing by levels keeps a field
+ * with thousands of meaningless values from drowning one with ten that matter. Last it chooses a cell, by how few runs
+ * have been there, as AFLFast favours rare paths. A run to a cell also visits those on the way, so the furthest is the
+ * rarest until it has had its turn.
  *
  * <p><b>How.</b> Runs are deterministic, so taking the same steps again returns to the cell, and no snapshot is needed.
  * From there new steps are drawn. Often the way is changed first, by a {@link Mutation}. As in Zest, what is changed is
@@ -121,9 +122,8 @@ final class Guide {
             staleRoutes++;
         } else if (trail != null && outcome.passed() && !trail.steps().isEmpty()) {
             // What goes on from a failure would only fail again.
-            Route route = outcome.spec().route();
-            int inherited = route == null ? -1 : inCommon(run.way(), trail.steps());
-            corpus.add(trail.gauges(), new Cells.Arrival(outcome.spec().plan().seed(), trail.steps(), inherited));
+            int inherited = inCommon(run.way(), trail.steps());
+            corpus.add(trail.gauges(), new Cells.Arrival(outcome.spec().plan().seed(), trail.steps(), inherited, from));
         }
         if (from != null && from.visits == visitsBefore) {
             from.visits++;

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 final class Mutation {
     private static final int MOST_LAPS = 64;
     private static final int MOST_ADDED_STEPS = 2_000;
+    private static final long USUAL_LATENCY = 120 * Times.MILLISECOND;
 
     private final Visit visit;
     private final Place place;
@@ -64,7 +65,7 @@ final class Mutation {
         } else if (chance(0.25 * boldness)) {
             delay();
         }
-        if (chance(0.2)) {
+        if (chance(0.25)) {
             repeat();
         } else if (chance(0.1 * boldness)) {
             splice(others.get());
@@ -87,9 +88,11 @@ final class Mutation {
                 seed, new Route(all, place.exploration(), from, until, chance(0.9), random.nextLong(), focus));
     }
 
-    /** If time has passed since the last step, it may be another than the one that led to the visit. */
+    /** Whether the last step may have come after the one that led to the visit, and not yet have arrived. */
     private boolean mayHaveStepsUnderWay() {
-        return !steps.isEmpty() && steps.get(steps.size() - 1).time() < end;
+        return steps.size() > 1
+                && steps.get(steps.size() - 1).time() < end
+                && steps.get(steps.size() - 2).time() > end - USUAL_LATENCY;
     }
 
     /** Drops the last steps. A step takes time to show, and those that came meanwhile may be about to undo it. */
@@ -143,11 +146,13 @@ final class Mutation {
         period = chance(0.6)
                 ? Math.max(Times.MICROSECOND, period)
                 : end - lap.get(0).time() + upTo(place.span() / 20, 100);
-        boolean sameArguments = chance(0.7);
+        // One argument varies and the others stay, as in giving the same thing to one player after another.
+        boolean sameArguments = random.nextBoolean();
+        int varied = random.nextInt(Integer.MAX_VALUE);
         long laps = Math.min(upTo(MOST_LAPS, MOST_LAPS), MOST_ADDED_STEPS / lap.size());
         for (int number = 1; number <= laps && end + period < place.span(); number++) {
             for (RouteStep step : lap) {
-                steps.add(moved(sameArguments ? step : redrawn(step), step.time() + number * period));
+                steps.add(moved(sameArguments ? step : redrawn(step, varied), step.time() + number * period));
             }
             end += period;
         }
@@ -178,7 +183,7 @@ final class Mutation {
             long nearby = Math.max(0, step.time() + (random.nextBoolean() ? 1 : -1) * upTo(place.span() / 10, 1_000));
             switch (random.nextInt(5)) {
                 case 0 -> steps.remove(index);
-                case 1 -> steps.set(index, redrawn(step));
+                case 1 -> steps.set(index, redrawn(step, random.nextInt(Integer.MAX_VALUE)));
                 case 2 -> steps.set(index, step.at(rounded(nearby)));
                 case 3 -> steps.add(index, moved(steps.get(random.nextInt(steps.size())), nearby));
                 default -> steps.removeIf(it -> it.name().equals(step.name()) && chance(0.7));
@@ -202,10 +207,10 @@ final class Mutation {
         return step.isFault() && faultsKeepTheirMoments ? step.near(rounded(time)) : step.at(rounded(time));
     }
 
-    private RouteStep redrawn(RouteStep step) {
+    private RouteStep redrawn(RouteStep step, int which) {
         List<Long> draws = new ArrayList<>(step.draws());
         if (!draws.isEmpty()) {
-            int index = random.nextInt(draws.size());
+            int index = which % draws.size();
             draws.set(index, chance(0.7) ? RouteStep.REDRAW : draws.get(index) + (random.nextBoolean() ? 1 : -1));
         }
         return step.withDraws(draws);

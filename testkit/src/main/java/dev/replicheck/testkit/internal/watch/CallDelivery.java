@@ -177,7 +177,8 @@ final class CallDelivery {
             from.node.openCalls.remove(call);
             Gauges gauges = entity.cluster.ledger.run.gauges();
             if (gauges.isOn()) {
-                gauges.event(Gauge.Family.EVENTS, "calls", invocation.rpc().name() + " " + outcome, entity.name());
+                gauges.event(
+                        Gauge.Family.EVENTS.about("calls"), invocation.rpc().name() + " " + outcome, entity.name());
             }
             boolean isExcused = isOverloaded
                     || from.copy.isGone()

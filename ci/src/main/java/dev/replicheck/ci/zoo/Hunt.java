@@ -3,6 +3,7 @@ package dev.replicheck.ci.zoo;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
 import dev.replicheck.testkit.internal.search.Finding;
@@ -14,13 +15,14 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How long one series took to show a bug. Time is the thread's CPU time, so that other processes matter little.
  *
- * @param caught false if it stopped at its cap, which makes the seeds and the time lower bounds
+ * @param failed the plan of the run that showed it. Null if it stopped at its cap, which makes the seeds and the time lower bounds
  */
-public record Hunt(boolean caught, int seeds, double seconds) {
+public record Hunt(@Nullable Plan failed, int seeds, double seconds) {
     /** Where a hunt gives up. */
     public static final int CAP = 1_000;
 
@@ -35,15 +37,19 @@ public record Hunt(boolean caught, int seeds, double seconds) {
         Settings settings = settings(strategy, series, cap);
         long start = cpuNanos();
         SeedSeries runs = new SeedSeries(testOf(bug), settings, OptionalInt.empty(), new Stopwatch(), note -> {});
-        boolean caught = false;
-        while (!caught && runs.taken() < cap && cpuNanos() - start < mostSeconds * 1e9) {
+        Plan failed = null;
+        while (failed == null && runs.taken() < cap && cpuNanos() - start < mostSeconds * 1e9) {
             Outcome outcome = new Trial(runs.propose(1).get(0).spec(), settings).run(sim -> bug.spec(sim, fixed));
             if (!runs.doubts(outcome)) {
-                caught = outcome.failure() != null;
+                failed = outcome.failure() == null ? null : outcome.plan();
                 runs.heard(outcome);
             }
         }
-        return new Hunt(caught, (int) runs.taken(), (cpuNanos() - start) / 1e9);
+        return new Hunt(failed, (int) runs.taken(), (cpuNanos() - start) / 1e9);
+    }
+
+    public boolean caught() {
+        return failed != null;
     }
 
     /** The full search of one series, with shrinking, and guided for a deep bug. Its files go under {@code output}. */

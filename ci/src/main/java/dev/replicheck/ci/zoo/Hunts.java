@@ -35,7 +35,7 @@ public record Hunts(List<Hunt> all) {
                 .toList()
                 .get(middle);
         double seconds = all.stream().mapToDouble(Hunt::seconds).sorted().toArray()[middle];
-        return new Hunt(bySeeds.caught(), bySeeds.seeds(), seconds);
+        return new Hunt(bySeeds.failed(), bySeeds.seeds(), seconds);
     }
 
     public double geometricMeanSeconds() {

@@ -107,6 +107,17 @@ class ZooTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @MethodSource("dev.replicheck.specs.zoo.deep.DeepBugs#all")
+    void guidedSearchFindsADeepBugAsAPlanThatReplaysAndThatItsFixSurvives(ZooBug bug) {
+        Plan plan = Hunt.of(bug, false, Settings.Strategy.GUIDED, 1, Hunt.CAP).failed();
+
+        assertThat(plan).isNotNull();
+        assertThat(replay(bug, false, plan).failure()).isNotNull();
+        assertThat(replay(bug, true, plan).failure()).isNull();
+        assertThat(Hunt.of(bug, true, Settings.Strategy.GUIDED, 1, 30).failed()).isNull();
+    }
+
     private static Outcome replay(ZooBug bug, boolean fixed, Plan plan) {
         return new Trial(RunSpec.replaying(plan), Settings.DEFAULTS).run(sim -> bug.spec(sim, fixed));
     }

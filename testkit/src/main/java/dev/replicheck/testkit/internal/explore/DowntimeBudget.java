@@ -27,13 +27,13 @@ import java.util.random.RandomGenerator;
 final class DowntimeBudget {
     static final long UNLIMITED = Long.MAX_VALUE;
 
-    private static final Range SHARE_SO_FAR = new Range(0.2, 0.5);
-    private static final Range SHARE_OF_WHOLE = new Range(0.35, 0.6);
+    private static final Bounds SHARE_SO_FAR = new Bounds(0.2, 0.5);
+    private static final Bounds SHARE_OF_WHOLE = new Bounds(0.35, 0.6);
 
     /** Lets a lost lease fit into half a minute. A cluster can afford it, since calls wait out most of its outages. */
-    private static final Range SHARE_OF_WHOLE_WITH_LEASES = new Range(0.5, 0.7);
+    private static final Bounds SHARE_OF_WHOLE_WITH_LEASES = new Bounds(0.5, 0.7);
 
-    private static final Range LEAD_IN_SHARE = new Range(0.05, 0.35);
+    private static final Bounds LEAD_IN_SHARE = new Bounds(0.05, 0.35);
     private static final long LONGEST_SPAN_FOR_LEAD_IN = 30 * Times.SECOND;
     private static final long BRIEF = 2 * Times.SECOND;
     private static final int MOST_LONG_FAULTS_AT_ONCE = 4;
@@ -41,7 +41,7 @@ final class DowntimeBudget {
     /** The time that the first action is given to take effect, and the downtime that is allowed before any is earned. */
     private static final long LONGEST_GRACE = Times.SECOND / 2;
 
-    private record Range(double low, double high) {
+    private record Bounds(double low, double high) {
         double at(double fraction) {
             return low + (high - low) * fraction;
         }

@@ -12,6 +12,9 @@ final class SwarmConfiguration {
     private static final double EVERYTHING = 0.4;
 
     private static final double KEPT = 0.65;
+    private static final int SOURCES_PER_PICK = 10;
+
+    // How the actions, and the faults, are chosen after a route. Otherwise there are none.
     private static final double AS_A_SEED = 0.3;
     private static final double ONE_OR_A_FEW = 0.4;
 
@@ -55,16 +58,11 @@ final class SwarmConfiguration {
         RandomGenerator random = swarm.random("narrowing");
         List<StepSource> few = new ArrayList<>();
         for (boolean faults : new boolean[] {false, true}) {
-            List<StepSource> all = sources(exploration, faults);
             double way = random.nextDouble();
             if (way < AS_A_SEED) {
                 swarm.enabled.stream().filter(it -> it.isFault() == faults).forEach(few::add);
             } else if (way < AS_A_SEED + ONE_OR_A_FEW) {
-                // Of many kinds, a few at once: one at a time would take too long to get round.
-                for (int left = 1 + random.nextInt(1 + all.size() / 8); left > 0 && !all.isEmpty(); left--) {
-                    few.add(Weighted.choice(all, StepSource::importance, random));
-                    all.removeAll(few);
-                }
+                few.addAll(aFewOf(sources(exploration, faults), random));
             }
         }
         if (!few.isEmpty()) {
@@ -115,6 +113,19 @@ final class SwarmConfiguration {
     /** Keyed by name, so that adding an action to a test leaves the others' share of each seed alone. */
     private double fraction(String name) {
         return run.world().choices().random(prefix + name).nextDouble();
+    }
+
+    /** One or, of many, a few: one at a time would take too long to get round. */
+    private static List<StepSource> aFewOf(List<StepSource> sources, RandomGenerator random) {
+        List<StepSource> others = new ArrayList<>(sources);
+        List<StepSource> few = new ArrayList<>();
+        for (int left = 1 + random.nextInt(1 + sources.size() / SOURCES_PER_PICK);
+                left > 0 && !others.isEmpty();
+                left--) {
+            few.add(Weighted.choice(others, StepSource::importance, random));
+            others.removeAll(few);
+        }
+        return few;
     }
 
     private static List<StepSource> sources(Exploration exploration, boolean faults) {

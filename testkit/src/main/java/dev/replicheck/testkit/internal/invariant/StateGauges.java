@@ -78,7 +78,7 @@ final class StateGauges {
             List<Leaf> before = value == null ? held.remove(key) : held.put(key, after);
             if (entry != null && (before == null) != (value == null)) {
                 int size = sizes.merge(field, value == null ? -1 : 1, Integer::sum);
-                gauges.holds(topic, name + " " + field + " size", true, size, name);
+                gauges.holds(STATE.about(field + " size"), name + " " + field + " size", true, size, name);
                 for (Leaf leaf : Leaf.allOf(field + " key", entry)) {
                     gauges.saw(topic, leaf.path(), leaf.isNumber(), leaf.value(), name);
                 }
@@ -87,9 +87,9 @@ final class StateGauges {
             List<Leaf> come = after.stream().filter(leaf -> !gone.remove(leaf)).toList();
             gone.forEach(leaf -> count(leaf, -1));
             come.forEach(leaf -> count(leaf, 1));
-            gone.forEach(leaf -> showGroup(topic, leaf));
+            gone.forEach(leaf -> showGroup(leaf));
             for (Leaf leaf : come) {
-                showGroup(topic, leaf);
+                showGroup(leaf);
                 showMember(topic, entry == null ? name : name + " " + key, leaf);
             }
         }
@@ -114,9 +114,10 @@ final class StateGauges {
             }
         }
 
-        private void showGroup(Topic topic, Leaf leaf) {
+        private void showGroup(Leaf leaf) {
             Group group = groupOf(leaf);
             if (group.members > 1) {
+                Topic topic = STATE.about("all " + leaf.path());
                 String alike = leaf.path() + (leaf.isConstant() ? " at " + leaf.value() : " alike");
                 gauges.saw(topic, alike, true, group.alike.getOrDefault(leaf.value(), 0), name);
                 if (leaf.isNumber()) {

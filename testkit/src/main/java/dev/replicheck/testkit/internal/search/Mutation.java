@@ -73,6 +73,8 @@ final class Mutation {
             edit();
         } else if (chance(0.05 * boldness)) {
             reseed();
+        } else if (chance(0.7 - 0.4 * boldness)) {
+            tryAnother();
         }
         if (chance(0.2)) {
             end += upTo(Math.max(0, place.span() - end) / 2, 300);
@@ -155,6 +157,19 @@ final class Mutation {
                 steps.add(moved(sameArguments ? step : redrawn(step, varied), step.time() + number * period));
             }
             end += period;
+        }
+    }
+
+    /** Takes the last action once more with other arguments, since the next stage is often of the same kind. */
+    private void tryAnother() {
+        RouteStep last = steps.stream()
+                .filter(it -> !it.isFault())
+                .reduce((one, next) -> next)
+                .orElse(null);
+        if (last != null) {
+            end += upTo(USUAL_LATENCY / 2, 50);
+            steps.add(moved(last.withDraws(List.of()), end));
+            end += random.nextBoolean() ? 0 : USUAL_LATENCY / 2;
         }
     }
 

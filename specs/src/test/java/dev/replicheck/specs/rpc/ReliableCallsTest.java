@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.simnet.Links;
@@ -16,6 +17,7 @@ import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.GameNode;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
+import dev.replicheck.testkit.cluster.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,6 +49,40 @@ class ReliableCallsTest {
 
         assertThat(bell.latest().rung.get()).isEqualTo(Bell.upTo(calls.size()));
         assertThat(outcomes()).allMatch(RpcOutcome.RAN::equals);
+    }
+
+    @SimTest(seeds = 3)
+    void aWorkerThatStopsCleanlySeesItsCallsThrough(Simulation sim) {
+        Worker caller = cluster.worker(2);
+        sim.partition(caller.host(), bell.authority().host());
+        sim.reset(caller.host(), bell.authority().host());
+        ringFrom(caller);
+
+        caller.stop();
+        sim.runFor(ofSeconds(2));
+        ringFrom(caller);
+        sim.heal();
+        cluster.settle();
+
+        assertThat(bell.latest().rung.get()).containsExactly(1, 2);
+        assertThat(outcomes()).containsExactly(RpcOutcome.RAN, RpcOutcome.RAN);
+    }
+
+    @SimTest(seeds = 3)
+    void workersThatStopTogetherAnswerEachOtherFirst(Simulation sim) {
+        Replicas<Bell> other =
+                cluster.spawn(Spawn.of("other", Bell.class).persistent().on("worker-2"));
+        cluster.settle();
+        ringFrom(cluster.worker(2));
+        other.runOn(cluster.worker(1), it -> calls.add(it.ring.call(1)));
+
+        cluster.worker(1).stop();
+        cluster.worker(2).stop();
+        sim.settle(ofSeconds(2));
+
+        assertThat(outcomes()).containsExactly(RpcOutcome.RAN, RpcOutcome.RAN);
+        assertThat(bell.latest().rung.get()).containsExactly(1);
+        assertThat(other.latest().rung.get()).containsExactly(1);
     }
 
     @SimTest(seeds = 10)

@@ -158,6 +158,10 @@ public final class Outbox {
         return open.containsKey(id);
     }
 
+    public boolean hasOpenCallMadeBy(long nanos) {
+        return open.values().stream().anyMatch(calls -> calls.firstEntry().getValue().madeAt <= nanos);
+    }
+
     public int size() {
         return size;
     }

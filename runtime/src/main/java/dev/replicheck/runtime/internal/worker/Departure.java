@@ -25,9 +25,9 @@ final class Departure {
         STAYING,
         /** It hands its entities over, and goes on running them until then. */
         DRAINING,
-        /** It lets the handovers under way end. */
+        /** It lets the handovers and its own calls end. It still runs calls, so workers that stop together answer each other. */
         FINISHING,
-        /** It accepts no more writes, and waits for the store and the directory. */
+        /** It accepts no more writes, and waits for the store, the directory and the calls that it has made since. */
         SAVING,
         /** It has said goodbye, and waits for the coordinator to confirm. */
         LEAVING
@@ -45,10 +45,16 @@ final class Departure {
     private State state = State.STAYING;
     private @Nullable String obstacle;
 
+    /** Later calls do not keep the worker writing, or a game that always has one open could never stop. */
+    private long stoppedAt;
+
     /** What else a worker waits for before it goes. */
     interface Backlog {
-        /** Returns whether a restore may still bring an entity here, or a call of this worker's has no outcome yet. */
+        /** Returns whether a restore may still bring an entity here. */
         boolean expectsMore();
+
+        /** Returns whether a call that this worker made at or before that time has no outcome yet. */
+        boolean hasOpenCallMadeBy(long nanos);
 
         /** Returns whether a write, an outcome or a change to the directory has yet to get where it is going. */
         boolean owesMore();
@@ -82,6 +88,8 @@ final class Departure {
 
     void stop() {
         if (state == State.STAYING || state == State.DRAINING) {
+            stoppedAt = loop.now();
+            saver.saveAllSoon();
             enter(State.FINISHING);
         }
     }
@@ -125,11 +133,14 @@ final class Departure {
         if (state == State.DRAINING) {
             handOverAll();
             // A claim under way may still bring an entity here, which must then be handed on.
-            if (primaries.all().isEmpty() && handovers.isIdle() && !backlog.expectsMore()) {
+            if (primaries.all().isEmpty()
+                    && handovers.isIdle()
+                    && !backlog.expectsMore()
+                    && !backlog.hasOpenCallMadeBy(loop.now())) {
                 state = State.FINISHING;
             }
         }
-        if (state == State.FINISHING && handovers.isIdle()) {
+        if (state == State.FINISHING && handovers.isIdle() && !backlog.hasOpenCallMadeBy(stoppedAt)) {
             state = State.SAVING;
             if (lease.isValid()) {
                 primaries.all().forEach(primary -> primary.replica().published().releaseThrottled());
@@ -137,7 +148,10 @@ final class Departure {
             lease.surrender();
             saver.saveAllSoon();
         }
-        if (state == State.SAVING && saver.pendingWork() == null && !backlog.owesMore()) {
+        if (state == State.SAVING
+                && saver.pendingWork() == null
+                && !backlog.owesMore()
+                && !backlog.hasOpenCallMadeBy(loop.now())) {
             loop.check(!lease.isValid(), "a worker says goodbye only once it has stopped writing", state);
             state = State.LEAVING;
             resend();

@@ -417,7 +417,12 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public boolean expectsMore() {
-            return !restorer.isIdle() || node.outbox().size() > 0;
+            return !restorer.isIdle();
+        }
+
+        @Override
+        public boolean hasOpenCallMadeBy(long nanos) {
+            return node.outbox().hasOpenCallMadeBy(nanos);
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.NO_ESCAPED_EXCEPTIONS;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
+import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static dev.replicheck.testkit.check.Invariant.SESSIONS;
 import static java.util.Objects.requireNonNull;
 
@@ -136,6 +137,9 @@ final class NodeWatch implements Probe {
 
     /** A worker leaves of its own accord, which may lose nothing that is persistent; and by a drain, nothing at all. */
     void saidGoodbye() {
+        if (!isRevoked && openCalls.stream().anyMatch(call -> call.outcome().isEmpty())) {
+            cluster.ledger.report(RPC_DELIVERY, name + " stops cleanly, though a call that it made has no outcome yet");
+        }
         for (CopyWatch copy : copies.values()) {
             if (copy.copy.isAuthority() && !isRevoked) {
                 copy.entity.records.checkIsCurrent(copy, "stops cleanly");

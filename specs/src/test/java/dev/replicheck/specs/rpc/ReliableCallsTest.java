@@ -68,6 +68,15 @@ class ReliableCallsTest {
         assertThat(outcomes()).containsExactly(RpcOutcome.RAN, RpcOutcome.RAN);
     }
 
+    @SimTest(seeds = 1)
+    void aWorkerThatHasSaidGoodbyeRefusesToCall() {
+        cluster.worker(2).stop();
+
+        ringFrom(cluster.worker(2));
+
+        assertThat(outcomes()).containsExactly(RpcOutcome.REFUSED);
+    }
+
     @SimTest(seeds = 3)
     void workersThatStopTogetherAnswerEachOtherFirst(Simulation sim) {
         Replicas<Bell> other =

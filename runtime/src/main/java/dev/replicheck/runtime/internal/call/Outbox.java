@@ -42,6 +42,7 @@ public final class Outbox {
     private final Map<EntityId, NavigableMap<Long, OpenCall>> open = new LinkedHashMap<>();
     private long lastNumber;
     private int size;
+    private boolean closed;
 
     private enum State {
         /** There has been no way to the authority yet, so it cannot have run. */
@@ -131,7 +132,7 @@ public final class Outbox {
             boolean sent = send.test(message(new OpenCall(target, rpc, arguments, 0, 0), 0, 0));
             return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
         }
-        if (size == CallMessage.MAX_OPEN_CALLS) {
+        if (closed || size == CallMessage.MAX_OPEN_CALLS) {
             return CallHandle.ended(RpcOutcome.REFUSED);
         }
         OpenCall call = new OpenCall(target, rpc, arguments, ++lastNumber, loop.now());
@@ -152,6 +153,11 @@ public final class Outbox {
         if (!calls.isEmpty()) {
             loop.event(() -> calls.forEach(this::giveUp));
         }
+    }
+
+    /** Refuses reliable calls from now on, since the node will not be there to see them through. */
+    public void close() {
+        closed = true;
     }
 
     public boolean hasOpenCalls(EntityId id) {

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.internal.authority.Primaries;
+import dev.replicheck.runtime.internal.call.Outbox;
 import dev.replicheck.runtime.internal.handover.HandoverPlanner;
 import dev.replicheck.runtime.internal.handover.Handovers;
 import dev.replicheck.runtime.internal.lease.Lease;
@@ -39,6 +40,7 @@ final class Departure {
     private final HandoverPlanner planner;
     private final Handovers handovers;
     private final Saver saver;
+    private final Outbox outbox;
     private final Consumer<Message> coordinator;
     private final Backlog backlog;
     private final Alarm step;
@@ -53,9 +55,6 @@ final class Departure {
         /** Returns whether a restore may still bring an entity here. */
         boolean expectsMore();
 
-        /** Returns whether a call that this worker made at or before that time has no outcome yet. */
-        boolean hasOpenCallMadeBy(long nanos);
-
         /** Returns whether a write, an outcome or a change to the directory has yet to get where it is going. */
         boolean owesMore();
     }
@@ -67,6 +66,7 @@ final class Departure {
             HandoverPlanner planner,
             Handovers handovers,
             Saver saver,
+            Outbox outbox,
             Consumer<Message> coordinator,
             Backlog backlog) {
         this.loop = loop;
@@ -75,6 +75,7 @@ final class Departure {
         this.planner = planner;
         this.handovers = handovers;
         this.saver = saver;
+        this.outbox = outbox;
         this.coordinator = coordinator;
         this.backlog = backlog;
         step = new Alarm(loop, this::advance);
@@ -133,14 +134,11 @@ final class Departure {
         if (state == State.DRAINING) {
             handOverAll();
             // A claim under way may still bring an entity here, which must then be handed on.
-            if (primaries.all().isEmpty()
-                    && handovers.isIdle()
-                    && !backlog.expectsMore()
-                    && !backlog.hasOpenCallMadeBy(loop.now())) {
+            if (primaries.all().isEmpty() && handovers.isIdle() && !backlog.expectsMore() && outbox.size() == 0) {
                 state = State.FINISHING;
             }
         }
-        if (state == State.FINISHING && handovers.isIdle() && !backlog.hasOpenCallMadeBy(stoppedAt)) {
+        if (state == State.FINISHING && handovers.isIdle() && !outbox.hasOpenCallMadeBy(stoppedAt)) {
             state = State.SAVING;
             if (lease.isValid()) {
                 primaries.all().forEach(primary -> primary.replica().published().releaseThrottled());
@@ -148,12 +146,10 @@ final class Departure {
             lease.surrender();
             saver.saveAllSoon();
         }
-        if (state == State.SAVING
-                && saver.pendingWork() == null
-                && !backlog.owesMore()
-                && !backlog.hasOpenCallMadeBy(loop.now())) {
+        if (state == State.SAVING && saver.pendingWork() == null && !backlog.owesMore() && outbox.size() == 0) {
             loop.check(!lease.isValid(), "a worker says goodbye only once it has stopped writing", state);
             state = State.LEAVING;
+            outbox.close();
             resend();
         }
     }

@@ -121,7 +121,8 @@ public final class Worker extends RunningNode implements CopyHolder {
         planner = new HandoverPlanner(loop, ticker, placement, publisher, handovers);
         players = new Players(loop, lease, primaries);
         spawner = new Spawner(loop, lease, copies, primaries, registrar, publisher, saver, upstream.tombstones());
-        departure = new Departure(loop, lease, primaries, planner, handovers, saver, toCoordinator, wiring);
+        departure =
+                new Departure(loop, lease, primaries, planner, handovers, saver, node.outbox(), toCoordinator, wiring);
     }
 
     public WorkerNode node() {
@@ -418,11 +419,6 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public boolean expectsMore() {
             return !restorer.isIdle();
-        }
-
-        @Override
-        public boolean hasOpenCallMadeBy(long nanos) {
-            return node.outbox().hasOpenCallMadeBy(nanos);
         }
 
         @Override

@@ -235,6 +235,7 @@ final class CallDelivery {
         } else if (outcome == RpcOutcome.REFUSED
                 && !isExcused
                 && !isForbidden
+                && !from.node.isLeaving
                 && invocation.rpc().arguments().stream().noneMatch(ValueType::custom)) {
             report(from.node.name, caller, invocation + " was refused, though " + caller.name() + " may make it");
         } else if (outcome == RpcOutcome.REFUSED) {

@@ -22,7 +22,7 @@ class SettingsTest {
             budget=0s               | replicheck.budget is "0s", but it accepts
             shard=0/8               | replicheck.shard is "0/8", but it accepts a share such as 2/8
             threads=many            | replicheck.threads is "many", but it accepts a whole number from 1, or auto.
-            search=smart            | replicheck.search is "smart", but it accepts one of aimed, uniform, calm.
+            search=smart            | replicheck.search is "smart", but it accepts one of aimed, guided, uniform, calm.
             ignore=I5,I99           | replicheck.ignore is "I5,I99", but it accepts all, or ids from I1 to I14
             Seed=1                  | replicheck.Seed is not a setting. After "replicheck." comes one of: seed, replay, seeds
             seed=1 replay=a         | Set replicheck.seed or replicheck.replay, not both

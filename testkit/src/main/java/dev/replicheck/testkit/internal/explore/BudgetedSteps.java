@@ -28,4 +28,9 @@ final class BudgetedSteps implements SeededSteps.Firing {
         }
         return firing;
     }
+
+    @Override
+    public boolean isDue(StepSource source) {
+        return budget.holdsWildcard(source, exploration.elapsed());
+    }
 }

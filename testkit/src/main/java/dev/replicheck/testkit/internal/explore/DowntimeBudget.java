@@ -4,6 +4,7 @@ import dev.replicheck.testkit.internal.plan.Times;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 
 /**
@@ -20,6 +21,10 @@ import java.util.random.RandomGenerator;
  *       up to its end, so even a short one gets long faults, late.
  *   <li>During a lead-in, which outlasts the first action, only brief outages begin, so that a long one finds something to break.
  * </ul>
+ *
+ * <p>On those terms alone the costliest faults, such as a worker's crash, would be crowded out by cheap ones, and would
+ * never come early in a short exploration. Yet a trade that can be made only once is made early. So some seeds have a
+ * <i>wildcard</i>: one strike of one costly kind that is allowed whatever it costs, soon after the first action.
  *
  * <p>Each seed has its own harshness, which sets both shares. Asking for a fault more often than usual raises it. The
  * budget shapes only what is drawn: a plan replays as it is, and sweeps and injected faults know nothing of it.
@@ -41,6 +46,8 @@ final class DowntimeBudget {
     /** The time that the first action is given to take effect, and the downtime that is allowed before any is earned. */
     private static final long LONGEST_GRACE = Times.SECOND / 2;
 
+    private static final double SHARE_WITH_WILDCARD = 0.4;
+
     private record Bounds(double low, double high) {
         double at(double fraction) {
             return low + (high - low) * fraction;
@@ -56,6 +63,9 @@ final class DowntimeBudget {
     private final int mostLongFaults;
     private final boolean sparesFirstChoosyStrike;
     private final Map<String, FaultCost> learned = new HashMap<>();
+    private final long wildcardDelay;
+    private List<StepSource> mayPlayWildcard;
+    private long wildcardFrom = Long.MAX_VALUE;
     private long firstWorkDone;
     private long booked;
     private long downUntil;
@@ -87,6 +97,35 @@ final class DowntimeBudget {
                 sources.stream().allMatch(StepSource::isFault) ? 0 : Math.min(span, LONGEST_SPAN_FOR_LEAD_IN) / 2;
         mostLongFaults = harshest ? MOST_LONG_FAULTS_AT_ONCE : 1 + random.nextInt(MOST_LONG_FAULTS_AT_ONCE);
         sparesFirstChoosyStrike = harshest || random.nextBoolean();
+        List<StepSource> costly =
+                sources.stream().filter(it -> leastCost(it) > BRIEF).toList();
+        mayPlayWildcard = harshest ? costly : drawWildcard(costly, random);
+        // Cubed, so that half come in the first eighth of the time that is left for them.
+        wildcardDelay = harshest ? 0 : (long) (StrictMath.pow(random.nextDouble(), 3) * span / 2);
+    }
+
+    /** The costlier a kind is, the less room it finds otherwise, and the likelier it is to get the wildcard. */
+    private List<StepSource> drawWildcard(List<StepSource> costly, RandomGenerator random) {
+        ToDoubleFunction<StepSource> weight = source -> StrictMath.pow((double) leastCost(source), 3);
+        double left = random.nextDouble()
+                / SHARE_WITH_WILDCARD
+                * costly.stream().mapToDouble(weight).sum();
+        for (StepSource source : costly) {
+            left -= weight.applyAsDouble(source);
+            if (left < 0) {
+                return List.of(source);
+            }
+        }
+        return List.of();
+    }
+
+    boolean holdsWildcard(StepSource source, long now) {
+        return now >= wildcardFrom && mayPlayWildcard.contains(source);
+    }
+
+    private long leastCost(StepSource source) {
+        FaultCost cost = learned.getOrDefault(source.name(), source.cost());
+        return Math.max(cost.least(), cost.crashesAnyHost() ? replacements.longestFor(source) : 0);
     }
 
     /** The longest that a step of this source may last if it fires now, or a negative number if it must wait. */
@@ -100,7 +139,8 @@ final class DowntimeBudget {
         if (room >= span - now) {
             return UNLIMITED;
         }
-        long least = Math.max(cost.least(), cost.crashesAnyHost() ? replacements.longestFor(source) : 0);
+        long least = leastCost(source);
+        room = holdsWildcard(source, now) ? Math.max(room, least) : room;
         boolean mayBeLong = cost.equals(FaultCost.UNKNOWN) && now < firstWorkDone;
         return least > room || mayBeLong ? -1 : roundDown(room - cost.recovery());
     }
@@ -114,6 +154,7 @@ final class DowntimeBudget {
     void charge(StepSource source, long now, long length, long replacing) {
         if (!source.isFault()) {
             firstWorkDone = Math.min(firstWorkDone, now + grace);
+            wildcardFrom = Math.min(wildcardFrom, now + wildcardDelay);
         }
         FaultCost cost = source.cost();
         if (cost.equals(FaultCost.NONE)) {
@@ -124,6 +165,9 @@ final class DowntimeBudget {
             learn(source, downtime);
         } else {
             downtime = Math.max(downtime, cost.least());
+        }
+        if (holdsWildcard(source, now) && downtime >= leastCost(source)) {
+            mayPlayWildcard = List.of();
         }
         longFaultsInOutage = (now < downUntil ? longFaultsInOutage : 0) + (downtime > BRIEF ? 1 : 0);
         long end = now + Math.min(downtime, span - now);

@@ -100,6 +100,12 @@ final class GuidedSteps {
             }
         }
 
+        /** A route may use any wildcard, but is not after one. */
+        @Override
+        public boolean isDue(StepSource source) {
+            return route == null && budgeted.isDue(source);
+        }
+
         @Override
         public void reached(Occurrence occurrence) {
             if (!occurrence.kind().equals("tick")) {

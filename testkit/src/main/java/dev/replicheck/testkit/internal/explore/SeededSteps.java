@@ -35,6 +35,7 @@ final class SeededSteps implements Exploration.Director {
     private static final long BORROWED_NANOS = 5 * Times.SECOND;
     private static final long RARE_NANOS = 300 * Times.MILLISECOND;
     private static final double MOST_LIKELY = 0.5;
+    private static final double WHEN_DUE = 0.25;
     private static final double ON_THE_DOT = 0.7;
     private static final long SHORTEST_OFFSET = 50 * Times.MICROSECOND;
     private static final long LONGEST_OFFSET = 50 * Times.MILLISECOND;
@@ -50,6 +51,9 @@ final class SeededSteps implements Exploration.Director {
         /** Returns null if it was refused or dropped. */
         @Nullable
         LiveStep fire(StepSource source, StepDraws draws, @Nullable Occurrence aim);
+
+        /** Whether the seed has set a strike of this source aside, to be made at one of the next moments. */
+        boolean isDue(StepSource source);
     }
 
     /** A source and its state in this run. */
@@ -184,6 +188,8 @@ final class SeededSteps implements Exploration.Director {
             }
             if (pursuit != null && random.nextDouble() < chanceInPursuit(account, kindGap)) {
                 aim(account, occurrence, host, pursuit.focus(), pursuit.depth());
+            } else if (firing.isDue(account.source) && random.nextDouble() < WHEN_DUE) {
+                aim(account, occurrence, host, List.of(), 0);
             } else if (account.credit > 0 && random.nextDouble() < chanceOnItsOwn(account, kind.likings[i], kindGap)) {
                 aim(account, occurrence, host, List.of(), 0);
             }

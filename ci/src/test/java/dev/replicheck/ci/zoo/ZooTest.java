@@ -110,7 +110,8 @@ class ZooTest {
     @ParameterizedTest
     @MethodSource("dev.replicheck.specs.zoo.deep.DeepBugs#all")
     void guidedSearchFindsADeepBugAsAPlanThatReplaysAndThatItsFixSurvives(ZooBug bug) {
-        Plan plan = Hunt.of(bug, false, Settings.Strategy.GUIDED, 1, Hunt.CAP).failed();
+        Plan plan =
+                Hunt.of(bug, false, Settings.Strategy.GUIDED, 1, 3 * Hunt.CAP).failed();
 
         assertThat(plan).isNotNull();
         assertThat(replay(bug, false, plan).failure()).isNotNull();

@@ -9,6 +9,16 @@ public final class DeepBugs {
 
     /** Returns them in the order of their ids. */
     public static List<ZooBug> all() {
-        return List.of(new QuestChain(), new PackedLevel(), new FirstPageOnly(), new UnsavedTrade(), new StackedAura());
+        return List.of(
+                new QuestChain(),
+                new PackedLevel(),
+                new FirstPageOnly(),
+                new UnsavedTrade(),
+                new StackedAura(),
+                new MazeExit(),
+                new LastSecondBids(),
+                new TopRecipe(),
+                new EarlyListing(),
+                new UnevenRaid());
     }
 }

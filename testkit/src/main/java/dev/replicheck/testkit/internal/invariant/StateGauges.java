@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each value is taken apart into {@linkplain Leaf leaves}. The leaves with one path, over all entities and all
  * entries of a map, form a group. The first few members of a group have a gauge each. The group has gauges for the
- * values of any member, for their sum, and for how many are alike. Maps show their sizes and their keys.
+ * values of any member, for their sum, and for how many are alike. Maps show their sizes, their keys, and which keys they
+ * hold together, since one item may be of use only with another.
  */
 final class StateGauges {
     private static final int MOST_SINGLE_MEMBERS = 8;
@@ -43,6 +44,7 @@ final class StateGauges {
         private final String name;
         private final Map<StateKey, List<Leaf>> held = new HashMap<>();
         private final Map<String, Integer> sizes = new HashMap<>();
+        private final Map<String, Long> keySetHashes = new HashMap<>();
         private boolean exists;
 
         OfEntity(String name) {
@@ -79,9 +81,13 @@ final class StateGauges {
             if (entry != null && (before == null) != (value == null)) {
                 int size = sizes.merge(field, value == null ? -1 : 1, Integer::sum);
                 gauges.holds(STATE.about(field + " size"), name + " " + field + " size", true, size, name);
+                double keyHash = 0;
                 for (Leaf leaf : Leaf.allOf(field + " key", entry)) {
                     gauges.saw(topic, leaf.path(), leaf.isNumber(), leaf.value(), name);
+                    keyHash = Gauges.hash(keyHash + 1, leaf.value());
                 }
+                long keySet = keySetHashes.merge(field, (long) keyHash, (others, toggled) -> others ^ toggled);
+                gauges.saw(STATE.about(field + " keys"), field + " keys", false, (double) keySet, name);
             }
             List<Leaf> gone = new ArrayList<>(before == null ? List.of() : before);
             List<Leaf> come = after.stream().filter(leaf -> !gone.remove(leaf)).toList();

@@ -174,4 +174,22 @@ class SessionTest {
         sim.runUntil("the first client is back", alice::isConnected);
         tablet.leave();
     }
+
+    @SimTest(seeds = 3)
+    void aClientThatWasDisplacedNeedNotFollow() {
+        Replicas<Sign> sign = cluster.spawn(Sign.named("sign"));
+        cluster.settle();
+        Client tablet = cluster.join(Player.named("alice").device("tablet").tokenOf(alice));
+        cluster.settle();
+
+        avatar.onAuthority(it -> {
+            it.lines.put(1, "newer");
+            it.flash.call();
+        });
+        sign.despawn();
+        cluster.settle();
+
+        assertThat(avatar.on(tablet).lines).containsEntry(1, "newer");
+        assertThat(avatar.on(alice).lines).doesNotContainValue("newer");
+    }
 }

@@ -118,7 +118,7 @@ public final class CatchUp {
             Predicate<StateField> lacks = field -> (held == null || held.isBefore(requireNonNull(due.get(field))))
                     && subject.audiences.shows(copy, field)
                     && !field.isNearEnough(copy.get(field.whole), authority.get(field.whole));
-            if (due.keySet().stream().anyMatch(lacks)) {
+            if (copy.mustFollow() && due.keySet().stream().anyMatch(lacks)) {
                 nodes.add(copy.node());
             }
         }

@@ -22,11 +22,9 @@ public final class Convergence {
     public boolean holds() {
         Copy authority = subject.authority();
         if (authority == null) {
-            return subject.copies().isEmpty();
+            return subject.copies().stream().noneMatch(Copy::mustFollow);
         }
-        if (straggler != null
-                && !straggler.isGone()
-                && !differences(straggler, authority).isEmpty()) {
+        if (straggler != null && !differences(straggler, authority).isEmpty()) {
             return false;
         }
         straggler = null;
@@ -43,7 +41,10 @@ public final class Convergence {
     public String explain() {
         Copy authority = subject.authority();
         if (authority == null) {
-            List<String> holders = subject.copies().stream().map(Copy::node).toList();
+            List<String> holders = subject.copies().stream()
+                    .filter(Copy::mustFollow)
+                    .map(Copy::node)
+                    .toList();
             String problem = subject.name() + (subject.hasEnded() ? " was despawned" : " has no authority")
                     + ", and is still held by "
                     + holders.stream().limit(MOST_COPIES).collect(Collectors.joining(", "))
@@ -73,6 +74,9 @@ public final class Convergence {
     }
 
     private List<Change> differences(Copy copy, Copy authority) {
+        if (!copy.mustFollow()) {
+            return List.of();
+        }
         return Change.between(
                 copy.contents(), authority.contents(), it -> subject.audiences.shows(copy, it.field()) && it.matters());
     }

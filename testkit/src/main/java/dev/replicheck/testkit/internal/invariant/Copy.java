@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class Copy {
     private @Nullable Version version;
     private boolean authority;
     private boolean gone;
+    private BooleanSupplier isShutOut = () -> false;
 
     Copy(Subject subject, String node, Supplier<Map<StateKey, Object>> liveContents) {
         this.subject = subject;
@@ -56,6 +58,16 @@ public final class Copy {
 
     public boolean isAuthority() {
         return authority;
+    }
+
+    /** Says when its node is turned away as the test meant it to be, like a player's first device by the second. */
+    public void shutOutWhile(BooleanSupplier condition) {
+        isShutOut = condition;
+    }
+
+    /** Whether it is expected to hear of changes. */
+    public boolean mustFollow() {
+        return !gone && !isShutOut.getAsBoolean();
     }
 
     public boolean isGone() {

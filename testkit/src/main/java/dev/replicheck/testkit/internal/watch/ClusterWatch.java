@@ -38,7 +38,7 @@ public final class ClusterWatch {
     final StoreContents store;
     final StoreWatch directory = new StoreWatch(this);
     final BiConsumer<String, CopyView> copyListener;
-    private final Predicate<String> takesPart;
+    final Predicate<String> takesPart;
     private final Map<String, NodeWatch> nodes = new LinkedHashMap<>();
     private final Map<EntityId, EntityWatch> entities = new LinkedHashMap<>();
 

@@ -54,6 +54,9 @@ final class CopyWatch implements CopyProbe {
         this.view = view;
         reader = new CopyReader(entity, node, view, declared);
         copy = reader.copy;
+        if (node.player != null) {
+            copy.shutOutWhile(() -> !entity.cluster.takesPart.test(node.name));
+        }
         hooks = new HookOrder(this);
         ticks = node.isWorker() && hooks.ticks();
         receiver = entity.events.new Receiver(this);

@@ -240,7 +240,7 @@ final class EventDelivery {
     private boolean isOwed(Sent sent, CopyWatch copy) {
         String player = copy.node.player;
         return player != null
-                && !copy.copy.isGone()
+                && copy.copy.mustFollow()
                 && sent.version().line() == entity.line
                 && passedOverForAll.isBefore(sent.version())
                 && passedOver.getOrDefault(player, NEVER).isBefore(sent.version());

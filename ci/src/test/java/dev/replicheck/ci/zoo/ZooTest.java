@@ -73,16 +73,8 @@ class ZooTest {
         assertThat(findings).isNotEmpty().allSatisfy(finding -> assertIsShrunk(bug, finding, byHand));
     }
 
-    @ParameterizedTest
-    @MethodSource("dev.replicheck.specs.zoo.deep.DeepBugs#all")
-    void aDeepBugShrinksToWithinAStepOfItsShortestPlan(ZooBug bug) {
-        Finding finding = Hunt.investigate(bug, false, 1, 20 * Hunt.CAP, output).orElseThrow();
-
-        assertIsShrunk(bug, finding, Bugs.runShortestPlan(bug, false));
-    }
-
     /** It is short, each of its steps is needed, and the fix survives it. */
-    private static void assertIsShrunk(ZooBug bug, Finding finding, Outcome byHand) {
+    static void assertIsShrunk(ZooBug bug, Finding finding, Outcome byHand) {
         Plan plan = finding.plan();
         assertThat(plan.steps())
                 .as(finding.error().getMessage())
@@ -105,18 +97,6 @@ class ZooTest {
         assertThat(Hunt.investigate(bug, true, 1, 10, output)
                         .map(finding -> finding.error().getMessage()))
                 .isEmpty();
-    }
-
-    @ParameterizedTest
-    @MethodSource("dev.replicheck.specs.zoo.deep.DeepBugs#all")
-    void guidedSearchFindsADeepBugAsAPlanThatReplaysAndThatItsFixSurvives(ZooBug bug) {
-        Plan plan =
-                Hunt.of(bug, false, Settings.Strategy.GUIDED, 1, 3 * Hunt.CAP).failed();
-
-        assertThat(plan).isNotNull();
-        assertThat(replay(bug, false, plan).failure()).isNotNull();
-        assertThat(replay(bug, true, plan).failure()).isNull();
-        assertThat(Hunt.of(bug, true, Settings.Strategy.GUIDED, 1, 30).failed()).isNull();
     }
 
     private static Outcome replay(ZooBug bug, boolean fixed, Plan plan) {

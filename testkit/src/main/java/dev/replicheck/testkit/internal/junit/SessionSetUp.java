@@ -55,6 +55,5 @@ public final class SessionSetUp implements LauncherSessionListener {
     public void launcherSessionOpened(LauncherSession session) {
         RunLog.becomeProviderIfThereIsNone();
         listen(session, SearchListener.CONSOLE);
-        session.getLauncher().registerLauncherDiscoveryListeners(new Preloader());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 final class CallDelivery {
     /** The runtime gives up after 30 s, to within the time between its retries. */
     private static final Duration TIME_OUT = Duration.ofSeconds(29);
+
+    /** A call is repeated many times within this. */
+    private static final Duration AMPLE_TIME = Duration.ofSeconds(15);
 
     private static final int MOST_OPEN_CALLS = 10_000;
 
@@ -182,7 +186,8 @@ final class CallDelivery {
             }
             boolean isExcused = isOverloaded
                     || from.copy.isGone()
-                    || (from.view.node().now().minus(madeAt).compareTo(TIME_OUT) >= 0 && !wasAnswerable(made, log));
+                    || (from.view.node().now().minus(madeAt).compareTo(TIME_OUT) >= 0
+                            && !wasAnswerable(from, made, log));
             ended(from, made, outcome, isExcused, wasAllowed);
             check(from.node.name, caller, log);
         });
@@ -211,9 +216,18 @@ final class CallDelivery {
         logs.remove(caller);
     }
 
-    /** Calls got through, nothing has got in the way since, and nothing is under way: there was no reason to time out. */
-    private boolean wasAnswerable(Made call, Log log) {
-        return log.forgottenRuns + log.runs.size() > call.firstRun && entity.cluster.hasBeenCalmSince(call.madeAt);
+    /** Whether there was no reason to time out: calls got through and nothing happened since, or the way has long been clear. */
+    private boolean wasAnswerable(CopyWatch from, Made call, Log log) {
+        ClusterWatch cluster = entity.cluster;
+        if (log.forgottenRuns + log.runs.size() > call.firstRun && cluster.hasBeenCalmSince(call.madeAt)) {
+            return true;
+        }
+        CopyWatch authority = entity.authority();
+        return authority != null
+                && authority.view.canWrite()
+                && (!(from.view.node() instanceof ClientNode client) || client.isConnected())
+                && cluster.hasBeenCalmSince(now() - AMPLE_TIME.toNanos())
+                && cluster.isIdleBut(from.node);
     }
 
     private void ended(CopyWatch from, Made made, RpcOutcome outcome, boolean isExcused, boolean wasAllowed) {

@@ -121,6 +121,7 @@ public final class ClusterWatch {
 
     /** A node has a new channel: a stream that it accepted or dialled, or its datagrams. */
     public void opened(String node, Channel channel, boolean dialled) {
+        disturbed();
         NodeWatch watch = nodes.get(node);
         if (watch != null && (watch.isWorker() || (watch.gateway != null && !dialled))) {
             channel.pipeline().addFirst(new ChannelWatch(this, watch, !watch.isWorker()));
@@ -322,6 +323,12 @@ public final class ClusterWatch {
                         .map(node -> node.process == null ? Traffic.NONE : node.process.traffic())
                         .reduce(Traffic.NONE, Traffic::plus)
                         .equals(Traffic.NONE);
+    }
+
+    /** Whether no other node waits for anything, such as a connection or the store. */
+    boolean isIdleBut(NodeWatch busy) {
+        return nodes.values().stream()
+                .allMatch(node -> node == busy || (node.process != null && node.process.pendingWork() == null));
     }
 
     void leased(String worker, int incarnation) {

@@ -77,6 +77,7 @@ enum PlantedFault {
     NOBODY_MAY_CALL("I8", PLAY, "RpcRoute.allows", returns(false)),
     OUTCOME_IS_NEVER_KNOWN("I8", PLAY, "Result.outcome", returns(RpcOutcome.UNKNOWN)),
     ANSWERS_ARE_NOT_PASSED_ON("I8", STORE, "Feed.pass", skipped()),
+    CALLS_ARE_NEVER_RUN("I8", STORE, "CallRouter.runReliable", skipped()),
     HANDOVER_FORGETS_PAST_CALLS("I8", PLAY, "CallTable.inherit", skipped()),
     LATE_RPCS_ARE_DROPPED("I8", PLAY, "Replica.admit", call -> (Boolean) call.proceed() && call.count() != 60),
     DATAGRAMS_RUN_TWICE("I8", PLAY, "*.isFresh", returns(true)),

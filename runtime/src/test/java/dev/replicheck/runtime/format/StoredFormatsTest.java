@@ -33,7 +33,8 @@ class StoredFormatsTest {
             List.of(
                     new SavedField(
                             "Bag.slots", true, Viewers.EVERYONE, hex("01 01 01000000 01 0400 01000000 0300 0200 61")),
-                    new SavedField("Bag.gold", false, Viewers.chosen(List.of("bob")), hex("0c000000"))));
+                    new SavedField("Bag.gold", false, Viewers.chosen(List.of("bob")), hex("0c000000"))),
+            List.of());
 
     static final List<DirectoryRows.Row> ROWS = List.of(
             new DirectoryRows.EntityRow(new EntityId(-7), 1, 2, 3, true, false),
@@ -47,7 +48,17 @@ class StoredFormatsTest {
     @Test
     void aRecordOfFormat1Opens() {
         assertThat(EntityRecord.decode(record)).usingRecursiveComparison().isEqualTo(RECORD);
-        assertThat(RECORD.encode()).isEqualTo(record);
+    }
+
+    @Test
+    void aRecordKeepsItsSections() {
+        EntityRecord read = EntityRecord.decode(RECORD.withSection("key", hex("01"))
+                .withSection("key", hex("02"))
+                .encode());
+        assertThat(read.section("key")).isEqualTo(hex("02"));
+        assertThat(read.withSection("key", new byte[0]))
+                .usingRecursiveComparison()
+                .isEqualTo(RECORD);
     }
 
     @Test
@@ -61,9 +72,9 @@ class StoredFormatsTest {
 
     @Test
     void aNewerRecordIsRefusedByItsVersion() {
-        record[0] = 2;
+        record[0] = 3;
         assertThatThrownBy(() -> EntityRecord.decode(record))
-                .hasMessage("The record has format version 2, and this release reads 1");
+                .hasMessage("The record has format version 3, and this release reads 1 to 2");
     }
 
     @Test

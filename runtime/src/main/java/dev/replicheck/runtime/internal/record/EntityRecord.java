@@ -3,26 +3,30 @@ package dev.replicheck.runtime.internal.record;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
- * * What the store holds of an entity: a format version, the fields below, and a CRC-32C of all that.
+ * What the store holds of an entity: a format version, the fields below, and a CRC-32C of all that.
  *
  * <p>The format is a {@code u8}, and the version an {@code i32} line, {@code i32} epoch and {@code i64} sequence. The
  * blueprint has the entity's name and each component's type, chunk and settings (as CBOR). Each saved field has its name,
- * whether it is a map, its audience and its bytes. A record of no bytes stands for a level's entity that was despawned.
+ * whether it is a map, its audience and its bytes. Each section has its name and its bytes; format 1 has no list of
+ * sections. A record of no bytes stands for a level's entity that was despawned.
  *
  * @param owner empty if nobody owns it
  */
-public record EntityRecord(EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
-    private static final int FORMAT_VERSION = 1;
+public record EntityRecord(
+        EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields, List<Section> sections) {
+    private static final int FORMAT_VERSION = 2;
     private static final ValueType<EntityRecord> TYPE = ValueTypes.derived(EntityRecord.class);
 
     /**
@@ -31,6 +35,38 @@ public record EntityRecord(EntityVersion savedAt, Blueprint blueprint, String ow
      * @param body a {@link MapBody}, or an encoded value
      */
     public record SavedField(String name, boolean map, Viewers viewers, byte[] body) {}
+
+    /** What one part of the runtime keeps with an entity. A section that no part takes is saved again as it was. */
+    public record Section(String name, byte[] body) {}
+
+    private record Format1(EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
+        private static final ValueType<Format1> TYPE = ValueTypes.derived(Format1.class);
+
+        static EntityRecord read(ByteReader in) {
+            Format1 old = TYPE.read(in);
+            return new EntityRecord(old.savedAt, old.blueprint, old.owner, old.fields, List.of());
+        }
+    }
+
+    /** Returns a section's body, which is empty if there is no such section. */
+    public byte[] section(String name) {
+        for (Section section : sections) {
+            if (section.name.equals(name)) {
+                return section.body;
+            }
+        }
+        return Bytes.NONE;
+    }
+
+    /** Returns this record with a section set, or without it if {@code body} is empty. */
+    public EntityRecord withSection(String name, byte[] body) {
+        List<Section> changed = new ArrayList<>(sections);
+        changed.removeIf(section -> section.name.equals(name));
+        if (body.length > 0) {
+            changed.add(new Section(name, body));
+        }
+        return new EntityRecord(savedAt, blueprint, owner, fields, changed);
+    }
 
     public byte[] encode() {
         ByteWriter out = new ByteWriter();
@@ -44,11 +80,11 @@ public record EntityRecord(EntityVersion savedAt, Blueprint blueprint, String ow
     public static EntityRecord decode(byte[] bytes) {
         ByteReader in = new ByteReader(bytes);
         int version = Byte.toUnsignedInt(in.readByte());
-        if (version != FORMAT_VERSION) {
+        if (version < 1 || version > FORMAT_VERSION) {
             throw new MalformedDataException(
-                    "The record has format version " + version + ", and this release reads " + FORMAT_VERSION);
+                    "The record has format version " + version + ", and this release reads 1 to " + FORMAT_VERSION);
         }
-        EntityRecord record = TYPE.read(in);
+        EntityRecord record = version == 1 ? Format1.read(in) : TYPE.read(in);
         if (in.readInt() != checksum(bytes, bytes.length - Integer.BYTES)) {
             throw new MalformedDataException("The record is damaged: its checksum does not match");
         }

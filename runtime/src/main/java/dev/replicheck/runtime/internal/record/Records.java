@@ -35,16 +35,19 @@ public final class Records {
                 fields.add(new SavedField(live.name(), data.kind() == FieldKind.MAP, data.viewers(), data.body()));
             }
         }
+        List<EntityRecord.Section> sections = List.of();
         if (undeclared.length > 0) {
             EntityRecord kept = EntityRecord.decode(undeclared);
             parts.addAll(kept.blueprint().parts());
             fields.addAll(kept.fields());
+            sections = kept.sections();
         }
         return new EntityRecord(
                 replica.version(),
                 new Blueprint(blueprint.name(), parts),
                 Objects.requireNonNullElse(replica.owner(), ""),
-                fields);
+                fields,
+                sections);
     }
 
     /** Returns the record's blueprint with only the components that the game has, or only those that it lacks. */
@@ -77,9 +80,12 @@ public final class Records {
             }
         }
         Blueprint unknown = components(record, game, false);
-        return unclaimed.isEmpty() && unknown.parts().isEmpty()
+        return unclaimed.isEmpty()
+                        && unknown.parts().isEmpty()
+                        && record.sections().isEmpty()
                 ? Bytes.NONE
-                : new EntityRecord(record.savedAt(), unknown, "", List.copyOf(unclaimed.values())).encode();
+                : new EntityRecord(record.savedAt(), unknown, "", List.copyOf(unclaimed.values()), record.sections())
+                        .encode();
     }
 
     private static void load(SavedField saved, ReplicatedField<?> live) {

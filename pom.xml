@@ -31,6 +31,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <argLine/>
+    <!-- Tests tagged slow run under -Pchecks, or with -DexcludedGroups= -->
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -182,7 +184,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the static checks, which take as long as the tests: mvn -Pchecks verify -->
+    <!-- Adds the static checks and the slow tests: mvn -Pchecks verify -->
     <profile>
       <id>checks</id>
       <build>
@@ -276,6 +278,7 @@
         </plugins>
       </build>
       <properties>
+        <excludedGroups/>
         <!--
           Netty returns a future from every write, wire messages are records that carry byte arrays,
           and live objects such as nodes and channels are compared by identity on purpose.

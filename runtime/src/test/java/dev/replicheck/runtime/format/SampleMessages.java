@@ -99,7 +99,7 @@ final class SampleMessages {
                 true,
                 bytes(5),
                 6,
-                true,
+                "w",
                 7);
     }
 

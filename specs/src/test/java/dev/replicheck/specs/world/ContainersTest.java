@@ -101,6 +101,47 @@ class ContainersTest {
         assertThat(crate).hasAuthority(east).hasEpoch(2).isOn(west);
     }
 
+    @SimTest(seeds = 1)
+    void aPlacementOutlastsAChangeOfWorkers() {
+        cluster.handOver(crate, east);
+        Replicas<Crate> guest =
+                cluster.spawn(Crate.named("guest").at(new Vec3(190, 0, 0)).on(west.name()));
+        cluster.settle();
+
+        cluster.addWorker();
+        cluster.settle();
+
+        assertThat(crate).hasAuthority(east).hasEpoch(2);
+        assertThat(guest).hasAuthority(west).hasEpoch(1);
+    }
+
+    @SimTest(seeds = 2)
+    void aPlacedEntityReturnsToItsWorkerAfterADrainOrADeploy() {
+        cluster.handOver(crate, east);
+        cluster.settle();
+        east.drain();
+        cluster.settle();
+        assertThat(crate).hasAuthority(west);
+
+        east.restart();
+        cluster.settle();
+        assertThat(crate).hasAuthority(east);
+
+        cluster.rollOut(GAME);
+        cluster.settle();
+        assertThat(crate).hasAuthority(east);
+    }
+
+    @SimTest(seeds = 1)
+    void aPlacementEndsWhenTheEntityMoves() {
+        cluster.handOver(crate, east);
+        cluster.settle();
+
+        moveTo(11);
+
+        assertThat(crate).hasAuthority(west);
+    }
+
     @Tag("A6")
     @SimTest(seeds = 2)
     void containersPassToTheWorkersThatRemainAndToThoseThatJoin() {

@@ -49,7 +49,9 @@ public enum Invariant {
     /** I13: every hook runs when it is due, in order, and can write only where the rules say. */
     HOOK_ORDER("I13"),
     /** I14: workers hear of each player's coming and going, and a leaver's entities go too. */
-    SESSIONS("I14");
+    SESSIONS("I14"),
+    /** I15: after healing, an entity is with the worker of its container, or with the one that a call placed it on. */
+    PLACEMENT("I15");
 
     private final String id;
 
@@ -57,7 +59,7 @@ public enum Invariant {
         this.id = id;
     }
 
-    /** The short name that the manual and {@code replicheck.ignore} use, from {@code I1} to {@code I14}. */
+    /** The short name that the manual and {@code replicheck.ignore} use, from {@code I1} on. */
     public String id() {
         return id;
     }

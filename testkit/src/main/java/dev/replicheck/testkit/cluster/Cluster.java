@@ -18,7 +18,7 @@ import org.assertj.core.api.AssertProvider;
 /**
  * A coordinator, workers, gateways and clients that run a game on a simulation's hosts, with every invariant checked.
  *
- * <p>Only {@link #settle}, {@link #tick} and {@link Builder#start} advance time. Every other call starts its work and
+ * <p>Only {@link #settle}, {@link #tick}, {@link #redeploy} and {@link Builder#start} advance time. Every other call starts its work and
  * returns, so it can also be made in an action. Hosts are called {@code coordinator}, {@code worker-1}, {@code
  * gateway-1} and so on, and a client's is named after its player.
  */
@@ -55,7 +55,7 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
     /** Starts one more worker. */
     Worker addWorker();
 
-    /** Starts a worker that runs another build of the game. Settling does not wait for it to be admitted. */
+    /** Starts a worker that runs another build of the game. Settling does not fail if it is refused. */
     Worker addWorker(Game otherBuild);
 
     /** Starts a player's client. One who has left can join again, and gets the same handle. */
@@ -64,8 +64,23 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
     /** As {@link #join(String)}, with a gateway, links, a protocol or a build of its own. */
     Client join(Player player);
 
-    /** Cuts the power of every node, and starts them all on another build of the game. Only the store survives. */
+    /**
+     * Ends every process at once, and starts them all on another build of the game. Only the store survives.
+     *
+     * <p>Called in a test's body while no server has work pending, it first lets the workers give up their leases, which
+     * takes a few milliseconds. Otherwise it is a power cut, and saved entities return after 13 seconds.
+     */
     void redeploy(Game newBuild);
+
+    /**
+     * Starts a rolling deploy, which {@linkplain ClusterNode#upgrade upgrades} the coordinator, each gateway and each
+     * worker in turn. Clients keep their builds; players who join from now on, and new workers, get this one. It
+     * takes the place of any deploy under way, and settling waits for it.
+     */
+    void rollOut(Game build);
+
+    /** Rolls out the build that the last deploy replaced. Nodes that still run that one are left alone. */
+    void rollBack();
 
     /** Spawns an entity of one component. */
     <T extends Component> Replicas<T> spawn(String name, Class<T> type);
@@ -123,6 +138,12 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
 
     /** Adds and drains workers, so that there is at least one, and at most two more than at first. */
     Fault scaling();
+
+    /**
+     * Rolls these builds and the present one out and back, and moves single servers between them. With no other build it
+     * restarts servers in the same way. It is not part of {@link #everyFault}.
+     */
+    Fault deploys(Game... otherBuilds);
 
     /** Makes the store slow, fail, reorder, or commit and lose the reply, for up to 2 seconds. */
     Fault storeFaults();

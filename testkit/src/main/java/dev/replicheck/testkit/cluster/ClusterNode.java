@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.cluster;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.simnet.Host;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,15 @@ public interface ClusterNode {
 
     /** Starts a new process with empty memory. A node that is running crashes first. A client keeps its token. */
     void restart();
+
+    /** The build of the game that the node runs, or will as soon as its upgrade has restarted it. */
+    Game build();
+
+    /**
+     * Stops the node cleanly and starts it on another build, once earlier upgrades have ended. A worker drains first,
+     * to a spare one if it is alone. A client keeps its token. A node that is down gets the build at its next start.
+     */
+    void upgrade(Game build);
 
     /** Stops the process while its clock runs on, until {@link #resume} or until the simulation heals. */
     void pause();

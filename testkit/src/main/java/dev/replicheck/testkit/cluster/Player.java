@@ -24,7 +24,7 @@ public interface Player {
     /** Speaks this version of the protocol. */
     Player protocol(int version);
 
-    /** Runs another build of the game. */
+    /** Runs another build of the game. Once it has been admitted, being refused later fails settling. */
     Player game(Game otherBuild);
 
     /** Joins from a further host of this name, which is also the client's name. It has a token of its own. */

@@ -60,8 +60,14 @@ public final class Placement {
                         position, grid.ghostMargin() * (held ? KEEP_FACTOR : 1), active.indexOf(worker), active.size());
     }
 
-    /** Returns the worker that should take an entity at this position from {@code holder}, or null if it should stay. */
-    public @Nullable String successor(String holder, @Nullable Vec3 position) {
+    /**
+     * Returns the worker that should take an entity from {@code holder}, or null if it should stay. A call that placed it
+     * outweighs its position, for as long as that worker accepts entities.
+     */
+    public @Nullable String successor(String holder, @Nullable Vec3 position, @Nullable String placedOn) {
+        if (grid != null && position != null && placedOn != null && accepts(placedOn)) {
+            return placedOn.equals(holder) ? null : placedOn;
+        }
         if (grid == null
                 || position == null
                 || active.isEmpty()

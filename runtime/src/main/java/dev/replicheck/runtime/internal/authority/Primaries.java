@@ -78,9 +78,7 @@ public final class Primaries {
         primary.enter(State.REGISTERED);
         primary.calls().inherit(carried.calls());
         primary.setOwnerSession(carried.ownerSession());
-        if (!carried.byPosition()) {
-            primary.markPlacedByCall();
-        }
+        primary.placeOn(carried.placedOn().isEmpty() ? null : carried.placedOn());
         enter(primary, replica.version().line(), replica.version().epoch() + 1);
         return primary;
     }

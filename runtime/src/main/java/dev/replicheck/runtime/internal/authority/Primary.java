@@ -30,6 +30,7 @@ public final class Primary implements Authority {
     private State state = State.UNREGISTERED;
     private @Nullable String sessionOwner;
     private long ownerSession;
+    private @Nullable String placedOn;
     private @Nullable Vec3 placedAt;
 
     Primary(Replica replica, byte[] undeclared, Lease lease, Primaries.Listener listener) {
@@ -75,12 +76,17 @@ public final class Primary implements Authority {
         ownerSession = session;
     }
 
-    /** Returns where the entity was when a call, rather than its position, put it on this worker. */
-    public @Nullable Vec3 placedAt() {
-        return placedAt;
+    /** Returns the worker that a call has put the entity on, which may be away; or null once the entity has moved. */
+    public @Nullable String placedOn() {
+        if (placedOn != null && !Objects.equals(placedAt, replica.position())) {
+            placedOn = null;
+        }
+        return placedOn;
     }
 
-    public void markPlacedByCall() {
+    /** Ties the entity to a worker until it moves; or with null, lets its position decide. */
+    public void placeOn(@Nullable String worker) {
+        placedOn = worker;
         placedAt = replica.position();
     }
 

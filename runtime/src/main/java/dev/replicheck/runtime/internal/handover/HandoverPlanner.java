@@ -24,8 +24,15 @@ public final class HandoverPlanner {
     private static final long RECHECK_NANOS = Duration.ofMillis(250).toNanos();
     private static final int MAX_PER_TICK = 64;
 
-    /** A wish to move an entity. One that follows from the entity's position ends when that changes back. */
-    private record Request(String target, boolean byPosition) {}
+    private enum Cause {
+        /** It belongs elsewhere. The wish ends when that is no longer so. */
+        POSITION,
+        CALL,
+        DRAIN
+    }
+
+    /** A wish to move an entity. */
+    private record Request(String target, Cause cause) {}
 
     private final NodeLoop loop;
     private final Ticker ticker;
@@ -55,16 +62,18 @@ public final class HandoverPlanner {
         }
     }
 
-    /** Asks for a handover; or, if the target is this worker, withdraws the request. */
+    /** Places an entity as game code asks. If the target is this worker, that withdraws any request. */
     public void request(Primary primary, String target) {
-        plan(primary, target.equals(loop.name()) ? null : target, false);
+        primary.replica().probe().placed(target);
+        primary.placeOn(target);
+        plan(primary, target.equals(loop.name()) ? null : target, Cause.CALL);
     }
 
-    /** Asks for a handover if the entity is well inside another worker's containers. */
+    /** Asks for a handover if the entity is well inside another worker's containers, or was placed on another. */
     public void followPosition(Primary primary) {
         Request known = requests.get(primary);
-        if (primary.isLive() && (known == null || known.byPosition())) {
-            plan(primary, placement.successor(loop.name(), primary.replica().position()), true);
+        if (primary.isLive() && (known == null || known.cause() == Cause.POSITION)) {
+            plan(primary, successorOf(primary), Cause.POSITION);
         }
     }
 
@@ -78,14 +87,14 @@ public final class HandoverPlanner {
             if (chunk != null || others.isEmpty()) {
                 stuck.add("'" + primary.replica().name() + "' cannot migrate ("
                         + (chunk != null ? chunk + " refuses" : "no other worker accepts entities") + ")");
-            } else if (primary.isLive()) {
-                String successor =
-                        placement.successor(loop.name(), primary.replica().position());
-                request(
+            } else if (primary.isLive() && !isCalledAway(primary)) {
+                String successor = successorOf(primary);
+                plan(
                         primary,
                         successor != null
                                 ? successor
-                                : others.get(Math.floorMod(primary.id().value(), others.size())));
+                                : others.get(Math.floorMod(primary.id().value(), others.size())),
+                        Cause.DRAIN);
             }
         }
         return stuck.isEmpty() ? null : String.join(", ", stuck);
@@ -101,7 +110,9 @@ public final class HandoverPlanner {
             Request request = requests.get(primary);
             Peer peer = request == null ? null : publisher.peerOf(request.target());
             if (request == null || !placement.accepts(request.target())) {
-                requests.remove(primary);
+                if (requests.remove(primary) != null) {
+                    followPosition(primary);
+                }
             } else if (peer != null
                     && primary.state() != Primary.State.UNREGISTERED
                     && !peer.isCongested()
@@ -130,11 +141,20 @@ public final class HandoverPlanner {
                 + first.getValue().target();
     }
 
-    private void plan(Primary primary, @Nullable String target, boolean byPosition) {
+    private @Nullable String successorOf(Primary primary) {
+        return placement.successor(loop.name(), primary.replica().position(), primary.placedOn());
+    }
+
+    private boolean isCalledAway(Primary primary) {
+        Request known = requests.get(primary);
+        return known != null && known.cause() == Cause.CALL;
+    }
+
+    private void plan(Primary primary, @Nullable String target, Cause cause) {
         if (target == null) {
             requests.remove(primary);
         } else {
-            requests.put(primary, new Request(target, byPosition));
+            requests.put(primary, new Request(target, cause));
             ticker.request();
         }
     }
@@ -142,16 +162,24 @@ public final class HandoverPlanner {
     private void start(Primary primary, Request request, Peer target) {
         String refusing = primary.canWrite() ? primary.replica().hooks().unmigratableChunk() : null;
         if (primary.canWrite() && refusing == null) {
-            handovers.ship(primary, target, request.byPosition());
-        } else if (request.byPosition()) {
-            heldBack.add(primary);
-            recheck.set(RECHECK_NANOS);
-        } else if (refusing != null) {
+            if (request.cause() == Cause.CALL) {
+                // Steps that it took while the call waited do not undo the call.
+                primary.placeOn(request.target());
+            }
+            handovers.ship(primary, target);
+            return;
+        }
+        if (request.cause() == Cause.CALL && refusing != null) {
+            primary.placeOn(null);
             LOG.warn(
                     "'{}' is not handed over to {}: its chunk {} is no longer migratable",
                     primary.replica().name(),
                     request.target(),
                     refusing);
+        }
+        if (request.cause() == Cause.POSITION || successorOf(primary) != null) {
+            heldBack.add(primary);
+            recheck.set(RECHECK_NANOS);
         }
     }
 

@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -127,7 +128,7 @@ public final class Handovers {
     }
 
     /** Freezes a primary and ships it, unless its own hooks despawn it first. It throws what they throw. */
-    void ship(Primary primary, Peer target, boolean byPosition) {
+    void ship(Primary primary, Peer target) {
         Replica replica = primary.replica();
         List<byte[]> chunkStates = replica.hooks().writeHandoverState();
         replica.published().releaseThrottled();
@@ -144,7 +145,7 @@ public final class Handovers {
                         unsaved,
                         primary.undeclared(),
                         primary.ownerSession(),
-                        byPosition,
+                        Objects.requireNonNullElse(primary.placedOn(), ""),
                         ticker.current())));
         primaries.freeze(primary);
         loop.check(!replica.canWrite(), "an entity is frozen before it is shipped", attempt.id);

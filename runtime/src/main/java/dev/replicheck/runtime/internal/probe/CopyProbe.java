@@ -63,6 +63,9 @@ public interface CopyProbe {
     /** Game code's choice of a variable's audience was accepted. */
     default void showedTo(int field, Collection<String> players) {}
 
+    /** Game code's call to put the entity on this worker was accepted. */
+    default void placed(String worker) {}
+
     /** A write, named by its field or as "despawn" and the like, was ignored for lack of authority. */
     default void ignoredWrite(String what) {}
 

@@ -30,6 +30,9 @@ public interface CopyView {
     /** Returns whether a write would be accepted at this instant. */
     boolean canWrite();
 
+    /** Returns whether game code says of every chunk that it is migratable. */
+    boolean canMigrate();
+
     /** Returns the players last given to a variable's {@code showTo}, for which game code has no getter. */
     List<String> chosen(int field);
 

@@ -46,7 +46,7 @@ public final class Publisher {
 
     /** What a publisher passes on. */
     public interface Listener {
-        /** Hears that an entity's tick has been sent, and whether it has moved from where it was or was put. */
+        /** Hears that an entity's tick has been sent, and whether its position is new in this epoch. */
         void onPublished(Primary primary, boolean moved);
 
         /** Hears a call from a subscriber. */
@@ -220,7 +220,7 @@ public final class Publisher {
         loop.check(primary.isLive(), "an epoch publishes nothing once it is frozen or over", primary.id());
         PublishedState published = primary.replica().published();
         boolean opening = published.isOpening();
-        Vec3 before = opening ? primary.placedAt() : published.envelope().position();
+        Vec3 before = opening ? null : published.envelope().position();
         long tick = ticker.current();
         if (opening) {
             byte[] frame = Wire.frame(published.open(tick));

@@ -202,6 +202,11 @@ public final class Replica implements CopyView {
     }
 
     @Override
+    public boolean canMigrate() {
+        return hooks().unmigratableChunk() == null;
+    }
+
+    @Override
     public List<String> chosen(int field) {
         return field(field).viewers().players();
     }

@@ -8,7 +8,7 @@ import java.util.List;
  * @param chunkStates what each chunk wrote for the handover
  * @param unsaved whether the store may lack some of the state
  * @param undeclared an encoded record of the saved fields that the code no longer declares, or empty
- * @param byPosition whether the entity moves because of its position, rather than by a call
+ * @param placedOn the worker that a call has put the entity on, or empty if its position decides
  * @param tick when it was frozen. Its state has only the tick of its last change
  * @param ownerSession the owner's session, or 0 if none has been seen
  */
@@ -18,7 +18,7 @@ public record HandoverState(
         boolean unsaved,
         byte[] undeclared,
         long ownerSession,
-        boolean byPosition,
+        String placedOn,
         long tick) {
     /**
      * How far one caller's calls have been handled.

@@ -355,7 +355,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public void onPublished(Primary primary, boolean moved) {
             players.noteOwner(primary);
-            // One that a call put here stays until it moves, or the call would be undone at once.
+
             if (moved) {
                 planner.followPosition(primary);
             }
@@ -493,7 +493,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             for (Entity entity : entities) {
                 Primary primary = primaries.get(entity.id());
                 if (target != null && primary != null) {
-                    primary.markPlacedByCall();
+
                     planner.request(primary, target);
                 }
             }

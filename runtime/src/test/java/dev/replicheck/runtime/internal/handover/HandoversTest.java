@@ -42,7 +42,7 @@ class HandoversTest extends AuthorityFixture implements Handovers.Listener {
         target = subscribe("target", 1);
         target.heard();
         chest.gold.set(7);
-        loop.run(() -> handovers.ship(primaryOf(chest), publisher.peerOf("target"), false));
+        loop.run(() -> handovers.ship(primaryOf(chest), publisher.peerOf("target")));
         shipped = target.heard();
     }
 

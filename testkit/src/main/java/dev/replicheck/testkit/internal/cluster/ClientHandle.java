@@ -21,6 +21,7 @@ import java.util.UUID;
 final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.testkit.cluster.Client {
     private final NodeHandles handles;
     private final int number;
+    private final Probation probation = new Probation(run.world(), this::isConnected);
     private PlayerSpec spec;
     private List<Channel> cut = List.of();
 
@@ -29,6 +30,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         this.spec = spec;
         this.handles = handles;
         this.number = handles.clients().size();
+        chooseBuild();
     }
 
     PlayerSpec spec() {
@@ -37,14 +39,26 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
 
     void joinAgain(PlayerSpec how) {
         spec = how;
+        chooseBuild();
         restart();
     }
 
     @Override
-    Client create(NodeEnvironment environment) {
+    void install(Game build) {
+        super.install(build);
+        probation.end();
+    }
+
+    @Override
+    void redeployed(Game build) {
+        chooseBuild();
+    }
+
+    @Override
+    Client create(Game game, NodeEnvironment environment) {
         Choices choices = run.world().choices();
         UUID token = new UUID(choices.key("token " + spec.token()), choices.key("rest of token " + spec.token()));
-        Game game = spec.build() == null ? services.game() : spec.build();
+
         List<Address> gateways = gateways().stream().map(NodeNetwork::addressOf).toList();
         return new Client(game, environment, gateways, token, spec.protocolVersion());
     }
@@ -62,8 +76,10 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     @Override
     boolean isOutcast() {
         return refusal().isPresent()
-                && handles.clients().stream()
-                        .anyMatch(client -> client.spec.name().equals(spec.name()) && client.spec.mayBeRefused());
+                && (probation.isOn()
+                        || handles.clients().stream()
+                                .anyMatch(client ->
+                                        client.spec.name().equals(spec.name()) && client.spec.mayBeRefused()));
     }
 
     // Netty tells a channel's handlers of its close in a later task, and deregisters it after that.
@@ -95,6 +111,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     @Override
     public void leave() {
         run.retire(host());
+        setComingBack(false);
         Client client = process();
         if (client != null) {
             services.watch.leaving(name(), false);
@@ -119,6 +136,14 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         services.watch.forging();
         byte[] copy = bytes.clone();
         host().run(() -> streams().forEach(stream -> stream.writeAndFlush(Unpooled.wrappedBuffer(copy))));
+    }
+
+    private void chooseBuild() {
+        Game own = spec.build();
+        install(own == null ? services.builds.current() : services.builds.add(own));
+        if (own != null) {
+            probation.begin();
+        }
     }
 
     private List<Channel> streams() {

@@ -8,11 +8,9 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.WorkerNode;
-import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.state.Binding;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.Fault;
@@ -87,7 +85,7 @@ final class ClusterFaults {
             String to = step.pick(from.workers().stream()
                     .filter(it -> !it.equals(from.name()))
                     .toList());
-            step.assume(isMigratable(moved.entity()));
+            step.assume(requireNonNull(moved.from().copy(moved.entity().id())).canMigrate());
             step.describe("hand over " + moved.label() + " from " + from.name() + " to " + to);
             moved.from().run(() -> from.handOver(moved.entity(), to));
         });
@@ -244,13 +242,6 @@ final class ClusterFaults {
             labelled.add(new Movable(label, each.from(), each.entity()));
         }
         return labelled;
-    }
-
-    private static boolean isMigratable(Entity entity) {
-        return requireNonNull(Binding.of(entity.get(NetBindingComponent.class)).replica())
-                        .hooks()
-                        .unmigratableChunk()
-                == null;
     }
 
     private boolean isHere(String guest) {

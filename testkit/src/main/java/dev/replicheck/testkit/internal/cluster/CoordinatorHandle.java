@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.coordinator.Coordinator;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.testkit.cluster.Server;
@@ -12,7 +13,7 @@ final class CoordinatorHandle extends NodeHandle<Coordinator> implements Server 
     }
 
     @Override
-    Coordinator create(NodeEnvironment environment) {
-        return new Coordinator(services.game(), environment, NodeServices.SECRET);
+    Coordinator create(Game game, NodeEnvironment environment) {
+        return new Coordinator(game, environment, NodeServices.SECRET);
     }
 }

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.testkit.cluster.Server;
@@ -22,8 +23,7 @@ final class GatewayHandle extends NodeHandle<Gateway> implements Server {
     }
 
     @Override
-    Gateway create(NodeEnvironment environment) {
-        return new Gateway(
-                services.game(), environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), NodeServices.SECRET);
+    Gateway create(Game game, NodeEnvironment environment) {
+        return new Gateway(game, environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), NodeServices.SECRET);
     }
 }

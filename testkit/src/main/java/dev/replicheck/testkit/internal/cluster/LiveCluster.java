@@ -24,6 +24,7 @@ import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
+import dev.replicheck.testkit.internal.watch.Placements;
 import dev.replicheck.testkit.internal.wiretap.Taps;
 import dev.replicheck.testkit.internal.wiretap.WireDescriber;
 import java.util.List;
@@ -38,6 +39,8 @@ final class LiveCluster implements Cluster {
     private final NodeHandles handles = new NodeHandles();
     private final TrackedEntities entities;
     private final Settling settling;
+    private final Builds builds;
+    private final Deploys deploys;
     private final ClusterFaults faults;
     private final @Nullable LinkProfile clientLinks;
 
@@ -50,8 +53,10 @@ final class LiveCluster implements Cluster {
         ClusterWatch watch = new ClusterWatch(
                 run, GameDefinition.of(game), store.contents(), handles::takesPart, handles::copyCreated);
         AuthorityTasks tasks = new AuthorityTasks(run.world(), handles);
-        services = new NodeServices(game, store, watch);
-        settling = new Settling(Ledger.of(run), watch, handles, tasks);
+        builds = new Builds(game);
+        deploys = new Deploys(run, builds, handles, () -> launchWorker(null));
+        services = new NodeServices(builds, store, watch, deploys::upgrade);
+        settling = new Settling(Ledger.of(run), watch, handles, tasks, deploys);
         entities = new TrackedEntities(handles, store.contents(), tasks, settling, run.coverage());
         faults = new ClusterFaults(this, run, store.faults(), handles, workers);
 
@@ -59,6 +64,7 @@ final class LiveCluster implements Cluster {
         run.world().trace().addDescriber(new WireDescriber(watch)::describe);
         run.ending().onHeal(store.faults()::endAll);
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
+        run.ending().eventually("I15 (placement)", Ending.EVENTUAL_BOUND, new Placements(watch)::check);
         run.ending().lastCheck(settling::makeLastChecks);
         run.ending().onShutdown(() -> handles.all().forEach(NodeHandle::shutDown));
 
@@ -73,7 +79,7 @@ final class LiveCluster implements Cluster {
 
     /** Waits for the cluster alone, since the test's own conditions for settling may need it to have started. */
     void awaitStart() {
-        GameDefinition game = GameDefinition.of(services.game());
+        GameDefinition game = GameDefinition.of(builds.current());
         run.ending().settle("the cluster starts", () -> settling.hasStarted(game), settling::waitingFor);
     }
 
@@ -171,10 +177,17 @@ final class LiveCluster implements Cluster {
 
     @Override
     public void redeploy(Game newBuild) {
-        List<ClusterNode> nodes = nodes();
-        handles.all().forEach(ClusterNode::crash);
-        services.redeploy(newBuild);
-        nodes.forEach(ClusterNode::restart);
+        deploys.redeploy(newBuild);
+    }
+
+    @Override
+    public void rollOut(Game build) {
+        deploys.rollOut(build, deploys.servers(), 0);
+    }
+
+    @Override
+    public void rollBack() {
+        rollOut(builds.previous());
     }
 
     @Override
@@ -214,7 +227,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public void tick() {
-        run.clock().advanceBy(services.game().tickPeriod().toNanos());
+        run.clock().advanceBy(builds.current().tickPeriod().toNanos());
     }
 
     @Override
@@ -253,6 +266,11 @@ final class LiveCluster implements Cluster {
     @Override
     public Fault scaling() {
         return faults.scaling();
+    }
+
+    @Override
+    public Fault deploys(Game... otherBuilds) {
+        return DeployFaults.of(builds, deploys, List.of(otherBuilds));
     }
 
     @Override

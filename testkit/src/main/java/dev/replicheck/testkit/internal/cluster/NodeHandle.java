@@ -2,8 +2,10 @@ package dev.replicheck.testkit.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -37,14 +39,21 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     private final SimHost host;
     private @Nullable Life<N> life;
     private String absence = "has not started";
+    /** What the next process runs. */
+    private Game installed;
+
+    private @Nullable Game lastStarted;
+    private int starts;
+    private boolean comesBack;
 
     NodeHandle(Run run, NodeServices services, String name) {
         this.run = run;
         this.services = services;
         this.host = run.world().host(name);
+        installed = services.builds.current();
     }
 
-    abstract N create(NodeEnvironment environment);
+    abstract N create(Game game, NodeEnvironment environment);
 
     /** Starts the first process, and has the host start another at each restart. */
     final void launch() {
@@ -75,8 +84,65 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     /** The process is about to be lost in a crash, or has halted. */
     void ending(N node) {}
 
-    /** The process has halted of its own accord, and left its host idle. */
-    void halted() {}
+    /** Whether it is neither gone nor on its way out. One that crashes on its way out is restarted like any other. */
+    boolean isStaying() {
+        return isInPlay() && !comesBack;
+    }
+
+    /** Starts to end the process in the way that loses least. */
+    void stopGracefully() {
+        N node = running();
+        host.run(node::halt);
+    }
+
+    /** The whole cluster has moved to another build while it was down. */
+    void redeployed(Game build) {
+        installed = build;
+    }
+
+    /** Sets the build of the next process. From now on the node is expected to be admitted. */
+    void install(Game build) {
+        installed = build;
+    }
+
+    @Override
+    public final Game build() {
+        return installed;
+    }
+
+    @Override
+    public final void upgrade(Game build) {
+        services.upgrader.accept(this, build);
+    }
+
+    final void restartGracefully() {
+        comesBack = true;
+        stopGracefully();
+    }
+
+    /** Whether another process is to start as soon as this one has halted. */
+    final boolean isComingBack() {
+        return comesBack;
+    }
+
+    final void setComingBack(boolean startsAgain) {
+        comesBack = startsAgain;
+    }
+
+    /** Whether the last process is gone, with all its traces. */
+    final boolean hasEnded() {
+        return life == null;
+    }
+
+    final int starts() {
+        return starts;
+    }
+
+    /** Why the cluster has turned the running process away for good, if it has. */
+    final @Nullable String finalRefusal() {
+        N node = process();
+        return node == null ? null : node.finalRefusal();
+    }
 
     @Override
     public final String name() {
@@ -225,20 +291,28 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     private void boot() {
         run.reinstate(host);
+        starts++;
+        comesBack = false;
+        if (lastStarted != null && lastStarted != installed) {
+            run.world().trace().remark(name(), null, "started on " + services.builds.nameOf(installed));
+        }
+        lastStarted = installed;
         HostEnvironment environment = new HostEnvironment(run, services, host, processName(), newProbe(), this::closed);
-        N node = create(environment);
+        N node = create(installed, environment);
         life = new Life<>(node, environment);
-        services.watch.created(name(), node);
+        services.watch.created(name(), node, GameDefinition.of(installed));
         node.start();
     }
 
     // The process is still inside its last event, in which it may yet cancel timers.
     private void closed() {
         Life<N> closing = requireNonNull(life);
-        run.retire(host);
+        if (!comesBack) {
+            run.retire(host);
+        }
         run.world().at(run.world().now(), "the end of " + name(), () -> {
-            if (finish(closing)) {
-                halted();
+            if (finish(closing) && comesBack) {
+                restart();
             }
         });
     }
@@ -255,6 +329,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     private void crashed() {
+        comesBack = false;
         if (life != null) {
             ending(life.node());
             life.environment().crashed();

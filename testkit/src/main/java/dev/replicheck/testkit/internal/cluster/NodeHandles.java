@@ -41,9 +41,7 @@ final class NodeHandles {
     /** Whether a node is neither on its way out nor set up to be refused. */
     boolean takesPart(String name) {
         NodeHandle<?> node = byName.get(name);
-        return node != null
-                && !node.isOutcast()
-                && (node instanceof WorkerHandle worker ? worker.isStaying() : node.isInPlay());
+        return node != null && !node.isOutcast() && node.isStaying();
     }
 
     Collection<NodeHandle<?>> all() {

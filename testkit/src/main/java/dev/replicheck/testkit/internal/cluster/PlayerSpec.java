@@ -63,8 +63,8 @@ public record PlayerSpec(
         return new PlayerSpec(name, host, presented, gateways, ownLinks, protocolVersion, build);
     }
 
-    /** Whether the test has given a gateway a reason to refuse this client. */
+    /** Whether the test has given a gateway a reason to refuse this client, whatever its build. */
     boolean mayBeRefused() {
-        return protocolVersion != Wire.PROTOCOL || build != null || !host.equals(name);
+        return protocolVersion != Wire.PROTOCOL || !host.equals(name);
     }
 }

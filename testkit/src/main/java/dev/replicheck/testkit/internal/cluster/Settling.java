@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,14 @@ final class Settling {
     private final ClusterWatch watch;
     private final NodeHandles handles;
     private final AuthorityTasks tasks;
+    private final Deploys deploys;
     private final CatchUp catchUp;
     private long readyAt = Long.MAX_VALUE;
     private long caughtUpAt = -1;
     private long activityThen;
 
-    Settling(Ledger ledger, ClusterWatch watch, NodeHandles handles, AuthorityTasks tasks) {
+    Settling(Ledger ledger, ClusterWatch watch, NodeHandles handles, AuthorityTasks tasks, Deploys deploys) {
+        this.deploys = deploys;
         this.ledger = ledger;
         this.watch = watch;
         this.handles = handles;
@@ -38,7 +41,7 @@ final class Settling {
     }
 
     boolean isSettled() {
-        if (!(isQuiet() && watch.hasConverged()) && !catchesUp()) {
+        if (!deploys.isIdle() || (!(isQuiet() && watch.hasConverged()) && !catchesUp())) {
             return false;
         }
         tasks.dropThoseOfLostEntities();
@@ -89,7 +92,10 @@ final class Settling {
             } else if (!node.isRunning() && node.isInPlay()) {
                 waits.add(node + " " + node.absence());
             }
-            if (!node.isOutcast()) {
+            if (isShutOut(node)) {
+                waits.add(node + ", on " + node.services.builds.nameOf(node.build()) + ", is shut out for good: "
+                        + node.finalRefusal());
+            } else if (!node.isOutcast()) {
                 node.pendingWork().ifPresent(work -> waits.add(node + " is waiting for " + work));
             }
         }
@@ -97,6 +103,7 @@ final class Settling {
         if (waits.size() > lines.size()) {
             lines.add("and " + (waits.size() - lines.size()) + " more");
         }
+        Optional.ofNullable(deploys.waitingFor()).ifPresent(lines::add);
         lines.addAll(tasks.waitingFor());
         Traffic traffic = traffic();
         if (traffic.keys() != 0) {
@@ -139,7 +146,12 @@ final class Settling {
                             : node instanceof ClientHandle client && client.isConnected());
             goals.add(new CatchUp.Goal(
                     () -> isDone(node) || isBusy.getAsBoolean(),
-                    () -> node + " is waiting for " + node.pendingWork().orElse("its host")));
+                    () -> node + " is waiting for "
+                            + node.pendingWork()
+                                    .orElse(
+                                            isShutOut(node)
+                                                    ? "nothing, since it is shut out: " + node.finalRefusal()
+                                                    : "its host")));
         }
         goals.add(new CatchUp.Goal(() -> traffic().keys() == 0, () -> "a connection is open at one end only"));
         watch.addGoals(goals);
@@ -148,7 +160,13 @@ final class Settling {
     private static boolean isDone(NodeHandle<?> node) {
         return !node.hasNewsWaiting()
                 && (node.pendingWork().isEmpty() || node.isOutcast())
-                && !(node instanceof WorkerHandle worker && worker.isComingBack());
+                && !node.isComingBack()
+                && !isShutOut(node);
+    }
+
+    /** Such a node has given up, and so waits for nothing. */
+    private static boolean isShutOut(NodeHandle<?> node) {
+        return node.finalRefusal() != null && !node.isOutcast();
     }
 
     private boolean isReady(GameDefinition game) {

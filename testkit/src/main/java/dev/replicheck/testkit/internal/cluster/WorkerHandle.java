@@ -18,17 +18,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker's host. */
 final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.testkit.cluster.Worker {
-    private final @Nullable Game ownBuild;
+
     private final Consumer<WorkerHandle> beforeEnd;
+    private final Probation probation = new Probation(run.world(), this::isReady);
     private boolean leaving;
-    private boolean comesBack;
+
+    /** Whether the test gave it a build of its own, which a redeploy leaves alone. */
+    private boolean hasOwnBuild;
 
     /** {@code beforeEnd} can still read the copies of a process that is being lost. */
     WorkerHandle(
             Run run, NodeServices services, int number, @Nullable Game ownBuild, Consumer<WorkerHandle> beforeEnd) {
         super(run, services, nameOf(number));
-        this.ownBuild = ownBuild;
         this.beforeEnd = beforeEnd;
+        if (ownBuild != null) {
+            install(services.builds.add(ownBuild));
+            hasOwnBuild = true;
+            probation.begin();
+        }
     }
 
     static String nameOf(int number) {
@@ -36,14 +43,13 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     }
 
     @Override
-    Worker create(NodeEnvironment environment) {
-        Game game = ownBuild == null ? services.game() : ownBuild;
+    Worker create(Game game, NodeEnvironment environment) {
         return new Worker(game, environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), NodeServices.SECRET);
     }
 
     @Override
     Probe newProbe() {
-        return services.watch.boot(name(), null, Wire.PROTOCOL, ownBuild != null);
+        return services.watch.boot(name(), null, Wire.PROTOCOL, probation.isOn());
     }
 
     @Override
@@ -59,31 +65,54 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     public void drain() {
+        setComingBack(false);
         leave(running()::drain, !leaving);
     }
 
     @Override
     public void stop() {
+        setComingBack(false);
         leave(running()::stop, false);
     }
 
     /** Stops cleanly, and then starts again. */
     void cycle() {
-        comesBack = true;
-        stop();
+        setComingBack(true);
+        leave(running()::stop, false);
     }
 
-    /** Whether it is neither gone nor on its way out. One that crashes on its way out is restarted like any other. */
+    @Override
+    void stopGracefully() {
+        if (finalRefusal() == null) {
+            leave(running()::drain, true);
+        } else {
+            super.stopGracefully();
+        }
+    }
+
+    @Override
+    void install(Game build) {
+        super.install(build);
+        hasOwnBuild = false;
+        probation.end();
+    }
+
+    @Override
+    void redeployed(Game build) {
+        if (hasOwnBuild) {
+            probation.begin();
+        } else {
+            super.redeployed(build);
+        }
+    }
+
+    @Override
     boolean isStaying() {
-        return isInPlay() && !leaving;
+        return super.isStaying() && !leaving;
     }
 
     boolean canSpawn() {
         return isAwake() && isStaying() && isReady();
-    }
-
-    boolean isComingBack() {
-        return comesBack;
     }
 
     Role roleOf(EntityId id) {
@@ -97,22 +126,13 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     boolean isOutcast() {
-        return ownBuild != null && !isReady();
+        return probation.isOn() && (!isRunning() || finalRefusal() != null);
     }
 
     @Override
     void ending(Worker worker) {
         beforeEnd.accept(this);
         leaving = false;
-        comesBack &= worker.isHalted();
-    }
-
-    @Override
-    void halted() {
-        if (comesBack) {
-            comesBack = false;
-            restart();
-        }
     }
 
     private void leave(Runnable how, boolean byDrain) {

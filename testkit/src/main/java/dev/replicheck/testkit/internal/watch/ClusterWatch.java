@@ -81,13 +81,6 @@ public final class ClusterWatch {
         }
     }
 
-    /** Starts afresh while every node is down, since the entities of another build may have other fields. */
-    public void redeploy(GameDefinition game) {
-        List.copyOf(entities.values()).forEach(this::forget);
-        tickNanos = game.tickNanos();
-        ranges = new Ranges(game);
-    }
-
     /**
      * The probe for a new boot of a node.
      *
@@ -106,10 +99,17 @@ public final class ClusterWatch {
     }
 
     /** The process of that boot has been made, and is about to start. */
-    public void created(String node, RunningNode process) {
+    public void created(String node, RunningNode process, GameDefinition game) {
         NodeWatch watch = nodes.get(node);
         if (watch != null) {
             watch.process = process;
+            watch.game = game;
+        }
+        if (watch != null && nodes.size() == 1) {
+            // Only while the whole cluster is down can it get another tick rate or other ranges.
+            tickNanos = game.tickNanos();
+            ranges = new Ranges(game);
+            List.copyOf(entities.values()).forEach(this::forget);
         }
         if (watch != null && process instanceof Worker worker) {
             watch.worker = worker.node();
@@ -414,12 +414,17 @@ public final class ClusterWatch {
                     node.player, entity, it -> it.subject.copies().isEmpty() ? null : it.subject.newest());
             return holding == (holds ? Ranges.Holding.MUST_NOT : Ranges.Holding.MUST);
         }
-        List<String> workers = nodes.values().stream()
+        List<String> workers = workersInOrder();
+        return ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
+    }
+
+    /** The workers that share the containers, in the order in which they do. */
+    List<String> workersInOrder() {
+        return nodes.values().stream()
                 .filter(it -> it.isWorker() && takesPart.test(it.name))
                 .map(it -> it.name)
                 .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
                 .toList();
-        return ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
     }
 
     private String explainPlace(EntityWatch entity, NodeWatch node) {

@@ -17,6 +17,7 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
+import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
@@ -134,6 +135,11 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
+    public void placed(String worker) {
+        entity.wish.placed(this, worker);
+    }
+
+    @Override
     public void ignoredWrite(String what) {
         Copy authority = entity.subject.authority();
         String why = authority == null
@@ -246,6 +252,7 @@ final class CopyWatch implements CopyProbe {
         }
         hooks.roleChanged(!isNew);
         reader.gained();
+        entity.wish.seenOn(this);
         patrol();
     }
 
@@ -281,6 +288,7 @@ final class CopyWatch implements CopyProbe {
         hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.players.containsKey(visibility.owner());
         node.noteActivity();
         copy.published(version, visibility);
+        entity.wish.seenOn(this);
         entity.events.published(this, version);
     }
 

@@ -59,6 +59,7 @@ public final class EntityWatch {
     final CallDelivery calls = new CallDelivery(this);
     final EventDelivery events = new EventDelivery(this);
     final DurableRecords records = new DurableRecords(this);
+    final Placements.Wish wish = new Placements.Wish();
 
     /** It holds on to a copy, so it is kept only in a recorded run. */
     private final @Nullable CopyView forReports;

@@ -10,6 +10,7 @@ import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
@@ -71,6 +72,9 @@ final class NodeWatch implements Probe {
 
     @Nullable
     RunningNode process;
+
+    @Nullable
+    GameDefinition game;
 
     @Nullable
     Caller caller;

@@ -86,12 +86,24 @@ final class Ranges {
 
     /** Whether the worker at this place among so many must hold a ghost. None is wrong to: game code can fetch any. */
     boolean isGhosted(@Nullable Vec3 position, int worker, int workers) {
-        if (grid == null || position == null) {
-            return true;
-        }
+        return grid == null
+                || position == null
+                || isWithin(grid, grid.ghostMargin() * (1 - ROUNDING), position, worker, workers);
+    }
+
+    boolean hasContainers() {
+        return grid != null;
+    }
+
+    /** Whether that worker may stay the authority of an entity that no call has placed. */
+    boolean mayHold(Vec3 position, int worker, int workers) {
+        return grid == null
+                || isWithin(grid, grid.handoverMargin() + grid.size() * ROUNDING, position, worker, workers);
+    }
+
+    private static boolean isWithin(Grid grid, double margin, Vec3 position, int worker, int workers) {
         long containers = (long) grid.columns() * grid.rows();
         long sharers = Math.min(workers, containers);
-        double margin = grid.ghostMargin() * (1 - ROUNDING);
         for (long number = (worker * containers + sharers - 1) / sharers;
                 number < containers && number * sharers / containers == worker;
                 number++) {

@@ -1,0 +1,54 @@
+package dev.replicheck.testkit.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.Game;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The builds of the game that a cluster has met. Plans and reports number them in that order. */
+final class Builds {
+    private final List<Game> known = new ArrayList<>();
+    private Game current;
+    private @Nullable Game previous;
+
+    Builds(Game first) {
+        current = add(first);
+    }
+
+    /** What a new worker or a joining player runs, unless the test says otherwise. */
+    Game current() {
+        return current;
+    }
+
+    /** The build that the current one replaced. */
+    Game previous() {
+        if (previous == null) {
+            throw new IllegalStateException("There is nothing to roll back to, since no other build has been deployed");
+        }
+        return previous;
+    }
+
+    List<Game> all() {
+        return known;
+    }
+
+    void makeCurrent(Game build) {
+        if (add(build) != current) {
+            previous = current;
+            current = build;
+        }
+    }
+
+    Game add(Game build) {
+        if (!known.contains(requireNonNull(build, "build"))) {
+            known.add(build);
+        }
+        return build;
+    }
+
+    String nameOf(Game build) {
+        return "build " + (known.indexOf(add(build)) + 1);
+    }
+}

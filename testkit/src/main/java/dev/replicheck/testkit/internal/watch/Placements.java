@@ -1,0 +1,81 @@
+package dev.replicheck.testkit.internal.watch;
+
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.testkit.check.Invariant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I15: after healing, each entity is with the worker that a call placed it on, or else with one whose containers it is
+ * in or near. In a world that goes on moving it is enough that each is there at some time.
+ */
+public final class Placements {
+    /** What game code has asked for one entity. */
+    static final class Wish {
+        private @Nullable String worker;
+        private long line;
+
+        /** Null until the entity has reached that worker. Before then the call may have been dropped, or not. */
+        private @Nullable Vec3 arrivedAt;
+
+        void placed(CopyWatch authority, String target) {
+            worker = target;
+            line = authority.version().line();
+            arrivedAt = null;
+            seenOn(authority);
+        }
+
+        /** An authority has gained or published the entity. A move or a restore ends the placement. */
+        void seenOn(CopyWatch authority) {
+            if (worker == null || authority.version().line() < line) {
+                return;
+            }
+            Vec3 position = authority.position();
+            if (authority.version().line() > line || (arrivedAt != null && !arrivedAt.equals(position))) {
+                worker = null;
+            } else if (authority.node.name.equals(worker)) {
+                arrivedAt = position;
+            }
+        }
+    }
+
+    private final ClusterWatch cluster;
+    private @Nullable List<EntityWatch> inDoubt;
+
+    public Placements(ClusterWatch cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Throws while some entity has not been seen in its place since this was first called. */
+    public void check() {
+        if (cluster.ledger.run.isIgnored(Invariant.PLACEMENT)) {
+            return;
+        }
+        inDoubt = inDoubt == null ? new ArrayList<>(cluster.entities()) : inDoubt;
+        List<String> workers = cluster.workersInOrder();
+        inDoubt.removeIf(entity -> flawOf(entity, workers) == null);
+        if (!inDoubt.isEmpty()) {
+            throw new AssertionError(flawOf(inDoubt.get(0), workers));
+        }
+    }
+
+    private @Nullable String flawOf(EntityWatch entity, List<String> workers) {
+        CopyWatch authority = entity.authority();
+        Vec3 position = authority == null ? null : authority.position();
+        if (authority == null || position == null || !cluster.ranges.hasContainers() || !authority.view.canMigrate()) {
+            return null;
+        }
+        String holder = authority.node.name;
+        Wish wish = entity.wish;
+        if (holder.equals(wish.worker) || !workers.contains(holder)) {
+            return null;
+        } else if (wish.worker != null && workers.contains(wish.worker) && wish.arrivedAt != null) {
+            return entity.name() + " was placed on " + wish.worker + " and has not moved since, but is on " + holder;
+        }
+        return cluster.ranges.mayHold(position, workers.indexOf(holder), workers.size())
+                ? null
+                : entity.name() + " is on " + holder + ", though at " + position
+                        + " it is well inside another worker's containers, and no call placed it there";
+    }
+}

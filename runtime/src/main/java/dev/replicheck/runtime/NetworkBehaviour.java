@@ -64,6 +64,14 @@ public abstract class NetworkBehaviour extends Component {
         return binding().whenSaved();
     }
 
+    /**
+     * Returns timers that end when this copy ceases to be the authority, so start them in {@link #onGainedAuthority}. On
+     * a proxy, starting one is ignored as a write is.
+     */
+    public final Timers timers() {
+        return core.timers();
+    }
+
     /** Runs once on each copy, with the state loaded. On the authority it also runs after each restore. */
     protected void onNetworkSpawn() {}
 
@@ -73,8 +81,17 @@ public abstract class NetworkBehaviour extends Component {
     /** Runs when this copy becomes the authority: after {@link #onNetworkSpawn}, or {@link #readHandoverState}. */
     protected void onGainedAuthority() {}
 
-    /** Runs when this copy has frozen for a handover, or its worker has lost its lease. Nothing can be written here. */
+    /**
+     * Runs once after each {@link #onGainedAuthority}, however the authority ends: by a handover, a despawn, a stop or a
+     * lost lease. Nothing can be written here.
+     */
     protected void onLostAuthority() {}
+
+    /**
+     * Runs on the authority with how the owner stands: first after a spawn, a restore or a change of owner, and then at
+     * each change. A handover neither drops nor repeats an event.
+     */
+    protected void onOwnerEvent(OwnerEvent event) {}
 
     /** Runs at each tick on the authority. A behaviour that does not override it costs nothing per tick. */
     protected void onNetworkTick(Duration delta) {}
@@ -114,6 +131,11 @@ public abstract class NetworkBehaviour extends Component {
         @Override
         public void tick(Duration delta) {
             core.runHook(CopyProbe.Hook.TICK, () -> onNetworkTick(delta));
+        }
+
+        @Override
+        public void ownerEvent(OwnerEvent event) {
+            core.runHook(CopyProbe.Hook.OWNER_EVENT, () -> onOwnerEvent(event));
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.EntityRef;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -21,8 +22,14 @@ public interface Node {
     Duration now();
 
     /**
+     * Returns the date and time, which run on through restarts: the clock for a deadline that is saved. Nodes agree only as
+     * well as their machines do. In a simulation it is virtual.
+     */
+    Instant calendar();
+
+    /**
      * Returns the tick that is running, or else the next one. Ticks count across the cluster: nodes agree to within the
-     * latency between them, and an entity's ticks never go back in a handover.
+     * latency between them. The count never goes back, in a handover or a restart, but a restart may skip ahead.
      */
     long tick();
 

@@ -135,11 +135,6 @@ public final class TransformComponent extends NetworkBehaviour {
         }
     }
 
-    @Override
-    protected void onNetworkDespawn() {
-        onLostAuthority();
-    }
-
     /** Writes the three as one, so that listeners hear one move. */
     private void write(EntityRef<TransformComponent> newParent, Vec3 newAnchor, Vec3 offset) {
         boolean wasActive = active;

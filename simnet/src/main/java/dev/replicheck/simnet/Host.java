@@ -15,6 +15,7 @@ import io.netty.util.Timer;
 import io.netty.util.concurrent.Ticker;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.random.RandomGenerator;
 
 /**
@@ -28,6 +29,9 @@ public interface Host {
 
     /** This host's monotonic clock, which stands in for {@link System#nanoTime()}. It can {@link #drift}. */
     long nanoTime();
+
+    /** This host's date and time, which stands in for {@link Instant#now()}. It runs on through restarts, and drifts too. */
+    Instant calendar();
 
     /** A seeded generator, the same on every JDK and different after each restart. */
     RandomGenerator random();

@@ -10,6 +10,7 @@ import dev.replicheck.testkit.history.History;
 import dev.replicheck.testkit.history.Model;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
@@ -28,6 +29,9 @@ public interface Simulation {
 
     /** Virtual time since the run began. */
     Duration now();
+
+    /** Sets every host's calendar, which starts at 2027-01-01T00:00Z. No time passes, and no timer moves. */
+    void setCalendar(Instant date);
 
     /** The generator of this name, for the test's own choices. It depends only on the seed and the name. */
     RandomGenerator random(String name);

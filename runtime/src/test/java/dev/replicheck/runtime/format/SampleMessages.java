@@ -87,9 +87,9 @@ final class SampleMessages {
                 new SessionMessage.SessionOpened(1, "alice", 2),
                 new SessionMessage.SessionRefused(1, "no"),
                 new SessionMessage.SessionReport("alice", 1, SessionMessage.Presence.LEFT),
-                new SessionMessage.Sessions(List.of(SESSION), 4),
-                new SessionMessage.SessionChanged(SESSION),
-                new SessionMessage.SessionEnded(SESSION));
+                new SessionMessage.Sessions(List.of(SESSION), 4, List.of(), 5),
+                new SessionMessage.SessionChanged(SESSION, 5),
+                new SessionMessage.SessionEnded(SESSION, 5));
     }
 
     private static HandoverState baggage() {
@@ -100,7 +100,8 @@ final class SampleMessages {
                 bytes(5),
                 6,
                 "w",
-                7);
+                7,
+                new HandoverState.Heard(8, "alice", 9, 10));
     }
 
     private static byte[] bytes(int... values) {

@@ -32,6 +32,8 @@ import io.netty.util.Timer;
 import io.netty.util.concurrent.Ticker;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -110,6 +112,16 @@ public final class SimHost implements Host {
     @Override
     public long nanoTime() {
         return machine.nanoTime();
+    }
+
+    @Override
+    public Instant calendar() {
+        return world.calendarOrigin().plusNanos(nanoTime());
+    }
+
+    /** Is {@link #calendar}, in nanoseconds since 1970. */
+    public long calendarNanos() {
+        return Instant.EPOCH.until(calendar(), ChronoUnit.NANOS);
     }
 
     @Override

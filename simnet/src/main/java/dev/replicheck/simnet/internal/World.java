@@ -11,6 +11,7 @@ import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.simnet.internal.trace.Trace;
 import io.netty.channel.embedded.EmbeddedChannel;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class World {
     private static final long LEAK_GRACE = 30_000_000_000L;
 
+    private static final Instant FIRST_DATE = Instant.parse("2027-01-01T00:00:00Z");
+    private static final Instant LAST_DATE = Instant.parse("2200-01-01T00:00:00Z");
+
     private final Scheduler scheduler;
     private final Network network;
     private final EmbeddedChannels embedded;
     private final Moments moments = new Moments();
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
+    private Instant calendarOrigin = FIRST_DATE;
     private boolean toleratesLeaks;
 
     /** A world at time 0. {@code recording} keeps the full trace, and not only its hash. */
@@ -122,6 +127,19 @@ public final class World {
 
     public void escaped(SimHost host, String where, Throwable cause) {
         scheduler.escaped(host.machine, where, cause);
+    }
+
+    /** What a calendar shows when its host's clock reads 0. */
+    Instant calendarOrigin() {
+        return calendarOrigin;
+    }
+
+    /** Steps every host's calendar by the same amount, so that one which has never drifted shows {@code date}. */
+    public void setCalendar(Instant date) {
+        if (date.isBefore(Instant.EPOCH) || date.isAfter(LAST_DATE)) {
+            throw new IllegalArgumentException("The calendar runs from 1970 to 2200, so it cannot be set to " + date);
+        }
+        calendarOrigin = date.minusNanos(now());
     }
 
     public long now() {

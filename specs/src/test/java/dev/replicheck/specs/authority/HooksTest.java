@@ -34,7 +34,8 @@ class HooksTest {
         boss.despawn();
         cluster.settle();
 
-        assertThat(authority.log).containsExactly("spawn with 3 hits as authority", "gained as authority", "despawn");
+        assertThat(authority.log)
+                .containsExactly("spawn with 3 hits as authority", "gained as authority", "lost", "despawn");
         assertThat(proxies).allSatisfy(it -> assertThat(it.log).containsExactly("spawn with 3 hits", "despawn"));
     }
 

@@ -56,6 +56,8 @@ public final class Placement {
     public boolean ghosts(String worker, @Nullable Vec3 position, boolean held) {
         return grid == null
                 || position == null
+                // One that drains keeps its ghosts, for the actions that have yet to run there.
+                || (held && !accepts(worker))
                 || grid.isNear(
                         position, grid.ghostMargin() * (held ? KEEP_FACTOR : 1), active.indexOf(worker), active.size());
     }

@@ -79,6 +79,7 @@ public final class Primaries {
         primary.calls().inherit(carried.calls());
         primary.setOwnerSession(carried.ownerSession());
         primary.placeOn(carried.placedOn().isEmpty() ? null : carried.placedOn());
+        primary.setHeard(carried.heard());
         enter(primary, replica.version().line(), replica.version().epoch() + 1);
         return primary;
     }
@@ -113,11 +114,7 @@ public final class Primaries {
 
     /** Drops an entity that this worker has lost without a handover, with whatever it had not published. */
     public void forfeit(Primary primary) {
-        boolean wasLive = primary.isLive();
         drop(primary);
-        if (wasLive) {
-            primary.replica().hooks().lostAuthority();
-        }
         primary.replica().destroy();
     }
 

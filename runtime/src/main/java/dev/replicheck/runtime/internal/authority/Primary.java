@@ -6,6 +6,7 @@ import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.state.Authority;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.HandoverState.Heard;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Primary implements Authority {
     private long ownerSession;
     private @Nullable String placedOn;
     private @Nullable Vec3 placedAt;
+    private Heard heard = Heard.NOTHING;
 
     Primary(Replica replica, byte[] undeclared, Lease lease, Primaries.Listener listener) {
         this.replica = replica;
@@ -74,6 +76,14 @@ public final class Primary implements Authority {
     public void setOwnerSession(long session) {
         sessionOwner = replica.owner();
         ownerSession = session;
+    }
+
+    public Heard heard() {
+        return heard;
+    }
+
+    public void setHeard(Heard told) {
+        heard = told;
     }
 
     /** Returns the worker that a call has put the entity on, which may be away; or null once the entity has moved. */

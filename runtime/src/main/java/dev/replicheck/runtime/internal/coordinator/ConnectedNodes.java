@@ -74,6 +74,10 @@ final class ConnectedNodes {
         return all;
     }
 
+    void tellWorkers(Message message) {
+        workers.values().forEach(worker -> worker.tell(message));
+    }
+
     /** Is {@link ConnectedNode#tell} for every node that is connected now. */
     void tellAll(Message message) {
         byte[] frame = Wire.frame(message);

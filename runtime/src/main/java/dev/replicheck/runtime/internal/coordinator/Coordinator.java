@@ -39,12 +39,14 @@ public final class Coordinator extends RunningNode {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
 
     private final Credentials credentials;
+    private final long tickNanos;
     // Null while the directory is being read.
     private @Nullable Tables tables;
 
     public Coordinator(Game game, NodeEnvironment environment, String secret) {
         super(environment);
         credentials = new Credentials(loop(), GameDefinition.of(game).schema(), secret, null);
+        tickNanos = GameDefinition.of(game).tickNanos();
     }
 
     @Override
@@ -116,7 +118,7 @@ public final class Coordinator extends RunningNode {
         Tables(StoredDirectory stored) {
             journal = new Journal(loop(), stored.term(), Coordinator.this::onFenced);
             nodes = new ConnectedNodes(journal);
-            leases = new Leases(loop(), journal, nodes);
+            leases = new Leases(loop(), journal, nodes, new TickCount(loop(), journal, tickNanos));
             directory = new Directory(loop(), journal, nodes, leases);
             sessions = new SessionTable(journal, nodes, leases);
             stored.rows().forEach((key, bytes) -> load(DirectoryRows.decode(key, bytes)));
@@ -164,9 +166,8 @@ public final class Coordinator extends RunningNode {
                 leases.load(lease);
             } else if (row instanceof SessionRow session) {
                 sessions.load(session);
-            } else if (row instanceof CounterRow counter && counter.name().equals(Leases.COUNTER)) {
+            } else if (row instanceof CounterRow counter) {
                 leases.load(counter);
-            } else if (row instanceof CounterRow counter && counter.name().equals(SessionTable.COUNTER)) {
                 sessions.load(counter);
             }
         }

@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * renewal or the coordinator's start, so a pause of the coordinator's costs no lease.
  */
 final class Leases {
-    static final String COUNTER = "incarnation";
+    private static final String COUNTER = "incarnation";
 
     private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
     private static final int BEATS_BEFORE_REVOKING = 12;
@@ -50,14 +50,15 @@ final class Leases {
     private final NodeLoop loop;
     private final Journal journal;
     private final ConnectedNodes nodes;
+    private final TickCount ticks;
     private final Map<Integer, Grant> grants = new TreeMap<>();
     private int lastIncarnation;
-    private long highestTick;
 
-    Leases(NodeLoop loop, Journal journal, ConnectedNodes nodes) {
+    Leases(NodeLoop loop, Journal journal, ConnectedNodes nodes, TickCount ticks) {
         this.loop = loop;
         this.journal = journal;
         this.nodes = nodes;
+        this.ticks = ticks;
     }
 
     void load(LeaseRow row) {
@@ -65,7 +66,10 @@ final class Leases {
     }
 
     void load(CounterRow counter) {
-        lastIncarnation = Math.toIntExact(counter.value());
+        if (counter.name().equals(COUNTER)) {
+            lastIncarnation = Math.toIntExact(counter.value());
+        }
+        ticks.load(counter);
     }
 
     /** Admits a worker or a gateway. Returns null if its lease is lost, or a later connection of it is open. */
@@ -89,7 +93,8 @@ final class Leases {
             grant.unwelcomed = node;
             journal.whenStored(() -> grant.unwelcomed = grant.unwelcomed == node ? null : grant.unwelcomed);
         }
-        node.tell(new Admitted(incarnation, highestTick));
+        boolean isNew = hello.worker() && hello.incarnation() == 0;
+        node.tell(new Admitted(incarnation, isNew ? ticks.firstTickOf(hello.name()) : ticks.highest()));
         node.tell(members());
         return node;
     }
@@ -97,8 +102,8 @@ final class Leases {
     // Not stored, and not held back: a restarted coordinator assumes that every lease was just renewed.
     void renew(ConnectedNode worker, Renew renew) {
         held(worker.incarnation).silentBeats = 0;
-        highestTick = Math.max(highestTick, renew.tick());
-        worker.peer.send(new Renewed(renew.sentAt(), highestTick));
+        ticks.onReported(worker.hello.name(), renew.tick());
+        worker.peer.send(new Renewed(renew.sentAt(), ticks.highest()));
     }
 
     void drain(ConnectedNode worker) {

@@ -14,6 +14,7 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -21,9 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The players' sessions. Each admitted connection gets a higher generation, which fences all before it. */
 final class SessionTable {
-    static final String COUNTER = "generation";
+    private static final String GENERATION = "generation";
+    private static final String NEWS = "session news";
 
     private static final int GRACE_BEATS = 30;
+    // A gateway that has only lost the coordinator reports its players again within this time.
+    private static final int UNREPORTED_BEATS = 3;
     private static final int MOST_REPLACED = 8;
 
     private static final class LiveSession {
@@ -33,6 +37,10 @@ final class SessionTable {
         ConnectedNode gateway;
 
         int absentBeats;
+
+        /** What the workers were last told of the connection. */
+        @Nullable
+        SessionReport told;
 
         /** The processes that have lost the session to another with the same token, newest first. */
         List<Long> replaced = List.of();
@@ -47,6 +55,7 @@ final class SessionTable {
     private final Leases leases;
     private final Map<String, LiveSession> entries = new TreeMap<>();
     private long lastGeneration;
+    private long news;
 
     SessionTable(Journal journal, ConnectedNodes nodes, Leases leases) {
         this.journal = journal;
@@ -59,7 +68,11 @@ final class SessionTable {
     }
 
     void load(CounterRow counter) {
-        lastGeneration = counter.value();
+        if (counter.name().equals(GENERATION)) {
+            lastGeneration = counter.value();
+        } else if (counter.name().equals(NEWS)) {
+            news = counter.value();
+        }
     }
 
     int size() {
@@ -68,7 +81,13 @@ final class SessionTable {
 
     Sessions all() {
         return new Sessions(
-                entries.values().stream().map(entry -> entry.row.session()).toList(), lastGeneration);
+                entries.values().stream().map(entry -> entry.row.session()).toList(),
+                lastGeneration,
+                entries.values().stream()
+                        .map(entry -> entry.told)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                news);
     }
 
     void open(ConnectedNode gateway, OpenSession request) {
@@ -79,7 +98,7 @@ final class SessionTable {
             return;
         }
         long generation = ++lastGeneration;
-        journal.put(new CounterRow(COUNTER, generation));
+        journal.put(new CounterRow(GENERATION, generation));
         Session session = entry == null
                 ? new Session(request.player(), generation, generation, homeFor(generation))
                 : new Session(
@@ -98,6 +117,7 @@ final class SessionTable {
         }
         entries.put(request.player(), fresh);
         announce(fresh);
+        tellWorkers(fresh, Presence.CONNECTED);
         gateway.tell(new SessionOpened(request.key(), request.player(), generation));
     }
 
@@ -110,6 +130,8 @@ final class SessionTable {
         entry.gateway = report.presence() == Presence.CONNECTED ? gateway : null;
         if (report.presence() == Presence.LEFT) {
             end(entry);
+        } else {
+            tellWorkers(entry, report.presence());
         }
     }
 
@@ -142,6 +164,8 @@ final class SessionTable {
         for (LiveSession entry : List.copyOf(entries.values())) {
             if (entry.gateway == null && ++entry.absentBeats > GRACE_BEATS) {
                 end(entry);
+            } else if (entry.absentBeats > UNREPORTED_BEATS) {
+                tellWorkers(entry, Presence.DISCONNECTED);
             }
         }
     }
@@ -165,13 +189,26 @@ final class SessionTable {
 
     private void announce(LiveSession entry) {
         journal.put(entry.row);
-        nodes.tellAll(new SessionChanged(entry.row.session()));
+        nodes.tellAll(new SessionChanged(entry.row.session(), countNews()));
+    }
+
+    private void tellWorkers(LiveSession entry, Presence presence) {
+        if (entry.told == null || entry.told.presence() != presence) {
+            Session session = entry.row.session();
+            entry.told = new SessionReport(session.player(), session.generation(), presence);
+            nodes.tellWorkers(entry.told);
+        }
+    }
+
+    private long countNews() {
+        journal.put(new CounterRow(NEWS, ++news));
+        return news;
     }
 
     private void end(LiveSession entry) {
         entries.remove(entry.row.session().player());
         journal.remove(entry.row);
-        nodes.tellAll(new SessionEnded(entry.row.session()));
+        nodes.tellAll(new SessionEnded(entry.row.session(), countNews()));
     }
 
     // Without an early exit, so that the time taken says nothing about the token.

@@ -25,6 +25,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -70,6 +71,11 @@ public abstract class GameNode implements Node, ReplicaHost {
     /** Runs game code now, or when this node next may. */
     public abstract void whenRunning(Runnable code);
 
+    /** Returns false once the node is about to stop, and begins nothing new. */
+    protected boolean runsTimers() {
+        return true;
+    }
+
     /** Sends a call on its way, and returns whether there was one. */
     protected abstract boolean send(Call call);
 
@@ -110,6 +116,11 @@ public abstract class GameNode implements Node, ReplicaHost {
         }
     }
 
+    /** Returns whether an action of game code's that began by then waits for a call to end or an entity to arrive. */
+    public final boolean hasActionBegunBy(long nanos) {
+        return outbox.hasOpenCallMadeBy(nanos) || needs.hasWaitBegunBy(nanos);
+    }
+
     protected final boolean needs(EntityId id) {
         return needs.includes(id) || outbox.hasOpenCalls(id);
     }
@@ -131,6 +142,11 @@ public abstract class GameNode implements Node, ReplicaHost {
     @Override
     public final Duration now() {
         return Duration.ofNanos(loop.now());
+    }
+
+    @Override
+    public final Instant calendar() {
+        return loop.environment().calendar();
     }
 
     @Override

@@ -33,7 +33,7 @@ final class GameTimer implements Subscription {
     }
 
     private void fire() {
-        if (!cancelled) {
+        if (!cancelled && node.runsTimers()) {
             if (repeats) {
                 alarm.set(delayNanos);
             }

@@ -5,6 +5,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.state.Replica;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,9 +14,14 @@ import java.util.function.Consumer;
 
 /** The entities that a node's game code waits for, or keeps in view. */
 final class NeededEntities {
+    // An entity that is gone never arrives, and must not keep a worker from leaving.
+    private static final long PATIENCE_NANOS = Duration.ofSeconds(5).toNanos();
+
+    private record Waiter(Consumer<Entity> action, long since) {}
+
     private final NodeLoop loop;
     private final Consumer<EntityId> onChange;
-    private final Map<EntityId, List<Consumer<Entity>>> awaited = new HashMap<>();
+    private final Map<EntityId, List<Waiter>> awaited = new HashMap<>();
     private final Map<EntityId, Integer> keptInView = new HashMap<>();
 
     NeededEntities(NodeLoop loop, Consumer<EntityId> onChange) {
@@ -31,11 +37,18 @@ final class NeededEntities {
         return awaited.size();
     }
 
-    Subscription await(EntityId id, Consumer<Entity> waiter) {
+    boolean hasWaitBegunBy(long nanos) {
+        return awaited.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(waiter -> waiter.since <= nanos && loop.now() - waiter.since < PATIENCE_NANOS);
+    }
+
+    Subscription await(EntityId id, Consumer<Entity> action) {
+        Waiter waiter = new Waiter(action, loop.now());
         awaited.computeIfAbsent(id, absent -> new ArrayList<>()).add(waiter);
         onChange.accept(id);
         return () -> {
-            List<Consumer<Entity>> waiters = awaited.get(id);
+            List<Waiter> waiters = awaited.get(id);
             if (waiters != null && waiters.remove(waiter) && waiters.isEmpty()) {
                 awaited.remove(id);
                 onChange.accept(id);
@@ -62,14 +75,15 @@ final class NeededEntities {
 
     /** Runs the actions that waited for a copy that has just spawned. */
     void arrived(Replica replica) {
-        List<Consumer<Entity>> waiters = awaited.get(replica.id());
+        List<Waiter> waiters = awaited.get(replica.id());
         if (waiters == null) {
             return;
         }
         // One by one, since an action may cancel those behind it.
         while (!waiters.isEmpty() && !replica.isGone()) {
-            Consumer<Entity> waiter = waiters.remove(0);
-            loop.guard("an action that waited for '" + replica.name() + "'", () -> waiter.accept(replica.entity()));
+            Waiter waiter = waiters.remove(0);
+            loop.guard(
+                    "an action that waited for '" + replica.name() + "'", () -> waiter.action.accept(replica.entity()));
         }
         if (waiters.isEmpty()) {
             awaited.remove(replica.id(), waiters);

@@ -33,7 +33,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * * Both ends of a handover, which moves authority with no write lost and never two writers.
+ * Both ends of a handover, which moves authority with no write lost and never two writers.
  *
  * <ol>
  *   <li>The old worker publishes what is left of its epoch, starts a save, freezes, and ships the state to the new one.
@@ -61,6 +61,11 @@ public final class Handovers {
         void onWon(Primary primary);
 
         void onLost(EntityId id);
+
+        /** Returns the number of the last change to the sessions that game code has heard here. */
+        default long newsHeard() {
+            return 0;
+        }
     }
 
     private enum State {
@@ -146,7 +151,8 @@ public final class Handovers {
                         primary.undeclared(),
                         primary.ownerSession(),
                         Objects.requireNonNullElse(primary.placedOn(), ""),
-                        ticker.current())));
+                        ticker.current(),
+                        primary.heard().withNews(listener.newsHeard()))));
         primaries.freeze(primary);
         loop.check(!replica.canWrite(), "an entity is frozen before it is shipped", attempt.id);
         attempts.put(attempt.id, attempt);

@@ -80,6 +80,11 @@ public final class Lease {
         }
     }
 
+    /** Returns whether a task waits for the lease to become valid. */
+    public boolean hasWaitingTasks() {
+        return !waiting.isEmpty();
+    }
+
     /** Returns the renewal to send at this heartbeat, from a worker that has finished {@code tick}. */
     public Renew renewal(long tick) {
         if (isValid() && until - loop.eventTime() <= Connections.BEAT_NANOS) {

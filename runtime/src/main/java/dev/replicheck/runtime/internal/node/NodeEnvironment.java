@@ -7,6 +7,7 @@ import dev.replicheck.runtime.store.Store;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.socket.DatagramPacket;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.random.RandomGenerator;
 
 /**
@@ -22,6 +23,9 @@ public interface NodeEnvironment {
 
     /** Returns this node's own monotonic clock. */
     long nanoTime();
+
+    /** Returns the date and time on this node's machine. */
+    Instant calendar();
 
     /** Runs a task after a delay on this node's clock. */
     Subscription schedule(long delayNanos, Runnable task);

@@ -47,6 +47,7 @@ public interface CopyProbe {
         SPAWN,
         GAINED_AUTHORITY,
         TICK,
+        OWNER_EVENT,
         WRITE_HANDOVER,
         LOST_AUTHORITY,
         READ_HANDOVER,

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
@@ -22,6 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,16 +49,19 @@ public final class Saver {
     private final NodeLoop loop;
     private final Ticker ticker;
     private final Lease lease;
+    // Adds what other protocols keep with an entity.
+    private final BiFunction<Primary, EntityRecord, EntityRecord> sections;
     private final Alarm checkpoint;
     // In the order of their checkpoints.
     private final Map<Primary, Long> dirty = new LinkedHashMap<>();
     private final Map<Primary, List<Promise>> urgent = new LinkedHashMap<>();
     private final Map<EntityId, Save> saving = new LinkedHashMap<>();
 
-    public Saver(NodeLoop loop, Ticker ticker, Lease lease) {
+    public Saver(NodeLoop loop, Ticker ticker, Lease lease, BiFunction<Primary, EntityRecord, EntityRecord> sections) {
         this.loop = loop;
         this.ticker = ticker;
         this.lease = lease;
+        this.sections = sections;
         checkpoint = new Alarm(loop, ticker::request);
     }
 
@@ -140,6 +146,13 @@ public final class Saver {
         saving.clear();
     }
 
+    /** Returns whether game code still waits for a save that it asked for by then. */
+    public boolean hasPromiseMadeBy(long nanos) {
+        return Stream.concat(urgent.values().stream(), saving.values().stream().map(save -> save.promises))
+                .flatMap(List::stream)
+                .anyMatch(promise -> !promise.kept && promise.madeAt <= nanos);
+    }
+
     public @Nullable String pendingWork() {
         if (!saving.isEmpty()) {
             return "the store to save '" + saving.values().iterator().next().name + "'";
@@ -173,7 +186,8 @@ public final class Saver {
         start(
                 primary,
                 replica.version(),
-                Records.capture(replica, primary.undeclared()).encode(),
+                sections.apply(primary, Records.capture(replica, primary.undeclared()))
+                        .encode(),
                 null);
     }
 
@@ -231,6 +245,7 @@ public final class Saver {
     /** What game code waits on for a save. */
     private final class Promise implements PendingSave {
         private final List<Runnable> actions = new ArrayList<>();
+        private final long madeAt = loop.now();
         private boolean kept;
 
         void keep() {

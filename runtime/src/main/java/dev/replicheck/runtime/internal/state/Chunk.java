@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.Timers;
 import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import java.lang.reflect.Field;
@@ -93,6 +94,14 @@ public final class Chunk {
             throw new IllegalStateException(holder.getClass().getSimpleName() + " has no node until it is spawned");
         }
         return node;
+    }
+
+    public Timers timers() {
+        if (replica == null) {
+            throw new IllegalStateException(
+                    holder.getClass().getSimpleName() + " has no timers while it is not spawned");
+        }
+        return replica.hooks().timers();
     }
 
     /** Runs a hook of the game's by way of the probe, so that it cannot be told of one that does not run. */

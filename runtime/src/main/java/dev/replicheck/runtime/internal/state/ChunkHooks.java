@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import java.time.Duration;
@@ -11,6 +12,8 @@ public interface ChunkHooks {
     default void despawned() {}
 
     default void tick(Duration delta) {}
+
+    default void ownerEvent(OwnerEvent event) {}
 
     void gainedAuthority();
 

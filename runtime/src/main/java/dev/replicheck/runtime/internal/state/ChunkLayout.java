@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.state;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
@@ -41,6 +42,7 @@ public final class ChunkLayout {
     private final List<RpcLayout> rpcs = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private boolean ticks;
+    private boolean hearsOwner;
 
     private ChunkLayout(String name, List<String> formerNames) {
         this.name = name;
@@ -110,10 +112,20 @@ public final class ChunkLayout {
         return ticks;
     }
 
+    /** Returns whether the class overrides {@code onOwnerEvent}. */
+    boolean hearsOwner() {
+        return hearsOwner;
+    }
+
+    private static boolean declares(Class<?> type, String hook, Class<?> parameter) {
+        return Arrays.stream(type.getDeclaredMethods())
+                .anyMatch(method -> method.getName().equals(hook)
+                        && Arrays.equals(method.getParameterTypes(), new Class<?>[] {parameter}));
+    }
+
     private void addDeclared(TypeRef type, ValueTypes values) {
-        ticks |= Arrays.stream(type.raw().getDeclaredMethods())
-                .anyMatch(method -> method.getName().equals("onNetworkTick")
-                        && Arrays.equals(method.getParameterTypes(), new Class<?>[] {Duration.class}));
+        ticks |= declares(type.raw(), "onNetworkTick", Duration.class);
+        hearsOwner |= declares(type.raw(), "onOwnerEvent", OwnerEvent.class);
         for (Field field : sortedFields(type.raw())) {
             try {
                 add(field, type, values);

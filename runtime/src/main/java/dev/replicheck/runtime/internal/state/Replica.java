@@ -251,6 +251,7 @@ public final class Replica implements CopyView {
 
     public void loseAuthority() {
         authority = null;
+        hooks.cancelTimers();
         probe.reached(CopyProbe.Stage.LOST);
     }
 

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.OwnerEvent;
+import dev.replicheck.runtime.Timers;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
@@ -14,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class ReplicaHooks {
     private final Replica replica;
     private final List<Chunk> chunks;
+    // The chunks from the first of these to before the second have run onGainedAuthority, and are owed onLostAuthority.
+    private int firstLeading;
+    private int endOfLeading;
+    private @Nullable AuthorityTimers timers;
 
     ReplicaHooks(Replica replica, List<Chunk> chunks) {
         this.replica = replica;
@@ -21,11 +27,29 @@ public final class ReplicaHooks {
     }
 
     public void gainedAuthority() {
-        runEach("onGainedAuthority", ChunkHooks::gainedAuthority);
+        firstLeading = 0;
+        endOfLeading = 0;
+        while (endOfLeading < chunks.size() && !replica.isGone()) {
+            run(chunks.get(endOfLeading++), "onGainedAuthority", ChunkHooks::gainedAuthority);
+        }
     }
 
     public void lostAuthority() {
-        runEach("onLostAuthority", ChunkHooks::lostAuthority);
+        while (firstLeading < endOfLeading) {
+            run(chunks.get(firstLeading++), "onLostAuthority", ChunkHooks::lostAuthority);
+        }
+    }
+
+    public boolean hearsOwner() {
+        return chunks.stream().anyMatch(chunk -> chunk.layout().hearsOwner());
+    }
+
+    public void ownerEvent(OwnerEvent event) {
+        for (Chunk chunk : chunks) {
+            if (chunk.layout().hearsOwner() && replica.canWrite()) {
+                run(chunk, "onOwnerEvent", hooks -> hooks.ownerEvent(event));
+            }
+        }
     }
 
     public boolean ticks() {
@@ -76,29 +100,41 @@ public final class ReplicaHooks {
         }
     }
 
+    Timers timers() {
+        if (timers == null) {
+            timers = new AuthorityTimers(replica);
+        }
+        return timers;
+    }
+
+    void cancelTimers() {
+        if (timers != null) {
+            timers.cancelAll();
+        }
+    }
+
     void spawned() {
-        runEach("onNetworkSpawn", ChunkHooks::spawned);
-    }
-
-    /** Runs the last hook, which is the only one that a copy runs once it is gone. */
-    void despawned() {
-        chunks.forEach(chunk -> run(chunk, "onNetworkDespawn", ChunkHooks::despawned));
-    }
-
-    /** Runs one hook of every chunk, for as long as the copy lives. */
-    private void runEach(String hook, Consumer<ChunkHooks> code) {
         for (Chunk chunk : chunks) {
             if (!replica.isGone()) {
-                run(chunk, hook, code);
+                run(chunk, "onNetworkSpawn", ChunkHooks::spawned);
             }
         }
     }
 
+    /** Runs the last hooks, which are the only ones that a copy runs once it is gone. */
+    void despawned() {
+        lostAuthority();
+        chunks.forEach(chunk -> run(chunk, "onNetworkDespawn", ChunkHooks::despawned));
+    }
+
     private void run(Chunk chunk, String hook, Consumer<ChunkHooks> code) {
+        Replica outer = replica.host().enterHookOf(replica);
         try {
             code.accept(chunk.hooks());
         } catch (RuntimeException | AssertionError e) {
             replica.host().events().failed(chunk.layout().name() + "." + hook + " of '" + replica.name() + "'", e);
+        } finally {
+            replica.host().enterHookOf(outer);
         }
     }
 }

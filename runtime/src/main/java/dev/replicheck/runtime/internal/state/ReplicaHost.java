@@ -7,6 +7,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
+import org.jspecify.annotations.Nullable;
 
 /** What a copy needs from the node that holds it. */
 public interface ReplicaHost {
@@ -32,6 +33,11 @@ public interface ReplicaHost {
 
     /** Makes a replica for an entity that game code is activating. */
     void bind(Entity entity);
+
+    /** Hears whose hook runs from now on, if any, and returns whose ran until now. */
+    default @Nullable Replica enterHookOf(@Nullable Replica replica) {
+        return null;
+    }
 
     /** Hears that a copy has run its spawn hooks. */
     void spawned(Replica replica);

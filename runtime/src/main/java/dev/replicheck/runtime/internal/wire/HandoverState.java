@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.OwnerEvent;
 import java.util.List;
 
 /**
@@ -19,7 +20,24 @@ public record HandoverState(
         byte[] undeclared,
         long ownerSession,
         String placedOn,
-        long tick) {
+        long tick,
+        Heard heard) {
+    /**
+     * What the entity's behaviours have been told of players.
+     *
+     * @param news the number of the last change to the sessions that its listeners heard with authority
+     * @param owner whom its last {@link OwnerEvent} was about, or empty if it has had none about its present owner
+     * @param session that player's session then, or 0 if there was none
+     * @param connection the generation of that player's connection then, or 0 if there was none
+     */
+    public record Heard(long news, String owner, long session, long connection) {
+        public static final Heard NOTHING = new Heard(Long.MAX_VALUE, "", 0, 0);
+
+        public Heard withNews(long number) {
+            return new Heard(number, owner, session, connection);
+        }
+    }
+
     /**
      * How far one caller's calls have been handled.
      *

@@ -30,15 +30,22 @@ public sealed interface SessionMessage extends Message {
         LEFT
     }
 
-    /** A gateway reports on a connection. */
+    /** A gateway reports on a connection, and the coordinator passes each change on to the workers. */
     record SessionReport(String player, long generation, Presence presence) implements SessionMessage {}
 
-    /** Every session, and the highest generation so far. */
-    record Sessions(List<Session> sessions, long highest) implements SessionMessage {}
+    /**
+     * Every session.
+     *
+     * @param highest the highest generation so far
+     * @param reports one for each session whose connection the coordinator knows about
+     * @param news counts the changes to the sessions, through restarts
+     */
+    record Sessions(List<Session> sessions, long highest, List<SessionReport> reports, long news)
+            implements SessionMessage {}
 
     /** A session began, got a new connection or got a new home. */
-    record SessionChanged(Session session) implements SessionMessage {}
+    record SessionChanged(Session session, long news) implements SessionMessage {}
 
     /** A session ended. */
-    record SessionEnded(Session session) implements SessionMessage {}
+    record SessionEnded(Session session, long news) implements SessionMessage {}
 }

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.save.Saver;
+import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -17,16 +18,24 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** How a worker leaves with nothing lost: by handing everything over, or by saving it. */
+/**
+ * How a worker leaves with nothing lost: by handing everything over, or by saving it.
+ *
+ * <p>Game code's actions that wait for a save, a call or an entity stay on this worker, and each may begin another. So it
+ * stops taking new work, and waits in rounds, each for the actions that were open at its start, until none is left. The
+ * rounds are counted, or a game that always has one open could never stop.
+ */
 final class Departure {
     private static final Logger LOG = LoggerFactory.getLogger(Departure.class);
     private static final long STEP_NANOS = Duration.ofMillis(50).toNanos();
+    private static final int ROUNDS_OPEN_TO_WORKERS = 8;
+    private static final int MOST_ROUNDS = 16;
 
     private enum State {
         STAYING,
         /** It hands its entities over, and goes on running them until then. */
         DRAINING,
-        /** It lets the handovers and its own calls end. It still runs calls, so workers that stop together answer each other. */
+        /** It lets handovers and actions end. It still runs workers' calls, so those that stop together answer each other. */
         FINISHING,
         /** It accepts no more writes, and waits for the store, the directory and the calls that it has made since. */
         SAVING,
@@ -46,14 +55,16 @@ final class Departure {
     private final Alarm step;
     private State state = State.STAYING;
     private @Nullable String obstacle;
-
-    /** Later calls do not keep the worker writing, or a game that always has one open could never stop. */
-    private long stoppedAt;
+    private int round;
+    private long roundBeganAt;
 
     /** What else a worker waits for before it goes. */
     interface Backlog {
         /** Returns whether a restore may still bring an entity here. */
         boolean expectsMore();
+
+        /** Returns whether an action of game code's that began by then still waits. */
+        boolean hasActionBegunBy(long nanos);
 
         /** Returns whether a write, an outcome or a change to the directory has yet to get where it is going. */
         boolean owesMore();
@@ -89,10 +100,21 @@ final class Departure {
 
     void stop() {
         if (state == State.STAYING || state == State.DRAINING) {
-            stoppedAt = loop.now();
+            roundBeganAt = loop.now();
             saver.saveAllSoon();
             enter(State.FINISHING);
         }
+    }
+
+    /** Returns whether ticks and timers have ended. */
+    boolean isWindingDown() {
+        return state != State.STAYING && state != State.DRAINING;
+    }
+
+    /** Returns whether a call is to be dropped, since it could begin what there is no time to finish. */
+    boolean turnsAway(Caller caller, Caller self) {
+        return state == State.FINISHING
+                && (caller.player() || (round >= ROUNDS_OPEN_TO_WORKERS && !caller.equals(self)));
     }
 
     void resend() {
@@ -136,9 +158,10 @@ final class Departure {
             // A claim under way may still bring an entity here, which must then be handed on.
             if (primaries.all().isEmpty() && handovers.isIdle() && !backlog.expectsMore() && outbox.size() == 0) {
                 state = State.FINISHING;
+                roundBeganAt = loop.now();
             }
         }
-        if (state == State.FINISHING && handovers.isIdle() && !outbox.hasOpenCallMadeBy(stoppedAt)) {
+        if (state == State.FINISHING && handovers.isIdle() && haveActionsEnded()) {
             state = State.SAVING;
             if (lease.isValid()) {
                 primaries.all().forEach(primary -> primary.replica().published().releaseThrottled());
@@ -152,6 +175,17 @@ final class Departure {
             outbox.close();
             resend();
         }
+    }
+
+    private boolean haveActionsEnded() {
+        if (lease.hasWaitingTasks() && lease.hasEverBeenValid()) {
+            return false;
+        }
+        if (!backlog.hasActionBegunBy(roundBeganAt)) {
+            round++;
+            roundBeganAt = loop.now();
+        }
+        return round >= MOST_ROUNDS || !backlog.hasActionBegunBy(loop.now());
     }
 
     private void handOverAll() {

@@ -1,25 +1,24 @@
 package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.PlayerEvent;
-import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
+import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A worker's view of the sessions: it tells game code, fences old connections, and despawns what a leaver owned. */
@@ -28,34 +27,49 @@ final class Players {
     private final Lease lease;
     private final Primaries primaries;
     private final Map<String, Session> sessions = new TreeMap<>();
-    private final Map<Object, Consumer<PlayerEvent>> listeners = new LinkedHashMap<>();
+    private final PlayerListeners listeners;
+    private final Owners owners;
     private long highestGeneration;
+    // The number of the change that is being applied.
+    private long news;
 
-    Players(NodeLoop loop, Lease lease, Primaries primaries) {
+    Players(NodeLoop loop, Ticker ticker, Lease lease, Primaries primaries) {
         this.loop = loop;
         this.lease = lease;
         this.primaries = primaries;
+        listeners = new PlayerListeners(loop, lease);
+        owners = new Owners(loop, ticker, sessions::get);
     }
 
     List<String> names() {
         return List.copyOf(sessions.keySet());
     }
 
-    Subscription subscribe(Consumer<PlayerEvent> listener) {
-        Object key = new Object();
-        listeners.put(key, listener);
-        return () -> listeners.remove(key);
+    PlayerListeners listeners() {
+        return listeners;
+    }
+
+    Owners owners() {
+        return owners;
     }
 
     void onMessage(SessionMessage message) {
+        if (message instanceof SessionReport report) {
+            onReport(report);
+            return;
+        }
         if (message instanceof SessionChanged changed) {
+            news = changed.news();
             update(changed.session());
         } else if (message instanceof SessionEnded ended) {
+            news = ended.news();
             end(ended.session().player());
         } else if (message instanceof Sessions all) {
+            news = all.news();
             Set<String> live = all.sessions().stream().map(Session::player).collect(Collectors.toSet());
             names().stream().filter(player -> !live.contains(player)).forEach(this::end);
             all.sessions().forEach(this::update);
+            all.reports().forEach(this::onReport);
             highestGeneration = Math.max(highestGeneration, all.highest());
         } else {
             throw Peer.unexpected(message);
@@ -120,18 +134,17 @@ final class Players {
     private void end(String player) {
         if (sessions.remove(player) != null) {
             raise(PlayerEvent.Kind.LEFT, player);
+            owners.onSessionEnded(player);
+            lease.whenValid(() -> owners.reviewOwnedBy(player));
         }
     }
 
+    private void onReport(SessionReport report) {
+        owners.onReport(report);
+        lease.whenValid(() -> owners.reviewOwnedBy(report.player()));
+    }
+
     private void raise(PlayerEvent.Kind kind, String player) {
-        PlayerEvent event = new PlayerEvent(kind, player);
-        lease.whenValid(() -> {
-            for (Object key : List.copyOf(listeners.keySet())) {
-                Consumer<PlayerEvent> listener = listeners.get(key);
-                if (listener != null) {
-                    loop.guard("a listener on players", () -> listener.accept(event));
-                }
-            }
-        });
+        listeners.raise(kind, player, news);
     }
 }

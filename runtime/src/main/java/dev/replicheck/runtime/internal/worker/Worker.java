@@ -31,6 +31,7 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
+import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.save.Restorer;
 import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.state.Replica;
@@ -114,12 +115,12 @@ public final class Worker extends RunningNode implements CopyHolder {
         primaries = new Primaries(loop, ticker, lease, registrar, wiring);
         publisher = new Publisher(loop, ticker, primaries, placement, wiring);
         calls = new CallRouter(loop, ticker, primaries, wiring);
-        saver = new Saver(loop, ticker, lease);
+        saver = new Saver(loop, ticker, lease, wiring::withSections);
         restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, wiring);
         handovers = new Handovers(
                 loop, ticker, lease, copies, primaries, publisher, saver, upstream, toCoordinator, wiring);
         planner = new HandoverPlanner(loop, ticker, placement, publisher, handovers);
-        players = new Players(loop, lease, primaries);
+        players = new Players(loop, ticker, lease, primaries);
         spawner = new Spawner(loop, lease, copies, primaries, registrar, publisher, saver, upstream.tombstones());
         departure =
                 new Departure(loop, lease, primaries, planner, handovers, saver, node.outbox(), toCoordinator, wiring);
@@ -158,7 +159,11 @@ public final class Worker extends RunningNode implements CopyHolder {
 
     /** Hands every entity to the other workers, then leaves the cluster and halts. */
     public void drain() {
-        run(departure::drain);
+        run(() -> {
+            // For the actions that have yet to run here.
+            primaries.all().forEach(primary -> node.keepInView(primary.id()));
+            departure.drain();
+        });
     }
 
     /** Saves every entity, then leaves the cluster and halts. Entities that are not persistent despawn. */
@@ -185,6 +190,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 node.outbox().pendingWork(),
                 registrar.pendingWork(),
                 upstream.pendingWork(),
+                players.owners().pendingWork(),
                 saver.pendingWork());
     }
 
@@ -221,8 +227,11 @@ public final class Worker extends RunningNode implements CopyHolder {
     // Game code runs first and nothing after it writes, so every snapshot and save is of a published state.
     private void runTick(long tick) {
         if (lease.isValid()) {
-            primaries.runTickHooks();
-            node.tickComponents(tick);
+            players.owners().reviewDue();
+            if (!departure.isWindingDown()) {
+                primaries.runTickHooks();
+                node.tickComponents(tick);
+            }
             planner.startDue();
         }
         publisher.publishChanged();
@@ -237,6 +246,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         if (message instanceof Renewed renewed) {
             ticker.observe(renewed.tick());
             lease.onRenewed(renewed.sentAt());
+            players.owners().onRenewed(renewed.sentAt());
         } else if (message instanceof Admitted admitted) {
             onAdmitted(admitted);
         } else if (message instanceof Members members) {
@@ -317,16 +327,22 @@ public final class Worker extends RunningNode implements CopyHolder {
                     Restorer.Spawns,
                     Handovers.Listener,
                     Departure.Backlog {
+        EntityRecord withSections(Primary primary, EntityRecord record) {
+            return players.listeners().noteIn(record, primary.replica());
+        }
+
         @Override
         public void onEntered(Primary primary) {
             upstream.forget(primary.id());
             publisher.onEntered(primary);
             saver.onEntered(primary);
+            players.owners().onEntered(primary);
         }
 
         @Override
         public void onChanged(Primary primary, boolean persisted) {
             publisher.onChanged(primary);
+            players.owners().onChanged(primary);
             if (persisted) {
                 saver.onChanged(primary);
             }
@@ -350,6 +366,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             publisher.onLeft(primary);
             planner.onLeft(primary);
             saver.onLeft(primary);
+            players.owners().onLeft(primary);
         }
 
         @Override
@@ -368,7 +385,7 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public boolean isFenced(Call call) {
-            return players.isFenced(call);
+            return players.isFenced(call) || departure.turnsAway(call.caller(), node.caller());
         }
 
         @Override
@@ -398,14 +415,24 @@ public final class Worker extends RunningNode implements CopyHolder {
             handovers.yieldTo(grant.id(), lease.incarnation());
             copies.destroy(grant.id());
             copies.add(replica);
-            primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
+            Primary primary = primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
             loop().probe().moment(Moments.RESTORE, replica.name());
             copies.activate(replica.entity());
+            if (undeclared.length > 0) {
+                players.listeners().catchUp(primary, EntityRecord.decode(undeclared));
+            }
             calls.release(grant.id());
         }
 
         @Override
+        public long newsHeard() {
+            return players.listeners().newsHeard();
+        }
+
+        @Override
         public void onWon(Primary primary) {
+            players.listeners().catchUp(primary, primary.heard().news());
+            players.owners().review(primary);
             calls.release(primary.id());
             node.outbox().resend(primary.id());
             players.review(primary);
@@ -419,6 +446,11 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public boolean expectsMore() {
             return !restorer.isIdle();
+        }
+
+        @Override
+        public boolean hasActionBegunBy(long nanos) {
+            return saver.hasPromiseMadeBy(nanos) || node.hasActionBegunBy(nanos);
         }
 
         @Override
@@ -476,6 +508,8 @@ public final class Worker extends RunningNode implements CopyHolder {
 
     /** The worker as game code and replicas see it. */
     private final class Api extends GameNode implements WorkerNode {
+        private @Nullable Replica inHook;
+
         Api(NodeLoop loop, GameDefinition game) {
             super(loop, game, false);
         }
@@ -554,7 +588,19 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public Subscription onPlayer(Consumer<PlayerEvent> listener) {
-            return players.subscribe(listener);
+            return players.listeners().subscribe(listener, inHook);
+        }
+
+        @Override
+        public @Nullable Replica enterHookOf(@Nullable Replica replica) {
+            Replica outer = inHook;
+            inHook = replica;
+            return outer;
+        }
+
+        @Override
+        protected boolean runsTimers() {
+            return !departure.isWindingDown();
         }
 
         @Override

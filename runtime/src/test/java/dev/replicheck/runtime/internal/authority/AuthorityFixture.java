@@ -60,7 +60,7 @@ public abstract class AuthorityFixture {
     protected final Registrar registrar = new Registrar(toCoordinator::add);
     protected final Primaries primaries = new Primaries(loop, ticker, lease, registrar, new Wiring());
     protected final Publisher publisher = new Publisher(loop, ticker, primaries, new Placement(null), new Wiring());
-    protected final Saver saver = new Saver(loop, ticker, lease);
+    protected final Saver saver = new Saver(loop, ticker, lease, (primary, record) -> record);
 
     @BeforeEach
     final void grantLease() {

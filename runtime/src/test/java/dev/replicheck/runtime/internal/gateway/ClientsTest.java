@@ -63,7 +63,7 @@ class ClientsTest {
         clients.onMessage(new SessionOpened(1, "alice", 1));
         FakePeer newer = hello(2, List.of());
 
-        clients.onMessage(new SessionChanged(new Session("alice", 1, 2, 0)));
+        clients.onMessage(new SessionChanged(new Session("alice", 1, 2, 0), 1));
         clients.onMessage(new SessionOpened(2, "alice", 2));
 
         assertThat(older.channel().isOpen()).isFalse();

@@ -18,6 +18,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -96,6 +97,11 @@ public final class FakeEnvironment implements NodeEnvironment, Store, Probe {
     @Override
     public long nanoTime() {
         return nanos;
+    }
+
+    @Override
+    public Instant calendar() {
+        return Instant.EPOCH.plusNanos(nanos);
     }
 
     @Override

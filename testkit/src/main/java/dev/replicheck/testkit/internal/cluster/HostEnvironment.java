@@ -13,6 +13,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import java.net.InetSocketAddress;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,6 +58,11 @@ final class HostEnvironment implements NodeEnvironment {
     @Override
     public long nanoTime() {
         return host.nanoTime();
+    }
+
+    @Override
+    public Instant calendar() {
+        return host.calendar();
     }
 
     @Override

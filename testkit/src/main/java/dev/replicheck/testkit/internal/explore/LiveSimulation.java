@@ -29,6 +29,7 @@ import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.VirtualAwait;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -58,6 +59,11 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public Duration now() {
         return Duration.ofNanos(world().now());
+    }
+
+    @Override
+    public void setCalendar(Instant date) {
+        world().setCalendar(date);
     }
 
     @Override

@@ -269,7 +269,7 @@ final class CopyWatch implements CopyProbe {
                         && view.canWrite()
                         && !requireNonNull(entity.ledger.world.findHost(node.name))
                                 .isPaused();
-                hooks.secondPassed(isAtWork);
+                hooks.secondPassed(isAtWork && !(node.isLeaving && !node.isDraining));
                 entity.records.secondPassed(this, isAtWork);
                 patrol();
             });

@@ -121,7 +121,15 @@ final class DurableRecords {
         }
         isPromised = true;
         promises.add(node);
+        boolean isOwed = !node.isLeaving || node.isDraining;
+        String name = entity.name();
+        if (isOwed) {
+            node.awaitedSaves.add(name);
+        }
         save.then(() -> {
+            if (isOwed) {
+                node.awaitedSaves.remove(name);
+            }
             promises.remove(node);
             check.run();
         });

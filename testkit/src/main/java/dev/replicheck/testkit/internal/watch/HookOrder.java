@@ -68,9 +68,9 @@ final class HookOrder {
             case READ_HANDOVER -> isProxy && isTakingOver;
             case GAINED_AUTHORITY -> isTakingOver ? before == Hook.READ_HANDOVER : before == Hook.SPAWN;
             case TICK -> leads && lastTick[chunk] != holder.view.node().tick();
-            case WRITE_HANDOVER -> leads;
-            case LOST_AUTHORITY -> before == Hook.WRITE_HANDOVER || (leads && holder.node.isRevoked);
-            case DESPAWN -> before != Hook.DESPAWN && hasSpawned;
+            case WRITE_HANDOVER, OWNER_EVENT -> leads;
+            case LOST_AUTHORITY -> before == Hook.WRITE_HANDOVER || (leads && holder.copy.isGone());
+            case DESPAWN -> before != Hook.DESPAWN && hasSpawned && !leads;
         };
         boolean mustWrite = switch (hook) {
             case SPAWN -> holder.copy.isAuthority();
@@ -80,7 +80,7 @@ final class HookOrder {
         boolean canWrite = chunks.get(chunk) instanceof NetworkBehaviour behaviour
                 ? behaviour.hasAuthority()
                 : ((ReplicaChunk) chunks.get(chunk)).isPrimary();
-        if (!isInTurn || holder.copy.isGone() != (hook == Hook.DESPAWN)) {
+        if (!isInTurn || (hook != Hook.LOST_AUTHORITY && holder.copy.isGone() != (hook == Hook.DESPAWN))) {
             report(
                     chunk,
                     "ran " + name(hook) + " out of turn, "
@@ -92,7 +92,7 @@ final class HookOrder {
         if (hook == Hook.TICK) {
             lastTick[chunk] = holder.view.node().tick();
             secondsWithoutTick[chunk] = 0;
-        } else {
+        } else if (hook != Hook.OWNER_EVENT) {
             last[chunk] = hook;
         }
     }
@@ -136,7 +136,9 @@ final class HookOrder {
         boolean isUp = holder.entity.cluster.node(holder.node.name) == holder.node;
         for (int i = 0; i < last.length && isUp; i++) {
             if (holder.copy.isGone()) {
-                if (hasSpawned && last[i] != Hook.DESPAWN && chunks.get(i) instanceof NetworkBehaviour) {
+                if (isAuthorityAfter(last[i])) {
+                    report(i, "is gone, and never ran onLostAuthority");
+                } else if (hasSpawned && last[i] != Hook.DESPAWN && chunks.get(i) instanceof NetworkBehaviour) {
                     report(i, "is gone, and never ran onNetworkDespawn");
                 }
             } else if (last[i] == null) {
@@ -173,6 +175,7 @@ final class HookOrder {
             case SPAWN -> "onNetworkSpawn";
             case GAINED_AUTHORITY -> "onGainedAuthority";
             case TICK -> "onNetworkTick";
+            case OWNER_EVENT -> "onOwnerEvent";
             case WRITE_HANDOVER -> "writeHandoverState";
             case LOST_AUTHORITY -> "onLostAuthority";
             case READ_HANDOVER -> "readHandoverState";

@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.watch;
 
+import static dev.replicheck.testkit.check.Invariant.DURABLE_RECORDS;
 import static dev.replicheck.testkit.check.Invariant.NO_ESCAPED_EXCEPTIONS;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
@@ -79,6 +80,9 @@ final class NodeWatch implements Probe {
     @Nullable
     Caller caller;
 
+    /** The entities whose saves game code waits for, apart from those that it asked for during a stop. */
+    final List<String> awaitedSaves = new ArrayList<>(0);
+
     int incarnation;
     long activity;
     boolean isRevoked;
@@ -141,6 +145,11 @@ final class NodeWatch implements Probe {
 
     /** A worker leaves of its own accord, which may lose nothing that is persistent; and by a drain, nothing at all. */
     void saidGoodbye() {
+        if (!hasBeenRevoked && !awaitedSaves.isEmpty()) {
+            cluster.ledger.report(
+                    DURABLE_RECORDS,
+                    name + " leaves, and never ran the action that waited for the save of " + awaitedSaves.get(0));
+        }
         if (!isRevoked && openCalls.stream().anyMatch(call -> call.outcome().isEmpty())) {
             cluster.ledger.report(RPC_DELIVERY, name + " stops cleanly, though a call that it made has no outcome yet");
         }

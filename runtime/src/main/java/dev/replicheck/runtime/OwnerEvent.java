@@ -1,0 +1,21 @@
+package dev.replicheck.runtime;
+
+/**
+ * What an entity's authority hears about the player who owns it.
+ *
+ * @param kind how the player stands now
+ * @param player the player's name
+ */
+public record OwnerEvent(Kind kind, String player) {
+    /** How an owner can stand. */
+    public enum Kind {
+        /** The owner has a connection: the first, or a new one. */
+        CONNECTED,
+        /** The owner has no connection, but may still return within the grace. */
+        DISCONNECTED,
+        /** The owner has no session: after a goodbye or the grace, or before joining. */
+        LEFT,
+        /** The player owns the entity no longer. An event about the new owner follows, if there is one. */
+        REPLACED
+    }
+}

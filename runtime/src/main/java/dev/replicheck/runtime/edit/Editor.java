@@ -148,7 +148,7 @@ public final class Editor {
         }
         for (String name : unsaved()) {
             Definition definition = definition(name, Origin.NONE);
-            expand(definition).save(folder.resolve(name + definition.format().extension()));
+            expand(definition).save(folder.resolve(library.fileOf(definition)));
             onDisk.put(name, definition);
         }
     }

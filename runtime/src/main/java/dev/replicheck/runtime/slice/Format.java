@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.slice;
 
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -18,10 +19,10 @@ public enum Format {
         this.extension = extension;
     }
 
-    /** Returns the format that a file's name ends in. */
+    /** Returns the format that a file's name ends in, in any case. */
     public static Optional<Format> ofFile(String name) {
         return Stream.of(values())
-                .filter(format -> name.endsWith(format.extension))
+                .filter(format -> name.toLowerCase(Locale.ROOT).endsWith(format.extension))
                 .findFirst();
     }
 

@@ -15,7 +15,8 @@ import java.util.function.Supplier;
  */
 public interface Slice {
     /**
-     * Captures entities as they are now. References between them become names, and others stay ids.
+     * Captures entities as they are now. References between them become names, and others stay ids. A child whose
+     * parent is gone is captured where it stands, without one.
      *
      * @throws InvalidDataException if a component is not registered, a setting is invalid, or two names are equal
      */

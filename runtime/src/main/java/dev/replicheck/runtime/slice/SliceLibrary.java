@@ -27,6 +27,9 @@ public interface SliceLibrary {
     /** The most components and values that one slice expands to. Each 64 characters of text count as one more. */
     int MAX_VALUES = 4_000_000;
 
+    /** The most characters in all the paths that a slice and the slices in it expand to. */
+    int MAX_PATH_CHARACTERS = 32_000_000;
+
     /** Returns the library of the files below a folder. */
     static SliceLibrary inFolder(ComponentTypes types, Path folder) {
         return new Library(types, file -> Files.newInputStream(folder.resolve(file)), "in " + folder, folder);

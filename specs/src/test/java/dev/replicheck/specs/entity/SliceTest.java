@@ -16,12 +16,17 @@ import dev.replicheck.runtime.slice.SliceLibrary;
 import dev.replicheck.specs.entity.Parts.Engine;
 import dev.replicheck.specs.entity.Parts.Health;
 import dev.replicheck.specs.entity.Parts.Turret;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("E9")
 class SliceTest {
@@ -146,8 +151,52 @@ class SliceTest {
         assertThatThrownBy(() -> tower(4, 10, heavy)).hasMessageEndingWith("expands to more than 4000000 values");
     }
 
+    @Test
+    void soAreThePathsThatLongNamesMake() {
+        String longest = "n".repeat(127);
+        assertThatThrownBy(() -> SliceLibrary.ofTexts(Parts.TYPES, towerFiles(16, 2, "", longest))
+                        .load("s16"))
+                .hasMessageEndingWith(
+                        "paths expand to more than 32000000 characters; use shorter names or fewer levels");
+    }
+
+    @Test
+    void aTypoInALongPathIsShownWhereItIs() {
+        String longest = "n".repeat(127);
+        Map<String, String> files = towerFiles(12, 2, "", longest);
+        files.put(
+                "top.xml",
+                "<slice><instance name='t' slice='s12'><override entity='" + (longest + "1/").repeat(11)
+                        + "ee'/></instance></slice>");
+
+        assertThatThrownBy(() -> SliceLibrary.ofTexts(Parts.TYPES, files).load("top"))
+                .hasMessageMatching(".*unknown entity '\\.\\.\\.n+1/ee'; did you mean '\\.\\.\\.n+1/e'\\?");
+    }
+
+    @Test
+    void anExtensionMayBeInAnyCase(@TempDir Path folder) throws IOException {
+        gun.snapshot().save(folder.resolve("gun.JSON"));
+        SliceLibrary saved = SliceLibrary.inFolder(Parts.TYPES, folder);
+        Editor other = new Editor(saved);
+        other.open("gun.JSON").set("barrel/Turret.damage", 9);
+        other.save();
+
+        assertThat(instantiate(saved.load("gun")).get("barrel", Turret.class).damage)
+                .isEqualTo(9);
+        try (Stream<Path> files = Files.list(folder)) {
+            assertThat(files).map(file -> file.getFileName().toString()).containsExactly("gun.JSON");
+        }
+        assertThatThrownBy(() -> library("a.json", "{}", "a.Json", "{ }").load("a"))
+                .hasMessageEndingWith("is in a.json and a.Json; keep one");
+    }
+
     /** Loads a stack of slices, each of which holds the one below it {@code copies} times. */
     private static Slice tower(int height, int copies, String components) {
+        return SliceLibrary.ofTexts(Parts.TYPES, towerFiles(height, copies, components, "i"))
+                .load("s" + height);
+    }
+
+    private static Map<String, String> towerFiles(int height, int copies, String components, String prefix) {
         Map<String, String> files = new HashMap<>();
         files.put("s1.xml", "<slice><entity name='e'>" + components + "</entity></slice>");
         for (int level = 2; level <= height; level++) {
@@ -155,10 +204,10 @@ class SliceTest {
             files.put(
                     "s" + level + ".xml",
                     IntStream.range(0, copies)
-                            .mapToObj(i -> "<instance name='i" + i + "' slice='" + below + "'/>")
+                            .mapToObj(i -> "<instance name='" + prefix + i + "' slice='" + below + "'/>")
                             .collect(Collectors.joining("", "<slice>", "</slice>")));
         }
-        return SliceLibrary.ofTexts(Parts.TYPES, files).load("s" + height);
+        return files;
     }
 
     private Turret turret(String side) {

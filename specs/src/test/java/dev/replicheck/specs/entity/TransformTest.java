@@ -16,6 +16,7 @@ import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.runtime.slice.Slice;
 import dev.replicheck.testkit.Faults;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -67,6 +68,22 @@ class TransformTest {
         clone.activate(context);
 
         assertThat(clone.get(TransformComponent.class).position()).isEqualTo(new Vec3(500, 1, 2));
+    }
+
+    @Test
+    void andSoDoesItsCaptureInASlice() {
+        EntityContext context = new EntityContext();
+        TransformComponent cart = local(1, context);
+        TransformComponent rider = local(2, context);
+        cart.setPosition(new Vec3(500, 0, 0));
+        rider.setParent(cart.ref(), OFFSET);
+        cart.entity().deactivate();
+
+        Slice slice = Slice.of(GAME.componentTypes(), "riders", List.of(rider.entity()));
+        TransformComponent copy =
+                slice.instantiate(() -> new EntityId(3)).get(rider.entity().name(), TransformComponent.class);
+
+        assertThat(copy.position()).isEqualTo(new Vec3(500, 1, 2));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.slice;
 
+import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
@@ -35,7 +36,8 @@ public final class Capture implements Refs {
             for (Component component : entity.components()) {
                 ComponentSchema schema = SliceNames.schemaOf(types, component.getClass(), path);
                 String key = SliceNames.freeKey(schema, components::containsKey);
-                Map<String, Value> values = schema.capture(component, path + "/" + key, refs, setting -> true);
+                Map<String, Value> values =
+                        schema.capture(refs.standingAlone(component), path + "/" + key, refs, setting -> true);
                 components.put(key, ComponentPatch.of(schema, Action.ADD, values));
             }
             patches.put(path, new EntityPatch(components, false, Origin.NONE));
@@ -44,6 +46,22 @@ public final class Capture implements Refs {
         return Expansion.of(types, definition, (base, origin) -> {
             throw new IllegalStateException("A captured slice is flat");
         });
+    }
+
+    /** A child whose parent is gone would jump, since where that stood is no setting. It is captured as a root. */
+    private Component standingAlone(Component component) {
+        if (!(component instanceof TransformComponent child) || child.position().equals(child.localPosition())) {
+            return component;
+        }
+        EntityId parent = child.parent().orElseThrow().id();
+        Entity entity = child.entity();
+        if (names.containsKey(parent)
+                || (entity.isActive() && entity.context().find(parent).isPresent())) {
+            return component;
+        }
+        TransformComponent root = new TransformComponent();
+        root.setPosition(child.position());
+        return root;
     }
 
     private void name(Entity entity) {

@@ -10,6 +10,7 @@ import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.slice.SliceLibrary;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class Expansion {
     private final BiFunction<String, Origin, Definition> bases;
     private final Map<String, Expanded> done = new HashMap<>();
     private final List<String> open = new ArrayList<>();
+    private long pathCharacters;
 
     private Expansion(BiFunction<String, Origin, Definition> bases) {
         this.bases = bases;
@@ -58,6 +60,8 @@ public final class Expansion {
                     weight,
                     instance.getValue().origin(),
                     name);
+            countPaths(name, base.entities().keySet(), instance.getValue().origin());
+            countPaths(name, base.prevented(), instance.getValue().origin());
             base.entities().forEach((path, components) -> entities.put(name + "/" + path, components));
             base.prevented().forEach(field -> prevented.add(name + "/" + field));
         }
@@ -71,6 +75,19 @@ public final class Expansion {
                 "");
         open.remove(open.size() - 1);
         return new Expanded(entities, prevented, height + 1, weight);
+    }
+
+    /** Long names in deep instances make gigabytes of paths from a small file, so they are counted before they are made. */
+    private void countPaths(String instance, Collection<String> paths, Origin origin) {
+        for (String path : paths) {
+            pathCharacters += instance.length() + 1 + path.length();
+        }
+        if (pathCharacters > SliceLibrary.MAX_PATH_CHARACTERS) {
+            throw origin.refuse(
+                    "",
+                    "the slice's paths expand to more than " + SliceLibrary.MAX_PATH_CHARACTERS
+                            + " characters; use shorter names or fewer levels");
+        }
     }
 
     private Expanded base(String name, Definition.Instance instance) {

@@ -9,10 +9,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,26 +50,56 @@ public record Library(
     }
 
     public Optional<Definition> find(String name, Origin origin) {
-        Map<Format, byte[]> found = new LinkedHashMap<>();
+        return locate(name, origin).map(file -> SliceFile.read(types, name, file.format, file.bytes));
+    }
+
+    /** Returns the name of the file that holds a slice, or that is to. */
+    public String fileOf(Definition slice) {
+        return locate(slice.name(), Origin.NONE)
+                .map(Found::name)
+                .orElse(slice.name() + slice.format().extension());
+    }
+
+    private record Found(String name, Format format, byte[] bytes) {}
+
+    private Optional<Found> locate(String name, Origin origin) {
+        Found found = null;
         for (Format format : Format.values()) {
-            try (InputStream in = files.open(name + format.extension())) {
-                if (in != null) {
-                    found.put(format, in.readNBytes(MAX_FILE_BYTES + 1));
+            for (String extension : spellings(format.extension())) {
+                byte[] bytes = bytesOf(name + extension, origin);
+                // Where case does not count, every spelling opens the same file.
+                if (bytes == null || (found != null && found.format == format && Arrays.equals(bytes, found.bytes))) {
+                    continue;
                 }
-            } catch (NoSuchFileException absent) {
-                // It may be in another format.
-            } catch (IOException e) {
-                throw origin.refuse("", "cannot read " + name + format.extension() + ": " + e, e);
+                if (found != null) {
+                    throw origin.refuse(
+                            "",
+                            "the slice '" + name + "' is in " + found.name + " and " + name + extension + "; keep one");
+                }
+                found = new Found(name + extension, format, bytes);
             }
         }
-        if (found.size() > 1) {
-            String both = found.keySet().stream()
-                    .map(format -> name + format.extension())
-                    .collect(Collectors.joining(" and "));
-            throw origin.refuse("", "the slice '" + name + "' is in " + both + "; keep one");
+        return Optional.ofNullable(found);
+    }
+
+    /** Returns an extension in every case, the lower first. Resources cannot be listed, so each has to be tried. */
+    private static List<String> spellings(String extension) {
+        List<String> all = new ArrayList<>(List.of(extension));
+        for (int i = 1; i < extension.length(); i++) {
+            for (String known : List.copyOf(all)) {
+                all.add(known.substring(0, i) + Character.toUpperCase(known.charAt(i)) + known.substring(i + 1));
+            }
         }
-        return found.entrySet().stream()
-                .findFirst()
-                .map(file -> SliceFile.read(types, name, file.getKey(), file.getValue()));
+        return all;
+    }
+
+    private byte @Nullable [] bytesOf(String file, Origin origin) {
+        try (InputStream in = files.open(file)) {
+            return in == null ? null : in.readNBytes(MAX_FILE_BYTES + 1);
+        } catch (NoSuchFileException absent) {
+            return null;
+        } catch (IOException e) {
+            throw origin.refuse("", "cannot read " + file + ": " + e, e);
+        }
     }
 }

@@ -61,6 +61,20 @@ class FailureReportTest extends Searches {
     }
 
     @Test
+    void anExceptionThatCannotGiveItsMessageIsReportedAllTheSame() {
+        Finding finding = finding("", sim -> {
+            throw new IllegalArgumentException() {
+                @Override
+                public String getMessage() {
+                    throw new UnsupportedOperationException();
+                }
+            };
+        });
+
+        assertThat(finding.error()).hasMessageContainingAll("cannot give its message", "Replay this run");
+    }
+
+    @Test
     void anExceptionOnAHostIsKnownByItsTypeAndLine() {
         Finding finding = finding("", sim -> {
             sim.host("a").schedule(ofMillis(1), () -> said.add(List.<String>of().get(0)));

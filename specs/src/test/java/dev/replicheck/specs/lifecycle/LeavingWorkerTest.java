@@ -1,6 +1,7 @@
 package dev.replicheck.specs.lifecycle;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Containers;
@@ -65,12 +66,24 @@ class LeavingWorkerTest {
     @Tag("A6")
     @Tag("sockets")
     @SimTest(seeds = 6)
-    void aDrainWhoseHandoverEndsBeforeTheSaveLosesNothing() {
-        ann.onAuthority(it -> it.pay("bob", 30));
-        ann.authority().drain();
+    void aDrainWhoseHandoverEndsBeforeTheSaveLosesNothing(Simulation sim) {
+        Replicas<Purse> abroad = cluster.spawn(Spawn.of("abroad", Purse.class)
+                .at(new Vec3(101, 0, 50))
+                .on("worker-2")
+                .persistent());
         cluster.settle();
 
-        assertThat(List.of(ann.latest().gold.get(), bob.latest().gold.get())).containsExactly(70, 130);
+        cluster.store().hold(ann.authority());
+        ann.onAuthority(it -> it.pay("bob", 30));
+        ann.onAuthority(it -> it.pay("abroad", 5));
+        ann.authority().drain();
+        sim.runFor(ofSeconds(2));
+        cluster.store().heal();
+        cluster.settle();
+
+        assertThat(List.of(ann, bob, abroad))
+                .map(purse -> purse.latest().gold.get())
+                .containsExactly(65, 130, 105);
     }
 
     @SimTest(seeds = 4)

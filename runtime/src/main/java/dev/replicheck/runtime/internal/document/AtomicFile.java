@@ -3,8 +3,8 @@ package dev.replicheck.runtime.internal.document;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -17,22 +17,37 @@ import java.nio.file.attribute.PosixFileAttributeView;
 public final class AtomicFile {
     private AtomicFile() {}
 
+    /** What a file is to hold. */
+    public interface Contents {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    public static void write(Path file, Contents contents) throws IOException {
+        // Through a symbolic link, replace what it points at.
+        Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+        Files.createDirectories(requireNonNull(target.getParent()));
+        Path draft = createDraft(target);
+        try {
+            try (OutputStream out = Files.newOutputStream(draft)) {
+                contents.writeTo(out);
+            }
+            try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+                written.force(true);
+            }
+            PosixFileAttributeView posix = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+            if (posix != null && Files.exists(target)) {
+                Files.setPosixFilePermissions(draft, posix.readAttributes().permissions());
+            }
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException | RuntimeException e) {
+            Files.deleteIfExists(draft);
+            throw e;
+        }
+    }
+
     public static void write(Path file, byte[] bytes) {
         try {
-            // Through a symbolic link, replace what it points at.
-            Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-            Files.createDirectories(requireNonNull(target.getParent()));
-            Path draft = createDraft(target);
-            try {
-                fill(draft, bytes);
-                PosixFileAttributeView posix = Files.getFileAttributeView(target, PosixFileAttributeView.class);
-                if (posix != null && Files.exists(target)) {
-                    Files.setPosixFilePermissions(draft, posix.readAttributes().permissions());
-                }
-                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            write(file, out -> out.write(bytes));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot save " + file + ": " + e, e);
         }
@@ -46,16 +61,6 @@ public final class AtomicFile {
             } catch (FileAlreadyExistsException taken) {
                 // Another save is under way, or one crashed: try the next name.
             }
-        }
-    }
-
-    private static void fill(Path draft, byte[] bytes) throws IOException {
-        try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-            ByteBuffer buffer = ByteBuffer.wrap(bytes);
-            while (buffer.hasRemaining()) {
-                channel.write(buffer);
-            }
-            channel.force(true);
         }
     }
 }

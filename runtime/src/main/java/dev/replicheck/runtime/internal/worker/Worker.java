@@ -159,11 +159,7 @@ public final class Worker extends RunningNode implements CopyHolder {
 
     /** Hands every entity to the other workers, then leaves the cluster and halts. */
     public void drain() {
-        run(() -> {
-            // For the actions that have yet to run here.
-            primaries.all().forEach(primary -> node.keepInView(primary.id()));
-            departure.drain();
-        });
+        run(departure::drain);
     }
 
     /** Saves every entity, then leaves the cluster and halts. Entities that are not persistent despawn. */

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.internal.document.AtomicFile;
 import dev.replicheck.testkit.internal.build.BuildTool;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.PlanFile;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** Where a test's plans and timeline are kept. */
 public final class TestFiles {
@@ -76,14 +76,6 @@ public final class TestFiles {
 
     /** Writes a file whole or not at all, since the process can be killed at any time. */
     public static void write(Path file, byte[] bytes) throws IOException {
-        Path folder = Files.createDirectories(requireNonNull(file.getParent()));
-        Path draft = folder.resolve(
-                file.getFileName() + "." + ProcessHandle.current().pid() + ".draft");
-        try {
-            Files.write(draft, bytes);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        AtomicFile.write(file, out -> out.write(bytes));
     }
 }

@@ -43,6 +43,16 @@ public record Failure(String identity, String message, Throwable cause, long tim
     private static final int MOST_CAUSES = 20;
 
     public static Failure of(Throwable thrown, long time) {
+        try {
+            List<String> unused =
+                    causes(thrown).stream().map(Throwable::toString).toList();
+        } catch (RuntimeException unreadable) {
+            // Every report prints it, so a stand-in takes its place.
+            Throwable standIn = new IllegalStateException(
+                    "A " + thrown.getClass().getName() + " cannot give its message", unreadable);
+            standIn.setStackTrace(thrown.getStackTrace());
+            return of(standIn, time);
+        }
         if (thrown instanceof RunStopped stopped) {
             return new Failure(stopped.identity(), String.valueOf(thrown.getMessage()), thrown, time, false);
         }

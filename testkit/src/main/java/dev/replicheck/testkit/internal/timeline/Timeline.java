@@ -4,17 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.replicheck.runtime.internal.document.AtomicFile;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.recording.EntityFields;
 import dev.replicheck.testkit.internal.recording.RecordedHistory;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.run.Failure;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,18 +69,13 @@ public final class Timeline {
         String page =
                 resource("page.html").replace("{{style}}", resource("page.css")).replace("{{script}}", script);
         String slot = "{{data}}";
-        Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-        Path draft = file.resolveSibling(file.getFileName() + ".part");
-        try {
-            try (Writer out = Files.newBufferedWriter(draft, UTF_8)) {
-                out.write(page, 0, page.indexOf(slot));
-                writeData(out);
-                out.write(page.substring(page.indexOf(slot) + slot.length()));
-            }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        AtomicFile.write(file, bytes -> {
+            Writer out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8));
+            out.write(page, 0, page.indexOf(slot));
+            writeData(out);
+            out.write(page.substring(page.indexOf(slot) + slot.length()));
+            out.flush();
+        });
     }
 
     private void writeData(Writer out) throws IOException {

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.game;
 
+import java.util.Collections;
+
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -110,7 +112,11 @@ public final class GameDefinition {
         return settings.levels;
     }
 
-    public ComponentTypes componentTypes() {
+    public Set<Class<? extends Component>> componentClasses() {
+return Collections.unmodifiableSet(settings.components.keySet());
+}
+
+public ComponentTypes componentTypes() {
         return ComponentTypes.of(settings.components.keySet());
     }
 

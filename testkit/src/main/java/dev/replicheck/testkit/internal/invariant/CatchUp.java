@@ -116,8 +116,9 @@ public final class CatchUp {
             Version held = copy.version();
             // A throttle may hold a value back for good.
             Predicate<StateField> lacks = field -> (held == null || held.isBefore(requireNonNull(due.get(field))))
-                    && subject.audiences.shows(copy, field)
-                    && !field.isNearEnough(copy.get(field.whole), authority.get(field.whole));
+                    && copy.declared.has(field)
+&& subject.audiences.shows(copy, field)
+                    && !field.isNearEnough(copy.get(field.whole), authority.stateOf(field.whole));
             if (copy.mustFollow() && due.keySet().stream().anyMatch(lacks)) {
                 nodes.add(copy.node());
             }

@@ -31,7 +31,7 @@ public record Change(
         for (Map.Entry<StateKey, Object> entry : expected.entrySet()) {
             Object value = found.get(entry.getKey());
             shared += value == null ? 0 : 1;
-            if (!same(value, entry.getValue())) {
+            if (!entry.getKey().field().alike(value, entry.getValue())) {
                 differences.add(new Change(entry.getKey(), value, entry.getValue()));
             }
         }

@@ -77,7 +77,6 @@ public final class Convergence {
         if (!copy.mustFollow()) {
             return List.of();
         }
-        return Change.between(
-                copy.contents(), authority.contents(), it -> subject.audiences.shows(copy, it.field()) && it.matters());
+        return copy.differences(authority.state(), authority.answersFor(), it -> subject.audiences.shows(copy, it.field()) && it.matters());
     }
 }

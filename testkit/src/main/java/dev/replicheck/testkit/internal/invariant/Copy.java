@@ -1,5 +1,8 @@
 package dev.replicheck.testkit.internal.invariant;
 
+import java.util.Collection;
+import java.util.function.Predicate;
+
 import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
@@ -15,8 +18,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's copy of one entity. A layer reports what happens to it here, and it tells the invariants that care, causes
  * before effects. When they hear of a change the copy has its new contents, and still its old version and role.
+ *
+ * <p>Its <i>contents</i> are what its build shows to game code. An authority answers for more, the entity's <i>state</i>:
+ * that also has what earlier authorities of other builds wrote, and this one has only to carry.
  */
 public final class Copy {
+final KnownFields declared;
+
     final Subject subject;
 
     /** The publication that it last applied or published, unless that is not known or it has been written since. */
@@ -25,14 +33,20 @@ public final class Copy {
     private final String node;
     private final Map<StateKey, Object> contents = new HashMap<>(4);
     private final Supplier<Map<StateKey, Object>> liveContents;
-    private @Nullable List<Change> staged;
+    /** Where the state has more than the contents. */
+private Map<StateKey, Object> carried = Map.of();
+
+private KnownFields answersFor;
+private @Nullable List<Change> staged;
     private @Nullable EventReplay events;
     private @Nullable Version version;
     private boolean authority;
     private boolean gone;
     private BooleanSupplier isShutOut = () -> false;
 
-    Copy(Subject subject, String node, Supplier<Map<StateKey, Object>> liveContents) {
+    Copy(Subject subject, String node, KnownFields declared, Supplier<Map<StateKey, Object>> liveContents) {
+this.declared = declared;
+answersFor = declared;
         this.subject = subject;
         this.node = node;
         this.liveContents = liveContents;
@@ -51,7 +65,28 @@ public final class Copy {
         return contents.get(key);
     }
 
-    /** The version that it last applied, published or gained authority at. */
+    /** On an authority, the entity's value of a key, even one that this build does not know. */
+public @Nullable Object stateOf(StateKey key) {
+    Object more = carried.isEmpty() ? null : carried.get(key);
+    return more != null ? more : contents.get(key);
+}
+
+/** On an authority, the entity's values, to be read only. */
+public Map<StateKey, Object> state() {
+    if (carried.isEmpty()) {
+        return contents;
+    }
+    Map<StateKey, Object> state = new HashMap<>(contents);
+    state.putAll(carried);
+    return state;
+}
+
+/** On an authority, the fields of the entity's state: its own, and those of other builds. */
+public Collection<StateField> fields() {
+    return answersFor.all();
+}
+
+/** The version that it last applied, published or gained authority at. */
     public @Nullable Version version() {
         return version;
     }
@@ -103,7 +138,9 @@ public final class Copy {
     public void gained(Version next) {
         List<Change> changes = takeStaged(Act.GAINED, next);
         subject.singleWriter.granted(node, next.epoch());
-        subject.noLostWrites.gained(this, next);
+        carried = Map.of();
+answersFor = declared;
+subject.noLostWrites.gained(this, next);
         subject.looseValues.forget(this);
         contents.forEach(subject.looseValues::written);
         if (subject.gauges != null) {
@@ -128,10 +165,14 @@ public final class Copy {
     public void wrote(StateKey key, @Nullable Object value, boolean raisesEvent) {
         Change change = change(Act.WROTE, key, value);
         publication = null;
+Object earlier = carried.isEmpty() ? null : carried.remove(key);
+if (earlier != null && value != null) {
+    carried.put(key, key.field().overwrite(earlier, value));
+}
         subject.ledger.activity++;
         subject.publications.wrote(this, key);
         subject.singleWriter.wrote(this, key);
-        subject.noLostWrites.wrote(change);
+        subject.noLostWrites.wrote(key, stateOf(key));
         subject.looseValues.written(key, value);
         if (subject.gauges != null) {
             subject.gauges.set(key, value);
@@ -193,7 +234,40 @@ public final class Copy {
         }
     }
 
-    void checkNothingChangedSilently() {
+    KnownFields answersFor() {
+    return answersFor;
+}
+
+EntityState snapshot() {
+    return new EntityState(new HashMap<>(state()), answersFor);
+}
+
+/** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
+void inherit(EntityState state) {
+    answersFor = declared.plus(state.fields());
+    Map<StateKey, Object> more = new HashMap<>(0);
+    state.values().forEach((key, value) -> {
+        Object own = contents.get(key);
+if (!Change.same(own, value) && (!canHold(key, value) || key.field().alike(own, value))) {
+    more.put(key, value);
+}
+});
+carried = more;
+}
+
+/**
+ * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express a
+ * value, a map must lack the entry, and a variable may hold anything.
+ */
+List<Change> differences(Map<StateKey, Object> state, KnownFields fields, Predicate<Change> counts) {
+    return Change.between(contents, state, change -> {
+        Object due = change.to();
+        boolean isHidden = due != null && !canHold(change.key(), due) && (change.from() == null || change.key().entry() == null);
+        return declared.has(change.field()) && fields.has(change.field()) && !isHidden && counts.test(change);
+    });
+}
+
+void checkNothingChangedSilently() {
         reportSilent(unreported());
     }
 
@@ -207,7 +281,12 @@ public final class Copy {
         subject.narrator.note(this, Act.BEGAN, null, staged == null ? List.of() : staged);
     }
 
-    private void expectEvents(List<Change> arrived) {
+    private boolean canHold(StateKey key, Object value) {
+    StateField own = declared.find(key.field());
+    return own != null && own.canHold(key.entry(), value);
+}
+
+private void expectEvents(List<Change> arrived) {
         for (int i = 0; events != null && i < arrived.size(); i++) {
             events.expect(arrived.get(i), false);
         }

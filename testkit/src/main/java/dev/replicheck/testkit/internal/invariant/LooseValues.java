@@ -60,7 +60,7 @@ final class LooseValues {
             return;
         }
         for (long number = Math.max(held, oldestKept); number < history.count; number++) {
-            if (Change.same(history.values[(int) (number % KEPT)], change.to())) {
+            if (change.field().alike(history.values[(int) (number % KEPT)], change.to())) {
                 history.held.put(copy, number);
                 return;
             }

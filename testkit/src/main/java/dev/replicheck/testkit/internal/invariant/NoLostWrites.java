@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.invariant;
 
+import dev.replicheck.testkit.check.Invariant;
+
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 
 import dev.replicheck.testkit.check.Version;
@@ -14,13 +16,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The one exception is a restore, on a new line, after the holder crashed or lost its lease. It may go back, but
  * only to the last acknowledged save or to one that was begun later.
+ *
+ * <p>Across builds, an authority is held to the parts that it knows, and answers for the rest as it was. So what a build
+ * drops shows when one that knows it is next the authority, or a proxy. A restore that differs from what another build
+ * saved has misread the record, which is I10.
  */
 final class NoLostWrites {
-    private record Save(Version version, Map<StateKey, Object> state) {}
+    private record Save(Version version, EntityState state, KnownFields build) {}
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private Map<StateKey, Object> accepted = new HashMap<>(0);
+    private EntityState accepted = new EntityState(new HashMap<>(0), KnownFields.ANY);
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";
@@ -39,8 +45,8 @@ final class NoLostWrites {
         excused |= node.equals(holder) || node.equals(heir);
     }
 
-    void wrote(Change change) {
-        Change.set(accepted, change.key(), change.to());
+    void wrote(StateKey key, @Nullable Object value) {
+Change.set(accepted.values(), key, value);
     }
 
     void gained(Copy copy, Version version) {
@@ -57,7 +63,7 @@ final class NoLostWrites {
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
         }
-        accepted = new HashMap<>(copy.contents());
+        accepted = copy.snapshot();
         tenure = version;
         holder = copy.node();
         excused = false;
@@ -65,7 +71,7 @@ final class NoLostWrites {
 
     void saving(Copy copy, Version version) {
         if (acknowledged == null || !version.isBefore(acknowledged)) {
-            restorable.add(new Save(version, new HashMap<>(copy.contents())));
+            restorable.add(new Save(version, copy.snapshot(), copy.declared));
         }
     }
 
@@ -90,7 +96,9 @@ final class NoLostWrites {
     }
 
     private void checkHandover(Copy copy, boolean restored) {
-        List<Change> lost = Change.between(copy.contents(), accepted, change -> true);
+        EntityState due = accepted.inheritedBy(copy.declared, false);
+copy.inherit(due);
+List<Change> lost = copy.differences(due.values(), due.fields(), change -> true);
         if (!lost.isEmpty()) {
             String note = restored
                     ? ", which neither crashed nor lost its lease"
@@ -109,19 +117,27 @@ final class NoLostWrites {
         }
         for (Save save : restorable) {
             if (differences(copy, save).isEmpty()) {
+copy.inherit(save.state().inheritedBy(copy.declared, true));
                 return;
             }
         }
-        String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
+        Save stored = restorable.get(0);
+if (stored.build() != copy.declared) {
+    String misread = copy.node() + " restored " + subject.name() + " to another state than another build saved as " + stored.version();
+    subject.reportAny(Invariant.DURABLE_RECORDS, copy.node(), differences(copy, stored), misread, "was saved as");
+    return;
+}
+String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
                 + ", nor a later one";
-        report(copy, differences(copy, restorable.get(0)), problem, "was saved as");
+        report(copy, differences(copy, stored), problem, "was saved as");
     }
 
     private void remarkOnLoss(Copy copy) {
         if (!subject.isRecording()) {
             return;
         }
-        List<Change> lost = Change.between(copy.contents(), accepted, it -> it.field().persisted);
+        EntityState written = accepted.inheritedBy(copy.declared, true);
+List<Change> lost = copy.differences(written.values(), written.fields(), change -> true);
         if (!lost.isEmpty()) {
             subject.remark(
                     copy.node(),
@@ -131,7 +147,8 @@ final class NoLostWrites {
     }
 
     private List<Change> differences(Copy copy, Save save) {
-        return Change.between(copy.contents(), save.state(), it -> it.field().persisted && it.matters());
+        EntityState saved = save.state().inheritedBy(copy.declared, true);
+return copy.differences(saved.values(), saved.fields(), Change::matters);
     }
 
     private void report(Copy copy, List<Change> lost, String problem, String link) {

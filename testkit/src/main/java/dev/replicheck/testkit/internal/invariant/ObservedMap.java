@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One host's copy of a user's map. Once it is dropped, or its host has crashed, reports about it are ignored. */
 final class ObservedMap<K, V> implements CopyObserver<K, V> {
-    private static final StateField ENTRIES = new StateField("", true, false, false);
+    private static final StateField ENTRIES = new StateField("entries", "", true, false, false);
 
     private final Subject subject;
     private final Copy copy;
@@ -24,7 +24,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     ObservedMap(Subject subject, String host, Map<K, V> live) {
         this.subject = subject;
         this.live = live;
-        copy = subject.newCopy(host, this::readAll);
+        copy = subject.newCopy(host, KnownFields.ANY, this::readAll);
         copy.stageAll();
         copy.began();
     }

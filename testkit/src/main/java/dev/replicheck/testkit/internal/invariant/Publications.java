@@ -15,7 +15,7 @@ final class Publications {
     private static final int MOST_KEPT = 1_024;
 
     /** A published state, without its loose keys. Numbers count up in the order of publishing. */
-    record Publication(long number, Version version, Audiences audiences, List<Change> changes) {}
+    record Publication(long number, Version version, Audiences audiences, KnownFields fields, List<Change> changes) {}
 
     private final Subject subject;
     private final Map<StateKey, Object> last = new HashMap<>();
@@ -91,16 +91,21 @@ final class Publications {
     }
 
     Publication add(Copy copy, Version version, Audiences audiences) {
-        if (copy != publisher) {
-            publisher = copy;
+        boolean isNewPublisher = copy != publisher;
+if (isNewPublisher) {
+publisher = copy;
             unpublished.addAll(last.keySet());
-            unpublished.addAll(copy.contents().keySet());
+            unpublished.addAll(copy.state().keySet());
         }
         List<Change> changes = new ArrayList<>(unpublished.size());
         // A revoked authority may still publish, but that is news to nobody.
         boolean counts = version.equals(subject.newest());
         for (StateKey key : unpublished) {
             Change change = Change.set(last, key, copy.get(key));
+if (isNewPublisher && last.remove(key) != null) {
+    // The publisher's own keys come last, so that what its build declares of a field is what stays.
+    Change.set(last, key, change.to());
+}
             if (!Change.same(change.from(), change.to())) {
                 if (counts) {
                     changedAt.put(key.field(), version);
@@ -111,7 +116,7 @@ final class Publications {
             }
         }
         unpublished.clear();
-        Publication publication = new Publication(count(), version, audiences, changes);
+        Publication publication = new Publication(count(), version, audiences, copy.answersFor(), changes);
         kept.add(publication);
         if (count() % SLACK == 0) {
             forgetWhatNobodyNeeds();

@@ -3,7 +3,10 @@ package dev.replicheck.testkit.internal.invariant;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** One replicated field of an entity. A layer's subclass says how its keys and values read. */
+/**
+ * One replicated field of an entity, as one build of its program declares it. A layer's subclass says how its keys and
+ * values read. It equals the same field in other builds, whatever its name and type there.
+ */
 public class StateField {
     public final StateKey whole = new StateKey(this, null);
     public final String name;
@@ -16,8 +19,11 @@ public class StateField {
     public final boolean loose;
 
     final int hash;
+private final Object identity;
 
-    protected StateField(String name, boolean persisted, boolean mutable, boolean loose) {
+/** The field is the same as all that have this {@code identity}, which must have this name too. */
+protected StateField(Object identity, String name, boolean persisted, boolean mutable, boolean loose) {
+this.identity = identity;
         this.name = name;
         this.persisted = persisted;
         this.mutable = mutable;
@@ -25,7 +31,37 @@ public class StateField {
         hash = name.hashCode();
     }
 
-    /** Whether a proxy at rest may hold one value where its authority holds another. */
+    @Override
+public final boolean equals(@Nullable Object other) {
+    return other instanceof StateField that && identity.equals(that.identity);
+}
+
+@Override
+public final int hashCode() {
+    return hash;
+}
+
+/** Whether two keys or values agree in all that both of their builds know of. */
+public boolean alike(@Nullable Object one, @Nullable Object other) {
+    return Change.same(one, other);
+}
+
+/** A hash of a key that is the same in every build. */
+protected int hashOf(Object entry) {
+    return entry.hashCode();
+}
+
+/** Whether this build's types can express another build's key and value at all. */
+protected boolean canHold(@Nullable Object entry, Object value) {
+    return true;
+}
+
+/** What an entity has after this build wrote a value over another build's: the parts unknown here stay. */
+protected Object overwrite(Object earlier, Object written) {
+    return written;
+}
+
+/** Whether a proxy at rest may hold one value where its authority holds another. */
     public boolean isNearEnough(@Nullable Object found, @Nullable Object expected) {
         return false;
     }

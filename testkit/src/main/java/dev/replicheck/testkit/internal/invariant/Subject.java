@@ -83,12 +83,12 @@ public final class Subject {
     }
 
     /** Starts an empty copy on a node, in place of any that the node had. The supplier reads what it really holds. */
-    public Copy newCopy(String node, Supplier<Map<StateKey, Object>> liveContents) {
+    public Copy newCopy(String node, KnownFields declared, Supplier<Map<StateKey, Object>> liveContents) {
         Copy old = copies.get(node);
         if (old != null) {
             old.dropped("to start afresh");
         }
-        Copy copy = new Copy(this, node, liveContents);
+        Copy copy = new Copy(this, node, declared, liveContents);
         copies.put(node, copy);
         touch();
         return copy;

@@ -109,7 +109,7 @@ public final class ClusterWatch {
             // Only while the whole cluster is down can it get another tick rate or other ranges.
             tickNanos = game.tickNanos();
             ranges = new Ranges(game);
-            List.copyOf(entities.values()).forEach(this::forget);
+            
         }
         if (watch != null && process instanceof Worker worker) {
             watch.worker = worker.node();
@@ -280,18 +280,10 @@ public final class ClusterWatch {
         return entities.values();
     }
 
-    /** The watch for a new copy. An entity that a build with other fields restores is watched afresh. */
-    EntityWatch watch(CopyView view, List<DeclaredField> declared) {
-        EntityWatch known = entities.get(view.entity().id());
-        if (known != null && (view.version().sequence() > 0 || known.hasShapeOf(declared))) {
-            return known;
-        } else if (known != null) {
-            forget(known);
-        }
-        EntityWatch fresh = new EntityWatch(this, view, declared);
-        entities.put(fresh.id, fresh);
-        return fresh;
-    }
+    /** The watch for a new copy. */
+EntityWatch watch(CopyView view) {
+return entities.computeIfAbsent(view.entity().id(), id -> new EntityWatch(this, view));
+}
 
     /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */
     void copyWent(EntityWatch entity) {

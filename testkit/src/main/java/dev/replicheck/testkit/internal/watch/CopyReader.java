@@ -42,6 +42,7 @@ final class CopyReader {
     final Copy copy;
     private final EntityWatch entity;
     private final CopyView view;
+private final BuildFields fields;
     private final NetBindingComponent binding;
 
     /** The maps, variables and data sets, in the order of the entity's fields. Null for those that have no object. */
@@ -61,30 +62,30 @@ final class CopyReader {
     private int reads;
     private boolean isReading;
 
-    CopyReader(EntityWatch entity, NodeWatch node, CopyView view, List<DeclaredField> declared) {
+    CopyReader(EntityWatch entity, NodeWatch node, CopyView view, BuildFields fields, List<DeclaredField> declared) {
+this.fields = fields;
         this.entity = entity;
         this.view = view;
         binding = view.entity().get(NetBindingComponent.class);
-        objects = new Object[entity.fields.size()];
+        objects = new Object[fields.all.size()];
         limits = new int[objects.length];
         room = new int[objects.length];
         writtenIn = new long[objects.length];
         for (DeclaredField info : declared) {
-            WatchedField field = entity.field(info.id());
-            // An old client's build may have other maps than the cluster's.
-            if (field != null && field.fullName.equals(info.name()) && (node.getsMaps || field.keys == null)) {
+            WatchedField field = requireNonNull(fields.withId(info.id()));
+if (node.getsMaps || field.keys == null) {
                 objects[field.index] = info.object();
                 limits[field.index] = info.limitBytes();
                 listen(field, info.object());
             }
         }
-        copy = entity.subject.newCopy(node.name, this::readAgain);
+        copy = entity.subject.newCopy(node.name, fields.known, this::readAgain);
         readAll(copy::stage);
     }
 
     /** The copy is the authority from now on. */
     void gained() {
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 room[field.index] = Math.max(limits[field.index], map.encodedBytes());
             }
@@ -150,7 +151,7 @@ final class CopyReader {
                     readChanged(key, WatchedField.of(key).entryOf(key), key.field().mutable ? copy.get(key) : null));
         }
         received.clear();
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             if (field.values == null) {
                 copy.stage(field.whole, read(field, null));
             }
@@ -159,7 +160,7 @@ final class CopyReader {
 
     /** A proxy has reached a version. */
     void applied() {
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             checkHistory(field, null);
         }
     }
@@ -177,7 +178,7 @@ final class CopyReader {
 
     /** M10: listens as game code would in {@code onNetworkSpawn}, to be told first of all that each map holds. */
     void expectReplay() {
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 int size = map.size();
                 List<MapChange.Kind> heard = new ArrayList<>();
@@ -314,7 +315,7 @@ final class CopyReader {
         Map<StateKey, Object> state = new HashMap<>(2 * copy.contents().size());
         readAll((key, value) -> Change.set(state, key, value));
         boolean isAsReported = state.equals(copy.contents());
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             String flaw = isAsReported && objectOf(field) instanceof NetworkMap<?, ?> map
                     ? Getters.flawOfMap(copy, field, map)
                     : null;
@@ -326,7 +327,7 @@ final class CopyReader {
     }
 
     private void readAll(BiConsumer<StateKey, @Nullable Object> reader) {
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             if (objectOf(field) instanceof NetworkMap<?, ?> map) {
                 isReading = true;
                 map.forEach((entry, value) -> reader.accept(field.keyOf(entry), field.freeze(value)));

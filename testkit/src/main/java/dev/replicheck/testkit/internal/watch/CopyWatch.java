@@ -1,5 +1,8 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.invariant.StateField;
+
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 import static dev.replicheck.testkit.check.Invariant.NO_IGNORED_WRITES;
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
@@ -33,7 +36,8 @@ final class CopyWatch implements CopyProbe {
     final EntityWatch entity;
     final NodeWatch node;
     final CopyView view;
-    final Copy copy;
+    final BuildFields fields;
+final Copy copy;
     final EventDelivery.Receiver receiver;
     final HookOrder hooks;
     private final CopyReader reader;
@@ -53,7 +57,8 @@ final class CopyWatch implements CopyProbe {
         this.entity = entity;
         this.node = node;
         this.view = view;
-        reader = new CopyReader(entity, node, view, declared);
+        fields = entity.fieldsOf(requireNonNull(node.game), view, declared);
+reader = new CopyReader(entity, node, view, fields, declared);
         copy = reader.copy;
         if (node.player != null) {
             copy.shutOutWhile(() -> !entity.cluster.takesPart.test(node.name));
@@ -109,7 +114,7 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public void touched(int id, @Nullable Object key, Touch touch) {
-        WatchedField field = entity.field(id);
+        WatchedField field = fields.withId(id);
         if (field == null || copy.isGone() || (key != null && !node.getsMaps)) {
             return;
         }
@@ -122,14 +127,14 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public void wrote(int id, @Nullable Object key, @Nullable Object value) {
-        WatchedField field = requireNonNull(entity.field(id));
+        WatchedField field = requireNonNull(fields.withId(id));
         written(field, key, true);
         reader.checkHolds(field, key, value);
     }
 
     @Override
     public void showedTo(int id, Collection<String> players) {
-        WatchedField field = requireNonNull(requireNonNull(entity.field(id)).chosen);
+        WatchedField field = requireNonNull(requireNonNull(fields.withId(id)).chosen);
         written(field, null, false);
         reader.checkHolds(field, null, WatchedField.players(players));
     }
@@ -241,7 +246,9 @@ final class CopyWatch implements CopyProbe {
         visibility = null;
         hasSeenOwner = false;
         receiver.close();
-        copy.gained(opening);
+        entity.ledBy(fields);
+copy.gained(opening);
+checkNoComponentIsDropped(isNew);
         copy.startListening();
         if (isNew) {
             entity.line = Math.max(entity.line, opening.line());
@@ -276,7 +283,21 @@ final class CopyWatch implements CopyProbe {
         }
     }
 
-    private void published() {
+    /** A field may be only carried if the build does not know its component, under any name. */
+private void checkNoComponentIsDropped(boolean isRestored) {
+    for (StateField field : copy.fields()) {
+        Class<?> missing = fields.missingHolderOf((WatchedField) field);
+        if (missing != null) {
+            entity.blame(
+                    isRestored ? Invariant.DURABLE_RECORDS : Invariant.NO_LOST_WRITES,
+                    node.name,
+                    (isRestored ? "restored " : "took over ") + entity.name() + " without its " + missing.getSimpleName()
+                            + ", so that " + ((WatchedField) field).lineage.names().current() + " is absent");
+        }
+    }
+}
+
+private void published() {
         Version version = version();
         ClusterWatch cluster = entity.cluster;
         if (visibility == null || cluster.ranges.isLimited()) {
@@ -305,11 +326,11 @@ final class CopyWatch implements CopyProbe {
 
     /** I9: outside a variable's audience a client holds its default, and not what it was once shown. */
     private void checkSecretsAreForgotten(String player, Version version) {
-        for (WatchedField field : entity.fields) {
+        for (WatchedField field : fields.all) {
             EntityWatch.Placing then = field.audience == Audience.EVERYONE ? null : entity.placingAt(version);
             if (then != null && !then.visibility().shows(player, field)) {
                 Object held = copy.get(field.whole);
-                Object initial = field.values == null ? null : WatchedField.frozen(field.values, field.initial);
+                Object initial = field.values == null ? null : field.valueFrom(field.initial);
                 if (!Change.same(held, initial)) {
                     String problem = node.name + " is not in the audience of a variable of " + entity.name();
                     entity.subject.reportAny(

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.runtime.internal.game.GameDefinition;
+
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 
 import dev.replicheck.runtime.NetworkMap;
@@ -32,19 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class EntityWatch {
     private static final int MOST_PLACINGS = 256;
 
-    /** How many maps, variables and data sets a class of behaviour or chunk has. */
-    private static final ClassValue<Long> FIELD_COUNTS = new ClassValue<>() {
-        @Override
-        protected Long computeValue(Class<?> type) {
-            List<Class<?>> replicated = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
-            return type == Object.class
-                    ? 0
-                    : get(type.getSuperclass())
-                            + Stream.of(type.getDeclaredFields())
-                                    .filter(it -> replicated.contains(it.getType()))
-                                    .count();
-        }
-    };
+    
 
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
     record Placing(Visibility visibility, @Nullable Vec3 position) {}
@@ -53,7 +43,9 @@ public final class EntityWatch {
     final Ledger ledger;
     final EntityId id;
     final WatchedField owner = new WatchedField();
-    final List<WatchedField> fields = new ArrayList<>(List.of(owner));
+    
+/** The fields of every build that has held it. Of each, the last authority's declaration, if that has one. */
+final List<WatchedField> fields = new ArrayList<>(List.of(owner));
     final Subject subject;
 
     final CallDelivery calls = new CallDelivery(this);
@@ -64,7 +56,8 @@ public final class EntityWatch {
     /** It holds on to a copy, so it is kept only in a recorded run. */
     private final @Nullable CopyView forReports;
 
-    private final List<Field> declarations;
+    private final List<BuildFields> builds = new ArrayList<>(1);
+private final List<Lineage> lineages = new ArrayList<>();
     private final TreeMap<Version, Placing> placings = new TreeMap<>();
     private Map.@Nullable Entry<Version, Placing> lastPlacing;
 
@@ -76,36 +69,17 @@ public final class EntityWatch {
     /** When its last copy went. */
     long vacantSince;
 
-    EntityWatch(ClusterWatch cluster, CopyView first, List<DeclaredField> declared) {
+    EntityWatch(ClusterWatch cluster, CopyView first) {
         this.cluster = cluster;
         ledger = cluster.ledger;
         id = first.entity().id();
-        for (DeclaredField info : declared) {
-            WatchedField field = new WatchedField(fields.size(), info, shortestName(info, declared));
-            fields.add(field);
-            if (field.chosen != null) {
-                fields.add(field.chosen);
-            }
-        }
-        declarations = declared.stream().map(DeclaredField::declaration).toList();
+        
         String name = first.entity().name();
         boolean taken = name.isEmpty() || ledger.has(name);
         subject = ledger.subject(taken ? name + id : name);
 
         forReports = subject.isRecording() ? first : null;
-        if (subject.isRecording()) {
-            new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose))
-                    .noteIn(ledger.world.trace(), subject.name());
-        }
-        long count = first.chunks().stream()
-                .mapToLong(chunk -> FIELD_COUNTS.get(chunk.getClass()))
-                .sum();
-        if (count != declared.size()) {
-            report(
-                    PUBLISHED_STATES,
-                    first.node().name(),
-                    name() + " has " + count + " fields, and replicates " + declared.size());
-        }
+        
     }
 
     public static Version versionOf(EntityVersion version) {
@@ -138,25 +112,57 @@ public final class EntityWatch {
                         + (value == null ? " removed" : " = " + WatchedField.text(field.values, new Bytes(value)));
     }
 
-    @Nullable
-    WatchedField field(int id) {
-        for (WatchedField field : fields) {
-            if (field.id == id) {
-                return field;
-            }
+    /** The field that has this number on the wire, where the last authority's numbers count. */
+@Nullable
+WatchedField field(int id) {
+    for (BuildFields build : builds) {
+        WatchedField field = build.withId(id);
+        if (field != null) {
+            return field;
         }
-        return null;
     }
+    return null;
+}
+
+/** The fields of a new copy. */
+BuildFields fieldsOf(GameDefinition game, CopyView view, List<DeclaredField> declared) {
+    for (BuildFields build : builds) {
+        if (build.describes(game, declared)) {
+            return build;
+        }
+    }
+    BuildFields build = new BuildFields(game, view, declared, owner, lineages);
+    builds.add(build);
+    build.all.stream().filter(field -> !fields.contains(field)).forEach(fields::add);
+    if (subject.isRecording()) {
+        new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose)).noteIn(ledger.world.trace(), subject.name());
+    }
+    long count = BuildFields.countFields(view);
+    if (count != declared.size()) {
+        report(PUBLISHED_STATES, view.node().name(), name() + " has " + count + " fields, and replicates " + declared.size());
+    }
+    return build;
+}
+
+boolean hasHadOneBuild() {
+    return builds.size() == 1;
+}
+
+/** A copy of this build is becoming the authority. */
+void ledBy(BuildFields build) {
+    if (builds.get(0) != build) {
+        builds.remove(build);
+        builds.add(0, build);
+        build.all.forEach(field -> fields.set(fields.indexOf(field), field));
+    }
+}
 
     /** Adds a line to the timeline of a recorded run. */
     void note(String node, String kind, String text) {
         ledger.world.trace().note(node, kind, name(), null, text, null);
     }
 
-    boolean hasShapeOf(List<DeclaredField> declared) {
-        return declarations.equals(
-                declared.stream().map(DeclaredField::declaration).toList());
-    }
+    
 
     void published(Version version, Placing placing) {
         if (!placing.equals(placingAt(version))) {
@@ -198,17 +204,5 @@ public final class EntityWatch {
         return fields.stream().filter(wanted).map(field -> field.name).toList();
     }
 
-    private static String shortestName(DeclaredField field, List<DeclaredField> all) {
-        String simple = field.declaration().getName();
-        if (!simple.equals("owner")
-                && all.stream()
-                                .filter(it -> it.declaration().getName().equals(simple))
-                                .count()
-                        == 1) {
-            return simple;
-        }
-        return all.stream().filter(it -> it.name().equals(field.name())).count() == 1
-                ? field.name()
-                : field.name() + "#" + field.id();
-    }
+    
 }

@@ -67,8 +67,7 @@ final class Getters {
     }
 
     private static int length(@Nullable ValueType<Object> type, Object frozen) {
-        return (frozen instanceof Bytes bytes
-                        ? bytes.array()
+        return (frozen instanceof Encoded encoded ? encoded.bytes.array()
                         : requireNonNull(type).encode(frozen))
                 .length;
     }

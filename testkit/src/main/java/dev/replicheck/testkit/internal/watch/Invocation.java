@@ -29,21 +29,22 @@ record Invocation(DeclaredRpc rpc, List<Object> arguments) {
     long weight() {
         return 64
                 + arguments.stream()
-                        .mapToLong(it -> it instanceof Bytes bytes
-                                ? bytes.array().length
+                        .mapToLong(it -> it instanceof Encoded encoded ? encoded.bytes.array().length
                                 : 16 + 3L * it.toString().length())
                         .sum();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Invocation that && rpc.id() == that.rpc.id() && arguments.equals(that.arguments);
+        return other instanceof Invocation that && rpc.name().equals(that.rpc.name())
+&& arguments.size() == that.arguments.size()
+&& IntStream.range(0, arguments.size()).allMatch(i -> NamedValue.alike(arguments.get(i), that.arguments.get(i)));
     }
 
     @Override
     public int hashCode() {
-        return 31 * rpc.id() + arguments.hashCode();
-    }
+        return 31 * rpc.name().hashCode() + arguments.stream().mapToInt(it -> NamedValue.of(it).sharedHash()).sum();
+}
 
     @Override
     public String toString() {

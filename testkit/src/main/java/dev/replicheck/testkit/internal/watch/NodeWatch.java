@@ -167,7 +167,7 @@ final class NodeWatch implements Probe {
     @Override
     public CopyProbe copyCreated(CopyView view) {
         List<DeclaredField> declared = view.fields();
-        CopyWatch copy = new CopyWatch(cluster.watch(view, declared), this, view, declared);
+        CopyWatch copy = new CopyWatch(cluster.watch(view), this, view, declared);
         copies.put(copy.entity.id, copy);
         caller = view.caller();
         cluster.copyListener.accept(name, view);

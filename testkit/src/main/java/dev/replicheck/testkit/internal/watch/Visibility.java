@@ -19,7 +19,7 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
     static Visibility of(EntityWatch entity, Copy authority) {
         Map<WatchedField, Collection<?>> chosen = new HashMap<>(0);
         for (WatchedField field : entity.fields) {
-            if (field.chosen != null && authority.get(field.chosen.whole) instanceof Collection<?> players) {
+            if (field.chosen != null && authority.stateOf(field.chosen.whole) instanceof Collection<?> players) {
                 chosen.put(field, players);
             }
         }

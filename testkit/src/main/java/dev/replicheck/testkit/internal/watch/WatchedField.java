@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.runtime.internal.codec.TypeRef;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -78,23 +80,27 @@ final class WatchedField extends StateField {
     /** The field that holds this one's audience, if that is chosen. */
     final @Nullable WatchedField chosen;
 
-    private final List<String> formerNames;
+    final Lineage lineage;
+
+/** The class of the behaviour or chunk that has it. */
+final @Nullable Class<?> holder;
+
+/** A map's key type and value type, or another field's value type. */
+final List<TypeRef> javaTypes;
+
     private final boolean hasPlainKeys;
     private final boolean hasPlainValues;
 
     /** The owner. */
     WatchedField() {
-        this(0, CopyProbe.OWNER, Kind.OWNER, "owner", null, Audience.EVERYONE, true);
+        this(0, CopyProbe.OWNER, Kind.OWNER, pseudo("owner"), null, null, Audience.EVERYONE, true);
     }
 
-    /** The name is without its class, unless another field is called the same. */
-    WatchedField(int index, DeclaredField info, String name) {
+    WatchedField(int index, DeclaredField info, Class<?> holder, Lineage lineage) {
         this(
                 index,
                 info.id(),
-                kindOf(info),
-                name,
-                info,
+                kindOf(info), lineage, holder, info,
                 audienceOf(info),
                 info.declaration().isAnnotationPresent(Persist.class));
     }
@@ -102,14 +108,10 @@ final class WatchedField extends StateField {
     private WatchedField(
             int index,
             int id,
-            Kind kind,
-            String name,
-            @Nullable DeclaredField info,
+            Kind kind, Lineage lineage, @Nullable Class<?> holder, @Nullable DeclaredField info,
             Audience audience,
             boolean persisted) {
-        super(
-                name,
-                persisted,
+        super(kind == Kind.CHOSEN_PLAYERS ? List.of(lineage) : lineage, kind == Kind.CHOSEN_PLAYERS ? "audience of " + lineage.label : lineage.label, persisted,
                 info != null && info.values().mutable(),
                 info != null && (info.unreliable() || info.threshold() > 0));
         this.index = index;
@@ -119,9 +121,9 @@ final class WatchedField extends StateField {
         this.audience = audience;
 
         fullName = info == null ? name : info.name();
-        formerNames = info == null || !persisted
-                ? List.of()
-                : List.of(info.declaration().getAnnotation(Persist.class).formerly());
+        this.lineage = lineage;
+this.holder = holder;
+javaTypes = info == null || holder == null ? List.of() : typesOf(info, holder);
         keys = info == null ? null : info.keys();
         values = info == null ? null : info.values();
         hasPlainKeys = keys == null || isPlain(keys);
@@ -134,7 +136,7 @@ final class WatchedField extends StateField {
         initial = info == null ? Bytes.NONE : info.initial();
         chosen = audience == Audience.CHOSEN
                 ? new WatchedField(
-                        index + 1, id, Kind.CHOSEN_PLAYERS, "audience of " + name, null, Audience.WORKERS, persisted)
+                        index + 1, id, Kind.CHOSEN_PLAYERS, lineage, holder, null, Audience.WORKERS, persisted)
                 : null;
     }
 
@@ -144,13 +146,20 @@ final class WatchedField extends StateField {
 
     /** Keeps a value as it is now. Most are immutable and have an exact equals; the others are kept as their bytes. */
     static @Nullable Object freeze(@Nullable ValueType<Object> type, @Nullable Object value) {
-        return value == null || type == null || isPlain(type) ? value : new Bytes(type.encode(value));
-    }
+        return value == null || type == null || isPlain(type) ? value : new Encoded(type, TypeRef.of(type.raw()), type.encode(value));
+}
 
-    /** What {@link #freeze} makes of the value with these bytes. */
-    static Object frozen(@Nullable ValueType<Object> type, byte[] bytes) {
-        return type != null && isPlain(type) ? type.decode(bytes) : new Bytes(bytes);
-    }
+    /** What {@link #freeze(Object)} makes of the value with these bytes. */
+Object valueFrom(byte[] bytes) {
+    ValueType<Object> type = requireNonNull(values);
+    return hasPlainValues ? type.decode(bytes) : new Encoded(type, valueType(), bytes);
+}
+
+/** What {@link #keyOf} makes of the key with these bytes. */
+StateKey keyFrom(byte[] bytes) {
+    ValueType<Object> type = requireNonNull(keys);
+    return new StateKey(this, hasPlainKeys ? type.decode(bytes) : new Encoded(type, javaTypes.get(0), bytes));
+}
 
     /** A list of players as a value, where nobody is no value. */
     static @Nullable Object players(Collection<String> players) {
@@ -158,28 +167,46 @@ final class WatchedField extends StateField {
     }
 
     StateKey keyOf(@Nullable Object entry) {
-        return entry == null ? whole : new StateKey(this, hasPlainKeys ? entry : freeze(keys, entry));
+        if (entry == null) {
+    return whole;
+}
+return hasPlainKeys ? new StateKey(this, entry) : keyFrom(requireNonNull(keys).encode(entry));
     }
 
     @Nullable
     Object freeze(@Nullable Object value) {
-        return hasPlainValues ? value : freeze(values, value);
-    }
-
-    /** P5: whether the field says that it was once saved under this name. */
-    boolean wasCalled(String saved) {
-        String component = fullName.substring(0, fullName.indexOf('.') + 1);
-        return formerNames.stream().anyMatch(former -> saved.equals(former) || saved.equals(component + former));
+        return hasPlainValues || value == null ? value : valueFrom(requireNonNull(values).encode(value));
     }
 
     @Override
+public boolean alike(@Nullable Object one, @Nullable Object other) {
+    return NamedValue.alike(one, other);
+}
+
+@Override
+protected int hashOf(Object entry) {
+    return entry instanceof String || entry instanceof Integer ? entry.hashCode() : NamedValue.of(entry).sharedHash();
+}
+
+@Override
+protected boolean canHold(@Nullable Object entry, Object value) {
+    return values == null
+            || ((entry == null || NamedValue.of(entry).fits(javaTypes.get(0))) && NamedValue.of(value).fits(valueType()));
+}
+
+@Override
+protected Object overwrite(Object earlier, Object written) {
+    return NamedValue.of(written).over(NamedValue.of(earlier));
+}
+
+    @Override
     public @Nullable Object entryOf(StateKey key) {
-        return key.entry() instanceof Bytes bytes ? requireNonNull(keys).decode(bytes.array()) : key.entry();
+        return key.entry() instanceof Encoded encoded ? encoded.thaw() : key.entry();
     }
 
     @Override
     protected Object thaw(Object value) {
-        return value instanceof Bytes bytes ? requireNonNull(values).decode(bytes.array()) : value;
+        return value instanceof Encoded encoded ? encoded.thaw() : value;
     }
 
     static String text(@Nullable ValueType<Object> type, Object frozen) {
@@ -211,7 +238,23 @@ final class WatchedField extends StateField {
         return text(values, value);
     }
 
-    private static boolean isPlain(ValueType<Object> type) {
+    private TypeRef valueType() {
+    return javaTypes.get(javaTypes.size() - 1);
+}
+
+private static Lineage pseudo(String name) {
+    return new Lineage(name, new Names(name, List.of()));
+}
+
+private static List<TypeRef> typesOf(DeclaredField info, Class<?> holder) {
+    TypeRef declarer = TypeRef.of(holder);
+    while (declarer.raw() != info.declaration().getDeclaringClass()) {
+        declarer = requireNonNull(declarer.superclass());
+    }
+    return declarer.resolve(info.declaration().getGenericType()).arguments();
+}
+
+private static boolean isPlain(ValueType<Object> type) {
         return !type.custom() && IS_PLAIN.get(type.raw());
     }
 

@@ -1,0 +1,35 @@
+package dev.replicheck.testkit.internal.watch;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+
+
+/** One field of one entity through all the builds that have declared it, under whichever names. */
+final class Lineage {
+    /** What reports call it in every build, so that its story is one. */
+    final String label;
+
+    private final Set<List<TypeRef>> types = new HashSet<>();
+    private Names names;
+
+    Lineage(String label, Names names) {
+        this.label = label;
+        this.names = names;
+    }
+
+    Names names() {
+        return names;
+    }
+
+    void declared(Names now, List<TypeRef> keyAndValue) {
+        names = now.after(names);
+        types.add(keyAndValue);
+    }
+
+    /** Whether every build gives it the same Java types, so that any of them reads its bytes. */
+    boolean hasOneType() {
+        return types.size() <= 1;
+    }
+}

@@ -1,0 +1,310 @@
+package dev.replicheck.testkit.internal.watch;
+
+import java.util.ArrayList;
+import java.util.function.BiPredicate;
+import java.math.BigDecimal;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.testkit.internal.invariant.Change;
+import java.util.stream.Collectors;
+import java.lang.reflect.Field;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.lang.reflect.Modifier;
+import dev.replicheck.runtime.codec.NetworkSerializable;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.Stream;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import static java.util.Objects.requireNonNull;
+
+import java.util.UUID;
+
+/**
+ * A value taken apart by the names of its parts, so that builds with different classes can be compared. It is made by
+ * reflection from the object that game code reads, and owes nothing to the runtime's shapes and translations.
+ */
+sealed interface NamedValue {
+    /** Of a value as a checker keeps it. */
+    static NamedValue of(Object frozen) {
+        if (frozen instanceof NamedValue named) {
+            return named;
+        }
+        return frozen instanceof Encoded encoded ? encoded.named() : of(frozen, TypeRef.of(frozen.getClass()));
+    }
+
+    static NamedValue of(Object value, TypeRef type) {
+        if (value instanceof Enum<?> constant) {
+            return Constant.of(constant);
+        } else if (value instanceof List<?> list) {
+            TypeRef element = Elements.typeIn(type);
+            return new Elements(list.stream().map(it -> of(it, element)).toList(), element);
+        } else if (value instanceof NetworkSerializable own) {
+            ByteWriter out = new ByteWriter();
+            own.write(out);
+            return new Whole(new Bytes(out.toByteArray()));
+        } else if (value instanceof byte[] bytes) {
+            return new Whole(new Bytes(bytes));
+        }
+        return value.getClass().isRecord() ? Parts.of(value, type) : new Whole(value);
+    }
+
+    /** Whether two kept values agree in all that both of their builds know of. */
+    static boolean alike(@Nullable Object one, @Nullable Object other) {
+        if (Change.same(one, other)) {
+            return true;
+        } else if (one == null || other == null) {
+            return false;
+        }
+        boolean areOfOneType = one instanceof Encoded a && other instanceof Encoded b
+                ? a.type.codec() == b.type.codec()
+                : one.getClass() == other.getClass() && !(one instanceof NamedValue);
+        return !areOfOneType && of(one).agreesWith(of(other));
+    }
+
+    boolean agreesWith(NamedValue other);
+
+    /** Whether a type can express this. It cannot if it lacks a constant, unless a list can leave that out. */
+    boolean fits(TypeRef type);
+
+    /** A hash on which values that agree agree, as long as the parts that only one has are zero. */
+    int sharedHash();
+
+    /** This, with the parts that only an earlier value has. */
+    default NamedValue over(NamedValue earlier) {
+        return this;
+    }
+
+    /** A number, a text, or anything else that has no named parts. */
+    record Whole(Object value) implements NamedValue {
+        @Override
+        public boolean agreesWith(NamedValue other) {
+            if (!(other instanceof Whole that)) {
+                return false;
+            } else if (value instanceof Number a && that.value instanceof Number b && a.getClass() != b.getClass()) {
+                return Double.isFinite(a.doubleValue()) && Double.isFinite(b.doubleValue())
+                        ? exactly(a).compareTo(exactly(b)) == 0
+                        : Double.compare(a.doubleValue(), b.doubleValue()) == 0;
+            }
+            return isOpaque(value) || isOpaque(that.value) ? haveEqualFields(value, that.value) : value.equals(that.value);
+        }
+
+        @Override
+        public boolean fits(TypeRef type) {
+            return true;
+        }
+
+        @Override
+        public int sharedHash() {
+            if (value instanceof Number number) {
+                return number.intValue();
+            } else if (value instanceof Bytes bytes) {
+                return bytes.array().length == 0 ? 0 : bytes.hashCode();
+            }
+            return value instanceof String || value instanceof UUID ? value.hashCode() : 0;
+        }
+
+        @Override
+        public String toString() {
+            return isOpaque(value) ? value.getClass().getSimpleName() : value.toString();
+        }
+
+        private static BigDecimal exactly(Number number) {
+            return number instanceof Long whole ? BigDecimal.valueOf(whole) : new BigDecimal(number.doubleValue());
+        }
+
+        /** Whether it is of a class of the game's that has a registered codec, and perhaps no equals. */
+        private static boolean isOpaque(Object value) {
+            return !(value instanceof Bytes) && !value.getClass().getModule().isNamed();
+        }
+
+        /** Only numbers and texts are compared, since anything else may have no equals either. */
+        private static boolean haveEqualFields(Object one, Object other) {
+            for (Field own : one.getClass().getDeclaredFields()) {
+                boolean isPlain = own.getType().isPrimitive() || own.getType() == String.class;
+                for (Field theirs : other.getClass().getDeclaredFields()) {
+                    if (isPlain
+                            && !Modifier.isStatic(own.getModifiers())
+                            && own.getName().equals(theirs.getName())
+                            && own.getType() == theirs.getType()
+                            && !Objects.equals(Parts.read(own, one), Parts.read(theirs, other))) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
+    }
+
+    /** A constant of an enum. */
+    record Constant(Names names) implements NamedValue {
+        private static final ClassValue<Map<String, Constant>> ALL = new ClassValue<>() {
+            @Override
+            protected Map<String, Constant> computeValue(Class<?> type) {
+                return Stream.of(type.getDeclaredFields())
+                        .filter(Field::isEnumConstant)
+                        .collect(Collectors.toMap(Field::getName, it -> new Constant(Names.ofMember(it))));
+            }
+        };
+
+        static Constant of(Enum<?> constant) {
+            return requireNonNull(ALL.get(constant.getDeclaringClass()).get(constant.name()));
+        }
+
+        @Override
+        public boolean agreesWith(NamedValue other) {
+            return other instanceof Constant that && names.overlaps(that.names);
+        }
+
+        @Override
+        public boolean fits(TypeRef type) {
+            return !type.raw().isEnum() || ALL.get(type.raw()).values().stream().anyMatch(this::agreesWith);
+        }
+
+        /** It may have been renamed. */
+        @Override
+        public int sharedHash() {
+            return 0;
+        }
+
+        @Override
+        public String toString() {
+            return names.current();
+        }
+    }
+
+    /** A list. */
+    record Elements(List<NamedValue> elements, TypeRef type) implements NamedValue {
+        static TypeRef typeIn(TypeRef list) {
+            return list.arguments().isEmpty() ? TypeRef.of(Object.class) : list.arguments().get(0);
+        }
+
+        @Override
+        public boolean agreesWith(NamedValue other) {
+            if (!(other instanceof Elements that)) {
+                return false;
+            }
+            List<NamedValue> ours = seenAs(that.type);
+            List<NamedValue> theirs = that.seenAs(type);
+            return ours.size() == theirs.size()
+                    && IntStream.range(0, ours.size()).allMatch(i -> ours.get(i).agreesWith(theirs.get(i)));
+        }
+
+        @Override
+        public boolean fits(TypeRef list) {
+            return true;
+        }
+
+        @Override
+        public int sharedHash() {
+            return elements.stream().mapToInt(NamedValue::sharedHash).reduce(0, (hash, next) -> 31 * hash + next);
+        }
+
+        @Override
+        public String toString() {
+            return elements.toString();
+        }
+
+        private List<NamedValue> seenAs(TypeRef element) {
+            return elements.stream().filter(it -> it.fits(element)).toList();
+        }
+    }
+
+    /** One component of a record. */
+    record Part(Names names, NamedValue value) {
+        @Override
+        public String toString() {
+            return names.current() + "=" + value;
+        }
+    }
+
+    /** A record. */
+    record Parts(String type, List<Part> parts) implements NamedValue {
+        private record Member(Field field, Names names) {}
+
+        private static final ClassValue<List<Member>> MEMBERS = new ClassValue<>() {
+            @Override
+            protected List<Member> computeValue(Class<?> type) {
+                return Stream.of(type.getDeclaredFields())
+                        .filter(it -> type.isRecord() && !Modifier.isStatic(it.getModifiers()))
+                        .map(it -> new Member(it, Names.ofMember(it)))
+                        .toList();
+            }
+        };
+
+        static Parts of(Object record, TypeRef type) {
+            TypeRef own = type.raw() == record.getClass() ? type : TypeRef.of(record.getClass());
+            List<Part> parts = new ArrayList<>();
+            for (Member member : MEMBERS.get(own.raw())) {
+                Object value = read(member.field(), record);
+                if (value != null) {
+                    parts.add(new Part(member.names(), NamedValue.of(value, own.resolve(member.field().getGenericType()))));
+                }
+            }
+            return new Parts(own.raw().getSimpleName(), parts);
+        }
+
+        static @Nullable Object read(Field field, Object holder) {
+            try {
+                return field.trySetAccessible() ? field.get(holder) : null;
+            } catch (IllegalAccessException e) {
+                throw new LinkageError(field + " was made accessible", e);
+            }
+        }
+
+        @Override
+        public boolean agreesWith(NamedValue other) {
+            return other instanceof Parts that
+                    && holdsOfEachPair(that.parts, Part::names, (ours, theirs) -> ours.agreesWith(theirs.value()));
+        }
+
+        @Override
+        public boolean fits(TypeRef record) {
+            return holdsOfEachPair(
+                    MEMBERS.get(record.raw()),
+                    Member::names,
+                    (ours, member) -> ours.fits(record.resolve(member.field().getGenericType())));
+        }
+
+        /** Components may have been put in another order. */
+        @Override
+        public int sharedHash() {
+            return parts.stream().mapToInt(part -> Long.hashCode(0x9E3779B97F4A7C15L * part.value().sharedHash())).sum();
+        }
+
+        @Override
+        public NamedValue over(NamedValue earlier) {
+            if (!(earlier instanceof Parts before)) {
+                return this;
+            }
+            List<@Nullable Part> partners = partnersAmong(before.parts, Part::names);
+            List<Part> merged = new ArrayList<>();
+            for (int i = 0; i < parts.size(); i++) {
+                Part own = parts.get(i);
+                Part old = partners.get(i);
+                merged.add(old == null ? own : new Part(own.names().after(old.names()), own.value().over(old.value())));
+            }
+            before.parts.stream().filter(part -> !partners.contains(part)).forEach(merged::add);
+            return new Parts(type, merged);
+        }
+
+        @Override
+        public String toString() {
+            return type + parts;
+        }
+
+        private <T> List<@Nullable T> partnersAmong(List<T> others, Function<T, Names> namesOf) {
+            return Names.pair(parts.stream().map(Part::names).toList(), others, namesOf);
+        }
+
+        private <T> boolean holdsOfEachPair(List<T> others, Function<T, Names> namesOf, BiPredicate<NamedValue, T> test) {
+            List<@Nullable T> partners = partnersAmong(others, namesOf);
+            return IntStream.range(0, parts.size()).allMatch(i -> {
+                T partner = partners.get(i);
+                return partner == null || test.test(parts.get(i).value(), partner);
+            });
+        }
+    }
+}

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.game;
 
-import java.util.Collections;
-
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -26,6 +24,7 @@ import dev.replicheck.runtime.reflect.Version;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -113,10 +112,10 @@ public final class GameDefinition {
     }
 
     public Set<Class<? extends Component>> componentClasses() {
-return Collections.unmodifiableSet(settings.components.keySet());
-}
+        return Collections.unmodifiableSet(settings.components.keySet());
+    }
 
-public ComponentTypes componentTypes() {
+    public ComponentTypes componentTypes() {
         return ComponentTypes.of(settings.components.keySet());
     }
 

@@ -117,7 +117,7 @@ public final class CatchUp {
             // A throttle may hold a value back for good.
             Predicate<StateField> lacks = field -> (held == null || held.isBefore(requireNonNull(due.get(field))))
                     && copy.declared.has(field)
-&& subject.audiences.shows(copy, field)
+                    && subject.audiences.shows(copy, field)
                     && !field.isNearEnough(copy.get(field.whole), authority.stateOf(field.whole));
             if (copy.mustFollow() && due.keySet().stream().anyMatch(lacks)) {
                 nodes.add(copy.node());

@@ -77,6 +77,9 @@ public final class Convergence {
         if (!copy.mustFollow()) {
             return List.of();
         }
-        return copy.differences(authority.state(), authority.answersFor(), it -> subject.audiences.shows(copy, it.field()) && it.matters());
+        return copy.differences(
+                authority.state(),
+                authority.answersFor(),
+                it -> subject.audiences.shows(copy, it.field()) && it.matters());
     }
 }

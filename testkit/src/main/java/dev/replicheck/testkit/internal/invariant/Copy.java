@@ -1,17 +1,16 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import java.util.Collection;
-import java.util.function.Predicate;
-
 import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * that also has what earlier authorities of other builds wrote, and this one has only to carry.
  */
 public final class Copy {
-final KnownFields declared;
+    final KnownFields declared;
 
     final Subject subject;
 
@@ -34,10 +33,10 @@ final KnownFields declared;
     private final Map<StateKey, Object> contents = new HashMap<>(4);
     private final Supplier<Map<StateKey, Object>> liveContents;
     /** Where the state has more than the contents. */
-private Map<StateKey, Object> carried = Map.of();
+    private Map<StateKey, Object> carried = Map.of();
 
-private KnownFields answersFor;
-private @Nullable List<Change> staged;
+    private KnownFields answersFor;
+    private @Nullable List<Change> staged;
     private @Nullable EventReplay events;
     private @Nullable Version version;
     private boolean authority;
@@ -45,8 +44,8 @@ private @Nullable List<Change> staged;
     private BooleanSupplier isShutOut = () -> false;
 
     Copy(Subject subject, String node, KnownFields declared, Supplier<Map<StateKey, Object>> liveContents) {
-this.declared = declared;
-answersFor = declared;
+        this.declared = declared;
+        answersFor = declared;
         this.subject = subject;
         this.node = node;
         this.liveContents = liveContents;
@@ -66,27 +65,27 @@ answersFor = declared;
     }
 
     /** On an authority, the entity's value of a key, even one that this build does not know. */
-public @Nullable Object stateOf(StateKey key) {
-    Object more = carried.isEmpty() ? null : carried.get(key);
-    return more != null ? more : contents.get(key);
-}
-
-/** On an authority, the entity's values, to be read only. */
-public Map<StateKey, Object> state() {
-    if (carried.isEmpty()) {
-        return contents;
+    public @Nullable Object stateOf(StateKey key) {
+        Object more = carried.isEmpty() ? null : carried.get(key);
+        return more != null ? more : contents.get(key);
     }
-    Map<StateKey, Object> state = new HashMap<>(contents);
-    state.putAll(carried);
-    return state;
-}
 
-/** On an authority, the fields of the entity's state: its own, and those of other builds. */
-public Collection<StateField> fields() {
-    return answersFor.all();
-}
+    /** On an authority, the entity's values, to be read only. */
+    public Map<StateKey, Object> state() {
+        if (carried.isEmpty()) {
+            return contents;
+        }
+        Map<StateKey, Object> state = new HashMap<>(contents);
+        state.putAll(carried);
+        return state;
+    }
 
-/** The version that it last applied, published or gained authority at. */
+    /** On an authority, the fields of the entity's state: its own, and those of other builds. */
+    public Collection<StateField> fields() {
+        return answersFor.all();
+    }
+
+    /** The version that it last applied, published or gained authority at. */
     public @Nullable Version version() {
         return version;
     }
@@ -139,8 +138,8 @@ public Collection<StateField> fields() {
         List<Change> changes = takeStaged(Act.GAINED, next);
         subject.singleWriter.granted(node, next.epoch());
         carried = Map.of();
-answersFor = declared;
-subject.noLostWrites.gained(this, next);
+        answersFor = declared;
+        subject.noLostWrites.gained(this, next);
         subject.looseValues.forget(this);
         contents.forEach(subject.looseValues::written);
         if (subject.gauges != null) {
@@ -165,10 +164,10 @@ subject.noLostWrites.gained(this, next);
     public void wrote(StateKey key, @Nullable Object value, boolean raisesEvent) {
         Change change = change(Act.WROTE, key, value);
         publication = null;
-Object earlier = carried.isEmpty() ? null : carried.remove(key);
-if (earlier != null && value != null) {
-    carried.put(key, key.field().overwrite(earlier, value));
-}
+        Object earlier = carried.isEmpty() ? null : carried.remove(key);
+        if (earlier != null && value != null) {
+            carried.put(key, key.field().overwrite(earlier, value));
+        }
         subject.ledger.activity++;
         subject.publications.wrote(this, key);
         subject.singleWriter.wrote(this, key);
@@ -235,39 +234,41 @@ if (earlier != null && value != null) {
     }
 
     KnownFields answersFor() {
-    return answersFor;
-}
+        return answersFor;
+    }
 
-EntityState snapshot() {
-    return new EntityState(new HashMap<>(state()), answersFor);
-}
+    EntityState snapshot() {
+        return new EntityState(new HashMap<>(state()), answersFor);
+    }
 
-/** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
-void inherit(EntityState state) {
-    answersFor = declared.plus(state.fields());
-    Map<StateKey, Object> more = new HashMap<>(0);
-    state.values().forEach((key, value) -> {
-        Object own = contents.get(key);
-if (!Change.same(own, value) && (!canHold(key, value) || key.field().alike(own, value))) {
-    more.put(key, value);
-}
-});
-carried = more;
-}
+    /** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
+    void inherit(EntityState state) {
+        answersFor = declared.plus(state.fields());
+        Map<StateKey, Object> more = new HashMap<>(0);
+        state.values().forEach((key, value) -> {
+            Object own = contents.get(key);
+            if (!Change.same(own, value) && (!canHold(key, value) || key.field().alike(own, value))) {
+                more.put(key, value);
+            }
+        });
+        carried = more;
+    }
 
-/**
- * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express a
- * value, a map must lack the entry, and a variable may hold anything.
- */
-List<Change> differences(Map<StateKey, Object> state, KnownFields fields, Predicate<Change> counts) {
-    return Change.between(contents, state, change -> {
-        Object due = change.to();
-        boolean isHidden = due != null && !canHold(change.key(), due) && (change.from() == null || change.key().entry() == null);
-        return declared.has(change.field()) && fields.has(change.field()) && !isHidden && counts.test(change);
-    });
-}
+    /**
+     * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express a
+     * value, a map must lack the entry, and a variable may hold anything.
+     */
+    List<Change> differences(Map<StateKey, Object> state, KnownFields fields, Predicate<Change> counts) {
+        return Change.between(contents, state, change -> {
+            Object due = change.to();
+            boolean isHidden = due != null
+                    && !canHold(change.key(), due)
+                    && (change.from() == null || change.key().entry() == null);
+            return declared.has(change.field()) && fields.has(change.field()) && !isHidden && counts.test(change);
+        });
+    }
 
-void checkNothingChangedSilently() {
+    void checkNothingChangedSilently() {
         reportSilent(unreported());
     }
 
@@ -282,11 +283,11 @@ void checkNothingChangedSilently() {
     }
 
     private boolean canHold(StateKey key, Object value) {
-    StateField own = declared.find(key.field());
-    return own != null && own.canHold(key.entry(), value);
-}
+        StateField own = declared.find(key.field());
+        return own != null && own.canHold(key.entry(), value);
+    }
 
-private void expectEvents(List<Change> arrived) {
+    private void expectEvents(List<Change> arrived) {
         for (int i = 0; events != null && i < arrived.size(); i++) {
             events.expect(arrived.get(i), false);
         }

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import java.util.HashMap;
 import java.util.Map;
 
-
 /**
  * All of an entity's state at some time, whichever builds know its parts.
  *

@@ -5,9 +5,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-
+import org.jspecify.annotations.Nullable;
 
 /** Some fields of one entity, such as those that one build declares. Immutable. */
 public final class KnownFields {

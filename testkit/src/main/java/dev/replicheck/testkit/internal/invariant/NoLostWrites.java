@@ -1,14 +1,12 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import dev.replicheck.testkit.check.Invariant;
-
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +44,7 @@ final class NoLostWrites {
     }
 
     void wrote(StateKey key, @Nullable Object value) {
-Change.set(accepted.values(), key, value);
+        Change.set(accepted.values(), key, value);
     }
 
     void gained(Copy copy, Version version) {
@@ -85,7 +83,7 @@ Change.set(accepted.values(), key, value);
     /** Whether the entity is still there, or else had reason to go. */
     boolean holds() {
         boolean vanished = tenure != null && subject.copies().isEmpty() && !subject.hasEnded();
-        return !vanished || (excused && acknowledged == null);
+        return !vanished || (excused && (acknowledged == null || subject.isShelved.getAsBoolean()));
     }
 
     String explain() {
@@ -97,8 +95,8 @@ Change.set(accepted.values(), key, value);
 
     private void checkHandover(Copy copy, boolean restored) {
         EntityState due = accepted.inheritedBy(copy.declared, false);
-copy.inherit(due);
-List<Change> lost = copy.differences(due.values(), due.fields(), change -> true);
+        copy.inherit(due);
+        List<Change> lost = copy.differences(due.values(), due.fields(), change -> true);
         if (!lost.isEmpty()) {
             String note = restored
                     ? ", which neither crashed nor lost its lease"
@@ -117,17 +115,19 @@ List<Change> lost = copy.differences(due.values(), due.fields(), change -> true)
         }
         for (Save save : restorable) {
             if (differences(copy, save).isEmpty()) {
-copy.inherit(save.state().inheritedBy(copy.declared, true));
+                copy.inherit(save.state().inheritedBy(copy.declared, true));
                 return;
             }
         }
         Save stored = restorable.get(0);
-if (stored.build() != copy.declared) {
-    String misread = copy.node() + " restored " + subject.name() + " to another state than another build saved as " + stored.version();
-    subject.reportAny(Invariant.DURABLE_RECORDS, copy.node(), differences(copy, stored), misread, "was saved as");
-    return;
-}
-String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
+        if (stored.build() != copy.declared) {
+            String misread = copy.node() + " restored " + subject.name()
+                    + " to another state than another build saved as " + stored.version();
+            subject.reportAny(
+                    Invariant.DURABLE_RECORDS, copy.node(), differences(copy, stored), misread, "was saved as");
+            return;
+        }
+        String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
                 + ", nor a later one";
         report(copy, differences(copy, stored), problem, "was saved as");
     }
@@ -137,7 +137,7 @@ String problem = "restored " + subject.name() + " to neither its acknowledged sa
             return;
         }
         EntityState written = accepted.inheritedBy(copy.declared, true);
-List<Change> lost = copy.differences(written.values(), written.fields(), change -> true);
+        List<Change> lost = copy.differences(written.values(), written.fields(), change -> true);
         if (!lost.isEmpty()) {
             subject.remark(
                     copy.node(),
@@ -148,7 +148,7 @@ List<Change> lost = copy.differences(written.values(), written.fields(), change 
 
     private List<Change> differences(Copy copy, Save save) {
         EntityState saved = save.state().inheritedBy(copy.declared, true);
-return copy.differences(saved.values(), saved.fields(), Change::matters);
+        return copy.differences(saved.values(), saved.fields(), Change::matters);
     }
 
     private void report(Copy copy, List<Change> lost, String problem, String link) {

@@ -92,8 +92,8 @@ final class Publications {
 
     Publication add(Copy copy, Version version, Audiences audiences) {
         boolean isNewPublisher = copy != publisher;
-if (isNewPublisher) {
-publisher = copy;
+        if (isNewPublisher) {
+            publisher = copy;
             unpublished.addAll(last.keySet());
             unpublished.addAll(copy.state().keySet());
         }
@@ -102,10 +102,10 @@ publisher = copy;
         boolean counts = version.equals(subject.newest());
         for (StateKey key : unpublished) {
             Change change = Change.set(last, key, copy.get(key));
-if (isNewPublisher && last.remove(key) != null) {
-    // The publisher's own keys come last, so that what its build declares of a field is what stays.
-    Change.set(last, key, change.to());
-}
+            if (isNewPublisher && last.remove(key) != null) {
+                // The publisher's own keys come last, so that what its build declares of a field is what stays.
+                Change.set(last, key, change.to());
+            }
             if (!Change.same(change.from(), change.to())) {
                 if (counts) {
                     changedAt.put(key.field(), version);

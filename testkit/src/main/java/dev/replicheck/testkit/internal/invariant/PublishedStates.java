@@ -1,8 +1,7 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import static java.util.Objects.requireNonNull;
-
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
+import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.check.Version;
 import java.util.List;
@@ -68,7 +67,12 @@ final class PublishedStates {
     }
 
     private void compareAll(Copy copy, Publications.Publication publication, String problem) {
-        List<Change> differences = copy.differences(subject.publications.stateIn(publication), publication.fields(), it -> !it.field().loose && !requireNonNull(copy.declared.find(it.field())).loose && publication.audiences().shows(copy, it.field()));
+        List<Change> differences = copy.differences(
+                subject.publications.stateIn(publication),
+                publication.fields(),
+                it -> !it.field().loose
+                        && !requireNonNull(copy.declared.find(it.field())).loose
+                        && publication.audiences().shows(copy, it.field()));
         subject.reportAny(PUBLISHED_STATES, copy.node(), differences, copy.node() + " " + problem, "was published as");
     }
 }

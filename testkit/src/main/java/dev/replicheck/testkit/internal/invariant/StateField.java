@@ -19,11 +19,11 @@ public class StateField {
     public final boolean loose;
 
     final int hash;
-private final Object identity;
+    private final Object identity;
 
-/** The field is the same as all that have this {@code identity}, which must have this name too. */
-protected StateField(Object identity, String name, boolean persisted, boolean mutable, boolean loose) {
-this.identity = identity;
+    /** The field is the same as all that have this {@code identity}, which must have this name too. */
+    protected StateField(Object identity, String name, boolean persisted, boolean mutable, boolean loose) {
+        this.identity = identity;
         this.name = name;
         this.persisted = persisted;
         this.mutable = mutable;
@@ -32,36 +32,36 @@ this.identity = identity;
     }
 
     @Override
-public final boolean equals(@Nullable Object other) {
-    return other instanceof StateField that && identity.equals(that.identity);
-}
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof StateField that && identity.equals(that.identity);
+    }
 
-@Override
-public final int hashCode() {
-    return hash;
-}
+    @Override
+    public final int hashCode() {
+        return hash;
+    }
 
-/** Whether two keys or values agree in all that both of their builds know of. */
-public boolean alike(@Nullable Object one, @Nullable Object other) {
-    return Change.same(one, other);
-}
+    /** Whether two keys or values agree in all that both of their builds know of. */
+    public boolean alike(@Nullable Object one, @Nullable Object other) {
+        return Change.same(one, other);
+    }
 
-/** A hash of a key that is the same in every build. */
-protected int hashOf(Object entry) {
-    return entry.hashCode();
-}
+    /** A hash of a key that is the same in every build. */
+    protected int hashOf(Object entry) {
+        return entry.hashCode();
+    }
 
-/** Whether this build's types can express another build's key and value at all. */
-protected boolean canHold(@Nullable Object entry, Object value) {
-    return true;
-}
+    /** Whether this build's types can express another build's key and value at all. */
+    protected boolean canHold(@Nullable Object entry, Object value) {
+        return true;
+    }
 
-/** What an entity has after this build wrote a value over another build's: the parts unknown here stay. */
-protected Object overwrite(Object earlier, Object written) {
-    return written;
-}
+    /** What an entity has after this build wrote a value over another build's: the parts unknown here stay. */
+    protected Object overwrite(Object earlier, Object written) {
+        return written;
+    }
 
-/** Whether a proxy at rest may hold one value where its authority holds another. */
+    /** Whether a proxy at rest may hold one value where its authority holds another. */
     public boolean isNearEnough(@Nullable Object found, @Nullable Object expected) {
         return false;
     }

@@ -8,7 +8,10 @@ public record StateKey(StateField field, @Nullable Object entry) {
     // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof StateKey that && (field == that.field ? Objects.equals(entry, that.entry) : field.equals(that.field) && field.alike(entry, that.entry));
+        return other instanceof StateKey that
+                && (field == that.field
+                        ? Objects.equals(entry, that.entry)
+                        : field.equals(that.field) && field.alike(entry, that.entry));
     }
 
     @Override

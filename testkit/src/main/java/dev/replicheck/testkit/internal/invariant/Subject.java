@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,9 @@ public final class Subject {
 
     /** Whether it is a map of a user's own layer, and no entity of a cluster. */
     boolean isObserved;
+
+    /** Whether it is right that no node holds it, though it is saved. */
+    BooleanSupplier isShelved = () -> false;
 
     private final String name;
     private @Nullable Version newest;
@@ -92,6 +96,11 @@ public final class Subject {
         copies.put(node, copy);
         touch();
         return copy;
+    }
+
+    /** Says when it may stay in the store without coming back, as when no build that runs has a place for it. */
+    public void shelvedWhile(BooleanSupplier condition) {
+        isShelved = condition;
     }
 
     /** The arbiter gave a node an epoch, which the node may not know yet. */

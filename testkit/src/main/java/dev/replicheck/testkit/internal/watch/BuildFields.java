@@ -1,23 +1,22 @@
 package dev.replicheck.testkit.internal.watch;
 
-import java.util.ArrayList;
-import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.binding.DataSet;
-import dev.replicheck.runtime.internal.probe.DeclaredField;
-import java.lang.reflect.Field;
-import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.testkit.internal.invariant.KnownFields;
-import java.util.List;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
+import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.ReplicaChunk;
-import dev.replicheck.testkit.internal.invariant.StateField;
-import java.util.stream.Stream;
-
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.reflect.Version;
+import dev.replicheck.testkit.internal.invariant.KnownFields;
+import dev.replicheck.testkit.internal.invariant.StateField;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The fields that one build gives one entity, each tied by name to the same field in the builds seen before. */
 final class BuildFields {
@@ -46,13 +45,19 @@ final class BuildFields {
     private final List<Class<?>> components = new ArrayList<>();
 
     /** It adds the fields that no build had yet to {@code lineages}. */
-    BuildFields(GameDefinition game, CopyView view, List<DeclaredField> declared, WatchedField owner, List<Lineage> lineages) {
+    BuildFields(
+            GameDefinition game,
+            CopyView view,
+            List<DeclaredField> declared,
+            WatchedField owner,
+            List<Lineage> lineages) {
         this.game = game;
         declarations = declared.stream().map(DeclaredField::declaration).toList();
         ids = declared.stream().map(DeclaredField::id).toList();
         view.entity().components().forEach(component -> components.add(component.getClass()));
         all.add(owner);
-        List<Object> holders = declared.stream().map(info -> holderOf(info, view)).toList();
+        List<Object> holders =
+                declared.stream().map(info -> holderOf(info, view)).toList();
         List<Names> names = new ArrayList<>();
         for (int i = 0; i < declared.size(); i++) {
             names.add(Names.ofMember(declarations.get(i)).within(namesOf(holders.get(i))));
@@ -64,7 +69,8 @@ final class BuildFields {
                 lineage = new Lineage(labelOf(declared.get(i), declared, lineages), names.get(i));
                 lineages.add(lineage);
             }
-            WatchedField field = new WatchedField(all.size(), declared.get(i), holders.get(i).getClass(), lineage);
+            WatchedField field =
+                    new WatchedField(all.size(), declared.get(i), holders.get(i).getClass(), lineage);
             lineage.declared(names.get(i), field.javaTypes);
             all.add(field);
             if (field.chosen != null) {
@@ -75,13 +81,16 @@ final class BuildFields {
     }
 
     static long countFields(CopyView view) {
-        return view.chunks().stream().mapToLong(chunk -> FIELD_COUNTS.get(chunk.getClass())).sum();
+        return view.chunks().stream()
+                .mapToLong(chunk -> FIELD_COUNTS.get(chunk.getClass()))
+                .sum();
     }
 
     boolean describes(GameDefinition build, List<DeclaredField> declared) {
         boolean isSame = build == game && declared.size() == ids.size();
         for (int i = 0; isSame && i < ids.size(); i++) {
-            isSame = declared.get(i).id() == ids.get(i) && declared.get(i).declaration().equals(declarations.get(i));
+            isSame = declared.get(i).id() == ids.get(i)
+                    && declared.get(i).declaration().equals(declarations.get(i));
         }
         return isSame;
     }
@@ -132,7 +141,9 @@ final class BuildFields {
     }
 
     private static Names namesOf(Object holder) {
-        return holder instanceof ReplicaChunk chunk ? new Names(chunk.name(), List.of()) : Names.ofComponent(holder.getClass());
+        return holder instanceof ReplicaChunk chunk
+                ? new Names(chunk.name(), List.of())
+                : Names.ofComponent(holder.getClass());
     }
 
     /** A field's name without its class, unless another is called the same. */
@@ -141,10 +152,17 @@ final class BuildFields {
         String simple = field.declaration().getName();
         if (!simple.equals("owner")
                 && isFree.test(simple)
-                && all.stream().filter(it -> it.declaration().getName().equals(simple)).count() == 1) {
+                && all.stream()
+                                .filter(it -> it.declaration().getName().equals(simple))
+                                .count()
+                        == 1) {
             return simple;
         }
-        return isFree.test(field.name()) && all.stream().filter(it -> it.name().equals(field.name())).count() == 1
+        return isFree.test(field.name())
+                        && all.stream()
+                                        .filter(it -> it.name().equals(field.name()))
+                                        .count()
+                                == 1
                 ? field.name()
                 : field.name() + "#" + field.id();
     }

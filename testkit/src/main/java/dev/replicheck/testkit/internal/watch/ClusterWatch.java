@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.watch;
 import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
 import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
+import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
@@ -10,7 +11,6 @@ import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.runtime.internal.probe.CopyView;
-import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.worker.Worker;
@@ -109,7 +109,6 @@ public final class ClusterWatch {
             // Only while the whole cluster is down can it get another tick rate or other ranges.
             tickNanos = game.tickNanos();
             ranges = new Ranges(game);
-            
         }
         if (watch != null && process instanceof Worker worker) {
             watch.worker = worker.node();
@@ -281,9 +280,9 @@ public final class ClusterWatch {
     }
 
     /** The watch for a new copy. */
-EntityWatch watch(CopyView view) {
-return entities.computeIfAbsent(view.entity().id(), id -> new EntityWatch(this, view));
-}
+    EntityWatch watch(CopyView view) {
+        return entities.computeIfAbsent(view.entity().id(), id -> new EntityWatch(this, view));
+    }
 
     /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */
     void copyWent(EntityWatch entity) {
@@ -408,6 +407,11 @@ return entities.computeIfAbsent(view.entity().id(), id -> new EntityWatch(this, 
         }
         List<String> workers = workersInOrder();
         return ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
+    }
+
+    boolean isPlacedByEveryBuild(EntityId id) {
+        return nodes.values().stream()
+                .allMatch(node -> !node.isWorker() || requireNonNull(node.game).places(id));
     }
 
     /** The workers that share the containers, in the order in which they do. */

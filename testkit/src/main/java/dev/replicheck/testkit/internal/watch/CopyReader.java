@@ -42,7 +42,7 @@ final class CopyReader {
     final Copy copy;
     private final EntityWatch entity;
     private final CopyView view;
-private final BuildFields fields;
+    private final BuildFields fields;
     private final NetBindingComponent binding;
 
     /** The maps, variables and data sets, in the order of the entity's fields. Null for those that have no object. */
@@ -63,7 +63,7 @@ private final BuildFields fields;
     private boolean isReading;
 
     CopyReader(EntityWatch entity, NodeWatch node, CopyView view, BuildFields fields, List<DeclaredField> declared) {
-this.fields = fields;
+        this.fields = fields;
         this.entity = entity;
         this.view = view;
         binding = view.entity().get(NetBindingComponent.class);
@@ -73,7 +73,7 @@ this.fields = fields;
         writtenIn = new long[objects.length];
         for (DeclaredField info : declared) {
             WatchedField field = requireNonNull(fields.withId(info.id()));
-if (node.getsMaps || field.keys == null) {
+            if (node.getsMaps || field.keys == null) {
                 objects[field.index] = info.object();
                 limits[field.index] = info.limitBytes();
                 listen(field, info.object());

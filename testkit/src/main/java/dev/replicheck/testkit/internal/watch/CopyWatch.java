@@ -1,8 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import dev.replicheck.testkit.check.Invariant;
-import dev.replicheck.testkit.internal.invariant.StateField;
-
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 import static dev.replicheck.testkit.check.Invariant.NO_IGNORED_WRITES;
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
@@ -21,9 +18,11 @@ import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collection;
 import java.util.List;
@@ -37,7 +36,7 @@ final class CopyWatch implements CopyProbe {
     final NodeWatch node;
     final CopyView view;
     final BuildFields fields;
-final Copy copy;
+    final Copy copy;
     final EventDelivery.Receiver receiver;
     final HookOrder hooks;
     private final CopyReader reader;
@@ -58,7 +57,7 @@ final Copy copy;
         this.node = node;
         this.view = view;
         fields = entity.fieldsOf(requireNonNull(node.game), view, declared);
-reader = new CopyReader(entity, node, view, fields, declared);
+        reader = new CopyReader(entity, node, view, fields, declared);
         copy = reader.copy;
         if (node.player != null) {
             copy.shutOutWhile(() -> !entity.cluster.takesPart.test(node.name));
@@ -246,9 +245,9 @@ reader = new CopyReader(entity, node, view, fields, declared);
         visibility = null;
         hasSeenOwner = false;
         receiver.close();
-        entity.ledBy(fields);
-copy.gained(opening);
-checkNoComponentIsDropped(isNew);
+        entity.ledBy(fields, opening.epoch());
+        copy.gained(opening);
+        checkNoComponentIsDropped(isNew);
         copy.startListening();
         if (isNew) {
             entity.line = Math.max(entity.line, opening.line());
@@ -284,20 +283,22 @@ checkNoComponentIsDropped(isNew);
     }
 
     /** A field may be only carried if the build does not know its component, under any name. */
-private void checkNoComponentIsDropped(boolean isRestored) {
-    for (StateField field : copy.fields()) {
-        Class<?> missing = fields.missingHolderOf((WatchedField) field);
-        if (missing != null) {
-            entity.blame(
-                    isRestored ? Invariant.DURABLE_RECORDS : Invariant.NO_LOST_WRITES,
-                    node.name,
-                    (isRestored ? "restored " : "took over ") + entity.name() + " without its " + missing.getSimpleName()
-                            + ", so that " + ((WatchedField) field).lineage.names().current() + " is absent");
+    private void checkNoComponentIsDropped(boolean isRestored) {
+        for (StateField field : copy.fields()) {
+            Class<?> missing = fields.missingHolderOf((WatchedField) field);
+            // A level decides afresh which components its entities have.
+            if (missing != null && !entity.id.isStatic()) {
+                entity.blame(
+                        isRestored ? Invariant.DURABLE_RECORDS : Invariant.NO_LOST_WRITES,
+                        node.name,
+                        (isRestored ? "restored " : "took over ") + entity.name() + " without its "
+                                + missing.getSimpleName() + ", so that "
+                                + ((WatchedField) field).lineage.names().current() + " is absent");
+            }
         }
     }
-}
 
-private void published() {
+    private void published() {
         Version version = version();
         ClusterWatch cluster = entity.cluster;
         if (visibility == null || cluster.ranges.isLimited()) {

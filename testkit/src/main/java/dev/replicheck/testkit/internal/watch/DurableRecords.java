@@ -155,9 +155,13 @@ final class DurableRecords {
         // An entity that game code activates again may begin its line before its deletion has reached the store.
         if (stored != null && stored.version().epoch() == opening.epoch()) {
             // What another build saved is compared with what that build held, by NoLostWrites.
-if (entity.hasHadOneBuild()) {
-compare(authority, stored.data(), false, "restored " + entity.name() + " to another state than its record");
-}
+            if (entity.hasHadOneBuild()) {
+                compare(
+                        authority,
+                        stored.data(),
+                        false,
+                        "restored " + entity.name() + " to another state than its record");
+            }
             line.stored = stored.data() == null ? 0 : 1;
             line.asked = line.stored;
         } else if (stored != null
@@ -264,39 +268,41 @@ compare(authority, stored.data(), false, "restored " + entity.name() + " to anot
     }
 
     /**
- * Fields that the record lacks count only if it must be whole: a restore may meet one of another build. Those whose type
- * differs between builds are left to the restore, since only the runtime can say in which shape they are saved.
- */
-private List<Change> differences(Copy copy, byte[] bytes, boolean mustBeWhole) {
-    EntityRecord record = EntityRecord.decode(bytes);
-    Map<StateKey, Object> saved = new HashMap<>();
-    Set<StateField> compared = new HashSet<>(List.of(entity.owner));
-    Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
-    List<WatchedField> fields = copy.fields().stream()
-            .map(WatchedField.class::cast)
-            .filter(field -> field.persisted && field.values != null)
-            .toList();
-    List<EntityRecord.@Nullable SavedField> partners = Names.pair(
-            fields.stream().map(field -> new Names(field.fullName, List.of()).after(field.lineage.names())).toList(),
-            record.fields(),
-            stored -> new Names(stored.name(), List.of()));
-    for (int i = 0; i < fields.size(); i++) {
-        WatchedField field = fields.get(i);
-        EntityRecord.SavedField stored = partners.get(i);
-        if (stored == null ? mustBeWhole : field.lineage.hasOneType()) {
-            compared.add(field);
-            if (field.chosen != null) {
-                compared.add(field.chosen);
-            }
-            if (stored != null) {
-                read(stored, field, saved);
+     * Fields that the record lacks count only if it must be whole: a restore may meet one of another build. Those whose type
+     * differs between builds are left to the restore, since only the runtime can say in which shape they are saved.
+     */
+    private List<Change> differences(Copy copy, byte[] bytes, boolean mustBeWhole) {
+        EntityRecord record = EntityRecord.decode(bytes);
+        Map<StateKey, Object> saved = new HashMap<>();
+        Set<StateField> compared = new HashSet<>(List.of(entity.owner));
+        Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
+        List<WatchedField> fields = copy.fields().stream()
+                .map(WatchedField.class::cast)
+                .filter(field -> field.persisted && field.values != null)
+                .toList();
+        List<EntityRecord.@Nullable SavedField> partners = Names.pair(
+                fields.stream()
+                        .map(field -> new Names(field.fullName, List.of()).after(field.lineage.names()))
+                        .toList(),
+                record.fields(),
+                stored -> new Names(stored.name(), List.of()));
+        for (int i = 0; i < fields.size(); i++) {
+            WatchedField field = fields.get(i);
+            EntityRecord.SavedField stored = partners.get(i);
+            if (stored == null ? mustBeWhole : field.lineage.hasOneType()) {
+                compared.add(field);
+                if (field.chosen != null) {
+                    compared.add(field.chosen);
+                }
+                if (stored != null) {
+                    read(stored, field, saved);
+                }
             }
         }
+        return Change.between(copy.state(), saved, it -> compared.contains(it.field()) && it.matters());
     }
-    return Change.between(copy.state(), saved, it -> compared.contains(it.field()) && it.matters());
-}
 
-private static void read(EntityRecord.SavedField stored, WatchedField field, Map<StateKey, Object> state) {
+    private static void read(EntityRecord.SavedField stored, WatchedField field, Map<StateKey, Object> state) {
         if (field.keys == null) {
             state.put(field.whole, field.valueFrom(stored.body()));
         } else {

@@ -1,10 +1,9 @@
 package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.internal.codec.Bytes;
-import org.jspecify.annotations.Nullable;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value that is kept as its bytes, since it can change in place or has no exact equals. Only those of one type of one

@@ -1,15 +1,11 @@
 package dev.replicheck.testkit.internal.watch;
 
-import dev.replicheck.runtime.internal.game.GameDefinition;
-
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 
-import dev.replicheck.runtime.NetworkMap;
-import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
@@ -21,20 +17,17 @@ import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entity of the runtime, over all its copies. */
 public final class EntityWatch {
     private static final int MOST_PLACINGS = 256;
-
-    
+    private static final int MOST_LEADERS = 256;
 
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
     record Placing(Visibility visibility, @Nullable Vec3 position) {}
@@ -43,9 +36,10 @@ public final class EntityWatch {
     final Ledger ledger;
     final EntityId id;
     final WatchedField owner = new WatchedField();
-    
-/** The fields of every build that has held it. Of each, the last authority's declaration, if that has one. */
-final List<WatchedField> fields = new ArrayList<>(List.of(owner));
+
+    /** The fields of every build that has held it. Of each, the last authority's declaration, if that has one. */
+    final List<WatchedField> fields = new ArrayList<>(List.of(owner));
+
     final Subject subject;
 
     final CallDelivery calls = new CallDelivery(this);
@@ -57,7 +51,10 @@ final List<WatchedField> fields = new ArrayList<>(List.of(owner));
     private final @Nullable CopyView forReports;
 
     private final List<BuildFields> builds = new ArrayList<>(1);
-private final List<Lineage> lineages = new ArrayList<>();
+    /** The build of the authority from each epoch on, which numbers the fields on the wire. */
+    private final TreeMap<Long, BuildFields> leaders = new TreeMap<>();
+
+    private final List<Lineage> lineages = new ArrayList<>();
     private final TreeMap<Version, Placing> placings = new TreeMap<>();
     private Map.@Nullable Entry<Version, Placing> lastPlacing;
 
@@ -73,13 +70,13 @@ private final List<Lineage> lineages = new ArrayList<>();
         this.cluster = cluster;
         ledger = cluster.ledger;
         id = first.entity().id();
-        
+
         String name = first.entity().name();
         boolean taken = name.isEmpty() || ledger.has(name);
         subject = ledger.subject(taken ? name + id : name);
 
         forReports = subject.isRecording() ? first : null;
-        
+        subject.shelvedWhile(() -> id.isStatic() && !cluster.isPlacedByEveryBuild(id));
     }
 
     public static Version versionOf(EntityVersion version) {
@@ -104,65 +101,65 @@ private final List<Lineage> lineages = new ArrayList<>();
     }
 
     /** A value on the wire as people read it, or null if the entity has no such field. */
-    public @Nullable String entryText(int id, @Nullable Bytes key, byte @Nullable [] value) {
-        WatchedField field = field(id);
+    public @Nullable String entryText(int id, long epoch, @Nullable Bytes key, byte @Nullable [] value) {
+        WatchedField field = field(id, epoch);
         return field == null
                 ? null
                 : new StateKey(field, key)
                         + (value == null ? " removed" : " = " + WatchedField.text(field.values, new Bytes(value)));
     }
 
-    /** The field that has this number on the wire, where the last authority's numbers count. */
-@Nullable
-WatchedField field(int id) {
-    for (BuildFields build : builds) {
-        WatchedField field = build.withId(id);
-        if (field != null) {
-            return field;
+    /** The field that has this number on the wire in an epoch. Null too for one that the authority only carries. */
+    @Nullable
+    WatchedField field(int id, long epoch) {
+        Map.Entry<Long, BuildFields> leader = leaders.floorEntry(epoch);
+        return leader == null ? null : leader.getValue().withId(id);
+    }
+
+    /** The fields of a new copy. */
+    BuildFields fieldsOf(GameDefinition game, CopyView view, List<DeclaredField> declared) {
+        for (BuildFields build : builds) {
+            if (build.describes(game, declared)) {
+                return build;
+            }
+        }
+        BuildFields build = new BuildFields(game, view, declared, owner, lineages);
+        builds.add(build);
+        build.all.stream().filter(field -> !fields.contains(field)).forEach(fields::add);
+        if (subject.isRecording()) {
+            new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose))
+                    .noteIn(ledger.world.trace(), subject.name());
+        }
+        long count = BuildFields.countFields(view);
+        if (count != declared.size()) {
+            report(
+                    PUBLISHED_STATES,
+                    view.node().name(),
+                    name() + " has " + count + " fields, and replicates " + declared.size());
+        }
+        return build;
+    }
+
+    boolean hasHadOneBuild() {
+        return builds.size() == 1;
+    }
+
+    /** A copy of this build is becoming the authority. */
+    void ledBy(BuildFields build, long epoch) {
+        Map.Entry<Long, BuildFields> last = leaders.floorEntry(epoch);
+        if (last == null || last.getValue() != build) {
+            leaders.put(epoch, build);
+            if (leaders.size() > MOST_LEADERS) {
+                leaders.pollFirstEntry();
+            }
+            build.all.forEach(field -> fields.set(fields.indexOf(field), field));
         }
     }
-    return null;
-}
-
-/** The fields of a new copy. */
-BuildFields fieldsOf(GameDefinition game, CopyView view, List<DeclaredField> declared) {
-    for (BuildFields build : builds) {
-        if (build.describes(game, declared)) {
-            return build;
-        }
-    }
-    BuildFields build = new BuildFields(game, view, declared, owner, lineages);
-    builds.add(build);
-    build.all.stream().filter(field -> !fields.contains(field)).forEach(fields::add);
-    if (subject.isRecording()) {
-        new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose)).noteIn(ledger.world.trace(), subject.name());
-    }
-    long count = BuildFields.countFields(view);
-    if (count != declared.size()) {
-        report(PUBLISHED_STATES, view.node().name(), name() + " has " + count + " fields, and replicates " + declared.size());
-    }
-    return build;
-}
-
-boolean hasHadOneBuild() {
-    return builds.size() == 1;
-}
-
-/** A copy of this build is becoming the authority. */
-void ledBy(BuildFields build) {
-    if (builds.get(0) != build) {
-        builds.remove(build);
-        builds.add(0, build);
-        build.all.forEach(field -> fields.set(fields.indexOf(field), field));
-    }
-}
 
     /** Adds a line to the timeline of a recorded run. */
     void note(String node, String kind, String text) {
         ledger.world.trace().note(node, kind, name(), null, text, null);
     }
-
-    
 
     void published(Version version, Placing placing) {
         if (!placing.equals(placingAt(version))) {
@@ -203,6 +200,4 @@ void ledBy(BuildFields build) {
     private List<String> namesOf(Predicate<WatchedField> wanted) {
         return fields.stream().filter(wanted).map(field -> field.name).toList();
     }
-
-    
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.math.Vec3;
@@ -67,7 +66,8 @@ final class Getters {
     }
 
     private static int length(@Nullable ValueType<Object> type, Object frozen) {
-        return (frozen instanceof Encoded encoded ? encoded.bytes.array()
+        return (frozen instanceof Encoded encoded
+                        ? encoded.bytes.array()
                         : requireNonNull(type).encode(frozen))
                 .length;
     }

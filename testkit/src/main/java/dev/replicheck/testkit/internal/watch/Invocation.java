@@ -2,7 +2,6 @@ package dev.replicheck.testkit.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,22 +28,28 @@ record Invocation(DeclaredRpc rpc, List<Object> arguments) {
     long weight() {
         return 64
                 + arguments.stream()
-                        .mapToLong(it -> it instanceof Encoded encoded ? encoded.bytes.array().length
+                        .mapToLong(it -> it instanceof Encoded encoded
+                                ? encoded.bytes.array().length
                                 : 16 + 3L * it.toString().length())
                         .sum();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Invocation that && rpc.name().equals(that.rpc.name())
-&& arguments.size() == that.arguments.size()
-&& IntStream.range(0, arguments.size()).allMatch(i -> NamedValue.alike(arguments.get(i), that.arguments.get(i)));
+        return other instanceof Invocation that
+                && rpc.name().equals(that.rpc.name())
+                && arguments.size() == that.arguments.size()
+                && IntStream.range(0, arguments.size())
+                        .allMatch(i -> NamedValue.alike(arguments.get(i), that.arguments.get(i)));
     }
 
     @Override
     public int hashCode() {
-        return 31 * rpc.name().hashCode() + arguments.stream().mapToInt(it -> NamedValue.of(it).sharedHash()).sum();
-}
+        return 31 * rpc.name().hashCode()
+                + arguments.stream()
+                        .mapToInt(it -> NamedValue.of(it).sharedHash())
+                        .sum();
+    }
 
     @Override
     public String toString() {

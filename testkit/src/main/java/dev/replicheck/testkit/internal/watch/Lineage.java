@@ -1,10 +1,9 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.runtime.internal.codec.TypeRef;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import dev.replicheck.runtime.internal.codec.TypeRef;
-
 
 /** One field of one entity through all the builds that have declared it, under whichever names. */
 final class Lineage {

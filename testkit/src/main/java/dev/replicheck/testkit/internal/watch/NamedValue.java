@@ -1,26 +1,26 @@
 package dev.replicheck.testkit.internal.watch;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import java.math.BigDecimal;
-import dev.replicheck.runtime.codec.ByteWriter;
-import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.testkit.internal.invariant.Change;
-import java.util.stream.Collectors;
-import java.lang.reflect.Field;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.lang.reflect.Modifier;
-import dev.replicheck.runtime.codec.NetworkSerializable;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
-import dev.replicheck.runtime.internal.codec.TypeRef;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.NetworkSerializable;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.testkit.internal.invariant.Change;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value taken apart by the names of its parts, so that builds with different classes can be compared. It is made by
@@ -58,9 +58,9 @@ sealed interface NamedValue {
         } else if (one == null || other == null) {
             return false;
         }
-        boolean areOfOneType = one instanceof Encoded a && other instanceof Encoded b
+        boolean areOfOneType = (one instanceof Encoded a && other instanceof Encoded b)
                 ? a.type.codec() == b.type.codec()
-                : one.getClass() == other.getClass() && !(one instanceof NamedValue);
+                : (one.getClass() == other.getClass() && !(one instanceof NamedValue));
         return !areOfOneType && of(one).agreesWith(of(other));
     }
 
@@ -84,11 +84,13 @@ sealed interface NamedValue {
             if (!(other instanceof Whole that)) {
                 return false;
             } else if (value instanceof Number a && that.value instanceof Number b && a.getClass() != b.getClass()) {
-                return Double.isFinite(a.doubleValue()) && Double.isFinite(b.doubleValue())
+                return (Double.isFinite(a.doubleValue()) && Double.isFinite(b.doubleValue()))
                         ? exactly(a).compareTo(exactly(b)) == 0
                         : Double.compare(a.doubleValue(), b.doubleValue()) == 0;
             }
-            return isOpaque(value) || isOpaque(that.value) ? haveEqualFields(value, that.value) : value.equals(that.value);
+            return (isOpaque(value) || isOpaque(that.value))
+                    ? haveEqualFields(value, that.value)
+                    : value.equals(that.value);
         }
 
         @Override
@@ -178,7 +180,9 @@ sealed interface NamedValue {
     /** A list. */
     record Elements(List<NamedValue> elements, TypeRef type) implements NamedValue {
         static TypeRef typeIn(TypeRef list) {
-            return list.arguments().isEmpty() ? TypeRef.of(Object.class) : list.arguments().get(0);
+            return list.arguments().isEmpty()
+                    ? TypeRef.of(Object.class)
+                    : list.arguments().get(0);
         }
 
         @Override
@@ -240,7 +244,9 @@ sealed interface NamedValue {
             for (Member member : MEMBERS.get(own.raw())) {
                 Object value = read(member.field(), record);
                 if (value != null) {
-                    parts.add(new Part(member.names(), NamedValue.of(value, own.resolve(member.field().getGenericType()))));
+                    parts.add(new Part(
+                            member.names(),
+                            NamedValue.of(value, own.resolve(member.field().getGenericType()))));
                 }
             }
             return new Parts(own.raw().getSimpleName(), parts);
@@ -271,7 +277,10 @@ sealed interface NamedValue {
         /** Components may have been put in another order. */
         @Override
         public int sharedHash() {
-            return parts.stream().mapToInt(part -> Long.hashCode(0x9E3779B97F4A7C15L * part.value().sharedHash())).sum();
+            return parts.stream()
+                    .mapToInt(part ->
+                            Long.hashCode(0x9E3779B97F4A7C15L * part.value().sharedHash()))
+                    .sum();
         }
 
         @Override
@@ -284,7 +293,12 @@ sealed interface NamedValue {
             for (int i = 0; i < parts.size(); i++) {
                 Part own = parts.get(i);
                 Part old = partners.get(i);
-                merged.add(old == null ? own : new Part(own.names().after(old.names()), own.value().over(old.value())));
+                merged.add(
+                        old == null
+                                ? own
+                                : new Part(
+                                        own.names().after(old.names()),
+                                        own.value().over(old.value())));
             }
             before.parts.stream().filter(part -> !partners.contains(part)).forEach(merged::add);
             return new Parts(type, merged);
@@ -299,7 +313,8 @@ sealed interface NamedValue {
             return Names.pair(parts.stream().map(Part::names).toList(), others, namesOf);
         }
 
-        private <T> boolean holdsOfEachPair(List<T> others, Function<T, Names> namesOf, BiPredicate<NamedValue, T> test) {
+        private <T> boolean holdsOfEachPair(
+                List<T> others, Function<T, Names> namesOf, BiPredicate<NamedValue, T> test) {
             List<@Nullable T> partners = partnersAmong(others, namesOf);
             return IntStream.range(0, parts.size()).allMatch(i -> {
                 T partner = partners.get(i);

@@ -1,16 +1,15 @@
 package dev.replicheck.testkit.internal.watch;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import java.util.Collections;
-import java.lang.reflect.Field;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.reflect.SavedAs;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a component, a field, a record's component or a constant is called, and was called before. These are read from
@@ -69,7 +68,9 @@ public record Names(String current, List<String> former) {
 
     /** These names, with all of the other's among the former ones. */
     Names after(Names earlier) {
-        return new Names(current, Stream.concat(former.stream(), earlier.all()).distinct().toList());
+        return new Names(
+                current,
+                Stream.concat(former.stream(), earlier.all()).distinct().toList());
     }
 
     private Stream<String> all() {

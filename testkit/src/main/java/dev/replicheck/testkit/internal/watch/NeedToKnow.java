@@ -146,7 +146,8 @@ final class NeedToKnow {
             report(entity.id, "sent " + player + " another version of " + entity.name() + " than it says it has");
         }
         for (int i = 0; entity != null && i < fields.size(); i++) {
-            WatchedField field = entity.field(fields.get(i).id());
+            WatchedField field =
+                    entity.field(fields.get(i).id(), envelope.version().epoch());
             if (field == null || (field.audience == Audience.EVERYONE && protocol == Wire.PROTOCOL)) {
                 continue;
             }

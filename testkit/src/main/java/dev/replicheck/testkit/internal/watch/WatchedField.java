@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import dev.replicheck.runtime.internal.codec.TypeRef;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -10,6 +8,7 @@ import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
@@ -82,11 +81,11 @@ final class WatchedField extends StateField {
 
     final Lineage lineage;
 
-/** The class of the behaviour or chunk that has it. */
-final @Nullable Class<?> holder;
+    /** The class of the behaviour or chunk that has it. */
+    final @Nullable Class<?> holder;
 
-/** A map's key type and value type, or another field's value type. */
-final List<TypeRef> javaTypes;
+    /** A map's key type and value type, or another field's value type. */
+    final List<TypeRef> javaTypes;
 
     private final boolean hasPlainKeys;
     private final boolean hasPlainValues;
@@ -100,7 +99,10 @@ final List<TypeRef> javaTypes;
         this(
                 index,
                 info.id(),
-                kindOf(info), lineage, holder, info,
+                kindOf(info),
+                lineage,
+                holder,
+                info,
                 audienceOf(info),
                 info.declaration().isAnnotationPresent(Persist.class));
     }
@@ -108,10 +110,16 @@ final List<TypeRef> javaTypes;
     private WatchedField(
             int index,
             int id,
-            Kind kind, Lineage lineage, @Nullable Class<?> holder, @Nullable DeclaredField info,
+            Kind kind,
+            Lineage lineage,
+            @Nullable Class<?> holder,
+            @Nullable DeclaredField info,
             Audience audience,
             boolean persisted) {
-        super(kind == Kind.CHOSEN_PLAYERS ? List.of(lineage) : lineage, kind == Kind.CHOSEN_PLAYERS ? "audience of " + lineage.label : lineage.label, persisted,
+        super(
+                kind == Kind.CHOSEN_PLAYERS ? List.of(lineage) : lineage,
+                kind == Kind.CHOSEN_PLAYERS ? "audience of " + lineage.label : lineage.label,
+                persisted,
                 info != null && info.values().mutable(),
                 info != null && (info.unreliable() || info.threshold() > 0));
         this.index = index;
@@ -122,8 +130,8 @@ final List<TypeRef> javaTypes;
 
         fullName = info == null ? name : info.name();
         this.lineage = lineage;
-this.holder = holder;
-javaTypes = info == null || holder == null ? List.of() : typesOf(info, holder);
+        this.holder = holder;
+        javaTypes = info == null || holder == null ? List.of() : typesOf(info, holder);
         keys = info == null ? null : info.keys();
         values = info == null ? null : info.values();
         hasPlainKeys = keys == null || isPlain(keys);
@@ -146,20 +154,22 @@ javaTypes = info == null || holder == null ? List.of() : typesOf(info, holder);
 
     /** Keeps a value as it is now. Most are immutable and have an exact equals; the others are kept as their bytes. */
     static @Nullable Object freeze(@Nullable ValueType<Object> type, @Nullable Object value) {
-        return value == null || type == null || isPlain(type) ? value : new Encoded(type, TypeRef.of(type.raw()), type.encode(value));
-}
+        return value == null || type == null || isPlain(type)
+                ? value
+                : new Encoded(type, TypeRef.of(type.raw()), type.encode(value));
+    }
 
     /** What {@link #freeze(Object)} makes of the value with these bytes. */
-Object valueFrom(byte[] bytes) {
-    ValueType<Object> type = requireNonNull(values);
-    return hasPlainValues ? type.decode(bytes) : new Encoded(type, valueType(), bytes);
-}
+    Object valueFrom(byte[] bytes) {
+        ValueType<Object> type = requireNonNull(values);
+        return hasPlainValues ? type.decode(bytes) : new Encoded(type, valueType(), bytes);
+    }
 
-/** What {@link #keyOf} makes of the key with these bytes. */
-StateKey keyFrom(byte[] bytes) {
-    ValueType<Object> type = requireNonNull(keys);
-    return new StateKey(this, hasPlainKeys ? type.decode(bytes) : new Encoded(type, javaTypes.get(0), bytes));
-}
+    /** What {@link #keyOf} makes of the key with these bytes. */
+    StateKey keyFrom(byte[] bytes) {
+        ValueType<Object> type = requireNonNull(keys);
+        return new StateKey(this, hasPlainKeys ? type.decode(bytes) : new Encoded(type, javaTypes.get(0), bytes));
+    }
 
     /** A list of players as a value, where nobody is no value. */
     static @Nullable Object players(Collection<String> players) {
@@ -168,36 +178,43 @@ StateKey keyFrom(byte[] bytes) {
 
     StateKey keyOf(@Nullable Object entry) {
         if (entry == null) {
-    return whole;
-}
-return hasPlainKeys ? new StateKey(this, entry) : keyFrom(requireNonNull(keys).encode(entry));
+            return whole;
+        }
+        return hasPlainKeys
+                ? new StateKey(this, entry)
+                : keyFrom(requireNonNull(keys).encode(entry));
     }
 
     @Nullable
     Object freeze(@Nullable Object value) {
-        return hasPlainValues || value == null ? value : valueFrom(requireNonNull(values).encode(value));
+        return hasPlainValues || value == null
+                ? value
+                : valueFrom(requireNonNull(values).encode(value));
     }
 
     @Override
-public boolean alike(@Nullable Object one, @Nullable Object other) {
-    return NamedValue.alike(one, other);
-}
+    public boolean alike(@Nullable Object one, @Nullable Object other) {
+        return NamedValue.alike(one, other);
+    }
 
-@Override
-protected int hashOf(Object entry) {
-    return entry instanceof String || entry instanceof Integer ? entry.hashCode() : NamedValue.of(entry).sharedHash();
-}
+    @Override
+    protected int hashOf(Object entry) {
+        return entry instanceof String || entry instanceof Integer
+                ? entry.hashCode()
+                : NamedValue.of(entry).sharedHash();
+    }
 
-@Override
-protected boolean canHold(@Nullable Object entry, Object value) {
-    return values == null
-            || ((entry == null || NamedValue.of(entry).fits(javaTypes.get(0))) && NamedValue.of(value).fits(valueType()));
-}
+    @Override
+    protected boolean canHold(@Nullable Object entry, Object value) {
+        return values == null
+                || ((entry == null || NamedValue.of(entry).fits(javaTypes.get(0)))
+                        && NamedValue.of(value).fits(valueType()));
+    }
 
-@Override
-protected Object overwrite(Object earlier, Object written) {
-    return NamedValue.of(written).over(NamedValue.of(earlier));
-}
+    @Override
+    protected Object overwrite(Object earlier, Object written) {
+        return NamedValue.of(written).over(NamedValue.of(earlier));
+    }
 
     @Override
     public @Nullable Object entryOf(StateKey key) {
@@ -239,22 +256,22 @@ protected Object overwrite(Object earlier, Object written) {
     }
 
     private TypeRef valueType() {
-    return javaTypes.get(javaTypes.size() - 1);
-}
-
-private static Lineage pseudo(String name) {
-    return new Lineage(name, new Names(name, List.of()));
-}
-
-private static List<TypeRef> typesOf(DeclaredField info, Class<?> holder) {
-    TypeRef declarer = TypeRef.of(holder);
-    while (declarer.raw() != info.declaration().getDeclaringClass()) {
-        declarer = requireNonNull(declarer.superclass());
+        return javaTypes.get(javaTypes.size() - 1);
     }
-    return declarer.resolve(info.declaration().getGenericType()).arguments();
-}
 
-private static boolean isPlain(ValueType<Object> type) {
+    private static Lineage pseudo(String name) {
+        return new Lineage(name, new Names(name, List.of()));
+    }
+
+    private static List<TypeRef> typesOf(DeclaredField info, Class<?> holder) {
+        TypeRef declarer = TypeRef.of(holder);
+        while (declarer.raw() != info.declaration().getDeclaringClass()) {
+            declarer = requireNonNull(declarer.superclass());
+        }
+        return declarer.resolve(info.declaration().getGenericType()).arguments();
+    }
+
+    private static boolean isPlain(ValueType<Object> type) {
         return !type.custom() && IS_PLAIN.get(type.raw());
     }
 

@@ -48,7 +48,7 @@ final class MessageText {
         } else if (message instanceof Transfer transfer) {
             return of(transfer.state()) + "\n" + components(transfer.handover(), "\n");
         } else if (message instanceof Sample sample) {
-            return String.join("\n", lines(sample.field()));
+            return String.join("\n", lines(sample.field(), Integer.MAX_VALUE));
         }
         String text = components(message, "\n");
         return text.isEmpty() ? "no content" : text;
@@ -63,25 +63,25 @@ final class MessageText {
         lines.add(what + ", tick " + envelope.tick()
                 + (envelope.owner() == null ? "" : ", owned by " + envelope.owner())
                 + (envelope.position() == null ? "" : ", at " + envelope.position()));
-        fields.forEach(field -> lines.addAll(lines(field)));
+        fields.forEach(field -> lines.addAll(lines(field, envelope.version().epoch())));
         events.forEach(event -> lines.add("run " + rpc(event.rpc()) + " (number " + event.number() + ")"));
         return String.join("\n", lines);
     }
 
-    private List<String> lines(FieldData field) {
+    private List<String> lines(FieldData field, int epoch) {
         if (field.kind() == FieldKind.MAP) {
             return MapBody.decode(field.body()).changes().stream()
-                    .map(change -> entry(field, change.key(), change.value()))
+                    .map(change -> entry(field, epoch, change.key(), change.value()))
                     .toList();
         }
         byte[] body = field.body();
         int stamp = field.kind() == FieldKind.SAMPLED ? Math.min(Long.BYTES, body.length) : 0;
         String audience = field.viewers().equals(Viewers.EVERYONE) ? "" : "  (for " + value(field.viewers()) + ")";
-        return List.of(entry(field, null, Arrays.copyOfRange(body, stamp, body.length)) + audience);
+        return List.of(entry(field, epoch, null, Arrays.copyOfRange(body, stamp, body.length)) + audience);
     }
 
-    private String entry(FieldData field, @Nullable Bytes key, byte @Nullable [] value) {
-        String text = entity == null ? null : entity.entryText(field.id(), key, value);
+    private String entry(FieldData field, int epoch, @Nullable Bytes key, byte @Nullable [] value) {
+        String text = entity == null ? null : entity.entryText(field.id(), epoch, key, value);
         return text != null ? text : "field " + field.id() + ": " + value(value);
     }
 

@@ -22,6 +22,10 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
     <!-- Not netty-codec-base, which Netty 4.1 lacks: a project that picks 4.1 would get parts of both. -->
     <dependency>
       <groupId>io.netty</groupId>

@@ -11,6 +11,7 @@ import dev.replicheck.runtime.internal.game.Level;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.slice.Slice;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -111,6 +112,21 @@ public final class Game {
         /** Adds code that each client runs before it connects; and again after a crash. */
         public Builder onClientStart(Consumer<ClientNode> startUp) {
             settings.clientStart.add(startUp);
+            return this;
+        }
+
+        /**
+         * Has gateways ask {@code check} about each connection. Without one they take a client's word for its name, and so
+         * listen only on loopback. Only the gateways' game needs it.
+         */
+        public Builder login(LoginCheck check) {
+            settings.login = Objects.requireNonNull(check, "check");
+            return this;
+        }
+
+        /** Sets what a gateway lets its clients cost it. */
+        public Builder limits(Limits limits) {
+            settings.limits = Objects.requireNonNull(limits, "limits");
             return this;
         }
 

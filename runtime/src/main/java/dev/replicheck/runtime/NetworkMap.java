@@ -4,10 +4,11 @@ import dev.replicheck.runtime.internal.state.MapField;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -78,7 +79,7 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
     /** Writes all of the entries, or none if a limit would be passed. */
     @Override
     public void putAll(Map<? extends K, ? extends V> entries) {
-        core.setAll(entries);
+        core.setAll(entries.entrySet());
     }
 
     /** Removes a key and returns its value; null if it was absent, or this copy cannot write. */
@@ -182,8 +183,9 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
     @Override
     public void replaceAll(BiFunction<? super K, ? super V, ? extends V> function) {
         if (core.mayWrite()) {
-            Map<K, V> replaced = new LinkedHashMap<>();
-            forEach((key, value) -> replaced.put(key, function.apply(key, value)));
+            // Not a map, whose keys' hash codes a client could choose to collide.
+            List<Entry<K, V>> replaced = new ArrayList<>();
+            forEach((key, value) -> replaced.add(new SimpleImmutableEntry<>(key, function.apply(key, value))));
             core.setAll(replaced);
         }
     }

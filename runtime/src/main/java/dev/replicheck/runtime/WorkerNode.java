@@ -50,6 +50,14 @@ public interface WorkerNode extends Node {
     /** Returns the players who have a session, in the order of their names. */
     List<String> players();
 
+    /**
+     * Ends a player's session, which workers hear as {@link PlayerEvent.Kind#LEFT}. The client is told the reason, cut to
+     * 500 characters, and does not dial again. To keep a new client of the player's out, refuse its {@link LoginCheck login}.
+     *
+     * @return false if the player has no session, as far as this worker knows
+     */
+    boolean kick(String player, String reason);
+
     /** Listens to players joining, reconnecting and leaving. */
     Subscription onPlayer(Consumer<PlayerEvent> listener);
 }

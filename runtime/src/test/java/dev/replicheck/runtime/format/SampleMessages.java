@@ -10,6 +10,7 @@ import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.HandoverState;
+import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.LinkMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
@@ -49,7 +50,15 @@ final class SampleMessages {
                 new LinkMessage.Ping(),
                 new LinkMessage.Challenge(TOKEN),
                 new LinkMessage.ServerHello(21, bytes(1, 2), "worker-1", true, 3, 4, 5, 6, ADDRESS, SCHEMA),
-                new LinkMessage.ClientHello(21, "alice", TOKEN, 1, 2, 3, SCHEMA, List.of(ID)),
+                new LinkMessage.ClientHello(21, "alice", TOKEN, 1, 2, 3, SCHEMA, List.of(ID), bytes(7)),
+                new LinkMessage.Receipt(1, true),
+                new LinkMessage.Proof(bytes(1, 2)),
+                new LinkMessage.DatagramSecret(bytes(1, 2)),
+                new KickMessage.Kick("alice", 1, "no"),
+                new KickMessage.Kicked("alice", 1, "no"),
+                new KickMessage.AskAfterKick("alice", 1, 2),
+                new KickMessage.KickVerdict(1, true, "no"),
+                new KickMessage.Dismissal(true, "no"),
                 new LinkMessage.Welcome(1),
                 new LinkMessage.Refusal("no", true),
                 new LinkMessage.Goodbye(),

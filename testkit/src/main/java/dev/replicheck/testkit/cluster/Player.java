@@ -3,17 +3,27 @@ package dev.replicheck.testkit.cluster;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.testkit.internal.cluster.PlayerSpec;
+import java.util.function.Supplier;
 
 /**
  * How a player joins. It is immutable: each method returns a changed copy.
  *
- * <p>Settling does not wait for a refused client that has a protocol, a build or a device of its own.
+ * <p>Settling does not wait for a refused client that has a protocol, a build or a device of its own, nor for one
+ * that the game itself has refused or kicked.
  */
 public interface Player {
     /** A player who joins as {@link Cluster#join(String)} would. */
     static Player named(String name) {
         return PlayerSpec.named(name);
     }
+
+    /** Shows these to the game's login check. Without any, it is shown an empty string. */
+    default Player credentials(String proof) {
+        return credentials(() -> proof);
+    }
+
+    /** Shows what {@code latest} gives at each dial. */
+    Player credentials(Supplier<String> latest);
 
     /** Dials only these gateways, the first one first. */
     Player via(Server... gateways);

@@ -1,7 +1,12 @@
 package dev.replicheck.runtime.internal.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.ConnectionEvent;
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.Login;
+import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.call.Outbox;
@@ -11,6 +16,7 @@ import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.Dialer;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.Redacted;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
@@ -20,6 +26,7 @@ import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.KickMessage.Dismissal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
@@ -30,28 +37,44 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A player's node. Its copies outlive its connections, and never go back. */
 public final class Client extends RunningNode implements CopyHolder {
+    private static final Logger LOG = LoggerFactory.getLogger(Client.class);
+
     private final Api node;
     private final Copies copies;
     private final Dialer dialer;
     private final UUID token;
+    private final Supplier<String> credentials;
+    private final ConnectionNews news;
     private final int protocol;
     private final Tombstones tombstones = new Tombstones();
     // Entities whose snapshot has been asked for. A gateway that lags may have to be asked again.
     private final Set<EntityId> wanted = new LinkedHashSet<>();
     private long attempts;
     private boolean synced;
+    private boolean dismissed;
 
-    public Client(Game game, NodeEnvironment environment, List<Address> gateways, @Nullable UUID token, int protocol) {
+    public Client(
+            Game game,
+            NodeEnvironment environment,
+            List<Address> gateways,
+            @Nullable UUID token,
+            Supplier<String> credentials,
+            int protocol) {
         super(environment);
         NameRule.requireValid(environment.name());
         if (gateways.isEmpty()) {
@@ -59,7 +82,10 @@ public final class Client extends RunningNode implements CopyHolder {
         }
         this.token = token != null ? token : new UUID(environment.unguessable(), environment.unguessable());
         this.protocol = protocol;
+        this.credentials = credentials;
+        news = new ConnectionNews(loop());
         node = new Api(loop(), GameDefinition.of(game));
+        connections().useLimits(node.game().limits());
         copies = node.replicas();
         dialer = new Dialer(connections(), "its gateway", gateways, new Connection());
     }
@@ -78,9 +104,15 @@ public final class Client extends RunningNode implements CopyHolder {
         return dialer.finalRefusal();
     }
 
+    /** Returns whether the final refusal is the game's own doing: a kick, or its login check. */
+    public boolean isDismissed() {
+        return dismissed;
+    }
+
     /** Ends the session, despawns every copy and halts. */
     public void leave() {
         run(() -> {
+            news.end();
             dialer.send(new Goodbye());
             dialer.stop();
             copies.all().forEach(Replica::destroy);
@@ -116,14 +148,47 @@ public final class Client extends RunningNode implements CopyHolder {
     @Override
     protected void beat() {
         tombstones.beat();
-        for (EntityId id : wanted) {
-            dialer.send(new Want(id));
+        Peer gateway = dialer.admitted();
+        // The large frame may be the very state that was asked for.
+        if (gateway != null && !gateway.isInsideLargeFrame()) {
+            wanted.forEach(id -> gateway.send(new Want(id)));
         }
     }
 
     @Override
     protected void count(Map<String, Integer> sizes) {
         node.count(sizes);
+    }
+
+    /** Returns null if there are none to be had for this attempt. */
+    private byte @Nullable [] credentials() {
+        try {
+            byte[] bytes = requireNonNull(credentials.get(), "credentials").getBytes(StandardCharsets.UTF_8);
+            if (bytes.length > Login.MAX_CREDENTIAL_BYTES) {
+                String reason = "The credentials pass the limit of " + Login.MAX_CREDENTIAL_BYTES + " bytes";
+                news.refused(reason, true);
+                dialer.stopFor(reason);
+                return null;
+            }
+            return bytes;
+        } catch (RuntimeException e) {
+            loop().failed("getting the credentials", Redacted.of(e));
+            return null;
+        }
+    }
+
+    private void onDismissed(Dismissal dismissal) {
+        String reason = Peer.printable(dismissal.reason());
+        LOG.info("{} was {}: {}", node.name(), dismissal.kicked() ? "kicked" : "refused", reason);
+        dismissed = true;
+        if (dismissal.kicked()) {
+            news.kicked(reason);
+            // After the listeners, which may want a last look.
+            loop().event(() -> copies.all().forEach(Replica::destroy));
+        } else {
+            news.refused(reason, true);
+        }
+        dialer.stopFor(reason);
     }
 
     private void onSnapshot(Snapshot snapshot) {
@@ -164,6 +229,12 @@ public final class Client extends RunningNode implements CopyHolder {
     private final class Connection implements Dialer.Listener {
         @Override
         public void onOpen(Peer peer) {
+            byte[] offered = credentials();
+            if (offered == null) {
+                peer.close();
+                return;
+            }
+            peer.trust();
             peer.send(new ClientHello(
                     protocol,
                     node.name(),
@@ -172,7 +243,8 @@ public final class Client extends RunningNode implements CopyHolder {
                     ++attempts,
                     peer.key(),
                     node.game().schema(),
-                    copies.all().stream().map(Replica::id).toList()));
+                    copies.all().stream().map(Replica::id).toList(),
+                    offered));
         }
 
         @Override
@@ -192,6 +264,9 @@ public final class Client extends RunningNode implements CopyHolder {
                 dialer.peer().useDatagrams(dialer.address());
                 node.ticker().observe(welcome.tick());
                 node.outbox().resendAll();
+                news.admitted();
+            } else if (message instanceof Dismissal dismissal) {
+                onDismissed(dismissal);
             } else if (!copies.applyUnreliable(message, id -> true)) {
                 throw Peer.unexpected(message);
             }
@@ -201,6 +276,12 @@ public final class Client extends RunningNode implements CopyHolder {
         public void onClosed() {
             synced = false;
             wanted.clear();
+            news.closed();
+        }
+
+        @Override
+        public void onRefused(String reason, boolean forGood) {
+            news.refused(reason, forGood);
         }
     }
 
@@ -217,6 +298,11 @@ public final class Client extends RunningNode implements CopyHolder {
         @Override
         public Optional<String> refusal() {
             return Optional.ofNullable(dialer.refusal());
+        }
+
+        @Override
+        public Subscription onConnection(Consumer<ConnectionEvent> listener) {
+            return news.subscribe(listener);
         }
 
         @Override

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.KickRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.LeaseRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
@@ -22,6 +23,8 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.KickMessage.AskAfterKick;
+import dev.replicheck.runtime.internal.wire.KickMessage.Kick;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -114,6 +117,7 @@ public final class Coordinator extends RunningNode {
         final Leases leases;
         final Directory directory;
         final SessionTable sessions;
+        final KickTable kicks;
 
         Tables(StoredDirectory stored) {
             journal = new Journal(loop(), stored.term(), Coordinator.this::onFenced);
@@ -121,6 +125,7 @@ public final class Coordinator extends RunningNode {
             leases = new Leases(loop(), journal, nodes, new TickCount(loop(), journal, tickNanos));
             directory = new Directory(loop(), journal, nodes, leases);
             sessions = new SessionTable(journal, nodes, leases);
+            kicks = new KickTable(journal, nodes, sessions);
             stored.rows().forEach((key, bytes) -> load(DirectoryRows.decode(key, bytes)));
         }
 
@@ -129,10 +134,12 @@ public final class Coordinator extends RunningNode {
             if (node == null) {
                 return;
             }
+            peer.letHeartbeatsOvertake();
             peer.setListener(new PeerListener() {
                 @Override
                 public void onMessage(Message message) {
                     if (hello.worker()) {
+                        leases.heardFrom(node);
                         fromWorker(node, message);
                     } else {
                         fromGateway(node, message);
@@ -166,6 +173,8 @@ public final class Coordinator extends RunningNode {
                 leases.load(lease);
             } else if (row instanceof SessionRow session) {
                 sessions.load(session);
+            } else if (row instanceof KickRow kick) {
+                kicks.load(kick);
             } else if (row instanceof CounterRow counter) {
                 leases.load(counter);
                 sessions.load(counter);
@@ -187,6 +196,8 @@ public final class Coordinator extends RunningNode {
                 directory.locate(locate.id(), worker.hello.name(), false);
             } else if (message instanceof Vouch vouch) {
                 directory.locate(vouch.id(), vouch.asker(), true);
+            } else if (message instanceof Kick kick) {
+                kicks.kick(kick);
             } else if (message instanceof Draining) {
                 leases.drain(worker);
             } else if (message instanceof Goodbye) {
@@ -200,7 +211,11 @@ public final class Coordinator extends RunningNode {
             if (message instanceof Locate locate) {
                 directory.locate(locate.id(), gateway.hello.name(), false);
             } else if (message instanceof OpenSession request) {
-                sessions.open(gateway, request);
+                if (!kicks.turnsAway(gateway, request)) {
+                    sessions.open(gateway, request);
+                }
+            } else if (message instanceof AskAfterKick question) {
+                kicks.answer(gateway, question);
             } else if (message instanceof SessionReport report) {
                 sessions.report(gateway, report);
             } else {

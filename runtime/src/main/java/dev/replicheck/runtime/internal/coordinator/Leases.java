@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The coordinator's side of the workers' leases. A worker stops after 5 s on its own clock, and its lease is revoked
  * after 12, which is safe until one clock runs twice as fast as another. That time is counted in beats, from the last
- * renewal or the coordinator's start, so a pause of the coordinator's costs no lease.
+ * message or the coordinator's start, so a pause of the coordinator's costs no lease.
  */
 final class Leases {
     private static final String COUNTER = "incarnation";
@@ -101,9 +101,13 @@ final class Leases {
 
     // Not stored, and not held back: a restarted coordinator assumes that every lease was just renewed.
     void renew(ConnectedNode worker, Renew renew) {
-        held(worker.incarnation).silentBeats = 0;
         ticks.onReported(worker.hello.name(), renew.tick());
         worker.peer.send(new Renewed(renew.sentAt(), ticks.highest()));
+    }
+
+    /** Hears any message of a worker's. Its renewal may be stuck behind those, and a later revocation is always safe. */
+    void heardFrom(ConnectedNode worker) {
+        held(worker.incarnation).silentBeats = 0;
     }
 
     void drain(ConnectedNode worker) {

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
@@ -88,6 +90,23 @@ final class SessionTable {
                         .filter(Objects::nonNull)
                         .toList(),
                 news);
+    }
+
+    @Nullable
+    Session sessionOf(String player) {
+        LiveSession entry = entries.get(player);
+        return entry == null ? null : entry.row.session();
+    }
+
+    /** Returns the client process that has a player's session, and those that it displaced, which still dial. */
+    List<Long> processesOf(String player) {
+        LiveSession entry = requireNonNull(entries.get(player));
+        return Stream.concat(Stream.of(entry.row.boot()), entry.replaced.stream())
+                .toList();
+    }
+
+    void end(String player) {
+        end(requireNonNull(entries.get(player)));
     }
 
     void open(ConnectedNode gateway, OpenSession request) {

@@ -2,6 +2,8 @@ package dev.replicheck.runtime.internal.game;
 
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.Limits;
+import dev.replicheck.runtime.LoginCheck;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.TransformComponent;
@@ -75,6 +77,14 @@ public final class GameDefinition {
 
     public long tickNanos() {
         return TimeUnit.SECONDS.toNanos(1) / settings.tickRate;
+    }
+
+    public @Nullable LoginCheck login() {
+        return settings.login;
+    }
+
+    public Limits limits() {
+        return settings.limits;
     }
 
     public @Nullable Grid grid() {

@@ -1,6 +1,8 @@
 package dev.replicheck.runtime.internal.game;
 
 import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.Limits;
+import dev.replicheck.runtime.LoginCheck;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.TransformComponent;
@@ -27,6 +29,8 @@ public final class GameSettings {
     public final List<Consumer<WorkerNode>> workerStart = new ArrayList<>();
     public final List<Consumer<ClientNode>> clientStart = new ArrayList<>();
     public final List<Level> levels = new ArrayList<>();
+    public @Nullable LoginCheck login;
+    public Limits limits = Limits.defaults();
     public int tickRate = 60;
     public @Nullable Grid grid;
     public @Nullable InterestRange interest;
@@ -45,6 +49,8 @@ public final class GameSettings {
         copy.workerStart.addAll(workerStart);
         copy.clientStart.addAll(clientStart);
         copy.levels.addAll(levels);
+        copy.login = login;
+        copy.limits = limits;
         copy.tickRate = tickRate;
         copy.grid = grid;
         copy.interest = interest;

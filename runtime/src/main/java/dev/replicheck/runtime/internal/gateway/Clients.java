@@ -2,9 +2,13 @@ package dev.replicheck.runtime.internal.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Admission;
+import dev.replicheck.runtime.Limits;
+import dev.replicheck.runtime.Login;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.call.Outbox;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.node.NodeLoop;
@@ -12,8 +16,14 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.KickMessage;
+import dev.replicheck.runtime.internal.wire.KickMessage.AskAfterKick;
+import dev.replicheck.runtime.internal.wire.KickMessage.Dismissal;
+import dev.replicheck.runtime.internal.wire.KickMessage.KickVerdict;
+import dev.replicheck.runtime.internal.wire.KickMessage.Kicked;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
@@ -29,6 +39,7 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,13 +48,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients' connections, from their hellos to their ends, and all that a client may say. The coordinator decides on
- * each connection, and any newer one of the same player closes it.
+ * The clients' connections, from their hellos to their ends, and all that a client may say. The game checks each
+ * connection's login, then the coordinator decides on it, and any newer one of the same player closes it.
  */
 final class Clients {
     private enum State {
         AWAITING_HELLO,
-        /** The coordinator has been asked for a session. The client is sent nothing, and may say nothing. */
+        /** The game's check has been asked. Until it is admitted, the client is sent no state and may say nothing. */
+        CHECKING_LOGIN,
+        /** The game has refused it, perhaps for a ban that came with a kick. If it missed the kick, it is to hear that. */
+        ASKING_AFTER_KICK,
+        /** The coordinator has been asked for a session. */
         AWAITING_SESSION,
         ADMITTED,
         /** It has said goodbye, which ends its session too. */
@@ -52,14 +67,19 @@ final class Clients {
 
     private final NodeLoop loop;
     private final List<SchemaEntry> schema;
+    private final Limits limits;
+    private final Logins logins;
     private final Consumer<Message> coordinator;
     private final Cache cache;
     private final Upstream upstream;
     private final Map<Long, Connection> applicants = new LinkedHashMap<>();
+    private int awaitingSessions;
 
-    Clients(NodeLoop loop, List<SchemaEntry> schema, Consumer<Message> coordinator, Cache cache, Upstream upstream) {
+    Clients(NodeLoop loop, GameDefinition game, Consumer<Message> coordinator, Cache cache, Upstream upstream) {
         this.loop = loop;
-        this.schema = schema;
+        schema = game.schema();
+        limits = game.limits();
+        logins = new Logins(loop, game.login());
         this.coordinator = coordinator;
         this.cache = cache;
         this.upstream = upstream;
@@ -72,13 +92,15 @@ final class Clients {
     /** Tells a coordinator that may have restarted about every connection. */
     void resend() {
         cache.feeds().forEach(feed -> report(feed, Presence.CONNECTED));
-        applicants.values().forEach(Connection::askForSession);
+        applicants.values().forEach(Connection::askCoordinator);
     }
 
     void onMessage(SessionMessage message) {
         if (message instanceof SessionOpened opened) {
             Connection applicant = applicants.get(opened.key());
-            if (applicant != null && applicant.hello().player().equals(opened.player())) {
+            if (applicant != null
+                    && applicant.state == State.AWAITING_SESSION
+                    && applicant.hello().player().equals(opened.player())) {
                 applicant.admit(opened.generation());
             } else {
                 coordinator.accept(new SessionReport(opened.player(), opened.generation(), Presence.DISCONNECTED));
@@ -105,12 +127,37 @@ final class Clients {
         }
     }
 
+    void onMessage(KickMessage message) {
+        if (message instanceof Kicked kicked) {
+            Feed feed = cache.feedOf(kicked.player());
+            if (feed != null && feed.generation() <= kicked.generation()) {
+                sayLast(feed.peer(), new Dismissal(true, kicked.reason()));
+            }
+        } else if (message instanceof KickVerdict verdict) {
+            Connection applicant = applicants.get(verdict.key());
+            if (applicant != null && verdict.kicked()) {
+                sayLast(applicant.peer, new Dismissal(true, verdict.reason()));
+            } else if (applicant != null && applicant.refusal != null) {
+                sayLast(applicant.peer, applicant.refusal);
+            }
+        } else {
+            throw Peer.unexpected(message);
+        }
+    }
+
     @Nullable
     String pendingWork() {
-        return applicants.isEmpty()
-                ? null
-                : "the coordinator to admit "
-                        + applicants.values().iterator().next().hello().player();
+        if (applicants.isEmpty()) {
+            return null;
+        }
+        Connection first = applicants.values().iterator().next();
+        return (first.state == State.CHECKING_LOGIN ? "the login check" : "the coordinator") + " to admit "
+                + first.hello().player();
+    }
+
+    private static void sayLast(Peer client, Message message) {
+        client.send(message);
+        client.close();
     }
 
     private void fence(String player, long lowestLive) {
@@ -129,6 +176,8 @@ final class Clients {
         private State state = State.AWAITING_HELLO;
         private @Nullable ClientHello hello;
         private @Nullable Feed feed;
+        private @Nullable Message refusal;
+        private final Quota quota = new Quota(loop, limits.callsPerSecond());
 
         Connection(Peer peer) {
             this.peer = peer;
@@ -141,7 +190,9 @@ final class Clients {
             } else if (state == State.ADMITTED && message instanceof Call call) {
                 forward(call, requireNonNull(feed));
             } else if (state == State.ADMITTED && message instanceof Want want) {
-                requireNonNull(feed).resync(want.id());
+                if (quota.allows(want)) {
+                    requireNonNull(feed).resync(want.id());
+                }
             } else if (state == State.ADMITTED && message instanceof Goodbye) {
                 state = State.LEFT;
                 peer.close();
@@ -158,8 +209,15 @@ final class Clients {
         }
 
         @Override
+        public void onOverdue() {
+            if (state == State.CHECKING_LOGIN) {
+                peer.refuse(logins.overdue(hello().player()), false);
+            }
+        }
+
+        @Override
         public void onClosed() {
-            applicants.remove(peer.key(), this);
+            endApplication();
             if (feed != null) {
                 cache.detach(feed);
                 report(feed, state == State.LEFT ? Presence.LEFT : Presence.DISCONNECTED);
@@ -170,17 +228,23 @@ final class Clients {
             return requireNonNull(hello);
         }
 
-        void askForSession() {
+        void askCoordinator() {
             ClientHello said = hello();
-            coordinator.accept(new OpenSession(said.player(), said.token(), said.boot(), said.attempt(), said.key()));
+            if (state == State.AWAITING_SESSION) {
+                coordinator.accept(
+                        new OpenSession(said.player(), said.token(), said.boot(), said.attempt(), said.key()));
+            } else if (state == State.ASKING_AFTER_KICK) {
+                coordinator.accept(new AskAfterKick(said.player(), said.boot(), said.key()));
+            }
         }
 
         void admit(long generation) {
             ClientHello said = hello();
             loop.check(state == State.AWAITING_SESSION, "a connection is admitted once", said.player());
+            endApplication();
             state = State.ADMITTED;
-            applicants.remove(said.key());
             peer.admit();
+            peer.throttle();
             feed = new Feed(loop, cache, peer, said, generation);
             loop.probe().moment(Moments.JOIN, said.player());
             // An empty cache is no proof that an entity which the client holds is gone.
@@ -191,6 +255,10 @@ final class Clients {
             if (!NameRule.isValid(said.player()) || applicants.containsKey(said.key())) {
                 throw new MalformedDataException("Its name is not valid, or its connection key is taken");
             }
+            if (said.credentials().length > Login.MAX_CREDENTIAL_BYTES) {
+                throw new MalformedDataException(
+                        "Its credentials pass the limit of " + Login.MAX_CREDENTIAL_BYTES + " bytes");
+            }
             peer.identify(said.player(), said.key());
             String difference = SchemaEntry.difference(schema, said.schema(), said.protocol() == Wire.PROTOCOL);
             if (difference != null) {
@@ -199,9 +267,48 @@ final class Clients {
             }
             peer.useDatagrams(null);
             hello = said;
-            state = State.AWAITING_SESSION;
+            state = State.CHECKING_LOGIN;
             applicants.put(said.key(), this);
-            askForSession();
+            if (findsRoom()) {
+                String credentials = new String(said.credentials(), StandardCharsets.UTF_8);
+                logins.check(said.key(), new Login(said.player(), credentials, peer.address()), this::onChecked);
+            }
+        }
+
+        private void onChecked(Admission admission) {
+            String reason = admission.refusal().orElse(null);
+            if (reason != null) {
+                String printable = Peer.printable(reason);
+                refusal = admission.isFinal() ? new Dismissal(false, printable) : new Refusal(printable, false);
+                // A process can have been kicked only on an earlier connection.
+                if (hello().attempt() == 1) {
+                    sayLast(peer, refusal);
+                } else {
+                    state = State.ASKING_AFTER_KICK;
+                    askCoordinator();
+                }
+            } else if (findsRoom()) {
+                state = State.AWAITING_SESSION;
+                awaitingSessions++;
+                askCoordinator();
+            }
+        }
+
+        /** Turns the client away if the gateway is full. One that replaces its own connection needs no room. */
+        private boolean findsRoom() {
+            boolean full = cache.feeds().size() + awaitingSessions >= limits.connections()
+                    && cache.feedOf(hello().player()) == null;
+            if (full) {
+                peer.refuse(loop.name() + " is full", false);
+            }
+            return !full;
+        }
+
+        private void endApplication() {
+            if (applicants.remove(peer.key(), this)) {
+                logins.abandon(peer.key());
+                awaitingSessions -= state == State.AWAITING_SESSION ? 1 : 0;
+            }
         }
 
         // The gateway, not the client, says who is calling.
@@ -210,7 +317,7 @@ final class Clients {
                 throw new MalformedDataException("A call is too large, or has a negative number");
             }
             // A call can cross a despawn, so one to an entity that the client does not hold is no offence.
-            if (from.holds(call.id())) {
+            if (from.holds(call.id()) && quota.allows(call, from.player())) {
                 Caller caller = new Caller(from.player(), true, hello().boot());
                 Outbox.sendOn(upstream.routeTo(call.id()), call.from(caller, from.generation(), loop.name(), 0));
             }

@@ -15,6 +15,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import java.util.Map;
@@ -34,12 +35,13 @@ public final class Gateway extends RunningNode {
         super(environment);
         GameDefinition definition = GameDefinition.of(game);
         Credentials credentials = new Credentials(loop(), definition.schema(), secret, null);
+        connections().useLimits(definition.limits());
         ticker = new Ticker(loop(), definition.tickNanos(), tick -> {});
         coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
         Consumer<Message> toCoordinator = coordinator::send;
         cache = new Cache(loop(), ticker, new Interest(definition.interest()));
         upstream = new Upstream(connections(), credentials, toCoordinator, cache);
-        clients = new Clients(loop(), definition.schema(), toCoordinator, cache, upstream);
+        clients = new Clients(loop(), definition, toCoordinator, cache, upstream);
     }
 
     /** Returns whether the gateway can admit clients, and has every worker's entities. */
@@ -71,7 +73,7 @@ public final class Gateway extends RunningNode {
 
     @Override
     protected void beat() {
-        upstream.tombstones().beat();
+        upstream.beat();
     }
 
     @Override
@@ -91,6 +93,8 @@ public final class Gateway extends RunningNode {
             upstream.onLocated(located);
         } else if (message instanceof SessionMessage session) {
             clients.onMessage(session);
+        } else if (message instanceof KickMessage kick) {
+            clients.onMessage(kick);
         } else {
             throw Peer.unexpected(message);
         }

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>The old worker publishes what is left of its epoch, starts a save, freezes, and ships the state to the new one.
- *   <li>The new worker claims the next epoch from the coordinator. If no ruling comes in time the old one claims it too,
- *       since the transfer or the new worker may be lost.
+ *   <li>The new worker claims the next epoch from the coordinator. If no ruling comes, and the new worker has
+ *       stopped reading towards the transfer's end, the old one claims it too: either may be lost.
  *   <li>The coordinator grants the epoch to the first claim, stores that, and answers every claim with the entity's row.
  *   <li>The winner, old or new, takes over from the shipped state. The loser keeps a ghost.
  * </ol>
@@ -54,6 +55,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Handovers {
     static final long TIMEOUT_NANOS = Duration.ofSeconds(2).toNanos();
+    // A long transfer is bound to meet a stall, and all of it would go again. So it waits as long as its connection
+    // does.
+    private static final long LONG_TIMEOUT_NANOS = Duration.ofSeconds(6).toNanos();
 
     /** Hears how each transfer ends for this worker. */
     public interface Listener {
@@ -82,13 +86,23 @@ public final class Handovers {
         final Transfer transfer;
         final EntityVersion frozen;
         final EntityId id;
-        final Alarm timeout = new Alarm(loop, () -> claim(this));
+        final Alarm timeout = new Alarm(loop, this::onTimeout);
+        LongSupplier patience = () -> 0;
         State state = State.SHIPPED;
 
         Attempt(Transfer transfer) {
             this.transfer = transfer;
             frozen = transfer.state().envelope().version();
             id = transfer.state().envelope().id();
+        }
+
+        void onTimeout() {
+            long left = patience.getAsLong();
+            if (left > 0) {
+                timeout.set(left);
+            } else {
+                claim(this);
+            }
         }
 
         String name() {
@@ -156,8 +170,8 @@ public final class Handovers {
         primaries.freeze(primary);
         loop.check(!replica.canWrite(), "an entity is frozen before it is shipped", attempt.id);
         attempts.put(attempt.id, attempt);
-        attempt.timeout.set(TIMEOUT_NANOS);
         target.send(attempt.transfer);
+        awaitClaim(attempt, target);
         loop.probe().moment(Moments.HANDOVER_FREEZE, replica.name());
         replica.hooks().lostAuthority();
     }
@@ -250,6 +264,14 @@ public final class Handovers {
                 ? null
                 : "the coordinator's ruling on the handover of '"
                         + attempts.values().iterator().next().name() + "'";
+    }
+
+    /** Counts the time-out from the target's last receipt for a part of what it must read, so that it measures silence. */
+    private void awaitClaim(Attempt attempt, Peer target) {
+        long end = target.bytesSent();
+        long limit = target.isWritable() ? TIMEOUT_NANOS : LONG_TIMEOUT_NANOS;
+        attempt.patience = () -> target.bytesAcknowledged() < end ? target.acknowledgedAt() + limit - loop.now() : 0;
+        attempt.timeout.set(limit);
     }
 
     private void follow(EntityId id, int successor) {

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.link;
 
+import dev.replicheck.runtime.Limits;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Traffic;
@@ -22,6 +23,8 @@ public final class Connections {
 
     private final Datagrams datagrams;
     private final Alarm beat;
+    private Limits limits = Limits.defaults();
+    private Handshakes handshakes = new Handshakes(limits);
     private Runnable onBeat = () -> {};
 
     public Connections(NodeLoop loop) {
@@ -35,6 +38,12 @@ public final class Connections {
         return loop;
     }
 
+    /** Replaces the default limits, before there is any connection. */
+    public void useLimits(Limits chosen) {
+        limits = chosen;
+        handshakes = new Handshakes(chosen);
+    }
+
     /** Starts the heartbeat, and runs {@code task} at each. */
     public void startBeat(Runnable task) {
         onBeat = task;
@@ -42,7 +51,12 @@ public final class Connections {
     }
 
     public void listen(Consumer<Peer> onOpen) {
-        loop.environment().listen(initializer(onOpen));
+        loop.environment().listen(initializer(false, peer -> {
+            onOpen.accept(peer);
+            if (!peer.isAdmitted() && peers.contains(peer)) {
+                handshakes.add(peer);
+            }
+        }));
     }
 
     public void openDatagrams() {
@@ -65,12 +79,12 @@ public final class Connections {
         List.copyOf(peers).forEach(Peer::close);
     }
 
-    ChannelHandler initializer(Consumer<Peer> onOpen) {
+    ChannelHandler initializer(boolean dialled, Consumer<Peer> onOpen) {
         return new ChannelInitializer<>() {
             @Override
             protected void initChannel(Channel channel) {
                 FrameDecoder decoder = new FrameDecoder();
-                Peer peer = new Peer(Connections.this, channel, decoder);
+                Peer peer = new Peer(Connections.this, channel, decoder, dialled);
                 channel.pipeline().addLast("frames", decoder).addLast("peer", peer.new Handler(onOpen));
             }
         };
@@ -80,12 +94,26 @@ public final class Connections {
         return datagrams;
     }
 
+    Limits limits() {
+        return limits;
+    }
+
+    Handshakes handshakes() {
+        return handshakes;
+    }
+
+    /** Returns whether so much is coming from a server that it could hold up that server's other connection. */
+    boolean isBusyReceivingFrom(String server) {
+        return peers.stream().anyMatch(peer -> peer.isBusyReceivingFrom(server));
+    }
+
     void add(Peer peer) {
         peers.add(peer);
     }
 
     void remove(Peer peer) {
         peers.remove(peer);
+        handshakes.remove(peer);
     }
 
     private void beat() {

@@ -4,7 +4,6 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
-import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.Message;
 import java.util.List;
 import java.util.function.Consumer;
@@ -12,19 +11,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A worker's or gateway's connection to the coordinator. */
 public final class CoordinatorLink implements Dialer.Listener {
+    /** The name of the coordinator's node. */
+    public static final String COORDINATOR = "coordinator";
+
     private final NodeLoop loop;
-    private final Credentials credentials;
+    private final Introduction introduction;
     private final Consumer<Message> receiver;
     private final Dialer dialer;
-    private long helloSentAt;
 
     /** Creates a link. When {@code receiver} hears {@link Admitted}, it repeats what is still unanswered. */
     public CoordinatorLink(
             Connections connections, Address coordinator, Credentials credentials, Consumer<Message> receiver) {
         this.loop = connections.loop();
-        this.credentials = credentials;
         this.receiver = receiver;
-        dialer = new Dialer(connections, "the coordinator", List.of(coordinator), this);
+        introduction = new Introduction(credentials, COORDINATOR, this);
+        dialer = new Dialer(connections, "the coordinator", List.of(coordinator), introduction);
     }
 
     public void start() {
@@ -38,7 +39,7 @@ public final class CoordinatorLink implements Dialer.Listener {
 
     /** Returns when this node last introduced itself, on its own clock. */
     public long helloSentAt() {
-        return helloSentAt;
+        return introduction.helloSentAt();
     }
 
     public @Nullable String finalRefusal() {
@@ -50,13 +51,13 @@ public final class CoordinatorLink implements Dialer.Listener {
     }
 
     @Override
+    public void onOpen(Peer peer) {
+        peer.letHeartbeatsOvertake();
+    }
+
+    @Override
     public void onMessage(Message message) {
         Peer peer = dialer.peer();
-        if (message instanceof Challenge challenge) {
-            helloSentAt = loop.now();
-            credentials.answer(challenge, peer);
-            return;
-        }
         if (message instanceof Admitted) {
             peer.admit();
         } else if (message instanceof Revoked) {
@@ -66,7 +67,9 @@ public final class CoordinatorLink implements Dialer.Listener {
     }
 
     @Override
-    public void onRefusedForGood(String reason) {
-        loop.failed("joining the cluster", new IllegalStateException(reason));
+    public void onRefused(String reason, boolean forGood) {
+        if (forGood) {
+            loop.failed("joining the cluster", new IllegalStateException(reason));
+        }
     }
 }

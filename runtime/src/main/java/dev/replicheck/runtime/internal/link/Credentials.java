@@ -1,9 +1,12 @@
 package dev.replicheck.runtime.internal.link;
 
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Proof;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
@@ -18,9 +21,18 @@ import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** How workers and gateways prove to each other, and to the coordinator, that they belong to the cluster. */
+/**
+ * How servers prove to each other that they belong to the cluster, without showing its secret.
+ *
+ * <p>The one that was dialled sends a random challenge. The dialler answers with a hello that holds an HMAC, and only if
+ * that is right does it get one back. Both cover the challenge and the hello's random key, so neither can be replayed; the
+ * name of the server that was meant, so neither can be taken to another; and the certificate that the dialler was shown, so
+ * nobody can relay them from one TLS connection to the next.
+ */
 public final class Credentials {
     private static final int BLOCK_BYTES = 64;
+    private static final String OF_DIALLER = "dialler";
+    private static final String OF_SERVER = "server";
 
     private final NodeLoop loop;
     private final List<SchemaEntry> schema;
@@ -63,18 +75,16 @@ public final class Credentials {
         return later;
     }
 
-    public void answer(Challenge challenge, Peer peer) {
-        peer.send(new ServerHello(
-                Wire.PROTOCOL,
-                proof(challenge),
-                loop.name(),
-                incarnation != null,
-                incarnation == null ? 0 : incarnation.getAsInt(),
-                boot,
-                ++attempts,
-                peer.key(),
-                loop.environment().address(),
-                schema));
+    long now() {
+        return loop.now();
+    }
+
+    /** Says hello to the server of this name, and returns the proof that it must answer with. */
+    byte[] answer(Challenge challenge, String server, Peer peer) {
+        attempts++;
+        byte[] exchange = exchange(challenge, hello(Bytes.NONE, peer), server, peer);
+        peer.send(hello(proof(OF_DIALLER, exchange), peer));
+        return proof(OF_SERVER, exchange);
     }
 
     /** Challenges whoever connected, and passes on the hello of one who knows the secret and runs the same game. */
@@ -86,9 +96,12 @@ public final class Credentials {
             if (!(message instanceof ServerHello hello)) {
                 throw Peer.unexpected(message);
             }
-            if (!MessageDigest.isEqual(hello.proof(), proof(challenge)) || !NameRule.isValid(hello.name())) {
-                throw new MalformedDataException("It does not know the cluster's secret");
+            byte[] exchange = exchange(challenge, hello, loop.name(), peer);
+            if (!MessageDigest.isEqual(hello.proof(), proof(OF_DIALLER, exchange)) || !NameRule.isValid(hello.name())) {
+                throw new MalformedDataException(
+                        "It does not know the cluster's secret, or meant to reach another server than " + loop.name());
             }
+            peer.send(new Proof(proof(OF_SERVER, exchange)));
             peer.identify(hello.name(), hello.key());
             String difference = SchemaEntry.difference(schema, hello.schema(), true);
             if (difference != null) {
@@ -101,9 +114,43 @@ public final class Credentials {
         });
     }
 
+    private ServerHello hello(byte[] proof, Peer peer) {
+        return new ServerHello(
+                Wire.PROTOCOL,
+                proof,
+                loop.name(),
+                incarnation != null,
+                incarnation == null ? 0 : incarnation.getAsInt(),
+                boot,
+                attempts,
+                peer.key(),
+                loop.environment().address(),
+                schema);
+    }
+
+    private static byte[] exchange(Challenge challenge, ServerHello hello, String server, Peer peer) {
+        ByteWriter out = new ByteWriter();
+        out.writeLong(challenge.nonce().getMostSignificantBits());
+        out.writeLong(challenge.nonce().getLeastSignificantBits());
+        out.writeString(server);
+        out.writeBytes(peer.binding());
+        out.writeString(hello.name());
+        out.writeBoolean(hello.worker());
+        out.writeInt(hello.incarnation());
+        out.writeLong(hello.boot());
+        out.writeLong(hello.attempt());
+        out.writeLong(hello.key());
+        out.writeString(hello.address().host());
+        out.writeInt(hello.address().port());
+        return out.toByteArray();
+    }
+
     // HMAC-SHA256, as in RFC 2104. Asking javax.crypto for it would load the whole JCE at the start of every test.
-    private byte[] proof(Challenge challenge) {
-        return digest(0x5c, digest(0x36, Wire.frame(challenge)));
+    private byte[] proof(String role, byte[] exchange) {
+        ByteWriter text = new ByteWriter();
+        text.writeString(role);
+        text.writeRaw(exchange);
+        return digest(0x5c, digest(0x36, text.toByteArray()));
     }
 
     private byte[] digest(int pad, byte[] text) {

@@ -1,12 +1,9 @@
 package dev.replicheck.runtime.internal.link;
 
-import dev.replicheck.runtime.codec.ByteReader;
-import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.node.DatagramSeal;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.Address;
-import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.Wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -16,7 +13,6 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.DatagramPacket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +20,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's datagram channel. A datagram is a connection's key, a number and a frame's body; one with an unknown key is
- * dropped unread.
+ * A node's datagram channel. A datagram is a connection's key, a number and a frame's body, which real sockets seal. One
+ * with an unknown key is dropped unread.
  */
 final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
     private static final Logger LOG = LoggerFactory.getLogger(Datagrams.class);
-    private static final int BEATS_BETWEEN_PINGS = 5;
-    private static final int MAX_BYTES = 1400;
 
     private final NodeLoop loop;
-    private final Map<Long, Path> paths = new HashMap<>();
+    private final Map<Long, DatagramPath> paths = new HashMap<>();
     private @Nullable Channel channel;
 
     Datagrams(NodeLoop loop) {
@@ -41,14 +35,21 @@ final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
         this.loop = loop;
     }
 
-    Path open(Peer peer, @Nullable Address dialled) {
+    DatagramPath open(Peer peer, @Nullable DatagramSeal seal, @Nullable Address dialled) {
         if (paths.containsKey(peer.key())) {
             throw new MalformedDataException("Its connection key is taken");
         }
-        Path path = new Path(peer, dialled == null ? null : loop.environment().resolve(dialled));
+        DatagramPath path = new DatagramPath(
+                this, peer, seal, dialled == null ? null : loop.environment().resolve(dialled));
         paths.put(peer.key(), path);
-        path.beat();
+        path.ping();
         return path;
+    }
+
+    void send(byte[] datagram, InetSocketAddress to) {
+        if (channel != null && channel.isActive() && channel.isWritable()) {
+            channel.writeAndFlush(new DatagramPacket(Unpooled.wrappedBuffer(datagram), to));
+        }
     }
 
     void close(Peer peer) {
@@ -63,7 +64,7 @@ final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, DatagramPacket packet) {
         ByteBuf content = packet.content();
-        Path path = content.readableBytes() > Long.BYTES ? paths.get(content.readLongLE()) : null;
+        DatagramPath path = content.readableBytes() > Long.BYTES ? paths.get(content.readLongLE()) : null;
         if (path != null) {
             byte[] rest = ByteBufUtil.getBytes(content);
             InetSocketAddress sender = packet.sender();
@@ -77,80 +78,6 @@ final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
             LOG.debug("{} lost a datagram", loop.name(), thrown);
         } else {
             loop.event(() -> loop.failed("the datagram pipeline", thrown));
-        }
-    }
-
-    /** The datagrams of one connection. It drops duplicates, and those more than 64 behind the newest. */
-    final class Path {
-
-        private final Peer peer;
-        private final boolean dialled;
-        private @Nullable InetSocketAddress remote;
-        private long sent;
-        private long newest;
-        private long seenBehindNewest = 1;
-        private int beats;
-
-        Path(Peer peer, @Nullable InetSocketAddress remote) {
-
-            this.peer = peer;
-            this.remote = remote;
-            dialled = remote != null;
-        }
-
-        /** Returns false if the frame cannot go as a datagram: there is no way to the peer yet, or it is too large. */
-        boolean send(byte[] frame) {
-            if (remote == null) {
-                return false;
-            }
-            ByteWriter header = new ByteWriter();
-            header.writeLong(peer.key());
-            header.writeVarLong(++sent);
-            int bodyBytes = frame.length - Wire.LENGTH_BYTES;
-            if (header.size() + bodyBytes > MAX_BYTES || channel == null || !channel.isActive()) {
-                return false;
-            }
-            if (channel.isWritable()) {
-                byte[] datagram = Arrays.copyOf(header.toByteArray(), header.size() + bodyBytes);
-                System.arraycopy(frame, Wire.LENGTH_BYTES, datagram, header.size(), bodyBytes);
-                channel.writeAndFlush(new DatagramPacket(Unpooled.wrappedBuffer(datagram), remote));
-            }
-            return true;
-        }
-
-        /** Tells the accepting end where we are, and keeps the way through a NAT open. */
-        void beat() {
-            if (dialled && beats++ % BEATS_BETWEEN_PINGS == 0) {
-                send(Peer.PING);
-            }
-        }
-
-        void receive(byte[] datagram, InetSocketAddress sender) {
-            try {
-                ByteReader in = new ByteReader(datagram);
-                long number = in.readVarLong();
-                Message message = Wire.read(in);
-                if (!dialled && number > newest) {
-                    remote = sender;
-                }
-                if (isFresh(number)) {
-                    peer.receive(message, true);
-                }
-            } catch (MalformedDataException e) {
-                peer.reject("In a datagram: " + e.getMessage());
-            }
-        }
-
-        private boolean isFresh(long number) {
-            if (number > newest) {
-                seenBehindNewest = number - newest < Long.SIZE ? seenBehindNewest << (number - newest) | 1 : 1;
-                newest = number;
-                return true;
-            }
-            long bit = number > 0 && newest - number < Long.SIZE ? 1L << (newest - number) : 0;
-            boolean fresh = bit != 0 && (seenBehindNewest & bit) == 0;
-            seenBehindNewest |= bit;
-            return fresh;
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.Release;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ public final class Dialer {
     public interface Listener extends PeerListener {
         default void onOpen(Peer peer) {}
 
-        /** Hears that dialling has stopped, because the other end will never accept this node. */
-        default void onRefusedForGood(String reason) {}
+        /** Hears why the other end closes a connection. If it will never accept this node, dialling has stopped. */
+        default void onRefused(String reason, boolean forGood) {}
     }
 
     private final Connections connections;
@@ -40,7 +41,10 @@ public final class Dialer {
     private long attempt;
     private long delayNanos = FIRST_DELAY_NANOS;
     private boolean connecting;
+    private boolean wasEverAdmitted;
+    private int untrustedInARow;
     private boolean stopped;
+    private boolean isRefusedForGood;
 
     public Dialer(Connections connections, String target, List<Address> addresses, Listener listener) {
         this.connections = connections;
@@ -61,7 +65,7 @@ public final class Dialer {
         loop.environment()
                 .connect(
                         address(),
-                        connections.initializer(opened -> onOpen(opened, current)),
+                        connections.initializer(true, opened -> onOpen(opened, current)),
                         () -> loop.event(() -> {
                             if (connecting && current == attempt) {
                                 dialLater();
@@ -103,11 +107,18 @@ public final class Dialer {
 
     /** Returns the refusal that ended the dialling, if one did. */
     public @Nullable String finalRefusal() {
-        return stopped ? refusal : null;
+        return isRefusedForGood ? refusal : null;
     }
 
     public boolean isStopped() {
         return stopped;
+    }
+
+    /** Stops because the other end has said so. */
+    public void stopFor(String reason) {
+        refusal = reason;
+        isRefusedForGood = true;
+        stop();
     }
 
     public void stop() {
@@ -127,10 +138,23 @@ public final class Dialer {
         connecting = false;
         redial.cancel();
         peer = opened;
-        opened.trust();
         opened.identify(target, loop.environment().unguessable());
         opened.setListener(new Connection(opened));
         listener.onOpen(opened);
+    }
+
+    private void refused(Peer by, String reason, boolean forGood) {
+        if (forGood) {
+            LOG.error("{} was refused by {}: {}", loop.name(), target, reason);
+            refusal = reason;
+            isRefusedForGood = true;
+            stopped = true;
+        } else if (!reason.equals(refusal)) {
+            LOG.info("{} was turned away by {}: {}", loop.name(), target, reason);
+            refusal = reason;
+        }
+        listener.onRefused(reason, forGood);
+        by.close();
     }
 
     private void dialLater() {
@@ -152,28 +176,30 @@ public final class Dialer {
 
         @Override
         public void onMessage(Message message) {
-            if (!(message instanceof Refusal refused)) {
+            untrustedInARow = 0;
+            if (!(message instanceof Refusal said)) {
                 listener.onMessage(message);
                 return;
             }
-            refusal = refused.reason();
-            // After the handshake a refusal is about one frame, and a new connection may do better.
-            if (refused.permanent() && !own.isAdmitted()) {
-                LOG.error("{} was refused by {}: {}", loop.name(), target, refused.reason());
-                stop();
-                listener.onRefusedForGood(refused.reason());
-            } else {
-                LOG.info("{} was turned away by {}: {}", loop.name(), target, refused.reason());
-                own.close();
-            }
+            // After the handshake a refusal is about one frame, and a new connection may do better. Nor may a stranger
+            // at a server's address stop a node that has been in the cluster.
+            boolean forGood = said.permanent() && !own.isAdmitted() && (own.isTrusted() || !wasEverAdmitted);
+            refused(own, Peer.printable(Release.explain(said.reason())), forGood);
+        }
+
+        // From the start it is a mistake in the set-up. Later it is likelier a hotel's portal, which goes away.
+        @Override
+        public void onUntrusted(String reason) {
+            refused(own, reason, !wasEverAdmitted && ++untrustedInARow >= addresses.size());
         }
 
         @Override
         public void onClosed() {
             peer = null;
             if (own.isAdmitted()) {
+                wasEverAdmitted = true;
                 delayNanos = FIRST_DELAY_NANOS;
-                refusal = null;
+                refusal = isRefusedForGood ? refusal : null;
             }
             dialLater();
             listener.onClosed();

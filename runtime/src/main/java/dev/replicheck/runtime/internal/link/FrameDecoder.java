@@ -21,16 +21,42 @@ public final class FrameDecoder extends ByteToMessageDecoder {
     /** The largest frame from a worker, a gateway or the coordinator. */
     public static final int TRUSTED_LIMIT_BYTES = 64 << 20;
 
+    /** A frame beyond this does not fit a channel's buffer, and can take seconds on a slow link. */
+    static final int LARGE_FRAME_BYTES = 64 << 10;
+
+    private static final int START_OF_TLS = 0x0316;
+
     private int limitBytes = UNTRUSTED_LIMIT_BYTES;
     private boolean failed;
+    private long bytesRead;
+    private int lastFrameBytes;
+    private boolean insideLargeFrame;
 
     void trust() {
         limitBytes = TRUSTED_LIMIT_BYTES;
     }
 
+    /** Decodes no more. */
+    void stop() {
+        failed = true;
+    }
+
+    long bytesRead() {
+        return bytesRead;
+    }
+
+    int lastFrameBytes() {
+        return lastFrameBytes;
+    }
+
+    boolean isInsideLargeFrame() {
+        return insideLargeFrame;
+    }
+
     // Most reads are one whole frame, which needs none of the superclass's lists and buffers.
     @Override
     public void channelRead(ChannelHandlerContext context, Object read) throws Exception {
+        bytesRead += read instanceof ByteBuf bytes ? bytes.readableBytes() : 0;
         if (failed || actualReadableBytes() > 0 || !(read instanceof ByteBuf in) || !isOneFrame(in)) {
             super.channelRead(context, read);
             return;
@@ -71,11 +97,15 @@ public final class FrameDecoder extends ByteToMessageDecoder {
         try {
             long length = in.getUnsignedIntLE(in.readerIndex());
             if (length > limitBytes) {
-                throw new MalformedDataException("A frame of " + length + " bytes passes the limit of " + limitBytes);
+                throw new MalformedDataException("A frame of " + length + " bytes passes the limit of " + limitBytes
+                        + ((length & 0xFFFF) == START_OF_TLS ? ". It looks like TLS, which is not set up here" : ""));
             }
             if (in.readableBytes() < Wire.LENGTH_BYTES + length) {
+                insideLargeFrame = length > LARGE_FRAME_BYTES;
                 return null;
             }
+            insideLargeFrame = false;
+            lastFrameBytes = (int) length;
             byte[] body = new byte[(int) length];
             in.skipBytes(Wire.LENGTH_BYTES).readBytes(body);
             return Wire.read(new ByteReader(body));

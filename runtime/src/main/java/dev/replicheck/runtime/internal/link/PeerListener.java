@@ -23,4 +23,10 @@ public interface PeerListener {
     default void onClosed() {}
 
     default void onWritable() {}
+
+    /** Hears that the handshake has taken too long. The connection is closed next, so this is the time to say why. */
+    default void onOverdue() {}
+
+    /** Hears that the environment does not trust the other end, as for a bad certificate. The connection is closed next. */
+    default void onUntrusted(String reason) {}
 }

@@ -71,6 +71,8 @@ public abstract class RunningNode {
     public final Map<String, Integer> census() {
         Map<String, Integer> sizes = new LinkedHashMap<>();
         sizes.put("connections", connections.peerCount());
+        sizes.put("handshakes", connections.handshakes().count());
+        sizes.put("handshake bytes", connections.handshakes().bytes());
         sizes.put("timers", loop.timerCount());
         count(sizes);
         return sizes;

@@ -4,11 +4,13 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.socket.DatagramPacket;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a node gets from the world, simulated or real. Every task, callback and channel event must come on one
@@ -56,6 +58,16 @@ public interface NodeEnvironment {
 
     /** Returns where datagrams for {@code address} go. It is asked only once a stream to that address is open. */
     InetSocketAddress resolve(Address address);
+
+    /** Returns what identifies the encryption of a stream that has been read from, the same at both ends; or no bytes. */
+    default byte[] bindingOf(Channel stream) {
+        return new byte[0];
+    }
+
+    /** Returns how datagrams are sealed, or null in a world where nobody can read or forge them. */
+    default DatagramSeal.@Nullable Maker datagramSeals() {
+        return null;
+    }
 
     /** Stops listening and closes the datagram channel. The node has closed its streams and cancelled its timers. */
     void close();

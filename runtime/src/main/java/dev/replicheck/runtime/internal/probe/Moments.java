@@ -27,6 +27,12 @@ public final class Moments {
     public static final String LEASE_REVOKED = "lease.revoked";
     public static final String JOIN = "join";
 
+    /** A worker's game code kicks a player. */
+    public static final String KICK = "kick";
+
+    /** A gateway begins to hold back a client that sends more than its limits allow. */
+    public static final String THROTTLE = "throttle";
+
     /** A node dials again after it lost a connection. */
     public static final String RECONNECT = "reconnect";
 

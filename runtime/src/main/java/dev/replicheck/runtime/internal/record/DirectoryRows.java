@@ -9,12 +9,13 @@ import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import java.util.List;
 import java.util.UUID;
 
 /**
  * The directory as it is stored: each row is a format version and a record, under a key that starts with its kind.
  *
- * <p>The keys are {@code entity/ID}, {@code lease/INCARNATION}, {@code session/PLAYER} and {@code counter/NAME}. The
+ * <p>The keys are {@code entity/ID}, {@code lease/INCARNATION}, {@code session/PLAYER}, {@code kick/NUMBER} and {@code counter/NAME}. The
  * version is a {@code u8}, and the record's components follow in order, encoded as values are.
  */
 public final class DirectoryRows {
@@ -22,6 +23,7 @@ public final class DirectoryRows {
     private static final ValueType<EntityRow> ENTITY = ValueTypes.derived(EntityRow.class);
     private static final ValueType<LeaseRow> LEASE = ValueTypes.derived(LeaseRow.class);
     private static final ValueType<SessionRow> SESSION = ValueTypes.derived(SessionRow.class);
+    private static final ValueType<KickRow> KICK = ValueTypes.derived(KickRow.class);
     private static final ValueType<CounterRow> COUNTER = ValueTypes.derived(CounterRow.class);
 
     private DirectoryRows() {}
@@ -62,6 +64,18 @@ public final class DirectoryRows {
         }
     }
 
+    /**
+     * A session that a kick ended.
+     *
+     * @param boots the client processes that had it
+     */
+    public record KickRow(long number, String player, long session, List<Long> boots, String reason) implements Row {
+        @Override
+        public String key() {
+            return "kick/" + number;
+        }
+    }
+
     /** The highest number of its kind that has been given out. */
     public record CounterRow(String name, long value) implements Row {
         @Override
@@ -96,6 +110,7 @@ public final class DirectoryRows {
             case "entity/" -> ENTITY;
             case "lease/" -> LEASE;
             case "session/" -> SESSION;
+            case "kick/" -> KICK;
             case "counter/" -> COUNTER;
             default -> throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
         };

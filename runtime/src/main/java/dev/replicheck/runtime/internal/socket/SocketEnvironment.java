@@ -6,11 +6,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.OutsideSimulation;
+import dev.replicheck.runtime.internal.node.DatagramSeal;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
@@ -24,7 +27,10 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +40,7 @@ import org.slf4j.LoggerFactory;
 @OutsideSimulation("This is what a simulation replaces")
 public final class SocketEnvironment implements NodeEnvironment {
     private static final Logger LOG = LoggerFactory.getLogger(SocketEnvironment.class);
+    private static final int MAX_WAITING_TLS_STEPS = 4096;
 
     private final String name;
     private final Address address;
@@ -41,19 +48,30 @@ public final class SocketEnvironment implements NodeEnvironment {
     private final EventLoop loop;
     private final NioSockets sockets;
     private final ExecutorService lookups;
+    private final Transport transport;
+    // A flood of TLS handshakes must not take the thread on which the node serves its players.
+    private final ExecutorService tlsHelper;
     private final Map<Address, InetSocketAddress> resolved = new HashMap<>();
     private final SecureRandom secrets = new SecureRandom();
     private final RandomGenerator random = new SplittableRandom(secrets.nextLong());
 
     /** Takes over {@code port}, which other nodes reach under the name {@code host}. */
     @SuppressWarnings("deprecation") // Netty 4.1 has no other group, and declares its next() with another type.
-    public SocketEnvironment(String name, Port port, String host, @Nullable Store store) {
+    public SocketEnvironment(String name, Port port, String host, Transport transport, @Nullable Store store) {
+        this.transport = transport;
         this.name = name;
         this.store = store;
         address = new Address(host, port.address().getPort());
         EventLoopGroup group = new NioEventLoopGroup(1, new DefaultThreadFactory("replicheck-" + name));
         loop = group.next();
         lookups = Executors.newCachedThreadPool(new DefaultThreadFactory("replicheck-" + name + "-dns", true));
+        tlsHelper = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                SECONDS,
+                new LinkedBlockingQueue<>(MAX_WAITING_TLS_STEPS),
+                new DefaultThreadFactory("replicheck-" + name + "-tls", true));
         sockets = new NioSockets(loop, port, channel -> {});
     }
 
@@ -114,7 +132,8 @@ public final class SocketEnvironment implements NodeEnvironment {
 
     @Override
     public void listen(ChannelHandler initializer) {
-        sockets.listen(initializer);
+        Tls tls = transport.tls();
+        sockets.listen(tls == null ? initializer : after(stream -> tls.accept(stream, tlsHelper), initializer));
     }
 
     @Override
@@ -123,12 +142,22 @@ public final class SocketEnvironment implements NodeEnvironment {
         lookups.execute(() -> {
             InetSocketAddress found = new InetSocketAddress(to.host(), to.port());
             execute(() -> {
+                if (!transport.mayDial(found.getAddress())) {
+                    LOG.error(
+                            "{} does not dial {}: beyond loopback it needs tls(...), or else plainText()", name, found);
+                    onFailure.run();
+                    return;
+                }
                 if (found.isUnresolved()) {
                     LOG.warn("{} cannot resolve the host name {}", name, to.host());
                 } else {
                     resolved.put(to, found);
                 }
-                sockets.connect(found, initializer, onFailure);
+                Tls tls = transport.tls();
+                sockets.connect(
+                        found,
+                        tls == null ? initializer : after(stream -> tls.dial(stream, to), initializer),
+                        onFailure);
             });
         });
     }
@@ -144,9 +173,21 @@ public final class SocketEnvironment implements NodeEnvironment {
     }
 
     @Override
+    public byte[] bindingOf(Channel stream) {
+        Tls tls = transport.tls();
+        return tls == null ? new byte[0] : tls.bindingOf(stream);
+    }
+
+    @Override
+    public DatagramSeal.Maker datagramSeals() {
+        return GcmSeal::new;
+    }
+
+    @Override
     public void close() {
         sockets.close();
         lookups.shutdown();
+        tlsHelper.shutdownNow();
         loop.shutdownGracefully(0, 1, SECONDS);
     }
 
@@ -158,6 +199,16 @@ public final class SocketEnvironment implements NodeEnvironment {
     @Override
     public Probe probe() {
         return Probe.NONE;
+    }
+
+    private static ChannelHandler after(Consumer<Channel> securing, ChannelHandler initializer) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel stream) {
+                securing.accept(stream);
+                stream.pipeline().addLast(initializer);
+            }
+        };
     }
 
     // Netty keeps what a timer throws in a future that nobody reads.

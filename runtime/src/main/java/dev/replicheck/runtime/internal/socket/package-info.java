@@ -1,4 +1,4 @@
-/** A node's environment on real TCP and UDP sockets. It uses Netty's NIO transport and knows no role of a node. */
+/** A node's environment on real TCP and UDP sockets, with TLS and sealed datagrams. It knows no role of a node. */
 @NullMarked
 package dev.replicheck.runtime.internal.socket;
 

@@ -117,14 +117,14 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         return true;
     }
 
-    public void setAll(Map<? extends K, ? extends V> source) {
-        source.forEach(this::requireNoNull);
+    public void setAll(Collection<? extends Map.Entry<? extends K, ? extends V>> source) {
+        source.forEach(given -> requireNoNull(given.getKey(), given.getValue()));
         if (!mayWrite()) {
             return;
         }
         Map<Object, EncodedEntry<K, V>> distinct = new LinkedHashMap<>();
-        source.forEach((key, value) -> {
-            EncodedEntry<K, V> entry = entries.encode(key, value);
+        source.forEach(given -> {
+            EncodedEntry<K, V> entry = entries.encode(given.getKey(), given.getValue());
             distinct.put(entry.identity(), entry);
         });
         requireRoom(distinct.values().stream().mapToLong(entries::growth).sum());
@@ -151,7 +151,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 remove(entry.key());
             }
         }
-        setAll(all);
+        setAll(all.entrySet());
     }
 
     public @Nullable V remove(@Nullable Object key) {

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Dialer;
+import dev.replicheck.runtime.internal.link.Introduction;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
@@ -13,7 +14,6 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
@@ -93,6 +93,13 @@ public final class Upstream {
                 uplinks.put(worker.incarnation(), uplink);
                 uplink.dialer.dial();
             }
+        }
+    }
+
+    /** Ages the tombstones, except while a state that they may have to block is still arriving. */
+    public void beat() {
+        if (uplinks.values().stream().noneMatch(Uplink::isInsideLargeFrame)) {
+            tombstones.beat();
         }
     }
 
@@ -233,7 +240,7 @@ public final class Upstream {
             Uplink uplink = uplinks.get(sourceOf(id));
             if (uplink == null) {
                 coordinator.accept(new Locate(id));
-            } else if (uplink.synced) {
+            } else if (uplink.synced && !uplink.isInsideLargeFrame()) {
                 uplink.dialer.send(new Want(id));
             }
         }
@@ -256,15 +263,23 @@ public final class Upstream {
 
         Uplink(Member worker) {
             this.worker = worker;
-            dialer = new Dialer(connections, worker.name(), List.of(worker.address()), this);
+            dialer = new Dialer(
+                    connections,
+                    worker.name(),
+                    List.of(worker.address()),
+                    new Introduction(credentials, worker.name(), this));
+        }
+
+        /** Whether a large state is arriving. To ask for it meanwhile would have it sent twice. */
+        boolean isInsideLargeFrame() {
+            Peer peer = dialer.admitted();
+            return peer != null && peer.isInsideLargeFrame();
         }
 
         @Override
         public void onMessage(Message message) {
             Peer peer = dialer.peer();
-            if (message instanceof Challenge challenge) {
-                credentials.answer(challenge, peer);
-            } else if (message instanceof Welcome) {
+            if (message instanceof Welcome) {
                 peer.admit();
                 peer.useDatagrams(worker.address());
                 sink.onSubscribed(peer);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param boot tells apart the processes that have had this name, since each numbers its calls from 1
  */
-public record Caller(String name, boolean player, long boot) {
+public record Caller(String name, boolean player, long boot) implements Comparable<Caller> {
     // Written out because every call compares it, and a record's own is slow in a cold JVM.
     @Override
     public boolean equals(@Nullable Object other) {
@@ -17,5 +17,12 @@ public record Caller(String name, boolean player, long boot) {
     @Override
     public int hashCode() {
         return 31 * name.hashCode() + Long.hashCode(boot);
+    }
+
+    // A client chooses its boot. Being comparable keeps a table fast though it chooses them to collide.
+    @Override
+    public int compareTo(Caller other) {
+        int order = boot != other.boot ? Long.compare(boot, other.boot) : name.compareTo(other.name);
+        return order != 0 ? order : Boolean.compare(player, other.player);
     }
 }

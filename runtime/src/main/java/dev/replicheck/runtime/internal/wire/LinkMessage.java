@@ -9,6 +9,14 @@ public sealed interface LinkMessage extends Message {
     /** Shows that the sender is alive. */
     record Ping() implements LinkMessage {}
 
+    /**
+     * A heartbeat that says what has arrived.
+     *
+     * @param streamBytes how much the sender has read from this stream in all
+     * @param datagrams whether it has had a datagram since its last receipt
+     */
+    record Receipt(long streamBytes, boolean datagrams) implements LinkMessage {}
+
     /** What a worker or the coordinator first says to whoever connects. */
     record Challenge(UUID nonce) implements LinkMessage {}
 
@@ -33,10 +41,17 @@ public sealed interface LinkMessage extends Message {
             List<SchemaEntry> schema)
             implements LinkMessage {}
 
+    /** Answers a server's hello, with the proof that the sender knows the secret too. */
+    record Proof(byte[] proof) implements LinkMessage {}
+
+    /** What the connection's datagrams are sealed with, from the end that accepted it. */
+    record DatagramSecret(byte[] secret) implements LinkMessage {}
+
     /**
      * What a client first says to a gateway.
      *
      * @param held every entity that the client holds, so that the gateway can repair a missed despawn
+     * @param credentials for the game's login check, in UTF-8. They are no string, so that nothing prints them
      */
     record ClientHello(
             int protocol,
@@ -46,7 +61,8 @@ public sealed interface LinkMessage extends Message {
             long attempt,
             long key,
             List<SchemaEntry> schema,
-            List<EntityId> held)
+            List<EntityId> held,
+            byte[] credentials)
             implements LinkMessage {}
 
     /** A gateway admits a client. */

@@ -1,4 +1,5 @@
 package dev.replicheck.runtime.internal.wire;
 
 /** Anything that one node sends another. */
-public sealed interface Message permits LinkMessage, StateMessage, CallMessage, DirectoryMessage, SessionMessage {}
+public sealed interface Message
+        permits LinkMessage, KickMessage, StateMessage, CallMessage, DirectoryMessage, SessionMessage {}

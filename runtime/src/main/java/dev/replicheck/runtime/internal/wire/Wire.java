@@ -26,10 +26,18 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.KickMessage.AskAfterKick;
+import dev.replicheck.runtime.internal.wire.KickMessage.Dismissal;
+import dev.replicheck.runtime.internal.wire.KickMessage.Kick;
+import dev.replicheck.runtime.internal.wire.KickMessage.KickVerdict;
+import dev.replicheck.runtime.internal.wire.KickMessage.Kicked;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.DatagramSecret;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Proof;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Receipt;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
@@ -56,12 +64,12 @@ import java.util.List;
  * Turns messages into frames and back. A frame is its body's length in 4 bytes, then the body: a tag and the fields.
  *
  * <p>{@link MessageCodec} has the tags, and fields are encoded as values are. A datagram is its connection's {@code i64}
- * key, a varint number and a body, in at most 1,400 bytes; one that repeats a number, or is 64 or more behind the newest,
+ * key, a varint number and a body, which real sockets seal, in at most 1,400 bytes; one that repeats a number, or is 64 or more behind the newest,
  * is dropped. Snapshots and deltas are most of the traffic, so they use varints. They begin with an {@link Envelope}, and
  * each field has its id, kind, audience and length, so that a gateway can filter them without the game's types.
  *
- * <p>The coordinator and workers open a connection with a random challenge, which the dialler's hello answers with that
- * frame's HMAC-SHA256, keyed by the secret. A client opens with its name and token. A hello begins with its protocol, and
+ * <p>The coordinator and workers open a connection with a random challenge, and both ends prove the secret. A client
+ * opens with its name, token and credentials. A hello begins with its {@link Release} and its protocol, and
  * lists a fingerprint of each component, chunk and level, so that a differing schema is refused by name.
  */
 public final class Wire {
@@ -118,7 +126,15 @@ public final class Wire {
             SessionReport.class,
             Sessions.class,
             SessionChanged.class,
-            SessionEnded.class);
+            SessionEnded.class,
+            Receipt.class,
+            Proof.class,
+            DatagramSecret.class,
+            Kick.class,
+            Kicked.class,
+            AskAfterKick.class,
+            KickVerdict.class,
+            Dismissal.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {
@@ -154,6 +170,9 @@ public final class Wire {
     public static void write(Message message, ByteWriter out) {
         Kind kind = KINDS.get(message.getClass());
         out.writeByte(kind.tag());
+        if (message instanceof ClientHello || message instanceof ServerHello) {
+            out.writeInt(Release.NUMBER);
+        }
         kind.codec().write(message, out);
     }
 
@@ -166,7 +185,8 @@ public final class Wire {
         Class<?> type = TYPES.get(tag);
         ByteReader body = in;
         if (type == ClientHello.class || type == ServerHello.class) {
-            // The protocol is checked first, since another version's hello may be laid out in another way.
+            // These are checked first, since another version's hello may be laid out in another way.
+            Release.require(in.readInt());
             byte[] rest = in.readRaw(in.remaining());
             requireProtocol(
                     new ByteReader(rest).readInt(), type == ClientHello.class ? OLDEST_CLIENT_PROTOCOL : PROTOCOL);
@@ -177,9 +197,19 @@ public final class Wire {
         return message;
     }
 
+    /** Returns whether these bytes are one frame with a client's hello, in whichever protocol. */
+    public static boolean isClientHello(byte[] frame) {
+        return frame.length > LENGTH_BYTES
+                && frame[LENGTH_BYTES] == TYPES.indexOf(ClientHello.class)
+                && new ByteReader(frame).readInt() == frame.length - LENGTH_BYTES;
+    }
+
     /** Returns whether the message only keeps a connection or a lease alive. */
     public static boolean isHeartbeat(Message message) {
-        return message instanceof Ping || message instanceof Renew || message instanceof Renewed;
+        return message instanceof Ping
+                || message instanceof Receipt
+                || message instanceof Renew
+                || message instanceof Renewed;
     }
 
     private static void requireProtocol(int protocol, int oldest) {

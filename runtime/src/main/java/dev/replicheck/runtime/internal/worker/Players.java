@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A worker's view of the sessions: it tells game code, fences old connections, and despawns what a leaver owned. */
 final class Players {
@@ -43,6 +44,11 @@ final class Players {
 
     List<String> names() {
         return List.copyOf(sessions.keySet());
+    }
+
+    @Nullable
+    Session sessionOf(String player) {
+        return sessions.get(player);
     }
 
     PlayerListeners listeners() {

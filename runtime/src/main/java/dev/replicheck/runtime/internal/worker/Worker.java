@@ -92,6 +92,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Handovers handovers;
     private final HandoverPlanner planner;
     private final Players players;
+    private final Kicks kicks;
     private final Spawner spawner;
     private final Departure departure;
     // The entities that this worker wants ghosts of, wherever they are.
@@ -121,6 +122,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 loop, ticker, lease, copies, primaries, publisher, saver, upstream, toCoordinator, wiring);
         planner = new HandoverPlanner(loop, ticker, placement, publisher, handovers);
         players = new Players(loop, ticker, lease, primaries);
+        kicks = new Kicks(loop, players::sessionOf, toCoordinator);
         spawner = new Spawner(loop, lease, copies, primaries, registrar, publisher, saver, upstream.tombstones());
         departure =
                 new Departure(loop, lease, primaries, planner, handovers, saver, node.outbox(), toCoordinator, wiring);
@@ -185,6 +187,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 calls.pendingWork(),
                 node.outbox().pendingWork(),
                 registrar.pendingWork(),
+                kicks.pendingWork(),
                 upstream.pendingWork(),
                 players.owners().pendingWork(),
                 saver.pendingWork());
@@ -207,7 +210,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     @Override
     protected void beat() {
         coordinator.send(lease.renewal(ticker.current() - 1));
-        upstream.tombstones().beat();
+        upstream.beat();
     }
 
     @Override
@@ -265,6 +268,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             coordinator.send(message);
         } else if (message instanceof SessionMessage session) {
             players.onMessage(session);
+            kicks.onSessionsChanged();
         } else {
             throw Peer.unexpected(message);
         }
@@ -275,6 +279,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         ticker.observe(admitted.tick());
         registrar.resend();
         handovers.resendClaims();
+        kicks.resend();
         departure.resend();
         List<EntityId> placed = node.game().staticIds();
         if (!placed.isEmpty()) {
@@ -580,6 +585,11 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public List<String> players() {
             return players.names();
+        }
+
+        @Override
+        public boolean kick(String player, String reason) {
+            return kicks.kick(player, reason);
         }
 
         @Override

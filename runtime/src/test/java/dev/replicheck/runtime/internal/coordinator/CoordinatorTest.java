@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.AuthorityFixture;
 import dev.replicheck.runtime.internal.game.GameDefinition;
@@ -16,11 +17,14 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Tag;
@@ -103,9 +107,23 @@ class CoordinatorTest {
 
     private FakePeer join(String name) throws GeneralSecurityException {
         FakePeer worker = world.dial();
+        UUID nonce = ((Challenge) worker.heard().get(0)).nonce();
+        long key = world.unguessable();
+        ByteWriter covered = new ByteWriter();
+        covered.writeString("dialler");
+        covered.writeLong(nonce.getMostSignificantBits());
+        covered.writeLong(nonce.getLeastSignificantBits());
+        covered.writeString(world.name());
+        covered.writeBytes(new byte[0]);
+        covered.writeString(name);
+        covered.writeBoolean(true);
+        covered.writeInt(0);
+        List.of(1L, 1L, key).forEach(covered::writeLong);
+        covered.writeString(world.address().host());
+        covered.writeInt(world.address().port());
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(secret.getBytes(StandardCharsets.UTF_8), "HmacSHA256"));
-        byte[] proof = mac.doFinal(Wire.frame(worker.heard().get(0)));
+        byte[] proof = mac.doFinal(covered.toByteArray());
         worker.say(new ServerHello(
                 Wire.PROTOCOL,
                 proof,
@@ -114,7 +132,7 @@ class CoordinatorTest {
                 0,
                 1,
                 1,
-                world.unguessable(),
+                key,
                 world.address(),
                 GameDefinition.of(GAME).schema()));
         commit(true);

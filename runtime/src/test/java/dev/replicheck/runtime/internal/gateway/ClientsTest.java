@@ -2,7 +2,10 @@ package dev.replicheck.runtime.internal.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.node.FakeEnvironment;
 import dev.replicheck.runtime.internal.node.FakeEnvironment.FakePeer;
@@ -34,6 +37,7 @@ import org.junit.jupiter.api.Test;
 
 /** A gateway's clients and cache, with the test as the coordinator and the workers. */
 class ClientsTest {
+    private static final GameDefinition GAME = GameDefinition.of(Game.of());
     private static final EntityId CHEST = new EntityId(EntityId.FIRST_DYNAMIC + 1);
 
     private final FakeEnvironment world = new FakeEnvironment();
@@ -42,7 +46,7 @@ class ClientsTest {
     private final List<Message> toCoordinator = new ArrayList<>();
     private final Cache cache = new Cache(loop, new Ticker(loop, 1, tick -> {}), new Interest(null));
     private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, cache);
-    private final Clients clients = new Clients(loop, List.of(), toCoordinator::add, cache, upstream);
+    private final Clients clients = new Clients(loop, GAME, toCoordinator::add, cache, upstream);
 
     @Test
     @Tag("C4")
@@ -86,7 +90,8 @@ class ClientsTest {
     private FakePeer hello(long key, List<EntityId> held) {
         connections.listen(clients::accept);
         FakePeer client = world.dial();
-        client.say(new ClientHello(Wire.PROTOCOL, "alice", new UUID(1, 2), 1, key, key, List.of(), held));
+        client.say(
+                new ClientHello(Wire.PROTOCOL, "alice", new UUID(1, 2), 1, key, key, GAME.schema(), held, Bytes.NONE));
         return client;
     }
 }

@@ -60,7 +60,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         UUID token = new UUID(choices.key("token " + spec.token()), choices.key("rest of token " + spec.token()));
 
         List<Address> gateways = gateways().stream().map(NodeNetwork::addressOf).toList();
-        return new Client(game, environment, gateways, token, spec.protocolVersion());
+        return new Client(game, environment, gateways, token, spec.credentials(), spec.protocolVersion());
     }
 
     @Override
@@ -76,7 +76,8 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     @Override
     boolean isOutcast() {
         return refusal().isPresent()
-                && (probation.isOn()
+                && (running().isDismissed()
+                        || probation.isOn()
                         || handles.clients().stream()
                                 .anyMatch(client ->
                                         client.spec.name().equals(spec.name()) && client.spec.mayBeRefused()));

@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -149,7 +150,7 @@ public final class Transcript {
         long time = event.time();
         if (event instanceof TraceEvent.Sent sent) {
             Description description = trace.describe(sent);
-            String payload = trace.hashesPayloads() ? " " + payload(sent.bytes()) : "";
+            String payload = trace.hashesPayloads() ? " " + payload(sent.bytes(), description) : "";
             return new Line(
                     time,
                     sent.from(),
@@ -177,7 +178,10 @@ public final class Transcript {
                 time, "the network", event instanceof TraceEvent.FaultStarted it ? it.text() : event.toString());
     }
 
-    private static String payload(byte[] bytes) {
+    private static String payload(byte[] bytes, Description description) {
+        if (description.attachment() instanceof MessageContent content && content.confidential()) {
+            return "#" + Integer.toHexString(Arrays.hashCode(bytes));
+        }
         String text = new String(bytes, StandardCharsets.ISO_8859_1);
         return text.chars().allMatch(c -> c == '\n' || c == '\r' || (c >= ' ' && c <= '~'))
                 ? PlanSource.quote(text)

@@ -177,10 +177,14 @@ final class NodeWatch implements Probe {
     @Override
     public void moment(String kind, String subject) {
         hasSkipped |= kind.equals(Moments.RESYNC);
+        if (kind.equals(Moments.KICK)) {
+            cluster.directory.leavers.add(subject);
+        }
         switch (kind) {
             case Moments.RESYNC,
                     Moments.RECONNECT,
                     Moments.JOIN,
+                    Moments.THROTTLE,
                     Moments.HANDOVER_FREEZE,
                     Moments.HANDOVER_WON,
                     Moments.LEASE_ENDING,

@@ -27,8 +27,9 @@ final class StoreWatch implements StoreContents.Listener {
     private final Map<Integer, String> workers = new HashMap<>();
     private final Map<String, Long> admittedAt = new HashMap<>();
     private final Set<String> everLeft = new HashSet<>();
+    private final Set<Long> kickedProcesses = new HashSet<>();
 
-    /** The players who have been told to leave. */
+    /** The players who have been told to leave, or whom game code has kicked. */
     final Set<String> leavers = new HashSet<>();
 
     StoreWatch(ClusterWatch cluster) {
@@ -90,6 +91,10 @@ final class StoreWatch implements StoreContents.Listener {
                     && !(old instanceof DirectoryRows.SessionRow last
                             && last.session().generation() == session.session().generation())) {
                 admittedAt.put(session.session().player(), cluster.ledger.world.now());
+                if (kickedProcesses.contains(session.boot())) {
+                    cluster.ledger.report(
+                            SESSIONS, session.session().player() + " was kicked, but the same client is let in again");
+                }
                 if (old instanceof DirectoryRows.SessionRow last
                         && last.session().id() != session.session().id()) {
                     everLeft.add(session.session().player());
@@ -98,6 +103,8 @@ final class StoreWatch implements StoreContents.Listener {
                 ended.add(lease);
             } else if (row == null && old instanceof DirectoryRows.SessionRow session) {
                 sessionEnded(session.session().player());
+            } else if (row instanceof DirectoryRows.KickRow kick) {
+                kickedProcesses.addAll(kick.boots());
             }
         });
         grants.forEach(this::granted);

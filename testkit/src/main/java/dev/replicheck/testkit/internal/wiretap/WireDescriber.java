@@ -5,6 +5,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
@@ -31,6 +32,11 @@ public final class WireDescriber {
     /** Null for bytes that are not one whole frame of the runtime's. */
     public @Nullable Description describe(TraceEvent.Sent sent) {
         Message message = Frames.decode(sent.bytes(), sent.isDatagram());
+        if (Wire.isClientHello(sent.bytes()) && !sent.isDatagram()) {
+            // Also one of a protocol that cannot be read, which would otherwise be shown as its bytes.
+            String text = message == null ? "of another protocol" : new MessageText(null).of(message);
+            return new Description(ClientHello.class.getSimpleName(), text, new MessageContent(List.of(), false, true));
+        }
         try {
             return message == null ? null : describe(message);
         } catch (MalformedDataException e) {

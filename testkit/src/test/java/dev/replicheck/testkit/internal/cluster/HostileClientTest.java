@@ -64,7 +64,7 @@ class HostileClientTest {
                 new Claim(vault, 1, 1),
                 new Expel("bob", 1, "go away"),
                 new SessionReport("bob", 1, Presence.LEFT),
-                new ClientHello(Wire.PROTOCOL, "bob", new UUID(1, 2), 1, 1, 1, List.of(), List.of()))) {
+                new ClientHello(Wire.PROTOCOL, "bob", new UUID(1, 2), 1, 1, 1, List.of(), List.of(), new byte[0]))) {
             game.mallory.sendRaw(Wire.frame(forged));
 
             game.expectMalloryCutOff(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
@@ -53,7 +54,7 @@ class HostileStrangerTest {
     void aWrongSecretIsRefusedAndLearnsNothing() throws Exception {
         for (Server server : guardedBySecret) {
             RawConnection stranger = challengedBy(server);
-            stranger.send(Wire.frame(serverHello(proof("a guess", stranger))));
+            stranger.send(Wire.frame(serverHello(proof("a guess", server, stranger))));
 
             game.expectCutOff(stranger, server.name(), "does not know the cluster's secret");
             assertThat(messagesTo(stranger)).hasOnlyElementsOfTypes(Challenge.class, Ping.class, Refusal.class);
@@ -63,7 +64,7 @@ class HostileStrangerTest {
     @SimTest(seeds = 2)
     void aProofIsGoodOnlyOnTheConnectionThatAskedForIt() throws Exception {
         RawConnection overheard = challengedBy(game.cluster.coordinator());
-        byte[] hello = Wire.frame(serverHello(proof(NodeServices.SECRET, overheard)));
+        byte[] hello = Wire.frame(serverHello(proof(NodeServices.SECRET, game.cluster.coordinator(), overheard)));
 
         RawConnection replay = challengedBy(game.cluster.coordinator());
         replay.send(hello);
@@ -74,6 +75,15 @@ class HostileStrangerTest {
                 "the proof is accepted where it belongs",
                 () -> messagesTo(overheard).stream().anyMatch(Admitted.class::isInstance));
         overheard.close();
+    }
+
+    @SimTest(seeds = 2)
+    void aProofThatWasMeantForOneServerCannotBeRelayedToAnother() throws Exception {
+        RawConnection relay = challengedBy(game.cluster.coordinator());
+
+        relay.send(Wire.frame(serverHello(proof(NodeServices.SECRET, game.cluster.worker(1), relay))));
+
+        game.expectCutOff(relay, "meant to reach another server than coordinator");
     }
 
     @SimTest(seeds = 2)
@@ -117,7 +127,9 @@ class HostileStrangerTest {
 
         game.expectCutOff(send(gateway, clientHello(forged, Wire.PROTOCOL)), "name is not valid");
         game.expectCutOff(
-                send(gateway, new ClientHello(Wire.PROTOCOL, "eve", new UUID(1, 2), 1, 1, 1, schema, List.of())),
+                send(
+                        gateway,
+                        new ClientHello(Wire.PROTOCOL, "eve", new UUID(1, 2), 1, 1, 1, schema, List.of(), new byte[0])),
                 "the cluster lacks x?ERROR");
         assertThat(sim.warnings())
                 .allSatisfy(line -> assertThat(line).hasLineCount(1).hasSizeLessThan(1000));
@@ -147,10 +159,23 @@ class HostileStrangerTest {
         return stranger;
     }
 
-    private static byte[] proof(String secret, RawConnection challenged) throws GeneralSecurityException {
+    private static byte[] proof(String secret, Server meant, RawConnection challenged) throws GeneralSecurityException {
+        UUID nonce = ((Challenge) messagesTo(challenged).get(0)).nonce();
+        ByteWriter covered = new ByteWriter();
+        covered.writeString("dialler");
+        covered.writeLong(nonce.getMostSignificantBits());
+        covered.writeLong(nonce.getLeastSignificantBits());
+        covered.writeString(meant.name());
+        covered.writeBytes(new byte[0]);
+        covered.writeString("gateway-9");
+        covered.writeBoolean(false);
+        covered.writeInt(0);
+        List.of(1L, 1L, 1L).forEach(covered::writeLong);
+        covered.writeString("stranger");
+        covered.writeInt(1);
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(secret.getBytes(UTF_8), "HmacSHA256"));
-        return mac.doFinal(Wire.frame(messagesTo(challenged).get(0)));
+        return mac.doFinal(covered.toByteArray());
     }
 
     private static ServerHello serverHello(byte[] proof) {
@@ -159,6 +184,6 @@ class HostileStrangerTest {
     }
 
     private static ClientHello clientHello(String player, int protocol) {
-        return new ClientHello(protocol, player, new UUID(1, 2), 1, 1, 1, SCHEMA, List.of());
+        return new ClientHello(protocol, player, new UUID(1, 2), 1, 1, 1, SCHEMA, List.of(), new byte[0]);
     }
 }

@@ -1,0 +1,104 @@
+package dev.replicheck.runtime.internal.link;
+
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** The sending half of a stream: what has been written, how much of it waits, and how far the peer says it has read. */
+final class Outflow {
+    private static final int CONGESTED_BYTES = 256 << 10;
+
+    private final NodeLoop loop;
+    private final Channel channel;
+    private final Runnable flush = this::flush;
+    // Frames that wait here, not in the channel, so that heartbeats can pass them.
+    private @Nullable ArrayDeque<byte[]> backlog;
+    private long written;
+    private long acknowledged;
+    private long acknowledgedAt;
+    // The size of the frame that filled the channel, if that was a large one.
+    private int largeFrameBytes;
+    private boolean flushDue;
+    private boolean closed;
+
+    Outflow(NodeLoop loop, Channel channel) {
+        this.loop = loop;
+        this.channel = channel;
+    }
+
+    void letHeartbeatsOvertake() {
+        backlog = new ArrayDeque<>();
+    }
+
+    void write(byte[] frame, boolean heartbeat) {
+        if (backlog != null && !heartbeat && !closed && !(backlog.isEmpty() && channel.isWritable())) {
+            backlog.add(frame);
+        } else {
+            writeNow(frame);
+        }
+    }
+
+    void onWritable() {
+        while (backlog != null && !backlog.isEmpty() && channel.isWritable()) {
+            writeNow(backlog.remove());
+        }
+    }
+
+    // A large state is no sign of a slow reader. Nor are the changes behind it, while they cost less than sending it
+    // again.
+    boolean isCongested() {
+        return !channel.isWritable() && channel.bytesBeforeWritable() > CONGESTED_BYTES + 2L * largeFrameBytes;
+    }
+
+    /** Takes the peer's word of how much it has read, and returns whether that is more than before. */
+    boolean acknowledge(long bytes) {
+        if (Math.min(bytes, written) <= acknowledged) {
+            return false;
+        }
+        acknowledged = Math.min(bytes, written);
+        acknowledgedAt = loop.now();
+        return true;
+    }
+
+    long written() {
+        return written;
+    }
+
+    long acknowledged() {
+        return acknowledged;
+    }
+
+    long acknowledgedAt() {
+        return acknowledgedAt;
+    }
+
+    void close() {
+        closed = true;
+        channel.flush();
+        channel.close();
+    }
+
+    private void writeNow(byte[] frame) {
+        if (closed) {
+            return;
+        }
+        if (channel.isWritable()) {
+            largeFrameBytes = frame.length > FrameDecoder.LARGE_FRAME_BYTES ? frame.length : 0;
+        }
+        written += frame.length;
+        channel.write(Unpooled.wrappedBuffer(frame), channel.voidPromise());
+        if (!flushDue) {
+            flushDue = true;
+            loop.event(flush);
+        }
+    }
+
+    private void flush() {
+        flushDue = false;
+        if (!closed) {
+            channel.flush();
+        }
+    }
+}

@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.replicheck.runtime.internal.state.CallHandle;
-import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.testkit.history.Effect;
 import dev.replicheck.testkit.history.History;
 import dev.replicheck.testkit.history.MapOp;
@@ -143,15 +143,13 @@ class HistoriesTest extends Searches {
 
     @Test
     void anOperationEndsAsItsCallOrFutureDoes() {
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.RAN)), 1))
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(Answer.RAN)), 1))
                 .isTrue();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.RAN)), 0))
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(Answer.RAN)), 0))
                 .isFalse();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.REFUSED)), 0))
-                .isTrue();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.REFUSED)), 1))
-                .isFalse();
-        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(RpcOutcome.UNKNOWN)), 0, 1))
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.refused("no")), 0)).isTrue();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.refused("no")), 1)).isFalse();
+        assertThat(answersAfter(it -> it.endsWith(CallHandle.ended(Answer.LOST)), 0, 1))
                 .isTrue();
         assertThat(answersAfter(it -> it.endsWith(CompletableFuture.completedFuture(null)), 1))
                 .isTrue();

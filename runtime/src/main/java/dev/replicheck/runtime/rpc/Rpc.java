@@ -2,6 +2,7 @@ package dev.replicheck.runtime.rpc;
 
 import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
+import java.util.Collection;
 
 /**
  * A remote call with one argument, declared as a final field of a behaviour or a chunk. Arguments can be whatever a
@@ -10,6 +11,7 @@ import dev.replicheck.runtime.internal.state.RpcRoute;
  * @param <A> the type of the argument
  * @see Rpc0
  * @see Rpc2
+ * @see Request
  */
 public final class Rpc<A> {
     static {
@@ -24,21 +26,29 @@ public final class Rpc<A> {
 
     /** Starts to declare a call that runs on the authority. Any worker may make it, and so may the owner. */
     public static RpcTraits toAuthority() {
-        return new RpcTraits(new RpcRoute(RpcRoute.Target.AUTHORITY, RpcRoute.Callers.OWNER, true));
+        return new RpcTraits(new RpcRoute(RpcRoute.Target.AUTHORITY, RpcRoute.Callers.OWNER, true), null);
     }
 
     /** Starts to declare a call from the authority to the owner's client. */
     public static RpcTraits toOwner() {
-        return new RpcTraits(new RpcRoute(RpcRoute.Target.OWNER, RpcRoute.Callers.WORKERS, true));
+        return new RpcTraits(new RpcRoute(RpcRoute.Target.OWNER, RpcRoute.Callers.WORKERS, true), null);
     }
 
-    /** Starts to declare a call from the authority to every client that holds the entity. */
+    /** Starts to declare a call from the authority to every client that holds the entity, or to chosen ones. */
     public static RpcTraits toClients() {
-        return new RpcTraits(new RpcRoute(RpcRoute.Target.CLIENTS, RpcRoute.Callers.WORKERS, true));
+        return new RpcTraits(new RpcRoute(RpcRoute.Target.CLIENTS, RpcRoute.Callers.WORKERS, true), null);
     }
 
     /** Makes the call. */
     public RpcCall call(A argument) {
         return core.call(argument);
+    }
+
+    /**
+     * Makes a call that was declared with {@link #toClients} go only to those of these players who hold the entity. No
+     * byte of it reaches another client, and none learns who else got it. There can be 1,024 players at most.
+     */
+    public RpcCall callFor(Collection<String> players, A argument) {
+        return core.callFor(players, argument);
     }
 }

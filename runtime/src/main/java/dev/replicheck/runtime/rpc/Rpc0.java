@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.rpc;
 
 import dev.replicheck.runtime.internal.state.RpcField;
+import java.util.Collection;
 
 /** An {@link Rpc} without arguments. */
 public final class Rpc0 {
@@ -17,5 +18,10 @@ public final class Rpc0 {
     /** Makes the call. */
     public RpcCall call() {
         return core.call();
+    }
+
+    /** Is {@link Rpc#callFor}. */
+    public RpcCall callFor(Collection<String> players) {
+        return core.callFor(players);
     }
 }

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.rpc;
 
 import dev.replicheck.runtime.internal.state.RpcField;
+import java.util.Collection;
 
 /**
  * An {@link Rpc} with two arguments. For more, pass a record.
@@ -22,6 +23,11 @@ public final class Rpc2<A, B> {
     /** Makes the call. */
     public RpcCall call(A first, B second) {
         return core.call(first, second);
+    }
+
+    /** Is {@link Rpc#callFor}. */
+    public RpcCall callFor(Collection<String> players, A first, B second) {
+        return core.callFor(players, first, second);
     }
 
     /**

@@ -2,6 +2,8 @@ package dev.replicheck.runtime.format;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.Answer;
+import dev.replicheck.runtime.internal.wire.CallHistory;
 import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
@@ -16,6 +18,7 @@ import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
+import dev.replicheck.runtime.internal.wire.ShapedValue;
 import dev.replicheck.runtime.internal.wire.StateMessage;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
@@ -42,6 +45,9 @@ final class SampleMessages {
             new RpcEvent(2, 3, 4, Viewers.EVERYONE, false, null, bytes()));
     private static final StateMessage.Snapshot SNAPSHOT = new StateMessage.Snapshot(
             new Envelope(ID, VERSION, 4, "alice", new Vec3(1, 2, 3)), bytes(9), FIELDS, 2, EVENTS);
+    private static final CallMessage.Call CALL =
+            new CallMessage.Call(ID, 1, 2, bytes(3), 6, 5, 4, ALICE, 7, "gateway-1", 8);
+    private static final Answer ANSWER = new Answer(RpcOutcome.RAN, null, new ShapedValue("Byte", bytes(7)));
 
     private SampleMessages() {}
 
@@ -72,8 +78,9 @@ final class SampleMessages {
                 new StateMessage.Pin(ID, true),
                 new StateMessage.Synced(),
                 new StateMessage.Transfer(SNAPSHOT, baggage()),
-                new CallMessage.Call(ID, 1, 2, bytes(3), 6, 5, 4, ALICE, 7, "gateway-1", 8),
-                new CallMessage.Result(ID, ALICE, 1, RpcOutcome.REFUSED),
+                CALL,
+                new CallMessage.EarlierCall(CALL, 9),
+                new CallMessage.Result(ID, ALICE, 1, Answer.refused("no")),
                 new CallMessage.Notice(ID, 1, 2, Viewers.OWNER, true, ALICE, bytes(3)),
                 new CallMessage.Expel("alice", 1, "no"),
                 new DirectoryMessage.Admitted(1, 2),
@@ -104,7 +111,9 @@ final class SampleMessages {
     private static HandoverState baggage() {
         return new HandoverState(
                 List.of(bytes(1)),
-                List.of(new HandoverState.CallsSeen(ALICE, 3, List.of(2L), 4)),
+                new CallHistory(
+                        List.of(new CallHistory.CallsSeen(ALICE, 3, List.of(new Answer.Numbered(2, ANSWER)), 4)),
+                        List.of(new CallHistory.RecentCalls("bob", "Bag.give", List.of(5L)))),
                 true,
                 bytes(5),
                 6,

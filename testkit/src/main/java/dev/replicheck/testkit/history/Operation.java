@@ -20,7 +20,10 @@ public interface Operation {
     /** It had no effect, and never will. */
     void refused();
 
-    /** Ends as a call does: {@code RAN} is {@link #done}, {@code REFUSED} is {@link #refused}, and {@code UNKNOWN} is unknown. */
+    /**
+     * Ends as a call does: {@code RAN} is {@link #done}, or {@link #answered} for a request; {@code REFUSED} is {@link
+     * #refused}; and {@code UNKNOWN} is unknown.
+     */
     void endsWith(RpcCall call);
 
     /** Is {@link #answered} with a future's value. If the future fails, the outcome is unknown. */

@@ -76,7 +76,7 @@ public final class Primaries {
     public Primary succeed(Replica replica, HandoverState carried) {
         Primary primary = new Primary(replica, carried.undeclared(), lease, listener);
         primary.enter(State.REGISTERED);
-        primary.calls().inherit(carried.calls());
+        primary.inheritCalls(carried.calls(), loop.now());
         primary.setOwnerSession(carried.ownerSession());
         primary.placeOn(carried.placedOn().isEmpty() ? null : carried.placedOn());
         primary.setHeard(carried.heard());

@@ -5,6 +5,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.state.Authority;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.CallHistory;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.HandoverState.Heard;
 import dev.replicheck.runtime.math.Vec3;
@@ -28,6 +29,7 @@ public final class Primary implements Authority {
     private final Lease lease;
     private final Primaries.Listener listener;
     private final CallTable calls = new CallTable();
+    private final CallRates rates = new CallRates();
     private State state = State.UNREGISTERED;
     private @Nullable String sessionOwner;
     private long ownerSession;
@@ -61,6 +63,14 @@ public final class Primary implements Authority {
 
     public CallTable calls() {
         return calls;
+    }
+
+    public CallRates rates() {
+        return rates;
+    }
+
+    public CallHistory packCalls(long now) {
+        return new CallHistory(calls.pack(now), rates.pack(now));
     }
 
     /** Returns the saved fields that the code does not declare, as an encoded record; or nothing. */
@@ -119,6 +129,11 @@ public final class Primary implements Authority {
     public PendingSave whenSaved() {
         replica.published().releaseThrottled();
         return listener.whenSaved(this);
+    }
+
+    void inheritCalls(CallHistory history, long now) {
+        calls.inherit(history.callers(), now);
+        rates.inherit(history.capped(), now);
     }
 
     void enter(State next) {

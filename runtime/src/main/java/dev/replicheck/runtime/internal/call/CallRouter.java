@@ -8,19 +8,23 @@ import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
+import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.runtime.rpc.RpcReasons;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,18 +54,18 @@ public final class CallRouter {
         @Nullable
         Peer toOrigin(String name);
 
-        /** Takes the outcome of a call that this worker made, and returns false for any other. */
-        boolean takeOwn(Result result);
+        /** Takes the outcome of a call that this worker sent. */
+        void onOwnResult(Result result);
     }
 
-    private record Answer(String origin, Message message) {}
+    private record Outgoing(String origin, Message message) {}
 
     private final NodeLoop loop;
     private final Ticker ticker;
     private final Primaries primaries;
     private final Routes routes;
     private final Map<EntityId, List<Call>> held = new LinkedHashMap<>();
-    private final List<Answer> answers = new ArrayList<>();
+    private final List<Outgoing> answers = new ArrayList<>();
     private int heldCount;
 
     public CallRouter(NodeLoop loop, Ticker ticker, Primaries primaries, Routes routes) {
@@ -105,7 +109,7 @@ public final class CallRouter {
 
     /** Sends outcomes, which thus follow the writes that their calls made. */
     public void sendResults() {
-        for (Answer answer : answers) {
+        for (Outgoing answer : answers) {
             Peer peer = routes.toOrigin(answer.origin());
             if (peer != null && !peer.isCongested()) {
                 peer.send(answer.message());
@@ -131,75 +135,77 @@ public final class CallRouter {
     }
 
     private void run(Primary primary, Call call) {
-        Replica replica = primary.replica();
-        int line = replica.version().line();
+        int line = primary.replica().version().line();
         if (call.number() == 0) {
             if (call.line() == line) {
-                runHandler(replica, admit(replica, call));
+                handle(primary, call);
             }
         } else if (call.line() < line) {
             // It may have run on its own line, whose table of calls is lost.
-            answer(call, RpcOutcome.UNKNOWN);
+            answer(call, Answer.LOST);
         } else if (call.line() == line) {
-            CallTable.Standing standing = primary.calls().standingOf(call);
+            CallTable.Standing standing = primary.calls().receive(call);
             if (standing == CallTable.Standing.DUE) {
                 runReliable(primary, call);
-            } else if (standing != CallTable.Standing.EARLY) {
-                answer(call, standing == CallTable.Standing.RAN ? RpcOutcome.RAN : RpcOutcome.REFUSED);
+            } else if (standing == CallTable.Standing.PAST) {
+                answer(call, primary.calls().answerTo(call));
             }
         }
     }
 
     private void runReliable(Primary primary, Call call) {
-        Runnable handler = admit(primary.replica(), call);
-        primary.calls().record(call, handler == null, ticker);
+        primary.calls().begin(call, loop.now());
         loop.check(
-                primary.calls().standingOf(call) != CallTable.Standing.DUE,
+                primary.calls().receive(call) == CallTable.Standing.PAST,
                 "a call is in the table before it runs",
                 call.id());
-
-        runHandler(primary.replica(), handler);
-        answer(call, handler == null ? RpcOutcome.REFUSED : RpcOutcome.RAN);
+        Answer answer = handle(primary, call);
+        primary.calls().finish(call, answer);
+        answer(call, answer);
     }
 
-    private void runHandler(Replica replica, @Nullable Runnable handler) {
-        if (handler != null) {
-            loop.probe().moment(Moments.RPC_RUN, replica.name());
-            handler.run();
-        }
-    }
-
-    /** Returns the step that runs the call, or null if it is refused. */
-    private @Nullable Runnable admit(Replica replica, Call call) {
+    /** Runs the call's handler, unless the call is to be refused. */
+    private Answer handle(Primary primary, Call call) {
+        Replica replica = primary.replica();
+        Caller caller = call.caller();
+        Supplier<Answer> handler;
         try {
             RpcField rpc = replica.rpc(call.rpc());
             if (rpc.route().target() != RpcRoute.Target.AUTHORITY || rpc.route().reliable() != (call.number() != 0)) {
                 throw new MalformedDataException(rpc.name() + " cannot be called in this way");
             }
-            if (rpc.route().allows(call.caller(), replica.owner())) {
-                return rpc.stageOnAuthority(call.caller(), call.arguments());
+            if (!rpc.route().allows(caller, replica.owner())) {
+                return Answer.refused(RpcReasons.NOT_ALLOWED);
             }
-            return null;
+            Cap cap = caller.player() ? rpc.cap() : null;
+            if (cap != null && !primary.rates().admit(caller.name(), rpc.name(), cap, loop.now())) {
+                return Answer.refused(RpcReasons.TOO_OFTEN);
+            }
+            handler = rpc.stageOnAuthority(caller, call.arguments());
         } catch (MalformedDataException e) {
-            if (call.caller().player()) {
+            if (caller.player()) {
                 String reason = Peer.printable("In a call to '" + replica.name() + "': " + e.getMessage());
-                send(call.origin(), new Expel(call.caller().name(), call.generation(), reason));
+                send(call.origin(), new Expel(caller.name(), call.generation(), reason));
             } else {
-                loop.failed("a call from " + call.caller().name(), e);
+                loop.failed("a call from " + caller.name(), e);
             }
-            return null;
+            return Answer.refused(RpcReasons.NOT_UNDERSTOOD);
         }
+        loop.probe().moment(Moments.RPC_RUN, replica.name());
+        return handler.get();
     }
 
-    private void answer(Call call, RpcOutcome outcome) {
-        Result result = new Result(call.id(), call.caller(), call.number(), outcome);
-        if (!routes.takeOwn(result)) {
+    private void answer(Call call, Answer answer) {
+        Result result = new Result(call.id(), call.caller(), call.number(), answer);
+        if (!call.caller().player() && call.origin().equals(loop.name())) {
+            routes.onOwnResult(result);
+        } else {
             send(call.origin(), result);
         }
     }
 
     private void send(String origin, Message message) {
-        answers.add(new Answer(origin, message));
+        answers.add(new Outgoing(origin, message));
         ticker.request();
     }
 }

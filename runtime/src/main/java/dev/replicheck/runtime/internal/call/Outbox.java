@@ -10,82 +10,105 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.state.CallHandle;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.RpcField;
+import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.EarlierCall;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
-import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.runtime.rpc.RpcReasons;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.Executor;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A node's calls to authorities. Each reliable one is repeated until it has an outcome, or its time is up. */
+/**
+ * A node's calls to authorities. Each reliable one is repeated until it has an outcome, or its time is up.
+ *
+ * <p>An entity's calls must keep their order when it is handed over, and nothing says which entity's code made a call. So
+ * a worker sends copies of all its open calls ahead of a transfer. The new worker adopts them: it repeats each under its
+ * first caller's name and number, so that it still runs once, and holds its own later calls to that entity back until
+ * they have ended. A queue therefore has turns, each of one caller's calls, and only its first turn is sent.
+ */
 public final class Outbox {
     private static final long RETRY_NANOS = Duration.ofMillis(500).toNanos();
     private static final long TIMEOUT_NANOS = Duration.ofSeconds(30).toNanos();
+    // The first caller must have given up long before a later call may pass.
+    private static final long ADOPTED_TIMEOUT_NANOS = 2 * TIMEOUT_NANOS;
 
-    private final NodeLoop loop;
-    private final Caller caller;
-    private final Predicate<Call> send;
-    private final Executor gameCode;
-    private final Consumer<EntityId> onChange;
-    private final Alarm retry;
-    private final Map<EntityId, NavigableMap<Long, OpenCall>> open = new LinkedHashMap<>();
-    private long lastNumber;
-    private int size;
-    private boolean closed;
+    /** What an outbox needs of its node. */
+    public interface Host {
+        /** Sends a call on its way, and returns whether there was one. */
+        boolean send(Call call);
+
+        /** Runs game code now, or when the node next may. */
+        void whenRunning(Runnable code);
+
+        /** Hears that an entity may have gained its first open call, or lost its last. */
+        default void needChanged(EntityId id) {}
+
+        /** Finds the way to an entity that the node may hold no copy of, or else leads to {@link Outbox#onGone}. */
+        default void lookFor(EntityId id) {}
+    }
 
     private enum State {
-        /** There has been no way to the authority yet, so it cannot have run. */
+        /** It has not left this node, so it cannot have run. */
         UNSENT,
         /** It may have run. */
         SENT,
         ENDED
     }
 
+    private record Key(Caller caller, long number) {}
+
+    /** What game code on this node made a call with, and waits on. */
+    private record Made(Replica target, RpcField rpc, boolean isThroughDroppedCopy, CallHandle handle) {}
+
     private static final class OpenCall {
-        final Replica target;
-        final RpcField rpc;
-        final int line;
-        final byte[] arguments;
-        final long number;
+        final Call message;
+        /** Null if it is adopted. */
+        final @Nullable Made made;
+
         final long madeAt;
-        final CallHandle handle = new CallHandle();
+        final List<Peer> copiedTo = new ArrayList<>(0);
         State state = State.UNSENT;
+        long place;
+        long turn;
         long sentAt;
 
-        OpenCall(Replica target, RpcField rpc, byte[] arguments, long number, long madeAt) {
-            this.target = target;
-            this.rpc = rpc;
-            this.line = target.version().line();
-            this.arguments = arguments;
-            this.number = number;
+        OpenCall(Call message, @Nullable Made made, long madeAt) {
+            this.message = message;
+            this.made = made;
             this.madeAt = madeAt;
+        }
+
+        Key key() {
+            return new Key(message.caller(), message.number());
         }
     }
 
-    /**
-     * Creates an outbox.
-     *
-     * @param send sends a call on its way, and says whether there was one
-     * @param gameCode runs what waits for an outcome, now or when the node next may
-     * @param onChange hears that an entity may have gained its first open call, or lost its last
-     */
-    public Outbox(NodeLoop loop, Caller caller, Predicate<Call> send, Executor gameCode, Consumer<EntityId> onChange) {
+    private final NodeLoop loop;
+    private final Caller caller;
+    private final Host host;
+    private final Alarm retry;
+    private final Map<EntityId, NavigableMap<Long, OpenCall>> queues = new LinkedHashMap<>();
+    private final Map<Key, OpenCall> open = new HashMap<>();
+    private long lastNumber;
+    private long lastPlace;
+    private int size;
+    private boolean closed;
+
+    public Outbox(NodeLoop loop, Caller caller, Host host) {
         this.loop = loop;
         this.caller = caller;
-        this.send = send;
-        this.gameCode = gameCode;
-        this.onChange = onChange;
+        this.host = host;
         retry = new Alarm(loop, this::retryAll);
     }
 
@@ -102,11 +125,50 @@ public final class Outbox {
         return true;
     }
 
+    /** Makes a call. A worker can make one through a ghost that it has dropped, since it can fetch any entity. */
+    public RpcCall call(Replica target, RpcField rpc, byte[] arguments) {
+        if (target.isGone() && caller.player()) {
+            return CallHandle.refused(RpcReasons.GONE);
+        }
+        if (!rpc.route().reliable()) {
+            return host.send(message(target, rpc, arguments, 0))
+                    ? CallHandle.ended(Answer.SENT)
+                    : CallHandle.refused(RpcReasons.NOT_SENT);
+        }
+        if (closed || size == CallMessage.MAX_OPEN_CALLS) {
+            return CallHandle.refused(RpcReasons.NOT_SENT);
+        }
+        Made made = new Made(target, rpc, target.isGone(), new CallHandle());
+        size++;
+        loop.probe().moment(Moments.RPC_CALL, target.name());
+        add(new OpenCall(message(target, rpc, arguments, ++lastNumber), made, loop.now()));
+        return made.handle;
+    }
+
+    /** Tells the worker that is about to be shipped an entity of the open calls that it does not know of yet. */
+    public void copyTo(Peer successor) {
+        for (NavigableMap<Long, OpenCall> queue : queues.values()) {
+            for (OpenCall call : queue.values()) {
+                if (!call.copiedTo.contains(successor)) {
+                    call.copiedTo.add(successor);
+                    call.state = State.SENT;
+                    successor.send(new EarlierCall(call.message, loop.now() - call.madeAt));
+                }
+            }
+        }
+    }
+
+    public void adopt(EarlierCall earlier) {
+        OpenCall call = new OpenCall(earlier.call(), null, loop.now() - earlier.ageNanos());
+        if (!open.containsKey(call.key())) {
+            add(call);
+        }
+    }
+
     public void onResult(Result result) {
-        NavigableMap<Long, OpenCall> calls = open.get(result.id());
-        OpenCall call = calls == null || !result.caller().equals(caller) ? null : calls.get(result.number());
-        if (call != null) {
-            end(call, result.outcome());
+        OpenCall call = open.get(new Key(result.caller(), result.number()));
+        if (call != null && call.message.id().equals(result.id())) {
+            end(call, result.answer());
         }
     }
 
@@ -116,43 +178,22 @@ public final class Outbox {
     }
 
     public void resendAll() {
-        List.copyOf(open.keySet()).forEach(this::resend);
+        List.copyOf(queues.keySet()).forEach(this::resend);
     }
 
-    public @Nullable String pendingWork() {
-        if (open.isEmpty()) {
-            return null;
-        }
-        OpenCall oldest = open.values().iterator().next().firstEntry().getValue();
-        return "the outcome of " + oldest.rpc.name() + " on '" + oldest.target.name() + "'";
-    }
-
-    public RpcCall call(Replica target, RpcField rpc, byte[] arguments) {
-        if (!rpc.route().reliable()) {
-            boolean sent = send.test(message(new OpenCall(target, rpc, arguments, 0, 0), 0, 0));
-            return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
-        }
-        if (closed || size == CallMessage.MAX_OPEN_CALLS) {
-            return CallHandle.ended(RpcOutcome.REFUSED);
-        }
-        OpenCall call = new OpenCall(target, rpc, arguments, ++lastNumber, loop.now());
-        open.computeIfAbsent(target.id(), absent -> new TreeMap<>()).put(call.number, call);
-        size++;
-        loop.probe().moment(Moments.RPC_CALL, target.name());
-        transmit(call);
-        if (call.state != State.ENDED) {
-            retry.set(RETRY_NANOS);
-            onChange.accept(target.id());
-        }
-        return call.handle;
-    }
-
-    /** Ends the calls to an entity that this node no longer holds. Their actions run once the copy is gone. */
+    /** Ends the calls that were made through a copy that is going. Their actions run once it is gone. */
     public void abandon(EntityId id) {
-        List<OpenCall> calls = callsTo(id);
+        List<OpenCall> calls = callsTo(id).stream()
+                .filter(call -> call.made != null && !call.made.isThroughDroppedCopy)
+                .toList();
         if (!calls.isEmpty()) {
-            loop.event(() -> calls.forEach(this::giveUp));
+            loop.event(() -> calls.forEach(call -> giveUp(call, RpcReasons.GONE)));
         }
+    }
+
+    /** Ends every call to an entity that the directory says is gone, unless this node has seen it since. */
+    public void onGone(EntityId id) {
+        callsTo(id).forEach(call -> giveUp(call, RpcReasons.GONE));
     }
 
     /** Refuses reliable calls from now on, since the node will not be there to see them through. */
@@ -161,86 +202,123 @@ public final class Outbox {
     }
 
     public boolean hasOpenCalls(EntityId id) {
-        return open.containsKey(id);
+        return queues.containsKey(id);
     }
 
+    /** Returns whether game code on this node still waits for a call that it made by then. */
     public boolean hasOpenCallMadeBy(long nanos) {
-        return open.values().stream().anyMatch(calls -> calls.firstEntry().getValue().madeAt <= nanos);
+        return open.values().stream().anyMatch(call -> call.made != null && call.madeAt <= nanos);
     }
 
+    /** Returns how many calls of this node's own are open. */
     public int size() {
         return size;
+    }
+
+    public @Nullable String pendingWork() {
+        if (queues.isEmpty()) {
+            return null;
+        }
+        OpenCall oldest = queues.values().iterator().next().firstEntry().getValue();
+        return oldest.made == null
+                ? "the outcome of a call of " + oldest.message.caller().name() + "'s to the entity "
+                        + oldest.message.id()
+                : "the outcome of " + oldest.made.rpc.name() + " on '" + oldest.made.target.name() + "'";
+    }
+
+    private Call message(Replica target, RpcField rpc, byte[] arguments, long number) {
+        return new Call(
+                target.id(), target.version().line(), rpc.id(), arguments, number, 0, 0, caller, 0, caller.name(), 0);
+    }
+
+    private void add(OpenCall call) {
+        EntityId id = call.message.id();
+        NavigableMap<Long, OpenCall> queue = queues.computeIfAbsent(id, absent -> new TreeMap<>());
+        OpenCall last = queue.isEmpty() ? null : queue.lastEntry().getValue();
+        call.place = ++lastPlace;
+        call.turn = last != null && last.message.caller().equals(call.message.caller()) ? last.turn : call.place;
+        queue.put(call.place, call);
+        open.put(call.key(), call);
+        transmit(call);
+        if (call.state != State.ENDED) {
+            retry.set(RETRY_NANOS);
+            host.needChanged(id);
+        }
     }
 
     private void transmit(OpenCall call) {
         if (call.state == State.ENDED) {
             return;
         }
-        NavigableMap<Long, OpenCall> calls = requireNonNull(open.get(call.target.id()));
-        Long previous = calls.lowerKey(call.number);
+        NavigableMap<Long, OpenCall> queue = requireNonNull(queues.get(call.message.id()));
+        OpenCall first = queue.firstEntry().getValue();
+        if (first.turn != call.turn) {
+            return;
+        }
+        long after = first == call
+                ? 0
+                : queue.lowerEntry(call.place).getValue().message.number();
+        // Only the first caller knows which answers it still waits for.
+        long oldest = call.made == null ? 0 : first.message.number();
         call.sentAt = loop.now();
-        // A call to this very node has ended by the time that sending it returns.
-        if (send.test(message(call, previous == null ? 0 : previous, calls.firstKey())) && call.state == State.UNSENT) {
+        if (!host.send(call.message.behind(after, oldest, caller.name()))) {
+            if (call.made == null || call.made.isThroughDroppedCopy) {
+                host.lookFor(call.message.id());
+            }
+        } else if (call.state == State.UNSENT) {
+            // A call to this very node has ended by the time that sending it returns.
             call.state = State.SENT;
         }
     }
 
-    private Call message(OpenCall call, long after, long oldest) {
-        return new Call(
-                call.target.id(),
-                call.line,
-                call.rpc.id(),
-                call.arguments,
-                call.number,
-                after,
-                oldest,
-                caller,
-                0,
-                caller.name(),
-                0);
-    }
-
     private void retryAll() {
         long now = loop.now();
-        for (EntityId id : List.copyOf(open.keySet())) {
+        for (EntityId id : List.copyOf(queues.keySet())) {
             for (OpenCall call : callsTo(id)) {
-                if (now - call.madeAt >= TIMEOUT_NANOS - RETRY_NANOS) {
-                    giveUp(call);
+                if (now - call.madeAt >= (call.made == null ? ADOPTED_TIMEOUT_NANOS : TIMEOUT_NANOS) - RETRY_NANOS) {
+                    giveUp(call, RpcReasons.NOT_SENT);
                 } else if (now - call.sentAt >= RETRY_NANOS) {
                     transmit(call);
                 }
             }
         }
-        if (!open.isEmpty()) {
+        if (!queues.isEmpty()) {
             retry.set(RETRY_NANOS);
         }
     }
 
-    private void giveUp(OpenCall call) {
-        end(call, call.state == State.SENT ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
+    private void giveUp(OpenCall call, String reasonIfUnsent) {
+        end(call, call.state == State.SENT ? Answer.LOST : Answer.refused(reasonIfUnsent));
     }
 
-    private void end(OpenCall call, RpcOutcome outcome) {
-        EntityId id = call.target.id();
+    private void end(OpenCall call, Answer answer) {
         if (call.state == State.ENDED) {
             return;
         }
+        EntityId id = call.message.id();
         call.state = State.ENDED;
-        NavigableMap<Long, OpenCall> calls = requireNonNull(open.get(id));
-        calls.remove(call.number);
-        size--;
-        if (calls.isEmpty()) {
-            open.remove(id);
+        open.remove(call.key());
+        NavigableMap<Long, OpenCall> queue = requireNonNull(queues.get(id));
+        queue.remove(call.place);
+        if (queue.isEmpty()) {
+            queues.remove(id);
+        } else if (queue.firstEntry().getValue().turn > call.turn) {
+            loop.event(() -> resend(id));
         }
-        if (open.isEmpty()) {
+        if (queues.isEmpty()) {
             retry.cancel();
         }
-        call.handle.end(outcome, action -> gameCode.execute(() -> loop.guard("an action on a call's outcome", action)));
-        onChange.accept(id);
+        if (call.made != null) {
+            size--;
+            call.made.handle.endLike(
+                    call.made.rpc.endedWith(answer),
+                    action -> host.whenRunning(() -> loop.guard("an action on a call's outcome", action)));
+        }
+        host.needChanged(id);
     }
 
     private List<OpenCall> callsTo(EntityId id) {
-        NavigableMap<Long, OpenCall> calls = open.get(id);
-        return calls == null ? List.of() : List.copyOf(calls.values());
+        NavigableMap<Long, OpenCall> queue = queues.get(id);
+        return queue == null ? List.of() : List.copyOf(queue.values());
     }
 }

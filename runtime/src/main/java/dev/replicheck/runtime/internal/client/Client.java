@@ -322,7 +322,7 @@ public final class Client extends RunningNode implements CopyHolder {
         }
 
         @Override
-        protected boolean send(Call call) {
+        public boolean send(Call call) {
             return Outbox.sendOn(dialer.admitted(), call);
         }
     }

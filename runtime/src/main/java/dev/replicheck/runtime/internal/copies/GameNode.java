@@ -21,7 +21,6 @@ import dev.replicheck.runtime.internal.state.EventQueue;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.state.RpcField;
-import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import java.time.Duration;
@@ -37,7 +36,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The node as game code and replicas see it. */
-public abstract class GameNode implements Node, ReplicaHost {
+public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
     private final NodeLoop loop;
     private final GameDefinition game;
     private final Ticker ticker;
@@ -61,26 +60,21 @@ public abstract class GameNode implements Node, ReplicaHost {
         blueprints = new Blueprints(game, this);
         replicas = new Copies(loop, ticker, new ReplicaFactory(this, game, blueprints), context);
         caller = new Caller(loop.name(), player, loop.environment().unguessable());
-        outbox = new Outbox(loop, caller, this::send, this::whenRunning, this::needChanged);
+        outbox = new Outbox(loop, caller, this);
         needs = new NeededEntities(loop, this::needChanged);
         iterationSalt = loop.environment().iterationSalt();
     }
 
     protected abstract void onTick(long tick);
 
-    /** Runs game code now, or when this node next may. */
-    public abstract void whenRunning(Runnable code);
-
     /** Returns false once the node is about to stop, and begins nothing new. */
     protected boolean runsTimers() {
         return true;
     }
 
-    /** Sends a call on its way, and returns whether there was one. */
-    protected abstract boolean send(Call call);
-
     /** Hears that this node has begun or ceased to need an entity: to resolve it, or for open calls. */
-    protected void needChanged(EntityId id) {}
+    @Override
+    public void needChanged(EntityId id) {}
 
     public final Ticker ticker() {
         return ticker;

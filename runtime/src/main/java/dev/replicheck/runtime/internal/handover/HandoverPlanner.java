@@ -32,14 +32,14 @@ public final class HandoverPlanner {
     }
 
     /** A wish to move an entity. */
-    private record Request(String target, Cause cause) {}
+    private record Wish(String target, Cause cause) {}
 
     private final NodeLoop loop;
     private final Ticker ticker;
     private final Placement placement;
     private final Publisher publisher;
     private final Handovers handovers;
-    private final Map<Primary, Request> requests = new LinkedHashMap<>();
+    private final Map<Primary, Wish> requests = new LinkedHashMap<>();
     // Entities in another worker's containers that could not migrate. Nothing says when they can, so they are asked.
     private final Set<Primary> heldBack = new LinkedHashSet<>();
     private final Alarm recheck;
@@ -71,7 +71,7 @@ public final class HandoverPlanner {
 
     /** Asks for a handover if the entity is well inside another worker's containers, or was placed on another. */
     public void followPosition(Primary primary) {
-        Request known = requests.get(primary);
+        Wish known = requests.get(primary);
         if (primary.isLive() && (known == null || known.cause() == Cause.POSITION)) {
             plan(primary, successorOf(primary), Cause.POSITION);
         }
@@ -107,7 +107,7 @@ public final class HandoverPlanner {
         }
         int started = 0;
         for (Primary primary : List.copyOf(requests.keySet())) {
-            Request request = requests.get(primary);
+            Wish request = requests.get(primary);
             Peer peer = request == null ? null : publisher.peerOf(request.target());
             if (request == null || !placement.accepts(request.target())) {
                 if (requests.remove(primary) != null) {
@@ -136,7 +136,7 @@ public final class HandoverPlanner {
         if (requests.isEmpty()) {
             return null;
         }
-        Map.Entry<Primary, Request> first = requests.entrySet().iterator().next();
+        Map.Entry<Primary, Wish> first = requests.entrySet().iterator().next();
         return "a way to hand '" + first.getKey().replica().name() + "' to "
                 + first.getValue().target();
     }
@@ -146,7 +146,7 @@ public final class HandoverPlanner {
     }
 
     private boolean isCalledAway(Primary primary) {
-        Request known = requests.get(primary);
+        Wish known = requests.get(primary);
         return known != null && known.cause() == Cause.CALL;
     }
 
@@ -154,12 +154,12 @@ public final class HandoverPlanner {
         if (target == null) {
             requests.remove(primary);
         } else {
-            requests.put(primary, new Request(target, cause));
+            requests.put(primary, new Wish(target, cause));
             ticker.request();
         }
     }
 
-    private void start(Primary primary, Request request, Peer target) {
+    private void start(Primary primary, Wish request, Peer target) {
         String refusing = primary.canWrite() ? primary.replica().hooks().unmigratableChunk() : null;
         if (primary.canWrite() && refusing == null) {
             if (request.cause() == Cause.CALL) {

@@ -66,6 +66,9 @@ public final class Handovers {
 
         void onLost(EntityId id);
 
+        /** Sends what the new worker must have first. The old one's last hooks have run. */
+        default void beforeTransfer(Peer target) {}
+
         /** Returns the number of the last change to the sessions that game code has heard here. */
         default long newsHeard() {
             return 0;
@@ -160,7 +163,7 @@ public final class Handovers {
                 replica.published().snapshotWithRecentEvents(),
                 new HandoverState(
                         chunkStates,
-                        primary.calls().pack(ticker),
+                        primary.packCalls(loop.now()),
                         unsaved,
                         primary.undeclared(),
                         primary.ownerSession(),
@@ -170,10 +173,11 @@ public final class Handovers {
         primaries.freeze(primary);
         loop.check(!replica.canWrite(), "an entity is frozen before it is shipped", attempt.id);
         attempts.put(attempt.id, attempt);
+        replica.hooks().lostAuthority();
+        listener.beforeTransfer(target);
         target.send(attempt.transfer);
         awaitClaim(attempt, target);
         loop.probe().moment(Moments.HANDOVER_FREEZE, replica.name());
-        replica.hooks().lostAuthority();
     }
 
     public void onTransfer(Transfer transfer, int sender) {

@@ -5,7 +5,7 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
 import java.util.Collection;
-import java.util.function.BooleanSupplier;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -75,15 +75,19 @@ public interface CopyProbe {
         code.run();
     }
 
-    /** Surrounds a call that game code makes. */
-    default RpcCall call(DeclaredRpc rpc, Object[] arguments, Supplier<RpcCall> call) {
+    /** Surrounds a call that game code makes, for the players that it has chosen if it has. */
+    default RpcCall call(DeclaredRpc rpc, Object[] arguments, @Nullable List<String> chosen, Supplier<RpcCall> call) {
         return call.get();
     }
 
-    /** Surrounds game code's handler, which returns whether the call is to be relayed. */
-    default boolean handle(
-            DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, BooleanSupplier handler) {
-        return handler.getAsBoolean();
+    /** Surrounds game code's handler, which returns its answer, or else whether the call is to be relayed. */
+    default Object handle(
+            DeclaredRpc rpc,
+            Object[] arguments,
+            @Nullable Caller caller,
+            RpcContext context,
+            Supplier<Object> handler) {
+        return handler.get();
     }
 
     /** Game code is being given this promise. */

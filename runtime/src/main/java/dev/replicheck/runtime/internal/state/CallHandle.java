@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
-import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.runtime.internal.wire.Answer;
+import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,39 +10,63 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's side of a call. */
-public final class CallHandle implements RpcCall {
+public final class CallHandle implements Reply<Object> {
     private final List<Consumer<RpcOutcome>> waiting = new ArrayList<>();
-    private @Nullable RpcOutcome outcome;
+    private @Nullable Answer ending;
+    private @Nullable Object value;
 
-    public static CallHandle ended(RpcOutcome outcome) {
+    public static CallHandle ended(Answer answer) {
+        return ended(answer, null);
+    }
+
+    public static CallHandle refused(String reason) {
+        return ended(Answer.refused(reason));
+    }
+
+    static CallHandle ended(Answer answer, @Nullable Object value) {
         CallHandle handle = new CallHandle();
-        handle.outcome = outcome;
+        handle.ending = answer;
+        handle.value = value;
         return handle;
     }
 
-    /** Sets the outcome, and gives {@code runner} each action that waits for it. */
-    public void end(RpcOutcome result, Consumer<Runnable> runner) {
-        outcome = result;
-        waiting.forEach(action -> runner.accept(() -> action.accept(result)));
+    /** Ends as another call has, and gives {@code runner} each action that waits for that. */
+    public void endLike(CallHandle ended, Consumer<Runnable> runner) {
+        ending = ended.ending;
+        value = ended.value;
+        RpcOutcome outcome = ended.outcome().orElseThrow();
+        waiting.forEach(action -> runner.accept(() -> action.accept(outcome)));
         waiting.clear();
     }
 
     @Override
     public Optional<RpcOutcome> outcome() {
-        return Optional.ofNullable(outcome);
+        return ending == null ? Optional.empty() : Optional.of(ending.outcome());
+    }
+
+    @Override
+    public Optional<String> reason() {
+        return ending == null ? Optional.empty() : Optional.ofNullable(ending.reason());
+    }
+
+    @Override
+    public Optional<Object> answer() {
+        return Optional.ofNullable(value);
     }
 
     @Override
     public void onOutcome(Consumer<RpcOutcome> action) {
-        if (outcome == null) {
+        if (ending == null) {
             waiting.add(action);
         } else {
-            action.accept(outcome);
+            action.accept(ending.outcome());
         }
     }
 
     @Override
     public String toString() {
-        return outcome == null ? "an open call" : "a call that ended " + outcome;
+        return ending == null
+                ? "an open call"
+                : "a call that ended " + ending.outcome() + (ending.reason() == null ? "" : ": " + ending.reason());
     }
 }

@@ -13,6 +13,8 @@ import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.rpc.Request;
+import dev.replicheck.runtime.rpc.Request0;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
@@ -26,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The replicated fields of one class, in an order that is the same on every node. */
 public final class ChunkLayout {
@@ -33,7 +36,8 @@ public final class ChunkLayout {
     static final int MAX_MEMBERS = 256;
 
     private static final List<Class<?>> STATE_TYPES = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
-    private static final List<Class<?>> RPC_TYPES = List.of(Rpc0.class, Rpc.class, Rpc2.class);
+    private static final List<Class<?>> RPC_TYPES =
+            List.of(Rpc0.class, Rpc.class, Rpc2.class, Request0.class, Request.class);
 
     private final String name;
     private final List<String> formerNames;
@@ -166,8 +170,11 @@ public final class ChunkLayout {
         List<ValueType<Object>> types = arguments.stream().map(values::of).toList();
         if (state) {
             fields.add(FieldLayout.of(name, formerNames, field, types));
+        } else if (field.getType() == Request0.class || field.getType() == Request.class) {
+            int last = types.size() - 1;
+            rpcs.add(new RpcLayout(field, name + "." + field.getName(), types.subList(0, last), types.get(last)));
         } else {
-            rpcs.add(new RpcLayout(field, name + "." + field.getName(), types));
+            rpcs.add(new RpcLayout(field, name + "." + field.getName(), types, null));
         }
     }
 
@@ -182,9 +189,13 @@ public final class ChunkLayout {
     }
 
     /** An RPC as its class declares it. */
-    record RpcLayout(Field field, String name, List<ValueType<Object>> arguments) {
+    record RpcLayout(
+            Field field,
+            String name,
+            List<ValueType<Object>> arguments,
+            @Nullable ValueType<Object> answer) {
         String shape() {
-            return name + arguments.stream().map(ValueType::shape).toList();
+            return name + arguments.stream().map(ValueType::shape).toList() + (answer == null ? "" : answer.shape());
         }
     }
 }

@@ -66,6 +66,10 @@ final class EventLog {
     }
 
     private static int weight(RpcEvent event) {
-        return OVERHEAD_BYTES + event.arguments().length;
+        int weight = OVERHEAD_BYTES + event.arguments().length;
+        for (String player : event.viewers().players()) {
+            weight += player.length();
+        }
+        return weight;
     }
 }

@@ -4,34 +4,51 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
 import dev.replicheck.runtime.internal.state.ChunkLayout.RpcLayout;
+import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.NameRule;
+import dev.replicheck.runtime.internal.wire.ShapedValue;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.rpc.CallRefusedException;
+import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.runtime.rpc.RpcReasons;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The core of an RPC field: it encodes calls, sends them their way, and runs the handler. */
 public final class RpcField {
     public static final Accessor<RpcField> ACCESS = new Accessor<>();
 
+    private static final Logger LOG = LoggerFactory.getLogger(RpcField.class);
+
     /** The most bytes that fit in a datagram beside its envelope. */
     private static final int MAX_DATAGRAM_BODY_BYTES = 1000;
 
-    /** Runs a call, and returns whether it is to be relayed. That counts only on the authority. */
+    private static final int MAX_CHOSEN_PLAYERS = 1024;
+
+    /** Runs a call. It returns the answer if the RPC has one, and otherwise whether the authority is to relay it. */
     public interface Handler {
-        boolean run(Object[] arguments, RpcContext context);
+        Object run(Object[] arguments, RpcContext context);
     }
 
     private final RpcRoute route;
+    private final @Nullable Cap cap;
+    private final boolean answers;
     private final Handler handler;
     private @Nullable RpcLayout layout;
     private @Nullable Replica replica;
@@ -39,21 +56,11 @@ public final class RpcField {
     private boolean despawned;
     private int id;
 
-    private RpcField(RpcRoute route, Handler handler) {
+    public RpcField(RpcRoute route, @Nullable Cap cap, boolean answers, Handler handler) {
         this.route = route;
+        this.cap = cap;
+        this.answers = answers;
         this.handler = handler;
-    }
-
-    public static RpcField handling(RpcRoute route, BiConsumer<Object[], RpcContext> handler) {
-        return new RpcField(route, (arguments, context) -> {
-            handler.accept(arguments, context);
-            return false;
-        });
-    }
-
-    public static RpcField relaying(RpcRoute route, Handler handler) {
-        route.requireToAuthority("be relayed");
-        return new RpcField(route, handler);
     }
 
     public int id() {
@@ -68,41 +75,30 @@ public final class RpcField {
         return route;
     }
 
-    public RpcCall call(Object... arguments) {
-        for (Object argument : arguments) {
-            if (argument == null) {
-                throw new NullPointerException("An argument of " + name() + " is null");
-            }
-        }
-        return replica == null
-                ? send(arguments)
-                : replica.probe().call(requireNonNull(info), arguments, () -> send(arguments));
+    public @Nullable Cap cap() {
+        return cap;
     }
 
-    private RpcCall send(Object[] arguments) {
-        boolean toAuthority = route.target() == RpcRoute.Target.AUTHORITY;
-        if (replica == null && toAuthority && !despawned) {
-            handler.run(arguments, new CallContext(null, 0, false));
-            return CallHandle.ended(RpcOutcome.RAN);
+    public RpcCall call(Object... arguments) {
+        return make(null, arguments);
+    }
+
+    @SuppressWarnings("unchecked") // The answer has the type that the field declares.
+    public <R> Reply<R> request(Object... arguments) {
+        return (Reply<R>) make(null, arguments);
+    }
+
+    public RpcCall callFor(Collection<String> players, Object... arguments) {
+        if (route.target() != RpcRoute.Target.CLIENTS) {
+            throw new IllegalStateException(
+                    name() + " cannot go to chosen players: only an RPC declared with Rpc.toClients() can");
         }
-        if (replica == null || (toAuthority && replica.isGone())) {
-            return CallHandle.ended(RpcOutcome.REFUSED);
+        players.forEach(NameRule::requireValid);
+        Viewers chosen = Viewers.chosen(players);
+        if (chosen.players().size() > MAX_CHOSEN_PLAYERS) {
+            throw new ValueTooLargeException(name() + " can go to " + MAX_CHOSEN_PLAYERS + " chosen players at most");
         }
-        byte[] encoded = encode(arguments);
-        if (toAuthority) {
-            replica.requireNotView(name());
-            return replica.host().callAuthority(replica, this, encoded);
-        }
-        if (!replica.mayWrite(name())) {
-            return CallHandle.ended(RpcOutcome.REFUSED);
-        }
-        String owner = replica.owner();
-        Viewers viewers = route.target() == RpcRoute.Target.CLIENTS
-                ? Viewers.EVERYONE
-                : owner == null ? null : Viewers.chosen(List.of(owner));
-        boolean sent = viewers != null
-                && replica.published().emit(this, viewers, false, replica.host().caller(), encoded);
-        return CallHandle.ended(sent ? RpcOutcome.UNKNOWN : RpcOutcome.REFUSED);
+        return make(chosen.players(), arguments);
     }
 
     /**
@@ -110,18 +106,46 @@ public final class RpcField {
      *
      * @throws MalformedDataException if the arguments do not fit
      */
-    public Runnable stageOnAuthority(Caller caller, byte[] encoded) {
+    public Supplier<Answer> stageOnAuthority(Caller caller, byte[] encoded) {
         Replica primary = requireNonNull(replica);
+        ValueType<Object> answer = requireNonNull(layout).answer();
         Object[] arguments = decode(encoded);
-        return () -> primary.host().guard(name(), () -> {
-            boolean relay = handle(
-                    primary,
-                    arguments,
-                    new CallContext(caller, primary.host().node().tick(), false));
-            if (relay && primary.canWrite()) {
-                primary.published().emit(this, Viewers.EVERYONE, true, caller, encoded);
+        return () -> {
+            try {
+                Object result = handle(
+                        primary,
+                        arguments,
+                        new CallContext(caller, primary.host().node().tick(), false));
+                if (answer != null) {
+                    requireNonNull(result, "The handler answered null");
+                    return new Answer(RpcOutcome.RAN, null, ShapedValue.of(answer, result));
+                }
+                if ((Boolean) result && primary.canWrite()) {
+                    primary.published().emit(this, Viewers.EVERYONE, true, caller, encoded);
+                }
+                return Answer.RAN;
+            } catch (CallRefusedException e) {
+                return Answer.refused(e.reason());
+            } catch (RuntimeException | AssertionError e) {
+                primary.host().events().failed(name(), e);
+                return Answer.FAILED;
             }
-        });
+        };
+    }
+
+    /** Returns a call that has ended with this answer, its value decoded. */
+    public CallHandle endedWith(Answer answer) {
+        ValueType<Object> type = requireNonNull(layout).answer();
+        ShapedValue value = answer.value();
+        if (type == null || answer.outcome() != RpcOutcome.RAN) {
+            return CallHandle.ended(answer);
+        }
+        try {
+            return value == null ? CallHandle.ended(Answer.LOST) : CallHandle.ended(answer, value.readAs(type));
+        } catch (MalformedDataException e) {
+            LOG.warn("An answer to {} cannot be read: {}", name(), e.getMessage());
+            return CallHandle.ended(Answer.LOST);
+        }
     }
 
     void runOnProxy(@Nullable Caller caller, long tick, byte[] encoded) {
@@ -141,9 +165,11 @@ public final class RpcField {
                 name(),
                 id,
                 requireNonNull(layout).arguments(),
+                layout.answer(),
                 route.target() == RpcRoute.Target.AUTHORITY,
                 route.clients(),
-                route.reliable());
+                route.reliable(),
+                cap);
     }
 
     void detach(boolean staysActive) {
@@ -151,7 +177,49 @@ public final class RpcField {
         despawned = !staysActive;
     }
 
-    private boolean handle(Replica copy, Object[] arguments, CallContext context) {
+    private RpcCall make(@Nullable List<String> chosen, Object[] arguments) {
+        for (Object argument : arguments) {
+            if (argument == null) {
+                throw new NullPointerException("An argument of " + name() + " is null");
+            }
+        }
+        Replica copy = replica;
+        return copy == null
+                ? runUnattached(arguments)
+                : copy.probe().call(requireNonNull(info), arguments, chosen, () -> send(copy, chosen, arguments));
+    }
+
+    private RpcCall runUnattached(Object[] arguments) {
+        if (despawned || route.target() != RpcRoute.Target.AUTHORITY) {
+            return CallHandle.refused(despawned ? RpcReasons.GONE : RpcReasons.NOT_SENT);
+        }
+        try {
+            Object result = handler.run(arguments, new CallContext(null, 0, false));
+            return CallHandle.ended(Answer.RAN, answers ? result : null);
+        } catch (CallRefusedException e) {
+            return CallHandle.refused(e.reason());
+        }
+    }
+
+    private RpcCall send(Replica copy, @Nullable List<String> chosen, Object[] arguments) {
+        byte[] encoded = encode(arguments);
+        if (route.target() == RpcRoute.Target.AUTHORITY) {
+            copy.requireNotView(name());
+            return copy.host().callAuthority(copy, this, encoded);
+        }
+        if (!copy.mayWrite(name())) {
+            return CallHandle.refused(RpcReasons.NOT_ALLOWED);
+        }
+        List<String> players = route.target() == RpcRoute.Target.OWNER
+                ? Optional.ofNullable(copy.owner()).stream().toList()
+                : chosen;
+        Viewers viewers = players == null ? Viewers.EVERYONE : Viewers.chosen(players);
+        boolean sent = (players == null || !players.isEmpty())
+                && copy.published().emit(this, viewers, false, copy.host().caller(), encoded);
+        return sent ? CallHandle.ended(Answer.SENT) : CallHandle.refused(RpcReasons.NOT_SENT);
+    }
+
+    private Object handle(Replica copy, Object[] arguments, CallContext context) {
         return copy.probe()
                 .handle(
                         requireNonNull(info),

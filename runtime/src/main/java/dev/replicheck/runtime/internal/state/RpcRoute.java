@@ -43,7 +43,7 @@ public record RpcRoute(Target target, Callers callers, boolean reliable) {
         return target == Target.OWNER || callers == Callers.OWNER ? Audience.OWNER : Audience.WORKERS;
     }
 
-    void requireToAuthority(String what) {
+    public void requireToAuthority(String what) {
         if (target != Target.AUTHORITY) {
             throw new IllegalStateException("Only an RPC to the authority can " + what);
         }

@@ -14,6 +14,7 @@ import dev.replicheck.runtime.rpc.RpcOutcome;
 final class CallCodecs {
     static final Codec<Call> CALL = Codec.of(CallCodecs::writeCall, CallCodecs::readCall);
     static final Codec<Result> RESULT = Codec.of(CallCodecs::writeResult, CallCodecs::readResult);
+    static final Codec<Answer> ANSWER = Codec.of(CallCodecs::writeAnswer, CallCodecs::readAnswer);
 
     private static final ValueType<RpcOutcome> OUTCOME = ValueTypes.derived(RpcOutcome.class);
 
@@ -52,11 +53,31 @@ final class CallCodecs {
         out.writeLong(result.id().value());
         writeCaller(result.caller(), out);
         out.writeLong(result.number());
-        OUTCOME.codec().write(result.outcome(), out);
+        ANSWER.write(result.answer(), out);
     }
 
     private static Result readResult(ByteReader in) {
-        return new Result(new EntityId(in.readLong()), readCaller(in), in.readLong(), OUTCOME.read(in));
+        return new Result(new EntityId(in.readLong()), readCaller(in), in.readLong(), ANSWER.read(in));
+    }
+
+    private static void writeAnswer(Answer answer, ByteWriter out) {
+        OUTCOME.codec().write(answer.outcome(), out);
+        out.writeBoolean(answer.reason() != null);
+        if (answer.reason() != null) {
+            out.writeString(answer.reason());
+        }
+        out.writeBoolean(answer.value() != null);
+        if (answer.value() != null) {
+            out.writeString(answer.value().shape());
+            out.writeBytes(answer.value().bytes());
+        }
+    }
+
+    private static Answer readAnswer(ByteReader in) {
+        return new Answer(
+                OUTCOME.read(in),
+                in.readBoolean() ? in.readString() : null,
+                in.readBoolean() ? new ShapedValue(in.readString(), in.readBytes()) : null);
     }
 
     private static void writeCaller(Caller caller, ByteWriter out) {

@@ -1,7 +1,6 @@
 package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.rpc.RpcOutcome;
 
 /** Carries RPCs to the authority, their outcomes back, and unreliable RPCs either way. */
 public sealed interface CallMessage extends Message {
@@ -13,7 +12,7 @@ public sealed interface CallMessage extends Message {
      *
      * @param number rises with each reliable call of the caller's; 0 for an unreliable one
      * @param after the caller's previous open call to this entity, or 0
-     * @param oldest the caller's oldest open call to this entity
+     * @param oldest the caller's oldest open call to this entity, or 0 if a worker that adopted the call sends it
      * @param generation the client's connection, or 0 for a worker
      * @param origin the gateway or worker that takes the outcome
      */
@@ -33,10 +32,18 @@ public sealed interface CallMessage extends Message {
         public Call from(Caller sender, long senderGeneration, String via, int hopsMade) {
             return new Call(id, line, rpc, arguments, number, after, oldest, sender, senderGeneration, via, hopsMade);
         }
+
+        /** Returns this call as a node sends it now. */
+        public Call behind(long previous, long oldestOpen, String sender) {
+            return new Call(id, line, rpc, arguments, number, previous, oldestOpen, caller, generation, sender, hops);
+        }
     }
 
+    /** Goes ahead of a transfer: an open call that must run before the receiver's later ones to the same entity. */
+    record EarlierCall(Call call, long ageNanos) implements CallMessage {}
+
     /** What became of a reliable call. */
-    record Result(EntityId id, Caller caller, long number, RpcOutcome outcome) implements CallMessage {}
+    record Result(EntityId id, Caller caller, long number, Answer answer) implements CallMessage {}
 
     /** An unreliable RPC from the authority, sent as a datagram. */
     record Notice(EntityId id, long tick, int rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments)

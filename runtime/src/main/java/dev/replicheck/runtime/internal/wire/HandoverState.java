@@ -15,7 +15,7 @@ import java.util.List;
  */
 public record HandoverState(
         List<byte[]> chunkStates,
-        List<CallsSeen> calls,
+        CallHistory calls,
         boolean unsaved,
         byte[] undeclared,
         long ownerSession,
@@ -37,12 +37,4 @@ public record HandoverState(
             return new Heard(number, owner, session, connection);
         }
     }
-
-    /**
-     * How far one caller's calls have been handled.
-     *
-     * @param refused those that were refused and may be asked about again
-     * @param tick when the caller was last heard from
-     */
-    public record CallsSeen(Caller caller, long last, List<Long> refused, long tick) {}
 }

@@ -7,6 +7,7 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.EarlierCall;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
@@ -134,7 +135,8 @@ public final class Wire {
             Kicked.class,
             AskAfterKick.class,
             KickVerdict.class,
-            Dismissal.class);
+            Dismissal.class,
+            EarlierCall.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {
@@ -145,6 +147,7 @@ public final class Wire {
             values.register(Delta.class, StateCodecs.DELTA);
             values.register(Call.class, CallCodecs.CALL);
             values.register(Result.class, CallCodecs.RESULT);
+            values.register(Answer.class, CallCodecs.ANSWER);
             return new Kind(TYPES.indexOf(type), values.of(TypeRef.of(type)).codec());
         }
     };

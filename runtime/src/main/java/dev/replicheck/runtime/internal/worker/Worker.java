@@ -38,6 +38,7 @@ import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.CallMessage.EarlierCall;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
@@ -264,6 +265,9 @@ public final class Worker extends RunningNode implements CopyHolder {
             restorer.onGranted(restore);
         } else if (message instanceof Located located) {
             upstream.onLocated(located);
+            if (located.worker() == DirectoryMessage.GONE && copies.get(located.id()) == null) {
+                node.outbox().onGone(located.id());
+            }
         } else if (message instanceof Vouch) {
             coordinator.send(message);
         } else if (message instanceof SessionMessage session) {
@@ -405,9 +409,8 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
 
         @Override
-        public boolean takeOwn(Result result) {
+        public void onOwnResult(Result result) {
             node.outbox().onResult(result);
-            return result.caller().equals(node.caller());
         }
 
         @Override
@@ -437,6 +440,11 @@ public final class Worker extends RunningNode implements CopyHolder {
             calls.release(primary.id());
             node.outbox().resend(primary.id());
             players.review(primary);
+        }
+
+        @Override
+        public void beforeTransfer(Peer target) {
+            node.outbox().copyTo(target);
         }
 
         @Override
@@ -499,6 +507,8 @@ public final class Worker extends RunningNode implements CopyHolder {
         public void onOther(Message message, int worker) {
             if (message instanceof Transfer transfer) {
                 handovers.onTransfer(transfer, worker);
+            } else if (message instanceof EarlierCall earlier) {
+                node.outbox().adopt(earlier);
             } else if (message instanceof Result result) {
                 node.outbox().onResult(result);
             } else if (!copies.applyUnreliable(message, id -> primaries.get(id) == null)) {
@@ -642,12 +652,19 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
 
         @Override
-        protected boolean send(Call call) {
+        public boolean send(Call call) {
             return calls.dispatch(call);
         }
 
         @Override
-        protected void needChanged(EntityId id) {
+        public void lookFor(EntityId id) {
+            if (copies.get(id) == null) {
+                upstream.askAfter(id);
+            }
+        }
+
+        @Override
+        public void needChanged(EntityId id) {
             if (placement.hasContainers() && (needs(id) ? pins.add(id) : pins.remove(id))) {
                 upstream.sendToAll(new Pin(id, needs(id)));
             }

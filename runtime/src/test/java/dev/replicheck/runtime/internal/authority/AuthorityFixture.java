@@ -180,7 +180,7 @@ public abstract class AuthorityFixture {
         }
 
         @Override
-        protected boolean send(Call call) {
+        public boolean send(Call call) {
             return false;
         }
     }

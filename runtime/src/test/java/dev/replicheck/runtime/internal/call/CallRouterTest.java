@@ -73,7 +73,7 @@ class CallRouterTest extends AuthorityFixture implements CallRouter.Routes {
     }
 
     private Call deposit(int line, long number) {
-        return new Call(chest.entity().id(), line, 0, Bytes.NONE, number, number - 1, 1, CALLER, 0, "other", 0);
+        return new Call(chest.entity().id(), line, 0, Bytes.NONE, number, number - 1, 1, CALLER, 0, loop.name(), 0);
     }
 
     @Override
@@ -97,7 +97,7 @@ class CallRouterTest extends AuthorityFixture implements CallRouter.Routes {
     }
 
     @Override
-    public boolean takeOwn(Result result) {
-        return outcomes.add(result.outcome());
+    public void onOwnResult(Result result) {
+        outcomes.add(result.answer().outcome());
     }
 }

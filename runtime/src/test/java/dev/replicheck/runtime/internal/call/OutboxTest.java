@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.replicheck.runtime.internal.authority.AuthorityFixture;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.rpc.RpcCall;
@@ -17,11 +18,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("R2")
-class OutboxTest extends AuthorityFixture {
+class OutboxTest extends AuthorityFixture implements Outbox.Host {
     private final List<Call> sent = new ArrayList<>();
     private boolean connected = true;
-    private final Outbox outbox =
-            new Outbox(loop, node.caller(), call -> connected && sent.add(call), Runnable::run, id -> {});
+    private final Outbox outbox = new Outbox(loop, node.caller(), this);
 
     @Test
     void eachCallNamesItsOpenPredecessorAndIsRepeatedUntilAnswered() {
@@ -29,7 +29,7 @@ class OutboxTest extends AuthorityFixture {
         RpcCall first = outbox.call(chest, chest.rpc(0), Bytes.NONE);
         outbox.call(chest, chest.rpc(0), Bytes.NONE);
 
-        outbox.onResult(new Result(chest.id(), node.caller(), 1, RpcOutcome.RAN));
+        outbox.onResult(new Result(chest.id(), node.caller(), 1, Answer.RAN));
         world.pass(ofMillis(500));
 
         assertThat(first.outcome()).contains(RpcOutcome.RAN);
@@ -49,5 +49,15 @@ class OutboxTest extends AuthorityFixture {
 
         assertThat(left.outcome()).contains(RpcOutcome.UNKNOWN);
         assertThat(stayed.outcome()).contains(RpcOutcome.REFUSED);
+    }
+
+    @Override
+    public boolean send(Call call) {
+        return connected && sent.add(call);
+    }
+
+    @Override
+    public void whenRunning(Runnable code) {
+        code.run();
     }
 }

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.history;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.history.History;
@@ -159,7 +160,9 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         @Override
         public void endsWith(RpcCall call) {
             call.onOutcome(outcome -> {
-                if (outcome == RpcOutcome.RAN) {
+                if (call instanceof Reply<?> reply && reply.answer().isPresent()) {
+                    answered(reply.answer().get());
+                } else if (outcome == RpcOutcome.RAN) {
                     done();
                 } else if (outcome == RpcOutcome.REFUSED) {
                     refused();

@@ -1,7 +1,6 @@
 package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.replicheck.runtime.Audience;
@@ -10,29 +9,23 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.runtime.rpc.RpcReasons;
 import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauges;
+import dev.replicheck.testkit.internal.watch.CallLog.Handled;
+import dev.replicheck.testkit.internal.watch.CallLog.Made;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * I8 for calls to one entity's authority: only by those who may, at most once, in order, on their own line, and with a
- * true outcome.
- *
- * <p>A handler cannot tell equal calls apart, so neither does this. It asks whether a caller's runs can be matched, in
- * order, to its calls: every call that ended as RAN to a run before that, and none that was REFUSED to any. It goes
- * through the calls with the set of how many runs those so far can account for, and forgets a call once its part in
- * that is settled.
+ * true outcome. A {@link CallLog} matches each caller's calls to runs. An outcome that no run explains needs a cause.
  */
 final class CallDelivery {
     /** The runtime gives up after 30 s, to within the time between its retries. */
@@ -43,111 +36,102 @@ final class CallDelivery {
 
     private static final int MOST_OPEN_CALLS = 10_000;
 
-    private record Handled(Invocation invocation, long line) {}
+    /** Half of what an entity keeps of answers that may be asked for again. */
+    private static final int ANSWER_BYTES_KEPT = 2 << 20;
 
-    private static final class Made {
-        final Handled asRun;
+    /** A reliable call, and how things stood on its node when it was made. */
+    private final class Followed {
+        final CopyWatch from;
+        final CallLog log;
+        final Made made;
+        final Duration madeAtOnItsClock;
+        final boolean wasAllowed;
+        final boolean wasOverloaded;
 
-        /** Its run, if it has one, is among the caller's runs from this number on. */
-        final long firstRun;
-
-        final long madeAt;
-        long endOfRuns = Long.MAX_VALUE;
-
-        @Nullable
-        RpcOutcome outcome;
-
-        Made(Handled asRun, long firstRun, long madeAt) {
-            this.asRun = asRun;
-            this.firstRun = firstRun;
-            this.madeAt = madeAt;
-        }
-    }
-
-    private final class Log {
-        final Deque<Made> calls = new ArrayDeque<>();
-        final List<Handled> runs = new ArrayList<>();
-
-        /** How many of the runs the forgotten calls can account for. */
-        BitSet accounted = BitSet.valueOf(new long[] {1});
-
-        long forgottenRuns;
-        int callsThatRan;
-        int sinceChecked;
-
-        boolean fits(Made call, int run) {
-            long number = forgottenRuns + run;
-            return run < runs.size()
-                    && number >= call.firstRun
-                    && number < call.endOfRuns
-                    && call.outcome != RpcOutcome.REFUSED
-                    && runs.get(run).equals(call.asRun);
+        Followed(CopyWatch from, Invocation invocation) {
+            this.from = from;
+            log = logOf(from.view.caller());
+            made = log.made(invocation, from.view.version().line(), now(), from.node.callClock.next());
+            madeAtOnItsClock = from.view.node().now();
+            wasAllowed = mayCall(from.view.caller(), invocation, from);
+            wasOverloaded = from.node.openCalls.size() >= MOST_OPEN_CALLS;
         }
 
-        BitSet after(Made call, BitSet before) {
-            BitSet after = call.outcome == RpcOutcome.RAN ? new BitSet() : (BitSet) before.clone();
-            for (int run = before.nextSetBit(0); run >= 0; run = before.nextSetBit(run + 1)) {
-                if (fits(call, run)) {
-                    after.set(run + 1);
-                }
+        void ended(CallEnding told) {
+            Caller caller = from.view.caller();
+            Invocation invocation = made.invocation;
+            note(told);
+            if (made.told != null) {
+                report(from.node.name, caller, invocation + " got a second outcome, " + told);
+                return;
             }
-            return after;
+            if (!told.provesARun() && !hasCause(told) && !log.hasRun(made, told::describes)) {
+                String needless = told.saysNothing() ? " with no crash, despawn or outage" : ", which is not so";
+                report(from.node.name, caller, invocation + " ended as " + told + needless);
+            } else if (told.outcome() == RpcOutcome.REFUSED) {
+                noteIfForbidden(from, invocation);
+            }
+            log.ended(made, told);
+            check(from.node.name, caller, log);
         }
 
-        /** An unknown call may still run, until a later one has or it is too old to be under way. */
-        boolean isSettled(Made call) {
-            return call.outcome != null
-                    && (call.outcome != RpcOutcome.UNKNOWN
-                            || callsThatRan > 0
-                            || now() - call.madeAt > Ledger.MEMORY_NANOS);
+        private boolean hasCause(CallEnding told) {
+            if (told.saysNothing()) {
+                return from.copy.isGone()
+                        || made.line != entity.line
+                        || hasTimedOutInAnOutage()
+                        || answerBytes > ANSWER_BYTES_KEPT
+                        || log.hasRun(made, told::hasOtherShapeThan);
+            }
+            Caller caller = from.view.caller();
+            return switch (requireNonNullElse(told.reason(), "")) {
+                case RpcReasons.GONE -> from.copy.isGone();
+                case RpcReasons.NOT_ALLOWED -> !wasAllowed || mayHaveLostOwnership();
+                case RpcReasons.TOO_OFTEN -> caps.mayHaveBeenReached(caller.name(), made.invocation.rpc(), made.madeAt);
+                case RpcReasons.NOT_SENT -> wasOverloaded || from.node.isLeaving || hasTimedOutInAnOutage();
+                case RpcReasons.NOT_UNDERSTOOD ->
+                    made.invocation.rpc().arguments().stream().anyMatch(ValueType::custom);
+                default -> false;
+            };
         }
 
-        /** Says what cannot be matched, or returns null. */
-        @Nullable
-        String flaw() {
-            while (!calls.isEmpty() && isSettled(calls.element())) {
-                Made call = calls.remove();
-                callsThatRan -= call.outcome == RpcOutcome.RAN ? 1 : 0;
-                BitSet next = after(call, accounted);
-                if (next.isEmpty()) {
-                    return call.asRun.invocation() + " ended as RAN, but it did not run in its turn";
-                }
-                runs.subList(0, next.nextSetBit(0)).clear();
-                forgottenRuns += next.nextSetBit(0);
-                accounted = next.get(next.nextSetBit(0), next.length());
+        private boolean mayHaveLostOwnership() {
+            return from.view.caller().player()
+                    && made.invocation.rpc().clients() == Audience.OWNER
+                    && entity.ownerChangedAt > made.madeAt - Ledger.MEMORY_NANOS;
+        }
+
+        private boolean hasTimedOutInAnOutage() {
+            boolean gotThroughUndisturbed = log.hasRunSince(made) && entity.cluster.hasBeenCalmSince(made.madeAt);
+            return from.view.node().now().minus(madeAtOnItsClock).compareTo(TIME_OUT) >= 0
+                    && !gotThroughUndisturbed
+                    && !hasLongBeenClear(from);
+        }
+
+        private void note(CallEnding told) {
+            String rpc = made.invocation.rpc().name();
+            Gauges gauges = entity.ledger.run.gauges();
+            if (gauges.isOn()) {
+                gauges.event(Gauge.Family.EVENTS.about("calls"), rpc + " " + told.outcome(), entity.name());
             }
-            // A pass costs a step for each run, so a burst is looked at less often. The last outcome always gets one.
-            if (!calls.isEmpty() && ++sinceChecked < runs.size() / 8) {
-                return null;
+            if (entity.subject.isRecording()) {
+                entity.note(from.node.name, "rpc", "its call of " + rpc + " ended as " + told);
             }
-            sinceChecked = 0;
-            BitSet possible = accounted;
-            int matched = possible.length() - 1;
-            int mustRun = callsThatRan;
-            for (Made call : calls) {
-                if (mustRun > 0) {
-                    mustRun -= call.outcome == RpcOutcome.RAN ? 1 : 0;
-                    possible = after(call, possible);
-                    matched = possible.length() - 1;
-                    if (matched < 0) {
-                        return call.asRun.invocation() + " ended as RAN, but it did not run in its turn";
-                    }
-                } else if (matched == runs.size()) {
-                    break;
-                } else if (fits(call, matched)) {
-                    matched++;
-                }
+            CopyWatch authority = entity.authority();
+            if (authority != null) {
+                // Answering is work too, even if the handler writes nothing.
+                authority.node.noteActivity();
             }
-            return matched == runs.size()
-                    ? null
-                    : runs.get(matched).invocation() + " ran on line "
-                            + runs.get(matched).line()
-                            + " with no such call left to run there: twice, out of order, or though it was refused";
         }
     }
 
     private final EntityWatch entity;
-    private final Map<Caller, Log> logs = new HashMap<>(0);
+    private final Map<Caller, CallLog> logs = new HashMap<>(0);
+    private final CallOrder order = new CallOrder();
+    private final CallCaps caps = new CallCaps();
+    private Map<Caller, CallOrder.Progress> calledBeforeShipping = Map.of();
+    private int shippedEpoch;
+    private long answerBytes;
 
     CallDelivery(EntityWatch entity) {
         this.entity = entity;
@@ -155,60 +139,66 @@ final class CallDelivery {
 
     /** Makes a call of game code's, and follows it to its outcome. */
     RpcCall make(CopyWatch from, Invocation invocation, Supplier<RpcCall> send) {
-        Caller caller = from.view.caller();
         if (!invocation.rpc().reliable()) {
-            entity.events.sentUnreliably(invocation, caller.name());
+            entity.events.sentUnreliably(invocation, from.view.caller().name());
             noteIfForbidden(from, invocation);
             return send.get();
         }
-        Log log = logs.computeIfAbsent(caller, unused -> new Log());
-        Made made = new Made(
-                new Handled(invocation, from.view.version().line()), log.forgottenRuns + log.runs.size(), now());
-        Duration madeAt = from.view.node().now();
-        boolean wasAllowed = mayCall(caller, invocation, from);
-        log.calls.add(made);
+        Followed followed = new Followed(from, invocation);
         count(Coverage.Kind.CALLED, invocation);
         RpcCall call;
         try {
             call = send.get();
         } catch (RuntimeException e) {
-            made.outcome = RpcOutcome.REFUSED;
+            followed.log.ended(followed.made, CallEnding.refused(RpcReasons.NOT_SENT));
             throw e;
         }
-        boolean isOverloaded = from.node.openCalls.size() >= MOST_OPEN_CALLS;
         from.node.openCalls.add(call);
         call.onOutcome(outcome -> {
             from.node.openCalls.remove(call);
-            Gauges gauges = entity.cluster.ledger.run.gauges();
-            if (gauges.isOn()) {
-                gauges.event(
-                        Gauge.Family.EVENTS.about("calls"), invocation.rpc().name() + " " + outcome, entity.name());
-            }
-            boolean isExcused = isOverloaded
-                    || from.copy.isGone()
-                    || (from.view.node().now().minus(madeAt).compareTo(TIME_OUT) >= 0
-                            && !wasAnswerable(from, made, log));
-            ended(from, made, outcome, isExcused, wasAllowed);
-            check(from.node.name, caller, log);
+            followed.ended(CallEnding.told(invocation.rpc().answer(), call));
         });
         return call;
     }
 
-    void ran(CopyWatch authority, Caller caller, Invocation invocation) {
+    /** A handler is about to run. Returns what is to hear how it ends. */
+    Consumer<CallEnding> running(CopyWatch authority, Caller caller, Invocation invocation) {
         String node = authority.node.name;
+        long line = authority.view.version().line();
         if (!mayCall(caller, invocation, authority)) {
             report(node, caller, invocation + " ran on " + node + ", though " + caller.name() + " may not make it");
         } else if (!authority.view.canWrite()) {
             report(node, caller, invocation + " ran on " + node + ", which could not write");
+        } else if (caller.player() && caps.isTooSoon(caller.name(), invocation.rpc(), line, now())) {
+            report(node, caller, invocation + " ran on " + node + " more often than its cap allows");
         }
         if (!invocation.rpc().reliable()) {
             entity.events.ranUnreliably(invocation, caller.name(), node, "the authority");
-            return;
+            return ending -> {};
         }
-        Log log = logs.computeIfAbsent(caller, unused -> new Log());
+        CallLog log = logOf(caller);
         count(Coverage.Kind.RAN, invocation);
-        log.runs.add(new Handled(invocation, authority.view.version().line()));
+        if (!caller.player() && order.isLate(caller, log, invocation, now())) {
+            report(node, caller, invocation + " ran behind a call that was made after it, beyond a handover");
+        }
+        Handled run = log.ran(invocation, line);
         check(node, caller, log);
+        return ending -> {
+            run.ending = ending;
+            answerBytes += ending.bytes();
+        };
+    }
+
+    /** This entity is leaving a worker, whose calls so far thus come before those of the next. */
+    void shipping(CopyWatch authority) {
+        if (authority.view.version().epoch() >= shippedEpoch) {
+            shippedEpoch = authority.view.version().epoch();
+            calledBeforeShipping = authority.node.callClock.read(authority.view.caller(), now());
+        }
+    }
+
+    void handedOver(CopyWatch winner) {
+        winner.node.callClock.follow(calledBeforeShipping, now());
     }
 
     /** The caller's process is long gone. */
@@ -216,55 +206,18 @@ final class CallDelivery {
         logs.remove(caller);
     }
 
-    /** Whether there was no reason to time out: calls got through and nothing happened since, or the way has long been clear. */
-    private boolean wasAnswerable(CopyWatch from, Made call, Log log) {
-        ClusterWatch cluster = entity.cluster;
-        if (log.forgottenRuns + log.runs.size() > call.firstRun && cluster.hasBeenCalmSince(call.madeAt)) {
-            return true;
-        }
+    /** Whether nothing has been in the way of this node's calls for many repeats. */
+    private boolean hasLongBeenClear(CopyWatch from) {
         CopyWatch authority = entity.authority();
         return authority != null
                 && authority.view.canWrite()
                 && (!(from.view.node() instanceof ClientNode client) || client.isConnected())
-                && cluster.hasBeenCalmSince(now() - AMPLE_TIME.toNanos())
-                && cluster.isIdleBut(from.node);
+                && entity.cluster.hasBeenCalmSince(now() - AMPLE_TIME.toNanos())
+                && entity.cluster.isIdleBut(from.node);
     }
 
-    private void ended(CopyWatch from, Made made, RpcOutcome outcome, boolean isExcused, boolean wasAllowed) {
-        Caller caller = from.view.caller();
-        Invocation invocation = made.asRun.invocation();
-        if (entity.subject.isRecording()) {
-            entity.note(from.node.name, "rpc", "its call of " + invocation.rpc().name() + " ended as " + outcome);
-        }
-        Log log = requireNonNull(logs.get(caller));
-        boolean isOnItsLine = made.asRun.line() == entity.line;
-        boolean isForbidden = !wasAllowed
-                || (caller.player()
-                        && invocation.rpc().clients() == Audience.OWNER
-                        && entity.ownerChangedAt > made.madeAt - Ledger.MEMORY_NANOS);
-        if (made.outcome != null) {
-            report(from.node.name, caller, invocation + " got a second outcome, " + outcome);
-        } else if (outcome == RpcOutcome.UNKNOWN && !isExcused && isOnItsLine) {
-            report(from.node.name, caller, invocation + " ended as UNKNOWN with no crash, despawn or outage");
-        } else if (outcome == RpcOutcome.REFUSED
-                && !isExcused
-                && !isForbidden
-                && !from.node.isLeaving
-                && invocation.rpc().arguments().stream().noneMatch(ValueType::custom)) {
-            report(from.node.name, caller, invocation + " was refused, though " + caller.name() + " may make it");
-        } else if (outcome == RpcOutcome.REFUSED) {
-            noteIfForbidden(from, invocation);
-        }
-        CopyWatch authority = entity.authority();
-        if (authority != null) {
-            // Answering is work too, even if the handler writes nothing.
-            authority.node.noteActivity();
-        }
-        made.outcome = outcome;
-        if (outcome == RpcOutcome.RAN) {
-            made.endOfRuns = log.forgottenRuns + log.runs.size();
-            log.callsThatRan++;
-        }
+    private CallLog logOf(Caller caller) {
+        return logs.computeIfAbsent(caller, unused -> new CallLog());
     }
 
     private void noteIfForbidden(CopyWatch from, Invocation invocation) {
@@ -283,8 +236,8 @@ final class CallDelivery {
         return !caller.player() || Visibility.admits(invocation.rpc().clients(), caller.name(), copy.owner());
     }
 
-    private void check(String node, Caller caller, Log log) {
-        String flaw = entity.cluster.hasForgedFrames ? null : log.flaw();
+    private void check(String node, Caller caller, CallLog log) {
+        String flaw = entity.cluster.hasForgedFrames ? null : log.flaw(now());
         if (flaw != null) {
             report(node, caller, flaw);
         }

@@ -17,7 +17,6 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
-import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
@@ -26,7 +25,7 @@ import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +94,7 @@ final class CopyWatch implements CopyProbe {
             case ORPHANED -> entity.cluster.directory.checkIsOrphan(this);
             case LOST -> {
                 entity.records.lost(this);
+                entity.calls.shipping(this);
                 copy.lost();
                 hooks.roleChanged(false);
             }
@@ -163,11 +163,16 @@ final class CopyWatch implements CopyProbe {
             reader.expectReplay();
         }
         code.run();
+        if (hook == Hook.LOST_AUTHORITY) {
+            entity.calls.shipping(this);
+        }
     }
 
     @Override
-    public RpcCall call(DeclaredRpc rpc, Object[] arguments, Supplier<RpcCall> send) {
-        Invocation invocation = copy.isGone() ? null : Invocation.of(rpc, arguments);
+    public RpcCall call(DeclaredRpc rpc, Object[] arguments, @Nullable List<String> chosen, Supplier<RpcCall> send) {
+        // A worker can still call through a ghost that it has dropped.
+        boolean isInert = copy.isGone() && !(node.isWorker() && rpc.toAuthority());
+        Invocation invocation = isInert ? null : Invocation.of(rpc, arguments);
         if (invocation == null) {
             return send.get();
         }
@@ -176,15 +181,20 @@ final class CopyWatch implements CopyProbe {
         if (rpc.toAuthority()) {
             return entity.calls.make(this, invocation, send);
         }
-        boolean isDue = view.canWrite() && (rpc.clients() == Audience.EVERYONE || owner() != null);
+        boolean isDue = view.canWrite()
+                && (chosen != null ? !chosen.isEmpty() : rpc.clients() == Audience.EVERYONE || owner() != null);
         RpcCall call = send.get();
-        entity.events.made(this, invocation, isDue, call.outcome().orElse(null));
+        entity.events.made(this, invocation, chosen, isDue, call.outcome().orElse(null));
         return call;
     }
 
     @Override
-    public boolean handle(
-            DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, BooleanSupplier handler) {
+    public Object handle(
+            DeclaredRpc rpc,
+            Object[] arguments,
+            @Nullable Caller caller,
+            RpcContext context,
+            Supplier<Object> handler) {
         Invocation invocation = requireNonNull(Invocation.of(rpc, arguments));
         String name = caller == null ? "" : caller.name();
         note(
@@ -199,14 +209,21 @@ final class CopyWatch implements CopyProbe {
         }
         if (!rpc.toAuthority() || !copy.isAuthority()) {
             receiver.ran(invocation);
-            return handler.getAsBoolean();
+            return handler.get();
         }
-        entity.calls.ran(this, requireNonNull(caller), invocation);
-        boolean relay = handler.getAsBoolean();
-        if (relay && view.canWrite()) {
-            entity.events.sent(this, invocation);
+        Consumer<CallEnding> ended = entity.calls.running(this, requireNonNull(caller), invocation);
+        Object result;
+        try {
+            result = handler.get();
+        } catch (RuntimeException | Error e) {
+            ended.accept(CallEnding.threw(e));
+            throw e;
         }
-        return relay;
+        ended.accept(CallEnding.returned(rpc.answer(), result));
+        if (rpc.answer() == null && (Boolean) result && view.canWrite()) {
+            entity.events.sent(this, invocation, null);
+        }
+        return result;
     }
 
     @Override
@@ -252,6 +269,8 @@ final class CopyWatch implements CopyProbe {
         if (isNew) {
             entity.line = Math.max(entity.line, opening.line());
             entity.records.lineBegan(this, opening);
+        } else {
+            entity.calls.handedOver(this);
         }
         if (node.isRevoked) {
             entity.subject.failed(node.name);

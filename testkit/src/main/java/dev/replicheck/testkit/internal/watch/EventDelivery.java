@@ -34,10 +34,19 @@ final class EventDelivery {
     private static final int MOST_KEPT = 4_096;
     private static final Version NEVER = new Version(0, 0, 0);
 
-    private record Sent(Invocation invocation, @Nullable String owner, Version version, long at) {
+    private record Sent(
+            Invocation invocation,
+            @Nullable String owner,
+            @Nullable List<String> chosen,
+            Version version,
+            long at) {
         boolean isFor(NodeWatch node) {
             DeclaredRpc rpc = invocation.rpc();
-            return rpc.toAuthority() || (node.player != null && Visibility.admits(rpc.clients(), node.player, owner));
+            return rpc.toAuthority()
+                    || (node.player != null
+                            && (chosen != null
+                                    ? chosen.contains(node.player)
+                                    : Visibility.admits(rpc.clients(), node.player, owner)));
         }
     }
 
@@ -79,9 +88,7 @@ final class EventDelivery {
                 heard.add(invocation);
                 entity.ledger.afterThisEvent(this::close);
             } else {
-                boolean toOwner =
-                        !invocation.rpc().toAuthority() && invocation.rpc().clients() == Audience.OWNER;
-                ranUnreliably(invocation, toOwner ? String.valueOf(node.player) : "", node.name, node.name);
+                ranUnreliably(invocation, node.player == null ? "" : node.player, node.name, node.name);
             }
         }
 
@@ -123,9 +130,14 @@ final class EventDelivery {
     }
 
     /** Game code called an RPC to clients. It is due if this copy can write and there is somebody to get it. */
-    void made(CopyWatch from, Invocation invocation, boolean isDue, @Nullable RpcOutcome outcome) {
+    void made(
+            CopyWatch from,
+            Invocation invocation,
+            @Nullable List<String> chosen,
+            boolean isDue,
+            @Nullable RpcOutcome outcome) {
         if (outcome == RpcOutcome.UNKNOWN && isDue) {
-            sent(from, invocation);
+            sent(from, invocation, chosen);
         } else if (outcome != RpcOutcome.REFUSED || (isDue && !unpublished.containsKey(from))) {
             // One tick has room for only so many, so a refusal is judged only of its first.
             entity.report(
@@ -136,12 +148,14 @@ final class EventDelivery {
         }
     }
 
-    void sent(CopyWatch from, Invocation invocation) {
+    void sent(CopyWatch from, Invocation invocation, @Nullable List<String> chosen) {
         DeclaredRpc rpc = invocation.rpc();
         if (rpc.reliable()) {
             unpublished
                     .computeIfAbsent(from, unused -> new ArrayList<>())
-                    .add(new Sent(invocation, from.owner(), NEVER, 0));
+                    .add(new Sent(invocation, from.owner(), chosen, NEVER, 0));
+        } else if (chosen != null) {
+            chosen.forEach(player -> sentUnreliably(invocation, player));
         } else {
             sentUnreliably(
                     invocation,
@@ -158,7 +172,7 @@ final class EventDelivery {
             return;
         }
         long now = entity.ledger.world.now();
-        carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), version, now)));
+        carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), sent.chosen(), version, now)));
         while (recent.size() > MOST_KEPT || recent.element().at() < now - Ledger.MEMORY_NANOS) {
             Version oldest = recent.remove().version();
             forgotten = forgotten.isBefore(oldest) ? oldest : forgotten;
@@ -223,9 +237,11 @@ final class EventDelivery {
     /** R3: it may be lost or overtaken, but no place runs it more often than it was sent. */
     void ranUnreliably(Invocation invocation, String party, String node, String place) {
         int runs = count(new Datagram(invocation, party, place));
-        if (runs > datagrams.getOrDefault(new Datagram(invocation, party, null), 0)
-                && datagrams.size() < MOST_KEPT
-                && !entity.cluster.hasForgedFrames) {
+        int sent = datagrams.getOrDefault(new Datagram(invocation, party, null), 0);
+        if (!party.isEmpty() && place.equals(node)) {
+            sent += datagrams.getOrDefault(new Datagram(invocation, "", null), 0);
+        }
+        if (runs > sent && datagrams.size() < MOST_KEPT && !entity.cluster.hasForgedFrames) {
             entity.blame(
                     RPC_DELIVERY,
                     node,

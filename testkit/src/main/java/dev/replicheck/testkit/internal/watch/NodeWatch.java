@@ -57,6 +57,8 @@ final class NodeWatch implements Probe {
     // Only counted and copied, so its order never shows.
     final Set<RpcCall> openCalls = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
+    final CallOrder.Clock callClock = new CallOrder.Clock();
+
     /** The players that a worker has heard join and not leave, and whether it was told to look after each. */
     final Map<String, Boolean> players = new TreeMap<>();
 

@@ -12,6 +12,7 @@ import dev.replicheck.testkit.Explorer;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.Step;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.GameNode;
@@ -394,6 +395,39 @@ class ExpeditionsTest {
         sim.heal();
         sim.runFor(ofMillis(300));
         ranger.runOn(bob, it -> it.pay.call(4));
+    }
+
+    /** Every kind of answer is lost and repeated after a handover; and a caller moves between two calls. */
+    @SimTest(seeds = 1)
+    void pedlarsBargain(Simulation sim) {
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        Cluster cluster =
+                Cluster.of(Pedlar.game()).workers(3).players("alice", "bob").start(sim);
+        Replicas<Pedlar> seller = cluster.spawn("seller", Pedlar.class);
+        Replicas<Pedlar> buyer = cluster.spawn("buyer", Pedlar.class);
+        cluster.settle();
+        Client alice = cluster.client("alice");
+        seller.onAuthority(it -> it.wink.callFor(List.of("bob")));
+        sim.link(cluster.gateway(1).host(), alice.host()).hold();
+        seller.runOn(alice, it -> {
+            List.of(1, 0, -1).forEach(it.quote::call);
+            it.haggle.call();
+            it.haggle.call();
+        });
+        sim.runFor(ofMillis(100));
+        cluster.handOver(seller, cluster.worker(3));
+        sim.runFor(ofMillis(100));
+        sim.reset(cluster.gateway(1).host(), alice.host());
+        sim.heal();
+        cluster.settle();
+        seller.runOn(alice, it -> it.haggle.call());
+
+        sim.link(cluster.worker(1).host(), cluster.worker(3).host()).hold();
+        seller.runOn(buyer.authority(), it -> it.quote.call(2));
+        cluster.handOver(buyer, cluster.worker(2));
+        sim.runFor(ofMillis(100));
+        seller.runOn(buyer.authority(), it -> it.quote.call(3));
+        sim.runFor(ofMillis(100));
     }
 
     /** A gateway with no cache meets clients that hold what is in range, what has left it, and what is gone. */

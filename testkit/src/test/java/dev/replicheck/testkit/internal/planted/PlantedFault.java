@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.planted;
 
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BARGAINS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
@@ -14,12 +15,14 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
 
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
-import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.runtime.internal.wire.Answer;
+import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,11 +74,24 @@ enum PlantedFault {
     ITERATION_GOES_BLANK("I6", CUT_OFF, "MapField.entries", call -> call.count() > 16 ? List.of() : call.proceed()),
     AUTHORITY_REFUSES_A_WRITE("I7", IN_TURN, "Replica>Replica.canWrite", returns(false)),
     CALLER_IS_NOT_NAMED("I8", IN_TURN, "RpcField>Caller.name", returns("nobody")),
-    HANDLER_IS_NOT_RUN("I8", PLAY, "RpcField.stageOnAuthority", returns((Runnable) () -> {})),
+    HANDLER_IS_NOT_RUN("I8", PLAY, "RpcField.stageOnAuthority", returns((Supplier<Answer>) () -> Answer.RAN)),
     HANDLER_RUNS_TWICE("I8", PLAY, "RpcField.handle", twice()),
     ANYONE_MAY_CALL("I8", PLAY, "RpcRoute.allows", returns(true)),
     NOBODY_MAY_CALL("I8", PLAY, "RpcRoute.allows", returns(false)),
-    OUTCOME_IS_NEVER_KNOWN("I8", PLAY, "Result.outcome", returns(RpcOutcome.UNKNOWN)),
+    OUTCOME_IS_NEVER_KNOWN("I8", PLAY, "Result.answer", returns(Answer.LOST)),
+    FAILURE_IS_CALLED_SUCCESS(
+            "I8",
+            BARGAINS,
+            "CallTable.answerTo",
+            call -> call.proceed().equals(Answer.FAILED) ? Answer.RAN : call.proceed()),
+    REFUSAL_LOSES_ITS_REASON("I8", BARGAINS, "RpcField>CallRefusedException.reason", returns("no")),
+    ANSWER_IS_WRONG("I8", BARGAINS, "RpcField>ShapedValue.readAs", returns(-1)),
+    ANSWERS_ARE_NOT_KEPT("I8", BARGAINS, "CallTable.finish", skipped()),
+    CAP_IS_NOT_KEPT("I8", BARGAINS, "CallRates.admit", returns(true)),
+    CAP_SHUTS_ALL_OUT("I8", BARGAINS, "CallRates.admit", returns(false)),
+    HANDOVER_RESETS_THE_CAP("I8", BARGAINS, "CallRates.inherit", skipped()),
+    CALLS_OVERTAKE_AT_A_HANDOVER("I8", BARGAINS, "Outbox.copyTo", skipped()),
+    CHOSEN_MEANS_EVERYONE("I8", BARGAINS, "RpcField>PublishedState.emit", with(2, Viewers.EVERYONE)),
     ANSWERS_ARE_NOT_PASSED_ON("I8", STORE, "Feed.pass", skipped()),
     CALLS_ARE_NEVER_RUN("I8", STORE, "CallRouter.runReliable", skipped()),
     HANDOVER_FORGETS_PAST_CALLS("I8", PLAY, "CallTable.inherit", skipped()),
@@ -130,6 +146,7 @@ enum PlantedFault {
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         LOSSES(new ExpeditionsTest()::answersAreLost),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),
+        BARGAINS(new ExpeditionsTest()::pedlarsBargain),
         LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits);
 
         final Trial.Body body;

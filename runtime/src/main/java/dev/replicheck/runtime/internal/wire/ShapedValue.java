@@ -1,0 +1,24 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.ValueType;
+
+/** An encoded value with the text of its shape, since it may be kept until another build reads it. */
+public record ShapedValue(String shape, byte[] bytes) {
+    public static ShapedValue of(ValueType<Object> type, Object value) {
+        return new ShapedValue(type.shape().toString(), type.encode(value));
+    }
+
+    /** Returns the value, or throws {@link MalformedDataException} if the type cannot hold it. */
+    public Object readAs(ValueType<Object> type) {
+        if (!shape.equals(type.shape().toString())) {
+            throw new MalformedDataException("A value of " + shape + " does not fit " + type.shape());
+        }
+        return type.decode(bytes);
+    }
+
+    /** Returns about how much memory it takes. */
+    public int weight() {
+        return shape.length() + bytes.length;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.replicheck.testkit.internal.watch;
+
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
+/** I8 for the caps of one entity's RPCs. A worker's clock may run at half or twice the speed, so there is that leeway. */
+final class CallCaps {
+    private record Key(String player, String rpc) {}
+
+    private record Counted(long line, long at) {}
+
+    /** Each player's last runs, as many as the cap allows. */
+    private final Map<Key, Deque<Counted>> lastRuns = new HashMap<>(0);
+
+    /** Counts a player's run, and returns whether it passes the cap. */
+    boolean isTooSoon(String player, DeclaredRpc rpc, long line, long now) {
+        Cap cap = rpc.cap();
+        if (cap == null) {
+            return false;
+        }
+        Deque<Counted> runs = lastRuns.computeIfAbsent(new Key(player, rpc.name()), unused -> new ArrayDeque<>());
+        runs.add(new Counted(line, now));
+        Counted displaced = runs.size() > cap.calls() ? runs.remove() : null;
+        return displaced != null && displaced.line == line && now - displaced.at < cap.periodNanos() / 2;
+    }
+
+    /** Whether the cap can have been used up at some time since then. */
+    boolean mayHaveBeenReached(String player, DeclaredRpc rpc, long since) {
+        Cap cap = rpc.cap();
+        Deque<Counted> runs = lastRuns.get(new Key(player, rpc.name()));
+        return cap != null
+                && runs != null
+                && runs.size() >= cap.calls()
+                && since - runs.element().at <= 2 * cap.periodNanos();
+    }
+}

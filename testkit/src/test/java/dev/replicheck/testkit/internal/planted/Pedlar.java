@@ -1,0 +1,29 @@
+package dev.replicheck.testkit.internal.planted;
+
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.rpc.CallRefusedException;
+import dev.replicheck.runtime.rpc.Request;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.rpc.Rpc0;
+import java.time.Duration;
+
+/** A behaviour whose calls end in every way. */
+final class Pedlar extends NetworkBehaviour {
+    /** Answers a positive count, refuses a negative one, and throws at zero. */
+    final Request<Integer, Integer> quote = Rpc.toAuthority().fromAnyClient().answer((count, context) -> {
+        if (count < 0) {
+            throw new CallRefusedException("not buying");
+        }
+        return 12 / count;
+    });
+
+    final Rpc0 haggle =
+            Rpc.toAuthority().fromAnyClient().atMost(1, Duration.ofMinutes(1)).handle(context -> {});
+
+    final Rpc0 wink = Rpc.toClients().handle(context -> {});
+
+    static Game game() {
+        return Game.of(Pedlar.class);
+    }
+}

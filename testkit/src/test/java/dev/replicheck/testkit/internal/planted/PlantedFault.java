@@ -7,6 +7,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LIMITS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLACES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
@@ -131,7 +132,10 @@ enum PlantedFault {
     NOBODY_IS_ASSIGNED("I14", STOP, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.ASSIGNED)),
     PRESENT_PLAYERS_LOSE_ENTITIES("I14", PLAY, "Players>Primary.ownerSession", returns(-1L)),
     OLD_CONNECTIONS_ARE_NOT_FENCED("I14", DEVICES, "Clients.fence", skipped()),
-    LEAVERS_ENTITIES_STAY("I14", PLAY, "Players>Replica.isPersistent", returns(true));
+    LEAVERS_ENTITIES_STAY("I14", PLAY, "Players>Replica.isPersistent", returns(true)),
+
+    BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
+    PLACEMENTS_ARE_FORGOTTEN("I15", PLACES, "HandoverPlanner>Primary.placedOn", returns(null));
 
     /** The spec that meets the fault. */
     @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
@@ -147,7 +151,8 @@ enum PlantedFault {
         LOSSES(new ExpeditionsTest()::answersAreLost),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),
         BARGAINS(new ExpeditionsTest()::pedlarsBargain),
-        LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits);
+        LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits),
+        PLACES(new PlacesTest()::cratesMoveAndArePlaced);
 
         final Trial.Body body;
 

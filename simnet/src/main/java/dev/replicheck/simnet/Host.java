@@ -125,7 +125,7 @@ public interface Host {
     /** Stands in for {@code NioDatagramChannel}. */
     ChannelFactory<DatagramChannel> datagramChannels();
 
-    /** Resolves the names of the simulation's hosts, and {@code localhost} to this one. */
+    /** Resolves the names of the simulation's hosts, and {@code localhost} to its loopback address. */
     AddressResolverGroup<InetSocketAddress> resolver();
 
     /** This host's clock for Netty, as in {@code EmbeddedChannel.builder().ticker(host.ticker())}. */

@@ -7,7 +7,6 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.IllegalReferenceCountException;
-import java.net.InetSocketAddress;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 
@@ -16,8 +15,7 @@ class BootstrapsTest extends TwoHosts {
     void aLocalNameIsResolvedByTheSimulationAlone() throws InterruptedException {
         ServerBootstrap named = b.serverBootstrap().childHandler(server).localAddress("b", 81);
 
-        assertThat(((InetSocketAddress) named.config().localAddress()).isUnresolved())
-                .isTrue();
+        assertThat(named.config().localAddress()).isEqualTo(b.address(81));
         assertThat(named.bind("b", 80).sync().channel().localAddress()).isEqualTo(b.address(80));
         assertThat(named.bind("0.0.0.0", 82).sync().channel().isActive()).isTrue();
         named.bind("localhost", 83).sync();

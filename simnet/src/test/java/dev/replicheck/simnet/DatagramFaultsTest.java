@@ -96,7 +96,7 @@ class DatagramFaultsTest extends TwoHosts {
         run(ofMillis(1));
         b.resume();
         run(ofMillis(1));
-        assertThat(server.reads).hasSize(208);
+        assertThat(server.reads).hasSize(92);
     }
 
     @Test

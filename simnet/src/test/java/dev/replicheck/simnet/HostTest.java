@@ -10,8 +10,14 @@ import dev.replicheck.simnet.internal.channel.BufferLeak;
 import dev.replicheck.simnet.internal.choice.Overrides;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.ConnectException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -171,6 +177,58 @@ class HostTest extends TwoHosts {
                 .sync();
         assertThat(b.connect("localhost", 80, new Probe()).await().cause()).isNull();
         assertThat(a.connect("b", 80, new Probe()).await().cause()).isInstanceOf(ConnectException.class);
+        assertThat(b.connect("b", 80, new Probe()).await().cause()).isInstanceOf(ConnectException.class);
+    }
+
+    @Test
+    void aPortBoundToTheOuterAddressIsNotReachedOnLoopback() throws InterruptedException {
+        b.serverBootstrap().childHandler(server).bind(b.address(80)).sync();
+        b.listen(81, server);
+        assertThat(b.connect("localhost", 80, new Probe()).await().cause()).isInstanceOf(ConnectException.class);
+        assertThat(b.connect("b", 80, new Probe()).await().cause()).isNull();
+        assertThat(b.connect("localhost", 81, new Probe()).await().cause()).isNull();
+    }
+
+    @Test
+    void aClientBoundToLoopbackCannotLeaveItsHost() throws InterruptedException {
+        b.listen(80, server);
+        Bootstrap bound = a.bootstrap().handler(client).localAddress("localhost", 0);
+        assertThat(bound.connect("b", 80).await().cause()).hasMessageStartingWith("Invalid argument");
+    }
+
+    @Test
+    void anEphemeralPortInUseIsPassedOverWhenTheRangeWrapsAround() throws Exception {
+        connect();
+        int taken = ((InetSocketAddress) client.channel.localAddress()).getPort();
+        for (int i = 0; i < 28_231; i++) {
+            a.bindDatagrams(0, new Probe()).close();
+        }
+        Channel next = a.connect("b", ((InetSocketAddress) server.channel.localAddress()).getPort(), new Probe())
+                .sync()
+                .channel();
+        assertThat(next.localAddress()).isEqualTo(a.address(taken + 1));
+    }
+
+    @Test
+    void aGroupsFutureCanBeWaitedForWhateverItsExecutor() throws InterruptedException {
+        connect();
+        ChannelGroup global = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+        ChannelGroup own = new DefaultChannelGroup(a.eventLoopGroup().next());
+        global.add(client.channel);
+        own.add(client.channel);
+        List<Thread> told = new ArrayList<>();
+
+        global.writeAndFlush(Unpooled.wrappedBuffer(new byte[300_000]))
+                .addListener(done -> told.add(Thread.currentThread()))
+                .sync();
+        assertThat(own.writeAndFlush(Unpooled.wrappedBuffer(new byte[300_000])).await(1, TimeUnit.MINUTES))
+                .isTrue();
+        b.schedule(Duration.ofSeconds(40), server.channel::close);
+        global.newCloseFuture().awaitUninterruptibly();
+
+        assertThat(server.bytes).isEqualTo(600_000);
+        assertThat(client.channel.isOpen()).isFalse();
+        assertThat(told).containsExactly(Thread.currentThread());
     }
 
     @Test

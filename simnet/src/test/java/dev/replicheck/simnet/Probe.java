@@ -25,6 +25,7 @@ public final class Probe extends ChannelInboundHandlerAdapter {
     public InetSocketAddress sender;
     public Throwable error;
     public int bytes;
+    public int rounds;
 
     public static ByteBuf bytes(String text) {
         return Unpooled.copiedBuffer(text, ISO_8859_1);
@@ -62,6 +63,11 @@ public final class Probe extends ChannelInboundHandlerAdapter {
         if (events.isEmpty() || !events.get(events.size() - 1).equals("read")) {
             events.add("read");
         }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        rounds++;
     }
 
     @Override

@@ -338,7 +338,7 @@ public final class SimHost implements Host {
 
     @Override
     public ServerBootstrap serverBootstrap() {
-        return Bootstraps.server().group(eventLoopGroup()).channelFactory(serverSocketChannels());
+        return Bootstraps.server(stack).group(eventLoopGroup()).channelFactory(serverSocketChannels());
     }
 
     @Override
@@ -347,7 +347,7 @@ public final class SimHost implements Host {
     }
 
     private Bootstrap bootstrapOf(ChannelFactory<? extends Channel> factory) {
-        return Bootstraps.client()
+        return Bootstraps.client(stack)
                 .group(eventLoopGroup())
                 .channelFactory(factory)
                 .resolver(resolver());

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
@@ -15,6 +19,7 @@ import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.NotYetConnectedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -176,5 +181,37 @@ class ClosingTest extends Conformance {
         assertThat(attempts)
                 .singleElement()
                 .matches(it -> !it.channel().isRegistered() || !it.channel().isOpen());
+    }
+
+    @Test
+    void neitherHalfCanBeShutBeforeTheConnectOrAfterTheClose() {
+        SocketChannel unconnected = (SocketChannel) succeed(dialler.register()).channel();
+        assertThat(failureOf(unconnected.shutdownInput())).isInstanceOf(NotYetConnectedException.class);
+        assertThat(failureOf(unconnected.shutdownOutput())).isInstanceOf(NotYetConnectedException.class);
+        succeed(unconnected.close());
+        assertThat(failureOf(unconnected.shutdownInput())).isInstanceOf(ClosedChannelException.class);
+        assertThat(failureOf(unconnected.shutdownOutput())).isInstanceOf(ClosedChannelException.class);
+    }
+
+    @Test
+    void aChannelThatIsClosedAsItConnectsIsStillActiveOnce() {
+        listen();
+        dialler.connect(listener.localAddress()).addListener(ChannelFutureListener.CLOSE);
+        await(() -> client.saw("unregistered"));
+        assertThat(client.events).containsExactly("registered", "active", "inactive", "unregistered");
+    }
+
+    @Test
+    void aChildThatIsClosedBeforeItIsRegisteredEndsTheConnection() {
+        acceptor.handler(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object child) {
+                ((Channel) child).unsafe().closeForcibly();
+            }
+        });
+        listen();
+        dialler.connect(listener.localAddress());
+        await(() -> client.saw("inactive"));
+        assertThat(server.events).isEmpty();
     }
 }

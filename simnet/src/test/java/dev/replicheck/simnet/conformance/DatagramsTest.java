@@ -4,6 +4,7 @@ import static dev.replicheck.simnet.Probe.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.simnet.Probe;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
@@ -12,9 +13,16 @@ import io.netty.channel.socket.DatagramPacket;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.net.PortUnreachableException;
+import java.nio.channels.AlreadyConnectedException;
 import java.nio.channels.NotYetConnectedException;
+import java.nio.channels.UnresolvedAddressException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DatagramsTest extends Conformance {
     private InetSocketAddress serverAddress;
@@ -105,5 +113,96 @@ class DatagramsTest extends Conformance {
     void aTakenPortCannotBeBound() {
         assertThat(failureOf(transport.serverDatagrams().handler(new Probe()).bind(serverAddress)))
                 .isInstanceOf(BindException.class);
+    }
+
+    @Test
+    void aConnectedChannelCannotSendElsewhere() {
+        succeed(client.channel.connect(serverAddress));
+        InetSocketAddress elsewhere = (InetSocketAddress) client.channel.localAddress();
+        assertThat(failureOf(client.channel.writeAndFlush(new DatagramPacket(bytes("no"), elsewhere))))
+                .isInstanceOf(AlreadyConnectedException.class);
+        succeed(send("yes"));
+        await(() -> server.text().equals("yes"));
+        succeed(client.channel.disconnect());
+        assertThat(client.channel.remoteAddress()).isNull();
+        succeed(client.channel.writeAndFlush(new DatagramPacket(bytes("now"), elsewhere)));
+        await(() -> client.text().equals("now"));
+    }
+
+    private void closeServer() {
+        succeed(server.channel.close());
+        idle();
+    }
+
+    @Test
+    void onlyAConnectedChannelHearsThatAPortIsUnreachable() {
+        closeServer();
+        send("unconnected");
+        idle();
+        assertThat(client.error).isNull();
+        succeed(client.channel.connect(serverAddress));
+        send("connected");
+        await(() -> client.error != null);
+        assertThat(client.error).isInstanceOf(PortUnreachableException.class);
+        assertThat(client.channel.isActive()).isTrue();
+    }
+
+    @Test
+    void aChannelThatDoesNotReadHearsItOnceFromItsNextWrite() {
+        closeServer();
+        client.channel.config().setAutoRead(false);
+        succeed(client.channel.connect(serverAddress));
+        succeed(send("first"));
+        idle();
+        assertThat(failureOf(send("second"))).isInstanceOf(PortUnreachableException.class);
+        succeed(send("third"));
+    }
+
+    @Test
+    void aHeapBufferIsCopiedWhenItIsWritten() {
+        byte[] scratch = {'a'};
+        client.channel.write(new DatagramPacket(Unpooled.wrappedBuffer(scratch), serverAddress));
+        scratch[0] = 'b';
+        client.channel.flush();
+        await(() -> server.bytes == 1);
+        assertThat(server.text()).isEqualTo("a");
+    }
+
+    @Test
+    void anUnresolvedRecipientFailsTheWriteAtOnce() {
+        DatagramPacket packet = new DatagramPacket(bytes("x"), InetSocketAddress.createUnresolved("server", 53));
+        assertThat(client.channel.write(packet).cause()).isInstanceOf(UnresolvedAddressException.class);
+        assertThat(packet.refCnt()).isZero();
+    }
+
+    /** Kernels differ in how much they add to each datagram, so the counts are ranges. */
+    @ParameterizedTest
+    @CsvSource({"1, 8, 15", "1000, 3, 4", "9000, 1, 1"})
+    @EnabledOnOs(OS.LINUX)
+    void theReceiveBufferHoldsTwiceItsSizeInDatagramsWithTheirOverhead(int length, int least, int most) {
+        server.channel.config().setAutoRead(false).setOption(ChannelOption.SO_RCVBUF, 4_096);
+        for (int i = 0; i < 40; i++) {
+            send("x".repeat(length));
+        }
+        idle();
+        server.channel.config().setAutoRead(true);
+        idle();
+        assertThat(server.reads.size()).isBetween(least, most);
+        assertThat(server.rounds).isOne();
+    }
+
+    @Test
+    @SuppressWarnings("deprecation")
+    void aChannelThatIsActiveOnRegistrationIsBoundByItsFirstWrite() {
+        Probe unbound = new Probe();
+        succeed(transport
+                .clientDatagrams()
+                .option(ChannelOption.DATAGRAM_CHANNEL_ACTIVE_ON_REGISTRATION, true)
+                .handler(unbound)
+                .register());
+        unbound.channel.writeAndFlush(new DatagramPacket(bytes("ping"), serverAddress));
+        await(() -> server.sender != null);
+        server.channel.writeAndFlush(new DatagramPacket(bytes("pong"), server.sender));
+        await(() -> unbound.text().equals("pong"));
     }
 }

@@ -13,6 +13,7 @@ import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
@@ -92,5 +93,52 @@ class TimingTest extends Conformance {
         client.channel.writeAndFlush(Unpooled.wrappedBuffer(new byte[FLOOD]));
         await(() -> client.saw("inactive"));
         assertThat(client.events).containsSubsequence("WriteTimeoutException", "inactive");
+    }
+
+    @Test
+    void aTimerWithNoDelayWaitsForTheTasksThatAreQueued() {
+        loop().execute(() -> {
+            loop().schedule(() -> ran.add("timer"), 0, TimeUnit.SECONDS);
+            loop().submit(() -> ran.add("submitted"));
+            loop().execute(() -> ran.add("executed"));
+        });
+        await(() -> ran.size() == 3);
+        assertThat(ran).containsExactly("submitted", "executed", "timer");
+    }
+
+    @Test
+    void aTimerWithNoDelayThatAHandlerSetsWaitsForThatHandlersTasks() {
+        loop().schedule(() -> ran.add("timer"), 0, TimeUnit.SECONDS);
+        loop().execute(() -> {
+            ran.add("task");
+            loop().execute(() -> ran.add("later task"));
+        });
+        await(() -> ran.size() == 3);
+        assertThat(ran).containsExactly("task", "timer", "later task");
+    }
+
+    @Test
+    void aTaskThatQueuesItselfUntilATimerFiresLetsItFire() {
+        spinUntilATimerFires(loop());
+    }
+
+    @Test
+    void aTimerThatSetsItselfWithNoDelayLetsALaterOneFire() {
+        spinUntilATimerFires(task -> loop().schedule(task, 0, TimeUnit.SECONDS));
+    }
+
+    private void spinUntilATimerFires(Executor again) {
+        Future<?> timer = loop().schedule(() -> {}, 20, TimeUnit.MILLISECONDS);
+        again.execute(new Runnable() {
+            @Override
+            public void run() {
+                if (timer.isDone()) {
+                    ran.add("stopped");
+                } else {
+                    again.execute(this);
+                }
+            }
+        });
+        await(() -> ran.contains("stopped"));
     }
 }

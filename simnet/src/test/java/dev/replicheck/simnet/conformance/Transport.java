@@ -18,6 +18,9 @@ import java.util.function.BooleanSupplier;
 interface Transport {
     Bootstrap client();
 
+    /** A client on the server's host. */
+    Bootstrap neighbour();
+
     ServerBootstrap server();
 
     Bootstrap clientDatagrams();
@@ -39,6 +42,11 @@ interface Transport {
         @Override
         public Bootstrap client() {
             return world.host("client").bootstrap();
+        }
+
+        @Override
+        public Bootstrap neighbour() {
+            return world.host("server").bootstrap();
         }
 
         @Override
@@ -87,6 +95,11 @@ interface Transport {
         }
 
         @Override
+        public Bootstrap neighbour() {
+            return client();
+        }
+
+        @Override
         public ServerBootstrap server() {
             return new ServerBootstrap().group(loop).channel(NioServerSocketChannel.class);
         }
@@ -115,7 +128,7 @@ interface Transport {
         public boolean run(BooleanSupplier condition, long millis) {
             long deadline = loop.ticker().nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
             while (!condition.getAsBoolean() && loop.ticker().nanoTime() < deadline) {
-                loop.run(TimeUnit.MILLISECONDS.toNanos(1));
+                loop.run(TimeUnit.MILLISECONDS.toNanos(1), TimeUnit.MILLISECONDS.toNanos(10));
             }
             return condition.getAsBoolean();
         }

@@ -45,24 +45,63 @@ final class CountingAllocator extends AbstractByteBufAllocator {
                 bytes, sites == null ? null : new Site("was read from " + from + " and never released", false));
     }
 
+    /**
+     * Whether NIO would copy a buffer when it is written, which it does unless the buffer is direct. Those of a host
+     * stand for direct ones, unless they were asked for as heap buffers.
+     */
+    static boolean isCopiedOnWrite(ByteBuf buffer) {
+        if (!(buffer.alloc() instanceof CountingAllocator)) {
+            return !buffer.isDirect();
+        }
+        ByteBuf root = buffer;
+        while (root.unwrap() != null) {
+            root = root.unwrap();
+        }
+        if (root instanceof CompositeByteBuf parts) {
+            for (ByteBuf part : parts) {
+                if (isCopiedOnWrite(part)) {
+                    return true;
+                }
+            }
+        }
+        return root instanceof Counted counted && counted.askedForHeap;
+    }
+
     @Override
     protected ByteBuf newHeapBuffer(int initialCapacity, int maxCapacity) {
+        Counted buffer = newDirectBuffer(initialCapacity, maxCapacity);
+        buffer.askedForHeap = true;
+        return buffer;
+    }
+
+    @Override
+    protected Counted newDirectBuffer(int initialCapacity, int maxCapacity) {
         return new Counted(initialCapacity, maxCapacity, sites == null ? null : new Site("was allocated", true));
     }
 
     @Override
-    protected ByteBuf newDirectBuffer(int initialCapacity, int maxCapacity) {
-        return newHeapBuffer(initialCapacity, maxCapacity);
+    public ByteBuf buffer() {
+        return directBuffer();
+    }
+
+    @Override
+    public ByteBuf buffer(int initialCapacity) {
+        return directBuffer(initialCapacity);
+    }
+
+    @Override
+    public ByteBuf buffer(int initialCapacity, int maxCapacity) {
+        return directBuffer(initialCapacity, maxCapacity);
     }
 
     @Override
     public ByteBuf ioBuffer() {
-        return heapBuffer();
+        return directBuffer();
     }
 
     @Override
     public ByteBuf ioBuffer(int initialCapacity) {
-        return heapBuffer(initialCapacity);
+        return directBuffer(initialCapacity);
     }
 
     @Override
@@ -82,6 +121,7 @@ final class CountingAllocator extends AbstractByteBufAllocator {
 
     private final class Counted extends UnpooledHeapByteBuf {
         private final @Nullable Site site;
+        private boolean askedForHeap;
 
         Counted(int initialCapacity, int maxCapacity, @Nullable Site site) {
             super(CountingAllocator.this, initialCapacity, maxCapacity);

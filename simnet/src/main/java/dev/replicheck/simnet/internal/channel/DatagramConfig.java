@@ -31,8 +31,22 @@ final class DatagramConfig extends DefaultChannelConfig implements DatagramChann
     private @Nullable InetAddress multicastAddress;
     private @Nullable NetworkInterface multicastInterface;
 
+    private @Nullable PacketSocket socket;
+    private boolean activeOnRegistration;
+
     DatagramConfig(Channel channel) {
         super(channel, new FixedRecvByteBufAllocator(READ_BYTES));
+    }
+
+    /** Keeps a socket's buffer in step with these options. */
+    void applyTo(PacketSocket target) {
+        socket = target;
+        target.receiveBufferSize(receiveBufferSize);
+    }
+
+    /** Whether the channel counts as active before it is bound, so that its first write binds it. */
+    boolean isActiveOnRegistration() {
+        return activeOnRegistration;
     }
 
     @Override
@@ -49,10 +63,13 @@ final class DatagramConfig extends DefaultChannelConfig implements DatagramChann
     }
 
     @Override
+    @SuppressWarnings("deprecation") // Netty still honours the option to be active on registration.
     public <T> boolean setOption(ChannelOption<T> option, T value) {
         validate(option, value);
         if (option == ChannelOption.SO_RCVBUF) {
-            receiveBufferSize = (Integer) value;
+            setReceiveBufferSize((Integer) value);
+        } else if (option == ChannelOption.DATAGRAM_CHANNEL_ACTIVE_ON_REGISTRATION) {
+            activeOnRegistration = (Boolean) value;
         } else if (option == ChannelOption.SO_SNDBUF) {
             sendBufferSize = (Integer) value;
         } else if (option == ChannelOption.SO_REUSEADDR) {
@@ -85,7 +102,10 @@ final class DatagramConfig extends DefaultChannelConfig implements DatagramChann
 
     @Override
     public DatagramChannelConfig setReceiveBufferSize(int value) {
-        receiveBufferSize = value;
+        receiveBufferSize = StreamOptions.positive(value);
+        if (socket != null) {
+            applyTo(socket);
+        }
         return this;
     }
 

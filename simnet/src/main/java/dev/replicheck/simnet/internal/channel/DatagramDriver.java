@@ -1,59 +1,128 @@
 package dev.replicheck.simnet.internal.channel;
 
+import dev.replicheck.simnet.internal.socket.Datagram;
 import dev.replicheck.simnet.internal.socket.PacketSocket;
-import dev.replicheck.simnet.internal.socket.PacketSocket.Datagram;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.AddressedEnvelope;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.DefaultAddressedEnvelope;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.DatagramPacket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.PortUnreachableException;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.nio.channels.AlreadyConnectedException;
 import java.nio.channels.NotYetConnectedException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Moves packets between a datagram socket and a channel of either kind. */
+@SuppressWarnings("deprecation") // Netty's own transports size their reads by a deprecated handle.
 final class DatagramDriver implements Runnable {
     final PacketSocket socket;
 
-    private final NettyProcess process;
     private final Channel channel;
-    private boolean readRequested;
-    private boolean requestedByAutoRead;
+    private final ReadInterest interest;
+    private final ReadBuffers buffers;
+    private final List<DatagramPacket> round = new ArrayList<>(1);
+    private boolean reading;
 
-    DatagramDriver(NettyProcess process, Channel channel, PacketSocket socket) {
-        this.process = process;
+    DatagramDriver(NettyProcess process, Channel channel, ReadInterest interest, PacketSocket socket) {
         this.channel = channel;
+        this.interest = interest;
         this.socket = socket;
+        buffers = new ReadBuffers(channel, process.allocator);
         socket.onChange(this);
     }
 
-    void requestRead() {
-        readRequested = true;
-        requestedByAutoRead = channel.config().isAutoRead();
-        if (socket.canReceive()) {
+    /** Reads in an event of its own, if there is a reason to. */
+    void readSoon() {
+        if (!reading && interest.isSet() && socket.canReceive()) {
             socket.signalLater();
         }
     }
 
-    /** The socket has changed. */
+    /** The socket has changed. As in NIO, a round's packets are all taken before the first is handed over. */
     @Override
-    @SuppressWarnings("deprecation") // Netty's own transports size their reads by this handle.
     public void run() {
-        boolean wanted =
-                readRequested && (!requestedByAutoRead || channel.config().isAutoRead());
-        if (wanted && socket.canReceive() && socket.mayRead()) {
-            readRequested = false;
-            Datagram datagram = socket.receive();
-            ByteBuf content = process.allocator.received(
-                    datagram.payload(), datagram.sender().getHostString());
-            int limit = channel.unsafe().recvBufAllocHandle().guess();
-            content.writerIndex(Math.min(content.writerIndex(), limit));
-            channel.pipeline()
-                    .fireChannelRead(new DatagramPacket(content, socket.localAddress(), datagram.sender()))
-                    .fireChannelReadComplete();
+        if (!interest.isSet() || !socket.canReceive() || !socket.mayRead()) {
+            return;
         }
+        reading = true;
+        RecvByteBufAllocator.Handle handle = buffers.beginRound();
+        PortUnreachableException refusal = null;
+        try {
+            boolean more;
+            do {
+                more = receive(handle) && wantsMore(handle);
+            } while (more);
+        } catch (PortUnreachableException e) {
+            refusal = e;
+        }
+        buffers.abandon();
+        for (DatagramPacket packet : round) {
+            interest.answered();
+            channel.pipeline().fireChannelRead(packet);
+        }
+        round.clear();
+        handle.readComplete();
+        channel.pipeline().fireChannelReadComplete();
+        if (refusal != null) {
+            channel.pipeline().fireExceptionCaught(refusal);
+        }
+        interest.roundEnded();
+        reading = false;
+        readSoon();
+    }
+
+    private boolean receive(RecvByteBufAllocator.Handle handle) throws PortUnreachableException {
+        int room = buffers.reserve(handle);
+        Datagram datagram = socket.receive();
+        if (datagram == null) {
+            return false;
+        }
+        byte[] payload = datagram.payload();
+        ByteBuf content = buffers.fill(
+                payload.length > room ? Arrays.copyOf(payload, room) : payload,
+                datagram.sender().getHostString());
+        handle.lastBytesRead(content.readableBytes());
+        handle.incMessagesRead(1);
+        round.add(new DatagramPacket(content, socket.dialableAddress(), datagram.sender()));
+        return true;
+    }
+
+    /** A datagram that does not fill its buffer is no sign that it was the last. */
+    private static boolean wantsMore(RecvByteBufAllocator.Handle handle) {
+        return handle instanceof RecvByteBufAllocator.ExtendedHandle extended
+                ? extended.continueReading(() -> true)
+                : handle.continueReading();
+    }
+
+    /** Checks a message when it is written, and copies what NIO would copy then. */
+    static Object taken(Object message) {
+        if (message instanceof ByteBuf bytes) {
+            return StreamDriver.taken(bytes);
+        }
+        if (message instanceof AddressedEnvelope<?, ?> envelope && envelope.content() instanceof ByteBuf bytes) {
+            SocketAddress recipient = envelope.recipient();
+            if (recipient != null) {
+                Addresses.checked(recipient);
+            }
+            if (!CountingAllocator.isCopiedOnWrite(bytes)) {
+                return message;
+            }
+            ByteBuf copy = StreamDriver.taken(bytes.retain());
+            envelope.release();
+            return recipient == null ? copy : new DefaultAddressedEnvelope<>(copy, recipient);
+        }
+        throw new UnsupportedOperationException("unsupported message type: "
+                + message.getClass().getSimpleName() + " (expected: DatagramPacket, ByteBuf)");
     }
 
     /** Sends each flushed message. One that fails does so alone, and the channel stays open. */
@@ -62,7 +131,7 @@ final class DatagramDriver implements Runnable {
             try {
                 send(message, peer);
                 messages.remove();
-            } catch (IOException | NotYetConnectedException | UnsupportedOperationException e) {
+            } catch (IOException | NotYetConnectedException | AlreadyConnectedException e) {
                 messages.remove(e);
             }
         }
@@ -77,13 +146,13 @@ final class DatagramDriver implements Runnable {
                 recipient = address;
             }
         }
-        if (!(content instanceof ByteBuf bytes)) {
-            throw new UnsupportedOperationException("unsupported message type: "
-                    + content.getClass().getSimpleName() + " (expected: DatagramPacket, ByteBuf)");
-        }
         if (recipient == null) {
             throw new NotYetConnectedException();
+        } else if (peer != null && !peer.equals(recipient)) {
+            throw new AlreadyConnectedException();
+        } else if (recipient.getPort() == 0) {
+            throw new SocketException("Can't send to port 0");
         }
-        socket.send(ByteBufUtil.getBytes(bytes), recipient);
+        socket.send(ByteBufUtil.getBytes((ByteBuf) content), recipient);
     }
 }

@@ -11,9 +11,12 @@ import io.netty.channel.ChannelProgressivePromise;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultMessageSizeEstimator;
 import io.netty.channel.EventLoop;
+import io.netty.channel.FileRegion;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.util.IllegalReferenceCountException;
+import java.io.IOException;
 import java.net.SocketAddress;
+import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,7 @@ final class DirectWrites implements Channel.Unsafe {
 
     private final Channel channel;
     private final Channel.Unsafe netty;
+    private final Runnable writeFlushed;
 
     // Places in one list. After the first come writes whose promises are yet to succeed, after the second those that
     // wait.
@@ -35,9 +39,13 @@ final class DirectWrites implements Channel.Unsafe {
     private Write last;
     private int waiting;
     private long bytes;
+    private boolean tellingListeners;
+    private boolean flushedByListener;
     private @Nullable StreamDriver driver;
 
-    DirectWrites(Channel channel, Channel.Unsafe netty) {
+    /** {@code writeFlushed} has Netty write what was flushed, and flushes no more. */
+    DirectWrites(Channel channel, Channel.Unsafe netty, Runnable writeFlushed) {
+        this.writeFlushed = writeFlushed;
         this.channel = channel;
         this.netty = netty;
         last = new Write(Unpooled.EMPTY_BUFFER, netty.voidPromise());
@@ -58,6 +66,12 @@ final class DirectWrites implements Channel.Unsafe {
     public void write(Object message, ChannelPromise promise) {
         if (message instanceof ByteBuf buffer && buffer.refCnt() == 0) {
             promise.tryFailure(new IllegalReferenceCountException(0));
+        } else if (message instanceof FileRegion region) {
+            try {
+                enqueue(StreamDriver.taken(region), promise);
+            } catch (IOException e) {
+                promise.tryFailure(e);
+            }
         } else {
             enqueue(message instanceof ByteBuf buffer ? StreamDriver.taken(buffer) : message, promise);
         }
@@ -89,6 +103,15 @@ final class DirectWrites implements Channel.Unsafe {
 
     @Override
     public void flush() {
+        if (tellingListeners) {
+            // As in Netty, a listener's flush only marks its writes. They leave once all listeners have been told.
+            ChannelOutboundBuffer queued = outboundBuffer();
+            if (queued != null) {
+                queued.addFlush();
+                flushedByListener = true;
+            }
+            return;
+        }
         if (waiting == 0 || driver == null || !driver.socket.hasRoomFor(bytes) || !channel.isOpen()) {
             spill();
             netty.flush();
@@ -104,10 +127,20 @@ final class DirectWrites implements Channel.Unsafe {
             flushed.message.release();
         }
         driver.socket.flush();
-        // A listener may flush again. Sharing the list keeps the promises in order.
+        tellingListeners = true;
         while (announced != flushed) {
             announced = requireNonNull(announced.next);
-            announced.promise.trySuccess();
+            // Netty fails the rest of a flush when one listener closes the channel, although their bytes have left.
+            if (channel.isOpen()) {
+                announced.promise.trySuccess();
+            } else if (!announced.promise.isVoid()) {
+                announced.promise.tryFailure(new ClosedChannelException());
+            }
+        }
+        tellingListeners = false;
+        if (flushedByListener) {
+            flushedByListener = false;
+            writeFlushed.run();
         }
     }
 

@@ -13,6 +13,7 @@ import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** An {@link EmbeddedChannel} on its host's ticker whose reads and writes go to a socket. */
 abstract class EmbeddedEndpoint extends EmbeddedChannel {
     final NettyProcess process;
+    final ReadInterest interest = new ReadInterest(this);
 
     EmbeddedEndpoint(@Nullable Channel parent, NettyProcess process) {
         super(EmbeddedChannel.builder()
@@ -82,10 +84,10 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
 
         EmbeddedStream(SimServerSocketChannel parent, StreamSocket accepted) {
             super(parent, parent.process);
-            driver = new StreamDriver(process, this, accepted);
+            driver = new StreamDriver(process, this, interest, accepted);
         }
 
-        static ChannelPromise dial(NettyProcess process, SocketAddress remote, ChannelHandler handler) {
+        static ChannelPromise dial(NettyProcess process, String hostName, int port, ChannelHandler handler) {
             EmbeddedStream channel = new EmbeddedStream(process);
             ChannelPromise promise = channel.newPromise();
             if (process.scheduler.isClosing()) {
@@ -93,7 +95,9 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
             }
             channel.start(handler);
             try {
-                channel.driver = new StreamDriver(process, channel, process.stack.connect(remote, 0));
+                InetSocketAddress remote = new InetSocketAddress(Addresses.resolve(process.stack, hostName), port);
+                channel.driver =
+                        new StreamDriver(process, channel, channel.interest, process.stack.connect(remote, null));
                 channel.driver.completeOnConnect(promise);
             } catch (IOException e) {
                 // Later, as from a bootstrap: a caller that retries on failure must not recurse.
@@ -112,8 +116,9 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
 
         @Override
         protected void doBeginRead() {
+            interest.request();
             if (driver != null) {
-                driver.requestRead();
+                driver.readSoon();
             }
         }
 
@@ -162,7 +167,7 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
         EmbeddedDatagrams(NettyProcess process, PacketSocket socket) {
             super(null, process);
             config().setRecvByteBufAllocator(new FixedRecvByteBufAllocator(DatagramConfig.READ_BYTES));
-            driver = new DatagramDriver(process, this, socket);
+            driver = new DatagramDriver(process, this, interest, socket);
         }
 
         @Override
@@ -172,7 +177,13 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
 
         @Override
         protected void doBeginRead() {
-            driver.requestRead();
+            interest.request();
+            driver.readSoon();
+        }
+
+        @Override
+        protected Object filterOutboundMessage(Object message) {
+            return DatagramDriver.taken(message);
         }
 
         @Override
@@ -193,7 +204,7 @@ abstract class EmbeddedEndpoint extends EmbeddedChannel {
 
         @Override
         protected SocketAddress localAddress0() {
-            return driver.socket.localAddress();
+            return driver.socket.dialableAddress();
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal.channel;
 import dev.replicheck.simnet.internal.channel.EmbeddedEndpoint.EmbeddedDatagrams;
 import dev.replicheck.simnet.internal.channel.EmbeddedEndpoint.EmbeddedStream;
 import dev.replicheck.simnet.internal.scheduler.Machine;
+import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.channel.Channel;
@@ -21,7 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
-import java.net.SocketAddress;
+import java.net.UnknownHostException;
 
 /** Makes one host's channels, for whichever boot is current. */
 public final class HostChannels {
@@ -82,9 +83,8 @@ public final class HostChannels {
     }
 
     public ChannelFuture connect(String hostName, int port, ChannelHandler initializer) {
-        SocketAddress remote = InetSocketAddress.createUnresolved(hostName, port);
         if (embedded.areHandedOut()) {
-            return EmbeddedStream.dial(runningProcess(), remote, initializer);
+            return EmbeddedStream.dial(runningProcess(), hostName, port, initializer);
         }
         Channel channel = new SimSocketChannel(runningProcess());
         start(channel, initializer);
@@ -93,7 +93,14 @@ public final class HostChannels {
         }
         // Later, as from a bootstrap: a caller that retries on failure must not recurse.
         ChannelPromise promise = channel.newPromise();
-        process.loop().execute(() -> channel.connect(remote, promise));
+        process.loop().execute(() -> {
+            try {
+                channel.connect(new InetSocketAddress(Addresses.resolve(stack, hostName), port), promise);
+            } catch (UnknownHostException e) {
+                promise.tryFailure(e);
+                channel.close();
+            }
+        });
         return promise;
     }
 
@@ -104,7 +111,8 @@ public final class HostChannels {
             return bind(channel, port);
         }
         try {
-            Channel channel = new EmbeddedDatagrams(runningProcess(), stack.bindDatagrams(stack.address(port)));
+            Channel channel = new EmbeddedDatagrams(
+                    runningProcess(), stack.bindDatagrams(NetworkStack.wildcard(port), Binding.Reuse.NONE));
             start(channel, initializer);
             return channel;
         } catch (BindException e) {
@@ -171,7 +179,7 @@ public final class HostChannels {
 
     private Channel bind(Channel channel, int port) {
         ChannelPromise bound = channel.newPromise();
-        host.scheduler().runAs(host, true, () -> channel.bind(stack.address(port), bound));
+        host.scheduler().runAs(host, true, () -> channel.bind(NetworkStack.wildcard(port), bound));
         if (bound.cause() instanceof IOException cause) {
             channel.close();
             throw new UncheckedIOException(cause.getMessage(), cause);

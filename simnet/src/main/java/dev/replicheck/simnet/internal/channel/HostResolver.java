@@ -30,12 +30,12 @@ public final class HostResolver extends AddressResolverGroup<InetSocketAddress> 
         return new InetNameResolver(executor) {
             @Override
             protected void doResolve(String name, Promise<InetAddress> promise) throws UnknownHostException {
-                promise.setSuccess(stack.resolve(name));
+                promise.setSuccess(Addresses.resolve(stack, name));
             }
 
             @Override
             protected void doResolveAll(String name, Promise<List<InetAddress>> promise) throws UnknownHostException {
-                promise.setSuccess(List.of(stack.resolve(name)));
+                promise.setSuccess(List.of(Addresses.resolve(stack, name)));
             }
         }.asAddressResolver();
     }

@@ -8,6 +8,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelId;
 import io.netty.util.concurrent.BlockingOperationException;
 import io.netty.util.concurrent.Future;
+import java.net.PortUnreachableException;
 import java.nio.channels.ClosedChannelException;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -73,9 +74,11 @@ final class NettyProcess {
         return scheduler.isRunning(host);
     }
 
-    /** Latches an exception that no handler took, unless it only says that the connection is gone. */
+    /** Latches an exception that no handler took, unless it only says that the connection or the peer is gone. */
     void unhandled(Throwable cause, @Nullable Throwable transportError) {
-        if (isAlive() && cause != transportError && !(cause instanceof ClosedChannelException)) {
+        if (isAlive()
+                && cause != transportError
+                && !(cause instanceof ClosedChannelException || cause instanceof PortUnreachableException)) {
             scheduler.escaped(host, "a pipeline", cause);
         }
     }

@@ -38,7 +38,12 @@ final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>
     }
 
     void runIn(long delayNanos) {
-        runAt(Scheduler.plus(loop.process.host.nanoTime(), delayNanos));
+        if (delayNanos > 0) {
+            runAt(Scheduler.plus(loop.process.host.nanoTime(), delayNanos));
+        } else if (loop.process.isAlive()) {
+            deadline = loop.process.host.nanoTime();
+            loop.runDue(this);
+        }
     }
 
     private void runAt(long hostTime) {
@@ -51,7 +56,7 @@ final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>
     @Override
     public void run() {
         boolean periodic = kind == Kind.FIXED_RATE || kind == Kind.FIXED_DELAY;
-        if (!periodic && !setUncancellable()) {
+        if (periodic ? isDone() : !setUncancellable()) {
             return;
         }
         try {
@@ -74,8 +79,10 @@ final class ScheduledTask<V> extends SimPromise<V> implements ScheduledFuture<V>
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
         boolean cancelled = super.cancel(mayInterruptIfRunning);
-        if (cancelled && timer != null) {
-            timer.cancel();
+        if (cancelled) {
+            if (timer != null) {
+                timer.cancel();
+            }
             loop.finished(this);
         }
         return cancelled;

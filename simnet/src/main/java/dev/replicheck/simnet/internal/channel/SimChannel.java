@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class SimChannel extends AbstractChannel {
     final NettyProcess process;
+    final ReadInterest interest = new ReadInterest(this);
 
     private boolean closed;
     private @Nullable ChannelPromise closeFuture;
@@ -27,6 +28,9 @@ abstract class SimChannel extends AbstractChannel {
 
     /** Closes the socket beneath, if there is one. */
     abstract void closeSocket();
+
+    /** Reads in an event of its own, if there is a socket with something to read. */
+    abstract void readSoon();
 
     /** The exception with which the network broke this channel. */
     @Nullable
@@ -56,8 +60,25 @@ abstract class SimChannel extends AbstractChannel {
     }
 
     @Override
+    protected final void doDeregister() {
+        interest.clear();
+    }
+
+    @Override
+    protected final void doBeginRead() {
+        if (isRegistered()) {
+            interest.request();
+            readSoon();
+        }
+    }
+
+    @Override
     protected final void doClose() {
+        if (closed) {
+            return;
+        }
         closed = true;
+        interest.clear();
         process.closed(this);
         if (process.isAlive()) {
             closeSocket();

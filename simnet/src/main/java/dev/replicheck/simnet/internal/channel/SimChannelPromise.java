@@ -3,6 +3,8 @@ package dev.replicheck.simnet.internal.channel;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelPromise;
+import io.netty.util.concurrent.Future;
+import io.netty.util.concurrent.GenericFutureListener;
 import java.util.concurrent.TimeUnit;
 
 /** A channel's promise whose waits advance virtual time. */
@@ -12,6 +14,12 @@ class SimChannelPromise extends DefaultChannelPromise {
     SimChannelPromise(Channel channel, NettyProcess process) {
         super(channel);
         this.process = process;
+    }
+
+    @Override
+    public ChannelPromise addListener(GenericFutureListener<? extends Future<? super Void>> listener) {
+        GroupFutures.adoptOwnerOf(listener, process);
+        return super.addListener(listener);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
+import dev.replicheck.simnet.internal.socket.Binding;
+import dev.replicheck.simnet.internal.socket.NetworkStack;
 import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
@@ -8,6 +10,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.AlreadyBoundException;
+import java.nio.channels.AlreadyConnectedException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SimDatagramChannel extends SimChannel implements UnicastChannel {
     private static final ChannelMetadata METADATA = new ChannelMetadata(true, 16);
 
-    private final DatagramChannelConfig config = new DatagramConfig(this);
+    private final DatagramConfig config = new DatagramConfig(this);
     private @Nullable DatagramDriver driver;
     private @Nullable InetSocketAddress peer;
 
@@ -29,8 +32,17 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
         if (driver != null) {
             throw new AlreadyBoundException();
         }
-        driver = new DatagramDriver(process, this, process.stack.bindDatagrams(local));
-        driver.socket.receiveBufferSize(config.getReceiveBufferSize());
+        Binding.Reuse reuse = new Binding.Reuse(config.isReuseAddress(), false);
+        driver = new DatagramDriver(
+                process, this, interest, process.stack.bindDatagrams(Addresses.checked(local), reuse));
+        config.applyTo(driver.socket);
+    }
+
+    private DatagramDriver boundDriver() throws IOException {
+        if (driver == null) {
+            doBind(NetworkStack.wildcard(0));
+        }
+        return Objects.requireNonNull(driver);
     }
 
     @Override
@@ -43,11 +55,15 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
                 }
                 boolean wasActive = isActive();
                 try {
-                    InetSocketAddress target = process.stack.resolved(remote);
-                    if (local != null || driver == null) {
-                        doBind(local != null ? local : process.stack.address(0));
+                    if (local != null) {
+                        doBind(local);
                     }
-                    talkOnlyTo(target);
+                    InetSocketAddress target = Addresses.checked(remote);
+                    if (peer != null) {
+                        throw new AlreadyConnectedException();
+                    }
+                    boundDriver().socket.connect(target);
+                    peer = target;
                 } catch (IOException | IllegalStateException | IllegalArgumentException e) {
                     promise.tryFailure(e);
                     close(voidPromise());
@@ -61,29 +77,29 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
         };
     }
 
-    private void talkOnlyTo(@Nullable InetSocketAddress target) {
-        peer = target;
-        if (driver != null) {
-            driver.socket.connect(target);
-        }
-    }
-
     @Override
     protected void doDisconnect() {
-        talkOnlyTo(null);
-    }
-
-    @Override
-    protected void doBeginRead() {
+        peer = null;
         if (driver != null) {
-            driver.socket.receiveBufferSize(config.getReceiveBufferSize());
-            driver.requestRead();
+            driver.socket.disconnect();
         }
     }
 
     @Override
-    protected void doWrite(ChannelOutboundBuffer messages) {
-        Objects.requireNonNull(driver).write(messages, peer);
+    void readSoon() {
+        if (driver != null) {
+            driver.readSoon();
+        }
+    }
+
+    @Override
+    protected Object filterOutboundMessage(Object message) {
+        return DatagramDriver.taken(message);
+    }
+
+    @Override
+    protected void doWrite(ChannelOutboundBuffer messages) throws IOException {
+        boundDriver().write(messages, peer);
     }
 
     @Override
@@ -95,7 +111,7 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
 
     @Override
     public boolean isActive() {
-        return driver != null && isOpen();
+        return (driver != null || (config.isActiveOnRegistration() && isRegistered())) && isOpen();
     }
 
     @Override
@@ -125,7 +141,7 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
 
     @Override
     protected @Nullable InetSocketAddress localAddress0() {
-        return driver == null ? null : driver.socket.localAddress();
+        return driver == null ? null : driver.socket.dialableAddress();
     }
 
     @Override

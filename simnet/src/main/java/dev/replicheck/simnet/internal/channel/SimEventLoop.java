@@ -1,9 +1,7 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.channel.ScheduledTask.Kind;
-import dev.replicheck.simnet.internal.scheduler.Event;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
-import dev.replicheck.simnet.internal.scheduler.TaskNames;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AbstractChannel;
 import io.netty.channel.AbstractEventLoop;
@@ -36,13 +34,14 @@ final class SimEventLoop extends AbstractEventLoop {
 
     private final Set<ScheduledTask<?>> scheduled = new LinkedHashSet<>();
     private final Promise<@Nullable Void> termination;
+    private final LoopTasks tasks;
     private boolean shuttingDown;
-    private int queued;
 
     SimEventLoop(NettyProcess process) {
         this.process = process;
         scheduler = process.scheduler;
         termination = new SimPromise<>(this);
+        tasks = new LoopTasks(process, this::endIfShuttingDown);
     }
 
     @Override
@@ -65,47 +64,36 @@ final class SimEventLoop extends AbstractEventLoop {
         Objects.requireNonNull(task, "task");
         checkAccepting();
         if (process.isAlive()) {
-            queued++;
-            new Queued(task).scheduleAt(process.scheduler.now());
+            tasks.add(task);
         }
     }
 
-    private final class Queued extends Event {
-        private final Runnable task;
-
-        Queued(Runnable task) {
-            super(process.scheduler, process.host, true);
-            this.task = task;
-        }
-
-        @Override
-        protected void fire() {
-            task.run();
-            if (--queued == 0 && shuttingDown) {
-                List.copyOf(scheduled).forEach(it -> it.cancel(false));
-                termination.trySuccess(null);
-            }
-        }
-
-        @Override
-        protected String label() {
-            return "a task of " + TaskNames.of(task);
+    private void endIfShuttingDown() {
+        if (shuttingDown) {
+            List.copyOf(scheduled).forEach(it -> it.cancel(false));
+            termination.trySuccess(null);
         }
     }
 
     @Override
     public Future<?> submit(Runnable task) {
-        return start(task, returning(task, null), Kind.CALL, 0, 0);
+        return call(task, returning(task, null));
     }
 
     @Override
     public <T> Future<T> submit(Runnable task, T result) {
-        return start(task, returning(task, result), Kind.CALL, 0, 0);
+        return call(task, returning(task, result));
     }
 
     @Override
     public <T> Future<T> submit(Callable<T> task) {
-        return start(task, task, Kind.CALL, 0, 0);
+        return call(task, task);
+    }
+
+    private <T> Future<T> call(Object origin, Callable<T> work) {
+        ScheduledTask<T> task = new ScheduledTask<>(this, origin, work, Kind.CALL, 0);
+        execute(task);
+        return task;
     }
 
     @Override
@@ -154,6 +142,13 @@ final class SimEventLoop extends AbstractEventLoop {
         scheduled.add(task);
         task.runIn(delay);
         return task;
+    }
+
+    /** Runs a timer whose delay is zero. One that is set while the loop shuts down is left to be cancelled. */
+    void runDue(ScheduledTask<?> task) {
+        if (!shuttingDown) {
+            tasks.addDueTimer(task);
+        }
     }
 
     void finished(ScheduledTask<?> task) {
@@ -216,7 +211,7 @@ final class SimEventLoop extends AbstractEventLoop {
     public Future<?> shutdownGracefully(long quietPeriod, long timeout, TimeUnit unit) {
         if (!shuttingDown) {
             execute(() -> process.channels().stream()
-                    .filter(channel -> channel.eventLoop() == this)
+                    .filter(channel -> channel.isRegistered() && channel.eventLoop() == this)
                     .forEach(channel -> channel.unsafe().close(channel.unsafe().voidPromise())));
             shuttingDown = true;
         }

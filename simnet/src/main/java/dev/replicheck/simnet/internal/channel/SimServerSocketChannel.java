@@ -1,11 +1,13 @@
 package dev.replicheck.simnet.internal.channel;
 
+import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.ListeningSocket;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.DefaultServerSocketChannelConfig;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.ServerSocketChannelConfig;
@@ -14,6 +16,9 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.SocketAddress;
 import java.nio.channels.AlreadyBoundException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +30,6 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
             new DefaultServerSocketChannelConfig(this, ListenerOptions.create());
     private final BiFunction<SimServerSocketChannel, StreamSocket, Channel> children;
     private @Nullable ListeningSocket socket;
-    private boolean readRequested;
-    private boolean requestedByAutoRead;
 
     SimServerSocketChannel(NettyProcess process, BiFunction<SimServerSocketChannel, StreamSocket, Channel> children) {
         super(null, process);
@@ -39,26 +42,40 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
         if (socket != null) {
             throw new AlreadyBoundException();
         }
-        socket = process.stack.listen(local);
+        Binding.Reuse reuse = new Binding.Reuse(config.isReuseAddress(), false);
+        socket = process.stack.listen(process.stack.bindStream(Addresses.checked(local), reuse));
+        socket.receiveBufferSize(config.getReceiveBufferSize());
         socket.onChange(this::accept);
     }
 
     @Override
-    protected void doBeginRead() {
-        readRequested = true;
-        requestedByAutoRead = config.isAutoRead();
-        if (socket != null && socket.canAccept()) {
+    void readSoon() {
+        if (socket != null && interest.isSet() && socket.canAccept()) {
             socket.signalLater();
         }
     }
 
+    /** As in NIO, a round's connections are all accepted before the first is handed over. */
+    @SuppressWarnings("deprecation") // Netty's own transports count their reads by this handle.
     private void accept() {
-        boolean wanted = readRequested && (!requestedByAutoRead || config.isAutoRead());
-        StreamSocket accepted = wanted && socket != null ? socket.accept() : null;
-        if (accepted != null) {
-            readRequested = false;
-            pipeline().fireChannelRead(children.apply(this, accepted)).fireChannelReadComplete();
+        if (socket == null || !interest.isSet() || !socket.canAccept()) {
+            return;
         }
+        RecvByteBufAllocator.Handle handle = unsafe().recvBufAllocHandle();
+        handle.reset(config);
+        List<Channel> round = new ArrayList<>(1);
+        do {
+            round.add(children.apply(this, Objects.requireNonNull(socket.accept())));
+            handle.incMessagesRead(1);
+        } while (socket.canAccept() && handle.continueReading());
+        for (Channel child : round) {
+            interest.answered();
+            pipeline().fireChannelRead(child);
+        }
+        handle.readComplete();
+        pipeline().fireChannelReadComplete();
+        interest.roundEnded();
+        readSoon();
     }
 
     @Override
@@ -120,7 +137,7 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
 
     @Override
     protected @Nullable InetSocketAddress localAddress0() {
-        return socket == null ? null : socket.localAddress();
+        return socket == null ? null : socket.dialableAddress();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
+import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
@@ -13,7 +14,9 @@ import io.netty.channel.socket.SocketChannelConfig;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.channels.AlreadyBoundException;
 import java.nio.channels.AlreadyConnectedException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ConnectionPendingException;
 import java.nio.channels.NotYetConnectedException;
 import java.util.Objects;
@@ -29,7 +32,9 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     /** Made on first use, which is inside the constructor of the superclass. */
     private @Nullable DirectWrites writes;
 
-    private int boundPort;
+    /** A port that was bound and is not yet connected. */
+    private @Nullable Binding bound;
+
     private boolean outputShut;
 
     SimSocketChannel(NettyProcess process) {
@@ -48,7 +53,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     }
 
     private StreamDriver attach(StreamSocket socket) {
-        driver = new StreamDriver(process, this, socket);
+        driver = new StreamDriver(process, this, interest, socket);
         options.applyTo(socket);
         unsafe().attach(driver);
         return driver;
@@ -62,7 +67,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     @Override
     public DirectWrites unsafe() {
         if (writes == null) {
-            writes = new DirectWrites(this, super.unsafe());
+            writes = new DirectWrites(this, super.unsafe(), ((SocketUnsafe) super.unsafe())::writeFlushed);
         }
         return writes;
     }
@@ -73,6 +78,10 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     }
 
     private final class SocketUnsafe extends AbstractUnsafe {
+        void writeFlushed() {
+            flush0();
+        }
+
         @Override
         public void connect(SocketAddress remote, @Nullable SocketAddress local, ChannelPromise promise) {
             if (promise.isDone() || !ensureOpen(promise)) {
@@ -83,15 +92,18 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
                 return;
             }
             try {
-                if (driver != null) {
-                    throw new AlreadyConnectedException();
-                }
                 if (local != null) {
                     doBind(local);
                 }
-                attach(process.stack.connect(remote, boundPort)).completeOnConnect(promise);
-            } catch (IOException | AlreadyConnectedException | IllegalArgumentException e) {
-                promise.tryFailure(e);
+                InetSocketAddress target = Addresses.checked(remote);
+                if (driver != null) {
+                    throw new AlreadyConnectedException();
+                }
+                StreamSocket socket = process.stack.connect(target, bound);
+                bound = null;
+                attach(socket).completeOnConnect(promise);
+            } catch (IOException | IllegalStateException | IllegalArgumentException e) {
+                promise.tryFailure(annotateConnectException(e, remote));
                 close(voidPromise());
             }
         }
@@ -99,13 +111,16 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     protected void doBind(SocketAddress local) throws IOException {
-        boundPort = process.stack.resolved(local).getPort();
+        if (bound != null || driver != null) {
+            throw new AlreadyBoundException();
+        }
+        bound = process.stack.bindStream(Addresses.checked(local), new Binding.Reuse(options.getReuseAddress(), false));
     }
 
     @Override
-    protected void doBeginRead() {
+    void readSoon() {
         if (driver != null) {
-            driver.requestRead();
+            driver.readSoon();
         }
     }
 
@@ -126,12 +141,18 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     }
 
     @Override
-    protected void doShutdownOutput() {
-        if (driver == null || !isActive()) {
+    protected void doShutdownOutput() throws ClosedChannelException {
+        connectedDriver().socket.shutdownOutput();
+        outputShut = true;
+    }
+
+    private StreamDriver connectedDriver() throws ClosedChannelException {
+        if (!isOpen()) {
+            throw new ClosedChannelException();
+        } else if (driver == null || driver.isConnecting()) {
             throw new NotYetConnectedException();
         }
-        outputShut = true;
-        driver.socket.shutdownOutput();
+        return driver;
     }
 
     @Override
@@ -143,6 +164,9 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     void closeSocket() {
         if (driver != null) {
             driver.close(options.getSoLinger() == 0);
+        }
+        if (bound != null) {
+            bound.release();
         }
         unsafe().spill();
     }
@@ -180,11 +204,15 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     public ChannelFuture shutdownInput(ChannelPromise promise) {
-        if (driver == null || !isActive()) {
-            return promise.setFailure(new NotYetConnectedException());
-        }
-        driver.shutInput();
-        return promise.setSuccess();
+        Runnable shutDown = () -> {
+            try {
+                connectedDriver().shutInput();
+                promise.trySuccess();
+            } catch (ClosedChannelException | NotYetConnectedException e) {
+                promise.tryFailure(e);
+            }
+        };
+        return enter(shutDown, promise);
     }
 
     @Override
@@ -239,7 +267,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     protected @Nullable InetSocketAddress localAddress0() {
-        return driver == null ? null : driver.socket.localAddress();
+        return driver != null ? driver.socket.localAddress() : bound != null ? bound.address() : null;
     }
 
     @Override

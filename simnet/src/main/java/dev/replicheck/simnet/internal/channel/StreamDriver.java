@@ -10,37 +10,45 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.ConnectTimeoutException;
+import io.netty.channel.FileRegion;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.ChannelInputShutdownReadComplete;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.WritableByteChannel;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Moves bytes and events between a stream socket and a channel of either kind, as Netty's NIO transport would. */
+@SuppressWarnings("deprecation") // Netty's own transports size their reads by a deprecated handle.
 final class StreamDriver implements Runnable {
-    private static final int MAX_READ_BYTES = 65_536;
-
     final StreamSocket socket;
 
     private final NettyProcess process;
     private final Channel channel;
+    private final ReadInterest interest;
+    private final ReadBuffers buffers;
     private final String peerName;
     private @Nullable ChannelPromise connecting;
     private @Nullable Cancellable connectTimeout;
     private long announcedBytes;
     private boolean earlyWritesQueued;
     private boolean closed;
-    private boolean readRequested;
-    private boolean requestedByAutoRead;
     private boolean reading;
     private boolean inputShut;
     private boolean inputEnded;
     private boolean writing;
     private boolean writeBlocked;
+    private long gathered;
 
-    StreamDriver(NettyProcess process, Channel channel, StreamSocket socket) {
+    StreamDriver(NettyProcess process, Channel channel, ReadInterest interest, StreamSocket socket) {
+        this.interest = interest;
+        buffers = new ReadBuffers(channel, process.allocator);
         this.process = process;
         this.channel = channel;
         this.socket = socket;
@@ -88,6 +96,9 @@ final class StreamDriver implements Runnable {
     /** The socket has changed. */
     @Override
     public void run() {
+        if (!channel.isRegistered()) {
+            return;
+        }
         ChannelPromise promise = connecting;
         if (promise != null) {
             if (socket.hasConnected()) {
@@ -102,71 +113,88 @@ final class StreamDriver implements Runnable {
         if (writeBlocked && !closed) {
             resumeWriting();
         }
-        if (wantsToRead() && hasNews() && socket.mayRead()) {
+        if (wantsToRead() && socket.mayRead()) {
             read();
         }
     }
 
-    void requestRead() {
-        readRequested = true;
-        requestedByAutoRead = channel.config().isAutoRead();
-        if (!reading && hasNews()) {
+    /** Reads in an event of its own, if there is a reason to. */
+    void readSoon() {
+        if (!reading && wantsToRead()) {
             socket.signalLater();
         }
     }
 
     private boolean wantsToRead() {
-        // Turning autoRead off withdraws the request that it made.
-        return readRequested
-                && !closed
-                && (!requestedByAutoRead || channel.config().isAutoRead());
+        boolean hasNews = socket.available() > 0 || inputShut || socket.isAtEnd() || socket.error() != null;
+        return hasNews && interest.isSet() && !closed && !inputEnded && connecting == null;
     }
 
-    private boolean hasNews() {
-        return !inputEnded && (socket.available() > 0 || inputShut || socket.isAtEnd() || socket.error() != null);
-    }
-
+    /** One round of reads, which goes on for as long as the channel's {@link RecvByteBufAllocator} says. */
     private void read() {
-        readRequested = false;
+        if (inputShut && !allowsHalfClosure()) {
+            interest.clear();
+            return;
+        }
         reading = true;
+        RecvByteBufAllocator.Handle handle = buffers.beginRound();
+        boolean gotBytes;
         do {
-            int length = inputShut ? 0 : Math.min(socket.available(), MAX_READ_BYTES);
-            if (length == 0) {
-                endInput();
-                reading = false;
-                return;
-            }
-            channel.pipeline().fireChannelRead(process.allocator.received(socket.read(length), peerName));
-        } while (!closed && socket.available() > 0 && channel.config().isAutoRead());
+            gotBytes = readOnce(handle);
+        } while (gotBytes && !closed && process.isAlive() && handle.continueReading());
+        boolean ended = !gotBytes && (inputShut || socket.isAtEnd());
+        IOException error = gotBytes || ended || socket.available() > 0 ? null : socket.error();
+        if (ended) {
+            interest.answered();
+        }
         if (process.isAlive()) {
+            handle.readComplete();
             channel.pipeline().fireChannelReadComplete();
+            if (error != null) {
+                channel.pipeline().fireExceptionCaught(error);
+            }
+            if (ended || error != null) {
+                endInput();
+            }
         }
+        interest.roundEnded();
         reading = false;
-        if (wantsToRead() && hasNews()) {
-            socket.signalLater();
-        }
+        readSoon();
     }
 
-    private void endInput() {
-        inputEnded = true;
-        channel.pipeline().fireChannelReadComplete();
-        if (!inputShut && !socket.isAtEnd()) {
-            channel.pipeline().fireExceptionCaught(socket.error());
+    private boolean readOnce(RecvByteBufAllocator.Handle handle) {
+        int length = Math.min(buffers.reserve(handle), inputShut ? 0 : socket.available());
+        handle.lastBytesRead(length == 0 && (inputShut || socket.isAtEnd()) ? -1 : length);
+        if (length == 0) {
+            buffers.abandon();
+            return false;
         }
-        if (inputShut) {
+        handle.incMessagesRead(1);
+        interest.answered();
+        channel.pipeline().fireChannelRead(buffers.fill(socket.read(length), peerName));
+        return true;
+    }
+
+    /** The end of the input is met twice, each time by a read of its own, with an event for each. */
+    private void endInput() {
+        if (inputShut || closed) {
+            inputEnded = true;
             channel.pipeline().fireUserEventTriggered(ChannelInputShutdownReadComplete.INSTANCE);
-        } else if (!closed && Boolean.TRUE.equals(channel.config().getOption(ChannelOption.ALLOW_HALF_CLOSURE))) {
+        } else if (allowsHalfClosure()) {
             inputShut = true;
             channel.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
-            channel.pipeline().fireUserEventTriggered(ChannelInputShutdownReadComplete.INSTANCE);
         } else {
             closeChannel();
         }
     }
 
+    private boolean allowsHalfClosure() {
+        return Boolean.TRUE.equals(channel.config().getOption(ChannelOption.ALLOW_HALF_CLOSURE));
+    }
+
     void shutInput() {
         inputShut = true;
-        socket.signalLater();
+        readSoon();
     }
 
     /**
@@ -188,7 +216,10 @@ final class StreamDriver implements Runnable {
         socket.announce(message);
     }
 
-    /** Takes the flushed messages for which the socket has room. */
+    /**
+     * Takes the flushed messages for which the socket has room. As in a gathering write, all of them leave before the
+     * first listener is told. What listeners flush is taken in further rounds, and after some of those in a new event.
+     */
     void write(ChannelOutboundBuffer messages) throws IOException {
         if (writing) {
             return;
@@ -196,24 +227,43 @@ final class StreamDriver implements Runnable {
         writing = true;
         writeBlocked = false;
         try {
-            while (!writeBlocked && messages.current() instanceof ByteBuf message) {
-                if (announcedBytes == 0) {
-                    announce(message);
-                }
-                int written = socket.write(message);
-                announcedBytes -= written;
-                writeBlocked = written < message.readableBytes();
-                messages.progress(written);
-                if (writeBlocked) {
-                    message.skipBytes(written);
+            int rounds = channel.config().getWriteSpinCount();
+            while (!writeBlocked && !messages.isEmpty() && !closed) {
+                if (rounds-- == 0) {
+                    writeBlocked = true;
+                    socket.signalLater();
                 } else {
-                    messages.remove();
+                    long written = gather(messages);
+                    socket.flush();
+                    messages.removeBytes(written);
                 }
             }
         } finally {
             writing = false;
-            socket.flush();
         }
+    }
+
+    private long gather(ChannelOutboundBuffer messages) throws IOException {
+        gathered = 0;
+        try {
+            messages.forEachFlushedMessage(message -> copyToSocket((ByteBuf) message));
+        } catch (IOException | RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new AssertionError("Only the socket throws here", e);
+        }
+        return gathered;
+    }
+
+    private boolean copyToSocket(ByteBuf message) throws IOException {
+        if (announcedBytes == 0) {
+            announce(message);
+        }
+        int written = socket.write(message);
+        announcedBytes -= written;
+        gathered += written;
+        writeBlocked = written < message.readableBytes();
+        return !writeBlocked;
     }
 
     /** Takes a message for which the socket is known to have room. */
@@ -234,12 +284,9 @@ final class StreamDriver implements Runnable {
         }
     }
 
-    /**
-     * NIO copies a heap buffer when it is written, so its owner may reuse the array, or write it again. The host's own
-     * buffers stand for direct ones, which it does not copy.
-     */
+    /** NIO copies a heap buffer when it is written, so its owner may reuse the array, or write it again. */
     static ByteBuf taken(ByteBuf buffer) {
-        if (buffer.alloc() instanceof CountingAllocator || buffer.isDirect()) {
+        if (!CountingAllocator.isCopiedOnWrite(buffer)) {
             return buffer;
         }
         ByteBuf copy = Unpooled.wrappedBuffer(ByteBufUtil.getBytes(buffer));
@@ -247,12 +294,28 @@ final class StreamDriver implements Runnable {
         return copy;
     }
 
+    /** Reads a part of a file whole when it is written, since the socket needs the bytes of a message to name it. */
+    static ByteBuf taken(FileRegion region) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (WritableByteChannel sink = Channels.newChannel(bytes)) {
+            while (region.transferred() < region.count()) {
+                if (region.transferTo(sink, region.transferred()) <= 0) {
+                    throw new EOFException(
+                            "A FileRegion ended after " + region.transferred() + " of " + region.count() + " bytes");
+                }
+            }
+        } finally {
+            region.release();
+        }
+        return Unpooled.wrappedBuffer(bytes.toByteArray());
+    }
+
     static ByteBuf bytesOf(Object message) {
         if (message instanceof ByteBuf bytes) {
             return bytes;
         }
         throw new UnsupportedOperationException(
-                "unsupported message type: " + message.getClass().getSimpleName() + " (expected: ByteBuf)");
+                "unsupported message type: " + message.getClass().getSimpleName() + " (expected: ByteBuf, FileRegion)");
     }
 
     private void closeChannel() {

@@ -4,6 +4,7 @@ import dev.replicheck.simnet.internal.link.SimLink;
 import dev.replicheck.simnet.internal.scheduler.FaultState;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
+import java.net.InetSocketAddress;
 import java.net.SocketException;
 
 /** The two ends of a stream, and the faults that strike both. */
@@ -15,7 +16,8 @@ final class Connection {
     private final Scheduler scheduler;
     private final FaultState silent;
 
-    Connection(long id, NetworkStack clientStack, int clientPort, NetworkStack serverStack, int serverPort) {
+    Connection(
+            long id, NetworkStack clientStack, InetSocketAddress from, NetworkStack serverStack, InetSocketAddress to) {
         this.id = id;
         scheduler = clientStack.host().scheduler();
         silent = new FaultState(scheduler, "half-open", () -> {});
@@ -23,8 +25,8 @@ final class Connection {
         SimLink downlink = serverStack.linkTo(clientStack);
         Pipe up = new Pipe(this, uplink, downlink);
         Pipe down = new Pipe(this, downlink, uplink);
-        client = new StreamSocket(this, clientStack, clientPort, up, down);
-        server = new StreamSocket(this, serverStack, serverPort, down, up);
+        client = new StreamSocket(this, clientStack, from, up, down);
+        server = new StreamSocket(this, serverStack, to, down, up);
     }
 
     int port() {

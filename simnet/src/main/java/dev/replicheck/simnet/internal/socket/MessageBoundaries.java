@@ -36,9 +36,21 @@ final class MessageBoundaries {
     void written(ByteBuf message) {
         long start = end;
         end += message.readableBytes();
-        if (end > start && (trace.isRecording() || !link.rules.isEmpty())) {
+        if (end > start && isWatched()) {
             enter(start, ByteBufUtil.getBytes(message));
         }
+    }
+
+    void written(byte[] message) {
+        long start = end;
+        end += message.length;
+        if (end > start && isWatched()) {
+            enter(start, message);
+        }
+    }
+
+    private boolean isWatched() {
+        return trace.isRecording() || !link.rules.isEmpty();
     }
 
     private void enter(long start, byte[] bytes) {

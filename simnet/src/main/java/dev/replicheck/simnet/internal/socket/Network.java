@@ -10,7 +10,7 @@ import dev.replicheck.simnet.internal.link.Topology;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -120,8 +120,8 @@ public final class Network {
         List.copyOf(connections).forEach(Connection::resetIfHalfOpen);
     }
 
-    Connection newConnection(NetworkStack client, int clientPort, NetworkStack server, int serverPort) {
-        Connection connection = new Connection(++lastConnection, client, clientPort, server, serverPort);
+    Connection newConnection(NetworkStack client, InetSocketAddress from, NetworkStack server, InetSocketAddress to) {
+        Connection connection = new Connection(++lastConnection, client, from, server, to);
         connections.add(connection);
         return connection;
     }
@@ -143,11 +143,7 @@ public final class Network {
     InetAddress addressOf(String name) {
         return addresses.computeIfAbsent(name, unused -> {
             int n = addresses.size() + 1;
-            try {
-                return InetAddress.getByAddress(name, new byte[] {10, (byte) (n >> 16), (byte) (n >> 8), (byte) n});
-            } catch (UnknownHostException e) {
-                throw new AssertionError("Four bytes are an address", e);
-            }
+            return NetworkStack.addressOf(name, new byte[] {10, (byte) (n >> 16), (byte) (n >> 8), (byte) n});
         });
     }
 
@@ -156,14 +152,14 @@ public final class Network {
         return stacksByAddress.get(address);
     }
 
-    /** The stack of a host's name or of a literal such as {@code 10.0.0.1}. No real resolver is ever asked. */
+    /** The stack of a host's name. No real resolver is ever asked. */
     @Nullable
     NetworkStack stackNamed(String name) {
         NetworkStack named = stacks.get(name);
         return named != null
                 ? named
                 : stacks.values().stream()
-                        .filter(stack -> stack.address.getHostAddress().equals(name))
+                        .filter(stack -> stack.host().name().equalsIgnoreCase(name))
                         .findFirst()
                         .orElse(null);
     }

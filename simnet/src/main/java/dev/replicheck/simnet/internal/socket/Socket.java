@@ -30,8 +30,15 @@ public abstract class Socket {
         };
     }
 
-    public final InetSocketAddress localAddress() {
+    /** The socket's own address. That of a listener or a datagram socket may be the wildcard. */
+    public InetSocketAddress localAddress() {
         return localAddress;
+    }
+
+    /** As {@link #localAddress()}, with the host's own address for the wildcard, so that another host can dial it. */
+    public final InetSocketAddress dialableAddress() {
+        InetSocketAddress local = localAddress();
+        return local.getAddress().isAnyLocalAddress() ? stack.address(local.getPort()) : local;
     }
 
     /** Sets who is told that the socket has changed, as a selector would tell it. It may be told without cause. */

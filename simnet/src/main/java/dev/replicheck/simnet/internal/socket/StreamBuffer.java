@@ -31,6 +31,14 @@ final class StreamBuffer {
         written += length;
     }
 
+    void write(byte[] source) {
+        if (source.length > bytes.length - indexOf(written)) {
+            makeRoom(source.length);
+        }
+        System.arraycopy(source, 0, bytes, indexOf(written), source.length);
+        written += source.length;
+    }
+
     byte[] read(int length) {
         int start = indexOf(read);
         byte[] taken = Arrays.copyOfRange(bytes, start, start + length);

@@ -39,9 +39,10 @@ public final class StreamSocket extends Socket {
     private boolean finReceived;
     private boolean resetSent;
     private @Nullable IOException error;
+    private @Nullable Binding binding;
 
-    StreamSocket(Connection connection, NetworkStack stack, int port, Pipe out, Pipe in) {
-        super(stack, stack.address(port));
+    StreamSocket(Connection connection, NetworkStack stack, InetSocketAddress address, Pipe out, Pipe in) {
+        super(stack, address);
         this.connection = connection;
         this.out = out;
         this.in = in;
@@ -65,6 +66,11 @@ public final class StreamSocket extends Socket {
         return error;
     }
 
+    /** Whether the peer has closed its side, though there may be bytes left to read. */
+    public boolean hasPeerFinished() {
+        return finReceived;
+    }
+
     public void bufferSizes(int send, int receive) {
         sendBufferSize = send;
         receiveBufferSize = receive;
@@ -86,6 +92,23 @@ public final class StreamSocket extends Socket {
         return bytes;
     }
 
+    /** How many of the wanted bytes could be written now. If not all, the owner is told when more can. */
+    public int room(int wanted) {
+        return out.flow.admit(wanted);
+    }
+
+    /** Whether a write would be taken at all, given room. */
+    public boolean isOpenForWriting() {
+        return state == State.OPEN && !finSent;
+    }
+
+    /** Sends bytes as one message, once {@link #room} has said that they fit. */
+    public void send(byte[] message) {
+        out.messages.written(message);
+        out.buffer.write(message);
+        out.flush();
+    }
+
     /** Says that these bytes are one message and will be the next to be written. */
     public void announce(ByteBuf message) {
         out.messages.written(message);
@@ -93,12 +116,12 @@ public final class StreamSocket extends Socket {
 
     /** Whether this many bytes could be written now. */
     public boolean hasRoomFor(long bytes) {
-        return state == State.OPEN && !finSent && out.flow.room() >= bytes;
+        return isOpenForWriting() && out.flow.room() >= bytes;
     }
 
     /** Copies as much as fits and says how much that was. Nothing leaves before {@link #flush()}. */
     public int write(ByteBuf source) throws IOException {
-        if (state != State.OPEN || finSent) {
+        if (!isOpenForWriting()) {
             out.messages.lostAfter(out.buffer.sent, "written to a broken connection");
             throw error != null ? error : new SocketException("Broken pipe");
         }
@@ -117,7 +140,7 @@ public final class StreamSocket extends Socket {
     }
 
     public void shutdownOutput() {
-        if (state == State.OPEN && !finSent) {
+        if (isOpenForWriting()) {
             finish(Kind.FIN);
         }
     }
@@ -159,6 +182,11 @@ public final class StreamSocket extends Socket {
         return state == State.FORGOTTEN;
     }
 
+    /** Keeps a port until this socket ends. */
+    void hold(Binding port) {
+        binding = port;
+    }
+
     void dial() {
         state = State.DIALLING;
         out.send(Kind.SYN);
@@ -191,8 +219,7 @@ public final class StreamSocket extends Socket {
     }
 
     private void answer() {
-        ListeningSocket listener = stack.listeners.get(localAddress().getPort());
-        if (listener == null || !stack.exposes(listener.localAddress(), peer().host)) {
+        if (!(stack.streamPorts.receiverOf(remoteAddress(), localAddress()) instanceof ListeningSocket listener)) {
             sendReset();
             end(State.FORGOTTEN, "refused");
         } else if (state == State.UNBORN) {
@@ -245,6 +272,10 @@ public final class StreamSocket extends Socket {
                             reason));
         }
         state = last;
+        if (binding != null) {
+            binding.release();
+            binding = null;
+        }
         connection.endClosed();
         in.flow.probe();
     }

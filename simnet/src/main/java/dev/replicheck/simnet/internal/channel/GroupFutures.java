@@ -1,0 +1,119 @@
+package dev.replicheck.simnet.internal.channel;
+
+import io.netty.channel.group.ChannelGroupFuture;
+import io.netty.util.concurrent.AbstractEventExecutor;
+import io.netty.util.concurrent.DefaultPromise;
+import io.netty.util.concurrent.Future;
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Lets a test wait for a {@link ChannelGroupFuture}. Netty makes that future itself, mostly on {@code
+ * GlobalEventExecutor}, where a wait would block the simulation's only thread for good.
+ *
+ * <p>The future shows itself when it listens to a simulated channel's promise, and is then given an executor of ours.
+ * Before a promise blocks, it asks its executor whether that would be a deadlock, and ours advances time to answer.
+ */
+final class GroupFutures extends AbstractEventExecutor {
+    /** The time-out of a wait is not passed on to the executor, so this stands in for it. */
+    private static final long TIMED_WAIT = TimeUnit.SECONDS.toNanos(30);
+
+    /** For the class of a group future's listener, the field that leads to that future. */
+    private static final ClassValue<Optional<Field>> OWNER = new ClassValue<>() {
+        @Override
+        protected Optional<Field> computeValue(Class<?> listener) {
+            return Optional.of(listener)
+                    .filter(it -> it.getPackage() == ChannelGroupFuture.class.getPackage())
+                    .flatMap(it -> Arrays.stream(it.getDeclaredFields())
+                            .filter(field -> ChannelGroupFuture.class.isAssignableFrom(field.getType()))
+                            .findFirst())
+                    .filter(Field::trySetAccessible);
+        }
+    };
+
+    private final NettyProcess process;
+    private final Future<?> future;
+
+    private GroupFutures(NettyProcess process, Future<?> future) {
+        this.process = process;
+        this.future = future;
+    }
+
+    /** Takes over the group's future that a listener belongs to, if it belongs to one. */
+    static void adoptOwnerOf(Object listener, NettyProcess process) {
+        Optional<Field> owner = OWNER.get(listener.getClass());
+        if (owner.isPresent()) {
+            try {
+                Future<?> future = (Future<?>) owner.get().get(listener);
+                Field executor = DefaultPromise.class.getDeclaredField("executor");
+                if (executor.trySetAccessible()) {
+                    executor.set(future, new GroupFutures(process, future));
+                }
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException("This Netty's ChannelGroupFuture cannot run on virtual time", e);
+            }
+        }
+    }
+
+    @Override
+    public boolean inEventLoop(Thread candidate) {
+        if (!process.scheduler.owns(candidate)) {
+            return false;
+        }
+        List<String> callers = StackWalker.getInstance()
+                .walk(frames -> frames.limit(5)
+                        .map(StackWalker.StackFrame::getMethodName)
+                        .toList());
+        if (!callers.contains("checkDeadLock") || process.scheduler.inEvent()) {
+            return true;
+        }
+        if (callers.contains("await0")) {
+            process.await(future, TIMED_WAIT);
+        } else {
+            process.await(future);
+        }
+        return false;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        process.loop().execute(task);
+    }
+
+    @Override
+    public Future<?> shutdownGracefully(long quietPeriod, long timeout, TimeUnit unit) {
+        return terminationFuture();
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // The interface asks for it.
+    public void shutdown() {}
+
+    @Override
+    public Future<?> terminationFuture() {
+        return newFailedFuture(new UnsupportedOperationException("This executor ends with its host"));
+    }
+
+    @Override
+    public boolean isShuttingDown() {
+        return false;
+    }
+
+    @Override
+    public boolean isShutdown() {
+        return false;
+    }
+
+    @Override
+    public boolean isTerminated() {
+        return false;
+    }
+
+    @Override
+    public boolean awaitTermination(long timeout, TimeUnit unit) {
+        return false;
+    }
+}

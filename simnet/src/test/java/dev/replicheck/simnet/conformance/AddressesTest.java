@@ -63,7 +63,9 @@ class AddressesTest extends Conformance {
         InetSocketAddress address = at("127.0.0.1", listenAt("127.0.0.1"));
         Channel first = succeed(dialler.connect(address)).channel();
         assertThat(failureOf(dialler.connect(address, address))).cause().isInstanceOf(BindException.class);
-        assertThat(failureOf(dialler.connect(address, first.localAddress()))).cause().isInstanceOf(BindException.class);
+        assertThat(failureOf(dialler.connect(address, first.localAddress())))
+                .cause()
+                .isInstanceOf(BindException.class);
         assertThat(failureOf(acceptor.bind(first.localAddress()))).isInstanceOf(BindException.class);
     }
 

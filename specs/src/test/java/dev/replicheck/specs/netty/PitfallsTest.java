@@ -60,10 +60,8 @@ class PitfallsTest {
         @SimTest(seeds = 1)
         void listensOnTheGlobalExecutor(Simulation sim) throws InterruptedException {
             Channel channel = connect(sim);
-            ChannelGroup group = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
-            group.add(channel);
             CountDownLatch ran = new CountDownLatch(1);
-            group.writeAndFlush("bye").addListener(written -> touch(channel, ran));
+            GlobalEventExecutor.INSTANCE.newSucceededFuture("bye").addListener(done -> touch(channel, ran));
             ran.await();
         }
 
@@ -112,12 +110,12 @@ class PitfallsTest {
     }
 
     @SimTest(seeds = 1)
-    void aGroupOnTheGlobalExecutorWorksWithoutListeners(Simulation sim) throws InterruptedException {
+    void aGroupOnTheGlobalExecutorCanBeWaitedForAndListenedTo(Simulation sim) throws InterruptedException {
         Channel channel = connect(sim);
         ChannelGroup group = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
         group.add(channel);
-        group.writeAndFlush("bye").sync();
-        group.close().sync();
+        group.writeAndFlush("bye").addListener(written -> group.close());
+        group.newCloseFuture().sync();
         assertThat(channel.isOpen()).isFalse();
         assertThat(sim.host("client").bytesSent()).isEqualTo(3);
     }

@@ -1,13 +1,13 @@
 package dev.replicheck.runtime;
 
-/** Which clients get a variable. Workers always get it. */
+/** Which clients get a {@linkplain VisibleTo variable or map}, or a {@linkplain AudienceComponent whole entity}. Workers always get it. */
 public enum Audience {
-    /** Every client that holds the entity. */
+    /** Every client that nothing else shuts out. */
     EVERYONE,
     /** The entity's owner. */
     OWNER,
     /** No client. */
     WORKERS,
-    /** The players last given to {@link NetworkVariable#showTo}; at first, nobody. */
+    /** The players last given to {@code showTo}; at first, nobody. */
     CHOSEN
 }

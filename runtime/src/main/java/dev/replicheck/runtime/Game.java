@@ -139,6 +139,19 @@ public final class Game {
             return this;
         }
 
+        /**
+         * Sets how many times a second clients are sent what has changed, from 1 to 1,000. The ticks in between arrive as
+         * one: the last values, then every reliable RPC. By default, and at or above the tick rate, each tick is sent as
+         * it ends.
+         */
+        public Builder sendRate(int sendsPerSecond) {
+            if (sendsPerSecond < 1 || sendsPerSecond > 1000) {
+                throw new IllegalArgumentException("The send rate must be from 1 to 1000, not " + sendsPerSecond);
+            }
+            settings.sendRate = sendsPerSecond;
+            return this;
+        }
+
         /** Splits the world between the workers. Without containers, every worker ghosts every entity. */
         public Builder containers(Containers containers) {
             settings.grid = containers.grid;
@@ -147,8 +160,8 @@ public final class Game {
 
         /**
          * Limits each client to the entities near one that its player owns. An entity is gained within {@code enter} and
-         * lost beyond {@code leave}. Owned entities, and those without a position, are always held. Without this, every
-         * client holds every entity.
+         * lost beyond {@code leave}. Owned entities, and those without a position, are always in range; without this, all
+         * are. An {@link AudienceComponent} can waive the range, or shut out players who are in it.
          */
         public Builder interest(float enter, float leave) {
             settings.interest = new InterestRange(enter, leave);

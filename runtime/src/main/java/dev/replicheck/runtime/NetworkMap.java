@@ -109,6 +109,15 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
     }
 
     /**
+     * Replaces the players who get this map. It is a write.
+     *
+     * @throws IllegalStateException unless the field is {@code @VisibleTo(CHOSEN)}, or for more than 1,024 players
+     */
+    public void showTo(Collection<String> players) {
+        core.showTo(players);
+    }
+
+    /**
      * Listens to every change: on the authority at each write, on a proxy to the net changes of each tick. A listener
      * added in {@code onNetworkSpawn} first gets {@code ADDED} for the entries that are present.
      */

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime;
 
 import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.game.Level;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.math.Vec3;
@@ -31,8 +32,8 @@ public final class Spawn<T extends Component> {
 
     /**
      * Describes an instance of a slice. The main component is in the entity at {@code path}, which gets the name; the
-     * others are called {@code name/their path}. The owner and the worker apply to all of them, and everything else to
-     * the main one. Once spawned, each lives and despawns by itself.
+     * others are called {@code name/their path}. The owner and the worker apply to all of them, the main one's {@link
+     * AudienceComponent} is copied to those that have none, and everything else applies to the main one. Once spawned, each lives and despawns by itself.
      *
      * @throws IllegalArgumentException if there is no such component, or an entity of the slice would not replicate
      */
@@ -65,6 +66,21 @@ public final class Spawn<T extends Component> {
     /** Adds a {@link TransformComponent} at a position. */
     public Spawn<T> at(Vec3 position) {
         return with(TransformComponent.class, transform -> transform.setPosition(position));
+    }
+
+    /** Adds an {@link AudienceComponent}, and lets only this audience hold the entity. */
+    public Spawn<T> visibleTo(Audience audience) {
+        return with(AudienceComponent.class, it -> it.setAudience(audience));
+    }
+
+    /** Adds an {@link AudienceComponent}, and lets only those hold the entity who may hold {@code scope}, such as a match. */
+    public Spawn<T> within(EntityRef<?> scope) {
+        return with(AudienceComponent.class, it -> it.setScope(scope));
+    }
+
+    /** Adds an {@link AudienceComponent}, and has clients hold the entity however far away it is. */
+    public Spawn<T> atAnyDistance() {
+        return with(AudienceComponent.class, it -> it.setAtAnyDistance(true));
     }
 
     /** Adds a {@link PersistentEntity}. */

@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Limits which clients get a {@link NetworkVariable}. The others see the value that the field was constructed with, and
- * no byte of the real one.
+ * Limits which clients get a {@link NetworkVariable} or a {@link NetworkMap}. The others see what the field was
+ * constructed with, and no byte of what it really holds.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

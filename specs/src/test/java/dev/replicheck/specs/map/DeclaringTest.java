@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.SyncHistory;
-import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -105,17 +103,6 @@ class DeclaringTest {
                 .hasMessageContainingAll("NoBehaviour.gold", "must extend NetworkBehaviour");
         assertThatThrownBy(() -> Cluster.of(Game.of(Disguised.class)).start(sim).spawn("it", Disguised.class))
                 .hasMessageContainingAll("Disguised.slots", "declare it as a NetworkMap");
-    }
-
-    static final class SecretMap extends NetworkBehaviour {
-        @VisibleTo(Audience.OWNER)
-        final NetworkMap<Integer, String> hand = new NetworkMap<>();
-    }
-
-    @Test
-    @Tag("M18")
-    void anAudienceOnAMapIsRefused() {
-        assertThatThrownBy(() -> Game.of(SecretMap.class)).hasMessageContainingAll("SecretMap.hand", "audience");
     }
 
     @SimTest(seeds = 1)

@@ -51,15 +51,14 @@ class VariableTest {
     }
 
     @SimTest(seeds = 1)
-    void aChangeResendsEveryVariableAndNoMapButOnlyItsOwnListenersRun() {
+    void aChangeSendsThatVariableAloneAndOnlyItsOwnListenersRun() {
         Recording<Integer> health = hero.valuesOf(it -> it.health);
         Recording<String> title = hero.valuesOf(it -> it.title);
 
         hero.onAuthority(it -> it.health.set(90));
         cluster.settle();
 
-        assertThat(wire.from(cluster.worker(1))).sawText("the Unready");
-        assertThat(wire).neverSawText("lantern");
+        assertThat(wire).neverSawText("the Unready").neverSawText("lantern");
         assertThat(health).hasOnEveryCopy(90);
         assertThat(title).isEmpty();
     }

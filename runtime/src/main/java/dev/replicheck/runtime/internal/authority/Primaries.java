@@ -28,6 +28,9 @@ public final class Primaries {
         /** Hears that there is something to publish, and whether it must be saved too. */
         void onChanged(Primary primary, boolean persisted);
 
+        /** Publishes the writes and RPCs so far, ahead of the tick's end. */
+        void publishNow(Primary primary);
+
         /** Sends an unreliable RPC. */
         void onNotice(Notice notice);
 

@@ -121,6 +121,11 @@ public final class Primary implements Authority {
     }
 
     @Override
+    public void publishNow() {
+        listener.publishNow(this);
+    }
+
+    @Override
     public void notice(Notice notice) {
         listener.onNotice(notice);
     }

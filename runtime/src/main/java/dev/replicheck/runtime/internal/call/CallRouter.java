@@ -50,9 +50,9 @@ public final class CallRouter {
         @Nullable
         Peer toAuthority(EntityId id);
 
-        /** Returns the connection of the gateway or worker that takes a call's outcome. */
+        /** Returns the connection of the gateway or worker that takes a call's outcome, ready for that to follow its writes. */
         @Nullable
-        Peer toOrigin(String name);
+        Peer toOrigin(String name, Message outcome);
 
         /** Takes the outcome of a call that this worker sent. */
         void onOwnResult(Result result);
@@ -110,7 +110,7 @@ public final class CallRouter {
     /** Sends outcomes, which thus follow the writes that their calls made. */
     public void sendResults() {
         for (Outgoing answer : answers) {
-            Peer peer = routes.toOrigin(answer.origin());
+            Peer peer = routes.toOrigin(answer.origin(), answer.message());
             if (peer != null && !peer.isCongested()) {
                 peer.send(answer.message());
             }

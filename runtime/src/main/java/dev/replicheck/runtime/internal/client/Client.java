@@ -65,6 +65,7 @@ public final class Client extends RunningNode implements CopyHolder {
     // Entities whose snapshot has been asked for. A gateway that lags may have to be asked again.
     private final Set<EntityId> wanted = new LinkedHashSet<>();
     private long attempts;
+    private long snapshotsSeen;
     private boolean synced;
     private boolean dismissed;
 
@@ -151,7 +152,7 @@ public final class Client extends RunningNode implements CopyHolder {
         Peer gateway = dialer.admitted();
         // The large frame may be the very state that was asked for.
         if (gateway != null && !gateway.isInsideLargeFrame()) {
-            wanted.forEach(id -> gateway.send(new Want(id)));
+            wanted.forEach(id -> gateway.send(new Want(id, snapshotsSeen)));
         }
     }
 
@@ -211,7 +212,7 @@ public final class Client extends RunningNode implements CopyHolder {
         if (delta.base().equals(held)) {
             copies.apply(delta);
         } else if ((held == null || delta.envelope().version().isAfter(held)) && wanted.add(id)) {
-            dialer.send(new Want(id));
+            dialer.send(new Want(id, snapshotsSeen));
         }
     }
 
@@ -252,6 +253,7 @@ public final class Client extends RunningNode implements CopyHolder {
             if (message instanceof Delta delta) {
                 onDelta(delta);
             } else if (message instanceof Snapshot snapshot) {
+                snapshotsSeen++;
                 onSnapshot(snapshot);
             } else if (message instanceof Despawn despawn) {
                 onDespawn(despawn);
@@ -275,6 +277,7 @@ public final class Client extends RunningNode implements CopyHolder {
         @Override
         public void onClosed() {
             synced = false;
+            snapshotsSeen = 0;
             wanted.clear();
             news.closed();
         }

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.binding.NetBindingComponent;
@@ -106,7 +107,21 @@ public final class Blueprints {
         for (Consumer<Function<String, Entity>> initialiser : recipe.initialisers()) {
             initialiser.accept(path -> path.equals(SpawnRecipe.MAIN) ? main : instance.entity(path));
         }
+        main.find(AudienceComponent.class).ifPresent(audience -> entities.forEach(it -> share(audience, it)));
         return entities;
+    }
+
+    /** The parts of something that is hidden must not give it away. */
+    private void share(AudienceComponent audience, Entity part) {
+        if (part.find(AudienceComponent.class).isEmpty()
+                && part.find(NetBindingComponent.class).isPresent()) {
+            AudienceComponent copy = create(AudienceComponent.class);
+            part.add(copy);
+            copy.showTo(audience.players());
+            copy.setAudience(audience.audience());
+            audience.scope().ifPresent(copy::setScope);
+            copy.setAtAnyDistance(audience.isAtAnyDistance());
+        }
     }
 
     /** Activates this node's own copies of the levels' entities that do not replicate. */

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Limits;
@@ -85,6 +86,11 @@ public final class GameDefinition {
 
     public Limits limits() {
         return settings.limits;
+    }
+
+    /** Returns the time between a gateway's sends to its clients, or 0 if it passes on each tick as it comes. */
+    public long sendNanos() {
+        return settings.sendRate >= settings.tickRate ? 0 : TimeUnit.SECONDS.toNanos(1) / settings.sendRate;
     }
 
     public @Nullable Grid grid() {
@@ -247,9 +253,9 @@ public final class GameDefinition {
         return all;
     }
 
-    /** Spares a game without settings the loading of all that reads them. A transform's are replicated, and right. */
+    /** Spares a game without settings the loading of all that reads them. The built-in ones are replicated, and right. */
     private static boolean needsMarkup(Class<?> type) {
-        if (type == Component.class || type == TransformComponent.class) {
+        if (type == Component.class || type == TransformComponent.class || type == AudienceComponent.class) {
             return false;
         }
         for (Field field : type.getDeclaredFields()) {

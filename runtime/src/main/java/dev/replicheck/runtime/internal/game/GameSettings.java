@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Limits;
 import dev.replicheck.runtime.LoginCheck;
@@ -32,6 +33,7 @@ public final class GameSettings {
     public @Nullable LoginCheck login;
     public Limits limits = Limits.defaults();
     public int tickRate = 60;
+    public int sendRate = Integer.MAX_VALUE;
     public @Nullable Grid grid;
     public @Nullable InterestRange interest;
 
@@ -39,6 +41,7 @@ public final class GameSettings {
         components.put(NetBindingComponent.class, node -> new NetBindingComponent());
         components.put(PersistentEntity.class, node -> new PersistentEntity());
         components.put(TransformComponent.class, node -> new TransformComponent());
+        components.put(AudienceComponent.class, node -> new AudienceComponent());
     }
 
     public GameSettings copy() {
@@ -52,6 +55,7 @@ public final class GameSettings {
         copy.login = login;
         copy.limits = limits;
         copy.tickRate = tickRate;
+        copy.sendRate = sendRate;
         copy.grid = grid;
         copy.interest = interest;
         return copy;

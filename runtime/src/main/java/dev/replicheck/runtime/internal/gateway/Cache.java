@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
@@ -11,7 +12,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
@@ -21,36 +22,37 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every entity that the workers publish, and the way from each change to the clients that it concerns. */
 final class Cache implements Upstream.Sink {
     private final NodeLoop loop;
     private final Ticker ticker;
-    private final Interest interest;
     private final Map<String, Feed> feeds = new LinkedHashMap<>();
     private final Map<EntityId, CachedEntity> entities = new HashMap<>();
-    // Clients that hold an entity of which this gateway has not heard yet.
-    private final Map<EntityId, Set<Feed>> doubters = new HashMap<>();
+    private final Interest interest;
+    private final Views views;
+    private final Returns returns;
 
-    Cache(NodeLoop loop, Ticker ticker, Interest interest) {
+    /**
+     * Creates an empty cache.
+     *
+     * @param askAfter finds out whether an entity exists, so that it is applied here or removed
+     */
+    Cache(NodeLoop loop, Ticker ticker, GameDefinition game, Consumer<EntityId> askAfter) {
         this.loop = loop;
         this.ticker = ticker;
-        this.interest = interest;
+        interest = new Interest(game.interest());
+        Audiences audiences = new Audiences(entities::get);
+        views = new Views(loop, feeds, interest, audiences, game.tickNanos(), game.sendNanos());
+        returns = new Returns(entities::get, interest, audiences, views, askAfter);
     }
 
     Interest interest() {
         return interest;
-    }
-
-    @Nullable
-    CachedEntity get(EntityId id) {
-        return entities.get(id);
     }
 
     Collection<Feed> feeds() {
@@ -62,33 +64,42 @@ final class Cache implements Upstream.Sink {
         return feeds.get(player);
     }
 
-    /** Starts a client's feed, and returns those of the entities that it says it holds which are not known here. */
-    List<EntityId> attach(Feed feed, List<EntityId> claimed) {
-        feeds.put(feed.player(), feed);
-        feed.begin(ticker.current() - 1, claimed);
-        for (EntityId id : feed.doubts()) {
-            doubters.computeIfAbsent(id, absent -> new LinkedHashSet<>()).add(feed);
+    /** Welcomes a client, and sets about bringing what it says it holds into line with its view. */
+    void attach(Feed feed, List<EntityId> claimed) {
+        Feed replaced = feeds.get(feed.player());
+        if (replaced != null) {
+            detach(replaced);
         }
-        return List.copyOf(feed.doubts());
+        feeds.put(feed.player(), feed);
+        feed.peer().send(new Welcome(ticker.current() - 1));
+        returns.onAttached(feed, claimed);
     }
 
-    /** Ends a feed. One that a newer connection has replaced leaves that one alone. */
+    /** Ends a feed, unless a newer connection has replaced it. */
     void detach(Feed feed) {
-        feeds.remove(feed.player(), feed);
-        feed.end();
-        for (EntityId id : feed.doubts()) {
-            doubters.computeIfPresent(id, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
+        if (feeds.remove(feed.player(), feed)) {
+            returns.onDetached(feed);
+            views.onDetached(feed);
+            feed.end();
         }
+    }
+
+    void beat() {
+        returns.beat();
+    }
+
+    boolean awaitsReview() {
+        return views.awaitsReview();
     }
 
     @Nullable
     String pendingWork() {
         for (Feed feed : feeds.values()) {
             if (feed.isBehind()) {
-                return feed.player() + " to take its snapshots";
+                return feed.player() + " to take what it is owed";
             }
         }
-        return null;
+        return awaitsReview() ? "its next look at who is to hold what" : null;
     }
 
     void count(Map<String, Integer> sizes) {
@@ -113,7 +124,7 @@ final class Cache implements Upstream.Sink {
         EntityId id = snapshot.envelope().id();
         CachedEntity held = entities.get(id);
         if (held != null && held.isBuiltLike(snapshot)) {
-            spread(held, held.apply(snapshot));
+            views.onChanged(held, held.apply(snapshot));
             return;
         }
         CachedEntity entity = new CachedEntity(snapshot);
@@ -121,10 +132,8 @@ final class Cache implements Upstream.Sink {
             remove(id, held.envelope().version());
         }
         entities.put(id, entity);
-        interest.add(entity);
-        takeDoubters(id).forEach(feed -> feed.confirm(entity));
-        offer(entity);
-        refocus(entity.envelope().owner());
+        views.onAdded(entity);
+        returns.onFound(entity);
     }
 
     @Override
@@ -132,18 +141,16 @@ final class Cache implements Upstream.Sink {
         ticker.observe(delta.envelope().tick());
         CachedEntity entity = requireNonNull(entities.get(delta.envelope().id()));
         loop.check(delta.base().equals(entity.envelope().version()), "a delta applies to its predecessor", entity.id());
-        spread(entity, entity.apply(delta));
+        views.onChanged(entity, entity.apply(delta));
     }
 
     @Override
     public void remove(EntityId id, EntityVersion floor) {
-        takeDoubters(id).forEach(feed -> feed.refute(id, floor));
         CachedEntity entity = entities.remove(id);
         if (entity != null) {
-            interest.remove(entity, entity.envelope());
-            List.copyOf(entity.holders.keySet()).forEach(feed -> feed.despawn(entity, floor));
-            refocus(entity.envelope().owner());
+            views.onRemoved(entity, floor);
         }
+        returns.onGone(id);
     }
 
     @Override
@@ -156,7 +163,7 @@ final class Cache implements Upstream.Sink {
         } else if (message instanceof Sample sample) {
             passUnreliably(sample.id(), Viewers.EVERYONE, sample);
         } else if (message instanceof Notice notice) {
-            passUnreliably(notice.id(), notice.viewers(), notice);
+            passUnreliably(notice.id(), notice.viewers(), notice.toEveryone());
         } else if (message instanceof Expel expel) {
             Feed feed = feedOf(expel.player());
             if (feed != null && feed.generation() == expel.generation()) {
@@ -167,62 +174,15 @@ final class Cache implements Upstream.Sink {
         }
     }
 
-    private void spread(CachedEntity entity, EntityChange change) {
-        Envelope before = change.before();
-        Envelope after = entity.envelope();
-        boolean newOwner = !Objects.equals(before.owner(), after.owner());
-        boolean moved = interest.isLimited() && (newOwner || !Objects.equals(before.position(), after.position()));
-        if (!moved) {
-            entity.holders.keySet().forEach(feed -> feed.update(entity, change));
-            return;
-        }
-        interest.remove(entity, before);
-        interest.add(entity);
-        for (Feed feed : List.copyOf(entity.holders.keySet())) {
-            if (feed.keeps(entity)) {
-                feed.update(entity, change);
-            }
-        }
-        offer(entity);
-        refocus(after.owner());
-        if (newOwner) {
-            refocus(before.owner());
-        }
-    }
-
-    private void offer(CachedEntity entity) {
-        if (interest.isEverywhere(entity)) {
-            feeds.values().forEach(feed -> feed.offer(entity));
-            return;
-        }
-        interest.forEachPlayerNear(entity, player -> {
-            Feed feed = feedOf(player);
-            if (feed != null) {
-                feed.offer(entity);
-            }
-        });
-    }
-
-    private void refocus(@Nullable String player) {
-        Feed feed = interest.isLimited() ? feedOf(player) : null;
-        if (feed != null) {
-            feed.refocus();
-        }
-    }
-
     private void passUnreliably(EntityId id, Viewers viewers, Message message) {
         CachedEntity entity = entities.get(id);
         if (entity != null) {
             byte[] frame = Wire.frame(message);
-            for (Feed feed : entity.holders.keySet()) {
+            entity.holders.forEach((feed, holding) -> {
                 if (viewers.includes(feed.player(), entity.envelope().owner())) {
-                    feed.peer().sendUnreliably(frame);
+                    feed.passUnreliably(frame, holding);
                 }
-            }
+            });
         }
-    }
-
-    private Set<Feed> takeDoubters(EntityId id) {
-        return Objects.requireNonNullElse(doubters.remove(id), Set.of());
     }
 }

@@ -1,9 +1,10 @@
 package dev.replicheck.runtime.internal.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.Blueprint;
-import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -15,25 +16,28 @@ import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An entity as a gateway holds it: its envelope, and its fields as bytes. */
 final class CachedEntity {
-    /** The clients that hold it, each with the version last sent; or with none, if its state is not known here. */
-    final Map<Feed, EntityVersion> holders = new LinkedHashMap<>();
+    /** The clients that follow it. */
+    final Map<Feed, Feed.Holding> holders = new LinkedHashMap<>();
 
     private final byte[] blueprint;
-    private final Map<Integer, FieldData> values = new TreeMap<>();
+    // Each field as it last came. A map's contents are kept apart, by key.
+    private final Map<Integer, FieldData> fields = new TreeMap<>();
     private final Map<Integer, Map<Bytes, byte[]>> maps = new TreeMap<>();
     private Envelope envelope;
     private long lastEvent;
-    private boolean restricted;
 
-    private byte @Nullable [] commonFrame;
+    private byte @Nullable [] publicFrame;
 
     CachedEntity(Snapshot snapshot) {
         blueprint = snapshot.blueprint();
@@ -59,102 +63,130 @@ final class CachedEntity {
     }
 
     EntityChange apply(Delta delta) {
-        return advance(delta, false);
+        return advance(delta.after(envelope), delta.fields(), delta.events(), false);
     }
 
     /** Takes a whole state, and returns only how it differs from the one before. */
     EntityChange apply(Snapshot snapshot) {
         List<FieldData> differences = new ArrayList<>();
-        boolean variablesDiffer = snapshot.fields().stream()
-                .anyMatch(field -> field.kind() == FieldKind.VARIABLE && !same(field, values.get(field.id())));
         boolean newLine =
                 snapshot.envelope().version().line() != envelope.version().line();
         for (FieldData field : snapshot.fields()) {
+            FieldData held = fields.get(field.id());
+            boolean reshown = held == null || !held.viewers().equals(field.viewers());
             if (field.kind() == FieldKind.MAP) {
                 List<MapBody.Change> changes = difference(maps.getOrDefault(field.id(), Map.of()), field);
-                if (!changes.isEmpty()) {
+                if (reshown || !changes.isEmpty()) {
                     differences.add(new FieldData(
                             field.id(), field.kind(), field.viewers(), new MapBody(false, changes).encode()));
                 }
-            } else if (field.kind() == FieldKind.VARIABLE
-                    ? variablesDiffer
-                    : newLine || !same(field, values.get(field.id()))) {
+            } else if (held == null
+                    || reshown
+                    || (newLine && field.kind() == FieldKind.SAMPLED)
+                    || !Arrays.equals(held.body(), field.body())) {
                 differences.add(field);
             }
         }
-        EntityChange change = advance(
-                new Delta(snapshot.envelope(), envelope.version(), variablesDiffer, differences, snapshot.events()),
-                true);
+        EntityChange change = advance(snapshot.envelope(), differences, snapshot.events(), true);
         lastEvent = snapshot.lastEvent();
         return change;
     }
 
-    /** Returns the frame of the whole state, as one client may see it. */
-    byte[] snapshotFor(Feed feed) {
-        if (isCommonTo(feed) && commonFrame != null) {
-            return commonFrame;
+    /** Returns a field's whole state, as a client is sent it. */
+    FieldData whole(int id) {
+        FieldData field = requireNonNull(fields.get(id));
+        Map<Bytes, byte[]> contents = maps.get(id);
+        return new FieldData(
+                id,
+                field.kind(),
+                Viewers.EVERYONE,
+                contents == null ? field.body() : MapBody.of(contents).encode());
+    }
+
+    /**
+     * Returns the frame of the whole state, as one client may see it.
+     *
+     * @param following the RPCs that the client is sent next, and must not take for ones from before its time
+     */
+    byte[] snapshotFor(Feed feed, List<RpcEvent> following) {
+        List<Integer> visible = new ArrayList<>(fields.size());
+        boolean isPublic = feed.getsMaps() && following.isEmpty();
+        for (FieldData field : fields.values()) {
+            if (field.viewers().includes(feed.player(), envelope.owner())
+                    && (field.kind() != FieldKind.MAP || feed.getsMaps())) {
+                visible.add(field.id());
+                isPublic &= field.viewers().scope() == Viewers.Scope.EVERYONE;
+            }
         }
-        List<FieldData> fields = EntityChange.visible(values.values(), feed.player(), envelope.owner());
-        if (feed.getsMaps()) {
-            maps.forEach((id, contents) -> fields.add(new FieldData(
-                    id, FieldKind.MAP, Viewers.EVERYONE, MapBody.of(contents).encode())));
+        if (isPublic && publicFrame != null) {
+            return publicFrame;
         }
-        byte[] frame =
-                Wire.frame(new Snapshot(EntityChange.forClients(envelope), blueprint, fields, lastEvent, List.of()));
-        commonFrame = isCommonTo(feed) ? frame : commonFrame;
+        byte[] frame = Wire.frame(new Snapshot(
+                new Envelope(id(), envelope.version(), envelope.tick(), envelope.owner(), null),
+                blueprint,
+                visible.stream().map(this::whole).toList(),
+                following.isEmpty() ? lastEvent : following.get(0).number() - 1,
+                List.of()));
+        publicFrame = isPublic ? frame : publicFrame;
         return frame;
     }
 
-    private boolean isCommonTo(Feed feed) {
-        return !restricted && feed.getsMaps();
-    }
-
-    private EntityChange advance(Delta delta, boolean whole) {
+    private EntityChange advance(Envelope next, List<FieldData> changed, List<RpcEvent> events, boolean whole) {
         Envelope before = envelope;
-        List<FieldData> variablesBefore = restricted ? variables() : null;
-        store(delta.fields());
-        envelope = delta.envelope();
-        if (envelope.version().line() != before.version().line()) {
+        List<EntityChange.Touched> touched = store(changed);
+        envelope = next;
+        if (!Objects.equals(before.owner(), next.owner())) {
+            addOwnersFields(touched);
+        }
+        if (next.version().line() != before.version().line()) {
             lastEvent = 0;
         }
-        List<RpcEvent> fresh = new ArrayList<>();
-        for (RpcEvent event : delta.events()) {
+        List<RpcEvent> fresh = events.isEmpty() ? events : new ArrayList<>();
+        for (RpcEvent event : events) {
             if (event.number() > lastEvent) {
                 lastEvent = event.number();
                 fresh.add(event);
             }
         }
-        return new EntityChange(before, delta, fresh, whole, variablesBefore, restricted ? variables() : null);
+        return new EntityChange(this, before, touched, fresh, whole);
     }
 
-    private void store(List<FieldData> fields) {
-        // Decoded first, so that a bad body changes nothing.
-        List<@Nullable MapBody> bodies = new ArrayList<>(fields.size());
-        for (FieldData field : fields) {
-            bodies.add(field.kind() == FieldKind.MAP ? MapBody.decode(field.body()) : null);
-        }
-        for (int i = 0; i < fields.size(); i++) {
-            FieldData field = fields.get(i);
-            MapBody body = bodies.get(i);
-            if (body != null) {
-                body.applyTo(maps.computeIfAbsent(field.id(), absent -> new LinkedHashMap<>()));
-            } else {
-                values.put(field.id(), field);
-                restricted |= field.viewers().scope() != Viewers.Scope.EVERYONE;
+    /** Adds the fields that have not changed, yet pass from one player to another. */
+    private void addOwnersFields(List<EntityChange.Touched> touched) {
+        Set<Integer> changed = new HashSet<>();
+        touched.forEach(it -> changed.add(it.field().id()));
+        for (FieldData field : fields.values()) {
+            if (field.viewers().equals(Viewers.OWNER) && !changed.contains(field.id())) {
+                touched.add(new EntityChange.Touched(field, Viewers.OWNER, false));
             }
         }
-
-        commonFrame = null;
     }
 
-    private List<FieldData> variables() {
-        return values.values().stream()
-                .filter(field -> field.kind() == FieldKind.VARIABLE)
-                .toList();
-    }
-
-    private static boolean same(FieldData one, @Nullable FieldData other) {
-        return other != null && one.viewers().equals(other.viewers()) && Arrays.equals(one.body(), other.body());
+    private List<EntityChange.Touched> store(List<FieldData> changed) {
+        // Decoded first, so that a bad body changes nothing.
+        List<@Nullable MapBody> bodies = new ArrayList<>(changed.size());
+        for (FieldData field : changed) {
+            bodies.add(field.kind() == FieldKind.MAP ? MapBody.decode(field.body()) : null);
+        }
+        List<EntityChange.Touched> touched = new ArrayList<>(changed.size());
+        for (int i = 0; i < changed.size(); i++) {
+            FieldData field = changed.get(i);
+            MapBody body = bodies.get(i);
+            FieldData old = fields.put(
+                    field.id(),
+                    body == null ? field : new FieldData(field.id(), field.kind(), field.viewers(), Bytes.NONE));
+            if (body != null) {
+                body.applyTo(maps.computeIfAbsent(field.id(), absent -> new LinkedHashMap<>()));
+            }
+            boolean onlyReshown = old != null
+                    && !Objects.equals(old.viewers(), field.viewers())
+                    && (body == null
+                            ? Arrays.equals(old.body(), field.body())
+                            : body.changes().isEmpty());
+            touched.add(new EntityChange.Touched(field, old == null ? Viewers.WORKERS : old.viewers(), !onlyReshown));
+        }
+        publicFrame = null;
+        return touched;
     }
 
     private static List<MapBody.Change> difference(Map<Bytes, byte[]> held, FieldData whole) {

@@ -191,7 +191,7 @@ final class Clients {
                 forward(call, requireNonNull(feed));
             } else if (state == State.ADMITTED && message instanceof Want want) {
                 if (quota.allows(want)) {
-                    requireNonNull(feed).resync(want.id());
+                    requireNonNull(feed).resync(want);
                 }
             } else if (state == State.ADMITTED && message instanceof Goodbye) {
                 state = State.LEFT;
@@ -247,8 +247,7 @@ final class Clients {
             peer.throttle();
             feed = new Feed(loop, cache, peer, said, generation);
             loop.probe().moment(Moments.JOIN, said.player());
-            // An empty cache is no proof that an entity which the client holds is gone.
-            cache.attach(feed, said.held()).forEach(upstream::askAfter);
+            cache.attach(feed, said.held());
         }
 
         private void onHello(ClientHello said) {

@@ -1,119 +1,183 @@
 package dev.replicheck.runtime.internal.gateway;
 
+import dev.replicheck.runtime.internal.backlog.MergedDelta;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One step of an entity, to be cut to size for each client that holds it. Clients that see the same share one frame. */
+/**
+ * An entity's latest step, to be cut to size for each client that holds it. No client is told the position or the reach,
+ * nor who else gets a field or an RPC. Those that are in no special audience share one delta and one frame.
+ */
 final class EntityChange {
+    /**
+     * A field that some client may have to hear of.
+     *
+     * @param field its change, with its present audience
+     * @param differs false if only the audience has changed
+     */
+    record Touched(FieldData field, Viewers viewersBefore, boolean differs) {}
+
+    private final CachedEntity entity;
     private final Envelope before;
-    private final Delta delta;
+    private final List<Touched> touched;
     private final List<RpcEvent> events;
     private final boolean whole;
-    private final @Nullable List<FieldData> variablesBefore;
-    private final @Nullable List<FieldData> variablesAfter;
-    private final boolean sameForAll;
+    private final List<Viewers> special = new ArrayList<>(0);
 
+    private @Nullable Delta common;
     private byte @Nullable [] commonFrame;
+    private @Nullable Map<Integer, MapBody> bodies;
 
     /**
-     * Describes a step.
+     * Describes the step that {@code entity} has just taken.
      *
      * @param whole whether it is the difference to a whole state
-     * @param variablesBefore null if every client sees every variable, and so is {@code variablesAfter}
      */
-    EntityChange(
-            Envelope before,
-            Delta delta,
-            List<RpcEvent> events,
-            boolean whole,
-            @Nullable List<FieldData> variablesBefore,
-            @Nullable List<FieldData> variablesAfter) {
+    EntityChange(CachedEntity entity, Envelope before, List<Touched> touched, List<RpcEvent> events, boolean whole) {
+        this.entity = entity;
         this.before = before;
-        this.delta = delta;
+        this.touched = touched;
         this.events = events;
         this.whole = whole;
-        this.variablesBefore = variablesBefore;
-        this.variablesAfter = variablesAfter;
-        boolean allHearAll = true;
-        for (RpcEvent event : events) {
-            allHearAll &= event.viewers().scope() == Viewers.Scope.EVERYONE;
+        for (Touched each : touched) {
+            noteIfSpecial(each.field().viewers());
+            noteIfSpecial(each.viewersBefore());
         }
-        sameForAll = variablesAfter == null && allHearAll;
+        for (RpcEvent event : events) {
+            noteIfSpecial(event.viewers());
+        }
     }
 
-    /** Returns the fields that a player may see, without saying who else may. */
-    static List<FieldData> visible(Collection<FieldData> fields, String player, @Nullable String owner) {
-        List<FieldData> visible = new ArrayList<>();
-        for (FieldData field : fields) {
-            if (field.viewers().includes(player, owner)) {
-                visible.add(new FieldData(field.id(), field.kind(), Viewers.EVERYONE, field.body()));
+    /** Returns the RPCs that a player is to run. */
+    static List<RpcEvent> heardBy(String player, @Nullable String owner, List<RpcEvent> events) {
+        List<RpcEvent> heard = events.isEmpty() ? events : new ArrayList<>();
+        for (RpcEvent event : events) {
+            if (event.viewers().includes(player, owner)) {
+                heard.add(new RpcEvent(
+                        event.number(),
+                        event.tick(),
+                        event.rpc(),
+                        Viewers.EVERYONE,
+                        event.toGhosts(),
+                        event.caller(),
+                        event.arguments()));
             }
         }
-        return visible;
-    }
-
-    /** Returns an envelope without the position, which only gateways and workers go by. */
-    static Envelope forClients(Envelope envelope) {
-        return new Envelope(envelope.id(), envelope.version(), envelope.tick(), envelope.owner(), null);
+        return heard;
     }
 
     Envelope before() {
         return before;
     }
 
-    /** Returns the frame that a client that holds {@code base} is sent, or null if the step holds nothing for it. */
-    byte @Nullable [] frameFor(Feed feed, EntityVersion base) {
-        boolean shared = sameForAll && feed.getsMaps() && base.equals(before.version());
-        if (shared && commonFrame != null) {
-            return commonFrame;
-        }
-        String owner = delta.envelope().owner();
-        List<FieldData> fields = new ArrayList<>();
-        boolean allVariables = delta.allVariables();
-        if (variablesBefore != null && variablesAfter != null) {
-            List<FieldData> now = visible(variablesAfter, feed.player(), owner);
-            allVariables = !sameValues(now, visible(variablesBefore, feed.player(), before.owner()));
-            fields.addAll(allVariables ? now : List.of());
-        }
-        for (FieldData field : delta.fields()) {
-            if (field.kind() == FieldKind.MAP
-                    ? feed.getsMaps()
-                    : field.kind() == FieldKind.SAMPLED || variablesAfter == null) {
-                fields.add(field);
-            }
-        }
-        List<RpcEvent> heard = new ArrayList<>();
-        for (RpcEvent event : events) {
-            if (event.viewers().includes(feed.player(), owner)) {
-                heard.add(event);
-            }
-        }
-        // After a whole state even an empty step is sent: the client may hold a version that this gateway never saw.
-        if (!whole && !allVariables && fields.isEmpty() && heard.isEmpty() && Objects.equals(owner, before.owner())) {
-            return null;
-        }
-        byte[] frame = Wire.frame(new Delta(forClients(delta.envelope()), base, allVariables, fields, heard));
-        commonFrame = shared ? frame : commonFrame;
-        return frame;
+    List<RpcEvent> events() {
+        return events;
     }
 
-    private static boolean sameValues(List<FieldData> one, List<FieldData> other) {
-        return one.size() == other.size()
-                && IntStream.range(0, one.size())
-                        .allMatch(i -> one.get(i).id() == other.get(i).id()
-                                && Arrays.equals(one.get(i).body(), other.get(i).body()));
+    /** Returns whether the owner or the reach has changed. */
+    boolean isReaddressed() {
+        return hasNewOwner()
+                || !Objects.equals(before.reach(), entity.envelope().reach());
+    }
+
+    /** Returns what a client that holds {@code base} is sent, or null if the step holds nothing for it. */
+    @Nullable
+    Delta deltaFor(Feed feed, EntityVersion base) {
+        Envelope after = entity.envelope();
+        boolean ordinary = isOrdinary(feed);
+        if (ordinary && common != null && common.base().equals(base)) {
+            return common;
+        }
+        List<FieldData> fields = fieldsFor(feed);
+        List<RpcEvent> heard = heardBy(feed.player(), after.owner(), events);
+        // After a whole state even an empty step is sent: the client may hold a version that this gateway never saw.
+        if (!whole && fields.isEmpty() && heard.isEmpty() && !hasNewOwner()) {
+            return null;
+        }
+        Envelope news =
+                new Envelope(after.id(), after.version(), after.tick(), hasNewOwner() ? after.owner() : null, null);
+        Delta delta = new Delta(news, base, hasNewOwner(), fields, heard);
+        if (ordinary) {
+            common = delta;
+            commonFrame = null;
+        }
+        return delta;
+    }
+
+    /** Encodes what {@link #deltaFor} has just returned. */
+    @SuppressWarnings("ReferenceEquality") // It asks whether this is the shared one, not an equal one.
+    byte[] frameOf(Delta delta) {
+        if (delta != common) {
+            return Wire.frame(delta);
+        }
+        if (commonFrame == null) {
+            commonFrame = Wire.frame(delta);
+        }
+        return commonFrame;
+    }
+
+    /** Decodes a map of such a delta, once for all the clients that lag. */
+    MapBody bodyOf(FieldData map) {
+        if (bodies == null) {
+            bodies = new HashMap<>();
+        }
+        // A map is sent in two forms at most: as its changes, and whole.
+        int form = MapBody.isWhole(map.body()) ? ~map.id() : map.id();
+        return bodies.computeIfAbsent(form, absent -> MergedDelta.DECODE.apply(map));
+    }
+
+    private List<FieldData> fieldsFor(Feed feed) {
+        List<FieldData> fields = new ArrayList<>(touched.size());
+        for (Touched each : touched) {
+            FieldData field = each.field();
+            if (field.kind() == FieldKind.MAP && !feed.getsMaps()) {
+                continue;
+            }
+            boolean saw = each.viewersBefore().includes(feed.player(), before.owner());
+            boolean sees =
+                    field.viewers().includes(feed.player(), entity.envelope().owner());
+            if (sees && !saw) {
+                fields.add(entity.whole(field.id()));
+            } else if (saw && !sees) {
+                fields.add(new FieldData(field.id(), FieldKind.HIDDEN, Viewers.EVERYONE, Bytes.NONE));
+            } else if (sees && each.differs()) {
+                fields.add(new FieldData(field.id(), field.kind(), Viewers.EVERYONE, field.body()));
+            }
+        }
+        return fields;
+    }
+
+    private boolean isOrdinary(Feed feed) {
+        for (Viewers viewers : special) {
+            if (viewers.includes(feed.player(), before.owner())
+                    || viewers.includes(feed.player(), entity.envelope().owner())) {
+                return false;
+            }
+        }
+        return feed.getsMaps();
+    }
+
+    private boolean hasNewOwner() {
+        return !Objects.equals(before.owner(), entity.envelope().owner());
+    }
+
+    private void noteIfSpecial(Viewers viewers) {
+        if (viewers.scope() == Viewers.Scope.OWNER || viewers.scope() == Viewers.Scope.CHOSEN) {
+            special.add(viewers);
+        }
     }
 }

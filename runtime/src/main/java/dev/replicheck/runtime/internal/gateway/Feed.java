@@ -3,42 +3,70 @@ package dev.replicheck.runtime.internal.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.backlog.Backlog;
+import dev.replicheck.runtime.internal.backlog.MergedDelta;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
-import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What one client's connection has been sent, and is still owed. A client that falls behind costs one entry for each
- * entity, not a queue of bytes: it is skipped, and gets snapshots when it reads again.
+ * What one client's connection has been sent, and is still owed. {@link Views} says what it is to hold. While the line is
+ * clear each step goes out at once, and otherwise it waits in a {@link Backlog}.
  */
 final class Feed {
+    private static final int MAX_WAITING_OUTCOME_BYTES = 256 << 10;
+
+    /** One entity in the client's view. */
+    static final class Holding {
+        final CachedEntity entity;
+        // The version that the client has, or will have once its backlog is sent.
+        private EntityVersion version = EntityVersion.NONE;
+        // False until its first snapshot, unless the client came with it.
+        private boolean onClient;
+        private long snapshotNumber;
+        // Those of the client's calls whose writes are still owed, by number. The client repeats a call meanwhile.
+        private @Nullable Map<Long, byte[]> outcomes;
+
+        private Holding(CachedEntity entity) {
+            this.entity = entity;
+        }
+    }
+
+    /** What the client said that it holds. */
+    final Claims claims = new Claims();
+
     private final NodeLoop loop;
     private final Cache cache;
-    private final Interest interest;
     private final Peer peer;
     private final String player;
     private final long generation;
     private final boolean getsMaps;
-    private final Set<CachedEntity> held = new LinkedHashSet<>();
-    private final Set<CachedEntity> owed = new LinkedHashSet<>();
-    private final Set<EntityId> doubts = new LinkedHashSet<>();
+    private final Map<EntityId, Holding> holdings = new LinkedHashMap<>();
+    private final Backlog<Holding> backlog = new Backlog<>();
+    private long snapshotsSent;
+    private int waitingOutcomeBytes;
+    // How many whole states are to go before the client is told that it has its view; -1 if that is not known yet.
+    private int wholesUntilSynced = -1;
     private boolean synced;
 
     Feed(NodeLoop loop, Cache cache, Peer peer, ClientHello hello, long generation) {
         this.loop = loop;
         this.cache = cache;
-        this.interest = cache.interest();
         this.peer = peer;
         this.generation = generation;
         player = hello.player();
@@ -61,151 +89,184 @@ final class Feed {
         return getsMaps;
     }
 
-    /** Returns the entities that the client holds, and of which the gateway has not heard yet. */
-    Set<EntityId> doubts() {
-        return doubts;
-    }
-
     boolean isBehind() {
-        return !synced || !owed.isEmpty();
+        return !synced || !backlog.isEmpty();
     }
 
     boolean holds(EntityId id) {
-        CachedEntity entity = cache.get(id);
-        return entity != null && held.contains(entity);
+        return holdings.containsKey(id);
     }
 
-    /** Welcomes the client, and sets about bringing what it says it holds into line with its interest. */
-    void begin(long tick, List<EntityId> claimed) {
-        peer.send(new Welcome(tick));
-        for (EntityId id : claimed) {
-            CachedEntity entity = cache.get(id);
-            if (entity != null) {
-                markUnknown(entity);
-            } else {
-                doubts.add(id);
-            }
-        }
-        owed.addAll(interest.everywhere());
-        refocus();
+    Collection<Holding> holdings() {
+        return holdings.values();
     }
 
-    void end() {
-        held.forEach(entity -> entity.holders.remove(this));
-    }
-
-    /** Hears that an entity in doubt exists. */
-    void confirm(CachedEntity entity) {
-        doubts.remove(entity.id());
-        markUnknown(entity);
-        afterDoubt();
-    }
-
-    /** Hears that an entity in doubt is gone. */
-    void refute(EntityId id, EntityVersion floor) {
-        doubts.remove(id);
-        peer.send(new Despawn(id, floor));
-        afterDoubt();
-    }
-
-    /** Spawns the entity on the client if it is in the client's interest and not there yet. */
-    void offer(CachedEntity entity) {
-        if (!held.contains(entity) && interest.wants(player, entity, false)) {
-            owed.add(entity);
-            catchUp();
-        }
-    }
-
-    /** Despawns a held entity that has left the client's interest, and returns whether it stays. */
-    boolean keeps(CachedEntity entity) {
-        // An entity in doubt may be the one that the player looks out from.
-        boolean stays = !doubts.isEmpty() || interest.wants(player, entity, true);
-        if (!stays) {
-            despawn(entity, entity.envelope().version());
-        }
-        return stays;
-    }
-
-    /** Looks around again, after something that the player owns has moved, come or gone. */
-    void refocus() {
-
-        if (interest.isLimited()) {
-            List.copyOf(held).forEach(this::keeps);
-            interest.forEachNear(player, entity -> {
-                if (!held.contains(entity) && interest.wants(player, entity, false)) {
-                    owed.add(entity);
-                }
-            });
+    /** Has the entity sent whole and then followed, starting with these RPCs. */
+    void show(CachedEntity entity, List<RpcEvent> events) {
+        Holding holding = holdings.computeIfAbsent(entity.id(), absent -> new Holding(entity));
+        holding.onClient |= claims.take(entity.id());
+        entity.holders.put(this, holding);
+        backlog.oweWhole(holding);
+        List<RpcEvent> heard = EntityChange.heardBy(player, entity.envelope().owner(), events);
+        if (!heard.isEmpty()) {
+            backlog.owe(holding, afterSnapshot(entity, heard), MergedDelta.DECODE);
         }
         catchUp();
+        shed();
     }
 
-    void update(CachedEntity entity, EntityChange change) {
-        EntityVersion base = requireNonNull(entity.holders.get(this));
-        byte[] frame = base.equals(EntityVersion.NONE) ? null : change.frameFor(this, base);
-        if (frame != null && peer.isCongested()) {
-            loop.probe().moment(Moments.RESYNC, entity.name());
-            markUnknown(entity);
-        } else if (frame != null) {
-            entity.holders.put(this, entity.envelope().version());
-            peer.sendFrame(frame);
+    void update(Holding holding, EntityChange change) {
+        Delta delta = change.deltaFor(this, holding.version);
+        if (delta == null) {
+            return;
+        }
+        holding.version = delta.envelope().version();
+        // If the line is writable and a backlog remains, the news of that is about to come, and to empty it.
+        if (backlog.isEmpty() && peer.isWritable()) {
+            peer.sendFrame(change.frameOf(delta));
+            return;
+        }
+        // An RPC to the last owner may read what only that owner sees.
+        if (delta.readdressed() && backlog.hasEvents(holding) && !peer.isCongested()) {
+            sendChanges(holding);
+        }
+        backlog.owe(holding, delta, change::bodyOf);
+        if (backlog.isOverfull() && !peer.isCongested()) {
+            sendChanges(holding);
+        }
+        shed();
+    }
+
+    /** Stops following an entity, after what is owed of it. The outcomes of calls still pass until the despawn. */
+    void stopFollowing(CachedEntity entity) {
+        Holding holding = entity.holders.remove(this);
+        if (holding != null) {
+            sendChanges(holding);
+            backlog.takeWhole(holding);
         }
     }
 
     void despawn(CachedEntity entity, EntityVersion floor) {
-        loop.check(held.contains(entity), "a client is told to drop only what it holds", entity.id());
-        owed.remove(entity);
-        held.remove(entity);
-        entity.holders.remove(this);
-        peer.send(new Despawn(entity.id(), floor));
+        stopFollowing(entity);
+        Holding holding = holdings.remove(entity.id());
+        loop.check(holding != null, "a client is told to drop only what it holds", entity.id());
+        takeOutcomes(requireNonNull(holding));
+        if (holding.onClient) {
+            peer.send(new Despawn(entity.id(), floor));
+        }
     }
 
-    void resync(EntityId id) {
-        CachedEntity entity = cache.get(id);
-        if (entity != null && held.contains(entity)) {
-            loop.probe().moment(Moments.RESYNC, entity.name());
-            markUnknown(entity);
+    /** Hears that the whole view is known, so that the client can be told when it has all of it. */
+    void completeView() {
+        wholesUntilSynced = backlog.wholeCount();
+        catchUp();
+    }
+
+    void end() {
+        holdings.values().forEach(holding -> holding.entity.holders.remove(this));
+    }
+
+    void resync(Want want) {
+        Holding holding = holdings.get(want.id());
+        if (holding != null
+                && holding.entity.holders.containsKey(this)
+                && !backlog.owesWhole(holding)
+                && holding.snapshotNumber <= want.snapshotsSeen()) {
+            loop.probe().moment(Moments.RESYNC, holding.entity.name());
+            backlog.oweWhole(holding);
             catchUp();
         }
     }
 
+    /** Sends a call's outcome behind its writes. One that is dropped for want of room is asked for again. */
     void pass(Result result) {
-        if (holds(result.id()) && !peer.isCongested()) {
+        Holding holding = holdings.get(result.id());
+        if (holding == null) {
+            return;
+        }
+        if (backlog.owesWhole(holding) || backlog.owesChanges(holding)) {
+            holding.outcomes = holding.outcomes != null ? holding.outcomes : new LinkedHashMap<>();
+            if (waitingOutcomeBytes < MAX_WAITING_OUTCOME_BYTES && !holding.outcomes.containsKey(result.number())) {
+                byte[] frame = Wire.frame(result);
+                holding.outcomes.put(result.number(), frame);
+                waitingOutcomeBytes += frame.length;
+            }
+        } else if (holding.onClient && !peer.isCongested()) {
             peer.send(result);
         }
     }
 
-    /** Sends the snapshots that are owed, for as long as the client keeps up. */
-    void catchUp() {
-        Iterator<CachedEntity> next = owed.iterator();
-        while (next.hasNext() && peer.isWritable()) {
-            CachedEntity entity = next.next();
-            next.remove();
-            // While it waited, it may have gone away or out of range.
-            if (cache.get(entity.id()) == entity && (held.contains(entity) || interest.wants(player, entity, false))) {
+    /** Sends what may be lost, unless it would take the line from what may not. */
+    void passUnreliably(byte[] frame, Holding holding) {
+        if (holding.onClient && (backlog.isEmpty() || peer.isWritable())) {
+            peer.sendUnreliably(frame);
+        }
+    }
 
-                held.add(entity);
-                entity.holders.put(this, entity.envelope().version());
-                peer.sendFrame(entity.snapshotFor(this));
+    /** Sends what is owed, for as long as the client keeps up. */
+    void catchUp() {
+        while (!backlog.isEmpty() && peer.isWritable()) {
+            Holding whole = backlog.wholeInTurn();
+            if (whole != null) {
+                sendWhole(whole);
+            } else {
+                sendChanges(requireNonNull(backlog.longestChanged()));
             }
         }
-        if (!synced && owed.isEmpty() && doubts.isEmpty()) {
+        if (!synced && wholesUntilSynced >= 0 && (wholesUntilSynced == 0 || backlog.wholeCount() == 0)) {
             synced = true;
             peer.send(new Synced());
         }
     }
 
-    private void markUnknown(CachedEntity entity) {
-        held.add(entity);
-        entity.holders.put(this, EntityVersion.NONE);
-        owed.add(entity);
+    private void sendWhole(Holding holding) {
+        CachedEntity entity = holding.entity;
+        List<RpcEvent> events = backlog.takeWhole(holding);
+        wholesUntilSynced -= wholesUntilSynced > 0 ? 1 : 0;
+        // While it waited, it may have gone out of range.
+        if (!cache.interest().wants(player, entity, true)) {
+            despawn(entity, entity.envelope().version());
+            return;
+        }
+        byte[] frame = entity.snapshotFor(this, events);
+        holding.onClient = true;
+        holding.version = entity.envelope().version();
+        holding.snapshotNumber = ++snapshotsSent;
+        backlog.sentWhole(frame.length);
+        peer.sendFrame(frame);
+        if (!events.isEmpty()) {
+            peer.send(afterSnapshot(entity, events));
+        }
+        takeOutcomes(holding).forEach(peer::sendFrame);
     }
 
-    private void afterDoubt() {
-        if (doubts.isEmpty()) {
-            refocus();
-        } else {
-            catchUp();
+    private void sendChanges(Holding holding) {
+        Delta changes = backlog.takeChanges(holding);
+        if (changes != null) {
+            byte[] frame = Wire.frame(changes);
+            backlog.sentChanges(frame.length);
+            peer.sendFrame(frame);
+            takeOutcomes(holding).forEach(peer::sendFrame);
         }
+    }
+
+    private Collection<byte[]> takeOutcomes(Holding holding) {
+        Collection<byte[]> frames = holding.outcomes == null ? List.of() : holding.outcomes.values();
+        frames.forEach(frame -> waitingOutcomeBytes -= frame.length);
+        holding.outcomes = null;
+        return frames;
+    }
+
+    private void shed() {
+        for (Holding shed = backlog.shed(); shed != null; shed = backlog.shed()) {
+            loop.probe().moment(Moments.RESYNC, shed.entity.name());
+        }
+    }
+
+    /** A step that goes nowhere, and has a client run RPCs on the state that it has just been sent. */
+    private static Delta afterSnapshot(CachedEntity entity, List<RpcEvent> events) {
+        Envelope now = entity.envelope();
+        return new Delta(
+                new Envelope(now.id(), now.version(), now.tick(), null, null), now.version(), false, List.of(), events);
     }
 }

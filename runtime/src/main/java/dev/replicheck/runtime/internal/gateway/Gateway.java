@@ -27,6 +27,7 @@ public final class Gateway extends RunningNode {
     private final Ticker ticker;
     private final CoordinatorLink coordinator;
     private final Cache cache;
+    private final SendRate sendRate;
     private final Upstream upstream;
     private final Clients clients;
     private boolean knowsWorkers;
@@ -39,8 +40,9 @@ public final class Gateway extends RunningNode {
         ticker = new Ticker(loop(), definition.tickNanos(), tick -> {});
         coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
         Consumer<Message> toCoordinator = coordinator::send;
-        cache = new Cache(loop(), ticker, new Interest(definition.interest()));
-        upstream = new Upstream(connections(), credentials, toCoordinator, cache);
+        cache = new Cache(loop(), ticker, definition, this::askAfter);
+        sendRate = new SendRate(loop(), definition.sendNanos(), cache);
+        upstream = new Upstream(connections(), credentials, toCoordinator, sendRate);
         clients = new Clients(loop(), definition, toCoordinator, cache, upstream);
     }
 
@@ -59,9 +61,19 @@ public final class Gateway extends RunningNode {
         return cache.versionOf(id);
     }
 
+    /** Returns whether a client may still hold, or lack, an entity because of a change that has only just come. */
+    public boolean awaitsReview() {
+        return cache.awaitsReview();
+    }
+
     @Override
     public @Nullable String pendingWork() {
-        return firstOf(coordinator.pendingWork(), upstream.pendingWork(), clients.pendingWork(), cache.pendingWork());
+        return firstOf(
+                coordinator.pendingWork(),
+                upstream.pendingWork(),
+                clients.pendingWork(),
+                sendRate.pendingWork(),
+                cache.pendingWork());
     }
 
     @Override
@@ -74,12 +86,17 @@ public final class Gateway extends RunningNode {
     @Override
     protected void beat() {
         upstream.beat();
+        cache.beat();
     }
 
     @Override
     protected void count(Map<String, Integer> sizes) {
         upstream.count(sizes);
         cache.count(sizes);
+    }
+
+    private void askAfter(EntityId id) {
+        upstream.askAfter(id);
     }
 
     private void fromCoordinator(Message message) {

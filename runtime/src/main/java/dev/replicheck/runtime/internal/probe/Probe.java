@@ -21,6 +21,9 @@ public interface Probe {
      */
     default void moment(String kind, String subject) {}
 
+    /** A gateway has brought each client's view up to date with all that it knows. */
+    default void viewsReviewed() {}
+
     /** Game code or the runtime threw. The node has logged it and goes on. */
     default void failed(String where, Throwable thrown) {}
 

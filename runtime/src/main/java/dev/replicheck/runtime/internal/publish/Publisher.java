@@ -85,7 +85,7 @@ public final class Publisher {
         if (known != null && !Credentials.replace(known.peer, known.hello, peer, hello)) {
             return;
         }
-        Subscriber subscriber = new Subscriber(loop, ticker, placement, peer, hello);
+        Subscriber subscriber = new Subscriber(loop, ticker, primaries, placement, peer, hello);
         peer.useDatagrams(null);
         peer.setListener(new Requests(subscriber));
         subscribers.put(hello.name(), subscriber);
@@ -102,6 +102,12 @@ public final class Publisher {
     public @Nullable Peer peerOf(String name) {
         Subscriber subscriber = subscribers.get(name);
         return subscriber == null ? null : subscriber.peer;
+    }
+
+    /** Is {@link #peerOf} for a message that must follow the entity's changes. It is null if those cannot go first. */
+    public @Nullable Peer peerAfterChanges(String name, EntityId id) {
+        Subscriber subscriber = subscribers.get(name);
+        return subscriber != null && subscriber.tryToSendChanges(id) ? subscriber.peer : null;
     }
 
     /** Works out anew who is to hold what, after the containers have been shared out again. */
@@ -139,6 +145,11 @@ public final class Publisher {
         if (!changed.isEmpty()) {
             ticker.request();
         }
+    }
+
+    /** Publishes what an entity has so far, in the middle of a tick. */
+    public void publishNow(Primary primary) {
+        publish(primary, false);
     }
 
     /** Publishes all that is left of an epoch that is about to freeze or end. */
@@ -188,7 +199,7 @@ public final class Publisher {
     public void sendSnapshots() {
         for (Subscriber subscriber : subscribers.values()) {
             if (subscriber.isBehind()) {
-                subscriber.catchUp(primaries);
+                subscriber.catchUp();
             }
         }
     }
@@ -210,7 +221,7 @@ public final class Publisher {
         }
         for (Subscriber subscriber : subscribers.values()) {
             if (subscriber.isBehind()) {
-                return subscriber.hello.name() + " to take its snapshots";
+                return subscriber.hello.name() + " to take what it is owed";
             }
         }
         return deferred.isEmpty() ? null : "the next tick, to send a despawn";
@@ -233,7 +244,7 @@ public final class Publisher {
         if (delta != null) {
             byte[] frame = Wire.frame(delta);
             for (Subscriber subscriber : subscribers.values()) {
-                subscriber.update(primary, frame);
+                subscriber.update(primary, delta, frame);
             }
         }
         Unpublished rest = changed.get(primary);
@@ -283,7 +294,7 @@ public final class Publisher {
             if (message instanceof Call call) {
                 listener.onCall(call);
             } else if (message instanceof Want want && primaries.get(want.id()) != null) {
-                from.resync(want.id());
+                from.resync(want);
             } else if (message instanceof Want want) {
                 // Behind any despawn that waits for the end of the tick.
                 defer(from.peer, new NotMine(want.id()));
@@ -300,6 +311,7 @@ public final class Publisher {
 
         @Override
         public void onWritable() {
+            from.sendChanges();
             if (from.isBehind()) {
                 ticker.request();
             }

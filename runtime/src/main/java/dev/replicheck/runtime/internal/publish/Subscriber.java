@@ -1,26 +1,34 @@
 package dev.replicheck.runtime.internal.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Placement;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.backlog.Backlog;
+import dev.replicheck.runtime.internal.backlog.MergedDelta;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.state.PublishedState;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.StateMessage.Want;
+import dev.replicheck.runtime.internal.wire.Wire;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
- * A gateway or another worker that follows this worker's entities: which of them it holds, and which it is owed. One
- * that falls behind costs an entry for each entity, not a queue of bytes. It is skipped, and gets snapshots when it reads.
+ * A gateway or another worker that follows this worker's entities: which of them it holds, and what it is owed. One that
+ * falls behind costs a {@link Backlog}, not a queue of bytes.
  */
 final class Subscriber {
     private enum State {
@@ -33,57 +41,85 @@ final class Subscriber {
     final ServerHello hello;
     private final NodeLoop loop;
     private final Ticker ticker;
+    private final Primaries primaries;
     private final Placement placement;
-    private final Set<EntityId> held = new HashSet<>();
-    // Those for which it is owed a snapshot or a despawn.
-    private final Set<EntityId> owed = new LinkedHashSet<>();
+    // For each entity, the place of its last snapshot among those of this connection.
+    private final Map<EntityId, Long> held = new HashMap<>();
+    private final Backlog<EntityId> backlog = new Backlog<>();
+    private final Set<EntityId> toReview = new LinkedHashSet<>();
     private final Set<EntityId> pinned = new HashSet<>();
     private State state = State.SYNCING;
+    private long snapshotsSent;
 
-    Subscriber(NodeLoop loop, Ticker ticker, Placement placement, Peer peer, ServerHello hello) {
+    Subscriber(NodeLoop loop, Ticker ticker, Primaries primaries, Placement placement, Peer peer, ServerHello hello) {
         this.loop = loop;
         this.ticker = ticker;
+        this.primaries = primaries;
         this.placement = placement;
         this.peer = peer;
         this.hello = hello;
     }
 
     boolean holds(EntityId id) {
-        return held.contains(id);
+        return held.containsKey(id);
     }
 
     boolean isBehind() {
-        return state == State.SYNCING || !owed.isEmpty();
+        return state == State.SYNCING || !backlog.isEmpty() || !toReview.isEmpty();
     }
 
     /** Sends an epoch's first publication. */
     void open(Primary primary, byte[] snapshot) {
+        EntityId id = primary.id();
         // The previous authority's ghosts are not known here, so any that may exist are kept.
-        boolean mayHoldIt = primary.replica().version().epoch() > 1;
-        if ((wants(primary, mayHoldIt) || holds(primary.id())) && sendOrSkip(primary, snapshot)) {
-            owed.remove(primary.id());
-            held.add(primary.id());
+        if (!wants(primary, primary.replica().version().epoch() > 1) && !holds(id)) {
+            return;
+        }
+        if (peer.isCongested()) {
+            held.putIfAbsent(id, 0L);
+            skip(primary);
+        } else {
+            sendChanges(id);
+            sendWhole(id, snapshot);
         }
     }
 
-    void update(Primary primary, byte[] delta) {
-        if (holds(primary.id())) {
-            sendOrSkip(primary, delta);
+    void update(Primary primary, Delta delta, byte[] frame) {
+        EntityId id = primary.id();
+        if (holds(id) && !backlog.owesWhole(id)) {
+            // Whole states go out only at a tick's end, so while some wait the deltas must leave room for them.
+            if (!backlog.hasChanges() && (backlog.isEmpty() ? !peer.isCongested() : peer.isWritable())) {
+                peer.sendFrame(frame);
+            } else if (delta.readdressed() && backlog.hasEvents(id)) {
+                // Merged, those RPCs would go to an audience that they were not called for.
+                skip(primary);
+            } else {
+                backlog.owe(id, delta, MergedDelta.DECODE);
+                if (backlog.isOverfull()) {
+                    tryToSendChanges(id);
+                }
+                for (EntityId shed = backlog.shed(); shed != null; shed = backlog.shed()) {
+                    skip(requireNonNull(primaries.get(shed)));
+                }
+            }
         }
         review(primary);
     }
 
-    /** Notes a debt if the subscriber holds what it should not, or lacks what it should hold. */
+    /** Has the tick's end see to it if the subscriber holds what it should not, or lacks what it should hold. */
     void review(Primary primary) {
         boolean holdsIt = holds(primary.id());
         if (wants(primary, holdsIt) != holdsIt) {
-            owe(primary.id());
+            toReview.add(primary.id());
+            ticker.request();
         }
     }
 
-    void resync(EntityId id) {
-        held.add(id);
-        owe(id);
+    void resync(Want want) {
+        if (held.computeIfAbsent(want.id(), absent -> 0L) <= want.snapshotsSeen()) {
+            backlog.oweWhole(want.id());
+            ticker.request();
+        }
     }
 
     void pin(Pin pin) {
@@ -94,52 +130,102 @@ final class Subscriber {
         }
     }
 
-    /** Stops sending an entity, and returns whether the subscriber held it. */
+    /** Stops sending an entity, after its last changes, and returns whether the subscriber held it. */
     boolean forget(EntityId id) {
-        owed.remove(id);
-        return held.remove(id);
+        sendChanges(id);
+        backlog.takeWhole(id);
+        toReview.remove(id);
+        return held.remove(id) != null;
     }
 
-    /** Sends what is owed, for as long as the subscriber keeps up. Every write must have been published. */
-    void catchUp(Primaries primaries) {
-        Iterator<EntityId> next = owed.iterator();
-        while (next.hasNext() && peer.isWritable()) {
-            EntityId id = next.next();
-            next.remove();
+    /** Sends an entity's changes out of turn, and returns false if the connection is too far behind for that. */
+    boolean tryToSendChanges(EntityId id) {
+        if (peer.isCongested()) {
+            return false;
+        }
+        sendChanges(id);
+        return true;
+    }
+
+    /** Sends the changes that are owed, for as long as the subscriber keeps up. */
+    void sendChanges() {
+        while (backlog.hasChanges() && peer.isWritable()) {
+            sendChanges(requireNonNull(backlog.longestChanged()));
+        }
+    }
+
+    /** Sends all that is owed, for as long as the subscriber keeps up. Every write must have been published. */
+    void catchUp() {
+        for (EntityId id : toReview) {
             Primary primary = primaries.get(id);
-            if (primary != null && wants(primary, holds(id))) {
-                PublishedState published = primary.replica().published();
-                loop.check(!published.isOpening(), "a snapshot is of a published state", id);
-                held.add(id);
-                peer.send(published.snapshot());
-            } else if (primary != null && held.remove(id)) {
-                peer.send(new Despawn(id, primary.replica().version()));
+            if (primary != null && !wants(primary, holds(id))) {
+                withdraw(primary);
+            } else if (primary != null && !holds(id)) {
+                backlog.oweWhole(id);
             }
         }
-        if (state == State.SYNCING && owed.isEmpty()) {
+        toReview.clear();
+        // Changes fill the connection between ticks, so one whole state may go even if it is not writable.
+        for (boolean room = backlog.hasChanges() && !peer.isCongested();
+                !backlog.isEmpty() && (room || peer.isWritable());
+                room = false) {
+            EntityId whole = backlog.wholeInTurn();
+            if (whole != null) {
+                payWhole(whole);
+            } else if (peer.isWritable()) {
+                sendChanges(requireNonNull(backlog.longestChanged()));
+            }
+        }
+        if (state == State.SYNCING && backlog.wholeCount() == 0) {
             state = State.FOLLOWING;
             peer.send(new Synced());
         }
+    }
+
+    private void payWhole(EntityId id) {
+        backlog.takeWhole(id);
+        Primary primary = primaries.get(id);
+        if (primary != null && wants(primary, holds(id))) {
+            PublishedState published = primary.replica().published();
+            loop.check(!published.isOpening(), "a snapshot is of a published state", id);
+            sendWhole(id, Wire.frame(published.snapshot()));
+        } else if (primary != null) {
+            withdraw(primary);
+        }
+    }
+
+    private void withdraw(Primary primary) {
+        sendChanges(primary.id());
+        if (held.remove(primary.id()) != null) {
+            peer.send(new Despawn(primary.id(), primary.replica().version()));
+        }
+    }
+
+    private void sendWhole(EntityId id, byte[] snapshot) {
+        backlog.takeWhole(id);
+        backlog.sentWhole(snapshot.length);
+        held.put(id, ++snapshotsSent);
+        peer.sendFrame(snapshot);
+    }
+
+    private void sendChanges(EntityId id) {
+        Delta changes = backlog.takeChanges(id);
+        if (changes != null) {
+            byte[] frame = Wire.frame(changes);
+            backlog.sentChanges(frame.length);
+            peer.sendFrame(frame);
+        }
+    }
+
+    private void skip(Primary primary) {
+        loop.probe().moment(Moments.RESYNC, primary.replica().name());
+        backlog.oweWhole(primary.id());
+        ticker.request();
     }
 
     private boolean wants(Primary primary, boolean holdsIt) {
         return !hello.worker()
                 || placement.ghosts(hello.name(), primary.replica().position(), holdsIt)
                 || pinned.contains(primary.id());
-    }
-
-    private boolean sendOrSkip(Primary primary, byte[] frame) {
-        if (peer.isCongested()) {
-            loop.probe().moment(Moments.RESYNC, primary.replica().name());
-            owe(primary.id());
-            return false;
-        }
-        peer.sendFrame(frame);
-        return true;
-    }
-
-    private void owe(EntityId id) {
-        owed.add(id);
-        ticker.request();
     }
 }

@@ -11,6 +11,9 @@ public interface Authority {
     /** Hears that there is something to publish, and whether it must be saved too. */
     void changed(boolean persisted);
 
+    /** Publishes the writes and RPCs so far, ahead of the tick's end. */
+    void publishNow();
+
     /** Sends an unreliable RPC. */
     void notice(Notice notice);
 

@@ -64,6 +64,7 @@ public final class Binding implements EntityLifecycle {
         if (replica == null) {
             ownerWhileUnbound = player;
         } else if (replica.mayWrite("the owner") && !Objects.equals(player, replica.owner())) {
+            replica.published().beforeDisowning();
             replica.setOwner(player);
             replica.changed(true);
         }

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
 import dev.replicheck.runtime.internal.wire.RpcEvent;
+import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,10 @@ final class EventLog {
 
     int unsentCount() {
         return unsent.size();
+    }
+
+    boolean hasUnsentForChosen() {
+        return unsent.stream().anyMatch(event -> event.viewers().scope() == Viewers.Scope.CHOSEN);
     }
 
     /** Queues an event for the next publication, unless this tick's are too many. */

@@ -42,9 +42,9 @@ public record FieldLayout(
         VisibleTo visible = field.getAnnotation(VisibleTo.class);
         SyncHistory history = field.getAnnotation(SyncHistory.class);
         Persist persist = field.getAnnotation(Persist.class);
-        if (visible != null && field.getType() != NetworkVariable.class) {
+        if (visible != null && !map && field.getType() != NetworkVariable.class) {
             throw new IllegalArgumentException(
-                    "only a NetworkVariable can have an audience: every client that holds the entity gets this field");
+                    "a DataSet cannot have an audience: every client that holds the entity gets it");
         }
         if (history != null && field.getType() != NetworkVariable.class) {
             LOG.warn("@SyncHistory on {} is ignored: only a NetworkVariable keeps history", name);

@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.MapChange;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Subscription;
@@ -35,6 +36,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
 
     private final MapEntries<K, V> entries = new MapEntries<>();
     private final Map<Bytes, Sent> unsent = new LinkedHashMap<>();
+    private boolean viewersUnsent;
+    // What a client outside the audience holds. It is kept only for a map that has one.
+    private byte[] defaultBody = Bytes.NONE;
 
     public MapField(int limitBytes) {
         if (limitBytes < MapBody.HEADER_BYTES || limitBytes > MAX_LIMIT_BYTES) {
@@ -213,7 +217,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     /** Returns the net changes since the last seal, or null if there are none. */
     @Nullable
     FieldData changes() {
-        if (unsent.isEmpty()) {
+        if (unsent.isEmpty() && !viewersUnsent) {
             return null;
         }
         List<MapBody.Change> changes = new ArrayList<>(unsent.size());
@@ -224,7 +228,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 changes.add(new MapBody.Change(key, value));
             }
         });
-        return changes.isEmpty() ? null : data(new MapBody(false, changes));
+        return changes.isEmpty() && !viewersUnsent ? null : data(new MapBody(false, changes));
     }
 
     @Override
@@ -244,6 +248,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             }
         }
         return () -> {
+            receiveViewers(data.viewers());
             for (EncodedEntry<K, V> entry : removals) {
                 receiveRemoval(entry);
             }
@@ -255,14 +260,26 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     @Override
+    Runnable stageHidden(long tick) {
+        return stage(new FieldData(id(), FieldKind.MAP, viewers(), defaultBody), tick, false);
+    }
+
+    @Override
+    void announceViewers() {
+        viewersUnsent = true;
+    }
+
+    @Override
     void encodeContents() {
         entries.useCodecs(requireNonNull(layout().keys()), layout().values());
         requireWithinLimit(entries.encodedBytes());
+        defaultBody = layout().audience() == Audience.EVERYONE ? Bytes.NONE : whole().body();
     }
 
     @Override
     void seal() {
         unsent.clear();
+        viewersUnsent = false;
     }
 
     @Override
@@ -279,7 +296,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 object,
                 layout().keys(),
                 layout().values(),
-                Bytes.NONE,
+                defaultBody,
                 false,
                 null,
                 0,

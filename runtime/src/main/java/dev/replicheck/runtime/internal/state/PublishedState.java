@@ -8,6 +8,7 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
@@ -32,6 +33,7 @@ public final class PublishedState {
     private final List<MapField<?, ?>> maps = new ArrayList<>();
     private @Nullable String sentOwner;
     private @Nullable Vec3 sentPosition;
+    private Reach sentReach = Reach.OPEN;
     private long sentTick;
 
     PublishedState(Replica replica) {
@@ -53,7 +55,7 @@ public final class PublishedState {
     /** Publishes the whole state as the epoch's first version. Unsent events follow in a delta. */
     public Snapshot open(long tick) {
         replica.allFields().forEach(ReplicatedField::seal);
-        advance(tick);
+        advance(tick, replica.reach());
         return snapshotWithRecentEvents();
     }
 
@@ -64,21 +66,48 @@ public final class PublishedState {
      */
     public @Nullable Delta publish(long tick, boolean settleSamples) {
         List<FieldData> changes = new ArrayList<>();
-        boolean allVariables = takeVariables(changes);
+        take(variables, changes);
         takeMaps(changes);
         if (settleSamples) {
-            takeSampled(changes);
+            take(sampled, changes);
         }
-        if (changes.isEmpty()
-                && events.unsentCount() == 0
-                && Objects.equals(sentOwner, replica.owner())
-                && Objects.equals(sentPosition, replica.position())) {
+        Reach reach = replica.reach();
+        boolean readdressed = !Objects.equals(sentOwner, replica.owner()) || !Objects.equals(sentReach, reach);
+        boolean moved = !Objects.equals(sentPosition, replica.position());
+        if (changes.isEmpty() && events.unsentCount() == 0 && !readdressed && !moved) {
             return null;
         }
         EntityVersion base = replica.version();
-        advance(tick);
+        advance(tick, reach);
         replica.setLastEvent(replica.lastEvent() + events.unsentCount());
-        return new Delta(envelope(), base, allVariables, changes, events.publish(oldestRecentTick()));
+        Envelope news = new Envelope(
+                replica.id(),
+                replica.version(),
+                tick,
+                readdressed ? sentOwner : null,
+                moved ? sentPosition : null,
+                readdressed ? sentReach : Reach.OPEN);
+        return new Delta(news, base, readdressed, changes, events.publish(oldestRecentTick()));
+    }
+
+    /**
+     * Hears that a write is about to take the entity from some clients. They must not get what is written after it, yet
+     * are owed the RPCs called before it, with the writes before those. So if there are any, the tick is cut here.
+     */
+    public void beforeShuttingOut() {
+        if (events.unsentCount() > 0) {
+            requireNonNull(replica.authority()).publishNow();
+        }
+    }
+
+    /** Is {@link #beforeShuttingOut}, if the owner loses the entity, or fields that a call to it alone may read. */
+    void beforeDisowning() {
+        boolean losesFields =
+                replica.allFields().stream().anyMatch(field -> field.viewers().equals(Viewers.OWNER));
+        if (replica.owner() != null
+                && (replica.reach().viewers().equals(Viewers.OWNER) || (losesFields && events.hasUnsentForChosen()))) {
+            beforeShuttingOut();
+        }
     }
 
     /** Returns the unreliable values that have changed since this was last asked. */
@@ -117,7 +146,7 @@ public final class PublishedState {
     }
 
     public Envelope envelope() {
-        return new Envelope(replica.id(), replica.version(), sentTick, sentOwner, sentPosition);
+        return new Envelope(replica.id(), replica.version(), sentTick, sentOwner, sentPosition, sentReach);
     }
 
     /** Takes over the previous authority's recent events. */
@@ -150,21 +179,6 @@ public final class PublishedState {
         return new Snapshot(envelope, replica.blueprint(), whole, replica.lastEvent(), recent);
     }
 
-    /** Adds every variable to {@code changes} if any has changed, and returns whether it did. */
-    private boolean takeVariables(List<FieldData> changes) {
-        boolean changed = false;
-        for (VariableField<?> variable : variables) {
-            changed |= variable.isUnsent();
-        }
-        if (changed) {
-            for (VariableField<?> variable : variables) {
-                changes.add(variable.whole());
-                variable.seal();
-            }
-        }
-        return changed;
-    }
-
     private void takeMaps(List<FieldData> changes) {
         for (MapField<?, ?> map : maps) {
             FieldData change = map.changes();
@@ -175,8 +189,8 @@ public final class PublishedState {
         }
     }
 
-    private void takeSampled(List<FieldData> changes) {
-        for (VariableField<?> variable : sampled) {
+    private static void take(List<VariableField<?>> candidates, List<FieldData> changes) {
+        for (VariableField<?> variable : candidates) {
             if (variable.isUnsent()) {
                 changes.add(variable.whole());
                 variable.seal();
@@ -184,7 +198,8 @@ public final class PublishedState {
         }
     }
 
-    private void advance(long tick) {
+    private void advance(long tick, Reach reach) {
+        sentReach = reach;
         sentOwner = replica.owner();
         sentPosition = replica.position();
         sentTick = tick;

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.TransformComponent;
@@ -10,6 +11,7 @@ import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
@@ -19,10 +21,12 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
+import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -63,10 +67,11 @@ public final class Replica implements CopyView {
     private final List<Chunk> chunks;
     private final ReplicaHooks hooks;
     private final List<ReplicatedField<?>> fields = new ArrayList<>();
-    // The variables that a client can be without.
-    private final List<VariableField<?>> restricted = new ArrayList<>(0);
+    // The fields that a client can be without.
+    private final List<ReplicatedField<?>> restricted = new ArrayList<>(0);
     private final boolean persistent;
     private final @Nullable TransformComponent transform;
+    private final @Nullable AudienceComponent audience;
     private final List<Runnable> eventsOfLoading = new ArrayList<>(0);
     private Phase phase = Phase.LOADING;
     private CopyProbe probe = CopyProbe.NONE;
@@ -89,14 +94,15 @@ public final class Replica implements CopyView {
         hooks = new ReplicaHooks(this, chunks);
         persistent = entity.find(PersistentEntity.class).isPresent();
         transform = entity.find(TransformComponent.class).orElse(null);
+        audience = entity.find(AudienceComponent.class).orElse(null);
         for (Chunk chunk : chunks) {
             chunk.requireFree(chunks, name());
             fields.addAll(chunk.fields());
         }
         requireValidFields();
         for (ReplicatedField<?> field : fields) {
-            if (field instanceof VariableField<?> variable && field.layout().audience() != Audience.EVERYONE) {
-                restricted.add(variable);
+            if (field.layout().audience() != Audience.EVERYONE) {
+                restricted.add(field);
             }
         }
         Binding.of(entity.get(NetBindingComponent.class)).attach(this);
@@ -133,6 +139,15 @@ public final class Replica implements CopyView {
 
     public @Nullable Vec3 position() {
         return transform == null ? null : transform.position();
+    }
+
+    Reach reach() {
+        return audience == null
+                ? Reach.OPEN
+                : new Reach(
+                        Viewers.of(audience.audience(), audience.players()),
+                        audience.scope().map(EntityRef::id).orElse(null),
+                        audience.isAtAnyDistance());
     }
 
     @Override
@@ -277,14 +292,17 @@ public final class Replica implements CopyView {
     }
 
     public void apply(Snapshot snapshot) {
-        if (applyState(snapshot.envelope(), snapshot.fields(), true)) {
+        if (applyState(snapshot.envelope(), snapshot.envelope().owner(), snapshot.fields(), true)) {
             run(snapshot.events());
+            lastEvent = Math.max(lastEvent, snapshot.lastEvent());
+        } else {
+            lastEvent = snapshot.lastEvent();
         }
-        lastEvent = snapshot.lastEvent();
     }
 
     public void apply(Delta delta) {
-        if (!applyState(delta.envelope(), delta.fields(), delta.allVariables())) {
+        if (!applyState(
+                delta.envelope(), delta.readdressed() ? delta.envelope().owner() : owner, delta.fields(), false)) {
             lastEvent = 0;
         }
         run(delta.events());
@@ -417,23 +435,27 @@ public final class Replica implements CopyView {
     /**
      * Decodes all incoming fields, and only then applies them. Returns whether the state continues this copy's line.
      *
-     * @param allVariables whether a variable that is absent goes back to its default
+     * @param whole whether a field that is absent goes back to its default
      */
-    private boolean applyState(Envelope envelope, List<FieldData> incoming, boolean allVariables) {
+    private boolean applyState(Envelope envelope, @Nullable String nextOwner, List<FieldData> incoming, boolean whole) {
         boolean newLine = envelope.version().line() != version.line();
         List<Runnable> steps = new ArrayList<>(incoming.size());
         for (FieldData data : incoming) {
-            steps.add(field(data.id()).stage(data, envelope.tick(), newLine));
+            ReplicatedField<?> field = field(data.id());
+            steps.add(
+                    data.kind() == FieldKind.HIDDEN
+                            ? field.stageHidden(envelope.tick())
+                            : field.stage(data, envelope.tick(), newLine));
         }
-        if (allVariables && !restricted.isEmpty()) {
-            List<VariableField<?>> absent = new ArrayList<>(restricted);
+        if (whole && !restricted.isEmpty()) {
+            List<ReplicatedField<?>> absent = new ArrayList<>(restricted);
             incoming.forEach(data -> absent.remove(field(data.id())));
-            absent.forEach(variable -> steps.add(variable.stageHidden(envelope.tick())));
+            absent.forEach(field -> steps.add(field.stageHidden(envelope.tick())));
         }
         for (Runnable step : steps) {
             step.run();
         }
-        setOwner(envelope.owner());
+        setOwner(nextOwner);
         setVersion(envelope.version());
         probe.reached(CopyProbe.Stage.APPLIED);
         host.events().drain();

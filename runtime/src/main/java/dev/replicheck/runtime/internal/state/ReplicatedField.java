@@ -14,6 +14,7 @@ import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,24 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         stage(new FieldData(id, kind, savedViewers, body), 0, true).run();
     }
 
+    public final void showTo(Collection<String> players) {
+        if (viewers.scope() != Viewers.Scope.CHOSEN) {
+            throw new IllegalStateException(
+                    isPrepared()
+                            ? name() + " needs @VisibleTo(Audience.CHOSEN) to be shown to chosen players"
+                            : "An audience cannot be chosen in a constructor: do it in the spawn's initialiser");
+        }
+        Viewers chosen = Viewers.checked(players, name());
+        if (mayWrite() && !chosen.equals(viewers)) {
+            viewers = chosen;
+            announceViewers();
+            changed();
+        }
+        if (canWrite()) {
+            probe().showedTo(id, players);
+        }
+    }
+
     /** Adds a listener. One added while there is a replica ends with it, since the hooks would add it again. */
     public Subscription subscribe(Consumer<? super E> code) {
         Listener listener = new Listener(requireNonNull(code, "listener"), replica != null && replica.isOpen());
@@ -86,6 +105,12 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
      * @throws MalformedDataException if the body does not fit this field
      */
     abstract Runnable stage(FieldData data, long tick, boolean newLine);
+
+    /** Returns the step that puts the field back to its default, on a client that may not see it. */
+    abstract Runnable stageHidden(long tick);
+
+    /** Has the field in the next publication even if its contents are the same, since its audience travels with it. */
+    abstract void announceViewers();
 
     /** Encodes what was written before the codecs were known. */
     abstract void encodeContents();
@@ -106,12 +131,7 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         }
         layout = declared;
         mutable = declared.values().mutable();
-        viewers = switch (declared.audience()) {
-            case EVERYONE -> Viewers.EVERYONE;
-            case OWNER -> Viewers.OWNER;
-            case WORKERS -> Viewers.WORKERS;
-            case CHOSEN -> Viewers.chosen(List.of());
-        };
+        viewers = Viewers.of(declared.audience(), List.of());
         encodeContents();
     }
 
@@ -148,8 +168,11 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         return viewers;
     }
 
-    final void setViewers(Viewers chosen) {
-        viewers = chosen;
+    /** Takes the chosen players that came with a value. A client is told none. */
+    final void receiveViewers(Viewers shownTo) {
+        if (viewers.scope() == Viewers.Scope.CHOSEN && shownTo.scope() == Viewers.Scope.CHOSEN) {
+            viewers = shownTo;
+        }
     }
 
     /** Has a change published, and saved if the field is. */

@@ -15,10 +15,8 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
-import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -27,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** The core of a {@link NetworkVariable} or a {@link DataSet}. */
 @SuppressWarnings("unchecked") // The codec is that of the field's own type argument.
 public final class VariableField<T> extends ReplicatedField<VariableField.Update<T>> {
-    private static final int MAX_CHOSEN_PLAYERS = 1024;
-
     /** An event. Only one that reached a proxy has a receiver, and the tick in which it was published. */
     public record Update<T>(
             T oldValue, T newValue, @Nullable Node receiver, long tick) {}
@@ -98,28 +94,6 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
             resend = true;
             written();
             probe().touched(id(), null, CopyProbe.Touch.MARKED_DIRTY);
-        }
-    }
-
-    public void showTo(Collection<String> players) {
-        if (viewers().scope() != Viewers.Scope.CHOSEN) {
-            throw new IllegalStateException(
-                    isPrepared()
-                            ? name() + " needs @VisibleTo(Audience.CHOSEN) to be shown to chosen players"
-                            : "An audience cannot be chosen in a constructor: do it in the spawn's initialiser");
-        }
-        Viewers chosen = Viewers.chosen(players);
-        if (chosen.players().size() > MAX_CHOSEN_PLAYERS) {
-            throw new ValueTooLargeException(name() + " can be shown to " + MAX_CHOSEN_PLAYERS + " players at most");
-        }
-        chosen.players().forEach(NameRule::requireValid);
-        if (mayWrite() && !chosen.equals(viewers())) {
-            setViewers(chosen);
-            resend = true;
-            changed();
-        }
-        if (canWrite()) {
-            probe().showedTo(id(), players);
         }
     }
 
@@ -203,7 +177,12 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         return requireNonNull(type);
     }
 
-    /** Returns the step that puts a variable back to its default, on a client that may not see it. */
+    @Override
+    void announceViewers() {
+        resend = true;
+    }
+
+    @Override
     Runnable stageHidden(long tick) {
         return stage(defaultBytes, stamp, viewers(), tick, false);
     }
@@ -289,9 +268,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     private Runnable stage(byte[] incoming, long incomingStamp, Viewers shownTo, long tick, boolean newLine) {
         T decoded = Arrays.equals(incoming, bytes) ? value : decode(incoming);
         return () -> {
-            if (viewers().scope() == Viewers.Scope.CHOSEN && shownTo.scope() == Viewers.Scope.CHOSEN) {
-                setViewers(shownTo);
-            }
+            receiveViewers(shownTo);
             if (newLine || incomingStamp >= stamp) {
                 stamp = incomingStamp;
                 receive(incoming, decoded, tick);

@@ -178,10 +178,11 @@ public final class Upstream {
         }
     }
 
-    private void receive(Message message, int worker, Peer peer) {
+    private void receive(Message message, int worker, Uplink uplink) {
         if (message instanceof Delta delta) {
-            onDelta(delta, worker, peer);
+            onDelta(delta, worker, uplink);
         } else if (message instanceof Snapshot snapshot) {
+            uplink.snapshotsSeen++;
             onSnapshot(snapshot, worker);
         } else if (message instanceof Despawn despawn) {
             EntityVersion held = sink.versionOf(despawn.id());
@@ -216,7 +217,7 @@ public final class Upstream {
         }
     }
 
-    private void onDelta(Delta delta, int worker, Peer peer) {
+    private void onDelta(Delta delta, int worker, Uplink uplink) {
         EntityId id = delta.envelope().id();
         EntityVersion version = delta.envelope().version();
         EntityVersion held = sink.versionOf(id);
@@ -224,7 +225,7 @@ public final class Upstream {
             sink.apply(delta);
         } else if ((held == null ? !tombstones.blocks(id, version) : version.isAfter(held)) && !orphans.contains(id)) {
             expect(id, worker);
-            peer.send(new Want(id));
+            uplink.want(id);
         }
     }
 
@@ -241,7 +242,7 @@ public final class Upstream {
             if (uplink == null) {
                 coordinator.accept(new Locate(id));
             } else if (uplink.synced && !uplink.isInsideLargeFrame()) {
-                uplink.dialer.send(new Want(id));
+                uplink.want(id);
             }
         }
         if (!orphans.isEmpty()) {
@@ -261,6 +262,8 @@ public final class Upstream {
         /** Whether the worker has sent all that it had when this connection opened. */
         boolean synced;
 
+        long snapshotsSeen;
+
         Uplink(Member worker) {
             this.worker = worker;
             dialer = new Dialer(
@@ -276,6 +279,10 @@ public final class Upstream {
             return peer != null && peer.isInsideLargeFrame();
         }
 
+        void want(EntityId id) {
+            dialer.send(new Want(id, snapshotsSeen));
+        }
+
         @Override
         public void onMessage(Message message) {
             Peer peer = dialer.peer();
@@ -286,13 +293,14 @@ public final class Upstream {
             } else if (message instanceof Synced) {
                 synced = true;
             } else {
-                receive(message, worker.incarnation(), peer);
+                receive(message, worker.incarnation(), this);
             }
         }
 
         @Override
         public void onClosed() {
             synced = false;
+            snapshotsSeen = 0;
             lostTouchWith(worker.incarnation());
         }
     }

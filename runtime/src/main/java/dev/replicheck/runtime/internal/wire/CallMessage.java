@@ -47,7 +47,12 @@ public sealed interface CallMessage extends Message {
 
     /** An unreliable RPC from the authority, sent as a datagram. */
     record Notice(EntityId id, long tick, int rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments)
-            implements CallMessage {}
+            implements CallMessage {
+        /** Returns it as clients are sent it, who are not told who else is. */
+        public Notice toEveryone() {
+            return new Notice(id, tick, rpc, Viewers.EVERYONE, toGhosts, caller, arguments);
+        }
+    }
 
     /** Tells a gateway that one of its clients sent a call that makes no sense. */
     record Expel(String player, long generation, String reason) implements CallMessage {}

@@ -74,6 +74,11 @@ public record MapBody(boolean whole, List<Change> changes) {
         return new MapBody(flags == CLEAR_FIRST, changes);
     }
 
+    /** Returns whether a valid body is a whole map, without decoding it. */
+    public static boolean isWhole(byte[] body) {
+        return body[1] == CLEAR_FIRST;
+    }
+
     /** Returns the body that holds all of {@code contents}. */
     public static MapBody of(Map<Bytes, byte[]> contents) {
         List<Change> changes = new ArrayList<>(contents.size());

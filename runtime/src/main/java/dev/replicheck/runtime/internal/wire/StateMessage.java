@@ -6,7 +6,7 @@ import java.util.List;
 /** Carries entities' state from their authority to workers and gateways, and from gateways to clients. */
 public sealed interface StateMessage extends Message {
     /**
-     * An entity's whole state. For a client, a variable that is absent is one that it may not see.
+     * An entity's whole state. For a client, a field that is absent is one that it may not see.
      *
      * @param blueprint an encoded {@link Blueprint}
      * @param lastEvent the number of the entity's latest event
@@ -18,11 +18,24 @@ public sealed interface StateMessage extends Message {
     /**
      * What changed since {@code base}. It applies to that version only.
      *
-     * @param allVariables whether {@code fields} holds every variable that the receiver may see, or else none
+     * @param envelope has a position only if that has changed
+     * @param readdressed whether the owner or the reach has changed. Only then does the envelope have the two
      */
     record Delta(
-            Envelope envelope, EntityVersion base, boolean allVariables, List<FieldData> fields, List<RpcEvent> events)
-            implements StateMessage {}
+            Envelope envelope, EntityVersion base, boolean readdressed, List<FieldData> fields, List<RpcEvent> events)
+            implements StateMessage {
+        /** Returns the envelope, with what it leaves out taken from that of the base. */
+        public Envelope after(Envelope before) {
+            Envelope addressed = readdressed ? envelope : before;
+            return new Envelope(
+                    envelope.id(),
+                    envelope.version(),
+                    envelope.tick(),
+                    addressed.owner(),
+                    envelope.position() != null ? envelope.position() : before.position(),
+                    addressed.reach());
+        }
+    }
 
     /** An unreliable data set's newest value, sent as a datagram. */
     record Sample(EntityId id, int line, long tick, FieldData field) implements StateMessage {}
@@ -33,8 +46,17 @@ public sealed interface StateMessage extends Message {
     /** The sender's {@code epoch} is over, and the entity is now with {@code worker}. */
     record Released(EntityId id, int epoch, int worker) implements StateMessage {}
 
-    /** Asks for a snapshot, or else a despawn. */
-    record Want(EntityId id) implements StateMessage {}
+    /**
+     * Asks for a snapshot, or else a despawn.
+     *
+     * @param snapshotsSeen how many have arrived on this connection, so that one still on its way is not sent again
+     */
+    record Want(EntityId id, long snapshotsSeen) implements StateMessage {
+        /** Asks whatever is on its way. */
+        public Want(EntityId id) {
+            this(id, Long.MAX_VALUE);
+        }
+    }
 
     /** Answers a want: the sender is not this entity's authority. */
     record NotMine(EntityId id) implements StateMessage {}

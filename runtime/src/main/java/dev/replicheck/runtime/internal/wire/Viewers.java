@@ -1,15 +1,20 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Which clients may see a field or hear an RPC. Workers always may. */
+/** Which clients may hold an entity, see a field or hear an RPC. Workers always may. Players are in order. */
 public record Viewers(Scope scope, List<String> players) {
     public static final Viewers EVERYONE = new Viewers(Scope.EVERYONE, List.of());
     public static final Viewers OWNER = new Viewers(Scope.OWNER, List.of());
     public static final Viewers WORKERS = new Viewers(Scope.WORKERS, List.of());
+
+    private static final int MAX_PLAYERS = 1024;
 
     /** The kinds of audience. */
     public enum Scope {
@@ -23,12 +28,32 @@ public record Viewers(Scope scope, List<String> players) {
         return new Viewers(Scope.CHOSEN, List.copyOf(new TreeSet<>(players)));
     }
 
+    /** Is {@link #chosen} for names that game code gives, to choose who sees {@code what}. */
+    public static Viewers checked(Collection<String> players, String what) {
+        Viewers chosen = chosen(players);
+        if (chosen.players.size() > MAX_PLAYERS) {
+            throw new ValueTooLargeException(what + " can be shown to " + MAX_PLAYERS + " players at most");
+        }
+        chosen.players.forEach(NameRule::requireValid);
+        return chosen;
+    }
+
+    /** Returns an audience, in which {@code players} count if it is a chosen one. */
+    public static Viewers of(Audience audience, Collection<String> players) {
+        return switch (audience) {
+            case EVERYONE -> EVERYONE;
+            case OWNER -> OWNER;
+            case WORKERS -> WORKERS;
+            case CHOSEN -> chosen(players);
+        };
+    }
+
     public boolean includes(String player, @Nullable String owner) {
         return switch (scope) {
             case EVERYONE -> true;
             case OWNER -> player.equals(owner);
             case WORKERS -> false;
-            case CHOSEN -> players.contains(player);
+            case CHOSEN -> Collections.binarySearch(players, player) >= 0;
         };
     }
 }

@@ -145,6 +145,7 @@ public final class Wire {
             ValueTypes values = new ValueTypes();
             values.register(Snapshot.class, StateCodecs.SNAPSHOT);
             values.register(Delta.class, StateCodecs.DELTA);
+            values.register(Sample.class, StateCodecs.SAMPLE);
             values.register(Call.class, CallCodecs.CALL);
             values.register(Result.class, CallCodecs.RESULT);
             values.register(Answer.class, CallCodecs.ANSWER);

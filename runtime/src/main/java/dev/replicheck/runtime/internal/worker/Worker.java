@@ -354,6 +354,11 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
 
         @Override
+        public void publishNow(Primary primary) {
+            publisher.publishNow(primary);
+        }
+
+        @Override
         public void onNotice(Notice notice) {
             publisher.sendUnreliably(notice.id(), notice, notice.toGhosts());
         }
@@ -404,8 +409,8 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
 
         @Override
-        public @Nullable Peer toOrigin(String name) {
-            return publisher.peerOf(name);
+        public @Nullable Peer toOrigin(String name, Message outcome) {
+            return outcome instanceof Result result ? publisher.peerAfterChanges(name, result.id()) : publisher.peerOf(name);
         }
 
         @Override

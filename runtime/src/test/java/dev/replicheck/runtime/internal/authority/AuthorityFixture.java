@@ -134,6 +134,11 @@ public abstract class AuthorityFixture {
         }
 
         @Override
+        public void publishNow(Primary primary) {
+            publisher.publishNow(primary);
+        }
+
+        @Override
         public void onNotice(Notice notice) {}
 
         @Override

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.call;
 
+import dev.replicheck.runtime.internal.wire.Message;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -92,7 +93,7 @@ class CallRouterTest extends AuthorityFixture implements CallRouter.Routes {
     }
 
     @Override
-    public Peer toOrigin(String name) {
+    public Peer toOrigin(String name, Message outcome) {
         return null;
     }
 

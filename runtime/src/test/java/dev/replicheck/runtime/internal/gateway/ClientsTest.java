@@ -44,7 +44,8 @@ class ClientsTest {
     private final NodeLoop loop = new NodeLoop(world);
     private final Connections connections = new Connections(loop);
     private final List<Message> toCoordinator = new ArrayList<>();
-    private final Cache cache = new Cache(loop, new Ticker(loop, 1, tick -> {}), new Interest(null));
+    private final Cache cache = new Cache(
+            loop, new Ticker(loop, 1, tick -> {}), GameDefinition.of(Game.of()), id -> this.upstream.askAfter(id));
     private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, cache);
     private final Clients clients = new Clients(loop, GAME, toCoordinator::add, cache, upstream);
 

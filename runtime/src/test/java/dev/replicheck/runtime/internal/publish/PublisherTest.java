@@ -44,7 +44,7 @@ class PublisherTest extends AuthorityFixture {
         ghost.say(new Want(chest.entity().id()));
         tick();
         assertThat(ghost.heard()).isEmpty();
-        assertThat(publisher.pendingWork()).isEqualTo("ghost to take its snapshots");
+        assertThat(publisher.pendingWork()).isEqualTo("ghost to take what it is owed");
 
         setWritable(ghost, true);
         tick();

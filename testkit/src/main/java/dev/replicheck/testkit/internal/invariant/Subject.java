@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,17 @@ public final class Subject {
     /** The highest version published. */
     public @Nullable Version newest() {
         return newest;
+    }
+
+    /** The last version that changed one of these fields, or null. */
+    public @Nullable Version lastChangeOf(Predicate<StateField> counts) {
+        Version last = null;
+        for (Map.Entry<StateField, Version> change : publications.changedAt().entrySet()) {
+            if (counts.test(change.getKey()) && (last == null || last.isBefore(change.getValue()))) {
+                last = change.getValue();
+            }
+        }
+        return last;
     }
 
     /** Whether it was despawned on purpose. */

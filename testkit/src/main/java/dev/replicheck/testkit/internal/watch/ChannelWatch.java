@@ -6,6 +6,7 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
@@ -37,6 +38,9 @@ final class ChannelWatch extends ChannelDuplexHandler {
     private @Nullable ByteArrayOutputStream greeting;
 
     private @Nullable NeedToKnow client;
+    private @Nullable Readership readership;
+    private long heardAt;
+    private boolean isParting;
     private boolean isSynced;
 
     ChannelWatch(ClusterWatch cluster, NodeWatch node, boolean awaitsHello) {
@@ -47,6 +51,8 @@ final class ChannelWatch extends ChannelDuplexHandler {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object read) {
+        heardAt = cluster.ledger.world.now();
+        isParting = readership != null && read instanceof ByteBuf said && endsInGoodbye(said);
         if (greeting != null && read instanceof ByteBuf bytes) {
             greeting.writeBytes(ByteBufUtil.getBytes(bytes));
             Frames.read(greeting.toByteArray(), false, (frame, message) -> {
@@ -68,14 +74,56 @@ final class ChannelWatch extends ChannelDuplexHandler {
             NeedToKnow to =
                     node.clients.get(packet.content().getLongLE(packet.content().readerIndex()));
             if (to != null) {
-                node.decode(packet.content(), true).forEach(to::sent);
+                node.decode(packet.content(), true).forEach(message -> to.sent(message, 0));
             }
         } else if (written instanceof ByteBuf bytes && client != null) {
-            node.decode(bytes, false).forEach(client::sent);
+            List<Message> messages = node.decode(bytes, false);
+            for (Message message : messages) {
+                isParting |= message instanceof Refusal;
+                client.sent(message, bytes.readableBytes() / messages.size());
+            }
         } else if (written instanceof ByteBuf bytes && node.isWorker() && mayMatter(bytes)) {
             node.decode(bytes, false).forEach(message -> workerSent(message, context.channel()));
         }
         context.write(written, promise);
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (client != null) {
+            client.hasLagged = true;
+            readership = readership != null ? readership : watchReads(context.channel());
+        }
+        context.fireChannelWritabilityChanged();
+    }
+
+    @Override
+    public void close(ChannelHandlerContext context, ChannelPromise promise) {
+        if (client != null
+                && readership != null
+                && !isParting
+                && context.channel().isActive()
+                && node.process != null
+                && !node.process.isHalted()) {
+            readership.dropped(node, client.player, heardAt);
+        }
+        context.close(promise);
+    }
+
+    private @Nullable Readership watchReads(Channel channel) {
+        NodeWatch reader =
+                channel.remoteAddress() instanceof InetSocketAddress at ? cluster.node(at.getHostString()) : null;
+        Channel stream = reader == null ? null : reader.stream;
+        return stream != null
+                        && stream.localAddress() instanceof InetSocketAddress local
+                        && local.getPort() == ((InetSocketAddress) channel.remoteAddress()).getPort()
+                ? new Readership(cluster, stream)
+                : null;
+    }
+
+    /** A goodbye has no fields, and is the last that a client says. */
+    private static boolean endsInGoodbye(ByteBuf said) {
+        return said.isReadable() && said.getByte(said.writerIndex() - 1) == GOODBYE_TAG;
     }
 
     /** Most of what a worker sends is deltas, whose effect the proxies show. */

@@ -124,6 +124,8 @@ public final class ClusterWatch {
         NodeWatch watch = nodes.get(node);
         if (watch != null && (watch.isWorker() || (watch.gateway != null && !dialled))) {
             channel.pipeline().addFirst(new ChannelWatch(this, watch, !watch.isWorker()));
+        } else if (watch != null && watch.player != null && dialled) {
+            watch.stream = channel;
         }
     }
 
@@ -270,6 +272,18 @@ public final class ClusterWatch {
         return nodes.get(name);
     }
 
+    /** One of a player's running clients. */
+    @Nullable
+    NodeWatch clientOf(String player) {
+        NodeWatch namesake = nodes.get(player);
+        return namesake != null && player.equals(namesake.player)
+                ? namesake
+                : nodes.values().stream()
+                        .filter(node -> player.equals(node.player))
+                        .findFirst()
+                        .orElse(null);
+    }
+
     @Nullable
     EntityWatch entity(EntityId id) {
         return entities.get(id);
@@ -396,7 +410,7 @@ public final class ClusterWatch {
     /** Whether a node lacks a copy that it should hold, or the other way round. */
     private boolean isMisplaced(EntityWatch entity, NodeWatch node) {
         boolean holds = node.copies.containsKey(entity.id);
-        boolean mayBeWrong = node.player != null ? !holds || ranges.isLimited() : !holds && node.isWorker();
+        boolean mayBeWrong = node.player != null ? !holds || ranges.narrowsViews() : !holds && node.isWorker();
         CopyWatch authority = mayBeWrong && takesPart.test(node.name) ? entity.authority() : null;
         if (authority == null) {
             return false;
@@ -425,7 +439,7 @@ public final class ClusterWatch {
 
     private String explainPlace(EntityWatch entity, NodeWatch node) {
         String problem = node.copies.containsKey(entity.id)
-                ? node.name + " still holds " + entity.name() + ", which is out of its interest"
+                ? node.name + " still holds " + entity.name() + ", which is out of its view"
                 : node.name + " should hold " + entity.name() + ", and has no copy";
         return entity.subject.tell(problem, List.of(node.name), List.of());
     }

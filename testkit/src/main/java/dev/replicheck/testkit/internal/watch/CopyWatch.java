@@ -6,6 +6,7 @@ import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
@@ -14,6 +15,7 @@ import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.settings.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
@@ -22,9 +24,12 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
+import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +46,10 @@ final class CopyWatch implements CopyProbe {
     private final CopyReader reader;
 
     private final @Nullable TransformComponent transform;
+    private final @Nullable AudienceComponent audience;
     private final boolean ticks;
 
-    /** Null when it must be worked out again. */
+    /** On an authority, null when it must be worked out again. On a client, the last that it was checked against. */
     private @Nullable Visibility visibility;
 
     /** Whether this authority's worker has known of a session of the present owner. */
@@ -65,6 +71,7 @@ final class CopyWatch implements CopyProbe {
         ticks = node.isWorker() && hooks.ticks();
         receiver = entity.events.new Receiver(this);
         transform = view.entity().find(TransformComponent.class).orElse(null);
+        audience = view.entity().find(AudienceComponent.class).orElse(null);
         if (view.version().sequence() > 0) {
             applied();
             copy.startListening();
@@ -320,10 +327,13 @@ final class CopyWatch implements CopyProbe {
     private void published() {
         Version version = version();
         ClusterWatch cluster = entity.cluster;
-        if (visibility == null || cluster.ranges.isLimited()) {
+        if (visibility == null || audience != null || cluster.ranges.isLimited()) {
+            entity.hasAudience |= audience != null;
             visibility = visibility == null ? Visibility.of(entity, copy) : visibility;
             entity.published(
-                    version, new EntityWatch.Placing(visibility, cluster.ranges.isLimited() ? position() : null));
+                    version,
+                    new EntityWatch.Placing(
+                            visibility, Admission.of(audience), cluster.ranges.isLimited() ? position() : null));
             cluster.ranges.published(entity, visibility.owner());
         }
         hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.players.containsKey(visibility.owner());
@@ -344,24 +354,40 @@ final class CopyWatch implements CopyProbe {
         }
     }
 
-    /** I9: outside a variable's audience a client holds its default, and not what it was once shown. */
+    /** I9: outside a field's audience a client holds its default, and not what it was once shown. */
     private void checkSecretsAreForgotten(String player, Version version) {
+        EntityWatch.Placing then = entity.placingAt(version);
+        // What arrives while the audiences stay as they are is judged on the wire.
+        if (then == null || then.visibility().equals(visibility)) {
+            return;
+        }
+        visibility = then.visibility();
         for (WatchedField field : fields.all) {
-            EntityWatch.Placing then = field.audience == Audience.EVERYONE ? null : entity.placingAt(version);
-            if (then != null && !then.visibility().shows(player, field)) {
-                Object held = copy.get(field.whole);
-                Object initial = field.values == null ? null : field.valueFrom(field.initial);
-                if (!Change.same(held, initial)) {
-                    String problem = node.name + " is not in the audience of a variable of " + entity.name();
-                    entity.subject.reportAny(
-                            NEED_TO_KNOW,
-                            node.name,
-                            List.of(new Change(field.whole, held, initial)),
-                            problem,
-                            "should be");
-                }
+            if (field.audience != Audience.EVERYONE && !visibility.shows(player, field)) {
+                entity.subject.reportAny(
+                        NEED_TO_KNOW,
+                        node.name,
+                        Change.between(
+                                copy.contents(),
+                                defaultOf(field),
+                                it -> it.field().equals(field)),
+                        node.name + " is not in the audience of a field of " + entity.name(),
+                        "should be");
             }
         }
+    }
+
+    private Map<StateKey, Object> defaultOf(WatchedField field) {
+        Map<StateKey, Object> state = new HashMap<>();
+        if (field.keys != null && node.getsMaps) {
+            MapBody.decode(field.initial)
+                    .changes()
+                    .forEach(it ->
+                            state.put(field.keyFrom(it.key().array()), field.valueFrom(requireNonNull(it.value()))));
+        } else if (field.keys == null && field.values != null) {
+            state.put(field.whole, field.valueFrom(field.initial));
+        }
+        return state;
     }
 
     private void note(String verb, DeclaredRpc rpc) {

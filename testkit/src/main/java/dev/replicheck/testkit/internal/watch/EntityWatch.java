@@ -18,8 +18,11 @@ import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +33,14 @@ public final class EntityWatch {
     private static final int MOST_LEADERS = 256;
 
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
-    record Placing(Visibility visibility, @Nullable Vec3 position) {}
+    record Placing(
+            Visibility visibility,
+            Admission admission,
+            @Nullable Vec3 position) {
+        boolean admits(String player) {
+            return admission.admits(player, visibility.owner());
+        }
+    }
 
     final ClusterWatch cluster;
     final Ledger ledger;
@@ -57,6 +67,12 @@ public final class EntityWatch {
     private final List<Lineage> lineages = new ArrayList<>();
     private final TreeMap<Version, Placing> placings = new TreeMap<>();
     private Map.@Nullable Entry<Version, Placing> lastPlacing;
+
+    /** The players that a gateway has ever sent it to, in a game with an interest range. */
+    final Set<String> sentTo = new HashSet<>(0);
+
+    /** Whether it has ever been published with an {@code AudienceComponent}. */
+    boolean hasAudience;
 
     /** The newest line that an authority has begun. */
     long line;
@@ -178,6 +194,24 @@ public final class EntityWatch {
                 ? lastPlacing
                 : placings.floorEntry(version);
         return entry == null ? null : entry.getValue();
+    }
+
+    /** Whether its own audience is known to lack the player at a version. */
+    boolean shutsOut(String player, Version version) {
+        Placing placing = placingAt(version);
+        return placing != null && !placing.admits(player);
+    }
+
+    /** Whether its own audience is known to have the player, in one scope, from one version to another. */
+    boolean admitsThroughout(String player, Version from, Version to) {
+        Placing first = placingAt(from);
+        return first != null
+                && first.admits(player)
+                && placings.subMap(from, true, to, true).values().stream()
+                        .allMatch(it -> it.admits(player)
+                                && Objects.equals(
+                                        it.admission().scope(),
+                                        first.admission().scope()));
     }
 
     /** The copy that the ledger takes for the authority. */

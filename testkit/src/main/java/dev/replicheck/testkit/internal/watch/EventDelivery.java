@@ -17,6 +17,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A reliable one belongs to the publication that follows it. A proxy that goes from one version to another runs
  * those in between that are for it, in order, and no others. A client may miss only those that a whole state passed
- * over on their way to it, which the wire shows.
+ * over on their way to it, which the wire shows. A whole state can be followed by the last of those, in a step that goes
+ * nowhere; and must be, if they belong to the step that brought the entity into view.
  */
 final class EventDelivery {
     /** A handover repeats the RPCs of the last 10 s and 256 KiB. Half of each leaves room for drifting clocks. */
@@ -59,7 +62,9 @@ final class EventDelivery {
         private final CopyWatch holder;
         private final Deque<Sent> due = new ArrayDeque<>(0);
         private final List<Invocation> heard = new ArrayList<>(0);
+        private @Nullable Version before;
         private boolean isUnsure;
+        private boolean mustHearOne;
 
         Receiver(CopyWatch holder) {
             this.holder = holder;
@@ -68,10 +73,13 @@ final class EventDelivery {
         /** The proxy goes from one version to another, or with null is made at one. */
         void open(@Nullable Version from, Version to) {
             close();
-            isUnsure = from != null && from.isBefore(forgotten);
-            for (Iterator<Sent> newestFirst = recent.descendingIterator(); from != null && newestFirst.hasNext(); ) {
+            mustHearOne = to.equals(from) && before == null;
+            Version after = to.equals(from) ? Objects.requireNonNullElse(before, NEVER) : from;
+            before = from;
+            isUnsure = after != null && after.isBefore(forgotten);
+            for (Iterator<Sent> newestFirst = recent.descendingIterator(); after != null && newestFirst.hasNext(); ) {
                 Sent sent = newestFirst.next();
-                if (!from.isBefore(sent.version())) {
+                if (!after.isBefore(sent.version())) {
                     break;
                 } else if (!to.isBefore(sent.version()) && sent.isFor(holder.node)) {
                     due.push(sent);
@@ -99,6 +107,9 @@ final class EventDelivery {
             }
             String node = holder.node.name;
             int unmatched = heard.size();
+            if (mustHearOne && unmatched == 0 && !isUnsure) {
+                reportLost(due.getLast().invocation(), node);
+            }
             for (Sent sent = due.pollLast(); sent != null; sent = due.pollLast()) {
                 if (unmatched > 0 && heard.get(unmatched - 1).equals(sent.invocation())) {
                     unmatched--;
@@ -197,6 +208,24 @@ final class EventDelivery {
             if (bytes > REPEATED_BYTES || sent.at() < entity.ledger.world.now() - REPEATED_NANOS) {
                 passedOver(null, sent.version());
                 return;
+            }
+        }
+    }
+
+    /** A gateway has sent a player no RPC of these versions, though the entity only then came into, or left, its view. */
+    void keptFrom(String player, Predicate<Version> versions, String crossing) {
+        NodeWatch client = entity.cluster.clientOf(player);
+        for (Sent sent : recent) {
+            if (client != null
+                    && passedOverForAll.isBefore(sent.version())
+                    && sent.version().line() == entity.line
+                    && versions.test(sent.version())
+                    && sent.isFor(client)) {
+                entity.report(
+                        RPC_DELIVERY,
+                        client.name,
+                        sent.invocation() + " from " + entity.name() + " was not sent to " + player
+                                + ", whose view the entity " + crossing + " in that tick");
             }
         }
     }

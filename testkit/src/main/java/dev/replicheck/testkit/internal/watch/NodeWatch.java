@@ -30,6 +30,7 @@ import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -84,6 +85,13 @@ final class NodeWatch implements Probe {
 
     /** The entities whose saves game code waits for, apart from those that it asked for during a stop. */
     final List<String> awaitedSaves = new ArrayList<>(0);
+
+    /** A client's newest connection. */
+    @Nullable
+    Channel stream;
+
+    /** How often a gateway has reviewed its clients' views. */
+    long reviews;
 
     int incarnation;
     long activity;
@@ -194,6 +202,12 @@ final class NodeWatch implements Probe {
             default -> {}
         }
         cluster.ledger.world.moments().announce(kind, subject);
+    }
+
+    @Override
+    public void viewsReviewed() {
+        reviews++;
+        clients.values().forEach(NeedToKnow::reviewView);
     }
 
     /** I12. Until it is admitted, a worker runs no game code. */

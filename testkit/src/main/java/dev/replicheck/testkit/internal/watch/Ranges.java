@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.Grid;
 import dev.replicheck.runtime.internal.game.InterestRange;
@@ -13,21 +14,26 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Which nodes should hold an entity: rules C1 and A5, worked out from the game's settings and the entities' positions. */
+/** Which nodes should hold an entity: rules C1, V8 to V10 and A5, worked out from the game's settings and the entities' positions and audiences. */
 final class Ranges {
     /** Distances this close to a limit are not judged, since the runtime may round them the other way. */
     private static final double ROUNDING = 1e-4;
+
+    private static final int MOST_SCOPES = 8;
 
     /** What is expected of a node. */
     enum Holding {
         MUST,
         MAY,
+        /** It is too far away to be gained, and not far enough to be lost. */
+        MAY_KEEP,
         MUST_NOT
     }
 
     private final @Nullable InterestRange range;
     private final @Nullable Grid grid;
     private final Map<String, Set<EntityWatch>> everOwned = new HashMap<>();
+    private boolean hasAudiences;
 
     Ranges(GameDefinition game) {
         range = game.interest();
@@ -38,7 +44,13 @@ final class Ranges {
         return range != null;
     }
 
+    /** Whether some client may have reason to lack some entity. */
+    boolean narrowsViews() {
+        return range != null || hasAudiences;
+    }
+
     void published(EntityWatch entity, @Nullable String owner) {
+        hasAudiences |= entity.hasAudience;
         if (range != null && owner != null) {
             everOwned.computeIfAbsent(owner, unused -> new LinkedHashSet<>()).add(entity);
         }
@@ -54,14 +66,22 @@ final class Ranges {
      * @param versions the version of each entity that counts, or null for one that is not there
      */
     Holding ofPlayer(String player, EntityWatch entity, Function<EntityWatch, @Nullable Version> versions) {
-        Version version = range == null ? null : versions.apply(entity);
-        EntityWatch.Placing placing = version == null ? null : entity.placingAt(version);
-        if (range == null || placing == null) {
-            return range == null ? Holding.MUST : Holding.MAY;
-        }
-        Vec3 position = placing.position();
-        if (position == null || player.equals(placing.visibility().owner())) {
+        if (range == null && !entity.hasAudience) {
             return Holding.MUST;
+        }
+        Version version = versions.apply(entity);
+        EntityWatch.Placing placing = version == null ? null : entity.placingAt(version);
+        if (placing == null) {
+            return Holding.MAY;
+        }
+        Holding allowed = placing.admits(player) ? byScopes(player, entity, versions) : Holding.MUST_NOT;
+        Vec3 position = placing.position();
+        if (allowed != Holding.MUST
+                || range == null
+                || position == null
+                || placing.admission().anyDistance()
+                || player.equals(placing.visibility().owner())) {
+            return allowed;
         }
         double nearest = Double.POSITIVE_INFINITY;
         for (EntityWatch owned : everOwned.getOrDefault(player, Collections.emptySet())) {
@@ -79,9 +99,33 @@ final class Ranges {
                 nearest = Math.min(nearest, Math.sqrt(x * x + y * y + z * z));
             }
         }
-        return nearest < range.enter() * (1 - ROUNDING)
-                ? Holding.MUST
-                : nearest > range.leave() * (1 + ROUNDING) ? Holding.MUST_NOT : Holding.MAY;
+        if (nearest <= range.enter() * (1 + ROUNDING)) {
+            return nearest < range.enter() * (1 - ROUNDING) ? Holding.MUST : Holding.MAY;
+        }
+        return nearest > range.leave() * (1 + ROUNDING) ? Holding.MUST_NOT : Holding.MAY_KEEP;
+    }
+
+    /** What the scopes around an entity expect of a player's client, if nothing else counts. */
+    static Holding byScopes(String player, EntityWatch entity, Function<EntityWatch, @Nullable Version> versions) {
+        EntityWatch next = entity;
+        for (int scopes = 0; scopes <= MOST_SCOPES; scopes++) {
+            Version version = next == null ? null : versions.apply(next);
+            if (next == null || version == null) {
+                return scopes == 0 ? Holding.MAY : Holding.MUST_NOT;
+            }
+            EntityWatch.Placing placing = next.placingAt(version);
+            if (placing == null) {
+                return Holding.MAY;
+            } else if (scopes > 0 && !placing.admits(player)) {
+                return Holding.MUST_NOT;
+            }
+            EntityId scope = placing.admission().scope();
+            if (scope == null) {
+                return Holding.MUST;
+            }
+            next = entity.cluster.entity(scope);
+        }
+        return Holding.MUST_NOT;
     }
 
     /** Whether the worker at this place among so many must hold a ghost. None is wrong to: game code can fetch any. */

@@ -43,7 +43,9 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
             return true;
         }
         NodeWatch node = entity.cluster.node(copy.node());
-        return node == null || node.player == null || (field.keys == null ? shows(node.player, field) : node.getsMaps);
+        return node == null
+                || node.player == null
+                || ((field.keys == null || node.getsMaps) && shows(node.player, field));
     }
 
     @Override

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
 enum PlantedFault {
-    AUDIENCE_SHUTS_ALL_OUT("I1", CUT_OFF, "Viewers.includes", returns(false)),
+    AUDIENCE_SHUTS_ALL_OUT("I1", CUT_OFF, "CachedEntity>Viewers.includes", returns(false)),
     A_FIELD_IS_OVERLOOKED(
             "I1",
             STOP,
@@ -51,7 +51,7 @@ enum PlantedFault {
     }),
     PROBE_IS_NOT_TOLD_AT_ALL("I3", PLAY, "CopyProbe.wrote", skipped()),
     NO_GHOSTS_NEAR_A_BORDER("I2", STOP, "Grid.ghostMargin", returns(0f)),
-    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Feed.update", skippedIf(call -> call.count() > 100)),
+    COPY_STOPS_FOLLOWING("I2", RESTLESS, "Cache>Views.onChanged", skippedIf(call -> call.count() > 100)),
     LISTENERS_ARE_NOT_CALLED("I3", PLAY, "Listener.hear", skipped()),
     CANCELLING_DOES_NOTHING("I3", IN_TURN, "NetworkMap>MapField.subscribe", call -> {
         call.proceed();
@@ -99,7 +99,7 @@ enum PlantedFault {
     LATE_RPCS_ARE_DROPPED("I8", PLAY, "Replica.admit", call -> (Boolean) call.proceed() && call.count() != 60),
     DATAGRAMS_RUN_TWICE("I8", PLAY, "*.isFresh", returns(true)),
     AUDIENCE_LETS_ALL_IN("I9", STOP, "Viewers.includes", returns(true)),
-    SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "VariableField.stageHidden", returns((Runnable) () -> {})),
+    SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "ReplicatedField.stageHidden", returns((Runnable) () -> {})),
     RANGE_IS_NEVER_LEFT("I9", RESTLESS, "InterestRange.leave", returns(1_000f)),
     GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
     HANDOVER_SPAWNS_ANEW("I9", STOP, "CachedEntity.isBuiltLike", returns(false)),

@@ -1,0 +1,239 @@
+package dev.replicheck.runtime.internal.gateway;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each client's view right as entities come, move, change hands and go.
+ *
+ * <p>What concerns one entity is done at once: its step goes to those who held it before, and whoever gains it by that step
+ * gets it whole, with the step's RPCs. A player who is shut out of its audience gets nothing more from that instant.
+ *
+ * <p>The rest waits for a review, half a tick later, by when the whole of a worker's tick has normally arrived. Despawns
+ * wait, so that they follow the tick's writes, RPCs and outcomes. So does looking around from a viewpoint that has moved,
+ * which a player with a thousand units thus does once and not a thousand times.
+ */
+final class Views {
+    private static final long NO_EVENTS = Long.MAX_VALUE;
+
+    /** The floor of a despawn that is to tell the client nothing about the entity. */
+    static final EntityVersion OUT_OF_VIEW = new EntityVersion(0, 0, 1);
+
+    private record Parting(Feed feed, CachedEntity entity) {}
+
+    private final NodeLoop loop;
+    private final Map<String, Feed> feeds;
+    private final Interest interest;
+    private final Audiences audiences;
+    private final long reviewDelayNanos;
+    private final long ticksPerSend;
+    private final Alarm review;
+    private final RecentEvents recent = new RecentEvents();
+    private final Set<CachedEntity> moved = new LinkedHashSet<>();
+    private final Set<Parting> parting = new LinkedHashSet<>();
+    // Those that are to look around again, each with the first tick that gave it reason to.
+    private final Map<Feed, Long> unfocused = new LinkedHashMap<>();
+
+    Views(
+            NodeLoop loop,
+            Map<String, Feed> feeds,
+            Interest interest,
+            Audiences audiences,
+            long tickNanos,
+            long sendNanos) {
+        this.loop = loop;
+        this.feeds = feeds;
+        this.interest = interest;
+        this.audiences = audiences;
+        reviewDelayNanos = tickNanos / 2;
+        ticksPerSend = Math.max(1, (sendNanos + tickNanos / 2) / tickNanos);
+        review = new Alarm(loop, this::review);
+    }
+
+    boolean awaitsReview() {
+        return !moved.isEmpty() || !parting.isEmpty() || !unfocused.isEmpty();
+    }
+
+    void onAdded(CachedEntity entity) {
+        Envelope envelope = entity.envelope();
+        audiences.move(entity, null, envelope.reach().scope());
+        interest.put(entity, audiences.of(entity));
+        offer(entity, List.of());
+        readmitWithin(entity.id(), envelope.tick());
+        viewpointChanged(envelope, envelope.tick());
+    }
+
+    void onChanged(CachedEntity entity, EntityChange change) {
+        Envelope before = change.before();
+        Envelope after = entity.envelope();
+        boolean readdressed = change.isReaddressed();
+        boolean hasMoved = interest.isLimited() && !Objects.equals(before.position(), after.position());
+        if (readdressed) {
+            audiences.move(entity, before.reach().scope(), after.reach().scope());
+            readmit(entity, audiences.of(entity));
+            readmitWithin(entity.id(), after.tick());
+        } else if (hasMoved) {
+            interest.put(entity, interest.admitted(entity));
+        }
+        if (!change.events().isEmpty() && (interest.isLimited() || audiences.hasScopes())) {
+            recent.add(entity, change.events());
+            review.set(reviewDelayNanos);
+        }
+        entity.holders.forEach((feed, holding) -> feed.update(holding, change));
+        if (readdressed || hasMoved) {
+            if (interest.isLimited() && !entity.holders.isEmpty()) {
+                moved.add(entity);
+                review.set(reviewDelayNanos);
+            }
+            offer(entity, change.events());
+            viewpointChanged(after, after.tick());
+        }
+        if (readdressed) {
+            viewpointChanged(before, after.tick());
+        }
+    }
+
+    /** Hears that an entity is gone, and is no longer in the cache. */
+    void onRemoved(CachedEntity entity, EntityVersion floor) {
+        List.copyOf(entity.holders.keySet()).forEach(feed -> feed.despawn(entity, floor));
+        if (!parting.isEmpty()) {
+            for (Feed feed : feeds.values()) {
+                if (parting.remove(new Parting(feed, entity))) {
+                    feed.despawn(entity, OUT_OF_VIEW);
+                }
+            }
+        }
+        moved.remove(entity);
+        audiences.move(entity, entity.envelope().reach().scope(), null);
+        interest.remove(entity);
+        readmitWithin(entity.id(), NO_EVENTS);
+        viewpointChanged(entity.envelope(), NO_EVENTS);
+    }
+
+    void onDetached(Feed feed) {
+        unfocused.remove(feed);
+        parting.removeIf(it -> it.feed() == feed);
+    }
+
+    /** Shows a client all that it is to gain, with no RPC from before now. */
+    void lookAround(Feed feed) {
+        lookAround(feed, NO_EVENTS);
+    }
+
+    private void lookAround(Feed feed, long sinceTick) {
+        for (CachedEntity entity : interest.candidatesFor(feed.player())) {
+            if (isToGain(feed, entity)) {
+                show(feed, entity, recent.since(sinceTick, entity, feed));
+            }
+        }
+    }
+
+    private void offer(CachedEntity entity, List<RpcEvent> events) {
+        Collection<String> candidates = interest.candidatesFor(entity);
+        for (String player : candidates == null ? feeds.keySet() : candidates) {
+            Feed feed = feeds.get(player);
+            if (feed != null && isToGain(feed, entity)) {
+                show(feed, entity, events);
+            }
+        }
+    }
+
+    private boolean isToGain(Feed feed, CachedEntity entity) {
+        return !entity.holders.containsKey(feed) && interest.wants(feed.player(), entity, false);
+    }
+
+    private void show(Feed feed, CachedEntity entity, List<RpcEvent> events) {
+        if (!parting.isEmpty()) {
+            parting.remove(new Parting(feed, entity));
+        }
+        feed.show(entity, events);
+    }
+
+    /** Files an entity under an audience, and shuts out the holders who are not in it. */
+    private void readmit(CachedEntity entity, Viewers admitted) {
+        interest.put(entity, admitted);
+        for (Feed feed : List.copyOf(entity.holders.keySet())) {
+            if (!admitted.includes(feed.player(), null)) {
+                feed.stopFollowing(entity);
+                recent.parted(feed, entity);
+                parting.add(new Parting(feed, entity));
+                review.set(reviewDelayNanos);
+            }
+        }
+    }
+
+    private void readmitWithin(EntityId scope, long tick) {
+        // Most of a scope's entities go from the same audience to the same.
+        Set<Viewers> changed = new LinkedHashSet<>();
+        for (CachedEntity entity : audiences.within(scope)) {
+            Viewers admitted = audiences.of(entity);
+            if (!admitted.equals(interest.admitted(entity))) {
+                readmit(entity, admitted);
+                changed.add(admitted);
+            }
+        }
+        for (Viewers admitted : changed) {
+            for (String player : admitted.scope() == Viewers.Scope.EVERYONE ? feeds.keySet() : admitted.players()) {
+                unfocus(player, tick);
+            }
+        }
+    }
+
+    private void viewpointChanged(Envelope viewpoint, long tick) {
+        if (interest.isLimited() && viewpoint.position() != null) {
+            unfocus(viewpoint.owner(), tick);
+        }
+    }
+
+    private void unfocus(@Nullable String player, long tick) {
+        Feed feed = feeds.get(player);
+        if (feed != null) {
+            // Under a send rate, the cause may lie in any of the ticks that arrived as one.
+            unfocused.merge(feed, tick - (ticksPerSend - 1), Math::min);
+            review.set(reviewDelayNanos);
+        }
+    }
+
+    private void review() {
+        parting.forEach(it -> it.feed().despawn(it.entity(), OUT_OF_VIEW));
+        parting.clear();
+        for (CachedEntity entity : moved) {
+            for (Feed feed : List.copyOf(entity.holders.keySet())) {
+                if (!unfocused.containsKey(feed)) {
+                    dropIfOutOfRange(feed, entity);
+                }
+            }
+        }
+        moved.clear();
+        unfocused.forEach((feed, sinceTick) -> {
+            List.copyOf(feed.holdings()).forEach(holding -> dropIfOutOfRange(feed, holding.entity));
+            lookAround(feed, sinceTick);
+        });
+        unfocused.clear();
+        recent.age();
+        if (!recent.isEmpty()) {
+            review.set(reviewDelayNanos);
+        }
+        loop.probe().viewsReviewed();
+    }
+
+    private void dropIfOutOfRange(Feed feed, CachedEntity entity) {
+        if (!interest.wants(feed.player(), entity, true)) {
+            feed.despawn(entity, entity.envelope().version());
+            recent.parted(feed, entity);
+        }
+    }
+}

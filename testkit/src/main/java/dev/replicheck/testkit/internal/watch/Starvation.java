@@ -1,0 +1,94 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.testkit.check.Version;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I2 on a line that cannot carry all that changes: no entity waits while others have turn after turn. It needs no clock,
+ * so it holds however thin the line is and whatever faults there are.
+ *
+ * <p>One entity is watched at a time, from when the gateway has a change of it that the client lacks. Until that is sent,
+ * each other entity may have one turn. Further turns are counted, and may add up to 64 KiB, plus as much as the whole
+ * states on this connection have taken, with which changes share the line.
+ */
+final class Starvation {
+    private static final int ALLOWED_BYTES = 64 << 10;
+
+    private final ClusterWatch cluster;
+    private final NodeWatch gateway;
+    private final String player;
+    private final boolean getsMaps;
+
+    /** The last version that the client was sent of each entity that it holds. */
+    private final Map<EntityId, Version> sent;
+
+    private final Deque<EntityId> toWatch = new ArrayDeque<>(0);
+    private final Set<EntityId> served = new HashSet<>(0);
+    private @Nullable EntityWatch waiting;
+    private Version due = NeedToKnow.UNKNOWN;
+    private long wholeBytes;
+    private long repeatBytes;
+
+    Starvation(ClusterWatch cluster, NodeWatch gateway, String player, boolean getsMaps, Map<EntityId, Version> sent) {
+        this.cluster = cluster;
+        this.gateway = gateway;
+        this.player = player;
+        this.getsMaps = getsMaps;
+        this.sent = sent;
+    }
+
+    void wholeSent(int bytes) {
+        wholeBytes += bytes;
+    }
+
+    void changesSent(EntityId id, int bytes) {
+        EntityWatch entity = waiting;
+        Version held = entity == null ? null : sent.get(entity.id);
+        if (entity == null || held == null || !held.isBefore(due) || id.equals(entity.id)) {
+            watchNext();
+            return;
+        }
+        Version cached = gateway.cachedVersion(entity);
+        if (cached == null || cached.isBefore(due) || served.add(id)) {
+            return;
+        }
+        repeatBytes += bytes;
+        if (repeatBytes > ALLOWED_BYTES + wholeBytes) {
+            entity.blame(
+                    CONVERGENCE,
+                    gateway.name,
+                    "starves " + player + " of " + entity.name() + ": it has " + cached + " and last sent " + held
+                            + ", while other entities have had turn after turn");
+        }
+    }
+
+    private void watchNext() {
+        if (toWatch.isEmpty()) {
+            toWatch.addAll(sent.keySet());
+        }
+        EntityWatch entity = toWatch.isEmpty() ? null : cluster.entity(toWatch.remove());
+        Version changed = entity == null || NeedToKnow.UNKNOWN.equals(sent.get(entity.id))
+                ? null
+                : entity.subject.lastChangeOf(it -> isAlwaysSent((WatchedField) it));
+        waiting = changed == null ? null : entity;
+        due = changed == null ? due : changed;
+        served.clear();
+        repeatBytes = 0;
+    }
+
+    private boolean isAlwaysSent(WatchedField field) {
+        return field.audience == Audience.EVERYONE
+                && field.values != null
+                && !field.loose
+                && (getsMaps || field.keys == null);
+    }
+}

@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.format;
 
-import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.Answer;
@@ -16,6 +15,7 @@ import dev.replicheck.runtime.internal.wire.HandoverState;
 import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.LinkMessage;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
@@ -45,7 +45,11 @@ final class SampleMessages {
             new RpcEvent(1, 2, 3, Viewers.OWNER, true, ALICE, bytes(4)),
             new RpcEvent(2, 3, 4, Viewers.EVERYONE, false, null, bytes()));
     private static final StateMessage.Snapshot SNAPSHOT = new StateMessage.Snapshot(
-            new Envelope(ID, VERSION, 4, "alice", new Vec3(1, 2, 3), new Reach(Viewers.OWNER, new EntityId(-6), true)), bytes(9), FIELDS, 2, EVENTS);
+            new Envelope(ID, VERSION, 4, "alice", new Vec3(1, 2, 3), new Reach(Viewers.OWNER, new EntityId(-6), true)),
+            bytes(9),
+            FIELDS,
+            2,
+            EVENTS);
     private static final CallMessage.Call CALL =
             new CallMessage.Call(ID, 1, 2, bytes(3), 6, 5, 4, ALICE, 7, "gateway-1", 8);
     private static final Answer ANSWER = new Answer(RpcOutcome.RAN, null, new ShapedValue("Byte", bytes(7)));

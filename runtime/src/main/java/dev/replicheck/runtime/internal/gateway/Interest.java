@@ -27,15 +27,17 @@ import org.jspecify.annotations.Nullable;
 final class Interest {
     // Any mixing will do: two cells that share a key only cost a few more comparisons.
     private static final long COLUMN = 0x9E3779B97F4A7C15L;
+    // The cell of those for which distance does not count.
+    private static final long ANYWHERE = Long.MIN_VALUE;
     // A cell's own comes first, since a viewpoint there most often settles the matter.
     private static final long[] NEIGHBOURS = {
         0, -1, 1, -COLUMN, COLUMN, -COLUMN - 1, -COLUMN + 1, COLUMN - 1, COLUMN + 1
     };
 
-    /** The entities of one audience, by cell. The key null has those for which distance does not count. */
+    /** The entities of one audience, by cell. */
     private static final class Layer {
         final Viewers admitted;
-        final Map<@Nullable Long, Set<CachedEntity>> cells = new HashMap<>();
+        final Map<Long, Set<CachedEntity>> cells = new HashMap<>();
 
         Layer(Viewers admitted) {
             this.admitted = admitted;
@@ -47,7 +49,11 @@ final class Interest {
             Layer layer,
             @Nullable Long cell,
             @Nullable String owner,
-            @Nullable Long viewCell) {}
+            @Nullable Long viewCell) {
+        long key() {
+            return cell == null ? ANYWHERE : cell;
+        }
+    }
 
     private final @Nullable InterestRange range;
     private final Layer open = new Layer(Viewers.EVERYONE);
@@ -79,9 +85,9 @@ final class Interest {
         Layer layer = old != null && Objects.equals(old.layer().admitted, admitted) ? old.layer() : layerOf(admitted);
         Place place = new Place(layer, envelope.reach().anyDistance() ? null : cell, envelope.owner(), cell);
         places.put(entity, place);
-        if (old == null || old.layer() != layer || !Objects.equals(old.cell(), place.cell())) {
+        if (old == null || old.layer() != layer || old.key() != place.key()) {
             layer.cells
-                    .computeIfAbsent(place.cell(), absent -> new LinkedHashSet<>())
+                    .computeIfAbsent(place.key(), absent -> new LinkedHashSet<>())
                     .add(entity);
             if (old != null) {
                 leaveCell(entity, old);
@@ -124,8 +130,8 @@ final class Interest {
 
     /** Returns the entities that a player may want, each once. */
     List<CachedEntity> candidatesFor(String player) {
-        Set<@Nullable Long> cells = new LinkedHashSet<>();
-        cells.add(null);
+        Set<Long> cells = new LinkedHashSet<>();
+        cells.add(ANYWHERE);
         viewpoints.getOrDefault(player, Map.of()).forEach((cell, inCell) -> {
             inCell.tighten();
             for (long step : NEIGHBOURS) {
@@ -183,7 +189,7 @@ final class Interest {
 
     private void leaveCell(CachedEntity entity, Place place) {
         Layer layer = place.layer();
-        remove(layer.cells, place.cell(), entity);
+        remove(layer.cells, place.key(), entity);
         if (layer.cells.isEmpty() && layer != open) {
             layers.remove(layer.admitted);
             layer.admitted.players().forEach(player -> remove(layersOf, player, layer));
@@ -223,7 +229,7 @@ final class Interest {
         return (long) Math.floor(position.x() / size) * COLUMN + (long) Math.floor(position.z() / size);
     }
 
-    private static <K extends @Nullable Object, V> void remove(Map<K, Set<V>> index, K key, V member) {
+    private static <K, V> void remove(Map<K, Set<V>> index, K key, V member) {
         Set<V> members = index.get(key);
         if (members != null && members.remove(member) && members.isEmpty()) {
             index.remove(key);

@@ -410,7 +410,9 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public @Nullable Peer toOrigin(String name, Message outcome) {
-            return outcome instanceof Result result ? publisher.peerAfterChanges(name, result.id()) : publisher.peerOf(name);
+            return outcome instanceof Result result
+                    ? publisher.peerAfterChanges(name, result.id())
+                    : publisher.peerOf(name);
         }
 
         @Override

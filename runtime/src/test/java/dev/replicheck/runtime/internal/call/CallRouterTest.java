@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.call;
 
-import dev.replicheck.runtime.internal.wire.Message;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import java.util.ArrayList;
 import java.util.List;

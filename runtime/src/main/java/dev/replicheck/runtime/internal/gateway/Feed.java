@@ -3,8 +3,8 @@ package dev.replicheck.runtime.internal.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.backlog.Backlog;
 import dev.replicheck.runtime.internal.backlog.MergedDelta;
+import dev.replicheck.runtime.internal.backlog.SendQueue;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one client's connection has been sent, and is still owed. {@link Views} says what it is to hold. While the line is
- * clear each step goes out at once, and otherwise it waits in a {@link Backlog}.
+ * clear each step goes out at once, and otherwise it waits in a {@link SendQueue}.
  */
 final class Feed {
     private static final int MAX_WAITING_OUTCOME_BYTES = 256 << 10;
@@ -57,7 +57,7 @@ final class Feed {
     private final long generation;
     private final boolean getsMaps;
     private final Map<EntityId, Holding> holdings = new LinkedHashMap<>();
-    private final Backlog<Holding> backlog = new Backlog<>();
+    private final SendQueue<Holding> backlog = new SendQueue<>();
     private long snapshotsSent;
     private int waitingOutcomeBytes;
     // How many whole states are to go before the client is told that it has its view; -1 if that is not known yet.

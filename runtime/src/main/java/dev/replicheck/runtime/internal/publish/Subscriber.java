@@ -6,8 +6,8 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Placement;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
-import dev.replicheck.runtime.internal.backlog.Backlog;
 import dev.replicheck.runtime.internal.backlog.MergedDelta;
+import dev.replicheck.runtime.internal.backlog.SendQueue;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
@@ -28,7 +28,7 @@ import java.util.Set;
 
 /**
  * A gateway or another worker that follows this worker's entities: which of them it holds, and what it is owed. One that
- * falls behind costs a {@link Backlog}, not a queue of bytes.
+ * falls behind costs a {@link SendQueue}, not a queue of bytes.
  */
 final class Subscriber {
     private enum State {
@@ -45,7 +45,7 @@ final class Subscriber {
     private final Placement placement;
     // For each entity, the place of its last snapshot among those of this connection.
     private final Map<EntityId, Long> held = new HashMap<>();
-    private final Backlog<EntityId> backlog = new Backlog<>();
+    private final SendQueue<EntityId> backlog = new SendQueue<>();
     private final Set<EntityId> toReview = new LinkedHashSet<>();
     private final Set<EntityId> pinned = new HashSet<>();
     private State state = State.SYNCING;

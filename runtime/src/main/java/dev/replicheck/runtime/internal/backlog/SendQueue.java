@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <K> stands for an entity
  */
-public final class Backlog<K> {
+public final class SendQueue<K> {
     private static final int MAX_SURPLUS_BYTES = 256 << 10;
 
     private final Set<K> wholes = new LinkedHashSet<>();

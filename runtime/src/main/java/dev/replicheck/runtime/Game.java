@@ -109,6 +109,17 @@ public final class Game {
             return this;
         }
 
+        /**
+         * Gives each player a {@link WorkerNode#findOrSpawn keyed entity} of their own, which is loaded or spawned when
+         * their session begins and unloaded when it ends. Call it again for a second one, such as a mailbox.
+         *
+         * @param avatar describes it for a player's name. Its name is its key, so that must differ between players
+         */
+        public Builder avatar(Function<String, Spawn<?>> avatar) {
+            settings.avatars.add(avatar);
+            return this;
+        }
+
         /** Adds code that each client runs before it connects; and again after a crash. */
         public Builder onClientStart(Consumer<ClientNode> startUp) {
             settings.clientStart.add(startUp);

@@ -13,7 +13,8 @@ public record PlayerEvent(Kind kind, String player) {
         JOINED,
         /**
          * This worker alone is to look after the player: the place to spawn an avatar. It follows {@link #JOINED} on one
-         * worker, and comes again on another if that one is lost or leaves.
+         * worker, once that holds the saved entities. It comes again if that worker goes, unless it drains after it has
+         * spawned the avatar. For an avatar that is not persistent, it comes again just when that is lost with its worker.
          */
         ASSIGNED,
         /** The player has a new connection. */

@@ -58,7 +58,8 @@ public final class NetBindingComponent extends Component {
     }
 
     /**
-     * Removes the replica everywhere, and leaves a working local entity here.
+     * Removes the replica everywhere, and leaves a working local entity here. A persistent entity is saved first,
+     * and is restored from that save once this worker has gone. A keyed one stays saved until it is loaded.
      *
      * @throws IllegalStateException if this copy is not the authority
      */

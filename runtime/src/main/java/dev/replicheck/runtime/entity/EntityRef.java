@@ -19,6 +19,11 @@ public record EntityRef<T extends Component>(EntityId id) {
         return new EntityRef<>(new EntityId(0));
     }
 
+    /** Returns the reference to whichever entity has this key, loaded or not, now or later. */
+    public static <T extends Component> EntityRef<T> ofKey(String key) {
+        return new EntityRef<>(EntityId.ofKey(key));
+    }
+
     /** Returns whether this is {@link #none}. */
     public boolean isNone() {
         return id.value() == 0;

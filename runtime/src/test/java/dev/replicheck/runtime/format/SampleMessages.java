@@ -3,6 +3,7 @@ package dev.replicheck.runtime.format;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.Answer;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage;
 import dev.replicheck.runtime.internal.wire.CallHistory;
 import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.Caller;
@@ -14,6 +15,7 @@ import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.HandoverState;
 import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.LinkMessage;
+import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
@@ -101,9 +103,17 @@ final class SampleMessages {
                 new DirectoryMessage.Ruling(ID, 1, 2, 3, 4),
                 new DirectoryMessage.Restore(ID, 1, 2),
                 new DirectoryMessage.Populate(List.of(new EntityId(-1))),
-                new DirectoryMessage.Locate(ID),
-                new DirectoryMessage.Located(ID, DirectoryMessage.UNASSIGNED),
-                new DirectoryMessage.Vouch(ID, "gateway-1"),
+                new DirectoryMessage.Locate(ID, 2),
+                new DirectoryMessage.Located(ID, 2, DirectoryMessage.UNASSIGNED),
+                new DirectoryMessage.Vouch(new DirectoryMessage.Locate(ID, 2), "gateway-1"),
+                new DirectoryMessage.Shelve(ID, 2),
+                new LoadMessage.Load(ID, LoadMessage.Purpose.CREATE, 1, 2, "alice"),
+                new LoadMessage.Loaded(ID, 1, 2, 3),
+                new AssignmentMessage.Assignment("alice", 1, 2),
+                new AssignmentMessage.Served(new AssignmentMessage.Assignment("alice", 1, 2), ID),
+                new AssignmentMessage.Survey(List.of("alice")),
+                new AssignmentMessage.Surveyed(List.of(ID), List.of(new AssignmentMessage.Local(ID, "alice"))),
+                new AssignmentMessage.Local(ID, "alice"),
                 new SessionMessage.OpenSession("alice", TOKEN, 1, 2, 3),
                 new SessionMessage.SessionOpened(1, "alice", 2),
                 new SessionMessage.SessionRefused(1, "no"),
@@ -122,6 +132,7 @@ final class SampleMessages {
                 true,
                 bytes(5),
                 6,
+                11,
                 "w",
                 7,
                 new HandoverState.Heard(8, "alice", 9, 10));

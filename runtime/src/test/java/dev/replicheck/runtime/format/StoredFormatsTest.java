@@ -40,7 +40,9 @@ class StoredFormatsTest {
             new DirectoryRows.EntityRow(new EntityId(-7), 1, 2, 3, true, false),
             new DirectoryRows.LeaseRow(3, "worker-1", new Address("host", 7000), 4),
             new DirectoryRows.SessionRow(new Session("alice", 1, 2, 3), new UUID(4, 5), 6, 7),
-            new DirectoryRows.CounterRow("generation", 2));
+            new DirectoryRows.CounterRow("generation", 2),
+            new DirectoryRows.AssignmentRow("alice", 1, new EntityId(2)),
+            new DirectoryRows.KickRow(1, "bob", 2, List.of(3L), "no"));
 
     private final byte[] record = Samples.read("record-1.txt").get("chest");
     private final Map<String, byte[]> rows = Samples.read("directory-1.txt");

@@ -18,7 +18,7 @@ package dev.replicheck.testkit.check;
  *       listeners and bus handlers. A gateway may also have a row for each entity that each client holds. A leak that
  *       stays below that in a short run shows in a longer one.
  *   <li>I14 makes its last checks only if the cluster comes to rest.
- *   <li>A despawned entity and a departed node are forgotten after two virtual minutes.
+ *   <li>A despawned entity and a departed node are forgotten after two virtual minutes. An unloaded entity is not.
  * </ul>
  */
 public enum Invariant {
@@ -51,7 +51,9 @@ public enum Invariant {
     /** I14: workers hear of each player's coming and going, and a leaver's entities go too. */
     SESSIONS("I14"),
     /** I15: after healing, an entity is with the worker of its container, or with the one that a call placed it on. */
-    PLACEMENT("I15");
+    PLACEMENT("I15"),
+    /** I16: a key never has two live entities, and a load yields what was unloaded. */
+    KEYED_ENTITIES("I16");
 
     private final String id;
 

@@ -92,6 +92,17 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
      */
     <T extends Component> Replicas<T> spawn(Spawn<T> spawn);
 
+    /**
+     * Has a worker {@link dev.replicheck.runtime.WorkerNode#findOrSpawn find, load or spawn} the entity whose key is the
+     * spawn's name. That takes time, and code for its authority waits for it. The worker is chosen as for a spawn.
+     *
+     * @throws IllegalStateException unless {@link #canSpawn}
+     */
+    <T extends Component> Replicas<T> findOrSpawn(Spawn<T> spawn);
+
+    /** Whichever entity has this key, now or later. It loads nothing, and follows the entity through unloads and loads. */
+    <T extends Component> Replicas<T> keyed(String key, Class<T> type);
+
     /** Whether some worker is running and has a lease. Only faults make this false. */
     boolean canSpawn();
 

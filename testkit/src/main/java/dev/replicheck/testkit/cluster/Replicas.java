@@ -28,12 +28,17 @@ public interface Replicas<T extends Component> extends AssertProvider<ReplicasAs
     /**
      * A read-only view of the replicated fields in their last accepted state, even in mid-handover. From a crash
      * of the authority until the restore, saved fields are as the store has them. Other fields, and those of an entity
-     * that is gone, are as a worker last saw them. Plain fields are not part of it.
+     * that is gone, are as a worker last saw them. Plain fields are not part of it. An unloaded entity is as the store has it.
+     *
+     * @throws IllegalStateException for a key that has had no entity yet
      */
     T latest();
 
     /** Whether any running worker holds a copy. */
     boolean exists();
+
+    /** Whether it is a keyed entity that is saved, and that no running worker holds. */
+    boolean isUnloaded();
 
     /** Whether a worker can write at this instant. */
     boolean hasAuthority();
@@ -53,6 +58,9 @@ public interface Replicas<T extends Component> extends AssertProvider<ReplicasAs
 
     /** Has the authority despawn the entity, when {@link #onAuthority} would run. */
     void despawn();
+
+    /** Has the authority unload a keyed entity, when {@link #onAuthority} would run. */
+    void unload();
 
     /** Whether the node is running and holds a copy. */
     boolean isOn(GameNode node);

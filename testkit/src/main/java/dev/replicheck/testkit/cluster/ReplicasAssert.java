@@ -78,6 +78,17 @@ public final class ReplicasAssert<T extends Component> extends AbstractAssert<Re
         return this;
     }
 
+    /** Verifies that a keyed entity is saved, and that no node holds a copy. */
+    public ReplicasAssert<T> isUnloaded() {
+        if (!actual.holders().isEmpty()) {
+            throw failure("Expected %s to be unloaded, but it is on %s", actual.name(), actual.holders());
+        }
+        if (!actual.isUnloaded()) {
+            throw failure("Expected %s to be unloaded, but nothing is saved under that key", actual.name());
+        }
+        return this;
+    }
+
     private ReplicasAssert<T> requireHeld(boolean held, GameNode first, GameNode... others) {
         List<GameNode> wrong = Stream.concat(Stream.of(first), Stream.of(others))
                 .filter(node -> actual.isOn(node) != held)

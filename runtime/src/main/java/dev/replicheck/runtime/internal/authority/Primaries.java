@@ -80,7 +80,11 @@ public final class Primaries {
         Primary primary = new Primary(replica, carried.undeclared(), lease, listener);
         primary.enter(State.REGISTERED);
         primary.inheritCalls(carried.calls(), loop.now());
-        primary.setOwnerSession(carried.ownerSession());
+        if (carried.deadline() != 0) {
+            primary.setDeadline(carried.deadline());
+        } else {
+            primary.setOwnerSession(carried.ownerSession());
+        }
         primary.placeOn(carried.placedOn().isEmpty() ? null : carried.placedOn());
         primary.setHeard(carried.heard());
         enter(primary, replica.version().line(), replica.version().epoch() + 1);

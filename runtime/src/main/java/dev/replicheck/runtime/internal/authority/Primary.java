@@ -19,7 +19,7 @@ public final class Primary implements Authority {
         /** It writes, but the directory has not stored its epoch, so it is neither saved nor handed over. */
         UNREGISTERED,
         REGISTERED,
-        /** It has been shipped for a handover, and writes no more. */
+        /** It has been shipped for a handover or is being unloaded, and writes no more. */
         FROZEN,
         ENDED
     }
@@ -33,6 +33,9 @@ public final class Primary implements Authority {
     private State state = State.UNREGISTERED;
     private @Nullable String sessionOwner;
     private long ownerSession;
+    private long deadline;
+    private boolean neverSaved;
+    private boolean markedForUnloading;
     private @Nullable String placedOn;
     private @Nullable Vec3 placedAt;
     private Heard heard = Heard.NOTHING;
@@ -86,6 +89,39 @@ public final class Primary implements Authority {
     public void setOwnerSession(long session) {
         sessionOwner = replica.owner();
         ownerSession = session;
+        deadline = 0;
+    }
+
+    /** Returns the tick at which the entity goes unless its present owner has a session by then, or 0. */
+    public long deadline() {
+        return Objects.equals(sessionOwner, replica.owner()) ? deadline : 0;
+    }
+
+    public void setDeadline(long tick) {
+        setOwnerSession(0);
+        deadline = tick;
+    }
+
+    /** Returns whether it is a new keyed entity of which the store has no record yet. */
+    public boolean isNeverSaved() {
+        return neverSaved;
+    }
+
+    public void setNeverSaved(boolean never) {
+        neverSaved = never;
+    }
+
+    public boolean isMarkedForUnloading() {
+        return markedForUnloading;
+    }
+
+    public void markForUnloading() {
+        markedForUnloading = true;
+    }
+
+    /** Returns whether a handover has to wait. */
+    public boolean mustStay() {
+        return state == State.UNREGISTERED || neverSaved || markedForUnloading;
     }
 
     public Heard heard() {

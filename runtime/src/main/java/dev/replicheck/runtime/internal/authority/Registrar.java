@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.authority;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -33,6 +34,11 @@ public final class Registrar {
     public void unregister(EntityId id, int epoch) {
         retiring.merge(id, epoch, Math::max);
         send(new Recorded(id, epoch, true), new Unregister(id, epoch));
+    }
+
+    public void shelve(EntityId id, int epoch) {
+        retiring.merge(id, epoch, Math::max);
+        send(new Recorded(id, epoch, true), new Shelve(id, epoch));
     }
 
     /** Returns whether this worker has despawned the entity at that epoch or later, and the directory may not know. */

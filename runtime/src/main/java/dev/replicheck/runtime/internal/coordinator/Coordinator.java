@@ -10,23 +10,27 @@ import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
+import dev.replicheck.runtime.internal.record.DirectoryRows.AssignmentRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.KickRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.LeaseRow;
 import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.internal.wire.KickMessage.AskAfterKick;
 import dev.replicheck.runtime.internal.wire.KickMessage.Kick;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
@@ -62,7 +66,9 @@ public final class Coordinator extends RunningNode {
         if (tables == null) {
             return "the store to open the directory";
         }
-        return tables.journal.isIdle() ? tables.leases.pendingWork() : "the store to take its decisions";
+        return tables.journal.isIdle()
+                ? firstOf(tables.leases.pendingWork(), tables.loader.pendingWork())
+                : "the store to take its decisions";
     }
 
     @Override
@@ -116,6 +122,8 @@ public final class Coordinator extends RunningNode {
         final ConnectedNodes nodes;
         final Leases leases;
         final Directory directory;
+        final Loader loader;
+        final AssignmentTable assignments;
         final SessionTable sessions;
         final KickTable kicks;
 
@@ -124,7 +132,9 @@ public final class Coordinator extends RunningNode {
             nodes = new ConnectedNodes(journal);
             leases = new Leases(loop(), journal, nodes, new TickCount(loop(), journal, tickNanos));
             directory = new Directory(loop(), journal, nodes, leases);
-            sessions = new SessionTable(journal, nodes, leases);
+            loader = new Loader(loop(), nodes, leases, directory);
+            assignments = new AssignmentTable(journal, nodes, directory);
+            sessions = new SessionTable(journal, nodes, leases, assignments);
             kicks = new KickTable(journal, nodes, sessions);
             stored.rows().forEach((key, bytes) -> load(DirectoryRows.decode(key, bytes)));
         }
@@ -155,6 +165,7 @@ public final class Coordinator extends RunningNode {
             node.tell(sessions.all());
             if (hello.worker()) {
                 directory.remind(node);
+                assignments.remind(node);
                 findHomes();
             }
         }
@@ -175,6 +186,8 @@ public final class Coordinator extends RunningNode {
                 sessions.load(session);
             } else if (row instanceof KickRow kick) {
                 kicks.load(kick);
+            } else if (row instanceof AssignmentRow assignment) {
+                assignments.load(assignment);
             } else if (row instanceof CounterRow counter) {
                 leases.load(counter);
                 sessions.load(counter);
@@ -188,14 +201,20 @@ public final class Coordinator extends RunningNode {
                 directory.register(worker, request);
             } else if (message instanceof Unregister request) {
                 directory.unregister(worker, request);
+            } else if (message instanceof Shelve request) {
+                directory.shelve(worker, request);
+            } else if (message instanceof LoadMessage load) {
+                loader.onMessage(load);
+            } else if (message instanceof AssignmentMessage assignment) {
+                assignments.onMessage(worker, assignment);
             } else if (message instanceof Claim claim) {
                 directory.claim(worker, claim);
             } else if (message instanceof Populate populate) {
                 directory.populate(worker, populate.ids());
             } else if (message instanceof Locate locate) {
-                directory.locate(locate.id(), worker.hello.name(), false);
+                directory.locate(locate, worker.hello.name(), false);
             } else if (message instanceof Vouch vouch) {
-                directory.locate(vouch.id(), vouch.asker(), true);
+                directory.locate(vouch.question(), vouch.asker(), true);
             } else if (message instanceof Kick kick) {
                 kicks.kick(kick);
             } else if (message instanceof Draining) {
@@ -209,7 +228,7 @@ public final class Coordinator extends RunningNode {
 
         private void fromGateway(ConnectedNode gateway, Message message) {
             if (message instanceof Locate locate) {
-                directory.locate(locate.id(), gateway.hello.name(), false);
+                directory.locate(locate, gateway.hello.name(), false);
             } else if (message instanceof OpenSession request) {
                 if (!kicks.turnsAway(gateway, request)) {
                     sessions.open(gateway, request);
@@ -225,6 +244,7 @@ public final class Coordinator extends RunningNode {
 
         private void revoke(int incarnation, boolean voluntary) {
             leases.revoke(incarnation, voluntary);
+            assignments.onRevoked(incarnation, voluntary);
             directory.vacate(incarnation);
             findHomes();
         }

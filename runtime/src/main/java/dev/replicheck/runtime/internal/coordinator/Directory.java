@@ -5,17 +5,25 @@ import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Local;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Surveyed;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.store.RecordVersion;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +37,8 @@ final class Directory {
     private final ConnectedNodes nodes;
     private final Leases leases;
     private final Map<EntityId, EntityRow> rows = new TreeMap<>();
+    // The owners of saved entities that only some workers hold. Not stored: workers repeat them on each connection.
+    private final Map<EntityId, String> locals = new HashMap<>();
 
     Directory(NodeLoop loop, Journal journal, ConnectedNodes nodes, Leases leases) {
         this.loop = loop;
@@ -41,6 +51,20 @@ final class Directory {
         rows.put(row.id(), row);
     }
 
+    /** Returns the worker that made an id, if one did. */
+    static int spawnerOf(EntityId id) {
+        return id.isKeyed() ? DirectoryMessage.GONE : (int) (id.value() / EntityId.FIRST_DYNAMIC);
+    }
+
+    @Nullable
+    EntityRow row(EntityId id) {
+        return rows.get(id);
+    }
+
+    boolean hasLiveEntitiesOn(int worker) {
+        return rowsOf(worker).stream().anyMatch(row -> !row.restoring());
+    }
+
     int size() {
         return rows.size();
     }
@@ -49,7 +73,8 @@ final class Directory {
         EntityRow row = rows.get(request.id());
         boolean own = row != null && row.worker() == worker.incarnation && row.epoch() <= request.epoch();
         boolean vacant = row == null || (row.worker() == DirectoryMessage.GONE && row.epoch() < request.epoch());
-        if (own || vacant) {
+        // A keyed entity's row comes from a load alone, or a late repeat could bring back an old one.
+        if (own || (vacant && !request.id().isKeyed())) {
             put(new EntityRow(
                     request.id(), request.line(), request.epoch(), worker.incarnation, request.restorable(), false));
         }
@@ -65,6 +90,14 @@ final class Directory {
             } else {
                 remove(row);
             }
+        }
+        worker.tell(new Recorded(request.id(), request.epoch(), true));
+    }
+
+    void shelve(ConnectedNode worker, Shelve request) {
+        EntityRow row = rows.get(request.id());
+        if (row != null && row.worker() == worker.incarnation && row.epoch() == request.epoch()) {
+            put(row.shelved());
         }
         worker.tell(new Recorded(request.id(), request.epoch(), true));
     }
@@ -90,21 +123,56 @@ final class Directory {
      * Tells a node who has an entity. One without a row may have been spawned a moment ago, so it is called gone only once
      * the worker that would have spawned it has {@code vouched} that no registration is on its way.
      */
-    void locate(EntityId id, String asker, boolean vouched) {
+    void locate(Locate question, String asker, boolean vouched) {
+        EntityId id = question.id();
         EntityRow row = rows.get(id);
-        int creator = (int) (id.value() / EntityId.FIRST_DYNAMIC);
+        int creator = spawnerOf(id);
         if (row == null && !vouched && leases.isHeld(creator)) {
             ConnectedNode witness = nodes.worker(creator);
             if (witness != null) {
-                witness.tell(new Vouch(id, asker));
+                witness.tell(new Vouch(question, asker));
             }
             return;
         }
         for (ConnectedNode node : nodes.all()) {
             if (node.hello.name().equals(asker)) {
-                node.tell(new Located(id, row == null ? DirectoryMessage.GONE : row.worker()));
+                node.tell(new Located(
+                        id,
+                        question.epoch(),
+                        row == null || row.isOffTheNetwork() ? DirectoryMessage.GONE : row.worker()));
             }
         }
+    }
+
+    void markLocal(ConnectedNode worker, Local local) {
+        EntityRow row = rows.get(local.id());
+        if (row != null && row.worker() == worker.incarnation) {
+            locals.put(local.id(), local.owner());
+        }
+    }
+
+    /** Lists the saved entities that game code may look for by name when these players arrive. */
+    Surveyed survey(Set<String> players) {
+        List<EntityId> common = new ArrayList<>();
+        List<Local> owned = new ArrayList<>();
+        for (EntityRow row : rows.values()) {
+            if (row.restorable() && !row.id().isKeyed()) {
+                String owner = locals.get(row.id());
+                if (owner == null) {
+                    common.add(row.id());
+                } else if (players.contains(owner)) {
+                    owned.add(new Local(row.id(), owner));
+                }
+            }
+        }
+        return new Surveyed(common, owned);
+    }
+
+    /** Grants a keyed entity that has no row, on the line and epoch after those of its record. */
+    void loadOn(ConnectedNode worker, EntityId id, RecordVersion stored) {
+        EntityRow unloaded = new EntityRow(id, stored.line(), stored.epoch(), DirectoryMessage.UNASSIGNED, true, true);
+        load(unloaded);
+        restoreOn(worker, unloaded);
     }
 
     void populate(ConnectedNode worker, List<EntityId> placed) {
@@ -119,7 +187,7 @@ final class Directory {
     void vacate(int incarnation) {
         loop.check(!leases.isHeld(incarnation), "a worker keeps its entities while it has a lease", incarnation);
         for (EntityRow row : rowsOf(incarnation)) {
-            if (row.restorable()) {
+            if (row.outlivesItsWorker()) {
                 put(new EntityRow(row.id(), row.line(), row.epoch(), DirectoryMessage.UNASSIGNED, true, true));
             } else {
                 remove(row);
@@ -141,7 +209,7 @@ final class Directory {
     /** Repeats the grants that a worker has not confirmed. */
     void remind(ConnectedNode worker) {
         for (EntityRow row : rowsOf(worker.incarnation)) {
-            if (row.restoring()) {
+            if (row.restoring() && row.restorable()) {
                 worker.tell(new Restore(row.id(), row.line(), row.epoch()));
             }
         }
@@ -167,12 +235,16 @@ final class Directory {
     }
 
     private void put(EntityRow row) {
-        load(row);
+        EntityRow before = rows.put(row.id(), row);
+        if (before != null && before.line() != row.line()) {
+            locals.remove(row.id());
+        }
         journal.put(row);
     }
 
     private void remove(EntityRow row) {
         rows.remove(row.id());
+        locals.remove(row.id());
         journal.remove(row);
     }
 

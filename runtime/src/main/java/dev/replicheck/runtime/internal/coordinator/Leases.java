@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
@@ -33,6 +34,8 @@ final class Leases {
 
     private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
     private static final int BEATS_BEFORE_REVOKING = 12;
+    // An id holds the incarnation of the worker that made it.
+    private static final long LAST_INCARNATION = Long.MAX_VALUE / EntityId.FIRST_DYNAMIC;
 
     private static final class Grant {
         final LeaseRow row;
@@ -76,6 +79,14 @@ final class Leases {
     @Nullable
     ConnectedNode admit(Peer peer, ServerHello hello) {
         Grant grant = hello.worker() ? grantFor(hello) : null;
+        if (grant == null && hello.worker() && hello.incarnation() == 0) {
+            peer.refuse(
+                    "Workers have started " + lastIncarnation
+                            + " times on this store, which is the limit: no entity ids"
+                            + " are left for another. Those that are running go on",
+                    true);
+            return null;
+        }
         if (hello.worker() && grant == null) {
             dismiss(peer);
             return null;
@@ -180,7 +191,7 @@ final class Leases {
         return null;
     }
 
-    /** Returns the lease of a worker that says hello, granting one if it asks; or null if it has been revoked. */
+    /** Returns the lease of a worker that says hello, granting one if it asks; or null if it can have none. */
     private @Nullable Grant grantFor(ServerHello hello) {
         if (hello.incarnation() != 0) {
             Grant grant = grants.get(hello.incarnation());
@@ -190,6 +201,9 @@ final class Leases {
             if (grant.row.boot() == hello.boot() && grant.row.name().equals(hello.name())) {
                 return grant;
             }
+        }
+        if (lastIncarnation >= LAST_INCARNATION) {
+            return null;
         }
         LeaseRow row = new LeaseRow(++lastIncarnation, hello.name(), hello.address(), hello.boot());
         load(row);

@@ -55,18 +55,21 @@ final class SessionTable {
     private final Journal journal;
     private final ConnectedNodes nodes;
     private final Leases leases;
+    private final AssignmentTable assignments;
     private final Map<String, LiveSession> entries = new TreeMap<>();
     private long lastGeneration;
     private long news;
 
-    SessionTable(Journal journal, ConnectedNodes nodes, Leases leases) {
+    SessionTable(Journal journal, ConnectedNodes nodes, Leases leases, AssignmentTable assignments) {
         this.journal = journal;
         this.nodes = nodes;
         this.leases = leases;
+        this.assignments = assignments;
     }
 
     void load(SessionRow row) {
         entries.put(row.session().player(), new LiveSession(row));
+        assignments.load(row.session());
     }
 
     void load(CounterRow counter) {
@@ -209,6 +212,7 @@ final class SessionTable {
     private void announce(LiveSession entry) {
         journal.put(entry.row);
         nodes.tellAll(new SessionChanged(entry.row.session(), countNews()));
+        assignments.onSessionChanged(entry.row.session());
     }
 
     private void tellWorkers(LiveSession entry, Presence presence) {
@@ -227,6 +231,7 @@ final class SessionTable {
     private void end(LiveSession entry) {
         entries.remove(entry.row.session().player());
         journal.remove(entry.row);
+        assignments.onSessionEnded(entry.row.session().player());
         nodes.tellAll(new SessionEnded(entry.row.session(), countNews()));
     }
 

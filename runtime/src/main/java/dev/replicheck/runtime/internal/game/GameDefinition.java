@@ -7,6 +7,7 @@ import dev.replicheck.runtime.Limits;
 import dev.replicheck.runtime.LoginCheck;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.binding.ReplicaChunk;
@@ -103,6 +104,10 @@ public final class GameDefinition {
 
     public List<Consumer<WorkerNode>> workerStart() {
         return thenScenery(settings.workerStart);
+    }
+
+    public List<Function<String, Spawn<?>>> avatars() {
+        return settings.avatars;
     }
 
     public List<Consumer<ClientNode>> clientStart() {

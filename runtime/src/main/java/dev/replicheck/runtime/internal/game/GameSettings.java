@@ -6,6 +6,7 @@ import dev.replicheck.runtime.Limits;
 import dev.replicheck.runtime.LoginCheck;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.PersistentEntity;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.binding.NetBindingComponent;
@@ -29,6 +30,7 @@ public final class GameSettings {
     public final List<Consumer<ValueTypes>> codecs = new ArrayList<>();
     public final List<Consumer<WorkerNode>> workerStart = new ArrayList<>();
     public final List<Consumer<ClientNode>> clientStart = new ArrayList<>();
+    public final List<Function<String, Spawn<?>>> avatars = new ArrayList<>();
     public final List<Level> levels = new ArrayList<>();
     public @Nullable LoginCheck login;
     public Limits limits = Limits.defaults();
@@ -51,6 +53,7 @@ public final class GameSettings {
         copy.codecs.addAll(codecs);
         copy.workerStart.addAll(workerStart);
         copy.clientStart.addAll(clientStart);
+        copy.avatars.addAll(avatars);
         copy.levels.addAll(levels);
         copy.login = login;
         copy.limits = limits;

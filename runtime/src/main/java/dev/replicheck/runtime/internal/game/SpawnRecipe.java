@@ -4,6 +4,7 @@ import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.internal.Accessor;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.slice.Slice;
 import java.util.List;
 import java.util.function.Consumer;
@@ -56,6 +57,15 @@ public record SpawnRecipe<T extends Component>(
 
     public SpawnRecipe<T> on(String authority) {
         return new SpawnRecipe<>(name, type, prefab, components, initialisers, owner, authority);
+    }
+
+    /** Returns the name, if it can be the key of what this describes. */
+    public String requireKey() {
+        if (prefab != null && prefab.slice().paths().size() > 1) {
+            throw new IllegalArgumentException("A key stands for one entity, but the slice of '" + name + "' has "
+                    + prefab.slice().paths() + ". Give each a key of its own");
+        }
+        return NameRule.requireValid(name);
     }
 
     private static <E> List<E> append(List<E> list, E element) {

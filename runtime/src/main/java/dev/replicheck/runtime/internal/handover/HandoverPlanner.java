@@ -113,10 +113,7 @@ public final class HandoverPlanner {
                 if (requests.remove(primary) != null) {
                     followPosition(primary);
                 }
-            } else if (peer != null
-                    && primary.state() != Primary.State.UNREGISTERED
-                    && !peer.isCongested()
-                    && started < MAX_PER_TICK) {
+            } else if (peer != null && !primary.mustStay() && !peer.isCongested() && started < MAX_PER_TICK) {
                 started++;
                 requests.remove(primary);
                 loop.guard("the handover of '" + primary.replica().name() + "'", () -> start(primary, request, peer));

@@ -167,6 +167,7 @@ public final class Handovers {
                         unsaved,
                         primary.undeclared(),
                         primary.ownerSession(),
+                        primary.deadline(),
                         Objects.requireNonNullElse(primary.placedOn(), ""),
                         ticker.current(),
                         primary.heard().withNews(listener.newsHeard()))));

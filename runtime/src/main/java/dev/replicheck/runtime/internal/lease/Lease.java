@@ -69,7 +69,9 @@ public final class Lease {
     /** Returns an id that no other worker, and no other incarnation of this one, can make. */
     public EntityId newId() {
         loop.check(incarnation > 0, "only an admitted worker makes ids", state);
-        return new EntityId(incarnation * EntityId.FIRST_DYNAMIC + ++lastSerial);
+        EntityId id = new EntityId(incarnation * EntityId.FIRST_DYNAMIC + ++lastSerial);
+        loop.check(!id.isKeyed(), "a worker starts anew before its ids run out", id);
+        return id;
     }
 
     public void whenValid(Runnable task) {

@@ -39,6 +39,12 @@ public interface CopyProbe {
         ORPHANED,
         /** Game code is taking the entity off the network. */
         DESPAWNING,
+        /** The same, but its record is to be kept. */
+        RELINQUISHING,
+        /** It is about to freeze for its last save. */
+        UNLOADING,
+        /** The worker takes that save to be stored, and is about to remove the entity. */
+        UNLOADED,
         REMOVED
     }
 

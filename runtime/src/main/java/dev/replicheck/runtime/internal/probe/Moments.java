@@ -21,6 +21,21 @@ public final class Moments {
     public static final String SAVED = "saved";
     public static final String RESTORE = "restore";
 
+    /** A worker has asked the coordinator for an entity that it cannot give to game code at once. */
+    public static final String LOAD_ASK = "load.ask";
+
+    /** The coordinator has granted a worker an entity that was not loaded, and not yet stored that. */
+    public static final String LOAD_GRANT = "load.grant";
+
+    /** A keyed entity has been loaded or spawned. The actions that waited for it have not run yet. */
+    public static final String LOADED = "loaded";
+
+    /** An entity has frozen to be unloaded, and its last save is on its way. */
+    public static final String UNLOAD_FREEZE = "unload.freeze";
+
+    /** An entity has left the world, and the directory does not know yet. */
+    public static final String UNLOADED = "unloaded";
+
     /** A worker's lease has less than a second left. */
     public static final String LEASE_ENDING = "lease.ending";
 

@@ -15,7 +15,8 @@ import java.util.UUID;
 /**
  * The directory as it is stored: each row is a format version and a record, under a key that starts with its kind.
  *
- * <p>The keys are {@code entity/ID}, {@code lease/INCARNATION}, {@code session/PLAYER}, {@code kick/NUMBER} and {@code counter/NAME}. The
+ * <p>The keys are {@code entity/ID}, {@code lease/INCARNATION}, {@code session/PLAYER}, {@code assignment/PLAYER},
+ * {@code kick/NUMBER} and {@code counter/NAME}. The
  * version is a {@code u8}, and the record's components follow in order, encoded as values are.
  */
 public final class DirectoryRows {
@@ -24,6 +25,7 @@ public final class DirectoryRows {
     private static final ValueType<LeaseRow> LEASE = ValueTypes.derived(LeaseRow.class);
     private static final ValueType<SessionRow> SESSION = ValueTypes.derived(SessionRow.class);
     private static final ValueType<KickRow> KICK = ValueTypes.derived(KickRow.class);
+    private static final ValueType<AssignmentRow> ASSIGNMENT = ValueTypes.derived(AssignmentRow.class);
     private static final ValueType<CounterRow> COUNTER = ValueTypes.derived(CounterRow.class);
 
     private DirectoryRows() {}
@@ -38,13 +40,26 @@ public final class DirectoryRows {
      *
      * @param worker an incarnation, {@link DirectoryMessage#UNASSIGNED}, or {@link DirectoryMessage#GONE} for a level's
      *     entity that was despawned
-     * @param restoring whether that worker has yet to confirm that it restored the entity
+     * @param restoring whether that worker has yet to confirm that it restored the entity. Without {@code restorable}
+     *     it marks a saved entity that the worker has relinquished
      */
     public record EntityRow(EntityId id, int line, int epoch, int worker, boolean restorable, boolean restoring)
             implements Row {
         @Override
         public String key() {
             return "entity/" + id.value();
+        }
+
+        public EntityRow shelved() {
+            return new EntityRow(id, line, epoch, worker, false, true);
+        }
+
+        public boolean outlivesItsWorker() {
+            return restorable || restoring;
+        }
+
+        public boolean isOffTheNetwork() {
+            return worker == DirectoryMessage.GONE || (restoring && !restorable);
         }
     }
 
@@ -73,6 +88,19 @@ public final class DirectoryRows {
         @Override
         public String key() {
             return "kick/" + number;
+        }
+    }
+
+    /**
+     * What was spawned for a player's session.
+     *
+     * @param round counts how often that has been lost
+     * @param avatar its first entity in this round, or the id 0 while there is none
+     */
+    public record AssignmentRow(String player, int round, EntityId avatar) implements Row {
+        @Override
+        public String key() {
+            return "assignment/" + player;
         }
     }
 
@@ -111,6 +139,7 @@ public final class DirectoryRows {
             case "lease/" -> LEASE;
             case "session/" -> SESSION;
             case "kick/" -> KICK;
+            case "assignment/" -> ASSIGNMENT;
             case "counter/" -> COUNTER;
             default -> throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
         };

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Registrar;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.Copies;
+import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.lease.Lease;
@@ -26,7 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings back the entities that the coordinator grants to this worker after another lost them, or that a level places.
+ * Brings back the entities that the coordinator grants to this worker after another lost them, or that a level places
+ * or a worker has asked to load.
  * Reading a record raises its epoch in the same step, so that a late save of the old authority's is refused.
  */
 public final class Restorer {
@@ -37,6 +39,14 @@ public final class Restorer {
     public interface Spawns {
         /** Puts a loaded replica in the place of any copy, as the primary of the grant, and activates it. */
         void spawnRestored(Replica replica, Restore grant, byte[] undeclared);
+
+        /** Returns a new, inactive entity for a key that has no record, or null if none is wanted. */
+        default @Nullable Entity create(EntityId id) {
+            return null;
+        }
+
+        /** Hears that an entity will not come to life here, and whom its record names as the owner, if anyone. */
+        default void onNotRestored(EntityId id, String owner) {}
     }
 
     private enum State {
@@ -50,6 +60,7 @@ public final class Restorer {
     private static final class Job {
         final Restore grant;
         State state = State.QUEUED;
+        String owner = "";
 
         Job(Restore grant) {
             this.grant = grant;
@@ -86,6 +97,14 @@ public final class Restorer {
         this.spawns = spawns;
     }
 
+    /** Returns an inactive, read-only entity that shows what a node would restore from a record. */
+    public static Entity viewOf(EntityId id, EntityRecord record, GameNode node) {
+        Entity entity = node.blueprints().build(id, Records.components(record, node.game(), true));
+        Replica replica = replicaOf(entity, record.owner(), node.replicas());
+        Records.load(record, replica, node.game());
+        return node.factory().viewOf(replica).entity();
+    }
+
     public void onGranted(Restore grant) {
         EntityVersion held = copies.versionOf(grant.id());
         Job known = jobs.get(grant.id());
@@ -97,6 +116,8 @@ public final class Restorer {
             jobs.put(grant.id(), job);
             queue.add(job);
             ticker.request();
+        } else if (known != null && known.state == State.FAILED) {
+            spawns.onNotRestored(grant.id(), known.owner);
         }
     }
 
@@ -146,38 +167,51 @@ public final class Restorer {
         try {
             // Otherwise it has been granted to another worker since.
             if (stored.version().epoch() <= job.grant.epoch()) {
-                restore(job.grant, stored.data());
+                restore(job, stored.data());
             }
             jobs.remove(id);
         } catch (RuntimeException | AssertionError e) {
             job.state = State.FAILED;
+            if (id.isKeyed() && stored.data() == null) {
+                // There is no record to keep for a corrected build, so the key is free again.
+                jobs.remove(id);
+                registrar.unregister(id, job.grant.epoch());
+            }
+            spawns.onNotRestored(id, job.owner);
             loop.failed("the restore of the entity " + id, e);
         }
     }
 
-    private void restore(Restore grant, byte @Nullable [] data) {
+    private void restore(Job job, byte @Nullable [] data) {
+        Restore grant = job.grant;
         EntityId id = grant.id();
         EntityRecord record = data == null || data.length == 0 ? null : EntityRecord.decode(data);
+        job.owner = record == null ? "" : record.owner();
         if (id.isStatic() && !game.places(id)) {
             // Its row and its record stay as they are, in case a later export places it again.
             LOG.warn(
                     "Did not restore {}, which no level places any more",
                     record == null ? id : record.blueprint().name());
+            spawns.onNotRestored(id, "");
             return;
         }
         Entity entity = record != null
                 ? blueprints.build(id, Records.components(record, game, true))
-                : data == null ? blueprints.fromLevel(id) : null;
+                : data != null ? null : id.isKeyed() ? spawns.create(id) : blueprints.fromLevel(id);
         if (entity == null) {
             registrar.unregister(id, grant.epoch());
             return;
         }
-        Copies.prepareToBind(entity);
-        if (record != null && !record.owner().isEmpty()) {
-            entity.get(NetBindingComponent.class).setOwner(record.owner());
-        }
-        Replica replica = copies.factory().primary(entity);
+        Replica replica = replicaOf(entity, job.owner, copies);
         byte[] undeclared = record == null ? Bytes.NONE : Records.load(record, replica, game);
         spawns.spawnRestored(replica, grant, undeclared);
+    }
+
+    private static Replica replicaOf(Entity entity, String savedOwner, Copies copies) {
+        Copies.prepareToBind(entity);
+        if (!savedOwner.isEmpty()) {
+            entity.get(NetBindingComponent.class).setOwner(savedOwner);
+        }
+        return copies.factory().primary(entity);
     }
 }

@@ -107,6 +107,11 @@ public final class Saver {
         return state != State.SAVED;
     }
 
+    /** Saves what was just published by an entity that is leaving the network, and runs {@code then} as a deletion does. */
+    public void saveLast(Primary primary, Runnable then) {
+        start(primary, primary.replica().version(), recordOf(primary), then);
+    }
+
     /** Deletes a despawned entity's record, and then runs {@code then} unless the lease has been lost meanwhile. */
     public void delete(Primary primary, Runnable then) {
         // A level would place the entity again if it had no record at all, so it keeps an empty one.
@@ -183,12 +188,12 @@ public final class Saver {
         Replica replica = primary.replica();
         loop.check(primary.state() == Primary.State.REGISTERED, "only a registered primary is saved", primary.id());
         loop.check(!replica.published().isOpening(), "a save is of a published state", primary.id());
-        start(
-                primary,
-                replica.version(),
-                sections.apply(primary, Records.capture(replica, primary.undeclared()))
-                        .encode(),
-                null);
+        start(primary, replica.version(), recordOf(primary), null);
+    }
+
+    private byte[] recordOf(Primary primary) {
+        return sections.apply(primary, Records.capture(primary.replica(), primary.undeclared()))
+                .encode();
     }
 
     private void start(Primary primary, EntityVersion version, byte @Nullable [] record, @Nullable Runnable then) {

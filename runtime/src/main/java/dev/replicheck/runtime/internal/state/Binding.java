@@ -22,6 +22,7 @@ public final class Binding implements EntityLifecycle {
     private EntityVersion lastVersion = EntityVersion.NONE;
     private boolean wasPrimaryAtEnd;
     private int despawnedBy;
+    private boolean relinquished;
 
     public Binding(NetBindingComponent component) {
         this.component = component;
@@ -43,6 +44,10 @@ public final class Binding implements EntityLifecycle {
     /** Returns the incarnation of the worker that despawned the entity, which alone may bind it anew; or 0. */
     public int despawnedBy() {
         return replica == null ? despawnedBy : 0;
+    }
+
+    public boolean isRelinquished() {
+        return relinquished;
     }
 
     public void setDespawnedBy(int incarnation) {
@@ -87,7 +92,8 @@ public final class Binding implements EntityLifecycle {
     public void relinquish() {
         Replica primary = requirePrimary("be relinquished");
         wasPrimaryAtEnd = true;
-        primary.probe().reached(CopyProbe.Stage.DESPAWNING);
+        relinquished = true;
+        primary.probe().reached(primary.isPersistent() ? CopyProbe.Stage.RELINQUISHING : CopyProbe.Stage.DESPAWNING);
         primary.end();
         unbind(primary, true);
     }
@@ -141,6 +147,7 @@ public final class Binding implements EntityLifecycle {
         made.setOwner(ownerWhileUnbound);
         replica = made;
         wasPrimaryAtEnd = false;
+        relinquished = false;
     }
 
     private void unbind(Replica gone, boolean staysActive) {

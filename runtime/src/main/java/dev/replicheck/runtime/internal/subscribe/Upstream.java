@@ -24,6 +24,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -130,8 +131,17 @@ public final class Upstream {
     public void askAfter(EntityId id) {
         if (!sources.containsKey(id)) {
             expect(id, DirectoryMessage.UNASSIGNED);
-            coordinator.accept(new Locate(id));
+            locate(id);
         }
+    }
+
+    /** Returns the entities that no connected worker speaks for. */
+    public Set<EntityId> orphans() {
+        return Collections.unmodifiableSet(orphans);
+    }
+
+    public boolean isSpokenFor(EntityId id) {
+        return sources.containsKey(id) && !orphans.contains(id);
     }
 
     /** Stops following an entity, because this worker is now its authority. */
@@ -142,11 +152,11 @@ public final class Upstream {
 
     public void onLocated(Located located) {
         EntityId id = located.id();
-        if (!orphans.contains(id)) {
+        EntityVersion held = sink.versionOf(id);
+        if (!orphans.contains(id) || (held != null && held.epoch() > located.epoch())) {
             return;
         }
         if (located.worker() == DirectoryMessage.GONE) {
-            EntityVersion held = sink.versionOf(id);
             remove(id, held == null ? EntityVersion.NONE : held.nextEpoch());
         } else {
             sources.put(id, located.worker());
@@ -186,7 +196,8 @@ public final class Upstream {
             onSnapshot(snapshot, worker);
         } else if (message instanceof Despawn despawn) {
             EntityVersion held = sink.versionOf(despawn.id());
-            if (held == null || !held.isAfter(despawn.floor())) {
+            // An epoch that has begun here and published nothing yet is at the floor of the one before.
+            if (held == null || !(held.sequence() == 0 ? held.next() : held).isAfter(despawn.floor())) {
                 remove(despawn.id(), despawn.floor());
             }
         } else if (message instanceof Released released) {
@@ -196,7 +207,7 @@ public final class Upstream {
             }
         } else if (message instanceof NotMine notMine) {
             if (orphans.contains(notMine.id())) {
-                coordinator.accept(new Locate(notMine.id()));
+                locate(notMine.id());
             }
         } else {
             sink.onOther(message, worker);
@@ -240,7 +251,7 @@ public final class Upstream {
         for (EntityId id : orphans) {
             Uplink uplink = uplinks.get(sourceOf(id));
             if (uplink == null) {
-                coordinator.accept(new Locate(id));
+                locate(id);
             } else if (uplink.synced && !uplink.isInsideLargeFrame()) {
                 uplink.want(id);
             }
@@ -248,6 +259,11 @@ public final class Upstream {
         if (!orphans.isEmpty()) {
             inquiry.set(INQUIRY_NANOS);
         }
+    }
+
+    private void locate(EntityId id) {
+        EntityVersion held = sink.versionOf(id);
+        coordinator.accept(new Locate(id, held == null ? 0 : held.epoch()));
     }
 
     /** Returns the worker that last spoke for an entity, or is believed to have it. */

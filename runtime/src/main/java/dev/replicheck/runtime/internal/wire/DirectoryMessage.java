@@ -53,6 +53,9 @@ public sealed interface DirectoryMessage extends Message {
     /** Removes a despawned entity. */
     record Unregister(EntityId id, int epoch) implements DirectoryMessage {}
 
+    /** Takes a relinquished entity off the network until its worker has gone. It is answered as a removal. */
+    record Shelve(EntityId id, int epoch) implements DirectoryMessage {}
+
     /** A registration, or a removal, is stored. */
     record Recorded(EntityId id, int epoch, boolean removal) implements DirectoryMessage {}
 
@@ -68,15 +71,19 @@ public sealed interface DirectoryMessage extends Message {
     /** Names the entities of the game's levels, so that those not yet in the directory are granted. */
     record Populate(List<EntityId> ids) implements DirectoryMessage {}
 
-    /** Asks which worker has an entity. */
-    record Locate(EntityId id) implements DirectoryMessage {}
+    /** Asks which worker has an entity, of which the sender holds {@code epoch}. */
+    record Locate(EntityId id, int epoch) implements DirectoryMessage {}
 
-    /** Answers with a worker, {@link #GONE} or {@link #UNASSIGNED}. */
-    record Located(EntityId id, int worker) implements DirectoryMessage {}
+    /**
+     * Answers with a worker, {@link #GONE} or {@link #UNASSIGNED}.
+     *
+     * @param epoch the question's. An entity that was gone may be back on a later one by now
+     */
+    record Located(EntityId id, int epoch, int worker) implements DirectoryMessage {}
 
     /**
      * Goes to the worker that spawned an entity and comes back unchanged, behind any registration still on its way. Only
      * then does a missing row mean that the entity is gone.
      */
-    record Vouch(EntityId id, String asker) implements DirectoryMessage {}
+    record Vouch(Locate question, String asker) implements DirectoryMessage {}
 }

@@ -12,6 +12,7 @@ import java.util.List;
  * @param placedOn the worker that a call has put the entity on, or empty if its position decides
  * @param tick when it was frozen. Its state has only the tick of its last change
  * @param ownerSession the owner's session, or 0 if none has been seen
+ * @param deadline the tick at which it goes if nobody is there for it, or 0
  */
 public record HandoverState(
         List<byte[]> chunkStates,
@@ -19,6 +20,7 @@ public record HandoverState(
         boolean unsaved,
         byte[] undeclared,
         long ownerSession,
+        long deadline,
         String placedOn,
         long tick,
         Heard heard) {

@@ -2,4 +2,11 @@ package dev.replicheck.runtime.internal.wire;
 
 /** Anything that one node sends another. */
 public sealed interface Message
-        permits LinkMessage, KickMessage, StateMessage, CallMessage, DirectoryMessage, SessionMessage {}
+        permits LinkMessage,
+                KickMessage,
+                StateMessage,
+                CallMessage,
+                DirectoryMessage,
+                SessionMessage,
+                LoadMessage,
+                AssignmentMessage {}

@@ -6,6 +6,11 @@ import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Assignment;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Local;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Served;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Survey;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Surveyed;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.EarlierCall;
 import dev.replicheck.runtime.internal.wire.CallMessage.Expel;
@@ -25,6 +30,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.internal.wire.KickMessage.AskAfterKick;
@@ -42,6 +48,8 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Receipt;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
+import dev.replicheck.runtime.internal.wire.LoadMessage.Load;
+import dev.replicheck.runtime.internal.wire.LoadMessage.Loaded;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
@@ -136,7 +144,15 @@ public final class Wire {
             AskAfterKick.class,
             KickVerdict.class,
             Dismissal.class,
-            EarlierCall.class);
+            EarlierCall.class,
+            Shelve.class,
+            Load.class,
+            Loaded.class,
+            Assignment.class,
+            Served.class,
+            Survey.class,
+            Surveyed.class,
+            Local.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {

@@ -1,13 +1,10 @@
 package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.PlayerEvent;
-import dev.replicheck.runtime.internal.authority.Primaries;
-import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
@@ -22,11 +19,21 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's view of the sessions: it tells game code, fences old connections, and despawns what a leaver owned. */
+/** A worker's view of the sessions: it tells game code, and fences old connections. */
 final class Players {
-    private final NodeLoop loop;
+    /** The protocols that follow sessions. */
+    interface Listener {
+        /** Hears that this worker has become the home of a player's session. */
+        void onHomeOf(String player);
+
+        void onSessionEnded(String player);
+
+        /** Hears that sessions have changed, once game code has been told and may run. */
+        void onSessionsChanged();
+    }
+
     private final Lease lease;
-    private final Primaries primaries;
+    private final Listener listener;
     private final Map<String, Session> sessions = new TreeMap<>();
     private final PlayerListeners listeners;
     private final Owners owners;
@@ -34,21 +41,15 @@ final class Players {
     // The number of the change that is being applied.
     private long news;
 
-    Players(NodeLoop loop, Ticker ticker, Lease lease, Primaries primaries) {
-        this.loop = loop;
+    Players(NodeLoop loop, Ticker ticker, Lease lease, Listener listener) {
         this.lease = lease;
-        this.primaries = primaries;
+        this.listener = listener;
         listeners = new PlayerListeners(loop, lease);
         owners = new Owners(loop, ticker, sessions::get);
     }
 
     List<String> names() {
         return List.copyOf(sessions.keySet());
-    }
-
-    @Nullable
-    Session sessionOf(String player) {
-        return sessions.get(player);
     }
 
     PlayerListeners listeners() {
@@ -80,7 +81,7 @@ final class Players {
         } else {
             throw Peer.unexpected(message);
         }
-        lease.whenValid(() -> primaries.all().forEach(this::review));
+        lease.whenValid(listener::onSessionsChanged);
     }
 
     /** Returns whether a call came on a connection that has been replaced, or in a session that has ended. */
@@ -92,33 +93,14 @@ final class Players {
         return session != null ? call.generation() < session.generation() : call.generation() <= highestGeneration;
     }
 
-    /** Notes the owner's session, once there is one. An entity can be given to a player who has not joined yet. */
-    void noteOwner(Primary primary) {
-        String owner = primary.replica().owner();
-        if (primary.ownerSession() == 0) {
-            Session session = owner == null ? null : sessions.get(owner);
-            primary.setOwnerSession(session == null ? 0 : session.id());
-        }
+    @Nullable
+    Session sessionOf(@Nullable String player) {
+        return player == null ? null : sessions.get(player);
     }
 
-    /** Despawns the entity if its owner's session has ended, unless it outlives sessions. */
-    void review(Primary primary) {
-        noteOwner(primary);
-        String owner = primary.replica().owner();
-        if (owner == null || primary.ownerSession() == 0 || primary.ownerSession() > highestGeneration) {
-            return;
-        }
-        Session session = sessions.get(owner);
-        boolean ended = session == null || session.id() > primary.ownerSession();
-        if (ended
-                && primary.canWrite()
-                && !primary.replica().isPersistent()
-                && !primary.id().isStatic()) {
-            primary.replica().probe().reached(CopyProbe.Stage.ORPHANED);
-            loop.guard(
-                    "the despawn of '" + primary.replica().name() + "'",
-                    primary.replica().entity()::deactivate);
-        }
+    /** Returns whether the coordinator has told this worker of the beginning of that session. */
+    boolean hasHeardOf(long session) {
+        return session <= highestGeneration;
     }
 
     private void update(Session session) {
@@ -133,7 +115,7 @@ final class Players {
             raise(known == null ? PlayerEvent.Kind.JOINED : PlayerEvent.Kind.RECONNECTED, session.player());
         }
         if (session.home() == lease.incarnation() && (known == null || known.home() != session.home())) {
-            raise(PlayerEvent.Kind.ASSIGNED, session.player());
+            listener.onHomeOf(session.player());
         }
     }
 
@@ -141,6 +123,7 @@ final class Players {
         if (sessions.remove(player) != null) {
             raise(PlayerEvent.Kind.LEFT, player);
             owners.onSessionEnded(player);
+            listener.onSessionEnded(player);
             lease.whenValid(() -> owners.reviewOwnedBy(player));
         }
     }
@@ -150,7 +133,7 @@ final class Players {
         lease.whenValid(() -> owners.reviewOwnedBy(report.player()));
     }
 
-    private void raise(PlayerEvent.Kind kind, String player) {
+    void raise(PlayerEvent.Kind kind, String player) {
         listeners.raise(kind, player, news);
     }
 }

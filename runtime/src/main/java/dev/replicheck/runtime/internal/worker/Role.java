@@ -9,6 +9,6 @@ public enum Role {
     AUTHORITY,
     /** It is the authority, but cannot write until its lease is renewed. */
     LAPSED,
-    /** It has shipped the state for a handover, and does not know yet who won. */
+    /** It waits to hear who won a handover, or for the last save of an unload. */
     FROZEN
 }

@@ -71,8 +71,12 @@ final class Spawner {
     }
 
     /** Makes this worker the authority of an entity that is activating. It needs no round trip: the row follows. */
-    void bind(Entity entity) {
+    Replica bind(Entity entity) {
         requireLease(entity.name());
+        if (entity.id().isKeyed()) {
+            throw new IllegalStateException(
+                    "'" + entity.name() + "' has a key, so only findOrSpawn can spawn it again");
+        }
         Binding binding = Binding.of(entity.get(NetBindingComponent.class));
         EntityVersion last = binding.version();
         boolean fresh = last.equals(EntityVersion.NONE);
@@ -89,6 +93,7 @@ final class Spawner {
         copies.add(replica);
         primaries.begin(replica, last.line() + 1, last.epoch() + 1, Bytes.NONE);
         loop.probe().moment(Moments.SPAWN, entity.name());
+        return replica;
     }
 
     /** Hears that a copy is going. If it is a primary that could still write, that is a despawn. */
@@ -102,6 +107,14 @@ final class Spawner {
         } else {
             primaries.drop(primary);
         }
+    }
+
+    /** Takes a frozen entity out of the world, and leaves its record. */
+    void removeSaved(Primary primary) {
+        EntityVersion last = announceEnd(primary);
+        registrar.unregister(primary.id(), last.epoch());
+        primaries.leave(primary);
+        primary.replica().destroy();
     }
 
     /** Returns the entity's primary if game code may do {@code what} to it now; otherwise it warns, as for a write. */
@@ -119,19 +132,34 @@ final class Spawner {
     private void despawn(Primary primary) {
         Replica replica = primary.replica();
         EntityId id = primary.id();
+        Binding binding = Binding.of(replica.entity().get(NetBindingComponent.class));
+        boolean staysSaved = replica.isPersistent() && binding.isRelinquished();
+        if (staysSaved) {
+            replica.published().releaseThrottled();
+        }
         publisher.publishLast(primary);
-        EntityVersion last = replica.version();
-        Binding.of(replica.entity().get(NetBindingComponent.class)).setDespawnedBy(lease.incarnation());
-        publisher.despawn(id, last.nextEpoch());
-        tombstones.raise(id, last.nextEpoch());
-        registrar.retire(id, last.epoch());
+        binding.setDespawnedBy(lease.incarnation());
+        int epoch = announceEnd(primary).epoch();
         // The row goes after the record, so that a crash in between leaves no record that nothing would ever read.
-        if (replica.isPersistent()) {
-            saver.delete(primary, () -> registrar.unregister(id, last.epoch()));
+        if (staysSaved && id.isKeyed()) {
+            saver.saveLast(primary, () -> registrar.unregister(id, epoch));
+        } else if (staysSaved) {
+            saver.saveLast(primary, () -> {});
+            registrar.shelve(id, epoch);
+        } else if (replica.isPersistent()) {
+            saver.delete(primary, () -> registrar.unregister(id, epoch));
         } else {
-            registrar.unregister(id, last.epoch());
+            registrar.unregister(id, epoch);
         }
         primaries.leave(primary);
         loop.probe().moment(Moments.DESPAWN, replica.name());
+    }
+
+    private EntityVersion announceEnd(Primary primary) {
+        EntityVersion last = primary.replica().version();
+        publisher.despawn(primary.id(), last.nextEpoch());
+        tombstones.raise(primary.id(), last.nextEpoch());
+        registrar.retire(primary.id(), last.epoch());
+        return last;
     }
 }

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.authority.Placement;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
@@ -37,6 +38,8 @@ import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage;
+import dev.replicheck.runtime.internal.wire.AssignmentMessage.Local;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.EarlierCall;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
@@ -53,6 +56,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
@@ -63,8 +67,10 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -95,6 +101,10 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Players players;
     private final Kicks kicks;
     private final Spawner spawner;
+    private final Unloads unloads;
+    private final Leftovers leftovers;
+    private final Loads loads;
+    private final Assignments assignments;
     private final Departure departure;
     // The entities that this worker wants ghosts of, wherever they are.
     private final Set<EntityId> pins = new LinkedHashSet<>();
@@ -122,9 +132,14 @@ public final class Worker extends RunningNode implements CopyHolder {
         handovers = new Handovers(
                 loop, ticker, lease, copies, primaries, publisher, saver, upstream, toCoordinator, wiring);
         planner = new HandoverPlanner(loop, ticker, placement, publisher, handovers);
-        players = new Players(loop, ticker, lease, primaries);
+        players = new Players(loop, ticker, lease, wiring);
         kicks = new Kicks(loop, players::sessionOf, toCoordinator);
         spawner = new Spawner(loop, lease, copies, primaries, registrar, publisher, saver, upstream.tombstones());
+        unloads = new Unloads(loop, ticker, primaries, publisher, saver, spawner, wiring);
+        leftovers = new Leftovers(loop, ticker, players, unloads);
+        loads = new Loads(loop, lease, node, primaries, saver, leftovers, toCoordinator, wiring);
+        assignments = new Assignments(
+                loop, lease, node, upstream, toCoordinator, player -> players.raise(PlayerEvent.Kind.ASSIGNED, player));
         departure =
                 new Departure(loop, lease, primaries, planner, handovers, saver, node.outbox(), toCoordinator, wiring);
     }
@@ -191,6 +206,10 @@ public final class Worker extends RunningNode implements CopyHolder {
                 kicks.pendingWork(),
                 upstream.pendingWork(),
                 players.owners().pendingWork(),
+                unloads.pendingWork(),
+                loads.pendingWork(),
+                leftovers.pendingWork(),
+                assignments.pendingWork(),
                 saver.pendingWork());
     }
 
@@ -221,6 +240,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         sizes.put("primaries", primaries.all().size());
         sizes.put("subscribers", publisher.subscriberCount());
         sizes.put("held calls", calls.heldCount());
+        sizes.put("loads", loads.size());
         sizes.put("sessions", players.names().size());
     }
 
@@ -232,6 +252,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 primaries.runTickHooks();
                 node.tickComponents(tick);
             }
+            unloads.startDue();
             planner.startDue();
         }
         publisher.publishChanged();
@@ -247,6 +268,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             ticker.observe(renewed.tick());
             lease.onRenewed(renewed.sentAt());
             players.owners().onRenewed(renewed.sentAt());
+            leftovers.onRenewed(renewed.sentAt());
         } else if (message instanceof Admitted admitted) {
             onAdmitted(admitted);
         } else if (message instanceof Members members) {
@@ -270,6 +292,10 @@ public final class Worker extends RunningNode implements CopyHolder {
             }
         } else if (message instanceof Vouch) {
             coordinator.send(message);
+        } else if (message instanceof LoadMessage load) {
+            loads.onMessage(load);
+        } else if (message instanceof AssignmentMessage assignment) {
+            assignments.onMessage(assignment);
         } else if (message instanceof SessionMessage session) {
             players.onMessage(session);
             kicks.onSessionsChanged();
@@ -282,6 +308,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         lease.onAdmitted(admitted.incarnation(), coordinator.helloSentAt());
         ticker.observe(admitted.tick());
         registrar.resend();
+        assignments.resend();
         handovers.resendClaims();
         kicks.resend();
         departure.resend();
@@ -318,6 +345,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         LOG.warn("{} lost its lease. It drops its entities and joins again", node.name());
         handovers.clear();
         restorer.clear();
+        assignments.clear();
         saver.clear();
         registrar.clear();
         publisher.closeAll();
@@ -331,6 +359,9 @@ public final class Worker extends RunningNode implements CopyHolder {
                     CallRouter.Routes,
                     Restorer.Spawns,
                     Handovers.Listener,
+                    Players.Listener,
+                    Loads.Listener,
+                    Unloads.Listener,
                     Departure.Backlog {
         EntityRecord withSections(Primary primary, EntityRecord record) {
             return players.listeners().noteIn(record, primary.replica());
@@ -377,12 +408,15 @@ public final class Worker extends RunningNode implements CopyHolder {
             planner.onLeft(primary);
             saver.onLeft(primary);
             players.owners().onLeft(primary);
+            unloads.onLeft(primary);
+            leftovers.onLeft(primary);
+            assignments.onLeft(primary);
         }
 
         @Override
         public void onPublished(Primary primary, boolean moved) {
-            players.noteOwner(primary);
-
+            leftovers.note(primary);
+            assignments.onPublished(primary);
             if (moved) {
                 planner.followPosition(primary);
             }
@@ -428,11 +462,58 @@ public final class Worker extends RunningNode implements CopyHolder {
             copies.add(replica);
             Primary primary = primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
             loop().probe().moment(Moments.RESTORE, replica.name());
-            copies.activate(replica.entity());
-            if (undeclared.length > 0) {
-                players.listeners().catchUp(primary, EntityRecord.decode(undeclared));
-            }
+            loads.activate(primary, () -> {
+                copies.activate(replica.entity());
+                if (undeclared.length > 0) {
+                    players.listeners().catchUp(primary, EntityRecord.decode(undeclared));
+                }
+            });
             calls.release(grant.id());
+            assignments.onArrived(grant.id());
+        }
+
+        @Override
+        public @Nullable Entity create(EntityId id) {
+            return loads.create(id);
+        }
+
+        @Override
+        public void onNotRestored(EntityId id, String owner) {
+            loads.onFailed(id);
+            coordinator.send(new Local(id, owner));
+        }
+
+        @Override
+        public void onCreated(Primary primary, SpawnRecipe<?> recipe) {
+            String target = recipe.worker();
+            if (target != null) {
+                planner.request(primary, target);
+            }
+        }
+
+        @Override
+        public boolean isBusy(Primary primary) {
+            return false;
+        }
+
+        @Override
+        public void onHomeOf(String player) {
+            for (Function<String, Spawn<?>> avatar : node.game().avatars()) {
+                lease.whenValid(() -> node.guard(
+                        "the avatar of " + player,
+                        () -> loads.findOrSpawnAvatar(SpawnRecipe.of(avatar.apply(player)), player)));
+            }
+        }
+
+        @Override
+        public void onSessionEnded(String player) {
+            assignments.forget(player);
+            leftovers.onSessionEnded(player);
+        }
+
+        @Override
+        public void onSessionsChanged() {
+            primaries.all().forEach(leftovers::review);
         }
 
         @Override
@@ -446,7 +527,8 @@ public final class Worker extends RunningNode implements CopyHolder {
             players.owners().review(primary);
             calls.release(primary.id());
             node.outbox().resend(primary.id());
-            players.review(primary);
+            leftovers.review(primary);
+            loads.onArrived(primary.id());
         }
 
         @Override
@@ -466,7 +548,10 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public boolean hasActionBegunBy(long nanos) {
-            return saver.hasPromiseMadeBy(nanos) || node.hasActionBegunBy(nanos);
+            return saver.hasPromiseMadeBy(nanos)
+                    || node.hasActionBegunBy(nanos)
+                    || loads.hasOneBegunBy(nanos)
+                    || unloads.hasOneBegunBy(nanos);
         }
 
         @Override
@@ -496,6 +581,8 @@ public final class Worker extends RunningNode implements CopyHolder {
             copies.apply(snapshot);
             calls.release(id);
             node.outbox().resend(id);
+            loads.onArrived(id);
+            assignments.onArrived(id);
         }
 
         @Override
@@ -550,6 +637,37 @@ public final class Worker extends RunningNode implements CopyHolder {
                 }
             }
             return entities.get(0).get(recipe.type());
+        }
+
+        @Override
+        public <T extends Component> Subscription findOrSpawn(Spawn<T> spawn, Consumer<? super T> action) {
+            SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
+            String target = recipe.worker();
+            if (target != null) {
+                planner.requireTarget(target);
+            }
+            return loads.findOrSpawn(recipe, action);
+        }
+
+        @Override
+        public <T extends Component> Subscription load(EntityRef<T> ref, Class<T> type, Consumer<Optional<T>> action) {
+            return loads.load(
+                    ref.id(),
+                    copy -> action.accept(
+                            Optional.ofNullable(copy).map(it -> it.entity().get(type))));
+        }
+
+        @Override
+        public boolean unload(Entity entity) {
+            if (!entity.id().isKeyed()) {
+                throw new IllegalArgumentException("'" + entity.name() + "' cannot be unloaded, since it has no key to"
+                        + " load it by. Spawn it with findOrSpawn");
+            }
+            Primary primary = spawner.writable(entity, "unload");
+            if (primary != null) {
+                unloads.request(primary);
+            }
+            return primary != null;
         }
 
         @Override
@@ -633,7 +751,7 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public void bind(Entity entity) {
-            spawner.bind(entity);
+            assignments.onSpawned(spawner.bind(entity));
         }
 
         @Override

@@ -81,9 +81,9 @@ class ClientsTest {
         FakePeer alice = hello(1, List.of(CHEST));
         clients.onMessage(new SessionOpened(1, "alice", 1));
         assertThat(alice.heard()).hasExactlyElementsOfTypes(Welcome.class);
-        assertThat(toCoordinator).endsWith(new Locate(CHEST));
+        assertThat(toCoordinator).endsWith(new Locate(CHEST, 0));
 
-        upstream.onLocated(new Located(CHEST, DirectoryMessage.GONE));
+        upstream.onLocated(new Located(CHEST, 0, DirectoryMessage.GONE));
 
         assertThat(alice.heard()).containsExactly(new Despawn(CHEST, EntityVersion.NONE), new Synced());
     }

@@ -201,6 +201,16 @@ final class LiveCluster implements Cluster {
     }
 
     @Override
+    public <T extends Component> Replicas<T> findOrSpawn(Spawn<T> spawn) {
+        return entities.findOrSpawn(spawn);
+    }
+
+    @Override
+    public <T extends Component> Replicas<T> keyed(String key, Class<T> type) {
+        return entities.keyed(key, type);
+    }
+
+    @Override
     public boolean canSpawn() {
         return entities.canSpawn();
     }

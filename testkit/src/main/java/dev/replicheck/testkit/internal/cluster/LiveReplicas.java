@@ -86,7 +86,9 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     @Override
     public <C extends Component> Replicas<C> as(Class<C> other) {
         // Refuses now, by name, a component that the entity lacks.
-        entity.newest().entity().get(other);
+        if (entity.exists() || !entity.id().isKeyed()) {
+            entity.newest().entity().get(other);
+        }
         return new LiveReplicas<>(handles, tasks, settling, coverage, entity, other);
     }
 
@@ -98,6 +100,11 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     @Override
     public boolean exists() {
         return entity.exists();
+    }
+
+    @Override
+    public boolean isUnloaded() {
+        return entity.isUnloaded();
     }
 
     @Override
@@ -130,6 +137,15 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
             entity.newestHolder();
             writer.node().despawn(copy);
         }));
+    }
+
+    @Override
+    public void unload() {
+        tasks.submit(new Task(
+                entity,
+                "unload()",
+                writer -> true,
+                (writer, copy) -> writer.node().unload(copy)));
     }
 
     @Override
@@ -223,6 +239,9 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     private String whyNotOn(NodeHandle<?> node) {
         if (!node.isRunning()) {
             return "it " + node.absence();
+        }
+        if (isUnloaded()) {
+            return "it is unloaded. Read it with latest()";
         }
         if (!exists()) {
             return "nor does any worker. It was despawned, or lost in a crash and not restored";

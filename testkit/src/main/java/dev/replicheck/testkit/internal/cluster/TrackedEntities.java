@@ -5,6 +5,7 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.store.StoreContents;
@@ -40,8 +41,7 @@ final class TrackedEntities {
 
     <T extends Component> Replicas<T> spawn(Spawn<T> spawn) {
         SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
-        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
-        WorkerHandle worker = named != null && named.canSpawn() ? named : spawner();
+        WorkerHandle worker = spawnerOf(recipe);
         List<Replicas<T>> spawned = new ArrayList<>();
         worker.run(() -> {
             CopyView copy = worker.copy(worker.node().spawn(spawn).entity().id());
@@ -51,6 +51,17 @@ final class TrackedEntities {
             spawned.add(replicas(copy, recipe.type()));
         });
         return spawned.get(0);
+    }
+
+    <T extends Component> Replicas<T> findOrSpawn(Spawn<T> spawn) {
+        SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
+        WorkerHandle worker = spawnerOf(recipe);
+        worker.run(() -> worker.node().findOrSpawn(spawn));
+        return keyed(recipe.name(), recipe.type());
+    }
+
+    <T extends Component> Replicas<T> keyed(String key, Class<T> type) {
+        return replicas(track(EntityId.ofKey(NameRule.requireValid(key)), key, null), type);
     }
 
     boolean canSpawn() {
@@ -94,6 +105,7 @@ final class TrackedEntities {
 
     /** A worker is about to lose its memory, which may hold the last state of some entities. */
     void rememberCopiesOn(WorkerHandle worker) {
+        known.values().forEach(entity -> entity.canBeReadBy(worker));
         for (CopyView copy : worker.copies()) {
             TrackedEntity entity = known.get(copy.entity().id());
             if (entity != null) {
@@ -102,7 +114,11 @@ final class TrackedEntities {
         }
     }
 
-    private WorkerHandle spawner() {
+    private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
+        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
+        if (named != null && named.canSpawn()) {
+            return named;
+        }
         return handles.workers().stream()
                 .filter(WorkerHandle::canSpawn)
                 .findFirst()
@@ -124,17 +140,20 @@ final class TrackedEntities {
     }
 
     private <T extends Component> Replicas<T> replicas(CopyView copy, Class<T> type) {
-        TrackedEntity entity = track(copy);
+        return replicas(track(copy.entity().id(), copy.entity().name(), copy), type);
+    }
+
+    private <T extends Component> Replicas<T> replicas(TrackedEntity entity, Class<T> type) {
         Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, entity, type);
         byLabel.putIfAbsent(entity.label(), replicas);
         return replicas;
     }
 
-    private TrackedEntity track(CopyView copy) {
-        return known.computeIfAbsent(copy.entity().id(), id -> {
-            String name = copy.entity().name();
-            return new TrackedEntity(handles, store, copy, label(name, namesakes.merge(name, 1, Integer::sum)));
-        });
+    private TrackedEntity track(EntityId id, String name, @Nullable CopyView copy) {
+        return known.computeIfAbsent(
+                id,
+                absent -> new TrackedEntity(
+                        handles, store, id, name, label(name, namesakes.merge(name, 1, Integer::sum)), copy));
     }
 
     /** Names the nth entity of a name. Ids would not do in plans: they change when a step is taken out. */

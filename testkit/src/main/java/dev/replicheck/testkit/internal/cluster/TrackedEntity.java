@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.internal.store.StoreContents;
@@ -21,18 +22,23 @@ final class TrackedEntity {
     private final EntityId id;
     private final String name;
     private final String label;
-    private CopyView lastSeen;
+    private final SavedEntity record;
+    // Null for a key whose entity has not been seen on a worker.
+    private @Nullable CopyView lastSeen;
+    private @Nullable GameNode reader;
     private @Nullable WorkerHandle lastWriter;
     private @Nullable SavedState saved;
 
     /** The label tells entities of one name apart, in plans and reports. */
-    TrackedEntity(NodeHandles handles, StoreContents store, CopyView copy, String label) {
+    TrackedEntity(
+            NodeHandles handles, StoreContents store, EntityId id, String name, String label, @Nullable CopyView copy) {
         this.handles = handles;
         this.store = store;
-        this.id = copy.entity().id();
-        this.name = copy.entity().name();
+        this.id = id;
+        this.name = name;
         this.label = label;
         this.lastSeen = copy;
+        record = new SavedEntity(store, id);
     }
 
     EntityId id() {
@@ -49,6 +55,10 @@ final class TrackedEntity {
 
     boolean exists() {
         return newestHolder() != null;
+    }
+
+    boolean isUnloaded() {
+        return id.isKeyed() && !exists() && record.isAfter(EntityVersion.NONE);
     }
 
     @Nullable
@@ -68,10 +78,12 @@ final class TrackedEntity {
     String whyNoWriter() {
         WorkerHandle holder = newestHolder();
         if (holder == null) {
-            return "no worker holds it: it was despawned, was lost in a crash, or has not been restored yet";
+            return isUnloaded()
+                    ? "it is unloaded"
+                    : "no worker holds it: it was despawned, was lost in a crash, or has not been restored yet";
         }
         return switch (holder.roleOf(id)) {
-            case FROZEN -> "it is frozen on " + holder + ", for a handover or a stop";
+            case FROZEN -> "it is frozen on " + holder + ", for a handover, an unload or a stop";
             case LAPSED -> "the lease of " + holder + " has lapsed";
             default -> "there are only ghosts: a handover is ending, or its worker has gone";
         };
@@ -79,21 +91,34 @@ final class TrackedEntity {
 
     Entity latest() {
         WorkerHandle holder = newestHolder();
-        if (saved != null && lastSeen.version().epoch() > saved.epoch()) {
+        if (saved != null && seen().version().epoch() > saved.epoch()) {
             saved = null;
         }
         Entity restorable = saved == null ? null : saved.view(store);
         if (restorable != null) {
             return restorable;
         }
-        return holder == null ? lastSeen.entity() : holder.readOnlyCopy(id);
+        // A ghost can outlast an unload, and lack its last writes.
+        if (id.isKeyed()
+                && (holder == null || holder.roleOf(id) == Role.GHOST)
+                && record.isAfter(holder == null ? EntityVersion.NONE : seen().version())) {
+            return record.view(reader());
+        }
+        return holder == null ? seen().entity() : holder.readOnlyCopy(id);
+    }
+
+    /** Notes a worker whose components can show the record, even after it has gone. */
+    void canBeReadBy(WorkerHandle worker) {
+        if (id.isKeyed() && worker.process() != null) {
+            reader = (GameNode) worker.node();
+        }
     }
 
     /** The worker is about to lose its memory. */
     void losing(WorkerHandle worker) {
         Role role = worker.roleOf(id);
         // A frozen state may already be on its way to the next authority.
-        if (newestHolder() == worker && lastSeen.isPersistent() && (role == Role.AUTHORITY || role == Role.LAPSED)) {
+        if (newestHolder() == worker && seen().isPersistent() && (role == Role.AUTHORITY || role == Role.LAPSED)) {
             saved = new SavedState((GameNode) worker.node(), id);
         }
     }
@@ -101,7 +126,7 @@ final class TrackedEntity {
     /** The copy with the last accepted state. */
     CopyView newest() {
         newestHolder();
-        return lastSeen;
+        return seen();
     }
 
     /** Finds the worker with the last accepted state, and remembers its copy for when no worker has one. */
@@ -124,9 +149,22 @@ final class TrackedEntity {
         return newest;
     }
 
+    private CopyView seen() {
+        if (lastSeen == null) {
+            throw new IllegalStateException(
+                    "No entity has the key " + name + " yet. Call settle() first, or ask exists() and isUnloaded()");
+        }
+        return lastSeen;
+    }
+
+    private GameNode reader() {
+        handles.workers().forEach(this::canBeReadBy);
+        return requireNonNull(reader, "No worker is running, whose build could read the record");
+    }
+
     // At one version, only the authority can have writes that it has not published.
     private boolean isAhead(WorkerHandle worker, CopyView copy) {
-        int order = copy.version().compareTo(lastSeen.version());
+        int order = copy.version().compareTo(seen().version());
         return order > 0 || (order == 0 && worker.roleOf(id) != Role.GHOST);
     }
 

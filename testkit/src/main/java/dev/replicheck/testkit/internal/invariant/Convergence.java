@@ -45,7 +45,10 @@ public final class Convergence {
                     .filter(Copy::mustFollow)
                     .map(Copy::node)
                     .toList();
-            String problem = subject.name() + (subject.hasEnded() ? " was despawned" : " has no authority")
+            String problem = subject.name()
+                    + (subject.isUnloaded()
+                            ? " was unloaded"
+                            : subject.hasEnded() ? " was despawned" : " has no authority")
                     + ", and is still held by "
                     + holders.stream().limit(MOST_COPIES).collect(Collectors.joining(", "))
                     + (holders.size() > MOST_COPIES ? " and " + (holders.size() - MOST_COPIES) + " more" : "");

@@ -52,7 +52,9 @@ final class NoLostWrites {
             // Overtaken before it heard of its grant. It may not write, which I4 checks.
             return;
         }
-        if (subject.hasEnded()) {
+        if (subject.isUnloaded()) {
+            checkLoad(copy);
+        } else if (subject.hasEnded()) {
             acknowledged = null;
             restorable.clear();
         } else if (tenure != null && version.line() > tenure.line() && excused) {
@@ -107,6 +109,18 @@ final class NoLostWrites {
                     "took over " + subject.name() + " without all writes accepted by " + holder + note,
                     "was written as");
         }
+    }
+
+    /** I16. */
+    private void checkLoad(Copy copy) {
+        EntityState due = accepted.inheritedBy(copy.declared, true);
+        copy.inherit(due);
+        subject.reportAny(
+                Invariant.KEYED_ENTITIES,
+                copy.node(),
+                copy.differences(due.values(), due.fields(), Change::matters),
+                copy.node() + " loaded " + subject.name() + " in another state than " + holder + " unloaded it in",
+                "was unloaded as");
     }
 
     private void checkRestore(Copy copy) {

@@ -45,6 +45,7 @@ public final class Subject {
     private final String name;
     private @Nullable Version newest;
     private boolean ended;
+    private boolean unloaded;
     private boolean isForgotten;
 
     Subject(Ledger ledger, String name) {
@@ -93,7 +94,7 @@ public final class Subject {
         return last;
     }
 
-    /** Whether it was despawned on purpose. */
+    /** Whether it was despawned or unloaded on purpose. */
     public boolean hasEnded() {
         return ended;
     }
@@ -136,10 +137,21 @@ public final class Subject {
     /** The entity was despawned on purpose, so its copies are to go. */
     public void end() {
         ended = true;
+        unloaded = false;
         if (gauges != null) {
             gauges.ended();
         }
         touch();
+    }
+
+    /** The entity was taken out of the world with all its state saved, so its copies are to go. */
+    public void unload() {
+        end();
+        unloaded = true;
+    }
+
+    public boolean isUnloaded() {
+        return ended && unloaded;
     }
 
     /** Stops checking it, and frees its name. */

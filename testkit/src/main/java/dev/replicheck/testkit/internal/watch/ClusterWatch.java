@@ -36,11 +36,18 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterWatch {
     final Ledger ledger;
     final StoreContents store;
+    final Logins logins = new Logins(this);
     final StoreWatch directory = new StoreWatch(this);
     final BiConsumer<String, CopyView> copyListener;
     final Predicate<String> takesPart;
+    /** The entity that last had each key. */
+    final Map<String, EntityWatch> keyed = new HashMap<>();
+
     private final Map<String, NodeWatch> nodes = new LinkedHashMap<>();
     private final Map<EntityId, EntityWatch> entities = new LinkedHashMap<>();
+
+    /** Entities that have long been unloaded. They wait here for their next load, and are in no count or scan. */
+    private final Map<EntityId, EntityWatch> dormant = new HashMap<>();
 
     /** Only a recorded run keeps these, for its report. */
     private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
@@ -160,7 +167,7 @@ public final class ClusterWatch {
 
     /** An entity that is under watch, or was in a recorded run. */
     public @Nullable EntityWatch find(EntityId id) {
-        return entities.getOrDefault(id, forgotten.get(id));
+        return entities.getOrDefault(id, dormant.getOrDefault(id, forgotten.get(id)));
     }
 
     /** Counts what a node has published and called. */
@@ -295,7 +302,8 @@ public final class ClusterWatch {
 
     /** The watch for a new copy. */
     EntityWatch watch(CopyView view) {
-        return entities.computeIfAbsent(view.entity().id(), id -> new EntityWatch(this, view));
+        return entities.computeIfAbsent(
+                view.entity().id(), id -> dormant.containsKey(id) ? dormant.remove(id) : new EntityWatch(this, view));
     }
 
     /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */
@@ -304,7 +312,14 @@ public final class ClusterWatch {
         if (entity.subject.copies().isEmpty() && entity.subject.hasEnded()) {
             entity.vacantSince = since;
             ledger.after(Ledger.MEMORY_NANOS, () -> {
-                if (entity.vacantSince == since && entity.subject.copies().isEmpty()) {
+                if (entity.vacantSince != since || !entity.subject.copies().isEmpty() || !entity.subject.hasEnded()) {
+                    return;
+                }
+                if (entity.subject.isUnloaded()) {
+                    entities.remove(entity.id);
+                    ranges.forget(entity);
+                    dormant.put(entity.id, entity);
+                } else {
                     forget(entity);
                 }
             });
@@ -361,6 +376,7 @@ public final class ClusterWatch {
     private void forget(EntityWatch entity) {
         if (entities.remove(entity.id, entity)) {
             entity.subject.forget();
+            entity.key.forget();
             ranges.forget(entity);
             if (entity.subject.isRecording()) {
                 forgotten.put(entity.id, entity);

@@ -55,6 +55,7 @@ final class CopyWatch implements CopyProbe {
     /** Whether this authority's worker has known of a session of the present owner. */
     boolean hasSeenOwner;
 
+    boolean isUnloading;
     private boolean isPatrolled;
 
     CopyWatch(EntityWatch entity, NodeWatch node, CopyView view, List<DeclaredField> declared) {
@@ -109,6 +110,19 @@ final class CopyWatch implements CopyProbe {
                 if (copy.isAuthority()) {
                     entity.subject.end();
                 }
+            }
+            case RELINQUISHING -> {
+                entity.records.keep(node);
+                entity.subject.end();
+            }
+            case UNLOADING -> {
+                isUnloading = true;
+                entity.records.lastSaveIsDue();
+            }
+            case UNLOADED -> {
+                entity.key.unloaded(this);
+                entity.records.keep(node);
+                entity.subject.unload();
             }
             case REMOVED -> {
                 hooks.removed();
@@ -270,12 +284,16 @@ final class CopyWatch implements CopyProbe {
         hasSeenOwner = false;
         receiver.close();
         entity.ledBy(fields, opening.epoch());
+        entity.key.gained(this);
         copy.gained(opening);
         checkNoComponentIsDropped(isNew);
         copy.startListening();
         if (isNew) {
             entity.line = Math.max(entity.line, opening.line());
             entity.records.lineBegan(this, opening);
+            if (!entity.id.isKeyed() && !entity.cluster.directory.isRestoring(entity.id, opening)) {
+                entity.cluster.logins.spawned(this);
+            }
         } else {
             entity.calls.handedOver(this);
         }

@@ -48,6 +48,10 @@ final class DurableRecords {
         long asked;
         long stored;
         int secondsUnsaved;
+
+        /** The worker that took the entity off the network and meant to keep its record. */
+        @Nullable
+        NodeWatch keeper;
     }
 
     private final EntityWatch entity;
@@ -57,6 +61,8 @@ final class DurableRecords {
     private @Nullable Version held;
     private Duration lastAskedAt = Duration.ZERO;
     private boolean isPromised;
+    private String savedOwner = "";
+    private long firstSavedAt = Long.MAX_VALUE;
 
     DurableRecords(EntityWatch entity) {
         this.entity = entity;
@@ -72,6 +78,11 @@ final class DurableRecords {
         Line present = line;
         long written = line.written;
         return () -> present.stored >= written;
+    }
+
+    /** Whether the store has had a record since before then, and it names this owner. */
+    boolean wasSavedFor(String player, long time) {
+        return firstSavedAt < time && savedOwner.equals(player);
     }
 
     boolean isUnsaved(CopyWatch authority) {
@@ -104,6 +115,17 @@ final class DurableRecords {
                 && isUnsaved(copy)) {
             report(copy.node.name, "hands " + entity.name() + " over without beginning to save it");
         }
+    }
+
+    /** A save may follow the last at any time. */
+    void lastSaveIsDue() {
+        isPromised = true;
+    }
+
+    /** The entity is unloaded or relinquished, and not despawned. */
+    void keep(NodeWatch worker) {
+        lastSaveIsDue();
+        line.keeper = worker;
     }
 
     void promised(NodeWatch node, PendingSave save) {
@@ -205,17 +227,17 @@ final class DurableRecords {
         if (!isDeletion(record)) {
             compare(from, record, true, "saves another state of " + entity.name() + " than it holds");
             from.copy.saving(version);
-        } else if (!entity.subject.hasEnded()) {
+        } else if (!entity.subject.hasEnded() || line.keeper != null) {
             report(from.node.name, "deletes the record of " + entity.name() + ", which was not despawned");
         }
     }
 
     void saved(Version version, byte @Nullable [] record) {
         String node = saver;
-        Version state = isDeletion(record)
-                ? version
-                : EntityWatch.versionOf(
-                        EntityRecord.decode(requireNonNull(record)).savedAt());
+        EntityRecord decoded = isDeletion(record) ? null : EntityRecord.decode(requireNonNull(record));
+        Version state = decoded == null ? version : EntityWatch.versionOf(decoded.savedAt());
+        savedOwner = decoded == null ? "" : decoded.owner();
+        firstSavedAt = Math.min(firstSavedAt, entity.ledger.world.now());
         if (held != null && state.isBefore(held)) {
             entity.report(
                     DURABLE_RECORDS,
@@ -234,7 +256,12 @@ final class DurableRecords {
     void checkIsCurrent(@Nullable CopyWatch authority, String when) {
         StoredRecord stored = entity.cluster.store.read(entity.id);
         byte[] record = stored == null ? null : stored.data();
-        if (authority == null) {
+        NodeWatch keeper = line.keeper;
+        if (authority == null && keeper != null) {
+            if (line.stored < line.written && entity.cluster.node(keeper.name) == keeper && !keeper.hasBeenRevoked) {
+                report(keeper.name, "took " + entity.name() + " off the network, and never saved all of it");
+            }
+        } else if (authority == null) {
             if (entity.subject.hasEnded() && !isDeletion(record)) {
                 entity.report(DURABLE_RECORDS, "store", entity.name() + " was despawned, and still has a record");
             }

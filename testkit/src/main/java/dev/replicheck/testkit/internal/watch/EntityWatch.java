@@ -55,6 +55,8 @@ public final class EntityWatch {
     final CallDelivery calls = new CallDelivery(this);
     final EventDelivery events = new EventDelivery(this);
     final DurableRecords records = new DurableRecords(this);
+    final KeyWatch key;
+    final long firstSeenAt;
     final Placements.Wish wish = new Placements.Wish();
 
     /** It holds on to a copy, so it is kept only in a recorded run. */
@@ -88,6 +90,8 @@ public final class EntityWatch {
         id = first.entity().id();
 
         String name = first.entity().name();
+        key = new KeyWatch(this, name);
+        firstSeenAt = ledger.world.now();
         boolean taken = name.isEmpty() || ledger.has(name);
         subject = ledger.subject(taken ? name + id : name);
 

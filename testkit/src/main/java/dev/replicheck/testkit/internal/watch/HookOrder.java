@@ -69,7 +69,8 @@ final class HookOrder {
             case GAINED_AUTHORITY -> isTakingOver ? before == Hook.READ_HANDOVER : before == Hook.SPAWN;
             case TICK -> leads && lastTick[chunk] != holder.view.node().tick();
             case WRITE_HANDOVER, OWNER_EVENT -> leads;
-            case LOST_AUTHORITY -> before == Hook.WRITE_HANDOVER || (leads && holder.copy.isGone());
+            case LOST_AUTHORITY ->
+                before == Hook.WRITE_HANDOVER || (leads && (holder.copy.isGone() || holder.isUnloading));
             case DESPAWN -> before != Hook.DESPAWN && hasSpawned && !leads;
         };
         boolean mustWrite = switch (hook) {

@@ -63,15 +63,17 @@ final class LastChecks {
             }
             unassigned.removeIf(player -> node.players.getOrDefault(player, false));
             for (CopyWatch copy : node.copies.values()) {
-                if (copy.hasSeenOwner
-                        && copy.copy.isAuthority()
-                        && !stored.contains(copy.owner())
-                        && !copy.view.isPersistent()
-                        && !copy.entity.id.isStatic()) {
+                String owner = copy.owner();
+                boolean goesWithOwner = copy.entity.id.isKeyed()
+                        || ((copy.hasSeenOwner || node.leavers.contains(owner))
+                                && !copy.view.isPersistent()
+                                && !copy.entity.id.isStatic());
+                if (goesWithOwner && copy.copy.isAuthority() && owner != null && !stored.contains(owner)) {
                     report.accept(copy.entity.name() + " has outlived the session of its owner, " + copy.owner());
                 }
             }
         }
+        unassigned.removeIf(cluster.logins::isServed);
         if (!unassigned.isEmpty() && nodes.stream().anyMatch(NodeWatch::isWorker)) {
             report.accept("no worker was told to look after " + unassigned);
         }

@@ -36,6 +36,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The probe of one boot of one node. On a worker it also listens to players' comings and goings, for I14. */
 final class NodeWatch implements Probe {
+    private static final int MOST_LEAVERS = 1_000;
+
     final String name;
 
     /** Null unless this is a client. */
@@ -62,6 +65,9 @@ final class NodeWatch implements Probe {
 
     /** The players that a worker has heard join and not leave, and whether it was told to look after each. */
     final Map<String, Boolean> players = new TreeMap<>();
+
+    /** The last players that a worker has heard leave. It is promised to remember more than these. */
+    final Set<String> leavers = new LinkedHashSet<>();
 
     private final ClusterWatch cluster;
     private final boolean mayBeRefused;
@@ -147,6 +153,12 @@ final class NodeWatch implements Probe {
             case RECONNECTED -> players.containsKey(who);
             case LEFT -> players.remove(who) != null;
         };
+        if (event.kind() == PlayerEvent.Kind.LEFT && leavers.add(who) && leavers.size() > MOST_LEAVERS) {
+            leavers.remove(leavers.iterator().next());
+        }
+        if (event.kind() == PlayerEvent.Kind.ASSIGNED) {
+            cluster.logins.assigned(this, who);
+        }
         if (!isInTurn) {
             String state = event.kind() == PlayerEvent.Kind.JOINED ? "had joined already" : "had not joined";
             cluster.ledger.report(SESSIONS, name + " heard " + event.kind() + " of " + who + ", who " + state);

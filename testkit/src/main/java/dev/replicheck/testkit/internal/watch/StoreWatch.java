@@ -22,6 +22,9 @@ final class StoreWatch implements StoreContents.Listener {
     /** Half the grace of 30 s, which leaves room for a coordinator whose clock is fast. */
     private static final long LEAST_GRACE = 15 * Times.SECOND;
 
+    /** Likewise half the 5 minutes for which an entity waits for an owner who has never joined. */
+    private static final long LEAST_PATIENCE = 150 * Times.SECOND;
+
     private final ClusterWatch cluster;
     private final Map<String, DirectoryRows.Row> rows = new HashMap<>();
     private final Map<Integer, String> workers = new HashMap<>();
@@ -49,8 +52,10 @@ final class StoreWatch implements StoreContents.Listener {
 
     /** I14: a worker despawns only what a leaver owned, and nothing that outlives sessions. */
     void checkIsOrphan(CopyWatch copy) {
-        if (!everLeft.contains(copy.owner()) || copy.view.isPersistent() || copy.entity.id.isStatic()) {
-            String why = everLeft.contains(copy.owner()) ? "it outlives sessions" : "its owner has not left";
+        long ownedSince = Math.max(copy.entity.firstSeenAt, copy.entity.ownerChangedAt);
+        boolean isAbsent = everLeft.contains(copy.owner()) || cluster.ledger.world.now() - ownedSince > LEAST_PATIENCE;
+        if (!isAbsent || copy.view.isPersistent() || copy.entity.id.isStatic()) {
+            String why = isAbsent ? "it outlives sessions" : "its owner has not left";
             copy.entity.blame(SESSIONS, copy.node.name, "despawns " + copy.entity.name() + ", though " + why);
         }
     }
@@ -90,6 +95,10 @@ final class StoreWatch implements StoreContents.Listener {
             } else if (row instanceof DirectoryRows.SessionRow session
                     && !(old instanceof DirectoryRows.SessionRow last
                             && last.session().generation() == session.session().generation())) {
+                if (!(old instanceof DirectoryRows.SessionRow last
+                        && last.session().id() == session.session().id())) {
+                    cluster.logins.began(session.session().player());
+                }
                 admittedAt.put(session.session().player(), cluster.ledger.world.now());
                 if (kickedProcesses.contains(session.boot())) {
                     cluster.ledger.report(
@@ -127,6 +136,7 @@ final class StoreWatch implements StoreContents.Listener {
 
     private void sessionEnded(String player) {
         everLeft.add(player);
+        cluster.logins.ended(player);
         long age = cluster.ledger.world.now() - requireNonNull(admittedAt.remove(player));
         if (age < LEAST_GRACE && !leavers.contains(player) && !cluster.hasForgedFrames) {
             String problem = "the session of " + player + " ended " + Times.exact(age)

@@ -130,9 +130,9 @@ enum PlantedFault {
             "I14", PLAY, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.LEFT)),
     JOINERS_ARE_TOLD_TWICE("I14", STOP, "Players.raise", twice()),
     NOBODY_IS_ASSIGNED("I14", STOP, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.ASSIGNED)),
-    PRESENT_PLAYERS_LOSE_ENTITIES("I14", PLAY, "Players>Primary.ownerSession", returns(-1L)),
+    PRESENT_PLAYERS_LOSE_ENTITIES("I14", PLAY, "Leftovers>Primary.ownerSession", returns(-1L)),
     OLD_CONNECTIONS_ARE_NOT_FENCED("I14", DEVICES, "Clients.fence", skipped()),
-    LEAVERS_ENTITIES_STAY("I14", PLAY, "Players>Replica.isPersistent", returns(true)),
+    LEAVERS_ENTITIES_STAY("I14", PLAY, "Leftovers>Replica.isPersistent", returns(true)),
 
     BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
     PLACEMENTS_ARE_FORGOTTEN("I15", PLACES, "HandoverPlanner>Primary.placedOn", returns(null));

@@ -1,0 +1,37 @@
+package dev.replicheck.runtime.internal.wire;
+
+import dev.replicheck.runtime.entity.EntityId;
+
+/** Between the workers and the coordinator: asking for an entity to be in the world. */
+public sealed interface LoadMessage extends Message {
+    /** Why an entity is asked for. Each purpose includes those before it. */
+    enum Purpose {
+        /** If it is loaded for this alone, it is soon unloaded again. */
+        BORROW,
+        KEEP,
+        /** The asker spawns it if it does not exist. */
+        CREATE
+    }
+
+    /**
+     * Goes to the coordinator, and from there to the entity's worker if it has one.
+     *
+     * @param asker an incarnation
+     * @param number that of the asker's latest request for the entity
+     * @param player whose avatar the entity is to be, or empty
+     */
+    record Load(EntityId id, Purpose purpose, int asker, long number, String player) implements LoadMessage {
+        public Loaded answer(int line) {
+            return new Loaded(id, asker, number, line);
+        }
+    }
+
+    /** Answers with the line on which the entity is in the world, or with one of the constants. */
+    record Loaded(EntityId id, int asker, long number, int line) implements LoadMessage {
+        /** From a worker, that it does not have the entity; from the coordinator, that there is none. */
+        public static final int ABSENT = 0;
+
+        /** The asker is about to be granted the entity. */
+        public static final int GRANTED = -1;
+    }
+}

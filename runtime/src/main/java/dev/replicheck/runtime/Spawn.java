@@ -25,7 +25,8 @@ public final class Spawn<T extends Component> {
         this.core = core;
     }
 
-    /** Describes an entity of one component. The name is for people, and need not be unique. */
+    /** Describes an entity of one component. The name is for people, and need not be unique, unless it is to be a {@link
+     * WorkerNode#findOrSpawn key}. */
     public static <T extends Component> Spawn<T> of(String name, Class<T> type) {
         return new Spawn<>(new SpawnRecipe<>(name, type, null, List.of(type), List.of(), null, null));
     }
@@ -88,7 +89,8 @@ public final class Spawn<T extends Component> {
         return with(PersistentEntity.class);
     }
 
-    /** Gives the entity to a player. Unless it is persistent, it despawns when that player's session ends. */
+    /** Gives the entity to a player. Unless it is persistent, it despawns when that player's session ends, or if they
+     * have none for five minutes. A keyed entity is unloaded instead. */
     public Spawn<T> owner(String player) {
         return new Spawn<>(core.ownedBy(player));
     }

@@ -18,6 +18,7 @@ public final class Bench {
         all.add(new CheckerCost());
         all.add(new ScaleTenfold());
         all.add(new MemoryTenfold());
+        all.add(new OfflineAccounts());
         all.add(new TwoThreads());
         all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());

@@ -22,7 +22,7 @@ public interface Store {
 
     /**
      * Raises the stored version to {@code (line, epoch, 0)} if it is before that, also where there is no record, and
-     * reads the record.
+     * reads the record. With line and epoch 0 it thus only reads, which is how a keyed entity is looked for.
      *
      * @return the record with the version stored after this step
      */

@@ -107,7 +107,8 @@ final class SampleMessages {
                 new DirectoryMessage.Located(ID, 2, DirectoryMessage.UNASSIGNED),
                 new DirectoryMessage.Vouch(new DirectoryMessage.Locate(ID, 2), "gateway-1"),
                 new DirectoryMessage.Shelve(ID, 2),
-                new LoadMessage.Load(ID, LoadMessage.Purpose.CREATE, 1, 2, "alice"),
+                new LoadMessage.Load(
+                        ID, LoadMessage.Purpose.CREATE, 1, 2, List.of(new LoadMessage.Avatar("hero", "alice"))),
                 new LoadMessage.Loaded(ID, 1, 2, 3),
                 new AssignmentMessage.Assignment("alice", 1, 2),
                 new AssignmentMessage.Served(new AssignmentMessage.Assignment("alice", 1, 2), ID),

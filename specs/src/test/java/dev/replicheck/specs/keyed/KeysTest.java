@@ -7,6 +7,7 @@ import dev.replicheck.runtime.Containers;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.SimTest;
@@ -18,6 +19,7 @@ import dev.replicheck.testkit.cluster.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("K1")
 class KeysTest {
@@ -123,6 +125,11 @@ class KeysTest {
 
         assertThat(found).isEmpty();
         assertThat(hero).isUnloaded();
+    }
+
+    @Test
+    void theIdOfAKeyNeverChanges() {
+        assertThat(EntityId.ofKey("hero/ann")).hasToString("#71f42edcbb10ef25").matches(EntityId::isKeyed);
     }
 
     @SimTest(seeds = 1)

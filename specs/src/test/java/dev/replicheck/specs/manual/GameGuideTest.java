@@ -9,7 +9,6 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
-import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.math.Vec3;
@@ -46,15 +45,9 @@ class GameGuideTest {
             .components(Hero.class)
             .containers(Containers.grid(4, 4, 100))
             .interest(50, 60)
-            .onWorkerStart(worker -> worker.onPlayer(event -> {
-                if (event.kind() == PlayerEvent.Kind.ASSIGNED) {
-                    worker.spawn(Spawn.of(event.player() + "'s hero", Hero.class)
-                            .owner(event.player())
-                            .at(new Vec3(10, 0, 10))
-                            .persistent()
-                            .init(hero -> hero.pack.put("apple", 1)));
-                }
-            }))
+            .avatar(player -> Spawn.of("hero/" + player, Hero.class)
+                    .at(new Vec3(10, 0, 10))
+                    .init(hero -> hero.pack.put("apple", 1)))
             .build();
     // docs:end game-definition
 
@@ -64,7 +57,7 @@ class GameGuideTest {
         Cluster cluster = Cluster.of(GAME).workers(2).players("alice").start(sim);
         Client alice = cluster.client("alice");
         cluster.settle();
-        Replicas<Hero> hero = cluster.find("alice's hero", Hero.class);
+        Replicas<Hero> hero = cluster.keyed("hero/alice", Hero.class);
 
         hero.runOn(alice, it -> it.eat.call("apple"));
         cluster.handOver(hero, cluster.worker(2));

@@ -33,6 +33,17 @@ abstract class StoreContract {
     }
 
     @Test
+    void aRestoreAtTheLowestVersionOnlyReads() {
+        assertThat(await(store().restore(CHEST, 0, 0)).data()).isNull();
+        save(version(1, 1), NEW);
+
+        StoredRecord read = await(store().restore(CHEST, 0, 0));
+
+        assertThat(read.version()).isEqualTo(version(1, 1));
+        assertThat(read.data()).isEqualTo(NEW);
+    }
+
+    @Test
     void aLaterSequenceOrEpochReplacesTheRecord() {
         save(version(1, 9), OLD);
         assertThat(save(version(1, 10), NEW)).isEqualTo(version(1, 10));

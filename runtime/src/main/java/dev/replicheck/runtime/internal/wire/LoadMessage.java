@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.entity.EntityId;
+import java.util.List;
 
 /** Between the workers and the coordinator: asking for an entity to be in the world. */
 public sealed interface LoadMessage extends Message {
@@ -13,14 +14,16 @@ public sealed interface LoadMessage extends Message {
         CREATE
     }
 
+    /** Asks that a player own the entity with this key. Another key may have the same id. */
+    record Avatar(String key, String player) {}
+
     /**
      * Goes to the coordinator, and from there to the entity's worker if it has one.
      *
      * @param asker an incarnation
      * @param number that of the asker's latest request for the entity
-     * @param player whose avatar the entity is to be, or empty
      */
-    record Load(EntityId id, Purpose purpose, int asker, long number, String player) implements LoadMessage {
+    record Load(EntityId id, Purpose purpose, int asker, long number, List<Avatar> avatars) implements LoadMessage {
         public Loaded answer(int line) {
             return new Loaded(id, asker, number, line);
         }

@@ -20,7 +20,7 @@ import dev.replicheck.runtime.internal.wire.AssignmentMessage.Survey;
 import dev.replicheck.runtime.internal.wire.AssignmentMessage.Surveyed;
 import dev.replicheck.runtime.internal.wire.Message;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -66,12 +66,14 @@ final class Assignments {
     private final GameNode node;
     private final Upstream upstream;
     private final Consumer<Message> coordinator;
-    private final Consumer<String> raise;
+    private final Consumer<String> listeners;
     private final Alarm resurvey;
     private final Map<String, Turn> turns = new LinkedHashMap<>();
     private final Set<Turn> waiting = new LinkedHashSet<>();
-    // With the survey that first listed each, in that order. A turn waits for none that came after its own first.
-    private final Map<EntityId, Long> missing = new LinkedHashMap<>();
+    // With the survey that first listed each. A turn waits for none that came after its own first, or it might for
+    // ever.
+    private final Map<EntityId, Long> listed = new HashMap<>();
+    private final Set<EntityId> missing = new HashSet<>();
     // The owner that the directory was last told of.
     private final Map<Primary, String> locals = new LinkedHashMap<>();
     private List<Turn> surveying = List.of();
@@ -84,12 +86,12 @@ final class Assignments {
             GameNode node,
             Upstream upstream,
             Consumer<Message> coordinator,
-            Consumer<String> raise) {
+            Consumer<String> listeners) {
         this.lease = lease;
         this.node = node;
         this.upstream = upstream;
         this.coordinator = coordinator;
-        this.raise = raise;
+        this.listeners = listeners;
         resurvey = new Alarm(loop, this::survey);
     }
 
@@ -121,11 +123,8 @@ final class Assignments {
 
     /** Hears that this worker has a new state of an entity. */
     void onArrived(EntityId id) {
-        if (missing.remove(id) != null && missing.isEmpty()) {
-            // Some may have turned out to be local, and those that came early may have left again.
+        if (missing.remove(id) && missing.isEmpty()) {
             survey();
-        } else if (!waiting.isEmpty() && waiting.stream().anyMatch(turn -> turn.fetched.containsKey(id))) {
-            raiseThoseReady();
         }
     }
 
@@ -185,79 +184,89 @@ final class Assignments {
         }
     }
 
+    // The event is raised only here, since by any other time a ghost may have left or an entity changed hands.
     private void onSurveyed(Surveyed surveyed) {
+        List<Turn> covered = surveying;
+        surveying = List.of();
         surveys++;
-        Set<EntityId> lacking = new LinkedHashSet<>(surveyed.common());
-        lacking.removeIf(this::hasArrived);
-        missing.keySet().retainAll(lacking);
-        lacking.forEach(id -> missing.putIfAbsent(id, surveys));
-        Map<String, Set<EntityId>> owned = new HashMap<>();
-        for (Local local : surveyed.owned()) {
-            owned.computeIfAbsent(local.owner(), absent -> new LinkedHashSet<>())
-                    .add(local.id());
+        listed.keySet().retainAll(new HashSet<>(surveyed.common()));
+        missing.clear();
+        long firstBlocked = Long.MAX_VALUE;
+        for (EntityId id : surveyed.common()) {
+            long since = listed.computeIfAbsent(id, absent -> surveys);
+            firstBlocked = isMissing(id) ? Math.min(firstBlocked, since) : firstBlocked;
         }
-        boolean wasFull = surveying.size() == MOST_PLAYERS_IN_A_SURVEY;
-        for (Turn turn : surveying) {
+        Map<String, List<EntityId>> owned = new HashMap<>();
+        for (Local local : surveyed.owned()) {
+            owned.computeIfAbsent(local.owner(), absent -> new ArrayList<>()).add(local.id());
+        }
+        Set<String> inDoubt = ownersOfOrphans();
+        for (Turn turn : covered) {
             if (waiting.contains(turn)) {
                 turn.firstSurvey = Math.min(turn.firstSurvey, surveys);
-                fetch(turn, owned.getOrDefault(turn.player(), Collections.emptySet()));
+                boolean hasOwn = fetch(turn, owned.getOrDefault(turn.player(), List.of()));
+                if (hasOwn && turn.firstSurvey < firstBlocked && !inDoubt.contains(turn.player()) && lease.isValid()) {
+                    raise(turn);
+                }
             }
         }
-        surveying = List.of();
-        raiseThoseReady();
-        if (!wasFull && waiting.stream().anyMatch(turn -> turn.firstSurvey > surveys)) {
+        if (waiting.isEmpty()) {
+            listed.clear();
+        } else if (waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).anyMatch(turn -> turn.firstSurvey > surveys)) {
             survey();
-        } else if (!waiting.isEmpty()) {
+        } else {
             resurvey.set(RESURVEY_NANOS);
         }
     }
 
-    private void fetch(Turn turn, Set<EntityId> ids) {
+    /** Keeps the player's own entities in view for as long as they are listed at all, and says whether all are here. */
+    private boolean fetch(Turn turn, List<EntityId> own) {
+        own.forEach(id -> turn.fetched.computeIfAbsent(id, node::keepInView));
+        Set<EntityId> local = new HashSet<>(own);
+        boolean areHere = true;
         for (EntityId id : List.copyOf(turn.fetched.keySet())) {
-            if (!ids.contains(id)) {
+            if (!local.contains(id) && !listed.containsKey(id)) {
                 requireNonNull(turn.fetched.remove(id)).cancel();
+            } else if (isMissing(id)) {
+                areHere = false;
             }
         }
-        ids.forEach(id -> turn.fetched.computeIfAbsent(id, node::keepInView));
+        return areHere;
     }
 
-    private void raiseThoseReady() {
-        long blocked =
-                missing.isEmpty() ? surveys + 1 : missing.values().iterator().next();
-        if (waiting.isEmpty() || waiting.iterator().next().firstSurvey >= blocked) {
-            return;
-        }
-        Set<String> inDoubt = new HashSet<>();
+    private Set<String> ownersOfOrphans() {
+        Set<String> owners = new HashSet<>();
         for (EntityId id : upstream.orphans()) {
             Replica ghost = node.replica(id);
             if (ghost != null && ghost.owner() != null && !id.isKeyed()) {
-                inDoubt.add(ghost.owner());
+                owners.add(ghost.owner());
             }
         }
-        for (Turn turn : List.copyOf(waiting)) {
-            if (lease.isValid()
-                    && turn.firstSurvey < blocked
-                    && !inDoubt.contains(turn.player())
-                    && turn.fetched.keySet().stream().allMatch(this::hasArrived)
-                    && waiting.remove(turn)) {
-                raising = turn;
-                raise.accept(turn.player());
-                raising = null;
-                endWait(turn);
-            }
-        }
+        return owners;
     }
 
-    // A ghost that cannot activate here has arrived all the same.
-    private boolean hasArrived(EntityId id) {
-        return node.replica(id) != null || upstream.isSpokenFor(id);
+    private void raise(Turn turn) {
+        waiting.remove(turn);
+        raising = turn;
+        listeners.accept(turn.player());
+        raising = null;
+        endWait(turn);
+    }
+
+    /** Returns whether the entity has yet to arrive, and if so watches for it. One that cannot activate here has arrived. */
+    private boolean isMissing(EntityId id) {
+        if (node.replica(id) != null || upstream.isSpokenFor(id)) {
+            return false;
+        }
+        missing.add(id);
+        return true;
     }
 
     private void endWait(Turn turn) {
         waiting.remove(turn);
-        fetch(turn, Collections.emptySet());
+        turn.fetched.values().forEach(Subscription::cancel);
+        turn.fetched.clear();
         if (waiting.isEmpty()) {
-            missing.clear();
             resurvey.cancel();
         }
     }

@@ -19,6 +19,7 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.LoadMessage;
+import dev.replicheck.runtime.internal.wire.LoadMessage.Avatar;
 import dev.replicheck.runtime.internal.wire.LoadMessage.Load;
 import dev.replicheck.runtime.internal.wire.LoadMessage.Loaded;
 import dev.replicheck.runtime.internal.wire.LoadMessage.Purpose;
@@ -59,8 +60,8 @@ final class Loads {
         final long madeAt = loop.now();
         /** The line that the entity was said to be on, after this request was made. */
         int line = Integer.MAX_VALUE;
-        /** Whose avatar the entity is, or empty. */
-        String player = "";
+
+        List<Avatar> avatar = List.of();
 
         OpenRequest(Purpose purpose, @Nullable SpawnRecipe<?> recipe, Consumer<@Nullable Replica> action) {
             this.purpose = purpose;
@@ -92,9 +93,8 @@ final class Loads {
                     requests.stream().map(request -> request.purpose).toList());
         }
 
-        String player() {
-            return Collections.max(
-                    requests.stream().map(request -> request.player).toList());
+        List<Avatar> avatars() {
+            return requests.stream().flatMap(request -> request.avatar.stream()).toList();
         }
     }
 
@@ -138,8 +138,19 @@ final class Loads {
     /** Is {@link #findOrSpawn}, and makes the player the owner even of an entity that exists already. */
     void findOrSpawnAvatar(SpawnRecipe<?> recipe, String player) {
         OpenRequest request = creation(recipe.ownedBy(player), found -> {});
-        request.player = player;
+        request.avatar = List.of(new Avatar(recipe.name(), player));
         open(EntityId.ofKey(recipe.requireKey()), request);
+    }
+
+    /** Gives up on the avatars of a player who has left. */
+    void cancelAvatarsOf(String player) {
+        for (Wanted entity : List.copyOf(wanted.values())) {
+            for (OpenRequest request : List.copyOf(entity.requests)) {
+                if (request.avatar.stream().anyMatch(avatar -> avatar.player().equals(player))) {
+                    close(entity, request);
+                }
+            }
+        }
     }
 
     /** Gives {@code action} this worker's copy of any entity, loading it if need be; or null if it is gone. */
@@ -207,7 +218,7 @@ final class Loads {
             saver.whenSaved(primary).then(() -> primary.setNeverSaved(false));
         }
         List<OpenRequest> served = List.copyOf(entity.requests);
-        onAskedHere(primary, entity.purpose(), entity.player(), true);
+        onAskedHere(primary, entity.purpose(), entity.avatars(), true);
         entity.isActivating = true;
         try {
             activation.run();
@@ -276,7 +287,7 @@ final class Loads {
         entity.askedAt = loop.now();
         entity.inView = entity.inView == null ? node.keepInView(entity.id) : entity.inView;
         long number = entity.requests.get(entity.requests.size() - 1).number;
-        coordinator.accept(new Load(entity.id, entity.purpose(), lease.incarnation(), number, entity.player()));
+        coordinator.accept(new Load(entity.id, entity.purpose(), lease.incarnation(), number, entity.avatars()));
         retry.set(RETRY_NANOS);
     }
 
@@ -297,7 +308,7 @@ final class Loads {
         if (primary == null) {
             coordinator.accept(load.answer(Loaded.ABSENT));
         } else if (serves(primary, load.purpose()) && !primary.isNeverSaved()) {
-            onAskedHere(primary, load.purpose(), load.player(), false);
+            onAskedHere(primary, load.purpose(), load.avatars(), false);
             coordinator.accept(load.answer(primary.replica().version().line()));
         }
     }
@@ -330,7 +341,7 @@ final class Loads {
             if (request.line == Loaded.ABSENT) {
                 finish(entity, request, null);
             } else if (primary != null && serves(primary, request.purpose)) {
-                onAskedHere(primary, request.purpose, request.player, false);
+                onAskedHere(primary, request.purpose, request.avatar, false);
                 finish(entity, request, copy);
             } else if (primary == null && copy != null && copy.version().line() >= request.line) {
                 finish(entity, request, copy);
@@ -343,9 +354,12 @@ final class Loads {
         return primary.canWrite() && (purpose == Purpose.BORROW || !primary.isMarkedForUnloading());
     }
 
-    private void onAskedHere(Primary primary, Purpose purpose, String player, boolean isNew) {
-        if (!player.isEmpty() && !player.equals(primary.replica().owner())) {
-            primary.replica().entity().get(NetBindingComponent.class).setOwner(player);
+    private void onAskedHere(Primary primary, Purpose purpose, List<Avatar> avatars, boolean isNew) {
+        Replica replica = primary.replica();
+        for (Avatar avatar : avatars) {
+            if (avatar.key().equals(replica.name()) && !avatar.player().equals(replica.owner())) {
+                replica.entity().get(NetBindingComponent.class).setOwner(avatar.player());
+            }
         }
         if (primary.id().isKeyed()) {
             leftovers.onAsked(primary, purpose, isNew);

@@ -508,6 +508,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public void onSessionEnded(String player) {
             assignments.forget(player);
+            loads.cancelAvatarsOf(player);
             leftovers.onSessionEnded(player);
         }
 

@@ -10,6 +10,8 @@ import dev.replicheck.runtime.internal.authority.AuthorityFixture;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.node.FakeEnvironment;
 import dev.replicheck.runtime.internal.node.FakeEnvironment.FakePeer;
+import dev.replicheck.runtime.internal.record.DirectoryRows;
+import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
@@ -18,8 +20,13 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.LoadMessage.Load;
+import dev.replicheck.runtime.internal.wire.LoadMessage.Purpose;
 import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.runtime.store.RecordVersion;
+import dev.replicheck.runtime.store.StoredRecord;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
@@ -100,6 +107,44 @@ class CoordinatorTest {
         assertThat(join("worker").heard(Admitted.class)).hasSize(1);
     }
 
+    @Test
+    @Tag("K1")
+    void aKeyIsGrantedToOneAskerOnTheEpochAfterItsRecords() throws GeneralSecurityException {
+        start();
+        FakePeer first = join("first");
+        FakePeer second = join("second");
+        EntityId hero = EntityId.ofKey("hero");
+
+        // A late repeat, from before the hero was unloaded.
+        second.say(new Register(hero, 1, 1, true));
+        first.say(new Load(hero, Purpose.CREATE, 1, 1, List.of()));
+        second.say(new Load(hero, Purpose.CREATE, 2, 1, List.of()));
+        world.restores.remove(0).answer().complete(new StoredRecord(new RecordVersion(3, 7, 9), null));
+        world.pass(Duration.ZERO);
+        commit(true);
+
+        assertThat(first.heard(Restore.class)).containsExactly(new Restore(hero, 4, 8));
+        assertThat(second.heard(Restore.class)).isEmpty();
+        assertThat(world.restores).isEmpty();
+    }
+
+    @Test
+    void aWorkerForWhichNoIdsAreLeftIsRefused() throws GeneralSecurityException {
+        CounterRow starts = new CounterRow("incarnation", 8_388_606);
+        world.directory.put(starts.key(), DirectoryRows.encode(starts));
+        start();
+
+        assertThat(join("last").heard(Admitted.class))
+                .extracting(Admitted::incarnation)
+                .containsExactly(8_388_607);
+        assertThat(join("next").heard(Refusal.class))
+                .singleElement()
+                .matches(Refusal::permanent)
+                .extracting(Refusal::reason)
+                .asString()
+                .startsWith("Workers have started 8388607 times on this store, which is the limit");
+    }
+
     private void start() {
         new Coordinator(GAME, world, secret).start();
         world.pass(Duration.ZERO);
@@ -135,7 +180,9 @@ class CoordinatorTest {
                 key,
                 world.address(),
                 GameDefinition.of(GAME).schema()));
-        commit(true);
+        if (!world.commits.isEmpty()) {
+            commit(true);
+        }
         return worker;
     }
 

@@ -16,6 +16,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
@@ -26,6 +27,7 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
@@ -86,6 +88,20 @@ class ClientsTest {
         upstream.onLocated(new Located(CHEST, 0, DirectoryMessage.GONE));
 
         assertThat(alice.heard()).containsExactly(new Despawn(CHEST, EntityVersion.NONE), new Synced());
+    }
+
+    @Test
+    @Tag("K2")
+    void lateWordThatAnEntityIsGoneSparesItsNextLoad() {
+        EntityVersion loaded = new EntityVersion(2, 2, 1);
+        cache.apply(new Snapshot(new Envelope(CHEST, loaded, 0, null, null), Bytes.NONE, List.of(), 0, List.of()), 1);
+        upstream.expect(CHEST, 1);
+
+        upstream.onLocated(new Located(CHEST, 1, DirectoryMessage.GONE));
+        assertThat(cache.versionOf(CHEST)).isEqualTo(loaded);
+
+        upstream.onLocated(new Located(CHEST, 2, DirectoryMessage.GONE));
+        assertThat(cache.versionOf(CHEST)).isNull();
     }
 
     private FakePeer hello(long key, List<EntityId> held) {

@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.random.RandomGenerator;
@@ -38,6 +39,7 @@ public final class FakeEnvironment implements NodeEnvironment, Store, Probe {
     public final List<Asked<StoredRecord, RecordVersion>> saves = new ArrayList<>();
     public final List<Asked<EntityId, StoredRecord>> restores = new ArrayList<>();
     public final List<Asked<Map<String, byte[]>, Boolean>> commits = new ArrayList<>();
+    public final Map<String, byte[]> directory = new TreeMap<>();
     public final List<Throwable> failures = new ArrayList<>();
     public final List<String> tripped = new ArrayList<>();
     public long nanos;
@@ -175,7 +177,7 @@ public final class FakeEnvironment implements NodeEnvironment, Store, Probe {
 
     @Override
     public CompletionStage<StoredDirectory> openDirectory() {
-        return CompletableFuture.completedStage(new StoredDirectory(1, Map.of()));
+        return CompletableFuture.completedStage(new StoredDirectory(1, directory));
     }
 
     @Override

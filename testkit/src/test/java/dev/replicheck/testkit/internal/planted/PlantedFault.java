@@ -5,17 +5,20 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.KEYS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LIMITS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLACES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETURNS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
 
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.testkit.internal.explore.Trial;
@@ -135,7 +138,19 @@ enum PlantedFault {
     LEAVERS_ENTITIES_STAY("I14", PLAY, "Leftovers>Replica.isPersistent", returns(true)),
 
     BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
-    PLACEMENTS_ARE_FORGOTTEN("I15", PLACES, "HandoverPlanner>Primary.placedOn", returns(null));
+    PLACEMENTS_ARE_FORGOTTEN("I15", PLACES, "HandoverPlanner>Primary.placedOn", returns(null)),
+
+    LATE_SPAWNS_STAY("I14", KEYS, "Leftovers>Set.contains", returns(false)),
+    AVATARS_STAY_LOADED("I14", KEYS, "Leftovers>Unloads.request", skipped()),
+    LOGINS_COME_BEFORE_RESTORES("I14", RETURNS, "Surveyed.common", returns(List.of())),
+    RELINQUISHING_DELETES("I10", RETURNS, "Binding.isRelinquished", returns(false)),
+    EACH_ASKER_GETS_ITS_OWN(
+            "I16",
+            KEYS,
+            "Loads>EntityId.ofKey",
+            call -> new EntityId(((EntityId) call.proceed()).value() + call.count())),
+    UNLOADING_DOES_NOT_WAIT("I16", KEYS, "Unloads>PendingSave.then", call -> call.run((Runnable) call.argument(1))),
+    A_LOAD_SPAWNS_AFRESH("I16", KEYS, "Restorer>StoredRecord.data", returns(null));
 
     /** The spec that meets the fault. */
     @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
@@ -152,6 +167,8 @@ enum PlantedFault {
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),
         BARGAINS(new ExpeditionsTest()::pedlarsBargain),
         LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits),
+        KEYS(new KeyedLivesTest()::pursesAreLoadedAndUnloaded),
+        RETURNS(new KeyedLivesTest()::aPlayerReturnsWhileTheirChestsWorkerIsDown),
         PLACES(new PlacesTest()::cratesMoveAndArePlaced);
 
         final Trial.Body body;

@@ -1,12 +1,15 @@
 package dev.replicheck.ci;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -45,6 +48,10 @@ class ArchitectureTest {
     /** Classes that make such a set or map only to look things up in it, or that sort it before they iterate. */
     private static final List<String> NEVER_ITERATE_THEM = List.of("Sight", "Values");
 
+    /** An instruction to the static checks, and no part of what runs. */
+    private static final DescribedPredicate<JavaClass> IS_ONLY_A_MARK =
+            JavaClass.Predicates.simpleName("OutsideSimulation");
+
     private static JavaClasses classesIn(String... folders) {
         return new ClassFileImporter()
                 .importPaths(
@@ -52,13 +59,19 @@ class ArchitectureTest {
     }
 
     @Test
-    void simnetUsesOnlyNettyAndTheJdk() {
+    void simnetUsesOnlyNettyTheJdkAndWhatItsAgentNeeds() {
         classes()
                 .that()
                 .resideInAPackage("dev.replicheck.simnet..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.replicheck.simnet..", "io.netty..", "java..", "org.jspecify..")
+                .resideInAnyPackage(
+                        "dev.replicheck.simnet..",
+                        "io.netty..",
+                        "org.objectweb.asm..",
+                        "net.bytebuddy.agent",
+                        "java..",
+                        "org.jspecify..")
                 .check(PRODUCT);
     }
 
@@ -71,6 +84,10 @@ class ArchitectureTest {
                 ".scheduler",
                 ".link",
                 ".socket",
+                ".agent",
+                ".loader",
+                ".program",
+                ".hook",
                 ".channel",
                 "");
     }
@@ -124,7 +141,7 @@ class ArchitectureTest {
             SliceAssignment eachPackage = new SliceAssignment() {
                 @Override
                 public SliceIdentifier getIdentifierOf(JavaClass type) {
-                    return type.getPackageName().startsWith(root)
+                    return type.getPackageName().startsWith(root) && !IS_ONLY_A_MARK.test(type)
                             ? SliceIdentifier.of(type.getPackageName())
                             : SliceIdentifier.ignore();
                 }
@@ -202,8 +219,8 @@ class ArchitectureTest {
                     .that()
                     .resideInAPackage(packages[i])
                     .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(Arrays.copyOfRange(packages, i + 1, packages.length))
+                    .dependOnClassesThat(resideInAnyPackage(Arrays.copyOfRange(packages, i + 1, packages.length))
+                            .and(not(IS_ONLY_A_MARK)))
                     .check(PRODUCT);
         }
     }

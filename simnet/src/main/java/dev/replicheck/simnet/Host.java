@@ -19,7 +19,7 @@ import java.time.Instant;
 import java.util.random.RandomGenerator;
 
 /**
- * A simulated machine that runs one single-threaded process.
+ * A simulated machine that runs one single-threaded process, and any {@linkplain #launch programs}.
  *
  * <p>Timers, channels and the random generator belong to one boot of the host, and a crash discards them.
  */
@@ -56,6 +56,27 @@ public interface Host {
      * @return this host
      */
     Host start(StartUp startUp);
+
+    /**
+     * Runs a JVM program, unmodified, as a process of this host: now, and afresh after each restart. Its threads, clocks,
+     * randomness and sockets are simulated. Its {@code main} begins as soon as the test lets time pass.
+     *
+     * @throws IllegalArgumentException if the class has no {@code main} method
+     */
+    default Program launch(Class<?> mainClass, String... args) {
+        throw new UnsupportedOperationException("Only a simulation's hosts run programs");
+    }
+
+    /**
+     * Runs a lambda as a program, as {@link #launch(Class, String...)} does a class. It sees its own copy of every static
+     * field. It may capture objects of the JDK, which it shares with the test, and enums and objects with only final
+     * fields, which are copied.
+     *
+     * @throws IllegalArgumentException if it captures another object of the test's classes
+     */
+    default Program launch(Program.Main main) {
+        throw new UnsupportedOperationException("Only a simulation's hosts run programs");
+    }
 
     /** False between a crash and the restart. */
     boolean isUp();

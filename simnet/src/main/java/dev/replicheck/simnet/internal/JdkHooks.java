@@ -1,6 +1,16 @@
 package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.hook.ClockHooks;
+import dev.replicheck.simnet.internal.hook.EscapeHooks;
+import dev.replicheck.simnet.internal.hook.MemoryHooks;
+import dev.replicheck.simnet.internal.hook.PoolHooks;
+import dev.replicheck.simnet.internal.hook.ProcessHooks;
+import dev.replicheck.simnet.internal.hook.RandomHooks;
+import dev.replicheck.simnet.internal.hook.ReflectionHooks;
+import dev.replicheck.simnet.internal.hook.RegistryHooks;
+import dev.replicheck.simnet.internal.hook.ThreadHooks;
+import dev.replicheck.simnet.internal.hook.WaitHooks;
 import java.util.List;
 
 /** Lists the classes that have {@link Hook} methods. Of two hooks on one target, the earlier is asked first. */
@@ -8,6 +18,16 @@ final class JdkHooks {
     private JdkHooks() {}
 
     static List<Class<?>> all() {
-        return List.of();
+        return List.of(
+                WaitHooks.class,
+                ThreadHooks.class,
+                PoolHooks.class,
+                ClockHooks.class,
+                RandomHooks.class,
+                ProcessHooks.class,
+                RegistryHooks.class,
+                MemoryHooks.class,
+                ReflectionHooks.class,
+                EscapeHooks.class);
     }
 }

@@ -2,6 +2,7 @@ package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.Program;
 import dev.replicheck.simnet.internal.channel.Bootstraps;
 import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
 import dev.replicheck.simnet.internal.channel.HostChannels;
@@ -11,6 +12,7 @@ import dev.replicheck.simnet.internal.channel.NettyTimer;
 import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
+import dev.replicheck.simnet.internal.program.LaunchedProgram;
 import dev.replicheck.simnet.internal.scheduler.Arguments;
 import dev.replicheck.simnet.internal.scheduler.FaultState;
 import dev.replicheck.simnet.internal.scheduler.Machine;
@@ -176,6 +178,22 @@ public final class SimHost implements Host {
             scheduler.afterScriptedCall();
         }
         return this;
+    }
+
+    @Override
+    public Program launch(Class<?> mainClass, String... args) {
+        return keepRunning(world.programs().add(machine, stack, mainClass, List.of(args)));
+    }
+
+    @Override
+    public Program launch(Program.Main main) {
+        return keepRunning(world.programs().add(machine, stack, main));
+    }
+
+    private Program keepRunning(LaunchedProgram program) {
+        onCrash(program::crashed);
+        start(host -> program.boot());
+        return program;
     }
 
     private void runStartUp(StartUp startUp) {

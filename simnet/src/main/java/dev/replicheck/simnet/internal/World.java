@@ -5,6 +5,7 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
 import dev.replicheck.simnet.internal.choice.Choices;
 import dev.replicheck.simnet.internal.choice.Overrides;
+import dev.replicheck.simnet.internal.program.Programs;
 import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
@@ -34,6 +35,8 @@ public final class World {
     private final Moments moments = new Moments();
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
     private Instant calendarOrigin = FIRST_DATE;
+    private @Nullable Programs programs;
+    private boolean freshPrograms;
     private boolean toleratesLeaks;
 
     /** A world at time 0. {@code recording} keeps the full trace, and not only its hash. */
@@ -53,6 +56,32 @@ public final class World {
 
     public Moments moments() {
         return moments;
+    }
+
+    /** The first call in a JVM installs the agent. */
+    Programs programs() {
+        scheduler.checkThread();
+        if (programs == null) {
+            programs = new Programs(scheduler, JdkHooks::all, freshPrograms);
+        }
+        return programs;
+    }
+
+    /** Null unless the run has launched one. */
+    public @Nullable Programs launchedPrograms() {
+        return programs;
+    }
+
+    /** Gives each process classes that no other has used, which is slower and surer. Call it before any launch. */
+    public void loadProgramsAfresh() {
+        freshPrograms = true;
+    }
+
+    /** Ends every program's threads. A run that has launched one needs this even if it has failed. */
+    public void endPrograms() {
+        if (programs != null) {
+            programs.close();
+        }
     }
 
     /** The host of this name, made and booted on first use. */
@@ -96,6 +125,7 @@ public final class World {
 
     /** Ends the run: drops the hooks and closes every channel with no time passing. Throws if buffers stay unreleased. */
     public void close() {
+        endPrograms();
         scheduler.beginClosing();
         hosts().forEach(SimHost::heal);
         hosts().forEach(host -> host.channels().closeAll());

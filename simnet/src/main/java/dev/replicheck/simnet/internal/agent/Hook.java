@@ -18,7 +18,11 @@ import java.lang.annotation.Target;
 @Target(ElementType.METHOD)
 @Repeatable(Hook.Several.class)
 public @interface Hook {
-    /** The target, such as {@code "java.net.InetAddress#getAllByName"}. A nested class is written with {@code $}. */
+    /** For {@link #within}: all of the JDK whose threads, monitors and clocks are simulated. */
+    String EVERYWHERE = "*";
+
+    /** The target, such as {@code "java.net.InetAddress#getAllByName"}. A nested class is written with {@code $}.
+     * For {@link At#READ}, the class's name may end in {@code *}. */
     String value();
 
     /** Where the call is put. */
@@ -50,7 +54,7 @@ public @interface Hook {
          * one to use. A constructor passes its receiver.
          */
         AFTER,
-        /** In place of each call of the target, which may be native, and of each method reference to it. */
+        /** In place of each call of a target in {@code java.base}, which may be native, and of each method reference to it. */
         CALL,
         /** After each read of a static field. The hook takes the value, and returns the one to use. */
         READ,

@@ -211,6 +211,16 @@ public final class Scheduler {
         thread = Thread.currentThread();
     }
 
+    /** Makes a program's thread the simulation's, for one event. */
+    public void moveTo(Thread borrower) {
+        thread = borrower;
+    }
+
+    /** The thread that the simulation is on. Another thread may see an earlier one. */
+    public Thread thread() {
+        return thread;
+    }
+
     /** A time plus a delay, where a sum that is too large means never. */
     public static long plus(long nanos, long delay) {
         long sum = nanos + Math.max(0, delay);

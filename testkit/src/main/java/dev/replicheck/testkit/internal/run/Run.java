@@ -48,6 +48,7 @@ public final class Run {
         ignored = EnumSet.noneOf(Invariant.class);
         settings.find(Settings.IGNORE).ifPresent(invariants -> invariants.forEach(this::ignore));
         world.scheduler().tolerate(Assumptions::isFailed);
+        ending.onShutdown(world::endPrograms);
         arguments.name("host", Host.class, Host::name, world::findHost);
     }
 

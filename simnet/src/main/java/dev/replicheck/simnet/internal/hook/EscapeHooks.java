@@ -1,0 +1,54 @@
+package dev.replicheck.simnet.internal.hook;
+
+import static dev.replicheck.simnet.internal.agent.Hook.At.BEFORE;
+
+import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.ThreadDump;
+import org.jspecify.annotations.Nullable;
+
+/** The ways out of the simulation, each closed where the JDK would call the operating system. */
+@SuppressWarnings("DoNotCallSuggester") // the JDK calls them
+public final class EscapeHooks {
+    private EscapeHooks() {}
+
+    @Hook(value = "sun.nio.ch.Net#socket", at = BEFORE)
+    @Hook(value = "sun.nio.ch.Net#serverSocket", at = BEFORE)
+    @Hook(value = "sun.nio.ch.UnixDomainSockets#socket", at = BEFORE)
+    public static void realSocket() {
+        throw ProgramThread.require().escape(calledByTheProgram() + " to open a real socket");
+    }
+
+    @Hook(value = "sun.nio.ch.AsynchronousChannelGroupImpl#<init>", at = BEFORE)
+    public static void asynchronousChannels() {
+        throw ProgramThread.require().escape(calledByTheProgram() + " to use real asynchronous sockets");
+    }
+
+    @Hook(value = "java.lang.ProcessImpl#start", at = BEFORE)
+    public static void childProcess() {
+        throw ProgramThread.require().escape(calledByTheProgram() + " to start a child process");
+    }
+
+    /** A library that can do without its native code then does, as on a platform for which it has none. */
+    @Hook(value = "java.lang.Runtime#load0", at = BEFORE, when = "isForAProgram")
+    @Hook(value = "java.lang.Runtime#loadLibrary0", at = BEFORE, when = "isForAProgram")
+    public static void nativeLibrary(Runtime runtime, Class<?> caller, String name) {
+        throw new UnsatisfiedLinkError("System.load: a simulated program cannot load the native library " + name);
+    }
+
+    public static boolean isForAProgram(Runtime runtime, @Nullable Class<?> caller, String name) {
+        return caller != null && !caller.getModule().isNamed();
+    }
+
+    /** The outermost of the JDK's methods that the thread is in. */
+    private static String calledByTheProgram() {
+        String call = "the JDK";
+        for (StackTraceElement frame : ThreadDump.stackOf(Thread.currentThread())) {
+            if (frame.getModuleName() == null) {
+                break;
+            }
+            call = frame.getClassName() + "." + frame.getMethodName();
+        }
+        return call;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.replicheck.simnet.internal.hook;
+
+import static dev.replicheck.simnet.internal.agent.Hook.At.BEFORE;
+import static dev.replicheck.simnet.internal.agent.Hook.At.OUTSIDE;
+import static dev.replicheck.simnet.internal.agent.Hook.At.READ;
+
+import dev.replicheck.simnet.internal.OutsideSimulation;
+import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.agent.JdkAccess;
+import dev.replicheck.simnet.internal.program.ProgramThread;
+import java.lang.invoke.VarHandle;
+import java.security.SecureRandom;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Whatever would be seeded by the machine is seeded by the run. */
+@OutsideSimulation("it replaces these sources")
+public final class RandomHooks {
+    private static final Class<?> SHA1PRNG = JdkAccess.type("sun.security.provider.SecureRandom");
+    private static final VarHandle SHA1PRNG_STATE = JdkAccess.field(SHA1PRNG, "state", byte[].class);
+
+    private RandomHooks() {}
+
+    @Hook("java.util.Random#seedUniquifier")
+    public static long nextSeed() {
+        return ProgramThread.calling().random().nextLong();
+    }
+
+    @Hook("java.lang.Math#random")
+    @Hook("java.lang.StrictMath#random")
+    public static double nextDouble() {
+        return ProgramThread.calling().random().nextDouble();
+    }
+
+    @Hook("java.util.Collections#shuffle")
+    public static void shuffle(List<?> list) {
+        Collections.shuffle(list, new Random(nextSeed()));
+    }
+
+    @Hook(value = "java.util.SplittableRandom#defaultGen", at = READ, within = "java.util.SplittableRandom")
+    @Hook(
+            value = "jdk.*#defaultGen",
+            at = READ,
+            within = {"jdk.random.", "jdk.internal.random."})
+    @Hook(
+            value = "jdk.*#DEFAULT_GEN",
+            at = READ,
+            within = {"jdk.random.", "jdk.internal.random."})
+    public static AtomicLong seeds(AtomicLong real) {
+        return new AtomicLong(nextSeed());
+    }
+
+    /** A program's thread is seeded when it starts. */
+    @Hook("java.util.concurrent.ThreadLocalRandom#localInit")
+    public static void keepSeed() {}
+
+    /** Only the order of iteration depends on these two. */
+    @Hook(value = "java.util.ImmutableCollections#SALT32L", at = READ, within = "java.util.ImmutableCollections")
+    public static long salt(long real) {
+        return ProgramThread.calling().process().key() >>> 32;
+    }
+
+    @Hook(value = "java.util.ImmutableCollections#REVERSE", at = READ, within = "java.util.ImmutableCollections")
+    public static boolean reverse(boolean real) {
+        return (ProgramThread.calling().process().key() & 1) == 0;
+    }
+
+    @Hook(value = "java.security.SecureRandom#nextBytes", when = "seedsItself")
+    public static void nextBytes(SecureRandom source, byte[] bytes) {
+        ProgramThread.calling().random().nextBytes(bytes);
+    }
+
+    /** SHA1PRNG promises the same bytes for the same seed. */
+    public static boolean seedsItself(SecureRandom source, byte[] bytes) {
+        return !"SHA1PRNG".equals(source.getAlgorithm());
+    }
+
+    @Hook("java.security.SecureRandom#nextBytes")
+    public static void nextBytesWith(SecureRandom source, byte[] bytes, Object parameters) {
+        nextBytes(source, bytes);
+    }
+
+    @Hook("java.security.SecureRandom#generateSeed")
+    public static byte[] generateSeed(SecureRandom source, int length) {
+        if (length < 0) {
+            throw new IllegalArgumentException("numBytes cannot be negative");
+        }
+        return seedOf(length);
+    }
+
+    @Hook(value = "sun.security.provider.SecureRandom#engineNextBytes", at = BEFORE)
+    public static void seedIfUnseeded(Object generator, byte[] bytes) {
+        if (SHA1PRNG_STATE.get(generator) == null) {
+            SHA1PRNG_STATE.set(generator, seedOf(20));
+        }
+    }
+
+    /** These draw numbers only when a cache of the whole JVM is cold, and the numbers show in no result. */
+    @Hook(value = "sun.security.rsa.RSACore#getBlindingRandomPair", at = OUTSIDE)
+    @Hook(value = "sun.security.jca.ProviderConfig#getProvider", at = OUTSIDE)
+    @Hook(value = "javax.crypto.JceSecurity#getVerificationResult", at = OUTSIDE)
+    public static void onceForTheJvm() {}
+
+    private static byte[] seedOf(int length) {
+        byte[] seed = new byte[length];
+        ProgramThread.calling().random().nextBytes(seed);
+        return seed;
+    }
+}

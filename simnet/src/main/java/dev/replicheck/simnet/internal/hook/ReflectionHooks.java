@@ -1,0 +1,91 @@
+package dev.replicheck.simnet.internal.hook;
+
+import static dev.replicheck.simnet.internal.agent.Hook.At.AFTER;
+import static dev.replicheck.simnet.internal.agent.Hook.At.BEFORE;
+
+import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.loader.ProgramLoader;
+import dev.replicheck.simnet.internal.loader.Statics;
+import dev.replicheck.simnet.internal.program.ClassInitialisation;
+import dev.replicheck.simnet.internal.program.ProgramThread;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** The uses of a class by which the JVM would initialise it, and that the guards in its own code do not see. */
+public final class ReflectionHooks {
+    private static final String LOOKUP = "java.lang.invoke.MethodHandles$Lookup";
+
+    private ReflectionHooks() {}
+
+    @Hook(value = "java.lang.Class#forName", at = AFTER)
+    public static Class<?> found(Class<?> type, String name) {
+        ClassInitialisation.ensure(type);
+        return type;
+    }
+
+    @Hook(value = "java.lang.Class#forName", at = AFTER)
+    public static Class<?> found(Class<?> type, String name, boolean initialise, ClassLoader loader) {
+        return initialise ? found(type, name) : type;
+    }
+
+    @Hook(value = LOOKUP + "#ensureInitialized", at = BEFORE)
+    @Hook(value = "sun.misc.Unsafe#ensureClassInitialized", at = BEFORE, until = 21)
+    @Hook(value = "sun.misc.Unsafe#allocateInstance", at = BEFORE)
+    public static void initialise(Object receiver, Class<?> type) {
+        ClassInitialisation.ensure(type);
+    }
+
+    @Hook(value = LOOKUP + "#findStaticGetter", at = BEFORE)
+    @Hook(value = LOOKUP + "#findStaticSetter", at = BEFORE)
+    @Hook(value = LOOKUP + "#findStaticVarHandle", at = BEFORE)
+    public static void findField(Object lookup, Class<?> owner, String name, Class<?> type) {
+        ClassInitialisation.ensure(owner);
+    }
+
+    @Hook(value = LOOKUP + "#unreflectGetter", at = BEFORE)
+    @Hook(value = LOOKUP + "#unreflectSetter", at = BEFORE)
+    @Hook(value = LOOKUP + "#unreflectVarHandle", at = BEFORE)
+    @Hook(value = "sun.misc.Unsafe#staticFieldBase", at = BEFORE)
+    public static void reachField(Object receiver, Field field) {
+        useField(field);
+    }
+
+    @Hook(value = "java.lang.reflect.Field#getFieldAccessor", at = BEFORE, until = 17)
+    public static void useField(Field field, Object instance) {
+        useField(field);
+    }
+
+    @Hook(value = "java.lang.reflect.Field#getFieldAccessor", at = BEFORE, since = 18)
+    @Hook(value = "java.lang.reflect.Field#getOverrideFieldAccessor", at = BEFORE, since = 18)
+    public static void useField(Field field) {
+        if (Modifier.isStatic(field.getModifiers())) {
+            ClassInitialisation.ensure(field.getDeclaringClass());
+        }
+    }
+
+    /** An interface's own field stays empty, since its value is kept in a holder. */
+    @Hook(value = "java.lang.reflect.Field#get", at = AFTER)
+    public static @Nullable Object read(@Nullable Object value, Field field, Object instance)
+            throws IllegalAccessException {
+        Class<?> owner = field.getDeclaringClass();
+        if (owner.isInterface() && ProgramThread.outside(() -> ProgramLoader.resets(owner))) {
+            for (Field held : Statics.holderOf(owner).getFields()) {
+                if (held.getName().equals(field.getName())) {
+                    return ProgramThread.outside(() -> held.get(null));
+                }
+            }
+        }
+        return value;
+    }
+
+    /** The JDK keeps annotations for good, and the next process would make other constants. */
+    @Hook(value = "sun.reflect.annotation.AnnotationParser#parseEnumValue", at = AFTER)
+    public static Object inAnnotation(Object value, Class<?> type, Object buffer, Object pool, Class<?> container) {
+        if (type.getClassLoader() instanceof ProgramLoader loader
+                && ProgramThread.outside(() -> ProgramLoader.resets(type))) {
+            loader.spoil();
+        }
+        return value;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.replicheck.simnet.internal.loader;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.replicheck.simnet.internal.agent.Code;
+import dev.replicheck.simnet.internal.agent.Hooks;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Rewrites one class of a program. Its monitors become the simulation's alone: real ones would be shared with other
+ * processes, for a string constant say. Its handlers and loops learn to give way when its process ends.
+ */
+final class ProgramRewriter {
+    private final ClassPath classes;
+    private final Hooks hooks;
+    private final ClassNode type = new ClassNode();
+    private final Hooks.Site site;
+    private final StaticsRewriter statics;
+    private final boolean resets;
+
+    /** {@code facts} is null for a class that has no file. */
+    ProgramRewriter(ClassPath classes, Hooks hooks, @Nullable ClassFacts facts, byte[] bytes) {
+        this.classes = classes;
+        this.hooks = hooks;
+        new ClassReader(bytes).accept(type, ClassReader.EXPAND_FRAMES);
+        site = new Hooks.Site(
+                type.name, false, (sub, base) -> classes.inherits(sub.equals(type.name) ? type.superName : sub, base));
+        statics = new StaticsRewriter(type, facts);
+        resets = facts != null && facts.resets();
+    }
+
+    byte[] rewrite() {
+        // The first format in which code can name a class.
+        type.version = (type.version & 0xffff) < V1_5 ? V1_5 : type.version;
+        for (MethodNode method : type.methods) {
+            if (method.instructions.size() > 0) {
+                rewrite(method);
+            }
+        }
+        statics.finish();
+        if ((type.version & 0xffff) < V1_6) {
+            type.methods.forEach(ProgramRewriter::dropFrames);
+        }
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        type.accept(writer);
+        return writer.toByteArray();
+    }
+
+    private void rewrite(MethodNode method) {
+        if (method.name.equals("finalize") && method.desc.equals("()V") && (method.access & ACC_STATIC) == 0) {
+            // The JVM would run it on a thread of its own, whenever it liked. It ignores an empty one.
+            method.instructions = Code.of(new InsnNode(RETURN));
+            method.tryCatchBlocks.clear();
+            method.localVariables = null;
+            method.visibleLocalVariableAnnotations = null;
+            method.invisibleLocalVariableAnnotations = null;
+            return;
+        }
+        SwitchPoints points = new SwitchPoints(method);
+        Set<LabelNode> passed = Collections.newSetFromMap(new IdentityHashMap<>());
+        InsnList code = method.instructions;
+        for (AbstractInsnNode instruction : code.toArray()) {
+            if (instruction instanceof LabelNode label) {
+                passed.add(label);
+            } else if (instruction instanceof JumpInsnNode jump && passed.contains(jump.label)) {
+                code.insertBefore(jump, Code.probe("loop"));
+            } else if (instruction.getOpcode() == MONITORENTER) {
+                code.set(instruction, Code.probeOfObject("enterMonitor"));
+            } else if (instruction.getOpcode() == MONITOREXIT) {
+                code.set(instruction, Code.probeOfObject("exitMonitor"));
+            } else if (instruction instanceof FieldInsnNode use) {
+                rewriteUse(method, points, use);
+            } else if (instruction instanceof MethodInsnNode call) {
+                points.mark(call, site);
+                if (Code.isHashCall(call.getOpcode(), call.owner, call.name, call.desc)) {
+                    Code.filterHash(method, call);
+                }
+            }
+            hooks.apply(site, method, instruction);
+        }
+        for (LabelNode handler : Code.handlers(method, true)) {
+            Code.guardHandler(method, handler);
+        }
+        if ((method.access & ACC_SYNCHRONIZED) != 0) {
+            method.access &= ~ACC_SYNCHRONIZED;
+            InsnList enter = Code.of(Code.monitorOf(type.name, method), Code.probeOfObject("enterMonitor"));
+            Code.around(method, enter, "exitInnermostMonitor");
+        }
+        if (method.name.equals("<clinit>") && !resets) {
+            Code.around(method, Code.of(Code.probe("holdSwitches")), "allowSwitches");
+        }
+    }
+
+    private void rewriteUse(MethodNode method, SwitchPoints points, FieldInsnNode use) {
+        ClassFacts declarer = classes.declarerOf(use.owner, use.name);
+        FieldNode field = declarer == null ? null : declarer.field(use.name);
+        if (declarer != null && field != null) {
+            points.mark(use, field);
+            statics.guard(method, use, declarer, field);
+        }
+    }
+
+    private static void dropFrames(MethodNode method) {
+        for (AbstractInsnNode instruction : method.instructions.toArray()) {
+            if (instruction.getType() == AbstractInsnNode.FRAME) {
+                method.instructions.remove(instruction);
+            }
+        }
+    }
+}

@@ -99,20 +99,20 @@ public final class Servers {
 
     /** Starts a worker, whose name is unique in the cluster. The caller closes the store, after the node. */
     public SocketWorker worker(String name, int port, InetSocketAddress coordinator, Store store) {
-        Address to = SocketNode.addressOf(coordinator);
         if (bindAddress.isAnyLocalAddress() && advertisedHost == null) {
             throw new IllegalStateException(
                     name + " is bound to every interface, so advertise(host) must say where others reach it");
         }
         requireSafe(name, coordinator.getAddress(), false);
+        Address to = SocketNode.addressOf(coordinator);
         SocketEnvironment environment = bind(name, port, requireNonNull(store, "store"));
         return new SocketWorker(new NodeThread<>(environment, () -> new Worker(game, environment, to, secret)));
     }
 
     /** Starts a gateway, whose name is unique in the cluster. Clients connect to its port. */
     public SocketServer gateway(String name, int port, InetSocketAddress coordinator) {
-        Address to = SocketNode.addressOf(coordinator);
         requireSafe(name, coordinator.getAddress(), true);
+        Address to = SocketNode.addressOf(coordinator);
         SocketEnvironment environment = bind(name, port, null);
         return new SocketServer(new NodeThread<>(environment, () -> new Gateway(game, environment, to, secret)));
     }

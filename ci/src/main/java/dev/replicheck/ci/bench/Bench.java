@@ -22,6 +22,7 @@ public final class Bench {
         all.add(new TwoThreads());
         all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());
+        all.add(new Floods());
         all.add(new AimedVsUniform());
         all.add(new GuidedVsAimed());
         return all;

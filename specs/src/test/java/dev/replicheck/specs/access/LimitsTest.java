@@ -81,6 +81,7 @@ class LimitsTest {
         Cluster cluster = start(sim, Limits.defaults().withBytesPerSecond(16_384), "mallory");
         Replicas<Purse> purse = purseOf(cluster, "mallory");
         Client mallory = cluster.client("mallory");
+        sim.links(mallory.host(), Links.perfect());
         sim.always("she is not taken for silent", mallory::isConnected);
 
         mallory.sendRaw(HexFormat.of().parseHex("0100000000".repeat(1280))); // pings, at 128 bytes each

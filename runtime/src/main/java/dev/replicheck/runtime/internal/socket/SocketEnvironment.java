@@ -40,7 +40,6 @@ import org.slf4j.LoggerFactory;
 @OutsideSimulation("This is what a simulation replaces")
 public final class SocketEnvironment implements NodeEnvironment {
     private static final Logger LOG = LoggerFactory.getLogger(SocketEnvironment.class);
-    private static final int MAX_WAITING_TLS_STEPS = 4096;
 
     private final String name;
     private final Address address;
@@ -49,7 +48,6 @@ public final class SocketEnvironment implements NodeEnvironment {
     private final NioSockets sockets;
     private final ExecutorService lookups;
     private final Transport transport;
-    // A flood of TLS handshakes must not take the thread on which the node serves its players.
     private final ExecutorService tlsHelper;
     private final Map<Address, InetSocketAddress> resolved = new HashMap<>();
     private final SecureRandom secrets = new SecureRandom();
@@ -65,13 +63,7 @@ public final class SocketEnvironment implements NodeEnvironment {
         EventLoopGroup group = new NioEventLoopGroup(1, new DefaultThreadFactory("replicheck-" + name));
         loop = group.next();
         lookups = Executors.newCachedThreadPool(new DefaultThreadFactory("replicheck-" + name + "-dns", true));
-        tlsHelper = new ThreadPoolExecutor(
-                1,
-                1,
-                0,
-                SECONDS,
-                new LinkedBlockingQueue<>(MAX_WAITING_TLS_STEPS),
-                new DefaultThreadFactory("replicheck-" + name + "-tls", true));
+        tlsHelper = Executors.newSingleThreadExecutor(new DefaultThreadFactory("replicheck-" + name + "-tls", true));
         sockets = new NioSockets(loop, port, channel -> {});
     }
 
@@ -133,7 +125,8 @@ public final class SocketEnvironment implements NodeEnvironment {
     @Override
     public void listen(ChannelHandler initializer) {
         Tls tls = transport.tls();
-        sockets.listen(tls == null ? initializer : after(stream -> tls.accept(stream, tlsHelper), initializer));
+        TlsSteps steps = new TlsSteps(tlsHelper);
+ sockets.listen(tls == null ? initializer : after(stream -> tls.accept(stream, steps.executorFor(stream)), initializer));
     }
 
     @Override

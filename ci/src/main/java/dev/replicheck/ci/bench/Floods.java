@@ -94,14 +94,25 @@ final class Floods implements Benchmark {
         try (Socket eve = new Socket(gateway.getAddress(), gateway.getPort())) {
             eve.getOutputStream()
                     .write(Wire.frame(new ClientHello(
-                            Wire.PROTOCOL, "eve", UUID.randomUUID(), 1, 1, 1, GameDefinition.of(GAME).schema(), List.of(), new byte[0])));
+                            Wire.PROTOCOL,
+                            "eve",
+                            UUID.randomUUID(),
+                            1,
+                            1,
+                            1,
+                            GameDefinition.of(GAME).schema(),
+                            List.of(),
+                            new byte[0])));
             Thread.sleep(1000);
             return time("pings without pause", ann, () -> eve.getOutputStream().write(pings.array()));
         }
     }
 
     private static double underHellos(SocketClient ann, InetSocketAddress gateway) throws Exception {
-        byte[] unfinished = ByteBuffer.allocate(1 << 20).order(ByteOrder.LITTLE_ENDIAN).putInt(1 << 20).array();
+        byte[] unfinished = ByteBuffer.allocate(1 << 20)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(1 << 20)
+                .array();
         Deque<Socket> open = new ArrayDeque<>();
         return time("100 unfinished hellos of 1 MiB a second", ann, () -> {
             Thread.sleep(10);
@@ -123,7 +134,8 @@ final class Floods implements Benchmark {
         for (int i = 0; i < CALLS; i++) {
             CompletableFuture<Long> ended = new CompletableFuture<>();
             long start = System.nanoTime();
-            ann.run(node -> node.all(Bell.class).get(0).ring.call(0).onOutcome(outcome -> ended.complete(System.nanoTime())));
+            ann.run(node ->
+                    node.all(Bell.class).get(0).ring.call(0).onOutcome(outcome -> ended.complete(System.nanoTime())));
             millis[i] = (ended.get(PATIENCE.toSeconds(), TimeUnit.SECONDS) - start) / 1e6;
         }
         double busy = 100.0 * (gatewayNanos() - busyBefore) / (System.nanoTime() - began);
@@ -132,7 +144,10 @@ final class Floods implements Benchmark {
         System.err.printf(
                 Locale.ROOT,
                 "  %s: median %.1f ms, 99th percentile %.1f ms, gateway busy %.0f%%%n",
-                what, millis[CALLS / 2], millis[CALLS * 99 / 100], busy);
+                what,
+                millis[CALLS / 2],
+                millis[CALLS * 99 / 100],
+                busy);
         return millis[CALLS / 2];
     }
 

@@ -33,7 +33,9 @@ class BeyondLoopbackTest {
 
     @Test
     void plainTextMustBeChosenToListenOrToDial() {
-        Game game = Purse.GAME.toBuilder().login(login -> completedFuture(Admission.admit())).build();
+        Game game = Purse.GAME.toBuilder()
+                .login(login -> completedFuture(Admission.admit()))
+                .build();
         Servers servers = Servers.of(game, SECRET);
 
         assertThatThrownBy(() -> servers.bindTo(ELSEWHERE.getAddress()).gateway("gateway-1", 0, HERE))
@@ -41,7 +43,8 @@ class BeyondLoopbackTest {
                 .hasMessageNotContaining("login");
         // Neither could be dialled even without the guard, since they have no port.
         InetSocketAddress portless = new InetSocketAddress(ELSEWHERE.getAddress(), 0);
-        assertThatThrownBy(() -> servers.gateway("gateway-1", 0, portless)).hasMessageContaining("dial the coordinator");
+        assertThatThrownBy(() -> servers.gateway("gateway-1", 0, portless))
+                .hasMessageContaining("dial the coordinator");
         assertThatThrownBy(() -> SocketClient.connect(game, "ann", portless)).hasMessageContaining(".tls().connect");
     }
 }

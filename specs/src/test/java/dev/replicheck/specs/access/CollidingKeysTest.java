@@ -40,7 +40,8 @@ class CollidingKeysTest {
 
     @SimTest(seeds = 1)
     void noNodeComparesEachKeyWithAllOthers(Simulation sim) {
-        Cluster cluster = Cluster.of(Game.of(Board.class)).workers(2).players("ann").start(sim);
+        Cluster cluster =
+                Cluster.of(Game.of(Board.class)).workers(2).players("ann").start(sim);
         Spot.COMPARISONS.get().set(0);
         Replicas<Board> board = cluster.spawn("board", Board.class);
 

@@ -107,11 +107,19 @@ class KickTest {
         sim.sometimes("she missed the news at first", () -> heard.contains(KICK) && heard.size() > 1);
 
         sim.explore()
-                .action("kick", () -> cluster.worker(1).run(() ->
-                        kicks.addAndGet(cluster.worker(1).node().kick("ann", "Cheating") ? 1 : 0)))
+                .action(
+                        "kick",
+                        () -> cluster.worker(1)
+                                .run(() ->
+                                        kicks.addAndGet(cluster.worker(1).node().kick("ann", "Cheating") ? 1 : 0)))
                 .pace(ofSeconds(2))
                 .action("restart the coordinator", () -> cluster.coordinator().restart())
-                .faults(Faults.partitions(), Faults.resets(), Faults.holds(), Faults.halfOpenConnections(), cluster.storeFaults())
+                .faults(
+                        Faults.partitions(),
+                        Faults.resets(),
+                        Faults.holds(),
+                        Faults.halfOpenConnections(),
+                        cluster.storeFaults())
                 .runFor(ofSeconds(10));
 
         assertThat(heard.contains(KICK)).isEqualTo(kicks.get() > 0);

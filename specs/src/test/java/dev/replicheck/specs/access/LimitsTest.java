@@ -28,11 +28,14 @@ import org.junit.jupiter.api.Test;
 @Tag("S9")
 class LimitsTest {
     private static Cluster start(Simulation sim, Limits limits, String... players) {
-        return Cluster.of(Purse.GAME.toBuilder().limits(limits).build()).players(players).start(sim);
+        return Cluster.of(Purse.GAME.toBuilder().limits(limits).build())
+                .players(players)
+                .start(sim);
     }
 
     private static Replicas<Purse> purseOf(Cluster cluster, String player) {
-        Replicas<Purse> purse = cluster.spawn(Spawn.of(player + "'s purse", Purse.class).owner(player));
+        Replicas<Purse> purse =
+                cluster.spawn(Spawn.of(player + "'s purse", Purse.class).owner(player));
         cluster.settle();
         return purse;
     }
@@ -66,7 +69,8 @@ class LimitsTest {
 
         for (int tick = 0; tick < 200; tick++) {
             int flood = tick < 20 ? 1000 : 0;
-            flooded.runOn(cluster.client("mallory"), it -> IntStream.range(0, flood).forEach(it.pay::call));
+            flooded.runOn(
+                    cluster.client("mallory"), it -> IntStream.range(0, flood).forEach(it.pay::call));
             busy.runOn(cluster.client("ann"), it -> IntStream.range(0, 15).forEach(it.shake::call));
             cluster.tick();
         }
@@ -113,7 +117,10 @@ class LimitsTest {
     void unfinishedHandshakesAreBoundedAndKeepNoPlayerOut(Simulation sim) {
         Cluster cluster = start(sim, Limits.defaults().withHandshakes(20).withHandshakeBytes(100_000));
         Server gateway = cluster.gateway(1);
-        byte[] startOfAHello = ByteBuffer.allocate(30_000).order(ByteOrder.LITTLE_ENDIAN).putInt(1 << 20).array();
+        byte[] startOfAHello = ByteBuffer.allocate(30_000)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(1 << 20)
+                .array();
 
         Client ann = cluster.join(Player.named("ann").links(Links.perfect().withLatency(Latency.fixed(ofMillis(50)))));
         for (int i = 0; i < 200; i++) {
@@ -133,6 +140,7 @@ class LimitsTest {
     @Test
     void aLimitThatLetsNobodyPlayIsRefused() {
         assertThatThrownBy(() -> Limits.defaults().withCallsPerSecond(0)).hasMessageContaining("calls per second");
-        assertThatThrownBy(() -> Limits.defaults().withHandshakeTime(Duration.ZERO)).hasMessageContaining("from 1 s");
+        assertThatThrownBy(() -> Limits.defaults().withHandshakeTime(Duration.ZERO))
+                .hasMessageContaining("from 1 s");
     }
 }

@@ -130,8 +130,10 @@ class LoginTest {
     @SimTest(seeds = 2)
     void aClientThatIsToTryLaterFetchesItsCredentialsAgain(Simulation sim) {
         AtomicInteger issued = new AtomicInteger();
-        Cluster cluster = start(sim, login ->
-                completedFuture(login.credentials().equals("3") ? Admission.admit() : Admission.tryLater("Expired")));
+        Cluster cluster = start(
+                sim,
+                login -> completedFuture(
+                        login.credentials().equals("3") ? Admission.admit() : Admission.tryLater("Expired")));
 
         Client ann = cluster.join(Player.named("ann").credentials(() -> "" + issued.incrementAndGet()));
         cluster.settle();

@@ -80,8 +80,12 @@ class SlowLinksTest {
             sim.runFor(ofMillis(100));
         }
 
-        assertThat(purse.holders()).hasSize(3).allSatisfy(node -> assertThat(purse.on(node).gold.get()).isEqualTo(600));
-        assertThat(sent.from(cluster.worker(1)).messages()).filteredOn("Snapshot"::equals).hasSize(2);
+        assertThat(purse.holders())
+                .hasSize(3)
+                .allSatisfy(node -> assertThat(purse.on(node).gold.get()).isEqualTo(600));
+        assertThat(sent.from(cluster.worker(1)).messages())
+                .filteredOn("Snapshot"::equals)
+                .hasSize(2);
         assertThat(sent.messages()).doesNotContain("ServerHello");
     }
 

@@ -45,7 +45,8 @@ class TcpOnlyTest {
             purse.onAuthority(it -> it.jingle.call(2));
             sim.runFor(ofMillis(100));
         }
-        return List.of(purse.on(cluster.worker(1)).heard.size(), purse.on(ann).heard.size());
+        return List.of(
+                purse.on(cluster.worker(1)).heard.size(), purse.on(ann).heard.size());
     }
 
     @SimTest(seeds = 2)

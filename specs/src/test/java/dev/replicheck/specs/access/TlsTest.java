@@ -87,7 +87,8 @@ class TlsTest {
     @BeforeEach
     void writeTheFiles() throws IOException {
         // As an editor on Windows saves it.
-        chain = write("fullchain.pem", "\uFEFF" + LOCALHOST.getCertificatePathPEM().replaceAll("\r?\n", "\r\n"));
+        chain = write(
+                "fullchain.pem", "\uFEFF" + LOCALHOST.getCertificatePathPEM().replaceAll("\r?\n", "\r\n"));
         key = write("privkey.pem", LOCALHOST.getPrivateKeyPEM());
         authority = write("authority.pem", AUTHORITY.getCertificatePEM());
         store = closeLater(SqliteStore.open(folder.resolve("game.db")));
@@ -151,7 +152,8 @@ class TlsTest {
             eventually(() -> worker.call(node -> diary(node).whispers.size()) >= whispered.size());
         }
 
-        assertThat(worker.<List<String>>call(node -> List.copyOf(diary(node).whispers))).isEqualTo(whispered);
+        assertThat(worker.<List<String>>call(node -> List.copyOf(diary(node).whispers)))
+                .isEqualTo(whispered);
         assertThat(relay.seen()).doesNotContain("hunter2", "the first page", "a secret");
         assertThat(ann.call(ClientNode::isConnected)).isTrue();
     }
@@ -221,7 +223,8 @@ class TlsTest {
                 certified("localhost", AUTHORITY).toKeyManagerFactory().getKeyManagers(),
                 new TrustManager[] {AUTHORITY.toTrustManager()},
                 null);
-        Relay relay = closeLater(new Relay(coordinator.address(), tls.getServerSocketFactory(), tls.getSocketFactory()));
+        Relay relay =
+                closeLater(new Relay(coordinator.address(), tls.getServerSocketFactory(), tls.getSocketFactory()));
 
         assertThatThrownBy(() -> ready(servers.worker("worker-1", 0, relay.address(), store)))
                 .hasMessageContaining("does not know the cluster's secret");
@@ -235,7 +238,8 @@ class TlsTest {
         coordinator = ready(servers.coordinator(0, store));
         Relay recorder = closeLater(Relay.to(coordinator.address()));
         ready(servers.worker("worker-1", 0, recorder.address(), store)).close();
-        ByteBuffer recorded = ByteBuffer.wrap(recorder.seen().getBytes(ISO_8859_1)).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer recorded =
+                ByteBuffer.wrap(recorder.seen().getBytes(ISO_8859_1)).order(ByteOrder.LITTLE_ENDIAN);
         int hello = Integer.BYTES + recorded.getInt(0);
         int answers = hello + Integer.BYTES + recorded.getInt(hello);
 
@@ -246,7 +250,8 @@ class TlsTest {
         stream.getOutputStream().write(recorded.array(), 0, hello);
         stream.getOutputStream().write(recorded.array(), answers, recorded.limit() - answers);
 
-        assertThat(new String(stream.getInputStream().readAllBytes(), ISO_8859_1)).contains("did not prove");
+        assertThat(new String(stream.getInputStream().readAllBytes(), ISO_8859_1))
+                .contains("did not prove");
         assertThat(victim.pendingWork().orElseThrow()).contains("a connection to the coordinator");
     }
 
@@ -299,7 +304,8 @@ class TlsTest {
     }
 
     private static X509Bundle certified(String name, X509Bundle issuer) {
-        CertificateBuilder builder = new CertificateBuilder().subject("CN=" + name).ecp256();
+        CertificateBuilder builder =
+                new CertificateBuilder().subject("CN=" + name).ecp256();
         try {
             return issuer == null
                     ? builder.setIsCertificateAuthority(true).buildSelfSigned()

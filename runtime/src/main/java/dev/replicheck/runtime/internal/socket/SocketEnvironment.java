@@ -27,9 +27,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +124,10 @@ public final class SocketEnvironment implements NodeEnvironment {
     public void listen(ChannelHandler initializer) {
         Tls tls = transport.tls();
         TlsSteps steps = new TlsSteps(tlsHelper);
- sockets.listen(tls == null ? initializer : after(stream -> tls.accept(stream, steps.executorFor(stream)), initializer));
+        sockets.listen(
+                tls == null
+                        ? initializer
+                        : after(stream -> tls.accept(stream, steps.executorFor(stream)), initializer));
     }
 
     @Override

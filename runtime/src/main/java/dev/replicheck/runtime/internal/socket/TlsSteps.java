@@ -56,7 +56,8 @@ final class TlsSteps {
         if (nextInTurnFirst.isEmpty()) {
             return null;
         }
-        Map.Entry<String, NavigableMap<Long, Runnable>> turn = nextInTurnFirst.entrySet().iterator().next();
+        Map.Entry<String, NavigableMap<Long, Runnable>> turn =
+                nextInTurnFirst.entrySet().iterator().next();
         String address = turn.getKey();
         NavigableMap<Long, Runnable> steps = turn.getValue();
         Runnable step = steps.pollLastEntry().getValue();

@@ -180,6 +180,7 @@ class ArchitectureTest {
         requireLayers(
                 "dev.replicheck.runtime.internal",
                 ".codec",
+                ".schema",
                 ".wire",
                 ".state",
                 ".record",

@@ -4,19 +4,21 @@ import dev.replicheck.runtime.binding.NetworkContext;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.codec.Constructors;
+import dev.replicheck.runtime.internal.document.AtomicFile;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.GameSettings;
 import dev.replicheck.runtime.internal.game.InterestRange;
 import dev.replicheck.runtime.internal.game.Level;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.slice.Slice;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** One game's definition: its types, its codecs and its start-up. It is immutable, and every node is given the same. */
+/** One game's definition: its types, its codecs and its start-up. It is immutable. Nodes may run different builds of it. */
 public final class Game {
     static {
         GameDefinition.ACCESS.grant(Game.class, it -> it.core);
@@ -56,6 +58,14 @@ public final class Game {
         return core.componentTypes();
     }
 
+    /**
+     * Writes the names and shapes of all that this build sends and saves, as text to check in. A test can then say whether
+     * a later build can follow this one.
+     */
+    public void writeSchema(Path file) {
+        AtomicFile.write(file, core.schema().bytes());
+    }
+
     /** Collects the parts of a game. */
     public static final class Builder {
         private final GameSettings settings;
@@ -70,6 +80,7 @@ public final class Game {
             for (Class<? extends Component> type : types) {
                 Supplier<? extends Component> constructor = Constructors.withoutArguments(type);
                 settings.components.put(type, node -> constructor.get());
+                settings.constructed.add(type);
             }
             return this;
         }
@@ -77,6 +88,16 @@ public final class Game {
         /** Registers a component with the factory that each node creates it with. It replaces an earlier factory. */
         public <T extends Component> Builder component(Class<T> type, Function<Node, T> factory) {
             settings.components.put(type, factory);
+            settings.constructed.remove(type);
+            return this;
+        }
+
+        /**
+         * Gives an {@code added} component to every entity that has an {@code existing} one and lacks it: as it is spawned,
+         * restored from an older record, or received from an older build. Both must be registered.
+         */
+        public Builder addTo(Class<? extends Component> existing, Class<? extends Component> added) {
+            settings.additions.add(new GameSettings.Addition(existing, added));
             return this;
         }
 

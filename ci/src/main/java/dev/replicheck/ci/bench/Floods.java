@@ -100,7 +100,7 @@ final class Floods implements Benchmark {
                             1,
                             1,
                             1,
-                            GameDefinition.of(GAME).schema(),
+                            GameDefinition.of(GAME).schema().bytes(),
                             List.of(),
                             new byte[0])));
             Thread.sleep(1000);

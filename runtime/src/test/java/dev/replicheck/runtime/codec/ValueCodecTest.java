@@ -130,7 +130,8 @@ class ValueCodecTest {
 
     @Test
     void aVectorHasTheShapeOfARecordOfThreeFloats() {
-        assertThat(typeOf(Vec3.class).shape()).isEqualTo(typeOf(Point.class).shape());
+        assertThat(typeOf(Vec3.class).shape().parts())
+                .isEqualTo(typeOf(Point.class).shape().parts());
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.format;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.AssignmentMessage;
@@ -19,7 +20,6 @@ import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.ShapedValue;
 import dev.replicheck.runtime.internal.wire.StateMessage;
@@ -36,7 +36,7 @@ final class SampleMessages {
     private static final Address ADDRESS = new Address("host", 7000);
     private static final Caller ALICE = new Caller("alice", true, 0);
     private static final EntityVersion VERSION = new EntityVersion(1, 2, 300);
-    private static final List<SchemaEntry> SCHEMA = List.of(new SchemaEntry("Bag", 1, 2));
+    private static final byte[] SCHEMA = bytes(8, 9);
     private static final SessionMessage.Session SESSION = new SessionMessage.Session("alice", 1, 2, 3);
     private static final FieldData SAMPLED = new FieldData(258, FieldKind.SAMPLED, Viewers.WORKERS, bytes(3));
     private static final List<FieldData> FIELDS = List.of(
@@ -77,7 +77,8 @@ final class SampleMessages {
                 new LinkMessage.Goodbye(),
                 SNAPSHOT,
                 new StateMessage.Delta(new Envelope(ID, VERSION.next(), 5, null, null), VERSION, true, FIELDS, EVENTS),
-                new StateMessage.Sample(ID, 1, 2, SAMPLED),
+                new StateMessage.Sample(ID, 1, 3, 2, SAMPLED),
+                new StateMessage.Declared(List.of(new Catalogue.Listing(7, bytes(8)))),
                 new StateMessage.Despawn(ID, VERSION),
                 new StateMessage.Released(ID, 1, 2),
                 new StateMessage.Want(ID, 3),

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.binding.NetQuery;
 import dev.replicheck.runtime.binding.ReplicaChunk;
@@ -190,7 +191,10 @@ class BindingTest {
     @Tag("B8")
     void aNodeWhoseChunkDiffersIsRefusedWithItsName(Simulation sim) {
         sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS); // A refused worker would otherwise fail the run.
-        class LampChunk extends ReplicaChunk {}
+        class LampChunk extends ReplicaChunk {
+            @SuppressWarnings("UnusedVariable") // Only its type matters.
+            final DataSet<Integer> colour = new DataSet<>(0);
+        }
         Game older = Game.builder()
                 .components(Lamp.class)
                 .network(context -> context.register(LampChunk.class, () -> new LampChunk()))
@@ -202,9 +206,11 @@ class BindingTest {
         Worker stranger = cluster.addWorker(older);
         sim.runFor(ofSeconds(1));
 
-        assertThat(outdated.refusal().orElseThrow()).contains("its chunk LampChunk differs from the cluster's");
-        assertThat(lacking.refusal().orElseThrow()).contains("it lacks chunk LampChunk");
+        assertThat(outdated.refusal().orElseThrow())
+                .contains("LampChunk.colour is Integer in its build and String in the cluster");
+        assertThat(lacking.refusal().orElseThrow())
+                .contains("the chunk LampChunk is registered in the cluster and not in its build");
         assertThat(stranger.isReady()).isFalse();
-        assertThat(sim.warnings()).anyMatch(line -> line.contains("worker-3") && line.contains("chunk LampChunk"));
+        assertThat(sim.warnings()).anyMatch(line -> line.contains("worker-3") && line.contains("LampChunk.colour"));
     }
 }

@@ -32,7 +32,7 @@ class ChangedBuildTest {
     interface Retyped {
         final class Vault extends NetworkBehaviour {
             @Persist
-            final NetworkVariable<Long> deposits = new NetworkVariable<>(0L);
+            final NetworkVariable<String> deposits = new NetworkVariable<>("");
         }
     }
 
@@ -98,7 +98,8 @@ class ChangedBuildTest {
     void aRecordThatDoesNotFitIsNamedAndLeftForACorrectedBuild(Simulation sim) {
         deployOneThatCannotRestore(sim, Game.of(Retyped.Vault.class));
 
-        assertThat(sim.warnings()).anyMatch(error -> error.contains("The saved Vault.deposits does not fit"));
+        assertThat(sim.warnings())
+                .anyMatch(error -> error.contains("Vault.deposits is String in this build and Integer in the record"));
         assertThat(cluster.worker(1).pendingWork().orElseThrow()).contains("the restore of");
 
         deploy(ORIGINAL);

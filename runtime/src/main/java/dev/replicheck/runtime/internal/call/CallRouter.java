@@ -5,6 +5,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.CallTable;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
@@ -182,6 +183,8 @@ public final class CallRouter {
                 return Answer.refused(RpcReasons.TOO_OFTEN);
             }
             handler = rpc.stageOnAuthority(caller, call.arguments());
+        } catch (UntranslatableException e) {
+            return Answer.refused(RpcReasons.NOT_UNDERSTOOD);
         } catch (MalformedDataException e) {
             if (caller.player()) {
                 String reason = Peer.printable("In a call to '" + replica.name() + "': " + e.getMessage());

@@ -32,6 +32,7 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.NameRule;
+import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
@@ -243,7 +244,7 @@ public final class Client extends RunningNode implements CopyHolder {
                     node.caller().boot(),
                     ++attempts,
                     peer.key(),
-                    node.game().schema(),
+                    node.game().schema().bytes(),
                     copies.all().stream().map(Replica::id).toList(),
                     offered));
         }
@@ -259,6 +260,8 @@ public final class Client extends RunningNode implements CopyHolder {
                 onDespawn(despawn);
             } else if (message instanceof Result result) {
                 node.outbox().onResult(result);
+            } else if (message instanceof Declared declared) {
+                node.factory().catalogue().learn(declared.listings());
             } else if (message instanceof Synced) {
                 synced = true;
             } else if (message instanceof Welcome welcome) {

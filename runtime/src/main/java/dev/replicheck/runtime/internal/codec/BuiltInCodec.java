@@ -5,6 +5,7 @@ import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.entity.EntityId;
 import java.lang.invoke.MethodType;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +26,33 @@ enum BuiltInCodec implements Codec<Object> {
 
     private final Class<?> raw;
 
+    @SuppressWarnings("ImmutableEnumChecker") // A shape only caches its text.
+    private final Shape shape;
+
     BuiltInCodec(Class<?> raw) {
         this.raw = raw;
+        shape = new Shape(Shape.Kind.BUILT_IN, raw.isArray() ? "Bytes" : raw.getSimpleName(), List.of(), this);
+    }
+
+    static @Nullable Shape shapeNamed(String name) {
+        for (BuiltInCodec codec : values()) {
+            if (codec.shape.name().equals(name)) {
+                return codec.shape;
+            }
+        }
+        return null;
+    }
+
+    /** Returns 0, false or the empty value. */
+    Object zero() {
+        return this == STRING ? "" : read(new ByteReader(new byte[2 * Long.BYTES]));
     }
 
     static @Nullable ValueType<Object> find(Class<?> type) {
         Class<?> boxed = MethodType.methodType(type).wrap().returnType();
         for (BuiltInCodec codec : values()) {
             if (codec.raw == boxed) {
-                return new ValueType<>(boxed, boxed.getSimpleName(), codec, boxed.isArray(), false);
+                return new ValueType<>(boxed, codec.shape, codec, boxed.isArray(), false);
             }
         }
         return null;

@@ -12,11 +12,11 @@ import java.util.Arrays;
 /**
  * A Java type with its codec.
  *
- * @param shape describes the encoding, so that nodes can tell whether theirs agree
+ * @param shape describes the encoding, so that another build can read it
  * @param mutable whether a value can change in place
  * @param custom whether code of the game's takes part in encoding
  */
-public record ValueType<T>(Class<?> raw, String shape, Codec<T> codec, boolean mutable, boolean custom) {
+public record ValueType<T>(Class<?> raw, Shape shape, Codec<T> codec, boolean mutable, boolean custom) {
     /** The most bytes that one key, value or list of arguments may take. */
     public static final int MAX_BYTES = 0xFFFF;
 
@@ -41,11 +41,32 @@ public record ValueType<T>(Class<?> raw, String shape, Codec<T> codec, boolean m
     public T read(ByteReader in) {
         try {
             return requireNonNull(codec.read(in), "The codec returned null");
-        } catch (MalformedDataException e) {
+        } catch (MalformedDataException | UntranslatableException e) {
             throw e;
         } catch (RuntimeException e) {
             throw new MalformedDataException("Not a valid " + raw.getSimpleName() + ": " + e, e);
         }
+    }
+
+    /**
+     * Returns this type as a build that gives it another shape encodes it. Its codec is for one thread, and throws {@link
+     * UntranslatableException} at a value that one of the builds cannot hold.
+     */
+    public ValueType<T> as(Shape theirs) {
+        Translation outward = Translation.whole(shape, theirs);
+        if (outward.changesNothing()) {
+            return this;
+        }
+        Translation inward = Translation.whole(theirs, shape);
+        Codec<T> translating = Codec.of((value, out) -> out.writeRaw(outward.apply(encode(value))), in -> {
+            byte[] own = inward.applyToNext(in);
+            try {
+                return decode(own);
+            } catch (MalformedDataException e) {
+                throw new UntranslatableException(String.valueOf(e.getMessage()));
+            }
+        });
+        return new ValueType<>(raw, theirs, translating, mutable, custom);
     }
 
     /** Returns the value that {@code bytes} hold as text, or else the bytes. */

@@ -1,11 +1,13 @@
 package dev.replicheck.runtime.internal.codec;
 
+import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.NetworkSerializable;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.runtime.reflect.SavedAs;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Works out the codec of any type that can be replicated. It is used while a game is defined, by one thread.
@@ -39,6 +40,8 @@ public final class ValueTypes {
         }
     };
 
+    private static final Shape VEC3_SHAPE = Shape.parse("Vec3(x: Float, y: Float, z: Float)");
+
     private final Map<Class<?>, ValueType<?>> registered = new HashMap<>();
     // The records whose codecs are being made, outermost first.
     private final List<OpenRecord> openRecords = new ArrayList<>();
@@ -55,7 +58,7 @@ public final class ValueTypes {
         if (BuiltInCodec.find(type) != null || registered.containsKey(type)) {
             throw new IllegalArgumentException(type.getSimpleName() + " already has a codec");
         }
-        registered.put(type, new ValueType<>(type, type.getSimpleName(), codec, !type.isEnum(), true));
+        registered.put(type, new ValueType<>(type, Shape.custom(savedName(type), codec), codec, !type.isEnum(), true));
     }
 
     /** Returns the type's codec, or throws {@link IllegalArgumentException} naming the part that has none. */
@@ -78,7 +81,7 @@ public final class ValueTypes {
         }
         if (raw == Vec3.class) {
             // The bytes and the shape of its record. Every move encodes one, so it is spared the reflection.
-            return new ValueType<>(raw, "(Float,Float,Float)", VEC3, false, false);
+            return new ValueType<>(raw, VEC3_SHAPE, VEC3, false, false);
         }
         if (raw.isRecord()) {
             return record(type);
@@ -86,16 +89,18 @@ public final class ValueTypes {
         if (raw == List.class && type.arguments().size() == 1) {
             ValueType<Object> element = of(type.arguments().get(0));
             return new ValueType<>(
-                    raw, "List<" + element.shape() + ">", new ListCodec(element.codec()), true, element.custom());
+                    raw, Shape.listOf(element.shape()), new ListCodec(element.codec()), true, element.custom());
         }
         throw new IllegalArgumentException(
                 type + " has no codec. Make it a record or NetworkSerializable, or register a codec for it");
     }
 
     private ValueType<Object> record(TypeRef type) {
-        for (OpenRecord open : openRecords) {
+        for (int i = 0; i < openRecords.size(); i++) {
+            OpenRecord open = openRecords.get(i);
             if (open.type().raw() == type.raw() && open.type().equals(type)) {
-                return new ValueType<>(type.raw(), type.toString(), open.codec(), true, false);
+                return new ValueType<>(
+                        type.raw(), Shape.enclosing(openRecords.size() - 1 - i), open.codec(), true, false);
             }
         }
         if (openRecords.size() == ByteReader.MAX_DEPTH) {
@@ -104,10 +109,13 @@ public final class ValueTypes {
         }
         RecordCodec codec = new RecordCodec(type.raw());
         List<ValueType<Object>> parts = new ArrayList<>();
+        List<Shape.Part> components = new ArrayList<>();
         openRecords.add(new OpenRecord(type, codec));
         try {
             for (RecordComponent component : type.raw().getRecordComponents()) {
-                parts.add(of(type.resolve(component.getGenericType())));
+                ValueType<Object> part = of(type.resolve(component.getGenericType()));
+                parts.add(part);
+                components.add(part(type.raw(), component.getName(), part.shape()));
             }
         } finally {
             openRecords.remove(openRecords.size() - 1);
@@ -115,7 +123,7 @@ public final class ValueTypes {
         codec.complete(parts);
         return new ValueType<>(
                 type.raw(),
-                parts.stream().map(ValueType::shape).collect(Collectors.joining(",", "(", ")")),
+                Shape.record(type.raw().getSimpleName(), components),
                 codec,
                 parts.stream().anyMatch(ValueType::mutable),
                 parts.stream().anyMatch(ValueType::custom));
@@ -124,7 +132,9 @@ public final class ValueTypes {
     // By name, so that stored records survive a new order of constants.
     private static ValueType<Object> enumeration(Class<?> raw) {
         Map<String, Object> constants = new TreeMap<>();
+        List<Shape.Part> names = new ArrayList<>();
         for (Object constant : raw.getEnumConstants()) {
+            names.add(part(raw, ((Enum<?>) constant).name(), Shape.UNKNOWN));
             constants.put(((Enum<?>) constant).name(), constant);
         }
         Codec<Object> codec = Codec.of((value, out) -> out.writeString(((Enum<?>) value).name()), in -> {
@@ -135,7 +145,7 @@ public final class ValueTypes {
             }
             return constant;
         });
-        return new ValueType<>(raw, constants.keySet().toString(), codec, false, false);
+        return new ValueType<>(raw, new Shape(Shape.Kind.ENUM, raw.getSimpleName(), names, null), codec, false, false);
     }
 
     private static ValueType<NetworkSerializable> serializable(Class<?> raw) {
@@ -146,6 +156,32 @@ public final class ValueTypes {
             value.read(in);
             return value;
         });
-        return new ValueType<>(raw, raw.getSimpleName(), codec, true, true);
+        return new ValueType<>(raw, Shape.custom(savedName(raw), codec), codec, true, true);
+    }
+
+    /** Describes a record's component or an enum's constant. Either is a field, which holds its annotations. */
+    private static Shape.Part part(Class<?> owner, String name, Shape shape) {
+        Persist persist;
+        try {
+            persist = owner.getDeclaredField(name).getAnnotation(Persist.class);
+        } catch (NoSuchFieldException e) {
+            throw Constructors.unchecked(e);
+        }
+        List<String> formerly = persist == null ? List.of() : List.of(persist.formerly());
+        formerly.forEach(former -> requireWord(former, owner.getSimpleName() + "." + name));
+        return new Shape.Part(name, formerly, false, shape);
+    }
+
+    private static String savedName(Class<?> type) {
+        SavedAs savedAs = type.getAnnotation(SavedAs.class);
+        return savedAs == null ? type.getSimpleName() : requireWord(savedAs.value(), type.getSimpleName());
+    }
+
+    private static String requireWord(String name, String owner) {
+        if (name.isEmpty() || !name.codePoints().allMatch(Character::isJavaIdentifierPart)) {
+            throw new IllegalArgumentException(
+                    owner + " cannot have been called '" + name + "', which is no Java name");
+        }
+        return name;
     }
 }

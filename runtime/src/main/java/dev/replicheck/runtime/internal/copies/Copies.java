@@ -21,7 +21,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import io.netty.util.collection.LongObjectHashMap;
 import io.netty.util.collection.LongObjectMap;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -91,14 +90,14 @@ public final class Copies {
         }
     }
 
-    /** Brings a proxy up to a newer state, and makes it first if there is none or its components differ. */
+    /** Brings a proxy up to a newer state, and makes it first if there is none or it has been built anew. */
     public void apply(Snapshot snapshot) {
         Envelope envelope = snapshot.envelope();
         ticker.observe(envelope.tick());
         Replica held = get(envelope.id());
         loop.check(
                 held == null || !held.version().isAfter(envelope.version()), "a copy never goes back", envelope.id());
-        if (held != null && Arrays.equals(held.blueprint(), snapshot.blueprint())) {
+        if (held != null && snapshot.continues(held.blueprint(), held.version())) {
             held.apply(snapshot);
             return;
         }

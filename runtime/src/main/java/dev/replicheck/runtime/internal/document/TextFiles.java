@@ -7,12 +7,12 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 
 /** Decodes text as editors save it: UTF-8, or UTF-16 after a byte order mark. */
-final class TextFiles {
+public final class TextFiles {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     private TextFiles() {}
 
-    static String decode(String file, byte[] bytes) {
+    public static String decode(String file, byte[] bytes) {
         int start = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
         Charset charset = start == 0xfeff || start == 0xfffe ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
         CharsetDecoder decoder = charset.newDecoder();

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.game;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.codec.MalformedDataException;
@@ -45,7 +46,9 @@ public final class Blueprints {
         Entity placed = fromLevel(entity.id(), true);
         // Game code may have changed a level's entity and activated it again.
         boolean asPlaced = placed != null
-                && types.equals(placed.components().stream().map(game::nameOf).toList())
+                && types.equals(addGained(placed, true).components().stream()
+                        .map(game::nameOf)
+                        .toList())
                 && Arrays.deepEquals(settings.toArray(), settingsOf(placed).toArray());
         List<Blueprint.Part> parts = new ArrayList<>();
         for (int i = 0; i < components.size(); i++) {
@@ -56,19 +59,28 @@ public final class Blueprints {
         return new Blueprint(entity.name(), parts);
     }
 
-    /** Returns an inactive entity to restore a record into. One from a level is as the level has it now. */
-    public Entity build(EntityId id, Blueprint blueprint) {
-        return build(id, blueprint, false);
+    public static boolean isFromLevel(Blueprint.Part part) {
+        return Arrays.equals(part.settings(), FROM_LEVEL);
+    }
+
+    /**
+     * Returns an inactive entity to restore a record into. One from a level is as the level has it now.
+     *
+     * @param lenient whether a setting may hold a constant that this build does not know
+     */
+    public Entity build(EntityId id, Blueprint blueprint, boolean lenient) {
+        return addGained(build(id, blueprint, false, lenient), true);
     }
 
     /** Returns an inactive entity with one component for each part, in order, and its replicated fields untouched. */
     public Entity buildProxy(EntityId id, Blueprint blueprint) {
-        return build(id, blueprint, true);
+        return addGained(build(id, blueprint, true, true), false);
     }
 
     /** Returns a new, inactive instance of an entity that a level places, or null if no level has that id. */
     public @Nullable Entity fromLevel(EntityId id) {
-        return fromLevel(id, false);
+        Entity placed = fromLevel(id, false);
+        return placed == null ? null : addGained(placed, true);
     }
 
     /**
@@ -99,6 +111,7 @@ public final class Blueprints {
         entities.remove(main);
         entities.add(0, main);
         for (Entity entity : entities) {
+            addGained(entity, true);
             if (entity.find(NetworkBehaviour.class).isPresent()) {
                 addBinding(entity);
             }
@@ -133,8 +146,8 @@ public final class Blueprints {
         }
     }
 
-    private Entity build(EntityId id, Blueprint blueprint, boolean plainOnly) {
-        if (blueprint.parts().stream().anyMatch(part -> Arrays.equals(part.settings(), FROM_LEVEL))) {
+    private Entity build(EntityId id, Blueprint blueprint, boolean plainOnly, boolean lenient) {
+        if (blueprint.parts().stream().anyMatch(Blueprints::isFromLevel)) {
             Entity placed = fromLevel(id, plainOnly);
             if (placed == null) {
                 throw new MalformedDataException("No level of the game places '" + blueprint.name() + "' any more");
@@ -149,7 +162,7 @@ public final class Blueprints {
             }
             Component component = game.create(type, node);
             if (part.settings().length > 0) {
-                PlainSettings.apply(part.settings(), component, blueprint.name());
+                PlainSettings.apply(part.settings(), component, blueprint.name(), lenient);
             }
             entity.add(component);
         }
@@ -164,6 +177,21 @@ public final class Blueprints {
             }
         }
         return null;
+    }
+
+    /** Adds what the game adds to the entity's components. Only a primary can be asked for an explicit chunk. */
+    private Entity addGained(Entity entity, boolean primary) {
+        // An added component can have additions of its own.
+        for (int i = 0; !game.additions().isEmpty() && i < entity.components().size(); i++) {
+            for (GameSettings.Addition addition : game.additions()) {
+                if (addition.existing().isInstance(entity.components().get(i))
+                        && entity.find(addition.added()).isEmpty()
+                        && (primary || !NetBindable.class.isAssignableFrom(addition.added()))) {
+                    entity.add(create(addition.added()));
+                }
+            }
+        }
+        return entity;
     }
 
     private Entity addBinding(Entity entity) {

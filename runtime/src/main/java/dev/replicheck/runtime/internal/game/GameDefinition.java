@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
@@ -10,18 +11,24 @@ import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.Accessor;
+import dev.replicheck.runtime.internal.codec.Constructors;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.schema.Declaration;
+import dev.replicheck.runtime.internal.schema.Declaration.Head;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
+import dev.replicheck.runtime.internal.schema.Schema;
 import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.settings.SavedNames;
 import dev.replicheck.runtime.internal.slice.ExpandedComponent;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.ChunkLayout;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.internal.state.FieldLayout;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.reflect.Setting;
 import dev.replicheck.runtime.reflect.Version;
@@ -29,7 +36,6 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -53,7 +59,8 @@ public final class GameDefinition {
     private final Set<Class<?>> withPlainSettings = new HashSet<>();
     private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new TreeMap<>();
     private final Map<Class<?>, ChunkLayout> layouts = new HashMap<>();
-    private final List<SchemaEntry> schema = new ArrayList<>();
+    private final Declarations declarations = new Declarations();
+    private final Schema schema;
     private final Set<EntityId> staticIds = new LinkedHashSet<>();
 
     public GameDefinition(GameSettings settings) {
@@ -61,9 +68,19 @@ public final class GameDefinition {
         ValueTypes values = newValueTypes();
         settings.components.keySet().forEach(type -> addComponent(type, values));
         settings.chunks.forEach((type, factory) -> addChunk(type, factory, values));
-        settings.levels.forEach(this::addLevel);
-        schema.add(new SchemaEntry("tick rate", settings.tickRate, 0));
-        schema.sort(Comparator.comparing(SchemaEntry::name));
+        settings.additions.forEach(this::requireRegistered);
+        declarations.requireDistinctRpcs();
+        declarations.noteLookalikes();
+        List<Declaration> all = new ArrayList<>(declarations.all());
+        settings.levels.forEach(level -> addLevel(level, all));
+        Grid grid = settings.grid;
+        all.add(new Declaration(
+                Head.of(Declaration.Kind.GAME, "Game", List.of()),
+                List.of(
+                        // Workers whose containers differed would hand an entity back and forth.
+                        DeclaredMember.value("containers", Audience.WORKERS, grid == null ? "none" : grid.describe()),
+                        DeclaredMember.value("tickRate", Audience.EVERYONE, Integer.toString(settings.tickRate)))));
+        schema = new Schema(all);
     }
 
     public static GameDefinition of(Game game) {
@@ -114,7 +131,7 @@ public final class GameDefinition {
         return thenScenery(settings.clientStart);
     }
 
-    public List<SchemaEntry> schema() {
+    public Schema schema() {
         return schema;
     }
 
@@ -163,6 +180,56 @@ public final class GameDefinition {
         return name;
     }
 
+    public String nameOf(Class<? extends Component> type) {
+        return declarations.of(type).name();
+    }
+
+    public Declaration declarationOf(Class<? extends Component> type) {
+        return declarations.of(type);
+    }
+
+    /** Returns the declaration of a registered chunk, or null. */
+    public @Nullable Declaration chunkNamed(String name) {
+        return schema.declarations().stream()
+                .filter(each -> each.head().kind() == Declaration.Kind.CHUNK
+                        && each.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Returns the replicated fields that a component's class declares. */
+    public List<FieldLayout> fieldsOf(Class<? extends Component> type) {
+        ChunkLayout layout = layouts.get(type);
+        return layout == null ? List.of() : layout.fields();
+    }
+
+    public boolean isBuiltIn(Declaration declaration) {
+        Class<?> type = componentsByName.get(declaration.name());
+        return type != null && Declarations.isBuiltIn(type);
+    }
+
+    /** Returns the class for what another build calls a component, given that build's declarations; or null. */
+    public @Nullable Class<? extends Component> componentFor(String name, List<Declaration> theirs) {
+        Class<? extends Component> type = componentsByName.get(name);
+        for (int i = 0; type == null && i < theirs.size(); i++) {
+            for (String former :
+                    theirs.get(i).name().equals(name) ? theirs.get(i).formerly() : List.<String>of()) {
+                type = type != null ? type : componentsByName.get(former);
+            }
+        }
+        return type;
+    }
+
+    List<GameSettings.Addition> additions() {
+        return settings.additions;
+    }
+
+    /** Returns the declaration of a component, or of an explicit chunk. One that has fields is prepared. */
+    Declaration declarationOf(Object instance) {
+        ChunkLayout layout = layouts.get(instance.getClass());
+        return layout == null ? declarations.of(instance.getClass()) : declarations.of(instance, layout);
+    }
+
     boolean hasPlainSettings(Component component) {
         return withPlainSettings.contains(component.getClass());
     }
@@ -193,7 +260,7 @@ public final class GameDefinition {
     }
 
     private void addComponent(Class<? extends Component> type, ValueTypes values) {
-        String settingsShape = needsMarkup(type) ? PlainSettings.shape(type) : "";
+        List<DeclaredMember> plain = needsMarkup(type) ? PlainSettings.declare(type) : List.of();
         List<String> allNames = SavedNames.checked(type);
         String name = allNames.get(0);
         names.put(type, name);
@@ -204,16 +271,50 @@ public final class GameDefinition {
                         + namesake.getName() + " is also called " + known + "; give one another with @SavedAs");
             }
         }
-        if (!settingsShape.isEmpty()) {
+        if (!plain.isEmpty()) {
             withPlainSettings.add(type);
         }
+        Version version = type.getAnnotation(Version.class);
+        Head head = new Head(
+                Declaration.Kind.COMPONENT,
+                name,
+                allNames.subList(1, allNames.size()),
+                version == null ? 1 : version.value(),
+                List.of(),
+                NetBindable.class.isAssignableFrom(type) ? List.of(Declaration.BINDABLE) : List.of());
         if (NetworkBehaviour.class.isAssignableFrom(type)) {
-            ChunkLayout layout = ChunkLayout.of(name, allNames.subList(1, allNames.size()), type, values);
+            ChunkLayout layout = ChunkLayout.of(name, type, values);
             layouts.put(type, layout);
-            schema.add(layout.fingerprint("component " + name, settingsShape));
+            Component sample = layout.hasTraits() ? sampleOf(type) : null;
+            declarations.add(type, head, layout, sample == null ? null : Chunk.of(sample), plain);
         } else {
             ChunkLayout.requireNone(type);
-            schema.add(new SchemaEntry("component " + name, settingsShape.hashCode(), 0));
+            declarations.add(type, head, null, null, plain);
+        }
+    }
+
+    /** Returns an instance to look at, or null if only a node can make one. */
+    private @Nullable Component sampleOf(Class<? extends Component> type) {
+        if (!settings.constructed.contains(type)) {
+            return null;
+        }
+        try {
+            Component sample = Constructors.withoutArguments(type).get();
+            if (sample instanceof NetworkBehaviour) {
+                prepare(sample);
+            }
+            return sample;
+        } catch (RuntimeException e) {
+            // The first spawn will throw the same, and say where.
+            return null;
+        }
+    }
+
+    private void requireRegistered(GameSettings.Addition addition) {
+        for (Class<?> type : List.of(addition.existing(), addition.added())) {
+            if (!settings.components.containsKey(type)) {
+                throw unregistered(type);
+            }
         }
     }
 
@@ -229,15 +330,17 @@ public final class GameDefinition {
             throw new IllegalArgumentException(
                     "The chunk " + type.getName() + " needs a name of its own, and '" + name + "' is not one");
         }
-        ChunkLayout layout = ChunkLayout.of(name, List.of(), type, values);
+        ChunkLayout layout = ChunkLayout.of(name, type, values);
         layouts.put(type, layout);
 
-        schema.add(layout.fingerprint("chunk " + name, prepare(sample).traits()));
+        declarations.add(type, Head.of(Declaration.Kind.CHUNK, name, List.of()), layout, prepare(sample), List.of());
     }
 
-    private void addLevel(Level level) {
+    private void addLevel(Level level, List<Declaration> all) {
         ExpandedSlice slice = level.slice();
-        if (schema.stream().anyMatch(entry -> entry.name().equals(level.export().name()))) {
+        if (all.stream()
+                .anyMatch(each -> each.head().kind() == Declaration.Kind.LEVEL
+                        && each.name().equals(slice.name()))) {
             throw new IllegalArgumentException("The game already has a level called '" + slice.name() + "'");
         }
         for (String path : slice.paths()) {
@@ -248,7 +351,7 @@ public final class GameDefinition {
             }
         }
         level.networked().forEach(path -> staticIds.add(slice.staticId(path)));
-        schema.add(level.export());
+        all.add(level.declare(type -> withPlainSettings.contains(type) ? sampleOf(type) : null));
     }
 
     /** Scenery comes last, since its factories may need the services that start-up provides. */

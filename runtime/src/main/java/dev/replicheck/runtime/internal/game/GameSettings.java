@@ -14,9 +14,11 @@ import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,10 +36,17 @@ public final class GameSettings {
     public final List<Level> levels = new ArrayList<>();
     public @Nullable LoginCheck login;
     public Limits limits = Limits.defaults();
+    /** The components that need no node to be made. */
+    public final Set<Class<?>> constructed = new HashSet<>();
+
+    public final List<Addition> additions = new ArrayList<>();
     public int tickRate = 60;
     public int sendRate = Integer.MAX_VALUE;
     public @Nullable Grid grid;
     public @Nullable InterestRange interest;
+
+    /** A component that every entity with another one is to have. */
+    public record Addition(Class<? extends Component> existing, Class<? extends Component> added) {}
 
     public GameSettings() {
         components.put(NetBindingComponent.class, node -> new NetBindingComponent());
@@ -59,6 +68,9 @@ public final class GameSettings {
         copy.limits = limits;
         copy.tickRate = tickRate;
         copy.sendRate = sendRate;
+        copy.constructed.addAll(constructed);
+        copy.additions.addAll(additions);
+
         copy.grid = grid;
         copy.interest = interest;
         return copy;

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.math.Vec3;
 
 /** The containers' geometry. Containers are numbered row by row. */
@@ -36,6 +37,12 @@ public record Grid(int columns, int rows, float size, float ghostMargin, float h
             }
         }
         return false;
+    }
+
+    /** Describes what decides which worker an entity belongs on. */
+    String describe() {
+        return columns + " by " + rows + " of " + Value.ofFloat(size) + " with a handover margin of "
+                + Value.ofFloat(handoverMargin);
     }
 
     private int workerOf(int column, int row, int workers) {

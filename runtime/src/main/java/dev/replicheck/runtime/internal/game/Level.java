@@ -1,17 +1,26 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.document.Origin;
+import dev.replicheck.runtime.internal.schema.Declaration;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
+import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.slice.ExpandedComponent;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.slice.Slice;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A slice that is placed in the world from the start. Its networked entities exist once in the cluster. The others are
@@ -60,10 +69,31 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
         return origin.refuse(path, "has no NetBindingComponent, so " + consequence + "; add one to the entity");
     }
 
-    SchemaEntry export() {
-        return new SchemaEntry(
-                "export of the level '" + slice.name() + "'",
-                slice.fingerprint().hashCode(),
-                0);
+    /**
+     * Declares the export, and the defaults of the plain settings that it leaves out, since each node fills those in.
+     *
+     * @param samples gives a new component, or null if there is none to look at
+     */
+    Declaration declare(Function<Class<? extends Component>, @Nullable Component> samples) {
+        Map<Class<?>, Map<String, String>> defaults = new HashMap<>();
+        Map<String, DeclaredMember> leftOut = new TreeMap<>();
+        for (String path : slice.paths()) {
+            for (ExpandedComponent expanded : slice.components(path).values()) {
+                Class<? extends Component> type = expanded.schema().type();
+                defaults.computeIfAbsent(type, absent -> {
+                            Component sample = samples.apply(type);
+                            return sample == null ? Map.of() : PlainSettings.defaults(sample);
+                        })
+                        .forEach((leaf, value) -> {
+                            String name = expanded.schema().name() + "." + leaf;
+                            if (!expanded.values().containsKey(leaf)) {
+                                leftOut.put(name, DeclaredMember.value(name, Audience.EVERYONE, value));
+                            }
+                        });
+            }
+        }
+        return new Declaration(
+                Declaration.Head.of(Declaration.Kind.LEVEL, slice.name(), List.of("export " + slice.fingerprint())),
+                List.copyOf(leftOut.values()));
     }
 }

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.internal.schema.Catalogue;
+import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.state.Chunk;
+import dev.replicheck.runtime.internal.state.Dialect;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.wire.Blueprint;
@@ -26,11 +30,17 @@ public final class ReplicaFactory {
     private final ReplicaHost host;
     private final GameDefinition game;
     private final Blueprints blueprints;
+    private final Catalogue catalogue;
 
     public ReplicaFactory(ReplicaHost host, GameDefinition game, Blueprints blueprints) {
         this.game = game;
         this.host = host;
         this.blueprints = blueprints;
+        catalogue = new Catalogue(game.schema());
+    }
+
+    public Catalogue catalogue() {
+        return catalogue;
     }
 
     /** Returns the replica of an inactive entity, still loading, that is to become the primary. */
@@ -46,7 +56,11 @@ public final class ReplicaFactory {
                                 bindable.getClass().getSimpleName() + ".getNetworkBinding returned null"));
             }
         }
-        return assemble(entity, encode(blueprints.describe(entity, explicit)), explicit);
+        Blueprint described = blueprints.describe(entity, explicit);
+        requireEncodable(described);
+        Replica replica = assemble(entity, explicit);
+        replica.dialect().begin(described);
+        return replica;
     }
 
     /** Returns a proxy with its state loaded and its chunks handed to their components, ready to activate. */
@@ -60,15 +74,24 @@ public final class ReplicaFactory {
     }
 
     private Replica copy(Snapshot snapshot, boolean view) {
-        Blueprint blueprint = Blueprint.decode(snapshot.blueprint());
-        Entity entity = blueprints.buildProxy(snapshot.envelope().id(), blueprint);
-        Map<Integer, ReplicaChunk> explicit = new TreeMap<>();
-        for (int i = 0; i < blueprint.parts().size(); i++) {
-            if (entity.components().get(i) instanceof NetBindable) {
-                explicit.put(i, game.createChunk(blueprint.parts().get(i).chunk()));
+        Blueprint given = Blueprint.decode(snapshot.blueprint());
+        List<Declaration> theirs = Dialect.namedBy(snapshot.blueprint(), catalogue);
+        List<Blueprint.Part> known = new ArrayList<>();
+        for (Blueprint.Part part : given.parts()) {
+            Class<? extends Component> type = game.componentFor(part.type(), theirs);
+            if (type != null) {
+                known.add(new Blueprint.Part(game.nameOf(type), part.chunk(), part.settings()));
             }
         }
-        Replica replica = assemble(entity, snapshot.blueprint(), explicit);
+        Entity entity = blueprints.buildProxy(snapshot.envelope().id(), new Blueprint(given.name(), known));
+        Map<Integer, ReplicaChunk> explicit = new TreeMap<>();
+        for (int i = 0; i < entity.components().size(); i++) {
+            Component component = entity.components().get(i);
+            if (component instanceof NetBindable) {
+                explicit.put(i, game.createChunk(takeChunkName(component, known, given.name())));
+            }
+        }
+        Replica replica = assemble(entity, explicit);
         if (view) {
             replica.makeView();
         }
@@ -83,24 +106,42 @@ public final class ReplicaFactory {
         return replica;
     }
 
-    private Replica assemble(Entity entity, byte[] blueprint, Map<Integer, ReplicaChunk> explicit) {
+    private String takeChunkName(Component component, List<Blueprint.Part> parts, String entity) {
+        String type = game.nameOf(component);
+        for (int i = 0; i < parts.size(); i++) {
+            if (parts.get(i).type().equals(type) && !parts.get(i).chunk().isEmpty()) {
+                return parts.remove(i).chunk();
+            }
+        }
+        throw new MalformedDataException(
+                type + " of '" + entity + "' is NetBindable in this build, and has no chunk on its authority");
+    }
+
+    private Replica assemble(Entity entity, Map<Integer, ReplicaChunk> explicit) {
         List<Chunk> chunks = new ArrayList<>();
+        List<Declaration> declarations = new ArrayList<>();
+        List<Declaration> withoutFields = new ArrayList<>();
         List<Component> components = entity.components();
         for (int i = 0; i < components.size(); i++) {
             if (components.get(i) instanceof NetworkBehaviour behaviour) {
                 chunks.add(game.prepare(behaviour));
+                declarations.add(game.declarationOf(behaviour));
+            } else {
+                withoutFields.add(game.declarationOf(components.get(i)));
             }
             ReplicaChunk chunk = explicit.get(i);
             if (chunk != null) {
                 chunks.add(game.prepare(chunk));
+                declarations.add(game.declarationOf(chunk));
             }
         }
-        return new Replica(host, entity, blueprint, chunks);
+        declarations.addAll(withoutFields);
+        return new Replica(host, entity, new Dialect(catalogue, declarations), chunks);
     }
 
-    private static byte[] encode(Blueprint blueprint) {
+    private static void requireEncodable(Blueprint blueprint) {
         try {
-            return blueprint.encode();
+            blueprint.encode();
         } catch (ValueTooLargeException e) {
             Blueprint.Part largest =
                     Collections.max(blueprint.parts(), Comparator.comparingInt(part -> part.settings().length));

@@ -123,7 +123,7 @@ final class Cache implements Upstream.Sink {
         ticker.observe(snapshot.envelope().tick());
         EntityId id = snapshot.envelope().id();
         CachedEntity held = entities.get(id);
-        if (held != null && held.isBuiltLike(snapshot)) {
+        if (held != null && held.isContinuedBy(snapshot)) {
             views.onChanged(held, held.apply(snapshot));
             return;
         }

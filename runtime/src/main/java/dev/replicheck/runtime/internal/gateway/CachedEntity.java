@@ -30,7 +30,7 @@ final class CachedEntity {
     /** The clients that follow it. */
     final Map<Feed, Feed.Holding> holders = new LinkedHashMap<>();
 
-    private final byte[] blueprint;
+    private byte[] blueprint;
     // Each field as it last came. A map's contents are kept apart, by key.
     private final Map<Integer, FieldData> fields = new TreeMap<>();
     private final Map<Integer, Map<Bytes, byte[]>> maps = new TreeMap<>();
@@ -58,16 +58,22 @@ final class CachedEntity {
         return envelope;
     }
 
-    boolean isBuiltLike(Snapshot snapshot) {
-        return Arrays.equals(blueprint, snapshot.blueprint());
+    boolean isContinuedBy(Snapshot snapshot) {
+        return snapshot.continues(blueprint, envelope.version());
     }
 
     EntityChange apply(Delta delta) {
-        return advance(delta.after(envelope), delta.fields(), delta.events(), false);
+        return advance(delta.after(envelope), delta.fields(), delta.events(), EntityChange.Source.DELTA);
     }
 
     /** Takes a whole state, and returns only how it differs from the one before. */
     EntityChange apply(Snapshot snapshot) {
+        boolean redeclared = !Arrays.equals(blueprint, snapshot.blueprint());
+        if (redeclared) {
+            blueprint = snapshot.blueprint();
+            fields.clear();
+            maps.clear();
+        }
         List<FieldData> differences = new ArrayList<>();
         boolean newLine =
                 snapshot.envelope().version().line() != envelope.version().line();
@@ -87,7 +93,11 @@ final class CachedEntity {
                 differences.add(field);
             }
         }
-        EntityChange change = advance(snapshot.envelope(), differences, snapshot.events(), true);
+        EntityChange change = advance(
+                snapshot.envelope(),
+                differences,
+                snapshot.events(),
+                redeclared ? EntityChange.Source.OTHER_BUILD : EntityChange.Source.SNAPSHOT);
         lastEvent = snapshot.lastEvent();
         return change;
     }
@@ -131,7 +141,8 @@ final class CachedEntity {
         return frame;
     }
 
-    private EntityChange advance(Envelope next, List<FieldData> changed, List<RpcEvent> events, boolean whole) {
+    private EntityChange advance(
+            Envelope next, List<FieldData> changed, List<RpcEvent> events, EntityChange.Source source) {
         Envelope before = envelope;
         List<EntityChange.Touched> touched = store(changed);
         envelope = next;
@@ -148,7 +159,7 @@ final class CachedEntity {
                 fresh.add(event);
             }
         }
-        return new EntityChange(this, before, touched, fresh, whole);
+        return new EntityChange(this, before, touched, fresh, source);
     }
 
     /** Adds the fields that have not changed, yet pass from one player to another. */

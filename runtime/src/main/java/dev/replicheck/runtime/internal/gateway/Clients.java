@@ -13,6 +13,8 @@ import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.schema.Catalogue;
+import dev.replicheck.runtime.internal.schema.Schema;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.Caller;
@@ -26,7 +28,6 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.NameRule;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Presence;
@@ -37,6 +38,7 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionRefused;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.nio.charset.StandardCharsets;
@@ -66,7 +68,8 @@ final class Clients {
     }
 
     private final NodeLoop loop;
-    private final List<SchemaEntry> schema;
+    private final Schema schema;
+    private final Catalogue catalogue;
     private final Limits limits;
     private final Logins logins;
     private final Consumer<Message> coordinator;
@@ -78,6 +81,11 @@ final class Clients {
     Clients(NodeLoop loop, GameDefinition game, Consumer<Message> coordinator, Cache cache, Upstream upstream) {
         this.loop = loop;
         schema = game.schema();
+        catalogue = new Catalogue(schema);
+        catalogue.onOffer(declaration -> {
+            byte[] frame = Wire.frame(new Declared(List.of(Catalogue.listingOf(declaration, true))));
+            cache.feeds().forEach(feed -> feed.peer().sendFrame(frame));
+        });
         limits = game.limits();
         logins = new Logins(loop, game.login());
         this.coordinator = coordinator;
@@ -87,6 +95,11 @@ final class Clients {
 
     void accept(Peer peer) {
         peer.setListener(new Connection(peer));
+    }
+
+    /** Passes on what a worker declares, to the clients that are here and to those that come. */
+    void onDeclared(Declared declared) {
+        catalogue.learn(declared.listings()).forEach(catalogue::offer);
     }
 
     /** Tells a coordinator that may have restarted about every connection. */
@@ -245,6 +258,10 @@ final class Clients {
             state = State.ADMITTED;
             peer.admit();
             peer.throttle();
+            List<Catalogue.Listing> missing = catalogue.missingFrom(said.schema(), true);
+            if (!missing.isEmpty()) {
+                peer.send(new Declared(missing));
+            }
             feed = new Feed(loop, cache, peer, said, generation);
             loop.probe().moment(Moments.JOIN, said.player());
             cache.attach(feed, said.held());
@@ -259,7 +276,7 @@ final class Clients {
                         "Its credentials pass the limit of " + Login.MAX_CREDENTIAL_BYTES + " bytes");
             }
             peer.identify(said.player(), said.key());
-            String difference = SchemaEntry.difference(schema, said.schema(), said.protocol() == Wire.PROTOCOL);
+            String difference = schema.refusalOfClient(schema.ofPeer(said.schema()), said.protocol() == Wire.PROTOCOL);
             if (difference != null) {
                 peer.refuse(said.player() + " runs another game: " + difference, true);
                 return;

@@ -31,28 +31,32 @@ final class EntityChange {
      */
     record Touched(FieldData field, Viewers viewersBefore, boolean differs) {}
 
+    /** What a step was worked out from. */
+    enum Source {
+        DELTA,
+        SNAPSHOT,
+        /** A whole state in other declarations, in which ids and bytes mean something else. No delta leads there. */
+        OTHER_BUILD
+    }
+
     private final CachedEntity entity;
     private final Envelope before;
     private final List<Touched> touched;
     private final List<RpcEvent> events;
-    private final boolean whole;
+    private final Source source;
     private final List<Viewers> special = new ArrayList<>(0);
 
     private @Nullable Delta common;
     private byte @Nullable [] commonFrame;
     private @Nullable Map<Integer, MapBody> bodies;
 
-    /**
-     * Describes the step that {@code entity} has just taken.
-     *
-     * @param whole whether it is the difference to a whole state
-     */
-    EntityChange(CachedEntity entity, Envelope before, List<Touched> touched, List<RpcEvent> events, boolean whole) {
+    /** Describes the step that {@code entity} has just taken. */
+    EntityChange(CachedEntity entity, Envelope before, List<Touched> touched, List<RpcEvent> events, Source source) {
         this.entity = entity;
         this.before = before;
         this.touched = touched;
         this.events = events;
-        this.whole = whole;
+        this.source = source;
         for (Touched each : touched) {
             noteIfSpecial(each.field().viewers());
             noteIfSpecial(each.viewersBefore());
@@ -80,6 +84,10 @@ final class EntityChange {
         return heard;
     }
 
+    Source source() {
+        return source;
+    }
+
     Envelope before() {
         return before;
     }
@@ -105,7 +113,7 @@ final class EntityChange {
         List<FieldData> fields = fieldsFor(feed);
         List<RpcEvent> heard = heardBy(feed.player(), after.owner(), events);
         // After a whole state even an empty step is sent: the client may hold a version that this gateway never saw.
-        if (!whole && fields.isEmpty() && heard.isEmpty() && !hasNewOwner()) {
+        if (source == Source.DELTA && fields.isEmpty() && heard.isEmpty() && !hasNewOwner()) {
             return null;
         }
         Envelope news =

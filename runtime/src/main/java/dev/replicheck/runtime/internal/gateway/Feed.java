@@ -116,6 +116,7 @@ final class Feed {
     }
 
     void update(Holding holding, EntityChange change) {
+
         Delta delta = change.deltaFor(this, holding.version);
         if (delta == null) {
             return;
@@ -134,6 +135,22 @@ final class Feed {
         if (backlog.isOverfull() && !peer.isCongested()) {
             sendChanges(holding);
         }
+        shed();
+    }
+
+    /** Has an entity sent whole once more, since another build has taken it over. No RPC is lost. */
+    void redeclare(Holding holding, List<RpcEvent> events) {
+        CachedEntity entity = holding.entity;
+        sendChanges(holding);
+        if (!backlog.owesWhole(holding)) {
+            backlog.oweWhole(holding);
+        }
+        backlog.owe(
+                holding,
+                afterSnapshot(
+                        entity, EntityChange.heardBy(player, entity.envelope().owner(), events)),
+                MergedDelta.DECODE);
+        catchUp();
         shed();
     }
 

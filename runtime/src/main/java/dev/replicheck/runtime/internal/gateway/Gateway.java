@@ -18,6 +18,7 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
+import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ public final class Gateway extends RunningNode {
         Consumer<Message> toCoordinator = coordinator::send;
         cache = new Cache(loop(), ticker, definition, this::askAfter);
         sendRate = new SendRate(loop(), definition.sendNanos(), cache);
-        upstream = new Upstream(connections(), credentials, toCoordinator, sendRate);
+        upstream = new Upstream(connections(), credentials, toCoordinator, sendRate, this::onDeclared);
         clients = new Clients(loop(), definition, toCoordinator, cache, upstream);
     }
 
@@ -93,6 +94,10 @@ public final class Gateway extends RunningNode {
     protected void count(Map<String, Integer> sizes) {
         upstream.count(sizes);
         cache.count(sizes);
+    }
+
+    private void onDeclared(Declared declared) {
+        clients.onDeclared(declared);
     }
 
     private void askAfter(EntityId id) {

@@ -92,7 +92,11 @@ final class Views {
             recent.add(entity, change.events());
             review.set(reviewDelayNanos);
         }
-        entity.holders.forEach((feed, holding) -> feed.update(holding, change));
+        if (change.source() == EntityChange.Source.OTHER_BUILD) {
+            new LinkedHashMap<>(entity.holders).forEach((feed, holding) -> feed.redeclare(holding, change.events()));
+        } else {
+            entity.holders.forEach((feed, holding) -> feed.update(holding, change));
+        }
         if (readdressed || hasMoved) {
             if (interest.isLimited() && !entity.holders.isEmpty()) {
                 moved.add(entity);

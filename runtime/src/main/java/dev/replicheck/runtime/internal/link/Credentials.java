@@ -5,17 +5,16 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.schema.Schema;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Proof;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.NameRule;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -35,7 +34,7 @@ public final class Credentials {
     private static final String OF_SERVER = "server";
 
     private final NodeLoop loop;
-    private final List<SchemaEntry> schema;
+    private final Schema schema;
     private final @Nullable IntSupplier incarnation;
     private final MessageDigest sha256;
     private final byte[] key;
@@ -43,7 +42,7 @@ public final class Credentials {
     private long attempts;
 
     /** Creates a node's credentials. Only a worker has an {@code incarnation}, which is 0 until it is admitted. */
-    public Credentials(NodeLoop loop, List<SchemaEntry> schema, String secret, @Nullable IntSupplier incarnation) {
+    public Credentials(NodeLoop loop, Schema schema, String secret, @Nullable IntSupplier incarnation) {
         if (secret.isEmpty()) {
             throw new IllegalArgumentException("The cluster's secret must not be empty");
         }
@@ -103,7 +102,7 @@ public final class Credentials {
             }
             peer.send(new Proof(proof(OF_SERVER, exchange)));
             peer.identify(hello.name(), hello.key());
-            String difference = SchemaEntry.difference(schema, hello.schema(), true);
+            String difference = schema.refusalOfServer(schema.ofPeer(hello.schema()));
             if (difference != null) {
                 peer.refuse(hello.name() + " runs another game: " + difference, true);
                 return;
@@ -125,7 +124,7 @@ public final class Credentials {
                 attempts,
                 peer.key(),
                 loop.environment().address(),
-                schema);
+                schema.bytes());
     }
 
     private static byte[] exchange(Challenge challenge, ServerHello hello, String server, Peer peer) {

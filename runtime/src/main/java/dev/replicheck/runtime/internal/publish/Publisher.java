@@ -10,12 +10,14 @@ import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
+import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.state.PublishedState;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
@@ -66,17 +68,29 @@ public final class Publisher {
     private final Ticker ticker;
     private final Primaries primaries;
     private final Placement placement;
+    private final Catalogue catalogue;
     private final Listener listener;
     private final Map<Primary, Unpublished> changed = new LinkedHashMap<>();
     private final Map<String, Subscriber> subscribers = new LinkedHashMap<>();
     private final List<Deferred> deferred = new ArrayList<>();
 
-    public Publisher(NodeLoop loop, Ticker ticker, Primaries primaries, Placement placement, Listener listener) {
+    public Publisher(
+            NodeLoop loop,
+            Ticker ticker,
+            Primaries primaries,
+            Placement placement,
+            Catalogue catalogue,
+            Listener listener) {
         this.loop = loop;
         this.ticker = ticker;
         this.primaries = primaries;
         this.placement = placement;
+        this.catalogue = catalogue;
         this.listener = listener;
+        catalogue.onOffer(declaration -> {
+            Declared declared = new Declared(List.of(Catalogue.listingOf(declaration, false)));
+            subscribers.values().forEach(subscriber -> subscriber.peer.send(declared));
+        });
     }
 
     /** Takes on a node that has proved the cluster's secret. */
@@ -90,6 +104,10 @@ public final class Publisher {
         peer.setListener(new Requests(subscriber));
         subscribers.put(hello.name(), subscriber);
         peer.send(new Welcome(ticker.current() - 1));
+        List<Catalogue.Listing> missing = catalogue.missingFrom(hello.schema(), false);
+        if (!missing.isEmpty()) {
+            peer.send(new Declared(missing));
+        }
         primaries.all().forEach(subscriber::review);
         ticker.request();
     }

@@ -1,100 +1,132 @@
 package dev.replicheck.runtime.internal.record;
 
+import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
+import dev.replicheck.runtime.internal.schema.Declaration;
+import dev.replicheck.runtime.internal.schema.SchemaText;
 import dev.replicheck.runtime.internal.state.Replica;
-import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Function;
 
-/** Moves state between a replica and its record. What the code no longer declares is carried along, unread. */
+/** Moves state between a replica and its record. What the code does not declare is carried along, unread. */
 public final class Records {
     private Records() {}
 
     /**
      * Returns a replica's record.
      *
-     * @param undeclared what {@link #load} returned, or empty
+     * @param undeclared what {@link #undeclared} returned, or empty
      */
     public static EntityRecord capture(Replica replica, byte[] undeclared) {
-        Blueprint blueprint = Blueprint.decode(replica.blueprint());
-        List<Blueprint.Part> parts = new ArrayList<>(blueprint.parts());
         List<SavedField> fields = new ArrayList<>();
-        for (ReplicatedField<?> live : replica.allFields()) {
-            if (live.layout().persisted()) {
-                FieldData data = live.saved();
-                fields.add(new SavedField(live.name(), data.kind() == FieldKind.MAP, data.viewers(), data.body()));
-            }
-        }
-        List<EntityRecord.Section> sections = List.of();
-        if (undeclared.length > 0) {
-            EntityRecord kept = EntityRecord.decode(undeclared);
-            parts.addAll(kept.blueprint().parts());
-            fields.addAll(kept.fields());
-            sections = kept.sections();
-        }
+        replica.dialect()
+                .savedFields()
+                .forEach((name, data) ->
+                        fields.add(new SavedField(name, data.kind() == FieldKind.MAP, data.viewers(), data.body())));
+
         return new EntityRecord(
-                replica.version(),
-                new Blueprint(blueprint.name(), parts),
-                Objects.requireNonNullElse(replica.owner(), ""),
-                fields,
-                sections);
+                        replica.version(),
+                        Blueprint.decode(replica.blueprint()),
+                        Objects.requireNonNullElse(replica.owner(), ""),
+                        fields,
+                        undeclared.length == 0
+                                ? List.of()
+                                : EntityRecord.decode(undeclared).sections())
+                .withSection(
+                        SavedEntity.SHAPES,
+                        shapesOf(new LinkedHashSet<>(replica.dialect().spoken())));
     }
 
-    /** Returns the record's blueprint with only the components that the game has, or only those that it lacks. */
-    public static Blueprint components(EntityRecord record, GameDefinition game, boolean known) {
-        return new Blueprint(
-                record.blueprint().name(),
-                record.blueprint().parts().stream()
-                        .filter(part -> (game.componentNamed(part.type()) != null) == known)
-                        .toList());
-    }
-
-    /** Fills a replica that is loading, and returns what the code has no place for; empty if nothing. */
-    public static byte[] load(EntityRecord record, Replica replica, GameDefinition game) {
-        Map<String, SavedField> unclaimed = new LinkedHashMap<>();
-        record.fields().forEach(field -> unclaimed.put(field.name(), field));
-        List<ReplicatedField<?>> persisted = replica.allFields().stream()
-                .filter(live -> live.layout().persisted())
-                .toList();
-        // Current names are claimed first, since one field's former name can be another's current one.
-        List<@Nullable SavedField> found = new ArrayList<>();
-        persisted.forEach(live -> found.add(unclaimed.remove(live.name())));
-        for (int i = 0; i < persisted.size(); i++) {
-            ReplicatedField<?> live = persisted.get(i);
-            SavedField saved = found.get(i);
-            for (String former : live.layout().formerNames()) {
-                saved = saved != null ? saved : unclaimed.remove(former);
-            }
-            if (saved != null) {
-                load(saved, live);
-            }
-        }
-        Blueprint unknown = components(record, game, false);
-        return unclaimed.isEmpty()
-                        && unknown.parts().isEmpty()
-                        && record.sections().isEmpty()
-                ? Bytes.NONE
-                : new EntityRecord(record.savedAt(), unknown, "", List.copyOf(unclaimed.values()), record.sections())
-                        .encode();
-    }
-
-    private static void load(SavedField saved, ReplicatedField<?> live) {
-
+    /**
+     * Returns the replica that a record holds, still loading.
+     *
+     * @param bind makes the replica of an inactive entity
+     * @throws MalformedDataException naming the entity and what of it this build cannot read
+     */
+    public static Replica load(
+            EntityId id,
+            EntityRecord record,
+            GameDefinition game,
+            Blueprints blueprints,
+            Function<Entity, Replica> bind) {
         try {
-            live.restore(saved.map() ? FieldKind.MAP : FieldKind.VARIABLE, saved.viewers(), saved.body());
+            if (!id.isStatic() && isAsDeclared(record, game)) {
+                Replica replica = bind.apply(blueprints.build(id, record.blueprint(), false));
+                Map<String, FieldData> fields = new HashMap<>();
+                record.fields()
+                        .forEach(field -> fields.put(
+                                field.name(),
+                                new FieldData(
+                                        0,
+                                        field.map() ? FieldKind.MAP : FieldKind.VARIABLE,
+                                        field.viewers(),
+                                        field.body())));
+                replica.dialect().restore(fields);
+                return replica;
+            }
+            SavedEntity saved = new SavedEntity(record, game);
+            Replica replica = bind.apply(saved.build(id, blueprints));
+            saved.loadInto(replica);
+            return replica;
         } catch (MalformedDataException e) {
             throw new MalformedDataException(
-                    "The saved " + saved.name() + " does not fit " + live.name() + ": " + e.getMessage(), e);
+                    "'" + record.blueprint().name() + "' is not restored, and its record is left as it is. "
+                            + e.getMessage(),
+                    e);
         }
+    }
+
+    /** Returns whether this very build could have saved the record, so that nothing needs to be paired or converted. */
+    private static boolean isAsDeclared(EntityRecord record, GameDefinition game) {
+        Set<Declaration> declared = new LinkedHashSet<>();
+        List<Declaration> withoutFields = new ArrayList<>();
+        for (Blueprint.Part part : record.blueprint().parts()) {
+            Class<? extends Component> type = game.componentNamed(part.type());
+            // Only its component can say which chunk it has now.
+            if (type == null || !part.chunk().isEmpty() || !game.nameOf(type).equals(part.type())) {
+                return false;
+            }
+            (NetworkBehaviour.class.isAssignableFrom(type) ? declared : withoutFields).add(game.declarationOf(type));
+        }
+        declared.addAll(withoutFields);
+        return Arrays.equals(shapesOf(declared), record.section(SavedEntity.SHAPES));
+    }
+
+    private static byte[] shapesOf(Set<Declaration> declarations) {
+        StringBuilder text = new StringBuilder();
+        declarations.forEach(declaration -> text.append(declaration.savedText()));
+        return SchemaText.document(text).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Puts a record's state into a read-only view of its entity. */
+    public static void show(EntityRecord record, Replica view, GameDefinition game) {
+        new SavedEntity(record, game).loadInto(view);
+    }
+
+    /** Returns the sections that a replica has no place for, as an encoded record; or nothing. */
+    public static byte[] undeclared(EntityRecord record) {
+        List<EntityRecord.Section> sections =
+                record.withSection(SavedEntity.SHAPES, Bytes.NONE).sections();
+        return sections.isEmpty()
+                ? Bytes.NONE
+                : new EntityRecord(record.savedAt(), new Blueprint("", List.of()), "", List.of(), sections).encode();
     }
 }

@@ -99,9 +99,12 @@ public final class Restorer {
 
     /** Returns an inactive, read-only entity that shows what a node would restore from a record. */
     public static Entity viewOf(EntityId id, EntityRecord record, GameNode node) {
-        Entity entity = node.blueprints().build(id, Records.components(record, node.game(), true));
-        Replica replica = replicaOf(entity, record.owner(), node.replicas());
-        Records.load(record, replica, node.game());
+        Replica replica = Records.load(
+                id,
+                record,
+                node.game(),
+                node.blueprints(),
+                entity -> replicaOf(entity, record.owner(), node.replicas()));
         return node.factory().viewOf(replica).entity();
     }
 
@@ -195,16 +198,18 @@ public final class Restorer {
             spawns.onNotRestored(id, "");
             return;
         }
-        Entity entity = record != null
-                ? blueprints.build(id, Records.components(record, game, true))
-                : data != null ? null : id.isKeyed() ? spawns.create(id) : blueprints.fromLevel(id);
-        if (entity == null) {
-            registrar.unregister(id, grant.epoch());
+        if (record != null) {
+            Replica replica =
+                    Records.load(id, record, game, blueprints, entity -> replicaOf(entity, job.owner, copies));
+            spawns.spawnRestored(replica, grant, Records.undeclared(record));
             return;
         }
-        Replica replica = replicaOf(entity, job.owner, copies);
-        byte[] undeclared = record == null ? Bytes.NONE : Records.load(record, replica, game);
-        spawns.spawnRestored(replica, grant, undeclared);
+        Entity entity = data != null ? null : id.isKeyed() ? spawns.create(id) : blueprints.fromLevel(id);
+        if (entity != null) {
+            spawns.spawnRestored(replicaOf(entity, job.owner, copies), grant, Bytes.NONE);
+        } else {
+            registrar.unregister(id, grant.epoch());
+        }
     }
 
     private static Replica replicaOf(Entity entity, String savedOwner, Copies copies) {

@@ -77,14 +77,19 @@ public final class SavedComponent implements SavedFields {
 
     /** Brings the settings up to the schema's version. */
     public void upgrade(ComponentSchema schema) {
+        upgrade(schema, version, this);
+    }
+
+    /** Is {@link #upgrade(ComponentSchema)} for converters that see more than these settings. */
+    void upgrade(ComponentSchema schema, int savedAt, SavedFields seen) {
         int current = schema.version();
-        if (version > current) {
+        if (savedAt > current) {
             throw origin.refuse(
-                    owner, "saved at version " + version + ", but this build reads only up to version " + current);
+                    owner, "saved at version " + savedAt + ", but this build reads only up to version " + current);
         }
-        for (int from = version; from < current; from++) {
+        for (int from = savedAt; from < current; from++) {
             try {
-                schema.convert(from, this);
+                schema.convert(from, seen);
             } catch (InvalidDataException e) {
                 throw e;
             } catch (RuntimeException e) {

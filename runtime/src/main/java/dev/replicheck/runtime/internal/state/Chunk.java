@@ -10,8 +10,6 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The replicated fields of one behaviour or explicit chunk. */
@@ -66,15 +64,13 @@ public final class Chunk {
         layout = declared;
     }
 
-    /** Describes what the instance, rather than the class, says about encoding and routing. */
-    public String traits() {
-        return Stream.concat(
-                        fields.stream()
-                                .map(field -> field instanceof VariableField<?> variable
-                                        ? variable.traits().shape()
-                                        : ""),
-                        rpcs.stream().map(rpc -> rpc.route().toString()))
-                .collect(Collectors.joining());
+    /** Returns what the instance, rather than the class, says of each field and then of each RPC. */
+    public List<List<String>> traits() {
+        List<List<String>> traits = new ArrayList<>();
+        fields.forEach(field -> traits.add(
+                field instanceof VariableField<?> variable ? variable.traits().words() : List.of()));
+        rpcs.forEach(rpc -> traits.add(rpc.route().words()));
+        return traits;
     }
 
     public boolean hasAuthority() {
@@ -137,7 +133,7 @@ public final class Chunk {
         }
     }
 
-    void attach(Replica owner, int index) {
+    void attach(Replica owner, List<Chunk> all, int index) {
         replica = owner;
         place = index;
         node = owner.host().node();
@@ -145,7 +141,7 @@ public final class Chunk {
             fields.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
         }
         for (int i = 0; i < rpcs.size(); i++) {
-            rpcs.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
+            rpcs.get(i).attach(owner, RpcSignatures.idOf(layout().rpcs().get(i).id(), all, index));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
@@ -9,10 +10,12 @@ import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
+import dev.replicheck.runtime.internal.schema.Pairing;
 import dev.replicheck.runtime.rpc.Request;
 import dev.replicheck.runtime.rpc.Request0;
 import dev.replicheck.runtime.rpc.Rpc;
@@ -33,14 +36,14 @@ import org.jspecify.annotations.Nullable;
 /** The replicated fields of one class, in an order that is the same on every node. */
 public final class ChunkLayout {
     /** How many fields, and how many RPCs, a chunk may have. */
-    static final int MAX_MEMBERS = 256;
+    static final int MAX_MEMBERS = Pairing.MAX_FIELDS;
 
     private static final List<Class<?>> STATE_TYPES = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
     private static final List<Class<?>> RPC_TYPES =
             List.of(Rpc0.class, Rpc.class, Rpc2.class, Request0.class, Request.class);
 
     private final String name;
-    private final List<String> formerNames;
+
     private final List<Field> possibleMaps = new ArrayList<>();
     private final List<FieldLayout> fields = new ArrayList<>();
     private final List<RpcLayout> rpcs = new ArrayList<>();
@@ -48,20 +51,19 @@ public final class ChunkLayout {
     private boolean ticks;
     private boolean hearsOwner;
 
-    private ChunkLayout(String name, List<String> formerNames) {
+    private ChunkLayout(String name) {
         this.name = name;
-        this.formerNames = formerNames;
     }
 
     /** Reads a class, or throws {@link IllegalArgumentException} naming the class and field that are wrong. */
-    public static ChunkLayout of(String name, List<String> formerNames, Class<?> holder, ValueTypes values) {
-        ChunkLayout layout = new ChunkLayout(name, formerNames);
+    public static ChunkLayout of(String name, Class<?> holder, ValueTypes values) {
+        ChunkLayout layout = new ChunkLayout(name);
         for (TypeRef type = TypeRef.of(holder);
                 type != null && type.raw() != NetworkBehaviour.class && type.raw() != ReplicaChunk.class;
                 type = type.superclass()) {
             layout.addDeclared(type, values);
         }
-        // Maps go last, so that the other ids are the same for a client whose classes have no maps.
+
         layout.fields.sort(Comparator.comparing((FieldLayout field) -> field.keys() != null)
                 .thenComparing(FieldLayout::name));
         layout.rpcs.sort(Comparator.comparing(RpcLayout::name));
@@ -85,20 +87,30 @@ public final class ChunkLayout {
         }
     }
 
-    public SchemaEntry fingerprint(String entryName, String traits) {
-        StringBuilder maps = new StringBuilder();
-        StringBuilder rest = new StringBuilder(traits);
-        fields.forEach(field -> (field.keys() == null ? rest : maps).append(field.shape()));
-        rpcs.forEach(rpc -> rest.append(rpc.shape()));
-        return new SchemaEntry(
-                entryName, rest.toString().hashCode(), maps.toString().hashCode());
+    /** Returns whether an instance can say more about the members than the class does. */
+    public boolean hasTraits() {
+        return !rpcs.isEmpty()
+                || fields.stream().anyMatch(field -> field.field().getType() == DataSet.class);
+    }
+
+    /** Declares the fields and then the RPCs, given what {@link Chunk#traits} says of an instance if there is one. */
+    public List<DeclaredMember> members(@Nullable List<List<String>> traits) {
+        List<DeclaredMember> members = new ArrayList<>();
+        for (FieldLayout field : fields) {
+            List<String> assumed = field.field().getType() == DataSet.class ? DeclaredMember.UNKNOWN_TRAITS : List.of();
+            members.add(field.declare(traits == null ? assumed : traits.get(members.size())));
+        }
+        for (RpcLayout rpc : rpcs) {
+            members.add(rpc.declare(traits == null ? DeclaredMember.UNKNOWN_TRAITS : traits.get(members.size())));
+        }
+        return members;
     }
 
     String name() {
         return name;
     }
 
-    List<FieldLayout> fields() {
+    public List<FieldLayout> fields() {
         return fields;
     }
 
@@ -169,7 +181,7 @@ public final class ChunkLayout {
         field.setAccessible(true);
         List<ValueType<Object>> types = arguments.stream().map(values::of).toList();
         if (state) {
-            fields.add(FieldLayout.of(name, formerNames, field, types));
+            fields.add(FieldLayout.of(name, field, types));
         } else if (field.getType() == Request0.class || field.getType() == Request.class) {
             int last = types.size() - 1;
             rpcs.add(new RpcLayout(field, name + "." + field.getName(), types.subList(0, last), types.get(last)));
@@ -193,9 +205,32 @@ public final class ChunkLayout {
             Field field,
             String name,
             List<ValueType<Object>> arguments,
-            @Nullable ValueType<Object> answer) {
-        String shape() {
-            return name + arguments.stream().map(ValueType::shape).toList() + (answer == null ? "" : answer.shape());
+            @Nullable ValueType<Object> answer,
+            int id) {
+        RpcLayout(Field field, String name, List<ValueType<Object>> arguments, @Nullable ValueType<Object> answer) {
+            this(field, name, arguments, answer, RpcSignatures.idOf(name, shapesOf(arguments, answer)));
+        }
+
+        DeclaredMember declare(List<String> route) {
+            List<String> traits = new ArrayList<>(route);
+            if (answer != null && !route.equals(DeclaredMember.UNKNOWN_TRAITS)) {
+                traits.add("answers");
+            }
+            Audience clients = traits.contains(RpcRoute.FROM_WORKERS_ONLY) ? Audience.WORKERS : Audience.EVERYONE;
+            return new DeclaredMember(
+                    DeclaredMember.Kind.RPC,
+                    field.getName(),
+                    List.of(),
+                    shapesOf(arguments, answer),
+                    false,
+                    clients,
+                    traits);
+        }
+
+        private static List<Shape> shapesOf(List<ValueType<Object>> arguments, @Nullable ValueType<Object> answer) {
+            return Stream.concat(arguments.stream(), Stream.ofNullable(answer))
+                    .map(ValueType::shape)
+                    .toList();
         }
     }
 }

@@ -1,10 +1,15 @@
 package dev.replicheck.runtime.internal.state;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
+import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.math.Vec3;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +57,15 @@ public record DataSetTraits(boolean unreliable, @Nullable Quantiser quantiser, d
         return distance < threshold;
     }
 
-    /** Describes what two nodes must agree on. It gives bits rather than text, since JDKs differ in how they print a double. */
-    String shape() {
-        return unreliable
-                + (quantiser == null
-                        ? ""
-                        : "/" + Double.doubleToLongBits(quantiser.min()) + "/"
-                                + Double.doubleToLongBits(quantiser.max()) + "/" + quantiser.bits());
+    /** Describes what builds must agree on. */
+    List<String> words() {
+        List<String> words = new ArrayList<>(unreliable ? List.of(DeclaredMember.UNRELIABLE) : List.of());
+        if (quantiser != null) {
+            // JDKs differ in how they print a double.
+            words.add(DeclaredMember.QUANTISED + " from " + NumberOutput.toString(quantiser.min(), true) + " to "
+                    + NumberOutput.toString(quantiser.max(), true) + " in " + quantiser.bits() + " bits");
+        }
+        return words;
     }
 
     /** Rounds numbers in a range to a few bits. */
@@ -90,7 +97,7 @@ public record DataSetTraits(boolean unreliable, @Nullable Quantiser quantiser, d
             } else {
                 return null;
             }
-            return new ValueType<>(type, toString(), codec, false, false);
+            return new ValueType<>(type, Shape.custom("Quantised", codec), codec, false, false);
         }
 
         private void write(double value, ByteWriter out) {

@@ -6,12 +6,11 @@ import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.SyncHistory;
 import dev.replicheck.runtime.VisibleTo;
+import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import java.lang.reflect.Field;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +35,7 @@ public record FieldLayout(
     private static final Logger LOG = LoggerFactory.getLogger(FieldLayout.class);
     private static final int MAX_HISTORY_TICKS = 1024;
 
-    static FieldLayout of(String chunk, List<String> formerChunks, Field field, List<ValueType<Object>> types) {
+    static FieldLayout of(String chunk, Field field, List<ValueType<Object>> types) {
         String name = chunk + "." + field.getName();
         boolean map = field.getType() == NetworkMap.class;
         VisibleTo visible = field.getAnnotation(VisibleTo.class);
@@ -63,22 +62,20 @@ public record FieldLayout(
                 history == null ? 0 : history.ticks(),
                 persist != null,
                 persist != null && !persist.optional(),
-                persist == null ? List.of() : formerNames(chunk, formerChunks, field.getName(), persist));
+                persist == null ? List.of() : List.of(persist.formerly()));
     }
 
-    /** Every name that the field can have been saved under, since it and its component can each be renamed. */
-    private static List<String> formerNames(String chunk, List<String> formerChunks, String field, Persist persist) {
-        List<String> names = new ArrayList<>();
-        for (String owner :
-                Stream.concat(Stream.of(chunk), formerChunks.stream()).toList()) {
-            names.add(owner + "." + field);
-            Arrays.stream(persist.formerly())
-                    .forEach(former -> names.add(former.contains(".") ? former : owner + "." + former));
-        }
-        return names.stream().skip(1).distinct().toList();
+    /** Returns the shape of the values, after that of the keys if it is a map. */
+    public List<Shape> shapes() {
+        return keys == null ? List.of(values.shape()) : List.of(keys.shape(), values.shape());
     }
 
-    String shape() {
-        return name + ":" + (keys == null ? "" : keys.shape() + "=") + values.shape() + "@" + audience;
+    String shapesText() {
+        return (keys == null ? "" : "a map of " + keys.shape() + " => ") + values.shape();
+    }
+
+    DeclaredMember declare(List<String> traits) {
+        DeclaredMember.Kind kind = keys == null ? DeclaredMember.Kind.VARIABLE : DeclaredMember.Kind.MAP;
+        return new DeclaredMember(kind, field.getName(), formerNames, shapes(), persisted, audience, traits);
     }
 }

@@ -277,6 +277,11 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     @Override
+    FieldData blank() {
+        return new FieldData(id(), FieldKind.MAP, viewers(), defaultBody);
+    }
+
+    @Override
     void seal() {
         unsent.clear();
         viewersUnsent = false;

@@ -56,7 +56,7 @@ public final class PublishedState {
     public Snapshot open(long tick) {
         replica.allFields().forEach(ReplicatedField::seal);
         advance(tick, replica.reach());
-        return snapshotWithRecentEvents();
+        return snapshot(envelope(), replica.dialect().whole(true), events.recent(oldestRecentTick()));
     }
 
     /**
@@ -80,6 +80,7 @@ public final class PublishedState {
         EntityVersion base = replica.version();
         advance(tick, reach);
         replica.setLastEvent(replica.lastEvent() + events.unsentCount());
+        changes.replaceAll(replica.dialect()::outward);
         Envelope news = new Envelope(
                 replica.id(),
                 replica.version(),
@@ -117,7 +118,12 @@ public final class PublishedState {
         }
         return sampled.stream()
                 .filter(VariableField::takeSample)
-                .map(variable -> new Sample(replica.id(), replica.version().line(), tick, variable.whole()))
+                .map(variable -> new Sample(
+                        replica.id(),
+                        replica.version().line(),
+                        replica.dialect().tag(),
+                        tick,
+                        replica.dialect().outward(variable.whole())))
                 .toList();
     }
 
@@ -174,8 +180,10 @@ public final class PublishedState {
     }
 
     private Snapshot snapshot(Envelope envelope, List<RpcEvent> recent) {
-        List<FieldData> whole = new ArrayList<>(replica.allFields().size());
-        replica.allFields().forEach(field -> whole.add(field.whole()));
+        return snapshot(envelope, replica.dialect().whole(false), recent);
+    }
+
+    private Snapshot snapshot(Envelope envelope, List<FieldData> whole, List<RpcEvent> recent) {
         return new Snapshot(envelope, replica.blueprint(), whole, replica.lastEvent(), recent);
     }
 

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
@@ -63,7 +64,8 @@ public final class Replica implements CopyView {
 
     private final ReplicaHost host;
     private final Entity entity;
-    private final byte[] blueprint;
+    private final Dialect dialect;
+    private final RpcSignatures rpcs;
     private final List<Chunk> chunks;
     private final ReplicaHooks hooks;
     private final List<ReplicatedField<?>> fields = new ArrayList<>();
@@ -86,10 +88,12 @@ public final class Replica implements CopyView {
     private @Nullable Replica cachedView;
 
     /** Attaches prepared chunks and the entity's binding, or throws {@link IllegalStateException}. */
-    public Replica(ReplicaHost host, Entity entity, byte[] blueprint, List<Chunk> chunks) {
+    public Replica(ReplicaHost host, Entity entity, Dialect dialect, List<Chunk> chunks) {
         this.host = host;
         this.entity = entity;
-        this.blueprint = blueprint;
+        this.dialect = dialect;
+        dialect.attach(this);
+        rpcs = new RpcSignatures(chunks, dialect, dialect.catalogue());
         this.chunks = chunks;
         hooks = new ReplicaHooks(this, chunks);
         persistent = entity.find(PersistentEntity.class).isPresent();
@@ -107,7 +111,7 @@ public final class Replica implements CopyView {
         }
         Binding.of(entity.get(NetBindingComponent.class)).attach(this);
         for (int i = 0; i < chunks.size(); i++) {
-            chunks.get(i).attach(this, i);
+            chunks.get(i).attach(this, chunks, i);
         }
     }
 
@@ -125,7 +129,11 @@ public final class Replica implements CopyView {
     }
 
     public byte[] blueprint() {
-        return blueprint;
+        return dialect.blueprint();
+    }
+
+    public Dialect dialect() {
+        return dialect;
     }
 
     @Override
@@ -184,9 +192,13 @@ public final class Replica implements CopyView {
         return fields;
     }
 
-    /** Returns an RPC, or throws {@link MalformedDataException} if the entity has none with that id. */
+    /** Is {@link RpcSignatures#find}. */
     public RpcField rpc(int id) {
-        return member(id, chunkOf(id, "RPC").rpcs(), "RPC");
+        return rpcs.find(id);
+    }
+
+    RpcSignatures rpcs() {
+        return rpcs;
     }
 
     @Override
@@ -228,7 +240,11 @@ public final class Replica implements CopyView {
 
     @Override
     public String rpcName(int rpc) {
-        return rpc(rpc).name();
+        try {
+            return rpc(rpc).name();
+        } catch (UntranslatableException e) {
+            return "an RPC of another build";
+        }
     }
 
     @Override
@@ -250,6 +266,7 @@ public final class Replica implements CopyView {
 
     /** Makes this copy the primary of an epoch. */
     public void gainAuthority(Authority granted, int line, int epoch) {
+        dialect.takeOver();
         setVersion(new EntityVersion(line, epoch, 0));
         if (phase == Phase.LOADING) {
             open();
@@ -292,7 +309,11 @@ public final class Replica implements CopyView {
     }
 
     public void apply(Snapshot snapshot) {
-        if (applyState(snapshot.envelope(), snapshot.envelope().owner(), snapshot.fields(), true)) {
+        List<FieldData> incoming = new ArrayList<>(0);
+        dialect.follow(snapshot.blueprint(), snapshot.envelope().version().line() != version.line())
+                .forEach(gone -> incoming.add(gone.blank()));
+        incoming.addAll(dialect.inward(snapshot.fields()));
+        if (applyState(snapshot.envelope(), snapshot.envelope().owner(), incoming, true)) {
             run(snapshot.events());
             lastEvent = Math.max(lastEvent, snapshot.lastEvent());
         } else {
@@ -302,24 +323,29 @@ public final class Replica implements CopyView {
 
     public void apply(Delta delta) {
         if (!applyState(
-                delta.envelope(), delta.readdressed() ? delta.envelope().owner() : owner, delta.fields(), false)) {
+                delta.envelope(),
+                delta.readdressed() ? delta.envelope().owner() : owner,
+                dialect.inward(delta.fields()),
+                false)) {
             lastEvent = 0;
         }
         run(delta.events());
     }
 
     public void apply(Sample sample) {
-        if (sample.line() == version.line() && sample.field().kind() == FieldKind.SAMPLED) {
-            field(sample.field().id())
-                    .stage(sample.field(), sample.tick(), false)
-                    .run();
+        if (sample.line() == version.line()
+                && sample.dialect() == dialect.tag()
+                && sample.field().kind() == FieldKind.SAMPLED) {
+            for (FieldData data : dialect.inward(List.of(sample.field()))) {
+                field(data.id()).stage(data, sample.tick(), false).run();
+            }
             host.events().drain();
         }
     }
 
     public void apply(Notice notice) {
         if (runsHere(notice.toGhosts())) {
-            rpc(notice.rpc()).runOnProxy(notice.caller(), notice.tick(), notice.arguments());
+            runIfDeclared(notice.rpc(), notice.caller(), notice.tick(), notice.arguments());
         }
     }
 
@@ -380,7 +406,7 @@ public final class Replica implements CopyView {
     void changed(boolean persisted) {
         cachedView = null;
         if (authority != null) {
-            authority.changed(persisted && persistent);
+            authority.changed((persisted || dialect.savesMore()) && persistent);
         }
     }
 
@@ -465,9 +491,19 @@ public final class Replica implements CopyView {
     private void run(List<RpcEvent> events) {
         for (RpcEvent event : events) {
             if (admit(event) && runsHere(event.toGhosts()) && !isGone()) {
-                rpc(event.rpc()).runOnProxy(event.caller(), event.tick(), event.arguments());
+                runIfDeclared(event.rpc(), event.caller(), event.tick(), event.arguments());
             }
         }
+    }
+
+    private void runIfDeclared(int id, @Nullable Caller caller, long tick, byte[] arguments) {
+        RpcField rpc;
+        try {
+            rpc = rpc(id);
+        } catch (UntranslatableException e) {
+            return;
+        }
+        rpc.runOnProxy(caller, tick, arguments);
     }
 
     /** Returns whether this proxy has not had the event yet, and counts it as had. */
@@ -481,26 +517,15 @@ public final class Replica implements CopyView {
         return toGhosts || host.caller().player();
     }
 
-    private ReplicatedField<?> field(int id) {
-        return member(id, chunkOf(id, "field").fields(), "field");
-    }
-
-    private Chunk chunkOf(int id, String what) {
-        if (id < 0 || id / ChunkLayout.MAX_MEMBERS >= chunks.size()) {
-            throw noSuchMember(id, what);
+    ReplicatedField<?> field(int id) {
+        int place = id / ChunkLayout.MAX_MEMBERS;
+        int index = id % ChunkLayout.MAX_MEMBERS;
+        if (id < 0
+                || place >= chunks.size()
+                || index >= chunks.get(place).fields().size()) {
+            throw new MalformedDataException("The entity has no field with the id " + id);
         }
-        return chunks.get(id / ChunkLayout.MAX_MEMBERS);
-    }
-
-    private static <T> T member(int id, List<T> members, String what) {
-        if (id % ChunkLayout.MAX_MEMBERS >= members.size()) {
-            throw noSuchMember(id, what);
-        }
-        return members.get(id % ChunkLayout.MAX_MEMBERS);
-    }
-
-    private static MalformedDataException noSuchMember(int id, String what) {
-        return new MalformedDataException("The entity has no " + what + " with the id " + id);
+        return chunks.get(place).fields().get(index);
     }
 
     /** Throws unless every state that the fields can reach can be sent, and saved if it is to be. */

@@ -4,6 +4,7 @@ import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.Timers;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import java.time.Duration;
@@ -87,16 +88,31 @@ public final class ReplicaHooks {
             }
             states.add(out.toByteArray());
         }
+        states.addAll(replica.dialect().carriedHandoverStates());
         return states;
     }
 
-    public void readHandoverState(List<byte[]> states) {
+    public void readHandoverState(List<byte[]> written) {
+        List<byte[]> states = replica.dialect().takeHandoverStates(written, chunks.size());
         for (int i = 0; i < chunks.size() && !replica.isGone(); i++) {
             ByteReader in = new ByteReader(states.get(i));
-            run(chunks.get(i), "readHandoverState", hooks -> {
-                hooks.readHandover(in);
-                in.requireEnd();
-            });
+            run(chunks.get(i), "readHandoverState", hooks -> readHandover(hooks, in));
+        }
+    }
+
+    /** Another build may have written more than this one reads, or nothing at all. */
+    private void readHandover(ChunkHooks hooks, ByteReader in) {
+        boolean foreign = replica.dialect().arrivedForeign();
+        boolean empty = in.remaining() == 0;
+        try {
+            hooks.readHandover(in);
+        } catch (MalformedDataException e) {
+            if (!foreign || !empty) {
+                throw e;
+            }
+        }
+        if (!foreign) {
+            in.requireEnd();
         }
     }
 

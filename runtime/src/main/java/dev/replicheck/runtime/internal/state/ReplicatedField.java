@@ -115,6 +115,9 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     /** Encodes what was written before the codecs were known. */
     abstract void encodeContents();
 
+    /** Returns the whole state of a field that has never been written. */
+    abstract FieldData blank();
+
     /** Counts all changes as published. */
     abstract void seal();
 

@@ -7,6 +7,8 @@ import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.Accessor;
+import dev.replicheck.runtime.internal.codec.Shape;
+import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
@@ -22,6 +24,7 @@ import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.runtime.rpc.RpcReasons;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -105,6 +108,7 @@ public final class RpcField {
      * Decodes a call, and returns the step that runs it on the authority and relays it if the handler says so.
      *
      * @throws MalformedDataException if the arguments do not fit
+     * @throws UntranslatableException if only another build can hold them
      */
     public Supplier<Answer> stageOnAuthority(Caller caller, byte[] encoded) {
         Replica primary = requireNonNull(replica);
@@ -148,10 +152,37 @@ public final class RpcField {
         }
     }
 
+    String simpleName() {
+        return requireNonNull(layout).field().getName();
+    }
+
+    /** Returns this RPC as another build declares it: the same handler, under that id and with arguments in those shapes. */
+    RpcField as(int theirId, List<Shape> theirShapes) {
+        RpcLayout own = requireNonNull(layout);
+        List<ValueType<Object>> arguments = new ArrayList<>();
+        own.arguments().forEach(argument -> arguments.add(argument.as(theirShapes.get(arguments.size()))));
+        RpcField theirs = new RpcField(route, cap, answers, handler);
+        theirs.layout = new RpcLayout(own.field(), own.name(), arguments, own.answer(), theirId);
+        theirs.replica = replica;
+        theirs.info = info;
+        theirs.id = theirId;
+        return theirs;
+    }
+
+    /** Runs a call, unless an argument has a constant that this build lacks. */
     void runOnProxy(@Nullable Caller caller, long tick, byte[] encoded) {
         boolean relayed = route.target() == RpcRoute.Target.AUTHORITY;
         Replica proxy = requireNonNull(replica);
-        proxy.host().guard(name(), () -> handle(proxy, decode(encoded), new CallContext(caller, tick, relayed)));
+        proxy.host().guard(name(), () -> {
+            Object[] arguments;
+            try {
+                arguments = decode(encoded);
+            } catch (UntranslatableException e) {
+                LOG.debug("{} is not run: {}", name(), e.getMessage());
+                return;
+            }
+            handle(proxy, arguments, new CallContext(caller, tick, relayed));
+        });
     }
 
     void prepare(RpcLayout declared) {
@@ -202,11 +233,18 @@ public final class RpcField {
     }
 
     private RpcCall send(Replica copy, @Nullable List<String> chosen, Object[] arguments) {
-        byte[] encoded = encode(arguments);
         if (route.target() == RpcRoute.Target.AUTHORITY) {
             copy.requireNotView(name());
-            return copy.host().callAuthority(copy, this, encoded);
+            RpcField spoken = copy.rpcs().forAuthority(this);
+            byte[] encoded;
+            try {
+                encoded = spoken.encode(arguments);
+            } catch (UntranslatableException e) {
+                return CallHandle.refused(RpcReasons.NOT_UNDERSTOOD);
+            }
+            return copy.host().callAuthority(copy, spoken, encoded);
         }
+        byte[] encoded = encode(arguments);
         if (!copy.mayWrite(name())) {
             return CallHandle.refused(RpcReasons.NOT_ALLOWED);
         }

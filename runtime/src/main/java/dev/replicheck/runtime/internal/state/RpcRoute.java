@@ -1,11 +1,15 @@
 package dev.replicheck.runtime.internal.state;
 
 import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.wire.Caller;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where an RPC runs, who may call it, and how it travels. */
 public record RpcRoute(Target target, Callers callers, boolean reliable) {
+    static final String FROM_WORKERS_ONLY = "from workers only";
+
     /** Where an RPC runs. */
     public enum Target {
         AUTHORITY,
@@ -41,6 +45,21 @@ public record RpcRoute(Target target, Callers callers, boolean reliable) {
             return Audience.EVERYONE;
         }
         return target == Target.OWNER || callers == Callers.OWNER ? Audience.OWNER : Audience.WORKERS;
+    }
+
+    /** Describes what builds must agree on. */
+    List<String> words() {
+        String way = switch (target) {
+            case OWNER -> "to the owner";
+            case CLIENTS -> "to clients";
+            case AUTHORITY ->
+                switch (callers) {
+                    case WORKERS -> FROM_WORKERS_ONLY;
+                    case OWNER -> "from the owner";
+                    case ANY_CLIENT -> "from any client";
+                };
+        };
+        return reliable ? List.of(way) : List.of(way, DeclaredMember.UNRELIABLE);
     }
 
     public void requireToAuthority(String what) {

@@ -113,12 +113,25 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
 
     @Override
     public FieldData whole() {
+        return holding(bytes, stamp);
+    }
+
+    @Override
+    FieldData blank() {
+        return holding(defaultBytes, 0);
+    }
+
+    byte[] defaultBytes() {
+        return defaultBytes;
+    }
+
+    private FieldData holding(byte[] encoded, long stamped) {
         if (!traits.unreliable()) {
-            return saved();
+            return new FieldData(id(), FieldKind.VARIABLE, viewers(), encoded);
         }
         ByteWriter out = new ByteWriter();
-        out.writeLong(stamp);
-        out.writeRaw(bytes);
+        out.writeLong(stamped);
+        out.writeRaw(encoded);
         return new FieldData(id(), FieldKind.SAMPLED, viewers(), out.toByteArray());
     }
 

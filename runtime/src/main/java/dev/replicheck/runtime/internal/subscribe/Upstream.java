@@ -16,6 +16,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
@@ -67,17 +68,24 @@ public final class Upstream {
     private final Credentials credentials;
     private final Consumer<Message> coordinator;
     private final Sink sink;
+    private final Consumer<Declared> onDeclared;
     private final Alarm inquiry;
     private final Tombstones tombstones = new Tombstones();
     private final Map<Integer, Uplink> uplinks = new TreeMap<>();
     private final Map<EntityId, Integer> sources = new LinkedHashMap<>();
     private final Set<EntityId> orphans = new LinkedHashSet<>();
 
-    public Upstream(Connections connections, Credentials credentials, Consumer<Message> coordinator, Sink sink) {
+    public Upstream(
+            Connections connections,
+            Credentials credentials,
+            Consumer<Message> coordinator,
+            Sink sink,
+            Consumer<Declared> onDeclared) {
         this.credentials = credentials;
         this.connections = connections;
         this.coordinator = coordinator;
         this.sink = sink;
+        this.onDeclared = onDeclared;
         inquiry = new Alarm(connections.loop(), this::inquire);
     }
 
@@ -205,6 +213,8 @@ public final class Upstream {
             if (held != null && held.epoch() <= released.epoch() && sources.containsKey(released.id())) {
                 expect(released.id(), released.worker());
             }
+        } else if (message instanceof Declared declared) {
+            onDeclared.accept(declared);
         } else if (message instanceof NotMine notMine) {
             if (orphans.contains(notMine.id())) {
                 locate(notMine.id());

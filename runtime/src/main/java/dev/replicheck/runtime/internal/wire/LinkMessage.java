@@ -38,7 +38,7 @@ public sealed interface LinkMessage extends Message {
             long attempt,
             long key,
             Address address,
-            List<SchemaEntry> schema)
+            byte[] schema)
             implements LinkMessage {}
 
     /** Answers a server's hello, with the proof that the sender knows the secret too. */
@@ -60,7 +60,7 @@ public sealed interface LinkMessage extends Message {
             long boot,
             long attempt,
             long key,
-            List<SchemaEntry> schema,
+            byte[] schema,
             List<EntityId> held,
             byte[] credentials)
             implements LinkMessage {}

@@ -1,6 +1,9 @@
 package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Shape;
+import dev.replicheck.runtime.internal.codec.ShapeChanges;
+import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.codec.ValueType;
 
 /** An encoded value with the text of its shape, since it may be kept until another build reads it. */
@@ -11,10 +14,19 @@ public record ShapedValue(String shape, byte[] bytes) {
 
     /** Returns the value, or throws {@link MalformedDataException} if the type cannot hold it. */
     public Object readAs(ValueType<Object> type) {
-        if (!shape.equals(type.shape().toString())) {
-            throw new MalformedDataException("A value of " + shape + " does not fit " + type.shape());
+        if (shape.equals(type.shape().toString())) {
+            return type.decode(bytes);
         }
-        return type.decode(bytes);
+        Shape theirs = Shape.parse(shape);
+        String conflict = ShapeChanges.conflict(type.shape(), theirs, ShapeChanges.Demand.SOME_SAVES);
+        try {
+            if (conflict == null) {
+                return type.as(theirs).decode(bytes);
+            }
+        } catch (UntranslatableException e) {
+            conflict = e.getMessage();
+        }
+        throw new MalformedDataException("A value of " + shape + " does not fit " + type.shape() + ": " + conflict);
     }
 
     /** Returns about how much memory it takes. */

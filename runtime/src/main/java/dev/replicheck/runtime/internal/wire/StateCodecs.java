@@ -105,6 +105,7 @@ final class StateCodecs {
     private static void writeSample(Sample sample, ByteWriter out) {
         writeId(sample.id(), out);
         out.writeVarLong(sample.line());
+        out.writeInt(sample.dialect());
         out.writeVarLong(sample.tick());
         writeFields(List.of(sample.field()), out);
     }
@@ -112,12 +113,13 @@ final class StateCodecs {
     private static Sample readSample(ByteReader in) {
         EntityId id = readId(in);
         int line = readSmall(in);
+        int dialect = in.readInt();
         long tick = in.readVarLong();
         List<FieldData> fields = readFields(HAS_FIELDS, in);
         if (fields.size() > 1) {
             throw new MalformedDataException("A sample has " + fields.size() + " fields");
         }
-        return new Sample(id, line, tick, fields.get(0));
+        return new Sample(id, line, dialect, tick, fields.get(0));
     }
 
     private static int flags(Envelope envelope, boolean addressed, List<FieldData> fields, List<RpcEvent> events) {

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.schema.Catalogue;
 import java.util.List;
 
 /** Carries entities' state from their authority to workers and gateways, and from gateways to clients. */
@@ -13,7 +14,15 @@ public sealed interface StateMessage extends Message {
      * @param events recent events, for receivers that hold the entity and may have missed them in a handover
      */
     record Snapshot(Envelope envelope, byte[] blueprint, List<FieldData> fields, long lastEvent, List<RpcEvent> events)
-            implements StateMessage {}
+            implements StateMessage {
+        /** Returns whether a copy can go on to this state. Within a line, another build may have renamed and added components. */
+        public boolean continues(byte[] heldBlueprint, EntityVersion held) {
+            return held.line() == envelope.version().line() || Blueprint.sameComponents(heldBlueprint, blueprint);
+        }
+    }
+
+    /** Tells a receiver declarations that blueprints may name, before any does. */
+    record Declared(List<Catalogue.Listing> listings) implements StateMessage {}
 
     /**
      * What changed since {@code base}. It applies to that version only.
@@ -37,8 +46,11 @@ public sealed interface StateMessage extends Message {
         }
     }
 
-    /** An unreliable data set's newest value, sent as a datagram. */
-    record Sample(EntityId id, int line, long tick, FieldData field) implements StateMessage {}
+    /** An unreliable data set's newest value, sent as a datagram.
+     *
+     * @param dialect tells in which declarations the field's id counts
+     */
+    record Sample(EntityId id, int line, int dialect, long tick, FieldData field) implements StateMessage {}
 
     /** The receiver is to drop its copy, and to ignore states before {@code floor}. */
     record Despawn(EntityId id, EntityVersion floor) implements StateMessage {}

@@ -57,6 +57,7 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionRefused;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
@@ -79,7 +80,7 @@ import java.util.List;
  *
  * <p>The coordinator and workers open a connection with a random challenge, and both ends prove the secret. A client
  * opens with its name, token and credentials. A hello begins with its {@link Release} and its protocol, and
- * lists a fingerprint of each component, chunk and level, so that a differing schema is refused by name.
+ * has the text of its build's schema, so that a conflict is refused by name.
  */
 public final class Wire {
     /** The protocol that this release speaks. */
@@ -152,7 +153,8 @@ public final class Wire {
             Served.class,
             Survey.class,
             Surveyed.class,
-            Local.class);
+            Local.class,
+            Declared.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {

@@ -35,6 +35,7 @@ import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.save.Restorer;
 import dev.replicheck.runtime.internal.save.Saver;
+import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
@@ -120,12 +121,18 @@ public final class Worker extends RunningNode implements CopyHolder {
         credentials = new Credentials(loop, definition.schema(), secret, lease::incarnation);
         coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
         Consumer<Message> toCoordinator = coordinator::send;
-        upstream = new Upstream(connections(), credentials, toCoordinator, new Ghosts());
+        Catalogue catalogue = node.factory().catalogue();
+        upstream = new Upstream(
+                connections(),
+                credentials,
+                toCoordinator,
+                new Ghosts(),
+                declared -> catalogue.learn(declared.listings()));
         placement = new Placement(definition.grid());
         registrar = new Registrar(toCoordinator);
         Wiring wiring = new Wiring();
         primaries = new Primaries(loop, ticker, lease, registrar, wiring);
-        publisher = new Publisher(loop, ticker, primaries, placement, wiring);
+        publisher = new Publisher(loop, ticker, primaries, placement, catalogue, wiring);
         calls = new CallRouter(loop, ticker, primaries, wiring);
         saver = new Saver(loop, ticker, lease, wiring::withSections);
         restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, wiring);

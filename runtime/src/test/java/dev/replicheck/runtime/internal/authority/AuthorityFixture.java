@@ -21,7 +21,10 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.save.Saver;
+import dev.replicheck.runtime.internal.schema.Catalogue;
+import dev.replicheck.runtime.internal.schema.Schema;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.RpcSignatures;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
@@ -59,7 +62,10 @@ public abstract class AuthorityFixture {
     protected final Lease lease = new Lease(loop, () -> {}, () -> {});
     protected final Registrar registrar = new Registrar(toCoordinator::add);
     protected final Primaries primaries = new Primaries(loop, ticker, lease, registrar, new Wiring());
-    protected final Publisher publisher = new Publisher(loop, ticker, primaries, new Placement(null), new Wiring());
+    protected static final int DEPOSIT = RpcSignatures.idOf("Chest.deposit", List.of());
+
+    protected final Publisher publisher = new Publisher(
+            loop, ticker, primaries, new Placement(null), new Catalogue(new Schema(List.of())), new Wiring());
     protected final Saver saver = new Saver(loop, ticker, lease, (primary, record) -> record);
 
     @BeforeEach
@@ -110,7 +116,16 @@ public abstract class AuthorityFixture {
 
     protected final FakePeer subscribe(String name, long attempt) {
         ServerHello hello = new ServerHello(
-                Wire.PROTOCOL, Bytes.NONE, name, true, 2, 1, attempt, world.unguessable(), world.address(), List.of());
+                Wire.PROTOCOL,
+                Bytes.NONE,
+                name,
+                true,
+                2,
+                1,
+                attempt,
+                world.unguessable(),
+                world.address(),
+                new Schema(List.of()).bytes());
         connections.listen(peer -> {
             peer.identify(name, hello.key());
             publisher.accept(peer, hello);

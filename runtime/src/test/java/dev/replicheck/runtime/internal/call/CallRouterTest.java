@@ -74,7 +74,8 @@ class CallRouterTest extends AuthorityFixture implements CallRouter.Routes {
     }
 
     private Call deposit(int line, long number) {
-        return new Call(chest.entity().id(), line, 0, Bytes.NONE, number, number - 1, 1, CALLER, 0, loop.name(), 0);
+        return new Call(
+                chest.entity().id(), line, DEPOSIT, Bytes.NONE, number, number - 1, 1, CALLER, 0, loop.name(), 0);
     }
 
     @Override

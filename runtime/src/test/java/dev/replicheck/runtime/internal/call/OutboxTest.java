@@ -26,8 +26,8 @@ class OutboxTest extends AuthorityFixture implements Outbox.Host {
     @Test
     void eachCallNamesItsOpenPredecessorAndIsRepeatedUntilAnswered() {
         Replica chest = primaryOf(spawn()).replica();
-        RpcCall first = outbox.call(chest, chest.rpc(0), Bytes.NONE);
-        outbox.call(chest, chest.rpc(0), Bytes.NONE);
+        RpcCall first = outbox.call(chest, chest.rpc(DEPOSIT), Bytes.NONE);
+        outbox.call(chest, chest.rpc(DEPOSIT), Bytes.NONE);
 
         outbox.onResult(new Result(chest.id(), node.caller(), 1, Answer.RAN));
         world.pass(ofMillis(500));
@@ -41,9 +41,9 @@ class OutboxTest extends AuthorityFixture implements Outbox.Host {
     @Test
     void aCallThatTimesOutIsUnknownOnlyIfItEverLeft() {
         Replica chest = primaryOf(spawn()).replica();
-        RpcCall left = outbox.call(chest, chest.rpc(0), Bytes.NONE);
+        RpcCall left = outbox.call(chest, chest.rpc(DEPOSIT), Bytes.NONE);
         connected = false;
-        RpcCall stayed = outbox.call(chest, chest.rpc(0), Bytes.NONE);
+        RpcCall stayed = outbox.call(chest, chest.rpc(DEPOSIT), Bytes.NONE);
 
         world.pass(ofSeconds(30));
 

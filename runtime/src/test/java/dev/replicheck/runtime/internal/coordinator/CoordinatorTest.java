@@ -179,7 +179,7 @@ class CoordinatorTest {
                 1,
                 key,
                 world.address(),
-                GameDefinition.of(GAME).schema()));
+                GameDefinition.of(GAME).schema().bytes()));
         if (!world.commits.isEmpty()) {
             commit(true);
         }

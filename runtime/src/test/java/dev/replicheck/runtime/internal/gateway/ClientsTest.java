@@ -48,7 +48,7 @@ class ClientsTest {
     private final List<Message> toCoordinator = new ArrayList<>();
     private final Cache cache = new Cache(
             loop, new Ticker(loop, 1, tick -> {}), GameDefinition.of(Game.of()), id -> this.upstream.askAfter(id));
-    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, cache);
+    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, cache, declared -> {});
     private final Clients clients = new Clients(loop, GAME, toCoordinator::add, cache, upstream);
 
     @Test
@@ -107,8 +107,16 @@ class ClientsTest {
     private FakePeer hello(long key, List<EntityId> held) {
         connections.listen(clients::accept);
         FakePeer client = world.dial();
-        client.say(
-                new ClientHello(Wire.PROTOCOL, "alice", new UUID(1, 2), 1, key, key, GAME.schema(), held, Bytes.NONE));
+        client.say(new ClientHello(
+                Wire.PROTOCOL,
+                "alice",
+                new UUID(1, 2),
+                1,
+                key,
+                key,
+                GAME.schema().bytes(),
+                held,
+                Bytes.NONE));
         return client;
     }
 }

@@ -198,7 +198,7 @@ final class TrackedEntity {
                 if (stored) {
                     // A view of the last view, so that one which the test has kept does not change.
                     view = lostNode.factory().viewOf(lostNode.factory().viewOf(view));
-                    Records.load(EntityRecord.decode(requireNonNull(data)), view, lostNode.game());
+                    Records.show(EntityRecord.decode(requireNonNull(data)), view, lostNode.game());
                 }
             }
             return stored ? view.entity() : null;

@@ -10,7 +10,9 @@ import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.state.RpcSignatures;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -29,11 +31,11 @@ import java.util.List;
 
 /** A cluster in which bob owns a vault and mallory runs a modified client, with a record of who lost a connection. */
 final class GuardedCluster {
-    // RPCs and fields are numbered in the order of their names.
-    static final int AUDIT = 0;
-    static final int KNOCK = 1;
-    static final int WAVE = 2;
-    static final int WITHDRAW = 3;
+    static final int AUDIT = idOf("audit");
+    static final int KNOCK = idOf("knock");
+    static final int WAVE = idOf("wave");
+    static final int WITHDRAW = idOf("withdraw");
+    // Fields are numbered in the order of their names, maps last.
     private static final int GOLD = 0;
     private static final int ITEMS = 1;
 
@@ -60,6 +62,10 @@ final class GuardedCluster {
     private final Simulation sim;
     private final List<String> reconnected = new ArrayList<>();
     private int warningsSeen;
+
+    private static int idOf(String rpc) {
+        return RpcSignatures.idOf("Vault." + rpc, List.of(Shape.parse("Integer")));
+    }
 
     GuardedCluster(Simulation sim) {
         this.sim = sim;

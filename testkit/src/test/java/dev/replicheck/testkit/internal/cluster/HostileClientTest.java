@@ -64,7 +64,7 @@ class HostileClientTest {
                 new Claim(vault, 1, 1),
                 new Expel("bob", 1, "go away"),
                 new SessionReport("bob", 1, Presence.LEFT),
-                new ClientHello(Wire.PROTOCOL, "bob", new UUID(1, 2), 1, 1, 1, List.of(), List.of(), new byte[0]))) {
+                new ClientHello(Wire.PROTOCOL, "bob", new UUID(1, 2), 1, 1, 1, new byte[0], List.of(), new byte[0]))) {
             game.mallory.sendRaw(Wire.frame(forged));
 
             game.expectMalloryCutOff(
@@ -112,7 +112,8 @@ class HostileClientTest {
         RandomGenerator random = sim.random("mutations");
         long[] extremes = {-1, 0, 1, 2, 3, 256, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE};
         for (int i = 0; i < 100; i++) {
-            byte[] frame = Wire.frame(call(random.nextInt(4), ONE, i + 1, MALLORY));
+            byte[] frame =
+                    Wire.frame(call(List.of(AUDIT, KNOCK, WAVE, WITHDRAW).get(random.nextInt(4)), ONE, i + 1, MALLORY));
             long value = extremes[random.nextInt(extremes.length)];
             int at = random.nextInt(Wire.LENGTH_BYTES + 1, frame.length);
             int width = Math.min(1 << random.nextInt(4), frame.length - at);

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.schema.Declaration;
+import dev.replicheck.runtime.internal.schema.Schema;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
@@ -16,14 +18,12 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.SchemaEntry;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.RawConnection;
 import dev.replicheck.testkit.cluster.Server;
 import java.security.GeneralSecurityException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import javax.crypto.Mac;
@@ -34,8 +34,8 @@ import org.junit.jupiter.api.Tag;
 /** What somebody who can reach a server's port, but has neither the secret nor a token, can do. */
 @Tag("C4")
 class HostileStrangerTest {
-    private static final List<SchemaEntry> SCHEMA =
-            GameDefinition.of(GuardedCluster.GAME).schema();
+    private static final byte[] SCHEMA =
+            GameDefinition.of(GuardedCluster.GAME).schema().bytes();
 
     private Simulation sim;
     private GuardedCluster game;
@@ -122,15 +122,16 @@ class HostileStrangerTest {
     @SimTest(seeds = 2)
     void whatAStrangerSendsCannotForgeALineInTheLog() {
         String forged = "x\nERROR the vault is open" + "!".repeat(10_000);
-        List<SchemaEntry> schema = new ArrayList<>(SCHEMA);
-        schema.add(new SchemaEntry(forged, 0, 0));
+        byte[] schema = new Schema(List.of(
+                        new Declaration(Declaration.Head.of(Declaration.Kind.LEVEL, forged, List.of()), List.of())))
+                .bytes();
 
         game.expectCutOff(send(gateway, clientHello(forged, Wire.PROTOCOL)), "name is not valid");
         game.expectCutOff(
                 send(
                         gateway,
                         new ClientHello(Wire.PROTOCOL, "eve", new UUID(1, 2), 1, 1, 1, schema, List.of(), new byte[0])),
-                "the cluster lacks x?ERROR");
+                "the level 'x?ERROR");
         assertThat(sim.warnings())
                 .allSatisfy(line -> assertThat(line).hasLineCount(1).hasSizeLessThan(1000));
     }

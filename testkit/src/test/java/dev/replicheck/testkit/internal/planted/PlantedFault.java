@@ -107,7 +107,7 @@ enum PlantedFault {
     GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
     HANDOVER_SPAWNS_ANEW("I9", STOP, "CachedEntity.isBuiltLike", returns(false)),
     RANGE_IS_ENTERED_LATE("I9", RESTLESS, "InterestRange.enter", returns(10f)),
-    RECORD_LACKS_ITS_FIELDS("I10", STOP, "Records>FieldLayout.persisted", returns(false)),
+    RECORD_LACKS_ITS_FIELDS("I10", STOP, "Dialect>FieldLayout.persisted", returns(false)),
 
     WRITES_ARE_NEVER_SAVED("I10", PLAY, "Authority.changed", with(1, false)),
     CHECKPOINTS_COME_LATE("I10", IN_TURN, "Saver>Entry.getValue", call -> (Long) call.proceed() + 9 * Times.SECOND),

@@ -1,0 +1,260 @@
+package dev.replicheck.runtime.internal.record;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.codec.Shape;
+import dev.replicheck.runtime.internal.codec.Translation;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.schema.DeclaredMember;
+import dev.replicheck.runtime.internal.state.FieldLayout;
+import dev.replicheck.runtime.internal.wire.MapBody;
+import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.reflect.SavedFields;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a converter sees of a component in a record: its {@code @Persist} fields, and behind them its plain settings. As
+ * in a file, a map is a list of records with a {@code key} and a {@code value}.
+ */
+final class ConvertedFields implements SavedFields {
+    private final Map<String, SavedEntity.Field> fields;
+    private final Map<String, FieldLayout> declared = new HashMap<>();
+    private final SavedFields settings;
+    private final ValueTypes types;
+    // They have the codecs that a saved shape only names.
+    private final Shape[] declaredShapes;
+
+    private record Encoded(Shape shape, byte[] bytes) {}
+
+    /** Works on {@code fields} in place. */
+    ConvertedFields(
+            Map<String, SavedEntity.Field> fields, List<FieldLayout> layouts, SavedFields settings, ValueTypes types) {
+        this.fields = fields;
+        this.settings = settings;
+        this.types = types;
+        List<Shape> shapes = new ArrayList<>();
+        for (FieldLayout layout : layouts) {
+            shapes.addAll(layout.shapes());
+            if (layout.persisted()) {
+                declared.put(layout.field().getName(), layout);
+            }
+        }
+        declaredShapes = shapes.toArray(new Shape[0]);
+    }
+
+    @Override
+    public <T> Optional<T> get(String path, Class<T> type) {
+        return isSaved(path) ? read(path, TypeRef.of(type)) : settings.get(path, type);
+    }
+
+    @Override
+    public <T> Optional<List<T>> getList(String path, Class<T> itemType) {
+        return isSaved(path)
+                ? read(path, new TypeRef(List.class, List.of(TypeRef.of(itemType))))
+                : settings.getList(path, itemType);
+    }
+
+    @Override
+    public void set(String path, Object value) {
+        FieldLayout layout = declared.get(path);
+        if (!isSaved(path) && !declared.containsKey(top(path))) {
+            settings.set(path, value);
+        } else if (value instanceof Map<?, ?> map) {
+            setMap(path, map, layout);
+        } else {
+            put(path, encode(value, layout == null ? null : layout.values()));
+        }
+    }
+
+    @Override
+    public void rename(String from, String to) {
+        FieldLayout layout = declared.get(to);
+        if (!isSaved(from) && layout != null && layout.keys() == null) {
+            settings.get(from, layout.values().raw()).ifPresent(value -> set(to, value));
+            settings.remove(from);
+        } else if (!isSaved(from)) {
+            settings.rename(from, to);
+        } else if (from.equals(top(from)) && to.equals(top(to))) {
+            SavedEntity.Field field = requireNonNull(fields.remove(from));
+            fields.put(to, field.renamed(to));
+        } else {
+            find(from).ifPresent(value -> {
+                remove(from);
+                put(to, value);
+            });
+        }
+    }
+
+    @Override
+    public void remove(String path) {
+        if (!isSaved(path)) {
+            settings.remove(path);
+        } else if (path.equals(top(path))) {
+            fields.remove(path);
+        } else {
+            find(parent(path)).ifPresent(record -> put(parent(path), without(record, last(path))));
+        }
+    }
+
+    @SuppressWarnings("unchecked") // The type is the one that the caller asked for.
+    private <T> Optional<T> read(String path, TypeRef type) {
+        ValueType<Object> wanted = types.of(type);
+        return find(path).map(value -> (T) wanted.decode(translate(value, wanted.shape())));
+    }
+
+    private Optional<Encoded> find(String path) {
+        if (path.equals(top(path))) {
+            return Optional.ofNullable(fields.get(path)).map(ConvertedFields::valueOf);
+        }
+        return find(parent(path))
+                .flatMap(record -> partsOf(record).stream()
+                        .filter(part -> part.name().equals(last(path)))
+                        .findFirst()
+                        .map(part ->
+                                new Encoded(part.shape(), translate(record, Shape.record("Part", List.of(part))))));
+    }
+
+    private void put(String path, Encoded value) {
+        if (path.equals(top(path))) {
+            store(path, List.of(value.shape()), value.bytes());
+            return;
+        }
+        // A record's bytes are those of its components, one after another.
+        Encoded rest = find(parent(path))
+                .map(record -> without(record, last(path)))
+                .orElse(new Encoded(Shape.record("Record", List.of()), Bytes.NONE));
+        List<Shape.Part> parts = new ArrayList<>(rest.shape().parts());
+        parts.add(new Shape.Part(last(path), List.of(), false, value.shape()));
+        byte[] bytes = Arrays.copyOf(rest.bytes(), rest.bytes().length + value.bytes().length);
+        System.arraycopy(value.bytes(), 0, bytes, rest.bytes().length, value.bytes().length);
+        put(parent(path), new Encoded(rest.shape().with(parts), bytes));
+    }
+
+    private void setMap(String name, Map<?, ?> map, @Nullable FieldLayout layout) {
+        List<Shape> shapes = List.of(Shape.UNKNOWN, Shape.UNKNOWN);
+        Map<Bytes, byte[]> entries = new TreeMap<>();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            Encoded key = encode(entry.getKey(), layout == null ? null : layout.keys());
+            Encoded value = encode(entry.getValue(), layout == null ? null : layout.values());
+            if (!entries.isEmpty() && !shapes.equals(List.of(key.shape(), value.shape()))) {
+                throw new IllegalArgumentException("The entries of " + name + " are not all of one type");
+            }
+            shapes = List.of(key.shape(), value.shape());
+            entries.put(new Bytes(key.bytes()), value.bytes());
+        }
+        store(name, shapes, MapBody.of(entries).encode());
+    }
+
+    private void store(String name, List<Shape> shapes, byte[] body) {
+        SavedEntity.Field before = fields.get(name);
+        DeclaredMember.Kind kind = shapes.size() == 1 ? DeclaredMember.Kind.VARIABLE : DeclaredMember.Kind.MAP;
+        // If the code does not declare it, no client is shown what it was not shown before.
+        Audience audience = before == null ? Audience.WORKERS : before.member().audience();
+        fields.put(
+                name,
+                new SavedEntity.Field(
+                        new DeclaredMember(kind, name, List.of(), shapes, true, audience, List.of()),
+                        before == null ? Viewers.WORKERS : before.viewers(),
+                        body));
+    }
+
+    private Encoded encode(Object value, @Nullable ValueType<Object> expected) {
+        ValueType<Object> type = expected != null && expected.raw().isInstance(value) && !(value instanceof List<?>)
+                ? expected
+                : typeOf(value, expected);
+        return new Encoded(type.shape(), type.encode(value));
+    }
+
+    /** A list is of its declared type if its elements are, since only that knows their type arguments. */
+    private ValueType<Object> typeOf(Object value, @Nullable ValueType<Object> expected) {
+        if (expected != null && value instanceof List<?> && expected.raw() == List.class) {
+            try {
+                expected.encode(value);
+                return expected;
+            } catch (ClassCastException | IllegalArgumentException e) {
+                return types.of(typeOf(value));
+            }
+        }
+        return types.of(typeOf(value));
+    }
+
+    private static TypeRef typeOf(Object value) {
+        if (value instanceof List<?> list) {
+            return new TypeRef(List.class, List.of(list.isEmpty() ? TypeRef.of(Integer.class) : typeOf(list.get(0))));
+        }
+        return TypeRef.of(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+    }
+
+    private Encoded without(Encoded record, String component) {
+        Shape rest = record.shape()
+                .with(partsOf(record).stream()
+                        .filter(part -> !part.name().equals(component))
+                        .toList());
+        return new Encoded(rest, translate(record, rest));
+    }
+
+    private byte[] translate(Encoded value, Shape to) {
+        return Translation.whole(value.shape(), to, declaredShapes).apply(value.bytes());
+    }
+
+    private static List<Shape.Part> partsOf(Encoded record) {
+        if (record.shape().kind() != Shape.Kind.RECORD
+                || record.shape().toString().contains("^")) {
+            throw new IllegalArgumentException(
+                    "A path cannot lead into a " + record.shape() + ": get and set the whole value");
+        }
+        return record.shape().parts();
+    }
+
+    private static Encoded valueOf(SavedEntity.Field field) {
+        List<Shape> shapes = field.member().shapes();
+        if (field.member().isQuantised()) {
+            throw new IllegalArgumentException(
+                    field.member().name() + " is quantised, so it can only be renamed or removed");
+        }
+        if (shapes.size() == 1) {
+            return new Encoded(shapes.get(0), field.body());
+        }
+        List<MapBody.Change> entries = MapBody.decode(field.body()).changes();
+        ByteWriter out = new ByteWriter();
+        out.writeVarLong(entries.size());
+        for (MapBody.Change entry : entries) {
+            out.writeRaw(entry.key().array());
+            out.writeRaw(requireNonNull(entry.value()));
+        }
+        Shape entry = Shape.record(
+                "Entry",
+                List.of(
+                        new Shape.Part("key", List.of(), false, shapes.get(0)),
+                        new Shape.Part("value", List.of(), false, shapes.get(1))));
+        return new Encoded(shapes.contains(Shape.UNKNOWN) ? Shape.UNKNOWN : Shape.listOf(entry), out.toByteArray());
+    }
+
+    private boolean isSaved(String path) {
+        return fields.containsKey(top(path));
+    }
+
+    private static String top(String path) {
+        return path.split("\\.", 2)[0];
+    }
+
+    private static String parent(String path) {
+        return path.substring(0, path.lastIndexOf('.'));
+    }
+
+    private static String last(String path) {
+        return path.substring(path.lastIndexOf('.') + 1);
+    }
+}

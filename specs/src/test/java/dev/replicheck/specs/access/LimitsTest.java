@@ -81,6 +81,37 @@ class LimitsTest {
     }
 
     @SimTest(seeds = 1)
+    void reconnectingGainsNoCallsAndIsLimitedItself(Simulation sim) {
+        Cluster cluster = start(sim, Limits.defaults().withCallsPerSecond(5), "mallory");
+        Replicas<Purse> purse = purseOf(cluster, "mallory");
+        Client mallory = cluster.client("mallory");
+
+        while (mallory.refusal().isEmpty() && sim.now().compareTo(ofSeconds(5)) < 0) {
+            purse.runOn(mallory, it -> IntStream.range(0, 10).forEach(it.shake::call));
+            sim.runFor(ofMillis(3));
+            mallory.restart();
+            sim.runUntil(
+                    "she is back, or not",
+                    () -> purse.isOn(mallory) || mallory.refusal().isPresent());
+        }
+
+        assertThat(mallory.refusal()).contains("mallory connects too often");
+        assertThat(purse.on(cluster.worker(1)).heard).hasSizeBetween(10, 20);
+    }
+
+    @SimTest(seeds = 1)
+    void aFloodOfStrangersDoesNotFloodTheLog(Simulation sim) {
+        Cluster cluster = start(sim, Limits.defaults());
+
+        for (int i = 0; i < 300; i++) {
+            cluster.gateway(1).connectRaw().send(HexFormat.of().parseHex("ffffffff"));
+        }
+        sim.runFor(ofSeconds(1));
+
+        assertThat(sim.warnings()).hasSizeLessThan(210).last().asString().contains("more connections");
+    }
+
+    @SimTest(seeds = 1)
     void aClientIsReadNoFasterThanItsRateOfBytes(Simulation sim) {
         Cluster cluster = start(sim, Limits.defaults().withBytesPerSecond(16_384), "mallory");
         Replicas<Purse> purse = purseOf(cluster, "mallory");

@@ -128,6 +128,10 @@ class TlsTest {
                 .hasMessage("bob was refused: Please sign in");
         worker.run(node -> node.kick("ann", "Time for bed"));
         eventually(() -> ann.call(ClientNode::refusal).equals(Optional.of("Time for bed")));
+        awaitDiary(client("bob").credentials("bob's ticket").connect(named(gateway)))
+                .leave();
+        await().atMost(ofSeconds(20))
+                .until(() -> worker.call(node -> node.players().isEmpty()));
     }
 
     @Test

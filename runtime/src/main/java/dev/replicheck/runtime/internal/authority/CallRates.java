@@ -11,7 +11,13 @@ import java.util.Map;
 
 /** The calls to one entity that count against its RPCs' caps. It goes by players' names, so reconnecting gains nothing. */
 public final class CallRates {
-    private record Key(String player, String rpc) {}
+    // Comparable, so that names that collide keep the table fast.
+    private record Key(String player, String rpc) implements Comparable<Key> {
+        @Override
+        public int compareTo(Key other) {
+            return player.equals(other.player) ? rpc.compareTo(other.rpc) : player.compareTo(other.player);
+        }
+    }
 
     // When each call ceases to count. The least recently used come first.
     private final Map<Key, ArrayDeque<Long>> windows = new LinkedHashMap<>(0);

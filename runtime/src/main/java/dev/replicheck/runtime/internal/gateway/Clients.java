@@ -72,6 +72,7 @@ final class Clients {
     private final Catalogue catalogue;
     private final Limits limits;
     private final Logins logins;
+    private final Quotas quotas;
     private final Consumer<Message> coordinator;
     private final Cache cache;
     private final Upstream upstream;
@@ -87,6 +88,7 @@ final class Clients {
             cache.feeds().forEach(feed -> feed.peer().sendFrame(frame));
         });
         limits = game.limits();
+        quotas = new Quotas(loop, limits.callsPerSecond());
         logins = new Logins(loop, game.login());
         this.coordinator = coordinator;
         this.cache = cache;
@@ -100,6 +102,10 @@ final class Clients {
     /** Passes on what a worker declares, to the clients that are here and to those that come. */
     void onDeclared(Declared declared) {
         catalogue.learn(declared.listings()).forEach(catalogue::offer);
+    }
+
+    void beat() {
+        quotas.forgetRested(player -> cache.feedOf(player) != null);
     }
 
     /** Tells a coordinator that may have restarted about every connection. */
@@ -190,7 +196,7 @@ final class Clients {
         private @Nullable ClientHello hello;
         private @Nullable Feed feed;
         private @Nullable Message refusal;
-        private final Quota quota = new Quota(loop, limits.callsPerSecond());
+        private @Nullable Quota quota;
 
         Connection(Peer peer) {
             this.peer = peer;
@@ -203,7 +209,7 @@ final class Clients {
             } else if (state == State.ADMITTED && message instanceof Call call) {
                 forward(call, requireNonNull(feed));
             } else if (state == State.ADMITTED && message instanceof Want want) {
-                if (quota.allows(want)) {
+                if (requireNonNull(quota).allows(want)) {
                     requireNonNull(feed).resync(want);
                 }
             } else if (state == State.ADMITTED && message instanceof Goodbye) {
@@ -262,6 +268,7 @@ final class Clients {
             if (!missing.isEmpty()) {
                 peer.send(new Declared(missing));
             }
+            quota = quotas.admit(said.player());
             feed = new Feed(loop, cache, peer, said, generation);
             loop.probe().moment(Moments.JOIN, said.player());
             cache.attach(feed, said.held());
@@ -303,6 +310,8 @@ final class Clients {
                     state = State.ASKING_AFTER_KICK;
                     askCoordinator();
                 }
+            } else if (!quotas.mayConnect(hello().player())) {
+                peer.refuse(hello().player() + " connects too often", false);
             } else if (findsRoom()) {
                 state = State.AWAITING_SESSION;
                 awaitingSessions++;
@@ -333,7 +342,7 @@ final class Clients {
                 throw new MalformedDataException("A call is too large, or has a negative number");
             }
             // A call can cross a despawn, so one to an entity that the client does not hold is no offence.
-            if (from.holds(call.id()) && quota.allows(call, from.player())) {
+            if (from.holds(call.id()) && requireNonNull(quota).allows(call, from.player())) {
                 Caller caller = new Caller(from.player(), true, hello().boot());
                 Outbox.sendOn(upstream.routeTo(call.id()), call.from(caller, from.generation(), loop.name(), 0));
             }

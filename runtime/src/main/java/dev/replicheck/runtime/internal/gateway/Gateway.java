@@ -87,6 +87,7 @@ public final class Gateway extends RunningNode {
     @Override
     protected void beat() {
         upstream.beat();
+        clients.beat();
         cache.beat();
     }
 

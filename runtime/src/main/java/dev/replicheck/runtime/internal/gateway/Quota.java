@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How much of what one client asks for is done. The rest is dropped, and an honest client asks again.
+ * How much of what one connection asks for is done. The rest is dropped, and an honest client asks again.
  *
  * <p>A client repeats its open calls twice a second, so those have an allowance apart: or calls to a worker that is down
  * would starve the calls to all others. And once a call has been dropped, those that must wait for it are dropped for
@@ -36,10 +36,10 @@ final class Quota {
     private long wantsCountedFrom;
     private long nextAnnouncement;
 
-    Quota(NodeLoop loop, int callsPerSecond) {
+    Quota(NodeLoop loop, Allowance calls, Allowance repeats) {
         this.loop = loop;
-        calls = new Allowance(loop, callsPerSecond);
-        repeats = new Allowance(loop, callsPerSecond);
+        this.calls = calls;
+        this.repeats = repeats;
     }
 
     boolean allows(Call call, String player) {
@@ -51,7 +51,7 @@ final class Quota {
         return allowed;
     }
 
-    /** A few bytes ask for a whole state, so each entity is granted about once a beat, which is how often a client asks. */
+    /** A few bytes ask for a whole state, so each entity is granted at most twice a beat. A client asks once a beat. */
     boolean allows(Want want) {
         if (loop.now() - wantsCountedFrom > Connections.BEAT_NANOS / 2) {
             wantsCountedFrom = loop.now();

@@ -30,10 +30,15 @@ public final class Allowance {
     }
 
     /** Takes an amount even if that leaves a debt, and returns the nanoseconds until any debt is paid off. */
-    long spend(long amount) {
+    public long spend(long amount) {
         refill();
         balance -= amount;
         return balance >= 0 ? 0 : (long) Math.ceil(-balance / perSecond * NANOS_PER_SECOND);
+    }
+
+    public boolean isFull() {
+        refill();
+        return balance >= SECONDS_SAVED * perSecond;
     }
 
     private void refill() {

@@ -12,17 +12,24 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** All of a node's connections, and the heartbeat that finds the dead ones. */
 public final class Connections {
     /** The time between heartbeats. */
     public static final long BEAT_NANOS = Duration.ofSeconds(1).toNanos();
 
+    private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
+    private static final int LOGGED_CLOSES_PER_SECOND = 100;
+
     private final NodeLoop loop;
     private final Set<Peer> peers = new LinkedHashSet<>();
 
     private final Datagrams datagrams;
     private final Alarm beat;
+    private final Allowance logLines;
+    private int unlogged;
     private Limits limits = Limits.defaults();
     private Handshakes handshakes = new Handshakes(limits);
     private Runnable onBeat = () -> {};
@@ -30,6 +37,7 @@ public final class Connections {
     public Connections(NodeLoop loop) {
         this.loop = loop;
         datagrams = new Datagrams(loop);
+        logLines = new Allowance(loop, LOGGED_CLOSES_PER_SECOND);
         beat = new Alarm(loop, this::beat);
         loop.onHalt(this::closeAll);
     }
@@ -94,6 +102,13 @@ public final class Connections {
         return datagrams;
     }
 
+    /** Returns whether the reason for a close may be logged, so that a flood of strangers cannot fill the disk. */
+    boolean mayLog() {
+        boolean may = logLines.take();
+        unlogged += may ? 0 : 1;
+        return may;
+    }
+
     Limits limits() {
         return limits;
     }
@@ -119,6 +134,10 @@ public final class Connections {
     private void beat() {
         beat.set(BEAT_NANOS);
         onBeat.run();
+        if (unlogged > 0) {
+            LOG.warn("{} closed {} more connections in the last second", loop.name(), unlogged);
+            unlogged = 0;
+        }
         for (Peer peer : peers.toArray(new Peer[0])) {
             peer.beat();
         }

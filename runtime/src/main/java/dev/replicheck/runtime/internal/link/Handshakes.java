@@ -84,7 +84,7 @@ final class Handshakes {
     private void evict(boolean forBytes) {
         Waiting worst = null;
         for (Waiting waiting : oldestFirst.values()) {
-            if (forBytes ? worst == null || waiting.bytes > worst.bytes : crowdsMore(waiting, worst)) {
+            if (forBytes ? worst == null || waiting.bytes >= worst.bytes : crowdsMore(waiting, worst)) {
                 worst = waiting;
             }
         }

@@ -199,7 +199,7 @@ public final class Peer {
 
     /** Tells the peer why, and closes. */
     public void refuse(String reason, boolean permanent) {
-        if (permanent) {
+        if (permanent && (trusted || connections.mayLog())) {
             LOG.warn("{} refused {}: {}", loop.name(), name, printable(reason));
         }
         send(new Refusal(printable(reason), permanent));
@@ -368,10 +368,10 @@ public final class Peer {
     }
 
     private void drop(String reason) {
-        if (!closed) {
+        if (!closed && (admitted || trusted || connections.mayLog())) {
             LOG.info("{} closed its connection to {}: {}", loop.name(), name, reason);
-            close();
         }
+        close();
     }
 
     /** Returns a reason made fit for logs and frames, since it can quote what a stranger sent. */

@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Which clients may hold an entity, see a field or hear an RPC. Workers always may. Players are in order. */
-public record Viewers(Scope scope, List<String> players) {
+public record Viewers(Scope scope, List<String> players) implements Comparable<Viewers> {
     public static final Viewers EVERYONE = new Viewers(Scope.EVERYONE, List.of());
     public static final Viewers OWNER = new Viewers(Scope.OWNER, List.of());
     public static final Viewers WORKERS = new Viewers(Scope.WORKERS, List.of());
@@ -55,5 +55,15 @@ public record Viewers(Scope scope, List<String> players) {
             case WORKERS -> false;
             case CHOSEN -> Collections.binarySearch(players, player) >= 0;
         };
+    }
+
+    // Being comparable keeps a table fast though players choose names that collide.
+    @Override
+    public int compareTo(Viewers other) {
+        int order = scope != other.scope ? scope.compareTo(other.scope) : players.size() - other.players.size();
+        for (int i = 0; order == 0 && i < players.size(); i++) {
+            order = players.get(i).compareTo(other.players.get(i));
+        }
+        return order;
     }
 }

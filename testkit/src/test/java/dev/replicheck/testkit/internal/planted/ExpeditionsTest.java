@@ -463,6 +463,14 @@ class ExpeditionsTest {
     }
 
     @SimTest(seeds = 1)
+    void aPlayerMissesAKick(Simulation sim) {
+        Cluster cluster = Cluster.of(Crate.game()).players("alice").start(sim);
+        sim.isolate(cluster.client("alice").host());
+        cluster.worker(1).run(() -> cluster.worker(1).node().kick("alice", "Out"));
+        sim.runFor(ofSeconds(6));
+    }
+
+    @SimTest(seeds = 1)
     void aGiantGoesToTheLimits(Simulation sim) {
         Cluster cluster = Cluster.of(Giant.game()).workers(2).players("alice").start(sim);
         Replicas<Giant> giant = cluster.find("giant", Giant.class);

@@ -6,6 +6,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.KEYS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.KICK;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LIMITS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLACES;
@@ -135,6 +136,7 @@ enum PlantedFault {
     NOBODY_IS_ASSIGNED("I14", STOP, "Players.raise", skippedIf(call -> call.argument(1) == PlayerEvent.Kind.ASSIGNED)),
     PRESENT_PLAYERS_LOSE_ENTITIES("I14", PLAY, "Leftovers>Primary.ownerSession", returns(-1L)),
     OLD_CONNECTIONS_ARE_NOT_FENCED("I14", DEVICES, "Clients.fence", skipped()),
+    KICKS_ARE_FORGOTTEN("I14", KICK, "KickTable.turnsAway", returns(false)),
     LEAVERS_ENTITIES_STAY("I14", PLAY, "Leftovers>Replica.isPersistent", returns(true)),
 
     BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
@@ -162,6 +164,7 @@ enum PlantedFault {
         RESTLESS(new ExpeditionsTest()::rangersNeverRest),
         RESTARTS(new ExpeditionsTest()::aGatewayAndTheCoordinatorRestart),
         DEVICES(new ExpeditionsTest()::playersChangeDevices),
+        KICK(new ExpeditionsTest()::aPlayerMissesAKick),
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         LOSSES(new ExpeditionsTest()::answersAreLost),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),

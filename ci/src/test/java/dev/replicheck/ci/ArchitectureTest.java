@@ -88,6 +88,7 @@ class ArchitectureTest {
                 ".loader",
                 ".program",
                 ".hook",
+                ".javanet",
                 ".channel",
                 "");
     }

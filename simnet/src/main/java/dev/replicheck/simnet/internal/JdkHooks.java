@@ -11,6 +11,12 @@ import dev.replicheck.simnet.internal.hook.ReflectionHooks;
 import dev.replicheck.simnet.internal.hook.RegistryHooks;
 import dev.replicheck.simnet.internal.hook.ThreadHooks;
 import dev.replicheck.simnet.internal.hook.WaitHooks;
+import dev.replicheck.simnet.internal.javanet.DescriptorCalls;
+import dev.replicheck.simnet.internal.javanet.InterfaceCalls;
+import dev.replicheck.simnet.internal.javanet.NameCalls;
+import dev.replicheck.simnet.internal.javanet.NetworkDefaults;
+import dev.replicheck.simnet.internal.javanet.ResolverFiles;
+import dev.replicheck.simnet.internal.javanet.SocketCalls;
 import java.util.List;
 
 /** Lists the classes that have {@link Hook} methods. Of two hooks on one target, the earlier is asked first. */
@@ -28,6 +34,12 @@ final class JdkHooks {
                 RegistryHooks.class,
                 MemoryHooks.class,
                 ReflectionHooks.class,
-                EscapeHooks.class);
+                EscapeHooks.class,
+                SocketCalls.class,
+                DescriptorCalls.class,
+                NameCalls.class,
+                InterfaceCalls.class,
+                ResolverFiles.class,
+                NetworkDefaults.class);
     }
 }

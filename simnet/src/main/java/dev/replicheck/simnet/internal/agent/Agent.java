@@ -118,7 +118,7 @@ public final class Agent {
     public List<String> hooksWithoutTarget() {
         List<String> lost = new ArrayList<>();
         for (HookMethod hook : hooks.all) {
-            if (!hook.owner.endsWith("*") && !hasTarget(hook)) {
+            if (!hook.optional && !hook.owner.endsWith("*") && !hasTarget(hook)) {
                 lost.add(hook.toString());
             }
         }

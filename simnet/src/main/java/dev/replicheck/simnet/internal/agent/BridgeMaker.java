@@ -4,6 +4,7 @@ import static org.objectweb.asm.Opcodes.*;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Map;
@@ -54,9 +55,10 @@ final class BridgeMaker {
         Class<?> bridgeCopy = javaLang.defineClass(bytesOf(bridge));
         for (Hooks.Redirect redirect : hooks.redirects) {
             if (!isPublic(redirect.target())) {
+                MethodHandle original = JdkAccess.lookup().unreflect(redirect.target());
                 JdkAccess.call(
                         JdkAccess.lookup().findStaticSetter(bridgeCopy, redirect.name(), MethodHandle.class),
-                        JdkAccess.lookup().unreflect(redirect.target()));
+                        original.asType(MethodType.fromMethodDescriptorString(handleDescriptor(redirect), null)));
             }
         }
         Class<?> hooked = MethodHandles.lookup().defineClass(bytesOf(implementation));
@@ -142,9 +144,16 @@ final class BridgeMaker {
             bridge.visitField(ACC_PRIVATE | ACC_STATIC, redirect.name(), "L" + HANDLE + ";", null, null);
             code.visitFieldInsn(GETSTATIC, Code.BRIDGE, redirect.name(), "L" + HANDLE + ";");
             load(code, arguments, 0);
-            code.visitMethodInsn(INVOKEVIRTUAL, HANDLE, "invokeExact", redirect.descriptor(), false);
+            code.visitMethodInsn(INVOKEVIRTUAL, HANDLE, "invokeExact", handleDescriptor(redirect), false);
         }
         code.visitInsn(result.getOpcode(IRETURN));
+    }
+
+    /** The receiver is passed as an {@code Object}, since the bridge may have no access to its class. */
+    private static String handleDescriptor(Hooks.Redirect redirect) {
+        return redirect.isStatic()
+                ? redirect.descriptor()
+                : "(" + Code.OBJECT + redirect.targetDescriptor().substring(1);
     }
 
     /** Declares a method in the probes, and implements it by a static method of the hook's class. */

@@ -43,6 +43,9 @@ public @interface Hook {
     /** The last JDK that has the target. */
     int until() default Integer.MAX_VALUE;
 
+    /** Whether the target is there only on some operating systems, or in some updates of a JDK. */
+    boolean optional() default false;
+
     /** Where a hook is put. */
     enum At {
         /** In place of the body of a method that is neither native nor a constructor. */

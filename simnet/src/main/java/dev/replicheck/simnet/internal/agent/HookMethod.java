@@ -14,6 +14,7 @@ final class HookMethod {
     final String target;
     final String guard;
     final boolean anyThread;
+    final boolean optional;
     final Method method;
 
     /** The name of the bridge's method that calls the hook. */
@@ -36,6 +37,7 @@ final class HookMethod {
         target = parts[1];
         guard = hook.when();
         anyThread = hook.anyThread();
+        optional = hook.optional();
         name = method.getName() + "$" + number;
         descriptor = Type.getMethodDescriptor(method);
         parameters = Type.getArgumentTypes(method);

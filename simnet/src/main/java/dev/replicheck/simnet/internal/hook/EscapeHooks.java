@@ -12,11 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class EscapeHooks {
     private EscapeHooks() {}
 
-    @Hook(value = "sun.nio.ch.Net#socket", at = BEFORE)
-    @Hook(value = "sun.nio.ch.Net#serverSocket", at = BEFORE)
     @Hook(value = "sun.nio.ch.UnixDomainSockets#socket", at = BEFORE)
-    public static void realSocket() {
-        throw ProgramThread.require().escape(calledByTheProgram() + " to open a real socket");
+    public static void unixSocket() {
+        throw ProgramThread.require().escape(calledByTheProgram() + " to open a Unix domain socket");
     }
 
     @Hook(value = "sun.nio.ch.AsynchronousChannelGroupImpl#<init>", at = BEFORE)

@@ -74,6 +74,11 @@ public final class PacketSocket extends Socket {
         }
     }
 
+    /** Has a datagram arrive from a service that the host itself stands in for. */
+    public void receiveFrom(InetSocketAddress service, byte[] payload) {
+        Datagram.send(this, stack, service, dialableAddress(), payload);
+    }
+
     /** Whether {@link #receive()} has a datagram or an error to give. */
     public boolean canReceive() {
         return refused || !received.isEmpty();

@@ -139,6 +139,11 @@ public final class StreamSocket extends Socket {
         out.flush();
     }
 
+    /** Sends a packet with no bytes, which a peer that has gone answers with a reset. */
+    public void probe() {
+        out.send(Kind.DATA);
+    }
+
     public void shutdownOutput() {
         if (isOpenForWriting()) {
             finish(Kind.FIN);

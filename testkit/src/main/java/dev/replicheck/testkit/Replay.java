@@ -26,6 +26,11 @@ public interface Replay {
                 className, Arrays.stream(components).map(literals::encode).toList());
     }
 
+    /** Says which JDK the plan's programs ran on. On another they may do something else, and the run then says so. */
+    default Replay onJdk(int feature) {
+        return this;
+    }
+
     /** Removes all noise: no jitter, loss or split reads, and ties between hosts in order of arrival. */
     Replay calm();
 

@@ -67,9 +67,17 @@ public final class World {
         return programs;
     }
 
-    /** Null unless the run has launched one. */
-    public @Nullable Programs launchedPrograms() {
-        return programs;
+    public boolean hasPrograms() {
+        return programs != null;
+    }
+
+    /** Whether every thread of every program waits for something. */
+    public boolean programsAreAtRest() {
+        return programs == null || programs.areAtRest();
+    }
+
+    public String describeBusyPrograms() {
+        return programs == null ? "" : programs.describeBusy();
     }
 
     /** Gives each process classes that no other has used, which is slower and surer. Call it before any launch. */

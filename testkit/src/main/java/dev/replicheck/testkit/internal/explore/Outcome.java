@@ -37,6 +37,7 @@ public record Outcome(
         @Nullable Throwable skip,
         SkipBasis skipBasis,
         boolean gaveUpEarly,
+        boolean ranPrograms,
         long hash,
         List<FiredStep> steps,
         List<Span> explorations,
@@ -79,6 +80,7 @@ public record Outcome(
                 null,
                 SkipBasis.THE_RUN,
                 false,
+                false,
                 0,
                 List.of(),
                 List.of(),
@@ -103,6 +105,7 @@ public record Outcome(
         Plan asked = spec.plan();
         Plan plan = new Plan(
                 asked.seed(), shape, null, steps.stream().map(FiredStep::step).toList());
+        plan = ranPrograms ? plan.onJdk(Runtime.version().feature()) : plan;
         for (int index = 0; index < explorations.size(); index++) {
             Long end = asked.ends().get(index);
             plan = end != null && end < explorations.get(index).length() ? plan.withEnd(index, end) : plan;

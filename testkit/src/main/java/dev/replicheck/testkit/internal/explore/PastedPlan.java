@@ -47,6 +47,11 @@ final class PastedPlan implements Replay {
     }
 
     @Override
+    public Replay onJdk(int feature) {
+        return change(plan.onJdk(feature));
+    }
+
+    @Override
     public Replay calm() {
         return change(plan.calm());
     }

@@ -22,6 +22,8 @@ public record RunSpec(
     /** How much a run keeps of what happens in it. */
     public enum Detail {
         HASH,
+        /** Also only a hash, but its programs get classes that no other run has used, as in the two below. */
+        HASH_AFRESH,
         /** Enough for a report and a timeline. */
         RECORDING,
         /** Also every event, to be compared with those of another run. */
@@ -44,6 +46,12 @@ public record RunSpec(
         return new RunSpec(plan, generates, sweepChoices, Detail.RECORDING, expectedFailure, route);
     }
 
+    public RunSpec afresh() {
+        return loadsProgramsAfresh()
+                ? this
+                : new RunSpec(plan, generates, sweepChoices, Detail.HASH_AFRESH, expectedFailure, route);
+    }
+
     public RunSpec transcribed() {
         return new RunSpec(plan, generates, sweepChoices, Detail.TRANSCRIPT, expectedFailure, route);
     }
@@ -53,6 +61,10 @@ public record RunSpec(
     }
 
     public boolean recording() {
+        return detail == Detail.RECORDING || detail == Detail.TRANSCRIPT;
+    }
+
+    public boolean loadsProgramsAfresh() {
         return detail != Detail.HASH;
     }
 }

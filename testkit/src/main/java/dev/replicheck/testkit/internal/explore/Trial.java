@@ -173,6 +173,9 @@ public final class Trial {
                 spec = RunSpec.replaying(pasted.use()).recorded();
             }
             Run run = new Run(spec.plan(), settings, spec.recording());
+            if (spec.loadsProgramsAfresh()) {
+                run.world().loadProgramsAfresh();
+            }
             if (pasted != null) {
                 pasted.checkIn(run);
             }
@@ -326,6 +329,7 @@ public final class Trial {
                 skip,
                 basis,
                 run.ending().gaveUpEarly(),
+                world.hasPrograms(),
                 world.trace().hash(),
                 live.steps().fired(),
                 live.steps().spans(),

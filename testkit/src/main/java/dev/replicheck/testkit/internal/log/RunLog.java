@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.log;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.loader.ProgramLoader;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayDeque;
@@ -22,6 +23,9 @@ public final class RunLog {
 
     private static final String OURS = "dev.replicheck.testkit.SimLogProvider";
     private static final String LOGBACK = "ch.qos.logback.classic.LoggerContext";
+
+    /** A program has its own copy of this package. There no run keeps a message, so it goes to the program's output. */
+    private static final boolean IN_A_PROGRAM = RunLog.class.getClassLoader() instanceof ProgramLoader;
 
     /** Starts SLF4J with the first run. Runs on other threads wait here, where SLF4J would give them a stand-in. */
     private static final class Backend {
@@ -103,6 +107,9 @@ public final class RunLog {
     static boolean wants(Level level, boolean chatty) {
         if (level.toInt() >= Level.WARN.toInt()) {
             return true;
+        }
+        if (IN_A_PROGRAM) {
+            return level == Level.INFO;
         }
         RunLog log = CURRENT.get();
         return log != null

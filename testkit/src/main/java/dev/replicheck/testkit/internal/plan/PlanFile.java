@@ -28,14 +28,14 @@ import java.util.Map;
  * @param failure the identity of the failure that it led to
  */
 public record PlanFile(String test, String failure, Plan plan) {
-    /** Version 2 added {@code ends}. A plan without them is written as version 1, which older releases open too. */
-    public static final int VERSION = 2;
+    /** Version 2 added {@code ends}, and 3 {@code jdk}. A plan is written in the first version that can hold it. */
+    public static final int VERSION = 3;
 
     public static final int MAX_BYTES = 64 << 20;
 
     private static final String FORMAT = "replicheck-plan";
     private static final List<String> FIELDS =
-            List.of("format", "version", "test", "failure", "seed", "shape", "noise", "ends", "steps");
+            List.of("format", "version", "test", "failure", "seed", "jdk", "shape", "noise", "ends", "steps");
     private static final List<String> STEP_FIELDS =
             List.of("exploration", "at", "moment", "subject", "occurrence", "countingFrom", "plus", "step", "with");
     private static final JsonFactory JSON = JsonFactory.builder()
@@ -77,10 +77,14 @@ public record PlanFile(String test, String failure, Plan plan) {
         try (JsonGenerator json = JSON.createGenerator(text).setRootValueSeparator(null)) {
             json.writeRaw("{\n  \"format\": ");
             json.writeString(FORMAT);
-            onNewLine(json, "version").writeNumber(plan.ends().isEmpty() ? 1 : VERSION);
+            onNewLine(json, "version")
+                    .writeNumber(plan.jdk() != 0 ? 3 : plan.ends().isEmpty() ? 1 : 2);
             onNewLine(json, "test").writeString(test);
             onNewLine(json, "failure").writeString(failure);
             onNewLine(json, "seed").writeString(Seeds.format(plan.seed()));
+            if (plan.jdk() != 0) {
+                onNewLine(json, "jdk").writeNumber(plan.jdk());
+            }
             onNewLine(json, "shape").writeStartObject();
             for (Map.Entry<String, Integer> choice : plan.shape().entrySet()) {
                 json.writeNumberField(choice.getKey(), choice.getValue());
@@ -161,6 +165,9 @@ public record PlanFile(String test, String failure, Plan plan) {
         }
         refuseUnknownFields(root, FIELDS);
         Plan plan = Plan.of(Seeds.parse(ValueJson.text(root, "seed")));
+        if (root.has("jdk")) {
+            plan = plan.onJdk(integer(root.path("jdk"), "jdk", 1));
+        }
         for (Map.Entry<String, JsonNode> choice : object(root, "shape").properties()) {
             plan = plan.withChoice(choice.getKey(), integer(choice.getValue(), choice.getKey(), Integer.MIN_VALUE));
         }

@@ -14,6 +14,7 @@ public final class PlanSource {
 
     public static String of(Plan plan) {
         StringBuilder source = new StringBuilder("sim.replay(" + quote(Seeds.format(plan.seed())) + ")");
+        source.append(plan.jdk() == 0 ? "" : ".onJdk(" + plan.jdk() + ")");
         source.append(plan.isCalm() ? ".calm()" : "");
         plan.shape().forEach((name, value) -> source.append(".choose(" + quote(name) + ", " + value + ")"));
         plan.noiseByStream().forEach((stream, windows) -> {

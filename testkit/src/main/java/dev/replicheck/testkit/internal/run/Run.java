@@ -49,6 +49,7 @@ public final class Run {
         settings.find(Settings.IGNORE).ifPresent(invariants -> invariants.forEach(this::ignore));
         world.scheduler().tolerate(Assumptions::isFailed);
         ending.onShutdown(world::endPrograms);
+        ending.settleWhen("programs at rest", world::programsAreAtRest, world::describeBusyPrograms);
         arguments.name("host", Host.class, Host::name, world::findHost);
     }
 

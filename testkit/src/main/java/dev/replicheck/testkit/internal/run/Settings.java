@@ -41,6 +41,12 @@ public final class Settings {
         SOCKET
     }
 
+    /** Whether a search gives programs the classes of earlier runs, with their statics reset. */
+    public enum Loading {
+        REUSED,
+        FRESH
+    }
+
     /** How much a passing test says about what it reached. */
     public enum Detail {
         OFF,
@@ -82,6 +88,7 @@ public final class Settings {
     public static final Key<Detail> COVERAGE = oneOf("coverage", Detail.values());
     public static final Key<Network> NETWORK = oneOf("network", Network.values());
     public static final Key<Channels> CHANNELS = oneOf("channels", Channels.values());
+    public static final Key<Loading> CLASSES = oneOf("classes", Loading.values());
 
     public static final List<Key<?>> KEYS = List.of(
             SEED,
@@ -101,6 +108,7 @@ public final class Settings {
             OUTPUT,
             COVERAGE,
             NETWORK,
+            CLASSES,
             CHANNELS);
 
     public static final Settings DEFAULTS = of(Map.of());

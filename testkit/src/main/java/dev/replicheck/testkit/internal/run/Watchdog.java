@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.run;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.program.ThreadDump;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
@@ -169,8 +170,10 @@ public final class Watchdog implements AutoCloseable {
                 raise(
                         "stuck",
                         "The run is stuck: for " + Times.exact(limit) + " of wall time it has not got any further",
-                        "\nA simulation has one thread, so code that spins or blocks waits for ever: use a timer or a"
-                                + " callback.\nIf the code is only slow, raise replicheck.stuckAfter.");
+                        (running() == thread
+                                        ? "\nA simulation has one thread, so code that spins or blocks waits for ever: use a timer or a callback."
+                                        : "\nThat thread spins without synchronising, or blocks in a call that is not simulated.")
+                                + "\nIf the code is only slow, raise replicheck.stuckAfter.");
             case INTERRUPTED -> kill();
             case KILLED -> {
                 state = State.LOST;
@@ -211,17 +214,26 @@ public final class Watchdog implements AutoCloseable {
             // Most stalls are over before it would pay to load the management classes.
             return TICK;
         }
+        Thread running = running();
         long classesBefore = loadedClasses;
         loadedClasses = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
         long before = lastCpu;
-        lastCpu = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId());
+        lastCpu = ManagementFactory.getThreadMXBean().getThreadCpuTime(running.getId());
         if (loadedClasses != classesBefore) {
             return 0;
         }
-        StackTraceElement[] stack = thread.getStackTrace();
+        StackTraceElement[] stack = running.getStackTrace();
         boolean computing =
-                thread.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();
+                running.getState() == Thread.State.RUNNABLE && stack.length > 0 && !stack[0].isNativeMethod();
         return (computing || mayWait()) && before >= 0 ? lastCpu - before : TICK;
+    }
+
+    /** A program's thread while it has the baton, and otherwise the one that is watched. */
+    private Thread running() {
+        World world = run.world();
+        return world == null || !world.hasPrograms() || !world.inEvent()
+                ? thread
+                : world.scheduler().thread();
     }
 
     private boolean mayWait() {
@@ -232,7 +244,9 @@ public final class Watchdog implements AutoCloseable {
     private void raise(String identity, String what, String advice) {
         World world = run.world();
         Host host = world == null ? null : world.currentHost();
-        StackTraceElement[] stack = thread.getStackTrace();
+        Thread running = running();
+        StackTraceElement[] stack = running == thread ? thread.getStackTrace() : ThreadDump.stackOf(running);
+        String inThread = running == thread ? "" : " in the thread \"" + running.getName() + "\"";
         String frames = Arrays.stream(stack)
                 .takeWhile(frame -> !frame.getClassName().matches("org\\.junit\\..*|.*\\.internal\\.reflect\\..*"))
                 .limit(MOST_FRAMES)
@@ -240,8 +254,9 @@ public final class Watchdog implements AutoCloseable {
                 .collect(Collectors.joining());
         RunStopped reason = new RunStopped(
                 identity,
-                what + ". It was " + (host == null ? "in the test's own code" : "on " + host.name()) + ", at "
-                        + Times.instant(world == null ? 0 : world.now()) + " of virtual time:" + frames + advice,
+                what + ". It was " + (host == null ? "in the test's own code" : "on " + host.name() + inThread)
+                        + ", at " + Times.instant(world == null ? 0 : world.now()) + " of virtual time:" + frames
+                        + advice,
                 null);
         reason.setStackTrace(stack);
         run.stop(reason);

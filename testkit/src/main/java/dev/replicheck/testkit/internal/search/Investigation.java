@@ -83,6 +83,7 @@ final class Investigation implements Proposer {
     private Plan shortest;
     private boolean shortBounds = true;
     private boolean earlyEnds = true;
+    private boolean onlyReuseDiffers;
     private int shrinkRuns;
     private long nextProgress = PROGRESS_NANOS;
     private RunSpec compared;
@@ -125,6 +126,11 @@ final class Investigation implements Proposer {
 
     State state() {
         return state;
+    }
+
+    /** Whether runs disagreed, but two whose programs had fresh classes did not. */
+    boolean onlyReuseDiffers() {
+        return onlyReuseDiffers;
     }
 
     /** Null until it is closed. */
@@ -311,6 +317,7 @@ final class Investigation implements Proposer {
         if (firstCompared == null) {
             firstCompared = recorded;
         } else {
+            onlyReuseDiffers = recorded.ranPrograms() && recorded.agreesWith(firstCompared);
             Failure seen = Stream.of(first, firstCompared, recorded)
                     .map(Outcome::failure)
                     .filter(Objects::nonNull)

@@ -47,12 +47,13 @@ public final class Search {
     private final Settings settings;
     private final SearchListener listener;
     private final TestFiles files;
-    private final SeedSeries series;
+    private final OptionalInt declaredSeeds;
     private final Deque<SavedPlan> savedPlans;
     private final Stopwatch stopwatch = new Stopwatch();
     private final Coverage coverage = new Coverage();
     private final List<Finding> findings = new ArrayList<>();
     private final Map<String, Long> failedSeeds = new TreeMap<>();
+    private SeedSeries series;
     private @Nullable Sweep sweep;
     private @Nullable Rerun rerun;
     private @Nullable Investigation investigation;
@@ -60,6 +61,7 @@ public final class Search {
     private long passedSeeds;
     private int keptPlans;
     private boolean onlyPlans;
+    private boolean freshClasses;
     private boolean anyRanToTheEnd;
     private boolean over;
 
@@ -68,7 +70,9 @@ public final class Search {
         this.test = test;
         this.settings = settings;
         this.listener = listener;
+        this.declaredSeeds = declaredSeeds;
         files = new TestFiles(test, settings);
+        freshClasses = settings.find(Settings.CLASSES).orElse(null) == Settings.Loading.FRESH;
         series = new SeedSeries(test, settings, declaredSeeds, stopwatch, listener::note);
         savedPlans = new ArrayDeque<>(SavedPlan.of(test, settings, files));
         onlyPlans = settings.has(Settings.REPLAY);
@@ -101,6 +105,15 @@ public final class Search {
 
     /** As {@link Proposer#propose}. */
     List<Attempt> propose(int most) {
+        List<Attempt> attempts = nextAttempts(most);
+        return !freshClasses
+                ? attempts
+                : attempts.stream()
+                        .map(it -> new Attempt(it.label(), it.spec().afresh()))
+                        .toList();
+    }
+
+    private List<Attempt> nextAttempts(int most) {
         if (investigation != null) {
             return investigation.propose(most);
         }
@@ -123,9 +136,13 @@ public final class Search {
     Finding judge(Outcome outcome) {
         if (investigation != null) {
             investigation.heard(outcome);
+            if (investigation.onlyReuseDiffers() && !freshClasses) {
+                startOverWithFreshClasses();
+            }
         } else if (outcome.pasted()) {
             onlyPlans = true;
             savedPlans.clear();
+            mentionAnotherJdk("The plan in the test", outcome);
             afterPlan(outcome, "The plan in the test", null);
         } else if (!savedPlans.isEmpty()) {
             afterSavedPlan(savedPlans.remove(), outcome);
@@ -173,6 +190,24 @@ public final class Search {
         }
     }
 
+    /** What passed with reused classes proves nothing, and what failed may not be a bug. */
+    private void startOverWithFreshClasses() {
+        listener.say(
+                test.shortName() + ": a program keeps state from one run to the next, so the search starts over and"
+                        + " loads its classes for each run, which is slower. replicheck.classes=fresh does so from the start.");
+        freshClasses = true;
+        investigation = null;
+        sweep = null;
+        passedSeeds = 0;
+        keptPlans = 0;
+        failedSeeds.keySet().retainAll(findings.stream().map(Finding::identity).toList());
+        series = new SeedSeries(test, settings, declaredSeeds, stopwatch, listener::note);
+        savedPlans.clear();
+        SavedPlan.of(test, settings, files).stream()
+                .filter(saved -> saved.role() != SavedPlan.Role.LAST_FAILURE)
+                .forEach(savedPlans::add);
+    }
+
     private void afterSeed(Outcome outcome) {
         if (outcome.skip() == null || outcome.skipBasis() != Outcome.SkipBasis.NO_SIMULATION || series.taken() > 0) {
             listener.seedRan(test, outcome.spec().plan().seed(), outcome.identity());
@@ -188,12 +223,17 @@ public final class Search {
         if (outcome.sweepCases() != null) {
             sweep = new Sweep(outcome.spec().plan(), outcome.sweepCases());
         }
-        if (++passedSeeds % SAMPLE == 1 && !settings.onLoopback()) {
+        passedSeeds++;
+        // Fresh classes cost dozens of runs, so their samples thin out. The first seed may have had them anyway.
+        boolean afresh = outcome.ranPrograms()
+                && (passedSeeds == 2 || (passedSeeds % SAMPLE == 1 && Long.bitCount(passedSeeds / SAMPLE) == 1));
+        if ((afresh || passedSeeds % SAMPLE == 1) && !settings.onLoopback()) {
             String label = (outcome.spec().route() == null
                             ? "seed " + Seeds.format(outcome.spec().plan().seed())
                             : "guided run " + series.taken())
                     + " again";
-            rerun = new Rerun(new Attempt(label, outcome.spec()), outcome.fingerprint());
+            rerun = new Rerun(
+                    new Attempt(label, afresh ? outcome.spec().afresh() : outcome.spec()), outcome.fingerprint());
         }
     }
 
@@ -221,6 +261,7 @@ public final class Search {
 
     private void afterSavedPlan(SavedPlan saved, Outcome outcome) {
         Failure failure = outcome.failure();
+        mentionAnotherJdk(saved.label(), outcome);
         if (saved.role() == SavedPlan.Role.LAST_FAILURE && (failure == null || failure.isPlanMismatch())) {
             // A run that was skipped says nothing about the failure.
             if (outcome.skip() == null) {
@@ -237,6 +278,15 @@ public final class Search {
             }
         }
         afterPlan(outcome, saved.label(), saved.file());
+    }
+
+    private void mentionAnotherJdk(String label, Outcome outcome) {
+        int recorded = outcome.spec().plan().jdk();
+        int here = Runtime.version().feature();
+        if (recorded != 0 && recorded != here) {
+            listener.say(test.shortName() + ": " + label + " was made on JDK " + recorded + ", and this is JDK " + here
+                    + ". Programs run the JDK's own code, so its steps may lead elsewhere here.");
+        }
     }
 
     private void afterPlan(Outcome outcome, String label, @Nullable Path file) {

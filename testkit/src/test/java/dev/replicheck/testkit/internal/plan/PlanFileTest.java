@@ -50,6 +50,15 @@ class PlanFileTest {
     }
 
     @Test
+    void versionThreeAlsoSaysOnWhichJdkItsProgramsRan() throws IOException {
+        Path sample = SAMPLE.resolveSibling("version-3.json");
+        PlanFile file = PlanFile.read(sample);
+
+        assertThat(file.toJson()).isEqualTo(Files.readString(sample));
+        assertThat(PlanSource.of(file.plan())).contains(".onJdk(17)");
+    }
+
+    @Test
     void aFileAsWindowsSavesItReadsTheSame() throws IOException {
         String text = "\ufeff\r\n" + Files.readString(SAMPLE).replace("\n", "\r\n") + "\r\n";
 
@@ -71,7 +80,7 @@ class PlanFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "version": 1     | "version": 3   | it has version 3, and this Replicheck reads up to 2
+            "version": 1     | "version": 4   | it has version 4, and this Replicheck reads up to 3
             replicheck-plan  | lock-file      | it is not a Replicheck plan
             8f3a61c2d09b7e44 | xyz            | "xyz" is not a seed
             "16ms"           | "soon"         | in step 1, "soon" is not a span of time

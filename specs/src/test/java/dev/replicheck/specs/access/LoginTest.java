@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -153,14 +154,20 @@ class LoginTest {
                 written.append(Files.readString(file, ISO_8859_1));
             }
         }
-        assertThat(written).contains("ClientHello").doesNotContain("hunter2");
+        assertThat(written)
+                .contains("ClientHello")
+                .doesNotContain("hunter2", HexFormat.of().formatHex("hunter2".getBytes(ISO_8859_1)));
     }
 
+    /** Its runs differ in a hello, which makes the report show that hello as fully as it shows any message. */
     static class Failing {
+        private static final AtomicInteger RUNS = new AtomicInteger();
+
         @SimTest(seeds = 1)
         void afterTwoLogins(Simulation sim) {
             Cluster cluster = start(sim, login -> completedFuture(Admission.admit()));
-            cluster.join(Player.named("ann").credentials("hunter2"));
+            sim.hashPayloads();
+            cluster.join(Player.named("ann").credentials("hunter2" + RUNS.incrementAndGet()));
             cluster.join(Player.named("old").credentials("hunter2").protocol(19));
             cluster.settle();
             assertThat(cluster.clients()).allMatch(Client::isConnected);

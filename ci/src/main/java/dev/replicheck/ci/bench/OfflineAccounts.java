@@ -41,8 +41,9 @@ final class OfflineAccounts implements Benchmark {
     @Override
     public double ratio() {
         // Warms the JIT up.
-        restartNanos(10_000);
-        restartNanos(10_000);
+        for (int round = 0; round < 4; round++) {
+            restartNanos(10_000);
+        }
         return restartNanos(10_000) / restartNanos(100);
     }
 
@@ -65,14 +66,15 @@ final class OfflineAccounts implements Benchmark {
             sim.runFor(ofSeconds(90));
             int rows = rowsOf(cluster);
             long heap = StandardRuns.liveHeap();
+            restartAndLogIn(sim, cluster);
+            // What a restart frees is what the nodes held. The rest is the simulated store.
+            long freed = heap - StandardRuns.liveHeap();
 
             for (int round = 0; round < RESTARTS; round++) {
                 long start = Race.cpuNanos();
                 restartAndLogIn(sim, cluster);
                 nanos[round] = (double) (Race.cpuNanos() - start);
             }
-            // What a restart frees is what the nodes held. The rest is the simulated store.
-            long freed = heap - StandardRuns.liveHeap();
             Wiretap tap = cluster.tap();
             Duration untilPlaying = restartAndLogIn(sim, cluster);
             System.err.printf(

@@ -10,6 +10,8 @@ import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.specs.ships.Ship;
+import dev.replicheck.specs.ships.ShipGame;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
@@ -44,6 +46,23 @@ class KeysTest {
 
         assertThat(cluster.all(Hero.class)).containsExactly(cluster.keyed("hero/ann", Hero.class));
         assertThat(cluster.find("hero/ann", Hero.class).latest().gold.get()).isEqualTo(35);
+    }
+
+    @SimTest(seeds = 1)
+    void soDoWorkersThatAskWheneverTheyStart(Simulation sim) {
+        Game game = GAME.toBuilder()
+                .onWorkerStart(worker -> worker.findOrSpawn(ANN))
+                .build();
+        Cluster cluster = Cluster.of(game).workers(2).start(sim);
+        cluster.keyed("hero/ann", Hero.class).onAuthority(it -> it.add(95));
+        cluster.settle();
+
+        cluster.redeploy(game);
+        cluster.settle();
+
+        assertThat(cluster.all(Hero.class))
+                .extracting(it -> it.latest().gold.get())
+                .containsExactly(100);
     }
 
     @SimTest(seeds = 1)
@@ -146,6 +165,8 @@ class KeysTest {
         plain.onAuthority(it -> {
             assertThatThrownBy(() -> it.worker().unload(it.entity()))
                     .hasMessageStartingWith("'hero/plain' cannot be unloaded, since it has no key");
+            assertThatThrownBy(() -> it.worker().findOrSpawn(Spawn.of("sloop", ShipGame.SLOOP, "hull", Ship.class)))
+                    .hasMessageStartingWith("A key stands for one entity, but the slice of 'sloop' has");
             assertThatThrownBy(() -> it.worker().findOrSpawn(Hero.of("\n")))
                     .hasMessageContaining("no control characters");
         });

@@ -11,6 +11,7 @@ import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.Explorer;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -86,6 +87,26 @@ class LoginsUnderFaultsTest {
         assertThat(cluster.all(Hero.class).stream().map(Replicas::name)).containsOnlyOnce("hero/ann", "hero/bob");
     }
 
+    @SimTest(seeds = 5)
+    void aLoginThatAlwaysSpawnsLeavesOneAvatarForEachPlayerWhoIsHere(Simulation sim) {
+        Cluster cluster = start(
+                sim,
+                world().onWorkerStart(worker -> worker.onPlayer(event -> {
+                    if (event.kind() == PlayerEvent.Kind.ASSIGNED) {
+                        worker.spawn(
+                                Hero.of(event.player()).owner(event.player()).at(START));
+                    }
+                })));
+
+        logins(sim, cluster).faults(cluster.everyFault().and(cluster.deploys())).runFor(ofSeconds(20));
+        sim.heal();
+        sim.runFor(ofSeconds(35));
+        cluster.settle();
+
+        assertThat(cluster.all(Hero.class).stream().map(Replicas::name))
+                .containsExactlyInAnyOrderElementsOf(heroesOfThosePresent(cluster));
+    }
+
     private static Game.Builder world() {
         return Game.builder()
                 .components(Hero.class)
@@ -95,6 +116,7 @@ class LoginsUnderFaultsTest {
 
     private static Cluster start(Simulation sim, Game.Builder game) {
         Cluster cluster = Cluster.of(game.build())
+                .links(Links.mobile())
                 .workers(2, 3)
                 .gateways(2)
                 .players("ann", "bob")

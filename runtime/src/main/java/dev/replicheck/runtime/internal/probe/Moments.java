@@ -21,7 +21,7 @@ public final class Moments {
     public static final String SAVED = "saved";
     public static final String RESTORE = "restore";
 
-    /** A worker has asked the coordinator for an entity that it cannot give to game code at once. */
+    /** A worker has asked the coordinator for a keyed entity that it cannot give to game code at once. */
     public static final String LOAD_ASK = "load.ask";
 
     /** The coordinator has granted a worker an entity that was not loaded, and not yet stored that. */

@@ -277,7 +277,11 @@ final class Loads {
             resolve(opened);
             if (opened.requests.contains(request)) {
                 ask(opened);
-                loop.probe().moment(Moments.LOAD_ASK, request.recipe == null ? id.toString() : request.recipe.name());
+                // Only a key's id is the same in every run of a plan.
+                if (id.isKeyed()) {
+                    loop.probe()
+                            .moment(Moments.LOAD_ASK, request.recipe == null ? id.toString() : request.recipe.name());
+                }
             }
         });
         return () -> close(opened, request);

@@ -20,14 +20,7 @@ final class ShapeText {
     }
 
     static String of(Shape shape) {
-        return switch (shape.kind()) {
-            case BUILT_IN, UNKNOWN -> shape.name();
-            case LIST -> "List<" + shape.element() + ">";
-            case ENUM -> "enum " + withParts(shape);
-            case RECORD -> withParts(shape);
-            case ENCLOSING -> "^" + shape.name();
-            case CUSTOM -> "custom(" + shape.name() + ")";
-        };
+        return append(shape, new StringBuilder()).toString();
     }
 
     static Shape parse(String text) {
@@ -40,8 +33,18 @@ final class ShapeText {
         return shape;
     }
 
-    private static String withParts(Shape shape) {
-        StringBuilder out = new StringBuilder(shape.name()).append('(');
+    private static StringBuilder append(Shape shape, StringBuilder out) {
+        return switch (shape.kind()) {
+            case BUILT_IN, UNKNOWN -> out.append(shape.name());
+            case LIST -> append(shape.element(), out.append("List<")).append('>');
+            case ENUM -> appendWithParts(shape, out.append("enum "));
+            case RECORD -> appendWithParts(shape, out);
+            case ENCLOSING -> out.append('^').append(shape.name());
+            case CUSTOM -> out.append("custom(").append(shape.name()).append(')');
+        };
+    }
+
+    private static StringBuilder appendWithParts(Shape shape, StringBuilder out) { out.append(shape.name()).append('(');
         String separator = "";
         for (Part part : shape.parts()) {
             out.append(separator).append(part.carried() ? "~" : "").append(part.name());
@@ -49,11 +52,11 @@ final class ShapeText {
                 out.append('/').append(former);
             }
             if (shape.kind() == Kind.RECORD) {
-                out.append(": ").append(part.shape());
+                append(part.shape(), out.append(": "));
             }
             separator = ", ";
         }
-        return out.append(')').toString();
+        return out.append(')');
     }
 
     private Shape shape(int level, int records) {

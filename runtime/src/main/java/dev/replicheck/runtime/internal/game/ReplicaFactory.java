@@ -58,8 +58,7 @@ public final class ReplicaFactory {
         }
         Blueprint described = blueprints.describe(entity, explicit);
         requireEncodable(described);
-        Replica replica = assemble(entity, explicit);
-        replica.dialect().begin(described);
+        Replica replica = assemble(entity, explicit, true); replica.dialect().begin(described);
         return replica;
     }
 
@@ -91,8 +90,7 @@ public final class ReplicaFactory {
                 explicit.put(i, game.createChunk(takeChunkName(component, known, given.name())));
             }
         }
-        Replica replica = assemble(entity, explicit);
-        if (view) {
+        Replica replica = assemble(entity, explicit, false); if (view) {
             replica.makeView();
         }
         replica.apply(snapshot);
@@ -117,7 +115,7 @@ public final class ReplicaFactory {
                 type + " of '" + entity + "' is NetBindable in this build, and has no chunk on its authority");
     }
 
-    private Replica assemble(Entity entity, Map<Integer, ReplicaChunk> explicit) {
+    private Replica assemble(Entity entity, Map<Integer, ReplicaChunk> explicit, boolean primary) {
         List<Chunk> chunks = new ArrayList<>();
         List<Declaration> declarations = new ArrayList<>();
         List<Declaration> withoutFields = new ArrayList<>();
@@ -136,7 +134,7 @@ public final class ReplicaFactory {
             }
         }
         declarations.addAll(withoutFields);
-        return new Replica(host, entity, new Dialect(catalogue, declarations), chunks);
+        return new Replica(host, entity, new Dialect(catalogue, declarations), chunks, primary);
     }
 
     private static void requireEncodable(Blueprint blueprint) {

@@ -283,7 +283,7 @@ final class Clients {
                         "Its credentials pass the limit of " + Login.MAX_CREDENTIAL_BYTES + " bytes");
             }
             peer.identify(said.player(), said.key());
-            String difference = schema.refusalOfClient(schema.ofPeer(said.schema()), said.protocol() == Wire.PROTOCOL);
+            String difference = schema.refusalOfClient(said.schema(), said.protocol() == Wire.PROTOCOL);
             if (difference != null) {
                 peer.refuse(said.player() + " runs another game: " + difference, true);
                 return;

@@ -102,7 +102,7 @@ public final class Credentials {
             }
             peer.send(new Proof(proof(OF_SERVER, exchange)));
             peer.identify(hello.name(), hello.key());
-            String difference = schema.refusalOfServer(schema.ofPeer(hello.schema()));
+            String difference = schema.refusalOfServer(hello.schema());
             if (difference != null) {
                 peer.refuse(hello.name() + " runs another game: " + difference, true);
                 return;

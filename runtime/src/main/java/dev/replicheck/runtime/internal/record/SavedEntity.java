@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.record;
 
+import dev.replicheck.runtime.internal.schema.Conflicts;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Component;
@@ -172,7 +173,7 @@ final class SavedEntity {
                                 && pair.theirs().owner().equals(lost)
                                 && pair.theirs().member().equals(member)));
                 if (alike && !shared.isEmpty() && inGame.partnerOfOurs(other) == null && !game.isBuiltIn(gained)) {
-                    throw new MalformedDataException(Schema.renamed(lost, gained, shared.get(0)));
+                    throw new MalformedDataException(Conflicts.renamed(lost, gained, shared.get(0)));
                 }
             }
         }

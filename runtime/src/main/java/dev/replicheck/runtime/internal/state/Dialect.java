@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -36,7 +38,9 @@ import org.jspecify.annotations.Nullable;
  * stops being translated as soon as it reaches a build that knows all of it.
  */
 public final class Dialect {
-    private final Catalogue catalogue;
+    private static final Logger LOG = LoggerFactory.getLogger(Dialect.class);
+
+private final Catalogue catalogue;
     private final List<Declaration> own;
     private final Set<String> reported = new HashSet<>(0);
     private @Nullable Replica replica;
@@ -293,11 +297,7 @@ public final class Dialect {
         try {
             FieldData whole = ForeignField.translate(data, saved, spokenField(id), id);
             if (live != null) {
-                DeclaredMember ours = requireNonNull(pair.ours()).member();
-                // What might be a constant under a new name must not pass for one of a later build's.
-                if (ours.conflictWith(saved, Demand.EVERY_SAVE, "", "") != null) {
-                    ForeignField.translate(data, saved, ours, id);
-                }
+                noteUnreadable(data, requireNonNull(pair.ours()), saved);
             }
             for (FieldData shown : inward(List.of(whole))) {
                 FieldData plain = ForeignField.asSaved(shown);
@@ -312,7 +312,14 @@ public final class Dialect {
         }
     }
 
-    private void speak(List<Declaration> declarations, byte[] named) {
+    /** Warns of a constant that only another build has, and throws if it may be one that this build has renamed. */
+private void noteUnreadable(FieldData data, Placed ours, DeclaredMember saved) {
+try { ForeignField.translate(data, saved, ours.member(), data.id()); } catch (UntranslatableException e) {
+if (ours.member().conflictWith(saved, Demand.EVERY_SAVE, "", "") != null) { throw e; }
+LOG.warn("{} of '{}' keeps a value that this build is not shown: {}", ours.fullName(), replica().name(), e.getMessage());
+} }
+
+private void speak(List<Declaration> declarations, byte[] named) {
         blueprint = named;
         tag = Arrays.hashCode(Blueprint.fingerprints(named));
         savesMore = false;

@@ -88,7 +88,7 @@ public final class Replica implements CopyView {
     private @Nullable Replica cachedView;
 
     /** Attaches prepared chunks and the entity's binding, or throws {@link IllegalStateException}. */
-    public Replica(ReplicaHost host, Entity entity, Dialect dialect, List<Chunk> chunks) {
+    public Replica(ReplicaHost host, Entity entity, Dialect dialect, List<Chunk> chunks, boolean primary) {
         this.host = host;
         this.entity = entity;
         this.dialect = dialect;
@@ -103,7 +103,7 @@ public final class Replica implements CopyView {
             chunk.requireFree(chunks, name());
             fields.addAll(chunk.fields());
         }
-        requireValidFields();
+        requireValidFields(primary);
         for (ReplicatedField<?> field : fields) {
             if (field.layout().audience() != Audience.EVERYONE) {
                 restricted.add(field);
@@ -529,7 +529,7 @@ public final class Replica implements CopyView {
     }
 
     /** Throws unless every state that the fields can reach can be sent, and saved if it is to be. */
-    private void requireValidFields() {
+    private void requireValidFields(boolean primary) {
         long maxBytes = 0;
         for (ReplicatedField<?> field : fields) {
             maxBytes += field.maxBytes();
@@ -540,7 +540,8 @@ public final class Replica implements CopyView {
         }
         Set<String> saved = new HashSet<>();
         for (ReplicatedField<?> field : fields) {
-            if (field.layout().needsPersistentEntity() && !persistent) {
+            // A build that did not save the field may have spawned a proxy's entity.
+if (primary && field.layout().needsPersistentEntity() && !persistent) {
                 throw new IllegalStateException(field.name() + " is marked @Persist, but '" + name()
                         + "' has no PersistentEntity component. Add one, for example with Spawn.persistent()");
             }

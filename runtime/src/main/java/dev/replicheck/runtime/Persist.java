@@ -14,7 +14,10 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
 public @interface Persist {
-    /** Names under which older records hold this field: {@code field}, or {@code Type.field} if it moved. */
+    /**
+     * Names under which other builds and their records know this field: {@code field}, or {@code Type.field} if it moved. A
+     * record's component and an enum's constant can be given theirs in the same way.
+     */
     String[] formerly() default {};
 
     /** Whether the entity may also do without {@link PersistentEntity}, and then saves nothing. */

@@ -1,6 +1,6 @@
 package dev.replicheck.runtime.reflect;
 
-/** Upgrades a component's saved settings, in every file format alike. One instance serves all threads. */
+/** Upgrades a component's saved settings and fields, in records and in every file format alike. One instance serves all threads. */
 @FunctionalInterface
 public interface Converter {
     /**

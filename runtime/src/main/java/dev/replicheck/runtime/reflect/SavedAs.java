@@ -6,7 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Names a component in files. Without it, the name is the class's simple name. */
+/** Names a component in files, in records and to other builds; or a type with its own codec in the last two. Without it, the name is the class's simple name. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)

@@ -3,7 +3,7 @@ package dev.replicheck.runtime.reflect;
 import java.util.List;
 import java.util.Optional;
 
-/** A component's settings as an older file holds them. A path is a name, or names joined by dots inside a record. */
+/** A component's settings as an older file holds them, or its plain settings and {@code @Persist} fields in an older record. A path is a name, or names joined by dots inside a record. */
 public interface SavedFields {
     /** Returns the value at {@code path}, read as any type that a setting can have other than an entity reference. */
     <T> Optional<T> get(String path, Class<T> type);

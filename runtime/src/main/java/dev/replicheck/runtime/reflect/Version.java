@@ -6,7 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Gives a component's settings a version. A class without it, and a file that states none, are at version 1. */
+/** Gives a component's settings and saved fields a version. A class without it, and a file that states none, are at version 1. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)

@@ -1,26 +1,18 @@
 package dev.replicheck.runtime.format;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.replicheck.runtime.Audience;
-import dev.replicheck.runtime.reflect.Converter;
-import dev.replicheck.runtime.binding.DataSet;
-import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
-import dev.replicheck.runtime.reflect.SavedAs;
-import dev.replicheck.runtime.reflect.SavedFields;
-import dev.replicheck.runtime.reflect.Setting;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import dev.replicheck.runtime.math.Vec3;
-import dev.replicheck.runtime.reflect.Version;
 import dev.replicheck.runtime.VisibleTo;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.entry;
-
+import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.node.FakeEnvironment;
@@ -29,6 +21,14 @@ import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.worker.Worker;
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.runtime.reflect.Converter;
+import dev.replicheck.runtime.reflect.SavedAs;
+import dev.replicheck.runtime.reflect.SavedFields;
+import dev.replicheck.runtime.reflect.Setting;
+import dev.replicheck.runtime.reflect.Version;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Builds of a game open a record that was saved without shapes, and the sample of one that has them. */
 @Tag("D1")
@@ -106,11 +106,17 @@ class ReleasedRecordsTest {
     @Test
     void itGainsShapesAtItsNextSave() {
         assertThatThrownBy(() -> open(released, Game.of(Wider.class)))
-                .hasMessageContainingAll("'ann'", "Hero.gold is Long in this build and of an unknown shape in the record");
+                .hasMessageContainingAll(
+                        "'ann'", "Hero.gold is Long in this build and of an unknown shape in the record");
 
         byte[] saved = save(open(released, GAME));
 
-        assertThat(open(saved, Game.of(Wider.class)).entity().get(Wider.class).gold.get()).isEqualTo(100);
+        assertThat(open(saved, Game.of(Wider.class))
+                        .entity()
+                        .get(Wider.class)
+                        .gold
+                        .get())
+                .isEqualTo(100);
     }
 
     @Test
@@ -159,7 +165,8 @@ class ReleasedRecordsTest {
     }
 
     private static Replica open(byte[] record, Game build) {
-        GameNode node = (GameNode) new Worker(build, new FakeEnvironment(), new Address("coordinator", 1), "secret").node();
+        GameNode node =
+                (GameNode) new Worker(build, new FakeEnvironment(), new Address("coordinator", 1), "secret").node();
         return Records.load(
                 new EntityId(EntityId.FIRST_DYNAMIC),
                 EntityRecord.decode(record),

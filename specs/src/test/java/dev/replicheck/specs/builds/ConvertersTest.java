@@ -56,7 +56,7 @@ class ConvertersTest {
                 saved.remove("gold");
             }
         }
-        // docs:end
+        // docs:end converter
     }
 
     record Home(int x, int z, String realm) {}

@@ -56,7 +56,7 @@ class SchemaFileTest {
     void theNextBuildCanFollowTheLiveOne() {
         assertThatBuild(New.GAME).canFollow(Path.of("src/test/resources/builds/live.schema"));
     }
-    // docs:end
+    // docs:end can-follow
 
     @Test
     void theFileIsWrittenAsItsSampleIs() throws IOException {

@@ -1,18 +1,19 @@
 package dev.replicheck.specs.builds;
 
-import dev.replicheck.testkit.cluster.Cluster;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.replicheck.runtime.Game;
-import java.util.List;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
-import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.reflect.Setting;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
-import dev.replicheck.runtime.Spawn;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Plain settings, and what is saved, differ between the builds. */
 @Tag("D3")
@@ -47,10 +48,11 @@ class SettingsBetweenBuildsTest {
     @Tag("D5")
     void aSettingAndAConstantSurviveTheSavesOfABuildThatLacksThem(Simulation sim) {
         Cluster cluster = Cluster.of(SECOND).start(sim);
-        Replicas<Second.Gun> gun = cluster.spawn(Spawn.of("gun", Second.Gun.class).persistent().init(it -> {
-            it.looks = New.Kind.WAND;
-            it.range = 9;
-        }));
+        Replicas<Second.Gun> gun =
+                cluster.spawn(Spawn.of("gun", Second.Gun.class).persistent().init(it -> {
+                    it.looks = New.Kind.WAND;
+                    it.range = 9;
+                }));
 
         for (Game build : List.of(FIRST, FIRST, SECOND)) {
             cluster.settle();

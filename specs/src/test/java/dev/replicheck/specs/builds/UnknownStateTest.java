@@ -104,19 +104,23 @@ class UnknownStateTest extends SideBySide {
     }
 
     @SimTest(seeds = 1)
-void itGoesAlongWithAValueThatTheOldBuildMovesToAnotherKey() {
-hero.onAuthority(it -> it.bag.put(2, new New.Stack(1, New.Kind.SHIELD, 20)));
-moveTo(oldWorker);
+    void itGoesAlongWithAValueThatTheOldBuildMovesToAnotherKey() {
+        hero.onAuthority(it -> it.bag.put(2, new New.Stack(1, New.Kind.SHIELD, 20)));
+        moveTo(oldWorker);
 
-oldHero.onAuthority(it -> it.bag.put(5, it.bag.remove(0)));
-cluster.settle();
-oldHero.onAuthority(it -> it.bag.put(2, it.bag.put(5, it.bag.get(2))));
-cluster.settle();
+        oldHero.onAuthority(it -> it.bag.put(5, it.bag.remove(0)));
+        cluster.settle();
+        oldHero.onAuthority(it -> it.bag.put(2, it.bag.put(5, it.bag.get(2))));
+        cluster.settle();
 
-assertThat(hero.on(newClient).bag).containsOnly(entry(1, WAND), entry(2, new New.Stack(7, New.Kind.SWORD, 3)), entry(5, new New.Stack(1, New.Kind.SHIELD, 20)));
-}
+        assertThat(hero.on(newClient).bag)
+                .containsOnly(
+                        entry(1, WAND),
+                        entry(2, new New.Stack(7, New.Kind.SWORD, 3)),
+                        entry(5, new New.Stack(1, New.Kind.SHIELD, 20)));
+    }
 
-private void writeOnTheOldBuild() {
+    private void writeOnTheOldBuild() {
         oldHero.onAuthority(it -> {
             it.gold.set(555);
             it.bag.put(0, new Old.Stack(Old.Kind.SWORD, 8));

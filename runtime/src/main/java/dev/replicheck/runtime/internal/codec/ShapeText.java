@@ -44,7 +44,8 @@ final class ShapeText {
         };
     }
 
-    private static StringBuilder appendWithParts(Shape shape, StringBuilder out) { out.append(shape.name()).append('(');
+    private static StringBuilder appendWithParts(Shape shape, StringBuilder out) {
+        out.append(shape.name()).append('(');
         String separator = "";
         for (Part part : shape.parts()) {
             out.append(separator).append(part.carried() ? "~" : "").append(part.name());

@@ -58,7 +58,8 @@ public final class ReplicaFactory {
         }
         Blueprint described = blueprints.describe(entity, explicit);
         requireEncodable(described);
-        Replica replica = assemble(entity, explicit, true); replica.dialect().begin(described);
+        Replica replica = assemble(entity, explicit, true);
+        replica.dialect().begin(described);
         return replica;
     }
 
@@ -90,7 +91,8 @@ public final class ReplicaFactory {
                 explicit.put(i, game.createChunk(takeChunkName(component, known, given.name())));
             }
         }
-        Replica replica = assemble(entity, explicit, false); if (view) {
+        Replica replica = assemble(entity, explicit, false);
+        if (view) {
             replica.makeView();
         }
         replica.apply(snapshot);

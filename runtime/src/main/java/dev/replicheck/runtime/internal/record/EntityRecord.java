@@ -20,7 +20,7 @@ import java.util.zip.CRC32C;
  * <p>The format is a {@code u8}, and the version an {@code i32} line, {@code i32} epoch and {@code i64} sequence. The
  * blueprint has the entity's name and each component's type, chunk and settings (as CBOR). Each saved field has its name,
  * whether it is a map, its audience and its bytes. Each section has its name and its bytes; format 1 has no list of
- * sections. A record of no bytes stands for a level's entity that was despawned.
+ * sections. The section "shapes" declares the saved fields, as schema text. A record of no bytes stands for a level's entity that was despawned.
  *
  * @param owner empty if nobody owns it
  */

@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.record;
 
-import dev.replicheck.runtime.internal.schema.Conflicts;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Component;
@@ -11,11 +10,11 @@ import dev.replicheck.runtime.internal.codec.ShapeChanges.Demand;
 import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
+import dev.replicheck.runtime.internal.schema.Conflicts;
 import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.schema.Declaration.Head;
 import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.schema.Pairing;
-import dev.replicheck.runtime.internal.schema.Schema;
 import dev.replicheck.runtime.internal.schema.SchemaText;
 import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.state.Replica;

@@ -138,8 +138,11 @@ public record DeclaredMember(
         String type = switch (kind) {
             case MAP -> "a map of " + shapesText();
             case RPC -> shapes.isEmpty() ? "an RPC" : "an RPC of " + shapesText();
-            case VARIABLE, SETTING, VALUE -> shapesText(); };
-if (shapes.contains(Shape.UNKNOWN)) { type = kind == Kind.MAP ? "a map of an unknown shape" : "of an unknown shape"; }
+            case VARIABLE, SETTING, VALUE -> shapesText();
+        };
+        if (shapes.contains(Shape.UNKNOWN)) {
+            type = kind == Kind.MAP ? "a map of an unknown shape" : "of an unknown shape";
+        }
         String noted = kind == Kind.VALUE ? String.join("", notes).replaceFirst("^= ", "") : String.join(", ", notes);
         return type.isEmpty() || noted.isEmpty() ? type + noted : type + " (" + noted + ")";
     }

@@ -3,10 +3,7 @@ package dev.replicheck.runtime.internal.schema;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.ShapeChanges.Demand;
-import dev.replicheck.runtime.internal.schema.Pairing.Pair;
-import dev.replicheck.runtime.internal.schema.Pairing.Placed;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -16,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** All that one build declares, and where that conflicts with another's. It never changes. */
 public final class Schema {
     // A stranger's schema is read before its login is checked, so it may not be far larger than any build's.
-private static final int CLIENT_ALLOWANCE_BYTES = 128 << 10;
+    private static final int CLIENT_ALLOWANCE_BYTES = 128 << 10;
 
-private final List<Declaration> declarations;
+    private final List<Declaration> declarations;
     private final byte[] bytes;
 
     public Schema(List<Declaration> declarations) {
@@ -53,14 +50,18 @@ private final List<Declaration> declarations;
     }
 
     /** Says why a worker or gateway cannot run beside this build, or returns null if it can. */
-    public @Nullable String refusalOfServer(byte[] theirs) { return refusal(ofPeer(theirs), member -> true);
+    public @Nullable String refusalOfServer(byte[] theirs) {
+        return refusal(ofPeer(theirs), member -> true);
     }
 
     /** Says why a client cannot play with this build, or returns null if it can. */
     public @Nullable String refusalOfClient(byte[] theirs, boolean getsMaps) {
-long limit = 2L * bytes.length + CLIENT_ALLOWANCE_BYTES;
-if (theirs.length > limit) { return "its schema takes " + theirs.length + " bytes, which passes the limit of " + limit; }
-return refusal(ofPeer(theirs),
+        long limit = 2L * bytes.length + CLIENT_ALLOWANCE_BYTES;
+        if (theirs.length > limit) {
+            return "its schema takes " + theirs.length + " bytes, which passes the limit of " + limit;
+        }
+        return refusal(
+                ofPeer(theirs),
                 member -> member.audience() != Audience.WORKERS
                         && (getsMaps || member.kind() != DeclaredMember.Kind.MAP));
     }

@@ -30,6 +30,7 @@ public final class SchemaText {
     private static final String HEADER = "replicheck schema ";
     private static final String VERSION = "1";
     private static final String END = "end";
+    private static final char NO_BREAK_SPACE = 0xA0;
 
     private final List<Declaration> declarations = new ArrayList<>();
     private final List<DeclaredMember> members = new ArrayList<>();
@@ -50,7 +51,7 @@ public final class SchemaText {
         List<String> lines = document.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
             try {
-                reader.read(lines.get(i).strip());
+                reader.read(lines.get(i).replace(NO_BREAK_SPACE, ' ').strip());
             } catch (MalformedDataException | IllegalArgumentException e) {
                 throw new MalformedDataException("line " + (i + 1) + ": " + e.getMessage(), e);
             }
@@ -157,12 +158,20 @@ public final class SchemaText {
                     formerly,
                     shapes,
                     saved,
-                    audience.isEmpty() ? Audience.EVERYONE : Audience.valueOf(String.join(" ", audience)),
+                    audience.isEmpty() ? Audience.EVERYONE : audienceNamed(String.join(" ", audience)),
                     traits(clauses)));
         } else {
             throw new MalformedDataException("expected a component, chunk or level, or one of its members, but found '"
                     + line.substring(0, Math.min(line.length(), 60)) + "'");
         }
+    }
+
+    private static Audience audienceNamed(String name) {
+        Audience audience = find(Audience.values(), Audience::name, name);
+        if (audience == null) {
+            throw new MalformedDataException("'" + name + "' is none of " + Arrays.toString(Audience.values()));
+        }
+        return audience;
     }
 
     private void closeDeclaration() {
@@ -203,7 +212,7 @@ public final class SchemaText {
         StringBuilder out = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             char next = text.charAt(i);
-            if (next < ' ' || marks.indexOf(next) >= 0) {
+            if (next < ' ' || next == NO_BREAK_SPACE || marks.indexOf(next) >= 0) {
                 out.append('%').append(HexFormat.of().toHexDigits((byte) next));
             } else {
                 out.append(next);

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -27,6 +25,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The declarations in which an entity's state is sent and saved, and the way between those and one copy's own.
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class Dialect {
     private static final Logger LOG = LoggerFactory.getLogger(Dialect.class);
 
-private final Catalogue catalogue;
+    private final Catalogue catalogue;
     private final List<Declaration> own;
     private final Set<String> reported = new HashSet<>(0);
     private @Nullable Replica replica;
@@ -313,13 +313,22 @@ private final Catalogue catalogue;
     }
 
     /** Warns of a constant that only another build has, and throws if it may be one that this build has renamed. */
-private void noteUnreadable(FieldData data, Placed ours, DeclaredMember saved) {
-try { ForeignField.translate(data, saved, ours.member(), data.id()); } catch (UntranslatableException e) {
-if (ours.member().conflictWith(saved, Demand.EVERY_SAVE, "", "") != null) { throw e; }
-LOG.warn("{} of '{}' keeps a value that this build is not shown: {}", ours.fullName(), replica().name(), e.getMessage());
-} }
+    private void noteUnreadable(FieldData data, Placed ours, DeclaredMember saved) {
+        try {
+            ForeignField.translate(data, saved, ours.member(), data.id());
+        } catch (UntranslatableException e) {
+            if (ours.member().conflictWith(saved, Demand.EVERY_SAVE, "", "") != null) {
+                throw e;
+            }
+            LOG.warn(
+                    "{} of '{}' keeps a value that this build is not shown: {}",
+                    ours.fullName(),
+                    replica().name(),
+                    e.getMessage());
+        }
+    }
 
-private void speak(List<Declaration> declarations, byte[] named) {
+    private void speak(List<Declaration> declarations, byte[] named) {
         blueprint = named;
         tag = Arrays.hashCode(Blueprint.fingerprints(named));
         savesMore = false;

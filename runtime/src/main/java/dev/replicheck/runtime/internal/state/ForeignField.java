@@ -1,9 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import java.util.Set;
-import java.util.HashMap;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.codec.ByteReader;
@@ -23,11 +19,15 @@ import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One field of an entity whose {@link Dialect} is not this build's. It stands between the wire and this build's own field,
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ForeignField {
     private static final Logger LOG = LoggerFactory.getLogger(ForeignField.class);
 
-/** A variable is held as a map with this one key. */
+    /** A variable is held as a map with this one key. */
     private static final Bytes VALUE = new Bytes(Bytes.NONE);
 
     private final Placed spoken;
@@ -168,23 +168,32 @@ final class ForeignField {
             });
         }
         Map<Bytes, byte @Nullable []> written = new LinkedHashMap<>();
-for (MapBody.Change change : body.changes()) {
-try { written.put(counterpart.outward().key(change.key()), change.value()); } catch (UntranslatableException e) { onMisfit.accept("a key of " + spoken.fullName() + " cannot be sent: " + e.getMessage()); }
-}
-Map<Bytes, List<Bytes>> vacated = vacated(written, body.whole(), counterpart);
-written.forEach((key, value) -> {
-byte[] before = held.get(key);
-try {
-byte[] moved = value == null ? null : takeMoved(key, value, vacated, written, counterpart);
-changes.put(key, value == null || moved != null ? moved : layOver(value, before, counterpart));
-} catch (UntranslatableException e) {
-onMisfit.accept("a value of " + spoken.fullName() + " cannot be sent: " + e.getMessage());
-if (before != null) { changes.put(key, before); }
-}
-if (published && before != null && !Arrays.equals(before, changes.get(key)) && ownValue(before, counterpart) == null) {
-LOG.warn("A write to {} has replaced a value that only another build can read", spoken.fullName());
-}
-});
+        for (MapBody.Change change : body.changes()) {
+            try {
+                written.put(counterpart.outward().key(change.key()), change.value());
+            } catch (UntranslatableException e) {
+                onMisfit.accept("a key of " + spoken.fullName() + " cannot be sent: " + e.getMessage());
+            }
+        }
+        Map<Bytes, List<Bytes>> vacated = vacated(written, body.whole(), counterpart);
+        written.forEach((key, value) -> {
+            byte[] before = held.get(key);
+            try {
+                byte[] moved = value == null ? null : takeMoved(key, value, vacated, written, counterpart);
+                changes.put(key, value == null || moved != null ? moved : layOver(value, before, counterpart));
+            } catch (UntranslatableException e) {
+                onMisfit.accept("a value of " + spoken.fullName() + " cannot be sent: " + e.getMessage());
+                if (before != null) {
+                    changes.put(key, before);
+                }
+            }
+            if (published
+                    && before != null
+                    && !Arrays.equals(before, changes.get(key))
+                    && ownValue(before, counterpart) == null) {
+                LOG.warn("A write to {} has replaced a value that only another build can read", spoken.fullName());
+            }
+        });
         List<MapBody.Change> translated = new ArrayList<>();
         changes.forEach((key, value) -> translated.add(new MapBody.Change(key, value)));
         MapBody result = new MapBody(body.whole(), translated);
@@ -197,32 +206,43 @@ LOG.warn("A write to {} has replaced a value that only another build can read", 
     }
 
     /** Returns the keys that have lost their values, by what game code saw of those. */
-private Map<Bytes, List<Bytes>> vacated(Map<Bytes, byte @Nullable []> written, boolean whole, Counterpart counterpart) {
-Map<Bytes, List<Bytes>> vacated = new HashMap<>();
-for (Bytes key : !isMap() ? Set.<Bytes>of() : whole ? held.keySet() : written.keySet()) {
-byte[] before = held.get(key);
-byte[] seen = before == null || ownKey(key, counterpart) == null ? null : ownValue(before, counterpart);
-if (seen != null && !Arrays.equals(seen, written.get(key))) { vacated.computeIfAbsent(new Bytes(seen), absent -> new ArrayList<>()).add(key); }
-}
-return vacated;
-}
+    private Map<Bytes, List<Bytes>> vacated(
+            Map<Bytes, byte @Nullable []> written, boolean whole, Counterpart counterpart) {
+        Map<Bytes, List<Bytes>> vacated = new HashMap<>();
+        for (Bytes key : !isMap() ? Set.<Bytes>of() : whole ? held.keySet() : written.keySet()) {
+            byte[] before = held.get(key);
+            byte[] seen = before == null || ownKey(key, counterpart) == null ? null : ownValue(before, counterpart);
+            if (seen != null && !Arrays.equals(seen, written.get(key))) {
+                vacated.computeIfAbsent(new Bytes(seen), absent -> new ArrayList<>())
+                        .add(key);
+            }
+        }
+        return vacated;
+    }
 
-/**
- * Returns all that the wire has of a value which has come from another key, or null if it has not. Between two keys that
- * have values before and after, only a swap counts as a move, since each may just as well have changed in place.
- */
-private byte @Nullable [] takeMoved(Bytes key, byte[] value, Map<Bytes, List<Bytes>> vacated, Map<Bytes, byte @Nullable []> written, Counterpart counterpart) {
-List<Bytes> sources = vacated.getOrDefault(new Bytes(value), List.of());
-byte[] before = sources.isEmpty() ? null : held.get(key);
-byte[] seen = before == null ? null : ownValue(before, counterpart);
-for (int i = 0; i < sources.size() && !Arrays.equals(seen, value); i++) {
-byte[] successor = written.get(sources.get(i));
-if (seen == null || successor == null || Arrays.equals(successor, seen)) { return held.get(sources.remove(i)); }
-}
-return null;
-}
+    /**
+     * Returns all that the wire has of a value which has come from another key, or null if it has not. Between two keys that
+     * have values before and after, only a swap counts as a move, since each may just as well have changed in place.
+     */
+    private byte @Nullable [] takeMoved(
+            Bytes key,
+            byte[] value,
+            Map<Bytes, List<Bytes>> vacated,
+            Map<Bytes, byte @Nullable []> written,
+            Counterpart counterpart) {
+        List<Bytes> sources = vacated.getOrDefault(new Bytes(value), List.of());
+        byte[] before = sources.isEmpty() ? null : held.get(key);
+        byte[] seen = before == null ? null : ownValue(before, counterpart);
+        for (int i = 0; i < sources.size() && !Arrays.equals(seen, value); i++) {
+            byte[] successor = written.get(sources.get(i));
+            if (seen == null || successor == null || Arrays.equals(successor, seen)) {
+                return held.get(sources.remove(i));
+            }
+        }
+        return null;
+    }
 
-private byte[] layOver(byte[] written, byte @Nullable [] before, Counterpart counterpart) {
+    private byte[] layOver(byte[] written, byte @Nullable [] before, Counterpart counterpart) {
         return before != null && Arrays.equals(written, visible(before, counterpart))
                 ? before
                 : counterpart.outward().values().replacing(written, before);

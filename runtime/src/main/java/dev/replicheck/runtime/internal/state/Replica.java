@@ -541,7 +541,7 @@ public final class Replica implements CopyView {
         Set<String> saved = new HashSet<>();
         for (ReplicatedField<?> field : fields) {
             // A build that did not save the field may have spawned a proxy's entity.
-if (primary && field.layout().needsPersistentEntity() && !persistent) {
+            if (primary && field.layout().needsPersistentEntity() && !persistent) {
                 throw new IllegalStateException(field.name() + " is marked @Persist, but '" + name()
                         + "' has no PersistentEntity component. Add one, for example with Spawn.persistent()");
             }

@@ -51,12 +51,13 @@ class SchemaFileTest {
     @TempDir
     Path folder;
 
-    // docs:begin can-follow
     @Test
     void theNextBuildCanFollowTheLiveOne() {
-        assertThatBuild(New.GAME).canFollow(Path.of("src/test/resources/builds/live.schema"));
+        Game nextBuild = New.GAME;
+        // docs:begin can-follow
+        assertThatBuild(nextBuild).canFollow(Path.of("src/test/resources/builds/live.schema"));
+        // docs:end can-follow
     }
-    // docs:end can-follow
 
     @Test
     void theFileIsWrittenAsItsSampleIs() throws IOException {

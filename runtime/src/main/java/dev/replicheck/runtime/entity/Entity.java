@@ -140,7 +140,7 @@ public final class Entity {
      * entity. Called while the entity is activating, it takes effect once every component is active.
      */
     public void deactivate() {
-        if (!isActive() || deactivationAsked) {
+        if (!isActive() || deactivationAsked || prepared.stream().anyMatch(EntityLifecycle::putsOffDeactivation)) {
             return;
         }
         deactivationAsked = true;

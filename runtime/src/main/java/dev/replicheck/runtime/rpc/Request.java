@@ -10,7 +10,7 @@ import dev.replicheck.runtime.internal.state.RpcField;
  * @param <R> the type of the answer
  * @see Request0
  */
-public final class Request<A, R> {
+public final class Request<A, R> implements DurableTarget<A, R> {
     static {
         RpcField.ACCESS.grant(Request.class, it -> it.core);
     }

@@ -1,8 +1,11 @@
 package dev.replicheck.runtime.rpc;
 
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.state.DurableField;
 import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
 import java.util.Collection;
+import java.util.function.Function;
 
 /**
  * A remote call with one argument, declared as a final field of a behaviour or a chunk. Arguments can be whatever a
@@ -13,7 +16,7 @@ import java.util.Collection;
  * @see Rpc2
  * @see Request
  */
-public final class Rpc<A> {
+public final class Rpc<A> implements DurableTarget<A, Void> {
     static {
         RpcField.ACCESS.grant(Rpc.class, it -> it.core);
     }
@@ -37,6 +40,19 @@ public final class Rpc<A> {
     /** Starts to declare a call from the authority to every client that holds the entity, or to chosen ones. */
     public static RpcTraits toClients() {
         return new RpcTraits(new RpcRoute(RpcRoute.Target.CLIENTS, RpcRoute.Callers.WORKERS, true), null);
+    }
+
+    /**
+     * Declares the sending end of {@linkplain DurableRpc durable calls} to other entities.
+     *
+     * @param rpc picks the RPC to call, given some copy of the target: {@code bag -> bag.receive}
+     * @param onOutcome hears how each call ended. It should take back what a refused call carried
+     */
+    @SuppressWarnings("unchecked") // They are given only values of the types that the field declares.
+    public static <T extends Component, A, R> DurableRpc<T, A> durable(
+            Function<T, DurableTarget<A, R>> rpc, DurableRpc.OutcomeHandler<T, A, R> onOutcome) {
+        return new DurableRpc<>(new DurableField(
+                target -> rpc.apply((T) target), (DurableRpc.OutcomeHandler<Component, Object, Object>) onOutcome));
     }
 
     /** Makes the call. */

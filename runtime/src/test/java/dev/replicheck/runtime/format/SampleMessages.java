@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.wire.CallHistory;
 import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
+import dev.replicheck.runtime.internal.wire.DurableMessage;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
@@ -90,6 +91,9 @@ final class SampleMessages {
                 new CallMessage.EarlierCall(CALL, 9),
                 new CallMessage.Result(ID, ALICE, 1, Answer.refused("no")),
                 new CallMessage.Notice(ID, 1, 2, Viewers.OWNER, true, ALICE, bytes(3)),
+                new DurableMessage.DurableCall(ID, new EntityId(-1), "bag", VERSION, 5, 4, 3, bytes(2)),
+                new DurableMessage.DurableAnswer(ID, new EntityId(-1), 5, ANSWER),
+                new DurableMessage.Settled(ID, new EntityId(-1), 5),
                 new CallMessage.Expel("alice", 1, "no"),
                 new DirectoryMessage.Admitted(1, 2),
                 new DirectoryMessage.Renew(1, 2),
@@ -130,7 +134,8 @@ final class SampleMessages {
                 List.of(bytes(1)),
                 new CallHistory(
                         List.of(new CallHistory.CallsSeen(ALICE, 3, List.of(new Answer.Numbered(2, ANSWER)), 4)),
-                        List.of(new CallHistory.RecentCalls("bob", "Bag.give", List.of(5L)))),
+                        List.of(new CallHistory.RecentCalls("bob", "Bag.give", List.of(5L))),
+                        bytes(8)),
                 true,
                 bytes(5),
                 6,

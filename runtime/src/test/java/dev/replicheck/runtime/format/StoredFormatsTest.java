@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.record.CallsSection;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
 import dev.replicheck.runtime.internal.wire.Address;
+import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import dev.replicheck.runtime.internal.wire.ShapedValue;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.rpc.RpcOutcome;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -36,6 +40,15 @@ class StoredFormatsTest {
                     new SavedField("Bag.gold", false, Viewers.chosen(List.of("bob")), hex("0c000000"))),
             List.of());
 
+    static final CallsSection CALLS = new CallsSection(
+            true,
+            List.of(new CallsSection.SentCall(
+                    new EntityId(1), 2, List.of("Bag.gift", "Bag.old"), new ShapedValue("Byte", hex("03")))),
+            List.of(
+                    new CallsSection.KeptAnswer(new EntityId(4), 5, Answer.refused("no")),
+                    new CallsSection.KeptAnswer(
+                            new EntityId(4), 6, new Answer(RpcOutcome.RAN, null, new ShapedValue("Byte", hex("07"))))));
+
     static final List<DirectoryRows.Row> ROWS = List.of(
             new DirectoryRows.EntityRow(new EntityId(-7), 1, 2, 3, true, false),
             new DirectoryRows.LeaseRow(3, "worker-1", new Address("host", 7000), 4),
@@ -50,6 +63,15 @@ class StoredFormatsTest {
     @Test
     void aRecordOfFormat1Opens() {
         assertThat(EntityRecord.decode(record)).usingRecursiveComparison().isEqualTo(RECORD);
+    }
+
+    @Test
+    void durableCallsOfFormat1OpenAndALaterFormatIsRefused() {
+        byte[] section = Samples.read("calls-1.txt").get("section");
+        assertThat(CallsSection.decode(section)).usingRecursiveComparison().isEqualTo(CALLS);
+
+        section[0] = 2;
+        assertThatThrownBy(() -> CallsSection.decode(section)).hasMessageContaining("format version 2");
     }
 
     @Test

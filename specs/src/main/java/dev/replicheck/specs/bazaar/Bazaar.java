@@ -3,7 +3,6 @@ package dev.replicheck.specs.bazaar;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The game's definition, its entities, and its audit. */
 public final class Bazaar {
@@ -22,23 +21,13 @@ public final class Bazaar {
         return stash(name, Chest.class, contents);
     }
 
-    /**
-     * Counts an item over all the stashes of a world: at hand, on offer, and in parcels that have not arrived. Over the
-     * authorities' states it is the same at every instant.
-     */
+    /** Counts an item over the stashes of a world, at hand and on offer. What is on its way between two is left out. */
     public static int total(Item item, List<? extends Stash> world) {
-        Stream<ItemStack> travelling = world.stream()
-                .flatMap(Stash::parcels)
-                .filter(parcel -> !hasArrived(parcel, world))
-                .map(Parcel::contents);
-        return Stream.concat(world.stream().flatMap(Stash::belongings), travelling)
+        return world.stream()
+                .flatMap(Stash::belongings)
                 .filter(stack -> stack.item() == item)
                 .mapToInt(ItemStack::count)
                 .sum();
-    }
-
-    private static boolean hasArrived(Parcel parcel, List<? extends Stash> world) {
-        return world.stream().anyMatch(stash -> stash.ref().equals(parcel.to()) && stash.hasReceived(parcel));
     }
 
     private static <T extends Stash> Spawn<T> stash(String name, Class<T> type, ItemStack... contents) {

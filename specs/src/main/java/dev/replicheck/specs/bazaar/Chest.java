@@ -1,6 +1,7 @@
 package dev.replicheck.specs.bazaar;
 
 import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.rpc.CallRefusedException;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc2;
 import dev.replicheck.runtime.rpc.RpcContext;
@@ -19,8 +20,9 @@ public final class Chest extends Stash {
                 .flatMap(Stash::owner)
                 .filter(call.caller()::equals)
                 .isPresent();
-        if (ownBag && canSendTo(bag) && take(wanted)) {
-            send(bag, wanted);
+        if (!ownBag) {
+            throw new CallRefusedException("That is not your bag");
         }
+        send(bag, wanted);
     }
 }

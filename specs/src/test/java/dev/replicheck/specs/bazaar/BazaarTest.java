@@ -42,7 +42,6 @@ class BazaarTest {
 
         assertThat(alicesBag.on(alice).slots.values()).containsExactly(ORE.times(8));
         assertThat(bobsBag.on(bob).slots.values()).containsExactlyInAnyOrder(ORE.times(4), GOLD.times(5));
-        assertThat(alicesBag.latest().parcelsUnderWay()).isZero();
     }
 
     @SimTest(seeds = 3)
@@ -80,7 +79,7 @@ class BazaarTest {
         alicesBag.runOn(alice, bag -> bag.offer.call(TEN_ORE));
         cluster.settle();
 
-        bobsBag.runOn(bob, bag -> bag.buy.call(alicesBag.as(Stash.class).ref(), TEN_ORE));
+        bobsBag.runOn(bob, bag -> bag.buy.call(alicesBag.ref(), TEN_ORE));
         cluster.handOver(alicesBag, cluster.worker(2));
         bob.reconnect();
         cluster.settle();
@@ -98,21 +97,21 @@ class BazaarTest {
         });
         cluster.settle();
 
-        bobsBag.runOn(bob, bag -> bag.buy.call(alicesBag.as(Stash.class).ref(), TEN_ORE));
+        bobsBag.runOn(bob, bag -> bag.buy.call(alicesBag.ref(), TEN_ORE));
         cluster.settle();
 
         assertThat(alicesBag.latest().slots.values()).containsExactly(ORE.times(12));
         assertThat(bobsBag.latest().slots.values()).containsExactly(GOLD.times(5));
     }
 
-    @Tag("P6")
+    @Tag("R9")
     @SimTest(seeds = 3)
     void aGiftArrivesOnceWhenTheSendersWorkerStopsMidway(Simulation sim) {
         alicesBag.runOn(alice, bag -> bag.give.call(bobsBag.as(Stash.class).ref(), ORE.times(4)));
-        sim.runUntil("the gift is in escrow", () -> alicesBag.latest().parcelsUnderWay() == 1);
+        sim.runUntil("the gift has left", () -> alicesBag.latest().count(ORE) == 8);
 
         cluster.worker(1).stop();
-        sim.runUntil("the gift has its receipt", () -> alicesBag.latest().parcelsUnderWay() == 0);
+        sim.runUntil("the gift has arrived", () -> bobsBag.latest().count(ORE) == 4);
         cluster.settle();
 
         assertThat(alicesBag.on(alice).count(ORE)).isEqualTo(8);

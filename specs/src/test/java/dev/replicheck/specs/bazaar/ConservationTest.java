@@ -23,8 +23,8 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
-/** Whatever the players do and whatever fails, no item is made or lost, and every parcel arrives. */
-@Tag("P6")
+/** Whatever the players do and whatever fails, no item is made or lost. */
+@Tag("R9")
 @Tag("slow-on-sockets")
 class ConservationTest {
     private static final List<Offer> DEALS =
@@ -49,16 +49,16 @@ class ConservationTest {
         world = cluster.all(Stash.class);
 
         // docs:begin trade-checks
-        sim.always("ore is conserved", () -> assertThat(total(ORE)).isEqualTo(100));
-        sim.always("gold is conserved", () -> assertThat(total(GOLD)).isEqualTo(30));
-        sim.eventually(
-                "every parcel arrives", () -> assertThat(parcelsUnderWay()).isZero());
+        sim.always("no ore is made", () -> assertThat(total(ORE)).isLessThanOrEqualTo(100));
+        sim.always("no gold is made", () -> assertThat(total(GOLD)).isLessThanOrEqualTo(30));
+        sim.eventually("no ore is lost", () -> assertThat(total(ORE)).isEqualTo(100));
+        sim.eventually("no gold is lost", () -> assertThat(total(GOLD)).isEqualTo(30));
         // docs:end trade-checks
     }
 
     @SimTest(seeds = 10)
     void itemsAreConservedAcrossHandoversAndReconnects(Simulation sim) {
-        sim.sometimes("a parcel is under way in a handover", this::aSenderHasNoAuthority);
+        sim.sometimes("ore travels in a handover", this::oreTravelsInAHandover);
         play(sim)
                 .faults(cluster.handovers(), cluster.reconnects(), partitions(), resets())
                 .runFor(ofSeconds(5));
@@ -68,13 +68,15 @@ class ConservationTest {
     void itemsAreConservedAcrossCrashes(Simulation sim) {
         // docs:begin trade-crashes
         play(sim)
-                .faults(crashes().on("worker-*").aimedAt("rpc.run", "save", "saved"), cluster.storeFaults())
+                .faults(
+                        crashes().on("worker-*").aimedAt("rpc.run", "rpc.outcome", "save", "saved"),
+                        cluster.storeFaults())
                 .runFor(ofSeconds(10));
         // docs:end trade-crashes
     }
 
     @SimTest(seeds = 1)
-    void aParcelIsDeliveredAgainIfItsReceiverCrashesBeforeSavingIt(Simulation sim) {
+    void aGiftIsDeliveredAgainIfItsReceiverCrashesBeforeSavingIt(Simulation sim) {
         Client alice = cluster.client("alice");
         Replicas<Bag> bobsBag = bagOf(cluster.client("bob"));
         cluster.store().hold(cluster.worker(2));
@@ -83,14 +85,14 @@ class ConservationTest {
         sim.runFor(ofSeconds(1));
 
         cluster.worker(2).crash();
-        sim.runUntil("the gift has its receipt", () -> parcelsUnderWay() == 0);
+        cluster.settle();
 
         assertThat(bobsBag.latest().count(ORE)).isEqualTo(4);
     }
 
     @SimTest(seeds = 5)
     void itemsAreConservedUnderEveryFault(Simulation sim) {
-        play(sim).faults(cluster.everyFault()).runFor(ofSeconds(20));
+        play(sim).faults(cluster.everyFault(), cluster.deploys()).runFor(ofSeconds(20));
     }
 
     private Explorer play(Simulation sim) {
@@ -117,7 +119,9 @@ class ConservationTest {
                     withAnyBag(step, bag -> bag.withdraw.call(deal.goods()));
                 })
                 .action("buy", step -> {
-                    EntityRef<Stash> seller = step.pick(world).ref();
+                    // It may be the chest, which sells nothing.
+                    EntityRef<Bag> seller =
+                            new EntityRef<>(step.pick(world).ref().id());
                     Offer deal = step.pick(DEALS);
                     withAnyBag(step, bag -> bag.buy.call(seller, deal));
                 });
@@ -148,11 +152,7 @@ class ConservationTest {
         return Bazaar.total(item, world.stream().map(Replicas::latest).toList());
     }
 
-    private int parcelsUnderWay() {
-        return world.stream().mapToInt(it -> it.latest().parcelsUnderWay()).sum();
-    }
-
-    private boolean aSenderHasNoAuthority() {
-        return world.stream().anyMatch(it -> !it.hasAuthority() && it.latest().parcelsUnderWay() > 0);
+    private boolean oreTravelsInAHandover() {
+        return total(ORE) < 100 && !world.stream().allMatch(Replicas::hasAuthority);
     }
 }

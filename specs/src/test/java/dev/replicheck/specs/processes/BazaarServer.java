@@ -76,9 +76,8 @@ public final class BazaarServer {
     }
 
     private static void answer(WorkerNode worker) {
-        boolean atRest =
-                worker.all(Bag.class).stream().allMatch(bag -> bag.hasAuthority() && bag.parcelsUnderWay() == 0);
-        System.out.println("holds " + (atRest ? oreOn(worker) : "ghosts or parcels"));
+        boolean atRest = worker.all(Bag.class).stream().allMatch(bag -> bag.hasAuthority() && bag.giftsUnderWay() == 0);
+        System.out.println("holds " + (atRest ? oreOn(worker) : "ghosts or gifts"));
     }
 
     private static SqliteStore store(String file) {

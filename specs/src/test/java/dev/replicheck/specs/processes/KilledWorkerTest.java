@@ -74,7 +74,7 @@ class KilledWorkerTest {
         }
     }
 
-    /** Waits until the worker has both bags with no parcel under way, and both clients see just that. */
+    /** Waits until the worker has both bags with no gift under way, and both clients see just that. */
     private Map<String, Integer> awaitAgreement(ServerProcess worker, SocketClient alice, SocketClient bob) {
         List<Map<String, Integer>> agreed = new ArrayList<>();
         waitUntil("the clients agree with the surviving worker", () -> {

@@ -10,7 +10,8 @@ package dev.replicheck.testkit.check;
  *       that far. It keeps the last 64 values of an unreliable or throttled data set.
  *   <li>I8 keeps an entity's last 4,096 RPCs from the authority, and reports a lost one only for clients. It stops
  *       counting an entity's unreliable calls at 4,096 different ones. It cannot tell calls with equal arguments apart,
- *       and does not match calls to runs once a test has used {@code sendRaw} or {@code connectRaw}.
+ *       and does not match calls to runs once a test has used {@code sendRaw} or {@code connectRaw}. It wants
+ *       an unreliable call to arrive only for a sample of those made in a calm cluster, on a simulated network.
  *   <li>I9 judges distance by the last 256 positions of each entity, at the versions that the gateway has.
  *   <li>I10 wants a save begun within 5 s of a write, counting only seconds in which the worker can write, and only of
  *       a worker that holds 64 entities at most. I13 wants a tick within 5 such seconds.
@@ -36,7 +37,7 @@ public enum Invariant {
     NO_SILENT_CHANGES("I6"),
     /** I7: no write is ignored for lack of authority. */
     NO_IGNORED_WRITES("I7"),
-    /** I8: reliable RPCs run at most once and in order, and their callers are told the truth. */
+    /** I8: reliable RPCs run at most once and in order, durable ones exactly once, and their callers are told the truth. */
     RPC_DELIVERY("I8"),
     /** I9: a client is sent the entities in its range and no others, and only the variables that it may see. */
     NEED_TO_KNOW("I9"),

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.authority;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.lease.Lease;
+import dev.replicheck.runtime.internal.record.CallsSection;
 import dev.replicheck.runtime.internal.state.Authority;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallHistory;
@@ -30,6 +31,8 @@ public final class Primary implements Authority {
     private final Primaries.Listener listener;
     private final CallTable calls = new CallTable();
     private final CallRates rates = new CallRates();
+    private final SentCalls sentCalls = new SentCalls();
+    private final KeptAnswers keptAnswers = new KeptAnswers();
     private State state = State.UNREGISTERED;
     private @Nullable String sessionOwner;
     private long ownerSession;
@@ -72,8 +75,26 @@ public final class Primary implements Authority {
         return rates;
     }
 
+    public SentCalls sentCalls() {
+        return sentCalls;
+    }
+
+    public KeptAnswers keptAnswers() {
+        return keptAnswers;
+    }
+
     public CallHistory packCalls(long now) {
-        return new CallHistory(calls.pack(now), rates.pack(now));
+        return new CallHistory(calls.pack(now), rates.pack(now), packDurableCalls());
+    }
+
+    public byte[] packDurableCalls() {
+        return new CallsSection(replica.isDespawning(), sentCalls.pack(), keptAnswers.pack()).encode();
+    }
+
+    public void inheritDurableCalls(CallsSection section) {
+        replica.setDespawning(section.despawning());
+        section.sent().forEach(sentCalls::add);
+        section.answers().forEach(kept -> keptAnswers.keep(kept.sender(), kept.number(), kept.answer()));
     }
 
     /** Returns the saved fields that the code does not declare, as an encoded record; or nothing. */
@@ -175,6 +196,7 @@ public final class Primary implements Authority {
     void inheritCalls(CallHistory history, long now) {
         calls.inherit(history.callers(), now);
         rates.inherit(history.capped(), now);
+        inheritDurableCalls(CallsSection.decode(history.durable()));
     }
 
     void enter(State next) {

@@ -178,11 +178,14 @@ public final class CallRouter {
             if (!rpc.route().allows(caller, replica.owner())) {
                 return Answer.refused(RpcReasons.NOT_ALLOWED);
             }
+            if (replica.isDespawning()) {
+                return Answer.refused(RpcReasons.GONE);
+            }
             Cap cap = caller.player() ? rpc.cap() : null;
             if (cap != null && !primary.rates().admit(caller.name(), rpc.name(), cap, loop.now())) {
                 return Answer.refused(RpcReasons.TOO_OFTEN);
             }
-            handler = rpc.stageOnAuthority(caller, call.arguments());
+            handler = rpc.stageOnAuthority(caller, null, call.arguments());
         } catch (UntranslatableException e) {
             return Answer.refused(RpcReasons.NOT_UNDERSTOOD);
         } catch (MalformedDataException e) {

@@ -17,6 +17,11 @@ public interface EntityLifecycle {
     /** Runs when every component is active. */
     void afterActivation();
 
+    /** Returns true to keep the entity active for now, taking on the duty to deactivate it later. */
+    default boolean putsOffDeactivation() {
+        return false;
+    }
+
     /** Runs while every component is still active. It is skipped if a component failed to activate. */
     void beforeDeactivation();
 

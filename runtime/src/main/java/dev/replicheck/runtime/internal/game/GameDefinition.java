@@ -283,7 +283,7 @@ public final class GameDefinition {
                 List.of(),
                 NetBindable.class.isAssignableFrom(type) ? List.of(Declaration.BINDABLE) : List.of());
         if (NetworkBehaviour.class.isAssignableFrom(type)) {
-            ChunkLayout layout = ChunkLayout.of(name, type, values);
+            ChunkLayout layout = ChunkLayout.of(name, head.formerly(), type, values);
             layouts.put(type, layout);
             Component sample = layout.hasTraits() ? sampleOf(type) : null;
             declarations.add(type, head, layout, sample == null ? null : Chunk.of(sample), plain);
@@ -330,7 +330,7 @@ public final class GameDefinition {
             throw new IllegalArgumentException(
                     "The chunk " + type.getName() + " needs a name of its own, and '" + name + "' is not one");
         }
-        ChunkLayout layout = ChunkLayout.of(name, type, values);
+        ChunkLayout layout = ChunkLayout.of(name, List.of(), type, values);
         layouts.put(type, layout);
 
         declarations.add(type, Head.of(Declaration.Kind.CHUNK, name, List.of()), layout, prepare(sample), List.of());

@@ -1,6 +1,8 @@
 package dev.replicheck.runtime.internal.probe;
 
 import dev.replicheck.runtime.PendingSave;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
@@ -37,6 +39,8 @@ public interface CopyProbe {
         LOST,
         /** The worker is about to despawn it, as its owner has left. */
         ORPHANED,
+        /** Game code has despawned it, and that waits for its durable calls. */
+        DESPAWN_PUT_OFF,
         /** Game code is taking the entity off the network. */
         DESPAWNING,
         /** The same, but its record is to be kept. */
@@ -95,6 +99,17 @@ public interface CopyProbe {
             Supplier<Object> handler) {
         return handler.get();
     }
+
+    /** Game code makes a durable call from this entity. */
+    default void sending(DeclaredDurableRpc rpc, EntityId target, Object argument) {}
+
+    /** Game code is about to hear the outcome of a durable call, whose answer is of this type if it has one. */
+    default void hearing(
+            DeclaredDurableRpc rpc,
+            EntityId target,
+            Object argument,
+            @Nullable ValueType<Object> answer,
+            RpcCall call) {}
 
     /** Game code is being given this promise. */
     default void promised(PendingSave save) {}

@@ -57,5 +57,8 @@ public final class Moments {
     public static final String RPC_CALL = "rpc.call";
     public static final String RPC_RUN = "rpc.run";
 
+    /** An entity hears the outcome of a durable call. */
+    public static final String RPC_OUTCOME = "rpc.outcome";
+
     private Moments() {}
 }

@@ -13,6 +13,7 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.state.PublishedState;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
+import dev.replicheck.runtime.internal.wire.DurableMessage;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
@@ -53,6 +54,8 @@ public final class Publisher {
 
         /** Hears a call from a subscriber. */
         void onCall(Call call);
+
+        default void onDurableMessage(DurableMessage message) {}
     }
 
     /** An entity with something to publish. It stays one for as long as it has values that went only as datagrams. */
@@ -311,6 +314,8 @@ public final class Publisher {
         public void onMessage(Message message) {
             if (message instanceof Call call) {
                 listener.onCall(call);
+            } else if (message instanceof DurableMessage durable) {
+                listener.onDurableMessage(durable);
             } else if (message instanceof Want want && primaries.get(want.id()) != null) {
                 from.resync(want);
             } else if (message instanceof Want want) {

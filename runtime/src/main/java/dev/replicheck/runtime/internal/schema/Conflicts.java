@@ -97,8 +97,9 @@ public final class Conflicts {
         for (Pair pair : pairing.pairs()) {
             Placed lost = pair.theirs();
             for (Placed gained :
-                    pair.ours() == null && lost.member().saved() ? pairing.onlyOurs() : List.<Placed>of()) {
-                if (gained.member().saved()
+                    pair.ours() == null && lost.member().outlivesABuild() ? pairing.onlyOurs() : List.<Placed>of()) {
+                if (gained.member().outlivesABuild()
+                        && gained.member().kind() == lost.member().kind()
                         && gained.owner().equals(pairing.partnerOfTheirs(lost.place()))
                         && !isConverted(gained.owner(), lost.owner())
                         && gained.member().shapes().equals(lost.member().shapes())) {

@@ -33,6 +33,9 @@ public record DeclaredMember(
 
     public static final String UNRELIABLE = "unreliable";
 
+    /** Marks the sending end of a durable RPC. */
+    public static final String DURABLE = "durable";
+
     /** Begins the one trait that changes what a saved value's bytes mean. */
     public static final String QUANTISED = "quantised";
 
@@ -61,6 +64,11 @@ public record DeclaredMember(
 
     public boolean isField() {
         return kind == Kind.VARIABLE || kind == Kind.MAP;
+    }
+
+    /** Returns whether records can hold values of it: as a field, or as calls under way. */
+    public boolean outlivesABuild() {
+        return saved || traits.contains(DURABLE);
     }
 
     public Shape valueShape() {

@@ -72,7 +72,7 @@ public final class Schema {
      * @param sideBySide whether the two will run together, rather than one after the other has stopped
      */
     public List<String> obstaclesToFollowing(Schema earlier, boolean sideBySide) {
-        Predicate<DeclaredMember> counts = member -> sideBySide || member.saved();
+        Predicate<DeclaredMember> counts = member -> sideBySide || member.outlivesABuild();
         Conflicts comparison = new Conflicts(
                 declarations,
                 earlier.declarations,

@@ -20,18 +20,24 @@ final class AuthorityTimers implements Timers {
     public Subscription after(Duration delay, Runnable task) {
         return start(key -> replica.node().after(delay, () -> {
             running.remove(key);
-            task.run();
+            fire(task);
         }));
     }
 
     @Override
     public Subscription every(Duration period, Runnable task) {
-        return start(key -> replica.node().every(period, task));
+        return start(key -> replica.node().every(period, () -> fire(task)));
     }
 
     void cancelAll() {
         running.values().forEach(Subscription::cancel);
         running.clear();
+    }
+
+    private void fire(Runnable task) {
+        if (!replica.isDespawning()) {
+            task.run();
+        }
     }
 
     private Subscription start(Function<Object, Subscription> onNode) {

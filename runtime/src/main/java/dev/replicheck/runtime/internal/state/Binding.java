@@ -91,6 +91,11 @@ public final class Binding implements EntityLifecycle {
 
     public void relinquish() {
         Replica primary = requirePrimary("be relinquished");
+        if (primary.host().hasDurableCalls(primary)) {
+            throw new IllegalStateException(
+                    "'" + primary.name()
+                            + "' cannot be relinquished while it has durable calls under way. Unloading it would wait for them");
+        }
         wasPrimaryAtEnd = true;
         relinquished = true;
         primary.probe().reached(primary.isPersistent() ? CopyProbe.Stage.RELINQUISHING : CopyProbe.Stage.DESPAWNING);
@@ -118,6 +123,21 @@ public final class Binding implements EntityLifecycle {
         if (replica != null) {
             replica.spawn();
         }
+    }
+
+    @Override
+    public boolean putsOffDeactivation() {
+        Replica live = replica();
+        if (live == null || !live.canWrite() || !live.host().hasDurableCalls(live)) {
+            return false;
+        }
+        if (!live.isDespawning()) {
+            live.probe().reached(CopyProbe.Stage.DESPAWN_PUT_OFF);
+            live.setDespawning(true);
+            live.changedUnseen();
+            live.onceSaved(() -> {});
+        }
+        return true;
     }
 
     @Override

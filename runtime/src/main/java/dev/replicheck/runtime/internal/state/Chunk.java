@@ -19,6 +19,7 @@ public final class Chunk {
     private final Object holder;
     private final ChunkHooks hooks;
     private final List<RpcField> rpcs = new ArrayList<>(0);
+    private final List<DurableField> durables = new ArrayList<>(0);
     private List<ReplicatedField<?>> fields = List.of();
     private @Nullable ChunkLayout layout;
     private @Nullable Replica replica;
@@ -59,6 +60,12 @@ public final class Chunk {
             RpcField core = RpcField.ACCESS.get(read(rpc.field(), rpc.name()));
             core.prepare(rpc);
             rpcs.add(core);
+        }
+        for (DurableField.Declared durable : declared.durables()) {
+            DurableField core =
+                    DurableField.ACCESS.get(read(durable.field(), durable.rpc().name()));
+            core.prepare(durable);
+            durables.add(core);
         }
         fields = found;
         layout = declared;
@@ -125,6 +132,10 @@ public final class Chunk {
         return rpcs;
     }
 
+    List<DurableField> durables() {
+        return durables;
+    }
+
     /** Throws if this is attached, or twice among the chunks of the entity that it is to join. */
     void requireFree(List<Chunk> joining, String entity) {
         if (replica != null || joining.indexOf(this) != joining.lastIndexOf(this)) {
@@ -137,6 +148,7 @@ public final class Chunk {
         replica = owner;
         place = index;
         node = owner.host().node();
+        durables.forEach(durable -> durable.attach(owner));
         for (int i = 0; i < fields.size(); i++) {
             fields.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
         }
@@ -151,6 +163,7 @@ public final class Chunk {
         despawned = !staysActive;
         fields.forEach(ReplicatedField::detach);
         rpcs.forEach(rpc -> rpc.detach(staysActive));
+        durables.forEach(durable -> durable.attach(null));
     }
 
     private Object read(Field field, String name) {

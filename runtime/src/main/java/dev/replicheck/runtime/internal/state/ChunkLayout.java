@@ -16,6 +16,7 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.schema.Pairing;
+import dev.replicheck.runtime.rpc.DurableRpc;
 import dev.replicheck.runtime.rpc.Request;
 import dev.replicheck.runtime.rpc.Request0;
 import dev.replicheck.runtime.rpc.Rpc;
@@ -40,24 +41,26 @@ public final class ChunkLayout {
 
     private static final List<Class<?>> STATE_TYPES = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
     private static final List<Class<?>> RPC_TYPES =
-            List.of(Rpc0.class, Rpc.class, Rpc2.class, Request0.class, Request.class);
+            List.of(Rpc0.class, Rpc.class, Rpc2.class, Request0.class, Request.class, DurableRpc.class);
 
     private final String name;
-
+    private final List<String> formerNames;
     private final List<Field> possibleMaps = new ArrayList<>();
     private final List<FieldLayout> fields = new ArrayList<>();
     private final List<RpcLayout> rpcs = new ArrayList<>();
+    private final List<DurableField.Declared> durables = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
     private boolean ticks;
     private boolean hearsOwner;
 
-    private ChunkLayout(String name) {
+    private ChunkLayout(String name, List<String> formerNames) {
         this.name = name;
+        this.formerNames = formerNames;
     }
 
     /** Reads a class, or throws {@link IllegalArgumentException} naming the class and field that are wrong. */
-    public static ChunkLayout of(String name, Class<?> holder, ValueTypes values) {
-        ChunkLayout layout = new ChunkLayout(name);
+    public static ChunkLayout of(String name, List<String> formerNames, Class<?> holder, ValueTypes values) {
+        ChunkLayout layout = new ChunkLayout(name, formerNames);
         for (TypeRef type = TypeRef.of(holder);
                 type != null && type.raw() != NetworkBehaviour.class && type.raw() != ReplicaChunk.class;
                 type = type.superclass()) {
@@ -103,6 +106,7 @@ public final class ChunkLayout {
         for (RpcLayout rpc : rpcs) {
             members.add(rpc.declare(traits == null ? DeclaredMember.UNKNOWN_TRAITS : traits.get(members.size())));
         }
+        durables.forEach(durable -> members.add(durable.declare()));
         return members;
     }
 
@@ -121,6 +125,10 @@ public final class ChunkLayout {
 
     List<RpcLayout> rpcs() {
         return rpcs;
+    }
+
+    List<DurableField.Declared> durables() {
+        return durables;
     }
 
     /** Returns whether the class overrides {@code onNetworkTick}. */
@@ -155,7 +163,8 @@ public final class ChunkLayout {
 
     private void add(Field field, TypeRef owner, ValueTypes values) {
         boolean state = STATE_TYPES.contains(field.getType());
-        if (!state && isAnnotated(field)) {
+        boolean durable = field.getType() == DurableRpc.class;
+        if (!state && isAnnotated(field) && !(durable && field.isAnnotationPresent(Persist.class))) {
             throw new IllegalArgumentException(
                     "its annotation applies only to a NetworkMap, a NetworkVariable or a DataSet");
         }
@@ -179,6 +188,11 @@ public final class ChunkLayout {
             throw new IllegalArgumentException("it has no type arguments");
         }
         field.setAccessible(true);
+        if (durable) {
+            durables.add(
+                    DurableField.Declared.of(name, formerNames, field, arguments.get(0), values.of(arguments.get(1))));
+            return;
+        }
         List<ValueType<Object>> types = arguments.stream().map(values::of).toList();
         if (state) {
             fields.add(FieldLayout.of(name, field, types));

@@ -35,6 +35,7 @@ public final class PublishedState {
     private @Nullable Vec3 sentPosition;
     private Reach sentReach = Reach.OPEN;
     private long sentTick;
+    private boolean needsVersion;
 
     PublishedState(Replica replica) {
         this.replica = replica;
@@ -74,9 +75,10 @@ public final class PublishedState {
         Reach reach = replica.reach();
         boolean readdressed = !Objects.equals(sentOwner, replica.owner()) || !Objects.equals(sentReach, reach);
         boolean moved = !Objects.equals(sentPosition, replica.position());
-        if (changes.isEmpty() && events.unsentCount() == 0 && !readdressed && !moved) {
+        if (changes.isEmpty() && events.unsentCount() == 0 && !readdressed && !moved && !needsVersion) {
             return null;
         }
+        needsVersion = false;
         EntityVersion base = replica.version();
         advance(tick, reach);
         replica.setLastEvent(replica.lastEvent() + events.unsentCount());
@@ -158,6 +160,11 @@ public final class PublishedState {
     /** Takes over the previous authority's recent events. */
     public void inherit(List<RpcEvent> recent) {
         events.inherit(recent);
+    }
+
+    /** Makes the next publication a new version, even if it has nothing in it. */
+    void forceVersion() {
+        needsVersion = true;
     }
 
     /** Sends an RPC from the authority, and returns false if this tick has no room for it. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.binding.NetBindingComponent;
@@ -30,6 +31,8 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -85,6 +88,7 @@ public final class Replica implements CopyView {
     private @Nullable PublishedState published;
     private int probeListeners;
     private boolean view;
+    private boolean despawning;
     private @Nullable Replica cachedView;
 
     /** Attaches prepared chunks and the entity's binding, or throws {@link IllegalStateException}. */
@@ -170,6 +174,41 @@ public final class Replica implements CopyView {
     @Override
     public boolean canWrite() {
         return authority != null && authority.canWrite();
+    }
+
+    /** Returns whether this is a primary whose despawn waits for its durable calls. It begins nothing new. */
+    public boolean isDespawning() {
+        return despawning;
+    }
+
+    public void setDespawning(boolean waits) {
+        despawning = waits;
+    }
+
+    /** Notes a change to what a primary saves beside its fields. Each save needs a version, so this makes one. */
+    public void changedUnseen() {
+        published().forceVersion();
+        changed(true);
+    }
+
+    /** Runs {@code action} once a primary's changes so far are saved; or now, if it is never saved. */
+    public void onceSaved(Runnable action) {
+        if (persistent) {
+            PendingSave save = requireNonNull(authority).whenSaved();
+            probe.promised(save);
+            save.then(action);
+        } else {
+            action.run();
+        }
+    }
+
+    /** Returns the durable RPC that has, or has had, one of these names; or null. Current names come first. */
+    public @Nullable DurableField durableField(List<String> names) {
+        return chunks.stream()
+                .flatMap(chunk -> chunk.durables().stream())
+                .filter(field -> !Collections.disjoint(field.names(), names))
+                .min(Comparator.comparing(field -> !field.name().equals(names.get(0))))
+                .orElse(null);
     }
 
     public CopyProbe probe() {
@@ -283,6 +322,7 @@ public final class Replica implements CopyView {
 
     public void loseAuthority() {
         authority = null;
+        despawning = false;
         hooks.cancelTimers();
         probe.reached(CopyProbe.Stage.LOST);
     }

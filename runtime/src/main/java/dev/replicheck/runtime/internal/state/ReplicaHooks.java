@@ -47,7 +47,7 @@ public final class ReplicaHooks {
 
     public void ownerEvent(OwnerEvent event) {
         for (Chunk chunk : chunks) {
-            if (chunk.layout().hearsOwner() && replica.canWrite()) {
+            if (chunk.layout().hearsOwner() && replica.canWrite() && !replica.isDespawning()) {
                 run(chunk, "onOwnerEvent", hooks -> hooks.ownerEvent(event));
             }
         }
@@ -59,7 +59,7 @@ public final class ReplicaHooks {
 
     public void tick(Duration delta) {
         for (Chunk chunk : chunks) {
-            if (chunk.layout().ticks() && replica.canWrite()) {
+            if (chunk.layout().ticks() && replica.canWrite() && !replica.isDespawning()) {
                 run(chunk, "onNetworkTick", hooks -> hooks.tick(delta));
             }
         }

@@ -31,6 +31,16 @@ public interface ReplicaHost {
     /** Sends a call to the entity's authority, which may be this node. */
     RpcCall callAuthority(Replica replica, RpcField rpc, byte[] arguments);
 
+    /** Returns the keeper of primaries' durable calls, which a client does not have. */
+    default DurableHost durableCalls() {
+        throw new UnsupportedOperationException("Only workers make durable calls");
+    }
+
+    /** Returns whether a primary has durable calls under way, to it or from it. If it is despawning, it goes after them. */
+    default boolean hasDurableCalls(Replica primary) {
+        return false;
+    }
+
     /** Makes a replica for an entity that game code is activating. */
     void bind(Entity entity);
 

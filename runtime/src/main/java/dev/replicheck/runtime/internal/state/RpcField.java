@@ -6,6 +6,9 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.UntranslatableException;
@@ -82,6 +85,13 @@ public final class RpcField {
         return cap;
     }
 
+    public boolean takesDurableCallsOn(Replica copy) {
+        return replica == copy
+                && route.target() == RpcRoute.Target.AUTHORITY
+                && route.reliable()
+                && requireNonNull(layout).arguments().size() == 1;
+    }
+
     public RpcCall call(Object... arguments) {
         return make(null, arguments);
     }
@@ -107,10 +117,11 @@ public final class RpcField {
     /**
      * Decodes a call, and returns the step that runs it on the authority and relays it if the handler says so.
      *
+     * @param sender null unless it is a durable call
      * @throws MalformedDataException if the arguments do not fit
      * @throws UntranslatableException if only another build can hold them
      */
-    public Supplier<Answer> stageOnAuthority(Caller caller, byte[] encoded) {
+    public Supplier<Answer> stageOnAuthority(Caller caller, @Nullable EntityId sender, byte[] encoded) {
         Replica primary = requireNonNull(replica);
         ValueType<Object> answer = requireNonNull(layout).answer();
         Object[] arguments = decode(encoded);
@@ -119,7 +130,7 @@ public final class RpcField {
                 Object result = handle(
                         primary,
                         arguments,
-                        new CallContext(caller, primary.host().node().tick(), false));
+                        new CallContext(caller, sender, primary.host().node().tick(), false));
                 if (answer != null) {
                     requireNonNull(result, "The handler answered null");
                     return new Answer(RpcOutcome.RAN, null, ShapedValue.of(answer, result));
@@ -152,6 +163,25 @@ public final class RpcField {
         }
     }
 
+    /** Returns a durable call's RPC as the authority of this copy declares it. */
+    public RpcField forAuthority() {
+        return requireNonNull(replica).rpcs().forAuthority(this);
+    }
+
+    /** Encodes a durable call's argument, or returns null if this RPC's build cannot hold it. */
+    public byte @Nullable [] tryEncode(Object argument) {
+        try {
+            return encode(new Object[] {argument});
+        } catch (UntranslatableException | ValueTooLargeException e) {
+            return null;
+        }
+    }
+
+    @Nullable
+    ValueType<Object> answerType() {
+        return requireNonNull(layout).answer();
+    }
+
     String simpleName() {
         return requireNonNull(layout).field().getName();
     }
@@ -181,7 +211,7 @@ public final class RpcField {
                 LOG.debug("{} is not run: {}", name(), e.getMessage());
                 return;
             }
-            handle(proxy, arguments, new CallContext(caller, tick, relayed));
+            handle(proxy, arguments, new CallContext(caller, null, tick, relayed));
         });
     }
 
@@ -225,7 +255,7 @@ public final class RpcField {
             return CallHandle.refused(despawned ? RpcReasons.GONE : RpcReasons.NOT_SENT);
         }
         try {
-            Object result = handler.run(arguments, new CallContext(null, 0, false));
+            Object result = handler.run(arguments, new CallContext(null, null, 0, false));
             return CallHandle.ended(Answer.RAN, answers ? result : null);
         } catch (CallRefusedException e) {
             return CallHandle.refused(e.reason());
@@ -292,10 +322,16 @@ public final class RpcField {
     }
 
     /** What a handler is told. */
-    private record CallContext(@Nullable Caller from, long tick, boolean isRelayed) implements RpcContext {
+    private record CallContext(
+            @Nullable Caller from, @Nullable EntityId senderId, long tick, boolean isRelayed) implements RpcContext {
         @Override
         public String caller() {
             return from == null ? "" : from.name();
+        }
+
+        @Override
+        public <T extends Component> Optional<EntityRef<T>> sender() {
+            return senderId == null ? Optional.empty() : Optional.of(new EntityRef<>(senderId));
         }
 
         @Override

@@ -4,19 +4,13 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
-import dev.replicheck.runtime.rpc.RpcOutcome;
 
 /** The bytes of calls and their results: those of their records, but written by hand since they are so frequent. */
 final class CallCodecs {
     static final Codec<Call> CALL = Codec.of(CallCodecs::writeCall, CallCodecs::readCall);
     static final Codec<Result> RESULT = Codec.of(CallCodecs::writeResult, CallCodecs::readResult);
-    static final Codec<Answer> ANSWER = Codec.of(CallCodecs::writeAnswer, CallCodecs::readAnswer);
-
-    private static final ValueType<RpcOutcome> OUTCOME = ValueTypes.derived(RpcOutcome.class);
 
     private CallCodecs() {}
 
@@ -53,31 +47,11 @@ final class CallCodecs {
         out.writeLong(result.id().value());
         writeCaller(result.caller(), out);
         out.writeLong(result.number());
-        ANSWER.write(result.answer(), out);
+        Answer.CODEC.write(result.answer(), out);
     }
 
     private static Result readResult(ByteReader in) {
-        return new Result(new EntityId(in.readLong()), readCaller(in), in.readLong(), ANSWER.read(in));
-    }
-
-    private static void writeAnswer(Answer answer, ByteWriter out) {
-        OUTCOME.codec().write(answer.outcome(), out);
-        out.writeBoolean(answer.reason() != null);
-        if (answer.reason() != null) {
-            out.writeString(answer.reason());
-        }
-        out.writeBoolean(answer.value() != null);
-        if (answer.value() != null) {
-            out.writeString(answer.value().shape());
-            out.writeBytes(answer.value().bytes());
-        }
-    }
-
-    private static Answer readAnswer(ByteReader in) {
-        return new Answer(
-                OUTCOME.read(in),
-                in.readBoolean() ? in.readString() : null,
-                in.readBoolean() ? new ShapedValue(in.readString(), in.readBytes()) : null);
+        return new Result(new EntityId(in.readLong()), readCaller(in), in.readLong(), Answer.CODEC.read(in));
     }
 
     private static void writeCaller(Caller caller, ByteWriter out) {

@@ -2,10 +2,12 @@ package dev.replicheck.runtime.internal.wire;
 
 import java.util.List;
 
-/** What an authority remembers of the calls to an entity, as a handover carries it. Clocks differ, so times are spans. */
-public record CallHistory(List<CallsSeen> callers, List<RecentCalls> capped) {
-    public static final CallHistory NONE = new CallHistory(List.of(), List.of());
-
+/**
+ * What an authority remembers of an entity's calls, as a handover carries it. Clocks differ, so times are spans.
+ *
+ * @param durable as its record would hold them
+ */
+public record CallHistory(List<CallsSeen> callers, List<RecentCalls> capped, byte[] durable) {
     /**
      * How far one caller's calls have been handled.
      *

@@ -6,6 +6,7 @@ public sealed interface Message
                 KickMessage,
                 StateMessage,
                 CallMessage,
+                DurableMessage,
                 DirectoryMessage,
                 SessionMessage,
                 LoadMessage,

@@ -33,6 +33,9 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.DurableMessage.DurableAnswer;
+import dev.replicheck.runtime.internal.wire.DurableMessage.DurableCall;
+import dev.replicheck.runtime.internal.wire.DurableMessage.Settled;
 import dev.replicheck.runtime.internal.wire.KickMessage.AskAfterKick;
 import dev.replicheck.runtime.internal.wire.KickMessage.Dismissal;
 import dev.replicheck.runtime.internal.wire.KickMessage.Kick;
@@ -154,7 +157,10 @@ public final class Wire {
             Survey.class,
             Surveyed.class,
             Local.class,
-            Declared.class);
+            Declared.class,
+            DurableCall.class,
+            DurableAnswer.class,
+            Settled.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {
@@ -166,7 +172,7 @@ public final class Wire {
             values.register(Sample.class, StateCodecs.SAMPLE);
             values.register(Call.class, CallCodecs.CALL);
             values.register(Result.class, CallCodecs.RESULT);
-            values.register(Answer.class, CallCodecs.ANSWER);
+            values.register(Answer.class, Answer.CODEC);
             return new Kind(TYPES.indexOf(type), values.of(TypeRef.of(type)).codec());
         }
     };

@@ -355,7 +355,9 @@ final class Loads {
 
     // An unload can wait for a call that needs to borrow its target, so two entities could wait for each other.
     private static boolean serves(Primary primary, Purpose purpose) {
-        return primary.canWrite() && (purpose == Purpose.BORROW || !primary.isMarkedForUnloading());
+        return primary.canWrite()
+                && (purpose == Purpose.BORROW
+                        || !(primary.isMarkedForUnloading() || primary.replica().isDespawning()));
     }
 
     private void onAskedHere(Primary primary, Purpose purpose, List<Avatar> avatars, boolean isNew) {

@@ -15,6 +15,8 @@ import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.authority.Registrar;
 import dev.replicheck.runtime.internal.call.CallRouter;
+import dev.replicheck.runtime.internal.call.DurableCalls;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.internal.copies.GameNode;
@@ -32,10 +34,12 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
+import dev.replicheck.runtime.internal.record.CallsSection;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.save.Restorer;
 import dev.replicheck.runtime.internal.save.Saver;
 import dev.replicheck.runtime.internal.schema.Catalogue;
+import dev.replicheck.runtime.internal.state.DurableHost;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
@@ -56,6 +60,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
+import dev.replicheck.runtime.internal.wire.DurableMessage;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -95,6 +100,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Primaries primaries;
     private final Publisher publisher;
     private final CallRouter calls;
+    private final DurableCalls durableCalls;
     private final Saver saver;
     private final Restorer restorer;
     private final Handovers handovers;
@@ -134,6 +140,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         primaries = new Primaries(loop, ticker, lease, registrar, wiring);
         publisher = new Publisher(loop, ticker, primaries, placement, catalogue, wiring);
         calls = new CallRouter(loop, ticker, primaries, wiring);
+        durableCalls = new DurableCalls(loop, ticker, primaries, wiring);
         saver = new Saver(loop, ticker, lease, wiring::withSections);
         restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, wiring);
         handovers = new Handovers(
@@ -209,6 +216,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 publisher.pendingWork(),
                 calls.pendingWork(),
                 node.outbox().pendingWork(),
+                durableCalls.pendingWork(),
                 registrar.pendingWork(),
                 kicks.pendingWork(),
                 upstream.pendingWork(),
@@ -247,6 +255,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         sizes.put("primaries", primaries.all().size());
         sizes.put("subscribers", publisher.subscriberCount());
         sizes.put("held calls", calls.heldCount());
+        sizes.put("durable contacts", durableCalls.contactCount());
         sizes.put("loads", loads.size());
         sizes.put("sessions", players.names().size());
     }
@@ -259,6 +268,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 primaries.runTickHooks();
                 node.tickComponents(tick);
             }
+            durableCalls.runTick();
             unloads.startDue();
             planner.startDue();
         }
@@ -364,6 +374,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             implements Primaries.Listener,
                     Publisher.Listener,
                     CallRouter.Routes,
+                    DurableCalls.Routes,
                     Restorer.Spawns,
                     Handovers.Listener,
                     Players.Listener,
@@ -371,7 +382,9 @@ public final class Worker extends RunningNode implements CopyHolder {
                     Unloads.Listener,
                     Departure.Backlog {
         EntityRecord withSections(Primary primary, EntityRecord record) {
-            return players.listeners().noteIn(record, primary.replica());
+            return players.listeners()
+                    .noteIn(record, primary.replica())
+                    .withSection(CallsSection.NAME, primary.packDurableCalls());
         }
 
         @Override
@@ -379,6 +392,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             upstream.forget(primary.id());
             publisher.onEntered(primary);
             saver.onEntered(primary);
+            durableCalls.resume(primary);
             players.owners().onEntered(primary);
         }
 
@@ -414,6 +428,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             publisher.onLeft(primary);
             planner.onLeft(primary);
             saver.onLeft(primary);
+            durableCalls.onLeft(primary);
             players.owners().onLeft(primary);
             unloads.onLeft(primary);
             leftovers.onLeft(primary);
@@ -432,6 +447,26 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public void onCall(Call call) {
             calls.dispatch(call);
+        }
+
+        @Override
+        public void onDurableMessage(DurableMessage message) {
+            durableCalls.onMessage(message);
+        }
+
+        @Override
+        public @Nullable Replica copyOf(EntityId id) {
+            return copies.get(id);
+        }
+
+        @Override
+        public Subscription keepInView(EntityId id) {
+            return node.keepInView(id);
+        }
+
+        @Override
+        public Subscription borrow(EntityId id, Consumer<@Nullable Replica> action) {
+            return loads.borrow(id, action);
         }
 
         @Override
@@ -463,16 +498,27 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public void spawnRestored(Replica replica, Restore grant, byte[] undeclared) {
+            EntityRecord rest = undeclared.length == 0 ? null : EntityRecord.decode(undeclared);
+            CallsSection underWay =
+                    rest == null ? CallsSection.EMPTY : CallsSection.decode(rest.section(CallsSection.NAME));
             // The new line gets new objects, so that no plain field carries anything over from the old one.
             handovers.yieldTo(grant.id(), lease.incarnation());
             copies.destroy(grant.id());
             copies.add(replica);
-            Primary primary = primaries.begin(replica, grant.line(), grant.epoch(), undeclared);
+            Primary primary = primaries.begin(
+                    replica,
+                    grant.line(),
+                    grant.epoch(),
+                    rest == null
+                            ? undeclared
+                            : rest.withSection(CallsSection.NAME, Bytes.NONE).encode());
+            primary.inheritDurableCalls(underWay);
+            durableCalls.resume(primary);
             loop().probe().moment(Moments.RESTORE, replica.name());
             loads.activate(primary, () -> {
                 copies.activate(replica.entity());
-                if (undeclared.length > 0) {
-                    players.listeners().catchUp(primary, EntityRecord.decode(undeclared));
+                if (rest != null) {
+                    players.listeners().catchUp(primary, rest);
                 }
             });
             calls.release(grant.id());
@@ -500,7 +546,7 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public boolean isBusy(Primary primary) {
-            return false;
+            return durableCalls.isBusy(primary);
         }
 
         @Override
@@ -787,6 +833,17 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public boolean send(Call call) {
             return calls.dispatch(call);
+        }
+
+        @Override
+        public DurableHost durableCalls() {
+            return durableCalls;
+        }
+
+        @Override
+        public boolean hasDurableCalls(Replica replica) {
+            Primary primary = primaries.get(replica.id());
+            return primary != null && durableCalls.isBusy(primary);
         }
 
         @Override

@@ -14,6 +14,7 @@ import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -32,7 +33,7 @@ class MapBodyTest {
 
     @BeforeEach
     void giveTheMapItsCodecs() {
-        Chunk.of(chest).prepare(ChunkLayout.of("Chest", Chest.class, new ValueTypes()));
+        Chunk.of(chest).prepare(ChunkLayout.of("Chest", List.of(), Chest.class, new ValueTypes()));
     }
 
     @Test

@@ -42,6 +42,7 @@ public final class Datagram extends Event {
         this.recipient = recipient;
         this.origin = origin;
         this.payload = payload;
+        target.network.datagrams().made++;
     }
 
     static void send(
@@ -139,6 +140,7 @@ public final class Datagram extends Event {
     }
 
     void lose(String reason) {
+        target.network.datagrams().lost++;
         scheduler.trace().add(new TraceEvent.Lost(scheduler.now(), id, reason));
     }
 

@@ -29,11 +29,17 @@ public final class Network {
     private final Map<InetAddress, NetworkStack> stacksByAddress = new HashMap<>();
     private final Set<Connection> connections = new LinkedHashSet<>();
 
+    private final DatagramTally datagrams = new DatagramTally();
+
     private long lastConnection;
 
     public Network(Scheduler scheduler) {
         this.scheduler = scheduler;
         topology = new Topology(scheduler, new Streams());
+    }
+
+    public DatagramTally datagrams() {
+        return datagrams;
     }
 
     /** Gives a new host its address and links. */

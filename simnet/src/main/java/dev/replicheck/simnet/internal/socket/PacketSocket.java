@@ -89,6 +89,7 @@ public final class PacketSocket extends Socket {
         Datagram datagram = received.poll();
         if (datagram != null) {
             bytesQueued -= footprint(datagram);
+            stack.network.datagrams().read++;
             Trace trace = host.scheduler().trace();
             if (trace.isRecording()) {
                 trace.add(new TraceEvent.Delivered(host.scheduler().now(), datagram.id, host.name()));

@@ -85,7 +85,7 @@ final class CallDelivery {
             }
             Caller caller = from.view.caller();
             return switch (requireNonNullElse(told.reason(), "")) {
-                case RpcReasons.GONE -> from.copy.isGone();
+                case RpcReasons.GONE -> from.copy.isGone() || entity.cluster.durableCalls.mayBeDespawning(entity.id);
                 case RpcReasons.NOT_ALLOWED -> !wasAllowed || mayHaveLostOwnership();
                 case RpcReasons.TOO_OFTEN -> caps.mayHaveBeenReached(caller.name(), made.invocation.rpc(), made.madeAt);
                 case RpcReasons.NOT_SENT -> wasOverloaded || from.node.isLeaving || hasTimedOutInAnOutage();

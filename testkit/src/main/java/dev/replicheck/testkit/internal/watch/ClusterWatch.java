@@ -38,6 +38,8 @@ public final class ClusterWatch {
     final StoreContents store;
     final Logins logins = new Logins(this);
     final StoreWatch directory = new StoreWatch(this);
+    final DurableDelivery durableCalls = new DurableDelivery(this);
+    final UnreliableArrival unreliableCalls;
     final BiConsumer<String, CopyView> copyListener;
     final Predicate<String> takesPart;
     /** The entity that last had each key. */
@@ -57,6 +59,9 @@ public final class ClusterWatch {
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
     boolean hasForgedFrames;
+
+    boolean hasHadSeveralBuilds;
+    private @Nullable GameDefinition firstBuild;
 
     /** Whether a client has spoken a protocol that has no maps. */
     boolean hasOldClients;
@@ -79,6 +84,7 @@ public final class ClusterWatch {
             BiConsumer<String, CopyView> copyListener) {
         this.ledger = Ledger.of(run);
         this.store = store;
+        unreliableCalls = new UnreliableArrival(this);
         this.takesPart = takesPart;
         this.copyListener = copyListener;
         tickNanos = game.tickNanos();
@@ -112,6 +118,8 @@ public final class ClusterWatch {
             watch.process = process;
             watch.game = game;
         }
+        firstBuild = firstBuild == null ? game : firstBuild;
+        hasHadSeveralBuilds |= game != firstBuild;
         if (watch != null && nodes.size() == 1) {
             // Only while the whole cluster is down can it get another tick rate or other ranges.
             tickNanos = game.tickNanos();
@@ -215,6 +223,7 @@ public final class ClusterWatch {
 
     /** Adds what, apart from the state of its copies, must catch up in a cluster that never stops moving. */
     public void addGoals(List<CatchUp.Goal> goals) {
+        durableCalls.addGoals(goals);
         for (EntityWatch entity : entities.values()) {
             CopyWatch authority = entity.authority();
             Version newest = entity.subject.newest();
@@ -263,9 +272,11 @@ public final class ClusterWatch {
                 : nodes.values().stream().filter(it -> it.player != null).count();
         censuses.forEach((node, census) ->
                 LastChecks.checkTables(ledger, node, census, entities.size(), everyNode, clients, isAtRest));
+        unreliableCalls.lastCheck();
         if (isAtRest) {
             nodes.values().forEach(node -> node.copies.values().forEach(copy -> copy.entity.events.atRest(copy)));
             entities.values().forEach(entity -> entity.records.atRest());
+            durableCalls.atRest();
             LastChecks.checkSessions(
                     this,
                     nodes.values().stream()
@@ -296,6 +307,10 @@ public final class ClusterWatch {
         return entities.get(id);
     }
 
+    Collection<NodeWatch> nodes() {
+        return nodes.values();
+    }
+
     Collection<EntityWatch> entities() {
         return entities.values();
     }
@@ -321,6 +336,7 @@ public final class ClusterWatch {
                     dormant.put(entity.id, entity);
                 } else {
                     forget(entity);
+                    durableCalls.forget(entity.id);
                 }
             });
         }
@@ -337,8 +353,15 @@ public final class ClusterWatch {
 
     /** Whether nothing has been disturbed since then, and every stream is open at both ends and empty. */
     boolean hasBeenCalmSince(long time) {
-        return disturbedAt < time
-                && !hasForgedFrames
+        return disturbedAt < time && areStreamsEmpty();
+    }
+
+    boolean wasDisturbedAfter(long time) {
+        return disturbedAt > time;
+    }
+
+    boolean areStreamsEmpty() {
+        return !hasForgedFrames
                 && nodes.values().stream()
                         .map(node -> node.process == null ? Traffic.NONE : node.process.traffic())
                         .reduce(Traffic.NONE, Traffic::plus)
@@ -347,8 +370,7 @@ public final class ClusterWatch {
 
     /** Whether no other node waits for anything, such as a connection or the store. */
     boolean isIdleBut(NodeWatch busy) {
-        return nodes.values().stream()
-                .allMatch(node -> node == busy || (node.process != null && node.process.pendingWork() == null));
+        return nodes.values().stream().allMatch(node -> node == busy || node.isIdle());
     }
 
     void leased(String worker, int incarnation) {

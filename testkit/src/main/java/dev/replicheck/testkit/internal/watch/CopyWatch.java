@@ -9,8 +9,11 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.TransformComponent;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
+import dev.replicheck.runtime.internal.probe.DeclaredDurableRpc;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.settings.Descriptions;
@@ -106,8 +109,10 @@ final class CopyWatch implements CopyProbe {
                 copy.lost();
                 hooks.roleChanged(false);
             }
+            case DESPAWN_PUT_OFF -> entity.cluster.durableCalls.despawnPutOff(this);
             case DESPAWNING -> {
                 if (copy.isAuthority()) {
+                    entity.cluster.durableCalls.despawning(this);
                     entity.subject.end();
                 }
             }
@@ -199,6 +204,9 @@ final class CopyWatch implements CopyProbe {
         }
         node.noteActivity();
         note("called", rpc);
+        if (!rpc.reliable()) {
+            entity.cluster.unreliableCalls.sending(this, invocation, chosen);
+        }
         if (rpc.toAuthority()) {
             return entity.calls.make(this, invocation, send);
         }
@@ -228,11 +236,14 @@ final class CopyWatch implements CopyProbe {
                 || context.isRelayed() != (rpc.toAuthority() && !copy.isAuthority())) {
             entity.blame(RPC_DELIVERY, node.name, "ran " + name + "'s call of " + invocation + " with a wrong context");
         }
+        entity.cluster.unreliableCalls.ran(this, invocation);
         if (!rpc.toAuthority() || !copy.isAuthority()) {
             receiver.ran(invocation);
             return handler.get();
         }
-        Consumer<CallEnding> ended = entity.calls.running(this, requireNonNull(caller), invocation);
+        Consumer<CallEnding> ended = context.sender()
+                .map(sender -> entity.cluster.durableCalls.running(this, sender.id(), invocation))
+                .orElseGet(() -> entity.calls.running(this, requireNonNull(caller), invocation));
         Object result;
         try {
             result = handler.get();
@@ -245,6 +256,27 @@ final class CopyWatch implements CopyProbe {
             entity.events.sent(this, invocation, null);
         }
         return result;
+    }
+
+    @Override
+    public void sending(DeclaredDurableRpc rpc, EntityId target, Object argument) {
+        node.noteActivity();
+        entity.cluster.durableCalls.sending(
+                this, rpc, target, requireNonNull(WatchedField.freeze(rpc.argument(), argument)));
+    }
+
+    @Override
+    public void hearing(
+            DeclaredDurableRpc rpc,
+            EntityId target,
+            Object argument,
+            @Nullable ValueType<Object> answer,
+            RpcCall call) {
+        entity.cluster.durableCalls.hearing(
+                this,
+                target,
+                requireNonNull(WatchedField.freeze(rpc.argument(), argument)),
+                CallEnding.told(answer, call));
     }
 
     @Override
@@ -291,6 +323,7 @@ final class CopyWatch implements CopyProbe {
         if (isNew) {
             entity.line = Math.max(entity.line, opening.line());
             entity.records.lineBegan(this, opening);
+            entity.cluster.durableCalls.lineBegan(this);
             if (!entity.id.isKeyed() && !entity.cluster.directory.isRestoring(entity.id, opening)) {
                 entity.cluster.logins.spawned(this);
             }
@@ -319,7 +352,9 @@ final class CopyWatch implements CopyProbe {
                         && view.canWrite()
                         && !requireNonNull(entity.ledger.world.findHost(node.name))
                                 .isPaused();
-                hooks.secondPassed(isAtWork && !(node.isLeaving && !node.isDraining));
+                hooks.secondPassed(isAtWork
+                        && !(node.isLeaving && !node.isDraining)
+                        && !entity.cluster.durableCalls.mayBeDespawning(entity.id));
                 entity.records.secondPassed(this, isAtWork);
                 patrol();
             });

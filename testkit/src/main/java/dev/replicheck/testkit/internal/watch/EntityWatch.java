@@ -79,6 +79,9 @@ public final class EntityWatch {
     /** The newest line that an authority has begun. */
     long line;
 
+    /** When it was last spawned, rather than restored. */
+    long bornAt;
+
     long ownerChangedAt = Long.MIN_VALUE;
 
     /** When its last copy went. */

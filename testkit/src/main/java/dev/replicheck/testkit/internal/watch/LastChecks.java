@@ -18,7 +18,7 @@ final class LastChecks {
     private static final List<String> FILLED_BY_GAME_CODE = List.of("timers", "listeners", "bus handlers");
 
     /** While the world moves, these grow with its rate of calls and its lag. Settling has seen the calls end. */
-    private static final List<String> UNDER_WAY = List.of("open calls", "held calls");
+    private static final List<String> UNDER_WAY = List.of("open calls", "held calls", "durable contacts");
 
     private LastChecks() {}
 

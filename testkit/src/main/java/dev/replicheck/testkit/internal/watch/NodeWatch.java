@@ -122,6 +122,10 @@ final class NodeWatch implements Probe {
         return worker != null;
     }
 
+    boolean isIdle() {
+        return process != null && process.pendingWork() == null;
+    }
+
     void noteActivity() {
         activity++;
         cluster.ledger.noteActivity();

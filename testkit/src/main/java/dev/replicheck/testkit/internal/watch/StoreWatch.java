@@ -75,6 +75,9 @@ final class StoreWatch implements StoreContents.Listener {
         if (entity != null) {
             entity.records.saved(versionOf(version), record);
         }
+        if (record != null && record.length > 0) {
+            cluster.durableCalls.saved(id, versionOf(version));
+        }
     }
 
     @Override

@@ -408,9 +408,11 @@ class ExpeditionsTest {
         cluster.settle();
         Client alice = cluster.client("alice");
         seller.onAuthority(it -> it.wink.callFor(List.of("bob")));
+        cluster.settle();
         sim.link(cluster.gateway(1).host(), alice.host()).hold();
         seller.runOn(alice, it -> {
-            List.of(1, 0, -1).forEach(it.quote::call);
+            List.of(1, -1).forEach(it.quote::call);
+            it.stumble.call();
             it.haggle.call();
             it.haggle.call();
         });
@@ -428,6 +430,49 @@ class ExpeditionsTest {
         sim.runFor(ofMillis(100));
         seller.runOn(buyer.authority(), it -> it.quote.call(3));
         sim.runFor(ofMillis(100));
+    }
+
+    @SimTest(seeds = 1)
+    void pedlarsNodAndHum(Simulation sim) {
+        Cluster cluster = Cluster.of(Pedlar.game()).players("alice").start(sim);
+        Replicas<Pedlar> pedlar = cluster.spawn("pedlar", Pedlar.class);
+        cluster.settle();
+        pedlar.runOn(cluster.client("alice"), it -> it.nod.call());
+        sim.runFor(ofMillis(100));
+        pedlar.onAuthority(it -> it.hum.call());
+        sim.runFor(ofMillis(100));
+    }
+
+    /** Durable calls meet a slow store, a handover, a crash before their outcomes are saved, and despawns. */
+    @SimTest(seeds = 1)
+    void pedlarsOrder(Simulation sim) {
+        Cluster cluster = Cluster.of(Pedlar.game()).workers(2).start(sim);
+        Replicas<Pedlar> buyer = cluster.spawn(Spawn.of("buyer", Pedlar.class).persistent());
+        Replicas<Pedlar> seller =
+                cluster.spawn(Spawn.of("seller", Pedlar.class).persistent().on("worker-2"));
+        cluster.settle();
+        cluster.store().slow(ofMillis(300));
+        buyer.onAuthority(it -> List.of(1, -1, 2).forEach(count -> it.order.send(seller.ref(), count)));
+        cluster.settle();
+        buyer.onAuthority(it -> it.order.send(seller.ref(), 3));
+        cluster.handOver(buyer, cluster.worker(2));
+        cluster.handOver(seller, cluster.worker(1));
+        cluster.settle();
+
+        cluster.store().heal();
+        cluster.store().hold(cluster.worker(1));
+        buyer.onAuthority(it -> it.order.send(seller.ref(), 4));
+        sim.runFor(ofMillis(200));
+        cluster.store().heal();
+        cluster.store().hold(cluster.worker(2));
+        sim.runFor(ofMillis(200));
+        seller.despawn();
+        cluster.worker(2).crash();
+        sim.runFor(ofSeconds(15));
+        cluster.store().heal();
+        cluster.settle();
+        buyer.onAuthority(it -> it.order.send(seller.ref(), 6));
+        buyer.despawn();
     }
 
     /** A gateway with no cache meets clients that hold what is in range, what has left it, and what is gone. */

@@ -4,11 +4,13 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BARGAINS
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.HUMS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.IN_TURN;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.KEYS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.KICK;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LIMITS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.ORDERS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLACES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
@@ -20,8 +22,10 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.rpc.RpcReasons;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collections;
@@ -96,6 +100,23 @@ enum PlantedFault {
     CAP_SHUTS_ALL_OUT("I8", BARGAINS, "CallRates.admit", returns(false)),
     HANDOVER_RESETS_THE_CAP("I8", BARGAINS, "CallRates.inherit", skipped()),
     CALLS_OVERTAKE_AT_A_HANDOVER("I8", BARGAINS, "Outbox.copyTo", skipped()),
+    UNRELIABLE_CALLS_ARE_DROPPED("I8", HUMS, "Outbox>Peer.sendUnreliably", skipped()),
+    NOTICES_ARE_DROPPED("I8", HUMS, "Cache.passUnreliably", skipped()),
+    DURABLE_CALLS_DO_NOT_WAIT_FOR_SAVES(
+            "I8", ORDERS, "Contact>Replica.onceSaved", call -> call.run((Runnable) call.argument(1))),
+    DURABLE_ANSWERS_DO_NOT_WAIT_FOR_SAVES(
+            "I8",
+            ORDERS,
+            "Contact>Replica.onceSaved",
+            call -> ((Replica) call.argument(0)).name().equals("seller")
+                    ? call.run((Runnable) call.argument(1))
+                    : call.proceed()),
+    DURABLE_CALLS_RUN_TWICE("I8", ORDERS, "KeptAnswers.isDue", returns(true)),
+    DURABLE_CALLS_ARE_NOT_CARRIED("I8", ORDERS, "Primary>SentCalls.pack", returns(List.of())),
+    DURABLE_ANSWERS_ARE_WRONG("I8", ORDERS, "DurableAnswer.answer", returns(Answer.refused(RpcReasons.GONE))),
+    OUTCOMES_ARE_HEARD_TWICE("I8", ORDERS, "Contact>DurableField.hear", twice()),
+    OUTCOMES_ARE_NOT_HEARD("I8", ORDERS, "Contact>DurableField.hear", skipped()),
+    DESPAWNS_DO_NOT_WAIT("I8", ORDERS, "Binding>ReplicaHost.hasDurableCalls", returns(false)),
     CHOSEN_MEANS_EVERYONE("I8", BARGAINS, "RpcField>PublishedState.emit", with(2, Viewers.EVERYONE)),
     ANSWERS_ARE_NOT_PASSED_ON("I8", STORE, "Feed.pass", skipped()),
     CALLS_ARE_NEVER_RUN("I8", STORE, "CallRouter.runReliable", skipped()),
@@ -168,6 +189,8 @@ enum PlantedFault {
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         LOSSES(new ExpeditionsTest()::answersAreLost),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),
+        HUMS(new ExpeditionsTest()::pedlarsNodAndHum),
+        ORDERS(new ExpeditionsTest()::pedlarsOrder),
         BARGAINS(new ExpeditionsTest()::pedlarsBargain),
         LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits),
         KEYS(new KeyedLivesTest()::pursesAreLoadedAndUnloaded),

@@ -1,0 +1,157 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.ClientNode;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
+import dev.replicheck.simnet.internal.socket.DatagramTally;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I8 for the arrival of unreliable calls. It follows a sample of them: for each RPC and kind of caller, one at a time of
+ * those made while the cluster is calm. If it stays calm and the network loses no datagram, the RPC must run.
+ */
+final class UnreliableArrival {
+    private static final long STEP_NANOS = Times.SECOND / 10;
+    private static final int MOST_STEPS = 20;
+
+    /** A receiver drops a datagram that this many have overtaken. */
+    private static final int OVERTAKEN_BY = 64;
+
+    private record Lane(String rpc, boolean fromClient, boolean fromAuthority) {}
+
+    private record Followed(
+            Lane lane,
+            Invocation invocation,
+            CopyWatch from,
+            CopyWatch authority,
+            CopyWatch to,
+            long sentAt,
+            long madeBefore,
+            long lostBefore) {}
+
+    private final ClusterWatch cluster;
+    private final DatagramTally datagrams;
+    private final Map<Lane, Followed> followed = new LinkedHashMap<>();
+    private final Map<Lane, Long> lastTriedAt = new HashMap<>();
+
+    UnreliableArrival(ClusterWatch cluster) {
+        this.cluster = cluster;
+        datagrams = cluster.ledger.world.network().datagrams();
+    }
+
+    /** Game code is about to make an unreliable call. */
+    void sending(CopyWatch from, Invocation invocation, @Nullable List<String> chosen) {
+        DeclaredRpc rpc = invocation.rpc();
+        CopyWatch authority = from.entity.authority();
+        Lane lane = new Lane(rpc.name(), from.node.player != null, from == authority);
+        long now = cluster.ledger.world.now();
+        Long lastTry = lastTriedAt.get(lane);
+        if (authority == null || followed.containsKey(lane) || (lastTry != null && now - lastTry < STEP_NANOS)) {
+            return;
+        }
+        lastTriedAt.put(lane, now);
+        CopyWatch to = receiverOf(from, authority, rpc, chosen);
+        if (to != null && (from == authority || from.node.isIdle())) {
+            Followed call =
+                    new Followed(lane, invocation, from, authority, to, now, datagrams.made(), datagrams.lost());
+            if (isClear(call) && isQuiet()) {
+                followed.put(lane, call);
+                lookAgain(call, MOST_STEPS);
+            }
+        }
+    }
+
+    void ran(CopyWatch where, Invocation invocation) {
+        if (!followed.isEmpty()) {
+            followed.values()
+                    .removeIf(call -> call.to == where
+                            && call.lane.rpc.equals(invocation.rpc().name()));
+        }
+    }
+
+    void lastCheck() {
+        List.copyOf(followed.values()).forEach(call -> look(call, 0));
+    }
+
+    /** A copy that must run the call, or null if none need. */
+    private @Nullable CopyWatch receiverOf(
+            CopyWatch from, CopyWatch authority, DeclaredRpc rpc, @Nullable List<String> chosen) {
+        String caller = from.node.player;
+        if (rpc.toAuthority()) {
+            boolean isAllowed = caller == null
+                    || (rpc.cap() == null && Visibility.admits(rpc.clients(), caller, authority.owner()));
+            return isAllowed ? authority : null;
+        }
+        for (NodeWatch node : cluster.nodes()) {
+            CopyWatch copy = from == authority ? node.copies.get(from.entity.id) : null;
+            if (copy != null
+                    && node.player != null
+                    && (chosen != null
+                            ? chosen.contains(node.player)
+                            : Visibility.admits(rpc.clients(), node.player, authority.owner()))) {
+                return copy;
+            }
+        }
+        return null;
+    }
+
+    private void lookAgain(Followed call, int stepsLeft) {
+        cluster.ledger.after(STEP_NANOS, () -> look(call, stepsLeft - 1));
+    }
+
+    private void look(Followed call, int stepsLeft) {
+        if (!call.equals(followed.get(call.lane))) {
+            return;
+        }
+        boolean isClear = isClear(call) && !cluster.wasDisturbedAfter(call.sentAt);
+        if (isClear && isQuiet()) {
+            call.from.entity.report(
+                    RPC_DELIVERY,
+                    call.to.node.name,
+                    call.from.node.name + "'s unreliable " + call.invocation + " on " + call.from.entity.name()
+                            + " never ran on " + call.to.node.name
+                            + ", though nothing was in its way and the network lost no datagram");
+        } else if (isClear && stepsLeft > 0) {
+            lookAgain(call, stepsLeft);
+            return;
+        }
+        followed.remove(call.lane);
+    }
+
+    /** Whether the call has had nothing in its way, as far as this instant shows. Real sockets are not counted. */
+    private boolean isClear(Followed call) {
+        EntityWatch entity = call.from.entity;
+        return datagrams.made() > 0
+                && datagrams.made() - call.madeBefore < OVERTAKEN_BY
+                && datagrams.lost() == call.lostBefore
+                && call.authority.view.canWrite()
+                && entity.ownerChangedAt < call.sentAt - Times.SECOND
+                && !cluster.durableCalls.mayBeDespawning(entity.id)
+                && follows(call.from, call.authority)
+                && follows(call.to, call.authority)
+                && cluster.nodes().stream()
+                        .noneMatch(node -> node.isLeaving
+                                || requireNonNull(cluster.ledger.world.findHost(node.name))
+                                        .isPaused());
+    }
+
+    /** A worker may have a write to publish or save, which is in no call's way. */
+    private boolean isQuiet() {
+        return !datagrams.anyUnderWay()
+                && cluster.areStreamsEmpty()
+                && cluster.nodes().stream().allMatch(node -> node.isWorker() || node.isIdle());
+    }
+
+    private static boolean follows(CopyWatch copy, CopyWatch authority) {
+        return !copy.copy.isGone()
+                && copy.view.version().epoch() == authority.view.version().epoch()
+                && (!(copy.view.node() instanceof ClientNode client) || client.isConnected());
+    }
+}

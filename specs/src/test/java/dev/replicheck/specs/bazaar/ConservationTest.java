@@ -90,6 +90,24 @@ class ConservationTest {
         assertThat(bobsBag.latest().count(ORE)).isEqualTo(4);
     }
 
+    @SimTest(seeds = 1)
+    void aGiftIsNotCountedTwiceWhileOnlyALaggingGhostOfItsSenderIsLeft(Simulation sim) {
+        Client alice = cluster.client("alice");
+        Replicas<Bag> bag = bagOf(alice);
+        cluster.workers().stream()
+                .skip(1)
+                .forEach(ghost ->
+                        sim.link(cluster.worker(1).host(), ghost.host()).hold());
+        cluster.workers().stream().skip(1).forEach(ghost -> cluster.store().hold(ghost));
+        bag.onAuthority(it -> it.give.call(chest.as(Stash.class).ref(), GOLD.times(1)));
+        sim.runUntil("the gift arrives", () -> chest.latest().count(GOLD) == 1);
+
+        cluster.worker(1).stop();
+        sim.runFor(ofSeconds(2));
+
+        assertThat(bag.latest().count(GOLD)).isEqualTo(9);
+    }
+
     @SimTest(seeds = 5)
     void itemsAreConservedUnderEveryFault(Simulation sim) {
         play(sim).faults(cluster.everyFault(), cluster.deploys()).runFor(ofSeconds(20));

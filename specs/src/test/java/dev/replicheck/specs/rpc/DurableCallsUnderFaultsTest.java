@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Tag;
 /** Accounts all over a split world pay each other, unload, close and open again. No gold is made or lost. */
 @Tag("R9")
 @Tag("R10")
-@Tag("slow")
 class DurableCallsUnderFaultsTest {
     static final class Account extends NetworkBehaviour {
         static final EntityRef<Account> BANK = EntityRef.ofKey("bank");
@@ -92,11 +91,25 @@ class DurableCallsUnderFaultsTest {
         sim.eventually("all gold is there", () -> assertThat(total()).isEqualTo(500));
     }
 
+    @SimTest(seeds = 1)
+    void anAccountThatIsClosedOpenedAndPaidAtOnceDoesNotWaitForItself() {
+        Replicas<Account> bo = accounts.get(2);
+
+        bo.onAuthority(Account::close);
+        cluster.findOrSpawn(account("bo").on("worker-1"));
+        accounts.get(0).onAuthority(it -> it.pay(bo.ref(), 1));
+        cluster.settle();
+
+        assertThat(bo.latest().isClosed.get()).isFalse();
+    }
+
+    @Tag("slow")
     @SimTest(seeds = 10)
     void goldIsConservedUnderEveryFault(Simulation sim) {
         play(sim).faults(cluster.everyFault(), cluster.deploys()).runFor(ofSeconds(20));
     }
 
+    @Tag("slow")
     @SimTest(seeds = 10)
     void goldIsConservedUnderCrashesAtEachStep(Simulation sim) {
         play(sim)

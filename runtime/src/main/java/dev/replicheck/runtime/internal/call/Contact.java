@@ -118,6 +118,11 @@ final class Contact {
             sayOnceSaved(answers, primary.keptAnswers().lastFrom(other));
         }
         Replica copy = routes.copyOf(other);
+        // The search may be queued behind game code's, which waits for the other to despawn, which waits for this.
+        if (state == State.SEARCHING && copy != null) {
+            search.cancel();
+            state = State.TALKING;
+        }
         if (state != State.TALKING || isIdle()) {
             return;
         } else if (copy == null) {

@@ -104,6 +104,13 @@ final class TrackedEntity {
                 && record.isAfter(holder == null ? EntityVersion.NONE : seen().version())) {
             return record.view(reader());
         }
+        // So can one whose authority has stopped.
+        Entity stored = holder != null && holder.roleOf(id) == Role.GHOST && record.isAfter(seen().version())
+                ? new SavedState((GameNode) holder.node(), id).view(store)
+                : null;
+        if (stored != null) {
+            return stored;
+        }
         return holder == null ? seen().entity() : holder.readOnlyCopy(id);
     }
 

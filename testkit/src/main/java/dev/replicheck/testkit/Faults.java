@@ -1,5 +1,6 @@
 package dev.replicheck.testkit;
 
+import dev.replicheck.simnet.internal.link.SimLink;
 import static dev.replicheck.testkit.internal.explore.FaultKinds.strike;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -49,6 +50,7 @@ public final class Faults {
     /** The time that a heartbeat is given to notice a silent connection before the next outage may start. */
     private static final Duration NOTICE = ofSeconds(4);
 
+    private static final int THINNEST_KILOBYTES = 16;
     private static final int MOST_DRIFT_PERCENT = 5;
 
     private Faults() {}
@@ -83,6 +85,18 @@ public final class Faults {
         return kind("hold", ALL_THE_TIME, BRIEF, step -> {
             Link link = direction(step, linked(step));
             strike(step, "hold packets " + way(link), outage(step), link::hold, link::release);
+        });
+    }
+
+    /** One direction of a link carries only 16 to 128 KB a second, for up to ten seconds. */
+    public static Fault thinLinks() {
+        return kind("thin", OFTEN, FaultCost.NONE, step -> {
+            SimLink link = (SimLink) direction(step, linked(step));
+            int kilobytes = step.between(THINNEST_KILOBYTES, 8 * THINNEST_KILOBYTES);
+            Duration length = step.duration(ofMillis(100), ofSeconds(10));
+            step.assume(!link.isThinned());
+            String what = "let only " + kilobytes + " KB/s pass " + way(link);
+            strike(step, what, length, () -> link.thin(1_000L * kilobytes), () -> link.thin(Long.MAX_VALUE));
         });
     }
 

@@ -19,6 +19,7 @@ public final class Bench {
         all.add(new ScaleTenfold());
         all.add(new MemoryTenfold());
         all.add(new OfflineAccounts());
+        all.addAll(ViewScaling.all());
         all.add(new TwoThreads());
         all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());

@@ -59,6 +59,32 @@ public enum Scenario {
         public void run(Simulation sim) {
             underEveryFault(sim, WITH_CONTAINERS);
         }
+    },
+
+    /** Large entities that cross views, audiences and scopes, under the faults that load a line and lose nothing. */
+    CROSSINGS {
+        @Override
+        public void run(Simulation sim) {
+            Crossings crossings = new Crossings(sim);
+            Cluster cluster = crossings.cluster();
+            crossings
+                    .actions(sim.explore())
+                    .faults(cluster.handovers(), cluster.reconnects(), cluster.lyingClients())
+                    .faults(Faults.thinLinks(), Faults.stalledReaders(), Faults.holds())
+                    .runFor(StandardCluster.SPAN);
+        }
+    },
+
+    /** The same under every kind of fault. */
+    TURMOIL {
+        @Override
+        public void run(Simulation sim) {
+            Crossings crossings = new Crossings(sim);
+            crossings
+                    .actions(sim.explore())
+                    .faults(crossings.cluster().everyFault())
+                    .runFor(LONGER_THAN_A_LEASE);
+        }
     };
 
     private static final Duration LONGER_THAN_A_LEASE = ofSeconds(30);
@@ -107,7 +133,17 @@ public enum Scenario {
                 .action("move", (Step step) -> {
                     Replicas<Purse> purse = step.pick(purses);
                     Vec3 to = new Vec3(step.between(0, WIDTH), 0, 0);
-                    purse.as(TransformComponent.class).onAuthority(transform -> transform.setPosition(to));
+                    purse.onAuthority(it -> {
+                        it.entity().get(TransformComponent.class).setPosition(to);
+                        it.add.call(1);
+                    });
+                })
+                .action("give away", (Step step) -> {
+                    String heir = step.pick(players).name();
+                    step.pick(lost(cluster, purses)).onAuthority(it -> {
+                        it.add.call(1);
+                        it.binding().setOwner(heir);
+                    });
                 })
                 .action(
                         "drop",

@@ -1,5 +1,6 @@
 package dev.replicheck.ci.standard;
 
+import org.junit.jupiter.api.Tag;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 
@@ -23,5 +24,16 @@ class StandardClusterTest {
     @SimTest(seeds = 2)
     void roaming(Simulation sim) {
         Scenario.ROAMING.run(sim);
+    }
+
+    @SimTest(seeds = 2)
+    void crossings(Simulation sim) {
+        Scenario.CROSSINGS.run(sim);
+    }
+
+    @SimTest(seeds = 4)
+    @Tag("slow")
+    void turmoil(Simulation sim) {
+        Scenario.TURMOIL.run(sim);
     }
 }

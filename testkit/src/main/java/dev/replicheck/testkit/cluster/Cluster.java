@@ -147,6 +147,12 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
     /** Closes clients' connections, so that they resume their sessions. */
     Fault reconnects();
 
+    /**
+     * Has a client come back as a modified one would: it claims to hold every entity, and some yet to be spawned, and then
+     * asks for each. Within two seconds it reconnects honestly. Nothing that it says may widen what it is sent.
+     */
+    Fault lyingClients();
+
     /** Adds and drains workers, so that there is at least one, and at most two more than at first. */
     Fault scaling();
 

@@ -37,6 +37,7 @@ public final class SimLink implements Link {
     private final List<Event> heldDatagrams = new ArrayList<>();
     private @Nullable LinkProfile ownProfile;
     private LinkConditions conditions;
+    private long bandwidthCap = Long.MAX_VALUE;
     private boolean calm;
     private long bytesSent;
 
@@ -96,8 +97,19 @@ public final class SimLink implements Link {
         }
     }
 
+    public boolean isThinned() {
+        return bandwidthCap != Long.MAX_VALUE;
+    }
+
+    /** Caps the bytes a second, whatever the profile is or becomes. {@link Long#MAX_VALUE} lifts the cap. */
+    public void thin(long bytesPerSecond) {
+        bandwidthCap = bytesPerSecond;
+        refreshConditions();
+    }
+
     void refreshConditions() {
         LinkProfile profile = ownProfile != null ? ownProfile : topology.profileBetween(from, to);
+        profile = profile.bytesPerSecond() > bandwidthCap ? profile.withBandwidth(bandwidthCap) : profile;
         if (calm != topology.isCalm() || !profile.equals(conditions.profile)) {
             calm = topology.isCalm();
             conditions = new LinkConditions(profile, noise, calm);
@@ -158,6 +170,7 @@ public final class SimLink implements Link {
     void endFaults() {
         partitioned.endAll();
         held.endAll();
+        thin(Long.MAX_VALUE);
     }
 
     private void partitionChanged() {

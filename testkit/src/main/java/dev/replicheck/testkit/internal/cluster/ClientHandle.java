@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.entity.EntityId;
+import java.util.Collection;
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.client.Client;
@@ -137,6 +139,23 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         services.watch.forging();
         byte[] copy = bytes.clone();
         host().run(() -> streams().forEach(stream -> stream.writeAndFlush(Unpooled.wrappedBuffer(copy))));
+    }
+
+    boolean isLying() {
+        return services.liars.containsKey(name());
+    }
+
+    void startLying(Collection<EntityId> coveted) {
+        services.liars.put(name(), () -> new Liar(coveted, this::isConnected));
+        reconnect();
+    }
+
+    /** The connection ends too, since its two ends do not agree on how much was said. */
+    void stopLying() {
+        services.liars.remove(name());
+        if (isRunning()) {
+            reconnect();
+        }
     }
 
     private void chooseBuild() {

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import java.util.TreeSet;
+import java.util.Set;
 import static dev.replicheck.testkit.internal.explore.FaultKinds.builtIn;
 import static dev.replicheck.testkit.internal.explore.FaultKinds.strike;
 import static java.time.Duration.ZERO;
@@ -32,7 +34,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The kinds of fault that need a cluster. The first four are its ordinary life, in which things move, come and go: they
+ * The kinds of fault that need a cluster. The first five are its ordinary life, in which things move, come and go: they
  * may lose nothing and stop no work. In the others something breaks down, at a {@link FaultCost} in downtime.
  */
 final class ClusterFaults {
@@ -115,6 +117,21 @@ final class ClusterFaults {
         });
     }
 
+    Fault lyingClients() {
+        return builtIn("lie", NOW_AND_THEN, FaultCost.NONE, step -> {
+            ClientHandle client = step.pick(handles.clients().stream()
+                    .filter(it -> it.isConnected() && !it.isLying() && step.mayStrike(it.host()))
+                    .toList());
+            Duration length = step.duration(ofMillis(500), SHORT);
+            strike(
+                    step,
+                    "let " + client + " claim and ask for every entity",
+                    length,
+                    () -> client.startLying(guessIds()),
+                    client::stopLying);
+        });
+    }
+
     Fault scaling() {
         Fault add = builtIn("add worker", NOW_AND_THEN, FaultCost.NONE, step -> {
             step.assume(staying().size() < mostWorkers);
@@ -190,7 +207,9 @@ final class ClusterFaults {
                         Faults.longPauses(),
                         Faults.clockDrift(),
                         Faults.slowHosts(),
-                        Faults.stalledReaders())
+                        Faults.stalledReaders(),
+                        Faults.thinLinks(),
+                        lyingClients())
                 .reduce(handovers(), Fault::and);
     }
 
@@ -222,6 +241,18 @@ final class ClusterFaults {
         return step.pick(handles.workers().stream()
                 .filter(it -> it.isRunning() && step.mayStrike(it.host()) && suitable.test(it))
                 .toList());
+    }
+
+    /** Ids are serial numbers, so a client that counts finds them all, and those that come next. */
+    private Set<EntityId> guessIds() {
+        Set<EntityId> ids = new TreeSet<>();
+        for (WorkerHandle worker : handles.workers()) {
+            for (CopyView copy : worker.isRunning() ? worker.copies() : List.<CopyView>of()) {
+                ids.add(copy.entity().id());
+                ids.add(new EntityId(copy.entity().id().value() + 1));
+            }
+        }
+        return ids;
     }
 
     private List<Movable> movable(Step step) {

@@ -274,6 +274,11 @@ final class LiveCluster implements Cluster {
     }
 
     @Override
+    public Fault lyingClients() {
+        return faults.lyingClients();
+    }
+
+    @Override
     public Fault scaling() {
         return faults.scaling();
     }

@@ -1,5 +1,8 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import java.util.function.Supplier;
+import java.util.HashMap;
+import java.util.Map;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
@@ -15,6 +18,9 @@ final class NodeServices {
     final SimulatedStore store;
     final ClusterWatch watch;
     final Taps taps = new Taps();
+
+    /** For each client that is to lie, what makes a new connection of its own do so. */
+    final Map<String, Supplier<Liar>> liars = new HashMap<>(0);
 
     final Builds builds;
 
@@ -32,5 +38,9 @@ final class NodeServices {
     void opened(String node, Channel channel, boolean dialled) {
         watch.opened(node, channel, dialled);
         taps.attach(node, channel);
+        Supplier<Liar> liar = dialled ? liars.get(node) : null;
+        if (liar != null) {
+            channel.pipeline().addLast(liar.get());
+        }
     }
 }

@@ -1,0 +1,120 @@
+package dev.replicheck.specs.view;
+
+import static java.time.Duration.ofSeconds;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.replicheck.simnet.Links;
+import dev.replicheck.simnet.LinkProfile;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.cluster.Client;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Player;
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Recording;
+import dev.replicheck.testkit.cluster.Wiretap;
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
+
+/** Lines that carry less than the world changes by, and entities that take long to send. */
+@Tag("C3")
+class ThinLineTest {
+    private static final int MB = 1_000_000;
+    private static final LinkProfile THIN = Links.lan().withBandwidth(32_000);
+
+    private final List<Replicas<Walker>> walkers = new ArrayList<>();
+
+    @SimTest(seeds = 1)
+    void aHundredEntitiesEachKeepAdvancingEquallyAndNoCallIsLost(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME.toBuilder().tickRate(10).build()).start(sim);
+        Client alice = cluster.join(Player.named("alice").links(THIN));
+        spawn(cluster, 100, 0);
+        List<Recording<Integer>> seen = walkers.stream().map(it -> it.valuesOf(walker -> walker.steps)).toList();
+        Wiretap toAlice = cluster.tap().to(alice);
+
+        walk(it -> {
+            it.step();
+            it.story.set(it.steps.get() + ".".repeat(200));
+            if (it.steps.get() % 50 == 0) {
+                it.count.call(it.steps.get());
+            }
+        });
+        sim.runFor(ofSeconds(15));
+
+        List<Integer> turns = seen.stream().map(it -> it.on(alice).size()).toList();
+        assertThat(Collections.min(turns)).isGreaterThan(15).isGreaterThanOrEqualTo(Collections.max(turns) - 1);
+        walk(null);
+        cluster.settle();
+        assertThat(toAlice.messages()).containsOnly("Delta");
+        walkers.forEach(it -> assertThat(it.on(alice).heard).containsExactly(50, 100, 150));
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("sockets")
+    void aLargeEntityThatChangesAtEachTickIsSentOnceAndThenAsDeltas(Simulation sim) {
+        LinkProfile slow = Links.lan().withBandwidth(5 * MB);
+        Cluster cluster = Cluster.of(Walker.GAME).workers(2).players("alice").links(slow).serverLinks(slow).start(sim);
+        Wiretap wire = cluster.tap();
+        Replicas<Walker> walker = cluster.spawn(Walker.carrying(MB).init(it -> it.walk = Walker::step));
+        walkers.add(walker);
+        Recording<Integer> seen = walker.valuesOf(it -> it.steps);
+
+        sim.runFor(ofSeconds(2));
+        walk(null);
+        cluster.settle();
+
+        assertThat(wire.messages()).filteredOn("Snapshot"::equals).hasSize(3); // to the ghost, the gateway and alice
+        assertThat(seen.on(cluster.client("alice"))).hasSizeGreaterThan(walker.latest().steps.get() * 3 / 4);
+    }
+
+    @SimTest(seeds = 1)
+    void threeMegabytesAreJoinedAtHalfAMegabitWhileWhatHasComeKeepsMoving(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME.toBuilder().tickRate(5).build()).start(sim);
+        spawn(cluster, 1, 0);
+        walk(Walker::step);
+        spawn(cluster, 20, 50_000);
+        spawn(cluster, 1, 2 * MB);
+
+        Client alice = cluster.join(Player.named("alice").links(Links.lan().withBandwidth(62_500)));
+        Wiretap toAlice = cluster.tap().to(alice);
+        sim.runFor(ofSeconds(12));
+        assertThat(walkers.get(0).on(alice).steps.get()).isGreaterThan(walkers.get(0).latest().steps.get() - 20);
+        sim.runFor(ofSeconds(38));
+
+        walkers.forEach(it -> assertThat(it).isOn(alice));
+        assertThat(toAlice).sawAtMost(3 * MB + 20_000);
+        walk(null);
+    }
+
+    @SimTest(seeds = 1)
+    void anOutcomeWaitsBehindTheWritesOfItsCall(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME).start(sim);
+        Client alice = cluster.join(Player.named("alice").links(THIN));
+        spawn(cluster, 1, 0);
+        List<Integer> stepsAtTheOutcome = new ArrayList<>();
+
+        cluster.spawn(Walker.carrying(200_000));
+        sim.runFor(ofMillis(100));
+        walkers.get(0).runOn(alice, it -> it.stepTo.call(7).onOutcome(outcome -> stepsAtTheOutcome.add(it.steps.get())));
+        cluster.settle();
+
+        assertThat(stepsAtTheOutcome).containsExactly(7);
+    }
+
+    private void spawn(Cluster cluster, int count, int bytes) {
+        for (int i = 0; i < count; i++) {
+            walkers.add(cluster.spawn(Walker.carrying(bytes)));
+        }
+        cluster.tick();
+        if (!cluster.clients().isEmpty()) {
+            cluster.settle();
+        }
+    }
+
+    private void walk(Consumer<Walker> walk) {
+        walkers.forEach(walker -> walker.onAuthority(it -> it.walk = walk));
+    }
+}

@@ -80,6 +80,7 @@ final class SampleMessages {
                 new StateMessage.Delta(new Envelope(ID, VERSION.next(), 5, null, null), VERSION, true, FIELDS, EVENTS),
                 new StateMessage.Sample(ID, 1, 3, 2, SAMPLED),
                 new StateMessage.Declared(List.of(new Catalogue.Listing(7, bytes(8)))),
+                new StateMessage.Piece(ID, 2, true, bytes(3)),
                 new StateMessage.Despawn(ID, VERSION),
                 new StateMessage.Released(ID, 1, 2),
                 new StateMessage.Want(ID, 3),

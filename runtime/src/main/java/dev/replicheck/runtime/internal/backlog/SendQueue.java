@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.backlog;
 
+import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>An entity waits in one of two queues: for its whole state, or for its changes. What happens to it meanwhile is merged
  * into what waits, and once sent it starts again at the back. So each gets its turn however fast the others change, and
  * the backlog is no larger than the state that it is about. While both queues have entries they share the line equally by
- * bytes, so that neither a long join nor a busy world holds up the other.
+ * bytes, so that neither a long join nor a busy world holds up the other. A whole state may take several turns, in pieces; the
+ * entity's changes then wait for the last.
  *
  * <p>RPCs cannot be merged. They, and removed keys, may take 256 KiB; past that, the entity that has the most loses them,
  * and is owed its whole state instead.
@@ -32,12 +34,13 @@ public final class SendQueue<K> {
     private final Set<K> changed = new LinkedHashSet<>();
     // For an entity that is owed whole, this has only the RPCs that are to follow.
     private final Map<K, MergedDelta> merged = new LinkedHashMap<>();
+    private @Nullable K inPieces;
     private long surplusBytes;
     // How many more bytes whole states have had than changes, since both began to wait.
     private long lead;
 
     public boolean isEmpty() {
-        return wholes.isEmpty() && changed.isEmpty();
+        return wholeCount() == 0 && changed.isEmpty();
     }
 
     public boolean owesWhole(K entity) {
@@ -49,7 +52,7 @@ public final class SendQueue<K> {
     }
 
     public int wholeCount() {
-        return wholes.size();
+        return wholes.size() + (inPieces == null ? 0 : 1);
     }
 
     public boolean hasChanges() {
@@ -71,7 +74,7 @@ public final class SendQueue<K> {
     /** Owes an entity's next delta; or just its RPCs, if the whole state is owed. */
     public void owe(K entity, Delta delta, Function<FieldData, MapBody> bodies) {
         boolean whole = owesWhole(entity);
-        if (!whole) {
+        if (!whole && !entity.equals(inPieces)) {
             changed.add(entity);
         }
         MergedDelta waiting = merged.computeIfAbsent(entity, absent -> new MergedDelta(delta));
@@ -107,9 +110,10 @@ public final class SendQueue<K> {
 
     /** Returns the entity whose whole state is to go next, or null if none is owed or it is the changes' turn. */
     public @Nullable K wholeInTurn() {
-        return wholes.isEmpty() || (lead > 0 && !changed.isEmpty())
-                ? null
-                : wholes.iterator().next();
+        if (wholeCount() == 0 || (lead > 0 && !changed.isEmpty())) {
+            return null;
+        }
+        return inPieces != null ? inPieces : wholes.iterator().next();
     }
 
     /** Returns the entity whose changes have waited longest, or null. */
@@ -129,12 +133,28 @@ public final class SendQueue<K> {
         return waiting == null ? List.of() : waiting.events();
     }
 
+    /** Notes that the whole state that was just taken goes in pieces. */
+    public void beginPieces(K entity) {
+        inPieces = entity;
+    }
+
+    /** Notes that the last piece has gone, so that the changes since the first are due; or that the rest never will. */
+    public void endPieces(boolean complete) {
+        K entity = requireNonNull(inPieces);
+        inPieces = null;
+        if (!complete) {
+            takeMerged(entity);
+        } else if (merged.containsKey(entity) && !owesWhole(entity)) {
+            changed.add(entity);
+        }
+    }
+
     public void sentWhole(int bytes) {
-        lead = wholes.isEmpty() ? 0 : (changed.isEmpty() ? 0 : lead) + bytes;
+        lead = wholeCount() == 0 ? 0 : (changed.isEmpty() ? 0 : lead) + bytes;
     }
 
     public void sentChanges(int bytes) {
-        lead = wholes.isEmpty() ? 0 : lead - bytes;
+        lead = wholeCount() == 0 ? 0 : lead - bytes;
     }
 
     private @Nullable MergedDelta takeMerged(K entity) {

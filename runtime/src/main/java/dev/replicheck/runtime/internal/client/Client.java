@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.client;
 
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
+import dev.replicheck.runtime.internal.wire.Pieces;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.ClientNode;
@@ -66,6 +68,7 @@ public final class Client extends RunningNode implements CopyHolder {
     // Entities whose snapshot has been asked for. A gateway that lags may have to be asked again.
     private final Set<EntityId> wanted = new LinkedHashSet<>();
     private long attempts;
+    private final Pieces pieces = new Pieces();
     private long snapshotsSeen;
     private boolean synced;
     private boolean dismissed;
@@ -256,6 +259,11 @@ public final class Client extends RunningNode implements CopyHolder {
             } else if (message instanceof Snapshot snapshot) {
                 snapshotsSeen++;
                 onSnapshot(snapshot);
+            } else if (message instanceof Piece piece) {
+                byte[] frame = pieces.add(piece);
+                if (frame != null) {
+                    onMessage(Pieces.read(frame));
+                }
             } else if (message instanceof Despawn despawn) {
                 onDespawn(despawn);
             } else if (message instanceof Result result) {

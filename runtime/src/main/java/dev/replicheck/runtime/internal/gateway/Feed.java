@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.gateway;
 
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -26,10 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one client's connection has been sent, and is still owed. {@link Views} says what it is to hold. While the line is
- * clear each step goes out at once, and otherwise it waits in a {@link SendQueue}.
+ * clear each step goes out at once, and otherwise it waits in a {@link SendQueue}. A large snapshot goes in pieces,
+ * so that on a thin line it does not hold up all else for as long as it takes.
  */
 final class Feed {
     private static final int MAX_WAITING_OUTCOME_BYTES = 256 << 10;
+    private static final int PIECE_BYTES = 16 << 10;
+    private static final int MAX_UNSPLIT_BYTES = 64 << 10;
 
     /** One entity in the client's view. */
     static final class Holding {
@@ -47,6 +52,20 @@ final class Feed {
         }
     }
 
+    /** A large snapshot on its way, and the RPCs that are to follow it. */
+    private static final class Instalments {
+        final Holding holding;
+        final byte[] frame;
+        final @Nullable Delta following;
+        int sent;
+
+        Instalments(Holding holding, byte[] frame, @Nullable Delta following) {
+            this.holding = holding;
+            this.frame = frame;
+            this.following = following;
+        }
+    }
+
     /** What the client said that it holds. */
     final Claims claims = new Claims();
 
@@ -58,6 +77,7 @@ final class Feed {
     private final boolean getsMaps;
     private final Map<EntityId, Holding> holdings = new LinkedHashMap<>();
     private final SendQueue<Holding> backlog = new SendQueue<>();
+    private @Nullable Instalments large;
     private long snapshotsSent;
     private int waitingOutcomeBytes;
     // How many whole states are to go before the client is told that it has its view; -1 if that is not known yet.
@@ -160,6 +180,10 @@ final class Feed {
         if (holding != null) {
             sendChanges(holding);
             backlog.takeWhole(holding);
+            if (isInPieces(holding)) {
+                large = null;
+                backlog.endPieces(false);
+            }
         }
     }
 
@@ -188,6 +212,7 @@ final class Feed {
         if (holding != null
                 && holding.entity.holders.containsKey(this)
                 && !backlog.owesWhole(holding)
+                && !isInPieces(holding)
                 && holding.snapshotNumber <= want.snapshotsSeen()) {
             loop.probe().moment(Moments.RESYNC, holding.entity.name());
             backlog.oweWhole(holding);
@@ -201,7 +226,7 @@ final class Feed {
         if (holding == null) {
             return;
         }
-        if (backlog.owesWhole(holding) || backlog.owesChanges(holding)) {
+        if (backlog.owesWhole(holding) || backlog.owesChanges(holding) || isInPieces(holding)) {
             holding.outcomes = holding.outcomes != null ? holding.outcomes : new LinkedHashMap<>();
             if (waitingOutcomeBytes < MAX_WAITING_OUTCOME_BYTES && !holding.outcomes.containsKey(result.number())) {
                 byte[] frame = Wire.frame(result);
@@ -224,7 +249,9 @@ final class Feed {
     void catchUp() {
         while (!backlog.isEmpty() && peer.isWritable()) {
             Holding whole = backlog.wholeInTurn();
-            if (whole != null) {
+            if (whole != null && large != null) {
+                sendPiece(large);
+            } else if (whole != null) {
                 sendWhole(whole);
             } else {
                 sendChanges(requireNonNull(backlog.longestChanged()));
@@ -239,22 +266,53 @@ final class Feed {
     private void sendWhole(Holding holding) {
         CachedEntity entity = holding.entity;
         List<RpcEvent> events = backlog.takeWhole(holding);
-        wholesUntilSynced -= wholesUntilSynced > 0 ? 1 : 0;
         // While it waited, it may have gone out of range.
         if (!cache.interest().wants(player, entity, true)) {
             despawn(entity, entity.envelope().version());
             return;
         }
         byte[] frame = entity.snapshotFor(this, events);
-        holding.onClient = true;
+        Delta following = events.isEmpty() ? null : afterSnapshot(entity, events);
         holding.version = entity.envelope().version();
-        holding.snapshotNumber = ++snapshotsSent;
-        backlog.sentWhole(frame.length);
-        peer.sendFrame(frame);
-        if (!events.isEmpty()) {
-            peer.send(afterSnapshot(entity, events));
+        if (frame.length > MAX_UNSPLIT_BYTES) {
+            large = new Instalments(holding, frame, following);
+            backlog.beginPieces(holding);
+            sendPiece(large);
+        } else {
+            backlog.sentWhole(frame.length);
+            peer.sendFrame(frame);
+            afterWhole(holding, following);
         }
-        takeOutcomes(holding).forEach(peer::sendFrame);
+    }
+
+    private void sendPiece(Instalments snapshot) {
+        int offset = snapshot.sent;
+        snapshot.sent = Math.min(offset + PIECE_BYTES, snapshot.frame.length);
+        boolean last = snapshot.sent == snapshot.frame.length;
+        byte[] bytes = Arrays.copyOfRange(snapshot.frame, offset, snapshot.sent);
+        peer.send(new Piece(snapshot.holding.entity.id(), offset, last, bytes));
+        if (last) {
+            large = null;
+            backlog.endPieces(true);
+            afterWhole(snapshot.holding, snapshot.following);
+        }
+        backlog.sentWhole(bytes.length);
+    }
+
+    private void afterWhole(Holding holding, @Nullable Delta following) {
+        holding.onClient = true;
+        holding.snapshotNumber = ++snapshotsSent;
+        wholesUntilSynced -= wholesUntilSynced > 0 ? 1 : 0;
+        if (following != null) {
+            peer.send(following);
+        }
+        if (!backlog.owesChanges(holding) && !backlog.owesWhole(holding)) {
+            takeOutcomes(holding).forEach(peer::sendFrame);
+        }
+    }
+
+    private boolean isInPieces(Holding holding) {
+        return large != null && large.holding == holding;
     }
 
     private void sendChanges(Holding holding) {

@@ -212,8 +212,6 @@ final class Views {
     }
 
     private void review() {
-        parting.forEach(it -> it.feed().despawn(it.entity(), OUT_OF_VIEW));
-        parting.clear();
         for (CachedEntity entity : moved) {
             for (Feed feed : List.copyOf(entity.holders.keySet())) {
                 if (!unfocused.containsKey(feed)) {
@@ -227,6 +225,9 @@ final class Views {
             lookAround(feed, sinceTick);
         });
         unfocused.clear();
+        // Last, since a player who was shut out may have been let in again.
+        parting.forEach(it -> it.feed().despawn(it.entity(), OUT_OF_VIEW));
+        parting.clear();
         recent.age();
         if (!recent.isEmpty()) {
             review.set(reviewDelayNanos);
@@ -235,7 +236,7 @@ final class Views {
     }
 
     private void dropIfOutOfRange(Feed feed, CachedEntity entity) {
-        if (!interest.wants(feed.player(), entity, true)) {
+        if (entity.holders.containsKey(feed) && !interest.wants(feed.player(), entity, true)) {
             feed.despawn(entity, entity.envelope().version());
             recent.parted(feed, entity);
         }

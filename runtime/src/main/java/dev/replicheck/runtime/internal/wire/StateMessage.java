@@ -46,6 +46,9 @@ public sealed interface StateMessage extends Message {
         }
     }
 
+    /** Part of a large snapshot's frame, from a gateway. What is said of other entities can pass between the parts. */
+    record Piece(EntityId id, int offset, boolean last, byte[] bytes) implements StateMessage {}
+
     /** An unreliable data set's newest value, sent as a datagram.
      *
      * @param dialect tells in which declarations the field's id counts

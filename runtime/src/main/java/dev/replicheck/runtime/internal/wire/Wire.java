@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
@@ -160,7 +161,8 @@ public final class Wire {
             Declared.class,
             DurableCall.class,
             DurableAnswer.class,
-            Settled.class);
+            Settled.class,
+            Piece.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {

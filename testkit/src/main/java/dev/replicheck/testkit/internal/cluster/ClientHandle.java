@@ -146,7 +146,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     void startLying(Collection<EntityId> coveted) {
-        services.liars.put(name(), () -> new Liar(coveted, this::isConnected));
+        services.liars.put(name(), () -> new Liar(coveted, () -> isLying() && isConnected()));
         reconnect();
     }
 

@@ -98,6 +98,12 @@ final class ChannelWatch extends ChannelDuplexHandler {
     }
 
     @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
+        isParting = true;
+        context.fireExceptionCaught(thrown);
+    }
+
+    @Override
     public void close(ChannelHandlerContext context, ChannelPromise promise) {
         if (client != null
                 && readership != null

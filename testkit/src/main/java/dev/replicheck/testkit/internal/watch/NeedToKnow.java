@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
+import dev.replicheck.runtime.internal.wire.Pieces;
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 
 import dev.replicheck.runtime.Audience;
@@ -48,6 +50,7 @@ final class NeedToKnow {
     private final Channel channel;
     private final int protocol;
     private final Starvation starvation;
+    private final Pieces pieces = new Pieces();
 
     /** Each entity with the last version that was sent of it. */
     private final Map<EntityId, Version> held = new LinkedHashMap<>();
@@ -88,7 +91,11 @@ final class NeedToKnow {
                 starvation.changesSent(delta.envelope().id(), bytes);
             }
         } else if (message instanceof Snapshot snapshot) {
-            sentWhole(snapshot);
+            requireInView(snapshot.envelope().id());
+            sentWhole(snapshot, false);
+            starvation.wholeSent(bytes);
+        } else if (message instanceof Piece piece) {
+            sentPiece(piece);
             starvation.wholeSent(bytes);
         } else if (message instanceof Despawn despawn) {
             sentDespawn(despawn);
@@ -137,7 +144,39 @@ final class NeedToKnow {
         }
     }
 
-    private void sentWhole(Snapshot snapshot) {
+    private void sentPiece(Piece piece) {
+        EntityWatch entity = cluster.entity(piece.id());
+        if (piece.offset() == 0) {
+            requireInView(piece.id());
+        } else if (entity != null && isShutOut(entity)) {
+            report(entity.id, "went on sending " + player + " " + entity.name() + ", " + whyNot(entity));
+        }
+        hasLagged = true;
+        byte[] frame = pieces.add(piece);
+        if (frame != null) {
+            sentWhole(Pieces.read(frame), true);
+        }
+    }
+
+    private void requireInView(EntityId id) {
+        EntityWatch entity = cluster.entity(id);
+        if (entity == null) {
+            return;
+        }
+        Version before = held.get(id);
+        Holding holding = holdingOf(entity);
+        // One that was gained while the line was full may have moved off since, and an earlier connection's may be kept.
+        boolean mayKeep = hasLagged || (before != null && entity.sentTo.contains(player));
+        if (holding == Holding.MUST_NOT || (holding == Holding.MAY_KEEP && !mayKeep)) {
+            String claimed = UNKNOWN.equals(before) ? ", on the client's word that it held it" : "";
+            report(id, "sent " + player + " " + entity.name() + ", " + whyNot(entity) + claimed);
+        }
+        if (cluster.ranges.isLimited()) {
+            entity.sentTo.add(player);
+        }
+    }
+
+    private void sentWhole(Snapshot snapshot, boolean inPieces) {
         EntityWatch entity = cluster.entity(snapshot.envelope().id());
         Version version = EntityWatch.versionOf(snapshot.envelope().version());
         Version before = held.put(snapshot.envelope().id(), version);
@@ -147,20 +186,9 @@ final class NeedToKnow {
         if (givenUp.remove(entity.id, version.line())) {
             report(entity.id, "took " + entity.name() + " from " + player + " only to send it again");
         }
-        requireVisible(snapshot.envelope(), snapshot.fields(), snapshot.events(), false);
+        requireVisible(snapshot.envelope(), snapshot.fields(), snapshot.events(), inPieces);
         entity.events.passedOver(player, version);
         flushed.remove(entity.id);
-        Holding holding = holdingOf(entity);
-        // One that was gained while the line was full may have moved off since, and an earlier connection's may be
-        // kept.
-        boolean mayKeep = hasLagged || (before != null && entity.sentTo.contains(player));
-        if (holding == Holding.MUST_NOT || (holding == Holding.MAY_KEEP && !mayKeep)) {
-            String claimed = UNKNOWN.equals(before) ? ", on the client's word that it held it" : "";
-            report(entity.id, "sent " + player + " " + entity.name() + ", " + whyNot(entity) + claimed);
-        }
-        if (cluster.ranges.isLimited()) {
-            entity.sentTo.add(player);
-        }
         if (before == null && isSynced && !hasLagged && cluster.ranges.narrowsViews()) {
             expectRpcsOfEntry(entity, version);
         }
@@ -193,7 +221,7 @@ final class NeedToKnow {
             cluster.ledger.afterThisEvent(givenUp::clear);
         } else if (isSynced && holdingOf(entity) == Holding.MUST) {
             report(entity.id, "took " + entity.name() + " from " + player + ", though it is in view");
-        } else if (!hasLagged && !last.equals(UNKNOWN) && !isShutOutByScope(entity)) {
+        } else if (!hasLagged && !last.equals(UNKNOWN) && !mayHaveLeftByScope(entity, last, despawn)) {
             // I8. Of an entity that shut the player out, a new epoch's first state can overtake the last RPCs.
             entity.events.keptFrom(
                     player,
@@ -204,12 +232,23 @@ final class NeedToKnow {
         }
     }
 
+    /** A scope shuts a player out between two of the entity's versions, and such a despawn names none. */
+    private static boolean mayHaveLeftByScope(EntityWatch entity, Version last, Despawn despawn) {
+        EntityWatch.Placing then = entity.placingAt(last);
+        return despawn.floor().epoch() == 0 && (then == null || then.admission().scope() != null);
+    }
+
     private Holding holdingOf(EntityWatch entity) {
         return cluster.ranges.ofPlayer(player, entity, gateway::cachedVersion);
     }
 
     private boolean isShutOutByScope(EntityWatch entity) {
         return Ranges.byScopes(player, entity, gateway::cachedVersion) == Holding.MUST_NOT;
+    }
+
+    private boolean isShutOut(EntityWatch entity) {
+        Version cached = gateway.cachedVersion(entity);
+        return isShutOutByScope(entity) || (cached != null && entity.shutsOut(player, cached));
     }
 
     private String whyNot(EntityWatch entity) {
@@ -228,10 +267,8 @@ final class NeedToKnow {
         if (last == null) {
             reportNotHeld(id, message);
         } else if (entity != null && entity.hasAudience) {
-            Version cached = gateway.cachedVersion(entity);
             // A delta is judged by its own version.
-            boolean isOut = isShutOutByScope(entity)
-                    || (!(message instanceof Delta) && cached != null && entity.shutsOut(player, cached));
+            boolean isOut = message instanceof Delta ? isShutOutByScope(entity) : isShutOut(entity);
             if (isOut && !(mayHaveWaited && flushed.add(id))) {
                 report(
                         id,

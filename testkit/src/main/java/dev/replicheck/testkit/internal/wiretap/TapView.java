@@ -47,7 +47,7 @@ final class TapView implements Wiretap {
 
     @Override
     public long bytes() {
-        return frames().mapToLong(frame -> frame.bytes().length).sum();
+        return frames().mapToLong(Frame::size).sum();
     }
 
     @Override
@@ -80,7 +80,7 @@ final class TapView implements Wiretap {
         return bytes() + " bytes:"
                 + frames().limit(MOST_SHOWN)
                         .map(frame -> "\n  " + frame.kind() + " from " + frame.from() + " to " + frame.to() + ", "
-                                + frame.bytes().length + " bytes")
+                                + frame.size() + " bytes")
                         .collect(Collectors.joining())
                 + (count > MOST_SHOWN ? "\n  and " + (count - MOST_SHOWN) + " more" : "");
     }

@@ -1,5 +1,8 @@
 package dev.replicheck.testkit.internal.wiretap;
 
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
+import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.cluster.Wiretap;
@@ -21,13 +24,14 @@ public final class Taps {
     /** The kind of a frame that is no message of this protocol. */
     private static final String UNDECODABLE = "Undecodable";
 
-    /** One message on its way, with its framing. */
+    /** One message on its way, with its framing. The last piece of a snapshot stands for it, and has all its bytes. */
     record Frame(
             String from,
             String to,
             boolean datagram,
             String kind,
             @Nullable EntityId entity,
+            int size,
             byte[] bytes) {}
 
     private final List<List<Frame>> logs = new ArrayList<>();
@@ -46,28 +50,46 @@ public final class Taps {
         if (logs.isEmpty()) {
             return;
         }
-        channel.pipeline().addFirst(new ChannelOutboundHandlerAdapter() {
-            @Override
-            public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
-                if (written instanceof DatagramPacket packet) {
-                    keep(node, packet.recipient(), true, packet.content());
-                } else if (written instanceof ByteBuf bytes
-                        && channel.remoteAddress() instanceof InetSocketAddress to) {
-                    keep(node, to, false, bytes);
-                }
-                context.write(written, promise);
+        channel.pipeline().addFirst(new Tap(node));
+    }
+
+    /** Sits on one channel. */
+    private final class Tap extends ChannelOutboundHandlerAdapter {
+        private final String from;
+        // Null until a snapshot begins, since the tap may have come in the middle of one.
+        private @Nullable Pieces pieces;
+
+        Tap(String from) {
+            this.from = from;
+        }
+
+        @Override
+        public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
+            if (written instanceof DatagramPacket packet) {
+                keep(packet.recipient(), true, packet.content());
+            } else if (written instanceof ByteBuf bytes && context.channel().remoteAddress() instanceof InetSocketAddress to) {
+                keep(to, false, bytes);
+            }
+            context.write(written, promise);
+        }
+
+    private void keep(InetSocketAddress to, boolean datagram, ByteBuf written) {
+        Frames.read(ByteBufUtil.getBytes(written), datagram, (bytes, message) -> {
+            if (message == null || !Wire.isHeartbeat(message)) {
+                byte[] whole = message instanceof Piece piece ? join(piece) : null;
+                byte[] content = whole == null ? bytes : whole;
+                Class<?> type = whole != null ? Snapshot.class : message == null ? null : message.getClass();
+                String kind = type == null ? UNDECODABLE : type.getSimpleName();
+                EntityId entity = message == null ? null : WireDescriber.entityOf(message);
+                Frame frame = new Frame(from, to.getHostString(), datagram, kind, entity, bytes.length, content);
+                logs.forEach(log -> log.add(frame));
             }
         });
     }
 
-    private void keep(String from, InetSocketAddress to, boolean datagram, ByteBuf written) {
-        Frames.read(ByteBufUtil.getBytes(written), datagram, (bytes, message) -> {
-            if (message == null || !Wire.isHeartbeat(message)) {
-                String kind = message == null ? UNDECODABLE : message.getClass().getSimpleName();
-                EntityId entity = message == null ? null : WireDescriber.entityOf(message);
-                Frame frame = new Frame(from, to.getHostString(), datagram, kind, entity, bytes);
-                logs.forEach(log -> log.add(frame));
-            }
-        });
+        private byte @Nullable [] join(Piece piece) {
+            pieces = piece.offset() == 0 ? new Pieces() : pieces;
+            return pieces == null ? null : pieces.add(piece);
+        }
     }
 }

@@ -1,12 +1,12 @@
 package dev.replicheck.testkit;
 
-import dev.replicheck.simnet.internal.link.SimLink;
 import static dev.replicheck.testkit.internal.explore.FaultKinds.strike;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
+import dev.replicheck.simnet.internal.link.SimLink;
 import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.internal.explore.FaultCost;
 import dev.replicheck.testkit.internal.explore.FaultKinds;

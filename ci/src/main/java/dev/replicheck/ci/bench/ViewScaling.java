@@ -110,7 +110,12 @@ record ViewScaling(String name, Consumer<Cluster> larger, Consumer<Cluster> smal
                 cluster.join(player);
                 for (int i = 0; i < UNITS_A_PLAYER; i++) {
                     Vec3 position = new Vec3((inMatches ? 0 : 200 * pair) + i, 0, 5);
-                    spawn(cluster, Spawn.of("unit", Unit.class).owner(player).within(match).at(position));
+                    spawn(
+                            cluster,
+                            Spawn.of("unit", Unit.class)
+                                    .owner(player)
+                                    .within(match)
+                                    .at(position));
                 }
             }
         }

@@ -54,7 +54,8 @@ final class Crossings {
                 .start(sim);
         cluster.join(Player.named("cy").links(Links.wifi().withBandwidth(32 << 10)));
         for (int i = 0; i < SCOUTS; i++) {
-            Spawn<Scout> scout = Spawn.of("scout " + i, Scout.class).persistent().visibleTo(Audience.EVERYONE);
+            Spawn<Scout> scout =
+                    Spawn.of("scout " + i, Scout.class).persistent().visibleTo(Audience.EVERYONE);
             scout = i < PLAYERS.size() ? scout.owner(PLAYERS.get(i)) : scout;
             scouts.add(cluster.spawn(i == SCOUTS - 1 ? scout : scout.at(new Vec3(random.nextInt(WIDTH), 0, 0))));
         }
@@ -102,15 +103,17 @@ final class Crossings {
                     EntityRef<Scout> scope = step.pick(scouts).ref();
                     cross(step, it -> audienceOf(it).setScope(scope));
                 })
-                .action("open up", (Step step) -> cross(step, it -> {
-                    audienceOf(it).setScope(EntityRef.none());
-                    audienceOf(it).setAudience(Audience.EVERYONE);
-                }))
+                .action(
+                        "open up",
+                        (Step step) -> cross(step, it -> {
+                            audienceOf(it).setScope(EntityRef.none());
+                            audienceOf(it).setAudience(Audience.EVERYONE);
+                        }))
                 .weight(3)
                 .action(
                         "order",
-                        (Step step) -> step.pick(scouts)
-                                .runOn(cluster.client(step.pick(PLAYERS)), it -> it.order.call(1)))
+                        (Step step) ->
+                                step.pick(scouts).runOn(cluster.client(step.pick(PLAYERS)), it -> it.order.call(1)))
                 .weight(2)
                 .pace(ofMillis(100));
     }

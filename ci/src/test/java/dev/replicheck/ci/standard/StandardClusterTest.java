@@ -1,8 +1,8 @@
 package dev.replicheck.ci.standard;
 
-import org.junit.jupiter.api.Tag;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
+import org.junit.jupiter.api.Tag;
 
 /** A few seeds of each scenario. {@code ci/seeds} runs many, and its failures replay through these methods. */
 class StandardClusterTest {

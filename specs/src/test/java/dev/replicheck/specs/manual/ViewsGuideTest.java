@@ -1,6 +1,7 @@
 package dev.replicheck.specs.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.Game;

@@ -1,6 +1,7 @@
 package dev.replicheck.specs.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.math.Vec3;
@@ -26,7 +27,8 @@ class CrossingTest {
     @SimTest(seeds = 2)
     @Tag("sockets")
     void anEntityThatLeapsFromOneViewToAnotherIsHeardInBoth(Simulation sim) {
-        Replicas<Herald> herald = start(sim, Herald.RANGED, Herald.named("herald").at(Vec3.ZERO));
+        Replicas<Herald> herald =
+                start(sim, Herald.RANGED, Herald.named("herald").at(Vec3.ZERO));
 
         herald.onAuthority(it -> {
             it.moveTo(100);
@@ -40,7 +42,9 @@ class CrossingTest {
 
     @SimTest(seeds = 4)
     void soIsOneThatAPlayerLeapsToOrFromWhicheverIsWrittenFirst(Simulation sim) {
-        Game game = Herald.RANGED.toBuilder().sendRate(sim.random("rate").nextBoolean() ? 15 : 60).build();
+        Game game = Herald.RANGED.toBuilder()
+                .sendRate(sim.random("rate").nextBoolean() ? 15 : 60)
+                .build();
         Replicas<Herald> herald = start(sim, game, Herald.named("herald").at(new Vec3(-50, 0, 0)));
 
         herald.onAuthority(it -> it.announce("too early"));
@@ -58,7 +62,8 @@ class CrossingTest {
 
     @SimTest(seeds = 2)
     void eachOwnerGetsTheCallThatWasMadeToItWithTheWritesBeforeThat(Simulation sim) {
-        Replicas<Herald> herald = start(sim, Herald.RANGED, Herald.named("herald").owner("alice").at(new Vec3(50, 0, 0)));
+        Replicas<Herald> herald =
+                start(sim, Herald.RANGED, Herald.named("herald").owner("alice").at(new Vec3(50, 0, 0)));
 
         herald.onAuthority(it -> {
             it.letter.set("goodbye");
@@ -75,7 +80,8 @@ class CrossingTest {
 
     @SimTest(seeds = 2)
     void aPlayerWhoIsShutOutGetsWhatCameBeforeAndNothingAfter(Simulation sim) {
-        Replicas<Herald> herald = start(sim, Herald.GAME.toBuilder().sendRate(15).build(), Herald.shownTo("herald", "alice"));
+        Replicas<Herald> herald =
+                start(sim, Herald.GAME.toBuilder().sendRate(15).build(), Herald.shownTo("herald", "alice"));
         Wiretap toAlice = cluster.tap().to(alice);
 
         herald.onAuthority(it -> {

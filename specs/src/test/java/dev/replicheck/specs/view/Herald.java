@@ -13,8 +13,8 @@ import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.testkit.cluster.Client;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 
 /** Has news, and cries it out. Each client keeps a diary of what it learns, and in which order. */
 final class Herald extends NetworkBehaviour {

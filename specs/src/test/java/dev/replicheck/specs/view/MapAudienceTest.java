@@ -2,24 +2,25 @@ package dev.replicheck.specs.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.MapChange;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.VisibleTo;
-import dev.replicheck.runtime.MapChange;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
-import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Recording;
+import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 
 /** Which clients get a map. Alice owns the hand, and bob may peek. */
 @Tag("M18")
@@ -55,16 +56,20 @@ class MapAudienceTest {
 
     @BeforeEach
     void deal(Simulation sim) {
-        cluster = Cluster.of(Game.of(Hand.class)).workers(2).players("alice", "bob").start(sim);
+        cluster = Cluster.of(Game.of(Hand.class))
+                .workers(2)
+                .players("alice", "bob")
+                .start(sim);
         alice = cluster.client("alice");
         bob = cluster.client("bob");
         wire = cluster.tap();
-        hand = cluster.spawn(Spawn.of("hand", Hand.class).owner("alice").persistent().init(it -> {
-            it.cards.put(1, "queen");
-            it.peeks.put(1, "knave");
-            it.peeks.showTo(List.of("bob"));
-            it.deck.put(1, "joker");
-        }));
+        hand = cluster.spawn(
+                Spawn.of("hand", Hand.class).owner("alice").persistent().init(it -> {
+                    it.cards.put(1, "queen");
+                    it.peeks.put(1, "knave");
+                    it.peeks.showTo(List.of("bob"));
+                    it.deck.put(1, "joker");
+                }));
         cluster.settle();
     }
 

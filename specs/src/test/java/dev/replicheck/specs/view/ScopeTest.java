@@ -1,6 +1,7 @@
 package dev.replicheck.specs.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
@@ -10,10 +11,10 @@ import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
-import java.util.List;
 import java.util.ArrayList;
-import org.junit.jupiter.api.Tag;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 
 /** Alice is in a match, which has a flag. Bob is not. */
 @Tag("V9")
@@ -30,7 +31,8 @@ class ScopeTest {
         alice = cluster.client("alice");
         bob = cluster.client("bob");
         match = cluster.spawn(Herald.shownTo("match", "alice").persistent());
-        flag = cluster.spawn(Herald.named("flag").within(match.ref()).persistent().on("worker-2"));
+        flag = cluster.spawn(
+                Herald.named("flag").within(match.ref()).persistent().on("worker-2"));
         cluster.settle();
     }
 
@@ -45,7 +47,8 @@ class ScopeTest {
         });
         cluster.settle();
 
-        assertThat(Herald.diaryOf(alice)).containsExactlyInAnyOrder("match comes", "flag comes", "match goes", "flag goes");
+        assertThat(Herald.diaryOf(alice))
+                .containsExactlyInAnyOrder("match comes", "flag comes", "match goes", "flag goes");
         assertThat(Herald.diaryOf(bob)).containsExactlyInAnyOrder("match comes", "flag comes");
     }
 
@@ -76,7 +79,8 @@ class ScopeTest {
 
     @SimTest(seeds = 1)
     void scopesNestAndAPlayerMustBeInEach() {
-        Replicas<Herald> team = cluster.spawn(Herald.shownTo("team", "alice", "bob").within(match.ref()));
+        Replicas<Herald> team =
+                cluster.spawn(Herald.shownTo("team", "alice", "bob").within(match.ref()));
         Replicas<Herald> plan = cluster.spawn(Herald.named("plan").within(team.ref()));
         cluster.settle();
         assertThat(plan).isOn(alice).isNotOn(bob);

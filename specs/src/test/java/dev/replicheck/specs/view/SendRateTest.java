@@ -3,6 +3,7 @@ package dev.replicheck.specs.view;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.math.Vec3;
@@ -10,8 +11,8 @@ import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
-import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Recording;
+import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,7 +28,8 @@ class SendRateTest {
     void fiftyMovingEntitiesCostAClientUnder25KilobytesASecondWhateverElseTheyHold(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).workers(2).players("alice").start(sim);
         List<Replicas<Walker>> walkers = IntStream.range(0, 50)
-                .mapToObj(i -> cluster.spawn(Walker.carrying(0).at(Vec3.ZERO).init(it -> it.story.set("tale".repeat(125)))))
+                .mapToObj(i ->
+                        cluster.spawn(Walker.carrying(0).at(Vec3.ZERO).init(it -> it.story.set("tale".repeat(125)))))
                 .toList();
         cluster.settle();
         Wiretap wire = cluster.tap();

@@ -1,21 +1,22 @@
 package dev.replicheck.specs.view;
 
-import static java.time.Duration.ofSeconds;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.replicheck.simnet.Links;
+
 import dev.replicheck.simnet.LinkProfile;
+import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Player;
-import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Recording;
+import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 
@@ -28,11 +29,14 @@ class ThinLineTest {
     private final List<Replicas<Walker>> walkers = new ArrayList<>();
 
     @SimTest(seeds = 1)
+    @Tag("slow")
     void aHundredEntitiesEachKeepAdvancingAndNoCallIsLost(Simulation sim) {
-        Cluster cluster = Cluster.of(Walker.GAME.toBuilder().tickRate(10).build()).start(sim);
+        Cluster cluster =
+                Cluster.of(Walker.GAME.toBuilder().tickRate(10).build()).start(sim);
         Client alice = cluster.join(Player.named("alice").links(THIN));
         spawn(cluster, 100, 0);
-        List<Recording<Integer>> seen = walkers.stream().map(it -> it.valuesOf(walker -> walker.steps)).toList();
+        List<Recording<Integer>> seen =
+                walkers.stream().map(it -> it.valuesOf(walker -> walker.steps)).toList();
         Wiretap toAlice = cluster.tap().to(alice);
 
         walk(it -> {
@@ -56,7 +60,12 @@ class ThinLineTest {
     @Tag("sockets")
     void aLargeEntityThatChangesAtEachTickIsSentOnceAndThenAsDeltas(Simulation sim) {
         LinkProfile slow = Links.lan().withBandwidth(5 * MB);
-        Cluster cluster = Cluster.of(Walker.GAME).workers(2).players("alice").links(slow).serverLinks(slow).start(sim);
+        Cluster cluster = Cluster.of(Walker.GAME)
+                .workers(2)
+                .players("alice")
+                .links(slow)
+                .serverLinks(slow)
+                .start(sim);
         Wiretap wire = cluster.tap();
         Replicas<Walker> walker = cluster.spawn(Walker.carrying(MB).init(it -> it.walk = Walker::step));
         walkers.add(walker);
@@ -67,12 +76,14 @@ class ThinLineTest {
         cluster.settle();
 
         assertThat(wire.messages()).filteredOn("Snapshot"::equals).hasSize(3); // to the ghost, the gateway and alice
-        assertThat(seen.on(cluster.client("alice"))).hasSizeGreaterThan(walker.latest().steps.get() * 3 / 4);
+        assertThat(seen.on(cluster.client("alice")))
+                .hasSizeGreaterThan(walker.latest().steps.get() * 3 / 4);
     }
 
     @SimTest(seeds = 1)
     void threeMegabytesAreJoinedAtHalfAMegabitWhileWhatHasComeKeepsMoving(Simulation sim) {
-        Cluster cluster = Cluster.of(Walker.GAME.toBuilder().tickRate(5).build()).start(sim);
+        Cluster cluster =
+                Cluster.of(Walker.GAME.toBuilder().tickRate(5).build()).start(sim);
         spawn(cluster, 1, 0);
         spawn(cluster, 1, 2 * MB);
         spawn(cluster, 20, 50_000);
@@ -81,7 +92,8 @@ class ThinLineTest {
         Client alice = cluster.join(Player.named("alice").links(Links.lan().withBandwidth(62_500)));
         Wiretap toAlice = cluster.tap().to(alice);
         sim.runFor(ofSeconds(12));
-        assertThat(walkers.get(0).on(alice).steps.get()).isGreaterThan(walkers.get(0).latest().steps.get() - 20);
+        assertThat(walkers.get(0).on(alice).steps.get())
+                .isGreaterThan(walkers.get(0).latest().steps.get() - 20);
         sim.runFor(ofSeconds(39));
 
         walkers.forEach(it -> assertThat(it).isOn(alice));
@@ -98,7 +110,8 @@ class ThinLineTest {
 
         cluster.spawn(Walker.carrying(200_000));
         sim.runFor(ofMillis(100));
-        walkers.get(0).runOn(alice, it -> it.stepTo.call(7).onOutcome(outcome -> stepsAtTheOutcome.add(it.steps.get())));
+        walkers.get(0)
+                .runOn(alice, it -> it.stepTo.call(7).onOutcome(outcome -> stepsAtTheOutcome.add(it.steps.get())));
         cluster.settle();
 
         assertThat(stepsAtTheOutcome).containsExactly(7);

@@ -12,7 +12,7 @@ package dev.replicheck.testkit.check;
  *       counting an entity's unreliable calls at 4,096 different ones. It cannot tell calls with equal arguments apart,
  *       and does not match calls to runs once a test has used {@code sendRaw} or {@code connectRaw}. It wants
  *       an unreliable call to arrive only for a sample of those made in a calm cluster, on a simulated network.
- *   <li>I9 judges distance by the last 256 positions of each entity, at the versions that the gateway has.
+ *   <li>I9 judges by the last 256 positions and audiences of each entity, at the versions that the gateway has.
  *   <li>I10 wants a save begun within 5 s of a write, counting only seconds in which the worker can write, and only of
  *       a worker that holds 64 entities at most. I13 wants a tick within 5 such seconds.
  *   <li>I11 allows a node, for each entity and node in the cluster, 2 rows in each table or queue and 64 each of timers,
@@ -25,7 +25,7 @@ package dev.replicheck.testkit.check;
 public enum Invariant {
     /** I1: every proxy equals some state that an authority published, and never an earlier one than before. */
     PUBLISHED_STATES("I1"),
-    /** I2: after faults end, every copy comes to equal the authority. */
+    /** I2: after faults end, every copy comes to equal the authority; and a thin line starves no entity and drops no reader. */
     CONVERGENCE("I2"),
     /** I3: replaying a copy's change events rebuilds it, with none missing, repeated or empty. */
     EVENT_REPLAY("I3"),
@@ -39,7 +39,7 @@ public enum Invariant {
     NO_IGNORED_WRITES("I7"),
     /** I8: reliable RPCs run at most once and in order, durable ones exactly once, and their callers are told the truth. */
     RPC_DELIVERY("I8"),
-    /** I9: a client is sent the entities in its range and no others, and only the variables that it may see. */
+    /** I9: a client is sent the entities in its range, audiences and scopes and no others, and only the fields that it may see. */
     NEED_TO_KNOW("I9"),
     /** I10: a record holds what was written and never goes back, a restore yields it, and promised saves are made. */
     DURABLE_RECORDS("I10"),

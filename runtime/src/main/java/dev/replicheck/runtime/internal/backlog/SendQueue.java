@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.backlog;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.RpcEvent;

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.client;
 
-import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
-import dev.replicheck.runtime.internal.wire.Pieces;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.ClientNode;
@@ -34,9 +32,11 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.NameRule;
+import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;

@@ -3,8 +3,8 @@ package dev.replicheck.runtime.internal.gateway;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +25,7 @@ final class Returns {
     private static final int REMEMBERED_BEATS = 30;
 
     /** The entities that a client held when its connection ended, though it was too far away to gain them. */
-    private record Fringe(List<EntityId> ids, long expiry) {}
+    private record Fringe(Set<EntityId> ids, long expiry) {}
 
     private final Function<EntityId, @Nullable CachedEntity> entities;
     private final Interest interest;
@@ -57,9 +57,9 @@ final class Returns {
         }
         views.lookAround(feed);
         Fringe fringe = fringes.remove(feed.player());
-        for (EntityId id : fringe == null ? List.<EntityId>of() : fringe.ids()) {
+        for (EntityId id : claimed) {
             CachedEntity entity = entities.apply(id);
-            if (entity != null && feed.claims.contains(id) && interest.wants(feed.player(), entity, true)) {
+            if (entity != null && feed.claims.contains(id) && mayKeep(feed, entity, fringe)) {
                 feed.show(entity, List.of());
             }
         }
@@ -70,7 +70,7 @@ final class Returns {
         for (EntityId id : feed.claims.doubts()) {
             doubters.computeIfPresent(id, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
         }
-        List<EntityId> ids = new ArrayList<>();
+        Set<EntityId> ids = new HashSet<>();
         for (Feed.Holding holding : feed.holdings()) {
             if (holding.entity.holders.containsKey(feed) && !interest.wants(feed.player(), holding.entity, false)) {
                 ids.add(holding.entity.id());
@@ -101,6 +101,10 @@ final class Returns {
     void beat() {
         beats++;
         fringes.values().removeIf(fringe -> fringe.expiry() < beats);
+    }
+
+    private boolean mayKeep(Feed feed, CachedEntity entity, @Nullable Fringe fringe) {
+        return fringe != null && fringe.ids().contains(entity.id()) && interest.wants(feed.player(), entity, true);
     }
 
     private void doubt(Feed feed, @Nullable EntityId id) {

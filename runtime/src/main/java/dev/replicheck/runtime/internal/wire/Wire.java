@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.wire;
 
-import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.Codec;
@@ -65,6 +64,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.NotMine;
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
 import dev.replicheck.runtime.internal.wire.StateMessage.Released;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;

@@ -1,9 +1,8 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.entity.EntityId;
-import java.util.Collection;
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.client.Client;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
@@ -14,6 +13,7 @@ import dev.replicheck.testkit.internal.run.Run;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

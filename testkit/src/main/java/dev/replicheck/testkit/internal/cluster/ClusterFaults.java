@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import java.util.TreeSet;
-import java.util.Set;
 import static dev.replicheck.testkit.internal.explore.FaultKinds.builtIn;
 import static dev.replicheck.testkit.internal.explore.FaultKinds.strike;
 import static java.time.Duration.ZERO;
@@ -29,7 +27,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 

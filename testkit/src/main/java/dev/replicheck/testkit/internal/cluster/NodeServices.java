@@ -1,14 +1,14 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import java.util.function.Supplier;
-import java.util.HashMap;
-import java.util.Map;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import dev.replicheck.testkit.internal.wiretap.Taps;
 import io.netty.channel.Channel;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** What each process of a node is started with: the builds of the game, the store, the checkers and the taps. */
 final class NodeServices {

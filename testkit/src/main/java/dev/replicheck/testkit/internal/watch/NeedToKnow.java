@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
-import dev.replicheck.runtime.internal.wire.Pieces;
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 
 import dev.replicheck.runtime.Audience;
@@ -12,10 +10,12 @@ import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
@@ -165,7 +165,8 @@ final class NeedToKnow {
         }
         Version before = held.get(id);
         Holding holding = holdingOf(entity);
-        // One that was gained while the line was full may have moved off since, and an earlier connection's may be kept.
+        // One that was gained while the line was full may have moved off since, and an earlier connection's may be
+        // kept.
         boolean mayKeep = hasLagged || (before != null && entity.sentTo.contains(player));
         if (holding == Holding.MUST_NOT || (holding == Holding.MAY_KEEP && !mayKeep)) {
             String claimed = UNKNOWN.equals(before) ? ", on the client's word that it held it" : "";

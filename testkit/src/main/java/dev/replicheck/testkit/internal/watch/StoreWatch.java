@@ -119,8 +119,9 @@ final class StoreWatch implements StoreContents.Listener {
                 kickedProcesses.addAll(kick.boots());
             }
         });
-        grants.forEach(this::granted);
+        // A lease ends first, so that it counts against an entity that its worker had won and never took over.
         ended.forEach(lease -> cluster.revoked(lease.name(), lease.incarnation()));
+        grants.forEach(this::granted);
     }
 
     private void granted(DirectoryRows.EntityRow row) {

@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.wiretap;
 
-import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
-import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.Pieces;
+import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.internal.watch.Frames;
@@ -67,25 +67,26 @@ public final class Taps {
         public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
             if (written instanceof DatagramPacket packet) {
                 keep(packet.recipient(), true, packet.content());
-            } else if (written instanceof ByteBuf bytes && context.channel().remoteAddress() instanceof InetSocketAddress to) {
+            } else if (written instanceof ByteBuf bytes
+                    && context.channel().remoteAddress() instanceof InetSocketAddress to) {
                 keep(to, false, bytes);
             }
             context.write(written, promise);
         }
 
-    private void keep(InetSocketAddress to, boolean datagram, ByteBuf written) {
-        Frames.read(ByteBufUtil.getBytes(written), datagram, (bytes, message) -> {
-            if (message == null || !Wire.isHeartbeat(message)) {
-                byte[] whole = message instanceof Piece piece ? join(piece) : null;
-                byte[] content = whole == null ? bytes : whole;
-                Class<?> type = whole != null ? Snapshot.class : message == null ? null : message.getClass();
-                String kind = type == null ? UNDECODABLE : type.getSimpleName();
-                EntityId entity = message == null ? null : WireDescriber.entityOf(message);
-                Frame frame = new Frame(from, to.getHostString(), datagram, kind, entity, bytes.length, content);
-                logs.forEach(log -> log.add(frame));
-            }
-        });
-    }
+        private void keep(InetSocketAddress to, boolean datagram, ByteBuf written) {
+            Frames.read(ByteBufUtil.getBytes(written), datagram, (bytes, message) -> {
+                if (message == null || !Wire.isHeartbeat(message)) {
+                    byte[] whole = message instanceof Piece piece ? join(piece) : null;
+                    byte[] content = whole == null ? bytes : whole;
+                    Class<?> type = whole != null ? Snapshot.class : message == null ? null : message.getClass();
+                    String kind = type == null ? UNDECODABLE : type.getSimpleName();
+                    EntityId entity = message == null ? null : WireDescriber.entityOf(message);
+                    Frame frame = new Frame(from, to.getHostString(), datagram, kind, entity, bytes.length, content);
+                    logs.forEach(log -> log.add(frame));
+                }
+            });
+        }
 
         private byte @Nullable [] join(Piece piece) {
             pieces = piece.offset() == 0 ? new Pieces() : pieces;

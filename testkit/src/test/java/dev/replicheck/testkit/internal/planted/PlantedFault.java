@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.planted;
 
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BARGAINS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BORDERS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
@@ -11,6 +12,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.KICK;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LIMITS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.LOSSES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.ORDERS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.OVERLOAD;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLACES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
@@ -18,18 +20,22 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETURNS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.TRICKLE;
 
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.backlog.SendQueue;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcReasons;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Times;
+import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +135,19 @@ enum PlantedFault {
     GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
     HANDOVER_SPAWNS_ANEW("I9", STOP, "CachedEntity.isBuiltLike", returns(false)),
     RANGE_IS_ENTERED_LATE("I9", RESTLESS, "InterestRange.enter", returns(10f)),
+    CLAIMS_ARE_BELIEVED("I9", BORDERS, "Returns.mayKeep", returns(true)),
+    ENTITIES_HAVE_NO_AUDIENCE("I9", BORDERS, "Audiences>Reach.viewers", returns(Viewers.EVERYONE)),
+    SCOPES_ARE_IGNORED("I9", BORDERS, "Audiences>Reach.scope", returns(null)),
+    SCOPE_SHUTS_OUT_LATE("I9", BORDERS, "Views>Feed.stopFollowing", skipped()),
+    RPCS_ARE_LOST_ON_LEAVING("I8", BORDERS, "Views>Feed.update", skipped()),
+    RPCS_ARE_LOST_ON_ENTERING("I8", BORDERS, "Views>Feed.show", with(2, List.of())),
+    NEWEST_CHANGES_GO_FIRST("I2", OVERLOAD, "Feed>SendQueue.longestChanged", call -> {
+        Field changed = SendQueue.class.getDeclaredField("changed");
+        changed.setAccessible(true);
+        return ((Set<?>) changed.get(call.argument(0)))
+                .stream().reduce((first, second) -> second).orElse(null);
+    }),
+    SLOW_READERS_ARE_DROPPED("I2", TRICKLE, "Peer>Outflow.acknowledge", returns(false)),
     RECORD_LACKS_ITS_FIELDS("I10", STOP, "Dialect>FieldLayout.persisted", returns(false)),
 
     WRITES_ARE_NEVER_SAVED("I10", PLAY, "Authority.changed", with(1, false)),
@@ -195,6 +214,9 @@ enum PlantedFault {
         LIMITS(new ExpeditionsTest()::aGiantGoesToTheLimits),
         KEYS(new KeyedLivesTest()::pursesAreLoadedAndUnloaded),
         RETURNS(new KeyedLivesTest()::aPlayerReturnsWhileTheirChestsWorkerIsDown),
+        BORDERS(new BordersTest()::beaconsCrossBordersAndAClientLies),
+        OVERLOAD(new BordersTest()::beaconsChangeFasterThanALineCarries),
+        TRICKLE(new BordersTest()::aLineIsFullForMostOfAMinute),
         PLACES(new PlacesTest()::cratesMoveAndArePlaced);
 
         final Trial.Body body;

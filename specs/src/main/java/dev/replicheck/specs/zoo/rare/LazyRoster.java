@@ -1,14 +1,13 @@
 package dev.replicheck.specs.zoo.rare;
 
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.PlayerEvent;
-import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.specs.zoo.ZooBug;
 import dev.replicheck.testkit.Faults;
 import dev.replicheck.testkit.Replay;
@@ -19,7 +18,6 @@ import dev.replicheck.testkit.cluster.Worker;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** Needs one player to join and another to leave while the lobby is frozen in a handover. */
 final class LazyRoster implements ZooBug {
@@ -27,7 +25,6 @@ final class LazyRoster implements ZooBug {
         final NetworkMap<String, Boolean> roster = new NetworkMap<>();
 
         private final boolean fixed;
-        private @Nullable Subscription listening;
 
         Lobby(boolean fixed) {
             this.fixed = fixed;
@@ -35,7 +32,6 @@ final class LazyRoster implements ZooBug {
 
         @Override
         protected void onGainedAuthority() {
-            listening = worker().onPlayer(this::onPlayer);
             List<String> players = worker().players();
             // The mistake: as many players as before are taken to be the same players.
             if (fixed || players.size() != roster.size()) {
@@ -44,9 +40,11 @@ final class LazyRoster implements ZooBug {
             }
         }
 
-        @Override
-        protected void onLostAuthority() {
-            requireNonNull(listening).cancel();
+        /** Unlike a listener that the lobby adds itself, the worker's has nobody to tell while the lobby is frozen. */
+        static void listenOn(WorkerNode worker) {
+            worker.onPlayer(event -> worker.all(Lobby.class).stream()
+                    .filter(Lobby::hasAuthority)
+                    .forEach(lobby -> lobby.onPlayer(event)));
         }
 
         private void onPlayer(PlayerEvent event) {
@@ -70,8 +68,10 @@ final class LazyRoster implements ZooBug {
 
     @Override
     public void spec(Simulation sim, boolean fixed) {
-        Game game =
-                Game.builder().component(Lobby.class, node -> new Lobby(fixed)).build();
+        Game game = Game.builder()
+                .component(Lobby.class, node -> new Lobby(fixed))
+                .onWorkerStart(Lobby::listenOn)
+                .build();
         Cluster cluster = Cluster.of(game).workers(2).start(sim);
         Replicas<Lobby> lobby = cluster.spawn("lobby", Lobby.class);
         sim.always("the roster lists the players", () -> {

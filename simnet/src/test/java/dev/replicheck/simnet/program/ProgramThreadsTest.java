@@ -265,6 +265,38 @@ class ProgramThreadsTest {
     }
 
     @Test
+    void anIdleExecutorIsNoDeadlock() {
+        assertThatThrownBy(() -> linesOf(() -> Executors.newFixedThreadPool(1).execute(() -> {})))
+                .hasMessageContaining("An executor that was not shut down");
+    }
+
+    static final class Talkative extends Exception {
+        @Override
+        public String getMessage() {
+            LockSupport.parkNanos(1_000);
+            return "slow";
+        }
+    }
+
+    @Test
+    void aThreadMayBlockWhileItPrintsAStackTrace() {
+        assertThat(linesOf(() -> twice(() -> new Talkative().printStackTrace())))
+                .filteredOn(line -> line.endsWith("slow"))
+                .hasSize(2);
+    }
+
+    @Test
+    void workForARealThreadFailsTheRun() throws Exception {
+        ExecutorService real = Executors.newSingleThreadExecutor();
+        Thread worker = real.submit(Thread::currentThread).get();
+        while (LockSupport.getBlocker(worker) == null || worker.getState() != Thread.State.WAITING) {
+            Thread.yield();
+        }
+        assertThatThrownBy(() -> linesOf(() -> real.execute(() -> {}))).hasMessageContaining("a queue of the real thread");
+        real.shutdownNow();
+    }
+
+    @Test
     void pollingLetsTimePass() {
         assertThat(linesOf(() -> {
                     start("setter", () -> {

@@ -21,7 +21,7 @@ public final class ClockHooks {
     @Hook(
             value = "java.lang.System#currentTimeMillis",
             at = CALL,
-            within = {EVERYWHERE, "sun.util.locale.", "sun.util.calendar."})
+            within = {EVERYWHERE, "sun.util.locale.", "sun.util.calendar.", "java.util.zip."})
     public static long currentTimeMillis() {
         return reader().machine().host().calendar().toEpochMilli();
     }
@@ -36,6 +36,13 @@ public final class ClockHooks {
     public static long uptime() {
         SimProcess process = reader();
         return TimeUnit.NANOSECONDS.toMillis(process.machine().nanoTime() - process.startedAt());
+    }
+
+    /** Computing takes no virtual time. */
+    @Hook("sun.management.ThreadImpl#getCurrentThreadCpuTime")
+    @Hook("sun.management.ThreadImpl#getCurrentThreadUserTime")
+    public static long cpuTime() {
+        return 0;
     }
 
     @Hook("sun.management.RuntimeImpl#getStartTime")

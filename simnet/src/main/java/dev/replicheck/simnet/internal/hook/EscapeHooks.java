@@ -34,6 +34,11 @@ public final class EscapeHooks {
         throw new UnsatisfiedLinkError("System.load: a simulated program cannot load the native library " + name);
     }
 
+    @Hook(value = "jdk.internal.foreign.abi.AbstractLinker#downcallHandle", at = BEFORE, since = 21)
+    public static void nativeFunction() {
+        throw new UnsatisfiedLinkError("Linker.downcallHandle: a simulated program cannot call native code");
+    }
+
     public static boolean isForAProgram(Runtime runtime, @Nullable Class<?> caller, String name) {
         return caller != null && !caller.getModule().isNamed();
     }

@@ -41,7 +41,7 @@ public final class ProcessHooks {
     @Hook(
             value = "java.lang.System#err",
             at = READ,
-            within = {EVERYWHERE, "java.lang.Throwable", "jdk.internal.logger."})
+            within = {EVERYWHERE, "jdk.internal.logger."})
     public static PrintStream err(PrintStream real) {
         return printStream("err");
     }

@@ -79,6 +79,10 @@ public final class ReflectionHooks {
         return value;
     }
 
+    /** The JDK would generate a class for each handle that is used often, and each process makes its handles anew. */
+    @Hook("java.lang.invoke.MethodHandle#customize")
+    public static void keepGeneric() {}
+
     /** The JDK keeps annotations for good, and the next process would make other constants. */
     @Hook(value = "sun.reflect.annotation.AnnotationParser#parseEnumValue", at = AFTER)
     public static Object inAnnotation(Object value, Class<?> type, Object buffer, Object pool, Class<?> container) {

@@ -3,13 +3,19 @@ package dev.replicheck.simnet.internal.hook;
 import static dev.replicheck.simnet.internal.agent.Hook.At.CALL;
 import static dev.replicheck.simnet.internal.agent.Hook.EVERYWHERE;
 
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Every way in which a thread waits for another, or for time. */
+@OutsideSimulation("it tells real pools from simulated ones")
 public final class WaitHooks {
     private WaitHooks() {}
 
@@ -77,8 +83,8 @@ public final class WaitHooks {
         }
     }
 
-    /** The JDK yields only to wait out a step of its own, which no simulated thread is ever stopped in. */
-    @Hook(value = "java.lang.Thread#yield", at = CALL)
+    /** Elsewhere the JDK yields only to wait out a step of its own, which no simulated thread is ever stopped in. */
+    @Hook(value = "java.lang.Thread#yield", at = CALL, within = "java.util.concurrent.FutureTask")
     public static void giveWay() {
         ProgramThread.require().preemption().giveWay();
     }
@@ -91,7 +97,7 @@ public final class WaitHooks {
     @Hook(
             value = "jdk.internal.misc.Unsafe#park",
             at = CALL,
-            within = {EVERYWHERE})
+            within = EVERYWHERE)
     public static void park(Object unsafe, boolean absolute, long time) {
         ProgramThread thread = ProgramThread.require();
         long relative = time == 0 ? ProgramThread.FOREVER : time;
@@ -109,12 +115,22 @@ public final class WaitHooks {
         ProgramThread target = ProgramThread.of((Thread) thread);
         if (target != null) {
             target.parking().unpark();
+        } else if (isIdleRealWorker((Thread) thread)) {
+            throw ProgramThread.require().escape("a queue of the real thread \"" + ((Thread) thread).getName() + "\"");
         }
     }
 
     public static boolean takesUnpark(Object unsafe, @Nullable Object thread) {
         ProgramThread target = ProgramThread.of((Thread) thread);
-        return target != null && target.parking().takesUnpark();
+        return target != null ? target.parking().takesUnpark() : thread != null && isIdleRealWorker((Thread) thread);
+    }
+
+    /** A real thread that waits for a lock may be woken: some of the JDK's locks are the whole JVM's. */
+    private static boolean isIdleRealWorker(Thread thread) {
+        Object blocker = ProgramThread.current() == null ? null : LockSupport.getBlocker(thread);
+        return blocker instanceof Condition
+                || blocker instanceof ForkJoinPool
+                || (blocker != null && BlockingQueue.class.isAssignableFrom(blocker.getClass().getNestHost()));
     }
 
     private static long nanos(long millis, int nanos) {

@@ -32,7 +32,8 @@ final class SwitchPoints {
             "java/util/Hashtable",
             "java/util/Timer",
             "java/lang/StringBuffer",
-            "java/io/PrintStream");
+            "java/io/PrintStream",
+            "java/nio/channels/");
     private static final List<String> THREAD_CONFINED =
             List.of("java/util/concurrent/TimeUnit", "java/util/concurrent/ThreadLocalRandom");
     private static final List<String> COLLECTIONS = List.of(
@@ -82,6 +83,8 @@ final class SwitchPoints {
         return switch (call.owner) {
             case "sun/misc/Unsafe" -> call.name.matches("compareAnd.*|getAnd.*|putOrdered.*|.*Volatile");
             case "java/lang/Thread" -> call.name.matches("interrupt|interrupted|isInterrupted|isAlive|getState");
+            case "java/io/InputStream", "java/io/Reader", "java/io/BufferedReader", "java/io/BufferedInputStream", "java/io/DataInputStream" ->
+                call.name.equals("available") || call.name.equals("ready");
             default -> SYNCHRONISING.stream().anyMatch(call.owner::startsWith) && !THREAD_CONFINED.contains(call.owner);
         };
     }

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 @OutsideSimulation("it is what makes real threads take turns")
 final class Carrier {
+    private static final int LONGEST_STAY_MILLIS = 50;
     private static final MethodHandle START = JdkAccess.method(Thread.class, "start0", void.class);
+    private static final MethodHandle UNPARK = JdkAccess.unsafe("unpark", void.class, Object.class);
     private static final VarHandle INTERRUPTED = JdkAccess.field(Thread.class, "interrupted", boolean.class);
     private static final VarHandle SEED = JdkAccess.field(Thread.class, "threadLocalRandomSeed", long.class);
     private static final VarHandle PROBE = JdkAccess.field(Thread.class, "threadLocalRandomProbe", int.class);
@@ -35,7 +37,7 @@ final class Carrier {
     /** The interrupt status while the thread sleeps. The real one would end every real wait at once. */
     private boolean interrupted;
 
-    private List<Object> sleepsIn = List.of();
+    private volatile @Nullable Object sleepsIn;
 
     Carrier(Thread thread, HeldMonitors held, long seed) {
         this.thread = thread;
@@ -70,7 +72,7 @@ final class Carrier {
     }
 
     void resume() {
-        List<Object> monitors = sleepsIn;
+        Object monitor = sleepsIn;
         if (!started) {
             started = true;
             restoreInterrupt();
@@ -81,30 +83,41 @@ final class Carrier {
                 started = false;
                 throw JdkAccess.rethrow(outOfThreads);
             }
-        } else if (monitors.size() == 1) {
-            Object monitor = monitors.get(0);
+        } else if (monitor != null) {
             synchronized (monitor) {
                 hasBaton = true;
                 monitor.notifyAll();
             }
         } else {
             hasBaton = true;
-            LockSupport.unpark(thread);
+            unpark();
+        }
+    }
+
+    /** Past the hook, which could take it for the program's: the thread may have had its turn already. */
+    private void unpark() {
+        try {
+            UNPARK.invokeExact((Object) thread);
+        } catch (Throwable thrown) {
+            throw JdkAccess.rethrow(thrown);
         }
     }
 
     /** On the thread itself: gives the baton back, and returns when it has it again. */
     void suspend(Baton baton) {
         List<Object> monitors = held.realOnes();
-        sleepsIn = monitors;
+        sleepsIn = monitors.isEmpty() ? null : monitors.get(0);
         interrupted |= Thread.interrupted();
         hasBaton = false;
         if (!baton.giveBack(this)) {
             hasBaton = true;
         }
         for (int turn = 0; !hasBaton; turn++) {
-            sleep(monitors.isEmpty() ? null : monitors.get(turn % monitors.size()), monitors.size() > 1);
+            sleepsIn = monitors.isEmpty() ? null : monitors.get(turn % monitors.size());
+            // Few threads ever try to get in, so a long sleeper changes monitors less and less often.
+            sleep(sleepsIn, monitors.size() > 1 ? Math.min(turn + 2, LONGEST_STAY_MILLIS) : 0);
         }
+        sleepsIn = null;
         restoreInterrupt();
     }
 
@@ -112,18 +125,18 @@ final class Carrier {
     void suspendForEver(Baton baton) {
         baton.giveBack(this);
         while (true) {
-            sleep(null, false);
+            sleep(null, 0);
         }
     }
 
     @SuppressWarnings("WaitNotInLoop") // the callers loop
-    private static void sleep(@Nullable Object monitor, boolean briefly) {
+    private static void sleep(@Nullable Object monitor, long millis) {
         try {
             if (monitor == null) {
                 LockSupport.park();
                 Thread.interrupted();
             } else {
-                monitor.wait(briefly ? 1 : 0);
+                monitor.wait(millis);
             }
         } catch (InterruptedException notTheProgramsOwn) {
             // Only the baton ends this sleep.

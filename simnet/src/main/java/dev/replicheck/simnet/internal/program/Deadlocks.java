@@ -1,6 +1,8 @@
 package dev.replicheck.simnet.internal.program;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +26,20 @@ final class Deadlocks {
         start.process().machine().scheduler().fail(new ProgramFailure(message, ring.get(0).thread, false));
     }
 
+    /** Says why threads that are in no ring have not ended, where that is plain. */
+    static String diagnose(Collection<ProgramThread> threads) {
+        List<ProgramThread> needed = threads.stream().filter(it -> !it.thread.isDaemon()).toList();
+        if (needed.isEmpty()) {
+            return "";
+        }
+        if (needed.stream().allMatch(it -> isIn(it, "getTask"))) {
+            return "An executor that was not shut down keeps it alive.";
+        }
+        boolean stuck = needed.stream().allMatch(it -> it.blockedIn() != null && !it.isTimed())
+                && threads.stream().noneMatch(it -> it.isBlockedIn(Wait.Kind.WORLD));
+        return stuck ? "Deadlock: each thread that it needs waits for another." : "";
+    }
+
     private static List<ProgramThread> ringThrough(ProgramThread start) {
         List<ProgramThread> path = new ArrayList<>();
         for (ProgramThread at = start; at != null; at = awaitedBy(at)) {
@@ -42,13 +58,12 @@ final class Deadlocks {
 
     /** Every park ends at an interrupt, so only its caller tells. */
     private static boolean heedsInterrupts(ProgramThread thread) {
-        if (thread.isBlockedIn(Wait.Kind.PERMIT)) {
-            for (StackTraceElement frame : thread.thread.getStackTrace()) {
-                if (frame.getMethodName().endsWith("Interruptibly")) {
-                    return true;
-                }
-            }
-        }
-        return thread.isBlockedIn(Wait.Kind.NOTIFICATION);
+        return thread.isBlockedIn(Wait.Kind.NOTIFICATION)
+                || (thread.isBlockedIn(Wait.Kind.PERMIT) && isIn(thread, "lockInterruptibly"));
+    }
+
+    private static boolean isIn(ProgramThread thread, String jdkMethod) {
+        return Arrays.stream(thread.thread.getStackTrace())
+                .anyMatch(frame -> frame.getModuleName() != null && frame.getMethodName().equals(jdkMethod));
     }
 }

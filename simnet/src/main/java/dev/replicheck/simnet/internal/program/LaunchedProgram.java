@@ -109,14 +109,9 @@ public final class LaunchedProgram implements Program {
         scheduler.throwIfFailed();
         Collection<ProgramThread> threads = threads();
         String within = limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " s" : limit.toNanos() / 1e6 + " ms";
-        boolean deadlocked = !threads.isEmpty() && threads.stream().allMatch(LaunchedProgram::onlyAThreadCanWake);
         String why = exitCode != null
                 ? "It exited with code " + exitCode + "."
-                : !machine.isUp()
-                        ? "Its host is down."
-                        : machine.isPaused()
-                                ? "Its host is paused."
-                                : deadlocked ? "Deadlock: every thread waits for another." : "";
+                : !machine.isUp() ? "Its host is down." : machine.isPaused() ? "Its host is paused." : Deadlocks.diagnose(threads);
         List<String> lines = output().lines().toList();
         String printed = lines.isEmpty()
                 ? ""
@@ -125,10 +120,6 @@ public final class LaunchedProgram implements Program {
         throw new AssertionError(("Expected " + this + " to " + what + " within " + within + ". " + why).strip()
                 + ThreadDump.of(threads)
                 + printed);
-    }
-
-    private static boolean onlyAThreadCanWake(ProgramThread thread) {
-        return thread.blockedIn() != null && !thread.isTimed() && !thread.isBlockedIn(Wait.Kind.WORLD);
     }
 
     private void runMain(SimProcess started) {
@@ -142,7 +133,7 @@ public final class LaunchedProgram implements Program {
 
     void uncaught(Thread thread, boolean isMain, Throwable thrown) {
         Throwable copy = Detached.copyOf(thrown);
-        if (isMain && !(thrown instanceof AssertionError)) {
+        if (isMain && !isAVerdict(thrown)) {
             if (unseen == null) {
                 unseen = copy;
                 unseenBoot = machine.boot();
@@ -153,12 +144,17 @@ public final class LaunchedProgram implements Program {
         }
     }
 
+    /** A failed assertion, or native code that was refused, is more than an exit code. */
+    private static boolean isAVerdict(Throwable thrown) {
+        return thrown instanceof AssertionError || thrown instanceof UnsatisfiedLinkError;
+    }
+
     void exited(int code) {
         exitCode = code;
         scheduler.trace().mix(code);
         end(false);
         ProgramThread.runOutside(() ->
-                scheduler.trace().note(machine.name(), "exit", null, null, name() + " exits with code " + code, null));
+                scheduler.trace().note(machine.name(), SimProcess.EXIT_NOTE, null, null, name() + " exits with code " + code, null));
     }
 
     /** Whether a thread has work that takes no waiting. */

@@ -35,7 +35,7 @@ public final class Preemption {
     private final Scheduler scheduler;
     private final long key;
     private final @Nullable ChoiceStream[] streams = new ChoiceStream[SINGLE_SWITCHES + Integer.SIZE];
-    private long slot = -1;
+    private long slotEnd;
     private long window = -1;
     private long draws;
     private double chance;
@@ -134,8 +134,9 @@ public final class Preemption {
 
     private void enterSlot() {
         long now = scheduler.now();
-        if (now / SLOT_NANOS != slot) {
-            slot = now / SLOT_NANOS;
+        if (now >= slotEnd) {
+            long slot = now / SLOT_NANOS;
+            slotEnd = (slot + 1) * SLOT_NANOS;
             draws = Mix.of(key, slot);
             if (now / NoiseWindow.NANOS != window) {
                 window = now / NoiseWindow.NANOS;

@@ -21,8 +21,13 @@ import java.util.function.Supplier;
 /** One run of a program's {@code main}, from its launch or a restart until it exits or its host crashes. */
 @OutsideSimulation("it makes real threads, which run only while they have the baton")
 public final class SimProcess {
-    /** The kind of the trace's notes on threads. Their key is the thread's name. */
+    /** The kind of the trace's notes on a thread's start and end. Their key is the thread's name. */
     public static final String THREAD_NOTE = "thread";
+
+    /** As {@link #THREAD_NOTE}, for a switch that a calm run would not make. */
+    public static final String SWITCH_NOTE = "switch";
+
+    public static final String EXIT_NOTE = "exit";
 
     /** One for all processes, since JDK 17 never frees a group. */
     private static final ThreadGroup GROUP = new ThreadGroup(rootGroup(), "main");
@@ -162,7 +167,7 @@ public final class SimProcess {
         Installation.agent().attach(thread, started);
         threads.add(started);
         userThreads += thread.isDaemon() ? 0 : 1;
-        note(started, "starts");
+        note(THREAD_NOTE, started, "starts");
         turns.add(started);
     }
 
@@ -202,7 +207,7 @@ public final class SimProcess {
             return;
         }
         threads.remove(thread);
-        note(thread, "ends");
+        note(THREAD_NOTE, thread, "ends");
         monitors.notifyWaiters(thread.thread);
         if (!thread.thread.isDaemon() && --userThreads == 0) {
             shutdown.afterTheLastThread();
@@ -262,11 +267,11 @@ public final class SimProcess {
         }
     }
 
-    void note(ProgramThread thread, String what) {
+    void note(String kind, ProgramThread thread, String what) {
         Trace trace = machine.scheduler().trace();
         if (trace.isRecording()) {
             ProgramThread.runOutside(() -> trace.note(
-                    machine.name(), THREAD_NOTE, null, thread.name(), "\"" + thread.name() + "\" " + what, null));
+                    machine.name(), kind, null, thread.name(), "\"" + thread.name() + "\" " + what, null));
         }
     }
 

@@ -51,6 +51,8 @@ public record Outcome(
         @Nullable RecordedRun recording,
         List<LogLine> log,
         @Nullable Trail trail) {
+    private static final int FEW_WINDOWS = 3;
+
     /** What an assumption can have depended on. */
     public enum SkipBasis {
         /** The simulation was never used. */
@@ -110,7 +112,9 @@ public record Outcome(
             Long end = asked.ends().get(index);
             plan = end != null && end < explorations.get(index).length() ? plan.withEnd(index, end) : plan;
         }
-        return asked.noise() == null && !noise.isEmpty() ? plan : plan.withNoise(noise);
+        // A switch of threads that could not be calmed is the heart of a failure, so the plan names it.
+        boolean listsNoise = noise.isEmpty() || (ranPrograms && noise.size() <= FEW_WINDOWS);
+        return asked.noise() == null && !listsNoise ? plan : plan.withNoise(noise);
     }
 
     public @Nullable String identity() {

@@ -3,6 +3,8 @@ package dev.replicheck.testkit.internal.report;
 import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.simnet.internal.program.Output;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import dev.replicheck.testkit.internal.explore.FiredStep;
@@ -37,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 /** Says what broke, the shortest way there and what to type next, and writes the files that it points to. */
 public final class FailureReport {
     private static final int MOST_STEPS = 40;
+    private static final int MOST_PROGRAM_LINES = 12;
+    private static final int LONGEST_OUTPUT = 200;
+    private static final List<String> PROGRAM_NOTES = List.of(SimProcess.SWITCH_NOTE, SimProcess.EXIT_NOTE, Output.NOTE);
     private static final int MOST_REMARKS = 6;
     private static final int MOST_LOG_LINES = 20;
     private static final int MOST_SOURCE_LINES = 25;
@@ -67,6 +72,7 @@ public final class FailureReport {
         String heading = origin + conditions();
         paragraphs.add(heading + ":\n" + steps());
         paragraphs.add(Story.of(recording, failure.cause()));
+        paragraphs.add(programs(recording.events()));
         paragraphs.add(remarks(recording.events()));
         paragraphs.add(log(outcome.log()));
         try {
@@ -238,6 +244,22 @@ public final class FailureReport {
             return "  [" + (moment.offset() == 0 ? "right" : Times.exact(moment.offset())) + " " + what + "]";
         }
         return "  [" + (moment.offset() == 0 ? "at " : Times.exact(moment.offset()) + " after ") + what + "]";
+    }
+
+    private String programs(List<TraceEvent> events) {
+        List<String> lines = new ArrayList<>();
+        for (TraceEvent event : events) {
+            if (event instanceof TraceEvent.Note note && PROGRAM_NOTES.contains(note.kind())) {
+                String text = note.text().length() > LONGEST_OUTPUT ? note.text().substring(0, LONGEST_OUTPUT) + "..." : note.text();
+                if (!text.startsWith("\t")) {
+                    lines.add(line(note.time(), note.host() + (note.kind().equals(Output.NOTE) ? "> " : ": ") + text));
+                }
+            }
+        }
+        int hidden = Math.max(0, lines.size() - MOST_PROGRAM_LINES);
+        return lines.isEmpty()
+                ? ""
+                : "What the programs " + (hidden == 0 ? "did" : "last did") + ":\n" + String.join("", lines.subList(hidden, lines.size()));
     }
 
     /** The last of each, since what was tried again and again would crowd out the rest. */

@@ -1,0 +1,154 @@
+package dev.replicheck.specs.program;
+
+import static dev.replicheck.specs.FailingSpec.failureOf;
+import static dev.replicheck.testkit.Faults.partitions;
+import static dev.replicheck.testkit.Faults.resets;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.Program;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProgramsTest {
+    static int boots;
+
+    @TempDir
+    Path output;
+
+    @Tag("J1")
+    // docs:begin programs-first-spec
+    @SimTest
+    void anOrderIsChargedOnce(Simulation sim) {
+        Program shop = sim.host("shop").launch(ShopServer.class, "8080");
+        Program buyer = sim.host("buyer").launch(Buyer.class, "shop", "8080");
+
+        sim.explore().faults(resets(), partitions()).runFor(ofSeconds(10));
+
+        assertThat(buyer.awaitExit(ofMinutes(1))).isZero();
+        assertThat(shop.output()).containsOnlyOnce("charged");
+    }
+    // docs:end programs-first-spec
+
+    @Tag("J2")
+    @SimTest(seeds = 2)
+    void aCrashRunsNoMoreCodeAndARestartRunsMainAfresh(Simulation sim) {
+        Host host = sim.host("server");
+        Program server = host.launch(() -> {
+            System.out.println("boot " + ++boots);
+            try {
+                Thread.sleep(60_000);
+            } finally {
+                System.out.println("done");
+            }
+            System.exit(3);
+        });
+        sim.runFor(ofSeconds(1));
+        host.restart();
+
+        assertThat(server.awaitExit(ofMinutes(1))).isEqualTo(3);
+        assertThat(server.output().lines()).containsExactly("boot 1", "boot 1", "done");
+    }
+
+    /** A search runs its first seeds twice, and compares what they print. */
+    @Tag("J3")
+    @SimTest(seeds = 2)
+    void clocksAreTheHostsAndRandomnessIsTheSeeds(Simulation sim) {
+        Host host = sim.host("server");
+        Program program = host.launch(() -> {
+            Thread.sleep(30_000);
+            System.out.println(Instant.now() + " " + UUID.randomUUID() + " " + new Object());
+        });
+
+        program.awaitExit(ofMinutes(1));
+        assertThat(program.output()).startsWith(host.calendar() + " ");
+    }
+
+    @Tag("J4")
+    @Test
+    void aRaceIsFoundAndShrunkToTheSwitchThatCausesIt() {
+        assertThat(failureOf(output, Mistakes.class, "noSaleIsLost"))
+                .hasMessageContaining("with noise only on switch")
+                .hasMessageContaining("is preempted at ProgramsTest$Mistakes.")
+                .hasMessageContaining(".onJdk(");
+    }
+
+    @Tag("J5")
+    @Test
+    void aDeadlockShowsWhoWaitsForWhom() {
+        assertThat(failureOf(output, Mistakes.class, "deadlock"))
+                .hasMessageContaining("\"main\" waits for the monitor of a java.lang.StringBuilder, held by \"clerk\"")
+                .hasMessageContaining("\"clerk\" waits for the monitor of a java.lang.Object, held by \"main\"");
+    }
+
+    @Tag("J6")
+    @Test
+    void leavingTheSimulationFailsTheRunAndNamesTheCall() {
+        assertThat(failureOf(output, Mistakes.class, "childProcess")).hasMessageContaining("ProcessBuilder.start");
+    }
+
+    @Tag("J7")
+    @Test
+    void anExceptionThatNobodySeesFailsTheRun() {
+        assertThat(failureOf(output, Mistakes.class, "uncaught")).hasMessageContaining("NumberFormatException");
+    }
+
+    static class Mistakes {
+        // docs:begin programs-race
+        @SimTest
+        void noSaleIsLost(Simulation sim) {
+            AtomicInteger sold = new AtomicInteger();
+            Program till = sim.host("till").launch(() -> {
+                Runnable sell = () -> sold.set(sold.get() + 1);
+                CompletableFuture<Void> other = CompletableFuture.runAsync(sell);
+                sell.run();
+                other.join();
+            });
+
+            till.awaitExit(ofSeconds(1));
+            assertThat(sold).hasValue(2);
+        }
+        // docs:end programs-race
+
+        @SimTest
+        void deadlock(Simulation sim) {
+            sim.host("bank").launch(() -> {
+                Object account = new Object();
+                Object ledger = new StringBuilder();
+                new Thread(() -> takeBoth(ledger, account), "clerk").start();
+                takeBoth(account, ledger);
+            });
+            sim.runFor(ofSeconds(1));
+        }
+
+        private static void takeBoth(Object first, Object second) {
+            synchronized (first) {
+                LockSupport.parkNanos(1_000_000);
+                synchronized (second) {
+                    System.out.println("has both");
+                }
+            }
+        }
+
+        @SimTest
+        void childProcess(Simulation sim) {
+            sim.host("server").launch(() -> new ProcessBuilder("true").start());
+        }
+
+        @SimTest
+        void uncaught(Simulation sim) {
+            sim.host("server").launch(() -> System.out.println(Integer.parseInt("eighty")));
+        }
+    }
+}

@@ -292,7 +292,8 @@ class ProgramThreadsTest {
         while (LockSupport.getBlocker(worker) == null || worker.getState() != Thread.State.WAITING) {
             Thread.yield();
         }
-        assertThatThrownBy(() -> linesOf(() -> real.execute(() -> {}))).hasMessageContaining("a queue of the real thread");
+        assertThatThrownBy(() -> linesOf(() -> real.execute(() -> {})))
+                .hasMessageContaining("a queue of the real thread");
         real.shutdownNow();
     }
 

@@ -88,7 +88,7 @@ class ProgramsTest {
     @Test
     void aDeadlockShowsWhoWaitsForWhom() {
         assertThat(failureOf(output, Mistakes.class, "deadlock"))
-                .hasMessageContaining("\"main\" waits for the monitor of a java.lang.StringBuilder, held by \"clerk\"")
+                .hasMessageContaining("\"main\" waits for the monitor of a java.util.UUID, held by \"clerk\"")
                 .hasMessageContaining("\"clerk\" waits for the monitor of a java.lang.Object, held by \"main\"");
     }
 
@@ -125,7 +125,7 @@ class ProgramsTest {
         void deadlock(Simulation sim) {
             sim.host("bank").launch(() -> {
                 Object account = new Object();
-                Object ledger = new StringBuilder();
+                Object ledger = new UUID(0, 1);
                 new Thread(() -> takeBoth(ledger, account), "clerk").start();
                 takeBoth(account, ledger);
             });

@@ -25,7 +25,12 @@ public final class JdkScope {
     };
 
     private static final String[] NOT_MACHINERY = {
-        "java/lang/Thread", "java/lang/Throwable", "java/lang/StringBuffer", "java/lang/ref/ReferenceQueue", "jdk/internal/net/", "jdk/internal/misc/ThreadFlock"
+        "java/lang/Thread",
+        "java/lang/Throwable",
+        "java/lang/StringBuffer",
+        "java/lang/ref/ReferenceQueue",
+        "jdk/internal/net/",
+        "jdk/internal/misc/ThreadFlock"
     };
 
     /** Classes that catch anything and go on to other work. Elsewhere a handler only cleans up, and should. */

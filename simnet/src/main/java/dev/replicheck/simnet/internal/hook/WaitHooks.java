@@ -9,9 +9,9 @@ import dev.replicheck.simnet.internal.program.ProgramThread;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Every way in which a thread waits for another, or for time. */
@@ -94,10 +94,7 @@ public final class WaitHooks {
         ProgramThread.require().preemption().point();
     }
 
-    @Hook(
-            value = "jdk.internal.misc.Unsafe#park",
-            at = CALL,
-            within = EVERYWHERE)
+    @Hook(value = "jdk.internal.misc.Unsafe#park", at = CALL, within = EVERYWHERE)
     public static void park(Object unsafe, boolean absolute, long time) {
         ProgramThread thread = ProgramThread.require();
         long relative = time == 0 ? ProgramThread.FOREVER : time;
@@ -130,7 +127,9 @@ public final class WaitHooks {
         Object blocker = ProgramThread.current() == null ? null : LockSupport.getBlocker(thread);
         return blocker instanceof Condition
                 || blocker instanceof ForkJoinPool
-                || (blocker != null && BlockingQueue.class.isAssignableFrom(blocker.getClass().getNestHost()));
+                || (blocker != null
+                        && BlockingQueue.class.isAssignableFrom(
+                                blocker.getClass().getNestHost()));
     }
 
     private static long nanos(long millis, int nanos) {

@@ -83,8 +83,11 @@ final class SwitchPoints {
         return switch (call.owner) {
             case "sun/misc/Unsafe" -> call.name.matches("compareAnd.*|getAnd.*|putOrdered.*|.*Volatile");
             case "java/lang/Thread" -> call.name.matches("interrupt|interrupted|isInterrupted|isAlive|getState");
-            case "java/io/InputStream", "java/io/Reader", "java/io/BufferedReader", "java/io/BufferedInputStream", "java/io/DataInputStream" ->
-                call.name.equals("available") || call.name.equals("ready");
+            case "java/io/InputStream",
+                    "java/io/Reader",
+                    "java/io/BufferedReader",
+                    "java/io/BufferedInputStream",
+                    "java/io/DataInputStream" -> call.name.equals("available") || call.name.equals("ready");
             default -> SYNCHRONISING.stream().anyMatch(call.owner::startsWith) && !THREAD_CONFINED.contains(call.owner);
         };
     }

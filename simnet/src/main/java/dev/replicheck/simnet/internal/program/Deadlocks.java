@@ -28,7 +28,8 @@ final class Deadlocks {
 
     /** Says why threads that are in no ring have not ended, where that is plain. */
     static String diagnose(Collection<ProgramThread> threads) {
-        List<ProgramThread> needed = threads.stream().filter(it -> !it.thread.isDaemon()).toList();
+        List<ProgramThread> needed =
+                threads.stream().filter(it -> !it.thread.isDaemon()).toList();
         if (needed.isEmpty()) {
             return "";
         }
@@ -64,6 +65,7 @@ final class Deadlocks {
 
     private static boolean isIn(ProgramThread thread, String jdkMethod) {
         return Arrays.stream(thread.thread.getStackTrace())
-                .anyMatch(frame -> frame.getModuleName() != null && frame.getMethodName().equals(jdkMethod));
+                .anyMatch(frame ->
+                        frame.getModuleName() != null && frame.getMethodName().equals(jdkMethod));
     }
 }

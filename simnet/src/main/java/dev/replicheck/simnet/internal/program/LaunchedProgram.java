@@ -111,7 +111,9 @@ public final class LaunchedProgram implements Program {
         String within = limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " s" : limit.toNanos() / 1e6 + " ms";
         String why = exitCode != null
                 ? "It exited with code " + exitCode + "."
-                : !machine.isUp() ? "Its host is down." : machine.isPaused() ? "Its host is paused." : Deadlocks.diagnose(threads);
+                : !machine.isUp()
+                        ? "Its host is down."
+                        : machine.isPaused() ? "Its host is paused." : Deadlocks.diagnose(threads);
         List<String> lines = output().lines().toList();
         String printed = lines.isEmpty()
                 ? ""
@@ -153,8 +155,9 @@ public final class LaunchedProgram implements Program {
         exitCode = code;
         scheduler.trace().mix(code);
         end(false);
-        ProgramThread.runOutside(() ->
-                scheduler.trace().note(machine.name(), SimProcess.EXIT_NOTE, null, null, name() + " exits with code " + code, null));
+        ProgramThread.runOutside(() -> scheduler
+                .trace()
+                .note(machine.name(), SimProcess.EXIT_NOTE, null, null, name() + " exits with code " + code, null));
     }
 
     /** Whether a thread has work that takes no waiting. */

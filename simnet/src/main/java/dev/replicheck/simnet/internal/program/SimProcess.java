@@ -270,8 +270,8 @@ public final class SimProcess {
     void note(String kind, ProgramThread thread, String what) {
         Trace trace = machine.scheduler().trace();
         if (trace.isRecording()) {
-            ProgramThread.runOutside(() -> trace.note(
-                    machine.name(), kind, null, thread.name(), "\"" + thread.name() + "\" " + what, null));
+            ProgramThread.runOutside(() ->
+                    trace.note(machine.name(), kind, null, thread.name(), "\"" + thread.name() + "\" " + what, null));
         }
     }
 

@@ -52,7 +52,10 @@ final class Turns extends Event {
     }
 
     void preempted(ProgramThread thread, boolean forLong) {
-        process.note(SimProcess.SWITCH_NOTE, thread, "is preempted" + (scheduler.trace().isRecording() ? ThreadDump.placeOf(thread.thread) : ""));
+        process.note(
+                SimProcess.SWITCH_NOTE,
+                thread,
+                "is preempted" + (scheduler.trace().isRecording() ? ThreadDump.placeOf(thread.thread) : ""));
         if (ready.isEmpty()) {
             catchUp();
         }
@@ -86,7 +89,10 @@ final class Turns extends Event {
         int index = choose(ready);
         ProgramThread next = ready.remove(index);
         if (index > 0) {
-            process.note(SimProcess.SWITCH_NOTE, next, "runs ahead of \"" + ready.get(0).name() + "\"");
+            process.note(
+                    SimProcess.SWITCH_NOTE,
+                    next,
+                    "runs ahead of \"" + ready.get(0).name() + "\"");
         }
         if (justStopped != null) {
             ready.add(justStopped);

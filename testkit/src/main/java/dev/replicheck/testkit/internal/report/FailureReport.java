@@ -41,7 +41,8 @@ public final class FailureReport {
     private static final int MOST_STEPS = 40;
     private static final int MOST_PROGRAM_LINES = 12;
     private static final int LONGEST_OUTPUT = 200;
-    private static final List<String> PROGRAM_NOTES = List.of(SimProcess.SWITCH_NOTE, SimProcess.EXIT_NOTE, Output.NOTE);
+    private static final List<String> PROGRAM_NOTES =
+            List.of(SimProcess.SWITCH_NOTE, SimProcess.EXIT_NOTE, Output.NOTE);
     private static final int MOST_REMARKS = 6;
     private static final int MOST_LOG_LINES = 20;
     private static final int MOST_SOURCE_LINES = 25;
@@ -250,7 +251,9 @@ public final class FailureReport {
         List<String> lines = new ArrayList<>();
         for (TraceEvent event : events) {
             if (event instanceof TraceEvent.Note note && PROGRAM_NOTES.contains(note.kind())) {
-                String text = note.text().length() > LONGEST_OUTPUT ? note.text().substring(0, LONGEST_OUTPUT) + "..." : note.text();
+                String text = note.text().length() > LONGEST_OUTPUT
+                        ? note.text().substring(0, LONGEST_OUTPUT) + "..."
+                        : note.text();
                 if (!text.startsWith("\t")) {
                     lines.add(line(note.time(), note.host() + (note.kind().equals(Output.NOTE) ? "> " : ": ") + text));
                 }
@@ -259,7 +262,8 @@ public final class FailureReport {
         int hidden = Math.max(0, lines.size() - MOST_PROGRAM_LINES);
         return lines.isEmpty()
                 ? ""
-                : "What the programs " + (hidden == 0 ? "did" : "last did") + ":\n" + String.join("", lines.subList(hidden, lines.size()));
+                : "What the programs " + (hidden == 0 ? "did" : "last did") + ":\n"
+                        + String.join("", lines.subList(hidden, lines.size()));
     }
 
     /** The last of each, since what was tried again and again would crowd out the rest. */

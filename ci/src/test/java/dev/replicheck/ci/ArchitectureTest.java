@@ -70,6 +70,7 @@ class ArchitectureTest {
                         "io.netty..",
                         "org.objectweb.asm..",
                         "net.bytebuddy.agent",
+                        "javax.net..",
                         "java..",
                         "org.jspecify..")
                 .check(PRODUCT);

@@ -45,8 +45,6 @@ class SocketNodesTest {
                 Rpc.toAuthority().fromAnyClient().unreliable().handle((n, call) -> gold.set(n));
     }
 
-    static final class Torch extends NetworkBehaviour {}
-
     private static final Game GAME = Game.of(Chest.class);
     private static final String SECRET = "sixteen letters or more";
     private static final Duration PATIENCE = ofSeconds(60);
@@ -160,13 +158,13 @@ class SocketNodesTest {
 
     @Test
     void aDifferingSchemaIsNamed() {
-        Game other = Game.of(Chest.class, Torch.class);
+        Game other = GAME.toBuilder().tickRate(30).build();
 
         assertThatThrownBy(() -> ready(Servers.of(other, SECRET).worker("worker-1", 0, coordinator.address(), store)))
-                .hasMessageContainingAll("worker-1 was refused", "Torch");
+                .hasMessageContainingAll("worker-1 was refused", "tickRate");
         assertThatThrownBy(() ->
                         ready(SocketClient.connect(other, "alice", gateway().address())))
-                .hasMessageContainingAll("alice was refused", "Torch");
+                .hasMessageContainingAll("alice was refused", "tickRate");
     }
 
     @Test

@@ -1,10 +1,11 @@
 package dev.replicheck.specs.builds;
 
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofSeconds;
 
 /** Both builds write a hero while it moves between them, and while they crash. */
 @Tag("D5")
@@ -20,10 +21,16 @@ class UnknownStateUnderFaultsTest extends SideBySide {
             it.entity().get(New.Quests.class).progress.put("dragon", 2);
         });
         cluster.settle();
-        sim.always("the new client sees all of it", () -> { if (!hero.isOn(newClient)) { return; } New.Hero it = hero.on(newClient); assertThat(it.bag).containsEntry(-1, WAND);
+        sim.always("the new client sees all of it", () -> {
+            if (!hero.isOn(newClient)) {
+                return;
+            }
+            New.Hero it = hero.on(newClient);
+            assertThat(it.bag).containsEntry(-1, WAND);
             assertThat(it.bag.get(0).wear()).isEqualTo(3);
             assertThat(it.diary.get()).isEqualTo("a secret");
-            assertThat(it.entity().get(New.Quests.class).progress).containsEntry("dragon", 2); });
+            assertThat(it.entity().get(New.Quests.class).progress).containsEntry("dragon", 2);
+        });
 
         sim.explore()
                 .action("use the sword", this::useTheSword)
@@ -34,15 +41,24 @@ class UnknownStateUnderFaultsTest extends SideBySide {
     }
 
     private void useTheSword() {
-        oldHero.runOn(oldWorker, it -> { if (!it.hasAuthority()) { return; }
+        oldHero.runOn(oldWorker, it -> {
+            if (!it.hasAuthority()) {
+                return;
+            }
             Old.Stack sword = new Old.Stack(Old.Kind.SWORD, it.bag.get(0).count() + 1);
             it.bag.put(0, sword);
             it.pulse.set(sword.count());
-            it.show.call(sword); });
-        hero.runOn(newWorker, it -> { if (!it.hasAuthority()) { return; }
-            New.Stack sword = new New.Stack(it.bag.get(0).count() + 1, New.Kind.SWORD, it.bag.get(0).wear());
+            it.show.call(sword);
+        });
+        hero.runOn(newWorker, it -> {
+            if (!it.hasAuthority()) {
+                return;
+            }
+            New.Stack sword = new New.Stack(
+                    it.bag.get(0).count() + 1, New.Kind.SWORD, it.bag.get(0).wear());
             it.bag.put(0, sword);
             it.breath.set(sword.count());
-            it.show.call(sword); });
+            it.show.call(sword);
+        });
     }
 }

@@ -15,15 +15,12 @@ import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Moves state between a replica and its record. What the code does not declare is carried along, unread. */
@@ -50,9 +47,7 @@ public final class Records {
                         undeclared.length == 0
                                 ? List.of()
                                 : EntityRecord.decode(undeclared).sections())
-                .withSection(
-                        SavedEntity.SHAPES,
-                        shapesOf(new LinkedHashSet<>(replica.dialect().spoken())));
+                .withSection(SavedEntity.SHAPES, replica.dialect().savedShapes());
     }
 
     /**
@@ -96,7 +91,7 @@ public final class Records {
 
     /** Returns whether this very build could have saved the record, so that nothing needs to be paired or converted. */
     private static boolean isAsDeclared(EntityRecord record, GameDefinition game) {
-        Set<Declaration> declared = new LinkedHashSet<>();
+        List<Declaration> declared = new ArrayList<>();
         List<Declaration> withoutFields = new ArrayList<>();
         for (Blueprint.Part part : record.blueprint().parts()) {
             Class<? extends Component> type = game.componentNamed(part.type());
@@ -107,13 +102,7 @@ public final class Records {
             (NetworkBehaviour.class.isAssignableFrom(type) ? declared : withoutFields).add(game.declarationOf(type));
         }
         declared.addAll(withoutFields);
-        return Arrays.equals(shapesOf(declared), record.section(SavedEntity.SHAPES));
-    }
-
-    private static byte[] shapesOf(Set<Declaration> declarations) {
-        StringBuilder text = new StringBuilder();
-        declarations.forEach(declaration -> text.append(declaration.savedText()));
-        return SchemaText.document(text).getBytes(StandardCharsets.UTF_8);
+        return Arrays.equals(SchemaText.savedPartOf(declared), record.section(SavedEntity.SHAPES));
     }
 
     /** Puts a record's state into a read-only view of its entity. */

@@ -100,7 +100,7 @@ public final class Declaration implements Named {
     }
 
     /** Returns the part of the text that a record needs, which may be none. */
-    public String savedText() {
+    String savedText() {
         String known = savedText;
         if (known == null) {
             List<DeclaredMember> kept = members.stream()

@@ -4,9 +4,12 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.schema.Declaration.Head;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +44,15 @@ public final class SchemaText {
     private SchemaText() {}
 
     /** Puts the texts of declarations between the first and the last line. */
-    public static String document(CharSequence body) {
+    static String document(CharSequence body) {
         return HEADER + VERSION + "\n" + body + END + "\n";
+    }
+
+    /** Returns the document of what declarations say about saved state. */
+    public static byte[] savedPartOf(Collection<Declaration> declarations) {
+        StringBuilder text = new StringBuilder();
+        new LinkedHashSet<>(declarations).forEach(declaration -> text.append(declaration.savedText()));
+        return document(text).getBytes(StandardCharsets.UTF_8);
     }
 
     /** Reads a whole document, or throws {@link MalformedDataException} with the number of the line. */

@@ -13,6 +13,7 @@ import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.schema.Pairing;
 import dev.replicheck.runtime.internal.schema.Pairing.Pair;
 import dev.replicheck.runtime.internal.schema.Pairing.Placed;
+import dev.replicheck.runtime.internal.schema.SchemaText;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ public final class Dialect {
     // By their ids on the wire, and by those of their counterparts. Both are null while nothing is translated.
     private @Nullable Map<Integer, ForeignField> foreign;
     private @Nullable Map<Integer, ForeignField> byOwnId;
+    private byte @Nullable [] savedShapes;
     private int tag;
     private boolean savesMore;
     // A record can be refused and left untouched. A live entity cannot.
@@ -140,6 +142,14 @@ public final class Dialect {
                 }
             }
         }
+    }
+
+    /** Returns the schema text that a record needs to be read by another build. */
+    public byte[] savedShapes() {
+        if (savedShapes == null) {
+            savedShapes = SchemaText.savedPartOf(spoken);
+        }
+        return savedShapes;
     }
 
     /** Returns each field that is to be saved, by its full name. */
@@ -331,6 +341,7 @@ public final class Dialect {
     private void speak(List<Declaration> declarations, byte[] named) {
         blueprint = named;
         tag = Arrays.hashCode(Blueprint.fingerprints(named));
+        savedShapes = null;
         savesMore = false;
         if (declarations.equals(own)) {
             spoken = own;

@@ -1,5 +1,6 @@
 package dev.replicheck.specs.keyed;
 
+import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Containers;
@@ -85,9 +86,10 @@ record AssignedTest(boolean hasContainers) {
 
     @SimTest(seeds = 1)
     void aDrainBringsNoSecondAvatar(Simulation sim) {
-        Cluster cluster = start(sim, onAssigned(worker -> worker.spawn(AVATAR.persistent())));
+        List<WorkerNode> homes = new ArrayList<>();
+        Cluster cluster = start(sim, alwaysSpawn(AVATAR.persistent(), homes));
 
-        cluster.worker(1).drain();
+        workerOf(cluster, homes.get(0)).drain();
         cluster.settle();
 
         assertThat(cluster.all(Hero.class)).hasSize(1);
@@ -95,13 +97,13 @@ record AssignedTest(boolean hasContainers) {
 
     @SimTest(seeds = 1)
     void anAvatarThatIsNotSavedIsSpawnedAgainJustWhenItIsLost(Simulation sim) {
-        Cluster cluster = start(sim, onAssigned(worker -> worker.spawn(AVATAR)));
+        List<WorkerNode> homes = new ArrayList<>();
+        Cluster cluster = start(sim, alwaysSpawn(AVATAR, homes));
         Replicas<Hero> first = cluster.find("hero/ann", Hero.class);
-        cluster.handOver(first, cluster.worker(2));
-        cluster.addWorker();
+        cluster.handOver(first, cluster.addWorker());
         cluster.settle();
 
-        cluster.worker(1).crash();
+        workerOf(cluster, homes.get(0)).crash();
         cluster.settle();
         assertThat(cluster.all(Hero.class)).containsExactly(first);
 
@@ -128,6 +130,17 @@ record AssignedTest(boolean hasContainers) {
         cluster.join("ann");
         cluster.settle();
         return cluster;
+    }
+
+    private static Worker workerOf(Cluster cluster, WorkerNode node) {
+        return cluster.workers().stream().filter(it -> it.node() == node).findAny().orElseThrow();
+    }
+
+    private Game alwaysSpawn(Spawn<Hero> hero, List<WorkerNode> homes) {
+        return onAssigned(worker -> {
+            homes.add(worker);
+            worker.spawn(hero);
+        });
     }
 
     private Game findElseSpawn(Spawn<Hero> hero) {

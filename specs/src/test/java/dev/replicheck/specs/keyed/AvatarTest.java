@@ -1,5 +1,8 @@
 package dev.replicheck.specs.keyed;
 
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.runtime.Spawn;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -80,6 +83,25 @@ class AvatarTest {
 
         assertThat(here.latest().owner()).contains("ann");
         assertThat(away.latest().owner()).contains("bob");
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("K1")
+    void aKeyWithTheIdOfAnotherIsRefusedAndTakesNothingOfIt(Simulation sim) {
+        String first = "cjaeoelhdfoahame";
+        String second = "ghhfgjpoafhobonh";
+        assertThat(EntityId.ofKey("account/" + first)).isEqualTo(EntityId.ofKey("account/" + second));
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        Game game = Game.builder().components(Hero.class).avatar(player -> Spawn.of("account/" + player, Hero.class)).build();
+        Cluster cluster = Cluster.of(game).workers(2).players(first).start(sim);
+        cluster.settle();
+
+        cluster.join(second);
+        cluster.settle();
+
+        assertThat(cluster.all(Hero.class)).extracting(it -> it.latest().owner().orElseThrow()).containsExactly(first);
+        assertThat(sim.warnings()).anyMatch(it -> it.contains(
+                "The key 'account/" + second + "' cannot be used, since 'account/" + first + "' has the same id"));
     }
 
     @SimTest(seeds = 1)

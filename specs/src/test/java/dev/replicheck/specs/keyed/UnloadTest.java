@@ -71,6 +71,19 @@ class UnloadTest {
         assertThat(hero.latest().gold.get()).isEqualTo(100);
     }
 
+    @SimTest(seeds = 2)
+    void lateNewsOfItSparesTheNextLoad(Simulation sim) {
+        sim.link(cluster.worker(1).host(), cluster.worker(2).host()).hold();
+        hero.unload();
+        cluster.findOrSpawn(ANN.on("worker-2"));
+        sim.runUntil("worker-2 has it", () -> hero.hasAuthority() && hero.authority().equals(cluster.worker(2)));
+
+        sim.heal();
+        cluster.settle();
+
+        assertThat(hero.on(cluster.client("bob")).gold.get()).isEqualTo(100);
+    }
+
     @SimTest(seeds = 1)
     void itIsNotLostToAHandoverOrADrain() {
         cluster.handOver(hero, cluster.worker(2));

@@ -1,6 +1,5 @@
 package dev.replicheck.specs.keyed;
 
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Containers;
@@ -15,6 +14,7 @@ import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Worker;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
@@ -133,7 +133,10 @@ record AssignedTest(boolean hasContainers) {
     }
 
     private static Worker workerOf(Cluster cluster, WorkerNode node) {
-        return cluster.workers().stream().filter(it -> it.node() == node).findAny().orElseThrow();
+        return cluster.workers().stream()
+                .filter(it -> it.node() == node)
+                .findAny()
+                .orElseThrow();
     }
 
     private Game alwaysSpawn(Spawn<Hero> hero, List<WorkerNode> homes) {

@@ -1,14 +1,14 @@
 package dev.replicheck.specs.keyed;
 
-import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.testkit.check.Invariant;
-import dev.replicheck.runtime.Spawn;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.ClusterNode;
@@ -92,16 +92,22 @@ class AvatarTest {
         String second = "ghhfgjpoafhobonh";
         assertThat(EntityId.ofKey("account/" + first)).isEqualTo(EntityId.ofKey("account/" + second));
         sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
-        Game game = Game.builder().components(Hero.class).avatar(player -> Spawn.of("account/" + player, Hero.class)).build();
+        Game game = Game.builder()
+                .components(Hero.class)
+                .avatar(player -> Spawn.of("account/" + player, Hero.class))
+                .build();
         Cluster cluster = Cluster.of(game).workers(2).players(first).start(sim);
         cluster.settle();
 
         cluster.join(second);
         cluster.settle();
 
-        assertThat(cluster.all(Hero.class)).extracting(it -> it.latest().owner().orElseThrow()).containsExactly(first);
-        assertThat(sim.warnings()).anyMatch(it -> it.contains(
-                "The key 'account/" + second + "' cannot be used, since 'account/" + first + "' has the same id"));
+        assertThat(cluster.all(Hero.class))
+                .extracting(it -> it.latest().owner().orElseThrow())
+                .containsExactly(first);
+        assertThat(sim.warnings())
+                .anyMatch(it -> it.contains("The key 'account/" + second + "' cannot be used, since 'account/" + first
+                        + "' has the same id"));
     }
 
     @SimTest(seeds = 1)

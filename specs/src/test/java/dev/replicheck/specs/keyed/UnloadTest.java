@@ -76,7 +76,8 @@ class UnloadTest {
         sim.link(cluster.worker(1).host(), cluster.worker(2).host()).hold();
         hero.unload();
         cluster.findOrSpawn(ANN.on("worker-2"));
-        sim.runUntil("worker-2 has it", () -> hero.hasAuthority() && hero.authority().equals(cluster.worker(2)));
+        sim.runUntil(
+                "worker-2 has it", () -> hero.hasAuthority() && hero.authority().equals(cluster.worker(2)));
 
         sim.heal();
         cluster.settle();

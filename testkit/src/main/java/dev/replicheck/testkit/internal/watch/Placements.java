@@ -4,6 +4,7 @@ import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Invariant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +20,17 @@ public final class Placements {
         /** Null until the entity has reached that worker. Before then the call may have been dropped, or not. */
         private @Nullable Vec3 arrivedAt;
 
+        private @Nullable Vec3 calledAt;
+
+        /** Whether it has moved on its way, which ends the placement unless the call was still waiting then. */
+        private boolean mayHaveEnded;
+
         void placed(CopyWatch authority, String target) {
             worker = target;
             line = authority.version().line();
             arrivedAt = null;
+            calledAt = authority.position();
+            mayHaveEnded = false;
             seenOn(authority);
         }
 
@@ -32,6 +40,7 @@ public final class Placements {
                 return;
             }
             Vec3 position = authority.position();
+            mayHaveEnded |= arrivedAt == null && !Objects.equals(calledAt, position);
             if (authority.version().line() > line || (arrivedAt != null && !arrivedAt.equals(position))) {
                 worker = null;
             } else if (authority.node.name.equals(worker)) {
@@ -70,7 +79,10 @@ public final class Placements {
         Wish wish = entity.wish;
         if (holder.equals(wish.worker) || !workers.contains(holder)) {
             return null;
-        } else if (wish.worker != null && workers.contains(wish.worker) && wish.arrivedAt != null) {
+        } else if (wish.worker != null
+                && workers.contains(wish.worker)
+                && wish.arrivedAt != null
+                && !wish.mayHaveEnded) {
             return entity.name() + " was placed on " + wish.worker + " and has not moved since, but is on " + holder;
         }
         return cluster.ranges.mayHold(position, workers.indexOf(holder), workers.size())

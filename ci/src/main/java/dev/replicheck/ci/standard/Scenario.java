@@ -85,7 +85,15 @@ public enum Scenario {
                     .faults(crossings.cluster().everyFault())
                     .runFor(LONGER_THAN_A_LEASE);
         }
-    };
+    },
+
+/** Two builds of a smaller game are rolled out and back, under every other fault. */
+ROLLING {
+    @Override
+    public void run(Simulation sim) {
+        RollingDeploys.run(sim);
+    }
+};
 
     private static final Duration LONGER_THAN_A_LEASE = ofSeconds(30);
     private static final int WIDTH = 300;

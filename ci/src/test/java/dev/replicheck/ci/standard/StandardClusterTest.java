@@ -36,4 +36,10 @@ class StandardClusterTest {
     void turmoil(Simulation sim) {
         Scenario.TURMOIL.run(sim);
     }
+
+@SimTest(seeds = 4)
+@Tag("slow")
+void rolling(Simulation sim) {
+Scenario.ROLLING.run(sim);
+}
 }

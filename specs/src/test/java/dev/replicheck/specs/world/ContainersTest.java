@@ -115,7 +115,8 @@ class ContainersTest {
         assertThat(guest).hasAuthority(west).hasEpoch(1);
     }
 
-    @SimTest(seeds = 2)
+    @Tag("D10")
+@SimTest(seeds = 2)
     void aPlacedEntityReturnsToItsWorkerAfterADrainOrADeploy() {
         cluster.handOver(crate, east);
         cluster.settle();

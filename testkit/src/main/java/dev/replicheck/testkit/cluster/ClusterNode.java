@@ -22,7 +22,7 @@ public interface ClusterNode {
     /** Starts a new process with empty memory. A node that is running crashes first. A client keeps its token. */
     void restart();
 
-    /** The build of the game that the node runs, or will as soon as its upgrade has restarted it. */
+    /** The build of the game that the node runs; or if it is down, will run. */
     Game build();
 
     /**

@@ -13,6 +13,10 @@ import org.assertj.core.api.AssertProvider;
 /**
  * All copies of one entity, seen through one of its components. Nothing here advances time.
  *
+ * <p>Where a node runs another build, whose class for the component is not {@code T}, the test gets a <i>stand-in</i>: a
+ * {@code T} whose fields and RPCs lead to those of the same names in the node's own component. Its methods are still
+ * {@code T}'s. A field that the node's build lacks reads as its default, and using it to write or call fails the run.
+ *
  * @param <T> the component
  */
 public interface Replicas<T extends Component> extends AssertProvider<ReplicasAssert<T>> {
@@ -74,7 +78,7 @@ public interface Replicas<T extends Component> extends AssertProvider<ReplicasAs
 
     /**
      * Runs code as a node with its copy. This suits actions under faults, since it does nothing and returns false if
-     * the node is down, is paused or holds no copy.
+     * the node is down, is paused or holds no copy with this component.
      */
     boolean runOn(GameNode node, Consumer<? super T> code);
 

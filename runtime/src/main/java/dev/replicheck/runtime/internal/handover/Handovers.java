@@ -315,7 +315,7 @@ public final class Handovers {
         loop.check(attempt.frozen.equals(replica.version()), "the winner starts from the frozen state", attempt.id);
         replica.published().inherit(state.events());
         Primary primary = primaries.succeed(replica, carried);
-        if (carried.unsaved()) {
+        if (carried.unsaved() || (replica.isPersistent() && replica.dialect().gainedSavedField())) {
             saver.onChanged(primary);
         }
         loop.probe().moment(Moments.HANDOVER_WON, replica.name());

@@ -52,14 +52,20 @@ public final class RpcField {
         Object run(Object[] arguments, RpcContext context);
     }
 
-    private final RpcRoute route;
+    /** Makes a call in another way. {@code chosen} is null unless it is for chosen players. */
+public interface Detour {
+    RpcCall make(@Nullable List<String> chosen, Object[] arguments);
+}
+
+private final RpcRoute route;
     private final @Nullable Cap cap;
     private final boolean answers;
     private final Handler handler;
     private @Nullable RpcLayout layout;
     private @Nullable Replica replica;
     private @Nullable DeclaredRpc info;
-    private boolean despawned;
+    private @Nullable Detour detour;
+private boolean despawned;
     private int id;
 
     public RpcField(RpcRoute route, @Nullable Cap cap, boolean answers, Handler handler) {
@@ -92,7 +98,16 @@ public final class RpcField {
                 && requireNonNull(layout).arguments().size() == 1;
     }
 
-    public RpcCall call(Object... arguments) {
+    /** Has an RPC that is part of no entity lead to another build's, for a test that drives both through one class. */
+public void divert(Detour other) {
+    detour = other;
+}
+
+public ValueType<Object> argumentType(int index) {
+    return requireNonNull(layout).arguments().get(index);
+}
+
+public RpcCall call(Object... arguments) {
         return make(null, arguments);
     }
 
@@ -244,7 +259,10 @@ public final class RpcField {
                 throw new NullPointerException("An argument of " + name() + " is null");
             }
         }
-        Replica copy = replica;
+        if (detour != null) {
+return detour.make(chosen, arguments);
+}
+Replica copy = replica;
         return copy == null
                 ? runUnattached(arguments)
                 : copy.probe().call(requireNonNull(info), arguments, chosen, () -> send(copy, chosen, arguments));

@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets plans store a cluster's nodes and entities by name, and the game's own types by their codecs. */
 final class ClusterArguments implements Arguments.Codec {
-    private final Game game;
+    private final Builds builds;
 
-    private ClusterArguments(Game game) {
-        this.game = game;
+    private ClusterArguments(Builds builds) {
+this.builds = builds;
     }
 
-    static void register(Arguments arguments, Game game, NodeHandles handles, TrackedEntities entities) {
+    static void register(Arguments arguments, Builds builds, NodeHandles handles, TrackedEntities entities) {
 
         arguments.name("node", ClusterNode.class, ClusterNode::name, handles::find);
         arguments.name("entity", Replicas.class, Object::toString, entities::labelled);
-        arguments.addCodec(new ClusterArguments(game));
+        arguments.addCodec(new ClusterArguments(builds));
     }
 
     @Override
@@ -37,10 +37,13 @@ final class ClusterArguments implements Arguments.Codec {
     }
 
     private @Nullable ValueType<Object> typeOf(Class<?> raw) {
-        try {
-            return GameDefinition.of(game).newValueTypes().of(TypeRef.of(raw));
-        } catch (IllegalArgumentException noCodec) {
-            return null;
-        }
+        for (Game build : builds.all()) {
+try {
+return GameDefinition.of(build).newValueTypes().of(TypeRef.of(raw));
+} catch (IllegalArgumentException noCodec) {
+// Another build may have registered one.
+}
+}
+return null;
     }
 }

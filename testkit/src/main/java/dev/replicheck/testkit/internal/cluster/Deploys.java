@@ -84,7 +84,7 @@ final class Deploys {
         builds.makeCurrent(build);
         queue.removeIf(upgrade -> upgrade.state == State.WAITING);
         for (NodeHandle<?> node : nodes) {
-            if (isRestart || node.build() != build) {
+            if (isRestart || node.installed() != build) {
                 queue.add(new Upgrade(node, build, pauseNanos));
             }
         }
@@ -96,7 +96,7 @@ final class Deploys {
             queue.add(new Upgrade(node, builds.add(build), 0));
             poll();
         } else {
-            install(node, build);
+            node.install(builds.add(build));
         }
     }
 
@@ -186,7 +186,7 @@ final class Deploys {
     private State begin(Upgrade upgrade) {
         NodeHandle<?> node = upgrade.node;
         if (!node.isRunning() || !node.isStaying()) {
-            install(node, upgrade.build);
+            node.install(upgrade.build);
             return State.DONE;
         }
         if (node instanceof WorkerHandle worker && worker.finalRefusal() == null && !hasHeir(worker)) {
@@ -222,9 +222,7 @@ final class Deploys {
         return State.DONE;
     }
 
-    private void install(NodeHandle<?> node, Game build) {
-        node.install(builds.add(build));
-    }
+    
 
     /** Whether the worker knows of another that can take its entities. If none is coming, it starts the spare. */
     private boolean hasHeir(WorkerHandle worker) {

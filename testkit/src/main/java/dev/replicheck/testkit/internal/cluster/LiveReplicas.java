@@ -1,5 +1,8 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.entity.Entity;
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.MapChange;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
@@ -29,21 +32,25 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     private final AuthorityTasks tasks;
     private final Settling settling;
     private final Coverage coverage;
-    private final TrackedEntity entity;
+    private final Counterparts counterparts;
+private final TrackedEntity entity;
     private final Class<T> type;
+
+/** A stand-in costs too much to make after every event, as an {@code always} would have it. */
+private @Nullable T lastView;
 
     LiveReplicas(
             NodeHandles handles,
             AuthorityTasks tasks,
             Settling settling,
-            Coverage coverage,
-            TrackedEntity entity,
+            Coverage coverage, Counterparts counterparts, TrackedEntity entity,
             Class<T> type) {
         this.handles = handles;
         this.tasks = tasks;
         this.settling = settling;
         this.coverage = coverage;
-        this.entity = entity;
+        this.counterparts = counterparts;
+this.entity = entity;
         this.type = type;
     }
 
@@ -87,14 +94,18 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     public <C extends Component> Replicas<C> as(Class<C> other) {
         // Refuses now, by name, a component that the entity lacks.
         if (entity.exists() || !entity.id().isKeyed()) {
-            entity.newest().entity().get(other);
+            counterparts.get(entity.newest().entity(), entity.node(), other);
         }
-        return new LiveReplicas<>(handles, tasks, settling, coverage, entity, other);
+        return new LiveReplicas<>(handles, tasks, settling, coverage, counterparts, entity, other);
     }
 
     @Override
     public T latest() {
-        return entity.latest().get(type);
+        Entity view = entity.latest();
+if (lastView == null || lastView.entity() != view) {
+    lastView = counterparts.get(view, entity.node(), type);
+}
+return lastView;
     }
 
     @Override
@@ -127,7 +138,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         Runnable countAsRun = coverage.codeGiven();
         tasks.submit(new Task(entity, "onAuthority()", writer -> true, (writer, copy) -> {
             countAsRun.run();
-            code.accept(copy.get(type));
+            counterparts.act(copy, writer.node(), type, code);
         }));
     }
 
@@ -160,18 +171,18 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         if (copy == null) {
             throw new IllegalStateException(node.name() + " holds no copy of " + this + ": " + whyNotOn(handle));
         }
-        return copy.entity().get(type);
+        return counterparts.get(copy.entity(), copy.node(), type);
     }
 
     @Override
     public boolean runOn(GameNode node, Consumer<? super T> code) {
         Runnable countAsRun = coverage.codeGiven();
-        if (!handle(node).isAwake() || !isOn(node)) {
+        CopyView copy = handle(node).copy(entity.id());
+if (!handle(node).isAwake() || copy == null || !counterparts.has(copy.entity(), type)) {
             return false;
         }
         countAsRun.run();
-        T copy = on(node);
-        node.run(() -> code.accept(copy));
+        node.run(() -> counterparts.act(copy.entity(), copy.node(), type, code));
         return true;
     }
 
@@ -224,16 +235,22 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     private <E> Recording<E> record(Subscriber<T, E> subscriber) {
         LiveRecording<E> recording = new LiveRecording<>();
-        for (GameNode node : holders()) {
-            subscriber.subscribe(on(node), false, recording.sinkOf(node));
-        }
-        handles.onCopy((node, copy) -> {
-            if (copy.entity().id().equals(entity.id())) {
-                Consumer<E> events = recording.sinkOf(node);
-                copy.entity().find(type).ifPresent(component -> subscriber.subscribe(component, true, events));
-            }
-        });
-        return recording;
+        
+for (GameNode node : holders()) {
+    subscribe(subscriber, requireNonNull(handle(node).copy(entity.id())), false, recording.sinkOf(node));
+}
+handles.onCopy((node, copy) -> {
+    if (copy.entity().id().equals(entity.id())) {
+        subscribe(subscriber, copy, true, recording.sinkOf(node));
+    }
+});
+return recording;
+}
+
+private <E> void subscribe(Subscriber<T, E> subscriber, CopyView copy, boolean isNew, Consumer<E> events) {
+if (counterparts.has(copy.entity(), type)) {
+    subscriber.subscribe(counterparts.follow(copy.entity(), copy.node(), type), isNew, events);
+}
     }
 
     private String whyNotOn(NodeHandle<?> node) {

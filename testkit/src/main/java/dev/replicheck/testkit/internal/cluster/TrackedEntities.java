@@ -1,5 +1,8 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
@@ -26,12 +29,14 @@ final class TrackedEntities {
     private final AuthorityTasks tasks;
     private final Settling settling;
     private final Coverage coverage;
+private final Counterparts counterparts;
     private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
     private final Map<String, Replicas<?>> byLabel = new HashMap<>();
     private final Map<String, Integer> namesakes = new HashMap<>();
 
     TrackedEntities(
-            NodeHandles handles, StoreContents store, AuthorityTasks tasks, Settling settling, Coverage coverage) {
+            NodeHandles handles, StoreContents store, AuthorityTasks tasks, Settling settling, Coverage coverage, Counterparts counterparts) {
+this.counterparts = counterparts;
         this.handles = handles;
         this.store = store;
         this.tasks = tasks;
@@ -44,7 +49,7 @@ final class TrackedEntities {
         WorkerHandle worker = spawnerOf(recipe);
         List<Replicas<T>> spawned = new ArrayList<>();
         worker.run(() -> {
-            CopyView copy = worker.copy(worker.node().spawn(spawn).entity().id());
+            CopyView copy = worker.copy(worker.node().spawn(inBuildOf(worker, spawn)).entity().id());
             if (copy == null) {
                 throw new IllegalStateException(recipe.name() + " despawned itself while it was being spawned");
             }
@@ -56,7 +61,7 @@ final class TrackedEntities {
     <T extends Component> Replicas<T> findOrSpawn(Spawn<T> spawn) {
         SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
         WorkerHandle worker = spawnerOf(recipe);
-        worker.run(() -> worker.node().findOrSpawn(spawn));
+        worker.run(() -> worker.node().findOrSpawn(inBuildOf(worker, spawn)));
         return keyed(recipe.name(), recipe.type());
     }
 
@@ -96,7 +101,7 @@ final class TrackedEntities {
     <T extends Component> Optional<Replicas<T>> find(EntityId id, Class<T> type) {
         for (WorkerHandle worker : handles.workers()) {
             CopyView copy = worker.copy(id);
-            if (copy != null && copy.entity().find(type).isPresent()) {
+            if (copy != null && counterparts.has(copy.entity(), type)) {
                 return Optional.of(replicas(copy, type));
             }
         }
@@ -114,14 +119,19 @@ final class TrackedEntities {
         }
     }
 
-    private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
-        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
-        if (named != null && named.canSpawn()) {
-            return named;
-        }
-        return handles.workers().stream()
-                .filter(WorkerHandle::canSpawn)
-                .findFirst()
+    private Spawn<?> inBuildOf(WorkerHandle worker, Spawn<?> spawn) {
+    return Objects.requireNonNullElse(counterparts.translate(SpawnRecipe.of(spawn), worker.build(), worker.node()), spawn);
+}
+
+/** The named worker or else the first, among those whose builds have the components if there are any. */
+private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
+WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
+List<WorkerHandle> able = Stream.concat(Stream.ofNullable(named), handles.workers().stream())
+    .filter(WorkerHandle::canSpawn).toList();
+return able.stream()
+.filter(it -> Counterparts.suits(it.build(), recipe) || counterparts.translate(recipe, it.build(), it.node()) != null)
+.findFirst()
+.or(() -> able.stream().findFirst())
                 .orElseThrow(() -> new IllegalStateException("No worker can spawn now: each is down, paused, leaving or"
                         + " without a lease. Give an action that spawns the precondition when(cluster::canSpawn)."));
     }
@@ -131,7 +141,7 @@ final class TrackedEntities {
         Map<EntityId, CopyView> found = new TreeMap<>();
         for (WorkerHandle worker : handles.workers()) {
             for (CopyView copy : worker.copies()) {
-                if (copy.entity().find(type).isPresent()) {
+                if (counterparts.has(copy.entity(), type)) {
                     found.putIfAbsent(copy.entity().id(), copy);
                 }
             }
@@ -144,7 +154,7 @@ final class TrackedEntities {
     }
 
     private <T extends Component> Replicas<T> replicas(TrackedEntity entity, Class<T> type) {
-        Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, entity, type);
+        Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, counterparts, entity, type);
         byLabel.putIfAbsent(entity.label(), replicas);
         return replicas;
     }

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.Node;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.Entity;
@@ -130,7 +132,12 @@ final class TrackedEntity {
         }
     }
 
-    /** The copy with the last accepted state. */
+    /** A node that has held the entity or could read its record, for making components. */
+Node node() {
+    return lastSeen == null ? reader() : lastSeen.node();
+}
+
+/** The copy with the last accepted state. */
     CopyView newest() {
         newestHolder();
         return seen();

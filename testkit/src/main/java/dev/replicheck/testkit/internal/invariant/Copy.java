@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.invariant;
 
+import static java.util.Objects.requireNonNull;
+
 import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
@@ -24,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class Copy {
     final KnownFields declared;
 
-    final Subject subject;
+    /** A value as it was last published, and what of it game code could read then. */
+private record Carried(Object whole, @Nullable Object shown) {}
+
+final Subject subject;
 
     /** The publication that it last applied or published, unless that is not known or it has been written since. */
     Publications.@Nullable Publication publication;
@@ -33,7 +38,7 @@ public final class Copy {
     private final Map<StateKey, Object> contents = new HashMap<>(4);
     private final Supplier<Map<StateKey, Object>> liveContents;
     /** Where the state has more than the contents. */
-    private Map<StateKey, Object> carried = Map.of();
+    private Map<StateKey, Carried> carried = Map.of();
 
     private KnownFields answersFor;
     private @Nullable List<Change> staged;
@@ -66,8 +71,14 @@ public final class Copy {
 
     /** On an authority, the entity's value of a key, even one that this build does not know. */
     public @Nullable Object stateOf(StateKey key) {
-        Object more = carried.isEmpty() ? null : carried.get(key);
-        return more != null ? more : contents.get(key);
+        Carried more = carried.isEmpty() ? null : carried.get(key);
+Object own = contents.get(key);
+if (more == null) {
+    return own;
+} else if (Change.same(own, more.shown())) {
+    return more.whole();
+}
+return own == null ? null : key.field().overwrite(more.whole(), own);
     }
 
     /** On an authority, the entity's values, to be read only. */
@@ -76,7 +87,7 @@ public final class Copy {
             return contents;
         }
         Map<StateKey, Object> state = new HashMap<>(contents);
-        state.putAll(carried);
+        carried.keySet().forEach(key -> Change.set(state, key, stateOf(key)));
         return state;
     }
 
@@ -164,10 +175,7 @@ public final class Copy {
     public void wrote(StateKey key, @Nullable Object value, boolean raisesEvent) {
         Change change = change(Act.WROTE, key, value);
         publication = null;
-        Object earlier = carried.isEmpty() ? null : carried.remove(key);
-        if (earlier != null && value != null) {
-            carried.put(key, key.field().overwrite(earlier, value));
-        }
+        
         subject.ledger.activity++;
         subject.publications.wrote(this, key);
         subject.singleWriter.wrote(this, key);
@@ -193,6 +201,7 @@ public final class Copy {
     public void published(Version next, Audiences audiences) {
         subject.touch();
         subject.published(next, audiences);
+settleCarried();
         subject.narrator.note(this, Act.PUBLISHED, next, List.of());
         subject.publishedStates.published(this, next);
         version = next;
@@ -244,27 +253,28 @@ public final class Copy {
     /** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
     void inherit(EntityState state) {
         answersFor = declared.plus(state.fields());
-        Map<StateKey, Object> more = new HashMap<>(0);
+        Map<StateKey, Carried> more = new HashMap<>(0);
         state.values().forEach((key, value) -> {
             Object own = contents.get(key);
             if (!Change.same(own, value) && (!canHold(key, value) || key.field().alike(own, value))) {
-                more.put(key, value);
+                more.put(key, new Carried(value, own));
             }
         });
         carried = more;
     }
 
     /**
-     * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express a
-     * value, a map must lack the entry, and a variable may hold anything.
+     * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express a value, a map must lack the entry, and a variable have its default.
      */
     List<Change> differences(Map<StateKey, Object> state, KnownFields fields, Predicate<Change> counts) {
         return Change.between(contents, state, change -> {
-            Object due = change.to();
-            boolean isHidden = due != null
-                    && !canHold(change.key(), due)
-                    && (change.from() == null || change.key().entry() == null);
-            return declared.has(change.field()) && fields.has(change.field()) && !isHidden && counts.test(change);
+            StateField own = declared.find(change.field());
+Object due = change.to();
+if (own == null || !fields.has(own)) {
+    return false;
+}
+boolean isHidden = due != null && !canHold(change.key(), due) && Change.same(change.from(), own.fallback());
+return !isHidden && counts.test(change);
         });
     }
 
@@ -282,7 +292,15 @@ public final class Copy {
         subject.narrator.note(this, Act.BEGAN, null, staged == null ? List.of() : staged);
     }
 
-    private boolean canHold(StateKey key, Object value) {
+    /** Writes that cancel out within a tick leave what is carried alone, and those that are published do not. */
+private void settleCarried() {
+    if (!carried.isEmpty()) {
+        carried.keySet().removeIf(key -> stateOf(key) == null);
+        carried.replaceAll((key, before) -> new Carried(requireNonNull(stateOf(key)), contents.get(key)));
+    }
+}
+
+private boolean canHold(StateKey key, Object value) {
         StateField own = declared.find(key.field());
         return own != null && own.canHold(key.entry(), value);
     }

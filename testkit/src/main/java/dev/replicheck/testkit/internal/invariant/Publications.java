@@ -101,7 +101,7 @@ final class Publications {
         // A revoked authority may still publish, but that is news to nobody.
         boolean counts = version.equals(subject.newest());
         for (StateKey key : unpublished) {
-            Change change = Change.set(last, key, copy.get(key));
+            Change change = Change.set(last, key, copy.stateOf(key));
             if (isNewPublisher && last.remove(key) != null) {
                 // The publisher's own keys come last, so that what its build declares of a field is what stays.
                 Change.set(last, key, change.to());

@@ -11,7 +11,7 @@ public record StateKey(StateField field, @Nullable Object entry) {
         return other instanceof StateKey that
                 && (field == that.field
                         ? Objects.equals(entry, that.entry)
-                        : field.equals(that.field) && field.alike(entry, that.entry));
+                        : field.equals(that.field) && field.isSameEntry(entry, that.entry));
     }
 
     @Override

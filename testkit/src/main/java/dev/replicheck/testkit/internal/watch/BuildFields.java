@@ -1,5 +1,13 @@
 package dev.replicheck.testkit.internal.watch;
 
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.internal.codec.TypeRef;
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.binding.DataSet;
@@ -34,7 +42,10 @@ final class BuildFields {
         }
     };
 
-    /** The owner first, and each chosen audience after its field. */
+    /** A member of a behaviour or chunk that may be an RPC, with the types of its arguments first. */
+private record Callable(Names names, List<TypeRef> types) {}
+
+/** The owner first, and each chosen audience after its field. */
     final List<WatchedField> all = new ArrayList<>();
 
     final KnownFields known;
@@ -43,6 +54,8 @@ final class BuildFields {
     private final List<Field> declarations;
     private final List<Integer> ids;
     private final List<Class<?>> components = new ArrayList<>();
+private final Map<Class<?>, Names> chunks = new LinkedHashMap<>();
+private final Map<String, Callable> callables = new LinkedHashMap<>(0);
 
     /** It adds the fields that no build had yet to {@code lineages}. */
     BuildFields(
@@ -55,7 +68,8 @@ final class BuildFields {
         declarations = declared.stream().map(DeclaredField::declaration).toList();
         ids = declared.stream().map(DeclaredField::id).toList();
         view.entity().components().forEach(component -> components.add(component.getClass()));
-        all.add(owner);
+        view.chunks().forEach(chunk -> chunks.put(chunk.getClass(), namesOf(chunk)));
+all.add(owner);
         List<Object> holders =
                 declared.stream().map(info -> holderOf(info, view)).toList();
         List<Names> names = new ArrayList<>();
@@ -77,7 +91,8 @@ final class BuildFields {
                 all.add(field.chosen);
             }
         }
-        known = new KnownFields(all, this::converts);
+        lineages.forEach(lineage -> chunks.values().forEach(lineage::heldBy));
+known = new KnownFields(all, this::converts);
     }
 
     static long countFields(CopyView view) {
@@ -105,7 +120,20 @@ final class BuildFields {
         return null;
     }
 
-    /** The component of this build that answers to the one which holds another build's field, if the entity lacks it. */
+    Names namesOf(DeclaredRpc rpc) {
+    return requireNonNull(callables().get(rpc.name()), rpc.name()).names();
+}
+
+/** Whether this build has an RPC of that name, whose types can express the arguments. */
+boolean understands(Invocation call) {
+    return callables().values().stream()
+            .anyMatch(own -> own.names().overlaps(call.names())
+                    && own.types().size() >= call.arguments().size()
+                    && IntStream.range(0, call.arguments().size())
+                            .allMatch(i -> NamedValue.of(call.arguments().get(i)).fits(own.types().get(i), NamedValue.Loss.PARTS)));
+}
+
+/** The component of this build that answers to the one which holds another build's field, if the entity lacks it. */
     @Nullable
     Class<?> missingHolderOf(WatchedField field) {
         if (field.holder == null || !Component.class.isAssignableFrom(field.holder)) {
@@ -118,7 +146,23 @@ final class BuildFields {
                 .orElse(null);
     }
 
-    /** A component of another version goes through the game's own converter, which may make anything of it. */
+    private Map<String, Callable> callables() {
+    if (callables.isEmpty()) {
+        chunks.forEach((chunk, holder) -> {
+            for (TypeRef type = TypeRef.of(chunk); type != null; type = type.superclass()) {
+                for (Field field : type.raw().getDeclaredFields()) {
+                    if (field.getType().getPackage() == Rpc.class.getPackage()) {
+                        Names names = new Names(field.getName(), List.of()).within(holder);
+                        callables.put(names.current(), new Callable(names, type.resolve(field.getGenericType()).arguments()));
+                    }
+                }
+            }
+        });
+    }
+    return callables;
+}
+
+/** A component of another version goes through the game's own converter, which may make anything of it. */
     private boolean converts(StateField field) {
         Class<?> holder = ((WatchedField) field).holder;
         return holder != null

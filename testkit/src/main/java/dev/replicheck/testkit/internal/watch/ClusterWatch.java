@@ -55,7 +55,7 @@ public final class ClusterWatch {
     private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
 
     private long tickNanos;
-    Ranges ranges;
+    final Ranges ranges;
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
     boolean hasForgedFrames;
@@ -120,17 +120,16 @@ public final class ClusterWatch {
         }
         firstBuild = firstBuild == null ? game : firstBuild;
         hasHadSeveralBuilds |= game != firstBuild;
-        if (watch != null && nodes.size() == 1) {
-            // Only while the whole cluster is down can it get another tick rate or other ranges.
-            tickNanos = game.tickNanos();
-            ranges = new Ranges(game);
-        }
         if (watch != null && process instanceof Worker worker) {
             watch.worker = worker.node();
             worker.node().onPlayer(watch::heard);
         } else if (watch != null && process instanceof Gateway gateway) {
             watch.gateway = gateway;
         }
+if (watch != null && watch.player == null) {
+    tickNanos = game.tickNanos();
+    followRanges();
+}
     }
 
     /** A node has a new channel: a stream that it accepted or dialled, or its datagrams. */
@@ -395,7 +394,16 @@ public final class ClusterWatch {
         ledger.world.trace().note(node, kind, null, null, text, null);
     }
 
-    private void forget(EntityWatch entity) {
+    /** Positions are noted only while there is a range, so a build that brings one finds them unknown. */
+private void followRanges() {
+    boolean wasLimited = ranges.isLimited();
+    ranges.follow(nodes.values());
+    if (ranges.isLimited() && !wasLimited) {
+        entities.values().forEach(EntityWatch::forgetPlacings);
+    }
+}
+
+private void forget(EntityWatch entity) {
         if (entities.remove(entity.id, entity)) {
             entity.subject.forget();
             entity.key.forget();

@@ -198,7 +198,7 @@ final class CopyWatch implements CopyProbe {
     public RpcCall call(DeclaredRpc rpc, Object[] arguments, @Nullable List<String> chosen, Supplier<RpcCall> send) {
         // A worker can still call through a ghost that it has dropped.
         boolean isInert = copy.isGone() && !(node.isWorker() && rpc.toAuthority());
-        Invocation invocation = isInert ? null : Invocation.of(rpc, arguments);
+        Invocation invocation = isInert ? null : Invocation.of(fields, rpc, arguments);
         if (invocation == null) {
             return send.get();
         }
@@ -224,7 +224,7 @@ final class CopyWatch implements CopyProbe {
             @Nullable Caller caller,
             RpcContext context,
             Supplier<Object> handler) {
-        Invocation invocation = requireNonNull(Invocation.of(rpc, arguments));
+        Invocation invocation = requireNonNull(Invocation.of(fields, rpc, arguments));
         String name = caller == null ? "" : caller.name();
         note(
                 caller == null || !rpc.toAuthority() || !entity.subject.isRecording()

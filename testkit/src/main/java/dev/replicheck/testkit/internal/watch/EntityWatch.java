@@ -163,7 +163,11 @@ public final class EntityWatch {
         return build;
     }
 
-    boolean hasHadOneBuild() {
+    boolean isUnderstoodByEveryBuild(Invocation call) {
+    return builds.stream().allMatch(build -> build.understands(call));
+}
+
+boolean hasHadOneBuild() {
         return builds.size() == 1;
     }
 
@@ -194,7 +198,15 @@ public final class EntityWatch {
         }
     }
 
-    /** Null if the version is too old to be remembered. */
+    void forgetPlacings() {
+    if (lastPlacing != null) {
+        cluster.ranges.published(this, lastPlacing.getValue().visibility().owner());
+    }
+    placings.clear();
+    lastPlacing = null;
+}
+
+/** Null if the version is too old to be remembered. */
     @Nullable
     Placing placingAt(Version version) {
         Map.Entry<Version, Placing> entry = lastPlacing == null || !version.isBefore(lastPlacing.getKey())

@@ -107,7 +107,7 @@ final class EventDelivery {
             }
             String node = holder.node.name;
             int unmatched = heard.size();
-            if (mustHearOne && unmatched == 0 && !isUnsure) {
+            if (mustHearOne && unmatched == 0 && !isUnsure && holder.fields.understands(due.getLast().invocation())) {
                 reportLost(due.getLast().invocation(), node);
             }
             for (Sent sent = due.pollLast(); sent != null; sent = due.pollLast()) {
@@ -266,9 +266,9 @@ final class EventDelivery {
     /** R3: it may be lost or overtaken, but no place runs it more often than it was sent. */
     void ranUnreliably(Invocation invocation, String party, String node, String place) {
         int runs = count(new Datagram(invocation, party, place));
-        int sent = datagrams.getOrDefault(new Datagram(invocation, party, null), 0);
+        int sent = timesSent(new Datagram(invocation, party, null));
         if (!party.isEmpty() && place.equals(node)) {
-            sent += datagrams.getOrDefault(new Datagram(invocation, "", null), 0);
+            sent += timesSent(new Datagram(invocation, "", null));
         }
         if (runs > sent && datagrams.size() < MOST_KEPT && !entity.cluster.hasForgedFrames) {
             entity.blame(
@@ -278,7 +278,14 @@ final class EventDelivery {
         }
     }
 
-    private int count(Datagram datagram) {
+    /** Calls that one build tells apart may look the same to another. */
+private int timesSent(Datagram datagram) {
+    return entity.hasHadOneBuild()
+            ? datagrams.getOrDefault(datagram, 0)
+            : datagrams.entrySet().stream().filter(it -> it.getKey().equals(datagram)).mapToInt(Map.Entry::getValue).sum();
+}
+
+private int count(Datagram datagram) {
         return datagrams.size() < MOST_KEPT ? datagrams.merge(datagram, 1, Integer::sum) : 0;
     }
 
@@ -288,10 +295,11 @@ final class EventDelivery {
                 && copy.copy.mustFollow()
                 && sent.version().line() == entity.line
                 && passedOverForAll.isBefore(sent.version())
-                && passedOver.getOrDefault(player, NEVER).isBefore(sent.version());
-    }
+                && passedOver.getOrDefault(player, NEVER).isBefore(sent.version())
+&& copy.fields.understands(sent.invocation());
+}
 
-    private void reportLost(Invocation lost, String node) {
+private void reportLost(Invocation lost, String node) {
         entity.report(
                 RPC_DELIVERY,
                 node,

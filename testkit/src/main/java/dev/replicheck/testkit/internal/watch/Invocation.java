@@ -9,10 +9,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. */
-record Invocation(DeclaredRpc rpc, List<Object> arguments) {
+/** An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. Those of different builds are equal if they agree by name.
+*/
+record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     /** Null for arguments that cannot be encoded, with which no call is ever made. */
-    static @Nullable Invocation of(DeclaredRpc rpc, Object[] arguments) {
+    static @Nullable Invocation of(BuildFields build, DeclaredRpc rpc, Object[] arguments) {
         List<Object> frozen = new ArrayList<>(arguments.length);
         try {
             for (int i = 0; i < arguments.length; i++) {
@@ -21,7 +22,7 @@ record Invocation(DeclaredRpc rpc, List<Object> arguments) {
         } catch (RuntimeException e) {
             return null;
         }
-        return new Invocation(rpc, frozen);
+        return new Invocation(rpc, build.namesOf(rpc), frozen);
     }
 
     /** No less than the bytes that it takes on the wire. */
@@ -37,7 +38,7 @@ record Invocation(DeclaredRpc rpc, List<Object> arguments) {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Invocation that
-                && rpc.name().equals(that.rpc.name())
+                && names.overlaps(that.names)
                 && arguments.size() == that.arguments.size()
                 && IntStream.range(0, arguments.size())
                         .allMatch(i -> NamedValue.alike(arguments.get(i), that.arguments.get(i)));
@@ -45,10 +46,8 @@ record Invocation(DeclaredRpc rpc, List<Object> arguments) {
 
     @Override
     public int hashCode() {
-        return 31 * rpc.name().hashCode()
-                + arguments.stream()
-                        .mapToInt(it -> NamedValue.of(it).sharedHash())
-                        .sum();
+        // Records, and the component's name, may differ between builds.
+return 31 * rpc.name().substring(rpc.name().lastIndexOf('.') + 1).hashCode() + arguments.stream().filter(it -> it instanceof String || it instanceof Number).mapToInt(Object::hashCode).sum();
     }
 
     @Override

@@ -27,6 +27,16 @@ import org.jspecify.annotations.Nullable;
  * reflection from the object that game code reads, and owes nothing to the runtime's shapes and translations.
  */
 sealed interface NamedValue {
+/** What a build may be left without, and still be said to have the value. */
+enum Loss {
+    /** As for a map's key. A component that only one build has must be zero. */
+    NOTHING,
+    /** As for an RPC's argument. */
+    PARTS,
+    /** As for a field's value, where a list also leaves out elements with unknown constants. */
+    PARTS_AND_ELEMENTS
+}
+
     /** Of a value as a checker keeps it. */
     static NamedValue of(Object frozen) {
         if (frozen instanceof NamedValue named) {
@@ -61,15 +71,18 @@ sealed interface NamedValue {
         boolean areOfOneType = (one instanceof Encoded a && other instanceof Encoded b)
                 ? a.type.codec() == b.type.codec()
                 : (one.getClass() == other.getClass() && !(one instanceof NamedValue));
-        return !areOfOneType && of(one).agreesWith(of(other));
+        return !areOfOneType && of(one).agreesWith(of(other), Loss.PARTS_AND_ELEMENTS);
     }
 
-    boolean agreesWith(NamedValue other);
+    boolean agreesWith(NamedValue other, Loss loss);
 
-    /** Whether a type can express this. It cannot if it lacks a constant, unless a list can leave that out. */
-    boolean fits(TypeRef type);
+    /** Whether a type can express this. It cannot express a constant that it lacks. */
+    boolean fits(TypeRef type, Loss loss);
 
-    /** A hash on which values that agree agree, as long as the parts that only one has are zero. */
+    /** Whether it is what a build makes up for a component that the writer did not have. */
+boolean isZero();
+
+/** A hash on which values that agree agree, as long as the parts that only one has are zero. */
     int sharedHash();
 
     /** This, with the parts that only an earlier value has. */
@@ -80,7 +93,7 @@ sealed interface NamedValue {
     /** A number, a text, or anything else that has no named parts. */
     record Whole(Object value) implements NamedValue {
         @Override
-        public boolean agreesWith(NamedValue other) {
+        public boolean agreesWith(NamedValue other, Loss loss) {
             if (!(other instanceof Whole that)) {
                 return false;
             } else if (value instanceof Number a && that.value instanceof Number b && a.getClass() != b.getClass()) {
@@ -94,11 +107,18 @@ sealed interface NamedValue {
         }
 
         @Override
-        public boolean fits(TypeRef type) {
+        public boolean fits(TypeRef type, Loss loss) {
             return true;
         }
 
         @Override
+public boolean isZero() {
+    return (value instanceof Number number && number.doubleValue() == 0)
+            || (value instanceof Bytes bytes && bytes.array().length == 0)
+            || List.of("", false, '\0', new UUID(0, 0)).contains(value);
+}
+
+@Override
         public int sharedHash() {
             if (value instanceof Number number) {
                 return number.intValue();
@@ -141,13 +161,13 @@ sealed interface NamedValue {
     }
 
     /** A constant of an enum. */
-    record Constant(Names names) implements NamedValue {
+    record Constant(Names names, boolean isZero) implements NamedValue {
         private static final ClassValue<Map<String, Constant>> ALL = new ClassValue<>() {
             @Override
             protected Map<String, Constant> computeValue(Class<?> type) {
                 return Stream.of(type.getDeclaredFields())
                         .filter(Field::isEnumConstant)
-                        .collect(Collectors.toMap(Field::getName, it -> new Constant(Names.ofMember(it))));
+                        .collect(Collectors.toMap(Field::getName, it -> new Constant(Names.ofMember(it), it.getName().equals(((Enum<?>) type.getEnumConstants()[0]).name()))));
             }
         };
 
@@ -156,13 +176,13 @@ sealed interface NamedValue {
         }
 
         @Override
-        public boolean agreesWith(NamedValue other) {
+        public boolean agreesWith(NamedValue other, Loss loss) {
             return other instanceof Constant that && names.overlaps(that.names);
         }
 
         @Override
-        public boolean fits(TypeRef type) {
-            return !type.raw().isEnum() || ALL.get(type.raw()).values().stream().anyMatch(this::agreesWith);
+        public boolean fits(TypeRef type, Loss loss) {
+            return !type.raw().isEnum() || ALL.get(type.raw()).values().stream().anyMatch(it -> agreesWith(it, loss));
         }
 
         /** It may have been renamed. */
@@ -186,20 +206,25 @@ sealed interface NamedValue {
         }
 
         @Override
-        public boolean agreesWith(NamedValue other) {
+        public boolean agreesWith(NamedValue other, Loss loss) {
             if (!(other instanceof Elements that)) {
                 return false;
             }
-            List<NamedValue> ours = seenAs(that.type);
-            List<NamedValue> theirs = that.seenAs(type);
+            List<NamedValue> ours = seenAs(that.type, loss);
+            List<NamedValue> theirs = that.seenAs(type, loss);
             return ours.size() == theirs.size()
-                    && IntStream.range(0, ours.size()).allMatch(i -> ours.get(i).agreesWith(theirs.get(i)));
+                    && IntStream.range(0, ours.size()).allMatch(i -> ours.get(i).agreesWith(theirs.get(i), loss));
         }
 
         @Override
-        public boolean fits(TypeRef list) {
-            return true;
-        }
+        public boolean fits(TypeRef list, Loss loss) {
+return loss == Loss.PARTS_AND_ELEMENTS || elements.stream().allMatch(it -> it.fits(typeIn(list), loss));
+}
+
+@Override
+public boolean isZero() {
+    return elements.isEmpty();
+}
 
         @Override
         public int sharedHash() {
@@ -211,8 +236,8 @@ sealed interface NamedValue {
             return elements.toString();
         }
 
-        private List<NamedValue> seenAs(TypeRef element) {
-            return elements.stream().filter(it -> it.fits(element)).toList();
+        private List<NamedValue> seenAs(TypeRef element, Loss loss) {
+            return elements.stream().filter(it -> loss != Loss.PARTS_AND_ELEMENTS || it.fits(element, loss)).toList();
         }
     }
 
@@ -261,18 +286,23 @@ sealed interface NamedValue {
         }
 
         @Override
-        public boolean agreesWith(NamedValue other) {
+        public boolean agreesWith(NamedValue other, Loss loss) {
             return other instanceof Parts that
-                    && holdsOfEachPair(that.parts, Part::names, (ours, theirs) -> ours.agreesWith(theirs.value()));
+                    && holdsOfEachPair(that.parts, Part::names, loss, (ours, theirs) -> ours.agreesWith(theirs.value(), loss))
+&& (loss != Loss.NOTHING || that.holdsOfEachPair(parts, Part::names, loss, (theirs, ours) -> true));
         }
 
         @Override
-        public boolean fits(TypeRef record) {
+        public boolean fits(TypeRef record, Loss loss) {
             return holdsOfEachPair(
                     MEMBERS.get(record.raw()),
-                    Member::names,
-                    (ours, member) -> ours.fits(record.resolve(member.field().getGenericType())));
-        }
+                    Member::names, loss, (ours, member) -> ours.fits(record.resolve(member.field().getGenericType()), loss));
+}
+
+@Override
+public boolean isZero() {
+    return parts.stream().allMatch(part -> part.value().isZero());
+}
 
         /** Components may have been put in another order. */
         @Override
@@ -314,11 +344,12 @@ sealed interface NamedValue {
         }
 
         private <T> boolean holdsOfEachPair(
-                List<T> others, Function<T, Names> namesOf, BiPredicate<NamedValue, T> test) {
+                List<T> others, Function<T, Names> namesOf, Loss loss, BiPredicate<NamedValue, T> test) {
             List<@Nullable T> partners = partnersAmong(others, namesOf);
             return IntStream.range(0, parts.size()).allMatch(i -> {
                 T partner = partners.get(i);
-                return partner == null || test.test(parts.get(i).value(), partner);
+                NamedValue own = parts.get(i).value();
+return partner == null ? (loss != Loss.NOTHING || own.isZero()) : test.test(own, partner);
             });
         }
     }

@@ -1,5 +1,11 @@
 package dev.replicheck.testkit.internal.watch;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.Grid;
@@ -30,8 +36,12 @@ final class Ranges {
         MUST_NOT
     }
 
-    private final @Nullable InterestRange range;
-    private final @Nullable Grid grid;
+    private @Nullable InterestRange range;
+private @Nullable Grid grid;
+
+/** In a deploy, gateways may differ in their ranges for a time, and distances are then not judged. */
+private boolean isRangeInDispute;
+
     private final Map<String, Set<EntityWatch>> everOwned = new HashMap<>();
     private boolean hasAudiences;
 
@@ -40,7 +50,23 @@ final class Ranges {
         grid = game.grid();
     }
 
-    boolean isLimited() {
+    /** Goes by the builds that the servers run now. */
+void follow(Collection<NodeWatch> nodes) {
+    List<@Nullable InterestRange> ranges = new ArrayList<>();
+    for (NodeWatch node : nodes) {
+        if (node.gateway != null) {
+            ranges.add(requireNonNull(node.game).interest());
+        } else if (node.isWorker()) {
+            grid = requireNonNull(node.game).grid();
+        }
+    }
+    if (!ranges.isEmpty()) {
+        range = ranges.stream().filter(Objects::nonNull).findFirst().orElse(null);
+        isRangeInDispute = ranges.stream().distinct().count() > 1;
+    }
+}
+
+boolean isLimited() {
         return range != null;
     }
 
@@ -83,7 +109,10 @@ final class Ranges {
                 || player.equals(placing.visibility().owner())) {
             return allowed;
         }
-        double nearest = Double.POSITIVE_INFINITY;
+        if (isRangeInDispute) {
+return Holding.MAY;
+}
+double nearest = Double.POSITIVE_INFINITY;
         for (EntityWatch owned : everOwned.getOrDefault(player, Collections.emptySet())) {
             Version at = versions.apply(owned);
             EntityWatch.Placing viewpoint = at == null ? null : owned.placingAt(at);

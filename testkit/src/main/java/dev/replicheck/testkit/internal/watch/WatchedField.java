@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -198,6 +200,16 @@ final class WatchedField extends StateField {
     }
 
     @Override
+protected boolean isSameEntry(@Nullable Object one, @Nullable Object other) {
+    return Objects.equals(one, other) || (one != null && other != null && NamedValue.of(one).agreesWith(NamedValue.of(other), NamedValue.Loss.NOTHING));
+}
+
+@Override
+protected @Nullable Object fallback() {
+    return keys == null && values != null ? valueFrom(initial) : null;
+}
+
+@Override
     protected int hashOf(Object entry) {
         return entry instanceof String || entry instanceof Integer
                 ? entry.hashCode()
@@ -207,8 +219,8 @@ final class WatchedField extends StateField {
     @Override
     protected boolean canHold(@Nullable Object entry, Object value) {
         return values == null
-                || ((entry == null || NamedValue.of(entry).fits(javaTypes.get(0)))
-                        && NamedValue.of(value).fits(valueType()));
+                || ((entry == null || NamedValue.of(entry).fits(javaTypes.get(0), NamedValue.Loss.NOTHING))
+                        && NamedValue.of(value).fits(valueType(), NamedValue.Loss.PARTS_AND_ELEMENTS));
     }
 
     @Override

@@ -1,5 +1,20 @@
 package dev.replicheck.testkit.internal.planted;
 
+import java.util.Arrays;
+import dev.replicheck.runtime.codec.ByteWriter;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RENAMED_FIELD;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RENAMED_BEHAVIOUR;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.REORDERED;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETYPED;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED_IN_SAVES;
+
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED;
+
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BARGAINS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BORDERS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
@@ -179,7 +194,17 @@ enum PlantedFault {
     KICKS_ARE_FORGOTTEN("I14", KICK, "KickTable.turnsAway", returns(false)),
     LEAVERS_ENTITIES_STAY("I14", PLAY, "Leftovers>Replica.isPersistent", returns(true)),
 
-    BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
+    A_HANDOVER_DROPS_UNKNOWN_FIELDS("I1", CARRIED, "ForeignField.held", returns(null)),
+A_WRITE_DROPS_UNKNOWN_COMPONENTS("I1", CARRIED, "ForeignField>Translation.replacing", with(2, null)),
+A_SAVE_DROPS_UNKNOWN_FIELDS("I10", CARRIED_IN_SAVES, "ForeignField.held", returns(null)),
+AN_INTEGER_IS_READ_AS_A_FLOAT("I10", RETYPED, "Translation>ShapeChanges.sameBytes", returns(true)),
+COMPONENTS_ARE_READ_BY_PLACE("I10", REORDERED, "Translation>ShapeChanges.sameBytes", returns(true)),
+A_RENAMED_BEHAVIOUR_IS_LEFT_OUT("I10", RENAMED_BEHAVIOUR, "GameDefinition.componentFor", skippedIf(call -> "Hero".equals(call.argument(1)))),
+A_ROLLBACK_LOSES_A_RENAMED_FIELD("I10", RENAMED_FIELD, "Dialect>ReplicatedField.restore", skippedIf(call -> isInteger(call.argument(3), 101))),
+A_RENAMED_FIELD_COMES_BACK_STALE("I10", RENAMED_FIELD, "Dialect>ReplicatedField.restore",
+    call -> isInteger(call.argument(3), 555) ? with(3, integer(101)).apply(call) : call.proceed()),
+
+BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
     PLACEMENTS_ARE_FORGOTTEN("I15", PLACES, "HandoverPlanner>Primary.placedOn", returns(null)),
 
     LATE_SPAWNS_STAY("I14", KEYS, "Leftovers>Set.contains", returns(false)),
@@ -217,7 +242,13 @@ enum PlantedFault {
         BORDERS(new BordersTest()::beaconsCrossBordersAndAClientLies),
         OVERLOAD(new BordersTest()::beaconsChangeFasterThanALineCarries),
         TRICKLE(new BordersTest()::aLineIsFullForMostOfAMinute),
-        PLACES(new PlacesTest()::cratesMoveAndArePlaced);
+        CARRIED(new UpgradesTest()::anOlderWorkerHoldsAHeroForAWhile),
+CARRIED_IN_SAVES(new UpgradesTest()::aBuildSavesWhatItDoesNotKnow),
+RETYPED(new UpgradesTest()::aNumberChangesItsType),
+REORDERED(new UpgradesTest()::aRecordIsReordered),
+RENAMED_BEHAVIOUR(new UpgradesTest()::aBehaviourIsRenamed),
+RENAMED_FIELD(new UpgradesTest()::aRenameIsRolledBackAndOutAgain),
+PLACES(new PlacesTest()::cratesMoveAndArePlaced);
 
         final Trial.Body body;
 
@@ -242,7 +273,17 @@ enum PlantedFault {
         return call -> value;
     }
 
-    private static PlantedCall.Effect skipped() {
+    private static byte[] integer(int value) {
+    ByteWriter out = new ByteWriter();
+    out.writeInt(value);
+    return out.toByteArray();
+}
+
+private static boolean isInteger(@Nullable Object body, int value) {
+    return Arrays.equals((byte[]) body, integer(value));
+}
+
+private static PlantedCall.Effect skipped() {
         return returns(null);
     }
 
@@ -257,7 +298,7 @@ enum PlantedFault {
         };
     }
 
-    private static PlantedCall.Effect with(int argument, Object value) {
+    private static PlantedCall.Effect with(int argument, @Nullable Object value) {
         return call -> {
             call.arguments().set(argument, value);
             return call.proceed();

@@ -1,0 +1,123 @@
+package dev.replicheck.specs.deploy;
+
+import dev.replicheck.testkit.cluster.Client;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Persist;
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.runtime.Spawn;
+import org.junit.jupiter.api.Tag;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+
+/** A second build goes out node by node, and comes back, while players play. */
+@Tag("D10")
+class RollingDeployTest {
+    // docs:begin rolling-builds
+    interface Live {
+        final class Hero extends NetworkBehaviour {
+            @Persist
+            final NetworkVariable<Integer> gold = new NetworkVariable<>(0);
+
+            final Rpc<Integer> earn = Rpc.toAuthority().handle((coins, context) -> gold.set(gold.get() + coins));
+        }
+    }
+
+    interface Next {
+        final class Hero extends NetworkBehaviour {
+            @Persist(formerly = "gold")
+            final NetworkVariable<Integer> coins = new NetworkVariable<>(0);
+
+            @Persist
+            final NetworkVariable<Integer> mana = new NetworkVariable<>(0);
+
+            final Rpc<Integer> earn = Rpc.toAuthority().handle((more, context) -> coins.set(coins.get() + more));
+        }
+    }
+
+    static final Game LIVE = Game.of(Live.Hero.class);
+    static final Game NEXT = Game.of(Next.Hero.class);
+    // docs:end rolling-builds
+
+    private static final Spawn<Live.Hero> HERO = Spawn.of("hero", Live.Hero.class).owner("ann");
+
+    private int earned;
+
+    // docs:begin rolling-drawn
+    @SimTest(seeds = 10)
+    void noCoinIsLostWhileBuildsComeAndGo(Simulation sim) {
+        Cluster cluster = Cluster.of(LIVE).workers(1, 3).players("ann").start(sim);
+        Client ann = cluster.client("ann");
+        Replicas<Live.Hero> hero = cluster.spawn(Spawn.of("hero", Live.Hero.class).owner("ann").persistent());
+
+        sim.explore()
+                .action("earn", () -> hero.runOn(ann, it -> {
+                    it.earn.call(1);
+                    earned++;
+                }))
+                .model("gold", () -> earned, () -> hero.latest().gold.get())
+                .faults(cluster.deploys(NEXT), cluster.handovers(), cluster.joins())
+                .runFor(ofSeconds(5));
+    }
+    // docs:end rolling-drawn
+
+    @Tag("sockets")
+    @SimTest(seeds = 3)
+    void aRollbackKeepsWhatOnlyTheNewBuildKnows(Simulation sim) {
+        Cluster cluster = Cluster.of(LIVE).workers(2).players("ann").start(sim);
+        Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent());
+
+        // docs:begin rolling-scripted
+        cluster.rollOut(NEXT);
+        Client bob = cluster.join("bob");
+        cluster.settle();
+        hero.as(Next.Hero.class).onAuthority(it -> it.mana.set(7));
+
+        cluster.rollBack();
+        hero.runOn(cluster.client("ann"), it -> it.earn.call(100));
+        cluster.settle();
+
+        assertThat(hero.latest().gold.get()).isEqualTo(100);
+        assertThat(hero.as(Next.Hero.class).on(bob).mana.get()).isEqualTo(7);
+        // docs:end rolling-scripted
+        assertThat(cluster.nodes()).filteredOn(it -> it.build() == NEXT).containsExactly(bob);
+    }
+
+    @SimTest(seeds = 2)
+    void evenWhatIsNotSavedSurvivesOnASingleWorker(Simulation sim) {
+        Cluster cluster = Cluster.of(Game.of(Mood.class)).players("ann").start(sim);
+        Replicas<Mood> mood = cluster.spawn(Spawn.of("mood", Mood.class).owner("ann").init(it -> it.level.set(3)));
+        cluster.settle();
+        Mood annsCopy = mood.on(cluster.client("ann"));
+
+        cluster.rollOut(Game.of(Mood.class, Next.Hero.class));
+        cluster.settle();
+
+        assertThat(cluster.workers()).containsExactly(cluster.worker(1));
+        assertThat(mood.latest().level.get()).isEqualTo(3);
+        assertThat(mood.on(cluster.client("ann"))).isSameAs(annsCopy);
+    }
+
+    @Tag("D11")
+    @SimTest(seeds = 2)
+    void aClusterThatStoppedCleanlyIsBackWithinASecond(Simulation sim) {
+        Cluster cluster = Cluster.of(LIVE).workers(2).players("ann").start(sim);
+        Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent().init(it -> it.gold.set(100)));
+        cluster.settle();
+
+        cluster.redeploy(NEXT);
+        sim.runFor(ofSeconds(1));
+
+        assertThat(hero.as(Next.Hero.class).on(cluster.client("ann")).coins.get()).isEqualTo(100);
+    }
+
+    static final class Mood extends NetworkBehaviour {
+        final NetworkVariable<Integer> level = new NetworkVariable<>(0);
+    }
+}

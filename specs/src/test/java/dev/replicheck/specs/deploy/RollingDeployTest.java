@@ -1,5 +1,7 @@
 package dev.replicheck.specs.deploy;
 
+import dev.replicheck.runtime.reflect.SavedAs;
+
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.runtime.Game;
@@ -104,7 +106,24 @@ class RollingDeployTest {
         assertThat(mood.on(cluster.client("ann"))).isSameAs(annsCopy);
     }
 
-    @Tag("D11")
+    @SimTest(seeds = 2)
+void aCallThatIsHeldUpForAWholeDeployStillRuns(Simulation sim) {
+    Cluster cluster = Cluster.of(LIVE).players("ann").start(sim);
+    Client ann = cluster.client("ann");
+    Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent());
+    cluster.settle();
+    sim.isolate(ann.host());
+    hero.runOn(ann, it -> it.earn.call(100));
+
+    cluster.rollOut(Game.of(Champion.class));
+    sim.runFor(ofSeconds(2));
+    sim.heal();
+    cluster.settle();
+
+    assertThat(hero.on(ann).gold.get()).isEqualTo(100);
+}
+
+@Tag("D11")
     @SimTest(seeds = 2)
     void aClusterThatStoppedCleanlyIsBackWithinASecond(Simulation sim) {
         Cluster cluster = Cluster.of(LIVE).workers(2).players("ann").start(sim);
@@ -117,7 +136,15 @@ class RollingDeployTest {
         assertThat(hero.as(Next.Hero.class).on(cluster.client("ann")).coins.get()).isEqualTo(100);
     }
 
-    static final class Mood extends NetworkBehaviour {
+    @SavedAs(value = "Champion", formerly = "Hero")
+static final class Champion extends NetworkBehaviour {
+    @Persist
+    final NetworkVariable<Integer> gold = new NetworkVariable<>(0);
+
+    final Rpc<Integer> earn = Rpc.toAuthority().handle((coins, context) -> gold.set(gold.get() + coins));
+}
+
+static final class Mood extends NetworkBehaviour {
         final NetworkVariable<Integer> level = new NetworkVariable<>(0);
     }
 }

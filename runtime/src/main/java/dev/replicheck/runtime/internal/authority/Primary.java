@@ -1,5 +1,8 @@
 package dev.replicheck.runtime.internal.authority;
 
+import dev.replicheck.runtime.internal.wire.HandoverState;
+import java.util.List;
+
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.lease.Lease;
@@ -39,7 +42,8 @@ public final class Primary implements Authority {
     private long deadline;
     private boolean neverSaved;
     private boolean markedForUnloading;
-    private @Nullable String placedOn;
+    private List<HandoverState.FormerDeclaration> former = List.of();
+private @Nullable String placedOn;
     private @Nullable Vec3 placedAt;
     private Heard heard = Heard.NOTHING;
 
@@ -153,7 +157,16 @@ public final class Primary implements Authority {
         heard = told;
     }
 
-    /** Returns the worker that a call has put the entity on, which may be away; or null once the entity has moved. */
+    /** Returns what other builds lately declared the entity as. */
+public List<HandoverState.FormerDeclaration> formerDeclarations() {
+    return former;
+}
+
+public void setFormerDeclarations(List<HandoverState.FormerDeclaration> declarations) {
+    former = declarations;
+}
+
+/** Returns the worker that a call has put the entity on, which may be away; or null once the entity has moved. */
     public @Nullable String placedOn() {
         if (placedOn != null && !Objects.equals(placedAt, replica.position())) {
             placedOn = null;

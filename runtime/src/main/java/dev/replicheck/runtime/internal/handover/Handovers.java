@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.handover;
 
+import dev.replicheck.runtime.internal.schema.Declaration;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -169,6 +171,7 @@ public final class Handovers {
                         primary.ownerSession(),
                         primary.deadline(),
                         Objects.requireNonNullElse(primary.placedOn(), ""),
+primary.formerDeclarations(),
                         ticker.current(),
                         primary.heard().withNews(listener.newsHeard()))));
         primaries.freeze(primary);
@@ -314,7 +317,9 @@ public final class Handovers {
         Replica replica = requireNonNull(copies.get(attempt.id), "The entity could not be activated here");
         loop.check(attempt.frozen.equals(replica.version()), "the winner starts from the frozen state", attempt.id);
         replica.published().inherit(state.events());
-        Primary primary = primaries.succeed(replica, carried);
+        List<Declaration> replaced = replica.dialect().spoken();
+Primary primary = primaries.succeed(replica, carried);
+primary.setFormerDeclarations(FormerDeclarations.takeOver(carried.former(), replaced, replica.dialect().spoken(), copies.factory().catalogue(), ticker));
         if (carried.unsaved() || (replica.isPersistent() && replica.dialect().gainedSavedField())) {
             saver.onChanged(primary);
         }

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.internal.schema.Catalogue;
+
 import dev.replicheck.runtime.OwnerEvent;
 import java.util.List;
 
@@ -10,6 +12,7 @@ import java.util.List;
  * @param unsaved whether the store may lack some of the state
  * @param undeclared an encoded record of the saved fields that the code no longer declares, or empty
  * @param placedOn the worker that a call has put the entity on, or empty if its position decides
+ * @param former what it was lately declared as by other builds
  * @param tick when it was frozen. Its state has only the tick of its last change
  * @param ownerSession the owner's session, or 0 if none has been seen
  * @param deadline the tick at which it goes if nobody is there for it, or 0
@@ -22,9 +25,13 @@ public record HandoverState(
         long ownerSession,
         long deadline,
         String placedOn,
+List<FormerDeclaration> former,
         long tick,
         Heard heard) {
-    /**
+    /** A declaration that calls still under way may have been made for, until a tick. */
+public record FormerDeclaration(Catalogue.Listing listing, long until) {}
+
+/**
      * What the entity's behaviours have been told of players.
      *
      * @param news the number of the last change to the sessions that its listeners heard with authority

@@ -1,0 +1,41 @@
+package dev.replicheck.runtime.internal.handover;
+
+import dev.replicheck.runtime.internal.schema.Catalogue;
+import dev.replicheck.runtime.internal.schema.Declaration;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.replicheck.runtime.internal.node.Ticker;
+
+import dev.replicheck.runtime.internal.wire.HandoverState.FormerDeclaration;
+
+/**
+ * A call names its RPC as the authority that its caller last heard from declares it. In a deploy, the entity can reach a
+ * worker that has never met that build before the call does. So an entity takes its former declarations along, for as
+ * long as a caller can have missed the change and still be repeating its call.
+ */
+final class FormerDeclarations {
+    private static final long KEPT_NANOS = Duration.ofMinutes(2).toNanos();
+
+    private FormerDeclarations() {}
+
+    /** Teaches a new authority those that came with the entity, and returns them with those that it has just replaced. */
+    static List<FormerDeclaration> takeOver(
+            List<FormerDeclaration> carried, List<Declaration> replaced, List<Declaration> present, Catalogue catalogue, Ticker ticker) {
+        Map<Integer, FormerDeclaration> kept = new LinkedHashMap<>();
+        for (FormerDeclaration former : carried) {
+            if (former.until() > ticker.current()) {
+                kept.put(former.listing().fingerprint(), former);
+            }
+        }
+        catalogue.learn(kept.values().stream().map(FormerDeclaration::listing).toList());
+        for (Declaration declaration : replaced) {
+            if (!present.contains(declaration)) {
+                long until = ticker.current() + KEPT_NANOS / ticker.periodNanos();
+                kept.put(declaration.fingerprint(), new FormerDeclaration(Catalogue.listingOf(declaration, false), until));
+            }
+        }
+        return List.copyOf(kept.values());
+    }
+}

@@ -1,5 +1,9 @@
 package dev.replicheck.ci.standard;
 
+import dev.replicheck.runtime.rpc.DurableRpc;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
+
 import dev.replicheck.runtime.Audience;
 import java.util.Collections;
 import dev.replicheck.runtime.Containers;
@@ -33,6 +37,9 @@ final class HeroBuilds {
 
         /** Makes one of several calls, on the owner's client. */
         void call(int which, int number);
+
+/** Sends another hero something by a durable call, on the authority. */
+void give(EntityId to, int number);
     }
 
     private static Game.Builder world() {
@@ -84,7 +91,14 @@ final class HeroBuilds {
                 cheer.call(stack);
             });
 
-            @Override
+            final DurableRpc<Hero, Stack> gift = Rpc.durable(to -> to.loot, (to, stack, call) -> {});
+
+@Override
+public void give(EntityId to, int number) {
+    gift.send(new EntityRef<>(to), new Stack(number % 4, number, oneOf(Kind.values(), number)));
+}
+
+@Override
             public void write(int which, int number) {
                 Kind kind = oneOf(Kind.values(), number);
                 switch (which % 8) {
@@ -164,7 +178,14 @@ final class HeroBuilds {
                 cheer.call(stack);
             });
 
-            @Override
+            final DurableRpc<Champion, Stack> gift = Rpc.durable(to -> to.loot, (to, stack, call) -> {});
+
+@Override
+public void give(EntityId to, int number) {
+    gift.send(new EntityRef<>(to), new Stack(number, number % 4, oneOf(Kind.values(), number), number));
+}
+
+@Override
             public void write(int which, int number) {
                 Kind kind = oneOf(Kind.values(), number);
                 switch (which % 12) {

@@ -1,5 +1,7 @@
 package dev.replicheck.ci.standard;
 
+import dev.replicheck.runtime.entity.EntityId;
+
 import java.util.ArrayList;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
@@ -63,14 +65,21 @@ final class RollingDeploys {
                     hero.onAuthority(it -> acts(it).write(which, number));
                 })
                 .weight(8)
-                .action("move", (Step step) -> {
+                .action("give", (Step step) -> {
+    Replicas<Hero> giver = step.pick(heroes);
+    EntityId to = step.pick(heroes).ref().id();
+    int number = step.between(0, 99);
+    giver.onAuthority(it -> acts(it).give(to, number));
+})
+.action("move", (Step step) -> {
                     Replicas<Hero> hero = step.pick(heroes);
                     Vec3 to = new Vec3(step.between(0, HeroBuilds.WIDTH), 0, 0);
                     hero.as(TransformComponent.class).onAuthority(transform -> transform.setPosition(to));
                 })
-                .action("hire", (Step step) -> cluster.spawn(hero("hireling", step.between(0, HeroBuilds.WIDTH))))
-                .when(() -> cluster.canSpawn() && cluster.all(Hero.class).size() < 7)
-                .action("dismiss", () -> cluster.all(Hero.class).stream().filter(it -> !heroes.contains(it)).toList(), Replicas::despawn)
+                .action("hire", (Step step) -> cluster.findOrSpawn(hero("hireling " + step.between(1, 3), step.between(0, HeroBuilds.WIDTH))))
+                .when(cluster::canSpawn)
+.action("rest", () -> hirelings(cluster, heroes), Replicas::unload)
+                .action("dismiss", () -> hirelings(cluster, heroes), Replicas::despawn)
                 .pace(ofMillis(60))
                 .faults(cluster.deploys(HeroBuilds.NEW), cluster.everyFault())
                 .runFor(LONGER_THAN_A_LEASE);
@@ -80,7 +89,11 @@ final class RollingDeploys {
         return Spawn.of(name, Hero.class).persistent().at(new Vec3(x, 0, 0)).init(it -> it.write(0, x));
     }
 
-    /** The component itself, and not a stand-in for it. */
+    private static List<Replicas<Hero>> hirelings(Cluster cluster, List<Replicas<Hero>> owned) {
+    return cluster.all(Hero.class).stream().filter(it -> !owned.contains(it)).toList();
+}
+
+/** The component itself, and not a stand-in for it. */
     private static HeroBuilds.Acts acts(Hero hero) {
         return hero.entity().get(HeroBuilds.Acts.class);
     }

@@ -123,6 +123,20 @@ void aCallThatIsHeldUpForAWholeDeployStillRuns(Simulation sim) {
     assertThat(hero.on(ann).gold.get()).isEqualTo(100);
 }
 
+@SimTest(seeds = 1)
+void whatOnlyANewClientKnowsGoesBackToItsDefaultAtARestore(Simulation sim) {
+    Cluster cluster = Cluster.of(Game.of(Next.Hero.class, Mood.class)).players("ann").start(sim);
+    Replicas<Mood> mood = cluster.spawn(Spawn.of("hero", Mood.class).with(Next.Hero.class).persistent());
+    mood.onAuthority(it -> it.level.set(3));
+    cluster.rollOut(LIVE);
+    cluster.settle();
+
+    cluster.worker(1).restart();
+    cluster.settle();
+
+    assertThat(mood.on(cluster.client("ann")).level.get()).isZero();
+}
+
 @Tag("D11")
     @SimTest(seeds = 2)
     void aClusterThatStoppedCleanlyIsBackWithinASecond(Simulation sim) {

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.rpc.DurableRpc;
+
 import java.util.ArrayList;
 import java.util.function.BiConsumer;
 import dev.replicheck.runtime.entity.Component;
@@ -83,7 +85,7 @@ final class StandIn<T extends Component> {
 
     @SuppressWarnings("unchecked") // Whatever goes into a field has been decoded by that field's own codec.
     private void join(Member ours, @Nullable Member theirs) {
-        if (theirs != null && ours.type().equals(theirs.type())) {
+        if (theirs != null && areInterchangeable(ours.type(), theirs.type())) {
             share(ours.field(), theirs.field());
             return;
         }
@@ -212,7 +214,14 @@ final class StandIn<T extends Component> {
                 + ". To act only where the build has it, go through it.entity().find(" + type + ".class)");
     }
 
-    private static FieldLayout layoutOf(Object field) {
+    /** A durable RPC's first type only names its target, which is of another class in each build. */
+private static boolean areInterchangeable(TypeRef ours, TypeRef theirs) {
+    return (ours.raw() == DurableRpc.class && theirs.raw() == DurableRpc.class)
+            ? ours.arguments().get(1).equals(theirs.arguments().get(1))
+            : ours.equals(theirs);
+}
+
+private static FieldLayout layoutOf(Object field) {
         return ReplicatedField.of(field).layout();
     }
 

@@ -96,7 +96,12 @@ return own == null ? null : key.field().overwrite(more.whole(), own);
         return answersFor.all();
     }
 
-    /** The version that it last applied, published or gained authority at. */
+    /** On a proxy, whether the state that it has applied is known to say nothing of one of its fields. */
+public boolean isUnset(StateField field) {
+    return publication != null && !publication.fields().has(field);
+}
+
+/** The version that it last applied, published or gained authority at. */
     public @Nullable Version version() {
         return version;
     }

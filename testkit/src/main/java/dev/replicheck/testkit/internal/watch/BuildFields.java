@@ -126,11 +126,23 @@ known = new KnownFields(all, this::converts);
 
 /** Whether this build has an RPC of that name, whose types can express the arguments. */
 boolean understands(Invocation call) {
-    return callables().values().stream()
-            .anyMatch(own -> own.names().overlaps(call.names())
-                    && own.types().size() >= call.arguments().size()
-                    && IntStream.range(0, call.arguments().size())
-                            .allMatch(i -> NamedValue.of(call.arguments().get(i)).fits(own.types().get(i), NamedValue.Loss.PARTS)));
+    List<TypeRef> types = argumentTypesOf(call);
+    return types != null
+            && IntStream.range(0, call.arguments().size())
+                    .allMatch(i -> NamedValue.of(call.arguments().get(i)).fits(types.get(i), NamedValue.Loss.PARTS));
+}
+
+/** A call as it is sent to an authority of this build, without the parts of records that this does not know. */
+Invocation narrow(Invocation call) {
+    List<TypeRef> types = argumentTypesOf(call);
+    List<Object> arguments = new ArrayList<>(call.arguments());
+    for (int i = 0; types != null && i < arguments.size(); i++) {
+        NamedValue named = NamedValue.of(arguments.get(i));
+        if (!(named instanceof NamedValue.Whole)) {
+            arguments.set(i, named.narrowedTo(types.get(i)));
+        }
+    }
+    return new Invocation(call.rpc(), call.names(), arguments);
 }
 
 /** The component of this build that answers to the one which holds another build's field, if the entity lacks it. */
@@ -146,7 +158,15 @@ boolean understands(Invocation call) {
                 .orElse(null);
     }
 
-    private Map<String, Callable> callables() {
+    private @Nullable List<TypeRef> argumentTypesOf(Invocation call) {
+    return callables().values().stream()
+            .filter(own -> own.names().overlaps(call.names()) && own.types().size() >= call.arguments().size())
+            .map(Callable::types)
+            .findFirst()
+            .orElse(null);
+}
+
+private Map<String, Callable> callables() {
     if (callables.isEmpty()) {
         chunks.forEach((chunk, holder) -> {
             for (TypeRef type = TypeRef.of(chunk); type != null; type = type.superclass()) {

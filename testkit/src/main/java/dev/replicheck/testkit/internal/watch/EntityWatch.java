@@ -135,9 +135,16 @@ public final class EntityWatch {
     /** The field that has this number on the wire in an epoch. Null too for one that the authority only carries. */
     @Nullable
     WatchedField field(int id, long epoch) {
-        Map.Entry<Long, BuildFields> leader = leaders.floorEntry(epoch);
-        return leader == null ? null : leader.getValue().withId(id);
-    }
+        BuildFields leader = leaderIn(epoch);
+return leader == null ? null : leader.withId(id);
+}
+
+/** The authority's build in an epoch, unless that is too long ago. */
+@Nullable
+BuildFields leaderIn(long epoch) {
+Map.Entry<Long, BuildFields> leader = leaders.floorEntry(epoch);
+return leader == null ? null : leader.getValue();
+}
 
     /** The fields of a new copy. */
     BuildFields fieldsOf(GameDefinition game, CopyView view, List<DeclaredField> declared) {
@@ -173,8 +180,7 @@ boolean hasHadOneBuild() {
 
     /** A copy of this build is becoming the authority. */
     void ledBy(BuildFields build, long epoch) {
-        Map.Entry<Long, BuildFields> last = leaders.floorEntry(epoch);
-        if (last == null || last.getValue() != build) {
+        if (leaderIn(epoch) != build) {
             leaders.put(epoch, build);
             if (leaders.size() > MOST_LEADERS) {
                 leaders.pollFirstEntry();

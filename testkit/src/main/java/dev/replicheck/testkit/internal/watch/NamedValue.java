@@ -85,7 +85,12 @@ boolean isZero();
 /** A hash on which values that agree agree, as long as the parts that only one has are zero. */
     int sharedHash();
 
-    /** This, with the parts that only an earlier value has. */
+    /** This, without the parts that a type lacks. */
+default NamedValue narrowedTo(TypeRef type) {
+    return this;
+}
+
+/** This, with the parts that only an earlier value has. */
     default NamedValue over(NamedValue earlier) {
         return this;
     }
@@ -226,6 +231,11 @@ public boolean isZero() {
     return elements.isEmpty();
 }
 
+@Override
+public NamedValue narrowedTo(TypeRef list) {
+    return new Elements(elements.stream().map(it -> it.narrowedTo(typeIn(list))).toList(), type);
+}
+
         @Override
         public int sharedHash() {
             return elements.stream().mapToInt(NamedValue::sharedHash).reduce(0, (hash, next) -> 31 * hash + next);
@@ -314,6 +324,20 @@ public boolean isZero() {
         }
 
         @Override
+public NamedValue narrowedTo(TypeRef record) {
+    List<@Nullable Member> partners = partnersAmong(MEMBERS.get(record.raw()), Member::names);
+    List<Part> kept = new ArrayList<>();
+    for (int i = 0; i < parts.size(); i++) {
+        Member member = partners.get(i);
+        if (member != null) {
+            TypeRef declared = record.resolve(member.field().getGenericType());
+            kept.add(new Part(parts.get(i).names(), parts.get(i).value().narrowedTo(declared)));
+        }
+    }
+    return new Parts(type, kept);
+}
+
+@Override
         public NamedValue over(NamedValue earlier) {
             if (!(earlier instanceof Parts before)) {
                 return this;

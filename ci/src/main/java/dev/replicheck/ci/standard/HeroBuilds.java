@@ -1,23 +1,21 @@
 package dev.replicheck.ci.standard;
 
-import dev.replicheck.runtime.rpc.DurableRpc;
-import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.entity.EntityRef;
-
 import dev.replicheck.runtime.Audience;
-import java.util.Collections;
 import dev.replicheck.runtime.Containers;
-import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.Game;
-import java.util.List;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
-import dev.replicheck.runtime.rpc.Rpc;
-import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.runtime.VisibleTo;
-
+import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
+import dev.replicheck.runtime.reflect.SavedAs;
+import dev.replicheck.runtime.rpc.DurableRpc;
+import dev.replicheck.runtime.rpc.Rpc;
+import java.util.Collections;
+import java.util.List;
 
 /** Two builds of one game, between which nearly all that can change has. */
 final class HeroBuilds {
@@ -38,12 +36,15 @@ final class HeroBuilds {
         /** Makes one of several calls, on the owner's client. */
         void call(int which, int number);
 
-/** Sends another hero something by a durable call, on the authority. */
-void give(EntityId to, int number);
+        /** Sends another hero something by a durable call, on the authority. */
+        void give(EntityId to, int number);
     }
 
     private static Game.Builder world() {
-        return Game.builder().tickRate(30).containers(Containers.grid(3, 1, WIDTH / 3f)).interest(120, 150);
+        return Game.builder()
+                .tickRate(30)
+                .containers(Containers.grid(3, 1, WIDTH / 3f))
+                .interest(120, 150);
     }
 
     private static <T> T oneOf(T[] options, int number) {
@@ -93,12 +94,12 @@ void give(EntityId to, int number);
 
             final DurableRpc<Hero, Stack> gift = Rpc.durable(to -> to.loot, (to, stack, call) -> {});
 
-@Override
-public void give(EntityId to, int number) {
-    gift.send(new EntityRef<>(to), new Stack(number % 4, number, oneOf(Kind.values(), number)));
-}
+            @Override
+            public void give(EntityId to, int number) {
+                gift.send(new EntityRef<>(to), new Stack(number % 4, number, oneOf(Kind.values(), number)));
+            }
 
-@Override
+            @Override
             public void write(int which, int number) {
                 Kind kind = oneOf(Kind.values(), number);
                 switch (which % 8) {
@@ -180,17 +181,18 @@ public void give(EntityId to, int number) {
 
             final DurableRpc<Champion, Stack> gift = Rpc.durable(to -> to.loot, (to, stack, call) -> {});
 
-@Override
-public void give(EntityId to, int number) {
-    gift.send(new EntityRef<>(to), new Stack(number, number % 4, oneOf(Kind.values(), number), number));
-}
+            @Override
+            public void give(EntityId to, int number) {
+                gift.send(new EntityRef<>(to), new Stack(number, number % 4, oneOf(Kind.values(), number), number));
+            }
 
-@Override
+            @Override
             public void write(int which, int number) {
                 Kind kind = oneOf(Kind.values(), number);
                 switch (which % 12) {
                     case 0 -> bag.put(number % 4, new Stack(number, number % 4, kind, 1 + number));
-                    case 1 -> bag.computeIfPresent(number % 4, (slot, it) -> new Stack(it.count(), slot, it.kind(), number));
+                    case 1 ->
+                        bag.computeIfPresent(number % 4, (slot, it) -> new Stack(it.count(), slot, it.kind(), number));
                     case 2 -> skills.put(kind, number);
                     case 3 -> stance.set(kind);
                     case 4 -> belt.set(List.of(kind, oneOf(Kind.values(), number / 3)));

@@ -1,24 +1,23 @@
 package dev.replicheck.ci.standard;
 
-import dev.replicheck.runtime.entity.EntityId;
-
-import java.util.ArrayList;
-import dev.replicheck.testkit.cluster.Client;
-import dev.replicheck.testkit.cluster.Cluster;
-import java.time.Duration;
-import dev.replicheck.simnet.Links;
-import java.util.List;
-import dev.replicheck.testkit.cluster.Player;
-import dev.replicheck.testkit.cluster.Replicas;
-import dev.replicheck.testkit.Simulation;
-import dev.replicheck.runtime.Spawn;
-import dev.replicheck.testkit.Step;
-import dev.replicheck.runtime.TransformComponent;
-import dev.replicheck.runtime.math.Vec3;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.replicheck.ci.standard.HeroBuilds.Old.Hero;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.TransformComponent;
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.simnet.Links;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.Step;
+import dev.replicheck.testkit.cluster.Client;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Player;
+import dev.replicheck.testkit.cluster.Replicas;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Heroes roam, earn and are placed, with players on both builds, while the builds are rolled out and back. */
 final class RollingDeploys {
@@ -38,7 +37,8 @@ final class RollingDeploys {
         List<Client> players = cluster.clients();
         List<Replicas<Hero>> heroes = new ArrayList<>();
         for (Client player : players) {
-            heroes.add(cluster.spawn(hero(player.name() + "'s hero", 70 * heroes.size()).owner(player.name())));
+            heroes.add(cluster.spawn(
+                    hero(player.name() + "'s hero", 70 * heroes.size()).owner(player.name())));
         }
         cluster.settle();
         sim.eventually("saved entities survive", () -> heroes.forEach(Replicas::authority));
@@ -55,7 +55,8 @@ final class RollingDeploys {
                     Client player = step.pick(players);
                     int which = step.between(0, 3);
                     int number = step.between(0, 99);
-                    heroes.get(players.indexOf(player)).runOn(player, hero -> acts(hero).call(which, number));
+                    heroes.get(players.indexOf(player))
+                            .runOn(player, hero -> acts(hero).call(which, number));
                 })
                 .weight(2)
                 .action("write", (Step step) -> {
@@ -66,19 +67,22 @@ final class RollingDeploys {
                 })
                 .weight(8)
                 .action("give", (Step step) -> {
-    Replicas<Hero> giver = step.pick(heroes);
-    EntityId to = step.pick(heroes).ref().id();
-    int number = step.between(0, 99);
-    giver.onAuthority(it -> acts(it).give(to, number));
-})
-.action("move", (Step step) -> {
+                    Replicas<Hero> giver = step.pick(heroes);
+                    EntityId to = step.pick(heroes).ref().id();
+                    int number = step.between(0, 99);
+                    giver.onAuthority(it -> acts(it).give(to, number));
+                })
+                .action("move", (Step step) -> {
                     Replicas<Hero> hero = step.pick(heroes);
                     Vec3 to = new Vec3(step.between(0, HeroBuilds.WIDTH), 0, 0);
                     hero.as(TransformComponent.class).onAuthority(transform -> transform.setPosition(to));
                 })
-                .action("hire", (Step step) -> cluster.findOrSpawn(hero("hireling " + step.between(1, 3), step.between(0, HeroBuilds.WIDTH))))
+                .action(
+                        "hire",
+                        (Step step) -> cluster.findOrSpawn(
+                                hero("hireling " + step.between(1, 3), step.between(0, HeroBuilds.WIDTH))))
                 .when(cluster::canSpawn)
-.action("rest", () -> hirelings(cluster, heroes), Replicas::unload)
+                .action("rest", () -> hirelings(cluster, heroes), Replicas::unload)
                 .action("dismiss", () -> hirelings(cluster, heroes), Replicas::despawn)
                 .pace(ofMillis(60))
                 .faults(cluster.deploys(HeroBuilds.NEW), cluster.everyFault())
@@ -90,10 +94,12 @@ final class RollingDeploys {
     }
 
     private static List<Replicas<Hero>> hirelings(Cluster cluster, List<Replicas<Hero>> owned) {
-    return cluster.all(Hero.class).stream().filter(it -> !owned.contains(it)).toList();
-}
+        return cluster.all(Hero.class).stream()
+                .filter(it -> !owned.contains(it))
+                .toList();
+    }
 
-/** The component itself, and not a stand-in for it. */
+    /** The component itself, and not a stand-in for it. */
     private static HeroBuilds.Acts acts(Hero hero) {
         return hero.entity().get(HeroBuilds.Acts.class);
     }

@@ -87,13 +87,13 @@ public enum Scenario {
         }
     },
 
-/** Two builds of a smaller game are rolled out and back, under every other fault. */
-ROLLING {
-    @Override
-    public void run(Simulation sim) {
-        RollingDeploys.run(sim);
-    }
-};
+    /** Two builds of a smaller game are rolled out and back, under every other fault. */
+    ROLLING {
+        @Override
+        public void run(Simulation sim) {
+            RollingDeploys.run(sim);
+        }
+    };
 
     private static final Duration LONGER_THAN_A_LEASE = ofSeconds(30);
     private static final int WIDTH = 300;

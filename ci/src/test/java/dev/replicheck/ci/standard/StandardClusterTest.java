@@ -37,9 +37,9 @@ class StandardClusterTest {
         Scenario.TURMOIL.run(sim);
     }
 
-@SimTest(seeds = 4)
-@Tag("slow")
-void rolling(Simulation sim) {
-Scenario.ROLLING.run(sim);
-}
+    @SimTest(seeds = 4)
+    @Tag("slow")
+    void rolling(Simulation sim) {
+        Scenario.ROLLING.run(sim);
+    }
 }

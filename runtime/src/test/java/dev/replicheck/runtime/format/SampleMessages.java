@@ -142,8 +142,8 @@ final class SampleMessages {
                 6,
                 11,
                 "w",
-List.of(new HandoverState.FormerDeclaration(new Catalogue.Listing(12, bytes(13)), 14)),
-7,
+                List.of(new HandoverState.FormerDeclaration(new Catalogue.Listing(12, bytes(13)), 14)),
+                7,
                 new HandoverState.Heard(8, "alice", 9, 10));
     }
 

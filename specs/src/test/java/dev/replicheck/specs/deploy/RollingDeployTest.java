@@ -1,27 +1,27 @@
 package dev.replicheck.specs.deploy;
 
-import dev.replicheck.runtime.reflect.SavedAs;
-
-import dev.replicheck.testkit.cluster.Client;
-import dev.replicheck.testkit.cluster.Cluster;
-import dev.replicheck.runtime.Game;
-import dev.replicheck.runtime.NetworkBehaviour;
-import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.Persist;
-import dev.replicheck.testkit.cluster.Replicas;
-import dev.replicheck.runtime.rpc.Rpc;
-import dev.replicheck.testkit.SimTest;
-import dev.replicheck.testkit.Simulation;
-import dev.replicheck.runtime.Spawn;
-import org.junit.jupiter.api.Tag;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.reflect.SavedAs;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.cluster.Client;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
+import org.junit.jupiter.api.Tag;
 
 /** A second build goes out node by node, and comes back, while players play. */
 @Tag("D10")
 class RollingDeployTest {
-    // docs:begin rolling-builds
+
     interface Live {
         final class Hero extends NetworkBehaviour {
             @Persist
@@ -45,9 +45,9 @@ class RollingDeployTest {
 
     static final Game LIVE = Game.of(Live.Hero.class);
     static final Game NEXT = Game.of(Next.Hero.class);
-    // docs:end rolling-builds
 
-    private static final Spawn<Live.Hero> HERO = Spawn.of("hero", Live.Hero.class).owner("ann");
+    private static final Spawn<Live.Hero> HERO =
+            Spawn.of("hero", Live.Hero.class).owner("ann");
 
     private int earned;
 
@@ -56,13 +56,16 @@ class RollingDeployTest {
     void noCoinIsLostWhileBuildsComeAndGo(Simulation sim) {
         Cluster cluster = Cluster.of(LIVE).workers(1, 3).players("ann").start(sim);
         Client ann = cluster.client("ann");
-        Replicas<Live.Hero> hero = cluster.spawn(Spawn.of("hero", Live.Hero.class).owner("ann").persistent());
+        Replicas<Live.Hero> hero =
+                cluster.spawn(Spawn.of("hero", Live.Hero.class).owner("ann").persistent());
 
         sim.explore()
-                .action("earn", () -> hero.runOn(ann, it -> {
-                    it.earn.call(1);
-                    earned++;
-                }))
+                .action(
+                        "earn",
+                        () -> hero.runOn(ann, it -> {
+                            it.earn.call(1);
+                            earned++;
+                        }))
                 .model("gold", () -> earned, () -> hero.latest().gold.get())
                 .faults(cluster.deploys(NEXT), cluster.handovers(), cluster.joins())
                 .runFor(ofSeconds(5));
@@ -94,7 +97,8 @@ class RollingDeployTest {
     @SimTest(seeds = 2)
     void evenWhatIsNotSavedSurvivesOnASingleWorker(Simulation sim) {
         Cluster cluster = Cluster.of(Game.of(Mood.class)).players("ann").start(sim);
-        Replicas<Mood> mood = cluster.spawn(Spawn.of("mood", Mood.class).owner("ann").init(it -> it.level.set(3)));
+        Replicas<Mood> mood =
+                cluster.spawn(Spawn.of("mood", Mood.class).owner("ann").init(it -> it.level.set(3)));
         cluster.settle();
         Mood annsCopy = mood.on(cluster.client("ann"));
 
@@ -107,37 +111,43 @@ class RollingDeployTest {
     }
 
     @SimTest(seeds = 2)
-void aCallThatIsHeldUpForAWholeDeployStillRuns(Simulation sim) {
-    Cluster cluster = Cluster.of(LIVE).players("ann").start(sim);
-    Client ann = cluster.client("ann");
-    Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent());
-    cluster.settle();
-    sim.isolate(ann.host());
-    hero.runOn(ann, it -> it.earn.call(100));
+    void aCallThatIsHeldUpForAWholeDeployStillRuns(Simulation sim) {
+        Cluster cluster = Cluster.of(LIVE).players("ann").start(sim);
+        Client ann = cluster.client("ann");
+        Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent());
+        cluster.settle();
+        sim.isolate(ann.host());
+        hero.runOn(ann, it -> it.earn.call(100));
 
-    cluster.rollOut(Game.of(Champion.class));
-    sim.runFor(ofSeconds(2));
-    sim.heal();
-    cluster.settle();
+        cluster.rollOut(Game.of(Champion.class));
+        sim.runFor(ofSeconds(2));
+        sim.heal();
+        cluster.settle();
 
-    assertThat(hero.on(ann).gold.get()).isEqualTo(100);
-}
+        assertThat(hero.on(ann).gold.get()).isEqualTo(100);
+    }
 
-@SimTest(seeds = 1)
-void whatOnlyANewClientKnowsGoesBackToItsDefaultAtARestore(Simulation sim) {
-    Cluster cluster = Cluster.of(Game.of(Next.Hero.class, Mood.class)).players("ann").start(sim);
-    Replicas<Mood> mood = cluster.spawn(Spawn.of("hero", Mood.class).with(Next.Hero.class).persistent());
-    mood.onAuthority(it -> it.level.set(3));
-    cluster.rollOut(LIVE);
-    cluster.settle();
+    @SimTest(seeds = 1)
+    void whatOnlyANewClientKnowsGoesBackToItsDefaultAtARestore(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Game.of(Next.Hero.class, Mood.class)).players("ann").start(sim);
+        Replicas<Mood> mood =
+                cluster.spawn(Spawn.of("hero", Mood.class).with(Next.Hero.class).persistent());
+        mood.onAuthority(it -> {
+            it.level.set(3);
+            it.grudges.put("bob", 1);
+        });
+        cluster.rollOut(LIVE);
+        cluster.settle();
 
-    cluster.worker(1).restart();
-    cluster.settle();
+        cluster.worker(1).restart();
+        cluster.settle();
 
-    assertThat(mood.on(cluster.client("ann")).level.get()).isZero();
-}
+        assertThat(mood.on(cluster.client("ann")).level.get()).isZero();
+        assertThat(mood.on(cluster.client("ann")).grudges).isEmpty();
+    }
 
-@Tag("D11")
+    @Tag("D11")
     @SimTest(seeds = 2)
     void aClusterThatStoppedCleanlyIsBackWithinASecond(Simulation sim) {
         Cluster cluster = Cluster.of(LIVE).workers(2).players("ann").start(sim);
@@ -147,18 +157,20 @@ void whatOnlyANewClientKnowsGoesBackToItsDefaultAtARestore(Simulation sim) {
         cluster.redeploy(NEXT);
         sim.runFor(ofSeconds(1));
 
-        assertThat(hero.as(Next.Hero.class).on(cluster.client("ann")).coins.get()).isEqualTo(100);
+        assertThat(hero.as(Next.Hero.class).on(cluster.client("ann")).coins.get())
+                .isEqualTo(100);
     }
 
     @SavedAs(value = "Champion", formerly = "Hero")
-static final class Champion extends NetworkBehaviour {
-    @Persist
-    final NetworkVariable<Integer> gold = new NetworkVariable<>(0);
+    static final class Champion extends NetworkBehaviour {
+        @Persist
+        final NetworkVariable<Integer> gold = new NetworkVariable<>(0);
 
-    final Rpc<Integer> earn = Rpc.toAuthority().handle((coins, context) -> gold.set(gold.get() + coins));
-}
+        final Rpc<Integer> earn = Rpc.toAuthority().handle((coins, context) -> gold.set(gold.get() + coins));
+    }
 
-static final class Mood extends NetworkBehaviour {
+    static final class Mood extends NetworkBehaviour {
         final NetworkVariable<Integer> level = new NetworkVariable<>(0);
+        final NetworkMap<String, Integer> grudges = new NetworkMap<>();
     }
 }

@@ -116,7 +116,7 @@ class ContainersTest {
     }
 
     @Tag("D10")
-@SimTest(seeds = 2)
+    @SimTest(seeds = 2)
     void aPlacedEntityReturnsToItsWorkerAfterADrainOrADeploy() {
         cluster.handOver(crate, east);
         cluster.settle();

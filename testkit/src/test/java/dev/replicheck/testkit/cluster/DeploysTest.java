@@ -1,26 +1,26 @@
 package dev.replicheck.testkit.cluster;
 
-import java.util.ArrayList;
-import dev.replicheck.runtime.Game;
-import java.util.List;
-import dev.replicheck.runtime.NetworkBehaviour;
-import dev.replicheck.runtime.NetworkMap;
-import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.rpc.Rpc;
-import dev.replicheck.testkit.SimTest;
-import dev.replicheck.testkit.Simulation;
-import dev.replicheck.runtime.Spawn;
-import org.junit.jupiter.api.Test;
-import dev.replicheck.testkit.internal.explore.Trial;
-import dev.replicheck.runtime.WorkerNode;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.invariant.Runs;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.replicheck.testkit.internal.invariant.Runs;
 
 class DeploysTest {
     interface First {
@@ -72,7 +72,8 @@ class DeploysTest {
 
     @SimTest(seeds = 1)
     void aRollOutTakesOneServerAtATimeAndLeavesClientsAlone(Simulation sim) {
-        Cluster cluster = Cluster.of(FIRST).workers(2).gateways(2).players("ann").start(sim);
+        Cluster cluster =
+                Cluster.of(FIRST).workers(2).gateways(2).players("ann").start(sim);
         List<String> order = new ArrayList<>();
         sim.always("one at a time", () -> {
             assertThat(cluster.nodes()).filteredOn(it -> !it.isRunning()).hasSizeLessThan(2);

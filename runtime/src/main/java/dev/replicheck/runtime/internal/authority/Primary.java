@@ -1,8 +1,5 @@
 package dev.replicheck.runtime.internal.authority;
 
-import dev.replicheck.runtime.internal.wire.HandoverState;
-import java.util.List;
-
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.lease.Lease;
@@ -11,8 +8,10 @@ import dev.replicheck.runtime.internal.state.Authority;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallHistory;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.HandoverState;
 import dev.replicheck.runtime.internal.wire.HandoverState.Heard;
 import dev.replicheck.runtime.math.Vec3;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +42,7 @@ public final class Primary implements Authority {
     private boolean neverSaved;
     private boolean markedForUnloading;
     private List<HandoverState.FormerDeclaration> former = List.of();
-private @Nullable String placedOn;
+    private @Nullable String placedOn;
     private @Nullable Vec3 placedAt;
     private Heard heard = Heard.NOTHING;
 
@@ -158,15 +157,15 @@ private @Nullable String placedOn;
     }
 
     /** Returns what other builds lately declared the entity as. */
-public List<HandoverState.FormerDeclaration> formerDeclarations() {
-    return former;
-}
+    public List<HandoverState.FormerDeclaration> formerDeclarations() {
+        return former;
+    }
 
-public void setFormerDeclarations(List<HandoverState.FormerDeclaration> declarations) {
-    former = declarations;
-}
+    public void setFormerDeclarations(List<HandoverState.FormerDeclaration> declarations) {
+        former = declarations;
+    }
 
-/** Returns the worker that a call has put the entity on, which may be away; or null once the entity has moved. */
+    /** Returns the worker that a call has put the entity on, which may be away; or null once the entity has moved. */
     public @Nullable String placedOn() {
         if (placedOn != null && !Objects.equals(placedAt, replica.position())) {
             placedOn = null;

@@ -1,14 +1,13 @@
 package dev.replicheck.runtime.internal.handover;
 
+import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.schema.Declaration;
+import dev.replicheck.runtime.internal.wire.HandoverState.FormerDeclaration;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.replicheck.runtime.internal.node.Ticker;
-
-import dev.replicheck.runtime.internal.wire.HandoverState.FormerDeclaration;
 
 /**
  * A call names its RPC as the authority that its caller last heard from declares it. In a deploy, the entity can reach a
@@ -22,7 +21,11 @@ final class FormerDeclarations {
 
     /** Teaches a new authority those that came with the entity, and returns them with those that it has just replaced. */
     static List<FormerDeclaration> takeOver(
-            List<FormerDeclaration> carried, List<Declaration> replaced, List<Declaration> present, Catalogue catalogue, Ticker ticker) {
+            List<FormerDeclaration> carried,
+            List<Declaration> replaced,
+            List<Declaration> present,
+            Catalogue catalogue,
+            Ticker ticker) {
         Map<Integer, FormerDeclaration> kept = new LinkedHashMap<>();
         for (FormerDeclaration former : carried) {
             if (former.until() > ticker.current()) {
@@ -33,7 +36,9 @@ final class FormerDeclarations {
         for (Declaration declaration : replaced) {
             if (!present.contains(declaration)) {
                 long until = ticker.current() + KEPT_NANOS / ticker.periodNanos();
-                kept.put(declaration.fingerprint(), new FormerDeclaration(Catalogue.listingOf(declaration, false), until));
+                kept.put(
+                        declaration.fingerprint(),
+                        new FormerDeclaration(Catalogue.listingOf(declaration, false), until));
             }
         }
         return List.copyOf(kept.values());

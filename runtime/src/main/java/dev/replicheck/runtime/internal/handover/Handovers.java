@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.handover;
 
-import dev.replicheck.runtime.internal.schema.Declaration;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -16,6 +14,7 @@ import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.save.Saver;
+import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Blueprint;
@@ -171,7 +170,7 @@ public final class Handovers {
                         primary.ownerSession(),
                         primary.deadline(),
                         Objects.requireNonNullElse(primary.placedOn(), ""),
-primary.formerDeclarations(),
+                        primary.formerDeclarations(),
                         ticker.current(),
                         primary.heard().withNews(listener.newsHeard()))));
         primaries.freeze(primary);
@@ -318,8 +317,13 @@ primary.formerDeclarations(),
         loop.check(attempt.frozen.equals(replica.version()), "the winner starts from the frozen state", attempt.id);
         replica.published().inherit(state.events());
         List<Declaration> replaced = replica.dialect().spoken();
-Primary primary = primaries.succeed(replica, carried);
-primary.setFormerDeclarations(FormerDeclarations.takeOver(carried.former(), replaced, replica.dialect().spoken(), copies.factory().catalogue(), ticker));
+        Primary primary = primaries.succeed(replica, carried);
+        primary.setFormerDeclarations(FormerDeclarations.takeOver(
+                carried.former(),
+                replaced,
+                replica.dialect().spoken(),
+                copies.factory().catalogue(),
+                ticker));
         if (carried.unsaved() || (replica.isPersistent() && replica.dialect().gainedSavedField())) {
             saver.onChanged(primary);
         }

@@ -53,7 +53,7 @@ public final class Dialect {
     private byte @Nullable [] savedShapes;
     private int tag;
     private boolean savesMore;
-private boolean gainedSavedField;
+    private boolean gainedSavedField;
     // A record can be refused and left untouched. A live entity cannot.
     private boolean restoring;
     // After a take-over from other declarations, where each of those is now.
@@ -254,8 +254,8 @@ private boolean gainedSavedField;
     /** Merges the entity's declarations into this build's own, as the copy becomes the primary. */
     void takeOver() {
         arrivedAt = null;
-gainedSavedField = false;
-if (foreign != null) {
+        gainedSavedField = false;
+        if (foreign != null) {
             Pairing pairing = new Pairing(own, spoken, member -> true);
             Pairing.Merged merged = pairing.merge(Dialect::fits);
             List<ForeignField> before = List.copyOf(foreign.values());
@@ -274,18 +274,22 @@ if (foreign != null) {
                 }
             }
             arrivedAt = merged.places();
-gainedSavedField = pairing.onlyOurs().stream().anyMatch(ours -> ours.member().saved())
-        || pairing.pairs().stream().anyMatch(pair -> pair.ours() != null && pair.ours().member().saved() && !pair.theirs().member().saved());
+            gainedSavedField =
+                    pairing.onlyOurs().stream().anyMatch(ours -> ours.member().saved())
+                            || pairing.pairs().stream()
+                                    .anyMatch(pair -> pair.ours() != null
+                                            && pair.ours().member().saved()
+                                            && !pair.theirs().member().saved());
         }
         spoken.forEach(catalogue::offer);
     }
 
     /** Returns whether the last take-over gave the entity a saved field that its record lacks. */
-public boolean gainedSavedField() {
-    return gainedSavedField;
-}
+    public boolean gainedSavedField() {
+        return gainedSavedField;
+    }
 
-/** Returns whether the last take-over was from other declarations than this build's own. */
+    /** Returns whether the last take-over was from other declarations than this build's own. */
     boolean arrivedForeign() {
         return arrivedAt != null;
     }

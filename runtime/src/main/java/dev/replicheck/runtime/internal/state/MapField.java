@@ -2,7 +2,6 @@ package dev.replicheck.runtime.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.MapChange;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Subscription;
@@ -273,7 +272,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     void encodeContents() {
         entries.useCodecs(requireNonNull(layout().keys()), layout().values());
         requireWithinLimit(entries.encodedBytes());
-        defaultBody = layout().audience() == Audience.EVERYONE ? Bytes.NONE : whole().body();
+        defaultBody = whole().body();
     }
 
     @Override

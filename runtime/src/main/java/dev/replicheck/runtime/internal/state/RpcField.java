@@ -53,11 +53,11 @@ public final class RpcField {
     }
 
     /** Makes a call in another way. {@code chosen} is null unless it is for chosen players. */
-public interface Detour {
-    RpcCall make(@Nullable List<String> chosen, Object[] arguments);
-}
+    public interface Detour {
+        RpcCall make(@Nullable List<String> chosen, Object[] arguments);
+    }
 
-private final RpcRoute route;
+    private final RpcRoute route;
     private final @Nullable Cap cap;
     private final boolean answers;
     private final Handler handler;
@@ -65,7 +65,7 @@ private final RpcRoute route;
     private @Nullable Replica replica;
     private @Nullable DeclaredRpc info;
     private @Nullable Detour detour;
-private boolean despawned;
+    private boolean despawned;
     private int id;
 
     public RpcField(RpcRoute route, @Nullable Cap cap, boolean answers, Handler handler) {
@@ -99,15 +99,15 @@ private boolean despawned;
     }
 
     /** Has an RPC that is part of no entity lead to another build's, for a test that drives both through one class. */
-public void divert(Detour other) {
-    detour = other;
-}
+    public void divert(Detour other) {
+        detour = other;
+    }
 
-public ValueType<Object> argumentType(int index) {
-    return requireNonNull(layout).arguments().get(index);
-}
+    public ValueType<Object> argumentType(int index) {
+        return requireNonNull(layout).arguments().get(index);
+    }
 
-public RpcCall call(Object... arguments) {
+    public RpcCall call(Object... arguments) {
         return make(null, arguments);
     }
 
@@ -260,9 +260,9 @@ public RpcCall call(Object... arguments) {
             }
         }
         if (detour != null) {
-return detour.make(chosen, arguments);
-}
-Replica copy = replica;
+            return detour.make(chosen, arguments);
+        }
+        Replica copy = replica;
         return copy == null
                 ? runUnattached(arguments)
                 : copy.probe().call(requireNonNull(info), arguments, chosen, () -> send(copy, chosen, arguments));

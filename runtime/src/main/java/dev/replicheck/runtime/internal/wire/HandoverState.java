@@ -1,8 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
-import dev.replicheck.runtime.internal.schema.Catalogue;
-
 import dev.replicheck.runtime.OwnerEvent;
+import dev.replicheck.runtime.internal.schema.Catalogue;
 import java.util.List;
 
 /**
@@ -25,13 +24,13 @@ public record HandoverState(
         long ownerSession,
         long deadline,
         String placedOn,
-List<FormerDeclaration> former,
+        List<FormerDeclaration> former,
         long tick,
         Heard heard) {
     /** A declaration that calls still under way may have been made for, until a tick. */
-public record FormerDeclaration(Catalogue.Listing listing, long until) {}
+    public record FormerDeclaration(Catalogue.Listing listing, long until) {}
 
-/**
+    /**
      * What the entity's behaviours have been told of players.
      *
      * @param news the number of the last change to the sessions that its listeners heard with authority

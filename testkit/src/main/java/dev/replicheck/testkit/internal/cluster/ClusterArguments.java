@@ -14,7 +14,7 @@ final class ClusterArguments implements Arguments.Codec {
     private final Builds builds;
 
     private ClusterArguments(Builds builds) {
-this.builds = builds;
+        this.builds = builds;
     }
 
     static void register(Arguments arguments, Builds builds, NodeHandles handles, TrackedEntities entities) {
@@ -38,12 +38,12 @@ this.builds = builds;
 
     private @Nullable ValueType<Object> typeOf(Class<?> raw) {
         for (Game build : builds.all()) {
-try {
-return GameDefinition.of(build).newValueTypes().of(TypeRef.of(raw));
-} catch (IllegalArgumentException noCodec) {
-// Another build may have registered one.
-}
-}
-return null;
+            try {
+                return GameDefinition.of(build).newValueTypes().of(TypeRef.of(raw));
+            } catch (IllegalArgumentException noCodec) {
+                // Another build may have registered one.
+            }
+        }
+        return null;
     }
 }

@@ -1,22 +1,22 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import java.util.ArrayList;
-import dev.replicheck.runtime.internal.game.Blueprints;
-import dev.replicheck.runtime.entity.Component;
-import java.util.function.Consumer;
-import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.Game;
-import dev.replicheck.runtime.internal.game.GameDefinition;
-import java.util.List;
-import dev.replicheck.testkit.internal.watch.Names;
-import dev.replicheck.runtime.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.replicheck.runtime.Spawn;
-import dev.replicheck.runtime.internal.game.SpawnRecipe;
-import dev.replicheck.simnet.internal.World;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.Node;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.Entity;
+import dev.replicheck.runtime.internal.game.Blueprints;
+import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.game.SpawnRecipe;
+import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.internal.watch.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a test that names one build's classes reach the same components in the cluster's other builds. */
 final class Counterparts {
@@ -69,7 +69,7 @@ final class Counterparts {
             classesOf(build).stream().filter(it -> areOne(it, type)).findFirst().ifPresent(own::add);
         }
         if (suits(build, recipe)
- || recipe.prefab() != null
+                || recipe.prefab() != null
                 || own.size() < recipe.components().size()
                 || recipe.components().stream().anyMatch(type -> buildWith(type) == null)) {
             return null;

@@ -222,8 +222,6 @@ final class Deploys {
         return State.DONE;
     }
 
-    
-
     /** Whether the worker knows of another that can take its entities. If none is coming, it starts the spare. */
     private boolean hasHeir(WorkerHandle worker) {
         List<WorkerHandle> others = runningBeside(worker);

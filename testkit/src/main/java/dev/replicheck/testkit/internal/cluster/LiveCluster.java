@@ -57,7 +57,8 @@ final class LiveCluster implements Cluster {
         deploys = new Deploys(run, builds, handles, () -> launchWorker(null));
         services = new NodeServices(builds, store, watch, deploys::upgrade);
         settling = new Settling(Ledger.of(run), watch, handles, tasks, deploys);
-        entities = new TrackedEntities(handles, store.contents(), tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
+        entities = new TrackedEntities(
+                handles, store.contents(), tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
         faults = new ClusterFaults(this, run, store.faults(), handles, workers);
 
         ClusterArguments.register(run.arguments(), builds, handles, entities);

@@ -1,12 +1,12 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.entity.Entity;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.MapChange;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.testkit.cluster.GameNode;
@@ -33,24 +33,26 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     private final Settling settling;
     private final Coverage coverage;
     private final Counterparts counterparts;
-private final TrackedEntity entity;
+    private final TrackedEntity entity;
     private final Class<T> type;
 
-/** A stand-in costs too much to make after every event, as an {@code always} would have it. */
-private @Nullable T lastView;
+    /** A stand-in costs too much to make after every event, as an {@code always} would have it. */
+    private @Nullable T lastView;
 
     LiveReplicas(
             NodeHandles handles,
             AuthorityTasks tasks,
             Settling settling,
-            Coverage coverage, Counterparts counterparts, TrackedEntity entity,
+            Coverage coverage,
+            Counterparts counterparts,
+            TrackedEntity entity,
             Class<T> type) {
         this.handles = handles;
         this.tasks = tasks;
         this.settling = settling;
         this.coverage = coverage;
         this.counterparts = counterparts;
-this.entity = entity;
+        this.entity = entity;
         this.type = type;
     }
 
@@ -102,10 +104,10 @@ this.entity = entity;
     @Override
     public T latest() {
         Entity view = entity.latest();
-if (lastView == null || lastView.entity() != view) {
-    lastView = counterparts.get(view, entity.node(), type);
-}
-return lastView;
+        if (lastView == null || lastView.entity() != view) {
+            lastView = counterparts.get(view, entity.node(), type);
+        }
+        return lastView;
     }
 
     @Override
@@ -178,7 +180,7 @@ return lastView;
     public boolean runOn(GameNode node, Consumer<? super T> code) {
         Runnable countAsRun = coverage.codeGiven();
         CopyView copy = handle(node).copy(entity.id());
-if (!handle(node).isAwake() || copy == null || !counterparts.has(copy.entity(), type)) {
+        if (!handle(node).isAwake() || copy == null || !counterparts.has(copy.entity(), type)) {
             return false;
         }
         countAsRun.run();
@@ -235,22 +237,22 @@ if (!handle(node).isAwake() || copy == null || !counterparts.has(copy.entity(), 
 
     private <E> Recording<E> record(Subscriber<T, E> subscriber) {
         LiveRecording<E> recording = new LiveRecording<>();
-        
-for (GameNode node : holders()) {
-    subscribe(subscriber, requireNonNull(handle(node).copy(entity.id())), false, recording.sinkOf(node));
-}
-handles.onCopy((node, copy) -> {
-    if (copy.entity().id().equals(entity.id())) {
-        subscribe(subscriber, copy, true, recording.sinkOf(node));
-    }
-});
-return recording;
-}
 
-private <E> void subscribe(Subscriber<T, E> subscriber, CopyView copy, boolean isNew, Consumer<E> events) {
-if (counterparts.has(copy.entity(), type)) {
-    subscriber.subscribe(counterparts.follow(copy.entity(), copy.node(), type), isNew, events);
-}
+        for (GameNode node : holders()) {
+            subscribe(subscriber, requireNonNull(handle(node).copy(entity.id())), false, recording.sinkOf(node));
+        }
+        handles.onCopy((node, copy) -> {
+            if (copy.entity().id().equals(entity.id())) {
+                subscribe(subscriber, copy, true, recording.sinkOf(node));
+            }
+        });
+        return recording;
+    }
+
+    private <E> void subscribe(Subscriber<T, E> subscriber, CopyView copy, boolean isNew, Consumer<E> events) {
+        if (counterparts.has(copy.entity(), type)) {
+            subscriber.subscribe(counterparts.follow(copy.entity(), copy.node(), type), isNew, events);
+        }
     }
 
     private String whyNotOn(NodeHandle<?> node) {

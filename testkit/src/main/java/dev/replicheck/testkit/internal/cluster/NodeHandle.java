@@ -107,13 +107,13 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     @Override
     public final Game build() {
-return isRunning() ? requireNonNull(lastStarted) : installed;
-}
+        return isRunning() ? requireNonNull(lastStarted) : installed;
+    }
 
-/** The build of its next process. */
-final Game installed() {
-return installed;
-}
+    /** The build of its next process. */
+    final Game installed() {
+        return installed;
+    }
 
     @Override
     public final void upgrade(Game build) {

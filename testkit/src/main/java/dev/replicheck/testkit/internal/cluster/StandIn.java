@@ -1,29 +1,28 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.rpc.DurableRpc;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.replicheck.runtime.entity.Component;
-import java.util.function.Consumer;
-import dev.replicheck.runtime.binding.DataSet;
-import java.lang.reflect.Field;
-import dev.replicheck.runtime.internal.state.FieldLayout;
-import java.util.List;
-import java.lang.reflect.Modifier;
-import dev.replicheck.testkit.internal.watch.Names;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.replicheck.runtime.internal.state.ReplicatedField;
-import dev.replicheck.runtime.internal.state.RpcField;
+import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.codec.Translation;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.codec.ValueType;
-import static java.util.Objects.requireNonNull;
-
+import dev.replicheck.runtime.internal.state.FieldLayout;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
+import dev.replicheck.runtime.internal.state.RpcField;
+import dev.replicheck.runtime.rpc.DurableRpc;
+import dev.replicheck.testkit.internal.watch.Names;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An object of one build's class that leads to a live component of another's, so that one test can drive both.
@@ -121,7 +120,10 @@ final class StandIn<T extends Component> {
             own.onChanged(change -> fail.accept(lacks(name)));
             return;
         }
-        Bridge keys = new Bridge(name, requireNonNull(layoutOf(own).keys()), requireNonNull(layoutOf(live).keys()));
+        Bridge keys = new Bridge(
+                name,
+                requireNonNull(layoutOf(own).keys()),
+                requireNonNull(layoutOf(live).keys()));
         Bridge values = new Bridge(name, layoutOf(own).values(), layoutOf(live).values());
         BiConsumer<Object, @Nullable Object> copyIn = (liveKey, liveValue) -> copying(() -> {
             Object key = keys.in(liveKey);
@@ -159,7 +161,9 @@ final class StandIn<T extends Component> {
     }
 
     private void joinDataSets(String name, DataSet<Object> own, @Nullable DataSet<Object> live) {
-        Bridge values = live == null ? null : new Bridge(name, layoutOf(own).values(), layoutOf(live).values());
+        Bridge values = live == null
+                ? null
+                : new Bridge(name, layoutOf(own).values(), layoutOf(live).values());
         if (live != null) {
             own.set(Objects.requireNonNullElse(requireNonNull(values).in(live.get()), own.get()));
         }
@@ -209,19 +213,20 @@ final class StandIn<T extends Component> {
 
     private IllegalStateException lacks(String what) {
         String type = component.getClass().getSimpleName();
-        return new IllegalStateException("The test uses " + what + " of " + real.entity().name() + " on " + node
+        return new IllegalStateException("The test uses " + what + " of "
+                + real.entity().name() + " on " + node
                 + ", whose build has no such thing in its " + real.getClass().getSimpleName()
                 + ". To act only where the build has it, go through it.entity().find(" + type + ".class)");
     }
 
     /** A durable RPC's first type only names its target, which is of another class in each build. */
-private static boolean areInterchangeable(TypeRef ours, TypeRef theirs) {
-    return (ours.raw() == DurableRpc.class && theirs.raw() == DurableRpc.class)
-            ? ours.arguments().get(1).equals(theirs.arguments().get(1))
-            : ours.equals(theirs);
-}
+    private static boolean areInterchangeable(TypeRef ours, TypeRef theirs) {
+        return (ours.raw() == DurableRpc.class && theirs.raw() == DurableRpc.class)
+                ? ours.arguments().get(1).equals(theirs.arguments().get(1))
+                : ours.equals(theirs);
+    }
 
-private static FieldLayout layoutOf(Object field) {
+    private static FieldLayout layoutOf(Object field) {
         return ReplicatedField.of(field).layout();
     }
 

@@ -1,8 +1,5 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityId;
@@ -18,8 +15,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spawns and finds entities on the workers, and keeps track of those that the test has asked about. */
@@ -29,14 +28,19 @@ final class TrackedEntities {
     private final AuthorityTasks tasks;
     private final Settling settling;
     private final Coverage coverage;
-private final Counterparts counterparts;
+    private final Counterparts counterparts;
     private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
     private final Map<String, Replicas<?>> byLabel = new HashMap<>();
     private final Map<String, Integer> namesakes = new HashMap<>();
 
     TrackedEntities(
-            NodeHandles handles, StoreContents store, AuthorityTasks tasks, Settling settling, Coverage coverage, Counterparts counterparts) {
-this.counterparts = counterparts;
+            NodeHandles handles,
+            StoreContents store,
+            AuthorityTasks tasks,
+            Settling settling,
+            Coverage coverage,
+            Counterparts counterparts) {
+        this.counterparts = counterparts;
         this.handles = handles;
         this.store = store;
         this.tasks = tasks;
@@ -49,7 +53,8 @@ this.counterparts = counterparts;
         WorkerHandle worker = spawnerOf(recipe);
         List<Replicas<T>> spawned = new ArrayList<>();
         worker.run(() -> {
-            CopyView copy = worker.copy(worker.node().spawn(inBuildOf(worker, spawn)).entity().id());
+            CopyView copy = worker.copy(
+                    worker.node().spawn(inBuildOf(worker, spawn)).entity().id());
             if (copy == null) {
                 throw new IllegalStateException(recipe.name() + " despawned itself while it was being spawned");
             }
@@ -120,18 +125,21 @@ this.counterparts = counterparts;
     }
 
     private Spawn<?> inBuildOf(WorkerHandle worker, Spawn<?> spawn) {
-    return Objects.requireNonNullElse(counterparts.translate(SpawnRecipe.of(spawn), worker.build(), worker.node()), spawn);
-}
+        return Objects.requireNonNullElse(
+                counterparts.translate(SpawnRecipe.of(spawn), worker.build(), worker.node()), spawn);
+    }
 
-/** The named worker or else the first, among those whose builds have the components if there are any. */
-private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
-WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
-List<WorkerHandle> able = Stream.concat(Stream.ofNullable(named), handles.workers().stream())
-    .filter(WorkerHandle::canSpawn).toList();
-return able.stream()
-.filter(it -> Counterparts.suits(it.build(), recipe) || counterparts.translate(recipe, it.build(), it.node()) != null)
-.findFirst()
-.or(() -> able.stream().findFirst())
+    /** The named worker or else the first, among those whose builds have the components if there are any. */
+    private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
+        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
+        List<WorkerHandle> able = Stream.concat(Stream.ofNullable(named), handles.workers().stream())
+                .filter(WorkerHandle::canSpawn)
+                .toList();
+        return able.stream()
+                .filter(it -> Counterparts.suits(it.build(), recipe)
+                        || counterparts.translate(recipe, it.build(), it.node()) != null)
+                .findFirst()
+                .or(() -> able.stream().findFirst())
                 .orElseThrow(() -> new IllegalStateException("No worker can spawn now: each is down, paused, leaving or"
                         + " without a lease. Give an action that spawns the precondition when(cluster::canSpawn)."));
     }

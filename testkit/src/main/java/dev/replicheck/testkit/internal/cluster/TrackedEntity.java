@@ -1,9 +1,8 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.Node;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.copies.GameNode;
@@ -133,11 +132,11 @@ final class TrackedEntity {
     }
 
     /** A node that has held the entity or could read its record, for making components. */
-Node node() {
-    return lastSeen == null ? reader() : lastSeen.node();
-}
+    Node node() {
+        return lastSeen == null ? reader() : lastSeen.node();
+    }
 
-/** The copy with the last accepted state. */
+    /** The copy with the last accepted state. */
     CopyView newest() {
         newestHolder();
         return seen();

@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import static java.util.Objects.requireNonNull;
-
 import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
@@ -14,6 +12,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +26,9 @@ public final class Copy {
     final KnownFields declared;
 
     /** A value as it was last published, and what of it game code could read then. */
-private record Carried(Object whole, @Nullable Object shown) {}
+    private record Carried(Object whole, @Nullable Object shown) {}
 
-final Subject subject;
+    final Subject subject;
 
     /** The publication that it last applied or published, unless that is not known or it has been written since. */
     Publications.@Nullable Publication publication;
@@ -72,13 +71,13 @@ final Subject subject;
     /** On an authority, the entity's value of a key, even one that this build does not know. */
     public @Nullable Object stateOf(StateKey key) {
         Carried more = carried.isEmpty() ? null : carried.get(key);
-Object own = contents.get(key);
-if (more == null) {
-    return own;
-} else if (Change.same(own, more.shown())) {
-    return more.whole();
-}
-return own == null ? null : key.field().overwrite(more.whole(), own);
+        Object own = contents.get(key);
+        if (more == null) {
+            return own;
+        } else if (Change.same(own, more.shown())) {
+            return more.whole();
+        }
+        return (own == null || mayHaveMoved(key, own)) ? own : key.field().overwrite(more.whole(), own);
     }
 
     /** On an authority, the entity's values, to be read only. */
@@ -97,11 +96,11 @@ return own == null ? null : key.field().overwrite(more.whole(), own);
     }
 
     /** On a proxy, whether the state that it has applied is known to say nothing of one of its fields. */
-public boolean isUnset(StateField field) {
-    return publication != null && !publication.fields().has(field);
-}
+    public boolean isUnset(StateField field) {
+        return publication != null && !publication.fields().has(field);
+    }
 
-/** The version that it last applied, published or gained authority at. */
+    /** The version that it last applied, published or gained authority at. */
     public @Nullable Version version() {
         return version;
     }
@@ -180,7 +179,7 @@ public boolean isUnset(StateField field) {
     public void wrote(StateKey key, @Nullable Object value, boolean raisesEvent) {
         Change change = change(Act.WROTE, key, value);
         publication = null;
-        
+
         subject.ledger.activity++;
         subject.publications.wrote(this, key);
         subject.singleWriter.wrote(this, key);
@@ -206,7 +205,7 @@ public boolean isUnset(StateField field) {
     public void published(Version next, Audiences audiences) {
         subject.touch();
         subject.published(next, audiences);
-settleCarried();
+        settleCarried();
         subject.narrator.note(this, Act.PUBLISHED, next, List.of());
         subject.publishedStates.published(this, next);
         version = next;
@@ -274,12 +273,12 @@ settleCarried();
     List<Change> differences(Map<StateKey, Object> state, KnownFields fields, Predicate<Change> counts) {
         return Change.between(contents, state, change -> {
             StateField own = declared.find(change.field());
-Object due = change.to();
-if (own == null || !fields.has(own)) {
-    return false;
-}
-boolean isHidden = due != null && !canHold(change.key(), due) && Change.same(change.from(), own.fallback());
-return !isHidden && counts.test(change);
+            Object due = change.to();
+            if (own == null || !fields.has(own)) {
+                return false;
+            }
+            boolean isHidden = due != null && !canHold(change.key(), due) && Change.same(change.from(), own.fallback());
+            return !isHidden && counts.test(change);
         });
     }
 
@@ -298,14 +297,33 @@ return !isHidden && counts.test(change);
     }
 
     /** Writes that cancel out within a tick leave what is carried alone, and those that are published do not. */
-private void settleCarried() {
-    if (!carried.isEmpty()) {
-        carried.keySet().removeIf(key -> stateOf(key) == null);
-        carried.replaceAll((key, before) -> new Carried(requireNonNull(stateOf(key)), contents.get(key)));
+    private void settleCarried() {
+        if (!carried.isEmpty()) {
+            Map<StateKey, Carried> settled = new HashMap<>();
+            for (StateKey key : carried.keySet()) {
+                Object whole = stateOf(key);
+                if (whole != null && whole != contents.get(key)) {
+                    settled.put(key, new Carried(whole, contents.get(key)));
+                }
+            }
+            carried = settled;
+        }
     }
-}
 
-private boolean canHold(StateKey key, Object value) {
+    /** A value that was under another key may have brought its own unknown parts, so those are not judged. */
+    private boolean mayHaveMoved(StateKey key, Object value) {
+        return key.entry() != null
+                && Stream.concat(
+                                carried.entrySet().stream()
+                                        .map(it -> Map.entry(
+                                                it.getKey(), it.getValue().whole())),
+                                subject.publications.last().entrySet().stream())
+                        .anyMatch(it -> it.getKey().field().equals(key.field())
+                                && !it.getKey().equals(key)
+                                && key.field().alike(it.getValue(), value));
+    }
+
+    private boolean canHold(StateKey key, Object value) {
         StateField own = declared.find(key.field());
         return own != null && own.canHold(key.entry(), value);
     }

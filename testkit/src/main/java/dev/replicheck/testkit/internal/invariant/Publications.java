@@ -30,6 +30,11 @@ final class Publications {
         this.subject = subject;
     }
 
+    /** The last state, to be read only. */
+    Map<StateKey, Object> last() {
+        return last;
+    }
+
     /** How many there have been. */
     long count() {
         return firstKept + kept.size();

@@ -1,8 +1,7 @@
 package dev.replicheck.testkit.internal.invariant;
 
-import java.util.Objects;
-
 import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,11 +48,11 @@ public class StateField {
     }
 
     /** Whether two builds' keys are one. Neither has a part that the other lacks, or several would look the same. */
-protected boolean isSameEntry(@Nullable Object one, @Nullable Object other) {
-    return Objects.equals(one, other);
-}
+    protected boolean isSameEntry(@Nullable Object one, @Nullable Object other) {
+        return Objects.equals(one, other);
+    }
 
-/** A hash of a key that is the same in every build. */
+    /** A hash of a key that is the same in every build. */
     protected int hashOf(Object entry) {
         return entry.hashCode();
     }
@@ -64,11 +63,11 @@ protected boolean isSameEntry(@Nullable Object one, @Nullable Object other) {
     }
 
     /** What game code reads in place of a value that it cannot hold. */
-protected @Nullable Object fallback() {
-    return null;
-}
+    protected @Nullable Object fallback() {
+        return null;
+    }
 
-/** What an entity has after this build wrote a value over another build's: the parts unknown here stay. */
+    /** What an entity has after this build wrote a value over another build's: the parts unknown here stay. */
     protected Object overwrite(Object earlier, Object written) {
         return written;
     }

@@ -1,11 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import dev.replicheck.runtime.internal.probe.DeclaredRpc;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.replicheck.runtime.rpc.Rpc;
-import dev.replicheck.runtime.internal.codec.TypeRef;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
@@ -13,16 +7,22 @@ import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.reflect.Version;
+import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.testkit.internal.invariant.KnownFields;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +43,9 @@ final class BuildFields {
     };
 
     /** A member of a behaviour or chunk that may be an RPC, with the types of its arguments first. */
-private record Callable(Names names, List<TypeRef> types) {}
+    private record Callable(Names names, List<TypeRef> types) {}
 
-/** The owner first, and each chosen audience after its field. */
+    /** The owner first, and each chosen audience after its field. */
     final List<WatchedField> all = new ArrayList<>();
 
     final KnownFields known;
@@ -54,8 +54,8 @@ private record Callable(Names names, List<TypeRef> types) {}
     private final List<Field> declarations;
     private final List<Integer> ids;
     private final List<Class<?>> components = new ArrayList<>();
-private final Map<Class<?>, Names> chunks = new LinkedHashMap<>();
-private final Map<String, Callable> callables = new LinkedHashMap<>(0);
+    private final Map<Class<?>, Names> chunks = new LinkedHashMap<>();
+    private final Map<String, Callable> callables = new LinkedHashMap<>(0);
 
     /** It adds the fields that no build had yet to {@code lineages}. */
     BuildFields(
@@ -69,7 +69,7 @@ private final Map<String, Callable> callables = new LinkedHashMap<>(0);
         ids = declared.stream().map(DeclaredField::id).toList();
         view.entity().components().forEach(component -> components.add(component.getClass()));
         view.chunks().forEach(chunk -> chunks.put(chunk.getClass(), namesOf(chunk)));
-all.add(owner);
+        all.add(owner);
         List<Object> holders =
                 declared.stream().map(info -> holderOf(info, view)).toList();
         List<Names> names = new ArrayList<>();
@@ -92,7 +92,7 @@ all.add(owner);
             }
         }
         lineages.forEach(lineage -> chunks.values().forEach(lineage::heldBy));
-known = new KnownFields(all, this::converts);
+        known = new KnownFields(all, this::converts);
     }
 
     static long countFields(CopyView view) {
@@ -121,31 +121,32 @@ known = new KnownFields(all, this::converts);
     }
 
     Names namesOf(DeclaredRpc rpc) {
-    return requireNonNull(callables().get(rpc.name()), rpc.name()).names();
-}
-
-/** Whether this build has an RPC of that name, whose types can express the arguments. */
-boolean understands(Invocation call) {
-    List<TypeRef> types = argumentTypesOf(call);
-    return types != null
-            && IntStream.range(0, call.arguments().size())
-                    .allMatch(i -> NamedValue.of(call.arguments().get(i)).fits(types.get(i), NamedValue.Loss.PARTS));
-}
-
-/** A call as it is sent to an authority of this build, without the parts of records that this does not know. */
-Invocation narrow(Invocation call) {
-    List<TypeRef> types = argumentTypesOf(call);
-    List<Object> arguments = new ArrayList<>(call.arguments());
-    for (int i = 0; types != null && i < arguments.size(); i++) {
-        NamedValue named = NamedValue.of(arguments.get(i));
-        if (!(named instanceof NamedValue.Whole)) {
-            arguments.set(i, named.narrowedTo(types.get(i)));
-        }
+        return requireNonNull(callables().get(rpc.name()), rpc.name()).names();
     }
-    return new Invocation(call.rpc(), call.names(), arguments);
-}
 
-/** The component of this build that answers to the one which holds another build's field, if the entity lacks it. */
+    /** Whether this build has an RPC of that name, whose types can express the arguments. */
+    boolean understands(Invocation call) {
+        List<TypeRef> types = argumentTypesOf(call);
+        return types != null
+                && IntStream.range(0, call.arguments().size())
+                        .allMatch(
+                                i -> NamedValue.of(call.arguments().get(i)).fits(types.get(i), NamedValue.Loss.PARTS));
+    }
+
+    /** A call as it is sent to an authority of this build, without the parts of records that this does not know. */
+    Invocation narrow(Invocation call) {
+        List<TypeRef> types = argumentTypesOf(call);
+        List<Object> arguments = new ArrayList<>(call.arguments());
+        for (int i = 0; types != null && i < arguments.size(); i++) {
+            NamedValue named = NamedValue.of(arguments.get(i));
+            if (!(named instanceof NamedValue.Whole)) {
+                arguments.set(i, named.narrowedTo(types.get(i)));
+            }
+        }
+        return new Invocation(call.rpc(), call.names(), arguments);
+    }
+
+    /** The component of this build that answers to the one which holds another build's field, if the entity lacks it. */
     @Nullable
     Class<?> missingHolderOf(WatchedField field) {
         if (field.holder == null || !Component.class.isAssignableFrom(field.holder)) {
@@ -159,30 +160,35 @@ Invocation narrow(Invocation call) {
     }
 
     private @Nullable List<TypeRef> argumentTypesOf(Invocation call) {
-    return callables().values().stream()
-            .filter(own -> own.names().overlaps(call.names()) && own.types().size() >= call.arguments().size())
-            .map(Callable::types)
-            .findFirst()
-            .orElse(null);
-}
+        return callables().values().stream()
+                .filter(own -> own.names().overlaps(call.names())
+                        && own.types().size() >= call.arguments().size())
+                .map(Callable::types)
+                .findFirst()
+                .orElse(null);
+    }
 
-private Map<String, Callable> callables() {
-    if (callables.isEmpty()) {
-        chunks.forEach((chunk, holder) -> {
-            for (TypeRef type = TypeRef.of(chunk); type != null; type = type.superclass()) {
-                for (Field field : type.raw().getDeclaredFields()) {
-                    if (field.getType().getPackage() == Rpc.class.getPackage()) {
-                        Names names = new Names(field.getName(), List.of()).within(holder);
-                        callables.put(names.current(), new Callable(names, type.resolve(field.getGenericType()).arguments()));
+    private Map<String, Callable> callables() {
+        if (callables.isEmpty()) {
+            chunks.forEach((chunk, holder) -> {
+                for (TypeRef type = TypeRef.of(chunk); type != null; type = type.superclass()) {
+                    for (Field field : type.raw().getDeclaredFields()) {
+                        if (field.getType().getPackage() == Rpc.class.getPackage()) {
+                            Names names = new Names(field.getName(), List.of()).within(holder);
+                            callables.put(
+                                    names.current(),
+                                    new Callable(
+                                            names,
+                                            type.resolve(field.getGenericType()).arguments()));
+                        }
                     }
                 }
-            }
-        });
+            });
+        }
+        return callables;
     }
-    return callables;
-}
 
-/** A component of another version goes through the game's own converter, which may make anything of it. */
+    /** A component of another version goes through the game's own converter, which may make anything of it. */
     private boolean converts(StateField field) {
         Class<?> holder = ((WatchedField) field).holder;
         return holder != null

@@ -90,7 +90,8 @@ final class CallDelivery {
                 case RpcReasons.TOO_OFTEN -> caps.mayHaveBeenReached(caller.name(), made.invocation.rpc(), made.madeAt);
                 case RpcReasons.NOT_SENT -> wasOverloaded || from.node.isLeaving || hasTimedOutInAnOutage();
                 case RpcReasons.NOT_UNDERSTOOD ->
-                    made.invocation.rpc().arguments().stream().anyMatch(ValueType::custom) || !entity.isUnderstoodByEveryBuild(made.invocation);
+                    made.invocation.rpc().arguments().stream().anyMatch(ValueType::custom)
+                            || !entity.isUnderstoodByEveryBuild(made.invocation);
                 default -> false;
             };
         }

@@ -126,10 +126,10 @@ public final class ClusterWatch {
         } else if (watch != null && process instanceof Gateway gateway) {
             watch.gateway = gateway;
         }
-if (watch != null && watch.player == null) {
-    tickNanos = game.tickNanos();
-    followRanges();
-}
+        if (watch != null && watch.player == null) {
+            tickNanos = game.tickNanos();
+            followRanges();
+        }
     }
 
     /** A node has a new channel: a stream that it accepted or dialled, or its datagrams. */
@@ -395,15 +395,15 @@ if (watch != null && watch.player == null) {
     }
 
     /** Positions are noted only while there is a range, so a build that brings one finds them unknown. */
-private void followRanges() {
-    boolean wasLimited = ranges.isLimited();
-    ranges.follow(nodes.values());
-    if (ranges.isLimited() && !wasLimited) {
-        entities.values().forEach(EntityWatch::forgetPlacings);
+    private void followRanges() {
+        boolean wasLimited = ranges.isLimited();
+        ranges.follow(nodes.values());
+        if (ranges.isLimited() && !wasLimited) {
+            entities.values().forEach(EntityWatch::forgetPlacings);
+        }
     }
-}
 
-private void forget(EntityWatch entity) {
+    private void forget(EntityWatch entity) {
         if (entities.remove(entity.id, entity)) {
             entity.subject.forget();
             entity.key.forget();

@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import dev.replicheck.simnet.internal.agent.Hook;
-
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 import static dev.replicheck.testkit.check.Invariant.NO_IGNORED_WRITES;
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
@@ -24,6 +22,7 @@ import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
+import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
@@ -211,7 +210,8 @@ final class CopyWatch implements CopyProbe {
         }
         if (rpc.toAuthority()) {
             BuildFields leader = entity.leaderIn(view.version().epoch());
-return entity.calls.make(this, (leader == null || leader == fields) ? invocation : leader.narrow(invocation), send);
+            return entity.calls.make(
+                    this, (leader == null || leader == fields) ? invocation : leader.narrow(invocation), send);
         }
         boolean isDue = view.canWrite()
                 && (chosen != null ? !chosen.isEmpty() : rpc.clients() == Audience.EVERYONE || owner() != null);
@@ -405,30 +405,32 @@ return entity.calls.make(this, (leader == null || leader == fields) ? invocation
         reader.stageReceived();
         copy.applied(version);
         reader.applied();
-if (!entity.hasHadOneBuild()) {
-checkUnsetFieldsHaveDefaults(version);
-}
+        if (!entity.hasHadOneBuild()) {
+            checkUnsetFieldsHaveDefaults(version);
+        }
         if (node.player != null) {
             checkSecretsAreForgotten(node.player, version);
         }
     }
 
     /** I1: a field that no authority of this line has declared has its default, and not what it was on an earlier line. */
-private void checkUnsetFieldsHaveDefaults(Version version) {
-    for (WatchedField field : fields.all) {
-        // Not every map says what it was constructed with.
- if (field.initial.length > 0 && copy.isUnset(field)) {
-            entity.subject.reportAny(
-                    Invariant.PUBLISHED_STATES,
-                    node.name,
-                    Change.between(copy.contents(), defaultOf(field), it -> it.field().equals(field)),
-                    node.name + " applied " + entity.name() + " " + version + ", which has no " + field.name,
-                    "should have its default,");
+    private void checkUnsetFieldsHaveDefaults(Version version) {
+        for (WatchedField field : fields.all) {
+            if (field.values != null && copy.isUnset(field)) {
+                entity.subject.reportAny(
+                        Invariant.PUBLISHED_STATES,
+                        node.name,
+                        Change.between(
+                                copy.contents(),
+                                defaultOf(field),
+                                it -> it.field().equals(field)),
+                        node.name + " applied " + entity.name() + " " + version + ", which has no " + field.name,
+                        "should have its default,");
+            }
         }
     }
-}
 
-/** I9: outside a field's audience a client holds its default, and not what it was once shown. */
+    /** I9: outside a field's audience a client holds its default, and not what it was once shown. */
     private void checkSecretsAreForgotten(String player, Version version) {
         EntityWatch.Placing then = entity.placingAt(version);
         // What arrives while the audiences stay as they are is judged on the wire.
@@ -453,7 +455,7 @@ private void checkUnsetFieldsHaveDefaults(Version version) {
 
     private Map<StateKey, Object> defaultOf(WatchedField field) {
         Map<StateKey, Object> state = new HashMap<>();
-        if (field.keys != null && node.getsMaps && field.initial.length > 0) {
+        if (field.keys != null && node.getsMaps) {
             MapBody.decode(field.initial)
                     .changes()
                     .forEach(it ->

@@ -136,15 +136,15 @@ public final class EntityWatch {
     @Nullable
     WatchedField field(int id, long epoch) {
         BuildFields leader = leaderIn(epoch);
-return leader == null ? null : leader.withId(id);
-}
+        return leader == null ? null : leader.withId(id);
+    }
 
-/** The authority's build in an epoch, unless that is too long ago. */
-@Nullable
-BuildFields leaderIn(long epoch) {
-Map.Entry<Long, BuildFields> leader = leaders.floorEntry(epoch);
-return leader == null ? null : leader.getValue();
-}
+    /** The authority's build in an epoch, unless that is too long ago. */
+    @Nullable
+    BuildFields leaderIn(long epoch) {
+        Map.Entry<Long, BuildFields> leader = leaders.floorEntry(epoch);
+        return leader == null ? null : leader.getValue();
+    }
 
     /** The fields of a new copy. */
     BuildFields fieldsOf(GameDefinition game, CopyView view, List<DeclaredField> declared) {
@@ -171,10 +171,10 @@ return leader == null ? null : leader.getValue();
     }
 
     boolean isUnderstoodByEveryBuild(Invocation call) {
-    return builds.stream().allMatch(build -> build.understands(call));
-}
+        return builds.stream().allMatch(build -> build.understands(call));
+    }
 
-boolean hasHadOneBuild() {
+    boolean hasHadOneBuild() {
         return builds.size() == 1;
     }
 
@@ -205,14 +205,14 @@ boolean hasHadOneBuild() {
     }
 
     void forgetPlacings() {
-    if (lastPlacing != null) {
-        cluster.ranges.published(this, lastPlacing.getValue().visibility().owner());
+        if (lastPlacing != null) {
+            cluster.ranges.published(this, lastPlacing.getValue().visibility().owner());
+        }
+        placings.clear();
+        lastPlacing = null;
     }
-    placings.clear();
-    lastPlacing = null;
-}
 
-/** Null if the version is too old to be remembered. */
+    /** Null if the version is too old to be remembered. */
     @Nullable
     Placing placingAt(Version version) {
         Map.Entry<Version, Placing> entry = lastPlacing == null || !version.isBefore(lastPlacing.getKey())

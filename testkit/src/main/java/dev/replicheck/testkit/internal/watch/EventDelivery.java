@@ -107,7 +107,10 @@ final class EventDelivery {
             }
             String node = holder.node.name;
             int unmatched = heard.size();
-            if (mustHearOne && unmatched == 0 && !isUnsure && holder.fields.understands(due.getLast().invocation())) {
+            if (mustHearOne
+                    && unmatched == 0
+                    && !isUnsure
+                    && holder.fields.understands(due.getLast().invocation())) {
                 reportLost(due.getLast().invocation(), node);
             }
             for (Sent sent = due.pollLast(); sent != null; sent = due.pollLast()) {
@@ -279,13 +282,16 @@ final class EventDelivery {
     }
 
     /** Calls that one build tells apart may look the same to another. */
-private int timesSent(Datagram datagram) {
-    return entity.hasHadOneBuild()
-            ? datagrams.getOrDefault(datagram, 0)
-            : datagrams.entrySet().stream().filter(it -> it.getKey().equals(datagram)).mapToInt(Map.Entry::getValue).sum();
-}
+    private int timesSent(Datagram datagram) {
+        return entity.hasHadOneBuild()
+                ? datagrams.getOrDefault(datagram, 0)
+                : datagrams.entrySet().stream()
+                        .filter(it -> it.getKey().equals(datagram))
+                        .mapToInt(Map.Entry::getValue)
+                        .sum();
+    }
 
-private int count(Datagram datagram) {
+    private int count(Datagram datagram) {
         return datagrams.size() < MOST_KEPT ? datagrams.merge(datagram, 1, Integer::sum) : 0;
     }
 
@@ -296,10 +302,10 @@ private int count(Datagram datagram) {
                 && sent.version().line() == entity.line
                 && passedOverForAll.isBefore(sent.version())
                 && passedOver.getOrDefault(player, NEVER).isBefore(sent.version())
-&& copy.fields.understands(sent.invocation());
-}
+                && copy.fields.understands(sent.invocation());
+    }
 
-private void reportLost(Invocation lost, String node) {
+    private void reportLost(Invocation lost, String node) {
         entity.report(
                 RPC_DELIVERY,
                 node,

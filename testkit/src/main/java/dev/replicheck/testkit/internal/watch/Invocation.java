@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. Those of different builds are equal if they agree by name.
-*/
+ */
 record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     /** Null for arguments that cannot be encoded, with which no call is ever made. */
     static @Nullable Invocation of(BuildFields build, DeclaredRpc rpc, Object[] arguments) {
@@ -47,7 +47,11 @@ record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     @Override
     public int hashCode() {
         // Records, and the component's name, may differ between builds.
-return 31 * rpc.name().substring(rpc.name().lastIndexOf('.') + 1).hashCode() + arguments.stream().filter(it -> it instanceof String || it instanceof Number).mapToInt(Object::hashCode).sum();
+        return 31 * rpc.name().substring(rpc.name().lastIndexOf('.') + 1).hashCode()
+                + arguments.stream()
+                        .filter(it -> it instanceof String || it instanceof Number)
+                        .mapToInt(Object::hashCode)
+                        .sum();
     }
 
     @Override

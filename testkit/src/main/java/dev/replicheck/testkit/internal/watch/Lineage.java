@@ -28,11 +28,11 @@ final class Lineage {
     }
 
     /** A build may save a field that it only carries under its own name for the component. */
-void heldBy(Names component) {
-    names = names.alsoWithin(component);
-}
+    void heldBy(Names component) {
+        names = names.alsoWithin(component);
+    }
 
-/** Whether every build gives it the same Java types, so that any of them reads its bytes. */
+    /** Whether every build gives it the same Java types, so that any of them reads its bytes. */
     boolean hasOneType() {
         return types.size() <= 1;
     }

@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
  * reflection from the object that game code reads, and owes nothing to the runtime's shapes and translations.
  */
 sealed interface NamedValue {
-/** What a build may be left without, and still be said to have the value. */
-enum Loss {
-    /** As for a map's key. A component that only one build has must be zero. */
-    NOTHING,
-    /** As for an RPC's argument. */
-    PARTS,
-    /** As for a field's value, where a list also leaves out elements with unknown constants. */
-    PARTS_AND_ELEMENTS
-}
+    /** What a build may be left without, and still be said to have the value. */
+    enum Loss {
+        /** As for a map's key. A component that only one build has must be zero. */
+        NOTHING,
+        /** As for an RPC's argument. */
+        PARTS,
+        /** As for a field's value, where a list also leaves out elements with unknown constants. */
+        PARTS_AND_ELEMENTS
+    }
 
     /** Of a value as a checker keeps it. */
     static NamedValue of(Object frozen) {
@@ -80,17 +80,17 @@ enum Loss {
     boolean fits(TypeRef type, Loss loss);
 
     /** Whether it is what a build makes up for a component that the writer did not have. */
-boolean isZero();
+    boolean isZero();
 
-/** A hash on which values that agree agree, as long as the parts that only one has are zero. */
+    /** A hash on which values that agree agree, as long as the parts that only one has are zero. */
     int sharedHash();
 
     /** This, without the parts that a type lacks. */
-default NamedValue narrowedTo(TypeRef type) {
-    return this;
-}
+    default NamedValue narrowedTo(TypeRef type) {
+        return this;
+    }
 
-/** This, with the parts that only an earlier value has. */
+    /** This, with the parts that only an earlier value has. */
     default NamedValue over(NamedValue earlier) {
         return this;
     }
@@ -117,13 +117,13 @@ default NamedValue narrowedTo(TypeRef type) {
         }
 
         @Override
-public boolean isZero() {
-    return (value instanceof Number number && number.doubleValue() == 0)
-            || (value instanceof Bytes bytes && bytes.array().length == 0)
-            || List.of("", false, '\0', new UUID(0, 0)).contains(value);
-}
+        public boolean isZero() {
+            return (value instanceof Number number && number.doubleValue() == 0)
+                    || (value instanceof Bytes bytes && bytes.array().length == 0)
+                    || List.of("", false, '\0', new UUID(0, 0)).contains(value);
+        }
 
-@Override
+        @Override
         public int sharedHash() {
             if (value instanceof Number number) {
                 return number.intValue();
@@ -172,7 +172,11 @@ public boolean isZero() {
             protected Map<String, Constant> computeValue(Class<?> type) {
                 return Stream.of(type.getDeclaredFields())
                         .filter(Field::isEnumConstant)
-                        .collect(Collectors.toMap(Field::getName, it -> new Constant(Names.ofMember(it), it.getName().equals(((Enum<?>) type.getEnumConstants()[0]).name()))));
+                        .collect(Collectors.toMap(
+                                Field::getName,
+                                it -> new Constant(
+                                        Names.ofMember(it),
+                                        it.getName().equals(((Enum<?>) type.getEnumConstants()[0]).name()))));
             }
         };
 
@@ -223,18 +227,19 @@ public boolean isZero() {
 
         @Override
         public boolean fits(TypeRef list, Loss loss) {
-return loss == Loss.PARTS_AND_ELEMENTS || elements.stream().allMatch(it -> it.fits(typeIn(list), loss));
-}
+            return loss == Loss.PARTS_AND_ELEMENTS || elements.stream().allMatch(it -> it.fits(typeIn(list), loss));
+        }
 
-@Override
-public boolean isZero() {
-    return elements.isEmpty();
-}
+        @Override
+        public boolean isZero() {
+            return elements.isEmpty();
+        }
 
-@Override
-public NamedValue narrowedTo(TypeRef list) {
-    return new Elements(elements.stream().map(it -> it.narrowedTo(typeIn(list))).toList(), type);
-}
+        @Override
+        public NamedValue narrowedTo(TypeRef list) {
+            return new Elements(
+                    elements.stream().map(it -> it.narrowedTo(typeIn(list))).toList(), type);
+        }
 
         @Override
         public int sharedHash() {
@@ -247,7 +252,9 @@ public NamedValue narrowedTo(TypeRef list) {
         }
 
         private List<NamedValue> seenAs(TypeRef element, Loss loss) {
-            return elements.stream().filter(it -> loss != Loss.PARTS_AND_ELEMENTS || it.fits(element, loss)).toList();
+            return elements.stream()
+                    .filter(it -> loss != Loss.PARTS_AND_ELEMENTS || it.fits(element, loss))
+                    .toList();
         }
     }
 
@@ -298,21 +305,24 @@ public NamedValue narrowedTo(TypeRef list) {
         @Override
         public boolean agreesWith(NamedValue other, Loss loss) {
             return other instanceof Parts that
-                    && holdsOfEachPair(that.parts, Part::names, loss, (ours, theirs) -> ours.agreesWith(theirs.value(), loss))
-&& (loss != Loss.NOTHING || that.holdsOfEachPair(parts, Part::names, loss, (theirs, ours) -> true));
+                    && holdsOfEachPair(
+                            that.parts, Part::names, loss, (ours, theirs) -> ours.agreesWith(theirs.value(), loss))
+                    && (loss != Loss.NOTHING || that.holdsOfEachPair(parts, Part::names, loss, (theirs, ours) -> true));
         }
 
         @Override
         public boolean fits(TypeRef record, Loss loss) {
             return holdsOfEachPair(
                     MEMBERS.get(record.raw()),
-                    Member::names, loss, (ours, member) -> ours.fits(record.resolve(member.field().getGenericType()), loss));
-}
+                    Member::names,
+                    loss,
+                    (ours, member) -> ours.fits(record.resolve(member.field().getGenericType()), loss));
+        }
 
-@Override
-public boolean isZero() {
-    return parts.stream().allMatch(part -> part.value().isZero());
-}
+        @Override
+        public boolean isZero() {
+            return parts.stream().allMatch(part -> part.value().isZero());
+        }
 
         /** Components may have been put in another order. */
         @Override
@@ -324,20 +334,20 @@ public boolean isZero() {
         }
 
         @Override
-public NamedValue narrowedTo(TypeRef record) {
-    List<@Nullable Member> partners = partnersAmong(MEMBERS.get(record.raw()), Member::names);
-    List<Part> kept = new ArrayList<>();
-    for (int i = 0; i < parts.size(); i++) {
-        Member member = partners.get(i);
-        if (member != null) {
-            TypeRef declared = record.resolve(member.field().getGenericType());
-            kept.add(new Part(parts.get(i).names(), parts.get(i).value().narrowedTo(declared)));
+        public NamedValue narrowedTo(TypeRef record) {
+            List<@Nullable Member> partners = partnersAmong(MEMBERS.get(record.raw()), Member::names);
+            List<Part> kept = new ArrayList<>();
+            for (int i = 0; i < parts.size(); i++) {
+                Member member = partners.get(i);
+                if (member != null) {
+                    TypeRef declared = record.resolve(member.field().getGenericType());
+                    kept.add(new Part(parts.get(i).names(), parts.get(i).value().narrowedTo(declared)));
+                }
+            }
+            return new Parts(type, kept);
         }
-    }
-    return new Parts(type, kept);
-}
 
-@Override
+        @Override
         public NamedValue over(NamedValue earlier) {
             if (!(earlier instanceof Parts before)) {
                 return this;
@@ -373,7 +383,7 @@ public NamedValue narrowedTo(TypeRef record) {
             return IntStream.range(0, parts.size()).allMatch(i -> {
                 T partner = partners.get(i);
                 NamedValue own = parts.get(i).value();
-return partner == null ? (loss != Loss.NOTHING || own.isZero()) : test.test(own, partner);
+                return partner == null ? (loss != Loss.NOTHING || own.isZero()) : test.test(own, partner);
             });
         }
     }

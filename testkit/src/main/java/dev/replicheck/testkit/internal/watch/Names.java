@@ -67,14 +67,14 @@ public record Names(String current, List<String> former) {
     }
 
     /** These names of a field, and the same within a component's current name if they are within any of its names. */
-Names alsoWithin(Names component) {
-    List<String> more = all().filter(name -> component.has(name.substring(0, name.lastIndexOf('.'))))
-            .map(name -> component.current + name.substring(name.lastIndexOf('.')))
-            .toList();
-    return after(new Names(current, more));
-}
+    Names alsoWithin(Names component) {
+        List<String> more = all().filter(name -> component.has(name.substring(0, name.lastIndexOf('.'))))
+                .map(name -> component.current + name.substring(name.lastIndexOf('.')))
+                .toList();
+        return after(new Names(current, more));
+    }
 
-/** These names, with all of the other's among the former ones. */
+    /** These names, with all of the other's among the former ones. */
     Names after(Names earlier) {
         return new Names(
                 current,

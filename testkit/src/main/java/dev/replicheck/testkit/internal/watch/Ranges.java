@@ -1,9 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.List;
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -12,10 +8,14 @@ import dev.replicheck.runtime.internal.game.Grid;
 import dev.replicheck.runtime.internal.game.InterestRange;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Version;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +37,10 @@ final class Ranges {
     }
 
     private @Nullable InterestRange range;
-private @Nullable Grid grid;
+    private @Nullable Grid grid;
 
-/** In a deploy, gateways may differ in their ranges for a time, and distances are then not judged. */
-private boolean isRangeInDispute;
+    /** In a deploy, gateways may differ in their ranges for a time, and distances are then not judged. */
+    private boolean isRangeInDispute;
 
     private final Map<String, Set<EntityWatch>> everOwned = new HashMap<>();
     private boolean hasAudiences;
@@ -51,22 +51,22 @@ private boolean isRangeInDispute;
     }
 
     /** Goes by the builds that the servers run now. */
-void follow(Collection<NodeWatch> nodes) {
-    List<@Nullable InterestRange> ranges = new ArrayList<>();
-    for (NodeWatch node : nodes) {
-        if (node.gateway != null) {
-            ranges.add(requireNonNull(node.game).interest());
-        } else if (node.isWorker()) {
-            grid = requireNonNull(node.game).grid();
+    void follow(Collection<NodeWatch> nodes) {
+        List<@Nullable InterestRange> ranges = new ArrayList<>();
+        for (NodeWatch node : nodes) {
+            if (node.gateway != null) {
+                ranges.add(requireNonNull(node.game).interest());
+            } else if (node.isWorker()) {
+                grid = requireNonNull(node.game).grid();
+            }
+        }
+        if (!ranges.isEmpty()) {
+            range = ranges.stream().filter(Objects::nonNull).findFirst().orElse(null);
+            isRangeInDispute = ranges.stream().distinct().count() > 1;
         }
     }
-    if (!ranges.isEmpty()) {
-        range = ranges.stream().filter(Objects::nonNull).findFirst().orElse(null);
-        isRangeInDispute = ranges.stream().distinct().count() > 1;
-    }
-}
 
-boolean isLimited() {
+    boolean isLimited() {
         return range != null;
     }
 
@@ -110,9 +110,9 @@ boolean isLimited() {
             return allowed;
         }
         if (isRangeInDispute) {
-return Holding.MAY;
-}
-double nearest = Double.POSITIVE_INFINITY;
+            return Holding.MAY;
+        }
+        double nearest = Double.POSITIVE_INFINITY;
         for (EntityWatch owned : everOwned.getOrDefault(player, Collections.emptySet())) {
             Version at = versions.apply(owned);
             EntityWatch.Placing viewpoint = at == null ? null : owned.placingAt(at);

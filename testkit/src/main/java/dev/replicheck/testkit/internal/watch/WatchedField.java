@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.watch;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -20,6 +18,7 @@ import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -200,16 +199,19 @@ final class WatchedField extends StateField {
     }
 
     @Override
-protected boolean isSameEntry(@Nullable Object one, @Nullable Object other) {
-    return Objects.equals(one, other) || (one != null && other != null && NamedValue.of(one).agreesWith(NamedValue.of(other), NamedValue.Loss.NOTHING));
-}
+    protected boolean isSameEntry(@Nullable Object one, @Nullable Object other) {
+        return Objects.equals(one, other)
+                || (one != null
+                        && other != null
+                        && NamedValue.of(one).agreesWith(NamedValue.of(other), NamedValue.Loss.NOTHING));
+    }
 
-@Override
-protected @Nullable Object fallback() {
-    return keys == null && values != null ? valueFrom(initial) : null;
-}
+    @Override
+    protected @Nullable Object fallback() {
+        return keys == null && values != null ? valueFrom(initial) : null;
+    }
 
-@Override
+    @Override
     protected int hashOf(Object entry) {
         return entry instanceof String || entry instanceof Integer
                 ? entry.hashCode()

@@ -1,23 +1,10 @@
 package dev.replicheck.testkit.internal.planted;
 
-import java.util.Arrays;
-import dev.replicheck.runtime.codec.ByteWriter;
-
-import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RENAMED_FIELD;
-
-import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RENAMED_BEHAVIOUR;
-
-import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.REORDERED;
-
-import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETYPED;
-
-import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED_IN_SAVES;
-
-import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED;
-
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BARGAINS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BORDERS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED_IN_SAVES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.DEVICES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.HUMS;
@@ -30,15 +17,20 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.ORDERS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.OVERLOAD;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLACES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.PLAY;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RENAMED_BEHAVIOUR;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RENAMED_FIELD;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.REORDERED;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETURNS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETYPED;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.TRICKLE;
 
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.backlog.SendQueue;
 import dev.replicheck.runtime.internal.state.Replica;
@@ -48,6 +40,7 @@ import dev.replicheck.runtime.rpc.RpcReasons;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -195,16 +188,27 @@ enum PlantedFault {
     LEAVERS_ENTITIES_STAY("I14", PLAY, "Leftovers>Replica.isPersistent", returns(true)),
 
     A_HANDOVER_DROPS_UNKNOWN_FIELDS("I1", CARRIED, "ForeignField.held", returns(null)),
-A_WRITE_DROPS_UNKNOWN_COMPONENTS("I1", CARRIED, "ForeignField>Translation.replacing", with(2, null)),
-A_SAVE_DROPS_UNKNOWN_FIELDS("I10", CARRIED_IN_SAVES, "ForeignField.held", returns(null)),
-AN_INTEGER_IS_READ_AS_A_FLOAT("I10", RETYPED, "Translation>ShapeChanges.sameBytes", returns(true)),
-COMPONENTS_ARE_READ_BY_PLACE("I10", REORDERED, "Translation>ShapeChanges.sameBytes", returns(true)),
-A_RENAMED_BEHAVIOUR_IS_LEFT_OUT("I10", RENAMED_BEHAVIOUR, "GameDefinition.componentFor", skippedIf(call -> "Hero".equals(call.argument(1)))),
-A_ROLLBACK_LOSES_A_RENAMED_FIELD("I10", RENAMED_FIELD, "Dialect>ReplicatedField.restore", skippedIf(call -> isInteger(call.argument(3), 101))),
-A_RENAMED_FIELD_COMES_BACK_STALE("I10", RENAMED_FIELD, "Dialect>ReplicatedField.restore",
-    call -> isInteger(call.argument(3), 555) ? with(3, integer(101)).apply(call) : call.proceed()),
+    A_WRITE_DROPS_UNKNOWN_COMPONENTS("I1", CARRIED, "ForeignField>Translation.replacing", with(2, null)),
+    A_SAVE_DROPS_UNKNOWN_FIELDS("I10", CARRIED_IN_SAVES, "ForeignField.held", returns(null)),
+    AN_INTEGER_IS_READ_AS_A_FLOAT("I10", RETYPED, "Translation>ShapeChanges.sameBytes", returns(true)),
+    COMPONENTS_ARE_READ_BY_PLACE("I10", REORDERED, "Translation>ShapeChanges.sameBytes", returns(true)),
+    A_RENAMED_BEHAVIOUR_IS_LEFT_OUT(
+            "I10",
+            RENAMED_BEHAVIOUR,
+            "GameDefinition.componentFor",
+            skippedIf(call -> "Hero".equals(call.argument(1)))),
+    A_ROLLBACK_LOSES_A_RENAMED_FIELD(
+            "I10",
+            RENAMED_FIELD,
+            "Dialect>ReplicatedField.restore",
+            skippedIf(call -> isInteger(call.argument(3), 101))),
+    A_RENAMED_FIELD_COMES_BACK_STALE(
+            "I10",
+            RENAMED_FIELD,
+            "Dialect>ReplicatedField.restore",
+            call -> isInteger(call.argument(3), 555) ? with(3, integer(101)).apply(call) : call.proceed()),
 
-BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
+    BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
     PLACEMENTS_ARE_FORGOTTEN("I15", PLACES, "HandoverPlanner>Primary.placedOn", returns(null)),
 
     LATE_SPAWNS_STAY("I14", KEYS, "Leftovers>Set.contains", returns(false)),
@@ -243,12 +247,12 @@ BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),
         OVERLOAD(new BordersTest()::beaconsChangeFasterThanALineCarries),
         TRICKLE(new BordersTest()::aLineIsFullForMostOfAMinute),
         CARRIED(new UpgradesTest()::anOlderWorkerHoldsAHeroForAWhile),
-CARRIED_IN_SAVES(new UpgradesTest()::aBuildSavesWhatItDoesNotKnow),
-RETYPED(new UpgradesTest()::aNumberChangesItsType),
-REORDERED(new UpgradesTest()::aRecordIsReordered),
-RENAMED_BEHAVIOUR(new UpgradesTest()::aBehaviourIsRenamed),
-RENAMED_FIELD(new UpgradesTest()::aRenameIsRolledBackAndOutAgain),
-PLACES(new PlacesTest()::cratesMoveAndArePlaced);
+        CARRIED_IN_SAVES(new UpgradesTest()::aBuildSavesWhatItDoesNotKnow),
+        RETYPED(new UpgradesTest()::aNumberChangesItsType),
+        REORDERED(new UpgradesTest()::aRecordIsReordered),
+        RENAMED_BEHAVIOUR(new UpgradesTest()::aBehaviourIsRenamed),
+        RENAMED_FIELD(new UpgradesTest()::aRenameIsRolledBackAndOutAgain),
+        PLACES(new PlacesTest()::cratesMoveAndArePlaced);
 
         final Trial.Body body;
 
@@ -274,16 +278,16 @@ PLACES(new PlacesTest()::cratesMoveAndArePlaced);
     }
 
     private static byte[] integer(int value) {
-    ByteWriter out = new ByteWriter();
-    out.writeInt(value);
-    return out.toByteArray();
-}
+        ByteWriter out = new ByteWriter();
+        out.writeInt(value);
+        return out.toByteArray();
+    }
 
-private static boolean isInteger(@Nullable Object body, int value) {
-    return Arrays.equals((byte[]) body, integer(value));
-}
+    private static boolean isInteger(@Nullable Object body, int value) {
+        return Arrays.equals((byte[]) body, integer(value));
+    }
 
-private static PlantedCall.Effect skipped() {
+    private static PlantedCall.Effect skipped() {
         return returns(null);
     }
 

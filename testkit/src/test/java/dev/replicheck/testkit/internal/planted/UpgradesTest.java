@@ -1,18 +1,17 @@
 package dev.replicheck.testkit.internal.planted;
 
-import dev.replicheck.testkit.cluster.Cluster;
-import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
-import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
-import dev.replicheck.runtime.Spawn;
-
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
 
 /** Specs for planted faults that assert nothing: in each, one thing differs between two builds. */
 class UpgradesTest {
@@ -70,18 +69,20 @@ class UpgradesTest {
     }
 
     private static final Game FIRST = Game.of(First.Hero.class);
-    private static final Spawn<First.Hero> HERO = Spawn.of("hero", First.Hero.class).init(it -> {
-        it.gold.set(100);
-        it.bag.put(0, new First.Stack(7001, 3));
-    });
+    private static final Spawn<First.Hero> HERO = Spawn.of("hero", First.Hero.class)
+            .init(it -> {
+                it.gold.set(100);
+                it.bag.put(0, new First.Stack(7001, 3));
+            });
 
     @SimTest(seeds = 1)
     void anOlderWorkerHoldsAHeroForAWhile(Simulation sim) {
         Cluster cluster = Cluster.of(Game.of(Larger.Hero.class)).workers(2).start(sim);
-        Replicas<Larger.Hero> hero = cluster.spawn(Spawn.of("hero", Larger.Hero.class).init(it -> {
-            it.mana.set(5);
-            it.bag.put(0, new Larger.Stack(1, 2, 9));
-        }));
+        Replicas<Larger.Hero> hero =
+                cluster.spawn(Spawn.of("hero", Larger.Hero.class).init(it -> {
+                    it.mana.set(5);
+                    it.bag.put(0, new Larger.Stack(1, 2, 9));
+                }));
         cluster.rollOut(FIRST);
         cluster.settle();
         hero.as(First.Hero.class).onAuthority(it -> it.bag.put(0, new First.Stack(1, 3)));

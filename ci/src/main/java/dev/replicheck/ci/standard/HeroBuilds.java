@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** Two builds of one game, between which nearly all that can change has. */
+@SuppressWarnings("SameNameButDifferent") // Builds of one game share their names.
 final class HeroBuilds {
     static final int WIDTH = 300;
 

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.cluster;
 
+import dev.replicheck.runtime.math.Vec3;
+
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("SameNameButDifferent") // Builds of one game share their names.
 class DeploysTest {
     interface First {
         enum Kind {
@@ -153,7 +156,23 @@ class DeploysTest {
         assertThat(cluster.all(First.Bag.class)).containsExactly(bag);
     }
 
-    @Test
+    @SimTest(seeds = 2)
+void theCheckersFollowADeployThatChangesTheInterestRange(Simulation sim) {
+    Cluster cluster = Cluster.of(FIRST).gateways(2).players("ann", "bob").start(sim);
+    cluster.spawn(Spawn.of("own", First.Bag.class).owner("ann").at(new Vec3(0, 0, 0)));
+    Replicas<First.Bag> far = cluster.spawn(Spawn.of("far", First.Bag.class).at(new Vec3(50, 0, 0)));
+    cluster.settle();
+
+    cluster.rollOut(FIRST.toBuilder().interest(10, 20).build());
+    cluster.settle();
+    assertThat(far).isNotOn(cluster.client("ann"));
+
+    cluster.rollOut(FIRST.toBuilder().interest(60, 70).build());
+    cluster.settle();
+    assertThat(far).isOn(cluster.client("ann"));
+}
+
+@Test
     void aWriteToAFieldThatTheBuildLacksFailsByName() {
         assertThat(failureOf(sim -> {
                     Cluster cluster = Cluster.of(FIRST).start(sim);

@@ -14,6 +14,7 @@ import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 
 /** Specs for planted faults that assert nothing: in each, one thing differs between two builds. */
+@SuppressWarnings("SameNameButDifferent") // Builds of one game share their names.
 class UpgradesTest {
     interface First {
         record Stack(int item, int count) {}

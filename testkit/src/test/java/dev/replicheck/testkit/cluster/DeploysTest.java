@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.cluster;
 
-import dev.replicheck.runtime.math.Vec3;
-
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +11,7 @@ import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -157,22 +156,22 @@ class DeploysTest {
     }
 
     @SimTest(seeds = 2)
-void theCheckersFollowADeployThatChangesTheInterestRange(Simulation sim) {
-    Cluster cluster = Cluster.of(FIRST).gateways(2).players("ann", "bob").start(sim);
-    cluster.spawn(Spawn.of("own", First.Bag.class).owner("ann").at(new Vec3(0, 0, 0)));
-    Replicas<First.Bag> far = cluster.spawn(Spawn.of("far", First.Bag.class).at(new Vec3(50, 0, 0)));
-    cluster.settle();
+    void theCheckersFollowADeployThatChangesTheInterestRange(Simulation sim) {
+        Cluster cluster = Cluster.of(FIRST).gateways(2).players("ann", "bob").start(sim);
+        cluster.spawn(Spawn.of("own", First.Bag.class).owner("ann").at(new Vec3(0, 0, 0)));
+        Replicas<First.Bag> far = cluster.spawn(Spawn.of("far", First.Bag.class).at(new Vec3(50, 0, 0)));
+        cluster.settle();
 
-    cluster.rollOut(FIRST.toBuilder().interest(10, 20).build());
-    cluster.settle();
-    assertThat(far).isNotOn(cluster.client("ann"));
+        cluster.rollOut(FIRST.toBuilder().interest(10, 20).build());
+        cluster.settle();
+        assertThat(far).isNotOn(cluster.client("ann"));
 
-    cluster.rollOut(FIRST.toBuilder().interest(60, 70).build());
-    cluster.settle();
-    assertThat(far).isOn(cluster.client("ann"));
-}
+        cluster.rollOut(FIRST.toBuilder().interest(60, 70).build());
+        cluster.settle();
+        assertThat(far).isOn(cluster.client("ann"));
+    }
 
-@Test
+    @Test
     void aWriteToAFieldThatTheBuildLacksFailsByName() {
         assertThat(failureOf(sim -> {
                     Cluster cluster = Cluster.of(FIRST).start(sim);

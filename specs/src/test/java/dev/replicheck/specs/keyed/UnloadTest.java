@@ -86,6 +86,32 @@ class UnloadTest {
     }
 
     @SimTest(seeds = 1)
+    @Tag("P6")
+    void anActionRunsThoughItsSaveIsAnsweredOnlyAfterLaterLoads(Simulation sim) {
+        List<String> ran = new ArrayList<>();
+        cluster.store().hold(cluster.worker(1));
+        hero.onAuthority(it -> it.whenSaved().then(() -> ran.add("the credit")));
+        cluster.handOver(hero, cluster.worker(2));
+        for (int line = 2; line <= 3; line++) {
+            int next = line;
+            sim.runUntil(
+                    "worker-2 has it",
+                    () -> hero.hasAuthority() && hero.authority().equals(cluster.worker(2)));
+            hero.unload();
+            cluster.findOrSpawn(ANN.on("worker-2"));
+            sim.runUntil(
+                    "it is back",
+                    () -> hero.hasAuthority() && hero.latest().binding().line() == next);
+            sim.runFor(ofMillis(100));
+        }
+
+        cluster.store().heal();
+        cluster.settle();
+
+        assertThat(ran).containsExactly("the credit");
+    }
+
+    @SimTest(seeds = 1)
     void itIsNotLostToAHandoverOrADrain() {
         cluster.handOver(hero, cluster.worker(2));
         hero.unload();

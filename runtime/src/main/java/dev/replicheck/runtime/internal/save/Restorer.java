@@ -14,6 +14,7 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.record.EntityRecord;
+import dev.replicheck.runtime.internal.record.Lineage;
 import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
@@ -201,7 +202,7 @@ public final class Restorer {
         if (record != null) {
             Replica replica =
                     Records.load(id, record, game, blueprints, entity -> replicaOf(entity, job.owner, copies));
-            spawns.spawnRestored(replica, grant, Records.undeclared(record));
+            spawns.spawnRestored(replica, grant, Records.undeclared(Lineage.continued(record)));
             return;
         }
         Entity entity = data != null ? null : id.isKeyed() ? spawns.create(id) : blueprints.fromLevel(id);

@@ -13,13 +13,16 @@ import dev.replicheck.runtime.internal.node.StoreRequest;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.record.EntityRecord;
+import dev.replicheck.runtime.internal.record.Lineage;
 import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.store.RecordVersion;
+import dev.replicheck.runtime.store.StoredRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,6 +59,8 @@ public final class Saver {
     private final Map<Primary, Long> dirty = new LinkedHashMap<>();
     private final Map<Primary, List<Promise>> urgent = new LinkedHashMap<>();
     private final Map<EntityId, Save> saving = new LinkedHashMap<>();
+    // Saves of earlier lines, whose promises may yet turn out to be kept.
+    private final Set<Save> overtaken = new LinkedHashSet<>();
 
     public Saver(NodeLoop loop, Ticker ticker, Lease lease, BiFunction<Primary, EntityRecord, EntityRecord> sections) {
         this.loop = loop;
@@ -147,25 +152,30 @@ public final class Saver {
 
     /** Gives up on every save, since the entities are being restored elsewhere. */
     public void clear() {
-        saving.values().forEach(save -> save.request.abandon());
+        underWay().forEach(save -> save.request.abandon());
         saving.clear();
+        overtaken.clear();
     }
 
     /** Returns whether game code still waits for a save that it asked for by then. */
     public boolean hasPromiseMadeBy(long nanos) {
-        return Stream.concat(urgent.values().stream(), saving.values().stream().map(save -> save.promises))
+        return Stream.concat(urgent.values().stream(), underWay().map(save -> save.promises))
                 .flatMap(List::stream)
                 .anyMatch(promise -> !promise.kept && promise.madeAt <= nanos);
     }
 
     public @Nullable String pendingWork() {
-        if (!saving.isEmpty()) {
-            return "the store to save '" + saving.values().iterator().next().name + "'";
+        if (!saving.isEmpty() || !overtaken.isEmpty()) {
+            return "the store to save '" + underWay().iterator().next().name + "'";
         }
         Set<Primary> waiting = urgent.isEmpty() ? dirty.keySet() : urgent.keySet();
         return waiting.isEmpty()
                 ? null
                 : "the checkpoint of '" + waiting.iterator().next().replica().name() + "'";
+    }
+
+    private Stream<Save> underWay() {
+        return Stream.concat(saving.values().stream(), overtaken.stream());
     }
 
     private State stateOf(Primary primary) {
@@ -205,6 +215,8 @@ public final class Saver {
             loop.check(!earlier.version.isAfter(version), "saves never go back", primary.id());
             earlier.request.abandon();
             earlier.promises.stream().filter(promise -> !promise.kept).forEach(save.promises::add);
+        } else if (earlier != null) {
+            overtaken.add(earlier);
         }
         loop.probe().moment(Moments.SAVE, save.name);
         save.request.attempt();
@@ -217,7 +229,7 @@ public final class Saver {
         final EntityVersion version;
 
         final List<Promise> promises = new ArrayList<>();
-        final StoreRequest<RecordVersion> request;
+        StoreRequest<?> request;
         private final int incarnation = lease.incarnation();
         private final @Nullable Runnable then;
 
@@ -228,21 +240,37 @@ public final class Saver {
             name = replica.name();
 
             RecordVersion asked = new RecordVersion(version.line(), version.epoch(), version.sequence());
-            request = new StoreRequest<>(
+            request = new StoreRequest<RecordVersion>(
                     loop, "save '" + name + "'", store -> store.save(id, asked, record), this::onStored);
         }
 
         private void onStored(RecordVersion stored) {
-            saving.remove(id, this);
+            boolean isAwaited = saving.remove(id, this) || overtaken.remove(this);
             if (version.equals(new EntityVersion(stored.line(), stored.epoch(), stored.sequence()))) {
                 loop.probe().moment(Moments.SAVED, name);
             }
             // A newer record of the same line holds these writes too. One of a newer line may not.
             if (stored.line() == version.line()) {
                 promises.forEach(Promise::keep);
+            } else if (isAwaited && promises.stream().anyMatch(promise -> !promise.kept)) {
+                overtaken.add(this);
+                request = new StoreRequest<StoredRecord>(
+                        loop, "read the record of '" + name + "'", store -> store.restore(id, 0, 0), this::onRead);
+                request.attempt();
             }
             if (then != null && incarnation == lease.incarnation()) {
                 then.run();
+            }
+        }
+
+        private void onRead(StoredRecord stored) {
+            byte[] data = stored.data();
+            if (overtaken.remove(this) && data != null && data.length > 0) {
+                loop.guard("reading the record of '" + name + "'", () -> {
+                    if (Lineage.includes(EntityRecord.decode(data), version)) {
+                        promises.forEach(Promise::keep);
+                    }
+                });
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.internal.authority.AuthorityFixture;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.store.RecordVersion;
+import dev.replicheck.runtime.store.StoredRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -61,13 +62,19 @@ class SaverTest extends AuthorityFixture {
 
     @Test
     @Tag("P6")
-    void aRecordOfANewerLineKeepsNoPromise() {
+    void aNewerLineThatBeganFromAnEarlierSaveKeepsNoPromise() {
         Chest chest = spawn();
         chest.gold.set(1);
+        chest.whenSaved();
+        tick();
+        byte[] earlier = acknowledgeSave().data();
+        chest.gold.set(2);
         PendingSave promise = chest.whenSaved();
         tick();
 
         world.saves.get(0).answer().complete(new RecordVersion(2, 2, 0));
+        tick();
+        world.restores.get(0).answer().complete(new StoredRecord(new RecordVersion(2, 2, 0), earlier));
         tick();
 
         assertThat(promise.isSaved()).isFalse();

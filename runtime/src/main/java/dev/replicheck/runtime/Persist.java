@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * Saves a map, variable or data set in its entity's record, as {@code Type.field}. The entity needs a {@link
- * PersistentEntity} component.
+ * PersistentEntity} component. On a durable RPC, whose calls are saved anyway, it only gives former names.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -66,7 +66,10 @@ public interface WorkerNode extends Node {
      */
     void spawn(Entity entity);
 
-    /** Removes an entity everywhere, with its record. Without authority it warns and returns false. */
+    /**
+     * Removes an entity everywhere, with its record. Without authority it warns and returns false. An entity with
+     * {@linkplain dev.replicheck.runtime.rpc.DurableRpc durable calls} under way goes once they have ended.
+     */
     boolean despawn(Entity entity);
 
     /**

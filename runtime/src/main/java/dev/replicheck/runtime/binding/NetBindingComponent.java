@@ -61,7 +61,7 @@ public final class NetBindingComponent extends Component {
      * Removes the replica everywhere, and leaves a working local entity here. A persistent entity is saved first,
      * and is restored from that save once this worker has gone. A keyed one stays saved until it is loaded.
      *
-     * @throws IllegalStateException if this copy is not the authority
+     * @throws IllegalStateException if this copy is not the authority, or has durable calls under way
      */
     public void relinquish() {
         core.relinquish();

@@ -137,7 +137,8 @@ public final class Entity {
 
     /**
      * Deactivates the components in reverse order; all of them, even if one throws. It does nothing to an inactive
-     * entity. Called while the entity is activating, it takes effect once every component is active.
+     * entity. Called while the entity is activating, it takes effect once every component is active; and on an
+     * authority with durable calls under way, once they have ended.
      */
     public void deactivate() {
         if (!isActive() || deactivationAsked || prepared.stream().anyMatch(EntityLifecycle::putsOffDeactivation)) {

@@ -6,6 +6,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
@@ -54,8 +56,11 @@ class DurableCallsInADeployTest {
 
             final Request<Stack, Stack> receive = Rpc.toAuthority().answer((stack, call) -> {
                 count.set(count.get() + stack.count());
+                this.lastNote = stack.note();
                 return stack;
             });
+
+            String lastNote = "";
 
             @Persist(formerly = "gift")
             final DurableRpc<Bag, Stack> present = Rpc.durable(
@@ -103,6 +108,21 @@ class DurableCallsInADeployTest {
         cluster.settle();
 
         assertThat(cluster.keyed("bo", First.Bag.class).latest().count.get()).isEqualTo(3);
+    }
+
+    @SimTest(seeds = 1)
+    void aCallKeepsWhatAnOlderBuildThatSendsItOnDoesNotKnow(Simulation sim) {
+        cluster = Cluster.of(SECOND).start(sim);
+        Worker older = cluster.addWorker(FIRST);
+        Replicas<Second.Bag> ann = cluster.findOrSpawn(Spawn.of("ann", Second.Bag.class).on("worker-1"));
+        Replicas<Second.Bag> bo = cluster.findOrSpawn(Spawn.of("bo", Second.Bag.class).on("worker-1"));
+        cluster.settle();
+
+        give("ann", 3);
+        cluster.handOver(ann, older);
+        cluster.settle();
+
+        assertThat(bo.on(cluster.worker(1)).lastNote).isEqualTo("hi");
     }
 
     @Tag("slow")

@@ -185,7 +185,7 @@ public final class CallRouter {
             if (cap != null && !primary.rates().admit(caller.name(), rpc.name(), cap, loop.now())) {
                 return Answer.refused(RpcReasons.TOO_OFTEN);
             }
-            handler = rpc.stageOnAuthority(caller, null, call.arguments());
+            handler = rpc.stageOnAuthority(caller, call.arguments());
         } catch (UntranslatableException e) {
             return Answer.refused(RpcReasons.NOT_UNDERSTOOD);
         } catch (MalformedDataException e) {

@@ -51,9 +51,6 @@ final class Contact {
         long said;
     }
 
-    /** A call that this build can make and hear of. */
-    private record Decoded(DurableField field, Object argument) {}
-
     final Primary primary;
     final EntityId other;
     private final NodeLoop loop;
@@ -172,13 +169,11 @@ final class Contact {
         for (int i = 0; i < MAX_CALLS_IN_FLIGHT && queue.hasNext() && calls.said < calls.saved; i++) {
             SentCall call = queue.next();
             if (call.number() > calls.said) {
-                Decoded decoded = call.number() > calls.saved ? null : read(call);
-                if (decoded == null) {
+                DurableField field = call.number() > calls.saved ? null : fieldOf(call);
+                if (field == null) {
                     return;
                 }
-                RpcField own = decoded.field.rpcOn(target);
-                RpcField rpc = own == null ? null : own.forAuthority();
-                byte[] argument = rpc == null ? null : rpc.tryEncode(decoded.argument);
+                RpcField rpc = field.rpcOn(target);
                 calls.said = call.number();
                 out.add(new DurableCall(
                         other,
@@ -187,8 +182,8 @@ final class Contact {
                         target.version(),
                         call.number(),
                         previous,
-                        rpc == null || argument == null ? -1 : rpc.id(),
-                        argument == null ? Bytes.NONE : argument));
+                        rpc == null ? -1 : rpc.idForAuthority(),
+call.argument()));
             }
             previous = call.number();
         }
@@ -220,7 +215,7 @@ final class Contact {
                 throw new MalformedDataException(rpc.name() + " cannot be called in this way");
             }
             Supplier<Answer> handler =
-                    rpc.stageOnAuthority(new Caller(call.fromName(), false, 0), other, call.arguments());
+                    rpc.stageDurable(new Caller(call.fromName(), false, 0), other, call.argument());
             loop.probe().moment(Moments.RPC_RUN, replica.name());
             return handler.get();
         } catch (MalformedDataException | UntranslatableException e) {
@@ -245,14 +240,21 @@ final class Contact {
 
     /** Takes a call out of the sender's state and runs its handler, as one change; or returns false if it cannot. */
     private boolean end(SentCall call, @Nullable Replica target, Answer answer) {
-        Decoded decoded = read(call);
-        if (decoded == null) {
+        DurableField field = fieldOf(call);
+        if (field == null) {
+            return false;
+        }
+        Object argument;
+        try {
+            argument = field.read(call.argument());
+        } catch (MalformedDataException e) {
+            waitForAnotherBuild("this build cannot read its argument: " + e.getMessage());
             return false;
         }
         primary.sentCalls().removeOldestTo(other);
         primary.replica().changedUnseen();
         loop.probe().moment(Moments.RPC_OUTCOME, primary.replica().name());
-        decoded.field.hear(other, decoded.argument, target == null ? null : decoded.field.rpcOn(target), answer);
+        field.hear(other, argument, target == null ? null : field.rpcOn(target), answer);
         return true;
     }
 
@@ -302,21 +304,19 @@ final class Contact {
         });
     }
 
-    /** A call that another build made may have to wait for such a build. Dropping it would lose what it carries. */
-    private @Nullable Decoded read(SentCall call) {
+    private @Nullable DurableField fieldOf(SentCall call) {
         DurableField field = primary.replica().durableField(call.names());
-        String problem = "this build has no such field. If it was renamed, add @Persist(formerly = ...)";
-        try {
-            if (field != null) {
-                return new Decoded(field, field.read(call.argument()));
-            }
-        } catch (MalformedDataException e) {
-            problem = "its argument does not fit this build: " + e.getMessage();
+        if (field == null) {
+            waitForAnotherBuild("this build has no such field. If it was renamed, add @Persist(formerly = ...)");
         }
-        if (!problem.equals(obstacle)) {
-            obstacle = problem;
+        return field;
+    }
+
+    /** Dropping a call that another build made would lose what it carries. */
+    private void waitForAnotherBuild(String reason) {
+        if (!reason.equals(obstacle)) {
+            obstacle = reason;
             LOG.warn("{} waits for {}", loop.name(), pendingWork());
         }
-        return null;
     }
 }

@@ -1,4 +1,7 @@
-/** Both ends of an RPC to the authority: the caller's outbox and the worker's router. It uses authority and connections. */
+/**
+ * Both ends of a call to the authority: the caller's outbox, the worker's router, and durable calls between entities. It
+ * uses authority and connections.
+ */
 @NullMarked
 package dev.replicheck.runtime.internal.call;
 

@@ -39,6 +39,8 @@ public interface CopyProbe {
         LOST,
         /** The worker is about to despawn it, as its owner has left. */
         ORPHANED,
+        /** A durable call waits for its next save, which therefore starts early. */
+        SAVING_FOR_CALLS,
         /** Game code has despawned it, and that waits for its durable calls. */
         DESPAWN_PUT_OFF,
         /** Game code is taking the entity off the network. */

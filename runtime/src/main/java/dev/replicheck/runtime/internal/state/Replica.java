@@ -194,9 +194,8 @@ public final class Replica implements CopyView {
     /** Runs {@code action} once a primary's changes so far are saved; or now, if it is never saved. */
     public void onceSaved(Runnable action) {
         if (persistent) {
-            PendingSave save = requireNonNull(authority).whenSaved();
-            probe.promised(save);
-            save.then(action);
+            probe.reached(CopyProbe.Stage.SAVING_FOR_CALLS);
+            requireNonNull(authority).whenSaved().then(action);
         } else {
             action.run();
         }

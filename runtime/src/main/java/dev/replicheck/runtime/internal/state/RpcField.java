@@ -132,35 +132,17 @@ public final class RpcField {
     /**
      * Decodes a call, and returns the step that runs it on the authority and relays it if the handler says so.
      *
-     * @param sender null unless it is a durable call
      * @throws MalformedDataException if the arguments do not fit
      * @throws UntranslatableException if only another build can hold them
      */
-    public Supplier<Answer> stageOnAuthority(Caller caller, @Nullable EntityId sender, byte[] encoded) {
-        Replica primary = requireNonNull(replica);
-        ValueType<Object> answer = requireNonNull(layout).answer();
-        Object[] arguments = decode(encoded);
-        return () -> {
-            try {
-                Object result = handle(
-                        primary,
-                        arguments,
-                        new CallContext(caller, sender, primary.host().node().tick(), false));
-                if (answer != null) {
-                    requireNonNull(result, "The handler answered null");
-                    return new Answer(RpcOutcome.RAN, null, ShapedValue.of(answer, result));
-                }
-                if ((Boolean) result && primary.canWrite()) {
-                    primary.published().emit(this, Viewers.EVERYONE, true, caller, encoded);
-                }
-                return Answer.RAN;
-            } catch (CallRefusedException e) {
-                return Answer.refused(e.reason());
-            } catch (RuntimeException | AssertionError e) {
-                primary.host().events().failed(name(), e);
-                return Answer.FAILED;
-            }
-        };
+    public Supplier<Answer> stageOnAuthority(Caller caller, byte[] encoded) {
+        return stage(caller, null, decode(encoded), () -> encoded);
+    }
+
+    /** Is {@link #stageOnAuthority} for a durable call, whose argument has the shape of the build that made it. */
+    public Supplier<Answer> stageDurable(Caller caller, EntityId sender, ShapedValue argument) {
+        Object[] arguments = {argument.readAs(requireNonNull(info).arguments().get(0))};
+        return stage(caller, sender, arguments, () -> encode(arguments));
     }
 
     /** Returns a call that has ended with this answer, its value decoded. */
@@ -178,18 +160,9 @@ public final class RpcField {
         }
     }
 
-    /** Returns a durable call's RPC as the authority of this copy declares it. */
-    public RpcField forAuthority() {
-        return requireNonNull(replica).rpcs().forAuthority(this);
-    }
-
-    /** Encodes a durable call's argument, or returns null if this RPC's build cannot hold it. */
-    public byte @Nullable [] tryEncode(Object argument) {
-        try {
-            return encode(new Object[] {argument});
-        } catch (UntranslatableException | ValueTooLargeException e) {
-            return null;
-        }
+    /** Returns the id by which the authority of this copy knows this RPC. */
+    public int idForAuthority() {
+        return requireNonNull(replica).rpcs().forAuthority(this).id;
     }
 
     @Nullable
@@ -303,6 +276,32 @@ public final class RpcField {
         boolean sent = (players == null || !players.isEmpty())
                 && copy.published().emit(this, viewers, false, copy.host().caller(), encoded);
         return sent ? CallHandle.ended(Answer.SENT) : CallHandle.refused(RpcReasons.NOT_SENT);
+    }
+
+    private Supplier<Answer> stage(Caller caller, @Nullable EntityId sender, Object[] arguments, Supplier<byte[]> encoded) {
+        Replica primary = requireNonNull(replica);
+        ValueType<Object> answer = requireNonNull(layout).answer();
+        return () -> {
+            try {
+                Object result = handle(
+                        primary,
+                        arguments,
+                        new CallContext(caller, sender, primary.host().node().tick(), false));
+                if (answer != null) {
+                    requireNonNull(result, "The handler answered null");
+                    return new Answer(RpcOutcome.RAN, null, ShapedValue.of(answer, result));
+                }
+                if ((Boolean) result && primary.canWrite()) {
+                    primary.published().emit(this, Viewers.EVERYONE, true, caller, encoded.get());
+                }
+                return Answer.RAN;
+            } catch (CallRefusedException e) {
+                return Answer.refused(e.reason());
+            } catch (RuntimeException | AssertionError e) {
+                primary.host().events().failed(name(), e);
+                return Answer.FAILED;
+            }
+        };
     }
 
     private Object handle(Replica copy, Object[] arguments, CallContext context) {

@@ -15,7 +15,8 @@ public sealed interface DurableMessage extends Message {
      * @param seen the target's version on the sender's worker
      * @param number rises with each durable call of the sender's
      * @param after the sender's previous unanswered call to this target, or 0
-     * @param rpc -1 if the sender finds no RPC on the target that takes the argument
+     * @param rpc -1 if the sender finds no such RPC on the target
+     * @param argument as it was saved, so that it loses nothing by passing through a build that knows less of it
      */
     record DurableCall(
             EntityId id,
@@ -25,7 +26,7 @@ public sealed interface DurableMessage extends Message {
             long number,
             long after,
             int rpc,
-            byte[] arguments)
+            ShapedValue argument)
             implements DurableMessage {}
 
     /** What became of a durable call. */

@@ -110,6 +110,7 @@ final class CopyWatch implements CopyProbe {
                 copy.lost();
                 hooks.roleChanged(false);
             }
+            case SAVING_FOR_CALLS -> entity.records.saveIsDue();
             case DESPAWN_PUT_OFF -> entity.cluster.durableCalls.despawnPutOff(this);
             case DESPAWNING -> {
                 if (copy.isAuthority()) {
@@ -123,7 +124,7 @@ final class CopyWatch implements CopyProbe {
             }
             case UNLOADING -> {
                 isUnloading = true;
-                entity.records.lastSaveIsDue();
+                entity.records.saveIsDue();
             }
             case UNLOADED -> {
                 entity.key.unloaded(this);

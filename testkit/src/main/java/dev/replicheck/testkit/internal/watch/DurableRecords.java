@@ -118,13 +118,13 @@ final class DurableRecords {
     }
 
     /** A save may follow the last at any time. */
-    void lastSaveIsDue() {
+    void saveIsDue() {
         isPromised = true;
     }
 
     /** The entity is unloaded or relinquished, and not despawned. */
     void keep(NodeWatch worker) {
-        lastSaveIsDue();
+        saveIsDue();
         line.keeper = worker;
     }
 

@@ -92,7 +92,8 @@ final class SampleMessages {
                 new CallMessage.EarlierCall(CALL, 9),
                 new CallMessage.Result(ID, ALICE, 1, Answer.refused("no")),
                 new CallMessage.Notice(ID, 1, 2, Viewers.OWNER, true, ALICE, bytes(3)),
-                new DurableMessage.DurableCall(ID, new EntityId(-1), "bag", VERSION, 5, 4, 3, new ShapedValue("Byte", bytes(2))),
+                new DurableMessage.DurableCall(
+                        ID, new EntityId(-1), "bag", VERSION, 5, 4, 3, new ShapedValue("Byte", bytes(2))),
                 new DurableMessage.DurableAnswer(ID, new EntityId(-1), 5, ANSWER),
                 new DurableMessage.Settled(ID, new EntityId(-1), 5),
                 new CallMessage.Expel("alice", 1, "no"),

@@ -31,8 +31,11 @@ class CallerMovesTest {
         int farewell;
 
         void ring() {
-            count.set(count.get() + 1);
-            ring(count.get());
+            // A worker that has only just started may have no ghost of the bell yet.
+            if (node().find("bell", Bell.class).isPresent()) {
+                count.set(count.get() + 1);
+                ring(count.get());
+            }
         }
 
         @Override

@@ -6,8 +6,6 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.replicheck.testkit.cluster.Replicas;
-import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
@@ -20,6 +18,8 @@ import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Worker;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -114,8 +114,10 @@ class DurableCallsInADeployTest {
     void aCallKeepsWhatAnOlderBuildThatSendsItOnDoesNotKnow(Simulation sim) {
         cluster = Cluster.of(SECOND).start(sim);
         Worker older = cluster.addWorker(FIRST);
-        Replicas<Second.Bag> ann = cluster.findOrSpawn(Spawn.of("ann", Second.Bag.class).on("worker-1"));
-        Replicas<Second.Bag> bo = cluster.findOrSpawn(Spawn.of("bo", Second.Bag.class).on("worker-1"));
+        Replicas<Second.Bag> ann =
+                cluster.findOrSpawn(Spawn.of("ann", Second.Bag.class).on("worker-1"));
+        Replicas<Second.Bag> bo =
+                cluster.findOrSpawn(Spawn.of("bo", Second.Bag.class).on("worker-1"));
         cluster.settle();
 
         give("ann", 3);
@@ -138,10 +140,11 @@ class DurableCallsInADeployTest {
         cluster.rollOut(SECOND);
         cluster.settle();
 
-        assertThat(cluster.all(Second.Bag.class).stream()
-                        .mapToInt(it -> it.latest().count.get())
-                        .sum())
-                .isZero();
+        // One that a call loaded has unloaded again.
+        Replicas<Second.Bag> ann = cluster.findOrSpawn(Spawn.of("ann", Second.Bag.class));
+        Replicas<Second.Bag> bo = cluster.findOrSpawn(Spawn.of("bo", Second.Bag.class));
+        cluster.settle();
+        assertThat(ann.latest().count.get() + bo.latest().count.get()).isZero();
     }
 
     @Test

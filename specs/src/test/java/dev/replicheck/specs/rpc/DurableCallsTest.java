@@ -103,6 +103,23 @@ class DurableCallsTest {
 
     @Tag("R9")
     @SimTest(seeds = 1)
+    void aStopDoesNotWaitForAnUnloadThatWaitsForACall(Simulation sim) {
+        cluster.worker(2).crash();
+        ann.onAuthority(it -> it.pay(bo.ref(), 5));
+        ann.unload();
+        sim.runFor(ofMillis(100));
+
+        cluster.worker(1).stop();
+        sim.runFor(ofSeconds(2));
+        assertThat(ann.exists()).isFalse();
+
+        cluster.addWorker();
+        cluster.settle();
+        assertThat(gold()).containsExactly(95, 105);
+    }
+
+    @Tag("R9")
+    @SimTest(seeds = 1)
     void anEntityThatIsNotPersistentHearsItsAnswerAfterAHandoverToo() {
         Replicas<Purse> stray = cluster.spawn(Spawn.of("stray", Purse.class).on("worker-1"));
 

@@ -4,7 +4,6 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Primary;
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
@@ -183,7 +182,7 @@ final class Contact {
                         call.number(),
                         previous,
                         rpc == null ? -1 : rpc.idForAuthority(),
-call.argument()));
+                        call.argument()));
             }
             previous = call.number();
         }
@@ -214,8 +213,7 @@ call.argument()));
             if (!rpc.takesDurableCallsOn(replica)) {
                 throw new MalformedDataException(rpc.name() + " cannot be called in this way");
             }
-            Supplier<Answer> handler =
-                    rpc.stageDurable(new Caller(call.fromName(), false, 0), other, call.argument());
+            Supplier<Answer> handler = rpc.stageDurable(new Caller(call.fromName(), false, 0), other, call.argument());
             loop.probe().moment(Moments.RPC_RUN, replica.name());
             return handler.get();
         } catch (MalformedDataException | UntranslatableException e) {

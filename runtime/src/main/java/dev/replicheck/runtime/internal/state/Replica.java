@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.Node;
-import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.binding.NetBindingComponent;

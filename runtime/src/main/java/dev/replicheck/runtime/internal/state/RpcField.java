@@ -278,7 +278,8 @@ public final class RpcField {
         return sent ? CallHandle.ended(Answer.SENT) : CallHandle.refused(RpcReasons.NOT_SENT);
     }
 
-    private Supplier<Answer> stage(Caller caller, @Nullable EntityId sender, Object[] arguments, Supplier<byte[]> encoded) {
+    private Supplier<Answer> stage(
+            Caller caller, @Nullable EntityId sender, Object[] arguments, Supplier<byte[]> encoded) {
         Replica primary = requireNonNull(replica);
         ValueType<Object> answer = requireNonNull(layout).answer();
         return () -> {

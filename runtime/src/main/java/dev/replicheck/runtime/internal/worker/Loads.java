@@ -242,6 +242,8 @@ final class Loads {
     boolean hasOneBegunBy(long nanos) {
         return wanted.values().stream()
                 .flatMap(entity -> entity.requests.stream())
+                // A borrow is for a durable call, which goes with its entity.
+                .filter(request -> request.purpose != Purpose.BORROW)
                 .anyMatch(request -> request.madeAt <= nanos && loop.now() - request.madeAt < PATIENCE_NANOS);
     }
 

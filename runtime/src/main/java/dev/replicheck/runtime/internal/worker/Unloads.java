@@ -88,8 +88,10 @@ final class Unloads {
         underWay.remove(primary);
     }
 
+    /** One that waits for durable calls does not count: they may need a worker that starts only after this one has gone. */
     boolean hasOneBegunBy(long nanos) {
-        return !underWay.isEmpty() && underWay.values().iterator().next() <= nanos;
+        return underWay.entrySet().stream()
+                .anyMatch(unload -> unload.getValue() <= nanos && !mustWait(unload.getKey()));
     }
 
     @Nullable

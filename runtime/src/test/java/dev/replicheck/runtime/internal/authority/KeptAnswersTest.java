@@ -2,12 +2,12 @@ package dev.replicheck.runtime.internal.authority;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.replicheck.runtime.internal.wire.ShapedValue;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.DurableMessage.DurableCall;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.ShapedValue;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +46,8 @@ class KeptAnswersTest {
     }
 
     private static DurableCall call(long number, long after, EntityVersion seen) {
-        return new DurableCall(new EntityId(0), SENDER, "sender", seen, number, after, 0, new ShapedValue("", Bytes.NONE));
+        return new DurableCall(
+                new EntityId(0), SENDER, "sender", seen, number, after, 0, new ShapedValue("", Bytes.NONE));
     }
 
     private static EntityVersion at(long sequence) {

@@ -20,6 +20,7 @@ import java.util.function.LongSupplier;
 import java.util.logging.Logger;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings({"ImmutableEnumChecker", "JavaUtilDate"}) // programs do such things
@@ -246,6 +247,11 @@ class ProgramProcessTest {
             () -> print(UUID.randomUUID()),
             () -> print(Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9)),
             () -> print(new Object() + " " + new Server() + " " + System.identityHashCode(new int[0])),
+            () -> print(Stream.of(new Server()).map(Object::hashCode).toList()),
+            () -> print(Stream.of("text", new ArrayList<>())
+                    .map(System::identityHashCode)
+                    .toList()),
+            () -> print(new ArrayDeque<>().hashCode()),
             () -> print(ProcessHandle.current().pid()),
             () -> {
                 List<Integer> numbers =

@@ -76,6 +76,7 @@ class ProgramsTest {
     }
 
     @Tag("J4")
+    @Tag("slow")
     @Test
     void aRaceIsFoundAndShrunkToTheSwitchThatCausesIt() {
         assertThat(failureOf(output, Mistakes.class, "noSaleIsLost"))
@@ -85,6 +86,7 @@ class ProgramsTest {
     }
 
     @Tag("J5")
+    @Tag("slow")
     @Test
     void aDeadlockShowsWhoWaitsForWhom() {
         assertThat(failureOf(output, Mistakes.class, "deadlock"))
@@ -93,12 +95,14 @@ class ProgramsTest {
     }
 
     @Tag("J6")
+    @Tag("slow")
     @Test
     void leavingTheSimulationFailsTheRunAndNamesTheCall() {
         assertThat(failureOf(output, Mistakes.class, "childProcess")).hasMessageContaining("ProcessBuilder.start");
     }
 
     @Tag("J7")
+    @Tag("slow")
     @Test
     void anExceptionThatNobodySeesFailsTheRun() {
         assertThat(failureOf(output, Mistakes.class, "uncaught")).hasMessageContaining("NumberFormatException");

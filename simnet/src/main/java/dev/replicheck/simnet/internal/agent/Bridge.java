@@ -193,6 +193,11 @@ public final class Bridge implements Function<Thread, @Nullable Object>, BiConsu
         return current == null ? hash : probes().hashOf(current, object, hash);
     }
 
+    /** In place of a reference to the method {@code hashCode}. */
+    public static int hashCodeOf(Object object) {
+        return hashOf(object, object.hashCode());
+    }
+
     /** Ahead of a use of a program's class that may not be initialised. Says whether it now is, and not only begun. */
     public static boolean initialise(Class<?> type) {
         return probes().initialise(attachedTo(Thread.currentThread()), type);

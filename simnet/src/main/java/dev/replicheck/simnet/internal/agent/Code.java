@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ListIterator;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -93,6 +95,28 @@ public final class Code {
     public static void filterHash(MethodNode method, MethodInsnNode call) {
         method.instructions.insertBefore(call, new InsnNode(DUP));
         method.instructions.insert(call, probe("hashOf", "(Ljava/lang/Object;I)I"));
+    }
+
+    /** As the other, for a method reference such as {@code Object::hashCode}. Leaves any other as it is. */
+    public static void filterHash(InvokeDynamicInsnNode reference) {
+        if (reference.bsm.getName().equals("metafactory")
+                && reference.bsmArgs[1] instanceof Handle target
+                && (target.getTag() == H_INVOKEVIRTUAL || target.getTag() == H_INVOKEINTERFACE)
+                && isHashCall(INVOKEVIRTUAL, target.getOwner(), target.getName(), target.getDesc())) {
+            retarget(reference, "hashCodeOf", "(Ljava/lang/Object;)I", true);
+        }
+    }
+
+    /** Makes a method reference name one of the bridge's methods, which takes any receiver as its first argument. */
+    static void retarget(InvokeDynamicInsnNode reference, String name, String descriptor, boolean hasReceiver) {
+        reference.bsmArgs = reference.bsmArgs.clone();
+        reference.bsmArgs[1] = new Handle(H_INVOKESTATIC, BRIDGE, name, descriptor, false);
+        Type[] captured = Type.getArgumentTypes(reference.desc);
+        if (hasReceiver && captured.length > 0) {
+            // A captured argument must have the very type of its parameter.
+            captured[0] = Type.getArgumentTypes(descriptor)[0];
+            reference.desc = Type.getMethodDescriptor(Type.getReturnType(reference.desc), captured);
+        }
     }
 
     /** Makes a handler throw at once in a process that has ended. */

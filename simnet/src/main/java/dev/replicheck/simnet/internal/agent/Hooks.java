@@ -150,7 +150,10 @@ public final class Hooks {
                 method.instructions.insert(field, filter);
             }
         } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
-            redirectMethodReference(site, dynamic);
+            Redirect redirect = redirectOfReference(site, dynamic.bsm, dynamic.bsmArgs);
+            if (redirect != null) {
+                Code.retarget(dynamic, redirect.name, redirect.descriptor, !redirect.isStatic());
+            }
         }
     }
 
@@ -166,21 +169,6 @@ public final class Hooks {
             return redirectOf(site, opcode, target.getOwner(), target.getName(), target.getDesc());
         }
         return null;
-    }
-
-    private void redirectMethodReference(Site site, InvokeDynamicInsnNode dynamic) {
-        Redirect redirect = redirectOfReference(site, dynamic.bsm, dynamic.bsmArgs);
-        if (redirect == null) {
-            return;
-        }
-        dynamic.bsmArgs = dynamic.bsmArgs.clone();
-        dynamic.bsmArgs[1] = new Handle(H_INVOKESTATIC, Code.BRIDGE, redirect.name, redirect.descriptor, false);
-        Type[] captured = Type.getArgumentTypes(dynamic.desc);
-        if (!redirect.isStatic() && captured.length > 0) {
-            // A captured argument must have the very type of its parameter.
-            captured[0] = Type.getArgumentTypes(redirect.descriptor)[0];
-            dynamic.desc = Type.getMethodDescriptor(Type.getReturnType(dynamic.desc), captured);
-        }
     }
 
     static void cast(InsnList code, Type from, Type to) {

@@ -1,6 +1,7 @@
 package dev.replicheck.simnet.internal.hook;
 
 import static dev.replicheck.simnet.internal.agent.Hook.At.BEFORE;
+import static dev.replicheck.simnet.internal.agent.Hook.At.CALL;
 import static dev.replicheck.simnet.internal.agent.Hook.At.OUTSIDE;
 import static dev.replicheck.simnet.internal.agent.Hook.At.READ;
 
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Whatever would be seeded by the machine is seeded by the run. */
 @OutsideSimulation("it replaces these sources")
@@ -50,6 +52,15 @@ public final class RandomHooks {
             within = {"jdk.random.", "jdk.internal.random."})
     public static AtomicLong seeds(AtomicLong real) {
         return new AtomicLong(nextSeed());
+    }
+
+    @Hook(value = "java.lang.System#identityHashCode", at = CALL, anyThread = true, when = "isInAProgram")
+    public static int identityHashCode(Object object) {
+        return ProgramThread.calling().identityHashOf(object);
+    }
+
+    public static boolean isInAProgram(@Nullable Object object) {
+        return object != null && ProgramThread.of(Thread.currentThread()) != null;
     }
 
     /** A program's thread is seeded when it starts. */

@@ -18,6 +18,7 @@ public final class ProgramLoader extends ClassLoader implements Agent.Rewriting 
     private final Statics statics = new Statics();
     private final Map<ClassPath.Root, ProtectionDomain> domains = new HashMap<>();
     private volatile boolean reusable = true;
+    private volatile @Nullable LinkageError unrewritten;
 
     ProgramLoader(ClassPath classes, Agent agent) {
         super(classes.source);
@@ -68,11 +69,26 @@ public final class ProgramLoader extends ClassLoader implements Agent.Rewriting 
                 domains.computeIfAbsent(own.root(), root -> new ProtectionDomain(root.source(), null, this, null));
         Class<?> defined = defineClass(name, own.bytes(), 0, own.bytes().length, domain);
         agent.requireSound();
+        LinkageError failure = unrewritten;
+        if (failure != null) {
+            throw failure;
+        }
         return defined;
     }
 
     @Override
     public byte @Nullable [] rewrite(ClassLoader definer, String name, byte[] bytes) {
+        try {
+            return rewriteOrThrow(definer, name, bytes);
+        } catch (RuntimeException e) {
+            // The JVM would swallow it, and load the class as it is. It is thrown at this loader's next chance.
+            spoil();
+            unrewritten = new LinkageError("Replicheck could not rewrite " + name + " for a program: " + e, e);
+            return null;
+        }
+    }
+
+    private byte @Nullable [] rewriteOrThrow(ClassLoader definer, String name, byte[] bytes) {
         boolean jdkMadeIt = name.startsWith("jdk/") || name.startsWith("$Proxy", name.lastIndexOf('/') + 1);
         if (jdkMadeIt || StaticsRewriter.interfaceHeldBy(name) != null) {
             return null;

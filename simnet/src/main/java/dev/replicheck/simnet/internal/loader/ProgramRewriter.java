@@ -14,8 +14,10 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -74,7 +76,12 @@ final class ProgramRewriter {
         SwitchPoints points = new SwitchPoints(method);
         Set<LabelNode> passed = Collections.newSetFromMap(new IdentityHashMap<>());
         InsnList code = method.instructions;
+        boolean hasFrames = (type.version & 0xffff) > V1_6;
+        statics.enterBlock();
         for (AbstractInsnNode instruction : code.toArray()) {
+            if (instruction instanceof FrameNode || (instruction instanceof LabelNode && !hasFrames)) {
+                statics.enterBlock();
+            }
             if (instruction instanceof LabelNode label) {
                 passed.add(label);
             } else if (instruction instanceof JumpInsnNode jump && passed.contains(jump.label)) {
@@ -87,9 +94,12 @@ final class ProgramRewriter {
                 rewriteUse(method, points, use);
             } else if (instruction instanceof MethodInsnNode call) {
                 points.mark(call, site);
-                if (Code.isHashCall(call.getOpcode(), call.owner, call.name, call.desc)) {
+                if (call.getOpcode() != INVOKESTATIC
+                        && Code.isHashCall(call.getOpcode(), call.owner, call.name, call.desc)) {
                     Code.filterHash(method, call);
                 }
+            } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
+                Code.filterHash(dynamic);
             }
             hooks.apply(site, method, instruction);
         }

@@ -3,6 +3,8 @@ package dev.replicheck.simnet.internal.loader;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.replicheck.simnet.internal.agent.Code;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -32,6 +34,7 @@ final class StaticsRewriter {
 
     private final ClassNode type;
     private final @Nullable ClassFacts own;
+    private final Set<String> guardedInThisBlock = new HashSet<>();
 
     /** {@code facts} is null for a class that has no file. */
     StaticsRewriter(ClassNode type, @Nullable ClassFacts facts) {
@@ -57,12 +60,18 @@ final class StaticsRewriter {
         return writer.toByteArray();
     }
 
+    /** Code may jump to here, past the guards so far. */
+    void enterBlock() {
+        guardedInThisBlock.clear();
+    }
+
     /** Guards one use of a static field that {@code declarer} has. */
     void guard(MethodNode method, FieldInsnNode use, ClassFacts declarer, FieldNode field) {
         if (!declarer.resets() || !ClassFacts.isState(field)) {
             return;
         }
-        if (own == null || !declarer.name().equals(own.name()) || !runsInitialised(method)) {
+        boolean guardedAtTheHead = own != null && declarer.name().equals(own.name()) && runsInitialised(method);
+        if (!guardedAtTheHead && guardedInThisBlock.add(declarer.name())) {
             // Through the class that the code names, which it is sure to have access to.
             method.instructions.insertBefore(use, guardCall(declarer, use.owner));
         }

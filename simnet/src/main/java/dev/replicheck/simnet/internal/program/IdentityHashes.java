@@ -18,7 +18,10 @@ final class IdentityHashes {
     /** The JDK's classes whose objects belong to whoever made them. */
     private static final String[] UNSHARED = {
         "java.util.concurrent.",
-        "java.util.Timer",
+        "java.lang.StringB",
+        "java.lang.ThreadLocal",
+        "java.nio.Heap",
+        "java.nio.Direct",
         "java.net.Socket",
         "java.net.ServerSocket",
         "java.net.DatagramSocket",
@@ -53,9 +56,11 @@ final class IdentityHashes {
     /** For a class or a constant of an enum. A program's hash by name, for every thread. */
     static int ofConstant(Object constant, int realHash) {
         Class<?> type = constant instanceof Class<?> itself ? itself : constant.getClass();
-        if (!(type.getClassLoader() instanceof ProgramLoader)) {
-            return realHash;
-        }
+        return type.getClassLoader() instanceof ProgramLoader ? byName(constant) : realHash;
+    }
+
+    private static int byName(Object constant) {
+        Class<?> type = constant instanceof Class<?> itself ? itself : constant.getClass();
         int hash = stableName(type).hashCode();
         return constant instanceof Enum<?> value ? 31 * hash + value.name().hashCode() : hash;
     }
@@ -66,6 +71,17 @@ final class IdentityHashes {
         if (!kind.seeded || realHash != System.identityHashCode(object)) {
             return realHash;
         }
+        return seeded(object, kind, realHash, counts);
+    }
+
+    /** Is {@code System.identityHashCode} in the program's own code, which no table of the JVM's depends on. */
+    int identityOf(Object object, boolean counts) {
+        return object instanceof Class || object instanceof Enum
+                ? byName(object)
+                : seeded(object, kindOf(object), System.identityHashCode(object), counts);
+    }
+
+    private int seeded(Object object, Kind kind, int realHash, boolean counts) {
         Integer hash = hashes.get(object);
         if (hash == null) {
             hash = counts ? (int) (Mix.of(kind.key, kind.count++) >>> 33) : realHash;
@@ -109,6 +125,10 @@ final class IdentityHashes {
                 return true;
             }
         }
-        return type == Object.class || type.isArray() || object instanceof Thread || object instanceof Throwable;
+        return type == Object.class
+                || type.getPackageName().equals("java.util")
+                || type.isArray()
+                || object instanceof Thread
+                || object instanceof Throwable;
     }
 }

@@ -133,6 +133,10 @@ public final class ProgramThread implements Agent.Rewriting {
         return random;
     }
 
+    public int identityHashOf(Object object) {
+        return process.hashes().identityOf(object, outside == 0);
+    }
+
     public Parking parking() {
         return parking;
     }

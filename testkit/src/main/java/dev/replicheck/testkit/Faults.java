@@ -88,7 +88,7 @@ public final class Faults {
         });
     }
 
-    /** One direction of a link carries only 16 to 128 KB a second, for up to ten seconds. */
+    /** One direction of a link carries only 16 to 128 KB a second, for up to ten seconds. It is not part of a cluster's {@code everyFault}. */
     public static Fault thinLinks() {
         return kind("thin", OFTEN, FaultCost.NONE, step -> {
             SimLink link = (SimLink) direction(step, linked(step));

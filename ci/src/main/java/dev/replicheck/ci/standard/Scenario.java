@@ -82,7 +82,10 @@ public enum Scenario {
             Crossings crossings = new Crossings(sim);
             crossings
                     .actions(sim.explore())
-                    .faults(crossings.cluster().everyFault())
+                    .faults(
+                            crossings.cluster().everyFault(),
+                            crossings.cluster().lyingClients(),
+                            Faults.thinLinks())
                     .runFor(LONGER_THAN_A_LEASE);
         }
     },
@@ -161,7 +164,7 @@ public enum Scenario {
                 .when(cluster::canSpawn)
                 .action("pick up", () -> lost(cluster, purses), Replicas::despawn)
                 .pace(ofMillis(100))
-                .faults(cluster.everyFault())
+                .faults(cluster.everyFault(), cluster.lyingClients(), Faults.thinLinks())
                 .runFor(LONGER_THAN_A_LEASE);
     }
 

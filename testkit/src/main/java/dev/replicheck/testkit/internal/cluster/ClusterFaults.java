@@ -118,7 +118,7 @@ final class ClusterFaults {
     }
 
     Fault lyingClients() {
-        return builtIn("lie", RARELY, FaultCost.NONE, step -> {
+        return builtIn("lie", NOW_AND_THEN, FaultCost.NONE, step -> {
             ClientHandle client = step.pick(handles.clients().stream()
                     .filter(it -> it.isConnected() && !it.isLying() && step.mayStrike(it.host()))
                     .toList());
@@ -207,9 +207,7 @@ final class ClusterFaults {
                         Faults.longPauses(),
                         Faults.clockDrift(),
                         Faults.slowHosts(),
-                        Faults.stalledReaders(),
-                        Faults.thinLinks(),
-                        lyingClients())
+                        Faults.stalledReaders())
                 .reduce(handovers(), Fault::and);
     }
 

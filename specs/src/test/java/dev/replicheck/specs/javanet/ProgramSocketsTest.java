@@ -1,5 +1,8 @@
 package dev.replicheck.specs.javanet;
 
+import java.net.StandardSocketOptions;
+import jdk.net.ExtendedSocketOptions;
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -57,6 +60,7 @@ class ProgramSocketsTest {
         return server;
     }
 
+    @Tag("J11")
     @SimTest(seeds = 2)
     void anExitClosesAProgramsSocketsAndFreesItsPorts(Simulation sim) {
         Program server = silentServer(sim);
@@ -69,6 +73,7 @@ class ProgramSocketsTest {
         assertThat(silentServer(sim).isRunning()).isTrue();
     }
 
+    @Tag("J11")
     @SimTest(seeds = 2)
     void aCrashTellsThePeerNothing(Simulation sim) {
         Program server = silentServer(sim);
@@ -80,6 +85,29 @@ class ProgramSocketsTest {
         reader.awaitOutput("SocketTimeoutException: Read timed out", ofSeconds(6));
     }
 
+    @Tag("J10")
+    @SimTest(seeds = 1)
+    void keepAliveProbesFindAPeerThatHasGone(Simulation sim) {
+        Program server = silentServer(sim);
+        Program client = sim.host("client").launch(() -> {
+            for (int i = 0; i < 2; i++) {
+                Socket socket = new Socket("server", 80).setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+                socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 10).setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
+                System.out.println(failureOf(socket.getInputStream()::read));
+            }
+        });
+        sim.runFor(ofMinutes(1));
+        assertThat(client.output()).isEmpty();
+
+        sim.host("server").restart();
+        client.awaitOutput("Connection reset", ofSeconds(11));
+        sim.runFor(ofSeconds(1));
+        sim.host("server").crash();
+        client.awaitOutput("Connection timed out", ofSeconds(19));
+        assertThat(server.output()).contains("accepted");
+    }
+
+    @Tag("J10")
     @SimTest(seeds = 2)
     void aResetReachesABlockedRead(Simulation sim) {
         silentServer(sim);
@@ -90,6 +118,7 @@ class ProgramSocketsTest {
         reader.awaitOutput("SocketException: Connection reset", ofSeconds(1));
     }
 
+    @Tag("J10")
     @SimTest(seeds = 2)
     void aConnectAcrossAPartitionTimesOut(Simulation sim) {
         silentServer(sim);
@@ -112,6 +141,7 @@ class ProgramSocketsTest {
                         "java.net.ConnectException: Connection timed out");
     }
 
+    @Tag("J10")
     @SimTest(seeds = 2)
     void aHostThatStopsReadingLeavesAProgramsBytesInItsSocket(Simulation sim) {
         List<Channel> accepted = new ArrayList<>();
@@ -133,6 +163,7 @@ class ProgramSocketsTest {
         reader.awaitOutput("read 7", ofSeconds(1));
     }
 
+    @Tag("J10")
     @SimTest(seeds = 3)
     void aProgramAndANettyHostShareOneNetwork(Simulation sim) {
         sim.links(Links.mobile());
@@ -149,6 +180,7 @@ class ProgramSocketsTest {
         assertThat(client.output()).isEqualTo("hello ".repeat(2_000));
     }
 
+    @Tag("J12")
     @SimTest(seeds = 1)
     void namesAndInterfacesAreTheSimulationsAlone(Simulation sim) {
         sim.host("db");
@@ -179,6 +211,7 @@ class ProgramSocketsTest {
                         "java.net.NoRouteToHostException: No route to host");
     }
 
+    @Tag("J13")
     @SimTest(seeds = 2)
     void theNetworkClassesDefaultsBelongToOneProcess(Simulation sim) {
         Program program = sim.host("app").launch(() -> {

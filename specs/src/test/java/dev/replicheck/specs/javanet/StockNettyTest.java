@@ -12,8 +12,10 @@ import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
 class StockNettyTest {
+    @Tag("J12")
     @SimTest(seeds = 5)
     void aClientFindsItsServerByDnsAndIsEchoedOverABadLink(Simulation sim) {
+        sim.hashPayloads();
         sim.links(Links.mobile());
         sim.host("server").launch(EchoServer.class, "7").awaitOutput("listening", ofSeconds(1));
         Program client = sim.host("client").launch(EchoClient.class, "server", "7");

@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
+import io.netty.util.NetUtil;
 import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.ListeningSocket;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@code NioServerSocketChannel}. */
 final class SimServerSocketChannel extends SimChannel implements ServerSocketChannel {
+    private static final int JDK_BACKLOG = 50;
     private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
 
     private final ServerSocketChannelConfig config =
@@ -43,7 +45,9 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
             throw new AlreadyBoundException();
         }
         Binding.Reuse reuse = new Binding.Reuse(config.isReuseAddress(), false);
-        socket = process.stack.listen(process.stack.bindStream(Addresses.checked(local), reuse));
+        // Netty's default is the machine's limit, which must not change a run.
+        int backlog = config.getBacklog() == NetUtil.SOMAXCONN ? ListeningSocket.LONGEST_BACKLOG : config.getBacklog();
+        socket = process.stack.listen(process.stack.bindStream(Addresses.checked(local), reuse), backlog < 1 ? JDK_BACKLOG : backlog);
         socket.receiveBufferSize(config.getReceiveBufferSize());
         socket.onChange(this::accept);
     }

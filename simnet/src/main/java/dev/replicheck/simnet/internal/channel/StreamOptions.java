@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
+import dev.replicheck.simnet.internal.socket.KeepAlive;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import java.net.Socket;
 import java.net.SocketException;
@@ -29,11 +30,12 @@ final class StreamOptions extends Socket {
         }
     }
 
-    /** Keeps a socket's buffer sizes in step with these options. */
+    /** Keeps a socket's buffer sizes and probes in step with these options. */
     void applyTo(@Nullable StreamSocket target) {
         socket = target;
         if (target != null) {
             target.bufferSizes(sendBufferSize, receiveBufferSize);
+            target.keepAlive(keepAlive ? KeepAlive.Timing.DEFAULT : null);
         }
     }
 
@@ -104,6 +106,7 @@ final class StreamOptions extends Socket {
     @Override
     public void setKeepAlive(boolean value) {
         keepAlive = value;
+        applyTo(socket);
     }
 
     @Override

@@ -37,7 +37,7 @@ public final class SocketCalls {
     }
 
     @Hook(value = NET + "#socket0", at = At.CALL, within = NET)
-    public static int socket(boolean dualStack, boolean stream, boolean reuseAddress, boolean fastLoopback) {
+    public static int socket(boolean dualStack, boolean stream, boolean reuseAddress, boolean fastLoopback) throws IOException {
         Descriptors table = Descriptors.current();
         SocketDescriptor socket =
                 stream ? new StreamDescriptor(table, dualStack) : new DatagramDescriptor(table, dualStack);
@@ -65,7 +65,7 @@ public final class SocketCalls {
     @Hook(value = NET + "#listen", at = At.CALL, within = NIO)
     public static void listen(FileDescriptor handle, int backlog) throws IOException {
         try {
-            streamOf(handle).listen();
+            streamOf(handle).listen(backlog);
         } catch (SocketException e) {
             throw streamOf(handle).inSystemsWords(e);
         }
@@ -127,7 +127,7 @@ public final class SocketCalls {
     }
 
     @Hook(NET + "#setSocketOption")
-    public static void setOption(FileDescriptor handle, ProtocolFamily family, SocketOption<?> option, Object value) {
+    public static void setOption(FileDescriptor handle, ProtocolFamily family, SocketOption<?> option, Object value) throws IOException {
         socketOf(handle).setOption(option, value);
     }
 

@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.javanet;
 
+import dev.replicheck.simnet.internal.socket.KeepAlive;
 import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import java.io.IOException;
@@ -69,7 +70,7 @@ abstract class SocketDescriptor extends Descriptor {
         }
     }
 
-    final void setOption(SocketOption<?> option, Object value) {
+    final void setOption(SocketOption<?> option, Object value) throws SocketException {
         Object stored = value;
         if (value instanceof Integer number) {
             switch (option.name()) {
@@ -81,6 +82,11 @@ abstract class SocketDescriptor extends Descriptor {
                 case "SO_LINGER" -> stored = Math.max(-1, Math.min(number, 65_535));
                 case "IP_TOS" -> require(number >= 0 && number <= 255, "Invalid IP_TOS value");
                 case "IP_MULTICAST_TTL" -> require(number >= 0 && number <= 255, "Invalid TTL/hop value");
+                case "TCP_KEEPIDLE", "TCP_KEEPINTERVAL", "TCP_KEEPCOUNT" -> {
+                    if (number < 1) {
+                        throw new SocketException("Invalid argument");
+                    }
+                }
                 default -> {}
             }
         }
@@ -104,15 +110,25 @@ abstract class SocketDescriptor extends Descriptor {
             case "SO_LINGER" -> -1;
             case "IP_MULTICAST_TTL" -> 1;
             case "IP_MULTICAST_LOOP", "TCP_QUICKACK" -> true;
-            case "TCP_KEEPIDLE" -> 7_200;
-            case "TCP_KEEPINTERVAL" -> 75;
-            case "TCP_KEEPCOUNT" -> 9;
+            case "TCP_KEEPIDLE" -> KeepAlive.Timing.DEFAULT.idleSeconds();
+            case "TCP_KEEPINTERVAL" -> KeepAlive.Timing.DEFAULT.intervalSeconds();
+            case "TCP_KEEPCOUNT" -> KeepAlive.Timing.DEFAULT.probes();
             default -> option.type() == Boolean.class ? (Object) false : (Object) 0;
         };
     }
 
     final int number(SocketOption<Integer> option) {
         return (Integer) option(option);
+    }
+
+    final KeepAlive.@Nullable Timing keepAlive() {
+        KeepAlive.Timing usual = KeepAlive.Timing.DEFAULT;
+        return !(Boolean) option(StandardSocketOptions.SO_KEEPALIVE)
+                ? null
+                : new KeepAlive.Timing(
+                        (Integer) options.getOrDefault("TCP_KEEPIDLE", usual.idleSeconds()),
+                        (Integer) options.getOrDefault("TCP_KEEPINTERVAL", usual.intervalSeconds()),
+                        (Integer) options.getOrDefault("TCP_KEEPCOUNT", usual.probes()));
     }
 
     final Binding.Reuse reuse() {

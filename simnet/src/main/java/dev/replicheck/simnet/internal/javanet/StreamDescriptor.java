@@ -44,9 +44,9 @@ final class StreamDescriptor extends SocketDescriptor {
         bound = stack.bindStream(local, reuse());
     }
 
-    void listen() throws SocketException {
+    void listen(int backlog) throws SocketException {
         if (listener == null) {
-            listener = stack.listen(Objects.requireNonNull(bound, "The JDK binds before it listens"));
+            listener = stack.listen(Objects.requireNonNull(bound, "The JDK binds before it listens"), backlog);
             bound = null;
             listener.onChange(this::changed);
             applyOptions();
@@ -207,6 +207,7 @@ final class StreamDescriptor extends SocketDescriptor {
     void applyOptions() {
         if (socket != null) {
             socket.bufferSizes(number(StandardSocketOptions.SO_SNDBUF), number(StandardSocketOptions.SO_RCVBUF));
+            socket.keepAlive(keepAlive());
         } else if (listener != null) {
             listener.receiveBufferSize(number(StandardSocketOptions.SO_RCVBUF));
         }

@@ -147,9 +147,9 @@ public final class NetworkStack {
     }
 
     /** Starts to listen. The socket takes over the binding. */
-    public ListeningSocket listen(Binding binding) throws BindException {
+    public ListeningSocket listen(Binding binding, int backlog) throws BindException {
         streamPorts.requireNoClash(binding);
-        return new ListeningSocket(this, binding);
+        return new ListeningSocket(this, binding, backlog);
     }
 
     public PacketSocket bindDatagrams(InetSocketAddress local, Binding.Reuse reuse) throws BindException {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * over only from its head, so a late or lost one blocks those behind it. As an event, the pipe is the arrival of that
  * head, and takes along every segment that is due by then: an untroubled message costs one event.
  *
- * <p>A partition, a hold, a half-open connection or a receiver that is down is met on arrival, and <em>stalls</em> the
+ * <p>A partition, a hold, a half-open connection, a full backlog or a receiver that is down is met on arrival, and <em>stalls</em> the
  * pipe. No retransmissions are simulated against it. The pipe waits until {@link #resume} finds the way clear, or until
  * the sender gives up. Acknowledgements are not packets either: {@link FlowControl} works them out when room runs short.
  */
@@ -186,6 +186,8 @@ final class Pipe extends Event {
             return "partition";
         } else if (link.isHeld()) {
             return HELD;
+        } else if (receiver().isKeptWaiting()) {
+            return "the listener's backlog is full";
         }
         return link.receiver.isUp() ? null : "the receiver is down";
     }

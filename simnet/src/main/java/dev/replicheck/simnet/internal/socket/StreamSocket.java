@@ -40,6 +40,7 @@ public final class StreamSocket extends Socket {
     private boolean resetSent;
     private @Nullable IOException error;
     private @Nullable Binding binding;
+    private @Nullable KeepAlive keepAlive;
 
     StreamSocket(Connection connection, NetworkStack stack, InetSocketAddress address, Pipe out, Pipe in) {
         super(stack, address);
@@ -74,6 +75,17 @@ public final class StreamSocket extends Socket {
     public void bufferSizes(int send, int receive) {
         sendBufferSize = send;
         receiveBufferSize = receive;
+    }
+
+    /** Starts to probe the connection whenever it is silent, or with null stops. */
+    public void keepAlive(KeepAlive.@Nullable Timing timing) {
+        if (keepAlive != null && !keepAlive.timing.equals(timing)) {
+            keepAlive.cancel();
+            keepAlive = null;
+        }
+        if (keepAlive == null && timing != null && isLive()) {
+            keepAlive = new KeepAlive(this, timing);
+        }
     }
 
     public int available() {
@@ -203,6 +215,9 @@ public final class StreamSocket extends Socket {
     }
 
     void receive(Segment segment) {
+        if (keepAlive != null) {
+            keepAlive.heard();
+        }
         if (segment.kind == Kind.CUT) {
             connection.reset();
         } else if (segment.kind == Kind.RESET) {
@@ -221,6 +236,13 @@ public final class StreamSocket extends Socket {
             in.messages.lostAfter(in.buffer.arrived, "the receiver no longer had the connection");
             sendReset();
         }
+    }
+
+    /** Whether this is a server's end that cannot begin, since too many others wait to be accepted. */
+    boolean isKeptWaiting() {
+        return state == State.UNBORN
+                && stack.streamPorts.receiverOf(remoteAddress(), localAddress()) instanceof ListeningSocket listener
+                && listener.isFull();
     }
 
     private void answer() {
@@ -277,6 +299,7 @@ public final class StreamSocket extends Socket {
                             reason));
         }
         state = last;
+        keepAlive(null);
         if (binding != null) {
             binding.release();
             binding = null;

@@ -1,5 +1,12 @@
 package dev.replicheck.simnet.conformance.jdk;
 
+import java.net.SocketAddress;
+import java.net.InetAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -222,5 +229,47 @@ class SocketsTest extends JdkConformance {
             Thread.onSpinWait();
         }
         assertThat(server.getInputStream().available()).isEqualTo(3);
+    }
+
+    @Test
+    void aFullBacklogKeepsAConnectWaiting() throws Exception {
+        listener = own(new ServerSocket(0, 1, loopback));
+        SocketAddress address = listener.getLocalSocketAddress();
+        own(new Socket()).connect(address);
+        own(new Socket()).connect(address);
+        idle();
+        assertThatThrownBy(() -> own(new Socket()).connect(address, 50)).isInstanceOf(SocketTimeoutException.class);
+        own(listener.accept());
+        own(new Socket()).connect(address, 20_000);
+    }
+
+    @Test
+    void twoLoopbackAddressesAreApart() throws Exception {
+        listen();
+        InetAddress other = InetAddress.getByAddress(new byte[] {127, 0, 0, 2});
+        assertThatThrownBy(() -> new Socket(other, listener.getLocalPort())).isInstanceOf(IOException.class);
+        own(new Socket(loopback, listener.getLocalPort(), other, 0));
+        assertThat(own(listener.accept()).getInetAddress()).isEqualTo(other);
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void aVirtualThreadsReadEndsByBytesATimeOutAnInterruptOrAClose() throws Exception {
+        connect();
+        ExecutorService virtual = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        Future<Integer> read = virtual.submit(() -> server.getInputStream().read());
+        Future<Integer> writer = virtual.submit(() -> write(client, FLOOD));
+        assertThat(read.get()).isZero();
+        server.getInputStream().skipNBytes(FLOOD - 1);
+        assertThat(writer.get()).isEqualTo(FLOOD);
+        client.setSoTimeout(10);
+        assertThatThrownBy(virtual.submit(() -> client.getInputStream().read())::get).hasCauseInstanceOf(SocketTimeoutException.class);
+        Future<Socket> closed = virtual.submit(listener::accept);
+        Future<Integer> interrupted = virtual.submit(() -> server.getInputStream().read());
+        idle();
+        listener.close();
+        assertThatThrownBy(closed::get).cause().hasMessage("Socket closed");
+        virtual.shutdownNow();
+        assertThatThrownBy(interrupted::get).cause().hasMessage("Closed by interrupt");
     }
 }

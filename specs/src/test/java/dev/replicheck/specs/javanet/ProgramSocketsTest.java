@@ -1,5 +1,12 @@
 package dev.replicheck.specs.javanet;
 
+import dev.replicheck.simnet.MessageRule;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.LineBasedFrameDecoder;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.DatagramPacket;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
 import java.net.StandardSocketOptions;
 import jdk.net.ExtendedSocketOptions;
 import org.junit.jupiter.api.Tag;
@@ -178,6 +185,45 @@ class ProgramSocketsTest {
 
         assertThat(client.awaitExit(ofMinutes(1))).isZero();
         assertThat(client.output()).isEqualTo("hello ".repeat(2_000));
+    }
+
+    @Tag("J10")
+    @SimTest(seeds = 1)
+    void aRuleStrikesAProgramsMessages(Simulation sim) {
+        sim.host("server").listen(7, new EchoServer.Echo());
+        MessageRule cut = MessageRule.on(ByteBuf.class, () -> new LineBasedFrameDecoder(80)).matching(line -> line.toString(UTF_8).equals("buy")).reset();
+        sim.link(sim.host("client"), sim.host("server")).rule(cut);
+
+        Program client = sim.host("client").launch(() -> {
+            Socket socket = new Socket("server", 7);
+            for (String line : List.of("ask\n", "buy\n")) {
+                socket.getOutputStream().write(line.getBytes(UTF_8));
+                System.out.println(failureOf(() -> socket.getInputStream().skipNBytes(4)));
+            }
+        });
+
+        client.awaitExit(ofSeconds(1));
+        assertThat(client.output().lines()).containsExactly("no failure", "java.net.SocketException: Connection reset");
+    }
+
+    @Tag("J10")
+    @SimTest(seeds = 1)
+    void aProgramsDatagramReachesANettyHostAndItsReplyComesBack(Simulation sim) {
+        sim.host("server").bindDatagrams(7, new SimpleChannelInboundHandler<DatagramPacket>() {
+            @Override
+            protected void channelRead0(ChannelHandlerContext context, DatagramPacket packet) {
+                context.writeAndFlush(new DatagramPacket(packet.content().retain(), packet.sender()));
+            }
+        });
+
+        Program client = sim.host("client").launch(() -> {
+            DatagramChannel channel = DatagramChannel.open();
+            channel.send(ByteBuffer.allocate(3), new InetSocketAddress("server", 7));
+            System.out.print(channel.receive(ByteBuffer.allocate(3)));
+        });
+
+        client.awaitExit(ofSeconds(1));
+        assertThat(client.output()).isEqualTo("/10.0.0.1:7");
     }
 
     @Tag("J12")

@@ -46,9 +46,18 @@ abstract class Descriptor {
     /** Ends the sentence "The thread waits for". */
     abstract String awaited(int wanted);
 
+    /** As {@link #read}. Message rules and the trace's listeners run beneath, and are no part of the program. */
+    final int readNow(NativeMemory.Buffers target) throws IOException {
+        return ProgramThread.outside(() -> read(target));
+    }
+
+    private int writeNow(NativeMemory.Buffers source, int skipped) throws IOException {
+        return ProgramThread.outside(() -> write(source, skipped));
+    }
+
     /** As {@link #write}, but in blocking mode it returns only when all is written, or nothing more can be. */
     final int writeAll(NativeMemory.Buffers source) throws IOException {
-        int written = write(source, 0);
+        int written = writeNow(source, 0);
         if (!blocking) {
             return written;
         }
@@ -58,7 +67,7 @@ abstract class Descriptor {
             if (closed || (total > 0 && !takesWrites())) {
                 break;
             }
-            total += Math.max(0, write(source, total));
+            total += Math.max(0, writeNow(source, total));
         }
         return total == 0 ? written : total;
     }
@@ -105,7 +114,7 @@ abstract class Descriptor {
     final void close() {
         if (!closed) {
             closed = true;
-            release();
+            ProgramThread.runOutside(this::release);
             changed();
         }
     }

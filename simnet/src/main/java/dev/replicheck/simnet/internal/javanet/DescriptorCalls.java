@@ -51,7 +51,7 @@ public final class DescriptorCalls {
     }
 
     private static int read(Descriptor descriptor, NativeMemory.Buffers target) throws IOException {
-        return descriptor.isClosed() ? Descriptor.END : descriptor.table.counted(descriptor.read(target));
+        return descriptor.isClosed() ? Descriptor.END : descriptor.table.counted(descriptor.readNow(target));
     }
 
     @Hook(value = DISPATCHER + "#write", at = At.CALL, within = NIO, when = "isOurs")

@@ -139,8 +139,9 @@ public final class SocketCalls {
     @Hook(value = DATAGRAMS + "#send0", at = At.CALL, within = DATAGRAMS)
     public static int send(FileDescriptor handle, long buffer, int length, long recipient, int recipientSize)
             throws IOException {
-        return datagramsOf(handle)
-                .send(NativeMemory.Buffers.single(buffer, length), NativeMemory.readAddress(recipient, recipientSize));
+        DatagramDescriptor socket = datagramsOf(handle);
+        InetSocketAddress to = NativeMemory.readAddress(recipient, recipientSize);
+        return ProgramThread.outside(() -> socket.send(NativeMemory.Buffers.single(buffer, length), to));
     }
 
     @Hook(value = DATAGRAMS + "#receive0", at = At.CALL, within = DATAGRAMS)
@@ -149,12 +150,12 @@ public final class SocketCalls {
         DatagramDescriptor socket = datagramsOf(handle);
         Datagram datagram;
         try {
-            datagram = socket.receive();
+            datagram = ProgramThread.outside(socket::receive);
         } catch (PortUnreachableException e) {
             if (connected) {
                 throw e;
             }
-            datagram = socket.receive();
+            datagram = ProgramThread.outside(socket::receive);
         }
         if (datagram == null) {
             return socket.table.counted(Descriptor.WOULD_BLOCK);

@@ -34,6 +34,11 @@ public final class RegistryHooks {
                         () -> JdkAccess.call(JdkAccess.constructor(JdkAccess.type(LOGGING + "LogManager"))));
     }
 
+    /** The JDK's own loggers are static and bound on first use, so they must not bind to the first process's manager. */
+    @Hook(value = "jdk.internal.logger.LazyLoggers#getLazyLogger", at = OUTSIDE)
+    @Hook(value = "jdk.internal.logger.LazyLoggers$LazyLoggerAccessor#createLogger", at = OUTSIDE)
+    public static void loggerOfTheJdk() {}
+
     @Hook(value = LOGGING + "Logger#global", at = READ, within = LOGGING)
     public static Object globalLogger(Object real) {
         return process()

@@ -158,7 +158,7 @@ class DocsTest {
     private static String importsOnThePageOf(String snippet) throws IOException {
         for (Path page : pages()) {
             if (read(page).contains("<!-- snippet: " + snippet + " -->")) {
-                return String.join("\n", matches("`(import [\\w.]+;)`", read(page)));
+                return String.join("\n", matches("`(import [\\w.*]+;)`", read(page)));
             }
         }
         throw new AssertionError("No page shows the snippet " + snippet);

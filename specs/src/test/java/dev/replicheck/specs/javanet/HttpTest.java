@@ -17,7 +17,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse;
 import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
@@ -34,10 +34,13 @@ class HttpTest {
         });
         Program client = sim.host("client").launch(() -> {
             HttpClient http = HttpClient.newHttpClient();
-            HttpRequest get = HttpRequest.newBuilder(URI.create("http://web/")).timeout(ofSeconds(2)).build();
+            HttpRequest get = HttpRequest.newBuilder(URI.create("http://web/"))
+                    .timeout(ofSeconds(2))
+                    .build();
             for (int answers = 0; answers < 20; Thread.sleep(200)) {
                 try {
-                    int status = http.send(get, BodyHandlers.discarding()).statusCode();
+                    int status = http.send(get, HttpResponse.BodyHandlers.discarding())
+                            .statusCode();
                     System.out.println(++answers + ": " + status);
                 } catch (IOException e) {
                     System.out.println("trying again after " + e);

@@ -1,28 +1,23 @@
 package dev.replicheck.specs.javanet;
 
-import dev.replicheck.simnet.MessageRule;
-import io.netty.buffer.ByteBuf;
-import io.netty.handler.codec.LineBasedFrameDecoder;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.socket.DatagramPacket;
-import java.nio.ByteBuffer;
-import java.nio.channels.DatagramChannel;
-import java.net.StandardSocketOptions;
-import jdk.net.ExtendedSocketOptions;
-import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.simnet.Links;
+import dev.replicheck.simnet.MessageRule;
 import dev.replicheck.simnet.Program;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.DatagramPacket;
+import io.netty.handler.codec.LineBasedFrameDecoder;
 import java.io.IOException;
 import java.net.CookieHandler;
 import java.net.CookieManager;
@@ -32,11 +27,16 @@ import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.StandardSocketOptions;
 import java.net.URL;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.net.ExtendedSocketOptions;
+import org.junit.jupiter.api.Tag;
 
 @SuppressWarnings("AddressSelection") // a host has one address
 class ProgramSocketsTest {
@@ -99,7 +99,8 @@ class ProgramSocketsTest {
         Program client = sim.host("client").launch(() -> {
             for (int i = 0; i < 2; i++) {
                 Socket socket = new Socket("server", 80).setOption(StandardSocketOptions.SO_KEEPALIVE, true);
-                socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 10).setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
+                socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 10)
+                        .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
                 System.out.println(failureOf(socket.getInputStream()::read));
             }
         });
@@ -191,7 +192,9 @@ class ProgramSocketsTest {
     @SimTest(seeds = 1)
     void aRuleStrikesAProgramsMessages(Simulation sim) {
         sim.host("server").listen(7, new EchoServer.Echo());
-        MessageRule cut = MessageRule.on(ByteBuf.class, () -> new LineBasedFrameDecoder(80)).matching(line -> line.toString(UTF_8).equals("buy")).reset();
+        MessageRule cut = MessageRule.on(ByteBuf.class, () -> new LineBasedFrameDecoder(80))
+                .matching(line -> line.toString(UTF_8).equals("buy"))
+                .reset();
         sim.link(sim.host("client"), sim.host("server")).rule(cut);
 
         Program client = sim.host("client").launch(() -> {

@@ -1,6 +1,5 @@
 package dev.replicheck.simnet.internal.channel;
 
-import io.netty.util.NetUtil;
 import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.ListeningSocket;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
@@ -12,6 +11,7 @@ import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.DefaultServerSocketChannelConfig;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.ServerSocketChannelConfig;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -47,7 +47,8 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
         Binding.Reuse reuse = new Binding.Reuse(config.isReuseAddress(), false);
         // Netty's default is the machine's limit, which must not change a run.
         int backlog = config.getBacklog() == NetUtil.SOMAXCONN ? ListeningSocket.LONGEST_BACKLOG : config.getBacklog();
-        socket = process.stack.listen(process.stack.bindStream(Addresses.checked(local), reuse), backlog < 1 ? JDK_BACKLOG : backlog);
+        socket = process.stack.listen(
+                process.stack.bindStream(Addresses.checked(local), reuse), backlog < 1 ? JDK_BACKLOG : backlog);
         socket.receiveBufferSize(config.getReceiveBufferSize());
         socket.onChange(this::accept);
     }

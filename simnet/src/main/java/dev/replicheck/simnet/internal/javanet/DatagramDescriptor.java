@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.javanet;
 
+import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.socket.Datagram;
 import dev.replicheck.simnet.internal.socket.PacketSocket;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.net.PortUnreachableException;
 import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A UDP socket. The JDK binds it before it sends, receives or connects. */
@@ -40,7 +42,10 @@ final class DatagramDescriptor extends SocketDescriptor {
 
     @Nullable
     Datagram receive() throws PortUnreachableException {
-        return !isClosed() && bound().mayRead() ? bound().receive() : null;
+        return isClosed() || !bound().mayRead()
+                ? null
+                : ProgramThread.outside(() -> Optional.ofNullable(bound().receive()))
+                        .orElse(null);
     }
 
     int send(NativeMemory.Buffers source, InetSocketAddress recipient) throws SocketException {

@@ -37,7 +37,8 @@ public final class SocketCalls {
     }
 
     @Hook(value = NET + "#socket0", at = At.CALL, within = NET)
-    public static int socket(boolean dualStack, boolean stream, boolean reuseAddress, boolean fastLoopback) throws IOException {
+    public static int socket(boolean dualStack, boolean stream, boolean reuseAddress, boolean fastLoopback)
+            throws IOException {
         Descriptors table = Descriptors.current();
         SocketDescriptor socket =
                 stream ? new StreamDescriptor(table, dualStack) : new DatagramDescriptor(table, dualStack);
@@ -127,7 +128,8 @@ public final class SocketCalls {
     }
 
     @Hook(NET + "#setSocketOption")
-    public static void setOption(FileDescriptor handle, ProtocolFamily family, SocketOption<?> option, Object value) throws IOException {
+    public static void setOption(FileDescriptor handle, ProtocolFamily family, SocketOption<?> option, Object value)
+            throws IOException {
         socketOf(handle).setOption(option, value);
     }
 
@@ -150,12 +152,12 @@ public final class SocketCalls {
         DatagramDescriptor socket = datagramsOf(handle);
         Datagram datagram;
         try {
-            datagram = ProgramThread.outside(socket::receive);
+            datagram = socket.receive();
         } catch (PortUnreachableException e) {
             if (connected) {
                 throw e;
             }
-            datagram = ProgramThread.outside(socket::receive);
+            datagram = socket.receive();
         }
         if (datagram == null) {
             return socket.table.counted(Descriptor.WOULD_BLOCK);

@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.javanet;
 
-import dev.replicheck.simnet.internal.socket.KeepAlive;
 import dev.replicheck.simnet.internal.socket.Binding;
+import dev.replicheck.simnet.internal.socket.KeepAlive;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import java.io.IOException;
 import java.net.BindException;

@@ -44,7 +44,10 @@ public final class KeepAlive extends Event {
             if (unanswered == timing.probes) {
                 socket.fail(new SocketException("Connection timed out"), "timed out");
                 return;
-            } else if (out.link.isCut() || out.link.isHeld() || !out.link.receiver.isUp() || !out.carriesAcknowledgements()) {
+            } else if (out.link.isCut()
+                    || out.link.isHeld()
+                    || !out.link.receiver.isUp()
+                    || !out.carriesAcknowledgements()) {
                 unanswered++;
             } else if (socket.peer().isForgotten()) {
                 socket.probe();

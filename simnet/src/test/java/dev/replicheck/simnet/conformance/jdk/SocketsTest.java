@@ -1,12 +1,5 @@
 package dev.replicheck.simnet.conformance.jdk;
 
-import java.net.SocketAddress;
-import java.net.InetAddress;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,13 +8,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.BindException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 
 class SocketsTest extends JdkConformance {
     private ServerSocket listener;
@@ -256,16 +256,19 @@ class SocketsTest extends JdkConformance {
     @EnabledForJreRange(min = JRE.JAVA_21)
     void aVirtualThreadsReadEndsByBytesATimeOutAnInterruptOrAClose() throws Exception {
         connect();
-        ExecutorService virtual = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService virtual = (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
         Future<Integer> read = virtual.submit(() -> server.getInputStream().read());
         Future<Integer> writer = virtual.submit(() -> write(client, FLOOD));
         assertThat(read.get()).isZero();
         server.getInputStream().skipNBytes(FLOOD - 1);
         assertThat(writer.get()).isEqualTo(FLOOD);
         client.setSoTimeout(10);
-        assertThatThrownBy(virtual.submit(() -> client.getInputStream().read())::get).hasCauseInstanceOf(SocketTimeoutException.class);
+        assertThatThrownBy(virtual.submit(() -> client.getInputStream().read())::get)
+                .hasCauseInstanceOf(SocketTimeoutException.class);
         Future<Socket> closed = virtual.submit(listener::accept);
-        Future<Integer> interrupted = virtual.submit(() -> server.getInputStream().read());
+        Future<Integer> interrupted =
+                virtual.submit(() -> server.getInputStream().read());
         idle();
         listener.close();
         assertThatThrownBy(closed::get).cause().hasMessage("Socket closed");

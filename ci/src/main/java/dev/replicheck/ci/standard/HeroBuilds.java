@@ -184,7 +184,10 @@ final class HeroBuilds {
 
             @Override
             public void give(EntityId to, int number) {
-                gift.send(new EntityRef<>(to), new Stack(number, number % 4, oneOf(Kind.values(), number), number));
+                // A bow would wait for this build to come back before the giver heard of it, and a run may end on the
+                // old one.
+                Kind kind = number % 2 == 0 ? Kind.SWORD : Kind.WAND;
+                gift.send(new EntityRef<>(to), new Stack(number, number % 4, kind, number));
             }
 
             @Override

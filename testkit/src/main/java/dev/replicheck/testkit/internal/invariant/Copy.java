@@ -156,7 +156,7 @@ public final class Copy {
         answersFor = declared;
         subject.noLostWrites.gained(this, next);
         subject.looseValues.forget(this);
-        contents.forEach(subject.looseValues::written);
+        subject.looseValues.gained(this);
         if (subject.gauges != null) {
             subject.gauges.gained(contents);
         }

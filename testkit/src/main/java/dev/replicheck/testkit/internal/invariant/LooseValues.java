@@ -51,6 +51,16 @@ final class LooseValues {
         }
     }
 
+    /** An authority whose state lacks a field of another build's sends that build's proxies back to its default. */
+    void gained(Copy authority) {
+        authority.contents().forEach(this::written);
+        for (StateKey key : List.copyOf(histories.keySet())) {
+            if (!authority.answersFor().has(key.field())) {
+                written(key, key.field().fallback());
+            }
+        }
+    }
+
     void check(Copy copy, Change change) {
         PastValues history = histories.computeIfAbsent(change.key(), unused -> new PastValues());
         long held = history.held.getOrDefault(copy, 0L);

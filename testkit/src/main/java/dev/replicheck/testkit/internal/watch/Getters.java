@@ -66,7 +66,7 @@ final class Getters {
     }
 
     private static int length(@Nullable ValueType<Object> type, Object frozen) {
-        return (frozen instanceof Encoded encoded
+        return (frozen instanceof FrozenBytes encoded
                         ? encoded.bytes.array()
                         : requireNonNull(type).encode(frozen))
                 .length;

@@ -29,7 +29,7 @@ record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     long weight() {
         return 64
                 + arguments.stream()
-                        .mapToLong(it -> it instanceof Encoded encoded
+                        .mapToLong(it -> it instanceof FrozenBytes encoded
                                 ? encoded.bytes.array().length
                                 : 16 + 3L * it.toString().length())
                         .sum();

@@ -42,7 +42,7 @@ sealed interface NamedValue {
         if (frozen instanceof NamedValue named) {
             return named;
         }
-        return frozen instanceof Encoded encoded ? encoded.named() : of(frozen, TypeRef.of(frozen.getClass()));
+        return frozen instanceof FrozenBytes encoded ? encoded.named() : of(frozen, TypeRef.of(frozen.getClass()));
     }
 
     static NamedValue of(Object value, TypeRef type) {
@@ -68,7 +68,7 @@ sealed interface NamedValue {
         } else if (one == null || other == null) {
             return false;
         }
-        boolean areOfOneType = (one instanceof Encoded a && other instanceof Encoded b)
+        boolean areOfOneType = (one instanceof FrozenBytes a && other instanceof FrozenBytes b)
                 ? a.type.codec() == b.type.codec()
                 : (one.getClass() == other.getClass() && !(one instanceof NamedValue));
         return !areOfOneType && of(one).agreesWith(of(other), Loss.PARTS_AND_ELEMENTS);

@@ -157,19 +157,19 @@ final class WatchedField extends StateField {
     static @Nullable Object freeze(@Nullable ValueType<Object> type, @Nullable Object value) {
         return value == null || type == null || isPlain(type)
                 ? value
-                : new Encoded(type, TypeRef.of(type.raw()), type.encode(value));
+                : new FrozenBytes(type, TypeRef.of(type.raw()), type.encode(value));
     }
 
     /** What {@link #freeze(Object)} makes of the value with these bytes. */
     Object valueFrom(byte[] bytes) {
         ValueType<Object> type = requireNonNull(values);
-        return hasPlainValues ? type.decode(bytes) : new Encoded(type, valueType(), bytes);
+        return hasPlainValues ? type.decode(bytes) : new FrozenBytes(type, valueType(), bytes);
     }
 
     /** What {@link #keyOf} makes of the key with these bytes. */
     StateKey keyFrom(byte[] bytes) {
         ValueType<Object> type = requireNonNull(keys);
-        return new StateKey(this, hasPlainKeys ? type.decode(bytes) : new Encoded(type, javaTypes.get(0), bytes));
+        return new StateKey(this, hasPlainKeys ? type.decode(bytes) : new FrozenBytes(type, javaTypes.get(0), bytes));
     }
 
     /** A list of players as a value, where nobody is no value. */
@@ -232,12 +232,12 @@ final class WatchedField extends StateField {
 
     @Override
     public @Nullable Object entryOf(StateKey key) {
-        return key.entry() instanceof Encoded encoded ? encoded.thaw() : key.entry();
+        return key.entry() instanceof FrozenBytes encoded ? encoded.thaw() : key.entry();
     }
 
     @Override
     protected Object thaw(Object value) {
-        return value instanceof Encoded encoded ? encoded.thaw() : value;
+        return value instanceof FrozenBytes encoded ? encoded.thaw() : value;
     }
 
     static String text(@Nullable ValueType<Object> type, Object frozen) {

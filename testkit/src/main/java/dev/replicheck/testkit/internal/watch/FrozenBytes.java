@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * A value that is kept as its bytes, since it can change in place or has no exact equals. Only those of one type of one
  * build are equal; others are compared as {@link NamedValue}s.
  */
-final class Encoded {
+final class FrozenBytes {
     final ValueType<Object> type;
     final Bytes bytes;
     private final TypeRef javaType;
 
-    Encoded(ValueType<Object> type, TypeRef javaType, byte[] bytes) {
+    FrozenBytes(ValueType<Object> type, TypeRef javaType, byte[] bytes) {
         this.type = type;
         this.javaType = javaType;
         this.bytes = new Bytes(bytes);
@@ -30,7 +30,7 @@ final class Encoded {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Encoded that && type.codec() == that.type.codec() && bytes.equals(that.bytes);
+        return other instanceof FrozenBytes that && type.codec() == that.type.codec() && bytes.equals(that.bytes);
     }
 
     @Override

@@ -39,6 +39,12 @@ public final class EscapeHooks {
         throw new UnsatisfiedLinkError("Linker.downcallHandle: a simulated program cannot call native code");
     }
 
+    /** A library that asks first takes the answer as a promise, and has no fallback after it. */
+    @Hook(value = "java.lang.Module#isNativeAccessEnabled", since = 22)
+    public static boolean mayCallNativeCode() {
+        return false;
+    }
+
     public static boolean isForAProgram(Runtime runtime, @Nullable Class<?> caller, String name) {
         return caller != null && !caller.getModule().isNamed();
     }

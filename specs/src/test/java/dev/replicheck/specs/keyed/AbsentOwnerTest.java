@@ -32,6 +32,21 @@ class AbsentOwnerTest {
     }
 
     @SimTest(seeds = 1)
+    void soDoesWhatMovesAtOnceToAWorkerThatNeverSawThePlayer(Simulation sim) {
+        Cluster cluster = Cluster.of(GAME).players("ann").start(sim);
+        cluster.client("ann").leave();
+        cluster.settle();
+        cluster.addWorker();
+        cluster.settle();
+
+        Replicas<Hero> late = cluster.spawn(Hero.of("ann").owner("ann").on("worker-1"));
+        cluster.handOver(late, cluster.worker(2));
+        cluster.settle();
+
+        assertThat(late).isGone();
+    }
+
+    @SimTest(seeds = 1)
     void whatWaitsForAPlayerWhoHasYetToJoinDoesSoForFiveMinutesWhereverItMoves(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).workers(2).start(sim);
         Replicas<Hero> claimed = cluster.spawn(Hero.of("ann").owner("ann"));

@@ -87,6 +87,10 @@ final class Leftovers {
             primary.setDeadline(tickAfter(primary.id().isKeyed() ? LINGER_NANOS : PATIENCE_NANOS));
             waiting.remove(primary);
         }
+        if (!primary.id().isKeyed() && leavers.contains(owner)) {
+            // In the deadline, since its next worker may not have seen the player leave.
+            primary.setDeadline(Math.min(primary.deadline(), ticker.current()));
+        }
         waiting.putIfAbsent(primary, loop.now());
     }
 
@@ -119,7 +123,7 @@ final class Leftovers {
     @Nullable
     String pendingWork() {
         for (Primary primary : waiting.keySet()) {
-            if (primary.id().isKeyed() || leavers.contains(primary.replica().owner())) {
+            if (primary.id().isKeyed() || primary.deadline() <= tickAfter(LINGER_NANOS)) {
                 return "the time to remove '" + primary.replica().name() + "', which nobody is there for";
             }
         }
@@ -136,9 +140,7 @@ final class Leftovers {
                     : session.id() > noted && !primary.id().isKeyed();
         }
         Long since = waiting.get(primary);
-        return since != null
-                && since < confirmedAt
-                && (ticker.current() >= primary.deadline() || (!primary.id().isKeyed() && leavers.contains(owner)));
+        return since != null && since < confirmedAt && ticker.current() >= primary.deadline();
     }
 
     private long tickAfter(long nanos) {

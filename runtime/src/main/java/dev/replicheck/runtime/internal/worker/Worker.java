@@ -394,6 +394,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             saver.onEntered(primary);
             durableCalls.resume(primary);
             players.owners().onEntered(primary);
+            leftovers.note(primary);
         }
 
         @Override

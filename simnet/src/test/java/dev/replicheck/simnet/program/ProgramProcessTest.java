@@ -8,6 +8,10 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Program;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -94,6 +98,60 @@ class ProgramProcessTest {
     }
 
     @Test
+    void aSlowHostGetsToItsThreadsLate() {
+        String output = inWorld(world -> {
+            world.host("a").slow(Duration.ofMillis(200));
+            Program server = world.host("a").launch(Server.class);
+            server.awaitOutput("tick", LIMIT);
+            return server.output();
+        });
+        assertThat(output.lines()).containsExactly("boot 1  at 200", "tick 1400");
+    }
+
+    @Test
+    void aHostCanRestartInTheMiddleOfATurn() {
+        String output = inWorld(world -> {
+            Host host = world.host("a");
+            Program program = host.launch(() -> {
+                print("boot " + ++Server.boots);
+                if (millis() == 0) {
+                    Thread.sleep(1);
+                    host.restart();
+                    print("still here");
+                }
+            });
+            assertThat(program.awaitExit(LIMIT)).isZero();
+            return program.output();
+        });
+        assertThat(output.lines()).containsExactly("boot 1", "boot 1");
+    }
+
+    @Test
+    void otherThreadsKeepTheRealClockAndSocketsWhileAProgramIsAlive() {
+        inWorld(world -> {
+            world.host("a").launch(Server.class).awaitOutput("tick 60000", LIMIT);
+            long before = System.nanoTime();
+            try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                    Socket client = new Socket(listener.getInetAddress(), listener.getLocalPort());
+                    Socket accepted = listener.accept()) {
+                client.getOutputStream().write(7);
+                assertThat(accepted.getInputStream().read()).isEqualTo(7);
+                Thread.sleep(2);
+            } catch (IOException | InterruptedException e) {
+                throw new AssertionError(e);
+            }
+            assertThat(System.nanoTime() - before).isGreaterThan(1_000_000);
+            return assertThat(world.now()).isEqualTo(60 * SECOND);
+        });
+    }
+
+    @Test
+    void aNativeLibraryIsRefusedByName() {
+        assertThatThrownBy(() -> linesOf(() -> System.loadLibrary("snappy")))
+                .hasMessageContaining("cannot load the native library snappy");
+    }
+
+    @Test
     void exitRunsTheHooksAndHaltDoesNot() {
         for (boolean halts : new boolean[] {false, true}) {
             String result = inWorld(world -> {
@@ -129,7 +187,7 @@ class ProgramProcessTest {
     @Test
     void anExceptionFromMainIsAnExitCodeAndFailsARunThatNeverLooks() {
         Program.Main throwing = () -> {
-            throw new java.io.IOException("no luck");
+            throw new IOException("no luck");
         };
         String result = inWorld(world -> {
             Program program = world.host("a").launch(throwing);

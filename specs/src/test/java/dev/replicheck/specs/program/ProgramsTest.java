@@ -7,10 +7,17 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkMap;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Program;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Replicas;
+import io.netty.handler.codec.string.StringEncoder;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.UUID;
@@ -106,6 +113,31 @@ class ProgramsTest {
     @Test
     void anExceptionThatNobodySeesFailsTheRun() {
         assertThat(failureOf(output, Mistakes.class, "uncaught")).hasMessageContaining("NumberFormatException");
+    }
+
+    static final class Stall extends NetworkBehaviour {
+        final NetworkMap<String, Integer> stock = new NetworkMap<>();
+    }
+
+    @Tag("J8")
+    @Tag("slow")
+    @SimTest(seeds = 3)
+    void aProgramANettyHostAndAClusterShareASimulation(Simulation sim) throws InterruptedException {
+        Cluster cluster = Cluster.of(Game.of(Stall.class)).players("alice").start(sim);
+        Replicas<Stall> stall = cluster.spawn(Spawn.of("stall", Stall.class));
+        Program shop = sim.host("shop").launch(ShopServer.class, "8080");
+
+        sim.host("kiosk")
+                .connect("shop", 8080, new StringEncoder())
+                .sync()
+                .channel()
+                .writeAndFlush("tea\n");
+        shop.awaitOutput("charged tea", ofSeconds(5));
+        stall.onAuthority(it -> it.stock.put("tea", 9));
+        cluster.settle();
+
+        assertThat(stall.on(cluster.client("alice")).stock).containsEntry("tea", 9);
+        assertThat(shop.isRunning()).isTrue();
     }
 
     static class Mistakes {

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.socket.SocketClient;
 import dev.replicheck.runtime.socket.SocketServer;
 import dev.replicheck.runtime.socket.SocketWorker;
 import dev.replicheck.runtime.store.SqliteStore;
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
@@ -31,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** The median time of a player's calls under the worst of three floods of its gateway, over that with none. On loopback. */
+@OutsideSimulation("It times real sockets")
 final class Floods implements Benchmark {
     public static final class Bell extends NetworkBehaviour {
         final Rpc<Integer> ring = Rpc.toAuthority().fromAnyClient().handle((number, call) -> {});

@@ -9,10 +9,12 @@ import dev.replicheck.simnet.internal.hook.ProcessHooks;
 import dev.replicheck.simnet.internal.hook.RandomHooks;
 import dev.replicheck.simnet.internal.hook.ReflectionHooks;
 import dev.replicheck.simnet.internal.hook.RegistryHooks;
+import dev.replicheck.simnet.internal.hook.StackHooks;
 import dev.replicheck.simnet.internal.hook.ThreadHooks;
 import dev.replicheck.simnet.internal.hook.WaitHooks;
 import dev.replicheck.simnet.internal.javanet.DescriptorCalls;
 import dev.replicheck.simnet.internal.javanet.InterfaceCalls;
+import dev.replicheck.simnet.internal.javanet.MulticastCalls;
 import dev.replicheck.simnet.internal.javanet.NameCalls;
 import dev.replicheck.simnet.internal.javanet.NetworkDefaults;
 import dev.replicheck.simnet.internal.javanet.ResolverFiles;
@@ -34,8 +36,10 @@ final class JdkHooks {
                 RegistryHooks.class,
                 MemoryHooks.class,
                 ReflectionHooks.class,
+                StackHooks.class,
                 EscapeHooks.class,
                 SocketCalls.class,
+                MulticastCalls.class,
                 DescriptorCalls.class,
                 NameCalls.class,
                 InterfaceCalls.class,

@@ -9,12 +9,20 @@ import dev.replicheck.simnet.internal.loader.Statics;
 import dev.replicheck.simnet.internal.program.ClassInitialisation;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** The uses of a class by which the JVM would initialise it, and that the guards in its own code do not see. */
+/** What reflection shows of a class, and the uses by which the JVM would initialise it that its own guards do not see. */
 public final class ReflectionHooks {
     private static final String LOOKUP = "java.lang.invoke.MethodHandles$Lookup";
+
+    private static final Comparator<Method> BY_SIGNATURE = Comparator.comparing(Method::getName)
+            .thenComparing(Method::getParameterCount)
+            .thenComparing(Method::isBridge)
+            .thenComparing(Method::toString);
 
     private ReflectionHooks() {}
 
@@ -77,6 +85,16 @@ public final class ReflectionHooks {
             }
         }
         return value;
+    }
+
+    /** The JVM lists methods by the addresses of their names, which no seed decides. Serialisers follow that order. */
+    @Hook(value = "java.lang.Class#getDeclaredMethods", at = AFTER)
+    @Hook(value = "java.lang.Class#getMethods", at = AFTER)
+    public static Method[] methods(Method[] found, Class<?> type) {
+        return ProgramThread.outside(() -> Arrays.stream(found)
+                .filter(method -> !Statics.isAdded(method.getName()))
+                .sorted(BY_SIGNATURE)
+                .toArray(Method[]::new));
     }
 
     /** The JDK would generate a class for each handle that is used often, and each process makes its handles anew. */

@@ -2,9 +2,12 @@ package dev.replicheck.simnet.internal.javanet;
 
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.socket.Datagram;
+import dev.replicheck.simnet.internal.socket.Multicast;
 import dev.replicheck.simnet.internal.socket.PacketSocket;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.PortUnreachableException;
 import java.net.SocketException;
 import java.net.StandardSocketOptions;
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A UDP socket. The JDK binds it before it sends, receives or connects. */
 final class DatagramDescriptor extends SocketDescriptor {
+    final Multicast multicast = new Multicast();
+
+    private @Nullable NetworkInterface device;
     private @Nullable PacketSocket socket;
     private @Nullable InetSocketAddress peer;
 
@@ -24,6 +30,7 @@ final class DatagramDescriptor extends SocketDescriptor {
     @Override
     void bind(InetSocketAddress local) throws SocketException {
         socket = stack.bindDatagrams(local, reuse());
+        socket.use(multicast);
         socket.onChange(this::changed);
         applyOptions();
     }
@@ -33,6 +40,17 @@ final class DatagramDescriptor extends SocketDescriptor {
         bound().connect(remote);
         peer = remote;
         return 1;
+    }
+
+    /** The interface that datagrams to a group leave by, if the program chose one. */
+    @Nullable
+    NetworkInterface device() {
+        return device;
+    }
+
+    void sendThrough(@Nullable NetworkInterface chosen) {
+        device = chosen;
+        applyOptions();
     }
 
     void disconnect() {
@@ -49,6 +67,9 @@ final class DatagramDescriptor extends SocketDescriptor {
     }
 
     int send(NativeMemory.Buffers source, InetSocketAddress recipient) throws SocketException {
+        if (Multicast.isBroadcast(recipient.getAddress()) && !(Boolean) option(StandardSocketOptions.SO_BROADCAST)) {
+            throw new BindException("Permission denied");
+        }
         byte[] payload = source.take(0, source.length());
         try {
             if (NameServer.listensAt(recipient)) {
@@ -101,6 +122,10 @@ final class DatagramDescriptor extends SocketDescriptor {
 
     @Override
     void applyOptions() {
+        boolean loopback = device != null && InterfaceCalls.isLoopback(device);
+        multicast.sendTo(
+                loopback || (Boolean) option(StandardSocketOptions.IP_MULTICAST_LOOP),
+                !loopback && number(StandardSocketOptions.IP_MULTICAST_TTL) > 0);
         if (socket != null) {
             socket.receiveBufferSize(number(StandardSocketOptions.SO_RCVBUF));
         }

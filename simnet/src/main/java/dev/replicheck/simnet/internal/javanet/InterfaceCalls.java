@@ -56,9 +56,13 @@ public final class InterfaceCalls {
     }
 
     @Hook(TYPE + "#isPointToPoint")
-    @Hook(TYPE + "#supportsMulticast")
-    public static boolean isSpecial() {
+    public static boolean isPointToPoint() {
         return false;
+    }
+
+    @Hook(TYPE + "#supportsMulticast")
+    public static boolean supportsMulticast(NetworkInterface which) {
+        return !isLoopback(which);
     }
 
     @Hook(TYPE + "#getMTU")

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * The system calls that make, bind and connect sockets. Each stands in for the native method of its name, whose
  * signature changes far less between JDKs than the Java code around it.
  */
-@SuppressWarnings("DoNotCallSuggester") // the JDK calls them
 public final class SocketCalls {
     private static final String NET = "sun.nio.ch.Net";
     private static final String NIO = "sun.nio.ch.";
@@ -169,24 +168,6 @@ public final class SocketCalls {
     @Hook(value = DATAGRAMS + "#disconnect0", at = At.CALL, within = DATAGRAMS)
     public static void disconnect(FileDescriptor handle, boolean dualStack) {
         datagramsOf(handle).disconnect();
-    }
-
-    @Hook(NET + "#join4")
-    @Hook(NET + "#join6")
-    public static int joinGroup() {
-        throw ProgramThread.require().escape("a socket to join a multicast group");
-    }
-
-    @Hook(value = NET + "#setInterface4", at = At.CALL, within = DATAGRAMS)
-    @Hook(value = NET + "#setInterface6", at = At.CALL, within = DATAGRAMS)
-    public static void setMulticastInterface(FileDescriptor handle, int which) {
-        throw ProgramThread.require().escape("a socket to choose an interface for multicast");
-    }
-
-    @Hook(value = NET + "#getInterface4", at = At.CALL, within = DATAGRAMS)
-    @Hook(value = NET + "#getInterface6", at = At.CALL, within = DATAGRAMS)
-    public static int multicastInterface(FileDescriptor handle) {
-        return 0;
     }
 
     private static SocketDescriptor socketOf(FileDescriptor handle) {

@@ -105,6 +105,21 @@ public final class Statics {
         return type.isInterface() ? load(type, type.getName() + StaticsRewriter.HOLDER) : type;
     }
 
+    /** Whether a method of this name is what a class's {@code <clinit>} became. */
+    public static boolean isInitialiser(String method) {
+        return method.equals(StaticsRewriter.INITIALISE);
+    }
+
+    /** Whether a method of this name was added to run an initialiser. */
+    public static boolean isGuard(String method) {
+        return method.startsWith(StaticsRewriter.GUARD);
+    }
+
+    /** Whether a method of this name is one that the class's author did not write. */
+    public static boolean isAdded(String method) {
+        return isGuard(method) || isInitialiser(method) || method.equals(StaticsRewriter.ERASE);
+    }
+
     void reset() {
         try {
             for (Initialisation initialisation : begun) {

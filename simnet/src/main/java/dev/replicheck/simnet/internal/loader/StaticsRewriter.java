@@ -27,6 +27,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class StaticsRewriter {
     static final String INITIALISE = "$clinit";
     static final String ERASE = "$erase";
+    static final String GUARD = "$ensure";
     static final String HOLDER = "$$Statics";
 
     private static final String READY = "$ready";
@@ -122,7 +123,7 @@ final class StaticsRewriter {
 
     /** Each class has its own, so that a subclass's guard hides none. */
     private static String guardName(ClassFacts declarer) {
-        return "$ensure" + Integer.toHexString(declarer.name().hashCode());
+        return GUARD + Integer.toHexString(declarer.name().hashCode());
     }
 
     private static void addGuardAndEraser(ClassNode holder, ClassFacts facts) {

@@ -59,6 +59,10 @@ final class Carrier {
         return interrupted || (boolean) INTERRUPTED.getVolatile(thread);
     }
 
+    void markInterrupted() {
+        interrupted = true;
+    }
+
     /** Does what {@link Thread#interrupt} does, short of waking the thread. */
     void interrupt() {
         interrupted = true;

@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal.program;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.loader.ProgramLoader;
+import java.net.SocketOption;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,10 @@ final class IdentityHashes {
             if (loader instanceof ProgramLoader) {
                 return true;
             }
+        }
+        if (object instanceof SocketOption) {
+            // Constants, in sets of the options that each kind of socket supports.
+            return false;
         }
         for (String prefix : UNSHARED) {
             if (name.startsWith(prefix)) {

@@ -239,6 +239,8 @@ public final class ProgramThread implements Agent.Rewriting {
     /** Interrupts a thread that is {@linkplain #isSuspended suspended}. */
     public void interrupt() {
         if (process.hasEnded()) {
+            // The JDK's clean-up may go on interrupting until it sees the status.
+            carrier.markInterrupted();
             return;
         }
         process.machine().scheduler().checkThread();

@@ -9,6 +9,7 @@ import dev.replicheck.simnet.internal.scheduler.Task;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import java.net.InetSocketAddress;
+import java.util.List;
 
 /** One datagram on its way. As an event, it is its own arrival. */
 public final class Datagram extends Event {
@@ -103,8 +104,7 @@ public final class Datagram extends Event {
             }
             scheduleAt(Scheduler.plus(departs, conditions.latency()));
             if (verdict.duplicate || conditions.duplicates()) {
-                new Datagram(id, link, origin, target, sender, recipient, payload.clone())
-                        .scheduleAt(Scheduler.plus(departs, conditions.latency()));
+                copy().scheduleAt(Scheduler.plus(departs, conditions.latency()));
             }
         }
     }
@@ -116,6 +116,8 @@ public final class Datagram extends Event {
         } else if (link.isHeld()) {
             delayed("held");
             link.keepUntilReleased(this);
+        } else if (Multicast.isForMany(recipient.getAddress())) {
+            offerToMany();
         } else if (target.datagramPorts.receiverOf(sender, recipient) instanceof PacketSocket socket) {
             socket.offer(this);
         } else if (link.receiver.isUp()) {
@@ -124,6 +126,20 @@ public final class Datagram extends Event {
         } else {
             lose("the receiver is down");
         }
+    }
+
+    private void offerToMany() {
+        List<PacketSocket> audience = target.datagramPorts.audienceOf(sender, recipient);
+        if (audience.isEmpty()) {
+            lose("no socket listens for it any more");
+        }
+        for (int i = 0; i < audience.size(); i++) {
+            audience.get(i).offer(i == 0 ? this : copy());
+        }
+    }
+
+    private Datagram copy() {
+        return new Datagram(id, link, origin, target, sender, recipient, payload.clone());
     }
 
     /** Answers with ICMP's "port unreachable", which only a connected socket hears. It draws no noise. */

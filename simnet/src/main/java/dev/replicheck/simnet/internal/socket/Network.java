@@ -11,6 +11,7 @@ import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -168,6 +169,10 @@ public final class Network {
                         .filter(stack -> stack.host().name().equalsIgnoreCase(name))
                         .findFirst()
                         .orElse(null);
+    }
+
+    Collection<NetworkStack> stacks() {
+        return stacks.values();
     }
 
     List<String> hostNames() {

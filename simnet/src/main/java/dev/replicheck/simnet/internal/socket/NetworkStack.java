@@ -184,7 +184,7 @@ public final class NetworkStack {
     InetSocketAddress sourceOf(Binding binding, @Nullable NetworkStack receiver, InetSocketAddress target)
             throws SocketException {
         InetSocketAddress bound = binding.address();
-        if (binding.isWildcard()) {
+        if (binding.isWildcard() || Multicast.isForMany(bound.getAddress())) {
             InetAddress to = target.getAddress();
             return new InetSocketAddress(to.isLoopbackAddress() ? loopbackLike(to) : address, bound.getPort());
         }
@@ -199,7 +199,8 @@ public final class NetworkStack {
     }
 
     private Binding bind(Ports ports, InetSocketAddress local, Binding.Reuse reuse) throws BindException {
-        if (stackAt(local.getAddress()) != this) {
+        boolean forMany = ports == datagramPorts && Multicast.isForMany(local.getAddress());
+        if (stackAt(local.getAddress()) != this && !forMany) {
             throw new BindException(
                     "Cannot assign requested address: " + local + " is not an address of " + host.name());
         }

@@ -24,6 +24,7 @@ public final class PacketSocket extends Socket {
 
     private final Binding binding;
     private final ArrayDeque<Datagram> received = new ArrayDeque<>(2);
+    private Multicast multicast = new Multicast();
     private InetSocketAddress localAddress;
     private long capacity = 2L * DEFAULT_BUFFER_SIZE;
     private long bytesQueued;
@@ -43,6 +44,11 @@ public final class PacketSocket extends Socket {
 
     public void receiveBufferSize(int bytes) {
         capacity = Math.max(MIN_CAPACITY, 2L * bytes);
+    }
+
+    /** Its owner keeps these, since a socket can join a group before it is bound. */
+    public void use(Multicast groups) {
+        multicast = groups;
     }
 
     /** Takes datagrams from one address only. A socket on the wildcard takes the address that it will send from. */
@@ -67,11 +73,29 @@ public final class PacketSocket extends Socket {
         if (target != null) {
             InetSocketAddress to = target.asOwn(recipient);
             Datagram.send(this, target, stack.sourceOf(binding, target, to), to, payload);
+        } else if (Multicast.isForMany(recipient.getAddress())) {
+            sendToMany(payload, recipient);
         } else {
             host.scheduler()
                     .trace()
                     .remark(host.name(), null, "sent a datagram to " + recipient + ", where no host is");
         }
+    }
+
+    /** Each host that listens gets a copy over its own link, so each has its own faults. */
+    private void sendToMany(byte[] payload, InetSocketAddress recipient) throws SocketException {
+        InetSocketAddress sender = stack.sourceOf(binding, stack, recipient);
+        for (NetworkStack target : stack.network.stacks()) {
+            if (multicast.reaches(recipient.getAddress(), target == stack)
+                    && (target == stack || !sender.getAddress().isLoopbackAddress())
+                    && !target.datagramPorts.audienceOf(sender, recipient).isEmpty()) {
+                Datagram.send(this, target, sender, recipient, payload.clone());
+            }
+        }
+    }
+
+    boolean takes(InetSocketAddress sender, InetSocketAddress manyHosts) {
+        return multicast.takes(manyHosts.getAddress(), sender.getAddress());
     }
 
     /** Has a datagram arrive from a service that the host itself stands in for. */

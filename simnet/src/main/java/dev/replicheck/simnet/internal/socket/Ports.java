@@ -71,6 +71,19 @@ final class Ports {
         return equals.get(equals.get(0).reuse.port() ? from.getPort() % equals.size() : equals.size() - 1).receiver;
     }
 
+    /** The sockets that each get a datagram that is sent to a group, or to every host. */
+    List<PacketSocket> audienceOf(InetSocketAddress from, InetSocketAddress to) {
+        List<PacketSocket> audience = new ArrayList<>();
+        for (Binding binding : at(to.getPort())) {
+            if (fit(binding, from, to) > 0
+                    && binding.receiver instanceof PacketSocket socket
+                    && socket.takes(from, to)) {
+                audience.add(socket);
+            }
+        }
+        return audience;
+    }
+
     private static int fit(Binding binding, InetSocketAddress from, InetSocketAddress to) {
         if (binding.receiver == null
                 || !binding.covers(to.getAddress())

@@ -15,6 +15,7 @@ import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -206,6 +207,13 @@ class SocketsTest extends JdkConformance {
         assertThat(server.getReuseAddress()).isTrue();
         assertThatThrownBy(() -> client.setOption(StandardSocketOptions.SO_RCVBUF, -1))
                 .hasMessage("Invalid send/receive buffer size");
+    }
+
+    @Test
+    void aChannelHasTheOptionsOfASocket() throws Exception {
+        Socket socket = own(SocketChannel.open()).socket();
+        socket.setOOBInline(true);
+        assertThat(socket.getOOBInline()).isTrue();
     }
 
     @Test

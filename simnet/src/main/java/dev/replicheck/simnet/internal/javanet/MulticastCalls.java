@@ -1,0 +1,98 @@
+package dev.replicheck.simnet.internal.javanet;
+
+import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.agent.Hook.At;
+import dev.replicheck.simnet.internal.socket.Multicast.Feed;
+import dev.replicheck.simnet.internal.socket.NetworkStack;
+import java.io.FileDescriptor;
+import java.net.NetworkInterface;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The system calls of multicast. The JDK has each once with numbers for IPv4, and once with arrays for IPv6. */
+public final class MulticastCalls {
+    private static final String NET = "sun.nio.ch.Net";
+    private static final String DATAGRAMS = "sun.nio.ch.DatagramChannelImpl";
+
+    private MulticastCalls() {}
+
+    @Hook(NET + "#join4")
+    public static int join(FileDescriptor handle, int group, int device, int source) {
+        return join(handle, bytesOf(group), 0, source == 0 ? null : bytesOf(source));
+    }
+
+    @Hook(NET + "#join6")
+    public static int join(FileDescriptor handle, byte[] group, int device, byte @Nullable [] source) {
+        socketOf(handle).multicast.join(feed(group, source));
+        return 0;
+    }
+
+    @Hook(NET + "#drop4")
+    public static void leave(FileDescriptor handle, int group, int device, int source) {
+        leave(handle, bytesOf(group), 0, source == 0 ? null : bytesOf(source));
+    }
+
+    @Hook(NET + "#drop6")
+    public static void leave(FileDescriptor handle, byte[] group, int device, byte @Nullable [] source) {
+        socketOf(handle).multicast.leave(feed(group, source));
+    }
+
+    @Hook(NET + "#block4")
+    public static int block(FileDescriptor handle, int group, int device, int source) {
+        return block(handle, bytesOf(group), 0, bytesOf(source));
+    }
+
+    @Hook(NET + "#block6")
+    public static int block(FileDescriptor handle, byte[] group, int device, byte[] source) {
+        socketOf(handle).multicast.block(feed(group, source));
+        return 0;
+    }
+
+    @Hook(NET + "#unblock4")
+    public static void unblock(FileDescriptor handle, int group, int device, int source) {
+        unblock(handle, bytesOf(group), 0, bytesOf(source));
+    }
+
+    @Hook(NET + "#unblock6")
+    public static void unblock(FileDescriptor handle, byte[] group, int device, byte[] source) {
+        socketOf(handle).multicast.unblock(feed(group, source));
+    }
+
+    @Hook(value = NET + "#setInterface4", at = At.CALL, within = DATAGRAMS)
+    public static void sendThroughAddress(FileDescriptor handle, int address) {
+        socketOf(handle).sendThrough(InterfaceCalls.having(NetworkStack.addressOf(null, bytesOf(address))));
+    }
+
+    @Hook(value = NET + "#setInterface6", at = At.CALL, within = DATAGRAMS)
+    public static void sendThroughIndex(FileDescriptor handle, int index) {
+        socketOf(handle).sendThrough(InterfaceCalls.numbered(index));
+    }
+
+    @Hook(value = NET + "#getInterface4", at = At.CALL, within = DATAGRAMS)
+    public static int addressOfInterface(FileDescriptor handle) {
+        NetworkInterface device = socketOf(handle).device();
+        return device == null
+                ? 0
+                : ByteBuffer.wrap(device.getInetAddresses().nextElement().getAddress())
+                        .getInt();
+    }
+
+    @Hook(value = NET + "#getInterface6", at = At.CALL, within = DATAGRAMS)
+    public static int indexOfInterface(FileDescriptor handle) {
+        NetworkInterface device = socketOf(handle).device();
+        return device == null ? 0 : device.getIndex();
+    }
+
+    private static Feed feed(byte[] group, byte @Nullable [] source) {
+        return new Feed(
+                NetworkStack.addressOf(null, group), source == null ? null : NetworkStack.addressOf(null, source));
+    }
+
+    private static byte[] bytesOf(int address) {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(address).array();
+    }
+
+    private static DatagramDescriptor socketOf(FileDescriptor handle) {
+        return (DatagramDescriptor) Descriptors.of(handle);
+    }
+}

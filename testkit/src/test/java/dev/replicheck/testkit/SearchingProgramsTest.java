@@ -117,6 +117,19 @@ class SearchingProgramsTest extends Searches {
     }
 
     @Test
+    void retriesDoNotCrowdTheCauseOutOfAReport() {
+        assertThat(report(sim -> outputOf(sim, () -> {
+                    System.out.println("lost the lease");
+                    for (int attempt = 1; attempt <= 100; attempt++) {
+                        System.out.println("attempt " + attempt + " failed");
+                    }
+                    System.exit(2);
+                })))
+                .contains("a> lost the lease", "a> attempt 1 failed", "a> attempt 100 failed  [after 98 more like it]")
+                .doesNotContain("a> attempt 99");
+    }
+
+    @Test
     void simulationsRunSideBySide() {
         passes("seeds=200 threads=4", sim -> {
             String output = outputOf(sim, () -> {

@@ -39,8 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Says what broke, the shortest way there and what to type next, and writes the files that it points to. */
 public final class FailureReport {
     private static final int MOST_STEPS = 40;
-    private static final int MOST_PROGRAM_LINES = 12;
-    private static final int LONGEST_OUTPUT = 200;
+    private static final int MOST_PROGRAM_LINES = 16;
     private static final List<String> PROGRAM_NOTES =
             List.of(SimProcess.SWITCH_NOTE, SimProcess.EXIT_NOTE, Output.NOTE);
     private static final int MOST_REMARKS = 6;
@@ -248,22 +247,23 @@ public final class FailureReport {
     }
 
     private String programs(List<TraceEvent> events) {
-        List<String> lines = new ArrayList<>();
+        List<TraceEvent.Note> notes = new ArrayList<>();
         for (TraceEvent event : events) {
-            if (event instanceof TraceEvent.Note note && PROGRAM_NOTES.contains(note.kind())) {
-                String text = note.text().length() > LONGEST_OUTPUT
-                        ? note.text().substring(0, LONGEST_OUTPUT) + "..."
-                        : note.text();
-                if (!text.startsWith("\t")) {
-                    lines.add(line(note.time(), note.host() + (note.kind().equals(Output.NOTE) ? "> " : ": ") + text));
-                }
+            if (event instanceof TraceEvent.Note note
+                    && PROGRAM_NOTES.contains(note.kind())
+                    && !note.text().startsWith("\t")) {
+                notes.add(note);
             }
         }
+        List<ProgramStory.Line> lines = ProgramStory.of(notes);
         int hidden = Math.max(0, lines.size() - MOST_PROGRAM_LINES);
+        String heading = "What the programs " + (hidden == 0 ? "did" : "last did") + ":\n";
         return lines.isEmpty()
                 ? ""
-                : "What the programs " + (hidden == 0 ? "did" : "last did") + ":\n"
-                        + String.join("", lines.subList(hidden, lines.size()));
+                : lines.stream()
+                        .skip(hidden)
+                        .map(it -> line(it.time(), it.text()))
+                        .collect(Collectors.joining("", heading, ""));
     }
 
     /** The last of each, since what was tried again and again would crowd out the rest. */

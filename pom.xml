@@ -191,9 +191,20 @@
   </build>
 
   <profiles>
-    <!-- Adds the static checks and the slow tests: mvn -Pchecks verify -->
+    <!-- Adds the specs of other projects' libraries, which a plain build need not download. -->
+    <profile>
+      <id>libraries</id>
+      <modules>
+        <module>libraries</module>
+      </modules>
+    </profile>
+
+    <!-- Adds the static checks, the slow tests and the libraries' specs: mvn -Pchecks verify -->
     <profile>
       <id>checks</id>
+      <modules>
+        <module>libraries</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.hook.ClockHooks;
 import dev.replicheck.simnet.internal.hook.EscapeHooks;
+import dev.replicheck.simnet.internal.hook.ManagementHooks;
 import dev.replicheck.simnet.internal.hook.MemoryHooks;
 import dev.replicheck.simnet.internal.hook.PoolHooks;
 import dev.replicheck.simnet.internal.hook.ProcessHooks;
@@ -35,6 +36,7 @@ final class JdkHooks {
                 ProcessHooks.class,
                 RegistryHooks.class,
                 MemoryHooks.class,
+                ManagementHooks.class,
                 ReflectionHooks.class,
                 StackHooks.class,
                 EscapeHooks.class,

@@ -4,6 +4,8 @@ import static dev.replicheck.simnet.program.Runs.linesOf;
 import static dev.replicheck.simnet.program.Runs.print;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -59,6 +61,21 @@ class LibraryHabitsTest {
                         .filter(name -> !name.startsWith("$jacoco"))
                         .forEach(Runs::print)))
                 .containsExactly("age", "name", "size", "zone");
+    }
+
+    /** Hazelcast logs these. */
+    @Test
+    void managementBeansShowAnIdleMachineAndTheProcesssOwnThreads() {
+        assertThat(linesOf(() -> {
+                    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+                    print(system.getFreeMemorySize() + " " + system.getProcessCpuTime() + " " + system.getCpuLoad());
+                    print(ManagementFactory.getMemoryMXBean()
+                                    .getHeapMemoryUsage()
+                                    .getUsed()
+                            >> 20);
+                    print(ManagementFactory.getThreadMXBean().getThreadCount());
+                }))
+                .containsExactly("2147483648 0 0.0", "256", "1");
     }
 
     /** Pekko's dispatcher ends so. The busy worker's clean-up interrupts the idle one until that shows. */

@@ -18,6 +18,7 @@
     <maven.install.skip>true</maven.install.skip>
     <!-- ci/real-bugs sets these to the versions that shipped a bug, and to those that fixed it. -->
     <grpc.version>1.85.1</grpc.version>
+    <jedis.version>8.0.2</jedis.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <microraft.version>0.9</microraft.version>
     <netty.version>4.2.21.Final</netty.version>
@@ -79,6 +80,12 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
       <version>${vertx.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>${jedis.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

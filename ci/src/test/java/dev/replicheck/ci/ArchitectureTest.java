@@ -88,8 +88,10 @@ class ArchitectureTest {
                 ".agent",
                 ".loader",
                 ".program",
+                ".disk",
                 ".hook",
                 ".javanet",
+                ".javafile",
                 ".channel",
                 "");
     }

@@ -78,6 +78,11 @@ public interface Host {
         throw new UnsupportedOperationException("Only a simulation's hosts run programs");
     }
 
+    /** The disk on which this host's programs keep their files. */
+    default Disk disk() {
+        throw new UnsupportedOperationException("Only a simulation's hosts have disks");
+    }
+
     /** False between a crash and the restart. */
     boolean isUp();
 

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
+import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.link.SimLink;
 import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.internal.explore.FaultCost;
@@ -167,6 +168,30 @@ public final class Faults {
             Host host = step.host();
             strike(step, "stop " + host.name() + " from reading", outage(step), host::stopReading, host::resumeReading);
         });
+    }
+
+    /** The disk of a host whose programs write files has no space, for up to five seconds. */
+    public static Fault fullDisks() {
+        return kind("full disk", OFTEN, FaultCost.NONE, step -> {
+            Host host = withDiskInUse(step);
+            Duration length = step.duration(BLINK, ofSeconds(5));
+            strike(step, "fill " + host.name() + "'s disk", length, host.disk()::fill, host.disk()::free);
+        });
+    }
+
+    /** Each write and force on such a host takes up to a second longer, for up to five seconds. */
+    public static Fault slowDisks() {
+        return kind("slow disk", OFTEN, FaultCost.NONE, step -> {
+            Host host = withDiskInUse(step);
+            Duration delay = step.duration(BLINK, ofSeconds(1));
+            Duration length = step.duration(ofMillis(100), ofSeconds(5));
+            String what = "slow " + host.name() + "'s disk by " + Times.exact(delay.toNanos());
+            strike(step, what, length, () -> host.disk().slow(delay), () -> host.disk().slow(Duration.ZERO));
+        });
+    }
+
+    private static Host withDiskInUse(Step step) {
+        return step.host(host -> host instanceof SimHost simulated && simulated.disk().isInUse());
     }
 
     private static void partition(Step step, Link link, Duration length) {

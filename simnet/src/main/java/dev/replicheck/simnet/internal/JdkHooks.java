@@ -13,6 +13,12 @@ import dev.replicheck.simnet.internal.hook.RegistryHooks;
 import dev.replicheck.simnet.internal.hook.StackHooks;
 import dev.replicheck.simnet.internal.hook.ThreadHooks;
 import dev.replicheck.simnet.internal.hook.WaitHooks;
+import dev.replicheck.simnet.internal.javafile.ChannelCalls;
+import dev.replicheck.simnet.internal.javafile.FileCalls;
+import dev.replicheck.simnet.internal.javafile.FileDefaults;
+import dev.replicheck.simnet.internal.javafile.PathCalls;
+import dev.replicheck.simnet.internal.javafile.ProviderCalls;
+import dev.replicheck.simnet.internal.javafile.StreamCalls;
 import dev.replicheck.simnet.internal.javanet.DescriptorCalls;
 import dev.replicheck.simnet.internal.javanet.InterfaceCalls;
 import dev.replicheck.simnet.internal.javanet.MulticastCalls;
@@ -46,6 +52,12 @@ final class JdkHooks {
                 NameCalls.class,
                 InterfaceCalls.class,
                 ResolverFiles.class,
-                NetworkDefaults.class);
+                NetworkDefaults.class,
+ChannelCalls.class,
+FileCalls.class,
+FileDefaults.class,
+PathCalls.class,
+ProviderCalls.class,
+StreamCalls.class);
     }
 }

@@ -1,7 +1,9 @@
 package dev.replicheck.simnet.internal;
 
 import dev.replicheck.simnet.Cancellable;
+import dev.replicheck.simnet.Disk;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.internal.disk.SimDisk;
 import dev.replicheck.simnet.Program;
 import dev.replicheck.simnet.internal.channel.Bootstraps;
 import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
@@ -52,6 +54,7 @@ public final class SimHost implements Host {
     private final HostFaults faults;
     private final NetworkStack stack;
     private final HostChannels channels;
+    private final SimDisk disk;
     private RandomGenerator random;
 
     SimHost(World world, String name, Scheduler scheduler, Network network, EmbeddedChannels embedded) {
@@ -64,6 +67,7 @@ public final class SimHost implements Host {
         random = new SeededRandom(Mix.of(machine.key(), boot()));
         down = new FaultState(scheduler, "crash", this::powerChanged);
         faults = new HostFaults(machine);
+        disk = new SimDisk(machine, () -> world.moments().announce(Disk.FORCE, name));
         stack = network.attach(machine);
         channels = new HostChannels(stack, embedded);
     }
@@ -190,6 +194,11 @@ public final class SimHost implements Host {
         return keepRunning(world.programs().add(machine, stack, main));
     }
 
+    @Override
+    public SimDisk disk() {
+        return disk;
+    }
+
     private Program keepRunning(LaunchedProgram program) {
         onCrash(program::crashed);
         start(host -> program.boot());
@@ -248,6 +257,7 @@ public final class SimHost implements Host {
         faults.crashed();
         stack.crash();
         List.copyOf(crashListeners).forEach(Runnable::run);
+        disk.crash();
     }
 
     private void powerOn() {
@@ -389,5 +399,6 @@ public final class SimHost implements Host {
 
     void heal() {
         faults.heal();
+        disk.heal();
     }
 }

@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.disk.SimDisk;
 import dev.replicheck.simnet.internal.program.Installation;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.program.SimProcess;
@@ -164,6 +165,9 @@ public final class ProcessHooks {
     private static Properties propertiesFrom(Properties real) {
         Properties own = new Properties();
         own.putAll(real);
+        own.put("user.dir", SimDisk.WORKING_DIRECTORY);
+        own.put("user.home", SimDisk.WORKING_DIRECTORY);
+        own.put("java.io.tmpdir", SimDisk.TEMPORARY_DIRECTORY);
         own.put("java.util.concurrent.ForkJoinPool.common.parallelism", String.valueOf(PoolHooks.COMMON_PARALLELISM));
         for (String netty : NETTY) {
             own.put(netty + "transport.noNative", "true");

@@ -8,7 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.channels.SelectableChannel;
 
 /** The few private parts of the JDK's channels that a stand-in for their native code has to touch, as that code does. */
-final class JdkInternals {
+public final class JdkInternals {
     private static final VarHandle NUMBER = JdkAccess.field(FileDescriptor.class, "fd", int.class);
     private static final Class<?> CHANNEL = JdkAccess.type("sun.nio.ch.SelChImpl");
     private static final MethodHandle CHANNEL_NUMBER = JdkAccess.method(CHANNEL, "getFDVal", int.class);
@@ -21,11 +21,11 @@ final class JdkInternals {
 
     private JdkInternals() {}
 
-    static int numberOf(FileDescriptor descriptor) {
+    public static int numberOf(FileDescriptor descriptor) {
         return (int) NUMBER.get(descriptor);
     }
 
-    static void setNumber(FileDescriptor descriptor, int number) {
+    public static void setNumber(FileDescriptor descriptor, int number) {
         NUMBER.set(descriptor, number);
     }
 
@@ -48,7 +48,7 @@ final class JdkInternals {
     }
 
     /** A static number, whatever its width on this JDK. */
-    static int constant(String owner, String name) {
+    public static int constant(String owner, String name) {
         try {
             return ((Number) JdkAccess.call(JdkAccess.lookup()
                             .unreflectGetter(JdkAccess.type(owner).getDeclaredField(name))))

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the native buffers and structures that the JDK passes to system calls. */
-final class NativeMemory {
+public final class NativeMemory {
     private static final String UNSAFE = "jdk.internal.misc.Unsafe";
     private static final MethodHandle COPY =
             JdkAccess.unsafe("copyMemory", void.class, Object.class, long.class, Object.class, long.class, long.class);
@@ -30,19 +30,19 @@ final class NativeMemory {
     private NativeMemory() {}
 
     /** One or more buffers that a call fills or drains in order, as pairs of an address and a length. */
-    static final class Buffers {
+    public static final class Buffers {
         private final long[] spans;
 
         private Buffers(long... spans) {
             this.spans = spans;
         }
 
-        static Buffers single(long address, int length) {
+        public static Buffers single(long address, int length) {
             return new Buffers(address, length);
         }
 
         /** An array of {@code struct iovec}. */
-        static Buffers vector(long address, int count) {
+        public static Buffers vector(long address, int count) {
             ByteBuffer words = ByteBuffer.wrap(read(address, 2 * WORD * count)).order(ByteOrder.nativeOrder());
             long[] spans = new long[2 * count];
             for (int i = 0; i < spans.length; i++) {
@@ -51,7 +51,7 @@ final class NativeMemory {
             return new Buffers(spans);
         }
 
-        int length() {
+        public int length() {
             long total = 0;
             for (int i = 1; i < spans.length; i += 2) {
                 total += spans[i];
@@ -59,7 +59,7 @@ final class NativeMemory {
             return (int) Math.min(total, Integer.MAX_VALUE);
         }
 
-        byte[] take(int skipped, int length) {
+        public byte[] take(int skipped, int length) {
             byte[] bytes = new byte[length];
             long skip = skipped;
             for (int i = 0, done = 0; done < length; i += 2) {
@@ -74,7 +74,7 @@ final class NativeMemory {
         }
 
         /** Stores as many of the bytes as fit, and says how many that was. */
-        int fill(byte[] bytes) {
+        public int fill(byte[] bytes) {
             int done = 0;
             for (int i = 0; i < spans.length && done < bytes.length; i += 2) {
                 long part = Math.min(spans[i + 1], bytes.length - done);

@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.report;
 import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.simnet.internal.disk.SimDisk;
 import dev.replicheck.simnet.internal.program.Output;
 import dev.replicheck.simnet.internal.program.SimProcess;
 import dev.replicheck.simnet.internal.trace.Trace;
@@ -41,7 +42,7 @@ public final class FailureReport {
     private static final int MOST_STEPS = 40;
     private static final int MOST_PROGRAM_LINES = 16;
     private static final List<String> PROGRAM_NOTES =
-            List.of(SimProcess.SWITCH_NOTE, SimProcess.EXIT_NOTE, Output.NOTE);
+            List.of(SimProcess.SWITCH_NOTE, SimProcess.EXIT_NOTE, Output.NOTE, SimDisk.NOTE);
     private static final int MOST_REMARKS = 6;
     private static final int MOST_LOG_LINES = 20;
     private static final int MOST_SOURCE_LINES = 25;

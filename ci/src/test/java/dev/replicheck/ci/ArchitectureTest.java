@@ -59,7 +59,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void simnetUsesOnlyNettyTheJdkAndWhatItsAgentNeeds() {
+    void simnetUsesOnlyNettyTheJdkAndWhatProgramsNeed() {
         classes()
                 .that()
                 .resideInAPackage("dev.replicheck.simnet..")
@@ -70,6 +70,7 @@ class ArchitectureTest {
                         "io.netty..",
                         "org.objectweb.asm..",
                         "net.bytebuddy.agent",
+                        "com.google.common.jimfs",
                         "javax.net..",
                         "java..",
                         "org.jspecify..")

@@ -186,12 +186,18 @@ public final class Faults {
             Duration delay = step.duration(BLINK, ofSeconds(1));
             Duration length = step.duration(ofMillis(100), ofSeconds(5));
             String what = "slow " + host.name() + "'s disk by " + Times.exact(delay.toNanos());
-            strike(step, what, length, () -> host.disk().slow(delay), () -> host.disk().slow(Duration.ZERO));
+            strike(
+                    step,
+                    what,
+                    length,
+                    () -> host.disk().slow(delay),
+                    () -> host.disk().slow(Duration.ZERO));
         });
     }
 
     private static Host withDiskInUse(Step step) {
-        return step.host(host -> host instanceof SimHost simulated && simulated.disk().isInUse());
+        return step.host(
+                host -> host instanceof SimHost simulated && simulated.disk().isInUse());
     }
 
     private static void partition(Step step, Link link, Duration length) {

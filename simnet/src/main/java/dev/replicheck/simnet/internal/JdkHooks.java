@@ -53,11 +53,11 @@ final class JdkHooks {
                 InterfaceCalls.class,
                 ResolverFiles.class,
                 NetworkDefaults.class,
-ChannelCalls.class,
-FileCalls.class,
-FileDefaults.class,
-PathCalls.class,
-ProviderCalls.class,
-StreamCalls.class);
+                ChannelCalls.class,
+                FileCalls.class,
+                FileDefaults.class,
+                PathCalls.class,
+                ProviderCalls.class,
+                StreamCalls.class);
     }
 }

@@ -7,7 +7,7 @@ public final class DiskError extends IOException {
     private static final long serialVersionUID = 1;
 
     /** Named as in {@code errno.h}. */
-    public enum Code {
+    public enum Errno {
         ENOENT("No such file or directory"),
         EEXIST("File exists"),
         ENOTDIR("Not a directory"),
@@ -21,7 +21,7 @@ public final class DiskError extends IOException {
 
         private final String text;
 
-        Code(String text) {
+        Errno(String text) {
             this.text = text;
         }
 
@@ -30,14 +30,14 @@ public final class DiskError extends IOException {
         }
     }
 
-    private final Code code;
+    private final Errno code;
 
-    public DiskError(Code code) {
+    public DiskError(Errno code) {
         super(code.text);
         this.code = code;
     }
 
-    public Code code() {
+    public Errno code() {
         return code;
     }
 }

@@ -1,14 +1,14 @@
 package dev.replicheck.simnet.internal.disk;
 
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EACCES;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EEXIST;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EINVAL;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EISDIR;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ELOOP;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ENOENT;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ENOSPC;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ENOTDIR;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ENOTEMPTY;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EACCES;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EEXIST;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EINVAL;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EISDIR;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ELOOP;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ENOENT;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ENOSPC;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ENOTDIR;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ENOTEMPTY;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.jimfs.Configuration;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +44,8 @@ public final class FileTree {
 
     private static final int MOST_LINKS = 40;
 
-    /** Jimfs wants a name that is unique in the JVM. No program sees it. */
-    private static final AtomicLong MADE = new AtomicLong();
+    /** From the highest bit of a mode to the lowest. */
+    private static final List<PosixFilePermission> PERMISSIONS = List.of(PosixFilePermission.values());
 
     private final FileSystem jimfs;
     private final BooleanSupplier full;
@@ -55,16 +54,14 @@ public final class FileTree {
 
     FileTree(Machine machine, BooleanSupplier full) throws IOException {
         this.full = full;
-        jimfs = Jimfs.newFileSystem(
-                "disk" + MADE.incrementAndGet(),
-                Configuration.unix().toBuilder()
-                        .setWorkingDirectory(SimDisk.WORKING_DIRECTORY)
-                        .setAttributeViews("basic", "owner", "posix", "unix")
-                        .setBlockSize(BLOCK)
-                        .setMaxSize(CAPACITY)
-                        .setMaxCacheSize(0)
-                        .setFileTimeSource(() -> FileTime.from(machine.host().calendar()))
-                        .build());
+        jimfs = Jimfs.newFileSystem(Configuration.unix().toBuilder()
+                .setWorkingDirectory(SimDisk.WORKING_DIRECTORY)
+                .setAttributeViews("basic", "owner", "posix", "unix")
+                .setBlockSize(BLOCK)
+                .setMaxSize(CAPACITY)
+                .setMaxCacheSize(0)
+                .setFileTimeSource(() -> FileTime.from(machine.host().calendar()))
+                .build());
         Files.createDirectory(path(LIMBO));
         for (String folder : SimDisk.FIRST_FOLDERS) {
             setMode(Files.createDirectories(path(folder)), 0755);
@@ -118,14 +115,14 @@ public final class FileTree {
     public static int modeOf(Path path) throws IOException {
         int mode = 0;
         for (PosixFilePermission permission : Files.getPosixFilePermissions(path, NOFOLLOW_LINKS)) {
-            mode |= 0400 >> permission.ordinal();
+            mode |= 0400 >> PERMISSIONS.indexOf(permission);
         }
         return mode;
     }
 
     public static void setMode(Path path, int mode) throws IOException {
         Set<PosixFilePermission> permissions = EnumSet.allOf(PosixFilePermission.class);
-        permissions.removeIf(permission -> (mode & 0400 >> permission.ordinal()) == 0);
+        permissions.removeIf(permission -> (mode & 0400 >> PERMISSIONS.indexOf(permission)) == 0);
         Files.setAttribute(path, "posix:permissions", permissions, NOFOLLOW_LINKS);
     }
 

@@ -168,7 +168,7 @@ public final class SimDisk implements Disk {
             }
             if (length == 0) {
                 note("a write to " + file.name + " finds no space");
-                throw new DiskError(DiskError.Code.ENOSPC);
+                throw new DiskError(DiskError.Errno.ENOSPC);
             }
             note("only " + length + " of " + bytes.length + " bytes fit into " + file.name);
         }
@@ -179,7 +179,7 @@ public final class SimDisk implements Disk {
     /** A full disk allows it, since a real one would only leave a hole. */
     public void resize(DiskFile file, long size) throws IOException {
         if (size > file.size() && !hasRoomFor(size - file.size())) {
-            throw new DiskError(DiskError.Code.ENOSPC);
+            throw new DiskError(DiskError.Errno.ENOSPC);
         }
         file.resize(size);
     }

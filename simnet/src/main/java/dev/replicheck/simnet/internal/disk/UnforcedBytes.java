@@ -111,7 +111,8 @@ final class UnforcedBytes {
                 to = (int) Math.min(write.length, (at / SECTOR + 1) * SECTOR - write.offset);
                 boolean underTheTornWrite = kept < changes.size() && overlaps(changes.get(kept), at / SECTOR);
                 if (i >= fate.below(at / SECTOR, 2L * kept) && !underTheTornWrite) {
-                    byte[] old = from < write.old.length ? Arrays.copyOfRange(write.old, from, to) : new byte[to - from];
+                    byte[] old =
+                            from < write.old.length ? Arrays.copyOfRange(write.old, from, to) : new byte[to - from];
                     file.write(at, old, 0, old.length);
                     first = first < 0 ? at : Math.min(first, at);
                 }

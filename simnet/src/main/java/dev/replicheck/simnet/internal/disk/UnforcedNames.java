@@ -32,7 +32,11 @@ final class UnforcedNames {
      * @param forcedBy the inodes of which a force makes this change durable
      */
     private record Change(
-            long number, @Nullable Path from, @Nullable Path to, @Nullable Path displaced, List<Integer> forcedBy) {
+            long number,
+            @Nullable Path from,
+            @Nullable Path to,
+            @Nullable Path displaced,
+            List<Integer> forcedBy) {
         List<Path> paths() {
             List<Path> paths = new ArrayList<>(2);
             if (to != null) {

@@ -166,11 +166,14 @@ public final class ChannelCalls {
     public static ExecutorService asynchronousPool(ExecutorService real) {
         return ProgramThread.calling()
                 .process()
-                .local("file pool", ExecutorService.class, () -> Executors.newCachedThreadPool(task -> {
-                    Thread thread = new Thread(task);
-                    thread.setDaemon(true);
-                    return thread;
-                }));
+                .local(
+                        "file pool",
+                        ExecutorService.class,
+                        () -> Executors.newCachedThreadPool(task -> {
+                            Thread thread = new Thread(task);
+                            thread.setDaemon(true);
+                            return thread;
+                        }));
     }
 
     @Hook(value = CHANNEL + "#map0", at = CALL, within = CHANNEL, when = "isOurs", optional = true)
@@ -242,11 +245,13 @@ public final class ChannelCalls {
         return isOurs(handle);
     }
 
-    public static boolean isOurs(Object calls, FileDescriptor handle, boolean waits, long at, long size, boolean shared) {
+    public static boolean isOurs(
+            Object calls, FileDescriptor handle, boolean waits, long at, long size, boolean shared) {
         return isOurs(handle);
     }
 
-    public static boolean isOurs(Object calls, FileDescriptor handle, int protection, long at, long size, boolean sync) {
+    public static boolean isOurs(
+            Object calls, FileDescriptor handle, int protection, long at, long size, boolean sync) {
         return isOurs(handle);
     }
 

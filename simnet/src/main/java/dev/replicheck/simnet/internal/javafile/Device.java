@@ -4,7 +4,7 @@ import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.program.SimProcess;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Set;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The few files under {@code /dev} that programs open. */
@@ -13,7 +13,7 @@ final class Device extends OpenFile {
     private final OutputStream sink;
 
     private Device(SimProcess process, boolean random, OutputStream sink) {
-        super(ProcessFiles.of(process), 0, null, Set.of());
+        super(ProcessFiles.of(process), 0, null, List.of());
         this.random = random;
         this.sink = sink;
     }

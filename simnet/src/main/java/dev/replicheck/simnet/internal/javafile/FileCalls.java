@@ -83,7 +83,10 @@ public final class FileCalls {
                 existing = existing.getParent();
             }
             String rest = whole.toString().substring(existing.toString().length());
-            return files.tree().path(existing.toRealPath() + "/" + rest).normalize().toString();
+            return files.tree()
+                    .path(existing.toRealPath() + "/" + rest)
+                    .normalize()
+                    .toString();
         });
     }
 
@@ -93,7 +96,7 @@ public final class FileCalls {
             ProcessFiles.run(files -> files.tree().createFile(files.place(name, false), 0666));
             return true;
         } catch (DiskError e) {
-            if (e.code() == DiskError.Code.EEXIST) {
+            if (e.code() == DiskError.Errno.EEXIST) {
                 return false;
             }
             throw e;
@@ -143,7 +146,7 @@ public final class FileCalls {
     /** Until JDK 25 the empty path names nothing, and from then on the working directory. */
     private static String nameOf(File file) throws DiskError {
         if (file.getPath().isEmpty() && Runtime.version().feature() < 25) {
-            throw new DiskError(DiskError.Code.ENOENT);
+            throw new DiskError(DiskError.Errno.ENOENT);
         }
         return file.getPath().isEmpty() ? "." : file.getPath();
     }

@@ -6,18 +6,18 @@ import static dev.replicheck.simnet.internal.agent.Hook.At.READ;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.replicheck.simnet.internal.agent.Hook;
+import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.disk.SimDisk;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import java.io.File;
+import java.lang.invoke.VarHandle;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.lang.invoke.VarHandle;
 import java.nio.file.attribute.BasicFileAttributes;
-import org.jspecify.annotations.Nullable;
-import dev.replicheck.simnet.internal.agent.JdkAccess;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a JVM knows of files and each process must have for itself, and the calls that the disk cannot stand in for. */
 @SuppressWarnings("DoNotCallSuggester") // the JDK calls them

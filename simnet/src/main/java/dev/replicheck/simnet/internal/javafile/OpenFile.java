@@ -6,7 +6,7 @@ import dev.replicheck.simnet.internal.disk.SimDisk;
 import java.io.IOException;
 import java.nio.file.OpenOption;
 import java.nio.file.StandardOpenOption;
-import java.util.Set;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a descriptor stands for: a file or a folder, and a position in it. Its methods run on a program's thread. */
@@ -19,10 +19,10 @@ class OpenFile {
 
     private final ProcessFiles owner;
     private final @Nullable DiskFile file;
-    private final Set<OpenOption> options;
+    private final List<OpenOption> options;
 
     /** A folder has no {@code file}. */
-    OpenFile(ProcessFiles owner, int inode, @Nullable DiskFile file, Set<OpenOption> options) {
+    OpenFile(ProcessFiles owner, int inode, @Nullable DiskFile file, List<OpenOption> options) {
         this.owner = owner;
         this.inode = inode;
         this.file = file;
@@ -31,7 +31,7 @@ class OpenFile {
 
     DiskFile file() throws DiskError {
         if (file == null) {
-            throw new DiskError(DiskError.Code.EISDIR);
+            throw new DiskError(DiskError.Errno.EISDIR);
         }
         return file;
     }
@@ -74,7 +74,7 @@ class OpenFile {
 
     void resize(long size) throws IOException {
         if (size < 0 || !options.contains(StandardOpenOption.WRITE)) {
-            throw new DiskError(DiskError.Code.EINVAL);
+            throw new DiskError(DiskError.Errno.EINVAL);
         }
         ProcessFiles.run(files -> files.disk.resize(file(), size));
     }

@@ -6,8 +6,8 @@ import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.disk.DiskError;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import java.io.IOException;
-import java.util.Objects;
 import java.nio.file.StandardOpenOption;
+import java.util.Objects;
 
 /** The system calls beneath {@code java.nio.file} on Linux and macOS. Each path is the JDK's own {@code UnixPath}. */
 public final class PathCalls {
@@ -59,7 +59,7 @@ public final class PathCalls {
     public static int access(Object path, int wanted) throws IOException {
         ProcessFiles.Action check = files -> {
             if (!FileCalls.isExecutable(files.find(nameOf(path), true)) && (wanted & EXECUTE) != 0) {
-                throw new DiskError(DiskError.Code.EACCES);
+                throw new DiskError(DiskError.Errno.EACCES);
             }
         };
         if (ProgramThread.outside(() -> UnixStructures.ACCESS_THROWS)) {
@@ -79,7 +79,7 @@ public final class PathCalls {
         return call(files -> {
             String target = files.tree().targetOfLink(files.find(nameOf(path), false));
             if (target == null) {
-                throw new DiskError(DiskError.Code.EINVAL);
+                throw new DiskError(DiskError.Errno.EINVAL);
             }
             return target.getBytes(UTF_8);
         });

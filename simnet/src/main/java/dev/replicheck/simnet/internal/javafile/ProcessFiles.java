@@ -1,10 +1,10 @@
 package dev.replicheck.simnet.internal.javafile;
 
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EEXIST;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EISDIR;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ELOOP;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.ENOENT;
-import static dev.replicheck.simnet.internal.disk.DiskError.Code.EROFS;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EEXIST;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EISDIR;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ELOOP;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.ENOENT;
+import static dev.replicheck.simnet.internal.disk.DiskError.Errno.EROFS;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -183,7 +183,7 @@ final class ProcessFiles implements SimProcess.Resource {
     }
 
     /** Returns the new descriptor's number. */
-    int open(String name, Set<OpenOption> options, int mode) throws IOException {
+    int open(String name, List<OpenOption> options, int mode) throws IOException {
         OpenFile opened = Device.named(name, process);
         try {
             open.put(nextNumber, opened != null ? opened : openOnDisk(name, options, mode));
@@ -194,7 +194,7 @@ final class ProcessFiles implements SimProcess.Resource {
         return nextNumber++;
     }
 
-    private OpenFile openOnDisk(String name, Set<OpenOption> options, int mode) throws IOException {
+    private OpenFile openOnDisk(String name, List<OpenOption> options, int mode) throws IOException {
         boolean follow = !options.contains(NOFOLLOW_LINKS) && !options.contains(CREATE_NEW);
         Path path = options.contains(WRITE) ? place(name, follow) : find(name, follow);
         if (!Files.exists(path, NOFOLLOW_LINKS) && (options.contains(CREATE) || options.contains(CREATE_NEW))) {

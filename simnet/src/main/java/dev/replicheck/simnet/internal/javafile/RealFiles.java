@@ -73,8 +73,8 @@ final class RealFiles {
     static boolean adoptIfAToolMakes(String path) {
         boolean tool = path.endsWith(".jar")
                 && StackWalker.getInstance()
-                        .walk(frames -> frames.anyMatch(
-                                frame -> frame.getMethodName().equals("<clinit>")
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")
                                         && frame.getClassName().startsWith("org.mockito.")));
         if (tool) {
             OF_TOOLS.add(path);

@@ -26,8 +26,8 @@ import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 /** The system calls beneath {@link FileInputStream}, {@link FileOutputStream} and {@link RandomAccessFile}. */
 public final class StreamCalls {
@@ -47,32 +47,32 @@ public final class StreamCalls {
 
     @Hook(value = IN + "#open", when = "isOurs")
     public static void open(FileInputStream stream, String name) throws IOException {
-        open(stream.getFD(), name, Set.of());
+        open(stream.getFD(), name, List.of());
     }
 
     @Hook(value = OUT + "#open", when = "isOurs")
     public static void open(FileOutputStream stream, String name, boolean append) throws IOException {
-        open(stream.getFD(), name, Set.of(WRITE, CREATE, append ? APPEND : TRUNCATE_EXISTING));
+        open(stream.getFD(), name, List.of(WRITE, CREATE, append ? APPEND : TRUNCATE_EXISTING));
         APPENDS.set(stream.getFD(), append);
     }
 
     @Hook(value = RANDOM + "#open", when = "isOurs")
     public static void open(RandomAccessFile file, String name, int mode) throws IOException {
         requireNoNativeMethodOverridden(file.getClass());
-        Set<OpenOption> writing = (mode & SYNCHRONOUS) == 0 ? Set.of(WRITE, CREATE) : Set.of(WRITE, CREATE, SYNC);
-        open(file.getFD(), name, (mode & READ_WRITE) == 0 ? Set.of() : writing);
+        List<OpenOption> writing = (mode & SYNCHRONOUS) == 0 ? List.of(WRITE, CREATE) : List.of(WRITE, CREATE, SYNC);
+        open(file.getFD(), name, (mode & READ_WRITE) == 0 ? List.of() : writing);
     }
 
-    private static void open(FileDescriptor handle, String name, Set<OpenOption> options) throws IOException {
+    private static void open(FileDescriptor handle, String name, List<OpenOption> options) throws IOException {
         try {
             JdkInternals.setNumber(handle, ProcessFiles.call(files -> {
                 if (name.isEmpty()) {
-                    throw new DiskError(DiskError.Code.ENOENT);
+                    throw new DiskError(DiskError.Errno.ENOENT);
                 }
                 int number = files.open(name, options, 0666);
                 if (!name.startsWith("/dev/") && Files.isDirectory(files.find(name, true))) {
                     files.close(number);
-                    throw new DiskError(DiskError.Code.EISDIR);
+                    throw new DiskError(DiskError.Errno.EISDIR);
                 }
                 return number;
             }));
@@ -146,7 +146,12 @@ public final class StreamCalls {
 
     @Hook(value = IN + "#length0", at = CALL, within = IN, when = "isOurs")
     @Hook(value = RANDOM + "#length0", at = CALL, within = RANDOM, when = "isOurs", optional = true)
-    @Hook(value = RANDOM + "#length", at = CALL, within = {EVERYWHERE, ZIP}, when = "isOurs", until = 18)
+    @Hook(
+            value = RANDOM + "#length",
+            at = CALL,
+            within = {EVERYWHERE, ZIP},
+            when = "isOurs",
+            until = 18)
     public static long length(Object stream) throws IOException {
         return fileOf(stream).size();
     }
@@ -160,7 +165,11 @@ public final class StreamCalls {
     }
 
     @Hook(value = IN + "#position0", at = CALL, within = IN, when = "isOurs")
-    @Hook(value = RANDOM + "#getFilePointer", at = CALL, within = {EVERYWHERE, ZIP}, when = "isOurs")
+    @Hook(
+            value = RANDOM + "#getFilePointer",
+            at = CALL,
+            within = {EVERYWHERE, ZIP},
+            when = "isOurs")
     public static long position(Object stream) throws IOException {
         return fileOf(stream).position;
     }
@@ -173,7 +182,7 @@ public final class StreamCalls {
     @Hook(value = IN + "#skip0", at = CALL, within = IN, when = "isOurs")
     public static long skip(Object stream, long count) throws IOException {
         if (position(stream) + count < 0) {
-            throw new DiskError(DiskError.Code.EINVAL);
+            throw new DiskError(DiskError.Errno.EINVAL);
         }
         fileOf(stream).position += count;
         return count;

@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.javafile;
 
+import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.disk.DiskError;
 import dev.replicheck.simnet.internal.disk.FileTree;
@@ -12,14 +13,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The private objects and numbers in which the JDK's Unix code takes a system call's results. */
+@OutsideSimulation("what it caches is the same for every run")
 final class UnixStructures {
     private static final String CONSTANTS = "sun.nio.fs.UnixConstants";
     private static final Class<?> VIEW = JdkAccess.type("sun.nio.fs.UnixFileAttributeViews$Basic");
@@ -29,6 +31,16 @@ final class UnixStructures {
             JdkAccess.constructor(JdkAccess.type("sun.nio.fs.UnixException"), int.class);
     private static final Map<String, MethodHandle> SETTERS = new ConcurrentHashMap<>();
     private static final Map<String, Integer> NUMBERS = new ConcurrentHashMap<>();
+    private static final List<Map.Entry<String, OpenOption>> FLAGS = List.of(
+            Map.entry("O_WRONLY", StandardOpenOption.WRITE),
+            Map.entry("O_RDWR", StandardOpenOption.WRITE),
+            Map.entry("O_APPEND", StandardOpenOption.APPEND),
+            Map.entry("O_CREAT", StandardOpenOption.CREATE),
+            Map.entry("O_EXCL", StandardOpenOption.CREATE_NEW),
+            Map.entry("O_TRUNC", StandardOpenOption.TRUNCATE_EXISTING),
+            Map.entry("O_SYNC", StandardOpenOption.SYNC),
+            Map.entry("O_DSYNC", StandardOpenOption.SYNC),
+            Map.entry("O_NOFOLLOW", LinkOption.NOFOLLOW_LINKS));
 
     /** No real device has it. */
     static final long DEVICE = -2;
@@ -50,8 +62,9 @@ final class UnixStructures {
 
     /** The words for a {@code UnixException}, or null if the disk never fails like that. */
     static @Nullable String textOf(Object failure) {
-        int errno = (int) JdkAccess.field(failure.getClass(), "errno", int.class).get(failure);
-        for (DiskError.Code code : DiskError.Code.values()) {
+        int errno =
+                (int) JdkAccess.field(failure.getClass(), "errno", int.class).get(failure);
+        for (DiskError.Errno code : DiskError.Errno.values()) {
             if (number(code.name()) == errno) {
                 return code.text();
             }
@@ -64,23 +77,13 @@ final class UnixStructures {
         return JdkAccess.rethrow((Throwable) JdkAccess.call(NEW_FAILURE, errno(error)));
     }
 
-    static Set<OpenOption> options(int flags) {
-        Set<OpenOption> options = new HashSet<>();
-        Map.<String, OpenOption>of(
-                        "O_WRONLY", StandardOpenOption.WRITE,
-                        "O_RDWR", StandardOpenOption.WRITE,
-                        "O_APPEND", StandardOpenOption.APPEND,
-                        "O_CREAT", StandardOpenOption.CREATE,
-                        "O_EXCL", StandardOpenOption.CREATE_NEW,
-                        "O_TRUNC", StandardOpenOption.TRUNCATE_EXISTING,
-                        "O_SYNC", StandardOpenOption.SYNC,
-                        "O_DSYNC", StandardOpenOption.SYNC,
-                        "O_NOFOLLOW", LinkOption.NOFOLLOW_LINKS)
-                .forEach((name, option) -> {
-                    if ((flags & number(name)) != 0) {
-                        options.add(option);
-                    }
-                });
+    static List<OpenOption> options(int flags) {
+        List<OpenOption> options = new ArrayList<>();
+        for (Map.Entry<String, OpenOption> flag : FLAGS) {
+            if ((flags & number(flag.getKey())) != 0) {
+                options.add(flag.getValue());
+            }
+        }
         return options;
     }
 

@@ -127,8 +127,10 @@ class FilesTest extends JdkConformance {
         assertThat(file.getUsableSpace()).isPositive();
         assertThat(deep.renameTo(path("d").toFile())).isTrue();
         assertThat(path("d").toFile().list()).containsExactly("c");
-        assertThat(new File(deep, "../x/../../d/./c").getCanonicalPath()).isEqualTo(path("d/c").toString());
-        assertThat(File.createTempFile("abc", ".x", path("d").toFile()).delete()).isTrue();
+        assertThat(new File(deep, "../x/../../d/./c").getCanonicalPath())
+                .isEqualTo(path("d/c").toString());
+        assertThat(File.createTempFile("abc", ".x", path("d").toFile()).delete())
+                .isTrue();
         assertThat(new File("x").getAbsolutePath())
                 .isEqualTo(Path.of("x").toAbsolutePath().toString())
                 .isEqualTo(System.getProperty("user.dir") + "/x");
@@ -153,7 +155,8 @@ class FilesTest extends JdkConformance {
         assertThatThrownBy(() -> Files.readAllBytes(full)).hasMessageContaining("Is a directory");
         assertThatThrownBy(() -> Files.move(file, full, ATOMIC_MOVE)).hasMessageEndingWith("Is a directory");
         assertThatThrownBy(() -> Files.move(full, path("d/e/f"))).hasMessageEndingWith("Invalid argument");
-        assertThat(Files.deleteIfExists(path("no")) || Files.isReadable(path("no"))).isFalse();
+        assertThat(Files.deleteIfExists(path("no")) || Files.isReadable(path("no")))
+                .isFalse();
     }
 
     @Test
@@ -167,7 +170,9 @@ class FilesTest extends JdkConformance {
         assertThat(text(read)).isEqualTo("older");
         assertThat(Files.readString(path("a"))).isEqualTo("new");
         FileChannel.open(path("c"), CREATE_NEW, WRITE, DELETE_ON_CLOSE).close();
-        assertThat(own(Files.list(path("")))).containsExactly(path("a"));
+        try (Stream<Path> left = Files.list(path(""))) {
+            assertThat(left).containsExactly(path("a"));
+        }
     }
 
     @Test
@@ -215,7 +220,8 @@ class FilesTest extends JdkConformance {
         Path copy = Files.copy(link, written("b", ""), REPLACE_EXISTING, COPY_ATTRIBUTES);
         assertThat(Files.readString(copy)).isEqualTo("text");
         assertThat(Files.getLastModifiedTime(copy).toMillis()).isEqualTo(7_000);
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy))).isEqualTo("rw-r-----");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy)))
+                .isEqualTo("rw-r-----");
         assertThat(Files.getFileStore(copy).getUsableSpace()).isPositive();
         assertThat(Path.of(path("").toUri())).isEqualTo(path(""));
     }
@@ -272,7 +278,8 @@ class FilesTest extends JdkConformance {
         try (InputStream inAJar = Test.class.getResourceAsStream("Test.class")) {
             assertThat(inAJar.read()).isEqualTo(0xCA);
         }
-        assertThat(Files.readString(Path.of(System.getProperty("java.home"), "release"))).contains("JAVA_VERSION");
+        assertThat(Files.readString(Path.of(System.getProperty("java.home"), "release")))
+                .contains("JAVA_VERSION");
         assertThat(own(new FileInputStream("/dev/urandom")).readNBytes(4)).hasSize(4);
         Files.writeString(Path.of("/dev/null"), "nothing");
     }

@@ -27,6 +27,14 @@ public interface Program {
     /** What the program has written to {@code System.out} and {@code System.err}, in order, over all boots. */
     String output();
 
+    /**
+     * Makes each line that the program prints with this text in it a moment, which faults can be aimed at. The moment's
+     * kind is the text, and its subject the host's name.
+     *
+     * @return this program
+     */
+    Program momentAt(String text);
+
     /** False once it has exited, and while its host is down. */
     boolean isRunning();
 

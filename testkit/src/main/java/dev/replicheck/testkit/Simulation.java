@@ -5,6 +5,7 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
+import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.history.History;
 import dev.replicheck.testkit.history.Model;
@@ -24,6 +25,20 @@ import java.util.random.RandomGenerator;
  * #eventually} checks. Replicheck implements this interface, and may add to it.
  */
 public interface Simulation {
+    /**
+     * The simulation in which the calling {@linkplain Host#launch program} runs, for its {@link #moment}s, {@link
+     * #sometimes(String, boolean)} and {@link #history(String) histories}.
+     *
+     * @throws IllegalStateException on a thread that is not a program's
+     */
+    static Simulation current() {
+        if (World.ownerOfThisProgram() instanceof Simulation simulation) {
+            return simulation;
+        }
+        throw new IllegalStateException("Simulation.current() is for a program that a test has launched."
+                + " The test itself takes the Simulation as a parameter.");
+    }
+
     /** The seed, as {@code replicheck.seed} takes it. */
     String seed();
 
@@ -147,6 +162,13 @@ public interface Simulation {
      * test also fails if no seed records an answer.
      */
     <O> History<O> history(String name, Model<?, O> model);
+
+    /**
+     * The history that the test has started under this name, for a program to record in.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
+    <O> History<O> history(String name);
 
     /**
      * Names a number for a guided search to drive up, such as the length of a queue. It is read after each event. It is

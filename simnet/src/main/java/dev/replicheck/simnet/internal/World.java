@@ -5,6 +5,7 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
 import dev.replicheck.simnet.internal.choice.Choices;
 import dev.replicheck.simnet.internal.choice.Overrides;
+import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.program.Programs;
 import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.simnet.internal.scheduler.Machine;
@@ -36,6 +37,7 @@ public final class World {
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
     private Instant calendarOrigin = FIRST_DATE;
     private @Nullable Programs programs;
+    private @Nullable Object owner;
     private boolean freshPrograms;
     private boolean toleratesLeaks;
 
@@ -62,9 +64,20 @@ public final class World {
     Programs programs() {
         scheduler.checkThread();
         if (programs == null) {
-            programs = new Programs(scheduler, JdkHooks::all, freshPrograms);
+            programs = new Programs(scheduler, JdkHooks::all, freshPrograms, moments::announce);
         }
         return programs;
+    }
+
+    /** Sets what stands for this world in a test, so that its programs can find that. */
+    public void belongTo(Object simulation) {
+        owner = simulation;
+    }
+
+    /** What the world of the calling program belongs to. Null on a thread that is not a program's. */
+    public static @Nullable Object ownerOfThisProgram() {
+        ProgramThread thread = ProgramThread.of(Thread.currentThread());
+        return thread == null ? null : ((SimHost) thread.process().machine().host()).world().owner;
     }
 
     public boolean hasPrograms() {

@@ -118,7 +118,7 @@ public final class PathCalls {
     /** The JDK's own code would describe the thread's last real error. */
     @Hook(value = "sun.nio.fs.UnixException#errorString", at = Hook.At.AFTER, optional = true)
     public static String describe(String real, Object failure) {
-        return Objects.requireNonNullElse(ProgramThread.outside(() -> UnixStructures.textOf(failure)), real);
+        return ProgramThread.outside(() -> Objects.requireNonNullElse(UnixStructures.textOf(failure), real));
     }
 
     static String nameOf(Object path) {

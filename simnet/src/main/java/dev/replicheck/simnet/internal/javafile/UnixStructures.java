@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -109,8 +110,9 @@ final class UnixStructures {
     }
 
     private static void setTime(Object stat, String field, FileTime time) {
-        set(stat, field + "_sec", long.class, time.toInstant().getEpochSecond());
-        set(stat, field + "_nsec", long.class, time.toInstant().getNano());
+        Instant instant = time.toInstant();
+        set(stat, field + "_sec", long.class, instant.getEpochSecond());
+        set(stat, field + "_nsec", long.class, instant.getNano());
     }
 
     static Object fileKey(int inode) {

@@ -8,7 +8,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -64,7 +63,7 @@ final class LambdaEntry implements EntryPoint {
         };
         List<@Nullable Object> captured = new ArrayList<>();
         for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
-            captured.add(carryOver(lambda.getCapturedArg(i), loader));
+            captured.add(Crossing.toProgram(lambda.getCapturedArg(i), loader));
         }
         body.asFixedArity().invokeWithArguments(captured);
     }
@@ -80,7 +79,8 @@ final class LambdaEntry implements EntryPoint {
         if (isShared.test(type)) {
             contentsOf(value).forEach(inner -> requireFit(inner, isShared, false, depth + 1));
         } else if (mayCopy && isImmutable(type, isShared)) {
-            fieldsOf(type).forEach(field -> requireFit(valueOf(field, value), isShared, true, depth + 1));
+            Crossing.fieldsOf(type)
+                    .forEach(field -> requireFit(Crossing.valueOf(field, value), isShared, true, depth + 1));
         } else if (!(mayCopy && value instanceof Enum)) {
             throw new IllegalArgumentException(
                     "The lambda uses " + Monitors.describe(value) + " of the test's, but a"
@@ -97,7 +97,7 @@ final class LambdaEntry implements EntryPoint {
         }
         return (base == Object.class || base == Record.class)
                 && !type.isHidden()
-                && fieldsOf(type).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
+                && Crossing.fieldsOf(type).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
     }
 
     private static List<@Nullable Object> contentsOf(Object value) {
@@ -113,54 +113,5 @@ final class LambdaEntry implements EntryPoint {
             }
         }
         return contents;
-    }
-
-    private static List<Field> fieldsOf(Class<?> type) {
-        List<Field> fields = new ArrayList<>();
-        for (Class<?> at = type; at != null; at = at.getSuperclass()) {
-            fields.addAll(List.of(at.getDeclaredFields()));
-        }
-        fields.removeIf(field -> Modifier.isStatic(field.getModifiers()));
-        return fields;
-    }
-
-    private static @Nullable Object valueOf(Field field, Object owner) {
-        return JdkAccess.field(field.getDeclaringClass(), field.getName(), field.getType())
-                .get(owner);
-    }
-
-    @SuppressWarnings("EnumOrdinal") // two copies of one enum
-    private static @Nullable Object carryOver(@Nullable Object value, ClassLoader loader)
-            throws ClassNotFoundException {
-        if (value instanceof Class<?> type) {
-            return copyOf(type, loader);
-        }
-        if (value instanceof Enum<?> constant) {
-            return copyOf(constant.getDeclaringClass(), loader).getEnumConstants()[constant.ordinal()];
-        }
-        if (value == null || value.getClass().isHidden() || copyOf(value.getClass(), loader) == value.getClass()) {
-            return value;
-        }
-        Class<?> type = copyOf(value.getClass(), loader);
-        List<@Nullable Object> values = new ArrayList<>();
-        for (Field field : fieldsOf(value.getClass())) {
-            values.add(carryOver(valueOf(field, value), loader));
-        }
-        List<Field> fields = fieldsOf(type);
-        if (type.isRecord()) {
-            Class<?>[] types = fields.stream().map(Field::getType).toArray(Class<?>[]::new);
-            return JdkAccess.call(JdkAccess.constructor(type, types).asFixedArity(), values.toArray());
-        }
-        Object copy = JdkAccess.call(JdkAccess.unsafe("allocateInstance", Object.class, Class.class), type);
-        for (int i = 0; i < fields.size(); i++) {
-            Field field = fields.get(i);
-            JdkAccess.call(
-                    JdkAccess.setter(field.getDeclaringClass(), field.getName(), field.getType()), copy, values.get(i));
-        }
-        return copy;
-    }
-
-    private static Class<?> copyOf(Class<?> type, ClassLoader loader) throws ClassNotFoundException {
-        return type.isPrimitive() ? type : Class.forName(type.getName(), false, loader);
     }
 }

@@ -88,6 +88,20 @@ public final class LaunchedProgram implements Program {
     }
 
     @Override
+    public Program momentAt(String text) {
+        scheduler.checkThread();
+        if (text.isEmpty() || text.lines().count() > 1) {
+            throw new IllegalArgumentException("momentAt() needs a part of one line, but got \"" + text + "\"");
+        }
+        output.listen(line -> {
+            if (line.contains(text)) {
+                programs.announce(text, machine.name());
+            }
+        });
+        return this;
+    }
+
+    @Override
     public boolean isRunning() {
         return process != null;
     }

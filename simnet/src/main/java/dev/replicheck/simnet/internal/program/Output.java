@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.trace.Trace;
 import java.io.ByteArrayOutputStream;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** What a program has printed, over all its boots. Each line goes into the trace. */
@@ -21,9 +22,14 @@ public final class Output {
     private final Machine machine;
     private final ByteArrayOutputStream all = new ByteArrayOutputStream();
     private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+    private Consumer<String> listeners = text -> {};
 
     Output(Machine machine) {
         this.machine = machine;
+    }
+
+    void listen(Consumer<String> listener) {
+        listeners = listeners.andThen(listener);
     }
 
     int size() {
@@ -60,6 +66,7 @@ public final class Output {
         }
         ProgramThread thread = ProgramThread.of(Thread.currentThread());
         trace.note(machine.name(), NOTE, null, thread == null ? null : thread.name(), text, null);
+        listeners.accept(text);
     }
 
     @Override

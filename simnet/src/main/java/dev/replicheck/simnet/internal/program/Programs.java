@@ -7,6 +7,7 @@ import dev.replicheck.simnet.internal.socket.NetworkStack;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -15,10 +16,16 @@ public final class Programs {
     private final Baton baton;
     private final boolean freshLoaders;
     private final List<LaunchedProgram> launched = new ArrayList<>();
+    private final BiConsumer<String, String> moments;
     private boolean over;
 
     /** {@code freshLoaders} gives each process classes that no other has used, which is slower and surer. */
-    public Programs(Scheduler scheduler, Supplier<List<Class<?>>> hooks, boolean freshLoaders) {
+    public Programs(
+            Scheduler scheduler,
+            Supplier<List<Class<?>>> hooks,
+            boolean freshLoaders,
+            BiConsumer<String, String> moments) {
+        this.moments = moments;
         Installation.ensure(hooks);
         baton = new Baton(scheduler);
         this.freshLoaders = freshLoaders;
@@ -65,6 +72,10 @@ public final class Programs {
     public void close() {
         over = true;
         launched.forEach(LaunchedProgram::close);
+    }
+
+    void announce(String kind, String subject) {
+        moments.accept(kind, subject);
     }
 
     boolean areOver() {

@@ -8,6 +8,7 @@ import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.testkit.Explorer;
 import dev.replicheck.testkit.Fault;
@@ -32,13 +33,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import java.util.random.RandomGenerator;
 
 /** The simulation that a test holds: a thin front for the run behind it. */
 final class LiveSimulation implements Simulation, Run.Holder {
+    private static final String IN_THE_TEST = "Do that in the test.";
+
     private final Trial trial;
+    private final Map<String, History<?>> histories = new TreeMap<>();
 
     LiveSimulation(Trial trial) {
         this.trial = trial;
@@ -185,6 +191,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void settlesWhen(String what, BooleanSupplier condition) {
+        requireTheTest("settlesWhen", IN_THE_TEST);
         run().ending().settleWhen(what, Assumptions.falseIfFailed(condition), () -> "waiting until " + what);
     }
 
@@ -200,6 +207,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void always(String name, Runnable check) {
+        requireTheTest("always", "Throw an AssertionError, or do that in the test.");
         World world = world();
         boolean[] applied = {false};
         Runnable latching = () -> {
@@ -218,16 +226,19 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void eventually(String name, Runnable check) {
+        requireTheTest("eventually", IN_THE_TEST);
         run().ending().eventually(name, Ending.EVENTUAL_BOUND, check);
     }
 
     @Override
     public void eventually(String name, Duration bound, Runnable check) {
+        requireTheTest("eventually", IN_THE_TEST);
         run().ending().eventually(name, Times.nanos(bound, "The bound of \"" + name + "\""), check);
     }
 
     @Override
     public void sometimes(String name, BooleanSupplier condition) {
+        requireTheTest("sometimes with a lambda", "Pass a boolean.");
         BooleanSupplier assuming = Assumptions.falseIfFailed(condition);
         boolean[] reached = {assuming.getAsBoolean()};
         sometimes(name, reached[0]);
@@ -241,14 +252,17 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void sometimes(String name, boolean reached) {
-        run().coverage().sometimes(name, reached);
-        if (reached) {
-            run().gauges().saw(NAMED.about("sometimes"), "sometimes", false, name.hashCode(), "");
-        }
+        ProgramThread.runOutside(() -> {
+            run().coverage().sometimes(name, reached);
+            if (reached) {
+                run().gauges().saw(NAMED.about("sometimes"), "sometimes", false, name.hashCode(), "");
+            }
+        });
     }
 
     @Override
     public void maximize(String name, DoubleSupplier number) {
+        requireTheTest("maximize with a lambda", "Pass a number.");
         double[] latest = {Double.NaN};
         Runnable read = () -> Assumptions.heldIn(() -> {
             double value = number.getAsDouble();
@@ -264,12 +278,28 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void maximize(String name, double number) {
-        run().gauges().holds(NAMED.about(name), "maximize " + name, true, number, "");
+        ProgramThread.runOutside(() -> run().gauges().holds(NAMED.about(name), "maximize " + name, true, number, ""));
     }
 
     @Override
     public <O> History<O> history(String name, Model<?, O> model) {
-        return new LiveHistory<>(run(), name, model);
+        requireTheTest("history(name, model)", "Start it in the test, and call history(name) here.");
+        History<O> history = new LiveHistory<>(run(), name, model);
+        histories.put(name, history);
+        return history;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // the model finds out
+    public <O> History<O> history(String name) {
+        world().checkThread();
+        History<?> history = histories.get(name);
+        if (history == null) {
+            throw new IllegalArgumentException("There is no history \"" + name + "\""
+                    + (histories.isEmpty() ? "" : ", only " + histories.keySet())
+                    + ". Start it in the test with sim.history(name, model), before time passes.");
+        }
+        return (History<O>) history;
     }
 
     @Override
@@ -279,6 +309,10 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     @Override
     public void moment(String kind, String subject) {
+        ProgramThread.runOutside(() -> announce(kind, subject));
+    }
+
+    private void announce(String kind, String subject) {
         world().moments().announce(kind, subject);
         Gauges gauges = run().gauges();
         if (gauges.isOn()) {
@@ -314,6 +348,13 @@ final class LiveSimulation implements Simulation, Run.Holder {
 
     Trial trial() {
         return trial;
+    }
+
+    /** The simulation would call the program's code from outside its process, and after its end. */
+    private static void requireTheTest(String call, String advice) {
+        if (ProgramThread.of(Thread.currentThread()) != null) {
+            throw new IllegalStateException("A program cannot call " + call + ". " + advice);
+        }
     }
 
     private Network network(String what) {

@@ -173,6 +173,7 @@ public final class Trial {
                 spec = RunSpec.replaying(pasted.use()).recorded();
             }
             Run run = new Run(spec.plan(), settings, spec.recording());
+            run.world().belongTo(simulation);
             if (spec.loadsProgramsAfresh()) {
                 run.world().loadProgramsAfresh();
             }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
+import dev.replicheck.simnet.internal.program.Crossing;
+import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.testkit.history.History;
 import dev.replicheck.testkit.history.Model;
 import dev.replicheck.testkit.history.Operation;
@@ -54,8 +56,10 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         if (run.world().currentHost() == null) {
             run.ending().requireNotOver(name);
         }
+        @SuppressWarnings("unchecked") // the same class, as the test has it
+        O own = (O) requireNonNull(Crossing.toTest(operation), "the operation");
         LiveOperation called =
-                new LiveOperation(requireNonNull(client, "the client"), requireNonNull(operation, "the operation"));
+                ProgramThread.outside(() -> new LiveOperation(requireNonNull(client, "the client"), own));
         operations.add(called);
         return called;
     }
@@ -144,7 +148,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
 
         @Override
         public void answered(@Nullable Object value) {
-            end(End.ANSWERED, Answer.of(value));
+            end(End.ANSWERED, ProgramThread.outside(() -> Answer.of(Crossing.toTest(value))));
         }
 
         @Override

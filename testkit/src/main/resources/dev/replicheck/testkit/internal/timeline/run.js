@@ -121,7 +121,8 @@ function answerOf({ outcome, answer }) {
 }
 
 /** When a message, an operation or a fault ended, in a few words. */
-function endingOf({ kind, fate, time, arrival, end, framing }) {
+function endingOf({ kind, fate, time, arrival, end, framing, keys }) {
+  if (kind === "output" && keys.length > 0) return `by "${keys[0]}"`;
   if (kind === "fault" && end !== time) return end === undefined ? "to the end" : `until ${seconds(end)}`;
   if (kind === "operation" && end !== undefined) return `returned ${seconds(end)}`;
   if (kind !== "message") return "";

@@ -16,6 +16,7 @@ import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Worker;
 import org.junit.jupiter.api.Tag;
 
 /** A second build goes out node by node, and comes back, while players play. */
@@ -121,6 +122,30 @@ class RollingDeployTest {
 
         cluster.rollOut(Game.of(Champion.class));
         sim.runFor(ofSeconds(2));
+        sim.heal();
+        cluster.settle();
+
+        assertThat(hero.on(ann).gold.get()).isEqualTo(100);
+    }
+
+    @SimTest(seeds = 1)
+    void soDoesOneThatIsHeldUpWhileTheTicksSkipAhead(Simulation sim) {
+        Cluster cluster = Cluster.of(LIVE).workers(2).players("ann").start(sim);
+        Client ann = cluster.client("ann");
+        Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent());
+        cluster.settle();
+        sim.isolate(ann.host());
+        hero.runOn(ann, it -> it.earn.call(100));
+        cluster.rollOut(Game.of(Champion.class));
+        sim.runFor(ofSeconds(2));
+
+        // A new coordinator takes the step of its calendar for downtime, and starts the next worker beyond it.
+        sim.setCalendar(ann.node().calendar().plusSeconds(3600));
+        cluster.coordinator().restart();
+        Worker fresh = cluster.addWorker();
+        sim.runFor(ofSeconds(3));
+        cluster.handOver(hero, fresh);
+        sim.runFor(ofSeconds(1));
         sim.heal();
         cluster.settle();
 

@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.handover;
 
-import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.wire.HandoverState.FormerDeclaration;
@@ -13,11 +12,21 @@ import java.util.Map;
  * A call names its RPC as the authority that its caller last heard from declares it. In a deploy, the entity can reach a
  * worker that has never met that build before the call does. So an entity takes its former declarations along, for as
  * long as a caller can have missed the change and still be repeating its call.
+ *
+ * <p>That is measured on each worker's own clock, and travels as the time left. Ticks would not do: a deploy can skip them.
  */
 final class FormerDeclarations {
     private static final long KEPT_NANOS = Duration.ofMinutes(2).toNanos();
 
     private FormerDeclarations() {}
+
+    /** Returns those that are still needed, with times that count from now. */
+    static List<FormerDeclaration> toShip(List<FormerDeclaration> held, long now) {
+        return held.stream()
+                .filter(former -> former.until() > now)
+                .map(former -> new FormerDeclaration(former.listing(), former.until() - now))
+                .toList();
+    }
 
     /** Teaches a new authority those that came with the entity, and returns them with those that it has just replaced. */
     static List<FormerDeclaration> takeOver(
@@ -25,17 +34,15 @@ final class FormerDeclarations {
             List<Declaration> replaced,
             List<Declaration> present,
             Catalogue catalogue,
-            Ticker ticker) {
+            long now) {
         Map<Integer, FormerDeclaration> kept = new LinkedHashMap<>();
         for (FormerDeclaration former : carried) {
-            if (former.until() > ticker.current()) {
-                kept.put(former.listing().fingerprint(), former);
-            }
+            kept.put(former.listing().fingerprint(), new FormerDeclaration(former.listing(), now + former.until()));
         }
         catalogue.learn(kept.values().stream().map(FormerDeclaration::listing).toList());
         for (Declaration declaration : replaced) {
             if (!present.contains(declaration)) {
-                long until = ticker.current() + KEPT_NANOS / ticker.periodNanos();
+                long until = now + KEPT_NANOS;
                 kept.put(
                         declaration.fingerprint(),
                         new FormerDeclaration(Catalogue.listingOf(declaration, false), until));

@@ -170,7 +170,7 @@ public final class Handovers {
                         primary.ownerSession(),
                         primary.deadline(),
                         Objects.requireNonNullElse(primary.placedOn(), ""),
-                        primary.formerDeclarations(),
+                        FormerDeclarations.toShip(primary.formerDeclarations(), loop.now()),
                         ticker.current(),
                         primary.heard().withNews(listener.newsHeard()))));
         primaries.freeze(primary);
@@ -323,7 +323,7 @@ public final class Handovers {
                 replaced,
                 replica.dialect().spoken(),
                 copies.factory().catalogue(),
-                ticker));
+                loop.now()));
         if (carried.unsaved() || (replica.isPersistent() && replica.dialect().gainedSavedField())) {
             saver.onChanged(primary);
         }

@@ -27,7 +27,7 @@ public record HandoverState(
         List<FormerDeclaration> former,
         long tick,
         Heard heard) {
-    /** A declaration that calls still under way may have been made for, until a tick. */
+    /** It is kept until a time in nanoseconds: on the wire from the freeze, and on a worker by its clock. */
     public record FormerDeclaration(Catalogue.Listing listing, long until) {}
 
     /**

@@ -10,6 +10,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.testkit.SimTest;
@@ -46,13 +47,15 @@ class LeavingWorkerTest {
         }
     }
 
+    static final class Coin extends NetworkBehaviour {}
+
     private Cluster cluster;
     private Replicas<Purse> ann;
     private Replicas<Purse> bob;
 
     @BeforeEach
     void fillPurses(Simulation sim) {
-        Game.Builder game = Game.builder().components(Purse.class);
+        Game.Builder game = Game.builder().components(Purse.class, Coin.class);
         if (sim.choose("containers", 0, 1) == 1) {
             game.containers(Containers.grid(2, 1, 100));
         }
@@ -84,6 +87,23 @@ class LeavingWorkerTest {
         assertThat(List.of(ann, bob, abroad))
                 .map(purse -> purse.latest().gold.get())
                 .containsExactly(65, 130, 105);
+    }
+
+    @Tag("A6")
+    @SimTest(seeds = 2)
+    void whatItsLastActionSpawnsIsHandedOverToo(Simulation sim) {
+        cluster.store().hold(ann.authority());
+        ann.onAuthority(it -> {
+            WorkerNode worker = it.worker();
+            it.gold.set(99);
+            it.whenSaved().then(() -> worker.spawn("coin", Coin.class));
+        });
+        ann.authority().drain();
+        sim.runFor(ofSeconds(2));
+        cluster.store().heal();
+        cluster.settle();
+
+        assertThat(cluster.all(Coin.class)).hasSize(1);
     }
 
     @SimTest(seeds = 4)

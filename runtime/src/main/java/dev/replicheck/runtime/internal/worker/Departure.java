@@ -54,6 +54,7 @@ final class Departure {
     private final Backlog backlog;
     private final Alarm step;
     private State state = State.STAYING;
+    private boolean handsOver;
     private @Nullable String obstacle;
     private int round;
     private long roundBeganAt;
@@ -94,11 +95,13 @@ final class Departure {
 
     void drain() {
         if (state == State.STAYING) {
+            handsOver = true;
             enter(State.DRAINING);
         }
     }
 
     void stop() {
+        handsOver = false;
         if (state == State.STAYING || state == State.DRAINING) {
             roundBeganAt = loop.now();
             saver.saveAllSoon();
@@ -141,7 +144,7 @@ final class Departure {
         if (state == State.STAYING) {
             return null;
         }
-        return state == State.DRAINING && obstacle != null ? "its drain, since " + obstacle : "its departure";
+        return handsOver && obstacle != null ? "its drain, since " + obstacle : "its departure";
     }
 
     private void enter(State next) {
@@ -153,15 +156,15 @@ final class Departure {
 
     private void advance() {
         step.set(STEP_NANOS);
-        if (state == State.DRAINING) {
+        // One of the last actions may spawn or load an entity, so a drain hands over until they have ended.
+        if (handsOver && (state == State.DRAINING || state == State.FINISHING)) {
             handOverAll();
-            // A claim under way may still bring an entity here, which must then be handed on.
-            if (primaries.all().isEmpty() && handovers.isIdle() && !backlog.expectsMore() && outbox.size() == 0) {
-                state = State.FINISHING;
-                roundBeganAt = loop.now();
-            }
         }
-        if (state == State.FINISHING && handovers.isIdle() && haveActionsEnded()) {
+        if (state == State.DRAINING && hasHandedOver() && outbox.size() == 0) {
+            state = State.FINISHING;
+            roundBeganAt = loop.now();
+        }
+        if (state == State.FINISHING && hasHandedOver() && haveActionsEnded()) {
             state = State.SAVING;
             if (lease.isValid()) {
                 primaries.all().forEach(primary -> primary.replica().published().releaseThrottled());
@@ -175,6 +178,11 @@ final class Departure {
             outbox.close();
             resend();
         }
+    }
+
+    /** A claim or a restore under way may still bring an entity here, which a drain must then hand on. */
+    private boolean hasHandedOver() {
+        return handovers.isIdle() && (!handsOver || (primaries.all().isEmpty() && !backlog.expectsMore()));
     }
 
     private boolean haveActionsEnded() {

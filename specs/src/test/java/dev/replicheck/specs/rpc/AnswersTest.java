@@ -132,6 +132,22 @@ class AnswersTest {
         assertThat(heard).endsWith(996);
     }
 
+    @Tag("R8")
+    @SimTest(seeds = 1)
+    void theTimeOfAHandoverDoesNotCountTowardsACapsPeriod(Simulation sim) {
+        List.of(alice, alice).forEach(this::takeSample);
+        cluster.settle();
+        cluster.coordinator().pause();
+        cluster.handOver(shop, cluster.worker(2));
+        sim.runFor(ofSeconds(8));
+
+        takeSample(alice);
+        cluster.coordinator().resume();
+        cluster.settle();
+
+        assertThat(heard).containsExactly(999, 998, RpcReasons.TOO_OFTEN);
+    }
+
     private void buy(GameNode caller, int count) {
         call(caller, it -> it.buy.call(count).onAnswer(heard::add).onRefusal(heard::add));
     }

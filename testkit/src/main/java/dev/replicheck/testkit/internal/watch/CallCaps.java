@@ -7,14 +7,29 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 
-/** I8 for the caps of one entity's RPCs. A worker's clock may run at half or twice the speed, so there is that leeway. */
+/**
+ * I8 for the caps of one entity's RPCs. A worker's clock may run at half or twice the speed, so there is that leeway. And
+ * the winner of a handover cannot know how long that took, so it may hold a call against the cap for that much longer.
+ */
 final class CallCaps {
     private record Key(String player, String rpc) {}
 
-    private record Counted(long line, long at) {}
+    private record Counted(long line, long at, long frozenBefore) {}
 
     /** Each player's last runs, as many as the cap allows. */
     private final Map<Key, Deque<Counted>> lastRuns = new HashMap<>(0);
+
+    private long frozenNanos;
+    private long frozenSince = -1;
+
+    void shipping(long now) {
+        frozenSince = frozenSince < 0 ? now : frozenSince;
+    }
+
+    void handedOver(long now) {
+        frozenNanos += frozenSince < 0 ? 0 : now - frozenSince;
+        frozenSince = -1;
+    }
 
     /** Counts a player's run, and returns whether it passes the cap. */
     boolean isTooSoon(String player, DeclaredRpc rpc, long line, long now) {
@@ -23,7 +38,7 @@ final class CallCaps {
             return false;
         }
         Deque<Counted> runs = lastRuns.computeIfAbsent(new Key(player, rpc.name()), unused -> new ArrayDeque<>());
-        runs.add(new Counted(line, now));
+        runs.add(new Counted(line, now, frozenNanos));
         Counted displaced = runs.size() > cap.calls() ? runs.remove() : null;
         return displaced != null && displaced.line == line && now - displaced.at < cap.periodNanos() / 2;
     }
@@ -35,6 +50,6 @@ final class CallCaps {
         return cap != null
                 && runs != null
                 && runs.size() >= cap.calls()
-                && since - runs.element().at <= 2 * cap.periodNanos();
+                && since - runs.element().at - (frozenNanos - runs.element().frozenBefore) <= 2 * cap.periodNanos();
     }
 }

@@ -194,11 +194,13 @@ final class CallDelivery {
     void shipping(CopyWatch authority) {
         if (authority.view.version().epoch() >= shippedEpoch) {
             shippedEpoch = authority.view.version().epoch();
+            caps.shipping(now());
             calledBeforeShipping = authority.node.callClock.read(authority.view.caller(), now());
         }
     }
 
     void handedOver(CopyWatch winner) {
+        caps.handedOver(now());
         winner.node.callClock.follow(calledBeforeShipping, now());
     }
 

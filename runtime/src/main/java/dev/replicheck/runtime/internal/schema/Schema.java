@@ -17,6 +17,10 @@ public final class Schema {
 
     private final List<Declaration> declarations;
     private final byte[] bytes;
+    // In a deploy, nearly every hello that is not of this build is of one other. Threads may overwrite each other's.
+    private volatile @Nullable Parsed lastOther;
+
+    private record Parsed(byte[] text, Schema schema) {}
 
     public Schema(List<Declaration> declarations) {
         this.declarations = declarations.stream()
@@ -42,8 +46,14 @@ public final class Schema {
         if (Arrays.equals(text, bytes)) {
             return this;
         }
+        Parsed last = lastOther;
+        if (last != null && Arrays.equals(text, last.text)) {
+            return last.schema;
+        }
         try {
-            return new Schema(SchemaText.parse(new String(text, StandardCharsets.UTF_8)));
+            Schema parsed = new Schema(SchemaText.parse(new String(text, StandardCharsets.UTF_8)));
+            lastOther = new Parsed(text, parsed);
+            return parsed;
         } catch (MalformedDataException e) {
             throw new MalformedDataException("Its schema cannot be read: " + e.getMessage(), e);
         }

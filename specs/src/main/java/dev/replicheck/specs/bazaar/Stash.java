@@ -19,7 +19,7 @@ public abstract class Stash extends NetworkBehaviour {
     public final NetworkMap<Integer, ItemStack> slots = new NetworkMap<>();
 
     // docs:begin trade-gift
-    private final Rpc<ItemStack> receive = Rpc.toAuthority().fromWorkersOnly().handle((items, call) -> add(items));
+    final Rpc<ItemStack> receive = Rpc.toAuthority().fromWorkersOnly().handle((items, call) -> add(items));
 
     private final DurableRpc<Stash, ItemStack> gift =
             Rpc.durable(to -> to.receive, (to, items, call) -> call.onRefusal(reason -> add(items)));

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * Durable storage, shared by the workers and the coordinator. Each method is one atomic step, returns at once and may
  * complete on any thread. An operation may be slow, fail, overtake another or never answer, whether or not it took
  * effect: the runtime repeats it, and the rules below make that safe.
+ *
+ * <p>The id 0 is no entity's. The runtime keeps a small record there, by which a worker shows that it has the coordinator's
+ * store.
  */
 public interface Store {
     /**
@@ -39,4 +42,9 @@ public interface Store {
      * @return false if a later term has begun, in which case nothing changed
      */
     CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes);
+
+    /** Names the store in errors and logs, as by its file or its address. It must hold no password. */
+    default String description() {
+        return "a " + getClass().getName();
+    }
 }

@@ -97,6 +97,8 @@ final class SampleMessages {
                 new DurableMessage.DurableAnswer(ID, new EntityId(-1), 5, ANSWER),
                 new DurableMessage.Settled(ID, new EntityId(-1), 5),
                 new CallMessage.Expel("alice", 1, "no"),
+                new DirectoryMessage.ReadStamp(),
+                new DirectoryMessage.StampRead("game.db", bytes(1)),
                 new DirectoryMessage.Admitted(1, 2),
                 new DirectoryMessage.Renew(1, 2),
                 new DirectoryMessage.Renewed(1, 2),

@@ -51,8 +51,8 @@ class LostLeaseTest {
         cluster.store().heal();
         sim.runFor(ofSeconds(1));
 
-        // Only the attempts from before it heard, at 1, 3, 7 and perhaps 15 seconds.
-        assertThat(cluster.store().refusedSaves(vault)).isBetween(3, 4);
+        // Only the attempt from before it heard.
+        assertThat(cluster.store().refusedSaves(vault)).isOne();
     }
 
     @SimTest(seeds = 2)

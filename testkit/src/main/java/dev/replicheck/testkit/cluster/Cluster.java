@@ -163,7 +163,7 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
      */
     Fault deploys(Game... otherBuilds);
 
-    /** Makes the store slow, fail, reorder, or commit and lose the reply, for up to 2 seconds. */
+    /** Makes the store slow, fail, reorder, or commit and lose the reply, for up to 2 seconds; or stall for 6 to 20. */
     Fault storeFaults();
 
     /** Crashes nodes of every role, and stops workers cleanly. They come back. What was not saved can be lost. */

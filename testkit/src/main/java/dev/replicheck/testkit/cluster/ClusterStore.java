@@ -24,8 +24,17 @@ public interface ClusterStore {
     /** Keeps a node's operations from reaching the store. They arrive, in order, at {@link #heal}. */
     void hold(Server node);
 
+    /** Does as {@link #hold} for every node. */
+    void stall();
+
     /** Ends the faults of the store. In a step's {@code undoAfter}, it ends only those that the step started. */
     void heal();
+
+    /** Returns another store, which is empty, as a mistyped path gives. See {@link Server#restartOn}. */
+    ClusterStore blank();
+
+    /** Returns another store, which holds what this one does now, as a backup does. See {@link Server#restartOn}. */
+    ClusterStore copy();
 
     /** Whether the store has a record of the entity. */
     boolean contains(Replicas<?> entity);

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.game.GameDefinition;
@@ -36,6 +38,7 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.store.Store;
 import dev.replicheck.runtime.store.StoredDirectory;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,6 +50,7 @@ public final class Coordinator extends RunningNode {
 
     private final Credentials credentials;
     private final long tickNanos;
+    private final StoreCheck storeCheck;
     // Null while the directory is being read.
     private @Nullable Tables tables;
 
@@ -54,6 +58,7 @@ public final class Coordinator extends RunningNode {
         super(environment);
         credentials = new Credentials(loop(), GameDefinition.of(game).schema(), secret, null);
         tickNanos = GameDefinition.of(game).tickNanos();
+        storeCheck = new StoreCheck(loop(), new Checked());
     }
 
     @Override
@@ -65,6 +70,9 @@ public final class Coordinator extends RunningNode {
     public @Nullable String pendingWork() {
         if (tables == null) {
             return "the store to open the directory";
+        }
+        if (storeCheck.doubt() != null && tables.leases.pendingWork() != null) {
+            return "a worker with the same store (" + storeCheck.doubt() + ")";
         }
         return tables.journal.isIdle()
                 ? firstOf(tables.leases.pendingWork(), tables.loader.pendingWork())
@@ -78,7 +86,7 @@ public final class Coordinator extends RunningNode {
                     if (tables == null) {
                         peer.refuse("The coordinator is reading its directory", false);
                     } else {
-                        tables.admit(peer, hello);
+                        storeCheck.onHello(peer, hello);
                     }
                 }));
         readDirectory();
@@ -87,6 +95,7 @@ public final class Coordinator extends RunningNode {
     @Override
     protected void beat() {
         if (tables != null) {
+            storeCheck.beat();
             tables.beat();
         }
     }
@@ -112,8 +121,27 @@ public final class Coordinator extends RunningNode {
     private void onFenced() {
         LOG.warn("{} reads the directory again, since it has been opened by another request", loop().name());
         tables = null;
+        storeCheck.clear();
         connections().closeAll();
         readDirectory();
+    }
+
+    /** Hears from the check of the store, which runs only while there are tables. */
+    private final class Checked implements StoreCheck.Listener {
+        @Override
+        public void admit(Peer peer, ServerHello hello) {
+            requireNonNull(tables).admit(peer, hello);
+        }
+
+        @Override
+        public void onWaiting(ServerHello worker) {
+            requireNonNull(tables).leases.heardFrom(worker);
+        }
+
+        @Override
+        public void onFenced() {
+            requireNonNull(tables).journal.fence();
+        }
     }
 
     /** Wires together what one reading of the directory gave, and routes each message to its table. */
@@ -129,6 +157,7 @@ public final class Coordinator extends RunningNode {
 
         Tables(StoredDirectory stored) {
             journal = new Journal(loop(), stored.term(), Coordinator.this::onFenced);
+            storeCheck.onOpened(stored.term());
             nodes = new ConnectedNodes(journal);
             leases = new Leases(loop(), journal, nodes, new TickCount(loop(), journal, tickNanos));
             directory = new Directory(loop(), journal, nodes, leases);
@@ -171,10 +200,11 @@ public final class Coordinator extends RunningNode {
         }
 
         void beat() {
-            for (int expired : leases.beat()) {
-                revoke(expired, false);
+            List<Integer> expired = leases.beat();
+            if (storeCheck.doubt() == null) {
+                expired.forEach(incarnation -> revoke(incarnation, false));
+                sessions.beat();
             }
-            sessions.beat();
         }
 
         private void load(DirectoryRows.Row row) {

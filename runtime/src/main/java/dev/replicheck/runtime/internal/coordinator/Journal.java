@@ -56,6 +56,14 @@ final class Journal {
         return state == State.IDLE;
     }
 
+    /** Gives up, since the store has shown that a later term has begun. */
+    void fence() {
+        if (state != State.FENCED) {
+            state = State.FENCED;
+            onFenced.run();
+        }
+    }
+
     private void change(String key, byte @Nullable [] value) {
         changes.put(key, value);
         if (state == State.IDLE) {
@@ -66,7 +74,9 @@ final class Journal {
     }
 
     private void commit() {
-        loop.check(state == State.COMMITTING, "a fenced coordinator stores nothing", term);
+        if (state == State.FENCED) {
+            return;
+        }
         Map<String, byte @Nullable []> rows = Collections.unmodifiableMap(changes);
         List<Runnable> tasks = waiting;
         changes = new TreeMap<>();
@@ -79,12 +89,11 @@ final class Journal {
         long number = ++batch;
         new StoreRequest<Boolean>(
                         loop, "store the directory", store -> store.commitDirectory(term, number, rows), accepted -> {
-                            if (accepted) {
+                            if (!accepted) {
+                                fence();
+                            } else if (state != State.FENCED) {
                                 tasks.forEach(Runnable::run);
                                 commit();
-                            } else {
-                                state = State.FENCED;
-                                onFenced.run();
                             }
                         })
                 .attempt();

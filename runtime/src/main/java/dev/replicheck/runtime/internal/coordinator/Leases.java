@@ -121,6 +121,14 @@ final class Leases {
         held(worker.incarnation).silentBeats = 0;
     }
 
+    /** Keeps the lease, if it has one, of a worker that is connected and not yet admitted. */
+    void heardFrom(ServerHello hello) {
+        Grant grant = grants.get(hello.incarnation());
+        if (grant != null && grant.row.boot() == hello.boot()) {
+            grant.silentBeats = 0;
+        }
+    }
+
     void drain(ConnectedNode worker) {
         Grant grant = held(worker.incarnation);
         if (!grant.draining) {

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.link;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.ReadStamp;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.Message;
 import java.util.List;
@@ -18,12 +19,14 @@ public final class CoordinatorLink implements Dialer.Listener {
     private final Introduction introduction;
     private final Consumer<Message> receiver;
     private final Dialer dialer;
+    private final StampReader stamp;
 
     /** Creates a link. When {@code receiver} hears {@link Admitted}, it repeats what is still unanswered. */
     public CoordinatorLink(
             Connections connections, Address coordinator, Credentials credentials, Consumer<Message> receiver) {
         this.loop = connections.loop();
         this.receiver = receiver;
+        stamp = new StampReader(loop);
         introduction = new Introduction(credentials, COORDINATOR, this);
         dialer = new Dialer(connections, "the coordinator", List.of(coordinator), introduction);
     }
@@ -58,12 +61,21 @@ public final class CoordinatorLink implements Dialer.Listener {
     @Override
     public void onMessage(Message message) {
         Peer peer = dialer.peer();
+        if (message instanceof ReadStamp) {
+            stamp.answer(peer);
+            return;
+        }
         if (message instanceof Admitted) {
             peer.admit();
         } else if (message instanceof Revoked) {
             peer.close();
         }
         receiver.accept(message);
+    }
+
+    @Override
+    public void onClosed() {
+        stamp.abandon();
     }
 
     @Override

@@ -24,6 +24,7 @@ public final class NodeLoop {
     private final ArrayDeque<Runnable> followUps = new ArrayDeque<>();
     private final Set<Alarm> alarms = new LinkedHashSet<>();
     private final List<Runnable> onHalt = new ArrayList<>();
+    private final StoreWarnings storeWarnings = new StoreWarnings();
     private final long startedAt;
     private long eventBeganAt;
     private boolean busy;
@@ -137,6 +138,10 @@ public final class NodeLoop {
             onHalt.forEach(Runnable::run);
             environment.close();
         }
+    }
+
+    StoreWarnings storeWarnings() {
+        return storeWarnings;
     }
 
     /** Returns the alarms that are set. */

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Saves a worker's persistent entities, always at a published version. A save outlives the authority that began it, and
  * is repeated until it is answered or a later one of the same line takes its place.
+ *
+ * <p>A store that falls behind is given no more to do. A checkpoint waits for the answer to the entity's last save, an urgent
+ * save for one of the last two, and a repeat for the {@link Canary}. Only an entity that leaves is saved regardless.
  */
 public final class Saver {
     private static final long CHECKPOINT_NANOS = Duration.ofSeconds(1).toNanos();
@@ -55,6 +58,7 @@ public final class Saver {
     // Adds what other protocols keep with an entity.
     private final BiFunction<Primary, EntityRecord, EntityRecord> sections;
     private final Alarm checkpoint;
+    private final Canary canary;
     // In the order of their checkpoints.
     private final Map<Primary, Long> dirty = new LinkedHashMap<>();
     private final Map<Primary, List<Promise>> urgent = new LinkedHashMap<>();
@@ -68,6 +72,7 @@ public final class Saver {
         this.lease = lease;
         this.sections = sections;
         checkpoint = new Alarm(loop, ticker::request);
+        canary = new Canary(loop);
     }
 
     /** Saves a persistent entity at once if its line begins here. */
@@ -140,7 +145,7 @@ public final class Saver {
         }
         int started = 0;
         for (Primary primary : due) {
-            if (primary.state() == Primary.State.REGISTERED) {
+            if (primary.state() == Primary.State.REGISTERED && hasRoom(primary)) {
                 save(primary);
                 if (++started == MAX_PER_TICK) {
                     ticker.request();
@@ -172,6 +177,18 @@ public final class Saver {
         return waiting.isEmpty()
                 ? null
                 : "the checkpoint of '" + waiting.iterator().next().replica().name() + "'";
+    }
+
+    private boolean hasRoom(Primary primary) {
+        Save last = saving.get(primary.id());
+        if (last == null
+                || last.version.line() != primary.replica().version().line()
+                || last.isReplaceable
+                || (last.unansweredBefore == 0 && urgent.containsKey(primary))) {
+            return true;
+        }
+        last.holdsUpAnother = true;
+        return false;
     }
 
     private Stream<Save> underWay() {
@@ -214,6 +231,7 @@ public final class Saver {
         if (earlier != null && earlier.version.line() == version.line()) {
             loop.check(!earlier.version.isAfter(version), "saves never go back", primary.id());
             earlier.request.abandon();
+            save.unansweredBefore = earlier.unansweredBefore + 1;
             earlier.promises.stream().filter(promise -> !promise.kept).forEach(save.promises::add);
         } else if (earlier != null) {
             overtaken.add(earlier);
@@ -230,6 +248,11 @@ public final class Saver {
 
         final List<Promise> promises = new ArrayList<>();
         StoreRequest<?> request;
+        int unansweredBefore;
+        boolean holdsUpAnother;
+        /** It has failed while the store works. The fault may lie in this record, so it must not keep the next one back. */
+        boolean isReplaceable;
+
         private final int incarnation = lease.incarnation();
         private final @Nullable Runnable then;
 
@@ -241,10 +264,31 @@ public final class Saver {
 
             RecordVersion asked = new RecordVersion(version.line(), version.epoch(), version.sequence());
             request = new StoreRequest<RecordVersion>(
-                    loop, "save '" + name + "'", store -> store.save(id, asked, record), this::onStored);
+                            loop, "save '" + name + "'", store -> store.save(id, asked, record), this::onStored)
+                    .repeatThrough(repeat -> canary.whenAnswered(() -> onStoreWorks(repeat)));
+        }
+
+        private void onStoreWorks(Runnable repeat) {
+            if (request.hasFailed()) {
+                isReplaceable = true;
+                letTheNextGo();
+            }
+            repeat.run();
+        }
+
+        private void letTheNextGo() {
+            if (holdsUpAnother) {
+                holdsUpAnother = false;
+                ticker.request();
+            }
         }
 
         private void onStored(RecordVersion stored) {
+            Save last = saving.get(id);
+            if (last != null) {
+                last.unansweredBefore = Math.max(0, last.unansweredBefore - 1);
+                last.letTheNextGo();
+            }
             boolean isAwaited = saving.remove(id, this) || overtaken.remove(this);
             if (version.equals(new EntityVersion(stored.line(), stored.epoch(), stored.sequence()))) {
                 loop.probe().moment(Moments.SAVED, name);

@@ -13,6 +13,12 @@ public sealed interface DirectoryMessage extends Message {
     /** Stands for a worker where the entity waits for one to restore it. */
     int UNASSIGNED = -1;
 
+    /** Asks a worker that is not yet admitted for the stamp that the coordinator has saved. */
+    record ReadStamp() implements DirectoryMessage {}
+
+    /** What the worker's store, described as {@code store}, has in the stamp's place. */
+    record StampRead(String store, byte[] stamp) implements DirectoryMessage {}
+
     /** Admits a worker under an incarnation, with a lease from when its hello was sent; or a gateway, with 0. */
     record Admitted(int incarnation, long tick) implements DirectoryMessage {}
 

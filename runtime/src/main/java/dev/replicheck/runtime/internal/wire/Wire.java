@@ -23,6 +23,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.ReadStamp;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
@@ -31,6 +32,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.StampRead;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.internal.wire.DurableMessage.DurableAnswer;
@@ -162,7 +164,9 @@ public final class Wire {
             DurableCall.class,
             DurableAnswer.class,
             Settled.class,
-            Piece.class);
+            Piece.class,
+            ReadStamp.class,
+            StampRead.class);
 
     // Each is made when a message of its kind is first met, and follows from the class alone.
     private static final ClassValue<Kind> KINDS = new ClassValue<>() {

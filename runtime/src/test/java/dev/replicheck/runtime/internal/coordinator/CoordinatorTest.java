@@ -19,6 +19,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.StampRead;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
@@ -163,7 +164,7 @@ class CoordinatorTest {
         covered.writeString(name);
         covered.writeBoolean(true);
         covered.writeInt(0);
-        List.of(1L, 1L, key).forEach(covered::writeLong);
+        List.of(key, 1L, key).forEach(covered::writeLong);
         covered.writeString(world.address().host());
         covered.writeInt(world.address().port());
         Mac mac = Mac.getInstance("HmacSHA256");
@@ -175,11 +176,15 @@ class CoordinatorTest {
                 name,
                 true,
                 0,
-                1,
+                key,
                 1,
                 key,
                 world.address(),
                 GameDefinition.of(GAME).schema().bytes()));
+        StoredRecord stamp = world.saves.get(0).question();
+        world.saves.remove(0).answer().complete(stamp.version());
+        world.pass(Duration.ZERO);
+        worker.say(new StampRead("the same", stamp.data()));
         if (!world.commits.isEmpty()) {
             commit(true);
         }

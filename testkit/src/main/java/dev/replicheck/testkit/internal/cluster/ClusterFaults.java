@@ -50,6 +50,7 @@ final class ClusterFaults {
     private static final Duration BLINK = ofMillis(20);
     private static final Duration SHORT = ofSeconds(2);
     private static final Duration NEARLY_A_LEASE = ofSeconds(4);
+    private static final Duration PAST_SEVERAL_CHECKPOINTS = ofSeconds(6);
     private static final Duration LONG = ofSeconds(20);
 
     private static final Duration ALL_THE_TIME = ofSeconds(1);
@@ -150,10 +151,16 @@ final class ClusterFaults {
     }
 
     Fault ofStore() {
+        Fault stall = builtIn(
+                "stalled store",
+                RARELY,
+                FaultCost.outage(PAST_SEVERAL_CHECKPOINTS, ZERO),
+                step -> upsetStore(step, Kind.STALLED, step.duration(PAST_SEVERAL_CHECKPOINTS, LONG)));
         return storeFault("slow store", Kind.SLOW, ZERO)
                 .and(storeFault("reordering store", Kind.REORDERING, ZERO))
                 .and(storeFault("failing store", Kind.FAILING, ZERO))
-                .and(storeFault("lost store replies", Kind.LOSING_REPLIES, ASKING_AGAIN));
+                .and(storeFault("lost store replies", Kind.LOSING_REPLIES, ASKING_AGAIN))
+                .and(stall);
     }
 
     Fault crashes() {
@@ -212,14 +219,19 @@ final class ClusterFaults {
     }
 
     private Fault storeFault(String name, Kind kind, Duration recovery) {
-        return builtIn(name, SELDOM, FaultCost.outage(BLINK, recovery), step -> {
-            Duration length = step.duration(BLINK, SHORT);
-            long now = run.world().now();
-            step.assume(now >= storeRestedAt);
-            storeRestedAt = now + 2 * length.toNanos();
+        return builtIn(
+                name,
+                SELDOM,
+                FaultCost.outage(BLINK, recovery),
+                step -> upsetStore(step, kind, step.duration(BLINK, SHORT)));
+    }
 
-            strike(step, kind.text(), length, () -> store.start(kind, length.toNanos() / 2), store::end);
-        });
+    private void upsetStore(Step step, Kind kind, Duration length) {
+        long now = run.world().now();
+        step.assume(now >= storeRestedAt);
+        storeRestedAt = now + 2 * length.toNanos();
+
+        strike(step, kind.text(), length, () -> store.start(kind, length.toNanos() / 2), store::end);
     }
 
     private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, FaultCost cost) {

@@ -40,7 +40,7 @@ final class HostEnvironment implements NodeEnvironment {
         this.probe = probe;
         this.onClose = onClose;
         network = NodeNetwork.of(run, host);
-        store = services.store.seenFrom(host.name());
+        store = services.storeOf(host.name()).seenFrom(host.name());
         // The run keeps this generator, so that a later process goes on where this one stops.
         secrets = run.random("secrets of " + host.name());
     }

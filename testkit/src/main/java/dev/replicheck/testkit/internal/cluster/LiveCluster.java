@@ -64,6 +64,7 @@ final class LiveCluster implements Cluster {
         ClusterArguments.register(run.arguments(), builds, handles, entities);
         run.world().trace().addDescriber(new WireDescriber(watch)::describe);
         run.ending().onHeal(store.faults()::endAll);
+        run.ending().onHeal(() -> List.copyOf(handles.all()).forEach(NodeHandle::mendStore));
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
         run.ending().eventually("I15 (placement)", Ending.EVENTUAL_BOUND, new Placements(watch)::check);
         run.ending().lastCheck(settling::makeLastChecks);

@@ -39,6 +39,21 @@ record LiveStore(SimulatedStore store) implements ClusterStore {
     }
 
     @Override
+    public void stall() {
+        store.faults().start(Kind.STALLED, 0);
+    }
+
+    @Override
+    public ClusterStore blank() {
+        return new LiveStore(store.blank());
+    }
+
+    @Override
+    public ClusterStore copy() {
+        return new LiveStore(store.copy());
+    }
+
+    @Override
     public void heal() {
         store.faults().end();
     }

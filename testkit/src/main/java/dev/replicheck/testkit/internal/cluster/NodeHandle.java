@@ -13,9 +13,11 @@ import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.cluster.ClusterNode;
+import dev.replicheck.testkit.cluster.ClusterStore;
 import dev.replicheck.testkit.cluster.RawConnection;
 import dev.replicheck.testkit.internal.network.RawStream;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.store.SimulatedStore;
 import io.netty.channel.Channel;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -43,6 +45,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     private Game installed;
 
     private @Nullable Game lastStarted;
+    private @Nullable SimulatedStore nextStore;
+    private boolean startedAmidWrongStores;
     private int starts;
     private boolean comesBack;
 
@@ -232,6 +236,46 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     /** Serves the roles that have it in their interface. */
+    public final void restartOn(ClusterStore wrongStore) {
+        SimulatedStore store = ((LiveStore) wrongStore).store();
+        if (this instanceof GatewayHandle) {
+            throw new IllegalArgumentException(name() + " has no store: only workers and the coordinator do");
+        }
+        if (store == services.store) {
+            throw new IllegalArgumentException("That is the cluster's own store: pass its blank() or its copy()");
+        }
+        if (services.wrongStores.entrySet().stream()
+                .anyMatch(other -> other.getValue() == store && !other.getKey().equals(name()))) {
+            throw new IllegalArgumentException("Another node has that store. Two that share one make a cluster of"
+                    + " their own, which the invariants cannot follow");
+        }
+        nextStore = store;
+        services.wrongStores.put(name(), store);
+        restart();
+    }
+
+    /** Starts anew a process that has the wrong store, or was refused because the coordinator had. */
+    final void mendStore() {
+        boolean mustRestart =
+                services.wrongStores.remove(name()) != null || (startedAmidWrongStores && !isReadyOrGone());
+        nextStore = null;
+        startedAmidWrongStores = false;
+        if (mustRestart && isRunning()) {
+            restart();
+        }
+    }
+
+    private boolean isReadyOrGone() {
+        N node = process();
+        return node == null || node.isReady();
+    }
+
+    /** Whether the process may be refused through no fault of the runtime's. */
+    final boolean startedAmidWrongStores() {
+        return startedAmidWrongStores;
+    }
+
+    /** Serves the roles that have it in their interface. */
     public final void run(Runnable code) {
         N node = running();
         host.run(() -> {
@@ -302,6 +346,15 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
             run.world().trace().remark(name(), null, "started on " + services.builds.nameOf(installed));
         }
         lastStarted = installed;
+        if (nextStore == null) {
+            services.wrongStores.remove(name());
+        } else {
+            run.world().trace().remark(name(), null, "started on the wrong store");
+        }
+        nextStore = null;
+        startedAmidWrongStores = this instanceof WorkerHandle
+                && (services.wrongStores.containsKey(name())
+                        || services.wrongStores.containsKey(NodeHandles.COORDINATOR));
         HostEnvironment environment = new HostEnvironment(run, services, host, processName(), newProbe(), this::closed);
         N node = create(installed, environment);
         life = new Life<>(node, environment);

@@ -22,6 +22,9 @@ final class NodeServices {
     /** For each client that is to lie, what makes a new connection of its own do so. */
     final Map<String, Supplier<Liar>> liars = new HashMap<>(0);
 
+    /** The nodes whose process has, or is about to have, another store than the cluster's. */
+    final Map<String, SimulatedStore> wrongStores = new HashMap<>(0);
+
     final Builds builds;
 
     /** Moves a node to a build. */
@@ -32,6 +35,10 @@ final class NodeServices {
         this.upgrader = upgrader;
         this.store = store;
         this.watch = watch;
+    }
+
+    SimulatedStore storeOf(String node) {
+        return wrongStores.getOrDefault(node, store);
     }
 
     /** Lets the checkers and the taps read a node's new channel. */

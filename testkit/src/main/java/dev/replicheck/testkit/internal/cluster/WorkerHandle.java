@@ -49,7 +49,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     Probe newProbe() {
-        return services.watch.boot(name(), null, Wire.PROTOCOL, probation.isOn());
+        return services.watch.boot(name(), null, Wire.PROTOCOL, probation.isOn() || startedAmidWrongStores());
     }
 
     @Override

@@ -29,12 +29,29 @@ public final class SimulatedStore {
     private static final long JITTER = ofMillis(2).toNanos();
 
     private final World world;
-    private final StoreContents contents = new StoreContents();
+    private final String description;
+    private final StoreContents contents;
     private final StoreFaults faults;
 
     public SimulatedStore(World world) {
+        this(world, "the cluster's store", new StoreContents(), new StoreFaults(world));
+    }
+
+    private SimulatedStore(World world, String description, StoreContents contents, StoreFaults faults) {
         this.world = world;
-        this.faults = new StoreFaults(world);
+        this.description = description;
+        this.contents = contents;
+        this.faults = faults;
+    }
+
+    /** Another store, which is empty and has this one's faults. */
+    public SimulatedStore blank() {
+        return new SimulatedStore(world, "a blank store", new StoreContents(), faults);
+    }
+
+    /** Another store, which holds what this one does now and has its faults. */
+    public SimulatedStore copy() {
+        return new SimulatedStore(world, "a copy of " + description, contents.copy(), faults);
     }
 
     public StoreContents contents() {
@@ -63,10 +80,12 @@ public final class SimulatedStore {
         public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
             byte[] sent = StoreContents.copy(data);
             contents.listener().asked(node, id, version, sent);
-            return perform(
+            CompletionStage<RecordVersion> reply = perform(
                     () -> (sent == null ? "delete " : "save ") + id + " at " + text(version),
                     () -> contents.save(id, version, sent),
                     stored -> stored.equals(version) ? "done" : "refused, since it has " + text(stored));
+            reply.whenComplete((stored, failure) -> contents.listener().answered(node, id, version, failure == null));
+            return reply;
         }
 
         @Override
@@ -90,6 +109,11 @@ public final class SimulatedStore {
                     () -> "commit " + sent.keySet() + " to the directory",
                     () -> contents.commitDirectory(term, batch, sent),
                     accepted -> accepted ? "done" : "refused, since term " + term + " is over");
+        }
+
+        @Override
+        public String description() {
+            return description;
         }
 
         private <T> CompletionStage<T> perform(Supplier<String> what, Supplier<T> step, Function<T, String> outcome) {

@@ -21,6 +21,9 @@ public final class StoreContents {
     public interface Listener {
         default void asked(String node, EntityId id, RecordVersion version, byte @Nullable [] record) {}
 
+        /** The answer to a save, or its failure, has reached the node. */
+        default void answered(String node, EntityId id, RecordVersion version, boolean succeeded) {}
+
         default void saved(EntityId id, RecordVersion version, byte @Nullable [] record) {}
 
         /** Rows of the directory changed, where null is one that was removed. */
@@ -41,6 +44,15 @@ public final class StoreContents {
     /** Replaces the listener. */
     public void listen(Listener replacement) {
         listener = replacement;
+    }
+
+    StoreContents copy() {
+        StoreContents copy = new StoreContents();
+        records.forEach((id, row) -> copy.save(id, row.version, row.data));
+        copy.directory.putAll(directory);
+        copy.term = term;
+        copy.lastBatch = lastBatch;
+        return copy;
     }
 
     Listener listener() {

@@ -17,6 +17,7 @@ public final class StoreFaults {
     public enum Kind {
         SLOW("the store is slow"),
         REORDERING("the store reorders"),
+        STALLED("the store stalls"),
         FAILING("the store fails"),
         LOSING_REPLIES("the store commits and loses its replies");
 
@@ -41,7 +42,7 @@ public final class StoreFaults {
     StoreFaults(World world) {
         this.world = world;
         for (Kind kind : Kind.values()) {
-            kinds.put(kind, new FaultState(world.scheduler(), "store", () -> {}));
+            kinds.put(kind, new FaultState(world.scheduler(), "store", this::release));
         }
     }
 
@@ -74,7 +75,7 @@ public final class StoreFaults {
 
     boolean holds(String node) {
         FaultState hold = holds.get(node);
-        return hold != null && hold.isOn();
+        return has(Kind.STALLED) || (hold != null && hold.isOn());
     }
 
     void onRelease(String node, Runnable arrival) {

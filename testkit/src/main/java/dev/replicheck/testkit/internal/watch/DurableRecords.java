@@ -91,11 +91,12 @@ final class DurableRecords {
                 && requireNonNull(authority.copy.version()).line() == entity.line;
     }
 
-    /** The first save of a line waits for the directory, which may take any time. */
+    /** The first save of a line waits for the directory, and a later one for the last to be answered: any time. */
     void secondPassed(CopyWatch copy, boolean isAtWork) {
         boolean isDue = isAtWork
                 && isUnsaved(copy)
                 && copy.node.copies.size() <= SAVES_PER_TICK
+                && !copy.node.unansweredSaves.includes(entity.id)
                 && lastAsked != null
                 && lastAsked.line() == entity.line;
         line.secondsUnsaved = isDue ? line.secondsUnsaved + 1 : 0;

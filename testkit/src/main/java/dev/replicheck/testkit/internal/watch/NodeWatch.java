@@ -92,6 +92,8 @@ final class NodeWatch implements Probe {
     /** The entities whose saves game code waits for, apart from those that it asked for during a stop. */
     final List<String> awaitedSaves = new ArrayList<>(0);
 
+    final UnansweredSaves unansweredSaves = new UnansweredSaves();
+
     /** A client's newest connection. */
     @Nullable
     Channel stream;

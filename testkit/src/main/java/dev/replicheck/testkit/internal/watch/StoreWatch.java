@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.watch;
 
+import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import static dev.replicheck.testkit.check.Invariant.SESSIONS;
 import static java.util.Objects.requireNonNull;
 
@@ -66,6 +67,21 @@ final class StoreWatch implements StoreContents.Listener {
         NodeWatch worker = cluster.node(node);
         if (entity != null && worker != null) {
             entity.records.asked(worker.copies.get(id), versionOf(version), record);
+            int piled = worker.unansweredSaves.asked(id, version);
+            if (piled > UnansweredSaves.MOST) {
+                entity.blame(
+                        NO_LEAKS,
+                        node,
+                        "piles up " + piled + " saves of " + entity.name() + " on a store that does not answer");
+            }
+        }
+    }
+
+    @Override
+    public void answered(String node, EntityId id, RecordVersion version, boolean succeeded) {
+        NodeWatch worker = cluster.node(node);
+        if (worker != null) {
+            worker.unansweredSaves.answered(id, version, succeeded);
         }
     }
 

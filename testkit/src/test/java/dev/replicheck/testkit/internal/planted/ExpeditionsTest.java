@@ -253,6 +253,19 @@ class ExpeditionsTest {
     }
 
     @SimTest(seeds = 1)
+    void theStoreStalls(Simulation sim) {
+        Cluster cluster = startYard(sim);
+        Replicas<Crate> box = cluster.find("box", Crate.class);
+        cluster.settle();
+        cluster.store().stall();
+        for (int turn = 0; turn < 18; turn++) {
+            int item = turn % 2;
+            box.onAuthority(it -> it.restock(item));
+            sim.runFor(ofSeconds(2));
+        }
+    }
+
+    @SimTest(seeds = 1)
     void thePowerGoes(Simulation sim) {
         Cluster cluster = startYard(sim);
         cluster.find("box", Crate.class).onAuthority(it -> it.restock(0));

@@ -24,6 +24,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETURNS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETYPED;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STALL;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.TRICKLE;
@@ -162,6 +163,8 @@ enum PlantedFault {
     CHECKPOINTS_COME_LATE("I10", IN_TURN, "Saver>Entry.getValue", call -> (Long) call.proceed() + 9 * Times.SECOND),
     CHECKPOINTS_COME_AT_ONCE("I10", RESTLESS, "Saver>Entry.getValue", returns(0L)),
     HANDOVER_DOES_NOT_SAVE("I10", PLAY, "Saver.saveNow", returns(true)),
+    SAVES_PILE_UP("I11", STALL, "Saver.hasRoom", returns(true)),
+    REPEATS_PILE_UP("I11", STALL, "Canary.whenAnswered", call -> call.run((Runnable) call.argument(1))),
     PROMISES_ARE_NOT_KEPT("I10", STORE, "Saver>Lease.whenValid", skipped()),
     FORMER_NAMES_ARE_IGNORED("I10", BUILDS, "DeclaredMember.formerly", returns(List.of())),
     CLEAN_STOP_DOES_NOT_SAVE("I10", STOP, "Departure>Saver.pendingWork", returns(null)),
@@ -236,6 +239,7 @@ enum PlantedFault {
         KICK(new ExpeditionsTest()::aPlayerMissesAKick),
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         LOSSES(new ExpeditionsTest()::answersAreLost),
+        STALL(new ExpeditionsTest()::theStoreStalls),
         STORE(new ExpeditionsTest()::theStoreIsSlowAndFails),
         HUMS(new ExpeditionsTest()::pedlarsNodAndHum),
         ORDERS(new ExpeditionsTest()::pedlarsOrder),

@@ -1,0 +1,272 @@
+package dev.replicheck.runtime.internal.coordinator;
+
+import dev.replicheck.runtime.internal.link.Credentials;
+import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.link.PeerListener;
+import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.record.StoreStamp;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.ReadStamp;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.StampRead;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.store.RecordVersion;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets a worker through only once it has shown that it shares the coordinator's store.
+ *
+ * <p>A path proves nothing, and a copy of a store has all that identifies the original. So for each worker's process the
+ * coordinator saves a new {@link StoreStamp}, and the worker must read it back.
+ *
+ * <p>When that fails, either store may be the wrong one. Until some worker has passed, the coordinator is therefore <i>in
+ * doubt</i>: it ends no lease or session, and tells no gateway what its directory says.
+ */
+final class StoreCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreCheck.class);
+
+    /** Any worker that runs and can reach the coordinator has dialled it by then. */
+    private static final int BEATS_FOR_WORKERS_TO_DIAL = 3;
+
+    private static final int BEATS_BEFORE_FORGETTING = 30;
+
+    /** The coordinator's tables. */
+    interface Listener {
+        void admit(Peer peer, ServerHello hello);
+
+        /** Hears each second of a worker that waits for the store, and so cannot renew its lease. */
+        void onWaiting(ServerHello worker);
+
+        /** A coordinator of a later term has written to the store. */
+        void onFenced();
+    }
+
+    private enum State {
+        STAMPING,
+        /** The worker has been asked to read the stamp. */
+        ASKING,
+        /** It did not find it. If the store takes one more, then no later coordinator had replaced it. */
+        CONFIRMING
+    }
+
+    private final NodeLoop loop;
+    private final Listener listener;
+    private final long identity;
+    // By the workers' boots. A check outlives its connection, whose handshake a slow store can time out.
+    private final Map<Long, Check> checks = new LinkedHashMap<>();
+    private final Set<Long> passed = new HashSet<>();
+    private final Map<Peer, ServerHello> gateways = new LinkedHashMap<>();
+    private long term;
+    private long stamps;
+    private int beats;
+    private @Nullable String lastMismatch;
+
+    StoreCheck(NodeLoop loop, Listener listener) {
+        this.loop = loop;
+        this.listener = listener;
+        identity = loop.environment().unguessable();
+    }
+
+    void onOpened(long newTerm) {
+        term = newTerm;
+    }
+
+    /** Forgets what is under way, since every connection is being closed. */
+    void clear() {
+        checks.values().forEach(Check::abandon);
+        checks.clear();
+        gateways.clear();
+    }
+
+    /** Returns why the coordinator may have the wrong store, or null if nothing says so. */
+    @Nullable
+    String doubt() {
+        return passed.isEmpty() ? lastMismatch : null;
+    }
+
+    void onHello(Peer peer, ServerHello hello) {
+        if (!hello.worker()) {
+            onGateway(peer, hello);
+            return;
+        }
+        Check check = checks.get(hello.boot());
+        if (passed.contains(hello.boot())) {
+            listener.admit(peer, hello);
+        } else if (check == null) {
+            check = new Check(peer, hello);
+            checks.put(hello.boot(), check);
+            check.stamp();
+        } else if (Credentials.replace(check.peer, check.hello, peer, hello)) {
+            check.moveTo(peer, hello);
+        }
+    }
+
+    void beat() {
+        beats = Math.min(beats + 1, BEATS_FOR_WORKERS_TO_DIAL);
+        for (Check check : List.copyOf(checks.values())) {
+            if (check.isConnected) {
+                listener.onWaiting(check.hello);
+            } else if (++check.absentBeats > BEATS_BEFORE_FORGETTING) {
+                check.end();
+            }
+        }
+        releaseGateways();
+    }
+
+    // A gateway that has been here before holds entities and sessions, which it would drop on a wrong directory's word.
+    private void onGateway(Peer peer, ServerHello hello) {
+        if (hello.attempt() == 1 && doubt() == null) {
+            listener.admit(peer, hello);
+            return;
+        }
+        gateways.put(peer, hello);
+        peer.setListener(new PeerListener() {
+            @Override
+            public void onMessage(Message message) {
+                throw Peer.unexpected(message);
+            }
+
+            @Override
+            public void onClosed() {
+                gateways.remove(peer);
+            }
+        });
+        releaseGateways();
+    }
+
+    private void releaseGateways() {
+        String doubt = doubt();
+        boolean noWorkerComes =
+                beats == BEATS_FOR_WORKERS_TO_DIAL && checks.values().stream().noneMatch(check -> check.isConnected);
+        if (!gateways.isEmpty() && (doubt != null || !passed.isEmpty() || noWorkerComes)) {
+            Map<Peer, ServerHello> released = new LinkedHashMap<>(gateways);
+            gateways.clear();
+            released.forEach((peer, hello) -> {
+                if (doubt == null) {
+                    listener.admit(peer, hello);
+                } else {
+                    peer.refuse(doubt, false);
+                }
+            });
+        }
+    }
+
+    /** One worker's process, from its hello to the verdict. */
+    private final class Check {
+        Peer peer;
+        ServerHello hello;
+        boolean isConnected;
+        int absentBeats;
+        private State state = State.STAMPING;
+        private long number;
+        private String mismatch = "";
+        private @Nullable StoreRequest<RecordVersion> request;
+
+        Check(Peer peer, ServerHello hello) {
+            this.peer = peer;
+            this.hello = hello;
+            listen(peer);
+        }
+
+        void moveTo(Peer newPeer, ServerHello newHello) {
+            peer = newPeer;
+            hello = newHello;
+            listen(newPeer);
+            if (state == State.ASKING) {
+                peer.send(new ReadStamp());
+            }
+        }
+
+        void stamp() {
+            StoreStamp stamp = new StoreStamp(identity, ++stamps);
+            RecordVersion version = stamp.versionIn(term);
+            number = stamp.number();
+            request = new StoreRequest<>(
+                    loop,
+                    "stamp the store for " + hello.name(),
+                    store -> store.save(StoreStamp.ID, version, stamp.encode()),
+                    this::onStamped);
+            request.attempt();
+        }
+
+        void abandon() {
+            if (request != null) {
+                request.abandon();
+            }
+        }
+
+        void end() {
+            abandon();
+            checks.remove(hello.boot(), this);
+        }
+
+        private void listen(Peer own) {
+            isConnected = true;
+            absentBeats = 0;
+            own.setListener(new PeerListener() {
+                @Override
+                public void onMessage(Message message) {
+                    if (!(message instanceof StampRead read) || state != State.ASKING) {
+                        throw Peer.unexpected(message);
+                    }
+                    judge(read);
+                }
+
+                @Override
+                public void onClosed() {
+                    isConnected &= peer != own;
+                }
+            });
+        }
+
+        private void onStamped(RecordVersion stored) {
+            if (checks.get(hello.boot()) != this) {
+                return;
+            }
+            if (new StoreStamp(identity, stamps).versionIn(term).isBefore(stored)) {
+                listener.onFenced();
+            } else if (state == State.CONFIRMING) {
+                refuse();
+            } else {
+                state = State.ASKING;
+                peer.send(new ReadStamp());
+            }
+        }
+
+        private void judge(StampRead read) {
+            StoreStamp found = StoreStamp.decode(read.stamp());
+            boolean isOurs = found != null && found.coordinator() == identity;
+            if (found != null && isOurs && found.number() >= number) {
+                end();
+                passed.add(hello.boot());
+                listener.admit(peer, hello);
+                releaseGateways();
+                return;
+            }
+            mismatch = hello.name() + " and the coordinator have different stores: " + hello.name() + " has "
+                    + Peer.printable(read.store()) + (isOurs ? ", which is an older copy," : ",")
+                    + " and the coordinator has " + loop.environment().store().description()
+                    + ". Restart whichever has the wrong one";
+            state = State.CONFIRMING;
+            stamp();
+        }
+
+        private void refuse() {
+            end();
+            if (!mismatch.equals(lastMismatch)) {
+                LOG.error("{}", mismatch);
+            }
+            lastMismatch = mismatch;
+            // One that has a lease keeps its entities, and goes on dialling until the right coordinator is back.
+            peer.refuse(mismatch, hello.incarnation() == 0);
+            releaseGateways();
+        }
+    }
+}

@@ -28,7 +28,7 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
-      # The runner's image has Chromium, its driver and Gradle, so the script installs nothing.
+      # The runner's image has Chromium, its driver, Gradle and PostgreSQL, so the script installs nothing.
       - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4

@@ -40,6 +40,25 @@ jobs:
           path: soak
           overwrite: true
 
+  kills:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      # The runner's image has PostgreSQL.
+      - run: ci/kills
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: kills
+          path: ci/target/replicheck
+          overwrite: true
+
   merge:
     needs: soak
     if: ${{ !cancelled() }}

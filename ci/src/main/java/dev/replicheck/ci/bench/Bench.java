@@ -24,6 +24,7 @@ public final class Bench {
         all.add(new LargeCluster());
         all.add(new LinkVsEmbedded());
         all.add(new Floods());
+        all.add(new SharedFile());
         all.add(new ProgramsVsProcesses());
         all.add(new AimedVsUniform());
         all.add(new GuidedVsAimed());

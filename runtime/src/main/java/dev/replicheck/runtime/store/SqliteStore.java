@@ -4,7 +4,6 @@ import dev.replicheck.runtime.entity.EntityId;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It needs {@code org.xerial:sqlite-jdbc} on the class path.
  */
-public final class SqliteStore implements Store, AutoCloseable {
-    private final SqliteTables tables;
-    private final Transactions transactions;
+public final class SqliteStore implements Store, JdbcStore, AutoCloseable {
+    private final String file;
+    private final JobQueue<SqliteTables> jobs;
+    private final SqliteWriter writer;
 
     private SqliteStore(Path file, Connection connection) {
-        tables = new SqliteTables(connection);
-        transactions = new Transactions(file, connection);
+        this.file = file.toAbsolutePath().toString();
+        jobs = new JobQueue<>(this.file);
+        writer = new SqliteWriter(this.file, connection, jobs);
     }
 
     /**
@@ -36,34 +37,35 @@ public final class SqliteStore implements Store, AutoCloseable {
 
     @Override
     public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
-        byte[] copy = copyOf(data);
-        return transactions.submit(() -> tables.save(id, version, copy));
+        byte[] copy = StoredRecords.copyOf(data);
+        return jobs.onRecord(tables -> tables.save(id, version, copy));
     }
 
     @Override
     public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
-        return transactions.submit(() -> tables.restore(id, new RecordVersion(line, epoch, 0)));
+        return jobs.onRecord(tables -> tables.restore(id, new RecordVersion(line, epoch, 0)));
     }
 
     @Override
     public CompletionStage<StoredDirectory> openDirectory() {
-        return transactions.submit(tables::openDirectory);
+        writer.goAheadOfWorkers();
+        return jobs.onDirectory(SqliteTables::openDirectory);
     }
 
     @Override
     public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
-        Map<String, byte @Nullable []> copy = new LinkedHashMap<>();
-        changes.forEach((key, value) -> copy.put(key, copyOf(value)));
-        return transactions.submit(() -> tables.commitDirectory(term, batch, copy));
+        Map<String, byte @Nullable []> copy = StoredRecords.copyOf(changes);
+        return jobs.onDirectory(tables -> tables.commitDirectory(term, batch, copy));
+    }
+
+    @Override
+    public String description() {
+        return file;
     }
 
     /** Finishes the operations already asked for and closes the file. Later ones fail. */
     @Override
     public void close() {
-        transactions.close();
-    }
-
-    private static byte @Nullable [] copyOf(byte @Nullable [] bytes) {
-        return bytes == null ? null : bytes.clone();
+        writer.close();
     }
 }

@@ -24,7 +24,7 @@ final class SqliteTables {
 
     RecordVersion save(EntityId id, RecordVersion version, byte @Nullable [] data) throws SQLException {
         StoredRecord stored = read(id);
-        if (stored != null && version.isBefore(stored.version())) {
+        if (version.isBefore(stored.version())) {
             return stored.version();
         }
         write(id, new StoredRecord(version, data));
@@ -33,10 +33,10 @@ final class SqliteTables {
 
     StoredRecord restore(EntityId id, RecordVersion floor) throws SQLException {
         StoredRecord stored = read(id);
-        if (stored != null && !stored.version().isBefore(floor)) {
+        if (!stored.version().isBefore(floor)) {
             return stored;
         }
-        StoredRecord raised = new StoredRecord(floor, stored == null ? null : stored.data());
+        StoredRecord raised = new StoredRecord(floor, stored.data());
         write(id, raised);
         return raised;
     }
@@ -83,19 +83,8 @@ final class SqliteTables {
         }
     }
 
-    private @Nullable StoredRecord read(EntityId id) throws SQLException {
-        try (PreparedStatement query =
-                connection.prepareStatement("SELECT line, epoch, sequence, data FROM records WHERE entity = ?")) {
-            query.setLong(1, id.value());
-            try (ResultSet row = query.executeQuery()) {
-                if (!row.next()) {
-                    return null;
-                }
-                return new StoredRecord(
-                        new RecordVersion(row.getInt("line"), row.getInt("epoch"), row.getLong("sequence")),
-                        row.getBytes("data"));
-            }
-        }
+    private StoredRecord read(EntityId id) throws SQLException {
+        return StoredRecords.read(connection, "SELECT line, epoch, sequence, data FROM records WHERE entity = ?", id);
     }
 
     private void write(EntityId id, StoredRecord record) throws SQLException {

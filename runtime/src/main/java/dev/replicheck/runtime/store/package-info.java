@@ -1,4 +1,4 @@
-/** Where entities' records and the coordinator's directory outlive crashes. It uses entity ids and nothing else. */
+/** Where entities' records and the coordinator's directory outlive crashes. Of the runtime it uses only entity ids. */
 @NullMarked
 package dev.replicheck.runtime.store;
 

@@ -14,6 +14,7 @@ import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.store.JdbcStore;
 import dev.replicheck.runtime.store.SqliteStore;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
@@ -68,6 +69,18 @@ class SocketNodesTest {
         for (AutoCloseable resource : opened) {
             resource.close();
         }
+    }
+
+    @Test
+    void aUrlChoosesTheStore() {
+        String url = "jdbc:sqlite:" + folder.resolve("shared.db");
+        InetSocketAddress coordinator = this.coordinator.address();
+        // docs:begin store-url
+        try (JdbcStore store = JdbcStore.open(url);
+                SocketWorker worker = servers.worker("worker-1", 0, coordinator, store)) {
+            worker.awaitReady(ofSeconds(60));
+        }
+        // docs:end store-url
     }
 
     @Test

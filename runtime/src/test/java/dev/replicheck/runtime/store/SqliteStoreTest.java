@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.Logger;
 
 /** What only the SQLite store does. What every store does is in the testkit's {@code StoreContract}. */
 @Timeout(120)
@@ -106,7 +108,7 @@ class SqliteStoreTest {
                 Connection other = connect(file);
                 Statement sql = other.createStatement()) {
             sql.execute("BEGIN IMMEDIATE");
-            for (int i = 0; i < 2 * Transactions.MAX_QUEUED; i++) {
+            for (int i = 0; i < 2 * JobQueue.MAX_QUEUED; i++) {
                 store.commitDirectory(-1, 1, Map.of());
             }
 
@@ -140,6 +142,40 @@ class SqliteStoreTest {
                     .isTrue();
             assertThat(await(store.openDirectory()).rows()).containsOnlyKeys("a");
         }
+    }
+
+    @Test
+    void aUrlChoosesTheFileAndOneThatWouldKeepNothingIsRefused() {
+        try (JdbcStore store = JdbcStore.open("jdbc:sqlite:" + file + "\r\n")) {
+            assertThat(store.description()).isEqualTo(file.toString());
+        }
+        for (String rest : List.of("", ":memory:", "file:game?mode=memory", file + "?synchronous=off")) {
+            assertThatThrownBy(() -> JdbcStore.open("jdbc:sqlite:" + rest)).hasMessageContaining("the path of a file");
+        }
+    }
+
+    @Test
+    void aCommitAsksForTheDriveToFlushOnMacOsToo() throws Exception {
+        try (Connection connection = SqliteFile.open(file);
+                Statement sql = connection.createStatement();
+                ResultSet row = sql.executeQuery("PRAGMA fullfsync")) {
+            assertThat(row.getInt(1)).isOne();
+        }
+    }
+
+    @Test
+    void theDirectoryGoesAheadOfSavesThatWait() throws Exception {
+        List<String> answered = new CopyOnWriteArrayList<>();
+        try (SqliteStore store = SqliteStore.open(file);
+                Connection other = connect(file);
+                Statement sql = other.createStatement()) {
+            sql.execute("BEGIN IMMEDIATE");
+            store.save(CHEST, FIRST, null).thenRun(() -> answered.add("save"));
+            store.openDirectory().thenRun(() -> answered.add("directory"));
+            sql.execute("COMMIT");
+        }
+
+        assertThat(answered).containsExactly("directory", "save");
     }
 
     @Test
@@ -186,12 +222,18 @@ class SqliteStoreTest {
     @Test
     void withoutTheDriverItSaysWhichDependencyToAdd() throws Exception {
         URL[] runtimeAlone = {
-            SqliteStore.class.getProtectionDomain().getCodeSource().getLocation()
+            SqliteStore.class.getProtectionDomain().getCodeSource().getLocation(),
+            Logger.class.getProtectionDomain().getCodeSource().getLocation()
         };
         try (URLClassLoader loader = new URLClassLoader(runtimeAlone, ClassLoader.getPlatformClassLoader())) {
             Method open = loader.loadClass(SqliteStore.class.getName()).getMethod("open", Path.class);
 
             assertThatThrownBy(() -> open.invoke(null, file)).cause().hasMessageContaining("org.xerial:sqlite-jdbc");
+
+            Method openUrl = loader.loadClass(JdbcStore.class.getName()).getMethod("open", String.class);
+            assertThatThrownBy(() -> openUrl.invoke(null, "jdbc:postgresql://localhost/game"))
+                    .cause()
+                    .hasMessageEndingWith("add org.postgresql:postgresql and com.zaxxer:HikariCP");
         }
     }
 

@@ -12,7 +12,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +28,12 @@ abstract class StoreContract {
     abstract Store store();
 
     abstract <T> T await(CompletionStage<T> operation);
+
+    /** Has an operation take effect, and its caller never hear so. */
+    abstract void loseTheAnswerOf(Function<Store, CompletionStage<?>> operation) throws Exception;
+
+    /** Ends the database with no warning, and starts it again. */
+    abstract void restartTheDatabase() throws Exception;
 
     @Test
     void aSaveIsReadBackWithItsVersion() {
@@ -165,10 +174,63 @@ abstract class StoreContract {
     @Test
     void keysAreTextWhateverTheyHold() {
         Map<String, byte[]> rows =
-                Map.of("'); DROP TABLE directory; --", OLD, "Zoë 😀", NEW, "1", new byte[0], "01", OLD);
+                Map.of("'); DROP TABLE directory; --", OLD, "Zoë 😀", NEW, "1", new byte[0], "01", OLD, "nul\0", NEW);
         commit(await(store().openDirectory()).term(), 1, rows);
 
         assertThat(await(store().openDirectory()).rows()).containsExactlyInAnyOrderEntriesOf(rows);
+    }
+
+    @Test
+    void aSaveOrARestoreWhoseAnswerIsLostCanBeRepeated() throws Exception {
+        loseTheAnswerOf(store -> store.save(CHEST, version(1, 5), NEW));
+        assertStored(version(1, 5), NEW);
+        assertThat(save(version(1, 5), NEW)).isEqualTo(version(1, 5));
+
+        loseTheAnswerOf(store -> store.restore(CHEST, 2, 2));
+        assertThat(save(version(1, 6), OLD)).isEqualTo(new RecordVersion(2, 2, 0));
+        assertThat(await(store().restore(CHEST, 2, 2)).data()).isEqualTo(NEW);
+    }
+
+    @Test
+    void aCommitWhoseAnswerIsLostIsNotMadeTwiceAndSuchAnOpeningStillFences() throws Exception {
+        long term = await(store().openDirectory()).term();
+
+        loseTheAnswerOf(store -> store.commitDirectory(term, 1, Map.of("a", NEW)));
+        assertThat(commit(term, 1, Map.of("a", OLD))).isTrue();
+
+        loseTheAnswerOf(Store::openDirectory);
+        assertThat(commit(term, 2, Map.of("b", OLD))).isFalse();
+        assertThat(await(store().openDirectory()).rows()).containsOnly(entry("a", NEW));
+    }
+
+    @Test
+    void allThatWasAnsweredOutlivesARestartOfTheDatabase() throws Exception {
+        long term = await(store().openDirectory()).term();
+        commit(term, 1, Map.of("a", NEW));
+        save(version(2, 5), NEW);
+
+        restartTheDatabase();
+
+        assertThat(untilItWorks(() -> save(version(2, 4), OLD))).isEqualTo(version(2, 5));
+        assertThat(untilItWorks(() -> commit(term, 1, Map.of("a", OLD)))).isTrue();
+        assertThat(untilItWorks(() -> await(store().restore(CHEST, 0, 0))).data())
+                .isEqualTo(NEW);
+        StoredDirectory directory = untilItWorks(() -> await(store().openDirectory()));
+        assertThat(directory.term()).isGreaterThan(term);
+        assertThat(directory.rows()).containsOnly(entry("a", NEW));
+    }
+
+    /** As the runtime does. A connection from before a restart may fail once. */
+    private static <T> T untilItWorks(Supplier<T> operation) {
+        for (int failures = 0; ; failures++) {
+            try {
+                return operation.get();
+            } catch (CompletionException e) {
+                if (failures == 10) {
+                    throw e;
+                }
+            }
+        }
     }
 
     private RecordVersion save(RecordVersion version, byte[] data) {

@@ -5,14 +5,20 @@ import dev.replicheck.runtime.bus.Buses;
 import dev.replicheck.runtime.internal.entity.BusTable;
 import dev.replicheck.runtime.internal.entity.Failures;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Where the entities of one node are active: it holds them by id, with the node's buses and services. */
 public class EntityContext {
     private final Map<EntityId, Entity> entities = new LinkedHashMap<>();
+    // Made when a name is first looked up.
+    private @Nullable Map<String, Set<Entity>> byName;
     private final Buses buses = new BusTable();
     private final BusAddress<TickHandler> tickBus = buses.on(TickHandler.BUS);
 
@@ -27,6 +33,15 @@ public class EntityContext {
     /** Returns the active entities, oldest first, as an unchanging list. */
     public final List<Entity> entities() {
         return List.copyOf(entities.values());
+    }
+
+    /** Returns the active entities that have this name, oldest first. */
+    public final List<Entity> named(String name) {
+        if (byName == null) {
+            byName = new HashMap<>();
+            entities.values().forEach(this::index);
+        }
+        return List.copyOf(byName.getOrDefault(name, Set.of()));
     }
 
     /** Returns this node's buses. */
@@ -67,9 +82,20 @@ public class EntityContext {
             throw new IllegalStateException("Entity '" + entity.name() + "' cannot activate: '" + holder.name()
                     + "' already has the id " + entity.id());
         }
+        index(entity);
     }
 
     void remove(Entity entity) {
         entities.remove(entity.id());
+        if (byName != null) {
+            byName.computeIfPresent(entity.name(), (name, all) -> all.remove(entity) && all.isEmpty() ? null : all);
+        }
+    }
+
+    private void index(Entity entity) {
+        if (byName != null) {
+            byName.computeIfAbsent(entity.name(), absent -> new LinkedHashSet<>(2))
+                    .add(entity);
+        }
     }
 }

@@ -80,7 +80,7 @@ final class SampleMessages {
                 new StateMessage.Delta(new Envelope(ID, VERSION.next(), 5, null, null), VERSION, true, FIELDS, EVENTS),
                 new StateMessage.Sample(ID, 1, 3, 2, SAMPLED),
                 new StateMessage.Declared(List.of(new Catalogue.Listing(7, bytes(8)))),
-                new StateMessage.Piece(ID, 2, true, bytes(3)),
+                new StateMessage.Piece(ID, true, 2, true, bytes(3)),
                 new StateMessage.Despawn(ID, VERSION),
                 new StateMessage.Released(ID, 1, 2),
                 new StateMessage.Want(ID, 3),
@@ -122,7 +122,8 @@ final class SampleMessages {
                 new AssignmentMessage.Assignment("alice", 1, 2),
                 new AssignmentMessage.Served(new AssignmentMessage.Assignment("alice", 1, 2), ID),
                 new AssignmentMessage.Survey(List.of("alice")),
-                new AssignmentMessage.Surveyed(List.of(ID), List.of(new AssignmentMessage.Local(ID, "alice"))),
+                new AssignmentMessage.Surveyed(
+                        true, List.of(ID), List.of(), List.of(new AssignmentMessage.Local(ID, "alice"))),
                 new AssignmentMessage.Local(ID, "alice"),
                 new SessionMessage.OpenSession("alice", TOKEN, 1, 2, 3),
                 new SessionMessage.SessionOpened(1, "alice", 2),

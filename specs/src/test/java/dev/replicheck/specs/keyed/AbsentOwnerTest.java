@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
@@ -60,5 +61,25 @@ class AbsentOwnerTest {
 
         assertThat(claimed).isOn(ann);
         assertThat(unclaimed).isGone();
+    }
+
+    @SimTest(seeds = 1)
+    void whatAPlayerLetGoOfAndTakesAgainInALaterSessionStays(Simulation sim) {
+        Cluster cluster = Cluster.of(GAME).players("ann").start(sim);
+        Replicas<Hero> horse = cluster.spawn(Spawn.of("horse", Hero.class).owner("ann"));
+        cluster.settle();
+        horse.onAuthority(it -> it.binding().setOwner(null));
+        cluster.settle();
+        cluster.client("ann").leave();
+        cluster.settle();
+        cluster.join("ann");
+        cluster.settle();
+
+        horse.onAuthority(it -> it.binding().setOwner("ann"));
+        cluster.settle();
+        cluster.client("ann").reconnect();
+        cluster.settle();
+
+        assertThat(horse).isOn(cluster.client("ann"));
     }
 }

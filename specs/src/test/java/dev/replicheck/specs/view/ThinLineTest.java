@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 
 /** Lines that carry less than the world changes by, and entities that take long to send. */
@@ -130,6 +132,99 @@ class ThinLineTest {
 
         assertThat(walkers.get(0).on(alice).load).hasSize(2);
         assertThat(toAlice).sawAtMost(MB / 3);
+    }
+
+    @SimTest(seeds = 1)
+    void aLargeChangeHoldsUpNoOtherEntity(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Walker.GAME.toBuilder().tickRate(5).build()).start(sim);
+        Client alice = cluster.join(Player.named("alice").links(THIN));
+        spawn(cluster, 2, 0);
+        walk(Walker::step);
+
+        walkers.get(1).onAuthority(it -> IntStream.range(0, 12).forEach(page -> it.load.put(page, new byte[50_000])));
+        sim.runFor(ofSeconds(14));
+
+        assertThat(walkers.get(1).on(alice).load).isEmpty();
+        assertThat(walkers.get(0).on(alice).steps.get())
+                .isGreaterThan(walkers.get(0).latest().steps.get() - 15);
+        walk(null);
+        cluster.settle();
+        assertThat(walkers.get(1).on(alice).load).hasSize(12);
+    }
+
+    @SimTest(seeds = 1)
+    void aLargeChangeThatIsOnItsWayStillComesBeforeADespawn(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME).start(sim);
+        Client alice = cluster.join(Player.named("alice").links(THIN));
+        spawn(cluster, 1, 0);
+        Walker hers = walkers.get(0).on(alice);
+
+        walkers.get(0).onAuthority(it -> IntStream.range(0, 8).forEach(page -> it.load.put(page, new byte[50_000])));
+        sim.runFor(ofSeconds(1));
+        walkers.get(0).onAuthority(it -> it.count.call(7));
+        walkers.get(0).despawn();
+        cluster.settle();
+
+        assertThat(hers.load).hasSize(8);
+        assertThat(hers.heard).containsExactly(7);
+    }
+
+    @SimTest(seeds = 1)
+    void theLagOfAFullLineIsTwoSecondsOrSoAndEndsWithIt(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Walker.GAME.toBuilder().tickRate(10).build()).start(sim);
+        Client alice = cluster.join(Player.named("alice").links(THIN));
+        spawn(cluster, 5, 0);
+        Replicas<Walker> watched = walkers.get(0);
+        walk(it -> {
+            it.step();
+            it.story.set(it.steps.get() + ".".repeat(3_000));
+        });
+        sim.runFor(ofSeconds(10));
+
+        for (int i = 0; i < 10; i++) {
+            sim.runFor(ofMillis(300));
+            assertThat(watched.latest().steps.get() - watched.on(alice).steps.get())
+                    .isBetween(1, 25);
+        }
+        sim.links(alice.host(), Links.lan());
+        sim.runFor(ofSeconds(2));
+        assertThat(watched.latest().steps.get() - watched.on(alice).steps.get()).isLessThan(2);
+        walk(null);
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("S10")
+    void aCallOutlastsTheLargeStateThatItsOutcomeWaitsBehind(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME).start(sim);
+        Client alice = cluster.join("alice");
+        spawn(cluster, 1, 1_500_000);
+        List<RpcOutcome> outcomes = new ArrayList<>();
+        sim.links(alice.host(), THIN);
+
+        alice.reconnect();
+        walkers.get(0).runOn(alice, it -> it.stepTo.call(7).onOutcome(outcomes::add));
+        cluster.settle();
+
+        assertThat(outcomes).containsExactly(RpcOutcome.RAN);
+    }
+
+    @SimTest(seeds = 1)
+    void aWorldThatAlwaysFillsTheLineStillSettles(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Walker.GAME.toBuilder().tickRate(5).build()).start(sim);
+        Client alice = cluster.join(Player.named("alice").links(THIN));
+        spawn(cluster, 10, 0);
+
+        walk(it -> {
+            it.step();
+            it.story.set(it.steps.get() + ".".repeat(5_000));
+        });
+        sim.runFor(ofSeconds(1));
+        cluster.settle();
+
+        walkers.forEach(it -> assertThat(it.on(alice).steps.get()).isGreaterThan(25));
     }
 
     private void spawn(Cluster cluster, int count, int bytes) {

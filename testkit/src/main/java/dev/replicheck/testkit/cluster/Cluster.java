@@ -149,8 +149,7 @@ public interface Cluster extends AssertProvider<ClusterAssert> {
 
     /**
      * Has a client come back as a modified one would: it claims to hold every entity, and some yet to be spawned, and then
-     * asks for each. Within two seconds it reconnects honestly. Nothing that it says may widen what it is sent. It is not
-     * part of {@link #everyFault}.
+     * asks for each. Within two seconds it reconnects honestly. Nothing that it says may widen what it is sent.
      */
     Fault lyingClients();
 

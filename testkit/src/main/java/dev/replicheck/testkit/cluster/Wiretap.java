@@ -20,7 +20,7 @@ public interface Wiretap extends AssertProvider<WiretapAssert> {
     /** The bytes of the messages, with their framing and without the headers of TCP and UDP. */
     long bytes();
 
-    /** The kind of each message in the order sent, such as {@code Snapshot}, {@code Delta} or {@code Despawn}. A snapshot of over 64 KiB goes to a client as several of {@code Piece}, of which the last counts as the {@code Snapshot}. Bytes that are no message of this protocol are {@code Undecodable}. */
+    /** The kind of each message in the order sent, such as {@code Snapshot}, {@code Delta} or {@code Despawn}. A snapshot or delta of over 64 KiB goes to a client as several of {@code Piece}, of which the last counts as the whole. Bytes that are no message of this protocol are {@code Undecodable}. */
     List<String> messages();
 
     /** Whether some message holds this run of bytes. */

@@ -79,6 +79,22 @@ public final class MergedDelta {
         return eventBytes + removalBytes;
     }
 
+    /** Returns about how large it is on the wire. */
+    long bytes() {
+        long bytes = eventBytes;
+        for (FieldData value : values.values()) {
+            bytes += value.body().length;
+        }
+        for (MergedMap map : maps.values()) {
+            for (MapBody.Change change : map.changes.values()) {
+                byte[] value = change.value();
+                bytes +=
+                        MapBody.ENTRY_OVERHEAD_BYTES + change.key().array().length + (value == null ? 0 : value.length);
+            }
+        }
+        return bytes;
+    }
+
     public Delta toDelta() {
         List<FieldData> fields = new ArrayList<>(values.values());
         maps.forEach((id, map) -> {

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,10 +18,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one connection is owed, while it cannot take more.
  *
- * <p>An entity waits in one of two queues: for its whole state, or for its changes. What happens to it meanwhile is merged
+ * <p>An entity waits in one of two queues: for its changes, or for its bulk, which is its whole state or changes that are
+ * too large to go at once. What happens to it meanwhile is merged
  * into what waits, and once sent it starts again at the back. So each gets its turn however fast the others change, and
  * the backlog is no larger than the state that it is about. While both queues have entries they share the line equally by
- * bytes, so that neither a long join nor a busy world holds up the other. A whole state may take several turns, in pieces; the
+ * bytes, so that neither a long join nor a busy world holds up the other. Bulk may take several turns, in pieces; the
  * entity's changes then wait for the last.
  *
  * <p>RPCs cannot be merged. They, and removed keys, may take 256 KiB; past that, the entity that has the most loses them,
@@ -31,17 +33,19 @@ import org.jspecify.annotations.Nullable;
 public final class SendQueue<K> {
     private static final int MAX_SURPLUS_BYTES = 256 << 10;
 
-    private final Set<K> wholes = new LinkedHashSet<>();
+    private final Set<K> bulky = new LinkedHashSet<>();
+    // Those of the bulky that are owed whole.
+    private final Set<K> wholes = new HashSet<>();
     private final Set<K> changed = new LinkedHashSet<>();
     // For an entity that is owed whole, this has only the RPCs that are to follow.
     private final Map<K, MergedDelta> merged = new LinkedHashMap<>();
     private @Nullable K inPieces;
     private long surplusBytes;
-    // How many more bytes whole states have had than changes, since both began to wait.
+    // How many more bytes bulk has had than changes, since both began to wait.
     private long lead;
 
     public boolean isEmpty() {
-        return wholeCount() == 0 && changed.isEmpty();
+        return bulkCount() == 0 && changed.isEmpty();
     }
 
     public boolean owesWhole(K entity) {
@@ -49,11 +53,11 @@ public final class SendQueue<K> {
     }
 
     public boolean owesChanges(K entity) {
-        return !changed.isEmpty() && changed.contains(entity);
+        return merged.containsKey(entity) && !owesWhole(entity);
     }
 
-    public int wholeCount() {
-        return wholes.size() + (inPieces == null ? 0 : 1);
+    public int bulkCount() {
+        return bulky.size() + (inPieces == null ? 0 : 1);
     }
 
     public boolean hasChanges() {
@@ -70,12 +74,13 @@ public final class SendQueue<K> {
         takeMerged(entity);
         changed.remove(entity);
         wholes.add(entity);
+        bulky.add(entity);
     }
 
     /** Owes an entity's next delta; or just its RPCs, if the whole state is owed. */
     public void owe(K entity, Delta delta, Function<FieldData, MapBody> bodies) {
         boolean whole = owesWhole(entity);
-        if (!whole && !entity.equals(inPieces)) {
+        if (!bulky.contains(entity) && !entity.equals(inPieces)) {
             changed.add(entity);
         }
         MergedDelta waiting = merged.computeIfAbsent(entity, absent -> new MergedDelta(delta));
@@ -109,12 +114,12 @@ public final class SendQueue<K> {
         return heaviest;
     }
 
-    /** Returns the entity whose whole state is to go next, or null if none is owed or it is the changes' turn. */
-    public @Nullable K wholeInTurn() {
-        if (wholeCount() == 0 || (lead > 0 && !changed.isEmpty())) {
+    /** Returns the entity whose bulk is to go next, or null if none is owed or it is the changes' turn. */
+    public @Nullable K bulkInTurn() {
+        if (bulkCount() == 0 || (lead > 0 && !changed.isEmpty())) {
             return null;
         }
-        return inPieces != null ? inPieces : wholes.iterator().next();
+        return inPieces != null ? inPieces : bulky.iterator().next();
     }
 
     /** Returns the entity whose changes have waited longest, or null. */
@@ -122,19 +127,25 @@ public final class SendQueue<K> {
         return changed.isEmpty() ? null : changed.iterator().next();
     }
 
+    /** Makes bulk of the changes that an entity waits with, if they pass that size, and returns whether they do. */
+    public boolean deferIfOver(int bytes, K entity) {
+        return requireNonNull(merged.get(entity)).bytes() > bytes && changed.remove(entity) && bulky.add(entity);
+    }
+
     /** Stops owing an entity's changes, and returns them, or null if none are owed. */
     public @Nullable Delta takeChanges(K entity) {
-        MergedDelta waiting = changed.remove(entity) ? takeMerged(entity) : null;
+        boolean waits = changed.remove(entity) || (!owesWhole(entity) && bulky.remove(entity));
+        MergedDelta waiting = waits ? takeMerged(entity) : null;
         return waiting == null ? null : waiting.toDelta();
     }
 
     /** Stops owing an entity's whole state, and returns the RPCs that are to follow it. */
     public List<RpcEvent> takeWhole(K entity) {
-        MergedDelta waiting = wholes.remove(entity) ? takeMerged(entity) : null;
+        MergedDelta waiting = wholes.remove(entity) && bulky.remove(entity) ? takeMerged(entity) : null;
         return waiting == null ? List.of() : waiting.events();
     }
 
-    /** Notes that the whole state that was just taken goes in pieces. */
+    /** Notes that the bulk that was just taken goes in pieces. */
     public void beginPieces(K entity) {
         inPieces = entity;
     }
@@ -150,12 +161,12 @@ public final class SendQueue<K> {
         }
     }
 
-    public void sentWhole(int bytes) {
-        lead = wholeCount() == 0 ? 0 : (changed.isEmpty() ? 0 : lead) + bytes;
+    public void sentBulk(int bytes) {
+        lead = bulkCount() == 0 ? 0 : (changed.isEmpty() ? 0 : lead) + bytes;
     }
 
     public void sentChanges(int bytes) {
-        lead = wholeCount() == 0 ? 0 : lead - bytes;
+        lead = bulkCount() == 0 ? 0 : lead - bytes;
     }
 
     private @Nullable MergedDelta takeMerged(K entity) {

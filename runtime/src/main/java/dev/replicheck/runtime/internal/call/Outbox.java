@@ -43,6 +43,9 @@ public final class Outbox {
     // The first caller must have given up long before a later call may pass.
     private static final long ADOPTED_TIMEOUT_NANOS = 2 * TIMEOUT_NANOS;
 
+    // With the time-out, well within the time for which an authority remembers a call.
+    private static final long MOST_EXCUSED_NANOS = Duration.ofMinutes(5).toNanos();
+
     /** What an outbox needs of its node. */
     public interface Host {
         /** Sends a call on its way, and returns whether there was one. */
@@ -82,6 +85,7 @@ public final class Outbox {
         long place;
         long turn;
         long sentAt;
+        long excusedBefore;
 
         OpenCall(Call message, @Nullable Made made, long madeAt) {
             this.message = message;
@@ -102,6 +106,7 @@ public final class Outbox {
     private final Map<Key, OpenCall> open = new HashMap<>();
     private long lastNumber;
     private long lastPlace;
+    private long excusedNanos;
     private int size;
     private boolean closed;
 
@@ -196,6 +201,11 @@ public final class Outbox {
         callsTo(id).forEach(call -> giveUp(call, RpcReasons.GONE));
     }
 
+    /** Does not count this much time against the open calls, since their outcomes may wait behind a state that is arriving. */
+    public void excuse(long nanos) {
+        excusedNanos += nanos;
+    }
+
     /** Refuses reliable calls from now on, since the node will not be there to see them through. */
     public void close() {
         closed = true;
@@ -236,6 +246,7 @@ public final class Outbox {
         NavigableMap<Long, OpenCall> queue = queues.computeIfAbsent(id, absent -> new TreeMap<>());
         OpenCall last = queue.isEmpty() ? null : queue.lastEntry().getValue();
         call.place = ++lastPlace;
+        call.excusedBefore = excusedNanos;
         call.turn = last != null && last.message.caller().equals(call.message.caller()) ? last.turn : call.place;
         queue.put(call.place, call);
         open.put(call.key(), call);
@@ -275,7 +286,8 @@ public final class Outbox {
         long now = loop.now();
         for (EntityId id : List.copyOf(queues.keySet())) {
             for (OpenCall call : callsTo(id)) {
-                if (now - call.madeAt >= (call.made == null ? ADOPTED_TIMEOUT_NANOS : TIMEOUT_NANOS) - RETRY_NANOS) {
+                long waited = now - call.madeAt - Math.min(MOST_EXCUSED_NANOS, excusedNanos - call.excusedBefore);
+                if (waited >= (call.made == null ? ADOPTED_TIMEOUT_NANOS : TIMEOUT_NANOS) - RETRY_NANOS) {
                     giveUp(call, RpcReasons.NOT_SENT);
                 } else if (now - call.sentAt >= RETRY_NANOS) {
                     transmit(call);

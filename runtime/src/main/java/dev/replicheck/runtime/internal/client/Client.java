@@ -70,6 +70,7 @@ public final class Client extends RunningNode implements CopyHolder {
     private long attempts;
     private final Pieces pieces = new Pieces();
     private long snapshotsSeen;
+    private long lastStateAt;
     private boolean synced;
     private boolean dismissed;
 
@@ -196,6 +197,15 @@ public final class Client extends RunningNode implements CopyHolder {
         dialer.stopFor(reason);
     }
 
+    /** Hears that more of a state has come, and whether an outcome may have waited for that since the last did. */
+    private void onStateArriving(boolean holdsUpOutcomes) {
+        long now = loop().now();
+        if (holdsUpOutcomes) {
+            node.outbox().excuse(now - lastStateAt);
+        }
+        lastStateAt = now;
+    }
+
     private void onSnapshot(Snapshot snapshot) {
         EntityId id = snapshot.envelope().id();
         EntityVersion version = snapshot.envelope().version();
@@ -258,8 +268,10 @@ public final class Client extends RunningNode implements CopyHolder {
                 onDelta(delta);
             } else if (message instanceof Snapshot snapshot) {
                 snapshotsSeen++;
+                onStateArriving(!synced);
                 onSnapshot(snapshot);
             } else if (message instanceof Piece piece) {
+                onStateArriving(!synced || (piece.offset() > 0 && node.outbox().hasOpenCalls(piece.id())));
                 byte[] frame = pieces.add(piece);
                 if (frame != null) {
                     onMessage(Pieces.read(frame));
@@ -274,6 +286,7 @@ public final class Client extends RunningNode implements CopyHolder {
                 synced = true;
             } else if (message instanceof Welcome welcome) {
                 dialer.peer().admit();
+                onStateArriving(false);
                 dialer.peer().useDatagrams(dialer.address());
                 node.ticker().observe(welcome.tick());
                 node.outbox().resendAll();

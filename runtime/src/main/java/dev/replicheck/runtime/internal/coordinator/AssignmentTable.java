@@ -12,7 +12,6 @@ import dev.replicheck.runtime.internal.wire.AssignmentMessage.Served;
 import dev.replicheck.runtime.internal.wire.AssignmentMessage.Survey;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +70,7 @@ final class AssignmentTable {
                 put(new AssignmentRow(assignment.player(), assignment.round(), served.avatar()));
             }
         } else if (message instanceof Survey survey) {
-            worker.tell(directory.survey(new HashSet<>(survey.players())));
+            worker.tell(directory.survey(worker, survey.players()));
         } else if (message instanceof Local local) {
             directory.markLocal(worker, local);
         } else {

@@ -19,11 +19,9 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.store.RecordVersion;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +37,7 @@ final class Directory {
     private final Map<EntityId, EntityRow> rows = new TreeMap<>();
     // The owners of saved entities that only some workers hold. Not stored: workers repeat them on each connection.
     private final Map<EntityId, String> locals = new HashMap<>();
+    private final Surveys surveys = new Surveys();
 
     Directory(NodeLoop loop, Journal journal, ConnectedNodes nodes, Leases leases) {
         this.loop = loop;
@@ -49,6 +48,7 @@ final class Directory {
 
     void load(EntityRow row) {
         rows.put(row.id(), row);
+        relist(row);
     }
 
     /** Returns the worker that made an id, if one did. */
@@ -148,24 +148,12 @@ final class Directory {
         EntityRow row = rows.get(local.id());
         if (row != null && row.worker() == worker.incarnation) {
             locals.put(local.id(), local.owner());
+            relist(row);
         }
     }
 
-    /** Lists the saved entities that game code may look for by name when these players arrive. */
-    Surveyed survey(Set<String> players) {
-        List<EntityId> common = new ArrayList<>();
-        List<Local> owned = new ArrayList<>();
-        for (EntityRow row : rows.values()) {
-            if (row.restorable() && !row.id().isKeyed()) {
-                String owner = locals.get(row.id());
-                if (owner == null) {
-                    common.add(row.id());
-                } else if (players.contains(owner)) {
-                    owned.add(new Local(row.id(), owner));
-                }
-            }
-        }
-        return new Surveyed(common, owned);
+    Surveyed survey(ConnectedNode worker, List<String> players) {
+        return surveys.answer(worker, players);
     }
 
     /** Grants a keyed entity that has no row, on the line and epoch after those of its record. */
@@ -186,6 +174,7 @@ final class Directory {
     /** Takes a revoked worker's entities from it. Those that can be restored wait for another worker. */
     void vacate(int incarnation) {
         loop.check(!leases.isHeld(incarnation), "a worker keeps its entities while it has a lease", incarnation);
+        surveys.forgetWorker(incarnation);
         for (EntityRow row : rowsOf(incarnation)) {
             if (row.outlivesItsWorker()) {
                 put(new EntityRow(row.id(), row.line(), row.epoch(), DirectoryMessage.UNASSIGNED, true, true));
@@ -239,12 +228,22 @@ final class Directory {
         if (before != null && before.line() != row.line()) {
             locals.remove(row.id());
         }
+        relist(row);
         journal.put(row);
+    }
+
+    private void relist(EntityRow row) {
+        if (row.restorable() && !row.id().isKeyed()) {
+            surveys.list(row.id(), locals.get(row.id()));
+        } else {
+            surveys.withdraw(row.id());
+        }
     }
 
     private void remove(EntityRow row) {
         rows.remove(row.id());
         locals.remove(row.id());
+        surveys.withdraw(row.id());
         journal.remove(row);
     }
 

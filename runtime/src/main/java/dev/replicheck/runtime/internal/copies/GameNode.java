@@ -187,18 +187,17 @@ public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
 
     @Override
     public final <T extends Component> Optional<T> find(String name, Class<T> type) {
-        for (T component : all(type)) {
-            if (component.entity().name().equals(name)) {
-                return Optional.of(component);
-            }
-        }
-        return Optional.empty();
+        return componentsOf(context.named(name), type).stream().findFirst();
     }
 
     @Override
     public final <T extends Component> List<T> all(Class<T> type) {
+        return componentsOf(context.entities(), type);
+    }
+
+    private static <T extends Component> List<T> componentsOf(List<Entity> entities, Class<T> type) {
         List<T> found = new ArrayList<>();
-        for (Entity entity : context.entities()) {
+        for (Entity entity : entities) {
             for (Component component : entity.components()) {
                 if (type.isInstance(component)) {
                     found.add(type.cast(component));

@@ -12,9 +12,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Who may hold each entity, distance aside: those who are in its audience, and in that of every scope around it. */
 final class Audiences {
+    private static final Logger LOG = LoggerFactory.getLogger(Audiences.class);
     private static final Viewers NOBODY = Viewers.chosen(List.of());
 
     private final Function<EntityId, @Nullable CachedEntity> entities;
@@ -50,6 +53,12 @@ final class Audiences {
                 return admitted;
             }
             next = entities.apply(scope);
+        }
+        if (next != null) {
+            LOG.warn(
+                    "'{}' is shown to nobody, since its scopes form a ring or nest deeper than {}",
+                    entity.name(),
+                    AudienceComponent.MAX_DEPTH);
         }
         return NOBODY;
     }

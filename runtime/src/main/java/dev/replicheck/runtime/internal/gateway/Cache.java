@@ -48,7 +48,7 @@ final class Cache implements Upstream.Sink {
         interest = new Interest(game.interest());
         Audiences audiences = new Audiences(entities::get);
         views = new Views(loop, feeds, interest, audiences, game.tickNanos(), game.sendNanos());
-        returns = new Returns(entities::get, interest, audiences, views, askAfter);
+        returns = new Returns(loop, entities::get, interest, audiences, views, askAfter);
     }
 
     Interest interest() {

@@ -1,6 +1,9 @@
 package dev.replicheck.runtime.internal.gateway;
 
 import dev.replicheck.runtime.entity.EntityId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,10 +18,23 @@ import java.util.Set;
 final class Claims {
     private final Set<EntityId> open = new LinkedHashSet<>();
     private final Set<EntityId> doubts = new LinkedHashSet<>();
-    private boolean settled;
+    private Iterator<EntityId> unexamined = Collections.emptyIterator();
 
-    void add(EntityId id) {
-        open.add(id);
+    void begin(List<EntityId> claimed) {
+        open.addAll(claimed);
+        unexamined = claimed.iterator();
+    }
+
+    /** Returns the next of the open claims, each once. */
+    List<EntityId> next(int most) {
+        List<EntityId> batch = new ArrayList<>();
+        while (batch.size() < most && unexamined.hasNext()) {
+            EntityId id = unexamined.next();
+            if (open.contains(id)) {
+                batch.add(id);
+            }
+        }
+        return batch;
     }
 
     boolean contains(EntityId id) {
@@ -35,16 +51,11 @@ final class Claims {
         return doubts;
     }
 
-    /** Returns whether the claims are yet to be settled, and nothing stands in the way. */
-    boolean canSettle() {
-        return !settled && doubts.isEmpty();
-    }
-
     /** Closes all claims, and returns those that were open. */
     List<EntityId> settle() {
         List<EntityId> unfounded = List.copyOf(open);
         open.clear();
-        settled = true;
+
         return unfounded;
     }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one client's connection has been sent, and is still owed. {@link Views} says what it is to hold. While the line is
- * clear each step goes out at once, and otherwise it waits in a {@link SendQueue}. A large snapshot goes in pieces,
+ * clear each step goes out at once, and otherwise it waits in a {@link SendQueue}. A large snapshot or delta goes in pieces,
  * so that on a thin line it does not hold up all else for as long as it takes.
  */
 final class Feed {
@@ -52,15 +52,17 @@ final class Feed {
         }
     }
 
-    /** A large snapshot on its way, and the RPCs that are to follow it. */
+    /** A large snapshot or delta on its way, and the frames that are to follow it. */
     private static final class Instalments {
         final Holding holding;
+        final boolean whole;
         final byte[] frame;
-        final @Nullable Delta following;
+        final Collection<byte[]> following;
         int sent;
 
-        Instalments(Holding holding, byte[] frame, @Nullable Delta following) {
+        Instalments(Holding holding, boolean whole, byte[] frame, Collection<byte[]> following) {
             this.holding = holding;
+            this.whole = whole;
             this.frame = frame;
             this.following = following;
         }
@@ -80,8 +82,8 @@ final class Feed {
     private @Nullable Instalments large;
     private long snapshotsSent;
     private int waitingOutcomeBytes;
-    // How many whole states are to go before the client is told that it has its view; -1 if that is not known yet.
-    private int wholesUntilSynced = -1;
+    // How many entries of bulk are to go before the client is told that it has its view; -1 if that is not known yet.
+    private int bulkUntilSynced = -1;
     private boolean synced;
 
     Feed(NodeLoop loop, Cache cache, Peer peer, ClientHello hello, long generation) {
@@ -142,9 +144,15 @@ final class Feed {
             return;
         }
         holding.version = delta.envelope().version();
-        // If the line is writable and a backlog remains, the news of that is about to come, and to empty it.
-        if (backlog.isEmpty() && peer.isWritable()) {
-            peer.sendFrame(change.frameOf(delta));
+        // If the line has room and a backlog remains, the news of that is about to come, and to empty it.
+        if (backlog.isEmpty() && peer.hasRoom()) {
+            byte[] frame = change.frameOf(delta);
+            if (frame.length > MAX_UNSPLIT_BYTES) {
+                begin(new Instalments(holding, false, frame, List.of()));
+                catchUp();
+            } else {
+                peer.sendFrame(frame);
+            }
             return;
         }
         // An RPC to the last owner may read what only that owner sees.
@@ -199,7 +207,7 @@ final class Feed {
 
     /** Hears that the whole view is known, so that the client can be told when it has all of it. */
     void completeView() {
-        wholesUntilSynced = backlog.wholeCount();
+        bulkUntilSynced = backlog.bulkCount();
         catchUp();
     }
 
@@ -240,24 +248,30 @@ final class Feed {
 
     /** Sends what may be lost, unless it would take the line from what may not. */
     void passUnreliably(byte[] frame, Holding holding) {
-        if (holding.onClient && (backlog.isEmpty() || peer.isWritable())) {
+        if (holding.onClient && (backlog.isEmpty() || peer.hasRoom())) {
             peer.sendUnreliably(frame);
         }
     }
 
     /** Sends what is owed, for as long as the client keeps up. */
     void catchUp() {
-        while (!backlog.isEmpty() && peer.isWritable()) {
-            Holding whole = backlog.wholeInTurn();
-            if (whole != null && large != null) {
-                sendPiece(large);
-            } else if (whole != null) {
-                sendWhole(whole);
+        while (!backlog.isEmpty() && peer.hasRoom()) {
+            Holding bulky = backlog.bulkInTurn();
+            if (bulky == null) {
+                Holding next = requireNonNull(backlog.longestChanged());
+                if (!backlog.deferIfOver(MAX_UNSPLIT_BYTES, next)) {
+                    sendChanges(next);
+                }
+            } else if (large != null) {
+                sendPiece(large, PIECE_BYTES);
+            } else if (backlog.owesWhole(bulky)) {
+                sendWhole(bulky);
             } else {
-                sendChanges(requireNonNull(backlog.longestChanged()));
+                byte[] frame = Wire.frame(requireNonNull(backlog.takeChanges(bulky)));
+                begin(new Instalments(bulky, false, frame, takeOutcomes(bulky)));
             }
         }
-        if (!synced && wholesUntilSynced >= 0 && (wholesUntilSynced == 0 || backlog.wholeCount() == 0)) {
+        if (!synced && bulkUntilSynced >= 0 && (bulkUntilSynced == 0 || backlog.bulkCount() == 0)) {
             synced = true;
             peer.send(new Synced());
         }
@@ -272,40 +286,44 @@ final class Feed {
             return;
         }
         byte[] frame = entity.snapshotFor(this, events);
-        Delta following = events.isEmpty() ? null : afterSnapshot(entity, events);
+        List<byte[]> following = events.isEmpty() ? List.of() : List.of(Wire.frame(afterSnapshot(entity, events)));
         holding.version = entity.envelope().version();
         if (frame.length > MAX_UNSPLIT_BYTES) {
-            large = new Instalments(holding, frame, following);
-            backlog.beginPieces(holding);
-            sendPiece(large);
+            begin(new Instalments(holding, true, frame, following));
         } else {
-            backlog.sentWhole(frame.length);
+            backlog.sentBulk(frame.length);
             peer.sendFrame(frame);
-            afterWhole(holding, following);
+            afterBulk(holding, true, following);
         }
     }
 
-    private void sendPiece(Instalments snapshot) {
-        int offset = snapshot.sent;
-        snapshot.sent = Math.min(offset + PIECE_BYTES, snapshot.frame.length);
-        boolean last = snapshot.sent == snapshot.frame.length;
-        byte[] bytes = Arrays.copyOfRange(snapshot.frame, offset, snapshot.sent);
-        peer.send(new Piece(snapshot.holding.entity.id(), offset, last, bytes));
+    private void begin(Instalments bulk) {
+        large = bulk;
+        backlog.beginPieces(bulk.holding);
+        sendPiece(bulk, PIECE_BYTES);
+    }
+
+    private void sendPiece(Instalments bulk, int mostBytes) {
+        int offset = bulk.sent;
+        bulk.sent = Math.min(offset + mostBytes, bulk.frame.length);
+        boolean last = bulk.sent == bulk.frame.length;
+        byte[] bytes = Arrays.copyOfRange(bulk.frame, offset, bulk.sent);
+        peer.send(new Piece(bulk.holding.entity.id(), bulk.whole, offset, last, bytes));
         if (last) {
             large = null;
             backlog.endPieces(true);
-            afterWhole(snapshot.holding, snapshot.following);
+            afterBulk(bulk.holding, bulk.whole, bulk.following);
         }
-        backlog.sentWhole(bytes.length);
+        backlog.sentBulk(bytes.length);
     }
 
-    private void afterWhole(Holding holding, @Nullable Delta following) {
-        holding.onClient = true;
-        holding.snapshotNumber = ++snapshotsSent;
-        wholesUntilSynced -= wholesUntilSynced > 0 ? 1 : 0;
-        if (following != null) {
-            peer.send(following);
+    private void afterBulk(Holding holding, boolean whole, Collection<byte[]> following) {
+        if (whole) {
+            holding.onClient = true;
+            holding.snapshotNumber = ++snapshotsSent;
         }
+        bulkUntilSynced -= bulkUntilSynced > 0 ? 1 : 0;
+        following.forEach(peer::sendFrame);
         if (!backlog.owesChanges(holding) && !backlog.owesWhole(holding)) {
             takeOutcomes(holding).forEach(peer::sendFrame);
         }
@@ -315,7 +333,11 @@ final class Feed {
         return large != null && large.holding == holding;
     }
 
+    /** Sends all of an entity's changes now, whatever the line can take. */
     private void sendChanges(Holding holding) {
+        if (large != null && large.holding == holding && !large.whole) {
+            sendPiece(large, large.frame.length);
+        }
         Delta changes = backlog.takeChanges(holding);
         if (changes != null) {
             byte[] frame = Wire.frame(changes);

@@ -62,6 +62,7 @@ final class Interest {
     private final Map<CachedEntity, Place> places = new HashMap<>();
     private final Map<String, Map<Long, Viewpoints>> viewpoints = new HashMap<>();
     private final Map<Long, Set<String>> lookersIn = new HashMap<>();
+    private boolean hasHadAudiences;
 
     Interest(@Nullable InterestRange range) {
         this.range = range;
@@ -69,6 +70,11 @@ final class Interest {
 
     boolean isLimited() {
         return range != null;
+    }
+
+    /** Returns whether any entity may ever have been kept from any player. */
+    boolean hasHiddenAny() {
+        return isLimited() || hasHadAudiences;
     }
 
     /** Returns who may hold an entity, as it was last filed. */
@@ -178,6 +184,7 @@ final class Interest {
         if (admitted.scope() == Viewers.Scope.EVERYONE) {
             return open;
         }
+        hasHadAudiences = true;
         return layers.computeIfAbsent(admitted, absent -> {
             Layer layer = new Layer(admitted);
             for (String player : admitted.players()) {

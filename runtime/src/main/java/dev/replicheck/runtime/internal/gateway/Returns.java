@@ -1,8 +1,11 @@
 package dev.replicheck.runtime.internal.gateway;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,15 +21,22 @@ import org.jspecify.annotations.Nullable;
  * Starts each client's view, and settles its {@link Claims}. An empty cache is no proof that an entity is gone, so those
  * that are not known here are asked after.
  *
+ * <p>A client can claim any id, and keyed ids follow from names. So it must not learn whether a claimed entity is gone or only
+ * hidden from it: both get the same despawn, at the same time. Claims are examined in batches on a timer, which hides the
+ * time that the asking takes, and keeps a flood of them from reaching the coordinator.
+ *
  * <p>An entity is kept to a greater distance than it is gained at. A returning client keeps such an entity only if this
  * gateway remembers that it held it, since its own word must not widen its view.
  */
 final class Returns {
     private static final int REMEMBERED_BEATS = 30;
+    private static final int CLAIMS_IN_A_BATCH = 256;
+    private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
 
     /** The entities that a client held when its connection ended, though it was too far away to gain them. */
     private record Fringe(Set<EntityId> ids, long expiry) {}
 
+    private final NodeLoop loop;
     private final Function<EntityId, @Nullable CachedEntity> entities;
     private final Interest interest;
     private final Audiences audiences;
@@ -34,14 +44,17 @@ final class Returns {
     private final Consumer<EntityId> askAfter;
     private final Map<EntityId, Set<Feed>> doubters = new HashMap<>();
     private final Map<String, Fringe> fringes = new LinkedHashMap<>();
+    private final Map<Feed, Alarm> nextBatches = new HashMap<>();
     private long beats;
 
     Returns(
+            NodeLoop loop,
             Function<EntityId, @Nullable CachedEntity> entities,
             Interest interest,
             Audiences audiences,
             Views views,
             Consumer<EntityId> askAfter) {
+        this.loop = loop;
         this.entities = entities;
         this.interest = interest;
         this.audiences = audiences;
@@ -50,11 +63,7 @@ final class Returns {
     }
 
     void onAttached(Feed feed, List<EntityId> claimed) {
-        for (EntityId id : claimed) {
-            feed.claims.add(id);
-            CachedEntity entity = entities.apply(id);
-            doubt(feed, entity == null ? id : audiences.unknownScopeOf(entity));
-        }
+        feed.claims.begin(claimed);
         views.lookAround(feed);
         Fringe fringe = fringes.remove(feed.player());
         for (EntityId id : claimed) {
@@ -63,10 +72,14 @@ final class Returns {
                 feed.show(entity, List.of());
             }
         }
-        settleIfSure(feed);
+        examine(feed);
     }
 
     void onDetached(Feed feed) {
+        Alarm nextBatch = nextBatches.remove(feed);
+        if (nextBatch != null) {
+            nextBatch.cancel();
+        }
         for (EntityId id : feed.claims.doubts()) {
             doubters.computeIfPresent(id, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
         }
@@ -85,17 +98,11 @@ final class Returns {
     void onFound(CachedEntity entity) {
         for (Feed feed : takeDoubters(entity.id())) {
             doubt(feed, audiences.unknownScopeOf(entity));
-            settleIfSure(feed);
         }
     }
 
     void onGone(EntityId id) {
-        for (Feed feed : takeDoubters(id)) {
-            if (feed.claims.take(id)) {
-                feed.peer().send(new Despawn(id, EntityVersion.NONE));
-            }
-            settleIfSure(feed);
-        }
+        takeDoubters(id);
     }
 
     void beat() {
@@ -123,14 +130,31 @@ final class Returns {
         return feeds;
     }
 
-    private void settleIfSure(Feed feed) {
-        if (feed.claims.canSettle()) {
-            // The last entity to be found may have widened the view, and the review of that is still to come.
-            views.lookAround(feed);
-            for (EntityId id : feed.claims.settle()) {
-                feed.peer().send(new Despawn(id, entities.apply(id) == null ? EntityVersion.NONE : Views.OUT_OF_VIEW));
-            }
-            feed.completeView();
+    private void examine(Feed feed) {
+        List<EntityId> batch = feed.claims.next(CLAIMS_IN_A_BATCH);
+        for (EntityId id : batch) {
+            CachedEntity entity = entities.apply(id);
+            doubt(feed, entity == null ? id : audiences.unknownScopeOf(entity));
         }
+        if (batch.isEmpty() && feed.claims.doubts().isEmpty()) {
+            nextBatches.remove(feed);
+            settle(feed);
+        } else {
+            nextBatches
+                    .computeIfAbsent(feed, absent -> new Alarm(loop, () -> examine(feed)))
+                    .set(BATCH_NANOS);
+        }
+    }
+
+    private void settle(Feed feed) {
+        // The last entity to be found may have widened the view, and the review of that is still to come.
+        views.lookAround(feed);
+        for (EntityId id : feed.claims.settle()) {
+            // Told that it is gone, a client will not take it from a gateway that lags. Where all is public, that is no
+            // secret.
+            boolean saysGone = entities.apply(id) == null && !interest.hasHiddenAny();
+            feed.peer().send(new Despawn(id, saysGone ? EntityVersion.NONE : Views.OUT_OF_VIEW));
+        }
+        feed.completeView();
     }
 }

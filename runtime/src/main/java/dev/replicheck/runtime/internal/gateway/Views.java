@@ -32,8 +32,6 @@ final class Views {
     /** The floor of a despawn that is to tell the client nothing about the entity. */
     static final EntityVersion OUT_OF_VIEW = new EntityVersion(0, 0, 1);
 
-    private record Parting(Feed feed, CachedEntity entity) {}
-
     private final NodeLoop loop;
     private final Map<String, Feed> feeds;
     private final Interest interest;
@@ -43,7 +41,8 @@ final class Views {
     private final Alarm review;
     private final RecentEvents recent = new RecentEvents();
     private final Set<CachedEntity> moved = new LinkedHashSet<>();
-    private final Set<Parting> parting = new LinkedHashSet<>();
+    // The clients that have been shut out of each entity, and are owed its despawn.
+    private final Map<CachedEntity, Set<Feed>> parting = new LinkedHashMap<>();
     // Those that are to look around again, each with the first tick that gave it reason to.
     private final Map<Feed, Long> unfocused = new LinkedHashMap<>();
 
@@ -113,13 +112,8 @@ final class Views {
     /** Hears that an entity is gone, and is no longer in the cache. */
     void onRemoved(CachedEntity entity, EntityVersion floor) {
         List.copyOf(entity.holders.keySet()).forEach(feed -> feed.despawn(entity, floor));
-        if (!parting.isEmpty()) {
-            for (Feed feed : feeds.values()) {
-                if (parting.remove(new Parting(feed, entity))) {
-                    feed.despawn(entity, OUT_OF_VIEW);
-                }
-            }
-        }
+        parting.getOrDefault(entity, Set.of()).forEach(feed -> feed.despawn(entity, OUT_OF_VIEW));
+        parting.remove(entity);
         moved.remove(entity);
         audiences.move(entity, entity.envelope().reach().scope(), null);
         interest.remove(entity);
@@ -129,7 +123,7 @@ final class Views {
 
     void onDetached(Feed feed) {
         unfocused.remove(feed);
-        parting.removeIf(it -> it.feed() == feed);
+        feed.holdings().forEach(holding -> cancelParting(feed, holding.entity));
     }
 
     /** Shows a client all that it is to gain, with no RPC from before now. */
@@ -160,10 +154,12 @@ final class Views {
     }
 
     private void show(Feed feed, CachedEntity entity, List<RpcEvent> events) {
-        if (!parting.isEmpty()) {
-            parting.remove(new Parting(feed, entity));
-        }
+        cancelParting(feed, entity);
         feed.show(entity, events);
+    }
+
+    private void cancelParting(Feed feed, CachedEntity entity) {
+        parting.computeIfPresent(entity, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
     }
 
     /** Files an entity under an audience, and shuts out the holders who are not in it. */
@@ -173,7 +169,7 @@ final class Views {
             if (!admitted.includes(feed.player(), null)) {
                 feed.stopFollowing(entity);
                 recent.parted(feed, entity);
-                parting.add(new Parting(feed, entity));
+                parting.computeIfAbsent(entity, absent -> new LinkedHashSet<>()).add(feed);
                 review.set(reviewDelayNanos);
             }
         }
@@ -226,7 +222,7 @@ final class Views {
         });
         unfocused.clear();
         // Last, since a player who was shut out may have been let in again.
-        parting.forEach(it -> it.feed().despawn(it.entity(), OUT_OF_VIEW));
+        parting.forEach((entity, shutOut) -> shutOut.forEach(feed -> feed.despawn(entity, OUT_OF_VIEW)));
         parting.clear();
         recent.age();
         if (!recent.isEmpty()) {

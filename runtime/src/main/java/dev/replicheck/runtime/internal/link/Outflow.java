@@ -13,6 +13,7 @@ final class Outflow {
     private final NodeLoop loop;
     private final Channel channel;
     private final Runnable flush = this::flush;
+    private final Window window = new Window();
     // Frames that wait here, not in the channel, so that heartbeats can pass them.
     private @Nullable ArrayDeque<byte[]> backlog;
     private long written;
@@ -57,9 +58,19 @@ final class Outflow {
         if (Math.min(bytes, written) <= acknowledged) {
             return false;
         }
+        long before = acknowledged;
         acknowledged = Math.min(bytes, written);
+        window.onReceipt(acknowledged - before, written - acknowledged, !channel.isWritable());
         acknowledgedAt = loop.now();
         return true;
+    }
+
+    boolean hasRoom() {
+        return channel.isWritable() && window.admits(written - acknowledged);
+    }
+
+    boolean isPaced() {
+        return !window.isOpen();
     }
 
     long written() {

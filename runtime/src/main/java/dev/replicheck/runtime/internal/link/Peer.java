@@ -192,6 +192,16 @@ public final class Peer {
         return !closed && channel.isWritable();
     }
 
+    /** Is {@link #isWritable} for what can be merged while it waits, and so should not wait in a thin line's buffers. */
+    public boolean hasRoom() {
+        return !closed && outflow.hasRoom();
+    }
+
+    /** Returns whether the line has proved thinner than what is offered to it. */
+    public boolean isPaced() {
+        return outflow.isPaced();
+    }
+
     /** Returns whether so much is queued that only what must be sent should be. */
     public boolean isCongested() {
         return outflow.isCongested();
@@ -295,7 +305,7 @@ public final class Peer {
         }
         busyReceiving = decoder.bytesRead() - readAtLastBeat >= BUSY_BYTES_PER_BEAT;
         readAtLastBeat = decoder.bytesRead();
-        unreadBeats = channel.isWritable() ? 0 : unreadBeats + 1;
+        unreadBeats = outflow.hasRoom() ? 0 : unreadBeats + 1;
         silentBeats = isThrottled() ? 0 : silentBeats + 1;
         if (isSilent()) {
             drop("it is silent");
@@ -320,8 +330,12 @@ public final class Peer {
     }
 
     private void onReceipt(Receipt receipt) {
+        boolean hadRoom = hasRoom();
         if (outflow.acknowledge(receipt.streamBytes())) {
             unreadBeats = 0;
+        }
+        if (!hadRoom && hasRoom()) {
+            listener.onWritable();
         }
         if (receipt.datagrams() && datagrams != null) {
             datagrams.onAnswered();

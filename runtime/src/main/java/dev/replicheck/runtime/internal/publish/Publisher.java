@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Placement;
 import dev.replicheck.runtime.internal.authority.Primaries;
@@ -41,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * An epoch opens with the whole state, and each delta after that names the version that it follows.
  *
  * <p>Unreliable values go as datagrams, and join a delta once they rest, or now and then while they do not. So the last
- * one always arrives.
+ * one always arrives. Nothing unreliable overtakes a change of audience, or a gateway would pass it to those shut out.
  */
 public final class Publisher {
     private static final long SAMPLE_REST_NANOS = Duration.ofMillis(100).toNanos();
@@ -60,6 +62,8 @@ public final class Publisher {
 
     /** An entity with something to publish. It stays one for as long as it has values that went only as datagrams. */
     private static final class Unpublished {
+        // What waits for a change of audience to be published.
+        final List<Runnable> heldBack = new ArrayList<>(0);
         boolean sampled;
         long firstSampleAt;
         long lastSampleAt;
@@ -180,11 +184,12 @@ public final class Publisher {
     }
 
     public void sendUnreliably(EntityId id, Message message, boolean toGhosts) {
-        byte[] frame = Wire.frame(message);
-        for (Subscriber subscriber : subscribers.values()) {
-            if (subscriber.holds(id) && (toGhosts || !subscriber.hello.worker())) {
-                subscriber.peer.sendUnreliably(frame);
-            }
+        Primary primary = requireNonNull(primaries.get(id));
+        Unpublished entry = changed.get(primary);
+        if (entry != null && primary.replica().published().mayShutOutNext()) {
+            entry.heldBack.add(() -> offerUnreliably(primary, message, toGhosts));
+        } else {
+            offerUnreliably(primary, message, toGhosts);
         }
     }
 
@@ -269,6 +274,10 @@ public final class Publisher {
             }
         }
         Unpublished rest = changed.get(primary);
+        if (rest != null) {
+            rest.heldBack.forEach(Runnable::run);
+            rest.heldBack.clear();
+        }
         if (rest != null && (settle || !rest.sampled)) {
             changed.remove(primary);
         }
@@ -295,6 +304,15 @@ public final class Publisher {
         return entry.sampled
                 && (now - entry.lastSampleAt >= SAMPLE_REST_NANOS
                         || now - entry.firstSampleAt >= SAMPLE_MAX_WAIT_NANOS);
+    }
+
+    private void offerUnreliably(Primary primary, Message message, boolean toGhosts) {
+        byte[] frame = Wire.frame(message);
+        for (Subscriber subscriber : subscribers.values()) {
+            if (subscriber.holds(primary.id()) && (toGhosts || !subscriber.hello.worker())) {
+                subscriber.sendUnreliably(primary, frame);
+            }
+        }
     }
 
     private void defer(Peer to, Message message) {

@@ -45,6 +45,8 @@ final class Subscriber {
     private final Placement placement;
     // For each entity, the place of its last snapshot among those of this connection.
     private final Map<EntityId, Long> held = new HashMap<>();
+    // On a gateway's stream, where each entity's audience was last stated.
+    private final Map<EntityId, Long> addressedAt = new HashMap<>();
     private final SendQueue<EntityId> backlog = new SendQueue<>();
     private final Set<EntityId> toReview = new LinkedHashSet<>();
     private final Set<EntityId> pinned = new HashSet<>();
@@ -88,8 +90,9 @@ final class Subscriber {
         EntityId id = primary.id();
         if (holds(id) && !backlog.owesWhole(id)) {
             // Whole states go out only at a tick's end, so while some wait the deltas must leave room for them.
-            if (!backlog.hasChanges() && (backlog.isEmpty() ? !peer.isCongested() : peer.isWritable())) {
-                peer.sendFrame(frame);
+            if (!backlog.hasChanges()
+                    && ((backlog.isEmpty() && !peer.isPaced()) ? !peer.isCongested() : peer.hasRoom())) {
+                sendState(id, frame, delta.readdressed());
             } else if (delta.readdressed() && backlog.hasEvents(id)) {
                 // Merged, those RPCs would go to an audience that they were not called for.
                 skip(primary);
@@ -104,6 +107,20 @@ final class Subscriber {
             }
         }
         review(primary);
+    }
+
+    /** Sends what may be lost. It takes the stream until a gateway is known to have read who may hold the entity. */
+    void sendUnreliably(Primary primary, byte[] frame) {
+        EntityId id = primary.id();
+        if (hello.worker() || !primary.replica().published().isRestricted()) {
+            peer.sendUnreliably(frame);
+        } else if (!backlog.owesWhole(id) && !backlog.owesChanges(id)) {
+            if (addressedAt.getOrDefault(id, 0L) <= peer.bytesAcknowledged()) {
+                peer.sendUnreliably(frame);
+            } else if (peer.isWritable()) {
+                peer.sendFrame(frame);
+            }
+        }
     }
 
     /** Has the tick's end see to it if the subscriber holds what it should not, or lacks what it should hold. */
@@ -135,6 +152,7 @@ final class Subscriber {
         sendChanges(id);
         backlog.takeWhole(id);
         toReview.remove(id);
+        addressedAt.remove(id);
         return held.remove(id) != null;
     }
 
@@ -149,7 +167,7 @@ final class Subscriber {
 
     /** Sends the changes that are owed, for as long as the subscriber keeps up. */
     void sendChanges() {
-        while (backlog.hasChanges() && peer.isWritable()) {
+        while (backlog.hasChanges() && peer.hasRoom()) {
             sendChanges(requireNonNull(backlog.longestChanged()));
         }
     }
@@ -167,16 +185,16 @@ final class Subscriber {
         toReview.clear();
         // Changes fill the connection between ticks, so one whole state may go even if it is not writable.
         for (boolean room = backlog.hasChanges() && !peer.isCongested();
-                !backlog.isEmpty() && (room || peer.isWritable());
+                !backlog.isEmpty() && (room || peer.hasRoom());
                 room = false) {
-            EntityId whole = backlog.wholeInTurn();
+            EntityId whole = backlog.bulkInTurn();
             if (whole != null) {
                 payWhole(whole);
-            } else if (peer.isWritable()) {
+            } else if (peer.hasRoom()) {
                 sendChanges(requireNonNull(backlog.longestChanged()));
             }
         }
-        if (state == State.SYNCING && backlog.wholeCount() == 0) {
+        if (state == State.SYNCING && backlog.bulkCount() == 0) {
             state = State.FOLLOWING;
             peer.send(new Synced());
         }
@@ -203,9 +221,16 @@ final class Subscriber {
 
     private void sendWhole(EntityId id, byte[] snapshot) {
         backlog.takeWhole(id);
-        backlog.sentWhole(snapshot.length);
+        backlog.sentBulk(snapshot.length);
         held.put(id, ++snapshotsSent);
-        peer.sendFrame(snapshot);
+        sendState(id, snapshot, true);
+    }
+
+    private void sendState(EntityId id, byte[] frame, boolean statesAudience) {
+        peer.sendFrame(frame);
+        if (statesAudience && !hello.worker()) {
+            addressedAt.put(id, peer.bytesSent());
+        }
     }
 
     private void sendChanges(EntityId id) {
@@ -213,7 +238,7 @@ final class Subscriber {
         if (changes != null) {
             byte[] frame = Wire.frame(changes);
             backlog.sentChanges(frame.length);
-            peer.sendFrame(frame);
+            sendState(id, frame, changes.readdressed());
         }
     }
 

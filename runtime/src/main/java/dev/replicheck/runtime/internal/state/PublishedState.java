@@ -73,7 +73,7 @@ public final class PublishedState {
             take(sampled, changes);
         }
         Reach reach = replica.reach();
-        boolean readdressed = !Objects.equals(sentOwner, replica.owner()) || !Objects.equals(sentReach, reach);
+        boolean readdressed = isReaddressed(reach);
         boolean moved = !Objects.equals(sentPosition, replica.position());
         if (changes.isEmpty() && events.unsentCount() == 0 && !readdressed && !moved && !needsVersion) {
             return null;
@@ -111,6 +111,17 @@ public final class PublishedState {
                 && (replica.reach().viewers().equals(Viewers.OWNER) || (losesFields && events.hasUnsentForChosen()))) {
             beforeShuttingOut();
         }
+    }
+
+    /** Returns whether the next publication may take the entity from some clients. */
+    public boolean mayShutOutNext() {
+        Reach reach = replica.reach();
+        return reach.isRestricted() && isReaddressed(reach);
+    }
+
+    /** Returns whether the entity is kept from some clients, as it was last published. */
+    public boolean isRestricted() {
+        return sentReach.isRestricted();
     }
 
     /** Returns the unreliable values that have changed since this was last asked. */
@@ -211,6 +222,10 @@ public final class PublishedState {
                 variable.seal();
             }
         }
+    }
+
+    private boolean isReaddressed(Reach reach) {
+        return !Objects.equals(sentOwner, replica.owner()) || !Objects.equals(sentReach, reach);
     }
 
     private void advance(long tick, Reach reach) {

@@ -251,7 +251,10 @@ public final class Upstream {
     }
 
     private void remove(EntityId id, EntityVersion floor) {
-        tombstones.raise(id, floor);
+        // Clients choose the ids that are asked after, and this floor would block nothing.
+        if (!floor.equals(EntityVersion.NONE)) {
+            tombstones.raise(id, floor);
+        }
         sink.remove(id, floor);
         forget(id);
     }

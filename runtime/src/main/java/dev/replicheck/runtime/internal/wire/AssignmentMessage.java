@@ -19,12 +19,15 @@ public sealed interface AssignmentMessage extends Message {
     record Survey(List<String> players) implements AssignmentMessage {}
 
     /**
-     * Answers a survey.
+     * Answers a survey with what has changed since the last on this connection.
      *
-     * @param common those that are not known to be {@link Local}
-     * @param owned the local ones of those players
+     * @param afresh whether what earlier answers listed is to be forgotten
+     * @param common the new ones among those that are not known to be {@link Local}
+     * @param withdrawn those that are among them no longer
+     * @param owned all the local ones of those players
      */
-    record Surveyed(List<EntityId> common, List<Local> owned) implements AssignmentMessage {}
+    record Surveyed(boolean afresh, List<EntityId> common, List<EntityId> withdrawn, List<Local> owned)
+            implements AssignmentMessage {}
 
     /**
      * Says that not every worker will get a ghost of a saved entity, so that only its owner need wait for it.

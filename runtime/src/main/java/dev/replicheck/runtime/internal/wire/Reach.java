@@ -12,4 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Reach(Viewers viewers, @Nullable EntityId scope, boolean anyDistance) {
     /** That of an entity that says nothing about it. */
     public static final Reach OPEN = new Reach(Viewers.EVERYONE, null, false);
+
+    /** Returns whether some player may be shut out, distance aside. */
+    public boolean isRestricted() {
+        return scope != null || viewers.scope() != Viewers.Scope.EVERYONE;
+    }
 }

@@ -46,8 +46,12 @@ public sealed interface StateMessage extends Message {
         }
     }
 
-    /** Part of a large snapshot's frame, from a gateway. What is said of other entities can pass between the parts. */
-    record Piece(EntityId id, int offset, boolean last, byte[] bytes) implements StateMessage {}
+    /**
+     * Part of a large frame, from a gateway. What is said of other entities can pass between the parts.
+     *
+     * @param whole whether the frame is a snapshot, and not a delta
+     */
+    record Piece(EntityId id, boolean whole, int offset, boolean last, byte[] bytes) implements StateMessage {}
 
     /** An unreliable data set's newest value, sent as a datagram.
      *

@@ -73,7 +73,9 @@ final class Assignments {
     // With the survey that first listed each. A turn waits for none that came after its own first, or it might for
     // ever.
     private final Map<EntityId, Long> listed = new HashMap<>();
-    private final Set<EntityId> missing = new HashSet<>();
+    // The listed ones that this worker may have no copy of.
+    private final Set<EntityId> unseen = new LinkedHashSet<>();
+    private final Set<EntityId> missing = new LinkedHashSet<>();
     // The owner that the directory was last told of.
     private final Map<Primary, String> locals = new LinkedHashMap<>();
     private List<Turn> surveying = List.of();
@@ -125,6 +127,12 @@ final class Assignments {
     void onArrived(EntityId id) {
         if (missing.remove(id) && missing.isEmpty()) {
             survey();
+        }
+    }
+
+    void onRemoved(EntityId id) {
+        if (listed.containsKey(id)) {
+            unseen.add(id);
         }
     }
 
@@ -189,12 +197,11 @@ final class Assignments {
         List<Turn> covered = surveying;
         surveying = List.of();
         surveys++;
-        listed.keySet().retainAll(new HashSet<>(surveyed.common()));
+        relist(surveyed);
         missing.clear();
         long firstBlocked = Long.MAX_VALUE;
-        for (EntityId id : surveyed.common()) {
-            long since = listed.computeIfAbsent(id, absent -> surveys);
-            firstBlocked = isMissing(id) ? Math.min(firstBlocked, since) : firstBlocked;
+        for (EntityId id : unseen) {
+            firstBlocked = isMissing(id) ? Math.min(firstBlocked, requireNonNull(listed.get(id))) : firstBlocked;
         }
         Map<String, List<EntityId>> owned = new HashMap<>();
         for (Local local : surveyed.owned()) {
@@ -210,13 +217,23 @@ final class Assignments {
                 }
             }
         }
-        if (waiting.isEmpty()) {
-            listed.clear();
-        } else if (waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).anyMatch(turn -> turn.firstSurvey > surveys)) {
+        if (waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).anyMatch(turn -> turn.firstSurvey > surveys)) {
             survey();
-        } else {
+        } else if (!waiting.isEmpty()) {
             resurvey.set(RESURVEY_NANOS);
         }
+    }
+
+    private void relist(Surveyed surveyed) {
+        if (surveyed.afresh()) {
+            listed.keySet().retainAll(new HashSet<>(surveyed.common()));
+        }
+        surveyed.withdrawn().forEach(listed::remove);
+        for (EntityId id : surveyed.common()) {
+            listed.putIfAbsent(id, surveys);
+            unseen.add(id);
+        }
+        unseen.removeIf(id -> !listed.containsKey(id) || node.replica(id) != null);
     }
 
     /** Keeps the player's own entities in view for as long as they are listed at all, and says whether all are here. */

@@ -34,6 +34,7 @@ final class Leftovers {
     // Since when each has been waiting here for its deadline.
     private final Map<Primary, Long> waiting = new LinkedHashMap<>();
     private final Set<String> leavers = new LinkedHashSet<>();
+    private final OwnerIndex byOwner = new OwnerIndex();
     private long confirmedAt = -1;
 
     Leftovers(NodeLoop loop, Ticker ticker, Players players, Unloads unloads) {
@@ -59,6 +60,11 @@ final class Leftovers {
 
     void onLeft(Primary primary) {
         waiting.remove(primary);
+        byOwner.remove(primary);
+    }
+
+    void reviewOwnedBy(String player) {
+        byOwner.ownedBy(player).forEach(this::review);
     }
 
     /** Hears that a keyed entity has been asked for, and whether it was loaded for that. */
@@ -75,7 +81,16 @@ final class Leftovers {
     /** Notes the session of an entity's owner, or else its deadline. It runs no game code. */
     void note(Primary primary) {
         String owner = primary.replica().owner();
-        if ((owner == null && primary.deadline() == 0) || primary.ownerSession() != 0 || !goesWithOwner(primary)) {
+        if (!goesWithOwner(primary)) {
+            return;
+        }
+        byOwner.file(primary);
+        if (owner == null && primary.deadline() == 0) {
+            // Its last owner may come back for it in another session.
+            primary.setOwnerSession(0);
+            return;
+        }
+        if (primary.ownerSession() != 0) {
             return;
         }
         Session session = players.sessionOf(owner);

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.worker;
 
+import static dev.replicheck.runtime.internal.worker.OwnerIndex.ownerOf;
+
 import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.OwnerEvent.Kind;
 import dev.replicheck.runtime.internal.authority.Primary;
@@ -14,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +32,8 @@ final class Owners {
     private final Ticker ticker;
     private final Function<String, @Nullable Session> sessions;
     private final Map<String, SessionReport> reports = new HashMap<>();
-    // Only primaries that have the hook, under their owner as last reviewed. Nobody is the empty name.
-    private final Map<Primary, String> filed = new HashMap<>();
-    private final Map<String, Set<Primary>> owned = new HashMap<>();
+    // Only primaries that have the hook, under their owner as last reviewed.
+    private final OwnerIndex filed = new OwnerIndex();
     private final Set<Primary> due = new LinkedHashSet<>();
     // Since when each has had an owner with no session. Another worker may have heard of one first.
     private final Map<Primary, Long> unconfirmed = new LinkedHashMap<>();
@@ -53,14 +53,15 @@ final class Owners {
     }
 
     void onChanged(Primary primary) {
-        String known = filed.isEmpty() ? null : filed.get(primary);
+        String known = filed.filedUnder(primary);
         if (known != null && !known.equals(ownerOf(primary))) {
             reviewSoon(primary);
         }
     }
 
     void onLeft(Primary primary) {
-        unfile(primary);
+        filed.remove(primary);
+        unconfirmed.remove(primary);
         due.remove(primary);
     }
 
@@ -85,12 +86,12 @@ final class Owners {
     }
 
     void reviewOwnedBy(String player) {
-        List.copyOf(owned.getOrDefault(player, Set.of())).forEach(this::review);
+        filed.ownedBy(player).forEach(this::review);
     }
 
     void review(Primary primary) {
         due.remove(primary);
-        for (int steps = 0; primary.canWrite() && filed.containsKey(primary); steps++) {
+        for (int steps = 0; primary.canWrite() && filed.filedUnder(primary) != null; steps++) {
             if (steps == MOST_STEPS) {
                 reviewSoon(primary);
                 return;
@@ -153,21 +154,8 @@ final class Owners {
     }
 
     private void file(Primary primary) {
-        String owner = ownerOf(primary);
-        if (!owner.equals(filed.get(primary))) {
-            unfile(primary);
-            filed.put(primary, owner);
-            owned.computeIfAbsent(owner, absent -> new LinkedHashSet<>()).add(primary);
+        if (filed.file(primary)) {
+            unconfirmed.remove(primary);
         }
-    }
-
-    private void unfile(Primary primary) {
-        unconfirmed.remove(primary);
-        owned.computeIfPresent(
-                filed.remove(primary), (owner, all) -> all.remove(primary) && all.isEmpty() ? null : all);
-    }
-
-    private static String ownerOf(Primary primary) {
-        return Objects.requireNonNullElse(primary.replica().owner(), "");
     }
 }

@@ -28,7 +28,10 @@ final class Players {
 
         void onSessionEnded(String player);
 
-        /** Hears that sessions have changed, once game code has been told and may run. */
+        /** Hears that a player's session has changed, once game code has been told and may run. */
+        void onSessionChanged(String player);
+
+        /** The same for any number of sessions. */
         void onSessionsChanged();
     }
 
@@ -68,9 +71,11 @@ final class Players {
         if (message instanceof SessionChanged changed) {
             news = changed.news();
             update(changed.session());
+            lease.whenValid(() -> listener.onSessionChanged(changed.session().player()));
         } else if (message instanceof SessionEnded ended) {
             news = ended.news();
             end(ended.session().player());
+            lease.whenValid(() -> listener.onSessionChanged(ended.session().player()));
         } else if (message instanceof Sessions all) {
             news = all.news();
             Set<String> live = all.sessions().stream().map(Session::player).collect(Collectors.toSet());
@@ -78,10 +83,10 @@ final class Players {
             all.sessions().forEach(this::update);
             all.reports().forEach(this::onReport);
             highestGeneration = Math.max(highestGeneration, all.highest());
+            lease.whenValid(listener::onSessionsChanged);
         } else {
             throw Peer.unexpected(message);
         }
-        lease.whenValid(listener::onSessionsChanged);
     }
 
     /** Returns whether a call came on a connection that has been replaced, or in a session that has ended. */

@@ -567,6 +567,11 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
 
         @Override
+        public void onSessionChanged(String player) {
+            leftovers.reviewOwnedBy(player);
+        }
+
+        @Override
         public void onSessionsChanged() {
             primaries.all().forEach(leftovers::review);
         }
@@ -823,6 +828,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         @Override
         public void removing(Replica replica) {
             spawner.onRemoving(replica);
+            assignments.onRemoved(replica.id());
             super.removing(replica);
         }
 

@@ -31,6 +31,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -82,10 +83,12 @@ class ClientsTest {
     void onlyTheDirectorysWordDespawnsWhatTheCacheLacks() {
         FakePeer alice = hello(1, List.of(CHEST));
         clients.onMessage(new SessionOpened(1, "alice", 1));
+        world.pass(Duration.ofMillis(300));
         assertThat(alice.heard()).hasExactlyElementsOfTypes(Welcome.class);
         assertThat(toCoordinator).endsWith(new Locate(CHEST, 0));
 
         upstream.onLocated(new Located(CHEST, 0, DirectoryMessage.GONE));
+        world.pass(Duration.ofMillis(100));
 
         assertThat(alice.heard()).containsExactly(new Despawn(CHEST, EntityVersion.NONE), new Synced());
     }

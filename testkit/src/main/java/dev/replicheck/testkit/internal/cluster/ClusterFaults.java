@@ -201,6 +201,7 @@ final class ClusterFaults {
         return Stream.of(
                         joins(),
                         reconnects(),
+                        lyingClients(),
                         scaling(),
                         ofStore(),
                         crashes(),
@@ -214,6 +215,7 @@ final class ClusterFaults {
                         Faults.longPauses(),
                         Faults.clockDrift(),
                         Faults.slowHosts(),
+                        Faults.thinLinks(),
                         Faults.stalledReaders())
                 .reduce(handovers(), Fault::and);
     }

@@ -135,15 +135,18 @@ final class Settling {
         return true;
     }
 
-    /** Only a node that keeps making work for itself may never be done with it. */
+    /** Only a node that keeps making work for itself may never be done with it, or a gateway that passes that work on. */
     private void addGoals(List<CatchUp.Goal> goals) {
+        long activityBefore = ledger.activity();
 
         for (NodeHandle<?> node : handles.all()) {
             long before = watch.activityOf(node.name());
-            BooleanSupplier isBusy = () -> watch.activityOf(node.name()) > before
-                    && (node instanceof WorkerHandle worker
-                            ? worker.isReady() && worker.isStaying()
-                            : node instanceof ClientHandle client && client.isConnected());
+            BooleanSupplier isBusy = () -> node instanceof GatewayHandle gateway
+                    ? ledger.activity() > activityBefore && gateway.isReady()
+                    : watch.activityOf(node.name()) > before
+                            && (node instanceof WorkerHandle worker
+                                    ? worker.isReady() && worker.isStaying()
+                                    : node instanceof ClientHandle client && client.isConnected());
             goals.add(new CatchUp.Goal(
                     () -> isDone(node) || isBusy.getAsBoolean(),
                     () -> node + " is waiting for "

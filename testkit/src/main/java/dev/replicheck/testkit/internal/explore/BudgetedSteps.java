@@ -11,7 +11,8 @@ final class BudgetedSteps implements SeededSteps.Firing {
     BudgetedSteps(Exploration exploration, long span, SwarmConfiguration swarm, boolean harshest) {
         this.exploration = exploration;
         replacements = SlowReplacements.of(exploration.run());
-        budget = new DowntimeBudget(swarm.enabled(), span, replacements, swarm.random("downtime"), harshest);
+        budget = new DowntimeBudget(
+                swarm.enabled(), span, replacements, exploration.run().coverage(), swarm.random("downtime"), harshest);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.run.Coverage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,9 @@ import java.util.random.RandomGenerator;
  * never come early in a short exploration. Yet a trade that can be made only once is made early. So some seeds have a
  * <i>wildcard</i>: one strike of one costly kind that is allowed whatever it costs, soon after the first action.
  *
+ * <p>Brief faults can hold up the first calls for as long as the lead-in lasts. If an outage to the end then follows, nothing
+ * ever takes effect. So most seeds are <i>patient</i>: their lead-in, and any such wildcard, wait until a call has run.
+ *
  * <p>Each seed has its own harshness, which sets both shares. Asking for a fault more often than usual raises it. The
  * budget shapes only what is drawn: a plan replays as it is, and sweeps and injected faults know nothing of it.
  */
@@ -47,6 +51,7 @@ final class DowntimeBudget {
     private static final long LONGEST_GRACE = Times.SECOND / 2;
 
     private static final double SHARE_WITH_WILDCARD = 0.4;
+    private static final double SHARE_WITH_PATIENCE = 0.9;
 
     private record Bounds(double low, double high) {
         double at(double fraction) {
@@ -64,6 +69,8 @@ final class DowntimeBudget {
     private final boolean sparesFirstChoosyStrike;
     private final Map<String, FaultCost> learned = new HashMap<>();
     private final long wildcardDelay;
+    private final long patientUntil;
+    private final Coverage coverage;
     private List<StepSource> mayPlayWildcard;
     private long wildcardFrom = Long.MAX_VALUE;
     private long firstWorkDone;
@@ -76,9 +83,11 @@ final class DowntimeBudget {
             List<StepSource> sources,
             long span,
             SlowReplacements replacements,
+            Coverage coverage,
             RandomGenerator random,
             boolean harshest) {
         this.span = span;
+        this.coverage = coverage;
         this.replacements = replacements;
         double urgency = sources.stream()
                 .filter(it -> !it.cost().equals(FaultCost.NONE))
@@ -102,6 +111,7 @@ final class DowntimeBudget {
         mayPlayWildcard = harshest ? costly : drawWildcard(costly, random);
         // Cubed, so that half come in the first eighth of the time that is left for them.
         wildcardDelay = harshest ? 0 : (long) (StrictMath.pow(random.nextDouble(), 3) * span / 2);
+        patientUntil = !harshest && random.nextDouble() < SHARE_WITH_PATIENCE ? span / 4 * 3 : 0;
     }
 
     /** The costlier a kind is, the less room it finds otherwise, and the likelier it is to get the wildcard. */
@@ -120,7 +130,13 @@ final class DowntimeBudget {
     }
 
     boolean holdsWildcard(StepSource source, long now) {
-        return now >= wildcardFrom && mayPlayWildcard.contains(source);
+        return now >= wildcardFrom
+                && mayPlayWildcard.contains(source)
+                && !(awaitsFirstCall(now) && leastCost(source) >= span - now);
+    }
+
+    private boolean awaitsFirstCall(long now) {
+        return now < patientUntil && coverage.total(Coverage.Kind.RAN) == 0 && coverage.total(Coverage.Kind.CALLED) > 0;
     }
 
     private long leastCost(StepSource source) {
@@ -180,7 +196,7 @@ final class DowntimeBudget {
         long stillDown = Math.max(0, downUntil - now);
         boolean inDebt = booked - stillDown > shareSoFar * now + grace;
         long room = stillDown + (inDebt ? 0 : Math.max(0, mostDowntime - booked));
-        if (now < Math.max(leadIn, firstWorkDone)) {
+        if (now < Math.max(leadIn, firstWorkDone) || awaitsFirstCall(now)) {
             return Math.min(room, Math.min(BRIEF, span / 10));
         }
         return stillDown > 0 && longFaultsInOutage >= mostLongFaults ? Math.min(room, BRIEF) : room;

@@ -86,10 +86,8 @@ final class NeedToKnow {
     void sent(Message message, int bytes) {
         hasLagged |= !channel.isWritable();
         if (message instanceof Delta delta) {
-            sentChanges(delta);
-            if (hasLagged) {
-                starvation.changesSent(delta.envelope().id(), bytes);
-            }
+            requireFollowed(delta.envelope().id(), delta, hasLagged);
+            sentChanges(delta, bytes);
         } else if (message instanceof Snapshot snapshot) {
             requireInView(snapshot.envelope().id());
             sentWhole(snapshot, false);
@@ -126,11 +124,13 @@ final class NeedToKnow {
         }
     }
 
-    private void sentChanges(Delta delta) {
+    private void sentChanges(Delta delta, int bytes) {
         EntityId id = delta.envelope().id();
-        requireFollowed(id, delta, hasLagged);
         requireVisible(delta.envelope(), delta.fields(), delta.events(), hasLagged);
         held.replace(id, EntityWatch.versionOf(delta.envelope().version()));
+        if (hasLagged) {
+            starvation.changesSent(id, bytes);
+        }
         if (!delta.events().isEmpty()) {
             entered.remove(id);
         }
@@ -146,15 +146,23 @@ final class NeedToKnow {
 
     private void sentPiece(Piece piece) {
         EntityWatch entity = cluster.entity(piece.id());
-        if (piece.offset() == 0) {
+        if (piece.offset() == 0 && piece.whole()) {
             requireInView(piece.id());
-        } else if (entity != null && isShutOut(entity)) {
+        } else if (piece.offset() == 0) {
+            requireFollowed(piece.id(), piece, false);
+        } else if (piece.whole() && entity != null && isShutOut(entity)) {
             report(entity.id, "went on sending " + player + " " + entity.name() + ", " + whyNot(entity));
         }
         hasLagged = true;
         byte[] frame = pieces.add(piece);
-        if (frame != null) {
-            sentWhole(Pieces.read(frame), true);
+        Message joined = frame == null ? null : Pieces.read(frame);
+        if (joined instanceof Snapshot snapshot) {
+            sentWhole(snapshot, true);
+        } else if (joined instanceof Delta delta) {
+            if (!held.containsKey(delta.envelope().id())) {
+                reportNotHeld(delta.envelope().id(), delta);
+            }
+            sentChanges(delta, 0);
         }
     }
 

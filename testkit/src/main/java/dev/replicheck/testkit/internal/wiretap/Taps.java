@@ -1,9 +1,9 @@
 package dev.replicheck.testkit.internal.wiretap;
 
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
-import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.internal.watch.Frames;
@@ -56,7 +56,7 @@ public final class Taps {
     /** Sits on one channel. */
     private final class Tap extends ChannelOutboundHandlerAdapter {
         private final String from;
-        // Null until a snapshot begins, since the tap may have come in the middle of one.
+        // Null until a first piece comes, since the tap may have come in the middle of a frame.
         private @Nullable Pieces pieces;
 
         Tap(String from) {
@@ -79,8 +79,9 @@ public final class Taps {
                 if (message == null || !Wire.isHeartbeat(message)) {
                     byte[] whole = message instanceof Piece piece ? join(piece) : null;
                     byte[] content = whole == null ? bytes : whole;
-                    Class<?> type = whole != null ? Snapshot.class : message == null ? null : message.getClass();
-                    String kind = type == null ? UNDECODABLE : type.getSimpleName();
+                    Message counted = whole == null ? message : Pieces.read(whole);
+                    String kind =
+                            counted == null ? UNDECODABLE : counted.getClass().getSimpleName();
                     EntityId entity = message == null ? null : WireDescriber.entityOf(message);
                     Frame frame = new Frame(from, to.getHostString(), datagram, kind, entity, bytes.length, content);
                     logs.forEach(log -> log.add(frame));

@@ -97,7 +97,7 @@ class SearchingProgramsTest extends Searches {
                         "stuckAfter=300ms",
                         sim -> outputOf(sim, () -> {
                             spinner[0] = Thread.currentThread();
-                            while (!released) {
+                            while (!Boolean.valueOf(released)) {
                                 // Nothing here synchronises.
                             }
                         }))

@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.hook.ClockHooks;
 import dev.replicheck.simnet.internal.hook.EscapeHooks;
+import dev.replicheck.simnet.internal.hook.IndirectCallHooks;
 import dev.replicheck.simnet.internal.hook.ManagementHooks;
 import dev.replicheck.simnet.internal.hook.MemoryHooks;
 import dev.replicheck.simnet.internal.hook.PoolHooks;
@@ -44,6 +45,7 @@ final class JdkHooks {
                 MemoryHooks.class,
                 ManagementHooks.class,
                 ReflectionHooks.class,
+                IndirectCallHooks.class,
                 StackHooks.class,
                 EscapeHooks.class,
                 SocketCalls.class,

@@ -251,7 +251,7 @@ class ProgramThreadsTest {
                 }))
                 .hasMessageStartingWith("Deadlock in the lambda on a:")
                 .hasMessageContaining(
-                        "\"main\" waits for a java.util.concurrent.locks.ReentrantLock$NonfairSync, held by \"teller\"")
+                        "\"main\" waits for a java.util.concurrent.locks.ReentrantLock, held by \"teller\"")
                 .hasMessageContaining("\"teller\" waits for the monitor of the class "
                         + getClass().getName() + ", held by \"main\"")
                 .hasMessageContaining("ProgramThreadsTest.addSlowly(");

@@ -101,6 +101,14 @@ class ProgramsTest {
                 .hasMessageContaining("\"clerk\" waits for the monitor of a java.lang.Object, held by \"main\"");
     }
 
+    @Tag("J5")
+    @Tag("slow")
+    @Test
+    void aSignalThatNeverComesFailsATestThatDoesNotWaitForIt() {
+        assertThat(failureOf(output, Mistakes.class, "lostSignal"))
+                .hasMessageContaining("\"main\" waits for a java.util.concurrent.CompletableFuture");
+    }
+
     @Tag("J6")
     @Tag("slow")
     @Test
@@ -166,6 +174,15 @@ class ProgramsTest {
                 takeBoth(account, ledger);
             });
             sim.runFor(ofSeconds(1));
+        }
+
+        @SimTest
+        void lostSignal(Simulation sim) {
+            sim.host("bank").launch(() -> {
+                CompletableFuture<String> audited = new CompletableFuture<>();
+                new Thread(() -> System.out.println("forgets to say so")).start();
+                audited.join();
+            });
         }
 
         private static void takeBoth(Object first, Object second) {

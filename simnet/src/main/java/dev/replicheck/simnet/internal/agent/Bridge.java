@@ -142,6 +142,14 @@ public final class Bridge implements Function<Thread, @Nullable Object>, BiConsu
         }
     }
 
+    /** As {@link #loop}, in a loop that cannot end by itself. */
+    public static void idleLoop() {
+        Object current = attachedTo(Thread.currentThread());
+        if (current != null) {
+            probes().idleLoop(current);
+        }
+    }
+
     /** Where threads synchronise. */
     public static void switchPoint() {
         Object current = attachedTo(Thread.currentThread());
@@ -150,7 +158,7 @@ public final class Bridge implements Function<Thread, @Nullable Object>, BiConsu
         }
     }
 
-    /** Between a read and a write of a field that is not volatile. */
+    /** Where threads would race if they shared something. */
     public static void plainSwitchPoint() {
         Object current = attachedTo(Thread.currentThread());
         if (current != null) {

@@ -5,6 +5,7 @@ import static org.objectweb.asm.Opcodes.*;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -121,6 +122,25 @@ public final class Hooks {
         return null;
     }
 
+    /** What a program calls in place of a method that it names through {@code owner}. Any receiver comes first. */
+    public @Nullable Method standInFor(Class<?> owner, String name, Class<?>[] parameters) {
+        for (Redirect redirect : redirectsByName.getOrDefault(name, List.of())) {
+            Method target = redirect.target;
+            Class<?> declarer = target.getDeclaringClass();
+            if (declarer.isAssignableFrom(owner)
+                    && Arrays.equals(target.getParameterTypes(), parameters)
+                    && Modifier.isPublic(target.getModifiers())
+                    && declarer.getModule().isExported(declarer.getPackageName())) {
+                return Arrays.stream(
+                                JdkAccess.type(Code.BRIDGE.replace('/', '.')).getMethods())
+                        .filter(method -> method.getName().equals(redirect.name))
+                        .findAny()
+                        .orElseThrow();
+            }
+        }
+        return null;
+    }
+
     @Nullable
     HookMethod readOf(Site site, String owner, String field) {
         for (HookMethod hook : readsByField.getOrDefault(field, List.of())) {
@@ -160,7 +180,7 @@ public final class Hooks {
     /** The redirect for a lambda's target, given the arguments of its bootstrap method. */
     @Nullable
     Redirect redirectOfReference(Site site, Handle bootstrap, Object[] arguments) {
-        if (bootstrap.getName().equals("metafactory")
+        if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
                 && arguments.length > 1
                 && arguments[1] instanceof Handle target) {
             int opcode = target.getTag() == H_INVOKESTATIC

@@ -22,6 +22,8 @@ public interface Probes {
 
     void unwindIfEnded(Object thread);
 
+    void idleLoop(Object thread);
+
     void switchPoint(Object thread);
 
     void plainSwitchPoint(Object thread);

@@ -27,6 +27,29 @@ public final class EscapeHooks {
         throw ProgramThread.require().escape(calledByTheProgram() + " to start a child process");
     }
 
+    @Hook(value = "java.lang.ProcessHandleImpl#destroyProcess", at = BEFORE)
+    @Hook(value = "java.lang.ProcessHandleImpl#completion", at = BEFORE)
+    public static void otherProcess() {
+        throw ProgramThread.require().escape(calledByTheProgram() + " on a real process");
+    }
+
+    @Hook(value = "java.lang.Thread#stop", at = BEFORE, until = 19)
+    @Hook(value = "java.lang.Thread#suspend", at = BEFORE, until = 19)
+    public static void realThread() {
+        throw ProgramThread.require().escape(calledByTheProgram());
+    }
+
+    /** None can be undone, so each would reach every later run and test. */
+    @Hook(value = "java.lang.System#setSecurityManager", at = BEFORE, until = 23)
+    @Hook(value = "java.io.ObjectInputFilter$Config#setSerialFilterFactory", at = BEFORE)
+    @Hook(value = "java.net.Socket#setSocketImplFactory", at = BEFORE)
+    @Hook(value = "java.net.ServerSocket#setSocketFactory", at = BEFORE)
+    @Hook(value = "java.net.DatagramSocket#setDatagramSocketImplFactory", at = BEFORE)
+    @Hook(value = "java.net.URLConnection#setContentHandlerFactory", at = BEFORE)
+    public static void wholeJvm() {
+        throw ProgramThread.require().escape(calledByTheProgram() + " to change the whole JVM");
+    }
+
     /** A library that can do without its native code then does, as on a platform for which it has none. */
     @Hook(value = "java.lang.Runtime#load0", at = BEFORE, when = "isForAProgram")
     @Hook(value = "java.lang.Runtime#loadLibrary0", at = BEFORE, when = "isForAProgram")

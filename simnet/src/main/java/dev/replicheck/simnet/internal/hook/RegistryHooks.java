@@ -9,12 +9,16 @@ import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.program.SimProcess;
+import java.io.ObjectInputFilter;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.TimeZone;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's defaults and registries, which a program changes for itself alone. They would also keep its classes. */
@@ -46,6 +50,11 @@ public final class RegistryHooks {
                         "global logger",
                         Object.class,
                         () -> JdkAccess.call(JdkAccess.constructor(real.getClass(), String.class), "global"));
+    }
+
+    @Hook(value = LOGGING + "LogRecord#globalSequenceNumber", at = READ, within = LOGGING)
+    public static AtomicLong logRecordNumbers(AtomicLong real) {
+        return process().local("log records", AtomicLong.class, AtomicLong::new);
     }
 
     @Hook("java.lang.management.ManagementFactory#getPlatformMBeanServer")
@@ -81,6 +90,33 @@ public final class RegistryHooks {
     @Hook("sun.security.jca.Providers#setSystemProviderList")
     public static void setSecurityProviders(Object providers) {
         process().setLocal(PROVIDERS, providers);
+    }
+
+    @Hook(value = "java.security.Security#props", at = READ, within = "java.security.Security")
+    public static Properties securityProperties(Properties real) {
+        return process().local("security properties", Properties.class, () -> {
+            Properties own = new Properties();
+            own.putAll(real);
+            return own;
+        });
+    }
+
+    @Hook("java.io.ObjectInputFilter$Config#setSerialFilter")
+    public static void setSerialFilter(ObjectInputFilter filter) {
+        if (!ownSerialFilter().compareAndSet(null, Objects.requireNonNull(filter, "filter"))) {
+            throw new IllegalStateException("Serial filter can only be set once");
+        }
+    }
+
+    @Hook(value = "java.io.ObjectInputFilter$Config#getSerialFilter", at = AFTER)
+    public static @Nullable Object serialFilter(@Nullable Object real) {
+        Object own = ownSerialFilter().get();
+        return own == null ? real : own;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static AtomicReference<@Nullable Object> ownSerialFilter() {
+        return process().local("serial filter", AtomicReference.class, AtomicReference::new);
     }
 
     @Hook(value = "java.util.Locale#getDefault", at = AFTER)

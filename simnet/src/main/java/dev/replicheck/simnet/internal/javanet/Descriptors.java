@@ -86,6 +86,11 @@ final class Descriptors implements SimProcess.Resource {
         lastPollAt = scheduler.now();
     }
 
+    @Override
+    public boolean isOpen() {
+        return !open.isEmpty();
+    }
+
     /** After an exit the kernel closes every socket. After a crash there is no kernel, and the peers hear nothing. */
     @Override
     public void release(boolean crashed) {

@@ -25,6 +25,7 @@ record ClassFacts(
         List<String> interfaces,
         boolean isInterface,
         List<FieldNode> fields,
+        List<String> methods,
         boolean resets) {
 
     /** {@code own} says whether a process has its own copy of the class. */
@@ -37,7 +38,8 @@ record ClassFacts(
         reader.accept(type, ClassReader.SKIP_DEBUG | code);
         boolean resets =
                 own && hasStatics(type) && !(isEnum && isPlainEnum(type)) && !(isInterface && lacksFrames(type));
-        return new ClassFacts(type.name, type.superName, type.interfaces, isInterface, type.fields, resets);
+        List<String> methods = type.methods.stream().map(method -> method.name).toList();
+        return new ClassFacts(type.name, type.superName, type.interfaces, isInterface, type.fields, methods, resets);
     }
 
     @Nullable

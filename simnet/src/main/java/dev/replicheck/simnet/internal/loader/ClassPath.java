@@ -1,6 +1,7 @@
 package dev.replicheck.simnet.internal.loader;
 
 import dev.replicheck.simnet.internal.agent.Hooks;
+import dev.replicheck.simnet.internal.loader.ProgramRewriter.Origin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -69,6 +70,22 @@ final class ClassPath {
         return declarerOf(type.parent(), field);
     }
 
+    /** The nearest class that has a method of this name, from {@code owner} up to the first that is the JDK's. */
+    String implementerOf(String owner, String method) {
+        ClassFacts type = SharedClasses.isJdk(owner) ? null : facts(owner);
+        return type == null || type.parent() == null || type.methods().contains(method)
+                ? owner
+                : implementerOf(type.parent(), method);
+    }
+
+    boolean isSerializable(@Nullable String name) {
+        ClassFacts type = facts(name);
+        return "java/io/Serializable".equals(name)
+                || (type != null
+                        && (isSerializable(type.parent())
+                                || type.interfaces().stream().anyMatch(this::isSerializable)));
+    }
+
     boolean inherits(String sub, String base) {
         ClassFacts type = sub.equals(base) ? null : facts(sub);
         return sub.equals(base) || (type != null && type.parent() != null && inherits(type.parent(), base));
@@ -78,15 +95,15 @@ final class ClassPath {
     byte[] rewriteOwn(String name, byte[] bytes) {
         Rewritten known = rewritten.get(name);
         if (known == null || !Arrays.equals(known.from, bytes)) {
-            known = new Rewritten(bytes, new ProgramRewriter(this, hooks, facts(name), bytes).rewrite());
+            known = new Rewritten(bytes, new ProgramRewriter(this, hooks, Origin.OWN, bytes).rewrite());
             rewritten.put(name, known);
         }
         return known.to;
     }
 
     /** Rewrites a class that a program made or loaded itself. It keeps the JVM's own initialisation. */
-    byte[] rewriteOther(byte[] bytes) {
-        return new ProgramRewriter(this, hooks, null, bytes).rewrite();
+    byte[] rewriteOther(Origin origin, byte[] bytes) {
+        return new ProgramRewriter(this, hooks, origin, bytes).rewrite();
     }
 
     private Optional<Found> find(String name) {

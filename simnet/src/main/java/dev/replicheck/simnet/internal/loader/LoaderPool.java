@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ResourceBundle;
 
 /** Keeps loaders between processes, since loading and compiling a library's classes costs far more than a run. */
 public final class LoaderPool {
@@ -61,6 +62,7 @@ public final class LoaderPool {
     /** Takes back a loader whose process has no thread left. */
     public void giveBack(ProgramLoader loader, String program) {
         loader.statics().reset();
+        ResourceBundle.clearCache(loader);
         synchronized (this) {
             idle.removeIf(it -> !it.loader.isReusable());
             if (loader.isReusable()) {

@@ -1,6 +1,7 @@
 package dev.replicheck.simnet.internal.loader;
 
 import dev.replicheck.simnet.internal.agent.Agent;
+import dev.replicheck.simnet.internal.loader.ProgramRewriter.Origin;
 import java.security.ProtectionDomain;
 import java.util.HashMap;
 import java.util.Map;
@@ -94,14 +95,18 @@ public final class ProgramLoader extends ClassLoader implements Agent.Rewriting 
             return null;
         }
         if (definer != this) {
-            return classes.rewriteOther(bytes);
+            return classes.rewriteOther(isAbove(definer) ? Origin.BESIDE : Origin.APART, bytes);
         }
         if (classes.ownClass(name) != null) {
             return classes.rewriteOwn(name, bytes);
         }
         // The next process could not define it again.
         spoil();
-        return classes.rewriteOther(bytes);
+        return classes.rewriteOther(Origin.BESIDE, bytes);
+    }
+
+    private boolean isAbove(@Nullable ClassLoader loader) {
+        return loader != null && (loader == this || isAbove(loader.getParent()));
     }
 
     private void describePackageOf(String className, @Nullable Manifest manifest) {

@@ -6,10 +6,13 @@ import dev.replicheck.simnet.internal.agent.Code;
 import dev.replicheck.simnet.internal.agent.Hooks;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.commons.SerialVersionUIDAdder;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -28,22 +31,51 @@ import org.objectweb.asm.tree.MethodNode;
  * processes, for a string constant say. Its handlers and loops learn to give way when its process ends.
  */
 final class ProgramRewriter {
+    /** Who defines the class. */
+    enum Origin {
+        /** The process's loader, from the class path. */
+        OWN,
+        /** The program, where it sees the process's classes. */
+        BESIDE,
+        /** The program, in a loader that does not stand on the process's. */
+        APART
+    }
+
     private final ClassPath classes;
     private final Hooks hooks;
+    private final Origin origin;
     private final ClassNode type = new ClassNode();
     private final Hooks.Site site;
     private final StaticsRewriter statics;
     private final boolean resets;
 
-    /** {@code facts} is null for a class that has no file. */
-    ProgramRewriter(ClassPath classes, Hooks hooks, @Nullable ClassFacts facts, byte[] bytes) {
+    ProgramRewriter(ClassPath classes, Hooks hooks, Origin origin, byte[] bytes) {
         this.classes = classes;
         this.hooks = hooks;
-        new ClassReader(bytes).accept(type, ClassReader.EXPAND_FRAMES);
+        this.origin = origin;
+        ClassReader reader = new ClassReader(bytes);
+        boolean isRecord = "java/lang/Record".equals(reader.getSuperName());
+        boolean versioned = origin == Origin.OWN
+                && !isRecord
+                && (reader.getAccess() & ACC_INTERFACE) == 0
+                && classes.isSerializable(reader.getClassName());
+        reader.accept(versioned ? keepingSerialVersion(type) : type, ClassReader.EXPAND_FRAMES);
         site = new Hooks.Site(
                 type.name, false, (sub, base) -> classes.inherits(sub.equals(type.name) ? type.superName : sub, base));
-        statics = new StaticsRewriter(type, facts);
-        resets = facts != null && facts.resets();
+        ClassFacts facts = classes.facts(type.name);
+        resets = origin == Origin.OWN && facts != null && facts.resets();
+        statics = new StaticsRewriter(type, facts, resets);
+    }
+
+    /** A class that declares no version gets one from its members, which are about to change. */
+    private static ClassVisitor keepingSerialVersion(ClassVisitor next) {
+        return new SerialVersionUIDAdder(ASM9, next) {
+            @Override
+            protected void addSVUID(long version) {
+                int access = ACC_PRIVATE | ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC;
+                next.visitField(access, "serialVersionUID", "J", null, version);
+            }
+        };
     }
 
     byte[] rewrite() {
@@ -74,6 +106,7 @@ final class ProgramRewriter {
             return;
         }
         SwitchPoints points = new SwitchPoints(method);
+        List<JumpInsnNode> idleLoops = IdleLoops.in(method, this::fieldOf);
         Set<LabelNode> passed = Collections.newSetFromMap(new IdentityHashMap<>());
         InsnList code = method.instructions;
         boolean hasFrames = (type.version & 0xffff) > V1_6;
@@ -85,7 +118,7 @@ final class ProgramRewriter {
             if (instruction instanceof LabelNode label) {
                 passed.add(label);
             } else if (instruction instanceof JumpInsnNode jump && passed.contains(jump.label)) {
-                code.insertBefore(jump, Code.probe("loop"));
+                code.insertBefore(jump, Code.probe(idleLoops.contains(jump) ? "idleLoop" : "loop"));
             } else if (instruction.getOpcode() == MONITORENTER) {
                 code.set(instruction, Code.probeOfObject("enterMonitor"));
             } else if (instruction.getOpcode() == MONITOREXIT) {
@@ -93,13 +126,15 @@ final class ProgramRewriter {
             } else if (instruction instanceof FieldInsnNode use) {
                 rewriteUse(method, points, use);
             } else if (instruction instanceof MethodInsnNode call) {
-                points.mark(call, site);
+                points.mark(call, classes.implementerOf(call.owner, call.name));
                 if (call.getOpcode() != INVOKESTATIC
                         && Code.isHashCall(call.getOpcode(), call.owner, call.name, call.desc)) {
                     Code.filterHash(method, call);
                 }
             } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
                 Code.filterHash(dynamic);
+            } else {
+                points.markIfOnAnArray(instruction);
             }
             hooks.apply(site, method, instruction);
         }
@@ -117,12 +152,32 @@ final class ProgramRewriter {
     }
 
     private void rewriteUse(MethodNode method, SwitchPoints points, FieldInsnNode use) {
+        FieldNode field = fieldOf(use);
+        if (field == null) {
+            return;
+        }
+        points.mark(use, field);
         ClassFacts declarer = classes.declarerOf(use.owner, use.name);
-        FieldNode field = declarer == null ? null : declarer.field(use.name);
-        if (declarer != null && field != null) {
-            points.mark(use, field);
+        // A class that the program loads itself may be another copy of one on the class path.
+        if (declarer != null
+                && (origin == Origin.OWN
+                        || (origin == Origin.BESIDE && !declarer.name().equals(type.name)))) {
             statics.guard(method, use, declarer, field);
         }
+    }
+
+    /** Null for a field of the JDK, of a coverage agent, or of another class that has no file. */
+    private @Nullable FieldNode fieldOf(FieldInsnNode use) {
+        ClassFacts declarer = classes.declarerOf(use.owner, use.name);
+        if (declarer != null) {
+            return declarer.field(use.name);
+        }
+        return origin == Origin.OWN || !use.owner.equals(type.name)
+                ? null
+                : type.fields.stream()
+                        .filter(field -> field.name.equals(use.name))
+                        .findAny()
+                        .orElse(null);
     }
 
     private static void dropFrames(MethodNode method) {

@@ -37,10 +37,15 @@ final class StaticsRewriter {
     private final @Nullable ClassFacts own;
     private final Set<String> guardedInThisBlock = new HashSet<>();
 
-    /** {@code facts} is null for a class that has no file. */
-    StaticsRewriter(ClassNode type, @Nullable ClassFacts facts) {
+    /** {@code facts} are of the class of this name on the class path. Unless it {@code resets}, this is another. */
+    StaticsRewriter(ClassNode type, @Nullable ClassFacts facts, boolean resets) {
         this.type = type;
-        own = facts != null && facts.resets() ? facts : null;
+        own = resets ? facts : null;
+        if (!resets && facts != null && facts.resets() && !facts.isInterface()) {
+            // Its users cannot tell which copy they will get. The JVM initialises this one when the guard is called.
+            type.visitMethod(ACC_PUBLIC | HIDDEN, guardName(facts), "()V", null, null)
+                    .visitInsn(RETURN);
+        }
     }
 
     static @Nullable String interfaceHeldBy(String name) {

@@ -3,10 +3,9 @@ package dev.replicheck.simnet.internal.loader;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.replicheck.simnet.internal.agent.Code;
-import dev.replicheck.simnet.internal.agent.Hooks;
-import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.InsnList;
@@ -16,9 +15,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Marks the places in one method where its thread may be preempted. There are none inside the JDK, so each of its calls
- * is one step unless it blocks. That hides no race of the program's, and keeps what the JDK does only once for a JVM
- * out of the choices.
+ * Marks the places in one method where its thread may be preempted: where threads synchronise, and the plain ones,
+ * where they would race if they shared a field, an array or an object of the JDK. There are none inside the JDK, so each
+ * of its calls is one step unless it blocks. That keeps what the JDK does only once for a JVM out of the choices.
  */
 final class SwitchPoints {
     /** A table that fills a whole method has no races, and no room for more code. */
@@ -42,11 +41,19 @@ final class SwitchPoints {
             "java/util/List",
             "java/util/Queue",
             "java/util/Deque",
+            "java/util/SortedMap",
+            "java/util/SortedSet",
+            "java/util/NavigableMap",
+            "java/util/NavigableSet",
             "java/util/Collection");
+    private static final List<String> MUTABLE =
+            List.of("java/util/", "java/io/", "java/net/", "java/nio/", "java/text/", "java/lang/StringBuilder");
 
     private final MethodNode method;
     private final boolean wanted;
-    private final List<FieldNode> read = new ArrayList<>();
+
+    /** Whether stores are most likely filling an array that no other thread has seen. */
+    private boolean filling;
 
     SwitchPoints(MethodNode method) {
         this.method = method;
@@ -54,41 +61,58 @@ final class SwitchPoints {
     }
 
     void mark(FieldInsnNode use, FieldNode field) {
-        if (!wanted) {
-            return;
-        }
+        boolean constructing = use.getOpcode() == PUTFIELD && method.name.equals("<init>");
         if ((field.access & ACC_VOLATILE) != 0) {
-            method.instructions.insertBefore(use, Code.probe("switchPoint"));
-        } else if (use.getOpcode() == GETFIELD || use.getOpcode() == GETSTATIC) {
-            read.add(field);
-        } else if (read.contains(field) && !method.name.equals("<init>")) {
-            method.instructions.insertBefore(use, Code.probe("plainSwitchPoint"));
+            before(use, "switchPoint");
+        } else if ((field.access & (ACC_FINAL | ACC_SYNTHETIC)) == 0 && !constructing) {
+            before(use, "plainSwitchPoint");
         }
     }
 
-    void mark(MethodInsnNode call, Hooks.Site site) {
+    /** Marks the uses of arrays, but not of bytes or characters, which come in bulk. */
+    void markIfOnAnArray(AbstractInsnNode instruction) {
+        int opcode = instruction.getOpcode();
+        if (opcode == NEWARRAY || opcode == ANEWARRAY) {
+            filling = true;
+        } else if ((opcode >= IALOAD && opcode <= AALOAD) || (opcode >= IASTORE && opcode <= AASTORE && !filling)) {
+            filling = false;
+            before(instruction, "plainSwitchPoint");
+        } else if (wanted && opcode == BALOAD && instruction.getPrevious().getOpcode() == ICONST_0) {
+            // A flag that a lambda has captured. Its store looks like a coverage probe, which must change no run.
+            method.instructions.insert(instruction, Code.probe("plainSwitchPoint"));
+        }
+    }
+
+    /** {@code owner} is the class that has the method, if the call names a program's subclass of it. */
+    void mark(MethodInsnNode call, String owner) {
         if (!wanted || call.name.equals("<init>")) {
             return;
         }
-        if (synchronises(call)) {
-            method.instructions.insertBefore(call, Code.probe("switchPoint"));
-        } else if (call.getOpcode() == INVOKEINTERFACE && COLLECTIONS.contains(call.owner)) {
+        if (synchronises(owner, call.name)) {
+            before(call, "switchPoint");
+        } else if (call.getOpcode() == INVOKEINTERFACE && COLLECTIONS.contains(owner)) {
             method.instructions.insertBefore(call, touchReceiver(call));
-        } else if (call.name.equals("start") && site.inherits().test(call.owner, "java/lang/Thread")) {
+        } else if (call.name.equals("start") && owner.equals("java/lang/Thread")) {
             method.instructions.insert(call, Code.probe("switchPoint"));
+        } else if (owner.equals("java/nio/file/Files")
+                || (call.getOpcode() != INVOKESTATIC && MUTABLE.stream().anyMatch(owner::startsWith))) {
+            before(call, "plainSwitchPoint");
         }
     }
 
-    private static boolean synchronises(MethodInsnNode call) {
-        return switch (call.owner) {
-            case "sun/misc/Unsafe" -> call.name.matches("compareAnd.*|getAnd.*|putOrdered.*|.*Volatile");
-            case "java/lang/Thread" -> call.name.matches("interrupt|interrupted|isInterrupted|isAlive|getState");
-            case "java/io/InputStream",
-                    "java/io/Reader",
-                    "java/io/BufferedReader",
-                    "java/io/BufferedInputStream",
-                    "java/io/DataInputStream" -> call.name.equals("available") || call.name.equals("ready");
-            default -> SYNCHRONISING.stream().anyMatch(call.owner::startsWith) && !THREAD_CONFINED.contains(call.owner);
+    private void before(AbstractInsnNode instruction, String probe) {
+        if (wanted) {
+            method.instructions.insertBefore(instruction, Code.probe(probe));
+        }
+    }
+
+    private static boolean synchronises(String owner, String name) {
+        return switch (owner) {
+            case "sun/misc/Unsafe" -> name.matches("compareAnd.*|getAnd.*|putOrdered.*|.*Volatile");
+            case "java/lang/Thread" -> name.matches("interrupt|interrupted|isInterrupted|isAlive|getState|activeCount");
+            default ->
+                (owner.startsWith("java/io/") && (name.equals("available") || name.equals("ready")))
+                        || (SYNCHRONISING.stream().anyMatch(owner::startsWith) && !THREAD_CONFINED.contains(owner));
         };
     }
 

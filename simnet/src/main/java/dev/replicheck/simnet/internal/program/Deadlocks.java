@@ -1,15 +1,15 @@
 package dev.replicheck.simnet.internal.program;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds threads that wait for each other in a ring. */
+/** Finds threads that wait for each other in a ring, and processes in which no thread can ever run again. */
 final class Deadlocks {
+    private static final String NOBODY_LEFT = "every thread waits, and none is left to wake another";
+
     private Deadlocks() {}
 
     /**
@@ -26,19 +26,45 @@ final class Deadlocks {
         start.process().machine().scheduler().fail(new ProgramFailure(message, ring.get(0).thread, false));
     }
 
-    /** Says why threads that are in no ring have not ended, where that is plain. */
-    static String diagnose(Collection<ProgramThread> threads) {
-        List<ProgramThread> needed =
-                threads.stream().filter(it -> !it.thread.isDaemon()).toList();
-        if (needed.isEmpty()) {
-            return "";
+    /**
+     * At the end of a run, fails it if the process has stopped for good in the middle of something. Waiting for work is
+     * not that, and nor is a {@code main} that blocks only to stay alive.
+     */
+    static void checkForStandstill(SimProcess process) {
+        if (!standsStill(process)) {
+            return;
         }
-        if (needed.stream().allMatch(it -> isIn(it, "getTask"))) {
+        List<ProgramThread> stuck = neededBy(process).stream()
+                .filter(it -> !ThreadDump.waitsForWork(it) && it.held.awaited != it.thread)
+                .toList();
+        boolean mainStaysAlive = !process.hasMadeThreads() || process.shutdown().hasHooksToRun();
+        if (stuck.stream().anyMatch(it -> it.id != 1 || !mainStaysAlive)) {
+            String message = "Deadlock in " + process + ": " + NOBODY_LEFT + "." + ThreadDump.of(process.threads());
+            process.machine().scheduler().fail(new ProgramFailure(message, stuck.get(0).thread, false));
+        }
+    }
+
+    /** Says why threads that are in no ring have not ended, where that is plain. */
+    static String diagnose(SimProcess process) {
+        List<ProgramThread> needed = neededBy(process);
+        if (!needed.isEmpty() && needed.stream().allMatch(it -> ThreadDump.isIn(it, "getTask"))) {
             return "An executor that was not shut down keeps it alive.";
         }
-        boolean stuck = needed.stream().allMatch(it -> it.blockedIn() != null && !it.isTimed())
-                && threads.stream().noneMatch(it -> it.isBlockedIn(Wait.Kind.WORLD));
-        return stuck ? "Deadlock: each thread that it needs waits for another." : "";
+        return standsStill(process) ? "Deadlock: " + NOBODY_LEFT + "." : "";
+    }
+
+    private static List<ProgramThread> neededBy(SimProcess process) {
+        return process.threads().stream().filter(it -> !it.thread.isDaemon()).toList();
+    }
+
+    private static boolean standsStill(SimProcess process) {
+        return !process.hasEnded()
+                && !process.hearsTheWorld()
+                && process.threads().stream()
+                        .allMatch(it -> it.blockedIn() != null
+                                && !it.isTimed()
+                                && !it.isBlockedIn(Wait.Kind.WORLD)
+                                && !it.isBlockedIn(Wait.Kind.SLEEP));
     }
 
     private static List<ProgramThread> ringThrough(ProgramThread start) {
@@ -60,12 +86,6 @@ final class Deadlocks {
     /** Every park ends at an interrupt, so only its caller tells. */
     private static boolean heedsInterrupts(ProgramThread thread) {
         return thread.isBlockedIn(Wait.Kind.NOTIFICATION)
-                || (thread.isBlockedIn(Wait.Kind.PERMIT) && isIn(thread, "lockInterruptibly"));
-    }
-
-    private static boolean isIn(ProgramThread thread, String jdkMethod) {
-        return Arrays.stream(thread.thread.getStackTrace())
-                .anyMatch(frame ->
-                        frame.getModuleName() != null && frame.getMethodName().equals(jdkMethod));
+                || (thread.isBlockedIn(Wait.Kind.PERMIT) && ThreadDump.isIn(thread, "lockInterruptibly"));
     }
 }

@@ -19,6 +19,9 @@ final class IdentityHashes {
     /** The JDK's classes whose objects belong to whoever made them. */
     private static final String[] UNSHARED = {
         "java.util.concurrent.",
+        "java.util.regex.",
+        "java.util.logging.",
+        "java.lang.ref.",
         "java.lang.StringB",
         "java.lang.ThreadLocal",
         "java.nio.Heap",

@@ -123,19 +123,21 @@ public final class LaunchedProgram implements Program {
         scheduler.throwIfFailed();
         Collection<ProgramThread> threads = threads();
         String within = limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " s" : limit.toNanos() / 1e6 + " ms";
-        String why = exitCode != null
-                ? "It exited with code " + exitCode + "."
-                : !machine.isUp()
-                        ? "Its host is down."
-                        : machine.isPaused() ? "Its host is paused." : Deadlocks.diagnose(threads);
         List<String> lines = output().lines().toList();
         String printed = lines.isEmpty()
                 ? ""
                 : "\n  It last printed:\n    "
                         + String.join("\n    ", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()));
-        throw new AssertionError(("Expected " + this + " to " + what + " within " + within + ". " + why).strip()
+        throw new AssertionError(("Expected " + this + " to " + what + " within " + within + ". " + whyNot()).strip()
                 + ThreadDump.of(threads)
                 + printed);
+    }
+
+    private String whyNot() {
+        if (process == null) {
+            return exitCode == null ? "Its host is down." : "It exited with code " + exitCode + ".";
+        }
+        return machine.isPaused() ? "Its host is paused." : Deadlocks.diagnose(process);
     }
 
     private void runMain(SimProcess started) {
@@ -155,8 +157,8 @@ public final class LaunchedProgram implements Program {
                 unseenBoot = machine.boot();
             }
         } else {
-            ProgramThread.runOutside(
-                    () -> scheduler.escaped(machine, "the thread \"" + thread.getName() + "\" of " + name(), copy));
+            String where = thread.getName().isEmpty() ? "a virtual thread" : "the thread \"" + thread.getName() + "\"";
+            ProgramThread.runOutside(() -> scheduler.escaped(machine, where + " of " + name(), copy));
         }
     }
 
@@ -192,6 +194,9 @@ public final class LaunchedProgram implements Program {
         if (unseen != null) {
             scheduler.escaped(machine, "the main thread of " + name(), unseen);
             unseen = null;
+        }
+        if (scheduler.failure() == null && process != null) {
+            Deadlocks.checkForStandstill(process);
         }
         end(false);
     }

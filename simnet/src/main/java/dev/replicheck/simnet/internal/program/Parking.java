@@ -5,6 +5,7 @@ import dev.replicheck.simnet.internal.agent.JdkAccess;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ public final class Parking {
         if (!permit) {
             Wait wait = new Wait(
                     Wait.Kind.PERMIT,
-                    () -> blocker == null ? "an unpark" : Monitors.describe(blocker),
+                    () -> describe(blocker),
                     true,
                     blocker instanceof AbstractOwnableSynchronizer lock ? () -> ownerOf(lock) : Wait.NOBODY);
             thread.block(wait, nanos <= 0 ? 0 : Math.max(nanos, SHORTEST_PARK));
@@ -82,7 +83,7 @@ public final class Parking {
         Thread owner = (Thread) OWNER.getVolatile(lock);
         boolean isMutex = lock.getClass().getNestHost() == ReentrantLock.class;
         Thread ahead = owner == null && isMutex ? lock.getFirstQueuedThread() : owner;
-        if (ahead != null && !thread.process().baton().isPartOfTheRun(ahead)) {
+        if (ahead != null && ahead.isAlive() && !thread.process().baton().isPartOfTheRun(ahead)) {
             metStrangers = true;
             ProgramThread.runOutside(() -> LockSupport.parkNanos(REAL_PARK));
             return true;
@@ -96,6 +97,22 @@ public final class Parking {
     private static boolean isUnlocking() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("unlock")));
+    }
+
+    /** By the class that the program knows, and not the one nested in it that does the parking. */
+    private static String describe(@Nullable Object blocker) {
+        if (blocker == null) {
+            return "an unpark";
+        }
+        if (blocker instanceof Condition) {
+            return "a signal on a " + Condition.class.getName();
+        }
+        Class<?> type = blocker.getClass();
+        String what = type.getModule().isNamed() ? "a " + type.getNestHost().getName() : Monitors.describe(blocker);
+        Thread owner = blocker instanceof AbstractOwnableSynchronizer lock ? (Thread) OWNER.getVolatile(lock) : null;
+        return owner == null || ProgramThread.of(owner) != null
+                ? what
+                : what + ", which \"" + owner.getName() + "\" still held when it ended";
     }
 
     private @Nullable ProgramThread ownerOf(AbstractOwnableSynchronizer lock) {

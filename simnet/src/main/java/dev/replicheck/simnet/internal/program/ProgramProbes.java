@@ -68,6 +68,11 @@ public class ProgramProbes implements Probes {
     }
 
     @Override
+    public void idleLoop(Object thread) {
+        ((ProgramThread) thread).preemption.idleTurn();
+    }
+
+    @Override
     public void switchPoint(Object thread) {
         ProgramThread self = (ProgramThread) thread;
         if (self.outside == 0) {
@@ -91,6 +96,8 @@ public class ProgramProbes implements Probes {
                 || collection instanceof Vector
                 || collection instanceof Hashtable) {
             switchPoint(thread);
+        } else {
+            plainSwitchPoint(thread);
         }
     }
 

@@ -157,7 +157,10 @@ public final class ProgramThread implements Agent.Rewriting {
 
     /** Ends {@link #block}, from any event or thread of the simulation. Does nothing if the thread is not in it. */
     public void wake() {
-        wake(Wait.Kind.WORLD);
+        if (isBlockedIn(Wait.Kind.WORLD)) {
+            process.turns().heard();
+            ready(Wake.WOKEN);
+        }
     }
 
     /** Fails the run because the program made a call that cannot be simulated. Throw the result. */

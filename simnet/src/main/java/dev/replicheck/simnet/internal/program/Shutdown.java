@@ -52,6 +52,10 @@ public final class Shutdown {
         throw new ProcessEnded();
     }
 
+    boolean hasHooksToRun() {
+        return !begun && !hooks.isEmpty();
+    }
+
     void mainThrew() {
         codeAfterTheLastThread = 1;
     }

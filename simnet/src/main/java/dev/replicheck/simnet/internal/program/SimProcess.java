@@ -37,6 +37,11 @@ public final class SimProcess {
         /** Called once, before the threads are unwound. After a crash the host is already down. Must not block. */
         void release(boolean crashed);
 
+        /** Whether something outside the process can reach a thread through it. */
+        default boolean isOpen() {
+            return false;
+        }
+
         /** Called once no thread of the process can run any more. */
         default void dispose() {}
     }
@@ -273,6 +278,14 @@ public final class SimProcess {
             ProgramThread.runOutside(() ->
                     trace.note(machine.name(), kind, null, thread.name(), "\"" + thread.name() + "\" " + what, null));
         }
+    }
+
+    boolean hearsTheWorld() {
+        return resources.values().stream().anyMatch(Resource::isOpen);
+    }
+
+    boolean hasMadeThreads() {
+        return lastThreadId > 1;
     }
 
     Set<ProgramThread> threads() {

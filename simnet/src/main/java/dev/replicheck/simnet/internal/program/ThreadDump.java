@@ -1,5 +1,6 @@
 package dev.replicheck.simnet.internal.program;
 
+import dev.replicheck.simnet.internal.loader.Statics;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.stream.Collectors;
@@ -13,23 +14,52 @@ public final class ThreadDump {
 
     static String of(Collection<ProgramThread> threads) {
         StringBuilder text = new StringBuilder();
-        threads.stream().limit(MOST_THREADS).forEach(thread -> {
-            Wait wait = thread.blockedIn();
-            ProgramThread holder = wait == null ? null : wait.holder().get();
-            text.append("\n  \"").append(thread.name()).append("\" ");
-            text.append(
-                    wait == null
-                            ? "is ready to run"
-                            : "waits for " + wait.what().get());
-            if (holder != null && !thread.isBlockedIn(Wait.Kind.NOTIFICATION)) {
-                text.append(", held by \"").append(holder.name()).append('"');
-            }
-            text.append(framesOf(thread.thread));
-        });
+        threads.stream()
+                .limit(MOST_THREADS)
+                .forEach(thread -> text.append("\n  \"")
+                        .append(thread.name())
+                        .append("\" ")
+                        .append(describe(thread)));
         if (threads.size() > MOST_THREADS) {
             text.append("\n  and ").append(threads.size() - MOST_THREADS).append(" more threads");
         }
         return text.toString();
+    }
+
+    private static String describe(ProgramThread thread) {
+        Wait wait = thread.blockedIn();
+        if (wait == null || wait.kind() == Wait.Kind.PROCESSOR) {
+            return "is busy" + framesOf(thread.thread);
+        }
+        StackTraceElement[] stack = stackOf(thread.thread);
+        if (firstOfTheProgram(stack) == stack.length && waitsForWork(thread)) {
+            return "waits for work";
+        }
+        ProgramThread holder =
+                wait.kind() == Wait.Kind.NOTIFICATION ? null : wait.holder().get();
+        return "waits for " + wait.what().get()
+                + (holder == null ? "" : ", held by \"" + holder.name() + '"')
+                + (thread.isTimed() && wait.kind() != Wait.Kind.SLEEP ? ", with a time limit" : "")
+                + framesOf(thread.thread);
+    }
+
+    /** At a blocking queue, or as an idle thread of a pool or a timer. */
+    static boolean waitsForWork(ProgramThread thread) {
+        return isIn(thread, "take|takeFirst|getTask|awaitWork")
+                || (thread.isBlockedIn(Wait.Kind.NOTIFICATION) && isCalledFrom(thread, "java.util.TimerThread"));
+    }
+
+    /** Whether the thread is in a method of the JDK whose name matches. */
+    static boolean isIn(ProgramThread thread, String methods) {
+        return Arrays.stream(thread.thread.getStackTrace())
+                .anyMatch(frame ->
+                        frame.getModuleName() != null && frame.getMethodName().matches(methods));
+    }
+
+    private static boolean isCalledFrom(ProgramThread thread, String className) {
+        return Arrays.stream(stackOf(thread.thread))
+                .limit(1)
+                .anyMatch(frame -> frame.getClassName().equals(className));
     }
 
     /** The stack from the JDK's method that the program called. */
@@ -38,8 +68,10 @@ public final class ThreadDump {
         int first = firstOfTheProgram(stack);
         return Arrays.stream(stack)
                 .skip(first == stack.length ? 0 : Math.max(0, first - 1))
+                .filter(frame -> !frame.getClassName().equals("java.lang.Thread")
+                        || !frame.getMethodName().startsWith("run"))
                 .limit(MOST_FRAMES)
-                .map(frame -> "\n      at " + frame)
+                .map(frame -> "\n      at " + frame.toString().replaceFirst("^[^(]*/", ""))
                 .collect(Collectors.joining());
     }
 
@@ -60,6 +92,10 @@ public final class ThreadDump {
         return Arrays.stream(thread.getStackTrace())
                 .dropWhile(frame -> isWaiting(frame) || isOurs(frame))
                 .filter(frame -> !isOurs(frame))
+                .map(frame -> Statics.isInitialiser(frame.getMethodName())
+                        ? new StackTraceElement(
+                                frame.getClassName(), "<clinit>", frame.getFileName(), frame.getLineNumber())
+                        : frame)
                 .toArray(StackTraceElement[]::new);
     }
 
@@ -80,6 +116,7 @@ public final class ThreadDump {
         return name.startsWith("dev.replicheck.simnet.internal.")
                 || name.startsWith("java.lang.Replicheck")
                 || name.startsWith("java.lang.invoke.")
-                || name.contains("$$Lambda");
+                || name.contains("$$Lambda")
+                || Statics.isGuard(frame.getMethodName());
     }
 }

@@ -25,6 +25,7 @@ final class Turns extends Event {
 
     private @Nullable ProgramThread justStopped;
     private long instant = -1;
+    private long heardAt = -1;
     private int turns;
     private long draws;
 
@@ -46,16 +47,22 @@ final class Turns extends Event {
         return !ready.isEmpty() || !overtaken.isEmpty();
     }
 
+    /** Something outside the process has woken a thread. */
+    void heard() {
+        heardAt = scheduler.now();
+    }
+
+    /** Whether that was in this instant, and there are several threads. */
+    boolean answersTheWorld() {
+        return heardAt == scheduler.now() && process.threads().size() > 1;
+    }
+
     void yielded(ProgramThread thread) {
         catchUp();
         stopped(thread);
     }
 
     void preempted(ProgramThread thread, boolean forLong) {
-        process.note(
-                SimProcess.SWITCH_NOTE,
-                thread,
-                "is preempted" + (scheduler.trace().isRecording() ? ThreadDump.placeOf(thread.thread) : ""));
         if (ready.isEmpty()) {
             catchUp();
         }

@@ -71,6 +71,14 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
         }
     }
 
+    /**
+     * Returns whether writing a key would replace nothing. Unlike {@link #containsKey}, it counts a value that this build
+     * is not shown because it has a constant of another build's. So look for an empty slot with this.
+     */
+    public boolean isFree(K key) {
+        return core.isFree(key);
+    }
+
     /** Is {@link #put}, but returns false without a warning where this copy cannot write or a limit would be passed. */
     public boolean trySet(K key, V value) {
         return core.trySet(key, value);

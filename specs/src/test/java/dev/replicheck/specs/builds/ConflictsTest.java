@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.Containers;
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
@@ -139,6 +140,20 @@ class ConflictsTest {
         assertThat(client.node().all(Backstage.Hero.class)).hasSize(1);
         assertThat(worker.isReady()).isFalse();
         assertThat(sim.warnings()).anyMatch(line -> line.contains("Hero.suspicion is String in its build and Integer"));
+    }
+
+    @SimTest(seeds = 1)
+    void soDoOtherContainers() {
+        sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);
+        Game divided = gameOf(Live.Hero.class).toBuilder()
+                .containers(Containers.grid(2, 1, 100))
+                .build();
+
+        Worker worker = cluster.addWorker(divided);
+        sim.runFor(ofSeconds(1));
+
+        assertThat(worker.isReady()).isFalse();
+        assertThat(sim.warnings()).anyMatch(line -> line.contains("Game.containers is 2 by 1"));
     }
 
     private String refusalOf(Class<? extends NetworkBehaviour> hero) {

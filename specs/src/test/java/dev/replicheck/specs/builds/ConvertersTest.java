@@ -103,6 +103,24 @@ class ConvertersTest {
         }
     }
 
+    interface Mistaken {
+        record Place(int east, int north) {}
+
+        @Version(value = 2, converter = ToEast.class)
+        final class Hero extends NetworkBehaviour {
+            @Persist
+            final NetworkVariable<Integer> east = new NetworkVariable<>(0);
+        }
+
+        final class ToEast implements Converter {
+            @Override
+            public void upgrade(int from, SavedFields saved) {
+                saved.get("home", Place.class).ifPresent(home -> saved.set("east", home.east()));
+                saved.remove("home");
+            }
+        }
+    }
+
     private Redeploys game;
 
     @BeforeEach
@@ -139,5 +157,12 @@ class ConvertersTest {
 
         assertThat(game.refusalBy(First.Hero.class)).contains("'ann'", "saved at version 2");
         assertThat(game.deploy(Second.Hero.class).cents.get()).isEqualTo(10_000);
+    }
+
+    @SimTest(seeds = 1)
+    void readingARecordByOtherNamesIsRefusedRatherThanAllZero() {
+        assertThat(game.refusalBy(Mistaken.Hero.class))
+                .contains("'ann'", "home is Place(east: Integer, north: Integer)", "Place(x: Integer, y: Integer)");
+        assertThat(game.deploy(First.Hero.class).home.get()).isEqualTo(new First.Place(1, 2));
     }
 }

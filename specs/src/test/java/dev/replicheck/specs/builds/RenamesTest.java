@@ -16,6 +16,7 @@ import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Worker;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
 @Tag("D2")
@@ -178,6 +179,30 @@ class RenamesTest {
         assertThat(ann.on(cluster.client("olga")).gold.get()).isEqualTo(555);
         assertThat(renamed.node().find("ann", Knight.class).orElseThrow().coins.get())
                 .isEqualTo(555);
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("K2")
+    void aSpecReadsAKeyThatWasUnloadedBeforeOrAfterARollout(Simulation sim) {
+        Cluster cluster = Cluster.of(Game.of(First.Hero.class)).workers(2).start(sim);
+        List<Replicas<First.Hero>> heroes = Stream.of("ann", "bo")
+                .map(key -> cluster.findOrSpawn(Spawn.of(key, First.Hero.class).init(it -> it.gold.set(100))))
+                .toList();
+        heroes.get(0).unload();
+        cluster.settle();
+        cluster.rollOut(Game.of(Knight.class));
+        cluster.settle();
+        heroes.get(1).unload();
+        cluster.settle();
+
+        assertThat(heroes).allSatisfy(hero -> {
+            assertThat(hero.latest().gold.get()).isEqualTo(100);
+            assertThat(hero.as(Knight.class).latest().coins.get()).isEqualTo(100);
+        });
+        cluster.rollBack();
+        cluster.settle();
+        assertThat(heroes)
+                .allSatisfy(hero -> assertThat(hero.latest().gold.get()).isEqualTo(100));
     }
 
     @SimTest(seeds = 1)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.replicheck.testkit.SimTest;
+import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Player;
 import dev.replicheck.testkit.cluster.Wiretap;
@@ -91,7 +92,7 @@ class UnknownStateTest extends SideBySide {
     }
 
     @SimTest(seeds = 1)
-    void theOldBuildCanStillOverwriteIt() {
+    void theOldBuildCanStillOverwriteIt(Simulation sim) {
         moveTo(oldWorker);
         oldHero.onAuthority(it -> {
             it.favourite.set(Old.Kind.SWORD);
@@ -101,6 +102,21 @@ class UnknownStateTest extends SideBySide {
 
         assertThat(hero.on(newClient).favourite.get()).isEqualTo(New.Kind.SWORD);
         assertThat(hero.on(newClient).bag.get(1)).isEqualTo(new New.Stack(4, New.Kind.SHIELD, 5));
+        assertThat(sim.warnings())
+                .anyMatch(it -> it.contains("Hero.bag of '") && it.contains("1 => [") && it.contains("WAND"));
+    }
+
+    @SimTest(seeds = 1)
+    void itsSlotIsNotFreeThoughTheOldBuildSeesNothingThere() {
+        moveTo(oldWorker);
+
+        oldHero.onAuthority(it -> {
+            assertThat(it.bag).doesNotContainKey(1);
+            assertThat(it.bag.isFree(1)).isFalse();
+            assertThat(it.bag.isFree(7)).isTrue();
+            it.bag.put(7, new Old.Stack(Old.Kind.SHIELD, 4));
+            assertThat(it.bag.isFree(7)).isFalse();
+        });
     }
 
     @SimTest(seeds = 1)

@@ -12,6 +12,9 @@ public interface Named {
     /** Stands for the partner of something that has none. */
     int UNMATCHED = -1;
 
+    /** Ends the name of a field that is kept beside the one that has taken its name. */
+    String SET_ASIDE = "'";
+
     String name();
 
     List<String> formerly();
@@ -47,6 +50,41 @@ public interface Named {
             }
         }
         return partners;
+    }
+
+    /**
+     * Finds one of {@code ours} that has given its name up to another, where {@code theirs} may be from before that. Their
+     * one of that name could then be either, since a build that has dropped the renamed one looks just the same.
+     *
+     * @return the indexes of the one that was renamed and of the one that has its name; or none
+     */
+    static int[] findReusedName(List<? extends Named> ours, List<? extends Named> theirs) {
+        Map<String, Named> theirsByName = new HashMap<>();
+        theirs.forEach(other -> theirsByName.put(other.name(), other));
+        for (int i = 0; i < ours.size(); i++) {
+            Named renamed = ours.get(i);
+            Named namesake = theirsByName.get(renamed.name());
+            for (String former : renamed.name().endsWith(SET_ASIDE) ? List.<String>of() : renamed.formerly()) {
+                for (int heir = 0; theirsByName.containsKey(former) && heir < ours.size(); heir++) {
+                    if (heir == i || !ours.get(heir).name().equals(former)) {
+                        continue;
+                    }
+                    boolean swapped = namesake != null
+                            && !namesake.formerly().contains(former)
+                            && ours.get(heir).formerly().stream().anyMatch(theirsByName::containsKey);
+                    if (swapped || match(ours, theirs)[i] == UNMATCHED) {
+                        return new int[] {i, heir};
+                    }
+                }
+            }
+        }
+        return new int[0];
+    }
+
+    /** Says what {@link #findReusedName} has found. */
+    static String reused(String renamed, String heir) {
+        return heir + " may be the one that became " + renamed + ", or the one that has its name since. Give the latter"
+                + " a name that nothing has had";
     }
 
     /** Turns a result of {@link #match} round: returns for each of theirs the index of its partner among ours. */

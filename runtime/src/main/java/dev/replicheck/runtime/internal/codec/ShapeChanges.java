@@ -38,6 +38,14 @@ public final class ShapeChanges {
                     ? numberConflict(ours.name(), theirs.name(), demand)
                     : "the type differs";
         }
+        for (List<Shape> sides : List.of(List.of(ours, theirs), List.of(theirs, ours))) {
+            List<Part> parts = sides.get(0).parts();
+            int[] reused = Named.findReusedName(parts, sides.get(1).parts());
+            if (reused.length > 0) {
+                return Named.reused(
+                        parts.get(reused[0]).name(), parts.get(reused[1]).name());
+            }
+        }
         int[] partners = Named.match(ours.parts(), theirs.parts());
         for (int i = 0; i < partners.length; i++) {
             Part part = ours.parts().get(i);

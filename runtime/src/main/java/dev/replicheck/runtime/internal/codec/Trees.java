@@ -52,6 +52,13 @@ final class Trees {
         return out.toByteArray();
     }
 
+    static String describe(Object tree) {
+        if (tree instanceof List<?> parts) {
+            return parts.stream().map(Trees::describe).toList().toString();
+        }
+        return tree instanceof byte[] bytes ? "0x" + new Bytes(bytes) : tree.toString();
+    }
+
     /** Returns what stands for a record's component that the writer did not have. */
     static Object zero(ShapeCursor at) {
         if (at.kind() == Shape.Kind.BUILT_IN) {

@@ -67,6 +67,9 @@ public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
 
     protected abstract void onTick(long tick);
 
+    /** Hears that game code looks for entities by name or type. */
+    protected void onLookUp() {}
+
     /** Returns false once the node is about to stop, and begins nothing new. */
     protected boolean runsTimers() {
         return true;
@@ -187,11 +190,13 @@ public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
 
     @Override
     public final <T extends Component> Optional<T> find(String name, Class<T> type) {
+        onLookUp();
         return componentsOf(context.named(name), type).stream().findFirst();
     }
 
     @Override
     public final <T extends Component> List<T> all(Class<T> type) {
+        onLookUp();
         return componentsOf(context.entities(), type);
     }
 

@@ -1,16 +1,17 @@
 package dev.replicheck.runtime.internal.entity;
 
+import java.lang.reflect.UndeclaredThrowableException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs steps that must all get their turn, and keeps what they threw. */
 public final class Failures {
     private @Nullable Throwable first;
 
-    /** Runs {@code step}. Failed assertions are kept too, since game code under test throws them. */
+    /** Runs {@code step}. Game code can throw anything: a failed assertion, a stack overflow, or from Kotlin a checked exception. */
     public void run(Runnable step) {
         try {
             step.run();
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             if (first == null) {
                 first = e;
             } else if (first != e) {
@@ -31,6 +32,9 @@ public final class Failures {
         }
         if (first instanceof Error error) {
             throw error;
+        }
+        if (first != null) {
+            throw new UndeclaredThrowableException(first);
         }
     }
 }

@@ -92,12 +92,16 @@ public final class NodeLoop {
     public void guard(String where, Runnable code) {
         try {
             code.run();
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             failed(where, e);
         }
     }
 
     public void failed(String where, Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError fatal) {
+            // That says nothing of the code that met it.
+            throw fatal;
+        }
         if (tripped == null) {
             LOG.error("{} failed on {}", where, name(), thrown);
             probe.failed(where, thrown);

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.Shape;
+import dev.replicheck.runtime.internal.codec.ShapeChanges;
 import dev.replicheck.runtime.internal.codec.Translation;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
@@ -111,7 +112,15 @@ final class ConvertedFields implements SavedFields {
     @SuppressWarnings("unchecked") // The type is the one that the caller asked for.
     private <T> Optional<T> read(String path, TypeRef type) {
         ValueType<Object> wanted = types.of(type);
-        return find(path).map(value -> (T) wanted.decode(translate(value, wanted.shape())));
+        return find(path).map(value -> {
+            // Or a component that is asked for under another name would be read as zero.
+            String conflict = ShapeChanges.conflict(wanted.shape(), value.shape(), ShapeChanges.Demand.SOME_SAVES);
+            if (conflict != null) {
+                throw new IllegalArgumentException(path + " is " + wanted.shape() + " in the converter and "
+                        + value.shape() + " in the record: " + conflict);
+            }
+            return (T) wanted.decode(translate(value, wanted.shape()));
+        });
     }
 
     private Optional<Encoded> find(String path) {

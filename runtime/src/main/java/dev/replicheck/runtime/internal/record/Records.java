@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
 import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.schema.SchemaText;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.Restoration;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -74,7 +75,7 @@ public final class Records {
                                         field.map() ? FieldKind.MAP : FieldKind.VARIABLE,
                                         field.viewers(),
                                         field.body())));
-                replica.dialect().restore(fields);
+                new Restoration(replica).fromOwnRecord(fields);
                 return replica;
             }
             SavedEntity saved = new SavedEntity(record, game);

@@ -18,6 +18,7 @@ import dev.replicheck.runtime.internal.schema.Pairing;
 import dev.replicheck.runtime.internal.schema.SchemaText;
 import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.Restoration;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -122,7 +123,7 @@ final class SavedEntity {
                 fields.add(new FieldData(id++, kind, field.viewers(), field.body()));
             }
         }
-        replica.dialect().restore(withAllSaved(Blueprint.decode(replica.blueprint())), saved, fields);
+        new Restoration(replica).fromRecord(withAllSaved(Blueprint.decode(replica.blueprint())), saved, fields);
         if (!unknown.isEmpty()) {
             LOG.warn(
                     "'{}' was saved with {}, which this build lacks. Its state is kept",

@@ -174,7 +174,7 @@ public final class Restorer {
                 restore(job, stored.data());
             }
             jobs.remove(id);
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             job.state = State.FAILED;
             if (id.isKeyed() && stored.data() == null) {
                 // There is no record to keep for a corrected build, so the key is free again.

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.internal.codec.ShapeChanges.Demand;
 import dev.replicheck.runtime.internal.schema.Pairing.Pair;
 import dev.replicheck.runtime.internal.schema.Pairing.Placed;
@@ -61,6 +63,10 @@ public final class Conflicts {
                 compareHeads(ours.get(place), other);
             }
         }
+        String doubt = pairing.doubt();
+        if (doubt != null) {
+            conflicts.add(doubt);
+        }
         pairing.pairs().forEach(this::compareMembers);
         if (demand == Demand.SIDE_BY_SIDE) {
             requireChunks(ours, gained, here, there);
@@ -75,6 +81,13 @@ public final class Conflicts {
                 : "give it @SavedAs(value = \"" + gained.name() + "\", formerly = \"" + lost.name() + "\")";
         return gained.name() + " seems to be " + lost.name() + " renamed, since both save " + shared.name()
                 + ". If it is, " + remedy + "; if not, keep an empty " + lost.name() + " registered";
+    }
+
+    /** Says that a field seems to be another one renamed. */
+    public static String renamed(Pair likely) {
+        return requireNonNull(likely.ours()).fullName() + " seems to be "
+                + likely.theirs().fullName() + " renamed. If it is, give it @Persist(formerly = \""
+                + likely.theirs().member().name() + "\")";
     }
 
     List<String> all() {
@@ -94,21 +107,8 @@ public final class Conflicts {
 
     /** A saved field that goes as another of its shape comes would begin again from its default. */
     void findRenamedFields() {
-        for (Pair pair : pairing.pairs()) {
-            Placed lost = pair.theirs();
-            for (Placed gained :
-                    pair.ours() == null && lost.member().outlivesABuild() ? pairing.onlyOurs() : List.<Placed>of()) {
-                if (gained.member().outlivesABuild()
-                        && gained.member().kind() == lost.member().kind()
-                        && gained.owner().equals(pairing.partnerOfTheirs(lost.place()))
-                        && !isConverted(gained.owner(), lost.owner())
-                        && gained.member().shapes().equals(lost.member().shapes())) {
-                    conflicts.add(gained.fullName() + " seems to be " + lost.fullName() + " renamed. If it is, give it"
-                            + " @Persist(formerly = \""
-                            + lost.member().name() + "\"); if not, make the two changes in"
-                            + " two deploys");
-                }
-            }
+        for (Pair pair : pairing.likelyRenames()) {
+            conflicts.add(renamed(pair) + "; if not, make the two changes in two deploys");
         }
     }
 

@@ -53,6 +53,10 @@ public final class Pairing {
     private final List<Declaration> theirs;
     private final int[] theirPlaces;
     private final int[] ourPlaces;
+    private final List<Placed> ourMembers;
+    private final List<Placed> theirMembers;
+    private final List<Key> ourKeys;
+    private final List<Key> theirKeys;
     private final List<Pair> pairs = new ArrayList<>();
     private final List<Placed> onlyOurs = new ArrayList<>();
 
@@ -70,18 +74,18 @@ public final class Pairing {
             declaration.formerly().forEach(former -> numbers.put(former, number));
             numbers.put(declaration.name(), number);
         }
-        List<Placed> ourMembers = membersOf(ours);
+        ourMembers = membersOf(ours);
         ourMembers.removeIf(placed -> !counts.test(placed.member()));
-        List<Placed> theirMembers = membersOf(theirs);
-        int[] partners = Named.match(
-                ourMembers.stream()
-                        .map(own -> keyOf(own.member(), own.place(), numbers))
-                        .toList(),
-                theirMembers.stream()
-                        .map(other -> counts.test(other.member())
-                                ? keyOf(other.member(), numberOfTheirs(other.place()), numbers)
-                                : new Key("", List.of()))
-                        .toList());
+        theirMembers = membersOf(theirs);
+        ourKeys = ourMembers.stream()
+                .map(own -> keyOf(own.member(), own.place(), numbers))
+                .toList();
+        theirKeys = theirMembers.stream()
+                .map(other -> counts.test(other.member())
+                        ? keyOf(other.member(), numberOfTheirs(other.place()), numbers)
+                        : new Key("", List.of()))
+                .toList();
+        int[] partners = Named.match(ourKeys, theirKeys);
         int[] reversed = Named.reverse(partners, theirMembers.size());
         for (int j = 0; j < reversed.length; j++) {
             pairs.add(new Pair(reversed[j] == UNMATCHED ? null : ourMembers.get(reversed[j]), theirMembers.get(j)));
@@ -103,12 +107,37 @@ public final class Pairing {
         return onlyOurs;
     }
 
+    /** Says which pair cannot be trusted, because one side has given a former name to another member; or returns null. */
+    public @Nullable String doubt() {
+        String doubt = doubt(ourMembers, ourKeys, theirKeys);
+        return doubt != null ? doubt : doubt(theirMembers, theirKeys, ourKeys);
+    }
+
     public @Nullable Declaration partnerOfOurs(int place) {
         return theirPlaces[place] == UNMATCHED ? null : theirs.get(theirPlaces[place]);
     }
 
     public @Nullable Declaration partnerOfTheirs(int place) {
         return ourPlaces[place] == UNMATCHED ? null : ours.get(ourPlaces[place]);
+    }
+
+    /** Returns each saved member that only they have, with one of ours that may be it under a name that we do not give. */
+    public List<Pair> likelyRenames() {
+        List<Pair> likely = new ArrayList<>();
+        for (Pair pair : pairs) {
+            Placed lost = pair.theirs();
+            for (Placed gained : pair.ours() == null && lost.member().outlivesABuild() ? onlyOurs : List.<Placed>of()) {
+                if (gained.member().outlivesABuild()
+                        && gained.member().kind() == lost.member().kind()
+                        && gained.owner().equals(partnerOfTheirs(lost.place()))
+                        && gained.owner().head().version()
+                                <= lost.owner().head().version()
+                        && gained.member().shapes().equals(lost.member().shapes())) {
+                    likely.add(new Pair(gained, lost));
+                }
+            }
+        }
+        return likely;
     }
 
     /**
@@ -175,10 +204,19 @@ public final class Pairing {
         }
         String name = member.name();
         while (names.contains(name)) {
-            name += "'";
+            name += Named.SET_ASIDE;
         }
         members.add(names.size(), name.equals(member.name()) ? member : member.setAsideAs(name));
         return names.size();
+    }
+
+    private static @Nullable String doubt(List<Placed> members, List<Key> keys, List<Key> others) {
+        int[] reused = Named.findReusedName(keys, others);
+        return reused.length == 0
+                ? null
+                : Named.reused(
+                        members.get(reused[0]).fullName(),
+                        members.get(reused[1]).fullName());
     }
 
     private int numberOfTheirs(int place) {

@@ -26,8 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The declarations in which an entity's state is sent and saved, and the way between those and one copy's own.
@@ -39,8 +37,6 @@ import org.slf4j.LoggerFactory;
  * stops being translated as soon as it reaches a build that knows all of it.
  */
 public final class Dialect {
-    private static final Logger LOG = LoggerFactory.getLogger(Dialect.class);
-
     private final Catalogue catalogue;
     private final List<Declaration> own;
     private final Set<String> reported = new HashSet<>(0);
@@ -55,7 +51,7 @@ public final class Dialect {
     private boolean savesMore;
     private boolean gainedSavedField;
     // A record can be refused and left untouched. A live entity cannot.
-    private boolean restoring;
+    private boolean refusesMisfits;
     // After a take-over from other declarations, where each of those is now.
     private @Nullable List<Integer> arrivedAt;
     private List<byte[]> carriedStates = List.of();
@@ -92,57 +88,6 @@ public final class Dialect {
     public void begin(Blueprint described) {
         speak(own, described.encode(fingerprintsOf(own)));
         own.forEach(catalogue::remember);
-    }
-
-    /**
-     * Fills a copy that is loading, or throws {@link MalformedDataException} with the field and both of its shapes.
-     *
-     * @param fields by their ids among {@code saved}
-     */
-    public void restore(Blueprint described, List<Declaration> saved, List<FieldData> fields) {
-        Pairing pairing = new Pairing(own, saved, member -> true);
-        for (Pair pair : pairing.pairs()) {
-            Placed ours = pair.ours();
-            String conflict = ours == null || !ours.member().saved()
-                    ? null
-                    : ours.member()
-                            .conflictWith(pair.theirs().member(), Demand.SOME_SAVES, "in this build", "in the record");
-            if (conflict != null) {
-                throw new MalformedDataException(requireNonNull(ours).fullName() + " " + conflict);
-            }
-        }
-        // A field that is no longer saved begins from its default.
-        Pairing.Merged merged = pairing.merge((ours, theirs) -> ours.isField() ? ours.saved() : fits(ours, theirs));
-        speak(merged.declarations(), described.encode(fingerprintsOf(merged.declarations())));
-        spoken.forEach(catalogue::remember);
-        Map<Integer, FieldData> byId = new HashMap<>();
-        fields.forEach(field -> byId.put(field.id(), field));
-        restoring = true;
-        for (Pair pair : pairing.pairs()) {
-            FieldData data =
-                    pair.theirs().member().isField() ? byId.get(pair.theirs().id()) : null;
-            if (data != null) {
-                restore(data, pair, requireNonNull(merged.fieldIds().get(data.id())));
-            }
-        }
-        restoring = false;
-    }
-
-    /** Fills a copy that is loading from a record that has this build's own declarations. */
-    public void restore(Map<String, FieldData> fields) {
-        for (ReplicatedField<?> field : replica().allFields()) {
-            FieldData saved = fields.get(field.name());
-            if (saved != null && field.layout().persisted()) {
-                try {
-                    field.restore(saved.kind(), saved.viewers(), saved.body());
-                } catch (MalformedDataException e) {
-                    throw new MalformedDataException(
-                            field.name() + " is " + field.layout().shapesText() + " in this build and in the record: "
-                                    + e.getMessage(),
-                            e);
-                }
-            }
-        }
     }
 
     /** Returns the schema text that a record needs to be read by another build. */
@@ -183,6 +128,29 @@ public final class Dialect {
 
     void attach(Replica owner) {
         replica = owner;
+    }
+
+    /** Takes up declarations that were merged with a record's, and runs {@code filling}, which a misfit ends. */
+    void restoreAs(Blueprint described, List<Declaration> merged, Runnable filling) {
+        speak(merged, described.encode(fingerprintsOf(merged)));
+        spoken.forEach(catalogue::remember);
+        refusesMisfits = true;
+        filling.run();
+        refusesMisfits = false;
+    }
+
+    /** Returns the own field for an id on the wire, or null if this build only carries that. */
+    @Nullable
+    ReplicatedField<?> counterpartOf(int id) {
+        return foreign == null
+                ? replica().field(id)
+                : requireNonNull(foreign.get(id)).counterpart();
+    }
+
+    /** Returns whether a key of an own map has a value that only another build can read. */
+    boolean hides(int ownId, Bytes key) {
+        ForeignField field = byOwnId == null ? null : byOwnId.get(ownId);
+        return field != null && field.hides(key);
     }
 
     /** Returns whether another build saves a field that this one writes and would not save. */
@@ -313,44 +281,6 @@ public final class Dialect {
         return carriedStates;
     }
 
-    private void restore(FieldData data, Pair pair, int id) {
-        DeclaredMember saved = pair.theirs().member();
-        ForeignField field = foreign == null ? null : foreign.get(id);
-        ReplicatedField<?> live = field == null ? replica().field(id) : field.counterpart();
-        try {
-            FieldData whole = ForeignField.translate(data, saved, spokenField(id), id);
-            if (live != null) {
-                noteUnreadable(data, requireNonNull(pair.ours()), saved);
-            }
-            for (FieldData shown : inward(List.of(whole))) {
-                FieldData plain = ForeignField.asSaved(shown);
-                requireNonNull(live).restore(plain.kind(), plain.viewers(), plain.body());
-            }
-        } catch (MalformedDataException | UntranslatableException e) {
-            Placed ours = requireNonNull(pair.ours(), "A field that is only carried is not read");
-            throw new MalformedDataException(
-                    ours.fullName() + " " + ours.member().comparedWith(saved, "in this build", "in the record") + ": "
-                            + e.getMessage(),
-                    e);
-        }
-    }
-
-    /** Warns of a constant that only another build has, and throws if it may be one that this build has renamed. */
-    private void noteUnreadable(FieldData data, Placed ours, DeclaredMember saved) {
-        try {
-            ForeignField.translate(data, saved, ours.member(), data.id());
-        } catch (UntranslatableException e) {
-            if (ours.member().conflictWith(saved, Demand.EVERY_SAVE, "", "") != null) {
-                throw e;
-            }
-            LOG.warn(
-                    "{} of '{}' keeps a value that this build is not shown: {}",
-                    ours.fullName(),
-                    replica().name(),
-                    e.getMessage());
-        }
-    }
-
     private void speak(List<Declaration> declarations, byte[] named) {
         blueprint = named;
         tag = Arrays.hashCode(Blueprint.fingerprints(named));
@@ -379,7 +309,7 @@ public final class Dialect {
             if (theirs.isField()) {
                 ReplicatedField<?> live =
                         ours == null || conflict != null ? null : replica().field(ours.id());
-                ForeignField field = new ForeignField(pair, live, this::misfit);
+                ForeignField field = new ForeignField(replica().name(), pair, live, this::misfit);
                 foreign.put(pair.theirs().id(), field);
                 if (live != null) {
                     byOwnId.put(live.id(), field);
@@ -419,7 +349,7 @@ public final class Dialect {
         return live == null ? field.held() : field.outward(live.whole(), published);
     }
 
-    private DeclaredMember spokenField(int id) {
+    DeclaredMember spokenField(int id) {
         return spoken.get(id / Pairing.MAX_FIELDS).members().get(id % Pairing.MAX_FIELDS);
     }
 
@@ -427,12 +357,12 @@ public final class Dialect {
         return byOwnId == null || byOwnId.containsKey(field.id());
     }
 
-    private static boolean fits(DeclaredMember ours, DeclaredMember theirs) {
+    static boolean fits(DeclaredMember ours, DeclaredMember theirs) {
         return ours.conflictWith(theirs, Demand.SIDE_BY_SIDE, "", "") == null;
     }
 
     private void misfit(String problem) {
-        if (restoring) {
+        if (refusesMisfits) {
             throw new MalformedDataException(problem);
         }
         report(problem);

@@ -40,6 +40,7 @@ final class ForeignField {
     /** A variable is held as a map with this one key. */
     private static final Bytes VALUE = new Bytes(Bytes.NONE);
 
+    private final String entity;
     private final Placed spoken;
     private final @Nullable Counterpart own;
     private final Consumer<String> onMisfit;
@@ -72,7 +73,8 @@ final class ForeignField {
     }
 
     /** Creates a field that has no counterpart if {@code field} is null. {@code onMisfit} hears of values that cannot pass. */
-    ForeignField(Pair pair, @Nullable ReplicatedField<?> field, Consumer<String> onMisfit) {
+    ForeignField(String entity, Pair pair, @Nullable ReplicatedField<?> field, Consumer<String> onMisfit) {
+        this.entity = entity;
         spoken = pair.theirs();
         this.onMisfit = onMisfit;
         if (field == null) {
@@ -115,6 +117,17 @@ final class ForeignField {
         return viewers == null
                 ? null
                 : data(spoken.id(), kindOf(isUnreliable(spoken.member())), viewers, stamp, MapBody.of(held));
+    }
+
+    /** Returns whether a key of the own map has a value on the wire that the own map is not shown. */
+    boolean hides(Bytes key) {
+        Counterpart counterpart = requireNonNull(own);
+        try {
+            byte[] value = held.get(counterpart.outward().key(key));
+            return value != null && ownValue(value, counterpart) == null;
+        } catch (UntranslatableException e) {
+            return false;
+        }
     }
 
     /** Takes what the wire says, and returns it for the own field; or null if there is none. */
@@ -191,7 +204,12 @@ final class ForeignField {
                     && before != null
                     && !Arrays.equals(before, changes.get(key))
                     && ownValue(before, counterpart) == null) {
-                LOG.warn("A write to {} has replaced a value that only another build can read", spoken.fullName());
+                LOG.warn(
+                        "A write to {} of '{}' has replaced a value that only another build can read: {}",
+                        spoken.fullName(),
+                        entity,
+                        (isMap() ? spoken.member().shapes().get(0).describe(key.array()) + " => " : "")
+                                + spoken.member().valueShape().describe(before));
             }
         });
         List<MapBody.Change> translated = new ArrayList<>();

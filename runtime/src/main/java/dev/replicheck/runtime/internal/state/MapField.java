@@ -66,6 +66,18 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         return entry == null ? null : entry.value();
     }
 
+    public boolean isFree(K key) {
+        Replica replica = replica();
+        return peek(key) == null
+                && (replica == null
+                        || replica.dialect().isOwn()
+                        || !replica.dialect()
+                                .hides(
+                                        id(),
+                                        new Bytes(
+                                                requireNonNull(layout().keys()).encode(key))));
+    }
+
     public boolean holds(@Nullable Object key, @Nullable Object value) {
         EncodedEntry<K, V> entry = entries.find(key);
         return entry != null && entries.hasValue(value).test(entry);

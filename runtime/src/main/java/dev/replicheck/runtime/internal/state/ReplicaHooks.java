@@ -147,7 +147,7 @@ public final class ReplicaHooks {
         Replica outer = replica.host().enterHookOf(replica);
         try {
             code.accept(chunk.hooks());
-        } catch (RuntimeException | AssertionError e) {
+        } catch (Throwable e) {
             replica.host().events().failed(chunk.layout().name() + "." + hook + " of '" + replica.name() + "'", e);
         } finally {
             replica.host().enterHookOf(outer);

@@ -282,7 +282,7 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
                 try {
                     handedOut(key);
                     audience.get(i).hear(event);
-                } catch (RuntimeException | AssertionError e) {
+                } catch (Throwable e) {
                     events().failed("a listener on " + name(), e);
                 }
             }

@@ -298,7 +298,7 @@ public final class RpcField {
                 return Answer.RAN;
             } catch (CallRefusedException e) {
                 return Answer.refused(e.reason());
-            } catch (RuntimeException | AssertionError e) {
+            } catch (Throwable e) {
                 primary.host().events().failed(name(), e);
                 return Answer.FAILED;
             }

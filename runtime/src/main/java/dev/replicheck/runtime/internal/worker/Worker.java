@@ -108,6 +108,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Players players;
     private final Kicks kicks;
     private final Spawner spawner;
+    private final StartUpSpawns startUpSpawns;
     private final Unloads unloads;
     private final Leftovers leftovers;
     private final Loads loads;
@@ -136,6 +137,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 declared -> catalogue.learn(declared.listings()));
         placement = new Placement(definition.grid());
         registrar = new Registrar(toCoordinator);
+        startUpSpawns = new StartUpSpawns(loop, lease);
         Wiring wiring = new Wiring();
         primaries = new Primaries(loop, ticker, lease, registrar, wiring);
         publisher = new Publisher(loop, ticker, primaries, placement, catalogue, wiring);
@@ -337,6 +339,7 @@ public final class Worker extends RunningNode implements CopyHolder {
 
     private void startUp() {
         node.game().workerStart().forEach(startUp -> node.guard("the start-up", () -> startUp.accept(node)));
+        startUpSpawns.onStarted();
         followMembers();
     }
 
@@ -392,6 +395,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             upstream.forget(primary.id());
             publisher.onEntered(primary);
             saver.onEntered(primary);
+            startUpSpawns.onEntered(primary);
             durableCalls.resume(primary);
             players.owners().onEntered(primary);
             leftovers.note(primary);
@@ -403,6 +407,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             players.owners().onChanged(primary);
             if (persisted) {
                 saver.onChanged(primary);
+                startUpSpawns.onChanged(primary);
             }
         }
 
@@ -432,6 +437,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             durableCalls.onLeft(primary);
             players.owners().onLeft(primary);
             unloads.onLeft(primary);
+            startUpSpawns.onLeft(primary);
             leftovers.onLeft(primary);
             assignments.onLeft(primary);
         }
@@ -523,6 +529,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 }
             });
             calls.release(grant.id());
+            startUpSpawns.onArrived(copies.get(grant.id()));
             assignments.onArrived(grant.id());
         }
 
@@ -642,6 +649,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             calls.release(id);
             node.outbox().resend(id);
             loads.onArrived(id);
+            startUpSpawns.onArrived(copies.get(id));
             assignments.onArrived(id);
         }
 
@@ -797,6 +805,11 @@ public final class Worker extends RunningNode implements CopyHolder {
             Replica outer = inHook;
             inHook = replica;
             return outer;
+        }
+
+        @Override
+        protected void onLookUp() {
+            startUpSpawns.onLookUp();
         }
 
         @Override

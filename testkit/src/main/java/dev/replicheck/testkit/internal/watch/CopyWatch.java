@@ -251,7 +251,7 @@ final class CopyWatch implements CopyProbe {
         Object result;
         try {
             result = handler.get();
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             ended.accept(CallEnding.threw(e));
             throw e;
         }

@@ -203,12 +203,12 @@ enum PlantedFault {
     A_ROLLBACK_LOSES_A_RENAMED_FIELD(
             "I10",
             RENAMED_FIELD,
-            "Dialect>ReplicatedField.restore",
+            "Restoration>ReplicatedField.restore",
             skippedIf(call -> isInteger(call.argument(3), 101))),
     A_RENAMED_FIELD_COMES_BACK_STALE(
             "I10",
             RENAMED_FIELD,
-            "Dialect>ReplicatedField.restore",
+            "Restoration>ReplicatedField.restore",
             call -> isInteger(call.argument(3), 555) ? with(3, integer(101)).apply(call) : call.proceed()),
 
     BORDERS_ARE_IGNORED("I15", PLACES, "Placement.successor", returns(null)),

@@ -104,7 +104,7 @@ class ConvertersTest {
     }
 
     interface Mistaken {
-        record Place(int east, int north) {}
+        record Bearing(int east, int north) {}
 
         @Version(value = 2, converter = ToEast.class)
         final class Hero extends NetworkBehaviour {
@@ -115,7 +115,7 @@ class ConvertersTest {
         final class ToEast implements Converter {
             @Override
             public void upgrade(int from, SavedFields saved) {
-                saved.get("home", Place.class).ifPresent(home -> saved.set("east", home.east()));
+                saved.get("home", Bearing.class).ifPresent(home -> saved.set("east", home.east()));
                 saved.remove("home");
             }
         }
@@ -162,7 +162,7 @@ class ConvertersTest {
     @SimTest(seeds = 1)
     void readingARecordByOtherNamesIsRefusedRatherThanAllZero() {
         assertThat(game.refusalBy(Mistaken.Hero.class))
-                .contains("'ann'", "home is Place(east: Integer, north: Integer)", "Place(x: Integer, y: Integer)");
+                .contains("'ann'", "home is Bearing(east: Integer, north: Integer)", "Place(x: Integer, y: Integer)");
         assertThat(game.deploy(First.Hero.class).home.get()).isEqualTo(new First.Place(1, 2));
     }
 }

@@ -14,9 +14,11 @@ import dev.replicheck.runtime.internal.schema.Pairing.Pair;
 import dev.replicheck.runtime.internal.schema.Pairing.Placed;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.MapBody;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -104,12 +106,22 @@ public final class Restoration {
         ReplicatedField<?> live = dialect.counterpartOf(id);
         try {
             FieldData whole = ForeignField.translate(data, saved, dialect.spokenField(id), id);
-            if (live != null) {
-                noteUnreadable(data, requireNonNull(pair.ours()), saved);
-            }
+            String hidden = live == null ? null : whyUnreadable(data, requireNonNull(pair.ours()), saved);
             for (FieldData shown : dialect.inward(List.of(whole))) {
                 FieldData plain = ForeignField.asSaved(shown);
                 requireNonNull(live).restore(plain.kind(), plain.viewers(), plain.body());
+            }
+            if (hidden == null
+                    && live instanceof MapField<?, ?> map
+                    && map.size() < MapBody.decode(whole.body()).changes().size()) {
+                hidden = "its key has a component that this build lacks";
+            }
+            if (hidden != null) {
+                LOG.warn(
+                        "{} of '{}' keeps a value that this build is not shown: {}",
+                        requireNonNull(live).name(),
+                        replica.name(),
+                        hidden);
             }
         } catch (MalformedDataException | UntranslatableException e) {
             Placed ours = requireNonNull(pair.ours(), "A field that is only carried is not read");
@@ -120,19 +132,16 @@ public final class Restoration {
         }
     }
 
-    /** Warns of a constant that only another build has, and throws if it may be one that this build has renamed. */
-    private void noteUnreadable(FieldData data, Placed ours, DeclaredMember saved) {
+    /** Names a constant that only another build has, if there is one; and throws if this build may have renamed it. */
+    private static @Nullable String whyUnreadable(FieldData data, Placed ours, DeclaredMember saved) {
         try {
             ForeignField.translate(data, saved, ours.member(), data.id());
+            return null;
         } catch (UntranslatableException e) {
             if (ours.member().conflictWith(saved, Demand.EVERY_SAVE, "", "") != null) {
                 throw e;
             }
-            LOG.warn(
-                    "{} of '{}' keeps a value that this build is not shown: {}",
-                    ours.fullName(),
-                    replica.name(),
-                    e.getMessage());
+            return e.getMessage();
         }
     }
 }

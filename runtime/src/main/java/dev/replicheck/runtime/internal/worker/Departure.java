@@ -193,7 +193,14 @@ final class Departure {
             round++;
             roundBeganAt = loop.now();
         }
-        return round >= MOST_ROUNDS || !backlog.hasActionBegunBy(loop.now());
+        boolean allEnded = !backlog.hasActionBegunBy(loop.now());
+        if (!allEnded && round >= MOST_ROUNDS) {
+            LOG.warn(
+                    "{} leaves with actions that will not run: each has begun another, {} deep",
+                    loop.name(),
+                    MOST_ROUNDS);
+        }
+        return allEnded || round >= MOST_ROUNDS;
     }
 
     private void handOverAll() {

@@ -25,7 +25,6 @@ import dev.replicheck.simnet.internal.javanet.InterfaceCalls;
 import dev.replicheck.simnet.internal.javanet.MulticastCalls;
 import dev.replicheck.simnet.internal.javanet.NameCalls;
 import dev.replicheck.simnet.internal.javanet.NetworkDefaults;
-import dev.replicheck.simnet.internal.javanet.ResolverFiles;
 import dev.replicheck.simnet.internal.javanet.SocketCalls;
 import java.util.List;
 
@@ -53,7 +52,6 @@ final class JdkHooks {
                 DescriptorCalls.class,
                 NameCalls.class,
                 InterfaceCalls.class,
-                ResolverFiles.class,
                 NetworkDefaults.class,
                 ChannelCalls.class,
                 FileCalls.class,

@@ -14,6 +14,7 @@ import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.simnet.internal.disk.SimDisk;
+import dev.replicheck.simnet.internal.javanet.NameServer;
 import dev.replicheck.simnet.internal.program.LaunchedProgram;
 import dev.replicheck.simnet.internal.scheduler.Arguments;
 import dev.replicheck.simnet.internal.scheduler.FaultState;
@@ -67,7 +68,7 @@ public final class SimHost implements Host {
         random = new SeededRandom(Mix.of(machine.key(), boot()));
         down = new FaultState(scheduler, "crash", this::powerChanged);
         faults = new HostFaults(machine);
-        disk = new SimDisk(machine, () -> world.moments().announce(Disk.FORCE, name));
+        disk = new SimDisk(machine, NameServer.ADDRESS, () -> world.moments().announce(Disk.FORCE, name));
         stack = network.attach(machine);
         channels = new HostChannels(stack, embedded);
     }

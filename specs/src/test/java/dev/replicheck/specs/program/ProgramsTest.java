@@ -48,6 +48,16 @@ class ProgramsTest {
     }
     // docs:end programs-first-spec
 
+    @Tag("J1")
+    @Tag("slow")
+    @Test
+    void aShopThatForgetsOrdersIsCaughtWithOneReset() {
+        assertThat(failureOf(output, Mistakes.class, "anOrderIsChargedOnce"))
+                .hasMessageContaining(" to 1 on a calm network")
+                .hasMessageContaining("reset the connections between")
+                .hasMessageFindingMatch("(?s)shop> charged .*buyer> trying again.*shop> charged ");
+    }
+
     @Tag("J2")
     @SimTest(seeds = 2)
     void aCrashRunsNoMoreCodeAndARestartRunsMainAfresh(Simulation sim) {
@@ -149,6 +159,17 @@ class ProgramsTest {
     }
 
     static class Mistakes {
+        @SimTest
+        void anOrderIsChargedOnce(Simulation sim) {
+            Program shop = sim.host("shop").launch(ShopServer.class, "8080", "--forget-orders");
+            Program buyer = sim.host("buyer").launch(Buyer.class, "shop", "8080");
+
+            sim.explore().faults(resets(), partitions()).runFor(ofSeconds(10));
+
+            assertThat(buyer.awaitExit(ofMinutes(1))).isZero();
+            assertThat(shop.output()).containsOnlyOnce("charged");
+        }
+
         // docs:begin programs-race
         @SimTest
         void noSaleIsLost(Simulation sim) {

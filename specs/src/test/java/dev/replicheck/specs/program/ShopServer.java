@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -20,15 +21,15 @@ public final class ShopServer {
         try (ServerSocket listener = new ServerSocket(Integer.parseInt(args[0]))) {
             while (!listener.isClosed()) {
                 Socket buyer = listener.accept();
-                new Thread(() -> serve(buyer)).start();
+                new Thread(() -> serve(buyer, List.of(args).contains("--forget-orders"))).start();
             }
         }
     }
 
-    private static void serve(Socket buyer) {
+    private static void serve(Socket buyer, boolean forgets) {
         try (buyer) {
             String order = new BufferedReader(new InputStreamReader(buyer.getInputStream(), UTF_8)).readLine();
-            if (order != null && CHARGED.add(order)) {
+            if (order != null && (CHARGED.add(order) || forgets)) {
                 System.out.println("charged " + order);
             }
             Thread.sleep(3_000);

@@ -30,6 +30,11 @@ public final class Choices {
         return streams.computeIfAbsent(name, it -> new ChoiceStream(it, seed, overrides, clock));
     }
 
+    /** Noise that has one window for the whole run, so that it stays when the shrinker moves the step that meets it. */
+    public ChoiceStream timeless(String name) {
+        return streams.computeIfAbsent(name, it -> new ChoiceStream(it, seed, overrides, () -> 0));
+    }
+
     public boolean hasStream(String name) {
         return streams.containsKey(name);
     }

@@ -10,6 +10,13 @@ import dev.replicheck.simnet.internal.trace.Trace;
  * depend on the time, so a loss stays while the shrinker moves the crash.
  */
 final class Fate {
+    // What a draw is for. A purpose from 0 up is the number of a sector.
+    static final int REORDERING = -1;
+    static final int TEARING = -2;
+    static final int PLACE_OF_THE_TEAR = -3;
+    private static final int KIND_OF_LOSS = -4;
+    private static final int SIZE_OF_THE_LOSS = -5;
+
     private final Machine machine;
     private final ChoiceStream stream;
     private final long key;
@@ -17,7 +24,7 @@ final class Fate {
     Fate(Machine machine, String subject) {
         this.machine = machine;
         String name = subject + " on " + machine.name();
-        stream = machine.scheduler().choices().stream(name);
+        stream = machine.scheduler().choices().timeless(name);
         key = machine.scheduler().choices().key(name);
     }
 
@@ -26,11 +33,11 @@ final class Fate {
         if (stream.isCalm()) {
             return changes;
         }
-        return switch ((int) below(-1, 6)) {
+        return switch ((int) below(KIND_OF_LOSS, 6)) {
             case 0 -> changes;
             case 1 -> 0;
             case 2 -> changes - 1;
-            default -> (int) below(-2, changes);
+            default -> (int) below(SIZE_OF_THE_LOSS, changes);
         };
     }
 

@@ -63,9 +63,6 @@ public final class FileTree {
                 .setFileTimeSource(() -> FileTime.from(machine.host().calendar()))
                 .build());
         Files.createDirectory(path(LIMBO));
-        for (String folder : SimDisk.FIRST_FOLDERS) {
-            setMode(Files.createDirectories(path(folder)), 0755);
-        }
     }
 
     public Path path(String path) {

@@ -11,6 +11,7 @@ import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +29,9 @@ public final class SimDisk implements Disk {
     public static final String WORKING_DIRECTORY = "/app";
     public static final String TEMPORARY_DIRECTORY = "/tmp";
 
-    static final List<String> FIRST_FOLDERS = List.of("/", WORKING_DIRECTORY, TEMPORARY_DIRECTORY);
+    private static final List<String> FIRST_FOLDERS = List.of("/", "/etc", WORKING_DIRECTORY, TEMPORARY_DIRECTORY);
+    private static final String HOSTS = "/etc/hosts";
+    private static final String RESOLVERS = "/etc/resolv.conf";
 
     /** Long enough for other threads to run, and for a crash to come, in the middle. */
     private static final long FORCE_NANOS = 1_000_000;
@@ -40,6 +43,7 @@ public final class SimDisk implements Disk {
     }
 
     private final Machine machine;
+    private final String nameServer;
     private final Runnable announceForce;
     private final FaultState full;
     private final FaultState slow;
@@ -47,7 +51,9 @@ public final class SimDisk implements Disk {
     private boolean hasScraps;
     private boolean written;
 
-    public SimDisk(Machine machine, Runnable announceForce) {
+    /** A library's own resolver is sent to the {@code nameServer}, which also knows hosts that are added later. */
+    public SimDisk(Machine machine, String nameServer, Runnable announceForce) {
+        this.nameServer = nameServer;
         this.machine = machine;
         this.announceForce = announceForce;
         full = new FaultState(machine.scheduler(), "full disk", () -> hasScraps = true);
@@ -88,13 +94,18 @@ public final class SimDisk implements Disk {
     public FileTree tree() throws IOException {
         if (tree == null) {
             tree = new FileTree(machine, full::isOn);
+            for (String folder : FIRST_FOLDERS) {
+                FileTree.setMode(Files.createDirectories(tree.path(folder)), 0755);
+            }
+            Files.writeString(tree.path(HOSTS), "127.0.0.1 localhost\n");
+            Files.writeString(tree.path(RESOLVERS), "nameserver " + nameServer + "\n");
         }
         return tree;
     }
 
     /** Whether a normalised path is known to be missing, without the cost of making the files. */
     public boolean surelyLacks(String path) {
-        return tree == null && !FIRST_FOLDERS.contains(path);
+        return tree == null && !FIRST_FOLDERS.contains(path) && !path.equals(HOSTS) && !path.equals(RESOLVERS);
     }
 
     /** Whether a program has written here, so that a fault of the disk could matter. */
@@ -164,7 +175,10 @@ public final class SimDisk implements Disk {
             length = (int) Math.max(0, length - growth);
             if (full.isOn() && hasScraps && offset <= file.size()) {
                 hasScraps = false;
-                length += (int) noise("the last free bytes").below(growth);
+                length += (int) machine.scheduler()
+                        .choices()
+                        .timeless("the last free bytes on " + machine.name())
+                        .below(growth);
             }
             if (length == 0) {
                 note("a write to " + file.name + " finds no space");
@@ -181,6 +195,7 @@ public final class SimDisk implements Disk {
         if (size > file.size() && !hasRoomFor(size - file.size())) {
             throw new DiskError(DiskError.Errno.ENOSPC);
         }
+        written = true;
         file.resize(size);
     }
 
@@ -198,6 +213,7 @@ public final class SimDisk implements Disk {
 
     /** Makes a file or a folder durable, on a program's thread. */
     public void force(int inode) throws IOException {
+        written = true;
         Step end = get(() -> {
             announceForce.run();
             return tree().beginForce(inode);
@@ -217,7 +233,7 @@ public final class SimDisk implements Disk {
     public List<String> inListingOrder(Collection<String> names) {
         List<String> sorted = new ArrayList<>(names);
         sorted.sort(null);
-        ChoiceStream noise = noise("the order of listings");
+        ChoiceStream noise = machine.scheduler().choices().timeless("the order of listings on " + machine.name());
         if (sorted.size() < 2 || noise.isCalm()) {
             return sorted;
         }
@@ -231,9 +247,5 @@ public final class SimDisk implements Disk {
 
     public void note(String what) {
         machine.scheduler().trace().note(machine.name(), NOTE, null, null, what, null);
-    }
-
-    private ChoiceStream noise(String what) {
-        return machine.scheduler().choices().stream(what + " on " + machine.name());
     }
 }

@@ -9,8 +9,8 @@ import java.util.List;
  * The writes and changes of length in one file that a crash can still undo.
  *
  * <p>A crash keeps the oldest of them and may tear the next: at any byte where it made the file longer, and else between
- * sectors. A disk also reorders writes, so the sectors of those that were kept may each be of an earlier time, and hold
- * zeros if the file then ended before them. Bytes that were forced and not written again never change.
+ * sectors. Or the disk has reordered them: the file keeps its length, but each sector may be of an earlier time, and holds
+ * zeros if the file then ended before it. Bytes that were forced and not written again never change.
  */
 final class UnforcedBytes {
     static final int SECTOR = 512;
@@ -67,32 +67,36 @@ final class UnforcedBytes {
     }
 
     void crash(Fate fate, String name) throws IOException {
-        int all = changes.size();
-        long sizeBefore = file.size();
-        int kept = fate.survivors(all);
-        int part = kept < all && fate.below(-3, 2) == 1 ? tear(changes.get(kept), fate) : 0;
-        for (int i = all - 1; i >= kept; i--) {
-            undo(changes.get(i), i == kept ? part : 0);
-        }
-        if (kept < all) {
-            String which = all == 1
-                    ? "the unforced write"
-                    : (kept == 0 ? "all " : "the last " + (all - kept) + " of ") + all + " unforced writes";
-            fate.tell("the crash loses " + which + " to " + name
-                    + (part == 0 ? "" : ", but for the first " + part + " of " + changes.get(kept).length + " bytes")
-                    + (file.size() == sizeBefore ? "" : ": it has " + file.size() + " bytes, not " + sizeBefore));
-        }
-        long stale = fate.below(-4, 4) == 1 ? leaveSectorsBehind(kept, fate) : -1;
-        if (stale >= 0) {
-            fate.tell("the crash leaves old bytes or zeros in place of unforced ones in " + name + ", from byte "
-                    + stale);
+        if (fate.below(Fate.REORDERING, 3) == 1) {
+            leaveSectorsBehind(fate, name);
+        } else {
+            loseTheLatest(fate, name);
         }
         force(mark());
     }
 
+    private void loseTheLatest(Fate fate, String name) throws IOException {
+        int all = changes.size();
+        int kept = fate.survivors(all);
+        if (kept == all) {
+            return;
+        }
+        long sizeBefore = file.size();
+        int part = fate.below(Fate.TEARING, 3) == 0 ? 0 : tear(changes.get(kept), fate);
+        for (int i = all - 1; i >= kept; i--) {
+            undo(changes.get(i), i == kept ? part : 0);
+        }
+        String which = all == 1
+                ? "the unforced write"
+                : (kept == 0 ? "all " : "the last " + (all - kept) + " of ") + all + " unforced writes";
+        fate.tell("the crash loses " + which + " to " + name
+                + (part == 0 ? "" : ", but for the first " + part + " of " + changes.get(kept).length + " bytes")
+                + (file.size() == sizeBefore ? "" : ": it has " + file.size() + " bytes, not " + sizeBefore));
+    }
+
     /** How many bytes of a write reached the disk. */
     private static int tear(Change write, Fate fate) {
-        long end = write.offset + fate.below(-5, write.length);
+        long end = write.offset + fate.below(Fate.PLACE_OF_THE_TEAR, write.length);
         return (int) Math.max(0, (end < write.oldSize ? end / SECTOR * SECTOR : end) - write.offset);
     }
 
@@ -101,16 +105,15 @@ final class UnforcedBytes {
         file.write(change.offset + keptBytes, change.old, keptBytes, change.old.length);
     }
 
-    /** Takes each sector back to a time of its own, since the last resizing. Returns the first such byte, or -1. */
-    private long leaveSectorsBehind(int kept, Fate fate) throws IOException {
+    /** Takes each sector back to a time of its own, since the last resizing. */
+    private void leaveSectorsBehind(Fate fate, String name) throws IOException {
         long first = -1;
-        for (int i = kept - 1; i >= 0 && changes.get(i).length > 0; i--) {
+        for (int i = changes.size() - 1; i >= 0 && changes.get(i).length > 0; i--) {
             Change write = changes.get(i);
             for (int from = 0, to; from < write.length; from = to) {
                 long at = write.offset + from;
                 to = (int) Math.min(write.length, (at / SECTOR + 1) * SECTOR - write.offset);
-                boolean underTheTornWrite = kept < changes.size() && overlaps(changes.get(kept), at / SECTOR);
-                if (i >= fate.below(at / SECTOR, 2L * kept) && !underTheTornWrite) {
+                if (i >= fate.below(at / SECTOR, 2L * changes.size())) {
                     byte[] old =
                             from < write.old.length ? Arrays.copyOfRange(write.old, from, to) : new byte[to - from];
                     file.write(at, old, 0, old.length);
@@ -118,10 +121,9 @@ final class UnforcedBytes {
                 }
             }
         }
-        return first;
-    }
-
-    private static boolean overlaps(Change write, long sector) {
-        return write.offset < (sector + 1) * SECTOR && sector * SECTOR < write.offset + write.length;
+        if (first >= 0) {
+            fate.tell("the crash leaves old bytes or zeros in place of unforced ones in " + name + ", from byte "
+                    + first);
+        }
     }
 }

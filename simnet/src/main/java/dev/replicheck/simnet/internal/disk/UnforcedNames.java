@@ -107,9 +107,8 @@ final class UnforcedNames {
             int kept = fate.survivors(inFolder.size());
             if (kept < inFolder.size()) {
                 firstLost.add(inFolder.get(kept).number);
-                fate.tell("the crash undoes " + inFolder.get(kept)
-                        + (kept + 1 < inFolder.size() ? " and all later changes in that folder" : "") + ", since "
-                        + folder + " was not forced");
+                fate.tell("the crash undoes " + inFolder.get(kept) + ", which was not forced"
+                        + (kept + 1 < inFolder.size() ? ", and all later changes in that folder" : ""));
             }
         });
         Footprint footprint = new Footprint();

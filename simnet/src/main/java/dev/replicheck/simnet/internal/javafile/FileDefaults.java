@@ -77,6 +77,13 @@ public final class FileDefaults {
         throw ProgramThread.require().escape("FileSystem.newWatchService");
     }
 
+    /** They are the whole JVM's, and a real thread saves them. */
+    @Hook(value = "java.util.prefs.Preferences#userRoot", at = BEFORE)
+    @Hook(value = "java.util.prefs.Preferences#systemRoot", at = BEFORE)
+    public static void preferences() {
+        throw ProgramThread.require().escape("java.util.prefs.Preferences");
+    }
+
     @Hook(value = "sun.nio.fs.UnixPath#openForAttributeAccess", at = BEFORE, optional = true)
     public static void extendedAttributes() {
         throw ProgramThread.require().escape("a view of a file's \"user\" or \"dos\" attributes");

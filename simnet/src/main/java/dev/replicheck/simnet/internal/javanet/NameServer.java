@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * The DNS server that a host's {@code /etc/resolv.conf} names, for libraries with a resolver of their own. It answers
  * queries for addresses and for names (RFC 1035), from the host itself, so no fault keeps an answer away.
  */
-final class NameServer {
-    static final String ADDRESS = "10.255.255.254";
+public final class NameServer {
+    public static final String ADDRESS = "10.255.255.254";
 
     private static final int PORT = 53;
     private static final int HEADER_BYTES = 12;

@@ -9,6 +9,7 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -76,6 +77,10 @@ final class LambdaEntry implements EntryPoint {
             throw new IllegalArgumentException("The lambda uses objects that nest more than " + DEEPEST + " deep.");
         }
         Class<?> type = value.getClass();
+        if (value instanceof Path && !isShared.test(type)) {
+            throw new IllegalArgumentException("The lambda uses " + value + " as a path that is for the test, such as"
+                    + " host.disk().path(...). Capture its text, and call Path.of in the lambda.");
+        }
         if (isShared.test(type)) {
             contentsOf(value).forEach(inner -> requireFit(inner, isShared, false, depth + 1));
         } else if (mayCopy && isImmutable(type, isShared)) {

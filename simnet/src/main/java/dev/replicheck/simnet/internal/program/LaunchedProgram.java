@@ -9,6 +9,7 @@ import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -123,7 +124,12 @@ public final class LaunchedProgram implements Program {
         scheduler.throwIfFailed();
         Collection<ProgramThread> threads = threads();
         String within = limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " s" : limit.toNanos() / 1e6 + " ms";
-        List<String> lines = output().lines().toList();
+        List<String> lines = new ArrayList<>();
+        output().lines().forEach(line -> {
+            if (lines.isEmpty() || !lines.get(lines.size() - 1).equals(line)) {
+                lines.add(line);
+            }
+        });
         String printed = lines.isEmpty()
                 ? ""
                 : "\n  It last printed:\n    "

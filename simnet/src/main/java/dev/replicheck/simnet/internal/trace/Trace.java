@@ -111,7 +111,9 @@ public final class Trace {
         for (int i = 0; description == null && i < describers.size(); i++) {
             description = describers.get(i).apply(sent);
         }
-        return description != null ? description : new Description(sent.bytes().length + " bytes", "", null);
+        return description != null
+                ? description
+                : new Description(sent.bytes().length + (sent.bytes().length == 1 ? " byte" : " bytes"), "", null);
     }
 
     /** Takes the next message id. Ids count from 1. */

@@ -38,6 +38,8 @@ class Opening {
   start(events, room) {
     const { failure, steps, culprit } = this.run;
     const since = time => events.length - firstWhere(events, event => event.time >= time);
+    // What programs did before the first step is half of the story.
+    if (this.run.byKind.has("thread") && events.length <= room) return events[0].time;
     if (steps.length > 0 && steps.length <= FEW_STEPS && since(steps[0].time) <= 3 * room) {
       return Math.min(steps[0].time, this.#lastWrite()?.time ?? Infinity);
     }

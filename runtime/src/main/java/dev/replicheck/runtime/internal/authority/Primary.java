@@ -28,7 +28,7 @@ public final class Primary implements Authority {
     }
 
     private final Replica replica;
-    private final byte[] undeclared;
+    private byte[] undeclared;
     private final Lease lease;
     private final Primaries.Listener listener;
     private final CallTable calls = new CallTable();
@@ -100,9 +100,13 @@ public final class Primary implements Authority {
         section.answers().forEach(kept -> keptAnswers.keep(kept.sender(), kept.number(), kept.answer()));
     }
 
-    /** Returns the saved fields that the code does not declare, as an encoded record; or nothing. */
+    /** Returns the sections of its record that a replica has no place for, as an encoded record; or nothing. */
     public byte[] undeclared() {
         return undeclared;
+    }
+
+    public void setUndeclared(byte[] sections) {
+        undeclared = sections;
     }
 
     /** Returns the session in which the present owner has had the entity, or 0 if none has been noted. */

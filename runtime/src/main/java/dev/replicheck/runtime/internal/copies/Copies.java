@@ -98,7 +98,7 @@ public final class Copies {
         loop.check(
                 held == null || !held.version().isAfter(envelope.version()), "a copy never goes back", envelope.id());
         if (held != null && snapshot.continues(held.blueprint(), held.version())) {
-            held.apply(snapshot);
+            held.received().apply(snapshot);
             return;
         }
         destroy(envelope.id());
@@ -111,7 +111,7 @@ public final class Copies {
         ticker.observe(delta.envelope().tick());
         Replica held = requireNonNull(get(delta.envelope().id()));
         loop.check(delta.base().equals(held.version()), "a delta applies to its predecessor", held.id());
-        held.apply(delta);
+        held.received().apply(delta);
     }
 
     /** Applies a sample or a notice to a copy that {@code isProxy}, and returns false for any other message. */
@@ -119,12 +119,12 @@ public final class Copies {
         if (message instanceof Sample sample) {
             Replica copy = get(sample.id());
             if (copy != null && isProxy.test(sample.id())) {
-                copy.apply(sample);
+                copy.received().apply(sample);
             }
         } else if (message instanceof Notice notice) {
             Replica copy = get(notice.id());
             if (copy != null && isProxy.test(notice.id())) {
-                copy.apply(notice);
+                copy.received().apply(notice);
             }
         }
         return message instanceof Sample || message instanceof Notice;

@@ -95,7 +95,7 @@ public final class ReplicaFactory {
         if (view) {
             replica.makeView();
         }
-        replica.apply(snapshot);
+        replica.received().apply(snapshot);
         if (!view) {
             replica.open();
         }

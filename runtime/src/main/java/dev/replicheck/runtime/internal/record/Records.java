@@ -14,6 +14,7 @@ import dev.replicheck.runtime.internal.schema.SchemaText;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.Restoration;
 import dev.replicheck.runtime.internal.wire.Blueprint;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import java.util.ArrayList;
@@ -109,6 +110,14 @@ public final class Records {
     /** Puts a record's state into a read-only view of its entity. */
     public static void show(EntityRecord record, Replica view, GameDefinition game) {
         new SavedEntity(record, game).loadInto(view);
+    }
+
+    /** Returns what {@link #undeclared} returned with a section set, or without it if {@code body} is empty. */
+    public static byte[] withSection(byte[] undeclared, String name, byte[] body) {
+        EntityRecord sections = undeclared.length == 0
+                ? new EntityRecord(EntityVersion.NONE, new Blueprint("", List.of()), "", List.of(), List.of())
+                : EntityRecord.decode(undeclared);
+        return undeclared(sections.withSection(name, body));
     }
 
     /** Returns the sections that a replica has no place for, as an encoded record; or nothing. */

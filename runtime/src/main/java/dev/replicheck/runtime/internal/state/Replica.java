@@ -2,7 +2,6 @@ package dev.replicheck.runtime.internal.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.PersistentEntity;
@@ -16,17 +15,9 @@ import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
-import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.FieldData;
-import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.Reach;
-import dev.replicheck.runtime.internal.wire.RpcEvent;
-import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
-import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
-import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
@@ -42,10 +33,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One copy of a networked entity: its identity, its role and its life from loading to removal. While it is the primary,
- * {@link PublishedState} turns its writes into versions.
- *
- * <p>While it is a proxy, it applies what arrives: first all of the state, then the listeners, then the RPCs. Bytes that do
- * not fit throw {@link MalformedDataException} and change nothing. The caller has checked the versions.
+ * {@link PublishedState} turns its writes into versions, and while it is a proxy, {@link ReceivedState} applies those.
  */
 public final class Replica implements CopyView {
     private static final Logger LOG = LoggerFactory.getLogger(Replica.class);
@@ -70,9 +58,8 @@ public final class Replica implements CopyView {
     private final RpcSignatures rpcs;
     private final List<Chunk> chunks;
     private final ReplicaHooks hooks;
+    private final ReceivedState received;
     private final List<ReplicatedField<?>> fields = new ArrayList<>();
-    // The fields that a client can be without.
-    private final List<ReplicatedField<?>> restricted = new ArrayList<>(0);
     private final boolean persistent;
     private final @Nullable TransformComponent transform;
     private final @Nullable AudienceComponent audience;
@@ -107,11 +94,7 @@ public final class Replica implements CopyView {
             fields.addAll(chunk.fields());
         }
         requireValidFields(primary);
-        for (ReplicatedField<?> field : fields) {
-            if (field.layout().audience() != Audience.EVERYONE) {
-                restricted.add(field);
-            }
-        }
+        received = new ReceivedState(this);
         Binding.of(entity.get(NetBindingComponent.class)).attach(this);
         for (int i = 0; i < chunks.size(); i++) {
             chunks.get(i).attach(this, chunks, i);
@@ -219,6 +202,10 @@ public final class Replica implements CopyView {
             published = new PublishedState(this);
         }
         return published;
+    }
+
+    public ReceivedState received() {
+        return received;
     }
 
     public ReplicaHooks hooks() {
@@ -346,47 +333,6 @@ public final class Replica implements CopyView {
         host.guard("the deactivation of '" + name() + "'", entity::deactivate);
     }
 
-    public void apply(Snapshot snapshot) {
-        List<FieldData> incoming = new ArrayList<>(0);
-        dialect.follow(snapshot.blueprint(), snapshot.envelope().version().line() != version.line())
-                .forEach(gone -> incoming.add(gone.blank()));
-        incoming.addAll(dialect.inward(snapshot.fields()));
-        if (applyState(snapshot.envelope(), snapshot.envelope().owner(), incoming, true)) {
-            run(snapshot.events());
-            lastEvent = Math.max(lastEvent, snapshot.lastEvent());
-        } else {
-            lastEvent = snapshot.lastEvent();
-        }
-    }
-
-    public void apply(Delta delta) {
-        if (!applyState(
-                delta.envelope(),
-                delta.readdressed() ? delta.envelope().owner() : owner,
-                dialect.inward(delta.fields()),
-                false)) {
-            lastEvent = 0;
-        }
-        run(delta.events());
-    }
-
-    public void apply(Sample sample) {
-        if (sample.line() == version.line()
-                && sample.dialect() == dialect.tag()
-                && sample.field().kind() == FieldKind.SAMPLED) {
-            for (FieldData data : dialect.inward(List.of(sample.field()))) {
-                field(data.id()).stage(data, sample.tick(), false).run();
-            }
-            host.events().drain();
-        }
-    }
-
-    public void apply(Notice notice) {
-        if (runsHere(notice.toGhosts())) {
-            runIfDeclared(notice.rpc(), notice.caller(), notice.tick(), notice.arguments());
-        }
-    }
-
     /** Makes this a copy that no node holds: it only shows a state, and refuses writes. */
     public void makeView() {
         view = true;
@@ -494,65 +440,6 @@ public final class Replica implements CopyView {
             hooks.despawned();
         }
         fields.forEach(ReplicatedField::replicaEnded);
-    }
-
-    /**
-     * Decodes all incoming fields, and only then applies them. Returns whether the state continues this copy's line.
-     *
-     * @param whole whether a field that is absent goes back to its default
-     */
-    private boolean applyState(Envelope envelope, @Nullable String nextOwner, List<FieldData> incoming, boolean whole) {
-        boolean newLine = envelope.version().line() != version.line();
-        List<Runnable> steps = new ArrayList<>(incoming.size());
-        for (FieldData data : incoming) {
-            ReplicatedField<?> field = field(data.id());
-            steps.add(
-                    data.kind() == FieldKind.HIDDEN
-                            ? field.stageHidden(envelope.tick())
-                            : field.stage(data, envelope.tick(), newLine));
-        }
-        if (whole && !restricted.isEmpty()) {
-            List<ReplicatedField<?>> absent = new ArrayList<>(restricted);
-            incoming.forEach(data -> absent.remove(field(data.id())));
-            absent.forEach(field -> steps.add(field.stageHidden(envelope.tick())));
-        }
-        for (Runnable step : steps) {
-            step.run();
-        }
-        setOwner(nextOwner);
-        setVersion(envelope.version());
-        probe.reached(CopyProbe.Stage.APPLIED);
-        host.events().drain();
-        return !newLine;
-    }
-
-    private void run(List<RpcEvent> events) {
-        for (RpcEvent event : events) {
-            if (admit(event) && runsHere(event.toGhosts()) && !isGone()) {
-                runIfDeclared(event.rpc(), event.caller(), event.tick(), event.arguments());
-            }
-        }
-    }
-
-    private void runIfDeclared(int id, @Nullable Caller caller, long tick, byte[] arguments) {
-        RpcField rpc;
-        try {
-            rpc = rpc(id);
-        } catch (UntranslatableException e) {
-            return;
-        }
-        rpc.runOnProxy(caller, tick, arguments);
-    }
-
-    /** Returns whether this proxy has not had the event yet, and counts it as had. */
-    private boolean admit(RpcEvent event) {
-        boolean fresh = event.number() > lastEvent;
-        lastEvent = Math.max(lastEvent, event.number());
-        return fresh;
-    }
-
-    private boolean runsHere(boolean toGhosts) {
-        return toGhosts || host.caller().player();
     }
 
     ReplicatedField<?> field(int id) {

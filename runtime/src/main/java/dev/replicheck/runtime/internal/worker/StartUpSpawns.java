@@ -2,9 +2,13 @@ package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
+import dev.replicheck.runtime.internal.record.EntityRecord;
+import dev.replicheck.runtime.internal.record.Records;
 import dev.replicheck.runtime.internal.state.Replica;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,12 +22,15 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Start-up provides the services that entities need, so it runs before any is here, and finds none. What it spawns
  * after looking is therefore provisional: it is despawned if an older entity of its name arrives. Once game code has
- * written to it, neither can go without loss, so that is an error.
+ * written to it, neither can go without loss, so that is an error. Until then a mark goes with it through handovers and saves, since
+ * the two may first meet on another worker.
  */
 final class StartUpSpawns {
     private static final Logger LOG = LoggerFactory.getLogger(StartUpSpawns.class);
     private static final String REMEDY =
             "A start-up function runs before any entity has arrived, so use findOrSpawn there";
+
+    private static final String SECTION = "provisional";
 
     private enum Phase {
         STARTING,
@@ -39,12 +46,14 @@ final class StartUpSpawns {
 
     private final NodeLoop loop;
     private final Lease lease;
+    private final Copies copies;
     private final Map<Primary, Standing> provisional = new LinkedHashMap<>();
     private Phase phase = Phase.STARTING;
 
-    StartUpSpawns(NodeLoop loop, Lease lease) {
+    StartUpSpawns(NodeLoop loop, Lease lease, Copies copies) {
         this.loop = loop;
         this.lease = lease;
+        this.copies = copies;
     }
 
     void onLookUp() {
@@ -59,16 +68,22 @@ final class StartUpSpawns {
 
     void onEntered(Primary primary) {
         if (phase == Phase.LOOKED && primary.replica().isPersistent()) {
-            provisional.put(primary, Standing.UNWRITTEN);
             LOG.warn(
                     "'{}' is spawned though it may exist. {}", primary.replica().name(), REMEDY);
+            primary.setUndeclared(Records.withSection(primary.undeclared(), SECTION, new byte[] {1}));
+            provisional.put(primary, Standing.UNWRITTEN);
+        } else if (isMarked(primary)) {
+            provisional.put(primary, Standing.UNWRITTEN);
+            loop.event(() -> compareWithCopies(primary));
         }
     }
 
     /** Hears of a change that is to be saved. */
     void onChanged(Primary primary) {
-        if (phase == Phase.STARTED && !provisional.isEmpty()) {
-            provisional.replace(primary, Standing.WRITTEN);
+        if (phase == Phase.STARTED
+                && !provisional.isEmpty()
+                && provisional.replace(primary, Standing.UNWRITTEN, Standing.WRITTEN)) {
+            primary.setUndeclared(Records.withSection(primary.undeclared(), SECTION, Bytes.NONE));
         }
     }
 
@@ -88,16 +103,30 @@ final class StartUpSpawns {
         }
     }
 
+    private void compareWithCopies(Primary primary) {
+        if (copies.all().stream().anyMatch(copy -> isOlderNamesake(copy, primary.replica()))) {
+            lease.whenValid(() -> withdraw(primary));
+        }
+    }
+
+    private static boolean isMarked(Primary primary) {
+        return primary.undeclared().length > 0
+                && EntityRecord.decode(primary.undeclared()).section(SECTION).length > 0;
+    }
+
     private static boolean isOlderNamesake(Replica other, Replica own) {
-        EntityId id = other.id();
-        // Ids grow with the incarnation, so of two workers that start together only one gives way.
-        return other.isPersistent() && other.name().equals(own.name()) && (id.isKeyed() || id.compareTo(own.id()) < 0);
+        // Of two workers that start together only the later gives way, and what one start-up has spawned all stays.
+        return other.isPersistent()
+                && other.name().equals(own.name())
+                && !other.id().isKeyed()
+                && other.id().value() / EntityId.FIRST_DYNAMIC < own.id().value() / EntityId.FIRST_DYNAMIC;
     }
 
     private void withdraw(Primary primary) {
-        Standing standing = provisional.remove(primary);
+        // One that is being handed over meets the other again wherever it lands.
+        Standing standing = primary.canWrite() ? provisional.remove(primary) : null;
         Replica replica = primary.replica();
-        if (standing == Standing.UNWRITTEN && primary.canWrite()) {
+        if (standing == Standing.UNWRITTEN) {
             LOG.warn("'{}' exists already, so the one that start-up spawned is despawned", replica.name());
             replica.probe().reached(CopyProbe.Stage.DESPAWNING);
             // Unlike a despawn by game code, this leaves objects that refuse writes, since start-up may have kept them.

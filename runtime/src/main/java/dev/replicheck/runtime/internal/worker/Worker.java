@@ -137,7 +137,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 declared -> catalogue.learn(declared.listings()));
         placement = new Placement(definition.grid());
         registrar = new Registrar(toCoordinator);
-        startUpSpawns = new StartUpSpawns(loop, lease);
+        startUpSpawns = new StartUpSpawns(loop, lease, copies);
         Wiring wiring = new Wiring();
         primaries = new Primaries(loop, ticker, lease, registrar, wiring);
         publisher = new Publisher(loop, ticker, primaries, placement, catalogue, wiring);

@@ -65,7 +65,7 @@ enum PlantedFault {
             "ChunkLayout.add",
             skippedIf(call -> String.valueOf(call.argument(1)).endsWith(".badge"))),
     REMOVALS_ARE_NOT_APPLIED("I1", PLAY, "MapField.receiveRemoval", skipped()),
-    OWNER_IS_NOT_APPLIED("I1", PLAY, "Replica>Replica.setOwner", skipped()),
+    OWNER_IS_NOT_APPLIED("I1", PLAY, "ReceivedState>Replica.setOwner", skipped()),
     MAP_WRITE_IS_NOT_SENT("I1", PLAY, "MapField.markUnsent", skipped()),
     DIRTY_VALUE_IS_NOT_SENT("I1", PLAY, "MapField.markDirty", skipped()),
     OLD_SAMPLES_ARE_TAKEN("I1", RESTLESS, "VariableField>ByteReader.readLong", call -> {
@@ -136,7 +136,7 @@ enum PlantedFault {
     ANSWERS_ARE_NOT_PASSED_ON("I8", STORE, "Feed.pass", skipped()),
     CALLS_ARE_NEVER_RUN("I8", STORE, "CallRouter.runReliable", skipped()),
     HANDOVER_FORGETS_PAST_CALLS("I8", PLAY, "CallTable.inherit", skipped()),
-    LATE_RPCS_ARE_DROPPED("I8", PLAY, "Replica.admit", call -> (Boolean) call.proceed() && call.count() != 60),
+    LATE_RPCS_ARE_DROPPED("I8", PLAY, "ReceivedState.admit", call -> (Boolean) call.proceed() && call.count() != 60),
     DATAGRAMS_RUN_TWICE("I8", PLAY, "*.isFresh", returns(true)),
     AUDIENCE_LETS_ALL_IN("I9", STOP, "Viewers.includes", returns(true)),
     SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "ReplicatedField.stageHidden", returns((Runnable) () -> {})),

@@ -84,14 +84,14 @@ public final class AudienceComponent extends NetworkBehaviour {
         audience.trySet(Audience.CHOSEN);
     }
 
-    /** Is {@link #showTo} with one more player. */
+    /** Adds a player to the chosen ones, and like {@link #showTo} makes the audience {@code CHOSEN}. */
     public void add(String player) {
         List<String> next = new ArrayList<>(players.get());
         next.add(player);
         showTo(next);
     }
 
-    /** Is {@link #showTo} without this player. */
+    /** Removes a player from the chosen ones, and like {@link #showTo} makes the audience {@code CHOSEN}. */
     public void remove(String player) {
         List<String> next = new ArrayList<>(players.get());
         next.remove(player);

@@ -156,7 +156,7 @@ public final class Game {
             return this;
         }
 
-        /** Sets what a gateway lets its clients cost it. */
+        /** Sets each gateway's limits on connections, handshakes and clients' traffic. */
         public Builder limits(Limits limits) {
             settings.limits = Objects.requireNonNull(limits, "limits");
             return this;

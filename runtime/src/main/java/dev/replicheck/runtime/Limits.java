@@ -3,7 +3,7 @@ package dev.replicheck.runtime;
 import java.time.Duration;
 
 /**
- * What a gateway lets its clients, and strangers, cost it. It is immutable: each method returns a changed copy. Give it
+ * A gateway's limits on connections, handshakes and traffic. It is immutable: each method returns a changed copy. Give it
  * to {@link Game.Builder#limits}.
  */
 public final class Limits {
@@ -53,7 +53,7 @@ public final class Limits {
         return new Limits(connections, most, handshakeBytes, handshakeTime, callsPerSecond, bytesPerSecond);
     }
 
-    /** Sets how many bytes those may have sent between them, by default 16 MiB. More closes the one that sent most. */
+    /** Sets how many bytes all connections not yet admitted may have sent, by default 16 MiB. More closes the one that sent most. */
     public Limits withHandshakeBytes(int most) {
         return new Limits(connections, handshakes, most, handshakeTime, callsPerSecond, bytesPerSecond);
     }

@@ -11,9 +11,9 @@ public record OwnerEvent(Kind kind, String player) {
     public enum Kind {
         /** The owner has a connection: the first, or a new one. */
         CONNECTED,
-        /** The owner has no connection, but may still return within the grace. */
+        /** The owner has no connection, but the session goes on if they return within 30 s. */
         DISCONNECTED,
-        /** The owner has no session: after a goodbye or the grace, or before joining. */
+        /** The owner has no session: they have left, been kicked, stayed away for 30 s, or not yet joined. */
         LEFT,
         /** The player owns the entity no longer. An event about the new owner follows, if there is one. */
         REPLACED

@@ -19,7 +19,7 @@ public record PlayerEvent(Kind kind, String player) {
         ASSIGNED,
         /** The player has a new connection. */
         RECONNECTED,
-        /** The player said goodbye, or stayed away past the grace. */
+        /** The player said goodbye, was kicked, or stayed away for 30 s. */
         LEFT
     }
 }

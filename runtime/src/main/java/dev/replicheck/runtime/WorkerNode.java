@@ -33,7 +33,7 @@ public interface WorkerNode extends Node {
      */
     <T extends Component> Subscription findOrSpawn(Spawn<T> spawn, Consumer<? super T> action);
 
-    /** Is {@link #findOrSpawn(Spawn, Consumer)} with no action, and returns a reference to the entity at once. */
+    /** Does as {@link #findOrSpawn(Spawn, Consumer)} with no action, and returns a reference to the entity at once. */
     default <T extends Component> EntityRef<T> findOrSpawn(Spawn<T> spawn) {
         findOrSpawn(spawn, found -> {});
         return EntityRef.ofKey(SpawnRecipe.of(spawn).name());

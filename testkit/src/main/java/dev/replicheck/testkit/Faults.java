@@ -89,7 +89,7 @@ public final class Faults {
         });
     }
 
-    /** One direction of a link carries only 16 to 128 KB a second, for up to ten seconds. It is not part of a cluster's {@code everyFault}. */
+    /** One direction of a link carries only 16 to 128 KB a second, for up to ten seconds. */
     public static Fault thinLinks() {
         return kind("thin", OFTEN, FaultCost.NONE, step -> {
             SimLink link = (SimLink) direction(step, linked(step));
@@ -179,7 +179,7 @@ public final class Faults {
         });
     }
 
-    /** Each write and force on such a host takes up to a second longer, for up to five seconds. */
+    /** On a host whose programs write files, each write and force takes up to a second longer, for up to five seconds. */
     public static Fault slowDisks() {
         return kind("slow disk", OFTEN, FaultCost.NONE, step -> {
             Host host = withDiskInUse(step);

@@ -20,7 +20,7 @@ public final class Rpc0 {
         return core.call();
     }
 
-    /** Is {@link Rpc#callFor}. */
+    /** Makes the call to these players only, as {@link Rpc#callFor} does. */
     public RpcCall callFor(Collection<String> players) {
         return core.callFor(players);
     }

@@ -25,7 +25,7 @@ public final class Rpc2<A, B> {
         return core.call(first, second);
     }
 
-    /** Is {@link Rpc#callFor}. */
+    /** Makes the call to these players only, as {@link Rpc#callFor} does. */
     public RpcCall callFor(Collection<String> players, A first, B second) {
         return core.callFor(players, first, second);
     }

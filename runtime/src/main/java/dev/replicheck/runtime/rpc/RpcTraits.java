@@ -83,7 +83,7 @@ public final class RpcTraits {
         return new Request0<>(answering((arguments, context) -> handler.apply(context)));
     }
 
-    /** Is {@link #answer(Function)} with one argument. */
+    /** Declares a call as {@link #answer(Function)} does, with one argument. */
     public <A, R> Request<A, R> answer(BiFunction<A, RpcContext, R> handler) {
         return new Request<>(answering((arguments, context) -> handler.apply((A) arguments[0], context)));
     }

@@ -8,6 +8,7 @@ import dev.replicheck.simnet.internal.choice.Overrides;
 import java.io.StringWriter;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.Selector;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -142,6 +143,25 @@ class ProgramRacesTest {
         assertThat(losesAnUpdate(0, Overrides.CALM)).isFalse();
         assertThat(LongStream.range(0, 100).anyMatch(seed -> losesAnUpdate(seed, Overrides.NONE)))
                 .isTrue();
+    }
+
+    @Test
+    void aServerIsNotHeldUpByItsOwnSelectorWhileItStarts() {
+        assertThat(outputsOf(20, () -> {
+                    Selector selector = Selector.open();
+                    Thread loop = start("loop", () -> {
+                        selector.select();
+                        balance++;
+                    });
+                    Thread.sleep(1);
+                    selector.wakeup();
+                    for (int i = 0; i < 20; i++) {
+                        low++;
+                    }
+                    loop.join();
+                    print(millis());
+                }))
+                .containsExactly("1");
     }
 
     static final class Tally extends AtomicInteger {}

@@ -121,6 +121,16 @@ class ProgramStandstillTest {
     }
 
     @Test
+    void aWaitThatRunsOutSaysThatMainThrew() {
+        assertThatThrownBy(() -> linesOf(() -> {
+                    start("loop", () -> Thread.sleep(Long.MAX_VALUE));
+                    throw new IllegalStateException("no port");
+                }))
+                .hasMessageContaining("Its main threw java.lang.IllegalStateException: no port, but other threads")
+                .hasMessageEndingWith("IllegalStateException: no port");
+    }
+
+    @Test
     void aLoopThatCannotEndFailsAtOnceWithItsLine() {
         Program.Main[] spins = {
             () -> {

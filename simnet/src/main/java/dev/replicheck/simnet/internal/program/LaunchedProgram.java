@@ -143,6 +143,9 @@ public final class LaunchedProgram implements Program {
         if (process == null) {
             return exitCode == null ? "Its host is down." : "It exited with code " + exitCode + ".";
         }
+        if (unseen != null && unseenBoot == machine.boot()) {
+            return "Its main threw " + unseen + ", but other threads keep it alive.";
+        }
         return machine.isPaused() ? "Its host is paused." : Deadlocks.diagnose(process);
     }
 

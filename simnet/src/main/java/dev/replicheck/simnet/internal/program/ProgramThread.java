@@ -158,7 +158,9 @@ public final class ProgramThread implements Agent.Rewriting {
     /** Ends {@link #block}, from any event or thread of the simulation. Does nothing if the thread is not in it. */
     public void wake() {
         if (isBlockedIn(Wait.Kind.WORLD)) {
-            process.turns().heard();
+            if (of(Thread.currentThread()) == null) {
+                process.turns().heard();
+            }
             ready(Wake.WOKEN);
         }
     }

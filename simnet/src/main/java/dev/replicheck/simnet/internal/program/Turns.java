@@ -47,7 +47,7 @@ final class Turns extends Event {
         return !ready.isEmpty() || !overtaken.isEmpty();
     }
 
-    /** Something outside the process has woken a thread. */
+    /** An event of the network has woken a thread. */
     void heard() {
         heardAt = scheduler.now();
     }

@@ -126,7 +126,8 @@ public final class LaunchedProgram implements Program {
         String within = limit.toMillis() % 1000 == 0 ? limit.toSeconds() + " s" : limit.toNanos() / 1e6 + " ms";
         List<String> lines = new ArrayList<>();
         output().lines().forEach(line -> {
-            if (lines.isEmpty() || !lines.get(lines.size() - 1).equals(line)) {
+            boolean repeated = !lines.isEmpty() && lines.get(lines.size() - 1).equals(line);
+            if (!repeated && !line.matches("\\s+(at |\\.\\.\\. ).*")) {
                 lines.add(line);
             }
         });

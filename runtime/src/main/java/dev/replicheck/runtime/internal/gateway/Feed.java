@@ -280,8 +280,11 @@ final class Feed {
     private void sendWhole(Holding holding) {
         CachedEntity entity = holding.entity;
         List<RpcEvent> events = backlog.takeWhole(holding);
-        // While it waited, it may have gone out of range.
-        if (!cache.interest().wants(player, entity, true)) {
+        // While it waited, it may have gone out of range. If it did so as another build took it over, that step is
+        // owed.
+        boolean isAStep = holding.snapshotNumber > 0
+                && holding.version.epoch() < entity.envelope().version().epoch();
+        if (!isAStep && !cache.interest().wants(player, entity, true)) {
             despawn(entity, entity.envelope().version());
             return;
         }

@@ -176,7 +176,14 @@ final class NeedToKnow {
         // One that was gained while the line was full may have moved off since, and an earlier connection's may be
         // kept.
         boolean mayKeep = hasLagged || (before != null && entity.sentTo.contains(player));
-        if (holding == Holding.MUST_NOT || (holding == Holding.MAY_KEEP && !mayKeep)) {
+        // The step by which an entity goes out of range is a whole state if another build has taken it over.
+        Version cached = gateway.cachedVersion(entity);
+        boolean isLastStep = before != null
+                && !UNKNOWN.equals(before)
+                && cached != null
+                && before.epoch() < cached.epoch()
+                && !isShutOut(entity);
+        if ((holding == Holding.MUST_NOT && !isLastStep) || (holding == Holding.MAY_KEEP && !mayKeep)) {
             String claimed = UNKNOWN.equals(before) ? ", on the client's word that it held it" : "";
             report(id, "sent " + player + " " + entity.name() + ", " + whyNot(entity) + claimed);
         }

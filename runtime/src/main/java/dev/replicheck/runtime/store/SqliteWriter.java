@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 @OutsideSimulation("A real file is written on a real thread")
 final class SqliteWriter {
     private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
-    private static final long TURN_NANOS = Duration.ofMillis(10).toNanos();
+    private static final long TURN_NANOS = Duration.ofMillis(20).toNanos();
     private static final long GAP_NANOS = Duration.ofMillis(2).toNanos();
     private static final Duration COORDINATORS_RETRY = Duration.ofNanos(GAP_NANOS / 5);
     private static final Duration WORKERS_RETRY = Duration.ofNanos(GAP_NANOS * 3 / 2);

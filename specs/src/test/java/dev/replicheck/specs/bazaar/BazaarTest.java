@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
 /** The rules of the game. These specs set no link faults, so they also run on real sockets. */
+@Tag("sockets")
 class BazaarTest {
     private static final Offer TEN_ORE = new Offer(ORE.times(10), GOLD.times(3));
 

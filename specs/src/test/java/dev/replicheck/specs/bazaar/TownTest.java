@@ -16,8 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 
 /** The rules of the whole game. Ann, Bob and Cy are online, and each has 50 gold. These specs also run on real sockets. */
+@Tag("sockets")
 class TownTest extends Town {
     private final List<Object> told = new ArrayList<>();
     private Client ann;

@@ -75,11 +75,12 @@ class StalledStoreTest {
         assertThat(cluster.store().saves(vaults.get(0))).isEqualTo(2);
     }
 
+    @Tag("sockets")
     @SimTest(seeds = 1)
     void aSaveWhoseAnswerIsLostIsRepeatedOnceTheStoreAnswersAgain(Simulation sim) {
         cluster.store().loseReplies();
         vaults.get(0).onAuthority(Vault::deposit);
-        sim.runFor(ofSeconds(10));
+        sim.runFor(ofMillis(4_500));
         assertThat(cluster.store().saves(vaults.get(0))).isEqualTo(2);
 
         cluster.store().heal();

@@ -57,6 +57,7 @@ class WrongStoreTest {
         assertThat(vault.on(worker).deposits.get()).isEqualTo(2);
     }
 
+    @Tag("sockets")
     @SimTest(seeds = 1)
     void aNewWorkerIsRefusedByACoordinatorOnTheWrongStore(Simulation sim) {
         cluster.coordinator().restartOn(cluster.store().blank());
@@ -83,6 +84,15 @@ class WrongStoreTest {
             cluster.settle();
             assertThat(vault.on(worker).open.get()).isTrue();
         }
+    }
+
+    @SimTest(seeds = 1)
+    void aGatewayTakesNoCoordinatorsWordUntilAWorkerHasVouchedForItsStore(Simulation sim) {
+        worker.pause();
+        cluster.coordinator().restartOn(cluster.store().blank());
+        sim.runFor(ofSeconds(8));
+
+        assertThat(vault).isOn(cluster.client("alice"));
     }
 
     @SimTest(seeds = 1)

@@ -32,9 +32,6 @@ import org.slf4j.LoggerFactory;
 final class StoreCheck {
     private static final Logger LOG = LoggerFactory.getLogger(StoreCheck.class);
 
-    /** Any worker that runs and can reach the coordinator has dialled it by then. */
-    private static final int BEATS_FOR_WORKERS_TO_DIAL = 3;
-
     private static final int BEATS_BEFORE_FORGETTING = 30;
 
     /** The coordinator's tables. */
@@ -65,7 +62,6 @@ final class StoreCheck {
     private final Map<Peer, ServerHello> gateways = new LinkedHashMap<>();
     private long term;
     private long stamps;
-    private int beats;
     private @Nullable String lastMismatch;
 
     StoreCheck(NodeLoop loop, Listener listener) {
@@ -109,7 +105,6 @@ final class StoreCheck {
     }
 
     void beat() {
-        beats = Math.min(beats + 1, BEATS_FOR_WORKERS_TO_DIAL);
         for (Check check : List.copyOf(checks.values())) {
             if (check.isConnected) {
                 listener.onWaiting(check.hello);
@@ -117,12 +112,11 @@ final class StoreCheck {
                 check.end();
             }
         }
-        releaseGateways();
     }
 
-    // A gateway that has been here before holds entities and sessions, which it would drop on a wrong directory's word.
+    // A gateway that knows of workers holds their entities, which it would drop on a wrong directory's word.
     private void onGateway(Peer peer, ServerHello hello) {
-        if (hello.attempt() == 1 && doubt() == null) {
+        if (hello.incarnation() == 0 && doubt() == null) {
             listener.admit(peer, hello);
             return;
         }
@@ -143,9 +137,7 @@ final class StoreCheck {
 
     private void releaseGateways() {
         String doubt = doubt();
-        boolean noWorkerComes =
-                beats == BEATS_FOR_WORKERS_TO_DIAL && checks.values().stream().noneMatch(check -> check.isConnected);
-        if (!gateways.isEmpty() && (doubt != null || !passed.isEmpty() || noWorkerComes)) {
+        if (!gateways.isEmpty() && (doubt != null || !passed.isEmpty())) {
             Map<Peer, ServerHello> released = new LinkedHashMap<>(gateways);
             gateways.clear();
             released.forEach((peer, hello) -> {

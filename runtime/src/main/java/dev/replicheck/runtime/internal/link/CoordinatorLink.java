@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.link;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.ReadStamp;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -16,6 +17,7 @@ public final class CoordinatorLink implements Dialer.Listener {
     public static final String COORDINATOR = "coordinator";
 
     private final NodeLoop loop;
+    private final Credentials credentials;
     private final Introduction introduction;
     private final Consumer<Message> receiver;
     private final Dialer dialer;
@@ -25,6 +27,7 @@ public final class CoordinatorLink implements Dialer.Listener {
     public CoordinatorLink(
             Connections connections, Address coordinator, Credentials credentials, Consumer<Message> receiver) {
         this.loop = connections.loop();
+        this.credentials = credentials;
         this.receiver = receiver;
         stamp = new StampReader(loop);
         introduction = new Introduction(credentials, COORDINATOR, this);
@@ -67,6 +70,8 @@ public final class CoordinatorLink implements Dialer.Listener {
         }
         if (message instanceof Admitted) {
             peer.admit();
+        } else if (message instanceof Members members) {
+            credentials.onMembers(members);
         } else if (message instanceof Revoked) {
             peer.close();
         }

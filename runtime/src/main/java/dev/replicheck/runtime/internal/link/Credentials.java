@@ -6,6 +6,8 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.schema.Schema;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Proof;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
@@ -40,6 +42,7 @@ public final class Credentials {
     private final byte[] key;
     private final long boot;
     private long attempts;
+    private int newestWorker;
 
     /** Creates a node's credentials. Only a worker has an {@code incarnation}, which is 0 until it is admitted. */
     public Credentials(NodeLoop loop, Schema schema, String secret, @Nullable IntSupplier incarnation) {
@@ -72,6 +75,11 @@ public final class Credentials {
             fresh.refuse("A later connection of " + hello.name() + " is open", false);
         }
         return later;
+    }
+
+    void onMembers(Members members) {
+        newestWorker =
+                members.members().stream().mapToInt(Member::incarnation).max().orElse(0);
     }
 
     long now() {
@@ -119,7 +127,7 @@ public final class Credentials {
                 proof,
                 loop.name(),
                 incarnation != null,
-                incarnation == null ? 0 : incarnation.getAsInt(),
+                incarnation == null ? newestWorker : incarnation.getAsInt(),
                 boot,
                 attempts,
                 peer.key(),

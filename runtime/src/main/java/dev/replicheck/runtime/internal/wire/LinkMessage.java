@@ -23,7 +23,7 @@ public sealed interface LinkMessage extends Message {
     /**
      * A worker's or gateway's answer to a challenge.
      *
-     * @param incarnation the worker's, or 0 for a gateway and for a worker that asks for one
+     * @param incarnation the worker's, or 0 if it asks for one. A gateway gives the newest that it knows to have a lease
      * @param boot identifies the sender's process
      * @param attempt counts that process's connections, so that a late one cannot replace its successor
      * @param key identifies this connection, also in datagrams

@@ -143,6 +143,16 @@ class PostgresStoreContractTest extends StoreContract {
     }
 
     @Test
+    void aSaveWaitsForTheDiskThoughTheServersDefaultIsNotTo() throws Exception {
+        assertThat(database.query("SHOW synchronous_commit")).containsExactly("off");
+        database.execute("ALTER TABLE replicheck_records ADD waits text DEFAULT current_setting('synchronous_commit')");
+
+        await(store.save(new EntityId(7), new RecordVersion(1, 1, 1), null));
+
+        assertThat(database.query("SELECT waits FROM replicheck_records")).containsExactly("on");
+    }
+
+    @Test
     void noPasswordIsLoggedOrThrown() {
         List<String> lines = new CopyOnWriteArrayList<>();
         Logger driver = Logger.getLogger("org.postgresql");

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -111,11 +114,16 @@ class ClusterTest {
         assertThat(tap.from(bob).messages()).contains("ClientHello");
     }
 
+    @SavedAs("Vault")
+    static final class ConflictingVault extends NetworkBehaviour {
+        final NetworkVariable<String> gold = new NetworkVariable<>("");
+    }
+
     @SimTest(seeds = 2)
     void settlingDoesNotWaitForNodesThatWereMeantToBeRefused(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).players("ann").start(sim);
         Replicas<Chest> chest = cluster.spawn("chest", Chest.class);
-        Game otherBuild = Game.of(Chest.class);
+        Game otherBuild = Game.of(Chest.class, ConflictingVault.class);
 
         // docs:begin cluster-players
         Client old = cluster.join(Player.named("bob").protocol(19));

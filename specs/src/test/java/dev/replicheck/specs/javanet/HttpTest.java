@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
 class HttpTest {
-    @Tag("J10")
+    @Tag("J9")
     // docs:begin programs-http
     @SimTest(seeds = 5)
     void aClientThatRetriesGetsEveryAnswer(Simulation sim) {

@@ -16,7 +16,7 @@ import java.nio.channels.DatagramChannel;
 import java.nio.channels.MembershipKey;
 import org.junit.jupiter.api.Tag;
 
-@Tag("J10")
+@Tag("J9")
 @SuppressWarnings("AddressSelection") // a host has one address
 class MulticastTest {
     private static final String GROUP = "239.1.2.3";

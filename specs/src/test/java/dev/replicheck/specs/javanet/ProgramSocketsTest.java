@@ -67,7 +67,7 @@ class ProgramSocketsTest {
         return server;
     }
 
-    @Tag("J11")
+    @Tag("J10")
     @SimTest(seeds = 2)
     void anExitClosesAProgramsSocketsAndFreesItsPorts(Simulation sim) {
         Program server = silentServer(sim);
@@ -80,7 +80,7 @@ class ProgramSocketsTest {
         assertThat(silentServer(sim).isRunning()).isTrue();
     }
 
-    @Tag("J11")
+    @Tag("J10")
     @SimTest(seeds = 2)
     void aCrashTellsThePeerNothing(Simulation sim) {
         Program server = silentServer(sim);
@@ -92,7 +92,7 @@ class ProgramSocketsTest {
         reader.awaitOutput("SocketTimeoutException: Read timed out", ofSeconds(6));
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 1)
     void keepAliveProbesFindAPeerThatHasGone(Simulation sim) {
         Program server = silentServer(sim);
@@ -115,7 +115,7 @@ class ProgramSocketsTest {
         assertThat(server.output()).contains("accepted");
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 2)
     void aResetReachesABlockedRead(Simulation sim) {
         silentServer(sim);
@@ -126,7 +126,7 @@ class ProgramSocketsTest {
         reader.awaitOutput("SocketException: Connection reset", ofSeconds(1));
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 2)
     void aConnectAcrossAPartitionTimesOut(Simulation sim) {
         silentServer(sim);
@@ -149,7 +149,7 @@ class ProgramSocketsTest {
                         "java.net.ConnectException: Connection timed out");
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 2)
     void aHostThatStopsReadingLeavesAProgramsBytesInItsSocket(Simulation sim) {
         List<Channel> accepted = new ArrayList<>();
@@ -171,7 +171,7 @@ class ProgramSocketsTest {
         reader.awaitOutput("read 7", ofSeconds(1));
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 3)
     void aProgramAndANettyHostShareOneNetwork(Simulation sim) {
         sim.links(Links.mobile());
@@ -188,7 +188,7 @@ class ProgramSocketsTest {
         assertThat(client.output()).isEqualTo("hello ".repeat(2_000));
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 1)
     void aRuleStrikesAProgramsMessages(Simulation sim) {
         sim.host("server").listen(7, new EchoServer.Echo());
@@ -209,7 +209,7 @@ class ProgramSocketsTest {
         assertThat(client.output().lines()).containsExactly("no failure", "java.net.SocketException: Connection reset");
     }
 
-    @Tag("J10")
+    @Tag("J9")
     @SimTest(seeds = 1)
     void aProgramsDatagramReachesANettyHostAndItsReplyComesBack(Simulation sim) {
         sim.host("server").bindDatagrams(7, new SimpleChannelInboundHandler<DatagramPacket>() {
@@ -229,7 +229,7 @@ class ProgramSocketsTest {
         assertThat(client.output()).isEqualTo("/10.0.0.1:7");
     }
 
-    @Tag("J12")
+    @Tag("J11")
     @SimTest(seeds = 1)
     void namesAndInterfacesAreTheSimulationsAlone(Simulation sim) {
         sim.host("db");
@@ -260,7 +260,7 @@ class ProgramSocketsTest {
                         "java.net.NoRouteToHostException: No route to host");
     }
 
-    @Tag("J13")
+    @Tag("J12")
     @SimTest(seeds = 2)
     void theNetworkClassesDefaultsBelongToOneProcess(Simulation sim) {
         Program program = sim.host("app").launch(() -> {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
 class StockNettyTest {
-    @Tag("J12")
+    @Tag("J11")
     @SimTest(seeds = 5)
     void aClientFindsItsServerByDnsAndIsEchoedOverABadLink(Simulation sim) {
         sim.hashPayloads();

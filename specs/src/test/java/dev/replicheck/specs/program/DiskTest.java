@@ -23,7 +23,7 @@ class DiskTest {
     @TempDir
     Path output;
 
-    @Tag("J20")
+    @Tag("J13")
     // docs:begin programs-own-files
     @SimTest(seeds = 2)
     void aProgramReadsAndWritesItsHostsDisk(Simulation sim) throws IOException {
@@ -39,8 +39,8 @@ class DiskTest {
     }
     // docs:end programs-own-files
 
-    @Tag("J21")
-    @Tag("J22")
+    @Tag("J14")
+    @Tag("J15")
     @Tag("slow")
     @SimTest(seeds = 25)
     void aLogThatIsForcedSurvivesEveryFault(Simulation sim) throws IOException {
@@ -55,7 +55,7 @@ class DiskTest {
         sim.sometimes("a write finds no space", ledger.output().contains("No space left on device"));
     }
 
-    @Tag("J21")
+    @Tag("J14")
     @Tag("slow")
     @Test
     void aLogThatIsNotForcedIsCaughtAndShrunkToOneCrash() {
@@ -65,7 +65,7 @@ class DiskTest {
                 .hasMessageFindingMatch("bank: the crash (loses|undoes|leaves) .*/app/payments.log");
     }
 
-    @Tag("J20")
+    @Tag("J13")
     @Tag("slow")
     @Test
     void aReportSaysWhenAProgramLooksForARealFile() {

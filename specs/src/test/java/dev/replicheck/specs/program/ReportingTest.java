@@ -56,14 +56,14 @@ class ReportingTest {
         return sim.host("saver").launch(Saver.class);
     }
 
-    @Tag("J23")
+    @Tag("J16")
     @SimTest(seeds = 2)
     void aProgramRecordsItsOwnTypesForTheTestsModel(Simulation sim) {
         assertThat(launchSaver(sim).awaitExit(ofMinutes(1))).isZero();
         assertThatThrownBy(Simulation::current).hasMessageContaining("is for a program");
     }
 
-    @Tag("J23")
+    @Tag("J16")
     @Tag("slow")
     @Test
     void aFaultIsAimedAtAProgramsMomentAndItsHistoryIsChecked() {
@@ -72,14 +72,14 @@ class ReportingTest {
                 .hasMessageContaining("Balance[pennies=1]");
     }
 
-    @Tag("J23")
+    @Tag("J16")
     @Tag("slow")
     @Test
     void aLineOfOutputCanBeAMoment() {
         assertThat(failureOf(output, Mistakes.class, "crashAtALine")).hasMessageContaining("[at paid 17 of bank]");
     }
 
-    @Tag("J23")
+    @Tag("J16")
     @Tag("slow")
     @Test
     void aProgramCannotHandTheSimulationCodeToRun() {

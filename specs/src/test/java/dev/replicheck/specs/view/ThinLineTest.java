@@ -227,6 +227,33 @@ class ThinLineTest {
         walkers.forEach(it -> assertThat(it.on(alice).steps.get()).isGreaterThan(25));
     }
 
+    @SimTest(seeds = 1)
+    @Tag("slow")
+    void betweenServersTooEachEntityKeepsUpWithinSeconds(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME.toBuilder().tickRate(10).build())
+                .workers(2)
+                .players("alice")
+                .serverLinks(THIN)
+                .start(sim);
+        for (int i = 0; i < 50; i++) {
+            walkers.add(cluster.spawn(Walker.carrying(0).on("worker-1")));
+        }
+        cluster.settle();
+
+        walk(it -> {
+            it.step();
+            it.story.set(it.steps.get() + ".".repeat(400));
+        });
+        sim.runFor(ofSeconds(25));
+
+        for (Replicas<Walker> walker : walkers) {
+            int recent = walker.latest().steps.get() - 35;
+            assertThat(walker.on(cluster.client("alice")).steps.get()).isGreaterThan(recent);
+            assertThat(walker.on(cluster.worker(2)).steps.get()).isGreaterThan(recent);
+        }
+        walk(null);
+    }
+
     private void spawn(Cluster cluster, int count, int bytes) {
         for (int i = 0; i < count; i++) {
             walkers.add(cluster.spawn(Walker.carrying(bytes)));

@@ -59,6 +59,27 @@ jobs:
           path: ci/target/replicheck
           overwrite: true
 
+  # With the build's own series: a new one might not reach a rare bug, which would say nothing about a change.
+  libraries:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: ci/real-bugs
+      - if: ${{ !cancelled() }}
+        run: PARTS=libraries ci/determinism
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: real-bugs
+          path: libraries/target/real-bugs
+          overwrite: true
+
   merge:
     needs: soak
     if: ${{ !cancelled() }}

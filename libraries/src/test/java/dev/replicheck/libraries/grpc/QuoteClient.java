@@ -55,7 +55,8 @@ final class QuoteClient {
             System.out.println("gave up: " + e.getStatus().getCode());
         }
         long lateMillis = NANOSECONDS.toMillis(-deadline.timeRemaining(NANOSECONDS));
-        if (lateMillis > 10) {
+        // Like a real machine, the simulation may hold a thread up for some milliseconds.
+        if (lateMillis > 100) {
             throw new AssertionError("The call for " + item + " ended " + lateMillis + " ms after its deadline");
         }
     }

@@ -166,7 +166,7 @@ class DocsTest {
 
     private static List<Path> sources() throws IOException {
         List<Path> sources = new ArrayList<>();
-        for (String module : List.of("simnet", "runtime", "testkit", "specs", "ci")) {
+        for (String module : List.of("simnet", "runtime", "testkit", "specs", "libraries", "ci")) {
             sources.addAll(filesUnder(ROOT.resolve(module).resolve("src"), ".java"));
         }
         return sources;

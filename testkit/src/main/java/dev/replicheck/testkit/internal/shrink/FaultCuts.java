@@ -23,6 +23,7 @@ final class FaultCuts {
     private static final int MOST_STEPS = 12;
     private static final int MOST_TRIES = 200;
 
+    private static final int MOST_CALM_TRIES = 30;
     private static final List<String> CRASHES = List.of("crash worker", "crash");
 
     /** How long an action is watched for what it sets off. */
@@ -91,6 +92,37 @@ final class FaultCuts {
         }
         for (Plan plan : Stream.concat(inTurn(alone), inTurn(prepared)).toList()) {
             cutter.keeps(best -> best.steps().size() == size ? plan : null);
+        }
+    }
+
+    /** Noise may have bunched the actions into a fault's window. So it runs each fault calmly, and aims them all at it. */
+    static void actionsAtOneFault(Cutter cutter) {
+        Outcome failed = cutter.best();
+        int size = failed.steps().size();
+        if (failed.noise().isEmpty()
+                || size < FEWEST_STEPS
+                || size > MOST_STEPS
+                || failed.explorations().size() != 1) {
+            return;
+        }
+        Plan calm = failed.plan().calm();
+        Plan brief = cutter.mayEndEarly() ? calm.withEnd(0, AFTERMATH) : calm;
+        List<Trigger.Moment> background = moments(runs(cutter, brief, List.of()));
+        List<List<Plan>> plans = new ArrayList<>();
+        for (FiredStep fault :
+                failed.steps().stream().filter(FiredStep::isFault).toList()) {
+            PlannedStep first = fault.step().withTrigger(Trigger.at(0));
+            plans.add(moments(runs(cutter, brief, List.of(first))).stream()
+                    .filter(moment -> !background.contains(moment))
+                    .map(aim -> failed.steps().stream()
+                            .filter(it -> !it.isFault())
+                            .map(action -> action.step().withTrigger(new Trigger(0, aim))))
+                    .map(actions -> brief.withSteps(
+                            Stream.concat(Stream.of(first), actions).toList()))
+                    .toList());
+        }
+        for (Plan plan : inTurn(plans).limit(MOST_CALM_TRIES).toList()) {
+            cutter.keeps(best -> best.noise().isEmpty() ? null : plan);
         }
     }
 

@@ -47,7 +47,8 @@ public final class Shrinker {
             StepCuts::pairs,
             StepCuts::withAmends,
             FaultCuts::oneFault,
-            FaultCuts::oneActionAndOneFault);
+            FaultCuts::oneActionAndOneFault,
+            FaultCuts::actionsAtOneFault);
 
     /** The pass that has the word, and the last turn in which the plan changed. Turns count up through all rounds. */
     private record Place(int turn, Cutter.Pass pass, int lastGain) {

@@ -79,7 +79,6 @@ class RollingDeployTest {
         Cluster cluster = Cluster.of(LIVE).workers(2).players("ann").start(sim);
         Replicas<Live.Hero> hero = cluster.spawn(HERO.persistent());
 
-        // docs:begin rolling-scripted
         cluster.rollOut(NEXT);
         Client bob = cluster.join("bob");
         cluster.settle();
@@ -91,7 +90,6 @@ class RollingDeployTest {
 
         assertThat(hero.latest().gold.get()).isEqualTo(100);
         assertThat(hero.as(Next.Hero.class).on(bob).mana.get()).isEqualTo(7);
-        // docs:end rolling-scripted
         assertThat(cluster.nodes()).filteredOn(it -> it.build() == NEXT).containsExactly(bob);
     }
 

@@ -26,8 +26,20 @@ class LyingClientTest {
         cluster.spawn(Herald.named("avatar").owner("mallory").at(Vec3.ZERO));
     }
 
-    @SimTest(seeds = 2)
+    @SimTest(seeds = 1)
     @Tag("sockets")
+    void aLiarHoldsOnlyWhatIsInRange(Simulation sim) {
+        cluster.spawn(Herald.named("far away").at(new Vec3(100, 0, 0)));
+        cluster.settle();
+
+        sim.inject(cluster.lyingClients());
+        sim.runFor(ofMillis(2_100));
+        cluster.settle();
+
+        assertThat(Herald.diaryOf(mallory)).containsOnly("avatar comes");
+    }
+
+    @SimTest(seeds = 2)
     void claimingAndAskingForEveryEntityBringsNone(Simulation sim) {
         Replicas<Herald> match = cluster.spawn(Herald.shownTo("secret match", "alice"));
         cluster.spawn(Herald.named("secret flag").within(match.ref()));

@@ -51,18 +51,19 @@ class MapAudienceTest {
     private Cluster cluster;
     private Client alice;
     private Client bob;
-    private Wiretap wire;
     private Replicas<Hand> hand;
 
     @BeforeEach
-    void deal(Simulation sim) {
+    void start(Simulation sim) {
         cluster = Cluster.of(Game.of(Hand.class))
                 .workers(2)
                 .players("alice", "bob")
                 .start(sim);
         alice = cluster.client("alice");
         bob = cluster.client("bob");
-        wire = cluster.tap();
+    }
+
+    private void deal() {
         hand = cluster.spawn(
                 Spawn.of("hand", Hand.class).owner("alice").persistent().init(it -> {
                     it.cards.put(1, "queen");
@@ -74,8 +75,9 @@ class MapAudienceTest {
     }
 
     @SimTest(seeds = 1)
-    @Tag("sockets")
     void eachClientGetsItsShareAndNoByteOfTheRest() {
+        Wiretap wire = cluster.tap();
+        deal();
         hand.onAuthority(it -> it.cards.put(1, "king"));
         cluster.handOver(hand, cluster.worker(2));
         cluster.settle();
@@ -90,6 +92,8 @@ class MapAudienceTest {
 
     @SimTest(seeds = 1)
     void aNewOwnerHearsOfEachKeyAndTheOldOneLosesThemUnseen() {
+        Wiretap wire = cluster.tap();
+        deal();
         Recording<MapChange<Integer, String>> cards = hand.changesOf(it -> it.cards);
 
         hand.onAuthority(it -> {
@@ -104,7 +108,9 @@ class MapAudienceTest {
     }
 
     @SimTest(seeds = 1)
+    @Tag("sockets")
     void theChosenPlayersCanChangeAloneAndAreSaved() {
+        deal();
         hand.onAuthority(it -> it.peeks.showTo(List.of("alice")));
         cluster.settle();
         assertThat(hand.on(bob).peeks).isEmpty();

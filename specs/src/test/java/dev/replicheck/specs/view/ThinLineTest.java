@@ -60,6 +60,20 @@ class ThinLineTest {
 
     @SimTest(seeds = 1)
     @Tag("sockets")
+    void aClientSeesMostTicksOfALargeEntity(Simulation sim) {
+        Cluster cluster = Cluster.of(Walker.GAME).players("alice").start(sim);
+        spawn(cluster, 1, MB);
+        Recording<Integer> seen = walkers.get(0).valuesOf(it -> it.steps);
+
+        walk(Walker::step);
+        sim.runFor(ofSeconds(1));
+        walk(null);
+        cluster.settle();
+
+        assertThat(seen.on(cluster.client("alice"))).hasSizeGreaterThan(30);
+    }
+
+    @SimTest(seeds = 1)
     void aLargeEntityThatChangesAtEachTickIsSentOnceAndThenAsDeltas(Simulation sim) {
         LinkProfile slow = Links.lan().withBandwidth(5 * MB);
         Cluster cluster = Cluster.of(Walker.GAME)

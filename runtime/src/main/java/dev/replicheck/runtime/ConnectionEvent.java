@@ -12,7 +12,7 @@ public record ConnectionEvent(Kind kind, String reason) {
         /** A gateway has admitted this client for the first time. Its entities follow. */
         CONNECTED,
         /** The connection has ended. The client keeps its copies, and dials again. */
-        LOST,
+        DISCONNECTED,
         /** A gateway has admitted this client again. */
         RECONNECTED,
         /** The client is kept out for now, as by a full gateway, and dials again. The same reason is told only once. */

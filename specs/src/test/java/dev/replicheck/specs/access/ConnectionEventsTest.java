@@ -1,7 +1,7 @@
 package dev.replicheck.specs.access;
 
 import static dev.replicheck.runtime.ConnectionEvent.Kind.CONNECTED;
-import static dev.replicheck.runtime.ConnectionEvent.Kind.LOST;
+import static dev.replicheck.runtime.ConnectionEvent.Kind.DISCONNECTED;
 import static dev.replicheck.runtime.ConnectionEvent.Kind.RECONNECTED;
 import static dev.replicheck.runtime.ConnectionEvent.Kind.REFUSED;
 import static dev.replicheck.runtime.ConnectionEvent.Kind.TURNED_AWAY;
@@ -57,9 +57,9 @@ class ConnectionEventsTest {
                 .containsExactly(
                         new ConnectionEvent(TURNED_AWAY, "You are in the queue"),
                         new ConnectionEvent(CONNECTED, ""),
-                        new ConnectionEvent(LOST, ""),
+                        new ConnectionEvent(DISCONNECTED, ""),
                         new ConnectionEvent(RECONNECTED, ""),
-                        new ConnectionEvent(LOST, ""),
+                        new ConnectionEvent(DISCONNECTED, ""),
                         new ConnectionEvent(REFUSED, "Banned"));
         assertThat(wasConnected).containsExactly(false, true, false, true, false, false);
     }
@@ -76,6 +76,6 @@ class ConnectionEventsTest {
         cluster.settle();
         ann.leave();
 
-        assertThat(heard).extracting(ConnectionEvent::kind).containsExactly(CONNECTED, LOST, RECONNECTED);
+        assertThat(heard).extracting(ConnectionEvent::kind).containsExactly(CONNECTED, DISCONNECTED, RECONNECTED);
     }
 }

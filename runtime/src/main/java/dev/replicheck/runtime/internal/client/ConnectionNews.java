@@ -43,7 +43,7 @@ final class ConnectionNews {
         if (forGood) {
             enter(State.OVER, Kind.REFUSED, reason);
         } else if (state == State.CONNECTED) {
-            enter(State.AWAY, Kind.LOST, reason);
+            enter(State.AWAY, Kind.DISCONNECTED, reason);
         } else if (!reason.equals(lastReason)) {
             lastReason = reason;
             enter(state, Kind.TURNED_AWAY, reason);
@@ -52,7 +52,7 @@ final class ConnectionNews {
 
     void closed() {
         if (state == State.CONNECTED) {
-            enter(State.AWAY, Kind.LOST, "");
+            enter(State.AWAY, Kind.DISCONNECTED, "");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.coordinator;
 
+import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import java.time.Duration;
@@ -18,7 +19,7 @@ import java.util.TreeMap;
 final class TickCount {
     private static final String RESERVED = "reserved tick";
     private static final String RESERVED_AT = "date of the reserved tick";
-    private static final Duration LEASE = Duration.ofSeconds(5);
+    private static final Duration LEASE = Duration.ofNanos(Lease.LENGTH_NANOS);
     private static final Duration RESERVATION = Duration.ofSeconds(40);
     private static final long LATELY_NANOS = Duration.ofSeconds(2).toNanos();
 

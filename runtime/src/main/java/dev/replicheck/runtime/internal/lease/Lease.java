@@ -17,7 +17,7 @@ import java.util.ArrayDeque;
  * unless a revocation comes before the next renewal.
  */
 public final class Lease {
-    static final long LENGTH_NANOS = Duration.ofSeconds(5).toNanos();
+    public static final long LENGTH_NANOS = Duration.ofSeconds(5).toNanos();
 
     private enum State {
         /** It has no incarnation: at the start, and after a revocation. */

@@ -15,8 +15,6 @@ import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -31,14 +29,12 @@ import org.jspecify.annotations.Nullable;
  * nobody can relay them from one TLS connection to the next.
  */
 public final class Credentials {
-    private static final int BLOCK_BYTES = 64;
     private static final String OF_DIALLER = "dialler";
     private static final String OF_SERVER = "server";
 
     private final NodeLoop loop;
     private final Schema schema;
     private final @Nullable IntSupplier incarnation;
-    private final MessageDigest sha256;
     private final byte[] key;
     private final long boot;
     private long attempts;
@@ -54,13 +50,7 @@ public final class Credentials {
         this.schema = schema;
         this.incarnation = incarnation;
         boot = loop.environment().unguessable();
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
-        byte[] bytes = secret.getBytes(StandardCharsets.UTF_8);
-        key = Arrays.copyOf(bytes.length > BLOCK_BYTES ? sha256.digest(bytes) : bytes, BLOCK_BYTES);
+        key = secret.getBytes(StandardCharsets.UTF_8);
     }
 
     /**
@@ -78,8 +68,10 @@ public final class Credentials {
     }
 
     void onMembers(Members members) {
-        newestWorker =
-                members.members().stream().mapToInt(Member::incarnation).max().orElse(0);
+        newestWorker = 0;
+        for (Member member : members.members()) {
+            newestWorker = Math.max(newestWorker, member.incarnation());
+        }
     }
 
     long now() {
@@ -152,20 +144,10 @@ public final class Credentials {
         return out.toByteArray();
     }
 
-    // HMAC-SHA256, as in RFC 2104. Asking javax.crypto for it would load the whole JCE at the start of every test.
     private byte[] proof(String role, byte[] exchange) {
         ByteWriter text = new ByteWriter();
         text.writeString(role);
         text.writeRaw(exchange);
-        return digest(0x5c, digest(0x36, text.toByteArray()));
-    }
-
-    private byte[] digest(int pad, byte[] text) {
-        byte[] padded = key.clone();
-        for (int i = 0; i < padded.length; i++) {
-            padded[i] ^= (byte) pad;
-        }
-        sha256.update(padded);
-        return sha256.digest(text);
+        return loop.environment().sign(key, text.toByteArray());
     }
 }

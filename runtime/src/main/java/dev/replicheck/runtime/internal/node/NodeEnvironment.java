@@ -8,8 +8,11 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.socket.DatagramPacket;
 import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.random.RandomGenerator;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +65,17 @@ public interface NodeEnvironment {
     /** Returns what identifies the encryption of a stream that has been read from, the same at both ends; or no bytes. */
     default byte[] bindingOf(Channel stream) {
         return new byte[0];
+    }
+
+    /** Returns 32 bytes that only those who know {@code secret} can make of {@code text}. */
+    default byte[] sign(byte[] secret, byte[] text) {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(secret, mac.getAlgorithm()));
+            return mac.doFinal(text);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JDK has HMAC-SHA256", e);
+        }
     }
 
     /** Returns how datagrams are sealed, or null in a world where nobody can read or forge them. */

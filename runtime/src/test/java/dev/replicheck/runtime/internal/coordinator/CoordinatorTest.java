@@ -37,8 +37,6 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** One coordinator, with the test as its store and its workers. */
 class CoordinatorTest {
@@ -46,7 +44,7 @@ class CoordinatorTest {
     private static final Game GAME = Game.of(AuthorityFixture.Chest.class);
 
     private final FakeEnvironment world = new FakeEnvironment();
-    private String secret = "the secret of this cluster";
+    private final String secret = "the secret of this cluster";
 
     @Test
     @Tag("A1")
@@ -99,13 +97,16 @@ class CoordinatorTest {
         assertThat(heir.heard(Restore.class)).containsExactly(new Restore(CHEST, 2, 2));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {16, 64, 65, 200})
-    void theProofIsTheJdksHmacForASecretOfAnyLength(int length) throws GeneralSecurityException {
-        secret = "s".repeat(length);
-        start();
+    // The second test case of RFC 4231.
+    @Test
+    void aProofIsAnHmacUnlessTheEnvironmentSaysOtherwise() {
+        byte[] proof = world.sign(
+                "Jefe".getBytes(StandardCharsets.UTF_8),
+                "what do ya want for nothing?".getBytes(StandardCharsets.UTF_8));
 
-        assertThat(join("worker").heard(Admitted.class)).hasSize(1);
+        assertThat(proof)
+                .asHexString()
+                .isEqualToIgnoringCase("5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
     }
 
     @Test

@@ -23,11 +23,8 @@ import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.RawConnection;
 import dev.replicheck.testkit.cluster.Server;
-import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.UUID;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
@@ -51,7 +48,7 @@ class HostileStrangerTest {
     }
 
     @SimTest(seeds = 2)
-    void aWrongSecretIsRefusedAndLearnsNothing() throws Exception {
+    void aWrongSecretIsRefusedAndLearnsNothing() {
         for (Server server : guardedBySecret) {
             RawConnection stranger = challengedBy(server);
             stranger.send(Wire.frame(serverHello(proof("a guess", server, stranger))));
@@ -62,7 +59,7 @@ class HostileStrangerTest {
     }
 
     @SimTest(seeds = 2)
-    void aProofIsGoodOnlyOnTheConnectionThatAskedForIt() throws Exception {
+    void aProofIsGoodOnlyOnTheConnectionThatAskedForIt() {
         RawConnection overheard = challengedBy(game.cluster.coordinator());
         byte[] hello = Wire.frame(serverHello(proof(NodeServices.SECRET, game.cluster.coordinator(), overheard)));
 
@@ -78,7 +75,7 @@ class HostileStrangerTest {
     }
 
     @SimTest(seeds = 2)
-    void aProofThatWasMeantForOneServerCannotBeRelayedToAnother() throws Exception {
+    void aProofThatWasMeantForOneServerCannotBeRelayedToAnother() {
         RawConnection relay = challengedBy(game.cluster.coordinator());
 
         relay.send(Wire.frame(serverHello(proof(NodeServices.SECRET, game.cluster.worker(1), relay))));
@@ -160,7 +157,7 @@ class HostileStrangerTest {
         return stranger;
     }
 
-    private static byte[] proof(String secret, Server meant, RawConnection challenged) throws GeneralSecurityException {
+    private static byte[] proof(String secret, Server meant, RawConnection challenged) {
         UUID nonce = ((Challenge) messagesTo(challenged).get(0)).nonce();
         ByteWriter covered = new ByteWriter();
         covered.writeString("dialler");
@@ -174,9 +171,7 @@ class HostileStrangerTest {
         List.of(1L, 1L, 1L).forEach(covered::writeLong);
         covered.writeString("stranger");
         covered.writeInt(1);
-        Mac mac = Mac.getInstance("HmacSHA256");
-        mac.init(new SecretKeySpec(secret.getBytes(UTF_8), "HmacSHA256"));
-        return mac.doFinal(covered.toByteArray());
+        return HostEnvironment.checksum(secret.getBytes(UTF_8), covered.toByteArray());
     }
 
     private static ServerHello serverHello(byte[] proof) {

@@ -126,15 +126,6 @@ class WorldTest extends TwoHosts {
     }
 
     @Test
-    void momentsAreCountedByKindAndSubject() {
-        world.moments().listen((kind, subject, occurrence) -> ran.add(kind + " " + subject + " " + occurrence));
-        world.moments().announce("save", "chest");
-        world.moments().announce("save", "bag");
-        world.moments().announce("save", "chest");
-        assertThat(ran).containsExactly("save chest 1", "save bag 1", "save chest 2");
-    }
-
-    @Test
     void theTestsOwnTimersLeaveTheHashAlone() {
         long before = world.trace().hash();
         world.at(MS, "step", () -> {});

@@ -3,8 +3,10 @@ package dev.replicheck.testkit.internal.explore;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Coverage;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 
@@ -71,7 +73,7 @@ final class DowntimeBudget {
     private final long wildcardDelay;
     private final long patientUntil;
     private final Coverage coverage;
-    private List<StepSource> mayPlayWildcard;
+    private final Set<String> mayPlayWildcard = new HashSet<>();
     private long wildcardFrom = Long.MAX_VALUE;
     private long firstWorkDone;
     private long booked;
@@ -90,7 +92,7 @@ final class DowntimeBudget {
         this.coverage = coverage;
         this.replacements = replacements;
         double urgency = sources.stream()
-                .filter(it -> !it.cost().equals(FaultCost.NONE))
+                .filter(it -> !it.cost().isNone())
                 .mapToDouble(StepSource::urgency)
                 .reduce(1, Math::max);
         double drawn = harshest ? 1 : random.nextDouble();
@@ -108,7 +110,9 @@ final class DowntimeBudget {
         sparesFirstChoosyStrike = harshest || random.nextBoolean();
         List<StepSource> costly =
                 sources.stream().filter(it -> leastCost(it) > BRIEF).toList();
-        mayPlayWildcard = harshest ? costly : drawWildcard(costly, random);
+        for (StepSource source : harshest ? costly : drawWildcard(costly, random)) {
+            mayPlayWildcard.add(source.name());
+        }
         // Cubed, so that half come in the first eighth of the time that is left for them.
         wildcardDelay = harshest ? 0 : (long) (StrictMath.pow(random.nextDouble(), 3) * span / 2);
         patientUntil = !harshest && random.nextDouble() < SHARE_WITH_PATIENCE ? span / 4 * 3 : 0;
@@ -130,8 +134,9 @@ final class DowntimeBudget {
     }
 
     boolean holdsWildcard(StepSource source, long now) {
-        return now >= wildcardFrom
-                && mayPlayWildcard.contains(source)
+        return !mayPlayWildcard.isEmpty()
+                && now >= wildcardFrom
+                && mayPlayWildcard.contains(source.name())
                 && !(awaitsFirstCall(now) && leastCost(source) >= span - now);
     }
 
@@ -148,7 +153,7 @@ final class DowntimeBudget {
     long longestStrike(StepSource source, long now, boolean isFirst) {
         FaultCost cost = learned.getOrDefault(source.name(), source.cost());
         // A fault that waits for a moment or a condition may get only one chance, and early.
-        if (cost.equals(FaultCost.NONE) || (isFirst && source.isChoosy() && sparesFirstChoosyStrike)) {
+        if (cost.isNone() || (isFirst && source.isChoosy() && sparesFirstChoosyStrike)) {
             return UNLIMITED;
         }
         long room = room(now);
@@ -157,7 +162,7 @@ final class DowntimeBudget {
         }
         long least = leastCost(source);
         room = holdsWildcard(source, now) ? Math.max(room, least) : room;
-        boolean mayBeLong = cost.equals(FaultCost.UNKNOWN) && now < firstWorkDone;
+        boolean mayBeLong = cost.isUnknown() && now < firstWorkDone;
         return least > room || mayBeLong ? -1 : roundDown(room - cost.recovery());
     }
 
@@ -173,17 +178,17 @@ final class DowntimeBudget {
             wildcardFrom = Math.min(wildcardFrom, now + wildcardDelay);
         }
         FaultCost cost = source.cost();
-        if (cost.equals(FaultCost.NONE)) {
+        if (cost.isNone()) {
             return;
         }
         long downtime = Math.max(replacing, Math.min(length, span) + cost.recovery());
-        if (cost.equals(FaultCost.UNKNOWN)) {
+        if (cost.isUnknown()) {
             learn(source, downtime);
         } else {
             downtime = Math.max(downtime, cost.least());
         }
         if (holdsWildcard(source, now) && downtime >= leastCost(source)) {
-            mayPlayWildcard = List.of();
+            mayPlayWildcard.clear();
         }
         longFaultsInOutage = (now < downUntil ? longFaultsInOutage : 0) + (downtime > BRIEF ? 1 : 0);
         long end = now + Math.min(downtime, span - now);
@@ -212,7 +217,6 @@ final class DowntimeBudget {
         learned.merge(
                 source.name(),
                 new FaultCost(downtime, 0, false),
-                (known, seen) ->
-                        known.equals(FaultCost.NONE) || (downtime > 0 && downtime < known.least()) ? seen : known);
+                (known, seen) -> known.isNone() || (downtime > 0 && downtime < known.least()) ? seen : known);
     }
 }

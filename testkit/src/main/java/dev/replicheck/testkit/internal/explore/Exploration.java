@@ -1,13 +1,13 @@
 package dev.replicheck.testkit.internal.explore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Run;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,19 +23,22 @@ final class Exploration {
         default void reached(Occurrence occurrence) {}
     }
 
-    private static final int ANCHORS = 4;
-    private static final long ANCHOR_REACH = 250 * Times.MILLISECOND;
-    private static final Comparator<Occurrence> LATEST_FIRST = Comparator.comparingLong(Occurrence::time)
-            .reversed()
-            .thenComparing(Occurrence::kind)
-            .thenComparing(Occurrence::subject);
+    private static final class Tally {
+        final String moment;
+        int fired;
+
+        Tally(String name) {
+            moment = "after " + name;
+        }
+    }
 
     private final Run run;
+    private final World world;
     private final int index;
     private final long start;
     private final Map<String, StepSource> sources = new LinkedHashMap<>();
-    private final Map<String, Integer> firings = new HashMap<>();
-    private final Map<String, Map<String, Occurrence>> latest = new HashMap<>();
+    private final Map<String, Tally> tallies = new HashMap<>();
+    private final SeenMoments moments = new SeenMoments();
     private final List<FiredStep> fired;
     private boolean over;
 
@@ -43,13 +46,15 @@ final class Exploration {
         this.run = run;
         this.index = index;
         this.fired = fired;
-        start = run.world().now();
+        world = run.world();
+        start = world.now();
         for (StepSource source : declared) {
             String name = source.name();
             for (int twin = 2; sources.containsKey(name); twin++) {
                 name = source.name() + " " + twin;
             }
             sources.put(name, source.named(name));
+            tallies.put(name, new Tally(name));
         }
     }
 
@@ -66,31 +71,28 @@ final class Exploration {
     }
 
     long elapsed() {
-        return run.world().now() - start;
+        return world.now() - start;
     }
 
     int timesFired(StepSource source) {
-        return firings.getOrDefault(source.name(), 0);
+        return tallyOf(source).fired;
+    }
+
+    private Tally tallyOf(StepSource source) {
+        return requireNonNull(tallies.get(source.name()));
     }
 
     void begin(Director director) {
         if (index == 0) {
             run.coverage().forgetCalls();
         }
-        run.world().moments().listen((kind, subject, number) -> {
-            if (!over) {
-                Map<String, Occurrence> subjects = latest.computeIfAbsent(kind, it -> new HashMap<>());
-                Occurrence occurrence = Occurrence.next(subjects.get(subject), kind, subject, elapsed());
-                subjects.put(subject, occurrence);
-                director.reached(occurrence);
-            }
-        });
+        world.moments().listen((kind, subject) -> director.reached(moments.add(kind, subject, elapsed())));
         director.begin();
     }
 
     /** Runs a task at a time from the start, unless the exploration has ended by then. */
     void at(long time, Runnable task) {
-        run.world().at(World.plus(start, time), "a step", () -> {
+        world.at(World.plus(start, time), "a step", () -> {
             if (!over) {
                 task.run();
             }
@@ -119,12 +121,13 @@ final class Exploration {
             @Nullable PlannedStep planned,
             @Nullable Occurrence aim,
             long longestSpan) {
-        if (timesFired(source) >= source.limit()) {
+        Tally tally = tallyOf(source);
+        if (tally.fired >= source.limit()) {
             return null;
         }
         long time = elapsed();
         int position = fired.size();
-        List<Trigger.Moment> anchors = planned != null && aim == null ? anchors() : List.of();
+        List<Trigger.Moment> anchors = planned != null && aim == null ? moments.anchors(time) : List.of();
         LiveStep firing = new LiveStep(run, source, draws, planned);
         firing.limitSpans(longestSpan);
         boolean ran = true;
@@ -145,13 +148,13 @@ final class Exploration {
                 FiredStep record = new FiredStep(
                         step, source.isFault(), start + time, firing.description(), timed, nearby, counted, anchors);
                 fired.add(position, record);
-                firings.merge(source.name(), ran ? 1 : 0, Integer::sum);
+                tally.fired += ran ? 1 : 0;
             }
         }
         if (!ran) {
             return null;
         }
-        run.world().trace().mix(source.name());
+        world.trace().mix(source.name());
         if (aim != null) {
             run.coverage().add(Coverage.Kind.AIMED, aim.kind(), 1);
         }
@@ -160,7 +163,7 @@ final class Exploration {
 
     /** Announces a step that ran as a moment of its own. */
     void announce(StepSource source) {
-        run.world().moments().announce("after " + source.name(), "");
+        world.moments().announce(tallyOf(source).moment, "");
     }
 
     void end() {
@@ -168,6 +171,7 @@ final class Exploration {
             return;
         }
         over = true;
+        world.moments().listen(null);
         Coverage coverage = run.coverage();
         for (StepSource source : sources.values()) {
             coverage.add(
@@ -176,37 +180,17 @@ final class Exploration {
             for (String host : source.hosts()) {
                 coverage.sometimes(
                         "there is a host " + host + " for \"" + source.name() + "\" to strike",
-                        run.world().hosts().stream().anyMatch(it -> StepSource.matches(host, it.name())));
+                        world.hosts().stream().anyMatch(it -> StepSource.matches(host, it.name())));
             }
             for (String kind : source.moments()) {
                 coverage.sometimes(
-                        "there is a moment " + kind + " to aim \"" + source.name() + "\" at", latest.containsKey(kind));
+                        "there is a moment " + kind + " to aim \"" + source.name() + "\" at", moments.has(kind));
             }
         }
-        latest.forEach((kind, subjects) -> coverage.add(
-                Coverage.Kind.MOMENT,
-                kind,
-                subjects.values().stream().mapToLong(Occurrence::number).sum()));
+        moments.addTo(coverage);
     }
 
-    /** The first occurrence of each moment, in the order in which they last came. */
-    List<Trigger.Moment> moments() {
-        return latest.values().stream()
-                .flatMap(subjects -> subjects.values().stream())
-                .sorted(LATEST_FIRST.reversed())
-                .map(it -> new Trigger.Moment(it.kind(), it.subject(), 1, 0))
-                .toList();
-    }
-
-    /** The latest moments of a few kinds. */
-    private List<Trigger.Moment> anchors() {
-        long now = elapsed();
-        return latest.values().stream()
-                .map(subjects -> Collections.min(subjects.values(), LATEST_FIRST))
-                .filter(occurrence -> now - occurrence.time() <= ANCHOR_REACH)
-                .sorted(LATEST_FIRST)
-                .limit(ANCHORS)
-                .map(it -> new Trigger.Moment(it.kind(), it.subject(), it.number(), now - it.time()))
-                .toList();
+    SeenMoments moments() {
+        return moments;
     }
 }

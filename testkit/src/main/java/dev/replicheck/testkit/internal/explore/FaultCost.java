@@ -16,6 +16,14 @@ public record FaultCost(long least, long recovery, boolean crashesAnyHost) {
     /** A user's own fault, until its strikes have shown what it costs. */
     static final FaultCost UNKNOWN = new FaultCost(1, 0, false);
 
+    boolean isNone() {
+        return least == 0 && !crashesAnyHost;
+    }
+
+    boolean isUnknown() {
+        return least == UNKNOWN.least;
+    }
+
     /** Of a fault that lasts for {@code shortest} or more. */
     public static FaultCost outage(Duration shortest, Duration recovery) {
         return new FaultCost(shortest.plus(recovery).toNanos(), recovery.toNanos(), false);

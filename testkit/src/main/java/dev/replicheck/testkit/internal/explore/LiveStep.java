@@ -1,10 +1,11 @@
 package dev.replicheck.testkit.internal.explore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Arguments;
 import dev.replicheck.testkit.internal.plan.Bounded;
 import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
@@ -49,7 +50,7 @@ public final class LiveStep implements Step {
     private final List<Argument> stored;
     private final boolean mayLackArguments;
     private final List<Argument> arguments = new ArrayList<>();
-    private final List<String> labels = new ArrayList<>();
+    private final @Nullable List<String> labels;
     private final List<String> targets = new ArrayList<>();
     private final List<Class<?>> decodedTypes = new ArrayList<>();
     private final FaultCallers.Caller caller;
@@ -65,6 +66,7 @@ public final class LiveStep implements Step {
         this.run = run;
         this.source = source;
         given = draws;
+        labels = run.isRecording() ? new ArrayList<>() : null;
         stored = planned == null ? List.of() : planned.arguments();
         mayLackArguments = planned != null && planned.cutShort();
         caller = run.world().faultCallers().newStep();
@@ -78,12 +80,8 @@ public final class LiveStep implements Step {
     /** Runs the step, and returns false if it was dropped or cut short. */
     boolean fire() {
         try {
-            assume(orDrop(source.precondition()::getAsBoolean));
-            if (!Assumptions.heldIn(() -> caller.run(() -> source.body().accept(this)))) {
-                failedAnAssumption = true;
-                cutShort = true;
-                return false;
-            }
+            assume(!source.hasPrecondition() || orDrop(source.precondition()::getAsBoolean));
+            caller.run(() -> source.body().accept(this));
         } catch (Dropped dropped) {
             return false;
         } catch (ClassCastException e) {
@@ -97,6 +95,13 @@ public final class LiveStep implements Step {
                         "\"" + source.name() + "\" now takes another type: " + message.replaceFirst(" \\(.*", ""), e);
             }
             throw e;
+        } catch (RuntimeException e) {
+            if (!Assumptions.isFailed(e)) {
+                throw e;
+            }
+            failedAnAssumption = true;
+            cutShort = true;
+            return false;
         }
         if (arguments.size() < stored.size() && !mayLackArguments) {
             throw wrongCount("fewer");
@@ -153,56 +158,64 @@ public final class LiveStep implements Step {
         return targets;
     }
 
+    /** Only a recorded run has more than the name. */
     String description() {
+        if (labels == null) {
+            return source.name();
+        }
         String call = labels.isEmpty() ? source.name() : source.name() + "(" + String.join(", ", labels) + ")";
         return Objects.requireNonNullElse(description, call) + (cutShort ? ", until an assumption failed" : "");
     }
 
     @Override
     public <T> T pick(List<? extends T> options) {
-        Arguments known = run.arguments();
-        return pickBy(options, option -> option instanceof String text ? text : known.nameOf(option));
+        return pickBy(options, run.arguments()::nameOrText);
     }
 
     @Override
     public <T> T pick(List<? extends T> options, Function<? super T, String> name) {
-        return pickBy(options, name::apply);
+        return pickBy(options, name);
     }
 
-    private <T> T pickBy(List<? extends T> options, Function<T, @Nullable String> nameOf) {
-        Function<T, Value> store = option -> {
-            String name = nameOf.apply(option);
-            return name == null ? run.arguments().encode(option) : new Value.Scalar(name);
-        };
+    private <T> T pickBy(List<? extends T> options, Function<? super T, ? extends @Nullable String> nameOf) {
         assume(!options.isEmpty());
         StepDraws draws = draws();
-        int index = 0;
-        Argument argument;
-        if (draws == null) {
-            Value wanted = nextStored().value();
-            List<Value> offered = new ArrayList<>(List.of(store.apply(options.get(0))));
-            while (!offered.get(index).equals(wanted)) {
-                assume(++index < options.size());
-                offered.add(store.apply(options.get(index)));
-            }
-            for (int i = index + 1;
-                    i < options.size() && Pick.isOffered(i) && nameOf.apply(options.get(i)) != null;
-                    i++) {
-                offered.add(store.apply(options.get(i)));
-            }
-            argument = new Pick(offered, index).argument();
-        } else {
-            // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
-            index = draws.option(options.size(), it -> nameOf.apply(options.get(it)));
-            argument = Argument.of(store.apply(options.get(index)));
-        }
-        T option = options.get(index);
+        // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
+        Pick replayed = draws == null ? findStored(options, nameOf) : null;
+        T option = options.get(
+                draws == null
+                        ? requireNonNull(replayed).index()
+                        : draws.option(options.size(), it -> nameOf.apply(options.get(it))));
         String name = nameOf.apply(option);
-        keep(argument, name == null ? option : new Name(name));
+        keep(replayed == null ? Argument.of(valueOf(option, name)) : replayed.argument(), option, name);
         if (name != null) {
             targets.add(name);
         }
         return option;
+    }
+
+    private <T> Pick findStored(List<? extends T> options, Function<? super T, ? extends @Nullable String> nameOf) {
+        Value wanted = nextStored().value();
+        List<Value> offered = new ArrayList<>();
+        int index = -1;
+        for (T option : options) {
+            if (index >= 0 && !Pick.isOffered(offered.size())) {
+                break;
+            }
+            String name = nameOf.apply(option);
+            if (index >= 0 && name == null) {
+                break;
+            }
+            Value value = valueOf(option, name);
+            index = index < 0 && value.equals(wanted) ? offered.size() : index;
+            offered.add(value);
+        }
+        assume(index >= 0);
+        return new Pick(offered, index);
+    }
+
+    private Value valueOf(Object option, @Nullable String name) {
+        return name == null ? run.arguments().encode(option) : new Value.Scalar(name);
     }
 
     @Override
@@ -212,9 +225,13 @@ public final class LiveStep implements Step {
 
     @Override
     public Host host(Predicate<? super Host> suitable) {
-        return pick(run.world().hosts().stream()
-                .filter(it -> it.isUp() && mayStrike(it) && suitable.test(it))
-                .toList());
+        List<Host> hosts = new ArrayList<>();
+        for (Host host : run.world().hosts()) {
+            if (host.isUp() && mayStrike(host) && suitable.test(host)) {
+                hosts.add(host);
+            }
+        }
+        return pickBy(hosts, Host::name);
     }
 
     @Override
@@ -228,7 +245,7 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         int value = draws == null ? storedAs(Integer.class, "a whole number") : (int) draws.number(min, max);
         assume(min <= value && value <= max);
-        keep(new Bounded(min, max, value, false).argument(), value);
+        keep(new Bounded(min, max, value, false).argument(), value, null);
         return value;
     }
 
@@ -242,8 +259,9 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         long nanos = draws == null ? storedSpan() : draws.span(least, Math.max(least, Math.min(most, longestSpan)));
         assume(least <= nanos && nanos <= most);
-        keep(new Bounded(least, most, nanos, true).argument(), new Name(Times.exact(nanos)));
-        return Duration.ofNanos(nanos);
+        Duration span = Duration.ofNanos(nanos);
+        keep(new Bounded(least, most, nanos, true).argument(), span, labels == null ? null : Times.exact(nanos));
+        return span;
     }
 
     @Override
@@ -255,7 +273,7 @@ public final class LiveStep implements Step {
                 () -> new ArbitraryDraws(run.arguments(), run.settings().stuckAfter()));
         if (draws != null) {
             ArbitraryDraws.Drawn<T> drawn = orDrop(() -> jqwik.draw(values, draws.seed()));
-            keep(drawn.argument(), drawn.value());
+            keep(drawn.argument(), drawn.value(), null);
             return drawn.value();
         }
         Argument argument = orDrop(() -> jqwik.replay(values, nextStored()));
@@ -264,7 +282,7 @@ public final class LiveStep implements Step {
             throw new Dropped();
         }
         decodedTypes.add(value.getClass());
-        keep(argument, value);
+        keep(argument, value, null);
         return (T) value;
     }
 
@@ -283,7 +301,7 @@ public final class LiveStep implements Step {
 
     /** Puts the step in the trace, once. Called as soon as its draws are done, it comes before its effects there. */
     void show() {
-        if (!shown && run.isRecording()) {
+        if (!shown && labels != null) {
             shown = true;
             run.world().trace().note(null, "step", null, null, description(), new StepNote(source.name()));
         }
@@ -300,18 +318,11 @@ public final class LiveStep implements Step {
         });
     }
 
-    /** Text that reports show without quotes. */
-    private record Name(String text) {
-        @Override
-        public String toString() {
-            return text;
-        }
-    }
-
-    private void keep(Argument argument, Object live) {
+    /** Reports show a {@code name} in the value's place, without quotes. */
+    private void keep(Argument argument, Object live, @Nullable String name) {
         arguments.add(argument);
-        if (run.isRecording()) {
-            labels.add(label(live));
+        if (labels != null) {
+            labels.add(name == null ? label(live) : name);
         }
     }
 

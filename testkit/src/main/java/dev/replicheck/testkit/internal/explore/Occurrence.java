@@ -1,23 +1,20 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.testkit.internal.plan.Trigger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One occurrence of a moment. Times count from the start of the exploration.
  *
+ * @param kindNumber how many other kinds had come before the first of this one
  * @param number its number among those of this kind and subject
  * @param earlier the last instant before this one at which they came, or -1
  * @param inInstant its number among those of this instant
  */
-record Occurrence(String kind, String subject, long time, int number, long earlier, int inInstant) {
-    static Occurrence next(@Nullable Occurrence last, String kind, String subject, long time) {
-        if (last == null) {
-            return new Occurrence(kind, subject, time, 1, -1, 1);
-        }
-        return last.time == time
-                ? new Occurrence(kind, subject, time, last.number + 1, last.earlier, last.inInstant + 1)
-                : new Occurrence(kind, subject, time, last.number + 1, last.time, 1);
+record Occurrence(String kind, int kindNumber, String subject, long time, int number, long earlier, int inInstant) {
+    Occurrence next(long now) {
+        return now == time
+                ? new Occurrence(kind, kindNumber, subject, now, number + 1, earlier, inInstant + 1)
+                : new Occurrence(kind, kindNumber, subject, now, number + 1, time, 1);
     }
 
     Trigger counted(long offset) {

@@ -66,7 +66,10 @@ final class RunSteps {
             long end = spec.plan().ends().getOrDefault(exploration.index(), nanos);
             run.clock().advanceBy(guided == null ? Math.min(nanos, end) : guided.length(exploration, nanos));
         } finally {
-            spans.add(new Outcome.Span(start, nanos, spec.generates() ? List.of() : exploration.moments()));
+            spans.add(new Outcome.Span(
+                    start,
+                    nanos,
+                    spec.generates() ? List.of() : exploration.moments().firstOfEach()));
             stop();
         }
     }

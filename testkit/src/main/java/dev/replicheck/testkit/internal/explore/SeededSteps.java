@@ -3,14 +3,10 @@ package dev.replicheck.testkit.internal.explore;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.testkit.internal.plan.Times;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +59,7 @@ final class SeededSteps implements Exploration.Director {
         final double gap;
         final double aim;
         final double mostDebt;
+        final int kindsAimedAt;
         int credit;
 
         Account(StepSource source, SwarmConfiguration swarm) {
@@ -71,6 +68,7 @@ final class SeededSteps implements Exploration.Director {
             gap = swarm.gap(source);
             aim = swarm.aim(source);
             mostDebt = Math.min(MOST_DEBT, Math.max(1, BORROWED_NANOS / gap));
+            kindsAimedAt = source.moments().size();
             credit = aim > 0 ? 1 : 0;
         }
     }
@@ -85,13 +83,30 @@ final class SeededSteps implements Exploration.Director {
         }
     }
 
-    private record Pursuit(List<String> focus, long until, int depth, Set<String> kindsSeen) {
-        boolean concerns(String subject, @Nullable String host) {
-            if (subject.isEmpty()) {
-                // Of the moments that steps announce, only the one of the step that opened it.
-                return kindsSeen.isEmpty();
+    /** What a step concerned, and which kinds of moment have concerned the same since. */
+    private static final class Pursuit {
+        final List<String> focus;
+        final long until;
+        final int depth;
+        final BitSet kindsSeen = new BitSet();
+
+        Pursuit(List<String> focus, long until, int depth) {
+            this.focus = focus;
+            this.until = until;
+            this.depth = depth;
+        }
+
+        /** Notes a moment, and says whether it is the first of its kind to concern the same things. */
+        boolean isNews(int kind, String subject, @Nullable String host) {
+            // Of the moments that steps announce, which have no subject, only that of the step that opened it counts.
+            boolean news = subject.isEmpty()
+                    ? kindsSeen.isEmpty()
+                    : !kindsSeen.get(kind)
+                            && (focus.isEmpty() || focus.contains(subject) || (host != null && focus.contains(host)));
+            if (news) {
+                kindsSeen.set(kind);
             }
-            return focus.isEmpty() || focus.contains(subject) || (host != null && focus.contains(host));
+            return news;
         }
     }
 
@@ -100,9 +115,9 @@ final class SeededSteps implements Exploration.Director {
     private final SwarmConfiguration swarm;
     private final Firing firing;
     private final RandomGenerator random;
-    private final List<Account> accounts;
-    private final Map<String, Kind> kinds = new HashMap<>();
-    private final Deque<Pursuit> pursuits = new ArrayDeque<>();
+    private final Account[] accounts;
+    private final List<Kind> kinds = new ArrayList<>();
+    private final List<Pursuit> pursuits = new ArrayList<>();
     private int firstAsked;
     private long burstBegan;
     private int faultsInBurst;
@@ -115,24 +130,25 @@ final class SeededSteps implements Exploration.Director {
         aimed = swarm.isAimed();
         random = swarm.random("aim");
         firstAsked = random.nextInt(1 + swarm.enabled().size());
-        accounts = swarm.enabled().stream()
-                .map(source -> new Account(source, swarm))
-                .toList();
+        accounts = new Account[swarm.enabled().size()];
+        Arrays.setAll(accounts, i -> new Account(swarm.enabled().get(i), swarm));
     }
 
     @Override
     public void begin() {
         drawing = true;
-        accounts.forEach(this::scheduleEarning);
+        for (Account account : accounts) {
+            scheduleEarning(account);
+        }
     }
 
     /** Begins in mid-run, as if a step had just concerned these things, and mostly with a step at them soon. */
     void beginWith(List<String> focus) {
         begin();
         long now = exploration.elapsed();
-        pursuits.addFirst(new Pursuit(focus, now + PURSUIT_NANOS, 1, new HashSet<>()));
-        while (!accounts.isEmpty() && random.nextDouble() < ANOTHER_OPENING_STEP) {
-            Account account = accounts.get(random.nextInt(accounts.size()));
+        pursuits.add(new Pursuit(focus, now + PURSUIT_NANOS, 1));
+        while (accounts.length > 0 && random.nextDouble() < ANOTHER_OPENING_STEP) {
+            Account account = accounts[random.nextInt(accounts.length)];
             long offset = new StepDraws.AtRandom(random, focus).span(SHORTEST_OFFSET, PURSUIT_NANOS);
             if (account.source.mayFollow(null)) {
                 exploration.at(now + offset, () -> fire(account, null, focus, 1));
@@ -151,7 +167,7 @@ final class SeededSteps implements Exploration.Director {
                     scheduleEarning(account);
                     if (account.credit < MOST_CREDIT && account.random.nextDouble() < account.aim) {
                         account.credit++;
-                    } else if (!aimed || account.source.moments().isEmpty()) {
+                    } else if (!aimed || account.kindsAimedAt == 0) {
                         fire(account, null, List.of(), 0);
                     }
                 });
@@ -162,11 +178,12 @@ final class SeededSteps implements Exploration.Director {
         if (!aimed) {
             return;
         }
-        Kind kind = kinds.computeIfAbsent(
-                occurrence.kind(),
-                name -> new Kind(accounts.stream()
-                        .mapToDouble(it -> swarm.liking(it.source, name))
-                        .toArray()));
+        if (occurrence.kindNumber() == kinds.size()) {
+            double[] likings = new double[accounts.length];
+            Arrays.setAll(likings, i -> swarm.liking(accounts[i].source, occurrence.kind()));
+            kinds.add(new Kind(likings));
+        }
+        Kind kind = kinds.get(occurrence.kindNumber());
         Host current = exploration.run().world().currentHost();
         String host = current == null ? null : current.name();
         Pursuit pursuit = pursuitOf(occurrence, host);
@@ -180,14 +197,14 @@ final class SeededSteps implements Exploration.Director {
         }
         // Those asked first can use up the burst, so they take turns.
         firstAsked++;
-        for (int asked = 0; asked < accounts.size(); asked++) {
-            int i = (firstAsked + asked) % accounts.size();
-            Account account = accounts.get(i);
-            if (kind.likings[i] == 0 || (account.source.isFault() && faultsInBurst >= MOST_FAULTS_IN_BURST)) {
+        for (int asked = 0; asked < accounts.length; asked++) {
+            int i = (firstAsked + asked) % accounts.length;
+            Account account = accounts[i];
+            if (kind.likings[i] == 0 || (faultsInBurst >= MOST_FAULTS_IN_BURST && account.source.isFault())) {
                 continue;
             }
             if (pursuit != null && random.nextDouble() < chanceInPursuit(account, kindGap)) {
-                aim(account, occurrence, host, pursuit.focus(), pursuit.depth());
+                aim(account, occurrence, host, pursuit.focus, pursuit.depth);
             } else if (firing.isDue(account.source) && random.nextDouble() < WHEN_DUE) {
                 aim(account, occurrence, host, List.of(), 0);
             } else if (account.credit > 0 && random.nextDouble() < chanceOnItsOwn(account, kind.likings[i], kindGap)) {
@@ -204,24 +221,19 @@ final class SeededSteps implements Exploration.Director {
     }
 
     private double chanceOnItsOwn(Account account, double liking, double kindGap) {
-        int rivals = account.source.moments().isEmpty()
-                ? kinds.size()
-                : account.source.moments().size();
+        int rivals = account.kindsAimedAt == 0 ? kinds.size() : account.kindsAimedAt;
         return Math.min(MOST_LIKELY, liking * account.aim * kindGap / (rivals * account.gap));
     }
 
     /** The newest pursuit that this moment is news to. */
     private @Nullable Pursuit pursuitOf(Occurrence occurrence, @Nullable String host) {
-        while (!pursuits.isEmpty() && pursuits.getLast().until() < occurrence.time()) {
-            pursuits.removeLast();
+        while (!pursuits.isEmpty() && pursuits.get(0).until < occurrence.time()) {
+            pursuits.remove(0);
         }
         Pursuit newest = null;
-        for (Pursuit pursuit : pursuits) {
-            if (pursuit.concerns(occurrence.subject(), host)
-                    && pursuit.kindsSeen().add(occurrence.kind())
-                    && newest == null) {
-                newest = pursuit;
-            }
+        for (int i = 0, count = pursuits.size(); i < count; i++) {
+            Pursuit pursuit = pursuits.get(i);
+            newest = pursuit.isNews(occurrence.kindNumber(), occurrence.subject(), host) ? pursuit : newest;
         }
         return newest;
     }
@@ -258,11 +270,10 @@ final class SeededSteps implements Exploration.Director {
                 && (account.source.isFault() || depth > 0 || random.nextDouble() < account.gap / PURSUIT_NANOS);
         if (pursued) {
             if (pursuits.size() == MOST_PURSUITS) {
-                pursuits.removeLast();
+                pursuits.remove(0);
             }
             List<String> concerned = step.targets().isEmpty() ? focus : step.targets();
-            pursuits.addFirst(
-                    new Pursuit(concerned, exploration.elapsed() + PURSUIT_NANOS, depth + 1, new HashSet<>()));
+            pursuits.add(new Pursuit(concerned, exploration.elapsed() + PURSUIT_NANOS, depth + 1));
         }
         exploration.announce(account.source);
         return true;

@@ -28,11 +28,11 @@ public final class SlowReplacements {
 
     /** The longest among the hosts that a fault may strike. */
     long longestFor(StepSource fault) {
-        return nanosByHost.entrySet().stream()
-                .filter(it -> fault.mayStrike(it.getKey()))
-                .mapToLong(Map.Entry::getValue)
-                .max()
-                .orElse(0);
+        long longest = 0;
+        for (Map.Entry<String, Long> host : nanosByHost.entrySet()) {
+            longest = fault.mayStrike(host.getKey()) ? Math.max(longest, host.getValue()) : longest;
+        }
+        return longest;
     }
 
     /** When every such host that has crashed will have been replaced. */

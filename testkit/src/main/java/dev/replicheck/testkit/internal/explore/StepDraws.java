@@ -26,14 +26,16 @@ interface StepDraws {
         @Override
         public int option(int count, IntFunction<@Nullable String> nameOf) {
             if (!focus.isEmpty() && random.nextDouble() < ON_FOCUS) {
-                int[] favoured = IntStream.range(0, count)
-                        .filter(index -> {
-                            String name = nameOf.apply(index);
-                            return name != null && focus.contains(name);
-                        })
-                        .toArray();
-                if (favoured.length > 0) {
-                    return favoured[random.nextInt(favoured.length)];
+                int[] favoured = new int[count];
+                int found = 0;
+                for (int index = 0; index < count; index++) {
+                    String name = nameOf.apply(index);
+                    if (name != null && focus.contains(name)) {
+                        favoured[found++] = index;
+                    }
+                }
+                if (found > 0) {
+                    return favoured[random.nextInt(found)];
                 }
             }
             return random.nextInt(count);

@@ -89,7 +89,11 @@ record StepSource(
 
     /** Whether it waits for a kind of moment or a condition. */
     boolean isChoosy() {
-        return !moments.isEmpty() || !precondition.equals(ALWAYS);
+        return !moments.isEmpty() || hasPrecondition();
+    }
+
+    boolean hasPrecondition() {
+        return precondition != ALWAYS;
     }
 
     /** Whether its steps may come at this moment or, with none, at any time. */
@@ -98,7 +102,12 @@ record StepSource(
     }
 
     boolean mayStrike(String host) {
-        return hosts.isEmpty() || hosts.stream().anyMatch(pattern -> matches(pattern, host));
+        for (String pattern : hosts) {
+            if (matches(pattern, host)) {
+                return true;
+            }
+        }
+        return hosts.isEmpty();
     }
 
     static boolean matches(String pattern, String host) {

@@ -43,9 +43,10 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
         this.model = requireNonNull(model, "the history's model");
         title = "history \"" + name + "\"";
         run.ending().requireNotOver(name);
-        if (run.coverage().of(Coverage.Kind.ANSWERED).putIfAbsent(name, 0L) != null) {
+        if (run.coverage().has(Coverage.Kind.ANSWERED, name)) {
             throw new IllegalArgumentException("There is a " + title + " already. Share it, or use another name.");
         }
+        run.coverage().add(Coverage.Kind.ANSWERED, name, 0);
         run.ending().lastCheck(this::check);
         noteIn(run.world().trace());
     }

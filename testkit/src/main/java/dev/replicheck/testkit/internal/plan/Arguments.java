@@ -54,6 +54,11 @@ public final class Arguments {
         return named == null ? null : named.name();
     }
 
+    /** As {@link #nameOf}, but text is its own name. */
+    public @Nullable String nameOrText(Object thing) {
+        return thing instanceof String text ? text : nameOf(thing);
+    }
+
     public Value encode(@Nullable Object value) {
         return encode(value, 0);
     }

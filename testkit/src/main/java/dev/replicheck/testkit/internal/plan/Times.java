@@ -11,14 +11,16 @@ public final class Times {
     public static final long MILLISECOND = 1_000_000;
     public static final long SECOND = 1_000_000_000;
 
+    private static final Duration LONGEST = Duration.ofNanos(Long.MAX_VALUE / 4);
+
     private Times() {}
 
     /** The shortest exact text, which {@link #parse} reads back. */
     public static String exact(long nanos) {
         if (nanos == 0 || nanos >= SECOND) {
-            return scaled(nanos, 9) + "s";
+            return scaled(nanos, SECOND) + "s";
         }
-        return nanos >= MILLISECOND ? scaled(nanos, 6) + "ms" : scaled(nanos, 3) + "us";
+        return nanos >= MILLISECOND ? scaled(nanos, MILLISECOND) + "ms" : scaled(nanos, MICROSECOND) + "us";
     }
 
     /** An instant of virtual time to the millisecond, as reports show it. */
@@ -31,7 +33,7 @@ public final class Times {
                 .filter(parsed -> !parsed.isNegative())
                 .orElseThrow(() -> new IllegalArgumentException(
                         "\"" + text + "\" is not a span of time such as 250ms, 90s or 10m"));
-        if (span.compareTo(Duration.ofNanos(Long.MAX_VALUE / 4)) > 0) {
+        if (span.compareTo(LONGEST) > 0) {
             throw new IllegalArgumentException("\"" + text + "\" is longer than the limit of 73 years");
         }
         return span.toNanos();
@@ -39,7 +41,7 @@ public final class Times {
 
     /** The nanoseconds of a span that the user passed as {@code what}. */
     public static long nanos(Duration span, String what) {
-        if (span.isNegative() || span.compareTo(Duration.ofNanos(Long.MAX_VALUE / 4)) > 0) {
+        if (span.isNegative() || span.compareTo(LONGEST) > 0) {
             throw new IllegalArgumentException(what + " must be between zero and 73 years, but was " + span);
         }
         return span.toNanos();
@@ -53,7 +55,11 @@ public final class Times {
         return nanos(span, what);
     }
 
-    private static String scaled(long nanos, int digits) {
-        return BigDecimal.valueOf(nanos, digits).stripTrailingZeros().toPlainString();
+    private static String scaled(long nanos, long unit) {
+        return nanos % unit == 0
+                ? Long.toString(nanos / unit)
+                : BigDecimal.valueOf(nanos, (int) Math.log10((double) unit))
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 }

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.run;
 
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,20 +36,51 @@ public final class Coverage {
         CODE_RUN
     }
 
-    private final Map<Kind, Map<String, Long>> counts = new EnumMap<>(Kind.class);
+    /** The counts of one kind. They are added to at each step and call, and sorted only for a report. */
+    private static final class Counts {
+        final Map<String, long[]> byName = new HashMap<>();
+        long total;
+
+        long get(String name) {
+            long[] count = byName.get(name);
+            return count == null ? 0 : count[0];
+        }
+
+        void add(String name, long more) {
+            long[] count = byName.get(name);
+            if (count == null) {
+                byName.put(name, new long[] {more});
+            } else {
+                count[0] += more;
+            }
+            total += more;
+        }
+    }
+
+    private final Map<Kind, Counts> counts = new EnumMap<>(Kind.class);
     private @Nullable String action;
 
+    private Counts countsOf(Kind kind) {
+        return counts.computeIfAbsent(kind, it -> new Counts());
+    }
+
     public void add(Kind kind, String name, long count) {
-        of(kind).merge(name, count, Long::sum);
+        countsOf(kind).add(name, count);
     }
 
     public void addAll(Coverage other) {
-        other.counts.forEach((kind, names) -> names.forEach((name, count) -> add(kind, name, count)));
+        other.counts.forEach((kind, theirs) -> theirs.byName.forEach((name, count) -> add(kind, name, count[0])));
+    }
+
+    /** Whether the name has been counted or declared. */
+    public boolean has(Kind kind, String name) {
+        return countsOf(kind).byName.containsKey(name);
     }
 
     /** Declares a {@code sometimes}, which counts once in a run however often it is met. */
     public void sometimes(String name, boolean reached) {
-        of(Kind.SOMETIMES).merge(name, reached ? 1L : 0L, Math::max);
+        Counts met = countsOf(Kind.SOMETIMES);
+        met.add(name, reached && met.get(name) == 0 ? 1 : 0);
     }
 
     /** Leaves out the calls of a test's set-up, which say nothing of what it explores. */
@@ -75,17 +107,19 @@ public final class Coverage {
     /** The names that were counted as one kind, and never as the other. */
     public List<String> only(Kind counted, Kind never) {
         return of(counted).keySet().stream()
-                .filter(name -> of(never).getOrDefault(name, 0L) == 0)
+                .filter(name -> countsOf(never).get(name) == 0)
                 .toList();
     }
 
-    /** In order of name. */
+    /** A copy, in order of name. */
     public Map<String, Long> of(Kind kind) {
-        return counts.computeIfAbsent(kind, it -> new TreeMap<>());
+        Map<String, Long> sorted = new TreeMap<>();
+        countsOf(kind).byName.forEach((name, count) -> sorted.put(name, count[0]));
+        return sorted;
     }
 
     public long total(Kind kind) {
-        return of(kind).values().stream().mapToLong(Long::longValue).sum();
+        return countsOf(kind).total;
     }
 
     public List<String> missed(Kind kind) {

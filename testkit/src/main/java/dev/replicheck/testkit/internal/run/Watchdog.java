@@ -63,7 +63,7 @@ public final class Watchdog implements AutoCloseable {
     private final Watched run;
     private final long limit;
     private final boolean isSetUp;
-    private volatile boolean holdsUpTheBuild = !thread.getName().matches(EXPENDABLE_THREAD);
+    private volatile boolean isBetweenRuns;
     private State state = State.WATCHING;
     private long lastProgress = -1;
     private long lastCpu = -1;
@@ -87,7 +87,7 @@ public final class Watchdog implements AutoCloseable {
         BetweenRuns call = new BetweenRuns();
         T result;
         try (Watchdog watchdog = new Watchdog(call, limit, false)) {
-            watchdog.holdsUpTheBuild = true;
+            watchdog.isBetweenRuns = true;
             result = code.get();
         } catch (RuntimeException | Error thrown) {
             call.throwIfStopped();
@@ -182,6 +182,7 @@ public final class Watchdog implements AutoCloseable {
             }
             default -> {
                 OPEN.remove(this);
+                boolean holdsUpTheBuild = isBetweenRuns || !thread.getName().matches(EXPENDABLE_THREAD);
                 return holdsUpTheBuild ? Watchdog::exit : () -> {};
             }
         }

@@ -78,9 +78,7 @@ final class FaultCuts {
         List<List<Plan>> alone = new ArrayList<>();
         List<List<Plan>> prepared = new ArrayList<>();
         for (PlannedStep action : actions) {
-            List<Trigger.Moment> aims = moments(runs(cutter, brief, List.of(action))).stream()
-                    .filter(moment -> !background.contains(moment))
-                    .toList();
+            List<Trigger.Moment> aims = setOff(cutter, brief, action, background);
             alone.add(Stream.of(crashes, faults)
                     .flatMap(kind -> aimed(brief, List.of(action), aims, kind))
                     .toList());
@@ -112,8 +110,7 @@ final class FaultCuts {
         for (FiredStep fault :
                 failed.steps().stream().filter(FiredStep::isFault).toList()) {
             PlannedStep first = fault.step().withTrigger(Trigger.at(0));
-            plans.add(moments(runs(cutter, brief, List.of(first))).stream()
-                    .filter(moment -> !background.contains(moment))
+            plans.add(setOff(cutter, brief, first, background).stream()
                     .map(aim -> failed.steps().stream()
                             .filter(it -> !it.isFault())
                             .map(action -> action.step().withTrigger(new Trigger(0, aim))))
@@ -148,7 +145,7 @@ final class FaultCuts {
     /** A first run draws a crash's arguments, and the replay of that step finds its other targets. */
     private static List<PlannedStep> crashes(Cutter cutter, Plan brief) {
         PlannedStep crash = CRASHES.stream()
-                .filter(cutter.best().coverage().of(Coverage.Kind.FAULT)::containsKey)
+                .filter(name -> cutter.best().coverage().has(Coverage.Kind.FAULT, name))
                 .findFirst()
                 .map(name -> new PlannedStep(0, Trigger.at(0), name, List.of()).loosened())
                 .orElse(null);
@@ -161,6 +158,14 @@ final class FaultCuts {
     private static Cutter.Heard runs(Cutter cutter, Plan plan, List<PlannedStep> steps) {
         cutter.keeps(best -> best.steps().size() > steps.size() ? plan.withSteps(steps) : null);
         return cutter.last();
+    }
+
+    /** The moments that come when a step runs alone, and not without it. */
+    private static List<Trigger.Moment> setOff(
+            Cutter cutter, Plan plan, PlannedStep step, List<Trigger.Moment> background) {
+        List<Trigger.Moment> moments = new ArrayList<>(moments(runs(cutter, plan, List.of(step))));
+        moments.removeAll(background);
+        return moments;
     }
 
     private static List<Trigger.Moment> moments(Cutter.Heard heard) {

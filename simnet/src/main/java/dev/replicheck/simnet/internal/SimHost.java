@@ -4,12 +4,8 @@ import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Disk;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Program;
-import dev.replicheck.simnet.internal.channel.Bootstraps;
-import dev.replicheck.simnet.internal.channel.EmbeddedChannels;
 import dev.replicheck.simnet.internal.channel.HostChannels;
-import dev.replicheck.simnet.internal.channel.HostResolver;
 import dev.replicheck.simnet.internal.channel.HostTicker;
-import dev.replicheck.simnet.internal.channel.NettyTimer;
 import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
@@ -20,7 +16,6 @@ import dev.replicheck.simnet.internal.scheduler.Arguments;
 import dev.replicheck.simnet.internal.scheduler.FaultState;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
-import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -42,43 +37,63 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A host, with what the testkit needs beyond {@link Host}. */
 public final class SimHost implements Host {
-    final Machine machine;
-
     private final World world;
+    private final Machine machine;
     private final Scheduler scheduler;
     private final List<StartUp> startUps = new ArrayList<>();
     private final List<Runnable> crashListeners = new ArrayList<>();
     private final FaultState down;
     private final HostFaults faults;
     private final NetworkStack stack;
-    private final HostChannels channels;
-    private final SimDisk disk;
+    private @Nullable HostChannels channels;
+    private @Nullable SimDisk disk;
     private RandomGenerator random;
 
-    SimHost(World world, String name, Scheduler scheduler, Network network, EmbeddedChannels embedded) {
+    SimHost(World world, String name) {
         if (name.isBlank()) {
             throw new IllegalArgumentException("A host's name must not be blank");
         }
         this.world = world;
-        this.scheduler = scheduler;
+        scheduler = world.scheduler();
         machine = new Machine(scheduler, this, name);
         random = new SeededRandom(Mix.of(machine.key(), boot()));
         down = new FaultState(scheduler, "crash", this::powerChanged);
         faults = new HostFaults(machine);
-        disk = new SimDisk(machine, NameServer.ADDRESS, () -> world.moments().announce(Disk.FORCE, name));
-        stack = network.attach(machine);
-        channels = new HostChannels(stack, embedded);
+        stack = world.network().attach(machine);
     }
 
     public World world() {
         return world;
     }
 
+    public Machine machine() {
+        return machine;
+    }
+
+    public NetworkStack stack() {
+        return stack;
+    }
+
+    /** The first call in a JVM loads Netty. */
     public HostChannels channels() {
+        if (channels == null) {
+            channels = new HostChannels(stack, world.embeddedChannels());
+        }
         return channels;
+    }
+
+    /** Netty's buffers that this process has not released. What a crashed one held does not count. */
+    public int liveBuffers() {
+        return channels == null ? 0 : channels.liveBuffers();
+    }
+
+    /** Whether the running code is an event of this host. */
+    public boolean isRunning() {
+        return scheduler.isRunning(machine);
     }
 
     /** The address of a port on any host, which need not exist yet. */
@@ -197,6 +212,10 @@ public final class SimHost implements Host {
 
     @Override
     public SimDisk disk() {
+        if (disk == null) {
+            disk = new SimDisk(
+                    machine, NameServer.ADDRESS, () -> world.moments().announce(Disk.FORCE, name()));
+        }
         return disk;
     }
 
@@ -258,14 +277,18 @@ public final class SimHost implements Host {
         faults.crashed();
         stack.crash();
         List.copyOf(crashListeners).forEach(Runnable::run);
-        disk.crash();
+        if (disk != null) {
+            disk.crash();
+        }
     }
 
     private void powerOn() {
         machine.powerOn();
         int thisBoot = boot();
         random = new SeededRandom(Mix.of(machine.key(), thisBoot));
-        channels.restart();
+        if (channels != null) {
+            channels.restart();
+        }
         stack.restart();
         for (StartUp startUp : List.copyOf(startUps)) {
             if (isUp() && boot() == thisBoot) {
@@ -317,17 +340,17 @@ public final class SimHost implements Host {
 
     @Override
     public Channel listen(int port, ChannelHandler initializer) {
-        return channels.listen(port, initializer);
+        return channels().listen(port, initializer);
     }
 
     @Override
     public ChannelFuture connect(String hostName, int port, ChannelHandler initializer) {
-        return channels.connect(hostName, port, initializer);
+        return channels().connect(hostName, port, initializer);
     }
 
     @Override
     public Channel bindDatagrams(int port, ChannelHandler initializer) {
-        return channels.bindDatagrams(port, initializer);
+        return channels().bindDatagrams(port, initializer);
     }
 
     @Override
@@ -337,49 +360,42 @@ public final class SimHost implements Host {
 
     @Override
     public EventLoopGroup eventLoopGroup() {
-        return channels.eventLoopGroup();
+        return channels().eventLoopGroup();
     }
 
     @Override
     public ChannelFactory<SocketChannel> socketChannels() {
-        return channels::newSocketChannel;
+        return channels()::newSocketChannel;
     }
 
     @Override
     public ChannelFactory<ServerSocketChannel> serverSocketChannels() {
-        return channels::newServerSocketChannel;
+        return channels()::newServerSocketChannel;
     }
 
     @Override
     public ChannelFactory<DatagramChannel> datagramChannels() {
-        return channels::newDatagramChannel;
+        return channels()::newDatagramChannel;
     }
 
     @Override
     public AddressResolverGroup<InetSocketAddress> resolver() {
-        return new HostResolver(stack);
+        return channels().resolver();
     }
 
     @Override
     public Bootstrap bootstrap() {
-        return bootstrapOf(socketChannels());
+        return channels().bootstrap(socketChannels());
     }
 
     @Override
     public ServerBootstrap serverBootstrap() {
-        return Bootstraps.server(stack).group(eventLoopGroup()).channelFactory(serverSocketChannels());
+        return channels().serverBootstrap();
     }
 
     @Override
     public Bootstrap datagramBootstrap() {
-        return bootstrapOf(datagramChannels());
-    }
-
-    private Bootstrap bootstrapOf(ChannelFactory<? extends Channel> factory) {
-        return Bootstraps.client(stack)
-                .group(eventLoopGroup())
-                .channelFactory(factory)
-                .resolver(resolver());
+        return channels().bootstrap(datagramChannels());
     }
 
     @Override
@@ -390,7 +406,7 @@ public final class SimHost implements Host {
 
     @Override
     public Timer timer() {
-        return new NettyTimer(machine);
+        return channels().timer();
     }
 
     @Override
@@ -400,6 +416,14 @@ public final class SimHost implements Host {
 
     void heal() {
         faults.heal();
-        disk.heal();
+        if (disk != null) {
+            disk.heal();
+        }
+    }
+
+    void closeChannels() {
+        if (channels != null) {
+            channels.closeAll();
+        }
     }
 }

@@ -14,6 +14,8 @@ import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.simnet.internal.trace.Trace;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,15 +29,15 @@ import org.jspecify.annotations.Nullable;
 public final class World {
     private static final long LEAK_GRACE = 30_000_000_000L;
 
-    private static final Instant FIRST_DATE = Instant.parse("2027-01-01T00:00:00Z");
-    private static final Instant LAST_DATE = Instant.parse("2200-01-01T00:00:00Z");
+    private static final Instant FIRST_DATE = LocalDateTime.of(2027, 1, 1, 0, 0).toInstant(ZoneOffset.UTC);
+    private static final Instant LAST_DATE = LocalDateTime.of(2200, 1, 1, 0, 0).toInstant(ZoneOffset.UTC);
 
     private final Scheduler scheduler;
     private final Network network;
-    private final EmbeddedChannels embedded;
     private final Moments moments = new Moments();
     private final Map<String, SimHost> hosts = new LinkedHashMap<>();
     private Instant calendarOrigin = FIRST_DATE;
+    private @Nullable EmbeddedChannels embedded;
     private @Nullable Programs programs;
     private @Nullable Object owner;
     private boolean freshPrograms;
@@ -45,7 +47,6 @@ public final class World {
     public World(long seed, Overrides overrides, boolean recording) {
         scheduler = new Scheduler(seed, overrides, recording);
         network = new Network(scheduler);
-        embedded = new EmbeddedChannels(scheduler);
     }
 
     public Scheduler scheduler() {
@@ -58,6 +59,13 @@ public final class World {
 
     public Moments moments() {
         return moments;
+    }
+
+    EmbeddedChannels embeddedChannels() {
+        if (embedded == null) {
+            embedded = new EmbeddedChannels(scheduler);
+        }
+        return embedded;
     }
 
     /** The first call in a JVM installs the agent. */
@@ -108,7 +116,7 @@ public final class World {
     /** The host of this name, made and booted on first use. */
     public SimHost host(String name) {
         scheduler.checkThread();
-        return hosts.computeIfAbsent(name, unused -> new SimHost(this, name, scheduler, network, embedded));
+        return hosts.computeIfAbsent(name, unused -> new SimHost(this, name));
     }
 
     /** The host of this name, if there is one. */
@@ -123,7 +131,7 @@ public final class World {
 
     /** Makes {@code listen}, {@code connect} and {@code bindDatagrams} use {@link EmbeddedChannel}s from now on. */
     public void useEmbeddedChannels() {
-        embedded.handOut();
+        embeddedChannels().handOut();
     }
 
     /** Joins a user's two channels by a stream that is open at once. */
@@ -149,14 +157,26 @@ public final class World {
         endPrograms();
         scheduler.beginClosing();
         hosts().forEach(SimHost::heal);
-        hosts().forEach(host -> host.channels().closeAll());
+        hosts().forEach(SimHost::closeChannels);
         runUntil(now());
         if (!toleratesLeaks) {
             // A timer may hold a buffer that it is yet to write. What else such timers do no longer matters.
             tolerateEscapes();
-            runUntil(() -> hosts().stream().noneMatch(host -> host.channels().holdsBuffers()), plus(now(), LEAK_GRACE));
-            hosts().forEach(host -> host.channels().checkForLeaks());
+            runUntil(() -> holderOfBuffers() == null, plus(now(), LEAK_GRACE));
+            SimHost holder = holderOfBuffers();
+            if (holder != null) {
+                throw holder.channels().leak();
+            }
         }
+    }
+
+    private @Nullable SimHost holderOfBuffers() {
+        for (SimHost host : hosts.values()) {
+            if (host.liveBuffers() > 0) {
+                return host;
+            }
+        }
+        return null;
     }
 
     /** Runs code, such as a check, that must not advance time. What it throws goes to the caller. */
@@ -173,11 +193,11 @@ public final class World {
     }
 
     public void runAs(@Nullable SimHost host, boolean asEvent, Runnable code) {
-        scheduler.runAs(host == null ? null : host.machine, asEvent, code);
+        scheduler.runAs(host == null ? null : host.machine(), asEvent, code);
     }
 
     public void escaped(SimHost host, String where, Throwable cause) {
-        scheduler.escaped(host.machine, where, cause);
+        scheduler.escaped(host.machine(), where, cause);
     }
 
     /** What a calendar shows when its host's clock reads 0. */

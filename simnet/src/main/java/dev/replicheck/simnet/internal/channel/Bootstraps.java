@@ -6,10 +6,10 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
 
 /** Bootstraps that leave a local name to the simulation. Netty's own ask the machine's resolver, whatever they were given. */
-public final class Bootstraps {
+final class Bootstraps {
     private Bootstraps() {}
 
-    public static Bootstrap client(NetworkStack stack) {
+    static Bootstrap client(NetworkStack stack) {
         return new Bootstrap() {
             @Override
             public ChannelFuture bind(String name, int port) {
@@ -23,7 +23,7 @@ public final class Bootstraps {
         };
     }
 
-    public static ServerBootstrap server(NetworkStack stack) {
+    static ServerBootstrap server(NetworkStack stack) {
         return new ServerBootstrap() {
             @Override
             public ChannelFuture bind(String name, int port) {

@@ -6,7 +6,10 @@ import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -18,6 +21,8 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.DatagramChannel;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.resolver.AddressResolverGroup;
+import io.netty.util.Timer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
@@ -42,9 +47,9 @@ public final class HostChannels {
         process = new NettyProcess(stack, embedded);
     }
 
-    /** Buffers of this boot that have not been released. */
+    /** Buffers of the running process that have not been released. */
     public int liveBuffers() {
-        return process.allocator.live();
+        return host.isUp() ? process.allocator.live() : 0;
     }
 
     public int openChannels() {
@@ -67,6 +72,26 @@ public final class HostChannels {
 
     public DatagramChannel newDatagramChannel() {
         return new SimDatagramChannel(latestProcess());
+    }
+
+    public Bootstrap bootstrap(ChannelFactory<? extends Channel> factory) {
+        return Bootstraps.client(stack)
+                .group(eventLoopGroup())
+                .channelFactory(factory)
+                .resolver(resolver());
+    }
+
+    public ServerBootstrap serverBootstrap() {
+        ChannelFactory<ServerSocketChannel> factory = this::newServerSocketChannel;
+        return Bootstraps.server(stack).group(eventLoopGroup()).channelFactory(factory);
+    }
+
+    public AddressResolverGroup<InetSocketAddress> resolver() {
+        return new HostResolver(stack);
+    }
+
+    public Timer timer() {
+        return new NettyTimer(host);
     }
 
     public Channel listen(int port, ChannelHandler initializer) {
@@ -139,15 +164,9 @@ public final class HostChannels {
         }
     }
 
-    /** What a crashed process held does not count. */
-    public boolean holdsBuffers() {
-        return host.isUp() && liveBuffers() > 0;
-    }
-
-    public void checkForLeaks() {
-        if (holdsBuffers()) {
-            throw new BufferLeak(host.name(), liveBuffers(), process.allocator.oldestSite());
-        }
+    /** Describes the buffers that are live. */
+    public AssertionError leak() {
+        return new BufferLeak(host.name(), liveBuffers(), process.allocator.oldestSite());
     }
 
     /** As an event loop closes channels when it shuts down: a handler's graceful close would need time to pass. */

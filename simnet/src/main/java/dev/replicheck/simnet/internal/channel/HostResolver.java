@@ -12,10 +12,10 @@ import java.net.UnknownHostException;
 import java.util.List;
 
 /** Resolves the names of the simulation's hosts, at once. */
-public final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
+final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
     private final NetworkStack stack;
 
-    public HostResolver(NetworkStack stack) {
+    HostResolver(NetworkStack stack) {
         this.stack = stack;
     }
 

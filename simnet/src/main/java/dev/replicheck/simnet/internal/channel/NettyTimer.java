@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Stands in for {@code HashedWheelTimer}, on a host's timers. */
-public final class NettyTimer implements Timer {
+final class NettyTimer implements Timer {
     private final Machine host;
     private final Set<Timeout> pending = new LinkedHashSet<>();
     private boolean stopped;
 
-    public NettyTimer(Machine host) {
+    NettyTimer(Machine host) {
         this.host = host;
     }
 

@@ -23,6 +23,6 @@ public final class NettyVersion {
     static IllegalStateException tooOldFor(String feature) {
         return new IllegalStateException(feature + " needs Netty 4.2 or later, but the class path has "
                 + Objects.requireNonNullElse(Channel.class.getPackage().getImplementationVersion(), "4.1")
-                + ": import a later io.netty:netty-bom, or with Spring NettyProcess set netty.version.");
+                + ": import a later io.netty:netty-bom, or with Spring Boot set netty.version.");
     }
 }

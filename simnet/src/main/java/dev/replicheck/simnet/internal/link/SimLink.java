@@ -11,8 +11,6 @@ import dev.replicheck.simnet.internal.scheduler.FaultState;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.trace.Trace;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +28,8 @@ public final class SimLink implements Link {
     private final Topology.End to;
 
     private final Scheduler scheduler;
+    private final Trace trace;
+    private final long key;
     private final String name;
     private final ChoiceStream noise;
     private final FaultState held;
@@ -49,6 +49,8 @@ public final class SimLink implements Link {
         receiver = to.host;
         rules = topology.rules;
         scheduler = sender.scheduler();
+        trace = scheduler.trace();
+        key = 31 * sender.key() + receiver.key();
         name = sender.name() + "->" + receiver.name();
         noise = scheduler.choices().stream(name);
         held = new FaultState(scheduler, "hold", this::holdChanged);
@@ -81,20 +83,7 @@ public final class SimLink implements Link {
     public void carry(byte[] bytes, int start, int length) {
         bytesSent += length;
         from.bytesSent += length;
-        Trace trace = scheduler.trace();
-        trace.mix(31 * sender.key() + receiver.key() + length);
-        if (trace.hashesPayloads()) {
-            ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-            int at = start;
-            for (; at + Long.BYTES <= start + length; at += Long.BYTES) {
-                trace.mix(words.getLong(at));
-            }
-            long rest = 0;
-            for (; at < start + length; at++) {
-                rest = rest << Byte.SIZE | (bytes[at] & 0xff);
-            }
-            trace.mix(rest);
-        }
+        trace.mix(key, bytes, start, length);
     }
 
     public boolean isThinned() {
@@ -181,7 +170,6 @@ public final class SimLink implements Link {
 
     @Override
     public void reset() {
-        Trace trace = scheduler.trace();
         String text = "connections between " + sender.name() + " and " + receiver.name() + " are reset";
         trace.faultEnded(trace.faultStarted("reset", List.of(sender.name(), receiver.name()), text));
         topology.streams.reset(this);

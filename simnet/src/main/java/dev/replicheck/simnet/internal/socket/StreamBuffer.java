@@ -31,12 +31,12 @@ final class StreamBuffer {
         written += length;
     }
 
-    void write(byte[] source) {
-        if (source.length > bytes.length - indexOf(written)) {
-            makeRoom(source.length);
+    void write(byte[] source, int from, int length) {
+        if (length > bytes.length - indexOf(written)) {
+            makeRoom(length);
         }
-        System.arraycopy(source, 0, bytes, indexOf(written), source.length);
-        written += source.length;
+        System.arraycopy(source, from, bytes, indexOf(written), length);
+        written += length;
     }
 
     byte[] read(int length) {

@@ -117,12 +117,17 @@ public final class StreamSocket extends Socket {
     /** Sends bytes as one message, once {@link #room} has said that they fit. */
     public void send(byte[] message) {
         out.messages.written(message);
-        out.buffer.write(message);
+        out.buffer.write(message, 0, message.length);
         out.flush();
     }
 
     /** Says that these bytes are one message and will be the next to be written. */
     public void announce(ByteBuf message) {
+        out.messages.written(message);
+    }
+
+    /** As the other. The array must not change afterwards. */
+    public void announce(byte[] message) {
         out.messages.written(message);
     }
 
@@ -132,14 +137,25 @@ public final class StreamSocket extends Socket {
     }
 
     /** Copies as much as fits and says how much that was. Nothing leaves before {@link #flush()}. */
+    public int write(byte[] bytes, int from, int length) throws IOException {
+        int admitted = admit(length);
+        out.buffer.write(bytes, from, admitted);
+        return admitted;
+    }
+
+    /** As the other. It does not move the buffer's reader index. */
     public int write(ByteBuf source) throws IOException {
+        int admitted = admit(source.readableBytes());
+        out.buffer.write(source, admitted);
+        return admitted;
+    }
+
+    private int admit(int length) throws IOException {
         if (!isOpenForWriting()) {
             out.messages.lostAfter(out.buffer.sent, "written to a broken connection");
             throw error != null ? error : new SocketException("Broken pipe");
         }
-        int length = out.flow.admit(source.readableBytes());
-        out.buffer.write(source, length);
-        return length;
+        return out.flow.admit(length);
     }
 
     /** As {@link #write}, once {@link #hasRoomFor} has said yes. */

@@ -5,18 +5,21 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** A run's rolling hash and, when recording, its stream of events. Recording changes neither the run nor the hash. */
 public final class Trace {
     public static final String REMARK = "remark";
 
+    private static final long SPREAD = 0x9e3779b97f4a7c15L;
+
     private final boolean recording;
     private final LongSupplier clock;
     private final List<Function<TraceEvent.Sent, @Nullable Description>> describers = new ArrayList<>();
     private Consumer<TraceEvent> listeners = event -> {};
     private long hash;
-    private boolean hashesPayloads;
+    private @Nullable CRC32 payloads;
     private long lastFault;
     private long lastMessage;
 
@@ -32,12 +35,12 @@ public final class Trace {
 
     /** Covers the time and host of hosts' events, the endpoints and length of every message, and what was mixed in. */
     public long hash() {
-        return hash;
+        return payloads == null ? hash : hash + payloads.getValue() * SPREAD;
     }
 
     /** Makes the hash depend on a value. */
     public void mix(long value) {
-        hash = (Long.rotateLeft(hash, 23) + value + 1) * 0x9e3779b97f4a7c15L;
+        hash = (Long.rotateLeft(hash, 23) + value + 1) * SPREAD;
     }
 
     /** Makes the hash depend on a text. */
@@ -47,12 +50,22 @@ public final class Trace {
 
     /** Makes the hash cover the bytes of messages from now on. */
     public void hashPayloads() {
-        hashesPayloads = true;
+        if (payloads == null) {
+            payloads = new CRC32();
+        }
     }
 
     /** Whether {@link #hashPayloads()} was called. */
     public boolean hashesPayloads() {
-        return hashesPayloads;
+        return payloads != null;
+    }
+
+    /** Makes the hash depend on the way that some bytes take, on their number and, if that was asked for, on them. */
+    public void mix(long way, byte[] bytes, int start, int length) {
+        mix(way + length);
+        if (payloads != null) {
+            payloads.update(bytes, start, length);
+        }
     }
 
     /** Adds a listener to the events from now on. The trace keeps none itself, since a run can have millions. */

@@ -215,7 +215,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         N node = process();
         census.put("timers", life == null ? 0 : life.environment().timers());
         census.put("channels", channels().size());
-        census.put("buffers", host.isUp() ? host.channels().liveBuffers() : 0);
+        census.put("buffers", host.liveBuffers());
         census.put(
                 "listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
         if (node != null) {

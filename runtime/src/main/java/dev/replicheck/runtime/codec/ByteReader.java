@@ -12,17 +12,32 @@ public final class ByteReader {
     public static final int MAX_DEPTH = 32;
 
     private final byte[] bytes;
+    private final int end;
     private int position;
     private int depth;
 
     /** Creates a reader at the start of {@code bytes}, which it does not copy. */
     public ByteReader(byte[] bytes) {
         this.bytes = bytes;
+        end = bytes.length;
+    }
+
+    /** Creates a reader of {@code length} bytes from {@code offset}, which it does not copy. */
+    public ByteReader(byte[] bytes, int offset, int length) {
+        if (offset < 0 || length < 0 || length > bytes.length - offset) {
+            throw new IndexOutOfBoundsException(length + " bytes from " + offset + " are not within " + bytes.length);
+        }
+        this.bytes = bytes;
+        position = offset;
+        end = offset + length;
     }
 
     /** Reads a signed byte. */
     public byte readByte() {
-        return bytes[take(1)];
+        if (position == end) {
+            throw cutShort(1);
+        }
+        return bytes[position++];
     }
 
     /** Reads one byte, which must be 0 or 1. */
@@ -42,13 +57,19 @@ public final class ByteReader {
 
     /** Reads 4 bytes. */
     public int readInt() {
-        return intAt(take(Integer.BYTES));
+        byte[] from = bytes;
+        int at = take(Integer.BYTES);
+        return (from[at] & 0xFF) | (from[at + 1] & 0xFF) << 8 | (from[at + 2] & 0xFF) << 16 | from[at + 3] << 24;
     }
 
     /** Reads 8 bytes. */
     public long readLong() {
+        byte[] from = bytes;
         int at = take(Long.BYTES);
-        return (intAt(at) & 0xFFFFFFFFL) | (long) intAt(at + Integer.BYTES) << Integer.SIZE;
+        int low = (from[at] & 0xFF) | (from[at + 1] & 0xFF) << 8 | (from[at + 2] & 0xFF) << 16 | from[at + 3] << 24;
+        int high =
+                (from[at + 4] & 0xFF) | (from[at + 5] & 0xFF) << 8 | (from[at + 6] & 0xFF) << 16 | from[at + 7] << 24;
+        return (low & 0xFFFFFFFFL) | (long) high << 32;
     }
 
     /** Reads 4 bytes. */
@@ -63,21 +84,28 @@ public final class ByteReader {
 
     /** Reads what {@link ByteWriter#writeVarLong} wrote. */
     public long readVarLong() {
-        long value = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            byte next = readByte();
-            value |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                return value;
-            }
+        if (position == end) {
+            throw cutShort(1);
         }
-        throw new MalformedDataException("A number runs on for more than 10 bytes");
+        long next = bytes[position++];
+        if (next >= 0) {
+            return next;
+        }
+        long value = next & 0x7F;
+        for (int shift = 7; next < 0; shift += 7) {
+            if (shift >= Long.SIZE) {
+                throw new MalformedDataException("A number runs on for more than 10 bytes");
+            }
+            next = readByte();
+            value |= (next & 0x7F) << shift;
+        }
+        return value;
     }
 
     /** Reads what {@link ByteWriter#writeVarLong} wrote for a count of things that take a byte or more each. */
     public int readCount() {
         long count = readVarLong();
-        if (count < 0 || count > remaining()) {
+        if (count < 0 || count > end - position) {
             throw cutShort(count);
         }
         return (int) count;
@@ -85,8 +113,10 @@ public final class ByteReader {
 
     /** Reads what {@link ByteWriter#writeString} wrote. */
     public String readString() {
-        int length = Short.toUnsignedInt(readShort()) - 1;
-        if (length < 0) {
+        int length = (readShort() & 0xFFFF) - 1;
+        if (length == 0) {
+            return "";
+        } else if (length < 0) {
             throw new MalformedDataException("A string is null");
         }
         int start = take(length);
@@ -109,7 +139,9 @@ public final class ByteReader {
     /** Reads {@code length} bytes. */
     public byte[] readRaw(int length) {
         int start = take(length);
-        return Arrays.copyOfRange(bytes, start, position);
+        byte[] raw = new byte[length];
+        System.arraycopy(bytes, start, raw, 0, length);
+        return raw;
     }
 
     /** Reads a value that is part of another, at most {@link #MAX_DEPTH} levels deep. */
@@ -125,24 +157,20 @@ public final class ByteReader {
 
     /** Returns the number of bytes not yet read. */
     public int remaining() {
-        return bytes.length - position;
+        return end - position;
     }
 
     /** Throws unless every byte has been read. */
     public void requireEnd() {
-        if (remaining() != 0) {
+        if (position != end) {
             throw new MalformedDataException(remaining() + " bytes are left over after byte " + position);
         }
-    }
-
-    private int intAt(int at) {
-        return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF) << 16 | bytes[at + 3] << 24;
     }
 
     /** Moves past {@code length} bytes, and returns where they start. */
     private int take(int length) {
         int start = position;
-        if (length < 0 || length > bytes.length - start) {
+        if (length < 0 || length > end - start) {
             throw cutShort(length);
         }
         position = start + length;

@@ -16,7 +16,9 @@ public final class ByteWriter {
 
     /** Appends the low 8 bits. */
     public void writeByte(int value) {
-        reserve(1);
+        if (size == bytes.length) {
+            grow(1);
+        }
         bytes[size++] = (byte) value;
     }
 
@@ -27,18 +29,19 @@ public final class ByteWriter {
 
     /** Appends the low 16 bits. */
     public void writeShort(int value) {
-        reserve(Short.BYTES);
-        bytes[size++] = (byte) value;
-        bytes[size++] = (byte) (value >>> 8);
+        int at = take(Short.BYTES);
+        bytes[at] = (byte) value;
+        bytes[at + 1] = (byte) (value >>> 8);
     }
 
     /** Appends 4 bytes. */
     public void writeInt(int value) {
-        reserve(Integer.BYTES);
-        bytes[size++] = (byte) value;
-        bytes[size++] = (byte) (value >>> 8);
-        bytes[size++] = (byte) (value >>> 16);
-        bytes[size++] = (byte) (value >>> 24);
+        int at = take(Integer.BYTES);
+        byte[] to = bytes;
+        to[at] = (byte) value;
+        to[at + 1] = (byte) (value >>> 8);
+        to[at + 2] = (byte) (value >>> 16);
+        to[at + 3] = (byte) (value >>> 24);
     }
 
     /** Appends 8 bytes. */
@@ -59,7 +62,9 @@ public final class ByteWriter {
 
     /** Appends 7 bits a byte, so that small non-negative numbers are short. */
     public void writeVarLong(long value) {
-        reserve(10);
+        if (bytes.length - size < 10) {
+            grow(10);
+        }
         long rest = value;
         while ((rest & ~0x7FL) != 0) {
             bytes[size++] = (byte) (rest | 0x80);
@@ -99,9 +104,8 @@ public final class ByteWriter {
 
     /** Appends the bytes without their length. */
     public void writeRaw(byte[] value) {
-        reserve(value.length);
-        System.arraycopy(value, 0, bytes, size, value.length);
-        size += value.length;
+        int at = take(value.length);
+        System.arraycopy(value, 0, bytes, at, value.length);
     }
 
     /**
@@ -125,13 +129,23 @@ public final class ByteWriter {
 
     /** Returns a copy of the bytes written. */
     public byte[] toByteArray() {
-        return Arrays.copyOf(bytes, size);
+        byte[] copy = new byte[size];
+        System.arraycopy(bytes, 0, copy, 0, size);
+        return copy;
     }
 
-    private void reserve(int more) {
-        if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, size + more));
+    /** Makes room for {@code length} bytes, and returns where they start. */
+    private int take(int length) {
+        int start = size;
+        if (length > bytes.length - start) {
+            grow(length);
         }
+        size = start + length;
+        return start;
+    }
+
+    private void grow(int more) {
+        bytes = Arrays.copyOf(bytes, Math.max(bytes.length * 2, size + more));
     }
 
     private static void requireWholeCharacters(String value) {

@@ -8,13 +8,29 @@ import org.jspecify.annotations.Nullable;
 public final class Bytes implements Comparable<Bytes> {
     public static final byte[] NONE = {};
 
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
     private final byte[] array;
     // The bytes themselves if they fit, as most keys do, and otherwise a negative hash of them.
     private final long fingerprint;
+    private final int hash;
 
     public Bytes(byte[] array) {
         this.array = array;
-        this.fingerprint = fingerprintOf(array);
+        long bits = array.length;
+        if (bits < Long.BYTES) {
+            for (byte next : array) {
+                bits = bits << Byte.SIZE | (next & 0xFF);
+            }
+        } else {
+            for (byte next : array) {
+                bits += next;
+                bits = (bits ^ (bits >>> 32)) * GOLDEN_RATIO;
+            }
+            bits |= Long.MIN_VALUE;
+        }
+        fingerprint = bits;
+        hash = (int) (((bits ^ (bits >>> 32)) * GOLDEN_RATIO) >>> 32);
     }
 
     public byte[] array() {
@@ -36,24 +52,11 @@ public final class Bytes implements Comparable<Bytes> {
 
     @Override
     public int hashCode() {
-        return (int) (mix(fingerprint) >>> Integer.SIZE);
+        return hash;
     }
 
     @Override
     public String toString() {
         return HexFormat.of().formatHex(array);
-    }
-
-    private static long fingerprintOf(byte[] array) {
-        boolean fits = array.length < Long.BYTES;
-        long bits = array.length;
-        for (byte next : array) {
-            bits = fits ? bits << Byte.SIZE | (next & 0xFF) : mix(bits + next);
-        }
-        return fits ? bits : bits | Long.MIN_VALUE;
-    }
-
-    private static long mix(long value) {
-        return (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
     }
 }

@@ -23,15 +23,24 @@ public record ValueType<T>(Class<?> raw, Shape shape, Codec<T> codec, boolean mu
     public byte[] encode(T value) {
         ByteWriter out = new ByteWriter();
         codec.write(value, out);
-        if (out.size() > MAX_BYTES) {
+        byte[] bytes = out.toByteArray();
+        if (bytes.length > MAX_BYTES) {
             throw new ValueTooLargeException(
-                    "A " + raw.getSimpleName() + " of " + out.size() + " bytes passes the limit of " + MAX_BYTES);
+                    "A " + raw.getSimpleName() + " of " + bytes.length + " bytes passes the limit of " + MAX_BYTES);
         }
-        return out.toByteArray();
+        return bytes;
     }
 
     public T decode(byte[] bytes) {
         ByteReader in = new ByteReader(bytes);
+        T value = read(in);
+        in.requireEnd();
+        return value;
+    }
+
+    /** Decodes the bytes from index {@code from} up to {@code to}. */
+    public T decode(byte[] bytes, int from, int to) {
+        ByteReader in = new ByteReader(bytes, from, to - from);
         T value = read(in);
         in.requireEnd();
         return value;

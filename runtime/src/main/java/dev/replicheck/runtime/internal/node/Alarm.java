@@ -7,8 +7,13 @@ import org.jspecify.annotations.Nullable;
 public final class Alarm {
     private final NodeLoop loop;
     private final Runnable task;
+    private final Runnable onTimer = this::fallDue;
+    private final Runnable onTurn = this::ring;
     private @Nullable Subscription timer;
-    private long setting;
+    private boolean isDue;
+
+    /** Its place among the loop's alarms, while it is set. */
+    int index;
 
     public Alarm(NodeLoop loop, Runnable task) {
         this.loop = loop;
@@ -18,9 +23,8 @@ public final class Alarm {
     /** Sets the alarm, unless it is set already. */
     public void set(long delayNanos) {
         if (timer == null && !loop.isHalted()) {
-            long current = ++setting;
-            loop.alarms().add(this);
-            timer = loop.environment().schedule(delayNanos, () -> loop.event(() -> ring(current)));
+            timer = loop.environment().schedule(delayNanos, onTimer);
+            loop.add(this);
         }
     }
 
@@ -35,9 +39,14 @@ public final class Alarm {
         }
     }
 
+    private void fallDue() {
+        isDue = timer != null;
+        loop.event(onTurn);
+    }
+
     // An event that ran ahead of this one may have cancelled the alarm, or set it anew.
-    private void ring(long due) {
-        if (timer != null && due == setting) {
+    private void ring() {
+        if (isDue) {
             clear();
             task.run();
         }
@@ -45,6 +54,7 @@ public final class Alarm {
 
     private void clear() {
         timer = null;
-        loop.alarms().remove(this);
+        isDue = false;
+        loop.remove(this);
     }
 }

@@ -3,9 +3,7 @@ package dev.replicheck.runtime.internal.node;
 import dev.replicheck.runtime.internal.probe.Probe;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +20,7 @@ public final class NodeLoop {
     private final NodeEnvironment environment;
     private final Probe probe;
     private final ArrayDeque<Runnable> followUps = new ArrayDeque<>();
-    private final Set<Alarm> alarms = new LinkedHashSet<>();
+    private final List<Alarm> alarms = new ArrayList<>();
     private final List<Runnable> onHalt = new ArrayList<>();
     private final StoreWarnings storeWarnings = new StoreWarnings();
     private final long startedAt;
@@ -69,9 +67,13 @@ public final class NodeLoop {
 
     /** Runs an event now, or after the one that is running. Netty reports some things from inside a write. */
     public void event(Runnable task) {
-        if (!halted) {
+        if (halted) {
+            return;
+        }
+        if (busy) {
             followUps.add(task);
-            runFollowUps();
+        } else {
+            runWithFollowUps(task);
         }
     }
 
@@ -84,7 +86,9 @@ public final class NodeLoop {
             code.run();
         } finally {
             busy = wasBusy;
-            runFollowUps();
+            if (!busy) {
+                runWithFollowUps(followUps.poll());
+            }
         }
     }
 
@@ -148,20 +152,25 @@ public final class NodeLoop {
         return storeWarnings;
     }
 
-    /** Returns the alarms that are set. */
-    Set<Alarm> alarms() {
-        return alarms;
+    void add(Alarm alarm) {
+        alarm.index = alarms.size();
+        alarms.add(alarm);
     }
 
-    private void runFollowUps() {
-        if (busy) {
-            return;
+    void remove(Alarm alarm) {
+        Alarm last = alarms.remove(alarms.size() - 1);
+        if (last != alarm) {
+            last.index = alarm.index;
+            alarms.set(last.index, last);
         }
+    }
+
+    private void runWithFollowUps(@Nullable Runnable first) {
         busy = true;
         try {
-            while (!followUps.isEmpty()) {
-                eventBeganAt = now();
-                guard("an event", followUps.remove());
+            for (Runnable task = first; task != null; task = followUps.poll()) {
+                eventBeganAt = environment.nanoTime() - startedAt;
+                guard("an event", task);
             }
         } finally {
             busy = false;

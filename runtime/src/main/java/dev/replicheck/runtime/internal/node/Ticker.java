@@ -11,6 +11,7 @@ public final class Ticker {
     private long offset;
     private long due;
     private long last;
+    private long observed;
     private boolean running;
 
     public Ticker(NodeLoop loop, long periodNanos, LongConsumer body) {
@@ -42,6 +43,10 @@ public final class Ticker {
 
     /** Catches up with a tick that another node has finished. Never overtaking it keeps the count from running away. */
     public void observe(long tick) {
+        if (tick <= observed) {
+            return;
+        }
+        observed = tick;
         long behind = tick - current();
         if (behind > 0) {
             offset += behind;

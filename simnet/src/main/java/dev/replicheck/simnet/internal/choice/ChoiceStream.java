@@ -14,12 +14,17 @@ import java.util.function.LongSupplier;
 public final class ChoiceStream {
     private static final long SLOT_NANOS = NoiseWindow.NANOS / 50;
 
+    /** Turns 53 random bits into a fraction. */
+    private static final double UNIT = 0x1.0p-53;
+
     private final String name;
     private final long key;
     private final Overrides overrides;
     private final LongSupplier clock;
     private final BitSet noisyWindows = new BitSet();
     private int window = -1;
+    private long windowKey;
+    private long windowEnd;
     private long slotEnd;
     private long state;
     private boolean calm;
@@ -66,7 +71,7 @@ public final class ChoiceStream {
      * The caller must {@link #note()} it if it has an effect.
      */
     public double ofWindow(int purpose) {
-        return isCalm() ? 0 : unit(Mix.of(Mix.of(~key, window), purpose));
+        return isCalm() ? 0 : (Mix.of(windowKey, purpose) >>> 11) * UNIT;
     }
 
     /** Whether the current window has been calmed. Draws nothing. */
@@ -87,30 +92,32 @@ public final class ChoiceStream {
     }
 
     private double draw() {
-        if (isCalm()) {
-            return 0;
+        long now = clock.getAsLong();
+        if (now >= slotEnd) {
+            enterSlot(now);
         }
         state += Mix.GOLDEN_GAMMA;
-        return unit(Mix.of(state));
-    }
-
-    private static double unit(long bits) {
-        return (bits >>> 11) * 0x1.0p-53;
+        return calm ? 0 : (Mix.of(state) >>> 11) * UNIT;
     }
 
     private void enterSlot(long now) {
         long slot = now / SLOT_NANOS;
         slotEnd = (slot + 1) * SLOT_NANOS;
         state = Mix.of(key, slot);
-        int index = NoiseWindow.indexAt(now);
-        if (index != window) {
-            window = index;
+        if (now >= windowEnd) {
+            window = NoiseWindow.indexAt(now);
+            windowEnd = window == Integer.MAX_VALUE ? Long.MAX_VALUE : (window + 1L) * NoiseWindow.NANOS;
+            windowKey = Mix.of(~key, window);
             calm = overrides.isCalm(name, window);
             noted = false;
         }
     }
 
     void addNoisyWindowsTo(Collection<NoiseWindow> windows) {
-        noisyWindows.stream().forEach(index -> windows.add(new NoiseWindow(name, index)));
+        for (int index = noisyWindows.nextSetBit(0);
+                index >= 0;
+                index = index == window ? -1 : noisyWindows.nextSetBit(index + 1)) {
+            windows.add(new NoiseWindow(name, index));
+        }
     }
 }

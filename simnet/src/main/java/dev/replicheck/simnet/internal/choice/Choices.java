@@ -12,6 +12,8 @@ public final class Choices {
     /** The stream that orders events which fall due on different hosts at one instant. */
     public static final String TIES = "ties";
 
+    private static final int RANK_BITS = 19;
+
     private final long seed;
     private final Overrides overrides;
     private final LongSupplier clock;
@@ -49,12 +51,11 @@ public final class Choices {
         return Mix.of(~seed, name);
     }
 
-    /** Ranks a host among those with events at an instant. With calm ties all rank 0, so the oldest event is first. */
+    /** Ranks a host among those with events at an instant, from 1 up. With calm ties all rank 1. */
     public long tieRank(long hostKey, long nanos) {
-        if (overrides != Overrides.NONE && overrides.isCalm(TIES, NoiseWindow.indexAt(nanos))) {
-            return 0;
-        }
-        return Mix.of(hostKey ^ nanos);
+        return overrides.isCalm(TIES, NoiseWindow.indexAt(nanos))
+                ? 1
+                : Mix.of(hostKey ^ nanos) >>> (Long.SIZE - RANK_BITS) | 1;
     }
 
     /** Notes that two hosts had events at the current instant. */
@@ -67,7 +68,9 @@ public final class Choices {
     /** The windows that have made a choice other than the calm one. Calming any other window changes nothing. */
     public SortedSet<NoiseWindow> noisyWindows() {
         SortedSet<NoiseWindow> windows = new TreeSet<>();
-        streams.values().forEach(stream -> stream.addNoisyWindowsTo(windows));
+        for (ChoiceStream stream : streams.values()) {
+            stream.addNoisyWindowsTo(windows);
+        }
         return windows;
     }
 }

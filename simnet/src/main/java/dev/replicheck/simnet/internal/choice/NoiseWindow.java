@@ -1,14 +1,9 @@
 package dev.replicheck.simnet.internal.choice;
 
-import java.util.Comparator;
-
 /** One stream's choices during one stretch of virtual time: the smallest unit that can be calmed. */
 public record NoiseWindow(String stream, int index) implements Comparable<NoiseWindow> {
     /** Window {@code i} starts at {@code i} times this. */
     public static final long NANOS = 250_000_000L;
-
-    private static final Comparator<NoiseWindow> ORDER =
-            Comparator.comparing(NoiseWindow::stream).thenComparingInt(NoiseWindow::index);
 
     static int indexAt(long nanos) {
         return (int) Math.min(nanos / NANOS, Integer.MAX_VALUE);
@@ -16,6 +11,7 @@ public record NoiseWindow(String stream, int index) implements Comparable<NoiseW
 
     @Override
     public int compareTo(NoiseWindow other) {
-        return ORDER.compare(this, other);
+        int byStream = stream.compareTo(other.stream);
+        return byStream != 0 ? byStream : Integer.compare(index, other.index);
     }
 }

@@ -51,7 +51,7 @@ public final class LinkConditions {
 
     /** When a packet that is handed over now has wholly left, after those before it. */
     public long depart(long now, int bytes) {
-        busyUntil = Scheduler.plus(Math.max(now, busyUntil), (long) (bytes * nanosPerByte));
+        busyUntil = Scheduler.plus(now > busyUntil ? now : busyUntil, (long) (bytes * nanosPerByte));
         return busyUntil;
     }
 
@@ -62,7 +62,7 @@ public final class LinkConditions {
 
     public long latency() {
         long latency = jitter == 0 ? minLatency : minLatency + noise.below(jitter);
-        if (noise.chance(tailProbability)) {
+        if (tailProbability > 0 && noise.chance(tailProbability)) {
             double share = noise.fraction();
             latency = Scheduler.plus(latency, (long) (share * share * tail));
         }
@@ -70,9 +70,11 @@ public final class LinkConditions {
     }
 
     public boolean loses(long now) {
-        enterWindow(now);
+        if (now >= windowEnd) {
+            enterWindow(now);
+        }
         // Certain loss is a fault that the test scripted, and so no noise for the shrinker to calm.
-        return (now >= burstStart && now < burstEnd) || loss == 1 || noise.chance(loss);
+        return (now >= burstStart && now < burstEnd) || loss == 1 || (loss > 0 && noise.chance(loss));
     }
 
     public boolean duplicates() {
@@ -81,7 +83,9 @@ public final class LinkConditions {
 
     /** How many of a packet's bytes arrive in its first read. */
     public int firstPart(long now, int bytes) {
-        enterWindow(now);
+        if (now >= windowEnd) {
+            enterWindow(now);
+        }
         if (splitShare == 0 || bytes < 2) {
             return bytes;
         }
@@ -91,13 +95,12 @@ public final class LinkConditions {
 
     /** Splits and bursts are drawn for a window as a whole, so that they stay when the shrinker moves packets in it. */
     private void enterWindow(long now) {
-        if (now < windowEnd) {
-            return;
-        }
         long windowStart = now - now % NoiseWindow.NANOS;
         windowEnd = Scheduler.plus(windowStart, NoiseWindow.NANOS);
-        splitShare = noise.ofWindow(SPLITS) > 1 - profile.splitting() ? noise.ofWindow(SPLIT_SHARE) : 0;
-        if (noise.ofWindow(BURSTS) > 1 - burstChancePerWindow) {
+        splitShare = profile.splitting() > 0 && noise.ofWindow(SPLITS) > 1 - profile.splitting()
+                ? noise.ofWindow(SPLIT_SHARE)
+                : 0;
+        if (burstChancePerWindow > 0 && noise.ofWindow(BURSTS) > 1 - burstChancePerWindow) {
             noise.note();
             long start = windowStart + (long) (noise.ofWindow(BURST_START) * NoiseWindow.NANOS);
             burstStart = burstEnd > now ? burstStart : start;

@@ -39,6 +39,11 @@ public final class SimLink implements Link {
     private LinkConditions conditions;
     private long bandwidthCap = Long.MAX_VALUE;
     private boolean calm;
+
+    // What the faults come to, since every packet asks.
+    private boolean isHeld;
+    private boolean isCut;
+
     private long bytesSent;
 
     SimLink(Topology topology, Topology.End from, Topology.End to) {
@@ -55,6 +60,7 @@ public final class SimLink implements Link {
         noise = scheduler.choices().stream(name);
         held = new FaultState(scheduler, "hold", this::holdChanged);
         partitioned = new FaultState(scheduler, "partition", this::partitionChanged);
+        readFaults();
         calm = topology.isCalm();
         conditions = new LinkConditions(topology.profileBetween(from, to), noise, calm);
     }
@@ -68,11 +74,16 @@ public final class SimLink implements Link {
     }
 
     public boolean isHeld() {
-        return held.isOn();
+        return isHeld;
     }
 
     public boolean isCut() {
-        return partitioned.isOn() || (from != to && (from.isolation.isOn() || to.isolation.isOn()));
+        return isCut;
+    }
+
+    void readFaults() {
+        isHeld = held.isOn();
+        isCut = partitioned.isOn() || (from != to && (from.isolation.isOn() || to.isolation.isOn()));
     }
 
     public void keepUntilReleased(Event datagram) {
@@ -99,7 +110,7 @@ public final class SimLink implements Link {
     void refreshConditions() {
         LinkProfile profile = ownProfile != null ? ownProfile : topology.profileBetween(from, to);
         profile = profile.bytesPerSecond() > bandwidthCap ? profile.withBandwidth(bandwidthCap) : profile;
-        if (calm != topology.isCalm() || !profile.equals(conditions.profile)) {
+        if (calm != topology.isCalm() || (profile != conditions.profile && !profile.equals(conditions.profile))) {
             calm = topology.isCalm();
             conditions = new LinkConditions(profile, noise, calm);
         }
@@ -139,6 +150,7 @@ public final class SimLink implements Link {
     }
 
     private void holdChanged() {
+        readFaults();
         if (!held.isOn()) {
             heldDatagrams.forEach(datagram -> datagram.scheduleAt(scheduler.now()));
             heldDatagrams.clear();
@@ -159,10 +171,13 @@ public final class SimLink implements Link {
     void endFaults() {
         partitioned.endAll();
         held.endAll();
-        thin(Long.MAX_VALUE);
+        if (isThinned()) {
+            thin(Long.MAX_VALUE);
+        }
     }
 
     private void partitionChanged() {
+        readFaults();
         if (!partitioned.isOn()) {
             topology.streams.resume();
         }

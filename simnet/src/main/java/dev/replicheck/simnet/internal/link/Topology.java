@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All the links of one run, and which profile each has. Every two hosts have a link each way, made on first use. */
@@ -107,9 +108,13 @@ public final class Topology {
         /** Sets the profile of all links from and to this host. */
         public void profile(LinkProfile own) {
             profile = requireNonNull(own, "profile");
+            forEachLink(SimLink::refreshConditions);
+        }
+
+        private void forEachLink(Consumer<SimLink> action) {
             outgoing.forEach((to, link) -> {
-                link.refreshConditions();
-                to.linkTo(this).refreshConditions();
+                action.accept(link);
+                action.accept(to.linkTo(this));
             });
         }
 
@@ -118,6 +123,7 @@ public final class Topology {
         }
 
         private void isolationChanged() {
+            forEachLink(SimLink::readFaults);
             if (!isolation.isOn()) {
                 streams.resume();
             }

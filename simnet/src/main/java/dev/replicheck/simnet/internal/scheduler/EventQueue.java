@@ -1,148 +1,113 @@
 package dev.replicheck.simnet.internal.scheduler;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A binary heap ordered by time and then by ticket. It moves only times and slot numbers: each event stays with its
- * ticket in one slot of a table, so sifting pays for no type checks or garbage collector barriers.
+ * The waiting events, in the order in which they will fire.
  *
- * <p>Cancelled entries stay until they surface or the arrays fill up. Taking an event leaves a hole at the root: most
- * events schedule another, which then costs one pass down the heap in place of one down and one up.
+ * <p>The next few hundred lie in a sorted array with the earliest last. Most new events are packets, which arrive ahead
+ * of nearly every timer, so a short search from that end finds their place and taking one moves nothing. A heap would
+ * sift each through all of its levels. What the array has no room for waits in a tree, so that no step grows with the queue.
  */
 final class EventQueue {
-    private long[] times = {};
+    private static final int CAPACITY = 512;
+    private static final int STRIDE = 8;
 
-    /** Each entry's slot. Past the heap's end come the free slots. */
-    private int[] slots = {};
-
-    private Event[] events = {};
-    private long[] tickets = {};
+    private final Event[] soon = new Event[CAPACITY];
     private int size;
-    private boolean rootTaken;
+
+    /** Each of these comes after all in the array. Null while there are none. */
+    private @Nullable TreeSet<Event> later;
 
     void add(Event event) {
-        if (!rootTaken && size == events.length) {
-            makeRoom();
+        event.isQueued = true;
+        if (size == CAPACITY) {
+            spill();
         }
-        int slot = slots[rootTaken ? 0 : size];
-        events[slot] = event;
-        tickets[slot] = event.ticket;
-        if (rootTaken) {
-            rootTaken = false;
-            sink(event.time, slot);
+        if (later != null && later.first().compareTo(event) < 0) {
+            later.add(event);
         } else {
-            rise(size++, event.time, slot);
+            int index = indexFor(event);
+            System.arraycopy(soon, index, soon, index + 1, size++ - index);
+            soon[index] = event;
         }
     }
 
-    /** The time of the first live event, or {@link Long#MAX_VALUE} if there is none. */
-    long nextTime() {
-        closeHole();
-        while (size > 0 && !isLive(0)) {
-            removeRoot();
+    void remove(Event event) {
+        event.isQueued = false;
+        if (later != null && later.remove(event)) {
+            later = later.isEmpty() ? null : later;
+        } else {
+            int index = indexFor(event);
+            System.arraycopy(soon, index, soon, index - 1, size-- - index);
         }
-        return size == 0 ? Long.MAX_VALUE : times[0];
     }
 
-    /** Takes the event that {@link #nextTime()} has just found. */
-    Event take() {
-        rootTaken = true;
-        return events[slots[0]];
+    /** Takes the first event, unless it comes after the deadline. */
+    @Nullable
+    Event takeBy(long deadline) {
+        if (size == 0) {
+            refill();
+        }
+        if (size == 0 || soon[size - 1].time > deadline) {
+            return null;
+        }
+        Event first = soon[--size];
+        first.isQueued = false;
+        return first;
     }
 
-    /** The live events that match, in the order in which they would fire. */
+    /** The events that match, earliest first. */
     List<Event> matching(Predicate<Event> filter) {
-        closeHole();
         List<Event> found = new ArrayList<>();
-        for (int i = 0; i < size; i++) {
-            if (isLive(i) && filter.test(events[slots[i]])) {
-                found.add(events[slots[i]]);
+        for (int i = size - 1; i >= 0; i--) {
+            if (filter.test(soon[i])) {
+                found.add(soon[i]);
             }
         }
-        found.sort(Comparator.<Event>comparingLong(it -> it.time).thenComparingLong(it -> it.ticket));
+        if (later != null) {
+            later.stream().filter(filter).forEach(found::add);
+        }
         return found;
     }
 
-    private boolean isLive(int index) {
-        return events[slots[index]].ticket == tickets[slots[index]];
-    }
-
-    private void closeHole() {
-        if (rootTaken) {
-            rootTaken = false;
-            removeRoot();
+    /** Where the events that come before this one begin. */
+    private int indexFor(Event event) {
+        Event[] events = soon;
+        long time = event.time;
+        int index = size;
+        while (index >= STRIDE && events[index - STRIDE].time < time) {
+            index -= STRIDE;
         }
-    }
-
-    private void removeRoot() {
-        int freed = slots[0];
-        if (--size > 0) {
-            sink(times[size], slots[size]);
+        while (index > 0 && events[index - 1].time < time) {
+            index--;
         }
-        slots[size] = freed;
-    }
-
-    /** Moves the root's hole down to a leaf without comparing against the new entry, which most often belongs there. */
-    private void sink(long time, int slot) {
-        int hole = 0;
-        for (int child = 1; child < size; child = 2 * hole + 1) {
-            if (child + 1 < size) {
-                long lead = times[child + 1] - times[child];
-                if (lead == 0) {
-                    lead = tickets[slots[child + 1]] - tickets[slots[child]];
-                }
-                // The sign bit picks the child; a branch here would be mispredicted half of the time.
-                child += (int) (lead >>> 63);
-            }
-            put(hole, times[child], slots[child]);
-            hole = child;
+        while (index > 0 && events[index - 1].time == time && events[index - 1].compareTo(event) < 0) {
+            index--;
         }
-        rise(hole, time, slot);
+        return index;
     }
 
-    private void rise(int from, long time, int slot) {
-        int hole = from;
-        while (hole > 0) {
-            int parent = (hole - 1) >>> 1;
-            if (times[parent] < time || (times[parent] == time && tickets[slots[parent]] < tickets[slot])) {
-                break;
-            }
-            put(hole, times[parent], slots[parent]);
-            hole = parent;
-        }
-        put(hole, time, slot);
-    }
-
-    private void put(int index, long time, int slot) {
-        times[index] = time;
-
-        slots[index] = slot;
-    }
-
-    /** Drops the cancelled entries, and grows unless that freed half of the room. */
-    private void makeRoom() {
-        int live = 0;
+    private void spill() {
+        later = later == null ? new TreeSet<>() : later;
+        size = CAPACITY / 2;
         for (int i = 0; i < size; i++) {
-            if (isLive(i)) {
-                int slot = slots[i];
-                slots[i] = slots[live];
-                rise(live++, times[i], slot);
-            }
+            later.add(soon[i]);
+            soon[i] = soon[i + size];
         }
-        size = live;
-        int capacity = events.length;
-        if (live >= capacity / 2) {
-            events = Arrays.copyOf(events, Math.max(128, 2 * capacity));
-            times = Arrays.copyOf(times, events.length);
-            tickets = Arrays.copyOf(tickets, events.length);
-            slots = Arrays.copyOf(slots, events.length);
-            for (int i = capacity; i < slots.length; i++) {
-                slots[i] = i;
+    }
+
+    private void refill() {
+        if (later != null) {
+            size = Math.min(later.size(), CAPACITY / 2);
+            for (int i = size - 1; i >= 0; i--) {
+                soon[i] = later.pollFirst();
             }
+            later = later.isEmpty() ? null : later;
         }
     }
 }

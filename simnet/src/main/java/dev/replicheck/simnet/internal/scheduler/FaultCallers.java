@@ -1,8 +1,7 @@
 package dev.replicheck.simnet.internal.scheduler;
 
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Knows who is starting or ending a fault, which is how a {@link FaultState} pairs each end with its start. */
 public final class FaultCallers {
@@ -16,7 +15,7 @@ public final class FaultCallers {
     /** The test's own code, one of its timers, or one step with its undoings. */
     public final class Caller {
         private final long startsBefore = starts;
-        private final Set<FaultState> started = new LinkedHashSet<>(0);
+        private final List<FaultState> started = new ArrayList<>();
         private Role role;
         private int undoings;
 
@@ -39,7 +38,9 @@ public final class FaultCallers {
         public Runnable undoing(Runnable undo) {
             undoings++;
             // They no longer replace a scripted level, but compete with it.
-            started.forEach(FaultState::update);
+            for (FaultState fault : started) {
+                fault.update();
+            }
             return () -> {
                 role = Role.UNDOING;
                 run(undo);

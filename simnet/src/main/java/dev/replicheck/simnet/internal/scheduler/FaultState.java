@@ -4,6 +4,7 @@ import dev.replicheck.simnet.internal.scheduler.FaultCallers.Caller;
 import dev.replicheck.simnet.internal.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +65,7 @@ public final class FaultState {
     /** Starts a fault that has a strength, such as a lag. */
     public void start(double strength, String text, String... hosts) {
         if (starts.size() >= MOST_STARTS) {
-            scripted().stream().findFirst().ifPresent(starts::remove);
+            startsThat(Start::isScripted).stream().findFirst().ifPresent(starts::remove);
         }
         starts.add(new Start(callers.current(), callers.noteStart(this), strength, text, List.of(hosts)));
         update();
@@ -76,8 +77,8 @@ public final class FaultState {
             return;
         }
         Caller caller = callers.current();
-        List<Start> own = starts.stream().filter(it -> it.caller == caller).toList();
-        List<Start> scripted = scripted();
+        List<Start> own = startsThat(it -> it.caller == caller);
+        List<Start> scripted = startsThat(Start::isScripted);
         if (caller.isUndoing() || (caller.isStep() && !own.isEmpty())) {
             remove(caller.hasStartedAny() ? own : scripted);
         } else if (scripted.isEmpty()) {
@@ -101,8 +102,10 @@ public final class FaultState {
         }
     }
 
-    private List<Start> scripted() {
-        return starts.stream().filter(Start::isScripted).toList();
+    private List<Start> startsThat(Predicate<Start> test) {
+        List<Start> found = new ArrayList<>(starts);
+        found.removeIf(test.negate());
+        return found;
     }
 
     private void remove(List<Start> ended) {

@@ -1,13 +1,11 @@
 package dev.replicheck.simnet.internal.scheduler;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import org.jspecify.annotations.Nullable;
 
 /** A timer whose deadline is on its host's clock. */
 final class HostTimer extends Event {
-
+    private final Machine owner;
     private final long period;
     private final Runnable task;
     private final FaultCallers.@Nullable Caller caller;
@@ -16,7 +14,7 @@ final class HostTimer extends Event {
     /** A {@code period} of 0 fires once. A timer that the user sets to fire once may be meant to end a fault. */
     HostTimer(Machine owner, long deadline, long period, boolean users, Runnable task) {
         super(owner.scheduler(), owner, true);
-
+        this.owner = owner;
         this.deadline = deadline;
         this.period = period;
         this.task = task;
@@ -28,12 +26,11 @@ final class HostTimer extends Event {
     }
 
     void arm() {
-        scheduleAt(requireNonNull(host).worldTimeOf(deadline));
+        scheduleAt(owner.worldTimeOf(deadline));
     }
 
     @Override
     protected void fire() {
-        Machine owner = requireNonNull(host);
         if (period > 0) {
             deadline = Scheduler.plus(deadline, period);
             long behind = owner.nanoTime() - deadline;

@@ -20,7 +20,7 @@ public final class Machine {
     private final Host host;
     private final String name;
     private final long key;
-    private final Set<Event> waitingToRead = new LinkedHashSet<>();
+    private final Set<Event> waitingToRead = new LinkedHashSet<>(0);
     private boolean up = true;
     private boolean reading = true;
     private int boot = 1;
@@ -79,7 +79,7 @@ public final class Machine {
     }
 
     public long nanoTime() {
-        return timeAt(scheduler.now());
+        return drift == 0 ? origin + scheduler.now() - worldOrigin : driftedAt(scheduler.now());
     }
 
     /** When this clock will have reached a reading. */
@@ -91,15 +91,14 @@ public final class Machine {
         if (worldTime > Long.MAX_VALUE / 2) {
             return Long.MAX_VALUE;
         }
-        while (timeAt(worldTime) < reading) {
+        while (driftedAt(worldTime) < reading) {
             worldTime++;
         }
         return worldTime;
     }
 
-    private long timeAt(long worldTime) {
-        long elapsed = worldTime - worldOrigin;
-        return drift == 0 ? origin + elapsed : origin + (long) (elapsed * (1 + drift));
+    private long driftedAt(long worldTime) {
+        return origin + (long) ((worldTime - worldOrigin) * (1 + drift));
     }
 
     /** Changes the clock's rate, and moves the timers with it. */
@@ -162,7 +161,7 @@ public final class Machine {
     }
 
     public boolean isPaused() {
-        return backlog.isPaused();
+        return backlog.paused;
     }
 
     public void pause(boolean paused) {
@@ -208,13 +207,12 @@ public final class Machine {
             return !paused && (lag == 0 || awakeAt == scheduler.now()) && held.isEmpty();
         }
 
-        boolean isPaused() {
-            return paused;
-        }
-
         int size() {
-            return (int)
-                    held.stream().filter(it -> it.event.ticket == it.ticket).count();
+            int live = 0;
+            for (Held it : held) {
+                live += it.event.ticket == it.ticket ? 1 : 0;
+            }
+            return live;
         }
 
         /** Takes an event that has fallen due, unless it can run at once. */

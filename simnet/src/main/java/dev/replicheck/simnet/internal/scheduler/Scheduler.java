@@ -8,15 +8,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Virtual time: a queue of events, fired one at a time on one thread. Times are in nanoseconds.
  *
- * <p>Time jumps to the earliest event, and stands still while that runs. Events of one instant are ordered by their
- * <em>ticket</em>. Its high bits rank the event's host, by a hash of the seed, the host and the instant, and its low
- * bits count up. So a host's own events keep their order, while the seed decides between hosts, in a way that does not
+ * <p>Time jumps to the earliest event, and stands still while that runs. Events of one instant are ordered by the
+ * <em>rank</em> of their hosts, which is a hash of the seed, the host and the instant, and then by their <em>tickets</em>,
+ * which count up. So a host's own events keep their order, while the seed decides between hosts, in a way that does not
  * change when the shrinker deletes something else. The test's own events rank first.
  *
  * <p>An event of a host's process may find its {@link Machine} paused or slow, and then waits in that one's backlog.
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler {
 
-    private static final int SEQUENCE_BITS = 44;
+    private static final long NEVER = Long.MAX_VALUE;
 
     private Thread thread = Thread.currentThread();
     private final EventQueue queue = new EventQueue();
@@ -50,8 +51,9 @@ public final class Scheduler {
 
     /** Starts at time 0. {@code recording} keeps the full trace, and not only its hash. */
     public Scheduler(long seed, Overrides overrides, boolean recording) {
-        choices = new Choices(seed, overrides, this::now);
-        trace = new Trace(recording, this::now);
+        LongSupplier clock = () -> now;
+        choices = new Choices(seed, overrides, clock);
+        trace = new Trace(recording, clock);
     }
 
     public long now() {
@@ -223,18 +225,31 @@ public final class Scheduler {
 
     /** A time plus a delay, where a sum that is too large means never. */
     public static long plus(long nanos, long delay) {
-        long sum = nanos + Math.max(0, delay);
-        return sum < nanos ? Long.MAX_VALUE : sum;
+        long sum = nanos + delay;
+        return delay <= 0 ? nanos : sum < nanos ? NEVER : sum;
     }
 
     void enqueue(Event event, long nanos) {
         checkThread();
-        Machine host = event.host;
-        event.time = Math.max(nanos, now);
-        // Rank 0 is for events of no host. The sign bit stays clear, so tickets can be subtracted.
-        long rank = host == null ? 0 : (choices.tieRank(host.key(), event.time) >>> (SEQUENCE_BITS + 1)) | 1;
-        event.ticket = rank << SEQUENCE_BITS | ++sequence;
+        if (event.isQueued) {
+            queue.remove(event);
+        }
+        event.time = nanos < now ? now : nanos;
+        event.ticket = ++sequence;
+        event.rank = Event.UNRANKED;
         queue.add(event);
+    }
+
+    /** It throws nothing on a foreign thread, where a test may tidy up after its run. */
+    void withdraw(Event event) {
+        if (Thread.currentThread() != thread) {
+            fail(ForeignThreads.refusal(Thread.currentThread()));
+            return;
+        }
+        if (event.isQueued) {
+            queue.remove(event);
+        }
+        event.ticket = Event.IDLE;
     }
 
     List<Event> eventsOf(Machine host) {
@@ -271,11 +286,11 @@ public final class Scheduler {
     }
 
     private boolean fireNext(long deadline) {
-        long time = queue.nextTime();
-        if (time > deadline || time == Long.MAX_VALUE) {
+        Event event = queue.takeBy(deadline == NEVER ? NEVER - 1 : deadline);
+        if (event == null) {
             return false;
         }
-        Event event = queue.take();
+        long time = event.time;
         Machine host = event.host;
         long hostKey = host == null ? 0 : host.key();
         if (time == now && hostKey != lastHostKey && hostKey != 0 && lastHostKey != 0) {
@@ -306,7 +321,9 @@ public final class Scheduler {
         } catch (Throwable e) {
             escaped(host, event.label(), e);
         }
-        poll(host);
+        if (poller != null) {
+            poller.accept(host);
+        }
         if (hooks.length > 0) {
             currentHost = null;
             lastHost = host;
@@ -318,12 +335,6 @@ public final class Scheduler {
             throwIfFailed();
         }
         return true;
-    }
-
-    private void poll(@Nullable Machine host) {
-        if (poller != null) {
-            poller.accept(host);
-        }
     }
 
     private void runHooks() {
@@ -343,7 +354,9 @@ public final class Scheduler {
                     + (currentHost == null ? "" : " (on " + currentHost.name() + ")")
                     + ". Start the work there, and wait for it in the test's body."));
         }
-        poll(null);
+        if (poller != null) {
+            poller.accept(null);
+        }
         throwIfFailed();
     }
 

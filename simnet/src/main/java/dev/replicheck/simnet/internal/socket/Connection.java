@@ -33,14 +33,6 @@ final class Connection {
         return server.localAddress().getPort();
     }
 
-    StreamSocket senderOf(Pipe pipe) {
-        return client.out == pipe ? client : server;
-    }
-
-    StreamSocket receiverOf(Pipe pipe) {
-        return client.out == pipe ? server : client;
-    }
-
     StreamSocket dial() {
         client.dial();
         return client;

@@ -39,13 +39,13 @@ final class FlowControl extends Event {
 
     /** As TCP probes a closed window: otherwise a sender that waits would never learn that its peer has gone. */
     void probe() {
-        if (waiting && pipe.receiver().isForgotten() && pipe.sender().isConnected() && pipe.isEmpty()) {
+        if (waiting && pipe.receiver.isForgotten() && pipe.sender.isConnected() && pipe.isEmpty()) {
             pipe.send(Pipe.Segment.Kind.DATA);
         }
     }
 
     long room() {
-        long capacity = (long) pipe.sender().sendBufferSize + pipe.receiver().receiveBufferSize;
+        long capacity = (long) pipe.sender.sendBufferSize + pipe.receiver.receiveBufferSize;
         return capacity - (pipe.buffer.written - acknowledged);
     }
 
@@ -66,7 +66,8 @@ final class FlowControl extends Event {
     }
 
     private void update() {
-        while (scheduler.now() >= underWayUntil && acknowledged < pipe.buffer.read && pipe.carriesAcknowledgements()) {
+        long now = scheduler.now();
+        while (now >= underWayUntil && acknowledged < pipe.buffer.read && pipe.carriesAcknowledgements()) {
             acknowledged = underWay;
             underWay = pipe.buffer.read;
             if (underWay > acknowledged) {
@@ -80,7 +81,7 @@ final class FlowControl extends Event {
         update();
         if (room() > 0) {
             waiting = false;
-            pipe.sender().signal();
+            pipe.sender.signal();
         } else {
             resume();
         }

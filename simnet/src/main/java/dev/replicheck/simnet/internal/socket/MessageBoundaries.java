@@ -5,12 +5,10 @@ import dev.replicheck.simnet.internal.link.SimLink;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
-/** Which bytes of a stream are which message, for the trace and for rules. It idles when there is neither. */
+/** Which bytes of a stream are which message, for the trace and for rules. */
 final class MessageBoundaries {
     private record Message(long id, long start, long end) {}
 
@@ -24,7 +22,6 @@ final class MessageBoundaries {
     private final ArrayDeque<Message> onTheirWay = new ArrayDeque<>(0);
     private final ArrayDeque<Mark> marks = new ArrayDeque<>(0);
     private final Rules.Decoders decoders = new Rules.Decoders();
-    private long end;
 
     MessageBoundaries(Connection connection, SimLink link) {
         this.connection = connection;
@@ -33,27 +30,7 @@ final class MessageBoundaries {
         trace = scheduler.trace();
     }
 
-    void written(ByteBuf message) {
-        long start = end;
-        end += message.readableBytes();
-        if (end > start && isWatched()) {
-            enter(start, ByteBufUtil.getBytes(message));
-        }
-    }
-
-    void written(byte[] message) {
-        long start = end;
-        end += message.length;
-        if (end > start && isWatched()) {
-            enter(start, message);
-        }
-    }
-
-    private boolean isWatched() {
-        return trace.isRecording() || !link.rules.isEmpty();
-    }
-
-    private void enter(long start, byte[] bytes) {
+    void enter(long start, byte[] bytes) {
         Rules.Verdict verdict = link.rules.judge(link, connection.port(), connection.port(), bytes, decoders);
         if (verdict.drop || verdict.duplicate) {
             scheduler.fail(new IllegalStateException("A rule would " + (verdict.drop ? "drop" : "duplicate")
@@ -64,7 +41,7 @@ final class MessageBoundaries {
         }
         if (trace.isRecording()) {
             long id = trace.newMessage();
-            Message message = new Message(id, start, end);
+            Message message = new Message(id, start, start + bytes.length);
             unread.add(message);
             onTheirWay.add(message);
             trace.add(new TraceEvent.Sent(

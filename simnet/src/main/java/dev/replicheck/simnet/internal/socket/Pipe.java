@@ -33,12 +33,23 @@ final class Pipe extends Event {
     final SimLink link;
     final SimLink back;
     final StreamBuffer buffer = new StreamBuffer();
-    final MessageBoundaries messages;
     final FlowControl flow;
+
+    // Each is set by the socket's constructor.
+    @SuppressWarnings("NullAway.Init")
+    StreamSocket sender;
+
+    @SuppressWarnings("NullAway.Init")
+    StreamSocket receiver;
 
     private final Connection connection;
     private final Event retransmission;
     private final Event givingUp;
+    private long announced;
+
+    /** Null until the trace or a rule has wanted to see a message. */
+    private @Nullable MessageBoundaries messages;
+
     private @Nullable Segment head;
     private @Nullable Segment tail;
 
@@ -50,18 +61,9 @@ final class Pipe extends Event {
         this.connection = connection;
         this.link = link;
         this.back = back;
-        messages = new MessageBoundaries(connection, link);
         flow = new FlowControl(this);
         retransmission = Task.beneath(link.sender, "retransmitting", this::retransmit);
         givingUp = Task.beneath(link.sender, "giving up on a connection", this::giveUp);
-    }
-
-    StreamSocket sender() {
-        return connection.senderOf(this);
-    }
-
-    StreamSocket receiver() {
-        return connection.receiverOf(this);
     }
 
     boolean isEmpty() {
@@ -72,30 +74,50 @@ final class Pipe extends Event {
         return !back.isCut() && !back.isHeld() && !connection.isSilent();
     }
 
+    /** Whether the trace or a rule wants the bytes of each message. */
+    boolean isWatched() {
+        return scheduler.trace().isRecording() || !link.rules.isEmpty();
+    }
+
+    /** Says that the next bytes to be written are one message. They are needed only if the pipe is watched. */
+    void announce(int length, byte @Nullable [] bytes) {
+        if (bytes != null && length > 0) {
+            messages = messages == null ? new MessageBoundaries(connection, link) : messages;
+            messages.enter(announced, bytes);
+        }
+        announced += length;
+    }
+
     /** Sends all that was written, in segments. */
     void flush() {
-        if (buffer.sent == buffer.written) {
+        long written = buffer.written;
+        if (buffer.sent == written) {
             return;
         }
-        link.carry(buffer.bytes, buffer.indexOf(buffer.sent), (int) (buffer.written - buffer.sent));
-        while (buffer.sent < buffer.written) {
-            Rules.Verdict verdict = messages.verdictAt(buffer.sent);
-            if (verdict != null && verdict.reset) {
-                send(Segment.Kind.CUT);
+        link.carry(buffer.bytes, buffer.indexOf(buffer.sent), (int) (written - buffer.sent));
+        long now = scheduler.now();
+        while (buffer.sent < written) {
+            long end = written - buffer.sent > MAX_SEGMENT_BYTES ? buffer.sent + MAX_SEGMENT_BYTES : written;
+            long notBefore = now;
+            if (messages != null) {
+                notBefore = applyVerdict(messages.verdictAt(buffer.sent), now);
+                end = Math.min(end, messages.nextVerdict());
             }
-            long delay = verdict == null ? 0 : verdict.delay;
-            int size =
-                    (int) Math.min(MAX_SEGMENT_BYTES, Math.min(buffer.written, messages.nextVerdict()) - buffer.sent);
-            int firstPart = link.conditions().firstPart(scheduler.now(), size);
-            Segment first = append(Segment.Kind.DATA, firstPart, Scheduler.plus(scheduler.now(), delay), 0);
+            int size = (int) (end - buffer.sent);
+            int firstPart = link.conditions().firstPart(now, size);
+            Segment first = append(Segment.Kind.DATA, firstPart, notBefore, 0);
             if (firstPart < size) {
-                append(
-                        Segment.Kind.DATA,
-                        size - firstPart,
-                        scheduler.now(),
-                        first.lost ? 0 : Scheduler.plus(first.due, SPLIT_GAP));
+                append(Segment.Kind.DATA, size - firstPart, now, first.lost ? 0 : Scheduler.plus(first.due, SPLIT_GAP));
             }
         }
+    }
+
+    /** Returns when the message may leave. */
+    private long applyVerdict(Rules.@Nullable Verdict verdict, long now) {
+        if (verdict != null && verdict.reset) {
+            send(Segment.Kind.CUT);
+        }
+        return verdict == null ? now : Scheduler.plus(now, verdict.delay);
     }
 
     void send(Segment.Kind control) {
@@ -105,8 +127,11 @@ final class Pipe extends Event {
     private Segment append(Segment.Kind kind, int length, long notBefore, long arrivesNoSooner) {
         Segment segment = new Segment(kind, buffer.sent, buffer.sent + length, notBefore);
         buffer.sent = segment.end;
-        attempt(segment, notBefore - scheduler.now());
-        segment.due = Math.max(segment.due, arrivesNoSooner);
+        long now = scheduler.now();
+        attempt(segment, now, notBefore - now);
+        if (segment.due < arrivesNoSooner) {
+            segment.due = arrivesNoSooner;
+        }
         if (segment.lost) {
             retransmission.scheduleBy(segment.due);
         }
@@ -118,20 +143,49 @@ final class Pipe extends Event {
         }
         tail = segment;
         if (stall != null) {
-            messages.delayed(segment.start, segment.end, stall);
+            delayed(segment.start, segment.end, stall);
         }
         return segment;
     }
 
-    private void attempt(Segment segment, long delay) {
+    private void attempt(Segment segment, long now, long delay) {
         LinkConditions conditions = link.conditions();
-        segment.departs = conditions.depart(scheduler.now(), (int) (segment.end - segment.start));
-        segment.lost = conditions.loses(scheduler.now());
+        segment.departs = conditions.depart(now, (int) (segment.end - segment.start));
+        segment.lost = conditions.loses(now);
         long flight = segment.lost ? retransmitDelay(segment) : conditions.latency();
-        segment.due = Scheduler.plus(Scheduler.plus(segment.departs, delay), flight);
+        segment.due = Scheduler.plus(delay == 0 ? segment.departs : Scheduler.plus(segment.departs, delay), flight);
         if (segment.lost) {
             segment.losses++;
-            messages.delayed(segment.start, segment.end, "lost, to be retransmitted");
+            delayed(segment.start, segment.end, "lost, to be retransmitted");
+        }
+    }
+
+    void arrivedUpTo(long offset) {
+        buffer.arrived = offset;
+        if (messages != null) {
+            messages.arrivedUpTo(offset);
+        }
+    }
+
+    byte[] read(int length) {
+        byte[] bytes = buffer.read(length);
+        if (messages != null) {
+            messages.readUpTo(buffer.read);
+        }
+        flow.peerRead();
+        return bytes;
+    }
+
+    private void delayed(long from, long to, String reason) {
+        if (messages != null) {
+            messages.delayed(from, to, reason);
+        }
+    }
+
+    /** Tells the trace that the messages which end after an offset will never be read. */
+    void lostAfter(long offset, String reason) {
+        if (messages != null) {
+            messages.lostAfter(offset, reason);
         }
     }
 
@@ -150,7 +204,7 @@ final class Pipe extends Event {
                     giveUp();
                     return;
                 }
-                attempt(segment, 0);
+                attempt(segment, scheduler.now(), 0);
             }
             if (segment.lost) {
                 retransmission.scheduleBy(segment.due);
@@ -170,7 +224,7 @@ final class Pipe extends Event {
 
     private void giveUp() {
         discard("timed out");
-        sender().fail(new SocketException("Connection timed out"), "timed out");
+        sender.fail(new SocketException("Connection timed out"), "timed out");
     }
 
     private void awaitHead() {
@@ -186,7 +240,7 @@ final class Pipe extends Event {
             return "partition";
         } else if (link.isHeld()) {
             return HELD;
-        } else if (receiver().isKeptWaiting()) {
+        } else if (receiver.isKeptWaiting()) {
             return "the listener's backlog is full";
         }
         return link.receiver.isUp() ? null : "the receiver is down";
@@ -199,13 +253,11 @@ final class Pipe extends Event {
             givingUp.scheduleBy(Scheduler.plus(scheduler.now(), link.conditions().giveUpAfter));
         }
         if (stall != null) {
-            messages.delayed(buffer.arrived, buffer.sent, stall);
+            delayed(buffer.arrived, buffer.sent, stall);
             return;
         }
-        StreamSocket receiver = receiver();
-        for (Segment segment = head;
-                segment != null && !segment.lost && segment.due <= scheduler.now();
-                segment = head) {
+        long now = scheduler.now();
+        for (Segment segment = head; segment != null && !segment.lost && segment.due <= now; segment = head) {
             head = segment.next;
             if (head == null) {
                 tail = null;
@@ -263,7 +315,7 @@ final class Pipe extends Event {
         buffer.written = buffer.sent;
         retransmission.cancel();
         givingUp.cancel();
-        messages.lostAfter(buffer.sent, reason);
+        lostAfter(buffer.sent, reason);
     }
 
     @Override

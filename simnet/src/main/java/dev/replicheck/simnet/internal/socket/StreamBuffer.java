@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.socket;
 
 import io.netty.buffer.ByteBuf;
-import java.util.Arrays;
 
 /**
  * The bytes of one direction of a stream, from when they are written until they are read. One array stands for the
@@ -40,8 +39,8 @@ final class StreamBuffer {
     }
 
     byte[] read(int length) {
-        int start = indexOf(read);
-        byte[] taken = Arrays.copyOfRange(bytes, start, start + length);
+        byte[] taken = new byte[length];
+        System.arraycopy(bytes, indexOf(read), taken, 0, length);
         read += length;
         if (read == written) {
             offsetOfFirstByte = read;

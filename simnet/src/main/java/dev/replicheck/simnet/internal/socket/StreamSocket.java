@@ -5,6 +5,7 @@ import dev.replicheck.simnet.internal.socket.Pipe.Segment;
 import dev.replicheck.simnet.internal.socket.Pipe.Segment.Kind;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -47,10 +48,12 @@ public final class StreamSocket extends Socket {
         this.connection = connection;
         this.out = out;
         this.in = in;
+        out.sender = this;
+        in.receiver = this;
     }
 
     public StreamSocket peer() {
-        return connection.receiverOf(out);
+        return out.receiver;
     }
 
     public InetSocketAddress remoteAddress() {
@@ -98,10 +101,7 @@ public final class StreamSocket extends Socket {
     }
 
     public byte[] read(int length) {
-        byte[] bytes = in.buffer.read(length);
-        in.messages.readUpTo(in.buffer.read);
-        in.flow.peerRead();
-        return bytes;
+        return in.read(length);
     }
 
     /** How many of the wanted bytes could be written now. If not all, the owner is told when more can. */
@@ -116,19 +116,19 @@ public final class StreamSocket extends Socket {
 
     /** Sends bytes as one message, once {@link #room} has said that they fit. */
     public void send(byte[] message) {
-        out.messages.written(message);
+        announce(message);
         out.buffer.write(message, 0, message.length);
         out.flush();
     }
 
     /** Says that these bytes are one message and will be the next to be written. */
     public void announce(ByteBuf message) {
-        out.messages.written(message);
+        out.announce(message.readableBytes(), out.isWatched() ? ByteBufUtil.getBytes(message) : null);
     }
 
     /** As the other. The array must not change afterwards. */
     public void announce(byte[] message) {
-        out.messages.written(message);
+        out.announce(message.length, out.isWatched() ? message : null);
     }
 
     /** Whether this many bytes could be written now. */
@@ -152,7 +152,7 @@ public final class StreamSocket extends Socket {
 
     private int admit(int length) throws IOException {
         if (!isOpenForWriting()) {
-            out.messages.lostAfter(out.buffer.sent, "written to a broken connection");
+            out.lostAfter(out.buffer.sent, "written to a broken connection");
             throw error != null ? error : new SocketException("Broken pipe");
         }
         return out.flow.admit(length);
@@ -192,12 +192,12 @@ public final class StreamSocket extends Socket {
             out.discard("closed");
             end(State.FORGOTTEN, "closed");
         }
-        in.messages.lostAfter(in.buffer.read, "the receiver closed the connection");
+        in.lostAfter(in.buffer.read, "the receiver closed the connection");
     }
 
     private void finish(Kind kind) {
         out.flush();
-        out.messages.lostAfter(out.buffer.sent, "closed before it was sent");
+        out.lostAfter(out.buffer.sent, "closed before it was sent");
         finSent = true;
         resetSent |= kind == Kind.RESET;
         out.send(kind);
@@ -245,11 +245,10 @@ public final class StreamSocket extends Socket {
             openAtOnce();
             out.send(Kind.ACK);
         } else if (state == State.OPEN) {
-            in.buffer.arrived = segment.end;
-            in.messages.arrivedUpTo(segment.end);
+            in.arrivedUpTo(segment.end);
             finReceived |= segment.kind == Kind.FIN;
         } else if (state == State.FORGOTTEN || segment.kind == Kind.DATA) {
-            in.messages.lostAfter(in.buffer.arrived, "the receiver no longer had the connection");
+            in.lostAfter(in.buffer.arrived, "the receiver no longer had the connection");
             sendReset();
         }
     }
@@ -296,7 +295,7 @@ public final class StreamSocket extends Socket {
         if (state != State.UNBORN) {
             out.senderCrashed();
             resetSent = false;
-            in.messages.lostAfter(in.buffer.read, "the receiver crashed");
+            in.lostAfter(in.buffer.read, "the receiver crashed");
             onChange(() -> {});
             end(State.FORGOTTEN, "crash");
         }

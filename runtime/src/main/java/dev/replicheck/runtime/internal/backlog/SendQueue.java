@@ -45,7 +45,7 @@ public final class SendQueue<K> {
     private long lead;
 
     public boolean isEmpty() {
-        return bulkCount() == 0 && changed.isEmpty();
+        return inPieces == null && bulky.isEmpty() && changed.isEmpty();
     }
 
     public boolean owesWhole(K entity) {

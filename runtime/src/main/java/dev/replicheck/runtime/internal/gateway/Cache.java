@@ -45,7 +45,7 @@ final class Cache implements Upstream.Sink {
     Cache(NodeLoop loop, Ticker ticker, GameDefinition game, Consumer<EntityId> askAfter) {
         this.loop = loop;
         this.ticker = ticker;
-        interest = new Interest(game.interest());
+        interest = new Interest(game.interest(), feeds.values());
         Audiences audiences = new Audiences(entities::get);
         views = new Views(loop, feeds, interest, audiences, game.tickNanos(), game.sendNanos());
         returns = new Returns(loop, entities::get, interest, audiences, views, askAfter);
@@ -66,6 +66,7 @@ final class Cache implements Upstream.Sink {
 
     /** Welcomes a client, and sets about bringing what it says it holds into line with its view. */
     void attach(Feed feed, List<EntityId> claimed) {
+        interest.onAttached(feed);
         Feed replaced = feeds.get(feed.player());
         if (replaced != null) {
             detach(replaced);
@@ -80,6 +81,7 @@ final class Cache implements Upstream.Sink {
         if (feeds.remove(feed.player(), feed)) {
             returns.onDetached(feed);
             views.onDetached(feed);
+            interest.onDetached(feed);
             feed.end();
         }
     }
@@ -104,11 +106,11 @@ final class Cache implements Upstream.Sink {
 
     void count(Map<String, Integer> sizes) {
         sizes.put("cached entities", entities.size());
-        sizes.put(
-                "holdings",
-                entities.values().stream()
-                        .mapToInt(entity -> entity.holders.size())
-                        .sum());
+        int holdings = 0;
+        for (CachedEntity entity : entities.values()) {
+            holdings += entity.holders.size();
+        }
+        sizes.put("holdings", holdings);
         sizes.put("clients", feeds.size());
     }
 

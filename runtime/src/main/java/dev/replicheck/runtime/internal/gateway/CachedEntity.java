@@ -22,28 +22,47 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An entity as a gateway holds it: its envelope, and its fields as bytes. */
 final class CachedEntity {
+    /** One field as it last came. A map's contents are kept by key, and then the data has no body. */
+    private static final class Field {
+        final int id;
+        FieldData data;
+
+        @Nullable
+        Map<Bytes, byte[]> contents;
+
+        Field(FieldData data) {
+            id = data.id();
+            this.data = data;
+        }
+    }
+
+    private static final Field[] NO_FIELDS = {};
+
     /** The clients that follow it. */
     final Map<Feed, Feed.Holding> holders = new LinkedHashMap<>();
 
+    /** Where {@link Interest} has filed it. */
+    Interest.@Nullable Place place;
+
+    /** Whether its holders are to be looked at in the next review of {@link Views}. */
+    boolean hasMoved;
+
     private byte[] blueprint;
-    // Each field as it last came. A map's contents are kept apart, by key.
-    private final Map<Integer, FieldData> fields = new TreeMap<>();
-    private final Map<Integer, Map<Bytes, byte[]>> maps = new TreeMap<>();
+    // In the order of their ids.
+    private Field[] fields = NO_FIELDS;
     private Envelope envelope;
     private long lastEvent;
-
     private byte @Nullable [] publicFrame;
 
     CachedEntity(Snapshot snapshot) {
         blueprint = snapshot.blueprint();
         envelope = snapshot.envelope();
         lastEvent = snapshot.lastEvent();
-        store(snapshot.fields());
+        store(snapshot.fields(), null);
     }
 
     EntityId id() {
@@ -71,17 +90,17 @@ final class CachedEntity {
         boolean redeclared = !Arrays.equals(blueprint, snapshot.blueprint());
         if (redeclared) {
             blueprint = snapshot.blueprint();
-            fields.clear();
-            maps.clear();
+            fields = NO_FIELDS;
         }
         List<FieldData> differences = new ArrayList<>();
         boolean newLine =
                 snapshot.envelope().version().line() != envelope.version().line();
         for (FieldData field : snapshot.fields()) {
-            FieldData held = fields.get(field.id());
-            boolean reshown = held == null || !held.viewers().equals(field.viewers());
+            Field held = find(field.id());
+            boolean reshown = held == null || !Objects.equals(held.data.viewers(), field.viewers());
             if (field.kind() == FieldKind.MAP) {
-                List<MapBody.Change> changes = difference(maps.getOrDefault(field.id(), Map.of()), field);
+                List<MapBody.Change> changes =
+                        difference(held == null || held.contents == null ? Map.of() : held.contents, field);
                 if (reshown || !changes.isEmpty()) {
                     differences.add(new FieldData(
                             field.id(), field.kind(), field.viewers(), new MapBody(false, changes).encode()));
@@ -89,7 +108,7 @@ final class CachedEntity {
             } else if (held == null
                     || reshown
                     || (newLine && field.kind() == FieldKind.SAMPLED)
-                    || !Arrays.equals(held.body(), field.body())) {
+                    || !Arrays.equals(held.data.body(), field.body())) {
                 differences.add(field);
             }
         }
@@ -104,13 +123,14 @@ final class CachedEntity {
 
     /** Returns a field's whole state, as a client is sent it. */
     FieldData whole(int id) {
-        FieldData field = requireNonNull(fields.get(id));
-        Map<Bytes, byte[]> contents = maps.get(id);
+        Field field = requireNonNull(find(id));
         return new FieldData(
                 id,
-                field.kind(),
+                field.data.kind(),
                 Viewers.EVERYONE,
-                contents == null ? field.body() : MapBody.of(contents).encode());
+                field.contents == null
+                        ? field.data.body()
+                        : MapBody.of(field.contents).encode());
     }
 
     /**
@@ -119,94 +139,130 @@ final class CachedEntity {
      * @param following the RPCs that the client is sent next, and must not take for ones from before its time
      */
     byte[] snapshotFor(Feed feed, List<RpcEvent> following) {
-        List<Integer> visible = new ArrayList<>(fields.size());
         boolean isPublic = feed.getsMaps() && following.isEmpty();
-        for (FieldData field : fields.values()) {
-            if (field.viewers().includes(feed.player(), envelope.owner())
-                    && (field.kind() != FieldKind.MAP || feed.getsMaps())) {
-                visible.add(field.id());
-                isPublic &= field.viewers().scope() == Viewers.Scope.EVERYONE;
-            }
+        for (Field field : fields) {
+            isPublic &= field.data.viewers().scope() == Viewers.Scope.EVERYONE || !isSentTo(feed, field.data);
         }
         if (isPublic && publicFrame != null) {
             return publicFrame;
         }
+        List<FieldData> visible = new ArrayList<>(fields.length);
+        for (Field field : fields) {
+            if (isSentTo(feed, field.data)) {
+                visible.add(whole(field.id));
+            }
+        }
         byte[] frame = Wire.frame(new Snapshot(
                 new Envelope(id(), envelope.version(), envelope.tick(), envelope.owner(), null),
                 blueprint,
-                visible.stream().map(this::whole).toList(),
+                visible,
                 following.isEmpty() ? lastEvent : following.get(0).number() - 1,
                 List.of()));
         publicFrame = isPublic ? frame : publicFrame;
         return frame;
     }
 
+    private boolean isSentTo(Feed feed, FieldData field) {
+        return field.viewers().includes(feed.player(), envelope.owner())
+                && (field.kind() != FieldKind.MAP || feed.getsMaps());
+    }
+
     private EntityChange advance(
             Envelope next, List<FieldData> changed, List<RpcEvent> events, EntityChange.Source source) {
         Envelope before = envelope;
-        List<EntityChange.Touched> touched = store(changed);
+        EntityChange change = new EntityChange(this, before, next, changed, source);
+        store(changed, change);
         envelope = next;
-        if (!Objects.equals(before.owner(), next.owner())) {
-            addOwnersFields(touched);
+        if (change.hasNewOwner) {
+            change.addUnchanged(ownersFieldsBut(changed));
         }
         if (next.version().line() != before.version().line()) {
             lastEvent = 0;
         }
-        List<RpcEvent> fresh = events.isEmpty() ? events : new ArrayList<>();
-        for (RpcEvent event : events) {
-            if (event.number() > lastEvent) {
-                lastEvent = event.number();
-                fresh.add(event);
+        for (int i = 0; i < events.size(); i++) {
+            if (events.get(i).number() > lastEvent) {
+                lastEvent = events.get(i).number();
+                change.add(events.get(i));
             }
         }
-        return new EntityChange(this, before, touched, fresh, source);
+        return change;
     }
 
-    /** Adds the fields that have not changed, yet pass from one player to another. */
-    private void addOwnersFields(List<EntityChange.Touched> touched) {
-        Set<Integer> changed = new HashSet<>();
-        touched.forEach(it -> changed.add(it.field().id()));
-        for (FieldData field : fields.values()) {
-            if (field.viewers().equals(Viewers.OWNER) && !changed.contains(field.id())) {
-                touched.add(new EntityChange.Touched(field, Viewers.OWNER, false));
+    private List<FieldData> ownersFieldsBut(List<FieldData> changed) {
+        Set<Integer> ids = new HashSet<>();
+        changed.forEach(field -> ids.add(field.id()));
+        List<FieldData> others = new ArrayList<>();
+        for (Field field : fields) {
+            if (field.data.viewers().scope() == Viewers.Scope.OWNER && !ids.contains(field.id)) {
+                others.add(field.data);
             }
         }
+        return others;
     }
 
-    private List<EntityChange.Touched> store(List<FieldData> changed) {
+    private void store(List<FieldData> changed, @Nullable EntityChange change) {
         // Decoded first, so that a bad body changes nothing.
-        List<@Nullable MapBody> bodies = new ArrayList<>(changed.size());
-        for (FieldData field : changed) {
-            bodies.add(field.kind() == FieldKind.MAP ? MapBody.decode(field.body()) : null);
+        @Nullable MapBody[] bodies = new MapBody[changed.size()];
+        for (int i = 0; i < bodies.length; i++) {
+            FieldData data = changed.get(i);
+            bodies[i] = data.kind() == FieldKind.MAP ? MapBody.decode(data.body()) : null;
         }
-        List<EntityChange.Touched> touched = new ArrayList<>(changed.size());
-        for (int i = 0; i < changed.size(); i++) {
-            FieldData field = changed.get(i);
-            MapBody body = bodies.get(i);
-            FieldData old = fields.put(
-                    field.id(),
-                    body == null ? field : new FieldData(field.id(), field.kind(), field.viewers(), Bytes.NONE));
-            if (body != null) {
-                body.applyTo(maps.computeIfAbsent(field.id(), absent -> new LinkedHashMap<>()));
+        for (int i = 0; i < bodies.length; i++) {
+            FieldData data = changed.get(i);
+            MapBody body = bodies[i];
+            Field field = find(data.id());
+            if (change != null) {
+                Viewers before = field == null ? Viewers.WORKERS : field.data.viewers();
+                boolean differs = field == null
+                        || Objects.equals(before, data.viewers())
+                        || (body == null
+                                ? !Arrays.equals(field.data.body(), data.body())
+                                : !body.changes().isEmpty());
+                change.note(data, before, differs);
             }
-            boolean onlyReshown = old != null
-                    && !Objects.equals(old.viewers(), field.viewers())
-                    && (body == null
-                            ? Arrays.equals(old.body(), field.body())
-                            : body.changes().isEmpty());
-            touched.add(new EntityChange.Touched(field, old == null ? Viewers.WORKERS : old.viewers(), !onlyReshown));
+            field = field != null ? field : add(data);
+            field.data = body == null ? data : new FieldData(field.id, data.kind(), data.viewers(), Bytes.NONE);
+            if (body != null) {
+                field.contents = field.contents != null ? field.contents : new LinkedHashMap<>();
+                body.applyTo(field.contents);
+            }
         }
         publicFrame = null;
-        return touched;
+    }
+
+    private @Nullable Field find(int id) {
+        for (int low = 0, high = fields.length; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (fields[middle].id == id) {
+                return fields[middle];
+            } else if (fields[middle].id < id) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return null;
+    }
+
+    private Field add(FieldData data) {
+        int at = fields.length;
+        fields = Arrays.copyOf(fields, at + 1);
+        for (; at > 0 && fields[at - 1].id > data.id(); at--) {
+            fields[at] = fields[at - 1];
+        }
+        fields[at] = new Field(data);
+        return fields[at];
     }
 
     private static List<MapBody.Change> difference(Map<Bytes, byte[]> held, FieldData whole) {
         Map<Bytes, byte[]> target = new LinkedHashMap<>();
         MapBody.decode(whole.body()).applyTo(target);
         List<MapBody.Change> changes = new ArrayList<>();
-        held.keySet().stream()
-                .filter(key -> !target.containsKey(key))
-                .forEach(key -> changes.add(new MapBody.Change(key, null)));
+        for (Bytes key : held.keySet()) {
+            if (!target.containsKey(key)) {
+                changes.add(new MapBody.Change(key, null));
+            }
+        }
         target.forEach((key, value) -> {
             if (!Arrays.equals(value, held.get(key))) {
                 changes.add(new MapBody.Change(key, value));

@@ -55,7 +55,6 @@ final class Claims {
     List<EntityId> settle() {
         List<EntityId> unfounded = List.copyOf(open);
         open.clear();
-
         return unfounded;
     }
 }

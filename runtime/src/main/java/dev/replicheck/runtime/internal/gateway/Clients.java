@@ -269,7 +269,7 @@ final class Clients {
                 peer.send(new Declared(missing));
             }
             quota = quotas.admit(said.player());
-            feed = new Feed(loop, cache, peer, said, generation);
+            feed = new Feed(loop, cache.interest(), peer, said, generation);
             loop.probe().moment(Moments.JOIN, said.player());
             cache.attach(feed, said.held());
         }

@@ -24,12 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class EntityChange {
     /**
-     * A field that some client may have to hear of.
+     * A field that may pass from some clients to others.
      *
-     * @param field its change, with its present audience
      * @param differs false if only the audience has changed
      */
-    record Touched(FieldData field, Viewers viewersBefore, boolean differs) {}
+    private record Reshown(Viewers before, boolean differs) {}
 
     /** What a step was worked out from. */
     enum Source {
@@ -39,36 +38,68 @@ final class EntityChange {
         OTHER_BUILD
     }
 
+    final Envelope before;
+    final Source source;
+    final boolean hasNewOwner;
+
     private final CachedEntity entity;
-    private final Envelope before;
-    private final List<Touched> touched;
-    private final List<RpcEvent> events;
-    private final Source source;
-    private final List<Viewers> special = new ArrayList<>(0);
+    private final Envelope after;
+    // The fields' changes, each with its present audience.
+    private List<FieldData> fields;
+    // Most steps have none of these.
+
+    private List<RpcEvent> events = List.of();
+    private @Nullable Map<Integer, Reshown> reshown;
+    private @Nullable List<Viewers> special;
+    // Whether every field is for everyone, and was before.
+    private boolean isPublic = true;
 
     private @Nullable Delta common;
     private byte @Nullable [] commonFrame;
     private @Nullable Map<Integer, MapBody> bodies;
 
-    /** Describes the step that {@code entity} has just taken. */
-    EntityChange(CachedEntity entity, Envelope before, List<Touched> touched, List<RpcEvent> events, Source source) {
+    /** Begins to describe the step that {@code entity} is taking. Each of the fields is then to be noted. */
+    EntityChange(CachedEntity entity, Envelope before, Envelope after, List<FieldData> fields, Source source) {
         this.entity = entity;
         this.before = before;
-        this.touched = touched;
-        this.events = events;
+        this.after = after;
+        this.fields = fields;
         this.source = source;
-        for (Touched each : touched) {
-            noteIfSpecial(each.field().viewers());
-            noteIfSpecial(each.viewersBefore());
+        hasNewOwner = !Objects.equals(before.owner(), after.owner());
+    }
+
+    void note(FieldData field, Viewers viewersBefore, boolean differs) {
+        if (field.viewers().scope() == Viewers.Scope.EVERYONE && viewersBefore.scope() == Viewers.Scope.EVERYONE) {
+            return;
         }
-        for (RpcEvent event : events) {
-            noteIfSpecial(event.viewers());
+        isPublic = false;
+        noteIfSpecial(field.viewers());
+        if (!differs || !Objects.equals(viewersBefore, field.viewers())) {
+            noteIfSpecial(viewersBefore);
+            reshown = reshown != null ? reshown : new HashMap<>();
+            reshown.put(field.id(), new Reshown(viewersBefore, differs));
         }
+    }
+
+    /** Adds fields that pass to the new owner as they are. */
+    void addUnchanged(List<FieldData> unchanged) {
+        fields = new ArrayList<>(fields);
+        fields.addAll(unchanged);
+        unchanged.forEach(field -> note(field, field.viewers(), false));
+    }
+
+    void add(RpcEvent event) {
+        events = events.isEmpty() ? new ArrayList<>() : events;
+        events.add(event);
+        noteIfSpecial(event.viewers());
     }
 
     /** Returns the RPCs that a player is to run. */
     static List<RpcEvent> heardBy(String player, @Nullable String owner, List<RpcEvent> events) {
-        List<RpcEvent> heard = events.isEmpty() ? events : new ArrayList<>();
+        if (events.isEmpty()) {
+            return events;
+        }
+        List<RpcEvent> heard = new ArrayList<>();
         for (RpcEvent event : events) {
             if (event.viewers().includes(player, owner)) {
                 heard.add(new RpcEvent(
@@ -84,41 +115,31 @@ final class EntityChange {
         return heard;
     }
 
-    Source source() {
-        return source;
-    }
-
-    Envelope before() {
-        return before;
-    }
-
     List<RpcEvent> events() {
         return events;
     }
 
     /** Returns whether the owner or the reach has changed. */
     boolean isReaddressed() {
-        return hasNewOwner()
-                || !Objects.equals(before.reach(), entity.envelope().reach());
+        return hasNewOwner || !Objects.equals(before.reach(), after.reach());
     }
 
     /** Returns what a client that holds {@code base} is sent, or null if the step holds nothing for it. */
     @Nullable
     Delta deltaFor(Feed feed, EntityVersion base) {
-        Envelope after = entity.envelope();
-        boolean ordinary = isOrdinary(feed);
-        if (ordinary && common != null && common.base().equals(base)) {
+        boolean ordinary = feed.getsMaps() && (special == null || !isInAny(special, feed.player()));
+        if (ordinary && common != null && Objects.equals(common.base(), base)) {
             return common;
         }
-        List<FieldData> fields = fieldsFor(feed);
+        List<FieldData> seen = isPublic && feed.getsMaps() ? fields : fieldsFor(feed);
         List<RpcEvent> heard = heardBy(feed.player(), after.owner(), events);
         // After a whole state even an empty step is sent: the client may hold a version that this gateway never saw.
-        if (source == Source.DELTA && fields.isEmpty() && heard.isEmpty() && !hasNewOwner()) {
+        if (source == Source.DELTA && seen.isEmpty() && heard.isEmpty() && !hasNewOwner) {
             return null;
         }
         Envelope news =
-                new Envelope(after.id(), after.version(), after.tick(), hasNewOwner() ? after.owner() : null, null);
-        Delta delta = new Delta(news, base, hasNewOwner(), fields, heard);
+                new Envelope(after.id(), after.version(), after.tick(), hasNewOwner ? after.owner() : null, null);
+        Delta delta = new Delta(news, base, hasNewOwner, seen, heard);
         if (ordinary) {
             common = delta;
             commonFrame = null;
@@ -149,42 +170,37 @@ final class EntityChange {
     }
 
     private List<FieldData> fieldsFor(Feed feed) {
-        List<FieldData> fields = new ArrayList<>(touched.size());
-        for (Touched each : touched) {
-            FieldData field = each.field();
+        List<FieldData> seen = new ArrayList<>(fields.size());
+        for (FieldData field : fields) {
             if (field.kind() == FieldKind.MAP && !feed.getsMaps()) {
                 continue;
             }
-            boolean saw = each.viewersBefore().includes(feed.player(), before.owner());
-            boolean sees =
-                    field.viewers().includes(feed.player(), entity.envelope().owner());
+            Reshown was = reshown == null ? null : reshown.get(field.id());
+            boolean saw = (was == null ? field.viewers() : was.before).includes(feed.player(), before.owner());
+            boolean sees = field.viewers().includes(feed.player(), after.owner());
             if (sees && !saw) {
-                fields.add(entity.whole(field.id()));
+                seen.add(entity.whole(field.id()));
             } else if (saw && !sees) {
-                fields.add(new FieldData(field.id(), FieldKind.HIDDEN, Viewers.EVERYONE, Bytes.NONE));
-            } else if (sees && each.differs()) {
-                fields.add(new FieldData(field.id(), field.kind(), Viewers.EVERYONE, field.body()));
+                seen.add(new FieldData(field.id(), FieldKind.HIDDEN, Viewers.EVERYONE, Bytes.NONE));
+            } else if (sees && (was == null || was.differs)) {
+                seen.add(new FieldData(field.id(), field.kind(), Viewers.EVERYONE, field.body()));
             }
         }
-        return fields;
+        return seen;
     }
 
-    private boolean isOrdinary(Feed feed) {
-        for (Viewers viewers : special) {
-            if (viewers.includes(feed.player(), before.owner())
-                    || viewers.includes(feed.player(), entity.envelope().owner())) {
-                return false;
+    private boolean isInAny(List<Viewers> audiences, String player) {
+        for (Viewers viewers : audiences) {
+            if (viewers.includes(player, before.owner()) || viewers.includes(player, after.owner())) {
+                return true;
             }
         }
-        return feed.getsMaps();
-    }
-
-    private boolean hasNewOwner() {
-        return !Objects.equals(before.owner(), entity.envelope().owner());
+        return false;
     }
 
     private void noteIfSpecial(Viewers viewers) {
         if (viewers.scope() == Viewers.Scope.OWNER || viewers.scope() == Viewers.Scope.CHOSEN) {
+            special = special != null ? special : new ArrayList<>();
             special.add(viewers);
         }
     }

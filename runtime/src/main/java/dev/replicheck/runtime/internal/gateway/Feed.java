@@ -38,17 +38,25 @@ final class Feed {
 
     /** One entity in the client's view. */
     static final class Holding {
+        final Feed feed;
         final CachedEntity entity;
         // The version that the client has, or will have once its backlog is sent.
         private EntityVersion version = EntityVersion.NONE;
         // False until its first snapshot, unless the client came with it.
         private boolean onClient;
+        private boolean isFollowed;
         private long snapshotNumber;
         // Those of the client's calls whose writes are still owed, by number. The client repeats a call meanwhile.
         private @Nullable Map<Long, byte[]> outcomes;
 
-        private Holding(CachedEntity entity) {
+        private Holding(Feed feed, CachedEntity entity) {
+            this.feed = feed;
             this.entity = entity;
+        }
+
+        /** Returns false once the client has been shut out, and only its despawn is owed. */
+        boolean isFollowed() {
+            return isFollowed;
         }
     }
 
@@ -71,8 +79,15 @@ final class Feed {
     /** What the client said that it holds. */
     final Claims claims = new Claims();
 
+    final Interest.Player viewer;
+
+    /** Whether it is to look around at the next review of {@link Views}, and the first tick that gave it reason to. */
+    boolean isUnfocused;
+
+    long unfocusedSince;
+
     private final NodeLoop loop;
-    private final Cache cache;
+    private final Interest interest;
     private final Peer peer;
     private final String player;
     private final long generation;
@@ -86,12 +101,13 @@ final class Feed {
     private int bulkUntilSynced = -1;
     private boolean synced;
 
-    Feed(NodeLoop loop, Cache cache, Peer peer, ClientHello hello, long generation) {
+    Feed(NodeLoop loop, Interest interest, Peer peer, ClientHello hello, long generation) {
         this.loop = loop;
-        this.cache = cache;
+        this.interest = interest;
         this.peer = peer;
         this.generation = generation;
         player = hello.player();
+        viewer = interest.player(player);
         getsMaps = hello.protocol() == Wire.PROTOCOL;
     }
 
@@ -125,20 +141,28 @@ final class Feed {
 
     /** Has the entity sent whole and then followed, starting with these RPCs. */
     void show(CachedEntity entity, List<RpcEvent> events) {
-        Holding holding = holdings.computeIfAbsent(entity.id(), absent -> new Holding(entity));
+        Holding holding = holdings.get(entity.id());
+        if (holding == null) {
+            holding = new Holding(this, entity);
+            holdings.put(entity.id(), holding);
+        }
         holding.onClient |= claims.take(entity.id());
+        holding.isFollowed = true;
         entity.holders.put(this, holding);
-        backlog.oweWhole(holding);
         List<RpcEvent> heard = EntityChange.heardBy(player, entity.envelope().owner(), events);
-        if (!heard.isEmpty()) {
-            backlog.owe(holding, afterSnapshot(entity, heard), MergedDelta.DECODE);
+        if (backlog.isEmpty() && peer.hasRoom()) {
+            sendWhole(holding, heard);
+        } else {
+            backlog.oweWhole(holding);
+            if (!heard.isEmpty()) {
+                backlog.owe(holding, afterSnapshot(entity, heard), MergedDelta.DECODE);
+            }
         }
         catchUp();
         shed();
     }
 
     void update(Holding holding, EntityChange change) {
-
         Delta delta = change.deltaFor(this, holding.version);
         if (delta == null) {
             return;
@@ -186,6 +210,7 @@ final class Feed {
     void stopFollowing(CachedEntity entity) {
         Holding holding = entity.holders.remove(this);
         if (holding != null) {
+            holding.isFollowed = false;
             sendChanges(holding);
             backlog.takeWhole(holding);
             if (isInPieces(holding)) {
@@ -218,7 +243,7 @@ final class Feed {
     void resync(Want want) {
         Holding holding = holdings.get(want.id());
         if (holding != null
-                && holding.entity.holders.containsKey(this)
+                && holding.isFollowed
                 && !backlog.owesWhole(holding)
                 && !isInPieces(holding)
                 && holding.snapshotNumber <= want.snapshotsSeen()) {
@@ -234,7 +259,7 @@ final class Feed {
         if (holding == null) {
             return;
         }
-        if (backlog.owesWhole(holding) || backlog.owesChanges(holding) || isInPieces(holding)) {
+        if (!backlog.isEmpty() && (backlog.owesWhole(holding) || backlog.owesChanges(holding) || isInPieces(holding))) {
             holding.outcomes = holding.outcomes != null ? holding.outcomes : new LinkedHashMap<>();
             if (waitingOutcomeBytes < MAX_WAITING_OUTCOME_BYTES && !holding.outcomes.containsKey(result.number())) {
                 byte[] frame = Wire.frame(result);
@@ -265,7 +290,7 @@ final class Feed {
             } else if (large != null) {
                 sendPiece(large, PIECE_BYTES);
             } else if (backlog.owesWhole(bulky)) {
-                sendWhole(bulky);
+                sendWhole(bulky, backlog.takeWhole(bulky));
             } else {
                 byte[] frame = Wire.frame(requireNonNull(backlog.takeChanges(bulky)));
                 begin(new Instalments(bulky, false, frame, takeOutcomes(bulky)));
@@ -277,14 +302,14 @@ final class Feed {
         }
     }
 
-    private void sendWhole(Holding holding) {
+    /** Sends an entity's state, and then these RPCs. */
+    private void sendWhole(Holding holding, List<RpcEvent> events) {
         CachedEntity entity = holding.entity;
-        List<RpcEvent> events = backlog.takeWhole(holding);
         // While it waited, it may have gone out of range. If it did so as another build took it over, that step is
         // owed.
         boolean isAStep = holding.snapshotNumber > 0
                 && holding.version.epoch() < entity.envelope().version().epoch();
-        if (!isAStep && !cache.interest().wants(player, entity, true)) {
+        if (!isAStep && !interest.wants(this, entity, true)) {
             despawn(entity, entity.envelope().version());
             return;
         }
@@ -326,8 +351,10 @@ final class Feed {
             holding.snapshotNumber = ++snapshotsSent;
         }
         bulkUntilSynced -= bulkUntilSynced > 0 ? 1 : 0;
-        following.forEach(peer::sendFrame);
-        if (!backlog.owesChanges(holding) && !backlog.owesWhole(holding)) {
+        if (!following.isEmpty()) {
+            following.forEach(peer::sendFrame);
+        }
+        if (holding.outcomes != null && !backlog.owesChanges(holding) && !backlog.owesWhole(holding)) {
             takeOutcomes(holding).forEach(peer::sendFrame);
         }
     }

@@ -43,7 +43,12 @@ public final class Gateway extends RunningNode {
         Consumer<Message> toCoordinator = coordinator::send;
         cache = new Cache(loop(), ticker, definition, this::askAfter);
         sendRate = new SendRate(loop(), definition.sendNanos(), cache);
-        upstream = new Upstream(connections(), credentials, toCoordinator, sendRate, this::onDeclared);
+        upstream = new Upstream(
+                connections(),
+                credentials,
+                toCoordinator,
+                definition.sendNanos() == 0 ? cache : sendRate,
+                this::onDeclared);
         clients = new Clients(loop(), definition, toCoordinator, cache, upstream);
     }
 

@@ -22,50 +22,85 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Entities with the same audience form a layer, and a player looks only at the layers that admit it; so a thousand
  * matches on one map cost each other nothing. Within a layer they are kept in square cells as wide as the range, and so
- * are the viewpoints, which are the entities that players own. Only neighbouring cells are compared, each pair once.
+ * are the viewpoints, which are the entities that players own. Only neighbouring cells are compared, and a cell exists
+ * only while something is in it.
  */
 final class Interest {
     // Any mixing will do: two cells that share a key only cost a few more comparisons.
     private static final long COLUMN = 0x9E3779B97F4A7C15L;
-    // The cell of those for which distance does not count.
-    private static final long ANYWHERE = Long.MIN_VALUE;
     // A cell's own comes first, since a viewpoint there most often settles the matter.
     private static final long[] NEIGHBOURS = {
         0, -1, 1, -COLUMN, COLUMN, -COLUMN - 1, -COLUMN + 1, COLUMN - 1, COLUMN + 1
     };
 
-    /** The entities of one audience, by cell. */
+    /** A player who is connected, is in an audience or owns a viewpoint. */
+    final class Player {
+        private final String name;
+        private final Set<Layer> layers = new LinkedHashSet<>();
+        private final Map<Cell, Viewpoints> viewpoints = new LinkedHashMap<>();
+        private @Nullable Feed feed;
+
+        private Player(String name) {
+            this.name = name;
+            layers.add(open);
+        }
+    }
+
+    /** The entities of one audience. */
     private static final class Layer {
         final Viewers admitted;
-        final Map<Long, Set<CachedEntity>> cells = new HashMap<>();
+        final List<Player> players = new ArrayList<>();
+        int population;
 
         Layer(Viewers admitted) {
             this.admitted = admitted;
         }
     }
 
-    /** Where an entity is filed. It is a viewpoint of {@code owner} in {@code viewCell} if it has both. */
-    private record Place(
-            Layer layer,
-            @Nullable Long cell,
-            @Nullable String owner,
-            @Nullable Long viewCell) {
-        long key() {
-            return cell == null ? ANYWHERE : cell;
+    private static final class Cell {
+        final long key;
+        final Map<Layer, Set<CachedEntity>> entities = new HashMap<>();
+        final Map<Player, Viewpoints> lookers = new LinkedHashMap<>();
+        int population;
+        long lastSearch;
+        Cell @Nullable [] around;
+
+        Cell(long key) {
+            this.key = key;
+        }
+    }
+
+    /** Where an entity is filed. */
+    static final class Place {
+        private final Layer layer;
+        // The cell that it stands in, and the one that it is found in. They differ if it is seen from any distance.
+        private final Cell spot;
+        private final Cell cell;
+        // Null unless it is a viewpoint.
+        private final @Nullable Player owner;
+
+        private Place(Layer layer, Cell spot, Cell cell, @Nullable Player owner) {
+            this.layer = layer;
+            this.spot = spot;
+            this.cell = cell;
+            this.owner = owner;
         }
     }
 
     private final @Nullable InterestRange range;
+    private final Collection<Feed> feeds;
     private final Layer open = new Layer(Viewers.EVERYONE);
+    // For those to which distance does not matter.
+    private final Cell anywhere = new Cell(0);
     private final Map<Viewers, Layer> layers = new HashMap<>();
-    private final Map<String, Set<Layer>> layersOf = new HashMap<>();
-    private final Map<CachedEntity, Place> places = new HashMap<>();
-    private final Map<String, Map<Long, Viewpoints>> viewpoints = new HashMap<>();
-    private final Map<Long, Set<String>> lookersIn = new HashMap<>();
+    private final Map<Long, Cell> cells = new HashMap<>();
+    private final Map<String, Player> players = new HashMap<>();
+    private long searches;
     private boolean hasHadAudiences;
 
-    Interest(@Nullable InterestRange range) {
+    Interest(@Nullable InterestRange range, Collection<Feed> feeds) {
         this.range = range;
+        this.feeds = feeds;
     }
 
     boolean isLimited() {
@@ -79,54 +114,80 @@ final class Interest {
 
     /** Returns who may hold an entity, as it was last filed. */
     Viewers admitted(CachedEntity entity) {
-        return placeOf(entity).layer().admitted;
+        return requireNonNull(entity.place).layer.admitted;
+    }
+
+    Player player(String name) {
+        Player player = players.get(name);
+        if (player == null) {
+            player = new Player(name);
+            players.put(name, player);
+        }
+        return player;
+    }
+
+    void onAttached(Feed feed) {
+        feed.viewer.feed = feed;
+    }
+
+    void onDetached(Feed feed) {
+        if (feed.viewer.feed == feed) {
+            feed.viewer.feed = null;
+            forgetIfIdle(feed.viewer);
+        }
     }
 
     /** Files an entity under its present envelope, for an audience that is everyone or a list of players. */
     void put(CachedEntity entity, Viewers admitted) {
         Envelope envelope = entity.envelope();
         Vec3 position = range == null ? null : envelope.position();
-        Long cell = position == null ? null : cellOf(position);
-        Place old = places.get(entity);
-        Layer layer = old != null && Objects.equals(old.layer().admitted, admitted) ? old.layer() : layerOf(admitted);
-        Place place = new Place(layer, envelope.reach().anyDistance() ? null : cell, envelope.owner(), cell);
-        places.put(entity, place);
-        if (old == null || old.layer() != layer || old.key() != place.key()) {
-            layer.cells
-                    .computeIfAbsent(place.key(), absent -> new LinkedHashSet<>())
-                    .add(entity);
-            if (old != null) {
-                leaveCell(entity, old);
-            }
+        Cell spot = position == null ? anywhere : cellAt(keyOf(position));
+        Player owner = position == null || envelope.owner() == null ? null : player(envelope.owner());
+        Place old = entity.place;
+        Layer layer = old != null && Objects.equals(old.layer.admitted, admitted) ? old.layer : layerOf(admitted);
+        Place place = new Place(layer, spot, envelope.reach().anyDistance() ? anywhere : spot, owner);
+        layer.population++;
+        spot.population++;
+        place.cell
+                .entities
+                .computeIfAbsent(layer, absent -> new LinkedHashSet<>())
+                .add(entity);
+        if (owner != null) {
+            Viewpoints near = spot.lookers.computeIfAbsent(owner, absent -> new Viewpoints());
+            owner.viewpoints.put(spot, near);
+            near.add(entity);
         }
-        if (old != null && !(Objects.equals(old.owner(), place.owner()) && Objects.equals(old.viewCell(), cell))) {
-            stopLooking(entity, old);
-        }
-        if (position != null && place.owner() != null) {
-            startLooking(entity, place.owner(), position);
+        moveTo(place, entity);
+    }
+
+    /** Hears that an entity's position has changed, and nothing else that it is filed by. */
+    void onMoved(CachedEntity entity) {
+        Place place = requireNonNull(entity.place);
+        Vec3 position = entity.envelope().position();
+        if (position == null || place.spot == anywhere || place.spot.key != keyOf(position)) {
+            put(entity, place.layer.admitted);
+        } else if (place.owner != null) {
+            requireNonNull(place.spot.lookers.get(place.owner)).onMoved(position);
         }
     }
 
     void remove(CachedEntity entity) {
-        Place place = requireNonNull(places.remove(entity));
-        leaveCell(entity, place);
-        stopLooking(entity, place);
+        moveTo(null, entity);
     }
 
-    /** Returns whether a player is to gain an entity, or if it is {@code held}, to keep it. */
-    boolean wants(String player, CachedEntity entity, boolean held) {
-        Place place = placeOf(entity);
-        if (!place.layer().admitted.includes(player, null)) {
+    /** Returns whether a client is to gain an entity, or if it is {@code held}, to keep it. */
+    boolean wants(Feed feed, CachedEntity entity, boolean held) {
+        Place place = requireNonNull(entity.place);
+        Player player = feed.viewer;
+        if (place.layer != open && !player.layers.contains(place.layer)) {
             return false;
         }
-        Long cell = place.cell();
-        if (range == null || cell == null || player.equals(place.owner())) {
+        if (range == null || place.cell == anywhere || place.owner == player) {
             return true;
         }
         Vec3 position = requireNonNull(entity.envelope().position());
-        Map<Long, Viewpoints> own = viewpoints.getOrDefault(player, Map.of());
-        for (long step : NEIGHBOURS) {
-            Viewpoints near = own.get(cell + step);
+        for (Cell cell : around(place.cell)) {
+            Viewpoints near = cell.lookers.get(player);
             if (near != null && near.see(position, held ? range.leave() : range.enter())) {
                 return true;
             }
@@ -134,112 +195,162 @@ final class Interest {
         return false;
     }
 
-    /** Returns the entities that a player may want, each once. */
-    List<CachedEntity> candidatesFor(String player) {
-        Set<Long> cells = new LinkedHashSet<>();
-        cells.add(ANYWHERE);
-        viewpoints.getOrDefault(player, Map.of()).forEach((cell, inCell) -> {
-            inCell.tighten();
-            for (long step : NEIGHBOURS) {
-                cells.add(cell + step);
+    /** Returns the entities that a client wants and does not follow yet. */
+    List<CachedEntity> gainsOf(Feed feed) {
+        List<Cell> near = new ArrayList<>();
+        near.add(anywhere);
+        searches++;
+        feed.viewer.viewpoints.forEach((spot, viewpoints) -> {
+            viewpoints.tighten();
+            for (Cell cell : around(spot)) {
+                if (cell.lastSearch != searches) {
+                    cell.lastSearch = searches;
+                    near.add(cell);
+                }
             }
         });
-        List<Layer> visible = new ArrayList<>(List.of(open));
-        visible.addAll(layersOf.getOrDefault(player, Set.of()));
-        List<CachedEntity> candidates = new ArrayList<>();
-        for (Layer layer : visible) {
-            for (Long cell : cells) {
-                candidates.addAll(layer.cells.getOrDefault(cell, Set.of()));
+        List<CachedEntity> gains = new ArrayList<>();
+        for (Layer layer : feed.viewer.layers) {
+            for (int i = 0, count = near.size(); i < count; i++) {
+                Set<CachedEntity> found = near.get(i).entities.get(layer);
+                if (found != null) {
+                    for (CachedEntity entity : found) {
+                        if (isToGain(feed, entity)) {
+                            gains.add(entity);
+                        }
+                    }
+                }
             }
         }
-        return candidates;
+        return gains;
     }
 
-    /** Returns the players who may want an entity, some perhaps twice; or null if every player does. */
-    @Nullable
-    Collection<String> candidatesFor(CachedEntity entity) {
-        Place place = placeOf(entity);
-        List<String> admitted =
-                place.layer() == open ? null : place.layer().admitted.players();
-        Long cell = place.cell();
-        if (cell == null) {
-            return admitted;
-        }
-        List<String> near = new ArrayList<>();
-        for (long step : NEIGHBOURS) {
-            Set<String> lookers = lookersIn.getOrDefault(cell + step, Set.of());
-            if (admitted != null && near.size() + lookers.size() > admitted.size()) {
-                return admitted;
+    /** Returns the clients that want an entity and do not follow it yet, some perhaps twice. */
+    List<Feed> gainersOf(CachedEntity entity) {
+        Place place = requireNonNull(entity.place);
+        List<Feed> gainers = new ArrayList<>();
+        if (place.layer != open && (place.cell == anywhere || lookersAround(place.cell) > place.layer.players.size())) {
+            addGainers(place.layer.players, entity, gainers);
+        } else if (place.cell != anywhere) {
+            for (Cell cell : around(place.cell)) {
+                addGainers(cell.lookers.keySet(), entity, gainers);
             }
-            near.addAll(lookers);
+        } else {
+            for (Feed feed : feeds) {
+                if (isToGain(feed, entity)) {
+                    gainers.add(feed);
+                }
+            }
         }
-        return near;
+        return gainers;
     }
 
-    private Place placeOf(CachedEntity entity) {
-        return requireNonNull(places.get(entity));
+    private void addGainers(Collection<Player> candidates, CachedEntity entity, List<Feed> gainers) {
+        for (Player player : candidates) {
+            if (player.feed != null && isToGain(player.feed, entity)) {
+                gainers.add(player.feed);
+            }
+        }
+    }
+
+    private boolean isToGain(Feed feed, CachedEntity entity) {
+        return entity.holders.get(feed) == null && wants(feed, entity, false);
+    }
+
+    private int lookersAround(Cell centre) {
+        int lookers = 0;
+        for (Cell cell : around(centre)) {
+            lookers += cell.lookers.size();
+        }
+        return lookers;
+    }
+
+    /** Takes an entity out of whatever its old place has and the new one has not. */
+    private void moveTo(@Nullable Place next, CachedEntity entity) {
+        Place old = entity.place;
+        entity.place = next;
+        if (old == null) {
+            return;
+        }
+        if (next == null || next.layer != old.layer || next.cell != old.cell) {
+            old.cell.entities.computeIfPresent(
+                    old.layer, (same, all) -> all.remove(entity) && all.isEmpty() ? null : all);
+        }
+        if (old.owner != null
+                && (next == null || next.owner != old.owner || next.spot != old.spot)
+                && requireNonNull(old.spot.lookers.get(old.owner)).remove(entity)) {
+            old.spot.lookers.remove(old.owner);
+            old.owner.viewpoints.remove(old.spot);
+            forgetIfIdle(old.owner);
+        }
+        if (--old.spot.population == 0 && old.spot != anywhere) {
+            cells.remove(old.spot.key);
+            tellNeighbours(old.spot);
+        }
+        if (--old.layer.population == 0 && old.layer != open) {
+            layers.remove(old.layer.admitted);
+            for (Player player : old.layer.players) {
+                player.layers.remove(old.layer);
+                forgetIfIdle(player);
+            }
+        }
+    }
+
+    private void forgetIfIdle(Player player) {
+        if (player.feed == null && player.layers.size() == 1 && player.viewpoints.isEmpty()) {
+            players.remove(player.name);
+        }
     }
 
     private Layer layerOf(Viewers admitted) {
-        if (admitted.scope() == Viewers.Scope.EVERYONE) {
-            return open;
-        }
-        hasHadAudiences = true;
-        return layers.computeIfAbsent(admitted, absent -> {
-            Layer layer = new Layer(admitted);
-            for (String player : admitted.players()) {
-                layersOf.computeIfAbsent(player, first -> new LinkedHashSet<>()).add(layer);
+        Layer layer = admitted.scope() == Viewers.Scope.EVERYONE ? open : layers.get(admitted);
+        if (layer == null) {
+            hasHadAudiences = true;
+            layer = new Layer(admitted);
+            layers.put(admitted, layer);
+            for (String name : admitted.players()) {
+                Player player = player(name);
+                player.layers.add(layer);
+                layer.players.add(player);
             }
-            return layer;
-        });
+        }
+        return layer;
     }
 
-    private void leaveCell(CachedEntity entity, Place place) {
-        Layer layer = place.layer();
-        remove(layer.cells, place.key(), entity);
-        if (layer.cells.isEmpty() && layer != open) {
-            layers.remove(layer.admitted);
-            layer.admitted.players().forEach(player -> remove(layersOf, player, layer));
+    private Cell cellAt(long key) {
+        Cell cell = cells.get(key);
+        if (cell == null) {
+            cell = new Cell(key);
+            cells.put(key, cell);
+            tellNeighbours(cell);
+        }
+        return cell;
+    }
+
+    /** Has the cells around one that has come or gone look for their neighbours again. */
+    private void tellNeighbours(Cell changed) {
+        for (Cell cell : around(changed)) {
+            cell.around = null;
         }
     }
 
-    private void startLooking(CachedEntity entity, String owner, Vec3 position) {
-        viewpoints
-                .computeIfAbsent(owner, absent -> new LinkedHashMap<>())
-                .computeIfAbsent(cellOf(position), cell -> {
-                    lookersIn
-                            .computeIfAbsent(cell, absent -> new LinkedHashSet<>())
-                            .add(owner);
-                    return new Viewpoints();
-                })
-                .put(entity, position);
+    /** Returns a cell and those of its neighbours that exist. */
+    private Cell[] around(Cell centre) {
+        if (centre.around == null) {
+            List<Cell> found = new ArrayList<>();
+            for (long step : NEIGHBOURS) {
+                Cell cell = cells.get(centre.key + step);
+                if (cell != null) {
+                    found.add(cell);
+                }
+            }
+            centre.around = found.toArray(new Cell[0]);
+        }
+        return centre.around;
     }
 
-    private void stopLooking(CachedEntity entity, Place place) {
-        String owner = place.owner();
-        Long cell = place.viewCell();
-        if (owner == null || cell == null) {
-            return;
-        }
-        Map<Long, Viewpoints> own = requireNonNull(viewpoints.get(owner));
-        if (requireNonNull(own.get(cell)).remove(entity)) {
-            own.remove(cell);
-            remove(lookersIn, cell, owner);
-        }
-        if (own.isEmpty()) {
-            viewpoints.remove(owner);
-        }
-    }
-
-    private long cellOf(Vec3 position) {
+    private long keyOf(Vec3 position) {
         double size = requireNonNull(range).leave();
         return (long) Math.floor(position.x() / size) * COLUMN + (long) Math.floor(position.z() / size);
-    }
-
-    private static <K, V> void remove(Map<K, Set<V>> index, K key, V member) {
-        Set<V> members = index.get(key);
-        if (members != null && members.remove(member) && members.isEmpty()) {
-            index.remove(key);
-        }
     }
 }

@@ -45,11 +45,16 @@ final class RecentEvents {
     }
 
     void age() {
-        older = newer;
-        newer = new HashMap<>();
+        if (!isEmpty()) {
+            older = newer;
+            newer = new HashMap<>();
+        }
     }
 
     private List<Batch> batchesOf(CachedEntity entity) {
+        if (isEmpty()) {
+            return List.of();
+        }
         List<Batch> batches = new ArrayList<>(older.getOrDefault(entity, List.of()));
         batches.addAll(newer.getOrDefault(entity, List.of()));
         return batches;

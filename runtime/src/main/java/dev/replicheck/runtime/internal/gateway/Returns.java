@@ -85,7 +85,7 @@ final class Returns {
         }
         Set<EntityId> ids = new HashSet<>();
         for (Feed.Holding holding : feed.holdings()) {
-            if (holding.entity.holders.containsKey(feed) && !interest.wants(feed.player(), holding.entity, false)) {
+            if (holding.isFollowed() && !interest.wants(feed, holding.entity, false)) {
                 ids.add(holding.entity.id());
             }
         }
@@ -107,11 +107,13 @@ final class Returns {
 
     void beat() {
         beats++;
-        fringes.values().removeIf(fringe -> fringe.expiry() < beats);
+        if (!fringes.isEmpty()) {
+            fringes.values().removeIf(fringe -> fringe.expiry() < beats);
+        }
     }
 
     private boolean mayKeep(Feed feed, CachedEntity entity, @Nullable Fringe fringe) {
-        return fringe != null && fringe.ids().contains(entity.id()) && interest.wants(feed.player(), entity, true);
+        return fringe != null && fringe.ids().contains(entity.id()) && interest.wants(feed, entity, true);
     }
 
     private void doubt(Feed feed, @Nullable EntityId id) {

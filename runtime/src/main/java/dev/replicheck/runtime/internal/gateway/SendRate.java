@@ -68,7 +68,7 @@ final class SendRate implements Upstream.Sink {
 
     @Override
     public void apply(Delta delta) {
-        if (periodNanos == 0 || delta.readdressed()) {
+        if (delta.readdressed()) {
             release(delta.envelope().id());
             next.apply(delta);
             return;
@@ -86,7 +86,7 @@ final class SendRate implements Upstream.Sink {
 
     @Override
     public void onOther(Message message, int worker) {
-        if (message instanceof Sample sample && periodNanos > 0) {
+        if (message instanceof Sample sample) {
             Gathered waiting = gather(sample.id());
             waiting.samples.merge(sample.field().id(), sample, (held, late) -> late.tick() < held.tick() ? held : late);
             waiting.worker = worker;

@@ -3,8 +3,9 @@ package dev.replicheck.runtime.internal.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.math.Vec3;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entities that one player looks out from in one cell. They keep a box around them, so that an army out of range is
@@ -14,56 +15,75 @@ final class Viewpoints {
     /** A distance is rounded to a float, and so may come out this much shorter than the way to the box. */
     private static final double ROUNDING = 1.001;
 
-    private final Map<CachedEntity, Vec3> positions = new LinkedHashMap<>();
-    private final float[] low = new float[3];
-    private final float[] high = new float[3];
+    private final Set<CachedEntity> members = new LinkedHashSet<>();
+    private Vec3 low = Vec3.ZERO;
+    private Vec3 high = Vec3.ZERO;
+    // Where one of them is. It is tried first, and is mostly the only one.
+    private @Nullable Vec3 latest;
 
-    void put(CachedEntity entity, Vec3 position) {
-        positions.put(entity, position);
-        include(position, positions.size() == 1);
+    void add(CachedEntity entity) {
+        members.add(entity);
+        onMoved(positionOf(entity));
+    }
+
+    void onMoved(Vec3 position) {
+        include(position, members.size() == 1);
     }
 
     /** Removes a viewpoint, and returns whether it was the last. */
     boolean remove(CachedEntity entity) {
-        requireNonNull(positions.remove(entity));
-        return positions.isEmpty();
+        members.remove(entity);
+        latest = null;
+        return members.isEmpty();
     }
 
     void tighten() {
-        boolean first = true;
-        for (Vec3 position : positions.values()) {
-            include(position, first);
-            first = false;
+        if (members.size() > 1) {
+            boolean first = true;
+            for (CachedEntity member : members) {
+                include(positionOf(member), first);
+                first = false;
+            }
         }
     }
 
     boolean see(Vec3 target, float reach) {
-        double x = gap(target.x(), 0);
-        double y = gap(target.y(), 1);
-        double z = gap(target.z(), 2);
+        if (latest != null) {
+            boolean isNear = latest.distanceTo(target) <= reach;
+            if (isNear || members.size() == 1) {
+                return isNear;
+            }
+        }
+        double x = gap(target.x(), low.x(), high.x());
+        double y = gap(target.y(), low.y(), high.y());
+        double z = gap(target.z(), low.z(), high.z());
         if (x * x + y * y + z * z > ROUNDING * reach * reach) {
             return false;
         }
-        for (Vec3 position : positions.values()) {
-            if (position.distanceTo(target) <= reach) {
+        for (CachedEntity member : members) {
+            if (positionOf(member).distanceTo(target) <= reach) {
                 return true;
             }
         }
         return false;
     }
 
-    private void include(Vec3 position, boolean alone) {
-        include(position.x(), 0, alone);
-        include(position.y(), 1, alone);
-        include(position.z(), 2, alone);
+    private void include(Vec3 at, boolean alone) {
+        latest = at;
+        if (alone) {
+            low = at;
+            high = at;
+        } else {
+            low = new Vec3(Math.min(low.x(), at.x()), Math.min(low.y(), at.y()), Math.min(low.z(), at.z()));
+            high = new Vec3(Math.max(high.x(), at.x()), Math.max(high.y(), at.y()), Math.max(high.z(), at.z()));
+        }
     }
 
-    private void include(float coordinate, int axis, boolean alone) {
-        low[axis] = alone ? coordinate : Math.min(low[axis], coordinate);
-        high[axis] = alone ? coordinate : Math.max(high[axis], coordinate);
+    private static Vec3 positionOf(CachedEntity member) {
+        return requireNonNull(member.envelope().position());
     }
 
-    private double gap(double coordinate, int axis) {
-        return Math.max(0, Math.max(low[axis] - coordinate, coordinate - high[axis]));
+    private static double gap(double coordinate, float low, float high) {
+        return coordinate < low ? low - coordinate : coordinate > high ? coordinate - high : 0;
     }
 }

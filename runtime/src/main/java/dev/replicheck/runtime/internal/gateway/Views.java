@@ -7,7 +7,7 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Viewers;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Views {
     private static final long NO_EVENTS = Long.MAX_VALUE;
+    private static final Feed.Holding[] NO_HOLDINGS = {};
 
     /** The floor of a despawn that is to tell the client nothing about the entity. */
     static final EntityVersion OUT_OF_VIEW = new EntityVersion(0, 0, 1);
@@ -40,11 +41,11 @@ final class Views {
     private final long ticksPerSend;
     private final Alarm review;
     private final RecentEvents recent = new RecentEvents();
-    private final Set<CachedEntity> moved = new LinkedHashSet<>();
+    private final List<CachedEntity> moved = new ArrayList<>();
     // The clients that have been shut out of each entity, and are owed its despawn.
     private final Map<CachedEntity, Set<Feed>> parting = new LinkedHashMap<>();
-    // Those that are to look around again, each with the first tick that gave it reason to.
-    private final Map<Feed, Long> unfocused = new LinkedHashMap<>();
+    // The clients that are to look around again.
+    private final List<Feed> unfocused = new ArrayList<>();
 
     Views(
             NodeLoop loop,
@@ -76,7 +77,7 @@ final class Views {
     }
 
     void onChanged(CachedEntity entity, EntityChange change) {
-        Envelope before = change.before();
+        Envelope before = change.before;
         Envelope after = entity.envelope();
         boolean readdressed = change.isReaddressed();
         boolean hasMoved = interest.isLimited() && !Objects.equals(before.position(), after.position());
@@ -85,19 +86,20 @@ final class Views {
             readmit(entity, audiences.of(entity));
             readmitWithin(entity.id(), after.tick());
         } else if (hasMoved) {
-            interest.put(entity, interest.admitted(entity));
+            interest.onMoved(entity);
         }
         if (!change.events().isEmpty() && (interest.isLimited() || audiences.hasScopes())) {
             recent.add(entity, change.events());
             review.set(reviewDelayNanos);
         }
-        if (change.source() == EntityChange.Source.OTHER_BUILD) {
+        if (change.source == EntityChange.Source.OTHER_BUILD) {
             new LinkedHashMap<>(entity.holders).forEach((feed, holding) -> feed.redeclare(holding, change.events()));
         } else {
             entity.holders.forEach((feed, holding) -> feed.update(holding, change));
         }
         if (readdressed || hasMoved) {
-            if (interest.isLimited() && !entity.holders.isEmpty()) {
+            if (interest.isLimited() && !entity.hasMoved && !entity.holders.isEmpty()) {
+                entity.hasMoved = true;
                 moved.add(entity);
                 review.set(reviewDelayNanos);
             }
@@ -114,7 +116,7 @@ final class Views {
         List.copyOf(entity.holders.keySet()).forEach(feed -> feed.despawn(entity, floor));
         parting.getOrDefault(entity, Set.of()).forEach(feed -> feed.despawn(entity, OUT_OF_VIEW));
         parting.remove(entity);
-        moved.remove(entity);
+
         audiences.move(entity, entity.envelope().reach().scope(), null);
         interest.remove(entity);
         readmitWithin(entity.id(), NO_EVENTS);
@@ -122,7 +124,9 @@ final class Views {
     }
 
     void onDetached(Feed feed) {
-        unfocused.remove(feed);
+        if (feed.isUnfocused) {
+            unfocused.remove(feed);
+        }
         feed.holdings().forEach(holding -> cancelParting(feed, holding.entity));
     }
 
@@ -132,25 +136,19 @@ final class Views {
     }
 
     private void lookAround(Feed feed, long sinceTick) {
-        for (CachedEntity entity : interest.candidatesFor(feed.player())) {
-            if (isToGain(feed, entity)) {
-                show(feed, entity, recent.since(sinceTick, entity, feed));
-            }
+        List<CachedEntity> gains = interest.gainsOf(feed);
+        for (int i = 0; i < gains.size(); i++) {
+            show(feed, gains.get(i), recent.since(sinceTick, gains.get(i), feed));
         }
     }
 
     private void offer(CachedEntity entity, List<RpcEvent> events) {
-        Collection<String> candidates = interest.candidatesFor(entity);
-        for (String player : candidates == null ? feeds.keySet() : candidates) {
-            Feed feed = feeds.get(player);
-            if (feed != null && isToGain(feed, entity)) {
-                show(feed, entity, events);
+        List<Feed> gainers = interest.gainersOf(entity);
+        for (int i = 0; i < gainers.size(); i++) {
+            if (!entity.holders.containsKey(gainers.get(i))) {
+                show(gainers.get(i), entity, events);
             }
         }
-    }
-
-    private boolean isToGain(Feed feed, CachedEntity entity) {
-        return !entity.holders.containsKey(feed) && interest.wants(feed.player(), entity, false);
     }
 
     private void show(Feed feed, CachedEntity entity, List<RpcEvent> events) {
@@ -159,7 +157,10 @@ final class Views {
     }
 
     private void cancelParting(Feed feed, CachedEntity entity) {
-        parting.computeIfPresent(entity, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
+        Set<Feed> shutOut = parting.get(entity);
+        if (shutOut != null && shutOut.remove(feed) && shutOut.isEmpty()) {
+            parting.remove(entity);
+        }
     }
 
     /** Files an entity under an audience, and shuts out the holders who are not in it. */
@@ -176,6 +177,9 @@ final class Views {
     }
 
     private void readmitWithin(EntityId scope, long tick) {
+        if (!audiences.hasScopes()) {
+            return;
+        }
         // Most of a scope's entities go from the same audience to the same.
         Set<Viewers> changed = new LinkedHashSet<>();
         for (CachedEntity entity : audiences.within(scope)) {
@@ -202,28 +206,41 @@ final class Views {
         Feed feed = feeds.get(player);
         if (feed != null) {
             // Under a send rate, the cause may lie in any of the ticks that arrived as one.
-            unfocused.merge(feed, tick - (ticksPerSend - 1), Math::min);
+            long since = tick - (ticksPerSend - 1);
+            feed.unfocusedSince = feed.isUnfocused ? Math.min(since, feed.unfocusedSince) : since;
+            if (!feed.isUnfocused) {
+                feed.isUnfocused = true;
+                unfocused.add(feed);
+            }
             review.set(reviewDelayNanos);
         }
     }
 
     private void review() {
-        for (CachedEntity entity : moved) {
-            for (Feed feed : List.copyOf(entity.holders.keySet())) {
-                if (!unfocused.containsKey(feed)) {
-                    dropIfOutOfRange(feed, entity);
+        for (int i = 0; i < moved.size(); i++) {
+            CachedEntity entity = moved.get(i);
+            entity.hasMoved = false;
+            for (Feed.Holding holding : entity.holders.values().toArray(NO_HOLDINGS)) {
+                if (!holding.feed.isUnfocused) {
+                    dropIfOutOfRange(holding);
                 }
             }
         }
         moved.clear();
-        unfocused.forEach((feed, sinceTick) -> {
-            List.copyOf(feed.holdings()).forEach(holding -> dropIfOutOfRange(feed, holding.entity));
-            lookAround(feed, sinceTick);
-        });
+        for (int i = 0; i < unfocused.size(); i++) {
+            Feed feed = unfocused.get(i);
+            feed.isUnfocused = false;
+            for (Feed.Holding holding : feed.holdings().toArray(NO_HOLDINGS)) {
+                dropIfOutOfRange(holding);
+            }
+            lookAround(feed, feed.unfocusedSince);
+        }
         unfocused.clear();
         // Last, since a player who was shut out may have been let in again.
-        parting.forEach((entity, shutOut) -> shutOut.forEach(feed -> feed.despawn(entity, OUT_OF_VIEW)));
-        parting.clear();
+        if (!parting.isEmpty()) {
+            parting.forEach((entity, shutOut) -> shutOut.forEach(feed -> feed.despawn(entity, OUT_OF_VIEW)));
+            parting.clear();
+        }
         recent.age();
         if (!recent.isEmpty()) {
             review.set(reviewDelayNanos);
@@ -231,10 +248,11 @@ final class Views {
         loop.probe().viewsReviewed();
     }
 
-    private void dropIfOutOfRange(Feed feed, CachedEntity entity) {
-        if (entity.holders.containsKey(feed) && !interest.wants(feed.player(), entity, true)) {
-            feed.despawn(entity, entity.envelope().version());
-            recent.parted(feed, entity);
+    private void dropIfOutOfRange(Feed.Holding holding) {
+        CachedEntity entity = holding.entity;
+        if (holding.isFollowed() && !interest.wants(holding.feed, entity, true)) {
+            holding.feed.despawn(entity, entity.envelope().version());
+            recent.parted(holding.feed, entity);
         }
     }
 }

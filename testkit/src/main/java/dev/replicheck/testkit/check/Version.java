@@ -17,7 +17,9 @@ public record Version(long line, long epoch, long sequence) implements Comparabl
 
     /** Whether this version comes before another. */
     public boolean isBefore(Version other) {
-        return compareTo(other) < 0;
+        return line != other.line
+                ? line < other.line
+                : epoch != other.epoch ? epoch < other.epoch : sequence < other.sequence;
     }
 
     @Override

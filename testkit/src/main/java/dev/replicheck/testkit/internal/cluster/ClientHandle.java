@@ -23,7 +23,6 @@ import java.util.UUID;
 final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.testkit.cluster.Client {
     private final NodeHandles handles;
     private final int number;
-    private final Probation probation = new Probation(run.world(), this::isConnected);
     private PlayerSpec spec;
     private List<Channel> cut = List.of();
 
@@ -46,9 +45,8 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     @Override
-    void install(Game build) {
-        super.install(build);
-        probation.end();
+    boolean isAdmitted() {
+        return isConnected();
     }
 
     @Override
@@ -79,7 +77,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     boolean isOutcast() {
         return refusal().isPresent()
                 && (running().isDismissed()
-                        || probation.isOn()
+                        || isOnProbation()
                         || handles.clients().stream()
                                 .anyMatch(client ->
                                         client.spec.name().equals(spec.name()) && client.spec.mayBeRefused()));
@@ -162,7 +160,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         Game own = spec.build();
         install(own == null ? services.builds.current() : services.builds.add(own));
         if (own != null) {
-            probation.begin();
+            beginProbation();
         }
     }
 

@@ -11,9 +11,8 @@ import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.internal.run.Run;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's description. */
@@ -36,7 +35,7 @@ public final class ClusterBuilder implements Cluster.Builder {
     private Game game;
     private Count workers = new Count("workers", 1, 1);
     private Count gateways = new Count("gateways", 1, 1);
-    private List<String> players = List.of();
+    private final List<String> players = new ArrayList<>();
     private LinkProfile serverLinks = Links.lan();
     private @Nullable LinkProfile clientLinks;
 
@@ -51,7 +50,9 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder workers(int min, int max) {
-        return with(copy -> copy.workers = new Count("workers", min, max));
+        ClusterBuilder copy = copy();
+        copy.workers = new Count("workers", min, max);
+        return copy;
     }
 
     @Override
@@ -61,18 +62,23 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder gateways(int min, int max) {
-        return with(copy -> copy.gateways = new Count("gateways", min, max));
+        ClusterBuilder copy = copy();
+        copy.gateways = new Count("gateways", min, max);
+        return copy;
     }
 
     @Override
     public Cluster.Builder players(String... names) {
-        return with(copy ->
-                copy.players = Stream.concat(players.stream(), Stream.of(names)).toList());
+        ClusterBuilder copy = copy();
+        copy.players.addAll(List.of(names));
+        return copy;
     }
 
     @Override
     public Cluster.Builder load(Slice level) {
-        return with(copy -> copy.game = game.toBuilder().level(level).build());
+        ClusterBuilder copy = copy();
+        copy.game = game.toBuilder().level(level).build();
+        return copy;
     }
 
     @Override
@@ -83,12 +89,16 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder links(LinkProfile profile) {
-        return with(copy -> copy.clientLinks = profile);
+        ClusterBuilder copy = copy();
+        copy.clientLinks = profile;
+        return copy;
     }
 
     @Override
     public Cluster.Builder serverLinks(LinkProfile profile) {
-        return with(copy -> copy.serverLinks = profile);
+        ClusterBuilder copy = copy();
+        copy.serverLinks = profile;
+        return copy;
     }
 
     @Override
@@ -100,19 +110,20 @@ public final class ClusterBuilder implements Cluster.Builder {
         }
         run.world().network().defaultProfile(serverLinks);
         LiveCluster cluster = new LiveCluster(run, game, clientLinks, gateways.choose(run), workers.choose(run));
-        players.forEach(cluster::join);
+        for (String player : players) {
+            cluster.join(player);
+        }
         cluster.awaitStart();
         return cluster;
     }
 
-    private ClusterBuilder with(Consumer<ClusterBuilder> change) {
+    private ClusterBuilder copy() {
         ClusterBuilder copy = new ClusterBuilder(game);
         copy.workers = workers;
         copy.gateways = gateways;
-        copy.players = players;
+        copy.players.addAll(players);
         copy.serverLinks = serverLinks;
         copy.clientLinks = clientLinks;
-        change.accept(copy);
         return copy;
     }
 }

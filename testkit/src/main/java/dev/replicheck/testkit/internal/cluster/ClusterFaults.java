@@ -24,6 +24,7 @@ import dev.replicheck.testkit.internal.store.StoreFaults;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,9 +86,9 @@ final class ClusterFaults {
         return builtIn("hand over", ALL_THE_TIME, FaultCost.NONE, step -> {
             Movable moved = step.pick(movable(step), Movable::label);
             WorkerNode from = moved.from().node();
-            String to = step.pick(from.workers().stream()
-                    .filter(it -> !it.equals(from.name()))
-                    .toList());
+            List<String> others = new ArrayList<>(from.workers());
+            others.remove(from.name());
+            String to = step.pick(others);
             step.assume(requireNonNull(moved.from().copy(moved.entity().id())).canMigrate());
             step.describe("hand over " + moved.label() + " from " + from.name() + " to " + to);
             moved.from().run(() -> from.handOver(moved.entity(), to));
@@ -110,9 +111,7 @@ final class ClusterFaults {
 
     Fault reconnects() {
         return builtIn("reconnect", ALL_THE_TIME, FaultCost.NONE, step -> {
-            ClientHandle client = step.pick(handles.clients().stream()
-                    .filter(it -> it.isConnected() && step.mayStrike(it.host()))
-                    .toList());
+            ClientHandle client = pick(step, handles.clients(), ClientHandle::isConnected);
             step.describe(client + " reconnects");
             client.reconnect();
         });
@@ -120,9 +119,7 @@ final class ClusterFaults {
 
     Fault lyingClients() {
         return builtIn("lie", NOW_AND_THEN, FaultCost.NONE, step -> {
-            ClientHandle client = step.pick(handles.clients().stream()
-                    .filter(it -> it.isConnected() && !it.isLying() && step.mayStrike(it.host()))
-                    .toList());
+            ClientHandle client = pick(step, handles.clients(), it -> it.isConnected() && !it.isLying());
             Duration length = step.duration(ofMillis(500), SHORT);
             strike(
                     step,
@@ -141,9 +138,7 @@ final class ClusterFaults {
         Fault drain = builtIn("drain", NOW_AND_THEN, FaultCost.NONE, step -> {
             List<WorkerHandle> staying = staying();
             step.assume(staying.size() > 1);
-            WorkerHandle worker = step.pick(staying.stream()
-                    .filter(it -> it.isRunning() && step.mayStrike(it.host()))
-                    .toList());
+            WorkerHandle worker = pick(step, staying, it -> true);
             step.describe("drain " + worker);
             worker.drain();
         });
@@ -165,7 +160,7 @@ final class ClusterFaults {
 
     Fault crashes() {
         Fault restart = builtIn("clean restart", RARELY, FaultCost.outage(ZERO, ofSeconds(1)), step -> {
-            WorkerHandle worker = worker(step, WorkerHandle::isStaying);
+            WorkerHandle worker = pick(step, handles.workers(), WorkerHandle::isStaying);
             step.describe("stop " + worker + " cleanly, and start it again");
             worker.cycle();
         });
@@ -179,12 +174,12 @@ final class ClusterFaults {
     Fault lostLeases() {
         FaultCost cost = FaultCost.outage(NEARLY_A_LEASE, ofMillis(500));
         Fault pause = builtIn("pause worker", RARELY, cost, step -> {
-            WorkerHandle worker = worker(step, it -> true);
+            WorkerHandle worker = pick(step, handles.workers(), it -> true);
             strike(step, "pause " + worker, step.duration(NEARLY_A_LEASE, LONG), worker::pause, worker::resume);
         });
         Fault cutOff = builtIn("cut worker off", RARELY, cost, step -> {
             step.assume(!run.settings().onLoopback());
-            Host host = worker(step, it -> true).host();
+            Host host = pick(step, handles.workers(), it -> true).host();
             Duration length = step.duration(NEARLY_A_LEASE, LONG);
             Network network = run.world().network();
             strike(
@@ -232,15 +227,12 @@ final class ClusterFaults {
         long now = run.world().now();
         step.assume(now >= storeRestedAt);
         storeRestedAt = now + 2 * length.toNanos();
-
         strike(step, kind.text(), length, () -> store.start(kind, length.toNanos() / 2), store::end);
     }
 
     private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, FaultCost cost) {
         return builtIn("crash " + role, usualGap, cost, step -> {
-            NodeHandle<?> node = step.pick(handles.all().stream()
-                    .filter(it -> type.isInstance(it) && it.isRunning() && step.mayStrike(it.host()))
-                    .toList());
+            NodeHandle<?> node = pick(step, handles.all(), type::isInstance);
             strike(step, "crash " + node, step.duration(BLINK, LONG), node::crash, () -> {
                 if (!node.host().isUp() && node.isInPlay()) {
                     node.restart();
@@ -249,17 +241,22 @@ final class ClusterFaults {
         });
     }
 
-    private WorkerHandle worker(Step step, Predicate<WorkerHandle> suitable) {
-        return step.pick(handles.workers().stream()
-                .filter(it -> it.isRunning() && step.mayStrike(it.host()) && suitable.test(it))
-                .toList());
+    /** One of the running nodes that suit, and that the step may strike. */
+    private static <N extends NodeHandle<?>> N pick(Step step, Collection<N> nodes, Predicate<N> suits) {
+        List<N> options = new ArrayList<>();
+        for (N node : nodes) {
+            if (node.isRunning() && suits.test(node) && step.mayStrike(node.host())) {
+                options.add(node);
+            }
+        }
+        return step.pick(options);
     }
 
     /** Ids are serial numbers, so a client that counts finds them all, and those that come next. */
     private Set<EntityId> guessIds() {
         Set<EntityId> ids = new TreeSet<>();
         for (WorkerHandle worker : handles.workers()) {
-            for (CopyView copy : worker.isRunning() ? worker.copies() : List.<CopyView>of()) {
+            for (CopyView copy : worker.copies()) {
                 ids.add(copy.entity().id());
                 ids.add(new EntityId(copy.entity().id().value() + 1));
             }

@@ -64,13 +64,14 @@ final class Counterparts {
     /** The same spawn in another build's classes, or null if it needs none or has none. A slice is tied to its own build's. */
     @Nullable
     Spawn<?> translate(SpawnRecipe<?> recipe, Game build, Node node) {
+        if (suits(build, recipe) || recipe.prefab() != null) {
+            return null;
+        }
         List<Class<? extends Component>> own = new ArrayList<>();
         for (Class<? extends Component> type : recipe.components()) {
             classesOf(build).stream().filter(it -> areOne(it, type)).findFirst().ifPresent(own::add);
         }
-        if (suits(build, recipe)
-                || recipe.prefab() != null
-                || own.size() < recipe.components().size()
+        if (own.size() < recipe.components().size()
                 || recipe.components().stream().anyMatch(type -> buildWith(type) == null)) {
             return null;
         }
@@ -96,7 +97,7 @@ final class Counterparts {
     }
 
     private <T extends Component> @Nullable StandIn<T> standIn(Entity entity, Node node, Class<T> type) {
-        Component real = entity.find(type).isPresent() ? null : counterpartIn(entity, type);
+        Component real = builds.all().size() == 1 || entity.find(type).isPresent() ? null : counterpartIn(entity, type);
         return real == null ? null : new StandIn<>(create(type, node), real, node.name(), world::fail);
     }
 

@@ -1,15 +1,14 @@
 package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.Game;
-import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,7 @@ final class Deploys {
         final long pauseAfter;
         State state = State.WAITING;
         int startsBefore;
-        long band;
+        long traceEntry;
 
         Upgrade(NodeHandle<?> node, Game build, long pauseAfter) {
             this.node = node;
@@ -54,17 +53,17 @@ final class Deploys {
     private final World world;
     private final Builds builds;
     private final NodeHandles handles;
-    private final Supplier<WorkerHandle> newWorker;
+    private final Cluster cluster;
     private final Deque<Upgrade> queue = new ArrayDeque<>();
     private @Nullable WorkerHandle spare;
     private boolean isPolling;
 
-    Deploys(Run run, Builds builds, NodeHandles handles, Supplier<WorkerHandle> newWorker) {
+    Deploys(Run run, Builds builds, NodeHandles handles, Cluster cluster) {
         this.run = run;
         this.world = run.world();
         this.builds = builds;
         this.handles = handles;
-        this.newWorker = newWorker;
+        this.cluster = cluster;
     }
 
     /** The servers that take part in the cluster, in the usual order of a deploy. */
@@ -107,7 +106,7 @@ final class Deploys {
     void redeploy(Game build) {
         List<NodeHandle<?>> nodes =
                 handles.all().stream().filter(NodeHandle::isInPlay).toList();
-        queue.forEach(upgrade -> world.trace().faultEnded(upgrade.band));
+        queue.forEach(upgrade -> world.trace().faultEnded(upgrade.traceEntry));
         queue.clear();
         spare = null;
         if (!world.inEvent()) {
@@ -172,7 +171,7 @@ final class Deploys {
         };
         long delay = POLL;
         if (upgrade.state == State.DONE) {
-            world.trace().faultEnded(upgrade.band);
+            world.trace().faultEnded(upgrade.traceEntry);
             queue.remove(upgrade);
             delay += upgrade.pauseAfter;
             dismissSpare();
@@ -193,7 +192,7 @@ final class Deploys {
             return State.WAITING;
         }
         String name = builds.nameOf(upgrade.build);
-        upgrade.band = world.trace().faultStarted("deploy", List.of(node.name()), node + " moves to " + name);
+        upgrade.traceEntry = world.trace().faultStarted("deploy", List.of(node.name()), node + " moves to " + name);
         upgrade.startsBefore = node.starts();
         node.install(upgrade.build);
         node.restartGracefully();
@@ -212,10 +211,9 @@ final class Deploys {
 
     private State awaitStart(Upgrade upgrade) {
         NodeHandle<?> node = upgrade.node;
-        RunningNode process = node.process();
-        if (process == null || !node.isStaying()) {
+        if (!node.isRunning() || !node.isStaying()) {
             return State.DONE;
-        } else if (!process.isReady()) {
+        } else if (!node.isReady()) {
             return State.STARTING;
         }
         world.moments().announce(READY, node.name());
@@ -226,7 +224,7 @@ final class Deploys {
     private boolean hasHeir(WorkerHandle worker) {
         List<WorkerHandle> others = runningBeside(worker);
         if (others.isEmpty()) {
-            spare = newWorker.get();
+            spare = (WorkerHandle) cluster.addWorker();
         }
         return worker.isReady()
                 && others.stream().anyMatch(it -> worker.node().workers().contains(it.name()));

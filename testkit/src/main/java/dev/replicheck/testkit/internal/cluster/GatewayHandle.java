@@ -17,11 +17,6 @@ final class GatewayHandle extends NodeHandle<Gateway> implements Server {
         return "gateway-" + number;
     }
 
-    boolean isReady() {
-        Gateway gateway = process();
-        return gateway != null && gateway.isReady();
-    }
-
     @Override
     Gateway create(Game game, NodeEnvironment environment) {
         return new Gateway(game, environment, NodeNetwork.addressOf(NodeHandles.COORDINATOR), NodeServices.SECRET);

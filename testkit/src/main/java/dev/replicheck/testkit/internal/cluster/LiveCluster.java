@@ -50,21 +50,26 @@ final class LiveCluster implements Cluster {
         this.clientLinks = clientLinks;
 
         SimulatedStore store = new SimulatedStore(run.world());
-        ClusterWatch watch = new ClusterWatch(
-                run, GameDefinition.of(game), store.contents(), handles::takesPart, handles::copyCreated);
+        ClusterWatch watch = new ClusterWatch(run, GameDefinition.of(game), store.contents(), handles);
         AuthorityTasks tasks = new AuthorityTasks(run.world(), handles);
         builds = new Builds(game);
-        deploys = new Deploys(run, builds, handles, () -> launchWorker(null));
-        services = new NodeServices(builds, store, watch, deploys::upgrade);
+        deploys = new Deploys(run, builds, handles, this);
+        services = new NodeServices(builds, store, watch, deploys);
         settling = new Settling(Ledger.of(run), watch, handles, tasks, deploys);
         entities = new TrackedEntities(
                 handles, store.contents(), tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
         faults = new ClusterFaults(this, run, store.faults(), handles, workers);
 
         ClusterArguments.register(run.arguments(), builds, handles, entities);
-        run.world().trace().addDescriber(new WireDescriber(watch)::describe);
-        run.ending().onHeal(store.faults()::endAll);
-        run.ending().onHeal(() -> List.copyOf(handles.all()).forEach(NodeHandle::mendStore));
+        if (run.world().trace().isRecording()) {
+            run.world().trace().addDescriber(new WireDescriber(watch)::describe);
+        }
+        run.ending().onHeal(() -> {
+            store.faults().endAll();
+            for (NodeHandle<?> node : List.copyOf(handles.all())) {
+                node.mendStore();
+            }
+        });
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
         run.ending().eventually("I15 (placement)", Ending.EVENTUAL_BOUND, new Placements(watch)::check);
         run.ending().lastCheck(settling::makeLastChecks);
@@ -102,10 +107,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Worker> workers() {
-        return handles.workers().stream()
-                .filter(NodeHandle::isInPlay)
-                .map(Worker.class::cast)
-                .toList();
+        return NodeHandles.inPlay(handles.workers(), Worker.class);
     }
 
     @Override
@@ -125,10 +127,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Client> clients() {
-        return handles.clients().stream()
-                .filter(NodeHandle::isInPlay)
-                .map(Client.class::cast)
-                .toList();
+        return NodeHandles.inPlay(handles.clients(), Client.class);
     }
 
     @Override
@@ -321,8 +320,7 @@ final class LiveCluster implements Cluster {
     }
 
     private WorkerHandle launchWorker(@Nullable Game ownBuild) {
-        WorkerHandle worker =
-                new WorkerHandle(run, services, handles.workers().size() + 1, ownBuild, entities::rememberCopiesOn);
+        WorkerHandle worker = new WorkerHandle(run, services, handles.workers().size() + 1, ownBuild, entities);
         SlowReplacements.of(run).add(worker.host(), ClusterFaults.REPLACING_A_WORKER);
         handles.launch(worker);
         return worker;

@@ -15,8 +15,6 @@ import dev.replicheck.testkit.cluster.RecordingAssert;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.ReplicasAssert;
 import dev.replicheck.testkit.cluster.Worker;
-import dev.replicheck.testkit.internal.cluster.AuthorityTasks.Task;
-import dev.replicheck.testkit.internal.run.Coverage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,30 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One entity of a running cluster, seen through one component. Two of these are equal if their entity is. */
 final class LiveReplicas<T extends Component> implements Replicas<T> {
-    private final NodeHandles handles;
-    private final AuthorityTasks tasks;
-    private final Settling settling;
-    private final Coverage coverage;
-    private final Counterparts counterparts;
+    private final TrackedEntities entities;
     private final TrackedEntity entity;
     private final Class<T> type;
 
     /** A stand-in costs too much to make after every event, as an {@code always} would have it. */
     private @Nullable T lastView;
 
-    LiveReplicas(
-            NodeHandles handles,
-            AuthorityTasks tasks,
-            Settling settling,
-            Coverage coverage,
-            Counterparts counterparts,
-            TrackedEntity entity,
-            Class<T> type) {
-        this.handles = handles;
-        this.tasks = tasks;
-        this.settling = settling;
-        this.coverage = coverage;
-        this.counterparts = counterparts;
+    LiveReplicas(TrackedEntities entities, TrackedEntity entity, Class<T> type) {
+        this.entities = entities;
         this.entity = entity;
         this.type = type;
     }
@@ -66,20 +49,16 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Nullable
     String divergence() {
-        return settling.divergence(entity.id());
+        return entities.settling.divergence(entity.id());
     }
 
     void handOver(WorkerHandle target) {
-        tasks.submit(new Task(
-                entity,
-                "the handover to " + target,
-                writer -> !target.isStaying() || writer.node().workers().contains(target.name()),
-                (writer, copy) -> {
-                    // Handing it to the writer itself withdraws a handover that has not begun.
-                    if (target.isStaying()) {
-                        writer.node().handOver(copy, target.name());
-                    }
-                }));
+        entities.tasks.submit(entity, "the handover to " + target, target, (writer, copy) -> {
+            // Handing it to the writer itself withdraws a handover that has not begun.
+            if (target.isStaying()) {
+                writer.node().handOver(copy, target.name());
+            }
+        });
     }
 
     @Override
@@ -96,16 +75,16 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     public <C extends Component> Replicas<C> as(Class<C> other) {
         // Refuses now, by name, a component that the entity lacks.
         if (entity.exists() || !entity.id().isKeyed()) {
-            counterparts.get(entity.newest().entity(), entity.node(), other);
+            entities.counterparts.get(entity.newest().entity(), entity.node(), other);
         }
-        return new LiveReplicas<>(handles, tasks, settling, coverage, counterparts, entity, other);
+        return new LiveReplicas<>(entities, entity, other);
     }
 
     @Override
     public T latest() {
         Entity view = entity.latest();
         if (lastView == null || lastView.entity() != view) {
-            lastView = counterparts.get(view, entity.node(), type);
+            lastView = entities.counterparts.get(view, entity.node(), type);
         }
         return lastView;
     }
@@ -137,28 +116,25 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public void onAuthority(Consumer<? super T> code) {
-        Runnable countAsRun = coverage.codeGiven();
-        tasks.submit(new Task(entity, "onAuthority()", writer -> true, (writer, copy) -> {
+        Runnable countAsRun = entities.coverage.codeGiven();
+        entities.tasks.submit(entity, "onAuthority()", null, (writer, copy) -> {
             countAsRun.run();
-            counterparts.act(copy, writer.node(), type, code);
-        }));
+            entities.counterparts.act(copy, writer.node(), type, code);
+        });
     }
 
     @Override
     public void despawn() {
-        tasks.submit(new Task(entity, "despawn()", writer -> true, (writer, copy) -> {
+        entities.tasks.submit(entity, "despawn()", null, (writer, copy) -> {
             entity.newestHolder();
             writer.node().despawn(copy);
-        }));
+        });
     }
 
     @Override
     public void unload() {
-        tasks.submit(new Task(
-                entity,
-                "unload()",
-                writer -> true,
-                (writer, copy) -> writer.node().unload(copy)));
+        entities.tasks.submit(
+                entity, "unload()", null, (writer, copy) -> writer.node().unload(copy));
     }
 
     @Override
@@ -173,24 +149,24 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         if (copy == null) {
             throw new IllegalStateException(node.name() + " holds no copy of " + this + ": " + whyNotOn(handle));
         }
-        return counterparts.get(copy.entity(), copy.node(), type);
+        return entities.counterparts.get(copy.entity(), copy.node(), type);
     }
 
     @Override
     public boolean runOn(GameNode node, Consumer<? super T> code) {
-        Runnable countAsRun = coverage.codeGiven();
-        CopyView copy = handle(node).copy(entity.id());
-        if (!handle(node).isAwake() || copy == null || !counterparts.has(copy.entity(), type)) {
+        Runnable countAsRun = entities.coverage.codeGiven();
+        CopyView copy = handle(node).isAwake() ? handle(node).copy(entity.id()) : null;
+        if (copy == null || !entities.counterparts.has(copy.entity(), type)) {
             return false;
         }
         countAsRun.run();
-        node.run(() -> counterparts.act(copy.entity(), copy.node(), type, code));
+        node.run(() -> entities.counterparts.act(copy.entity(), copy.node(), type, code));
         return true;
     }
 
     @Override
     public List<GameNode> holders() {
-        return Stream.<GameNode>concat(handles.workers().stream(), handles.clients().stream())
+        return Stream.<GameNode>concat(entities.handles.workers().stream(), entities.handles.clients().stream())
                 .filter(this::isOn)
                 .toList();
     }
@@ -241,7 +217,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         for (GameNode node : holders()) {
             subscribe(subscriber, requireNonNull(handle(node).copy(entity.id())), false, recording.sinkOf(node));
         }
-        handles.onCopy((node, copy) -> {
+        entities.handles.onCopy((node, copy) -> {
             if (copy.entity().id().equals(entity.id())) {
                 subscribe(subscriber, copy, true, recording.sinkOf(node));
             }
@@ -250,8 +226,8 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     }
 
     private <E> void subscribe(Subscriber<T, E> subscriber, CopyView copy, boolean isNew, Consumer<E> events) {
-        if (counterparts.has(copy.entity(), type)) {
-            subscriber.subscribe(counterparts.follow(copy.entity(), copy.node(), type), isNew, events);
+        if (entities.counterparts.has(copy.entity(), type)) {
+            subscriber.subscribe(entities.counterparts.follow(copy.entity(), copy.node(), type), isNew, events);
         }
     }
 

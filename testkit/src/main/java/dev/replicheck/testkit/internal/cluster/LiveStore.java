@@ -70,7 +70,7 @@ record LiveStore(SimulatedStore store) implements ClusterStore {
 
     @Override
     public Optional<byte[]> recordOf(Replicas<?> entity) {
-        return read(entity).map(StoredRecord::data);
+        return read(entity).map(StoredRecord::data).map(byte[]::clone);
     }
 
     @Override

@@ -28,18 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A host, and whichever process of one role runs on it at present. */
 abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
-    /** The node is held under both of its types, since JDK 17 is slow to cast one class to two interfaces in turn. */
-    private record Life<N extends RunningNode>(
-            N node, @Nullable CopyHolder holder, HostEnvironment environment) {
-        Life(N node, HostEnvironment environment) {
-            this(node, node instanceof CopyHolder holder ? holder : null, environment);
-        }
-    }
-
     final Run run;
     final NodeServices services;
     private final SimHost host;
-    private @Nullable Life<N> life;
+
+    // The last process, until it is gone with all its traces. It is held under both of its types, since JDK 17 is slow
+    // to cast one class to two interfaces in turn.
+    private @Nullable N last;
+    private @Nullable CopyHolder holder;
+    private @Nullable HostEnvironment environment;
+
     private String absence = "has not started";
     /** What the next process runs. */
     private Game installed;
@@ -49,6 +47,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     private boolean startedAmidWrongStores;
     private int starts;
     private boolean comesBack;
+    private boolean isOnProbation;
+    private boolean wasEverOnProbation;
 
     NodeHandle(Run run, NodeServices services, String name) {
         this.run = run;
@@ -61,7 +61,6 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Starts the first process, and has the host start another at each restart. */
     final void launch() {
-
         host.onCrash(this::crashed);
         host.start(it -> run.world().runAs(host, true, this::boot));
     }
@@ -78,6 +77,12 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     /** Whether the test has set this node up to be refused, and it is, so that settling must not wait for it. */
     boolean isOutcast() {
         return false;
+    }
+
+    /** Whether the cluster has let the running process in, and it can do its job. */
+    public boolean isReady() {
+        N node = process();
+        return node != null && node.isReady();
     }
 
     /** Whether the test has done something to the node that its process has yet to notice. */
@@ -107,6 +112,27 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     /** Sets the build of the next process. From now on the node is expected to be admitted. */
     void install(Game build) {
         installed = build;
+        isOnProbation = false;
+    }
+
+    /**
+     * Lets the cluster refuse a node that the test gave a build of its own. That ends when the node is first admitted, so
+     * that one which a later deploy shuts out is not excused.
+     */
+    final void beginProbation() {
+        isOnProbation = true;
+        if (!wasEverOnProbation) {
+            wasEverOnProbation = true;
+            run.world().afterEachEvent(() -> isOnProbation = isOnProbation && !isAdmitted());
+        }
+    }
+
+    boolean isAdmitted() {
+        return isReady();
+    }
+
+    final boolean isOnProbation() {
+        return isOnProbation;
     }
 
     @Override
@@ -121,7 +147,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     @Override
     public final void upgrade(Game build) {
-        services.upgrader.accept(this, build);
+        services.deploys.upgrade(this, build);
     }
 
     final void restartGracefully() {
@@ -140,7 +166,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Whether the last process is gone, with all its traces. */
     final boolean hasEnded() {
-        return life == null;
+        return last == null;
     }
 
     final int starts() {
@@ -175,7 +201,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     @Override
     public final void restart() {
-        if (life == null && host.isUp() && !host.isPaused() && !host.hasQueuedCalls()) {
+        if (last == null && host.isUp() && !host.isPaused() && !host.hasQueuedCalls()) {
             // The machine stays up, so that a goodbye still leaves it and its buffers are still counted.
             host.run(this::boot);
         } else {
@@ -213,7 +239,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     public final Map<String, Integer> census() {
         Map<String, Integer> census = new LinkedHashMap<>();
         N node = process();
-        census.put("timers", life == null ? 0 : life.environment().timers());
+        census.put("timers", environment == null ? 0 : environment.timers());
         census.put("channels", channels().size());
         census.put("buffers", host.liveBuffers());
         census.put(
@@ -256,18 +282,12 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Starts anew a process that has the wrong store, or was refused because the coordinator had. */
     final void mendStore() {
-        boolean mustRestart =
-                services.wrongStores.remove(name()) != null || (startedAmidWrongStores && !isReadyOrGone());
+        boolean mustRestart = services.wrongStores.remove(name()) != null || (startedAmidWrongStores && !isReady());
         nextStore = null;
         startedAmidWrongStores = false;
         if (mustRestart && isRunning()) {
             restart();
         }
-    }
-
-    private boolean isReadyOrGone() {
-        N node = process();
-        return node == null || node.isReady();
     }
 
     /** Whether the process may be refused through no fault of the runtime's. */
@@ -287,7 +307,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     final @Nullable N process() {
-        return life == null || life.node().isHalted() ? null : life.node();
+        return last == null || last.isHalted() ? null : last;
     }
 
     final N running() {
@@ -300,7 +320,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Why there is no process, as the rest of a sentence about the node. */
     final String absence() {
-        return life == null ? absence : "has stopped";
+        return last == null ? absence : "has stopped";
     }
 
     /** Whether code given to {@link #run} would run at once. */
@@ -314,27 +334,25 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     final @Nullable CopyView copy(EntityId id) {
-        CopyHolder holder = holder();
-        return holder == null ? null : holder.copies().get(id);
+        return holder == null || !isRunning() ? null : holder.copies().get(id);
     }
 
     final List<CopyView> copies() {
-        CopyHolder holder = holder();
-        return holder == null
+        return holder == null || !isRunning()
                 ? List.of()
                 : Collections.unmodifiableList(holder.copies().all());
     }
 
     final List<Channel> channels() {
-        return life == null ? List.of() : life.environment().channels();
+        return environment == null ? List.of() : environment.channels();
     }
 
     /** Halts the process at the end of a run, which must leave no timer behind. */
     final void shutDown() {
-        Life<N> last = life;
-        if (last != null) {
-            run.world().runAs(host, true, last.node()::halt);
-            finish(last);
+        N node = last;
+        if (node != null) {
+            run.world().runAs(host, true, node::halt);
+            finish(node);
         }
     }
 
@@ -355,16 +373,17 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         startedAmidWrongStores = this instanceof WorkerHandle
                 && (services.wrongStores.containsKey(name())
                         || services.wrongStores.containsKey(NodeHandles.COORDINATOR));
-        HostEnvironment environment = new HostEnvironment(run, services, host, processName(), newProbe(), this::closed);
+        environment = new HostEnvironment(run, services, host, processName(), newProbe(), this::closed);
         N node = create(installed, environment);
-        life = new Life<>(node, environment);
+        last = node;
+        holder = node instanceof CopyHolder it ? it : null;
         services.watch.created(name(), node, GameDefinition.of(installed));
         node.start();
     }
 
     // The process is still inside its last event, in which it may yet cancel timers.
     private void closed() {
-        Life<N> closing = requireNonNull(life);
+        N closing = requireNonNull(last);
         if (!comesBack) {
             run.retire(host);
         }
@@ -375,29 +394,30 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         });
     }
 
-    private boolean finish(Life<N> ended) {
-        if (!ended.equals(life)) {
+    private boolean finish(N ended) {
+        if (ended != last) {
             return false;
         }
-        ending(ended.node());
-        life = null;
-        absence = "has stopped";
-        services.watch.stopped(name(), ended.environment().timers());
+        int timers = requireNonNull(environment).timers();
+        forgetProcess(ended, "has stopped");
+        services.watch.stopped(name(), timers);
         return true;
     }
 
     private void crashed() {
         comesBack = false;
-        if (life != null) {
-            ending(life.node());
-            life.environment().crashed();
-            life = null;
-            absence = "has crashed, and is down until it restarts";
+        if (last != null) {
+            requireNonNull(environment).crashed();
+            forgetProcess(last, "has crashed, and is down until it restarts");
             services.watch.crashed(name());
         }
     }
 
-    private @Nullable CopyHolder holder() {
-        return life == null || life.node().isHalted() ? null : life.holder();
+    private void forgetProcess(N node, String why) {
+        ending(node);
+        last = null;
+        holder = null;
+        environment = null;
+        absence = why;
     }
 }

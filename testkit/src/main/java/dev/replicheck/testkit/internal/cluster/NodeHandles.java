@@ -2,8 +2,10 @@ package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.testkit.cluster.GameNode;
+import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +13,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every node that a cluster has had, in the order in which they first started. */
-final class NodeHandles {
+final class NodeHandles implements ClusterWatch.Operator {
     static final String COORDINATOR = "coordinator";
 
     private final Map<String, NodeHandle<?>> byName = new LinkedHashMap<>();
@@ -38,8 +40,8 @@ final class NodeHandles {
         return byName.get(name);
     }
 
-    /** Whether a node is neither on its way out nor set up to be refused. */
-    boolean takesPart(String name) {
+    @Override
+    public boolean takesPart(String name) {
         NodeHandle<?> node = byName.get(name);
         return node != null && !node.isOutcast() && node.isStaying();
     }
@@ -60,13 +62,27 @@ final class NodeHandles {
         return clients;
     }
 
+    /** Those of these nodes that have not left for good, and are not on their way out. */
+    static <T> List<T> inPlay(List<? extends NodeHandle<?>> nodes, Class<T> role) {
+        List<T> inPlay = new ArrayList<>();
+        for (NodeHandle<?> node : nodes) {
+            if (node.isInPlay()) {
+                inPlay.add(role.cast(node));
+            }
+        }
+        return Collections.unmodifiableList(inPlay);
+    }
+
     /** Hears of each new copy and its node, before any hook of the copy runs. */
     void onCopy(BiConsumer<GameNode, CopyView> listener) {
         copyListeners.add(listener);
     }
 
-    void copyCreated(String node, CopyView copy) {
-        copyListeners.forEach(listener -> listener.accept(get(node, GameNode.class), copy));
+    @Override
+    public void copyCreated(String node, CopyView copy) {
+        for (int i = 0; i < copyListeners.size(); i++) {
+            copyListeners.get(i).accept(get(node, GameNode.class), copy);
+        }
     }
 
     /** The node of this name and role, or else a refusal that lists the nodes of that role. */

@@ -1,13 +1,11 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import dev.replicheck.runtime.Game;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import dev.replicheck.testkit.internal.wiretap.Taps;
 import io.netty.channel.Channel;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /** What each process of a node is started with: the builds of the game, the store, the checkers and the taps. */
@@ -26,13 +24,11 @@ final class NodeServices {
     final Map<String, SimulatedStore> wrongStores = new HashMap<>(0);
 
     final Builds builds;
+    final Deploys deploys;
 
-    /** Moves a node to a build. */
-    final BiConsumer<NodeHandle<?>, Game> upgrader;
-
-    NodeServices(Builds builds, SimulatedStore store, ClusterWatch watch, BiConsumer<NodeHandle<?>, Game> upgrader) {
+    NodeServices(Builds builds, SimulatedStore store, ClusterWatch watch, Deploys deploys) {
         this.builds = builds;
-        this.upgrader = upgrader;
+        this.deploys = deploys;
         this.store = store;
         this.watch = watch;
     }

@@ -9,9 +9,7 @@ import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +29,9 @@ final class Settling {
     private long caughtUpAt = -1;
     private long activityThen;
 
+    /** The node that was last found busy, which is the likeliest to be so again. */
+    private @Nullable NodeHandle<?> straggler;
+
     Settling(Ledger ledger, ClusterWatch watch, NodeHandles handles, AuthorityTasks tasks, Deploys deploys) {
         this.deploys = deploys;
         this.ledger = ledger;
@@ -41,11 +42,7 @@ final class Settling {
     }
 
     boolean isSettled() {
-        if (!deploys.isIdle() || (!(isQuiet() && watch.hasConverged()) && !catchesUp())) {
-            return false;
-        }
-        tasks.dropThoseOfLostEntities();
-        return tasks.waitingFor().isEmpty();
+        return deploys.isIdle() && (isAtRest() || catchesUp()) && tasks.areDone();
     }
 
     /** How the copies of some entity differ, if they do. */
@@ -60,14 +57,7 @@ final class Settling {
     }
 
     void makeLastChecks() {
-        Map<String, Map<String, Integer>> censuses = new LinkedHashMap<>();
-        for (NodeHandle<?> node : handles.all()) {
-            RunningNode process = node.process();
-            if (process != null) {
-                censuses.put(node.name(), process.census());
-            }
-        }
-        watch.settled(censuses, isQuiet() && watch.hasConverged());
+        watch.settled(isAtRest());
     }
 
     /** Gives up on convergence after a while, since a game's start-up may set something moving that never stops. */
@@ -138,15 +128,13 @@ final class Settling {
     /** Only a node that keeps making work for itself may never be done with it, or a gateway that passes that work on. */
     private void addGoals(List<CatchUp.Goal> goals) {
         long activityBefore = ledger.activity();
-
         for (NodeHandle<?> node : handles.all()) {
             long before = watch.activityOf(node.name());
-            BooleanSupplier isBusy = () -> node instanceof GatewayHandle gateway
-                    ? ledger.activity() > activityBefore && gateway.isReady()
-                    : watch.activityOf(node.name()) > before
-                            && (node instanceof WorkerHandle worker
-                                    ? worker.isReady() && worker.isStaying()
-                                    : node instanceof ClientHandle client && client.isConnected());
+            BooleanSupplier isBusy = () -> node.isAdmitted()
+                    && (node instanceof GatewayHandle
+                            ? ledger.activity() > activityBefore
+                            : watch.activityOf(node.name()) > before
+                                    && (node instanceof ClientHandle || node.isStaying()));
             goals.add(new CatchUp.Goal(
                     () -> isDone(node) || isBusy.getAsBoolean(),
                     () -> node + " is waiting for "
@@ -161,10 +149,12 @@ final class Settling {
     }
 
     private static boolean isDone(NodeHandle<?> node) {
+        RunningNode process = node.process();
         return !node.hasNewsWaiting()
-                && (node.pendingWork().isEmpty() || node.isOutcast())
                 && !node.isComingBack()
-                && !isShutOut(node);
+                && (process == null
+                        || (process.pendingWork() == null && process.finalRefusal() == null)
+                        || node.isOutcast());
     }
 
     /** Such a node has given up, and so waits for nothing. */
@@ -173,17 +163,34 @@ final class Settling {
     }
 
     private boolean isReady(GameDefinition game) {
-
         List<WorkerHandle> workers = handles.workers();
-        return workers.stream()
-                        .allMatch(it -> it.isReady() && it.node().workers().size() == workers.size())
-                && handles.gateways().stream().allMatch(GatewayHandle::isReady)
-                && handles.clients().stream().allMatch(ClientHandle::isConnected)
-                && game.staticIds().stream().allMatch(id -> workers.stream().anyMatch(it -> it.copy(id) != null));
+        for (NodeHandle<?> node : handles.all()) {
+            if (!(node instanceof CoordinatorHandle || node.isAdmitted())
+                    || (node instanceof WorkerHandle worker
+                            && worker.node().workers().size() != workers.size())) {
+                return false;
+            }
+        }
+        for (EntityId id : game.staticIds()) {
+            if (workers.stream().allMatch(it -> it.copy(id) == null)) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    private boolean isQuiet() {
-        return handles.all().stream().allMatch(Settling::isDone) && traffic().equals(Traffic.NONE);
+    private boolean isAtRest() {
+        Traffic traffic = traffic();
+        if (traffic.keys() != 0 || traffic.unread() != 0 || (straggler != null && !isDone(straggler))) {
+            return false;
+        }
+        for (NodeHandle<?> node : handles.all()) {
+            if (!isDone(node)) {
+                straggler = node;
+                return false;
+            }
+        }
+        return watch.hasConverged();
     }
 
     private Traffic traffic() {

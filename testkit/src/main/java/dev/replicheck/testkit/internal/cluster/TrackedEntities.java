@@ -18,17 +18,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spawns and finds entities on the workers, and keeps track of those that the test has asked about. */
 final class TrackedEntities {
-    private final NodeHandles handles;
+    final NodeHandles handles;
+    final AuthorityTasks tasks;
+    final Settling settling;
+    final Coverage coverage;
+    final Counterparts counterparts;
     private final StoreContents store;
-    private final AuthorityTasks tasks;
-    private final Settling settling;
-    private final Coverage coverage;
-    private final Counterparts counterparts;
     private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
     private final Map<String, Replicas<?>> byLabel = new HashMap<>();
     private final Map<String, Integer> namesakes = new HashMap<>();
@@ -75,7 +74,12 @@ final class TrackedEntities {
     }
 
     boolean canSpawn() {
-        return handles.workers().stream().anyMatch(WorkerHandle::canSpawn);
+        for (WorkerHandle worker : handles.workers()) {
+            if (worker.canSpawn()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     <T extends Component> Replicas<T> find(String name, Class<T> type) {
@@ -115,7 +119,9 @@ final class TrackedEntities {
 
     /** A worker is about to lose its memory, which may hold the last state of some entities. */
     void rememberCopiesOn(WorkerHandle worker) {
-        known.values().forEach(entity -> entity.canBeReadBy(worker));
+        for (TrackedEntity entity : known.values()) {
+            entity.canBeReadBy(worker);
+        }
         for (CopyView copy : worker.copies()) {
             TrackedEntity entity = known.get(copy.entity().id());
             if (entity != null) {
@@ -131,17 +137,25 @@ final class TrackedEntities {
 
     /** The named worker or else the first, among those whose builds have the components if there are any. */
     private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
-        WorkerHandle named = recipe.worker() == null ? null : handles.get(recipe.worker(), WorkerHandle.class);
-        List<WorkerHandle> able = Stream.concat(Stream.ofNullable(named), handles.workers().stream())
-                .filter(WorkerHandle::canSpawn)
-                .toList();
-        return able.stream()
-                .filter(it -> Counterparts.suits(it.build(), recipe)
-                        || counterparts.translate(recipe, it.build(), it.node()) != null)
-                .findFirst()
-                .or(() -> able.stream().findFirst())
-                .orElseThrow(() -> new IllegalStateException("No worker can spawn now: each is down, paused, leaving or"
-                        + " without a lease. Give an action that spawns the precondition when(cluster::canSpawn)."));
+        List<WorkerHandle> candidates = new ArrayList<>(handles.workers());
+        if (recipe.worker() != null) {
+            candidates.add(0, handles.get(recipe.worker(), WorkerHandle.class));
+        }
+        WorkerHandle first = null;
+        for (WorkerHandle it : candidates) {
+            if (it.canSpawn()) {
+                if (Counterparts.suits(it.build(), recipe)
+                        || counterparts.translate(recipe, it.build(), it.node()) != null) {
+                    return it;
+                }
+                first = first == null ? it : first;
+            }
+        }
+        if (first == null) {
+            throw new IllegalStateException("No worker can spawn now: each is down, paused, leaving or without a lease."
+                    + " Give an action that spawns the precondition when(cluster::canSpawn).");
+        }
+        return first;
     }
 
     /** One worker's copy of each entity that has such a component, in the order of their ids. */
@@ -162,7 +176,7 @@ final class TrackedEntities {
     }
 
     private <T extends Component> Replicas<T> replicas(TrackedEntity entity, Class<T> type) {
-        Replicas<T> replicas = new LiveReplicas<>(handles, tasks, settling, coverage, counterparts, entity, type);
+        Replicas<T> replicas = new LiveReplicas<>(this, entity, type);
         byLabel.putIfAbsent(entity.label(), replicas);
         return replicas;
     }

@@ -14,10 +14,15 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.internal.store.StoreContents;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one entity from worker to worker, for a test that has asked about it. */
 final class TrackedEntity {
+    /** The test's code that waits for a writer, oldest first. */
+    final Deque<AuthorityTasks.Task> tasks = new ArrayDeque<>(0);
+
     private final NodeHandles handles;
     private final StoreContents store;
     private final EntityId id;
@@ -64,16 +69,20 @@ final class TrackedEntity {
 
     @Nullable
     WorkerHandle writer() {
-        if (lastWriter != null && lastWriter.roleOf(id) == Role.AUTHORITY) {
+        if (lastWriter != null && isWrittenBy(lastWriter)) {
             return lastWriter;
         }
         for (WorkerHandle worker : handles.workers()) {
-            if (worker.roleOf(id) == Role.AUTHORITY) {
+            if (worker != lastWriter && isWrittenBy(worker)) {
                 lastWriter = worker;
                 return worker;
             }
         }
         return null;
+    }
+
+    boolean isWrittenBy(WorkerHandle worker) {
+        return worker.roleOf(id) == Role.AUTHORITY;
     }
 
     String whyNoWriter() {
@@ -146,7 +155,7 @@ final class TrackedEntity {
     @Nullable
     WorkerHandle newestHolder() {
         // An `always` may ask after every event. No copy is ahead of the writer's, so the search is spared.
-        if (lastWriter != null && lastWriter.roleOf(id) == Role.AUTHORITY) {
+        if (lastWriter != null && isWrittenBy(lastWriter)) {
             lastSeen = requireNonNull(lastWriter.copy(id));
             return lastWriter;
         }

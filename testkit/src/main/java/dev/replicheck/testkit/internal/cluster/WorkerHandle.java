@@ -13,28 +13,23 @@ import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.internal.worker.Worker;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Run;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's host. */
 final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.testkit.cluster.Worker {
-
-    private final Consumer<WorkerHandle> beforeEnd;
-    private final Probation probation = new Probation(run.world(), this::isReady);
+    private final TrackedEntities entities;
     private boolean leaving;
 
     /** Whether the test gave it a build of its own, which a redeploy leaves alone. */
     private boolean hasOwnBuild;
 
-    /** {@code beforeEnd} can still read the copies of a process that is being lost. */
-    WorkerHandle(
-            Run run, NodeServices services, int number, @Nullable Game ownBuild, Consumer<WorkerHandle> beforeEnd) {
+    WorkerHandle(Run run, NodeServices services, int number, @Nullable Game ownBuild, TrackedEntities entities) {
         super(run, services, nameOf(number));
-        this.beforeEnd = beforeEnd;
+        this.entities = entities;
         if (ownBuild != null) {
             install(services.builds.add(ownBuild));
             hasOwnBuild = true;
-            probation.begin();
+            beginProbation();
         }
     }
 
@@ -49,18 +44,12 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     Probe newProbe() {
-        return services.watch.boot(name(), null, Wire.PROTOCOL, probation.isOn() || startedAmidWrongStores());
+        return services.watch.boot(name(), null, Wire.PROTOCOL, isOnProbation() || startedAmidWrongStores());
     }
 
     @Override
     public WorkerNode node() {
         return running().node();
-    }
-
-    @Override
-    public boolean isReady() {
-        Worker worker = process();
-        return worker != null && worker.isReady();
     }
 
     @Override
@@ -94,13 +83,12 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     void install(Game build) {
         super.install(build);
         hasOwnBuild = false;
-        probation.end();
     }
 
     @Override
     void redeployed(Game build) {
         if (hasOwnBuild) {
-            probation.begin();
+            beginProbation();
         } else {
             super.redeployed(build);
         }
@@ -126,12 +114,12 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     boolean isOutcast() {
-        return probation.isOn() && (!isRunning() || finalRefusal() != null);
+        return isOnProbation() && (!isRunning() || finalRefusal() != null);
     }
 
     @Override
     void ending(Worker worker) {
-        beforeEnd.accept(this);
+        entities.rememberCopiesOn(this);
         leaving = false;
     }
 

@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.store;
 
-import static java.time.Duration.ofMillis;
-
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.runtime.store.Store;
@@ -11,7 +9,6 @@ import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.choice.ChoiceStream;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -25,8 +22,11 @@ import org.jspecify.annotations.Nullable;
  * its node still takes effect after that node has crashed.
  */
 public final class SimulatedStore {
-    private static final long ONE_WAY = Duration.ofNanos(500_000).toNanos();
-    private static final long JITTER = ofMillis(2).toNanos();
+    private static final long ONE_WAY_NANOS = 500_000;
+    private static final long JITTER_NANOS = 2_000_000;
+
+    /** The words for an operation, which only a recorded run has. */
+    private record Story<T>(String request, Function<T, String> outcome) {}
 
     private final World world;
     private final String description;
@@ -80,35 +80,47 @@ public final class SimulatedStore {
         public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
             byte[] sent = StoreContents.copy(data);
             contents.listener().asked(node, id, version, sent);
-            CompletionStage<RecordVersion> reply = perform(
-                    () -> (sent == null ? "delete " : "save ") + id + " at " + text(version),
+            CompletionStage<RecordVersion> reply = send(
                     () -> contents.save(id, version, sent),
-                    stored -> stored.equals(version) ? "done" : "refused, since it has " + text(stored));
+                    !isRecording()
+                            ? null
+                            : new Story<>(
+                                    (sent == null ? "delete " : "save ") + id + " at " + text(version),
+                                    stored ->
+                                            stored.equals(version) ? "done" : "refused, since it has " + text(stored)));
             reply.whenComplete((stored, failure) -> contents.listener().answered(node, id, version, failure == null));
             return reply;
         }
 
         @Override
         public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
-            return perform(
-                    () -> "restore " + id + " for epoch " + epoch,
+            return send(
                     () -> contents.restore(id, line, epoch),
-                    found -> found.data() == null ? "no record" : "done");
+                    !isRecording()
+                            ? null
+                            : new Story<>(
+                                    "restore " + id + " for epoch " + epoch,
+                                    found -> found.data() == null ? "no record" : "done"));
         }
 
         @Override
         public CompletionStage<StoredDirectory> openDirectory() {
-            return perform(() -> "open the directory", contents::openDirectory, opened -> "term " + opened.term());
+            return send(
+                    contents::openDirectory,
+                    !isRecording() ? null : new Story<>("open the directory", opened -> "term " + opened.term()));
         }
 
         @Override
         public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
-            Map<String, byte @Nullable []> sent = new TreeMap<>();
-            changes.forEach((key, row) -> sent.put(key, StoreContents.copy(row)));
-            return perform(
-                    () -> "commit " + sent.keySet() + " to the directory",
+            Map<String, byte @Nullable []> sent = new TreeMap<>(changes);
+            sent.replaceAll((key, row) -> StoreContents.copy(row));
+            return send(
                     () -> contents.commitDirectory(term, batch, sent),
-                    accepted -> accepted ? "done" : "refused, since term " + term + " is over");
+                    !isRecording()
+                            ? null
+                            : new Story<>(
+                                    "commit " + sent.keySet() + " to the directory",
+                                    accepted -> accepted ? "done" : "refused, since term " + term + " is over"));
         }
 
         @Override
@@ -116,30 +128,29 @@ public final class SimulatedStore {
             return description;
         }
 
-        private <T> CompletionStage<T> perform(Supplier<String> what, Supplier<T> step, Function<T, String> outcome) {
+        private <T> CompletionStage<T> send(Supplier<T> step, @Nullable Story<T> story) {
             CompletableFuture<T> reply = new CompletableFuture<>();
+            boolean fails = faults.has(Kind.FAILING);
             boolean losesReply = faults.has(Kind.LOSING_REPLIES);
-            long back = ONE_WAY + noise.below(JITTER);
-            Runnable arrival;
-            if (faults.has(Kind.FAILING)) {
-                arrival = () -> {
-                    note(() -> what.get() + ": failed");
+            long back = ONE_WAY_NANOS + noise.below(JITTER_NANOS);
+            Runnable arrival = () -> {
+                if (fails) {
+                    note(story, "failed");
                     after(back, () -> reply.completeExceptionally(new IOException("The simulated store is failing")));
-                };
-            } else {
-                arrival = () -> {
-                    T result = step.get();
-                    note(() ->
-                            what.get() + ": " + outcome.apply(result) + (losesReply ? ", and the reply is lost" : ""));
-                    if (!losesReply) {
-                        after(back, () -> reply.complete(result));
-                    }
-                };
-            }
+                    return;
+                }
+                T result = step.get();
+                if (story != null) {
+                    note(story, story.outcome.apply(result) + (losesReply ? ", and the reply is lost" : ""));
+                }
+                if (!losesReply) {
+                    after(back, () -> reply.complete(result));
+                }
+            };
             if (faults.holds(node)) {
-                faults.onRelease(node, () -> after(ONE_WAY, arrival));
+                faults.onRelease(node, () -> after(ONE_WAY_NANOS, arrival));
             } else {
-                after(ONE_WAY + noise.below(JITTER) + faults.delay(Kind.SLOW) + shuffle(), arrival);
+                after(ONE_WAY_NANOS + noise.below(JITTER_NANOS) + faults.delay(Kind.SLOW) + shuffle(), arrival);
             }
             return reply;
         }
@@ -152,9 +163,20 @@ public final class SimulatedStore {
             world.at(World.plus(world.now(), delay), "the store", task);
         }
 
-        private void note(Supplier<String> text) {
-            if (world.trace().isRecording()) {
-                world.trace().note(node, "store", null, null, "the store was asked to " + text.get(), null);
+        private boolean isRecording() {
+            return world.trace().isRecording();
+        }
+
+        private void note(@Nullable Story<?> story, String outcome) {
+            if (story != null) {
+                world.trace()
+                        .note(
+                                node,
+                                "store",
+                                null,
+                                null,
+                                "the store was asked to " + story.request + ": " + outcome,
+                                null);
             }
         }
     }

@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a store holds, and the atomic steps on it. Arrays are copied both ways, as a real store's would be. */
+/** What a store holds, and the atomic steps on it. What a node gives or gets is a copy, as with a real store. */
 public final class StoreContents {
     private final Map<EntityId, Row> records = new HashMap<>();
-    private final Map<String, byte[]> directory = new TreeMap<>();
+    private final Map<String, byte[]> directory = new HashMap<>();
     private Listener listener = new Listener() {};
     private long term;
     private long lastBatch;
@@ -59,10 +59,16 @@ public final class StoreContents {
         return listener;
     }
 
-    /** The entity's record, or null if it has never been saved or restored. */
+    /** The entity's record, to be read only, or null if it has never been saved or restored. */
     public @Nullable StoredRecord read(EntityId id) {
         Row row = records.get(id);
-        return row == null ? null : new StoredRecord(row.version, copy(row.data));
+        return row == null ? null : new StoredRecord(row.version, row.data);
+    }
+
+    /** The bytes of the entity's saved state, to be read only, or null if it has none. */
+    public byte @Nullable [] recordOf(EntityId id) {
+        Row row = records.get(id);
+        return row == null || row.data == null || row.data.length == 0 ? null : row.data;
     }
 
     public int saves(EntityId id) {
@@ -76,7 +82,7 @@ public final class StoreContents {
     }
 
     RecordVersion save(EntityId id, RecordVersion version, byte @Nullable [] data) {
-        Row row = records.computeIfAbsent(id, it -> new Row(version));
+        Row row = rowOf(id, version);
         if (version.isBefore(row.version)) {
             row.refusedSaves++;
         } else {
@@ -90,7 +96,7 @@ public final class StoreContents {
 
     StoredRecord restore(EntityId id, int line, int epoch) {
         RecordVersion fence = new RecordVersion(line, epoch, 0);
-        Row row = records.computeIfAbsent(id, it -> new Row(fence));
+        Row row = rowOf(id, fence);
         if (row.version.isBefore(fence)) {
             row.version = fence;
         }
@@ -120,6 +126,10 @@ public final class StoreContents {
             listener.committed(changes);
         }
         return true;
+    }
+
+    private Row rowOf(EntityId id, RecordVersion first) {
+        return records.computeIfAbsent(id, it -> new Row(first));
     }
 
     static byte @Nullable [] copy(byte @Nullable [] data) {

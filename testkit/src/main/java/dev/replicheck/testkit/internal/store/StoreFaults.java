@@ -1,15 +1,12 @@
 package dev.replicheck.testkit.internal.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.scheduler.FaultState;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What is wrong with the store at present. */
 public final class StoreFaults {
@@ -35,14 +32,17 @@ public final class StoreFaults {
     private record Held(String node, Runnable arrival) {}
 
     private final World world;
-    private final Map<Kind, FaultState> kinds = new EnumMap<>(Kind.class);
-    private final Map<String, FaultState> holds = new LinkedHashMap<>();
+
+    /** One for each kind, in their order, and then the holds. */
+    private final List<FaultState> states = new ArrayList<>();
+
+    private final Map<String, FaultState> holds = new HashMap<>();
     private final List<Held> held = new ArrayList<>();
 
     StoreFaults(World world) {
         this.world = world;
-        for (Kind kind : Kind.values()) {
-            kinds.put(kind, new FaultState(world.scheduler(), "store", this::release));
+        for (int kinds = Kind.values().length; kinds > 0; kinds--) {
+            addState();
         }
     }
 
@@ -52,17 +52,16 @@ public final class StoreFaults {
     }
 
     public void hold(String node) {
-        holds.computeIfAbsent(node, it -> new FaultState(world.scheduler(), "store", this::release))
-                .start(node + " does not reach the store", node);
+        holds.computeIfAbsent(node, it -> addState()).start(node + " does not reach the store", node);
     }
 
     /** Ends the faults that the running code stands for, as {@link FaultState#end} has it. */
     public void end() {
-        all().forEach(FaultState::end);
+        states.forEach(FaultState::end);
     }
 
     public void endAll() {
-        all().forEach(FaultState::endAll);
+        states.forEach(FaultState::endAll);
     }
 
     public boolean has(Kind kind) {
@@ -83,15 +82,23 @@ public final class StoreFaults {
     }
 
     private void release() {
-        held.stream().filter(it -> !holds(it.node)).forEach(it -> it.arrival.run());
-        held.removeIf(it -> !holds(it.node));
+        for (Iterator<Held> waiting = held.iterator(); waiting.hasNext(); ) {
+            Held next = waiting.next();
+            if (!holds(next.node)) {
+                waiting.remove();
+                next.arrival.run();
+            }
+        }
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private FaultState state(Kind kind) {
-        return requireNonNull(kinds.get(kind));
+        return states.get(kind.ordinal());
     }
 
-    private Stream<FaultState> all() {
-        return Stream.concat(kinds.values().stream(), holds.values().stream());
+    private FaultState addState() {
+        FaultState state = new FaultState(world.scheduler(), "store", this::release);
+        states.add(state);
+        return state;
     }
 }

@@ -5,6 +5,7 @@ import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,12 +13,10 @@ import java.util.Map;
  * the winner of a handover cannot know how long that took, so it may hold a call against the cap for that much longer.
  */
 final class CallCaps {
-    private record Key(String player, String rpc) {}
-
     private record Counted(long line, long at, long frozenBefore) {}
 
-    /** Each player's last runs, as many as the cap allows. */
-    private final Map<Key, Deque<Counted>> lastRuns = new HashMap<>(0);
+    /** By player and RPC, the last runs: as many as the cap allows. */
+    private final Map<List<String>, Deque<Counted>> lastRuns = new HashMap<>(0);
 
     private long frozenNanos;
     private long frozenSince = -1;
@@ -37,7 +36,7 @@ final class CallCaps {
         if (cap == null) {
             return false;
         }
-        Deque<Counted> runs = lastRuns.computeIfAbsent(new Key(player, rpc.name()), unused -> new ArrayDeque<>());
+        Deque<Counted> runs = lastRuns.computeIfAbsent(List.of(player, rpc.name()), unused -> new ArrayDeque<>());
         runs.add(new Counted(line, now, frozenNanos));
         Counted displaced = runs.size() > cap.calls() ? runs.remove() : null;
         return displaced != null && displaced.line == line && now - displaced.at < cap.periodNanos() / 2;
@@ -46,7 +45,7 @@ final class CallCaps {
     /** Whether the cap can have been used up at some time since then. */
     boolean mayHaveBeenReached(String player, DeclaredRpc rpc, long since) {
         Cap cap = rpc.cap();
-        Deque<Counted> runs = lastRuns.get(new Key(player, rpc.name()));
+        Deque<Counted> runs = lastRuns.get(List.of(player, rpc.name()));
         return cap != null
                 && runs != null
                 && runs.size() >= cap.calls()

@@ -42,6 +42,7 @@ final class CallDelivery {
     /** A reliable call, and how things stood on its node when it was made. */
     private final class Followed {
         final CopyWatch from;
+        final Caller caller;
         final CallLog log;
         final Made made;
         final Duration madeAtOnItsClock;
@@ -50,15 +51,15 @@ final class CallDelivery {
 
         Followed(CopyWatch from, Invocation invocation) {
             this.from = from;
-            log = logOf(from.view.caller());
+            caller = from.view.caller();
+            log = logOf(caller);
             made = log.made(invocation, from.view.version().line(), now(), from.node.callClock.next());
             madeAtOnItsClock = from.view.node().now();
-            wasAllowed = mayCall(from.view.caller(), invocation, from);
+            wasAllowed = mayCall(caller, invocation, from);
             wasOverloaded = from.node.openCalls.size() >= MOST_OPEN_CALLS;
         }
 
         void ended(CallEnding told) {
-            Caller caller = from.view.caller();
             Invocation invocation = made.invocation;
             note(told);
             if (made.told != null) {
@@ -83,7 +84,6 @@ final class CallDelivery {
                         || answerBytes > ANSWER_BYTES_KEPT
                         || log.hasRun(made, told::hasOtherShapeThan);
             }
-            Caller caller = from.view.caller();
             return switch (requireNonNullElse(told.reason(), "")) {
                 case RpcReasons.GONE -> from.copy.isGone() || entity.cluster.durableCalls.mayBeDespawning(entity.id);
                 case RpcReasons.NOT_ALLOWED -> !wasAllowed || mayHaveLostOwnership();
@@ -97,7 +97,7 @@ final class CallDelivery {
         }
 
         private boolean mayHaveLostOwnership() {
-            return from.view.caller().player()
+            return caller.player()
                     && made.invocation.rpc().clients() == Audience.OWNER
                     && entity.ownerChangedAt > made.madeAt - Ledger.MEMORY_NANOS;
         }
@@ -220,7 +220,12 @@ final class CallDelivery {
     }
 
     private CallLog logOf(Caller caller) {
-        return logs.computeIfAbsent(caller, unused -> new CallLog());
+        CallLog log = logs.get(caller);
+        if (log == null) {
+            log = new CallLog();
+            logs.put(caller, log);
+        }
+        return log;
     }
 
     private void noteIfForbidden(CopyWatch from, Invocation invocation) {
@@ -236,7 +241,7 @@ final class CallDelivery {
     }
 
     private static boolean mayCall(Caller caller, Invocation invocation, CopyWatch copy) {
-        return !caller.player() || Visibility.admits(invocation.rpc().clients(), caller.name(), copy.owner());
+        return invocation.isAllowedTo(caller.player() ? caller.name() : null, copy);
     }
 
     private void check(String node, Caller caller, CallLog log) {

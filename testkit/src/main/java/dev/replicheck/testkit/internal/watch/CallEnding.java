@@ -21,6 +21,7 @@ record CallEnding(
         @Nullable ValueType<Object> type,
         @Nullable Object answer,
         int bytes) {
+    private static final CallEnding RAN = new CallEnding(RpcOutcome.RAN, null, null, null, 0);
     private static final CallEnding FAILED =
             new CallEnding(RpcOutcome.UNKNOWN, RpcReasons.HANDLER_FAILED, null, null, 0);
     private static final List<String> REFUSALS_OF_THE_RUNTIME = List.of(
@@ -34,7 +35,7 @@ record CallEnding(
     static CallEnding returned(@Nullable ValueType<Object> type, @Nullable Object result) {
         try {
             return type == null
-                    ? new CallEnding(RpcOutcome.RAN, null, null, null, 0)
+                    ? RAN
                     : new CallEnding(
                             RpcOutcome.RAN,
                             null,
@@ -67,11 +68,10 @@ record CallEnding(
 
     /** Whether only a handler can have brought it about. */
     boolean provesARun() {
-        return switch (outcome) {
-            case RAN -> true;
-            case REFUSED -> reason != null && !REFUSALS_OF_THE_RUNTIME.contains(reason);
-            case UNKNOWN -> RpcReasons.HANDLER_FAILED.equals(reason);
-        };
+        if (outcome == RpcOutcome.REFUSED) {
+            return reason != null && !REFUSALS_OF_THE_RUNTIME.contains(reason);
+        }
+        return outcome == RpcOutcome.RAN || RpcReasons.HANDLER_FAILED.equals(reason);
     }
 
     /** Whether it leaves open what happened. */

@@ -18,10 +18,16 @@ import org.jspecify.annotations.Nullable;
  * is settled.
  */
 final class CallLog {
+    /** The set that holds 0 alone. No set is changed once it is made. */
+    private static final BitSet NO_RUNS = BitSet.valueOf(new long[] {1});
+
     /** A run of a handler. */
     static final class Handled {
         final Invocation invocation;
         final long line;
+
+        /** The last call that was found equal to it, so that the next pass need not compare their arguments. */
+        private @Nullable Made twin;
 
         /** Null while it runs. */
         @Nullable
@@ -30,6 +36,13 @@ final class CallLog {
         Handled(Invocation invocation, long line) {
             this.invocation = invocation;
             this.line = line;
+        }
+
+        private boolean looksLike(Made call) {
+            if (twin != call && line == call.line && invocation.equals(call.invocation)) {
+                twin = call;
+            }
+            return twin == call;
         }
     }
 
@@ -45,6 +58,8 @@ final class CallLog {
 
         private long endOfRuns = Long.MAX_VALUE;
 
+        private boolean mustHaveRun;
+
         @Nullable
         CallEnding told;
 
@@ -55,10 +70,6 @@ final class CallLog {
             this.place = place;
             this.firstRun = firstRun;
         }
-
-        private boolean mustHaveRun() {
-            return told != null && told.provesARun();
-        }
     }
 
     /** Those that are not settled, oldest first. */
@@ -67,7 +78,7 @@ final class CallLog {
     private final List<Handled> runs = new ArrayList<>();
 
     /** How many of the runs the forgotten calls can account for. */
-    private BitSet accounted = BitSet.valueOf(new long[] {1});
+    private BitSet accounted = NO_RUNS;
 
     private long forgottenRuns;
     private int callsThatRan;
@@ -88,7 +99,8 @@ final class CallLog {
     void ended(Made call, CallEnding told) {
         call.told = told;
         call.endOfRuns = told.saysNothing() ? Long.MAX_VALUE : runCount();
-        callsThatRan += told.provesARun() ? 1 : 0;
+        call.mustHaveRun = told.provesARun();
+        callsThatRan += call.mustHaveRun ? 1 : 0;
     }
 
     /** Whether any of the caller's calls has run since this one was made. */
@@ -104,17 +116,27 @@ final class CallLog {
 
     /** Says what cannot be matched, or returns null. */
     @Nullable
+    @SuppressWarnings("ReferenceEquality")
     String flaw(long now) {
         while (!calls.isEmpty() && isSettled(calls.element(), now)) {
             Made call = calls.remove();
-            callsThatRan -= call.mustHaveRun() ? 1 : 0;
+            callsThatRan -= call.mustHaveRun ? 1 : 0;
+            if (accounted == NO_RUNS && call.mustHaveRun && fits(call, 0)) {
+                runs.remove(0);
+                forgottenRuns++;
+                continue;
+            }
             BitSet next = after(call, accounted);
             if (next.isEmpty()) {
                 return untrue(call, accounted);
             }
             runs.subList(0, next.nextSetBit(0)).clear();
             forgottenRuns += next.nextSetBit(0);
-            accounted = next.get(next.nextSetBit(0), next.length());
+            accounted = next.cardinality() == 1 ? NO_RUNS : next.get(next.nextSetBit(0), next.length());
+        }
+        if (runs.isEmpty() && callsThatRan == 0) {
+            sinceChecked = 0;
+            return null;
         }
         // A pass costs a step for each run, so a burst is looked at less often. The last outcome always gets one.
         if (!calls.isEmpty() && ++sinceChecked < runs.size() / 8) {
@@ -126,7 +148,7 @@ final class CallLog {
         int mustRun = callsThatRan;
         for (Made call : calls) {
             if (mustRun > 0) {
-                mustRun -= call.mustHaveRun() ? 1 : 0;
+                mustRun -= call.mustHaveRun ? 1 : 0;
                 BitSet next = after(call, possible);
                 if (next.isEmpty()) {
                     return untrue(call, possible);
@@ -154,8 +176,7 @@ final class CallLog {
         return run < runs.size()
                 && number >= call.firstRun
                 && number < call.endOfRuns
-                && runs.get(run).line == call.line
-                && runs.get(run).invocation.equals(call.invocation);
+                && runs.get(run).looksLike(call);
     }
 
     private boolean fits(Made call, int run) {
@@ -164,7 +185,7 @@ final class CallLog {
     }
 
     private BitSet after(Made call, BitSet before) {
-        BitSet after = call.mustHaveRun() ? new BitSet() : (BitSet) before.clone();
+        BitSet after = call.mustHaveRun ? new BitSet() : (BitSet) before.clone();
         for (int run = before.nextSetBit(0); run >= 0; run = before.nextSetBit(run + 1)) {
             if (fits(call, run)) {
                 after.set(run + 1);

@@ -21,27 +21,34 @@ import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import io.netty.channel.Channel;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one cluster: it gives each boot of a node its probe, and says how copies differ. Nodes go by host name. */
 public final class ClusterWatch {
+    /** What the watch asks and tells those who run the nodes. */
+    public interface Operator {
+        /** Whether a running node is neither on its way out nor set up to be refused. */
+        boolean takesPart(String node);
+
+        /** A node has a new copy, and no hook of that has run yet. */
+        void copyCreated(String node, CopyView copy);
+    }
+
     final Ledger ledger;
     final StoreContents store;
     final Logins logins = new Logins(this);
     final StoreWatch directory = new StoreWatch(this);
     final DurableDelivery durableCalls = new DurableDelivery(this);
     final UnreliableArrival unreliableCalls;
-    final BiConsumer<String, CopyView> copyListener;
-    final Predicate<String> takesPart;
+    final Operator operator;
+
     /** The entity that last had each key. */
     final Map<String, EntityWatch> keyed = new HashMap<>();
 
@@ -70,23 +77,12 @@ public final class ClusterWatch {
     private int recentlyGone;
     private long disturbedAt;
 
-    /**
-     * A watch that also announces its nodes' moments to the run.
-     *
-     * @param takesPart whether a running node is neither on its way out nor set up to be refused
-     * @param copyListener hears of each new copy and of its node, before any hook of the copy runs
-     */
-    public ClusterWatch(
-            Run run,
-            GameDefinition game,
-            StoreContents store,
-            Predicate<String> takesPart,
-            BiConsumer<String, CopyView> copyListener) {
+    /** A watch that also announces its nodes' moments to the run. */
+    public ClusterWatch(Run run, GameDefinition game, StoreContents store, Operator operator) {
         this.ledger = Ledger.of(run);
         this.store = store;
         unreliableCalls = new UnreliableArrival(this);
-        this.takesPart = takesPart;
-        this.copyListener = copyListener;
+        this.operator = operator;
         tickNanos = game.tickNanos();
         ranges = new Ranges(game);
         if (!run.areCheckersDetached()) {
@@ -191,14 +187,18 @@ public final class ClusterWatch {
         if (unsettled() != null) {
             return false;
         }
-        if (straggler == null || hasConverged(straggler)) {
-            boolean areEqual = !ledger.run.isIgnored(CONVERGENCE) && ledger.unsettled() == null;
-            straggler = entities.values().stream()
-                    .filter(it -> areEqual ? misplaced(it) != null : !hasConverged(it))
-                    .findFirst()
-                    .orElse(null);
+        if (straggler != null && !hasConverged(straggler)) {
+            return false;
         }
-        return straggler == null;
+        boolean areEqual = !ledger.run.isIgnored(CONVERGENCE) && ledger.unsettled() == null;
+        for (EntityWatch entity : entities.values()) {
+            if (areEqual ? misplaced(entity) != null : !hasConverged(entity)) {
+                straggler = entity;
+                return false;
+            }
+        }
+        straggler = null;
+        return true;
     }
 
     /** How the copies of some entity differ, or null if {@link #hasConverged}. */
@@ -258,29 +258,41 @@ public final class ClusterWatch {
     /**
      * Makes the last checks, once the healed cluster has settled.
      *
-     * @param censuses the sizes of each running node's tables, by name
      * @param isAtRest whether nothing is under way, which in a world that never stops moving is never so
      */
-    public void settled(Map<String, Map<String, Integer>> censuses, boolean isAtRest) {
+    public void settled(boolean isAtRest) {
         if (ledger.run.areCheckersDetached()) {
             return;
         }
         long everyNode = (long) nodes.size() + recentlyGone;
-        long clients = hasForgedFrames
-                ? everyNode
-                : nodes.values().stream().filter(it -> it.player != null).count();
-        censuses.forEach((node, census) ->
-                LastChecks.checkTables(ledger, node, census, entities.size(), everyNode, clients, isAtRest));
+        long clients = 0;
+        List<NodeWatch> takingPart = new ArrayList<>();
+        for (NodeWatch node : nodes.values()) {
+            clients += node.player == null ? 0 : 1;
+            if (operator.takesPart(node.name)) {
+                takingPart.add(node);
+            }
+        }
+        for (NodeWatch node : nodes.values()) {
+            if (node.process != null && !node.process.isHalted()) {
+                LastChecks.checkTables(
+                        ledger,
+                        node.name,
+                        node.process.census(),
+                        entities.size(),
+                        everyNode,
+                        hasForgedFrames ? everyNode : clients,
+                        isAtRest);
+            }
+        }
         unreliableCalls.lastCheck();
         if (isAtRest) {
-            nodes.values().forEach(node -> node.copies.values().forEach(copy -> copy.entity.events.atRest(copy)));
-            entities.values().forEach(entity -> entity.records.atRest());
+            for (EntityWatch entity : entities.values()) {
+                entity.events.atRest();
+                entity.records.atRest();
+            }
             durableCalls.atRest();
-            LastChecks.checkSessions(
-                    this,
-                    nodes.values().stream()
-                            .filter(node -> takesPart.test(node.name))
-                            .toList());
+            LastChecks.checkSessions(this, takingPart);
         }
     }
 
@@ -304,6 +316,11 @@ public final class ClusterWatch {
     @Nullable
     EntityWatch entity(EntityId id) {
         return entities.get(id);
+    }
+
+    String nameOf(EntityId id) {
+        EntityWatch entity = entities.get(id);
+        return entity == null ? id.toString() : entity.name();
     }
 
     Collection<NodeWatch> nodes() {
@@ -360,11 +377,11 @@ public final class ClusterWatch {
     }
 
     boolean areStreamsEmpty() {
-        return !hasForgedFrames
-                && nodes.values().stream()
-                        .map(node -> node.process == null ? Traffic.NONE : node.process.traffic())
-                        .reduce(Traffic.NONE, Traffic::plus)
-                        .equals(Traffic.NONE);
+        Traffic sum = Traffic.NONE;
+        for (NodeWatch node : nodes.values()) {
+            sum = node.process == null ? sum : sum.plus(node.process.traffic());
+        }
+        return !hasForgedFrames && sum.keys() == 0 && sum.unread() == 0;
     }
 
     /** Whether no other node waits for anything, such as a connection or the store. */
@@ -419,7 +436,9 @@ public final class ClusterWatch {
         if (watch == null) {
             return false;
         }
-        watch.copies.values().forEach(copy -> copy.drop(why));
+        for (CopyWatch copy : watch.copies.values()) {
+            copy.drop(why);
+        }
         if (watch.isWorker()) {
             ledger.failed(node);
         }
@@ -447,22 +466,23 @@ public final class ClusterWatch {
     }
 
     private @Nullable NodeWatch misplaced(EntityWatch entity) {
-        return nodes.values().stream()
-                .filter(node -> isMisplaced(entity, node))
-                .findFirst()
-                .orElse(null);
+        for (NodeWatch node : nodes.values()) {
+            if (isMisplaced(entity, node)) {
+                return node;
+            }
+        }
+        return null;
     }
 
     /** Whether a node lacks a copy that it should hold, or the other way round. */
     private boolean isMisplaced(EntityWatch entity, NodeWatch node) {
         boolean holds = node.copies.containsKey(entity.id);
         boolean mayBeWrong = node.player != null ? !holds || ranges.narrowsViews() : !holds && node.isWorker();
-        CopyWatch authority = mayBeWrong && takesPart.test(node.name) ? entity.authority() : null;
+        CopyWatch authority = mayBeWrong && operator.takesPart(node.name) ? entity.authority() : null;
         if (authority == null) {
             return false;
         } else if (node.player != null) {
-            Ranges.Holding holding = ranges.ofPlayer(
-                    node.player, entity, it -> it.subject.copies().isEmpty() ? null : it.subject.newest());
+            Ranges.Holding holding = ranges.ofPlayer(node.player, entity, null);
             return holding == (holds ? Ranges.Holding.MUST_NOT : Ranges.Holding.MUST);
         }
         List<String> workers = workersInOrder();
@@ -476,11 +496,15 @@ public final class ClusterWatch {
 
     /** The workers that share the containers, in the order in which they do. */
     List<String> workersInOrder() {
-        return nodes.values().stream()
-                .filter(it -> it.isWorker() && takesPart.test(it.name))
-                .map(it -> it.name)
-                .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-                .toList();
+        List<String> workers = new ArrayList<>();
+        for (NodeWatch node : nodes.values()) {
+            if (node.isWorker() && operator.takesPart(node.name)) {
+                workers.add(node.name);
+            }
+        }
+        workers.sort(
+                (one, other) -> one.length() == other.length() ? one.compareTo(other) : one.length() - other.length());
+        return workers;
     }
 
     private String explainPlace(EntityWatch entity, NodeWatch node) {

@@ -70,7 +70,7 @@ final class CopyWatch implements CopyProbe {
         reader = new CopyReader(entity, node, view, fields, declared);
         copy = reader.copy;
         if (node.player != null) {
-            copy.shutOutWhile(() -> !entity.cluster.takesPart.test(node.name));
+            copy.shutOutWhile(() -> !entity.cluster.operator.takesPart(node.name));
         }
         hooks = new HookOrder(this);
         ticks = node.isWorker() && hooks.ticks();

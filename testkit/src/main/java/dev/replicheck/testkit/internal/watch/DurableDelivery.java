@@ -34,7 +34,7 @@ final class DurableDelivery {
     /** One line of an entity. */
     private static final class Life {
         final boolean isPersistent;
-        Version saved = new Version(0, 0, 0);
+        Version saved = Versions.NONE;
         boolean isOver;
         boolean wasDespawned;
 
@@ -109,7 +109,7 @@ final class DurableDelivery {
         @Override
         public String toString() {
             return sender.name + "'s durable call " + rpc.name() + "(" + WatchedField.text(rpc.argument(), argument)
-                    + ") to " + nameOf(target);
+                    + ") to " + cluster.nameOf(target);
         }
     }
 
@@ -156,7 +156,12 @@ final class DurableDelivery {
         Account sender = accountOf(from);
         sender.queueTo(target).add(new Sent(sender, rpc, target, argument, deedOf(from)));
         cluster.ledger.run.coverage().add(Coverage.Kind.CALLED, rpc.name(), 1);
-        from.entity.note(from.node.name, "rpc", "sent " + rpc.name() + " to " + nameOf(target) + ", to go once saved");
+        if (from.entity.subject.isRecording()) {
+            from.entity.note(
+                    from.node.name,
+                    "rpc",
+                    "sent " + rpc.name() + " to " + cluster.nameOf(target) + ", to go once saved");
+        }
     }
 
     /** A handler is about to run. Returns what is to hear how it ends. */
@@ -195,7 +200,10 @@ final class DurableDelivery {
     void hearing(CopyWatch from, EntityId target, Object argument, CallEnding told) {
         Account sender = accountOf(from);
         Deque<Sent> queue = sender.queueTo(target);
-        from.entity.note(from.node.name, "rpc", "its durable call to " + nameOf(target) + " ended as " + told);
+        if (from.entity.subject.isRecording()) {
+            from.entity.note(
+                    from.node.name, "rpc", "its durable call to " + cluster.nameOf(target) + " ended as " + told);
+        }
         if (sender.isBlurred) {
             queue.clear();
         } else if (RpcReasons.NOT_SENT.equals(told.reason()) && isJustSent(queue.peekLast(), from)) {
@@ -210,7 +218,7 @@ final class DurableDelivery {
             if (call == null || !NamedValue.alike(call.argument, argument)) {
                 report(
                         from,
-                        sender.name + " heard " + told + " of a durable call to " + nameOf(target)
+                        sender.name + " heard " + told + " of a durable call to " + cluster.nameOf(target)
                                 + " twice, or out of its turn");
                 return;
             }
@@ -224,8 +232,8 @@ final class DurableDelivery {
 
     void saved(EntityId id, Version version) {
         Account account = accounts.get(id);
-        if (account != null && account.life.saved.isBefore(version)) {
-            account.life.saved = version;
+        if (account != null) {
+            account.life.saved = Versions.later(account.life.saved, version);
         }
     }
 
@@ -233,7 +241,7 @@ final class DurableDelivery {
     void lineBegan(CopyWatch authority) {
         StoredRecord stored = cluster.store.read(authority.entity.id);
         boolean isRestored = stored != null
-                && recordOf(authority.entity.id) != null
+                && cluster.store.recordOf(authority.entity.id) != null
                 && stored.version().epoch() == authority.version().epoch();
         if (!isRestored) {
             authority.entity.bornAt = cluster.ledger.world.now();
@@ -275,7 +283,7 @@ final class DurableDelivery {
 
     /** An entity has long been gone. */
     void forget(EntityId id) {
-        if (recordOf(id) == null) {
+        if (cluster.store.recordOf(id) == null) {
             accounts.remove(id);
         }
     }
@@ -292,7 +300,7 @@ final class DurableDelivery {
     /** Nothing is under way, so every call has ended and has left nothing behind. */
     void atRest() {
         for (Account account : accounts.values()) {
-            byte[] record = recordOf(account.id);
+            byte[] record = cluster.store.recordOf(account.id);
             Sent open = account.isBlurred ? null : account.unheard().findFirst().orElse(null);
             if (open != null && exists(account.id)) {
                 cluster.ledger.report(RPC_DELIVERY, open + " never had an outcome");
@@ -365,17 +373,12 @@ final class DurableDelivery {
         EntityWatch entity = cluster.entity(id);
         CopyWatch authority = entity == null ? null : entity.authority();
         return (authority != null && authority.view.canWrite())
-                || (recordOf(id) != null && (id.isKeyed() || (entity != null && !entity.subject.hasEnded())));
+                || (cluster.store.recordOf(id) != null
+                        && (id.isKeyed() || (entity != null && !entity.subject.hasEnded())));
     }
 
     private boolean isJustSent(@Nullable Sent call, CopyWatch from) {
         return call != null && call.deed.equals(deedOf(from)) && call.run == null && call.heard == null;
-    }
-
-    private byte @Nullable [] recordOf(EntityId id) {
-        StoredRecord stored = cluster.store.read(id);
-        byte[] record = stored == null ? null : stored.data();
-        return record == null || record.length == 0 ? null : record;
     }
 
     private Account accountOf(CopyWatch authority) {
@@ -384,11 +387,6 @@ final class DurableDelivery {
 
     private Deed deedOf(CopyWatch authority) {
         return new Deed(accountOf(authority).life, authority.version());
-    }
-
-    private String nameOf(EntityId id) {
-        EntityWatch entity = cluster.entity(id);
-        return entity == null ? id.toString() : entity.name();
     }
 
     private static void report(CopyWatch where, String problem) {

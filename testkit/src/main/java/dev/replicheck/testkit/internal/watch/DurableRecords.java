@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.internal.record.EntityRecord;
+import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.check.Version;
@@ -12,13 +13,11 @@ import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateKey;
-import java.time.Duration;
+import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +29,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class DurableRecords {
     private static final int MOST_SECONDS_UNSAVED = 5;
-    private static final Duration LEAST_GAP = Duration.ofMillis(500);
+    private static final long LEAST_GAP = Times.SECOND / 2;
 
     /** A worker with more entities than this may have to put saves off to later ticks. */
     private static final int SAVES_PER_TICK = 64;
 
+    /** A save that has left a worker, with how many writes it covers, and its record if that has been read. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Save(
+            long writes, byte @Nullable [] bytes, @Nullable EntityRecord record) {}
+
     /** Counts one line's writes to saved fields. */
     private static final class Line {
-        final TreeMap<Version, Long> underWay = new TreeMap<>();
+        final TreeMap<Version, Save> underWay = new TreeMap<>();
 
         /** The first state counts as one. */
         long written = 1;
@@ -59,7 +63,7 @@ final class DurableRecords {
     private String saver = "store";
     private @Nullable Version lastAsked;
     private @Nullable Version held;
-    private Duration lastAskedAt = Duration.ZERO;
+    private long lastAskedAt;
     private boolean isPromised;
     private String savedOwner = "";
     private long firstSavedAt = Long.MAX_VALUE;
@@ -179,11 +183,7 @@ final class DurableRecords {
         if (stored != null && stored.version().epoch() == opening.epoch()) {
             // What another build saved is compared with what that build held, by NoLostWrites.
             if (entity.hasHadOneBuild()) {
-                compare(
-                        authority,
-                        stored.data(),
-                        false,
-                        "restored " + entity.name() + " to another state than its record");
+                compare(authority, decode(stored.data()), false, "restored %s to another state than its record");
             }
             line.stored = stored.data() == null ? 0 : 1;
             line.asked = line.stored;
@@ -197,84 +197,87 @@ final class DurableRecords {
     }
 
     /** A save leaves a worker. Only at its first attempt is the worker's copy sure to be at that state. */
-    void asked(@Nullable CopyWatch from, Version version, byte @Nullable [] record) {
+    void asked(@Nullable CopyWatch from, Version version, byte @Nullable [] bytes) {
         if (from == null || version.line() != entity.line) {
             return;
         }
-        if (lastAsked != null && !lastAsked.isBefore(version)) {
+        if (lastAsked != null && version.isBefore(lastAsked)) {
+            return;
+        }
+        EntityRecord record = decode(bytes);
+        if (version.equals(lastAsked)) {
             // Writes that cancel out make no new version, so the same one may be saved again, and covers them.
-            if (version.equals(lastAsked)
-                    && !isDeletion(record)
-                    && differences(from.copy, requireNonNull(record), true).isEmpty()) {
-                begin(version);
+            if (record != null && differences(from.copy, record, true).isEmpty()) {
+                begin(version, bytes, record);
             }
             return;
         }
-        Duration now = from.view.node().now();
+        long now = from.view.node().now().toNanos();
         boolean isCheckpoint = lastAsked != null
                 && lastAsked.epoch() == version.epoch()
-                && !isDeletion(record)
+                && record != null
                 && !isPromised
                 && !from.node.isLeaving
                 && !from.hooks.mayBeHandingOver();
-        if (isCheckpoint && now.minus(lastAskedAt).compareTo(LEAST_GAP) < 0) {
+        if (isCheckpoint && now - lastAskedAt < LEAST_GAP) {
             report(from.node.name, "saves " + entity.name() + " twice in half a second, unasked");
         }
         isPromised = false;
         lastAskedAt = now;
         lastAsked = version;
         saver = from.node.name;
-        begin(version);
-        if (!isDeletion(record)) {
-            compare(from, record, true, "saves another state of " + entity.name() + " than it holds");
+        begin(version, bytes, record);
+        if (record != null) {
+            compare(from, record, true, "saves another state of %s than it holds");
             from.copy.saving(version);
         } else if (!entity.subject.hasEnded() || line.keeper != null) {
             report(from.node.name, "deletes the record of " + entity.name() + ", which was not despawned");
         }
     }
 
-    void saved(Version version, byte @Nullable [] record) {
-        String node = saver;
-        EntityRecord decoded = isDeletion(record) ? null : EntityRecord.decode(requireNonNull(record));
+    void saved(Version version, byte @Nullable [] bytes) {
+        Save save = line.underWay.get(version);
+        EntityRecord decoded = save != null && save.bytes == bytes ? save.record : decode(bytes);
         Version state = decoded == null ? version : EntityWatch.versionOf(decoded.savedAt());
         savedOwner = decoded == null ? "" : decoded.owner();
         firstSavedAt = Math.min(firstSavedAt, entity.ledger.world.now());
         if (held != null && state.isBefore(held)) {
             entity.report(
                     DURABLE_RECORDS,
-                    node,
+                    saver,
                     "the record of " + entity.name() + " went back from " + held + " to " + state);
         }
         held = state;
-        line.stored = Math.max(line.stored, line.underWay.getOrDefault(version, 0L));
-        line.underWay.headMap(version, true).clear();
-        if (!isDeletion(record)) {
-            entity.subject.saved(node, version);
+        line.stored = Math.max(line.stored, save == null ? 0 : save.writes);
+        while (!line.underWay.isEmpty() && !version.isBefore(line.underWay.firstKey())) {
+            line.underWay.pollFirstEntry();
+        }
+        if (decoded != null) {
+            entity.subject.saved(saver, version);
         }
     }
 
     /** The store must hold the authority's very state, or nothing of an entity that was despawned. */
     void checkIsCurrent(@Nullable CopyWatch authority, String when) {
-        StoredRecord stored = entity.cluster.store.read(entity.id);
-        byte[] record = stored == null ? null : stored.data();
+        byte[] record = entity.cluster.store.recordOf(entity.id);
         NodeWatch keeper = line.keeper;
         if (authority == null && keeper != null) {
             if (line.stored < line.written && entity.cluster.node(keeper.name) == keeper && !keeper.hasBeenRevoked) {
                 report(keeper.name, "took " + entity.name() + " off the network, and never saved all of it");
             }
         } else if (authority == null) {
-            if (entity.subject.hasEnded() && !isDeletion(record)) {
+            if (entity.subject.hasEnded() && record != null) {
                 entity.report(DURABLE_RECORDS, "store", entity.name() + " was despawned, and still has a record");
             }
-        } else if (authority.view.isPersistent() && isDeletion(record)) {
+        } else if (authority.view.isPersistent() && record == null) {
             report(authority.node.name, when + ", but has never saved " + entity.name());
         } else if (authority.view.isPersistent()) {
-            compare(authority, record, true, when + ", but has not saved all of " + entity.name());
+            compare(authority, decode(record), true, when + ", but has not saved all of %s");
         }
     }
 
-    private void begin(Version save) {
-        line.underWay.put(save, line.written);
+    private void begin(Version version, byte @Nullable [] bytes, @Nullable EntityRecord record) {
+        line.underWay.put(version, new Save(line.written, bytes, record));
         line.asked = line.written;
         line.secondsUnsaved = 0;
     }
@@ -283,15 +286,18 @@ final class DurableRecords {
         entity.blame(DURABLE_RECORDS, node, what);
     }
 
-    private static boolean isDeletion(byte @Nullable [] record) {
-        return record == null || record.length == 0;
+    /** Null for a deletion. */
+    private static @Nullable EntityRecord decode(byte @Nullable [] bytes) {
+        return bytes == null || bytes.length == 0 ? null : EntityRecord.decode(bytes);
     }
 
-    private void compare(CopyWatch holder, byte @Nullable [] bytes, boolean mustBeWhole, String problem) {
-        if (!isDeletion(bytes)) {
-            List<Change> differences = differences(holder.copy, requireNonNull(bytes), mustBeWhole);
-            entity.subject.reportAny(
-                    DURABLE_RECORDS, holder.node.name, differences, holder.node.name + " " + problem, "is saved as");
+    /** The problem has a {@code %s} for the entity's name. */
+    private void compare(CopyWatch holder, @Nullable EntityRecord record, boolean mustBeWhole, String problem) {
+        List<Change> differences = record == null ? List.of() : differences(holder.copy, record, mustBeWhole);
+        if (!differences.isEmpty()) {
+            String node = holder.node.name;
+            String text = node + " " + problem.replace("%s", entity.name());
+            entity.subject.reportAny(DURABLE_RECORDS, node, differences, text, "is saved as");
         }
     }
 
@@ -299,38 +305,47 @@ final class DurableRecords {
      * Fields that the record lacks count only if it must be whole: a restore may meet one of another build. Those whose type
      * differs between builds are left to the restore, since only the runtime can say in which shape they are saved.
      */
-    private List<Change> differences(Copy copy, byte[] bytes, boolean mustBeWhole) {
-        EntityRecord record = EntityRecord.decode(bytes);
+    private List<Change> differences(Copy copy, EntityRecord record, boolean mustBeWhole) {
         Map<StateKey, Object> saved = new HashMap<>();
-        Set<StateField> compared = new HashSet<>(List.of(entity.owner));
         Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
-        List<WatchedField> fields = copy.fields().stream()
-                .map(WatchedField.class::cast)
-                .filter(field -> field.persisted && field.values != null)
-                .toList();
-        List<EntityRecord.@Nullable SavedField> partners = Names.pair(
-                fields.stream()
-                        .map(field -> new Names(field.fullName, List.of()).after(field.lineage.names()))
-                        .toList(),
-                record.fields(),
-                stored -> new Names(stored.name(), List.of()));
-        for (int i = 0; i < fields.size(); i++) {
-            WatchedField field = fields.get(i);
-            EntityRecord.SavedField stored = partners.get(i);
-            if (stored == null ? mustBeWhole : field.lineage.hasOneType()) {
-                compared.add(field);
-                if (field.chosen != null) {
-                    compared.add(field.chosen);
-                }
-                if (stored != null) {
-                    read(stored, field, saved);
+        List<StateField> compared = new ArrayList<>(List.of(entity.owner));
+        List<SavedField> unread = new ArrayList<>(record.fields());
+        List<StateField> wanted = new ArrayList<>(copy.fields());
+        // Present names are paired first, since one field's former name can be another's present one.
+        for (int round = 0; round < 2 && !wanted.isEmpty(); round++) {
+            List<StateField> unpaired = new ArrayList<>();
+            for (int i = 0; i < wanted.size(); i++) {
+                if (wanted.get(i) instanceof WatchedField field && field.persisted && field.values != null) {
+                    SavedField stored = take(unread, field, round > 0);
+                    if (stored == null && round == 0) {
+                        unpaired.add(field);
+                    } else if (stored == null ? mustBeWhole : field.lineage.hasOneType()) {
+                        compared.add(field);
+                        if (field.chosen != null) {
+                            compared.add(field.chosen);
+                        }
+                        if (stored != null) {
+                            read(stored, field, saved);
+                        }
+                    }
                 }
             }
+            wanted = unpaired;
         }
         return Change.between(copy.state(), saved, it -> compared.contains(it.field()) && it.matters());
     }
 
-    private static void read(EntityRecord.SavedField stored, WatchedField field, Map<StateKey, Object> state) {
+    private static @Nullable SavedField take(List<SavedField> unread, WatchedField field, boolean byAnyName) {
+        for (int i = 0; i < unread.size(); i++) {
+            String name = unread.get(i).name();
+            if (byAnyName ? field.lineage.names().has(name) : field.fullName.equals(name)) {
+                return unread.remove(i);
+            }
+        }
+        return null;
+    }
+
+    private static void read(SavedField stored, WatchedField field, Map<StateKey, Object> state) {
         if (field.keys == null) {
             state.put(field.whole, field.valueFrom(stored.body()));
         } else {

@@ -35,7 +35,6 @@ final class EventDelivery {
 
     private static final int REPEATED_BYTES = 128 << 10;
     private static final int MOST_KEPT = 4_096;
-    private static final Version NEVER = new Version(0, 0, 0);
 
     private record Sent(
             Invocation invocation,
@@ -44,24 +43,19 @@ final class EventDelivery {
             Version version,
             long at) {
         boolean isFor(NodeWatch node) {
-            DeclaredRpc rpc = invocation.rpc();
-            return rpc.toAuthority()
-                    || (node.player != null
-                            && (chosen != null
-                                    ? chosen.contains(node.player)
-                                    : Visibility.admits(rpc.clients(), node.player, owner)));
+            return invocation.rpc().toAuthority() || invocation.isFor(node.player, chosen, owner);
         }
     }
-
-    /** An unreliable call by a caller, to a player, or for "" to all; and with a place, where it ran. */
-    private record Datagram(
-            Invocation invocation, String party, @Nullable String place) {}
 
     /** One proxy's place among the RPCs. */
     final class Receiver {
         private final CopyWatch holder;
-        private final Deque<Sent> due = new ArrayDeque<>(0);
-        private final List<Invocation> heard = new ArrayList<>(0);
+        /** Newest first. */
+        private List<Sent> due = List.of();
+
+        /** Null until an RPC is due or runs in this step. */
+        private @Nullable List<Invocation> heard;
+
         private @Nullable Version before;
         private boolean isUnsure;
         private boolean mustHearOne;
@@ -73,28 +67,25 @@ final class EventDelivery {
         /** The proxy goes from one version to another, or with null is made at one. */
         void open(@Nullable Version from, Version to) {
             close();
-            mustHearOne = to.equals(from) && before == null;
-            Version after = to.equals(from) ? Objects.requireNonNullElse(before, NEVER) : from;
+            Version earlier = before;
             before = from;
-            isUnsure = after != null && after.isBefore(forgotten);
-            for (Iterator<Sent> newestFirst = recent.descendingIterator(); after != null && newestFirst.hasNext(); ) {
-                Sent sent = newestFirst.next();
-                if (!after.isBefore(sent.version())) {
-                    break;
-                } else if (!to.isBefore(sent.version()) && sent.isFor(holder.node)) {
-                    due.push(sent);
-                }
+            if (!hasCarriedAny) {
+                return;
             }
+            boolean goesNowhere = to.equals(from);
+            Version after = goesNowhere ? Objects.requireNonNullElse(earlier, Versions.NONE) : from;
+            mustHearOne = goesNowhere && earlier == null;
+            isUnsure = after != null && after.isBefore(forgotten);
+            due = after == null ? List.of() : between(after, to, holder.node);
             if (!due.isEmpty()) {
-                entity.ledger.afterThisEvent(this::close);
+                listen();
             }
         }
 
         void ran(Invocation invocation) {
             NodeWatch node = holder.node;
             if (invocation.rpc().reliable()) {
-                heard.add(invocation);
-                entity.ledger.afterThisEvent(this::close);
+                listen().add(invocation);
             } else {
                 ranUnreliably(invocation, node.player == null ? "" : node.player, node.name, node.name);
             }
@@ -102,7 +93,7 @@ final class EventDelivery {
 
         /** Matches from the end, since it is the earliest RPCs that may be missed. */
         void close() {
-            if (due.isEmpty() && heard.isEmpty()) {
+            if (heard == null) {
                 return;
             }
             String node = holder.node.name;
@@ -110,10 +101,10 @@ final class EventDelivery {
             if (mustHearOne
                     && unmatched == 0
                     && !isUnsure
-                    && holder.fields.understands(due.getLast().invocation())) {
-                reportLost(due.getLast().invocation(), node);
+                    && holder.fields.understands(due.get(0).invocation())) {
+                reportLost(due.get(0).invocation(), node);
             }
-            for (Sent sent = due.pollLast(); sent != null; sent = due.pollLast()) {
+            for (Sent sent : due) {
                 if (unmatched > 0 && heard.get(unmatched - 1).equals(sent.invocation())) {
                     unmatched--;
                 } else if (isOwed(sent, holder)) {
@@ -127,7 +118,16 @@ final class EventDelivery {
                         "ran " + heard.get(unmatched - 1) + " from " + entity.name()
                                 + " twice, out of order, or though it was for others or from before its time");
             }
-            heard.clear();
+            due = List.of();
+            heard = null;
+        }
+
+        private List<Invocation> listen() {
+            if (heard == null) {
+                heard = new ArrayList<>();
+                entity.ledger.afterThisEvent(this::close);
+            }
+            return heard;
         }
     }
 
@@ -135,9 +135,13 @@ final class EventDelivery {
     private final Map<CopyWatch, List<Sent>> unpublished = new LinkedHashMap<>(0);
     private final Deque<Sent> recent = new ArrayDeque<>(0);
     private final Map<String, Version> passedOver = new HashMap<>(0);
-    private final Map<Datagram, Integer> datagrams = new HashMap<>(0);
-    private Version passedOverForAll = NEVER;
-    private Version forgotten = NEVER;
+
+    /** Counts unreliable calls by invocation and party: their caller, their player, or "" for all. Runs add a place. */
+    private final Map<List<Object>, Integer> datagrams = new HashMap<>(0);
+
+    private Version passedOverForAll = Versions.NONE;
+    private Version forgotten = Versions.NONE;
+    private boolean hasCarriedAny;
 
     EventDelivery(EntityWatch entity) {
         this.entity = entity;
@@ -167,7 +171,7 @@ final class EventDelivery {
         if (rpc.reliable()) {
             unpublished
                     .computeIfAbsent(from, unused -> new ArrayList<>())
-                    .add(new Sent(invocation, from.owner(), chosen, NEVER, 0));
+                    .add(new Sent(invocation, from.owner(), chosen, Versions.NONE, 0));
         } else if (chosen != null) {
             chosen.forEach(player -> sentUnreliably(invocation, player));
         } else {
@@ -180,25 +184,28 @@ final class EventDelivery {
     /** An epoch's first publication is the state alone. */
     void published(CopyWatch authority, Version version) {
         List<Sent> carried = unpublished.isEmpty() || version.sequence() == 1 ? null : unpublished.remove(authority);
-        if (carried == null || !version.equals(entity.subject.newest())) {
+        if (carried == null) {
+            return;
+        }
+        hasCarriedAny = true;
+        if (!version.equals(entity.subject.newest())) {
             // What a revoked authority sends may still reach proxies of its own line.
-            forgotten = carried != null && forgotten.isBefore(version) ? version : forgotten;
+            forgotten = Versions.later(forgotten, version);
             return;
         }
         long now = entity.ledger.world.now();
         carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), sent.chosen(), version, now)));
         while (recent.size() > MOST_KEPT || recent.element().at() < now - Ledger.MEMORY_NANOS) {
-            Version oldest = recent.remove().version();
-            forgotten = forgotten.isBefore(oldest) ? oldest : forgotten;
+            forgotten = Versions.later(forgotten, recent.remove().version());
         }
     }
 
     /** A whole state went to a player, or for null to a gateway, in place of the publications that led to it. */
     void passedOver(@Nullable String player, Version version) {
         if (player == null) {
-            passedOverForAll = passedOverForAll.isBefore(version) ? version : passedOverForAll;
+            passedOverForAll = Versions.later(passedOverForAll, version);
         } else if (!recent.isEmpty()) {
-            passedOver.merge(player, version, (one, other) -> one.isBefore(other) ? other : one);
+            passedOver.merge(player, version, Versions::later);
         }
     }
 
@@ -236,25 +243,30 @@ final class EventDelivery {
     /** An RPC up to this version that has yet to reach a client, or null. */
     @Nullable
     Invocation awaitedBy(CopyWatch client, Version upTo) {
-        Version held = requireNonNull(client.copy.version());
-        for (Iterator<Sent> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
-            Sent sent = newestFirst.next();
-            if (!held.isBefore(sent.version())) {
-                break;
-            } else if (!upTo.isBefore(sent.version()) && sent.isFor(client.node) && isOwed(sent, client)) {
-                return sent.invocation();
+        if (hasCarriedAny) {
+            for (Sent sent : between(requireNonNull(client.copy.version()), upTo, client.node)) {
+                if (isOwed(sent, client)) {
+                    return sent.invocation();
+                }
             }
         }
         return null;
     }
 
-    /** Nothing is under way any more, so a copy has sent, and had, all that it ever will. */
-    void atRest(CopyWatch copy) {
+    /** Nothing is under way any more, so each copy has sent, and had, all that it ever will. */
+    void atRest() {
+        for (List<Sent> unsent : unpublished.values()) {
+            reportLost(unsent.get(0).invocation(), "any proxy");
+        }
         Version newest = entity.subject.newest();
-        List<Sent> unsent = unpublished.get(copy);
-        Invocation lost = unsent != null ? unsent.get(0).invocation() : newest == null ? null : awaitedBy(copy, newest);
-        if (lost != null) {
-            reportLost(lost, unsent == null ? copy.node.name : "any proxy");
+        if (hasCarriedAny && newest != null) {
+            for (NodeWatch node : entity.cluster.nodes()) {
+                CopyWatch copy = node.copies.get(entity.id);
+                Invocation lost = copy == null ? null : awaitedBy(copy, newest);
+                if (lost != null) {
+                    reportLost(lost, node.name);
+                }
+            }
         }
     }
 
@@ -263,15 +275,15 @@ final class EventDelivery {
     }
 
     void sentUnreliably(Invocation invocation, String party) {
-        count(new Datagram(invocation, party, null));
+        count(List.of(invocation, party));
     }
 
     /** R3: it may be lost or overtaken, but no place runs it more often than it was sent. */
     void ranUnreliably(Invocation invocation, String party, String node, String place) {
-        int runs = count(new Datagram(invocation, party, place));
-        int sent = timesSent(new Datagram(invocation, party, null));
+        int runs = count(List.of(invocation, party, place));
+        int sent = timesSent(List.of(invocation, party));
         if (!party.isEmpty() && place.equals(node)) {
-            sent += timesSent(new Datagram(invocation, "", null));
+            sent += timesSent(List.of(invocation, ""));
         }
         if (runs > sent && datagrams.size() < MOST_KEPT && !entity.cluster.hasForgedFrames) {
             entity.blame(
@@ -282,7 +294,7 @@ final class EventDelivery {
     }
 
     /** Calls that one build tells apart may look the same to another. */
-    private int timesSent(Datagram datagram) {
+    private int timesSent(List<Object> datagram) {
         return entity.hasHadOneBuild()
                 ? datagrams.getOrDefault(datagram, 0)
                 : datagrams.entrySet().stream()
@@ -291,8 +303,22 @@ final class EventDelivery {
                         .sum();
     }
 
-    private int count(Datagram datagram) {
+    private int count(List<Object> datagram) {
         return datagrams.size() < MOST_KEPT ? datagrams.merge(datagram, 1, Integer::sum) : 0;
+    }
+
+    /** The RPCs for a node that come after one version and up to another, newest first. */
+    private List<Sent> between(Version after, Version upTo, NodeWatch node) {
+        List<Sent> found = new ArrayList<>();
+        for (Iterator<Sent> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
+            Sent sent = newestFirst.next();
+            if (!after.isBefore(sent.version())) {
+                break;
+            } else if (!upTo.isBefore(sent.version()) && sent.isFor(node)) {
+                found.add(sent);
+            }
+        }
+        return found;
     }
 
     private boolean isOwed(Sent sent, CopyWatch copy) {
@@ -301,7 +327,7 @@ final class EventDelivery {
                 && copy.copy.mustFollow()
                 && sent.version().line() == entity.line
                 && passedOverForAll.isBefore(sent.version())
-                && passedOver.getOrDefault(player, NEVER).isBefore(sent.version())
+                && passedOver.getOrDefault(player, Versions.NONE).isBefore(sent.version())
                 && copy.fields.understands(sent.invocation());
     }
 

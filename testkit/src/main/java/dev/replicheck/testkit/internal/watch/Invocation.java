@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. Those of different builds are equal if they agree by name.
+/**
+ * An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. Those of
+ * different builds are equal if they agree by name.
  */
 record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     /** Null for arguments that cannot be encoded, with which no call is ever made. */
@@ -25,33 +28,49 @@ record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
         return new Invocation(rpc, build.namesOf(rpc), frozen);
     }
 
+    /** Whether a call from the authority, to the chosen players or else to the RPC's audience, is for this one. */
+    boolean isFor(@Nullable String player, @Nullable List<String> chosen, @Nullable String owner) {
+        return player != null
+                && (chosen != null ? chosen.contains(player) : Visibility.admits(rpc.clients(), player, owner));
+    }
+
+    /** Whether a player, or for null a worker, may make this call to the authority. */
+    boolean isAllowedTo(@Nullable String player, CopyWatch copy) {
+        return player == null || rpc.clients() == Audience.EVERYONE || isFor(player, null, copy.owner());
+    }
+
     /** No less than the bytes that it takes on the wire. */
     long weight() {
-        return 64
-                + arguments.stream()
-                        .mapToLong(it -> it instanceof FrozenBytes encoded
-                                ? encoded.bytes.array().length
-                                : 16 + 3L * it.toString().length())
-                        .sum();
+        long bytes = 64;
+        for (Object it : arguments) {
+            bytes += it instanceof FrozenBytes encoded
+                    ? encoded.bytes.array().length
+                    : 16 + 3L * it.toString().length();
+        }
+        return bytes;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Invocation that
-                && names.overlaps(that.names)
-                && arguments.size() == that.arguments.size()
-                && IntStream.range(0, arguments.size())
-                        .allMatch(i -> NamedValue.alike(arguments.get(i), that.arguments.get(i)));
+        if (!(other instanceof Invocation that && names.overlaps(that.names))) {
+            return false;
+        }
+        int left = arguments.size();
+        boolean areAlike = left == that.arguments.size();
+        while (areAlike && --left >= 0) {
+            areAlike = NamedValue.alike(arguments.get(left), that.arguments.get(left));
+        }
+        return areAlike;
     }
 
     @Override
     public int hashCode() {
         // Records, and the component's name, may differ between builds.
-        return 31 * rpc.name().substring(rpc.name().lastIndexOf('.') + 1).hashCode()
-                + arguments.stream()
-                        .filter(it -> it instanceof String || it instanceof Number)
-                        .mapToInt(Object::hashCode)
-                        .sum();
+        int hash = rpc.name().substring(rpc.name().lastIndexOf('.') + 1).hashCode();
+        for (Object it : arguments) {
+            hash += it instanceof String || it instanceof Number ? it.hashCode() : 0;
+        }
+        return hash;
     }
 
     @Override

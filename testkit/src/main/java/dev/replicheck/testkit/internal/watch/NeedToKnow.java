@@ -2,24 +2,18 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 
-import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
-import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.FieldData;
-import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.internal.wire.Reach;
-import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
-import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.watch.Ranges.Holding;
@@ -27,11 +21,8 @@ import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * I9 for one client's connection, from the bytes that its gateway writes: nothing about an entity that the client does
@@ -41,8 +32,17 @@ import java.util.Set;
  * <p>A gateway lags behind the authorities, so views are judged at the versions that it has.
  */
 final class NeedToKnow {
-    /** Stands for the version of an entity that the client came with. */
-    static final Version UNKNOWN = new Version(0, 0, 0);
+    /** An entity that the client holds. */
+    static final class Held {
+        /** The last that was sent of it, or {@link Versions#NONE} if the client came with it. */
+        Version version = Versions.NONE;
+
+        /** Whether it has had the changes that were waiting when its scope shut the player out. */
+        private boolean isFlushed;
+
+        /** Whether it has come into view in this event, and has had no RPCs with it. */
+        private boolean hasJustEntered;
+    }
 
     final String player;
     private final ClusterWatch cluster;
@@ -52,17 +52,10 @@ final class NeedToKnow {
     private final Starvation starvation;
     private final Pieces pieces = new Pieces();
 
-    /** Each entity with the last version that was sent of it. */
-    private final Map<EntityId, Version> held = new LinkedHashMap<>();
+    private final Map<EntityId, Held> held = new LinkedHashMap<>();
 
     /** The lines of those that the gateway has given up in this event. */
     private final Map<EntityId, Long> givenUp = new HashMap<>(0);
-
-    /** Those that have had the changes that were waiting when their scope shut the player out. */
-    private final Set<EntityId> flushed = new HashSet<>(0);
-
-    /** Those that have come into view in this event, and have had no RPCs with them. */
-    private final Set<EntityId> entered = new HashSet<>(0);
 
     private final Deque<EntityWatch> toReview = new ArrayDeque<>(0);
     private int reviewsDue;
@@ -79,15 +72,16 @@ final class NeedToKnow {
         this.channel = channel;
         player = hello.player();
         protocol = hello.protocol();
-        hello.held().forEach(id -> held.put(id, UNKNOWN));
+        for (EntityId id : hello.held()) {
+            held.put(id, new Held());
+        }
         starvation = new Starvation(cluster, gateway, player, protocol == Wire.PROTOCOL, held);
     }
 
     void sent(Message message, int bytes) {
         hasLagged |= !channel.isWritable();
         if (message instanceof Delta delta) {
-            requireFollowed(delta.envelope().id(), delta, hasLagged);
-            sentChanges(delta, bytes);
+            sentChanges(delta, bytes, false);
         } else if (message instanceof Snapshot snapshot) {
             requireInView(snapshot.envelope().id());
             sentWhole(snapshot, false);
@@ -98,10 +92,12 @@ final class NeedToKnow {
         } else if (message instanceof Despawn despawn) {
             sentDespawn(despawn);
         } else if (message instanceof Sample sample) {
-            requireFollowed(sample.id(), message, false);
+            requireFollowed(sample.id(), message);
         } else if (message instanceof Notice notice) {
-            requireFollowed(notice.id(), message, false);
-            requireNoNames(notice.id(), notice.viewers());
+            requireFollowed(notice.id(), message);
+            if (!notice.viewers().players().isEmpty()) {
+                reportNames(notice.id());
+            }
         } else if (message instanceof Synced) {
             isSynced = true;
         }
@@ -109,30 +105,49 @@ final class NeedToKnow {
 
     /** Each change that was sent pays for a look at one entity, held or not, once the gateway has done its part. */
     void reviewView() {
-        for (reviewsDue = Math.min(reviewsDue, cluster.entities().size()); reviewsDue > 0; reviewsDue--) {
+        for (int due = reviewsDue == 0
+                        ? 0
+                        : Math.min(reviewsDue, cluster.entities().size());
+                due > 0;
+                due--) {
             if (toReview.isEmpty()) {
                 toReview.addAll(cluster.entities());
             }
             EntityWatch entity = toReview.remove();
-            Holding holding =
-                    channel.isActive() && gateway.cachedVersion(entity) != null ? holdingOf(entity) : Holding.MAY;
-            if (holding == Holding.MUST_NOT && held.containsKey(entity.id)) {
+            boolean isHeld = held.containsKey(entity.id);
+            boolean isWrong = holdingOf(entity) == (isHeld ? Holding.MUST_NOT : Holding.MUST)
+                    && channel.isActive()
+                    && gateway.cachedVersion(entity) != null;
+            if (isWrong && isHeld) {
                 report(entity.id, "lets " + player + " keep " + entity.name() + ", " + whyNot(entity));
-            } else if (holding == Holding.MUST && !held.containsKey(entity.id) && !hasLagged && channel.isWritable()) {
+            } else if (isWrong && !hasLagged && channel.isWritable()) {
                 report(entity.id, "has not sent " + player + " " + entity.name() + ", which is in view");
             }
         }
+        reviewsDue = 0;
     }
 
-    private void sentChanges(Delta delta, int bytes) {
-        EntityId id = delta.envelope().id();
-        requireVisible(delta.envelope(), delta.fields(), delta.events(), hasLagged);
-        held.replace(id, EntityWatch.versionOf(delta.envelope().version()));
+    /** A delta is judged by its own version, and one in pieces was judged by its scopes when it began. */
+    private void sentChanges(Delta delta, int bytes, boolean inPieces) {
+        SentState state = gateway.read(delta.envelope(), delta.fields(), delta.events());
+        EntityId id = state.envelope.id();
+        EntityWatch entity = state.entity;
+        Held copy = held.get(id);
+        if (copy == null) {
+            reportNotHeld(id, delta);
+        } else {
+            if (entity != null && entity.hasAudience && !inPieces && isShutOutByScope(entity)) {
+                if (!hasLagged || copy.isFlushed) {
+                    reportShutOut(entity, delta);
+                }
+                copy.isFlushed |= hasLagged;
+            }
+            copy.version = state.version;
+            copy.hasJustEntered &= !state.hasRpcs;
+        }
+        requireVisible(state, hasLagged);
         if (hasLagged) {
             starvation.changesSent(id, bytes);
-        }
-        if (!delta.events().isEmpty()) {
-            entered.remove(id);
         }
         if (isSynced && cluster.ranges.narrowsViews()) {
             reviewsDue++;
@@ -149,7 +164,7 @@ final class NeedToKnow {
         if (piece.offset() == 0 && piece.whole()) {
             requireInView(piece.id());
         } else if (piece.offset() == 0) {
-            requireFollowed(piece.id(), piece, false);
+            requireFollowed(piece.id(), piece);
         } else if (piece.whole() && entity != null && isShutOut(entity)) {
             report(entity.id, "went on sending " + player + " " + entity.name() + ", " + whyNot(entity));
         }
@@ -159,19 +174,17 @@ final class NeedToKnow {
         if (joined instanceof Snapshot snapshot) {
             sentWhole(snapshot, true);
         } else if (joined instanceof Delta delta) {
-            if (!held.containsKey(delta.envelope().id())) {
-                reportNotHeld(delta.envelope().id(), delta);
-            }
-            sentChanges(delta, 0);
+            sentChanges(delta, 0, true);
         }
     }
 
     private void requireInView(EntityId id) {
         EntityWatch entity = cluster.entity(id);
-        if (entity == null) {
+        if (entity == null || !cluster.ranges.narrowsViews()) {
             return;
         }
-        Version before = held.get(id);
+        Held copy = held.get(id);
+        Version before = copy == null ? null : copy.version;
         Holding holding = holdingOf(entity);
         // One that was gained while the line was full may have moved off since, and an earlier connection's may be
         // kept.
@@ -179,12 +192,12 @@ final class NeedToKnow {
         // The step by which an entity goes out of range is a whole state if another build has taken it over.
         Version cached = gateway.cachedVersion(entity);
         boolean isLastStep = before != null
-                && !UNKNOWN.equals(before)
+                && !Versions.NONE.equals(before)
                 && cached != null
                 && before.epoch() < cached.epoch()
                 && !isShutOut(entity);
         if ((holding == Holding.MUST_NOT && !isLastStep) || (holding == Holding.MAY_KEEP && !mayKeep)) {
-            String claimed = UNKNOWN.equals(before) ? ", on the client's word that it held it" : "";
+            String claimed = Versions.NONE.equals(before) ? ", on the client's word that it held it" : "";
             report(id, "sent " + player + " " + entity.name() + ", " + whyNot(entity) + claimed);
         }
         if (cluster.ranges.isLimited()) {
@@ -193,51 +206,55 @@ final class NeedToKnow {
     }
 
     private void sentWhole(Snapshot snapshot, boolean inPieces) {
-        EntityWatch entity = cluster.entity(snapshot.envelope().id());
-        Version version = EntityWatch.versionOf(snapshot.envelope().version());
-        Version before = held.put(snapshot.envelope().id(), version);
+        SentState state = gateway.read(snapshot.envelope(), snapshot.fields(), snapshot.events());
+        Held before = held.get(state.envelope.id());
+        Held copy = before == null ? new Held() : before;
+        held.put(state.envelope.id(), copy);
+        copy.version = state.version;
+        copy.isFlushed = false;
+        EntityWatch entity = state.entity;
         if (entity == null) {
             return;
         }
-        if (givenUp.remove(entity.id, version.line())) {
+        if (!givenUp.isEmpty() && givenUp.remove(entity.id, state.version.line())) {
             report(entity.id, "took " + entity.name() + " from " + player + " only to send it again");
         }
-        requireVisible(snapshot.envelope(), snapshot.fields(), snapshot.events(), inPieces);
-        entity.events.passedOver(player, version);
-        flushed.remove(entity.id);
+        requireVisible(state, inPieces);
+        entity.events.passedOver(player, state.version);
         if (before == null && isSynced && !hasLagged && cluster.ranges.narrowsViews()) {
-            expectRpcsOfEntry(entity, version);
+            expectRpcsOfEntry(entity, copy);
         }
     }
 
     /** I8: an entity that comes into view by a step of its own, and not in a review, brings that step's RPCs. */
-    private void expectRpcsOfEntry(EntityWatch entity, Version version) {
+    private void expectRpcsOfEntry(EntityWatch entity, Held copy) {
         long reviews = gateway.reviews;
-        entered.add(entity.id);
+        Version version = copy.version;
+        copy.hasJustEntered = true;
         cluster.ledger.afterThisEvent(() -> {
-            if (entered.remove(entity.id) && gateway.reviews == reviews) {
+            if (copy.hasJustEntered && gateway.reviews == reviews) {
                 entity.events.keptFrom(player, version::equals, "came into");
             }
         });
     }
 
     private void sentDespawn(Despawn despawn) {
-        Version last = held.remove(despawn.id());
-        flushed.remove(despawn.id());
-        if (last == null) {
+        Held copy = held.remove(despawn.id());
+        EntityWatch entity = cluster.entity(despawn.id());
+        if (copy == null) {
             reportNotHeld(despawn.id(), despawn);
         }
-        EntityWatch entity = cluster.entity(despawn.id());
-        if (entity == null || last == null) {
+        if (entity == null || copy == null) {
             return;
         }
+        Version last = copy.version;
         Version cached = gateway.cachedVersion(entity);
         if (cached == null) {
             givenUp.put(entity.id, last.line());
             cluster.ledger.afterThisEvent(givenUp::clear);
         } else if (isSynced && holdingOf(entity) == Holding.MUST) {
             report(entity.id, "took " + entity.name() + " from " + player + ", though it is in view");
-        } else if (!hasLagged && !last.equals(UNKNOWN) && !mayHaveLeftByScope(entity, last, despawn)) {
+        } else if (!hasLagged && !last.equals(Versions.NONE) && !mayHaveLeftByScope(entity, last, despawn)) {
             // I8. Of an entity that shut the player out, a new epoch's first state can overtake the last RPCs.
             entity.events.keptFrom(
                     player,
@@ -255,11 +272,11 @@ final class NeedToKnow {
     }
 
     private Holding holdingOf(EntityWatch entity) {
-        return cluster.ranges.ofPlayer(player, entity, gateway::cachedVersion);
+        return cluster.ranges.ofPlayer(player, entity, gateway);
     }
 
     private boolean isShutOutByScope(EntityWatch entity) {
-        return Ranges.byScopes(player, entity, gateway::cachedVersion) == Holding.MUST_NOT;
+        return Ranges.byScopes(player, entity, gateway) == Holding.MUST_NOT;
     }
 
     private boolean isShutOut(EntityWatch entity) {
@@ -277,73 +294,63 @@ final class NeedToKnow {
                 : "whose audience it is not in";
     }
 
-    private void requireFollowed(EntityId id, Message message, boolean mayHaveWaited) {
-        Version last = held.get(id);
+    private void requireFollowed(EntityId id, Message message) {
         EntityWatch entity = cluster.entity(id);
-        if (last == null) {
+        if (!held.containsKey(id)) {
             reportNotHeld(id, message);
-        } else if (entity != null && entity.hasAudience) {
-            // A delta is judged by its own version.
-            boolean isOut = message instanceof Delta ? isShutOutByScope(entity) : isShutOut(entity);
-            if (isOut && !(mayHaveWaited && flushed.add(id))) {
-                report(
-                        id,
-                        "sent " + player + " a " + kindOf(message) + " for " + entity.name() + ", " + whyNot(entity));
-            }
+        } else if (entity != null && entity.hasAudience && isShutOut(entity)) {
+            reportShutOut(entity, message);
         }
     }
 
-    private void requireVisible(
-            Envelope envelope, List<FieldData> fields, List<RpcEvent> events, boolean mayHaveWaited) {
-        EntityWatch entity = cluster.entity(envelope.id());
+    private void requireVisible(SentState state, boolean mayHaveWaited) {
+        EntityWatch entity = state.entity;
         if (entity == null) {
             return;
         }
-        Version version = EntityWatch.versionOf(envelope.version());
-        if (cluster.ranges.isLimited() && !mayHaveWaited && !version.equals(gateway.cachedVersion(entity))) {
+        Version version = state.version;
+        if (!mayHaveWaited && cluster.ranges.isLimited() && !version.equals(gateway.cachedVersion(entity))) {
             report(entity.id, "sent " + player + " another version of " + entity.name() + " than it says it has");
         }
         if (entity.hasAudience && entity.shutsOut(player, version)) {
             report(entity.id, "sent " + player + " " + entity.name() + " " + version + ", whose audience it is not in");
         }
-        if (entity.hasAudience && !envelope.reach().equals(Reach.OPEN)) {
+        if (entity.hasAudience && !state.envelope.reach().equals(Reach.OPEN)) {
             report(entity.id, "told " + player + " who may hold " + entity.name());
         }
-        events.forEach(event -> requireNoNames(entity.id, event.viewers()));
-        for (FieldData data : fields) {
-            requireNoNames(entity.id, data.viewers());
-            WatchedField field = data.kind() == FieldKind.HIDDEN ? null : entity.field(data.id(), version.epoch());
-            if (field == null || (field.audience == Audience.EVERYONE && protocol == Wire.PROTOCOL)) {
-                continue;
-            }
-            EntityWatch.Placing then = entity.placingAt(version);
-            boolean isTooOld = field.keys != null && protocol < Wire.PROTOCOL;
-            if (isTooOld || (then != null && !then.visibility().shows(player, field))) {
-                String why = isTooOld ? "a map, though it speaks protocol " + protocol : "whose audience it is not in";
-                report(
-                        entity.id,
-                        "sent " + player + " " + field.name + " of " + entity.name() + " " + version + ", " + why);
+        if (state.namesPlayers) {
+            reportNames(entity.id);
+        }
+        if (state.map != null && protocol < Wire.PROTOCOL) {
+            reportField(entity, state.map, version, "a map, though it speaks protocol " + protocol);
+        }
+        EntityWatch.Placing then = state.secrets.isEmpty() ? null : entity.placingAt(version);
+        for (int i = 0; then != null && i < state.secrets.size(); i++) {
+            if (!then.visibility().shows(player, state.secrets.get(i))) {
+                reportField(entity, state.secrets.get(i), version, "whose audience it is not in");
             }
         }
     }
 
-    private void requireNoNames(EntityId id, Viewers viewers) {
-        if (!viewers.players().isEmpty()) {
-            report(id, "told " + player + " who else is sent a part of " + nameOf(id));
-        }
+    private void reportField(EntityWatch entity, WatchedField field, Version version, String why) {
+        report(entity.id, "sent " + player + " " + field.name + " of " + entity.name() + " " + version + ", " + why);
+    }
+
+    private void reportNames(EntityId id) {
+        report(id, "told " + player + " who else is sent a part of " + cluster.nameOf(id));
+    }
+
+    private void reportShutOut(EntityWatch entity, Message message) {
+        reportMessage(entity.id, message, whyNot(entity));
     }
 
     private void reportNotHeld(EntityId id, Message message) {
-        report(id, "sent " + player + " a " + kindOf(message) + " for " + nameOf(id) + ", which it does not hold");
+        reportMessage(id, message, "which it does not hold");
     }
 
-    private static String kindOf(Message message) {
-        return message.getClass().getSimpleName();
-    }
-
-    private String nameOf(EntityId id) {
-        EntityWatch entity = cluster.entity(id);
-        return entity == null ? id.toString() : entity.name();
+    private void reportMessage(EntityId id, Message message, String why) {
+        String kind = message.getClass().getSimpleName();
+        report(id, "sent " + player + " a " + kind + " for " + cluster.nameOf(id) + ", " + why);
     }
 
     private void report(EntityId id, String what) {

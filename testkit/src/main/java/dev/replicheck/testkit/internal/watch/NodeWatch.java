@@ -21,8 +21,11 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.check.Version;
@@ -73,6 +76,8 @@ final class NodeWatch implements Probe {
     private final boolean mayBeRefused;
     private byte[] lastWritten = Bytes.NONE;
     private List<Message> lastMessages = List.of();
+
+    private @Nullable SentState lastState;
 
     @Nullable
     WorkerNode worker;
@@ -151,6 +156,19 @@ final class NodeWatch implements Probe {
         return lastMessages;
     }
 
+    /** Reads a message of this gateway's, unless it is the very one that the last client was sent. */
+    @SuppressWarnings("ReferenceEquality")
+    SentState read(Envelope envelope, List<FieldData> fields, List<RpcEvent> rpcs) {
+        if (lastState == null || lastState.envelope != envelope) {
+            lastState = new SentState(cluster, envelope, fields, rpcs);
+        }
+        return lastState;
+    }
+
+    boolean isPaused() {
+        return requireNonNull(cluster.ledger.world.findHost(name)).isPaused();
+    }
+
     void heard(PlayerEvent event) {
         String who = event.player();
         boolean isInTurn = switch (event.kind()) {
@@ -198,19 +216,19 @@ final class NodeWatch implements Probe {
         CopyWatch copy = new CopyWatch(cluster.watch(view), this, view, declared);
         copies.put(copy.entity.id, copy);
         caller = view.caller();
-        cluster.copyListener.accept(name, view);
+        cluster.operator.copyCreated(name, view);
         return copy;
     }
 
     @Override
     public void moment(String kind, String subject) {
-        hasSkipped |= kind.equals(Moments.RESYNC);
-        if (kind.equals(Moments.KICK)) {
-            cluster.directory.leavers.add(subject);
-        }
         switch (kind) {
-            case Moments.RESYNC,
-                    Moments.RECONNECT,
+            case Moments.KICK -> cluster.directory.leavers.add(subject);
+            case Moments.RESYNC -> {
+                hasSkipped = true;
+                cluster.disturbed();
+            }
+            case Moments.RECONNECT,
                     Moments.JOIN,
                     Moments.THROTTLE,
                     Moments.HANDOVER_FREEZE,
@@ -225,7 +243,9 @@ final class NodeWatch implements Probe {
     @Override
     public void viewsReviewed() {
         reviews++;
-        clients.values().forEach(NeedToKnow::reviewView);
+        for (NeedToKnow client : clients.values()) {
+            client.reviewView();
+        }
     }
 
     /** I12. Until it is admitted, a worker runs no game code. */

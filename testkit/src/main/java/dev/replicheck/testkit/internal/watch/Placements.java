@@ -58,7 +58,7 @@ public final class Placements {
 
     /** Throws while some entity has not been seen in its place since this was first called. */
     public void check() {
-        if (cluster.ledger.run.isIgnored(Invariant.PLACEMENT)) {
+        if (!cluster.ranges.hasContainers() || cluster.ledger.run.isIgnored(Invariant.PLACEMENT)) {
             return;
         }
         inDoubt = inDoubt == null ? new ArrayList<>(cluster.entities()) : inDoubt;
@@ -72,7 +72,7 @@ public final class Placements {
     private @Nullable String flawOf(EntityWatch entity, List<String> workers) {
         CopyWatch authority = entity.authority();
         Vec3 position = authority == null ? null : authority.position();
-        if (authority == null || position == null || !cluster.ranges.hasContainers() || !authority.view.canMigrate()) {
+        if (authority == null || position == null || !authority.view.canMigrate()) {
             return null;
         }
         String holder = authority.node.name;

@@ -15,9 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Which nodes should hold an entity: rules C1, V8 to V10 and A5, worked out from the game's settings and the entities' positions and audiences. */
@@ -55,14 +53,15 @@ final class Ranges {
         List<@Nullable InterestRange> ranges = new ArrayList<>();
         for (NodeWatch node : nodes) {
             if (node.gateway != null) {
-                ranges.add(requireNonNull(node.game).interest());
+                InterestRange own = requireNonNull(node.game).interest();
+                range = ranges.isEmpty() || range == null ? own : range;
+                if (!ranges.contains(own)) {
+                    ranges.add(own);
+                }
+                isRangeInDispute = ranges.size() > 1;
             } else if (node.isWorker()) {
                 grid = requireNonNull(node.game).grid();
             }
-        }
-        if (!ranges.isEmpty()) {
-            range = ranges.stream().filter(Objects::nonNull).findFirst().orElse(null);
-            isRangeInDispute = ranges.stream().distinct().count() > 1;
         }
     }
 
@@ -89,18 +88,21 @@ final class Ranges {
     /**
      * What is expected of a player's client.
      *
-     * @param versions the version of each entity that counts, or null for one that is not there
+     * @param gateway whose versions of the entities count, or null for the newest
      */
-    Holding ofPlayer(String player, EntityWatch entity, Function<EntityWatch, @Nullable Version> versions) {
+    Holding ofPlayer(String player, EntityWatch entity, @Nullable NodeWatch gateway) {
         if (range == null && !entity.hasAudience) {
             return Holding.MUST;
         }
-        Version version = versions.apply(entity);
+        Version version = versionOf(entity, gateway);
         EntityWatch.Placing placing = version == null ? null : entity.placingAt(version);
         if (placing == null) {
             return Holding.MAY;
         }
-        Holding allowed = placing.admits(player) ? byScopes(player, entity, versions) : Holding.MUST_NOT;
+        if (!placing.admits(player)) {
+            return Holding.MUST_NOT;
+        }
+        Holding allowed = placing.admission().scope() == null ? Holding.MUST : byScopes(player, entity, gateway);
         Vec3 position = placing.position();
         if (allowed != Holding.MUST
                 || range == null
@@ -114,7 +116,7 @@ final class Ranges {
         }
         double nearest = Double.POSITIVE_INFINITY;
         for (EntityWatch owned : everOwned.getOrDefault(player, Collections.emptySet())) {
-            Version at = versions.apply(owned);
+            Version at = versionOf(owned, gateway);
             EntityWatch.Placing viewpoint = at == null ? null : owned.placingAt(at);
             Vec3 from = viewpoint == null ? null : viewpoint.position();
             if (at != null && viewpoint == null) {
@@ -135,10 +137,10 @@ final class Ranges {
     }
 
     /** What the scopes around an entity expect of a player's client, if nothing else counts. */
-    static Holding byScopes(String player, EntityWatch entity, Function<EntityWatch, @Nullable Version> versions) {
+    static Holding byScopes(String player, EntityWatch entity, @Nullable NodeWatch gateway) {
         EntityWatch next = entity;
         for (int scopes = 0; scopes <= MOST_SCOPES; scopes++) {
-            Version version = next == null ? null : versions.apply(next);
+            Version version = next == null ? null : versionOf(next, gateway);
             if (next == null || version == null) {
                 return scopes == 0 ? Holding.MAY : Holding.MUST_NOT;
             }
@@ -155,6 +157,14 @@ final class Ranges {
             next = entity.cluster.entity(scope);
         }
         return Holding.MUST_NOT;
+    }
+
+    /** Null for an entity that is not there. */
+    private static @Nullable Version versionOf(EntityWatch entity, @Nullable NodeWatch gateway) {
+        if (gateway != null) {
+            return gateway.cachedVersion(entity);
+        }
+        return entity.subject.copies().isEmpty() ? null : entity.subject.newest();
     }
 
     /** Whether the worker at this place among so many must hold a ghost. None is wrong to: game code can fetch any. */

@@ -5,6 +5,7 @@ import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.watch.NeedToKnow.Held;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -28,17 +29,16 @@ final class Starvation {
     private final String player;
     private final boolean getsMaps;
 
-    /** The last version that the client was sent of each entity that it holds. */
-    private final Map<EntityId, Version> sent;
+    private final Map<EntityId, Held> sent;
 
     private final Deque<EntityId> toWatch = new ArrayDeque<>(0);
     private final Set<EntityId> served = new HashSet<>(0);
     private @Nullable EntityWatch waiting;
-    private Version due = NeedToKnow.UNKNOWN;
+    private Version due = Versions.NONE;
     private long wholeBytes;
     private long repeatBytes;
 
-    Starvation(ClusterWatch cluster, NodeWatch gateway, String player, boolean getsMaps, Map<EntityId, Version> sent) {
+    Starvation(ClusterWatch cluster, NodeWatch gateway, String player, boolean getsMaps, Map<EntityId, Held> sent) {
         this.cluster = cluster;
         this.gateway = gateway;
         this.player = player;
@@ -52,8 +52,8 @@ final class Starvation {
 
     void changesSent(EntityId id, int bytes) {
         EntityWatch entity = waiting;
-        Version held = entity == null ? null : sent.get(entity.id);
-        if (entity == null || held == null || !held.isBefore(due) || id.equals(entity.id)) {
+        Held held = entity == null ? null : sent.get(entity.id);
+        if (entity == null || held == null || !held.version.isBefore(due) || id.equals(entity.id)) {
             watchNext();
             return;
         }
@@ -66,8 +66,8 @@ final class Starvation {
             entity.blame(
                     CONVERGENCE,
                     gateway.name,
-                    "starves " + player + " of " + entity.name() + ": it has " + cached + " and last sent " + held
-                            + ", while other entities have had turn after turn");
+                    "starves " + player + " of " + entity.name() + ": it has " + cached + " and last sent "
+                            + held.version + ", while other entities have had turn after turn");
         }
     }
 
@@ -76,7 +76,8 @@ final class Starvation {
             toWatch.addAll(sent.keySet());
         }
         EntityWatch entity = toWatch.isEmpty() ? null : cluster.entity(toWatch.remove());
-        Version changed = entity == null || NeedToKnow.UNKNOWN.equals(sent.get(entity.id))
+        Held held = entity == null ? null : sent.get(entity.id);
+        Version changed = entity == null || (held != null && held.version.equals(Versions.NONE))
                 ? null
                 : entity.subject.lastChangeOf(it -> isAlwaysSent((WatchedField) it));
         waiting = changed == null ? null : entity;

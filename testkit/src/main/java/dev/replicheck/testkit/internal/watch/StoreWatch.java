@@ -6,6 +6,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.record.DirectoryRows;
+import dev.replicheck.runtime.internal.record.DirectoryRows.EntityRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.KickRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.LeaseRow;
+import dev.replicheck.runtime.internal.record.DirectoryRows.Row;
+import dev.replicheck.runtime.internal.record.DirectoryRows.SessionRow;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -27,7 +33,7 @@ final class StoreWatch implements StoreContents.Listener {
     private static final long LEAST_PATIENCE = 150 * Times.SECOND;
 
     private final ClusterWatch cluster;
-    private final Map<String, DirectoryRows.Row> rows = new HashMap<>();
+    private final Map<String, Row> rows = new HashMap<>();
     private final Map<Integer, String> workers = new HashMap<>();
     private final Map<String, Long> admittedAt = new HashMap<>();
     private final Set<String> everLeft = new HashSet<>();
@@ -46,7 +52,7 @@ final class StoreWatch implements StoreContents.Listener {
     }
 
     boolean isRestoring(EntityId id, Version opening) {
-        return rows.get("entity/" + id.value()) instanceof DirectoryRows.EntityRow row
+        return rows.get("entity/" + id.value()) instanceof EntityRow row
                 && row.restoring()
                 && row.epoch() == opening.epoch();
     }
@@ -98,49 +104,58 @@ final class StoreWatch implements StoreContents.Listener {
 
     @Override
     public void committed(Map<String, byte @Nullable []> changes) {
-        List<DirectoryRows.EntityRow> grants = new ArrayList<>();
-        List<DirectoryRows.LeaseRow> ended = new ArrayList<>();
-        changes.forEach((key, bytes) -> {
-            DirectoryRows.Row row = bytes == null ? null : DirectoryRows.decode(key, bytes);
-            DirectoryRows.Row old = row == null ? rows.remove(key) : rows.put(key, row);
-            if (row instanceof DirectoryRows.EntityRow grant
-                    && !(old instanceof DirectoryRows.EntityRow last
+        List<EntityRow> grants = new ArrayList<>();
+        List<LeaseRow> ended = new ArrayList<>();
+        for (Map.Entry<String, byte @Nullable []> change : changes.entrySet()) {
+            String key = change.getKey();
+            byte[] bytes = change.getValue();
+            Row row = bytes == null ? null : DirectoryRows.decode(key, bytes);
+            Row old = row == null ? rows.remove(key) : rows.put(key, row);
+            if (row instanceof EntityRow grant
+                    && !(old instanceof EntityRow last
                             && last.epoch() == grant.epoch()
                             && last.worker() == grant.worker())) {
                 grants.add(grant);
-            } else if (row instanceof DirectoryRows.LeaseRow lease) {
+            } else if (row instanceof LeaseRow lease) {
                 workers.put(lease.incarnation(), lease.name());
                 cluster.leased(lease.name(), lease.incarnation());
-            } else if (row instanceof DirectoryRows.SessionRow session
-                    && !(old instanceof DirectoryRows.SessionRow last
-                            && last.session().generation() == session.session().generation())) {
-                if (!(old instanceof DirectoryRows.SessionRow last
-                        && last.session().id() == session.session().id())) {
-                    cluster.logins.began(session.session().player());
-                }
-                admittedAt.put(session.session().player(), cluster.ledger.world.now());
-                if (kickedProcesses.contains(session.boot())) {
-                    cluster.ledger.report(
-                            SESSIONS, session.session().player() + " was kicked, but the same client is let in again");
-                }
-                if (old instanceof DirectoryRows.SessionRow last
-                        && last.session().id() != session.session().id()) {
-                    everLeft.add(session.session().player());
-                }
-            } else if (row == null && old instanceof DirectoryRows.LeaseRow lease) {
-                ended.add(lease);
-            } else if (row == null && old instanceof DirectoryRows.SessionRow session) {
-                sessionEnded(session.session().player());
-            } else if (row instanceof DirectoryRows.KickRow kick) {
+            } else if (row instanceof SessionRow session) {
+                sessionStored(session, old instanceof SessionRow last ? last.session() : null);
+            } else if (row instanceof KickRow kick) {
                 kickedProcesses.addAll(kick.boots());
+            } else if (row == null && old instanceof LeaseRow lease) {
+                ended.add(lease);
+            } else if (row == null && old instanceof SessionRow session) {
+                sessionEnded(session.session().player());
             }
-        });
+        }
         // A lease ends first, so that it counts against an entity that its worker had won and never took over.
-        ended.forEach(lease -> cluster.revoked(lease.name(), lease.incarnation()));
-        grants.forEach(this::granted);
+        for (LeaseRow lease : ended) {
+            cluster.revoked(lease.name(), lease.incarnation());
+        }
+        for (EntityRow grant : grants) {
+            granted(grant);
+        }
     }
 
-    private void granted(DirectoryRows.EntityRow row) {
+    private void sessionStored(SessionRow row, @Nullable Session last) {
+        String player = row.session().player();
+        if (last != null && last.generation() == row.session().generation()) {
+            return;
+        }
+        if (last == null || last.id() != row.session().id()) {
+            cluster.logins.began(player);
+            if (last != null) {
+                everLeft.add(player);
+            }
+        }
+        admittedAt.put(player, cluster.ledger.world.now());
+        if (kickedProcesses.contains(row.boot())) {
+            cluster.ledger.report(SESSIONS, player + " was kicked, but the same client is let in again");
+        }
+    }
+
+    private void granted(EntityRow row) {
         EntityWatch entity = cluster.entity(row.id());
         String worker = workers.get(row.worker());
         if (entity != null && worker != null) {

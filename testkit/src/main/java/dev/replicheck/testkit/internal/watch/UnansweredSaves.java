@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.watch;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.store.RecordVersion;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What one worker has given the store and not heard back about. */
@@ -10,17 +11,18 @@ final class UnansweredSaves {
     /** Rule P8: one under way, an urgent one, the last before the entity leaves, and a repeat. */
     static final int MOST = 4;
 
-    private record Tenure(EntityId id, int epoch) {}
-
-    /** Since the store last answered anything, so that no single save that it mislays counts against the worker. */
-    private final Map<Tenure, Integer> piled = new HashMap<>();
+    /**
+     * By entity and epoch, since the store last answered anything: so no single save that it mislays counts against the
+     * worker.
+     */
+    private final Map<List<Object>, Integer> piled = new HashMap<>();
 
     private final Map<EntityId, RecordVersion> latest = new HashMap<>();
 
     /** Returns how many saves of the entity in this epoch have now piled up. */
     int asked(EntityId id, RecordVersion version) {
         latest.put(id, version);
-        return piled.merge(new Tenure(id, version.epoch()), 1, Integer::sum);
+        return piled.merge(List.of(id, version.epoch()), 1, Integer::sum);
     }
 
     void answered(EntityId id, RecordVersion version, boolean succeeded) {

@@ -1,10 +1,8 @@
 package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
-import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.ClientNode;
-import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.simnet.internal.socket.DatagramTally;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.HashMap;
@@ -24,10 +22,8 @@ final class UnreliableArrival {
     /** A receiver drops a datagram that this many have overtaken. */
     private static final int OVERTAKEN_BY = 64;
 
-    private record Lane(String rpc, boolean fromClient, boolean fromAuthority) {}
-
     private record Followed(
-            Lane lane,
+            List<Object> lane,
             Invocation invocation,
             CopyWatch from,
             CopyWatch authority,
@@ -38,8 +34,10 @@ final class UnreliableArrival {
 
     private final ClusterWatch cluster;
     private final DatagramTally datagrams;
-    private final Map<Lane, Followed> followed = new LinkedHashMap<>();
-    private final Map<Lane, Long> lastTriedAt = new HashMap<>();
+
+    // A lane is an RPC's name, and whether a client or the authority calls it.
+    private final Map<List<Object>, Followed> followed = new LinkedHashMap<>();
+    private final Map<List<Object>, Long> lastTriedAt = new HashMap<>();
 
     UnreliableArrival(ClusterWatch cluster) {
         this.cluster = cluster;
@@ -48,16 +46,15 @@ final class UnreliableArrival {
 
     /** Game code is about to make an unreliable call. */
     void sending(CopyWatch from, Invocation invocation, @Nullable List<String> chosen) {
-        DeclaredRpc rpc = invocation.rpc();
         CopyWatch authority = from.entity.authority();
-        Lane lane = new Lane(rpc.name(), from.node.player != null, from == authority);
+        List<Object> lane = List.of(invocation.rpc().name(), from.node.player != null, from == authority);
         long now = cluster.ledger.world.now();
         Long lastTry = lastTriedAt.get(lane);
         if (authority == null || followed.containsKey(lane) || (lastTry != null && now - lastTry < STEP_NANOS)) {
             return;
         }
         lastTriedAt.put(lane, now);
-        CopyWatch to = receiverOf(from, authority, rpc, chosen);
+        CopyWatch to = receiverOf(from, authority, invocation, chosen);
         if (to != null && (from == authority || from.node.isIdle())) {
             Followed call =
                     new Followed(lane, invocation, from, authority, to, now, datagrams.made(), datagrams.lost());
@@ -72,30 +69,31 @@ final class UnreliableArrival {
         if (!followed.isEmpty()) {
             followed.values()
                     .removeIf(call -> call.to == where
-                            && call.lane.rpc.equals(invocation.rpc().name()));
+                            && call.invocation
+                                    .rpc()
+                                    .name()
+                                    .equals(invocation.rpc().name()));
         }
     }
 
     void lastCheck() {
-        List.copyOf(followed.values()).forEach(call -> look(call, 0));
+        for (Followed call : List.copyOf(followed.values())) {
+            look(call, 0);
+        }
     }
 
     /** A copy that must run the call, or null if none need. */
     private @Nullable CopyWatch receiverOf(
-            CopyWatch from, CopyWatch authority, DeclaredRpc rpc, @Nullable List<String> chosen) {
+            CopyWatch from, CopyWatch authority, Invocation call, @Nullable List<String> chosen) {
         String caller = from.node.player;
-        if (rpc.toAuthority()) {
-            boolean isAllowed = caller == null
-                    || (rpc.cap() == null && Visibility.admits(rpc.clients(), caller, authority.owner()));
-            return isAllowed ? authority : null;
+        if (call.rpc().toAuthority()) {
+            return (caller == null || call.rpc().cap() == null) && call.isAllowedTo(caller, authority)
+                    ? authority
+                    : null;
         }
         for (NodeWatch node : cluster.nodes()) {
             CopyWatch copy = from == authority ? node.copies.get(from.entity.id) : null;
-            if (copy != null
-                    && node.player != null
-                    && (chosen != null
-                            ? chosen.contains(node.player)
-                            : Visibility.admits(rpc.clients(), node.player, authority.owner()))) {
+            if (copy != null && call.isFor(node.player, chosen, authority.owner())) {
                 return copy;
             }
         }
@@ -106,8 +104,9 @@ final class UnreliableArrival {
         cluster.ledger.after(STEP_NANOS, () -> look(call, stepsLeft - 1));
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void look(Followed call, int stepsLeft) {
-        if (!call.equals(followed.get(call.lane))) {
+        if (call != followed.get(call.lane)) {
             return;
         }
         boolean isClear = isClear(call) && !cluster.wasDisturbedAfter(call.sentAt);
@@ -136,10 +135,7 @@ final class UnreliableArrival {
                 && !cluster.durableCalls.mayBeDespawning(entity.id)
                 && follows(call.from, call.authority)
                 && follows(call.to, call.authority)
-                && cluster.nodes().stream()
-                        .noneMatch(node -> node.isLeaving
-                                || requireNonNull(cluster.ledger.world.findHost(node.name))
-                                        .isPaused());
+                && cluster.nodes().stream().noneMatch(node -> node.isLeaving || node.isPaused());
     }
 
     /** A worker may have a write to publish or save, which is in no call's way. */

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,20 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
     /** Whether a player belongs to an audience that needs no list. */
     static boolean admits(Audience audience, String player, @Nullable String owner) {
         return audience == Audience.EVERYONE || (audience == Audience.OWNER && player.equals(owner));
+    }
+
+    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Visibility that
+                && entity == that.entity
+                && Objects.equals(owner, that.owner)
+                && chosen.equals(that.chosen);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(owner, chosen);
     }
 
     boolean shows(String player, WatchedField field) {

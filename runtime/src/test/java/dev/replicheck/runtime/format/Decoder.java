@@ -92,9 +92,8 @@ record Decoder<T>(String name, Function<byte[], T> decode, Function<T, byte[]> e
     }
 
     private static byte[] body(Message message) {
-        ByteWriter out = new ByteWriter();
-        Wire.write(message, out);
-        return out.toByteArray();
+        byte[] frame = Wire.frame(message);
+        return Arrays.copyOfRange(frame, Wire.LENGTH_BYTES, frame.length);
     }
 
     private static List<MapBody> mapBodies() {

@@ -56,13 +56,14 @@ class WireFormatTest {
     @ParameterizedTest
     @CsvSource({
         "ff, Unknown message tag 255",
+        "18, Unknown message tag 24",
         "00 00, 1 bytes are left over",
         "03 c8000000 13000000 ffff, Protocol 19 is not accepted: the accepted range is 20 to 21",
         "03 c8000000 16000000, Protocol 22 is not accepted: the accepted range is 20 to 21",
         "03 15000000 ffff, 'the one that dialled runs 0.1.0, and the one that answered 0.2.0'",
         "02 d8270000, 'the one that dialled runs 1.2.0, and the one that answered 0.2.0'",
         "02 c8000000 14000000, Protocol 20 is not accepted: the accepted range is 21 to 21",
-        "21 ffffffff07, The data is cut short: 2147483647 bytes are needed"
+        "59 ffffffff07, The data is cut short: 2147483647 bytes are needed"
     })
     void aRefusedMessageSaysWhy(String body, String reason) {
         assertThatThrownBy(() -> Wire.read(new ByteReader(hex(body))))

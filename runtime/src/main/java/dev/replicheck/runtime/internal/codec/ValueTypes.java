@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -47,12 +46,6 @@ public final class ValueTypes {
     private final List<OpenRecord> openRecords = new ArrayList<>();
 
     private record OpenRecord(TypeRef type, RecordCodec codec) {}
-
-    /** Returns the codec of one of the runtime's own records or enums. */
-    @SuppressWarnings("unchecked") // It is the codec of that class.
-    public static <T> ValueType<T> derived(Class<T> type) {
-        return (ValueType<T>) new ValueTypes().find(TypeRef.of(type));
-    }
 
     public <T> void register(Class<T> type, Codec<T> codec) {
         if (BuiltInCodec.find(type) != null || registered.containsKey(type)) {
@@ -107,31 +100,29 @@ public final class ValueTypes {
             throw new IllegalArgumentException(
                     type.raw().getSimpleName() + " is nested more than " + ByteReader.MAX_DEPTH + " levels deep");
         }
-        RecordCodec codec = new RecordCodec(type.raw());
-        List<ValueType<Object>> parts = new ArrayList<>();
-        List<Shape.Part> components = new ArrayList<>();
+        RecordComponent[] components = type.raw().getRecordComponents();
+        RecordCodec codec = new RecordCodec(type.raw(), components);
+        List<Shape.Part> parts = new ArrayList<>();
+        boolean mutable = false;
+        boolean custom = false;
         openRecords.add(new OpenRecord(type, codec));
         try {
-            for (RecordComponent component : type.raw().getRecordComponents()) {
-                ValueType<Object> part = of(type.resolve(component.getGenericType()));
-                parts.add(part);
-                components.add(part(type.raw(), component.getName(), part.shape()));
+            for (int i = 0; i < components.length; i++) {
+                ValueType<Object> part = of(type.resolve(components[i].getGenericType()));
+                codec.complete(i, part.codec());
+                parts.add(part(type.raw(), components[i].getName(), part.shape()));
+                mutable |= part.mutable();
+                custom |= part.custom();
             }
         } finally {
             openRecords.remove(openRecords.size() - 1);
         }
-        codec.complete(parts);
-        return new ValueType<>(
-                type.raw(),
-                Shape.record(type.raw().getSimpleName(), components),
-                codec,
-                parts.stream().anyMatch(ValueType::mutable),
-                parts.stream().anyMatch(ValueType::custom));
+        return new ValueType<>(type.raw(), Shape.record(type.raw().getSimpleName(), parts), codec, mutable, custom);
     }
 
     // By name, so that stored records survive a new order of constants.
     private static ValueType<Object> enumeration(Class<?> raw) {
-        Map<String, Object> constants = new TreeMap<>();
+        Map<String, Object> constants = new HashMap<>();
         List<Shape.Part> names = new ArrayList<>();
         for (Object constant : raw.getEnumConstants()) {
             names.add(part(raw, ((Enum<?>) constant).name(), Shape.UNKNOWN));

@@ -6,7 +6,6 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.codec.MalformedDataException;
-import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.internal.schema.Catalogue;
@@ -18,8 +17,6 @@ import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +54,6 @@ public final class ReplicaFactory {
             }
         }
         Blueprint described = blueprints.describe(entity, explicit);
-        requireEncodable(described);
         Replica replica = assemble(entity, explicit, true);
         replica.dialect().begin(described);
         return replica;
@@ -137,16 +133,5 @@ public final class ReplicaFactory {
         }
         declarations.addAll(withoutFields);
         return new Replica(host, entity, new Dialect(catalogue, declarations), chunks, primary);
-    }
-
-    private static void requireEncodable(Blueprint blueprint) {
-        try {
-            blueprint.encode();
-        } catch (ValueTooLargeException e) {
-            Blueprint.Part largest =
-                    Collections.max(blueprint.parts(), Comparator.comparingInt(part -> part.settings().length));
-            throw new ValueTooLargeException("'" + blueprint.name() + "' cannot be spawned: its plain settings pass the"
-                    + " limit of 65,535 bytes, and those of " + largest.type() + " take " + largest.settings().length);
-        }
     }
 }

@@ -1,13 +1,17 @@
 package dev.replicheck.runtime.internal.record;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+import static dev.replicheck.runtime.internal.codec.Parts.readStrings;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.runtime.internal.codec.TypeRef;
-import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.ShapedValue;
 import java.util.List;
@@ -23,7 +27,6 @@ public record CallsSection(boolean despawning, List<SentCall> sent, List<KeptAns
     public static final CallsSection EMPTY = new CallsSection(false, List.of(), List.of());
 
     private static final int FORMAT_VERSION = 1;
-    private static final ValueType<Object> TYPE = type();
 
     /**
      * A call of the entity's that has no outcome yet.
@@ -40,8 +43,9 @@ public record CallsSection(boolean despawning, List<SentCall> sent, List<KeptAns
             return Bytes.NONE;
         }
         ByteWriter out = new ByteWriter();
-        out.writeByte(FORMAT_VERSION);
-        TYPE.codec().write(this, out);
+        putTagged(out, FORMAT_VERSION, despawning);
+        put(out, each(sent, call -> put(out, call.target, call.number, call.names, call.argument)));
+        put(out, each(answers, kept -> put(out, kept.sender, kept.number, kept.answer)));
         return out.toByteArray();
     }
 
@@ -56,14 +60,11 @@ public record CallsSection(boolean despawning, List<SentCall> sent, List<KeptAns
             throw new MalformedDataException("The saved durable calls have format version " + version
                     + ", and this release reads " + FORMAT_VERSION);
         }
-        CallsSection section = (CallsSection) TYPE.read(in);
+        CallsSection section = new CallsSection(
+                in.readBoolean(),
+                readList(in, it -> new SentCall(readId(it), it.readLong(), readStrings(it), ShapedValue.read(it))),
+                readList(in, it -> new KeptAnswer(readId(it), it.readLong(), Answer.read(it))));
         in.requireEnd();
         return section;
-    }
-
-    private static ValueType<Object> type() {
-        ValueTypes values = new ValueTypes();
-        values.register(Answer.class, Answer.CODEC);
-        return values.of(TypeRef.of(CallsSection.class));
     }
 }

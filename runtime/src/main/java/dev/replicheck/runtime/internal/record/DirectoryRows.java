@@ -1,11 +1,14 @@
 package dev.replicheck.runtime.internal.record;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+import static dev.replicheck.runtime.internal.codec.Parts.readUuid;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
@@ -21,12 +24,6 @@ import java.util.UUID;
  */
 public final class DirectoryRows {
     private static final int FORMAT_VERSION = 1;
-    private static final ValueType<EntityRow> ENTITY = ValueTypes.derived(EntityRow.class);
-    private static final ValueType<LeaseRow> LEASE = ValueTypes.derived(LeaseRow.class);
-    private static final ValueType<SessionRow> SESSION = ValueTypes.derived(SessionRow.class);
-    private static final ValueType<KickRow> KICK = ValueTypes.derived(KickRow.class);
-    private static final ValueType<AssignmentRow> ASSIGNMENT = ValueTypes.derived(AssignmentRow.class);
-    private static final ValueType<CounterRow> COUNTER = ValueTypes.derived(CounterRow.class);
 
     private DirectoryRows() {}
 
@@ -115,7 +112,19 @@ public final class DirectoryRows {
     public static byte[] encode(Row row) {
         ByteWriter out = new ByteWriter();
         out.writeByte(FORMAT_VERSION);
-        typeAt(row.key()).codec().write(row, out);
+        if (row instanceof EntityRow it) {
+            put(out, it.id, it.line, it.epoch, it.worker, it.restorable, it.restoring);
+        } else if (row instanceof CounterRow it) {
+            put(out, it.name, it.value);
+        } else if (row instanceof SessionRow it) {
+            put(out, it.session, it.token, it.boot, it.attempt);
+        } else if (row instanceof LeaseRow it) {
+            put(out, it.incarnation, it.name, it.address, it.boot);
+        } else if (row instanceof AssignmentRow it) {
+            put(out, it.player, it.round, it.avatar);
+        } else if (row instanceof KickRow it) {
+            put(out, it.number, it.player, it.session, it.boots, it.reason);
+        }
         return out.toByteArray();
     }
 
@@ -127,22 +136,23 @@ public final class DirectoryRows {
             throw new MalformedDataException("The directory's row " + key + " has format version " + version
                     + ", and this release reads " + FORMAT_VERSION);
         }
-        Row row = typeAt(key).read(in);
-        in.requireEnd();
-        return row;
-    }
-
-    @SuppressWarnings("unchecked") // A row is written only under its own key.
-    private static ValueType<Row> typeAt(String key) {
-        ValueType<? extends Row> type = switch (key.substring(0, key.indexOf('/') + 1)) {
-            case "entity/" -> ENTITY;
-            case "lease/" -> LEASE;
-            case "session/" -> SESSION;
-            case "kick/" -> KICK;
-            case "assignment/" -> ASSIGNMENT;
-            case "counter/" -> COUNTER;
+        Row row = switch (key.substring(0, key.indexOf('/') + 1)) {
+            case "entity/" ->
+                new EntityRow(readId(in), in.readInt(), in.readInt(), in.readInt(), in.readBoolean(), in.readBoolean());
+            case "counter/" -> new CounterRow(in.readString(), in.readLong());
+            case "session/" -> new SessionRow(Session.read(in), readUuid(in), in.readLong(), in.readLong());
+            case "lease/" -> new LeaseRow(in.readInt(), in.readString(), Address.read(in), in.readLong());
+            case "assignment/" -> new AssignmentRow(in.readString(), in.readInt(), readId(in));
+            case "kick/" ->
+                new KickRow(
+                        in.readLong(),
+                        in.readString(),
+                        in.readLong(),
+                        readList(in, ByteReader::readLong),
+                        in.readString());
             default -> throw new MalformedDataException("The directory has a row of an unknown kind: " + key);
         };
-        return (ValueType<Row>) type;
+        in.requireEnd();
+        return row;
     }
 }

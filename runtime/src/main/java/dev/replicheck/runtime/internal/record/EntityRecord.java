@@ -1,11 +1,14 @@
 package dev.replicheck.runtime.internal.record;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Bytes;
-import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.MapBody;
@@ -27,7 +30,6 @@ import java.util.zip.CRC32C;
 public record EntityRecord(
         EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields, List<Section> sections) {
     private static final int FORMAT_VERSION = 2;
-    private static final ValueType<EntityRecord> TYPE = ValueTypes.derived(EntityRecord.class);
 
     /**
      * One field, under a name such as {@code Inventory.slots}.
@@ -38,15 +40,6 @@ public record EntityRecord(
 
     /** What one part of the runtime keeps with an entity. A section that no part takes is saved again as it was. */
     public record Section(String name, byte[] body) {}
-
-    private record Format1(EntityVersion savedAt, Blueprint blueprint, String owner, List<SavedField> fields) {
-        private static final ValueType<Format1> TYPE = ValueTypes.derived(Format1.class);
-
-        static EntityRecord read(ByteReader in) {
-            Format1 old = TYPE.read(in);
-            return new EntityRecord(old.savedAt, old.blueprint, old.owner, old.fields, List.of());
-        }
-    }
 
     /** Returns a section's body, which is empty if there is no such section. */
     public byte[] section(String name) {
@@ -70,8 +63,9 @@ public record EntityRecord(
 
     public byte[] encode() {
         ByteWriter out = new ByteWriter();
-        out.writeByte(FORMAT_VERSION);
-        TYPE.codec().write(this, out);
+        putTagged(out, FORMAT_VERSION, savedAt, blueprint, owner);
+        put(out, each(fields, field -> put(out, field.name, field.map, field.viewers, field.body)));
+        put(out, each(sections, section -> put(out, section.name, section.body)));
         out.writeInt(checksum(out.toByteArray(), out.size()));
         return out.toByteArray();
     }
@@ -84,7 +78,12 @@ public record EntityRecord(
             throw new MalformedDataException(
                     "The record has format version " + version + ", and this release reads 1 to " + FORMAT_VERSION);
         }
-        EntityRecord record = version == 1 ? Format1.read(in) : TYPE.read(in);
+        EntityRecord record = new EntityRecord(
+                EntityVersion.read(in),
+                Blueprint.read(in),
+                in.readString(),
+                readList(in, it -> new SavedField(it.readString(), it.readBoolean(), Viewers.read(it), it.readBytes())),
+                version == 1 ? List.of() : readList(in, it -> new Section(it.readString(), it.readBytes())));
         if (in.readInt() != checksum(bytes, bytes.length - Integer.BYTES)) {
             throw new MalformedDataException("The record is damaged: its checksum does not match");
         }

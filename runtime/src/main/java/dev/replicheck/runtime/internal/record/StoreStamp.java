@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.record;
 
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
@@ -29,9 +31,7 @@ public record StoreStamp(long coordinator, long number) {
 
     public byte[] encode() {
         ByteWriter out = new ByteWriter();
-        out.writeByte(FORMAT_VERSION);
-        out.writeLong(coordinator);
-        out.writeLong(number);
+        putTagged(out, FORMAT_VERSION, coordinator, number);
         return out.toByteArray();
     }
 

@@ -1,6 +1,11 @@
 package dev.replicheck.runtime.internal.schema;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +23,16 @@ import java.util.function.Consumer;
  */
 public final class Catalogue {
     /** A declaration on its way. The text for a client leaves things out, so the fingerprint does not follow from it. */
-    public record Listing(int fingerprint, byte[] text) {}
+    public record Listing(int fingerprint, byte[] text) implements Writable {
+        @Override
+        public void write(ByteWriter out) {
+            put(out, fingerprint, text);
+        }
+
+        public static Listing read(ByteReader in) {
+            return new Listing(in.readInt(), in.readBytes());
+        }
+    }
 
     private final Schema own;
     private final Map<Integer, Declaration> known = new LinkedHashMap<>();

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.settings;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.codec.Shape;
+import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.document.Cbor;
 import dev.replicheck.runtime.internal.document.Value;
@@ -57,7 +58,9 @@ public final class PlainSettings {
             SettingType setting = leaf.member().type();
             Class<?> raw = setting.javaType();
             if (leaf.setting().isPlain()) {
-                Shape shape = raw.isEnum() ? ValueTypes.derived(raw).shape() : Shape.custom(setting.shape(), null);
+                Shape shape = raw.isEnum()
+                        ? new ValueTypes().of(TypeRef.of(raw)).shape()
+                        : Shape.custom(setting.shape(), null);
                 members.add(DeclaredMember.of(DeclaredMember.Kind.SETTING, leaf.path(), List.of(shape), List.of()));
             }
         }

@@ -1,10 +1,11 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.readConstant;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
-import dev.replicheck.runtime.codec.Codec;
-import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.runtime.rpc.RpcReasons;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Answer(
         RpcOutcome outcome,
         @Nullable String reason,
-        @Nullable ShapedValue value) {
+        @Nullable ShapedValue value) implements Writable {
     public static final Answer RAN = new Answer(RpcOutcome.RAN, null, null);
 
     /** How a call ends that is never answered. */
@@ -22,10 +23,6 @@ public record Answer(
     public static final Answer FAILED = new Answer(RpcOutcome.UNKNOWN, RpcReasons.HANDLER_FAILED, null);
     public static final Answer LOST = new Answer(RpcOutcome.UNKNOWN, RpcReasons.NO_ANSWER, null);
 
-    /** Records hold these bytes too. */
-    public static final Codec<Answer> CODEC = Codec.of(Answer::write, Answer::read);
-
-    private static final ValueType<RpcOutcome> OUTCOME = ValueTypes.derived(RpcOutcome.class);
     private static final int OVERHEAD_BYTES = 48;
 
     public static Answer refused(String reason) {
@@ -37,24 +34,24 @@ public record Answer(
         return OVERHEAD_BYTES + (reason == null ? 0 : reason.length()) + (value == null ? 0 : value.weight());
     }
 
-    private static void write(Answer answer, ByteWriter out) {
-        OUTCOME.codec().write(answer.outcome(), out);
-        out.writeBoolean(answer.reason() != null);
-        if (answer.reason() != null) {
-            out.writeString(answer.reason());
+    /** Records hold these bytes too. */
+    @Override
+    public void write(ByteWriter out) {
+        put(out, outcome, reason != null);
+        if (reason != null) {
+            put(out, reason);
         }
-        out.writeBoolean(answer.value() != null);
-        if (answer.value() != null) {
-            out.writeString(answer.value().shape());
-            out.writeBytes(answer.value().bytes());
+        put(out, value != null);
+        if (value != null) {
+            put(out, value);
         }
     }
 
-    private static Answer read(ByteReader in) {
+    public static Answer read(ByteReader in) {
         return new Answer(
-                OUTCOME.read(in),
+                readConstant(in, RpcOutcome.values()),
                 in.readBoolean() ? in.readString() : null,
-                in.readBoolean() ? new ShapedValue(in.readString(), in.readBytes()) : null);
+                in.readBoolean() ? ShapedValue.read(in) : null);
     }
 
     /** The answer to the call with this number. */

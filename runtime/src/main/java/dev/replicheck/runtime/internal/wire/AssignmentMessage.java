@@ -1,5 +1,15 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+import static dev.replicheck.runtime.internal.codec.Parts.readIds;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+import static dev.replicheck.runtime.internal.codec.Parts.readStrings;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import java.util.List;
 
@@ -35,4 +45,35 @@ public sealed interface AssignmentMessage extends Message {
      * @param owner empty if nobody owns it
      */
     record Local(EntityId id, String owner) implements AssignmentMessage {}
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof Assignment m) {
+            putTagged(out, 175, m.player, m.session, m.round);
+        } else if (this instanceof Survey m) {
+            putTagged(out, 176, m.players);
+        } else if (this instanceof Surveyed m) {
+            putTagged(out, 177, m.afresh, m.common, m.withdrawn, each(m.owned, it -> put(out, it.id, it.owner)));
+        } else if (this instanceof Served m) {
+            putTagged(out, 178, m.assignment.player, m.assignment.session, m.assignment.round, m.avatar);
+        } else if (this instanceof Local m) {
+            putTagged(out, 179, m.id, m.owner);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 175 -> new Assignment(in.readString(), in.readLong(), in.readInt());
+            case 176 -> new Survey(readStrings(in));
+            case 177 ->
+                new Surveyed(
+                        in.readBoolean(),
+                        readIds(in),
+                        readIds(in),
+                        readList(in, it -> new Local(readId(it), it.readString())));
+            case 178 -> new Served(new Assignment(in.readString(), in.readLong(), in.readInt()), readId(in));
+            case 179 -> new Local(readId(in), in.readString());
+            default -> throw Wire.unknown(tag);
+        };
+    }
 }

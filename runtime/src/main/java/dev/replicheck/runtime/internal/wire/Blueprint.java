@@ -1,16 +1,21 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import dev.replicheck.runtime.internal.codec.ValueType;
-import dev.replicheck.runtime.internal.codec.ValueTypes;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /** What a node needs to build a copy of an entity: its name and its components, in order. */
-public record Blueprint(String name, List<Part> parts) {
-    private static final ValueType<Blueprint> TYPE = ValueTypes.derived(Blueprint.class);
-
+public record Blueprint(String name, List<Part> parts) implements Writable {
     /**
      * One component.
      *
@@ -26,7 +31,13 @@ public record Blueprint(String name, List<Part> parts) {
         for (int fingerprint : fingerprints) {
             out.writeInt(fingerprint);
         }
-        out.writeRaw(TYPE.encode(this));
+        int start = out.size();
+        write(out);
+        if (out.size() - start > ValueType.MAX_BYTES) {
+            Part largest = Collections.max(parts, Comparator.comparingInt(part -> part.settings.length));
+            throw new ValueTooLargeException("'" + name + "' cannot be spawned: its plain settings pass the limit of"
+                    + " 65,535 bytes, and those of " + largest.type + " take " + largest.settings.length);
+        }
         return out.toByteArray();
     }
 
@@ -40,7 +51,21 @@ public record Blueprint(String name, List<Part> parts) {
     }
 
     public static Blueprint decode(byte[] bytes) {
-        return TYPE.decode(withoutFingerprints(bytes));
+        ByteReader in = new ByteReader(bytes);
+        readFingerprints(in);
+        Blueprint blueprint = read(in);
+        in.requireEnd();
+        return blueprint;
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        put(out, name, each(parts, part -> put(out, part.type, part.chunk, part.settings)));
+    }
+
+    public static Blueprint read(ByteReader in) {
+        return new Blueprint(
+                in.readString(), readList(in, it -> new Part(it.readString(), it.readString(), it.readBytes())));
     }
 
     private static byte[] withoutFingerprints(byte[] bytes) {

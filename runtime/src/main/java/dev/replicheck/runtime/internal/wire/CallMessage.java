@@ -1,5 +1,11 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 
 /** Carries RPCs to the authority, their outcomes back, and unreliable RPCs either way. */
@@ -56,4 +62,42 @@ public sealed interface CallMessage extends Message {
 
     /** Tells a gateway that one of its clients sent a call that makes no sense. */
     record Expel(String player, long generation, String reason) implements CallMessage {}
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof Call m) {
+            out.writeByte(50);
+            CallCodecs.writeCall(m, out);
+        } else if (this instanceof Result m) {
+            out.writeByte(51);
+            CallCodecs.writeResult(m, out);
+        } else if (this instanceof EarlierCall m) {
+            out.writeByte(52);
+            CallCodecs.writeCall(m.call, out);
+            put(out, m.ageNanos);
+        } else if (this instanceof Notice m) {
+            putTagged(out, 53, m.id, m.tick, m.rpc, m.viewers, m.toGhosts, m.caller, m.arguments);
+        } else if (this instanceof Expel m) {
+            putTagged(out, 54, m.player, m.generation, m.reason);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 50 -> CallCodecs.readCall(in);
+            case 51 -> CallCodecs.readResult(in);
+            case 52 -> new EarlierCall(CallCodecs.readCall(in), in.readLong());
+            case 53 ->
+                new Notice(
+                        readId(in),
+                        in.readLong(),
+                        in.readInt(),
+                        Viewers.read(in),
+                        in.readBoolean(),
+                        Caller.read(in),
+                        in.readBytes());
+            case 54 -> new Expel(in.readString(), in.readLong(), in.readString());
+            default -> throw Wire.unknown(tag);
+        };
+    }
 }

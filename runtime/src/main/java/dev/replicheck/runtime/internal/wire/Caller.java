@@ -1,5 +1,8 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param boot tells apart the processes that have had this name, since each numbers its calls from 1
  */
-public record Caller(String name, boolean player, long boot) implements Comparable<Caller> {
+public record Caller(String name, boolean player, long boot) implements Comparable<Caller>, Writable {
     // Written out because every call compares it, and a record's own is slow in a cold JVM.
     @Override
     public boolean equals(@Nullable Object other) {
@@ -24,5 +27,16 @@ public record Caller(String name, boolean player, long boot) implements Comparab
     public int compareTo(Caller other) {
         int order = boot != other.boot ? Long.compare(boot, other.boot) : name.compareTo(other.name);
         return order != 0 ? order : Boolean.compare(player, other.player);
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        out.writeString(name);
+        out.writeBoolean(player);
+        out.writeLong(boot);
+    }
+
+    static Caller read(ByteReader in) {
+        return new Caller(in.readString(), in.readBoolean(), in.readLong());
     }
 }

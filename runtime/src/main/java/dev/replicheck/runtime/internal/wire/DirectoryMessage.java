@@ -1,5 +1,14 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+import static dev.replicheck.runtime.internal.codec.Parts.readIds;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,4 +101,74 @@ public sealed interface DirectoryMessage extends Message {
      * then does a missing row mean that the entity is gone.
      */
     record Vouch(Locate question, String asker) implements DirectoryMessage {}
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof Renew m) {
+            putTagged(out, 75, m.sentAt, m.tick);
+        } else if (this instanceof Renewed m) {
+            putTagged(out, 76, m.sentAt, m.tick);
+        } else if (this instanceof Register m) {
+            putTagged(out, 77, m.id, m.line, m.epoch, m.restorable);
+        } else if (this instanceof Recorded m) {
+            putTagged(out, 78, m.id, m.epoch, m.removal);
+        } else if (this instanceof Claim m) {
+            putTagged(out, 79, m.id, m.line, m.epoch);
+        } else if (this instanceof Ruling m) {
+            putTagged(out, 80, m.id, m.claimed, m.line, m.epoch, m.worker);
+        } else if (this instanceof Members m) {
+            putTagged(out, 81, each(m.members, it -> put(out, it.name, it.incarnation, it.address, it.draining)));
+        } else if (this instanceof Admitted m) {
+            putTagged(out, 82, m.incarnation, m.tick);
+        } else if (this instanceof ReadStamp) {
+            putTagged(out, 83);
+        } else if (this instanceof StampRead m) {
+            putTagged(out, 84, m.store, m.stamp);
+        } else if (this instanceof Locate m) {
+            putTagged(out, 85, m.id, m.epoch);
+        } else if (this instanceof Located m) {
+            putTagged(out, 86, m.id, m.epoch, m.worker);
+        } else if (this instanceof Unregister m) {
+            putTagged(out, 87, m.id, m.epoch);
+        } else if (this instanceof Restore m) {
+            putTagged(out, 88, m.id, m.line, m.epoch);
+        } else if (this instanceof Populate m) {
+            putTagged(out, 89, m.ids);
+        } else if (this instanceof Draining) {
+            putTagged(out, 90);
+        } else if (this instanceof Revoked) {
+            putTagged(out, 91);
+        } else if (this instanceof Shelve m) {
+            putTagged(out, 92, m.id, m.epoch);
+        } else if (this instanceof Vouch m) {
+            putTagged(out, 93, m.question.id, m.question.epoch, m.asker);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 75 -> new Renew(in.readLong(), in.readLong());
+            case 76 -> new Renewed(in.readLong(), in.readLong());
+            case 77 -> new Register(readId(in), in.readInt(), in.readInt(), in.readBoolean());
+            case 78 -> new Recorded(readId(in), in.readInt(), in.readBoolean());
+            case 79 -> new Claim(readId(in), in.readInt(), in.readInt());
+            case 80 -> new Ruling(readId(in), in.readInt(), in.readInt(), in.readInt(), in.readInt());
+            case 81 ->
+                new Members(readList(
+                        in, it -> new Member(it.readString(), it.readInt(), Address.read(it), it.readBoolean())));
+            case 82 -> new Admitted(in.readInt(), in.readLong());
+            case 83 -> new ReadStamp();
+            case 84 -> new StampRead(in.readString(), in.readBytes());
+            case 85 -> new Locate(readId(in), in.readInt());
+            case 86 -> new Located(readId(in), in.readInt(), in.readInt());
+            case 87 -> new Unregister(readId(in), in.readInt());
+            case 88 -> new Restore(readId(in), in.readInt(), in.readInt());
+            case 89 -> new Populate(readIds(in));
+            case 90 -> new Draining();
+            case 91 -> new Revoked();
+            case 92 -> new Shelve(readId(in), in.readInt());
+            case 93 -> new Vouch(new Locate(readId(in), in.readInt()), in.readString());
+            default -> throw Wire.unknown(tag);
+        };
+    }
 }

@@ -1,5 +1,10 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 
 /** Goes from one entity's authority to another's. Each speaks only of what its sender has saved. */
@@ -34,4 +39,33 @@ public sealed interface DurableMessage extends Message {
 
     /** The sender will never again make its calls up to this number, so their answers can be forgotten. */
     record Settled(EntityId id, EntityId from, long upTo) implements DurableMessage {}
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof DurableCall m) {
+            putTagged(out, 200, m.id, m.from, m.fromName, m.seen, m.number, m.after, m.rpc, m.argument);
+        } else if (this instanceof DurableAnswer m) {
+            putTagged(out, 201, m.id, m.from, m.number, m.answer);
+        } else if (this instanceof Settled m) {
+            putTagged(out, 202, m.id, m.from, m.upTo);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 200 ->
+                new DurableCall(
+                        readId(in),
+                        readId(in),
+                        in.readString(),
+                        EntityVersion.read(in),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readInt(),
+                        ShapedValue.read(in));
+            case 201 -> new DurableAnswer(readId(in), readId(in), in.readLong(), Answer.read(in));
+            case 202 -> new Settled(readId(in), readId(in), in.readLong());
+            default -> throw Wire.unknown(tag);
+        };
+    }
 }

@@ -1,5 +1,10 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param epoch rises whenever authority is granted
  * @param sequence counts an epoch's publications from 1
  */
-public record EntityVersion(int line, int epoch, long sequence) implements Comparable<EntityVersion> {
+public record EntityVersion(int line, int epoch, long sequence) implements Comparable<EntityVersion>, Writable {
     /** Before every version. */
     public static final EntityVersion NONE = new EntityVersion(0, 0, 0);
 
@@ -48,5 +53,14 @@ public record EntityVersion(int line, int epoch, long sequence) implements Compa
     @Override
     public int hashCode() {
         return 31 * (31 * line + epoch) + Long.hashCode(sequence);
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        put(out, line, epoch, sequence);
+    }
+
+    public static EntityVersion read(ByteReader in) {
+        return new EntityVersion(in.readInt(), in.readInt(), in.readLong());
     }
 }

@@ -1,6 +1,6 @@
 package dev.replicheck.runtime.internal.wire;
 
-/** How a field's body is laid out. */
+/** How a field's body is laid out. The wire has its ordinal. */
 public enum FieldKind {
     /** The body is the encoded value. */
     VARIABLE,

@@ -1,6 +1,13 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+
 import dev.replicheck.runtime.OwnerEvent;
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import dev.replicheck.runtime.internal.schema.Catalogue;
 import java.util.List;
 
@@ -26,7 +33,8 @@ public record HandoverState(
         String placedOn,
         List<FormerDeclaration> former,
         long tick,
-        Heard heard) {
+        Heard heard)
+        implements Writable {
     /** It is kept until a time in nanoseconds: on the wire from the freeze, and on a worker by its clock. */
     public record FormerDeclaration(Catalogue.Listing listing, long until) {}
 
@@ -44,5 +52,38 @@ public record HandoverState(
         public Heard withNews(long number) {
             return new Heard(number, owner, session, connection);
         }
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        put(
+                out,
+                chunkStates,
+                calls,
+                unsaved,
+                undeclared,
+                ownerSession,
+                deadline,
+                placedOn,
+                each(former, it -> put(out, it.listing, it.until)),
+                tick,
+                heard.news,
+                heard.owner,
+                heard.session,
+                heard.connection);
+    }
+
+    static HandoverState read(ByteReader in) {
+        return new HandoverState(
+                readList(in, ByteReader::readBytes),
+                CallHistory.read(in),
+                in.readBoolean(),
+                in.readBytes(),
+                in.readLong(),
+                in.readLong(),
+                in.readString(),
+                readList(in, it -> new FormerDeclaration(Catalogue.Listing.read(it), it.readLong())),
+                in.readLong(),
+                new Heard(in.readLong(), in.readString(), in.readLong(), in.readLong()));
     }
 }

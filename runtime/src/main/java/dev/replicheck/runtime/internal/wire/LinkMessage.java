@@ -1,5 +1,11 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readIds;
+import static dev.replicheck.runtime.internal.codec.Parts.readUuid;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import java.util.List;
 import java.util.UUID;
@@ -73,4 +79,91 @@ public sealed interface LinkMessage extends Message {
 
     /** A client or a worker leaves for good. */
     record Goodbye() implements LinkMessage {}
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof Ping) {
+            putTagged(out, 0);
+        } else if (this instanceof Receipt m) {
+            putTagged(out, 7, m.streamBytes, m.datagrams);
+        } else if (this instanceof Challenge m) {
+            putTagged(out, 1, m.nonce);
+        } else if (this instanceof ServerHello m) {
+            putTagged(
+                    out,
+                    2,
+                    Release.NUMBER,
+                    m.protocol,
+                    m.proof,
+                    m.name,
+                    m.worker,
+                    m.incarnation,
+                    m.boot,
+                    m.attempt,
+                    m.key,
+                    m.address,
+                    m.schema);
+        } else if (this instanceof ClientHello m) {
+            putTagged(
+                    out,
+                    3,
+                    Release.NUMBER,
+                    m.protocol,
+                    m.player,
+                    m.token,
+                    m.boot,
+                    m.attempt,
+                    m.key,
+                    m.schema,
+                    m.held,
+                    m.credentials);
+        } else if (this instanceof Welcome m) {
+            putTagged(out, 4, m.tick);
+        } else if (this instanceof Refusal m) {
+            putTagged(out, 5, m.reason, m.permanent);
+        } else if (this instanceof Goodbye) {
+            putTagged(out, 6);
+        } else if (this instanceof Proof m) {
+            putTagged(out, 8, m.proof);
+        } else if (this instanceof DatagramSecret m) {
+            putTagged(out, 9, m.secret);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 0 -> new Ping();
+            case 1 -> new Challenge(readUuid(in));
+            case 2 ->
+                new ServerHello(
+                        Release.readProtocol(in, Wire.PROTOCOL),
+                        in.readBytes(),
+                        in.readString(),
+                        in.readBoolean(),
+                        in.readInt(),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong(),
+                        Address.read(in),
+                        in.readBytes());
+            case 3 ->
+                new ClientHello(
+                        Release.readProtocol(in, Wire.OLDEST_CLIENT_PROTOCOL),
+                        in.readString(),
+                        readUuid(in),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readLong(),
+                        in.readBytes(),
+                        readIds(in),
+                        in.readBytes());
+            case 4 -> new Welcome(in.readLong());
+            case 5 -> new Refusal(in.readString(), in.readBoolean());
+            case 6 -> new Goodbye();
+            case 7 -> new Receipt(in.readLong(), in.readBoolean());
+            case 8 -> new Proof(in.readBytes());
+            case 9 -> new DatagramSecret(in.readBytes());
+            default -> throw Wire.unknown(tag);
+        };
+    }
 }

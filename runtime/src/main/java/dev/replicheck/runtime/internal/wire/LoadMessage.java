@@ -1,5 +1,14 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.each;
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readConstant;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import java.util.List;
 
@@ -36,5 +45,28 @@ public sealed interface LoadMessage extends Message {
 
         /** The asker is about to be granted the entity. */
         public static final int GRANTED = -1;
+    }
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof Load m) {
+            putTagged(out, 150, m.id, m.purpose, m.asker, m.number, each(m.avatars, it -> put(out, it.key, it.player)));
+        } else if (this instanceof Loaded m) {
+            putTagged(out, 151, m.id, m.asker, m.number, m.line);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 150 ->
+                new Load(
+                        readId(in),
+                        readConstant(in, Purpose.values()),
+                        in.readInt(),
+                        in.readLong(),
+                        readList(in, it -> new Avatar(it.readString(), it.readString())));
+            case 151 -> new Loaded(readId(in), in.readInt(), in.readLong(), in.readInt());
+            default -> throw Wire.unknown(tag);
+        };
     }
 }

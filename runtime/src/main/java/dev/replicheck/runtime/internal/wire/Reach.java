@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
 import dev.replicheck.runtime.entity.EntityId;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,5 +17,20 @@ public record Reach(Viewers viewers, @Nullable EntityId scope, boolean anyDistan
     /** Returns whether some player may be shut out, distance aside. */
     public boolean isRestricted() {
         return scope != null || viewers.scope() != Viewers.Scope.EVERYONE;
+    }
+
+    // Written out for the same reason as that of Viewers.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other == this
+                || (other instanceof Reach that
+                        && anyDistance == that.anyDistance
+                        && viewers.equals(that.viewers)
+                        && Objects.equals(scope, that.scope));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(viewers, scope, anyDistance);
     }
 }

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
 
 /**
@@ -22,10 +23,18 @@ public final class Release {
         return reason.startsWith(AS_OLD_NODES_SAY_IT) ? mismatch(NUMBER, 0) : reason;
     }
 
-    static void require(int theirs) {
-        if (theirs != NUMBER) {
-            throw new MalformedDataException(mismatch(theirs, NUMBER));
+    /** Reads and checks what a hello begins with, since another version may lay out the rest in another way. */
+    static int readProtocol(ByteReader in, int oldest) {
+        int release = in.readInt();
+        if (release != NUMBER) {
+            throw new MalformedDataException(mismatch(release, NUMBER));
         }
+        int protocol = in.readInt();
+        if (protocol < oldest || protocol > Wire.PROTOCOL) {
+            throw new MalformedDataException("Protocol " + protocol + " is not accepted: the accepted range is "
+                    + oldest + " to " + Wire.PROTOCOL);
+        }
+        return protocol;
     }
 
     private static String mismatch(int dialler, int server) {

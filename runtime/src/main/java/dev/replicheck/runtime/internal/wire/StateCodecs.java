@@ -1,8 +1,10 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+import static dev.replicheck.runtime.internal.codec.Parts.readStrings;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
-import dev.replicheck.runtime.codec.Codec;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
@@ -12,12 +14,10 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of snapshots, deltas and samples. They are most of the traffic, so they are written by hand and kept short:
+ * The bytes of snapshots, deltas and samples. They are most of the traffic, so they are kept short:
  * a delta that moves an entity takes about 16 bytes on a client's line, beside the position.
  *
  * <p>Snapshots and deltas begin with a byte of flags, which says what follows the id, the version and the tick. Its high
@@ -25,11 +25,8 @@ import org.jspecify.annotations.Nullable;
  * times 8 plus its kind, and plus 4 if an audience follows; then twice its body's length, plus 1 if another field follows;
  * then the body.
  */
+@SuppressWarnings("EnumOrdinal") // The enums say that their order is the wire's, and a sample checks it.
 final class StateCodecs {
-    static final Codec<Snapshot> SNAPSHOT = Codec.of(StateCodecs::writeSnapshot, StateCodecs::readSnapshot);
-    static final Codec<Delta> DELTA = Codec.of(StateCodecs::writeDelta, StateCodecs::readDelta);
-    static final Codec<Sample> SAMPLE = Codec.of(StateCodecs::writeSample, StateCodecs::readSample);
-
     private static final int HAS_LINE = 1;
     private static final int HAS_ADDRESS = 2;
     private static final int HAS_POSITION = 4;
@@ -47,15 +44,11 @@ final class StateCodecs {
 
     private static final int SERIAL_BITS = Long.numberOfTrailingZeros(EntityId.FIRST_DYNAMIC);
 
-    private static final List<FieldKind> KINDS =
-            List.of(FieldKind.VARIABLE, FieldKind.MAP, FieldKind.SAMPLED, FieldKind.HIDDEN);
-    private static final List<Viewers.Scope> SCOPES =
-            List.of(Viewers.Scope.EVERYONE, Viewers.Scope.OWNER, Viewers.Scope.WORKERS, Viewers.Scope.CHOSEN);
-    private static final List<Viewers> PLAIN_VIEWERS = List.of(Viewers.EVERYONE, Viewers.OWNER, Viewers.WORKERS);
+    private static final FieldKind[] KINDS = FieldKind.values();
 
     private StateCodecs() {}
 
-    private static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
+    static void writeSnapshot(Snapshot snapshot, ByteWriter out) {
         Envelope envelope = snapshot.envelope();
         boolean addressed = envelope.owner() != null || !envelope.reach().equals(Reach.OPEN);
         writeEnvelope(envelope, flags(envelope, addressed, snapshot.fields(), snapshot.events()), out);
@@ -65,8 +58,8 @@ final class StateCodecs {
         writeEvents(snapshot.events(), out);
     }
 
-    private static Snapshot readSnapshot(ByteReader in) {
-        int flags = Byte.toUnsignedInt(in.readByte());
+    static Snapshot readSnapshot(ByteReader in) {
+        int flags = in.readByte() & 0xFF;
         return new Snapshot(
                 readEnvelope(flags, in),
                 in.readBytes(),
@@ -75,7 +68,7 @@ final class StateCodecs {
                 readEvents(flags, in));
     }
 
-    private static void writeDelta(Delta delta, ByteWriter out) {
+    static void writeDelta(Delta delta, ByteWriter out) {
         EntityVersion version = delta.envelope().version();
         EntityVersion base = delta.base();
         long gap = version.sequence() - base.sequence();
@@ -91,18 +84,18 @@ final class StateCodecs {
         writeEvents(delta.events(), out);
     }
 
-    private static Delta readDelta(ByteReader in) {
-        int flags = Byte.toUnsignedInt(in.readByte());
+    static Delta readDelta(ByteReader in) {
+        int flags = in.readByte() & 0xFF;
         Envelope envelope = readEnvelope(flags, in);
         EntityVersion version = envelope.version();
         int gap = flags >> GAP_SHIFT;
         EntityVersion base = gap == FAR
-                ? new EntityVersion(readSmall(in), readSmall(in), in.readVarLong())
+                ? new EntityVersion(small(in.readVarLong()), small(in.readVarLong()), in.readVarLong())
                 : new EntityVersion(version.line(), version.epoch(), version.sequence() - gap);
-        return new Delta(envelope, base, has(flags, HAS_ADDRESS), readFields(flags, in), readEvents(flags, in));
+        return new Delta(envelope, base, (flags & HAS_ADDRESS) != 0, readFields(flags, in), readEvents(flags, in));
     }
 
-    private static void writeSample(Sample sample, ByteWriter out) {
+    static void writeSample(Sample sample, ByteWriter out) {
         writeId(sample.id(), out);
         out.writeVarLong(sample.line());
         out.writeInt(sample.dialect());
@@ -110,9 +103,9 @@ final class StateCodecs {
         writeFields(List.of(sample.field()), out);
     }
 
-    private static Sample readSample(ByteReader in) {
+    static Sample readSample(ByteReader in) {
         EntityId id = readId(in);
-        int line = readSmall(in);
+        int line = small(in.readVarLong());
         int dialect = in.readInt();
         long tick = in.readVarLong();
         List<FieldData> fields = readFields(HAS_FIELDS, in);
@@ -130,40 +123,38 @@ final class StateCodecs {
                 | (events.isEmpty() ? 0 : HAS_EVENTS);
     }
 
-    private static boolean has(int flags, int flag) {
-        return (flags & flag) != 0;
-    }
-
     private static void writeEnvelope(Envelope envelope, int flags, ByteWriter out) {
+        EntityVersion version = envelope.version();
         out.writeByte(flags);
         writeId(envelope.id(), out);
-        if (has(flags, HAS_LINE)) {
-            out.writeVarLong(envelope.version().line());
+        if ((flags & HAS_LINE) != 0) {
+            out.writeVarLong(version.line());
         }
-        out.writeVarLong(envelope.version().epoch());
-        out.writeVarLong(envelope.version().sequence());
+        out.writeVarLong(version.epoch());
+        out.writeVarLong(version.sequence());
         out.writeVarLong(envelope.tick());
         Vec3 position = envelope.position();
         if (position != null) {
             ValueTypes.VEC3.write(position, out);
         }
-        if (has(flags, HAS_ADDRESS)) {
+        if ((flags & HAS_ADDRESS) != 0) {
             writeAddress(envelope.owner(), envelope.reach(), out);
         }
     }
 
     private static Envelope readEnvelope(int flags, ByteReader in) {
         EntityId id = readId(in);
-        EntityVersion version =
-                new EntityVersion(has(flags, HAS_LINE) ? readSmall(in) : 1, readSmall(in), in.readVarLong());
+        EntityVersion version = new EntityVersion(
+                (flags & HAS_LINE) != 0 ? small(in.readVarLong()) : 1, small(in.readVarLong()), in.readVarLong());
         long tick = in.readVarLong();
-        Vec3 position = has(flags, HAS_POSITION) ? ValueTypes.VEC3.read(in) : null;
-        if (!has(flags, HAS_ADDRESS)) {
-            return new Envelope(id, version, tick, null, position);
+        Vec3 position = (flags & HAS_POSITION) != 0 ? ValueTypes.VEC3.read(in) : null;
+        if ((flags & HAS_ADDRESS) == 0) {
+            return new Envelope(id, version, tick, null, position, Reach.OPEN);
         }
         int parts = in.readByte();
-        String owner = has(parts, HAS_OWNER) ? in.readString() : null;
-        Reach reach = new Reach(readViewers(in), has(parts, HAS_SCOPE) ? readId(in) : null, has(parts, ANY_DISTANCE));
+        String owner = (parts & HAS_OWNER) != 0 ? in.readString() : null;
+        Reach reach =
+                new Reach(readViewers(in), (parts & HAS_SCOPE) != 0 ? readId(in) : null, (parts & ANY_DISTANCE) != 0);
         return new Envelope(id, version, tick, owner, position, reach);
     }
 
@@ -182,37 +173,39 @@ final class StateCodecs {
     }
 
     /** A spawned entity's id is its worker's incarnation and a serial number, and both are small. */
-    private static void writeId(EntityId id, ByteWriter out) {
+    static void writeId(EntityId id, ByteWriter out) {
         out.writeVarLong(id.value() >>> SERIAL_BITS);
         out.writeVarLong(id.value() & (EntityId.FIRST_DYNAMIC - 1));
     }
 
-    private static EntityId readId(ByteReader in) {
+    static EntityId readId(ByteReader in) {
         return new EntityId(in.readVarLong() << SERIAL_BITS | in.readVarLong());
     }
 
     private static void writeFields(List<FieldData> fields, ByteWriter out) {
-        for (int i = 0; i < fields.size(); i++) {
+        for (int i = 0, count = fields.size(); i < count; i++) {
             FieldData field = fields.get(i);
+            byte[] body = field.body();
             boolean restricted = field.viewers().scope() != Viewers.Scope.EVERYONE;
-            out.writeVarLong(
-                    (long) field.id() << FIELD_ID_SHIFT | (restricted ? RESTRICTED : 0) | KINDS.indexOf(field.kind()));
+            out.writeVarLong((long) field.id() << FIELD_ID_SHIFT
+                    | (restricted ? RESTRICTED : 0)
+                    | field.kind().ordinal());
             if (restricted) {
                 writeViewers(field.viewers(), out);
             }
-            out.writeVarLong(2L * field.body().length + (i + 1 < fields.size() ? 1 : 0));
-            out.writeRaw(field.body());
+            out.writeVarLong(2L * body.length + (i + 1 < count ? 1 : 0));
+            out.writeRaw(body);
         }
     }
 
     private static List<FieldData> readFields(int flags, ByteReader in) {
-        boolean more = has(flags, HAS_FIELDS);
+        boolean more = (flags & HAS_FIELDS) != 0;
         List<FieldData> fields = more ? new ArrayList<>(2) : List.of();
         while (more) {
             long head = in.readVarLong();
-            Viewers viewers = has((int) head, RESTRICTED) ? readViewers(in) : Viewers.EVERYONE;
-            int sized = readSmall(in);
-            FieldKind kind = KINDS.get((int) head & (RESTRICTED - 1));
+            Viewers viewers = (head & RESTRICTED) != 0 ? readViewers(in) : Viewers.EVERYONE;
+            int sized = small(in.readVarLong());
+            FieldKind kind = KINDS[(int) head & (RESTRICTED - 1)];
             fields.add(new FieldData(small(head >> FIELD_ID_SHIFT), kind, viewers, in.readRaw(sized / 2)));
             more = sized % 2 == 1;
         }
@@ -221,12 +214,13 @@ final class StateCodecs {
 
     private static void writeEvents(List<RpcEvent> events, ByteWriter out) {
         if (!events.isEmpty()) {
-            writeList(events, StateCodecs::writeEvent, out);
+            out.writeVarLong(events.size());
+            events.forEach(event -> writeEvent(event, out));
         }
     }
 
     private static List<RpcEvent> readEvents(int flags, ByteReader in) {
-        return has(flags, HAS_EVENTS) ? readList(in, StateCodecs::readEvent) : List.of();
+        return (flags & HAS_EVENTS) != 0 ? readList(in, StateCodecs::readEvent) : List.of();
     }
 
     private static void writeEvent(RpcEvent event, ByteWriter out) {
@@ -248,7 +242,7 @@ final class StateCodecs {
         return new RpcEvent(
                 in.readVarLong(),
                 in.readVarLong(),
-                readSmall(in),
+                small(in.readVarLong()),
                 readViewers(in),
                 in.readBoolean(),
                 in.readBoolean() ? new Caller(in.readString(), in.readBoolean(), 0) : null,
@@ -256,50 +250,28 @@ final class StateCodecs {
     }
 
     private static void writeViewers(Viewers viewers, ByteWriter out) {
-        out.writeByte(SCOPES.indexOf(viewers.scope()));
+        out.writeByte(viewers.scope().ordinal());
         if (viewers.scope() == Viewers.Scope.CHOSEN) {
-            writeList(viewers.players(), (player, list) -> list.writeString(player), out);
+            out.writeVarLong(viewers.players().size());
+            viewers.players().forEach(out::writeString);
         }
     }
 
     private static Viewers readViewers(ByteReader in) {
         int scope = in.readByte();
-        return scope == PLAIN_VIEWERS.size()
-                ? Viewers.chosen(readList(in, ByteReader::readString))
-                : pick(PLAIN_VIEWERS, scope, "audience");
+        return switch (scope) {
+            case 0 -> Viewers.EVERYONE;
+            case 1 -> Viewers.OWNER;
+            case 2 -> Viewers.WORKERS;
+            case 3 -> Viewers.chosen(readStrings(in));
+            default -> throw new MalformedDataException("Unknown audience: " + scope);
+        };
     }
 
-    private static <T> void writeList(List<T> list, BiConsumer<T, ByteWriter> write, ByteWriter out) {
-        out.writeVarLong(list.size());
-        for (int i = 0; i < list.size(); i++) {
-            write.accept(list.get(i), out);
-        }
-    }
-
-    private static <T> List<T> readList(ByteReader in, Function<ByteReader, T> element) {
-        int count = in.readCount();
-        List<T> list = count == 0 ? List.of() : new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            list.add(element.apply(in));
-        }
-        return list;
-    }
-
-    private static int readSmall(ByteReader in) {
-        return small(in.readVarLong());
-    }
-
-    private static int small(long value) {
-        if (value < 0 || value > Integer.MAX_VALUE) {
+    static int small(long value) {
+        if (value >>> 31 != 0) {
             throw new MalformedDataException("The number " + value + " is out of range");
         }
         return (int) value;
-    }
-
-    private static <T> T pick(List<T> choices, int index, String what) {
-        if (index < 0 || index >= choices.size()) {
-            throw new MalformedDataException("Unknown " + what + ": " + index);
-        }
-        return choices.get(index);
     }
 }

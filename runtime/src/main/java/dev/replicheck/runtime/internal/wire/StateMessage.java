@@ -1,5 +1,12 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.putTagged;
+import static dev.replicheck.runtime.internal.codec.Parts.readId;
+import static dev.replicheck.runtime.internal.codec.Parts.readList;
+
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.schema.Catalogue;
 import java.util.List;
@@ -88,4 +95,56 @@ public sealed interface StateMessage extends Message {
 
     /** Ships a frozen entity to the worker that may claim it. */
     record Transfer(Snapshot state, HandoverState handover) implements StateMessage {}
+
+    @Override
+    default void write(ByteWriter out) {
+        if (this instanceof Delta m) {
+            out.writeByte(25);
+            StateCodecs.writeDelta(m, out);
+        } else if (this instanceof Snapshot m) {
+            out.writeByte(26);
+            StateCodecs.writeSnapshot(m, out);
+        } else if (this instanceof Sample m) {
+            out.writeByte(27);
+            StateCodecs.writeSample(m, out);
+        } else if (this instanceof Synced) {
+            putTagged(out, 28);
+        } else if (this instanceof Released m) {
+            putTagged(out, 29, m.id, m.epoch, m.worker);
+        } else if (this instanceof Transfer m) {
+            out.writeByte(30);
+            StateCodecs.writeSnapshot(m.state, out);
+            put(out, m.handover);
+        } else if (this instanceof Despawn m) {
+            putTagged(out, 31, m.id, m.floor);
+        } else if (this instanceof Want m) {
+            putTagged(out, 32, m.id, m.snapshotsSeen);
+        } else if (this instanceof NotMine m) {
+            putTagged(out, 33, m.id);
+        } else if (this instanceof Pin m) {
+            putTagged(out, 34, m.id, m.pinned);
+        } else if (this instanceof Piece m) {
+            putTagged(out, 35, m.id, m.whole, m.offset, m.last, m.bytes);
+        } else if (this instanceof Declared m) {
+            putTagged(out, 36, m.listings);
+        }
+    }
+
+    static Message read(int tag, ByteReader in) {
+        return switch (tag) {
+            case 25 -> StateCodecs.readDelta(in);
+            case 26 -> StateCodecs.readSnapshot(in);
+            case 27 -> StateCodecs.readSample(in);
+            case 28 -> new Synced();
+            case 29 -> new Released(readId(in), in.readInt(), in.readInt());
+            case 30 -> new Transfer(StateCodecs.readSnapshot(in), HandoverState.read(in));
+            case 31 -> new Despawn(readId(in), EntityVersion.read(in));
+            case 32 -> new Want(readId(in), in.readLong());
+            case 33 -> new NotMine(readId(in));
+            case 34 -> new Pin(readId(in), in.readBoolean());
+            case 35 -> new Piece(readId(in), in.readBoolean(), in.readInt(), in.readBoolean(), in.readBytes());
+            case 36 -> new Declared(readList(in, Catalogue.Listing::read));
+            default -> throw Wire.unknown(tag);
+        };
+    }
 }

@@ -1,7 +1,14 @@
 package dev.replicheck.runtime.internal.wire;
 
+import static dev.replicheck.runtime.internal.codec.Parts.put;
+import static dev.replicheck.runtime.internal.codec.Parts.readConstant;
+import static dev.replicheck.runtime.internal.codec.Parts.readStrings;
+
 import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.codec.ByteReader;
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
+import dev.replicheck.runtime.internal.codec.Parts.Writable;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -9,14 +16,14 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Which clients may hold an entity, see a field or hear an RPC. Workers always may. Players are in order. */
-public record Viewers(Scope scope, List<String> players) implements Comparable<Viewers> {
+public record Viewers(Scope scope, List<String> players) implements Comparable<Viewers>, Writable {
     public static final Viewers EVERYONE = new Viewers(Scope.EVERYONE, List.of());
     public static final Viewers OWNER = new Viewers(Scope.OWNER, List.of());
     public static final Viewers WORKERS = new Viewers(Scope.WORKERS, List.of());
 
     private static final int MAX_PLAYERS = 1024;
 
-    /** The kinds of audience. */
+    /** The kinds of audience. A state on the wire has the ordinal, and a record the name. */
     public enum Scope {
         EVERYONE,
         OWNER,
@@ -57,6 +64,17 @@ public record Viewers(Scope scope, List<String> players) implements Comparable<V
         };
     }
 
+    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other == this || (other instanceof Viewers that && scope == that.scope && players.equals(that.players));
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * scope.name().hashCode() + players.hashCode();
+    }
+
     // Being comparable keeps a table fast though players choose names that collide.
     @Override
     public int compareTo(Viewers other) {
@@ -65,5 +83,14 @@ public record Viewers(Scope scope, List<String> players) implements Comparable<V
             order = players.get(i).compareTo(other.players.get(i));
         }
         return order;
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        put(out, scope, players);
+    }
+
+    public static Viewers read(ByteReader in) {
+        return new Viewers(readConstant(in, Scope.values()), readStrings(in));
     }
 }

@@ -193,7 +193,8 @@ class HostileClientTest {
         ByteWriter out = new ByteWriter();
         out.writeLong(key);
         out.writeVarLong(1000);
-        Wire.write(message, out);
+        byte[] frame = Wire.frame(message);
+        out.writeRaw(Arrays.copyOfRange(frame, Wire.LENGTH_BYTES, frame.length));
         return out.toByteArray();
     }
 

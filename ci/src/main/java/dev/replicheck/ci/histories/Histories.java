@@ -15,7 +15,7 @@ public final class Histories {
     private static final int BAD_INPUT = 2;
     private static final String USAGE = """
             Usage: ci/histories FILE...
-            Prints "NAME valid" or "NAME invalid" for each history. docs/histories.md has the format.""";
+            Prints "NAME valid" or "NAME invalid" for each history. docs/maintaining.md has the format.""";
 
     private Histories() {}
 

@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
 class JedisTest {
-    // docs:begin libraries-pool
     @SimTest(seeds = 5)
     void aPoolGetsBackEveryConnectionThatItLends(Simulation sim) {
         sim.host("redis").launch(RespServer.class, "6379").awaitOutput("listening", ofSeconds(1));
@@ -24,5 +23,4 @@ class JedisTest {
         assertThat(client.awaitExit(ofMinutes(1))).isZero();
         assertThat(client.output().lines()).contains("0 connections are still lent");
     }
-    // docs:end libraries-pool
 }

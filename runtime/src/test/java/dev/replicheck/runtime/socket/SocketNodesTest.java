@@ -75,12 +75,10 @@ class SocketNodesTest {
     void aUrlChoosesTheStore() {
         String url = "jdbc:sqlite:" + folder.resolve("shared.db");
         InetSocketAddress coordinator = this.coordinator.address();
-        // docs:begin store-url
         try (JdbcStore store = JdbcStore.open(url);
                 SocketWorker worker = servers.worker("worker-1", 0, coordinator, store)) {
             worker.awaitReady(ofSeconds(60));
         }
-        // docs:end store-url
     }
 
     @Test

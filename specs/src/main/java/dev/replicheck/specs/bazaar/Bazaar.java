@@ -17,7 +17,6 @@ public final class Bazaar {
     private Bazaar() {}
 
     /** Returns the whole game: the market with logins, heroes, mail, chat, parties and matches. */
-    // docs:begin bazaar-game
     public static Game online(Accounts accounts) {
         return town(accounts)
                 .components(Mailbox.class, DailyReward.class)
@@ -36,7 +35,6 @@ public final class Bazaar {
     static Spawn<Hero> hero(String player) {
         return Spawn.of(Hero.keyOf(player), Hero.class).with(Bag.class, bag -> bag.add(ORE.times(FIRST_ORE)));
     }
-    // docs:end bazaar-game
 
     /** Names from clients become parts of keys, so they are checked first. */
     static boolean isValidName(String name) {

@@ -149,13 +149,11 @@ public final class Scoreboard {
         queued.clear();
     }
 
-    // docs:begin observer-apply
     private void apply(Update update) {
         scores.putAll(update.scores());
         version = update.version();
         observer.applied(version);
     }
-    // docs:end observer-apply
 
     private Update snapshot() {
         return new Update(true, version, heir, scores);

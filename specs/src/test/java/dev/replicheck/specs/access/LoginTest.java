@@ -53,7 +53,6 @@ class LoginTest {
     @SimTest(seeds = 2)
     @Tag("sockets")
     void onlyTheRightCredentialsGetIn(Simulation sim) {
-        // docs:begin login-spec
         Game game = Purse.GAME.toBuilder().login(this::checkTicket).build();
         Cluster cluster = Cluster.of(game).start(sim);
 
@@ -63,7 +62,6 @@ class LoginTest {
 
         assertThat(ann.isConnected()).isTrue();
         assertThat(bob.refusal()).contains("That ticket is not yours");
-        // docs:end login-spec
         assertThat(cluster.worker(1).node().players()).containsExactly("ann");
     }
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Tag;
 
 /**
  * The whole game under every fault, while its second build rolls out and back. All gold comes from daily rewards, and in
- * the end all of it is in some hero's bag or mailbox. For a long run, see {@code docs/bazaar.md}.
+ * the end all of it is in some hero's bag or mailbox. For a long run, see {@code docs/maintaining.md}.
  */
 @Tag("R9")
 @Tag("K2")
@@ -66,7 +66,6 @@ class EconomyTest extends Town {
     }
 
     private void playAndCount(Simulation sim, Duration span) {
-        // docs:begin bazaar-gold
         play(sim)
                 .faults(cluster.everyFault(), cluster.deploys(next), cluster.lyingClients(), thinLinks())
                 .runFor(span);
@@ -79,7 +78,6 @@ class EconomyTest extends Town {
         assertThat(heroes().map(this::claimsOf)).allMatch(claims -> claims <= 2);
         assertThat(sum(this::goldOf)).as("gold").isEqualTo(sum(this::claimsOf) * DailyReward.GOLD_A_DAY);
         assertThat(sum(this::oreOf)).as("ore").isEqualTo(sum(hero -> Bazaar.FIRST_ORE));
-        // docs:end bazaar-gold
     }
 
     private static void reached(Simulation sim, String what, boolean happened) {

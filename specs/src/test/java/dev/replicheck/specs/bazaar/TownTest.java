@@ -64,7 +64,6 @@ class TownTest extends Town {
         assertThat(told).containsExactly("Come back tomorrow", 100);
     }
 
-    // docs:begin bazaar-mail
     @SimTest(seeds = 1)
     void aLetterWaitsForAPlayerWhoIsOfflineAndNobodyElseSeesIt() {
         cy.leave();
@@ -80,7 +79,6 @@ class TownTest extends Town {
         assertThat(mailbox.on(cy).letters.values()).containsExactly(new Mailbox.Letter("ann", 7));
         assertThat(mailbox.on(ann).letters).isEmpty();
     }
-    // docs:end bazaar-mail
 
     @SimTest(seeds = 1)
     void aLetterToNobodyComesBack() {

@@ -52,7 +52,6 @@ class RollingDeployTest {
 
     private int earned;
 
-    // docs:begin rolling-drawn
     @SimTest(seeds = 10)
     void noCoinIsLostWhileBuildsComeAndGo(Simulation sim) {
         Cluster cluster = Cluster.of(LIVE).workers(1, 3).players("ann").start(sim);
@@ -71,7 +70,6 @@ class RollingDeployTest {
                 .faults(cluster.deploys(NEXT), cluster.handovers(), cluster.joins())
                 .runFor(ofSeconds(5));
     }
-    // docs:end rolling-drawn
 
     @Tag("sockets")
     @SimTest(seeds = 3)

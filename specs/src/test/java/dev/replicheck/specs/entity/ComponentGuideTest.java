@@ -78,9 +78,7 @@ class ComponentGuideTest {
             SliceLibrary.beside(GAME.componentTypes(), Door.class).load("gatehouse");
     // docs:end guide-game
 
-    // docs:begin guide-empty
     static final class Plaque extends Component {}
-    // docs:end guide-empty
 
     // docs:begin guide-bus
     interface Ringer {
@@ -106,11 +104,9 @@ class ComponentGuideTest {
 
     @Test
     void anEmptyComponentActivates() {
-        // docs:begin guide-activate
         EntityContext context = new EntityContext();
         Entity gate = new Entity(new EntityId(1), "gate").add(new Plaque());
         gate.activate(context);
-        // docs:end guide-activate
 
         assertThat(context.entities()).containsExactly(gate);
     }
@@ -148,7 +144,6 @@ class ComponentGuideTest {
     }
     // docs:end guide-spec
 
-    // docs:begin guide-property
     @Property(seed = "1")
     void anyDoorOpensWithinFiveKnocks(@ForAll("doors") Configuration<Door> configuration) {
         Door door = configuration.create();
@@ -162,5 +157,4 @@ class ComponentGuideTest {
     Arbitrary<Configuration<Door>> doors() {
         return Configurations.of(Door.class);
     }
-    // docs:end guide-property
 }

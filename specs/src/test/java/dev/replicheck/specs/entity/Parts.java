@@ -177,7 +177,6 @@ final class Parts {
         EntityRef<Component> friend = EntityRef.none();
     }
 
-    // docs:begin versioned-component
     @SavedAs(value = "Engine", formerly = "Motor")
     @Version(value = 3, converter = EngineConverter.class)
     static final class Engine extends Component {
@@ -198,5 +197,4 @@ final class Parts {
             }
         }
     }
-    // docs:end versioned-component
 }

@@ -23,7 +23,6 @@ import org.junit.jupiter.api.Tag;
 @Tag("slow")
 class HttpTest {
     @Tag("J9")
-    // docs:begin programs-http
     @SimTest(seeds = 5)
     void aClientThatRetriesGetsEveryAnswer(Simulation sim) {
         sim.links(Links.mobile());
@@ -53,5 +52,4 @@ class HttpTest {
         assertThat(client.awaitExit(ofMinutes(1))).isZero();
         assertThat(client.output()).contains("20: 204");
     }
-    // docs:end programs-http
 }

@@ -15,9 +15,8 @@ import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 
-/** The examples of the manual's page on keyed entities. */
+/** The example of accounts and keys that the manual links to. */
 class KeysGuideTest {
-    // docs:begin keys-game
     static final class Guild extends NetworkBehaviour {
         @Persist
         final NetworkVariable<Integer> members = new NetworkVariable<>(0);
@@ -38,9 +37,7 @@ class KeysGuideTest {
             .components(Account.class, Guild.class)
             .avatar(player -> Spawn.of("account/" + player, Account.class))
             .build();
-    // docs:end keys-game
 
-    // docs:begin keys-spec
     @SimTest(seeds = 3)
     void goldOutlivesALogout(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).workers(2).players("ann").start(sim);
@@ -57,7 +54,6 @@ class KeysGuideTest {
         cluster.settle();
         assertThat(account.on(ann).gold.get()).isEqualTo(100);
     }
-    // docs:end keys-spec
 
     @SimTest(seeds = 1)
     void playersOnTwoWorkersFoundOneGuild(Simulation sim) {

@@ -15,7 +15,7 @@ import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 import java.util.List;
 
-/** The examples of the manual's page on who sees what. */
+/** The manual's example of who sees what. */
 class ViewsGuideTest {
     // docs:begin views-match
     static final class Hand extends NetworkBehaviour {
@@ -34,7 +34,6 @@ class ViewsGuideTest {
     }
     // docs:end views-match
 
-    // docs:begin views-spec
     @SimTest(seeds = 5)
     void onlyThoseAtTheTableSeeAHandAndOnlyItsOwnerTheCards(Simulation sim) {
         Game game = Game.of(Match.class, Hand.class);
@@ -50,5 +49,4 @@ class ViewsGuideTest {
         assertThat(hand.on(cluster.client("bob")).cards).isEmpty();
         assertThat(hand).isNotOn(cluster.client("eve"));
     }
-    // docs:end views-spec
 }

@@ -30,7 +30,6 @@ class WrongStoreTest {
 
     @SimTest(seeds = 2)
     void aWorkerOnAnEmptyStoreIsRefusedAndNothingIsLost(Simulation sim) {
-        // docs:begin wrong-store
         worker.restartOn(cluster.store().blank());
         sim.runFor(ofSeconds(1));
         assertThat(worker.pendingWork().orElseThrow())
@@ -39,7 +38,6 @@ class WrongStoreTest {
         worker.restart();
         cluster.settle();
         assertThat(vault.latest().deposits.get()).isOne();
-        // docs:end wrong-store
     }
 
     @SimTest(seeds = 1)

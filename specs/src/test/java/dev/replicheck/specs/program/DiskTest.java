@@ -24,7 +24,6 @@ class DiskTest {
     Path output;
 
     @Tag("J13")
-    // docs:begin programs-own-files
     @SimTest(seeds = 2)
     void aProgramReadsAndWritesItsHostsDisk(Simulation sim) throws IOException {
         Host host = sim.host("server");
@@ -37,7 +36,6 @@ class DiskTest {
         assertThat(sim.host("other").disk().path("greeting.txt")).doesNotExist();
         assertThat(Path.of("greeting.txt")).doesNotExist();
     }
-    // docs:end programs-own-files
 
     @Tag("J14")
     @Tag("J15")

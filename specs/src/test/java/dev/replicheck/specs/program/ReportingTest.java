@@ -97,10 +97,8 @@ class ReportingTest {
 
         @SimTest
         void crashAtALine(Simulation sim) {
-            // docs:begin programs-moment
             Program ledger = sim.host("bank").launch(Ledger.class, "--no-force").momentAt("paid 17");
             sim.sweep(crashes().aimedAt("paid 17"));
-            // docs:end programs-moment
             sim.runFor(ofMinutes(1));
             assertThat(ledger.output()).containsOnlyOnce("paid 17");
         }

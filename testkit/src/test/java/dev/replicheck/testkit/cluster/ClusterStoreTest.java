@@ -60,7 +60,6 @@ class ClusterStoreTest {
 
     @SimTest(seeds = 2)
     void aHeldSaveArrivesAfterTheNextWorkersAndIsRefused(Simulation sim) {
-        // docs:begin cluster-store
         store.hold(cluster.worker(1));
         vault.onAuthority(it -> it.gold.set(1));
         cluster.handOver(vault, cluster.worker(2));
@@ -71,7 +70,6 @@ class ClusterStoreTest {
         sim.runFor(ofMillis(10));
 
         assertThat(store.refusedSaves(vault)).isPositive();
-        // docs:end cluster-store
     }
 
     @SimTest(seeds = 1)

@@ -125,11 +125,9 @@ class ClusterTest {
         Replicas<Chest> chest = cluster.spawn("chest", Chest.class);
         Game otherBuild = Game.of(Chest.class, ConflictingVault.class);
 
-        // docs:begin cluster-players
         Client old = cluster.join(Player.named("bob").protocol(19));
         Client stale = cluster.join(Player.named("cy").game(otherBuild));
         Client impostor = cluster.join(Player.named("ann").device("impostor"));
-        // docs:end cluster-players
         Worker stray = cluster.addWorker(otherBuild);
         cluster.settle();
 

@@ -1,5 +1,9 @@
 package dev.replicheck.runtime;
 
+import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
@@ -109,43 +113,17 @@ public abstract class NetworkBehaviour extends Component {
 
     private final class Hooks implements ChunkHooks {
         @Override
-        public void spawned() {
-            core.runHook(CopyProbe.Hook.SPAWN, NetworkBehaviour.this::onNetworkSpawn);
-        }
-
-        @Override
-        public void despawned() {
-            core.runHook(CopyProbe.Hook.DESPAWN, NetworkBehaviour.this::onNetworkDespawn);
-        }
-
-        @Override
-        public void gainedAuthority() {
-            core.runHook(CopyProbe.Hook.GAINED_AUTHORITY, NetworkBehaviour.this::onGainedAuthority);
-        }
-
-        @Override
-        public void lostAuthority() {
-            core.runHook(CopyProbe.Hook.LOST_AUTHORITY, NetworkBehaviour.this::onLostAuthority);
-        }
-
-        @Override
-        public void tick(Duration delta) {
-            core.runHook(CopyProbe.Hook.TICK, () -> onNetworkTick(delta));
-        }
-
-        @Override
-        public void ownerEvent(OwnerEvent event) {
-            core.runHook(CopyProbe.Hook.OWNER_EVENT, () -> onOwnerEvent(event));
-        }
-
-        @Override
-        public void writeHandover(ByteWriter out) {
-            core.runHook(CopyProbe.Hook.WRITE_HANDOVER, () -> writeHandoverState(out));
-        }
-
-        @Override
-        public void readHandover(ByteReader in) {
-            core.runHook(CopyProbe.Hook.READ_HANDOVER, () -> readHandoverState(in));
+        public void run(CopyProbe.Hook hook, @Nullable Object argument) {
+            switch (hook) {
+                case SPAWN -> onNetworkSpawn();
+                case DESPAWN -> onNetworkDespawn();
+                case GAINED_AUTHORITY -> onGainedAuthority();
+                case LOST_AUTHORITY -> onLostAuthority();
+                case TICK -> onNetworkTick((Duration) requireNonNull(argument));
+                case OWNER_EVENT -> onOwnerEvent((OwnerEvent) requireNonNull(argument));
+                case WRITE_HANDOVER -> writeHandoverState((ByteWriter) requireNonNull(argument));
+                case READ_HANDOVER -> readHandoverState((ByteReader) requireNonNull(argument));
+            }
         }
 
         @Override

@@ -1,5 +1,9 @@
 package dev.replicheck.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.BiConsumer;
+
 import dev.replicheck.runtime.internal.state.MapField;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import java.util.AbstractMap;
@@ -180,6 +184,11 @@ public final class NetworkMap<K, V> extends AbstractMap<K, V> {
                 return core.size();
             }
         });
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super K, ? super V> action) {
+        core.forEach(requireNonNull(action));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.binding;
 
+import dev.replicheck.runtime.internal.state.Replica;
+
 import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
@@ -64,9 +66,9 @@ public final class DataSet<T> {
     /** Binds a handler that runs on proxies, with each new value that arrives. */
     public Subscription onUpdate(BiConsumer<? super T, TimeContext> handler) {
         return core.subscribe(change -> {
-            Node receiver = change.receiver();
+            Replica receiver = change.receiver();
             if (receiver != null) {
-                handler.accept(change.newValue(), new TimeContext(change.tick(), receiver.now()));
+                handler.accept(change.newValue(), new TimeContext(change.tick(), receiver.node().now()));
             }
         });
     }

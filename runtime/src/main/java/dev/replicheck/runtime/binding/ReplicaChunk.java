@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.binding;
 
+import org.jspecify.annotations.Nullable;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
@@ -56,23 +60,14 @@ public abstract class ReplicaChunk {
 
     private final class Hooks implements ChunkHooks {
         @Override
-        public void gainedAuthority() {
-            core.runHook(CopyProbe.Hook.GAINED_AUTHORITY, ReplicaChunk.this::onGainedAuthority);
-        }
-
-        @Override
-        public void lostAuthority() {
-            core.runHook(CopyProbe.Hook.LOST_AUTHORITY, ReplicaChunk.this::onLostAuthority);
-        }
-
-        @Override
-        public void writeHandover(ByteWriter out) {
-            core.runHook(CopyProbe.Hook.WRITE_HANDOVER, () -> writeHandoverState(out));
-        }
-
-        @Override
-        public void readHandover(ByteReader in) {
-            core.runHook(CopyProbe.Hook.READ_HANDOVER, () -> readHandoverState(in));
+        public void run(CopyProbe.Hook hook, @Nullable Object argument) {
+            switch (hook) {
+                case GAINED_AUTHORITY -> onGainedAuthority();
+                case LOST_AUTHORITY -> onLostAuthority();
+                case WRITE_HANDOVER -> writeHandoverState((ByteWriter) requireNonNull(argument));
+                case READ_HANDOVER -> readHandoverState((ByteReader) requireNonNull(argument));
+                default -> throw new IllegalArgumentException("Only a behaviour has " + hook.method);
+            }
         }
 
         @Override

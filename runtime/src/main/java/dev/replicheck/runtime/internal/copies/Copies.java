@@ -1,5 +1,13 @@
 package dev.replicheck.runtime.internal.copies;
 
+import dev.replicheck.runtime.internal.state.ReceivedState;
+
+import java.util.HashMap;
+
+import java.util.Map;
+
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -31,8 +39,9 @@ public final class Copies {
     private final Ticker ticker;
     private final ReplicaFactory factory;
     private final EntityContext context;
-    // Every message looks one up, so the ids are kept unboxed.
-    private final LongObjectMap<Replica> replicas = new LongObjectHashMap<>();
+    private final Map<EntityId, Replica> replicas = new HashMap<>();
+    // Kept until a copy comes or goes.
+    private @Nullable List<Replica> inOrder;
 
     Copies(NodeLoop loop, Ticker ticker, ReplicaFactory factory, EntityContext context) {
         this.loop = loop;
@@ -59,14 +68,17 @@ public final class Copies {
     }
 
     public @Nullable Replica get(EntityId id) {
-        return replicas.get(keyOf(id));
+        return replicas.get(id);
     }
 
-    /** Returns the copies in the order of their ids. */
+    /** Returns the copies of this instant, in the order of their ids. */
     public List<Replica> all() {
-        List<Replica> all = new ArrayList<>(replicas.values());
-        all.sort((one, other) -> one.id().compareTo(other.id()));
-        return all;
+        if (inOrder == null) {
+            Replica[] all = replicas.values().toArray(new Replica[0]);
+            Arrays.sort(all, (one, other) -> one.id().compareTo(other.id()));
+            inOrder = List.of(all);
+        }
+        return inOrder;
     }
 
     public @Nullable EntityVersion versionOf(EntityId id) {
@@ -75,7 +87,8 @@ public final class Copies {
     }
 
     public void add(Replica replica) {
-        replicas.put(keyOf(replica.id()), replica);
+        replicas.put(replica.id(), replica);
+        inOrder = null;
     }
 
     public void activate(Entity entity) {
@@ -98,7 +111,7 @@ public final class Copies {
         loop.check(
                 held == null || !held.version().isAfter(envelope.version()), "a copy never goes back", envelope.id());
         if (held != null && snapshot.continues(held.blueprint(), held.version())) {
-            held.received().apply(snapshot);
+            ReceivedState.apply(held, snapshot);
             return;
         }
         destroy(envelope.id());
@@ -111,7 +124,7 @@ public final class Copies {
         ticker.observe(delta.envelope().tick());
         Replica held = requireNonNull(get(delta.envelope().id()));
         loop.check(delta.base().equals(held.version()), "a delta applies to its predecessor", held.id());
-        held.received().apply(delta);
+        ReceivedState.apply(held, delta);
     }
 
     /** Applies a sample or a notice to a copy that {@code isProxy}, and returns false for any other message. */
@@ -119,25 +132,19 @@ public final class Copies {
         if (message instanceof Sample sample) {
             Replica copy = get(sample.id());
             if (copy != null && isProxy.test(sample.id())) {
-                copy.received().apply(sample);
+                ReceivedState.apply(copy, sample);
             }
         } else if (message instanceof Notice notice) {
             Replica copy = get(notice.id());
             if (copy != null && isProxy.test(notice.id())) {
-                copy.received().apply(notice);
+                ReceivedState.apply(copy, notice);
             }
         }
         return message instanceof Sample || message instanceof Notice;
     }
 
     void remove(Replica replica) {
-        if (get(replica.id()) == replica) {
-            replicas.remove(keyOf(replica.id()));
-        }
-    }
-
-    // Each worker's ids form a run, and runs would pile up in the table. An odd factor keeps them distinct.
-    private static long keyOf(EntityId id) {
-        return id.value() * 0x9E3779B97F4A7C15L;
+        replicas.remove(replica.id(), replica);
+        inOrder = null;
     }
 }

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.game;
 
+import dev.replicheck.runtime.internal.state.ReceivedState;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -91,7 +93,7 @@ public final class ReplicaFactory {
         if (view) {
             replica.makeView();
         }
-        replica.received().apply(snapshot);
+        ReceivedState.apply(replica, snapshot);
         if (!view) {
             replica.open();
         }

@@ -56,14 +56,20 @@ public interface CopyProbe {
 
     /** The hooks of a behaviour or a chunk. */
     enum Hook {
-        SPAWN,
-        GAINED_AUTHORITY,
-        TICK,
-        OWNER_EVENT,
-        WRITE_HANDOVER,
-        LOST_AUTHORITY,
-        READ_HANDOVER,
-        DESPAWN
+        SPAWN("onNetworkSpawn"),
+        GAINED_AUTHORITY("onGainedAuthority"),
+        TICK("onNetworkTick"),
+        OWNER_EVENT("onOwnerEvent"),
+        WRITE_HANDOVER("writeHandoverState"),
+        LOST_AUTHORITY("onLostAuthority"),
+        READ_HANDOVER("readHandoverState"),
+        DESPAWN("onNetworkDespawn");
+
+        public final String method;
+
+        Hook(String method) {
+            this.method = method;
+        }
     }
 
     default void reached(Stage stage) {}

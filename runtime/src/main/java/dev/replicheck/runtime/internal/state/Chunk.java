@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class Chunk {
     public static final Accessor<Chunk> ACCESS = new Accessor<>();
 
+    private static final ReplicatedField<?>[] NO_FIELDS = {};
+
     private final Object holder;
     private final ChunkHooks hooks;
     private final List<RpcField> rpcs = new ArrayList<>(0);
     private final List<DurableField> durables = new ArrayList<>(0);
-    private List<ReplicatedField<?>> fields = List.of();
+    private ReplicatedField<?>[] fields = NO_FIELDS;
     private @Nullable ChunkLayout layout;
     private @Nullable Replica replica;
     private @Nullable Node node;
@@ -42,19 +44,20 @@ public final class Chunk {
         if (layout != null) {
             return;
         }
-        List<ReplicatedField<?>> found = new ArrayList<>(declared.fields().size());
-        for (FieldLayout field : declared.fields()) {
-            found.add(ReplicatedField.of(read(field.field(), field.name())));
+        ReplicatedField<?>[] found = new ReplicatedField<?>[declared.fields().size()];
+        for (int i = 0; i < found.length; i++) {
+            FieldLayout field = declared.fields().get(i);
+            found[i] = ReplicatedField.of(read(field.field(), field.name()));
         }
         for (Field field : declared.possibleMaps()) {
-            if (valueOf(field) instanceof NetworkMap<?, ?> map && !found.contains(ReplicatedField.of(map))) {
+            if (valueOf(field) instanceof NetworkMap<?, ?> map && !List.of(found).contains(ReplicatedField.of(map))) {
                 throw new IllegalStateException(declared.name() + "." + field.getName()
                         + " cannot be replicated: declare it as a NetworkMap, not as a "
                         + field.getType().getSimpleName());
             }
         }
-        for (int i = 0; i < found.size(); i++) {
-            found.get(i).prepare(declared.fields().get(i));
+        for (int i = 0; i < found.length; i++) {
+            found[i].prepare(declared.fields().get(i));
         }
         for (ChunkLayout.RpcLayout rpc : declared.rpcs()) {
             RpcField core = RpcField.ACCESS.get(read(rpc.field(), rpc.name()));
@@ -74,9 +77,12 @@ public final class Chunk {
     /** Returns what the instance, rather than the class, says of each field and then of each RPC. */
     public List<List<String>> traits() {
         List<List<String>> traits = new ArrayList<>();
-        fields.forEach(field -> traits.add(
-                field instanceof VariableField<?> variable ? variable.traits().words() : List.of()));
-        rpcs.forEach(rpc -> traits.add(rpc.route().words()));
+        for (ReplicatedField<?> field : fields) {
+            traits.add(field instanceof VariableField<?> variable ? variable.traits().words() : List.of());
+        }
+        for (RpcField rpc : rpcs) {
+            traits.add(rpc.route().words());
+        }
         return traits;
     }
 
@@ -108,23 +114,23 @@ public final class Chunk {
     }
 
     /** Runs a hook of the game's by way of the probe, so that it cannot be told of one that does not run. */
-    public void runHook(CopyProbe.Hook hook, Runnable code) {
-        (replica == null ? CopyProbe.NONE : replica.probe()).run(place, hook, code);
+    void runHook(CopyProbe.Hook hook, @Nullable Object argument) {
+        (replica == null ? CopyProbe.NONE : replica.probe()).run(place, hook, () -> hooks.run(hook, argument));
     }
 
     Object holder() {
         return holder;
     }
 
-    ChunkHooks hooks() {
-        return hooks;
+    boolean isMigratable() {
+        return hooks.isMigratable();
     }
 
     ChunkLayout layout() {
         return requireNonNull(layout);
     }
 
-    List<ReplicatedField<?>> fields() {
+    ReplicatedField<?>[] fields() {
         return fields;
     }
 
@@ -148,9 +154,11 @@ public final class Chunk {
         replica = owner;
         place = index;
         node = owner.host().node();
-        durables.forEach(durable -> durable.attach(owner));
-        for (int i = 0; i < fields.size(); i++) {
-            fields.get(i).attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
+        for (int i = 0; i < durables.size(); i++) {
+            durables.get(i).attach(owner);
+        }
+        for (int i = 0; i < fields.length; i++) {
+            fields[i].attach(owner, index * ChunkLayout.MAX_MEMBERS + i);
         }
         for (int i = 0; i < rpcs.size(); i++) {
             rpcs.get(i).attach(owner, RpcSignatures.idOf(layout().rpcs().get(i).id(), all, index));
@@ -161,9 +169,15 @@ public final class Chunk {
     void detach(boolean staysActive) {
         replica = null;
         despawned = !staysActive;
-        fields.forEach(ReplicatedField::detach);
-        rpcs.forEach(rpc -> rpc.detach(staysActive));
-        durables.forEach(durable -> durable.attach(null));
+        for (ReplicatedField<?> field : fields) {
+            field.detach();
+        }
+        for (RpcField rpc : rpcs) {
+            rpc.detach(staysActive);
+        }
+        for (DurableField durable : durables) {
+            durable.attach(null);
+        }
     }
 
     private Object read(Field field, String name) {

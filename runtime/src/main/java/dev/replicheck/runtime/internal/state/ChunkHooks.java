@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.internal.state;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.replicheck.runtime.internal.probe.CopyProbe;
+
 import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
@@ -7,21 +11,8 @@ import java.time.Duration;
 
 /** The game code of a behaviour or an explicit chunk. */
 public interface ChunkHooks {
-    default void spawned() {}
-
-    default void despawned() {}
-
-    default void tick(Duration delta) {}
-
-    default void ownerEvent(OwnerEvent event) {}
-
-    void gainedAuthority();
-
-    void lostAuthority();
-
-    void writeHandover(ByteWriter out);
-
-    void readHandover(ByteReader in);
+    /** Runs a hook, with its argument if it takes one. */
+    void run(CopyProbe.Hook hook, @Nullable Object argument);
 
     boolean isMigratable();
 }

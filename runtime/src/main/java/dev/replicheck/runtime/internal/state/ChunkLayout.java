@@ -65,6 +65,10 @@ public final class ChunkLayout {
                 type != null && type.raw() != NetworkBehaviour.class && type.raw() != ReplicaChunk.class;
                 type = type.superclass()) {
             layout.addDeclared(type, values);
+            if (NetworkBehaviour.class.isAssignableFrom(holder)) {
+                layout.ticks |= declares(type.raw(), "onNetworkTick", Duration.class);
+                layout.hearsOwner |= declares(type.raw(), "onOwnerEvent", OwnerEvent.class);
+            }
         }
 
         layout.fields.sort(Comparator.comparing((FieldLayout field) -> field.keys() != null)
@@ -148,8 +152,6 @@ public final class ChunkLayout {
     }
 
     private void addDeclared(TypeRef type, ValueTypes values) {
-        ticks |= declares(type.raw(), "onNetworkTick", Duration.class);
-        hearsOwner |= declares(type.raw(), "onOwnerEvent", OwnerEvent.class);
         for (Field field : sortedFields(type.raw())) {
             try {
                 add(field, type, values);

@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.internal.state;
 
+import org.jspecify.annotations.Nullable;
+
+import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
+
 import java.util.ArrayDeque;
 import java.util.function.BiConsumer;
 
@@ -8,27 +12,34 @@ public final class EventQueue {
     // Listeners that answer each other for ever would otherwise hang the node in one event.
     private static final int MAX_EVENTS_RAISED_BY_LISTENERS = 1_000_000;
 
-    private final ArrayDeque<Runnable> deliveries = new ArrayDeque<>();
     private final BiConsumer<String, Throwable> failures;
+    private @Nullable Delivery first;
+    private @Nullable Delivery last;
+    private long posted;
     private int holds;
 
     public EventQueue(BiConsumer<String, Throwable> failures) {
         this.failures = failures;
     }
 
-    /** Runs {@code code}, and delivers the events that it raises only after it. */
-    public void holding(Runnable code) {
+    /** Keeps back all events until {@link #release}. */
+    void hold() {
         holds++;
-        try {
-            code.run();
-        } finally {
-            holds--;
-            drain();
-        }
     }
 
-    void post(Runnable delivery) {
-        deliveries.add(delivery);
+    void release() {
+        holds--;
+        drain();
+    }
+
+    void post(Delivery delivery) {
+        if (last == null) {
+            first = delivery;
+        } else {
+            last.next = delivery;
+        }
+        last = delivery;
+        posted++;
     }
 
     void failed(String where, Throwable thrown) {
@@ -36,19 +47,22 @@ public final class EventQueue {
     }
 
     void drain() {
-        if (holds > 0 || deliveries.isEmpty()) {
+        if (first == null || holds > 0) {
             return;
         }
         holds++;
+        posted = 0;
         try {
-            long budget = deliveries.size() + (long) MAX_EVENTS_RAISED_BY_LISTENERS;
-            while (!deliveries.isEmpty()) {
-                if (budget-- == 0) {
-                    deliveries.clear();
+            for (Delivery delivery = first; delivery != null; delivery = first) {
+                if (posted > MAX_EVENTS_RAISED_BY_LISTENERS) {
+                    first = null;
+                    last = null;
                     throw new IllegalStateException("Listeners raised " + MAX_EVENTS_RAISED_BY_LISTENERS
                             + " events in a row: one of them writes what it listens to, without end");
                 }
-                deliveries.remove().run();
+                first = delivery.next;
+                last = first == null ? null : last;
+                delivery.run();
             }
         } finally {
             holds--;

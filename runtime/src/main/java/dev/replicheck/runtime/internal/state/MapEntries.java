@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import java.util.UUID;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.codec.ValueTooLargeException;
@@ -20,70 +22,111 @@ import org.jspecify.annotations.Nullable;
  * A map's entries, as objects and as the bytes of their last write. Until the codecs are known, keys and values are
  * compared as objects.
  */
+@SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
 final class MapEntries<K, V> {
+    // Keys of these types are equal just when their bytes are, and they are comparable, should their hashes collide.
+    private static final List<Class<?>> PLAIN_KEYS = List.of(Integer.class, String.class, Long.class, UUID.class);
 
-    /**
-     * One key with its value. A write replaces it.
-     *
-     * @param identity the encoded key, or the key itself until the codecs are known
-     */
-    record EncodedEntry<K, V>(Object identity, K key, V value, byte[] valueBytes) {
-        private static final Bytes NO_KEY = new Bytes(Bytes.NONE);
+    // Room for the place of any entry of the largest map.
+    private static final long PLACE_MASK = (1 << 24) - 1;
 
-        Bytes keyBytes() {
-            return identity instanceof Bytes bytes ? bytes : NO_KEY;
+    /** One key with its value. A write replaces it. */
+    static final class EncodedEntry<K, V> {
+        /** The key itself if it is plain or the codecs are not known, and otherwise its bytes. */
+        final Object identity;
+
+        final K key;
+        final V value;
+        /** The entry as a {@link MapBody} has it. */
+        final byte[] bytes;
+
+        EncodedEntry(Object identity, K key, V value, byte[] bytes) {
+            this.identity = identity;
+            this.key = key;
+            this.value = value;
+            this.bytes = bytes;
         }
 
-        int encodedBytes() {
-            return MapBody.ENTRY_OVERHEAD_BYTES + keyBytes().array().length + valueBytes.length;
+        Bytes keyBytes() {
+            return new Bytes(bytes.length == 0 ? bytes : MapBody.keyOf(bytes));
         }
     }
 
     private final Map<Object, EncodedEntry<K, V>> entries = new LinkedHashMap<>();
     private @Nullable ValueType<Object> keys;
     private @Nullable ValueType<Object> values;
+    private boolean keysArePlain;
     private int encodedBytes = MapBody.HEADER_BYTES;
+    // Kept until the next write. Nobody changes the array, so an iteration is not disturbed by one.
+    private EncodedEntry<K, V> @Nullable [] scrambled;
 
     void useCodecs(ValueType<Object> keyType, ValueType<Object> valueType) {
         keys = keyType;
         values = valueType;
-        if (size() == 0) {
-            return;
+        keysArePlain = !keyType.custom() && (PLAIN_KEYS.contains(keyType.raw()) || keyType.raw().isEnum());
+        if (!entries.isEmpty()) {
+            EncodedEntry<K, V>[] all = all();
+            for (int i = 0; i < all.length; i++) {
+                all[i] = encode(all[i].key, all[i].value);
+            }
+            entries.clear();
+            encodedBytes = MapBody.HEADER_BYTES;
+            for (EncodedEntry<K, V> entry : all) {
+                put(entry);
+            }
         }
-        List<EncodedEntry<K, V>> encoded =
-                all().stream().map(entry -> encode(entry.key(), entry.value())).toList();
-        entries.clear();
-        encodedBytes = MapBody.HEADER_BYTES;
-        encoded.forEach(this::put);
     }
 
     /** Returns an entry that is not in the map yet. A mutable key is copied, so that the caller can use it again. */
     EncodedEntry<K, V> encode(K key, V value) {
-        Object identity = identity(key);
-        K kept = keys != null && keys.mutable() ? decodeKey((Bytes) identity) : key;
-        return new EncodedEntry<>(identity, kept, value, values == null ? Bytes.NONE : values.encode(value));
+        if (keys == null || values == null) {
+            return new EncodedEntry<>(identityOf(key), key, value, Bytes.NONE);
+        }
+        byte[] keyBytes = keys.encode(key);
+        return new EncodedEntry<>(
+                keysArePlain ? key : new Bytes(keyBytes),
+                keys.mutable() ? (K) keys.decode(keyBytes) : key,
+                value,
+                MapBody.entry(keyBytes, values.encode(value)));
     }
 
-    @SuppressWarnings("unchecked") // The codecs are those of the field's own type arguments.
-    EncodedEntry<K, V> decode(Bytes key, byte[] value, @Nullable EncodedEntry<K, V> present) {
-        K decodedKey = present != null ? present.key() : decodeKey(key);
-        return new EncodedEntry<>(key, decodedKey, (V) requireNonNull(values).decode(value), value);
+    /** Returns the identity of the key in an entry of a body. */
+    Object identityIn(byte[] bytes) {
+        byte[] key = MapBody.keyOf(bytes);
+        return keysArePlain ? requireNonNull(keys).decode(key) : new Bytes(key);
     }
 
-    /** Returns the value as it was written, even if the object has been changed in place since. */
+    /** Returns what an entry of a body makes of its key: the present entry if that is the same, and null for a removal. */
+    @Nullable
+    EncodedEntry<K, V> decode(Object identity, byte[] bytes) {
+        byte[] value = MapBody.valueOf(bytes);
+        if (value == null) {
+            return null;
+        }
+        EncodedEntry<K, V> present = entries.get(identity);
+        if (present != null && Arrays.equals(present.bytes, bytes)) {
+            return present;
+        }
+        V decoded = (V) requireNonNull(values).decode(value);
+        if (present != null) {
+            return new EncodedEntry<>(present.identity, present.key, decoded, bytes);
+        }
+        Object key = identity instanceof Bytes encoded ? requireNonNull(keys).decode(encoded.array()) : identity;
+        return new EncodedEntry<>(identity, (K) key, decoded, bytes);
+    }
+
+    /** Returns a mutable value as it was written, since the object may have been changed in place. */
     V valueAsWritten(EncodedEntry<K, V> entry) {
-        return values != null && values.mutable()
-                ? decode(entry.keyBytes(), entry.valueBytes(), entry).value()
-                : entry.value();
+        return (V) requireNonNull(values).decode(requireNonNull(MapBody.valueOf(entry.bytes)));
     }
 
     @Nullable
     EncodedEntry<K, V> find(@Nullable Object key) {
-        if (key == null || (keys != null && !keys.raw().isInstance(key))) {
-            return null;
+        if (keysArePlain) {
+            return entries.get(key);
         }
         try {
-            return entries.get(identity(key));
+            return key == null || (keys != null && !keys.raw().isInstance(key)) ? null : entries.get(identityOf(key));
         } catch (ValueTooLargeException e) {
             return null;
         }
@@ -94,55 +137,75 @@ final class MapEntries<K, V> {
         return entries.get(identity);
     }
 
-    /** Returns the test for whether an entry has this value. */
-    Predicate<EncodedEntry<K, V>> hasValue(@Nullable Object value) {
-        if (values == null) {
-            return entry -> Objects.deepEquals(entry.value(), value);
-        }
+    /** Returns whether one of these entries has the value. */
+    boolean anyHas(List<EncodedEntry<K, V>> candidates, @Nullable Object value) {
+        byte[] bytes;
         try {
-            byte[] bytes = value != null && values.raw().isInstance(value) ? values.encode(value) : null;
-            return entry -> Arrays.equals(entry.valueBytes(), bytes);
+            bytes = values != null && value != null && values.raw().isInstance(value) ? values.encode(value) : null;
         } catch (ValueTooLargeException e) {
-            return entry -> false;
+            return false;
         }
+        for (EncodedEntry<K, V> entry : candidates) {
+            if (values == null
+                    ? Objects.deepEquals(entry.value, value)
+                    : Arrays.equals(MapBody.valueOf(entry.bytes), bytes)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean sameValue(EncodedEntry<K, V> one, EncodedEntry<K, V> other) {
-        return values == null
-                ? Objects.deepEquals(one.value(), other.value())
-                : Arrays.equals(one.valueBytes(), other.valueBytes());
+        return values == null ? Objects.deepEquals(one.value, other.value) : Arrays.equals(one.bytes, other.bytes);
     }
 
     /** Returns by how much putting the entry would change {@link #encodedBytes}. */
     int growth(EncodedEntry<K, V> entry) {
-        EncodedEntry<K, V> present = entries.get(entry.identity());
-        return entry.encodedBytes() - (present == null ? 0 : present.encodedBytes());
+        EncodedEntry<K, V> present = entries.get(entry.identity);
+        return entry.bytes.length - (present == null ? 0 : present.bytes.length);
     }
 
     @Nullable
     EncodedEntry<K, V> put(EncodedEntry<K, V> entry) {
-        EncodedEntry<K, V> previous = entries.put(entry.identity(), entry);
-        encodedBytes += entry.encodedBytes() - (previous == null ? 0 : previous.encodedBytes());
+        EncodedEntry<K, V> previous = entries.put(entry.identity, entry);
+        encodedBytes += entry.bytes.length - (previous == null ? 0 : previous.bytes.length);
+        scrambled = null;
         return previous;
     }
 
-    void remove(EncodedEntry<K, V> entry) {
-        entries.remove(entry.identity());
-        encodedBytes -= entry.encodedBytes();
+    @Nullable
+    EncodedEntry<K, V> remove(Object identity) {
+        EncodedEntry<K, V> previous = entries.remove(identity);
+        encodedBytes -= previous == null ? 0 : previous.bytes.length;
+        scrambled = null;
+        return previous;
     }
 
-    /** Returns a copy that the caller may keep and sort. */
-    List<EncodedEntry<K, V>> all() {
-        return new ArrayList<>(entries.values());
+    /** Returns the entries of this instant, oldest key first. */
+    EncodedEntry<K, V>[] all() {
+        return (EncodedEntry<K, V>[]) entries.values().toArray(new EncodedEntry<?, ?>[entries.size()]);
     }
 
-    /** Is {@link #all} in an order that follows from the salt, unless that is 0. */
-    List<EncodedEntry<K, V>> scrambled(long salt) {
-        List<EncodedEntry<K, V>> all = all();
-        if (salt != 0 && all.size() > 1) {
-            all.sort(Comparator.comparingLong(entry -> scramble(entry.keyBytes().hashCode() + salt)));
+    /** Is {@link #all} in an order that follows from the keys and the salt, unless that is 0. */
+    EncodedEntry<K, V>[] scrambled(long salt) {
+        if (salt == 0) {
+            return all();
         }
-        return all;
+        if (scrambled == null) {
+            EncodedEntry<K, V>[] all = all();
+            long[] ranks = new long[all.length];
+            for (int i = 0; i < all.length; i++) {
+                long rank = all[i].keyBytes().hashCode() + salt;
+                rank = (rank ^ (rank >>> 32)) * 0x9E3779B97F4A7C15L;
+                ranks[i] = ((rank ^ (rank >>> 29)) * 0xBF58476D1CE4E5B9L & ~PLACE_MASK) | i;
+            }
+            Arrays.sort(ranks);
+            scrambled = all.clone();
+            for (int i = 0; i < all.length; i++) {
+                scrambled[i] = all[(int) (ranks[i] & PLACE_MASK)];
+            }
+        }
+        return scrambled;
     }
 
     int size() {
@@ -153,17 +216,7 @@ final class MapEntries<K, V> {
         return encodedBytes;
     }
 
-    @SuppressWarnings("unchecked") // The codec is that of the field's own type argument.
-    private K decodeKey(Bytes key) {
-        return (K) requireNonNull(keys).decode(key.array());
-    }
-
-    private static long scramble(long value) {
-        long mixed = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
-        return (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
-    }
-
-    private Object identity(Object key) {
+    private Object identityOf(Object key) {
         if (keys != null) {
             return new Bytes(keys.encode(key));
         }

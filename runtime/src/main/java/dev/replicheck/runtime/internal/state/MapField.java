@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import java.util.function.BiConsumer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.MapChange;
@@ -28,15 +30,16 @@ import org.jspecify.annotations.Nullable;
 public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     private static final int MAX_LIMIT_BYTES = 8 << 20;
 
-    /** What proxies hold for a key, null if they lack it; and whether it is sent even if its bytes turn out the same. */
-    private record Sent(byte @Nullable [] value, boolean resend) {}
+    /** The entry that proxies hold for a key, null if they lack it; and whether it is sent even if its bytes turn out the same. */
+    private record Sent(byte @Nullable [] entry, boolean resend) {}
 
     private final int limitBytes;
 
     private final MapEntries<K, V> entries = new MapEntries<>();
-    private final Map<Bytes, Sent> unsent = new LinkedHashMap<>();
+    // By identity. Most copies never write, and have none.
+    private @Nullable Map<Object, Sent> unsent;
     private boolean viewersUnsent;
-    // What a client outside the audience holds. It is kept only for a map that has one.
+    // What a client outside the audience holds. 
     private byte[] defaultBody = Bytes.NONE;
 
     public MapField(int limitBytes) {
@@ -56,45 +59,51 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         if (entry == null) {
             return null;
         }
-        handedOut(entry.key());
-        return entry.value();
+        if (mutable) {
+            handedOut(entry.key);
+        }
+        return entry.value;
     }
 
     /** Is {@link #get} for a caller that will not let game code change the value in the map. */
     public @Nullable V peek(@Nullable Object key) {
         EncodedEntry<K, V> entry = entries.find(key);
-        return entry == null ? null : entry.value();
+        return entry == null ? null : entry.value;
     }
 
     public boolean isFree(K key) {
-        Replica replica = replica();
         return peek(key) == null
                 && (replica == null
                         || replica.dialect().isOwn()
                         || !replica.dialect()
                                 .hides(
-                                        id(),
+                                        id,
                                         new Bytes(
                                                 requireNonNull(layout().keys()).encode(key))));
     }
 
     public boolean holds(@Nullable Object key, @Nullable Object value) {
         EncodedEntry<K, V> entry = entries.find(key);
-        return entry != null && entries.hasValue(value).test(entry);
+        return entry != null && entries.anyHas(List.of(entry), value);
     }
 
     public boolean containsValue(@Nullable Object value) {
-        return entries.all().stream().anyMatch(entries.hasValue(value));
+        return entries.anyHas(Arrays.asList(entries.all()), value);
     }
 
     /** Returns the entries of this instant, in this copy's order. */
     public List<Map.Entry<K, V>> entries() {
         List<Map.Entry<K, V>> view = new ArrayList<>(entries.size());
-        for (EncodedEntry<K, V> entry : inIterationOrder()) {
-            handedOut(entry.key());
-            view.add(Map.entry(entry.key(), entry.value()));
+        for (EncodedEntry<K, V> entry : handOutAll()) {
+            view.add(Map.entry(entry.key, entry.value));
         }
         return view;
+    }
+
+    public void forEach(BiConsumer<? super K, ? super V> action) {
+        for (EncodedEntry<K, V> entry : handOutAll()) {
+            action.accept(entry.key, entry.value);
+        }
     }
 
     public int encodedBytes() {
@@ -112,9 +121,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             return peek(key);
         }
         EncodedEntry<K, V> previous = store(encodeWithinLimit(key, value));
-        probe().wrote(id(), key, value);
+        probe().wrote(id, key, value);
         events().drain();
-        return previous == null ? null : previous.value();
+        return previous == null ? null : previous.value;
     }
 
     public boolean trySet(K key, V value) {
@@ -127,29 +136,30 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         } catch (ValueTooLargeException e) {
             return false;
         }
-        probe().wrote(id(), key, value);
+        probe().wrote(id, key, value);
         events().drain();
         return true;
     }
 
     public void setAll(Collection<? extends Map.Entry<? extends K, ? extends V>> source) {
-        source.forEach(given -> requireNoNull(given.getKey(), given.getValue()));
+        for (Map.Entry<? extends K, ? extends V> given : source) {
+            requireNoNull(given.getKey(), given.getValue());
+        }
         if (!mayWrite()) {
             return;
         }
         Map<Object, EncodedEntry<K, V>> distinct = new LinkedHashMap<>();
-        source.forEach(given -> {
+        for (Map.Entry<? extends K, ? extends V> given : source) {
             EncodedEntry<K, V> entry = entries.encode(given.getKey(), given.getValue());
-            distinct.put(entry.identity(), entry);
-        });
-        requireRoom(distinct.values().stream().mapToLong(entries::growth).sum());
+            distinct.put(entry.identity, entry);
+        }
+        List<EncodedEntry<K, V>> sorted = new ArrayList<>(distinct.values());
+        requireRoom(sorted.stream().mapToLong(entries::growth).sum());
         // In key order, since the order of a Map.of differs between runs.
-        List<EncodedEntry<K, V>> sorted = distinct.values().stream()
-                .sorted(Comparator.comparing(EncodedEntry::keyBytes))
-                .toList();
+        sorted.sort(Comparator.comparing(EncodedEntry::keyBytes));
         sorted.forEach(this::store);
         for (EncodedEntry<K, V> entry : sorted) {
-            probe().wrote(id(), entry.key(), entry.value());
+            probe().wrote(id, entry.key, entry.value);
         }
         events().drain();
     }
@@ -158,12 +168,12 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     public void replaceContents(Map<? extends K, ? extends V> all) {
         long bytes = MapBody.HEADER_BYTES;
         for (Map.Entry<? extends K, ? extends V> entry : all.entrySet()) {
-            bytes += entries.encode(entry.getKey(), entry.getValue()).encodedBytes();
+            bytes += entries.encode(entry.getKey(), entry.getValue()).bytes.length;
         }
         requireRoom(bytes - entries.encodedBytes());
         for (EncodedEntry<K, V> entry : inIterationOrder()) {
-            if (!all.containsKey(entry.key())) {
-                remove(entry.key());
+            if (!all.containsKey(entry.key)) {
+                remove(entry.key);
             }
         }
         setAll(all.entrySet());
@@ -175,16 +185,16 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             return null;
         }
         discard(entry);
-        probe().wrote(id(), entry.key(), null);
+        probe().wrote(id, entry.key, null);
         events().drain();
-        return entry.value();
+        return entry.value;
     }
 
     public void clear() {
         if (mayWrite()) {
             for (EncodedEntry<K, V> entry : inIterationOrder()) {
                 discard(entry);
-                probe().wrote(id(), entry.key(), null);
+                probe().wrote(id, entry.key, null);
             }
             events().drain();
         }
@@ -198,48 +208,56 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         if (entry == null) {
             throw new IllegalArgumentException(name() + " has no key " + key + " to set dirty");
         }
-        EncodedEntry<K, V> fresh = encodeWithinLimit(key, entry.value());
+        EncodedEntry<K, V> fresh = encodeWithinLimit(key, entry.value);
         entries.put(fresh);
-        markDirty(fresh.keyBytes());
+        markDirty(fresh);
         changed();
-        probe().touched(id(), key, CopyProbe.Touch.MARKED_DIRTY);
+        probe().touched(id, key, CopyProbe.Touch.MARKED_DIRTY);
     }
 
     /** Adds a listener, which first hears of the entries that are present if the spawn hooks are running. */
     @Override
     public Subscription subscribe(Consumer<? super MapChange<K, V>> code) {
-        Subscription subscription = super.subscribe(code);
-        Replica replica = replica();
+        Listener<MapChange<K, V>> listener = addListener(code);
         if (replica != null && replica.isSpawning()) {
+            Listener<?>[] newest = {listener};
             for (EncodedEntry<K, V> entry : inIterationOrder()) {
-                raiseToNewest(entry.key(), new MapChange<>(MapChange.Kind.ADDED, entry.key(), null, entry.value()));
+                raise(newest, entry.key, new MapChange<>(MapChange.Kind.ADDED, entry.key, null, entry.value));
             }
         }
-        return subscription;
+        return listener;
     }
 
     @Override
     public FieldData whole() {
-        List<MapBody.Change> changes = new ArrayList<>(entries.size());
-        entries.all().forEach(entry -> changes.add(new MapBody.Change(entry.keyBytes(), entry.valueBytes())));
-        return data(new MapBody(true, changes));
+        EncodedEntry<K, V>[] all = entries.all();
+        byte[][] parts = new byte[all.length][];
+        for (int i = 0; i < all.length; i++) {
+            parts[i] = all[i].bytes;
+        }
+        return data(MapBody.join(true, parts, parts.length));
     }
 
-    /** Returns the net changes since the last seal, or null if there are none. */
+    @Override
     @Nullable
     FieldData changes() {
-        if (unsent.isEmpty() && !viewersUnsent) {
+        if (unsent == null) {
             return null;
         }
-        List<MapBody.Change> changes = new ArrayList<>(unsent.size());
-        unsent.forEach((key, sent) -> {
-            byte[] value = bytesOf(entries.withIdentity(key));
-            boolean neverSent = value == null && sent.value() == null;
-            if (!neverSent && (sent.resend() || !Arrays.equals(value, sent.value()))) {
-                changes.add(new MapBody.Change(key, value));
+        byte[][] parts = new byte[unsent.size()][];
+        int count = 0;
+        for (Map.Entry<Object, Sent> written : unsent.entrySet()) {
+            EncodedEntry<K, V> now = entries.withIdentity(written.getKey());
+            Sent sent = written.getValue();
+            if (now == null && sent.entry != null) {
+                parts[count++] = MapBody.entry(MapBody.keyOf(sent.entry), null);
+            } else if (now != null && (sent.resend || !Arrays.equals(now.bytes, sent.entry))) {
+                parts[count++] = now.bytes;
             }
-        });
-        return changes.isEmpty() && !viewersUnsent ? null : data(new MapBody(false, changes));
+        }
+        boolean isNews = count > 0 || viewersUnsent;
+        seal();
+        return isNews ? data(MapBody.join(false, parts, count)) : null;
     }
 
     @Override
@@ -247,37 +265,55 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         if (data.kind() != FieldKind.MAP) {
             throw new MalformedDataException(name() + " is a map, but the data is not");
         }
-        List<EncodedEntry<K, V>> removals = new ArrayList<>(0);
-        List<EncodedEntry<K, V>> writes = new ArrayList<>(1);
-        for (MapBody.Change change : oncePerKey(MapBody.decode(data.body()))) {
-            byte[] value = change.value();
-            EncodedEntry<K, V> present = entries.withIdentity(change.key());
-            if (value == null && present != null) {
-                removals.add(present);
-            } else if (value != null && !Arrays.equals(value, bytesOf(present))) {
-                writes.add(entries.decode(change.key(), value, present));
+        byte[][] parts = MapBody.split(data.body());
+        boolean whole = MapBody.isWhole(data.body());
+        if (parts.length == 1 && !whole) {
+            Object identity = entries.identityIn(parts[0]);
+            EncodedEntry<K, V> next = entries.decode(identity, parts[0]);
+            return () -> {
+                receiveViewers(data.viewers());
+                receive(identity, next);
+            };
+        }
+        // What the body leaves of each key that it concerns. A whole one concerns those that it lacks, too.
+        Map<Object, @Nullable EncodedEntry<K, V>> outcomes = new LinkedHashMap<>(2 * parts.length);
+        if (whole) {
+            for (EncodedEntry<K, V> held : entries.all()) {
+                outcomes.put(held.identity, null);
             }
+        }
+        for (byte[] part : parts) {
+            Object identity = entries.identityIn(part);
+            outcomes.put(identity, entries.decode(identity, part));
         }
         return () -> {
             receiveViewers(data.viewers());
-            for (EncodedEntry<K, V> entry : removals) {
-                receiveRemoval(entry);
+            if (entries.size() > 0) {
+                for (Map.Entry<Object, @Nullable EncodedEntry<K, V>> outcome : outcomes.entrySet()) {
+                    if (outcome.getValue() == null) {
+                        receive(outcome.getKey(), null);
+                    }
+                }
             }
-            for (EncodedEntry<K, V> entry : writes) {
-                probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
-                raiseChange(entries.put(entry), entry);
+            for (EncodedEntry<K, V> next : outcomes.values()) {
+                if (next != null) {
+                    receive(next.identity, next);
+                }
             }
         };
     }
 
     @Override
     Runnable stageHidden(long tick) {
-        return stage(new FieldData(id(), FieldKind.MAP, viewers(), defaultBody), tick, false);
+        return stage(blank(), tick, false);
     }
 
     @Override
     void announceViewers() {
         viewersUnsent = true;
+        if (replica != null) {
+            unsent();
+        }
     }
 
     @Override
@@ -289,12 +325,12 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
 
     @Override
     FieldData blank() {
-        return new FieldData(id(), FieldKind.MAP, viewers(), defaultBody);
+        return data(defaultBody);
     }
 
     @Override
     void seal() {
-        unsent.clear();
+        unsent = null;
         viewersUnsent = false;
     }
 
@@ -306,7 +342,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     @Override
     DeclaredField describe(Object object) {
         return new DeclaredField(
-                id(),
+                id,
                 name(),
                 layout().field(),
                 object,
@@ -319,23 +355,14 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 limitBytes);
     }
 
-    /** Returns what a body leaves of each key that it concerns. A whole one concerns those that it lacks, too. */
-    private Collection<MapBody.Change> oncePerKey(MapBody body) {
-        if (body.changes().size() <= 1 && (!body.whole() || entries.size() == 0)) {
-            return body.changes();
+    /** Makes a key have this entry, or with null none. */
+    private void receive(Object identity, @Nullable EncodedEntry<K, V> next) {
+        EncodedEntry<K, V> previous = next == null ? entries.remove(identity) : entries.put(next);
+        EncodedEntry<K, V> either = next != null ? next : previous;
+        if (either != null && previous != next) {
+            received(either.key);
+            raiseChange(either.key, previous, next);
         }
-        Map<Bytes, MapBody.Change> last = new LinkedHashMap<>(2 * body.changes().size());
-        if (body.whole()) {
-            entries.all().forEach(entry -> last.put(entry.keyBytes(), new MapBody.Change(entry.keyBytes(), null)));
-        }
-        body.changes().forEach(change -> last.put(change.key(), change));
-        return last.values();
-    }
-
-    private void receiveRemoval(EncodedEntry<K, V> entry) {
-        entries.remove(entry);
-        probe().touched(id(), entry.key(), CopyProbe.Touch.RECEIVED);
-        raiseChange(entry, null);
     }
 
     private EncodedEntry<K, V> encodeWithinLimit(K key, V value) {
@@ -346,54 +373,64 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
 
     private @Nullable EncodedEntry<K, V> store(EncodedEntry<K, V> entry) {
         EncodedEntry<K, V> previous = entries.put(entry);
-        handedOut(entry.key());
+        handedOut(entry.key);
         if (previous == null || !entries.sameValue(previous, entry)) {
-            written(previous, entry);
+            written(entry, previous, entry);
         }
         return previous;
     }
 
     private void discard(EncodedEntry<K, V> entry) {
-        entries.remove(entry);
-        written(entry, null);
+        entries.remove(entry.identity);
+        written(entry, entry, null);
     }
 
-    private void written(@Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {
-        Bytes key = requireNonNull(after != null ? after : before).keyBytes();
-        markUnsent(key, bytesOf(before));
+    private void written(
+            EncodedEntry<K, V> either, @Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {
+        markUnsent(either.identity, before);
         changed();
-        raiseChange(before, after);
+        raiseChange(either.key, before, after);
     }
 
-    private void markUnsent(Bytes key, byte @Nullable [] before) {
-        if (replica() != null) {
-            unsent.putIfAbsent(key, new Sent(before, false));
+    private void markUnsent(Object identity, @Nullable EncodedEntry<K, V> before) {
+        if (replica != null) {
+            unsent().putIfAbsent(identity, new Sent(before == null ? null : before.bytes, false));
         }
     }
 
-    private void markDirty(Bytes key) {
-        if (replica() != null) {
-            Sent sent = unsent.get(key);
-            unsent.put(key, new Sent(sent == null ? Bytes.NONE : sent.value(), true));
+    private void markDirty(EncodedEntry<K, V> entry) {
+        if (replica != null) {
+            Sent sent = unsent().get(entry.identity);
+            unsent().put(entry.identity, new Sent(sent == null ? entry.bytes : sent.entry, true));
         }
     }
 
-    private void raiseChange(@Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {
-        if (listenerCount() == 0) {
-            return;
+    private Map<Object, Sent> unsent() {
+        if (unsent == null) {
+            unsent = new LinkedHashMap<>(4);
         }
-        K key = requireNonNull(after != null ? after : before).key();
-        V value = after == null ? null : after.value();
-        if (before == null) {
-            raise(key, new MapChange<>(MapChange.Kind.ADDED, key, null, value));
-        } else {
-            MapChange.Kind kind = after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED;
-            raise(key, new MapChange<>(kind, key, entries.valueAsWritten(before), value));
+        return unsent;
+    }
+
+    private void raiseChange(K key, @Nullable EncodedEntry<K, V> before, @Nullable EncodedEntry<K, V> after) {
+        if (listeners.length > 0) {
+            MapChange.Kind kind = before == null
+                    ? MapChange.Kind.ADDED
+                    : after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED;
+            V old = before == null ? null : mutable ? entries.valueAsWritten(before) : before.value;
+            raise(listeners, key, new MapChange<>(kind, key, old, after == null ? null : after.value));
         }
     }
 
-    private List<EncodedEntry<K, V>> inIterationOrder() {
-        Replica replica = replica();
+    private EncodedEntry<K, V>[] handOutAll() {
+        EncodedEntry<K, V>[] all = inIterationOrder();
+        for (int i = 0; mutable && i < all.length; i++) {
+            handedOut(all[i].key);
+        }
+        return all;
+    }
+
+    private EncodedEntry<K, V>[] inIterationOrder() {
         return entries.scrambled(replica == null ? 0 : replica.host().iterationSalt());
     }
 
@@ -417,11 +454,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         }
     }
 
-    private FieldData data(MapBody body) {
-        return new FieldData(id(), FieldKind.MAP, viewers(), body.encode());
-    }
-
-    private static byte @Nullable [] bytesOf(@Nullable EncodedEntry<?, ?> entry) {
-        return entry == null ? null : entry.valueBytes();
+    private FieldData data(byte[] body) {
+        return new FieldData(id, FieldKind.MAP, viewers, body);
     }
 }

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.internal.probe.CopyProbe;
@@ -28,9 +30,9 @@ public final class PublishedState {
 
     private final Replica replica;
     private final EventLog events = new EventLog();
-    private final List<VariableField<?>> variables = new ArrayList<>();
-    private final List<VariableField<?>> sampled = new ArrayList<>(0);
-    private final List<MapField<?, ?>> maps = new ArrayList<>();
+    // Variables and then maps.
+    private final ReplicatedField<?>[] reliable;
+    private final VariableField<?>[] sampled;
     private @Nullable String sentOwner;
     private @Nullable Vec3 sentPosition;
     private Reach sentReach = Reach.OPEN;
@@ -39,13 +41,19 @@ public final class PublishedState {
 
     PublishedState(Replica replica) {
         this.replica = replica;
+        List<ReplicatedField<?>> variables = new ArrayList<>();
+        List<ReplicatedField<?>> maps = new ArrayList<>();
+        List<VariableField<?>> unreliable = new ArrayList<>();
         for (ReplicatedField<?> field : replica.allFields()) {
-            if (field instanceof VariableField<?> variable) {
-                (variable.traits().unreliable() ? sampled : variables).add(variable);
+            if (field instanceof VariableField<?> variable && variable.traits().unreliable()) {
+                unreliable.add(variable);
             } else {
-                maps.add((MapField<?, ?>) field);
+                (field instanceof MapField ? maps : variables).add(field);
             }
         }
+        variables.addAll(maps);
+        reliable = variables.toArray(new ReplicatedField<?>[0]);
+        sampled = unreliable.toArray(new VariableField<?>[0]);
     }
 
     /** Returns whether the epoch's first publication, the whole state, is still to come. */
@@ -55,8 +63,10 @@ public final class PublishedState {
 
     /** Publishes the whole state as the epoch's first version. Unsent events follow in a delta. */
     public Snapshot open(long tick) {
-        replica.allFields().forEach(ReplicatedField::seal);
-        advance(tick, replica.reach());
+        for (ReplicatedField<?> field : replica.allFields()) {
+            field.seal();
+        }
+        advance(tick, replica.reach(), replica.position());
         return snapshot(envelope(), replica.dialect().whole(true), events.recent(oldestRecentTick()));
     }
 
@@ -66,23 +76,26 @@ public final class PublishedState {
      * @param settleSamples whether unreliable values go along, to make sure that the last ones arrive
      */
     public @Nullable Delta publish(long tick, boolean settleSamples) {
-        List<FieldData> changes = new ArrayList<>();
-        take(variables, changes);
-        takeMaps(changes);
+        List<FieldData> changes = new ArrayList<>(2);
+        take(reliable, changes);
         if (settleSamples) {
             take(sampled, changes);
         }
         Reach reach = replica.reach();
         boolean readdressed = isReaddressed(reach);
-        boolean moved = !Objects.equals(sentPosition, replica.position());
-        if (changes.isEmpty() && events.unsentCount() == 0 && !readdressed && !moved && !needsVersion) {
+        Vec3 position = replica.position();
+        boolean moved = !Objects.equals(sentPosition, position);
+        int calls = events.unsentCount();
+        if (changes.isEmpty() && calls == 0 && !readdressed && !moved && !needsVersion) {
             return null;
         }
         needsVersion = false;
         EntityVersion base = replica.version();
-        advance(tick, reach);
-        replica.setLastEvent(replica.lastEvent() + events.unsentCount());
-        changes.replaceAll(replica.dialect()::outward);
+        advance(tick, reach, position);
+        replica.setLastEvent(replica.lastEvent() + calls);
+        if (!replica.dialect().isOwn()) {
+            changes.replaceAll(replica.dialect()::outward);
+        }
         Envelope news = new Envelope(
                 replica.id(),
                 replica.version(),
@@ -90,7 +103,7 @@ public final class PublishedState {
                 readdressed ? sentOwner : null,
                 moved ? sentPosition : null,
                 readdressed ? sentReach : Reach.OPEN);
-        return new Delta(news, base, readdressed, changes, events.publish(oldestRecentTick()));
+        return new Delta(news, base, readdressed, changes, calls == 0 ? List.of() : events.publish(oldestRecentTick()));
     }
 
     /**
@@ -106,7 +119,7 @@ public final class PublishedState {
     /** Is {@link #beforeShuttingOut}, if the owner loses the entity, or fields that a call to it alone may read. */
     void beforeDisowning() {
         boolean losesFields =
-                replica.allFields().stream().anyMatch(field -> field.viewers().equals(Viewers.OWNER));
+                replica.allFields().stream().anyMatch(field -> field.viewers.equals(Viewers.OWNER));
         if (replica.owner() != null
                 && (replica.reach().viewers().equals(Viewers.OWNER) || (losesFields && events.hasUnsentForChosen()))) {
             beforeShuttingOut();
@@ -126,10 +139,10 @@ public final class PublishedState {
 
     /** Returns the unreliable values that have changed since this was last asked. */
     public List<Sample> takeSamples(long tick) {
-        if (sampled.isEmpty()) {
+        if (sampled.length == 0) {
             return List.of();
         }
-        return sampled.stream()
+        return Arrays.stream(sampled)
                 .filter(VariableField::takeSample)
                 .map(variable -> new Sample(
                         replica.id(),
@@ -142,9 +155,15 @@ public final class PublishedState {
 
     /** Writes the values that throttles hold back. */
     public void releaseThrottled() {
-        variables.forEach(VariableField::release);
-        sampled.forEach(VariableField::release);
-        replica.host().events().drain();
+        for (ReplicatedField<?> field : reliable) {
+            if (field instanceof VariableField<?> variable) {
+                variable.release();
+            }
+        }
+        for (VariableField<?> variable : sampled) {
+            variable.release();
+        }
+        replica.events.drain();
     }
 
     /** Returns the whole state, for a receiver that joins. The caller has published all writes. */
@@ -162,6 +181,11 @@ public final class PublishedState {
         return snapshot(
                 new Envelope(replica.id(), replica.version(), sentTick, replica.owner(), replica.position()),
                 List.of());
+    }
+
+    /** Returns the position as it was last published. */
+    public @Nullable Vec3 position() {
+        return sentPosition;
     }
 
     public Envelope envelope() {
@@ -205,21 +229,11 @@ public final class PublishedState {
         return new Snapshot(envelope, replica.blueprint(), whole, replica.lastEvent(), recent);
     }
 
-    private void takeMaps(List<FieldData> changes) {
-        for (MapField<?, ?> map : maps) {
-            FieldData change = map.changes();
+    private static void take(ReplicatedField<?>[] fields, List<FieldData> changes) {
+        for (ReplicatedField<?> field : fields) {
+            FieldData change = field.changes();
             if (change != null) {
                 changes.add(change);
-            }
-            map.seal();
-        }
-    }
-
-    private static void take(List<VariableField<?>> candidates, List<FieldData> changes) {
-        for (VariableField<?> variable : candidates) {
-            if (variable.isUnsent()) {
-                changes.add(variable.whole());
-                variable.seal();
             }
         }
     }
@@ -228,10 +242,10 @@ public final class PublishedState {
         return !Objects.equals(sentOwner, replica.owner()) || !Objects.equals(sentReach, reach);
     }
 
-    private void advance(long tick, Reach reach) {
+    private void advance(long tick, Reach reach, @Nullable Vec3 position) {
         sentReach = reach;
         sentOwner = replica.owner();
-        sentPosition = replica.position();
+        sentPosition = position;
         sentTick = tick;
         replica.setVersion(replica.version().next());
         replica.probe().reached(CopyProbe.Stage.PUBLISHED);

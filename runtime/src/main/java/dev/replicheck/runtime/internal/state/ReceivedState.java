@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.internal.codec.Bytes;
+
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.UntranslatableException;
@@ -22,103 +24,97 @@ import org.jspecify.annotations.Nullable;
  * {@link MalformedDataException} and change nothing. The caller has checked the versions.
  */
 public final class ReceivedState {
-    private final Replica replica;
-    // The fields that a client can be without.
-    private final List<ReplicatedField<?>> restricted = new ArrayList<>(0);
+    private ReceivedState() {}
 
-    ReceivedState(Replica replica) {
-        this.replica = replica;
+    public static void apply(Replica replica, Snapshot snapshot) {
+        Envelope envelope = snapshot.envelope();
+        boolean newLine = envelope.version().line() != replica.version().line();
+        List<FieldData> incoming = new ArrayList<>();
+        for (ReplicatedField<?> gone : replica.dialect().follow(snapshot.blueprint(), newLine)) {
+            incoming.add(gone.blank());
+        }
+        incoming.addAll(replica.dialect().inward(snapshot.fields()));
+        // A field that a client can be without goes back to its default if it is absent.
         for (ReplicatedField<?> field : replica.allFields()) {
-            if (field.layout().audience() != Audience.EVERYONE) {
-                restricted.add(field);
+            if (field.layout().audience() != Audience.EVERYONE && !includes(incoming, field)) {
+                incoming.add(new FieldData(field.id, FieldKind.HIDDEN, field.viewers, Bytes.NONE));
             }
         }
-    }
-
-    public void apply(Snapshot snapshot) {
-        List<FieldData> incoming = new ArrayList<>(0);
-        replica.dialect()
-                .follow(
-                        snapshot.blueprint(),
-                        snapshot.envelope().version().line()
-                                != replica.version().line())
-                .forEach(gone -> incoming.add(gone.blank()));
-        incoming.addAll(replica.dialect().inward(snapshot.fields()));
-        if (applyState(snapshot.envelope(), snapshot.envelope().owner(), incoming, true)) {
-            run(snapshot.events());
-            replica.setLastEvent(Math.max(replica.lastEvent(), snapshot.lastEvent()));
-        } else {
-            replica.setLastEvent(snapshot.lastEvent());
+        applyState(replica, envelope, true, incoming, newLine);
+        if (!newLine) {
+            run(replica, snapshot.events());
         }
+        replica.setLastEvent(Math.max(newLine ? 0 : replica.lastEvent(), snapshot.lastEvent()));
     }
 
-    public void apply(Delta delta) {
-        if (!applyState(
-                delta.envelope(),
-                delta.readdressed() ? delta.envelope().owner() : replica.owner(),
-                replica.dialect().inward(delta.fields()),
-                false)) {
+    public static void apply(Replica replica, Delta delta) {
+        Envelope envelope = delta.envelope();
+        boolean newLine = envelope.version().line() != replica.version().line();
+        applyState(replica, envelope, delta.readdressed(), replica.dialect().inward(delta.fields()), newLine);
+        if (newLine) {
             replica.setLastEvent(0);
         }
-        run(delta.events());
+        if (!delta.events().isEmpty()) {
+            run(replica, delta.events());
+        }
     }
 
-    public void apply(Sample sample) {
+    public static void apply(Replica replica, Sample sample) {
         if (sample.line() == replica.version().line()
                 && sample.dialect() == replica.dialect().tag()
                 && sample.field().kind() == FieldKind.SAMPLED) {
             for (FieldData data : replica.dialect().inward(List.of(sample.field()))) {
                 replica.field(data.id()).stage(data, sample.tick(), false).run();
             }
-            replica.host().events().drain();
+            replica.events.drain();
         }
     }
 
-    public void apply(Notice notice) {
-        if (runsHere(notice.toGhosts())) {
-            runIfDeclared(notice.rpc(), notice.caller(), notice.tick(), notice.arguments());
+    public static void apply(Replica replica, Notice notice) {
+        if (runsHere(replica, notice.toGhosts())) {
+            runIfDeclared(replica, notice.rpc(), notice.caller(), notice.tick(), notice.arguments());
         }
     }
 
-    /**
-     * Decodes all incoming fields, and only then applies them. Returns whether the state continues this copy's line.
-     *
-     * @param whole whether a field that is absent goes back to its default
-     */
-    private boolean applyState(Envelope envelope, @Nullable String nextOwner, List<FieldData> incoming, boolean whole) {
-        boolean newLine = envelope.version().line() != replica.version().line();
-        List<Runnable> steps = new ArrayList<>(incoming.size());
-        for (FieldData data : incoming) {
+    /** Decodes all incoming fields, and only then applies them. */
+    private static void applyState(
+            Replica replica, Envelope envelope, boolean hasOwner, List<FieldData> incoming, boolean newLine) {
+        long tick = envelope.tick();
+        Runnable[] steps = new Runnable[incoming.size()];
+        for (int i = 0; i < steps.length; i++) {
+            FieldData data = incoming.get(i);
             ReplicatedField<?> field = replica.field(data.id());
-            steps.add(
-                    data.kind() == FieldKind.HIDDEN
-                            ? field.stageHidden(envelope.tick())
-                            : field.stage(data, envelope.tick(), newLine));
-        }
-        if (whole && !restricted.isEmpty()) {
-            List<ReplicatedField<?>> absent = new ArrayList<>(restricted);
-            incoming.forEach(data -> absent.remove(replica.field(data.id())));
-            absent.forEach(field -> steps.add(field.stageHidden(envelope.tick())));
+            steps[i] = data.kind() == FieldKind.HIDDEN ? field.stageHidden(tick) : field.stage(data, tick, newLine);
         }
         for (Runnable step : steps) {
             step.run();
         }
-        replica.setOwner(nextOwner);
+        if (hasOwner) {
+            replica.setOwner(envelope.owner());
+        }
         replica.setVersion(envelope.version());
         replica.probe().reached(CopyProbe.Stage.APPLIED);
-        replica.host().events().drain();
-        return !newLine;
+        replica.events.drain();
     }
 
-    private void run(List<RpcEvent> events) {
+    private static boolean includes(List<FieldData> incoming, ReplicatedField<?> field) {
+        for (FieldData data : incoming) {
+            if (data.id() == field.id) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void run(Replica replica, List<RpcEvent> events) {
         for (RpcEvent event : events) {
-            if (admit(event) && runsHere(event.toGhosts()) && !replica.isGone()) {
-                runIfDeclared(event.rpc(), event.caller(), event.tick(), event.arguments());
+            if (admit(replica, event) && runsHere(replica, event.toGhosts()) && !replica.isGone()) {
+                runIfDeclared(replica, event.rpc(), event.caller(), event.tick(), event.arguments());
             }
         }
     }
 
-    private void runIfDeclared(int id, @Nullable Caller caller, long tick, byte[] arguments) {
+    private static void runIfDeclared(Replica replica, int id, @Nullable Caller caller, long tick, byte[] arguments) {
         RpcField rpc;
         try {
             rpc = replica.rpc(id);
@@ -129,13 +125,13 @@ public final class ReceivedState {
     }
 
     /** Returns whether this proxy has not had the event yet, and counts it as had. */
-    private boolean admit(RpcEvent event) {
+    private static boolean admit(Replica replica, RpcEvent event) {
         boolean fresh = event.number() > replica.lastEvent();
         replica.setLastEvent(Math.max(replica.lastEvent(), event.number()));
         return fresh;
     }
 
-    private boolean runsHere(boolean toGhosts) {
+    private static boolean runsHere(Replica replica, boolean toGhosts) {
         return toGhosts || replica.host().caller().player();
     }
 }

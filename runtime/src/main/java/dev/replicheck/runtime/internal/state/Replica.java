@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
+
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.AudienceComponent;
@@ -52,18 +56,19 @@ public final class Replica implements CopyView {
         GONE
     }
 
+    final EventQueue events;
+
     private final ReplicaHost host;
     private final Entity entity;
     private final Dialect dialect;
-    private final RpcSignatures rpcs;
-    private final List<Chunk> chunks;
+    private final Chunk[] chunks;
     private final ReplicaHooks hooks;
-    private final ReceivedState received;
-    private final List<ReplicatedField<?>> fields = new ArrayList<>();
+    private final ReplicatedField<?>[] fields;
     private final boolean persistent;
     private final @Nullable TransformComponent transform;
     private final @Nullable AudienceComponent audience;
-    private final List<Runnable> eventsOfLoading = new ArrayList<>(0);
+    private @Nullable RpcSignatures rpcs;
+    private @Nullable List<Delivery> eventsOfLoading;
     private Phase phase = Phase.LOADING;
     private CopyProbe probe = CopyProbe.NONE;
     private EntityVersion version = EntityVersion.NONE;
@@ -83,21 +88,22 @@ public final class Replica implements CopyView {
         this.entity = entity;
         this.dialect = dialect;
         dialect.attach(this);
-        rpcs = new RpcSignatures(chunks, dialect, dialect.catalogue());
-        this.chunks = chunks;
-        hooks = new ReplicaHooks(this, chunks);
+        events = host.events();
+        this.chunks = chunks.toArray(new Chunk[0]);
+        hooks = new ReplicaHooks(this, this.chunks);
         persistent = entity.find(PersistentEntity.class).isPresent();
         transform = entity.find(TransformComponent.class).orElse(null);
         audience = entity.find(AudienceComponent.class).orElse(null);
-        for (Chunk chunk : chunks) {
+        List<ReplicatedField<?>> all = new ArrayList<>();
+        for (Chunk chunk : this.chunks) {
             chunk.requireFree(chunks, name());
-            fields.addAll(chunk.fields());
+            Collections.addAll(all, chunk.fields());
         }
+        fields = all.toArray(new ReplicatedField<?>[0]);
         requireValidFields(primary);
-        received = new ReceivedState(this);
         Binding.of(entity.get(NetBindingComponent.class)).attach(this);
-        for (int i = 0; i < chunks.size(); i++) {
-            chunks.get(i).attach(this, chunks, i);
+        for (int i = 0; i < this.chunks.length; i++) {
+            this.chunks[i].attach(this, chunks, i);
         }
     }
 
@@ -185,7 +191,7 @@ public final class Replica implements CopyView {
 
     /** Returns the durable RPC that has, or has had, one of these names; or null. Current names come first. */
     public @Nullable DurableField durableField(List<String> names) {
-        return chunks.stream()
+        return Arrays.stream(chunks)
                 .flatMap(chunk -> chunk.durables().stream())
                 .filter(field -> !Collections.disjoint(field.names(), names))
                 .min(Comparator.comparing(field -> !field.name().equals(names.get(0))))
@@ -204,35 +210,38 @@ public final class Replica implements CopyView {
         return published;
     }
 
-    public ReceivedState received() {
-        return received;
-    }
-
     public ReplicaHooks hooks() {
         return hooks;
     }
 
-    public List<ReplicatedField<?>> allFields() {
-        return fields;
+    List<ReplicatedField<?>> allFields() {
+        return Arrays.asList(fields);
     }
 
     /** Is {@link RpcSignatures#find}. */
     public RpcField rpc(int id) {
-        return rpcs.find(id);
+        return rpcs().find(id);
     }
 
     RpcSignatures rpcs() {
+        if (rpcs == null) {
+            rpcs = new RpcSignatures(List.of(chunks), dialect, dialect.catalogue());
+        }
         return rpcs;
     }
 
     @Override
     public List<Object> chunks() {
-        return chunks.stream().map(Chunk::holder).toList();
+        Object[] holders = new Object[chunks.length];
+        for (int i = 0; i < holders.length; i++) {
+            holders[i] = chunks[i].holder();
+        }
+        return Arrays.asList(holders);
     }
 
     @Override
     public List<DeclaredField> fields() {
-        List<DeclaredField> declared = new ArrayList<>(fields.size());
+        List<DeclaredField> declared = new ArrayList<>(fields.length);
         for (Chunk chunk : chunks) {
             for (ReplicatedField<?> field : chunk.fields()) {
                 declared.add(field.describe(
@@ -259,7 +268,7 @@ public final class Replica implements CopyView {
 
     @Override
     public List<String> chosen(int field) {
-        return field(field).viewers().players();
+        return field(field).viewers.players();
     }
 
     @Override
@@ -275,7 +284,7 @@ public final class Replica implements CopyView {
     public int listenerCount() {
         int count = -probeListeners;
         for (ReplicatedField<?> field : fields) {
-            count += field.listenerCount();
+            count += field.listeners.length;
         }
         return count;
     }
@@ -394,17 +403,20 @@ public final class Replica implements CopyView {
         }
     }
 
-    void post(Runnable delivery) {
+    void post(Delivery delivery) {
         if (phase != Phase.LOADING) {
-            host.events().post(delivery);
+            events.post(delivery);
         } else if (!view) {
+            eventsOfLoading = eventsOfLoading == null ? new ArrayList<>() : eventsOfLoading;
             eventsOfLoading.add(delivery);
         }
     }
 
     /** Makes the fields work locally again. */
     void detach(boolean staysActive) {
-        chunks.forEach(chunk -> chunk.detach(staysActive));
+        for (Chunk chunk : chunks) {
+            chunk.detach(staysActive);
+        }
     }
 
     /** Runs the spawn hooks, once every component is active. */
@@ -413,12 +425,17 @@ public final class Replica implements CopyView {
             return;
         }
         phase = Phase.SPAWNING;
-        host.events().holding(() -> {
-            eventsOfLoading.forEach(host.events()::post);
-            eventsOfLoading.clear();
+        events.hold();
+        try {
+            if (eventsOfLoading != null) {
+                eventsOfLoading.forEach(events::post);
+                eventsOfLoading = null;
+            }
             hooks.spawned();
             phase = isGone() ? Phase.GONE : Phase.LIVE;
-        });
+        } finally {
+            events.release();
+        }
         if (authority != null) {
             hooks.gainedAuthority();
         }
@@ -439,18 +456,24 @@ public final class Replica implements CopyView {
         if (spawned) {
             hooks.despawned();
         }
-        fields.forEach(ReplicatedField::replicaEnded);
+        for (ReplicatedField<?> field : fields) {
+            field.replicaEnded();
+        }
     }
 
     ReplicatedField<?> field(int id) {
+        // The first chunk's ids are places among all fields, too.
+        if (id >= 0 && id < fields.length && fields[id].id == id) {
+            return fields[id];
+        }
         int place = id / ChunkLayout.MAX_MEMBERS;
         int index = id % ChunkLayout.MAX_MEMBERS;
         if (id < 0
-                || place >= chunks.size()
-                || index >= chunks.get(place).fields().size()) {
+                || place >= chunks.length
+                || index >= chunks[place].fields().length) {
             throw new MalformedDataException("The entity has no field with the id " + id);
         }
-        return chunks.get(place).fields().get(index);
+        return chunks[place].fields()[index];
     }
 
     /** Throws unless every state that the fields can reach can be sent, and saved if it is to be. */
@@ -459,22 +482,25 @@ public final class Replica implements CopyView {
         for (ReplicatedField<?> field : fields) {
             maxBytes += field.maxBytes();
         }
-        if (chunks.size() > MAX_CHUNKS || maxBytes > MAX_STATE_BYTES) {
-            throw new IllegalStateException("'" + name() + "' has " + chunks.size() + " chunks whose fields could take "
+        if (chunks.length > MAX_CHUNKS || maxBytes > MAX_STATE_BYTES) {
+            throw new IllegalStateException("'" + name() + "' has " + chunks.length + " chunks whose fields could take "
                     + maxBytes + " bytes. The limits are " + MAX_CHUNKS + " and " + MAX_STATE_BYTES);
         }
         Set<String> saved = new HashSet<>();
         for (ReplicatedField<?> field : fields) {
+            if (!field.layout().persisted()) {
+                continue;
+            }
             // A build that did not save the field may have spawned a proxy's entity.
             if (primary && field.layout().needsPersistentEntity() && !persistent) {
                 throw new IllegalStateException(field.name() + " is marked @Persist, but '" + name()
                         + "' has no PersistentEntity component. Add one, for example with Spawn.persistent()");
             }
-            if (field.layout().persisted() && field.maxBytes() > MAX_PERSISTED_MAP_BYTES) {
+            if (field.maxBytes() > MAX_PERSISTED_MAP_BYTES) {
                 throw new IllegalStateException(field.name() + " is marked @Persist with a limit of " + field.maxBytes()
                         + " bytes, but a persisted map must stay under 64 KB (65,536 bytes)");
             }
-            if (field.layout().persisted() && persistent && !saved.add(field.name())) {
+            if (persistent && !saved.add(field.name())) {
                 throw new IllegalStateException("'" + name() + "' would save two fields as " + field.name());
             }
         }

@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.internal.state;
 
+import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
+
+import dev.replicheck.runtime.NetworkBehaviour;
+
 import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.Timers;
 import dev.replicheck.runtime.codec.ByteReader;
@@ -16,51 +20,57 @@ import org.jspecify.annotations.Nullable;
 /** Calls the game code of a copy's chunks. A hook that throws is reported, and the others still run. */
 public final class ReplicaHooks {
     private final Replica replica;
-    private final List<Chunk> chunks;
+    private final Chunk[] chunks;
+    private boolean ticks;
+    private boolean hearsOwner;
     // The chunks from the first of these to before the second have run onGainedAuthority, and are owed onLostAuthority.
     private int firstLeading;
     private int endOfLeading;
     private @Nullable AuthorityTimers timers;
 
-    ReplicaHooks(Replica replica, List<Chunk> chunks) {
+    ReplicaHooks(Replica replica, Chunk[] chunks) {
         this.replica = replica;
         this.chunks = chunks;
+        for (Chunk chunk : chunks) {
+            ticks |= chunk.layout().ticks();
+            hearsOwner |= chunk.layout().hearsOwner();
+        }
     }
 
     public void gainedAuthority() {
         firstLeading = 0;
         endOfLeading = 0;
-        while (endOfLeading < chunks.size() && !replica.isGone()) {
-            run(chunks.get(endOfLeading++), "onGainedAuthority", ChunkHooks::gainedAuthority);
+        while (endOfLeading < chunks.length && !replica.isGone()) {
+            run(chunks[endOfLeading++], Hook.GAINED_AUTHORITY, null);
         }
     }
 
     public void lostAuthority() {
         while (firstLeading < endOfLeading) {
-            run(chunks.get(firstLeading++), "onLostAuthority", ChunkHooks::lostAuthority);
+            run(chunks[firstLeading++], Hook.LOST_AUTHORITY, null);
         }
     }
 
     public boolean hearsOwner() {
-        return chunks.stream().anyMatch(chunk -> chunk.layout().hearsOwner());
+        return hearsOwner;
     }
 
     public void ownerEvent(OwnerEvent event) {
         for (Chunk chunk : chunks) {
             if (chunk.layout().hearsOwner() && replica.canWrite() && !replica.isDespawning()) {
-                run(chunk, "onOwnerEvent", hooks -> hooks.ownerEvent(event));
+                run(chunk, Hook.OWNER_EVENT, event);
             }
         }
     }
 
     public boolean ticks() {
-        return chunks.stream().anyMatch(chunk -> chunk.layout().ticks());
+        return ticks;
     }
 
     public void tick(Duration delta) {
         for (Chunk chunk : chunks) {
             if (chunk.layout().ticks() && replica.canWrite() && !replica.isDespawning()) {
-                run(chunk, "onNetworkTick", hooks -> hooks.tick(delta));
+                run(chunk, Hook.TICK, delta);
             }
         }
     }
@@ -68,7 +78,7 @@ public final class ReplicaHooks {
     /** Returns the name of a chunk that refuses a handover, or null if none does. */
     public @Nullable String unmigratableChunk() {
         for (Chunk chunk : chunks) {
-            if (!chunk.hooks().isMigratable()) {
+            if (!chunk.isMigratable()) {
                 return chunk.layout().name();
             }
         }
@@ -80,7 +90,7 @@ public final class ReplicaHooks {
         List<byte[]> states = new ArrayList<>();
         for (Chunk chunk : chunks) {
             ByteWriter out = new ByteWriter();
-            chunk.hooks().writeHandover(out);
+            chunk.runHook(Hook.WRITE_HANDOVER, out);
             if (out.size() > ValueType.MAX_BYTES) {
                 throw new ValueTooLargeException(
                         "The handover state of " + chunk.layout().name() + " takes " + out.size()
@@ -93,19 +103,18 @@ public final class ReplicaHooks {
     }
 
     public void readHandoverState(List<byte[]> written) {
-        List<byte[]> states = replica.dialect().takeHandoverStates(written, chunks.size());
-        for (int i = 0; i < chunks.size() && !replica.isGone(); i++) {
-            ByteReader in = new ByteReader(states.get(i));
-            run(chunks.get(i), "readHandoverState", hooks -> readHandover(hooks, in));
+        List<byte[]> states = replica.dialect().takeHandoverStates(written, chunks.length);
+        for (int i = 0; i < chunks.length && !replica.isGone(); i++) {
+            run(chunks[i], Hook.READ_HANDOVER, new ByteReader(states.get(i)));
         }
     }
 
     /** Another build may have written more than this one reads, or nothing at all. */
-    private void readHandover(ChunkHooks hooks, ByteReader in) {
+    private void readHandover(Chunk chunk, ByteReader in) {
         boolean foreign = replica.dialect().arrivedForeign();
         boolean empty = in.remaining() == 0;
         try {
-            hooks.readHandover(in);
+            chunk.runHook(Hook.READ_HANDOVER, in);
         } catch (MalformedDataException e) {
             if (!foreign || !empty) {
                 throw e;
@@ -131,8 +140,8 @@ public final class ReplicaHooks {
 
     void spawned() {
         for (Chunk chunk : chunks) {
-            if (!replica.isGone()) {
-                run(chunk, "onNetworkSpawn", ChunkHooks::spawned);
+            if (chunk.holder() instanceof NetworkBehaviour && !replica.isGone()) {
+                run(chunk, Hook.SPAWN, null);
             }
         }
     }
@@ -140,15 +149,23 @@ public final class ReplicaHooks {
     /** Runs the last hooks, which are the only ones that a copy runs once it is gone. */
     void despawned() {
         lostAuthority();
-        chunks.forEach(chunk -> run(chunk, "onNetworkDespawn", ChunkHooks::despawned));
+        for (Chunk chunk : chunks) {
+            if (chunk.holder() instanceof NetworkBehaviour) {
+                run(chunk, Hook.DESPAWN, null);
+            }
+        }
     }
 
-    private void run(Chunk chunk, String hook, Consumer<ChunkHooks> code) {
+    private void run(Chunk chunk, Hook hook, @Nullable Object argument) {
         Replica outer = replica.host().enterHookOf(replica);
         try {
-            code.accept(chunk.hooks());
+            if (argument instanceof ByteReader in) {
+                readHandover(chunk, in);
+            } else {
+                chunk.runHook(hook, argument);
+            }
         } catch (Throwable e) {
-            replica.host().events().failed(chunk.layout().name() + "." + hook + " of '" + replica.name() + "'", e);
+            replica.events.failed(chunk.layout().name() + "." + hook.method + " of '" + replica.name() + "'", e);
         } finally {
             replica.host().enterHookOf(outer);
         }

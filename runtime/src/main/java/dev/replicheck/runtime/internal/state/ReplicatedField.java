@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
@@ -32,14 +34,20 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
 
     private static final Logger LOG = LoggerFactory.getLogger(ReplicatedField.class);
 
-    private @Nullable FieldLayout layout;
-    private @Nullable Replica replica;
-    private @Nullable EventQueue localEvents;
+    private static final Listener<?>[] NO_LISTENERS = {};
+
+    @Nullable
+    Replica replica;
+
+    int id;
+    boolean mutable;
+    Viewers viewers = Viewers.EVERYONE;
     // Replaced at each change, so that an event can keep those who were subscribed at its write.
-    private List<Listener> listeners = List.of();
-    private Viewers viewers = Viewers.EVERYONE;
-    private boolean mutable;
-    private int id;
+    Listener<?>[] listeners = NO_LISTENERS;
+
+    private @Nullable FieldLayout layout;
+    private @Nullable EventQueue localEvents;
+    private boolean showsToChosen;
 
     /** Returns the core of a {@link NetworkMap}, a {@link NetworkVariable} or a {@link DataSet}. */
     public static ReplicatedField<?> of(Object field) {
@@ -73,7 +81,7 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     }
 
     public final void showTo(Collection<String> players) {
-        if (viewers.scope() != Viewers.Scope.CHOSEN) {
+        if (!showsToChosen) {
             throw new IllegalStateException(
                     isPrepared()
                             ? name() + " needs @VisibleTo(Audience.CHOSEN) to be shown to chosen players"
@@ -92,11 +100,11 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
 
     /** Adds a listener. One added while there is a replica ends with it, since the hooks would add it again. */
     public Subscription subscribe(Consumer<? super E> code) {
-        Listener listener = new Listener(requireNonNull(code, "listener"), replica != null && replica.isOpen());
-        listeners = new ArrayList<>(listeners);
-        listeners.add(listener);
-        return listener;
+        return addListener(code);
     }
+
+    /** Returns the net changes since the last seal, or null if there are none, and counts them as published. */
+    abstract @Nullable FieldData changes();
 
     /**
      * Decodes a body, and returns the step that applies it; so bad bytes change nothing.
@@ -135,6 +143,7 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         layout = declared;
         mutable = declared.values().mutable();
         viewers = Viewers.of(declared.audience(), List.of());
+        showsToChosen = viewers.scope() == Viewers.Scope.CHOSEN;
         encodeContents();
     }
 
@@ -159,21 +168,13 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         return layout != null;
     }
 
-    final @Nullable Replica replica() {
-        return replica;
-    }
-
     final boolean canWrite() {
         return replica == null || replica.canWrite();
     }
 
-    final Viewers viewers() {
-        return viewers;
-    }
-
     /** Takes the chosen players that came with a value. A client is told none. */
     final void receiveViewers(Viewers shownTo) {
-        if (viewers.scope() == Viewers.Scope.CHOSEN && shownTo.scope() == Viewers.Scope.CHOSEN) {
+        if (showsToChosen && shownTo.scope() == Viewers.Scope.CHOSEN) {
             viewers = shownTo;
         }
     }
@@ -189,6 +190,12 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         return replica == null ? CopyProbe.NONE : replica.probe();
     }
 
+    final void received(@Nullable Object key) {
+        if (replica != null) {
+            replica.probe().touched(id, key, CopyProbe.Touch.RECEIVED);
+        }
+    }
+
     final void handedOut(@Nullable Object key) {
         if (mutable && replica != null) {
             replica.probe().touched(id, key, CopyProbe.Touch.HANDED_OUT);
@@ -197,7 +204,7 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
 
     final EventQueue events() {
         if (replica != null) {
-            return replica.host().events();
+            return replica.events;
         }
         if (localEvents == null) {
             localEvents = new EventQueue((where, thrown) -> LOG.error("{} threw", where, thrown));
@@ -205,29 +212,26 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         return localEvents;
     }
 
-    final int listenerCount() {
-        return listeners.size();
+    final Listener<E> addListener(Consumer<? super E> code) {
+        Listener<E> listener = new Listener<>(this, requireNonNull(code, "listener"));
+        Listener<?>[] more = new Listener<?>[listeners.length + 1];
+        System.arraycopy(listeners, 0, more, 0, listeners.length);
+        more[listeners.length] = listener;
+        listeners = more;
+        return listener;
     }
 
     final void replicaEnded() {
-        for (Listener listener : listeners) {
+        for (Listener<?> listener : listeners) {
             if (listener.endsWithReplica) {
                 listener.cancel();
             }
         }
     }
 
-    /** Queues an event for the listeners of this instant. */
-    final void raise(@Nullable Object key, E event) {
-        post(new Delivery(listeners, key, event));
-    }
-
-    /** Queues an event for the listener that was added last. */
-    final void raiseToNewest(@Nullable Object key, E event) {
-        post(new Delivery(List.of(listeners.get(listeners.size() - 1)), key, event));
-    }
-
-    private void post(Delivery delivery) {
+    /** Queues an event for some of this field's listeners. */
+    final void raise(Listener<?>[] audience, @Nullable Object key, E event) {
+        Delivery delivery = new Delivery(this, audience, key, event);
         if (replica == null) {
             events().post(delivery);
         } else {
@@ -236,54 +240,70 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     }
 
     /** One subscription. */
-    private final class Listener implements Subscription {
-        private final Consumer<? super E> code;
+    static final class Listener<E> implements Subscription {
+        private final ReplicatedField<E> field;
         private final boolean endsWithReplica;
-        private boolean cancelled;
+        // Null once it is cancelled.
+        private @Nullable Consumer<? super E> code;
 
-        Listener(Consumer<? super E> code, boolean endsWithReplica) {
+        Listener(ReplicatedField<E> field, Consumer<? super E> code) {
+            this.field = field;
             this.code = code;
-            this.endsWithReplica = endsWithReplica;
-        }
-
-        void hear(E event) {
-            if (!cancelled) {
-                code.accept(event);
-            }
+            endsWithReplica = field.replica != null && field.replica.isOpen();
         }
 
         @Override
         public void cancel() {
-            cancelled = true;
-            listeners = new ArrayList<>(listeners);
-            listeners.remove(this);
+            if (code != null) {
+                code = null;
+                Listener<?>[] rest = new Listener<?>[field.listeners.length - 1];
+                int count = 0;
+                for (Listener<?> other : field.listeners) {
+                    if (other != this) {
+                        rest[count++] = other;
+                    }
+                }
+                field.listeners = rest;
+            }
         }
     }
 
     /** An event on its way to listeners. It is dropped if the replica that raised it goes first. */
-    private final class Delivery implements Runnable {
-        private final @Nullable Replica source = replica;
-        private final List<Listener> audience;
-        private final @Nullable Object key;
-        private final E event;
+    static final class Delivery implements Runnable {
+        /** The one behind it in its {@link EventQueue}. */
+        @Nullable
+        Delivery next;
 
-        Delivery(List<Listener> audience, @Nullable Object key, E event) {
+        private final ReplicatedField<?> field;
+        private final @Nullable Replica source;
+        private final Listener<?>[] audience;
+        private final @Nullable Object key;
+        private final Object event;
+
+        Delivery(ReplicatedField<?> field, Listener<?>[] audience, @Nullable Object key, Object event) {
+            this.field = field;
+            this.source = field.replica;
             this.audience = audience;
             this.key = key;
             this.event = event;
         }
 
         @Override
+        @SuppressWarnings("unchecked") // The listeners and the event are those of one field.
         public void run() {
             if (source != null && source.isGone()) {
                 return;
             }
-            for (int i = 0; i < audience.size(); i++) {
+            for (Listener<?> listener : audience) {
                 try {
-                    handedOut(key);
-                    audience.get(i).hear(event);
+                    if (field.mutable) {
+                        field.handedOut(key);
+                    }
+                    if (listener.code != null) {
+                        ((Consumer<Object>) listener.code).accept(event);
+                    }
                 } catch (Throwable e) {
-                    events().failed("a listener on " + name(), e);
+                    field.events().failed("a listener on " + field.name(), e);
                 }
             }
         }

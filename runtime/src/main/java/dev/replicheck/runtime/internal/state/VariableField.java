@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class VariableField<T> extends ReplicatedField<VariableField.Update<T>> {
     /** An event. Only one that reached a proxy has a receiver, and the tick in which it was published. */
     public record Update<T>(
-            T oldValue, T newValue, @Nullable Node receiver, long tick) {}
+            T oldValue, T newValue, @Nullable Replica receiver, long tick) {}
 
     private DataSetTraits traits = DataSetTraits.EXACT;
     private @Nullable ValueType<Object> type;
@@ -60,7 +60,9 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     }
 
     public T get() {
-        handedOut(null);
+        if (mutable) {
+            handedOut(null);
+        }
         return heldBack != null ? heldBack : value;
     }
 
@@ -68,7 +70,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         requireNoNull(next);
         if (mayWrite()) {
             store(next, true);
-            probe().wrote(id(), null, next);
+            probe().wrote(id, null, next);
             events().drain();
         }
     }
@@ -83,7 +85,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         } catch (ValueTooLargeException e) {
             return false;
         }
-        probe().wrote(id(), null, next);
+        probe().wrote(id, null, next);
         events().drain();
         return true;
     }
@@ -93,12 +95,11 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
             bytes = type.encode(value);
             resend = true;
             written();
-            probe().touched(id(), null, CopyProbe.Touch.MARKED_DIRTY);
+            probe().touched(id, null, CopyProbe.Touch.MARKED_DIRTY);
         }
     }
 
     public Optional<T> valueAt(long tick) {
-        Replica replica = replica();
         if (history == null && isPrepared()) {
             throw new IllegalStateException(name() + " needs @SyncHistory to be read by tick");
         }
@@ -127,17 +128,17 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
 
     private FieldData holding(byte[] encoded, long stamped) {
         if (!traits.unreliable()) {
-            return new FieldData(id(), FieldKind.VARIABLE, viewers(), encoded);
+            return new FieldData(id, FieldKind.VARIABLE, viewers, encoded);
         }
         ByteWriter out = new ByteWriter();
         out.writeLong(stamped);
         out.writeRaw(encoded);
-        return new FieldData(id(), FieldKind.SAMPLED, viewers(), out.toByteArray());
+        return new FieldData(id, FieldKind.SAMPLED, viewers, out.toByteArray());
     }
 
     @Override
     public FieldData saved() {
-        return new FieldData(id(), FieldKind.VARIABLE, viewers(), bytes);
+        return new FieldData(id, FieldKind.VARIABLE, viewers, bytes);
     }
 
     @Override
@@ -151,8 +152,14 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         return String.valueOf(heldBack != null ? heldBack : value);
     }
 
-    boolean isUnsent() {
-        return resend || !Arrays.equals(bytes, sentBytes);
+    @Override
+    @Nullable
+    FieldData changes() {
+        if (!resend && (bytes == sentBytes || Arrays.equals(bytes, sentBytes))) {
+            return null;
+        }
+        seal();
+        return whole();
     }
 
     /** Returns whether an unreliable value has changed since this was last asked. */
@@ -186,10 +193,6 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         }
     }
 
-    private ValueType<Object> type() {
-        return requireNonNull(type);
-    }
-
     @Override
     void announceViewers() {
         resend = true;
@@ -197,15 +200,15 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
 
     @Override
     Runnable stageHidden(long tick) {
-        return stage(defaultBytes, stamp, viewers(), tick, false);
+        return stage(defaultBytes, stamp, viewers, tick, false);
     }
 
     @Override
     Runnable stage(FieldData data, long tick, boolean newLine) {
-        requireKind(data.kind(), traits.unreliable() ? FieldKind.SAMPLED : FieldKind.VARIABLE);
-        if (!traits.unreliable()) {
+        if (!traits.unreliable() && data.kind() == FieldKind.VARIABLE) {
             return stage(data.body(), 0, data.viewers(), tick, newLine);
         }
+        requireKind(data.kind(), traits.unreliable() ? FieldKind.SAMPLED : FieldKind.VARIABLE);
         ByteReader in = new ByteReader(data.body());
         long incomingStamp = in.readLong();
         return stage(in.readRaw(in.remaining()), incomingStamp, data.viewers(), tick, newLine);
@@ -236,12 +239,12 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     DeclaredField describe(Object object) {
         DataSetTraits.Quantiser steps = traits.quantiser();
         return new DeclaredField(
-                id(),
+                id,
                 name(),
                 layout().field(),
                 object,
                 null,
-                type(),
+                requireNonNull(type),
                 defaultBytes,
                 traits.unreliable(),
                 steps == null ? null : new DeclaredField.Rounding(steps.min(), steps.max(), steps.bits()),
@@ -252,7 +255,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     private void store(T given, boolean throttle) {
         byte[] encoded = type == null ? Bytes.NONE : type.encode(given);
         T next = type == null || traits.quantiser() == null ? given : decode(encoded);
-        heldBack = throttle && replica() != null && traits.holdsBack(value, next) ? next : null;
+        heldBack = throttle && replica != null && traits.holdsBack(value, next) ? next : null;
         if (heldBack != null) {
             return;
         }
@@ -268,7 +271,6 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     }
 
     private void written() {
-        Replica replica = replica();
         if (replica != null) {
             stamp += traits.unreliable() ? 1 : 0;
             if (history != null) {
@@ -279,35 +281,37 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     }
 
     private Runnable stage(byte[] incoming, long incomingStamp, Viewers shownTo, long tick, boolean newLine) {
-        T decoded = Arrays.equals(incoming, bytes) ? value : decode(incoming);
+        boolean same = Arrays.equals(incoming, bytes);
+        byte[] nextBytes = same ? bytes : incoming;
+        T next = same ? value : decode(incoming);
         return () -> {
             receiveViewers(shownTo);
             if (newLine || incomingStamp >= stamp) {
                 stamp = incomingStamp;
-                receive(incoming, decoded, tick);
+                receive(nextBytes, next, tick);
             }
         };
     }
 
-    private void receive(byte[] incoming, T decoded, long tick) {
+    private void receive(byte[] nextBytes, T next, long tick) {
         T previous = value;
         byte[] previousBytes = bytes;
-        if (!Arrays.equals(incoming, bytes)) {
-            value = decoded;
-            bytes = incoming;
+        if (nextBytes != previousBytes) {
+            value = next;
+            bytes = nextBytes;
             heldBack = null;
-            probe().touched(id(), null, CopyProbe.Touch.RECEIVED);
-            raiseUpdate(
-                    previous, previousBytes, requireNonNull(replica()).host().node(), tick);
+            received(null);
+            raiseUpdate(previous, previousBytes, replica, tick);
         }
-        recordHistory(tick);
+        if (history != null) {
+            recordHistory(tick);
+        }
     }
 
-    private void raiseUpdate(T previous, byte[] previousBytes, @Nullable Node receiver, long tick) {
-        if (listenerCount() > 0) {
+    private void raiseUpdate(T previous, byte[] previousBytes, @Nullable Replica receiver, long tick) {
+        if (listeners.length > 0) {
             // Game code may have changed the previous value in place.
-            T asWritten = type != null && type.mutable() ? decode(previousBytes) : previous;
-            raise(null, new Update<>(asWritten, value, receiver, tick));
+            raise(listeners, null, new Update<>(mutable ? decode(previousBytes) : previous, value, receiver, tick));
         }
     }
 
@@ -318,7 +322,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     }
 
     private T decode(byte[] encoded) {
-        return (T) type().decode(encoded);
+        return (T) requireNonNull(type).decode(encoded);
     }
 
     private void requireNoNull(@Nullable T next) {

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.wire;
 
+import java.util.Arrays;
+
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
@@ -10,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * * A map's contents or changes, on the wire and in the store.
+ * A map's contents or changes, on the wire and in the store.
  *
  * <p>The bytes are a {@code u8} version, {@code u8} flags (bit 0: whole) and an {@code i32} count. Each entry is a {@code
  * u8} operation (1 sets, 2 removes), the key and for a set the value, each after its {@code u16} length. So the whole map
@@ -22,56 +24,108 @@ public record MapBody(boolean whole, List<Change> changes) {
     public static final int HEADER_BYTES = 6;
     public static final int ENTRY_OVERHEAD_BYTES = 5;
 
-    private static final int FORMAT_VERSION = 1;
-    private static final int CLEAR_FIRST = 1;
-    private static final int SET = 1;
-    private static final int REMOVE = 2;
+    private static final byte FORMAT_VERSION = 1;
+    private static final byte CLEAR_FIRST = 1;
+    private static final byte SET = 1;
+    private static final byte REMOVE = 2;
+    private static final int KEY_START = 3;
 
     /** Sets a key, or removes it if the value is null. */
     public record Change(Bytes key, byte @Nullable [] value) {}
 
     public byte[] encode() {
-        ByteWriter out = new ByteWriter();
-        out.writeByte(FORMAT_VERSION);
-        out.writeByte(whole ? CLEAR_FIRST : 0);
-        out.writeInt(changes.size());
-        for (Change change : changes) {
-            byte[] value = change.value();
-            out.writeByte(value == null ? REMOVE : SET);
-            writeSized(change.key().array(), out);
-            if (value != null) {
-                writeSized(value, out);
-            }
+        byte[][] entries = new byte[changes.size()][];
+        for (int i = 0; i < entries.length; i++) {
+            Change change = changes.get(i);
+            entries[i] = entry(change.key.array(), change.value);
         }
-        return out.toByteArray();
+        return join(whole, entries, entries.length);
     }
 
     public static MapBody decode(byte[] body) {
-        ByteReader in = new ByteReader(body);
-        int version = Byte.toUnsignedInt(in.readByte());
-        if (version != FORMAT_VERSION) {
-            throw new MalformedDataException(
-                    "A map has format version " + version + ", and this release reads " + FORMAT_VERSION);
+        byte[][] entries = split(body);
+        List<Change> changes = new ArrayList<>(entries.length);
+        for (byte[] entry : entries) {
+            changes.add(new Change(new Bytes(keyOf(entry)), valueOf(entry)));
         }
-        int flags = in.readByte();
-        int count = in.readInt();
-        if ((flags & ~CLEAR_FIRST) != 0) {
-            throw new MalformedDataException("A map has unknown flags: " + flags);
+        return new MapBody(isWhole(body), changes);
+    }
+
+    /** Returns the bytes of an entry that sets a key, or removes it if the value is null. */
+    public static byte[] entry(byte[] key, byte @Nullable [] value) {
+        int keyEnd = KEY_START + key.length;
+        byte[] entry = new byte[value == null ? keyEnd : keyEnd + Short.BYTES + value.length];
+        entry[0] = value == null ? REMOVE : SET;
+        putSized(key, entry, 1);
+        if (value != null) {
+            putSized(value, entry, keyEnd);
         }
-        if (count < 0 || count > in.remaining()) {
-            throw new MalformedDataException(
-                    "A map is cut short: it claims " + count + " entries in " + in.remaining() + " bytes");
-        }
-        List<Change> changes = new ArrayList<>(count);
+        return entry;
+    }
+
+    public static byte[] keyOf(byte[] entry) {
+        return slice(entry, KEY_START, endOfSized(entry, 1));
+    }
+
+    /** Returns the value that an entry sets, or null if it removes its key. */
+    public static byte @Nullable [] valueOf(byte[] entry) {
+        return entry[0] == REMOVE ? null : slice(entry, endOfSized(entry, 1) + Short.BYTES, entry.length);
+    }
+
+    /** Returns the body that has the first {@code count} of these entries. */
+    public static byte[] join(boolean whole, byte[][] entries, int count) {
+        int length = HEADER_BYTES;
         for (int i = 0; i < count; i++) {
-            int operation = in.readByte();
-            if (operation != SET && operation != REMOVE) {
-                throw new MalformedDataException("A map entry has the unknown operation " + operation);
-            }
-            changes.add(new Change(new Bytes(readSized(in)), operation == SET ? readSized(in) : null));
+            length += entries[i].length;
         }
-        in.requireEnd();
-        return new MapBody(flags == CLEAR_FIRST, changes);
+        byte[] body = new byte[length];
+        body[0] = FORMAT_VERSION;
+        body[1] = whole ? CLEAR_FIRST : 0;
+        for (int at = 2, rest = count; rest != 0; rest >>>= Byte.SIZE) {
+            body[at++] = (byte) rest;
+        }
+        for (int i = 0, at = HEADER_BYTES; i < count; at += entries[i++].length) {
+            System.arraycopy(entries[i], 0, body, at, entries[i].length);
+        }
+        return body;
+    }
+
+    /** Returns the bytes of each entry, or throws {@link MalformedDataException}. */
+    public static byte[][] split(byte[] body) {
+        if (body.length > 0 && body[0] != FORMAT_VERSION) {
+            throw new MalformedDataException(
+                    "A map has format version " + (body[0] & 0xFF) + ", and this release reads " + FORMAT_VERSION);
+        }
+        if (body.length < HEADER_BYTES) {
+            throw cutShort(body);
+        }
+        if ((body[1] & ~CLEAR_FIRST) != 0) {
+            throw new MalformedDataException("A map has unknown flags: " + body[1]);
+        }
+        int count = (body[2] & 0xFF) | (body[3] & 0xFF) << 8 | (body[4] & 0xFF) << 16 | body[5] << 24;
+        int at = HEADER_BYTES;
+        if (count < 0 || count > body.length - at) {
+            throw new MalformedDataException(
+                    "A map is cut short: it claims " + count + " entries in " + (body.length - at) + " bytes");
+        }
+        byte[][] entries = new byte[count][];
+        for (int i = 0; i < count; i++) {
+            int end = endOfSized(body, at + 1);
+            if (body[at] == SET) {
+                end = endOfSized(body, end);
+            } else if (body[at] != REMOVE) {
+                throw new MalformedDataException("A map entry has the unknown operation " + body[at]);
+            }
+            if (end > body.length) {
+                throw cutShort(body);
+            }
+            entries[i] = slice(body, at, end);
+            at = end;
+        }
+        if (at < body.length) {
+            throw new MalformedDataException(body.length - at + " bytes are left over after byte " + at);
+        }
+        return entries;
     }
 
     /** Returns whether a valid body is a whole map, without decoding it. */
@@ -100,12 +154,26 @@ public record MapBody(boolean whole, List<Change> changes) {
         }
     }
 
-    private static void writeSized(byte[] bytes, ByteWriter out) {
-        out.writeShort(bytes.length);
-        out.writeRaw(bytes);
+    private static void putSized(byte[] bytes, byte[] into, int at) {
+        into[at] = (byte) bytes.length;
+        into[at + 1] = (byte) (bytes.length >>> Byte.SIZE);
+        System.arraycopy(bytes, 0, into, at + Short.BYTES, bytes.length);
     }
 
-    private static byte[] readSized(ByteReader in) {
-        return in.readRaw(Short.toUnsignedInt(in.readShort()));
+    private static int endOfSized(byte[] bytes, int at) {
+        if (at + Short.BYTES > bytes.length) {
+            throw cutShort(bytes);
+        }
+        return at + Short.BYTES + ((bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << Byte.SIZE);
+    }
+
+    private static byte[] slice(byte[] bytes, int from, int to) {
+        byte[] slice = new byte[to - from];
+        System.arraycopy(bytes, from, slice, 0, slice.length);
+        return slice;
+    }
+
+    private static MalformedDataException cutShort(byte[] body) {
+        return new MalformedDataException("The data is cut short: a map goes on after its " + body.length + " bytes");
     }
 }

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.binding.NetBindingComponent;
@@ -15,6 +13,7 @@ import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.rpc.Rpc;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A component whose own final fields replicate: its {@link NetworkMap}s, {@link NetworkVariable}s and {@link Rpc}s,

@@ -2,8 +2,6 @@ package dev.replicheck.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.BiConsumer;
-
 import dev.replicheck.runtime.internal.state.MapField;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import java.util.AbstractMap;
@@ -15,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -1,9 +1,7 @@
 package dev.replicheck.runtime.binding;
 
-import dev.replicheck.runtime.internal.state.Replica;
-
-import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.state.VariableField;
 import dev.replicheck.runtime.math.Vec3;
@@ -68,7 +66,9 @@ public final class DataSet<T> {
         return core.subscribe(change -> {
             Replica receiver = change.receiver();
             if (receiver != null) {
-                handler.accept(change.newValue(), new TimeContext(change.tick(), receiver.node().now()));
+                handler.accept(
+                        change.newValue(),
+                        new TimeContext(change.tick(), receiver.node().now()));
             }
         });
     }

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.binding;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
@@ -11,6 +9,7 @@ import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.rpc.Rpc;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named group of replicated state: its final {@link DataSet}, {@link NetworkMap} and {@link Rpc} fields. A chunk that

@@ -1,13 +1,5 @@
 package dev.replicheck.runtime.internal.copies;
 
-import dev.replicheck.runtime.internal.state.ReceivedState;
-
-import java.util.HashMap;
-
-import java.util.Map;
-
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -18,6 +10,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.ReplicaFactory;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
+import dev.replicheck.runtime.internal.state.ReceivedState;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
@@ -26,10 +19,10 @@ import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import io.netty.util.collection.LongObjectHashMap;
-import io.netty.util.collection.LongObjectMap;
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

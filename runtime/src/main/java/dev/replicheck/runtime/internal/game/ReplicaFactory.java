@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.game;
 
-import dev.replicheck.runtime.internal.state.ReceivedState;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -14,6 +12,7 @@ import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.state.Chunk;
 import dev.replicheck.runtime.internal.state.Dialect;
+import dev.replicheck.runtime.internal.state.ReceivedState;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.wire.Blueprint;

@@ -50,7 +50,8 @@ public final class Chunk {
             found[i] = ReplicatedField.of(read(field.field(), field.name()));
         }
         for (Field field : declared.possibleMaps()) {
-            if (valueOf(field) instanceof NetworkMap<?, ?> map && !List.of(found).contains(ReplicatedField.of(map))) {
+            if (valueOf(field) instanceof NetworkMap<?, ?> map
+                    && !List.of(found).contains(ReplicatedField.of(map))) {
                 throw new IllegalStateException(declared.name() + "." + field.getName()
                         + " cannot be replicated: declare it as a NetworkMap, not as a "
                         + field.getType().getSimpleName());
@@ -78,7 +79,10 @@ public final class Chunk {
     public List<List<String>> traits() {
         List<List<String>> traits = new ArrayList<>();
         for (ReplicatedField<?> field : fields) {
-            traits.add(field instanceof VariableField<?> variable ? variable.traits().words() : List.of());
+            traits.add(
+                    field instanceof VariableField<?> variable
+                            ? variable.traits().words()
+                            : List.of());
         }
         for (RpcField rpc : rpcs) {
             traits.add(rpc.route().words());

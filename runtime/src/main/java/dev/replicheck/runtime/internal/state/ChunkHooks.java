@@ -1,13 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-
-import dev.replicheck.runtime.OwnerEvent;
-import dev.replicheck.runtime.codec.ByteReader;
-import dev.replicheck.runtime.codec.ByteWriter;
-import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The game code of a behaviour or an explicit chunk. */
 public interface ChunkHooks {

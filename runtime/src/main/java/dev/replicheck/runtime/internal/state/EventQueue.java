@@ -1,11 +1,8 @@
 package dev.replicheck.runtime.internal.state;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
-
-import java.util.ArrayDeque;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Delivers events in order. Those raised inside a listener wait until it returns, so listeners never nest. */
 public final class EventQueue {

@@ -1,21 +1,17 @@
 package dev.replicheck.runtime.internal.state;
 
-import java.util.UUID;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.MapBody;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +59,8 @@ final class MapEntries<K, V> {
     void useCodecs(ValueType<Object> keyType, ValueType<Object> valueType) {
         keys = keyType;
         values = valueType;
-        keysArePlain = !keyType.custom() && (PLAIN_KEYS.contains(keyType.raw()) || keyType.raw().isEnum());
+        keysArePlain = !keyType.custom()
+                && (PLAIN_KEYS.contains(keyType.raw()) || keyType.raw().isEnum());
         if (!entries.isEmpty()) {
             EncodedEntry<K, V>[] all = all();
             for (int i = 0; i < all.length; i++) {
@@ -92,22 +89,20 @@ final class MapEntries<K, V> {
 
     /** Returns the identity of the key in an entry of a body. */
     Object identityIn(byte[] bytes) {
-        byte[] key = MapBody.keyOf(bytes);
-        return keysArePlain ? requireNonNull(keys).decode(key) : new Bytes(key);
+        return keysArePlain ? MapBody.readKey(bytes, requireNonNull(keys)) : new Bytes(MapBody.keyOf(bytes));
     }
 
     /** Returns what an entry of a body makes of its key: the present entry if that is the same, and null for a removal. */
     @Nullable
     EncodedEntry<K, V> decode(Object identity, byte[] bytes) {
-        byte[] value = MapBody.valueOf(bytes);
-        if (value == null) {
+        if (MapBody.isRemoval(bytes)) {
             return null;
         }
         EncodedEntry<K, V> present = entries.get(identity);
         if (present != null && Arrays.equals(present.bytes, bytes)) {
             return present;
         }
-        V decoded = (V) requireNonNull(values).decode(value);
+        V decoded = (V) MapBody.readValue(bytes, requireNonNull(values));
         if (present != null) {
             return new EncodedEntry<>(present.identity, present.key, decoded, bytes);
         }
@@ -117,7 +112,7 @@ final class MapEntries<K, V> {
 
     /** Returns a mutable value as it was written, since the object may have been changed in place. */
     V valueAsWritten(EncodedEntry<K, V> entry) {
-        return (V) requireNonNull(values).decode(requireNonNull(MapBody.valueOf(entry.bytes)));
+        return (V) MapBody.readValue(entry.bytes, requireNonNull(values));
     }
 
     @Nullable

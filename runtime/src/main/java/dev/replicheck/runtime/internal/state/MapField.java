@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import java.util.function.BiConsumer;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.MapChange;
@@ -23,6 +21,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     // By identity. Most copies never write, and have none.
     private @Nullable Map<Object, Sent> unsent;
     private boolean viewersUnsent;
-    // What a client outside the audience holds. 
+    // What a client outside the audience holds.
     private byte[] defaultBody = Bytes.NONE;
 
     public MapField(int limitBytes) {
@@ -275,6 +274,16 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 receive(identity, next);
             };
         }
+        if (entries.size() == 0 && replica != null && !replica.isOpen()) {
+            // A copy that cannot load is thrown away, so nothing has to wait.
+            return () -> {
+                receiveViewers(data.viewers());
+                for (byte[] part : parts) {
+                    Object identity = entries.identityIn(part);
+                    receive(identity, entries.decode(identity, part));
+                }
+            };
+        }
         // What the body leaves of each key that it concerns. A whole one concerns those that it lacks, too.
         Map<Object, @Nullable EncodedEntry<K, V>> outcomes = new LinkedHashMap<>(2 * parts.length);
         if (whole) {
@@ -288,11 +297,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         }
         return () -> {
             receiveViewers(data.viewers());
-            if (entries.size() > 0) {
-                for (Map.Entry<Object, @Nullable EncodedEntry<K, V>> outcome : outcomes.entrySet()) {
-                    if (outcome.getValue() == null) {
-                        receive(outcome.getKey(), null);
-                    }
+            for (Map.Entry<Object, @Nullable EncodedEntry<K, V>> outcome : outcomes.entrySet()) {
+                if (outcome.getValue() == null) {
+                    receive(outcome.getKey(), null);
                 }
             }
             for (EncodedEntry<K, V> next : outcomes.values()) {

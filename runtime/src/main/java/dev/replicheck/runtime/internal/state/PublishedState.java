@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.internal.probe.CopyProbe;
@@ -19,6 +17,7 @@ import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -118,8 +117,7 @@ public final class PublishedState {
 
     /** Is {@link #beforeShuttingOut}, if the owner loses the entity, or fields that a call to it alone may read. */
     void beforeDisowning() {
-        boolean losesFields =
-                replica.allFields().stream().anyMatch(field -> field.viewers.equals(Viewers.OWNER));
+        boolean losesFields = replica.allFields().stream().anyMatch(field -> field.viewers.equals(Viewers.OWNER));
         if (replica.owner() != null
                 && (replica.reach().viewers().equals(Viewers.OWNER) || (losesFields && events.hasUnsentForChosen()))) {
             beforeShuttingOut();

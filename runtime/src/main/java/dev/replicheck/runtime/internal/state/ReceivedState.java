@@ -1,9 +1,8 @@
 package dev.replicheck.runtime.internal.state;
 
-import dev.replicheck.runtime.internal.codec.Bytes;
-
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;

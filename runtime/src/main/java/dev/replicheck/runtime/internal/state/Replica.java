@@ -1,9 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
-
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.AudienceComponent;
@@ -19,12 +15,14 @@ import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Reach;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -468,9 +466,7 @@ public final class Replica implements CopyView {
         }
         int place = id / ChunkLayout.MAX_MEMBERS;
         int index = id % ChunkLayout.MAX_MEMBERS;
-        if (id < 0
-                || place >= chunks.length
-                || index >= chunks[place].fields().length) {
+        if (id < 0 || place >= chunks.length || index >= chunks[place].fields().length) {
             throw new MalformedDataException("The entity has no field with the id " + id);
         }
         return chunks[place].fields()[index];

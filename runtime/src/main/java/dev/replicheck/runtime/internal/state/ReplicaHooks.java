@@ -1,9 +1,6 @@
 package dev.replicheck.runtime.internal.state;
 
-import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
-
 import dev.replicheck.runtime.NetworkBehaviour;
-
 import dev.replicheck.runtime.OwnerEvent;
 import dev.replicheck.runtime.Timers;
 import dev.replicheck.runtime.codec.ByteReader;
@@ -11,10 +8,10 @@ import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the game code of a copy's chunks. A hook that throws is reported, and the others still run. */

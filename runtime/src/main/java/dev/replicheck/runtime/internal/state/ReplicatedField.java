@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkMap;
@@ -15,7 +13,6 @@ import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.Viewers;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;

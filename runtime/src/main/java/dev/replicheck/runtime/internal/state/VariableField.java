@@ -3,7 +3,6 @@ package dev.replicheck.runtime.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.Node;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;

@@ -1,11 +1,8 @@
 package dev.replicheck.runtime.internal.wire;
 
-import java.util.Arrays;
-
-import dev.replicheck.runtime.codec.ByteReader;
-import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.codec.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +61,24 @@ public record MapBody(boolean whole, List<Change> changes) {
     }
 
     public static byte[] keyOf(byte[] entry) {
-        return slice(entry, KEY_START, endOfSized(entry, 1));
+        return slice(entry, KEY_START, keyEnd(entry));
     }
 
     /** Returns the value that an entry sets, or null if it removes its key. */
     public static byte @Nullable [] valueOf(byte[] entry) {
-        return entry[0] == REMOVE ? null : slice(entry, endOfSized(entry, 1) + Short.BYTES, entry.length);
+        return entry[0] == REMOVE ? null : slice(entry, keyEnd(entry) + Short.BYTES, entry.length);
+    }
+
+    public static boolean isRemoval(byte[] entry) {
+        return entry[0] == REMOVE;
+    }
+
+    public static Object readKey(byte[] entry, ValueType<Object> type) {
+        return type.decode(entry, KEY_START, keyEnd(entry));
+    }
+
+    public static Object readValue(byte[] entry, ValueType<Object> type) {
+        return type.decode(entry, keyEnd(entry) + Short.BYTES, entry.length);
     }
 
     /** Returns the body that has the first {@code count} of these entries. */
@@ -97,7 +106,7 @@ public record MapBody(boolean whole, List<Change> changes) {
                     "A map has format version " + (body[0] & 0xFF) + ", and this release reads " + FORMAT_VERSION);
         }
         if (body.length < HEADER_BYTES) {
-            throw cutShort(body);
+            throw cutShort(body, 0, HEADER_BYTES);
         }
         if ((body[1] & ~CLEAR_FIRST) != 0) {
             throw new MalformedDataException("A map has unknown flags: " + body[1]);
@@ -115,9 +124,6 @@ public record MapBody(boolean whole, List<Change> changes) {
                 end = endOfSized(body, end);
             } else if (body[at] != REMOVE) {
                 throw new MalformedDataException("A map entry has the unknown operation " + body[at]);
-            }
-            if (end > body.length) {
-                throw cutShort(body);
             }
             entries[i] = slice(body, at, end);
             at = end;
@@ -160,11 +166,20 @@ public record MapBody(boolean whole, List<Change> changes) {
         System.arraycopy(bytes, 0, into, at + Short.BYTES, bytes.length);
     }
 
-    private static int endOfSized(byte[] bytes, int at) {
-        if (at + Short.BYTES > bytes.length) {
-            throw cutShort(bytes);
+    private static int keyEnd(byte[] entry) {
+        return KEY_START + ((entry[1] & 0xFF) | (entry[2] & 0xFF) << Byte.SIZE);
+    }
+
+    private static int endOfSized(byte[] body, int at) {
+        int start = at + Short.BYTES;
+        if (start > body.length) {
+            throw cutShort(body, at, start);
         }
-        return at + Short.BYTES + ((bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << Byte.SIZE);
+        int end = start + ((body[at] & 0xFF) | (body[at + 1] & 0xFF) << Byte.SIZE);
+        if (end > body.length) {
+            throw cutShort(body, start, end);
+        }
+        return end;
     }
 
     private static byte[] slice(byte[] bytes, int from, int to) {
@@ -173,7 +188,8 @@ public record MapBody(boolean whole, List<Change> changes) {
         return slice;
     }
 
-    private static MalformedDataException cutShort(byte[] body) {
-        return new MalformedDataException("The data is cut short: a map goes on after its " + body.length + " bytes");
+    private static MalformedDataException cutShort(byte[] body, int from, int to) {
+        return new MalformedDataException(
+                "A map is cut short: " + (to - from) + " bytes are needed at byte " + from + " of " + body.length);
     }
 }

@@ -95,7 +95,11 @@ enum PlantedFault {
     DRAIN_LEAVES_ENTITIES_BEHIND("I5", STOP, "Departure>List.isEmpty", returns(true)),
     RESTORE_LOADS_NOTHING("I5", STOP, "ReplicatedField.restore", skipped()),
     THROTTLE_KEEPS_ITS_VALUE("I5", PLAY, "PublishedState.releaseThrottled", skipped()),
-    ITERATION_GOES_BLANK("I6", CUT_OFF, "MapField.handOutAll", call -> call.count() > 16 ? Arrays.copyOf((Object[]) call.proceed(), 0) : call.proceed()),
+    ITERATION_GOES_BLANK(
+            "I6",
+            CUT_OFF,
+            "MapField.handOutAll",
+            call -> call.count() > 16 ? Arrays.copyOf((Object[]) call.proceed(), 0) : call.proceed()),
     AUTHORITY_REFUSES_A_WRITE("I7", IN_TURN, "Replica>Replica.canWrite", returns(false)),
     CALLER_IS_NOT_NAMED("I8", IN_TURN, "RpcField>Caller.name", returns("nobody")),
     HANDLER_IS_NOT_RUN("I8", PLAY, "RpcField.stageOnAuthority", returns((Supplier<Answer>) () -> Answer.RAN)),

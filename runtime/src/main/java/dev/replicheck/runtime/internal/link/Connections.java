@@ -2,11 +2,9 @@ package dev.replicheck.runtime.internal.link;
 
 import dev.replicheck.runtime.Limits;
 import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Traffic;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelInitializer;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,12 +57,13 @@ public final class Connections {
     }
 
     public void listen(Consumer<Peer> onOpen) {
-        loop.environment().listen(initializer(false, peer -> {
-            onOpen.accept(peer);
-            if (!peer.isAdmitted() && peers.contains(peer)) {
-                handshakes.add(peer);
-            }
-        }));
+        loop.environment()
+                .listen(stream -> open(stream, false, peer -> {
+                    onOpen.accept(peer);
+                    if (!peer.isAdmitted() && peers.contains(peer)) {
+                        handshakes.add(peer);
+                    }
+                }));
     }
 
     public void openDatagrams() {
@@ -87,15 +86,15 @@ public final class Connections {
         List.copyOf(peers).forEach(Peer::close);
     }
 
-    ChannelHandler initializer(boolean dialled, Consumer<Peer> onOpen) {
-        return new ChannelInitializer<>() {
-            @Override
-            protected void initChannel(Channel channel) {
-                FrameDecoder decoder = new FrameDecoder();
-                Peer peer = new Peer(Connections.this, channel, decoder, dialled);
-                channel.pipeline().addLast("frames", decoder).addLast("peer", peer.new Handler(onOpen));
-            }
-        };
+    void open(ByteStream stream, boolean dialled, Consumer<Peer> onOpen) {
+        Peer peer = new Peer(this, stream, dialled);
+        if (loop.isHalted()) {
+            stream.close();
+        }
+        loop.event(() -> {
+            peers.add(peer);
+            onOpen.accept(peer);
+        });
     }
 
     Datagrams datagrams() {
@@ -120,10 +119,6 @@ public final class Connections {
     /** Returns whether so much is coming from a server that it could hold up that server's other connection. */
     boolean isBusyReceivingFrom(String server) {
         return peers.stream().anyMatch(peer -> peer.isBusyReceivingFrom(server));
-    }
-
-    void add(Peer peer) {
-        peers.add(peer);
     }
 
     void remove(Peer peer) {

@@ -4,6 +4,7 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.node.DatagramSeal;
+import dev.replicheck.runtime.internal.node.Sockets;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
@@ -23,7 +24,7 @@ final class DatagramPath {
     private static final int UNANSWERED_BEFORE_PINGING = 2;
     private static final int UNANSWERED_BEFORE_GIVING_UP = 4;
 
-    private final Datagrams socket;
+    private final Sockets sockets;
     private final Peer peer;
     private final @Nullable DatagramSeal seal;
     private final boolean dialled;
@@ -38,8 +39,8 @@ final class DatagramPath {
     private boolean heard;
 
     /** Creates a path. The end that accepted has no {@code remote}: it learns that from the datagrams that it gets. */
-    DatagramPath(Datagrams socket, Peer peer, @Nullable DatagramSeal seal, @Nullable InetSocketAddress remote) {
-        this.socket = socket;
+    DatagramPath(Sockets sockets, Peer peer, @Nullable DatagramSeal seal, @Nullable InetSocketAddress remote) {
+        this.sockets = sockets;
         this.peer = peer;
         this.seal = seal;
         this.remote = remote;
@@ -56,7 +57,7 @@ final class DatagramPath {
     }
 
     void ping() {
-        transmit(Peer.PING);
+        transmit(Heartbeat.PING);
     }
 
     /** Hears that the peer has had datagrams lately. */
@@ -87,11 +88,10 @@ final class DatagramPath {
     }
 
     /** Takes a datagram from after its key. */
-    void receive(byte[] datagram, InetSocketAddress sender) {
+    void receive(ByteReader in, InetSocketAddress sender) {
         if (peer.isThrottled()) {
             return;
         }
-        ByteReader in = new ByteReader(datagram);
         long number;
         try {
             number = in.readVarLong();
@@ -99,24 +99,25 @@ final class DatagramPath {
             return;
         }
         // Nothing may change before the seal has been checked, since anyone on the way can read the key.
-        byte[] body = isFresh(number) ? unseal(number, in.readRaw(in.remaining())) : null;
+        ByteReader body = isFresh(number) ? unseal(number, in) : null;
         if (body == null) {
             return;
         }
+        int length = body.remaining();
         boolean isFirst = newest == 0;
         if (!dialled && number > newest) {
             remote = sender;
         }
         markSeen(number);
-        heard = true;
+        heard = !isFirst;
         if (isFirst) {
-            peer.sendReceipt();
+            peer.confirmDatagrams();
             if (!dialled) {
                 ping();
             }
         }
         try {
-            peer.receive(Wire.read(new ByteReader(body)), body.length, true);
+            peer.receive(Wire.read(body), length, true);
         } catch (MalformedDataException e) {
             peer.reject("In a datagram: " + e.getMessage());
         }
@@ -126,18 +127,22 @@ final class DatagramPath {
         if (remote == null) {
             return;
         }
-        byte[] body = Arrays.copyOfRange(frame, Wire.LENGTH_BYTES, frame.length);
         ByteWriter out = new ByteWriter();
         out.writeLong(peer.key());
         out.writeVarLong(++sent);
+        byte[] body = Arrays.copyOfRange(frame, Wire.LENGTH_BYTES, frame.length);
         out.writeRaw(seal == null ? body : seal.seal(sent, body));
-        socket.send(out.toByteArray(), remote);
+        sockets.sendDatagram(out.toByteArray(), remote);
         awaitsAnswer = true;
         idleBeats = 0;
     }
 
-    private byte @Nullable [] unseal(long number, byte[] sealed) {
-        return seal == null ? sealed : seal.open(number, sealed);
+    private @Nullable ByteReader unseal(long number, ByteReader sealed) {
+        if (seal == null) {
+            return sealed;
+        }
+        byte[] body = seal.open(number, sealed.readRaw(sealed.remaining()));
+        return body == null ? null : new ByteReader(body);
     }
 
     private boolean isFresh(long number) {

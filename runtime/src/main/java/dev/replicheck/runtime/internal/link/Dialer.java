@@ -65,7 +65,7 @@ public final class Dialer {
         loop.environment()
                 .connect(
                         address(),
-                        connections.initializer(true, opened -> onOpen(opened, current)),
+                        stream -> connections.open(stream, true, opened -> onOpen(opened, current)),
                         () -> loop.event(() -> {
                             if (connecting && current == attempt) {
                                 dialLater();

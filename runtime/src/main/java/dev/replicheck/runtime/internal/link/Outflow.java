@@ -1,32 +1,30 @@
 package dev.replicheck.runtime.internal.link;
 
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The sending half of a stream: what has been written, how much of it waits, and how far the peer says it has read. */
-final class Outflow {
+final class Outflow implements Runnable {
     private static final int CONGESTED_BYTES = 256 << 10;
 
     private final NodeLoop loop;
-    private final Channel channel;
-    private final Runnable flush = this::flush;
+    private final ByteStream stream;
     private final Window window = new Window();
-    // Frames that wait here, not in the channel, so that heartbeats can pass them.
+    // Frames that wait here, not in the stream, so that heartbeats can pass them.
     private @Nullable ArrayDeque<byte[]> backlog;
     private long written;
     private long acknowledged;
     private long acknowledgedAt;
-    // The size of the frame that filled the channel, if that was a large one.
+    // The size of the frame that filled the stream, if that was a large one.
     private int largeFrameBytes;
     private boolean flushDue;
     private boolean closed;
 
-    Outflow(NodeLoop loop, Channel channel) {
+    Outflow(NodeLoop loop, ByteStream stream) {
         this.loop = loop;
-        this.channel = channel;
+        this.stream = stream;
     }
 
     void letHeartbeatsOvertake() {
@@ -34,7 +32,7 @@ final class Outflow {
     }
 
     void write(byte[] frame, boolean heartbeat) {
-        if (backlog != null && !heartbeat && !closed && !(backlog.isEmpty() && channel.isWritable())) {
+        if (backlog != null && !heartbeat && !closed && !(backlog.isEmpty() && stream.isWritable())) {
             backlog.add(frame);
         } else {
             writeNow(frame);
@@ -42,7 +40,7 @@ final class Outflow {
     }
 
     void onWritable() {
-        while (backlog != null && !backlog.isEmpty() && channel.isWritable()) {
+        while (backlog != null && !backlog.isEmpty() && stream.isWritable()) {
             writeNow(backlog.remove());
         }
     }
@@ -50,7 +48,7 @@ final class Outflow {
     // A large state is no sign of a slow reader. Nor are the changes behind it, while they cost less than sending it
     // again.
     boolean isCongested() {
-        return !channel.isWritable() && channel.bytesBeforeWritable() > CONGESTED_BYTES + 2L * largeFrameBytes;
+        return !stream.isWritable() && stream.bytesBeforeWritable() > CONGESTED_BYTES + 2L * largeFrameBytes;
     }
 
     /** Takes the peer's word of how much it has read, and returns whether that is more than before. */
@@ -60,13 +58,13 @@ final class Outflow {
         }
         long before = acknowledged;
         acknowledged = Math.min(bytes, written);
-        window.onReceipt(acknowledged - before, written - acknowledged, !channel.isWritable());
+        window.onReceipt(acknowledged - before, written - acknowledged, !stream.isWritable());
         acknowledgedAt = loop.now();
         return true;
     }
 
     boolean hasRoom() {
-        return channel.isWritable() && window.admits(written - acknowledged);
+        return stream.isWritable() && window.admits(written - acknowledged);
     }
 
     boolean isPaced() {
@@ -87,29 +85,31 @@ final class Outflow {
 
     void close() {
         closed = true;
-        channel.flush();
-        channel.close();
+        stream.flush();
+        stream.close();
     }
 
     private void writeNow(byte[] frame) {
         if (closed) {
             return;
         }
-        if (channel.isWritable()) {
-            largeFrameBytes = frame.length > FrameDecoder.LARGE_FRAME_BYTES ? frame.length : 0;
+        if (stream.isWritable()) {
+            largeFrameBytes = frame.length > Inflow.LARGE_FRAME_BYTES ? frame.length : 0;
         }
         written += frame.length;
-        channel.write(Unpooled.wrappedBuffer(frame), channel.voidPromise());
+        stream.write(frame);
         if (!flushDue) {
             flushDue = true;
-            loop.event(flush);
+            loop.event(this);
         }
     }
 
-    private void flush() {
+    /** Flushes, once the event that wrote has ended. */
+    @Override
+    public void run() {
         flushDue = false;
         if (!closed) {
-            channel.flush();
+            stream.flush();
         }
     }
 }

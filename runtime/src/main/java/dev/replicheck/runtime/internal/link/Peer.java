@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.link;
 
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.DatagramSeal;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Traffic;
@@ -13,40 +14,23 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Receipt;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One connection, in messages. It is closed when it stays silent, or stops reading, or is not admitted in time. None of
- * those limits depends on how long a frame takes: any byte breaks a silence, and a reader sends receipts as it goes.
- */
+/** One connection, in messages. */
 public final class Peer {
     private static final Logger LOG = LoggerFactory.getLogger(Peer.class);
-    // Counted in beats rather than on the clock, so that a node that was paused first reads what has arrived.
-    private static final int MAX_SILENT_BEATS = 4;
-    private static final int MAX_SILENT_BEATS_ON_A_FULL_LINK = 12;
-    private static final int MAX_UNREAD_BEATS = 30;
-    private static final int HANDSHAKE_BYTES_PER_BEAT = 4 << 10;
     private static final int MAX_HANDSHAKE_FRAMES = 1000;
-    private static final int BYTES_WORTH_A_RECEIPT = 512;
-    private static final int BUSY_BYTES_PER_BEAT = 8 << 10;
     private static final int MAX_REASON_LENGTH = 500;
-
-    static final byte[] PING = Wire.frame(new Ping());
 
     private final Connections connections;
     private final NodeLoop loop;
-    private final Channel channel;
-    private final FrameDecoder decoder;
+    private final ByteStream stream;
+    private final Inflow inflow;
     private final Outflow outflow;
+    private final Heartbeat heartbeat;
     private final boolean dialled;
     private PeerListener listener = message -> {};
     private String name = "a peer that has not said who it is";
@@ -55,26 +39,21 @@ public final class Peer {
     private @Nullable Throttle throttle;
     private long key;
     private long unread;
-    private long readAtLastReceipt;
-    private long readAtLastBeat;
-    private int silentBeats;
-    private int unreadBeats;
-    private int handshakeBeats;
     private int handshakeFrames;
     private boolean identified;
     private boolean trusted;
     private boolean admitted;
-    private boolean busyReceiving;
-    private boolean spoke;
     private boolean closed;
 
-    Peer(Connections connections, Channel channel, FrameDecoder decoder, boolean dialled) {
+    Peer(Connections connections, ByteStream stream, boolean dialled) {
         this.connections = connections;
         this.loop = connections.loop();
-        this.channel = channel;
-        this.decoder = decoder;
+        this.stream = stream;
         this.dialled = dialled;
-        outflow = new Outflow(loop, channel);
+        inflow = new Inflow(loop, this);
+        outflow = new Outflow(loop, stream);
+        heartbeat = new Heartbeat(connections, this, inflow, outflow);
+        stream.setListener(inflow);
     }
 
     /** Returns the exception for a message that this peer has no business sending. */
@@ -100,18 +79,17 @@ public final class Peer {
 
     /** Returns the other end's IP address, or in a simulation its host. */
     public String address() {
-        return channel.remoteAddress() instanceof InetSocketAddress remote ? remote.getHostString() : "";
+        return stream.remoteAddress().getHostString();
     }
 
     /** Takes frames as large as a server's from now on. */
     public void trust() {
         trusted = true;
-        decoder.trust();
     }
 
     /** Reads no faster than the limits let a client send. */
     public void throttle() {
-        throttle = new Throttle(loop, channel, name, connections.limits().bytesPerSecond());
+        throttle = new Throttle(loop, stream, name, connections.limits().bytesPerSecond());
     }
 
     /** Lets a lease's renewals pass whatever else is waiting to be sent. */
@@ -147,16 +125,14 @@ public final class Peer {
     }
 
     public void send(Message message) {
-        boolean heartbeat = Wire.isHeartbeat(message);
-        unread += heartbeat ? 0 : 1;
-        spoke = true;
-        outflow.write(Wire.frame(message), heartbeat);
+        boolean isHeartbeat = Wire.isHeartbeat(message);
+        unread += isHeartbeat ? 0 : 1;
+        outflow.write(Wire.frame(message), isHeartbeat);
     }
 
-    /** Sends a frame that was encoded once for many peers. */
+    /** Sends a frame that was encoded once for many peers. It must not change afterwards. */
     public void sendFrame(byte[] frame) {
         unread++;
-        spoke = true;
         outflow.write(frame, false);
     }
 
@@ -184,12 +160,12 @@ public final class Peer {
 
     /** Returns whether a large frame is still arriving, so that any answer from the peer is stuck behind it. */
     public boolean isInsideLargeFrame() {
-        return decoder.isInsideLargeFrame();
+        return inflow.isInsideLargeFrame();
     }
 
     /** Returns whether the peer keeps up, so that it can be sent what could also wait. */
     public boolean isWritable() {
-        return !closed && channel.isWritable();
+        return !closed && stream.isWritable();
     }
 
     /** Is {@link #isWritable} for what can be merged while it waits, and so should not wait in a thin line's buffers. */
@@ -236,11 +212,24 @@ public final class Peer {
         if (throttle != null) {
             throttle.close();
         }
-        decoder.stop();
+        inflow.stop();
         outflow.close();
         if (!loop.isHalted()) {
             listener.onClosed();
         }
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean isDialled() {
+        return dialled;
+    }
+
+    @Nullable
+    DatagramPath datagrams() {
+        return datagrams;
     }
 
     boolean isIdentified() {
@@ -256,12 +245,12 @@ public final class Peer {
     }
 
     boolean isBusyReceivingFrom(String server) {
-        return trusted && busyReceiving && name.equals(server);
+        return trusted && heartbeat.isBusyReceiving() && name.equals(server);
     }
 
     /** Returns what both ends of this stream know it by, and the ends of a relayed one would not. */
     byte[] binding() {
-        return loop.environment().bindingOf(channel);
+        return stream.binding();
     }
 
     Traffic traffic() {
@@ -300,39 +289,49 @@ public final class Peer {
     }
 
     void beat() {
-        if (closed) {
-            return;
-        }
-        busyReceiving = decoder.bytesRead() - readAtLastBeat >= BUSY_BYTES_PER_BEAT;
-        readAtLastBeat = decoder.bytesRead();
-        unreadBeats = outflow.hasRoom() ? 0 : unreadBeats + 1;
-        silentBeats = isThrottled() ? 0 : silentBeats + 1;
-        if (isSilent()) {
-            drop("it is silent");
-        } else if (!admitted && ++handshakeBeats > handshakeBeatsAllowed()) {
-            listener.onOverdue();
-            drop("the handshake did not end");
-        } else if (unreadBeats > MAX_UNREAD_BEATS) {
-            drop("it does not read");
-        } else {
-            showLife();
+        if (!closed) {
+            heartbeat.beat();
         }
     }
 
-    /** Says how far the stream has been read, and whether datagrams have come. */
-    void sendReceipt() {
-        sendReceipt(datagrams != null && datagrams.takeHeard());
+    /** Tells the other end at once that its datagrams get through. */
+    void confirmDatagrams() {
+        heartbeat.sendReceipt(true);
     }
 
-    private void sendReceipt(boolean heardDatagrams) {
-        readAtLastReceipt = decoder.bytesRead();
-        send(new Receipt(readAtLastReceipt, heardDatagrams));
+    void chargeHandshake() {
+        connections.handshakes().charge(this, inflow.bytesRead());
+    }
+
+    void onOverdue() {
+        listener.onOverdue();
+        drop("the handshake did not end");
+    }
+
+    void onWritable() {
+        if (isWritable()) {
+            heartbeat.onProgress();
+            outflow.onWritable();
+            listener.onWritable();
+        }
+    }
+
+    /** Hears that no more messages can come, and why unless the other end just closed. */
+    void onEnded(@Nullable Throwable cause) {
+        if (cause instanceof MalformedDataException) {
+            reject(String.valueOf(cause.getMessage()));
+        } else if (cause instanceof UntrustedPeerException && !closed) {
+            listener.onUntrusted(printable(String.valueOf(cause.getMessage())));
+        } else if (cause != null && !(cause instanceof IOException)) {
+            loop.failed("reading from " + name, cause);
+        }
+        close();
     }
 
     private void onReceipt(Receipt receipt) {
         boolean hadRoom = hasRoom();
         if (outflow.acknowledge(receipt.streamBytes())) {
-            unreadBeats = 0;
+            heartbeat.onProgress();
         }
         if (!hadRoom && hasRoom()) {
             listener.onWritable();
@@ -340,37 +339,6 @@ public final class Peer {
         if (receipt.datagrams() && datagrams != null) {
             datagrams.onAnswered();
         }
-    }
-
-    private void showLife() {
-        boolean heardDatagrams = datagrams != null && datagrams.takeHeard();
-        if (heardDatagrams || (admitted && decoder.bytesRead() - readAtLastReceipt >= BYTES_WORTH_A_RECEIPT)) {
-            sendReceipt(heardDatagrams);
-        } else if (!spoke && isWritable()) {
-            outflow.write(PING, true);
-        }
-        spoke = false;
-        if (datagrams != null) {
-            datagrams.beat();
-        }
-    }
-
-    // Two workers have two connections on one link, and the heartbeats of one can queue behind the states of the other.
-    private boolean isSilent() {
-        return silentBeats > MAX_SILENT_BEATS
-                && (silentBeats > MAX_SILENT_BEATS_ON_A_FULL_LINK
-                        || !trusted
-                        || !connections.isBusyReceivingFrom(name));
-    }
-
-    // The dialler waits a little longer, to hear the other end's reason.
-    private long handshakeBeatsAllowed() {
-        long nanos = connections.limits().handshakeTime().toNanos();
-        long helloBytes =
-                Math.min(dialled ? outflow.written() : decoder.bytesRead(), FrameDecoder.UNTRUSTED_LIMIT_BYTES);
-        return (nanos + Connections.BEAT_NANOS - 1) / Connections.BEAT_NANOS
-                + helloBytes / HANDSHAKE_BYTES_PER_BEAT
-                + (dialled ? 2 : 0);
     }
 
     private byte[] newSecret() {
@@ -381,7 +349,7 @@ public final class Peer {
         return secret.toByteArray();
     }
 
-    private void drop(String reason) {
+    void drop(String reason) {
         if (!closed && (admitted || trusted || connections.mayLog())) {
             LOG.info("{} closed its connection to {}: {}", loop.name(), name, reason);
         }
@@ -398,76 +366,5 @@ public final class Peer {
                                 ? '?'
                                 : point));
         return text.toString();
-    }
-
-    /** The end of the stream's pipeline: it turns Netty's events into the node's. */
-    final class Handler extends ChannelInboundHandlerAdapter {
-        private final Consumer<Peer> onOpen;
-
-        Handler(Consumer<Peer> onOpen) {
-            this.onOpen = onOpen;
-        }
-
-        // Not in handlerAdded: a first write that fails there would be taken for a failure of the channel's
-        // initializer.
-        @Override
-        public void channelActive(ChannelHandlerContext context) {
-            if (loop.isHalted()) {
-                context.close();
-            } else {
-                loop.event(() -> {
-                    connections.add(Peer.this);
-                    onOpen.accept(Peer.this);
-                });
-            }
-        }
-
-        @Override
-        public void channelRead(ChannelHandlerContext context, Object message) {
-            if (!(message instanceof Ping) || !(trusted && admitted)) {
-                int bytes = decoder.lastFrameBytes();
-                loop.event(() -> receive((Message) message, bytes, false));
-            }
-        }
-
-        // Part of a frame is a sign of life too: a large one can take long on a slow link.
-        @Override
-        public void channelReadComplete(ChannelHandlerContext context) {
-            silentBeats = 0;
-            if (!admitted && !dialled) {
-                loop.event(() -> connections.handshakes().charge(Peer.this, decoder.bytesRead()));
-            }
-        }
-
-        @Override
-        public void channelWritabilityChanged(ChannelHandlerContext context) {
-            loop.event(() -> {
-                if (isWritable()) {
-                    unreadBeats = 0;
-                    outflow.onWritable();
-                    listener.onWritable();
-                }
-            });
-        }
-
-        @Override
-        public void channelInactive(ChannelHandlerContext context) {
-            loop.event(Peer.this::close);
-        }
-
-        @Override
-        public void exceptionCaught(ChannelHandlerContext context, Throwable thrown) {
-            loop.event(() -> {
-                if (thrown instanceof DecoderException
-                        && thrown.getCause() instanceof MalformedDataException malformed) {
-                    reject(String.valueOf(malformed.getMessage()));
-                } else if (thrown instanceof UntrustedPeerException && !closed) {
-                    listener.onUntrusted(printable(String.valueOf(thrown.getMessage())));
-                } else if (!(thrown instanceof IOException)) {
-                    loop.failed("a pipeline", thrown);
-                }
-                close();
-            });
-        }
     }
 }

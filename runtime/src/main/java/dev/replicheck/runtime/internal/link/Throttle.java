@@ -1,9 +1,9 @@
 package dev.replicheck.runtime.internal.link;
 
 import dev.replicheck.runtime.internal.node.Alarm;
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
-import io.netty.channel.Channel;
 import java.time.Duration;
 
 /** Stops reading from a peer that sends too much, so that its flood waits in its own buffers and is never decoded here. */
@@ -13,14 +13,14 @@ final class Throttle {
     private static final long SHORTEST_PAUSE_NANOS = Duration.ofMillis(10).toNanos();
 
     private final NodeLoop loop;
-    private final Channel channel;
+    private final ByteStream stream;
     private final String peer;
     private final Allowance bytes;
     private final Alarm pause;
 
-    Throttle(NodeLoop loop, Channel channel, String peer, int bytesPerSecond) {
+    Throttle(NodeLoop loop, ByteStream stream, String peer, int bytesPerSecond) {
         this.loop = loop;
-        this.channel = channel;
+        this.stream = stream;
         this.peer = peer;
         bytes = new Allowance(loop, bytesPerSecond);
         pause = new Alarm(loop, this::resume);
@@ -34,7 +34,7 @@ final class Throttle {
         long debtNanos = bytes.spend(Math.max(LEAST_COST_BYTES, messageBytes));
         if (debtNanos > 0 && !isPaused()) {
             pause.set(Math.max(SHORTEST_PAUSE_NANOS, debtNanos));
-            channel.config().setAutoRead(false);
+            stream.setReading(false);
             loop.probe().moment(Moments.THROTTLE, peer);
         }
     }
@@ -49,7 +49,7 @@ final class Throttle {
         if (debtNanos > 0) {
             pause.set(Math.max(SHORTEST_PAUSE_NANOS, debtNanos));
         } else {
-            channel.config().setAutoRead(true);
+            stream.setReading(true);
         }
     }
 }

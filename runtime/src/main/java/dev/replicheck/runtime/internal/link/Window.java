@@ -28,7 +28,7 @@ final class Window {
      * Hears a receipt, of which a reader sends one a second.
      *
      * @param carried the bytes that it adds to the last
-     * @param isFull whether the channel's own buffer is
+     * @param isFull whether the stream's own buffer is
      */
     void onReceipt(long carried, long unacknowledged, boolean isFull) {
         long perSecond = Math.max(carried, carriedBefore);

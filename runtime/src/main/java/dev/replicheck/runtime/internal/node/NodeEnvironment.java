@@ -4,10 +4,6 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.socket.DatagramPacket;
-import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.random.RandomGenerator;
@@ -16,10 +12,10 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a node gets from the world, simulated or real. Every task, callback and channel event must come on one
- * thread, and never from inside the method that asked for it.
+ * All that a node gets from the world, simulated or real. Every task and callback must come on one thread, and never
+ * from inside the method that asked for it. Only Netty may tell a stream's listener of a change from inside a flush.
  */
-public interface NodeEnvironment {
+public interface NodeEnvironment extends Sockets {
     /** Returns the node's name, which is unique in the cluster. A client's is its player's. */
     String name();
 
@@ -47,26 +43,6 @@ public interface NodeEnvironment {
     /** Returns what scrambles the order in which this node's maps iterate; 0 leaves it alone. It is asked once. */
     long iterationSalt();
 
-    /** Accepts streams at {@link #address}, and adds {@code initializer} to the pipeline of each. */
-    void listen(ChannelHandler initializer);
-
-    /** Opens a stream with {@code initializer} in its pipeline. If it never becomes active, runs {@code onFailure}. */
-    void connect(Address to, ChannelHandler initializer, Runnable onFailure);
-
-    /**
-     * Opens the node's one datagram channel, on the port that it listens on if it does, with {@code handler} in its
-     * pipeline. The channel exchanges {@link DatagramPacket}s.
-     */
-    void openDatagrams(ChannelHandler handler);
-
-    /** Returns where datagrams for {@code address} go. It is asked only once a stream to that address is open. */
-    InetSocketAddress resolve(Address address);
-
-    /** Returns what identifies the encryption of a stream that has been read from, the same at both ends; or no bytes. */
-    default byte[] bindingOf(Channel stream) {
-        return new byte[0];
-    }
-
     /** Returns 32 bytes that only those who know {@code secret} can make of {@code text}. */
     default byte[] sign(byte[] secret, byte[] text) {
         try {
@@ -82,9 +58,6 @@ public interface NodeEnvironment {
     default DatagramSeal.@Nullable Maker datagramSeals() {
         return null;
     }
-
-    /** Stops listening and closes the datagram channel. The node has closed its streams and cancelled its timers. */
-    void close();
 
     /** Returns the cluster's store. Only workers and the coordinator ask. */
     Store store();

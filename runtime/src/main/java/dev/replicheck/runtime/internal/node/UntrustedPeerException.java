@@ -2,7 +2,7 @@ package dev.replicheck.runtime.internal.node;
 
 import java.io.IOException;
 
-/** An environment raises this in a stream's pipeline if the other end is not one that this node may talk to. */
+/** An environment ends a stream with this if the other end is not one that this node may talk to. */
 public final class UntrustedPeerException extends IOException {
     private static final long serialVersionUID = 1;
 

@@ -21,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** One node's sockets on an event loop. Use it on that loop; no handler runs inside the call that installs it. */
@@ -32,6 +33,7 @@ public final class NioSockets {
     private final Consumer<Channel> prepare;
     private final Set<Channel> open = new LinkedHashSet<>();
     private final Set<Channel> bound = new LinkedHashSet<>();
+    private final NettyDatagrams datagrams = new NettyDatagrams();
     private boolean closed;
 
     /** Creates sockets that are each shown to {@code prepare} before they get the node's handler. */
@@ -80,16 +82,20 @@ public final class NioSockets {
     }
 
     @SuppressWarnings("deprecation") // Netty 4.1 has only this name for the option.
-    public void openDatagrams(ChannelHandler handler) {
+    public void openDatagrams(BiConsumer<byte[], InetSocketAddress> receiver) {
         ChannelFactory<Channel> socket = () -> new NioDatagramChannel(port.datagrams());
         later(() -> bound.add(new Bootstrap()
                 .group(loop)
                 .channelFactory(socket)
                 // Netty's default of 2 KiB would cut a longer datagram without a word.
                 .option(ChannelOption.RCVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(1 << 16))
-                .handler(pipelineWith(handler))
+                .handler(pipelineWith(datagrams.handler(receiver)))
                 .register()
                 .channel()));
+    }
+
+    public void sendDatagram(byte[] datagram, InetSocketAddress to) {
+        datagrams.send(datagram, to);
     }
 
     /** Closes every socket and frees the port. */

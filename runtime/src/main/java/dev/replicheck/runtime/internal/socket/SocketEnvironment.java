@@ -6,14 +6,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.internal.OutsideSimulation;
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.DatagramSeal;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
@@ -28,6 +26,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -121,17 +120,18 @@ public final class SocketEnvironment implements NodeEnvironment {
     }
 
     @Override
-    public void listen(ChannelHandler initializer) {
+    public void listen(Consumer<ByteStream> onOpen) {
         Tls tls = transport.tls();
         TlsSteps steps = new TlsSteps(tlsHelper);
         sockets.listen(
                 tls == null
-                        ? initializer
-                        : after(stream -> tls.accept(stream, steps.executorFor(stream)), initializer));
+                        ? NettyStream.initializer(onOpen)
+                        : NettyStream.initializer(
+                                tls, stream -> tls.accept(stream, steps.executorFor(stream)), onOpen));
     }
 
     @Override
-    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
+    public void connect(Address to, Consumer<ByteStream> onOpen, Runnable onFailure) {
         // A look-up can take seconds, and the node's thread has ticks to run and a lease to renew.
         lookups.execute(() -> {
             InetSocketAddress found = new InetSocketAddress(to.host(), to.port());
@@ -150,26 +150,27 @@ public final class SocketEnvironment implements NodeEnvironment {
                 Tls tls = transport.tls();
                 sockets.connect(
                         found,
-                        tls == null ? initializer : after(stream -> tls.dial(stream, to), initializer),
+                        tls == null
+                                ? NettyStream.initializer(onOpen)
+                                : NettyStream.initializer(tls, stream -> tls.dial(stream, to), onOpen),
                         onFailure);
             });
         });
     }
 
     @Override
-    public void openDatagrams(ChannelHandler handler) {
-        sockets.openDatagrams(handler);
+    public void openDatagrams(BiConsumer<byte[], InetSocketAddress> receiver) {
+        sockets.openDatagrams(receiver);
+    }
+
+    @Override
+    public void sendDatagram(byte[] datagram, InetSocketAddress to) {
+        sockets.sendDatagram(datagram, to);
     }
 
     @Override
     public InetSocketAddress resolve(Address peer) {
         return requireNonNull(resolved.get(peer), "No stream was opened to that address");
-    }
-
-    @Override
-    public byte[] bindingOf(Channel stream) {
-        Tls tls = transport.tls();
-        return tls == null ? new byte[0] : tls.bindingOf(stream);
     }
 
     @Override
@@ -193,16 +194,6 @@ public final class SocketEnvironment implements NodeEnvironment {
     @Override
     public Probe probe() {
         return Probe.NONE;
-    }
-
-    private static ChannelHandler after(Consumer<Channel> securing, ChannelHandler initializer) {
-        return new ChannelInitializer<>() {
-            @Override
-            protected void initChannel(Channel stream) {
-                securing.accept(stream);
-                stream.pipeline().addLast(initializer);
-            }
-        };
     }
 
     // Netty keeps what a timer throws in a future that nobody reads.

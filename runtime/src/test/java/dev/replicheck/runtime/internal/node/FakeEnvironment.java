@@ -4,6 +4,7 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.probe.Probe;
+import dev.replicheck.runtime.internal.socket.NettyStream;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
@@ -27,6 +28,8 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** A world for one node, in which the test moves the clock and plays the store and every peer. */
@@ -135,15 +138,18 @@ public final class FakeEnvironment implements NodeEnvironment, Store, Probe {
     }
 
     @Override
-    public void listen(ChannelHandler initializer) {
-        acceptor = initializer;
+    public void listen(Consumer<ByteStream> onOpen) {
+        acceptor = NettyStream.initializer(onOpen);
     }
 
     @Override
-    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {}
+    public void connect(Address to, Consumer<ByteStream> onOpen, Runnable onFailure) {}
 
     @Override
-    public void openDatagrams(ChannelHandler handler) {}
+    public void openDatagrams(BiConsumer<byte[], InetSocketAddress> receiver) {}
+
+    @Override
+    public void sendDatagram(byte[] datagram, InetSocketAddress to) {}
 
     @Override
     public InetSocketAddress resolve(Address address) {

@@ -8,10 +8,9 @@ import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.simnet.internal.choice.Choices;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Run;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,7 +23,6 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     private final NodeHandles handles;
     private final int number;
     private PlayerSpec spec;
-    private List<Channel> cut = List.of();
 
     ClientHandle(Run run, NodeServices services, NodeHandles handles, PlayerSpec spec) {
         super(run, services, spec.host());
@@ -83,17 +81,6 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
                                         client.spec.name().equals(spec.name()) && client.spec.mayBeRefused()));
     }
 
-    // Netty tells a channel's handlers of its close in a later task, and deregisters it after that.
-    @Override
-    boolean hasNewsWaiting() {
-        return super.hasNewsWaiting() || cut.stream().anyMatch(Channel::isRegistered);
-    }
-
-    @Override
-    void ending(Client client) {
-        cut = List.of();
-    }
-
     @Override
     public ClientNode node() {
         return running().node();
@@ -123,10 +110,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     @Override
     public void reconnect() {
         running();
-        host().run(() -> {
-            cut = streams();
-            cut.forEach(Channel::close);
-        });
+        host().run(() -> streams().forEach(HostStream::cut));
     }
 
     @Override
@@ -136,7 +120,10 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         }
         services.watch.forging();
         byte[] copy = bytes.clone();
-        host().run(() -> streams().forEach(stream -> stream.writeAndFlush(Unpooled.wrappedBuffer(copy))));
+        host().run(() -> streams().forEach(stream -> {
+            stream.write(copy);
+            stream.flush();
+        }));
     }
 
     boolean isLying() {
@@ -144,7 +131,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     void startLying(Collection<EntityId> coveted) {
-        services.liars.put(name(), () -> new Liar(coveted, () -> isLying() && isConnected()));
+        services.liars.put(name(), stream -> new Liar(stream, coveted, () -> isLying() && isConnected()));
         reconnect();
     }
 
@@ -162,12 +149,6 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         if (own != null) {
             beginProbation();
         }
-    }
-
-    private List<Channel> streams() {
-        return channels().stream()
-                .filter(it -> it.isActive() && it.remoteAddress() != null)
-                .toList();
     }
 
     private List<String> gateways() {

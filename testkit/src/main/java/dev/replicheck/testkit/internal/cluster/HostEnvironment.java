@@ -1,23 +1,24 @@
 package dev.replicheck.testkit.internal.cluster;
 
 import dev.replicheck.runtime.Subscription;
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Run;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelInitializer;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.zip.CRC32;
 
@@ -31,9 +32,10 @@ final class HostEnvironment implements NodeEnvironment {
     private final NodeNetwork network;
     private final Store store;
     private final RandomGenerator secrets;
-    private final Set<Channel> channels = new LinkedHashSet<>();
+    private final Set<HostStream> streams = new LinkedHashSet<>();
     private final boolean isOnLoopback;
     private int timers;
+    private boolean hasDatagrams;
     private boolean over;
 
     HostEnvironment(Run run, NodeServices services, SimHost host, String name, Probe probe, Runnable onClose) {
@@ -101,18 +103,31 @@ final class HostEnvironment implements NodeEnvironment {
     }
 
     @Override
-    public void listen(ChannelHandler initializer) {
-        network.listen(tracking(initializer, false));
+    public void listen(Consumer<ByteStream> onOpen) {
+        network.listen(stream -> onOpen.accept(tapped(stream, false)));
     }
 
     @Override
-    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
-        network.connect(to, tracking(initializer, true), () -> execute(onFailure));
+    public void connect(Address to, Consumer<ByteStream> onOpen, Runnable onFailure) {
+        if (!over) {
+            network.connect(to, stream -> onOpen.accept(tapped(stream, true)), onFailure);
+        }
     }
 
     @Override
-    public void openDatagrams(ChannelHandler handler) {
-        network.openDatagrams(tracking(handler, false));
+    public void openDatagrams(BiConsumer<byte[], InetSocketAddress> receiver) {
+        network.openDatagrams(receiver);
+        hasDatagrams = true;
+    }
+
+    @Override
+    public void sendDatagram(byte[] datagram, InetSocketAddress to) {
+        if (!over && !host.isRunning()) {
+            host.call(() -> sendDatagram(datagram, to));
+        } else if (!over) {
+            services.sentDatagram(host.name(), datagram, to);
+            network.sendDatagram(datagram, to);
+        }
     }
 
     @Override
@@ -155,27 +170,27 @@ final class HostEnvironment implements NodeEnvironment {
     /** The host has crashed, so that a reply from the store must not reach its next boot. */
     void crashed() {
         over = true;
+        streams.forEach(HostStream::abandon);
     }
 
     int timers() {
         return timers;
     }
 
-    List<Channel> channels() {
-        return List.copyOf(channels);
+    List<HostStream> streams() {
+        return List.copyOf(streams);
     }
 
-    private ChannelHandler tracking(ChannelHandler initializer, boolean dialled) {
-        return new ChannelInitializer<Channel>() {
-            @Override
-            protected void initChannel(Channel channel) {
-                channels.add(channel);
-                channel.closeFuture().addListener(closed -> channels.remove(channel));
-                services.opened(host.name(), channel, dialled);
+    int openSockets() {
+        return streams.size() + (hasDatagrams && !over ? 1 : 0);
+    }
 
-                channel.pipeline().addLast(initializer);
-            }
-        };
+    private HostStream tapped(ByteStream opened, boolean dialled) {
+        HostStream stream = new HostStream(host, opened, streams);
+        if (!over) {
+            services.opened(host.name(), stream, dialled);
+        }
+        return stream;
     }
 
     private final class CountedTimer implements Subscription, Runnable {

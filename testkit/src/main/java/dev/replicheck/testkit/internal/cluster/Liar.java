@@ -4,13 +4,8 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.watch.Frames;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelDuplexHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPromise;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,27 +16,25 @@ import java.util.function.BooleanSupplier;
  * Makes one connection of an honest client that of a modified one. Its hello claims to hold entities that it does not, and
  * once it is admitted it asks for each of them.
  */
-final class Liar extends ChannelDuplexHandler {
+final class Liar implements HostStream.Tap {
+    private final HostStream stream;
     private final Collection<EntityId> coveted;
     private final BooleanSupplier isAdmitted;
     private boolean hasClaimed;
     private boolean hasAsked;
 
-    Liar(Collection<EntityId> coveted, BooleanSupplier isAdmitted) {
+    Liar(HostStream stream, Collection<EntityId> coveted, BooleanSupplier isAdmitted) {
+        this.stream = stream;
         this.coveted = coveted;
         this.isAdmitted = isAdmitted;
     }
 
     @Override
-    public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
-        if (hasClaimed
-                || !(written instanceof ByteBuf bytes)
-                || !(Frames.decode(ByteBufUtil.getBytes(bytes), false) instanceof ClientHello hello)) {
-            context.write(written, promise);
-            return;
+    public byte[] onWrite(byte[] bytes) {
+        if (hasClaimed || !(Frames.decode(bytes, false) instanceof ClientHello hello)) {
+            return bytes;
         }
         hasClaimed = true;
-        bytes.release();
         Set<EntityId> claimed = new LinkedHashSet<>(hello.held());
         claimed.addAll(coveted);
         ClientHello lie = new ClientHello(
@@ -54,16 +47,15 @@ final class Liar extends ChannelDuplexHandler {
                 hello.schema(),
                 List.copyOf(claimed),
                 hello.credentials());
-        context.write(Unpooled.wrappedBuffer(Wire.frame(lie)), promise);
+        return Wire.frame(lie);
     }
 
     @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        context.fireChannelReadComplete();
-        if (!hasAsked && context.channel().isActive() && isAdmitted.getAsBoolean()) {
+    public void afterRead() {
+        if (!hasAsked && isAdmitted.getAsBoolean()) {
             hasAsked = true;
-            coveted.forEach(id -> context.write(Unpooled.wrappedBuffer(Wire.frame(new Want(id)))));
-            context.flush();
+            coveted.forEach(id -> stream.write(Wire.frame(new Want(id))));
+            stream.flush();
         }
     }
 }

@@ -256,7 +256,7 @@ final class LiveCluster implements Cluster {
         run.requireSimulatedNetwork("a wiretap");
         Taps taps = services.taps;
         return taps.open(() ->
-                handles.all().forEach(node -> node.channels().forEach(channel -> taps.attach(node.name(), channel))));
+                handles.all().forEach(node -> node.streams().forEach(stream -> taps.attach(node.name(), stream))));
     }
 
     @Override

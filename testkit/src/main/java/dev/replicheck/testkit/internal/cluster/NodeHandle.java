@@ -15,10 +15,10 @@ import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.ClusterStore;
 import dev.replicheck.testkit.cluster.RawConnection;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.network.RawStream;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
-import io.netty.channel.Channel;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,7 +86,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     /** Whether the test has done something to the node that its process has yet to notice. */
-    boolean hasNewsWaiting() {
+    final boolean hasNewsWaiting() {
         return host.hasQueuedCalls();
     }
 
@@ -240,7 +240,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         Map<String, Integer> census = new LinkedHashMap<>();
         N node = process();
         census.put("timers", environment == null ? 0 : environment.timers());
-        census.put("channels", channels().size());
+        census.put("channels", environment == null ? 0 : environment.openSockets());
         census.put("buffers", host.liveBuffers());
         census.put(
                 "listeners", copies().stream().mapToInt(CopyView::listenerCount).sum());
@@ -343,8 +343,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
                 : Collections.unmodifiableList(holder.copies().all());
     }
 
-    final List<Channel> channels() {
-        return environment == null ? List.of() : environment.channels();
+    final List<HostStream> streams() {
+        return environment == null ? List.of() : environment.streams();
     }
 
     /** Halts the process at the end of a run, which must leave no timer behind. */

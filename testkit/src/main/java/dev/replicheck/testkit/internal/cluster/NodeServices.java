@@ -1,12 +1,13 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import dev.replicheck.testkit.internal.wiretap.Taps;
-import io.netty.channel.Channel;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** What each process of a node is started with: the builds of the game, the store, the checkers and the taps. */
 final class NodeServices {
@@ -18,7 +19,7 @@ final class NodeServices {
     final Taps taps = new Taps();
 
     /** For each client that is to lie, what makes a new connection of its own do so. */
-    final Map<String, Supplier<Liar>> liars = new HashMap<>(0);
+    final Map<String, Function<HostStream, Liar>> liars = new HashMap<>(0);
 
     /** The nodes whose process has, or is about to have, another store than the cluster's. */
     final Map<String, SimulatedStore> wrongStores = new HashMap<>(0);
@@ -37,13 +38,18 @@ final class NodeServices {
         return wrongStores.getOrDefault(node, store);
     }
 
-    /** Lets the checkers and the taps read a node's new channel. */
-    void opened(String node, Channel channel, boolean dialled) {
-        watch.opened(node, channel, dialled);
-        taps.attach(node, channel);
-        Supplier<Liar> liar = dialled ? liars.get(node) : null;
+    /** Lets the checkers and the taps read a node's new stream, lies and all. */
+    void opened(String node, HostStream stream, boolean dialled) {
+        Function<HostStream, Liar> liar = dialled ? liars.get(node) : null;
         if (liar != null) {
-            channel.pipeline().addLast(liar.get());
+            stream.add(liar.apply(stream));
         }
+        watch.opened(node, stream, dialled);
+        taps.attach(node, stream);
+    }
+
+    void sentDatagram(String node, byte[] datagram, InetSocketAddress to) {
+        watch.sentDatagram(node, datagram);
+        taps.sentDatagram(node, datagram, to);
     }
 }

@@ -1,11 +1,12 @@
 package dev.replicheck.testkit.internal.network;
 
+import dev.replicheck.runtime.internal.node.ByteStream;
+import dev.replicheck.runtime.internal.socket.NettyStream;
 import dev.replicheck.runtime.internal.socket.NioSockets;
 import dev.replicheck.runtime.internal.socket.Port;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.simnet.internal.SimHost;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -13,6 +14,8 @@ import io.netty.channel.EventLoop;
 import io.netty.util.ReferenceCountUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** One process's real sockets. Nodes go on naming each other by host, and each host stands for a free loopback port. */
 final class LoopbackNetwork implements NodeNetwork {
@@ -32,23 +35,28 @@ final class LoopbackNetwork implements NodeNetwork {
     }
 
     @Override
-    public void listen(ChannelHandler initializer) {
-        sockets.listen(initializer);
+    public void listen(Consumer<ByteStream> onOpen) {
+        sockets.listen(NettyStream.initializer(onOpen));
     }
 
     @Override
-    public void connect(Address to, ChannelHandler initializer, Runnable onFailure) {
+    public void connect(Address to, Consumer<ByteStream> onOpen, Runnable onFailure) {
         // A port that was given up is never dialled, since another process on this machine may have it by now.
         if (network.isUp(to.host())) {
-            sockets.connect(resolve(to), initializer, () -> gate.pass(onFailure));
+            sockets.connect(resolve(to), NettyStream.initializer(onOpen), () -> gate.pass(onFailure));
         } else {
             host.schedule(0, 0, onFailure);
         }
     }
 
     @Override
-    public void openDatagrams(ChannelHandler handler) {
-        sockets.openDatagrams(handler);
+    public void openDatagrams(BiConsumer<byte[], InetSocketAddress> receiver) {
+        sockets.openDatagrams(receiver);
+    }
+
+    @Override
+    public void sendDatagram(byte[] datagram, InetSocketAddress to) {
+        sockets.sendDatagram(datagram, to);
     }
 
     @Override

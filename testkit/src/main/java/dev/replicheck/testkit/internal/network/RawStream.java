@@ -1,29 +1,23 @@
 package dev.replicheck.testkit.internal.network;
 
+import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.cluster.RawConnection;
 import dev.replicheck.testkit.internal.run.Run;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A bare stream from a host that is no part of the cluster. */
-public final class RawStream extends SimpleChannelInboundHandler<ByteBuf> implements RawConnection {
+public final class RawStream implements RawConnection, ByteStream.Listener {
     private static final String HOST = "stranger";
 
     private final SimHost host;
     private final ByteArrayOutputStream received = new ByteArrayOutputStream();
-    private final List<Consumer<Channel>> waiting = new ArrayList<>();
-    private @Nullable Channel channel;
+    private final List<Consumer<ByteStream>> waiting = new ArrayList<>();
+    private @Nullable ByteStream open;
     private boolean closed;
 
     private RawStream(SimHost host) {
@@ -34,15 +28,18 @@ public final class RawStream extends SimpleChannelInboundHandler<ByteBuf> implem
         SimHost host = run.world().host(HOST);
         run.retire(host);
         RawStream stream = new RawStream(host);
-        host.run(() ->
-                NodeNetwork.of(run, host).connect(NodeNetwork.addressOf(server), stream, () -> stream.closed = true));
+        host.run(() -> NodeNetwork.of(run, host)
+                .connect(NodeNetwork.addressOf(server), stream::opened, () -> stream.closed = true));
         return stream;
     }
 
     @Override
     public void send(byte[] bytes) {
         byte[] copy = bytes.clone();
-        whenOpen(open -> open.writeAndFlush(Unpooled.wrappedBuffer(copy)));
+        whenOpen(stream -> {
+            stream.write(copy);
+            stream.flush();
+        });
     }
 
     @Override
@@ -57,42 +54,39 @@ public final class RawStream extends SimpleChannelInboundHandler<ByteBuf> implem
 
     @Override
     public void close() {
-        whenOpen(Channel::close);
+        whenOpen(stream -> {
+            stream.close();
+            closed = true;
+        });
     }
 
     @Override
-    public void channelActive(ChannelHandlerContext context) {
-        channel = context.channel();
-        waiting.forEach(use -> use.accept(context.channel()));
-        waiting.clear();
+    public void onBytes(byte[] bytes) {
+        received.writeBytes(bytes);
     }
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
-        received.writeBytes(ByteBufUtil.getBytes(bytes));
-    }
+    public void onWritable() {}
 
+    // A server that closes with bytes unread resets the connection, which is one more way to be turned away.
     @Override
-    public void channelInactive(ChannelHandlerContext context) {
+    public void onClosed(@Nullable Throwable cause) {
         closed = true;
     }
 
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        // A server that closes with bytes unread resets the connection, which is one more way to be turned away.
-        if (cause instanceof IOException) {
-            context.close();
-        } else {
-            context.fireExceptionCaught(cause);
-        }
+    private void opened(ByteStream stream) {
+        open = stream;
+        stream.setListener(this);
+        waiting.forEach(use -> use.accept(stream));
+        waiting.clear();
     }
 
-    private void whenOpen(Consumer<Channel> use) {
-        Channel open = channel;
-        if (open == null) {
+    private void whenOpen(Consumer<ByteStream> use) {
+        ByteStream stream = open;
+        if (stream == null) {
             waiting.add(use);
         } else {
-            host.run(() -> use.accept(open));
+            host.run(() -> use.accept(stream));
         }
     }
 }

@@ -5,6 +5,7 @@ import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.gateway.Gateway;
@@ -18,9 +19,9 @@ import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
 import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreContents;
-import io.netty.channel.Channel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -114,6 +115,7 @@ public final class ClusterWatch {
             watch.process = process;
             watch.game = game;
         }
+        disturbed();
         firstBuild = firstBuild == null ? game : firstBuild;
         hasHadSeveralBuilds |= game != firstBuild;
         if (watch != null && process instanceof Worker worker) {
@@ -128,14 +130,23 @@ public final class ClusterWatch {
         }
     }
 
-    /** A node has a new channel: a stream that it accepted or dialled, or its datagrams. */
-    public void opened(String node, Channel channel, boolean dialled) {
+    /** A node has a new stream, which it accepted or dialled. */
+    public void opened(String node, HostStream stream, boolean dialled) {
         disturbed();
         NodeWatch watch = nodes.get(node);
         if (watch != null && (watch.isWorker() || (watch.gateway != null && !dialled))) {
-            channel.pipeline().addFirst(new ChannelWatch(this, watch, !watch.isWorker()));
+            stream.add(new StreamWatch(this, watch, stream));
         } else if (watch != null && watch.player != null && dialled) {
-            watch.stream = channel;
+            watch.stream = stream;
+        }
+    }
+
+    public void sentDatagram(String node, byte[] datagram) {
+        NodeWatch watch = nodes.get(node);
+        NeedToKnow to =
+                watch == null || watch.gateway == null ? null : watch.clients.get(new ByteReader(datagram).readLong());
+        if (watch != null && to != null) {
+            to.sent(watch.sent.messageIn(datagram), 0);
         }
     }
 

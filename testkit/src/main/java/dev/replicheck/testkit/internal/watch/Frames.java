@@ -2,25 +2,77 @@ package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts what a node writes to a channel into messages. */
+/** Cuts what a node sends into messages. Many peers are sent the same in a row, and an instance decodes that once. */
 public final class Frames {
-    private Frames() {}
+    private byte[] lastWritten = {};
+    private Message[] lastMessages = {};
+    private byte[] lastDatagram = {};
+    private int lastBodyStart;
+    private Message lastInDatagram = new Ping();
+
+    Frames() {}
+
+    /** The messages in one write to a stream, with a ping for each frame that holds none. */
+    Message[] messagesIn(byte[] written) {
+        if (!Arrays.equals(written, lastWritten)) {
+            Message[] messages = {};
+            for (int start = 0, end; start < written.length; start = end) {
+                end = endOf(written, start);
+                messages = messages.length == 0 ? new Message[1] : Arrays.copyOf(messages, messages.length + 1);
+                messages[messages.length - 1] = orPing(written, Math.min(end, start + Wire.LENGTH_BYTES), end);
+            }
+            lastWritten = written;
+            lastMessages = messages;
+        }
+        return lastMessages;
+    }
+
+    /** The message in a datagram that a node made, or else a ping. */
+    Message messageIn(byte[] datagram) {
+        int start = Long.BYTES + 1;
+        while (datagram[start - 1] < 0) {
+            start++;
+        }
+        if (!Arrays.equals(datagram, start, datagram.length, lastDatagram, lastBodyStart, lastDatagram.length)) {
+            lastDatagram = datagram;
+            lastBodyStart = start;
+            lastInDatagram = orPing(datagram, start, datagram.length);
+        }
+        return lastInDatagram;
+    }
+
+    private static Message orPing(byte[] bytes, int from, int to) {
+        try {
+            return Wire.read(new ByteReader(bytes, from, to - from));
+        } catch (MalformedDataException e) {
+            return new Ping();
+        }
+    }
+
+    /** Where the frame that starts here ends, or the bytes do if it is not whole. */
+    static int endOf(byte[] bytes, int start) {
+        int room = bytes.length - start - Wire.LENGTH_BYTES;
+        return room < 0 ? bytes.length : start + Wire.LENGTH_BYTES + (int) Math.min(room, lengthAt(bytes, start));
+    }
+
+    private static long lengthAt(byte[] bytes, int at) {
+        return (bytes[at] & 0xFF)
+                | (bytes[at + 1] & 0xFF) << 8
+                | (bytes[at + 2] & 0xFF) << 16
+                | (bytes[at + 3] & 0xFFL) << 24;
+    }
 
     /** Passes on each frame with its framing, and its message or else null. What is not a whole frame comes as one. */
     public static void read(byte[] bytes, boolean datagram, BiConsumer<byte[], @Nullable Message> reader) {
         for (int start = 0, end; start < bytes.length; start = end) {
-            long length = datagram || bytes.length - start < Wire.LENGTH_BYTES
-                    ? -1
-                    : ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(start);
-            end = (int) (length < 0 ? bytes.length : Math.min(bytes.length, start + length + Wire.LENGTH_BYTES));
+            end = datagram ? bytes.length : endOf(bytes, start);
             byte[] frame = end - start == bytes.length ? bytes : Arrays.copyOfRange(bytes, start, end);
             reader.accept(frame, decode(frame, datagram));
         }

@@ -16,8 +16,8 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.watch.Ranges.Holding;
-import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -47,7 +47,7 @@ final class NeedToKnow {
     final String player;
     private final ClusterWatch cluster;
     private final NodeWatch gateway;
-    private final Channel channel;
+    private final HostStream stream;
     private final int protocol;
     private final Starvation starvation;
     private final Pieces pieces = new Pieces();
@@ -66,10 +66,10 @@ final class NeedToKnow {
     /** Whether the connection has ever been full, so that what is sent may have had to wait. */
     boolean hasLagged;
 
-    NeedToKnow(ClusterWatch cluster, NodeWatch gateway, Channel channel, ClientHello hello) {
+    NeedToKnow(ClusterWatch cluster, NodeWatch gateway, HostStream stream, ClientHello hello) {
         this.cluster = cluster;
         this.gateway = gateway;
-        this.channel = channel;
+        this.stream = stream;
         player = hello.player();
         protocol = hello.protocol();
         for (EntityId id : hello.held()) {
@@ -79,7 +79,6 @@ final class NeedToKnow {
     }
 
     void sent(Message message, int bytes) {
-        hasLagged |= !channel.isWritable();
         if (message instanceof Delta delta) {
             sentChanges(delta, bytes, false);
         } else if (message instanceof Snapshot snapshot) {
@@ -116,11 +115,11 @@ final class NeedToKnow {
             EntityWatch entity = toReview.remove();
             boolean isHeld = held.containsKey(entity.id);
             boolean isWrong = holdingOf(entity) == (isHeld ? Holding.MUST_NOT : Holding.MUST)
-                    && channel.isActive()
+                    && stream.isOpen()
                     && gateway.cachedVersion(entity) != null;
             if (isWrong && isHeld) {
                 report(entity.id, "lets " + player + " keep " + entity.name() + ", " + whyNot(entity));
-            } else if (isWrong && !hasLagged && channel.isWritable()) {
+            } else if (isWrong && !hasLagged && stream.isWritable()) {
                 report(entity.id, "has not sent " + player + " " + entity.name() + ", which is in view");
             }
         }

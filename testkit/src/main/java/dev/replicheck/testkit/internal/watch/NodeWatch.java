@@ -10,7 +10,6 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.gateway.Gateway;
 import dev.replicheck.runtime.internal.link.RunningNode;
@@ -23,19 +22,14 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.FieldData;
-import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
-import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.Channel;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -72,10 +66,10 @@ final class NodeWatch implements Probe {
     /** The last players that a worker has heard leave. It is promised to remember more than these. */
     final Set<String> leavers = new LinkedHashSet<>();
 
+    final Frames sent = new Frames();
+
     private final ClusterWatch cluster;
     private final boolean mayBeRefused;
-    private byte[] lastWritten = Bytes.NONE;
-    private List<Message> lastMessages = List.of();
 
     private @Nullable SentState lastState;
 
@@ -101,7 +95,7 @@ final class NodeWatch implements Probe {
 
     /** A client's newest connection. */
     @Nullable
-    Channel stream;
+    HostStream stream;
 
     /** How often a gateway has reviewed its clients' views. */
     long reviews;
@@ -142,18 +136,6 @@ final class NodeWatch implements Probe {
     Version cachedVersion(EntityWatch entity) {
         EntityVersion version = gateway == null ? null : gateway.versionOf(entity.id);
         return version == null ? null : EntityWatch.versionOf(version);
-    }
-
-    /** The messages in one write. Many peers are sent the same bytes in a row, and those are decoded once. */
-    List<Message> decode(ByteBuf written, boolean datagram) {
-        byte[] bytes = ByteBufUtil.getBytes(written, written.readerIndex(), written.readableBytes(), false);
-        if (!Arrays.equals(bytes, lastWritten)) {
-            List<Message> messages = new ArrayList<>(1);
-            Frames.read(bytes, datagram, (frame, message) -> messages.add(message == null ? new Ping() : message));
-            lastWritten = bytes.clone();
-            lastMessages = messages;
-        }
-        return lastMessages;
     }
 
     /** Reads a message of this gateway's, unless it is the very one that the last client was sent. */

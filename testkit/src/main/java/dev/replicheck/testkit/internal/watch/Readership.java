@@ -2,16 +2,14 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
 
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.plan.Times;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 
 /**
- * I2 for a client that lags: a gateway does not hang up on one that is reading. This sits first in the pipeline at the
+ * I2 for a client that lags: a gateway does not hang up on one that is reading. This taps the
  * client's end, from when the gateway's end first fills up, and sees each read.
  */
-final class Readership extends ChannelInboundHandlerAdapter {
+final class Readership implements HostStream.Tap {
     private static final long LONGEST_GAP = 2 * Times.SECOND;
 
     /** A reader that has only just resumed may be dropped before the news of that arrives. */
@@ -21,19 +19,18 @@ final class Readership extends ChannelInboundHandlerAdapter {
     private long readingSince;
     private long readAt;
 
-    Readership(ClusterWatch cluster, Channel clientsEnd) {
+    Readership(ClusterWatch cluster, HostStream clientsEnd) {
         this.cluster = cluster;
         readingSince = cluster.ledger.world.now();
         readAt = readingSince;
-        clientsEnd.pipeline().addFirst(this);
+        clientsEnd.add(this);
     }
 
     @Override
-    public void channelRead(ChannelHandlerContext context, Object read) {
+    public void onRead(byte[] bytes) {
         long now = cluster.ledger.world.now();
         readingSince = now - readAt > LONGEST_GAP ? now : readingSince;
         readAt = now;
-        context.fireChannelRead(read);
     }
 
     /** The gateway closes the connection of its own accord and with no reason given. It last heard the client then. */

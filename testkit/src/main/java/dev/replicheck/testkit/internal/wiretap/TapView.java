@@ -1,13 +1,12 @@
 package dev.replicheck.testkit.internal.wiretap;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.WiretapAssert;
 import dev.replicheck.testkit.internal.wiretap.Taps.Frame;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -57,8 +56,8 @@ final class TapView implements Wiretap {
 
     @Override
     public boolean carried(byte[] bytes) {
-        ByteBuf needle = Unpooled.wrappedBuffer(bytes);
-        return frames().anyMatch(frame -> ByteBufUtil.indexOf(needle, Unpooled.wrappedBuffer(frame.bytes())) >= 0);
+        String wanted = new String(bytes, ISO_8859_1);
+        return frames().anyMatch(frame -> new String(frame.bytes(), ISO_8859_1).contains(wanted));
     }
 
     @Override

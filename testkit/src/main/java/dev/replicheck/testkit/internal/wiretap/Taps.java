@@ -6,20 +6,14 @@ import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.cluster.Wiretap;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.watch.Frames;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOutboundHandlerAdapter;
-import io.netty.channel.ChannelPromise;
-import io.netty.channel.socket.DatagramPacket;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what nodes write to their channels. Until a test asks for a tap, no pipeline has anything of this in it. */
+/** Reads what nodes write to their sockets. Until a test asks for a tap, no stream has anything of this on it. */
 public final class Taps {
     /** The kind of a frame that is no message of this protocol. */
     private static final String UNDECODABLE = "Undecodable";
@@ -36,7 +30,7 @@ public final class Taps {
 
     private final List<List<Frame>> logs = new ArrayList<>();
 
-    /** A new tap. The first one has {@code attachAll} attach the channels that are open already. */
+    /** A new tap. The first one has {@code attachAll} attach the streams that are open already. */
     public Wiretap open(Runnable attachAll) {
         List<Frame> log = new ArrayList<>();
         logs.add(log);
@@ -46,36 +40,38 @@ public final class Taps {
         return new TapView(log, frame -> true);
     }
 
-    public void attach(String node, Channel channel) {
-        if (logs.isEmpty()) {
-            return;
+    public void attach(String node, HostStream stream) {
+        if (!logs.isEmpty()) {
+            stream.add(new Tap(node, stream.remoteAddress()));
         }
-        channel.pipeline().addFirst(new Tap(node));
     }
 
-    /** Sits on one channel. */
-    private final class Tap extends ChannelOutboundHandlerAdapter {
+    public void sentDatagram(String node, byte[] datagram, InetSocketAddress to) {
+        if (!logs.isEmpty()) {
+            new Tap(node, to).keep(datagram, true);
+        }
+    }
+
+    /** Reads what one node sends to one address. */
+    private final class Tap implements HostStream.Tap {
         private final String from;
+        private final InetSocketAddress to;
         // Null until a first piece comes, since the tap may have come in the middle of a frame.
         private @Nullable Pieces pieces;
 
-        Tap(String from) {
+        Tap(String from, InetSocketAddress to) {
             this.from = from;
+            this.to = to;
         }
 
         @Override
-        public void write(ChannelHandlerContext context, Object written, ChannelPromise promise) {
-            if (written instanceof DatagramPacket packet) {
-                keep(packet.recipient(), true, packet.content());
-            } else if (written instanceof ByteBuf bytes
-                    && context.channel().remoteAddress() instanceof InetSocketAddress to) {
-                keep(to, false, bytes);
-            }
-            context.write(written, promise);
+        public byte[] onWrite(byte[] written) {
+            keep(written, false);
+            return written;
         }
 
-        private void keep(InetSocketAddress to, boolean datagram, ByteBuf written) {
-            Frames.read(ByteBufUtil.getBytes(written), datagram, (bytes, message) -> {
+        private void keep(byte[] written, boolean datagram) {
+            Frames.read(written, datagram, (bytes, message) -> {
                 if (message == null || !Wire.isHeartbeat(message)) {
                     byte[] whole = message instanceof Piece piece ? join(piece) : null;
                     byte[] content = whole == null ? bytes : whole;

@@ -170,12 +170,8 @@ class HostileClientTest {
     void aDeltaWithAMapThatIsCutShortChangesNothingOnTheClientThatGetsIt() {
         byte[] cut = {1, 1, 1, 0, 0, 0, 1, 4, 0, 1};
         byte[] frame = Wire.frame(game.nextDelta(cut));
-        Channel stream = game.mallory.channels().stream()
-                .filter(channel -> channel.remoteAddress() != null)
-                .findFirst()
-                .orElseThrow();
 
-        game.mallory.host().run(() -> stream.pipeline().fireChannelRead(Unpooled.wrappedBuffer(frame)));
+        game.mallory.host().run(() -> game.mallory.streams().get(0).onBytes(frame));
 
         assertThat(game.vault.on(game.mallory).gold.get()).isEqualTo(100);
         assertThat(sim.warnings()).singleElement().asString().contains("cut short");

@@ -9,10 +9,9 @@ import dev.replicheck.testkit.internal.cluster.GuardedCluster.Vault;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.explore.Trial;
+import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.run.Settings;
-import io.netty.channel.Channel;
-import io.netty.channel.nio.AbstractNioChannel;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,7 +22,7 @@ class LoopbackTest {
 
     @Test
     void theClusterRunsOnRealSocketsOnTheTestsThreadAndClosesThem() {
-        List<Channel> channels = new ArrayList<>();
+        List<HostStream> streams = new ArrayList<>();
         Outcome outcome = onLoopback(sim -> {
             Cluster cluster = CLUSTER.start(sim);
             Replicas<Vault> vault = cluster.spawn("vault", Vault.class);
@@ -40,11 +39,14 @@ class LoopbackTest {
             cluster.settle();
 
             assertThat(threads).containsExactly(Thread.currentThread());
-            cluster.nodes().forEach(node -> channels.addAll(((NodeHandle<?>) node).channels()));
+            cluster.nodes().forEach(node -> streams.addAll(((NodeHandle<?>) node).streams()));
         });
 
         assertPassed(outcome);
-        assertThat(channels).hasOnlyElementsOfType(AbstractNioChannel.class).noneMatch(Channel::isOpen);
+        assertThat(streams)
+                .isNotEmpty()
+                .allMatch(stream -> stream.remoteAddress().getAddress().isLoopbackAddress())
+                .noneMatch(HostStream::isWritable);
     }
 
     @Test

@@ -1,0 +1,143 @@
+package dev.replicheck.testkit.internal.watch;
+
+import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
+import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
+import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
+import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.testkit.internal.network.HostStream;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Taps a gateway's or a worker's end of a stream, and reads what goes onto the wire. */
+final class StreamWatch implements HostStream.Tap {
+    private static final byte SNAPSHOT_TAG = Wire.frame(new Snapshot(
+            new Envelope(new EntityId(1), EntityVersion.NONE, 0, null, null), Bytes.NONE, List.of(), 0, List.of()))[
+            Wire.LENGTH_BYTES];
+    private static final byte SYNCED_TAG = Wire.frame(new Synced())[Wire.LENGTH_BYTES];
+    private static final byte GOODBYE_TAG = Wire.frame(new Goodbye())[Wire.LENGTH_BYTES];
+
+    private final ClusterWatch cluster;
+    private final NodeWatch node;
+    private final HostStream stream;
+
+    /** The start of what a client has said, until its hello is whole. */
+    private @Nullable ByteArrayOutputStream greeting;
+
+    private @Nullable NeedToKnow client;
+    private @Nullable Readership readership;
+    private long key;
+    private long heardAt;
+    private boolean isParting;
+    private boolean isSynced;
+
+    StreamWatch(ClusterWatch cluster, NodeWatch node, HostStream stream) {
+        this.cluster = cluster;
+        this.node = node;
+        this.stream = stream;
+        greeting = node.isWorker() ? null : new ByteArrayOutputStream();
+    }
+
+    @Override
+    public void onRead(byte[] bytes) {
+        heardAt = cluster.ledger.world.now();
+        // A goodbye has no fields, and is the last that a client says.
+        isParting = readership != null && bytes[bytes.length - 1] == GOODBYE_TAG;
+        if (greeting != null) {
+            greeting.writeBytes(bytes);
+            Frames.read(greeting.toByteArray(), false, (frame, message) -> {
+                if (greeting != null && message instanceof ClientHello hello) {
+                    greeting = null;
+                    key = hello.key();
+                    client = new NeedToKnow(cluster, node, stream, hello);
+                    node.clients.putIfAbsent(key, client);
+                }
+            });
+        }
+    }
+
+    @Override
+    public byte[] onWrite(byte[] bytes) {
+        if (client != null) {
+            Message[] messages = node.sent.messagesIn(bytes);
+            for (Message message : messages) {
+                isParting |= message instanceof Refusal;
+                client.sent(message, bytes.length / messages.length);
+            }
+        } else if (greeting == null && mayMatter(bytes)) {
+            for (Message message : node.sent.messagesIn(bytes)) {
+                workerSent(message);
+            }
+        }
+        return bytes;
+    }
+
+    @Override
+    public void onFull() {
+        if (client != null) {
+            client.hasLagged = true;
+            readership = readership != null ? readership : watchReads();
+        }
+    }
+
+    @Override
+    public void onClose(boolean byNode) {
+        if (client == null) {
+            return;
+        }
+        if (byNode && readership != null && !isParting && node.process != null && !node.process.isHalted()) {
+            readership.dropped(node, client.player, heardAt);
+        }
+        node.clients.remove(key, client);
+    }
+
+    private @Nullable Readership watchReads() {
+        NodeWatch reader = receiver();
+        HostStream farEnd = reader == null ? null : reader.stream;
+        return farEnd != null
+                        && farEnd.localAddress().getPort()
+                                == stream.remoteAddress().getPort()
+                ? new Readership(cluster, farEnd)
+                : null;
+    }
+
+    private @Nullable NodeWatch receiver() {
+        return cluster.node(stream.remoteAddress().getHostString());
+    }
+
+    /** Most of what a worker sends is deltas, whose effect the proxies show. */
+    private static boolean mayMatter(byte[] frames) {
+        for (int at = 0; at + Wire.LENGTH_BYTES < frames.length; at = Frames.endOf(frames, at)) {
+            byte tag = frames[at + Wire.LENGTH_BYTES];
+            if (tag == SNAPSHOT_TAG || tag == SYNCED_TAG || tag == GOODBYE_TAG) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void workerSent(Message message) {
+        EntityWatch entity = message instanceof Snapshot snapshot
+                ? cluster.entity(snapshot.envelope().id())
+                : null;
+        NodeWatch receiver = entity == null ? null : receiver();
+        if (message instanceof Snapshot snapshot && entity != null && (receiver == null || !receiver.isWorker())) {
+            EntityVersion version = snapshot.envelope().version();
+            if (isSynced && version.sequence() == 1 && !node.hasSkipped) {
+                entity.events.opened();
+            } else {
+                entity.events.passedOver(null, EntityWatch.versionOf(version));
+            }
+        } else if (message instanceof Goodbye) {
+            node.saidGoodbye();
+        }
+        isSynced |= message instanceof Synced;
+    }
+}

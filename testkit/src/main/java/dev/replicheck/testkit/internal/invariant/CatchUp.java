@@ -6,9 +6,7 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.RunClock;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -86,14 +84,13 @@ public final class CatchUp {
     }
 
     private Goal goalOf(Subject subject) {
-        long publications = subject.publications.count();
-        Map<StateField, Version> due = new HashMap<>(subject.publications.changedAt());
+        long publications = subject.publications.count;
+        State due = new State(subject.publications.changedAt);
         Convergence convergence = subject.convergence;
-        BooleanSupplier isMoving = () -> subject.publications.count() > publications && subject.authority() != null;
+        BooleanSupplier isMoving = () -> subject.publications.count > publications && subject.authority() != null;
         return new Goal(
                 () -> isMoving.getAsBoolean()
-                        ? behind(subject, due).isEmpty()
-                                && subject.singleWriter.writers().size() == 1
+                        ? behind(subject, due).isEmpty() && subject.writers.size() == 1
                         : convergence.holds() && subject.unsettled() == null,
                 () -> {
                     Ledger.Unsettled other = subject.unsettled();
@@ -109,17 +106,18 @@ public final class CatchUp {
     }
 
     /** The nodes that lack one of these changes to a field that they may see. */
-    private static List<String> behind(Subject subject, Map<StateField, Version> due) {
+    private static List<String> behind(Subject subject, State due) {
         Copy authority = requireNonNull(subject.authority());
         List<String> nodes = new ArrayList<>();
         for (Copy copy : subject.copies()) {
             Version held = copy.version();
             // A throttle may hold a value back for good.
-            Predicate<StateField> lacks = field -> (held == null || held.isBefore(requireNonNull(due.get(field))))
-                    && copy.declared.has(field)
-                    && subject.audiences.shows(copy, field)
-                    && !field.isNearEnough(copy.get(field.whole), authority.stateOf(field.whole));
-            if (copy.mustFollow() && due.keySet().stream().anyMatch(lacks)) {
+            Predicate<StateField> lacks =
+                    field -> (held == null || held.isBefore((Version) requireNonNull(due.get(field.whole))))
+                            && copy.declared.has(field)
+                            && subject.audiences.shows(copy, field)
+                            && !field.isNearEnough(copy.get(field.whole), authority.stateOf(field.whole));
+            if (copy.mustFollow() && due.keys().stream().anyMatch(key -> lacks.test(key.field))) {
                 nodes.add(copy.node());
             }
         }

@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,40 +14,38 @@ public record Change(
 
     /** Whether two values are the same. Byte arrays are compared by content. */
     public static boolean same(@Nullable Object one, @Nullable Object other) {
-        if (one == other || one == null || other == null) {
-            return one == other;
+        if (one == other) {
+            return true;
+        } else if (one instanceof byte[] bytes) {
+            return other instanceof byte[] those && Arrays.equals(bytes, those);
         }
-        return (one instanceof byte[] bytes && other instanceof byte[] those)
-                ? Arrays.equals(bytes, those)
-                : one.equals(other);
+        return one != null && other != null && one.equals(other);
     }
 
     /** The keys that count and in which two states differ, each as a change from what was found to what was expected. */
-    public static List<Change> between(
-            Map<StateKey, Object> found, Map<StateKey, Object> expected, Predicate<Change> counts) {
-        List<Change> differences = new ArrayList<>(0);
+    public static List<Change> between(State found, State expected, Predicate<Change> counts) {
+        List<Change> differences = new ArrayList<>();
         int shared = 0;
-        for (Map.Entry<StateKey, Object> entry : expected.entrySet()) {
-            Object value = found.get(entry.getKey());
-            shared += value == null ? 0 : 1;
-            if (!entry.getKey().field().alike(value, entry.getValue())) {
-                differences.add(new Change(entry.getKey(), value, entry.getValue()));
+        for (State.Cell cell : expected.cells) {
+            if (cell != null && cell.value != null) {
+                Object value = found.get(cell.key);
+                shared += value == null ? 0 : 1;
+                if (!same(value, cell.value) && !cell.key.field.alike(value, cell.value)) {
+                    differences.add(new Change(cell.key, value, cell.value));
+                }
             }
         }
-        if (shared < found.size()) {
-            found.forEach((key, value) -> {
-                if (!expected.containsKey(key)) {
-                    differences.add(new Change(key, value, null));
+        if (shared < found.size) {
+            for (StateKey key : found.keys()) {
+                if (expected.get(key) == null) {
+                    differences.add(new Change(key, found.get(key), null));
                 }
-            });
+            }
         }
-        differences.removeIf(counts.negate());
+        if (!differences.isEmpty()) {
+            differences.removeIf(counts.negate());
+        }
         return differences;
-    }
-
-    /** Sets a key of a state, or with null removes it. */
-    public static Change set(Map<StateKey, Object> state, StateKey key, @Nullable Object value) {
-        return new Change(key, value == null ? state.remove(key) : state.put(key, value), value);
     }
 
     /** A line for each key, such as "slots[3] is 5 but should be 6", where the link is "should be". */
@@ -64,7 +61,7 @@ public record Change(
     }
 
     public StateField field() {
-        return key.field();
+        return key.field;
     }
 
     /** Whether the two values are further apart than a throttle explains. */

@@ -77,12 +77,23 @@ public final class Convergence {
     }
 
     private List<Change> differences(Copy copy, Copy authority) {
-        if (!copy.mustFollow()) {
+        if (isKnownEqual(copy, authority) || !copy.mustFollow()) {
             return List.of();
         }
         return copy.differences(
                 authority.state(),
-                authority.answersFor(),
+                authority.answersFor,
                 it -> subject.audiences.shows(copy, it.field()) && it.matters());
+    }
+
+    /** Whether both hold one publication, with which I1 has compared the copy in every field that counts here. */
+    private boolean isKnownEqual(Copy copy, Copy authority) {
+        Publications.Publication held = copy.publication;
+        return held != null
+                && held == authority.publication
+                && copy.isAsPublished
+                && held.audiences == subject.audiences
+                && !held.fields.hasLoose
+                && !copy.declared.hasLoose;
     }
 }

@@ -3,16 +3,13 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.Publications.Publication;
+import dev.replicheck.testkit.internal.invariant.State.Cell;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,81 +20,99 @@ import org.jspecify.annotations.Nullable;
  * that also has what earlier authorities of other builds wrote, and this one has only to carry.
  */
 public final class Copy {
-    final KnownFields declared;
+    /** Reads what the node really holds. */
+    public interface Source {
+        /** Tells the copy of each key that it {@linkplain Copy#found finds}. */
+        void readAll();
 
-    /** A value as it was last published, and what of it game code could read then. */
-    private record Carried(Object whole, @Nullable Object shown) {}
+        /** All that it found was as reported. */
+        default void confirmed() {}
+    }
+
+    /** As reported, to be read only. */
+    public final State contents;
 
     final Subject subject;
+    final KnownFields declared;
+
+    /** On an authority, the fields of the entity's state: its own, and those of other builds. */
+    KnownFields answersFor;
+
+    @Nullable
+    Version version;
 
     /** The publication that it last applied or published, unless that is not known or it has been written since. */
-    Publications.@Nullable Publication publication;
+    @Nullable
+    Publication publication;
+
+    /** Whether it was found equal to that publication. */
+    boolean isAsPublished;
+
+    int stagedCount;
 
     private final String node;
-    private final Map<StateKey, Object> contents = new HashMap<>(4);
-    private final Supplier<Map<StateKey, Object>> liveContents;
-    /** Where the state has more than the contents. */
-    private Map<StateKey, Carried> carried = Map.of();
+    private final Source source;
 
-    private KnownFields answersFor;
-    private @Nullable List<Change> staged;
+    /** Where the state has more than the contents, if anywhere. */
+    private @Nullable CarriedState carried;
+
+    private @Nullable Cell staged;
     private @Nullable EventReplay events;
-    private @Nullable Version version;
+    private List<Change> unreported = List.of();
     private boolean authority;
     private boolean gone;
-    private BooleanSupplier isShutOut = () -> false;
+    private @Nullable BooleanSupplier isShutOut;
 
-    Copy(Subject subject, String node, KnownFields declared, Supplier<Map<StateKey, Object>> liveContents) {
+    Copy(Subject subject, String node, KnownFields declared, Source source) {
         this.declared = declared;
         answersFor = declared;
+        // It will mostly hold what was last published, but may not be shown a large map.
+        contents = new State(Math.min(64, subject.publications.last.cells.length));
         this.subject = subject;
         this.node = node;
-        this.liveContents = liveContents;
+        this.source = source;
     }
 
     public String node() {
         return node;
     }
 
-    /** The state as reported, to be read only. */
-    public Map<StateKey, Object> contents() {
-        return contents;
-    }
-
     public @Nullable Object get(StateKey key) {
         return contents.get(key);
     }
 
+    /** The place of one of its own build's keys. Unless it is a map's entry, that never moves. */
+    public Cell cell(StateKey key) {
+        return contents.cell(key);
+    }
+
+    public int size() {
+        return contents.size;
+    }
+
     /** On an authority, the entity's value of a key, even one that this build does not know. */
     public @Nullable Object stateOf(StateKey key) {
-        Carried more = carried.isEmpty() ? null : carried.get(key);
-        Object own = contents.get(key);
-        if (more == null) {
-            return own;
-        } else if (Change.same(own, more.shown())) {
-            return more.whole();
-        }
-        return (own == null || mayHaveMoved(key, own)) ? own : key.field().overwrite(more.whole(), own);
+        return carried == null ? contents.get(key) : carried.stateOf(key);
     }
 
     /** On an authority, the entity's values, to be read only. */
-    public Map<StateKey, Object> state() {
-        if (carried.isEmpty()) {
-            return contents;
-        }
-        Map<StateKey, Object> state = new HashMap<>(contents);
-        carried.keySet().forEach(key -> Change.set(state, key, stateOf(key)));
-        return state;
+    public State state() {
+        return carried == null ? contents : carried.state();
     }
 
-    /** On an authority, the fields of the entity's state: its own, and those of other builds. */
-    public Collection<StateField> fields() {
-        return answersFor.all();
+    /** On an authority, the fields of the entity's state: its own, and after them those of other builds. */
+    public List<StateField> fields() {
+        return answersFor.all;
     }
 
     /** On a proxy, whether the state that it has applied is known to say nothing of one of its fields. */
     public boolean isUnset(StateField field) {
-        return publication != null && !publication.fields().has(field);
+        return publication != null && !publication.fields.has(field);
+    }
+
+    /** The same object for all copies that were found to hold a field as one version has it, or else null. */
+    public @Nullable Object checkedAgainst(StateField field) {
+        return isAsPublished && publication != null && publication.audiences.shows(this, field) ? publication : null;
     }
 
     /** The version that it last applied, published or gained authority at. */
@@ -116,7 +131,7 @@ public final class Copy {
 
     /** Whether it is expected to hear of changes. */
     public boolean mustFollow() {
-        return !gone && !isShutOut.getAsBoolean();
+        return !gone && (isShutOut == null || !isShutOut.getAsBoolean());
     }
 
     public boolean isGone() {
@@ -129,97 +144,141 @@ public final class Copy {
     }
 
     /** Sets or removes a key, as part of the next {@link #applied} or {@link #gained}. */
-    public void stage(StateKey key, @Nullable Object value) {
-        Change change = Change.set(contents, key, value);
-        if (!Change.same(change.from(), value)) {
-            staged = staged == null ? new ArrayList<>(2) : staged;
-            staged.add(change);
+    public void stage(Cell cell, @Nullable Object value) {
+        Object before = contents.set(cell, value);
+        if (before == value) {
+            return;
+        }
+        if (!cell.isStaged) {
+            cell.isStaged = true;
+            cell.nextStaged = staged;
+            staged = cell;
+            stagedCount++;
+        }
+        if (events != null && cell.key.field.tellsOfArrivals) {
+            events.expect(cell, before);
         }
     }
 
     /** How what the node really holds differs from what was reported. */
     public List<Change> unreported() {
-        return Change.between(liveContents.get(), contents, change -> true);
+        List<Change> differences = new ArrayList<>();
+        unreported = differences;
+        source.readAll();
+        for (Cell cell : contents.cells) {
+            if (cell != null) {
+                if (!cell.isSeen && cell.value != null) {
+                    differences.add(new Change(cell.key, null, cell.value));
+                }
+                cell.isSeen = false;
+            }
+        }
+        if (differences.isEmpty()) {
+            source.confirmed();
+        }
+        return differences;
+    }
+
+    /** The source, asked to read all, has found this. */
+    public void found(StateKey key, @Nullable Object value) {
+        Cell cell = contents.find(key);
+        Object reported = null;
+        if (cell != null) {
+            cell.isSeen = true;
+            reported = cell.value;
+        }
+        if (value != reported && !Change.same(value, reported)) {
+            unreported.add(new Change(key, value, reported));
+        }
     }
 
     public void applied(Version next) {
-        List<Change> changes = takeStaged(Act.APPLIED, next);
-        publication = subject.publishedStates.applied(this, next, changes);
-        expectEvents(changes);
+        replaced(Act.APPLIED, next);
+        Publication applied = subject.publications.find(next);
+        isAsPublished = PublishedStates.applied(this, next, applied);
+        publication = applied;
         version = next;
+        unstage();
     }
 
     public void gained(Version next) {
-        List<Change> changes = takeStaged(Act.GAINED, next);
+        replaced(Act.GAINED, next);
+        unstage();
         subject.singleWriter.granted(node, next.epoch());
-        carried = Map.of();
+        carried = null;
         answersFor = declared;
         subject.noLostWrites.gained(this, next);
-        subject.looseValues.forget(this);
         subject.looseValues.gained(this);
         if (subject.gauges != null) {
             subject.gauges.gained(contents);
         }
-        expectEvents(changes);
         subject.gained(next);
         version = next;
         publication = null;
-        authority = true;
+        setAuthority(true);
     }
 
     public void lost() {
         if (authority) {
-            authority = false;
-            subject.narrator.note(this, Act.LOST, version, List.of());
+            setAuthority(false);
+            note(Act.LOST, version, List.of());
             subject.touch();
         }
     }
 
     /** A write was accepted. A value that is marked dirty by design raises no event. */
-    public void wrote(StateKey key, @Nullable Object value, boolean raisesEvent) {
-        Change change = change(Act.WROTE, key, value);
+    public void wrote(Cell cell, @Nullable Object value, boolean raisesEvent) {
+        StateKey key = cell.key;
+        Object before = change(Act.WROTE, cell, value);
         publication = null;
-
         subject.ledger.activity++;
         subject.publications.wrote(this, key);
         subject.singleWriter.wrote(this, key);
-        subject.noLostWrites.wrote(key, stateOf(key));
-        subject.looseValues.written(key, value);
+        subject.noLostWrites.wrote(key, carried == null ? value : carried.stateOf(key));
+        if (key.field.loose) {
+            subject.looseValues.written(key, value);
+        }
         if (subject.gauges != null) {
             subject.gauges.set(key, value);
         }
-        if (events != null && raisesEvent) {
-            events.expect(change, true);
-        } else if (events != null) {
-            events.wroteSilently(change);
+        if (events != null && !raisesEvent) {
+            events.wroteSilently(cell, before);
+        } else if (events != null && key.field.tellsOfWrites) {
+            events.expect(cell, before);
         }
     }
 
     /** A proxy changed a loose key, which belongs to no version. */
-    public void sampled(StateKey key, @Nullable Object value) {
-        Change change = change(Act.APPLIED, key, value);
-        subject.looseValues.check(this, change);
-        expectEvents(List.of(change));
+    public void sampled(Cell cell, @Nullable Object value) {
+        Object before = change(Act.APPLIED, cell, value);
+        subject.looseValues.check(this, new Change(cell.key, before, value));
+        if (events != null && cell.key.field.tellsOfArrivals) {
+            events.expect(cell, before);
+        }
     }
 
     public void published(Version next, Audiences audiences) {
-        subject.touch();
         subject.published(next, audiences);
-        settleCarried();
-        subject.narrator.note(this, Act.PUBLISHED, next, List.of());
-        subject.publishedStates.published(this, next);
+        carried = carried == null ? null : carried.published();
+        if (subject.narrator != null) {
+            subject.narrator.note(this, Act.PUBLISHED, next, List.of());
+        }
+        PublishedStates.published(this, next);
         version = next;
         publication = subject.publications.add(this, next, audiences);
+        isAsPublished = true;
     }
 
-    public void raised(StateKey key, @Nullable Object from, @Nullable Object to) {
+    public void raised(Cell cell, @Nullable Object from, @Nullable Object to) {
         if (events != null) {
-            events.raised(key, from, to);
+            events.raised(cell, from, to);
         }
     }
 
     public void saving(Version saved) {
-        subject.narrator.remark(node, "began to save", saved);
+        if (subject.narrator != null) {
+            subject.narrator.remark(node, "began to save", saved);
+        }
         subject.noLostWrites.saving(this, saved);
     }
 
@@ -227,12 +286,13 @@ public final class Copy {
     public void dropped(String why) {
         if (!gone) {
             gone = true;
-            authority = false;
-            subject.narrator.dropped(this, why);
+            setAuthority(false);
+            if (subject.narrator != null) {
+                subject.narrator.dropped(this, why);
+            }
             subject.copies.remove(node);
-            subject.publications.replaced(this);
+            stopPublishing();
             subject.looseValues.forget(this);
-            subject.touch();
         }
     }
 
@@ -246,107 +306,85 @@ public final class Copy {
         }
     }
 
-    KnownFields answersFor() {
-        return answersFor;
-    }
-
     EntityState snapshot() {
-        return new EntityState(new HashMap<>(state()), answersFor);
+        return new EntityState(new State(state()), answersFor);
     }
 
     /** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
     void inherit(EntityState state) {
         answersFor = declared.plus(state.fields());
-        Map<StateKey, Carried> more = new HashMap<>(0);
-        state.values().forEach((key, value) -> {
-            Object own = contents.get(key);
-            if (!Change.same(own, value) && (!canHold(key, value) || key.field().alike(own, value))) {
-                more.put(key, new Carried(value, own));
-            }
-        });
-        carried = more;
+        carried = CarriedState.of(this, state.values());
     }
 
     /**
-     * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express a value, a map must lack the entry, and a variable have its default.
+     * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express
+     * a value, a map must lack the entry, and a variable have its default.
      */
-    List<Change> differences(Map<StateKey, Object> state, KnownFields fields, Predicate<Change> counts) {
+    List<Change> differences(State state, KnownFields fields, Predicate<Change> counts) {
         return Change.between(contents, state, change -> {
             StateField own = declared.find(change.field());
             Object due = change.to();
-            if (own == null || !fields.has(own)) {
+            if (own == null || !fields.has(own) || !counts.test(change)) {
                 return false;
             }
-            boolean isHidden = due != null && !canHold(change.key(), due) && Change.same(change.from(), own.fallback());
-            return !isHidden && counts.test(change);
+            return due == null || !Change.same(change.from(), own.fallback()) || own.canHold(change.key().entry, due);
         });
     }
 
-    void checkNothingChangedSilently() {
-        reportSilent(unreported());
-    }
-
-    /** Stages whatever the node really holds. */
-    void stageAll() {
-        unreported().forEach(difference -> stage(difference.key(), difference.from()));
-    }
-
-    /** Shows a copy that has no version yet in the timeline. */
-    void began() {
-        subject.narrator.note(this, Act.BEGAN, null, staged == null ? List.of() : staged);
-    }
-
-    /** Writes that cancel out within a tick leave what is carried alone, and those that are published do not. */
-    private void settleCarried() {
-        if (!carried.isEmpty()) {
-            Map<StateKey, Carried> settled = new HashMap<>();
-            for (StateKey key : carried.keySet()) {
-                Object whole = stateOf(key);
-                if (whole != null && whole != contents.get(key)) {
-                    settled.put(key, new Carried(whole, contents.get(key)));
-                }
-            }
-            carried = settled;
+    /** The keys that are staged, with their new values. */
+    List<Change> stagedChanges() {
+        List<Change> changes = new ArrayList<>();
+        for (Cell cell = staged; cell != null; cell = cell.nextStaged) {
+            changes.add(new Change(cell.key, null, cell.value));
         }
-    }
-
-    /** A value that was under another key may have brought its own unknown parts, so those are not judged. */
-    private boolean mayHaveMoved(StateKey key, Object value) {
-        return key.entry() != null
-                && Stream.concat(
-                                carried.entrySet().stream()
-                                        .map(it -> Map.entry(
-                                                it.getKey(), it.getValue().whole())),
-                                subject.publications.last().entrySet().stream())
-                        .anyMatch(it -> it.getKey().field().equals(key.field())
-                                && !it.getKey().equals(key)
-                                && key.field().alike(it.getValue(), value));
-    }
-
-    private boolean canHold(StateKey key, Object value) {
-        StateField own = declared.find(key.field());
-        return own != null && own.canHold(key.entry(), value);
-    }
-
-    private void expectEvents(List<Change> arrived) {
-        for (int i = 0; events != null && i < arrived.size(); i++) {
-            events.expect(arrived.get(i), false);
-        }
-    }
-
-    private Change change(Act act, StateKey key, @Nullable Object value) {
-        Change change = Change.set(contents, key, value);
-        subject.narrator.note(this, act, version, List.of(change));
-        subject.touch();
-        return change;
-    }
-
-    private List<Change> takeStaged(Act act, Version next) {
-        List<Change> changes = staged == null ? List.of() : staged;
-        staged = null;
-        subject.publications.replaced(this);
-        subject.narrator.note(this, act, next, changes);
-        subject.touch();
         return changes;
+    }
+
+    void note(Act act, @Nullable Version at, List<Change> changes) {
+        if (subject.narrator != null) {
+            subject.narrator.note(this, act, at, changes);
+        }
+    }
+
+    private void setAuthority(boolean canWrite) {
+        if (canWrite && !authority) {
+            subject.writers.add(this);
+        } else if (authority && !canWrite) {
+            subject.writers.remove(this);
+        }
+        authority = canWrite;
+    }
+
+    private @Nullable Object change(Act act, Cell cell, @Nullable Object value) {
+        Object before = contents.set(cell, value);
+        if (subject.narrator != null) {
+            subject.narrator.note(this, act, version, List.of(new Change(cell.key, before, value)));
+        }
+        subject.touch();
+        return before;
+    }
+
+    /** The staged changes take it to a version by other means than writing. */
+    private void replaced(Act act, Version next) {
+        if (subject.narrator != null) {
+            subject.narrator.note(this, act, next, stagedChanges());
+        }
+        stopPublishing();
+    }
+
+    private void stopPublishing() {
+        if (subject.publications.publisher == this) {
+            subject.publications.publisher = null;
+        }
+        subject.touch();
+    }
+
+    private void unstage() {
+        for (Cell cell = staged; cell != null; cell = staged) {
+            staged = cell.nextStaged;
+            cell.nextStaged = null;
+            cell.isStaged = false;
+        }
+        stagedCount = 0;
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Notes what happens to an entity in a recorded trace, for stories and the timeline. Idle in other runs. */
+/** Notes what happens to an entity in a recorded trace, for stories and the timeline. Other runs have none. */
 final class CopyNarrator {
     private final Trace trace;
     private final Subject subject;
@@ -23,9 +23,6 @@ final class CopyNarrator {
     }
 
     void note(Copy copy, Act act, @Nullable Version version, List<Change> changes) {
-        if (!trace.isRecording()) {
-            return;
-        }
         if (act == Act.WROTE || act == Act.GAINED) {
             unpublished.computeIfAbsent(copy.node(), node -> new ArrayList<>()).addAll(changes);
         }
@@ -46,18 +43,14 @@ final class CopyNarrator {
     }
 
     void dropped(Copy copy, String why) {
-        if (trace.isRecording()) {
-            unpublished.remove(copy.node());
-            CopyNote note = new CopyNote(Act.DROPPED, Role.GONE, null, List.of(), List.of());
-            String text = ("dropped its copy of " + subject.name() + " " + why).strip();
-            trace.note(copy.node(), Act.DROPPED.kind(), subject.name(), null, text, note);
-        }
+        unpublished.remove(copy.node());
+        CopyNote note = new CopyNote(Act.DROPPED, Role.GONE, null, List.of(), List.of());
+        String text = ("dropped its copy of " + subject.name() + " " + why).strip();
+        trace.note(copy.node(), Act.DROPPED.kind(), subject.name(), null, text, note);
     }
 
     void remark(String node, String what, Version version) {
-        if (trace.isRecording()) {
-            trace.note(node, "save", subject.name(), null, what + " " + subject.name() + " " + version, null);
-        }
+        trace.note(node, "save", subject.name(), null, what + " " + subject.name() + " " + version, null);
     }
 
     /** Each key once with its last value, sorted, since a layer may report them in any order. */

@@ -1,11 +1,9 @@
 package dev.replicheck.testkit.internal.invariant;
 
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Some fields of one entity, such as those that one build declares. Immutable. */
@@ -13,19 +11,26 @@ public final class KnownFields {
     /** For a layer that has only one build. */
     static final KnownFields ANY = new KnownFields(List.of(), field -> false);
 
-    private final Map<StateField, StateField> fields = new LinkedHashMap<>();
+    final List<StateField> all;
+    final boolean hasLoose;
     private final Predicate<StateField> converts;
 
     /** {@code converts} says which fields of other builds the program's own code may turn into anything. */
-    public KnownFields(Collection<? extends StateField> declared, Predicate<StateField> converts) {
-        declared.forEach(field -> fields.putIfAbsent(field, field));
+    public KnownFields(List<? extends StateField> declared, Predicate<StateField> converts) {
+        all = List.copyOf(declared);
         this.converts = converts;
+        boolean isAnyLoose = false;
+        for (StateField field : all) {
+            isAnyLoose |= field.loose;
+        }
+        hasLoose = isAnyLoose;
     }
 
     /** The declaration here of a field of any build, or null. */
     @Nullable
     StateField find(StateField field) {
-        return this == ANY ? field : fields.get(field);
+        int index = all.indexOf(field);
+        return index >= 0 ? all.get(index) : this == ANY ? field : null;
     }
 
     boolean has(StateField field) {
@@ -37,25 +42,23 @@ public final class KnownFields {
         if (earlier == ANY || (earlier == this && !throughTheStore)) {
             return earlier;
         }
-        Predicate<StateField> isSaved = field -> field.persisted && fields.getOrDefault(field, field).persisted;
-        return new KnownFields(
-                earlier.fields.values().stream()
-                        .filter(field -> !converts.test(field) && (!throughTheStore || isSaved.test(field)))
-                        .toList(),
-                converts);
+        List<StateField> kept = new ArrayList<>();
+        for (StateField field : earlier.all) {
+            StateField own = find(field);
+            boolean isSaved = field.persisted && (own == null || own.persisted);
+            if ((!throughTheStore || isSaved) && (own == field || !converts.test(field))) {
+                kept.add(field);
+            }
+        }
+        return new KnownFields(kept, converts);
     }
 
     /** These, and those of the others that are not among them. */
     KnownFields plus(KnownFields others) {
-        if (this == ANY || fields.keySet().containsAll(others.fields.keySet())) {
+        if (this == ANY || this == others || all.containsAll(others.all)) {
             return this;
         }
-        List<StateField> all = new ArrayList<>(fields.values());
-        all.addAll(others.fields.values());
-        return new KnownFields(all, converts);
-    }
-
-    Collection<StateField> all() {
-        return fields.values();
+        return new KnownFields(
+                Stream.concat(all.stream(), others.all.stream()).distinct().toList(), converts);
     }
 }

@@ -5,7 +5,7 @@ import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayDeque;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -26,7 +26,12 @@ public final class Ledger {
     /** Something that is not right yet. Waiting asks often, so the explanation is built only on demand. */
     public record Unsettled(Invariant invariant, Supplier<String> explanation) {}
 
-    private record Deferred(long due, long turn, Runnable check) {}
+    private record Deferred(long due, long turn, Runnable check) implements Comparable<Deferred> {
+        @Override
+        public int compareTo(Deferred other) {
+            return due != other.due ? Long.compare(due, other.due) : Long.compare(turn, other.turn);
+        }
+    }
 
     public final Run run;
     public final World world;
@@ -39,9 +44,13 @@ public final class Ledger {
     /** Counts writes, publications and calls: while it rises, the world is moving. */
     long activity;
 
-    private final Deque<Runnable> dueNow = new ArrayDeque<>();
-    private final Queue<Deferred> dueLater =
-            new PriorityQueue<>(Comparator.comparingLong(Deferred::due).thenComparingLong(Deferred::turn));
+    /** The checks for the end of this event are those from {@code done} to {@code queued}. */
+    private Runnable[] dueNow = new Runnable[16];
+
+    private int done;
+    private int queued;
+    private final Queue<Deferred> dueLater = new PriorityQueue<>();
+    private long nextDue = Long.MAX_VALUE;
     private long turns;
 
     private Ledger(Run run) {
@@ -51,7 +60,11 @@ public final class Ledger {
         world.afterEachEvent(this::runDueChecks);
         run.ending().lastCheck(() -> {
             runDueChecks();
-            subjects.values().forEach(subject -> subject.copies().forEach(Copy::checkNothingChangedSilently));
+            for (Subject subject : subjects.values()) {
+                for (Copy copy : subject.copies()) {
+                    copy.reportSilent(copy.unreported());
+                }
+            }
         });
     }
 
@@ -82,11 +95,15 @@ public final class Ledger {
     }
 
     public void afterThisEvent(Runnable check) {
-        dueNow.add(check);
+        if (queued == dueNow.length) {
+            dueNow = Arrays.copyOf(dueNow, 2 * queued);
+        }
+        dueNow[queued++] = check;
     }
 
     public void after(long delay, Runnable check) {
         dueLater.add(new Deferred(world.now() + delay, turns++, check));
+        nextDue = dueLater.element().due;
     }
 
     public boolean has(String name) {
@@ -120,8 +137,16 @@ public final class Ledger {
     }
 
     private void runDueChecks() {
-        while (!dueNow.isEmpty() || (!dueLater.isEmpty() && dueLater.element().due() <= world.now())) {
-            (dueNow.isEmpty() ? dueLater.remove().check() : dueNow.remove()).run();
+        while (done < queued || (nextDue != Long.MAX_VALUE && nextDue <= world.now())) {
+            if (done < queued) {
+                dueNow[done++].run();
+            } else {
+                Runnable check = dueLater.remove().check;
+                nextDue = dueLater.isEmpty() ? Long.MAX_VALUE : dueLater.element().due;
+                check.run();
+            }
         }
+        done = 0;
+        queued = 0;
     }
 }

@@ -22,15 +22,6 @@ final class LooseValues {
         final BitSet forgotten = new BitSet(0);
 
         long count;
-
-        /** By its text, since the hash code of an enum differs from run to run. */
-        static int hashOf(@Nullable Object value) {
-            return Math.floorMod(
-                    value instanceof Number
-                            ? value.hashCode()
-                            : String.valueOf(value).hashCode(),
-                    HASHES);
-        }
     }
 
     private final Subject subject;
@@ -41,22 +32,27 @@ final class LooseValues {
     }
 
     void written(StateKey key, @Nullable Object value) {
-        if (key.field().loose) {
-            PastValues history = histories.computeIfAbsent(key, unused -> new PastValues());
-            int place = (int) (history.count++ % KEPT);
-            if (history.count > KEPT) {
-                history.forgotten.set(PastValues.hashOf(history.values[place]));
-            }
-            history.values[place] = value;
+        PastValues history = histories.computeIfAbsent(key, unused -> new PastValues());
+        int place = (int) (history.count++ % KEPT);
+        if (history.count > KEPT) {
+            history.forgotten.set(hashOf(key, history.values[place]));
         }
+        history.values[place] = value;
     }
 
     /** An authority whose state lacks a field of another build's sends that build's proxies back to its default. */
     void gained(Copy authority) {
-        authority.contents().forEach(this::written);
-        for (StateKey key : List.copyOf(histories.keySet())) {
-            if (!authority.answersFor().has(key.field())) {
-                written(key, key.field().fallback());
+        forget(authority);
+        if (authority.declared.hasLoose) {
+            for (StateKey key : authority.contents.keys()) {
+                if (key.field.loose) {
+                    written(key, authority.get(key));
+                }
+            }
+        }
+        for (StateKey key : histories.keySet()) {
+            if (!authority.answersFor.has(key.field)) {
+                written(key, key.field.fallback());
             }
         }
     }
@@ -65,7 +61,7 @@ final class LooseValues {
         PastValues history = histories.computeIfAbsent(change.key(), unused -> new PastValues());
         long held = history.held.getOrDefault(copy, 0L);
         long oldestKept = history.count - KEPT;
-        if (held < oldestKept && history.forgotten.get(PastValues.hashOf(change.to()))) {
+        if (held < oldestKept && history.forgotten.get(hashOf(change.key(), change.to()))) {
             // It may be an occurrence that is forgotten, however recent another is, and so proves nothing.
             return;
         }
@@ -82,6 +78,12 @@ final class LooseValues {
     }
 
     void forget(Copy copy) {
-        histories.values().forEach(history -> history.held.remove(copy));
+        if (copy.declared.hasLoose) {
+            histories.values().forEach(history -> history.held.remove(copy));
+        }
+    }
+
+    private static int hashOf(StateKey key, @Nullable Object value) {
+        return Math.floorMod(key.field.stableHashOf(value), HASHES);
     }
 }

@@ -5,7 +5,6 @@ import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ final class NoLostWrites {
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private EntityState accepted = new EntityState(new HashMap<>(0), KnownFields.ANY);
+    private EntityState accepted = new EntityState(new State(), KnownFields.ANY);
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";
@@ -44,7 +43,7 @@ final class NoLostWrites {
     }
 
     void wrote(StateKey key, @Nullable Object value) {
-        Change.set(accepted.values(), key, value);
+        accepted.values().put(key, value);
     }
 
     void gained(Copy copy, Version version) {

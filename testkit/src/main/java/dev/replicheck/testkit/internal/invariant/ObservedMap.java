@@ -2,10 +2,10 @@ package dev.replicheck.testkit.internal.invariant;
 
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +25,14 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         this.subject = subject;
         this.live = live;
         copy = subject.newCopy(host, KnownFields.ANY, this::readAll);
-        copy.stageAll();
-        copy.began();
+        stageAll();
+        copy.note(Act.BEGAN, null, copy.stagedChanges());
     }
 
     @Override
     public void gained(Version version) {
         if (beginsChange()) {
-            copy.stageAll();
+            stageAll();
             copy.gained(version);
             passOnEvents();
         }
@@ -46,7 +46,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void wrote(K key) {
         if (beginsChange()) {
-            copy.wrote(checked(key), frozen(live.get(key)), true);
+            copy.wrote(copy.cell(checked(key)), frozen(live.get(key)), true);
             passOnEvents();
         }
     }
@@ -61,7 +61,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void applied(Version version) {
         if (beginsChange()) {
-            copy.stageAll();
+            stageAll();
             copy.applied(version);
             passOnEvents();
         }
@@ -70,7 +70,12 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void applied(Version version, Collection<? extends K> keys) {
         if (beginsChange()) {
-            keys.forEach(key -> copy.stage(checked(key), frozen(live.get(key))));
+            for (K key : keys) {
+                State.Cell cell = copy.cell(checked(key));
+                if (!Change.same(live.get(key), cell.value)) {
+                    copy.stage(cell, frozen(live.get(key)));
+                }
+            }
             copy.applied(version);
             passOnEvents();
         }
@@ -121,18 +126,20 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     private void passOnEvents() {
         for (Change event = early.peek(); event != null && isReported(event.key()); event = early.peek()) {
-            copy.raised(early.remove().key(), event.from(), event.to());
+            copy.raised(copy.cell(early.remove().key()), event.from(), event.to());
         }
     }
 
     private boolean isReported(StateKey key) {
-        return Change.same(live.get(key.entry()), copy.get(key));
+        return Change.same(live.get(key.entry), copy.get(key));
     }
 
-    private Map<StateKey, Object> readAll() {
-        Map<StateKey, Object> state = new HashMap<>();
-        live.forEach((key, value) -> Change.set(state, checked(key), frozen(value)));
-        return state;
+    private void stageAll() {
+        copy.unreported().forEach(difference -> copy.stage(copy.cell(difference.key()), difference.from()));
+    }
+
+    private void readAll() {
+        live.forEach((key, value) -> copy.found(checked(key), frozen(value)));
     }
 
     private StateKey checked(@Nullable Object key) {

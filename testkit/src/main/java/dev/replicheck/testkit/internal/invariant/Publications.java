@@ -1,10 +1,11 @@
 package dev.replicheck.testkit.internal.invariant;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.testkit.check.Version;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An entity's recently published states: the last in full, and for each the changes that led to it. */
@@ -15,44 +16,55 @@ final class Publications {
     private static final int MOST_KEPT = 1_024;
 
     /** A published state, without its loose keys. Numbers count up in the order of publishing. */
-    record Publication(long number, Version version, Audiences audiences, KnownFields fields, List<Change> changes) {}
+    static final class Publication {
+        final long number;
+        final Version version;
+        final Audiences audiences;
+        final KnownFields fields;
+        final Change[] changes;
+
+        /** The one before, unless that is forgotten. */
+        @Nullable
+        Publication previous;
+
+        Publication(long number, Version version, Audiences audiences, KnownFields fields, Change[] changes) {
+            this.number = number;
+            this.version = version;
+            this.audiences = audiences;
+            this.fields = fields;
+            this.changes = changes;
+        }
+    }
+
+    /** The last state, to be read only. */
+    final State last = new State();
+
+    /** The last version that changed each field, under the field's whole key. */
+    final State changedAt = new State();
+
+    /** How many there have been. */
+    long count;
+
+    /** The copy that published last, unless it has since changed other than by a write. Any other is compared whole. */
+    @Nullable
+    Copy publisher;
 
     private final Subject subject;
-    private final Map<StateKey, Object> last = new HashMap<>();
-    private final List<Publication> kept = new ArrayList<>();
     private final List<StateKey> unpublished = new ArrayList<>();
-    private final Map<StateField, Version> changedAt = new HashMap<>();
-    private @Nullable Copy publisher;
+    private @Nullable Publication latest;
     private @Nullable Version highestForgotten;
-    private long firstKept;
 
     Publications(Subject subject) {
         this.subject = subject;
     }
 
-    /** The last state, to be read only. */
-    Map<StateKey, Object> last() {
-        return last;
-    }
-
-    /** How many there have been. */
-    long count() {
-        return firstKept + kept.size();
-    }
-
-    /** The last version that changed each field.  */
-    Map<StateField, Version> changedAt() {
-        return changedAt;
-    }
-
     @Nullable
     Publication find(Version version) {
-        for (int i = kept.size() - 1; i >= 0; i--) {
-            if (kept.get(i).version().equals(version)) {
-                return kept.get(i);
-            }
+        Publication publication = latest;
+        while (publication != null && !publication.version.equals(version)) {
+            publication = publication.previous;
         }
-        return null;
+        return publication;
     }
 
     boolean mayHaveForgotten(Version version) {
@@ -60,28 +72,14 @@ final class Publications {
     }
 
     /** The whole state of a kept publication, to be read only. */
-    Map<StateKey, Object> stateIn(Publication publication) {
-        Map<StateKey, Object> state = publication.number() == count() - 1 ? last : new HashMap<>(last);
-        for (long number = count() - 1; number > publication.number(); number--) {
-            numbered(number).changes().forEach(change -> Change.set(state, change.key(), change.from()));
+    State stateIn(Publication publication) {
+        State state = publication == latest ? last : new State(last);
+        for (Publication later = latest; later != publication; later = later.previous) {
+            for (Change change : requireNonNull(later).changes) {
+                state.put(change.key(), change.from());
+            }
         }
         return state;
-    }
-
-    /** The changes, in order, that lead from one publication to another, or null if they are not known. */
-    @Nullable
-    List<Change> between(Publication from, Publication to) {
-        if (from.number() + 1 == to.number()) {
-            return to.changes();
-        }
-        if (from.number() < firstKept || from.number() > to.number()) {
-            return null;
-        }
-        List<Change> changes = new ArrayList<>();
-        for (long number = from.number() + 1; number <= to.number(); number++) {
-            changes.addAll(numbered(number).changes());
-        }
-        return changes;
     }
 
     void wrote(Copy copy, StateKey key) {
@@ -90,62 +88,66 @@ final class Publications {
         }
     }
 
-    /** The copy has changed other than by a write, so if it publishes again, all of it is compared. */
-    void replaced(Copy copy) {
-        publisher = copy == publisher ? null : publisher;
-    }
-
     Publication add(Copy copy, Version version, Audiences audiences) {
         boolean isNewPublisher = copy != publisher;
         if (isNewPublisher) {
             publisher = copy;
-            unpublished.addAll(last.keySet());
-            unpublished.addAll(copy.state().keySet());
+            unpublished.addAll(last.keys());
+            unpublished.addAll(copy.state().keys());
         }
-        List<Change> changes = new ArrayList<>(unpublished.size());
+        Change[] changes = new Change[unpublished.size()];
+        int made = 0;
         // A revoked authority may still publish, but that is news to nobody.
-        boolean counts = version.equals(subject.newest());
-        for (StateKey key : unpublished) {
-            Change change = Change.set(last, key, copy.stateOf(key));
-            if (isNewPublisher && last.remove(key) != null) {
-                // The publisher's own keys come last, so that what its build declares of a field is what stays.
-                Change.set(last, key, change.to());
+        boolean counts = version == subject.newest();
+        for (int i = 0; i < changes.length; i++) {
+            StateKey key = unpublished.get(i);
+            Object value = copy.stateOf(key);
+            // The publisher's own keys come last, so that what its build declares of a field is what stays.
+            Object before = last.put(key, isNewPublisher ? null : value);
+            if (isNewPublisher) {
+                last.put(key, value);
             }
-            if (!Change.same(change.from(), change.to())) {
+            if (!Change.same(before, value)) {
                 if (counts) {
-                    changedAt.put(key.field(), version);
+                    changedAt.put(key.field.whole, version);
                 }
-                if (!key.field().loose) {
-                    changes.add(change);
+                if (!key.field.loose) {
+                    changes[made++] = new Change(key, before, value);
                 }
             }
         }
         unpublished.clear();
-        Publication publication = new Publication(count(), version, audiences, copy.answersFor(), changes);
-        kept.add(publication);
-        if (count() % SLACK == 0) {
+        Publication publication = new Publication(
+                count++,
+                version,
+                audiences,
+                copy.answersFor,
+                made == changes.length ? changes : Arrays.copyOf(changes, made));
+        publication.previous = latest;
+        latest = publication;
+        if (count % SLACK == 0) {
             forgetWhatNobodyNeeds();
         }
         return publication;
     }
 
-    private Publication numbered(long number) {
-        return kept.get((int) (number - firstKept));
-    }
-
     private void forgetWhatNobodyNeeds() {
-        long needed = count();
+        long needed = count;
         for (Copy copy : subject.copies()) {
             // A proxy that holds no known publication may be any way behind.
             Publication held = copy.publication;
-            needed = copy == publisher ? needed : Math.min(needed, held == null ? 0 : held.number());
+            needed = copy == publisher ? needed : Math.min(needed, held == null ? 0 : held.number);
         }
-        long first = Math.max(firstKept, Math.max(needed - SLACK, count() - MOST_KEPT));
-        List<Publication> old = kept.subList(0, (int) (first - firstKept));
-        for (Publication publication : old) {
-            highestForgotten = mayHaveForgotten(publication.version()) ? highestForgotten : publication.version();
+        long firstKept = Math.max(needed - SLACK, count - MOST_KEPT);
+        for (Publication publication = latest; publication != null; ) {
+            Publication previous = publication.previous;
+            if (publication.number <= firstKept) {
+                publication.previous = null;
+            }
+            if (publication.number < firstKept && !mayHaveForgotten(publication.version)) {
+                highestForgotten = publication.version;
+            }
+            publication = previous;
         }
-        firstKept = first;
-        old.clear();
     }
 }

@@ -4,6 +4,7 @@ import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.invariant.Publications.Publication;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,65 +15,73 @@ import org.jspecify.annotations.Nullable;
  * between. Only when it did not is all of it compared.
  */
 final class PublishedStates {
-    private final Subject subject;
+    private PublishedStates() {}
 
-    PublishedStates(Subject subject) {
-        this.subject = subject;
-    }
-
-    void published(Copy copy, Version version) {
-        Version previous = copy.version();
-        Publications.Publication earlier =
-                previous == null || previous.isBefore(version) ? null : subject.publications.find(version);
+    static void published(Copy copy, Version version) {
+        Version previous = copy.version;
+        Publication earlier =
+                previous == null || previous.isBefore(version) ? null : copy.subject.publications.find(version);
         if (earlier != null) {
-            compareAll(copy, earlier, "published " + subject.name() + " " + version + " again, with another state");
+            compareAll(copy, earlier, "published", " again, with another state");
         }
     }
 
-    /** Returns the publication that the proxy now holds, if that is known. */
-    Publications.@Nullable Publication applied(Copy copy, Version version, List<Change> changes) {
-        Version held = copy.version();
-        Publications.Publication publication = subject.publications.find(version);
-        if (held != null && version.isBefore(held)) {
+    /** Returns whether the proxy holds the version's publication, which is null if that is not known. */
+    static boolean applied(Copy copy, Version version, @Nullable Publication publication) {
+        Subject subject = copy.subject;
+        Version held = copy.version;
+        if (held != null && version.compareTo(held) < 0) {
             String problem = "'s copy of " + subject.name() + " went back from " + held + " to " + version;
-            subject.report(PUBLISHED_STATES, copy.node(), changes, copy.node() + problem);
-        } else if (publication == null && !subject.publications.mayHaveForgotten(version)) {
+            subject.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
+        } else if (publication != null) {
+            return follows(copy, publication) || compareAll(copy, publication, "applied", ", but holds another state");
+        } else if (!subject.publications.mayHaveForgotten(version)) {
             String problem = " applied " + subject.name() + " " + version + ", which no authority published";
-            subject.report(PUBLISHED_STATES, copy.node(), changes, copy.node() + problem);
-        } else if (publication != null && !follows(copy, publication, changes)) {
-            compareAll(copy, publication, "applied " + subject.name() + " " + version + ", but holds another state");
+            subject.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
         }
-        return publication;
+        return false;
     }
 
     /** Whether the proxy changed only keys that were published since its last version, and holds them all. */
-    private boolean follows(Copy copy, Publications.Publication to, List<Change> made) {
-        Publications.Publication from = copy.publication;
-        List<Change> published = from == null || !from.audiences().equals(to.audiences())
-                ? null
-                : subject.publications.between(from, to);
-        if (published == null) {
+    private static boolean follows(Copy copy, Publication to) {
+        Publication from = copy.publication;
+        if (from == null
+                || !copy.isAsPublished
+                || (from.audiences != to.audiences && !from.audiences.equals(to.audiences))) {
             return false;
         }
-        int due = 0;
-        for (Change change : published) {
-            if (to.audiences().shows(copy, change.field())) {
-                if (!Change.same(copy.get(change.key()), change.to())) {
-                    return false;
+        int unexplained = copy.stagedCount;
+        for (Publication step = to; step != from; step = step.previous) {
+            if (step == null || step.fields != from.fields) {
+                return false;
+            }
+            for (Change change : step.changes) {
+                State.Cell cell = copy.contents.find(change.key());
+                if (!Change.same(cell == null ? null : cell.value, change.to())) {
+                    if (to.audiences.shows(copy, change.field())) {
+                        return false;
+                    }
+                } else if (cell != null && cell.isStaged) {
+                    cell.isStaged = false;
+                    unexplained--;
                 }
-                due++;
             }
         }
-        return due == made.size();
+        return unexplained == 0;
     }
 
-    private void compareAll(Copy copy, Publications.Publication publication, String problem) {
+    private static boolean compareAll(Copy copy, Publication publication, String verb, String flaw) {
+        Subject subject = copy.subject;
         List<Change> differences = copy.differences(
                 subject.publications.stateIn(publication),
-                publication.fields(),
+                publication.fields,
                 it -> !it.field().loose
                         && !requireNonNull(copy.declared.find(it.field())).loose
-                        && publication.audiences().shows(copy, it.field()));
-        subject.reportAny(PUBLISHED_STATES, copy.node(), differences, copy.node() + " " + problem, "was published as");
+                        && publication.audiences.shows(copy, it.field()));
+        if (!differences.isEmpty()) {
+            String problem = copy.node() + " " + verb + " " + subject.name() + " " + publication.version + flaw;
+            subject.reportAny(PUBLISHED_STATES, copy.node(), differences, problem, "was published as");
+        }
+        return differences.isEmpty();
     }
 }

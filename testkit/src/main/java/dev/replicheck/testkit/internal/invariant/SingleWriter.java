@@ -3,7 +3,6 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
 
 import dev.replicheck.testkit.check.Version;
-import java.util.ArrayList;
 import java.util.List;
 
 /** I4: an epoch has one holder, a higher one ends its writes, and after healing exactly one copy can write. */
@@ -27,7 +26,7 @@ final class SingleWriter {
     }
 
     void wrote(Copy copy, StateKey key) {
-        Version version = copy.version();
+        Version version = copy.version;
         if (!copy.isAuthority() || version == null) {
             report(copy, key, "without authority");
         } else if (version.epoch() < highestEpoch) {
@@ -36,21 +35,14 @@ final class SingleWriter {
     }
 
     boolean holds() {
-        return writers().size() == 1 || subject.copies().isEmpty() || subject.hasEnded();
-    }
-
-    List<String> writers() {
-        List<String> writers = new ArrayList<>(1);
-        for (Copy copy : subject.copies()) {
-            if (copy.isAuthority()) {
-                writers.add(copy.node());
-            }
-        }
-        return writers;
+        return subject.writers.size() == 1 || subject.copies().isEmpty() || subject.hasEnded();
     }
 
     String explain() {
-        List<String> writers = writers();
+        List<String> writers = subject.copies().stream()
+                .filter(Copy::isAuthority)
+                .map(Copy::node)
+                .toList();
         String problem = writers.isEmpty()
                 ? "no node can write " + subject.name()
                         + (holder.isEmpty() ? "" : "; epoch " + highestEpoch + " was given to " + holder)

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * values read. It equals the same field in other builds, whatever its name and type there.
  */
 public class StateField {
-    public final StateKey whole = new StateKey(this, null);
+    public final StateKey whole;
     public final String name;
     public final boolean persisted;
 
@@ -18,6 +18,11 @@ public class StateField {
 
     /** Whether it travels apart from the entity's versions, and so is compared singly. */
     public final boolean loose;
+
+    /** Whether listeners hear of a change that was written there, and of one that arrived. */
+    protected boolean tellsOfWrites = true;
+
+    protected boolean tellsOfArrivals = true;
 
     final int hash;
     private final Object identity;
@@ -30,6 +35,7 @@ public class StateField {
         this.mutable = mutable;
         this.loose = loose;
         hash = name.hashCode();
+        whole = new StateKey(this, null);
     }
 
     @Override
@@ -57,6 +63,13 @@ public class StateField {
         return entry.hashCode();
     }
 
+    /** A hash of a value that is the same in every run, which that of an enum is not. */
+    protected int stableHashOf(@Nullable Object value) {
+        return value instanceof Number
+                ? value.hashCode()
+                : String.valueOf(value).hashCode();
+    }
+
     /** Whether this build's types can express another build's key and value at all. */
     protected boolean canHold(@Nullable Object entry, Object value) {
         return true;
@@ -77,14 +90,9 @@ public class StateField {
         return false;
     }
 
-    /** Whether listeners hear of a change: one that was written there, or else one that arrived. */
-    protected boolean raisesEvents(boolean written) {
-        return true;
-    }
-
     /** The object that game code would use as this key. */
     public @Nullable Object entryOf(StateKey key) {
-        return key.entry();
+        return key.entry;
     }
 
     /** A value as game code has it. */

@@ -52,31 +52,30 @@ final class StateGauges {
         }
 
         /** A new authority may start from an older state. */
-        void gained(Map<StateKey, Object> state) {
+        void gained(State state) {
             become(true, state);
         }
 
         void ended() {
-            become(false, Map.of());
+            become(false, new State());
         }
 
-        private void become(boolean existing, Map<StateKey, Object> state) {
+        private void become(boolean existing, State state) {
             if (exists != existing) {
                 exists = existing;
                 entities += existing ? 1 : -1;
                 gauges.holds(STATE.about("entities"), "entities", true, entities, name);
             }
             Set<StateKey> keys = new HashSet<>(held.keySet());
-            keys.addAll(state.keySet());
+            keys.addAll(state.keys());
             keys.stream().sorted(Comparator.comparing(StateKey::toString)).forEach(key -> set(key, state.get(key)));
         }
 
         void set(StateKey key, @Nullable Object value) {
-            String field = key.field().name;
+            String field = key.field.name;
             Topic topic = STATE.about(field);
-            Object entry = key.field().entryOf(key);
-            List<Leaf> after =
-                    value == null ? List.of() : Leaf.allOf(field, key.field().thaw(value));
+            Object entry = key.field.entryOf(key);
+            List<Leaf> after = value == null ? List.of() : Leaf.allOf(field, key.field.thaw(value));
             List<Leaf> before = value == null ? held.remove(key) : held.put(key, after);
             if (entry != null && (before == null) != (value == null)) {
                 int size = sizes.merge(field, value == null ? -1 : 1, Integer::sum);

@@ -4,8 +4,20 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of a map, or with no entry the value of another field. */
-public record StateKey(StateField field, @Nullable Object entry) {
-    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+public final class StateKey {
+    public final StateField field;
+    public final @Nullable Object entry;
+
+    /** The same in every build. Its low bits are mixed, since they alone choose a place in a {@link State}. */
+    final int hash;
+
+    public StateKey(StateField field, @Nullable Object entry) {
+        this.field = field;
+        this.entry = entry;
+        int spread = 0x9E3779B9 * (field.hash + (entry == null ? 0 : field.hashOf(entry)));
+        hash = spread ^ (spread >>> 16);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof StateKey that
@@ -16,7 +28,7 @@ public record StateKey(StateField field, @Nullable Object entry) {
 
     @Override
     public int hashCode() {
-        return entry == null ? field.hash : field.hash + field.hashOf(entry);
+        return hash;
     }
 
     @Override

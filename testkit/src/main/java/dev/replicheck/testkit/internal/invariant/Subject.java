@@ -3,30 +3,35 @@ package dev.replicheck.testkit.internal.invariant;
 import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 import static dev.replicheck.testkit.check.Invariant.SINGLE_WRITER;
+import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.recording.Dispute;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One entity under watch: its copies, and the models that the invariants keep of it. */
 public final class Subject {
     public final Convergence convergence = new Convergence(this);
     final Ledger ledger;
-    final CopyNarrator narrator;
     final Map<String, Copy> copies = new LinkedHashMap<>();
     final Publications publications = new Publications(this);
-    final PublishedStates publishedStates = new PublishedStates(this);
     final LooseValues looseValues = new LooseValues(this);
     final SingleWriter singleWriter = new SingleWriter(this);
     final NoLostWrites noLostWrites = new NoLostWrites(this);
+
+    /** The copies that believe that they can write. */
+    final List<Copy> writers = new ArrayList<>(2);
+
+    /** Null unless the run is recorded. */
+    final @Nullable CopyNarrator narrator;
 
     /** Null outside a guided search. */
     final StateGauges.@Nullable OfEntity gauges;
@@ -51,7 +56,7 @@ public final class Subject {
     Subject(Ledger ledger, String name) {
         this.ledger = ledger;
         this.name = name;
-        narrator = new CopyNarrator(ledger.world.trace(), this);
+        narrator = ledger.world.trace().isRecording() ? new CopyNarrator(ledger.world.trace(), this) : null;
         gauges = ledger.run.gauges().isOn() ? ledger.gauges.new OfEntity(name) : null;
     }
 
@@ -67,12 +72,10 @@ public final class Subject {
     /** The copy that can write. If several believe that they can, the one with the highest epoch. */
     public @Nullable Copy authority() {
         Copy best = null;
-        Version highest = null;
-        for (Copy copy : copies.values()) {
-            Version version = copy.version();
-            if (copy.isAuthority() && version != null && (highest == null || highest.isBefore(version))) {
+        for (int i = writers.size() - 1; i >= 0; i--) {
+            Copy copy = writers.get(i);
+            if (best == null || !requireNonNull(copy.version).isBefore(requireNonNull(best.version))) {
                 best = copy;
-                highest = version;
             }
         }
         return best;
@@ -86,9 +89,12 @@ public final class Subject {
     /** The last version that changed one of these fields, or null. */
     public @Nullable Version lastChangeOf(Predicate<StateField> counts) {
         Version last = null;
-        for (Map.Entry<StateField, Version> change : publications.changedAt().entrySet()) {
-            if (counts.test(change.getKey()) && (last == null || last.isBefore(change.getValue()))) {
-                last = change.getValue();
+        for (State.Cell cell : publications.changedAt.cells) {
+            if (cell != null
+                    && cell.value instanceof Version changed
+                    && counts.test(cell.key.field)
+                    && (last == null || last.isBefore(changed))) {
+                last = changed;
             }
         }
         return last;
@@ -99,13 +105,13 @@ public final class Subject {
         return ended;
     }
 
-    /** Starts an empty copy on a node, in place of any that the node had. The supplier reads what it really holds. */
-    public Copy newCopy(String node, KnownFields declared, Supplier<Map<StateKey, Object>> liveContents) {
+    /** Starts an empty copy on a node, in place of any that the node had. */
+    public Copy newCopy(String node, KnownFields declared, Copy.Source source) {
         Copy old = copies.get(node);
         if (old != null) {
             old.dropped("to start afresh");
         }
-        Copy copy = new Copy(this, node, declared, liveContents);
+        Copy copy = new Copy(this, node, declared, source);
         copies.put(node, copy);
         touch();
         return copy;
@@ -123,7 +129,9 @@ public final class Subject {
     }
 
     public void saved(String node, Version version) {
-        narrator.remark(node, "got the store to hold", version);
+        if (narrator != null) {
+            narrator.remark(node, "got the store to hold", version);
+        }
         noLostWrites.saved(version);
         touch();
     }
@@ -167,7 +175,7 @@ public final class Subject {
 
     /** Whether remarks are kept in this run, and so worth working out. */
     public boolean isRecording() {
-        return ledger.world.trace().isRecording();
+        return narrator != null;
     }
 
     /** Latches a violation that concerns some keys on one node. */
@@ -221,8 +229,9 @@ public final class Subject {
     }
 
     void published(Version version, Audiences shownTo) {
+        touch();
         ledger.activity++;
-        if (newest == null || !version.isBefore(newest)) {
+        if (newest == null || version.compareTo(newest) >= 0) {
             newest = version;
             audiences = shownTo;
         }

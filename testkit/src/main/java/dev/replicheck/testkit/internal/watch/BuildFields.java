@@ -2,126 +2,124 @@ package dev.replicheck.testkit.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.NetworkMap;
-import dev.replicheck.runtime.NetworkVariable;
-import dev.replicheck.runtime.binding.DataSet;
-import dev.replicheck.runtime.binding.ReplicaChunk;
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.reflect.Version;
-import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.testkit.internal.invariant.KnownFields;
 import dev.replicheck.testkit.internal.invariant.StateField;
-import java.lang.reflect.Field;
+import dev.replicheck.testkit.internal.watch.HolderClass.Member;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that one build gives one entity, each tied by name to the same field in the builds seen before. */
 final class BuildFields {
-    /** How many maps, variables and data sets a class of behaviour or chunk has. */
-    private static final ClassValue<Long> FIELD_COUNTS = new ClassValue<>() {
-        @Override
-        protected Long computeValue(Class<?> type) {
-            List<Class<?>> replicated = List.of(NetworkMap.class, NetworkVariable.class, DataSet.class);
-            return type == Object.class
-                    ? 0
-                    : get(type.getSuperclass())
-                            + Stream.of(type.getDeclaredFields())
-                                    .filter(it -> replicated.contains(it.getType()))
-                                    .count();
-        }
-    };
-
     /** A member of a behaviour or chunk that may be an RPC, with the types of its arguments first. */
     private record Callable(Names names, List<TypeRef> types) {}
 
     /** The owner first, and each chosen audience after its field. */
     final List<WatchedField> all = new ArrayList<>();
 
+    /** Those that the game declares, in the order of their ids. */
+    final WatchedField[] declared;
+
+    /** The owner and the chosen audiences, of whose changes the probe says nothing to a proxy. */
+    final WatchedField[] unannounced;
+
     final KnownFields known;
 
+    /** How many maps, variables and data sets the behaviours and chunks have, whether or not they are replicated. */
+    final int count;
+
+    final boolean hasHistory;
+    final boolean hasSecrets;
+
     private final GameDefinition game;
-    private final List<Field> declarations;
-    private final List<Integer> ids;
     private final List<Class<?>> components = new ArrayList<>();
-    private final Map<Class<?>, Names> chunks = new LinkedHashMap<>();
-    private final Map<String, Callable> callables = new LinkedHashMap<>(0);
+    private final Map<String, Callable> callables = new LinkedHashMap<>(4);
 
     /** It adds the fields that no build had yet to {@code lineages}. */
     BuildFields(
-            GameDefinition game,
-            CopyView view,
-            List<DeclaredField> declared,
-            WatchedField owner,
-            List<Lineage> lineages) {
+            GameDefinition game, CopyView view, List<DeclaredField> infos, WatchedField owner, List<Lineage> lineages) {
         this.game = game;
-        declarations = declared.stream().map(DeclaredField::declaration).toList();
-        ids = declared.stream().map(DeclaredField::id).toList();
-        view.entity().components().forEach(component -> components.add(component.getClass()));
-        view.chunks().forEach(chunk -> chunks.put(chunk.getClass(), namesOf(chunk)));
-        all.add(owner);
-        List<Object> holders =
-                declared.stream().map(info -> holderOf(info, view)).toList();
+        for (Component component : view.entity().components()) {
+            components.add(component.getClass());
+        }
+        List<Object> chunks = view.chunks();
+        Object[] holders = new Object[infos.size()];
+        Member[] members = new Member[holders.length];
         List<Names> names = new ArrayList<>();
-        for (int i = 0; i < declared.size(); i++) {
-            names.add(Names.ofMember(declarations.get(i)).within(namesOf(holders.get(i))));
+        for (int i = 0; i < holders.length; i++) {
+            holders[i] = holderOf(infos.get(i), chunks);
+            members[i] = HolderClass.of(holders[i]).declaring(infos.get(i).declaration());
+            names.add(members[i].namesIn(holders[i]));
         }
         List<@Nullable Lineage> earlier = Names.pair(names, lineages, Lineage::names);
-        for (int i = 0; i < declared.size(); i++) {
+        List<WatchedField> extra = new ArrayList<>(List.of(owner));
+        all.add(owner);
+        declared = new WatchedField[holders.length];
+        boolean isAnyRecalled = false;
+        boolean isAnySecret = false;
+        for (int i = 0; i < declared.length; i++) {
             Lineage lineage = earlier.get(i);
             if (lineage == null) {
-                lineage = new Lineage(labelOf(declared.get(i), declared, lineages), names.get(i));
+                lineage = new Lineage(labelOf(infos.get(i), infos, lineages), names.get(i), members[i].types);
                 lineages.add(lineage);
+            } else {
+                lineage.declaredAgain(names.get(i), members[i].types);
             }
-            WatchedField field =
-                    new WatchedField(all.size(), declared.get(i), holders.get(i).getClass(), lineage);
-            lineage.declared(names.get(i), field.javaTypes);
+            WatchedField field = new WatchedField(all.size(), infos.get(i), members[i], holders[i].getClass(), lineage);
+            declared[i] = field;
             all.add(field);
             if (field.chosen != null) {
                 all.add(field.chosen);
+                extra.add(field.chosen);
             }
+            isAnyRecalled |= field.historyTicks > 0;
+            isAnySecret |= field.audience != Audience.EVERYONE;
         }
-        lineages.forEach(lineage -> chunks.values().forEach(lineage::heldBy));
+        unannounced = extra.toArray(new WatchedField[0]);
+        hasHistory = isAnyRecalled;
+        hasSecrets = isAnySecret;
         known = new KnownFields(all, this::converts);
+        int found = 0;
+        for (Object chunk : chunks) {
+            found += HolderClass.of(chunk).fields.size();
+            addChunk(chunk, lineages);
+        }
+        count = found;
     }
 
-    static long countFields(CopyView view) {
-        return view.chunks().stream()
-                .mapToLong(chunk -> FIELD_COUNTS.get(chunk.getClass()))
-                .sum();
-    }
-
-    boolean describes(GameDefinition build, List<DeclaredField> declared) {
-        boolean isSame = build == game && declared.size() == ids.size();
-        for (int i = 0; isSame && i < ids.size(); i++) {
-            isSame = declared.get(i).id() == ids.get(i)
-                    && declared.get(i).declaration().equals(declarations.get(i));
+    boolean describes(GameDefinition build, List<DeclaredField> infos) {
+        boolean isSame = build == game && infos.size() == declared.length;
+        for (int i = 0; isSame && i < declared.length; i++) {
+            DeclaredField info = infos.get(i);
+            isSame = info.id() == declared[i].id && info.declaration().equals(declared[i].declaration);
         }
         return isSame;
     }
 
     @Nullable
     WatchedField withId(int id) {
-        for (WatchedField field : all) {
+        for (WatchedField field : declared) {
             if (field.id == id) {
                 return field;
             }
         }
-        return null;
+        return id == CopyProbe.OWNER ? unannounced[0] : null;
     }
 
     Names namesOf(DeclaredRpc rpc) {
-        return requireNonNull(callables().get(rpc.name()), rpc.name()).names();
+        return requireNonNull(callables.get(rpc.name()), rpc.name()).names();
     }
 
     /** Whether this build has an RPC of that name, whose types can express the arguments. */
@@ -160,7 +158,7 @@ final class BuildFields {
     }
 
     private @Nullable List<TypeRef> argumentTypesOf(Invocation call) {
-        return callables().values().stream()
+        return callables.values().stream()
                 .filter(own -> own.names().overlaps(call.names())
                         && own.types().size() >= call.arguments().size())
                 .map(Callable::types)
@@ -168,24 +166,15 @@ final class BuildFields {
                 .orElse(null);
     }
 
-    private Map<String, Callable> callables() {
-        if (callables.isEmpty()) {
-            chunks.forEach((chunk, holder) -> {
-                for (TypeRef type = TypeRef.of(chunk); type != null; type = type.superclass()) {
-                    for (Field field : type.raw().getDeclaredFields()) {
-                        if (field.getType().getPackage() == Rpc.class.getPackage()) {
-                            Names names = new Names(field.getName(), List.of()).within(holder);
-                            callables.put(
-                                    names.current(),
-                                    new Callable(
-                                            names,
-                                            type.resolve(field.getGenericType()).arguments()));
-                        }
-                    }
-                }
-            });
+    private void addChunk(Object chunk, List<Lineage> lineages) {
+        Names holder = HolderClass.namesOf(chunk);
+        for (Lineage lineage : lineages) {
+            lineage.heldBy(holder);
         }
-        return callables;
+        for (Member rpc : HolderClass.of(chunk).rpcs) {
+            Names names = rpc.namesIn(chunk);
+            callables.put(names.current(), new Callable(names, rpc.types));
+        }
     }
 
     /** A component of another version goes through the game's own converter, which may make anything of it. */
@@ -202,38 +191,30 @@ final class BuildFields {
         return version == null ? 1 : version.value();
     }
 
-    private static Object holderOf(DeclaredField info, CopyView view) {
-        return view.chunks().stream()
-                .filter(chunk -> info.declaration().getDeclaringClass().isInstance(chunk)
-                        && NamedValue.Parts.read(info.declaration(), chunk) == info.object())
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static Names namesOf(Object holder) {
-        return holder instanceof ReplicaChunk chunk
-                ? new Names(chunk.name(), List.of())
-                : Names.ofComponent(holder.getClass());
+    private static Object holderOf(DeclaredField info, List<Object> chunks) {
+        for (Object chunk : chunks) {
+            if (info.declaration().getDeclaringClass().isInstance(chunk)
+                    && NamedValue.Parts.read(info.declaration(), chunk) == info.object()) {
+                return chunk;
+            }
+        }
+        throw new IllegalStateException("No behaviour or chunk has " + info.name());
     }
 
     /** A field's name without its class, unless another is called the same. */
     private static String labelOf(DeclaredField field, List<DeclaredField> all, List<Lineage> lineages) {
-        Predicate<String> isFree = label -> lineages.stream().noneMatch(it -> it.label.equals(label));
         String simple = field.declaration().getName();
-        if (!simple.equals("owner")
-                && isFree.test(simple)
-                && all.stream()
-                                .filter(it -> it.declaration().getName().equals(simple))
-                                .count()
-                        == 1) {
-            return simple;
+        boolean isSimpleTaken = simple.equals("owner");
+        boolean isFullTaken = false;
+        for (Lineage lineage : lineages) {
+            isSimpleTaken |= lineage.label.equals(simple);
+            isFullTaken |= lineage.label.equals(field.name());
         }
-        return isFree.test(field.name())
-                        && all.stream()
-                                        .filter(it -> it.name().equals(field.name()))
-                                        .count()
-                                == 1
-                ? field.name()
-                : field.name() + "#" + field.id();
+        for (DeclaredField other : all) {
+            isSimpleTaken |=
+                    other.id() != field.id() && other.declaration().getName().equals(simple);
+            isFullTaken |= other.id() != field.id() && other.name().equals(field.name());
+        }
+        return !isSimpleTaken ? simple : !isFullTaken ? field.name() : field.name() + "#" + field.id();
     }
 }

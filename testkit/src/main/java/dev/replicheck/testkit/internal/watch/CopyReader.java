@@ -10,20 +10,22 @@ import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.EventReplay;
+import dev.replicheck.testkit.internal.invariant.State.Cell;
 import dev.replicheck.testkit.internal.invariant.StateKey;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A key is read when the probe says so. In case it keeps quiet, the whole copy is read again once enough single
  * reads have paid for that, and at the end of the run.
  */
-final class CopyReader {
+final class CopyReader implements Copy.Source {
     private static final int READS_PER_AUDITED_KEY = 16;
 
     /** A mutable value as it was when it changed, which is what its event is about even if that comes late. */
@@ -48,9 +50,15 @@ final class CopyReader {
     /** The maps, variables and data sets, in the order of the entity's fields. Null for those that have no object. */
     private final @Nullable Object[] objects;
 
-    private final List<StateKey> received = new ArrayList<>(0);
-    private final List<Untold> untold = new ArrayList<>(0);
-    private final Set<StateKey> handedOut = new HashSet<>(0);
+    /** Where the copy keeps each field, other than a map. */
+    private final Cell[] cells;
+
+    /** The keys that have reached a proxy since its last version, up to {@code arrivals}. */
+    private StateKey[] received = new StateKey[4];
+
+    private int arrivals;
+    private final List<Untold> untold = new ArrayList<>();
+    private final Set<StateKey> handedOut = new HashSet<>();
     private final int[] limits;
 
     /** The most bytes that each map may take. One that came to this authority over its limit may stay so. */
@@ -71,97 +79,118 @@ final class CopyReader {
         limits = new int[objects.length];
         room = new int[objects.length];
         writtenIn = new long[objects.length];
-        for (DeclaredField info : declared) {
-            WatchedField field = requireNonNull(fields.withId(info.id()));
+        cells = new Cell[objects.length];
+        copy = entity.subject.newCopy(node.name, fields.known, this);
+        for (int i = 0; i < fields.declared.length; i++) {
+            WatchedField field = fields.declared[i];
+            DeclaredField info = declared.get(i);
+            if (field.keys == null) {
+                cells[field.index] = copy.cell(field.whole);
+            }
             if (node.getsMaps || field.keys == null) {
                 objects[field.index] = info.object();
                 limits[field.index] = info.limitBytes();
-                listen(field, info.object());
+                follow(field, info.object());
             }
         }
-        copy = entity.subject.newCopy(node.name, fields.known, this::readAgain);
-        readAll(copy::stage);
+        for (WatchedField field : fields.unannounced) {
+            cells[field.index] = copy.cell(field.whole);
+            copy.stage(cells[field.index], read(field, null));
+        }
+    }
+
+    @Nullable
+    String owner() {
+        return (String) cells[0].value();
     }
 
     /** The copy is the authority from now on. */
     void gained() {
-        for (WatchedField field : fields.all) {
-            if (objectOf(field) instanceof NetworkMap<?, ?> map) {
+        for (WatchedField field : fields.declared) {
+            if (objects[field.index] instanceof NetworkMap<?, ?> map) {
                 room[field.index] = Math.max(limits[field.index], map.encodedBytes());
+            } else if (field.historyTicks > 0) {
+                writtenIn[field.index] = view.node().tick();
+                checkHistory(field, null);
             }
-            writtenIn[field.index] = view.node().tick();
-            checkHistory(field, null);
         }
     }
 
+    Cell cellOf(WatchedField field, @Nullable Object entry) {
+        return entry == null ? cells[field.index] : copy.cell(field.keyOf(entry));
+    }
+
     /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
-    boolean written(WatchedField field, @Nullable Object entry, boolean raisesEvent) {
-        StateKey key = field.keyOf(entry);
-        Object before = copy.get(key);
-        Object value = readChanged(key, entry, before);
-        if (entry != null && requireNonNull(field.keys).custom()) {
-            checkKeyIsStable(key, entry);
+    boolean written(WatchedField field, @Nullable Object entry, Cell cell, boolean raisesEvent) {
+        Object before = cell.value();
+        Object value = readChanged(field, entry, cell);
+        if (entry != null && before == null && requireNonNull(field.keys).custom()) {
+            checkKeyIsStable(field, cell.key(), entry);
         }
         if (Change.same(value, before)) {
             return false;
         }
-        copy.wrote(key, value, raisesEvent);
-        checkHistory(field, before);
+        copy.wrote(cell, value, raisesEvent);
+        if (field.historyTicks > 0) {
+            checkHistory(field, before);
+        }
         return true;
     }
 
     /** An accepted write can be read back, and keeps its map within the limit. */
-    void checkHolds(WatchedField field, @Nullable Object entry, @Nullable Object given) {
-        StateKey key = field.keyOf(entry);
-        Object held = copy.get(key);
+    void checkHolds(WatchedField field, @Nullable Object entry, Cell cell, @Nullable Object given) {
+        Object held = cell.value();
         if (field.rounding == null
-                ? !Change.same(held, field.freeze(given))
+                ? (held != given || !field.hasPlainValues) && !Change.same(held, field.freeze(given))
                 : !Getters.isRounded(field.rounding, held, given)) {
             String problem = copy.node() + " accepted a write to " + entity.name() + ", and does not hold it";
             entity.subject.reportAny(
                     NO_LOST_WRITES,
                     copy.node(),
-                    List.of(new Change(key, held, field.freeze(given))),
+                    List.of(new Change(cell.key(), held, field.freeze(given))),
                     problem,
                     "was written as");
-        } else if (entry != null && objectOf(field) instanceof NetworkMap<?, ?> map) {
+        } else if (entry != null && objects[field.index] instanceof NetworkMap<?, ?> map) {
             if (map.encodedBytes() > room[field.index]) {
                 reportGetter(
                         field,
                         "has grown to " + map.encodedBytes() + " bytes, past its limit of " + limits[field.index]);
             } else if (reads % READS_PER_AUDITED_KEY == 1 && !Getters.finds(map, entry, given)) {
-                reportGetter(field, "is wrong about whether it contains " + key);
+                reportGetter(field, "is wrong about whether it contains " + cell.key());
             }
         }
     }
 
     void received(WatchedField field, @Nullable Object entry) {
-        if (!field.loose) {
-            received.add(field.keyOf(entry));
-        } else {
-            copy.sampled(field.whole, readChanged(field.whole, null, copy.get(field.whole)));
+        if (field.loose) {
+            copy.sampled(cells[field.index], readChanged(field, null, cells[field.index]));
+            return;
         }
+        if (arrivals == received.length) {
+            received = Arrays.copyOf(received, 2 * arrivals);
+        }
+        received[arrivals++] = entry == null ? field.whole : field.keyOf(entry);
     }
 
-    /** Stages what has reached a proxy. */
-    void stageReceived() {
-        for (StateKey key : received) {
-            copy.stage(
-                    key,
-                    readChanged(key, WatchedField.of(key).entryOf(key), key.field().mutable ? copy.get(key) : null));
+    /** A proxy has reached a version, with what it has received. */
+    void applied(Version version) {
+        for (int i = 0; i < arrivals; i++) {
+            StateKey key = received[i];
+            WatchedField field = (WatchedField) key.field;
+            Cell cell = key.entry == null ? cells[field.index] : copy.cell(key);
+            copy.stage(cell, readChanged(field, key.entry == null ? null : field.entryOf(key), cell));
         }
-        received.clear();
-        for (WatchedField field : fields.all) {
-            if (field.values == null) {
-                copy.stage(field.whole, read(field, null));
+        arrivals = 0;
+        for (WatchedField field : fields.unannounced) {
+            Object value = read(field, null);
+            Cell cell = cells[field.index];
+            if (!Change.same(value, cell.value())) {
+                copy.stage(cell, value);
             }
         }
-    }
-
-    /** A proxy has reached a version. */
-    void applied() {
-        for (WatchedField field : fields.all) {
-            checkHistory(field, null);
+        copy.applied(version);
+        for (int i = 0; fields.hasHistory && i < fields.declared.length; i++) {
+            checkHistory(fields.declared[i], null);
         }
     }
 
@@ -178,93 +207,114 @@ final class CopyReader {
 
     /** M10: listens as game code would in {@code onNetworkSpawn}, to be told first of all that each map holds. */
     void expectReplay() {
-        for (WatchedField field : fields.all) {
-            if (objectOf(field) instanceof NetworkMap<?, ?> map) {
-                int size = map.size();
-                List<MapChange.Kind> heard = new ArrayList<>();
-                boolean[] isCancelled = {false};
-                Subscription listener = map.onChanged(change -> {
-                    heard.add(change.kind());
-                    if (isCancelled[0]) {
-                        entity.blame(
-                                EVENT_REPLAY, copy.node(), "told a cancelled listener of " + field.keyOf(change.key()));
-                    }
-                });
-                entity.ledger.afterThisEvent(() -> {
-                    listener.cancel();
-                    isCancelled[0] = true;
-                    long told = heard.stream()
-                            .takeWhile(MapChange.Kind.ADDED::equals)
-                            .count();
-                    if (told < size && !copy.isGone()) {
-                        entity.report(
-                                EVENT_REPLAY,
-                                copy.node(),
-                                "a listener that " + copy.node() + " added in onNetworkSpawn was told of " + told
-                                        + " of the " + size + " entries in " + field.name + " of " + entity.name());
-                    }
-                });
+        for (WatchedField field : fields.declared) {
+            if (objects[field.index] instanceof NetworkMap<?, ?> map) {
+                entity.ledger.afterThisEvent(new LateListener(field, map));
             }
         }
     }
 
-    private void listen(WatchedField field, Object object) {
-        if (object instanceof NetworkMap<?, ?> map) {
-            map.onChanged(change -> {
-                if ((change.kind() == MapChange.Kind.ADDED) != (change.oldValue() == null)
-                        || (change.kind() == MapChange.Kind.REMOVED) != (change.newValue() == null)) {
-                    entity.blame(
-                            EVENT_REPLAY,
-                            copy.node(),
-                            "wrongly raised " + change.kind() + " for " + field.keyOf(change.key()));
-                }
-                heard(field.keyOf(change.key()), field.freeze(change.oldValue()), change.newValue());
-            });
-        } else if (object instanceof NetworkVariable<?> variable) {
-            variable.onChanged((before, after) -> heard(field.whole, field.freeze(before), after));
-        } else {
-            ((DataSet<?>) object).onUpdate((after, time) -> heard(field.whole, new EventReplay.Untold(), after));
+    @Override
+    public void readAll() {
+        for (WatchedField field : fields.all) {
+            if (objects[field.index] instanceof NetworkMap<?, ?> map) {
+                isReading = true;
+                map.forEach((entry, value) -> copy.found(field.keyOf(entry), field.freeze(value)));
+                isReading = false;
+            } else if (field.keys == null) {
+                copy.found(field.whole, field.freeze(read(field, null)));
+            }
         }
     }
 
-    private void heard(StateKey key, @Nullable Object before, @Nullable Object live) {
-        if (!received.isEmpty()) {
+    /** A map's size is judged only if its contents are as reported, since a difference there says more. */
+    @Override
+    public void confirmed() {
+        for (WatchedField field : fields.declared) {
+            String flaw = objects[field.index] instanceof NetworkMap<?, ?> map
+                    ? Getters.flawOfMap(copy, field, map, entity.hasHadOneBuild())
+                    : null;
+            if (flaw != null) {
+                reportGetter(field, flaw);
+            }
+        }
+    }
+
+    /** Listens to a field of the new copy, and stages what it holds. */
+    private void follow(WatchedField field, Object object) {
+        if (object instanceof NetworkMap<?, ?> map) {
+            map.onChanged(change -> heard(field, change));
+            isReading = true;
+            map.forEach((entry, value) -> copy.stage(copy.cell(field.keyOf(entry)), field.freeze(value)));
+            isReading = false;
+            return;
+        }
+        Cell cell = cells[field.index];
+        if (object instanceof NetworkVariable<?> variable) {
+            variable.onChanged((before, after) -> heard(field, cell, before, after));
+        } else {
+            ((DataSet<?>) object).onUpdate((after, time) -> heard(field, cell, EventReplay.UNTOLD, after));
+        }
+        copy.stage(cell, field.freeze(read(field, null)));
+    }
+
+    private void heard(WatchedField field, MapChange<?, ?> change) {
+        MapChange.Kind kind = change.kind();
+        Object before = change.oldValue();
+        Object after = change.newValue();
+        StateKey key = field.keyOf(change.key());
+        if ((kind == MapChange.Kind.ADDED) != (before == null) || (kind == MapChange.Kind.REMOVED) != (after == null)) {
+            entity.blame(EVENT_REPLAY, copy.node(), "wrongly raised " + kind + " for " + key);
+        }
+        heard(field, copy.cell(key), before, after);
+    }
+
+    private void heard(WatchedField field, Cell cell, @Nullable Object before, @Nullable Object after) {
+        if (arrivals > 0) {
             entity.report(
                     EVENT_REPLAY,
                     copy.node(),
                     "a listener of " + entity.name() + " ran on " + copy.node() + " before all of its tick was there");
         }
+        if (field.hasPlainValues) {
+            copy.raised(cell, before, after);
+            return;
+        }
+        Object from = before == EventReplay.UNTOLD ? before : field.freeze(before);
         for (int i = 0; i < untold.size(); i++) {
-            if (untold.get(i).live() == live && untold.get(i).key().equals(key)) {
-                copy.raised(key, before, untold.remove(i).frozen());
+            if (untold.get(i).live() == after && untold.get(i).key().equals(cell.key())) {
+                copy.raised(cell, from, untold.remove(i).frozen());
                 return;
             }
         }
-        copy.raised(key, before, WatchedField.of(key).freeze(live));
+        copy.raised(cell, from, field.freeze(after));
     }
 
-    private @Nullable Object readChanged(StateKey key, @Nullable Object entry, @Nullable Object before) {
-        if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents().size())) {
+    private @Nullable Object readChanged(WatchedField field, @Nullable Object entry, Cell cell) {
+        if (++reads > READS_PER_AUDITED_KEY * 4 && reads > READS_PER_AUDITED_KEY * (4 + copy.size())) {
             reads = 0;
             entity.ledger.afterThisEvent(this::audit);
         }
-        Object live = read(WatchedField.of(key), entry);
-        Object frozen = WatchedField.of(key).freeze(live);
-        if (key.field().mutable && live != null && frozen != null && !frozen.equals(before)) {
+        Object live = read(field, entry);
+        if (field.hasPlainValues || live == null) {
+            return live;
+        }
+        Object frozen = requireNonNull(field.freeze(live));
+        if (field.mutable && !frozen.equals(cell.value())) {
             if (untold.isEmpty()) {
                 entity.ledger.afterThisEvent(untold::clear);
             }
-            untold.add(new Untold(key, live, frozen));
+            untold.add(new Untold(cell.key(), live, frozen));
         }
         return frozen;
     }
 
     /** Only a mutable value that is still there can be explained by a setDirty yet to come. */
     private void audit() {
-        if (copy.isGone()) {
+        List<Change> changes = copy.isGone() ? List.of() : copy.unreported();
+        if (changes.isEmpty()) {
             return;
         }
-        List<Change> changes = copy.unreported();
         changes.sort(Comparator.comparing(change -> change.key().toString()));
         Predicate<Change> isInDoubt = it -> it.field().mutable && it.from() != null && it.to() != null;
         copy.reportSilent(changes.stream().filter(isInDoubt.negate()).toList());
@@ -283,14 +333,14 @@ final class CopyReader {
     }
 
     private @Nullable Change difference(StateKey key) {
-        WatchedField field = WatchedField.of(key);
+        WatchedField field = (WatchedField) key.field;
         Object now = copy.isGone() ? copy.get(key) : field.freeze(read(field, field.entryOf(key)));
         return Change.same(now, copy.get(key)) ? null : new Change(key, now, copy.get(key));
     }
 
     /** V5: a variable with a history gives its value for now, none outside its ticks, and what a write replaced for before. */
     private void checkHistory(WatchedField field, @Nullable Object replaced) {
-        if (field.historyTicks > 0 && objectOf(field) instanceof NetworkVariable<?> variable) {
+        if (field.historyTicks > 0 && objects[field.index] instanceof NetworkVariable<?> variable) {
             long now = view.node().tick();
             long then = Math.max(writtenIn[field.index], now - field.historyTicks + 1);
             if (!Getters.recalls(field, variable, now, copy.get(field.whole))
@@ -310,56 +360,28 @@ final class CopyReader {
                 "on " + copy.node() + ", " + field.name + " of " + entity.name() + " " + flaw);
     }
 
-    /** A map's size is judged only if its contents are as reported, since a difference there says more. */
-    private Map<StateKey, Object> readAgain() {
-        Map<StateKey, Object> state = new HashMap<>(2 * copy.contents().size());
-        readAll((key, value) -> Change.set(state, key, value));
-        boolean isAsReported = state.equals(copy.contents());
-        for (WatchedField field : fields.all) {
-            String flaw = isAsReported && objectOf(field) instanceof NetworkMap<?, ?> map
-                    ? Getters.flawOfMap(copy, field, map)
-                    : null;
-            if (flaw != null) {
-                reportGetter(field, flaw);
-            }
-        }
-        return state;
-    }
-
-    private void readAll(BiConsumer<StateKey, @Nullable Object> reader) {
-        for (WatchedField field : fields.all) {
-            if (objectOf(field) instanceof NetworkMap<?, ?> map) {
-                isReading = true;
-                map.forEach((entry, value) -> reader.accept(field.keyOf(entry), field.freeze(value)));
-                isReading = false;
-            } else {
-                reader.accept(field.whole, field.freeze(read(field, null)));
-            }
-        }
-    }
-
     private @Nullable Object read(WatchedField field, @Nullable Object entry) {
-        Object object = objectOf(field);
+        Object object = objects[field.index];
         isReading = true;
-        Object value = switch (field.kind) {
-            case MAP -> object == null ? null : ((NetworkMap<?, ?>) object).get(entry);
-            case VARIABLE -> object == null ? null : ((NetworkVariable<?>) object).get();
-            case DATA_SET -> object == null ? null : ((DataSet<?>) object).get();
-            case OWNER -> binding.owner().orElse(null);
-            case CHOSEN_PLAYERS -> WatchedField.players(view.chosen(field.id));
-        };
+        Object value;
+        if (object instanceof NetworkVariable<?> variable) {
+            value = variable.get();
+        } else if (object instanceof NetworkMap<?, ?> map) {
+            value = map.get(entry);
+        } else if (object instanceof DataSet<?> dataSet) {
+            value = dataSet.get();
+        } else if (field.id == CopyProbe.OWNER) {
+            value = binding.owner().orElse(null);
+        } else {
+            value = field.keys != null ? null : WatchedField.players(view.chosen(field.id));
+        }
         isReading = false;
         return value;
     }
 
-    private @Nullable Object objectOf(WatchedField field) {
-        return objects[field.index];
-    }
-
     /** M17. Only a game's own codec can give equal keys different bytes. */
-    private void checkKeyIsStable(StateKey key, Object entry) {
-        WatchedField field = WatchedField.of(key);
-        if (copy.get(key) == null && objectOf(field) instanceof NetworkMap<?, ?> map) {
+    private void checkKeyIsStable(WatchedField field, StateKey key, Object entry) {
+        if (objects[field.index] instanceof NetworkMap<?, ?> map) {
             isReading = true;
             long equalKeys = map.keySet().stream().filter(entry::equals).count();
             isReading = false;
@@ -367,8 +389,46 @@ final class CopyReader {
                 entity.ledger.world.fail(new AssertionError("The codec of "
                         + requireNonNull(field.keys).raw().getSimpleName()
                         + " gave different bytes for equal keys, such as "
-                        + WatchedField.text(field.keys, requireNonNull(key.entry())) + " in " + field.fullName
+                        + WatchedField.text(field.keys, requireNonNull(key.entry)) + " in " + field.fullName
                         + ". Equal keys must encode to equal bytes"));
+            }
+        }
+    }
+
+    /** Added in the spawn hook, and run when that event is over. */
+    private final class LateListener implements Consumer<MapChange<?, ?>>, Runnable {
+        private final WatchedField field;
+        private final int size;
+        private final Subscription subscription;
+        private int told;
+        private boolean isReplaying = true;
+        private boolean isCancelled;
+
+        LateListener(WatchedField field, NetworkMap<?, ?> map) {
+            this.field = field;
+            size = map.size();
+            subscription = map.onChanged(this);
+        }
+
+        @Override
+        public void accept(MapChange<?, ?> change) {
+            isReplaying &= change.kind() == MapChange.Kind.ADDED;
+            told += isReplaying ? 1 : 0;
+            if (isCancelled) {
+                entity.blame(EVENT_REPLAY, copy.node(), "told a cancelled listener of " + field.keyOf(change.key()));
+            }
+        }
+
+        @Override
+        public void run() {
+            subscription.cancel();
+            isCancelled = true;
+            if (told < size && !copy.isGone()) {
+                entity.report(
+                        EVENT_REPLAY,
+                        copy.node(),
+                        "a listener that " + copy.node() + " added in onNetworkSpawn was told of " + told + " of the "
+                                + size + " entries in " + field.name + " of " + entity.name());
             }
         }
     }

@@ -27,13 +27,12 @@ import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.invariant.State;
+import dev.replicheck.testkit.internal.invariant.State.Cell;
 import dev.replicheck.testkit.internal.invariant.StateField;
-import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +84,7 @@ final class CopyWatch implements CopyProbe {
 
     @Nullable
     String owner() {
-        return (String) copy.get(entity.owner.whole);
+        return reader.owner();
     }
 
     @Nullable
@@ -145,25 +144,25 @@ final class CopyWatch implements CopyProbe {
         if (field == null || copy.isGone() || (key != null && !node.getsMaps)) {
             return;
         }
-        switch (touch) {
-            case RECEIVED -> reader.received(field, key);
-            case HANDED_OUT -> reader.handedOut(field, key);
-            case MARKED_DIRTY -> written(field, key, false);
+        if (touch == Touch.RECEIVED) {
+            reader.received(field, key);
+        } else if (touch == Touch.HANDED_OUT) {
+            reader.handedOut(field, key);
+        } else {
+            written(field, key, false);
         }
     }
 
     @Override
     public void wrote(int id, @Nullable Object key, @Nullable Object value) {
         WatchedField field = requireNonNull(fields.withId(id));
-        written(field, key, true);
-        reader.checkHolds(field, key, value);
+        reader.checkHolds(field, key, written(field, key, true), value);
     }
 
     @Override
     public void showedTo(int id, Collection<String> players) {
         WatchedField field = requireNonNull(requireNonNull(fields.withId(id)).chosen);
-        written(field, null, false);
-        reader.checkHolds(field, null, WatchedField.players(players));
+        reader.checkHolds(field, null, written(field, null, false), WatchedField.players(players));
     }
 
     @Override
@@ -294,8 +293,9 @@ final class CopyWatch implements CopyProbe {
         entity.cluster.copyWent(entity);
     }
 
-    private void written(WatchedField field, @Nullable Object key, boolean raisesEvent) {
-        if (reader.written(field, key, raisesEvent)) {
+    private Cell written(WatchedField field, @Nullable Object key, boolean raisesEvent) {
+        Cell cell = reader.cellOf(field, key);
+        if (reader.written(field, key, cell, raisesEvent)) {
             entity.records.wrote(field);
             patrol();
             visibility = field.values == null ? null : visibility;
@@ -304,6 +304,7 @@ final class CopyWatch implements CopyProbe {
                 entity.ownerChangedAt = entity.ledger.world.now();
             }
         }
+        return cell;
     }
 
     private void gained() {
@@ -367,7 +368,8 @@ final class CopyWatch implements CopyProbe {
 
     /** A field may be only carried if the build does not know its component, under any name. */
     private void checkNoComponentIsDropped(boolean isRestored) {
-        for (StateField field : copy.fields()) {
+        for (StateField field :
+                copy.fields().subList(fields.all.size(), copy.fields().size())) {
             Class<?> missing = fields.missingHolderOf((WatchedField) field);
             // A level decides afresh which components its entities have.
             if (missing != null && !entity.id.isStatic()) {
@@ -388,9 +390,7 @@ final class CopyWatch implements CopyProbe {
             entity.hasAudience |= audience != null;
             visibility = visibility == null ? Visibility.of(entity, copy) : visibility;
             entity.published(
-                    version,
-                    new EntityWatch.Placing(
-                            visibility, Admission.of(audience), cluster.ranges.isLimited() ? position() : null));
+                    version, visibility, Admission.of(audience), cluster.ranges.isLimited() ? position() : null);
             cluster.ranges.published(entity, visibility.owner());
         }
         hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.players.containsKey(visibility.owner());
@@ -403,13 +403,11 @@ final class CopyWatch implements CopyProbe {
     private void applied() {
         Version version = version();
         receiver.open(copy.version(), version);
-        reader.stageReceived();
-        copy.applied(version);
-        reader.applied();
+        reader.applied(version);
         if (!entity.hasHadOneBuild()) {
             checkUnsetFieldsHaveDefaults(version);
         }
-        if (node.player != null) {
+        if (fields.hasSecrets && node.player != null) {
             checkSecretsAreForgotten(node.player, version);
         }
     }
@@ -422,7 +420,7 @@ final class CopyWatch implements CopyProbe {
                         Invariant.PUBLISHED_STATES,
                         node.name,
                         Change.between(
-                                copy.contents(),
+                                copy.contents,
                                 defaultOf(field),
                                 it -> it.field().equals(field)),
                         node.name + " applied " + entity.name() + " " + version + ", which has no " + field.name,
@@ -445,7 +443,7 @@ final class CopyWatch implements CopyProbe {
                         NEED_TO_KNOW,
                         node.name,
                         Change.between(
-                                copy.contents(),
+                                copy.contents,
                                 defaultOf(field),
                                 it -> it.field().equals(field)),
                         node.name + " is not in the audience of a field of " + entity.name(),
@@ -454,8 +452,8 @@ final class CopyWatch implements CopyProbe {
         }
     }
 
-    private Map<StateKey, Object> defaultOf(WatchedField field) {
-        Map<StateKey, Object> state = new HashMap<>();
+    private State defaultOf(WatchedField field) {
+        State state = new State();
         if (field.keys != null && node.getsMaps) {
             MapBody.decode(field.initial)
                     .changes()

@@ -11,13 +11,11 @@ import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
+import dev.replicheck.testkit.internal.invariant.State;
 import dev.replicheck.testkit.internal.invariant.StateField;
-import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -306,8 +304,8 @@ final class DurableRecords {
      * differs between builds are left to the restore, since only the runtime can say in which shape they are saved.
      */
     private List<Change> differences(Copy copy, EntityRecord record, boolean mustBeWhole) {
-        Map<StateKey, Object> saved = new HashMap<>();
-        Change.set(saved, entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
+        State saved = new State();
+        saved.put(entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         List<StateField> compared = new ArrayList<>(List.of(entity.owner));
         List<SavedField> unread = new ArrayList<>(record.fields());
         List<StateField> wanted = new ArrayList<>(copy.fields());
@@ -345,7 +343,7 @@ final class DurableRecords {
         return null;
     }
 
-    private static void read(SavedField stored, WatchedField field, Map<StateKey, Object> state) {
+    private static void read(SavedField stored, WatchedField field, State state) {
         if (field.keys == null) {
             state.put(field.whole, field.valueFrom(stored.body()));
         } else {
@@ -354,10 +352,7 @@ final class DurableRecords {
             }
         }
         if (field.chosen != null) {
-            Change.set(
-                    state,
-                    field.chosen.whole,
-                    WatchedField.players(stored.viewers().players()));
+            state.put(field.chosen.whole, WatchedField.players(stored.viewers().players()));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.PUBLISHED_STATES;
+import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.entity.EntityId;
@@ -34,6 +35,7 @@ public final class EntityWatch {
 
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
     record Placing(
+            Version since,
             Visibility visibility,
             Admission admission,
             @Nullable Vec3 position) {
@@ -63,12 +65,20 @@ public final class EntityWatch {
     private final @Nullable CopyView forReports;
 
     private final List<BuildFields> builds = new ArrayList<>(1);
+    private boolean hasHadOneBuild;
+
     /** The build of the authority from each epoch on, which numbers the fields on the wire. */
     private final TreeMap<Long, BuildFields> leaders = new TreeMap<>();
 
+    private @Nullable BuildFields lastLeader;
+    private long lastLeaderSince;
+
     private final List<Lineage> lineages = new ArrayList<>();
-    private final TreeMap<Version, Placing> placings = new TreeMap<>();
-    private Map.@Nullable Entry<Version, Placing> lastPlacing;
+
+    /** In the order of their versions. */
+    private final List<Placing> placings = new ArrayList<>();
+
+    private @Nullable Placing lastPlacing;
 
     /** The players that a gateway has ever sent it to, in a game with an interest range. */
     final Set<String> sentTo = new HashSet<>(0);
@@ -142,6 +152,9 @@ public final class EntityWatch {
     /** The authority's build in an epoch, unless that is too long ago. */
     @Nullable
     BuildFields leaderIn(long epoch) {
+        if (epoch >= lastLeaderSince) {
+            return lastLeader;
+        }
         Map.Entry<Long, BuildFields> leader = leaders.floorEntry(epoch);
         return leader == null ? null : leader.getValue();
     }
@@ -155,17 +168,21 @@ public final class EntityWatch {
         }
         BuildFields build = new BuildFields(game, view, declared, owner, lineages);
         builds.add(build);
-        build.all.stream().filter(field -> !fields.contains(field)).forEach(fields::add);
+        hasHadOneBuild = builds.size() == 1;
+        for (WatchedField field : build.all) {
+            if (!fields.contains(field)) {
+                fields.add(field);
+            }
+        }
         if (subject.isRecording()) {
             new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose))
                     .noteIn(ledger.world.trace(), subject.name());
         }
-        long count = BuildFields.countFields(view);
-        if (count != declared.size()) {
+        if (build.count != declared.size()) {
             report(
                     PUBLISHED_STATES,
                     view.node().name(),
-                    name() + " has " + count + " fields, and replicates " + declared.size());
+                    name() + " has " + build.count + " fields, and replicates " + declared.size());
         }
         return build;
     }
@@ -175,17 +192,23 @@ public final class EntityWatch {
     }
 
     boolean hasHadOneBuild() {
-        return builds.size() == 1;
+        return hasHadOneBuild;
     }
 
     /** A copy of this build is becoming the authority. */
     void ledBy(BuildFields build, long epoch) {
         if (leaderIn(epoch) != build) {
             leaders.put(epoch, build);
+            if (epoch >= lastLeaderSince) {
+                lastLeader = build;
+                lastLeaderSince = epoch;
+            }
             if (leaders.size() > MOST_LEADERS) {
                 leaders.pollFirstEntry();
             }
-            build.all.forEach(field -> fields.set(fields.indexOf(field), field));
+            if (!hasHadOneBuild) {
+                build.all.forEach(field -> fields.set(fields.indexOf(field), field));
+            }
         }
     }
 
@@ -194,19 +217,23 @@ public final class EntityWatch {
         ledger.world.trace().note(node, kind, name(), null, text, null);
     }
 
-    void published(Version version, Placing placing) {
-        if (!placing.equals(placingAt(version))) {
-            placings.put(version, placing);
-            lastPlacing = placings.lastEntry();
+    void published(Version version, Visibility visibility, Admission admission, @Nullable Vec3 position) {
+        Placing before = placingAt(version);
+        if (before == null
+                || !Objects.equals(position, before.position)
+                || !visibility.equals(before.visibility)
+                || !admission.equals(before.admission)) {
+            placings.add(placingsUpTo(version), new Placing(version, visibility, admission, position));
+            lastPlacing = placings.get(placings.size() - 1);
             if (placings.size() > MOST_PLACINGS) {
-                placings.pollFirstEntry();
+                placings.remove(0);
             }
         }
     }
 
     void forgetPlacings() {
         if (lastPlacing != null) {
-            cluster.ranges.published(this, lastPlacing.getValue().visibility().owner());
+            cluster.ranges.published(this, lastPlacing.visibility.owner());
         }
         placings.clear();
         lastPlacing = null;
@@ -215,10 +242,20 @@ public final class EntityWatch {
     /** Null if the version is too old to be remembered. */
     @Nullable
     Placing placingAt(Version version) {
-        Map.Entry<Version, Placing> entry = lastPlacing == null || !version.isBefore(lastPlacing.getKey())
-                ? lastPlacing
-                : placings.floorEntry(version);
-        return entry == null ? null : entry.getValue();
+        if (lastPlacing == null || version.compareTo(lastPlacing.since) >= 0) {
+            return lastPlacing;
+        }
+        int count = placingsUpTo(version);
+        return count == 0 ? null : placings.get(count - 1);
+    }
+
+    /** How many began no later than a version, which is mostly a recent one. */
+    private int placingsUpTo(Version version) {
+        int count = placings.size();
+        while (count > 0 && version.compareTo(placings.get(count - 1).since) < 0) {
+            count--;
+        }
+        return count;
     }
 
     /** Whether its own audience is known to lack the player at a version. */
@@ -230,13 +267,15 @@ public final class EntityWatch {
     /** Whether its own audience is known to have the player, in one scope, from one version to another. */
     boolean admitsThroughout(String player, Version from, Version to) {
         Placing first = placingAt(from);
-        return first != null
-                && first.admits(player)
-                && placings.subMap(from, true, to, true).values().stream()
-                        .allMatch(it -> it.admits(player)
-                                && Objects.equals(
-                                        it.admission().scope(),
-                                        first.admission().scope()));
+        boolean admits = first != null && first.admits(player);
+        for (int i = placingsUpTo(to) - 1; admits && i >= 0 && from.isBefore(placings.get(i).since); i--) {
+            Placing later = placings.get(i);
+            admits = later.admits(player)
+                    && Objects.equals(
+                            later.admission.scope(),
+                            requireNonNull(first).admission.scope());
+        }
+        return admits;
     }
 
     /** The copy that the ledger takes for the authority. */

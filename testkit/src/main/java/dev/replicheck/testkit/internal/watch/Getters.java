@@ -18,23 +18,30 @@ final class Getters {
     private static final int MAP_HEADER_BYTES = 6;
     private static final int MAP_ENTRY_BYTES = 5;
 
+    /** A map's size in entries and in bytes, in all copies that were checked against one publication. */
+    record Measure(@Nullable Object publication, int size, int bytes) {}
+
     private Getters() {}
 
-    /** M4 and M15: what is wrong with a map's size in entries or bytes, or with its search for an entry; or null. */
-    static @Nullable String flawOfMap(Copy copy, WatchedField field, NetworkMap<?, ?> map) {
-        int size = 0;
-        int bytes = MAP_HEADER_BYTES;
-        for (Map.Entry<StateKey, Object> held : copy.contents().entrySet()) {
-            if (held.getKey().field() == field) {
-                size++;
-                bytes += MAP_ENTRY_BYTES
-                        + length(field.keys, requireNonNull(held.getKey().entry()))
-                        + length(field.values, held.getValue());
+    /** M4 and M15: what is wrong with a map's size in entries or bytes, or null. */
+    static @Nullable String flawOfMap(Copy copy, WatchedField field, NetworkMap<?, ?> map, boolean hasOneBuild) {
+        Object publication = hasOneBuild ? copy.checkedAgainst(field) : null;
+        Measure due = field.measure;
+        if (due == null || publication == null || due.publication != publication) {
+            int size = 0;
+            int bytes = MAP_HEADER_BYTES;
+            for (StateKey key : copy.contents.keys()) {
+                if (key.field == field) {
+                    size++;
+                    bytes += MAP_ENTRY_BYTES + length(field.keys, key.entry) + length(field.values, copy.get(key));
+                }
             }
+            due = new Measure(publication, size, bytes);
+            field.measure = publication == null ? field.measure : due;
         }
-        if (map.size() != size || map.encodedBytes() != bytes) {
+        if (map.size() != due.size || map.encodedBytes() != due.bytes) {
             return "gives its size as " + map.size() + " and its bytes as " + map.encodedBytes() + ", but they are "
-                    + size + " and " + bytes;
+                    + due.size + " and " + due.bytes;
         }
         return null;
     }
@@ -65,10 +72,10 @@ final class Getters {
         return Change.same(field.freeze(variable.valueAt(tick).orElse(null)), value);
     }
 
-    private static int length(@Nullable ValueType<Object> type, Object frozen) {
+    private static int length(@Nullable ValueType<Object> type, @Nullable Object frozen) {
         return (frozen instanceof FrozenBytes encoded
                         ? encoded.bytes.array()
-                        : requireNonNull(type).encode(frozen))
+                        : requireNonNull(type).encode(requireNonNull(frozen)))
                 .length;
     }
 }

@@ -6,9 +6,6 @@ import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** I13 for one copy: the table of hooks in rule A3. It also follows the listeners that the hooks leave behind (I11). */
@@ -16,26 +13,15 @@ final class HookOrder {
     /** A worker that is too slow to tick for this long cannot keep its lease either. */
     private static final int PATIENCE_SECONDS = 5;
 
-    private static final ClassValue<Boolean> TICKS = new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-            return NetworkBehaviour.class.isAssignableFrom(type)
-                    && type != NetworkBehaviour.class
-                    && (get(type.getSuperclass())
-                            || Stream.of(type.getDeclaredMethods())
-                                    .anyMatch(it -> it.getName().equals("onNetworkTick")
-                                            && List.of(it.getParameterTypes()).equals(List.of(Duration.class))));
-        }
-    };
-
     private final CopyWatch holder;
-    private final List<Object> chunks;
+    private final Object[] chunks;
 
     /** The last hook that each chunk ran, apart from ticks. An explicit chunk has none for its spawn and despawn. */
     private final @Nullable Hook[] last;
 
     private final long[] lastTick;
     private final int[] secondsWithoutTick;
+    private final Runnable noneIsMissing = this::checkNoneIsMissing;
     private boolean hasSpawned;
     private boolean isTakingOver;
     private int listenersBeforeGain;
@@ -44,43 +30,45 @@ final class HookOrder {
 
     HookOrder(CopyWatch holder) {
         this.holder = holder;
-        chunks = holder.view.chunks();
-        last = new Hook[chunks.size()];
-        lastTick = new long[chunks.size()];
-        secondsWithoutTick = new int[chunks.size()];
+        chunks = holder.view.chunks().toArray();
+        last = new Hook[chunks.length];
+        lastTick = new long[chunks.length];
+        secondsWithoutTick = new int[chunks.length];
         for (int i = 0; i < last.length; i++) {
-            last[i] = chunks.get(i) instanceof NetworkBehaviour ? null : Hook.SPAWN;
+            last[i] = chunks[i] instanceof NetworkBehaviour ? null : Hook.SPAWN;
             lastTick[i] = -1;
         }
-        holder.entity.ledger.afterThisEvent(this::checkNoneIsMissing);
+        holder.entity.ledger.afterThisEvent(noneIsMissing);
     }
 
     boolean isFirstBehaviour(int chunk) {
-        return chunks.subList(0, chunk).stream().noneMatch(NetworkBehaviour.class::isInstance);
+        int first = 0;
+        while (first < chunk && !(chunks[first] instanceof NetworkBehaviour)) {
+            first++;
+        }
+        return first == chunk;
     }
 
     void running(int chunk, Hook hook) {
         Hook before = last[chunk];
         boolean leads = isAuthorityAfter(before);
         boolean isProxy = before == Hook.SPAWN || before == Hook.LOST_AUTHORITY;
+        long tick = hook == Hook.TICK ? holder.view.node().tick() : 0;
         boolean isInTurn = switch (hook) {
             case SPAWN -> before == null;
             case READ_HANDOVER -> isProxy && isTakingOver;
             case GAINED_AUTHORITY -> isTakingOver ? before == Hook.READ_HANDOVER : before == Hook.SPAWN;
-            case TICK -> leads && lastTick[chunk] != holder.view.node().tick();
+            case TICK -> leads && lastTick[chunk] != tick;
             case WRITE_HANDOVER, OWNER_EVENT -> leads;
             case LOST_AUTHORITY ->
                 before == Hook.WRITE_HANDOVER || (leads && (holder.copy.isGone() || holder.isUnloading));
             case DESPAWN -> before != Hook.DESPAWN && hasSpawned && !leads;
         };
-        boolean mustWrite = switch (hook) {
-            case SPAWN -> holder.copy.isAuthority();
-            case LOST_AUTHORITY, DESPAWN -> false;
-            default -> true;
-        };
-        boolean canWrite = chunks.get(chunk) instanceof NetworkBehaviour behaviour
+        boolean mustWrite =
+                hook == Hook.SPAWN ? holder.copy.isAuthority() : hook != Hook.LOST_AUTHORITY && hook != Hook.DESPAWN;
+        boolean canWrite = chunks[chunk] instanceof NetworkBehaviour behaviour
                 ? behaviour.hasAuthority()
-                : ((ReplicaChunk) chunks.get(chunk)).isPrimary();
+                : ((ReplicaChunk) chunks[chunk]).isPrimary();
         if (!isInTurn || (hook != Hook.LOST_AUTHORITY && holder.copy.isGone() != (hook == Hook.DESPAWN))) {
             report(
                     chunk,
@@ -91,7 +79,7 @@ final class HookOrder {
         }
         hasSpawned = true;
         if (hook == Hook.TICK) {
-            lastTick[chunk] = holder.view.node().tick();
+            lastTick[chunk] = tick;
             secondsWithoutTick[chunk] = 0;
         } else if (hook != Hook.OWNER_EVENT) {
             last[chunk] = hook;
@@ -104,7 +92,7 @@ final class HookOrder {
         if (isTakingOver) {
             countListeners();
         }
-        holder.entity.ledger.afterThisEvent(this::checkNoneIsMissing);
+        holder.entity.ledger.afterThisEvent(noneIsMissing);
     }
 
     /** Whether the authority has written its handover state. Without chunks there is no telling. */
@@ -113,12 +101,16 @@ final class HookOrder {
     }
 
     boolean ticks() {
-        return chunks.stream().anyMatch(chunk -> TICKS.get(chunk.getClass()));
+        boolean ticks = false;
+        for (Object chunk : chunks) {
+            ticks |= HolderClass.of(chunk).ticks;
+        }
+        return ticks;
     }
 
     void secondPassed(boolean isAtWork) {
         for (int i = 0; i < last.length; i++) {
-            secondsWithoutTick[i] = isAtWork && TICKS.get(chunks.get(i).getClass()) ? secondsWithoutTick[i] + 1 : 0;
+            secondsWithoutTick[i] = isAtWork && HolderClass.of(chunks[i]).ticks ? secondsWithoutTick[i] + 1 : 0;
             if (secondsWithoutTick[i] > PATIENCE_SECONDS) {
                 report(i, "has not run onNetworkTick for " + PATIENCE_SECONDS + " s, though it could write");
             }
@@ -130,7 +122,7 @@ final class HookOrder {
             // A restore whose activation threw leaves the record for a corrected build.
             holder.entity.subject.failed(holder.node.name);
         }
-        holder.entity.ledger.afterThisEvent(this::checkNoneIsMissing);
+        holder.entity.ledger.afterThisEvent(noneIsMissing);
     }
 
     private void checkNoneIsMissing() {
@@ -139,7 +131,7 @@ final class HookOrder {
             if (holder.copy.isGone()) {
                 if (isAuthorityAfter(last[i])) {
                     report(i, "is gone, and never ran onLostAuthority");
-                } else if (hasSpawned && last[i] != Hook.DESPAWN && chunks.get(i) instanceof NetworkBehaviour) {
+                } else if (hasSpawned && last[i] != Hook.DESPAWN && chunks[i] instanceof NetworkBehaviour) {
                     report(i, "is gone, and never ran onNetworkDespawn");
                 }
             } else if (last[i] == null) {
@@ -189,7 +181,7 @@ final class HookOrder {
         holder.entity.report(
                 HOOK_ORDER,
                 node,
-                "on " + node + ", " + chunks.get(chunk).getClass().getSimpleName() + " of " + holder.entity.name() + " "
+                "on " + node + ", " + chunks[chunk].getClass().getSimpleName() + " of " + holder.entity.name() + " "
                         + what);
     }
 }

@@ -5,10 +5,9 @@ import dev.replicheck.runtime.reflect.SavedAs;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +34,13 @@ public record Names(String current, List<String> former) {
     public static <T> List<@Nullable T> pair(List<Names> ours, List<T> theirs, Function<T, Names> namesOf) {
         List<T> free = new ArrayList<>(theirs);
         List<@Nullable T> partners = new ArrayList<>(Collections.nCopies(ours.size(), null));
-        List<BiPredicate<Names, Names>> rounds = List.of((a, b) -> a.current.equals(b.current), Names::overlaps);
-        for (BiPredicate<Names, Names> isSame : rounds) {
+        for (int round = 0; round < 2 && !free.isEmpty(); round++) {
             for (int i = 0; i < ours.size(); i++) {
-                for (int j = 0; partners.get(i) == null && j < free.size(); j++) {
-                    if (isSame.test(ours.get(i), namesOf.apply(free.get(j)))) {
+                for (int j = 0; j < free.size() && partners.get(i) == null; j++) {
+                    Names other = namesOf.apply(free.get(j));
+                    if (round == 0
+                            ? ours.get(i).current.equals(other.current)
+                            : ours.get(i).overlaps(other)) {
                         partners.set(i, free.remove(j));
                     }
                 }
@@ -49,7 +50,7 @@ public record Names(String current, List<String> former) {
     }
 
     public boolean overlaps(Names other) {
-        return other.has(current) || former.stream().anyMatch(other::has);
+        return other == this || other.has(current) || (!former.isEmpty() && !Collections.disjoint(former, other.all()));
     }
 
     boolean has(String name) {
@@ -58,30 +59,49 @@ public record Names(String current, List<String> former) {
 
     /** A field's names in records, such as {@code Chest.slots}. A former name may have its component already. */
     Names within(Names component) {
-        List<String> all = component
-                .all()
-                .flatMap(holder -> all().map(name -> name.contains(".") ? name : holder + "." + name))
-                .distinct()
-                .toList();
-        return new Names(all.get(0), all.subList(1, all.size()));
+        List<String> all = new ArrayList<>();
+        for (String holder : component.all()) {
+            for (String name : all()) {
+                all.add(name.contains(".") ? name : holder + "." + name);
+            }
+        }
+        return of(all);
     }
 
     /** These names of a field, and the same within a component's current name if they are within any of its names. */
     Names alsoWithin(Names component) {
-        List<String> more = all().filter(name -> component.has(name.substring(0, name.lastIndexOf('.'))))
-                .map(name -> component.current + name.substring(name.lastIndexOf('.')))
-                .toList();
-        return after(new Names(current, more));
+        if (component.former.isEmpty()) {
+            return this;
+        }
+        List<String> all = all();
+        for (String name : all()) {
+            int dot = name.lastIndexOf('.');
+            if (component.has(name.substring(0, dot))) {
+                all.add(component.current + name.substring(dot));
+            }
+        }
+        return of(all);
     }
 
     /** These names, with all of the other's among the former ones. */
     Names after(Names earlier) {
-        return new Names(
-                current,
-                Stream.concat(former.stream(), earlier.all()).distinct().toList());
+        if (earlier.former.isEmpty() && has(earlier.current)) {
+            return this;
+        }
+        List<String> all = all();
+        all.addAll(earlier.all());
+        return of(all);
     }
 
-    private Stream<String> all() {
-        return Stream.concat(Stream.of(current), former.stream());
+    /** The first is the current one. */
+    private static Names of(List<String> all) {
+        List<String> distinct = List.copyOf(new LinkedHashSet<>(all));
+        return new Names(distinct.get(0), distinct.subList(1, distinct.size()));
+    }
+
+    private List<String> all() {
+        List<String> all = new ArrayList<>(former);
+        all.add(0, current);
+        return all;
     }
 }

@@ -3,18 +3,18 @@ package dev.replicheck.testkit.internal.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
-import dev.replicheck.runtime.Persist;
-import dev.replicheck.runtime.SyncHistory;
-import dev.replicheck.runtime.VisibleTo;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.math.Quat;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateKey;
+import dev.replicheck.testkit.internal.watch.HolderClass.Member;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
 import java.util.List;
@@ -35,6 +35,9 @@ final class WatchedField extends StateField {
         OWNER,
         CHOSEN_PLAYERS
     }
+
+    private static final int RECENT_KEYS = 64;
+    private static final Names OWNER = new Names("owner", List.of());
 
     /** Whether equal values of a type are exactly those with equal bytes. A record's own equals is final, a written one rarely. */
     private static final ClassValue<Boolean> IS_PLAIN = new ClassValue<>() {
@@ -88,24 +91,24 @@ final class WatchedField extends StateField {
     /** A map's key type and value type, or another field's value type. */
     final List<TypeRef> javaTypes;
 
+    final @Nullable Field declaration;
+    final boolean hasPlainValues;
+
+    /** What a map was last found to measure, for the other copies that hold the same. */
+    Getters.@Nullable Measure measure;
+
     private final boolean hasPlainKeys;
-    private final boolean hasPlainValues;
+
+    /** A map's recent keys by their hashes, so that all copies share them and mostly compare them by identity. */
+    private final @Nullable StateKey[] recentKeys;
 
     /** The owner. */
     WatchedField() {
-        this(0, CopyProbe.OWNER, Kind.OWNER, pseudo("owner"), null, null, Audience.EVERYONE, true);
+        this(0, CopyProbe.OWNER, Kind.OWNER, new Lineage("owner", OWNER, List.of()), null, null, null, true);
     }
 
-    WatchedField(int index, DeclaredField info, Class<?> holder, Lineage lineage) {
-        this(
-                index,
-                info.id(),
-                kindOf(info),
-                lineage,
-                holder,
-                info,
-                audienceOf(info),
-                info.declaration().isAnnotationPresent(Persist.class));
+    WatchedField(int index, DeclaredField info, Member member, Class<?> holder, Lineage lineage) {
+        this(index, info.id(), kindOf(info), lineage, holder, info, member, member.persisted);
     }
 
     private WatchedField(
@@ -115,7 +118,7 @@ final class WatchedField extends StateField {
             Lineage lineage,
             @Nullable Class<?> holder,
             @Nullable DeclaredField info,
-            Audience audience,
+            @Nullable Member member,
             boolean persisted) {
         super(
                 kind == Kind.CHOSEN_PLAYERS ? List.of(lineage) : lineage,
@@ -126,31 +129,26 @@ final class WatchedField extends StateField {
         this.index = index;
         this.id = id;
         this.kind = kind;
-
-        this.audience = audience;
-
-        fullName = info == null ? name : info.name();
         this.lineage = lineage;
         this.holder = holder;
-        javaTypes = info == null || holder == null ? List.of() : typesOf(info, holder);
+        tellsOfWrites = kind == Kind.MAP || kind == Kind.VARIABLE;
+        tellsOfArrivals = info != null;
+        audience = member != null ? member.audience : kind == Kind.OWNER ? Audience.EVERYONE : Audience.WORKERS;
+        javaTypes = member == null ? List.of() : member.types;
+        historyTicks = member == null ? 0 : member.historyTicks;
+        declaration = info == null ? null : info.declaration();
+        fullName = info == null ? name : info.name();
         keys = info == null ? null : info.keys();
         values = info == null ? null : info.values();
+        threshold = info == null ? 0 : info.threshold();
+        rounding = info == null ? null : info.rounding();
+        initial = info == null ? Bytes.NONE : info.initial();
         hasPlainKeys = keys == null || isPlain(keys);
         hasPlainValues = values == null || isPlain(values);
-        threshold = info == null ? 0 : info.threshold();
-
-        rounding = info == null ? null : info.rounding();
-        SyncHistory history = info == null ? null : info.declaration().getAnnotation(SyncHistory.class);
-        historyTicks = history == null || kind != Kind.VARIABLE ? 0 : history.ticks();
-        initial = info == null ? Bytes.NONE : info.initial();
+        recentKeys = new StateKey[keys == null ? 0 : RECENT_KEYS];
         chosen = audience == Audience.CHOSEN
-                ? new WatchedField(
-                        index + 1, id, Kind.CHOSEN_PLAYERS, lineage, holder, null, Audience.WORKERS, persisted)
+                ? new WatchedField(index + 1, id, Kind.CHOSEN_PLAYERS, lineage, holder, null, null, persisted)
                 : null;
-    }
-
-    static WatchedField of(StateKey key) {
-        return (WatchedField) key.field();
     }
 
     /** Keeps a value as it is now. Most are immutable and have an exact equals; the others are kept as their bytes. */
@@ -169,7 +167,7 @@ final class WatchedField extends StateField {
     /** What {@link #keyOf} makes of the key with these bytes. */
     StateKey keyFrom(byte[] bytes) {
         ValueType<Object> type = requireNonNull(keys);
-        return new StateKey(this, hasPlainKeys ? type.decode(bytes) : new FrozenBytes(type, javaTypes.get(0), bytes));
+        return shared(hasPlainKeys ? type.decode(bytes) : new FrozenBytes(type, javaTypes.get(0), bytes));
     }
 
     /** A list of players as a value, where nobody is no value. */
@@ -181,9 +179,7 @@ final class WatchedField extends StateField {
         if (entry == null) {
             return whole;
         }
-        return hasPlainKeys
-                ? new StateKey(this, entry)
-                : keyFrom(requireNonNull(keys).encode(entry));
+        return hasPlainKeys ? shared(entry) : keyFrom(requireNonNull(keys).encode(entry));
     }
 
     @Nullable
@@ -232,7 +228,7 @@ final class WatchedField extends StateField {
 
     @Override
     public @Nullable Object entryOf(StateKey key) {
-        return key.entry() instanceof FrozenBytes encoded ? encoded.thaw() : key.entry();
+        return key.entry instanceof FrozenBytes encoded ? encoded.thaw() : key.entry;
     }
 
     @Override
@@ -255,8 +251,8 @@ final class WatchedField extends StateField {
     }
 
     @Override
-    protected boolean raisesEvents(boolean written) {
-        return kind == Kind.MAP || kind == Kind.VARIABLE || (kind == Kind.DATA_SET && !written);
+    protected int stableHashOf(@Nullable Object value) {
+        return value instanceof Vec3 || value instanceof Quat ? value.hashCode() : super.stableHashOf(value);
     }
 
     @Override
@@ -273,16 +269,14 @@ final class WatchedField extends StateField {
         return javaTypes.get(javaTypes.size() - 1);
     }
 
-    private static Lineage pseudo(String name) {
-        return new Lineage(name, new Names(name, List.of()));
-    }
-
-    private static List<TypeRef> typesOf(DeclaredField info, Class<?> holder) {
-        TypeRef declarer = TypeRef.of(holder);
-        while (declarer.raw() != info.declaration().getDeclaringClass()) {
-            declarer = requireNonNull(declarer.superclass());
+    private StateKey shared(Object entry) {
+        int place = entry.hashCode() & (RECENT_KEYS - 1);
+        StateKey key = recentKeys[place];
+        if (key == null || (key.entry != entry && !entry.equals(key.entry))) {
+            key = new StateKey(this, entry);
+            recentKeys[place] = key;
         }
-        return declarer.resolve(info.declaration().getGenericType()).arguments();
+        return key;
     }
 
     private static boolean isPlain(ValueType<Object> type) {
@@ -291,10 +285,5 @@ final class WatchedField extends StateField {
 
     private static Kind kindOf(DeclaredField info) {
         return info.keys() != null ? Kind.MAP : info.object() instanceof DataSet<?> ? Kind.DATA_SET : Kind.VARIABLE;
-    }
-
-    private static Audience audienceOf(DeclaredField info) {
-        VisibleTo declared = info.declaration().getAnnotation(VisibleTo.class);
-        return declared == null ? Audience.EVERYONE : declared.value();
     }
 }

@@ -44,7 +44,7 @@ class WalkthroughTest {
     private final Map<String, String> sources = new TreeMap<>();
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/tutorial.md"})
+    @ValueSource(strings = {"README.md", "docs/tutorial.md", "docs/invariants.md"})
     void aPagePrintsWhatItShows(String page, @TempDir Path folder) throws Exception {
         String last = "";
         for (Matcher step = STEP.matcher(Manual.read(Manual.ROOT.resolve(page))); step.find(); ) {

@@ -1,5 +1,7 @@
 package dev.replicheck.specs.manual;
 
+import static dev.replicheck.testkit.Faults.partitions;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Game;
@@ -12,7 +14,7 @@ import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 
-/** The manual's first spec of a cluster. */
+/** The specs that open the manual's pages on clusters and faults. */
 class ClusterGuideTest {
     // docs:begin cluster-first
     record Stack(String item, int count) {}
@@ -36,4 +38,21 @@ class ClusterGuideTest {
         assertThat(chest).hasConverged();
     }
     // docs:end cluster-first
+
+    // docs:begin faults-first
+    int added;
+
+    @SimTest(seeds = 3)
+    void noItemIsLost(Simulation sim) {
+        Cluster cluster = Cluster.of(Game.of(Inventory.class)).workers(2).start(sim);
+        Replicas<Inventory> chest = cluster.spawn("chest", Inventory.class);
+
+        sim.explore()
+                .action("add", () -> chest.onAuthority(it -> it.slots.put(added++, new Stack("ore", 1))))
+                .faults(cluster.handovers(), cluster.scaling(), partitions())
+                .runFor(ofSeconds(3));
+
+        assertThat(chest.latest().slots).hasSize(added);
+    }
+    // docs:end faults-first
 }

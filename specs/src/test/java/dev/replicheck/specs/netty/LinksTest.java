@@ -43,7 +43,6 @@ class LinksTest {
         Host server = sim.host("server");
         Channel channel = connect(player, server);
 
-        // docs:begin network-links
         sim.links(Links.lan());
         sim.links(player, Links.mobile().withLoss(0.03));
 
@@ -55,7 +54,6 @@ class LinksTest {
 
         uplink.release();
         sim.runUntil("the points arrive", () -> scores.total() == 7);
-        // docs:end network-links
     }
 
     @SimTest(seeds = 1)
@@ -88,7 +86,6 @@ class LinksTest {
     @SimTest(seeds = 10)
     void embeddedChannelsAreJoinedInOneCall(Simulation sim) {
         sim.links(Links.hostile());
-        // docs:begin own-netty-embedded
         EmbeddedChannel client = new EmbeddedChannel(new StringEncoder());
         EmbeddedChannel server = new EmbeddedChannel(new LineBasedFrameDecoder(80), new StringDecoder());
         sim.connect(sim.host("client"), client, sim.host("server"), server);
@@ -96,6 +93,25 @@ class LinksTest {
         client.writeOutbound("hello\n");
         sim.runUntil("the line arrives", () -> !server.inboundMessages().isEmpty());
         assertThat(server.<String>readInbound()).isEqualTo("hello");
-        // docs:end own-netty-embedded
     }
+
+    // docs:begin network-first
+    @SimTest(seeds = 5)
+    void aHeldLineArrivesLate(Simulation sim) {
+        Host player = sim.host("player");
+        Host server = sim.host("server");
+        sim.links(player, Links.mobile().withLoss(0.03));
+        var sender = new EmbeddedChannel(new StringEncoder());
+        var receiver = new EmbeddedChannel(new LineBasedFrameDecoder(80), new StringDecoder());
+        sim.connect(player, sender, server, receiver);
+
+        sim.link(player, server).hold();
+        sender.writeOutbound("hello\n");
+        sim.runFor(ofSeconds(3));
+        assertThat(receiver.inboundMessages()).isEmpty();
+
+        sim.link(player, server).release();
+        sim.runUntil("the line arrives", () -> receiver.inboundMessages().contains("hello"));
+    }
+    // docs:end network-first
 }

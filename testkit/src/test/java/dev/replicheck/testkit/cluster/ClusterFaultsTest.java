@@ -24,7 +24,6 @@ class ClusterFaultsTest {
 
     @SimTest(seeds = 8)
     void ordinaryChurnLosesNothing(Simulation sim) {
-        // docs:begin cluster-explore
         Cluster cluster = Cluster.of(GAME).workers(2, 3).players("bob").start(sim);
         Replicas<Chest> chest = cluster.spawn("chest", Chest.class);
 
@@ -40,7 +39,6 @@ class ClusterFaultsTest {
                 .faults(cluster.handovers(), cluster.joins(), cluster.reconnects())
                 .faults(cluster.scaling(), cluster.storeFaults(), Faults.partitions())
                 .runFor(ofSeconds(10));
-        // docs:end cluster-explore
 
         sim.sometimes("a handover", chest.latest().binding().epoch() > 1);
         sim.sometimes("a guest", cluster.clients().size() > 1);

@@ -7,6 +7,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.WorkerNode;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
@@ -19,12 +20,14 @@ import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.ClusterNode;
 import dev.replicheck.testkit.internal.explore.FaultCost;
+import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreFaults;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +38,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The kinds of fault that need a cluster. The first five are its ordinary life, in which things move, come and go: they
+ * The kinds of fault that need a cluster. The first six are its ordinary life, in which things move, come and go: they
  * may lose nothing and stop no work. In the others something breaks down, at a {@link FaultCost} in downtime.
  */
 final class ClusterFaults {
@@ -61,6 +64,7 @@ final class ClusterFaults {
     private static final Duration RARELY = ofSeconds(10);
 
     private static final List<String> GUESTS = List.of("guest-1", "guest-2", "guest-3", "guest-4");
+    private static final List<String> ORDERS = List.of("coordinator first", "workers first");
     private static final int MOST_EXTRA_WORKERS = 2;
 
     private record Movable(String label, WorkerHandle from, Entity entity) {}
@@ -143,6 +147,34 @@ final class ClusterFaults {
             worker.drain();
         });
         return add.and(drain);
+    }
+
+    Fault deploys(Builds builds, Deploys deploys, List<Game> others) {
+        List<Game> all = Stream.concat(Stream.of(builds.current()), others.stream())
+                .map(builds::add)
+                .distinct()
+                .toList();
+        Fault rollOut = builtIn("roll out", SELDOM, FaultCost.NONE, step -> {
+            Game build = step.pick(allBut(all, builds.current()), builds::nameOf);
+            String order = step.pick(ORDERS);
+            Duration pause = step.duration(ofMillis(1), SHORT);
+            List<NodeHandle<?>> nodes = within(step, deploys.servers(), it -> true);
+            step.assume(!nodes.isEmpty());
+            if (!order.equals(ORDERS.get(0))) {
+                Collections.reverse(nodes);
+            }
+            step.describe("roll out " + builds.nameOf(build) + ", " + order + ", with " + Times.exact(pause.toNanos())
+                    + " between nodes");
+            deploys.rollOut(build, nodes, pause.toNanos());
+        });
+        Fault upgrade = builtIn("upgrade", NOW_AND_THEN, FaultCost.NONE, step -> {
+            step.assume(deploys.isIdle());
+            NodeHandle<?> node = step.pick(within(step, deploys.servers(), it -> true));
+            Game build = step.pick(allBut(all, node.build()), builds::nameOf);
+            step.describe("move " + node + " to " + builds.nameOf(build));
+            node.upgrade(build);
+        });
+        return rollOut.and(upgrade);
     }
 
     Fault ofStore() {
@@ -243,13 +275,22 @@ final class ClusterFaults {
 
     /** One of the running nodes that suit, and that the step may strike. */
     private static <N extends NodeHandle<?>> N pick(Step step, Collection<N> nodes, Predicate<N> suits) {
+        return step.pick(within(step, nodes, it -> it.isRunning() && suits.test(it)));
+    }
+
+    private static <N extends NodeHandle<?>> List<N> within(Step step, Collection<N> nodes, Predicate<N> suits) {
         List<N> options = new ArrayList<>();
         for (N node : nodes) {
-            if (node.isRunning() && suits.test(node) && step.mayStrike(node.host())) {
+            if (suits.test(node) && step.mayStrike(node.host())) {
                 options.add(node);
             }
         }
-        return step.pick(options);
+        return options;
+    }
+
+    /** With only one build, a deploy is a restart. */
+    private static List<Game> allBut(List<Game> builds, Game present) {
+        return builds.stream().filter(it -> it != present || builds.size() == 1).toList();
     }
 
     /** Ids are serial numbers, so a client that counts finds them all, and those that come next. */

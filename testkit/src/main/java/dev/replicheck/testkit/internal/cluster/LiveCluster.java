@@ -60,7 +60,9 @@ final class LiveCluster implements Cluster {
                 handles, store.contents(), tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
         faults = new ClusterFaults(this, run, store.faults(), handles, workers);
 
-        ClusterArguments.register(run.arguments(), builds, handles, entities);
+        run.arguments().name("node", ClusterNode.class, ClusterNode::name, handles::find);
+        run.arguments().name("entity", Replicas.class, Object::toString, entities::labelled);
+        run.arguments().addCodec(builds);
         if (run.world().trace().isRecording()) {
             run.world().trace().addDescriber(new WireDescriber(watch)::describe);
         }
@@ -286,7 +288,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public Fault deploys(Game... otherBuilds) {
-        return DeployFaults.of(builds, deploys, List.of(otherBuilds));
+        return faults.deploys(builds, deploys, List.of(otherBuilds));
     }
 
     @Override

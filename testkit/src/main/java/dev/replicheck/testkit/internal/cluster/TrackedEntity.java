@@ -9,9 +9,11 @@ import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.Records;
+import dev.replicheck.runtime.internal.save.Restorer;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.worker.Role;
+import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import java.util.ArrayDeque;
@@ -28,12 +30,13 @@ final class TrackedEntity {
     private final EntityId id;
     private final String name;
     private final String label;
-    private final SavedEntity record;
     // Null for a key whose entity has not been seen on a worker.
     private @Nullable CopyView lastSeen;
     private @Nullable GameNode reader;
     private @Nullable WorkerHandle lastWriter;
     private @Nullable SavedState saved;
+    private @Nullable Entity unloadedView;
+    private int savesInUnloadedView;
 
     /** The label tells entities of one name apart, in plans and reports. */
     TrackedEntity(
@@ -44,7 +47,6 @@ final class TrackedEntity {
         this.name = name;
         this.label = label;
         this.lastSeen = copy;
-        record = new SavedEntity(store, id);
     }
 
     EntityId id() {
@@ -64,7 +66,7 @@ final class TrackedEntity {
     }
 
     boolean isUnloaded() {
-        return id.isKeyed() && !exists() && record.isAfter(EntityVersion.NONE);
+        return id.isKeyed() && !exists() && isSavedAfter(EntityVersion.NONE);
     }
 
     @Nullable
@@ -101,7 +103,7 @@ final class TrackedEntity {
 
     Entity latest() {
         WorkerHandle holder = newestHolder();
-        if (saved != null && seen().version().epoch() > saved.epoch()) {
+        if (saved != null && seen().version().epoch() > saved.epoch) {
             saved = null;
         }
         Entity restorable = saved == null ? null : saved.view(store);
@@ -111,11 +113,11 @@ final class TrackedEntity {
         // A ghost can outlast an unload, and lack its last writes.
         if (id.isKeyed()
                 && (holder == null || holder.roleOf(id) == Role.GHOST)
-                && record.isAfter(holder == null ? EntityVersion.NONE : seen().version())) {
-            return record.view(reader());
+                && isSavedAfter(holder == null ? EntityVersion.NONE : seen().version())) {
+            return unloadedView();
         }
         // So can one whose authority has stopped.
-        Entity stored = holder != null && holder.roleOf(id) == Role.GHOST && record.isAfter(seen().version())
+        Entity stored = holder != null && holder.roleOf(id) == Role.GHOST && isSavedAfter(seen().version())
                 ? new SavedState((GameNode) holder.node(), id).view(store)
                 : null;
         if (stored != null) {
@@ -184,6 +186,23 @@ final class TrackedEntity {
         return requireNonNull(reader, "No worker is running, whose build could read the record");
     }
 
+    /** Whether there is a record, and it is of a later state or epoch than this. */
+    private boolean isSavedAfter(EntityVersion version) {
+        StoredRecord record = store.read(id);
+        return record != null
+                && record.data() != null
+                && new RecordVersion(version.line(), version.epoch(), version.sequence()).isBefore(record.version());
+    }
+
+    private Entity unloadedView() {
+        GameNode worker = reader();
+        if (unloadedView == null || savesInUnloadedView != store.saves(id)) {
+            savesInUnloadedView = store.saves(id);
+            unloadedView = Restorer.viewOf(id, EntityRecord.decode(requireNonNull(store.recordOf(id))), worker);
+        }
+        return unloadedView;
+    }
+
     // At one version, only the authority can have writes that it has not published.
     private boolean isAhead(WorkerHandle worker, CopyView copy) {
         int order = copy.version().compareTo(seen().version());
@@ -193,10 +212,12 @@ final class TrackedEntity {
     /** An entity whose authority has crashed, as a restore would bring it back. */
     private static final class SavedState {
         private final GameNode lostNode;
-        private final int epoch;
+
+        /** The epoch that ended in the crash. */
+        final int epoch;
+
         private Replica view;
         private int savesSeen = -1;
-        private boolean stored;
 
         SavedState(GameNode lostNode, EntityId id) {
             this.lostNode = lostNode;
@@ -204,26 +225,17 @@ final class TrackedEntity {
             epoch = view.version().epoch();
         }
 
-        /** The epoch that ended in the crash. */
-        int epoch() {
-            return epoch;
-        }
-
         /** Null if nothing is saved. A save that had left the worker can still arrive, so this looks each time. */
         @Nullable
         Entity view(StoreContents store) {
-            if (savesSeen != store.saves(view.id())) {
+            byte[] record = store.recordOf(view.id());
+            if (record != null && savesSeen != store.saves(view.id())) {
                 savesSeen = store.saves(view.id());
-                StoredRecord record = store.read(view.id());
-                byte[] data = record == null ? null : record.data();
-                stored = data != null && data.length > 0;
-                if (stored) {
-                    // A view of the last view, so that one which the test has kept does not change.
-                    view = lostNode.factory().viewOf(lostNode.factory().viewOf(view));
-                    Records.show(EntityRecord.decode(requireNonNull(data)), view, lostNode.game());
-                }
+                // A view of the last view, so that one which the test has kept does not change.
+                view = lostNode.factory().viewOf(lostNode.factory().viewOf(view));
+                Records.show(EntityRecord.decode(record), view, lostNode.game());
             }
-            return stored ? view.entity() : null;
+            return record == null ? null : view.entity();
         }
     }
 }

@@ -22,11 +22,9 @@ import org.jspecify.annotations.Nullable;
  * its node still takes effect after that node has crashed.
  */
 public final class SimulatedStore {
+    private static final String DONE = ": done";
     private static final long ONE_WAY_NANOS = 500_000;
     private static final long JITTER_NANOS = 2_000_000;
-
-    /** The words for an operation, which only a recorded run has. */
-    private record Story<T>(String request, Function<T, String> outcome) {}
 
     private final World world;
     private final String description;
@@ -82,12 +80,10 @@ public final class SimulatedStore {
             contents.listener().asked(node, id, version, sent);
             CompletionStage<RecordVersion> reply = send(
                     () -> contents.save(id, version, sent),
-                    !isRecording()
-                            ? null
-                            : new Story<>(
-                                    (sent == null ? "delete " : "save ") + id + " at " + text(version),
-                                    stored ->
-                                            stored.equals(version) ? "done" : "refused, since it has " + text(stored)));
+                    stored -> (sent == null ? "delete " : "save ") + id + " at " + text(version)
+                            + (stored == null
+                                    ? ""
+                                    : stored.equals(version) ? DONE : ": refused, since it has " + text(stored)));
             reply.whenComplete((stored, failure) -> contents.listener().answered(node, id, version, failure == null));
             return reply;
         }
@@ -96,18 +92,15 @@ public final class SimulatedStore {
         public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
             return send(
                     () -> contents.restore(id, line, epoch),
-                    !isRecording()
-                            ? null
-                            : new Story<>(
-                                    "restore " + id + " for epoch " + epoch,
-                                    found -> found.data() == null ? "no record" : "done"));
+                    found -> "restore " + id + " for epoch " + epoch
+                            + (found == null ? "" : found.data() == null ? ": no record" : DONE));
         }
 
         @Override
         public CompletionStage<StoredDirectory> openDirectory() {
             return send(
                     contents::openDirectory,
-                    !isRecording() ? null : new Story<>("open the directory", opened -> "term " + opened.term()));
+                    opened -> "open the directory" + (opened == null ? "" : ": term " + opened.term()));
         }
 
         @Override
@@ -116,11 +109,8 @@ public final class SimulatedStore {
             sent.replaceAll((key, row) -> StoreContents.copy(row));
             return send(
                     () -> contents.commitDirectory(term, batch, sent),
-                    !isRecording()
-                            ? null
-                            : new Story<>(
-                                    "commit " + sent.keySet() + " to the directory",
-                                    accepted -> accepted ? "done" : "refused, since term " + term + " is over"));
+                    accepted -> "commit " + sent.keySet() + " to the directory"
+                            + (accepted == null ? "" : accepted ? DONE : ": refused, since term " + term + " is over"));
         }
 
         @Override
@@ -128,22 +118,28 @@ public final class SimulatedStore {
             return description;
         }
 
-        private <T> CompletionStage<T> send(Supplier<T> step, @Nullable Story<T> story) {
+        /** The story says what was asked and, unless it is given null for a failure, what came of that. */
+        private <T> CompletionStage<T> send(Supplier<T> step, Function<@Nullable T, String> story) {
             CompletableFuture<T> reply = new CompletableFuture<>();
             boolean fails = faults.has(Kind.FAILING);
             boolean losesReply = faults.has(Kind.LOSING_REPLIES);
             long back = ONE_WAY_NANOS + noise.below(JITTER_NANOS);
             Runnable arrival = () -> {
+                T result = fails ? null : step.get();
+                if (world.trace().isRecording()) {
+                    String end = fails ? ": failed" : losesReply ? ", and the reply is lost" : "";
+                    world.trace()
+                            .note(
+                                    node,
+                                    "store",
+                                    null,
+                                    null,
+                                    "the store was asked to " + story.apply(result) + end,
+                                    null);
+                }
                 if (fails) {
-                    note(story, "failed");
                     after(back, () -> reply.completeExceptionally(new IOException("The simulated store is failing")));
-                    return;
-                }
-                T result = step.get();
-                if (story != null) {
-                    note(story, story.outcome.apply(result) + (losesReply ? ", and the reply is lost" : ""));
-                }
-                if (!losesReply) {
+                } else if (!losesReply) {
                     after(back, () -> reply.complete(result));
                 }
             };
@@ -161,23 +157,6 @@ public final class SimulatedStore {
 
         private void after(long delay, Runnable task) {
             world.at(World.plus(world.now(), delay), "the store", task);
-        }
-
-        private boolean isRecording() {
-            return world.trace().isRecording();
-        }
-
-        private void note(@Nullable Story<?> story, String outcome) {
-            if (story != null) {
-                world.trace()
-                        .note(
-                                node,
-                                "store",
-                                null,
-                                null,
-                                "the store was asked to " + story.request + ": " + outcome,
-                                null);
-            }
         }
     }
 

@@ -44,7 +44,7 @@ public final class ClusterWatch {
 
     final Ledger ledger;
     final StoreContents store;
-    final Logins logins = new Logins(this);
+    final SessionWatch sessions = new SessionWatch(this);
     final StoreWatch directory = new StoreWatch(this);
     final DurableDelivery durableCalls = new DurableDelivery(this);
     final UnreliableArrival unreliableCalls;
@@ -154,7 +154,7 @@ public final class ClusterWatch {
     public void leaving(String node, boolean byDrain) {
         NodeWatch watch = nodes.get(node);
         if (watch != null && watch.player != null) {
-            directory.leavers.add(watch.player);
+            sessions.leavers.add(watch.player);
         } else if (watch != null) {
             watch.isLeaving = true;
             watch.isDraining = byDrain;

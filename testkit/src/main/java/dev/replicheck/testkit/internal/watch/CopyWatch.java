@@ -102,7 +102,7 @@ final class CopyWatch implements CopyProbe {
             case GAINED -> gained();
             case PUBLISHED -> published();
             case APPLIED -> applied();
-            case ORPHANED -> entity.cluster.directory.checkIsOrphan(this);
+            case ORPHANED -> entity.cluster.sessions.checkIsOrphan(this);
             case LOST -> {
                 entity.records.lost(this);
                 entity.calls.shipping(this);
@@ -330,7 +330,7 @@ final class CopyWatch implements CopyProbe {
             entity.records.lineBegan(this, opening);
             entity.cluster.durableCalls.lineBegan(this);
             if (!entity.id.isKeyed() && !entity.cluster.directory.isRestoring(entity.id, opening)) {
-                entity.cluster.logins.spawned(this);
+                entity.cluster.sessions.spawned(this);
             }
         } else {
             entity.calls.handedOver(this);

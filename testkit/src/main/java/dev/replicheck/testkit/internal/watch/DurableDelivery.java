@@ -44,7 +44,19 @@ final class DurableDelivery {
     }
 
     /** What an entity did while it was at a version. */
-    private record Deed(Life life, Version at) {
+    private static final class Deed {
+        final Life life;
+        final Version at;
+
+        /** How a handler's run ended, if this is one that has. */
+        @Nullable
+        CallEnding ending;
+
+        Deed(Life life, Version at) {
+            this.life = life;
+            this.at = at;
+        }
+
         boolean isSaved() {
             return at.isBefore(life.saved);
         }
@@ -58,17 +70,6 @@ final class DurableDelivery {
         }
     }
 
-    private static final class HandlerRun {
-        final Deed deed;
-
-        @Nullable
-        CallEnding ending;
-
-        HandlerRun(Deed deed) {
-            this.deed = deed;
-        }
-    }
-
     private final class Sent {
         final Account sender;
         final DeclaredDurableRpc rpc;
@@ -78,11 +79,11 @@ final class DurableDelivery {
         final long madeAt = cluster.ledger.world.now();
 
         @Nullable
-        HandlerRun run;
+        Deed run;
 
         /** An earlier run on a target that is not persistent, whose answer may have left before it was lost. */
         @Nullable
-        HandlerRun lostRun;
+        Deed lostRun;
 
         @Nullable
         Deed overtaken;
@@ -103,7 +104,7 @@ final class DurableDelivery {
         }
 
         boolean mayRun() {
-            return heard == null && (run == null || run.deed.isUndone());
+            return heard == null && (run == null || run.isUndone());
         }
 
         @Override
@@ -167,7 +168,7 @@ final class DurableDelivery {
     /** A handler is about to run. Returns what is to hear how it ends. */
     Consumer<CallEnding> running(CopyWatch target, EntityId senderId, Invocation invocation) {
         Account sender = accounts.get(senderId);
-        HandlerRun run = new HandlerRun(deedOf(target));
+        Deed run = deedOf(target);
         if (sender == null || sender.isBlurred) {
             return ending -> {};
         }
@@ -182,11 +183,11 @@ final class DurableDelivery {
                     report(target, call + " ran on " + target.node.name + ", which could not write");
                 }
                 cluster.ledger.run.coverage().add(Coverage.Kind.RAN, call.rpc.name(), call.run == null ? 1 : 0);
-                call.lostRun = run.deed.life.isPersistent ? null : call.run;
+                call.lostRun = run.life.isPersistent ? null : call.run;
                 call.run = run;
                 return ending -> run.ending = ending;
             } else if (call.mayRun()) {
-                call.overtaken = run.deed;
+                call.overtaken = run;
             }
         }
         report(
@@ -315,16 +316,15 @@ final class DurableDelivery {
 
     /** Says why an outcome is not the truth, or returns null if it is. */
     private @Nullable String untruth(Sent call, CallEnding told) {
-        HandlerRun run = call.run;
-        if (run != null && run.deed.lasts() && (told.describes(run.ending) || isUnreadable(told, run))) {
+        Deed run = call.run;
+        if (run != null && run.lasts() && (told.describes(run.ending) || isUnreadable(told, run))) {
             return null;
         } else if (call.lostRun != null && told.describes(call.lostRun.ending)) {
             return null;
         }
         boolean isGone = RpcReasons.GONE.equals(told.reason());
         // A target that is lost takes with it what it had not saved.
-        boolean hasRun =
-                run != null && !run.deed.isUndone() && (!isGone || run.deed.isSaved() || run.deed.life.wasDespawned);
+        boolean hasRun = run != null && !run.isUndone() && (!isGone || run.isSaved() || run.life.wasDespawned);
         if (run != null && hasRun && (told.provesARun() || !passOnToAnEqualCall(call, run))) {
             return told.describes(run.ending) ? "its target had not saved that" : "its handler ended as " + run.ending;
         } else if (isGone) {
@@ -333,16 +333,16 @@ final class DurableDelivery {
         return RpcReasons.NOT_UNDERSTOOD.equals(told.reason()) && mayNotFit(call) ? null : "it did not run";
     }
 
-    private static boolean isUnreadable(CallEnding told, HandlerRun run) {
+    private static boolean isUnreadable(CallEnding told, Deed run) {
         return told.saysNothing() && run.ending != null && told.hasOtherShapeThan(run.ending);
     }
 
     /** A run is put down to the first call that fits it. If the runtime refused that one, it was a later one's. */
-    private boolean passOnToAnEqualCall(Sent refused, HandlerRun run) {
-        HandlerRun moving = run;
+    private boolean passOnToAnEqualCall(Sent refused, Deed run) {
+        Deed moving = run;
         for (Sent call : refused.sender.queueTo(refused.target)) {
             if (call != refused && call.heard == null && NamedValue.alike(call.argument, refused.argument)) {
-                HandlerRun displaced = call.mayRun() ? null : call.run;
+                Deed displaced = call.mayRun() ? null : call.run;
                 call.run = moving;
                 if (displaced == null) {
                     refused.run = null;
@@ -378,7 +378,11 @@ final class DurableDelivery {
     }
 
     private boolean isJustSent(@Nullable Sent call, CopyWatch from) {
-        return call != null && call.deed.equals(deedOf(from)) && call.run == null && call.heard == null;
+        return call != null
+                && call.deed.life == call.sender.life
+                && call.deed.at.equals(from.version())
+                && call.run == null
+                && call.heard == null;
     }
 
     private Account accountOf(CopyWatch authority) {

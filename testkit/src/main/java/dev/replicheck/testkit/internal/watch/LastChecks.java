@@ -44,7 +44,7 @@ final class LastChecks {
 
     /** Each worker knows the stored sessions, one looks after each player, and a leaver's entities have gone too. */
     static void checkSessions(ClusterWatch cluster, List<NodeWatch> nodes) {
-        Set<String> stored = new TreeSet<>(cluster.directory.players());
+        Set<String> stored = new TreeSet<>(cluster.sessions.players());
         Set<String> unassigned = new TreeSet<>(stored);
         Consumer<String> report = problem -> cluster.ledger.report(SESSIONS, problem);
         Set<String> unconnected = new TreeSet<>(stored);
@@ -73,7 +73,7 @@ final class LastChecks {
                 }
             }
         }
-        unassigned.removeIf(cluster.logins::isServed);
+        unassigned.removeIf(cluster.sessions::isServed);
         if (!unassigned.isEmpty() && nodes.stream().anyMatch(NodeWatch::isWorker)) {
             report.accept("no worker was told to look after " + unassigned);
         }

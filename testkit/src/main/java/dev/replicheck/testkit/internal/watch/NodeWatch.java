@@ -163,7 +163,7 @@ final class NodeWatch implements Probe {
             leavers.remove(leavers.iterator().next());
         }
         if (event.kind() == PlayerEvent.Kind.ASSIGNED) {
-            cluster.logins.assigned(this, who);
+            cluster.sessions.assigned(this, who);
         }
         if (!isInTurn) {
             String state = event.kind() == PlayerEvent.Kind.JOINED ? "had joined already" : "had not joined";
@@ -205,7 +205,7 @@ final class NodeWatch implements Probe {
     @Override
     public void moment(String kind, String subject) {
         switch (kind) {
-            case Moments.KICK -> cluster.directory.leavers.add(subject);
+            case Moments.KICK -> cluster.sessions.leavers.add(subject);
             case Moments.RESYNC -> {
                 hasSkipped = true;
                 cluster.disturbed();

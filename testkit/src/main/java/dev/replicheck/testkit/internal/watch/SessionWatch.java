@@ -1,0 +1,143 @@
+package dev.replicheck.testkit.internal.watch;
+
+import static dev.replicheck.testkit.check.Invariant.SESSIONS;
+import static java.util.Objects.requireNonNull;
+
+import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
+import dev.replicheck.testkit.internal.plan.Times;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * I14, from the sessions in the store: none ends early or lets a kicked client back in, and only a leaver's entities are
+ * despawned. The worker that hears {@code ASSIGNED} can find what the player has saved, and no player goes without.
+ */
+final class SessionWatch {
+    /** Half the grace of 30 s, which leaves room for a coordinator whose clock is fast. */
+    private static final long LEAST_GRACE = 15 * Times.SECOND;
+
+    /** Likewise half the 5 minutes for which an entity waits for an owner who has never joined. */
+    private static final long LEAST_PATIENCE = 150 * Times.SECOND;
+
+    /** A player who has a session. */
+    private static final class Login {
+        /** What workers that had been assigned the player spawned first, for the player or in the same instant. */
+        final List<EntityWatch> avatars = new ArrayList<>(1);
+
+        /** The worker that was assigned the player, until it has spawned something for them. */
+        @Nullable
+        NodeWatch assignee;
+
+        @Nullable
+        Session session;
+
+        long beganAt;
+        long connectedAt;
+        long assignedAt;
+    }
+
+    /** The players who have been told to leave, or whom game code has kicked. */
+    final Set<String> leavers = new HashSet<>();
+
+    final Set<Long> kickedProcesses = new HashSet<>();
+
+    private final ClusterWatch cluster;
+    private final Map<String, Login> logins = new HashMap<>();
+    private final Set<String> everLeft = new HashSet<>();
+    private String lastAssigned = "";
+
+    SessionWatch(ClusterWatch cluster) {
+        this.cluster = cluster;
+    }
+
+    Set<String> players() {
+        return logins.keySet();
+    }
+
+    void stored(Session session, long process) {
+        Login login = logins.computeIfAbsent(session.player(), unused -> new Login());
+        Session last = login.session;
+        login.session = session;
+        if (last != null && last.generation() == session.generation()) {
+            return;
+        }
+        login.connectedAt = cluster.ledger.world.now();
+        if (last == null || last.id() != session.id()) {
+            login.beganAt = login.connectedAt;
+            login.avatars.clear();
+        }
+        if (last != null && last.id() != session.id()) {
+            everLeft.add(session.player());
+        }
+        if (kickedProcesses.contains(process)) {
+            cluster.ledger.report(SESSIONS, session.player() + " was kicked, but the same client is let in again");
+        }
+    }
+
+    void ended(String player) {
+        everLeft.add(player);
+        long age = cluster.ledger.world.now() - requireNonNull(logins.remove(player)).connectedAt;
+        if (age < LEAST_GRACE && !leavers.contains(player) && !cluster.hasForgedFrames) {
+            String problem = "the session of " + player + " ended " + Times.exact(age)
+                    + " after its last connection began, with no goodbye";
+            cluster.ledger.report(SESSIONS, problem);
+        }
+    }
+
+    /** A worker despawns only what a leaver owned, and nothing that outlives sessions. */
+    void checkIsOrphan(CopyWatch copy) {
+        long ownedSince = Math.max(copy.entity.firstSeenAt, copy.entity.ownerChangedAt);
+        boolean isAbsent = everLeft.contains(copy.owner()) || cluster.ledger.world.now() - ownedSince > LEAST_PATIENCE;
+        if (!isAbsent || copy.view.isPersistent() || copy.entity.id.isStatic()) {
+            String why = isAbsent ? "it outlives sessions" : "its owner has not left";
+            copy.entity.blame(SESSIONS, copy.node.name, "despawns " + copy.entity.name() + ", though " + why);
+        }
+    }
+
+    void assigned(NodeWatch worker, String player) {
+        Login login = logins.get(player);
+        if (login == null) {
+            return;
+        }
+        login.assignee = worker;
+        login.assignedAt = cluster.ledger.world.now();
+        lastAssigned = player;
+        for (EntityWatch entity : cluster.entities()) {
+            if (entity.records.wasSavedFor(player, login.beganAt)
+                    && entity.ownerChangedAt == Long.MIN_VALUE
+                    && !(entity.id.isKeyed() || entity.id.isStatic() || entity.subject.hasEnded())
+                    && !(worker.copies.containsKey(entity.id) || worker.hasFailed)) {
+                entity.blame(
+                        SESSIONS,
+                        worker.name,
+                        "is told to look after " + player + ", but could not find " + entity.name()
+                                + ", which is saved");
+            }
+        }
+    }
+
+    void spawned(CopyWatch copy) {
+        Login last = logins.get(lastAssigned);
+        serve(logins.get(copy.owner()), copy);
+        serve(last != null && last.assignedAt == cluster.ledger.world.now() ? last : null, copy);
+    }
+
+    /** Whether something was spawned for the player that has not been lost since, so that no worker need be told again. */
+    boolean isServed(String player) {
+        Login login = logins.get(player);
+        return login != null
+                && login.avatars.stream().anyMatch(avatar -> avatar.authority() != null || avatar.subject.hasEnded());
+    }
+
+    private static void serve(@Nullable Login login, CopyWatch avatar) {
+        if (login != null && login.assignee == avatar.node) {
+            login.assignee = null;
+            login.avatars.add(avatar.entity);
+        }
+    }
+}

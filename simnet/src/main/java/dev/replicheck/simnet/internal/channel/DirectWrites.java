@@ -1,14 +1,11 @@
 package dev.replicheck.simnet.internal.channel;
 
-import static java.util.Objects.requireNonNull;
-
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOutboundBuffer;
-import io.netty.channel.ChannelProgressivePromise;
 import io.netty.channel.ChannelPromise;
+import io.netty.channel.DefaultChannelPromise;
 import io.netty.channel.DefaultMessageSizeEstimator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.FileRegion;
@@ -32,11 +29,10 @@ final class DirectWrites implements Channel.Unsafe {
     private final Channel.Unsafe netty;
     private final Runnable writeFlushed;
 
-    // Places in one list. After the first come writes whose promises are yet to succeed, after the second those that
-    // wait.
-    private Write announced;
-    private Write flushed;
-    private Write last;
+    /** The writes that wait, each linked to the next. */
+    private @Nullable Write first;
+
+    private @Nullable Write last;
     private int waiting;
     private long bytes;
     private boolean tellingListeners;
@@ -48,9 +44,6 @@ final class DirectWrites implements Channel.Unsafe {
         this.writeFlushed = writeFlushed;
         this.channel = channel;
         this.netty = netty;
-        last = new Write(Unpooled.EMPTY_BUFFER, netty.voidPromise());
-        flushed = last;
-        announced = last;
     }
 
     void attach(StreamDriver connected) {
@@ -64,8 +57,12 @@ final class DirectWrites implements Channel.Unsafe {
 
     @Override
     public void write(Object message, ChannelPromise promise) {
-        if (message instanceof ByteBuf buffer && buffer.refCnt() == 0) {
-            promise.tryFailure(new IllegalReferenceCountException(0));
+        if (message instanceof ByteBuf buffer) {
+            if (buffer.refCnt() == 0) {
+                promise.tryFailure(new IllegalReferenceCountException(0));
+            } else {
+                enqueue(StreamDriver.taken(buffer), promise);
+            }
         } else if (message instanceof FileRegion region) {
             try {
                 enqueue(StreamDriver.taken(region), promise);
@@ -73,32 +70,39 @@ final class DirectWrites implements Channel.Unsafe {
                 promise.tryFailure(e);
             }
         } else {
-            enqueue(message instanceof ByteBuf buffer ? StreamDriver.taken(buffer) : message, promise);
+            spill();
+            netty.write(message, promise);
         }
     }
 
-    private void enqueue(Object message, ChannelPromise promise) {
+    private void enqueue(ByteBuf buffer, ChannelPromise promise) {
         ChannelOutboundBuffer queued = netty.outboundBuffer();
-        if (driver != null && queued != null && message instanceof ByteBuf buffer) {
+        if (driver != null && queued != null) {
             driver.written(buffer);
             if (queued.totalPendingWriteBytes() == 0 && !driver.isConnecting() && canWait(buffer, promise)) {
-                last.next = new Write(buffer, promise);
-                last = last.next;
+                Write write = new Write(buffer, promise);
+                if (last == null) {
+                    first = write;
+                } else {
+                    last.next = write;
+                }
+                last = write;
                 waiting++;
                 bytes += buffer.readableBytes();
                 return;
             }
         }
         spill();
-        netty.write(message, promise);
+        netty.write(buffer, promise);
     }
 
+    /** Only Netty's buffer tells a promise of progress. */
     private boolean canWait(ByteBuf message, ChannelPromise promise) {
         ChannelConfig config = channel.config();
         long pending = bytes + message.readableBytes() + (waiting + 1L) * ENTRY_OVERHEAD;
         return pending <= config.getWriteBufferHighWaterMark()
                 && config.getMessageSizeEstimator() == DefaultMessageSizeEstimator.DEFAULT
-                && (promise.isVoid() || !(promise instanceof ChannelProgressivePromise));
+                && (promise instanceof DefaultChannelPromise || promise.isVoid());
     }
 
     @Override
@@ -117,24 +121,25 @@ final class DirectWrites implements Channel.Unsafe {
             netty.flush();
             return;
         }
+        Write flushed = first;
+        first = null;
+        last = null;
+        waiting = 0;
         bytes = 0;
-        while (flushed.next != null) {
-            flushed = flushed.next;
-            waiting--;
-            if (!flushed.promise.isCancelled()) {
-                driver.writeWhole(flushed.message);
+        for (Write write = flushed; write != null; write = write.next) {
+            if (!write.promise.isCancelled()) {
+                driver.writeWhole(write.message);
             }
-            flushed.message.release();
+            write.message.release();
         }
         driver.socket.flush();
         tellingListeners = true;
-        while (announced != flushed) {
-            announced = requireNonNull(announced.next);
+        for (Write write = flushed; write != null; write = write.next) {
             // Netty fails the rest of a flush when one listener closes the channel, although their bytes have left.
             if (channel.isOpen()) {
-                announced.promise.trySuccess();
-            } else if (!announced.promise.isVoid()) {
-                announced.promise.tryFailure(new ClosedChannelException());
+                write.promise.trySuccess();
+            } else if (!write.promise.isVoid()) {
+                write.promise.tryFailure(new ClosedChannelException());
             }
         }
         tellingListeners = false;
@@ -148,10 +153,10 @@ final class DirectWrites implements Channel.Unsafe {
     void spill() {
         bytes = 0;
         // One by one, since Netty may call a handler that writes again.
-        for (Write write = flushed.next; write != null; write = flushed.next) {
-            flushed.next = write.next;
+        for (Write write = first; write != null; write = first) {
+            first = write.next;
             if (--waiting == 0) {
-                last = flushed;
+                last = null;
             }
             netty.write(write.message, write.promise);
         }

@@ -5,9 +5,7 @@ import io.netty.util.concurrent.AbstractEventExecutor;
 import io.netty.util.concurrent.DefaultPromise;
 import io.netty.util.concurrent.Future;
 import java.lang.reflect.Field;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -21,18 +19,7 @@ final class GroupFutures extends AbstractEventExecutor {
     /** The time-out of a wait is not passed on to the executor, so this stands in for it. */
     private static final long TIMED_WAIT = TimeUnit.SECONDS.toNanos(30);
 
-    /** For the class of a group future's listener, the field that leads to that future. */
-    private static final ClassValue<Optional<Field>> OWNER = new ClassValue<>() {
-        @Override
-        protected Optional<Field> computeValue(Class<?> listener) {
-            return Optional.of(listener)
-                    .filter(it -> it.getPackage() == ChannelGroupFuture.class.getPackage())
-                    .flatMap(it -> Arrays.stream(it.getDeclaredFields())
-                            .filter(field -> ChannelGroupFuture.class.isAssignableFrom(field.getType()))
-                            .findFirst())
-                    .filter(Field::trySetAccessible);
-        }
-    };
+    private static final String GROUP_FUTURES_PART = "io.netty.channel.group.DefaultChannelGroupFuture$";
 
     private final NettyProcess process;
     private final Future<?> future;
@@ -44,17 +31,21 @@ final class GroupFutures extends AbstractEventExecutor {
 
     /** Takes over the group's future that a listener belongs to, if it belongs to one. */
     static void adoptOwnerOf(Object listener, NettyProcess process) {
-        Optional<Field> owner = OWNER.get(listener.getClass());
-        if (owner.isPresent()) {
-            try {
-                Future<?> future = (Future<?>) owner.get().get(listener);
-                Field executor = DefaultPromise.class.getDeclaredField("executor");
-                if (executor.trySetAccessible()) {
+        if (!listener.getClass().getName().startsWith(GROUP_FUTURES_PART)) {
+            return;
+        }
+        try {
+            Field executor = DefaultPromise.class.getDeclaredField("executor");
+            for (Field owner : listener.getClass().getDeclaredFields()) {
+                if (ChannelGroupFuture.class.isAssignableFrom(owner.getType())
+                        && owner.trySetAccessible()
+                        && executor.trySetAccessible()) {
+                    Future<?> future = (Future<?>) owner.get(listener);
                     executor.set(future, new GroupFutures(process, future));
                 }
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException("This Netty's ChannelGroupFuture cannot run on virtual time", e);
             }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("This Netty's ChannelGroupFuture cannot run on virtual time", e);
         }
     }
 

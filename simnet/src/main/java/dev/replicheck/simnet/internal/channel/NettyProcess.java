@@ -125,6 +125,17 @@ final class NettyProcess {
             return asLongText().compareTo(other.asLongText());
         }
 
+        // The generated two take milliseconds to link.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof SeededChannelId id && id.value == value;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(value);
+        }
+
         @Override
         public String toString() {
             return asShortText();

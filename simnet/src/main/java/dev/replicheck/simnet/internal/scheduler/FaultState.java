@@ -4,7 +4,6 @@ import dev.replicheck.simnet.internal.scheduler.FaultCallers.Caller;
 import dev.replicheck.simnet.internal.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +28,17 @@ public final class FaultState {
     private record Start(Caller caller, long number, double level, String text, List<String> hosts) {
         boolean isScripted() {
             return !caller.willUndo();
+        }
+
+        // The generated two take milliseconds to link.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Start start && start.number == number;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(number);
         }
     }
 
@@ -65,7 +75,7 @@ public final class FaultState {
     /** Starts a fault that has a strength, such as a lag. */
     public void start(double strength, String text, String... hosts) {
         if (starts.size() >= MOST_STARTS) {
-            startsThat(Start::isScripted).stream().findFirst().ifPresent(starts::remove);
+            scripted().stream().findFirst().ifPresent(starts::remove);
         }
         starts.add(new Start(callers.current(), callers.noteStart(this), strength, text, List.of(hosts)));
         update();
@@ -77,8 +87,13 @@ public final class FaultState {
             return;
         }
         Caller caller = callers.current();
-        List<Start> own = startsThat(it -> it.caller == caller);
-        List<Start> scripted = startsThat(Start::isScripted);
+        List<Start> own = new ArrayList<>();
+        for (Start start : starts) {
+            if (start.caller == caller) {
+                own.add(start);
+            }
+        }
+        List<Start> scripted = scripted();
         if (caller.isUndoing() || (caller.isStep() && !own.isEmpty())) {
             remove(caller.hasStartedAny() ? own : scripted);
         } else if (scripted.isEmpty()) {
@@ -102,10 +117,10 @@ public final class FaultState {
         }
     }
 
-    private List<Start> startsThat(Predicate<Start> test) {
-        List<Start> found = new ArrayList<>(starts);
-        found.removeIf(test.negate());
-        return found;
+    private List<Start> scripted() {
+        List<Start> scripted = new ArrayList<>(starts);
+        scripted.removeIf(start -> !start.isScripted());
+        return scripted;
     }
 
     private void remove(List<Start> ended) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.nio.file.Files;
@@ -64,17 +65,23 @@ class PublicApiTest {
     private static Stream<String> describe(Class<?> type) {
         Stream<String> parents = Stream.concat(
                         Stream.<Type>ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
-                .filter(parent -> parent != Object.class)
+                .filter(parent -> parent != Object.class && !(parent instanceof Class<?> raw && !isVisible(raw)))
                 .map(parent -> "is a " + parent.getTypeName());
+        // What a type inherits from a hidden class is its own, for all that users can tell.
+        Method[] inherited = type.getSuperclass() == null || isVisible(type.getSuperclass())
+                ? new Method[0]
+                : type.getSuperclass().getDeclaredMethods();
         Stream<String> members = Stream.<Member[]>of(
-                        type.getDeclaredFields(), type.getDeclaredConstructors(), type.getDeclaredMethods())
+                        type.getDeclaredFields(), type.getDeclaredConstructors(), type.getDeclaredMethods(), inherited)
                 .flatMap(Arrays::stream)
                 .filter(member -> isVisible(member.getModifiers()) && !member.isSynthetic())
                 .filter(member -> !List.of("equals", "hashCode", "toString").contains(member.getName()))
-                .map(member -> member instanceof Field field
-                        ? field.toGenericString()
-                        : ((Executable) member).toGenericString())
-                .map(text -> text.replace(type.getName() + ".", "").replace("public ", ""));
+                .map(member -> (member instanceof Field field
+                                ? field.toGenericString()
+                                : ((Executable) member).toGenericString())
+                        .replace(member.getDeclaringClass().getName() + ".", "")
+                        .replace("public ", ""))
+                .distinct();
         return Stream.of(Stream.of(Modifier.toString(type.getModifiers())), parents, members)
                 .flatMap(lines -> lines)
                 .map(line -> type.getName() + ": " + line);

@@ -133,7 +133,10 @@ public final class ByteReader {
 
     /** Reads what {@link ByteWriter#writeBytes} wrote. */
     public byte[] readBytes() {
-        return readRaw(readCount());
+        byte[] raw = new byte[readCount()];
+        System.arraycopy(bytes, position, raw, 0, raw.length);
+        position += raw.length;
+        return raw;
     }
 
     /** Reads {@code length} bytes. */

@@ -92,8 +92,10 @@ public final class ByteWriter {
             throw new ValueTooLargeException(
                     "A string of " + utf8.length + " bytes passes the limit of " + MAX_STRING_BYTES);
         }
-        writeShort(utf8.length + 1);
-        writeRaw(utf8);
+        int at = take(Short.BYTES + utf8.length);
+        bytes[at] = (byte) (utf8.length + 1);
+        bytes[at + 1] = (byte) ((utf8.length + 1) >>> 8);
+        System.arraycopy(utf8, 0, bytes, at + Short.BYTES, utf8.length);
     }
 
     /** Appends the length, then the bytes. */

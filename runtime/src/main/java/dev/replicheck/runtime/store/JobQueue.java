@@ -12,39 +12,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * The operations that wait for a store's threads. The directory's go ahead of records, since the whole cluster waits for
  * them, and a coordinator may share its process's store with a worker.
- *
- * @param <D> what an operation is run on
  */
 @OutsideSimulation("Real threads wait here")
-final class JobQueue<D> {
+final class JobQueue {
     static final int MAX_QUEUED = 16_384;
 
-    interface Work<D, T> {
-        T runOn(D database) throws SQLException;
+    interface Work<T> {
+        T runOn(JdbcTables tables) throws SQLException;
     }
 
-    record Job<D, T>(Work<D, T> work, CompletableFuture<T> result) {
+    record Job<T>(Work<T> work, CompletableFuture<T> result) {
         /** Does the work, and returns what announces its result. */
-        Runnable runOn(D database) throws SQLException {
-            T value = work.runOn(database);
+        Runnable runOn(JdbcTables tables) throws SQLException {
+            T value = work.runOn(tables);
             return () -> result.complete(value);
         }
     }
 
     private final String store;
-    private final Queue<Job<D, ?>> directory = new ArrayDeque<>();
-    private final Queue<Job<D, ?>> records = new ArrayDeque<>();
+    private final Queue<Job<?>> directory = new ArrayDeque<>();
+    private final Queue<Job<?>> records = new ArrayDeque<>();
     private boolean closed;
 
     JobQueue(String store) {
         this.store = store;
     }
 
-    <T> CompletionStage<T> onDirectory(Work<D, T> work) {
+    <T> CompletionStage<T> onDirectory(Work<T> work) {
         return add(directory, work);
     }
 
-    <T> CompletionStage<T> onRecord(Work<D, T> work) {
+    <T> CompletionStage<T> onRecord(Work<T> work) {
         return add(records, work);
     }
 
@@ -63,20 +61,20 @@ final class JobQueue<D> {
         return true;
     }
 
-    synchronized @Nullable Job<D, ?> poll() {
+    synchronized @Nullable Job<?> poll() {
         return directory.isEmpty() ? records.poll() : directory.poll();
     }
 
-    void fail(Job<D, ?> job, Exception cause) {
+    void fail(Job<?> job, Exception cause) {
         job.result()
                 .completeExceptionally(new IOException("The store " + store + " failed: " + cause.getMessage(), cause));
     }
 
     /** Fails what waits, since the database cannot be had. Each job would take as long to find that out for itself. */
     void failAll(Exception cause) {
-        Queue<Job<D, ?>> failed = new ArrayDeque<>();
+        Queue<Job<?>> failed = new ArrayDeque<>();
         synchronized (this) {
-            for (Job<D, ?> job = poll(); job != null; job = poll()) {
+            for (Job<?> job = poll(); job != null; job = poll()) {
                 failed.add(job);
             }
         }
@@ -100,7 +98,7 @@ final class JobQueue<D> {
         }
     }
 
-    private synchronized <T> CompletionStage<T> add(Queue<Job<D, ?>> lane, Work<D, T> work) {
+    private synchronized <T> CompletionStage<T> add(Queue<Job<?>> lane, Work<T> work) {
         if (closed) {
             return CompletableFuture.failedStage(new IOException("The store " + store + " is closed"));
         }
@@ -108,7 +106,7 @@ final class JobQueue<D> {
             return CompletableFuture.failedStage(
                     new IOException("The store " + store + " has " + MAX_QUEUED + " operations waiting already"));
         }
-        Job<D, T> job = new Job<>(work, new CompletableFuture<>());
+        Job<T> job = new Job<>(work, new CompletableFuture<>());
         lane.add(job);
         notifyAll();
         return job.result();

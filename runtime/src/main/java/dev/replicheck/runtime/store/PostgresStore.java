@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.store;
 
-import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.OutsideSimulation;
 import dev.replicheck.runtime.store.JobQueue.Job;
 import java.io.IOException;
@@ -9,26 +8,20 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A store in PostgreSQL. It has a thread for each pooled connection, which runs one operation at a time. */
 @OutsideSimulation("A real database is reached on real threads")
-final class PostgresStore implements JdbcStore {
+final class PostgresStore extends QueuedStore implements JdbcStore {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcStore.class);
 
-    private final String description;
     private final PostgresPool pool;
-    private final JobQueue<PostgresTables> jobs;
     private final List<Thread> threads = new ArrayList<>();
 
     private PostgresStore(PostgresUrl url) {
-        description = url.toString();
+        super(url.toString());
         pool = new PostgresPool(url);
-        jobs = new JobQueue<>(description);
         for (int number = 1; number <= PostgresPool.CONNECTIONS; number++) {
             Thread thread = new Thread(this::serve, "replicheck-postgres-" + number);
             thread.setDaemon(true);
@@ -51,33 +44,6 @@ final class PostgresStore implements JdbcStore {
         PostgresStore store = new PostgresStore(url);
         store.threads.forEach(Thread::start);
         return store;
-    }
-
-    @Override
-    public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
-        byte[] copy = StoredRecords.copyOf(data);
-        return jobs.onRecord(tables -> tables.save(id, version, copy));
-    }
-
-    @Override
-    public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
-        return jobs.onRecord(tables -> tables.restore(id, new RecordVersion(line, epoch, 0)));
-    }
-
-    @Override
-    public CompletionStage<StoredDirectory> openDirectory() {
-        return jobs.onDirectory(PostgresTables::openDirectory);
-    }
-
-    @Override
-    public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
-        Map<String, byte @Nullable []> copy = StoredRecords.copyOf(changes);
-        return jobs.onDirectory(tables -> tables.commitDirectory(term, batch, copy));
-    }
-
-    @Override
-    public String description() {
-        return description;
     }
 
     @Override
@@ -104,14 +70,14 @@ final class PostgresStore implements JdbcStore {
 
     private void serve() {
         while (jobs.await()) {
-            Job<PostgresTables, ?> job = jobs.poll();
+            Job<?> job = jobs.poll();
             if (job != null) {
                 run(job);
             }
         }
     }
 
-    private void run(Job<PostgresTables, ?> job) {
+    private void run(Job<?> job) {
         Connection borrowed;
         try {
             borrowed = pool.borrow();

@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.replicheck.runtime.entity.EntityId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * can deadlock. A read after it may see a later version, as if the operation had come that much later. The directory's
  * transactions take turns on the row of {@code replicheck_store}. The pool rolls back one that fails.
  */
-final class PostgresTables {
+final class PostgresTables extends JdbcTables {
     private static final String UPSERT = "INSERT INTO replicheck_records AS old VALUES (?, ?, ?, ?, ?)"
             + " ON CONFLICT (entity) DO UPDATE SET line = excluded.line, epoch = excluded.epoch,"
             + " sequence = excluded.sequence";
@@ -27,43 +25,41 @@ final class PostgresTables {
     private static final String RAISE =
             UPSERT + " WHERE (old.epoch, old.sequence) < (excluded.epoch, excluded.sequence)";
 
-    private final Connection connection;
-
     PostgresTables(Connection connection) {
-        this.connection = connection;
+        super(connection);
     }
 
+    @Override
     RecordVersion save(EntityId id, RecordVersion version, byte @Nullable [] data) throws SQLException {
         return write(SAVE, id, version, data)
                 ? version
                 : read(id, "NULL::bytea").version();
     }
 
+    @Override
     StoredRecord restore(EntityId id, RecordVersion floor) throws SQLException {
-        if (!floor.equals(StoredRecords.ABSENT.version())) {
+        if (!floor.equals(ABSENT.version())) {
             write(RAISE, id, floor, null);
         }
         return read(id, "data");
     }
 
+    @Override
     StoredDirectory openDirectory() throws SQLException {
         connection.setAutoCommit(false);
-        long term = progress("UPDATE replicheck_store SET term = term + 1, batch = 0 RETURNING term, batch")
+        long term = progress(
+                        "UPDATE replicheck_store SET term = term + 1, batch = 0 RETURNING term, batch",
+                        "replicheck_store")
                 .term();
-        Map<String, byte[]> rows = new TreeMap<>();
-        try (PreparedStatement query = connection.prepareStatement("SELECT key, value FROM replicheck_directory");
-                ResultSet row = query.executeQuery()) {
-            while (row.next()) {
-                rows.put(new String(row.getBytes("key"), UTF_8), row.getBytes("value"));
-            }
-        }
+        Map<String, byte[]> rows = rowsOf("replicheck_directory");
         connection.commit();
         return new StoredDirectory(term, rows);
     }
 
+    @Override
     boolean commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) throws SQLException {
         connection.setAutoCommit(false);
-        Progress progress = progress("SELECT term, batch FROM replicheck_store FOR UPDATE");
+        Progress progress = progress("SELECT term, batch FROM replicheck_store FOR UPDATE", "replicheck_store");
         if (term == progress.term() && batch > progress.batch()) {
             apply(batch, changes);
         }
@@ -72,13 +68,10 @@ final class PostgresTables {
     }
 
     private void apply(long batch, Map<String, byte @Nullable []> changes) throws SQLException {
-        try (PreparedStatement advance = connection.prepareStatement("UPDATE replicheck_store SET batch = ?");
-                PreparedStatement remove =
-                        connection.prepareStatement("DELETE FROM replicheck_directory WHERE key = ?");
+        update("UPDATE replicheck_store SET batch = ?", batch);
+        try (PreparedStatement remove = connection.prepareStatement("DELETE FROM replicheck_directory WHERE key = ?");
                 PreparedStatement put = connection.prepareStatement("INSERT INTO replicheck_directory VALUES (?, ?)"
                         + " ON CONFLICT (key) DO UPDATE SET value = excluded.value")) {
-            advance.setLong(1, batch);
-            advance.executeUpdate();
             for (Map.Entry<String, byte @Nullable []> change : changes.entrySet()) {
                 PreparedStatement statement = change.getValue() == null ? remove : put;
                 statement.setBytes(1, change.getKey().getBytes(UTF_8));
@@ -92,31 +85,7 @@ final class PostgresTables {
         }
     }
 
-    private record Progress(long term, long batch) {}
-
-    private Progress progress(String sql) throws SQLException {
-        try (PreparedStatement query = connection.prepareStatement(sql);
-                ResultSet row = query.executeQuery()) {
-            if (!row.next()) {
-                throw new SQLException("The table replicheck_store has lost its row");
-            }
-            return new Progress(row.getLong("term"), row.getLong("batch"));
-        }
-    }
-
-    private boolean write(String sql, EntityId id, RecordVersion version, byte @Nullable [] data) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setLong(1, id.value());
-            statement.setInt(2, version.line());
-            statement.setInt(3, version.epoch());
-            statement.setLong(4, version.sequence());
-            statement.setBytes(5, data);
-            return statement.executeUpdate() == 1;
-        }
-    }
-
     private StoredRecord read(EntityId id, String data) throws SQLException {
-        return StoredRecords.read(
-                connection, "SELECT line, epoch, sequence, " + data + " FROM replicheck_records WHERE entity = ?", id);
+        return read("SELECT line, epoch, sequence, " + data + " FROM replicheck_records WHERE entity = ?", id);
     }
 }

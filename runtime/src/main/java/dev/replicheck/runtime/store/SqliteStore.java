@@ -1,12 +1,9 @@
 package dev.replicheck.runtime.store;
 
-import dev.replicheck.runtime.entity.EntityId;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.util.Map;
 import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A store in one SQLite file on a local disk, which several processes can share. An operation completes once it has
@@ -14,15 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It needs {@code org.xerial:sqlite-jdbc} on the class path.
  */
-public final class SqliteStore implements Store, JdbcStore, AutoCloseable {
-    private final String file;
-    private final JobQueue<SqliteTables> jobs;
+public final class SqliteStore extends QueuedStore implements Store, JdbcStore, AutoCloseable {
     private final SqliteWriter writer;
 
     private SqliteStore(Path file, Connection connection) {
-        this.file = file.toAbsolutePath().toString();
-        jobs = new JobQueue<>(this.file);
-        writer = new SqliteWriter(this.file, connection, jobs);
+        super(file.toAbsolutePath().toString());
+        writer = new SqliteWriter(description(), connection, jobs);
     }
 
     /**
@@ -36,31 +30,9 @@ public final class SqliteStore implements Store, JdbcStore, AutoCloseable {
     }
 
     @Override
-    public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
-        byte[] copy = StoredRecords.copyOf(data);
-        return jobs.onRecord(tables -> tables.save(id, version, copy));
-    }
-
-    @Override
-    public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
-        return jobs.onRecord(tables -> tables.restore(id, new RecordVersion(line, epoch, 0)));
-    }
-
-    @Override
     public CompletionStage<StoredDirectory> openDirectory() {
         writer.goAheadOfWorkers();
-        return jobs.onDirectory(SqliteTables::openDirectory);
-    }
-
-    @Override
-    public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
-        Map<String, byte @Nullable []> copy = StoredRecords.copyOf(changes);
-        return jobs.onDirectory(tables -> tables.commitDirectory(term, batch, copy));
-    }
-
-    @Override
-    public String description() {
-        return file;
+        return super.openDirectory();
     }
 
     /** Finishes the operations already asked for and closes the file. Later ones fail. */

@@ -31,13 +31,13 @@ final class SqliteWriter {
     private final String file;
     private final Connection connection;
     private final SqliteTables tables;
-    private final JobQueue<SqliteTables> jobs;
+    private final JobQueue jobs;
     private final Thread thread = new Thread(this::serve, "replicheck-sqlite");
     private volatile Duration retry = WORKERS_RETRY;
     private long heldNanos;
     private long releasedAt = System.nanoTime();
 
-    SqliteWriter(String file, Connection connection, JobQueue<SqliteTables> jobs) {
+    SqliteWriter(String file, Connection connection, JobQueue jobs) {
         this.file = file;
         this.connection = connection;
         this.jobs = jobs;
@@ -84,10 +84,10 @@ final class SqliteWriter {
             return;
         }
         long lockedAt = System.nanoTime();
-        List<Job<SqliteTables, ?>> taken = new ArrayList<>();
+        List<Job<?>> taken = new ArrayList<>();
         List<Runnable> announcements = new ArrayList<>();
         try {
-            for (Job<SqliteTables, ?> job = jobs.poll();
+            for (Job<?> job = jobs.poll();
                     job != null;
                     job = System.nanoTime() - lockedAt < TURN_NANOS ? jobs.poll() : null) {
                 taken.add(job);

@@ -62,9 +62,10 @@ public final class Value {
         return scalar(Kind.INTEGER, Long.toString(value));
     }
 
-    // Float.toString picks other digits before JDK 19, and the text goes into files and fingerprints.
+    // Float.toString picks other digits before JDK 19, and the text goes into files and fingerprints. It has
+    // no choice for a small whole number, which spares most games the loading of Jackson.
     public static Value ofFloat(float value) {
-        return scalar(Kind.FLOAT, NumberOutput.toString(value, true));
+        return scalar(Kind.FLOAT, value == (short) value ? Float.toString(value) : NumberOutput.toString(value, true));
     }
 
     public static Value ofDouble(double value) {
@@ -205,6 +206,6 @@ public final class Value {
     /** Returns this as JSON on one line. */
     @Override
     public String toString() {
-        return Json.inline(this);
+        return kind == Kind.FLOAT ? text : Json.inline(this);
     }
 }

@@ -39,22 +39,18 @@ public final class Blueprints {
     }
 
     /** Describes an entity. {@code chunks} holds the explicit chunk of each component that has one, by position. */
-    public Blueprint describe(Entity entity, Map<Integer, ReplicaChunk> chunks) {
-        List<Component> components = entity.components();
-        List<String> types = components.stream().map(game::nameOf).toList();
-        List<byte[]> settings = settingsOf(entity);
+    Blueprint describe(Entity entity, @Nullable ReplicaChunk[] chunks) {
         Entity placed = fromLevel(entity.id(), true);
         // Game code may have changed a level's entity and activated it again.
-        boolean asPlaced = placed != null
-                && types.equals(addGained(placed, true).components().stream()
-                        .map(game::nameOf)
-                        .toList())
-                && Arrays.deepEquals(settings.toArray(), settingsOf(placed).toArray());
+        boolean asPlaced =
+                placed != null && Arrays.deepEquals(configurationOf(entity), configurationOf(addGained(placed, true)));
         List<Blueprint.Part> parts = new ArrayList<>();
-        for (int i = 0; i < components.size(); i++) {
-            ReplicaChunk chunk = chunks.get(i);
+        for (Component component : entity.components()) {
+            ReplicaChunk chunk = chunks[parts.size()];
             parts.add(new Blueprint.Part(
-                    types.get(i), chunk == null ? "" : chunk.name(), asPlaced ? FROM_LEVEL : settings.get(i)));
+                    game.nameOf(component),
+                    chunk == null ? "" : chunk.name(),
+                    asPlaced ? FROM_LEVEL : settingsOf(component, entity)));
         }
         return new Blueprint(entity.name(), parts);
     }
@@ -73,7 +69,7 @@ public final class Blueprints {
     }
 
     /** Returns an inactive entity with one component for each part, in order, and its replicated fields untouched. */
-    public Entity buildProxy(EntityId id, Blueprint blueprint) {
+    Entity buildProxy(EntityId id, Blueprint blueprint) {
         return addGained(build(id, blueprint, true, true), false);
     }
 
@@ -147,7 +143,7 @@ public final class Blueprints {
     }
 
     private Entity build(EntityId id, Blueprint blueprint, boolean plainOnly, boolean lenient) {
-        if (blueprint.parts().stream().anyMatch(Blueprints::isFromLevel)) {
+        if (id.isStatic() && blueprint.parts().stream().anyMatch(Blueprints::isFromLevel)) {
             Entity placed = fromLevel(id, plainOnly);
             if (placed == null) {
                 throw new MalformedDataException("No level of the game places '" + blueprint.name() + "' any more");
@@ -200,11 +196,14 @@ public final class Blueprints {
                 : entity.add(game.create(NetBindingComponent.class, node));
     }
 
-    private List<byte[]> settingsOf(Entity entity) {
+    private Object[] configurationOf(Entity entity) {
         return entity.components().stream()
-                .map(component ->
-                        game.hasPlainSettings(component) ? PlainSettings.encode(component, entity.name()) : Bytes.NONE)
-                .toList();
+                .map(component -> new Object[] {game.nameOf(component), settingsOf(component, entity)})
+                .toArray();
+    }
+
+    private byte[] settingsOf(Component component, Entity entity) {
+        return game.hasPlainSettings(component) ? PlainSettings.encode(component, entity.name()) : Bytes.NONE;
     }
 
     private SliceInstance instantiate(String name, SpawnRecipe.Prefab prefab, Supplier<EntityId> ids) {

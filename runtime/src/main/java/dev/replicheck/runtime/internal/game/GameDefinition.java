@@ -42,8 +42,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -53,11 +51,12 @@ import org.jspecify.annotations.Nullable;
 public final class GameDefinition {
     public static final Accessor<GameDefinition> ACCESS = new Accessor<>();
 
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+
     private final GameSettings settings;
-    private final Map<String, Class<? extends Component>> componentsByName = new TreeMap<>();
-    private final Map<Class<?>, String> names = new HashMap<>();
+    private final Map<String, Class<? extends Component>> componentsByName = new HashMap<>();
     private final Set<Class<?>> withPlainSettings = new HashSet<>();
-    private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new TreeMap<>();
+    private final Map<String, Supplier<? extends ReplicaChunk>> chunksByName = new HashMap<>();
     private final Map<Class<?>, ChunkLayout> layouts = new HashMap<>();
     private final Declarations declarations = new Declarations();
     private final Schema schema;
@@ -95,7 +94,7 @@ public final class GameDefinition {
     }
 
     public long tickNanos() {
-        return TimeUnit.SECONDS.toNanos(1) / settings.tickRate;
+        return NANOS_PER_SECOND / settings.tickRate;
     }
 
     public @Nullable LoginCheck login() {
@@ -108,7 +107,7 @@ public final class GameDefinition {
 
     /** Returns the time between a gateway's sends to its clients, or 0 if it passes on each tick as it comes. */
     public long sendNanos() {
-        return settings.sendRate >= settings.tickRate ? 0 : TimeUnit.SECONDS.toNanos(1) / settings.sendRate;
+        return settings.sendRate >= settings.tickRate ? 0 : NANOS_PER_SECOND / settings.sendRate;
     }
 
     public @Nullable Grid grid() {
@@ -173,11 +172,10 @@ public final class GameDefinition {
 
     /** Returns the name by which other nodes and records know a component's type. */
     public String nameOf(Component component) {
-        String name = names.get(component.getClass());
-        if (name == null) {
+        if (!settings.components.containsKey(component.getClass())) {
             throw unregistered(component.getClass());
         }
-        return name;
+        return nameOf(component.getClass());
     }
 
     public String nameOf(Class<? extends Component> type) {
@@ -263,7 +261,6 @@ public final class GameDefinition {
         List<DeclaredMember> plain = needsMarkup(type) ? PlainSettings.declare(type) : List.of();
         List<String> allNames = SavedNames.checked(type);
         String name = allNames.get(0);
-        names.put(type, name);
         for (String known : allNames) {
             Class<?> namesake = componentsByName.put(known, type);
             if (namesake != null) {

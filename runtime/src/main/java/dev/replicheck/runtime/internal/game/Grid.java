@@ -28,9 +28,11 @@ public record Grid(int columns, int rows, float size, float ghostMargin, float h
 
     /** Returns whether one of that worker's containers is within {@code margin} of the position along both axes. */
     public boolean isNear(Vec3 position, float margin, int worker, int workers) {
-        for (int row = cell(position.z() - margin, rows); row <= cell(position.z() + margin, rows); row++) {
-            int last = cell(position.x() + margin, columns);
-            for (int column = cell(position.x() - margin, columns); column <= last; column++) {
+        int firstColumn = cell(position.x() - margin, columns);
+        int lastColumn = cell(position.x() + margin, columns);
+        int lastRow = cell(position.z() + margin, rows);
+        for (int row = cell(position.z() - margin, rows); row <= lastRow; row++) {
+            for (int column = firstColumn; column <= lastColumn; column++) {
                 if (workerOf(column, row, workers) == worker) {
                     return true;
                 }
@@ -51,6 +53,7 @@ public record Grid(int columns, int rows, float size, float ghostMargin, float h
     }
 
     private int cell(float coordinate, int cells) {
-        return Math.max(0, Math.min(cells - 1, (int) Math.floor(coordinate / size)));
+        int cell = (int) (coordinate / size);
+        return cell < 0 ? 0 : cell < cells ? cell : cells - 1;
     }
 }

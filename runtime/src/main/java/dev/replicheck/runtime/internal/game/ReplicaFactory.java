@@ -18,10 +18,8 @@ import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.internal.wire.Blueprint;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a node's replicas: gathers an entity's chunks, checks them and attaches them. */
 public final class ReplicaFactory {
@@ -43,19 +41,17 @@ public final class ReplicaFactory {
 
     /** Returns the replica of an inactive entity, still loading, that is to become the primary. */
     public Replica primary(Entity entity) {
-        Map<Integer, ReplicaChunk> explicit = new HashMap<>();
         List<Component> components = entity.components();
-        for (int i = 0; i < components.size(); i++) {
+        @Nullable ReplicaChunk[] explicit = new ReplicaChunk[components.size()];
+        for (int i = 0; i < explicit.length; i++) {
             if (components.get(i) instanceof NetBindable bindable) {
-                explicit.put(
-                        i,
-                        requireNonNull(
-                                bindable.getNetworkBinding(),
-                                bindable.getClass().getSimpleName() + ".getNetworkBinding returned null"));
+                explicit[i] = requireNonNull(
+                        bindable.getNetworkBinding(),
+                        bindable.getClass().getSimpleName() + ".getNetworkBinding returned null");
             }
         }
         Blueprint described = blueprints.describe(entity, explicit);
-        Replica replica = assemble(entity, explicit, true);
+        Replica replica = assemble(entity, components, explicit, true);
         replica.dialect().begin(described);
         return replica;
     }
@@ -72,23 +68,25 @@ public final class ReplicaFactory {
 
     private Replica copy(Snapshot snapshot, boolean view) {
         Blueprint given = Blueprint.decode(snapshot.blueprint());
-        List<Declaration> theirs = Dialect.namedBy(snapshot.blueprint(), catalogue);
         List<Blueprint.Part> known = new ArrayList<>();
         for (Blueprint.Part part : given.parts()) {
-            Class<? extends Component> type = game.componentFor(part.type(), theirs);
+            Class<? extends Component> type = game.componentNamed(part.type());
+            if (type == null) {
+                type = game.componentFor(part.type(), Dialect.namedBy(snapshot.blueprint(), catalogue));
+            }
             if (type != null) {
                 known.add(new Blueprint.Part(game.nameOf(type), part.chunk(), part.settings()));
             }
         }
         Entity entity = blueprints.buildProxy(snapshot.envelope().id(), new Blueprint(given.name(), known));
-        Map<Integer, ReplicaChunk> explicit = new TreeMap<>();
-        for (int i = 0; i < entity.components().size(); i++) {
-            Component component = entity.components().get(i);
-            if (component instanceof NetBindable) {
-                explicit.put(i, game.createChunk(takeChunkName(component, known, given.name())));
+        List<Component> components = entity.components();
+        @Nullable ReplicaChunk[] explicit = new ReplicaChunk[components.size()];
+        for (int i = 0; i < explicit.length; i++) {
+            if (components.get(i) instanceof NetBindable) {
+                explicit[i] = game.createChunk(takeChunkName(components.get(i), known, given.name()));
             }
         }
-        Replica replica = assemble(entity, explicit, false);
+        Replica replica = assemble(entity, components, explicit, false);
         if (view) {
             replica.makeView();
         }
@@ -96,10 +94,12 @@ public final class ReplicaFactory {
         if (!view) {
             replica.open();
         }
-        explicit.forEach((index, chunk) -> {
-            NetBindable bindable = (NetBindable) entity.components().get(index);
-            host.guard("setNetworkBinding of '" + entity.name() + "'", () -> bindable.setNetworkBinding(chunk));
-        });
+        for (int i = 0; i < explicit.length; i++) {
+            ReplicaChunk chunk = explicit[i];
+            if (chunk != null && components.get(i) instanceof NetBindable bindable) {
+                host.guard("setNetworkBinding of '" + entity.name() + "'", () -> bindable.setNetworkBinding(chunk));
+            }
+        }
         return replica;
     }
 
@@ -114,19 +114,19 @@ public final class ReplicaFactory {
                 type + " of '" + entity + "' is NetBindable in this build, and has no chunk on its authority");
     }
 
-    private Replica assemble(Entity entity, Map<Integer, ReplicaChunk> explicit, boolean primary) {
+    private Replica assemble(
+            Entity entity, List<Component> components, @Nullable ReplicaChunk[] explicit, boolean primary) {
         List<Chunk> chunks = new ArrayList<>();
         List<Declaration> declarations = new ArrayList<>();
         List<Declaration> withoutFields = new ArrayList<>();
-        List<Component> components = entity.components();
-        for (int i = 0; i < components.size(); i++) {
+        for (int i = 0; i < explicit.length; i++) {
             if (components.get(i) instanceof NetworkBehaviour behaviour) {
                 chunks.add(game.prepare(behaviour));
                 declarations.add(game.declarationOf(behaviour));
             } else {
                 withoutFields.add(game.declarationOf(components.get(i)));
             }
-            ReplicaChunk chunk = explicit.get(i);
+            ReplicaChunk chunk = explicit[i];
             if (chunk != null) {
                 chunks.add(game.prepare(chunk));
                 declarations.add(game.declarationOf(chunk));

@@ -11,6 +11,7 @@ final class CallCodecs {
     private CallCodecs() {}
 
     static void writeCall(Call call, ByteWriter out) {
+        call.caller().write(out);
         StateCodecs.writeId(call.id(), out);
         out.writeVarLong(call.line());
         out.writeInt(call.rpc());
@@ -18,13 +19,17 @@ final class CallCodecs {
         out.writeVarLong(call.number());
         out.writeVarLong(call.after());
         out.writeVarLong(call.oldest());
-        call.caller().write(out);
         out.writeVarLong(call.generation());
-        out.writeString(call.origin());
+        boolean relayed = !call.origin().equals(call.caller().name());
+        out.writeBoolean(relayed);
+        if (relayed) {
+            out.writeString(call.origin());
+        }
         out.writeVarLong(call.hops());
     }
 
     static Call readCall(ByteReader in) {
+        Caller caller = Caller.read(in);
         return new Call(
                 StateCodecs.readId(in),
                 StateCodecs.small(in.readVarLong()),
@@ -33,9 +38,9 @@ final class CallCodecs {
                 in.readVarLong(),
                 in.readVarLong(),
                 in.readVarLong(),
-                Caller.read(in),
+                caller,
                 in.readVarLong(),
-                in.readString(),
+                in.readBoolean() ? in.readString() : caller.name(),
                 StateCodecs.small(in.readVarLong()));
     }
 

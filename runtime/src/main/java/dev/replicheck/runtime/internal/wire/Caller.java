@@ -19,7 +19,7 @@ public record Caller(String name, boolean player, long boot) implements Comparab
 
     @Override
     public int hashCode() {
-        return 31 * name.hashCode() + Long.hashCode(boot);
+        return 31 * name.hashCode() + (int) (boot ^ (boot >>> 32));
     }
 
     // A client chooses its boot. Being comparable keeps a table fast though it chooses them to collide.

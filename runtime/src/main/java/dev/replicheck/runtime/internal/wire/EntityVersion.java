@@ -28,7 +28,7 @@ public record EntityVersion(int line, int epoch, long sequence) implements Compa
     }
 
     public boolean isAfter(EntityVersion other) {
-        return compareTo(other) > 0;
+        return epoch != other.epoch ? epoch > other.epoch : sequence > other.sequence;
     }
 
     @Override

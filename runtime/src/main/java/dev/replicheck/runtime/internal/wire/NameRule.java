@@ -7,10 +7,10 @@ public final class NameRule {
     private NameRule() {}
 
     public static boolean isValid(String name) {
-        for (int i = 0; i < name.length(); i += Character.charCount(name.codePointAt(i))) {
-            int type = Character.getType(name.codePointAt(i));
-            if (type == Character.CONTROL || type == Character.SURROGATE) {
-                return false;
+        for (int i = name.length() - 1; i >= 0; i--) {
+            char next = name.charAt(i);
+            if (next < ' ' || next > '~') {
+                return name.length() <= MAX_LENGTH && name.codePoints().allMatch(NameRule::isAllowed);
             }
         }
         return !name.isEmpty() && name.length() <= MAX_LENGTH;
@@ -22,5 +22,10 @@ public final class NameRule {
                     + " characters and no control characters, which '" + name + "' does not");
         }
         return name;
+    }
+
+    private static boolean isAllowed(int codePoint) {
+        int type = Character.getType(codePoint);
+        return type != Character.CONTROL && type != Character.SURROGATE;
     }
 }

@@ -12,7 +12,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.math.Vec3;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Snapshots and deltas begin with a byte of flags, which says what follows the id, the version and the tick. Its high
  * three bits are how many publications back a delta's base is, or all set if the base is spelled out. A field is its id
- * times 8 plus its kind, and plus 4 if an audience follows; then twice its body's length, plus 1 if another field follows;
- * then the body.
+ * times 8 plus its kind, and plus 4 if an audience follows; then its body, after the length. The fields come after
+ * their count, unless there is just one.
  */
 @SuppressWarnings("EnumOrdinal") // The enums say that their order is the wire's, and a sample checks it.
 final class StateCodecs {
     private static final int HAS_LINE = 1;
     private static final int HAS_ADDRESS = 2;
     private static final int HAS_POSITION = 4;
-    private static final int HAS_FIELDS = 8;
+    private static final int ONE_FIELD = 8;
     private static final int HAS_EVENTS = 16;
     private static final int GAP_SHIFT = 5;
     private static final int FAR = 7;
@@ -100,26 +100,18 @@ final class StateCodecs {
         out.writeVarLong(sample.line());
         out.writeInt(sample.dialect());
         out.writeVarLong(sample.tick());
-        writeFields(List.of(sample.field()), out);
+        writeField(sample.field(), out);
     }
 
     static Sample readSample(ByteReader in) {
-        EntityId id = readId(in);
-        int line = small(in.readVarLong());
-        int dialect = in.readInt();
-        long tick = in.readVarLong();
-        List<FieldData> fields = readFields(HAS_FIELDS, in);
-        if (fields.size() > 1) {
-            throw new MalformedDataException("A sample has " + fields.size() + " fields");
-        }
-        return new Sample(id, line, dialect, tick, fields.get(0));
+        return new Sample(readId(in), small(in.readVarLong()), in.readInt(), in.readVarLong(), readField(in));
     }
 
     private static int flags(Envelope envelope, boolean addressed, List<FieldData> fields, List<RpcEvent> events) {
         return (envelope.version().line() != 1 ? HAS_LINE : 0)
                 | (addressed ? HAS_ADDRESS : 0)
                 | (envelope.position() != null ? HAS_POSITION : 0)
-                | (fields.isEmpty() ? 0 : HAS_FIELDS)
+                | (fields.size() == 1 ? ONE_FIELD : 0)
                 | (events.isEmpty() ? 0 : HAS_EVENTS);
     }
 
@@ -183,33 +175,41 @@ final class StateCodecs {
     }
 
     private static void writeFields(List<FieldData> fields, ByteWriter out) {
-        for (int i = 0, count = fields.size(); i < count; i++) {
-            FieldData field = fields.get(i);
-            byte[] body = field.body();
-            boolean restricted = field.viewers().scope() != Viewers.Scope.EVERYONE;
-            out.writeVarLong((long) field.id() << FIELD_ID_SHIFT
-                    | (restricted ? RESTRICTED : 0)
-                    | field.kind().ordinal());
-            if (restricted) {
-                writeViewers(field.viewers(), out);
-            }
-            out.writeVarLong(2L * body.length + (i + 1 < count ? 1 : 0));
-            out.writeRaw(body);
+        int count = fields.size();
+        if (count != 1) {
+            out.writeVarLong(count);
+        }
+        for (int i = 0; i < count; i++) {
+            writeField(fields.get(i), out);
         }
     }
 
     private static List<FieldData> readFields(int flags, ByteReader in) {
-        boolean more = (flags & HAS_FIELDS) != 0;
-        List<FieldData> fields = more ? new ArrayList<>(2) : List.of();
-        while (more) {
-            long head = in.readVarLong();
-            Viewers viewers = (head & RESTRICTED) != 0 ? readViewers(in) : Viewers.EVERYONE;
-            int sized = small(in.readVarLong());
-            FieldKind kind = KINDS[(int) head & (RESTRICTED - 1)];
-            fields.add(new FieldData(small(head >> FIELD_ID_SHIFT), kind, viewers, in.readRaw(sized / 2)));
-            more = sized % 2 == 1;
+        FieldData[] fields = new FieldData[(flags & ONE_FIELD) != 0 ? 1 : in.readCount()];
+        for (int i = 0; i < fields.length; i++) {
+            fields[i] = readField(in);
         }
-        return fields;
+        return Arrays.asList(fields);
+    }
+
+    private static void writeField(FieldData field, ByteWriter out) {
+        long head = (long) field.id() << FIELD_ID_SHIFT | field.kind().ordinal();
+        if (field.viewers().scope() == Viewers.Scope.EVERYONE) {
+            out.writeVarLong(head);
+        } else {
+            out.writeVarLong(head | RESTRICTED);
+            writeViewers(field.viewers(), out);
+        }
+        out.writeBytes(field.body());
+    }
+
+    private static FieldData readField(ByteReader in) {
+        long head = in.readVarLong();
+        return new FieldData(
+                small(head >> FIELD_ID_SHIFT),
+                KINDS[(int) head & (RESTRICTED - 1)],
+                (head & RESTRICTED) != 0 ? readViewers(in) : Viewers.EVERYONE,
+                in.readBytes());
     }
 
     private static void writeEvents(List<RpcEvent> events, ByteWriter out) {

@@ -99,6 +99,25 @@ class LoginTest {
         assertThat(ann.refusal()).contains("That ticket is not yours");
     }
 
+    @SimTest(seeds = 1)
+    @Tag("S9")
+    void aFloodOfLoginsThatFailDoesNotFloodTheLog(Simulation sim) {
+        List<Login> asked = new ArrayList<>();
+        Cluster cluster = start(sim, login -> {
+            asked.add(login);
+            return CompletableFuture.failedFuture(new IOException("No such account"));
+        });
+
+        for (int i = 0; i < 100; i++) {
+            cluster.join("guesser-" + i);
+        }
+        sim.runFor(ofSeconds(1));
+
+        assertThat(asked).hasSizeGreaterThan(350);
+        assertThat(sim.warnings()).hasSizeBetween(200, 310);
+        cluster.clients().forEach(Client::leave);
+    }
+
     @SimTest(seeds = 2)
     void aCheckThatHangsFailsOrThrowsAdmitsNobodyAndIsAskedAgain(Simulation sim) {
         sim.ignore(Invariant.NO_ESCAPED_EXCEPTIONS);

@@ -64,6 +64,25 @@ class AbsentOwnerTest {
     }
 
     @SimTest(seeds = 1)
+    void theWaitIsNoShorterWhenARestartMakesTheTickCountSkip(Simulation sim) {
+        Cluster cluster = Cluster.of(GAME).workers(2).start(sim);
+        Replicas<Hero> unclaimed = cluster.spawn(Hero.of("bob").owner("bob").on("worker-1"));
+        sim.runFor(ofSeconds(291));
+
+        // The new coordinator has had no report, so it starts the second worker past all that it had reserved.
+        cluster.worker(1).pause();
+        cluster.coordinator().restart();
+        cluster.worker(2).restart();
+        sim.runFor(ofSeconds(1));
+        cluster.worker(1).resume();
+        sim.runFor(ofSeconds(5));
+        assertThat(unclaimed.exists()).isTrue();
+
+        sim.runFor(ofSeconds(5));
+        assertThat(unclaimed).isGone();
+    }
+
+    @SimTest(seeds = 1)
     void whatAPlayerLetGoOfAndTakesAgainInALaterSessionStays(Simulation sim) {
         Cluster cluster = Cluster.of(GAME).players("ann").start(sim);
         Replicas<Hero> horse = cluster.spawn(Spawn.of("horse", Hero.class).owner("ann"));

@@ -8,11 +8,23 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The calls to one entity that count against its RPCs' caps. It goes by players' names, so reconnecting gains nothing. */
 public final class CallRates {
     // Comparable, so that names that collide keep the table fast.
     private record Key(String player, String rpc) implements Comparable<Key> {
+        // Written out because every capped call looks it up, and a record's own is slow in a cold JVM.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that && player.equals(that.player) && rpc.equals(that.rpc);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * player.hashCode() + rpc.hashCode();
+        }
+
         @Override
         public int compareTo(Key other) {
             return player.equals(other.player) ? rpc.compareTo(other.rpc) : player.compareTo(other.player);

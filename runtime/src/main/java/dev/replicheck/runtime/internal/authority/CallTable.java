@@ -92,30 +92,32 @@ public final class CallTable {
     /** Makes a due call past. Its handler may make further calls, so this comes before it runs. */
     public void begin(Call call, long now) {
         Row row = rows.remove(call.caller());
-        row = row == null ? new Row() : row;
+        if (row == null) {
+            row = new Row();
+            expire(now);
+        }
         row.last = call.number();
         row.heardAt = now;
         rows.put(call.caller(), row);
-        expire(now);
     }
 
     public void finish(Call call, Answer answer) {
         requireNonNull(rows.get(call.caller())).keep(call.number(), answer);
-        for (Iterator<Row> silentFirst = rows.values().iterator(); totalBytes > MAX_BYTES; ) {
-            silentFirst.next().forgetAll();
+        if (totalBytes > MAX_BYTES) {
+            for (Iterator<Row> silentFirst = rows.values().iterator(); totalBytes > MAX_BYTES; ) {
+                silentFirst.next().forgetAll();
+            }
         }
     }
 
     List<CallsSeen> pack(long now) {
         expire(now);
         List<CallsSeen> packed = new ArrayList<>();
-        rows.forEach((caller, row) -> packed.add(new CallsSeen(
-                caller,
-                row.last,
-                row.answers.entrySet().stream()
-                        .map(kept -> new Answer.Numbered(kept.getKey(), kept.getValue()))
-                        .toList(),
-                now - row.heardAt)));
+        rows.forEach((caller, row) -> {
+            List<Answer.Numbered> answers = new ArrayList<>();
+            row.answers.forEach((number, answer) -> answers.add(new Answer.Numbered(number, answer)));
+            packed.add(new CallsSeen(caller, row.last, answers, now - row.heardAt));
+        });
         return packed;
     }
 

@@ -4,7 +4,9 @@ import dev.replicheck.runtime.internal.game.Grid;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which worker has which containers. Every worker works it out from the same list, and nothing unsafe follows if they differ. */
@@ -16,6 +18,7 @@ public final class Placement {
     private List<Member> members = List.of();
     // Those that accept entities, in the order of their names.
     private List<String> active = List.of();
+    private final Map<String, Integer> ranks = new HashMap<>();
 
     public Placement(@Nullable Grid grid) {
         this.grid = grid;
@@ -33,6 +36,10 @@ public final class Placement {
         names.sort(
                 (one, other) -> one.length() != other.length() ? one.length() - other.length() : one.compareTo(other));
         active = List.copyOf(names);
+        ranks.clear();
+        for (int i = names.size() - 1; i >= 0; i--) {
+            ranks.put(names.get(i), i);
+        }
     }
 
     public boolean hasContainers() {
@@ -40,7 +47,9 @@ public final class Placement {
     }
 
     public List<Member> membersBut(String worker) {
-        return members.stream().filter(member -> !member.name().equals(worker)).toList();
+        List<Member> others = new ArrayList<>(members);
+        others.removeIf(member -> member.name().equals(worker));
+        return others;
     }
 
     /** Returns the workers that accept entities, in the order of their names. */
@@ -49,17 +58,19 @@ public final class Placement {
     }
 
     public boolean accepts(String worker) {
-        return active.contains(worker);
+        return ranks.containsKey(worker);
     }
 
     /** Returns whether a worker is to hold a ghost of an entity at this position. */
     public boolean ghosts(String worker, @Nullable Vec3 position, boolean held) {
-        return grid == null
-                || position == null
-                // One that drains keeps its ghosts, for the actions that have yet to run there.
-                || (held && !accepts(worker))
-                || grid.isNear(
-                        position, grid.ghostMargin() * (held ? KEEP_FACTOR : 1), active.indexOf(worker), active.size());
+        if (grid == null || position == null) {
+            return true;
+        }
+        int rank = ranks.getOrDefault(worker, -1);
+        // One that drains keeps its ghosts, for the actions that have yet to run there.
+        return rank < 0
+                ? held
+                : grid.isNear(position, grid.ghostMargin() * (held ? KEEP_FACTOR : 1), rank, active.size());
     }
 
     /**
@@ -73,7 +84,7 @@ public final class Placement {
         if (grid == null
                 || position == null
                 || active.isEmpty()
-                || grid.isNear(position, grid.handoverMargin(), active.indexOf(holder), active.size())) {
+                || grid.isNear(position, grid.handoverMargin(), ranks.getOrDefault(holder, -1), active.size())) {
             return null;
         }
         return active.get(grid.workerAt(position, active.size()));

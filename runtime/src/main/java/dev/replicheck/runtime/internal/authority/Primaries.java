@@ -11,6 +11,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.HandoverState;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,6 +48,9 @@ public final class Primaries {
     private final Listener listener;
     private final Map<EntityId, Primary> primaries = new LinkedHashMap<>();
     private final Set<Primary> ticking = new LinkedHashSet<>();
+    private final Duration tickPeriod;
+    // A copy, since hooks spawn and despawn. It lasts until they do.
+    private Primary @Nullable [] tickOrder;
 
     public Primaries(NodeLoop loop, Ticker ticker, Lease lease, Registrar registrar, Listener listener) {
         this.loop = loop;
@@ -54,6 +58,7 @@ public final class Primaries {
         this.lease = lease;
         this.registrar = registrar;
         this.listener = listener;
+        tickPeriod = Duration.ofNanos(ticker.periodNanos());
     }
 
     public @Nullable Primary get(EntityId id) {
@@ -61,7 +66,7 @@ public final class Primaries {
     }
 
     public List<Primary> all() {
-        return List.copyOf(primaries.values());
+        return new ArrayList<>(primaries.values());
     }
 
     /** Makes a loading replica the primary of a line that begins here: at a spawn or a restore. */
@@ -81,7 +86,7 @@ public final class Primaries {
         primary.enter(State.REGISTERED);
         primary.inheritCalls(carried.calls(), loop.now());
         if (carried.deadline() != 0) {
-            primary.setDeadline(carried.deadline());
+            primary.setDeadline(loop.now() + carried.deadline());
         } else {
             primary.setOwnerSession(carried.ownerSession());
         }
@@ -127,9 +132,9 @@ public final class Primaries {
 
     public void runTickHooks() {
         if (!ticking.isEmpty()) {
-            Duration delta = Duration.ofNanos(ticker.periodNanos());
-            for (Primary primary : ticking.toArray(new Primary[0])) {
-                primary.replica().hooks().tick(delta);
+            tickOrder = tickOrder != null ? tickOrder : ticking.toArray(new Primary[0]);
+            for (Primary primary : tickOrder) {
+                primary.replica().hooks().tick(tickPeriod);
             }
             ticker.request();
         }
@@ -141,6 +146,7 @@ public final class Primaries {
         primary.replica().gainAuthority(primary, line, epoch);
         if (primary.replica().hooks().ticks()) {
             ticking.add(primary);
+            tickOrder = null;
         }
         listener.onEntered(primary);
     }
@@ -149,6 +155,7 @@ public final class Primaries {
         boolean wasLive = primary.isLive();
         primaries.remove(primary.id(), primary);
         ticking.remove(primary);
+        tickOrder = null;
         listener.onLeft(primary, dropped);
         primary.enter(State.ENDED);
         if (wasLive) {

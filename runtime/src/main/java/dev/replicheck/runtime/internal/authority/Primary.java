@@ -28,6 +28,7 @@ public final class Primary implements Authority {
     }
 
     private final Replica replica;
+    private final EntityId id;
     private byte[] undeclared;
     private final Lease lease;
     private final Primaries.Listener listener;
@@ -48,13 +49,14 @@ public final class Primary implements Authority {
 
     Primary(Replica replica, byte[] undeclared, Lease lease, Primaries.Listener listener) {
         this.replica = replica;
+        id = replica.id();
         this.undeclared = undeclared;
         this.lease = lease;
         this.listener = listener;
     }
 
     public EntityId id() {
-        return replica.id();
+        return id;
     }
 
     public Replica replica() {
@@ -67,7 +69,7 @@ public final class Primary implements Authority {
 
     /** Returns whether it is neither frozen nor ended, whatever the lease says. */
     public boolean isLive() {
-        return state == State.UNREGISTERED || state == State.REGISTERED;
+        return state == State.REGISTERED || state == State.UNREGISTERED;
     }
 
     public CallTable calls() {
@@ -111,7 +113,12 @@ public final class Primary implements Authority {
 
     /** Returns the session in which the present owner has had the entity, or 0 if none has been noted. */
     public long ownerSession() {
-        return Objects.equals(sessionOwner, replica.owner()) ? ownerSession : 0;
+        return hasNewOwner() ? 0 : ownerSession;
+    }
+
+    /** Returns whether the owner has changed since a session or a deadline was last noted. */
+    public boolean hasNewOwner() {
+        return !Objects.equals(sessionOwner, replica.owner());
     }
 
     public void setOwnerSession(long session) {
@@ -120,14 +127,14 @@ public final class Primary implements Authority {
         deadline = 0;
     }
 
-    /** Returns the tick at which the entity goes unless its present owner has a session by then, or 0. */
+    /** Returns when, on this worker's clock, the entity goes unless its present owner has a session by then; or 0. */
     public long deadline() {
-        return Objects.equals(sessionOwner, replica.owner()) ? deadline : 0;
+        return deadline == 0 || hasNewOwner() ? 0 : deadline;
     }
 
-    public void setDeadline(long tick) {
+    public void setDeadline(long nanos) {
         setOwnerSession(0);
-        deadline = tick;
+        deadline = nanos;
     }
 
     /** Returns whether it is a new keyed entity of which the store has no record yet. */

@@ -4,6 +4,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.record.CallsSection.SentCall;
 import dev.replicheck.runtime.internal.wire.ShapedValue;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -63,9 +64,11 @@ public final class SentCalls {
 
     /** Counts the calls that were made with a field of any of these names. */
     public int countMadeWith(List<String> names) {
-        return names.stream()
-                .mapToInt(name -> countsByField.getOrDefault(name, 0))
-                .sum();
+        int made = 0;
+        for (String name : names) {
+            made += countsByField.getOrDefault(name, 0);
+        }
+        return made;
     }
 
     public Set<EntityId> targets() {
@@ -73,7 +76,9 @@ public final class SentCalls {
     }
 
     List<SentCall> pack() {
-        return queues.values().stream().flatMap(ArrayDeque::stream).toList();
+        List<SentCall> packed = new ArrayList<>();
+        queues.forEach((target, queue) -> packed.addAll(queue));
+        return packed;
     }
 
     void add(SentCall call) {

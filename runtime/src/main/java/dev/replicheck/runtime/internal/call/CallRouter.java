@@ -110,6 +110,9 @@ public final class CallRouter {
 
     /** Sends outcomes, which thus follow the writes that their calls made. */
     public void sendResults() {
+        if (answers.isEmpty()) {
+            return;
+        }
         for (Outgoing answer : answers) {
             Peer peer = routes.toOrigin(answer.origin(), answer.message());
             if (peer != null && !peer.isCongested()) {

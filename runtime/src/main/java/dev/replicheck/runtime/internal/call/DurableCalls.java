@@ -97,8 +97,12 @@ public final class DurableCalls implements DurableHost {
 
     /** Takes up what a primary has inherited in a handover or from its record. */
     public void resume(Primary primary) {
-        primary.sentCalls().targets().forEach(target -> contact(primary, target, true));
-        primary.keptAnswers().senders().forEach(sender -> contact(primary, sender, true));
+        for (EntityId target : primary.sentCalls().targets()) {
+            contact(primary, target, true);
+        }
+        for (EntityId sender : primary.keptAnswers().senders()) {
+            contact(primary, sender, true);
+        }
         if (primary.replica().isDespawning()) {
             // An idle contact, whose closing is the despawn's cue if there is no other.
             contact(primary, primary.id(), true);
@@ -143,7 +147,11 @@ public final class DurableCalls implements DurableHost {
     }
 
     public int contactCount() {
-        return contacts.values().stream().mapToInt(Map::size).sum();
+        int count = 0;
+        for (Map<EntityId, Contact> others : contacts.values()) {
+            count += others.size();
+        }
+        return count;
     }
 
     public @Nullable String pendingWork() {

@@ -25,8 +25,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,32 +67,82 @@ public final class Outbox {
         ENDED
     }
 
-    private record Key(Caller caller, long number) {}
+    private record Key(Caller caller, long number) {
+        // Written out because every call is looked up, and a record's own is slow in a cold JVM.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key that && number == that.number && caller.equals(that.caller);
+        }
+
+        @Override
+        public int hashCode() {
+            return (int) number;
+        }
+    }
 
     /** What game code on this node made a call with, and waits on. */
     private record Made(Replica target, RpcField rpc, boolean isThroughDroppedCopy, CallHandle handle) {}
 
+    /** A link in the queue of the calls to one entity. */
     private static final class OpenCall {
         final Call message;
+        final Key key;
         /** Null if it is adopted. */
         final @Nullable Made made;
 
         final long madeAt;
+        final Queue queue;
         final List<Peer> copiedTo = new ArrayList<>(0);
         State state = State.UNSENT;
-        long place;
+
+        @Nullable
+        OpenCall previous;
+
+        @Nullable
+        OpenCall next;
+
         long turn;
         long sentAt;
         long excusedBefore;
 
-        OpenCall(Call message, @Nullable Made made, long madeAt) {
+        OpenCall(Call message, @Nullable Made made, long madeAt, Queue queue) {
             this.message = message;
             this.made = made;
             this.madeAt = madeAt;
+            this.queue = queue;
+            key = new Key(message.caller(), message.number());
+        }
+    }
+
+    private static final class Queue {
+        @Nullable
+        OpenCall first;
+
+        @Nullable
+        OpenCall last;
+
+        void add(OpenCall call) {
+            if (last == null) {
+                first = call;
+            } else {
+                call.turn = last.key.caller.equals(call.key.caller) ? last.turn : last.turn + 1;
+                call.previous = last;
+                last.next = call;
+            }
+            last = call;
         }
 
-        Key key() {
-            return new Key(message.caller(), message.number());
+        void remove(OpenCall call) {
+            if (call.previous == null) {
+                first = call.next;
+            } else {
+                call.previous.next = call.next;
+            }
+            if (call.next == null) {
+                last = call.previous;
+            } else {
+                call.next.previous = call.previous;
+            }
         }
     }
 
@@ -102,10 +150,10 @@ public final class Outbox {
     private final Caller caller;
     private final Host host;
     private final Alarm retry;
-    private final Map<EntityId, NavigableMap<Long, OpenCall>> queues = new LinkedHashMap<>();
+    private final Map<EntityId, Queue> queues = new LinkedHashMap<>();
     private final Map<Key, OpenCall> open = new HashMap<>();
     private long lastNumber;
-    private long lastPlace;
+
     private long excusedNanos;
     private int size;
     private boolean closed;
@@ -146,14 +194,14 @@ public final class Outbox {
         Made made = new Made(target, rpc, target.isGone(), new CallHandle());
         size++;
         loop.probe().moment(Moments.RPC_CALL, target.name());
-        add(new OpenCall(message(target, rpc, arguments, ++lastNumber), made, loop.now()));
+        add(message(target, rpc, arguments, ++lastNumber), made, loop.now());
         return made.handle;
     }
 
     /** Tells the worker that is about to be shipped an entity of the open calls that it does not know of yet. */
     public void copyTo(Peer successor) {
-        for (NavigableMap<Long, OpenCall> queue : queues.values()) {
-            for (OpenCall call : queue.values()) {
+        for (Queue queue : queues.values()) {
+            for (OpenCall call = queue.first; call != null; call = call.next) {
                 if (!call.copiedTo.contains(successor)) {
                     call.copiedTo.add(successor);
                     call.state = State.SENT;
@@ -164,9 +212,8 @@ public final class Outbox {
     }
 
     public void adopt(EarlierCall earlier) {
-        OpenCall call = new OpenCall(earlier.call(), null, loop.now() - earlier.ageNanos());
-        if (!open.containsKey(call.key())) {
-            add(call);
+        if (!open.containsKey(new Key(earlier.call().caller(), earlier.call().number()))) {
+            add(earlier.call(), null, loop.now() - earlier.ageNanos());
         }
     }
 
@@ -179,18 +226,24 @@ public final class Outbox {
 
     /** Sends an entity's open calls again, because there is a new way to its authority. */
     public void resend(EntityId id) {
-        callsTo(id).forEach(this::transmit);
+        if (hasOpenCalls(id)) {
+            callsTo(id).forEach(this::transmit);
+        }
     }
 
     public void resendAll() {
-        List.copyOf(queues.keySet()).forEach(this::resend);
+        for (EntityId id : targets()) {
+            resend(id);
+        }
     }
 
     /** Ends the calls that were made through a copy that is going. Their actions run once it is gone. */
     public void abandon(EntityId id) {
-        List<OpenCall> calls = callsTo(id).stream()
-                .filter(call -> call.made != null && !call.made.isThroughDroppedCopy)
-                .toList();
+        if (!hasOpenCalls(id)) {
+            return;
+        }
+        List<OpenCall> calls = callsTo(id);
+        calls.removeIf(call -> call.made == null || call.made.isThroughDroppedCopy);
         if (!calls.isEmpty()) {
             loop.event(() -> calls.forEach(call -> giveUp(call, RpcReasons.GONE)));
         }
@@ -217,7 +270,7 @@ public final class Outbox {
 
     /** Returns whether game code on this node still waits for a call that it made by then. */
     public boolean hasOpenCallMadeBy(long nanos) {
-        return open.values().stream().anyMatch(call -> call.made != null && call.madeAt <= nanos);
+        return size > 0 && open.values().stream().anyMatch(call -> call.made != null && call.madeAt <= nanos);
     }
 
     /** Returns how many calls of this node's own are open. */
@@ -229,7 +282,7 @@ public final class Outbox {
         if (queues.isEmpty()) {
             return null;
         }
-        OpenCall oldest = queues.values().iterator().next().firstEntry().getValue();
+        OpenCall oldest = requireNonNull(queues.values().iterator().next().first);
         return oldest.made == null
                 ? "the outcome of a call of " + oldest.message.caller().name() + "'s to the entity "
                         + oldest.message.id()
@@ -241,15 +294,17 @@ public final class Outbox {
                 target.id(), target.version().line(), rpc.id(), arguments, number, 0, 0, caller, 0, caller.name(), 0);
     }
 
-    private void add(OpenCall call) {
-        EntityId id = call.message.id();
-        NavigableMap<Long, OpenCall> queue = queues.computeIfAbsent(id, absent -> new TreeMap<>());
-        OpenCall last = queue.isEmpty() ? null : queue.lastEntry().getValue();
-        call.place = ++lastPlace;
+    private void add(Call message, @Nullable Made made, long madeAt) {
+        EntityId id = message.id();
+        Queue queue = queues.get(id);
+        if (queue == null) {
+            queue = new Queue();
+            queues.put(id, queue);
+        }
+        OpenCall call = new OpenCall(message, made, madeAt, queue);
         call.excusedBefore = excusedNanos;
-        call.turn = last != null && last.message.caller().equals(call.message.caller()) ? last.turn : call.place;
-        queue.put(call.place, call);
-        open.put(call.key(), call);
+        queue.add(call);
+        open.put(call.key, call);
         transmit(call);
         if (call.state != State.ENDED) {
             retry.set(RETRY_NANOS);
@@ -261,14 +316,11 @@ public final class Outbox {
         if (call.state == State.ENDED) {
             return;
         }
-        NavigableMap<Long, OpenCall> queue = requireNonNull(queues.get(call.message.id()));
-        OpenCall first = queue.firstEntry().getValue();
+        OpenCall first = requireNonNull(call.queue.first);
         if (first.turn != call.turn) {
             return;
         }
-        long after = first == call
-                ? 0
-                : queue.lowerEntry(call.place).getValue().message.number();
+        long after = call.previous == null ? 0 : call.previous.key.number;
         // Only the first caller knows which answers it still waits for.
         long oldest = call.made == null ? 0 : first.message.number();
         call.sentAt = loop.now();
@@ -284,7 +336,7 @@ public final class Outbox {
 
     private void retryAll() {
         long now = loop.now();
-        for (EntityId id : List.copyOf(queues.keySet())) {
+        for (EntityId id : targets()) {
             for (OpenCall call : callsTo(id)) {
                 long waited = now - call.madeAt - Math.min(MOST_EXCUSED_NANOS, excusedNanos - call.excusedBefore);
                 if (waited >= (call.made == null ? ADOPTED_TIMEOUT_NANOS : TIMEOUT_NANOS) - RETRY_NANOS) {
@@ -309,12 +361,11 @@ public final class Outbox {
         }
         EntityId id = call.message.id();
         call.state = State.ENDED;
-        open.remove(call.key());
-        NavigableMap<Long, OpenCall> queue = requireNonNull(queues.get(id));
-        queue.remove(call.place);
-        if (queue.isEmpty()) {
+        open.remove(call.key);
+        call.queue.remove(call);
+        if (call.queue.first == null) {
             queues.remove(id);
-        } else if (queue.firstEntry().getValue().turn > call.turn) {
+        } else if (call.queue.first.turn > call.turn) {
             loop.event(() -> resend(id));
         }
         if (queues.isEmpty()) {
@@ -322,15 +373,23 @@ public final class Outbox {
         }
         if (call.made != null) {
             size--;
-            call.made.handle.endLike(
-                    call.made.rpc.endedWith(answer),
-                    action -> host.whenRunning(() -> loop.guard("an action on a call's outcome", action)));
+            for (Runnable action : call.made.handle.endLike(call.made.rpc.endedWith(answer))) {
+                host.whenRunning(() -> loop.guard("an action on a call's outcome", action));
+            }
         }
         host.needChanged(id);
     }
 
     private List<OpenCall> callsTo(EntityId id) {
-        NavigableMap<Long, OpenCall> queue = queues.get(id);
-        return queue == null ? List.of() : List.copyOf(queue.values());
+        Queue queue = queues.get(id);
+        List<OpenCall> calls = new ArrayList<>();
+        for (OpenCall call = queue == null ? null : queue.first; call != null; call = call.next) {
+            calls.add(call);
+        }
+        return calls;
+    }
+
+    private EntityId[] targets() {
+        return queues.keySet().toArray(new EntityId[0]);
     }
 }

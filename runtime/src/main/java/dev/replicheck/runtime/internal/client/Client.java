@@ -41,6 +41,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -156,7 +157,7 @@ public final class Client extends RunningNode implements CopyHolder {
         tombstones.beat();
         Peer gateway = dialer.admitted();
         // The large frame may be the very state that was asked for.
-        if (gateway != null && !gateway.isInsideLargeFrame()) {
+        if (!wanted.isEmpty() && gateway != null && !gateway.isInsideLargeFrame()) {
             wanted.forEach(id -> gateway.send(new Want(id, snapshotsSeen)));
         }
     }
@@ -249,6 +250,10 @@ public final class Client extends RunningNode implements CopyHolder {
                 peer.close();
                 return;
             }
+            List<EntityId> held = new ArrayList<>();
+            for (Replica copy : copies.all()) {
+                held.add(copy.id());
+            }
             peer.trust();
             peer.send(new ClientHello(
                     protocol,
@@ -258,7 +263,7 @@ public final class Client extends RunningNode implements CopyHolder {
                     ++attempts,
                     peer.key(),
                     node.game().schema().bytes(),
-                    copies.all().stream().map(Replica::id).toList(),
+                    held,
                     offered));
         }
 

@@ -75,13 +75,16 @@ final class ConnectedNodes {
     }
 
     void tellWorkers(Message message) {
-        workers.values().forEach(worker -> worker.tell(message));
+        tell(new ArrayList<>(workers.values()), message);
     }
 
     /** Is {@link ConnectedNode#tell} for every node that is connected now. */
     void tellAll(Message message) {
+        tell(all(), message);
+    }
+
+    private void tell(List<ConnectedNode> receivers, Message message) {
         byte[] frame = Wire.frame(message);
-        List<ConnectedNode> receivers = all();
         journal.whenStored(() -> {
             for (ConnectedNode receiver : receivers) {
                 receiver.peer.sendFrame(frame);

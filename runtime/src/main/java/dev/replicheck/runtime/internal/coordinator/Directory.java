@@ -19,6 +19,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Shelve;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Unregister;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.store.RecordVersion;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,12 @@ final class Directory {
     }
 
     boolean hasLiveEntitiesOn(int worker) {
-        return rowsOf(worker).stream().anyMatch(row -> !row.restoring());
+        for (EntityRow row : rowsOf(worker)) {
+            if (!row.restoring()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     int size() {
@@ -220,7 +226,13 @@ final class Directory {
     }
 
     private List<EntityRow> rowsOf(int worker) {
-        return rows.values().stream().filter(row -> row.worker() == worker).toList();
+        List<EntityRow> found = new ArrayList<>();
+        for (EntityRow row : rows.values()) {
+            if (row.worker() == worker) {
+                found.add(row);
+            }
+        }
+        return found;
     }
 
     private void put(EntityRow row) {

@@ -180,9 +180,9 @@ final class Leases {
     /** Returns the workers that are connected and accept entities. */
     List<ConnectedNode> availableWorkers() {
         List<ConnectedNode> available = new ArrayList<>();
-        for (Member member : members().current()) {
-            ConnectedNode worker = nodes.worker(member.incarnation());
-            if (worker != null && !member.draining()) {
+        for (Grant grant : grants.values()) {
+            ConnectedNode worker = nodes.worker(grant.row.incarnation());
+            if (worker != null && !grant.draining) {
                 available.add(worker);
             }
         }
@@ -226,8 +226,9 @@ final class Leases {
     }
 
     private Grant held(int incarnation) {
-        loop.check(isHeld(incarnation), "only a worker with a lease is listened to", incarnation);
-        return requireNonNull(grants.get(incarnation));
+        Grant grant = grants.get(incarnation);
+        loop.check(grant != null, "only a worker with a lease is listened to", incarnation);
+        return requireNonNull(grant);
     }
 
     private Members members() {

@@ -14,12 +14,11 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionOpened;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionRefused;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The players' sessions. Each admitted connection gets a higher generation, which fences all before it. */
@@ -85,14 +84,15 @@ final class SessionTable {
     }
 
     Sessions all() {
-        return new Sessions(
-                entries.values().stream().map(entry -> entry.row.session()).toList(),
-                lastGeneration,
-                entries.values().stream()
-                        .map(entry -> entry.told)
-                        .filter(Objects::nonNull)
-                        .toList(),
-                news);
+        List<Session> sessions = new ArrayList<>();
+        List<SessionReport> reports = new ArrayList<>();
+        for (LiveSession entry : entries.values()) {
+            sessions.add(entry.row.session());
+            if (entry.told != null) {
+                reports.add(entry.told);
+            }
+        }
+        return new Sessions(sessions, lastGeneration, reports, news);
     }
 
     @Nullable
@@ -104,8 +104,9 @@ final class SessionTable {
     /** Returns the client process that has a player's session, and those that it displaced, which still dial. */
     List<Long> processesOf(String player) {
         LiveSession entry = requireNonNull(entries.get(player));
-        return Stream.concat(Stream.of(entry.row.boot()), entry.replaced.stream())
-                .toList();
+        List<Long> processes = new ArrayList<>(entry.replaced);
+        processes.add(0, entry.row.boot());
+        return processes;
     }
 
     void end(String player) {
@@ -132,10 +133,9 @@ final class SessionTable {
                 new LiveSession(new SessionRow(session, request.token(), request.boot(), request.attempt()));
         fresh.gateway = gateway;
         if (entry != null) {
-            fresh.replaced = Stream.concat(Stream.of(entry.row.boot()), entry.replaced.stream())
-                    .filter(boot -> boot != request.boot())
-                    .limit(MOST_REPLACED)
-                    .toList();
+            List<Long> others = processesOf(request.player());
+            others.remove((Long) request.boot());
+            fresh.replaced = others.subList(0, Math.min(others.size(), MOST_REPLACED));
         }
         entries.put(request.player(), fresh);
         announce(fresh);
@@ -183,7 +183,7 @@ final class SessionTable {
     }
 
     void beat() {
-        for (LiveSession entry : List.copyOf(entries.values())) {
+        for (LiveSession entry : entries.values().toArray(new LiveSession[0])) {
             if (entry.gateway == null && ++entry.absentBeats > GRACE_BEATS) {
                 end(entry);
             } else if (entry.absentBeats > UNREPORTED_BEATS) {

@@ -71,6 +71,9 @@ final class Surveys {
     }
 
     private void disown(EntityId id) {
-        owned.computeIfPresent(owners.remove(id), (owner, all) -> all.remove(id) && all.isEmpty() ? null : all);
+        String owner = owners.remove(id);
+        if (owner != null) {
+            owned.computeIfPresent(owner, (same, all) -> all.remove(id) && all.isEmpty() ? null : all);
+        }
     }
 }

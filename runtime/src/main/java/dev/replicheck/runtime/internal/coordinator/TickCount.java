@@ -5,8 +5,8 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.record.DirectoryRows.CounterRow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Keeps the cluster's tick count from restarting lower.
@@ -28,7 +28,7 @@ final class TickCount {
     private final NodeLoop loop;
     private final Journal journal;
     private final long tickNanos;
-    private final Map<String, Report> reports = new TreeMap<>();
+    private final Map<String, Report> reports = new LinkedHashMap<>();
     private long highest;
     private long reserved;
     private Instant reservedAt = Instant.EPOCH;
@@ -68,8 +68,10 @@ final class TickCount {
         long first = reports.isEmpty() ? beyondTheReservation() : highest;
         // The others may have gone down with one that restarts, and their clocks may have run faster than this one.
         boolean restarts = reports.containsKey(worker);
-        boolean othersCount = reports.entrySet().stream()
-                .anyMatch(other -> !other.getKey().equals(worker) && now - other.getValue().at <= LATELY_NANOS);
+        boolean othersCount = false;
+        for (Map.Entry<String, Report> other : reports.entrySet()) {
+            othersCount |= !other.getKey().equals(worker) && now - other.getValue().at <= LATELY_NANOS;
+        }
         for (Report report : reports.values()) {
             long since = (now - report.at) / tickNanos;
             if (!othersCount) {

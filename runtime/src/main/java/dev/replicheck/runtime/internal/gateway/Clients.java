@@ -9,6 +9,7 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.call.Outbox;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.game.GameDefinition;
+import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
 import dev.replicheck.runtime.internal.node.NodeLoop;
@@ -79,8 +80,13 @@ final class Clients {
     private final Map<Long, Connection> applicants = new LinkedHashMap<>();
     private int awaitingSessions;
 
-    Clients(NodeLoop loop, GameDefinition game, Consumer<Message> coordinator, Cache cache, Upstream upstream) {
-        this.loop = loop;
+    Clients(
+            Connections connections,
+            GameDefinition game,
+            Consumer<Message> coordinator,
+            Cache cache,
+            Upstream upstream) {
+        loop = connections.loop();
         schema = game.schema();
         catalogue = new Catalogue(schema);
         catalogue.onOffer(declaration -> {
@@ -89,7 +95,7 @@ final class Clients {
         });
         limits = game.limits();
         quotas = new Quotas(loop, limits.callsPerSecond());
-        logins = new Logins(loop, game.login());
+        logins = new Logins(loop, game.login(), connections::mayLog);
         this.coordinator = coordinator;
         this.cache = cache;
         this.upstream = upstream;

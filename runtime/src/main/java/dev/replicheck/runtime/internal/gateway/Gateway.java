@@ -18,7 +18,6 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
-import dev.replicheck.runtime.internal.wire.StateMessage.Declared;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,15 +40,11 @@ public final class Gateway extends RunningNode {
         ticker = new Ticker(loop(), definition.tickNanos(), tick -> {});
         coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
         Consumer<Message> toCoordinator = coordinator::send;
-        cache = new Cache(loop(), ticker, definition, this::askAfter);
+        upstream = new Upstream(connections(), credentials, toCoordinator);
+        cache = new Cache(loop(), ticker, definition, upstream::askAfter);
         sendRate = new SendRate(loop(), definition.sendNanos(), cache);
-        upstream = new Upstream(
-                connections(),
-                credentials,
-                toCoordinator,
-                definition.sendNanos() == 0 ? cache : sendRate,
-                this::onDeclared);
-        clients = new Clients(loop(), definition, toCoordinator, cache, upstream);
+        clients = new Clients(connections(), definition, toCoordinator, cache, upstream);
+        upstream.deliverTo(definition.sendNanos() == 0 ? cache : sendRate, clients::onDeclared);
     }
 
     /** Returns whether the gateway can admit clients, and has every worker's entities. */
@@ -100,14 +95,6 @@ public final class Gateway extends RunningNode {
     protected void count(Map<String, Integer> sizes) {
         upstream.count(sizes);
         cache.count(sizes);
-    }
-
-    private void onDeclared(Declared declared) {
-        clients.onDeclared(declared);
-    }
-
-    private void askAfter(EntityId id) {
-        upstream.askAfter(id);
     }
 
     private void fromCoordinator(Message message) {

@@ -10,6 +10,7 @@ import dev.replicheck.runtime.internal.link.Redacted;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,13 +26,15 @@ final class Logins {
 
     private final NodeLoop loop;
     private final @Nullable LoginCheck check;
+    private final BooleanSupplier mayLog;
     private final Map<Long, Question> open = new HashMap<>();
     private long lastTicket;
 
-    /** Without a check, names are taken on trust. */
-    Logins(NodeLoop loop, @Nullable LoginCheck check) {
+    /** Without a check, names are taken on trust. Anyone can try a login, so each line for the log asks {@code mayLog}. */
+    Logins(NodeLoop loop, @Nullable LoginCheck check, BooleanSupplier mayLog) {
         this.loop = loop;
         this.check = check;
+        this.mayLog = mayLog;
     }
 
     /** Gives {@code asker} one answer about the connection with this key, unless that is abandoned first. */
@@ -48,8 +51,11 @@ final class Logins {
                     .whenComplete((admission, failure) -> loop.environment()
                             .execute(() -> loop.event(() -> answer(key, ticket, admission, failure))));
         } catch (RuntimeException | AssertionError | LinkageError e) {
-            loop.failed("the check of " + login, Redacted.of(e));
-            answer(key, ticket, FAILED, null);
+            if (mayLog.getAsBoolean()) {
+                loop.failed("the check of " + login, Redacted.of(e));
+            }
+            open.remove(key);
+            asker.accept(FAILED);
         }
     }
 
@@ -59,7 +65,9 @@ final class Logins {
 
     /** Logs that the check took too long, and returns what to tell the client. */
     String overdue(String player) {
-        LOG.warn("{} turned {} away, since the login check did not answer in time", loop.name(), player);
+        if (mayLog.getAsBoolean()) {
+            LOG.warn("{} turned {} away, since the login check did not answer in time", loop.name(), player);
+        }
         return "The login check did not answer in time";
     }
 
@@ -69,10 +77,10 @@ final class Logins {
             return;
         }
         open.remove(key);
-        if (admission == null) {
+        if (admission == null && mayLog.getAsBoolean()) {
             Throwable cause = failure == null ? new NullPointerException("Its answer is null") : Redacted.of(failure);
             LOG.warn("{} could not check {}", loop.name(), question.subject(), cause);
-        } else if (admission.refusal().isPresent()) {
+        } else if (admission != null && admission.refusal().isPresent() && mayLog.getAsBoolean()) {
             LOG.info("{} refused {}", loop.name(), Peer.printable(question.subject()));
         }
         question.asker().accept(admission == null ? FAILED : admission);

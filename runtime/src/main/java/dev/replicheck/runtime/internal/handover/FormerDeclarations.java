@@ -4,6 +4,7 @@ import dev.replicheck.runtime.internal.schema.Catalogue;
 import dev.replicheck.runtime.internal.schema.Declaration;
 import dev.replicheck.runtime.internal.wire.HandoverState.FormerDeclaration;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +23,13 @@ final class FormerDeclarations {
 
     /** Returns those that are still needed, with times that count from now. */
     static List<FormerDeclaration> toShip(List<FormerDeclaration> held, long now) {
-        return held.stream()
-                .filter(former -> former.until() > now)
-                .map(former -> new FormerDeclaration(former.listing(), former.until() - now))
-                .toList();
+        List<FormerDeclaration> needed = new ArrayList<>();
+        for (FormerDeclaration former : held) {
+            if (former.until() > now) {
+                needed.add(new FormerDeclaration(former.listing(), former.until() - now));
+            }
+        }
+        return needed;
     }
 
     /** Teaches a new authority those that came with the entity, and returns them with those that it has just replaced. */
@@ -35,6 +39,9 @@ final class FormerDeclarations {
             List<Declaration> present,
             Catalogue catalogue,
             long now) {
+        if (carried.isEmpty() && present.containsAll(replaced)) {
+            return List.of();
+        }
         Map<Integer, FormerDeclaration> kept = new LinkedHashMap<>();
         for (FormerDeclaration former : carried) {
             kept.put(former.listing().fingerprint(), new FormerDeclaration(former.listing(), now + former.until()));

@@ -54,16 +54,19 @@ public final class HandoverPlanner {
         recheck = new Alarm(loop, this::recheckHeldBack);
     }
 
-    /** Throws unless game code may ask for an entity to be on that worker. */
-    public void requireTarget(String target) {
-        if (!target.equals(loop.name()) && !placement.accepts(target)) {
+    /** Throws unless game code may ask for an entity to be on that worker, if it names one. */
+    public void requireTarget(@Nullable String target) {
+        if (target != null && !target.equals(loop.name()) && !placement.accepts(target)) {
             throw new IllegalArgumentException(loop.name() + " knows no worker called " + target
                     + " that accepts entities; it knows " + placement.active());
         }
     }
 
-    /** Places an entity as game code asks. If the target is this worker, that withdraws any request. */
-    public void request(Primary primary, String target) {
+    /** Places an entity as game code asks, if it does. If the target is this worker, that withdraws any request. */
+    public void request(Primary primary, @Nullable String target) {
+        if (target == null) {
+            return;
+        }
         primary.replica().probe().placed(target);
         primary.placeOn(target);
         plan(primary, target.equals(loop.name()) ? null : target, Cause.CALL);
@@ -106,7 +109,7 @@ public final class HandoverPlanner {
             return;
         }
         int started = 0;
-        for (Primary primary : List.copyOf(requests.keySet())) {
+        for (Primary primary : requests.keySet().toArray(new Primary[0])) {
             Wish request = requests.get(primary);
             Peer peer = request == null ? null : publisher.peerOf(request.target());
             if (request == null || !placement.accepts(request.target())) {

@@ -168,7 +168,7 @@ public final class Handovers {
                         unsaved,
                         primary.undeclared(),
                         primary.ownerSession(),
-                        primary.deadline(),
+                        primary.deadline() == 0 ? 0 : Math.max(1, primary.deadline() - loop.now()),
                         Objects.requireNonNullElse(primary.placedOn(), ""),
                         FormerDeclarations.toShip(primary.formerDeclarations(), loop.now()),
                         ticker.current(),

@@ -102,7 +102,7 @@ public final class Connections {
     }
 
     /** Returns whether the reason for a close may be logged, so that a flood of strangers cannot fill the disk. */
-    boolean mayLog() {
+    public boolean mayLog() {
         boolean may = logLines.take();
         unlogged += may ? 0 : 1;
         return may;

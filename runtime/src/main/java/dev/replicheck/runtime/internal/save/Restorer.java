@@ -153,7 +153,7 @@ public final class Restorer {
 
     /** Returns whether waiting would restore nothing more. */
     public boolean isIdle() {
-        return jobs.values().stream().allMatch(job -> job.state == State.FAILED);
+        return jobs.isEmpty() || jobs.values().stream().allMatch(job -> job.state == State.FAILED);
     }
 
     public @Nullable String pendingWork() {

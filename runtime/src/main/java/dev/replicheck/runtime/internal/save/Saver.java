@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,7 +133,7 @@ public final class Saver {
             return;
         }
         long now = loop.now();
-        List<Primary> due = new ArrayList<>(urgent.keySet());
+        List<Primary> due = urgent.isEmpty() ? new ArrayList<>() : new ArrayList<>(urgent.keySet());
         for (Map.Entry<Primary, Long> entry : dirty.entrySet()) {
             if (entry.getValue() > now) {
                 // An alarm that is set already is for this checkpoint or an earlier one.
@@ -164,14 +163,20 @@ public final class Saver {
 
     /** Returns whether game code still waits for a save that it asked for by then. */
     public boolean hasPromiseMadeBy(long nanos) {
-        return Stream.concat(urgent.values().stream(), underWay().map(save -> save.promises))
-                .flatMap(List::stream)
-                .anyMatch(promise -> !promise.kept && promise.madeAt <= nanos);
+        List<Promise> promises = new ArrayList<>();
+        urgent.values().forEach(promises::addAll);
+        underWay().forEach(save -> promises.addAll(save.promises));
+        promises.removeIf(promise -> promise.kept || promise.madeAt > nanos);
+        return !promises.isEmpty();
     }
 
     public @Nullable String pendingWork() {
         if (!saving.isEmpty() || !overtaken.isEmpty()) {
-            return "the store to save '" + underWay().iterator().next().name + "'";
+            return "the store to save '"
+                    + (saving.isEmpty() ? overtaken : saving.values())
+                            .iterator()
+                            .next()
+                            .name + "'";
         }
         Set<Primary> waiting = urgent.isEmpty() ? dirty.keySet() : urgent.keySet();
         return waiting.isEmpty()
@@ -191,8 +196,10 @@ public final class Saver {
         return false;
     }
 
-    private Stream<Save> underWay() {
-        return Stream.concat(saving.values().stream(), overtaken.stream());
+    private List<Save> underWay() {
+        List<Save> all = new ArrayList<>(saving.values());
+        all.addAll(overtaken);
+        return all;
     }
 
     private State stateOf(Primary primary) {
@@ -232,7 +239,11 @@ public final class Saver {
             loop.check(!earlier.version.isAfter(version), "saves never go back", primary.id());
             earlier.request.abandon();
             save.unansweredBefore = earlier.unansweredBefore + 1;
-            earlier.promises.stream().filter(promise -> !promise.kept).forEach(save.promises::add);
+            for (Promise promise : earlier.promises) {
+                if (!promise.kept) {
+                    save.promises.add(promise);
+                }
+            }
         } else if (earlier != null) {
             overtaken.add(earlier);
         }

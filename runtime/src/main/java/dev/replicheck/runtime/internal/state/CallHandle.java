@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcOutcome;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The caller's side of a call. */
 public final class CallHandle implements Reply<Object> {
-    private final List<Consumer<RpcOutcome>> waiting = new ArrayList<>();
+    private List<Runnable> waiting = List.of();
     private @Nullable Answer ending;
     private @Nullable Object value;
 
@@ -30,13 +32,13 @@ public final class CallHandle implements Reply<Object> {
         return handle;
     }
 
-    /** Ends as another call has, and gives {@code runner} each action that waits for that. */
-    public void endLike(CallHandle ended, Consumer<Runnable> runner) {
+    /** Ends as another call has, and returns the actions that waited for that. */
+    public List<Runnable> endLike(CallHandle ended) {
         ending = ended.ending;
         value = ended.value;
-        RpcOutcome outcome = ended.outcome().orElseThrow();
-        waiting.forEach(action -> runner.accept(() -> action.accept(outcome)));
-        waiting.clear();
+        List<Runnable> actions = waiting;
+        waiting = List.of();
+        return actions;
     }
 
     @Override
@@ -57,7 +59,8 @@ public final class CallHandle implements Reply<Object> {
     @Override
     public void onOutcome(Consumer<RpcOutcome> action) {
         if (ending == null) {
-            waiting.add(action);
+            waiting = waiting.isEmpty() ? new ArrayList<>(1) : waiting;
+            waiting.add(() -> action.accept(requireNonNull(ending).outcome()));
         } else {
             action.accept(ending.outcome());
         }

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.subscribe;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.link.Credentials;
@@ -31,7 +29,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,33 +64,38 @@ public final class Upstream {
     private final Connections connections;
     private final Credentials credentials;
     private final Consumer<Message> coordinator;
-    private final Sink sink;
-    private final Consumer<Declared> onDeclared;
+
     private final Alarm inquiry;
     private final Tombstones tombstones = new Tombstones();
-    private final Map<Integer, Uplink> uplinks = new TreeMap<>();
+    private final Map<Integer, Uplink> uplinks = new LinkedHashMap<>();
     private final Map<EntityId, Integer> sources = new LinkedHashMap<>();
     private final Set<EntityId> orphans = new LinkedHashSet<>();
 
-    public Upstream(
-            Connections connections,
-            Credentials credentials,
-            Consumer<Message> coordinator,
-            Sink sink,
-            Consumer<Declared> onDeclared) {
+    @SuppressWarnings("NullAway.Init")
+    private Sink sink;
+
+    @SuppressWarnings("NullAway.Init")
+    private Consumer<Declared> onDeclared;
+
+    public Upstream(Connections connections, Credentials credentials, Consumer<Message> coordinator) {
         this.credentials = credentials;
         this.connections = connections;
         this.coordinator = coordinator;
-        this.sink = sink;
-        this.onDeclared = onDeclared;
         inquiry = new Alarm(connections.loop(), this::inquire);
+    }
+
+    /** Names the receivers, which are built on this. It must come before any other call. */
+    public void deliverTo(Sink copies, Consumer<Declared> declarations) {
+        sink = copies;
+        onDeclared = declarations;
     }
 
     /** Subscribes to exactly these workers. */
     public void follow(List<Member> workers) {
-        for (int incarnation : List.copyOf(uplinks.keySet())) {
-            if (workers.stream().noneMatch(worker -> worker.incarnation() == incarnation)) {
-                requireNonNull(uplinks.remove(incarnation)).dialer.stop();
+        for (Uplink uplink : uplinks.values().toArray(new Uplink[0])) {
+            if (!uplink.isAmong(workers)) {
+                uplinks.remove(uplink.worker.incarnation());
+                uplink.dialer.stop();
             }
         }
         for (Member worker : workers) {
@@ -107,9 +109,12 @@ public final class Upstream {
 
     /** Ages the tombstones, except while a state that they may have to block is still arriving. */
     public void beat() {
-        if (uplinks.values().stream().noneMatch(Uplink::isInsideLargeFrame)) {
-            tombstones.beat();
+        for (Uplink uplink : uplinks.values()) {
+            if (uplink.isInsideLargeFrame()) {
+                return;
+            }
         }
+        tombstones.beat();
     }
 
     public Tombstones tombstones() {
@@ -197,9 +202,7 @@ public final class Upstream {
     }
 
     private void receive(Message message, int worker, Uplink uplink) {
-        if (message instanceof Delta delta) {
-            onDelta(delta, worker, uplink);
-        } else if (message instanceof Snapshot snapshot) {
+        if (message instanceof Snapshot snapshot) {
             uplink.snapshotsSeen++;
             onSnapshot(snapshot, worker);
         } else if (message instanceof Despawn despawn) {
@@ -238,14 +241,16 @@ public final class Upstream {
         }
     }
 
-    private void onDelta(Delta delta, int worker, Uplink uplink) {
+    private void onDelta(Delta delta, Uplink uplink) {
         EntityId id = delta.envelope().id();
-        EntityVersion version = delta.envelope().version();
         EntityVersion held = sink.versionOf(id);
         if (delta.base().equals(held)) {
             sink.apply(delta);
-        } else if ((held == null ? !tombstones.blocks(id, version) : version.isAfter(held)) && !orphans.contains(id)) {
-            expect(id, worker);
+            return;
+        }
+        EntityVersion version = delta.envelope().version();
+        if ((held == null ? !tombstones.blocks(id, version) : version.isAfter(held)) && !orphans.contains(id)) {
+            expect(id, uplink.worker.incarnation());
             uplink.want(id);
         }
     }
@@ -302,6 +307,15 @@ public final class Upstream {
                     new Introduction(credentials, worker.name(), this));
         }
 
+        boolean isAmong(List<Member> workers) {
+            for (Member member : workers) {
+                if (member.incarnation() == worker.incarnation()) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
         /** Whether a large state is arriving. To ask for it meanwhile would have it sent twice. */
         boolean isInsideLargeFrame() {
             Peer peer = dialer.admitted();
@@ -314,8 +328,10 @@ public final class Upstream {
 
         @Override
         public void onMessage(Message message) {
-            Peer peer = dialer.peer();
-            if (message instanceof Welcome) {
+            if (message instanceof Delta delta) {
+                onDelta(delta, this);
+            } else if (message instanceof Welcome) {
+                Peer peer = dialer.peer();
                 peer.admit();
                 peer.useDatagrams(worker.address());
                 sink.onSubscribed(peer);

@@ -21,7 +21,7 @@ import java.util.List;
  * @param former what it was lately declared as by other builds
  * @param tick when it was frozen. Its state has only the tick of its last change
  * @param ownerSession the owner's session, or 0 if none has been seen
- * @param deadline the tick at which it goes if nobody is there for it, or 0
+ * @param deadline how many nanoseconds after the freeze it goes if nobody is there for it, or 0 if it stays
  */
 public record HandoverState(
         List<byte[]> chunkStates,

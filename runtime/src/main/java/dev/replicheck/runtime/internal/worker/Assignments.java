@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -130,6 +131,11 @@ final class Assignments {
         }
     }
 
+    /** Has the directory make only its owner wait for an entity that cannot be restored here. */
+    void onNotRestored(EntityId id, String owner) {
+        coordinator.accept(new Local(id, owner));
+    }
+
     void onRemoved(EntityId id) {
         if (listed.containsKey(id)) {
             unseen.add(id);
@@ -187,9 +193,21 @@ final class Assignments {
 
     private void survey() {
         if (surveying.isEmpty() && !waiting.isEmpty()) {
-            surveying = waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).toList();
-            coordinator.accept(new Survey(surveying.stream().map(Turn::player).toList()));
+            surveying = firstWaiting();
+            List<String> players = new ArrayList<>();
+            for (Turn turn : surveying) {
+                players.add(turn.player());
+            }
+            coordinator.accept(new Survey(players));
         }
+    }
+
+    private List<Turn> firstWaiting() {
+        List<Turn> first = new ArrayList<>();
+        for (Iterator<Turn> next = waiting.iterator(); next.hasNext() && first.size() < MOST_PLAYERS_IN_A_SURVEY; ) {
+            first.add(next.next());
+        }
+        return first;
     }
 
     // The event is raised only here, since by any other time a ghost may have left or an entity changed hands.
@@ -217,9 +235,13 @@ final class Assignments {
                 }
             }
         }
-        if (waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).anyMatch(turn -> turn.firstSurvey > surveys)) {
-            survey();
-        } else if (!waiting.isEmpty()) {
+        for (Turn turn : firstWaiting()) {
+            if (turn.firstSurvey > surveys) {
+                survey();
+                return;
+            }
+        }
+        if (!waiting.isEmpty()) {
             resurvey.set(RESURVEY_NANOS);
         }
     }

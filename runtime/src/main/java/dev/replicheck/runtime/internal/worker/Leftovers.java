@@ -2,7 +2,6 @@ package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.wire.LoadMessage.Purpose;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
@@ -19,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * that are not persistent despawn.
  *
  * <p>An entity can also get an owner who has no session, or be loaded only for a moment. It then has a deadline, which
- * follows it in a handover. One that is not persistent may be waiting for a player who has yet to join, so its deadline is
- * far off, and it goes before that only if this worker saw the player leave.
+ * follows it in a handover as the time left; ticks would not do, since a restart can skip them. One that is not persistent
+ * may be waiting for a player who has yet to join, so its deadline is far off, and it goes before that only if this worker
+ * saw the player leave.
  */
 final class Leftovers {
     private static final long LINGER_NANOS = Duration.ofSeconds(2).toNanos();
@@ -28,18 +28,17 @@ final class Leftovers {
     private static final int MOST_LEAVERS = 1_024;
 
     private final NodeLoop loop;
-    private final Ticker ticker;
+
     private final Players players;
     private final Unloads unloads;
     // Since when each has been waiting here for its deadline.
     private final Map<Primary, Long> waiting = new LinkedHashMap<>();
     private final Set<String> leavers = new LinkedHashSet<>();
     private final OwnerIndex byOwner = new OwnerIndex();
-    private long confirmedAt = -1;
 
-    Leftovers(NodeLoop loop, Ticker ticker, Players players, Unloads unloads) {
+    Leftovers(NodeLoop loop, Players players, Unloads unloads) {
         this.loop = loop;
-        this.ticker = ticker;
+
         this.players = players;
         this.unloads = unloads;
     }
@@ -52,10 +51,10 @@ final class Leftovers {
         }
     }
 
-    /** Hears that the coordinator has answered what was sent at that time, and so has told of every earlier session. */
-    void onRenewed(long sentAt) {
-        confirmedAt = sentAt;
-        List.copyOf(waiting.keySet()).forEach(this::review);
+    void reviewWaiting() {
+        if (!waiting.isEmpty()) {
+            List.copyOf(waiting.keySet()).forEach(this::review);
+        }
     }
 
     void onLeft(Primary primary) {
@@ -73,9 +72,15 @@ final class Leftovers {
         if (!isOwned && purpose != Purpose.BORROW) {
             primary.setDeadline(0);
         } else if (primary.deadline() != 0 || (isNew && !isOwned)) {
-            primary.setDeadline(tickAfter(LINGER_NANOS));
+            primary.setDeadline(loop.now() + LINGER_NANOS);
         }
         note(primary);
+    }
+
+    void onPublished(Primary primary) {
+        if (primary.hasNewOwner() || primary.deadline() != 0) {
+            note(primary);
+        }
     }
 
     /** Notes the session of an entity's owner, or else its deadline. It runs no game code. */
@@ -99,12 +104,12 @@ final class Leftovers {
             return;
         }
         if (primary.deadline() == 0) {
-            primary.setDeadline(tickAfter(primary.id().isKeyed() ? LINGER_NANOS : PATIENCE_NANOS));
+            primary.setDeadline(loop.now() + (primary.id().isKeyed() ? LINGER_NANOS : PATIENCE_NANOS));
             waiting.remove(primary);
         }
         if (!primary.id().isKeyed() && leavers.contains(owner)) {
             // In the deadline, since its next worker may not have seen the player leave.
-            primary.setDeadline(Math.min(primary.deadline(), ticker.current()));
+            primary.setDeadline(Math.min(primary.deadline(), loop.now()));
         }
         waiting.putIfAbsent(primary, loop.now());
     }
@@ -128,7 +133,7 @@ final class Leftovers {
                     primary.replica().entity()::deactivate);
         } else if (unloads.mustWait(primary)) {
             // So that it is still there if its owner returns meanwhile.
-            primary.setDeadline(ticker.current());
+            primary.setDeadline(loop.now());
             note(primary);
         } else {
             unloads.request(primary);
@@ -138,7 +143,7 @@ final class Leftovers {
     @Nullable
     String pendingWork() {
         for (Primary primary : waiting.keySet()) {
-            if (primary.id().isKeyed() || primary.deadline() <= tickAfter(LINGER_NANOS)) {
+            if (primary.id().isKeyed() || primary.deadline() <= loop.now() + LINGER_NANOS) {
                 return "the time to remove '" + primary.replica().name() + "', which nobody is there for";
             }
         }
@@ -155,11 +160,7 @@ final class Leftovers {
                     : session.id() > noted && !primary.id().isKeyed();
         }
         Long since = waiting.get(primary);
-        return since != null && since < confirmedAt && ticker.current() >= primary.deadline();
-    }
-
-    private long tickAfter(long nanos) {
-        return ticker.current() + nanos / ticker.periodNanos();
+        return since != null && players.knowsSessionsAsOf(since) && loop.now() >= primary.deadline();
     }
 
     private static boolean goesWithOwner(Primary primary) {

@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.worker;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.PersistentEntity;
+import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.binding.NetBindingComponent;
 import dev.replicheck.runtime.entity.Component;
@@ -12,6 +13,7 @@ import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
+import dev.replicheck.runtime.internal.handover.HandoverPlanner;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.NodeLoop;
@@ -31,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +48,6 @@ final class Loads {
     private static final long RETRY_NANOS = Duration.ofMillis(250).toNanos();
     // A worker that is leaving waits no longer than this for an entity, whose record may need another build.
     private static final long PATIENCE_NANOS = Duration.ofSeconds(30).toNanos();
-
-    /** What loading asks of the other protocols. */
-    interface Listener {
-        /** Hears that an entity has been spawned for a recipe, and is active. */
-        void onCreated(Primary primary, SpawnRecipe<?> recipe);
-    }
 
     private final class OpenRequest {
         final Purpose purpose;
@@ -105,7 +102,7 @@ final class Loads {
     private final Saver saver;
     private final Leftovers leftovers;
     private final Consumer<Message> coordinator;
-    private final Listener listener;
+    private final HandoverPlanner planner;
     private final Alarm retry;
     private final Map<EntityId, Wanted> wanted = new LinkedHashMap<>();
     private long lastNumber;
@@ -118,7 +115,7 @@ final class Loads {
             Saver saver,
             Leftovers leftovers,
             Consumer<Message> coordinator,
-            Listener listener) {
+            HandoverPlanner planner) {
         this.loop = loop;
         this.lease = lease;
         this.node = node;
@@ -126,20 +123,26 @@ final class Loads {
         this.saver = saver;
         this.leftovers = leftovers;
         this.coordinator = coordinator;
-        this.listener = listener;
+        this.planner = planner;
         retry = new Alarm(loop, this::retryAll);
     }
 
     /** Gives {@code action} the entity whose key is the recipe's name, unless it despawns while it activates. */
     <T extends Component> Subscription findOrSpawn(SpawnRecipe<T> recipe, Consumer<? super T> action) {
+        planner.requireTarget(recipe.worker());
         return open(EntityId.ofKey(recipe.requireKey()), creation(recipe, action));
     }
 
-    /** Is {@link #findOrSpawn}, and makes the player the owner even of an entity that exists already. */
-    void findOrSpawnAvatar(SpawnRecipe<?> recipe, String player) {
-        OpenRequest request = creation(recipe.ownedBy(player), found -> {});
-        request.avatar = List.of(new Avatar(recipe.name(), player));
-        open(EntityId.ofKey(recipe.requireKey()), request);
+    /** Finds or spawns each of a player's avatars, and makes the player the owner even of one that exists already. */
+    void findOrSpawnAvatarsOf(String player) {
+        for (Function<String, Spawn<?>> avatar : node.game().avatars()) {
+            lease.whenValid(() -> loop.guard("the avatar of " + player, () -> {
+                SpawnRecipe<?> recipe = SpawnRecipe.of(avatar.apply(player));
+                OpenRequest request = creation(recipe.ownedBy(player), found -> {});
+                request.avatar = List.of(new Avatar(recipe.name(), player));
+                open(EntityId.ofKey(recipe.requireKey()), request);
+            }));
+        }
     }
 
     /** Gives up on the avatars of a player who has left. */
@@ -227,7 +230,7 @@ final class Loads {
         }
         entity.creator = null;
         if (creator != null && primary.isLive()) {
-            listener.onCreated(primary, requireNonNull(creator.recipe));
+            planner.request(primary, requireNonNull(creator.recipe).worker());
         }
         loop.probe().moment(Moments.LOADED, replica.name());
         // Or one that despawns itself at once would be spawned for ever.
@@ -240,11 +243,12 @@ final class Loads {
     }
 
     boolean hasOneBegunBy(long nanos) {
-        return wanted.values().stream()
-                .flatMap(entity -> entity.requests.stream())
-                // A borrow is for a durable call, which goes with its entity.
-                .filter(request -> request.purpose != Purpose.BORROW)
-                .anyMatch(request -> request.madeAt <= nanos && loop.now() - request.madeAt < PATIENCE_NANOS);
+        return !wanted.isEmpty()
+                && wanted.values().stream()
+                        .flatMap(entity -> entity.requests.stream())
+                        // A borrow is for a durable call, which goes with its entity.
+                        .filter(request -> request.purpose != Purpose.BORROW)
+                        .anyMatch(request -> request.madeAt <= nanos && loop.now() - request.madeAt < PATIENCE_NANOS);
     }
 
     int size() {

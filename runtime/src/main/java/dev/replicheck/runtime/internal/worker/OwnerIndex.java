@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.worker;
 
 import dev.replicheck.runtime.internal.authority.Primary;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,8 +32,11 @@ final class OwnerIndex {
     }
 
     void remove(Primary primary) {
-        owned.computeIfPresent(
-                filed.remove(primary), (owner, all) -> all.remove(primary) && all.isEmpty() ? null : all);
+        String owner = filed.remove(primary);
+        Set<Primary> all = owner == null ? null : owned.get(owner);
+        if (all != null && all.remove(primary) && all.isEmpty()) {
+            owned.remove(owner);
+        }
     }
 
     @Nullable
@@ -41,6 +45,7 @@ final class OwnerIndex {
     }
 
     List<Primary> ownedBy(String player) {
-        return List.copyOf(owned.getOrDefault(player, Set.of()));
+        Set<Primary> all = owned.get(player);
+        return all == null ? List.of() : new ArrayList<>(all);
     }
 }

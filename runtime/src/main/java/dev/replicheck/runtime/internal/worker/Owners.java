@@ -11,13 +11,11 @@ import dev.replicheck.runtime.internal.wire.HandoverState.Heard;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Presence;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,19 +28,17 @@ final class Owners {
 
     private final NodeLoop loop;
     private final Ticker ticker;
-    private final Function<String, @Nullable Session> sessions;
-    private final Map<String, SessionReport> reports = new HashMap<>();
+    private final Players players;
     // Only primaries that have the hook, under their owner as last reviewed.
     private final OwnerIndex filed = new OwnerIndex();
     private final Set<Primary> due = new LinkedHashSet<>();
     // Since when each has had an owner with no session. Another worker may have heard of one first.
     private final Map<Primary, Long> unconfirmed = new LinkedHashMap<>();
-    private long confirmedAt = -1;
 
-    Owners(NodeLoop loop, Ticker ticker, Function<String, @Nullable Session> sessions) {
+    Owners(NodeLoop loop, Ticker ticker, Players players) {
         this.loop = loop;
         this.ticker = ticker;
-        this.sessions = sessions;
+        this.players = players;
     }
 
     void onEntered(Primary primary) {
@@ -65,18 +61,10 @@ final class Owners {
         due.remove(primary);
     }
 
-    void onReport(SessionReport report) {
-        reports.put(report.player(), report);
-    }
-
-    void onSessionEnded(String player) {
-        reports.remove(player);
-    }
-
-    /** Hears that the coordinator has answered what was sent at that time, and so has told of every earlier session. */
-    void onRenewed(long sentAt) {
-        confirmedAt = sentAt;
-        unconfirmed.keySet().forEach(this::reviewSoon);
+    void reviewUnconfirmed() {
+        if (!unconfirmed.isEmpty()) {
+            unconfirmed.keySet().forEach(this::reviewSoon);
+        }
     }
 
     void reviewDue() {
@@ -118,18 +106,18 @@ final class Owners {
             primary.setHeard(new Heard(heard.news(), "", 0, 0));
             return new OwnerEvent(Kind.REPLACED, heard.owner());
         }
-        Session session = sessions.apply(owner);
+        Session session = players.sessionOf(owner);
         if (heard.session() != 0 && (session == null || session.id() != heard.session())) {
             return tell(primary, Kind.LEFT, 0, 0);
         }
         if (session == null) {
             boolean isNews = !owner.isEmpty() && heard.owner().isEmpty();
-            return isNews && unconfirmed.computeIfAbsent(primary, absent -> loop.now()) < confirmedAt
+            return isNews && players.knowsSessionsAsOf(unconfirmed.computeIfAbsent(primary, absent -> loop.now()))
                     ? tell(primary, Kind.LEFT, 0, 0)
                     : null;
         }
         unconfirmed.remove(primary);
-        SessionReport report = reports.get(owner);
+        SessionReport report = players.reportOf(owner);
         if (report == null || report.generation() != session.generation()) {
             return null;
         }

@@ -5,6 +5,7 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.record.EntityRecord;
@@ -38,6 +39,7 @@ final class PlayerListeners {
     private final Map<Object, Consumer<PlayerEvent>> listeners = new LinkedHashMap<>();
     private final Map<Replica, List<Object>> keysByEntity = new HashMap<>();
     private final ArrayDeque<Told> recent = new ArrayDeque<>();
+    private @Nullable Replica inHook;
     private long newsHeard;
 
     PlayerListeners(NodeLoop loop, Lease lease) {
@@ -45,8 +47,17 @@ final class PlayerListeners {
         this.lease = lease;
     }
 
-    /** Adds a listener, which belongs to {@code entity} if one of its hooks adds it. */
-    Subscription subscribe(Consumer<PlayerEvent> listener, @Nullable Replica entity) {
+    /** Notes whose hook is running, if anyone's, and returns whose was. */
+    @Nullable
+    Replica enterHookOf(@Nullable Replica entity) {
+        Replica outer = inHook;
+        inHook = entity;
+        return outer;
+    }
+
+    /** Adds a listener, which belongs to an entity if one of its hooks adds it. */
+    Subscription subscribe(Consumer<PlayerEvent> listener) {
+        Replica entity = inHook;
         Object key = new Object();
         listeners.put(key, listener);
         if (entity != null) {
@@ -60,10 +71,11 @@ final class PlayerListeners {
 
     /** Returns the entity's record with how far its listeners have heard, if it has any. */
     EntityRecord noteIn(EntityRecord record, Replica entity) {
-        ByteWriter out = new ByteWriter();
-        if (keysByEntity.containsKey(entity)) {
-            out.writeLong(newsHeard);
+        if (!keysByEntity.containsKey(entity)) {
+            return record.withSection(SECTION, Bytes.NONE);
         }
+        ByteWriter out = new ByteWriter();
+        out.writeLong(newsHeard);
         return record.withSection(SECTION, out.toByteArray());
     }
 

@@ -3,8 +3,6 @@ package dev.replicheck.runtime.internal.worker;
 import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.link.Peer;
-import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
@@ -12,11 +10,12 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.SessionChanged;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionEnded;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's view of the sessions: it tells game code, and fences old connections. */
@@ -28,6 +27,9 @@ final class Players {
 
         void onSessionEnded(String player);
 
+        /** Hears that a player has connected, disconnected or left, once game code may run. */
+        void onPresenceChanged(String player);
+
         /** Hears that a player's session has changed, once game code has been told and may run. */
         void onSessionChanged(String player);
 
@@ -37,38 +39,40 @@ final class Players {
 
     private final Lease lease;
     private final Listener listener;
-    private final Map<String, Session> sessions = new TreeMap<>();
+    private final Map<String, Session> sessions = new HashMap<>();
+    private final Map<String, SessionReport> reports = new HashMap<>();
     private final PlayerListeners listeners;
-    private final Owners owners;
+    private @Nullable List<String> sortedNames;
+    private long confirmedAt = -1;
     private long highestGeneration;
     // The number of the change that is being applied.
     private long news;
 
-    Players(NodeLoop loop, Ticker ticker, Lease lease, Listener listener) {
+    Players(Lease lease, PlayerListeners listeners, Listener listener) {
         this.lease = lease;
         this.listener = listener;
-        listeners = new PlayerListeners(loop, lease);
-        owners = new Owners(loop, ticker, sessions::get);
+        this.listeners = listeners;
     }
 
     List<String> names() {
-        return List.copyOf(sessions.keySet());
+        sortedNames = sortedNames != null ? sortedNames : List.copyOf(new TreeSet<>(sessions.keySet()));
+        return sortedNames;
     }
 
-    PlayerListeners listeners() {
-        return listeners;
+    /** Hears that the coordinator has answered what was sent at that time, and so has told of every earlier session. */
+    void onRenewed(long sentAt) {
+        confirmedAt = sentAt;
     }
 
-    Owners owners() {
-        return owners;
+    /** Returns whether a player who has no session here had none anywhere at that time. */
+    boolean knowsSessionsAsOf(long nanos) {
+        return nanos < confirmedAt;
     }
 
     void onMessage(SessionMessage message) {
         if (message instanceof SessionReport report) {
             onReport(report);
-            return;
-        }
-        if (message instanceof SessionChanged changed) {
+        } else if (message instanceof SessionChanged changed) {
             news = changed.news();
             update(changed.session());
             lease.whenValid(() -> listener.onSessionChanged(changed.session().player()));
@@ -78,8 +82,15 @@ final class Players {
             lease.whenValid(() -> listener.onSessionChanged(ended.session().player()));
         } else if (message instanceof Sessions all) {
             news = all.news();
-            Set<String> live = all.sessions().stream().map(Session::player).collect(Collectors.toSet());
-            names().stream().filter(player -> !live.contains(player)).forEach(this::end);
+            Set<String> live = new HashSet<>();
+            for (Session session : all.sessions()) {
+                live.add(session.player());
+            }
+            for (String player : names()) {
+                if (!live.contains(player)) {
+                    end(player);
+                }
+            }
             all.sessions().forEach(this::update);
             all.reports().forEach(this::onReport);
             highestGeneration = Math.max(highestGeneration, all.highest());
@@ -103,6 +114,11 @@ final class Players {
         return player == null ? null : sessions.get(player);
     }
 
+    @Nullable
+    SessionReport reportOf(String player) {
+        return reports.get(player);
+    }
+
     /** Returns whether the coordinator has told this worker of the beginning of that session. */
     boolean hasHeardOf(long session) {
         return session <= highestGeneration;
@@ -115,6 +131,7 @@ final class Players {
             known = null;
         }
         sessions.put(session.player(), session);
+        sortedNames = null;
         highestGeneration = Math.max(highestGeneration, session.generation());
         if (known == null || known.generation() != session.generation()) {
             raise(known == null ? PlayerEvent.Kind.JOINED : PlayerEvent.Kind.RECONNECTED, session.player());
@@ -126,16 +143,17 @@ final class Players {
 
     private void end(String player) {
         if (sessions.remove(player) != null) {
+            sortedNames = null;
             raise(PlayerEvent.Kind.LEFT, player);
-            owners.onSessionEnded(player);
+            reports.remove(player);
             listener.onSessionEnded(player);
-            lease.whenValid(() -> owners.reviewOwnedBy(player));
+            lease.whenValid(() -> listener.onPresenceChanged(player));
         }
     }
 
     private void onReport(SessionReport report) {
-        owners.onReport(report);
-        lease.whenValid(() -> owners.reviewOwnedBy(report.player()));
+        reports.put(report.player(), report);
+        lease.whenValid(() -> listener.onPresenceChanged(report.player()));
     }
 
     void raise(PlayerEvent.Kind kind, String player) {

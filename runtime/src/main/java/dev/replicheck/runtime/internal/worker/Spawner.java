@@ -1,6 +1,9 @@
 package dev.replicheck.runtime.internal.worker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Primaries;
@@ -8,7 +11,11 @@ import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.authority.Registrar;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.Copies;
+import dev.replicheck.runtime.internal.copies.GameNode;
 import dev.replicheck.runtime.internal.entity.Failures;
+import dev.replicheck.runtime.internal.game.Blueprints;
+import dev.replicheck.runtime.internal.game.SpawnRecipe;
+import dev.replicheck.runtime.internal.handover.HandoverPlanner;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
@@ -18,47 +25,55 @@ import dev.replicheck.runtime.internal.state.Binding;
 import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Tombstones;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the entities that game code spawns on the network, and takes those that it despawns off. */
+/** Puts the entities that game code spawns on the network and where it wants them, and takes those that it despawns off. */
 final class Spawner {
     private final NodeLoop loop;
     private final Lease lease;
+    private final Blueprints blueprints;
     private final Copies copies;
     private final Primaries primaries;
     private final Registrar registrar;
     private final Publisher publisher;
     private final Saver saver;
+    private final HandoverPlanner planner;
     private final Tombstones tombstones;
 
     Spawner(
             NodeLoop loop,
             Lease lease,
-            Copies copies,
+            GameNode node,
             Primaries primaries,
             Registrar registrar,
             Publisher publisher,
             Saver saver,
+            HandoverPlanner planner,
             Tombstones tombstones) {
         this.loop = loop;
         this.lease = lease;
-        this.copies = copies;
+        blueprints = node.blueprints();
+        copies = node.replicas();
         this.primaries = primaries;
         this.registrar = registrar;
         this.publisher = publisher;
         this.saver = saver;
+        this.planner = planner;
         this.tombstones = tombstones;
     }
 
-    void requireLease(String entity) {
-        if (!lease.isValid()) {
-            throw new IllegalStateException(loop.name() + " cannot spawn '" + entity + "': it has no lease now");
-        }
+    Entity newEntity(String name) {
+        requireLease(name);
+        return new Entity(lease.newId(), NameRule.requireValid(name));
     }
 
-    /** Activates all of the entities or none. */
-    void spawn(List<Entity> entities) {
+    /** Activates all of a recipe's entities or none. */
+    <T extends Component> T spawn(SpawnRecipe<T> recipe) {
+        planner.requireTarget(recipe.worker());
+        requireLease(NameRule.requireValid(recipe.name()));
+        List<Entity> entities = blueprints.assemble(recipe, lease::newId);
         entities.forEach(Copies::prepareToBind);
         loop.run(() -> {
             Failures failures = new Failures();
@@ -68,6 +83,41 @@ final class Spawner {
             }
             failures.rethrow();
         });
+        for (Entity entity : entities) {
+            Primary primary = primaries.get(entity.id());
+            if (primary != null) {
+                planner.request(primary, recipe.worker());
+            }
+        }
+        return entities.get(0).get(recipe.type());
+    }
+
+    void spawn(Entity entity) {
+        Copies.prepareToBind(entity);
+        loop.run(() -> copies.activate(entity));
+    }
+
+    boolean despawn(Entity entity) {
+        if (writable(entity, "despawn") == null) {
+            return false;
+        }
+        loop.run(entity::deactivate);
+        return true;
+    }
+
+    boolean handOver(Entity entity, String target) {
+        planner.requireTarget(requireNonNull(target, "target"));
+        Primary primary = writable(entity, "handOver");
+        if (primary == null) {
+            return false;
+        }
+        String chunk = primary.replica().hooks().unmigratableChunk();
+        if (chunk != null) {
+            throw new IllegalStateException(
+                    "'" + entity.name() + "' cannot be handed over: its chunk " + chunk + " is not migratable");
+        }
+        planner.request(primary, target);
+        return true;
     }
 
     /** Makes this worker the authority of an entity that is activating. It needs no round trip: the row follows. */
@@ -127,6 +177,12 @@ final class Spawner {
             throw new IllegalArgumentException("This copy of '" + entity.name() + "' is not " + loop.name() + "'s own");
         }
         return replica != null && replica.mayWrite(what) ? primaries.get(entity.id()) : null;
+    }
+
+    private void requireLease(String entity) {
+        if (!lease.isValid()) {
+            throw new IllegalStateException(loop.name() + " cannot spawn '" + entity + "': it has no lease now");
+        }
     }
 
     private void despawn(Primary primary) {

@@ -1,7 +1,9 @@
 package dev.replicheck.runtime.internal.worker;
 
+import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.internal.authority.Primaries;
 import dev.replicheck.runtime.internal.authority.Primary;
+import dev.replicheck.runtime.internal.call.DurableCalls;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
@@ -21,19 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class Unloads {
     private static final int MAX_PER_TICK = 64;
 
-    /** What an unload asks of the other protocols. */
-    interface Listener {
-        /** Returns whether the entity has work to finish that would stand still while it is unloaded. */
-        boolean isBusy(Primary primary);
-    }
-
     private final NodeLoop loop;
     private final Ticker ticker;
     private final Primaries primaries;
     private final Publisher publisher;
     private final Saver saver;
     private final Spawner spawner;
-    private final Listener listener;
+    private final DurableCalls durableCalls;
     // Each with when it was asked for. Those that have frozen wait for the store.
     private final Map<Primary, Long> underWay = new LinkedHashMap<>();
 
@@ -44,14 +40,27 @@ final class Unloads {
             Publisher publisher,
             Saver saver,
             Spawner spawner,
-            Listener listener) {
+            DurableCalls durableCalls) {
         this.loop = loop;
         this.ticker = ticker;
         this.primaries = primaries;
         this.publisher = publisher;
         this.saver = saver;
         this.spawner = spawner;
-        this.listener = listener;
+        this.durableCalls = durableCalls;
+    }
+
+    /** Unloads an entity as game code asks, and returns whether it may. */
+    boolean unload(Entity entity) {
+        if (!entity.id().isKeyed()) {
+            throw new IllegalArgumentException("'" + entity.name() + "' cannot be unloaded, since it has no key to"
+                    + " load it by. Spawn it with findOrSpawn");
+        }
+        Primary primary = spawner.writable(entity, "unload");
+        if (primary != null) {
+            request(primary);
+        }
+        return primary != null;
     }
 
     void request(Primary primary) {
@@ -61,8 +70,9 @@ final class Unloads {
         ticker.request();
     }
 
+    /** Returns whether the entity has work to finish that would stand still while it is unloaded. */
     boolean mustWait(Primary primary) {
-        return listener.isBusy(primary);
+        return durableCalls.isBusy(primary);
     }
 
     /** Freezes the entities that can freeze in this tick, and starts their saves. */
@@ -90,8 +100,9 @@ final class Unloads {
 
     /** One that waits for durable calls does not count: they may need a worker that starts only after this one has gone. */
     boolean hasOneBegunBy(long nanos) {
-        return underWay.entrySet().stream()
-                .anyMatch(unload -> unload.getValue() <= nanos && !mustWait(unload.getKey()));
+        return !underWay.isEmpty()
+                && underWay.entrySet().stream()
+                        .anyMatch(unload -> unload.getValue() <= nanos && !mustWait(unload.getKey()));
     }
 
     @Nullable

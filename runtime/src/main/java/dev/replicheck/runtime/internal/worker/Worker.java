@@ -16,7 +16,6 @@ import dev.replicheck.runtime.internal.authority.Primary;
 import dev.replicheck.runtime.internal.authority.Registrar;
 import dev.replicheck.runtime.internal.call.CallRouter;
 import dev.replicheck.runtime.internal.call.DurableCalls;
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.CopyHolder;
 import dev.replicheck.runtime.internal.copies.GameNode;
@@ -32,7 +31,6 @@ import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Ticker;
-import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.publish.Publisher;
 import dev.replicheck.runtime.internal.record.CallsSection;
 import dev.replicheck.runtime.internal.record.EntityRecord;
@@ -44,9 +42,7 @@ import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.subscribe.Upstream;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.AssignmentMessage;
-import dev.replicheck.runtime.internal.wire.AssignmentMessage.Local;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
-import dev.replicheck.runtime.internal.wire.CallMessage.EarlierCall;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
@@ -61,22 +57,13 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Vouch;
 import dev.replicheck.runtime.internal.wire.DurableMessage;
-import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
-import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.SessionMessage;
-import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
-import dev.replicheck.runtime.internal.wire.StateMessage.Pin;
-import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
-import dev.replicheck.runtime.internal.wire.StateMessage.Transfer;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -105,7 +92,9 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Restorer restorer;
     private final Handovers handovers;
     private final HandoverPlanner planner;
+    private final PlayerListeners playerListeners;
     private final Players players;
+    private final Owners owners;
     private final Kicks kicks;
     private final Spawner spawner;
     private final StartUpSpawns startUpSpawns;
@@ -114,8 +103,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Loads loads;
     private final Assignments assignments;
     private final Departure departure;
-    // The entities that this worker wants ghosts of, wherever they are.
-    private final Set<EntityId> pins = new LinkedHashSet<>();
+    private final Arrivals arrivals;
 
     public Worker(Game game, NodeEnvironment environment, Address coordinatorAddress, String secret) {
         super(environment);
@@ -129,12 +117,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         coordinator = new CoordinatorLink(connections(), coordinatorAddress, credentials, this::fromCoordinator);
         Consumer<Message> toCoordinator = coordinator::send;
         Catalogue catalogue = node.factory().catalogue();
-        upstream = new Upstream(
-                connections(),
-                credentials,
-                toCoordinator,
-                new Ghosts(),
-                declared -> catalogue.learn(declared.listings()));
+        upstream = new Upstream(connections(), credentials, toCoordinator);
         placement = new Placement(definition.grid());
         registrar = new Registrar(toCoordinator);
         startUpSpawns = new StartUpSpawns(loop, lease, copies);
@@ -144,18 +127,34 @@ public final class Worker extends RunningNode implements CopyHolder {
         calls = new CallRouter(loop, ticker, primaries, wiring);
         durableCalls = new DurableCalls(loop, ticker, primaries, wiring);
         saver = new Saver(loop, ticker, lease, wiring::withSections);
-        restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, wiring);
         handovers = new Handovers(
                 loop, ticker, lease, copies, primaries, publisher, saver, upstream, toCoordinator, wiring);
         planner = new HandoverPlanner(loop, ticker, placement, publisher, handovers);
-        players = new Players(loop, ticker, lease, wiring);
+        playerListeners = new PlayerListeners(loop, lease);
+        players = new Players(lease, playerListeners, wiring);
+        owners = new Owners(loop, ticker, players);
         kicks = new Kicks(loop, players::sessionOf, toCoordinator);
-        spawner = new Spawner(loop, lease, copies, primaries, registrar, publisher, saver, upstream.tombstones());
-        unloads = new Unloads(loop, ticker, primaries, publisher, saver, spawner, wiring);
-        leftovers = new Leftovers(loop, ticker, players, unloads);
-        loads = new Loads(loop, lease, node, primaries, saver, leftovers, toCoordinator, wiring);
+        spawner =
+                new Spawner(loop, lease, node, primaries, registrar, publisher, saver, planner, upstream.tombstones());
+        unloads = new Unloads(loop, ticker, primaries, publisher, saver, spawner, durableCalls);
+        leftovers = new Leftovers(loop, players, unloads);
+        loads = new Loads(loop, lease, node, primaries, saver, leftovers, toCoordinator, planner);
         assignments = new Assignments(
                 loop, lease, node, upstream, toCoordinator, player -> players.raise(PlayerEvent.Kind.ASSIGNED, player));
+        arrivals = new Arrivals(
+                lease,
+                node,
+                upstream,
+                primaries,
+                handovers,
+                calls,
+                durableCalls,
+                loads,
+                playerListeners,
+                startUpSpawns,
+                assignments);
+        upstream.deliverTo(arrivals, declared -> catalogue.learn(declared.listings()));
+        restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, arrivals);
         departure =
                 new Departure(loop, lease, primaries, planner, handovers, saver, node.outbox(), toCoordinator, wiring);
     }
@@ -222,7 +221,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 registrar.pendingWork(),
                 kicks.pendingWork(),
                 upstream.pendingWork(),
-                players.owners().pendingWork(),
+                owners.pendingWork(),
                 unloads.pendingWork(),
                 loads.pendingWork(),
                 leftovers.pendingWork(),
@@ -265,7 +264,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     // Game code runs first and nothing after it writes, so every snapshot and save is of a published state.
     private void runTick(long tick) {
         if (lease.isValid()) {
-            players.owners().reviewDue();
+            owners.reviewDue();
             if (!departure.isWindingDown()) {
                 primaries.runTickHooks();
                 node.tickComponents(tick);
@@ -286,8 +285,9 @@ public final class Worker extends RunningNode implements CopyHolder {
         if (message instanceof Renewed renewed) {
             ticker.observe(renewed.tick());
             lease.onRenewed(renewed.sentAt());
-            players.owners().onRenewed(renewed.sentAt());
-            leftovers.onRenewed(renewed.sentAt());
+            players.onRenewed(renewed.sentAt());
+            owners.reviewUnconfirmed();
+            leftovers.reviewWaiting();
         } else if (message instanceof Admitted admitted) {
             onAdmitted(admitted);
         } else if (message instanceof Members members) {
@@ -378,14 +378,11 @@ public final class Worker extends RunningNode implements CopyHolder {
                     Publisher.Listener,
                     CallRouter.Routes,
                     DurableCalls.Routes,
-                    Restorer.Spawns,
                     Handovers.Listener,
                     Players.Listener,
-                    Loads.Listener,
-                    Unloads.Listener,
                     Departure.Backlog {
         EntityRecord withSections(Primary primary, EntityRecord record) {
-            return players.listeners()
+            return playerListeners
                     .noteIn(record, primary.replica())
                     .withSection(CallsSection.NAME, primary.packDurableCalls());
         }
@@ -397,14 +394,14 @@ public final class Worker extends RunningNode implements CopyHolder {
             saver.onEntered(primary);
             startUpSpawns.onEntered(primary);
             durableCalls.resume(primary);
-            players.owners().onEntered(primary);
+            owners.onEntered(primary);
             leftovers.note(primary);
         }
 
         @Override
         public void onChanged(Primary primary, boolean persisted) {
             publisher.onChanged(primary);
-            players.owners().onChanged(primary);
+            owners.onChanged(primary);
             if (persisted) {
                 saver.onChanged(primary);
                 startUpSpawns.onChanged(primary);
@@ -435,7 +432,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             planner.onLeft(primary);
             saver.onLeft(primary);
             durableCalls.onLeft(primary);
-            players.owners().onLeft(primary);
+            owners.onLeft(primary);
             unloads.onLeft(primary);
             startUpSpawns.onLeft(primary);
             leftovers.onLeft(primary);
@@ -444,7 +441,7 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public void onPublished(Primary primary, boolean moved) {
-            leftovers.note(primary);
+            leftovers.onPublished(primary);
             assignments.onPublished(primary);
             if (moved) {
                 planner.followPosition(primary);
@@ -504,66 +501,13 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
 
         @Override
-        public void spawnRestored(Replica replica, Restore grant, byte[] undeclared) {
-            EntityRecord rest = undeclared.length == 0 ? null : EntityRecord.decode(undeclared);
-            CallsSection underWay =
-                    rest == null ? CallsSection.EMPTY : CallsSection.decode(rest.section(CallsSection.NAME));
-            // The new line gets new objects, so that no plain field carries anything over from the old one.
-            handovers.yieldTo(grant.id(), lease.incarnation());
-            copies.destroy(grant.id());
-            copies.add(replica);
-            Primary primary = primaries.begin(
-                    replica,
-                    grant.line(),
-                    grant.epoch(),
-                    rest == null
-                            ? undeclared
-                            : rest.withSection(CallsSection.NAME, Bytes.NONE).encode());
-            primary.inheritDurableCalls(underWay);
-            durableCalls.resume(primary);
-            loop().probe().moment(Moments.RESTORE, replica.name());
-            loads.activate(primary, () -> {
-                copies.activate(replica.entity());
-                if (rest != null) {
-                    players.listeners().catchUp(primary, rest);
-                }
-            });
-            calls.release(grant.id());
-            startUpSpawns.onArrived(copies.get(grant.id()));
-            assignments.onArrived(grant.id());
-        }
-
-        @Override
-        public @Nullable Entity create(EntityId id) {
-            return loads.create(id);
-        }
-
-        @Override
-        public void onNotRestored(EntityId id, String owner) {
-            loads.onFailed(id);
-            coordinator.send(new Local(id, owner));
-        }
-
-        @Override
-        public void onCreated(Primary primary, SpawnRecipe<?> recipe) {
-            String target = recipe.worker();
-            if (target != null) {
-                planner.request(primary, target);
-            }
-        }
-
-        @Override
-        public boolean isBusy(Primary primary) {
-            return durableCalls.isBusy(primary);
-        }
-
-        @Override
         public void onHomeOf(String player) {
-            for (Function<String, Spawn<?>> avatar : node.game().avatars()) {
-                lease.whenValid(() -> node.guard(
-                        "the avatar of " + player,
-                        () -> loads.findOrSpawnAvatar(SpawnRecipe.of(avatar.apply(player)), player)));
-            }
+            loads.findOrSpawnAvatarsOf(player);
+        }
+
+        @Override
+        public void onPresenceChanged(String player) {
+            owners.reviewOwnedBy(player);
         }
 
         @Override
@@ -585,13 +529,13 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public long newsHeard() {
-            return players.listeners().newsHeard();
+            return playerListeners.newsHeard();
         }
 
         @Override
         public void onWon(Primary primary) {
-            players.listeners().catchUp(primary, primary.heard().news());
-            players.owners().review(primary);
+            playerListeners.catchUp(primary, primary.heard().news());
+            owners.review(primary);
             calls.release(primary.id());
             node.outbox().resend(primary.id());
             leftovers.review(primary);
@@ -627,61 +571,8 @@ public final class Worker extends RunningNode implements CopyHolder {
         }
     }
 
-    /** Applies other workers' publications to this one's copies. A newer epoch from elsewhere ends any authority here. */
-    private final class Ghosts implements Upstream.Sink {
-        @Override
-        public void onSubscribed(Peer peer) {
-            for (EntityId id : pins) {
-                peer.send(new Pin(id, true));
-            }
-        }
-
-        @Override
-        public @Nullable EntityVersion versionOf(EntityId id) {
-            return copies.versionOf(id);
-        }
-
-        @Override
-        public void apply(Snapshot snapshot, int worker) {
-            EntityId id = snapshot.envelope().id();
-            handovers.yieldTo(id, worker);
-            copies.apply(snapshot);
-            calls.release(id);
-            node.outbox().resend(id);
-            loads.onArrived(id);
-            startUpSpawns.onArrived(copies.get(id));
-            assignments.onArrived(id);
-        }
-
-        @Override
-        public void apply(Delta delta) {
-            copies.apply(delta);
-        }
-
-        @Override
-        public void remove(EntityId id, EntityVersion floor) {
-            handovers.yieldTo(id, DirectoryMessage.GONE);
-            copies.destroy(id);
-            calls.release(id);
-        }
-
-        @Override
-        public void onOther(Message message, int worker) {
-            if (message instanceof Transfer transfer) {
-                handovers.onTransfer(transfer, worker);
-            } else if (message instanceof EarlierCall earlier) {
-                node.outbox().adopt(earlier);
-            } else if (message instanceof Result result) {
-                node.outbox().onResult(result);
-            } else if (!copies.applyUnreliable(message, id -> primaries.get(id) == null)) {
-                throw Peer.unexpected(message);
-            }
-        }
-    }
-
     /** The worker as game code and replicas see it. */
     private final class Api extends GameNode implements WorkerNode {
-        private @Nullable Replica inHook;
 
         Api(NodeLoop loop, GameDefinition game) {
             super(loop, game, false);
@@ -689,32 +580,12 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public <T extends Component> T spawn(Spawn<T> spawn) {
-            SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
-            String target = recipe.worker();
-            if (target != null) {
-                planner.requireTarget(target);
-            }
-            spawner.requireLease(NameRule.requireValid(recipe.name()));
-            List<Entity> entities = blueprints().assemble(recipe, lease::newId);
-            spawner.spawn(entities);
-            for (Entity entity : entities) {
-                Primary primary = primaries.get(entity.id());
-                if (target != null && primary != null) {
-
-                    planner.request(primary, target);
-                }
-            }
-            return entities.get(0).get(recipe.type());
+            return spawner.spawn(SpawnRecipe.of(spawn));
         }
 
         @Override
         public <T extends Component> Subscription findOrSpawn(Spawn<T> spawn, Consumer<? super T> action) {
-            SpawnRecipe<T> recipe = SpawnRecipe.of(spawn);
-            String target = recipe.worker();
-            if (target != null) {
-                planner.requireTarget(target);
-            }
-            return loads.findOrSpawn(recipe, action);
+            return loads.findOrSpawn(SpawnRecipe.of(spawn), action);
         }
 
         @Override
@@ -727,21 +598,12 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public boolean unload(Entity entity) {
-            if (!entity.id().isKeyed()) {
-                throw new IllegalArgumentException("'" + entity.name() + "' cannot be unloaded, since it has no key to"
-                        + " load it by. Spawn it with findOrSpawn");
-            }
-            Primary primary = spawner.writable(entity, "unload");
-            if (primary != null) {
-                unloads.request(primary);
-            }
-            return primary != null;
+            return unloads.unload(entity);
         }
 
         @Override
         public Entity newEntity(String name) {
-            spawner.requireLease(name);
-            return new Entity(lease.newId(), NameRule.requireValid(name));
+            return spawner.newEntity(name);
         }
 
         @Override
@@ -751,33 +613,17 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public void spawn(Entity entity) {
-            Copies.prepareToBind(entity);
-            run(() -> copies.activate(entity));
+            spawner.spawn(entity);
         }
 
         @Override
         public boolean despawn(Entity entity) {
-            if (spawner.writable(entity, "despawn") == null) {
-                return false;
-            }
-            run(entity::deactivate);
-            return true;
+            return spawner.despawn(entity);
         }
 
         @Override
         public boolean handOver(Entity entity, String target) {
-            planner.requireTarget(target);
-            Primary primary = spawner.writable(entity, "handOver");
-            if (primary == null) {
-                return false;
-            }
-            String chunk = primary.replica().hooks().unmigratableChunk();
-            if (chunk != null) {
-                throw new IllegalStateException(
-                        "'" + entity.name() + "' cannot be handed over: its chunk " + chunk + " is not migratable");
-            }
-            planner.request(primary, target);
-            return true;
+            return spawner.handOver(entity, target);
         }
 
         @Override
@@ -797,14 +643,12 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public Subscription onPlayer(Consumer<PlayerEvent> listener) {
-            return players.listeners().subscribe(listener, inHook);
+            return playerListeners.subscribe(listener);
         }
 
         @Override
         public @Nullable Replica enterHookOf(@Nullable Replica replica) {
-            Replica outer = inHook;
-            inHook = replica;
-            return outer;
+            return playerListeners.enterHookOf(replica);
         }
 
         @Override
@@ -875,8 +719,8 @@ public final class Worker extends RunningNode implements CopyHolder {
 
         @Override
         public void needChanged(EntityId id) {
-            if (placement.hasContainers() && (needs(id) ? pins.add(id) : pins.remove(id))) {
-                upstream.sendToAll(new Pin(id, needs(id)));
+            if (placement.hasContainers()) {
+                arrivals.pin(id, needs(id));
             }
         }
     }

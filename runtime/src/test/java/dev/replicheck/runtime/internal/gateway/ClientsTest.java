@@ -47,10 +47,13 @@ class ClientsTest {
     private final NodeLoop loop = new NodeLoop(world);
     private final Connections connections = new Connections(loop);
     private final List<Message> toCoordinator = new ArrayList<>();
-    private final Cache cache = new Cache(
-            loop, new Ticker(loop, 1, tick -> {}), GameDefinition.of(Game.of()), id -> this.upstream.askAfter(id));
-    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, cache, declared -> {});
-    private final Clients clients = new Clients(loop, GAME, toCoordinator::add, cache, upstream);
+    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add);
+    private final Cache cache = new Cache(loop, new Ticker(loop, 1, tick -> {}), GAME, upstream::askAfter);
+    private final Clients clients = new Clients(connections, GAME, toCoordinator::add, cache, upstream);
+
+    ClientsTest() {
+        upstream.deliverTo(cache, clients::onDeclared);
+    }
 
     @Test
     @Tag("C4")

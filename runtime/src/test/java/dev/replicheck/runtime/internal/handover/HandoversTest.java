@@ -27,7 +27,7 @@ class HandoversTest extends AuthorityFixture implements Handovers.Listener {
     private static final int OTHER = 2;
 
     private final List<String> endings = new ArrayList<>();
-    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add, null, declared -> {});
+    private final Upstream upstream = new Upstream(connections, null, toCoordinator::add);
     private final Handovers handovers =
             new Handovers(loop, ticker, lease, copies, primaries, publisher, saver, upstream, toCoordinator::add, this);
     private Chest chest;

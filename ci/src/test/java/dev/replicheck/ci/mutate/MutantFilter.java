@@ -22,6 +22,7 @@ public final class MutantFilter implements MutationInterceptorFactory, MutationI
             // They pass on to the probe.
             "Chunk.runHook",
             "ReplicatedField.handedOut",
+            "ReplicatedField.received",
             "ReplicatedField.probe",
             "Replica.probe",
             // They show a copy or a node's tables to the checkers.

@@ -7,25 +7,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the services of an entity's components, and sorts providers first. */
 final class ActivationOrder {
-    private final Entity entity;
-    private final List<Services> all = new ArrayList<>();
+    private final String entity;
+    private final Services[] all;
     private final List<Services> visiting = new ArrayList<>();
     private final List<Component> order = new ArrayList<>();
 
-    private ActivationOrder(Entity entity) {
+    private ActivationOrder(String entity, Services[] all) {
         this.entity = entity;
+        this.all = all;
     }
 
-    static List<Component> of(Entity entity) {
-        ActivationOrder sorter = new ActivationOrder(entity);
-        for (Component component : entity.components()) {
-            Services services = new Services(component);
-            component.declareServices(services);
-            sorter.all.add(services);
+    static Component[] of(String entity, Component[] components) {
+        Services[] all = new Services[components.length];
+        boolean anyWaits = false;
+        for (int i = 0; i < all.length; i++) {
+            all[i] = new Services(components[i]);
+            components[i].declareServices(all[i]);
+            anyWaits |= all[i].awaited.length > 0;
         }
-        sorter.all.forEach(sorter::check);
-        sorter.all.forEach(sorter::visit);
-        return sorter.order;
+        ActivationOrder sorter = new ActivationOrder(entity, all);
+        for (Services services : all) {
+            sorter.check(services);
+        }
+        if (!anyWaits) {
+            return components;
+        }
+        for (Services services : all) {
+            sorter.visit(services);
+        }
+        return sorter.order.toArray(new Component[0]);
     }
 
     private void check(Services services) {
@@ -68,7 +78,7 @@ final class ActivationOrder {
                     .collect(Collectors.joining(" -> ", "its components wait for each other: ", "")));
         }
         for (Services other : all) {
-            if (services.needFrom(other) != null) {
+            if (services.waitsFor(other)) {
                 visit(other);
             }
         }
@@ -78,6 +88,6 @@ final class ActivationOrder {
     }
 
     private IllegalStateException refuse(String reason) {
-        return new IllegalStateException("Entity '" + entity.name() + "' cannot activate: " + reason);
+        return new IllegalStateException("Entity '" + entity + "' cannot activate: " + reason);
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One part of an entity. It does nothing until the entity activates, and never ticks unless it asks to. */
 public abstract class Component {
-    private final List<BusConnection> connections = new ArrayList<>();
+    private @Nullable List<BusConnection> connections;
     private @Nullable Entity entity;
 
     /** Creates a component that belongs to no entity. */
@@ -54,6 +54,7 @@ public abstract class Component {
 
     /** Ends {@code connection} when this component deactivates. */
     protected final BusConnection untilDeactivated(BusConnection connection) {
+        connections = connections == null ? new ArrayList<>() : connections;
         connections.removeIf(earlier -> !earlier.isConnected());
         connections.add(connection);
         return connection;
@@ -72,7 +73,9 @@ public abstract class Component {
     }
 
     final void disconnectHandlers() {
-        connections.forEach(BusConnection::disconnect);
-        connections.clear();
+        if (connections != null) {
+            connections.forEach(BusConnection::disconnect);
+            connections = null;
+        }
     }
 }

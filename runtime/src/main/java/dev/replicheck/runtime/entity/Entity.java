@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.entity;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.internal.entity.EntityLifecycle;
@@ -13,9 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class Entity {
     private final EntityId id;
     private final String name;
-    private final List<Component> started = new ArrayList<>();
-    private final List<EntityLifecycle> prepared = new ArrayList<>();
-    private List<Component> components = List.of();
+    private final List<EntityLifecycle> prepared = new ArrayList<>(1);
+    // Replaced at each change.
+    private Component[] components = {};
+    private @Nullable List<Component> listed;
+    // The components in the order of activation, of which so many are active.
+    private Component[] order = components;
+    private int started;
     private @Nullable EntityContext context;
     private boolean activating;
     private boolean deactivationAsked;
@@ -41,34 +47,42 @@ public final class Entity {
 
     /** Appends a component that belongs to no entity yet, and returns this entity. */
     public Entity add(Component component) {
-        return add(components.size(), component);
+        return add(components.length, component);
     }
 
     /** Inserts a component that belongs to no entity yet, and returns this entity. */
     public Entity add(int index, Component component) {
         requireInactive("add", component);
-        List<Component> changed = new ArrayList<>(components);
-        changed.add(index, component);
+        Objects.checkIndex(index, components.length + 1);
         component.joinEntity(this);
-        components = List.copyOf(changed);
+        Component[] more = new Component[components.length + 1];
+        System.arraycopy(components, 0, more, 0, index);
+        more[index] = component;
+        System.arraycopy(components, index, more, index + 1, components.length - index);
+        components = more;
+        listed = null;
         return this;
     }
 
     /** Removes one of this entity's components. */
     public void remove(Component component) {
         requireInactive("remove", component);
-        List<Component> changed = new ArrayList<>(components);
+        List<Component> changed = new ArrayList<>(components());
         if (!changed.removeIf(held -> held == component)) {
             throw new IllegalArgumentException(
                     "This " + component.getClass().getSimpleName() + " is not part of entity '" + name + "'");
         }
         component.leaveEntity();
-        components = List.copyOf(changed);
+        components = changed.toArray(new Component[0]);
+        listed = null;
     }
 
     /** Returns the components in the order added, as an unchanging list. */
     public List<Component> components() {
-        return components;
+        if (listed == null) {
+            listed = List.of(components);
+        }
+        return listed;
     }
 
     /** Returns the first component that is a {@code type}. */
@@ -83,12 +97,13 @@ public final class Entity {
 
     /** Returns the first component that is a {@code type}, and throws {@link IllegalArgumentException} if none is. */
     public <T> T get(Class<T> type) {
-        return find(type)
-                .orElseThrow(() -> new IllegalArgumentException("Entity '" + name + "' has no " + type.getSimpleName()
-                        + "; it has "
-                        + components.stream()
-                                .map(component -> component.getClass().getSimpleName())
-                                .toList()));
+        for (Component component : components) {
+            if (type.isInstance(component)) {
+                return type.cast(component);
+            }
+        }
+        throw new IllegalArgumentException("Entity '" + name + "' has no " + type.getSimpleName() + "; it has "
+                + components().stream().map(component -> component.getClass().getSimpleName()).toList());
     }
 
     /**
@@ -97,7 +112,7 @@ public final class Entity {
      * @throws IllegalStateException for a missing service, a clash or a cycle, naming the components
      */
     public void checkServices() {
-        ActivationOrder.of(this);
+        ActivationOrder.of(name, components);
     }
 
     /**
@@ -110,13 +125,13 @@ public final class Entity {
         if (isActive()) {
             throw new IllegalStateException("Entity '" + name + "' is already active");
         }
-        List<Component> order = ActivationOrder.of(this);
+        order = ActivationOrder.of(name, components);
         context.add(this);
         this.context = context;
         activating = true;
         deactivationAsked = false;
         Failures failures = new Failures();
-        failures.run(() -> start(order, context));
+        failures.run(() -> start(context));
         activating = false;
         if (failures.any()) {
             deactivationAsked = true;
@@ -141,13 +156,20 @@ public final class Entity {
      * authority with durable calls under way, once they have ended.
      */
     public void deactivate() {
-        if (!isActive() || deactivationAsked || prepared.stream().anyMatch(EntityLifecycle::putsOffDeactivation)) {
+        if (!isActive() || deactivationAsked) {
             return;
+        }
+        for (EntityLifecycle lifecycle : prepared) {
+            if (lifecycle.putsOffDeactivation()) {
+                return;
+            }
         }
         deactivationAsked = true;
         if (!activating) {
             Failures failures = new Failures();
-            prepared.forEach(lifecycle -> failures.run(lifecycle::beforeDeactivation));
+            for (EntityLifecycle lifecycle : prepared) {
+                failures.run(lifecycle::beforeDeactivation);
+            }
             stop(failures);
             failures.rethrow();
         }
@@ -171,7 +193,7 @@ public final class Entity {
         return name + id;
     }
 
-    private void start(List<Component> order, EntityContext context) {
+    private void start(EntityContext context) {
         for (Component component : order) {
             EntityLifecycle lifecycle = EntityLifecycle.ACCESS.find(component);
             if (lifecycle != null) {
@@ -181,13 +203,13 @@ public final class Entity {
         }
         for (Component component : order) {
             component.activate();
-            started.add(component);
+            started++;
         }
     }
 
     private void stop(Failures failures) {
-        while (!started.isEmpty()) {
-            Component component = started.remove(started.size() - 1);
+        while (started > 0) {
+            Component component = order[--started];
             failures.run(component::deactivate);
             component.disconnectHandlers();
         }
@@ -195,7 +217,9 @@ public final class Entity {
             failures.run(prepared.remove(prepared.size() - 1)::afterDeactivation);
         }
         // A component that threw half-way through activating may have connected too.
-        components.forEach(Component::disconnectHandlers);
+        for (Component component : components) {
+            component.disconnectHandlers();
+        }
         context().remove(this);
         context = null;
     }

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.entity;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -9,14 +11,17 @@ import static java.util.Objects.requireNonNull;
  */
 @SuppressWarnings("UnusedTypeParameter") // It keeps references to different components apart.
 public record EntityRef<T extends Component>(EntityId id) {
+    private static final EntityRef<?> NONE = new EntityRef<>(new EntityId(0));
+
     /** Refuses a null id. */
     public EntityRef {
         requireNonNull(id, "id");
     }
 
     /** Returns the reference to no entity, which stands in for null in settings and replicated fields. */
+    @SuppressWarnings("unchecked") // It refers to no component.
     public static <T extends Component> EntityRef<T> none() {
-        return new EntityRef<>(new EntityId(0));
+        return (EntityRef<T>) NONE;
     }
 
     /** Returns the reference to whichever entity has this key, loaded or not, now or later. */
@@ -27,6 +32,17 @@ public record EntityRef<T extends Component>(EntityId id) {
     /** Returns whether this is {@link #none}. */
     public boolean isNone() {
         return id.value() == 0;
+    }
+
+    // Written out, since a record's own are slow to link and to warm up.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EntityRef<?> that && id.equals(that.id);
+    }
+
+    @Override
+    public int hashCode() {
+        return id.hashCode();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.entity;
 
+import java.util.Arrays;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  * provides its own class and each of its supertypes without saying so.
  */
 public final class Services {
+    private static final Class<?>[] NONE = {};
+
     final Component component;
-    final List<Class<?>> provided = new ArrayList<>();
-    final List<Class<?>> required = new ArrayList<>();
-    final List<Class<?>> dependent = new ArrayList<>();
-    final List<Class<?>> incompatible = new ArrayList<>();
+    Class<?>[] required = NONE;
+    Class<?>[] awaited = NONE;
+    Class<?>[] incompatible = NONE;
     boolean placed;
+    private Class<?>[] provided = NONE;
 
     Services(Component component) {
         this.component = component;
@@ -22,49 +26,48 @@ public final class Services {
 
     /** Offers a service that the component's class does not implement. */
     public Services provides(Class<?> service) {
-        provided.add(service);
+        provided = with(provided, service);
         return this;
     }
 
     /** Needs another component to provide {@code service}, and activates after all that do. */
     public Services requires(Class<?> service) {
-        required.add(service);
-        return this;
+        required = with(required, service);
+        return dependsOn(service);
     }
 
     /** Activates after the components that provide {@code service}, if there are any. */
     public Services dependsOn(Class<?> service) {
-        dependent.add(service);
+        awaited = with(awaited, service);
         return this;
     }
 
     /** Refuses any other component that provides {@code service}. Naming its own service makes a component unique. */
     public Services incompatibleWith(Class<?> service) {
-        incompatible.add(service);
+        incompatible = with(incompatible, service);
         return this;
     }
 
     boolean offers(Class<?> service) {
-        return service.isInstance(component) || provided.contains(service);
+        return service.isInstance(component) || (provided.length > 0 && Arrays.asList(provided).contains(service));
     }
 
-    /** Returns the service for which this must activate after {@code other}, or null. */
-    @Nullable
-    Class<?> needFrom(Services other) {
-        if (other == this || (required.isEmpty() && dependent.isEmpty())) {
-            return null;
-        }
-        for (List<Class<?>> needs : List.of(required, dependent)) {
-            for (Class<?> service : needs) {
-                if (other.offers(service)) {
-                    return service;
-                }
+    boolean waitsFor(Services other) {
+        for (Class<?> service : awaited) {
+            if (other != this && other.offers(service)) {
+                return true;
             }
         }
-        return null;
+        return false;
     }
 
     String componentName() {
         return component.getClass().getSimpleName();
+    }
+
+    private static Class<?>[] with(Class<?>[] services, Class<?> added) {
+        Class<?>[] more = Arrays.copyOf(services, services.length + 1);
+        more[services.length] = added;
+        return more;
     }
 }

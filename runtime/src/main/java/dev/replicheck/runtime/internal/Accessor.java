@@ -15,23 +15,20 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the internal type
  */
 public final class Accessor<T> {
-    private record Grant<P, T>(Class<P> type, Function<P, ? extends T> getter) {
-        T open(Object object) {
-            return getter.apply(type.cast(object));
-        }
-    }
+    private record Grant<T>(Class<?> type, Function<Object, ? extends T> getter, @Nullable Grant<T> next) {}
 
-    private final List<Grant<?, T>> grants = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Grant<T> grants;
 
-    public <P> void grant(Class<P> type, Function<P, ? extends T> getter) {
-        grants.add(new Grant<>(type, getter));
+    @SuppressWarnings("unchecked") // The getter is given only instances of the type.
+    public synchronized <P> void grant(Class<P> type, Function<P, ? extends T> getter) {
+        grants = new Grant<>(type, (Function<Object, ? extends T>) getter, grants);
     }
 
     /** Returns what is behind the object, or null if its type has granted nothing. */
     public @Nullable T find(Object object) {
-        for (int i = 0; i < grants.size(); i++) {
-            if (grants.get(i).type().isInstance(object)) {
-                return grants.get(i).open(object);
+        for (Grant<T> grant = grants; grant != null; grant = grant.next) {
+            if (grant.type.isInstance(object)) {
+                return grant.getter.apply(object);
             }
         }
         return null;

@@ -33,7 +33,8 @@ public final class Copies {
     private final ReplicaFactory factory;
     private final EntityContext context;
     private final Map<EntityId, Replica> replicas = new HashMap<>();
-    // Kept until a copy comes or goes.
+    // Both are kept until a copy comes or goes. A message has its copy looked up several times in a row.
+    private @Nullable Replica lastFound;
     private @Nullable List<Replica> inOrder;
 
     Copies(NodeLoop loop, Ticker ticker, ReplicaFactory factory, EntityContext context) {
@@ -61,7 +62,10 @@ public final class Copies {
     }
 
     public @Nullable Replica get(EntityId id) {
-        return replicas.get(id);
+        if (lastFound == null || !lastFound.id().equals(id)) {
+            lastFound = replicas.get(id);
+        }
+        return lastFound;
     }
 
     /** Returns the copies of this instant, in the order of their ids. */
@@ -81,6 +85,7 @@ public final class Copies {
 
     public void add(Replica replica) {
         replicas.put(replica.id(), replica);
+        lastFound = null;
         inOrder = null;
     }
 
@@ -138,6 +143,7 @@ public final class Copies {
 
     void remove(Replica replica) {
         replicas.remove(replica.id(), replica);
+        lastFound = null;
         inOrder = null;
     }
 }

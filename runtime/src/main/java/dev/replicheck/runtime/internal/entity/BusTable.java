@@ -62,14 +62,22 @@ public final class BusTable implements Buses {
     }
 
     int handlerCount() {
-        return buses.values().stream()
-                .flatMap(addresses -> addresses.values().stream())
-                .mapToInt(List::size)
-                .sum();
+        int count = 0;
+        for (Map<Object, List<?>> addresses : buses.values()) {
+            for (List<?> connections : addresses.values()) {
+                count += connections.size();
+            }
+        }
+        return count;
     }
 
     private Map<Object, List<?>> addressesOf(Object bus) {
-        return buses.computeIfAbsent(bus, unused -> new LinkedHashMap<>());
+        Map<Object, List<?>> addresses = buses.get(bus);
+        if (addresses == null) {
+            addresses = new LinkedHashMap<>();
+            buses.put(bus, addresses);
+        }
+        return addresses;
     }
 
     @SuppressWarnings("unchecked") // The list is that of a bus of H.
@@ -109,7 +117,9 @@ public final class BusTable implements Buses {
 
         @Override
         public void send(Consumer<? super H> event) {
-            call(connections(), event);
+            if (!addresses.isEmpty()) {
+                call(connections(), event);
+            }
         }
 
         @Override
@@ -131,7 +141,7 @@ public final class BusTable implements Buses {
 
         @Override
         public boolean hasHandlers() {
-            return addresses.containsKey(id);
+            return !addresses.isEmpty() && addresses.containsKey(id);
         }
 
         @SuppressWarnings("unchecked") // Only addresses of this bus put lists there.

@@ -63,7 +63,7 @@ public final class Publisher {
     /** An entity with something to publish. It stays one for as long as it has values that went only as datagrams. */
     private static final class Unpublished {
         // What waits for a change of audience to be published.
-        final List<Runnable> heldBack = new ArrayList<>(0);
+        @Nullable List<Runnable> heldBack;
         boolean sampled;
         long firstSampleAt;
         long lastSampleAt;
@@ -78,8 +78,10 @@ public final class Publisher {
     private final Catalogue catalogue;
     private final Listener listener;
     private final Map<Primary, Unpublished> changed = new LinkedHashMap<>();
-    private final Map<String, Subscriber> subscribers = new LinkedHashMap<>();
+    private final Map<String, Subscriber> byName = new LinkedHashMap<>();
     private final List<Deferred> deferred = new ArrayList<>();
+    // Replaced at each change, so a subscriber may close while all are gone through.
+    private Subscriber[] subscribers = {};
 
     public Publisher(
             NodeLoop loop,
@@ -96,42 +98,47 @@ public final class Publisher {
         this.listener = listener;
         catalogue.onOffer(declaration -> {
             Declared declared = new Declared(List.of(Catalogue.listingOf(declaration, false)));
-            subscribers.values().forEach(subscriber -> subscriber.peer.send(declared));
+            for (Subscriber subscriber : subscribers) {
+                subscriber.peer.send(declared);
+            }
         });
     }
 
     /** Takes on a node that has proved the cluster's secret. */
     public void accept(Peer peer, ServerHello hello) {
-        Subscriber known = subscribers.get(hello.name());
+        Subscriber known = byName.get(hello.name());
         if (known != null && !Credentials.replace(known.peer, known.hello, peer, hello)) {
             return;
         }
         Subscriber subscriber = new Subscriber(loop, ticker, primaries, placement, peer, hello);
         peer.useDatagrams(null);
         peer.setListener(new Requests(subscriber));
-        subscribers.put(hello.name(), subscriber);
+        byName.put(hello.name(), subscriber);
+        subscribers = byName.values().toArray(new Subscriber[0]);
         peer.send(new Welcome(ticker.current() - 1));
         List<Catalogue.Listing> missing = catalogue.missingFrom(hello.schema(), false);
         if (!missing.isEmpty()) {
             peer.send(new Declared(missing));
         }
-        primaries.all().forEach(subscriber::review);
+        subscriber.review(primaries.all());
         ticker.request();
     }
 
     public void closeAll() {
-        List.copyOf(subscribers.values()).forEach(subscriber -> subscriber.peer.close());
+        for (Subscriber subscriber : subscribers) {
+            subscriber.peer.close();
+        }
     }
 
     /** Returns the connection of a subscriber, if it has one. */
     public @Nullable Peer peerOf(String name) {
-        Subscriber subscriber = subscribers.get(name);
+        Subscriber subscriber = byName.get(name);
         return subscriber == null ? null : subscriber.peer;
     }
 
     /** Is {@link #peerOf} for a message that must follow the entity's changes. It is null if those cannot go first. */
     public @Nullable Peer peerAfterChanges(String name, EntityId id) {
-        Subscriber subscriber = subscribers.get(name);
+        Subscriber subscriber = byName.get(name);
         return subscriber != null && subscriber.tryToSendChanges(id) ? subscriber.peer : null;
     }
 
@@ -139,7 +146,9 @@ public final class Publisher {
     public void reviewAll() {
         if (placement.hasContainers()) {
             List<Primary> all = primaries.all();
-            subscribers.values().forEach(subscriber -> all.forEach(subscriber::review));
+            for (Subscriber subscriber : subscribers) {
+                subscriber.review(all);
+            }
         }
     }
 
@@ -187,6 +196,7 @@ public final class Publisher {
         Primary primary = requireNonNull(primaries.get(id));
         Unpublished entry = changed.get(primary);
         if (entry != null && primary.replica().published().mayShutOutNext()) {
+            entry.heldBack = entry.heldBack == null ? new ArrayList<>() : entry.heldBack;
             entry.heldBack.add(() -> offerUnreliably(primary, message, toGhosts));
         } else {
             offerUnreliably(primary, message, toGhosts);
@@ -195,18 +205,22 @@ public final class Publisher {
 
     /** Tells the holders at the end of the tick, after the outcome of any call that caused it. */
     public void despawn(EntityId id, EntityVersion floor) {
-        forget(id).forEach(holder -> defer(holder, new Despawn(id, floor)));
+        for (Peer holder : forget(id)) {
+            defer(holder, new Despawn(id, floor));
+        }
     }
 
     /** Tells the holders that an epoch is over, and who has the next. */
     public void release(EntityId id, int epoch, int winner) {
-        forget(id).forEach(holder -> holder.send(new Released(id, epoch, winner)));
+        for (Peer holder : forget(id)) {
+            holder.send(new Released(id, epoch, winner));
+        }
     }
 
     /** Stops sending an entity, and returns those who held it. */
     public List<Peer> forget(EntityId id) {
         List<Peer> holders = new ArrayList<>();
-        for (Subscriber subscriber : subscribers.values()) {
+        for (Subscriber subscriber : subscribers) {
             if (subscriber.forget(id)) {
                 holders.add(subscriber.peer);
             }
@@ -215,15 +229,17 @@ public final class Publisher {
     }
 
     public void sendDespawns() {
-        for (Deferred next : deferred) {
-            next.to().send(next.message());
+        if (!deferred.isEmpty()) {
+            for (Deferred next : deferred) {
+                next.to().send(next.message());
+            }
+            deferred.clear();
         }
-        deferred.clear();
     }
 
     /** Sends the snapshots that are owed. No game code may have run since {@link #publishChanged}. */
     public void sendSnapshots() {
-        for (Subscriber subscriber : subscribers.values()) {
+        for (Subscriber subscriber : subscribers) {
             if (subscriber.isBehind()) {
                 subscriber.catchUp();
             }
@@ -231,7 +247,7 @@ public final class Publisher {
     }
 
     public int subscriberCount() {
-        return subscribers.size();
+        return subscribers.length;
     }
 
     /** Returns the name of an entity that waits for the next tick, or null. */
@@ -245,7 +261,7 @@ public final class Publisher {
         if (!changed.isEmpty()) {
             return "the next tick, to publish '" + unpublished() + "'";
         }
-        for (Subscriber subscriber : subscribers.values()) {
+        for (Subscriber subscriber : subscribers) {
             if (subscriber.isBehind()) {
                 return subscriber.hello.name() + " to take what it is owed";
             }
@@ -257,43 +273,39 @@ public final class Publisher {
         loop.check(primary.isLive(), "an epoch publishes nothing once it is frozen or over", primary.id());
         PublishedState published = primary.replica().published();
         boolean opening = published.isOpening();
-        Vec3 before = opening ? null : published.envelope().position();
+        Vec3 before = opening ? null : published.position();
+        Unpublished entry = changed.get(primary);
         long tick = ticker.current();
         if (opening) {
             byte[] frame = Wire.frame(published.open(tick));
-            for (Subscriber subscriber : subscribers.values()) {
+            for (Subscriber subscriber : subscribers) {
                 subscriber.open(primary, frame);
             }
         }
-        boolean settle = sendSamples(primary, tick) || last;
+        boolean settle = (entry != null && published.hasSamples() && sendSamples(primary, entry, tick)) || last;
         Delta delta = published.publish(tick, settle);
         if (delta != null) {
             byte[] frame = Wire.frame(delta);
-            for (Subscriber subscriber : subscribers.values()) {
+            for (Subscriber subscriber : subscribers) {
                 subscriber.update(primary, delta, frame);
             }
         }
-        Unpublished rest = changed.get(primary);
-        if (rest != null) {
-            rest.heldBack.forEach(Runnable::run);
-            rest.heldBack.clear();
+        if (entry != null && entry.heldBack != null) {
+            entry.heldBack.forEach(Runnable::run);
+            entry.heldBack = null;
         }
-        if (rest != null && (settle || !rest.sampled)) {
+        if (entry != null && (settle || !entry.sampled)) {
             changed.remove(primary);
         }
         if (!last && (opening || delta != null)) {
             loop.probe().moment(Moments.PUBLISH, primary.replica().name());
             listener.onPublished(
-                    primary, !Objects.equals(before, primary.replica().position()));
+                    primary, !Objects.equals(before, published.position()));
         }
     }
 
     /** Sends the unreliable values that have changed, and returns whether it is time to send them reliably too. */
-    private boolean sendSamples(Primary primary, long tick) {
-        Unpublished entry = changed.get(primary);
-        if (entry == null) {
-            return false;
-        }
+    private boolean sendSamples(Primary primary, Unpublished entry, long tick) {
         long now = loop.eventTime();
         for (Sample sample : primary.replica().published().takeSamples(tick)) {
             sendUnreliably(primary.id(), sample, true);
@@ -308,7 +320,7 @@ public final class Publisher {
 
     private void offerUnreliably(Primary primary, Message message, boolean toGhosts) {
         byte[] frame = Wire.frame(message);
-        for (Subscriber subscriber : subscribers.values()) {
+        for (Subscriber subscriber : subscribers) {
             if (subscriber.holds(primary.id()) && (toGhosts || !subscriber.hello.worker())) {
                 subscriber.sendUnreliably(primary, frame);
             }
@@ -343,7 +355,7 @@ public final class Publisher {
                 from.pin(pin);
                 Primary primary = primaries.get(pin.id());
                 if (primary != null) {
-                    from.review(primary);
+                    from.review(List.of(primary));
                 }
             } else {
                 throw Peer.unexpected(message);
@@ -360,7 +372,8 @@ public final class Publisher {
 
         @Override
         public void onClosed() {
-            subscribers.remove(from.hello.name(), from);
+            byName.remove(from.hello.name(), from);
+            subscribers = byName.values().toArray(new Subscriber[0]);
         }
     }
 }

@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.internal.publish;
 
+import java.util.Objects;
+
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -88,10 +92,12 @@ final class Subscriber {
 
     void update(Primary primary, Delta delta, byte[] frame) {
         EntityId id = primary.id();
-        if (holds(id) && !backlog.owesWhole(id)) {
+        boolean holdsIt = holds(id);
+        boolean owesNothing = backlog.isEmpty();
+        if (holdsIt && (owesNothing || !backlog.owesWhole(id))) {
             // Whole states go out only at a tick's end, so while some wait the deltas must leave room for them.
-            if (!backlog.hasChanges()
-                    && ((backlog.isEmpty() && !peer.isPaced()) ? !peer.isCongested() : peer.hasRoom())) {
+            if ((owesNothing || !backlog.hasChanges())
+                    && ((owesNothing && !peer.isPaced()) ? !peer.isCongested() : peer.hasRoom())) {
                 sendState(id, frame, delta.readdressed());
             } else if (delta.readdressed() && backlog.hasEvents(id)) {
                 // Merged, those RPCs would go to an audience that they were not called for.
@@ -106,7 +112,7 @@ final class Subscriber {
                 }
             }
         }
-        review(primary);
+        review(primary, holdsIt);
     }
 
     /** Sends what may be lost. It takes the stream until a gateway is known to have read who may hold the entity. */
@@ -124,8 +130,13 @@ final class Subscriber {
     }
 
     /** Has the tick's end see to it if the subscriber holds what it should not, or lacks what it should hold. */
-    void review(Primary primary) {
-        boolean holdsIt = holds(primary.id());
+    void review(List<Primary> some) {
+        for (Primary primary : some) {
+            review(primary, holds(primary.id()));
+        }
+    }
+
+    private void review(Primary primary, boolean holdsIt) {
         if (wants(primary, holdsIt) != holdsIt) {
             toReview.add(primary.id());
             ticker.request();
@@ -133,7 +144,7 @@ final class Subscriber {
     }
 
     void resync(Want want) {
-        if (held.computeIfAbsent(want.id(), absent -> 0L) <= want.snapshotsSeen()) {
+        if (Objects.requireNonNullElse(held.putIfAbsent(want.id(), 0L), 0L) <= want.snapshotsSeen()) {
             backlog.oweWhole(want.id());
             ticker.request();
         }
@@ -234,7 +245,7 @@ final class Subscriber {
     }
 
     private void sendChanges(EntityId id) {
-        Delta changes = backlog.takeChanges(id);
+        Delta changes = backlog.isEmpty() ? null : backlog.takeChanges(id);
         if (changes != null) {
             byte[] frame = Wire.frame(changes);
             backlog.sentChanges(frame.length);

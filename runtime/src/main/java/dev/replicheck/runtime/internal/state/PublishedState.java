@@ -32,6 +32,9 @@ public final class PublishedState {
     // Variables and then maps.
     private final ReplicatedField<?>[] reliable;
     private final VariableField<?>[] sampled;
+    // A bit for each reliable field that has been written, and for those that make up the entity's reach. Past 64 they share.
+    private long written;
+    private long ofReach;
     private @Nullable String sentOwner;
     private @Nullable Vec3 sentPosition;
     private Reach sentReach = Reach.OPEN;
@@ -53,6 +56,10 @@ public final class PublishedState {
         variables.addAll(maps);
         reliable = variables.toArray(new ReplicatedField<?>[0]);
         sampled = unreliable.toArray(new VariableField<?>[0]);
+        for (int i = 0; i < reliable.length; i++) {
+            reliable[i].bit = 1L << i;
+            ofReach |= replica.isPartOfReach(reliable[i]) ? reliable[i].bit : 0;
+        }
     }
 
     /** Returns whether the epoch's first publication, the whole state, is still to come. */
@@ -65,6 +72,7 @@ public final class PublishedState {
         for (ReplicatedField<?> field : replica.allFields()) {
             field.seal();
         }
+        written = 0;
         advance(tick, replica.reach(), replica.position());
         return snapshot(envelope(), replica.dialect().whole(true), events.recent(oldestRecentTick()));
     }
@@ -76,11 +84,12 @@ public final class PublishedState {
      */
     public @Nullable Delta publish(long tick, boolean settleSamples) {
         List<FieldData> changes = new ArrayList<>(2);
-        take(reliable, changes);
+        take(reliable, written, changes);
         if (settleSamples) {
-            take(sampled, changes);
+            take(sampled, -1, changes);
         }
-        Reach reach = replica.reach();
+        Reach reach = reach();
+        written = 0;
         boolean readdressed = isReaddressed(reach);
         Vec3 position = replica.position();
         boolean moved = !Objects.equals(sentPosition, position);
@@ -126,7 +135,7 @@ public final class PublishedState {
 
     /** Returns whether the next publication may take the entity from some clients. */
     public boolean mayShutOutNext() {
-        Reach reach = replica.reach();
+        Reach reach = reach();
         return reach.isRestricted() && isReaddressed(reach);
     }
 
@@ -135,11 +144,12 @@ public final class PublishedState {
         return sentReach.isRestricted();
     }
 
+    public boolean hasSamples() {
+        return sampled.length > 0;
+    }
+
     /** Returns the unreliable values that have changed since this was last asked. */
     public List<Sample> takeSamples(long tick) {
-        if (sampled.length == 0) {
-            return List.of();
-        }
         return Arrays.stream(sampled)
                 .filter(VariableField::takeSample)
                 .map(variable -> new Sample(
@@ -195,6 +205,10 @@ public final class PublishedState {
         events.inherit(recent);
     }
 
+    void noteWrite(ReplicatedField<?> field) {
+        written |= field.bit;
+    }
+
     /** Makes the next publication a new version, even if it has nothing in it. */
     void forceVersion() {
         needsVersion = true;
@@ -227,13 +241,17 @@ public final class PublishedState {
         return new Snapshot(envelope, replica.blueprint(), whole, replica.lastEvent(), recent);
     }
 
-    private static void take(ReplicatedField<?>[] fields, List<FieldData> changes) {
-        for (ReplicatedField<?> field : fields) {
-            FieldData change = field.changes();
+    private static void take(ReplicatedField<?>[] fields, long bits, List<FieldData> changes) {
+        for (int i = 0; i < fields.length; i++) {
+            FieldData change = (bits >>> i & 1) == 0 ? null : fields[i].changes();
             if (change != null) {
                 changes.add(change);
             }
         }
+    }
+
+    private Reach reach() {
+        return (written & ofReach) != 0 || isOpening() ? replica.reach() : sentReach;
     }
 
     private boolean isReaddressed(Reach reach) {

@@ -148,6 +148,10 @@ public final class Replica implements CopyView {
                         audience.isAtAnyDistance());
     }
 
+    boolean isPartOfReach(ReplicatedField<?> field) {
+        return chunks[field.id / ChunkLayout.MAX_MEMBERS].holder() == audience;
+    }
+
     @Override
     public boolean isPersistent() {
         return persistent;
@@ -303,10 +307,9 @@ public final class Replica implements CopyView {
             open();
         }
         authority = granted;
-        long tick = host.node().tick();
         for (ReplicatedField<?> field : fields) {
-            if (field instanceof VariableField<?> variable) {
-                variable.recordHistory(tick);
+            if (field instanceof VariableField<?> variable && field.layout().historyTicks() > 0) {
+                variable.recordHistory(host.node().tick());
             }
         }
         probe.reached(CopyProbe.Stage.GAINED);

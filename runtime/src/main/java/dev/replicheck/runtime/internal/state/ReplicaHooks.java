@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReplicaHooks {
     private final Replica replica;
     private final Chunk[] chunks;
-    private boolean ticks;
-    private boolean hearsOwner;
+    private Chunk @Nullable [] ticking;
     // The chunks from the first of these to before the second have run onGainedAuthority, and are owed onLostAuthority.
     private int firstLeading;
     private int endOfLeading;
@@ -28,10 +27,6 @@ public final class ReplicaHooks {
     ReplicaHooks(Replica replica, Chunk[] chunks) {
         this.replica = replica;
         this.chunks = chunks;
-        for (Chunk chunk : chunks) {
-            ticks |= chunk.layout().ticks();
-            hearsOwner |= chunk.layout().hearsOwner();
-        }
     }
 
     public void gainedAuthority() {
@@ -49,7 +44,12 @@ public final class ReplicaHooks {
     }
 
     public boolean hearsOwner() {
-        return hearsOwner;
+        for (Chunk chunk : chunks) {
+            if (chunk.layout().hearsOwner()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public void ownerEvent(OwnerEvent event) {
@@ -61,12 +61,12 @@ public final class ReplicaHooks {
     }
 
     public boolean ticks() {
-        return ticks;
+        return ticking().length > 0;
     }
 
     public void tick(Duration delta) {
-        for (Chunk chunk : chunks) {
-            if (chunk.layout().ticks() && replica.canWrite() && !replica.isDespawning()) {
+        for (Chunk chunk : ticking()) {
+            if (replica.canWrite() && !replica.isDespawning()) {
                 run(chunk, Hook.TICK, delta);
             }
         }
@@ -153,8 +153,22 @@ public final class ReplicaHooks {
         }
     }
 
+    private Chunk[] ticking() {
+        if (ticking == null) {
+            List<Chunk> found = new ArrayList<>();
+            for (Chunk chunk : chunks) {
+                if (chunk.layout().ticks()) {
+                    found.add(chunk);
+                }
+            }
+            ticking = found.toArray(new Chunk[0]);
+        }
+        return ticking;
+    }
+
     private void run(Chunk chunk, Hook hook, @Nullable Object argument) {
-        Replica outer = replica.host().enterHookOf(replica);
+        ReplicaHost host = replica.host();
+        Replica outer = host.enterHookOf(replica);
         try {
             if (argument instanceof ByteReader in) {
                 readHandover(chunk, in);
@@ -164,7 +178,7 @@ public final class ReplicaHooks {
         } catch (Throwable e) {
             replica.events.failed(chunk.layout().name() + "." + hook.method + " of '" + replica.name() + "'", e);
         } finally {
-            replica.host().enterHookOf(outer);
+            host.enterHookOf(outer);
         }
     }
 }

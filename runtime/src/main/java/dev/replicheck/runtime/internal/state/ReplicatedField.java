@@ -37,6 +37,8 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     Replica replica;
 
     int id;
+    // Stands for it in its PublishedState.
+    long bit;
     boolean mutable;
     Viewers viewers = Viewers.EVERYONE;
     // Replaced at each change, so that an event can keep those who were subscribed at its write.
@@ -179,6 +181,7 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     /** Has a change published, and saved if the field is. */
     final void changed() {
         if (replica != null) {
+            replica.published().noteWrite(this);
             replica.changed(layout().persisted());
         }
     }

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.bus.BusConnection;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.entity.Services;
+import dev.replicheck.runtime.internal.entity.BusTable;
 import dev.replicheck.runtime.internal.state.ReplicaHost;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.reflect.SavedAs;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,8 +105,9 @@ public final class TransformComponent extends NetworkBehaviour {
     @Override
     protected void activate() {
         active = true;
-        listening.add(position.onChanged((before, after) -> update()));
-        listening.add(anchor.onChanged((before, after) -> update()));
+        BiConsumer<Vec3, Vec3> moved = (before, after) -> update();
+        listening.add(position.onChanged(moved));
+        listening.add(anchor.onChanged(moved));
         listening.add(parent.onChanged((before, after) -> follow()));
         announced = position();
         follow();
@@ -166,21 +169,23 @@ public final class TransformComponent extends NetworkBehaviour {
         if (!active) {
             return;
         }
-        keepAnchor();
-        Vec3 now = position();
+        boolean isChild = !parent.get().isNone();
+        if (isChild) {
+            keepAnchor();
+        }
+        Vec3 now = isChild ? position() : position.get();
         if (active && !now.equals(announced)) {
             announced = now;
-            EntityId id = entity().id();
-            BusAddress<TransformListener> listeners = buses().at(TransformListener.BUS, id);
-            tellChildren();
-            listeners.send(listener -> listener.onMoved(id, position()));
+            if (anyoneListens()) {
+                EntityId id = entity().id();
+                BusAddress<TransformListener> listeners = buses().at(TransformListener.BUS, id);
+                tellChildren();
+                listeners.send(listener -> listener.onMoved(id, position()));
+            }
         }
     }
 
     private void keepAnchor() {
-        if (parent.get().isNone()) {
-            return;
-        }
         if (hasAuthority()) {
             anchor.set(origin());
         } else if (primary && renewal == null) {
@@ -206,7 +211,13 @@ public final class TransformComponent extends NetworkBehaviour {
     }
 
     private void tellChildren() {
-        buses().at(CHILDREN, entity().id()).send(Child::parentChanged);
+        if (anyoneListens()) {
+            buses().at(CHILDREN, entity().id()).send(Child::parentChanged);
+        }
+    }
+
+    private boolean anyoneListens() {
+        return ((BusTable) buses()).handlerCount() > 0;
     }
 
     private Vec3 origin() {

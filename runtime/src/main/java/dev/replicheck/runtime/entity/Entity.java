@@ -1,13 +1,12 @@
 package dev.replicheck.runtime.entity;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.internal.entity.EntityLifecycle;
 import dev.replicheck.runtime.internal.entity.Failures;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +102,9 @@ public final class Entity {
             }
         }
         throw new IllegalArgumentException("Entity '" + name + "' has no " + type.getSimpleName() + "; it has "
-                + components().stream().map(component -> component.getClass().getSimpleName()).toList());
+                + components().stream()
+                        .map(component -> component.getClass().getSimpleName())
+                        .toList());
     }
 
     /**

@@ -1,8 +1,8 @@
 package dev.replicheck.runtime.entity;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * Points at a component of an entity, whether or not this node holds that entity. It can be replicated and saved.

@@ -2,10 +2,6 @@ package dev.replicheck.runtime.entity;
 
 import java.util.Arrays;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 /**
  * What a component offers to the others on its entity, and asks of them. A service is named by a type. Every component
  * provides its own class and each of its supertypes without saying so.
@@ -49,7 +45,8 @@ public final class Services {
     }
 
     boolean offers(Class<?> service) {
-        return service.isInstance(component) || (provided.length > 0 && Arrays.asList(provided).contains(service));
+        return service.isInstance(component)
+                || (provided.length > 0 && Arrays.asList(provided).contains(service));
     }
 
     boolean waitsFor(Services other) {

@@ -2,8 +2,6 @@ package dev.replicheck.runtime.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the internal type
  */
 public final class Accessor<T> {
-    private record Grant<T>(Class<?> type, Function<Object, ? extends T> getter, @Nullable Grant<T> next) {}
+    private record Grant<T>(
+            Class<?> type,
+            Function<Object, ? extends T> getter,
+            @Nullable Grant<T> next) {}
 
     private volatile @Nullable Grant<T> grants;
 

@@ -17,20 +17,13 @@ public final class Bytes implements Comparable<Bytes> {
 
     public Bytes(byte[] array) {
         this.array = array;
-        long bits = array.length;
-        if (bits < Long.BYTES) {
-            for (byte next : array) {
-                bits = bits << Byte.SIZE | (next & 0xFF);
-            }
-        } else {
-            for (byte next : array) {
-                bits += next;
-                bits = (bits ^ (bits >>> 32)) * GOLDEN_RATIO;
-            }
-            bits |= Long.MIN_VALUE;
-        }
-        fingerprint = bits;
-        hash = (int) (((bits ^ (bits >>> 32)) * GOLDEN_RATIO) >>> 32);
+        fingerprint = fingerprintOf(array, 0, array.length);
+        hash = hashOf(fingerprint);
+    }
+
+    /** Returns the hash code that a part of an array would have. */
+    public static int hashOf(byte[] array, int from, int to) {
+        return hashOf(fingerprintOf(array, from, to));
     }
 
     public byte[] array() {
@@ -58,5 +51,24 @@ public final class Bytes implements Comparable<Bytes> {
     @Override
     public String toString() {
         return HexFormat.of().formatHex(array);
+    }
+
+    private static long fingerprintOf(byte[] array, int from, int to) {
+        long bits = (long) to - from;
+        if (bits < Long.BYTES) {
+            for (int i = from; i < to; i++) {
+                bits = bits << Byte.SIZE | (array[i] & 0xFF);
+            }
+            return bits;
+        }
+        for (int i = from; i < to; i++) {
+            bits += array[i];
+            bits = (bits ^ (bits >>> 32)) * GOLDEN_RATIO;
+        }
+        return bits | Long.MIN_VALUE;
+    }
+
+    private static int hashOf(long fingerprint) {
+        return (int) (((fingerprint ^ (fingerprint >>> 32)) * GOLDEN_RATIO) >>> 32);
     }
 }

@@ -33,7 +33,8 @@ public final class Copies {
     private final ReplicaFactory factory;
     private final EntityContext context;
     private final Map<EntityId, Replica> replicas = new HashMap<>();
-    // Both are kept until a copy comes or goes. A message has its copy looked up several times in a row.
+    // These are kept until a copy comes or goes. A message has its copy looked up several times in a row.
+    private @Nullable EntityId lastAsked;
     private @Nullable Replica lastFound;
     private @Nullable List<Replica> inOrder;
 
@@ -61,8 +62,10 @@ public final class Copies {
         return factory;
     }
 
+    @SuppressWarnings("ReferenceEquality") // It only spares a look-up.
     public @Nullable Replica get(EntityId id) {
-        if (lastFound == null || !lastFound.id().equals(id)) {
+        if (id != lastAsked) {
+            lastAsked = id;
             lastFound = replicas.get(id);
         }
         return lastFound;
@@ -85,8 +88,7 @@ public final class Copies {
 
     public void add(Replica replica) {
         replicas.put(replica.id(), replica);
-        lastFound = null;
-        inOrder = null;
+        forgetLookUps();
     }
 
     public void activate(Entity entity) {
@@ -119,9 +121,11 @@ public final class Copies {
     }
 
     public void apply(Delta delta) {
-        ticker.observe(delta.envelope().tick());
-        Replica held = requireNonNull(get(delta.envelope().id()));
-        loop.check(delta.base().equals(held.version()), "a delta applies to its predecessor", held.id());
+        Envelope envelope = delta.envelope();
+        EntityId id = envelope.id();
+        ticker.observe(envelope.tick());
+        Replica held = requireNonNull(get(id));
+        loop.check(delta.base().equals(held.version()), "a delta applies to its predecessor", id);
         ReceivedState.apply(held, delta);
     }
 
@@ -143,6 +147,11 @@ public final class Copies {
 
     void remove(Replica replica) {
         replicas.remove(replica.id(), replica);
+        forgetLookUps();
+    }
+
+    private void forgetLookUps() {
+        lastAsked = null;
         lastFound = null;
         inOrder = null;
     }

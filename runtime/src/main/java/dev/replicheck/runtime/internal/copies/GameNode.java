@@ -124,8 +124,12 @@ public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
 
     public final void count(Map<String, Integer> sizes) {
         List<Replica> all = replicas.all();
+        int listeners = 0;
+        for (Replica copy : all) {
+            listeners += copy.listenerCount();
+        }
         sizes.put("copies", all.size());
-        sizes.put("listeners", all.stream().mapToInt(Replica::listenerCount).sum());
+        sizes.put("listeners", listeners);
         sizes.put("bus handlers", context.handlerCount());
         sizes.put("awaited entities", needs.awaitedCount());
         sizes.put("open calls", outbox.size());

@@ -38,9 +38,14 @@ final class NeededEntities {
     }
 
     boolean hasWaitBegunBy(long nanos) {
-        return awaited.values().stream()
-                .flatMap(List::stream)
-                .anyMatch(waiter -> waiter.since <= nanos && loop.now() - waiter.since < PATIENCE_NANOS);
+        for (List<Waiter> waiters : awaited.values()) {
+            for (Waiter waiter : waiters) {
+                if (waiter.since <= nanos && loop.now() - waiter.since < PATIENCE_NANOS) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     Subscription await(EntityId id, Consumer<Entity> action) {

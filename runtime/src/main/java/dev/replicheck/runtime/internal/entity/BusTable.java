@@ -22,6 +22,7 @@ public final class BusTable implements Buses {
     // By bus and then by id. A list is replaced and never changed, so a dispatch walks it without copying it.
     private final Map<Object, Map<Object, List<?>>> buses = new LinkedHashMap<>();
     private List<Runnable> queued = new ArrayList<>();
+    private int handlerCount;
     private Runnable onActivity = () -> {};
 
     /** Runs {@code listener} whenever a handler connects or an event is queued. */
@@ -61,14 +62,9 @@ public final class BusTable implements Buses {
         return !queued.isEmpty();
     }
 
-    int handlerCount() {
-        int count = 0;
-        for (Map<Object, List<?>> addresses : buses.values()) {
-            for (List<?> connections : addresses.values()) {
-                count += connections.size();
-            }
-        }
-        return count;
+    /** Returns the number of connected handlers, over all buses. */
+    public int handlerCount() {
+        return handlerCount;
     }
 
     private Map<Object, List<?>> addressesOf(Object bus) {
@@ -161,6 +157,7 @@ public final class BusTable implements Buses {
             }
             all.add(index, connection);
             addresses.put(id, all);
+            handlerCount++;
             onActivity.run();
             return connection;
         }
@@ -177,6 +174,7 @@ public final class BusTable implements Buses {
 
             @Override
             public void disconnect() {
+                handlerCount -= connected ? 1 : 0;
                 connected = false;
                 List<Connected> others = new ArrayList<>(connections());
                 others.remove(this);

@@ -63,7 +63,9 @@ public final class Publisher {
     /** An entity with something to publish. It stays one for as long as it has values that went only as datagrams. */
     private static final class Unpublished {
         // What waits for a change of audience to be published.
-        @Nullable List<Runnable> heldBack;
+        @Nullable
+        List<Runnable> heldBack;
+
         boolean sampled;
         long firstSampleAt;
         long lastSampleAt;
@@ -299,8 +301,7 @@ public final class Publisher {
         }
         if (!last && (opening || delta != null)) {
             loop.probe().moment(Moments.PUBLISH, primary.replica().name());
-            listener.onPublished(
-                    primary, !Objects.equals(before, published.position()));
+            listener.onPublished(primary, !Objects.equals(before, published.position()));
         }
     }
 

@@ -1,9 +1,5 @@
 package dev.replicheck.runtime.internal.publish;
 
-import java.util.Objects;
-
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.entity.EntityId;
@@ -27,7 +23,9 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -38,6 +36,8 @@ final class Subscriber {
     private enum State {
         /** It has yet to be sent all that was due when it connected. */
         SYNCING,
+        /** It may be owed something. */
+        BEHIND,
         FOLLOWING
     }
 
@@ -71,7 +71,10 @@ final class Subscriber {
     }
 
     boolean isBehind() {
-        return state == State.SYNCING || !backlog.isEmpty() || !toReview.isEmpty();
+        if (state == State.BEHIND && backlog.isEmpty() && toReview.isEmpty()) {
+            state = State.FOLLOWING;
+        }
+        return state != State.FOLLOWING;
     }
 
     /** Sends an epoch's first publication. */
@@ -93,7 +96,7 @@ final class Subscriber {
     void update(Primary primary, Delta delta, byte[] frame) {
         EntityId id = primary.id();
         boolean holdsIt = holds(id);
-        boolean owesNothing = backlog.isEmpty();
+        boolean owesNothing = state == State.FOLLOWING || backlog.isEmpty();
         if (holdsIt && (owesNothing || !backlog.owesWhole(id))) {
             // Whole states go out only at a tick's end, so while some wait the deltas must leave room for them.
             if ((owesNothing || !backlog.hasChanges())
@@ -103,6 +106,7 @@ final class Subscriber {
                 // Merged, those RPCs would go to an audience that they were not called for.
                 skip(primary);
             } else {
+                fallBehind();
                 backlog.owe(id, delta, MergedDelta.DECODE);
                 if (backlog.isOverfull()) {
                     tryToSendChanges(id);
@@ -138,6 +142,7 @@ final class Subscriber {
 
     private void review(Primary primary, boolean holdsIt) {
         if (wants(primary, holdsIt) != holdsIt) {
+            fallBehind();
             toReview.add(primary.id());
             ticker.request();
         }
@@ -145,6 +150,7 @@ final class Subscriber {
 
     void resync(Want want) {
         if (Objects.requireNonNullElse(held.putIfAbsent(want.id(), 0L), 0L) <= want.snapshotsSeen()) {
+            fallBehind();
             backlog.oweWhole(want.id());
             ticker.request();
         }
@@ -206,7 +212,7 @@ final class Subscriber {
             }
         }
         if (state == State.SYNCING && backlog.bulkCount() == 0) {
-            state = State.FOLLOWING;
+            state = State.BEHIND;
             peer.send(new Synced());
         }
     }
@@ -245,7 +251,7 @@ final class Subscriber {
     }
 
     private void sendChanges(EntityId id) {
-        Delta changes = backlog.isEmpty() ? null : backlog.takeChanges(id);
+        Delta changes = state == State.FOLLOWING ? null : backlog.takeChanges(id);
         if (changes != null) {
             byte[] frame = Wire.frame(changes);
             backlog.sentChanges(frame.length);
@@ -253,8 +259,13 @@ final class Subscriber {
         }
     }
 
+    private void fallBehind() {
+        state = state == State.SYNCING ? state : State.BEHIND;
+    }
+
     private void skip(Primary primary) {
         loop.probe().moment(Moments.RESYNC, primary.replica().name());
+        fallBehind();
         backlog.oweWhole(primary.id());
         ticker.request();
     }

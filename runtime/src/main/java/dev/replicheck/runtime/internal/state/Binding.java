@@ -105,8 +105,10 @@ public final class Binding implements EntityLifecycle {
 
     @Override
     public void beforeActivation(EntityContext context) {
-        if (replica() == null) {
-            context.findService(ReplicaHost.class).ifPresent(host -> host.bind(component.entity()));
+        ReplicaHost host =
+                replica() == null ? context.findService(ReplicaHost.class).orElse(null) : null;
+        if (host != null) {
+            host.bind(component.entity());
         }
     }
 

@@ -92,22 +92,20 @@ final class MapEntries<K, V> {
         return keysArePlain ? MapBody.readKey(bytes, requireNonNull(keys)) : new Bytes(MapBody.keyOf(bytes));
     }
 
-    /** Returns what an entry of a body makes of its key: the present entry if that is the same, and null for a removal. */
+    /** Returns what an entry of a body makes of its key, which is null for a removal. */
     @Nullable
     EncodedEntry<K, V> decode(Object identity, byte[] bytes) {
         if (MapBody.isRemoval(bytes)) {
             return null;
         }
+        V value = (V) MapBody.readValue(bytes, requireNonNull(values));
+        if (keysArePlain) {
+            return new EncodedEntry<>(identity, (K) identity, value, bytes);
+        }
         EncodedEntry<K, V> present = entries.get(identity);
-        if (present != null && Arrays.equals(present.bytes, bytes)) {
-            return present;
-        }
-        V decoded = (V) MapBody.readValue(bytes, requireNonNull(values));
-        if (present != null) {
-            return new EncodedEntry<>(present.identity, present.key, decoded, bytes);
-        }
-        Object key = identity instanceof Bytes encoded ? requireNonNull(keys).decode(encoded.array()) : identity;
-        return new EncodedEntry<>(identity, (K) key, decoded, bytes);
+        return present != null
+                ? new EncodedEntry<>(present.identity, present.key, value, bytes)
+                : new EncodedEntry<>(identity, (K) MapBody.readKey(bytes, requireNonNull(keys)), value, bytes);
     }
 
     /** Returns a mutable value as it was written, since the object may have been changed in place. */
@@ -190,7 +188,7 @@ final class MapEntries<K, V> {
             EncodedEntry<K, V>[] all = all();
             long[] ranks = new long[all.length];
             for (int i = 0; i < all.length; i++) {
-                long rank = all[i].keyBytes().hashCode() + salt;
+                long rank = MapBody.hashOfKey(all[i].bytes) + salt;
                 rank = (rank ^ (rank >>> 32)) * 0x9E3779B97F4A7C15L;
                 ranks[i] = ((rank ^ (rank >>> 29)) * 0xBF58476D1CE4E5B9L & ~PLACE_MASK) | i;
             }

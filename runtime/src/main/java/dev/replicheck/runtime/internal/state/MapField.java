@@ -218,11 +218,17 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     @Override
     public Subscription subscribe(Consumer<? super MapChange<K, V>> code) {
         Listener<MapChange<K, V>> listener = addListener(code);
-        if (replica != null && replica.isSpawning()) {
-            Listener<?>[] newest = {listener};
-            for (EncodedEntry<K, V> entry : inIterationOrder()) {
-                raise(newest, entry.key, new MapChange<>(MapChange.Kind.ADDED, entry.key, null, entry.value));
-            }
+        if (replica != null && replica.isSpawning() && entries.size() > 0) {
+            EncodedEntry<K, V>[] present = inIterationOrder();
+            replica.post(new Delivery(this) {
+                @Override
+                public void run() {
+                    for (int i = 0; i < present.length && isDue(); i++) {
+                        K key = present[i].key;
+                        tell(listener, key, new MapChange<>(MapChange.Kind.ADDED, key, null, present[i].value));
+                    }
+                }
+            });
         }
         return listener;
     }
@@ -293,7 +299,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         }
         for (byte[] part : parts) {
             Object identity = entries.identityIn(part);
-            outcomes.put(identity, entries.decode(identity, part));
+            EncodedEntry<K, V> held = whole ? entries.withIdentity(identity) : null;
+            boolean same = held != null && Arrays.equals(held.bytes, part);
+            outcomes.put(identity, same ? held : entries.decode(identity, part));
         }
         return () -> {
             receiveViewers(data.viewers());
@@ -366,7 +374,13 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     private void receive(Object identity, @Nullable EncodedEntry<K, V> next) {
         EncodedEntry<K, V> previous = next == null ? entries.remove(identity) : entries.put(next);
         EncodedEntry<K, V> either = next != null ? next : previous;
-        if (either != null && previous != next) {
+        if (previous == next || either == null) {
+            return;
+        }
+        if (previous != null && next != null && Arrays.equals(previous.bytes, next.bytes)) {
+            // Game code may hold the value, and is told of no change.
+            entries.put(previous);
+        } else {
             received(either.key);
             raiseChange(either.key, previous, next);
         }
@@ -425,7 +439,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                     ? MapChange.Kind.ADDED
                     : after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED;
             V old = before == null ? null : mutable ? entries.valueAsWritten(before) : before.value;
-            raise(listeners, key, new MapChange<>(kind, key, old, after == null ? null : after.value));
+            raise(key, new MapChange<>(kind, key, old, after == null ? null : after.value));
         }
     }
 

@@ -32,7 +32,8 @@ public final class PublishedState {
     // Variables and then maps.
     private final ReplicatedField<?>[] reliable;
     private final VariableField<?>[] sampled;
-    // A bit for each reliable field that has been written, and for those that make up the entity's reach. Past 64 they share.
+    // A bit for each reliable field that has been written, and for those that make up the entity's reach. Past 64 they
+    // share.
     private long written;
     private long ofReach;
     private @Nullable String sentOwner;

@@ -229,9 +229,19 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         }
     }
 
-    /** Queues an event for some of this field's listeners. */
-    final void raise(Listener<?>[] audience, @Nullable Object key, E event) {
-        Delivery delivery = new Delivery(this, audience, key, event);
+    /** Queues an event for the listeners of this instant. */
+    final void raise(@Nullable Object key, E event) {
+        Listener<?>[] audience = listeners;
+        Delivery delivery = new Delivery(this) {
+            @Override
+            public void run() {
+                if (isDue()) {
+                    for (Listener<?> listener : audience) {
+                        tell(listener, key, event);
+                    }
+                }
+            }
+        };
         if (replica == null) {
             events().post(delivery);
         } else {
@@ -268,43 +278,36 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         }
     }
 
-    /** An event on its way to listeners. It is dropped if the replica that raised it goes first. */
-    static final class Delivery implements Runnable {
+    /** Events on their way to listeners. */
+    abstract static class Delivery implements Runnable {
         /** The one behind it in its {@link EventQueue}. */
         @Nullable
         Delivery next;
 
         private final ReplicatedField<?> field;
         private final @Nullable Replica source;
-        private final Listener<?>[] audience;
-        private final @Nullable Object key;
-        private final Object event;
 
-        Delivery(ReplicatedField<?> field, Listener<?>[] audience, @Nullable Object key, Object event) {
+        Delivery(ReplicatedField<?> field) {
             this.field = field;
             this.source = field.replica;
-            this.audience = audience;
-            this.key = key;
-            this.event = event;
         }
 
-        @Override
-        @SuppressWarnings("unchecked") // The listeners and the event are those of one field.
-        public void run() {
-            if (source != null && source.isGone()) {
-                return;
-            }
-            for (Listener<?> listener : audience) {
-                try {
-                    if (field.mutable) {
-                        field.handedOut(key);
-                    }
-                    if (listener.code != null) {
-                        ((Consumer<Object>) listener.code).accept(event);
-                    }
-                } catch (Throwable e) {
-                    field.events().failed("a listener on " + field.name(), e);
+        /** An event is dropped if the replica that raised it goes first. */
+        final boolean isDue() {
+            return source == null || !source.isGone();
+        }
+
+        @SuppressWarnings("unchecked") // The listener and the event are those of one field.
+        final void tell(Listener<?> listener, @Nullable Object key, Object event) {
+            try {
+                if (field.mutable) {
+                    field.handedOut(key);
                 }
+                if (listener.code != null) {
+                    ((Consumer<Object>) listener.code).accept(event);
+                }
+            } catch (Throwable e) {
+                field.events().failed("a listener on " + field.name(), e);
             }
         }
     }

@@ -310,7 +310,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     private void raiseUpdate(T previous, byte[] previousBytes, @Nullable Replica receiver, long tick) {
         if (listeners.length > 0) {
             // Game code may have changed the previous value in place.
-            raise(listeners, null, new Update<>(mutable ? decode(previousBytes) : previous, value, receiver, tick));
+            raise(null, new Update<>(mutable ? decode(previousBytes) : previous, value, receiver, tick));
         }
     }
 

@@ -69,6 +69,11 @@ public record MapBody(boolean whole, List<Change> changes) {
         return entry[0] == REMOVE ? null : slice(entry, keyEnd(entry) + Short.BYTES, entry.length);
     }
 
+    /** Is the hash code of the entry's key as {@link Bytes}. */
+    public static int hashOfKey(byte[] entry) {
+        return Bytes.hashOf(entry, KEY_START, keyEnd(entry));
+    }
+
     public static boolean isRemoval(byte[] entry) {
         return entry[0] == REMOVE;
     }

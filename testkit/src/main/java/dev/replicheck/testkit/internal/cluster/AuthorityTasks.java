@@ -86,13 +86,13 @@ final class AuthorityTasks {
 
     // A hook must only look. An event of no host at this instant is the very next to fire.
     private void scheduleIfDue() {
-        if (waiting.isEmpty() || scheduled) {
+        if (waiting.isEmpty()) {
             return;
         }
-        // A node's event can make a writer of that node alone.
+        // Only a worker's own event makes it a writer. One of no host may wake a writer, or end the wait for an heir.
         SimHost host = world.lastHost();
         WorkerHandle worker = host != null && handles.find(host.name()) instanceof WorkerHandle it ? it : null;
-        if ((host == null || worker != null) && firstDue(worker) != null) {
+        if ((host == null || worker != null) && firstDue(worker) != null && !scheduled) {
             scheduled = true;
             world.at(world.now(), "code for an authority", this::runFirstDue);
         }
@@ -118,12 +118,12 @@ final class AuthorityTasks {
         task.entity.tasks.add(task);
     }
 
-    /** The oldest task that can run on this worker, or for null on any. */
+    /** The oldest task that can run on this worker, or for null on the known writers. */
     private @Nullable Task firstDue(@Nullable WorkerHandle worker) {
         Task first = null;
         for (int i = 0; i < waiting.size(); i++) {
             TrackedEntity entity = waiting.get(i);
-            WorkerHandle writer = worker == null ? entity.writer() : entity.isWrittenBy(worker) ? worker : null;
+            WorkerHandle writer = entity.writerIf(worker);
             Task due = writer != null && writer.isAwake() ? firstDue(entity.tasks, writer) : null;
             if (due != null && (first == null || due.turn < first.turn)) {
                 first = due;

@@ -72,7 +72,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     @Override
-    boolean isOutcast() {
+    boolean isRefusedOnPurpose() {
         return refusal().isPresent()
                 && (running().isDismissed()
                         || isOnProbation()

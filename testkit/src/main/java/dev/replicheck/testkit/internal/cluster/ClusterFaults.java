@@ -332,7 +332,7 @@ final class ClusterFaults {
 
     private List<WorkerHandle> staying() {
         return handles.workers().stream()
-                .filter(it -> it.isStaying() && !it.isOutcast())
+                .filter(it -> it.isStaying() && !it.isRefusedOnPurpose())
                 .toList();
     }
 }

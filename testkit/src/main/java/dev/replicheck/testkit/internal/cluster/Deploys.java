@@ -72,7 +72,7 @@ final class Deploys {
         servers.add(handles.get(NodeHandles.COORDINATOR, CoordinatorHandle.class));
         servers.addAll(handles.gateways());
         handles.workers().stream()
-                .filter(it -> it.isInPlay() && !it.isOutcast())
+                .filter(it -> it.isInPlay() && !it.isRefusedOnPurpose())
                 .forEach(servers::add);
         return servers;
     }
@@ -137,7 +137,7 @@ final class Deploys {
 
     private void stopIdleWorkers() {
         List<WorkerHandle> workers = handles.workers().stream()
-                .filter(it -> it.isRunning() && !it.isOutcast())
+                .filter(it -> it.isRunning() && !it.isRefusedOnPurpose())
                 .toList();
         boolean areIdle = servers().stream().allMatch(it -> it.pendingWork().isEmpty())
                 && workers.stream().allMatch(WorkerHandle::canSpawn);
@@ -241,7 +241,7 @@ final class Deploys {
 
     private List<WorkerHandle> runningBeside(WorkerHandle worker) {
         return handles.workers().stream()
-                .filter(it -> it != worker && it.isRunning() && it.isStaying() && !it.isOutcast())
+                .filter(it -> it != worker && it.isRunning() && it.isStaying() && !it.isRefusedOnPurpose())
                 .toList();
     }
 }

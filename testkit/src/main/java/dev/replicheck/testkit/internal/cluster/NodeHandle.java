@@ -75,7 +75,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     /** Whether the test has set this node up to be refused, and it is, so that settling must not wait for it. */
-    boolean isOutcast() {
+    boolean isRefusedOnPurpose() {
         return false;
     }
 
@@ -86,7 +86,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     }
 
     /** Whether the test has done something to the node that its process has yet to notice. */
-    final boolean hasNewsWaiting() {
+    final boolean hasUnseenChange() {
         return host.hasQueuedCalls();
     }
 

@@ -43,7 +43,7 @@ final class NodeHandles implements ClusterWatch.Operator {
     @Override
     public boolean takesPart(String name) {
         NodeHandle<?> node = byName.get(name);
-        return node != null && !node.isOutcast() && node.isStaying();
+        return node != null && !node.isRefusedOnPurpose() && node.isStaying();
     }
 
     Collection<NodeHandle<?>> all() {

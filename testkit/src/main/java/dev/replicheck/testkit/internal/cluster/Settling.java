@@ -85,7 +85,7 @@ final class Settling {
             if (isShutOut(node)) {
                 waits.add(node + ", on " + node.services.builds.nameOf(node.build()) + ", is shut out for good: "
                         + node.finalRefusal());
-            } else if (!node.isOutcast()) {
+            } else if (!node.isRefusedOnPurpose()) {
                 node.pendingWork().ifPresent(work -> waits.add(node + " is waiting for " + work));
             }
         }
@@ -150,16 +150,16 @@ final class Settling {
 
     private static boolean isDone(NodeHandle<?> node) {
         RunningNode process = node.process();
-        return !node.hasNewsWaiting()
+        return !node.hasUnseenChange()
                 && !node.isComingBack()
                 && (process == null
                         || (process.pendingWork() == null && process.finalRefusal() == null)
-                        || node.isOutcast());
+                        || node.isRefusedOnPurpose());
     }
 
     /** Such a node has given up, and so waits for nothing. */
     private static boolean isShutOut(NodeHandle<?> node) {
-        return node.finalRefusal() != null && !node.isOutcast();
+        return node.finalRefusal() != null && !node.isRefusedOnPurpose();
     }
 
     private boolean isReady(GameDefinition game) {

@@ -71,20 +71,23 @@ final class TrackedEntity {
 
     @Nullable
     WorkerHandle writer() {
-        if (lastWriter != null && isWrittenBy(lastWriter)) {
-            return lastWriter;
+        WorkerHandle writer = writerIf(null);
+        for (int i = 0; writer == null && i < handles.workers().size(); i++) {
+            WorkerHandle worker = handles.workers().get(i);
+            writer = worker == lastWriter ? null : writerIf(worker);
         }
-        for (WorkerHandle worker : handles.workers()) {
-            if (worker != lastWriter && isWrittenBy(worker)) {
-                lastWriter = worker;
-                return worker;
-            }
-        }
-        return null;
+        return writer;
     }
 
-    boolean isWrittenBy(WorkerHandle worker) {
-        return worker.roleOf(id) == Role.AUTHORITY;
+    /** This worker, or for null the last one that was seen to write the entity, if it can do so now. */
+    @Nullable
+    WorkerHandle writerIf(@Nullable WorkerHandle candidate) {
+        WorkerHandle worker = candidate == null ? lastWriter : candidate;
+        if (worker == null || worker.roleOf(id) != Role.AUTHORITY) {
+            return null;
+        }
+        lastWriter = worker;
+        return worker;
     }
 
     String whyNoWriter() {
@@ -157,7 +160,7 @@ final class TrackedEntity {
     @Nullable
     WorkerHandle newestHolder() {
         // An `always` may ask after every event. No copy is ahead of the writer's, so the search is spared.
-        if (lastWriter != null && isWrittenBy(lastWriter)) {
+        if (lastWriter != null && writerIf(lastWriter) != null) {
             lastSeen = requireNonNull(lastWriter.copy(id));
             return lastWriter;
         }

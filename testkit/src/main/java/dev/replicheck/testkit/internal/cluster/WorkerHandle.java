@@ -113,7 +113,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     }
 
     @Override
-    boolean isOutcast() {
+    boolean isRefusedOnPurpose() {
         return isOnProbation() && (!isRunning() || finalRefusal() != null);
     }
 

@@ -10,11 +10,8 @@ import dev.replicheck.simnet.internal.choice.ChoiceStream;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.io.IOException;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,39 +75,73 @@ public final class SimulatedStore {
         public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
             byte[] sent = StoreContents.copy(data);
             contents.listener().asked(node, id, version, sent);
-            CompletionStage<RecordVersion> reply = send(
-                    () -> contents.save(id, version, sent),
-                    stored -> (sent == null ? "delete " : "save ") + id + " at " + text(version)
+            return new Operation<RecordVersion>() {
+                @Override
+                RecordVersion perform() {
+                    return contents.save(id, version, sent);
+                }
+
+                @Override
+                String story(@Nullable RecordVersion stored) {
+                    return (sent == null ? "delete " : "save ") + id + " at " + text(version)
                             + (stored == null
                                     ? ""
-                                    : stored.equals(version) ? DONE : ": refused, since it has " + text(stored)));
-            reply.whenComplete((stored, failure) -> contents.listener().answered(node, id, version, failure == null));
-            return reply;
+                                    : stored.equals(version) ? DONE : ": refused, since it has " + text(stored));
+                }
+
+                @Override
+                void replied() {
+                    contents.listener().answered(node, id, version, !fails);
+                }
+            }.send();
         }
 
         @Override
         public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
-            return send(
-                    () -> contents.restore(id, line, epoch),
-                    found -> "restore " + id + " for epoch " + epoch
-                            + (found == null ? "" : found.data() == null ? ": no record" : DONE));
+            return new Operation<StoredRecord>() {
+                @Override
+                StoredRecord perform() {
+                    return contents.restore(id, line, epoch);
+                }
+
+                @Override
+                String story(@Nullable StoredRecord found) {
+                    return "restore " + id + " for epoch " + epoch
+                            + (found == null ? "" : found.data() == null ? ": no record" : DONE);
+                }
+            }.send();
         }
 
         @Override
         public CompletionStage<StoredDirectory> openDirectory() {
-            return send(
-                    contents::openDirectory,
-                    opened -> "open the directory" + (opened == null ? "" : ": term " + opened.term()));
+            return new Operation<StoredDirectory>() {
+                @Override
+                StoredDirectory perform() {
+                    return contents.openDirectory();
+                }
+
+                @Override
+                String story(@Nullable StoredDirectory opened) {
+                    return "open the directory" + (opened == null ? "" : ": term " + opened.term());
+                }
+            }.send();
         }
 
         @Override
         public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
-            Map<String, byte @Nullable []> sent = new TreeMap<>(changes);
-            sent.replaceAll((key, row) -> StoreContents.copy(row));
-            return send(
-                    () -> contents.commitDirectory(term, batch, sent),
-                    accepted -> "commit " + sent.keySet() + " to the directory"
-                            + (accepted == null ? "" : accepted ? DONE : ": refused, since term " + term + " is over"));
+            Map<String, byte @Nullable []> sent = StoreContents.copy(changes);
+            return new Operation<Boolean>() {
+                @Override
+                Boolean perform() {
+                    return contents.commitDirectory(term, batch, sent);
+                }
+
+                @Override
+                String story(@Nullable Boolean accepted) {
+                    return "commit " + sent.keySet() + " to the directory"
+                            + (accepted == null ? "" : accepted ? DONE : ": refused, since term " + term + " is over");
+                }
+            }.send();
         }
 
         @Override
@@ -118,45 +149,61 @@ public final class SimulatedStore {
             return description;
         }
 
-        /** The story says what was asked and, unless it is given null for a failure, what came of that. */
-        private <T> CompletionStage<T> send(Supplier<T> step, Function<@Nullable T, String> story) {
-            CompletableFuture<T> reply = new CompletableFuture<>();
-            boolean fails = faults.has(Kind.FAILING);
-            boolean losesReply = faults.has(Kind.LOSING_REPLIES);
-            long back = ONE_WAY_NANOS + noise.below(JITTER_NANOS);
-            Runnable arrival = () -> {
-                T result = fails ? null : step.get();
-                if (world.trace().isRecording()) {
-                    String end = fails ? ": failed" : losesReply ? ", and the reply is lost" : "";
-                    world.trace()
-                            .note(
-                                    node,
-                                    "store",
-                                    null,
-                                    null,
-                                    "the store was asked to " + story.apply(result) + end,
-                                    null);
+        /** It runs twice: as it reaches the store, and as its reply reaches the node. */
+        private abstract class Operation<T> implements Runnable {
+            final boolean fails = faults.has(Kind.FAILING);
+            private final CompletableFuture<T> reply = new CompletableFuture<>();
+            private final boolean losesReply = faults.has(Kind.LOSING_REPLIES);
+            private final long wayBack = ONE_WAY_NANOS + noise.below(JITTER_NANOS);
+            private boolean hasArrived;
+            private @Nullable T result;
+
+            abstract T perform();
+
+            /** What was asked and, unless the result is null for a failure, what came of that. */
+            abstract String story(@Nullable T outcome);
+
+            void replied() {}
+
+            CompletionStage<T> send() {
+                if (faults.holds(node)) {
+                    faults.onRelease(node, () -> runAfter(ONE_WAY_NANOS));
+                } else {
+                    long delay = ONE_WAY_NANOS + noise.below(JITTER_NANOS) + faults.delay(Kind.SLOW);
+                    runAfter(delay + (faults.has(Kind.REORDERING) ? noise.below(faults.delay(Kind.REORDERING)) : 0));
                 }
-                if (fails) {
-                    after(back, () -> reply.completeExceptionally(new IOException("The simulated store is failing")));
-                } else if (!losesReply) {
-                    after(back, () -> reply.complete(result));
-                }
-            };
-            if (faults.holds(node)) {
-                faults.onRelease(node, () -> after(ONE_WAY_NANOS, arrival));
-            } else {
-                after(ONE_WAY_NANOS + noise.below(JITTER_NANOS) + faults.delay(Kind.SLOW) + shuffle(), arrival);
+                return reply;
             }
-            return reply;
-        }
 
-        private long shuffle() {
-            return faults.has(Kind.REORDERING) ? noise.below(faults.delay(Kind.REORDERING)) : 0;
-        }
+            @Override
+            public void run() {
+                if (!hasArrived) {
+                    arrive();
+                    return;
+                }
+                replied();
+                if (fails) {
+                    reply.completeExceptionally(new IOException("The simulated store is failing"));
+                } else {
+                    reply.complete(result);
+                }
+            }
 
-        private void after(long delay, Runnable task) {
-            world.at(World.plus(world.now(), delay), "the store", task);
+            private void arrive() {
+                hasArrived = true;
+                result = fails ? null : perform();
+                if (world.trace().isRecording()) {
+                    String text = story(result) + (fails ? ": failed" : losesReply ? ", and the reply is lost" : "");
+                    world.trace().note(node, "store", null, null, "the store was asked to " + text, null);
+                }
+                if (fails || !losesReply) {
+                    runAfter(wayBack);
+                }
+            }
+
+            private void runAfter(long delay) {
+                world.at(World.plus(world.now(), delay), "the store", this);
+            }
         }
     }
 

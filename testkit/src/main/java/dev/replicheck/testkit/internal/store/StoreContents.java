@@ -105,9 +105,7 @@ public final class StoreContents {
 
     StoredDirectory openDirectory() {
         lastBatch = 0;
-        Map<String, byte[]> rows = new TreeMap<>(directory);
-        rows.replaceAll((key, row) -> row.clone());
-        return new StoredDirectory(++term, rows);
+        return new StoredDirectory(++term, copy(directory));
     }
 
     boolean commitDirectory(long commitTerm, long batch, Map<String, byte @Nullable []> changes) {
@@ -116,13 +114,13 @@ public final class StoreContents {
         }
         if (batch > lastBatch) {
             lastBatch = batch;
-            changes.forEach((key, row) -> {
-                if (row == null) {
-                    directory.remove(key);
+            for (Map.Entry<String, byte @Nullable []> change : changes.entrySet()) {
+                if (change.getValue() == null) {
+                    directory.remove(change.getKey());
                 } else {
-                    directory.put(key, row);
+                    directory.put(change.getKey(), change.getValue());
                 }
-            });
+            }
             listener.committed(changes);
         }
         return true;
@@ -130,6 +128,15 @@ public final class StoreContents {
 
     private Row rowOf(EntityId id, RecordVersion first) {
         return records.computeIfAbsent(id, it -> new Row(first));
+    }
+
+    /** In the order of their keys. */
+    static Map<String, byte @Nullable []> copy(Map<String, byte @Nullable []> rows) {
+        Map<String, byte @Nullable []> sorted = new TreeMap<>();
+        for (Map.Entry<String, byte @Nullable []> row : rows.entrySet()) {
+            sorted.put(row.getKey(), copy(row.getValue()));
+        }
+        return sorted;
     }
 
     static byte @Nullable [] copy(byte @Nullable [] data) {

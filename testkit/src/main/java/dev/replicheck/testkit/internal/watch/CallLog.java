@@ -73,7 +73,7 @@ final class CallLog {
     }
 
     /** Those that are not settled, oldest first. */
-    final Deque<Made> calls = new ArrayDeque<>();
+    final Deque<Made> calls = new ArrayDeque<>(2);
 
     private final List<Handled> runs = new ArrayList<>();
 
@@ -118,8 +118,8 @@ final class CallLog {
     @Nullable
     @SuppressWarnings("ReferenceEquality")
     String flaw(long now) {
-        while (!calls.isEmpty() && isSettled(calls.element(), now)) {
-            Made call = calls.remove();
+        for (Made call = calls.peekFirst(); call != null && isSettled(call, now); call = calls.peekFirst()) {
+            calls.removeFirst();
             callsThatRan -= call.mustHaveRun ? 1 : 0;
             if (accounted == NO_RUNS && call.mustHaveRun && fits(call, 0)) {
                 runs.remove(0);

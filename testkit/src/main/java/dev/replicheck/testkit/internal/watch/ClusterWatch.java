@@ -46,8 +46,8 @@ public final class ClusterWatch {
     final StoreContents store;
     final SessionWatch sessions = new SessionWatch(this);
     final StoreWatch directory = new StoreWatch(this);
-    final DurableDelivery durableCalls = new DurableDelivery(this);
-    final UnreliableArrival unreliableCalls;
+    final DurableCalls durableCalls = new DurableCalls(this);
+    final UnreliableCalls unreliableCalls;
     final Operator operator;
 
     /** The entity that last had each key. */
@@ -63,7 +63,7 @@ public final class ClusterWatch {
     private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
 
     private long tickNanos;
-    final Ranges ranges;
+    final HoldingRules ranges;
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
     boolean hasForgedFrames;
@@ -82,10 +82,10 @@ public final class ClusterWatch {
     public ClusterWatch(Run run, GameDefinition game, StoreContents store, Operator operator) {
         this.ledger = Ledger.of(run);
         this.store = store;
-        unreliableCalls = new UnreliableArrival(this);
+        unreliableCalls = new UnreliableCalls(this);
         this.operator = operator;
         tickNanos = game.tickNanos();
-        ranges = new Ranges(game);
+        ranges = new HoldingRules(game);
         if (!run.areCheckersDetached()) {
             store.listen(directory);
         }
@@ -246,9 +246,9 @@ public final class ClusterWatch {
             }
             for (NodeWatch node : nodes.values()) {
                 CopyWatch copy = node.copies.get(entity.id);
-                if (copy != null && newest != null && entity.events.awaitedBy(copy, newest) != null) {
+                if (copy != null && newest != null && entity.callsOut.awaitedBy(copy, newest) != null) {
                     goals.add(new CatchUp.Goal(
-                            () -> entity.events.awaitedBy(copy, newest) == null,
+                            () -> entity.callsOut.awaitedBy(copy, newest) == null,
                             () -> node.name + " has not had the RPCs of " + entity.name()));
                 }
                 if (isMisplaced(entity, node)) {
@@ -299,7 +299,7 @@ public final class ClusterWatch {
         unreliableCalls.lastCheck();
         if (isAtRest) {
             for (EntityWatch entity : entities.values()) {
-                entity.events.atRest();
+                entity.callsOut.atRest();
                 entity.records.atRest();
             }
             durableCalls.atRest();
@@ -458,7 +458,7 @@ public final class ClusterWatch {
         Caller caller = watch.caller;
         ledger.after(Ledger.MEMORY_NANOS, () -> {
             recentlyGone--;
-            entities.values().forEach(entity -> entity.calls.forget(caller));
+            entities.values().forEach(entity -> entity.callsIn.forget(caller));
         });
         return true;
     }
@@ -493,8 +493,8 @@ public final class ClusterWatch {
         if (authority == null) {
             return false;
         } else if (node.player != null) {
-            Ranges.Holding holding = ranges.ofPlayer(node.player, entity, null);
-            return holding == (holds ? Ranges.Holding.MUST_NOT : Ranges.Holding.MUST);
+            HoldingRules.Holding holding = ranges.ofPlayer(node.player, entity, null);
+            return holding == (holds ? HoldingRules.Holding.MUST_NOT : HoldingRules.Holding.MUST);
         }
         List<String> workers = workersInOrder();
         return ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());

@@ -44,7 +44,7 @@ final class CopyWatch implements CopyProbe {
     final CopyView view;
     final BuildFields fields;
     final Copy copy;
-    final EventDelivery.Receiver receiver;
+    final CallsFromAuthority.Receiver receiver;
     final HookOrder hooks;
     private final CopyReader reader;
 
@@ -53,7 +53,7 @@ final class CopyWatch implements CopyProbe {
     private final boolean ticks;
 
     /** On an authority, null when it must be worked out again. On a client, the last that it was checked against. */
-    private @Nullable Visibility visibility;
+    private @Nullable FieldAudiences visibility;
 
     /** Whether this authority's worker has known of a session of the present owner. */
     boolean hasSeenOwner;
@@ -73,7 +73,7 @@ final class CopyWatch implements CopyProbe {
         }
         hooks = new HookOrder(this);
         ticks = node.isWorker() && hooks.ticks();
-        receiver = entity.events.new Receiver(this);
+        receiver = entity.callsOut.new Receiver(this);
         transform = view.entity().find(TransformComponent.class).orElse(null);
         audience = view.entity().find(AudienceComponent.class).orElse(null);
         if (view.version().sequence() > 0) {
@@ -105,7 +105,7 @@ final class CopyWatch implements CopyProbe {
             case ORPHANED -> entity.cluster.sessions.checkIsOrphan(this);
             case LOST -> {
                 entity.records.lost(this);
-                entity.calls.shipping(this);
+                entity.callsIn.shipping(this);
                 copy.lost();
                 hooks.roleChanged(false);
             }
@@ -167,7 +167,7 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public void placed(String worker) {
-        entity.wish.placed(this, worker);
+        entity.placement.placed(this, worker);
     }
 
     @Override
@@ -191,7 +191,7 @@ final class CopyWatch implements CopyProbe {
         }
         code.run();
         if (hook == Hook.LOST_AUTHORITY) {
-            entity.calls.shipping(this);
+            entity.callsIn.shipping(this);
         }
     }
 
@@ -210,13 +210,13 @@ final class CopyWatch implements CopyProbe {
         }
         if (rpc.toAuthority()) {
             BuildFields leader = entity.leaderIn(view.version().epoch());
-            return entity.calls.make(
+            return entity.callsIn.make(
                     this, (leader == null || leader == fields) ? invocation : leader.narrow(invocation), send);
         }
         boolean isDue = view.canWrite()
                 && (chosen != null ? !chosen.isEmpty() : rpc.clients() == Audience.EVERYONE || owner() != null);
         RpcCall call = send.get();
-        entity.events.made(this, invocation, chosen, isDue, call.outcome().orElse(null));
+        entity.callsOut.made(this, invocation, chosen, isDue, call.outcome().orElse(null));
         return call;
     }
 
@@ -246,7 +246,7 @@ final class CopyWatch implements CopyProbe {
         }
         Consumer<CallEnding> ended = context.sender()
                 .map(sender -> entity.cluster.durableCalls.running(this, sender.id(), invocation))
-                .orElseGet(() -> entity.calls.running(this, requireNonNull(caller), invocation));
+                .orElseGet(() -> entity.callsIn.running(this, requireNonNull(caller), invocation));
         Object result;
         try {
             result = handler.get();
@@ -256,7 +256,7 @@ final class CopyWatch implements CopyProbe {
         }
         ended.accept(CallEnding.returned(rpc.answer(), result));
         if (rpc.answer() == null && (Boolean) result && view.canWrite()) {
-            entity.events.sent(this, invocation, null);
+            entity.callsOut.sent(this, invocation, null);
         }
         return result;
     }
@@ -289,7 +289,7 @@ final class CopyWatch implements CopyProbe {
 
     void drop(String why) {
         copy.dropped(why);
-        entity.events.forget(this);
+        entity.callsOut.forget(this);
         entity.cluster.copyWent(entity);
     }
 
@@ -333,14 +333,14 @@ final class CopyWatch implements CopyProbe {
                 entity.cluster.sessions.spawned(this);
             }
         } else {
-            entity.calls.handedOver(this);
+            entity.callsIn.handedOver(this);
         }
         if (node.isRevoked) {
             entity.subject.failed(node.name);
         }
         hooks.roleChanged(!isNew);
         reader.gained();
-        entity.wish.seenOn(this);
+        entity.placement.seenOn(this);
         patrol();
     }
 
@@ -387,17 +387,19 @@ final class CopyWatch implements CopyProbe {
         Version version = version();
         ClusterWatch cluster = entity.cluster;
         if (visibility == null || audience != null || cluster.ranges.isLimited()) {
-            entity.hasAudience |= audience != null;
-            visibility = visibility == null ? Visibility.of(entity, copy) : visibility;
+            if (visibility == null) {
+                visibility = FieldAudiences.of(entity, copy);
+                entity.hasAudience |= audience != null;
+                cluster.ranges.published(entity, visibility.owner());
+            }
             entity.published(
-                    version, visibility, Admission.of(audience), cluster.ranges.isLimited() ? position() : null);
-            cluster.ranges.published(entity, visibility.owner());
+                    version, visibility, EntityAudience.of(audience), cluster.ranges.isLimited() ? position() : null);
         }
         hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.players.containsKey(visibility.owner());
         node.noteActivity();
         copy.published(version, visibility);
-        entity.wish.seenOn(this);
-        entity.events.published(this, version);
+        entity.placement.seenOn(this);
+        entity.callsOut.published(this, version);
     }
 
     private void applied() {
@@ -433,7 +435,7 @@ final class CopyWatch implements CopyProbe {
     private void checkSecretsAreForgotten(String player, Version version) {
         EntityWatch.Placing then = entity.placingAt(version);
         // What arrives while the audiences stay as they are is judged on the wire.
-        if (then == null || then.visibility().equals(visibility)) {
+        if (then == null || then.visibility().isSameAs(visibility)) {
             return;
         }
         visibility = then.visibility();

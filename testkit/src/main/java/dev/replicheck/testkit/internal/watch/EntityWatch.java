@@ -19,6 +19,7 @@ import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,8 @@ public final class EntityWatch {
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
     record Placing(
             Version since,
-            Visibility visibility,
-            Admission admission,
+            FieldAudiences visibility,
+            EntityAudience admission,
             @Nullable Vec3 position) {
         boolean admits(String player) {
             return admission.admits(player, visibility.owner());
@@ -54,12 +55,12 @@ public final class EntityWatch {
 
     final Subject subject;
 
-    final CallDelivery calls = new CallDelivery(this);
-    final EventDelivery events = new EventDelivery(this);
+    final CallsToAuthority callsIn = new CallsToAuthority(this);
+    final CallsFromAuthority callsOut = new CallsFromAuthority(this);
     final DurableRecords records = new DurableRecords(this);
     final KeyWatch key;
     final long firstSeenAt;
-    final Placements.Wish wish = new Placements.Wish();
+    final Placements.Request placement = new Placements.Request();
 
     /** It holds on to a copy, so it is kept only in a recorded run. */
     private final @Nullable CopyView forReports;
@@ -80,8 +81,12 @@ public final class EntityWatch {
 
     private @Nullable Placing lastPlacing;
 
-    /** The players that a gateway has ever sent it to, in a game with an interest range. */
+    // In a game with an interest range, the players that a gateway has ever sent it to, and who have ever owned it.
     final Set<String> sentTo = new HashSet<>(0);
+    final Set<String> owners = new HashSet<>(0);
+
+    /** Counts unreliable calls by invocation and party: their caller, their player, or "" for all. Runs add a place. */
+    final Map<List<Object>, Integer> unreliableCalls = new HashMap<>(0);
 
     /** Whether it has ever been published with an {@code AudienceComponent}. */
     boolean hasAudience;
@@ -217,12 +222,12 @@ public final class EntityWatch {
         ledger.world.trace().note(node, kind, name(), null, text, null);
     }
 
-    void published(Version version, Visibility visibility, Admission admission, @Nullable Vec3 position) {
+    void published(Version version, FieldAudiences visibility, EntityAudience admission, @Nullable Vec3 position) {
         Placing before = placingAt(version);
         if (before == null
                 || !Objects.equals(position, before.position)
-                || !visibility.equals(before.visibility)
-                || !admission.equals(before.admission)) {
+                || !visibility.isSameAs(before.visibility)
+                || !admission.isSameAs(before.admission)) {
             placings.add(placingsUpTo(version), new Placing(version, visibility, admission, position));
             lastPlacing = placings.get(placings.size() - 1);
             if (placings.size() > MOST_PLACINGS) {

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.wire.CallMessage;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
@@ -11,11 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts what a node sends into messages. Many peers are sent the same in a row, and an instance decodes that once. */
 public final class Frames {
+    private static final Message PING = new Ping();
+
+    /** Known once one has been read. The outcome of a call is judged as its caller hears it, so no more are decoded. */
+    private int resultTag = Integer.MIN_VALUE;
+
     private byte[] lastWritten = {};
     private Message[] lastMessages = {};
     private byte[] lastDatagram = {};
     private int lastBodyStart;
-    private Message lastInDatagram = new Ping();
+    private Message lastInDatagram = PING;
 
     Frames() {}
 
@@ -48,11 +54,14 @@ public final class Frames {
         return lastInDatagram;
     }
 
-    private static Message orPing(byte[] bytes, int from, int to) {
+    private Message orPing(byte[] bytes, int from, int to) {
         try {
-            return Wire.read(new ByteReader(bytes, from, to - from));
+            Message message =
+                    from == to || bytes[from] == resultTag ? PING : Wire.read(new ByteReader(bytes, from, to - from));
+            resultTag = message instanceof CallMessage.Result ? bytes[from] : resultTag;
+            return message;
         } catch (MalformedDataException e) {
-            return new Ping();
+            return PING;
         }
     }
 

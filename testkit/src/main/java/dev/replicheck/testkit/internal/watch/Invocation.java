@@ -31,7 +31,7 @@ record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     /** Whether a call from the authority, to the chosen players or else to the RPC's audience, is for this one. */
     boolean isFor(@Nullable String player, @Nullable List<String> chosen, @Nullable String owner) {
         return player != null
-                && (chosen != null ? chosen.contains(player) : Visibility.admits(rpc.clients(), player, owner));
+                && (chosen != null ? chosen.contains(player) : FieldAudiences.admits(rpc.clients(), player, owner));
     }
 
     /** Whether a player, or for null a worker, may make this call to the authority. */

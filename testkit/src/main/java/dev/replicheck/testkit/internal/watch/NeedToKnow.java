@@ -17,7 +17,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.network.HostStream;
-import dev.replicheck.testkit.internal.watch.Ranges.Holding;
+import dev.replicheck.testkit.internal.watch.HoldingRules.Holding;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -219,7 +219,7 @@ final class NeedToKnow {
             report(entity.id, "took " + entity.name() + " from " + player + " only to send it again");
         }
         requireVisible(state, inPieces);
-        entity.events.passedOver(player, state.version);
+        entity.callsOut.passedOver(player, state.version);
         if (before == null && isSynced && !hasLagged && cluster.ranges.narrowsViews()) {
             expectRpcsOfEntry(entity, copy);
         }
@@ -232,7 +232,7 @@ final class NeedToKnow {
         copy.hasJustEntered = true;
         cluster.ledger.afterThisEvent(() -> {
             if (copy.hasJustEntered && gateway.reviews == reviews) {
-                entity.events.keptFrom(player, version::equals, "came into");
+                entity.callsOut.keptFrom(player, version::equals, "came into");
             }
         });
     }
@@ -255,7 +255,7 @@ final class NeedToKnow {
             report(entity.id, "took " + entity.name() + " from " + player + ", though it is in view");
         } else if (!hasLagged && !last.equals(Versions.NONE) && !mayHaveLeftByScope(entity, last, despawn)) {
             // I8. Of an entity that shut the player out, a new epoch's first state can overtake the last RPCs.
-            entity.events.keptFrom(
+            entity.callsOut.keptFrom(
                     player,
                     at -> last.isBefore(at)
                             && !cached.isBefore(at)
@@ -275,7 +275,7 @@ final class NeedToKnow {
     }
 
     private boolean isShutOutByScope(EntityWatch entity) {
-        return Ranges.byScopes(player, entity, gateway) == Holding.MUST_NOT;
+        return HoldingRules.byScopes(player, entity, gateway) == Holding.MUST_NOT;
     }
 
     private boolean isShutOut(EntityWatch entity) {

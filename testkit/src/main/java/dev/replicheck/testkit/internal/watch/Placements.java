@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Placements {
     /** What game code has asked for one entity. */
-    static final class Wish {
+    static final class Request {
         private @Nullable String worker;
         private long line;
 
@@ -76,14 +76,14 @@ public final class Placements {
             return null;
         }
         String holder = authority.node.name;
-        Wish wish = entity.wish;
-        if (holder.equals(wish.worker) || !workers.contains(holder)) {
+        Request request = entity.placement;
+        if (holder.equals(request.worker) || !workers.contains(holder)) {
             return null;
-        } else if (wish.worker != null
-                && workers.contains(wish.worker)
-                && wish.arrivedAt != null
-                && !wish.mayHaveEnded) {
-            return entity.name() + " was placed on " + wish.worker + " and has not moved since, but is on " + holder;
+        } else if (request.worker != null
+                && workers.contains(request.worker)
+                && request.arrivedAt != null
+                && !request.mayHaveEnded) {
+            return entity.name() + " was placed on " + request.worker + " and has not moved since, but is on " + holder;
         }
         return cluster.ranges.mayHold(position, workers.indexOf(holder), workers.size())
                 ? null

@@ -131,9 +131,9 @@ final class StreamWatch implements HostStream.Tap {
         if (message instanceof Snapshot snapshot && entity != null && (receiver == null || !receiver.isWorker())) {
             EntityVersion version = snapshot.envelope().version();
             if (isSynced && version.sequence() == 1 && !node.hasSkipped) {
-                entity.events.opened();
+                entity.callsOut.opened();
             } else {
-                entity.events.passedOver(null, EntityWatch.versionOf(version));
+                entity.callsOut.passedOver(null, EntityWatch.versionOf(version));
             }
         } else if (message instanceof Goodbye) {
             node.saidGoodbye();

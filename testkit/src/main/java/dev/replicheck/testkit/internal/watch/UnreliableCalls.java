@@ -12,12 +12,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * I8 for the arrival of unreliable calls. It follows a sample of them: for each RPC and kind of caller, one at a time of
- * those made while the cluster is calm. If it stays calm and the network loses no datagram, the RPC must run.
+ * I8 for unreliable calls, which are counted so that none runs too often. For their arrival it follows a sample: for each
+ * RPC and kind of caller, one at a time of those made while the cluster is calm. If it stays calm and the network loses
+ * no datagram, the RPC must run.
  */
-final class UnreliableArrival {
+final class UnreliableCalls {
     private static final long STEP_NANOS = Times.SECOND / 10;
     private static final int MOST_STEPS = 20;
+    private static final int MOST_COUNTED = 4_096;
 
     /** A receiver drops a datagram that this many have overtaken. */
     private static final int OVERTAKEN_BY = 64;
@@ -39,7 +41,7 @@ final class UnreliableArrival {
     private final Map<List<Object>, Followed> followed = new LinkedHashMap<>();
     private final Map<List<Object>, Long> lastTriedAt = new HashMap<>();
 
-    UnreliableArrival(ClusterWatch cluster) {
+    UnreliableCalls(ClusterWatch cluster) {
         this.cluster = cluster;
         datagrams = cluster.ledger.world.network().datagrams();
     }
@@ -76,10 +78,43 @@ final class UnreliableArrival {
         }
     }
 
+    void countSend(EntityWatch entity, Invocation invocation, String party) {
+        count(entity, List.of(invocation, party));
+    }
+
+    /** R3: it may be lost or overtaken, but no place runs it more often than it was sent. */
+    void countRun(EntityWatch entity, Invocation invocation, String party, String node, String place) {
+        int runs = count(entity, List.of(invocation, party, place));
+        int sent = timesSent(entity, List.of(invocation, party));
+        if (!party.isEmpty() && place.equals(node)) {
+            sent += timesSent(entity, List.of(invocation, ""));
+        }
+        if (runs > sent && entity.unreliableCalls.size() < MOST_COUNTED && !cluster.hasForgedFrames) {
+            entity.blame(
+                    RPC_DELIVERY,
+                    node,
+                    "ran the unreliable " + invocation + " on " + entity.name() + " more often than it was sent there");
+        }
+    }
+
     void lastCheck() {
         for (Followed call : List.copyOf(followed.values())) {
             look(call, 0);
         }
+    }
+
+    private static int count(EntityWatch entity, List<Object> key) {
+        return entity.unreliableCalls.size() < MOST_COUNTED ? entity.unreliableCalls.merge(key, 1, Integer::sum) : 0;
+    }
+
+    /** Calls that one build tells apart may look the same to another. */
+    private static int timesSent(EntityWatch entity, List<Object> key) {
+        return entity.hasHadOneBuild()
+                ? entity.unreliableCalls.getOrDefault(key, 0)
+                : entity.unreliableCalls.entrySet().stream()
+                        .filter(it -> it.getKey().equals(key))
+                        .mapToInt(Map.Entry::getValue)
+                        .sum();
     }
 
     /** A copy that must run the call, or null if none need. */

@@ -27,51 +27,51 @@ import org.jspecify.annotations.Nullable;
  * of its entity, and is undone if a new line begins before that. Each must follow one that lasts, in its turn, and
  * must not happen again unless it was undone.
  */
-final class DurableDelivery {
+final class DurableCalls {
     /** Fewer calls than this cannot fill a sender, however large they are. */
     private static final int ALWAYS_ROOM_FOR = 60;
 
     /** One line of an entity. */
-    private static final class Life {
+    private static final class Line {
         final boolean isPersistent;
         Version saved = Versions.NONE;
         boolean isOver;
         boolean wasDespawned;
 
-        Life(boolean isPersistent) {
+        Line(boolean isPersistent) {
             this.isPersistent = isPersistent;
         }
     }
 
     /** What an entity did while it was at a version. */
     private static final class Deed {
-        final Life life;
+        final Line line;
         final Version at;
 
         /** How a handler's run ended, if this is one that has. */
         @Nullable
         CallEnding ending;
 
-        Deed(Life life, Version at) {
-            this.life = life;
+        Deed(Line line, Version at) {
+            this.line = line;
             this.at = at;
         }
 
         boolean isSaved() {
-            return at.isBefore(life.saved);
+            return at.isBefore(line.saved);
         }
 
         boolean lasts() {
-            return isSaved() || !life.isPersistent;
+            return isSaved() || !line.isPersistent;
         }
 
         boolean isUndone() {
-            return life.isOver && !isSaved();
+            return line.isOver && !isSaved();
         }
     }
 
     private final class Sent {
-        final Account sender;
+        final Participant sender;
         final DeclaredDurableRpc rpc;
         final EntityId target;
         final Object argument;
@@ -91,7 +91,7 @@ final class DurableDelivery {
         @Nullable
         Deed heard;
 
-        Sent(Account sender, DeclaredDurableRpc rpc, EntityId target, Object argument, Deed deed) {
+        Sent(Participant sender, DeclaredDurableRpc rpc, EntityId target, Object argument, Deed deed) {
             this.sender = sender;
             this.rpc = rpc;
             this.target = target;
@@ -115,22 +115,22 @@ final class DurableDelivery {
     }
 
     /** An entity that has taken part. It outlives the entity's copies. */
-    private static final class Account {
+    private static final class Participant {
         final EntityId id;
         final String name;
         /** Its calls to each target, until their outcomes have been heard for good. */
         final Map<EntityId, Deque<Sent>> queues = new LinkedHashMap<>();
 
-        Life life;
+        Line line;
         boolean hasPutOffADespawn;
 
         /** Whether it lost calls that may yet run, which cannot be told from its later ones. */
-        boolean isBlurred;
+        boolean hasLostCalls;
 
-        Account(CopyWatch authority) {
+        Participant(CopyWatch authority) {
             id = authority.entity.id;
             name = authority.entity.name();
-            life = new Life(authority.view.isPersistent());
+            line = new Line(authority.view.isPersistent());
         }
 
         Deque<Sent> queueTo(EntityId target) {
@@ -147,14 +147,14 @@ final class DurableDelivery {
     }
 
     private final ClusterWatch cluster;
-    private final Map<EntityId, Account> accounts = new LinkedHashMap<>();
+    private final Map<EntityId, Participant> participants = new LinkedHashMap<>();
 
-    DurableDelivery(ClusterWatch cluster) {
+    DurableCalls(ClusterWatch cluster) {
         this.cluster = cluster;
     }
 
     void sending(CopyWatch from, DeclaredDurableRpc rpc, EntityId target, Object argument) {
-        Account sender = accountOf(from);
+        Participant sender = participantOf(from);
         sender.queueTo(target).add(new Sent(sender, rpc, target, argument, deedOf(from)));
         cluster.ledger.run.coverage().add(Coverage.Kind.CALLED, rpc.name(), 1);
         if (from.entity.subject.isRecording()) {
@@ -167,9 +167,9 @@ final class DurableDelivery {
 
     /** A handler is about to run. Returns what is to hear how it ends. */
     Consumer<CallEnding> running(CopyWatch target, EntityId senderId, Invocation invocation) {
-        Account sender = accounts.get(senderId);
+        Participant sender = participants.get(senderId);
         Deed run = deedOf(target);
-        if (sender == null || sender.isBlurred) {
+        if (sender == null || sender.hasLostCalls) {
             return ending -> {};
         }
         for (Sent call : sender.queueTo(target.entity.id)) {
@@ -183,7 +183,7 @@ final class DurableDelivery {
                     report(target, call + " ran on " + target.node.name + ", which could not write");
                 }
                 cluster.ledger.run.coverage().add(Coverage.Kind.RAN, call.rpc.name(), call.run == null ? 1 : 0);
-                call.lostRun = run.life.isPersistent ? null : call.run;
+                call.lostRun = run.line.isPersistent ? null : call.run;
                 call.run = run;
                 return ending -> run.ending = ending;
             } else if (call.mayRun()) {
@@ -199,13 +199,13 @@ final class DurableDelivery {
 
     /** The sender's handler is about to run. */
     void hearing(CopyWatch from, EntityId target, Object argument, CallEnding told) {
-        Account sender = accountOf(from);
+        Participant sender = participantOf(from);
         Deque<Sent> queue = sender.queueTo(target);
         if (from.entity.subject.isRecording()) {
             from.entity.note(
                     from.node.name, "rpc", "its durable call to " + cluster.nameOf(target) + " ended as " + told);
         }
-        if (sender.isBlurred) {
+        if (sender.hasLostCalls) {
             queue.clear();
         } else if (RpcReasons.NOT_SENT.equals(told.reason()) && isJustSent(queue.peekLast(), from)) {
             Sent call = queue.removeLast();
@@ -232,9 +232,9 @@ final class DurableDelivery {
     }
 
     void saved(EntityId id, Version version) {
-        Account account = accounts.get(id);
-        if (account != null) {
-            account.life.saved = Versions.later(account.life.saved, version);
+        Participant participant = participants.get(id);
+        if (participant != null) {
+            participant.line.saved = Versions.later(participant.line.saved, version);
         }
     }
 
@@ -247,36 +247,37 @@ final class DurableDelivery {
         if (!isRestored) {
             authority.entity.bornAt = cluster.ledger.world.now();
         }
-        Account account = accounts.get(authority.entity.id);
-        if (account == null || authority.version().line() < authority.entity.line) {
+        Participant participant = participants.get(authority.entity.id);
+        if (participant == null || authority.version().line() < authority.entity.line) {
             return;
         }
-        account.life.isOver = true;
-        account.isBlurred |=
-                !account.life.isPersistent && account.unheard().findAny().isPresent();
-        for (Deque<Sent> queue : account.queues.values()) {
+        participant.line.isOver = true;
+        participant.hasLostCalls |= !participant.line.isPersistent
+                && participant.unheard().findAny().isPresent();
+        for (Deque<Sent> queue : participant.queues.values()) {
             queue.removeIf(call -> !isRestored || call.deed.isUndone());
             queue.forEach(call -> call.heard = call.heard == null || call.heard.isUndone() ? null : call.heard);
         }
-        account.life = new Life(authority.view.isPersistent());
+        participant.line = new Line(authority.view.isPersistent());
     }
 
     void despawnPutOff(CopyWatch authority) {
-        accountOf(authority).hasPutOffADespawn = true;
+        participantOf(authority).hasPutOffADespawn = true;
         authority.entity.note(authority.node.name, "despawn", "put off the despawn, for its durable calls");
     }
 
     /** Whether the entity may be waiting to despawn, and so run no ticks or calls. */
     boolean mayBeDespawning(EntityId id) {
-        Account account = accounts.get(id);
-        return account != null && account.hasPutOffADespawn;
+        Participant participant = participants.get(id);
+        return participant != null && participant.hasPutOffADespawn;
     }
 
     void despawning(CopyWatch authority) {
-        Account account = accounts.get(authority.entity.id);
-        if (account != null) {
-            account.life.wasDespawned = true;
-            account.unheard()
+        Participant participant = participants.get(authority.entity.id);
+        if (participant != null) {
+            participant.line.wasDespawned = true;
+            participant
+                    .unheard()
                     .findFirst()
                     .ifPresent(call -> report(authority, call + " is lost in its sender's despawn"));
         }
@@ -285,31 +286,35 @@ final class DurableDelivery {
     /** An entity has long been gone. */
     void forget(EntityId id) {
         if (cluster.store.recordOf(id) == null) {
-            accounts.remove(id);
+            participants.remove(id);
         }
     }
 
     void addGoals(List<CatchUp.Goal> goals) {
-        for (Account account : accounts.values()) {
-            account.unheard()
+        for (Participant participant : participants.values()) {
+            participant
+                    .unheard()
                     .forEach(call -> goals.add(new CatchUp.Goal(
-                            () -> call.heard != null || call.deed.isUndone() || !exists(account.id),
+                            () -> call.heard != null || call.deed.isUndone() || !exists(participant.id),
                             () -> call + " has no outcome")));
         }
     }
 
     /** Nothing is under way, so every call has ended and has left nothing behind. */
     void atRest() {
-        for (Account account : accounts.values()) {
-            byte[] record = cluster.store.recordOf(account.id);
-            Sent open = account.isBlurred ? null : account.unheard().findFirst().orElse(null);
-            if (open != null && exists(account.id)) {
+        for (Participant participant : participants.values()) {
+            byte[] record = cluster.store.recordOf(participant.id);
+            Sent open = participant.hasLostCalls
+                    ? null
+                    : participant.unheard().findFirst().orElse(null);
+            if (open != null && exists(participant.id)) {
                 cluster.ledger.report(RPC_DELIVERY, open + " never had an outcome");
-            } else if (exists(account.id)
+            } else if (exists(participant.id)
                     && record != null
                     && EntityRecord.decode(record).section(CallsSection.NAME).length > 0) {
                 cluster.ledger.report(
-                        RPC_DELIVERY, "the record of " + account.name + " still holds durable calls that have ended");
+                        RPC_DELIVERY,
+                        "the record of " + participant.name + " still holds durable calls that have ended");
             }
         }
     }
@@ -324,7 +329,7 @@ final class DurableDelivery {
         }
         boolean isGone = RpcReasons.GONE.equals(told.reason());
         // A target that is lost takes with it what it had not saved.
-        boolean hasRun = run != null && !run.isUndone() && (!isGone || run.isSaved() || run.life.wasDespawned);
+        boolean hasRun = run != null && !run.isUndone() && (!isGone || run.isSaved() || run.line.wasDespawned);
         if (run != null && hasRun && (told.provesARun() || !passOnToAnEqualCall(call, run))) {
             return told.describes(run.ending) ? "its target had not saved that" : "its handler ended as " + run.ending;
         } else if (isGone) {
@@ -379,18 +384,18 @@ final class DurableDelivery {
 
     private boolean isJustSent(@Nullable Sent call, CopyWatch from) {
         return call != null
-                && call.deed.life == call.sender.life
+                && call.deed.line == call.sender.line
                 && call.deed.at.equals(from.version())
                 && call.run == null
                 && call.heard == null;
     }
 
-    private Account accountOf(CopyWatch authority) {
-        return accounts.computeIfAbsent(authority.entity.id, unused -> new Account(authority));
+    private Participant participantOf(CopyWatch authority) {
+        return participants.computeIfAbsent(authority.entity.id, unused -> new Participant(authority));
     }
 
     private Deed deedOf(CopyWatch authority) {
-        return new Deed(accountOf(authority).life, authority.version());
+        return new Deed(participantOf(authority).line, authority.version());
     }
 
     private static void report(CopyWatch where, String problem) {

@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
  * Who may see which of an entity's fields as of one publication: rule V4, worked out from the annotations, the owner
  * and the chosen players.
  */
-record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, Collection<?>> chosen)
+record FieldAudiences(EntityWatch entity, @Nullable String owner, Map<WatchedField, Collection<?>> chosen)
         implements Audiences {
-    static Visibility of(EntityWatch entity, Copy authority) {
+    static FieldAudiences of(EntityWatch entity, Copy authority) {
         Map<WatchedField, Collection<?>> chosen = new HashMap<>(0);
         for (WatchedField field : entity.fields) {
             if (field.chosen != null && authority.stateOf(field.chosen.whole) instanceof Collection<?> players) {
                 chosen.put(field, players);
             }
         }
-        return new Visibility(entity, (String) authority.get(entity.owner.whole), chosen);
+        return new FieldAudiences(entity, (String) authority.get(entity.owner.whole), chosen);
     }
 
     /** Whether a player belongs to an audience that needs no list. */
@@ -32,18 +32,10 @@ record Visibility(EntityWatch entity, @Nullable String owner, Map<WatchedField, 
         return audience == Audience.EVERYONE || (audience == Audience.OWNER && player.equals(owner));
     }
 
-    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Visibility that
-                && entity == that.entity
-                && Objects.equals(owner, that.owner)
-                && chosen.equals(that.chosen);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(owner, chosen);
+    // A record's own equals is slow until the last tier of the JIT has compiled it.
+    @SuppressWarnings("ReferenceEquality")
+    boolean isSameAs(@Nullable FieldAudiences other) {
+        return other == this || (other != null && Objects.equals(owner, other.owner) && chosen.equals(other.chosen));
     }
 
     boolean shows(String player, WatchedField field) {

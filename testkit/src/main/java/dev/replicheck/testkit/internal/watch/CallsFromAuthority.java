@@ -22,14 +22,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * I8 for RPCs from one entity's authority, and for unreliable ones either way.
+ * I8 for RPCs from one entity's authority.
  *
  * <p>A reliable one belongs to the publication that follows it. A proxy that goes from one version to another runs
  * those in between that are for it, in order, and no others. A client may miss only those that a whole state passed
  * over on their way to it, which the wire shows. A whole state can be followed by the last of those, in a step that goes
  * nowhere; and must be, if they belong to the step that brought the entity into view.
  */
-final class EventDelivery {
+final class CallsFromAuthority {
     /** A handover repeats the RPCs of the last 10 s and 256 KiB. Half of each leaves room for drifting clocks. */
     private static final long REPEATED_NANOS = 5 * Times.SECOND;
 
@@ -87,7 +87,8 @@ final class EventDelivery {
             if (invocation.rpc().reliable()) {
                 listen().add(invocation);
             } else {
-                ranUnreliably(invocation, node.player == null ? "" : node.player, node.name, node.name);
+                entity.cluster.unreliableCalls.countRun(
+                        entity, invocation, node.player == null ? "" : node.player, node.name, node.name);
             }
         }
 
@@ -135,15 +136,11 @@ final class EventDelivery {
     private final Map<CopyWatch, List<Sent>> unpublished = new LinkedHashMap<>(0);
     private final Deque<Sent> recent = new ArrayDeque<>(0);
     private final Map<String, Version> passedOver = new HashMap<>(0);
-
-    /** Counts unreliable calls by invocation and party: their caller, their player, or "" for all. Runs add a place. */
-    private final Map<List<Object>, Integer> datagrams = new HashMap<>(0);
-
     private Version passedOverForAll = Versions.NONE;
     private Version forgotten = Versions.NONE;
     private boolean hasCarriedAny;
 
-    EventDelivery(EntityWatch entity) {
+    CallsFromAuthority(EntityWatch entity) {
         this.entity = entity;
     }
 
@@ -173,9 +170,10 @@ final class EventDelivery {
                     .computeIfAbsent(from, unused -> new ArrayList<>())
                     .add(new Sent(invocation, from.owner(), chosen, Versions.NONE, 0));
         } else if (chosen != null) {
-            chosen.forEach(player -> sentUnreliably(invocation, player));
+            chosen.forEach(player -> entity.cluster.unreliableCalls.countSend(entity, invocation, player));
         } else {
-            sentUnreliably(
+            entity.cluster.unreliableCalls.countSend(
+                    entity,
                     invocation,
                     !rpc.toAuthority() && rpc.clients() == Audience.OWNER ? String.valueOf(from.owner()) : "");
         }
@@ -272,39 +270,6 @@ final class EventDelivery {
 
     void forget(CopyWatch copy) {
         unpublished.remove(copy);
-    }
-
-    void sentUnreliably(Invocation invocation, String party) {
-        count(List.of(invocation, party));
-    }
-
-    /** R3: it may be lost or overtaken, but no place runs it more often than it was sent. */
-    void ranUnreliably(Invocation invocation, String party, String node, String place) {
-        int runs = count(List.of(invocation, party, place));
-        int sent = timesSent(List.of(invocation, party));
-        if (!party.isEmpty() && place.equals(node)) {
-            sent += timesSent(List.of(invocation, ""));
-        }
-        if (runs > sent && datagrams.size() < MOST_KEPT && !entity.cluster.hasForgedFrames) {
-            entity.blame(
-                    RPC_DELIVERY,
-                    node,
-                    "ran the unreliable " + invocation + " on " + entity.name() + " more often than it was sent there");
-        }
-    }
-
-    /** Calls that one build tells apart may look the same to another. */
-    private int timesSent(List<Object> datagram) {
-        return entity.hasHadOneBuild()
-                ? datagrams.getOrDefault(datagram, 0)
-                : datagrams.entrySet().stream()
-                        .filter(it -> it.getKey().equals(datagram))
-                        .mapToInt(Map.Entry::getValue)
-                        .sum();
-    }
-
-    private int count(List<Object> datagram) {
-        return datagrams.size() < MOST_KEPT ? datagrams.merge(datagram, 1, Integer::sum) : 0;
     }
 
     /** The RPCs for a node that come after one version and up to another, newest first. */

@@ -10,16 +10,16 @@ import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Version;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which nodes should hold an entity: rules C1, V8 to V10 and A5, worked out from the game's settings and the entities' positions and audiences. */
-final class Ranges {
+/**
+ * Which nodes should hold an entity: rules C1, V8 to V10 and A5, worked out from the game's settings and the entities'
+ * positions and audiences.
+ */
+final class HoldingRules {
     /** Distances this close to a limit are not judged, since the runtime may round them the other way. */
     private static final double ROUNDING = 1e-4;
 
@@ -40,10 +40,10 @@ final class Ranges {
     /** In a deploy, gateways may differ in their ranges for a time, and distances are then not judged. */
     private boolean isRangeInDispute;
 
-    private final Map<String, Set<EntityWatch>> everOwned = new HashMap<>();
+    private final Map<String, List<EntityWatch>> everOwned = new HashMap<>();
     private boolean hasAudiences;
 
-    Ranges(GameDefinition game) {
+    HoldingRules(GameDefinition game) {
         range = game.interest();
         grid = game.grid();
     }
@@ -76,13 +76,17 @@ final class Ranges {
 
     void published(EntityWatch entity, @Nullable String owner) {
         hasAudiences |= entity.hasAudience;
-        if (range != null && owner != null) {
-            everOwned.computeIfAbsent(owner, unused -> new LinkedHashSet<>()).add(entity);
+        if (range != null && owner != null && entity.owners.add(owner)) {
+            everOwned.computeIfAbsent(owner, unused -> new ArrayList<>()).add(entity);
         }
     }
 
     void forget(EntityWatch entity) {
-        everOwned.values().removeIf(owned -> owned.remove(entity) && owned.isEmpty());
+        for (String owner : entity.owners) {
+            everOwned.computeIfPresent(
+                    owner, (unused, owned) -> owned.remove(entity) && owned.isEmpty() ? null : owned);
+        }
+        entity.owners.clear();
     }
 
     /**
@@ -115,9 +119,11 @@ final class Ranges {
             return Holding.MAY;
         }
         double nearest = Double.POSITIVE_INFINITY;
-        for (EntityWatch owned : everOwned.getOrDefault(player, Collections.emptySet())) {
-            Version at = versionOf(owned, gateway);
-            EntityWatch.Placing viewpoint = at == null ? null : owned.placingAt(at);
+        List<EntityWatch> owned = everOwned.getOrDefault(player, List.of());
+        for (int i = owned.size() - 1; i >= 0; i--) {
+            EntityWatch avatar = owned.get(i);
+            Version at = versionOf(avatar, gateway);
+            EntityWatch.Placing viewpoint = at == null ? null : avatar.placingAt(at);
             Vec3 from = viewpoint == null ? null : viewpoint.position();
             if (at != null && viewpoint == null) {
                 return Holding.MAY;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * I8 for calls to one entity's authority: only by those who may, at most once, in order, on their own line, and with a
  * true outcome. A {@link CallLog} matches each caller's calls to runs. An outcome that no run explains needs a cause.
  */
-final class CallDelivery {
+final class CallsToAuthority {
     /** The runtime gives up after 30 s, to within the time between its retries. */
     private static final Duration TIME_OUT = Duration.ofSeconds(29);
 
@@ -134,14 +134,15 @@ final class CallDelivery {
     private int shippedEpoch;
     private long answerBytes;
 
-    CallDelivery(EntityWatch entity) {
+    CallsToAuthority(EntityWatch entity) {
         this.entity = entity;
     }
 
     /** Makes a call of game code's, and follows it to its outcome. */
     RpcCall make(CopyWatch from, Invocation invocation, Supplier<RpcCall> send) {
         if (!invocation.rpc().reliable()) {
-            entity.events.sentUnreliably(invocation, from.view.caller().name());
+            entity.cluster.unreliableCalls.countSend(
+                    entity, invocation, from.view.caller().name());
             noteIfForbidden(from, invocation);
             return send.get();
         }
@@ -174,7 +175,7 @@ final class CallDelivery {
             report(node, caller, invocation + " ran on " + node + " more often than its cap allows");
         }
         if (!invocation.rpc().reliable()) {
-            entity.events.ranUnreliably(invocation, caller.name(), node, "the authority");
+            entity.cluster.unreliableCalls.countRun(entity, invocation, caller.name(), node, "the authority");
             return ending -> {};
         }
         CallLog log = logOf(caller);

@@ -24,7 +24,7 @@ public final class ByteReader {
 
     /** Creates a reader of {@code length} bytes from {@code offset}, which it does not copy. */
     public ByteReader(byte[] bytes, int offset, int length) {
-        if (offset < 0 || length < 0 || length > bytes.length - offset) {
+        if ((offset | length) < 0 || length > bytes.length - offset) {
             throw new IndexOutOfBoundsException(length + " bytes from " + offset + " are not within " + bytes.length);
         }
         this.bytes = bytes;
@@ -58,7 +58,11 @@ public final class ByteReader {
     /** Reads 4 bytes. */
     public int readInt() {
         byte[] from = bytes;
-        int at = take(Integer.BYTES);
+        int at = position;
+        if (end - at < Integer.BYTES) {
+            throw cutShort(Integer.BYTES);
+        }
+        position = at + Integer.BYTES;
         return (from[at] & 0xFF) | (from[at + 1] & 0xFF) << 8 | (from[at + 2] & 0xFF) << 16 | from[at + 3] << 24;
     }
 
@@ -96,7 +100,10 @@ public final class ByteReader {
             if (shift >= Long.SIZE) {
                 throw new MalformedDataException("A number runs on for more than 10 bytes");
             }
-            next = readByte();
+            if (position == end) {
+                throw cutShort(1);
+            }
+            next = bytes[position++];
             value |= (next & 0x7F) << shift;
         }
         return value;

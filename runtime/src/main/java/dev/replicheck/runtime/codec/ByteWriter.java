@@ -65,12 +65,13 @@ public final class ByteWriter {
         if (bytes.length - size < 10) {
             grow(10);
         }
+        int at = size;
         long rest = value;
-        while ((rest & ~0x7FL) != 0) {
-            bytes[size++] = (byte) (rest | 0x80);
-            rest >>>= 7;
+        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+            bytes[at++] = (byte) (rest | 0x80);
         }
-        bytes[size++] = (byte) rest;
+        bytes[at] = (byte) rest;
+        size = at + 1;
     }
 
     /**

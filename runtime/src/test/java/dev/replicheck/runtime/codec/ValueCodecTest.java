@@ -129,6 +129,18 @@ class ValueCodecTest {
     }
 
     @Test
+    void aReaderOfARangeSeesNothingOutsideIt() {
+        byte[] bytes = hex("ff 01020304 80 01");
+        ByteReader in = new ByteReader(bytes, 1, 5);
+
+        assertThat(in.readInt()).isEqualTo(0x04030201);
+        assertThatThrownBy(in::readVarLong).hasMessageContaining("cut short");
+        assertThatThrownBy(() -> new ByteReader(bytes, 1, 3).readInt()).hasMessageContaining("cut short");
+        assertThatThrownBy(() -> new ByteReader(bytes, 1, 1).readBytes()).hasMessageContaining("cut short");
+        assertThatThrownBy(() -> new ByteReader(bytes, 1, 7)).isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    @Test
     void aVectorHasTheShapeOfARecordOfThreeFloats() {
         assertThat(typeOf(Vec3.class).shape().parts())
                 .isEqualTo(typeOf(Point.class).shape().parts());

@@ -66,7 +66,7 @@ final class AssignmentTable {
         if (message instanceof Served served) {
             Assignment assignment = served.assignment();
             Session session = sessions.get(assignment.player());
-            if (session != null && assignment.equals(dueOf(session))) {
+            if (session != null && assignment.isSameAs(dueOf(session))) {
                 put(new AssignmentRow(assignment.player(), assignment.round(), served.avatar()));
             }
         } else if (message instanceof Survey survey) {

@@ -63,9 +63,10 @@ public final class Value {
     }
 
     // Float.toString picks other digits before JDK 19, and the text goes into files and fingerprints. It has
-    // no choice for a small whole number, which spares most games the loading of Jackson.
+    // no choice for a small number of eighths, which spares most games the loading of Jackson.
     public static Value ofFloat(float value) {
-        return scalar(Kind.FLOAT, value == (short) value ? Float.toString(value) : NumberOutput.toString(value, true));
+        boolean plain = value * 8 == (short) (value * 8);
+        return scalar(Kind.FLOAT, plain ? Float.toString(value) : NumberOutput.toString(value, true));
     }
 
     public static Value ofDouble(double value) {

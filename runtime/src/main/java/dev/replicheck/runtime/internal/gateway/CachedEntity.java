@@ -70,7 +70,7 @@ final class CachedEntity {
     }
 
     String name() {
-        return Blueprint.decode(blueprint).name();
+        return Blueprint.nameIn(blueprint);
     }
 
     Envelope envelope() {

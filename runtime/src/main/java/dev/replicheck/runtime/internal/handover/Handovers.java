@@ -110,7 +110,7 @@ public final class Handovers {
         }
 
         String name() {
-            return Blueprint.decode(transfer.state().blueprint()).name();
+            return Blueprint.nameIn(transfer.state().blueprint());
         }
     }
 

@@ -43,7 +43,7 @@ public final class Records {
 
         return new EntityRecord(
                         replica.version(),
-                        Blueprint.decode(replica.blueprint()),
+                        replica.dialect().described(),
                         Objects.requireNonNullElse(replica.owner(), ""),
                         fields,
                         undeclared.length == 0

@@ -123,7 +123,7 @@ final class SavedEntity {
                 fields.add(new FieldData(id++, kind, field.viewers(), field.body()));
             }
         }
-        new Restoration(replica).fromRecord(withAllSaved(Blueprint.decode(replica.blueprint())), saved, fields);
+        new Restoration(replica).fromRecord(withAllSaved(replica.dialect().described()), saved, fields);
         if (!unknown.isEmpty()) {
             LOG.warn(
                     "'{}' was saved with {}, which this build lacks. Its state is kept",

@@ -7,9 +7,7 @@ import dev.replicheck.runtime.internal.schema.Declaration.Head;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HexFormat;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +47,14 @@ public final class SchemaText {
     }
 
     /** Returns the document of what declarations say about saved state. */
-    public static byte[] savedPartOf(Collection<Declaration> declarations) {
-        StringBuilder text = new StringBuilder();
-        new LinkedHashSet<>(declarations).forEach(declaration -> text.append(declaration.savedText()));
+    public static byte[] savedPartOf(List<Declaration> declarations) {
+        String text = "";
+        for (int i = 0; i < declarations.size(); i++) {
+            String part = declarations.get(i).savedText();
+            if (!part.isEmpty() && declarations.indexOf(declarations.get(i)) == i) {
+                text = text.concat(part);
+            }
+        }
         return document(text).getBytes(StandardCharsets.UTF_8);
     }
 

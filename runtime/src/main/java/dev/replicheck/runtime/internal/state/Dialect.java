@@ -46,6 +46,7 @@ public final class Dialect {
     // By their ids on the wire, and by those of their counterparts. Both are null while nothing is translated.
     private @Nullable Map<Integer, ForeignField> foreign;
     private @Nullable Map<Integer, ForeignField> byOwnId;
+    private @Nullable Blueprint decoded;
     private byte @Nullable [] savedShapes;
     private int tag;
     private boolean savesMore;
@@ -74,6 +75,14 @@ public final class Dialect {
 
     public byte[] blueprint() {
         return blueprint;
+    }
+
+    /** Returns {@link #blueprint}, decoded. */
+    public Blueprint described() {
+        if (decoded == null) {
+            decoded = Blueprint.decode(blueprint);
+        }
+        return decoded;
     }
 
     public List<Declaration> own() {
@@ -227,7 +236,7 @@ public final class Dialect {
             Pairing pairing = new Pairing(own, spoken, member -> true);
             Pairing.Merged merged = pairing.merge(Dialect::fits);
             List<ForeignField> before = List.copyOf(foreign.values());
-            Blueprint described = withOwnComponents(Blueprint.decode(blueprint), pairing);
+            Blueprint described = withOwnComponents(described(), pairing);
             speak(merged.declarations(), described.encode(fingerprintsOf(merged.declarations())));
             for (ForeignField field : before) {
                 FieldData held = field.held();
@@ -283,6 +292,7 @@ public final class Dialect {
 
     private void speak(List<Declaration> declarations, byte[] named) {
         blueprint = named;
+        decoded = null;
         tag = Arrays.hashCode(Blueprint.fingerprints(named));
         savedShapes = null;
         savesMore = false;

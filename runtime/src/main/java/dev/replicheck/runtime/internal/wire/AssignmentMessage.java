@@ -12,6 +12,7 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Between the workers and the coordinator: when a worker is to raise {@code ASSIGNED}. */
 public sealed interface AssignmentMessage extends Message {
@@ -20,7 +21,12 @@ public sealed interface AssignmentMessage extends Message {
      *
      * @param round counts how often what was spawned for the player in this session has been lost
      */
-    record Assignment(String player, long session, int round) implements AssignmentMessage {}
+    record Assignment(String player, long session, int round) implements AssignmentMessage {
+        /** Is {@code equals}, whose generated form takes milliseconds to link. */
+        public boolean isSameAs(@Nullable Assignment other) {
+            return other != null && session == other.session && round == other.round && player.equals(other.player);
+        }
+    }
 
     /** Names the first entity that was spawned for an assignment. */
     record Served(Assignment assignment, EntityId avatar) implements AssignmentMessage {}

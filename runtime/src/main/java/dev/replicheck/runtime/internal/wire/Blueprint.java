@@ -42,20 +42,31 @@ public record Blueprint(String name, List<Part> parts) implements Writable {
     }
 
     public static int[] fingerprints(byte[] bytes) {
-        return readFingerprints(new ByteReader(bytes));
+        ByteReader in = new ByteReader(bytes);
+        int[] fingerprints = new int[in.readCount()];
+        for (int i = 0; i < fingerprints.length; i++) {
+            fingerprints[i] = in.readInt();
+        }
+        return fingerprints;
     }
 
     /** Returns whether two encoded blueprints differ in their declarations at most. */
     public static boolean sameComponents(byte[] one, byte[] other) {
-        return Arrays.equals(withoutFingerprints(one), withoutFingerprints(other));
+        int oneStart = one.length - afterFingerprints(one).remaining();
+        int otherStart = other.length - afterFingerprints(other).remaining();
+        return Arrays.equals(one, oneStart, one.length, other, otherStart, other.length);
     }
 
     public static Blueprint decode(byte[] bytes) {
-        ByteReader in = new ByteReader(bytes);
-        readFingerprints(in);
+        ByteReader in = afterFingerprints(bytes);
         Blueprint blueprint = read(in);
         in.requireEnd();
         return blueprint;
+    }
+
+    /** Returns the name in an encoded blueprint. */
+    public static String nameIn(byte[] bytes) {
+        return afterFingerprints(bytes).readString();
     }
 
     @Override
@@ -68,17 +79,11 @@ public record Blueprint(String name, List<Part> parts) implements Writable {
                 in.readString(), readList(in, it -> new Part(it.readString(), it.readString(), it.readBytes())));
     }
 
-    private static byte[] withoutFingerprints(byte[] bytes) {
+    private static ByteReader afterFingerprints(byte[] bytes) {
         ByteReader in = new ByteReader(bytes);
-        readFingerprints(in);
-        return in.readRaw(in.remaining());
-    }
-
-    private static int[] readFingerprints(ByteReader in) {
-        int[] fingerprints = new int[in.readCount()];
-        for (int i = 0; i < fingerprints.length; i++) {
-            fingerprints[i] = in.readInt();
+        for (int left = in.readCount(); left > 0; left--) {
+            in.readInt();
         }
-        return fingerprints;
+        return in;
     }
 }

@@ -13,6 +13,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Between the coordinator and the workers and gateways: leases, members and authority. */
 public sealed interface DirectoryMessage extends Message {
@@ -52,9 +53,9 @@ public sealed interface DirectoryMessage extends Message {
         public List<Member> current() {
             Map<String, Member> newest = new LinkedHashMap<>();
             for (Member member : members) {
-                newest.put(member.name(), member);
+                newest.put(member.name, member);
             }
-            return List.copyOf(newest.values());
+            return newest.size() == members.size() ? members : List.copyOf(newest.values());
         }
     }
 
@@ -72,7 +73,21 @@ public sealed interface DirectoryMessage extends Message {
     record Shelve(EntityId id, int epoch) implements DirectoryMessage {}
 
     /** A registration, or a removal, is stored. */
-    record Recorded(EntityId id, int epoch, boolean removal) implements DirectoryMessage {}
+    record Recorded(EntityId id, int epoch, boolean removal) implements DirectoryMessage {
+        // Written out because a record's own takes milliseconds to link.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Recorded that
+                    && id.equals(that.id)
+                    && epoch == that.epoch
+                    && removal == that.removal;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * id.hashCode() + epoch;
+        }
+    }
 
     /** Asks for the epoch after {@code epoch}. An epoch has one transfer at most, so this names the transfer. */
     record Claim(EntityId id, int line, int epoch) implements DirectoryMessage {}

@@ -89,7 +89,7 @@ enum PlantedFault {
     A_WRITE_DOES_NOTHING("I5", IN_TURN, "MapField.store", skipped()),
     LIMIT_IS_NOT_KEPT("I5", LIMITS, "MapField.requireWithinLimit", skipped()),
     SIZE_IS_WRONG("I5", STOP, "MapEntries.encodedBytes", returns(6)),
-    KEYS_ARE_NOT_FOUND("I5", PLAY, "MapField.holds", returns(false)),
+    KEYS_ARE_NOT_FOUND("I5", PLAY, "NetworkMap>MapField.peek", returns(null)),
     HISTORY_IS_TOO_SHORT("I5", IN_TURN, "VariableField>FieldLayout.historyTicks", returns(2)),
     ROUNDING_IS_OFF("I5", IN_TURN, "DataSetTraits>Math.round", returns(0L)),
     DRAIN_LEAVES_ENTITIES_BEHIND("I5", STOP, "Departure>List.isEmpty", returns(true)),

@@ -141,11 +141,6 @@ public final class SimHost implements Host {
         return world.calendarOrigin().plusNanos(nanoTime());
     }
 
-    /** Is {@link #calendar}, in nanoseconds since 1970. */
-    public long calendarNanos() {
-        return Instant.EPOCH.until(calendar(), ChronoUnit.NANOS);
-    }
-
     @Override
     public RandomGenerator random() {
         scheduler.checkThread();

@@ -15,17 +15,16 @@ import java.util.concurrent.TimeUnit;
  * <p>The future shows itself when it listens to a simulated channel's promise, and is then given an executor of ours.
  * Before a promise blocks, it asks its executor whether that would be a deadlock, and ours advances time to answer.
  */
-final class GroupFutures extends AbstractEventExecutor {
+final class GroupFutures extends SimEventLoop {
     /** The time-out of a wait is not passed on to the executor, so this stands in for it. */
     private static final long TIMED_WAIT = TimeUnit.SECONDS.toNanos(30);
 
     private static final String GROUP_FUTURES_PART = "io.netty.channel.group.DefaultChannelGroupFuture$";
 
-    private final NettyProcess process;
     private final Future<?> future;
 
     private GroupFutures(NettyProcess process, Future<?> future) {
-        this.process = process;
+        super(process);
         this.future = future;
     }
 
@@ -72,39 +71,5 @@ final class GroupFutures extends AbstractEventExecutor {
     @Override
     public void execute(Runnable task) {
         process.loop().execute(task);
-    }
-
-    @Override
-    public Future<?> shutdownGracefully(long quietPeriod, long timeout, TimeUnit unit) {
-        return terminationFuture();
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // The interface asks for it.
-    public void shutdown() {}
-
-    @Override
-    public Future<?> terminationFuture() {
-        return newFailedFuture(new UnsupportedOperationException("This executor ends with its host"));
-    }
-
-    @Override
-    public boolean isShuttingDown() {
-        return false;
-    }
-
-    @Override
-    public boolean isShutdown() {
-        return false;
-    }
-
-    @Override
-    public boolean isTerminated() {
-        return false;
-    }
-
-    @Override
-    public boolean awaitTermination(long timeout, TimeUnit unit) {
-        return false;
     }
 }

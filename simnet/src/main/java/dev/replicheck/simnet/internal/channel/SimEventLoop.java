@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>All code on the simulation's thread counts as inside the loop. A promise that Netty made itself therefore throws
  * where it would otherwise block the only thread for ever.
  */
-final class SimEventLoop extends AbstractEventLoop {
+class SimEventLoop extends AbstractEventLoop {
     final NettyProcess process;
     private final Scheduler scheduler;
 

@@ -81,11 +81,6 @@ public final class NetworkStack {
                 : wanted.equals(LOOPBACK) || wanted.equals(LOOPBACK_6) ? "localhost" : null;
     }
 
-    /** Every host's address, oldest first. */
-    public List<InetAddress> allAddresses() {
-        return network.hostNames().stream().map(network::addressOf).toList();
-    }
-
     /** Whether a packet could go to an address and its answer come back. */
     public boolean reaches(InetAddress target) {
         NetworkStack other = stackAt(target);

@@ -12,8 +12,11 @@ public final class Alarm {
     private @Nullable Subscription timer;
     private boolean isDue;
 
-    /** Its place among the loop's alarms, while it is set. */
-    int index;
+    // Its neighbours among the loop's alarms, while it is set.
+    @Nullable
+    Alarm older;
+
+    private @Nullable Alarm newer;
 
     public Alarm(NodeLoop loop, Runnable task) {
         this.loop = loop;
@@ -24,7 +27,11 @@ public final class Alarm {
     public void set(long delayNanos) {
         if (timer == null && !loop.isHalted()) {
             timer = loop.environment().schedule(delayNanos, onTimer);
-            loop.add(this);
+            older = loop.newestAlarm;
+            loop.newestAlarm = this;
+            if (older != null) {
+                older.newer = this;
+            }
         }
     }
 
@@ -55,6 +62,15 @@ public final class Alarm {
     private void clear() {
         timer = null;
         isDue = false;
-        loop.remove(this);
+        if (older != null) {
+            older.newer = newer;
+        }
+        if (newer != null) {
+            newer.older = older;
+        } else {
+            loop.newestAlarm = older;
+        }
+        older = null;
+        newer = null;
     }
 }

@@ -17,10 +17,13 @@ import org.slf4j.LoggerFactory;
 public final class NodeLoop {
     private static final Logger LOG = LoggerFactory.getLogger(NodeLoop.class);
 
+    /** The newest of the alarms that are set, which link themselves. */
+    @Nullable
+    Alarm newestAlarm;
+
     private final NodeEnvironment environment;
     private final Probe probe;
     private final ArrayDeque<Runnable> followUps = new ArrayDeque<>();
-    private final List<Alarm> alarms = new ArrayList<>();
     private final List<Runnable> onHalt = new ArrayList<>();
     private final StoreWarnings storeWarnings = new StoreWarnings();
     private final long startedAt;
@@ -62,7 +65,11 @@ public final class NodeLoop {
     }
 
     public int timerCount() {
-        return alarms.size();
+        int count = 0;
+        for (Alarm alarm = newestAlarm; alarm != null; alarm = alarm.older) {
+            count++;
+        }
+        return count;
     }
 
     /** Runs an event now, or after the one that is running. Netty reports some things from inside a write. */
@@ -142,7 +149,9 @@ public final class NodeLoop {
         if (!halted) {
             halted = true;
             followUps.clear();
-            List.copyOf(alarms).forEach(Alarm::cancel);
+            while (newestAlarm != null) {
+                newestAlarm.cancel();
+            }
             onHalt.forEach(Runnable::run);
             environment.close();
         }
@@ -152,25 +161,16 @@ public final class NodeLoop {
         return storeWarnings;
     }
 
-    void add(Alarm alarm) {
-        alarm.index = alarms.size();
-        alarms.add(alarm);
-    }
-
-    void remove(Alarm alarm) {
-        Alarm last = alarms.remove(alarms.size() - 1);
-        if (last != alarm) {
-            last.index = alarm.index;
-            alarms.set(last.index, last);
-        }
-    }
-
     private void runWithFollowUps(@Nullable Runnable first) {
         busy = true;
         try {
-            for (Runnable task = first; task != null; task = followUps.poll()) {
+            for (Runnable task = first; task != null; task = followUps.isEmpty() ? null : followUps.poll()) {
                 eventBeganAt = environment.nanoTime() - startedAt;
-                guard("an event", task);
+                try {
+                    task.run();
+                } catch (Throwable e) {
+                    failed("an event", e);
+                }
             }
         } finally {
             busy = false;

@@ -56,7 +56,7 @@ public final class Ticker {
     }
 
     private long next() {
-        return Math.max(last + 1, offset + loop.now() / periodNanos + 1);
+        return Math.max(last, offset + loop.now() / periodNanos) + 1;
     }
 
     private void tick() {

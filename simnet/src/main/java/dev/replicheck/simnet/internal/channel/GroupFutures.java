@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.channel;
 
 import io.netty.channel.group.ChannelGroupFuture;
-import io.netty.util.concurrent.AbstractEventExecutor;
 import io.netty.util.concurrent.DefaultPromise;
 import io.netty.util.concurrent.Future;
 import java.lang.reflect.Field;

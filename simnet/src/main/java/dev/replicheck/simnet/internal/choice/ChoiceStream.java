@@ -60,7 +60,7 @@ public final class ChoiceStream {
     /** Uniform from 0 up to, but not including, {@code bound}. */
     public long below(long bound) {
         long value = (long) (draw() * bound);
-        if (value != 0) {
+        if (value != 0 && !noted) {
             note();
         }
         return value;

@@ -19,10 +19,11 @@ public final class Mix {
     }
 
     /** A key derived from a key and a name. */
+    @SuppressWarnings("LoopOverCharArray") // Until it is fully compiled, charAt costs more than the copy.
     public static long of(long key, String name) {
         long hash = of(key, name.length());
-        for (int i = 0; i < name.length(); i++) {
-            hash = (hash ^ name.charAt(i)) * 0x100000001b3L;
+        for (char letter : name.toCharArray()) {
+            hash = (hash ^ letter) * 0x100000001b3L;
         }
         return of(hash);
     }

@@ -9,6 +9,8 @@ import dev.replicheck.simnet.internal.scheduler.Scheduler;
 
 /** Draws the fate of packets from a profile. A link gets new conditions when its profile changes. */
 public final class LinkConditions {
+    public static final long LOST = -1;
+
     private static final int SPLITS = 0;
     private static final int SPLIT_SHARE = 1;
     private static final int BURSTS = 2;
@@ -60,6 +62,19 @@ public final class LinkConditions {
         return Math.max(0, busyUntil - now);
     }
 
+    /** How long a packet that is handed over now takes, or {@link #LOST}. */
+    public long flight(long now) {
+        if (now >= windowEnd) {
+            enterWindow(now);
+        }
+        // Certain loss is a fault that the test scripted, and so no noise for the shrinker to calm.
+        if ((now < burstEnd && now >= burstStart) || (loss > 0 && (loss == 1 || noise.chance(loss)))) {
+            return LOST;
+        }
+        return latency();
+    }
+
+    /** How long a packet that is not lost takes. */
     public long latency() {
         long latency = jitter == 0 ? minLatency : minLatency + noise.below(jitter);
         if (tailProbability > 0 && noise.chance(tailProbability)) {
@@ -67,14 +82,6 @@ public final class LinkConditions {
             latency = Scheduler.plus(latency, (long) (share * share * tail));
         }
         return latency;
-    }
-
-    public boolean loses(long now) {
-        if (now >= windowEnd) {
-            enterWindow(now);
-        }
-        // Certain loss is a fault that the test scripted, and so no noise for the shrinker to calm.
-        return (now >= burstStart && now < burstEnd) || loss == 1 || (loss > 0 && noise.chance(loss));
     }
 
     public boolean duplicates() {

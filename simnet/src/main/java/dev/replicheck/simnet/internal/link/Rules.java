@@ -8,10 +8,9 @@ import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.ReferenceCountUtil;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The message rules in force in one run. */
@@ -44,14 +43,14 @@ public final class Rules {
     }
 
     private final Scheduler scheduler;
-    private final List<Installed> installed = new ArrayList<>();
+    private Installed[] installed = {};
 
     Rules(Scheduler scheduler) {
         this.scheduler = scheduler;
     }
 
     public boolean isEmpty() {
-        return installed.isEmpty();
+        return installed.length == 0;
     }
 
     public Cancellable add(MessageRule rule, @Nullable SimLink link) {
@@ -59,13 +58,13 @@ public final class Rules {
             throw new IllegalArgumentException("Make rules with MessageRule.on(...), not as " + rule.getClass());
         }
         Installed entry = new Installed(content, link);
-        installed.add(entry);
-        return () -> installed.remove(entry);
+        installed = Stream.concat(Stream.of(installed), Stream.of(entry)).toArray(Installed[]::new);
+        return () -> installed = Stream.of(installed).filter(it -> it != entry).toArray(Installed[]::new);
     }
 
     public Verdict judge(SimLink link, int port, int otherPort, byte[] bytes, Decoders decoders) {
         Verdict verdict = new Verdict();
-        for (Installed entry : List.copyOf(installed)) {
+        for (Installed entry : installed) {
             int wanted = entry.rule.port();
             if ((entry.link == null || entry.link == link)
                     && (wanted == Rule.ANY_PORT || wanted == port || wanted == otherPort)) {

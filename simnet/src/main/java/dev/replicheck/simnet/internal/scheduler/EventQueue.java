@@ -47,16 +47,17 @@ final class EventQueue {
         }
     }
 
-    /** Takes the first event, unless it comes after the deadline. */
+    /** Takes the first event, unless it comes after the deadline, or never. */
     @Nullable
     Event takeBy(long deadline) {
-        if (size == 0) {
-            refill();
-        }
-        if (size == 0 || soon[size - 1].time > deadline) {
+        if (size == 0 && !refill()) {
             return null;
         }
-        Event first = soon[--size];
+        Event first = soon[size - 1];
+        if (first.time > deadline || first.time == Long.MAX_VALUE) {
+            return null;
+        }
+        size--;
         first.isQueued = false;
         return first;
     }
@@ -101,7 +102,7 @@ final class EventQueue {
         }
     }
 
-    private void refill() {
+    private boolean refill() {
         if (later != null) {
             size = Math.min(later.size(), CAPACITY / 2);
             for (int i = size - 1; i >= 0; i--) {
@@ -109,5 +110,6 @@ final class EventQueue {
             }
             later = later.isEmpty() ? null : later;
         }
+        return size > 0;
     }
 }

@@ -28,6 +28,7 @@ public final class Machine {
     private long worldOrigin;
     private long origin;
     private double drift;
+    private boolean drifts;
 
     public Machine(Scheduler scheduler, Host host, String name) {
         this.scheduler = scheduler;
@@ -79,12 +80,12 @@ public final class Machine {
     }
 
     public long nanoTime() {
-        return drift == 0 ? origin + scheduler.now() - worldOrigin : driftedAt(scheduler.now());
+        return drifts ? driftedAt(scheduler.now()) : origin + scheduler.now() - worldOrigin;
     }
 
     /** When this clock will have reached a reading. */
     public long worldTimeOf(long reading) {
-        if (drift == 0) {
+        if (!drifts) {
             return Scheduler.plus(worldOrigin, reading - origin);
         }
         long worldTime = Scheduler.plus(worldOrigin, (long) ((reading - origin) / (1 + drift)));
@@ -106,6 +107,7 @@ public final class Machine {
         origin = nanoTime();
         worldOrigin = scheduler.now();
         drift = rate;
+        drifts = rate != 0;
         for (Event event : scheduler.eventsOf(this)) {
             if (event instanceof HostTimer timer && event.time > scheduler.now()) {
                 timer.arm();

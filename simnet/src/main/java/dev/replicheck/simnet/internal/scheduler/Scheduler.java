@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler {
 
-    private static final long NEVER = Long.MAX_VALUE;
-
     private Thread thread = Thread.currentThread();
     private final EventQueue queue = new EventQueue();
     private final RunawayGuard runaway = new RunawayGuard();
@@ -41,7 +39,7 @@ public final class Scheduler {
     private long now;
     private long sequence;
     private long eventCount;
-    private long lastHostKey;
+    private @Nullable Machine hostOfThisInstant;
     private @Nullable Machine currentHost;
     private @Nullable Machine lastHost;
     private boolean inEvent;
@@ -118,10 +116,9 @@ public final class Scheduler {
     /** Fires all events due by the deadline, and moves time there. */
     public void runUntil(long deadline) {
         checkMayAdvance();
-        boolean fired;
-        do {
-            fired = fireNext(deadline);
-        } while (fired);
+        for (Event event = queue.takeBy(deadline); event != null; event = queue.takeBy(deadline)) {
+            fire(event);
+        }
         now = Math.max(now, deadline);
     }
 
@@ -129,10 +126,12 @@ public final class Scheduler {
     public boolean runUntil(BooleanSupplier condition, long deadline) {
         checkMayAdvance();
         while (!condition.getAsBoolean()) {
-            if (!fireNext(deadline)) {
+            Event event = queue.takeBy(deadline);
+            if (event == null) {
                 now = Math.max(now, deadline);
                 return condition.getAsBoolean();
             }
+            fire(event);
         }
         return true;
     }
@@ -226,7 +225,7 @@ public final class Scheduler {
     /** A time plus a delay, where a sum that is too large means never. */
     public static long plus(long nanos, long delay) {
         long sum = nanos + delay;
-        return delay <= 0 ? nanos : sum < nanos ? NEVER : sum;
+        return delay <= 0 ? nanos : sum < nanos ? Long.MAX_VALUE : sum;
     }
 
     void enqueue(Event event, long nanos) {
@@ -285,31 +284,26 @@ public final class Scheduler {
         }
     }
 
-    private boolean fireNext(long deadline) {
-        Event event = queue.takeBy(deadline == NEVER ? NEVER - 1 : deadline);
-        if (event == null) {
-            return false;
-        }
+    private void fire(Event event) {
         long time = event.time;
         Machine host = event.host;
-        long hostKey = host == null ? 0 : host.key();
-        if (time == now && hostKey != lastHostKey && hostKey != 0 && lastHostKey != 0) {
-            choices.noteTie();
+        if (time != now) {
+            now = time;
+            hostOfThisInstant = host;
+        } else if (host != null && host != hostOfThisInstant) {
+            if (hostOfThisInstant != null) {
+                choices.noteTie();
+            }
+            hostOfThisInstant = host;
         }
         if (host != null) {
-            lastHostKey = hostKey;
-        } else if (time != now) {
-            lastHostKey = 0;
-        }
-        now = time;
-        if (host != null && event.inProcess && host.holdsBack(event)) {
-            return true;
+            if (event.inProcess && host.holdsBack(event)) {
+                return;
+            }
+            trace.mix(time ^ host.key());
         }
         event.ticket = Event.IDLE;
         eventCount++;
-        if (host != null) {
-            trace.mix(time ^ hostKey);
-        }
         Machine outerHost = currentHost;
         currentHost = host;
         inEvent = true;
@@ -324,17 +318,14 @@ public final class Scheduler {
         if (poller != null) {
             poller.accept(host);
         }
-        if (hooks.length > 0) {
-            currentHost = null;
-            lastHost = host;
-            runHooks();
-        }
+        currentHost = null;
+        lastHost = host;
+        runHooks();
         currentHost = outerHost;
         inEvent = false;
         if (failure != null) {
             throwIfFailed();
         }
-        return true;
     }
 
     private void runHooks() {

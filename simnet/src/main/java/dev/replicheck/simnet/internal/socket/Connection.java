@@ -12,6 +12,7 @@ final class Connection {
     final long id;
     final StreamSocket client;
     final StreamSocket server;
+    boolean isSilent;
 
     private final Scheduler scheduler;
     private final FaultState silent;
@@ -20,7 +21,7 @@ final class Connection {
             long id, NetworkStack clientStack, InetSocketAddress from, NetworkStack serverStack, InetSocketAddress to) {
         this.id = id;
         scheduler = clientStack.host().scheduler();
-        silent = new FaultState(scheduler, "half-open", () -> {});
+        silent = new FaultState(scheduler, "half-open", this::silenceChanged);
         SimLink uplink = clientStack.linkTo(serverStack);
         SimLink downlink = serverStack.linkTo(clientStack);
         Pipe up = new Pipe(this, uplink, downlink);
@@ -58,11 +59,11 @@ final class Connection {
     }
 
     boolean isOpen() {
-        return client.isConnected() && server.isConnected() && !isSilent();
+        return client.isConnected() && server.isConnected() && !isSilent;
     }
 
-    boolean isSilent() {
-        return silent.isOn();
+    private void silenceChanged() {
+        isSilent = silent.isOn();
     }
 
     void silence() {
@@ -79,7 +80,7 @@ final class Connection {
     }
 
     void resetIfHalfOpen() {
-        if (isSilent() || client.isForgotten() || server.isForgotten()) {
+        if (isSilent || client.isForgotten() || server.isForgotten()) {
             reset();
         }
     }

@@ -95,17 +95,24 @@ public final class Datagram extends Event {
             lose("larger than the MTU of " + conditions.profile.mtu());
         } else if (conditions.queueDelay(scheduler.now()) > MAX_QUEUE_DELAY) {
             lose("the link was congested");
-        } else if (conditions.loses(scheduler.now())) {
-            lose("packet loss");
         } else {
-            long departs = Scheduler.plus(conditions.depart(scheduler.now(), payload.length), verdict.delay);
-            if (verdict.delay > 0) {
-                delayed("a rule");
-            }
-            scheduleAt(Scheduler.plus(departs, conditions.latency()));
-            if (verdict.duplicate || conditions.duplicates()) {
-                copy().scheduleAt(Scheduler.plus(departs, conditions.latency()));
-            }
+            fly(conditions, verdict);
+        }
+    }
+
+    private void fly(LinkConditions conditions, Rules.Verdict verdict) {
+        long flight = conditions.flight(scheduler.now());
+        if (flight == LinkConditions.LOST) {
+            lose("packet loss");
+            return;
+        }
+        long departs = Scheduler.plus(conditions.depart(scheduler.now(), payload.length), verdict.delay);
+        if (verdict.delay > 0) {
+            delayed("a rule");
+        }
+        scheduleAt(Scheduler.plus(departs, flight));
+        if (verdict.duplicate || conditions.duplicates()) {
+            copy().scheduleAt(Scheduler.plus(departs, conditions.latency()));
         }
     }
 

@@ -25,7 +25,7 @@ final class FlowControl extends Event {
         if (room() >= wanted) {
             return wanted;
         }
-        update();
+        update(scheduler.now());
         int room = (int) Math.max(0, Math.min(wanted, room()));
         if (room < wanted) {
             waiting = true;
@@ -51,11 +51,15 @@ final class FlowControl extends Event {
 
     void peerRead() {
         lastReadAt = scheduler.now();
-        resume();
+        if (waiting) {
+            resume();
+        } else {
+            update(lastReadAt);
+        }
     }
 
     void resume() {
-        update();
+        update(scheduler.now());
         if (waiting && pipe.carriesAcknowledgements()) {
             if (room() > 0) {
                 scheduleBy(scheduler.now());
@@ -65,8 +69,7 @@ final class FlowControl extends Event {
         }
     }
 
-    private void update() {
-        long now = scheduler.now();
+    private void update(long now) {
         while (now >= underWayUntil && acknowledged < pipe.buffer.read && pipe.carriesAcknowledgements()) {
             acknowledged = underWay;
             underWay = pipe.buffer.read;
@@ -78,7 +81,7 @@ final class FlowControl extends Event {
 
     @Override
     protected void fire() {
-        update();
+        update(scheduler.now());
         if (room() > 0) {
             waiting = false;
             pipe.sender.signal();

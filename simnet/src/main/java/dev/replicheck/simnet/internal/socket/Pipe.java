@@ -43,6 +43,7 @@ final class Pipe extends Event {
     StreamSocket receiver;
 
     private final Connection connection;
+    private final boolean isRecorded;
     private final Event retransmission;
     private final Event givingUp;
     private long announced;
@@ -61,6 +62,7 @@ final class Pipe extends Event {
         this.connection = connection;
         this.link = link;
         this.back = back;
+        isRecorded = scheduler.trace().isRecording();
         flow = new FlowControl(this);
         retransmission = Task.beneath(link.sender, "retransmitting", this::retransmit);
         givingUp = Task.beneath(link.sender, "giving up on a connection", this::giveUp);
@@ -71,12 +73,12 @@ final class Pipe extends Event {
     }
 
     boolean carriesAcknowledgements() {
-        return !back.isCut() && !back.isHeld() && !connection.isSilent();
+        return !back.isCut() && !back.isHeld() && !connection.isSilent;
     }
 
     /** Whether the trace or a rule wants the bytes of each message. */
     boolean isWatched() {
-        return scheduler.trace().isRecording() || !link.rules.isEmpty();
+        return isRecorded || !link.rules.isEmpty();
     }
 
     /** Says that the next bytes to be written are one message. They are needed only if the pipe is watched. */
@@ -125,16 +127,9 @@ final class Pipe extends Event {
     }
 
     private Segment append(Segment.Kind kind, int length, long notBefore, long arrivesNoSooner) {
-        Segment segment = new Segment(kind, buffer.sent, buffer.sent + length, notBefore);
-        buffer.sent = segment.end;
-        long now = scheduler.now();
-        attempt(segment, now, notBefore - now);
-        if (segment.due < arrivesNoSooner) {
-            segment.due = arrivesNoSooner;
-        }
-        if (segment.lost) {
-            retransmission.scheduleBy(segment.due);
-        }
+        Segment segment = new Segment(kind, buffer.sent, length, notBefore);
+        buffer.sent += length;
+        attempt(segment, arrivesNoSooner);
         if (tail == null) {
             head = segment;
             awaitHead();
@@ -143,27 +138,37 @@ final class Pipe extends Event {
         }
         tail = segment;
         if (stall != null) {
-            delayed(segment.start, segment.end, stall);
+            delayed(segment.start, buffer.sent, stall);
         }
         return segment;
     }
 
-    private void attempt(Segment segment, long now, long delay) {
+    /** Draws when a segment arrives, or else when it is sent again. */
+    private void attempt(Segment segment, long noSooner) {
+        long now = scheduler.now();
         LinkConditions conditions = link.conditions();
-        segment.departs = conditions.depart(now, (int) (segment.end - segment.start));
-        segment.lost = conditions.loses(now);
-        long flight = segment.lost ? retransmitDelay(segment) : conditions.latency();
-        segment.due = Scheduler.plus(delay == 0 ? segment.departs : Scheduler.plus(segment.departs, delay), flight);
-        if (segment.lost) {
+        long departs = conditions.depart(now, segment.length);
+        segment.departs = departs;
+        if (segment.firstSent > now) {
+            departs = Scheduler.plus(departs, segment.firstSent - now);
+        }
+        long flight = conditions.flight(now);
+        if (flight == LinkConditions.LOST) {
+            segment.lost = true;
+            segment.due = Math.max(noSooner, Scheduler.plus(departs, retransmitDelay(segment)));
             segment.losses++;
-            delayed(segment.start, segment.end, "lost, to be retransmitted");
+            delayed(segment.start, segment.start + segment.length, "lost, to be retransmitted");
+            retransmission.scheduleBy(segment.due);
+        } else {
+            long due = Scheduler.plus(departs, flight);
+            segment.due = due < noSooner ? noSooner : due;
         }
     }
 
-    void arrivedUpTo(long offset) {
-        buffer.arrived = offset;
+    void arrived(Segment segment) {
+        buffer.arrived = segment.start + segment.length;
         if (messages != null) {
-            messages.arrivedUpTo(offset);
+            messages.arrivedUpTo(buffer.arrived);
         }
     }
 
@@ -204,9 +209,9 @@ final class Pipe extends Event {
                     giveUp();
                     return;
                 }
-                attempt(segment, scheduler.now(), 0);
-            }
-            if (segment.lost) {
+                segment.lost = false;
+                attempt(segment, 0);
+            } else if (segment.lost) {
                 retransmission.scheduleBy(segment.due);
             }
         }
@@ -234,7 +239,7 @@ final class Pipe extends Event {
     }
 
     private @Nullable String obstacle() {
-        if (connection.isSilent()) {
+        if (connection.isSilent) {
             return "the connection is half-open";
         } else if (link.isCut()) {
             return "partition";
@@ -264,7 +269,9 @@ final class Pipe extends Event {
             }
             receiver.receive(segment);
         }
-        awaitHead();
+        if (head != null) {
+            awaitHead();
+        }
         receiver.signal();
     }
 
@@ -311,7 +318,7 @@ final class Pipe extends Event {
         } else {
             last.next = null;
         }
-        buffer.sent = last == null ? buffer.arrived : last.end;
+        buffer.sent = last == null ? buffer.arrived : last.start + last.length;
         buffer.written = buffer.sent;
         retransmission.cancel();
         givingUp.cancel();
@@ -338,7 +345,7 @@ final class Pipe extends Event {
 
         final Kind kind;
         final long start;
-        final long end;
+        final int length;
         final long firstSent;
         long departs;
 
@@ -351,10 +358,10 @@ final class Pipe extends Event {
         @Nullable
         Segment next;
 
-        Segment(Kind kind, long start, long end, long firstSent) {
+        Segment(Kind kind, long start, int length, long firstSent) {
             this.kind = kind;
             this.start = start;
-            this.end = end;
+            this.length = length;
             this.firstSent = firstSent;
         }
     }

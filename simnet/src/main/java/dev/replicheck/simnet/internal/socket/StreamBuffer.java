@@ -23,18 +23,14 @@ final class StreamBuffer {
     }
 
     void write(ByteBuf source, int length) {
-        if (length > bytes.length - indexOf(written)) {
-            makeRoom(length);
-        }
-        source.getBytes(source.readerIndex(), bytes, indexOf(written), length);
+        int index = reserve(length);
+        source.getBytes(source.readerIndex(), bytes, index, length);
         written += length;
     }
 
     void write(byte[] source, int from, int length) {
-        if (length > bytes.length - indexOf(written)) {
-            makeRoom(length);
-        }
-        System.arraycopy(source, from, bytes, indexOf(written), length);
+        int index = reserve(length);
+        System.arraycopy(source, from, bytes, index, length);
         written += length;
     }
 
@@ -48,11 +44,17 @@ final class StreamBuffer {
         return taken;
     }
 
-    private void makeRoom(int length) {
+    /** Makes room for more bytes, and returns their index. */
+    private int reserve(int length) {
+        int end = (int) (written - offsetOfFirstByte);
+        if (length <= bytes.length - end) {
+            return end;
+        }
         int unread = (int) (written - read);
         byte[] target = unread + length <= bytes.length / 2 ? bytes : new byte[Math.max(256, 2 * (unread + length))];
         System.arraycopy(bytes, indexOf(read), target, 0, unread);
         bytes = target;
         offsetOfFirstByte = read;
+        return unread;
     }
 }

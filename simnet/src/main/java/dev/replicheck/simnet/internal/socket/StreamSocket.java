@@ -234,7 +234,9 @@ public final class StreamSocket extends Socket {
         if (keepAlive != null) {
             keepAlive.heard();
         }
-        if (segment.kind == Kind.CUT) {
+        if (state == State.OPEN && segment.kind == Kind.DATA) {
+            in.arrived(segment);
+        } else if (segment.kind == Kind.CUT) {
             connection.reset();
         } else if (segment.kind == Kind.RESET) {
             String problem = state == State.DIALLING ? "Connection refused" : "Connection reset";
@@ -245,7 +247,6 @@ public final class StreamSocket extends Socket {
             openAtOnce();
             out.send(Kind.ACK);
         } else if (state == State.OPEN) {
-            in.arrivedUpTo(segment.end);
             finReceived |= segment.kind == Kind.FIN;
         } else if (state == State.FORGOTTEN || segment.kind == Kind.DATA) {
             in.lostAfter(in.buffer.arrived, "the receiver no longer had the connection");

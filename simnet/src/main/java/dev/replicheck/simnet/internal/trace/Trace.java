@@ -40,7 +40,7 @@ public final class Trace {
 
     /** Makes the hash depend on a value. */
     public void mix(long value) {
-        hash = (Long.rotateLeft(hash, 23) + value + 1) * SPREAD;
+        hash = ((hash << 23 | hash >>> 41) + value + 1) * SPREAD;
     }
 
     /** Makes the hash depend on a text. */

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.store.Store;
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.internal.SimHost;
+import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Run;
@@ -26,6 +27,7 @@ import java.util.zip.CRC32;
 final class HostEnvironment implements NodeEnvironment {
     private final NodeServices services;
     private final SimHost host;
+    private final Machine machine;
     private final String name;
     private final Probe probe;
     private final Runnable onClose;
@@ -41,6 +43,7 @@ final class HostEnvironment implements NodeEnvironment {
     HostEnvironment(Run run, NodeServices services, SimHost host, String name, Probe probe, Runnable onClose) {
         this.services = services;
         this.host = host;
+        machine = host.machine();
         this.name = name;
         this.probe = probe;
         this.onClose = onClose;
@@ -63,7 +66,7 @@ final class HostEnvironment implements NodeEnvironment {
 
     @Override
     public long nanoTime() {
-        return host.nanoTime();
+        return machine.nanoTime();
     }
 
     @Override
@@ -79,7 +82,7 @@ final class HostEnvironment implements NodeEnvironment {
     @Override
     public void execute(Runnable task) {
         if (!over) {
-            host.schedule(0, 0, () -> {
+            machine.schedule(0, 0, false, () -> {
                 if (!over) {
                     task.run();
                 }
@@ -200,7 +203,7 @@ final class HostEnvironment implements NodeEnvironment {
 
         CountedTimer(long delayNanos, Runnable task) {
             this.task = task;
-            this.timer = host.schedule(delayNanos, 0, this);
+            this.timer = machine.schedule(delayNanos, 0, false, this);
             timers++;
         }
 

@@ -35,7 +35,7 @@ abstract class TwoHosts {
 
     @AfterEach
     void close() {
-        if (world.failure() == null && !world.isClosing()) {
+        if (world.failure() == null && !world.scheduler().isClosing()) {
             world.close();
         }
     }

@@ -115,7 +115,7 @@ class WorldTest extends TwoHosts {
 
     @Test
     void aRunawaySaysWhatWasBusy() {
-        world.limitEventsPerSecond(5_000);
+        world.scheduler().limitEventsPerSecond(5_000);
         a.every(ofMillis(1), () -> {});
         run(ofSeconds(10));
         b.every(ofNanos(1), () -> {});

@@ -42,7 +42,7 @@ final class SchedulerVsHeap implements Benchmark {
             }.run();
         }
         world.runUntil(HORIZON);
-        return world.eventCount();
+        return world.scheduler().eventCount();
     }
 
     private static final class BareLoop {

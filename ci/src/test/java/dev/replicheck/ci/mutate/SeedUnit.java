@@ -68,7 +68,7 @@ final class SeedUnit extends AbstractTestUnit {
     private void runBounded(Simulation sim) {
         Run run = Run.of(sim);
         run.world().afterEachEvent(() -> {
-            if (run.world().eventCount() > MOST_EVENTS) {
+            if (run.world().scheduler().eventCount() > MOST_EVENTS) {
                 run.violate(TIME_OUT, "more than " + MOST_EVENTS + " events", null);
             }
         });

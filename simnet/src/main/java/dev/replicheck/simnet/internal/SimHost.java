@@ -110,16 +110,6 @@ public final class SimHost implements Host {
         crashListeners.add(listener);
     }
 
-    /** How many timers and tasks are waiting, for leak checks. */
-    public int pendingTimers() {
-        return machine.pendingTimers();
-    }
-
-    /** Whether the process can take new work at this instant. */
-    public boolean isResponsive() {
-        return machine.isResponsive();
-    }
-
     /** False after {@link #stopReading()}. */
     public boolean isReading() {
         return faults.isReading();
@@ -172,11 +162,6 @@ public final class SimHost implements Host {
         }
         call(code);
         scheduler.afterScriptedCall();
-    }
-
-    /** Whether calls that a pause held back have yet to run. */
-    public boolean hasQueuedCalls() {
-        return machine.hasQueuedCalls();
     }
 
     /** Runs a call from outside the process as the process: at once, unless a pause holds it or an earlier call. */

@@ -7,7 +7,6 @@ import dev.replicheck.simnet.internal.choice.Choices;
 import dev.replicheck.simnet.internal.choice.Overrides;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.program.Programs;
-import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.simnet.internal.socket.Network;
@@ -161,8 +160,8 @@ public final class World {
         runUntil(now());
         if (!toleratesLeaks) {
             // A timer may hold a buffer that it is yet to write. What else such timers do no longer matters.
-            tolerateEscapes();
-            runUntil(() -> holderOfBuffers() == null, plus(now(), LEAK_GRACE));
+            scheduler.tolerateEscapes();
+            runUntil(() -> holderOfBuffers() == null, Scheduler.plus(now(), LEAK_GRACE));
             SimHost holder = holderOfBuffers();
             if (holder != null) {
                 throw holder.channels().leak();
@@ -192,14 +191,6 @@ public final class World {
         return hostOf(scheduler.lastHost());
     }
 
-    public void runAs(@Nullable SimHost host, boolean asEvent, Runnable code) {
-        scheduler.runAs(host == null ? null : host.machine(), asEvent, code);
-    }
-
-    public void escaped(SimHost host, String where, Throwable cause) {
-        scheduler.escaped(host.machine(), where, cause);
-    }
-
     /** What a calendar shows when its host's clock reads 0. */
     Instant calendarOrigin() {
         return calendarOrigin;
@@ -225,32 +216,12 @@ public final class World {
         return scheduler.trace();
     }
 
-    public FaultCallers faultCallers() {
-        return scheduler.faultCallers();
-    }
-
-    public long eventCount() {
-        return scheduler.eventCount();
-    }
-
-    public boolean inEvent() {
-        return scheduler.inEvent();
-    }
-
-    public boolean isClosing() {
-        return scheduler.isClosing();
-    }
-
     public Cancellable at(long nanos, String label, Runnable task) {
         return scheduler.at(nanos, label, task);
     }
 
     public void afterEachEvent(Runnable hook) {
         scheduler.afterEachEvent(hook);
-    }
-
-    public void limitEventsPerSecond(long limit) {
-        scheduler.limitEventsPerSecond(limit);
     }
 
     public void runUntil(long deadline) {
@@ -267,26 +238,6 @@ public final class World {
 
     public @Nullable Throwable failure() {
         return scheduler.failure();
-    }
-
-    public void throwIfFailed() {
-        scheduler.throwIfFailed();
-    }
-
-    public void tolerateEscapes() {
-        scheduler.tolerateEscapes();
-    }
-
-    public void checkThread() {
-        scheduler.checkThread();
-    }
-
-    public void moveToThisThread() {
-        scheduler.moveToThisThread();
-    }
-
-    public static long plus(long nanos, long delay) {
-        return Scheduler.plus(nanos, delay);
     }
 
     private static @Nullable SimHost hostOf(@Nullable Machine machine) {

@@ -30,6 +30,15 @@ public final class Rules {
     /** Each rule's decoder for one stream, since a message can span writes, or for one datagram. */
     public static final class Decoders {
         private final Map<Installed, EmbeddedChannel> byRule = new HashMap<>();
+
+        private static EmbeddedChannel newDecoder(Installed entry) {
+            EmbeddedChannel channel = new EmbeddedChannel();
+            channel.freezeTime();
+            // Nothing closes a decoder, so its buffers must be plain garbage.
+            channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
+            channel.pipeline().addLast(entry.rule.decoder().get());
+            return channel;
+        }
     }
 
     /** What all the rules together make of one write. */
@@ -69,7 +78,7 @@ public final class Rules {
             if ((entry.link == null || entry.link == link)
                     && (wanted == Rule.ANY_PORT || wanted == port || wanted == otherPort)) {
                 try {
-                    EmbeddedChannel decoder = decoders.byRule.computeIfAbsent(entry, it -> newDecoder(it.rule));
+                    EmbeddedChannel decoder = decoders.byRule.computeIfAbsent(entry, Decoders::newDecoder);
                     decoder.writeInbound(Unpooled.copiedBuffer(bytes));
                     long matchesBefore = entry.matches;
                     for (Object message = decoder.readInbound(); message != null; message = decoder.readInbound()) {
@@ -88,15 +97,6 @@ public final class Rules {
             }
         }
         return verdict;
-    }
-
-    private static EmbeddedChannel newDecoder(Rule rule) {
-        EmbeddedChannel channel = new EmbeddedChannel();
-        channel.freezeTime();
-        // Nothing closes a decoder, so its buffers must be plain garbage.
-        channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
-        channel.pipeline().addLast(rule.decoder().get());
-        return channel;
     }
 
     private void apply(Installed entry, SimLink link, Object message, Verdict verdict) {

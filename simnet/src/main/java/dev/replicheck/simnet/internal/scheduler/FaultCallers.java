@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Knows who is starting or ending a fault, which is how a {@link FaultState} pairs each end with its start. */
 public final class FaultCallers {
-    private enum Role {
+    enum Role {
         SCRIPT,
         TIMER,
         STEP,
@@ -14,9 +14,10 @@ public final class FaultCallers {
 
     /** The test's own code, one of its timers, or one step with its undoings. */
     public final class Caller {
+        Role role;
+
         private final long startsBefore = starts;
         private final List<FaultState> started = new ArrayList<>();
-        private Role role;
         private int undoings;
 
         private Caller(Role role) {
@@ -46,18 +47,6 @@ public final class FaultCallers {
                 run(undo);
                 undoings--;
             };
-        }
-
-        boolean isStep() {
-            return role == Role.STEP;
-        }
-
-        boolean isUndoing() {
-            return role == Role.UNDOING;
-        }
-
-        boolean isTimer() {
-            return role == Role.TIMER;
         }
 
         boolean willUndo() {
@@ -96,7 +85,7 @@ public final class FaultCallers {
 
     /** Numbers a start by the running code. */
     long noteStart(FaultState fault) {
-        if (current.isStep() || current.isUndoing()) {
+        if (current.role == Role.STEP || current.role == Role.UNDOING) {
             current.started.add(fault);
         }
         return ++starts;

@@ -1,6 +1,7 @@
 package dev.replicheck.simnet.internal.scheduler;
 
 import dev.replicheck.simnet.internal.scheduler.FaultCallers.Caller;
+import dev.replicheck.simnet.internal.scheduler.FaultCallers.Role;
 import dev.replicheck.simnet.internal.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,11 +95,13 @@ public final class FaultState {
             }
         }
         List<Start> scripted = scripted();
-        if (caller.isUndoing() || (caller.isStep() && !own.isEmpty())) {
+        if (caller.role == Role.UNDOING || (caller.role == Role.STEP && !own.isEmpty())) {
             remove(caller.hasStartedAny() ? own : scripted);
         } else if (scripted.isEmpty()) {
             endAll();
-        } else if (caller.isTimer() && scripted.size() > 1 && callers.afterPendingTimers(() -> remove(scripted))) {
+        } else if (caller.role == Role.TIMER
+                && scripted.size() > 1
+                && callers.afterPendingTimers(() -> remove(scripted))) {
             // A timer is usually set right after the start that it is to end.
             remove(List.of(scripted.stream()
                     .filter(it -> caller.wasSetAfter(it.number))

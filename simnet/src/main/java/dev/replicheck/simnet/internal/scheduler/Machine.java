@@ -129,11 +129,6 @@ public final class Machine {
         return timer;
     }
 
-    /** How many timers and tasks are waiting. */
-    public int pendingTimers() {
-        return scheduler.eventsOf(this).size() + backlog.size();
-    }
-
     /** Runs a call from outside the process as the process: at once, unless a pause holds it or an earlier call. */
     public void call(Runnable code) {
         if (isPaused() || queuedCalls > 0) {
@@ -148,6 +143,7 @@ public final class Machine {
         }
     }
 
+    /** Whether calls that a pause held back have yet to run. */
     public boolean hasQueuedCalls() {
         return queuedCalls > 0;
     }
@@ -207,14 +203,6 @@ public final class Machine {
         /** Whether new work can run at once. */
         boolean isClear() {
             return !paused && (lag == 0 || awakeAt == scheduler.now()) && held.isEmpty();
-        }
-
-        int size() {
-            int live = 0;
-            for (Held it : held) {
-                live += it.event.ticket == it.ticket ? 1 : 0;
-            }
-            return live;
         }
 
         /** Takes an event that has fallen due, unless it can run at once. */

@@ -109,7 +109,7 @@ final class Deploys {
         queue.forEach(upgrade -> world.trace().faultEnded(upgrade.traceEntry));
         queue.clear();
         spare = null;
-        if (!world.inEvent()) {
+        if (!world.scheduler().inEvent()) {
             stopIdleWorkers();
         }
         handles.all().forEach(NodeHandle::crash);

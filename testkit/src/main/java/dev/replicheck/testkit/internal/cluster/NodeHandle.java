@@ -62,7 +62,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     /** Starts the first process, and has the host start another at each restart. */
     final void launch() {
         host.onCrash(this::crashed);
-        host.start(it -> run.world().runAs(host, true, this::boot));
+        host.start(it -> run.world().scheduler().runAs(host.machine(), true, this::boot));
     }
 
     /** The name that the process knows itself by. */
@@ -87,7 +87,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Whether the test has done something to the node that its process has yet to notice. */
     final boolean hasUnseenChange() {
-        return host.hasQueuedCalls();
+        return host.machine().hasQueuedCalls();
     }
 
     /** The process is about to be lost in a crash, or has halted. */
@@ -201,7 +201,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     @Override
     public final void restart() {
-        if (last == null && host.isUp() && !host.isPaused() && !host.hasQueuedCalls()) {
+        if (last == null && host.isUp() && !host.isPaused() && !host.machine().hasQueuedCalls()) {
             // The machine stays up, so that a goodbye still leaves it and its buffers are still counted.
             host.run(this::boot);
         } else {
@@ -325,7 +325,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Whether code given to {@link #run} would run at once. */
     final boolean isAwake() {
-        return isRunning() && !host.isPaused() && !host.hasQueuedCalls();
+        return isRunning() && !host.isPaused() && !host.machine().hasQueuedCalls();
     }
 
     /** False for a node that has left for good, or is on its way out. */
@@ -351,7 +351,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     final void shutDown() {
         N node = last;
         if (node != null) {
-            run.world().runAs(host, true, node::halt);
+            run.world().scheduler().runAs(host.machine(), true, node::halt);
             finish(node);
         }
     }

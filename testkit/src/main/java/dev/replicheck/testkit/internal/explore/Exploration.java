@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
@@ -92,7 +93,7 @@ final class Exploration {
 
     /** Runs a task at a time from the start, unless the exploration has ended by then. */
     void at(long time, Runnable task) {
-        world.at(World.plus(start, time), "a step", () -> {
+        world.at(Scheduler.plus(start, time), "a step", () -> {
             if (!over) {
                 task.run();
             }

@@ -53,7 +53,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     public Run run() {
         Run run = trial.begin().run();
-        run.world().checkThread();
+        run.world().scheduler().checkThread();
         return run;
     }
 
@@ -219,7 +219,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
         };
         world().afterEachEvent(latching);
         world.withoutAdvancing(latching);
-        world.throwIfFailed();
+        world.scheduler().throwIfFailed();
         run().ending().lastCheck(latching);
         run().ending().lastCheck(() -> run().coverage().add(Coverage.Kind.CHECKED, name, applied[0] ? 1 : 0));
     }
@@ -292,7 +292,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
     @Override
     @SuppressWarnings("unchecked") // the model finds out
     public <O> History<O> history(String name) {
-        world().checkThread();
+        world().scheduler().checkThread();
         History<?> history = histories.get(name);
         if (history == null) {
             throw new IllegalArgumentException("There is no history \"" + name + "\""
@@ -367,7 +367,7 @@ final class LiveSimulation implements Simulation, Run.Holder {
     }
 
     private RunSteps steps() {
-        world().checkThread();
+        world().scheduler().checkThread();
         return trial.begin().steps();
     }
 }

@@ -69,7 +69,7 @@ public final class LiveStep implements Step {
         labels = run.isRecording() ? new ArrayList<>() : null;
         stored = planned == null ? List.of() : planned.arguments();
         mayLackArguments = planned != null && planned.cutShort();
-        caller = run.world().faultCallers().newStep();
+        caller = run.world().scheduler().faultCallers().newStep();
     }
 
     /** The run that a step belongs to, for built-in faults. */

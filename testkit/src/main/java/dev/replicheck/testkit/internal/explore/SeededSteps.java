@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
 import dev.replicheck.simnet.Host;
-import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -163,7 +163,8 @@ final class SeededSteps implements Exploration.Director {
     private void scheduleEarning(Account account) {
         long micros = (long) (account.random.nextExponential() * account.gap / Times.MICROSECOND) + 1;
         exploration.at(
-                World.plus(exploration.elapsed(), Math.min(micros, Long.MAX_VALUE / 2000) * Times.MICROSECOND), () -> {
+                Scheduler.plus(exploration.elapsed(), Math.min(micros, Long.MAX_VALUE / 2000) * Times.MICROSECOND),
+                () -> {
                     scheduleEarning(account);
                     if (account.credit < MOST_CREDIT && account.random.nextDouble() < account.aim) {
                         account.credit++;

@@ -242,8 +242,8 @@ public final class Trial {
         usedByThisMethod = false;
         Begun live = begun;
         if (live != null) {
-            live.run().world().moveToThisThread();
-            eventsBeforeThisMethod = live.run().world().eventCount();
+            live.run().world().scheduler().moveToThisThread();
+            eventsBeforeThisMethod = live.run().world().scheduler().eventCount();
             if (outcome == null) {
                 live.log().moveToThisThread();
             }
@@ -272,7 +272,7 @@ public final class Trial {
             return Outcome.SkipBasis.NO_SIMULATION;
         }
         boolean untouched = !usedByThisMethod
-                && live.run().world().eventCount() == eventsBeforeThisMethod
+                && live.run().world().scheduler().eventCount() == eventsBeforeThisMethod
                 && live.run().shape().chosen().isEmpty();
         return untouched ? Outcome.SkipBasis.SET_UP : Outcome.SkipBasis.THE_RUN;
     }
@@ -305,7 +305,7 @@ public final class Trial {
             // A check may have begun one.
             live.run().unfinished().requireNone();
             live.run().ending().shutDown();
-            live.run().world().throwIfFailed();
+            live.run().world().scheduler().throwIfFailed();
             live.run().world().close();
             return null;
         } catch (Throwable thrown) {

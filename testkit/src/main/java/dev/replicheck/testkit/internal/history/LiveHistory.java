@@ -126,7 +126,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
     }
 
     private Point next() {
-        run.world().checkThread();
+        run.world().scheduler().checkThread();
         return new Point(run.world().now(), positions++);
     }
 

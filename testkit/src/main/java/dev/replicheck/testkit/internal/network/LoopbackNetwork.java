@@ -82,7 +82,7 @@ final class LoopbackNetwork implements NodeNetwork {
 
     /** Leaves data in the system's buffers while the host is paused or has stopped reading. */
     void followHost() {
-        if (reading != (host.isResponsive() && host.isReading())) {
+        if (reading != (host.machine().isResponsive() && host.isReading())) {
             reading = !reading;
             sockets.channels().forEach(channel -> channel.config().setAutoRead(reading));
         }
@@ -116,7 +116,7 @@ final class LoopbackNetwork implements NodeNetwork {
                 host.run(event);
             } catch (RuntimeException | Error e) {
                 // Netty would only log it. Latched, it fails the test.
-                host.world().escaped(host, "a socket's event", e);
+                host.world().scheduler().escaped(host.machine(), "a socket's event", e);
             }
         }
 

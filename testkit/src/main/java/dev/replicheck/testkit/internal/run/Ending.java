@@ -6,6 +6,7 @@ import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ public final class Ending {
             }
         };
         undoings.add(once);
-        world.at(World.plus(world.now(), delay), "the end of a fault", once);
+        world.at(Scheduler.plus(world.now(), delay), "the end of a fault", once);
     }
 
     /**
@@ -122,7 +123,7 @@ public final class Ending {
     }
 
     public void heal() {
-        world.checkThread();
+        world.scheduler().checkThread();
         while (!undoings.isEmpty()) {
             undoings.iterator().next().run();
         }
@@ -187,7 +188,7 @@ public final class Ending {
 
     /** What follows a test's body that returned normally. */
     public void finish() {
-        world.throwIfFailed();
+        world.scheduler().throwIfFailed();
         unfinished.requireNone();
         heal();
         world.network().calm();
@@ -198,7 +199,7 @@ public final class Ending {
         }
         for (Runnable check : List.copyOf(lastChecks)) {
             check.run();
-            world.throwIfFailed();
+            world.scheduler().throwIfFailed();
         }
     }
 
@@ -254,6 +255,6 @@ public final class Ending {
 
     private void fail(CheckFailure broken) {
         world.fail(broken);
-        world.throwIfFailed();
+        world.scheduler().throwIfFailed();
     }
 }

@@ -139,7 +139,7 @@ public final class Run {
         ignored.add(invariant);
         // The network checks its own part of these two.
         if (invariant == Invariant.NO_ESCAPED_EXCEPTIONS) {
-            world.tolerateEscapes();
+            world.scheduler().tolerateEscapes();
         } else if (invariant == Invariant.NO_LEAKS) {
             world.tolerateLeaks();
         }

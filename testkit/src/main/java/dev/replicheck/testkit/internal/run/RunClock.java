@@ -42,7 +42,7 @@ public final class RunClock {
             } finally {
                 polling = false;
             }
-            world.throwIfFailed();
+            world.scheduler().throwIfFailed();
         }
     }
 

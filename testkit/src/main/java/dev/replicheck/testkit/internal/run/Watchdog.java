@@ -199,7 +199,7 @@ public final class Watchdog implements AutoCloseable {
 
     private boolean isMoving() {
         World world = run.world();
-        long progress = world == null ? 0 : world.eventCount() + world.now();
+        long progress = world == null ? 0 : world.scheduler().eventCount() + world.now();
         boolean moving = progress != lastProgress || (isSetUp && world == null);
         if (moving) {
             lastProgress = progress;
@@ -232,14 +232,18 @@ public final class Watchdog implements AutoCloseable {
     /** A program's thread while it has the baton, and otherwise the one that is watched. */
     private Thread running() {
         World world = run.world();
-        return world == null || !world.hasPrograms() || !world.inEvent()
+        return world == null || !world.hasPrograms() || !world.scheduler().inEvent()
                 ? thread
                 : world.scheduler().thread();
     }
 
     private boolean mayWait() {
         World world = run.world();
-        return isSetUp && state == State.WATCHING && world != null && !world.inEvent() && world.currentHost() == null;
+        return isSetUp
+                && state == State.WATCHING
+                && world != null
+                && !world.scheduler().inEvent()
+                && world.currentHost() == null;
     }
 
     private void raise(String identity, String what, String advice) {

@@ -7,6 +7,7 @@ import dev.replicheck.runtime.store.StoredDirectory;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.choice.ChoiceStream;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import dev.replicheck.testkit.internal.store.StoreFaults.Kind;
 import java.io.IOException;
 import java.util.Map;
@@ -202,7 +203,7 @@ public final class SimulatedStore {
             }
 
             private void runAfter(long delay) {
-                world.at(World.plus(world.now(), delay), "the store", this);
+                world.at(Scheduler.plus(world.now(), delay), "the store", this);
             }
         }
     }

@@ -36,7 +36,11 @@ public final class ByteWriter {
 
     /** Appends 4 bytes. */
     public void writeInt(int value) {
-        int at = take(Integer.BYTES);
+        int at = size;
+        if (bytes.length - at < Integer.BYTES) {
+            grow(Integer.BYTES);
+        }
+        size = at + Integer.BYTES;
         byte[] to = bytes;
         to[at] = (byte) value;
         to[at + 1] = (byte) (value >>> 8);

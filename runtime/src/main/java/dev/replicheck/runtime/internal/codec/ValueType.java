@@ -32,15 +32,17 @@ public record ValueType<T>(Class<?> raw, Shape shape, Codec<T> codec, boolean mu
     }
 
     public T decode(byte[] bytes) {
-        ByteReader in = new ByteReader(bytes);
-        T value = read(in);
-        in.requireEnd();
-        return value;
+        return decode(bytes, 0, bytes.length);
     }
 
     /** Decodes the bytes from index {@code from} up to {@code to}. */
+    @SuppressWarnings("unchecked") // It is the codec of T.
     public T decode(byte[] bytes, int from, int to) {
         ByteReader in = new ByteReader(bytes, from, to - from);
+        // Most keys and variables are these, and every copy decodes each one.
+        if (codec == BuiltInCodec.INTEGER && to - from == Integer.BYTES) {
+            return (T) Integer.valueOf(in.readInt());
+        }
         T value = read(in);
         in.requireEnd();
         return value;

@@ -35,11 +35,10 @@ public record Change(
                 }
             }
         }
-        if (shared < found.size) {
-            for (StateKey key : found.keys()) {
-                if (expected.get(key) == null) {
-                    differences.add(new Change(key, found.get(key), null));
-                }
+        for (int i = 0; shared < found.size && i < found.cells.length; i++) {
+            State.Cell cell = found.cells[i];
+            if (cell != null && cell.value != null && expected.get(cell.key) == null) {
+                differences.add(new Change(cell.key, cell.value, null));
             }
         }
         if (!differences.isEmpty()) {

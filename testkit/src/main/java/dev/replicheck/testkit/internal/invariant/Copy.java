@@ -29,7 +29,7 @@ public final class Copy {
         default void confirmed() {}
     }
 
-    /** As reported, to be read only. */
+    /** As reported. Only this class sets its values. */
     public final State contents;
 
     final Subject subject;
@@ -79,15 +79,6 @@ public final class Copy {
 
     public @Nullable Object get(StateKey key) {
         return contents.get(key);
-    }
-
-    /** The place of one of its own build's keys. Unless it is a map's entry, that never moves. */
-    public Cell cell(StateKey key) {
-        return contents.cell(key);
-    }
-
-    public int size() {
-        return contents.size;
     }
 
     /** On an authority, the entity's value of a key, even one that this build does not know. */

@@ -46,7 +46,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void wrote(K key) {
         if (beginsChange()) {
-            copy.wrote(copy.cell(checked(key)), frozen(live.get(key)), true);
+            copy.wrote(copy.contents.cell(checked(key)), frozen(live.get(key)), true);
             passOnEvents();
         }
     }
@@ -71,7 +71,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     public void applied(Version version, Collection<? extends K> keys) {
         if (beginsChange()) {
             for (K key : keys) {
-                State.Cell cell = copy.cell(checked(key));
+                State.Cell cell = copy.contents.cell(checked(key));
                 if (!Change.same(live.get(key), cell.value)) {
                     copy.stage(cell, frozen(live.get(key)));
                 }
@@ -126,7 +126,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     private void passOnEvents() {
         for (Change event = early.peek(); event != null && isReported(event.key()); event = early.peek()) {
-            copy.raised(copy.cell(early.remove().key()), event.from(), event.to());
+            copy.raised(copy.contents.cell(early.remove().key()), event.from(), event.to());
         }
     }
 
@@ -135,7 +135,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     }
 
     private void stageAll() {
-        copy.unreported().forEach(difference -> copy.stage(copy.cell(difference.key()), difference.from()));
+        copy.unreported().forEach(difference -> copy.stage(copy.contents.cell(difference.key()), difference.from()));
     }
 
     private void readAll() {

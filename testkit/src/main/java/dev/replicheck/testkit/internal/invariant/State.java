@@ -50,13 +50,13 @@ public final class State {
     @Nullable
     Cell[] cells;
 
-    /** How many keys have a value. */
-    int size;
+    /** How many keys have a value, to be read only. */
+    public int size;
 
     private int used;
 
     public State() {
-        this(8);
+        this(16);
     }
 
     /** The capacity is a power of two. */
@@ -110,16 +110,16 @@ public final class State {
     }
 
     /** The key's cell, made if need be. That of a map's entry lasts only while it has a value or is part of a change. */
-    Cell cell(StateKey key) {
-        Cell cell = find(key);
-        if (cell == null) {
-            if (2 * used >= cells.length) {
-                rebuild();
-            }
-            cell = new Cell(key);
-            add(cell);
+    public Cell cell(StateKey key) {
+        Cell cell = cells[key.hash & (cells.length - 1)];
+        cell = cell == null || cell.key == key ? cell : find(key);
+        if (cell != null) {
+            return cell;
         }
-        return cell;
+        if (2 * used >= cells.length) {
+            rebuild();
+        }
+        return add(new Cell(key));
     }
 
     @Nullable
@@ -132,31 +132,25 @@ public final class State {
         return before;
     }
 
-    private void add(Cell cell) {
+    private Cell add(Cell cell) {
         int i = cell.key.hash;
         while (cells[i & (cells.length - 1)] != null) {
             i++;
         }
         cells[i & (cells.length - 1)] = cell;
         used++;
+        return cell;
     }
 
     private void rebuild() {
-        @Nullable Cell[] old = cells;
-        int kept = 1;
-        for (Cell cell : old) {
-            kept += cell != null && isInUse(cell) ? 1 : 0;
-        }
-        cells = new Cell[Math.max(8, 2 * Integer.highestOneBit(3 * kept))];
-        used = 0;
-        for (Cell cell : old) {
-            if (cell != null && isInUse(cell)) {
-                add(cell);
+        List<Cell> kept = new ArrayList<>(used);
+        for (Cell cell : cells) {
+            if (cell != null && (cell.value != null || cell.key.entry == null || cell.isStaged || cell.owesEvent)) {
+                kept.add(cell);
             }
         }
-    }
-
-    private static boolean isInUse(Cell cell) {
-        return cell.value != null || cell.key.entry == null || cell.isStaged || cell.owesEvent;
+        cells = new Cell[kept.size() < 16 ? 64 : 2 * Integer.highestOneBit(3 * kept.size())];
+        used = 0;
+        kept.forEach(this::add);
     }
 }

@@ -90,14 +90,9 @@ public class StateField {
         return false;
     }
 
-    /** The object that game code would use as this key. */
-    public @Nullable Object entryOf(StateKey key) {
-        return key.entry;
-    }
-
-    /** A value as game code has it. */
-    protected Object thaw(Object value) {
-        return value;
+    /** A key's entry or a value as game code has it. */
+    public @Nullable Object thaw(@Nullable Object kept) {
+        return kept;
     }
 
     protected String entryText(Object entry) {

@@ -74,7 +74,7 @@ final class StateGauges {
         void set(StateKey key, @Nullable Object value) {
             String field = key.field.name;
             Topic topic = STATE.about(field);
-            Object entry = key.field.entryOf(key);
+            Object entry = key.field.thaw(key.entry);
             List<Leaf> after = value == null ? List.of() : Leaf.allOf(field, key.field.thaw(value));
             List<Leaf> before = value == null ? held.remove(key) : held.put(key, after);
             if (entry != null && (before == null) != (value == null)) {

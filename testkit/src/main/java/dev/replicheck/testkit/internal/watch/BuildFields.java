@@ -15,9 +15,11 @@ import dev.replicheck.testkit.internal.invariant.KnownFields;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.watch.HolderClass.Member;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,9 @@ final class BuildFields {
     final boolean hasHistory;
     final boolean hasSecrets;
 
+    /** Ids have gaps between chunks. Where two fall on one place, the other is searched for. */
+    private final @Nullable WatchedField[] byId = new WatchedField[41];
+
     private final GameDefinition game;
     private final List<Class<?>> components = new ArrayList<>();
     private final Map<String, Callable> callables = new LinkedHashMap<>(4);
@@ -64,6 +69,7 @@ final class BuildFields {
             names.add(members[i].namesIn(holders[i]));
         }
         List<@Nullable Lineage> earlier = Names.pair(names, lineages, Lineage::names);
+        Set<String> ambiguous = ambiguous(infos, lineages);
         List<WatchedField> extra = new ArrayList<>(List.of(owner));
         all.add(owner);
         declared = new WatchedField[holders.length];
@@ -72,13 +78,14 @@ final class BuildFields {
         for (int i = 0; i < declared.length; i++) {
             Lineage lineage = earlier.get(i);
             if (lineage == null) {
-                lineage = new Lineage(labelOf(infos.get(i), infos, lineages), names.get(i), members[i].types);
+                lineage = new Lineage(labelOf(infos.get(i), ambiguous), names.get(i), members[i].types);
                 lineages.add(lineage);
             } else {
                 lineage.declaredAgain(names.get(i), members[i].types);
             }
             WatchedField field = new WatchedField(all.size(), infos.get(i), members[i], holders[i].getClass(), lineage);
             declared[i] = field;
+            byId[field.id % byId.length] = field;
             all.add(field);
             if (field.chosen != null) {
                 all.add(field.chosen);
@@ -110,6 +117,10 @@ final class BuildFields {
 
     @Nullable
     WatchedField withId(int id) {
+        WatchedField likely = id < 0 ? null : byId[id % byId.length];
+        if (likely != null && likely.id == id) {
+            return likely;
+        }
         for (WatchedField field : declared) {
             if (field.id == id) {
                 return field;
@@ -201,20 +212,28 @@ final class BuildFields {
         throw new IllegalStateException("No behaviour or chunk has " + info.name());
     }
 
-    /** A field's name without its class, unless another is called the same. */
-    private static String labelOf(DeclaredField field, List<DeclaredField> all, List<Lineage> lineages) {
+    /** The names that two fields could go by, of this build or of earlier ones. */
+    private static Set<String> ambiguous(List<DeclaredField> infos, List<Lineage> lineages) {
+        Set<String> ambiguous = new HashSet<>(List.of("owner"));
+        lineages.forEach(lineage -> ambiguous.add(lineage.label));
+        Set<String> seen = new HashSet<>();
+        for (DeclaredField info : infos) {
+            if (!seen.add(info.declaration().getName())) {
+                ambiguous.add(info.declaration().getName());
+            }
+            if (!seen.add(info.name())) {
+                ambiguous.add(info.name());
+            }
+        }
+        return ambiguous;
+    }
+
+    /** A field's name without its class, if that is enough. */
+    private static String labelOf(DeclaredField field, Set<String> ambiguous) {
         String simple = field.declaration().getName();
-        boolean isSimpleTaken = simple.equals("owner");
-        boolean isFullTaken = false;
-        for (Lineage lineage : lineages) {
-            isSimpleTaken |= lineage.label.equals(simple);
-            isFullTaken |= lineage.label.equals(field.name());
+        if (!ambiguous.contains(simple)) {
+            return simple;
         }
-        for (DeclaredField other : all) {
-            isSimpleTaken |=
-                    other.id() != field.id() && other.declaration().getName().equals(simple);
-            isFullTaken |= other.id() != field.id() && other.name().equals(field.name());
-        }
-        return !isSimpleTaken ? simple : !isFullTaken ? field.name() : field.name() + "#" + field.id();
+        return ambiguous.contains(field.name()) ? field.name() + "#" + field.id() : field.name();
     }
 }

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CopyReader implements Copy.Source {
     private static final int READS_PER_AUDITED_KEY = 16;
+    private static final int WRITES_PER_SEARCH = 16;
 
     /** A mutable value as it was when it changed, which is what its event is about even if that comes late. */
     private record Untold(StateKey key, Object live, Object frozen) {}
@@ -68,6 +69,7 @@ final class CopyReader implements Copy.Source {
     private final long[] writtenIn;
 
     private int reads;
+    private int mapWrites;
     private boolean isReading;
 
     CopyReader(EntityWatch entity, NodeWatch node, CopyView view, BuildFields fields, List<DeclaredField> declared) {
@@ -85,7 +87,7 @@ final class CopyReader implements Copy.Source {
             WatchedField field = fields.declared[i];
             DeclaredField info = declared.get(i);
             if (field.keys == null) {
-                cells[field.index] = copy.cell(field.whole);
+                cells[field.index] = copy.contents.cell(field.whole);
             }
             if (node.getsMaps || field.keys == null) {
                 objects[field.index] = info.object();
@@ -94,7 +96,7 @@ final class CopyReader implements Copy.Source {
             }
         }
         for (WatchedField field : fields.unannounced) {
-            cells[field.index] = copy.cell(field.whole);
+            cells[field.index] = copy.contents.cell(field.whole);
             copy.stage(cells[field.index], read(field, null));
         }
     }
@@ -117,7 +119,7 @@ final class CopyReader implements Copy.Source {
     }
 
     Cell cellOf(WatchedField field, @Nullable Object entry) {
-        return entry == null ? cells[field.index] : copy.cell(field.keyOf(entry));
+        return entry == null ? cells[field.index] : copy.contents.cell(field.keyOf(entry));
     }
 
     /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
@@ -155,7 +157,7 @@ final class CopyReader implements Copy.Source {
                 reportGetter(
                         field,
                         "has grown to " + map.encodedBytes() + " bytes, past its limit of " + limits[field.index]);
-            } else if (reads % READS_PER_AUDITED_KEY == 1 && !Getters.finds(map, entry, given)) {
+            } else if (mapWrites++ % WRITES_PER_SEARCH == 0 && !Getters.finds(map, entry, given)) {
                 reportGetter(field, "is wrong about whether it contains " + cell.key());
             }
         }
@@ -169,7 +171,7 @@ final class CopyReader implements Copy.Source {
         if (arrivals == received.length) {
             received = Arrays.copyOf(received, 2 * arrivals);
         }
-        received[arrivals++] = entry == null ? field.whole : field.keyOf(entry);
+        received[arrivals++] = field.keyOf(entry);
     }
 
     /** A proxy has reached a version, with what it has received. */
@@ -177,8 +179,8 @@ final class CopyReader implements Copy.Source {
         for (int i = 0; i < arrivals; i++) {
             StateKey key = received[i];
             WatchedField field = (WatchedField) key.field;
-            Cell cell = key.entry == null ? cells[field.index] : copy.cell(key);
-            copy.stage(cell, readChanged(field, key.entry == null ? null : field.entryOf(key), cell));
+            Cell cell = key.entry == null ? cells[field.index] : copy.contents.cell(key);
+            copy.stage(cell, readChanged(field, field.thaw(key.entry), cell));
         }
         arrivals = 0;
         for (WatchedField field : fields.unannounced) {
@@ -245,7 +247,7 @@ final class CopyReader implements Copy.Source {
         if (object instanceof NetworkMap<?, ?> map) {
             map.onChanged(change -> heard(field, change));
             isReading = true;
-            map.forEach((entry, value) -> copy.stage(copy.cell(field.keyOf(entry)), field.freeze(value)));
+            map.forEach((entry, value) -> copy.stage(copy.contents.cell(field.keyOf(entry)), field.freeze(value)));
             isReading = false;
             return;
         }
@@ -266,7 +268,7 @@ final class CopyReader implements Copy.Source {
         if ((kind == MapChange.Kind.ADDED) != (before == null) || (kind == MapChange.Kind.REMOVED) != (after == null)) {
             entity.blame(EVENT_REPLAY, copy.node(), "wrongly raised " + kind + " for " + key);
         }
-        heard(field, copy.cell(key), before, after);
+        heard(field, copy.contents.cell(key), before, after);
     }
 
     private void heard(WatchedField field, Cell cell, @Nullable Object before, @Nullable Object after) {
@@ -291,7 +293,7 @@ final class CopyReader implements Copy.Source {
     }
 
     private @Nullable Object readChanged(WatchedField field, @Nullable Object entry, Cell cell) {
-        if (++reads > READS_PER_AUDITED_KEY * 4 && reads > READS_PER_AUDITED_KEY * (4 + copy.size())) {
+        if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents.size)) {
             reads = 0;
             entity.ledger.afterThisEvent(this::audit);
         }
@@ -312,13 +314,12 @@ final class CopyReader implements Copy.Source {
     /** Only a mutable value that is still there can be explained by a setDirty yet to come. */
     private void audit() {
         List<Change> changes = copy.isGone() ? List.of() : copy.unreported();
-        if (changes.isEmpty()) {
-            return;
+        if (!changes.isEmpty()) {
+            changes.sort(Comparator.comparing(change -> change.key().toString()));
+            Predicate<Change> isInDoubt = it -> it.field().mutable && it.from() != null && it.to() != null;
+            copy.reportSilent(changes.stream().filter(isInDoubt.negate()).toList());
+            changes.stream().filter(isInDoubt).forEach(change -> suspect(change.key()));
         }
-        changes.sort(Comparator.comparing(change -> change.key().toString()));
-        Predicate<Change> isInDoubt = it -> it.field().mutable && it.from() != null && it.to() != null;
-        copy.reportSilent(changes.stream().filter(isInDoubt.negate()).toList());
-        changes.stream().filter(isInDoubt).forEach(change -> suspect(change.key()));
     }
 
     /** A key that differs gets one more tick, since the change may be this tick's, with its setDirty still to come. */
@@ -334,7 +335,7 @@ final class CopyReader implements Copy.Source {
 
     private @Nullable Change difference(StateKey key) {
         WatchedField field = (WatchedField) key.field;
-        Object now = copy.isGone() ? copy.get(key) : field.freeze(read(field, field.entryOf(key)));
+        Object now = copy.isGone() ? copy.get(key) : field.freeze(read(field, field.thaw(key.entry)));
         return Change.same(now, copy.get(key)) ? null : new Change(key, now, copy.get(key));
     }
 
@@ -389,7 +390,7 @@ final class CopyReader implements Copy.Source {
                 entity.ledger.world.fail(new AssertionError("The codec of "
                         + requireNonNull(field.keys).raw().getSimpleName()
                         + " gave different bytes for equal keys, such as "
-                        + WatchedField.text(field.keys, requireNonNull(key.entry)) + " in " + field.fullName
+                        + key.entry + " in " + field.fullName
                         + ". Equal keys must encode to equal bytes"));
             }
         }

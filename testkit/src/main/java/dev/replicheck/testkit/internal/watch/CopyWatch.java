@@ -18,7 +18,6 @@ import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.settings.Descriptions;
 import dev.replicheck.runtime.internal.wire.Caller;
-import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
@@ -31,6 +30,7 @@ import dev.replicheck.testkit.internal.invariant.State;
 import dev.replicheck.testkit.internal.invariant.State.Cell;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.plan.Times;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -418,15 +418,8 @@ final class CopyWatch implements CopyProbe {
     private void checkUnsetFieldsHaveDefaults(Version version) {
         for (WatchedField field : fields.all) {
             if (field.values != null && copy.isUnset(field)) {
-                entity.subject.reportAny(
-                        Invariant.PUBLISHED_STATES,
-                        node.name,
-                        Change.between(
-                                copy.contents,
-                                defaultOf(field),
-                                it -> it.field().equals(field)),
-                        node.name + " applied " + entity.name() + " " + version + ", which has no " + field.name,
-                        "should have its default,");
+                String problem = " applied " + entity.name() + " " + version + ", which has no " + field.name;
+                requireDefaults(Invariant.PUBLISHED_STATES, List.of(field), problem, "should have its default,");
             }
         }
     }
@@ -439,32 +432,21 @@ final class CopyWatch implements CopyProbe {
             return;
         }
         visibility = then.visibility();
-        for (WatchedField field : fields.all) {
-            if (field.audience != Audience.EVERYONE && !visibility.shows(player, field)) {
-                entity.subject.reportAny(
-                        NEED_TO_KNOW,
-                        node.name,
-                        Change.between(
-                                copy.contents,
-                                defaultOf(field),
-                                it -> it.field().equals(field)),
-                        node.name + " is not in the audience of a field of " + entity.name(),
-                        "should be");
-            }
-        }
+        List<WatchedField> hidden = new ArrayList<>(fields.all);
+        hidden.removeIf(field ->
+                field.audience == Audience.EVERYONE || then.visibility().shows(player, field));
+        requireDefaults(NEED_TO_KNOW, hidden, " is not in the audience of a field of " + entity.name(), "should be");
     }
 
-    private State defaultOf(WatchedField field) {
-        State state = new State();
-        if (field.keys != null && node.getsMaps) {
-            MapBody.decode(field.initial)
-                    .changes()
-                    .forEach(it ->
-                            state.put(field.keyFrom(it.key().array()), field.valueFrom(requireNonNull(it.value()))));
-        } else if (field.keys == null && field.values != null) {
-            state.put(field.whole, field.valueFrom(field.initial));
+    private void requireDefaults(Invariant invariant, List<WatchedField> unset, String problem, String link) {
+        State due = new State();
+        for (WatchedField field : unset) {
+            if (field.values != null && (field.keys == null || node.getsMaps)) {
+                field.readInto(due, field.initial);
+            }
         }
-        return state;
+        List<Change> differences = Change.between(copy.contents, due, it -> unset.contains(it.field()));
+        entity.subject.reportAny(invariant, node.name, differences, node.name + problem, link);
     }
 
     private void note(String verb, DeclaredRpc rpc) {

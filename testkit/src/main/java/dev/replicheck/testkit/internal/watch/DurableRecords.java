@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.EntityRecord.SavedField;
-import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
@@ -344,13 +343,7 @@ final class DurableRecords {
     }
 
     private static void read(SavedField stored, WatchedField field, State state) {
-        if (field.keys == null) {
-            state.put(field.whole, field.valueFrom(stored.body()));
-        } else {
-            for (MapBody.Change entry : MapBody.decode(stored.body()).changes()) {
-                state.put(field.keyFrom(entry.key().array()), field.valueFrom(requireNonNull(entry.value())));
-            }
-        }
+        field.readInto(state, stored.body());
         if (field.chosen != null) {
             state.put(field.chosen.whole, WatchedField.players(stored.viewers().players()));
         }

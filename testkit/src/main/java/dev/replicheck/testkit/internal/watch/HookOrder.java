@@ -52,11 +52,10 @@ final class HookOrder {
     void running(int chunk, Hook hook) {
         Hook before = last[chunk];
         boolean leads = isAuthorityAfter(before);
-        boolean isProxy = before == Hook.SPAWN || before == Hook.LOST_AUTHORITY;
         long tick = hook == Hook.TICK ? holder.view.node().tick() : 0;
         boolean isInTurn = switch (hook) {
             case SPAWN -> before == null;
-            case READ_HANDOVER -> isProxy && isTakingOver;
+            case READ_HANDOVER -> isTakingOver && (before == Hook.SPAWN || before == Hook.LOST_AUTHORITY);
             case GAINED_AUTHORITY -> isTakingOver ? before == Hook.READ_HANDOVER : before == Hook.SPAWN;
             case TICK -> leads && lastTick[chunk] != tick;
             case WRITE_HANDOVER, OWNER_EVENT -> leads;
@@ -69,7 +68,7 @@ final class HookOrder {
         boolean canWrite = chunks[chunk] instanceof NetworkBehaviour behaviour
                 ? behaviour.hasAuthority()
                 : ((ReplicaChunk) chunks[chunk]).isPrimary();
-        if (!isInTurn || (hook != Hook.LOST_AUTHORITY && holder.copy.isGone() != (hook == Hook.DESPAWN))) {
+        if (!isInTurn || (holder.copy.isGone() != (hook == Hook.DESPAWN) && hook != Hook.LOST_AUTHORITY)) {
             report(
                     chunk,
                     "ran " + name(hook) + " out of turn, "

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.math.Quat;
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.testkit.internal.invariant.State;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.watch.HolderClass.Member;
@@ -20,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +32,6 @@ import org.jspecify.annotations.Nullable;
  * fields too, so that whatever is checked of state is checked of them.
  */
 final class WatchedField extends StateField {
-    enum Kind {
-        MAP,
-        VARIABLE,
-        DATA_SET,
-        OWNER,
-        CHOSEN_PLAYERS
-    }
-
     private static final int RECENT_KEYS = 64;
     private static final Names OWNER = new Names("owner", List.of());
 
@@ -46,11 +42,12 @@ final class WatchedField extends StateField {
             if (!type.isRecord()) {
                 return type.isPrimitive()
                         || type.isEnum()
-                        || type == String.class
-                        || type == Boolean.class
-                        || Number.class.isAssignableFrom(type);
+                        || Number.class.isAssignableFrom(type)
+                        || List.of(String.class, Boolean.class, Character.class, UUID.class)
+                                .contains(type);
             }
             return type == Vec3.class
+                    || type == EntityId.class
                     || (Stream.of(type.getDeclaredMethods())
                                     .allMatch(
                                             it -> !it.getName().equals("equals") || Modifier.isFinal(it.getModifiers()))
@@ -60,7 +57,6 @@ final class WatchedField extends StateField {
     };
 
     final int id;
-    final Kind kind;
 
     /** Its place among the entity's fields. */
     final int index;
@@ -104,36 +100,35 @@ final class WatchedField extends StateField {
 
     /** The owner. */
     WatchedField() {
-        this(0, CopyProbe.OWNER, Kind.OWNER, new Lineage("owner", OWNER, List.of()), null, null, null, true);
+        this(0, CopyProbe.OWNER, new Lineage("owner", OWNER, List.of()), null, null, null, true);
     }
 
     WatchedField(int index, DeclaredField info, Member member, Class<?> holder, Lineage lineage) {
-        this(index, info.id(), kindOf(info), lineage, holder, info, member, member.persisted);
+        this(index, info.id(), lineage, holder, info, member, member.persisted);
     }
 
+    /** Without {@code info} it is a chosen audience, or if it has no holder either, the owner. */
     private WatchedField(
             int index,
             int id,
-            Kind kind,
             Lineage lineage,
             @Nullable Class<?> holder,
             @Nullable DeclaredField info,
             @Nullable Member member,
             boolean persisted) {
         super(
-                kind == Kind.CHOSEN_PLAYERS ? List.of(lineage) : lineage,
-                kind == Kind.CHOSEN_PLAYERS ? "audience of " + lineage.label : lineage.label,
+                info == null && holder != null ? List.of(lineage) : lineage,
+                info == null && holder != null ? "audience of " + lineage.label : lineage.label,
                 persisted,
                 info != null && info.values().mutable(),
                 info != null && (info.unreliable() || info.threshold() > 0));
         this.index = index;
         this.id = id;
-        this.kind = kind;
         this.lineage = lineage;
         this.holder = holder;
-        tellsOfWrites = kind == Kind.MAP || kind == Kind.VARIABLE;
+        tellsOfWrites = info != null && !(info.object() instanceof DataSet<?>);
         tellsOfArrivals = info != null;
-        audience = member != null ? member.audience : kind == Kind.OWNER ? Audience.EVERYONE : Audience.WORKERS;
+        audience = member != null ? member.audience : holder == null ? Audience.EVERYONE : Audience.WORKERS;
         javaTypes = member == null ? List.of() : member.types;
         historyTicks = member == null ? 0 : member.historyTicks;
         declaration = info == null ? null : info.declaration();
@@ -147,7 +142,7 @@ final class WatchedField extends StateField {
         hasPlainValues = values == null || isPlain(values);
         recentKeys = new StateKey[keys == null ? 0 : RECENT_KEYS];
         chosen = audience == Audience.CHOSEN
-                ? new WatchedField(index + 1, id, Kind.CHOSEN_PLAYERS, lineage, holder, null, null, persisted)
+                ? new WatchedField(index + 1, id, lineage, holder, null, null, persisted)
                 : null;
     }
 
@@ -158,16 +153,20 @@ final class WatchedField extends StateField {
                 : new FrozenBytes(type, TypeRef.of(type.raw()), type.encode(value));
     }
 
-    /** What {@link #freeze(Object)} makes of the value with these bytes. */
-    Object valueFrom(byte[] bytes) {
-        ValueType<Object> type = requireNonNull(values);
-        return hasPlainValues ? type.decode(bytes) : new FrozenBytes(type, valueType(), bytes);
-    }
-
-    /** What {@link #keyOf} makes of the key with these bytes. */
-    StateKey keyFrom(byte[] bytes) {
-        ValueType<Object> type = requireNonNull(keys);
-        return shared(hasPlainKeys ? type.decode(bytes) : new FrozenBytes(type, javaTypes.get(0), bytes));
+    /** Adds what the field's encoded state holds. */
+    void readInto(State state, byte[] body) {
+        if (keys == null) {
+            state.put(whole, valueFrom(body));
+            return;
+        }
+        for (MapBody.Change entry : MapBody.decode(body).changes()) {
+            byte[] key = entry.key().array();
+            state.put(
+                    hasPlainKeys
+                            ? keyOf(keys.decode(key))
+                            : new StateKey(this, new FrozenBytes(keys, javaTypes.get(0), key)),
+                    valueFrom(requireNonNull(entry.value())));
+        }
     }
 
     /** A list of players as a value, where nobody is no value. */
@@ -179,7 +178,15 @@ final class WatchedField extends StateField {
         if (entry == null) {
             return whole;
         }
-        return hasPlainKeys ? shared(entry) : keyFrom(requireNonNull(keys).encode(entry));
+        Object kept =
+                hasPlainKeys ? entry : new FrozenBytes(requireNonNull(keys), javaTypes.get(0), keys.encode(entry));
+        int place = kept.hashCode() & (RECENT_KEYS - 1);
+        StateKey key = recentKeys[place];
+        if (key == null || (key.entry != kept && !kept.equals(key.entry))) {
+            key = new StateKey(this, kept);
+            recentKeys[place] = key;
+        }
+        return key;
     }
 
     @Nullable
@@ -209,7 +216,7 @@ final class WatchedField extends StateField {
 
     @Override
     protected int hashOf(Object entry) {
-        return entry instanceof String || entry instanceof Integer
+        return entry instanceof String || entry instanceof Integer || entry instanceof UUID
                 ? entry.hashCode()
                 : NamedValue.of(entry).sharedHash();
     }
@@ -227,12 +234,7 @@ final class WatchedField extends StateField {
     }
 
     @Override
-    public @Nullable Object entryOf(StateKey key) {
-        return key.entry instanceof FrozenBytes encoded ? encoded.thaw() : key.entry;
-    }
-
-    @Override
-    protected Object thaw(Object value) {
+    public @Nullable Object thaw(@Nullable Object value) {
         return value instanceof FrozenBytes encoded ? encoded.thaw() : value;
     }
 
@@ -269,21 +271,12 @@ final class WatchedField extends StateField {
         return javaTypes.get(javaTypes.size() - 1);
     }
 
-    private StateKey shared(Object entry) {
-        int place = entry.hashCode() & (RECENT_KEYS - 1);
-        StateKey key = recentKeys[place];
-        if (key == null || (key.entry != entry && !entry.equals(key.entry))) {
-            key = new StateKey(this, entry);
-            recentKeys[place] = key;
-        }
-        return key;
+    private Object valueFrom(byte[] bytes) {
+        ValueType<Object> type = requireNonNull(values);
+        return hasPlainValues ? type.decode(bytes) : new FrozenBytes(type, valueType(), bytes);
     }
 
     private static boolean isPlain(ValueType<Object> type) {
         return !type.custom() && IS_PLAIN.get(type.raw());
-    }
-
-    private static Kind kindOf(DeclaredField info) {
-        return info.keys() != null ? Kind.MAP : info.object() instanceof DataSet<?> ? Kind.DATA_SET : Kind.VARIABLE;
     }
 }

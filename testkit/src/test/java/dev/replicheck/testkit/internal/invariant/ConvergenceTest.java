@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.testkit.Simulation;
+import dev.replicheck.testkit.check.Invariant;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -32,6 +33,19 @@ class ConvergenceTest {
                       b is absent but should be 2
                       same is absent but should be 0\
                 """);
+    }
+
+    @Test
+    void aCopyAtTheLastVersionIsComparedIfItWasEverWrong() {
+        String message = breachOf("I2", sim -> {
+            sim.ignore(Invariant.PUBLISHED_STATES);
+            Board server = Board.server(sim).write("a", 1).publish(1, 1);
+            Board bob = new Board(sim, "bob").apply(1, 1, Map.of("a", 7));
+            server.write("b", 2).publish(1, 2);
+            bob.apply(1, 2, Map.of("a", 7, "b", 2));
+        });
+
+        assertThat(message).endsWith("a is 7 but should be 1");
     }
 
     @Test

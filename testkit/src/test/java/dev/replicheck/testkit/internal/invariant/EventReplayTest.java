@@ -33,6 +33,18 @@ class EventReplayTest {
     }
 
     @Test
+    void aRemovalIsStillOwedItsEventAfterManyOtherKeysHaveCome() {
+        String message = breachOf("I3", sim -> {
+            Board board = listening(sim).write("a", null);
+            for (int i = 0; i < 100; i++) {
+                board.write("key " + i, i).observer.raised("key " + i, null, i);
+            }
+        });
+
+        assertThat(message).endsWith("a is absent but the events leave it 1");
+    }
+
+    @Test
     void anEventMayNotComeTwice() {
         String message = breachOf("I3", sim -> {
             Board board = listening(sim).write("a", 2);

@@ -63,6 +63,19 @@ class PublishedStatesTest {
     }
 
     @Test
+    void aStrayChangeIsFoundBesideTheRightOnes() {
+        String message = breachOf("I1", sim -> {
+            Board server = Board.server(sim).write("a", 1).write("b", 1).publish(1, 1);
+            Board bob = new Board(sim, "bob").apply(1, 1, server.map);
+            server.write("a", 2).publish(1, 2);
+
+            bob.apply(1, 2, Map.of("a", 2, "b", 7));
+        });
+
+        assertThat(message).endsWith("b is 7 but was published as 1");
+    }
+
+    @Test
     void aProxyMayNotGoBack() {
         String message = breachOf("I1", sim -> {
             Board.server(sim).write("a", 1).publish(1, 1).write("a", 2).publish(1, 2);

@@ -90,6 +90,12 @@ enum PlantedFault {
     LIMIT_IS_NOT_KEPT("I5", LIMITS, "MapField.requireWithinLimit", skipped()),
     SIZE_IS_WRONG("I5", STOP, "MapEntries.encodedBytes", returns(6)),
     KEYS_ARE_NOT_FOUND("I5", PLAY, "NetworkMap>MapField.peek", returns(null)),
+    SIZE_IS_WRONG_ON_A_FEW_COPIES(
+            "I5",
+            STOP,
+            "NetworkMap>MapField.encodedBytes",
+            call -> (int) call.proceed() - (call.count() % 7 == 0 ? 1 : 0)),
+    ENTRIES_ARE_NOT_FOUND("I5", PLAY, "MapField.holds", returns(false)),
     HISTORY_IS_TOO_SHORT("I5", IN_TURN, "VariableField>FieldLayout.historyTicks", returns(2)),
     ROUNDING_IS_OFF("I5", IN_TURN, "DataSetTraits>Math.round", returns(0L)),
     DRAIN_LEAVES_ENTITIES_BEHIND("I5", STOP, "Departure>List.isEmpty", returns(true)),
@@ -100,6 +106,14 @@ enum PlantedFault {
             CUT_OFF,
             "MapField.handOutAll",
             call -> call.count() > 16 ? Arrays.copyOf((Object[]) call.proceed(), 0) : call.proceed()),
+    ITERATION_REPEATS_ONE_ENTRY("I6", CUT_OFF, "MapField.handOutAll", call -> {
+        Object[] entries = (Object[]) call.proceed();
+        if (call.count() > 16 && entries.length > 1) {
+            entries = entries.clone();
+            entries[1] = entries[0];
+        }
+        return entries;
+    }),
     AUTHORITY_REFUSES_A_WRITE("I7", IN_TURN, "Replica>Replica.canWrite", returns(false)),
     CALLER_IS_NOT_NAMED("I8", IN_TURN, "RpcField>Caller.name", returns("nobody")),
     HANDLER_IS_NOT_RUN("I8", PLAY, "RpcField.stageOnAuthority", returns((Supplier<Answer>) () -> Answer.RAN)),

@@ -4,9 +4,7 @@ import dev.replicheck.runtime.internal.game.Grid;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which worker has which containers. Every worker works it out from the same list, and nothing unsafe follows if they differ. */
@@ -18,7 +16,6 @@ public final class Placement {
     private List<Member> members = List.of();
     // Those that accept entities, in the order of their names.
     private List<String> active = List.of();
-    private final Map<String, Integer> ranks = new HashMap<>();
 
     public Placement(@Nullable Grid grid) {
         this.grid = grid;
@@ -36,10 +33,6 @@ public final class Placement {
         names.sort(
                 (one, other) -> one.length() != other.length() ? one.length() - other.length() : one.compareTo(other));
         active = List.copyOf(names);
-        ranks.clear();
-        for (int i = names.size() - 1; i >= 0; i--) {
-            ranks.put(names.get(i), i);
-        }
     }
 
     public boolean hasContainers() {
@@ -58,7 +51,7 @@ public final class Placement {
     }
 
     public boolean accepts(String worker) {
-        return ranks.containsKey(worker);
+        return active.contains(worker);
     }
 
     /** Returns whether a worker is to hold a ghost of an entity at this position. */
@@ -66,7 +59,7 @@ public final class Placement {
         if (grid == null || position == null) {
             return true;
         }
-        int rank = ranks.getOrDefault(worker, -1);
+        int rank = active.indexOf(worker);
         // One that drains keeps its ghosts, for the actions that have yet to run there.
         return rank < 0
                 ? held
@@ -84,7 +77,7 @@ public final class Placement {
         if (grid == null
                 || position == null
                 || active.isEmpty()
-                || grid.isNear(position, grid.handoverMargin(), ranks.getOrDefault(holder, -1), active.size())) {
+                || grid.isNear(position, grid.handoverMargin(), active.indexOf(holder), active.size())) {
             return null;
         }
         return active.get(grid.workerAt(position, active.size()));

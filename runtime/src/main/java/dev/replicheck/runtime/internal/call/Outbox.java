@@ -20,8 +20,8 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcReasons;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,82 +67,25 @@ public final class Outbox {
         ENDED
     }
 
-    private record Key(Caller caller, long number) {
-        // Written out because every call is looked up, and a record's own is slow in a cold JVM.
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that && number == that.number && caller.equals(that.caller);
-        }
-
-        @Override
-        public int hashCode() {
-            return (int) number;
-        }
-    }
-
     /** What game code on this node made a call with, and waits on. */
     private record Made(Replica target, RpcField rpc, boolean isThroughDroppedCopy, CallHandle handle) {}
 
-    /** A link in the queue of the calls to one entity. */
     private static final class OpenCall {
         final Call message;
-        final Key key;
         /** Null if it is adopted. */
         final @Nullable Made made;
 
         final long madeAt;
-        final Queue queue;
         final List<Peer> copiedTo = new ArrayList<>(0);
         State state = State.UNSENT;
-
-        @Nullable
-        OpenCall previous;
-
-        @Nullable
-        OpenCall next;
-
         long turn;
         long sentAt;
         long excusedBefore;
 
-        OpenCall(Call message, @Nullable Made made, long madeAt, Queue queue) {
+        OpenCall(Call message, @Nullable Made made, long madeAt) {
             this.message = message;
             this.made = made;
             this.madeAt = madeAt;
-            this.queue = queue;
-            key = new Key(message.caller(), message.number());
-        }
-    }
-
-    private static final class Queue {
-        @Nullable
-        OpenCall first;
-
-        @Nullable
-        OpenCall last;
-
-        void add(OpenCall call) {
-            if (last == null) {
-                first = call;
-            } else {
-                call.turn = last.key.caller.equals(call.key.caller) ? last.turn : last.turn + 1;
-                call.previous = last;
-                last.next = call;
-            }
-            last = call;
-        }
-
-        void remove(OpenCall call) {
-            if (call.previous == null) {
-                first = call.next;
-            } else {
-                call.previous.next = call.next;
-            }
-            if (call.next == null) {
-                last = call.previous;
-            } else {
-                call.next.previous = call.previous;
-            }
         }
     }
 
@@ -150,12 +93,13 @@ public final class Outbox {
     private final Caller caller;
     private final Host host;
     private final Alarm retry;
-    private final Map<EntityId, Queue> queues = new LinkedHashMap<>();
-    private final Map<Key, OpenCall> open = new HashMap<>();
+    private final Map<EntityId, ArrayDeque<OpenCall>> queues = new LinkedHashMap<>();
+
     private long lastNumber;
 
     private long excusedNanos;
     private int size;
+    private int adopted;
     private boolean closed;
 
     public Outbox(NodeLoop loop, Caller caller, Host host) {
@@ -194,14 +138,14 @@ public final class Outbox {
         Made made = new Made(target, rpc, target.isGone(), new CallHandle());
         size++;
         loop.probe().moment(Moments.RPC_CALL, target.name());
-        add(message(target, rpc, arguments, ++lastNumber), made, loop.now());
+        add(new OpenCall(message(target, rpc, arguments, ++lastNumber), made, loop.now()));
         return made.handle;
     }
 
     /** Tells the worker that is about to be shipped an entity of the open calls that it does not know of yet. */
     public void copyTo(Peer successor) {
-        for (Queue queue : queues.values()) {
-            for (OpenCall call = queue.first; call != null; call = call.next) {
+        for (ArrayDeque<OpenCall> queue : queues.values()) {
+            for (OpenCall call : queue) {
                 if (!call.copiedTo.contains(successor)) {
                     call.copiedTo.add(successor);
                     call.state = State.SENT;
@@ -212,29 +156,27 @@ public final class Outbox {
     }
 
     public void adopt(EarlierCall earlier) {
-        if (!open.containsKey(new Key(earlier.call().caller(), earlier.call().number()))) {
-            add(earlier.call(), null, loop.now() - earlier.ageNanos());
+        Call message = earlier.call();
+        if (find(message.id(), message.caller(), message.number()) == null) {
+            adopted++;
+            add(new OpenCall(message, null, loop.now() - earlier.ageNanos()));
         }
     }
 
     public void onResult(Result result) {
-        OpenCall call = open.get(new Key(result.caller(), result.number()));
-        if (call != null && call.message.id().equals(result.id())) {
+        OpenCall call = find(result.id(), result.caller(), result.number());
+        if (call != null) {
             end(call, result.answer());
         }
     }
 
     /** Sends an entity's open calls again, because there is a new way to its authority. */
     public void resend(EntityId id) {
-        if (hasOpenCalls(id)) {
-            callsTo(id).forEach(this::transmit);
-        }
+        repeat(id, Long.MAX_VALUE);
     }
 
     public void resendAll() {
-        for (EntityId id : targets()) {
-            resend(id);
-        }
+        new ArrayList<>(queues.keySet()).forEach(this::resend);
     }
 
     /** Ends the calls that were made through a copy that is going. Their actions run once it is gone. */
@@ -270,7 +212,10 @@ public final class Outbox {
 
     /** Returns whether game code on this node still waits for a call that it made by then. */
     public boolean hasOpenCallMadeBy(long nanos) {
-        return size > 0 && open.values().stream().anyMatch(call -> call.made != null && call.madeAt <= nanos);
+        return size > 0
+                && queues.values().stream()
+                        .flatMap(ArrayDeque::stream)
+                        .anyMatch(call -> call.made != null && call.madeAt <= nanos);
     }
 
     /** Returns how many calls of this node's own are open. */
@@ -282,7 +227,7 @@ public final class Outbox {
         if (queues.isEmpty()) {
             return null;
         }
-        OpenCall oldest = requireNonNull(queues.values().iterator().next().first);
+        OpenCall oldest = queues.values().iterator().next().getFirst();
         return oldest.made == null
                 ? "the outcome of a call of " + oldest.message.caller().name() + "'s to the entity "
                         + oldest.message.id()
@@ -294,33 +239,49 @@ public final class Outbox {
                 target.id(), target.version().line(), rpc.id(), arguments, number, 0, 0, caller, 0, caller.name(), 0);
     }
 
-    private void add(Call message, @Nullable Made made, long madeAt) {
-        EntityId id = message.id();
-        Queue queue = queues.get(id);
-        if (queue == null) {
-            queue = new Queue();
-            queues.put(id, queue);
+    private @Nullable OpenCall find(EntityId id, Caller by, long number) {
+        ArrayDeque<OpenCall> queue = queues.get(id);
+        for (OpenCall call : queue == null ? List.<OpenCall>of() : queue) {
+            if (call.message.number() == number && call.message.caller().equals(by)) {
+                return call;
+            }
+            // This node's own numbers rise along a queue, so a repeated outcome costs no search.
+            if (adopted == 0 && call.message.number() > number) {
+                break;
+            }
         }
-        OpenCall call = new OpenCall(message, made, madeAt, queue);
+        return null;
+    }
+
+    private void add(OpenCall call) {
+        EntityId id = call.message.id();
+        ArrayDeque<OpenCall> queue = queues.computeIfAbsent(id, absent -> new ArrayDeque<>(2));
+        OpenCall last = queue.peekLast();
         call.excusedBefore = excusedNanos;
+        call.turn = last == null ? 0 : last.turn + (last.message.caller().equals(call.message.caller()) ? 0 : 1);
         queue.add(call);
-        open.put(call.key, call);
-        transmit(call);
+        transmit(call, last == null ? 0 : last.message.number(), queue.getFirst());
         if (call.state != State.ENDED) {
             retry.set(RETRY_NANOS);
             host.needChanged(id);
         }
     }
 
-    private void transmit(OpenCall call) {
-        if (call.state == State.ENDED) {
-            return;
+    /** Sends those of an entity's calls again that last went by then. */
+    private void repeat(EntityId id, long sentBy) {
+        long after = 0;
+        for (OpenCall call : callsTo(id)) {
+            if (call.state != State.ENDED && call.sentAt <= sentBy) {
+                transmit(call, after, requireNonNull(queues.get(id)).getFirst());
+            }
+            after = call.state == State.ENDED ? after : call.message.number();
         }
-        OpenCall first = requireNonNull(call.queue.first);
+    }
+
+    private void transmit(OpenCall call, long after, OpenCall first) {
         if (first.turn != call.turn) {
             return;
         }
-        long after = call.previous == null ? 0 : call.previous.key.number;
         // Only the first caller knows which answers it still waits for.
         long oldest = call.made == null ? 0 : first.message.number();
         call.sentAt = loop.now();
@@ -336,15 +297,14 @@ public final class Outbox {
 
     private void retryAll() {
         long now = loop.now();
-        for (EntityId id : targets()) {
+        for (EntityId id : new ArrayList<>(queues.keySet())) {
             for (OpenCall call : callsTo(id)) {
                 long waited = now - call.madeAt - Math.min(MOST_EXCUSED_NANOS, excusedNanos - call.excusedBefore);
                 if (waited >= (call.made == null ? ADOPTED_TIMEOUT_NANOS : TIMEOUT_NANOS) - RETRY_NANOS) {
                     giveUp(call, RpcReasons.NOT_SENT);
-                } else if (now - call.sentAt >= RETRY_NANOS) {
-                    transmit(call);
                 }
             }
+            repeat(id, now - RETRY_NANOS);
         }
         if (!queues.isEmpty()) {
             retry.set(RETRY_NANOS);
@@ -361,17 +321,20 @@ public final class Outbox {
         }
         EntityId id = call.message.id();
         call.state = State.ENDED;
-        open.remove(call.key);
-        call.queue.remove(call);
-        if (call.queue.first == null) {
+        ArrayDeque<OpenCall> queue = requireNonNull(queues.get(id));
+        boolean wasQueued = queue.remove(call);
+        loop.check(wasQueued, "an open call is in its entity's queue", id);
+        if (queue.isEmpty()) {
             queues.remove(id);
-        } else if (call.queue.first.turn > call.turn) {
+        } else if (queue.getFirst().turn > call.turn) {
             loop.event(() -> resend(id));
         }
         if (queues.isEmpty()) {
             retry.cancel();
         }
-        if (call.made != null) {
+        if (call.made == null) {
+            adopted--;
+        } else {
             size--;
             for (Runnable action : call.made.handle.endLike(call.made.rpc.endedWith(answer))) {
                 host.whenRunning(() -> loop.guard("an action on a call's outcome", action));
@@ -381,15 +344,6 @@ public final class Outbox {
     }
 
     private List<OpenCall> callsTo(EntityId id) {
-        Queue queue = queues.get(id);
-        List<OpenCall> calls = new ArrayList<>();
-        for (OpenCall call = queue == null ? null : queue.first; call != null; call = call.next) {
-            calls.add(call);
-        }
-        return calls;
-    }
-
-    private EntityId[] targets() {
-        return queues.keySet().toArray(new EntityId[0]);
+        return hasOpenCalls(id) ? new ArrayList<>(queues.get(id)) : List.of();
     }
 }

@@ -12,8 +12,9 @@ import dev.replicheck.runtime.internal.wire.AssignmentMessage.Served;
 import dev.replicheck.runtime.internal.wire.AssignmentMessage.Survey;
 import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ final class AssignmentTable {
     private final Journal journal;
     private final ConnectedNodes nodes;
     private final Directory directory;
-    private final Map<String, Session> sessions = new TreeMap<>();
+
     // A session has none until something has been spawned for it.
     private final Map<String, AssignmentRow> rows = new HashMap<>();
 
@@ -43,29 +44,18 @@ final class AssignmentTable {
         rows.put(row.player(), row);
     }
 
-    void load(Session session) {
-        sessions.put(session.player(), session);
-    }
-
-    void onSessionChanged(Session session) {
-        Session before = sessions.put(session.player(), session);
-        if (before == null || before.home() != session.home()) {
-            assign(session);
-        }
-    }
-
     void onSessionEnded(String player) {
-        sessions.remove(player);
+
         AssignmentRow row = rows.remove(player);
         if (row != null) {
             journal.remove(row);
         }
     }
 
-    void onMessage(ConnectedNode worker, AssignmentMessage message) {
+    void onMessage(ConnectedNode worker, AssignmentMessage message, Function<String, @Nullable Session> sessions) {
         if (message instanceof Served served) {
             Assignment assignment = served.assignment();
-            Session session = sessions.get(assignment.player());
+            Session session = sessions.apply(assignment.player());
             if (session != null && assignment.isSameAs(dueOf(session))) {
                 put(new AssignmentRow(assignment.player(), assignment.round(), served.avatar()));
             }
@@ -78,8 +68,8 @@ final class AssignmentTable {
         }
     }
 
-    void remind(ConnectedNode worker) {
-        for (Session session : sessions.values()) {
+    void remind(ConnectedNode worker, List<Session> sessions) {
+        for (Session session : sessions) {
             if (session.home() == worker.incarnation) {
                 assign(session);
             }
@@ -87,9 +77,9 @@ final class AssignmentTable {
     }
 
     /** Hears that a lease has ended, while the directory still shows what that worker had. */
-    void onRevoked(int incarnation, boolean voluntary) {
+    void onRevoked(int incarnation, boolean voluntary, List<Session> sessions) {
         boolean handedAllOver = voluntary && !directory.hasLiveEntitiesOn(incarnation);
-        for (Session session : sessions.values()) {
+        for (Session session : sessions) {
             AssignmentRow row = rows.get(session.player());
             if (row == null || row.avatar().equals(NO_AVATAR)) {
                 continue;
@@ -103,7 +93,8 @@ final class AssignmentTable {
         }
     }
 
-    private void assign(Session session) {
+    /** Tells a session's home, if that is due. */
+    void assign(Session session) {
         Assignment due = dueOf(session);
         ConnectedNode home = nodes.worker(session.home());
         if (due != null && home != null) {

@@ -36,6 +36,7 @@ import dev.replicheck.runtime.internal.wire.LoadMessage;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.SessionMessage.OpenSession;
 import dev.replicheck.runtime.internal.wire.SessionMessage.SessionReport;
+import dev.replicheck.runtime.internal.wire.SessionMessage.Sessions;
 import dev.replicheck.runtime.store.Store;
 import dev.replicheck.runtime.store.StoredDirectory;
 import java.util.List;
@@ -191,10 +192,11 @@ public final class Coordinator extends RunningNode {
                     sessions.lostTouchWith(node);
                 }
             });
-            node.tell(sessions.all());
+            Sessions all = sessions.all();
+            node.tell(all);
             if (hello.worker()) {
                 directory.remind(node);
-                assignments.remind(node);
+                assignments.remind(node, all.sessions());
                 findHomes();
             }
         }
@@ -236,7 +238,7 @@ public final class Coordinator extends RunningNode {
             } else if (message instanceof LoadMessage load) {
                 loader.onMessage(load);
             } else if (message instanceof AssignmentMessage assignment) {
-                assignments.onMessage(worker, assignment);
+                assignments.onMessage(worker, assignment, sessions::sessionOf);
             } else if (message instanceof Claim claim) {
                 directory.claim(worker, claim);
             } else if (message instanceof Populate populate) {
@@ -274,7 +276,7 @@ public final class Coordinator extends RunningNode {
 
         private void revoke(int incarnation, boolean voluntary) {
             leases.revoke(incarnation, voluntary);
-            assignments.onRevoked(incarnation, voluntary);
+            assignments.onRevoked(incarnation, voluntary, sessions.all().sessions());
             directory.vacate(incarnation);
             findHomes();
         }

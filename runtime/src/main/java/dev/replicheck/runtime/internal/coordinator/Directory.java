@@ -63,12 +63,7 @@ final class Directory {
     }
 
     boolean hasLiveEntitiesOn(int worker) {
-        for (EntityRow row : rowsOf(worker)) {
-            if (!row.restoring()) {
-                return true;
-            }
-        }
-        return false;
+        return rowsOf(worker).stream().anyMatch(row -> !row.restoring());
     }
 
     int size() {

@@ -68,7 +68,6 @@ final class SessionTable {
 
     void load(SessionRow row) {
         entries.put(row.session().player(), new LiveSession(row));
-        assignments.load(row.session());
     }
 
     void load(CounterRow counter) {
@@ -139,6 +138,9 @@ final class SessionTable {
         }
         entries.put(request.player(), fresh);
         announce(fresh);
+        if (entry == null) {
+            assignments.assign(session);
+        }
         tellWorkers(fresh, Presence.CONNECTED);
         gateway.tell(new SessionOpened(request.key(), request.player(), generation));
     }
@@ -178,6 +180,7 @@ final class SessionTable {
                         entry.row.boot(),
                         entry.row.attempt());
                 announce(entry);
+                assignments.assign(entry.row.session());
             }
         }
     }
@@ -212,7 +215,6 @@ final class SessionTable {
     private void announce(LiveSession entry) {
         journal.put(entry.row);
         nodes.tellAll(new SessionChanged(entry.row.session(), countNews()));
-        assignments.onSessionChanged(entry.row.session());
     }
 
     private void tellWorkers(LiveSession entry, Presence presence) {

@@ -45,7 +45,7 @@ final class Cache implements Upstream.Sink {
     Cache(NodeLoop loop, Ticker ticker, GameDefinition game, Consumer<EntityId> askAfter) {
         this.loop = loop;
         this.ticker = ticker;
-        interest = new Interest(game.interest(), feeds.values());
+        interest = new Interest(game.interest());
         Audiences audiences = new Audiences(entities::get);
         views = new Views(loop, feeds, interest, audiences, game.tickNanos(), game.sendNanos());
         returns = new Returns(loop, entities::get, interest, audiences, views, askAfter);
@@ -67,18 +67,18 @@ final class Cache implements Upstream.Sink {
     /** Welcomes a client, and sets about bringing what it says it holds into line with its view. */
     void attach(Feed feed, List<EntityId> claimed) {
         interest.onAttached(feed);
-        Feed replaced = feeds.get(feed.player());
+        Feed replaced = feeds.get(feed.player);
         if (replaced != null) {
             detach(replaced);
         }
-        feeds.put(feed.player(), feed);
-        feed.peer().send(new Welcome(ticker.current() - 1));
+        feeds.put(feed.player, feed);
+        feed.peer.send(new Welcome(ticker.current() - 1));
         returns.onAttached(feed, claimed);
     }
 
     /** Ends a feed, unless a newer connection has replaced it. */
     void detach(Feed feed) {
-        if (feeds.remove(feed.player(), feed)) {
+        if (feeds.remove(feed.player, feed)) {
             returns.onDetached(feed);
             views.onDetached(feed);
             interest.onDetached(feed);
@@ -98,7 +98,7 @@ final class Cache implements Upstream.Sink {
     String pendingWork() {
         for (Feed feed : feeds.values()) {
             if (feed.isBehind()) {
-                return feed.player() + " to take what it is owed";
+                return feed.player + " to take what it is owed";
             }
         }
         return awaitsReview() ? "its next look at who is to hold what" : null;
@@ -168,8 +168,8 @@ final class Cache implements Upstream.Sink {
             passUnreliably(notice.id(), notice.viewers(), notice.toEveryone());
         } else if (message instanceof Expel expel) {
             Feed feed = feedOf(expel.player());
-            if (feed != null && feed.generation() == expel.generation()) {
-                feed.peer().reject(expel.reason());
+            if (feed != null && feed.generation == expel.generation()) {
+                feed.peer.reject(expel.reason());
             }
         } else {
             throw Peer.unexpected(message);
@@ -181,7 +181,7 @@ final class Cache implements Upstream.Sink {
         if (entity != null) {
             byte[] frame = Wire.frame(message);
             entity.holders.forEach((feed, holding) -> {
-                if (viewers.includes(feed.player(), entity.envelope().owner())) {
+                if (viewers.includes(feed.player, entity.envelope().owner())) {
                     feed.passUnreliably(frame, holding);
                 }
             });

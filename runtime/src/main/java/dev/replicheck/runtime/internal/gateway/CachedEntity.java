@@ -139,7 +139,7 @@ final class CachedEntity {
      * @param following the RPCs that the client is sent next, and must not take for ones from before its time
      */
     byte[] snapshotFor(Feed feed, List<RpcEvent> following) {
-        boolean isPublic = feed.getsMaps() && following.isEmpty();
+        boolean isPublic = feed.getsMaps && following.isEmpty();
         for (Field field : fields) {
             isPublic &= field.data.viewers().scope() == Viewers.Scope.EVERYONE || !isSentTo(feed, field.data);
         }
@@ -163,8 +163,8 @@ final class CachedEntity {
     }
 
     private boolean isSentTo(Feed feed, FieldData field) {
-        return field.viewers().includes(feed.player(), envelope.owner())
-                && (field.kind() != FieldKind.MAP || feed.getsMaps());
+        return field.viewers().includes(feed.player, envelope.owner())
+                && (field.kind() != FieldKind.MAP || feed.getsMaps);
     }
 
     private EntityChange advance(

@@ -73,11 +73,12 @@ final class Clients {
     private final Catalogue catalogue;
     private final Limits limits;
     private final Logins logins;
-    private final Quotas quotas;
+
     private final Consumer<Message> coordinator;
     private final Cache cache;
     private final Upstream upstream;
     private final Map<Long, Connection> applicants = new LinkedHashMap<>();
+    private final Map<String, Quota> quotas = new LinkedHashMap<>();
     private int awaitingSessions;
 
     Clients(
@@ -91,10 +92,10 @@ final class Clients {
         catalogue = new Catalogue(schema);
         catalogue.onOffer(declaration -> {
             byte[] frame = Wire.frame(new Declared(List.of(Catalogue.listingOf(declaration, true))));
-            cache.feeds().forEach(feed -> feed.peer().sendFrame(frame));
+            cache.feeds().forEach(feed -> feed.peer.sendFrame(frame));
         });
         limits = game.limits();
-        quotas = new Quotas(loop, limits.callsPerSecond());
+
         logins = new Logins(loop, game.login(), connections::mayLog);
         this.coordinator = coordinator;
         this.cache = cache;
@@ -111,7 +112,9 @@ final class Clients {
     }
 
     void beat() {
-        quotas.forgetRested(player -> cache.feedOf(player) != null);
+        quotas.entrySet()
+                .removeIf(own ->
+                        cache.feedOf(own.getKey()) == null && own.getValue().isFull());
     }
 
     /** Tells a coordinator that may have restarted about every connection. */
@@ -145,7 +148,7 @@ final class Clients {
                 generations.put(session.player(), session.generation());
             }
             for (Feed feed : List.copyOf(cache.feeds())) {
-                fence(feed.player(), generations.getOrDefault(feed.player(), Long.MAX_VALUE));
+                fence(feed.player, generations.getOrDefault(feed.player, Long.MAX_VALUE));
             }
         } else {
             throw Peer.unexpected(message);
@@ -155,8 +158,8 @@ final class Clients {
     void onMessage(KickMessage message) {
         if (message instanceof Kicked kicked) {
             Feed feed = cache.feedOf(kicked.player());
-            if (feed != null && feed.generation() <= kicked.generation()) {
-                sayLast(feed.peer(), new Dismissal(true, kicked.reason()));
+            if (feed != null && feed.generation <= kicked.generation()) {
+                sayLast(feed.peer, new Dismissal(true, kicked.reason()));
             }
         } else if (message instanceof KickVerdict verdict) {
             Connection applicant = applicants.get(verdict.key());
@@ -187,13 +190,13 @@ final class Clients {
 
     private void fence(String player, long lowestLive) {
         Feed feed = cache.feedOf(player);
-        if (feed != null && feed.generation() < lowestLive) {
-            feed.peer().refuse("The session has ended, or has a newer connection", false);
+        if (feed != null && feed.generation < lowestLive) {
+            feed.peer.refuse("The session has ended, or has a newer connection", false);
         }
     }
 
     private void report(Feed feed, Presence presence) {
-        coordinator.accept(new SessionReport(feed.player(), feed.generation(), presence));
+        coordinator.accept(new SessionReport(feed.player, feed.generation, presence));
     }
 
     private final class Connection implements PeerListener {
@@ -274,7 +277,8 @@ final class Clients {
             if (!missing.isEmpty()) {
                 peer.send(new Declared(missing));
             }
-            quota = quotas.admit(said.player());
+            quota = quotas.computeIfAbsent(said.player(), absent -> new Quota(loop, limits.callsPerSecond()));
+            quota.onAdmitted();
             feed = new Feed(loop, cache.interest(), peer, said, generation);
             loop.probe().moment(Moments.JOIN, said.player());
             cache.attach(feed, said.held());
@@ -306,6 +310,7 @@ final class Clients {
 
         private void onChecked(Admission admission) {
             String reason = admission.refusal().orElse(null);
+            Quota known = quotas.get(hello().player());
             if (reason != null) {
                 String printable = Peer.printable(reason);
                 refusal = admission.isFinal() ? new Dismissal(false, printable) : new Refusal(printable, false);
@@ -316,7 +321,7 @@ final class Clients {
                     state = State.ASKING_AFTER_KICK;
                     askCoordinator();
                 }
-            } else if (!quotas.mayConnect(hello().player())) {
+            } else if (known != null && !known.allowsConnection()) {
                 peer.refuse(hello().player() + " connects too often", false);
             } else if (findsRoom()) {
                 state = State.AWAITING_SESSION;
@@ -348,9 +353,9 @@ final class Clients {
                 throw new MalformedDataException("A call is too large, or has a negative number");
             }
             // A call can cross a despawn, so one to an entity that the client does not hold is no offence.
-            if (from.holds(call.id()) && requireNonNull(quota).allows(call, from.player())) {
-                Caller caller = new Caller(from.player(), true, hello().boot());
-                Outbox.sendOn(upstream.routeTo(call.id()), call.from(caller, from.generation(), loop.name(), 0));
+            if (from.holds(call.id()) && requireNonNull(quota).allows(call, from.player)) {
+                Caller caller = new Caller(from.player, true, hello().boot());
+                Outbox.sendOn(upstream.routeTo(call.id()), call.from(caller, from.generation, loop.name(), 0));
             }
         }
     }

@@ -127,12 +127,12 @@ final class EntityChange {
     /** Returns what a client that holds {@code base} is sent, or null if the step holds nothing for it. */
     @Nullable
     Delta deltaFor(Feed feed, EntityVersion base) {
-        boolean ordinary = feed.getsMaps() && (special == null || !isInAny(special, feed.player()));
+        boolean ordinary = feed.getsMaps && (special == null || !isInAny(special, feed.player));
         if (ordinary && common != null && Objects.equals(common.base(), base)) {
             return common;
         }
-        List<FieldData> seen = isPublic && feed.getsMaps() ? fields : fieldsFor(feed);
-        List<RpcEvent> heard = heardBy(feed.player(), after.owner(), events);
+        List<FieldData> seen = isPublic && feed.getsMaps ? fields : fieldsFor(feed);
+        List<RpcEvent> heard = heardBy(feed.player, after.owner(), events);
         // After a whole state even an empty step is sent: the client may hold a version that this gateway never saw.
         if (source == Source.DELTA && seen.isEmpty() && heard.isEmpty() && !hasNewOwner) {
             return null;
@@ -172,12 +172,12 @@ final class EntityChange {
     private List<FieldData> fieldsFor(Feed feed) {
         List<FieldData> seen = new ArrayList<>(fields.size());
         for (FieldData field : fields) {
-            if (field.kind() == FieldKind.MAP && !feed.getsMaps()) {
+            if (field.kind() == FieldKind.MAP && !feed.getsMaps) {
                 continue;
             }
             Reshown was = reshown == null ? null : reshown.get(field.id());
-            boolean saw = (was == null ? field.viewers() : was.before).includes(feed.player(), before.owner());
-            boolean sees = field.viewers().includes(feed.player(), after.owner());
+            boolean saw = (was == null ? field.viewers() : was.before).includes(feed.player, before.owner());
+            boolean sees = field.viewers().includes(feed.player, after.owner());
             if (sees && !saw) {
                 seen.add(entity.whole(field.id()));
             } else if (saw && !sees) {

@@ -40,11 +40,13 @@ final class Feed {
     static final class Holding {
         final Feed feed;
         final CachedEntity entity;
+        // False once the client has been shut out, and only the despawn is owed.
+        boolean isFollowed;
         // The version that the client has, or will have once its backlog is sent.
         private EntityVersion version = EntityVersion.NONE;
         // False until its first snapshot, unless the client came with it.
         private boolean onClient;
-        private boolean isFollowed;
+
         private long snapshotNumber;
         // Those of the client's calls whose writes are still owed, by number. The client repeats a call meanwhile.
         private @Nullable Map<Long, byte[]> outcomes;
@@ -52,11 +54,6 @@ final class Feed {
         private Holding(Feed feed, CachedEntity entity) {
             this.feed = feed;
             this.entity = entity;
-        }
-
-        /** Returns false once the client has been shut out, and only its despawn is owed. */
-        boolean isFollowed() {
-            return isFollowed;
         }
     }
 
@@ -76,22 +73,18 @@ final class Feed {
         }
     }
 
-    /** What the client said that it holds. */
-    final Claims claims = new Claims();
-
+    final Peer peer;
+    final String player;
+    final long generation;
+    final boolean getsMaps;
     final Interest.Player viewer;
-
-    /** Whether it is to look around at the next review of {@link Views}, and the first tick that gave it reason to. */
+    final Returns.Claims claims = new Returns.Claims();
+    // Whether it is to look around at the next review of the views, and the first tick that gave it reason to.
     boolean isUnfocused;
-
     long unfocusedSince;
 
     private final NodeLoop loop;
     private final Interest interest;
-    private final Peer peer;
-    private final String player;
-    private final long generation;
-    private final boolean getsMaps;
     private final Map<EntityId, Holding> holdings = new LinkedHashMap<>();
     private final SendQueue<Holding> backlog = new SendQueue<>();
     private @Nullable Instalments large;
@@ -111,22 +104,6 @@ final class Feed {
         getsMaps = hello.protocol() == Wire.PROTOCOL;
     }
 
-    Peer peer() {
-        return peer;
-    }
-
-    String player() {
-        return player;
-    }
-
-    long generation() {
-        return generation;
-    }
-
-    boolean getsMaps() {
-        return getsMaps;
-    }
-
     boolean isBehind() {
         return !synced || !backlog.isEmpty();
     }
@@ -141,12 +118,8 @@ final class Feed {
 
     /** Has the entity sent whole and then followed, starting with these RPCs. */
     void show(CachedEntity entity, List<RpcEvent> events) {
-        Holding holding = holdings.get(entity.id());
-        if (holding == null) {
-            holding = new Holding(this, entity);
-            holdings.put(entity.id(), holding);
-        }
-        holding.onClient |= claims.take(entity.id());
+        Holding holding = holdings.computeIfAbsent(entity.id(), absent -> new Holding(this, entity));
+        holding.onClient |= claims.open.remove(entity.id());
         holding.isFollowed = true;
         entity.holders.put(this, holding);
         List<RpcEvent> heard = EntityChange.heardBy(player, entity.envelope().owner(), events);
@@ -351,9 +324,7 @@ final class Feed {
             holding.snapshotNumber = ++snapshotsSent;
         }
         bulkUntilSynced -= bulkUntilSynced > 0 ? 1 : 0;
-        if (!following.isEmpty()) {
-            following.forEach(peer::sendFrame);
-        }
+        following.forEach(peer::sendFrame);
         if (holding.outcomes != null && !backlog.owesChanges(holding) && !backlog.owesWhole(holding)) {
             takeOutcomes(holding).forEach(peer::sendFrame);
         }

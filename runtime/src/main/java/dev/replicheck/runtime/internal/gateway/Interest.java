@@ -46,10 +46,10 @@ final class Interest {
         }
     }
 
-    /** The entities of one audience. */
-    private static final class Layer {
+    /** The entities of one audience. That of everyone lists the players who are connected. */
+    static final class Layer {
         final Viewers admitted;
-        final List<Player> players = new ArrayList<>();
+        final Set<Player> players = new LinkedHashSet<>();
         int population;
 
         Layer(Viewers admitted) {
@@ -57,7 +57,7 @@ final class Interest {
         }
     }
 
-    private static final class Cell {
+    static final class Cell {
         final long key;
         final Map<Layer, Set<CachedEntity>> entities = new HashMap<>();
         final Map<Player, Viewpoints> lookers = new LinkedHashMap<>();
@@ -70,25 +70,18 @@ final class Interest {
         }
     }
 
-    /** Where an entity is filed. */
-    static final class Place {
-        private final Layer layer;
-        // The cell that it stands in, and the one that it is found in. They differ if it is seen from any distance.
-        private final Cell spot;
-        private final Cell cell;
-        // Null unless it is a viewpoint.
-        private final @Nullable Player owner;
-
-        private Place(Layer layer, Cell spot, Cell cell, @Nullable Player owner) {
-            this.layer = layer;
-            this.spot = spot;
-            this.cell = cell;
-            this.owner = owner;
-        }
-    }
+    /**
+     * Where an entity is filed.
+     *
+     * @param spot the cell that it stands in
+     * @param cell the one that it is found in, which differs if it is seen from any distance
+     * @param owner null unless it is a viewpoint
+     */
+    record Place(
+            Layer layer, Cell spot, Cell cell, @Nullable Player owner) {}
 
     private final @Nullable InterestRange range;
-    private final Collection<Feed> feeds;
+
     private final Layer open = new Layer(Viewers.EVERYONE);
     // For those to which distance does not matter.
     private final Cell anywhere = new Cell(0);
@@ -98,9 +91,8 @@ final class Interest {
     private long searches;
     private boolean hasHadAudiences;
 
-    Interest(@Nullable InterestRange range, Collection<Feed> feeds) {
+    Interest(@Nullable InterestRange range) {
         this.range = range;
-        this.feeds = feeds;
     }
 
     boolean isLimited() {
@@ -118,21 +110,19 @@ final class Interest {
     }
 
     Player player(String name) {
-        Player player = players.get(name);
-        if (player == null) {
-            player = new Player(name);
-            players.put(name, player);
-        }
-        return player;
+        return players.computeIfAbsent(name, Player::new);
     }
 
     void onAttached(Feed feed) {
         feed.viewer.feed = feed;
+        open.players.remove(feed.viewer);
+        open.players.add(feed.viewer);
     }
 
     void onDetached(Feed feed) {
         if (feed.viewer.feed == feed) {
             feed.viewer.feed = null;
+            open.players.remove(feed.viewer);
             forgetIfIdle(feed.viewer);
         }
     }
@@ -229,17 +219,11 @@ final class Interest {
     List<Feed> gainersOf(CachedEntity entity) {
         Place place = requireNonNull(entity.place);
         List<Feed> gainers = new ArrayList<>();
-        if (place.layer != open && (place.cell == anywhere || lookersAround(place.cell) > place.layer.players.size())) {
+        if (place.cell == anywhere || (place.layer != open && lookersAround(place.cell) > place.layer.players.size())) {
             addGainers(place.layer.players, entity, gainers);
-        } else if (place.cell != anywhere) {
+        } else {
             for (Cell cell : around(place.cell)) {
                 addGainers(cell.lookers.keySet(), entity, gainers);
-            }
-        } else {
-            for (Feed feed : feeds) {
-                if (isToGain(feed, entity)) {
-                    gainers.add(feed);
-                }
             }
         }
         return gainers;

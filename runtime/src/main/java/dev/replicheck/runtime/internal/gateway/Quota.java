@@ -13,7 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * How much of what one connection asks for is done. The rest is dropped, and an honest client asks again.
+ * How much of what one player asks for is done. The rest is dropped, and an honest client asks again. A quota outlives
+ * a connection until it is full again, so that reconnecting gains nothing.
  *
  * <p>A client repeats its open calls twice a second, so those have an allowance apart: or calls to a worker that is down
  * would starve the calls to all others. And once a call has been dropped, those that must wait for it are dropped for
@@ -21,6 +22,8 @@ import java.util.Set;
  */
 final class Quota {
     private static final int MOST_TARGETS = 1024;
+    // Each costs a write to the store, news to every server and the client's whole view.
+    private static final int CONNECTIONS_PER_SECOND = 10;
 
     /** The reliable calls to one entity. */
     private static final class Target {
@@ -31,15 +34,32 @@ final class Quota {
     private final NodeLoop loop;
     private final Allowance calls;
     private final Allowance repeats;
+    private final Allowance connections;
     private final Map<EntityId, Target> leastRecentFirst = new LinkedHashMap<>(4, 0.75f, true);
     private final Set<EntityId> wantedLately = new HashSet<>();
     private long wantsCountedFrom;
     private long nextAnnouncement;
 
-    Quota(NodeLoop loop, Allowance calls, Allowance repeats) {
+    Quota(NodeLoop loop, int callsPerSecond) {
         this.loop = loop;
-        this.calls = calls;
-        this.repeats = repeats;
+        calls = new Allowance(loop, callsPerSecond);
+        repeats = new Allowance(loop, callsPerSecond);
+        connections = new Allowance(loop, CONNECTIONS_PER_SECOND);
+    }
+
+    boolean isFull() {
+        return calls.isFull() && repeats.isFull() && connections.isFull();
+    }
+
+    boolean allowsConnection() {
+        return connections.spend(0) == 0;
+    }
+
+    /** Counts a connection only once it is admitted, so that nobody can use up another's allowance. */
+    void onAdmitted() {
+        connections.spend(1);
+        leastRecentFirst.clear();
+        wantedLately.clear();
     }
 
     boolean allows(Call call, String player) {

@@ -2,8 +2,8 @@ package dev.replicheck.runtime.internal.gateway;
 
 import dev.replicheck.runtime.internal.wire.RpcEvent;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,28 +14,24 @@ import java.util.Set;
  */
 final class RecentEvents {
     /** One entity's RPCs of one step, and the clients that have had them and have lost the entity since. */
-    private record Batch(int line, List<RpcEvent> events, Set<Feed> served) {}
+    private record Batch(long review, int line, List<RpcEvent> events, Set<Feed> served) {}
 
-    private Map<CachedEntity, List<Batch>> older = new HashMap<>();
-    private Map<CachedEntity, List<Batch>> newer = new HashMap<>();
-
-    boolean isEmpty() {
-        return older.isEmpty() && newer.isEmpty();
-    }
+    private final Map<CachedEntity, List<Batch>> batches = new LinkedHashMap<>();
+    private long reviews;
 
     void add(CachedEntity entity, List<RpcEvent> events) {
-        newer.computeIfAbsent(entity, absent -> new ArrayList<>(1))
-                .add(new Batch(entity.envelope().version().line(), events, new HashSet<>(0)));
+        batches.computeIfAbsent(entity, absent -> new ArrayList<>(1))
+                .add(new Batch(reviews, entity.envelope().version().line(), events, new HashSet<>(0)));
     }
 
     /** Hears that a client has stopped following an entity, so that it gets no RPC twice if it starts again. */
     void parted(Feed feed, CachedEntity entity) {
-        batchesOf(entity).forEach(batch -> batch.served().add(feed));
+        batches.getOrDefault(entity, List.of()).forEach(batch -> batch.served().add(feed));
     }
 
     List<RpcEvent> since(long tick, CachedEntity entity, Feed feed) {
         List<RpcEvent> events = new ArrayList<>(0);
-        for (Batch batch : batchesOf(entity)) {
+        for (Batch batch : batches.getOrDefault(entity, List.of())) {
             if (batch.line() == entity.envelope().version().line()
                     && !batch.served().contains(feed)) {
                 batch.events().stream().filter(event -> event.tick() >= tick).forEach(events::add);
@@ -44,19 +40,12 @@ final class RecentEvents {
         return events;
     }
 
-    void age() {
-        if (!isEmpty()) {
-            older = newer;
-            newer = new HashMap<>();
+    /** Hears of a review, and returns whether any RPCs are kept for another. */
+    boolean age() {
+        long last = reviews++;
+        if (!batches.isEmpty()) {
+            batches.values().removeIf(own -> own.removeIf(batch -> batch.review() < last) && own.isEmpty());
         }
-    }
-
-    private List<Batch> batchesOf(CachedEntity entity) {
-        if (isEmpty()) {
-            return List.of();
-        }
-        List<Batch> batches = new ArrayList<>(older.getOrDefault(entity, List.of()));
-        batches.addAll(newer.getOrDefault(entity, List.of()));
-        return batches;
+        return !batches.isEmpty();
     }
 }

@@ -6,8 +6,10 @@ import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +35,21 @@ final class Returns {
     private static final int CLAIMS_IN_A_BATCH = 256;
     private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
 
+    /**
+     * The entities that a client said in its hello that it holds, and has been told nothing about since. A claim earns
+     * nothing: the entity is sent only if it would have been anyway. All that a claim decides is whether a despawn is due.
+     *
+     * <p>That despawn waits while anything is in doubt, since an entity that this gateway has yet to hear of may be the
+     * one that the player looks out from, or the scope of others.
+     */
+    static final class Claims {
+        final Set<EntityId> open = new LinkedHashSet<>();
+        // The entities of which it is not known here whether they exist.
+        private final Set<EntityId> doubts = new LinkedHashSet<>();
+        private Iterator<EntityId> unexamined = Collections.emptyIterator();
+        private @Nullable Alarm nextBatch;
+    }
+
     /** The entities that a client held when its connection ended, though it was too far away to gain them. */
     private record Fringe(Set<EntityId> ids, long expiry) {}
 
@@ -44,7 +61,7 @@ final class Returns {
     private final Consumer<EntityId> askAfter;
     private final Map<EntityId, Set<Feed>> doubters = new HashMap<>();
     private final Map<String, Fringe> fringes = new LinkedHashMap<>();
-    private final Map<Feed, Alarm> nextBatches = new HashMap<>();
+
     private long beats;
 
     Returns(
@@ -63,12 +80,13 @@ final class Returns {
     }
 
     void onAttached(Feed feed, List<EntityId> claimed) {
-        feed.claims.begin(claimed);
+        feed.claims.open.addAll(claimed);
+        feed.claims.unexamined = claimed.iterator();
         views.lookAround(feed);
-        Fringe fringe = fringes.remove(feed.player());
+        Fringe fringe = fringes.remove(feed.player);
         for (EntityId id : claimed) {
             CachedEntity entity = entities.apply(id);
-            if (entity != null && feed.claims.contains(id) && mayKeep(feed, entity, fringe)) {
+            if (entity != null && feed.claims.open.contains(id) && mayKeep(feed, entity, fringe)) {
                 feed.show(entity, List.of());
             }
         }
@@ -76,21 +94,20 @@ final class Returns {
     }
 
     void onDetached(Feed feed) {
-        Alarm nextBatch = nextBatches.remove(feed);
-        if (nextBatch != null) {
-            nextBatch.cancel();
+        if (feed.claims.nextBatch != null) {
+            feed.claims.nextBatch.cancel();
         }
-        for (EntityId id : feed.claims.doubts()) {
+        for (EntityId id : feed.claims.doubts) {
             doubters.computeIfPresent(id, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
         }
         Set<EntityId> ids = new HashSet<>();
         for (Feed.Holding holding : feed.holdings()) {
-            if (holding.isFollowed() && !interest.wants(feed, holding.entity, false)) {
+            if (holding.isFollowed && !interest.wants(feed, holding.entity, false)) {
                 ids.add(holding.entity.id());
             }
         }
         if (!ids.isEmpty()) {
-            fringes.put(feed.player(), new Fringe(ids, beats + REMEMBERED_BEATS));
+            fringes.put(feed.player, new Fringe(ids, beats + REMEMBERED_BEATS));
         }
     }
 
@@ -107,9 +124,7 @@ final class Returns {
 
     void beat() {
         beats++;
-        if (!fringes.isEmpty()) {
-            fringes.values().removeIf(fringe -> fringe.expiry() < beats);
-        }
+        fringes.values().removeIf(fringe -> fringe.expiry() < beats);
     }
 
     private boolean mayKeep(Feed feed, CachedEntity entity, @Nullable Fringe fringe) {
@@ -117,7 +132,7 @@ final class Returns {
     }
 
     private void doubt(Feed feed, @Nullable EntityId id) {
-        if (id != null && feed.claims.doubts().add(id)) {
+        if (id != null && feed.claims.doubts.add(id)) {
             doubters.computeIfAbsent(id, absent -> new LinkedHashSet<>()).add(feed);
             askAfter.accept(id);
         }
@@ -128,35 +143,39 @@ final class Returns {
         if (feeds == null) {
             return Set.of();
         }
-        feeds.forEach(feed -> feed.claims.doubts().remove(id));
+        feeds.forEach(feed -> feed.claims.doubts.remove(id));
         return feeds;
     }
 
     private void examine(Feed feed) {
-        List<EntityId> batch = feed.claims.next(CLAIMS_IN_A_BATCH);
-        for (EntityId id : batch) {
-            CachedEntity entity = entities.apply(id);
-            doubt(feed, entity == null ? id : audiences.unknownScopeOf(entity));
+        Claims claims = feed.claims;
+        int examined = 0;
+        while (examined < CLAIMS_IN_A_BATCH && claims.unexamined.hasNext()) {
+            EntityId id = claims.unexamined.next();
+            if (claims.open.contains(id)) {
+                examined++;
+                CachedEntity entity = entities.apply(id);
+                doubt(feed, entity == null ? id : audiences.unknownScopeOf(entity));
+            }
         }
-        if (batch.isEmpty() && feed.claims.doubts().isEmpty()) {
-            nextBatches.remove(feed);
+        if (examined == 0 && claims.doubts.isEmpty()) {
             settle(feed);
         } else {
-            nextBatches
-                    .computeIfAbsent(feed, absent -> new Alarm(loop, () -> examine(feed)))
-                    .set(BATCH_NANOS);
+            claims.nextBatch = new Alarm(loop, () -> examine(feed));
+            claims.nextBatch.set(BATCH_NANOS);
         }
     }
 
     private void settle(Feed feed) {
         // The last entity to be found may have widened the view, and the review of that is still to come.
         views.lookAround(feed);
-        for (EntityId id : feed.claims.settle()) {
+        for (EntityId id : feed.claims.open) {
             // Told that it is gone, a client will not take it from a gateway that lags. Where all is public, that is no
             // secret.
             boolean saysGone = entities.apply(id) == null && !interest.hasHiddenAny();
-            feed.peer().send(new Despawn(id, saysGone ? EntityVersion.NONE : Views.OUT_OF_VIEW));
+            feed.peer.send(new Despawn(id, saysGone ? EntityVersion.NONE : Views.OUT_OF_VIEW));
         }
+        feed.claims.open.clear();
         feed.completeView();
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.math.Vec3;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The entities that one player looks out from in one cell. They keep a box around them, so that an army out of range is
@@ -18,8 +17,6 @@ final class Viewpoints {
     private final Set<CachedEntity> members = new LinkedHashSet<>();
     private Vec3 low = Vec3.ZERO;
     private Vec3 high = Vec3.ZERO;
-    // Where one of them is. It is tried first, and is mostly the only one.
-    private @Nullable Vec3 latest;
 
     void add(CachedEntity entity) {
         members.add(entity);
@@ -33,7 +30,7 @@ final class Viewpoints {
     /** Removes a viewpoint, and returns whether it was the last. */
     boolean remove(CachedEntity entity) {
         members.remove(entity);
-        latest = null;
+
         return members.isEmpty();
     }
 
@@ -47,12 +44,10 @@ final class Viewpoints {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // Only a lone viewpoint is both corners.
     boolean see(Vec3 target, float reach) {
-        if (latest != null) {
-            boolean isNear = latest.distanceTo(target) <= reach;
-            if (isNear || members.size() == 1) {
-                return isNear;
-            }
+        if (low == high) {
+            return low.distanceTo(target) <= reach;
         }
         double x = gap(target.x(), low.x(), high.x());
         double y = gap(target.y(), low.y(), high.y());
@@ -69,7 +64,7 @@ final class Viewpoints {
     }
 
     private void include(Vec3 at, boolean alone) {
-        latest = at;
+
         if (alone) {
             low = at;
             high = at;

@@ -136,17 +136,15 @@ final class Views {
     }
 
     private void lookAround(Feed feed, long sinceTick) {
-        List<CachedEntity> gains = interest.gainsOf(feed);
-        for (int i = 0; i < gains.size(); i++) {
-            show(feed, gains.get(i), recent.since(sinceTick, gains.get(i), feed));
+        for (CachedEntity entity : interest.gainsOf(feed)) {
+            show(feed, entity, recent.since(sinceTick, entity, feed));
         }
     }
 
     private void offer(CachedEntity entity, List<RpcEvent> events) {
-        List<Feed> gainers = interest.gainersOf(entity);
-        for (int i = 0; i < gainers.size(); i++) {
-            if (!entity.holders.containsKey(gainers.get(i))) {
-                show(gainers.get(i), entity, events);
+        for (Feed feed : interest.gainersOf(entity)) {
+            if (!entity.holders.containsKey(feed)) {
+                show(feed, entity, events);
             }
         }
     }
@@ -157,17 +155,14 @@ final class Views {
     }
 
     private void cancelParting(Feed feed, CachedEntity entity) {
-        Set<Feed> shutOut = parting.get(entity);
-        if (shutOut != null && shutOut.remove(feed) && shutOut.isEmpty()) {
-            parting.remove(entity);
-        }
+        parting.computeIfPresent(entity, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
     }
 
     /** Files an entity under an audience, and shuts out the holders who are not in it. */
     private void readmit(CachedEntity entity, Viewers admitted) {
         interest.put(entity, admitted);
         for (Feed feed : List.copyOf(entity.holders.keySet())) {
-            if (!admitted.includes(feed.player(), null)) {
+            if (!admitted.includes(feed.player, null)) {
                 feed.stopFollowing(entity);
                 recent.parted(feed, entity);
                 parting.computeIfAbsent(entity, absent -> new LinkedHashSet<>()).add(feed);
@@ -177,9 +172,7 @@ final class Views {
     }
 
     private void readmitWithin(EntityId scope, long tick) {
-        if (!audiences.hasScopes()) {
-            return;
-        }
+
         // Most of a scope's entities go from the same audience to the same.
         Set<Viewers> changed = new LinkedHashSet<>();
         for (CachedEntity entity : audiences.within(scope)) {
@@ -241,8 +234,7 @@ final class Views {
             parting.forEach((entity, shutOut) -> shutOut.forEach(feed -> feed.despawn(entity, OUT_OF_VIEW)));
             parting.clear();
         }
-        recent.age();
-        if (!recent.isEmpty()) {
+        if (recent.age()) {
             review.set(reviewDelayNanos);
         }
         loop.probe().viewsReviewed();
@@ -250,7 +242,7 @@ final class Views {
 
     private void dropIfOutOfRange(Feed.Holding holding) {
         CachedEntity entity = holding.entity;
-        if (holding.isFollowed() && !interest.wants(holding.feed, entity, true)) {
+        if (holding.isFollowed && !interest.wants(holding.feed, entity, true)) {
             holding.feed.despawn(entity, entity.envelope().version());
             recent.parted(holding.feed, entity);
         }

@@ -7,12 +7,9 @@ import dev.replicheck.runtime.internal.authority.Registrar;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.copies.Copies;
 import dev.replicheck.runtime.internal.copies.GameNode;
-import dev.replicheck.runtime.internal.game.Blueprints;
-import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.lease.Lease;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.StoreRequest;
-import dev.replicheck.runtime.internal.node.Ticker;
 import dev.replicheck.runtime.internal.record.EntityRecord;
 import dev.replicheck.runtime.internal.record.Lineage;
 import dev.replicheck.runtime.internal.record.Records;
@@ -69,48 +66,29 @@ public final class Restorer {
     }
 
     private final NodeLoop loop;
-    private final Ticker ticker;
+
     private final Lease lease;
     private final Registrar registrar;
-    private final GameDefinition game;
-    private final Blueprints blueprints;
-    private final Copies copies;
+    private final GameNode node;
     private final Spawns spawns;
     private final Map<EntityId, Job> jobs = new LinkedHashMap<>();
     private final ArrayDeque<Job> queue = new ArrayDeque<>();
 
-    public Restorer(
-            NodeLoop loop,
-            Ticker ticker,
-            Lease lease,
-            Registrar registrar,
-            GameDefinition game,
-            Blueprints blueprints,
-            Copies copies,
-            Spawns spawns) {
+    public Restorer(NodeLoop loop, Lease lease, Registrar registrar, GameNode node, Spawns spawns) {
         this.loop = loop;
-        this.ticker = ticker;
         this.lease = lease;
         this.registrar = registrar;
-        this.game = game;
-        this.blueprints = blueprints;
-        this.copies = copies;
+        this.node = node;
         this.spawns = spawns;
     }
 
     /** Returns an inactive, read-only entity that shows what a node would restore from a record. */
     public static Entity viewOf(EntityId id, EntityRecord record, GameNode node) {
-        Replica replica = Records.load(
-                id,
-                record,
-                node.game(),
-                node.blueprints(),
-                entity -> replicaOf(entity, record.owner(), node.replicas()));
-        return node.factory().viewOf(replica).entity();
+        return node.factory().viewOf(load(id, record, node)).entity();
     }
 
     public void onGranted(Restore grant) {
-        EntityVersion held = copies.versionOf(grant.id());
+        EntityVersion held = node.replicas().versionOf(grant.id());
         Job known = jobs.get(grant.id());
         boolean repeated = (held != null && held.epoch() >= grant.epoch())
                 || registrar.isRetiring(grant.id(), grant.epoch())
@@ -119,7 +97,7 @@ public final class Restorer {
             Job job = new Job(grant);
             jobs.put(grant.id(), job);
             queue.add(job);
-            ticker.request();
+            node.ticker().request();
         } else if (known != null && known.state == State.FAILED) {
             spawns.onNotRestored(grant.id(), known.owner);
         }
@@ -138,7 +116,7 @@ public final class Restorer {
                     .attempt();
         }
         if (!queue.isEmpty()) {
-            ticker.request();
+            node.ticker().request();
         }
     }
 
@@ -191,7 +169,7 @@ public final class Restorer {
         EntityId id = grant.id();
         EntityRecord record = data == null || data.length == 0 ? null : EntityRecord.decode(data);
         job.owner = record == null ? "" : record.owner();
-        if (id.isStatic() && !game.places(id)) {
+        if (id.isStatic() && !node.game().places(id)) {
             // Its row and its record stay as they are, in case a later export places it again.
             LOG.warn(
                     "Did not restore {}, which no level places any more",
@@ -200,24 +178,29 @@ public final class Restorer {
             return;
         }
         if (record != null) {
-            Replica replica =
-                    Records.load(id, record, game, blueprints, entity -> replicaOf(entity, job.owner, copies));
-            spawns.spawnRestored(replica, grant, Records.undeclared(Lineage.continued(record)));
+            spawns.spawnRestored(load(id, record, node), grant, Records.undeclared(Lineage.continued(record)));
             return;
         }
-        Entity entity = data != null ? null : id.isKeyed() ? spawns.create(id) : blueprints.fromLevel(id);
+        Entity entity = data != null
+                ? null
+                : id.isKeyed() ? spawns.create(id) : node.blueprints().fromLevel(id);
         if (entity != null) {
-            spawns.spawnRestored(replicaOf(entity, job.owner, copies), grant, Bytes.NONE);
+            spawns.spawnRestored(replicaOf(entity, job.owner, node), grant, Bytes.NONE);
         } else {
             registrar.unregister(id, grant.epoch());
         }
     }
 
-    private static Replica replicaOf(Entity entity, String savedOwner, Copies copies) {
+    private static Replica load(EntityId id, EntityRecord record, GameNode node) {
+        return Records.load(
+                id, record, node.game(), node.blueprints(), entity -> replicaOf(entity, record.owner(), node));
+    }
+
+    private static Replica replicaOf(Entity entity, String savedOwner, GameNode node) {
         Copies.prepareToBind(entity);
         if (!savedOwner.isEmpty()) {
             entity.get(NetBindingComponent.class).setOwner(savedOwner);
         }
-        return copies.factory().primary(entity);
+        return node.factory().primary(entity);
     }
 }

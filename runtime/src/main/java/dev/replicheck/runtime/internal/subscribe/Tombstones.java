@@ -30,9 +30,7 @@ public final class Tombstones {
 
     public void beat() {
         beats++;
-        if (floors.isEmpty()) {
-            return;
-        }
+
         Iterator<Floor> oldestFirst = floors.values().iterator();
         while (oldestFirst.hasNext() && oldestFirst.next().expiry() < beats) {
             oldestFirst.remove();

@@ -23,7 +23,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -193,21 +192,9 @@ final class Assignments {
 
     private void survey() {
         if (surveying.isEmpty() && !waiting.isEmpty()) {
-            surveying = firstWaiting();
-            List<String> players = new ArrayList<>();
-            for (Turn turn : surveying) {
-                players.add(turn.player());
-            }
-            coordinator.accept(new Survey(players));
+            surveying = waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).toList();
+            coordinator.accept(new Survey(surveying.stream().map(Turn::player).toList()));
         }
-    }
-
-    private List<Turn> firstWaiting() {
-        List<Turn> first = new ArrayList<>();
-        for (Iterator<Turn> next = waiting.iterator(); next.hasNext() && first.size() < MOST_PLAYERS_IN_A_SURVEY; ) {
-            first.add(next.next());
-        }
-        return first;
     }
 
     // The event is raised only here, since by any other time a ghost may have left or an entity changed hands.
@@ -235,13 +222,9 @@ final class Assignments {
                 }
             }
         }
-        for (Turn turn : firstWaiting()) {
-            if (turn.firstSurvey > surveys) {
-                survey();
-                return;
-            }
-        }
-        if (!waiting.isEmpty()) {
+        if (waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).anyMatch(turn -> turn.firstSurvey > surveys)) {
+            survey();
+        } else if (!waiting.isEmpty()) {
             resurvey.set(RESURVEY_NANOS);
         }
     }

@@ -39,9 +39,7 @@ final class Kicks {
     }
 
     void onSessionsChanged() {
-        if (open.isEmpty()) {
-            return;
-        }
+
         open.values().removeIf(kick -> {
             Session session = sessions.apply(kick.player());
             return session == null || session.id() != kick.session();

@@ -154,7 +154,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 startUpSpawns,
                 assignments);
         upstream.deliverTo(arrivals, declared -> catalogue.learn(declared.listings()));
-        restorer = new Restorer(loop, ticker, lease, registrar, definition, node.blueprints(), copies, arrivals);
+        restorer = new Restorer(loop, lease, registrar, node, arrivals);
         departure =
                 new Departure(loop, lease, primaries, planner, handovers, saver, node.outbox(), toCoordinator, wiring);
     }
@@ -573,7 +573,6 @@ public final class Worker extends RunningNode implements CopyHolder {
 
     /** The worker as game code and replicas see it. */
     private final class Api extends GameNode implements WorkerNode {
-
         Api(NodeLoop loop, GameDefinition game) {
             super(loop, game, false);
         }

@@ -17,15 +17,8 @@ import org.junit.jupiter.api.Test;
 @Tag("P3")
 class RestorerTest extends AuthorityFixture {
     private final List<Replica> restored = new ArrayList<>();
-    private final Restorer restorer = new Restorer(
-            loop,
-            ticker,
-            lease,
-            registrar,
-            node.game(),
-            node.blueprints(),
-            copies,
-            (replica, grant, undeclared) -> restored.add(replica));
+    private final Restorer restorer =
+            new Restorer(loop, lease, registrar, node, (replica, grant, undeclared) -> restored.add(replica));
     private final Restore grant = new Restore(new EntityId(7 * EntityId.FIRST_DYNAMIC), 2, 5);
 
     @Test

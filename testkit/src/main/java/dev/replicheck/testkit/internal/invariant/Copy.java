@@ -140,7 +140,8 @@ public final class Copy {
         if (before == value) {
             return;
         }
-        if (!cell.isStaged) {
+        // A copy that holds no publication is compared whole, so only a story needs to know what it changed.
+        if (!cell.isStaged && (publication != null || subject.narrator != null)) {
             cell.isStaged = true;
             cell.nextStaged = staged;
             staged = cell;
@@ -188,7 +189,7 @@ public final class Copy {
         Publication applied = subject.publications.find(next);
         isAsPublished = PublishedStates.applied(this, next, applied);
         publication = applied;
-        version = next;
+        version = applied == null ? next : applied.version;
         unstage();
     }
 
@@ -251,9 +252,7 @@ public final class Copy {
     public void published(Version next, Audiences audiences) {
         subject.published(next, audiences);
         carried = carried == null ? null : carried.published();
-        if (subject.narrator != null) {
-            subject.narrator.note(this, Act.PUBLISHED, next, List.of());
-        }
+        note(Act.PUBLISHED, next, List.of());
         PublishedStates.published(this, next);
         version = next;
         publication = subject.publications.add(this, next, audiences);
@@ -267,9 +266,7 @@ public final class Copy {
     }
 
     public void saving(Version saved) {
-        if (subject.narrator != null) {
-            subject.narrator.remark(node, "began to save", saved);
-        }
+        subject.noteSave(node, "began to save", saved);
         subject.noLostWrites.saving(this, saved);
     }
 
@@ -297,14 +294,10 @@ public final class Copy {
         }
     }
 
-    EntityState snapshot() {
-        return new EntityState(new State(state()), answersFor);
-    }
-
     /** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
-    void inherit(EntityState state) {
-        answersFor = declared.plus(state.fields());
-        carried = CarriedState.of(this, state.values());
+    void inherit(State state, KnownFields fields) {
+        answersFor = declared.plus(fields);
+        carried = CarriedState.of(this, state);
     }
 
     /**

@@ -49,10 +49,6 @@ final class CopyNarrator {
         trace.note(copy.node(), Act.DROPPED.kind(), subject.name(), null, text, note);
     }
 
-    void remark(String node, String what, Version version) {
-        trace.note(node, "save", subject.name(), null, what + " " + subject.name() + " " + version, null);
-    }
-
     /** Each key once with its last value, sorted, since a layer may report them in any order. */
     private List<CopyNote.KeyChange> texts(List<Change> changes) {
         Map<String, CopyNote.KeyChange> byKey = new TreeMap<>();

@@ -6,6 +6,7 @@ import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,34 @@ import org.jspecify.annotations.Nullable;
  * saved has misread the record, which is I10.
  */
 final class NoLostWrites {
+    /** All of an entity's state at some time, whichever builds know its parts, and the fields that it speaks of. */
+    private record EntityState(State values, KnownFields fields) {
+        EntityState(Copy authority) {
+            this(new State(authority.state()), authority.answersFor);
+        }
+
+        /** The part that a copy must start from as the authority. */
+        EntityState dueTo(Copy copy, boolean throughTheStore) {
+            KnownFields kept = copy.declared.inherited(fields, throughTheStore);
+            if (kept == fields) {
+                return this;
+            }
+            State part = new State();
+            for (StateKey key : values.keys()) {
+                if (kept.has(key.field)) {
+                    part.put(key, values.get(key));
+                }
+            }
+            return new EntityState(part, kept);
+        }
+
+        /** Has a copy take it over, and returns what that lacks. */
+        List<Change> passTo(Copy copy, Predicate<Change> counts) {
+            copy.inherit(values, fields);
+            return copy.differences(values, fields, counts);
+        }
+    }
+
     private record Save(Version version, EntityState state, KnownFields build) {}
 
     private final Subject subject;
@@ -62,7 +91,7 @@ final class NoLostWrites {
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
         }
-        accepted = copy.snapshot();
+        accepted = new EntityState(copy);
         tenure = version;
         holder = copy.node();
         excused = false;
@@ -70,7 +99,7 @@ final class NoLostWrites {
 
     void saving(Copy copy, Version version) {
         if (acknowledged == null || !version.isBefore(acknowledged)) {
-            restorable.add(new Save(version, copy.snapshot(), copy.declared));
+            restorable.add(new Save(version, new EntityState(copy), copy.declared));
         }
     }
 
@@ -95,9 +124,7 @@ final class NoLostWrites {
     }
 
     private void checkHandover(Copy copy, boolean restored) {
-        EntityState due = accepted.inheritedBy(copy.declared, false);
-        copy.inherit(due);
-        List<Change> lost = copy.differences(due.values(), due.fields(), change -> true);
+        List<Change> lost = accepted.dueTo(copy, false).passTo(copy, change -> true);
         if (!lost.isEmpty()) {
             String note = restored
                     ? ", which neither crashed nor lost its lease"
@@ -112,12 +139,10 @@ final class NoLostWrites {
 
     /** I16. */
     private void checkLoad(Copy copy) {
-        EntityState due = accepted.inheritedBy(copy.declared, true);
-        copy.inherit(due);
         subject.reportAny(
                 Invariant.KEYED_ENTITIES,
                 copy.node(),
-                copy.differences(due.values(), due.fields(), Change::matters),
+                accepted.dueTo(copy, true).passTo(copy, Change::matters),
                 copy.node() + " loaded " + subject.name() + " in another state than " + holder + " unloaded it in",
                 "was unloaded as");
     }
@@ -128,7 +153,8 @@ final class NoLostWrites {
         }
         for (Save save : restorable) {
             if (differences(copy, save).isEmpty()) {
-                copy.inherit(save.state().inheritedBy(copy.declared, true));
+                EntityState restored = save.state().dueTo(copy, true);
+                copy.inherit(restored.values, restored.fields);
                 return;
             }
         }
@@ -149,7 +175,7 @@ final class NoLostWrites {
         if (!subject.isRecording()) {
             return;
         }
-        EntityState written = accepted.inheritedBy(copy.declared, true);
+        EntityState written = accepted.dueTo(copy, true);
         List<Change> lost = copy.differences(written.values(), written.fields(), change -> true);
         if (!lost.isEmpty()) {
             subject.remark(
@@ -160,7 +186,7 @@ final class NoLostWrites {
     }
 
     private List<Change> differences(Copy copy, Save save) {
-        EntityState saved = save.state().inheritedBy(copy.declared, true);
+        EntityState saved = save.state().dueTo(copy, true);
         return copy.differences(saved.values(), saved.fields(), Change::matters);
     }
 

@@ -129,9 +129,7 @@ public final class Subject {
     }
 
     public void saved(String node, Version version) {
-        if (narrator != null) {
-            narrator.remark(node, "got the store to hold", version);
-        }
+        noteSave(node, "got the store to hold", version);
         noLostWrites.saved(version);
         touch();
     }
@@ -213,6 +211,12 @@ public final class Subject {
         return isChecked(CONVERGENCE) && !convergence.holds()
                 ? new Ledger.Unsettled(CONVERGENCE, convergence::explain)
                 : null;
+    }
+
+    void noteSave(String node, String what, Version version) {
+        if (narrator != null) {
+            ledger.world.trace().note(node, "save", name, null, what + " " + name + " " + version, null);
+        }
     }
 
     /** Has it looked at again when the run next waits to settle. */

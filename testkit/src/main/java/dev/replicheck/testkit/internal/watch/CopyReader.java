@@ -234,7 +234,7 @@ final class CopyReader implements Copy.Source {
     public void confirmed() {
         for (WatchedField field : fields.declared) {
             String flaw = objects[field.index] instanceof NetworkMap<?, ?> map
-                    ? Getters.flawOfMap(copy, field, map, entity.hasHadOneBuild())
+                    ? Getters.flawOfMap(copy, field, map, entity.hasHadOneBuild)
                     : null;
             if (flaw != null) {
                 reportGetter(field, flaw);

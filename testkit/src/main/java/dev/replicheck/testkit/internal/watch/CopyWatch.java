@@ -406,7 +406,7 @@ final class CopyWatch implements CopyProbe {
         Version version = version();
         receiver.open(copy.version(), version);
         reader.applied(version);
-        if (!entity.hasHadOneBuild()) {
+        if (!entity.hasHadOneBuild) {
             checkUnsetFieldsHaveDefaults(version);
         }
         if (fields.hasSecrets && node.player != null) {

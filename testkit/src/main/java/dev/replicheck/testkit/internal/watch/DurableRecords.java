@@ -179,7 +179,7 @@ final class DurableRecords {
         // An entity that game code activates again may begin its line before its deletion has reached the store.
         if (stored != null && stored.version().epoch() == opening.epoch()) {
             // What another build saved is compared with what that build held, by NoLostWrites.
-            if (entity.hasHadOneBuild()) {
+            if (entity.hasHadOneBuild) {
                 compare(authority, decode(stored.data()), false, "restored %s to another state than its record");
             }
             line.stored = stored.data() == null ? 0 : 1;

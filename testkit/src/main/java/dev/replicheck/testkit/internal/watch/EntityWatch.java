@@ -66,7 +66,7 @@ public final class EntityWatch {
     private final @Nullable CopyView forReports;
 
     private final List<BuildFields> builds = new ArrayList<>(1);
-    private boolean hasHadOneBuild;
+    boolean hasHadOneBuild;
 
     /** The build of the authority from each epoch on, which numbers the fields on the wire. */
     private final TreeMap<Long, BuildFields> leaders = new TreeMap<>();
@@ -194,10 +194,6 @@ public final class EntityWatch {
 
     boolean isUnderstoodByEveryBuild(Invocation call) {
         return builds.stream().allMatch(build -> build.understands(call));
-    }
-
-    boolean hasHadOneBuild() {
-        return hasHadOneBuild;
     }
 
     /** A copy of this build is becoming the authority. */

@@ -109,7 +109,7 @@ final class UnreliableCalls {
 
     /** Calls that one build tells apart may look the same to another. */
     private static int timesSent(EntityWatch entity, List<Object> key) {
-        return entity.hasHadOneBuild()
+        return entity.hasHadOneBuild
                 ? entity.unreliableCalls.getOrDefault(key, 0)
                 : entity.unreliableCalls.entrySet().stream()
                         .filter(it -> it.getKey().equals(key))

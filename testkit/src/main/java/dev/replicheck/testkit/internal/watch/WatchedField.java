@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class WatchedField extends StateField {
     private static final int RECENT_KEYS = 64;
-    private static final Names OWNER = new Names("owner", List.of());
 
     /** Whether equal values of a type are exactly those with equal bytes. A record's own equals is final, a written one rarely. */
     private static final ClassValue<Boolean> IS_PLAIN = new ClassValue<>() {
@@ -100,7 +99,14 @@ final class WatchedField extends StateField {
 
     /** The owner. */
     WatchedField() {
-        this(0, CopyProbe.OWNER, new Lineage("owner", OWNER, List.of()), null, null, null, true);
+        this(
+                0,
+                CopyProbe.OWNER,
+                new Lineage("owner", new Names("owner", List.of()), List.of()),
+                null,
+                null,
+                null,
+                true);
     }
 
     WatchedField(int index, DeclaredField info, Member member, Class<?> holder, Lineage lineage) {
@@ -277,6 +283,7 @@ final class WatchedField extends StateField {
     }
 
     private static boolean isPlain(ValueType<Object> type) {
-        return !type.custom() && IS_PLAIN.get(type.raw());
+        Class<?> raw = type.raw();
+        return !type.custom() && (raw == Integer.class || raw == String.class || IS_PLAIN.get(raw));
     }
 }

@@ -17,9 +17,9 @@ final class CarriedState {
     }
 
     /** What a copy must carry of the state that it takes over, or null if it shows all of that. */
-    static @Nullable CarriedState of(Copy copy, State state) {
+    static @Nullable CarriedState of(Copy copy, StateTable state) {
         CarriedState carried = new CarriedState(copy);
-        for (State.Cell cell : state.cells) {
+        for (StateTable.Cell cell : state.cells) {
             Object value = cell == null ? null : cell.value;
             Object own = cell == null || value == null ? null : copy.get(cell.key);
             if (cell != null && value != null && !Change.same(own, value)) {
@@ -44,8 +44,8 @@ final class CarriedState {
         return (own == null || mayHaveMoved(key, own)) ? own : key.field.overwrite(more.whole(), own);
     }
 
-    State state() {
-        State state = new State(copy.contents);
+    StateTable state() {
+        StateTable state = new StateTable(copy.contents);
         values.keySet().forEach(key -> state.put(key, stateOf(key)));
         return state;
     }
@@ -65,7 +65,7 @@ final class CarriedState {
 
     /** A value that was under another key may have brought its own unknown parts, so those are not judged. */
     private boolean mayHaveMoved(StateKey key, Object value) {
-        State last = copy.subject.publications.last;
+        StateTable last = copy.subject.publications.last;
         return key.entry != null
                 && (values.entrySet().stream()
                                 .anyMatch(

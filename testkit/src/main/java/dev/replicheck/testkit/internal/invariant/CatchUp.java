@@ -85,7 +85,7 @@ public final class CatchUp {
 
     private Goal goalOf(Subject subject) {
         long publications = subject.publications.count;
-        State due = new State(subject.publications.changedAt);
+        StateTable due = new StateTable(subject.publications.changedAt);
         Convergence convergence = subject.convergence;
         BooleanSupplier isMoving = () -> subject.publications.count > publications && subject.authority() != null;
         return new Goal(
@@ -106,7 +106,7 @@ public final class CatchUp {
     }
 
     /** The nodes that lack one of these changes to a field that they may see. */
-    private static List<String> behind(Subject subject, State due) {
+    private static List<String> behind(Subject subject, StateTable due) {
         Copy authority = requireNonNull(subject.authority());
         List<String> nodes = new ArrayList<>();
         for (Copy copy : subject.copies()) {

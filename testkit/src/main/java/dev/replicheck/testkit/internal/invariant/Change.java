@@ -23,10 +23,10 @@ public record Change(
     }
 
     /** The keys that count and in which two states differ, each as a change from what was found to what was expected. */
-    public static List<Change> between(State found, State expected, Predicate<Change> counts) {
+    public static List<Change> between(StateTable found, StateTable expected, Predicate<Change> counts) {
         List<Change> differences = new ArrayList<>();
         int shared = 0;
-        for (State.Cell cell : expected.cells) {
+        for (StateTable.Cell cell : expected.cells) {
             if (cell != null && cell.value != null) {
                 Object value = found.get(cell.key);
                 shared += value == null ? 0 : 1;
@@ -36,7 +36,7 @@ public record Change(
             }
         }
         for (int i = 0; shared < found.size && i < found.cells.length; i++) {
-            State.Cell cell = found.cells[i];
+            StateTable.Cell cell = found.cells[i];
             if (cell != null && cell.value != null && expected.get(cell.key) == null) {
                 differences.add(new Change(cell.key, cell.value, null));
             }

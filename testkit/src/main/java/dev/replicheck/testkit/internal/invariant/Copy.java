@@ -4,7 +4,7 @@ import static dev.replicheck.testkit.check.Invariant.NO_SILENT_CHANGES;
 
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Publications.Publication;
-import dev.replicheck.testkit.internal.invariant.State.Cell;
+import dev.replicheck.testkit.internal.invariant.StateTable.Cell;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Copy {
     }
 
     /** As reported. Only this class sets its values. */
-    public final State contents;
+    public final StateTable contents;
 
     final Subject subject;
     final KnownFields declared;
@@ -67,7 +67,7 @@ public final class Copy {
         this.declared = declared;
         answersFor = declared;
         // It will mostly hold what was last published, but may not be shown a large map.
-        contents = new State(Math.min(64, subject.publications.last.cells.length));
+        contents = new StateTable(Math.min(64, subject.publications.last.cells.length));
         this.subject = subject;
         this.node = node;
         this.source = source;
@@ -87,7 +87,7 @@ public final class Copy {
     }
 
     /** On an authority, the entity's values, to be read only. */
-    public State state() {
+    public StateTable state() {
         return carried == null ? contents : carried.state();
     }
 
@@ -295,7 +295,7 @@ public final class Copy {
     }
 
     /** The copy is becoming the authority of an entity in this state, of which its contents may show only a part. */
-    void inherit(State state, KnownFields fields) {
+    void inherit(StateTable state, KnownFields fields) {
         answersFor = declared.plus(fields);
         carried = CarriedState.of(this, state);
     }
@@ -304,7 +304,7 @@ public final class Copy {
      * How the contents differ from a state, in the keys that count and that this build can know. Where it cannot express
      * a value, a map must lack the entry, and a variable have its default.
      */
-    List<Change> differences(State state, KnownFields fields, Predicate<Change> counts) {
+    List<Change> differences(StateTable state, KnownFields fields, Predicate<Change> counts) {
         return Change.between(contents, state, change -> {
             StateField own = declared.find(change.field());
             Object due = change.to();

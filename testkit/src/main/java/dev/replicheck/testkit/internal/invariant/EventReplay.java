@@ -2,7 +2,7 @@ package dev.replicheck.testkit.internal.invariant;
 
 import static dev.replicheck.testkit.check.Invariant.EVENT_REPLAY;
 
-import dev.replicheck.testkit.internal.invariant.State.Cell;
+import dev.replicheck.testkit.internal.invariant.StateTable.Cell;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class NoLostWrites {
     /** All of an entity's state at some time, whichever builds know its parts, and the fields that it speaks of. */
-    private record EntityState(State values, KnownFields fields) {
+    private record EntityState(StateTable values, KnownFields fields) {
         EntityState(Copy authority) {
-            this(new State(authority.state()), authority.answersFor);
+            this(new StateTable(authority.state()), authority.answersFor);
         }
 
         /** The part that a copy must start from as the authority. */
@@ -32,7 +32,7 @@ final class NoLostWrites {
             if (kept == fields) {
                 return this;
             }
-            State part = new State();
+            StateTable part = new StateTable();
             for (StateKey key : values.keys()) {
                 if (kept.has(key.field)) {
                     part.put(key, values.get(key));
@@ -52,7 +52,7 @@ final class NoLostWrites {
 
     private final Subject subject;
     private final List<Save> restorable = new ArrayList<>(0);
-    private EntityState accepted = new EntityState(new State(), KnownFields.ANY);
+    private EntityState accepted = new EntityState(new StateTable(), KnownFields.ANY);
     private @Nullable Version tenure;
     private @Nullable Version acknowledged;
     private String holder = "";

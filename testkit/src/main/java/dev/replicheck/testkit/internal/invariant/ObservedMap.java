@@ -71,7 +71,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     public void applied(Version version, Collection<? extends K> keys) {
         if (beginsChange()) {
             for (K key : keys) {
-                State.Cell cell = copy.contents.cell(checked(key));
+                StateTable.Cell cell = copy.contents.cell(checked(key));
                 if (!Change.same(live.get(key), cell.value)) {
                     copy.stage(cell, frozen(live.get(key)));
                 }

@@ -37,10 +37,10 @@ final class Publications {
     }
 
     /** The last state, to be read only. */
-    final State last = new State();
+    final StateTable last = new StateTable();
 
     /** The last version that changed each field, under the field's whole key. */
-    final State changedAt = new State();
+    final StateTable changedAt = new StateTable();
 
     /** How many there have been. */
     long count;
@@ -72,8 +72,8 @@ final class Publications {
     }
 
     /** The whole state of a kept publication, to be read only. */
-    State stateIn(Publication publication) {
-        State state = publication == latest ? last : new State(last);
+    StateTable stateIn(Publication publication) {
+        StateTable state = publication == latest ? last : new StateTable(last);
         for (Publication later = latest; later != publication; later = later.previous) {
             for (Change change : requireNonNull(later).changes) {
                 state.put(change.key(), change.from());

@@ -56,7 +56,7 @@ final class PublishedStates {
                 return false;
             }
             for (Change change : step.changes) {
-                State.Cell cell = copy.contents.find(change.key());
+                StateTable.Cell cell = copy.contents.find(change.key());
                 if (!Change.same(cell == null ? null : cell.value, change.to())) {
                     if (to.audiences.shows(copy, change.field())) {
                         return false;

@@ -52,15 +52,15 @@ final class StateGauges {
         }
 
         /** A new authority may start from an older state. */
-        void gained(State state) {
+        void gained(StateTable state) {
             become(true, state);
         }
 
         void ended() {
-            become(false, new State());
+            become(false, new StateTable());
         }
 
-        private void become(boolean existing, State state) {
+        private void become(boolean existing, StateTable state) {
             if (exists != existing) {
                 exists = existing;
                 entities += existing ? 1 : -1;

@@ -8,7 +8,7 @@ public final class StateKey {
     public final StateField field;
     public final @Nullable Object entry;
 
-    /** The same in every build. Its low bits are mixed, since they alone choose a place in a {@link State}. */
+    /** The same in every build. Its low bits are mixed, since they alone choose a place in a {@link StateTable}. */
     final int hash;
 
     public StateKey(StateField field, @Nullable Object entry) {

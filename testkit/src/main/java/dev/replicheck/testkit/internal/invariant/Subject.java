@@ -89,7 +89,7 @@ public final class Subject {
     /** The last version that changed one of these fields, or null. */
     public @Nullable Version lastChangeOf(Predicate<StateField> counts) {
         Version last = null;
-        for (State.Cell cell : publications.changedAt.cells) {
+        for (StateTable.Cell cell : publications.changedAt.cells) {
             if (cell != null
                     && cell.value instanceof Version changed
                     && counts.test(cell.key.field)

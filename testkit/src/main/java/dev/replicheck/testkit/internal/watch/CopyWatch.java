@@ -26,9 +26,9 @@ import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
-import dev.replicheck.testkit.internal.invariant.State;
-import dev.replicheck.testkit.internal.invariant.State.Cell;
 import dev.replicheck.testkit.internal.invariant.StateField;
+import dev.replicheck.testkit.internal.invariant.StateTable;
+import dev.replicheck.testkit.internal.invariant.StateTable.Cell;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -439,7 +439,7 @@ final class CopyWatch implements CopyProbe {
     }
 
     private void requireDefaults(Invariant invariant, List<WatchedField> unset, String problem, String link) {
-        State due = new State();
+        StateTable due = new StateTable();
         for (WatchedField field : unset) {
             if (field.values != null && (field.keys == null || node.getsMaps)) {
                 field.readInto(due, field.initial);

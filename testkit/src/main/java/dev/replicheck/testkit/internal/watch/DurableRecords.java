@@ -10,8 +10,8 @@ import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
-import dev.replicheck.testkit.internal.invariant.State;
 import dev.replicheck.testkit.internal.invariant.StateField;
+import dev.replicheck.testkit.internal.invariant.StateTable;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayList;
 import java.util.List;
@@ -303,7 +303,7 @@ final class DurableRecords {
      * differs between builds are left to the restore, since only the runtime can say in which shape they are saved.
      */
     private List<Change> differences(Copy copy, EntityRecord record, boolean mustBeWhole) {
-        State saved = new State();
+        StateTable saved = new StateTable();
         saved.put(entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         List<StateField> compared = new ArrayList<>(List.of(entity.owner));
         List<SavedField> unread = new ArrayList<>(record.fields());
@@ -342,7 +342,7 @@ final class DurableRecords {
         return null;
     }
 
-    private static void read(SavedField stored, WatchedField field, State state) {
+    private static void read(SavedField stored, WatchedField field, StateTable state) {
         field.readInto(state, stored.body());
         if (field.chosen != null) {
             state.put(field.chosen.whole, WatchedField.players(stored.viewers().players()));

@@ -13,9 +13,9 @@ import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.math.Quat;
 import dev.replicheck.runtime.math.Vec3;
-import dev.replicheck.testkit.internal.invariant.State;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateKey;
+import dev.replicheck.testkit.internal.invariant.StateTable;
 import dev.replicheck.testkit.internal.watch.HolderClass.Member;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -160,7 +160,7 @@ final class WatchedField extends StateField {
     }
 
     /** Adds what the field's encoded state holds. */
-    void readInto(State state, byte[] body) {
+    void readInto(StateTable state, byte[] body) {
         if (keys == null) {
             state.put(whole, valueFrom(body));
             return;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It is a hash table of its own so that it can hand out its cells. A change of a copy is noted, read, compared and
  * matched with its event in one cell, which is looked up once.
  */
-public final class State {
+public final class StateTable {
     /** The place of one key. Only a copy's own contents use more than the value. */
     public static final class Cell {
         StateKey key;
@@ -55,16 +55,16 @@ public final class State {
 
     private int used;
 
-    public State() {
+    public StateTable() {
         this(16);
     }
 
     /** The capacity is a power of two. */
-    State(int capacity) {
+    StateTable(int capacity) {
         cells = new Cell[capacity];
     }
 
-    State(State original) {
+    StateTable(StateTable original) {
         this(original.cells.length);
         for (Cell cell : original.cells) {
             if (cell != null && cell.value != null) {

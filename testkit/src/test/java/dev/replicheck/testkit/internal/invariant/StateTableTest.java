@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
-class StateTest {
+class StateTableTest {
     private static final StateField FIELD = new StateField("field", "field", false, false, false);
 
     @Test
     void itHoldsWhatAHashMapHolds() {
         SplittableRandom random = new SplittableRandom(1);
-        State state = new State();
+        StateTable state = new StateTable();
         Map<StateKey, Object> model = new HashMap<>();
         for (int i = 0; i < 3_000; i++) {
             // Longs whose halves are swapped have one hash.
@@ -24,12 +24,12 @@ class StateTest {
         }
 
         assertThat(state.size).isEqualTo(model.size());
-        assertThat(new State(state).keys()).containsExactlyInAnyOrderElementsOf(model.keySet());
+        assertThat(new StateTable(state).keys()).containsExactlyInAnyOrderElementsOf(model.keySet());
     }
 
     @Test
     void keysThatHaveGoneTakeNoRoom() {
-        State state = new State();
+        StateTable state = new StateTable();
         for (int i = 0; i < 10_000; i++) {
             state.put(new StateKey(FIELD, i), i);
             state.put(new StateKey(FIELD, i - 3), null);

@@ -1,15 +1,17 @@
 package dev.replicheck.runtime.internal.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.Limits;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Traffic;
 import java.time.Duration;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,21 +24,20 @@ public final class Connections {
     private static final int LOGGED_CLOSES_PER_SECOND = 100;
 
     private final NodeLoop loop;
-    private final Set<Peer> peers = new LinkedHashSet<>();
-
+    private final List<Peer> peers = new ArrayList<>();
+    private final Flusher flusher;
     private final Datagrams datagrams;
-    private final Alarm beat;
     private final Allowance logLines;
+    private @Nullable Alarm beat;
     private int unlogged;
     private Limits limits = Limits.defaults();
     private Handshakes handshakes = new Handshakes(limits);
-    private Runnable onBeat = () -> {};
 
     public Connections(NodeLoop loop) {
         this.loop = loop;
+        flusher = new Flusher(loop);
         datagrams = new Datagrams(loop);
         logLines = new Allowance(loop, LOGGED_CLOSES_PER_SECOND);
-        beat = new Alarm(loop, this::beat);
         loop.onHalt(this::closeAll);
     }
 
@@ -52,7 +53,7 @@ public final class Connections {
 
     /** Starts the heartbeat, and runs {@code task} at each. */
     public void startBeat(Runnable task) {
-        onBeat = task;
+        beat = new Alarm(loop, () -> beat(task));
         beat.set(BEAT_NANOS);
     }
 
@@ -60,7 +61,7 @@ public final class Connections {
         loop.environment()
                 .listen(stream -> open(stream, false, peer -> {
                     onOpen.accept(peer);
-                    if (!peer.isAdmitted() && peers.contains(peer)) {
+                    if (!peer.isAdmitted() && !peer.isClosed()) {
                         handshakes.add(peer);
                     }
                 }));
@@ -71,11 +72,14 @@ public final class Connections {
     }
 
     public Traffic traffic() {
-        Traffic sum = Traffic.NONE;
-        for (Peer peer : peers) {
-            sum = sum.plus(peer.traffic());
+        long keys = 0;
+        long unread = 0;
+        for (int i = 0; i < peers.size(); i++) {
+            Peer peer = peers.get(i);
+            keys ^= peer.key();
+            unread += peer.unread();
         }
-        return sum;
+        return new Traffic(keys, unread);
     }
 
     public int peerCount() {
@@ -83,7 +87,9 @@ public final class Connections {
     }
 
     public void closeAll() {
-        List.copyOf(peers).forEach(Peer::close);
+        for (Peer peer : peers.toArray(new Peer[0])) {
+            peer.close();
+        }
     }
 
     void open(ByteStream stream, boolean dialled, Consumer<Peer> onOpen) {
@@ -95,6 +101,10 @@ public final class Connections {
             peers.add(peer);
             onOpen.accept(peer);
         });
+    }
+
+    Flusher flusher() {
+        return flusher;
     }
 
     Datagrams datagrams() {
@@ -126,9 +136,9 @@ public final class Connections {
         handshakes.remove(peer);
     }
 
-    private void beat() {
-        beat.set(BEAT_NANOS);
-        onBeat.run();
+    private void beat(Runnable task) {
+        requireNonNull(beat).set(BEAT_NANOS);
+        task.run();
         if (unlogged > 0) {
             LOG.warn("{} closed {} more connections in the last second", loop.name(), unlogged);
             unlogged = 0;

@@ -25,6 +25,7 @@ final class Inflow implements ByteStream.Listener {
     private static final int START_OF_TLS = 0x0316;
 
     private final NodeLoop loop;
+    private final Flusher flusher;
     private final Peer peer;
     // The start of a frame whose end has yet to come.
     private byte[] held = Bytes.NONE;
@@ -33,8 +34,9 @@ final class Inflow implements ByteStream.Listener {
     private boolean heard;
     private boolean stopped;
 
-    Inflow(NodeLoop loop, Peer peer) {
+    Inflow(NodeLoop loop, Flusher flusher, Peer peer) {
         this.loop = loop;
+        this.flusher = flusher;
         this.peer = peer;
     }
 
@@ -55,7 +57,7 @@ final class Inflow implements ByteStream.Listener {
     }
 
     boolean isInsideLargeFrame() {
-        return heldBytes >= Wire.LENGTH_BYTES && lengthAt(held, 0) > LARGE_FRAME_BYTES;
+        return heldBytes >= Wire.LENGTH_BYTES && Wire.lengthAt(held, 0) > LARGE_FRAME_BYTES;
     }
 
     @Override
@@ -72,8 +74,10 @@ final class Inflow implements ByteStream.Listener {
         } catch (RuntimeException e) {
             stop();
             onClosed(e);
+        } finally {
+            flusher.endRead();
         }
-        if (!peer.isAdmitted()) {
+        if (!peer.isAdmitted() && !peer.isDialled()) {
             loop.event(peer::chargeHandshake);
         }
     }
@@ -99,7 +103,7 @@ final class Inflow implements ByteStream.Listener {
     private void decode(byte[] bytes, int end) {
         int start = 0;
         while (end - start >= Wire.LENGTH_BYTES && !stopped) {
-            long length = lengthAt(bytes, start);
+            long length = Wire.lengthAt(bytes, start);
             if (length > UNTRUSTED_LIMIT_BYTES) {
                 requireAllowed(length);
             }
@@ -110,6 +114,9 @@ final class Inflow implements ByteStream.Listener {
             heldBytes = 0;
             start = body + (int) length;
             Message message = Wire.read(new ByteReader(bytes, body, (int) length));
+            if (start < end) {
+                flusher.awaitMore();
+            }
             loop.event(() -> peer.receive(message, (int) length, false));
         }
         if (start == end || stopped) {
@@ -127,12 +134,5 @@ final class Inflow implements ByteStream.Listener {
             throw new MalformedDataException("A frame of " + length + " bytes passes the limit of " + limit
                     + ((length & 0xFFFF) == START_OF_TLS ? ". It looks like TLS, which is not set up here" : ""));
         }
-    }
-
-    private static long lengthAt(byte[] bytes, int at) {
-        return (bytes[at] & 0xFF)
-                | (bytes[at + 1] & 0xFF) << 8
-                | (bytes[at + 2] & 0xFF) << 16
-                | (bytes[at + 3] & 0xFFL) << 24;
     }
 }

@@ -6,10 +6,18 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The sending half of a stream: what has been written, how much of it waits, and how far the peer says it has read. */
-final class Outflow implements Runnable {
+final class Outflow {
     private static final int CONGESTED_BYTES = 256 << 10;
 
+    // So little may wait for a flush that it never makes a stream look full.
+    private static final int MAX_UNFLUSHED_BYTES = 16 << 10;
+    private static final int OVERHEAD_PER_FRAME_BYTES = 128;
+
+    @Nullable
+    Outflow nextToFlush;
+
     private final NodeLoop loop;
+    private final Flusher flusher;
     private final ByteStream stream;
     private final Window window = new Window();
     // Frames that wait here, not in the stream, so that heartbeats can pass them.
@@ -19,11 +27,12 @@ final class Outflow implements Runnable {
     private long acknowledgedAt;
     // The size of the frame that filled the stream, if that was a large one.
     private int largeFrameBytes;
-    private boolean flushDue;
+    private long unflushedBytes;
     private boolean closed;
 
-    Outflow(NodeLoop loop, ByteStream stream) {
+    Outflow(NodeLoop loop, Flusher flusher, ByteStream stream) {
         this.loop = loop;
+        this.flusher = flusher;
         this.stream = stream;
     }
 
@@ -32,7 +41,10 @@ final class Outflow implements Runnable {
     }
 
     void write(byte[] frame, boolean heartbeat) {
-        if (backlog != null && !heartbeat && !closed && !(backlog.isEmpty() && stream.isWritable())) {
+        if (closed) {
+            return;
+        }
+        if (backlog != null && !heartbeat && !(backlog.isEmpty() && stream.isWritable())) {
             backlog.add(frame);
         } else {
             writeNow(frame);
@@ -89,27 +101,27 @@ final class Outflow implements Runnable {
         stream.close();
     }
 
-    private void writeNow(byte[] frame) {
-        if (closed) {
-            return;
-        }
-        if (stream.isWritable()) {
-            largeFrameBytes = frame.length > Inflow.LARGE_FRAME_BYTES ? frame.length : 0;
-        }
-        written += frame.length;
-        stream.write(frame);
-        if (!flushDue) {
-            flushDue = true;
-            loop.event(this);
+    void flush() {
+        unflushedBytes = 0;
+        if (!closed) {
+            stream.flush();
         }
     }
 
-    /** Flushes, once the event that wrote has ended. */
-    @Override
-    public void run() {
-        flushDue = false;
-        if (!closed) {
-            stream.flush();
+    private void writeNow(byte[] frame) {
+        int large = frame.length > Inflow.LARGE_FRAME_BYTES ? frame.length : 0;
+        if (large != largeFrameBytes && stream.isWritable()) {
+            largeFrameBytes = large;
+        }
+        written += frame.length;
+        stream.write(frame);
+        boolean isFirst = unflushedBytes == 0;
+        unflushedBytes += frame.length + OVERHEAD_PER_FRAME_BYTES;
+        if (isFirst) {
+            flusher.add(this);
+        }
+        if (unflushedBytes > MAX_UNFLUSHED_BYTES) {
+            flusher.flushSoon();
         }
     }
 }

@@ -5,7 +5,6 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.DatagramSeal;
 import dev.replicheck.runtime.internal.node.NodeLoop;
-import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.runtime.internal.node.UntrustedPeerException;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.LinkMessage.DatagramSecret;
@@ -50,8 +49,8 @@ public final class Peer {
         this.loop = connections.loop();
         this.stream = stream;
         this.dialled = dialled;
-        inflow = new Inflow(loop, this);
-        outflow = new Outflow(loop, stream);
+        inflow = new Inflow(loop, connections.flusher(), this);
+        outflow = new Outflow(loop, connections.flusher(), stream);
         heartbeat = new Heartbeat(connections, this, inflow, outflow);
         stream.setListener(inflow);
     }
@@ -219,6 +218,10 @@ public final class Peer {
         }
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     String name() {
         return name;
     }
@@ -253,8 +256,9 @@ public final class Peer {
         return stream.binding();
     }
 
-    Traffic traffic() {
-        return new Traffic(key, unread);
+    /** Returns the messages sent minus those received, without heartbeats. */
+    long unread() {
+        return unread;
     }
 
     void receive(Message message, int bytes, boolean datagram) {
@@ -358,6 +362,9 @@ public final class Peer {
 
     /** Returns a reason made fit for logs and frames, since it can quote what a stranger sent. */
     public static String printable(String reason) {
+        if (reason.length() <= MAX_REASON_LENGTH && isPlainAscii(reason)) {
+            return reason;
+        }
         StringBuilder text = new StringBuilder();
         reason.codePoints()
                 .limit(MAX_REASON_LENGTH)
@@ -366,5 +373,14 @@ public final class Peer {
                                 ? '?'
                                 : point));
         return text.toString();
+    }
+
+    private static boolean isPlainAscii(String text) {
+        for (char each : text.toCharArray()) {
+            if (each < ' ' || each > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -46,6 +46,14 @@ public final class Wire {
         return frame;
     }
 
+    /** Returns the length of the body of the frame that starts at an index, as the frame says it. */
+    public static long lengthAt(byte[] bytes, int at) {
+        return (bytes[at] & 0xFF)
+                | (bytes[at + 1] & 0xFF) << 8
+                | (bytes[at + 2] & 0xFF) << 16
+                | (bytes[at + 3] & 0xFFL) << 24;
+    }
+
     /** Reads a frame's body to its end, or throws {@link MalformedDataException}. The message shares no bytes with it. */
     public static Message read(ByteReader in) {
         int tag = in.readByte() & 0xFF;

@@ -131,7 +131,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     void startLying(Collection<EntityId> coveted) {
-        services.liars.put(name(), stream -> new Liar(stream, coveted, () -> isLying() && isConnected()));
+        services.liars.put(name(), stream -> new Liar(host(), stream, coveted, () -> isLying() && isConnected()));
         reconnect();
     }
 

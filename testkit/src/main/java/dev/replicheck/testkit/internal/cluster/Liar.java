@@ -4,6 +4,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import dev.replicheck.runtime.internal.wire.Wire;
+import dev.replicheck.simnet.internal.SimHost;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.watch.Frames;
 import java.util.Collection;
@@ -17,13 +18,15 @@ import java.util.function.BooleanSupplier;
  * once it is admitted it asks for each of them.
  */
 final class Liar implements HostStream.Tap {
+    private final SimHost host;
     private final HostStream stream;
     private final Collection<EntityId> coveted;
     private final BooleanSupplier isAdmitted;
     private boolean hasClaimed;
     private boolean hasAsked;
 
-    Liar(HostStream stream, Collection<EntityId> coveted, BooleanSupplier isAdmitted) {
+    Liar(SimHost host, HostStream stream, Collection<EntityId> coveted, BooleanSupplier isAdmitted) {
+        this.host = host;
         this.stream = stream;
         this.coveted = coveted;
         this.isAdmitted = isAdmitted;
@@ -51,7 +54,13 @@ final class Liar implements HostStream.Tap {
     }
 
     @Override
-    public void afterRead() {
+    public void onRead(byte[] bytes) {
+        if (!hasAsked) {
+            host.schedule(0, 0, this::ask);
+        }
+    }
+
+    private void ask() {
         if (!hasAsked && isAdmitted.getAsBoolean()) {
             hasAsked = true;
             coveted.forEach(id -> stream.write(Wire.frame(new Want(id))));

@@ -27,8 +27,6 @@ public final class HostStream implements ByteStream, ByteStream.Listener {
         /** Sees what has arrived, before the node does. */
         default void onRead(byte[] bytes) {}
 
-        default void afterRead() {}
-
         /** Hears the stream end, and whether the node ended it. A crash is not heard. */
         default void onClose(boolean byNode) {}
     }
@@ -150,9 +148,6 @@ public final class HostStream implements ByteStream, ByteStream.Listener {
             tap.onRead(bytes);
         }
         requireNonNull(node).onBytes(bytes);
-        for (Tap tap : taps) {
-            tap.afterRead();
-        }
     }
 
     @Override

@@ -148,23 +148,23 @@ final class SimulatedStream implements ByteStream, Runnable {
             owesWritable = false;
             requireNonNull(listener).onWritable();
         }
-        if (hasNews() && socket.mayRead()) {
-            int available = socket.available();
-            if (available > 0) {
-                requireNonNull(listener).onBytes(socket.read(Math.min(available, LARGEST_READ)));
-                readSoon();
-            } else {
-                end(socket.isAtEnd() ? null : socket.error());
-            }
+        int available = socket.available();
+        boolean isEnding = socket.hasPeerFinished() || socket.error() != null;
+        if (!reading || closed || (available == 0 && !isEnding) || !socket.mayRead()) {
+            return;
+        }
+        if (available == 0) {
+            end(socket.isAtEnd() ? null : socket.error());
+            return;
+        }
+        requireNonNull(listener).onBytes(socket.read(Math.min(available, LARGEST_READ)));
+        if (available > LARGEST_READ || isEnding) {
+            readSoon();
         }
     }
 
-    private boolean hasNews() {
-        return reading && !closed && (socket.available() > 0 || socket.hasPeerFinished() || socket.error() != null);
-    }
-
     private void readSoon() {
-        if (hasNews()) {
+        if (reading && !closed && (socket.available() > 0 || socket.hasPeerFinished() || socket.error() != null)) {
             socket.signalLater();
         }
     }

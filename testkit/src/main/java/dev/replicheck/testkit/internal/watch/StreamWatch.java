@@ -2,6 +2,9 @@ package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.codec.Bytes;
+import dev.replicheck.runtime.internal.wire.Answer;
+import dev.replicheck.runtime.internal.wire.CallMessage.Result;
+import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Envelope;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
@@ -18,11 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Taps a gateway's or a worker's end of a stream, and reads what goes onto the wire. */
 final class StreamWatch implements HostStream.Tap {
-    private static final byte SNAPSHOT_TAG = Wire.frame(new Snapshot(
-            new Envelope(new EntityId(1), EntityVersion.NONE, 0, null, null), Bytes.NONE, List.of(), 0, List.of()))[
-            Wire.LENGTH_BYTES];
-    private static final byte SYNCED_TAG = Wire.frame(new Synced())[Wire.LENGTH_BYTES];
-    private static final byte GOODBYE_TAG = Wire.frame(new Goodbye())[Wire.LENGTH_BYTES];
+    private static final EntityId ANY = new EntityId(1);
+    private static final byte SNAPSHOT = tagOf(
+            new Snapshot(new Envelope(ANY, EntityVersion.NONE, 0, null, null), Bytes.NONE, List.of(), 0, List.of()));
+    private static final byte RESULT = tagOf(new Result(ANY, new Caller("", false, 0), 0, Answer.RAN));
+    private static final byte SYNCED = tagOf(new Synced());
+    private static final byte GOODBYE = tagOf(new Goodbye());
 
     private final ClusterWatch cluster;
     private final NodeWatch node;
@@ -49,7 +53,7 @@ final class StreamWatch implements HostStream.Tap {
     public void onRead(byte[] bytes) {
         heardAt = cluster.ledger.world.now();
         // A goodbye has no fields, and is the last that a client says.
-        isParting = readership != null && bytes[bytes.length - 1] == GOODBYE_TAG;
+        isParting = readership != null && bytes[bytes.length - 1] == GOODBYE;
         if (greeting != null) {
             greeting.writeBytes(bytes);
             Frames.read(greeting.toByteArray(), false, (frame, message) -> {
@@ -65,15 +69,16 @@ final class StreamWatch implements HostStream.Tap {
 
     @Override
     public byte[] onWrite(byte[] bytes) {
-        if (client != null) {
-            Message[] messages = node.sent.messagesIn(bytes);
-            for (Message message : messages) {
+        for (int body = Wire.LENGTH_BYTES, end; body < bytes.length; body = end + Wire.LENGTH_BYTES) {
+            end = Frames.endOf(bytes, body - Wire.LENGTH_BYTES);
+            byte tag = bytes[body];
+            // No check reads a call's result here. Nor a worker's deltas, whose effect the proxies show.
+            if (client != null && tag != RESULT) {
+                Message message = node.sent.messageIn(bytes, body, end);
                 isParting |= message instanceof Refusal;
-                client.sent(message, bytes.length / messages.length);
-            }
-        } else if (greeting == null && mayMatter(bytes)) {
-            for (Message message : node.sent.messagesIn(bytes)) {
-                workerSent(message);
+                client.sent(message, Wire.LENGTH_BYTES + end - body);
+            } else if ((tag == SNAPSHOT || tag == SYNCED || tag == GOODBYE) && node.isWorker()) {
+                workerSent(node.sent.messageIn(bytes, body, end));
             }
         }
         return bytes;
@@ -112,15 +117,8 @@ final class StreamWatch implements HostStream.Tap {
         return cluster.node(stream.remoteAddress().getHostString());
     }
 
-    /** Most of what a worker sends is deltas, whose effect the proxies show. */
-    private static boolean mayMatter(byte[] frames) {
-        for (int at = 0; at + Wire.LENGTH_BYTES < frames.length; at = Frames.endOf(frames, at)) {
-            byte tag = frames[at + Wire.LENGTH_BYTES];
-            if (tag == SNAPSHOT_TAG || tag == SYNCED_TAG || tag == GOODBYE_TAG) {
-                return true;
-            }
-        }
-        return false;
+    private static byte tagOf(Message sample) {
+        return Wire.frame(sample)[Wire.LENGTH_BYTES];
     }
 
     private void workerSent(Message message) {

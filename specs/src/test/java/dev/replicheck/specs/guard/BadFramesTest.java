@@ -39,7 +39,7 @@ class BadFramesTest {
 
     @SimTest(seeds = 5)
     void aClientMayNotSayWhatOnlyAWorkerMay(Simulation sim) {
-        expectOnlyAliceCutOff(sim, "0100000019", "may not send Draining");
+        expectOnlyAliceCutOff(sim, "010000005a", "may not send Draining");
     }
 
     @SimTest(seeds = 5)

@@ -61,15 +61,15 @@ final class Inflow implements ByteStream.Listener {
     }
 
     @Override
-    public void onBytes(byte[] arrived) {
+    public void onBytes(byte[] bytes, int from, int to) {
         heard = true;
-        bytesRead += arrived.length;
+        bytesRead += to - from;
         try {
             if (heldBytes == 0) {
-                decode(arrived, arrived.length);
+                decode(bytes, from, to);
             } else {
-                hold(arrived);
-                decode(held, heldBytes);
+                hold(bytes, from, to - from);
+                decode(held, 0, heldBytes);
             }
         } catch (RuntimeException e) {
             stop();
@@ -92,16 +92,16 @@ final class Inflow implements ByteStream.Listener {
         loop.event(() -> peer.onEnded(cause));
     }
 
-    private void hold(byte[] arrived) {
-        if (arrived.length > held.length - heldBytes) {
-            held = Arrays.copyOf(held, Math.max(heldBytes + arrived.length, 2 * heldBytes));
+    private void hold(byte[] bytes, int from, int length) {
+        if (length > held.length - heldBytes) {
+            held = Arrays.copyOf(held, Math.max(heldBytes + length, 2 * heldBytes));
         }
-        System.arraycopy(arrived, 0, held, heldBytes, arrived.length);
-        heldBytes += arrived.length;
+        System.arraycopy(bytes, from, held, heldBytes, length);
+        heldBytes += length;
     }
 
-    private void decode(byte[] bytes, int end) {
-        int start = 0;
+    private void decode(byte[] bytes, int from, int end) {
+        int start = from;
         while (end - start >= Wire.LENGTH_BYTES && !stopped) {
             long length = Wire.lengthAt(bytes, start);
             if (length > UNTRUSTED_LIMIT_BYTES) {

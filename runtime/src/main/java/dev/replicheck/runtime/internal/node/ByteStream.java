@@ -3,12 +3,15 @@ package dev.replicheck.runtime.internal.node;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
-/** One end of an open stream, which behaves as TCP does. An array that passes through it is never changed again. */
+/** One end of an open stream, which behaves as TCP does. */
 public interface ByteStream {
     /** Hears a stream, until it is closed from this end. */
     interface Listener {
-        /** Takes what has arrived. That is no bytes at all if only part of an encrypted record has. */
-        void onBytes(byte[] bytes);
+        /**
+         * Takes what has arrived, which lies between these indexes only during the call. It is no bytes at all if only
+         * part of an encrypted record has.
+         */
+        void onBytes(byte[] bytes, int from, int to);
 
         /** Hears that the stream has become writable again. */
         void onWritable();
@@ -20,7 +23,7 @@ public interface ByteStream {
     /** Sets who hears this stream. Call it as soon as the stream is handed over. */
     void setListener(Listener listener);
 
-    /** Queues bytes, however many are queued already. Nothing leaves before {@link #flush}. */
+    /** Queues an array that is never changed again, however much is queued already. Nothing leaves before {@link #flush}. */
     void write(byte[] bytes);
 
     void flush();

@@ -108,7 +108,7 @@ public final class NettyStream extends SimpleChannelInboundHandler<ByteBuf> impl
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         hasPassedBytes = true;
         if (listener != null) {
-            listener.onBytes(ByteBufUtil.getBytes(bytes));
+            listener.onBytes(ByteBufUtil.getBytes(bytes), 0, bytes.readableBytes());
         }
     }
 
@@ -116,7 +116,7 @@ public final class NettyStream extends SimpleChannelInboundHandler<ByteBuf> impl
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
         if (!hasPassedBytes && listener != null) {
-            listener.onBytes(Bytes.NONE);
+            listener.onBytes(Bytes.NONE, 0, 0);
         }
         hasPassedBytes = false;
     }

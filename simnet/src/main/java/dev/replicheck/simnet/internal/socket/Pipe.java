@@ -172,13 +172,14 @@ final class Pipe extends Event {
         }
     }
 
-    byte[] read(int length) {
-        byte[] bytes = buffer.read(length);
+    /** Counts bytes as read, and returns their index in the buffer. */
+    int take(int length) {
+        int index = buffer.take(length);
         if (messages != null) {
             messages.readUpTo(buffer.read);
         }
         flow.peerRead();
-        return bytes;
+        return index;
     }
 
     private void delayed(long from, long to, String reason) {

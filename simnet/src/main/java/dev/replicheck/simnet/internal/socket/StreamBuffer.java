@@ -16,6 +16,9 @@ final class StreamBuffer {
     long written;
     byte[] bytes = EMPTY;
 
+    /** Whether a reader is looking at bytes that it has taken, so that they must not be written over. */
+    boolean isLent;
+
     private long offsetOfFirstByte;
 
     int indexOf(long offset) {
@@ -34,26 +37,28 @@ final class StreamBuffer {
         written += length;
     }
 
-    byte[] read(int length) {
-        byte[] taken = new byte[length];
-        System.arraycopy(bytes, indexOf(read), taken, 0, length);
+    /** Counts bytes as read, and returns their index. */
+    int take(int length) {
+        int index = (int) (read - offsetOfFirstByte);
         read += length;
         if (read == written) {
             offsetOfFirstByte = read;
         }
-        return taken;
+        return index;
     }
 
     /** Makes room for more bytes, and returns their index. */
     private int reserve(int length) {
         int end = (int) (written - offsetOfFirstByte);
-        if (length <= bytes.length - end) {
+        if (length <= bytes.length - end && !isLent) {
             return end;
         }
         int unread = (int) (written - read);
-        byte[] target = unread + length <= bytes.length / 2 ? bytes : new byte[Math.max(256, 2 * (unread + length))];
+        byte[] target =
+                unread + length <= bytes.length / 2 && !isLent ? bytes : new byte[Math.max(256, 2 * (unread + length))];
         System.arraycopy(bytes, indexOf(read), target, 0, unread);
         bytes = target;
+        isLent = false;
         offsetOfFirstByte = read;
         return unread;
     }

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class StreamSocket extends Socket {
     public static final int DEFAULT_BUFFER_SIZE = 65_536;
 
+    /** Looks at bytes where they lie. They are its own only during the call. */
+    public interface Reader {
+        void onBytes(byte[] bytes, int from, int to);
+    }
+
     private enum State {
         /** The server's end before the first packet. */
         UNBORN,
@@ -101,7 +106,17 @@ public final class StreamSocket extends Socket {
     }
 
     public byte[] read(int length) {
-        return in.read(length);
+        byte[] bytes = new byte[length];
+        System.arraycopy(in.buffer.bytes, in.take(length), bytes, 0, length);
+        return bytes;
+    }
+
+    /** As the other, with no copy. */
+    public void read(int length, Reader reader) {
+        int from = in.take(length);
+        in.buffer.isLent = true;
+        reader.onBytes(in.buffer.bytes, from, from + length);
+        in.buffer.isLent = false;
     }
 
     /** How many of the wanted bytes could be written now. If not all, the owner is told when more can. */

@@ -54,7 +54,7 @@ final class Liar implements HostStream.Tap {
     }
 
     @Override
-    public void onRead(byte[] bytes) {
+    public void onRead(byte[] bytes, int from, int to) {
         if (!hasAsked) {
             host.schedule(0, 0, this::ask);
         }

@@ -25,7 +25,7 @@ public final class HostStream implements ByteStream, ByteStream.Listener {
         default void onFull() {}
 
         /** Sees what has arrived, before the node does. */
-        default void onRead(byte[] bytes) {}
+        default void onRead(byte[] bytes, int from, int to) {}
 
         /** Hears the stream end, and whether the node ended it. A crash is not heard. */
         default void onClose(boolean byNode) {}
@@ -140,14 +140,14 @@ public final class HostStream implements ByteStream, ByteStream.Listener {
     }
 
     @Override
-    public void onBytes(byte[] bytes) {
-        if (bytes.length == 0) {
+    public void onBytes(byte[] bytes, int from, int to) {
+        if (from == to) {
             return;
         }
         for (Tap tap : taps) {
-            tap.onRead(bytes);
+            tap.onRead(bytes, from, to);
         }
-        requireNonNull(node).onBytes(bytes);
+        requireNonNull(node).onBytes(bytes, from, to);
     }
 
     @Override

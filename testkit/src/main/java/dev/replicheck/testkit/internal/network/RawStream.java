@@ -61,8 +61,8 @@ public final class RawStream implements RawConnection, ByteStream.Listener {
     }
 
     @Override
-    public void onBytes(byte[] bytes) {
-        received.writeBytes(bytes);
+    public void onBytes(byte[] bytes, int from, int to) {
+        received.write(bytes, from, to - from);
     }
 
     @Override

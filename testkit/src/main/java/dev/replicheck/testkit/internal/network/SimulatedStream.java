@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A simulated socket as a node's stream. It queues and counts as a Netty channel does: a message weighs on the water
  * marks from when it is written until it has been flushed and the socket has taken all of it.
  */
-final class SimulatedStream implements ByteStream, Runnable {
+final class SimulatedStream implements ByteStream, Runnable, StreamSocket.Reader {
     private static final int HIGH_WATER_MARK = 64 << 10;
     private static final int LOW_WATER_MARK = 32 << 10;
     private static final int BYTES_PER_QUEUED_MESSAGE = 96;
@@ -157,10 +157,15 @@ final class SimulatedStream implements ByteStream, Runnable {
             end(socket.isAtEnd() ? null : socket.error());
             return;
         }
-        requireNonNull(listener).onBytes(socket.read(Math.min(available, LARGEST_READ)));
+        socket.read(Math.min(available, LARGEST_READ), this);
         if (available > LARGEST_READ || isEnding) {
             readSoon();
         }
+    }
+
+    @Override
+    public void onBytes(byte[] bytes, int from, int to) {
+        requireNonNull(listener).onBytes(bytes, from, to);
     }
 
     private void readSoon() {

@@ -16,10 +16,12 @@ public final class Frames {
     /** Known once one has been read. The outcome of a call is judged as its caller hears it, so no more are decoded. */
     private int resultTag = Integer.MIN_VALUE;
 
+    private static final Message UNREADABLE = new Ping();
+
     private byte[] lastBytes = {};
     private int lastFrom;
     private int lastTo;
-    private Message last = new Ping();
+    private Message last = UNREADABLE;
 
     Frames() {}
 
@@ -34,7 +36,7 @@ public final class Frames {
             try {
                 last = Wire.read(new ByteReader(bytes, from, to - from));
             } catch (MalformedDataException e) {
-                last = new Ping();
+                last = UNREADABLE;
             }
         }
         return last;

@@ -27,7 +27,7 @@ final class Readership implements HostStream.Tap {
     }
 
     @Override
-    public void onRead(byte[] bytes) {
+    public void onRead(byte[] bytes, int from, int to) {
         long now = cluster.ledger.world.now();
         readingSince = now - readAt > LONGEST_GAP ? now : readingSince;
         readAt = now;

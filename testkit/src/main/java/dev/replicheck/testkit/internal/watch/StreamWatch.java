@@ -50,12 +50,12 @@ final class StreamWatch implements HostStream.Tap {
     }
 
     @Override
-    public void onRead(byte[] bytes) {
+    public void onRead(byte[] bytes, int from, int to) {
         heardAt = cluster.ledger.world.now();
         // A goodbye has no fields, and is the last that a client says.
-        isParting = readership != null && bytes[bytes.length - 1] == GOODBYE;
+        isParting = readership != null && bytes[to - 1] == GOODBYE;
         if (greeting != null) {
-            greeting.writeBytes(bytes);
+            greeting.write(bytes, from, to - from);
             Frames.read(greeting.toByteArray(), false, (frame, message) -> {
                 if (greeting != null && message instanceof ClientHello hello) {
                     greeting = null;

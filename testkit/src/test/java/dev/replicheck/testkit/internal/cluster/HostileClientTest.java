@@ -171,7 +171,7 @@ class HostileClientTest {
         byte[] cut = {1, 1, 1, 0, 0, 0, 1, 4, 0, 1};
         byte[] frame = Wire.frame(game.nextDelta(cut));
 
-        game.mallory.host().run(() -> game.mallory.streams().get(0).onBytes(frame));
+        game.mallory.host().run(() -> game.mallory.streams().get(0).onBytes(frame, 0, frame.length));
 
         assertThat(game.vault.on(game.mallory).gold.get()).isEqualTo(100);
         assertThat(sim.warnings()).singleElement().asString().contains("cut short");

@@ -217,6 +217,20 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** So the protocols stand on bytes, and a simulated cluster loads none of Netty. */
+    @Test
+    void onlyTheRuntimesSocketsKnowNetty() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.replicheck.runtime..")
+                .and()
+                .resideOutsideOfPackage("..socket")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.netty..")
+                .check(PRODUCT);
+    }
+
     /** No package uses one that comes after it. */
     private static void requireLayers(String root, String... lowestFirst) {
         String[] packages = Stream.of(lowestFirst).map(root::concat).toArray(String[]::new);

@@ -376,7 +376,8 @@ public final class Peer {
     }
 
     private static boolean isPlainAscii(String text) {
-        for (char each : text.toCharArray()) {
+        char[] chars = text.toCharArray();
+        for (char each : chars) {
             if (each < ' ' || each > '~') {
                 return false;
             }

@@ -11,11 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts what a node sends into messages. Many peers are sent the same in a row, and an instance decodes that once. */
 public final class Frames {
-    private static final Message PING = new Ping();
-
-    /** Known once one has been read. The outcome of a call is judged as its caller hears it, so no more are decoded. */
-    private int resultTag = Integer.MIN_VALUE;
-
     private static final Message UNREADABLE = new Ping();
 
     private byte[] lastBytes = {};

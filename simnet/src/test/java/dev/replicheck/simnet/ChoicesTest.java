@@ -53,19 +53,19 @@ class ChoicesTest {
     }
 
     @Test
-    void overridesCalmExactlyWhatTheyName() {
+    void overridesKeepExactlyWhatTheyName() {
         List<Long> noisy = draws(world(Overrides.NONE), 0);
         NoiseWindow second = new NoiseWindow("x", 1);
-        assertThat(draws(world(Overrides.NONE.calming(second)), 0)).containsExactly(noisy.get(0), 0L, noisy.get(2));
         assertThat(draws(world(Overrides.keepingOnly(List.of(second))), 0)).containsExactly(0L, noisy.get(1), 0L);
-        assertThat(draws(world(Overrides.NONE.calming("y")), 0)).isEqualTo(noisy);
-        assertThat(draws(world(Overrides.NONE.calming("x")), 0)).containsOnly(0L);
+        assertThat(draws(world(Overrides.keepingOnly(List.of(new NoiseWindow("y", 1)))), 0))
+                .containsOnly(0L);
         assertThat(draws(world(Overrides.CALM), 0)).containsOnly(0L);
     }
 
     @Test
     void onlyWindowsThatWereNotCalmAreListed() {
-        World world = world(Overrides.NONE.calming(new NoiseWindow("x", 1)));
+        World world = world(Overrides.keepingOnly(
+                List.of(new NoiseWindow("x", 0), new NoiseWindow("x", 2), new NoiseWindow("quiet", 0))));
         world.choices().stream("quiet").chance(1e-12);
         draws(world, 0);
         assertThat(world.choices().noisyWindows()).containsExactly(new NoiseWindow("x", 0), new NoiseWindow("x", 2));

@@ -32,6 +32,14 @@ class HostTest extends TwoHosts {
     }
 
     @Test
+    void aTimerCancelledFromAnotherThreadFailsTheRun() throws InterruptedException {
+        Thread other = new Thread(a.schedule(ofMillis(1), () -> {})::cancel, "other");
+        other.start();
+        other.join();
+        assertThatThrownBy(() -> world.runUntil(1)).hasMessageContaining("touched from the thread \"other\"");
+    }
+
+    @Test
     void aCrashDiscardsTimersAndARestartRunsTheStartUpAgain() {
         a.start(host -> host.every(ofMillis(10), log("boot" + a.boot())));
         run(ofMillis(15));

@@ -13,6 +13,9 @@ import dev.replicheck.runtime.internal.settings.SettingType.RecordType;
 import dev.replicheck.runtime.internal.settings.SettingType.TextType;
 import dev.replicheck.runtime.internal.settings.SettingType.WordType;
 import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +33,9 @@ final class Values {
     private static final int SPARE_LENGTH = 8;
     /** The most that a declared length is followed, to keep nested lists affordable. */
     private static final int MAX_SPARE_LENGTH = 256;
+
+    /** Decimal places beyond those of the bounds, so that a narrow range still has values inside it. */
+    private static final int EXTRA_PLACES = 3;
 
     private final List<Value> references = new ArrayList<>(List.of(Value.NULL));
 
@@ -54,7 +60,7 @@ final class Values {
 
     private Arbitrary<Value> of(SettingType type) {
         if (type instanceof NumberType number) {
-            return Numbers.of(number).map(value -> type.write(value, "", Refs.BY_ID));
+            return number(number).map(value -> type.write(value, "", Refs.BY_ID));
         }
         if (type instanceof TextType text) {
             return text(text.length());
@@ -87,6 +93,48 @@ final class Values {
                 })
                 .filter(items -> items.size() >= type.length().min())
                 .map(Value::list);
+    }
+
+    /** Both ends of the range are included. */
+    private static Arbitrary<?> number(NumberType type) {
+        Bounds range = type.range();
+        if (type.javaType() == Duration.class) {
+            return wholes(range, 9, Long.MAX_VALUE).map(Duration::ofNanos);
+        }
+        if (type.javaType() == Float.class) {
+            return decimals(range, Float.MAX_VALUE).map(value -> (float) value.doubleValue());
+        }
+        if (type.javaType() == Double.class) {
+            return decimals(range, Double.MAX_VALUE).map(BigDecimal::doubleValue);
+        }
+        return wholes(range, 0, type.largest()).map(type::box);
+    }
+
+    private static Arbitrary<Long> wholes(Bounds range, int places, long largest) {
+        return Arbitraries.longs()
+                .between(
+                        whole(range.min(), places, RoundingMode.CEILING, largest),
+                        whole(range.max(), places, RoundingMode.FLOOR, largest));
+    }
+
+    private static long whole(double bound, int places, RoundingMode inwards, long largest) {
+        return finite(bound, Double.MAX_VALUE)
+                .movePointRight(places)
+                .setScale(0, inwards)
+                .min(BigDecimal.valueOf(largest))
+                .max(BigDecimal.valueOf(~largest))
+                .longValueExact();
+    }
+
+    private static Arbitrary<BigDecimal> decimals(Bounds range, double largest) {
+        BigDecimal min = finite(range.min(), largest);
+        BigDecimal max = finite(range.max(), largest);
+        int places = Math.max(0, Math.max(min.scale(), max.scale())) + EXTRA_PLACES;
+        return Arbitraries.bigDecimals().between(min, max).ofScale(places);
+    }
+
+    private static BigDecimal finite(double bound, double largest) {
+        return BigDecimal.valueOf(Math.max(-largest, Math.min(largest, bound))).stripTrailingZeros();
     }
 
     private static Arbitrary<Value> text(Bounds length) {

@@ -24,17 +24,17 @@ class SimulatedStoreContractTest extends StoreContract {
 
     @Override
     void loseTheAnswerOf(Function<Store, CompletionStage<?>> operation) {
-        database.faults().start(Kind.LOSING_REPLIES, 0);
+        database.faults.start(Kind.LOSING_REPLIES, 0);
         CompletableFuture<?> reply = operation.apply(store).toCompletableFuture();
-        database.faults().endAll();
+        database.faults.endAll();
         assertThat(world.runUntil(reply::isDone, world.now() + 1_000_000_000)).isFalse();
     }
 
     @Override
     void restartTheDatabase() {
-        database.faults().start(Kind.FAILING, 0);
+        database.faults.start(Kind.FAILING, 0);
         assertThatThrownBy(() -> await(store.openDirectory())).hasMessageContaining("failing");
-        database.faults().endAll();
+        database.faults.endAll();
     }
 
     @Override

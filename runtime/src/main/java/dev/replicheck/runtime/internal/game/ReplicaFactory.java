@@ -63,7 +63,12 @@ public final class ReplicaFactory {
 
     /** Returns a read-only copy of a replica's present state. No node holds it, and it never activates. */
     public Replica viewOf(Replica replica) {
-        return replica.cachedView(() -> copy(replica.published().current(), true));
+        return replica.cachedView(() -> newViewOf(replica));
+    }
+
+    /** Is {@link #viewOf} for a view that nobody else has, and that may thus be changed. */
+    public Replica newViewOf(Replica replica) {
+        return copy(replica.published().current(), true);
     }
 
     private Replica copy(Snapshot snapshot, boolean view) {

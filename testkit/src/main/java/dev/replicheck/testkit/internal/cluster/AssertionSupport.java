@@ -10,18 +10,19 @@ public final class AssertionSupport {
 
     /** How the copies of some entity differ, if they do. A failure that quotes it gets the key's story told. */
     public static Optional<String> of(Cluster cluster) {
-        return Optional.ofNullable(((LiveCluster) cluster).divergence());
+        return Optional.ofNullable(((LiveCluster) cluster).settling.divergence());
     }
 
     public static Optional<String> of(Replicas<?> entity) {
-        return Optional.ofNullable(LiveReplicas.of(entity).divergence());
+        LiveReplicas<?> live = LiveReplicas.of(entity);
+        return Optional.ofNullable(live.entities.settling.divergence(live.entity.id));
     }
 
     public static String whyNoAuthority(Replicas<?> entity) {
-        return LiveReplicas.of(entity).tracked().whyNoWriter();
+        return LiveReplicas.of(entity).entity.whyNoWriter();
     }
 
     public static int epochOf(Replicas<?> entity) {
-        return LiveReplicas.of(entity).tracked().newest().version().epoch();
+        return LiveReplicas.of(entity).entity.newest().version().epoch();
     }
 }

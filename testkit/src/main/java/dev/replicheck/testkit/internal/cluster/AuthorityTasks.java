@@ -75,7 +75,7 @@ final class AuthorityTasks {
     List<String> waitingFor() {
         List<String> lines = new ArrayList<>();
         for (TrackedEntity entity : waiting.subList(0, Math.min(waiting.size(), MOST_ENTITIES_SHOWN))) {
-            lines.add(entity.tasks.element().what + " of " + entity.label() + " has not run"
+            lines.add(entity.tasks.element().what + " of " + entity.label + " has not run"
                     + (entity.writer() == null ? ": " + entity.whyNoWriter() : ""));
         }
         if (waiting.size() > lines.size()) {
@@ -146,7 +146,7 @@ final class AuthorityTasks {
         writer.run(() -> {
             if (task.entity.writer() == writer) {
                 task.code.accept(
-                        writer, requireNonNull(writer.copy(task.entity.id())).entity());
+                        writer, requireNonNull(writer.copy(task.entity.id)).entity());
             } else {
                 keep(task);
             }

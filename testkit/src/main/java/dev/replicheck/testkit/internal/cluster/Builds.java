@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * own types by their codecs.
  */
 final class Builds implements Arguments.Codec {
-    private final List<Game> known = new ArrayList<>();
+    final List<Game> known = new ArrayList<>();
     private Game current;
     private @Nullable Game previous;
 
@@ -35,10 +35,6 @@ final class Builds implements Arguments.Codec {
             throw new IllegalStateException("There is nothing to roll back to, since no other build has been deployed");
         }
         return previous;
-    }
-
-    List<Game> all() {
-        return known;
     }
 
     void makeCurrent(Game build) {

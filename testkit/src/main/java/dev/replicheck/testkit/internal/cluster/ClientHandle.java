@@ -22,29 +22,20 @@ import java.util.UUID;
 final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.testkit.cluster.Client {
     private final NodeHandles handles;
     private final int number;
-    private PlayerSpec spec;
+    PlayerSpec spec;
 
     ClientHandle(Run run, NodeServices services, NodeHandles handles, PlayerSpec spec) {
         super(run, services, spec.host());
         this.spec = spec;
         this.handles = handles;
-        this.number = handles.clients().size();
+        this.number = handles.clients.size();
         chooseBuild();
-    }
-
-    PlayerSpec spec() {
-        return spec;
     }
 
     void joinAgain(PlayerSpec how) {
         spec = how;
         chooseBuild();
         restart();
-    }
-
-    @Override
-    boolean isAdmitted() {
-        return isConnected();
     }
 
     @Override
@@ -75,8 +66,8 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     boolean isRefusedOnPurpose() {
         return refusal().isPresent()
                 && (running().isDismissed()
-                        || isOnProbation()
-                        || handles.clients().stream()
+                        || isOnProbation
+                        || handles.clients.stream()
                                 .anyMatch(client ->
                                         client.spec.name().equals(spec.name()) && client.spec.mayBeRefused()));
     }
@@ -99,7 +90,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     @Override
     public void leave() {
         run.retire(host());
-        setComingBack(false);
+        comesBack = false;
         Client client = process();
         if (client != null) {
             services.watch.leaving(name(), false);
@@ -118,7 +109,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         if (!isConnected()) {
             throw new IllegalStateException(name() + " is not connected, so it has no stream to write into");
         }
-        services.watch.forging();
+        services.watch.hasForgedFrames = true;
         byte[] copy = bytes.clone();
         host().run(() -> streams().forEach(stream -> {
             stream.write(copy);
@@ -156,7 +147,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
             return spec.gateways();
         }
         List<String> names = new ArrayList<>();
-        handles.gateways().forEach(gateway -> names.add(gateway.name()));
+        handles.gateways.forEach(gateway -> names.add(gateway.name()));
         Collections.rotate(names, -number);
         return names;
     }

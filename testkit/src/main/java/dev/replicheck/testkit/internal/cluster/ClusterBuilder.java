@@ -13,6 +13,7 @@ import dev.replicheck.testkit.internal.run.Run;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's description. */
@@ -50,9 +51,7 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder workers(int min, int max) {
-        ClusterBuilder copy = copy();
-        copy.workers = new Count("workers", min, max);
-        return copy;
+        return with(copy -> copy.workers = new Count("workers", min, max));
     }
 
     @Override
@@ -62,23 +61,17 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder gateways(int min, int max) {
-        ClusterBuilder copy = copy();
-        copy.gateways = new Count("gateways", min, max);
-        return copy;
+        return with(copy -> copy.gateways = new Count("gateways", min, max));
     }
 
     @Override
     public Cluster.Builder players(String... names) {
-        ClusterBuilder copy = copy();
-        copy.players.addAll(List.of(names));
-        return copy;
+        return with(copy -> copy.players.addAll(List.of(names)));
     }
 
     @Override
     public Cluster.Builder load(Slice level) {
-        ClusterBuilder copy = copy();
-        copy.game = game.toBuilder().level(level).build();
-        return copy;
+        return with(copy -> copy.game = game.toBuilder().level(level).build());
     }
 
     @Override
@@ -89,16 +82,12 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder links(LinkProfile profile) {
-        ClusterBuilder copy = copy();
-        copy.clientLinks = profile;
-        return copy;
+        return with(copy -> copy.clientLinks = profile);
     }
 
     @Override
     public Cluster.Builder serverLinks(LinkProfile profile) {
-        ClusterBuilder copy = copy();
-        copy.serverLinks = profile;
-        return copy;
+        return with(copy -> copy.serverLinks = profile);
     }
 
     @Override
@@ -117,13 +106,14 @@ public final class ClusterBuilder implements Cluster.Builder {
         return cluster;
     }
 
-    private ClusterBuilder copy() {
+    private ClusterBuilder with(Consumer<ClusterBuilder> change) {
         ClusterBuilder copy = new ClusterBuilder(game);
         copy.workers = workers;
         copy.gateways = gateways;
         copy.players.addAll(players);
         copy.serverLinks = serverLinks;
         copy.clientLinks = clientLinks;
+        change.accept(copy);
         return copy;
     }
 }

@@ -115,7 +115,7 @@ final class ClusterFaults {
 
     Fault reconnects() {
         return builtIn("reconnect", ALL_THE_TIME, FaultCost.NONE, step -> {
-            ClientHandle client = pick(step, handles.clients(), ClientHandle::isConnected);
+            ClientHandle client = pick(step, handles.clients, ClientHandle::isConnected);
             step.describe(client + " reconnects");
             client.reconnect();
         });
@@ -123,7 +123,7 @@ final class ClusterFaults {
 
     Fault lyingClients() {
         return builtIn("lie", NOW_AND_THEN, FaultCost.NONE, step -> {
-            ClientHandle client = pick(step, handles.clients(), it -> it.isConnected() && !it.isLying());
+            ClientHandle client = pick(step, handles.clients, it -> it.isConnected() && !it.isLying());
             Duration length = step.duration(ofMillis(500), SHORT);
             strike(
                     step,
@@ -136,13 +136,12 @@ final class ClusterFaults {
 
     Fault scaling() {
         Fault add = builtIn("add worker", NOW_AND_THEN, FaultCost.NONE, step -> {
-            step.assume(staying().size() < mostWorkers);
+            step.assume(stayingWorkers() < mostWorkers);
             step.describe("add " + cluster.addWorker().name());
         });
         Fault drain = builtIn("drain", NOW_AND_THEN, FaultCost.NONE, step -> {
-            List<WorkerHandle> staying = staying();
-            step.assume(staying.size() > 1);
-            WorkerHandle worker = pick(step, staying, it -> true);
+            step.assume(stayingWorkers() > 1);
+            WorkerHandle worker = pick(step, handles.workers, NodeHandle::takesPart);
             step.describe("drain " + worker);
             worker.drain();
         });
@@ -192,7 +191,7 @@ final class ClusterFaults {
 
     Fault crashes() {
         Fault restart = builtIn("clean restart", RARELY, FaultCost.outage(ZERO, ofSeconds(1)), step -> {
-            WorkerHandle worker = pick(step, handles.workers(), WorkerHandle::isStaying);
+            WorkerHandle worker = pick(step, handles.workers, WorkerHandle::isStaying);
             step.describe("stop " + worker + " cleanly, and start it again");
             worker.cycle();
         });
@@ -206,12 +205,12 @@ final class ClusterFaults {
     Fault lostLeases() {
         FaultCost cost = FaultCost.outage(NEARLY_A_LEASE, ofMillis(500));
         Fault pause = builtIn("pause worker", RARELY, cost, step -> {
-            WorkerHandle worker = pick(step, handles.workers(), it -> true);
+            WorkerHandle worker = pick(step, handles.workers, it -> true);
             strike(step, "pause " + worker, step.duration(NEARLY_A_LEASE, LONG), worker::pause, worker::resume);
         });
         Fault cutOff = builtIn("cut worker off", RARELY, cost, step -> {
             step.assume(!run.settings().onLoopback());
-            Host host = pick(step, handles.workers(), it -> true).host();
+            Host host = pick(step, handles.workers, it -> true).host();
             Duration length = step.duration(NEARLY_A_LEASE, LONG);
             Network network = run.world().network();
             strike(
@@ -259,12 +258,12 @@ final class ClusterFaults {
         long now = run.world().now();
         step.assume(now >= storeRestedAt);
         storeRestedAt = now + 2 * length.toNanos();
-        strike(step, kind.text(), length, () -> store.start(kind, length.toNanos() / 2), store::end);
+        strike(step, kind.text, length, () -> store.start(kind, length.toNanos() / 2), store::end);
     }
 
     private Fault crash(String role, Class<? extends ClusterNode> type, Duration usualGap, FaultCost cost) {
         return builtIn("crash " + role, usualGap, cost, step -> {
-            NodeHandle<?> node = pick(step, handles.all(), type::isInstance);
+            NodeHandle<?> node = pick(step, handles.all, type::isInstance);
             strike(step, "crash " + node, step.duration(BLINK, LONG), node::crash, () -> {
                 if (!node.host().isUp() && node.isInPlay()) {
                     node.restart();
@@ -296,7 +295,7 @@ final class ClusterFaults {
     /** Ids are serial numbers, so a client that counts finds them all, and those that come next. */
     private Set<EntityId> guessIds() {
         Set<EntityId> ids = new TreeSet<>();
-        for (WorkerHandle worker : handles.workers()) {
+        for (WorkerHandle worker : handles.workers) {
             for (CopyView copy : worker.copies()) {
                 ids.add(copy.entity().id());
                 ids.add(new EntityId(copy.entity().id().value() + 1));
@@ -307,7 +306,7 @@ final class ClusterFaults {
 
     private List<Movable> movable(Step step) {
         Map<EntityId, Movable> byId = new TreeMap<>();
-        for (WorkerHandle worker : handles.workers()) {
+        for (WorkerHandle worker : handles.workers) {
             if (worker.isAwake() && step.mayStrike(worker.host())) {
                 for (CopyView copy : worker.copies()) {
                     if (copy.canWrite()) {
@@ -319,8 +318,8 @@ final class ClusterFaults {
         Map<String, Integer> namesakes = new HashMap<>();
         List<Movable> labelled = new ArrayList<>();
         for (Movable each : byId.values()) {
-            String label = TrackedEntities.label(each.label(), namesakes.merge(each.label(), 1, Integer::sum));
-            labelled.add(new Movable(label, each.from(), each.entity()));
+            int nth = namesakes.merge(each.label, 1, Integer::sum);
+            labelled.add(nth == 1 ? each : new Movable(TrackedEntities.label(each.label, nth), each.from, each.entity));
         }
         return labelled;
     }
@@ -330,9 +329,7 @@ final class ClusterFaults {
         return node != null && node.isInPlay();
     }
 
-    private List<WorkerHandle> staying() {
-        return handles.workers().stream()
-                .filter(it -> it.isStaying() && !it.isRefusedOnPurpose())
-                .toList();
+    private long stayingWorkers() {
+        return handles.workers.stream().filter(NodeHandle::takesPart).count();
     }
 }

@@ -97,7 +97,7 @@ final class Counterparts {
     }
 
     private <T extends Component> @Nullable StandIn<T> standIn(Entity entity, Node node, Class<T> type) {
-        Component real = builds.all().size() == 1 || entity.find(type).isPresent() ? null : counterpartIn(entity, type);
+        Component real = builds.known.size() == 1 || entity.find(type).isPresent() ? null : counterpartIn(entity, type);
         return real == null ? null : new StandIn<>(create(type, node), real, node.name(), world::fail);
     }
 
@@ -106,7 +106,7 @@ final class Counterparts {
     }
 
     private @Nullable Component counterpartIn(Entity entity, Class<? extends Component> type) {
-        return (builds.all().size() == 1 || buildWith(type) == null)
+        return (builds.known.size() == 1 || buildWith(type) == null)
                 ? null
                 : entity.components().stream()
                         .filter(it -> areOne(it.getClass(), type))
@@ -115,7 +115,7 @@ final class Counterparts {
     }
 
     private @Nullable Game buildWith(Class<? extends Component> type) {
-        return builds.all().stream()
+        return builds.known.stream()
                 .filter(build -> classesOf(build).contains(type))
                 .findFirst()
                 .orElse(null);

@@ -70,8 +70,8 @@ final class Deploys {
     List<NodeHandle<?>> servers() {
         List<NodeHandle<?>> servers = new ArrayList<>();
         servers.add(handles.get(NodeHandles.COORDINATOR, CoordinatorHandle.class));
-        servers.addAll(handles.gateways());
-        handles.workers().stream()
+        servers.addAll(handles.gateways);
+        handles.workers.stream()
                 .filter(it -> it.isInPlay() && !it.isRefusedOnPurpose())
                 .forEach(servers::add);
         return servers;
@@ -83,7 +83,7 @@ final class Deploys {
         builds.makeCurrent(build);
         queue.removeIf(upgrade -> upgrade.state == State.WAITING);
         for (NodeHandle<?> node : nodes) {
-            if (isRestart || node.installed() != build) {
+            if (isRestart || node.installed != build) {
                 queue.add(new Upgrade(node, build, pauseNanos));
             }
         }
@@ -105,16 +105,16 @@ final class Deploys {
      */
     void redeploy(Game build) {
         List<NodeHandle<?>> nodes =
-                handles.all().stream().filter(NodeHandle::isInPlay).toList();
+                handles.all.stream().filter(NodeHandle::isInPlay).toList();
         queue.forEach(upgrade -> world.trace().faultEnded(upgrade.traceEntry));
         queue.clear();
         spare = null;
         if (!world.scheduler().inEvent()) {
             stopIdleWorkers();
         }
-        handles.all().forEach(NodeHandle::crash);
+        handles.all.forEach(NodeHandle::crash);
         builds.makeCurrent(build);
-        handles.all().forEach(node -> node.redeployed(build));
+        handles.all.forEach(node -> node.redeployed(build));
         nodes.forEach(NodeHandle::restart);
     }
 
@@ -136,15 +136,15 @@ final class Deploys {
     }
 
     private void stopIdleWorkers() {
-        List<WorkerHandle> workers = handles.workers().stream()
+        List<WorkerHandle> workers = handles.workers.stream()
                 .filter(it -> it.isRunning() && !it.isRefusedOnPurpose())
                 .toList();
         boolean areIdle = servers().stream().allMatch(it -> it.pendingWork().isEmpty())
                 && workers.stream().allMatch(WorkerHandle::canSpawn);
         if (areIdle) {
             // With these gone, nothing that could be saved happens while the workers leave.
-            handles.clients().forEach(NodeHandle::crash);
-            handles.gateways().forEach(NodeHandle::crash);
+            handles.clients.forEach(NodeHandle::crash);
+            handles.gateways.forEach(NodeHandle::crash);
             workers.forEach(WorkerHandle::stop);
             run.clock()
                     .advanceUntil(() -> workers.stream().allMatch(NodeHandle::hasEnded), world.now() + LONGEST_GOODBYE);
@@ -193,17 +193,18 @@ final class Deploys {
         }
         String name = builds.nameOf(upgrade.build);
         upgrade.traceEntry = world.trace().faultStarted("deploy", List.of(node.name()), node + " moves to " + name);
-        upgrade.startsBefore = node.starts();
+        upgrade.startsBefore = node.starts;
         node.install(upgrade.build);
-        node.restartGracefully();
+        node.comesBack = true;
+        node.stopGracefully();
         world.moments().announce(STOP, node.name());
         return State.STOPPING;
     }
 
     private State awaitStop(Upgrade upgrade) {
         NodeHandle<?> node = upgrade.node;
-        if (node.starts() == upgrade.startsBefore) {
-            return node.isComingBack() ? State.STOPPING : State.DONE;
+        if (node.starts == upgrade.startsBefore) {
+            return node.comesBack ? State.STOPPING : State.DONE;
         }
         world.moments().announce(START, node.name());
         return State.STARTING;
@@ -240,8 +241,8 @@ final class Deploys {
     }
 
     private List<WorkerHandle> runningBeside(WorkerHandle worker) {
-        return handles.workers().stream()
-                .filter(it -> it != worker && it.isRunning() && it.isStaying() && !it.isRefusedOnPurpose())
+        return handles.workers.stream()
+                .filter(it -> it != worker && it.isRunning() && it.takesPart())
                 .toList();
     }
 }

@@ -24,7 +24,6 @@ import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
-import dev.replicheck.testkit.internal.watch.Placements;
 import dev.replicheck.testkit.internal.wiretap.Taps;
 import dev.replicheck.testkit.internal.wiretap.WireDescriber;
 import java.util.List;
@@ -34,11 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A running cluster: the wiring of its parts. */
 final class LiveCluster implements Cluster {
+    final Settling settling;
     private final Run run;
     private final NodeServices services;
     private final NodeHandles handles = new NodeHandles();
     private final TrackedEntities entities;
-    private final Settling settling;
     private final Builds builds;
     private final Deploys deploys;
     private final ClusterFaults faults;
@@ -50,15 +49,15 @@ final class LiveCluster implements Cluster {
         this.clientLinks = clientLinks;
 
         SimulatedStore store = new SimulatedStore(run.world());
-        ClusterWatch watch = new ClusterWatch(run, GameDefinition.of(game), store.contents(), handles);
+        ClusterWatch watch = new ClusterWatch(run, GameDefinition.of(game), store.contents, handles);
         AuthorityTasks tasks = new AuthorityTasks(run.world(), handles);
         builds = new Builds(game);
         deploys = new Deploys(run, builds, handles, this);
         services = new NodeServices(builds, store, watch, deploys);
         settling = new Settling(Ledger.of(run), watch, handles, tasks, deploys);
         entities = new TrackedEntities(
-                handles, store.contents(), tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
-        faults = new ClusterFaults(this, run, store.faults(), handles, workers);
+                handles, store.contents, tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
+        faults = new ClusterFaults(this, run, store.faults, handles, workers);
 
         run.arguments().name("node", ClusterNode.class, ClusterNode::name, handles::find);
         run.arguments().name("entity", Replicas.class, Object::toString, entities::labelled);
@@ -67,15 +66,15 @@ final class LiveCluster implements Cluster {
             run.world().trace().addDescriber(new WireDescriber(watch)::describe);
         }
         run.ending().onHeal(() -> {
-            store.faults().endAll();
-            for (NodeHandle<?> node : List.copyOf(handles.all())) {
+            store.faults.endAll();
+            for (NodeHandle<?> node : List.copyOf(handles.all)) {
                 node.mendStore();
             }
         });
         run.ending().settleWhen("I2 (convergence)", settling::isSettled, settling::waitingFor);
-        run.ending().eventually("I15 (placement)", Ending.EVENTUAL_BOUND, new Placements(watch)::check);
+        run.ending().eventually("I15 (placement)", Ending.EVENTUAL_BOUND, watch.placements::check);
         run.ending().lastCheck(settling::makeLastChecks);
-        run.ending().onShutdown(() -> handles.all().forEach(NodeHandle::shutDown));
+        run.ending().onShutdown(() -> handles.all.forEach(NodeHandle::shutDown));
 
         handles.launch(new CoordinatorHandle(run, services));
         for (int number = 1; number <= gateways; number++) {
@@ -92,11 +91,6 @@ final class LiveCluster implements Cluster {
         run.ending().settle("the cluster starts", () -> settling.hasStarted(game), settling::waitingFor);
     }
 
-    @Nullable
-    String divergence() {
-        return settling.divergence();
-    }
-
     @Override
     public Server coordinator() {
         return handles.get(NodeHandles.COORDINATOR, Server.class);
@@ -109,7 +103,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Worker> workers() {
-        return NodeHandles.inPlay(handles.workers(), Worker.class);
+        return NodeHandles.inPlay(handles.workers, Worker.class);
     }
 
     @Override
@@ -119,7 +113,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Server> gateways() {
-        return List.copyOf(handles.gateways());
+        return List.copyOf(handles.gateways);
     }
 
     @Override
@@ -129,7 +123,7 @@ final class LiveCluster implements Cluster {
 
     @Override
     public List<Client> clients() {
-        return NodeHandles.inPlay(handles.clients(), Client.class);
+        return NodeHandles.inPlay(handles.clients, Client.class);
     }
 
     @Override
@@ -258,7 +252,7 @@ final class LiveCluster implements Cluster {
         run.requireSimulatedNetwork("a wiretap");
         Taps taps = services.taps;
         return taps.open(() ->
-                handles.all().forEach(node -> node.streams().forEach(stream -> taps.attach(node.name(), stream))));
+                handles.all.forEach(node -> node.streams().forEach(stream -> taps.attach(node.name(), stream))));
     }
 
     @Override
@@ -322,7 +316,7 @@ final class LiveCluster implements Cluster {
     }
 
     private WorkerHandle launchWorker(@Nullable Game ownBuild) {
-        WorkerHandle worker = new WorkerHandle(run, services, handles.workers().size() + 1, ownBuild, entities);
+        WorkerHandle worker = new WorkerHandle(run, services, handles.workers.size() + 1, ownBuild, entities);
         SlowReplacements.of(run).add(worker.host(), ClusterFaults.REPLACING_A_WORKER);
         handles.launch(worker);
         return worker;

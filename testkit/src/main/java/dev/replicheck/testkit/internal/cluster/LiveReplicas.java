@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One entity of a running cluster, seen through one component. Two of these are equal if their entity is. */
 final class LiveReplicas<T extends Component> implements Replicas<T> {
-    private final TrackedEntities entities;
-    private final TrackedEntity entity;
+    final TrackedEntity entity;
+    final TrackedEntities entities;
     private final Class<T> type;
 
     /** A stand-in costs too much to make after every event, as an {@code always} would have it. */
@@ -43,15 +43,6 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         return (LiveReplicas<?>) replicas;
     }
 
-    TrackedEntity tracked() {
-        return entity;
-    }
-
-    @Nullable
-    String divergence() {
-        return entities.settling.divergence(entity.id());
-    }
-
     void handOver(WorkerHandle target) {
         entities.tasks.submit(entity, "the handover to " + target, target, (writer, copy) -> {
             // Handing it to the writer itself withdraws a handover that has not begun.
@@ -63,18 +54,18 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public String name() {
-        return entity.name();
+        return entity.name;
     }
 
     @Override
     public EntityRef<T> ref() {
-        return new EntityRef<>(entity.id());
+        return new EntityRef<>(entity.id);
     }
 
     @Override
     public <C extends Component> Replicas<C> as(Class<C> other) {
         // Refuses now, by name, a component that the entity lacks.
-        if (entity.exists() || !entity.id().isKeyed()) {
+        if (entity.exists() || !entity.id.isKeyed()) {
             entities.counterparts.get(entity.newest().entity(), entity.node(), other);
         }
         return new LiveReplicas<>(entities, entity, other);
@@ -139,13 +130,13 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public boolean isOn(GameNode node) {
-        return handle(node).copy(entity.id()) != null;
+        return handle(node).copy(entity.id) != null;
     }
 
     @Override
     public T on(GameNode node) {
         NodeHandle<?> handle = handle(node);
-        CopyView copy = handle.copy(entity.id());
+        CopyView copy = handle.copy(entity.id);
         if (copy == null) {
             throw new IllegalStateException(node.name() + " holds no copy of " + this + ": " + whyNotOn(handle));
         }
@@ -155,7 +146,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
     @Override
     public boolean runOn(GameNode node, Consumer<? super T> code) {
         Runnable countAsRun = entities.coverage.codeGiven();
-        CopyView copy = handle(node).isAwake() ? handle(node).copy(entity.id()) : null;
+        CopyView copy = handle(node).isAwake() ? handle(node).copy(entity.id) : null;
         if (copy == null || !entities.counterparts.has(copy.entity(), type)) {
             return false;
         }
@@ -166,7 +157,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public List<GameNode> holders() {
-        return Stream.<GameNode>concat(entities.handles.workers().stream(), entities.handles.clients().stream())
+        return Stream.<GameNode>concat(entities.handles.workers.stream(), entities.handles.clients.stream())
                 .filter(this::isOn)
                 .toList();
     }
@@ -199,12 +190,12 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
 
     @Override
     public int hashCode() {
-        return entity.id().hashCode();
+        return entity.id.hashCode();
     }
 
     @Override
     public String toString() {
-        return entity.label();
+        return entity.label;
     }
 
     private interface Subscriber<T, E> {
@@ -215,10 +206,10 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         LiveRecording<E> recording = new LiveRecording<>();
 
         for (GameNode node : holders()) {
-            subscribe(subscriber, requireNonNull(handle(node).copy(entity.id())), false, recording.sinkOf(node));
+            subscribe(subscriber, requireNonNull(handle(node).copy(entity.id)), false, recording.sinkOf(node));
         }
-        entities.handles.onCopy((node, copy) -> {
-            if (copy.entity().id().equals(entity.id())) {
+        entities.handles.copyListeners.add((node, copy) -> {
+            if (copy.entity().id().equals(entity.id)) {
                 subscribe(subscriber, copy, true, recording.sinkOf(node));
             }
         });

@@ -15,32 +15,32 @@ import java.util.Optional;
 record LiveStore(SimulatedStore store) implements ClusterStore {
     @Override
     public void slow(Duration delay) {
-        store.faults().start(Kind.SLOW, Times.nanos(delay, "The store's delay"));
+        store.faults.start(Kind.SLOW, Times.nanos(delay, "The store's delay"));
     }
 
     @Override
     public void reorder(Duration longestDelay) {
-        store.faults().start(Kind.REORDERING, Times.nanos(longestDelay, "The store's longest delay"));
+        store.faults.start(Kind.REORDERING, Times.nanos(longestDelay, "The store's longest delay"));
     }
 
     @Override
     public void fail() {
-        store.faults().start(Kind.FAILING, 0);
+        store.faults.start(Kind.FAILING, 0);
     }
 
     @Override
     public void loseReplies() {
-        store.faults().start(Kind.LOSING_REPLIES, 0);
+        store.faults.start(Kind.LOSING_REPLIES, 0);
     }
 
     @Override
     public void hold(Server node) {
-        store.faults().hold(node.name());
+        store.faults.hold(node.name());
     }
 
     @Override
     public void stall() {
-        store.faults().start(Kind.STALLED, 0);
+        store.faults.start(Kind.STALLED, 0);
     }
 
     @Override
@@ -55,7 +55,7 @@ record LiveStore(SimulatedStore store) implements ClusterStore {
 
     @Override
     public void heal() {
-        store.faults().end();
+        store.faults.end();
     }
 
     @Override
@@ -75,15 +75,15 @@ record LiveStore(SimulatedStore store) implements ClusterStore {
 
     @Override
     public int saves(Replicas<?> entity) {
-        return store.contents().saves(entity.ref().id());
+        return store.contents.saves(entity.ref().id());
     }
 
     @Override
     public int refusedSaves(Replicas<?> entity) {
-        return store.contents().refusedSaves(entity.ref().id());
+        return store.contents.refusedSaves(entity.ref().id());
     }
 
     private Optional<StoredRecord> read(Replicas<?> entity) {
-        return Optional.ofNullable(store.contents().read(entity.ref().id()));
+        return Optional.ofNullable(store.contents.read(entity.ref().id()));
     }
 }

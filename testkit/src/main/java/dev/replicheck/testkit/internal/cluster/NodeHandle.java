@@ -39,16 +39,21 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
     private @Nullable HostEnvironment environment;
 
     private String absence = "has not started";
-    /** What the next process runs. */
-    private Game installed;
-
     private @Nullable Game lastStarted;
     private @Nullable SimulatedStore nextStore;
-    private boolean startedAmidWrongStores;
-    private int starts;
-    private boolean comesBack;
-    private boolean isOnProbation;
     private boolean wasEverOnProbation;
+
+    /** What the next process runs. */
+    Game installed;
+
+    /** Whether the process may be refused through no fault of the runtime's. */
+    boolean startedAmidWrongStores;
+
+    /** Whether another process is to start as soon as this one has halted. */
+    boolean comesBack;
+
+    boolean isOnProbation;
+    int starts;
 
     NodeHandle(Run run, NodeServices services, String name) {
         this.run = run;
@@ -98,6 +103,10 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         return isInPlay() && !comesBack;
     }
 
+    final boolean takesPart() {
+        return isStaying() && !isRefusedOnPurpose();
+    }
+
     /** Starts to end the process in the way that loses least. */
     void stopGracefully() {
         N node = running();
@@ -123,16 +132,8 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         isOnProbation = true;
         if (!wasEverOnProbation) {
             wasEverOnProbation = true;
-            run.world().afterEachEvent(() -> isOnProbation = isOnProbation && !isAdmitted());
+            run.world().afterEachEvent(() -> isOnProbation = isOnProbation && !isReady());
         }
-    }
-
-    boolean isAdmitted() {
-        return isReady();
-    }
-
-    final boolean isOnProbation() {
-        return isOnProbation;
     }
 
     @Override
@@ -140,37 +141,14 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         return isRunning() ? requireNonNull(lastStarted) : installed;
     }
 
-    /** The build of its next process. */
-    final Game installed() {
-        return installed;
-    }
-
     @Override
     public final void upgrade(Game build) {
         services.deploys.upgrade(this, build);
     }
 
-    final void restartGracefully() {
-        comesBack = true;
-        stopGracefully();
-    }
-
-    /** Whether another process is to start as soon as this one has halted. */
-    final boolean isComingBack() {
-        return comesBack;
-    }
-
-    final void setComingBack(boolean startsAgain) {
-        comesBack = startsAgain;
-    }
-
     /** Whether the last process is gone, with all its traces. */
     final boolean hasEnded() {
         return last == null;
-    }
-
-    final int starts() {
-        return starts;
     }
 
     /** Why the cluster has turned the running process away for good, if it has. */
@@ -257,7 +235,7 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
 
     /** Serves the roles that have it in their interface. */
     public final RawConnection connectRaw() {
-        services.watch.forging();
+        services.watch.hasForgedFrames = true;
         return RawStream.connect(run, name());
     }
 
@@ -288,11 +266,6 @@ abstract class NodeHandle<N extends RunningNode> implements ClusterNode {
         if (mustRestart && isRunning()) {
             restart();
         }
-    }
-
-    /** Whether the process may be refused through no fault of the runtime's. */
-    final boolean startedAmidWrongStores() {
-        return startedAmidWrongStores;
     }
 
     /** Serves the roles that have it in their interface. */

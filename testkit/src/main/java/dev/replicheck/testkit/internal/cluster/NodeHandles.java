@@ -1,12 +1,13 @@
 package dev.replicheck.testkit.internal.cluster;
 
+import dev.replicheck.runtime.internal.link.RunningNode;
+import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.testkit.cluster.GameNode;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -16,15 +17,21 @@ import org.jspecify.annotations.Nullable;
 final class NodeHandles implements ClusterWatch.Operator {
     static final String COORDINATOR = "coordinator";
 
-    private final Map<String, NodeHandle<?>> byName = new LinkedHashMap<>();
-    private final List<WorkerHandle> workers = new ArrayList<>();
-    private final List<GatewayHandle> gateways = new ArrayList<>();
-    private final List<ClientHandle> clients = new ArrayList<>();
-    private final List<BiConsumer<GameNode, CopyView>> copyListeners = new ArrayList<>();
+    // To be read only.
+    final List<NodeHandle<?>> all = new ArrayList<>();
+    final List<WorkerHandle> workers = new ArrayList<>();
+    final List<GatewayHandle> gateways = new ArrayList<>();
+    final List<ClientHandle> clients = new ArrayList<>();
+
+    private final Map<String, NodeHandle<?>> byName = new HashMap<>();
+
+    /** These hear of each new copy and its node, before any hook of the copy runs. */
+    final List<BiConsumer<GameNode, CopyView>> copyListeners = new ArrayList<>();
 
     /** Adds a node, and starts its first process. */
     void launch(NodeHandle<?> node) {
         byName.put(node.name(), node);
+        all.add(node);
         if (node instanceof WorkerHandle worker) {
             workers.add(worker);
         } else if (node instanceof GatewayHandle gateway) {
@@ -43,23 +50,19 @@ final class NodeHandles implements ClusterWatch.Operator {
     @Override
     public boolean takesPart(String name) {
         NodeHandle<?> node = byName.get(name);
-        return node != null && !node.isRefusedOnPurpose() && node.isStaying();
+        return node != null && node.takesPart();
     }
 
-    Collection<NodeHandle<?>> all() {
-        return byName.values();
-    }
-
-    List<WorkerHandle> workers() {
-        return workers;
-    }
-
-    List<GatewayHandle> gateways() {
-        return gateways;
-    }
-
-    List<ClientHandle> clients() {
-        return clients;
+    @Override
+    public Traffic traffic() {
+        Traffic sum = Traffic.NONE;
+        for (NodeHandle<?> node : all) {
+            RunningNode process = node.process();
+            if (process != null) {
+                sum = sum.plus(process.traffic());
+            }
+        }
+        return sum;
     }
 
     /** Those of these nodes that have not left for good, and are not on their way out. */
@@ -71,11 +74,6 @@ final class NodeHandles implements ClusterWatch.Operator {
             }
         }
         return Collections.unmodifiableList(inPlay);
-    }
-
-    /** Hears of each new copy and its node, before any hook of the copy runs. */
-    void onCopy(BiConsumer<GameNode, CopyView> listener) {
-        copyListeners.add(listener);
     }
 
     @Override
@@ -90,7 +88,7 @@ final class NodeHandles implements ClusterWatch.Operator {
         NodeHandle<?> node = byName.get(name);
         if (!role.isInstance(node)) {
             throw new IllegalArgumentException("There is no " + name + " among "
-                    + byName.values().stream().filter(role::isInstance).toList());
+                    + all.stream().filter(role::isInstance).toList());
         }
         return role.cast(node);
     }

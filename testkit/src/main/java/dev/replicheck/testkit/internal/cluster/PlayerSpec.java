@@ -66,7 +66,7 @@ public record PlayerSpec(
 
     @Override
     public Player tokenOf(Client other) {
-        String presented = ((ClientHandle) other).spec().token();
+        String presented = ((ClientHandle) other).spec.token();
         return new PlayerSpec(name, host, presented, gateways, ownLinks, protocolVersion, build, credentials);
     }
 

@@ -76,7 +76,7 @@ final class Settling {
             return behind;
         }
         List<String> waits = new ArrayList<>();
-        for (NodeHandle<?> node : handles.all()) {
+        for (NodeHandle<?> node : handles.all) {
             if (node.isRunning() && node.host().isPaused()) {
                 waits.add(node + " is paused");
             } else if (!node.isRunning() && node.isInPlay()) {
@@ -95,7 +95,7 @@ final class Settling {
         }
         Optional.ofNullable(deploys.waitingFor()).ifPresent(lines::add);
         lines.addAll(tasks.waitingFor());
-        Traffic traffic = traffic();
+        Traffic traffic = handles.traffic();
         if (traffic.keys() != 0) {
             lines.add("a connection is open at one end only");
         } else if (traffic.unread() != 0) {
@@ -128,9 +128,9 @@ final class Settling {
     /** Only a node that keeps making work for itself may never be done with it, or a gateway that passes that work on. */
     private void addGoals(List<CatchUp.Goal> goals) {
         long activityBefore = ledger.activity();
-        for (NodeHandle<?> node : handles.all()) {
+        for (NodeHandle<?> node : handles.all) {
             long before = watch.activityOf(node.name());
-            BooleanSupplier isBusy = () -> node.isAdmitted()
+            BooleanSupplier isBusy = () -> node.isReady()
                     && (node instanceof GatewayHandle
                             ? ledger.activity() > activityBefore
                             : watch.activityOf(node.name()) > before
@@ -144,14 +144,14 @@ final class Settling {
                                                     ? "nothing, since it is shut out: " + node.finalRefusal()
                                                     : "its host")));
         }
-        goals.add(new CatchUp.Goal(() -> traffic().keys() == 0, () -> "a connection is open at one end only"));
+        goals.add(new CatchUp.Goal(() -> handles.traffic().keys() == 0, () -> "a connection is open at one end only"));
         watch.addGoals(goals);
     }
 
     private static boolean isDone(NodeHandle<?> node) {
         RunningNode process = node.process();
         return !node.hasUnseenChange()
-                && !node.isComingBack()
+                && !node.comesBack
                 && (process == null
                         || (process.pendingWork() == null && process.finalRefusal() == null)
                         || node.isRefusedOnPurpose());
@@ -163,9 +163,9 @@ final class Settling {
     }
 
     private boolean isReady(GameDefinition game) {
-        List<WorkerHandle> workers = handles.workers();
-        for (NodeHandle<?> node : handles.all()) {
-            if (!(node instanceof CoordinatorHandle || node.isAdmitted())
+        List<WorkerHandle> workers = handles.workers;
+        for (NodeHandle<?> node : handles.all) {
+            if (!(node instanceof CoordinatorHandle || node.isReady())
                     || (node instanceof WorkerHandle worker
                             && worker.node().workers().size() != workers.size())) {
                 return false;
@@ -180,27 +180,16 @@ final class Settling {
     }
 
     private boolean isAtRest() {
-        Traffic traffic = traffic();
+        Traffic traffic = handles.traffic();
         if (traffic.keys() != 0 || traffic.unread() != 0 || (straggler != null && !isDone(straggler))) {
             return false;
         }
-        for (NodeHandle<?> node : handles.all()) {
+        for (NodeHandle<?> node : handles.all) {
             if (!isDone(node)) {
                 straggler = node;
                 return false;
             }
         }
         return watch.hasConverged();
-    }
-
-    private Traffic traffic() {
-        Traffic sum = Traffic.NONE;
-        for (NodeHandle<?> node : handles.all()) {
-            RunningNode process = node.process();
-            if (process != null) {
-                sum = sum.plus(process.traffic());
-            }
-        }
-        return sum;
     }
 }

@@ -74,7 +74,7 @@ final class TrackedEntities {
     }
 
     boolean canSpawn() {
-        for (WorkerHandle worker : handles.workers()) {
+        for (WorkerHandle worker : handles.workers) {
             if (worker.canSpawn()) {
                 return true;
             }
@@ -108,7 +108,7 @@ final class TrackedEntities {
     }
 
     <T extends Component> Optional<Replicas<T>> find(EntityId id, Class<T> type) {
-        for (WorkerHandle worker : handles.workers()) {
+        for (WorkerHandle worker : handles.workers) {
             CopyView copy = worker.copy(id);
             if (copy != null && counterparts.has(copy.entity(), type)) {
                 return Optional.of(replicas(copy, type));
@@ -137,7 +137,7 @@ final class TrackedEntities {
 
     /** The named worker or else the first, among those whose builds have the components if there are any. */
     private WorkerHandle spawnerOf(SpawnRecipe<?> recipe) {
-        List<WorkerHandle> candidates = new ArrayList<>(handles.workers());
+        List<WorkerHandle> candidates = new ArrayList<>(handles.workers);
         if (recipe.worker() != null) {
             candidates.add(0, handles.get(recipe.worker(), WorkerHandle.class));
         }
@@ -161,7 +161,7 @@ final class TrackedEntities {
     /** One worker's copy of each entity that has such a component, in the order of their ids. */
     private Collection<CopyView> copiesWith(Class<? extends Component> type) {
         Map<EntityId, CopyView> found = new TreeMap<>();
-        for (WorkerHandle worker : handles.workers()) {
+        for (WorkerHandle worker : handles.workers) {
             for (CopyView copy : worker.copies()) {
                 if (counterparts.has(copy.entity(), type)) {
                     found.putIfAbsent(copy.entity().id(), copy);
@@ -177,7 +177,7 @@ final class TrackedEntities {
 
     private <T extends Component> Replicas<T> replicas(TrackedEntity entity, Class<T> type) {
         Replicas<T> replicas = new LiveReplicas<>(this, entity, type);
-        byLabel.putIfAbsent(entity.label(), replicas);
+        byLabel.putIfAbsent(entity.label, replicas);
         return replicas;
     }
 

@@ -14,7 +14,6 @@ import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.worker.Role;
 import dev.replicheck.runtime.store.RecordVersion;
-import dev.replicheck.runtime.store.StoredRecord;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,23 +21,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one entity from worker to worker, for a test that has asked about it. */
 final class TrackedEntity {
+    final EntityId id;
+    final String name;
+
+    /** Tells entities of one name apart, in plans and reports. */
+    final String label;
+
     /** The test's code that waits for a writer, oldest first. */
     final Deque<AuthorityTasks.Task> tasks = new ArrayDeque<>(0);
 
     private final NodeHandles handles;
     private final StoreContents store;
-    private final EntityId id;
-    private final String name;
-    private final String label;
     // Null for a key whose entity has not been seen on a worker.
     private @Nullable CopyView lastSeen;
     private @Nullable GameNode reader;
     private @Nullable WorkerHandle lastWriter;
-    private @Nullable SavedState saved;
-    private @Nullable Entity unloadedView;
-    private int savesInUnloadedView;
 
-    /** The label tells entities of one name apart, in plans and reports. */
+    /** The copy of an authority that has crashed, until a later epoch is seen. */
+    private @Nullable CopyView lost;
+
+    // The last view of a record, with what it was made of.
+    private @Nullable Entity savedView;
+    private byte @Nullable [] viewedRecord;
+    private @Nullable CopyView viewedCopy;
+
     TrackedEntity(
             NodeHandles handles, StoreContents store, EntityId id, String name, String label, @Nullable CopyView copy) {
         this.handles = handles;
@@ -49,31 +55,19 @@ final class TrackedEntity {
         this.lastSeen = copy;
     }
 
-    EntityId id() {
-        return id;
-    }
-
-    String name() {
-        return name;
-    }
-
-    String label() {
-        return label;
-    }
-
     boolean exists() {
         return newestHolder() != null;
     }
 
     boolean isUnloaded() {
-        return id.isKeyed() && !exists() && isSavedAfter(EntityVersion.NONE);
+        return id.isKeyed() && !exists() && store.recordOf(id) != null;
     }
 
     @Nullable
     WorkerHandle writer() {
         WorkerHandle writer = writerIf(null);
-        for (int i = 0; writer == null && i < handles.workers().size(); i++) {
-            WorkerHandle worker = handles.workers().get(i);
+        for (int i = 0; writer == null && i < handles.workers.size(); i++) {
+            WorkerHandle worker = handles.workers.get(i);
             writer = worker == lastWriter ? null : writerIf(worker);
         }
         return writer;
@@ -106,25 +100,20 @@ final class TrackedEntity {
 
     Entity latest() {
         WorkerHandle holder = newestHolder();
-        if (saved != null && seen().version().epoch() > saved.epoch) {
-            saved = null;
+        if (lost != null && seen().version().epoch() > lost.version().epoch()) {
+            lost = null;
         }
-        Entity restorable = saved == null ? null : saved.view(store);
-        if (restorable != null) {
-            return restorable;
+        // A save that had left a lost worker can still arrive, so this looks each time.
+        byte[] record = store.recordOf(id);
+        if (record != null && lost != null) {
+            return viewOf(record, lost);
         }
-        // A ghost can outlast an unload, and lack its last writes.
-        if (id.isKeyed()
-                && (holder == null || holder.roleOf(id) == Role.GHOST)
-                && isSavedAfter(holder == null ? EntityVersion.NONE : seen().version())) {
-            return unloadedView();
-        }
-        // So can one whose authority has stopped.
-        Entity stored = holder != null && holder.roleOf(id) == Role.GHOST && isSavedAfter(seen().version())
-                ? new SavedState((GameNode) holder.node(), id).view(store)
-                : null;
-        if (stored != null) {
-            return stored;
+        // A ghost can outlast an unload, or an authority that has stopped, and lack the last writes.
+        if (record != null
+                && (holder == null
+                        ? id.isKeyed()
+                        : holder.roleOf(id) == Role.GHOST && isSavedAfter(seen().version()))) {
+            return id.isKeyed() ? viewOf(record, null) : show(record, seen());
         }
         return holder == null ? seen().entity() : holder.readOnlyCopy(id);
     }
@@ -141,7 +130,7 @@ final class TrackedEntity {
         Role role = worker.roleOf(id);
         // A frozen state may already be on its way to the next authority.
         if (newestHolder() == worker && seen().isPersistent() && (role == Role.AUTHORITY || role == Role.LAPSED)) {
-            saved = new SavedState((GameNode) worker.node(), id);
+            lost = seen();
         }
     }
 
@@ -165,7 +154,7 @@ final class TrackedEntity {
             return lastWriter;
         }
         WorkerHandle newest = null;
-        for (WorkerHandle worker : handles.workers()) {
+        for (WorkerHandle worker : handles.workers) {
             CopyView copy = worker.copy(id);
             if (copy != null && (newest == null || isAhead(worker, copy))) {
                 newest = worker;
@@ -185,60 +174,37 @@ final class TrackedEntity {
     }
 
     private GameNode reader() {
-        handles.workers().forEach(this::canBeReadBy);
+        handles.workers.forEach(this::canBeReadBy);
         return requireNonNull(reader, "No worker is running, whose build could read the record");
     }
 
-    /** Whether there is a record, and it is of a later state or epoch than this. */
+    /** Whether the record is of a later state or epoch than this. */
     private boolean isSavedAfter(EntityVersion version) {
-        StoredRecord record = store.read(id);
-        return record != null
-                && record.data() != null
-                && new RecordVersion(version.line(), version.epoch(), version.sequence()).isBefore(record.version());
+        return new RecordVersion(version.line(), version.epoch(), version.sequence())
+                .isBefore(requireNonNull(store.read(id)).version());
     }
 
-    private Entity unloadedView() {
-        GameNode worker = reader();
-        if (unloadedView == null || savesInUnloadedView != store.saves(id)) {
-            savesInUnloadedView = store.saves(id);
-            unloadedView = Restorer.viewOf(id, EntityRecord.decode(requireNonNull(store.recordOf(id))), worker);
+    /** The record over a copy that no longer changes, or for null alone. */
+    private Entity viewOf(byte[] record, @Nullable CopyView copy) {
+        if (savedView == null || viewedRecord != record || viewedCopy != copy) {
+            savedView = copy == null ? Restorer.viewOf(id, EntityRecord.decode(record), reader()) : show(record, copy);
+            viewedRecord = record;
+            viewedCopy = copy;
         }
-        return unloadedView;
+        return savedView;
+    }
+
+    /** A new view of a copy, with its saved fields as the record has them. */
+    private static Entity show(byte[] record, CopyView copy) {
+        GameNode node = (GameNode) copy.node();
+        Replica view = node.factory().newViewOf((Replica) copy);
+        Records.show(EntityRecord.decode(record), view, node.game());
+        return view.entity();
     }
 
     // At one version, only the authority can have writes that it has not published.
     private boolean isAhead(WorkerHandle worker, CopyView copy) {
         int order = copy.version().compareTo(seen().version());
         return order > 0 || (order == 0 && worker.roleOf(id) != Role.GHOST);
-    }
-
-    /** An entity whose authority has crashed, as a restore would bring it back. */
-    private static final class SavedState {
-        private final GameNode lostNode;
-
-        /** The epoch that ended in the crash. */
-        final int epoch;
-
-        private Replica view;
-        private int savesSeen = -1;
-
-        SavedState(GameNode lostNode, EntityId id) {
-            this.lostNode = lostNode;
-            view = requireNonNull(lostNode.replica(id));
-            epoch = view.version().epoch();
-        }
-
-        /** Null if nothing is saved. A save that had left the worker can still arrive, so this looks each time. */
-        @Nullable
-        Entity view(StoreContents store) {
-            byte[] record = store.recordOf(view.id());
-            if (record != null && savesSeen != store.saves(view.id())) {
-                savesSeen = store.saves(view.id());
-                // A view of the last view, so that one which the test has kept does not change.
-                view = lostNode.factory().viewOf(lostNode.factory().viewOf(view));
-                Records.show(EntityRecord.decode(record), view, lostNode.game());
-            }
-            return record == null ? null : view.entity();
-        }
     }
 }

@@ -44,7 +44,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     Probe newProbe() {
-        return services.watch.boot(name(), null, Wire.PROTOCOL, isOnProbation() || startedAmidWrongStores());
+        return services.watch.boot(name(), null, Wire.PROTOCOL, isOnProbation || startedAmidWrongStores);
     }
 
     @Override
@@ -54,19 +54,19 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     public void drain() {
-        setComingBack(false);
+        comesBack = false;
         leave(running()::drain, !leaving);
     }
 
     @Override
     public void stop() {
-        setComingBack(false);
+        comesBack = false;
         leave(running()::stop, false);
     }
 
     /** Stops cleanly, and then starts again. */
     void cycle() {
-        setComingBack(true);
+        comesBack = true;
         leave(running()::stop, false);
     }
 
@@ -114,7 +114,7 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
 
     @Override
     boolean isRefusedOnPurpose() {
-        return isOnProbation() && (!isRunning() || finalRefusal() != null);
+        return isOnProbation && (!isRunning() || finalRefusal() != null);
     }
 
     @Override

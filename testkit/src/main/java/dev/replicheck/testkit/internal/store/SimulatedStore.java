@@ -24,10 +24,10 @@ public final class SimulatedStore {
     private static final long ONE_WAY_NANOS = 500_000;
     private static final long JITTER_NANOS = 2_000_000;
 
+    public final StoreContents contents;
+    public final StoreFaults faults;
     private final World world;
     private final String description;
-    private final StoreContents contents;
-    private final StoreFaults faults;
 
     public SimulatedStore(World world) {
         this(world, "the cluster's store", new StoreContents(), new StoreFaults(world));
@@ -50,14 +50,6 @@ public final class SimulatedStore {
         return new SimulatedStore(world, "a copy of " + description, contents.copy(), faults);
     }
 
-    public StoreContents contents() {
-        return contents;
-    }
-
-    public StoreFaults faults() {
-        return faults;
-    }
-
     /** The store as one node reaches it. Futures complete in an event of no host. */
     public Store seenFrom(String node) {
         return new Access(node, world.choices().stream("store of " + node));
@@ -75,7 +67,7 @@ public final class SimulatedStore {
         @Override
         public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
             byte[] sent = StoreContents.copy(data);
-            contents.listener().asked(node, id, version, sent);
+            contents.listener.asked(node, id, version, sent);
             return new Operation<RecordVersion>() {
                 @Override
                 RecordVersion perform() {
@@ -92,7 +84,7 @@ public final class SimulatedStore {
 
                 @Override
                 void replied() {
-                    contents.listener().answered(node, id, version, !fails);
+                    contents.listener.answered(node, id, version, !fails);
                 }
             }.send();
         }

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a store holds, and the atomic steps on it. What a node gives or gets is a copy, as with a real store. */
 public final class StoreContents {
+    public Listener listener = new Listener() {};
+
     private final Map<EntityId, Row> records = new HashMap<>();
     private final Map<String, byte[]> directory = new HashMap<>();
-    private Listener listener = new Listener() {};
     private long term;
     private long lastBatch;
 
@@ -41,11 +42,6 @@ public final class StoreContents {
         }
     }
 
-    /** Replaces the listener. */
-    public void listen(Listener replacement) {
-        listener = replacement;
-    }
-
     StoreContents copy() {
         StoreContents copy = new StoreContents();
         records.forEach((id, row) -> copy.save(id, row.version, row.data));
@@ -53,10 +49,6 @@ public final class StoreContents {
         copy.term = term;
         copy.lastBatch = lastBatch;
         return copy;
-    }
-
-    Listener listener() {
-        return listener;
     }
 
     /** The entity's record, to be read only, or null if it has never been saved or restored. */
@@ -82,7 +74,7 @@ public final class StoreContents {
     }
 
     RecordVersion save(EntityId id, RecordVersion version, byte @Nullable [] data) {
-        Row row = rowOf(id, version);
+        Row row = records.computeIfAbsent(id, it -> new Row(version));
         if (version.isBefore(row.version)) {
             row.refusedSaves++;
         } else {
@@ -96,7 +88,7 @@ public final class StoreContents {
 
     StoredRecord restore(EntityId id, int line, int epoch) {
         RecordVersion fence = new RecordVersion(line, epoch, 0);
-        Row row = rowOf(id, fence);
+        Row row = records.computeIfAbsent(id, it -> new Row(fence));
         if (row.version.isBefore(fence)) {
             row.version = fence;
         }
@@ -124,10 +116,6 @@ public final class StoreContents {
             listener.committed(changes);
         }
         return true;
-    }
-
-    private Row rowOf(EntityId id, RecordVersion first) {
-        return records.computeIfAbsent(id, it -> new Row(first));
     }
 
     /** In the order of their keys. */

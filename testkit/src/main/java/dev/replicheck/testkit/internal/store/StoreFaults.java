@@ -18,14 +18,10 @@ public final class StoreFaults {
         FAILING("the store fails"),
         LOSING_REPLIES("the store commits and loses its replies");
 
-        private final String text;
+        public final String text;
 
         Kind(String text) {
             this.text = text;
-        }
-
-        public String text() {
-            return text;
         }
     }
 
@@ -48,7 +44,7 @@ public final class StoreFaults {
 
     /** Only the slow and the reordering store use the delay. */
     public void start(Kind kind, long delayNanos) {
-        state(kind).start((double) delayNanos, kind.text());
+        state(kind).start((double) delayNanos, kind.text);
     }
 
     public void hold(String node) {

@@ -47,14 +47,14 @@ final class CallLog {
     }
 
     /** A call of game code's. */
-    static final class Made {
+    final class Made {
         final Invocation invocation;
         final long line;
         final long madeAt;
         final CallOrder.Place place;
 
         /** Its run, if it has one, is among the caller's runs from this number on, and before {@link #endOfRuns}. */
-        private final long firstRun;
+        private final long firstRun = runCount();
 
         private long endOfRuns = Long.MAX_VALUE;
 
@@ -63,12 +63,12 @@ final class CallLog {
         @Nullable
         CallEnding told;
 
-        private Made(Invocation invocation, long line, long madeAt, CallOrder.Place place, long firstRun) {
+        Made(Invocation invocation, long line, long madeAt, CallOrder.Place place) {
             this.invocation = invocation;
             this.line = line;
             this.madeAt = madeAt;
             this.place = place;
-            this.firstRun = firstRun;
+            calls.add(this);
         }
     }
 
@@ -83,12 +83,6 @@ final class CallLog {
     private long forgottenRuns;
     private int callsThatRan;
     private int sinceChecked;
-
-    Made made(Invocation invocation, long line, long now, CallOrder.Place place) {
-        Made call = new Made(invocation, line, now, place, runCount());
-        calls.add(call);
-        return call;
-    }
 
     Handled ran(Invocation invocation, long line) {
         Handled run = new Handled(invocation, line);

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
+import static dev.replicheck.testkit.internal.watch.EntityWatch.NO_VERSION;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -73,7 +74,7 @@ final class CallsFromAuthority {
                 return;
             }
             boolean goesNowhere = to.equals(from);
-            Version after = goesNowhere ? Objects.requireNonNullElse(earlier, Versions.NONE) : from;
+            Version after = goesNowhere ? Objects.requireNonNullElse(earlier, NO_VERSION) : from;
             mustHearOne = goesNowhere && earlier == null;
             isUnsure = after != null && after.isBefore(forgotten);
             due = after == null ? List.of() : between(after, to, holder.node);
@@ -136,8 +137,8 @@ final class CallsFromAuthority {
     private final Map<CopyWatch, List<Sent>> unpublished = new LinkedHashMap<>(0);
     private final Deque<Sent> recent = new ArrayDeque<>(0);
     private final Map<String, Version> passedOver = new HashMap<>(0);
-    private Version passedOverForAll = Versions.NONE;
-    private Version forgotten = Versions.NONE;
+    private Version passedOverForAll = NO_VERSION;
+    private Version forgotten = NO_VERSION;
     private boolean hasCarriedAny;
 
     CallsFromAuthority(EntityWatch entity) {
@@ -168,7 +169,7 @@ final class CallsFromAuthority {
         if (rpc.reliable()) {
             unpublished
                     .computeIfAbsent(from, unused -> new ArrayList<>())
-                    .add(new Sent(invocation, from.owner(), chosen, Versions.NONE, 0));
+                    .add(new Sent(invocation, from.owner(), chosen, NO_VERSION, 0));
         } else if (chosen != null) {
             chosen.forEach(player -> entity.cluster.unreliableCalls.countSend(entity, invocation, player));
         } else {
@@ -188,22 +189,22 @@ final class CallsFromAuthority {
         hasCarriedAny = true;
         if (!version.equals(entity.subject.newest())) {
             // What a revoked authority sends may still reach proxies of its own line.
-            forgotten = Versions.later(forgotten, version);
+            forgotten = EntityWatch.later(forgotten, version);
             return;
         }
         long now = entity.ledger.world.now();
         carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), sent.chosen(), version, now)));
         while (recent.size() > MOST_KEPT || recent.element().at() < now - Ledger.MEMORY_NANOS) {
-            forgotten = Versions.later(forgotten, recent.remove().version());
+            forgotten = EntityWatch.later(forgotten, recent.remove().version());
         }
     }
 
     /** A whole state went to a player, or for null to a gateway, in place of the publications that led to it. */
     void passedOver(@Nullable String player, Version version) {
         if (player == null) {
-            passedOverForAll = Versions.later(passedOverForAll, version);
+            passedOverForAll = EntityWatch.later(passedOverForAll, version);
         } else if (!recent.isEmpty()) {
-            passedOver.merge(player, version, Versions::later);
+            passedOver.merge(player, version, EntityWatch::later);
         }
     }
 
@@ -292,7 +293,7 @@ final class CallsFromAuthority {
                 && copy.copy.mustFollow()
                 && sent.version().line() == entity.line
                 && passedOverForAll.isBefore(sent.version())
-                && passedOver.getOrDefault(player, Versions.NONE).isBefore(sent.version())
+                && passedOver.getOrDefault(player, NO_VERSION).isBefore(sent.version())
                 && copy.fields.understands(sent.invocation());
     }
 

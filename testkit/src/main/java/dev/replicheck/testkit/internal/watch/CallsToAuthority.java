@@ -53,9 +53,9 @@ final class CallsToAuthority {
             this.from = from;
             caller = from.view.caller();
             log = logOf(caller);
-            made = log.made(invocation, from.view.version().line(), now(), from.node.callClock.next());
+            made = log.new Made(invocation, from.view.version().line(), now(), from.node.callClock.next());
             madeAtOnItsClock = from.view.node().now();
-            wasAllowed = mayCall(caller, invocation, from);
+            wasAllowed = invocation.isAllowedTo(caller, from);
             wasOverloaded = from.node.openCalls.size() >= MOST_OPEN_CALLS;
         }
 
@@ -167,7 +167,7 @@ final class CallsToAuthority {
     Consumer<CallEnding> running(CopyWatch authority, Caller caller, Invocation invocation) {
         String node = authority.node.name;
         long line = authority.view.version().line();
-        if (!mayCall(caller, invocation, authority)) {
+        if (!invocation.isAllowedTo(caller, authority)) {
             report(node, caller, invocation + " ran on " + node + ", though " + caller.name() + " may not make it");
         } else if (!authority.view.canWrite()) {
             report(node, caller, invocation + " ran on " + node + ", which could not write");
@@ -221,17 +221,12 @@ final class CallsToAuthority {
     }
 
     private CallLog logOf(Caller caller) {
-        CallLog log = logs.get(caller);
-        if (log == null) {
-            log = new CallLog();
-            logs.put(caller, log);
-        }
-        return log;
+        return logs.computeIfAbsent(caller, unused -> new CallLog());
     }
 
     private void noteIfForbidden(CopyWatch from, Invocation invocation) {
         Caller caller = from.view.caller();
-        if (!mayCall(caller, invocation, from)) {
+        if (!invocation.isAllowedTo(caller, from)) {
             String rpc = invocation.rpc().name();
             count(Coverage.Kind.REFUSED, invocation);
             entity.subject.remark(
@@ -239,10 +234,6 @@ final class CallsToAuthority {
                     "refused " + rpc + " on " + entity.name() + " to " + caller.name()
                             + ", who may not call it: see fromAnyClient()");
         }
-    }
-
-    private static boolean mayCall(Caller caller, Invocation invocation, CopyWatch copy) {
-        return invocation.isAllowedTo(caller.player() ? caller.name() : null, copy);
     }
 
     private void check(String node, Caller caller, CallLog log) {

@@ -22,7 +22,6 @@ import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreContents;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,20 +37,22 @@ public final class ClusterWatch {
         /** Whether a running node is neither on its way out nor set up to be refused. */
         boolean takesPart(String node);
 
+        /** The sum over all running nodes. */
+        Traffic traffic();
+
         /** A node has a new copy, and no hook of that has run yet. */
         void copyCreated(String node, CopyView copy);
     }
 
+    public final Placements placements = new Placements(this);
     final Ledger ledger;
     final StoreContents store;
     final SessionWatch sessions = new SessionWatch(this);
     final StoreWatch directory = new StoreWatch(this);
     final DurableCalls durableCalls = new DurableCalls(this);
     final UnreliableCalls unreliableCalls;
+    final KeyWatch keys = new KeyWatch();
     final Operator operator;
-
-    /** The entity that last had each key. */
-    final Map<String, EntityWatch> keyed = new HashMap<>();
 
     private final Map<String, NodeWatch> nodes = new LinkedHashMap<>();
     private final Map<EntityId, EntityWatch> entities = new LinkedHashMap<>();
@@ -66,7 +67,7 @@ public final class ClusterWatch {
     final HoldingRules ranges;
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
-    boolean hasForgedFrames;
+    public boolean hasForgedFrames;
 
     boolean hasHadSeveralBuilds;
     private @Nullable GameDefinition firstBuild;
@@ -76,7 +77,7 @@ public final class ClusterWatch {
 
     private @Nullable EntityWatch straggler;
     private int recentlyGone;
-    private long disturbedAt;
+    long disturbedAt;
 
     /** A watch that also announces its nodes' moments to the run. */
     public ClusterWatch(Run run, GameDefinition game, StoreContents store, Operator operator) {
@@ -87,7 +88,7 @@ public final class ClusterWatch {
         tickNanos = game.tickNanos();
         ranges = new HoldingRules(game);
         if (!run.areCheckersDetached()) {
-            store.listen(directory);
+            store.listener = directory;
         }
     }
 
@@ -111,20 +112,21 @@ public final class ClusterWatch {
     /** The process of that boot has been made, and is about to start. */
     public void created(String node, RunningNode process, GameDefinition game) {
         NodeWatch watch = nodes.get(node);
-        if (watch != null) {
-            watch.process = process;
-            watch.game = game;
+        if (watch == null) {
+            return;
         }
+        watch.process = process;
+        watch.game = game;
         disturbed();
         firstBuild = firstBuild == null ? game : firstBuild;
         hasHadSeveralBuilds |= game != firstBuild;
-        if (watch != null && process instanceof Worker worker) {
+        if (process instanceof Worker worker) {
             watch.worker = worker.node();
             worker.node().onPlayer(watch::heard);
-        } else if (watch != null && process instanceof Gateway gateway) {
+        } else if (process instanceof Gateway gateway) {
             watch.gateway = gateway;
         }
-        if (watch != null && watch.player == null) {
+        if (watch.player == null) {
             tickNanos = game.tickNanos();
             followRanges();
         }
@@ -161,11 +163,6 @@ public final class ClusterWatch {
         }
     }
 
-    /** The test writes to a connection itself. */
-    public void forging() {
-        hasForgedFrames = true;
-    }
-
     /** A node lost all its memory. Does nothing if it is not up. */
     public void crashed(String node) {
         remove(node, "in a crash");
@@ -195,15 +192,12 @@ public final class ClusterWatch {
      * "yes" looks at all entities on all nodes. It does not depend on which invariants are on.
      */
     public boolean hasConverged() {
-        if (unsettled() != null) {
-            return false;
-        }
-        if (straggler != null && !hasConverged(straggler)) {
+        if (unsettled() != null || (straggler != null && !hasConverged(straggler))) {
             return false;
         }
         boolean areEqual = !ledger.run.isIgnored(CONVERGENCE) && ledger.unsettled() == null;
         for (EntityWatch entity : entities.values()) {
-            if (areEqual ? misplaced(entity) != null : !hasConverged(entity)) {
+            if (areEqual ? placements.misplaced(entity) != null : !hasConverged(entity)) {
                 straggler = entity;
                 return false;
             }
@@ -227,8 +221,8 @@ public final class ClusterWatch {
         if (entity == null || hasConverged(entity)) {
             return null;
         }
-        NodeWatch misplaced = entity.subject.convergence.holds() ? misplaced(entity) : null;
-        return misplaced == null ? entity.subject.convergence.explain() : explainPlace(entity, misplaced);
+        NodeWatch misplaced = entity.subject.convergence.holds() ? placements.misplaced(entity) : null;
+        return misplaced == null ? entity.subject.convergence.explain() : placements.explainPlace(entity, misplaced);
     }
 
     /** Adds what, apart from the state of its copies, must catch up in a cluster that never stops moving. */
@@ -251,10 +245,10 @@ public final class ClusterWatch {
                             () -> entity.callsOut.awaitedBy(copy, newest) == null,
                             () -> node.name + " has not had the RPCs of " + entity.name()));
                 }
-                if (isMisplaced(entity, node)) {
+                if (placements.isMisplaced(entity, node)) {
                     goals.add(new CatchUp.Goal(
-                            () -> nodes.get(node.name) != node || !isMisplaced(entity, node),
-                            () -> explainPlace(entity, node)));
+                            () -> nodes.get(node.name) != node || !placements.isMisplaced(entity, node),
+                            () -> placements.explainPlace(entity, node)));
                 }
             }
         }
@@ -277,24 +271,11 @@ public final class ClusterWatch {
         }
         long everyNode = (long) nodes.size() + recentlyGone;
         long clients = 0;
-        List<NodeWatch> takingPart = new ArrayList<>();
         for (NodeWatch node : nodes.values()) {
             clients += node.player == null ? 0 : 1;
-            if (operator.takesPart(node.name)) {
-                takingPart.add(node);
-            }
         }
         for (NodeWatch node : nodes.values()) {
-            if (node.process != null && !node.process.isHalted()) {
-                LastChecks.checkTables(
-                        ledger,
-                        node.name,
-                        node.process.census(),
-                        entities.size(),
-                        everyNode,
-                        hasForgedFrames ? everyNode : clients,
-                        isAtRest);
-            }
+            node.checkTables(entities.size(), everyNode, hasForgedFrames ? everyNode : clients, isAtRest);
         }
         unreliableCalls.lastCheck();
         if (isAtRest) {
@@ -303,7 +284,7 @@ public final class ClusterWatch {
                 entity.records.atRest();
             }
             durableCalls.atRest();
-            LastChecks.checkSessions(this, takingPart);
+            sessions.atRest();
         }
     }
 
@@ -383,15 +364,8 @@ public final class ClusterWatch {
         return disturbedAt < time && areStreamsEmpty();
     }
 
-    boolean wasDisturbedAfter(long time) {
-        return disturbedAt > time;
-    }
-
     boolean areStreamsEmpty() {
-        Traffic sum = Traffic.NONE;
-        for (NodeWatch node : nodes.values()) {
-            sum = node.process == null ? sum : sum.plus(node.process.traffic());
-        }
+        Traffic sum = operator.traffic();
         return !hasForgedFrames && sum.keys() == 0 && sum.unread() == 0;
     }
 
@@ -409,17 +383,13 @@ public final class ClusterWatch {
     }
 
     void revoked(String worker, int incarnation) {
-        note("coordinator", "lease", "ended the lease of " + worker);
+        ledger.world.trace().note("coordinator", "lease", null, null, "ended the lease of " + worker, null);
         NodeWatch watch = nodes.get(worker);
         if (watch != null) {
             watch.isRevoked |= watch.incarnation == incarnation;
             watch.hasBeenRevoked = true;
         }
         ledger.failed(worker);
-    }
-
-    void note(String node, String kind, String text) {
-        ledger.world.trace().note(node, kind, null, null, text, null);
     }
 
     /** Positions are noted only while there is a range, so a build that brings one finds them unknown. */
@@ -434,7 +404,7 @@ public final class ClusterWatch {
     private void forget(EntityWatch entity) {
         if (entities.remove(entity.id, entity)) {
             entity.subject.forget();
-            entity.key.forget();
+            keys.forget(entity);
             ranges.forget(entity);
             if (entity.subject.isRecording()) {
                 forgotten.put(entity.id, entity);
@@ -473,55 +443,11 @@ public final class ClusterWatch {
     }
 
     private boolean hasConverged(EntityWatch entity) {
-        return entity.subject.convergence.holds() && misplaced(entity) == null;
-    }
-
-    private @Nullable NodeWatch misplaced(EntityWatch entity) {
-        for (NodeWatch node : nodes.values()) {
-            if (isMisplaced(entity, node)) {
-                return node;
-            }
-        }
-        return null;
-    }
-
-    /** Whether a node lacks a copy that it should hold, or the other way round. */
-    private boolean isMisplaced(EntityWatch entity, NodeWatch node) {
-        boolean holds = node.copies.containsKey(entity.id);
-        boolean mayBeWrong = node.player != null ? !holds || ranges.narrowsViews() : !holds && node.isWorker();
-        CopyWatch authority = mayBeWrong && operator.takesPart(node.name) ? entity.authority() : null;
-        if (authority == null) {
-            return false;
-        } else if (node.player != null) {
-            HoldingRules.Holding holding = ranges.ofPlayer(node.player, entity, null);
-            return holding == (holds ? HoldingRules.Holding.MUST_NOT : HoldingRules.Holding.MUST);
-        }
-        List<String> workers = workersInOrder();
-        return ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
+        return entity.subject.convergence.holds() && placements.misplaced(entity) == null;
     }
 
     boolean isPlacedByEveryBuild(EntityId id) {
         return nodes.values().stream()
                 .allMatch(node -> !node.isWorker() || requireNonNull(node.game).places(id));
-    }
-
-    /** The workers that share the containers, in the order in which they do. */
-    List<String> workersInOrder() {
-        List<String> workers = new ArrayList<>();
-        for (NodeWatch node : nodes.values()) {
-            if (node.isWorker() && operator.takesPart(node.name)) {
-                workers.add(node.name);
-            }
-        }
-        workers.sort(
-                (one, other) -> one.length() == other.length() ? one.compareTo(other) : one.length() - other.length());
-        return workers;
-    }
-
-    private String explainPlace(EntityWatch entity, NodeWatch node) {
-        String problem = node.copies.containsKey(entity.id)
-                ? node.name + " still holds " + entity.name() + ", which is out of its view"
-                : node.name + " should hold " + entity.name() + ", and has no copy";
-        return entity.subject.tell(problem, List.of(node.name), List.of());
     }
 }

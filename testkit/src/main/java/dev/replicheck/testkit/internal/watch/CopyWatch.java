@@ -126,7 +126,7 @@ final class CopyWatch implements CopyProbe {
                 entity.records.saveIsDue();
             }
             case UNLOADED -> {
-                entity.key.unloaded(this);
+                entity.cluster.keys.unloaded(this);
                 entity.records.keep(node);
                 entity.subject.unload();
             }
@@ -321,7 +321,7 @@ final class CopyWatch implements CopyProbe {
         hasSeenOwner = false;
         receiver.close();
         entity.ledBy(fields, opening.epoch());
-        entity.key.gained(this);
+        entity.cluster.keys.gained(this);
         copy.gained(opening);
         checkNoComponentIsDropped(isNew);
         copy.startListening();
@@ -353,10 +353,7 @@ final class CopyWatch implements CopyProbe {
             isPatrolled = true;
             entity.ledger.after(Times.SECOND, () -> {
                 isPatrolled = false;
-                boolean isAtWork = copy.isAuthority()
-                        && view.canWrite()
-                        && !requireNonNull(entity.ledger.world.findHost(node.name))
-                                .isPaused();
+                boolean isAtWork = copy.isAuthority() && view.canWrite() && !node.isPaused();
                 hooks.secondPassed(isAtWork
                         && !(node.isLeaving && !node.isDraining)
                         && !entity.cluster.durableCalls.mayBeDespawning(entity.id));

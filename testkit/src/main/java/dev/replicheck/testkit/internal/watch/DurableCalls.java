@@ -34,7 +34,7 @@ final class DurableCalls {
     /** One line of an entity. */
     private static final class Line {
         final boolean isPersistent;
-        Version saved = Versions.NONE;
+        Version saved = EntityWatch.NO_VERSION;
         boolean isOver;
         boolean wasDespawned;
 
@@ -234,7 +234,7 @@ final class DurableCalls {
     void saved(EntityId id, Version version) {
         Participant participant = participants.get(id);
         if (participant != null) {
-            participant.line.saved = Versions.later(participant.line.saved, version);
+            participant.line.saved = EntityWatch.later(participant.line.saved, version);
         }
     }
 

@@ -97,7 +97,7 @@ final class DurableRecords {
         boolean isDue = isAtWork
                 && isUnsaved(copy)
                 && copy.node.copies.size() <= SAVES_PER_TICK
-                && !copy.node.unansweredSaves.includes(entity.id)
+                && !copy.node.unansweredSaves.containsKey(entity.id)
                 && lastAsked != null
                 && lastAsked.line() == entity.line;
         line.secondsUnsaved = isDue ? line.secondsUnsaved + 1 : 0;
@@ -306,46 +306,33 @@ final class DurableRecords {
         StateTable saved = new StateTable();
         saved.put(entity.owner.whole, record.owner().isEmpty() ? null : record.owner());
         List<StateField> compared = new ArrayList<>(List.of(entity.owner));
-        List<SavedField> unread = new ArrayList<>(record.fields());
-        List<StateField> wanted = new ArrayList<>(copy.fields());
-        // Present names are paired first, since one field's former name can be another's present one.
-        for (int round = 0; round < 2 && !wanted.isEmpty(); round++) {
-            List<StateField> unpaired = new ArrayList<>();
-            for (int i = 0; i < wanted.size(); i++) {
-                if (wanted.get(i) instanceof WatchedField field && field.persisted && field.values != null) {
-                    SavedField stored = take(unread, field, round > 0);
-                    if (stored == null && round == 0) {
-                        unpaired.add(field);
-                    } else if (stored == null ? mustBeWhole : field.lineage.hasOneType()) {
-                        compared.add(field);
-                        if (field.chosen != null) {
-                            compared.add(field.chosen);
-                        }
-                        if (stored != null) {
-                            read(stored, field, saved);
-                        }
-                    }
+        List<WatchedField> fields = new ArrayList<>();
+        List<Names> names = new ArrayList<>();
+        for (StateField known : copy.fields()) {
+            if (known instanceof WatchedField field && field.persisted && field.values != null) {
+                fields.add(field);
+                names.add(new Names(field.fullName, field.lineage.names().all()));
+            }
+        }
+        List<@Nullable SavedField> partners = Names.pair(names, record.fields(), it -> new Names(it.name(), List.of()));
+        for (int i = 0; i < fields.size(); i++) {
+            WatchedField field = fields.get(i);
+            SavedField stored = partners.get(i);
+            if (stored == null ? mustBeWhole : field.lineage.hasOneType()) {
+                compared.add(field);
+                if (stored != null) {
+                    field.readInto(saved, stored.body());
+                }
+                if (field.chosen != null) {
+                    compared.add(field.chosen);
+                    saved.put(
+                            field.chosen.whole,
+                            stored == null
+                                    ? null
+                                    : WatchedField.players(stored.viewers().players()));
                 }
             }
-            wanted = unpaired;
         }
         return Change.between(copy.state(), saved, it -> compared.contains(it.field()) && it.matters());
-    }
-
-    private static @Nullable SavedField take(List<SavedField> unread, WatchedField field, boolean byAnyName) {
-        for (int i = 0; i < unread.size(); i++) {
-            String name = unread.get(i).name();
-            if (byAnyName ? field.lineage.names().has(name) : field.fullName.equals(name)) {
-                return unread.remove(i);
-            }
-        }
-        return null;
-    }
-
-    private static void read(SavedField stored, WatchedField field, StateTable state) {
-        field.readInto(state, stored.body());
-        if (field.chosen != null) {
-            state.put(field.chosen.whole, WatchedField.players(stored.viewers().players()));
-        }
     }
 }

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One entity of the runtime, over all its copies. */
 public final class EntityWatch {
+    /** Before every version. */
+    static final Version NO_VERSION = new Version(0, 0, 0);
+
     private static final int MOST_PLACINGS = 256;
     private static final int MOST_LEADERS = 256;
 
@@ -58,7 +61,10 @@ public final class EntityWatch {
     final CallsToAuthority callsIn = new CallsToAuthority(this);
     final CallsFromAuthority callsOut = new CallsFromAuthority(this);
     final DurableRecords records = new DurableRecords(this);
-    final KeyWatch key;
+
+    /** Its name as game code gave it. */
+    final String key;
+
     final long firstSeenAt;
     final Placements.Request placement = new Placements.Request();
 
@@ -108,7 +114,7 @@ public final class EntityWatch {
         id = first.entity().id();
 
         String name = first.entity().name();
-        key = new KeyWatch(this, name);
+        key = name;
         firstSeenAt = ledger.world.now();
         boolean taken = name.isEmpty() || ledger.has(name);
         subject = ledger.subject(taken ? name + id : name);
@@ -119,6 +125,10 @@ public final class EntityWatch {
 
     public static Version versionOf(EntityVersion version) {
         return new Version(version.line(), version.epoch(), version.sequence());
+    }
+
+    static Version later(Version one, Version other) {
+        return one.isBefore(other) ? other : one;
     }
 
     public EntityId id() {

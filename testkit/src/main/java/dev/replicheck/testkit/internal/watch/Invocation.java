@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
+import dev.replicheck.runtime.internal.wire.Caller;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -34,9 +35,9 @@ record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
                 && (chosen != null ? chosen.contains(player) : FieldAudiences.admits(rpc.clients(), player, owner));
     }
 
-    /** Whether a player, or for null a worker, may make this call to the authority. */
-    boolean isAllowedTo(@Nullable String player, CopyWatch copy) {
-        return player == null || rpc.clients() == Audience.EVERYONE || isFor(player, null, copy.owner());
+    /** Whether someone may make this call to the authority, as far as one copy knows the owner. */
+    boolean isAllowedTo(Caller caller, CopyWatch copy) {
+        return !caller.player() || rpc.clients() == Audience.EVERYONE || isFor(caller.name(), null, copy.owner());
     }
 
     /** No less than the bytes that it takes on the wire. */

@@ -99,7 +99,7 @@ public record Names(String current, List<String> former) {
         return new Names(distinct.get(0), distinct.subList(1, distinct.size()));
     }
 
-    private List<String> all() {
+    List<String> all() {
         List<String> all = new ArrayList<>(former);
         all.add(0, current);
         return all;

@@ -2,12 +2,17 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.NEED_TO_KNOW;
 
+import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.CallMessage.Notice;
+import dev.replicheck.runtime.internal.wire.Envelope;
+import dev.replicheck.runtime.internal.wire.FieldData;
+import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Pieces;
 import dev.replicheck.runtime.internal.wire.Reach;
+import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.StateMessage.Delta;
 import dev.replicheck.runtime.internal.wire.StateMessage.Despawn;
 import dev.replicheck.runtime.internal.wire.StateMessage.Piece;
@@ -19,10 +24,13 @@ import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.watch.HoldingRules.Holding;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * I9 for one client's connection, from the bytes that its gateway writes: nothing about an entity that the client does
@@ -32,10 +40,12 @@ import java.util.Map;
  * <p>A gateway lags behind the authorities, so views are judged at the versions that it has.
  */
 final class NeedToKnow {
+    private static final String NOT_HELD = "which it does not hold";
+
     /** An entity that the client holds. */
     static final class Held {
-        /** The last that was sent of it, or {@link Versions#NONE} if the client came with it. */
-        Version version = Versions.NONE;
+        /** The last that was sent of it, or {@link EntityWatch#NO_VERSION} if the client came with it. */
+        Version version = EntityWatch.NO_VERSION;
 
         /** Whether it has had the changes that were waiting when its scope shut the player out. */
         private boolean isFlushed;
@@ -44,15 +54,56 @@ final class NeedToKnow {
         private boolean hasJustEntered;
     }
 
+    /** What a snapshot or a delta gives away, whoever gets it. A gateway sends one to many clients, and it is read once. */
+    static final class SentState {
+        final Envelope envelope;
+        final EntityId id;
+        final Version version;
+        final @Nullable EntityWatch entity;
+        final boolean hasRpcs;
+
+        /** Its fields that are not for everyone. */
+        final List<WatchedField> secrets = new ArrayList<>();
+
+        /** One of its maps, which a client of the old protocol must not get. */
+        @Nullable
+        WatchedField map;
+
+        boolean namesPlayers;
+
+        SentState(ClusterWatch cluster, Envelope envelope, List<FieldData> fields, List<RpcEvent> rpcs) {
+            this.envelope = envelope;
+            version = EntityWatch.versionOf(envelope.version());
+            entity = cluster.entity(envelope.id());
+            id = entity == null ? envelope.id() : entity.id;
+            hasRpcs = !rpcs.isEmpty();
+            for (int i = 0; hasRpcs && i < rpcs.size(); i++) {
+                namesPlayers |= !rpcs.get(i).viewers().players().isEmpty();
+            }
+            BuildFields sender = entity == null ? null : entity.leaderIn(version.epoch());
+            for (int i = 0, count = fields.size(); i < count; i++) {
+                FieldData data = fields.get(i);
+                namesPlayers |= !data.viewers().players().isEmpty();
+                WatchedField field =
+                        sender == null || data.kind() == FieldKind.HIDDEN ? null : sender.withId(data.id());
+                if (field != null && field.audience != Audience.EVERYONE) {
+                    secrets.add(field);
+                }
+                if (field != null && field.keys != null) {
+                    map = field;
+                }
+            }
+        }
+    }
+
     final String player;
+    final int protocol;
+    final Map<EntityId, Held> held = new LinkedHashMap<>();
     private final ClusterWatch cluster;
     private final NodeWatch gateway;
     private final HostStream stream;
-    private final int protocol;
     private final Starvation starvation;
     private final Pieces pieces = new Pieces();
-
-    private final Map<EntityId, Held> held = new LinkedHashMap<>();
 
     /** The lines of those that the gateway has given up in this event. */
     private final Map<EntityId, Long> givenUp = new HashMap<>(0);
@@ -75,7 +126,7 @@ final class NeedToKnow {
         for (EntityId id : hello.held()) {
             held.put(id, new Held());
         }
-        starvation = new Starvation(cluster, gateway, player, protocol == Wire.PROTOCOL, held);
+        starvation = new Starvation(cluster, gateway, this);
     }
 
     void sent(Message message, int bytes) {
@@ -128,16 +179,16 @@ final class NeedToKnow {
 
     /** A delta is judged by its own version, and one in pieces was judged by its scopes when it began. */
     private void sentChanges(Delta delta, int bytes, boolean inPieces) {
-        SentState state = gateway.read(delta.envelope(), delta.fields(), delta.events());
-        EntityId id = state.envelope.id();
+        SentState state = read(delta.envelope(), delta.fields(), delta.events());
+        EntityId id = state.id;
         EntityWatch entity = state.entity;
         Held copy = held.get(id);
         if (copy == null) {
-            reportNotHeld(id, delta);
+            reportMessage(id, delta, NOT_HELD);
         } else {
             if (entity != null && entity.hasAudience && !inPieces && isShutOutByScope(entity)) {
                 if (!hasLagged || copy.isFlushed) {
-                    reportShutOut(entity, delta);
+                    reportMessage(entity.id, delta, whyNot(entity));
                 }
                 copy.isFlushed |= hasLagged;
             }
@@ -191,12 +242,12 @@ final class NeedToKnow {
         // The step by which an entity goes out of range is a whole state if another build has taken it over.
         Version cached = gateway.cachedVersion(entity);
         boolean isLastStep = before != null
-                && !Versions.NONE.equals(before)
+                && !EntityWatch.NO_VERSION.equals(before)
                 && cached != null
                 && before.epoch() < cached.epoch()
                 && !isShutOut(entity);
         if ((holding == Holding.MUST_NOT && !isLastStep) || (holding == Holding.MAY_KEEP && !mayKeep)) {
-            String claimed = Versions.NONE.equals(before) ? ", on the client's word that it held it" : "";
+            String claimed = EntityWatch.NO_VERSION.equals(before) ? ", on the client's word that it held it" : "";
             report(id, "sent " + player + " " + entity.name() + ", " + whyNot(entity) + claimed);
         }
         if (cluster.ranges.isLimited()) {
@@ -205,10 +256,10 @@ final class NeedToKnow {
     }
 
     private void sentWhole(Snapshot snapshot, boolean inPieces) {
-        SentState state = gateway.read(snapshot.envelope(), snapshot.fields(), snapshot.events());
-        Held before = held.get(state.envelope.id());
+        SentState state = read(snapshot.envelope(), snapshot.fields(), snapshot.events());
+        Held before = held.get(state.id);
         Held copy = before == null ? new Held() : before;
-        held.put(state.envelope.id(), copy);
+        held.put(state.id, copy);
         copy.version = state.version;
         copy.isFlushed = false;
         EntityWatch entity = state.entity;
@@ -241,7 +292,7 @@ final class NeedToKnow {
         Held copy = held.remove(despawn.id());
         EntityWatch entity = cluster.entity(despawn.id());
         if (copy == null) {
-            reportNotHeld(despawn.id(), despawn);
+            reportMessage(despawn.id(), despawn, NOT_HELD);
         }
         if (entity == null || copy == null) {
             return;
@@ -253,7 +304,7 @@ final class NeedToKnow {
             cluster.ledger.afterThisEvent(givenUp::clear);
         } else if (isSynced && holdingOf(entity) == Holding.MUST) {
             report(entity.id, "took " + entity.name() + " from " + player + ", though it is in view");
-        } else if (!hasLagged && !last.equals(Versions.NONE) && !mayHaveLeftByScope(entity, last, despawn)) {
+        } else if (!hasLagged && !last.equals(EntityWatch.NO_VERSION) && !mayHaveLeftByScope(entity, last, despawn)) {
             // I8. Of an entity that shut the player out, a new epoch's first state can overtake the last RPCs.
             entity.callsOut.keptFrom(
                     player,
@@ -268,6 +319,15 @@ final class NeedToKnow {
     private static boolean mayHaveLeftByScope(EntityWatch entity, Version last, Despawn despawn) {
         EntityWatch.Placing then = entity.placingAt(last);
         return despawn.floor().epoch() == 0 && (then == null || then.admission().scope() != null);
+    }
+
+    /** Reads a message, unless it is the very one that the last client was sent. */
+    @SuppressWarnings("ReferenceEquality")
+    private SentState read(Envelope envelope, List<FieldData> fields, List<RpcEvent> rpcs) {
+        if (gateway.lastState == null || gateway.lastState.envelope != envelope) {
+            gateway.lastState = new SentState(cluster, envelope, fields, rpcs);
+        }
+        return gateway.lastState;
     }
 
     private Holding holdingOf(EntityWatch entity) {
@@ -296,9 +356,9 @@ final class NeedToKnow {
     private void requireFollowed(EntityId id, Message message) {
         EntityWatch entity = cluster.entity(id);
         if (!held.containsKey(id)) {
-            reportNotHeld(id, message);
+            reportMessage(id, message, NOT_HELD);
         } else if (entity != null && entity.hasAudience && isShutOut(entity)) {
-            reportShutOut(entity, message);
+            reportMessage(entity.id, message, whyNot(entity));
         }
     }
 
@@ -337,14 +397,6 @@ final class NeedToKnow {
 
     private void reportNames(EntityId id) {
         report(id, "told " + player + " who else is sent a part of " + cluster.nameOf(id));
-    }
-
-    private void reportShutOut(EntityWatch entity, Message message) {
-        reportMessage(entity.id, message, whyNot(entity));
-    }
-
-    private void reportNotHeld(EntityId id, Message message) {
-        reportMessage(id, message, "which it does not hold");
     }
 
     private void reportMessage(EntityId id, Message message, String why) {

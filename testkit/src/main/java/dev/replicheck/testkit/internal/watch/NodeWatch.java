@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.DURABLE_RECORDS;
 import static dev.replicheck.testkit.check.Invariant.NO_ESCAPED_EXCEPTIONS;
+import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import static dev.replicheck.testkit.check.Invariant.NO_LOST_WRITES;
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 import static dev.replicheck.testkit.check.Invariant.SESSIONS;
@@ -20,17 +21,16 @@ import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.probe.Probe;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
-import dev.replicheck.runtime.internal.wire.Envelope;
-import dev.replicheck.runtime.internal.wire.FieldData;
-import dev.replicheck.runtime.internal.wire.RpcEvent;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
+import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -43,6 +43,13 @@ import org.jspecify.annotations.Nullable;
 /** The probe of one boot of one node. On a worker it also listens to players' comings and goings, for I14. */
 final class NodeWatch implements Probe {
     private static final int MOST_LEAVERS = 1_000;
+    private static final int RUNTIME_ROWS_EACH = 2;
+    private static final int GAME_ROWS_EACH = 64;
+    private static final String ROW_PER_COPY = "holdings";
+    private static final List<String> FILLED_BY_GAME_CODE = List.of("timers", "listeners", "bus handlers");
+
+    /** While the world moves, these grow with its rate of calls and its lag. Settling has seen the calls end. */
+    private static final List<String> UNDER_WAY = List.of("open calls", "held calls", "durable contacts");
 
     final String name;
 
@@ -71,7 +78,8 @@ final class NodeWatch implements Probe {
     private final ClusterWatch cluster;
     private final boolean mayBeRefused;
 
-    private @Nullable SentState lastState;
+    /** What a gateway last sent to a client. */
+    NeedToKnow.@Nullable SentState lastState;
 
     @Nullable
     WorkerNode worker;
@@ -91,7 +99,11 @@ final class NodeWatch implements Probe {
     /** The entities whose saves game code waits for, apart from those that it asked for during a stop. */
     final List<String> awaitedSaves = new ArrayList<>(0);
 
-    final UnansweredSaves unansweredSaves = new UnansweredSaves();
+    /** A worker's latest save of each entity, until that succeeds. The next may wait for it. */
+    final Map<EntityId, RecordVersion> unansweredSaves = new HashMap<>(0);
+
+    /** Counts its saves by entity and epoch since the store last answered any, so that no single lost one counts. */
+    final Map<List<Object>, Integer> piledSaves = new HashMap<>(0);
 
     /** A client's newest connection. */
     @Nullable
@@ -138,15 +150,6 @@ final class NodeWatch implements Probe {
         return version == null ? null : EntityWatch.versionOf(version);
     }
 
-    /** Reads a message of this gateway's, unless it is the very one that the last client was sent. */
-    @SuppressWarnings("ReferenceEquality")
-    SentState read(Envelope envelope, List<FieldData> fields, List<RpcEvent> rpcs) {
-        if (lastState == null || lastState.envelope != envelope) {
-            lastState = new SentState(cluster, envelope, fields, rpcs);
-        }
-        return lastState;
-    }
-
     boolean isPaused() {
         return requireNonNull(cluster.ledger.world.findHost(name)).isPaused();
     }
@@ -190,6 +193,23 @@ final class NodeWatch implements Probe {
                 }
             }
         }
+    }
+
+    /** I11: the node's tables have no more rows than the entities and nodes can account for. */
+    void checkTables(long entities, long nodes, long clients, boolean isAtRest) {
+        if (process == null || process.isHalted()) {
+            return;
+        }
+        process.census().forEach((table, size) -> {
+            boolean isPerCopy = table.equals(ROW_PER_COPY);
+            int each = FILLED_BY_GAME_CODE.contains(table) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
+            if (size > (isPerCopy ? entities * clients : each * (entities + nodes))
+                    && (isAtRest || !UNDER_WAY.contains(table))) {
+                String problem = name + " has " + size + " " + table + ", for only " + entities + " entities and "
+                        + (isPerCopy ? clients + " clients" : nodes + " nodes");
+                cluster.ledger.report(NO_LEAKS, problem);
+            }
+        });
     }
 
     @Override
@@ -252,6 +272,7 @@ final class NodeWatch implements Probe {
 
     @Override
     public void rejected(String peer, String reason) {
-        cluster.note(name, "warning", "closed the connection of " + peer + ": " + reason);
+        String text = "closed the connection of " + peer + ": " + reason;
+        cluster.ledger.world.trace().note(name, "warning", null, null, text, null);
     }
 }

@@ -2,13 +2,16 @@ package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Invariant;
+import dev.replicheck.testkit.internal.watch.HoldingRules.Holding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * I15: after healing, each entity is with the worker that a call placed it on, or else with one whose containers it is
+ * Whether things are where they should be. I2: each node holds the copies that it should.
+ *
+ * <p>I15: after healing, each entity is with the worker that a call placed it on, or else with one whose containers it is
  * in or near. In a world that goes on moving it is enough that each is there at some time.
  */
 public final class Placements {
@@ -52,7 +55,7 @@ public final class Placements {
     private final ClusterWatch cluster;
     private @Nullable List<EntityWatch> inDoubt;
 
-    public Placements(ClusterWatch cluster) {
+    Placements(ClusterWatch cluster) {
         this.cluster = cluster;
     }
 
@@ -62,11 +65,56 @@ public final class Placements {
             return;
         }
         inDoubt = inDoubt == null ? new ArrayList<>(cluster.entities()) : inDoubt;
-        List<String> workers = cluster.workersInOrder();
+        List<String> workers = workersInOrder();
         inDoubt.removeIf(entity -> flawOf(entity, workers) == null);
         if (!inDoubt.isEmpty()) {
             throw new AssertionError(flawOf(inDoubt.get(0), workers));
         }
+    }
+
+    @Nullable
+    NodeWatch misplaced(EntityWatch entity) {
+        for (NodeWatch node : cluster.nodes()) {
+            if (isMisplaced(entity, node)) {
+                return node;
+            }
+        }
+        return null;
+    }
+
+    /** Whether a node lacks a copy that it should hold, or the other way round. */
+    boolean isMisplaced(EntityWatch entity, NodeWatch node) {
+        boolean holds = node.copies.containsKey(entity.id);
+        boolean mayBeWrong = node.player != null ? !holds || cluster.ranges.narrowsViews() : !holds && node.isWorker();
+        CopyWatch authority = mayBeWrong && cluster.operator.takesPart(node.name) ? entity.authority() : null;
+        if (authority == null) {
+            return false;
+        } else if (node.player != null) {
+            Holding holding = cluster.ranges.ofPlayer(node.player, entity, null);
+            return holding == (holds ? Holding.MUST_NOT : Holding.MUST);
+        }
+        List<String> workers = workersInOrder();
+        return cluster.ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
+    }
+
+    /** The workers that share the containers, in the order in which they do. */
+    private List<String> workersInOrder() {
+        List<String> workers = new ArrayList<>();
+        for (NodeWatch node : cluster.nodes()) {
+            if (node.isWorker() && cluster.operator.takesPart(node.name)) {
+                workers.add(node.name);
+            }
+        }
+        workers.sort(
+                (one, other) -> one.length() == other.length() ? one.compareTo(other) : one.length() - other.length());
+        return workers;
+    }
+
+    String explainPlace(EntityWatch entity, NodeWatch node) {
+        String problem = node.copies.containsKey(entity.id)
+                ? node.name + " still holds " + entity.name() + ", which is out of its view"
+                : node.name + " should hold " + entity.name() + ", and has no copy";
+        return entity.subject.tell(problem, List.of(node.name), List.of());
     }
 
     private @Nullable String flawOf(EntityWatch entity, List<String> workers) {

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,10 +56,6 @@ final class SessionWatch {
         this.cluster = cluster;
     }
 
-    Set<String> players() {
-        return logins.keySet();
-    }
-
     void stored(Session session, long process) {
         Login login = logins.computeIfAbsent(session.player(), unused -> new Login());
         Session last = login.session;
@@ -75,7 +72,7 @@ final class SessionWatch {
             everLeft.add(session.player());
         }
         if (kickedProcesses.contains(process)) {
-            cluster.ledger.report(SESSIONS, session.player() + " was kicked, but the same client is let in again");
+            report(session.player() + " was kicked, but the same client is let in again");
         }
     }
 
@@ -83,9 +80,8 @@ final class SessionWatch {
         everLeft.add(player);
         long age = cluster.ledger.world.now() - requireNonNull(logins.remove(player)).connectedAt;
         if (age < LEAST_GRACE && !leavers.contains(player) && !cluster.hasForgedFrames) {
-            String problem = "the session of " + player + " ended " + Times.exact(age)
-                    + " after its last connection began, with no goodbye";
-            cluster.ledger.report(SESSIONS, problem);
+            report("the session of " + player + " ended " + Times.exact(age)
+                    + " after its last connection began, with no goodbye");
         }
     }
 
@@ -127,8 +123,49 @@ final class SessionWatch {
         serve(last != null && last.assignedAt == cluster.ledger.world.now() ? last : null, copy);
     }
 
+    /** Each worker knows the stored sessions, one looks after each player, and a leaver's entities have gone too. */
+    void atRest() {
+        Set<String> stored = new TreeSet<>(logins.keySet());
+        Set<String> unassigned = new TreeSet<>(stored);
+        Set<String> unconnected = new TreeSet<>(stored);
+        boolean hasWorker = false;
+        for (NodeWatch node : cluster.nodes()) {
+            if (!cluster.operator.takesPart(node.name)) {
+                continue;
+            }
+            hasWorker |= node.isWorker();
+            for (NeedToKnow client : node.clients.values()) {
+                if (client.isSynced && !unconnected.remove(client.player)) {
+                    report(node.name + " still serves a connection of " + client.player
+                            + " that was replaced, or whose session has ended");
+                }
+            }
+            if (node.worker != null
+                    && !(stored.equals(node.players.keySet())
+                            && List.copyOf(stored).equals(node.worker.players()))) {
+                report(node.name + " has heard of " + node.players.keySet() + " and lists " + node.worker.players()
+                        + ", but the players are " + stored);
+            }
+            unassigned.removeIf(player -> node.players.getOrDefault(player, false));
+            for (CopyWatch copy : node.copies.values()) {
+                String owner = copy.owner();
+                boolean goesWithOwner = copy.entity.id.isKeyed()
+                        || ((copy.hasSeenOwner || node.leavers.contains(owner))
+                                && !copy.view.isPersistent()
+                                && !copy.entity.id.isStatic());
+                if (goesWithOwner && copy.copy.isAuthority() && owner != null && !stored.contains(owner)) {
+                    report(copy.entity.name() + " has outlived the session of its owner, " + copy.owner());
+                }
+            }
+        }
+        unassigned.removeIf(this::isServed);
+        if (!unassigned.isEmpty() && hasWorker) {
+            report("no worker was told to look after " + unassigned);
+        }
+    }
+
     /** Whether something was spawned for the player that has not been lost since, so that no worker need be told again. */
-    boolean isServed(String player) {
+    private boolean isServed(String player) {
         Login login = logins.get(player);
         return login != null
                 && login.avatars.stream().anyMatch(avatar -> avatar.authority() != null || avatar.subject.hasEnded());
@@ -139,5 +176,9 @@ final class SessionWatch {
             login.assignee = null;
             login.avatars.add(avatar.entity);
         }
+    }
+
+    private void report(String problem) {
+        cluster.ledger.report(SESSIONS, problem);
     }
 }

@@ -4,12 +4,12 @@ import static dev.replicheck.testkit.check.Invariant.CONVERGENCE;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.watch.NeedToKnow.Held;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,24 +26,18 @@ final class Starvation {
 
     private final ClusterWatch cluster;
     private final NodeWatch gateway;
-    private final String player;
-    private final boolean getsMaps;
-
-    private final Map<EntityId, Held> sent;
-
+    private final NeedToKnow client;
     private final Deque<EntityId> toWatch = new ArrayDeque<>(0);
     private final Set<EntityId> served = new HashSet<>(0);
     private @Nullable EntityWatch waiting;
-    private Version due = Versions.NONE;
+    private Version due = EntityWatch.NO_VERSION;
     private long wholeBytes;
     private long repeatBytes;
 
-    Starvation(ClusterWatch cluster, NodeWatch gateway, String player, boolean getsMaps, Map<EntityId, Held> sent) {
+    Starvation(ClusterWatch cluster, NodeWatch gateway, NeedToKnow client) {
         this.cluster = cluster;
         this.gateway = gateway;
-        this.player = player;
-        this.getsMaps = getsMaps;
-        this.sent = sent;
+        this.client = client;
     }
 
     void wholeSent(int bytes) {
@@ -52,7 +46,7 @@ final class Starvation {
 
     void changesSent(EntityId id, int bytes) {
         EntityWatch entity = waiting;
-        Held held = entity == null ? null : sent.get(entity.id);
+        Held held = entity == null ? null : client.held.get(entity.id);
         if (entity == null || held == null || !held.version.isBefore(due) || id.equals(entity.id)) {
             watchNext();
             return;
@@ -66,18 +60,18 @@ final class Starvation {
             entity.blame(
                     CONVERGENCE,
                     gateway.name,
-                    "starves " + player + " of " + entity.name() + ": it has " + cached + " and last sent "
+                    "starves " + client.player + " of " + entity.name() + ": it has " + cached + " and last sent "
                             + held.version + ", while other entities have had turn after turn");
         }
     }
 
     private void watchNext() {
         if (toWatch.isEmpty()) {
-            toWatch.addAll(sent.keySet());
+            toWatch.addAll(client.held.keySet());
         }
         EntityWatch entity = toWatch.isEmpty() ? null : cluster.entity(toWatch.remove());
-        Held held = entity == null ? null : sent.get(entity.id);
-        Version changed = entity == null || (held != null && held.version.equals(Versions.NONE))
+        Held held = entity == null ? null : client.held.get(entity.id);
+        Version changed = entity == null || (held != null && held.version.equals(EntityWatch.NO_VERSION))
                 ? null
                 : entity.subject.lastChangeOf(it -> isAlwaysSent((WatchedField) it));
         waiting = changed == null ? null : entity;
@@ -90,6 +84,6 @@ final class Starvation {
         return field.audience == Audience.EVERYONE
                 && field.values != null
                 && !field.loose
-                && (getsMaps || field.keys == null);
+                && (client.protocol == Wire.PROTOCOL || field.keys == null);
     }
 }

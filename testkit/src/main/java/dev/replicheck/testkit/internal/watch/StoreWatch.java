@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads grants, leases, sessions and saves from the store, at the instant at which each takes effect there. */
 final class StoreWatch implements StoreContents.Listener {
+    /** Rule P8: one under way, an urgent one, the last before the entity leaves, and a repeat. */
+    private static final int MOST_PILED_SAVES = 4;
+
     private final ClusterWatch cluster;
     private final Map<String, Row> rows = new HashMap<>();
     private final Map<Integer, String> workers = new HashMap<>();
@@ -40,8 +43,9 @@ final class StoreWatch implements StoreContents.Listener {
         NodeWatch worker = cluster.node(node);
         if (entity != null && worker != null) {
             entity.records.asked(worker.copies.get(id), versionOf(version), record);
-            int piled = worker.unansweredSaves.asked(id, version);
-            if (piled > UnansweredSaves.MOST) {
+            worker.unansweredSaves.put(id, version);
+            int piled = worker.piledSaves.merge(List.of(id, version.epoch()), 1, Integer::sum);
+            if (piled > MOST_PILED_SAVES) {
                 entity.blame(
                         NO_LEAKS,
                         node,
@@ -54,7 +58,10 @@ final class StoreWatch implements StoreContents.Listener {
     public void answered(String node, EntityId id, RecordVersion version, boolean succeeded) {
         NodeWatch worker = cluster.node(node);
         if (worker != null) {
-            worker.unansweredSaves.answered(id, version, succeeded);
+            worker.piledSaves.clear();
+            if (succeeded) {
+                worker.unansweredSaves.remove(id, version);
+            }
         }
     }
 

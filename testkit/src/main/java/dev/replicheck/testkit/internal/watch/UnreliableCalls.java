@@ -62,7 +62,7 @@ final class UnreliableCalls {
                     new Followed(lane, invocation, from, authority, to, now, datagrams.made(), datagrams.lost());
             if (isClear(call) && isQuiet()) {
                 followed.put(lane, call);
-                lookAgain(call, MOST_STEPS);
+                cluster.ledger.after(STEP_NANOS, () -> look(call, MOST_STEPS - 1));
             }
         }
     }
@@ -120,11 +120,9 @@ final class UnreliableCalls {
     /** A copy that must run the call, or null if none need. */
     private @Nullable CopyWatch receiverOf(
             CopyWatch from, CopyWatch authority, Invocation call, @Nullable List<String> chosen) {
-        String caller = from.node.player;
         if (call.rpc().toAuthority()) {
-            return (caller == null || call.rpc().cap() == null) && call.isAllowedTo(caller, authority)
-                    ? authority
-                    : null;
+            boolean isCapped = from.node.player != null && call.rpc().cap() != null;
+            return !isCapped && call.isAllowedTo(from.view.caller(), authority) ? authority : null;
         }
         for (NodeWatch node : cluster.nodes()) {
             CopyWatch copy = from == authority ? node.copies.get(from.entity.id) : null;
@@ -135,16 +133,12 @@ final class UnreliableCalls {
         return null;
     }
 
-    private void lookAgain(Followed call, int stepsLeft) {
-        cluster.ledger.after(STEP_NANOS, () -> look(call, stepsLeft - 1));
-    }
-
     @SuppressWarnings("ReferenceEquality")
     private void look(Followed call, int stepsLeft) {
         if (call != followed.get(call.lane)) {
             return;
         }
-        boolean isClear = isClear(call) && !cluster.wasDisturbedAfter(call.sentAt);
+        boolean isClear = isClear(call) && cluster.disturbedAt <= call.sentAt;
         if (isClear && isQuiet()) {
             call.from.entity.report(
                     RPC_DELIVERY,
@@ -153,7 +147,7 @@ final class UnreliableCalls {
                             + " never ran on " + call.to.node.name
                             + ", though nothing was in its way and the network lost no datagram");
         } else if (isClear && stepsLeft > 0) {
-            lookAgain(call, stepsLeft);
+            cluster.ledger.after(STEP_NANOS, () -> look(call, stepsLeft - 1));
             return;
         }
         followed.remove(call.lane);

@@ -130,6 +130,20 @@ class ExpeditionsTest {
         drained.drain();
     }
 
+    /** The first client may have each frame, so only one that is judged again for the next shows a leak. */
+    @SimTest(seeds = 1)
+    void clientsOfOneGatewayMayEachSeeLess(Simulation sim) {
+        Cluster cluster = Cluster.of(Ranger.game()).players("alice").start(sim);
+        Replicas<Ranger> ranger =
+                cluster.spawn(Spawn.of("nowhere", Ranger.class).owner("alice"));
+        cluster.settle();
+        cluster.join("bob");
+        cluster.join(Player.named("old").protocol(20));
+        cluster.settle();
+
+        ranger.onAuthority(it -> it.gold.set(7));
+    }
+
     @SimTest(seeds = 1)
     void cratesAreSharedWithOldAndNewClients(Simulation sim) {
         Cluster cluster = startYard(sim);

@@ -24,6 +24,7 @@ import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTARTS
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RESTLESS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETURNS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.RETYPED;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.SHARED_FRAMES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STALL;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STOP;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.STORE;
@@ -157,6 +158,8 @@ enum PlantedFault {
     LATE_RPCS_ARE_DROPPED("I8", PLAY, "ReceivedState.admit", call -> (Boolean) call.proceed() && call.count() != 60),
     DATAGRAMS_RUN_TWICE("I8", PLAY, "*.isFresh", returns(true)),
     AUDIENCE_LETS_ALL_IN("I9", STOP, "Viewers.includes", returns(true)),
+    THE_OWNERS_FRAME_IS_SHARED("I9", SHARED_FRAMES, "EntityChange.isInAny", returns(false)),
+    OLD_CLIENTS_GET_MAPS("I9", SHARED_FRAMES, "Feed>ClientHello.protocol", returns(21)),
     SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "ReplicatedField.stageHidden", returns((Runnable) () -> {})),
     RANGE_IS_NEVER_LEFT("I9", RESTLESS, "InterestRange.leave", returns(1_000f)),
     GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
@@ -254,6 +257,7 @@ enum PlantedFault {
         RESTLESS(new ExpeditionsTest()::rangersNeverRest),
         RESTARTS(new ExpeditionsTest()::aGatewayAndTheCoordinatorRestart),
         DEVICES(new ExpeditionsTest()::playersChangeDevices),
+        SHARED_FRAMES(new ExpeditionsTest()::clientsOfOneGatewayMayEachSeeLess),
         KICK(new ExpeditionsTest()::aPlayerMissesAKick),
         BUILDS(new ExpeditionsTest()::buildsMeetAndFollowEachOther),
         LOSSES(new ExpeditionsTest()::answersAreLost),

@@ -24,11 +24,11 @@ final class Exploration {
         default void reached(Occurrence occurrence) {}
     }
 
-    private static final class Tally {
+    private static final class Firings {
         final String moment;
         int fired;
 
-        Tally(String name) {
+        Firings(String name) {
             moment = "after " + name;
         }
     }
@@ -38,7 +38,7 @@ final class Exploration {
     private final int index;
     private final long start;
     private final Map<String, StepSource> sources = new LinkedHashMap<>();
-    private final Map<String, Tally> tallies = new HashMap<>();
+    private final Map<String, Firings> firings = new HashMap<>();
     private final SeenMoments moments = new SeenMoments();
     private final List<FiredStep> fired;
     private boolean over;
@@ -55,7 +55,7 @@ final class Exploration {
                 name = source.name() + " " + twin;
             }
             sources.put(name, source.named(name));
-            tallies.put(name, new Tally(name));
+            firings.put(name, new Firings(name));
         }
     }
 
@@ -76,11 +76,11 @@ final class Exploration {
     }
 
     int timesFired(StepSource source) {
-        return tallyOf(source).fired;
+        return firingsOf(source).fired;
     }
 
-    private Tally tallyOf(StepSource source) {
-        return requireNonNull(tallies.get(source.name()));
+    private Firings firingsOf(StepSource source) {
+        return requireNonNull(firings.get(source.name()));
     }
 
     void begin(Director director) {
@@ -122,8 +122,8 @@ final class Exploration {
             @Nullable PlannedStep planned,
             @Nullable Occurrence aim,
             long longestSpan) {
-        Tally tally = tallyOf(source);
-        if (tally.fired >= source.limit()) {
+        Firings past = firingsOf(source);
+        if (past.fired >= source.limit()) {
             return null;
         }
         long time = elapsed();
@@ -149,7 +149,7 @@ final class Exploration {
                 FiredStep record = new FiredStep(
                         step, source.isFault(), start + time, firing.description(), timed, nearby, counted, anchors);
                 fired.add(position, record);
-                tally.fired += ran ? 1 : 0;
+                past.fired += ran ? 1 : 0;
             }
         }
         if (!ran) {
@@ -164,7 +164,7 @@ final class Exploration {
 
     /** Announces a step that ran as a moment of its own. */
     void announce(StepSource source) {
-        world.moments().announce(tallyOf(source).moment, "");
+        world.moments().announce(firingsOf(source).moment, "");
     }
 
     void end() {

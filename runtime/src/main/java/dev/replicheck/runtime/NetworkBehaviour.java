@@ -9,7 +9,6 @@ import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.state.Chunk;
-import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.rpc.Rpc;
 import java.time.Duration;
 import java.util.Optional;
@@ -110,7 +109,7 @@ public abstract class NetworkBehaviour extends Component {
         return true;
     }
 
-    private final class Hooks implements ChunkHooks {
+    private final class Hooks implements Chunk.Hooks {
         @Override
         public void run(CopyProbe.Hook hook, @Nullable Object argument) {
             switch (hook) {

@@ -22,7 +22,7 @@ public final class NetworkVariable<T> {
 
     /** Creates a variable. Clients outside its audience always see {@code initial}. */
     public NetworkVariable(T initial) {
-        core = new VariableField<>(initial);
+        core = new VariableField<>(initial, false);
     }
 
     /** Returns the value. */
@@ -51,7 +51,7 @@ public final class NetworkVariable<T> {
 
     /** Listens to the old and the new value: on the authority at each write, on a proxy at each tick that changes it. */
     public Subscription onChanged(BiConsumer<? super T, ? super T> listener) {
-        return core.subscribe(change -> listener.accept(change.oldValue(), change.newValue()));
+        return core.subscribe(listener);
     }
 
     /**

@@ -1,7 +1,6 @@
 package dev.replicheck.runtime.binding;
 
 import dev.replicheck.runtime.Subscription;
-import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.state.VariableField;
 import dev.replicheck.runtime.math.Vec3;
@@ -22,7 +21,7 @@ public final class DataSet<T> {
 
     /** Creates a reliable, exact data set. */
     public DataSet(T initial) {
-        core = new VariableField<>(initial);
+        core = new VariableField<>(initial, true);
     }
 
     /** Sends changes as datagrams. A proxy may miss values but never goes back, and the last one always arrives. */
@@ -63,14 +62,7 @@ public final class DataSet<T> {
 
     /** Binds a handler that runs on proxies, with each new value that arrives. */
     public Subscription onUpdate(BiConsumer<? super T, TimeContext> handler) {
-        return core.subscribe(change -> {
-            Replica receiver = change.receiver();
-            if (receiver != null) {
-                handler.accept(
-                        change.newValue(),
-                        new TimeContext(change.tick(), receiver.node().now()));
-            }
-        });
+        return core.subscribe(handler);
     }
 
     @Override

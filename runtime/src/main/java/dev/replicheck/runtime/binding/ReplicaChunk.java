@@ -7,7 +7,6 @@ import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.state.Chunk;
-import dev.replicheck.runtime.internal.state.ChunkHooks;
 import dev.replicheck.runtime.rpc.Rpc;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ public abstract class ReplicaChunk {
     /** Reads all that {@link #writeHandoverState} wrote, on the worker that won the handover. */
     protected void readHandoverState(ByteReader in) {}
 
-    private final class Hooks implements ChunkHooks {
+    private final class Hooks implements Chunk.Hooks {
         @Override
         public void run(CopyProbe.Hook hook, @Nullable Object argument) {
             switch (hook) {

@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class Entity {
     private final EntityId id;
     private final String name;
-    private final List<EntityLifecycle> prepared = new ArrayList<>(1);
     // Replaced at each change.
     private Component[] components = {};
     private @Nullable List<Component> listed;
     // The components in the order of activation, of which so many are active.
     private Component[] order = components;
     private int started;
+    // That of the one component that can have one, from its beforeActivation to its afterDeactivation.
+    private @Nullable EntityLifecycle lifecycle;
     private @Nullable EntityContext context;
     private boolean activating;
     private boolean deactivationAsked;
@@ -136,18 +137,17 @@ public final class Entity {
         activating = false;
         if (failures.any()) {
             deactivationAsked = true;
-            prepared.forEach(EntityLifecycle::activationFailed);
+            if (lifecycle != null) {
+                lifecycle.activationFailed();
+            }
             stop(failures);
         }
         failures.rethrow();
-        if (!deactivationAsked) {
-            // One of these may deactivate the entity, which empties the list.
-            for (int i = 0; i < prepared.size(); i++) {
-                prepared.get(i).afterActivation();
-            }
-        } else {
+        if (deactivationAsked) {
             stop(failures);
             failures.rethrow();
+        } else if (lifecycle != null) {
+            lifecycle.afterActivation();
         }
     }
 
@@ -157,18 +157,13 @@ public final class Entity {
      * authority with durable calls under way, once they have ended.
      */
     public void deactivate() {
-        if (!isActive() || deactivationAsked) {
+        if (!isActive() || deactivationAsked || (lifecycle != null && lifecycle.putsOffDeactivation())) {
             return;
-        }
-        for (EntityLifecycle lifecycle : prepared) {
-            if (lifecycle.putsOffDeactivation()) {
-                return;
-            }
         }
         deactivationAsked = true;
         if (!activating) {
             Failures failures = new Failures();
-            for (EntityLifecycle lifecycle : prepared) {
+            if (lifecycle != null) {
                 failures.run(lifecycle::beforeDeactivation);
             }
             stop(failures);
@@ -196,10 +191,10 @@ public final class Entity {
 
     private void start(EntityContext context) {
         for (Component component : order) {
-            EntityLifecycle lifecycle = EntityLifecycle.ACCESS.find(component);
-            if (lifecycle != null) {
-                lifecycle.beforeActivation(context);
-                prepared.add(lifecycle);
+            EntityLifecycle found = EntityLifecycle.ACCESS.find(component);
+            if (found != null) {
+                found.beforeActivation(context);
+                lifecycle = found;
             }
         }
         for (Component component : order) {
@@ -214,8 +209,10 @@ public final class Entity {
             failures.run(component::deactivate);
             component.disconnectHandlers();
         }
-        while (!prepared.isEmpty()) {
-            failures.run(prepared.remove(prepared.size() - 1)::afterDeactivation);
+        if (lifecycle != null) {
+            Runnable last = lifecycle::afterDeactivation;
+            lifecycle = null;
+            failures.run(last);
         }
         // A component that threw half-way through activating may have connected too.
         for (Component component : components) {

@@ -56,6 +56,6 @@ public record EntityId(long value) implements Comparable<EntityId> {
 
     @Override
     public int hashCode() {
-        return Long.hashCode(value);
+        return (int) (value ^ (value >>> 32));
     }
 }

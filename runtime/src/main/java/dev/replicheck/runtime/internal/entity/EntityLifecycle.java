@@ -18,9 +18,7 @@ public interface EntityLifecycle {
     void afterActivation();
 
     /** Returns true to keep the entity active for now, taking on the duty to deactivate it later. */
-    default boolean putsOffDeactivation() {
-        return false;
-    }
+    boolean putsOffDeactivation();
 
     /** Runs while every component is still active. It is skipped if a component failed to activate. */
     void beforeDeactivation();

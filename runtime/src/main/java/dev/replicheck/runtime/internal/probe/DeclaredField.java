@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys null unless it is a map
  * @param initial the encoded value that a variable was constructed with
  * @param threshold 0 unless it is throttled
- * @param limitBytes 0 unless it is a map
+ * @param limitBytes the most that its whole state can take
  */
 public record DeclaredField(
         int id,

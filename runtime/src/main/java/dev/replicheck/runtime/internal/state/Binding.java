@@ -91,7 +91,7 @@ public final class Binding implements EntityLifecycle {
 
     public void relinquish() {
         Replica primary = requirePrimary("be relinquished");
-        if (primary.host().hasDurableCalls(primary)) {
+        if (primary.host.hasDurableCalls(primary)) {
             throw new IllegalStateException(
                     "'" + primary.name()
                             + "' cannot be relinquished while it has durable calls under way. Unloading it would wait for them");
@@ -116,7 +116,7 @@ public final class Binding implements EntityLifecycle {
     public void activationFailed() {
         Replica live = replica();
         if (live != null) {
-            live.host().activationFailed(live);
+            live.host.activationFailed(live);
         }
     }
 
@@ -130,7 +130,7 @@ public final class Binding implements EntityLifecycle {
     @Override
     public boolean putsOffDeactivation() {
         Replica live = replica();
-        if (live == null || !live.canWrite() || !live.host().hasDurableCalls(live)) {
+        if (live == null || !live.canWrite() || !live.host.hasDurableCalls(live)) {
             return false;
         }
         if (!live.isDespawning()) {
@@ -182,7 +182,7 @@ public final class Binding implements EntityLifecycle {
         }
         for (Component other : component.entity().components()) {
             if (other instanceof NetBindable bindable) {
-                gone.host().guard(other.getClass().getSimpleName() + ".unbindFromNetwork", bindable::unbindFromNetwork);
+                gone.host.guard(other.getClass().getSimpleName() + ".unbindFromNetwork", bindable::unbindFromNetwork);
             }
         }
     }
@@ -192,7 +192,7 @@ public final class Binding implements EntityLifecycle {
             throw new IllegalStateException("'" + component.entity().name() + "' can " + what + " only on its authority"
                     + (replica == null
                             ? ", and it is not spawned"
-                            : ", which " + replica.host().node().name() + " is not"));
+                            : ", which " + replica.host.node().name() + " is not"));
         }
         return replica;
     }

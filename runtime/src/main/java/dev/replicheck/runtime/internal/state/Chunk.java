@@ -16,20 +16,28 @@ import org.jspecify.annotations.Nullable;
 public final class Chunk {
     public static final Accessor<Chunk> ACCESS = new Accessor<>();
 
-    private static final ReplicatedField<?>[] NO_FIELDS = {};
+    private static final ReplicatedField[] NO_FIELDS = {};
+
+    /** The game code of a behaviour or an explicit chunk. */
+    public interface Hooks {
+        /** Runs a hook, with its argument if it takes one. */
+        void run(CopyProbe.Hook hook, @Nullable Object argument);
+
+        boolean isMigratable();
+    }
 
     private final Object holder;
-    private final ChunkHooks hooks;
+    private final Hooks hooks;
     private final List<RpcField> rpcs = new ArrayList<>(0);
     private final List<DurableField> durables = new ArrayList<>(0);
-    private ReplicatedField<?>[] fields = NO_FIELDS;
+    private ReplicatedField[] fields = NO_FIELDS;
     private @Nullable ChunkLayout layout;
     private @Nullable Replica replica;
     private @Nullable Node node;
     private int place;
     private boolean despawned;
 
-    public Chunk(Object holder, ChunkHooks hooks) {
+    public Chunk(Object holder, Hooks hooks) {
         this.holder = holder;
         this.hooks = hooks;
     }
@@ -44,7 +52,7 @@ public final class Chunk {
         if (layout != null) {
             return;
         }
-        ReplicatedField<?>[] found = new ReplicatedField<?>[declared.fields().size()];
+        ReplicatedField[] found = new ReplicatedField[declared.fields().size()];
         for (int i = 0; i < found.length; i++) {
             FieldLayout field = declared.fields().get(i);
             found[i] = ReplicatedField.of(read(field.field(), field.name()));
@@ -78,7 +86,7 @@ public final class Chunk {
     /** Returns what the instance, rather than the class, says of each field and then of each RPC. */
     public List<List<String>> traits() {
         List<List<String>> traits = new ArrayList<>();
-        for (ReplicatedField<?> field : fields) {
+        for (ReplicatedField field : fields) {
             traits.add(
                     field instanceof VariableField<?> variable
                             ? variable.traits().words()
@@ -134,7 +142,7 @@ public final class Chunk {
         return requireNonNull(layout);
     }
 
-    ReplicatedField<?>[] fields() {
+    ReplicatedField[] fields() {
         return fields;
     }
 
@@ -157,7 +165,7 @@ public final class Chunk {
     void attach(Replica owner, List<Chunk> all, int index) {
         replica = owner;
         place = index;
-        node = owner.host().node();
+        node = owner.host.node();
         for (int i = 0; i < durables.size(); i++) {
             durables.get(i).attach(owner);
         }
@@ -173,8 +181,8 @@ public final class Chunk {
     void detach(boolean staysActive) {
         replica = null;
         despawned = !staysActive;
-        for (ReplicatedField<?> field : fields) {
-            field.detach();
+        for (ReplicatedField field : fields) {
+            field.replica = null;
         }
         for (RpcField rpc : rpcs) {
             rpc.detach(staysActive);

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class Dialect {
     private final Catalogue catalogue;
     private final List<Declaration> own;
-    private final Set<String> reported = new HashSet<>(0);
+    private @Nullable Set<String> reported;
     private @Nullable Replica replica;
     private byte[] blueprint = Bytes.NONE;
     private List<Declaration> spoken;
@@ -111,7 +111,7 @@ public final class Dialect {
     public Map<String, FieldData> savedFields() {
         Map<String, FieldData> saved = new LinkedHashMap<>();
         if (foreign == null) {
-            for (ReplicatedField<?> field : replica().allFields()) {
+            for (ReplicatedField field : replica().fields) {
                 if (field.layout().persisted()) {
                     saved.put(field.name(), field.saved());
                 }
@@ -150,16 +150,17 @@ public final class Dialect {
 
     /** Returns the own field for an id on the wire, or null if this build only carries that. */
     @Nullable
-    ReplicatedField<?> counterpartOf(int id) {
+    ReplicatedField counterpartOf(int id) {
         return foreign == null
                 ? replica().field(id)
                 : requireNonNull(foreign.get(id)).counterpart();
     }
 
     /** Returns whether a key of an own map has a value that only another build can read. */
-    boolean hides(int ownId, Bytes key) {
-        ForeignField field = byOwnId == null ? null : byOwnId.get(ownId);
-        return field != null && field.hides(key);
+    boolean hides(MapField<?, ?> map, Object key) {
+        ForeignField field = byOwnId == null ? null : byOwnId.get(map.id);
+        return field != null
+                && field.hides(new Bytes(requireNonNull(map.layout().keys()).encode(key)));
     }
 
     /** Returns whether another build saves a field that this one writes and would not save. */
@@ -173,13 +174,13 @@ public final class Dialect {
     }
 
     /** Follows a whole state's blueprint, and returns the own fields that it no longer has. */
-    List<ReplicatedField<?>> follow(byte[] given, boolean newLine) {
+    List<ReplicatedField> follow(byte[] given, boolean newLine) {
         if (Arrays.equals(blueprint, given) && (foreign == null || !newLine)) {
             return List.of();
         }
-        List<ReplicatedField<?>> gone = new ArrayList<>(0);
+        List<ReplicatedField> gone = new ArrayList<>(0);
         if (blueprint.length > 0) {
-            replica().allFields().stream().filter(this::isSpoken).forEach(gone::add);
+            Arrays.stream(replica().fields).filter(this::isSpoken).forEach(gone::add);
         }
         speak(
                 Arrays.equals(Blueprint.fingerprints(given), fingerprintsOf(own)) ? own : namedBy(given, catalogue),
@@ -214,9 +215,11 @@ public final class Dialect {
 
     /** Returns the whole state as the wire has it, with whatever this build only carries. */
     List<FieldData> whole(boolean published) {
-        List<FieldData> whole = new ArrayList<>(replica().allFields().size());
+        List<FieldData> whole = new ArrayList<>(replica().fields.length);
         if (foreign == null) {
-            replica().allFields().forEach(field -> whole.add(field.whole()));
+            for (ReplicatedField field : replica().fields) {
+                whole.add(field.whole());
+            }
             return whole;
         }
         for (ForeignField field : foreign.values()) {
@@ -317,12 +320,12 @@ public final class Dialect {
                 report(requireNonNull(ours).fullName() + " " + conflict);
             }
             if (theirs.isField()) {
-                ReplicatedField<?> live =
+                ReplicatedField live =
                         ours == null || conflict != null ? null : replica().field(ours.id());
                 ForeignField field = new ForeignField(replica().name(), pair, live, this::misfit);
                 foreign.put(pair.theirs().id(), field);
                 if (live != null) {
-                    byOwnId.put(live.id(), field);
+                    byOwnId.put(live.id, field);
                     savesMore |= theirs.saved() && !live.layout().persisted();
                 }
             }
@@ -355,7 +358,7 @@ public final class Dialect {
     }
 
     private static @Nullable FieldData whole(ForeignField field, boolean published) {
-        ReplicatedField<?> live = field.counterpart();
+        ReplicatedField live = field.counterpart();
         return live == null ? field.held() : field.outward(live.whole(), published);
     }
 
@@ -363,8 +366,8 @@ public final class Dialect {
         return spoken.get(id / Pairing.MAX_FIELDS).members().get(id % Pairing.MAX_FIELDS);
     }
 
-    private boolean isSpoken(ReplicatedField<?> field) {
-        return byOwnId == null || byOwnId.containsKey(field.id());
+    private boolean isSpoken(ReplicatedField field) {
+        return byOwnId == null || byOwnId.containsKey(field.id);
     }
 
     static boolean fits(DeclaredMember ours, DeclaredMember theirs) {
@@ -379,10 +382,10 @@ public final class Dialect {
     }
 
     private void report(String problem) {
+        reported = reported == null ? new HashSet<>() : reported;
         if (reported.add(problem)) {
             replica()
-                    .host()
-                    .events()
+                    .events
                     .failed(
                             "translating '" + replica().name() + "' between builds",
                             new IllegalStateException(problem));

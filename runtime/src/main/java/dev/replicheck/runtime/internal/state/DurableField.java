@@ -98,7 +98,7 @@ public final class DurableField {
         sender.probe().sending(info(), target, argument);
         // Code that gives away all that an entity has and despawns it must not do so twice.
         boolean isOver = sender.isDespawning() && !isHearing;
-        if (isOver || !sender.host().durableCalls().offer(sender, this, target, encoded)) {
+        if (isOver || !sender.host.durableCalls().offer(sender, this, target, encoded)) {
             isRefusingAtOnce = true;
             hear(target, argument, null, Answer.refused(RpcReasons.NOT_SENT));
             isRefusingAtOnce = false;
@@ -109,7 +109,7 @@ public final class DurableField {
         if (replica == null || replica.authority() == null) {
             throw new IllegalStateException(name() + " knows its calls only on its entity's authority");
         }
-        return replica.host().durableCalls().countUnderWay(replica, this);
+        return replica.host.durableCalls().countUnderWay(replica, this);
     }
 
     /** Returns a call's argument, or throws {@link MalformedDataException} if this build cannot hold it. */
@@ -128,7 +128,7 @@ public final class DurableField {
             }
             return rpc;
         } catch (RuntimeException e) {
-            target.host().events().failed("the choice of the RPC that " + name() + " calls", e);
+            target.events.failed("the choice of the RPC that " + name() + " calls", e);
             return null;
         }
     }
@@ -139,7 +139,7 @@ public final class DurableField {
         CallHandle call = rpc == null ? CallHandle.ended(answer) : rpc.endedWith(answer);
         boolean wasHearing = isHearing;
         isHearing = true;
-        sender.host().guard(name(), () -> {
+        sender.host.guard(name(), () -> {
             sender.probe().hearing(info(), target, argument, rpc == null ? null : rpc.answerType(), call);
             handler.ended(new EntityRef<>(target), argument, call);
         });

@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.state;
 
-import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 public final class EventQueue {
     // Listeners that answer each other for ever would otherwise hang the node in one event.
     private static final int MAX_EVENTS_RAISED_BY_LISTENERS = 1_000_000;
+
+    /** Calls listeners when its turn comes. */
+    abstract static class Delivery implements Runnable {
+        private @Nullable Delivery next;
+    }
 
     private final BiConsumer<String, Throwable> failures;
     private @Nullable Delivery first;

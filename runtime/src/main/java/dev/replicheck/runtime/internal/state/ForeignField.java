@@ -49,7 +49,7 @@ final class ForeignField {
     private long stamp;
 
     /** This build's field, with the translations to it and from it. */
-    private record Counterpart(ReplicatedField<?> field, boolean unreliable, Way inward, Way outward) {}
+    private record Counterpart(ReplicatedField field, boolean unreliable, Way inward, Way outward) {}
 
     private record Way(@Nullable Translation keys, Translation values) {
         static Way between(DeclaredMember from, DeclaredMember to, boolean partial) {
@@ -73,7 +73,7 @@ final class ForeignField {
     }
 
     /** Creates a field that has no counterpart if {@code field} is null. {@code onMisfit} hears of values that cannot pass. */
-    ForeignField(String entity, Pair pair, @Nullable ReplicatedField<?> field, Consumer<String> onMisfit) {
+    ForeignField(String entity, Pair pair, @Nullable ReplicatedField field, Consumer<String> onMisfit) {
         this.entity = entity;
         spoken = pair.theirs();
         this.onMisfit = onMisfit;
@@ -107,7 +107,7 @@ final class ForeignField {
     }
 
     @Nullable
-    ReplicatedField<?> counterpart() {
+    ReplicatedField counterpart() {
         return own == null ? null : own.field();
     }
 
@@ -136,7 +136,7 @@ final class ForeignField {
         if (data.kind() == FieldKind.HIDDEN) {
             held.clear();
             viewers = null;
-            return own == null ? null : new FieldData(own.field().id(), data.kind(), data.viewers(), data.body());
+            return own == null ? null : new FieldData(own.field().id, data.kind(), data.viewers(), data.body());
         }
         if ((data.kind() == FieldKind.MAP) != isMap()) {
             throw new MalformedDataException(spoken.fullName() + " does not fit data of the kind " + data.kind());
@@ -154,7 +154,7 @@ final class ForeignField {
         return own == null
                 ? null
                 : data(
-                        own.field().id(),
+                        own.field().id,
                         kindOf(own.unreliable()),
                         data.viewers(),
                         stampOf(data),
@@ -282,7 +282,7 @@ final class ForeignField {
     private byte @Nullable [] visible(byte[] value, Counterpart counterpart) {
         byte[] translated = ownValue(value, counterpart);
         return translated == null && counterpart.field() instanceof VariableField<?> variable
-                ? variable.defaultBytes()
+                ? variable.defaultBytes
                 : translated;
     }
 

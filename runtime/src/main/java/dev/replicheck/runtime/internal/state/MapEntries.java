@@ -35,6 +35,8 @@ final class MapEntries<K, V> {
         final V value;
         /** The entry as a {@link MapBody} has it. */
         final byte[] bytes;
+        // That of the key's bytes, or 0 until an iteration needs it.
+        private int keyHash;
 
         EncodedEntry(Object identity, K key, V value, byte[] bytes) {
             this.identity = identity;
@@ -161,7 +163,11 @@ final class MapEntries<K, V> {
     @Nullable
     EncodedEntry<K, V> put(EncodedEntry<K, V> entry) {
         EncodedEntry<K, V> previous = entries.put(entry.identity, entry);
-        encodedBytes += entry.bytes.length - (previous == null ? 0 : previous.bytes.length);
+        encodedBytes += entry.bytes.length;
+        if (previous != null) {
+            encodedBytes -= previous.bytes.length;
+            entry.keyHash = previous.keyHash;
+        }
         scrambled = null;
         return previous;
     }
@@ -188,7 +194,10 @@ final class MapEntries<K, V> {
             EncodedEntry<K, V>[] all = all();
             long[] ranks = new long[all.length];
             for (int i = 0; i < all.length; i++) {
-                long rank = MapBody.hashOfKey(all[i].bytes) + salt;
+                if (all[i].keyHash == 0) {
+                    all[i].keyHash = MapBody.hashOfKey(all[i].bytes);
+                }
+                long rank = all[i].keyHash + salt;
                 rank = (rank ^ (rank >>> 32)) * 0x9E3779B97F4A7C15L;
                 ranks[i] = ((rank ^ (rank >>> 29)) * 0xBF58476D1CE4E5B9L & ~PLACE_MASK) | i;
             }

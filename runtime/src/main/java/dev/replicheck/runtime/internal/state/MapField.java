@@ -7,9 +7,8 @@ import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.codec.ValueTooLargeException;
-import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.state.EventQueue.Delivery;
 import dev.replicheck.runtime.internal.state.MapEntries.EncodedEntry;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
@@ -26,27 +25,22 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The core of a {@link NetworkMap}: who may write, the limit, what is still to be sent, and the events. */
-public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
+public final class MapField<K, V> extends ReplicatedField {
     private static final int MAX_LIMIT_BYTES = 8 << 20;
 
     /** The entry that proxies hold for a key, null if they lack it; and whether it is sent even if its bytes turn out the same. */
     private record Sent(byte @Nullable [] entry, boolean resend) {}
 
-    private final int limitBytes;
-
     private final MapEntries<K, V> entries = new MapEntries<>();
     // By identity. Most copies never write, and have none.
     private @Nullable Map<Object, Sent> unsent;
-    private boolean viewersUnsent;
-    // What a client outside the audience holds.
-    private byte[] defaultBody = Bytes.NONE;
 
     public MapField(int limitBytes) {
+        super(limitBytes);
         if (limitBytes < MapBody.HEADER_BYTES || limitBytes > MAX_LIMIT_BYTES) {
             throw new IllegalArgumentException("A map's limit must be from " + MapBody.HEADER_BYTES + " to "
                     + MAX_LIMIT_BYTES + " bytes, not " + limitBytes);
         }
-        this.limitBytes = limitBytes;
     }
 
     public int size() {
@@ -55,13 +49,10 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
 
     public @Nullable V get(@Nullable Object key) {
         EncodedEntry<K, V> entry = entries.find(key);
-        if (entry == null) {
-            return null;
-        }
-        if (mutable) {
+        if (mutable && entry != null) {
             handedOut(entry.key);
         }
-        return entry.value;
+        return entry == null ? null : entry.value;
     }
 
     /** Is {@link #get} for a caller that will not let game code change the value in the map. */
@@ -71,14 +62,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     public boolean isFree(K key) {
-        return peek(key) == null
-                && (replica == null
-                        || replica.dialect().isOwn()
-                        || !replica.dialect()
-                                .hides(
-                                        id,
-                                        new Bytes(
-                                                requireNonNull(layout().keys()).encode(key))));
+        return peek(key) == null && (replica == null || !replica.dialect().hides(this, key));
     }
 
     public boolean holds(@Nullable Object key, @Nullable Object value) {
@@ -120,8 +104,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             return peek(key);
         }
         EncodedEntry<K, V> previous = store(encodeWithinLimit(key, value));
-        probe().wrote(id, key, value);
-        events().drain();
+        wrote(key, value);
         return previous == null ? null : previous.value;
     }
 
@@ -135,8 +118,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         } catch (ValueTooLargeException e) {
             return false;
         }
-        probe().wrote(id, key, value);
-        events().drain();
+        wrote(key, value);
         return true;
     }
 
@@ -184,8 +166,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
             return null;
         }
         discard(entry);
-        probe().wrote(id, entry.key, null);
-        events().drain();
+        wrote(entry.key, null);
         return entry.value;
     }
 
@@ -215,17 +196,17 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     /** Adds a listener, which first hears of the entries that are present if the spawn hooks are running. */
-    @Override
     public Subscription subscribe(Consumer<? super MapChange<K, V>> code) {
-        Listener<MapChange<K, V>> listener = addListener(code);
-        if (replica != null && replica.isSpawning() && entries.size() > 0) {
+        Listener listener = listen(code);
+        Replica spawning = replica;
+        if (spawning != null && spawning.isSpawning() && entries.size() > 0) {
             EncodedEntry<K, V>[] present = inIterationOrder();
-            replica.post(new Delivery(this) {
+            spawning.post(new Delivery() {
                 @Override
                 public void run() {
-                    for (int i = 0; i < present.length && isDue(); i++) {
+                    for (int i = 0; i < present.length && !spawning.isGone(); i++) {
                         K key = present[i].key;
-                        tell(listener, key, new MapChange<>(MapChange.Kind.ADDED, key, null, present[i].value));
+                        listener.hear(key, new MapChange<>(MapChange.Kind.ADDED, key, null, present[i].value), null);
                     }
                 }
             });
@@ -246,12 +227,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     @Override
     @Nullable
     FieldData changes() {
-        if (unsent == null) {
-            return null;
-        }
-        byte[][] parts = new byte[unsent.size()][];
+        byte[][] parts = new byte[unsent().size()][];
         int count = 0;
-        for (Map.Entry<Object, Sent> written : unsent.entrySet()) {
+        for (Map.Entry<Object, Sent> written : unsent().entrySet()) {
             EncodedEntry<K, V> now = entries.withIdentity(written.getKey());
             Sent sent = written.getValue();
             if (now == null && sent.entry != null) {
@@ -260,7 +238,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 parts[count++] = now.bytes;
             }
         }
-        boolean isNews = count > 0 || viewersUnsent;
+        boolean isNews = count > 0 || resend;
         seal();
         return isNews ? data(MapBody.join(false, parts, count)) : null;
     }
@@ -290,7 +268,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                 }
             };
         }
-        // What the body leaves of each key that it concerns. A whole one concerns those that it lacks, too.
+        // What the body makes of each key that it changes. A whole one removes those that it lacks, too.
         Map<Object, @Nullable EncodedEntry<K, V>> outcomes = new LinkedHashMap<>(2 * parts.length);
         if (whole) {
             for (EncodedEntry<K, V> held : entries.all()) {
@@ -300,8 +278,11 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
         for (byte[] part : parts) {
             Object identity = entries.identityIn(part);
             EncodedEntry<K, V> held = whole ? entries.withIdentity(identity) : null;
-            boolean same = held != null && Arrays.equals(held.bytes, part);
-            outcomes.put(identity, same ? held : entries.decode(identity, part));
+            if (held != null && Arrays.equals(held.bytes, part)) {
+                outcomes.remove(identity);
+            } else {
+                outcomes.put(identity, entries.decode(identity, part));
+            }
         }
         return () -> {
             receiveViewers(data.viewers());
@@ -319,68 +300,31 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     @Override
-    Runnable stageHidden(long tick) {
-        return stage(blank(), tick, false);
-    }
-
-    @Override
-    void announceViewers() {
-        viewersUnsent = true;
-        if (replica != null) {
-            unsent();
-        }
-    }
-
-    @Override
     void encodeContents() {
         entries.useCodecs(requireNonNull(layout().keys()), layout().values());
         requireWithinLimit(entries.encodedBytes());
-        defaultBody = whole().body();
+        defaultBytes = whole().body();
     }
 
     @Override
     FieldData blank() {
-        return data(defaultBody);
+        return data(defaultBytes);
     }
 
     @Override
     void seal() {
         unsent = null;
-        viewersUnsent = false;
-    }
-
-    @Override
-    int maxBytes() {
-        return limitBytes;
-    }
-
-    @Override
-    DeclaredField describe(Object object) {
-        return new DeclaredField(
-                id,
-                name(),
-                layout().field(),
-                object,
-                layout().keys(),
-                layout().values(),
-                defaultBody,
-                false,
-                null,
-                0,
-                limitBytes);
+        resend = false;
     }
 
     /** Makes a key have this entry, or with null none. */
     private void receive(Object identity, @Nullable EncodedEntry<K, V> next) {
         EncodedEntry<K, V> previous = next == null ? entries.remove(identity) : entries.put(next);
         EncodedEntry<K, V> either = next != null ? next : previous;
-        if (previous == next || either == null) {
-            return;
-        }
         if (previous != null && next != null && Arrays.equals(previous.bytes, next.bytes)) {
             // Game code may hold the value, and is told of no change.
             entries.put(previous);
-        } else {
+        } else if (either != null) {
             received(either.key);
             raiseChange(either.key, previous, next);
         }
@@ -439,7 +383,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
                     ? MapChange.Kind.ADDED
                     : after == null ? MapChange.Kind.REMOVED : MapChange.Kind.UPDATED;
             V old = before == null ? null : mutable ? entries.valueAsWritten(before) : before.value;
-            raise(key, new MapChange<>(kind, key, old, after == null ? null : after.value));
+            raise(key, new MapChange<>(kind, key, old, after == null ? null : after.value), null);
         }
     }
 
@@ -452,7 +396,7 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     private EncodedEntry<K, V>[] inIterationOrder() {
-        return entries.scrambled(replica == null ? 0 : replica.host().iterationSalt());
+        return entries.scrambled(replica == null ? 0 : replica.host.iterationSalt());
     }
 
     private void requireNoNull(@Nullable K key, @Nullable V value) {
@@ -469,9 +413,9 @@ public final class MapField<K, V> extends ReplicatedField<MapChange<K, V>> {
     }
 
     private void requireWithinLimit(long total) {
-        if (total > limitBytes) {
+        if (total > maxBytes) {
             throw new ValueTooLargeException(
-                    name() + " would take " + total + " bytes, which passes its limit of " + limitBytes);
+                    name() + " would take " + total + " bytes, which passes its limit of " + maxBytes);
         }
     }
 

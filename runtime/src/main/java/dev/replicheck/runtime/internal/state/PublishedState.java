@@ -30,10 +30,9 @@ public final class PublishedState {
     private final Replica replica;
     private final EventLog events = new EventLog();
     // Variables and then maps.
-    private final ReplicatedField<?>[] reliable;
+    private final ReplicatedField[] reliable;
     private final VariableField<?>[] sampled;
-    // A bit for each reliable field that has been written, and for those that make up the entity's reach. Past 64 they
-    // share.
+    // Sets of reliable fields, in which those that are 64 apart share a bit.
     private long written;
     private long ofReach;
     private @Nullable String sentOwner;
@@ -44,10 +43,10 @@ public final class PublishedState {
 
     PublishedState(Replica replica) {
         this.replica = replica;
-        List<ReplicatedField<?>> variables = new ArrayList<>();
-        List<ReplicatedField<?>> maps = new ArrayList<>();
+        List<ReplicatedField> variables = new ArrayList<>();
+        List<ReplicatedField> maps = new ArrayList<>();
         List<VariableField<?>> unreliable = new ArrayList<>();
-        for (ReplicatedField<?> field : replica.allFields()) {
+        for (ReplicatedField field : replica.fields) {
             if (field instanceof VariableField<?> variable && variable.traits().unreliable()) {
                 unreliable.add(variable);
             } else {
@@ -55,7 +54,7 @@ public final class PublishedState {
             }
         }
         variables.addAll(maps);
-        reliable = variables.toArray(new ReplicatedField<?>[0]);
+        reliable = variables.toArray(new ReplicatedField[0]);
         sampled = unreliable.toArray(new VariableField<?>[0]);
         for (int i = 0; i < reliable.length; i++) {
             reliable[i].bit = 1L << i;
@@ -70,12 +69,12 @@ public final class PublishedState {
 
     /** Publishes the whole state as the epoch's first version. Unsent events follow in a delta. */
     public Snapshot open(long tick) {
-        for (ReplicatedField<?> field : replica.allFields()) {
+        for (ReplicatedField field : replica.fields) {
             field.seal();
         }
         written = 0;
         advance(tick, replica.reach(), replica.position());
-        return snapshot(envelope(), replica.dialect().whole(true), events.recent(oldestRecentTick()));
+        return snapshot(envelope(), true, events.recent(oldestRecentTick()));
     }
 
     /**
@@ -101,7 +100,7 @@ public final class PublishedState {
         needsVersion = false;
         EntityVersion base = replica.version();
         advance(tick, reach, position);
-        replica.setLastEvent(replica.lastEvent() + calls);
+        replica.lastEvent += calls;
         if (!replica.dialect().isOwn()) {
             changes.replaceAll(replica.dialect()::outward);
         }
@@ -127,7 +126,7 @@ public final class PublishedState {
 
     /** Is {@link #beforeShuttingOut}, if the owner loses the entity, or fields that a call to it alone may read. */
     void beforeDisowning() {
-        boolean losesFields = replica.allFields().stream().anyMatch(field -> field.viewers.equals(Viewers.OWNER));
+        boolean losesFields = Arrays.stream(replica.fields).anyMatch(field -> field.viewers.equals(Viewers.OWNER));
         if (replica.owner() != null
                 && (replica.reach().viewers().equals(Viewers.OWNER) || (losesFields && events.hasUnsentForChosen()))) {
             beforeShuttingOut();
@@ -164,31 +163,29 @@ public final class PublishedState {
 
     /** Writes the values that throttles hold back. */
     public void releaseThrottled() {
-        for (ReplicatedField<?> field : reliable) {
+        for (ReplicatedField field : replica.fields) {
             if (field instanceof VariableField<?> variable) {
                 variable.release();
             }
-        }
-        for (VariableField<?> variable : sampled) {
-            variable.release();
         }
         replica.events.drain();
     }
 
     /** Returns the whole state, for a receiver that joins. The caller has published all writes. */
     public Snapshot snapshot() {
-        return snapshot(envelope(), List.of());
+        return snapshot(envelope(), false, List.of());
     }
 
     /** Is {@link #snapshot} for a handover, in which receivers that hold the entity must miss no event. */
     public Snapshot snapshotWithRecentEvents() {
-        return snapshot(envelope(), events.recent(oldestRecentTick()));
+        return snapshot(envelope(), false, events.recent(oldestRecentTick()));
     }
 
     /** Returns the state with all writes so far, published or not, for a read-only view. */
     public Snapshot current() {
         return snapshot(
                 new Envelope(replica.id(), replica.version(), sentTick, replica.owner(), replica.position()),
+                false,
                 List.of());
     }
 
@@ -197,16 +194,12 @@ public final class PublishedState {
         return sentPosition;
     }
 
-    public Envelope envelope() {
-        return new Envelope(replica.id(), replica.version(), sentTick, sentOwner, sentPosition, sentReach);
-    }
-
     /** Takes over the previous authority's recent events. */
     public void inherit(List<RpcEvent> recent) {
         events.inherit(recent);
     }
 
-    void noteWrite(ReplicatedField<?> field) {
+    void noteWrite(ReplicatedField field) {
         written |= field.bit;
     }
 
@@ -217,7 +210,7 @@ public final class PublishedState {
 
     /** Sends an RPC from the authority, and returns false if this tick has no room for it. */
     boolean emit(RpcField rpc, Viewers viewers, boolean toGhosts, Caller caller, byte[] arguments) {
-        long tick = replica.host().node().tick();
+        long tick = replica.host.node().tick();
         Caller named = new Caller(caller.name(), caller.player(), 0);
         if (!rpc.route().reliable()) {
             requireNonNull(replica.authority())
@@ -225,24 +218,24 @@ public final class PublishedState {
             return true;
         }
         RpcEvent event = new RpcEvent(
-                replica.lastEvent() + events.unsentCount() + 1, tick, rpc.id(), viewers, toGhosts, named, arguments);
+                replica.lastEvent + events.unsentCount() + 1, tick, rpc.id(), viewers, toGhosts, named, arguments);
         if (!events.offer(event)) {
             return false;
         }
-
         replica.changed(false);
         return true;
     }
 
-    private Snapshot snapshot(Envelope envelope, List<RpcEvent> recent) {
-        return snapshot(envelope, replica.dialect().whole(false), recent);
+    private Envelope envelope() {
+        return new Envelope(replica.id(), replica.version(), sentTick, sentOwner, sentPosition, sentReach);
     }
 
-    private Snapshot snapshot(Envelope envelope, List<FieldData> whole, List<RpcEvent> recent) {
-        return new Snapshot(envelope, replica.blueprint(), whole, replica.lastEvent(), recent);
+    private Snapshot snapshot(Envelope envelope, boolean published, List<RpcEvent> recent) {
+        return new Snapshot(
+                envelope, replica.blueprint(), replica.dialect().whole(published), replica.lastEvent, recent);
     }
 
-    private static void take(ReplicatedField<?>[] fields, long bits, List<FieldData> changes) {
+    private static void take(ReplicatedField[] fields, long bits, List<FieldData> changes) {
         for (int i = 0; i < fields.length; i++) {
             FieldData change = (bits >>> i & 1) == 0 ? null : fields[i].changes();
             if (change != null) {
@@ -269,6 +262,6 @@ public final class PublishedState {
     }
 
     private long oldestRecentTick() {
-        return sentTick - RECENT_NANOS / replica.host().tickNanos();
+        return sentTick - RECENT_NANOS / replica.host.tickNanos();
     }
 }

@@ -29,12 +29,12 @@ public final class ReceivedState {
         Envelope envelope = snapshot.envelope();
         boolean newLine = envelope.version().line() != replica.version().line();
         List<FieldData> incoming = new ArrayList<>();
-        for (ReplicatedField<?> gone : replica.dialect().follow(snapshot.blueprint(), newLine)) {
+        for (ReplicatedField gone : replica.dialect().follow(snapshot.blueprint(), newLine)) {
             incoming.add(gone.blank());
         }
         incoming.addAll(replica.dialect().inward(snapshot.fields()));
         // A field that a client can be without goes back to its default if it is absent.
-        for (ReplicatedField<?> field : replica.allFields()) {
+        for (ReplicatedField field : replica.fields) {
             if (field.layout().audience() != Audience.EVERYONE && !includes(incoming, field)) {
                 incoming.add(new FieldData(field.id, FieldKind.HIDDEN, field.viewers, Bytes.NONE));
             }
@@ -43,7 +43,7 @@ public final class ReceivedState {
         if (!newLine) {
             run(replica, snapshot.events());
         }
-        replica.setLastEvent(Math.max(newLine ? 0 : replica.lastEvent(), snapshot.lastEvent()));
+        replica.lastEvent = Math.max(newLine ? 0 : replica.lastEvent, snapshot.lastEvent());
     }
 
     public static void apply(Replica replica, Delta delta) {
@@ -51,7 +51,7 @@ public final class ReceivedState {
         boolean newLine = envelope.version().line() != replica.version().line();
         applyState(replica, envelope, delta.readdressed(), replica.dialect().inward(delta.fields()), newLine);
         if (newLine) {
-            replica.setLastEvent(0);
+            replica.lastEvent = 0;
         }
         if (!delta.events().isEmpty()) {
             run(replica, delta.events());
@@ -82,8 +82,8 @@ public final class ReceivedState {
         Runnable[] steps = new Runnable[incoming.size()];
         for (int i = 0; i < steps.length; i++) {
             FieldData data = incoming.get(i);
-            ReplicatedField<?> field = replica.field(data.id());
-            steps[i] = data.kind() == FieldKind.HIDDEN ? field.stageHidden(tick) : field.stage(data, tick, newLine);
+            ReplicatedField field = replica.field(data.id());
+            steps[i] = field.stage(data.kind() == FieldKind.HIDDEN ? field.blank() : data, tick, newLine);
         }
         for (Runnable step : steps) {
             step.run();
@@ -96,7 +96,7 @@ public final class ReceivedState {
         replica.events.drain();
     }
 
-    private static boolean includes(List<FieldData> incoming, ReplicatedField<?> field) {
+    private static boolean includes(List<FieldData> incoming, ReplicatedField field) {
         for (FieldData data : incoming) {
             if (data.id() == field.id) {
                 return true;
@@ -125,12 +125,12 @@ public final class ReceivedState {
 
     /** Returns whether this proxy has not had the event yet, and counts it as had. */
     private static boolean admit(Replica replica, RpcEvent event) {
-        boolean fresh = event.number() > replica.lastEvent();
-        replica.setLastEvent(Math.max(replica.lastEvent(), event.number()));
+        boolean fresh = event.number() > replica.lastEvent;
+        replica.lastEvent = Math.max(replica.lastEvent, event.number());
         return fresh;
     }
 
     private static boolean runsHere(Replica replica, boolean toGhosts) {
-        return toGhosts || replica.host().caller().player();
+        return toGhosts || replica.host.caller().player();
     }
 }

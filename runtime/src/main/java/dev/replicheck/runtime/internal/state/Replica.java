@@ -15,7 +15,7 @@ import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
-import dev.replicheck.runtime.internal.state.ReplicatedField.Delivery;
+import dev.replicheck.runtime.internal.state.EventQueue.Delivery;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.Reach;
@@ -54,24 +54,24 @@ public final class Replica implements CopyView {
         GONE
     }
 
+    final ReplicaHost host;
     final EventQueue events;
+    final ReplicatedField[] fields;
+    CopyProbe probe = CopyProbe.NONE;
+    // The number of the last reliable RPC from the authority that was published or received.
+    long lastEvent;
 
-    private final ReplicaHost host;
     private final Entity entity;
     private final Dialect dialect;
     private final Chunk[] chunks;
     private final ReplicaHooks hooks;
-    private final ReplicatedField<?>[] fields;
     private final boolean persistent;
     private final @Nullable TransformComponent transform;
     private final @Nullable AudienceComponent audience;
     private @Nullable RpcSignatures rpcs;
     private @Nullable List<Delivery> eventsOfLoading;
     private Phase phase = Phase.LOADING;
-    private CopyProbe probe = CopyProbe.NONE;
     private EntityVersion version = EntityVersion.NONE;
-    // The number of the last reliable RPC from the authority that was published or received.
-    private long lastEvent;
     private @Nullable String owner;
     private @Nullable Authority authority;
     private @Nullable PublishedState published;
@@ -92,12 +92,12 @@ public final class Replica implements CopyView {
         persistent = entity.find(PersistentEntity.class).isPresent();
         transform = entity.find(TransformComponent.class).orElse(null);
         audience = entity.find(AudienceComponent.class).orElse(null);
-        List<ReplicatedField<?>> all = new ArrayList<>();
+        List<ReplicatedField> all = new ArrayList<>();
         for (Chunk chunk : this.chunks) {
             chunk.requireFree(chunks, name());
             Collections.addAll(all, chunk.fields());
         }
-        fields = all.toArray(new ReplicatedField<?>[0]);
+        fields = all.toArray(new ReplicatedField[0]);
         requireValidFields(primary);
         Binding.of(entity.get(NetBindingComponent.class)).attach(this);
         for (int i = 0; i < this.chunks.length; i++) {
@@ -148,7 +148,7 @@ public final class Replica implements CopyView {
                         audience.isAtAnyDistance());
     }
 
-    boolean isPartOfReach(ReplicatedField<?> field) {
+    boolean isPartOfReach(ReplicatedField field) {
         return chunks[field.id / ChunkLayout.MAX_MEMBERS].holder() == audience;
     }
 
@@ -216,10 +216,6 @@ public final class Replica implements CopyView {
         return hooks;
     }
 
-    List<ReplicatedField<?>> allFields() {
-        return Arrays.asList(fields);
-    }
-
     /** Is {@link RpcSignatures#find}. */
     public RpcField rpc(int id) {
         return rpcs().find(id);
@@ -245,7 +241,7 @@ public final class Replica implements CopyView {
     public List<DeclaredField> fields() {
         List<DeclaredField> declared = new ArrayList<>(fields.length);
         for (Chunk chunk : chunks) {
-            for (ReplicatedField<?> field : chunk.fields()) {
+            for (ReplicatedField field : chunk.fields()) {
                 declared.add(field.describe(
                         requireNonNull(chunk.valueOf(field.layout().field()))));
             }
@@ -285,7 +281,7 @@ public final class Replica implements CopyView {
     @Override
     public int listenerCount() {
         int count = -probeListeners;
-        for (ReplicatedField<?> field : fields) {
+        for (ReplicatedField field : fields) {
             count += field.listeners.length;
         }
         return count;
@@ -307,7 +303,7 @@ public final class Replica implements CopyView {
             open();
         }
         authority = granted;
-        for (ReplicatedField<?> field : fields) {
+        for (ReplicatedField field : fields) {
             if (field instanceof VariableField<?> variable && field.layout().historyTicks() > 0) {
                 variable.recordHistory(host.node().tick());
             }
@@ -356,10 +352,6 @@ public final class Replica implements CopyView {
         return cachedView;
     }
 
-    ReplicaHost host() {
-        return host;
-    }
-
     @Nullable
     Authority authority() {
         return authority;
@@ -371,14 +363,6 @@ public final class Replica implements CopyView {
 
     boolean isSpawning() {
         return phase == Phase.SPAWNING;
-    }
-
-    long lastEvent() {
-        return lastEvent;
-    }
-
-    void setLastEvent(long number) {
-        lastEvent = number;
     }
 
     void setVersion(EntityVersion reached) {
@@ -457,12 +441,12 @@ public final class Replica implements CopyView {
         if (spawned) {
             hooks.despawned();
         }
-        for (ReplicatedField<?> field : fields) {
+        for (ReplicatedField field : fields) {
             field.replicaEnded();
         }
     }
 
-    ReplicatedField<?> field(int id) {
+    ReplicatedField field(int id) {
         // The first chunk's ids are places among all fields, too.
         if (id >= 0 && id < fields.length && fields[id].id == id) {
             return fields[id];
@@ -478,15 +462,15 @@ public final class Replica implements CopyView {
     /** Throws unless every state that the fields can reach can be sent, and saved if it is to be. */
     private void requireValidFields(boolean primary) {
         long maxBytes = 0;
-        for (ReplicatedField<?> field : fields) {
-            maxBytes += field.maxBytes();
+        for (ReplicatedField field : fields) {
+            maxBytes += field.maxBytes;
         }
         if (chunks.length > MAX_CHUNKS || maxBytes > MAX_STATE_BYTES) {
             throw new IllegalStateException("'" + name() + "' has " + chunks.length + " chunks whose fields could take "
                     + maxBytes + " bytes. The limits are " + MAX_CHUNKS + " and " + MAX_STATE_BYTES);
         }
         Set<String> saved = new HashSet<>();
-        for (ReplicatedField<?> field : fields) {
+        for (ReplicatedField field : fields) {
             if (!field.layout().persisted()) {
                 continue;
             }
@@ -495,8 +479,8 @@ public final class Replica implements CopyView {
                 throw new IllegalStateException(field.name() + " is marked @Persist, but '" + name()
                         + "' has no PersistentEntity component. Add one, for example with Spawn.persistent()");
             }
-            if (field.maxBytes() > MAX_PERSISTED_MAP_BYTES) {
-                throw new IllegalStateException(field.name() + " is marked @Persist with a limit of " + field.maxBytes()
+            if (field.maxBytes > MAX_PERSISTED_MAP_BYTES) {
+                throw new IllegalStateException(field.name() + " is marked @Persist with a limit of " + field.maxBytes
                         + " bytes, but a persisted map must stay under 64 KB (65,536 bytes)");
             }
             if (persistent && !saved.add(field.name())) {

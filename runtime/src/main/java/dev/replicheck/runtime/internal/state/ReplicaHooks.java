@@ -167,7 +167,7 @@ public final class ReplicaHooks {
     }
 
     private void run(Chunk chunk, Hook hook, @Nullable Object argument) {
-        ReplicaHost host = replica.host();
+        ReplicaHost host = replica.host;
         Replica outer = host.enterHookOf(replica);
         try {
             if (argument instanceof ByteReader in) {

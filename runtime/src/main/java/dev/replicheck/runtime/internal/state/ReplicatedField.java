@@ -8,13 +8,17 @@ import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.binding.DataSet;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.Accessor;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
+import dev.replicheck.runtime.internal.state.EventQueue.Delivery;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,15 +27,16 @@ import org.slf4j.LoggerFactory;
 /**
  * The core of a map, a variable or a data set, with its listeners. It is plain until it is prepared with its codecs, and
  * replicates while it is attached.
- *
- * @param <E> the type of its events
  */
-public abstract sealed class ReplicatedField<E> permits MapField, VariableField {
-    public static final Accessor<ReplicatedField<?>> ACCESS = new Accessor<>();
+public abstract sealed class ReplicatedField permits MapField, VariableField {
+    public static final Accessor<ReplicatedField> ACCESS = new Accessor<>();
 
     private static final Logger LOG = LoggerFactory.getLogger(ReplicatedField.class);
 
-    private static final Listener<?>[] NO_LISTENERS = {};
+    private static final Listener[] NO_LISTENERS = {};
+
+    /** The most bytes that the whole state can take. */
+    final int maxBytes;
 
     @Nullable
     Replica replica;
@@ -40,16 +45,24 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     // Stands for it in its PublishedState.
     long bit;
     boolean mutable;
+    // Whether the next publication has it even if its contents are the same.
+    boolean resend;
+    // What it held when it was prepared, which is also what a client outside the audience holds.
+    byte[] defaultBytes = Bytes.NONE;
     Viewers viewers = Viewers.EVERYONE;
     // Replaced at each change, so that an event can keep those who were subscribed at its write.
-    Listener<?>[] listeners = NO_LISTENERS;
+    Listener[] listeners = NO_LISTENERS;
 
     private @Nullable FieldLayout layout;
     private @Nullable EventQueue localEvents;
     private boolean showsToChosen;
 
+    ReplicatedField(int maxBytes) {
+        this.maxBytes = maxBytes;
+    }
+
     /** Returns the core of a {@link NetworkMap}, a {@link NetworkVariable} or a {@link DataSet}. */
-    public static ReplicatedField<?> of(Object field) {
+    public static ReplicatedField of(Object field) {
         return ACCESS.get(field);
     }
 
@@ -89,17 +102,12 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         Viewers chosen = Viewers.checked(players, name());
         if (mayWrite() && !chosen.equals(viewers)) {
             viewers = chosen;
-            announceViewers();
+            resend = true;
             changed();
         }
         if (canWrite()) {
             probe().showedTo(id, players);
         }
-    }
-
-    /** Adds a listener. One added while there is a replica ends with it, since the hooks would add it again. */
-    public Subscription subscribe(Consumer<? super E> code) {
-        return addListener(code);
     }
 
     /** Returns the net changes since the last seal, or null if there are none, and counts them as published. */
@@ -113,12 +121,6 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
      */
     abstract Runnable stage(FieldData data, long tick, boolean newLine);
 
-    /** Returns the step that puts the field back to its default, on a client that may not see it. */
-    abstract Runnable stageHidden(long tick);
-
-    /** Has the field in the next publication even if its contents are the same, since its audience travels with it. */
-    abstract void announceViewers();
-
     /** Encodes what was written before the codecs were known. */
     abstract void encodeContents();
 
@@ -128,11 +130,24 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     /** Counts all changes as published. */
     abstract void seal();
 
-    /** Returns the most bytes that the whole state can take. */
-    abstract int maxBytes();
-
     /** Describes the field, given the public object that this is the core of. */
-    abstract DeclaredField describe(Object object);
+    final DeclaredField describe(Object object) {
+        FieldLayout declared = layout();
+        DataSetTraits traits = this instanceof VariableField<?> variable ? variable.traits() : DataSetTraits.EXACT;
+        DataSetTraits.Quantiser steps = traits.quantiser();
+        return new DeclaredField(
+                id,
+                declared.name(),
+                declared.field(),
+                object,
+                declared.keys(),
+                this instanceof VariableField<?> variable ? requireNonNull(variable.type) : declared.values(),
+                defaultBytes,
+                traits.unreliable(),
+                steps == null ? null : new DeclaredField.Rounding(steps.min(), steps.max(), steps.bits()),
+                traits.threshold(),
+                maxBytes);
+    }
 
     final void prepare(FieldLayout declared) {
         if (layout != null && layout != declared) {
@@ -153,14 +168,6 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         replica = owner;
         id = fieldId;
         seal();
-    }
-
-    final void detach() {
-        replica = null;
-    }
-
-    final int id() {
-        return id;
     }
 
     final boolean isPrepared() {
@@ -187,18 +194,24 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
     }
 
     final CopyProbe probe() {
-        return replica == null ? CopyProbe.NONE : replica.probe();
+        return replica == null ? CopyProbe.NONE : replica.probe;
+    }
+
+    /** Ends a write that game code made: tells the probe, and then the listeners. */
+    final void wrote(@Nullable Object key, @Nullable Object value) {
+        probe().wrote(id, key, value);
+        events().drain();
     }
 
     final void received(@Nullable Object key) {
         if (replica != null) {
-            replica.probe().touched(id, key, CopyProbe.Touch.RECEIVED);
+            replica.probe.touched(id, key, CopyProbe.Touch.RECEIVED);
         }
     }
 
     final void handedOut(@Nullable Object key) {
         if (mutable && replica != null) {
-            replica.probe().touched(id, key, CopyProbe.Touch.HANDED_OUT);
+            replica.probe.touched(id, key, CopyProbe.Touch.HANDED_OUT);
         }
     }
 
@@ -212,102 +225,81 @@ public abstract sealed class ReplicatedField<E> permits MapField, VariableField 
         return localEvents;
     }
 
-    final Listener<E> addListener(Consumer<? super E> code) {
-        Listener<E> listener = new Listener<>(this, requireNonNull(code, "listener"));
-        Listener<?>[] more = new Listener<?>[listeners.length + 1];
-        System.arraycopy(listeners, 0, more, 0, listeners.length);
-        more[listeners.length] = listener;
-        listeners = more;
+    /** Adds a listener. One added while there is a replica ends with it, since the hooks would add it again. */
+    final Listener listen(Object code) {
+        Listener listener = new Listener(requireNonNull(code, "listener"));
+        listeners = Arrays.copyOf(listeners, listeners.length + 1);
+        listeners[listeners.length - 1] = listener;
         return listener;
     }
 
     final void replicaEnded() {
-        for (Listener<?> listener : listeners) {
+        for (Listener listener : listeners) {
             if (listener.endsWithReplica) {
                 listener.cancel();
             }
         }
     }
 
-    /** Queues an event for the listeners of this instant. */
-    final void raise(@Nullable Object key, E event) {
-        Listener<?>[] audience = listeners;
-        Delivery delivery = new Delivery(this) {
+    /** Queues an event for the listeners of this instant. It is dropped if the replica goes first. */
+    final void raise(@Nullable Object key, Object first, @Nullable Object second) {
+        Replica source = replica;
+        Listener[] audience = listeners;
+        Delivery delivery = new Delivery() {
             @Override
             public void run() {
-                if (isDue()) {
-                    for (Listener<?> listener : audience) {
-                        tell(listener, key, event);
+                if (source == null || !source.isGone()) {
+                    for (Listener listener : audience) {
+                        listener.hear(key, first, second);
                     }
                 }
             }
         };
-        if (replica == null) {
+        if (source == null) {
             events().post(delivery);
         } else {
-            replica.post(delivery);
+            source.post(delivery);
         }
     }
 
     /** One subscription. */
-    static final class Listener<E> implements Subscription {
-        private final ReplicatedField<E> field;
-        private final boolean endsWithReplica;
-        // Null once it is cancelled.
-        private @Nullable Consumer<? super E> code;
+    final class Listener implements Subscription {
+        private final boolean endsWithReplica = replica != null && replica.isOpen();
+        // A map's Consumer, or else a BiConsumer. Null once it is cancelled.
+        private @Nullable Object code;
 
-        Listener(ReplicatedField<E> field, Consumer<? super E> code) {
-            this.field = field;
+        Listener(Object code) {
             this.code = code;
-            endsWithReplica = field.replica != null && field.replica.isOpen();
+        }
+
+        @SuppressWarnings("unchecked") // A field raises only what its listeners take.
+        void hear(@Nullable Object key, Object first, @Nullable Object second) {
+            try {
+                if (mutable) {
+                    handedOut(key);
+                }
+                if (code != null && second == null) {
+                    ((Consumer<Object>) code).accept(first);
+                } else if (code != null) {
+                    ((BiConsumer<Object, Object>) code).accept(first, second);
+                }
+            } catch (Throwable e) {
+                events().failed("a listener on " + name(), e);
+            }
         }
 
         @Override
         public void cancel() {
             if (code != null) {
                 code = null;
-                Listener<?>[] rest = new Listener<?>[field.listeners.length - 1];
+                Listener[] rest = new Listener[listeners.length - 1];
                 int count = 0;
-                for (Listener<?> other : field.listeners) {
+                for (Listener other : listeners) {
                     if (other != this) {
                         rest[count++] = other;
                     }
                 }
-                field.listeners = rest;
-            }
-        }
-    }
-
-    /** Events on their way to listeners. */
-    abstract static class Delivery implements Runnable {
-        /** The one behind it in its {@link EventQueue}. */
-        @Nullable
-        Delivery next;
-
-        private final ReplicatedField<?> field;
-        private final @Nullable Replica source;
-
-        Delivery(ReplicatedField<?> field) {
-            this.field = field;
-            this.source = field.replica;
-        }
-
-        /** An event is dropped if the replica that raised it goes first. */
-        final boolean isDue() {
-            return source == null || !source.isGone();
-        }
-
-        @SuppressWarnings("unchecked") // The listener and the event are those of one field.
-        final void tell(Listener<?> listener, @Nullable Object key, Object event) {
-            try {
-                if (field.mutable) {
-                    field.handedOut(key);
-                }
-                if (listener.code != null) {
-                    ((Consumer<Object>) listener.code).accept(event);
-                }
-            } catch (Throwable e) {
-                field.events().failed("a listener on " + field.name(), e);
+                listeners = rest;
             }
         }
     }

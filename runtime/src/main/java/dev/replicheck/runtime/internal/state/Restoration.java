@@ -39,7 +39,7 @@ public final class Restoration {
 
     /** Takes the fields, by their full names, of a record that has this build's own declarations. */
     public void fromOwnRecord(Map<String, FieldData> fields) {
-        for (ReplicatedField<?> field : replica.allFields()) {
+        for (ReplicatedField field : replica.fields) {
             FieldData saved = fields.get(field.name());
             if (saved != null && field.layout().persisted()) {
                 try {
@@ -103,7 +103,7 @@ public final class Restoration {
 
     private void restore(FieldData data, Pair pair, int id) {
         DeclaredMember saved = pair.theirs().member();
-        ReplicatedField<?> live = dialect.counterpartOf(id);
+        ReplicatedField live = dialect.counterpartOf(id);
         try {
             FieldData whole = ForeignField.translate(data, saved, dialect.spokenField(id), id);
             String hidden = live == null ? null : whyUnreadable(data, requireNonNull(pair.ours()), saved);

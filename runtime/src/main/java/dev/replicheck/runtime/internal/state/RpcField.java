@@ -191,7 +191,7 @@ public final class RpcField {
     void runOnProxy(@Nullable Caller caller, long tick, byte[] encoded) {
         boolean relayed = route.target() == RpcRoute.Target.AUTHORITY;
         Replica proxy = requireNonNull(replica);
-        proxy.host().guard(name(), () -> {
+        proxy.host.guard(name(), () -> {
             Object[] arguments;
             try {
                 arguments = decode(encoded);
@@ -263,7 +263,7 @@ public final class RpcField {
             } catch (UntranslatableException e) {
                 return CallHandle.refused(RpcReasons.NOT_UNDERSTOOD);
             }
-            return copy.host().callAuthority(copy, spoken, encoded);
+            return copy.host.callAuthority(copy, spoken, encoded);
         }
         byte[] encoded = encode(arguments);
         if (!copy.mayWrite(name())) {
@@ -274,7 +274,7 @@ public final class RpcField {
                 : chosen;
         Viewers viewers = players == null ? Viewers.EVERYONE : Viewers.chosen(players);
         boolean sent = (players == null || !players.isEmpty())
-                && copy.published().emit(this, viewers, false, copy.host().caller(), encoded);
+                && copy.published().emit(this, viewers, false, copy.host.caller(), encoded);
         return sent ? CallHandle.ended(Answer.SENT) : CallHandle.refused(RpcReasons.NOT_SENT);
     }
 
@@ -287,7 +287,7 @@ public final class RpcField {
                 Object result = handle(
                         primary,
                         arguments,
-                        new CallContext(caller, sender, primary.host().node().tick(), false));
+                        new CallContext(caller, sender, primary.host.node().tick(), false));
                 if (answer != null) {
                     requireNonNull(result, "The handler answered null");
                     return new Answer(RpcOutcome.RAN, null, ShapedValue.of(answer, result));
@@ -299,7 +299,7 @@ public final class RpcField {
             } catch (CallRefusedException e) {
                 return Answer.refused(e.reason());
             } catch (Throwable e) {
-                primary.host().events().failed(name(), e);
+                primary.events.failed(name(), e);
                 return Answer.FAILED;
             }
         };

@@ -3,7 +3,9 @@ package dev.replicheck.runtime.internal.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.binding.TimeContext;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
@@ -11,7 +13,6 @@ import dev.replicheck.runtime.codec.ValueTooLargeException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
-import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.Viewers;
@@ -19,17 +20,17 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The core of a {@link NetworkVariable} or a {@link DataSet}. */
 @SuppressWarnings("unchecked") // The codec is that of the field's own type argument.
-public final class VariableField<T> extends ReplicatedField<VariableField.Update<T>> {
-    /** An event. Only one that reached a proxy has a receiver, and the tick in which it was published. */
-    public record Update<T>(
-            T oldValue, T newValue, @Nullable Replica receiver, long tick) {}
+public final class VariableField<T> extends ReplicatedField {
+    @Nullable
+    ValueType<Object> type;
 
+    private final boolean isDataSet;
     private DataSetTraits traits = DataSetTraits.EXACT;
-    private @Nullable ValueType<Object> type;
     // The encoded values of the last ticks. It holds only the changes, so an idle variable costs nothing.
     private @Nullable TreeMap<Long, byte[]> history;
 
@@ -37,13 +38,13 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     // What a throttle keeps from the proxies.
     private @Nullable T heldBack;
     private byte[] bytes = Bytes.NONE;
-    private byte[] defaultBytes = Bytes.NONE;
     private byte[] sentBytes = Bytes.NONE;
-    private boolean resend;
     private long stamp;
     private long sampledStamp;
 
-    public VariableField(T initial) {
+    public VariableField(T initial, boolean isDataSet) {
+        super(ValueType.MAX_BYTES);
+        this.isDataSet = isDataSet;
         value = requireNonNull(initial, "A replicated value cannot be null");
     }
 
@@ -58,6 +59,11 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         traits = changed;
     }
 
+    /** Adds a listener of a variable's old and new value, or of each value that reaches a data set and its time. */
+    public Subscription subscribe(BiConsumer<? super T, ?> code) {
+        return listen(code);
+    }
+
     public T get() {
         if (mutable) {
             handedOut(null);
@@ -69,8 +75,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         requireNoNull(next);
         if (mayWrite()) {
             store(next, true);
-            probe().wrote(id, null, next);
-            events().drain();
+            wrote(null, next);
         }
     }
 
@@ -84,8 +89,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         } catch (ValueTooLargeException e) {
             return false;
         }
-        probe().wrote(id, null, next);
-        events().drain();
+        wrote(null, next);
         return true;
     }
 
@@ -105,7 +109,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         if (history == null || replica == null) {
             return Optional.empty();
         }
-        long now = replica.host().node().tick();
+        long now = replica.host.node().tick();
         return tick > now || tick <= now - layout().historyTicks()
                 ? Optional.empty()
                 : Optional.ofNullable(history.floorEntry(tick)).map(change -> decode(change.getValue()));
@@ -119,10 +123,6 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     @Override
     FieldData blank() {
         return holding(defaultBytes, 0);
-    }
-
-    byte[] defaultBytes() {
-        return defaultBytes;
     }
 
     private FieldData holding(byte[] encoded, long stamped) {
@@ -193,16 +193,6 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
     }
 
     @Override
-    void announceViewers() {
-        resend = true;
-    }
-
-    @Override
-    Runnable stageHidden(long tick) {
-        return stage(defaultBytes, stamp, viewers, tick, false);
-    }
-
-    @Override
     Runnable stage(FieldData data, long tick, boolean newLine) {
         if (!traits.unreliable() && data.kind() == FieldKind.VARIABLE) {
             return stage(data.body(), 0, data.viewers(), tick, newLine);
@@ -229,28 +219,6 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         resend = false;
     }
 
-    @Override
-    int maxBytes() {
-        return ValueType.MAX_BYTES;
-    }
-
-    @Override
-    DeclaredField describe(Object object) {
-        DataSetTraits.Quantiser steps = traits.quantiser();
-        return new DeclaredField(
-                id,
-                name(),
-                layout().field(),
-                object,
-                null,
-                requireNonNull(type),
-                defaultBytes,
-                traits.unreliable(),
-                steps == null ? null : new DeclaredField.Rounding(steps.min(), steps.max(), steps.bits()),
-                traits.threshold(),
-                0);
-    }
-
     private void store(T given, boolean throttle) {
         byte[] encoded = type == null ? Bytes.NONE : type.encode(given);
         T next = type == null || traits.quantiser() == null ? given : decode(encoded);
@@ -265,7 +233,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         handedOut(null);
         if (type == null ? !Objects.deepEquals(previous, next) : !Arrays.equals(previousBytes, encoded)) {
             written();
-            raiseUpdate(previous, previousBytes, null, 0);
+            raiseUpdate(previous, previousBytes);
         }
     }
 
@@ -273,7 +241,7 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
         if (replica != null) {
             stamp += traits.unreliable() ? 1 : 0;
             if (history != null) {
-                recordHistory(replica.host().node().tick());
+                recordHistory(replica.host.node().tick());
             }
         }
         changed();
@@ -300,17 +268,23 @@ public final class VariableField<T> extends ReplicatedField<VariableField.Update
             bytes = nextBytes;
             heldBack = null;
             received(null);
-            raiseUpdate(previous, previousBytes, replica, tick);
+            raiseUpdate(previous, previousBytes);
+            if (isDataSet && listeners.length > 0) {
+                raise(
+                        null,
+                        next,
+                        new TimeContext(tick, requireNonNull(replica).node().now()));
+            }
         }
         if (history != null) {
             recordHistory(tick);
         }
     }
 
-    private void raiseUpdate(T previous, byte[] previousBytes, @Nullable Replica receiver, long tick) {
-        if (listeners.length > 0) {
+    private void raiseUpdate(T previous, byte[] previousBytes) {
+        if (!isDataSet && listeners.length > 0) {
             // Game code may have changed the previous value in place.
-            raise(null, new Update<>(mutable ? decode(previousBytes) : previous, value, receiver, tick));
+            raise(null, mutable ? decode(previousBytes) : previous, value);
         }
     }
 

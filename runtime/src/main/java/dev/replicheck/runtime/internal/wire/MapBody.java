@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.internal.wire;
 
+import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
@@ -88,20 +89,13 @@ public record MapBody(boolean whole, List<Change> changes) {
 
     /** Returns the body that has the first {@code count} of these entries. */
     public static byte[] join(boolean whole, byte[][] entries, int count) {
-        int length = HEADER_BYTES;
+        ByteWriter out = new ByteWriter();
+        out.writeShort(FORMAT_VERSION | (whole ? CLEAR_FIRST : 0) << Byte.SIZE);
+        out.writeInt(count);
         for (int i = 0; i < count; i++) {
-            length += entries[i].length;
+            out.writeRaw(entries[i]);
         }
-        byte[] body = new byte[length];
-        body[0] = FORMAT_VERSION;
-        body[1] = whole ? CLEAR_FIRST : 0;
-        for (int at = 2, rest = count; rest != 0; rest >>>= Byte.SIZE) {
-            body[at++] = (byte) rest;
-        }
-        for (int i = 0, at = HEADER_BYTES; i < count; at += entries[i++].length) {
-            System.arraycopy(entries[i], 0, body, at, entries[i].length);
-        }
-        return body;
+        return out.toByteArray();
     }
 
     /** Returns the bytes of each entry, or throws {@link MalformedDataException}. */

@@ -29,7 +29,7 @@ class MapBodyTest {
     }
 
     private final Chest chest = new Chest();
-    private final ReplicatedField<?> slot = ReplicatedField.of(chest.slots);
+    private final ReplicatedField slot = ReplicatedField.of(chest.slots);
 
     @BeforeEach
     void giveTheMapItsCodecs() {

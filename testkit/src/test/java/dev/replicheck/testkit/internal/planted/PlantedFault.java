@@ -36,6 +36,7 @@ import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.backlog.SendQueue;
 import dev.replicheck.runtime.internal.state.Replica;
+import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.rpc.RpcReasons;
@@ -76,12 +77,12 @@ enum PlantedFault {
     PROBE_IS_NOT_TOLD_AT_ALL("I3", PLAY, "CopyProbe.wrote", skipped()),
     NO_GHOSTS_NEAR_A_BORDER("I2", STOP, "Grid.ghostMargin", returns(0f)),
     COPY_STOPS_FOLLOWING("I2", RESTLESS, "Cache>Views.onChanged", skippedIf(call -> call.count() > 100)),
-    LISTENERS_ARE_NOT_CALLED("I3", PLAY, "ReplicatedField>Consumer.accept", skipped()),
+    LISTENERS_ARE_NOT_CALLED("I3", PLAY, "Listener.hear", skipped()),
     CANCELLING_DOES_NOTHING("I3", IN_TURN, "NetworkMap>MapField.subscribe", call -> {
         call.proceed();
         return (Subscription) () -> {};
     }),
-    LISTENERS_ARE_CALLED_TWICE("I3", PLAY, "ReplicatedField>Consumer.accept", twice()),
+    LISTENERS_ARE_CALLED_TWICE("I3", PLAY, "Listener.hear", twice()),
     LISTENERS_RUN_IN_MID_TICK(
             "I3", PLAY, "ReplicatedField>Replica.post", call -> call.run((Runnable) call.argument(1))),
     NO_REPLAY_AT_THE_SPAWN("I3", PLAY, "Replica.isSpawning", returns(false)),
@@ -160,7 +161,8 @@ enum PlantedFault {
     AUDIENCE_LETS_ALL_IN("I9", STOP, "Viewers.includes", returns(true)),
     THE_OWNERS_FRAME_IS_SHARED("I9", SHARED_FRAMES, "EntityChange.isInAny", returns(false)),
     OLD_CLIENTS_GET_MAPS("I9", SHARED_FRAMES, "Feed>ClientHello.protocol", returns(21)),
-    SECRET_IS_NOT_FORGOTTEN("I9", PLAY, "ReplicatedField.stageHidden", returns((Runnable) () -> {})),
+    SECRET_IS_NOT_FORGOTTEN(
+            "I9", PLAY, "ReceivedState>ReplicatedField.blank", call -> ((ReplicatedField) call.argument(0)).whole()),
     RANGE_IS_NEVER_LEFT("I9", RESTLESS, "InterestRange.leave", returns(1_000f)),
     GATEWAY_CLAIMS_NO_VERSIONS("I9", STOP, "Gateway>Cache.versionOf", returns(null)),
     HANDOVER_SPAWNS_ANEW("I9", STOP, "CachedEntity.isContinuedBy", returns(false)),

@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
@@ -15,6 +17,7 @@ import dev.replicheck.testkit.cluster.Replicas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
 /** An entity's ticks arrive whole and in order, and its RPCs and its despawn wait for them. */
@@ -39,6 +42,29 @@ class OrderOfArrivalTest {
                 .hasOnEveryCopy(IntStream.rangeClosed(1, 30)
                         .mapToObj(hits -> 100 - hits)
                         .toArray(Integer[]::new));
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("V2")
+    void aWriteToAnyOfAHundredFieldsArrives(Simulation sim) {
+        Cluster cluster = Hero.CLUSTER.start(sim);
+        WorkerNode worker = cluster.worker(1).node();
+        List<Hero> party = Stream.generate(Hero::new).limit(20).toList();
+        cluster.worker(1).run(() -> {
+            Entity entity = worker.newEntity("party");
+            party.forEach(entity::add);
+            worker.spawn(entity);
+        });
+
+        for (Hero hero : party) {
+            cluster.settle();
+            cluster.worker(1).run(() -> hero.health.set(party.indexOf(hero)));
+        }
+        cluster.settle();
+
+        assertThat(cluster.client("alice").node().all(Hero.class))
+                .extracting(hero -> hero.health.get())
+                .isEqualTo(IntStream.range(0, 20).boxed().toList());
     }
 
     @SimTest(seeds = 3)

@@ -23,11 +23,11 @@ import dev.replicheck.runtime.rpc.Rpc;
 import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.runtime.rpc.Rpc2;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +50,7 @@ public final class ChunkLayout {
     private final List<RpcLayout> rpcs = new ArrayList<>();
     private final List<DurableField.Declared> durables = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
+    private boolean hasDataSet;
     private boolean ticks;
     private boolean hearsOwner;
 
@@ -71,9 +72,10 @@ public final class ChunkLayout {
             }
         }
 
-        layout.fields.sort(Comparator.comparing((FieldLayout field) -> field.keys() != null)
-                .thenComparing(FieldLayout::name));
-        layout.rpcs.sort(Comparator.comparing(RpcLayout::name));
+        layout.fields.sort((one, other) -> (one.keys() == null) == (other.keys() == null)
+                ? one.name().compareTo(other.name())
+                : one.keys() == null ? -1 : 1);
+        layout.rpcs.sort((one, other) -> one.name().compareTo(other.name()));
         if (layout.fields.size() > MAX_MEMBERS || layout.rpcs.size() > MAX_MEMBERS) {
             throw new IllegalArgumentException(name + " has more than " + MAX_MEMBERS + " replicated fields or RPCs");
         }
@@ -96,8 +98,7 @@ public final class ChunkLayout {
 
     /** Returns whether an instance can say more about the members than the class does. */
     public boolean hasTraits() {
-        return !rpcs.isEmpty()
-                || fields.stream().anyMatch(field -> field.field().getType() == DataSet.class);
+        return !rpcs.isEmpty() || hasDataSet;
     }
 
     /** Declares the fields and then the RPCs, given what {@link Chunk#traits} says of an instance if there is one. */
@@ -146,9 +147,13 @@ public final class ChunkLayout {
     }
 
     private static boolean declares(Class<?> type, String hook, Class<?> parameter) {
-        return Arrays.stream(type.getDeclaredMethods())
-                .anyMatch(method -> method.getName().equals(hook)
-                        && Arrays.equals(method.getParameterTypes(), new Class<?>[] {parameter}));
+        for (Method method : type.getDeclaredMethods()) {
+            if (method.getName().equals(hook)
+                    && Arrays.equals(method.getParameterTypes(), new Class<?>[] {parameter})) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void addDeclared(TypeRef type, ValueTypes values) {
@@ -197,6 +202,7 @@ public final class ChunkLayout {
         }
         List<ValueType<Object>> types = arguments.stream().map(values::of).toList();
         if (state) {
+            hasDataSet |= field.getType() == DataSet.class;
             fields.add(FieldLayout.of(name, field, types));
         } else if (field.getType() == Request0.class || field.getType() == Request.class) {
             int last = types.size() - 1;
@@ -206,14 +212,16 @@ public final class ChunkLayout {
         }
     }
 
-    private static List<Field> sortedFields(Class<?> type) {
-        return Arrays.stream(type.getDeclaredFields())
-                .sorted(Comparator.comparing(Field::getName))
-                .toList();
+    private static Field[] sortedFields(Class<?> type) {
+        Field[] fields = type.getDeclaredFields();
+        Arrays.sort(fields, (one, other) -> one.getName().compareTo(other.getName()));
+        return fields;
     }
 
     private static boolean isAnnotated(Field field) {
-        return Stream.of(Persist.class, VisibleTo.class, SyncHistory.class).anyMatch(field::isAnnotationPresent);
+        return field.isAnnotationPresent(Persist.class)
+                || field.isAnnotationPresent(VisibleTo.class)
+                || field.isAnnotationPresent(SyncHistory.class);
     }
 
     /** An RPC as its class declares it. */

@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.wire.FieldData;
 import dev.replicheck.runtime.internal.wire.FieldKind;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -61,6 +62,31 @@ class MapBodyTest {
 
         assertThat(chest.slots).containsOnly(entry(1, "a"), entry(2, "b"));
         assertThat(MapBody.decode(bytes(REMOVE_NINE_AND_SET_TWO)).encode()).isEqualTo(bytes(REMOVE_NINE_AND_SET_TWO));
+    }
+
+    @Test
+    void theLastWordOnAKeyCounts() {
+        chest.slots.put(1, "a");
+        String setOneToB = "01 0400 01000000 0300 0200 62";
+
+        apply(bytes("01 01 02000000" + setOneToB + "01 0400 01000000 0300 0200 61"));
+        assertThat(chest.slots).containsOnly(entry(1, "a"));
+
+        apply(bytes("01 00 02000000" + setOneToB + "02 0400 01000000"));
+        assertThat(chest.slots).isEmpty();
+    }
+
+    @Test
+    void aValueThatArrivesAgainStaysTheSameObjectAndRaisesNothing() {
+        chest.slots.put(1, "a");
+        String held = chest.slots.get(1);
+        List<Object> heard = new ArrayList<>();
+        chest.slots.onChanged(heard::add);
+
+        apply(bytes("01 00 01000000 01 0400 01000000 0300 0200 61"));
+
+        assertThat(chest.slots.get(1)).isSameAs(held);
+        assertThat(heard).isEmpty();
     }
 
     @Test

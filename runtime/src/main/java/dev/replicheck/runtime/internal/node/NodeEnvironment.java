@@ -43,7 +43,7 @@ public interface NodeEnvironment extends Sockets {
     /** Returns what scrambles the order in which this node's maps iterate; 0 leaves it alone. It is asked once. */
     long iterationSalt();
 
-    /** Returns 32 bytes that only those who know {@code secret} can make of {@code text}. */
+    /** Returns what only those who know {@code secret} can make of {@code text}. */
     default byte[] sign(byte[] secret, byte[] text) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");

@@ -147,7 +147,7 @@ final class HostEnvironment implements NodeEnvironment {
         CRC32 sum = new CRC32();
         sum.update(secret);
         sum.update(text);
-        return ByteBuffer.allocate(32).putLong(sum.getValue()).array();
+        return ByteBuffer.allocate(Integer.BYTES).putInt((int) sum.getValue()).array();
     }
 
     @Override

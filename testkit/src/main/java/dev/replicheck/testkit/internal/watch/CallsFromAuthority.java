@@ -242,11 +242,9 @@ final class CallsFromAuthority {
     /** An RPC up to this version that has yet to reach a client, or null. */
     @Nullable
     Invocation awaitedBy(CopyWatch client, Version upTo) {
-        if (hasCarriedAny) {
-            for (Sent sent : between(requireNonNull(client.copy.version()), upTo, client.node)) {
-                if (isOwed(sent, client)) {
-                    return sent.invocation();
-                }
+        for (Sent sent : between(requireNonNull(client.copy.version()), upTo, client.node)) {
+            if (isOwed(sent, client)) {
+                return sent.invocation();
             }
         }
         return null;

@@ -127,7 +127,7 @@ final class CallsToAuthority {
     }
 
     private final EntityWatch entity;
-    private final Map<Caller, CallLog> logs = new HashMap<>(0);
+    private final Map<Caller, CallLog> logs = new HashMap<>();
     private final CallOrder order = new CallOrder();
     private final CallCaps caps = new CallCaps();
     private Map<Caller, CallOrder.Progress> calledBeforeShipping = Map.of();

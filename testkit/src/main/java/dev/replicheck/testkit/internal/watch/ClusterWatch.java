@@ -64,7 +64,7 @@ public final class ClusterWatch {
     private final Map<EntityId, EntityWatch> forgotten = new HashMap<>();
 
     private long tickNanos;
-    final HoldingRules ranges;
+    final HoldingRules holding;
 
     /** Whether the test has put bytes of its own on the wire, so that calls and goodbyes may come from nowhere. */
     public boolean hasForgedFrames;
@@ -86,7 +86,7 @@ public final class ClusterWatch {
         unreliableCalls = new UnreliableCalls(this);
         this.operator = operator;
         tickNanos = game.tickNanos();
-        ranges = new HoldingRules(game);
+        holding = new HoldingRules(game);
         if (!run.areCheckersDetached()) {
             store.listener = directory;
         }
@@ -340,7 +340,7 @@ public final class ClusterWatch {
                 }
                 if (entity.subject.isUnloaded()) {
                     entities.remove(entity.id);
-                    ranges.forget(entity);
+                    holding.forget(entity);
                     dormant.put(entity.id, entity);
                 } else {
                     forget(entity);
@@ -394,9 +394,9 @@ public final class ClusterWatch {
 
     /** Positions are noted only while there is a range, so a build that brings one finds them unknown. */
     private void followRanges() {
-        boolean wasLimited = ranges.isLimited();
-        ranges.follow(nodes.values());
-        if (ranges.isLimited() && !wasLimited) {
+        boolean wasLimited = holding.isLimited();
+        holding.follow(nodes.values());
+        if (holding.isLimited() && !wasLimited) {
             entities.values().forEach(EntityWatch::forgetPlacings);
         }
     }
@@ -405,7 +405,7 @@ public final class ClusterWatch {
         if (entities.remove(entity.id, entity)) {
             entity.subject.forget();
             keys.forget(entity);
-            ranges.forget(entity);
+            holding.forget(entity);
             if (entity.subject.isRecording()) {
                 forgotten.put(entity.id, entity);
             }

@@ -53,7 +53,7 @@ final class CopyWatch implements CopyProbe {
     private final boolean ticks;
 
     /** On an authority, null when it must be worked out again. On a client, the last that it was checked against. */
-    private @Nullable FieldAudiences visibility;
+    private @Nullable FieldAudiences fieldAudiences;
 
     /** Whether this authority's worker has known of a session of the present owner. */
     boolean hasSeenOwner;
@@ -298,7 +298,7 @@ final class CopyWatch implements CopyProbe {
         if (reader.written(field, key, cell, raisesEvent)) {
             entity.records.wrote(field);
             patrol();
-            visibility = field.values == null ? null : visibility;
+            fieldAudiences = field.values == null ? null : fieldAudiences;
             if (field == entity.owner) {
                 hasSeenOwner = false;
                 entity.ownerChangedAt = entity.ledger.world.now();
@@ -317,7 +317,7 @@ final class CopyWatch implements CopyProbe {
                     .trace()
                     .note(node.name, "spawn", entity.name(), null, "made " + entity.name(), settings);
         }
-        visibility = null;
+        fieldAudiences = null;
         hasSeenOwner = false;
         receiver.close();
         entity.ledBy(fields, opening.epoch());
@@ -383,18 +383,22 @@ final class CopyWatch implements CopyProbe {
     private void published() {
         Version version = version();
         ClusterWatch cluster = entity.cluster;
-        if (visibility == null || audience != null || cluster.ranges.isLimited()) {
-            if (visibility == null) {
-                visibility = FieldAudiences.of(entity, copy);
+        if (fieldAudiences == null || audience != null || cluster.holding.isLimited()) {
+            if (fieldAudiences == null) {
+                fieldAudiences = FieldAudiences.of(entity, copy);
                 entity.hasAudience |= audience != null;
-                cluster.ranges.published(entity, visibility.owner());
+                cluster.holding.published(entity, fieldAudiences.owner());
             }
             entity.published(
-                    version, visibility, EntityAudience.of(audience), cluster.ranges.isLimited() ? position() : null);
+                    version,
+                    fieldAudiences,
+                    EntityAudience.of(audience),
+                    cluster.holding.isLimited() ? position() : null);
         }
-        hasSeenOwner |= visibility.owner() != null && view.canWrite() && node.players.containsKey(visibility.owner());
+        hasSeenOwner |=
+                fieldAudiences.owner() != null && view.canWrite() && node.players.containsKey(fieldAudiences.owner());
         node.noteActivity();
-        copy.published(version, visibility);
+        copy.published(version, fieldAudiences);
         entity.placement.seenOn(this);
         entity.callsOut.published(this, version);
     }
@@ -425,13 +429,13 @@ final class CopyWatch implements CopyProbe {
     private void checkSecretsAreForgotten(String player, Version version) {
         EntityWatch.Placing then = entity.placingAt(version);
         // What arrives while the audiences stay as they are is judged on the wire.
-        if (then == null || then.visibility().isSameAs(visibility)) {
+        if (then == null || then.fields().equals(fieldAudiences)) {
             return;
         }
-        visibility = then.visibility();
+        fieldAudiences = then.fields();
         List<WatchedField> hidden = new ArrayList<>(fields.all);
-        hidden.removeIf(field ->
-                field.audience == Audience.EVERYONE || then.visibility().shows(player, field));
+        hidden.removeIf(
+                field -> field.audience == Audience.EVERYONE || then.fields().shows(player, field));
         requireDefaults(NEED_TO_KNOW, hidden, " is not in the audience of a field of " + entity.name(), "should be");
     }
 

@@ -325,11 +325,9 @@ final class DurableRecords {
                 }
                 if (field.chosen != null) {
                     compared.add(field.chosen);
-                    saved.put(
-                            field.chosen.whole,
-                            stored == null
-                                    ? null
-                                    : WatchedField.players(stored.viewers().players()));
+                    List<String> players =
+                            stored == null ? List.of() : stored.viewers().players();
+                    saved.put(field.chosen.whole, WatchedField.players(players));
                 }
             }
         }

@@ -40,11 +40,11 @@ public final class EntityWatch {
     /** What decides who gets an entity and its fields. The position is followed only in a game with an interest range. */
     record Placing(
             Version since,
-            FieldAudiences visibility,
-            EntityAudience admission,
+            FieldAudiences fields,
+            EntityAudience audience,
             @Nullable Vec3 position) {
         boolean admits(String player) {
-            return admission.admits(player, visibility.owner());
+            return audience.admits(player, fields.owner());
         }
     }
 
@@ -228,13 +228,13 @@ public final class EntityWatch {
         ledger.world.trace().note(node, kind, name(), null, text, null);
     }
 
-    void published(Version version, FieldAudiences visibility, EntityAudience admission, @Nullable Vec3 position) {
+    void published(Version version, FieldAudiences fieldAudiences, EntityAudience audience, @Nullable Vec3 position) {
         Placing before = placingAt(version);
         if (before == null
                 || !Objects.equals(position, before.position)
-                || !visibility.isSameAs(before.visibility)
-                || !admission.isSameAs(before.admission)) {
-            placings.add(placingsUpTo(version), new Placing(version, visibility, admission, position));
+                || !fieldAudiences.equals(before.fields)
+                || !audience.isSameAs(before.audience)) {
+            placings.add(placingsUpTo(version), new Placing(version, fieldAudiences, audience, position));
             lastPlacing = placings.get(placings.size() - 1);
             if (placings.size() > MOST_PLACINGS) {
                 placings.remove(0);
@@ -244,7 +244,7 @@ public final class EntityWatch {
 
     void forgetPlacings() {
         if (lastPlacing != null) {
-            cluster.ranges.published(this, lastPlacing.visibility.owner());
+            cluster.holding.published(this, lastPlacing.fields.owner());
         }
         placings.clear();
         lastPlacing = null;
@@ -283,8 +283,8 @@ public final class EntityWatch {
             Placing later = placings.get(i);
             admits = later.admits(player)
                     && Objects.equals(
-                            later.admission.scope(),
-                            requireNonNull(first).admission.scope());
+                            later.audience.scope(),
+                            requireNonNull(first).audience.scope());
         }
         return admits;
     }

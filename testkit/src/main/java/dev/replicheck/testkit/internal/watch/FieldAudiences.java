@@ -32,10 +32,18 @@ record FieldAudiences(EntityWatch entity, @Nullable String owner, Map<WatchedFie
         return audience == Audience.EVERYONE || (audience == Audience.OWNER && player.equals(owner));
     }
 
-    // A record's own equals is slow until the last tier of the JIT has compiled it.
-    @SuppressWarnings("ReferenceEquality")
-    boolean isSameAs(@Nullable FieldAudiences other) {
-        return other == this || (other != null && Objects.equals(owner, other.owner) && chosen.equals(other.chosen));
+    // Written out because it is hot, and a record's own is slow until the last tier of the JIT has compiled it.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other == this
+                || (other instanceof FieldAudiences that
+                        && Objects.equals(owner, that.owner)
+                        && chosen.equals(that.chosen));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(owner, chosen);
     }
 
     boolean shows(String player, WatchedField field) {

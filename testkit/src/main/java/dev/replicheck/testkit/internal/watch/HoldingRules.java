@@ -100,19 +100,16 @@ final class HoldingRules {
         }
         Version version = versionOf(entity, gateway);
         EntityWatch.Placing placing = version == null ? null : entity.placingAt(version);
-        if (placing == null) {
-            return Holding.MAY;
+        if (placing == null || !placing.admits(player)) {
+            return placing == null ? Holding.MAY : Holding.MUST_NOT;
         }
-        if (!placing.admits(player)) {
-            return Holding.MUST_NOT;
-        }
-        Holding allowed = placing.admission().scope() == null ? Holding.MUST : byScopes(player, entity, gateway);
+        Holding allowed = placing.audience().scope() == null ? Holding.MUST : byScopes(player, entity, gateway);
         Vec3 position = placing.position();
         if (allowed != Holding.MUST
                 || range == null
                 || position == null
-                || placing.admission().anyDistance()
-                || player.equals(placing.visibility().owner())) {
+                || placing.audience().anyDistance()
+                || player.equals(placing.fields().owner())) {
             return allowed;
         }
         if (isRangeInDispute) {
@@ -129,7 +126,7 @@ final class HoldingRules {
                 return Holding.MAY;
             } else if (viewpoint != null
                     && from != null
-                    && player.equals(viewpoint.visibility().owner())) {
+                    && player.equals(viewpoint.fields().owner())) {
                 double x = from.x() - position.x();
                 double y = from.y() - position.y();
                 double z = from.z() - position.z();
@@ -156,7 +153,7 @@ final class HoldingRules {
             } else if (scopes > 0 && !placing.admits(player)) {
                 return Holding.MUST_NOT;
             }
-            EntityId scope = placing.admission().scope();
+            EntityId scope = placing.audience().scope();
             if (scope == null) {
                 return Holding.MUST;
             }

@@ -135,10 +135,10 @@ final class NeedToKnow {
         } else if (message instanceof Snapshot snapshot) {
             requireInView(snapshot.envelope().id());
             sentWhole(snapshot, false);
-            starvation.wholeSent(bytes);
+            starvation.wholeBytes += bytes;
         } else if (message instanceof Piece piece) {
             sentPiece(piece);
-            starvation.wholeSent(bytes);
+            starvation.wholeBytes += bytes;
         } else if (message instanceof Despawn despawn) {
             sentDespawn(despawn);
         } else if (message instanceof Sample sample) {
@@ -199,7 +199,7 @@ final class NeedToKnow {
         if (hasLagged) {
             starvation.changesSent(id, bytes);
         }
-        if (isSynced && cluster.ranges.narrowsViews()) {
+        if (isSynced && cluster.holding.narrowsViews()) {
             reviewsDue++;
             cluster.ledger.afterThisEvent(() -> {
                 if (gateway.gateway != null && !gateway.gateway.awaitsReview()) {
@@ -230,7 +230,7 @@ final class NeedToKnow {
 
     private void requireInView(EntityId id) {
         EntityWatch entity = cluster.entity(id);
-        if (entity == null || !cluster.ranges.narrowsViews()) {
+        if (entity == null || !cluster.holding.narrowsViews()) {
             return;
         }
         Held copy = held.get(id);
@@ -250,7 +250,7 @@ final class NeedToKnow {
             String claimed = EntityWatch.NO_VERSION.equals(before) ? ", on the client's word that it held it" : "";
             report(id, "sent " + player + " " + entity.name() + ", " + whyNot(entity) + claimed);
         }
-        if (cluster.ranges.isLimited()) {
+        if (cluster.holding.isLimited()) {
             entity.sentTo.add(player);
         }
     }
@@ -271,7 +271,7 @@ final class NeedToKnow {
         }
         requireVisible(state, inPieces);
         entity.callsOut.passedOver(player, state.version);
-        if (before == null && isSynced && !hasLagged && cluster.ranges.narrowsViews()) {
+        if (before == null && isSynced && !hasLagged && cluster.holding.narrowsViews()) {
             expectRpcsOfEntry(entity, copy);
         }
     }
@@ -318,7 +318,7 @@ final class NeedToKnow {
     /** A scope shuts a player out between two of the entity's versions, and such a despawn names none. */
     private static boolean mayHaveLeftByScope(EntityWatch entity, Version last, Despawn despawn) {
         EntityWatch.Placing then = entity.placingAt(last);
-        return despawn.floor().epoch() == 0 && (then == null || then.admission().scope() != null);
+        return despawn.floor().epoch() == 0 && (then == null || then.audience().scope() != null);
     }
 
     /** Reads a message, unless it is the very one that the last client was sent. */
@@ -331,7 +331,7 @@ final class NeedToKnow {
     }
 
     private Holding holdingOf(EntityWatch entity) {
-        return cluster.ranges.ofPlayer(player, entity, gateway);
+        return cluster.holding.ofPlayer(player, entity, gateway);
     }
 
     private boolean isShutOutByScope(EntityWatch entity) {
@@ -368,7 +368,7 @@ final class NeedToKnow {
             return;
         }
         Version version = state.version;
-        if (!mayHaveWaited && cluster.ranges.isLimited() && !version.equals(gateway.cachedVersion(entity))) {
+        if (!mayHaveWaited && cluster.holding.isLimited() && !version.equals(gateway.cachedVersion(entity))) {
             report(entity.id, "sent " + player + " another version of " + entity.name() + " than it says it has");
         }
         if (entity.hasAudience && entity.shutsOut(player, version)) {
@@ -385,7 +385,7 @@ final class NeedToKnow {
         }
         EntityWatch.Placing then = state.secrets.isEmpty() ? null : entity.placingAt(version);
         for (int i = 0; then != null && i < state.secrets.size(); i++) {
-            if (!then.visibility().shows(player, state.secrets.get(i))) {
+            if (!then.fields().shows(player, state.secrets.get(i))) {
                 reportField(entity, state.secrets.get(i), version, "whose audience it is not in");
             }
         }

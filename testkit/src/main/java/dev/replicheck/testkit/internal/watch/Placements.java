@@ -61,7 +61,7 @@ public final class Placements {
 
     /** Throws while some entity has not been seen in its place since this was first called. */
     public void check() {
-        if (!cluster.ranges.hasContainers() || cluster.ledger.run.isIgnored(Invariant.PLACEMENT)) {
+        if (!cluster.holding.hasContainers() || cluster.ledger.run.isIgnored(Invariant.PLACEMENT)) {
             return;
         }
         inDoubt = inDoubt == null ? new ArrayList<>(cluster.entities()) : inDoubt;
@@ -85,16 +85,16 @@ public final class Placements {
     /** Whether a node lacks a copy that it should hold, or the other way round. */
     boolean isMisplaced(EntityWatch entity, NodeWatch node) {
         boolean holds = node.copies.containsKey(entity.id);
-        boolean mayBeWrong = node.player != null ? !holds || cluster.ranges.narrowsViews() : !holds && node.isWorker();
+        boolean mayBeWrong = node.player != null ? !holds || cluster.holding.narrowsViews() : !holds && node.isWorker();
         CopyWatch authority = mayBeWrong && cluster.operator.takesPart(node.name) ? entity.authority() : null;
         if (authority == null) {
             return false;
         } else if (node.player != null) {
-            Holding holding = cluster.ranges.ofPlayer(node.player, entity, null);
+            Holding holding = cluster.holding.ofPlayer(node.player, entity, null);
             return holding == (holds ? Holding.MUST_NOT : Holding.MUST);
         }
         List<String> workers = workersInOrder();
-        return cluster.ranges.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
+        return cluster.holding.isGhosted(authority.position(), workers.indexOf(node.name), workers.size());
     }
 
     /** The workers that share the containers, in the order in which they do. */
@@ -133,7 +133,7 @@ public final class Placements {
                 && !request.mayHaveEnded) {
             return entity.name() + " was placed on " + request.worker + " and has not moved since, but is on " + holder;
         }
-        return cluster.ranges.mayHold(position, workers.indexOf(holder), workers.size())
+        return cluster.holding.mayHold(position, workers.indexOf(holder), workers.size())
                 ? null
                 : entity.name() + " is on " + holder + ", though at " + position
                         + " it is well inside another worker's containers, and no call placed it there";

@@ -31,17 +31,13 @@ final class Starvation {
     private final Set<EntityId> served = new HashSet<>(0);
     private @Nullable EntityWatch waiting;
     private Version due = EntityWatch.NO_VERSION;
-    private long wholeBytes;
     private long repeatBytes;
+    long wholeBytes;
 
     Starvation(ClusterWatch cluster, NodeWatch gateway, NeedToKnow client) {
         this.cluster = cluster;
         this.gateway = gateway;
         this.client = client;
-    }
-
-    void wholeSent(int bytes) {
-        wholeBytes += bytes;
     }
 
     void changesSent(EntityId id, int bytes) {

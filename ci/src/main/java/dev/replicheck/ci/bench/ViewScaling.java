@@ -72,6 +72,11 @@ record ViewScaling(String name, Consumer<Cluster> larger, Consumer<Cluster> smal
             Run.of(sim).detachCheckers();
             Cluster cluster = Cluster.of(GAME).start(sim);
             world.accept(cluster);
+            // Or the larger world would be timed on a part of its work.
+            int entities = cluster.worker(1).census().getOrDefault("primaries", 0);
+            sim.runUntil(
+                    "the gateway has the world",
+                    () -> cluster.gateway(1).census().getOrDefault("cached entities", 0) == entities);
             sim.runFor(ofMillis(200));
             long start = Race.cpuNanos();
             sim.runFor(GAME.tickPeriod().multipliedBy(TICKS));

@@ -74,6 +74,24 @@ class ThinLineTest {
     }
 
     @SimTest(seeds = 1)
+    void aRestartedGatewayGetsABusyWorldWithinAFewTicks(Simulation sim) {
+        Cluster cluster =
+                Cluster.of(Walker.GAME.toBuilder().tickRate(10).build()).start(sim);
+        spawn(cluster, 150, 0);
+        walk(it -> {
+            it.step();
+            it.story.set(it.steps.get() + ".".repeat(1_000));
+        });
+
+        cluster.gateway(1).restart();
+        Client alice = cluster.join("alice");
+        sim.runFor(ofSeconds(1));
+
+        assertThat(walkers).allMatch(it -> it.isOn(alice));
+        walk(null);
+    }
+
+    @SimTest(seeds = 1)
     void aLargeEntityThatChangesAtEachTickIsSentOnceAndThenAsDeltas(Simulation sim) {
         LinkProfile slow = Links.lan().withBandwidth(5 * MB);
         Cluster cluster = Cluster.of(Walker.GAME)

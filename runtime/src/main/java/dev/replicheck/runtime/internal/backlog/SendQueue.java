@@ -122,6 +122,11 @@ public final class SendQueue<K> {
         return inPieces != null ? inPieces : bulky.iterator().next();
     }
 
+    /** Returns whether bulk has had fewer bytes than changes, since it began to wait. */
+    public boolean isBulkBehind() {
+        return lead < 0;
+    }
+
     /** Returns the entity whose changes have waited longest, or null. */
     public @Nullable K longestChanged() {
         return changed.isEmpty() ? null : changed.iterator().next();
@@ -162,7 +167,7 @@ public final class SendQueue<K> {
     }
 
     public void sentBulk(int bytes) {
-        lead = bulkCount() == 0 ? 0 : (changed.isEmpty() ? 0 : lead) + bytes;
+        lead = bulkCount() == 0 ? 0 : (changed.isEmpty() ? Math.min(0, lead) : lead) + bytes;
     }
 
     public void sentChanges(int bytes) {

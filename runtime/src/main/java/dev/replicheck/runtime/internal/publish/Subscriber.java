@@ -101,6 +101,9 @@ final class Subscriber {
             // Whole states go out only at a tick's end, so while some wait the deltas must leave room for them.
             if ((owesNothing || !backlog.hasChanges())
                     && ((owesNothing && !peer.isPaced()) ? !peer.isCongested() : peer.hasRoom())) {
+                if (!owesNothing) {
+                    backlog.sentChanges(frame.length);
+                }
                 sendState(id, frame, delta.readdressed());
             } else if (delta.readdressed() && backlog.hasEvents(id)) {
                 // Merged, those RPCs would go to an audience that they were not called for.
@@ -200,15 +203,15 @@ final class Subscriber {
             }
         }
         toReview.clear();
-        // Changes fill the connection between ticks, so one whole state may go even if it is not writable.
-        for (boolean room = backlog.hasChanges() && !peer.isCongested();
-                !backlog.isEmpty() && (room || peer.hasRoom());
-                room = false) {
+        // Changes fill the connection between ticks, so whole states take their share even if it is not writable.
+        while (!backlog.isEmpty()) {
             EntityId whole = backlog.bulkInTurn();
-            if (whole != null) {
+            if (whole != null && (peer.hasRoom() || (backlog.isBulkBehind() && !peer.isCongested()))) {
                 payWhole(whole);
-            } else if (peer.hasRoom()) {
+            } else if (whole == null && peer.hasRoom()) {
                 sendChanges(requireNonNull(backlog.longestChanged()));
+            } else {
+                break;
             }
         }
         if (state == State.SYNCING && backlog.bulkCount() == 0) {

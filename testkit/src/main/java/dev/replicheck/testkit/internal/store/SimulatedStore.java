@@ -68,7 +68,7 @@ public final class SimulatedStore {
         public CompletionStage<RecordVersion> save(EntityId id, RecordVersion version, byte @Nullable [] data) {
             byte[] sent = StoreContents.copy(data);
             contents.listener.asked(node, id, version, sent);
-            return new Operation<RecordVersion>() {
+            return new RoundTrip<RecordVersion>() {
                 @Override
                 RecordVersion perform() {
                     return contents.save(id, version, sent);
@@ -91,7 +91,7 @@ public final class SimulatedStore {
 
         @Override
         public CompletionStage<StoredRecord> restore(EntityId id, int line, int epoch) {
-            return new Operation<StoredRecord>() {
+            return new RoundTrip<StoredRecord>() {
                 @Override
                 StoredRecord perform() {
                     return contents.restore(id, line, epoch);
@@ -107,7 +107,7 @@ public final class SimulatedStore {
 
         @Override
         public CompletionStage<StoredDirectory> openDirectory() {
-            return new Operation<StoredDirectory>() {
+            return new RoundTrip<StoredDirectory>() {
                 @Override
                 StoredDirectory perform() {
                     return contents.openDirectory();
@@ -123,7 +123,7 @@ public final class SimulatedStore {
         @Override
         public CompletionStage<Boolean> commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) {
             Map<String, byte @Nullable []> sent = StoreContents.copy(changes);
-            return new Operation<Boolean>() {
+            return new RoundTrip<Boolean>() {
                 @Override
                 Boolean perform() {
                     return contents.commitDirectory(term, batch, sent);
@@ -143,7 +143,7 @@ public final class SimulatedStore {
         }
 
         /** It runs twice: as it reaches the store, and as its reply reaches the node. */
-        private abstract class Operation<T> implements Runnable {
+        private abstract class RoundTrip<T> implements Runnable {
             final boolean fails = faults.has(Kind.FAILING);
             private final CompletableFuture<T> reply = new CompletableFuture<>();
             private final boolean losesReply = faults.has(Kind.LOSING_REPLIES);

@@ -42,24 +42,24 @@ public final class Taps {
 
     public void attach(String node, HostStream stream) {
         if (!logs.isEmpty()) {
-            stream.add(new Recorder(node, stream.remoteAddress()));
+            stream.add(new StreamTap(node, stream.remoteAddress()));
         }
     }
 
     public void sentDatagram(String node, byte[] datagram, InetSocketAddress to) {
         if (!logs.isEmpty()) {
-            new Recorder(node, to).keep(datagram, true);
+            new StreamTap(node, to).keep(datagram, true);
         }
     }
 
     /** Reads what one node sends to one address. */
-    private final class Recorder implements HostStream.Tap {
+    private final class StreamTap implements HostStream.Tap {
         private final String from;
         private final InetSocketAddress to;
         // Null until a first piece comes, since the tap may have come in the middle of a frame.
         private @Nullable Pieces pieces;
 
-        Recorder(String from, InetSocketAddress to) {
+        StreamTap(String from, InetSocketAddress to) {
             this.from = from;
             this.to = to;
         }

@@ -46,7 +46,6 @@ public final class SimHost implements Host {
     private final List<StartUp> startUps = new ArrayList<>();
     private final List<Runnable> crashListeners = new ArrayList<>();
     private final FaultState down;
-    private final HostFaults faults;
     private final NetworkStack stack;
     private @Nullable HostChannels channels;
     private @Nullable SimDisk disk;
@@ -61,7 +60,6 @@ public final class SimHost implements Host {
         machine = new Machine(scheduler, this, name);
         random = new SeededRandom(Mix.of(machine.key(), boot()));
         down = new FaultState(scheduler, "crash", this::powerChanged);
-        faults = new HostFaults(machine);
         stack = world.network().attach(machine);
     }
 
@@ -108,11 +106,6 @@ public final class SimHost implements Host {
     /** Adds a listener that hears of every crash, after the host's timers and channels have gone. */
     public void onCrash(Runnable listener) {
         crashListeners.add(listener);
-    }
-
-    /** False after {@link #stopReading()}. */
-    public boolean isReading() {
-        return faults.isReading();
     }
 
     @Override
@@ -253,7 +246,6 @@ public final class SimHost implements Host {
 
     private void powerOff() {
         machine.powerOff();
-        faults.crashed();
         stack.crash();
         List.copyOf(crashListeners).forEach(Runnable::run);
         if (disk != null) {
@@ -279,12 +271,12 @@ public final class SimHost implements Host {
 
     @Override
     public void pause() {
-        faults.pause();
+        machine.pause();
     }
 
     @Override
     public void resume() {
-        faults.resume();
+        machine.resume();
     }
 
     @Override
@@ -294,22 +286,22 @@ public final class SimHost implements Host {
 
     @Override
     public void slow(Duration lag) {
-        faults.slow(Arguments.nanos("A lag", lag));
+        machine.slow(Arguments.nanos("A lag", lag));
     }
 
     @Override
     public void drift(double rate) {
-        faults.drift(rate);
+        machine.drift(rate);
     }
 
     @Override
     public void stopReading() {
-        faults.stopReading();
+        machine.stopReading();
     }
 
     @Override
     public void resumeReading() {
-        faults.resumeReading();
+        machine.resumeReading();
     }
 
     @Override
@@ -394,7 +386,7 @@ public final class SimHost implements Host {
     }
 
     void heal() {
-        faults.heal();
+        machine.heal();
         if (disk != null) {
             disk.heal();
         }

@@ -75,15 +75,16 @@ public final class HostChannels {
     }
 
     public Bootstrap bootstrap(ChannelFactory<? extends Channel> factory) {
-        return Bootstraps.client(stack)
+        HostResolver resolver = new HostResolver(stack);
+        return resolver.bootstrap()
                 .group(eventLoopGroup())
                 .channelFactory(factory)
-                .resolver(resolver());
+                .resolver(resolver);
     }
 
     public ServerBootstrap serverBootstrap() {
         ChannelFactory<ServerSocketChannel> factory = this::newServerSocketChannel;
-        return Bootstraps.server(stack).group(eventLoopGroup()).channelFactory(factory);
+        return new HostResolver(stack).serverBootstrap().group(eventLoopGroup()).channelFactory(factory);
     }
 
     public AddressResolverGroup<InetSocketAddress> resolver() {

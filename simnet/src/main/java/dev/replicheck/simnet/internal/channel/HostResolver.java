@@ -1,6 +1,9 @@
 package dev.replicheck.simnet.internal.channel;
 
 import dev.replicheck.simnet.internal.socket.NetworkStack;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelFuture;
 import io.netty.resolver.AddressResolver;
 import io.netty.resolver.AddressResolverGroup;
 import io.netty.resolver.InetNameResolver;
@@ -38,5 +41,34 @@ final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
                 promise.setSuccess(List.of(Addresses.resolve(stack, name)));
             }
         }.asAddressResolver();
+    }
+
+    /** Netty's own bootstraps ask the machine's resolver for a local name, whatever they were given. */
+    Bootstrap bootstrap() {
+        return new Bootstrap() {
+            @Override
+            public ChannelFuture bind(String name, int port) {
+                return bind(Addresses.of(stack, name, port));
+            }
+
+            @Override
+            public Bootstrap localAddress(String name, int port) {
+                return localAddress(Addresses.of(stack, name, port));
+            }
+        };
+    }
+
+    ServerBootstrap serverBootstrap() {
+        return new ServerBootstrap() {
+            @Override
+            public ChannelFuture bind(String name, int port) {
+                return bind(Addresses.of(stack, name, port));
+            }
+
+            @Override
+            public ServerBootstrap localAddress(String name, int port) {
+                return localAddress(Addresses.of(stack, name, port));
+            }
+        };
     }
 }

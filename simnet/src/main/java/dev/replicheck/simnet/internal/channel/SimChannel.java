@@ -3,9 +3,11 @@ package dev.replicheck.simnet.internal.channel;
 import io.netty.channel.AbstractChannel;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelPipeline;
 import io.netty.channel.EventLoop;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * waited for.
  */
 abstract class SimChannel extends AbstractChannel {
+    private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
+
     final NettyProcess process;
     final ReadInterest interest = new ReadInterest(this);
 
@@ -88,6 +92,21 @@ abstract class SimChannel extends AbstractChannel {
     @Override
     public final boolean isOpen() {
         return !closed && process.isAlive();
+    }
+
+    @Override
+    public ChannelMetadata metadata() {
+        return METADATA;
+    }
+
+    @Override
+    public final @Nullable InetSocketAddress localAddress() {
+        return (InetSocketAddress) localAddress0();
+    }
+
+    @Override
+    public final @Nullable InetSocketAddress remoteAddress() {
+        return (InetSocketAddress) remoteAddress0();
     }
 
     @Override

@@ -130,16 +130,6 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
     }
 
     @Override
-    public @Nullable InetSocketAddress localAddress() {
-        return localAddress0();
-    }
-
-    @Override
-    public @Nullable InetSocketAddress remoteAddress() {
-        return peer;
-    }
-
-    @Override
     protected @Nullable InetSocketAddress localAddress0() {
         return driver == null ? null : driver.socket.dialableAddress();
     }

@@ -4,7 +4,6 @@ import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.ListeningSocket;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.RecvByteBufAllocator;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Stands in for {@code NioServerSocketChannel}. */
 final class SimServerSocketChannel extends SimChannel implements ServerSocketChannel {
     private static final int JDK_BACKLOG = 50;
-    private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
 
     private final ServerSocketChannelConfig config =
             new DefaultServerSocketChannelConfig(this, ListenerOptions.create());
@@ -123,21 +121,6 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
     @Override
     public ServerSocketChannelConfig config() {
         return config;
-    }
-
-    @Override
-    public ChannelMetadata metadata() {
-        return METADATA;
-    }
-
-    @Override
-    public @Nullable InetSocketAddress localAddress() {
-        return localAddress0();
-    }
-
-    @Override
-    public @Nullable InetSocketAddress remoteAddress() {
-        return null;
     }
 
     @Override

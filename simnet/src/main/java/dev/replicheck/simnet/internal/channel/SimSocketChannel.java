@@ -4,7 +4,6 @@ import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.DefaultSocketChannelConfig;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@code NioSocketChannel}. */
 final class SimSocketChannel extends SimChannel implements SocketChannel {
-    private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
 
     private final StreamOptions options = StreamOptions.create();
     private final SocketChannelConfig config = new DefaultSocketChannelConfig(this, options);
@@ -246,23 +244,8 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     }
 
     @Override
-    public ChannelMetadata metadata() {
-        return METADATA;
-    }
-
-    @Override
     public @Nullable ServerSocketChannel parent() {
         return (ServerSocketChannel) super.parent();
-    }
-
-    @Override
-    public @Nullable InetSocketAddress localAddress() {
-        return localAddress0();
-    }
-
-    @Override
-    public @Nullable InetSocketAddress remoteAddress() {
-        return remoteAddress0();
     }
 
     @Override

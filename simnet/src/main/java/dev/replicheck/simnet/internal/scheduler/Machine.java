@@ -2,12 +2,14 @@ package dev.replicheck.simnet.internal.scheduler;
 
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
+import java.util.Locale;
 import java.util.Set;
 
 /**
- * A host as the scheduler sees it: whether it is up, its clock and timers, and whether its process gets to run. It
+ * A host as the scheduler sees it: whether it is up, its clock and timers, and the faults that keep its process from running. It
  * knows no sockets or channels. The clock is monotonic, and gains or loses against virtual time at a rate that can change.
  */
 public final class Machine {
@@ -21,6 +23,10 @@ public final class Machine {
     private final String name;
     private final long key;
     private final Set<Event> waitingToRead = new LinkedHashSet<>(0);
+    private final FaultState paused;
+    private final FaultState slow;
+    private final FaultState drifting;
+    private final FaultState notReading;
     private boolean up = true;
     private boolean reading = true;
     private int boot = 1;
@@ -36,6 +42,10 @@ public final class Machine {
         this.name = name;
         key = scheduler.choices().key("host " + name);
         backlog = new Backlog();
+        paused = new FaultState(scheduler, "pause", backlog::pauseChanged);
+        slow = new FaultState(scheduler, "slow", backlog::wake);
+        drifting = new FaultState(scheduler, "drift", this::driftChanged);
+        notReading = new FaultState(scheduler, "not reading", this::readingChanged);
     }
 
     public Scheduler scheduler() {
@@ -65,13 +75,15 @@ public final class Machine {
         return up;
     }
 
-    /** Drops all that the process had yet to do. */
+    /** Drops all that the process had yet to do, and its faults. Slowness and drift are the machine's, and stay. */
     public void powerOff() {
         up = false;
         scheduler.eventsOf(this).forEach(Event::cancel);
         backlog.discard();
         waitingToRead.clear();
         queuedCalls = 0;
+        paused.endAll();
+        notReading.endAll();
     }
 
     public void powerOn() {
@@ -103,11 +115,11 @@ public final class Machine {
     }
 
     /** Changes the clock's rate, and moves the timers with it. */
-    public void drift(double rate) {
+    private void driftChanged() {
         origin = nanoTime();
         worldOrigin = scheduler.now();
-        drift = rate;
-        drifts = rate != 0;
+        drift = drifting.level();
+        drifts = drift != 0;
         for (Event event : scheduler.eventsOf(this)) {
             if (event instanceof HostTimer timer && event.time > scheduler.now()) {
                 timer.arm();
@@ -159,15 +171,62 @@ public final class Machine {
     }
 
     public boolean isPaused() {
-        return backlog.paused;
+        return paused.isOn();
     }
 
-    public void pause(boolean paused) {
-        backlog.pause(paused);
+    public void pause() {
+        if (up) {
+            paused.start(name + " is paused", name);
+        }
     }
 
-    public void lag(long nanos) {
-        backlog.lag(nanos);
+    public void resume() {
+        paused.end();
+    }
+
+    public void slow(long nanos) {
+        if (nanos == 0) {
+            slow.end();
+        } else {
+            slow.start(
+                    (double) nanos,
+                    name + " lags by up to "
+                            + BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString() + " ms",
+                    name);
+        }
+    }
+
+    public void drift(double rate) {
+        if (!(Math.abs(rate) <= 0.5)) {
+            throw new IllegalArgumentException("Drift must be from -0.5 to 0.5 (0.01 is 1% fast), but was " + rate);
+        }
+        if (rate == 0) {
+            drifting.end();
+        } else {
+            drifting.start(rate, String.format(Locale.ROOT, "%s's clock drifts by %+.3f%%", name, 100 * rate), name);
+        }
+    }
+
+    public boolean isReading() {
+        return reading;
+    }
+
+    public void stopReading() {
+        if (up) {
+            notReading.start(name + " has stopped reading", name);
+        }
+    }
+
+    public void resumeReading() {
+        notReading.end();
+    }
+
+    /** Ends every fault but a crash. */
+    public void heal() {
+        paused.endAll();
+        slow.endAll();
+        drifting.endAll();
+        notReading.endAll();
     }
 
     /** Whether the process reads from its sockets. If not, {@code wakeUp} fires once it does. */
@@ -178,9 +237,9 @@ public final class Machine {
         return reading;
     }
 
-    public void read(boolean on) {
-        reading = on;
-        if (on) {
+    private void readingChanged() {
+        reading = !notReading.isOn();
+        if (reading) {
             waitingToRead.forEach(wakeUp -> wakeUp.scheduleBy(scheduler.now()));
             waitingToRead.clear();
         }
@@ -191,8 +250,6 @@ public final class Machine {
         private record Held(Event event, long ticket) {}
 
         private final ArrayDeque<Held> held = new ArrayDeque<>(0);
-        private boolean paused;
-        private long lag;
         private long awakeAt = -1;
         private String label = "work that had queued up";
 
@@ -202,7 +259,7 @@ public final class Machine {
 
         /** Whether new work can run at once. */
         boolean isClear() {
-            return !paused && (lag == 0 || awakeAt == scheduler.now()) && held.isEmpty();
+            return !paused.isOn() && (!slow.isOn() || awakeAt == scheduler.now()) && held.isEmpty();
         }
 
         /** Takes an event that has fallen due, unless it can run at once. */
@@ -215,27 +272,21 @@ public final class Machine {
             return true;
         }
 
-        void pause(boolean pause) {
-            paused = pause;
+        void pauseChanged() {
             cancel();
-            wake();
-        }
-
-        void lag(long nanos) {
-            lag = nanos;
             wake();
         }
 
         void discard() {
             held.forEach(it -> it.event.cancel());
             held.clear();
-            pause(false);
+            pauseChanged();
         }
 
-        private void wake() {
-            hindered = paused || lag != 0 || !held.isEmpty();
-            if (!paused && !held.isEmpty()) {
-                scheduleBy(awakeAt == scheduler.now() ? awakeAt : Scheduler.plus(scheduler.now(), lag));
+        void wake() {
+            hindered = paused.isOn() || slow.isOn() || !held.isEmpty();
+            if (!paused.isOn() && !held.isEmpty()) {
+                scheduleBy(awakeAt == scheduler.now() ? awakeAt : Scheduler.plus(scheduler.now(), (long) slow.level()));
             }
         }
 

@@ -82,7 +82,7 @@ final class LoopbackNetwork implements NodeNetwork {
 
     /** Leaves data in the system's buffers while the host is paused or has stopped reading. */
     void followHost() {
-        if (reading != (host.machine().isResponsive() && host.isReading())) {
+        if (reading != (host.machine().isResponsive() && host.machine().isReading())) {
             reading = !reading;
             sockets.channels().forEach(channel -> channel.config().setAutoRead(reading));
         }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An entity as a gateway holds it: its envelope, and its fields as bytes. */
 final class CachedEntity {
-    /** One field as it last came. A map's contents are kept by key, and then the data has no body. */
+    /** One field as it last came. A map's entries are kept by key, and then the data has no body. */
     private static final class Field {
         final int id;
         FieldData data;
@@ -41,6 +41,7 @@ final class CachedEntity {
     }
 
     private static final Field[] NO_FIELDS = {};
+    private static final byte[][] NO_ENTRIES = {};
 
     /** The clients that follow it. */
     final Map<Feed, Feed.Holding> holders = new LinkedHashMap<>();
@@ -99,11 +100,10 @@ final class CachedEntity {
             Field held = find(field.id());
             boolean reshown = held == null || !Objects.equals(held.data.viewers(), field.viewers());
             if (field.kind() == FieldKind.MAP) {
-                List<MapBody.Change> changes =
-                        difference(held == null || held.contents == null ? Map.of() : held.contents, field);
-                if (reshown || !changes.isEmpty()) {
+                byte[][] changes = difference(held == null || held.contents == null ? Map.of() : held.contents, field);
+                if (reshown || changes.length > 0) {
                     differences.add(new FieldData(
-                            field.id(), field.kind(), field.viewers(), new MapBody(false, changes).encode()));
+                            field.id(), field.kind(), field.viewers(), MapBody.join(false, changes, changes.length)));
                 }
             } else if (held == null
                     || reshown
@@ -130,7 +130,7 @@ final class CachedEntity {
                 Viewers.EVERYONE,
                 field.contents == null
                         ? field.data.body()
-                        : MapBody.of(field.contents).encode());
+                        : MapBody.join(true, field.contents.values().toArray(NO_ENTRIES), field.contents.size()));
     }
 
     /**
@@ -202,29 +202,30 @@ final class CachedEntity {
 
     private void store(List<FieldData> changed, @Nullable EntityChange change) {
         // Decoded first, so that a bad body changes nothing.
-        @Nullable MapBody[] bodies = new MapBody[changed.size()];
+        byte[][][] bodies = new byte[changed.size()][][];
         for (int i = 0; i < bodies.length; i++) {
             FieldData data = changed.get(i);
-            bodies[i] = data.kind() == FieldKind.MAP ? MapBody.decode(data.body()) : null;
+            bodies[i] = data.kind() == FieldKind.MAP ? MapBody.split(data.body()) : NO_ENTRIES;
         }
         for (int i = 0; i < bodies.length; i++) {
             FieldData data = changed.get(i);
-            MapBody body = bodies[i];
+            boolean isMap = data.kind() == FieldKind.MAP;
             Field field = find(data.id());
             if (change != null) {
                 Viewers before = field == null ? Viewers.WORKERS : field.data.viewers();
                 boolean differs = field == null
                         || Objects.equals(before, data.viewers())
-                        || (body == null
-                                ? !Arrays.equals(field.data.body(), data.body())
-                                : !body.changes().isEmpty());
+                        || (isMap ? bodies[i].length > 0 : !Arrays.equals(field.data.body(), data.body()));
                 change.note(data, before, differs);
             }
             field = field != null ? field : add(data);
-            field.data = body == null ? data : new FieldData(field.id, data.kind(), data.viewers(), Bytes.NONE);
-            if (body != null) {
-                field.contents = field.contents != null ? field.contents : new LinkedHashMap<>();
-                body.applyTo(field.contents);
+            field.data = isMap ? new FieldData(field.id, data.kind(), data.viewers(), Bytes.NONE) : data;
+            if (isMap) {
+                field.contents = apply(
+                        bodies[i],
+                        field.contents == null || MapBody.isWhole(data.body())
+                                ? new LinkedHashMap<>()
+                                : field.contents);
             }
         }
         publicFrame = null;
@@ -254,20 +255,31 @@ final class CachedEntity {
         return fields[at];
     }
 
-    private static List<MapBody.Change> difference(Map<Bytes, byte[]> held, FieldData whole) {
-        Map<Bytes, byte[]> target = new LinkedHashMap<>();
-        MapBody.decode(whole.body()).applyTo(target);
-        List<MapBody.Change> changes = new ArrayList<>();
-        for (Bytes key : held.keySet()) {
-            if (!target.containsKey(key)) {
-                changes.add(new MapBody.Change(key, null));
+    private static Map<Bytes, byte[]> apply(byte[][] entries, Map<Bytes, byte[]> contents) {
+        for (byte[] entry : entries) {
+            Bytes key = new Bytes(MapBody.keyOf(entry));
+            if (MapBody.isRemoval(entry)) {
+                contents.remove(key);
+            } else {
+                contents.put(key, entry);
             }
         }
-        target.forEach((key, value) -> {
-            if (!Arrays.equals(value, held.get(key))) {
-                changes.add(new MapBody.Change(key, value));
+        return contents;
+    }
+
+    private static byte[][] difference(Map<Bytes, byte[]> held, FieldData whole) {
+        Map<Bytes, byte[]> target = apply(MapBody.split(whole.body()), new LinkedHashMap<>());
+        List<byte[]> changes = new ArrayList<>();
+        for (Bytes key : held.keySet()) {
+            if (!target.containsKey(key)) {
+                changes.add(MapBody.entry(key.array(), null));
+            }
+        }
+        target.forEach((key, entry) -> {
+            if (!Arrays.equals(entry, held.get(key))) {
+                changes.add(entry);
             }
         });
-        return changes;
+        return changes.toArray(NO_ENTRIES);
     }
 }

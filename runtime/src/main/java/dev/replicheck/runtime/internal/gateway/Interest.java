@@ -165,6 +165,13 @@ final class Interest {
         moveTo(null, entity);
     }
 
+    /** Returns the client that looks out from an entity, if one does. */
+    @Nullable
+    Feed lookerFrom(CachedEntity entity) {
+        Player owner = requireNonNull(entity.place).owner;
+        return owner == null ? null : owner.feed;
+    }
+
     /** Returns whether a client is to gain an entity, or if it is {@code held}, to keep it. */
     boolean wants(Feed feed, CachedEntity entity, boolean held) {
         Place place = requireNonNull(entity.place);

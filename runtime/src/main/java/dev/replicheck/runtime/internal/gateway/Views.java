@@ -73,7 +73,7 @@ final class Views {
         interest.put(entity, audiences.of(entity));
         offer(entity, List.of());
         readmitWithin(entity.id(), envelope.tick());
-        viewpointChanged(envelope, envelope.tick());
+        unfocus(interest.lookerFrom(entity), envelope.tick());
     }
 
     void onChanged(CachedEntity entity, EntityChange change) {
@@ -81,6 +81,7 @@ final class Views {
         Envelope after = entity.envelope();
         boolean readdressed = change.isReaddressed();
         boolean hasMoved = interest.isLimited() && !Objects.equals(before.position(), after.position());
+        Feed formerLooker = readdressed ? interest.lookerFrom(entity) : null;
         if (readdressed) {
             audiences.move(entity, before.reach().scope(), after.reach().scope());
             readmit(entity, audiences.of(entity));
@@ -104,10 +105,8 @@ final class Views {
                 review.set(reviewDelayNanos);
             }
             offer(entity, change.events());
-            viewpointChanged(after, after.tick());
-        }
-        if (readdressed) {
-            viewpointChanged(before, after.tick());
+            unfocus(interest.lookerFrom(entity), after.tick());
+            unfocus(formerLooker, after.tick());
         }
     }
 
@@ -118,9 +117,10 @@ final class Views {
         parting.remove(entity);
 
         audiences.move(entity, entity.envelope().reach().scope(), null);
+        Feed looker = interest.lookerFrom(entity);
         interest.remove(entity);
         readmitWithin(entity.id(), NO_EVENTS);
-        viewpointChanged(entity.envelope(), NO_EVENTS);
+        unfocus(looker, NO_EVENTS);
     }
 
     void onDetached(Feed feed) {
@@ -184,19 +184,12 @@ final class Views {
         }
         for (Viewers admitted : changed) {
             for (String player : admitted.scope() == Viewers.Scope.EVERYONE ? feeds.keySet() : admitted.players()) {
-                unfocus(player, tick);
+                unfocus(feeds.get(player), tick);
             }
         }
     }
 
-    private void viewpointChanged(Envelope viewpoint, long tick) {
-        if (interest.isLimited() && viewpoint.position() != null) {
-            unfocus(viewpoint.owner(), tick);
-        }
-    }
-
-    private void unfocus(@Nullable String player, long tick) {
-        Feed feed = feeds.get(player);
+    private void unfocus(@Nullable Feed feed, long tick) {
         if (feed != null) {
             // Under a send rate, the cause may lie in any of the ticks that arrived as one.
             long since = tick - (ticksPerSend - 1);

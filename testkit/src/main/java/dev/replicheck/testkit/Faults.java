@@ -16,10 +16,7 @@ import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.run.Run;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -235,23 +232,20 @@ public final class Faults {
     /** A link from a host that the step may strike to one of its peers. */
     private static Link pair(Step step, List<Link> links) {
         Run run = LiveStep.runOf(step);
-        List<Link> live = new ArrayList<>();
-        Set<Host> linked = new HashSet<>();
-        for (Link link : links) {
-            if (link.from() != link.to() && !run.isRetired(link.from()) && !run.isRetired(link.to())) {
-                live.add(link);
-                linked.add(link.from());
-                linked.add(link.to());
+        Host host = step.host(it -> !peers(it, links, run, 1).isEmpty());
+        return network(step).link(host, step.pick(peers(host, links, run, links.size())));
+    }
+
+    private static List<Host> peers(Host host, List<Link> links, Run run, int most) {
+        List<Host> peers = new ArrayList<>();
+        for (int i = 0; i < links.size() && peers.size() < most; i++) {
+            Link link = links.get(i);
+            Host other = link.from() == host ? link.to() : link.to() == host ? link.from() : host;
+            if (other != host && !run.isRetired(other) && !peers.contains(other)) {
+                peers.add(other);
             }
         }
-        Host host = step.host(linked::contains);
-        Set<Host> peers = new LinkedHashSet<>();
-        for (Link link : live) {
-            if (link.from() == host || link.to() == host) {
-                peers.add(link.from() == host ? link.to() : link.from());
-            }
-        }
-        return network(step).link(host, step.pick(List.copyOf(peers)));
+        return peers;
     }
 
     private static Link direction(Step step, Link link) {

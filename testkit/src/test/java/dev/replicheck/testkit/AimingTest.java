@@ -16,6 +16,8 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Counts seeds and never time, so its result is the same on every machine. */
 class AimingTest extends Searches {
@@ -53,10 +55,12 @@ class AimingTest extends Searches {
         assertThat(aimed.faults()).isCloseTo(uniform.faults(), withinPercentage(10));
     }
 
-    @Test
-    void aRaceOfThreeStepsShrinksToThem() {
+    /** In each of these series, a further step makes a moment come that a later one is aimed at. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "series=3", "series=19"})
+    void aRaceOfThreeStepsShrinksToThem(String series) {
         Finding finding = finding(
-                "seeds=1000",
+                ("seeds=1000 " + series).strip(),
                 sim -> Outline.explore(
                         sim, race -> assertThat(race).isNotEqualTo(Outline.Race.RESET_AT_CLAIM_OF_UNSENT_WRITE)));
 

@@ -31,7 +31,7 @@ final class BudgetedSteps implements SeededSteps.Firing {
     }
 
     @Override
-    public boolean isDue(StepSource source) {
-        return budget.holdsWildcard(source, exploration.elapsed());
+    public boolean isDue(StepSource source, long now) {
+        return budget.holdsWildcard(source, now);
     }
 }

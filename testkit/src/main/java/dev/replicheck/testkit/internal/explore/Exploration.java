@@ -128,7 +128,7 @@ final class Exploration {
         }
         long time = elapsed();
         int position = fired.size();
-        List<Trigger.Moment> anchors = planned != null && aim == null ? moments.anchors(time) : List.of();
+        List<Trigger.Moment> anchors = planned != null ? moments.anchors(time) : List.of();
         LiveStep firing = new LiveStep(run, source, draws, planned);
         firing.limitSpans(longestSpan);
         boolean ran = true;

@@ -11,7 +11,7 @@ import java.util.List;
  * @param timed by the clock: survives the loss of its moment
  * @param nearby by the moment nearest to a time: survives the loss of earlier steps
  * @param counted by the moment's number in the exploration: survives a change of timing
- * @param anchors for a step that had no moment, those that came just before it, with the time since as offset
+ * @param anchors in a replay, the moments that came just before it, with the time since as offset
  */
 public record FiredStep(
         PlannedStep step,

@@ -102,8 +102,8 @@ final class GuidedSteps {
 
         /** A route may use any wildcard, but is not after one. */
         @Override
-        public boolean isDue(StepSource source) {
-            return route == null && budgeted.isDue(source);
+        public boolean isDue(StepSource source, long now) {
+            return route == null && budgeted.isDue(source, now);
         }
 
         @Override

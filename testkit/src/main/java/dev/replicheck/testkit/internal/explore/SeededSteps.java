@@ -49,7 +49,7 @@ final class SeededSteps implements Exploration.Director {
         LiveStep fire(StepSource source, StepDraws draws, @Nullable Occurrence aim);
 
         /** Whether the seed has set a strike of this source aside, to be made at one of the next moments. */
-        boolean isDue(StepSource source);
+        boolean isDue(StepSource source, long now);
     }
 
     /** A source and its state in this run. */
@@ -60,6 +60,7 @@ final class SeededSteps implements Exploration.Director {
         final double aim;
         final double mostDebt;
         final int kindsAimedAt;
+        final long taste;
         int credit;
 
         Account(StepSource source, SwarmConfiguration swarm) {
@@ -69,6 +70,7 @@ final class SeededSteps implements Exploration.Director {
             aim = swarm.aim(source);
             mostDebt = Math.min(MOST_DEBT, Math.max(1, BORROWED_NANOS / gap));
             kindsAimedAt = source.moments().size();
+            taste = swarm.taste(source);
             credit = aim > 0 ? 1 : 0;
         }
     }
@@ -181,19 +183,20 @@ final class SeededSteps implements Exploration.Director {
         }
         if (occurrence.kindNumber() == kinds.size()) {
             double[] likings = new double[accounts.length];
-            Arrays.setAll(likings, i -> swarm.liking(accounts[i].source, occurrence.kind()));
+            Arrays.setAll(likings, i -> swarm.liking(accounts[i].source, accounts[i].taste, occurrence.kind()));
             kinds.add(new Kind(likings));
         }
         Kind kind = kinds.get(occurrence.kindNumber());
         Host current = exploration.run().world().currentHost();
         String host = current == null ? null : current.name();
-        Pursuit pursuit = pursuitOf(occurrence, host);
-        double kindGap = (occurrence.time() + Times.SECOND / 2.0) / ++kind.count;
+        long now = occurrence.time();
+        Pursuit pursuit = pursuitOf(occurrence.kindNumber(), occurrence.subject(), host, now);
+        double kindGap = (now + Times.SECOND / 2.0) / ++kind.count;
         if (!drawing) {
             return;
         }
-        if (occurrence.time() > burstBegan + BURST_NANOS) {
-            burstBegan = occurrence.time();
+        if (now > burstBegan + BURST_NANOS) {
+            burstBegan = now;
             faultsInBurst = 0;
         }
         // Those asked first can use up the burst, so they take turns.
@@ -206,7 +209,7 @@ final class SeededSteps implements Exploration.Director {
             }
             if (pursuit != null && random.nextDouble() < chanceInPursuit(account, kindGap)) {
                 aim(account, occurrence, host, pursuit.focus, pursuit.depth);
-            } else if (firing.isDue(account.source) && random.nextDouble() < WHEN_DUE) {
+            } else if (firing.isDue(account.source, now) && random.nextDouble() < WHEN_DUE) {
                 aim(account, occurrence, host, List.of(), 0);
             } else if (account.credit > 0 && random.nextDouble() < chanceOnItsOwn(account, kind.likings[i], kindGap)) {
                 aim(account, occurrence, host, List.of(), 0);
@@ -227,14 +230,14 @@ final class SeededSteps implements Exploration.Director {
     }
 
     /** The newest pursuit that this moment is news to. */
-    private @Nullable Pursuit pursuitOf(Occurrence occurrence, @Nullable String host) {
-        while (!pursuits.isEmpty() && pursuits.get(0).until < occurrence.time()) {
+    private @Nullable Pursuit pursuitOf(int kind, String subject, @Nullable String host, long now) {
+        while (!pursuits.isEmpty() && pursuits.get(0).until < now) {
             pursuits.remove(0);
         }
         Pursuit newest = null;
         for (int i = 0, count = pursuits.size(); i < count; i++) {
             Pursuit pursuit = pursuits.get(i);
-            newest = pursuit.isNews(occurrence.kindNumber(), occurrence.subject(), host) ? pursuit : newest;
+            newest = pursuit.isNews(kind, subject, host) ? pursuit : newest;
         }
         return newest;
     }

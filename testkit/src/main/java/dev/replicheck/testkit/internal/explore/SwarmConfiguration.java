@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.explore;
 
+import dev.replicheck.simnet.internal.choice.Mix;
+import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Weighted;
 import java.util.ArrayList;
@@ -102,12 +104,17 @@ final class SwarmConfiguration {
         return pursuit;
     }
 
+    /** What decides a source's {@link #liking} for each kind of moment. */
+    long taste(StepSource source) {
+        return run.world().choices().key(prefix + "aims " + source.name());
+    }
+
     /** How much this seed likes to aim a source at a kind of moment: 0 for never, and 1 on average. */
-    double liking(StepSource source, String kind) {
+    double liking(StepSource source, long taste, String kind) {
         if (!source.moments().isEmpty()) {
             return source.moments().contains(kind) ? 1 : 0;
         }
-        return fraction("aims " + source.name() + " at " + kind) < pairShare ? 1 / pairShare : 0;
+        return new SeededRandom(Mix.of(taste, kind.hashCode())).nextDouble() < pairShare ? 1 / pairShare : 0;
     }
 
     /** Keyed by name, so that adding an action to a test leaves the others' share of each seed alone. */

@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.shrink;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Argument;
+import dev.replicheck.testkit.internal.plan.Bounded;
 import dev.replicheck.testkit.internal.plan.Pick;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
@@ -58,7 +59,7 @@ final class FaultCuts {
 
     /**
      * Runs each action alone, sees which moments it sets off, and aims a fault at each of them: first a crash, if the test
-     * has crashes, since that loses at once what other faults lose only together, and then the plan's own faults.
+     * has crashes, since that loses at once what other faults lose only together, and then the plan's own faults, as they are and at their longest.
      * Failing that, it lets one other step of the plan set the scene for the action and the crash.
      */
     static void oneActionAndOneFault(Cutter cutter) {
@@ -75,11 +76,13 @@ final class FaultCuts {
         Plan brief = cutter.mayEndEarly() ? failed.plan().withEnd(0, AFTERMATH) : failed.plan();
         List<Trigger.Moment> background = moments(runs(cutter, brief, List.of()));
         List<PlannedStep> crashes = crashes(cutter, brief);
+        List<PlannedStep> longFaults =
+                faults.stream().map(FaultCuts::atItsLongest).distinct().toList();
         List<List<Plan>> alone = new ArrayList<>();
         List<List<Plan>> prepared = new ArrayList<>();
         for (PlannedStep action : actions) {
             List<Trigger.Moment> aims = setOff(cutter, brief, action, background);
-            alone.add(Stream.of(crashes, faults)
+            alone.add(Stream.of(crashes, faults, longFaults)
                     .flatMap(kind -> aimed(brief, List.of(action), aims, kind))
                     .toList());
             for (PlannedStep first : failed.plan().steps().subList(0, size - 1)) {
@@ -181,6 +184,16 @@ final class FaultCuts {
                 .flatMap(it -> variants(cutter, it.step().withTrigger(Trigger.at(0))).stream())
                 .distinct()
                 .toList();
+    }
+
+    private static PlannedStep atItsLongest(PlannedStep step) {
+        PlannedStep longest = step;
+        for (int index = 0; index < step.arguments().size(); index++) {
+            if (step.arguments().get(index).origin() instanceof Bounded span && span.isSpan()) {
+                longest = longest.withArgument(index, span.others().get(0));
+            }
+        }
+        return longest;
     }
 
     /** The step, and the step with each of its picks changed. */

@@ -37,7 +37,8 @@ final class NoiseCuts {
             return;
         }
         for (int index = failed.steps().size() - 1; index >= 0; index--) {
-            for (Trigger.Moment anchor : failed.steps().get(index).anchors()) {
+            FiredStep fired = failed.steps().get(index);
+            for (Trigger.Moment anchor : StepCuts.isAimed(fired) ? List.<Trigger.Moment>of() : fired.anchors()) {
                 for (Trigger.Moment moment : List.of(anchor.withOffset(0), anchor)) {
                     List<PlannedStep> steps = new ArrayList<>(StepCuts.under(FiredStep::counted, failed));
                     steps.set(index, steps.get(index).withTrigger(new Trigger(0, moment)));

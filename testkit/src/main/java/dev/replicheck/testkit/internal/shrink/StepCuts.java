@@ -18,6 +18,7 @@ final class StepCuts {
     /** In a longer plan, the cuts of which there are many for each step would use up the budget. */
     private static final int SHORT_PLAN = 12;
 
+    private static final int TINY_PLAN = 3;
     private static final int LONG_PLAN = 400;
     private static final int LONGEST_BLOCK = 5;
 
@@ -108,20 +109,33 @@ final class StepCuts {
         for (int index = size > SHORT_PLAN ? -1 : size - 1; index >= 0; index--) {
             FiredStep gone = failed.steps().get(index);
             List<PlannedStep> rest = Cutter.without(under(FiredStep::nearby, failed), index, index + 1);
-            int at = index;
             // Of two steps, an action is nearly always needed for what it does.
             boolean mayOnlyPrepare = index < size - 1 && (size > 2 || gone.isFault());
             if (merges(cutter, gone.step(), rest)
                     || (mayOnlyPrepare
-                            && Stream.concat(retargeted(failed, at, rest), TimeCuts.withoutCause(failed, at))
-                                    .toList()
-                                    .stream()
+                            && amended(failed, index, rest).stream()
                                     .anyMatch(steps ->
                                             cutter.keeps(best -> best.plan().withSteps(steps))))) {
                 cutter.continueWith(StepCuts::withAmends);
                 return;
             }
         }
+    }
+
+    private static List<List<PlannedStep>> amended(Outcome failed, int index, List<PlannedStep> rest) {
+        List<List<PlannedStep>> plans =
+                new ArrayList<>(retargeted(failed, index, rest).toList());
+        plans.addAll(TimeCuts.withoutCause(failed, index).toList());
+        if (failed.steps().size() > TINY_PLAN) {
+            // Of two like steps in a row, one may do alone, but at the other's target and at another moment.
+            boolean hasTwin =
+                    step(failed, index).name().equals(step(failed, index + 1).name());
+            for (List<PlannedStep> steps : TimeCuts.reaimed(failed, index)) {
+                plans.add(steps);
+                plans.addAll(hasTwin ? retargeted(failed, index, steps).toList() : List.of());
+            }
+        }
+        return plans;
     }
 
     /** Has another step of the same name take a greater amount. */
@@ -208,7 +222,11 @@ final class StepCuts {
     }
 
     private static PlannedStep step(Cutter cutter, int index) {
-        return cutter.best().steps().get(index).step();
+        return step(cutter.best(), index);
+    }
+
+    private static PlannedStep step(Outcome failed, int index) {
+        return failed.steps().get(index).step();
     }
 
     private static int size(Cutter cutter) {

@@ -7,7 +7,9 @@ import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
@@ -116,8 +118,10 @@ final class TimeCuts {
         List<PlannedStep> steps = StepCuts.under(FiredStep::nearby, failed);
         FiredStep next = failed.steps().get(index + 1);
         long since = timeBefore(failed, index);
-        Stream<Trigger> aimed = Stream.concat(Stream.ofNullable(next.counted().moment()), next.anchors().stream())
-                .map(moment -> new Trigger(since, new Trigger.Moment(moment.kind(), moment.subject(), 1, 0)));
+        Stream<Trigger> aimed = (StepCuts.isAimed(next)
+                        ? Stream.ofNullable(next.counted().moment())
+                        : next.anchors().stream())
+                .map(moment -> firstSince(since, moment, 0));
         Stream<Trigger> timed = ROUND_GAPS.stream().map(gap -> Trigger.at(since + gap));
         return Stream.of(Stream.of(steps.get(index).trigger()), aimed, timed)
                 .flatMap(Function.identity())
@@ -131,6 +135,38 @@ final class TimeCuts {
                     changed.set(index + 1, next.step().withTrigger(trigger));
                     return Cutter.without(changed, index, index + 1);
                 });
+    }
+
+    /**
+     * The steps without one that may only have made a moment come, or come again. Each later step that is aimed takes the
+     * first such moment from then on, and the first of them also tries its time and the moments just before that.
+     */
+    static List<List<PlannedStep>> reaimed(Outcome failed, int index) {
+        List<PlannedStep> steps = new ArrayList<>(StepCuts.under(FiredStep::counted, failed));
+        long since = timeBefore(failed, index);
+        int first = -1;
+        for (int i = steps.size() - 1; i > index; i--) {
+            Trigger.Moment moment = steps.get(i).trigger().moment();
+            if (moment != null) {
+                steps.set(i, steps.get(i).withTrigger(firstSince(since, moment, moment.offset())));
+                first = i;
+            }
+        }
+        if (first < 0) {
+            return List.of();
+        }
+        Set<List<PlannedStep>> plans = new LinkedHashSet<>(List.of(Cutter.without(steps, index, index + 1)));
+        List<Trigger> others = new ArrayList<>(List.of(failed.steps().get(first).timed()));
+        failed.steps().get(first).anchors().forEach(anchor -> others.add(firstSince(since, anchor, 0)));
+        for (Trigger other : others) {
+            steps.set(first, steps.get(first).withTrigger(other));
+            plans.add(Cutter.without(steps, index, index + 1));
+        }
+        return List.copyOf(plans);
+    }
+
+    private static Trigger firstSince(long since, Trigger.Moment moment, long offset) {
+        return new Trigger(since, new Trigger.Moment(moment.kind(), moment.subject(), 1, offset));
     }
 
     /** Moves an exploration's steps from an index on, and its end. */

@@ -43,8 +43,8 @@ final class CachedEntity {
     private static final Field[] NO_FIELDS = {};
     private static final byte[][] NO_ENTRIES = {};
 
-    /** The clients that follow it. */
-    final Map<Feed, Feed.Holding> holders = new LinkedHashMap<>();
+    /** The clients that follow it. A change replaces the array, which costs no more than sending them one step. */
+    Feed.Holding[] holders = {};
 
     /** Where {@link Interest} has filed it. */
     Interest.@Nullable Place place;
@@ -76,6 +76,17 @@ final class CachedEntity {
 
     Envelope envelope() {
         return envelope;
+    }
+
+    void addHolder(Feed.Holding holding) {
+        holders = Arrays.copyOf(holders, holders.length + 1);
+        holders[holders.length - 1] = holding;
+    }
+
+    void removeHolder(Feed.Holding holding) {
+        List<Feed.Holding> others = new ArrayList<>(Arrays.asList(holders));
+        others.remove(holding);
+        holders = others.toArray(new Feed.Holding[0]);
     }
 
     boolean isContinuedBy(Snapshot snapshot) {

@@ -112,6 +112,11 @@ final class Feed {
         return holdings.containsKey(id);
     }
 
+    boolean follows(CachedEntity entity) {
+        Holding holding = holdings.get(entity.id());
+        return holding != null && holding.isFollowed;
+    }
+
     Collection<Holding> holdings() {
         return holdings.values();
     }
@@ -120,8 +125,9 @@ final class Feed {
     void show(CachedEntity entity, List<RpcEvent> events) {
         Holding holding = holdings.computeIfAbsent(entity.id(), absent -> new Holding(this, entity));
         holding.onClient |= claims.open.remove(entity.id());
+        loop.check(!holding.isFollowed, "a client is shown only what it does not follow", entity.id());
         holding.isFollowed = true;
-        entity.holders.put(this, holding);
+        entity.addHolder(holding);
         List<RpcEvent> heard = EntityChange.heardBy(player, entity.envelope().owner(), events);
         if (backlog.isEmpty() && peer.hasRoom()) {
             sendWhole(holding, heard);
@@ -181,9 +187,10 @@ final class Feed {
 
     /** Stops following an entity, after what is owed of it. The outcomes of calls still pass until the despawn. */
     void stopFollowing(CachedEntity entity) {
-        Holding holding = entity.holders.remove(this);
-        if (holding != null) {
+        Holding holding = holdings.get(entity.id());
+        if (holding != null && holding.isFollowed) {
             holding.isFollowed = false;
+            entity.removeHolder(holding);
             sendChanges(holding);
             backlog.takeWhole(holding);
             if (isInPieces(holding)) {
@@ -210,7 +217,7 @@ final class Feed {
     }
 
     void end() {
-        holdings.values().forEach(holding -> holding.entity.holders.remove(this));
+        holdings.values().forEach(holding -> holding.entity.removeHolder(holding));
     }
 
     void resync(Want want) {

@@ -245,7 +245,7 @@ final class Interest {
     }
 
     private boolean isToGain(Feed feed, CachedEntity entity) {
-        return entity.holders.get(feed) == null && wants(feed, entity, false);
+        return !feed.follows(entity) && wants(feed, entity, false);
     }
 
     private int lookersAround(Cell centre) {

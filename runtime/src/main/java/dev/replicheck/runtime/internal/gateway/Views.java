@@ -93,13 +93,15 @@ final class Views {
             recent.add(entity, change.events());
             review.set(reviewDelayNanos);
         }
-        if (change.source == EntityChange.Source.OTHER_BUILD) {
-            new LinkedHashMap<>(entity.holders).forEach((feed, holding) -> feed.redeclare(holding, change.events()));
-        } else {
-            entity.holders.forEach((feed, holding) -> feed.update(holding, change));
+        for (Feed.Holding holding : entity.holders) {
+            if (change.source == EntityChange.Source.OTHER_BUILD) {
+                holding.feed.redeclare(holding, change.events());
+            } else {
+                holding.feed.update(holding, change);
+            }
         }
         if (readdressed || hasMoved) {
-            if (interest.isLimited() && !entity.hasMoved && !entity.holders.isEmpty()) {
+            if (interest.isLimited() && !entity.hasMoved && entity.holders.length > 0) {
                 entity.hasMoved = true;
                 moved.add(entity);
                 review.set(reviewDelayNanos);
@@ -112,7 +114,9 @@ final class Views {
 
     /** Hears that an entity is gone, and is no longer in the cache. */
     void onRemoved(CachedEntity entity, EntityVersion floor) {
-        List.copyOf(entity.holders.keySet()).forEach(feed -> feed.despawn(entity, floor));
+        for (Feed.Holding holding : entity.holders) {
+            holding.feed.despawn(entity, floor);
+        }
         parting.getOrDefault(entity, Set.of()).forEach(feed -> feed.despawn(entity, OUT_OF_VIEW));
         parting.remove(entity);
 
@@ -143,7 +147,7 @@ final class Views {
 
     private void offer(CachedEntity entity, List<RpcEvent> events) {
         for (Feed feed : interest.gainersOf(entity)) {
-            if (!entity.holders.containsKey(feed)) {
+            if (!feed.follows(entity)) {
                 show(feed, entity, events);
             }
         }
@@ -161,7 +165,8 @@ final class Views {
     /** Files an entity under an audience, and shuts out the holders who are not in it. */
     private void readmit(CachedEntity entity, Viewers admitted) {
         interest.put(entity, admitted);
-        for (Feed feed : List.copyOf(entity.holders.keySet())) {
+        for (Feed.Holding holding : entity.holders) {
+            Feed feed = holding.feed;
             if (!admitted.includes(feed.player, null)) {
                 feed.stopFollowing(entity);
                 recent.parted(feed, entity);
@@ -206,7 +211,7 @@ final class Views {
         for (int i = 0; i < moved.size(); i++) {
             CachedEntity entity = moved.get(i);
             entity.hasMoved = false;
-            for (Feed.Holding holding : entity.holders.values().toArray(NO_HOLDINGS)) {
+            for (Feed.Holding holding : entity.holders) {
                 if (!holding.feed.isUnfocused) {
                     dropIfOutOfRange(holding);
                 }

@@ -177,12 +177,12 @@ final class Leases {
         return grants.containsKey(incarnation);
     }
 
-    /** Returns the workers that are connected and accept entities. */
+    /** Returns the workers that are connected and accept entities. One with a successor only seems connected. */
     List<ConnectedNode> availableWorkers() {
         List<ConnectedNode> available = new ArrayList<>();
-        for (Grant grant : grants.values()) {
-            ConnectedNode worker = nodes.worker(grant.row.incarnation());
-            if (worker != null && !grant.draining) {
+        for (Member member : members().current()) {
+            ConnectedNode worker = nodes.worker(member.incarnation());
+            if (worker != null && !member.draining()) {
                 available.add(worker);
             }
         }

@@ -21,6 +21,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Restore;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Ruling;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.StampRead;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.LoadMessage.Load;
@@ -95,6 +96,26 @@ class CoordinatorTest {
         commit(true);
 
         assertThat(heir.heard(Restore.class)).containsExactly(new Restore(CHEST, 2, 2));
+    }
+
+    @Test
+    @Tag("A7")
+    void nothingIsGrantedToAProcessWhoseSuccessorHasJoined() throws GeneralSecurityException {
+        start();
+        // Its machine has lost power, so its connection is not closed yet.
+        FakePeer dead = join("worker");
+        FakePeer successor = join("worker");
+        FakePeer leaver = join("leaver");
+        leaver.say(new Register(CHEST, 1, 1, true));
+        commit(true);
+        leaver.say(new Register(new EntityId(CHEST.value() + 1), 1, 1, true));
+        commit(true);
+
+        leaver.say(new Goodbye());
+        commit(true);
+
+        assertThat(dead.heard(Restore.class)).isEmpty();
+        assertThat(successor.heard(Restore.class)).hasSize(2);
     }
 
     // The second test case of RFC 4231.

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.WorkerNode;
+import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.reflect.Setting;
 import dev.replicheck.runtime.reflect.Settings;
 import dev.replicheck.testkit.SimTest;
@@ -95,6 +96,28 @@ class SpawnedSettingsTest {
 
         assertThatThrownBy(() -> cluster.spawn(Spawn.of("inn", Shop.class).init(it -> it.sign = "x".repeat(70_000))))
                 .hasMessageContainingAll("'inn' cannot be spawned", "65,535 bytes", "those of Shop take 700");
+    }
+
+    @SimTest(seeds = 1)
+    void anEntityThatWasRefusedForItsSettingsSpawnsOnceTheyFit(Simulation sim) {
+        Cluster cluster = SHOPS.start(sim);
+        cluster.join("alice");
+        WorkerNode node = cluster.worker(1).node();
+
+        cluster.worker(1).run(() -> {
+            Shop shop = node.create(Shop.class);
+            Entity inn = node.newEntity("inn").add(shop);
+            shop.sign = "x".repeat(70_000);
+            assertThatThrownBy(() -> node.spawn(inn)).hasMessageContaining("'inn' cannot be spawned");
+
+            shop.sign = "Inn";
+            shop.stock.put("ale", 1);
+            node.spawn(inn);
+        });
+        cluster.settle();
+
+        assertThat(cluster.find("inn", Shop.class).on(cluster.client("alice")).stock)
+                .containsOnly(entry("ale", 1));
     }
 
     @SimTest(seeds = 1)

@@ -50,10 +50,7 @@ public final class ReplicaFactory {
                         bindable.getClass().getSimpleName() + ".getNetworkBinding returned null");
             }
         }
-        Blueprint described = blueprints.describe(entity, explicit);
-        Replica replica = assemble(entity, components, explicit, true);
-        replica.dialect().begin(described);
-        return replica;
+        return assemble(entity, components, explicit, blueprints.describe(entity, explicit));
     }
 
     /** Returns a proxy with its state loaded and its chunks handed to their components, ready to activate. */
@@ -91,7 +88,7 @@ public final class ReplicaFactory {
                 explicit[i] = game.createChunk(takeChunkName(components.get(i), known, given.name()));
             }
         }
-        Replica replica = assemble(entity, components, explicit, false);
+        Replica replica = assemble(entity, components, explicit, null);
         if (view) {
             replica.makeView();
         }
@@ -119,8 +116,12 @@ public final class ReplicaFactory {
                 type + " of '" + entity + "' is NetBindable in this build, and has no chunk on its authority");
     }
 
+    /** Only a primary is {@code described}. All that can refuse the entity comes before its chunks are attached. */
     private Replica assemble(
-            Entity entity, List<Component> components, @Nullable ReplicaChunk[] explicit, boolean primary) {
+            Entity entity,
+            List<Component> components,
+            @Nullable ReplicaChunk[] explicit,
+            @Nullable Blueprint described) {
         List<Chunk> chunks = new ArrayList<>();
         List<Declaration> declarations = new ArrayList<>();
         List<Declaration> withoutFields = new ArrayList<>();
@@ -138,6 +139,10 @@ public final class ReplicaFactory {
             }
         }
         declarations.addAll(withoutFields);
-        return new Replica(host, entity, new Dialect(catalogue, declarations), chunks, primary);
+        Dialect dialect = new Dialect(catalogue, declarations);
+        if (described != null) {
+            dialect.begin(described);
+        }
+        return new Replica(host, entity, dialect, chunks, described != null);
     }
 }

@@ -31,7 +31,7 @@ public interface ByteStream {
     /** Returns false from when over 64 KiB are queued until under 32 KiB are, and once the stream is closed. */
     boolean isWritable();
 
-    /** Returns how many of the queued bytes have to leave before the stream is writable again. */
+    /** Returns how many bytes have to leave before the stream is writable again, or the largest long if it is closed. */
     long bytesBeforeWritable();
 
     /** Stops or resumes reading. What is not read waits in the system's buffers, and then in the sender's. */

@@ -105,6 +105,9 @@ final class SimulatedStream implements ByteStream, Runnable, StreamSocket.Reader
 
     @Override
     public long bytesBeforeWritable() {
+        if (closed) {
+            return Long.MAX_VALUE;
+        }
         return writable ? 0 : waitingWeight + unflushedWeight - LOW_WATER_MARK + 1;
     }
 

@@ -96,6 +96,17 @@ class NodeNetworkTest {
         }
 
         @Test
+        void aClosedStreamNeverBecomesWritable() {
+            connect();
+
+            a.run(() -> client.stream.close());
+            pass(1);
+
+            assertThat(List.of(client.stream, server.stream))
+                    .allMatch(end -> !end.isWritable() && end.bytesBeforeWritable() == Long.MAX_VALUE);
+        }
+
+        @Test
         void aCrashIsSilentUntilTheRestartedHostIsWrittenTo() {
             connect();
 

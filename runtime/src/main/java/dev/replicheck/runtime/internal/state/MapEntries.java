@@ -7,6 +7,7 @@ import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,8 @@ final class MapEntries<K, V> {
             for (int i = 0; i < all.length; i++) {
                 all[i] = encode(all[i].key, all[i].value);
             }
+            // A constructor may have written them from a Map.of, whose order differs between runs.
+            Arrays.sort(all, Comparator.comparing(EncodedEntry::keyBytes));
             entries.clear();
             encodedBytes = MapBody.HEADER_BYTES;
             for (EncodedEntry<K, V> entry : all) {

@@ -108,7 +108,7 @@ final class Cache implements Upstream.Sink {
         sizes.put("cached entities", entities.size());
         int holdings = 0;
         for (CachedEntity entity : entities.values()) {
-            holdings += entity.holders.length;
+            holdings += entity.holders().length;
         }
         sizes.put("holdings", holdings);
         sizes.put("clients", feeds.size());
@@ -180,7 +180,7 @@ final class Cache implements Upstream.Sink {
         CachedEntity entity = entities.get(id);
         if (entity != null) {
             byte[] frame = Wire.frame(message);
-            for (Feed.Holding holding : entity.holders) {
+            for (Feed.Holding holding : entity.holders()) {
                 if (viewers.includes(holding.feed.player, entity.envelope().owner())) {
                     holding.feed.passUnreliably(frame, holding);
                 }

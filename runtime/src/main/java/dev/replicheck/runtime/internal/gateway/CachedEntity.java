@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,15 +44,15 @@ final class CachedEntity {
     private static final Field[] NO_FIELDS = {};
     private static final byte[][] NO_ENTRIES = {};
 
-    /** The clients that follow it. A change replaces the array, which costs no more than sending them one step. */
-    Feed.Holding[] holders = {};
-
     /** Where {@link Interest} has filed it. */
     Interest.@Nullable Place place;
 
     /** Whether its holders are to be looked at in the next review of {@link Views}. */
     boolean hasMoved;
 
+    private final Set<Feed.Holding> holders = new LinkedHashSet<>(0);
+    // Listed anew only when they are next gone through, or a spawn for n clients would copy n arrays.
+    private Feed.Holding @Nullable [] listedHolders;
     private byte[] blueprint;
     // In the order of their ids.
     private Field[] fields = NO_FIELDS;
@@ -78,15 +79,22 @@ final class CachedEntity {
         return envelope;
     }
 
+    /** Returns the clients that follow it at this instant, oldest first. */
+    Feed.Holding[] holders() {
+        if (listedHolders == null) {
+            listedHolders = holders.toArray(new Feed.Holding[0]);
+        }
+        return listedHolders;
+    }
+
     void addHolder(Feed.Holding holding) {
-        holders = Arrays.copyOf(holders, holders.length + 1);
-        holders[holders.length - 1] = holding;
+        holders.add(holding);
+        listedHolders = null;
     }
 
     void removeHolder(Feed.Holding holding) {
-        List<Feed.Holding> others = new ArrayList<>(Arrays.asList(holders));
-        others.remove(holding);
-        holders = others.toArray(new Feed.Holding[0]);
+        holders.remove(holding);
+        listedHolders = null;
     }
 
     boolean isContinuedBy(Snapshot snapshot) {

@@ -51,7 +51,7 @@ final class Feed {
         // Those of the client's calls whose writes are still owed, by number. The client repeats a call meanwhile.
         private @Nullable Map<Long, byte[]> outcomes;
 
-        private Holding(Feed feed, CachedEntity entity) {
+        Holding(Feed feed, CachedEntity entity) {
             this.feed = feed;
             this.entity = entity;
         }

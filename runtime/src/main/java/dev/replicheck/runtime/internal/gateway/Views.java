@@ -93,7 +93,7 @@ final class Views {
             recent.add(entity, change.events());
             review.set(reviewDelayNanos);
         }
-        for (Feed.Holding holding : entity.holders) {
+        for (Feed.Holding holding : entity.holders()) {
             if (change.source == EntityChange.Source.OTHER_BUILD) {
                 holding.feed.redeclare(holding, change.events());
             } else {
@@ -101,7 +101,7 @@ final class Views {
             }
         }
         if (readdressed || hasMoved) {
-            if (interest.isLimited() && !entity.hasMoved && entity.holders.length > 0) {
+            if (interest.isLimited() && !entity.hasMoved && entity.holders().length > 0) {
                 entity.hasMoved = true;
                 moved.add(entity);
                 review.set(reviewDelayNanos);
@@ -114,7 +114,7 @@ final class Views {
 
     /** Hears that an entity is gone, and is no longer in the cache. */
     void onRemoved(CachedEntity entity, EntityVersion floor) {
-        for (Feed.Holding holding : entity.holders) {
+        for (Feed.Holding holding : entity.holders()) {
             holding.feed.despawn(entity, floor);
         }
         parting.getOrDefault(entity, Set.of()).forEach(feed -> feed.despawn(entity, OUT_OF_VIEW));
@@ -165,7 +165,7 @@ final class Views {
     /** Files an entity under an audience, and shuts out the holders who are not in it. */
     private void readmit(CachedEntity entity, Viewers admitted) {
         interest.put(entity, admitted);
-        for (Feed.Holding holding : entity.holders) {
+        for (Feed.Holding holding : entity.holders()) {
             Feed feed = holding.feed;
             if (!admitted.includes(feed.player, null)) {
                 feed.stopFollowing(entity);
@@ -211,7 +211,7 @@ final class Views {
         for (int i = 0; i < moved.size(); i++) {
             CachedEntity entity = moved.get(i);
             entity.hasMoved = false;
-            for (Feed.Holding holding : entity.holders) {
+            for (Feed.Holding holding : entity.holders()) {
                 if (!holding.feed.isUnfocused) {
                     dropIfOutOfRange(holding);
                 }

@@ -80,7 +80,7 @@ final class SampleMessages {
                 new StateMessage.Delta(new Envelope(ID, VERSION.next(), 5, null, null), VERSION, true, FIELDS, EVENTS),
                 new StateMessage.Sample(ID, 1, 3, 2, SAMPLED),
                 new StateMessage.Declared(List.of(new Catalogue.Listing(7, bytes(8)))),
-                new StateMessage.Piece(ID, true, 2, true, bytes(3)),
+                new StateMessage.Piece(ID, true, 2, false, bytes(3)),
                 new StateMessage.Despawn(ID, VERSION),
                 new StateMessage.Released(ID, 1, 2),
                 new StateMessage.Want(ID, 3),
@@ -129,7 +129,11 @@ final class SampleMessages {
                 new SessionMessage.SessionOpened(1, "alice", 2),
                 new SessionMessage.SessionRefused(1, "no"),
                 new SessionMessage.SessionReport("alice", 1, SessionMessage.Presence.LEFT),
-                new SessionMessage.Sessions(List.of(SESSION), 4, List.of(), 5),
+                new SessionMessage.Sessions(
+                        List.of(SESSION),
+                        4,
+                        List.of(new SessionMessage.SessionReport("bob", 6, SessionMessage.Presence.CONNECTED)),
+                        5),
                 new SessionMessage.SessionChanged(SESSION, 5),
                 new SessionMessage.SessionEnded(SESSION, 5));
     }

@@ -64,6 +64,27 @@ class ReplicasTest {
         assertThat(vault).hasAuthority(cluster.worker(2));
     }
 
+    @SimTest(seeds = 1)
+    void aSaveThatArrivesAfterACrashShowsInANewViewAndLeavesTheLastAlone(Simulation sim) {
+        Cluster cluster = CLUSTER.start(sim);
+        Replicas<Vault> vault = cluster.spawn(Vault.SAVED.init(it -> it.gold.set(1)));
+        cluster.settle();
+        cluster.store().hold(cluster.worker(1));
+        vault.onAuthority(it -> {
+            it.gold.set(2);
+            it.whenSaved();
+        });
+        sim.runFor(ofMillis(100));
+        cluster.worker(1).crash();
+        Vault beforeTheSave = vault.latest();
+
+        cluster.store().heal();
+        sim.runFor(ofMillis(100));
+
+        assertThat(vault.latest().gold.get()).isEqualTo(2);
+        assertThat(beforeTheSave.gold.get()).isEqualTo(1);
+    }
+
     @SimTest(seeds = 2)
     void anEntityThatIsLostKeepsItsLastStateAndDropsWaitingCode(Simulation sim) {
         Cluster cluster = CLUSTER.start(sim);

@@ -158,13 +158,13 @@ public final class LiveStep implements Step {
         return targets;
     }
 
-    /** Only a recorded run has more than the name. */
+    /** Only a recorded run lists the arguments. */
     String description() {
-        if (labels == null) {
-            return source.name();
-        }
-        String call = labels.isEmpty() ? source.name() : source.name() + "(" + String.join(", ", labels) + ")";
-        return Objects.requireNonNullElse(description, call) + (cutShort ? ", until an assumption failed" : "");
+        String call = labels == null || labels.isEmpty()
+                ? source.name()
+                : source.name() + "(" + String.join(", ", labels) + ")";
+        String text = description == null ? call : description;
+        return cutShort ? text + ", until an assumption failed" : text;
     }
 
     @Override

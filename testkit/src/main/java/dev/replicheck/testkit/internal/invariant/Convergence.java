@@ -92,6 +92,7 @@ public final class Convergence {
         return held != null
                 && held == authority.publication
                 && copy.isAsPublished
+                && authority.isAsPublished
                 && held.audiences == subject.audiences
                 && !held.fields.hasLoose
                 && !copy.declared.hasLoose;

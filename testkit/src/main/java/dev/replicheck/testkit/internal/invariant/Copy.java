@@ -331,7 +331,7 @@ public final class Copy {
     }
 
     private void setAuthority(boolean canWrite) {
-        if (canWrite && !authority) {
+        if (canWrite && !authority && !gone) {
             subject.writers.add(this);
         } else if (authority && !canWrite) {
             subject.writers.remove(this);

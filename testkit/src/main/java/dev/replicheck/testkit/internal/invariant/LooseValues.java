@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** I1 for keys that travel apart from versions: a proxy may skip values, but takes none that is old or made up. */
 final class LooseValues {
     private static final int KEPT = 64;
-    private static final int HASHES = 1 << 14;
+    private static final int HASH_BITS = 14;
 
     /** The last values of one key in a ring, and for each proxy the number of the one that it holds. */
     private static final class PastValues {
@@ -83,7 +83,8 @@ final class LooseValues {
         }
     }
 
+    /** It takes the high bits of a product, since the low bits of all round floats are zero. */
     private static int hashOf(StateKey key, @Nullable Object value) {
-        return Math.floorMod(key.field.stableHashOf(value), HASHES);
+        return (0x9E3779B9 * key.field.stableHashOf(value)) >>> (Integer.SIZE - HASH_BITS);
     }
 }

@@ -255,7 +255,7 @@ final class CopyWatch implements CopyProbe {
             throw e;
         }
         ended.accept(CallEnding.returned(rpc.answer(), result));
-        if (rpc.answer() == null && (Boolean) result && view.canWrite()) {
+        if (rpc.answer() == null && (Boolean) result && view.canWrite() && !copy.isGone()) {
             entity.callsOut.sent(this, invocation, null);
         }
         return result;

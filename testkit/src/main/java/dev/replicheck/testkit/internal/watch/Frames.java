@@ -13,23 +13,19 @@ import org.jspecify.annotations.Nullable;
 public final class Frames {
     private static final Message UNREADABLE = new Ping();
 
-    private byte[] lastBytes = {};
-    private int lastFrom;
-    private int lastTo;
+    /** A copy, since a node may fill its array again. */
+    private byte[] lastBody = {};
+
     private Message last = UNREADABLE;
 
     Frames() {}
 
     /** The message whose body lies between these indexes, or else a ping. */
     Message messageIn(byte[] bytes, int from, int to) {
-        boolean isLast =
-                (bytes == lastBytes && from == lastFrom) || Arrays.equals(bytes, from, to, lastBytes, lastFrom, lastTo);
-        if (!isLast) {
-            lastBytes = bytes;
-            lastFrom = from;
-            lastTo = to;
+        if (!Arrays.equals(bytes, from, to, lastBody, 0, lastBody.length)) {
+            lastBody = Arrays.copyOfRange(bytes, from, to);
             try {
-                last = Wire.read(new ByteReader(bytes, from, to - from));
+                last = Wire.read(new ByteReader(lastBody));
             } catch (MalformedDataException e) {
                 last = UNREADABLE;
             }
@@ -57,7 +53,7 @@ public final class Frames {
     public static void read(byte[] bytes, boolean datagram, BiConsumer<byte[], @Nullable Message> reader) {
         for (int start = 0, end; start < bytes.length; start = end) {
             end = datagram ? bytes.length : endOf(bytes, start);
-            byte[] frame = end - start == bytes.length ? bytes : Arrays.copyOfRange(bytes, start, end);
+            byte[] frame = Arrays.copyOfRange(bytes, start, end);
             reader.accept(frame, decode(frame, datagram));
         }
     }

@@ -49,6 +49,18 @@ class ConvergenceTest {
     }
 
     @Test
+    void anAuthorityAtTheLastVersionIsComparedIfItIsWrong() {
+        String message = breachOf("I2", sim -> {
+            sim.ignore(Invariant.PUBLISHED_STATES);
+            Board server = Board.server(sim).write("a", 1).publish(1, 1);
+            new Board(sim, "bob").apply(1, 1, server.map);
+            server.apply(1, 1, Map.of("a", 7));
+        });
+
+        assertThat(message).endsWith("a is 1 but should be 7");
+    }
+
+    @Test
     void settlingWaitsForALateCopy() {
         assertPasses(sim -> {
             Board server = Board.server(sim).write("a", 1).publish(1, 1);

@@ -7,6 +7,7 @@ import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityContext;
+import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.Explorer;
 import dev.replicheck.testkit.SimTest;
@@ -142,6 +143,24 @@ class ExpeditionsTest {
         cluster.settle();
 
         ranger.onAuthority(it -> it.gold.set(7));
+    }
+
+    /** There were more camps before the player came than the checkers keep, and all on round numbers. */
+    @SimTest(seeds = 1)
+    void aRangerIsMetAfterManyCamps(Simulation sim) {
+        Cluster cluster = Cluster.of(Ranger.game()).start(sim);
+        Replicas<Ranger> ranger = cluster.spawn(Ranger.at("first", 10).owner("alice"));
+        Consumer<Vec3> campAt = place -> ranger.onAuthority(
+                it -> it.entity().get(Ranger.Radio.class).signal.camp.set(place));
+        for (int camp = 1; camp <= 80; camp++) {
+            campAt.accept(new Vec3(64 * camp, 0, 0));
+        }
+        cluster.join("alice");
+        cluster.settle();
+
+        campAt.accept(new Vec3(0, 64, 0));
+        sim.runFor(ofMillis(200));
+        campAt.accept(new Vec3(0, 0, 64));
     }
 
     @SimTest(seeds = 1)

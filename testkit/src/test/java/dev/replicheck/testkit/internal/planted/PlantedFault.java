@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.planted;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BARGAINS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BORDERS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.BUILDS;
+import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CAMPS;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CARRIED_IN_SAVES;
 import static dev.replicheck.testkit.internal.planted.PlantedFault.Spec.CUT_OFF;
@@ -39,6 +40,7 @@ import dev.replicheck.runtime.internal.state.Replica;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.wire.Answer;
 import dev.replicheck.runtime.internal.wire.Viewers;
+import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcReasons;
 import dev.replicheck.testkit.internal.explore.Trial;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -74,6 +76,11 @@ enum PlantedFault {
         call.proceed();
         return 0L;
     }),
+    A_ROUND_SAMPLE_IS_MADE_UP(
+            "I1",
+            CAMPS,
+            "VariableField>ValueType.decode",
+            call -> new Vec3(0, 64, 0).equals(call.proceed()) ? new Vec3(0, 32, 0) : call.proceed()),
     PROBE_IS_NOT_TOLD_AT_ALL("I3", PLAY, "CopyProbe.wrote", skipped()),
     NO_GHOSTS_NEAR_A_BORDER("I2", STOP, "Grid.ghostMargin", returns(0f)),
     COPY_STOPS_FOLLOWING("I2", RESTLESS, "Cache>Views.onChanged", skippedIf(call -> call.count() > 100)),
@@ -257,6 +264,7 @@ enum PlantedFault {
         CUT_OFF(new ExpeditionsTest()::aWorkerIsCutOff),
         STOP(new ExpeditionsTest()::aWorkerStopsAndAnotherDrains),
         RESTLESS(new ExpeditionsTest()::rangersNeverRest),
+        CAMPS(new ExpeditionsTest()::aRangerIsMetAfterManyCamps),
         RESTARTS(new ExpeditionsTest()::aGatewayAndTheCoordinatorRestart),
         DEVICES(new ExpeditionsTest()::playersChangeDevices),
         SHARED_FRAMES(new ExpeditionsTest()::clientsOfOneGatewayMayEachSeeLess),

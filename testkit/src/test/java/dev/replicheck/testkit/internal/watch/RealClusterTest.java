@@ -10,6 +10,8 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.rpc.Rpc;
+import dev.replicheck.runtime.rpc.Rpc0;
 import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
@@ -204,6 +206,29 @@ class RealClusterTest {
         protected void onGainedAuthority() {
             count.onChanged((before, after) -> {});
         }
+    }
+
+    @Test
+    void aWorkerThatCrashesInAHandlerOwesNoRelay() {
+        Runs.assertPasses(sim -> {
+            Cluster cluster =
+                    Cluster.of(Game.of(Mine.class)).workers(2).players("bob").start(sim);
+            Replicas<Mine> mine = cluster.spawn(Spawn.of("mine", Mine.class).persistent());
+            cluster.settle();
+
+            mine.onAuthority(it -> it.blast = cluster.worker(1)::crash);
+            mine.runOn(cluster.client("bob"), it -> it.tread.call());
+            sim.runFor(ofSeconds(1));
+        });
+    }
+
+    static final class Mine extends NetworkBehaviour {
+        Runnable blast = () -> {};
+
+        final Rpc0 tread = Rpc.toAuthority().fromAnyClient().relay(context -> {
+            blast.run();
+            return true;
+        });
     }
 
     @Test

@@ -2,18 +2,29 @@ package dev.replicheck.simnet.program;
 
 import static dev.replicheck.simnet.program.Runs.*;
 import static java.lang.invoke.MethodType.methodType;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.simnet.internal.agent.JdkAccess;
+import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
+import java.net.Authenticator;
+import java.net.HttpURLConnection;
+import java.net.ProxySelector;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.rmi.dgc.VMID;
+import java.rmi.server.UID;
+import java.security.MessageDigest;
 import java.security.Security;
 import java.util.ListResourceBundle;
 import java.util.ResourceBundle;
@@ -21,7 +32,9 @@ import java.util.function.LongSupplier;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The side doors to the real JVM. */
 class ProgramIsolationTest {
@@ -74,6 +87,24 @@ class ProgramIsolationTest {
     }
 
     @Test
+    void eachProcessHasItsOwnNetworkDefaults() {
+        ProxySelector proxies = ProxySelector.getDefault();
+        assertThat(outputsOf(1, () -> {
+                    for (int i = 0; i < 2; i++) {
+                        print((Authenticator.getDefault() != null) + " " + (ProxySelector.getDefault() == null) + " "
+                                + !HttpURLConnection.getFollowRedirects());
+                        Authenticator.setDefault(new Authenticator() {});
+                        ProxySelector.setDefault(null);
+                        HttpURLConnection.setFollowRedirects(false);
+                    }
+                }))
+                .containsExactly("false false false\ntrue true true");
+        assertThat(Authenticator.getDefault()).isNull();
+        assertThat(ProxySelector.getDefault()).isSameAs(proxies);
+        assertThat(HttpURLConnection.getFollowRedirects()).isTrue();
+    }
+
+    @Test
     void aSettingThatCannotBeUndoneFailsTheRun() {
         assertThatThrownBy(() -> linesOf(() -> URLConnection.setContentHandlerFactory(type -> null)))
                 .hasMessageContaining("called java.net.URLConnection.setContentHandlerFactory to change the whole JVM");
@@ -84,6 +115,21 @@ class ProgramIsolationTest {
         assertThat(outputsOf(
                         2, () -> print(Pattern.compile("a").hashCode() + " " + new WeakReference<>("").hashCode())))
                 .hasSize(2);
+    }
+
+    @Test
+    void digestsChecksumsAndThreadGroupsHashByTheSeed() {
+        assertThat(outputsOf(2, () -> print(MessageDigest.getInstance("MD5").hashCode())))
+                .hasSize(2);
+        assertThat(outputsOf(2, () -> print(new CRC32().hashCode()))).hasSize(2);
+        assertThat(outputsOf(2, () -> print(new ThreadGroup("pool").hashCode())))
+                .hasSize(2);
+    }
+
+    @Test
+    void theIdsOfRmiComeFromTheSeed() {
+        assertThat(outputsOf(2, () -> print(new UID() + " " + new VMID()))).hasSize(2);
+        assertThat(linesOf(() -> print(new UID().equals(new UID())))).containsExactly("false");
     }
 
     public static final class Prices {
@@ -122,6 +168,30 @@ class ProgramIsolationTest {
                     }
                 }))
                 .containsExactly("1 0\n1 1000000\n1 2000000");
+    }
+
+    @Test
+    void aProgramsOwnLoaderSeesItsHostsDiskAndClock(@TempDir Path real) {
+        String file = real.resolve("loads.log").toString();
+        assertThat(outputsOf(2, () -> {
+                    Files.createDirectories(Path.of(file).getParent());
+                    ClassLoader logging = new ClassLoader(null) {
+                        @Override
+                        protected Class<?> findClass(String name) throws ClassNotFoundException {
+                            try {
+                                Thread.sleep(1_000);
+                                Files.writeString(Path.of(file), name + " " + millis() + "\n", CREATE, APPEND);
+                            } catch (IOException | InterruptedException e) {
+                                throw new ClassNotFoundException(name, e);
+                            }
+                            return Object.class;
+                        }
+                    };
+                    twice(() -> logging.loadClass("Plugin"));
+                    print(Files.readString(Path.of(file)));
+                }))
+                .containsExactly("Plugin 1000\nPlugin 2000");
+        assertThat(real).isEmptyDirectory();
     }
 
     static final class Order implements Serializable {

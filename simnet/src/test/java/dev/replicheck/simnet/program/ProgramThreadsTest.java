@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.simnet.Program;
+import dev.replicheck.simnet.internal.agent.HookTargets;
 import dev.replicheck.simnet.internal.choice.Overrides;
 import dev.replicheck.simnet.internal.program.Installation;
 import java.io.BufferedInputStream;
@@ -41,7 +42,7 @@ class ProgramThreadsTest {
     @Test
     void everyHookHasItsTargetInThisJdk() {
         linesOf(() -> {});
-        assertThat(Installation.agent().hooksWithoutTarget()).isEmpty();
+        assertThat(HookTargets.missingIn(Installation.agent().hooks())).isEmpty();
     }
 
     @Test

@@ -20,7 +20,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.tree.ClassNode;
 
 /**
  * The hooks, installed in this JVM for good. It rewrites the JDK's classes, those that are loaded and those to come,
@@ -36,7 +35,7 @@ public final class Agent {
     }
 
     private final Hooks hooks;
-    private final Probes probes;
+    private final Probes<Object> probes;
     private final Function<Thread, @Nullable Object> attachments;
     private final BiConsumer<Thread, @Nullable Object> attacher;
     private final AtomicInteger alarms;
@@ -45,10 +44,10 @@ public final class Agent {
 
     /** Makes the bridge, and changes nothing until {@link #install()}. {@code base} is extended by a generated class. */
     @SuppressWarnings("unchecked")
-    public Agent(List<Class<?>> hookClasses, Class<? extends Probes> base) {
+    public Agent(List<Class<?>> hookClasses, Class<? extends Probes<?>> base) {
         hooks = new Hooks(hookClasses);
         try {
-            probes = base.getConstructor().newInstance();
+            probes = (Probes<Object>) base.getConstructor().newInstance();
             Object bridge = new BridgeMaker(hooks, base).define();
             attachments = (Function<Thread, @Nullable Object>) bridge;
             attacher = (BiConsumer<Thread, @Nullable Object>) bridge;
@@ -69,7 +68,7 @@ public final class Agent {
         probes.hashOfConstant(Agent.class, 0);
         Transformer transformer = new Transformer();
         for (Class<?> sample : List.of(Thread.class, Object.class, CompletableFuture.class)) {
-            transformer.transform(sample.getModule(), null, "", null, null, ClassFiles.bytesOf(sample));
+            transformer.transform(sample.getModule(), null, "", null, null, Code.fileOf(sample));
         }
         Set<Class<?>> seen = new HashSet<>();
         List<Class<?>> stale = staleClasses(instrumentation, seen);
@@ -114,31 +113,6 @@ public final class Agent {
         adopted.put(loader, true);
     }
 
-    /** The hooks whose target this JDK lacks, for a test. */
-    public List<String> hooksWithoutTarget() {
-        List<String> lost = new ArrayList<>();
-        for (HookMethod hook : hooks.all) {
-            if (!hook.optional && !hook.owner.endsWith("*") && !hasTarget(hook)) {
-                lost.add(hook.toString());
-            }
-        }
-        return lost;
-    }
-
-    private static boolean hasTarget(HookMethod hook) {
-        ClassNode owner = new ClassNode();
-        try {
-            new ClassReader(ClassFiles.bytesOf(JdkAccess.type(hook.owner.replace('/', '.')))).accept(owner, 0);
-        } catch (LinkageError noSuchClass) {
-            return false;
-        }
-        return hook.at == Hook.At.READ
-                ? owner.fields.stream().anyMatch(field -> field.name.equals(hook.target))
-                : owner.methods.stream()
-                        .filter(method -> hook.at == Hook.At.CALL || method.instructions.size() > 0)
-                        .anyMatch(method -> hook.matches(method.access, method.name, method.desc));
-    }
-
     /** The loaded classes of the JDK that need a change, apart from those seen before. */
     private List<Class<?>> staleClasses(Instrumentation instrumentation, Set<Class<?>> seen) {
         MethodHandle uninitialised = JdkAccess.unsafe("shouldBeInitialized", boolean.class, Class.class);
@@ -151,7 +125,7 @@ public final class Agent {
             try {
                 if (!name.startsWith(Code.BRIDGE)
                         && JdkRewriter.mayChange(hooks, name)
-                        && new JdkRewriter(hooks, ClassFiles.bytesOf(type))
+                        && new JdkRewriter(hooks, Code.fileOf(type))
                                 .changes(!(boolean) JdkAccess.call(uninitialised, type))) {
                     stale.add(type);
                 }

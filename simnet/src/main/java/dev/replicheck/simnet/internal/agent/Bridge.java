@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.agent;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What rewritten code calls. The JDK cannot see our classes, so {@link BridgeMaker} copies this class and {@link Probes}
- * into {@code java.lang}, and adds methods for the hooks. Only the copy is ever used, so it may use nothing but the
+ * into {@code java.lang}, and adds methods for the hooks and probes. Only the copy is ever used, so it may use nothing but the
  * JDK, and nothing there that is hooked.
  *
  * <p>Each monitor and hash of each thread in the JVM comes through here. A thread that is not a program's pays for one
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bridge implements Function<Thread, @Nullable Object>, BiConsumer<Thread, @Nullable Object> {
     private static final int SLOTS = 1 << 14;
     private static final @Nullable Bridge[] TABLE = new Bridge[SLOTS];
-    private static final Probes[] PROBES = new Probes[1];
+    private static final Probes<?>[] PROBES = new Probes<?>[1];
 
     /** How many threads are being told to stop spinning. */
     private static final AtomicInteger ALARMS = new AtomicInteger();
@@ -34,7 +33,7 @@ public final class Bridge implements Function<Thread, @Nullable Object>, BiConsu
         this.next = next;
     }
 
-    static Object connect(Probes probes) {
+    static Object connect(Probes<?> probes) {
         PROBES[0] = probes;
         return new Bridge(Thread.currentThread(), probes, null);
     }
@@ -43,8 +42,9 @@ public final class Bridge implements Function<Thread, @Nullable Object>, BiConsu
         return ALARMS;
     }
 
-    static Probes probes() {
-        return PROBES[0];
+    @SuppressWarnings("unchecked")
+    static Probes<Object> probes() {
+        return (Probes<Object>) PROBES[0];
     }
 
     /** The copy reads the field instead, since a subclass may override the method. */
@@ -84,109 +84,37 @@ public final class Bridge implements Function<Thread, @Nullable Object>, BiConsu
         return current != null && probes().hooksAreOn(current);
     }
 
-    /** Begins what is done once for the JVM, and so must take nothing from a run and leave nothing in it. */
-    public static void goOutside() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().goOutside(current);
-        }
-    }
-
-    public static void comeInside() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().comeInside(current);
-        }
-    }
-
-    /** In place of a program's {@code monitorenter}. */
-    public static void enterMonitor(Object monitor) {
-        Objects.requireNonNull(monitor, "Cannot enter a synchronized block on null");
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().enterMonitor(current, monitor);
-        }
-    }
-
-    /** Ahead of the JDK's {@code monitorenter}, and at the head of its synchronized methods. */
-    public static void enterJdkMonitor(@Nullable Object monitor) {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null && monitor != null) {
-            probes().enterJdkMonitor(current, monitor);
-        }
-    }
-
-    public static void exitMonitor(@Nullable Object monitor) {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().exitMonitor(current, monitor);
-        }
-    }
-
-    public static void exitInnermostMonitor() {
-        exitMonitor(null);
-    }
-
-    /** At the head of an exception handler, which must not run in a process that has ended. */
-    public static void caught() {
-        Object current = attachedTo(Thread.currentThread());
+    /** Ahead of a jump back, so that a thread that spins can be stopped. */
+    public static void loop() {
+        Object current = ALARMS.get() == 0 ? null : attachedTo(Thread.currentThread());
         if (current != null) {
             probes().unwindIfEnded(current);
         }
     }
 
-    /** Ahead of a jump back, so that a thread that spins can be stopped. */
-    public static void loop() {
-        if (ALARMS.get() != 0) {
-            caught();
-        }
+    /** Whether the hook on a {@link Hook.At#STATIC} field has yet to give this process its first value. */
+    static boolean lacksStatic(String field) {
+        return !probes().statics().containsKey(field);
     }
 
-    /** As {@link #loop}, in a loop that cannot end by itself. */
-    public static void idleLoop() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().idleLoop(current);
+    /** Returns the value to use. If the process has none yet, {@code value} is the hook's. */
+    public static @Nullable Object readStatic(@Nullable Object value, String field) {
+        if (!hooksAreOn()) {
+            return value;
         }
+        if (lacksStatic(field)) {
+            probes().statics().put(field, value);
+        }
+        return probes().statics().get(field);
     }
 
-    /** Where threads synchronise. */
-    public static void switchPoint() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().switchPoint(current);
+    /** Returns what to store in the JVM's field, which a program leaves as it is. */
+    public static @Nullable Object writeStatic(@Nullable Object value, @Nullable Object real, String field) {
+        if (!hooksAreOn()) {
+            return value;
         }
-    }
-
-    /** Where threads would race if they shared something. */
-    public static void plainSwitchPoint() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().plainSwitchPoint(current);
-        }
-    }
-
-    /** Ahead of a call on a collection that may be a concurrent one. */
-    public static void touch(@Nullable Object collection) {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null && collection != null) {
-            probes().touch(current, collection);
-        }
-    }
-
-    /** Begins code that holds a lock which is not simulated. */
-    public static void holdSwitches() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().holdSwitches(current, 1);
-        }
-    }
-
-    public static void allowSwitches() {
-        Object current = attachedTo(Thread.currentThread());
-        if (current != null) {
-            probes().holdSwitches(current, -1);
-        }
+        probes().statics().put(field, value);
+        return real;
     }
 
     /** After {@code hashCode} or {@code identityHashCode}. Returns the hash to use. */

@@ -10,19 +10,19 @@ import java.lang.reflect.Modifier;
 import java.util.Map;
 import java.util.TreeMap;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.SimpleRemapper;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Makes the three classes by which the JDK reaches the hooks: copies of {@link Bridge} and {@link Probes} in {@code
  * java.lang}, each with methods for every hook, and a class on our side that implements the latter. They are plain
- * calls, which need no linking at run time and which the JIT inlines.
+ * calls, which need no linking at run time and which the JIT inlines. Each method here shows what it generates.
  */
 final class BridgeMaker {
     private static final String PROBES = Code.BRIDGE + "Probes";
@@ -34,25 +34,26 @@ final class BridgeMaker {
     private final ClassNode probes = copyOf(Probes.class);
     private final ClassNode implementation = new ClassNode();
 
-    BridgeMaker(Hooks hooks, Class<? extends Probes> base) {
+    BridgeMaker(Hooks hooks, Class<?> base) {
         this.hooks = hooks;
         String name = Type.getInternalName(BridgeMaker.class) + "$Hooked";
         String parent = Type.getInternalName(base);
         implementation.visit(V17, ACC_PUBLIC | ACC_FINAL, name, null, parent, new String[] {PROBES});
-        MethodVisitor constructor = implementation.visitMethod(ACC_PUBLIC, "<init>", "()V", null, null);
-        constructor.visitVarInsn(ALOAD, 0);
+        GeneratorAdapter constructor = method(implementation, 0, "<init>", "()V");
+        constructor.loadThis();
         constructor.visitMethodInsn(INVOKESPECIAL, parent, "<init>", "()V", false);
-        constructor.visitInsn(RETURN);
+        constructor.returnValue();
     }
 
     /** Defines the classes, and returns an instance of the bridge. */
     Object define() throws ReflectiveOperationException {
         readThreadIdsFromTheField();
-        hooks.all.stream().filter(hook -> hook.at != Hook.At.OUTSIDE).forEach(this::add);
-        hooks.redirects.forEach(this::add);
-        MethodHandles.Lookup javaLang = JdkAccess.lookupIn(Object.class);
-        Class<?> probesCopy = javaLang.defineClass(bytesOf(probes));
-        Class<?> bridgeCopy = javaLang.defineClass(bytesOf(bridge));
+        probes.methods.stream().filter(probe -> probe.desc.endsWith(")V")).forEach(this::addProbe);
+        hooks.all.stream().filter(hook -> hook.at != Hook.At.OUTSIDE).forEach(this::addHook);
+        hooks.redirects.forEach(this::addRedirect);
+        MethodHandles.Lookup javaLang = JdkAccess.lookup().in(Object.class);
+        Class<?> probesCopy = javaLang.defineClass(Code.bytesOf(probes, ClassWriter.COMPUTE_FRAMES));
+        Class<?> bridgeCopy = javaLang.defineClass(Code.bytesOf(bridge, ClassWriter.COMPUTE_FRAMES));
         for (Hooks.Redirect redirect : hooks.redirects) {
             if (!isPublic(redirect.target())) {
                 MethodHandle original = JdkAccess.lookup().unreflect(redirect.target());
@@ -61,92 +62,110 @@ final class BridgeMaker {
                         original.asType(MethodType.fromMethodDescriptorString(handleDescriptor(redirect), null)));
             }
         }
-        Class<?> hooked = MethodHandles.lookup().defineClass(bytesOf(implementation));
+        Class<?> hooked = MethodHandles.lookup().defineClass(Code.bytesOf(implementation, ClassWriter.COMPUTE_FRAMES));
         MethodHandle connect = JdkAccess.staticMethod(bridgeCopy, "connect", Object.class, probesCopy);
         return JdkAccess.call(connect, hooked.getConstructor().newInstance());
     }
 
+    /** {@code return Unsafe.getUnsafe().getLong(thread, offsetOfTid)} */
     private void readThreadIdsFromTheField() {
         MethodHandle offsetOf = JdkAccess.unsafe("objectFieldOffset", long.class, Class.class, String.class);
         bridge.methods.removeIf(method -> method.name.equals("idOf"));
-        MethodVisitor code = bridge.visitMethod(ACC_PRIVATE | ACC_STATIC, "idOf", "(Ljava/lang/Thread;)J", null, null);
+        GeneratorAdapter code = method(bridge, ACC_STATIC, "idOf", "(Ljava/lang/Thread;)J");
         code.visitMethodInsn(INVOKESTATIC, UNSAFE, "getUnsafe", "()L" + UNSAFE + ";", false);
-        code.visitVarInsn(ALOAD, 0);
+        code.loadArgs();
         code.visitLdcInsn(JdkAccess.call(offsetOf, Thread.class, "tid"));
         code.visitMethodInsn(INVOKEVIRTUAL, UNSAFE, "getLong", "(Ljava/lang/Object;J)J", false);
-        code.visitInsn(LRETURN);
+        code.returnValue();
     }
 
-    private void add(HookMethod hook) {
-        forward(hook, hook.name, hook.method.getName(), hook.descriptor);
+    /** {@code if ((current = attachedTo(currentThread())) != null) probes().probe(current, arguments)} */
+    private void addProbe(MethodNode probe) {
+        GeneratorAdapter code = method(bridge, ACC_STATIC, probe.name, probe.desc.replace("(" + Code.OBJECT, "("));
+        Label done = new Label();
+        code.visitMethodInsn(INVOKESTATIC, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", false);
+        Code.probe("attachedTo", "(Ljava/lang/Thread;)" + Code.OBJECT).accept(code);
+        code.dup();
+        code.ifNull(done);
+        Code.probe("probes", "()L" + PROBES + ";").accept(code);
+        code.swap();
+        code.loadArgs();
+        code.visitMethodInsn(INVOKEINTERFACE, PROBES, probe.name, probe.desc, true);
+        code.returnValue();
+        code.mark(done);
+        code.returnValue();
+    }
+
+    /** {@code return applies(arguments) ? hook(arguments) : firstArgument} */
+    private void addHook(HookMethod hook) {
         addTest(hook);
-        MethodVisitor code = staticMethod(hook.name, hook.descriptor);
+        GeneratorAdapter code = method(bridge, ACC_STATIC, hook.name, hook.descriptor);
         // In the other two places the caller makes the test, since it has a body to fall back on.
         if (hook.at != Hook.At.INSTEAD && hook.at != Hook.At.CALL) {
             Label applies = new Label();
-            load(code, hook.parameters, 0);
-            code.visitMethodInsn(INVOKESTATIC, Code.BRIDGE, hook.testName(), hook.testDescriptor(), false);
-            code.visitJumpInsn(IFNE, applies);
+            code.loadArgs();
+            Code.probe(hook.testName(), hook.testDescriptor()).accept(code);
+            code.ifZCmp(GeneratorAdapter.NE, applies);
             if (hook.result.getSort() != Type.VOID) {
-                code.visitVarInsn(hook.result.getOpcode(ILOAD), 0);
+                code.loadArg(0);
             }
-            code.visitInsn(hook.result.getOpcode(IRETURN));
-            code.visitLabel(applies);
+            code.returnValue();
+            code.mark(applies);
         }
-        returnFromProbes(code, hook.name, hook.descriptor);
+        callThroughProbes(code, hook.name, hook.descriptor, hook.method);
+        code.returnValue();
     }
 
+    /** {@code return hooksAreOn() && guard(arguments)} */
     private void addTest(HookMethod hook) {
-        MethodVisitor code = staticMethod(hook.testName(), hook.testDescriptor());
+        GeneratorAdapter code = method(bridge, ACC_STATIC, hook.testName(), hook.testDescriptor());
         if (!hook.anyThread) {
             Label on = new Label();
-            code.visitMethodInsn(INVOKESTATIC, Code.BRIDGE, "hooksAreOn", "()Z", false);
-            code.visitJumpInsn(IFNE, on);
-            code.visitInsn(ICONST_0);
-            code.visitInsn(IRETURN);
-            code.visitLabel(on);
+            Code.probe("hooksAreOn", "()Z").accept(code);
+            code.ifZCmp(GeneratorAdapter.NE, on);
+            code.push(false);
+            code.returnValue();
+            code.mark(on);
         }
-        if (hook.guard.isEmpty()) {
-            code.visitInsn(ICONST_1);
-            code.visitInsn(IRETURN);
+        if (hook.at == Hook.At.STATIC) {
+            code.push(hook.label);
+            Code.probe("lacksStatic", "(Ljava/lang/String;)Z").accept(code);
+        } else if (hook.guard != null) {
+            callThroughProbes(code, hook.testName(), hook.testDescriptor(), hook.guard);
         } else {
-            forward(hook, hook.testName(), hook.guard, hook.testDescriptor());
-            returnFromProbes(code, hook.testName(), hook.testDescriptor());
+            code.push(true);
         }
+        code.returnValue();
     }
 
-    private void add(Hooks.Redirect redirect) {
-        MethodVisitor code = staticMethod(redirect.name(), redirect.descriptor());
-        Type[] arguments = Type.getArgumentTypes(redirect.descriptor());
-        Type result = Type.getReturnType(redirect.descriptor());
+    /** {@code if (applies(arguments)) return hook(arguments)} for each hook, and then {@code return target(arguments)} */
+    private void addRedirect(Hooks.Redirect redirect) {
+        GeneratorAdapter code = method(bridge, ACC_STATIC, redirect.name(), redirect.descriptor());
         for (HookMethod hook : redirect.hooks()) {
-            Type[] passed = hook.parameters.length == 0 ? hook.parameters : arguments;
             Label next = new Label();
-            load(code, passed, 0);
-            code.visitMethodInsn(INVOKESTATIC, Code.BRIDGE, hook.testName(), hook.testDescriptor(), false);
-            code.visitJumpInsn(IFEQ, next);
-            load(code, passed, 0);
-            code.visitMethodInsn(INVOKESTATIC, Code.BRIDGE, hook.name, hook.descriptor, false);
-            if (Code.isReference(result) && !result.equals(hook.result)) {
-                code.visitTypeInsn(CHECKCAST, result.getInternalName());
-            }
-            code.visitInsn(result.getOpcode(IRETURN));
-            code.visitLabel(next);
+            code.loadArgs(0, hook.parameters.length);
+            Code.probe(hook.testName(), hook.testDescriptor()).accept(code);
+            code.ifZCmp(GeneratorAdapter.EQ, next);
+            code.loadArgs(0, hook.parameters.length);
+            Code.probe(hook.name, hook.descriptor).accept(code);
+            Code.cast(hook.result, code.getReturnType()).accept(code);
+            code.returnValue();
+            code.mark(next);
         }
         Method target = redirect.target();
         if (isPublic(target)) {
             boolean inInterface = target.getDeclaringClass().isInterface();
             int opcode = redirect.isStatic() ? INVOKESTATIC : inInterface ? INVOKEINTERFACE : INVOKEVIRTUAL;
             String owner = Type.getInternalName(target.getDeclaringClass());
-            load(code, arguments, 0);
+            code.loadArgs();
             code.visitMethodInsn(opcode, owner, target.getName(), redirect.targetDescriptor(), inInterface);
         } else {
             bridge.visitField(ACC_PRIVATE | ACC_STATIC, redirect.name(), "L" + HANDLE + ";", null, null);
             code.visitFieldInsn(GETSTATIC, Code.BRIDGE, redirect.name(), "L" + HANDLE + ";");
-            load(code, arguments, 0);
+            code.loadArgs();
             code.visitMethodInsn(INVOKEVIRTUAL, HANDLE, "invokeExact", handleDescriptor(redirect), false);
         }
-        code.visitInsn(result.getOpcode(IRETURN));
+        code.returnValue();
     }
 
     /** The receiver is passed as an {@code Object}, since the bridge may have no access to its class. */
@@ -156,33 +175,21 @@ final class BridgeMaker {
                 : "(" + Code.OBJECT + redirect.targetDescriptor().substring(1);
     }
 
-    /** Declares a method in the probes, and implements it by a static method of the hook's class. */
-    private void forward(HookMethod hook, String name, String staticName, String descriptor) {
-        probes.visitMethod(ACC_PUBLIC | ACC_ABSTRACT, name, descriptor, null, null);
-        MethodVisitor code = implementation.visitMethod(ACC_PUBLIC, name, descriptor, null, null);
-        load(code, hook.parameters, 1);
-        String owner = Type.getInternalName(hook.method.getDeclaringClass());
-        code.visitMethodInsn(INVOKESTATIC, owner, staticName, descriptor, false);
-        code.visitInsn(Type.getReturnType(descriptor).getOpcode(IRETURN));
+    /** {@code probes().name(arguments)}, a new method that hands one of ours as many of them as that takes. */
+    private void callThroughProbes(GeneratorAdapter caller, String name, String descriptor, Method ours) {
+        Code.probe("probes", "()L" + PROBES + ";").accept(caller);
+        caller.loadArgs();
+        caller.visitMethodInsn(INVOKEINTERFACE, PROBES, name, descriptor, true);
+        method(probes, ACC_ABSTRACT, name, descriptor);
+        GeneratorAdapter code = method(implementation, 0, name, descriptor);
+        code.loadArgs(0, ours.getParameterCount());
+        code.invokeStatic(Type.getType(ours.getDeclaringClass()), org.objectweb.asm.commons.Method.getMethod(ours));
+        code.returnValue();
     }
 
-    private MethodVisitor staticMethod(String name, String descriptor) {
-        return bridge.visitMethod(ACC_PUBLIC | ACC_STATIC, name, descriptor, null, null);
-    }
-
-    private static void returnFromProbes(MethodVisitor code, String name, String descriptor) {
-        code.visitMethodInsn(INVOKESTATIC, Code.BRIDGE, "probes", "()L" + PROBES + ";", false);
-        load(code, Type.getArgumentTypes(descriptor), 0);
-        code.visitMethodInsn(INVOKEINTERFACE, PROBES, name, descriptor, true);
-        code.visitInsn(Type.getReturnType(descriptor).getOpcode(IRETURN));
-    }
-
-    private static void load(MethodVisitor code, Type[] types, int firstSlot) {
-        int slot = firstSlot;
-        for (Type type : types) {
-            code.visitVarInsn(type.getOpcode(ILOAD), slot);
-            slot += type.getSize();
-        }
+    private static GeneratorAdapter method(ClassNode owner, int access, String name, String descriptor) {
+        return new GeneratorAdapter(
+                owner.visitMethod(ACC_PUBLIC | access, name, descriptor, null, null), access, name, descriptor);
     }
 
     private static boolean isPublic(Method method) {
@@ -195,14 +202,7 @@ final class BridgeMaker {
         names.put(Type.getInternalName(Bridge.class), Code.BRIDGE);
         names.put(Type.getInternalName(Probes.class), PROBES);
         ClassNode copy = new ClassNode();
-        ClassVisitor renaming = new ClassRemapper(copy, new SimpleRemapper(ASM9, names));
-        new ClassReader(ClassFiles.bytesOf(template)).accept(renaming, 0);
+        new ClassReader(Code.fileOf(template)).accept(new ClassRemapper(copy, new SimpleRemapper(ASM9, names)), 0);
         return copy;
-    }
-
-    private static byte[] bytesOf(ClassNode node) {
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
-        node.accept(writer);
-        return writer.toByteArray();
     }
 }

@@ -2,13 +2,19 @@ package dev.replicheck.simnet.internal.agent;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ListIterator;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
@@ -18,6 +24,7 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
@@ -132,7 +139,7 @@ public final class Code {
         }
         LabelNode before = new LabelNode();
         LabelNode after = new LabelNode();
-        code.insertBefore(first, of(before, probe("caught"), after));
+        code.insertBefore(first, of(before, probe("unwindIfEnded"), after));
         // A compiler's handlers may cover themselves, and would catch that throw for ever.
         int at = code.indexOf(before);
         for (ListIterator<TryCatchBlockNode> blocks = method.tryCatchBlocks.listIterator(); blocks.hasNext(); ) {
@@ -168,6 +175,10 @@ public final class Code {
         return instruction.getOpcode() >= IRETURN && instruction.getOpcode() <= RETURN;
     }
 
+    static InsnList cast(Type from, Type to) {
+        return isReference(to) && !from.equals(to) ? of(new TypeInsnNode(CHECKCAST, to.getInternalName())) : of();
+    }
+
     static boolean isReference(Type type) {
         return type.getSort() == Type.OBJECT || type.getSort() == Type.ARRAY;
     }
@@ -179,5 +190,24 @@ public final class Code {
             }
         }
         return false;
+    }
+
+    /** The file of a class that is loaded. */
+    static byte[] fileOf(Class<?> type) {
+        String file = type.getName().replace('.', '/') + ".class";
+        try (InputStream in = type.getModule().getResourceAsStream(file)) {
+            if (in == null) {
+                throw new FileNotFoundException(file);
+            }
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static byte[] bytesOf(ClassNode type, int flags) {
+        ClassWriter writer = new ClassWriter(flags);
+        type.accept(writer);
+        return writer.toByteArray();
     }
 }

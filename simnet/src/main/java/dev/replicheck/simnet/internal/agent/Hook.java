@@ -28,13 +28,16 @@ public @interface Hook {
     /** Where the call is put. */
     At at() default At.INSTEAD;
 
-    /** Names a public static boolean method beside this one, with the same parameters. If it says no, the JDK goes on. */
+    /** Names a public static boolean method beside this one, which takes its first arguments. If it says no, the JDK goes on. */
     String when() default "";
 
     /** Whether the hook is for every thread, and not only programs'. It then needs a {@link #when} that is cheap. */
     boolean anyThread() default false;
 
-    /** For {@link At#CALL} and {@link At#READ}: how the names of the JDK's classes to change begin. Programs' always are. */
+    /**
+     * For hooks on calls and fields: how the names of the JDK's classes to change begin. Programs' classes always are,
+     * and so is a field's own.
+     */
     String[] within() default {};
 
     /** The first JDK that has the target. */
@@ -61,6 +64,11 @@ public @interface Hook {
         CALL,
         /** After each read of a static field. The hook takes the value, and returns the one to use. */
         READ,
+        /**
+         * Gives each process its own value of a static field, to read and to write. The hook makes the first from the
+         * JVM's. It takes and returns an {@code Object}, which is boxed if need be.
+         */
+        STATIC,
         /** The target runs as on a real thread, as work that is done once for a JVM must. The hook is never called. */
         OUTSIDE
     }

@@ -3,7 +3,9 @@ package dev.replicheck.simnet.internal.agent;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
@@ -12,7 +14,7 @@ final class HookMethod {
     final Hook.At at;
     final String owner;
     final String target;
-    final String guard;
+    final @Nullable Method guard;
     final boolean anyThread;
     final boolean optional;
     final Method method;
@@ -23,6 +25,9 @@ final class HookMethod {
     final String descriptor;
     final Type[] parameters;
     final Type result;
+    /** The target, as the hook names it. */
+    final String label;
+
     private final String[] within;
 
     HookMethod(Hook hook, Method method, int number) {
@@ -32,10 +37,11 @@ final class HookMethod {
             throw new IllegalArgumentException(method + " must be public and static, and name a Class#member");
         }
         this.method = method;
+        label = hook.value();
         at = hook.at();
         owner = parts[0].replace('.', '/');
         target = parts[1];
-        guard = hook.when();
+        guard = hook.when().isEmpty() ? null : guardOf(method, hook.when());
         anyThread = hook.anyThread();
         optional = hook.optional();
         name = method.getName() + "$" + number;
@@ -46,6 +52,20 @@ final class HookMethod {
         for (int i = 0; i < within.length; i++) {
             within[i] = within[i].replace('.', '/');
         }
+    }
+
+    private static Method guardOf(Method hook, String name) {
+        List<Method> named = Arrays.stream(hook.getDeclaringClass().getMethods())
+                .filter(method -> method.getName().equals(name))
+                .toList();
+        if (named.size() != 1) {
+            throw new IllegalArgumentException(hook + " needs exactly one public method named " + name + " beside it");
+        }
+        return named.get(0);
+    }
+
+    boolean isOnAField() {
+        return at == Hook.At.READ || at == Hook.At.STATIC;
     }
 
     /** The name of the bridge's method that says whether the hook applies. */
@@ -63,7 +83,7 @@ final class HookMethod {
                 return true;
             }
         }
-        return false;
+        return isOnAField() && jdkClass.startsWith(owner);
     }
 
     boolean isOwner(String className) {
@@ -100,10 +120,5 @@ final class HookMethod {
                             || (parameters[i].equals(Code.OBJECT) && Code.isReference(passed.get(i)));
         }
         return fits;
-    }
-
-    @Override
-    public String toString() {
-        return method.getDeclaringClass().getSimpleName() + "." + method.getName() + " on " + owner + "#" + target;
     }
 }

@@ -14,13 +14,12 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TypeInsnNode;
 
 /** All {@link Hook}s that apply to this JDK, indexed by what they change. It does not change once it is made. */
 public final class Hooks {
@@ -37,13 +36,14 @@ public final class Hooks {
     final List<HookMethod> all = new ArrayList<>();
     final List<Redirect> redirects = new ArrayList<>();
     private final Map<String, List<HookMethod>> bodiesByOwner = new HashMap<>();
-    private final Map<String, List<HookMethod>> readsByField = new HashMap<>();
+    private final Map<String, List<HookMethod>> byField = new HashMap<>();
     private final Map<String, List<Redirect>> redirectsByName = new HashMap<>();
 
     Hooks(List<Class<?>> classes) {
         for (Class<?> type : classes) {
-            List<Method> methods = new ArrayList<>(List.of(type.getDeclaredMethods()));
-            methods.sort(Comparator.comparing(Method::getName).thenComparing(it -> Type.getMethodDescriptor(it)));
+            Method[] methods = type.getDeclaredMethods();
+            Arrays.sort(
+                    methods, Comparator.comparing(Method::getName).thenComparing(it -> Type.getMethodDescriptor(it)));
             for (Method method : methods) {
                 for (Hook hook : method.getAnnotationsByType(Hook.class)) {
                     if (hook.since() <= JdkAccess.JDK && JdkAccess.JDK <= hook.until()) {
@@ -58,8 +58,8 @@ public final class Hooks {
         all.add(hook);
         if (hook.at == Hook.At.CALL) {
             addRedirects(hook);
-        } else if (hook.at == Hook.At.READ) {
-            readsByField.computeIfAbsent(hook.target, it -> new ArrayList<>()).add(hook);
+        } else if (hook.isOnAField()) {
+            byField.computeIfAbsent(hook.target, it -> new ArrayList<>()).add(hook);
         } else {
             bodiesByOwner.computeIfAbsent(hook.owner, it -> new ArrayList<>()).add(hook);
         }
@@ -93,7 +93,7 @@ public final class Hooks {
         return bodiesByOwner.getOrDefault(owner, List.of());
     }
 
-    /** Whether a class of the JDK may have calls or reads to change. */
+    /** Whether a class of the JDK may have calls or uses of fields to change. */
     boolean reachInto(String jdkClass) {
         for (HookMethod hook : all) {
             if (hook.isWithin(jdkClass)) {
@@ -142,16 +142,18 @@ public final class Hooks {
     }
 
     @Nullable
-    HookMethod readOf(Site site, String owner, String field) {
-        for (HookMethod hook : readsByField.getOrDefault(field, List.of())) {
-            if (hook.isOwner(owner) && (!site.inJdk || hook.isWithin(site.className))) {
+    HookMethod onField(Site site, int opcode, String owner, String field) {
+        for (HookMethod hook : byField.getOrDefault(field, List.of())) {
+            if ((opcode == GETSTATIC || (opcode == PUTSTATIC && hook.at == Hook.At.STATIC))
+                    && hook.isOwner(owner)
+                    && (!site.inJdk || hook.isWithin(site.className))) {
                 return hook;
             }
         }
         return null;
     }
 
-    /** Applies the hooks on calls and reads to one instruction, which stays in its place. */
+    /** Applies the hooks on calls and fields to one instruction, which stays in its place. */
     public void apply(Site site, MethodNode method, AbstractInsnNode instruction) {
         if (instruction instanceof MethodInsnNode call) {
             Redirect redirect = redirectOf(site, call.getOpcode(), call.owner, call.name, call.desc);
@@ -162,18 +164,45 @@ public final class Hooks {
                 call.desc = redirect.descriptor;
                 call.itf = false;
             }
-        } else if (instruction instanceof FieldInsnNode field && field.getOpcode() == GETSTATIC) {
-            HookMethod hook = readOf(site, field.owner, field.name);
+        } else if (instruction instanceof FieldInsnNode field) {
+            HookMethod hook = onField(site, field.getOpcode(), field.owner, field.name);
             if (hook != null) {
-                InsnList filter = Code.of(Code.probe(hook.name, hook.descriptor));
-                cast(filter, hook.result, Type.getType(field.desc));
-                method.instructions.insert(field, filter);
+                filter(method, field, hook);
             }
         } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
             Redirect redirect = redirectOfReference(site, dynamic.bsm, dynamic.bsmArgs);
             if (redirect != null) {
                 Code.retarget(dynamic, redirect.name, redirect.descriptor, !redirect.isStatic());
             }
+        }
+    }
+
+    /** Puts a hook between a static field and the code that reads or writes it. */
+    private static void filter(MethodNode method, FieldInsnNode use, HookMethod hook) {
+        Type type = Type.getType(use.desc);
+        if (hook.at == Hook.At.READ) {
+            method.instructions.insert(use, Code.cast(hook.result, type));
+            method.instructions.insert(use, Code.probe(hook.name, hook.descriptor));
+            return;
+        }
+        MethodNode filter = new MethodNode();
+        GeneratorAdapter code = new GeneratorAdapter(filter, ACC_STATIC, "", "()V");
+        code.valueOf(type);
+        if (use.getOpcode() == PUTSTATIC) {
+            code.visitFieldInsn(GETSTATIC, use.owner, use.name, use.desc);
+            code.valueOf(type);
+            code.push(hook.label);
+            Code.probe("writeStatic", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/String;)" + Code.OBJECT)
+                    .accept(code);
+            code.unbox(type);
+            method.instructions.insertBefore(use, filter.instructions);
+        } else {
+            Code.probe(hook.name, hook.descriptor).accept(code);
+            code.push(hook.label);
+            Code.probe("readStatic", "(Ljava/lang/Object;Ljava/lang/String;)" + Code.OBJECT)
+                    .accept(code);
+            code.unbox(type);
+            method.instructions.insert(use, filter.instructions);
         }
     }
 
@@ -189,11 +218,5 @@ public final class Hooks {
             return redirectOf(site, opcode, target.getOwner(), target.getName(), target.getDesc());
         }
         return null;
-    }
-
-    static void cast(InsnList code, Type from, Type to) {
-        if (Code.isReference(to) && !from.equals(to)) {
-            code.add(new TypeInsnNode(CHECKCAST, to.getInternalName()));
-        }
     }
 }

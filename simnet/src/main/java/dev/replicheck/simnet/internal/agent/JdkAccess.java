@@ -23,13 +23,11 @@ public final class JdkAccess {
         Map<String, Set<Module>> opens = Map.of("java.lang.invoke", Set.of(JdkAccess.class.getModule()));
         Attachment.instrumentation()
                 .redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-        try {
+        return find(() -> {
             Field field = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
             field.setAccessible(true);
             return (MethodHandles.Lookup) field.get(null);
-        } catch (ReflectiveOperationException e) {
-            throw missing(e);
-        }
+        });
     }
 
     /** A lookup that may reach anything, and write final fields. */
@@ -37,59 +35,50 @@ public final class JdkAccess {
         return TRUSTED;
     }
 
-    /** A lookup with all the rights of a class. */
-    public static MethodHandles.Lookup lookupIn(Class<?> type) {
-        return TRUSTED.in(type);
-    }
-
     /** A class of the JDK, not yet initialised. */
     public static Class<?> type(String name) {
-        try {
-            return Class.forName(name, false, ClassLoader.getSystemClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw missing(e);
-        }
+        return find(() -> Class.forName(name, false, ClassLoader.getSystemClassLoader()));
     }
 
     public static MethodHandle method(Class<?> owner, String name, Class<?> result, Class<?>... parameters) {
-        try {
-            return TRUSTED.findVirtual(owner, name, MethodType.methodType(result, parameters));
-        } catch (ReflectiveOperationException e) {
-            throw missing(e);
-        }
+        return find(() -> TRUSTED.findVirtual(owner, name, MethodType.methodType(result, parameters)));
     }
 
     public static MethodHandle staticMethod(Class<?> owner, String name, Class<?> result, Class<?>... parameters) {
-        try {
-            return TRUSTED.findStatic(owner, name, MethodType.methodType(result, parameters));
-        } catch (ReflectiveOperationException e) {
-            throw missing(e);
-        }
+        return find(() -> TRUSTED.findStatic(owner, name, MethodType.methodType(result, parameters)));
     }
 
     public static MethodHandle constructor(Class<?> owner, Class<?>... parameters) {
-        try {
-            return TRUSTED.findConstructor(owner, MethodType.methodType(void.class, parameters));
-        } catch (ReflectiveOperationException e) {
-            throw missing(e);
-        }
+        return find(() -> TRUSTED.findConstructor(owner, MethodType.methodType(void.class, parameters)));
     }
 
     public static VarHandle field(Class<?> owner, String name, Class<?> type) {
-        try {
-            return TRUSTED.findVarHandle(owner, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw missing(e);
-        }
+        return find(() -> TRUSTED.findVarHandle(owner, name, type));
     }
 
     /** Writes a field, even a final one. */
     public static MethodHandle setter(Class<?> owner, String name, Class<?> type) {
-        try {
-            return TRUSTED.findSetter(owner, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw missing(e);
-        }
+        return find(() -> TRUSTED.findSetter(owner, name, type));
+    }
+
+    /** Reads a field that the object's class declares. Not for hot paths. */
+    public static Object get(Object owner, String field) {
+        return call(find(() -> TRUSTED.unreflectGetter(owner.getClass().getDeclaredField(field))), owner);
+    }
+
+    /** Writes such a field, even a final one. */
+    public static void set(Object owner, String field, @Nullable Object value) {
+        call(find(() -> TRUSTED.unreflectSetter(owner.getClass().getDeclaredField(field))), owner, value);
+    }
+
+    /** A static number, whatever its width on this JDK. */
+    public static int constant(String owner, String name) {
+        return ((Number) call(find(() -> TRUSTED.unreflectGetter(type(owner).getDeclaredField(name))))).intValue();
+    }
+
+    /** Calls the constructor that has no parameters. */
+    public static Object create(Class<?> type) {
+        return call(constructor(type));
     }
 
     /** A method of the JDK's own {@code Unsafe}, bound to it. */
@@ -117,7 +106,15 @@ public final class JdkAccess {
         throw (T) thrown;
     }
 
-    private static LinkageError missing(ReflectiveOperationException cause) {
-        return new LinkageError("Replicheck cannot run programs on JDK " + Runtime.version() + ": " + cause, cause);
+    private static <T> T find(Search<T> search) {
+        try {
+            return search.run();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Replicheck cannot run programs on JDK " + Runtime.version() + ": " + e, e);
+        }
+    }
+
+    private interface Search<T> {
+        T run() throws ReflectiveOperationException;
     }
 }

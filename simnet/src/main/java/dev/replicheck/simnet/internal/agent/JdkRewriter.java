@@ -149,7 +149,7 @@ final class JdkRewriter {
             for (AbstractInsnNode instruction : method.instructions.toArray()) {
                 if (Code.isReturn(instruction)) {
                     InsnList code = call(hook, method, hook.name, hook.descriptor);
-                    Hooks.cast(code, hook.result, hook.parameters.length == 0 ? hook.result : result);
+                    code.add(Code.cast(hook.result, hook.parameters.length == 0 ? hook.result : result));
                     method.instructions.insertBefore(instruction, code);
                 }
             }
@@ -158,7 +158,7 @@ final class JdkRewriter {
             InsnList code = call(hook, method, hook.testName(), hook.testDescriptor());
             code.add(new JumpInsnNode(IFEQ, body));
             code.add(call(hook, method, hook.name, hook.descriptor));
-            Hooks.cast(code, hook.result, result);
+            code.add(Code.cast(hook.result, result));
             // The body may begin with a frame of its own, and two cannot share an instruction.
             code.add(Code.of(new InsnNode(result.getOpcode(IRETURN)), body, firstFrame(method), new InsnNode(NOP)));
             method.instructions.insert(code);
@@ -254,7 +254,7 @@ final class JdkRewriter {
 
         @Override
         public void visitFieldInsn(int opcode, String owner, String field, String descriptor) {
-            changesIf(opcode == GETSTATIC && hooks.readOf(site, owner, field) != null);
+            changesIf(hooks.onField(site, opcode, owner, field) != null);
         }
 
         @Override

@@ -68,7 +68,7 @@ public final class EscapeHooks {
         return false;
     }
 
-    public static boolean isForAProgram(Runtime runtime, @Nullable Class<?> caller, String name) {
+    public static boolean isForAProgram(Runtime runtime, @Nullable Class<?> caller) {
         return caller != null && !caller.getModule().isNamed();
     }
 

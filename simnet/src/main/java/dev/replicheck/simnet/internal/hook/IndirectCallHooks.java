@@ -33,7 +33,7 @@ public final class IndirectCallHooks {
         return Objects.requireNonNull(standInFor(method)).invoke(null, all.toArray());
     }
 
-    public static boolean hasAStandIn(Method method, @Nullable Object receiver, Object @Nullable [] arguments) {
+    public static boolean hasAStandIn(Method method) {
         return standInFor(method) != null;
     }
 

@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.hook;
 
 import dev.replicheck.simnet.internal.agent.Hook;
-import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import java.lang.management.MemoryUsage;
 import java.util.ArrayList;
 
@@ -75,7 +75,7 @@ public final class ManagementHooks {
     @Hook(THREADS + "#getThreadCount")
     @Hook(THREADS + "#getPeakThreadCount")
     public static int threads() {
-        return ProgramThread.calling().process().liveThreads().size();
+        return SimProcess.current().liveThreads().size();
     }
 
     @Hook(THREADS + "#getTotalStartedThreadCount")
@@ -85,7 +85,7 @@ public final class ManagementHooks {
 
     @Hook(THREADS + "#getDaemonThreadCount")
     public static int daemons() {
-        return (int) ProgramThread.calling().process().liveThreads().stream()
+        return (int) SimProcess.current().liveThreads().stream()
                 .filter(Thread::isDaemon)
                 .count();
     }

@@ -7,7 +7,6 @@ import static dev.replicheck.simnet.internal.agent.Hook.At.CALL;
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
-import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.simnet.internal.program.SimProcess;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Cleaner;
@@ -49,7 +48,7 @@ public final class MemoryHooks {
     public static void pin(@Nullable Object referent, Object queue) {
         // The JDK makes references to the last two all the time, and nobody can see them go.
         if (referent != null && !(referent instanceof ThreadLocal) && !(referent instanceof Buffer)) {
-            ProgramThread.calling().process().pin(referent);
+            SimProcess.current().pin(referent);
         }
     }
 
@@ -118,6 +117,6 @@ public final class MemoryHooks {
     }
 
     private static Leftovers leftovers() {
-        return ProgramThread.calling().process().resource(Leftovers.class, process -> new Leftovers());
+        return SimProcess.current().resource(Leftovers.class, process -> new Leftovers());
     }
 }

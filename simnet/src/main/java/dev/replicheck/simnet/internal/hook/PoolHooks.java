@@ -2,13 +2,17 @@ package dev.replicheck.simnet.internal.hook;
 
 import static dev.replicheck.simnet.internal.agent.Hook.At.AFTER;
 import static dev.replicheck.simnet.internal.agent.Hook.At.READ;
+import static dev.replicheck.simnet.internal.agent.Hook.At.STATIC;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
-import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The JDK's shared pools of threads, and the numbers in threads' names, belong to a process. */
@@ -23,14 +27,11 @@ public final class PoolHooks {
     private PoolHooks() {}
 
     @Hook(value = POOL + "#common", at = READ, within = CONCURRENT)
-    @Hook(value = FUTURE + "#ASYNC_POOL", at = READ, within = CONCURRENT)
+    @Hook(value = FUTURE + "#ASYNC_POOL", at = READ)
+    @Hook(value = CONCURRENT + "SubmissionPublisher#ASYNC_POOL", at = READ, until = 24)
     public static Object commonPool(Object real) {
-        return ProgramThread.calling()
-                .process()
-                .local(
-                        "common pool",
-                        Object.class,
-                        () -> JdkAccess.call(JdkAccess.constructor(ForkJoinPool.class, byte.class), (byte) 0));
+        return SimProcess.local(
+                "common pool", () -> JdkAccess.call(JdkAccess.constructor(ForkJoinPool.class, byte.class), (byte) 0));
     }
 
     @Hook(value = FUTURE + "#USE_COMMON_POOL", at = READ, within = CONCURRENT, until = 24)
@@ -48,28 +49,17 @@ public final class PoolHooks {
         return 4 * COMMON_PARALLELISM;
     }
 
-    @Hook(value = FUTURE + "$Delayer#delayer", at = READ, within = CONCURRENT, until = 24)
-    public static ScheduledThreadPoolExecutor delayer(ScheduledThreadPoolExecutor real) {
-        return ProgramThread.calling().process().local("delayer", ScheduledThreadPoolExecutor.class, () -> {
-            ScheduledThreadPoolExecutor delayer = new ScheduledThreadPoolExecutor(1, real.getThreadFactory());
-            delayer.setRemoveOnCancelPolicy(true);
-            return delayer;
-        });
+    @Hook(value = FUTURE + "$Delayer#delayer", at = STATIC, within = FUTURE, until = 24)
+    public static Object delayer(Object real) {
+        ScheduledThreadPoolExecutor delayer =
+                new ScheduledThreadPoolExecutor(1, ((ThreadPoolExecutor) real).getThreadFactory());
+        delayer.setRemoveOnCancelPolicy(true);
+        return delayer;
     }
 
-    @Hook(value = CONCURRENT + "SubmissionPublisher#ASYNC_POOL", at = READ, within = CONCURRENT, until = 24)
-    public static Object publisherPool(Object real) {
-        return commonPool(real);
-    }
-
-    @Hook(value = CONCURRENT + "Executors$DefaultThreadFactory#poolNumber", at = READ, within = CONCURRENT)
-    public static AtomicInteger poolNumber(AtomicInteger real) {
-        return counter("pools", 1);
-    }
-
-    @Hook(value = "java.util.Timer#nextSerialNumber", at = READ, within = "java.util.Timer")
-    public static AtomicInteger timerNumber(AtomicInteger real) {
-        return counter("timers", 0);
+    @Hook(value = CONCURRENT + "Executors$DefaultThreadFactory#poolNumber", at = STATIC)
+    public static Object poolNumber(Object real) {
+        return new AtomicInteger(1);
     }
 
     @Hook(value = POOL + "#<init>", at = AFTER)
@@ -85,14 +75,20 @@ public final class PoolHooks {
             Object saturate,
             long keepAliveTime,
             Object unit) {
-        String name = "ForkJoinPool-" + counter("fork-join pools", 1).getAndIncrement();
+        String name = "ForkJoinPool-"
+                + SimProcess.local("fork-join pools", AtomicInteger::new).incrementAndGet();
         JdkAccess.call(JdkAccess.setter(ForkJoinPool.class, "workerNamePrefix", String.class), pool, name + "-worker-");
         if (JdkAccess.JDK >= 25) {
             JdkAccess.call(JdkAccess.setter(ForkJoinPool.class, "poolName", String.class), pool, name);
         }
     }
 
-    static AtomicInteger counter(String of, int first) {
-        return ProgramThread.calling().process().local(of, AtomicInteger.class, () -> new AtomicInteger(first));
+    /** In place of one of the JDK's pools for asynchronous channels. */
+    public static ExecutorService newDaemonPool() {
+        return Executors.newCachedThreadPool(task -> {
+            Thread thread = new Thread(task);
+            thread.setDaemon(true);
+            return thread;
+        });
     }
 }

@@ -49,22 +49,22 @@ public final class ProcessHooks {
 
     @Hook(value = "java.lang.System#in", at = READ, within = EVERYWHERE)
     public static InputStream in(InputStream real) {
-        return process().local("in", InputStream.class, SilentInput::new);
+        return SimProcess.local("in", SilentInput::new);
     }
 
     @Hook("java.lang.System#setOut")
     public static void setOut(PrintStream stream) {
-        process().setLocal("out", stream);
+        SimProcess.setLocal("out", stream);
     }
 
     @Hook("java.lang.System#setErr")
     public static void setErr(PrintStream stream) {
-        process().setLocal("err", stream);
+        SimProcess.setLocal("err", stream);
     }
 
     @Hook("java.lang.System#setIn")
     public static void setIn(InputStream stream) {
-        process().setLocal("in", stream);
+        SimProcess.setLocal("in", stream);
     }
 
     @Hook("java.lang.System#console")
@@ -72,37 +72,36 @@ public final class ProcessHooks {
         return null;
     }
 
-    @Hook(value = "java.lang.System#props", at = READ, within = "java.lang.System")
+    @Hook(value = "java.lang.System#props", at = READ)
     public static Properties properties(Properties real) {
-        return process().local("properties", Properties.class, () -> propertiesFrom(real));
+        return SimProcess.local("properties", () -> propertiesFrom(real));
     }
 
     @Hook("java.lang.System#setProperties")
     public static void setProperties(@Nullable Properties properties) {
-        process()
-                .setLocal(
-                        "properties",
-                        properties != null ? properties : propertiesFrom(ProgramThread.outside(System::getProperties)));
+        SimProcess.setLocal(
+                "properties",
+                properties != null ? properties : propertiesFrom(ProgramThread.outside(System::getProperties)));
     }
 
     @Hook("java.lang.Runtime#exit")
     public static void exit(Runtime runtime, int code) {
-        process().shutdown().exit(code);
+        SimProcess.current().shutdown().exit(code);
     }
 
     @Hook("java.lang.Runtime#halt")
     public static void halt(Runtime runtime, int code) {
-        process().shutdown().halt(code);
+        SimProcess.current().shutdown().halt(code);
     }
 
     @Hook("java.lang.Runtime#addShutdownHook")
     public static void addShutdownHook(Runtime runtime, Thread hook) {
-        process().shutdown().addHook(hook);
+        SimProcess.current().shutdown().addHook(hook);
     }
 
     @Hook("java.lang.Runtime#removeShutdownHook")
     public static boolean removeShutdownHook(Runtime runtime, Thread hook) {
-        return process().shutdown().removeHook(Objects.requireNonNull(hook));
+        return SimProcess.current().shutdown().removeHook(Objects.requireNonNull(hook));
     }
 
     /** A handler would be the whole JVM's, and no signal ever reaches a program. */
@@ -132,12 +131,12 @@ public final class ProcessHooks {
 
     @Hook("java.lang.ProcessHandleImpl#pid")
     public static long pid() {
-        return 1_000L + Math.floorMod(process().key(), 30_000);
+        return 1_000L + Math.floorMod(SimProcess.current().key(), 30_000);
     }
 
     @Hook("sun.management.RuntimeImpl#getName")
     public static String nameOfTheJvm() {
-        return pid() + "@" + process().machine().name();
+        return pid() + "@" + SimProcess.current().machine().name();
     }
 
     @Hook(
@@ -145,7 +144,7 @@ public final class ProcessHooks {
             at = CALL,
             within = {"java.lang.ClassLoader", "java.lang.Thread", "java.util.concurrent."})
     public static ClassLoader systemClassLoader() {
-        return process().loader();
+        return SimProcess.current().loader();
     }
 
     @Hook(value = "java.lang.ClassLoader#<init>", at = AFTER)
@@ -154,12 +153,12 @@ public final class ProcessHooks {
     }
 
     @Hook(value = "java.lang.ClassLoader#loadClass", at = OUTSIDE)
+    @Hook(value = "java.net.URLClassLoader#findClass", at = OUTSIDE)
     @Hook(value = "java.nio.Bits#reserveMemory", at = OUTSIDE)
     public static void onceForTheJvm() {}
 
     private static PrintStream printStream(String name) {
-        SimProcess process = process();
-        return process.local(name, PrintStream.class, () -> new PrintStream(process.output(), true, UTF_8));
+        return SimProcess.local(name, () -> new PrintStream(SimProcess.current().output(), true, UTF_8));
     }
 
     private static Properties propertiesFrom(Properties real) {
@@ -176,10 +175,6 @@ public final class ProcessHooks {
             own.put(netty + "jfr.enabled", "false");
         }
         return own;
-    }
-
-    private static SimProcess process() {
-        return ProgramThread.calling().process();
     }
 
     /** A terminal at which nobody types. A server that runs until a key is pressed runs on. */

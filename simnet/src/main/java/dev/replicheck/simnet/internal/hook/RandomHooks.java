@@ -4,11 +4,13 @@ import static dev.replicheck.simnet.internal.agent.Hook.At.BEFORE;
 import static dev.replicheck.simnet.internal.agent.Hook.At.CALL;
 import static dev.replicheck.simnet.internal.agent.Hook.At.OUTSIDE;
 import static dev.replicheck.simnet.internal.agent.Hook.At.READ;
+import static dev.replicheck.simnet.internal.agent.Hook.At.STATIC;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import java.lang.invoke.VarHandle;
 import java.security.SecureRandom;
 import java.util.Collections;
@@ -41,7 +43,7 @@ public final class RandomHooks {
         Collections.shuffle(list, new Random(nextSeed()));
     }
 
-    @Hook(value = "java.util.SplittableRandom#defaultGen", at = READ, within = "java.util.SplittableRandom")
+    @Hook(value = "java.util.SplittableRandom#defaultGen", at = READ)
     @Hook(
             value = "jdk.*#defaultGen",
             at = READ,
@@ -68,14 +70,14 @@ public final class RandomHooks {
     public static void keepSeed() {}
 
     /** Only the order of iteration depends on these two. */
-    @Hook(value = "java.util.ImmutableCollections#SALT32L", at = READ, within = "java.util.ImmutableCollections")
+    @Hook(value = "java.util.ImmutableCollections#SALT32L", at = READ)
     public static long salt(long real) {
-        return ProgramThread.calling().process().key() >>> 32;
+        return SimProcess.current().key() >>> 32;
     }
 
-    @Hook(value = "java.util.ImmutableCollections#REVERSE", at = READ, within = "java.util.ImmutableCollections")
+    @Hook(value = "java.util.ImmutableCollections#REVERSE", at = READ)
     public static boolean reverse(boolean real) {
-        return (ProgramThread.calling().process().key() & 1) == 0;
+        return (SimProcess.current().key() & 1) == 0;
     }
 
     @Hook(value = "java.security.SecureRandom#nextBytes", when = "seedsItself")
@@ -84,7 +86,7 @@ public final class RandomHooks {
     }
 
     /** SHA1PRNG promises the same bytes for the same seed. */
-    public static boolean seedsItself(SecureRandom source, byte[] bytes) {
+    public static boolean seedsItself(SecureRandom source) {
         return !"SHA1PRNG".equals(source.getAlgorithm());
     }
 
@@ -106,6 +108,22 @@ public final class RandomHooks {
         if (SHA1PRNG_STATE.get(generator) == null) {
             SHA1PRNG_STATE.set(generator, seedOf(20));
         }
+    }
+
+    /** A {@code UID} holds a random number, which each process draws anew, the time of its first, and a count. */
+    @Hook(value = "java.rmi.server.UID#lastTime", at = STATIC)
+    public static Object timeOfTheFirstId(Object real) {
+        return ClockHooks.currentTimeMillis();
+    }
+
+    @Hook(value = "java.rmi.server.UID#lastCount", at = STATIC)
+    public static Object firstCount(Object real) {
+        return Short.MIN_VALUE;
+    }
+
+    @Hook(value = "java.rmi.dgc.VMID#randomBytes", at = STATIC)
+    public static Object addressOfTheJvm(Object real) {
+        return seedOf(Long.BYTES);
     }
 
     /** These draw numbers only when a cache of the whole JVM is cold, and the numbers show in no result. */

@@ -3,24 +3,25 @@ package dev.replicheck.simnet.internal.hook;
 import static dev.replicheck.simnet.internal.agent.Hook.At.AFTER;
 import static dev.replicheck.simnet.internal.agent.Hook.At.BEFORE;
 import static dev.replicheck.simnet.internal.agent.Hook.At.CALL;
+import static dev.replicheck.simnet.internal.agent.Hook.At.STATIC;
 import static dev.replicheck.simnet.internal.agent.Hook.EVERYWHERE;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import java.lang.invoke.MethodHandle;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's life, and what others can learn of it. */
 @OutsideSimulation("the threads that it makes are a program's")
 public final class ThreadHooks {
-    private static final String DEFAULT_HANDLER = "default handler of uncaught exceptions";
 
     private ThreadHooks() {}
 
@@ -39,12 +40,8 @@ public final class ThreadHooks {
     public static Thread newVirtualThread(
             @Nullable Executor scheduler, String name, int characteristics, Runnable task) {
         Class<?> bound = JdkAccess.type("java.lang.ThreadBuilders$BoundVirtualThread");
-        MethodHandle constructor = ProgramThread.calling()
-                .process()
-                .local(
-                        "virtual threads",
-                        MethodHandle.class,
-                        () -> JdkAccess.constructor(bound, String.class, int.class, Runnable.class));
+        MethodHandle constructor = SimProcess.local(
+                "virtual threads", () -> JdkAccess.constructor(bound, String.class, int.class, Runnable.class));
         return (Thread) JdkAccess.call(constructor, name, characteristics, task);
     }
 
@@ -94,19 +91,19 @@ public final class ThreadHooks {
             within = {"java.util.concurrent.ThreadLocalRandom", "java.util.logging.", "java.lang.Thread"},
             since = 19)
     public static long idOf(Thread thread) {
-        return ProgramThread.calling().process().idOf(thread);
+        return SimProcess.current().idOf(thread);
     }
 
     @Hook(value = "java.lang.Thread#nextThreadNum", until = 18)
     @Hook(value = "java.lang.Thread$ThreadNumbering#next", since = 19)
     public static int nextThreadNumber() {
-        return PoolHooks.counter("threads", 0).getAndIncrement();
+        return SimProcess.local("threads", AtomicInteger::new).getAndIncrement();
     }
 
     @Hook("java.lang.Thread#getAllStackTraces")
     public static Map<Thread, StackTraceElement[]> getAllStackTraces() {
         Map<Thread, StackTraceElement[]> stacks = new LinkedHashMap<>();
-        ProgramThread.calling().process().liveThreads().forEach(thread -> stacks.put(thread, thread.getStackTrace()));
+        SimProcess.current().liveThreads().forEach(thread -> stacks.put(thread, thread.getStackTrace()));
         return stacks;
     }
 
@@ -142,7 +139,7 @@ public final class ThreadHooks {
     }
 
     private static List<Thread> threadsIn(ThreadGroup group, boolean recurse) {
-        return ProgramThread.calling().process().liveThreads().stream()
+        return SimProcess.current().liveThreads().stream()
                 .filter(thread -> recurse ? group.parentOf(thread.getThreadGroup()) : group == thread.getThreadGroup())
                 .toList();
     }
@@ -151,7 +148,7 @@ public final class ThreadHooks {
     public static void endQuietly() {}
 
     public static boolean hasEnded() {
-        return ProgramThread.calling().process().hasEnded();
+        return SimProcess.current().hasEnded();
     }
 
     @Hook(value = "java.lang.ThreadGroup#uncaughtException", at = AFTER, when = "isUnhandled")
@@ -159,18 +156,12 @@ public final class ThreadHooks {
         ProgramThread.require().process().uncaught(thread, thrown);
     }
 
-    public static boolean isUnhandled(ThreadGroup group, Thread thread, Throwable thrown) {
-        return group.getParent() == null && getDefaultHandler() == null;
+    public static boolean isUnhandled(ThreadGroup group) {
+        return group.getParent() == null && Thread.getDefaultUncaughtExceptionHandler() == null;
     }
 
-    @Hook("java.lang.Thread#getDefaultUncaughtExceptionHandler")
-    public static Thread.@Nullable UncaughtExceptionHandler getDefaultHandler() {
-        Optional<?> handler = ProgramThread.calling().process().local(DEFAULT_HANDLER, Optional.class, Optional::empty);
-        return (Thread.UncaughtExceptionHandler) handler.orElse(null);
-    }
-
-    @Hook("java.lang.Thread#setDefaultUncaughtExceptionHandler")
-    public static void setDefaultHandler(Thread.@Nullable UncaughtExceptionHandler handler) {
-        ProgramThread.calling().process().setLocal(DEFAULT_HANDLER, Optional.ofNullable(handler));
+    @Hook(value = "java.lang.Thread#defaultUncaughtExceptionHandler", at = STATIC)
+    public static @Nullable Object noDefaultHandler(@Nullable Object real) {
+        return null;
     }
 }

@@ -53,7 +53,7 @@ public final class WaitHooks {
     }
 
     /** Even with the hooks off, a program's own monitors are not real. */
-    public static boolean isOfAProgram(Object monitor) {
+    public static boolean isOfAProgram() {
         return ProgramThread.of(Thread.currentThread()) != null;
     }
 

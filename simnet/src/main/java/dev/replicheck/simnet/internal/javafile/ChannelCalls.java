@@ -1,31 +1,26 @@
 package dev.replicheck.simnet.internal.javafile;
 
 import static dev.replicheck.simnet.internal.agent.Hook.At.CALL;
-import static dev.replicheck.simnet.internal.agent.Hook.At.READ;
+import static dev.replicheck.simnet.internal.agent.Hook.At.STATIC;
 
-import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.disk.FileTree;
+import dev.replicheck.simnet.internal.hook.PoolHooks;
 import dev.replicheck.simnet.internal.javanet.NativeMemory.Buffers;
 import dev.replicheck.simnet.internal.program.ProgramThread;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.ReferenceQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** The system calls beneath {@code FileChannel}, {@code AsynchronousFileChannel} and mapped buffers. */
-@OutsideSimulation("A thread that a program's thread starts is simulated")
 public final class ChannelCalls {
     private static final String NIO = "sun.nio.ch.";
     private static final String ANY = "sun.nio.ch.NativeDispatcher";
     private static final String FILE = "sun.nio.ch.FileDispatcher";
     private static final String CHANNEL = "sun.nio.ch.FileChannelImpl";
+    private static final String ASYNCHRONOUS = "sun.nio.ch.SimpleAsynchronousFileChannelImpl";
     private static final String MAPPED = "java.nio.MappedMemoryUtils";
-    private static final String LOCKS = "sun.nio.ch.FileLockTable";
     private static final VarHandle HANDLE = JdkAccess.field(JdkAccess.type(CHANNEL), "fd", FileDescriptor.class);
 
     // What the JDK takes these results to mean.
@@ -143,40 +138,21 @@ public final class ChannelCalls {
         ProcessFiles.of(handle).file().unlock(ProcessFiles.current(), start, start + size);
     }
 
-    @Hook(value = "sun.nio.ch.FileKey#create", when = "isOurs")
+    @Hook(value = "sun.nio.ch.FileKey#create", when = "isOurHandle")
     public static Object keyOf(FileDescriptor handle) throws IOException {
         return UnixStructures.fileKey(ProcessFiles.of(handle).inode);
     }
 
-    @Hook(value = LOCKS + "#lockMap", at = READ, within = LOCKS)
-    public static Object locksOfTheProcess(Object real) {
-        return ProgramThread.calling().process().local("file locks", Object.class, ConcurrentHashMap::new);
-    }
-
-    @Hook(value = LOCKS + "#queue", at = READ, within = LOCKS)
-    public static Object forgottenLocks(Object real) {
-        return ProgramThread.calling().process().local("forgotten file locks", Object.class, ReferenceQueue::new);
-    }
-
     @Hook(
-            value = "sun.nio.ch.SimpleAsynchronousFileChannelImpl$DefaultExecutorHolder#defaultExecutor",
-            at = READ,
-            within = "sun.nio.ch.SimpleAsynchronousFileChannelImpl",
+            value = ASYNCHRONOUS + "$DefaultExecutorHolder#defaultExecutor",
+            at = STATIC,
+            within = ASYNCHRONOUS,
             optional = true)
-    public static ExecutorService asynchronousPool(ExecutorService real) {
-        return ProgramThread.calling()
-                .process()
-                .local(
-                        "file pool",
-                        ExecutorService.class,
-                        () -> Executors.newCachedThreadPool(task -> {
-                            Thread thread = new Thread(task);
-                            thread.setDaemon(true);
-                            return thread;
-                        }));
+    public static Object asynchronousPool(Object real) {
+        return PoolHooks.newDaemonPool();
     }
 
-    @Hook(value = CHANNEL + "#map0", at = CALL, within = CHANNEL, when = "isOurs", optional = true)
+    @Hook(value = CHANNEL + "#map0", at = CALL, within = CHANNEL, when = "isOurChannel", optional = true)
     public static long map(Object channel, int protection, long offset, long length, boolean sync) throws IOException {
         return map(channel, (FileDescriptor) HANDLE.get(channel), protection, offset, length, sync);
     }
@@ -188,7 +164,13 @@ public final class ChannelCalls {
         return ProcessFiles.call(files -> Mapping.map(files, open, protection, offset, length));
     }
 
-    @Hook(value = CHANNEL + "#unmap0", at = CALL, within = CHANNEL, when = "isOurs", anyThread = true, optional = true)
+    @Hook(
+            value = CHANNEL + "#unmap0",
+            at = CALL,
+            within = CHANNEL,
+            when = "isMapped",
+            anyThread = true,
+            optional = true)
     public static int unmap(long address, long length) {
         Mapping.Memory memory = Mapping.Memory.at(address);
         if (memory != null) {
@@ -197,77 +179,37 @@ public final class ChannelCalls {
         return 0;
     }
 
-    @Hook(value = FILE + "#unmap", at = CALL, within = CHANNEL, when = "isOurs", anyThread = true, optional = true)
+    @Hook(value = FILE + "#unmap", at = CALL, within = CHANNEL, when = "isMappedBy", anyThread = true, optional = true)
     public static int unmap(Object calls, long address, long length) {
         return unmap(address, length);
     }
 
-    @Hook(value = MAPPED + "#force0", at = CALL, within = MAPPED, when = "isOurs")
+    @Hook(value = MAPPED + "#force0", at = CALL, within = MAPPED, when = "isMappedBy")
     public static void forceMapped(FileDescriptor handle, long address, long length) throws IOException {
         Mapping.force(address, length);
     }
 
     /** The real call would zero the memory. */
-    @Hook(value = MAPPED + "#unload0", at = CALL, within = MAPPED, when = "isOurs", anyThread = true)
+    @Hook(value = MAPPED + "#unload0", at = CALL, within = MAPPED, when = "isMapped", anyThread = true)
     public static void unload(long address, long length) {}
 
-    // A hook's condition has the hook's own parameters.
-
-    public static boolean isOurs(FileDescriptor handle) {
+    public static boolean isOurs(Object calls, FileDescriptor handle) {
         return ProcessFiles.isSimulated(handle);
     }
 
-    public static boolean isOurs(Object calls, FileDescriptor handle) {
-        return isOurs(handle);
+    public static boolean isOurHandle(FileDescriptor handle) {
+        return ProcessFiles.isSimulated(handle);
     }
 
-    public static boolean isOurs(Object calls, FileDescriptor handle, long number) {
-        return isOurs(handle);
+    public static boolean isOurChannel(Object channel) {
+        return ProcessFiles.isSimulated((FileDescriptor) HANDLE.get(channel));
     }
 
-    public static boolean isOurs(Object calls, FileDescriptor handle, boolean metadata) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(Object calls, FileDescriptor handle, String path) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(Object calls, FileDescriptor handle, long address, int length) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(Object calls, FileDescriptor handle, long start, long size) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(Object calls, FileDescriptor handle, long address, int length, long offset) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(
-            Object calls, FileDescriptor handle, boolean waits, long at, long size, boolean shared) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(
-            Object calls, FileDescriptor handle, int protection, long at, long size, boolean sync) {
-        return isOurs(handle);
-    }
-
-    public static boolean isOurs(Object channel, int protection, long offset, long length, boolean sync) {
-        return isOurs((FileDescriptor) HANDLE.get(channel));
-    }
-
-    public static boolean isOurs(long address, long length) {
+    public static boolean isMapped(long address) {
         return ProgramThread.outside(() -> Mapping.Memory.at(address) != null);
     }
 
-    public static boolean isOurs(Object calls, long address, long length) {
-        return isOurs(address, length);
-    }
-
-    public static boolean isOurs(FileDescriptor handle, long address, long length) {
-        return isOurs(address, length);
+    public static boolean isMappedBy(Object owner, long address) {
+        return isMapped(address);
     }
 }

@@ -90,7 +90,7 @@ public final class FileCalls {
         });
     }
 
-    @Hook(value = SYSTEM + "#createFileExclusively", at = CALL, within = FILE, when = "isNotATools")
+    @Hook(value = SYSTEM + "#createFileExclusively", at = CALL, within = FILE, when = "isNotMadeByATool")
     public static boolean createFile(Object system, String name) throws IOException {
         try {
             ProcessFiles.run(files -> files.tree().createFile(files.place(name, false), 0666));
@@ -174,21 +174,11 @@ public final class FileCalls {
         });
     }
 
-    // A hook's condition has the hook's own parameters.
-
-    public static boolean isOnDisk(Object system, String name) {
-        return ProcessFiles.isOnDisk(name);
+    public static boolean isOnDisk(Object system, Object fileOrName) {
+        return ProcessFiles.isOnDisk(fileOrName instanceof File file ? file.getPath() : (String) fileOrName);
     }
 
-    public static boolean isOnDisk(Object system, File file) {
-        return ProcessFiles.isOnDisk(file.getPath());
-    }
-
-    public static boolean isOnDisk(Object system, File file, int bits) {
-        return isOnDisk(system, file);
-    }
-
-    public static boolean isNotATools(Object system, String name) {
+    public static boolean isNotMadeByATool(Object system, String name) {
         return !RealFiles.adoptIfAToolMakes(name);
     }
 

@@ -15,7 +15,6 @@ import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,7 @@ public final class FileDefaults {
         return new File(SimDisk.TEMPORARY_DIRECTORY);
     }
 
-    @Hook(value = "java.nio.file.TempFileHelper#tmpdir", at = READ, within = "java.nio.file.TempFileHelper")
+    @Hook(value = "java.nio.file.TempFileHelper#tmpdir", at = READ)
     public static Path temporaryFolder(Path real) {
         return Path.of(SimDisk.TEMPORARY_DIRECTORY);
     }
@@ -55,14 +54,9 @@ public final class FileDefaults {
         return key == other;
     }
 
-    public static boolean isOnADisk(Object key, @Nullable Object other) {
+    public static boolean isOnADisk(Object key) {
         Object file = ((BasicFileAttributes) ARCHIVE_ATTRIBUTES.get(key)).fileKey();
         return String.valueOf(file).contains("dev=" + Long.toHexString(UnixStructures.DEVICE));
-    }
-
-    @Hook(value = "java.util.logging.FileHandler#locks", at = READ, within = "java.util.logging.FileHandler")
-    public static Object lockedLogs(Object real) {
-        return ProgramThread.calling().process().local("locked logs", Object.class, HashSet::new);
     }
 
     /** These read real files, and keep what they find for the whole JVM. */

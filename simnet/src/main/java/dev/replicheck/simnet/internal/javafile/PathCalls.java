@@ -153,9 +153,7 @@ public final class PathCalls {
         });
     }
 
-    // A hook's condition has the hook's own parameters.
-
-    public static boolean opensOnDisk(Object path, int flags, int mode) {
+    public static boolean opensOnDisk(Object path, int flags) {
         return isOnDisk(path)
                 || ProgramThread.outside(() -> UnixStructures.options(flags).contains(StandardOpenOption.WRITE));
     }
@@ -166,13 +164,5 @@ public final class PathCalls {
 
     public static boolean isOnDisk(Object path) {
         return ProcessFiles.isOnDisk(nameOf(path));
-    }
-
-    public static boolean isOnDisk(Object path, Object result) {
-        return isOnDisk(path);
-    }
-
-    public static boolean isOnDisk(Object path, int wanted) {
-        return isOnDisk(path);
     }
 }

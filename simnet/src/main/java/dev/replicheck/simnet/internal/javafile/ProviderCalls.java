@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.disk.FileTree;
-import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.CopyOption;
@@ -78,7 +78,7 @@ public final class ProviderCalls {
     @Hook(value = PROVIDER + "#getFileStore", optional = true)
     public static FileStore storeOf(Object provider, Path path) throws IOException {
         path.getFileSystem().provider().checkAccess(path);
-        return ProgramThread.require().process().local("file store", FileStore.class, DiskStore::new);
+        return SimProcess.local("file store", DiskStore::new);
     }
 
     @Hook(value = VIEWS + "$Basic#setTimes", optional = true)

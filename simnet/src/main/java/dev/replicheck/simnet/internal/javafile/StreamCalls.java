@@ -45,18 +45,18 @@ public final class StreamCalls {
 
     private StreamCalls() {}
 
-    @Hook(value = IN + "#open", when = "isOurs")
+    @Hook(value = IN + "#open", when = "readsOnDisk")
     public static void open(FileInputStream stream, String name) throws IOException {
         open(stream.getFD(), name, List.of());
     }
 
-    @Hook(value = OUT + "#open", when = "isOurs")
+    @Hook(value = OUT + "#open", when = "writesOnDisk")
     public static void open(FileOutputStream stream, String name, boolean append) throws IOException {
         open(stream.getFD(), name, List.of(WRITE, CREATE, append ? APPEND : TRUNCATE_EXISTING));
         APPENDS.set(stream.getFD(), append);
     }
 
-    @Hook(value = RANDOM + "#open", when = "isOurs")
+    @Hook(value = RANDOM + "#open", when = "opensOnDisk")
     public static void open(RandomAccessFile file, String name, int mode) throws IOException {
         requireNoNativeMethodOverridden(file.getClass());
         List<OpenOption> writing = (mode & SYNCHRONOUS) == 0 ? List.of(WRITE, CREATE) : List.of(WRITE, CREATE, SYNC);
@@ -234,46 +234,19 @@ public final class StreamCalls {
         return handle == FileDescriptor.out || handle == FileDescriptor.err;
     }
 
-    // A hook's condition has the hook's own parameters.
-
-    public static boolean isOurs(FileInputStream stream, String name) {
+    public static boolean readsOnDisk(FileInputStream stream, String name) {
         return ProcessFiles.isOnDisk(name);
     }
 
-    public static boolean isOurs(FileOutputStream stream, String name, boolean append) {
+    public static boolean writesOnDisk(FileOutputStream stream, String name) {
         return !RealFiles.isAToolsOwn(name);
     }
 
-    public static boolean isOurs(RandomAccessFile file, String name, int mode) {
+    public static boolean opensOnDisk(RandomAccessFile file, String name, int mode) {
         return (mode & READ_WRITE) != 0 || ProcessFiles.isOnDisk(name);
     }
 
     public static boolean isOurs(Object stream) throws IOException {
         return stream != null && (ProcessFiles.isSimulated(handleOf(stream)) || isStandard(handleOf(stream)));
-    }
-
-    public static boolean isOurs(Object stream, int value) throws IOException {
-        return isOurs(stream);
-    }
-
-    public static boolean isOurs(Object stream, long number) throws IOException {
-        return isOurs(stream);
-    }
-
-    public static boolean isOurs(Object stream, FileDescriptor handle) throws IOException {
-        return isOurs(stream);
-    }
-
-    public static boolean isOurs(Object stream, int value, boolean append) throws IOException {
-        return isOurs(stream);
-    }
-
-    public static boolean isOurs(Object stream, byte[] bytes, int offset, int length) throws IOException {
-        return isOurs(stream);
-    }
-
-    public static boolean isOurs(Object stream, byte[] bytes, int offset, int length, boolean append)
-            throws IOException {
-        return isOurs(stream);
     }
 }

@@ -4,7 +4,6 @@ import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.disk.DiskError;
 import dev.replicheck.simnet.internal.disk.FileTree;
-import dev.replicheck.simnet.internal.javanet.JdkInternals;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.LinkOption;
@@ -54,7 +53,7 @@ final class UnixStructures {
     private UnixStructures() {}
 
     private static int number(String name) {
-        return NUMBERS.computeIfAbsent(name, it -> JdkInternals.constant(CONSTANTS, it));
+        return NUMBERS.computeIfAbsent(name, it -> JdkAccess.constant(CONSTANTS, it));
     }
 
     static int errno(DiskError error) {
@@ -63,8 +62,7 @@ final class UnixStructures {
 
     /** The words for a {@code UnixException}, or null if the disk never fails like that. */
     static @Nullable String textOf(Object failure) {
-        int errno =
-                (int) JdkAccess.field(failure.getClass(), "errno", int.class).get(failure);
+        int errno = (int) JdkAccess.get(failure, "errno");
         for (DiskError.Errno code : DiskError.Errno.values()) {
             if (number(code.name()) == errno) {
                 return code.text();

@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.javanet;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
-import dev.replicheck.simnet.internal.program.SimProcess;
+import dev.replicheck.simnet.internal.hook.PoolHooks;
 import java.io.IOException;
 import java.nio.channels.AsynchronousChannelGroup;
 import java.nio.channels.AsynchronousServerSocketChannel;
@@ -12,7 +12,6 @@ import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.AsynchronousChannelProvider;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's asynchronous channels, which stand on non-blocking ones and a selector. */
 @OutsideSimulation("A thread that a program's thread starts is simulated")
-final class AsyncProvider extends AsynchronousChannelProvider implements SimProcess.Resource {
+final class AsyncProvider extends AsynchronousChannelProvider {
     private @Nullable AsyncGroup defaultGroup;
 
     @Override
@@ -59,17 +58,8 @@ final class AsyncProvider extends AsynchronousChannelProvider implements SimProc
             throw new IllegalChannelGroupException();
         }
         if (defaultGroup == null) {
-            ExecutorService pool = Executors.newCachedThreadPool(task -> {
-                Thread thread = new Thread(task);
-                thread.setDaemon(true);
-                return thread;
-            });
-            defaultGroup = new AsyncGroup(this, pool, true);
+            defaultGroup = new AsyncGroup(this, PoolHooks.newDaemonPool(), true);
         }
         return defaultGroup;
     }
-
-    /** Its threads and descriptors are the process's, and end with it. */
-    @Override
-    public void release(boolean crashed) {}
 }

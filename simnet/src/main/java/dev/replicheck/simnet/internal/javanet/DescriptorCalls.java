@@ -3,6 +3,7 @@ package dev.replicheck.simnet.internal.javanet;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.agent.Hook.At;
 import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.channels.spi.AbstractSelector;
@@ -22,7 +23,7 @@ public final class DescriptorCalls {
 
     private DescriptorCalls() {}
 
-    public static boolean isOurs(FileDescriptor handle, boolean blocking) {
+    public static boolean isOurHandle(FileDescriptor handle) {
         return Descriptors.isSimulated(handle);
     }
 
@@ -30,14 +31,6 @@ public final class DescriptorCalls {
     public static boolean isOurs(Object dispatcher, FileDescriptor handle) {
         return Descriptors.isSimulated(handle)
                 || !dispatcher.getClass().getName().endsWith("FileDispatcherImpl");
-    }
-
-    public static boolean isOurs(Object dispatcher, FileDescriptor handle, long address, int length) {
-        return isOurs(dispatcher, handle);
-    }
-
-    public static boolean isOurs(Object dispatcher, FileDescriptor handle, long reader, long writer) {
-        return isOurs(dispatcher, handle);
     }
 
     @Hook(value = DISPATCHER + "#read", at = At.CALL, within = NIO, when = "isOurs")
@@ -84,7 +77,7 @@ public final class DescriptorCalls {
         preClose(dispatcher, handle);
     }
 
-    @Hook(value = "sun.nio.ch.IOUtil#configureBlocking", at = At.CALL, within = NIO, when = "isOurs")
+    @Hook(value = "sun.nio.ch.IOUtil#configureBlocking", at = At.CALL, within = NIO, when = "isOurHandle")
     public static void configureBlocking(FileDescriptor handle, boolean blocking) {
         Descriptors.of(handle).blocking = blocking;
     }
@@ -148,6 +141,6 @@ public final class DescriptorCalls {
 
     @Hook("java.nio.channels.spi.AsynchronousChannelProvider#provider")
     public static AsynchronousChannelProvider asynchronousProvider() {
-        return ProgramThread.require().process().resource(AsyncProvider.class, process -> new AsyncProvider());
+        return SimProcess.local("asynchronous channels", AsyncProvider::new);
     }
 }

@@ -5,7 +5,6 @@ import dev.replicheck.simnet.internal.agent.Hook.At;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
 import java.lang.invoke.MethodHandle;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
@@ -19,6 +18,8 @@ public final class InterfaceCalls {
     private static final String TYPE = "java.net.NetworkInterface";
     private static final String LOOPBACK = "lo";
     private static final String ETHERNET = "eth0";
+    private static final MethodHandle NEW_INTERFACE =
+            JdkAccess.constructor(NetworkInterface.class, String.class, int.class, InetAddress[].class);
 
     private InterfaceCalls() {}
 
@@ -85,31 +86,17 @@ public final class InterfaceCalls {
         return Arrays.stream(all()).filter(test).findFirst().orElse(null);
     }
 
+    /** Fills in what the JDK's native code would. */
     private static NetworkInterface create(String name, int index, byte[] address, byte @Nullable [] broadcast) {
         InetAddress[] addresses = {NetworkStack.addressOf(null, address)};
-        InterfaceAddress binding = (InterfaceAddress) JdkAccess.call(Fields.NEW_BINDING);
-        JdkAccess.call(Fields.ADDRESS, binding, addresses[0]);
-        JdkAccess.call(Fields.BROADCAST, binding, broadcast == null ? null : NetworkStack.addressOf(null, broadcast));
-        JdkAccess.call(Fields.MASK_LENGTH, binding, (short) 8);
-        NetworkInterface created = (NetworkInterface) JdkAccess.call(Fields.NEW_INTERFACE, name, index, addresses);
-        JdkAccess.call(Fields.DISPLAY_NAME, created, name);
-        JdkAccess.call(Fields.BINDINGS, created, new InterfaceAddress[] {binding});
-        JdkAccess.call(Fields.CHILDREN, created, new NetworkInterface[0]);
-        return created;
-    }
-
-    /** What the JDK's native code fills in. */
-    private static final class Fields {
-        static final MethodHandle NEW_INTERFACE =
-                JdkAccess.constructor(NetworkInterface.class, String.class, int.class, InetAddress[].class);
-        static final MethodHandle DISPLAY_NAME = JdkAccess.setter(NetworkInterface.class, "displayName", String.class);
-        static final MethodHandle BINDINGS =
-                JdkAccess.setter(NetworkInterface.class, "bindings", InterfaceAddress[].class);
-        static final MethodHandle CHILDREN =
-                JdkAccess.setter(NetworkInterface.class, "childs", NetworkInterface[].class);
-        static final MethodHandle NEW_BINDING = JdkAccess.constructor(InterfaceAddress.class);
-        static final MethodHandle ADDRESS = JdkAccess.setter(InterfaceAddress.class, "address", InetAddress.class);
-        static final MethodHandle BROADCAST = JdkAccess.setter(InterfaceAddress.class, "broadcast", Inet4Address.class);
-        static final MethodHandle MASK_LENGTH = JdkAccess.setter(InterfaceAddress.class, "maskLength", short.class);
+        InterfaceAddress[] bindings = {(InterfaceAddress) JdkAccess.create(InterfaceAddress.class)};
+        JdkAccess.set(bindings[0], "address", addresses[0]);
+        JdkAccess.set(bindings[0], "broadcast", broadcast == null ? null : NetworkStack.addressOf(null, broadcast));
+        JdkAccess.set(bindings[0], "maskLength", (short) 8);
+        Object created = JdkAccess.call(NEW_INTERFACE, name, index, addresses);
+        JdkAccess.set(created, "displayName", name);
+        JdkAccess.set(created, "bindings", bindings);
+        JdkAccess.set(created, "childs", new NetworkInterface[0]);
+        return (NetworkInterface) created;
     }
 }

@@ -17,7 +17,7 @@ public final class JdkInternals {
             JdkAccess.constructor(JdkAccess.type("sun.net.ConnectionResetException"), String.class);
 
     /** {@code POLLIN}, which differs between operating systems. */
-    static final int POLL_IN = constant("sun.nio.ch.Net", "POLLIN");
+    static final int POLL_IN = JdkAccess.constant("sun.nio.ch.Net", "POLLIN");
 
     private JdkInternals() {}
 
@@ -45,16 +45,5 @@ public final class JdkInternals {
     /** What a read throws for {@code ECONNRESET}. The JDK remembers it, and tells its caller in its own words. */
     static IOException connectionReset() {
         return (IOException) JdkAccess.call(NEW_RESET, "Connection reset");
-    }
-
-    /** A static number, whatever its width on this JDK. */
-    public static int constant(String owner, String name) {
-        try {
-            return ((Number) JdkAccess.call(JdkAccess.lookup()
-                            .unreflectGetter(JdkAccess.type(owner).getDeclaredField(name))))
-                    .intValue();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Programs cannot use the network on JDK " + Runtime.version() + ": " + e, e);
-        }
     }
 }

@@ -14,13 +14,13 @@ public final class NativeMemory {
     private static final String UNSAFE = "jdk.internal.misc.Unsafe";
     private static final MethodHandle COPY =
             JdkAccess.unsafe("copyMemory", void.class, Object.class, long.class, Object.class, long.class, long.class);
-    private static final long FIRST_BYTE = JdkInternals.constant(UNSAFE, "ARRAY_BYTE_BASE_OFFSET");
-    private static final int WORD = JdkInternals.constant(UNSAFE, "ADDRESS_SIZE");
+    private static final long FIRST_BYTE = JdkAccess.constant(UNSAFE, "ARRAY_BYTE_BASE_OFFSET");
+    private static final int WORD = JdkAccess.constant(UNSAFE, "ADDRESS_SIZE");
 
     private static final String SOCKADDR = "sun.nio.ch.NativeSocketAddress";
-    private static final int IPV4 = JdkInternals.constant(SOCKADDR, "AF_INET");
-    private static final int IPV6 = JdkInternals.constant(SOCKADDR, "AF_INET6");
-    private static final int FAMILY_AT = JdkInternals.constant(SOCKADDR, "OFFSET_FAMILY");
+    private static final int IPV4 = JdkAccess.constant(SOCKADDR, "AF_INET");
+    private static final int IPV6 = JdkAccess.constant(SOCKADDR, "AF_INET6");
+    private static final int FAMILY_AT = JdkAccess.constant(SOCKADDR, "OFFSET_FAMILY");
     private static final int IPV4_SIZE = 16;
     private static final int IPV6_SIZE = 28;
     private static final int PORT_AT = 2;

@@ -25,6 +25,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Rewrites one class of a program. Its monitors become the simulation's alone: real ones would be shared with other
@@ -90,9 +91,7 @@ final class ProgramRewriter {
         if ((type.version & 0xffff) < V1_6) {
             type.methods.forEach(ProgramRewriter::dropFrames);
         }
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        type.accept(writer);
-        return writer.toByteArray();
+        return Code.bytesOf(type, ClassWriter.COMPUTE_MAXS);
     }
 
     private void rewrite(MethodNode method) {
@@ -146,9 +145,23 @@ final class ProgramRewriter {
             InsnList enter = Code.of(Code.monitorOf(type.name, method), Code.probeOfObject("enterMonitor"));
             Code.around(method, enter, "exitInnermostMonitor");
         }
+        if (loadsClasses(method)) {
+            Code.around(
+                    method,
+                    Code.of(new VarInsnNode(ALOAD, 0), Code.probeOfObject("enterLoader")),
+                    "exitInnermostMonitor");
+            Code.around(method, Code.of(Code.probe("comeBackInside")), "goBackOutside");
+        }
         if (method.name.equals("<clinit>") && !resets) {
             Code.around(method, Code.of(Code.probe("holdSwitches")), "allowSwitches");
         }
+    }
+
+    /** The JDK loads classes with the hooks off, and calls these methods meanwhile. */
+    private boolean loadsClasses(MethodNode method) {
+        return (method.name.equals("findClass") || method.name.equals("loadClass"))
+                && (method.access & ACC_STATIC) == 0
+                && site.inherits().test(type.name, "java/lang/ClassLoader");
     }
 
     private void rewriteUse(MethodNode method, SwitchPoints points, FieldInsnNode use) {

@@ -61,9 +61,7 @@ final class StaticsRewriter {
             }
         }
         addGuardAndEraser(holder, held);
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        holder.accept(writer);
-        return writer.toByteArray();
+        return Code.bytesOf(holder, ClassWriter.COMPUTE_MAXS);
     }
 
     /** Code may jump to here, past the guards so far. */

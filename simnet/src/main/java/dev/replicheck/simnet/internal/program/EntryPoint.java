@@ -40,7 +40,7 @@ interface EntryPoint {
                 Method main = mainOf(copy);
                 MethodHandle call = JdkAccess.lookup().unreflect(main).asFixedArity();
                 if (main != null && !Modifier.isStatic(main.getModifiers())) {
-                    call = call.bindTo(JdkAccess.call(JdkAccess.constructor(copy)));
+                    call = call.bindTo(JdkAccess.create(copy));
                 }
                 if (call.type().parameterCount() == 0) {
                     call.invoke();

@@ -6,6 +6,7 @@ import dev.replicheck.simnet.internal.loader.ProgramLoader;
 import java.net.SocketOption;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +25,17 @@ final class IdentityHashes {
         "java.lang.ref.",
         "java.lang.StringB",
         "java.lang.ThreadLocal",
+        "java.lang.ThreadGroup",
         "java.nio.Heap",
         "java.nio.Direct",
         "java.net.Socket",
         "java.net.ServerSocket",
         "java.net.DatagramSocket",
         "java.io.",
+        "java.security.MessageDigest",
+        "java.security.Signature",
+        "javax.crypto.Cipher",
+        "javax.crypto.Mac",
         "javax.net.",
         "sun.nio.ch.",
         "sun.net.httpserver.",
@@ -136,6 +142,7 @@ final class IdentityHashes {
         return type == Object.class
                 || type.getPackageName().equals("java.util")
                 || type.isArray()
+                || object instanceof Checksum
                 || object instanceof Thread
                 || object instanceof Throwable;
     }

@@ -5,6 +5,8 @@ import dev.replicheck.simnet.internal.OutsideSimulation;
 import dev.replicheck.simnet.internal.agent.Agent;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,9 @@ public final class ProgramThread implements Agent.Rewriting {
 
     /** How many pieces of work that are not simulated the thread is inside. */
     int outside;
+
+    /** What {@link #outside} was at the start of each of the program's own class loaders that the thread is in. */
+    final Deque<Integer> outsideOfLoaders = new ArrayDeque<>(0);
 
     volatile boolean leftBehind;
 

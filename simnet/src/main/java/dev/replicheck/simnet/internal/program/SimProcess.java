@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a program's {@code main}, from its launch or a restart until it exits or its host crashes. */
 @OutsideSimulation("it makes real threads, which run only while they have the baton")
@@ -60,7 +61,7 @@ public final class SimProcess {
     private final IdentityTable<Integer> threadIds = new IdentityTable<>();
     private final IdentityTable<Boolean> pinned = new IdentityTable<>();
     private final Map<Class<?>, Resource> resources = new LinkedHashMap<>();
-    private final Map<String, Object> locals = new HashMap<>();
+    final Map<String, @Nullable Object> locals = new HashMap<>();
     private int lastThreadId;
     private int userThreads;
 
@@ -78,6 +79,11 @@ public final class SimProcess {
         startedAt = machine.nanoTime();
         turns = new Turns(this);
         hashes = new IdentityHashes(key);
+    }
+
+    /** The calling thread's, as in a hook. It may have ended. */
+    public static SimProcess current() {
+        return ProgramThread.calling().process();
     }
 
     public Machine machine() {
@@ -129,18 +135,19 @@ public final class SimProcess {
         return type.cast(resource);
     }
 
-    /** What this process has in place of one of the JDK's statics, made on first use. */
-    public <T> T local(String name, Class<T> type, Supplier<? extends T> create) {
-        Object value = locals.get(name);
+    /** What the calling thread's process has in place of something of the JVM's, made on first use. */
+    @SuppressWarnings("unchecked") // A name always stands for one type.
+    public static <T> T local(String name, Supplier<T> create) {
+        Object value = current().locals.get(name);
         if (value == null) {
             value = create.get();
-            locals.put(name, value);
+            setLocal(name, value);
         }
-        return type.cast(value);
+        return (T) value;
     }
 
-    public void setLocal(String name, Object value) {
-        locals.put(name, value);
+    public static void setLocal(String name, Object value) {
+        current().locals.put(name, value);
     }
 
     /** Keeps an object from the garbage collector until the process ends. */

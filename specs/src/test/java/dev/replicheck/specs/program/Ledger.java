@@ -18,7 +18,7 @@ public final class Ledger {
     private Ledger() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
-        try (FileChannel log = FileChannel.open(LOG, CREATE, WRITE)) {
+        try (FileChannel log = open()) {
             String saved = Files.readString(LOG);
             int end = 0;
             for (int payment = 1; payment <= 30; payment++) {
@@ -32,6 +32,17 @@ public final class Ledger {
                     Thread.sleep(300);
                 }
                 end += record.length();
+            }
+        }
+    }
+
+    private static FileChannel open() throws InterruptedException {
+        while (true) {
+            try {
+                return FileChannel.open(LOG, CREATE, WRITE);
+            } catch (IOException e) {
+                System.out.println("trying again after " + e);
+                Thread.sleep(500);
             }
         }
     }

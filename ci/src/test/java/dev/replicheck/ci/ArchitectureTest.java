@@ -109,6 +109,8 @@ class ArchitectureTest {
                 ".store",
                 ".network",
                 ".invariant",
+                ".schema",
+                ".call",
                 ".watch",
                 ".wiretap",
                 ".explore",
@@ -135,6 +137,8 @@ class ArchitectureTest {
                 ".invariant",
                 ".store",
                 ".network",
+                ".schema",
+                ".call",
                 ".watch",
                 ".wiretap",
                 ".cluster");

@@ -11,7 +11,7 @@ import dev.replicheck.runtime.internal.game.Blueprints;
 import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.simnet.internal.World;
-import dev.replicheck.testkit.internal.watch.Names;
+import dev.replicheck.testkit.internal.schema.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

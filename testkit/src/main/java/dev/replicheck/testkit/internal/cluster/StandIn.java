@@ -14,7 +14,7 @@ import dev.replicheck.runtime.internal.state.FieldLayout;
 import dev.replicheck.runtime.internal.state.ReplicatedField;
 import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.rpc.DurableRpc;
-import dev.replicheck.testkit.internal.watch.Names;
+import dev.replicheck.testkit.internal.schema.Names;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.call.Invocation;
 import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayDeque;
@@ -44,7 +45,7 @@ final class CallsFromAuthority {
             Version version,
             long at) {
         boolean isFor(NodeWatch node) {
-            return invocation.rpc().toAuthority() || invocation.isFor(node.player, chosen, owner);
+            return invocation.rpc().toAuthority() || reaches(invocation, node.player, chosen, owner);
         }
     }
 
@@ -103,7 +104,7 @@ final class CallsFromAuthority {
             if (mustHearOne
                     && unmatched == 0
                     && !isUnsure
-                    && holder.fields.understands(due.get(0).invocation())) {
+                    && due.get(0).invocation().isUnderstoodBy(holder.fields)) {
                 reportLost(due.get(0).invocation(), node);
             }
             for (Sent sent : due) {
@@ -143,6 +144,15 @@ final class CallsFromAuthority {
 
     CallsFromAuthority(EntityWatch entity) {
         this.entity = entity;
+    }
+
+    /** Whether a call, to the chosen players or else to its RPC's audience, is for this one. */
+    static boolean reaches(
+            Invocation call, @Nullable String player, @Nullable List<String> chosen, @Nullable String owner) {
+        return player != null
+                && (chosen != null
+                        ? chosen.contains(player)
+                        : FieldAudiences.admits(call.rpc().clients(), player, owner));
     }
 
     /** Game code called an RPC to clients. It is due if this copy can write and there is somebody to get it. */
@@ -292,7 +302,7 @@ final class CallsFromAuthority {
                 && sent.version().line() == entity.line
                 && passedOverForAll.isBefore(sent.version())
                 && passedOver.getOrDefault(player, NO_VERSION).isBefore(sent.version())
-                && copy.fields.understands(sent.invocation());
+                && sent.invocation().isUnderstoodBy(copy.fields);
     }
 
     private void reportLost(Invocation lost, String node) {

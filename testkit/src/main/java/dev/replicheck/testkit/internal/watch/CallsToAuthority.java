@@ -10,12 +10,17 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.runtime.rpc.RpcReasons;
+import dev.replicheck.testkit.internal.call.CallCaps;
+import dev.replicheck.testkit.internal.call.CallEnding;
+import dev.replicheck.testkit.internal.call.CallLog;
+import dev.replicheck.testkit.internal.call.CallLog.Handled;
+import dev.replicheck.testkit.internal.call.CallLog.Made;
+import dev.replicheck.testkit.internal.call.CallOrder;
+import dev.replicheck.testkit.internal.call.Invocation;
 import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauges;
-import dev.replicheck.testkit.internal.watch.CallLog.Handled;
-import dev.replicheck.testkit.internal.watch.CallLog.Made;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -55,7 +60,7 @@ final class CallsToAuthority {
             log = logOf(caller);
             made = log.new Made(invocation, from.view.version().line(), now(), from.node.callClock.next());
             madeAtOnItsClock = from.view.node().now();
-            wasAllowed = invocation.isAllowedTo(caller, from);
+            wasAllowed = mayCall(caller, invocation, from);
             wasOverloaded = from.node.openCalls.size() >= MOST_OPEN_CALLS;
         }
 
@@ -138,6 +143,11 @@ final class CallsToAuthority {
         this.entity = entity;
     }
 
+    /** Whether someone may make a call, as far as one copy knows the owner. */
+    static boolean mayCall(Caller caller, Invocation call, CopyWatch copy) {
+        return !caller.player() || FieldAudiences.admits(call.rpc().clients(), caller.name(), copy.owner());
+    }
+
     /** Makes a call of game code's, and follows it to its outcome. */
     RpcCall make(CopyWatch from, Invocation invocation, Supplier<RpcCall> send) {
         if (!invocation.rpc().reliable()) {
@@ -167,7 +177,7 @@ final class CallsToAuthority {
     Consumer<CallEnding> running(CopyWatch authority, Caller caller, Invocation invocation) {
         String node = authority.node.name;
         long line = authority.view.version().line();
-        if (!invocation.isAllowedTo(caller, authority)) {
+        if (!mayCall(caller, invocation, authority)) {
             report(node, caller, invocation + " ran on " + node + ", though " + caller.name() + " may not make it");
         } else if (!authority.view.canWrite()) {
             report(node, caller, invocation + " ran on " + node + ", which could not write");
@@ -226,7 +236,7 @@ final class CallsToAuthority {
 
     private void noteIfForbidden(CopyWatch from, Invocation invocation) {
         Caller caller = from.view.caller();
-        if (!invocation.isAllowedTo(caller, from)) {
+        if (!mayCall(caller, invocation, from)) {
             String rpc = invocation.rpc().name();
             count(Coverage.Kind.REFUSED, invocation);
             entity.subject.remark(

@@ -24,12 +24,16 @@ import dev.replicheck.runtime.rpc.RpcContext;
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.call.CallEnding;
+import dev.replicheck.testkit.internal.call.Invocation;
 import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateTable;
 import dev.replicheck.testkit.internal.invariant.StateTable.Cell;
 import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.schema.BuildFields;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -211,7 +215,7 @@ final class CopyWatch implements CopyProbe {
         if (rpc.toAuthority()) {
             BuildFields leader = entity.leaderIn(view.version().epoch());
             return entity.callsIn.make(
-                    this, (leader == null || leader == fields) ? invocation : leader.narrow(invocation), send);
+                    this, (leader == null || leader == fields) ? invocation : invocation.narrowedTo(leader), send);
         }
         boolean isDue = view.canWrite()
                 && (chosen != null ? !chosen.isEmpty() : rpc.clients() == Audience.EVERYONE || owner() != null);

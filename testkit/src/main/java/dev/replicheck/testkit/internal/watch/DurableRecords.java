@@ -13,6 +13,8 @@ import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateTable;
 import dev.replicheck.testkit.internal.plan.Times;
+import dev.replicheck.testkit.internal.schema.Names;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;

@@ -13,11 +13,15 @@ import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.call.Invocation;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.Ledger;
 import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
+import dev.replicheck.testkit.internal.schema.BuildFields;
+import dev.replicheck.testkit.internal.schema.Lineage;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -203,7 +207,7 @@ public final class EntityWatch {
     }
 
     boolean isUnderstoodByEveryBuild(Invocation call) {
-        return builds.stream().allMatch(build -> build.understands(call));
+        return builds.stream().allMatch(call::isUnderstoodBy);
     }
 
     /** A copy of this build is becoming the authority. */

@@ -4,6 +4,7 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.testkit.internal.invariant.Audiences;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -6,6 +6,7 @@ import static dev.replicheck.testkit.check.Invariant.NO_LEAKS;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.internal.probe.CopyProbe.Hook;
+import dev.replicheck.testkit.internal.schema.HolderClass;
 import org.jspecify.annotations.Nullable;
 
 /** I13 for one copy: the table of hooks in rule A3. It also follows the listeners that the hooks leave behind (I11). */

@@ -22,6 +22,8 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.network.HostStream;
+import dev.replicheck.testkit.internal.schema.BuildFields;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import dev.replicheck.testkit.internal.watch.HoldingRules.Holding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

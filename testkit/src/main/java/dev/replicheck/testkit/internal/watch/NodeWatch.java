@@ -25,6 +25,7 @@ import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.call.CallOrder;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Run;

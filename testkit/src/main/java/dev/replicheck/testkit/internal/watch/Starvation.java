@@ -6,6 +6,7 @@ import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.wire.Wire;
 import dev.replicheck.testkit.check.Version;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import dev.replicheck.testkit.internal.watch.NeedToKnow.Held;
 import java.util.ArrayDeque;
 import java.util.Deque;

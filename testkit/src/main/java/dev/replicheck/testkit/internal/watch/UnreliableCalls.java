@@ -4,6 +4,7 @@ import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
 
 import dev.replicheck.runtime.ClientNode;
 import dev.replicheck.simnet.internal.socket.DatagramTally;
+import dev.replicheck.testkit.internal.call.Invocation;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -122,11 +123,11 @@ final class UnreliableCalls {
             CopyWatch from, CopyWatch authority, Invocation call, @Nullable List<String> chosen) {
         if (call.rpc().toAuthority()) {
             boolean isCapped = from.node.player != null && call.rpc().cap() != null;
-            return !isCapped && call.isAllowedTo(from.view.caller(), authority) ? authority : null;
+            return !isCapped && CallsToAuthority.mayCall(from.view.caller(), call, authority) ? authority : null;
         }
         for (NodeWatch node : cluster.nodes()) {
             CopyWatch copy = from == authority ? node.copies.get(from.entity.id) : null;
-            if (copy != null && call.isFor(node.player, chosen, authority.owner())) {
+            if (copy != null && CallsFromAuthority.reaches(call, node.player, chosen, authority.owner())) {
                 return copy;
             }
         }

@@ -1,8 +1,8 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.call;
 
 import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.testkit.internal.call.CallLog.Made;
 import dev.replicheck.testkit.internal.invariant.Ledger;
-import dev.replicheck.testkit.internal.watch.CallLog.Made;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -12,29 +12,29 @@ import org.jspecify.annotations.Nullable;
  * I8 for the order of workers' calls to one entity: what a worker had called when it shipped any entity runs before what
  * the winner calls after taking over. Each worker has a vector clock, which handovers pass on.
  */
-final class CallOrder {
+public final class CallOrder {
     /** Where a call stands: it is its caller's {@code count}th, and follows so many of other workers' calls. */
-    record Place(long count, Map<Caller, Progress> follows) {}
+    public record Place(long count, Map<Caller, Progress> follows) {}
 
     /** How many calls a worker had made by some time. */
-    record Progress(long count, long at) {}
+    public record Progress(long count, long at) {}
 
     /** One boot of one node. */
-    static final class Clock {
+    public static final class Clock {
         // Replaced and never changed, so that calls can share it. Its order never shows.
         private Map<Caller, Progress> follows = Map.of();
         private long count;
 
-        Place next() {
+        public Place next() {
             return new Place(++count, follows);
         }
 
         /** All that a handover passes on at this instant. */
-        Map<Caller, Progress> read(Caller own, long now) {
+        public Map<Caller, Progress> read(Caller own, long now) {
             return count == 0 ? follows : merged(follows, Map.of(own, new Progress(count, now)), now);
         }
 
-        void follow(Map<Caller, Progress> passedOn, long now) {
+        public void follow(Map<Caller, Progress> passedOn, long now) {
             follows = passedOn.isEmpty() ? follows : merged(follows, passedOn, now);
         }
     }
@@ -43,7 +43,7 @@ final class CallOrder {
     private Map<Caller, Progress> overtaken = Map.of();
 
     /** Of equal calls it assumes the one that proves least. It returns whether the run is sure to be out of order. */
-    boolean isLate(Caller caller, CallLog log, Invocation invocation, long now) {
+    public boolean isLate(Caller caller, CallLog log, Invocation invocation, long now) {
         Progress passed = overtaken.get(caller);
         Made first = log.calls.peekFirst();
         if (first == null) {

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.call;
 
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
@@ -12,7 +12,7 @@ import java.util.Map;
  * I8 for the caps of one entity's RPCs. A worker's clock may run at half or twice the speed, so there is that leeway. And
  * the winner of a handover cannot know how long that took, so it may hold a call against the cap for that much longer.
  */
-final class CallCaps {
+public final class CallCaps {
     private record Counted(long line, long at, long frozenBefore) {}
 
     /** By player and RPC, the last runs: as many as the cap allows. */
@@ -21,17 +21,17 @@ final class CallCaps {
     private long frozenNanos;
     private long frozenSince = -1;
 
-    void shipping(long now) {
+    public void shipping(long now) {
         frozenSince = frozenSince < 0 ? now : frozenSince;
     }
 
-    void handedOver(long now) {
+    public void handedOver(long now) {
         frozenNanos += frozenSince < 0 ? 0 : now - frozenSince;
         frozenSince = -1;
     }
 
     /** Counts a player's run, and returns whether it passes the cap. */
-    boolean isTooSoon(String player, DeclaredRpc rpc, long line, long now) {
+    public boolean isTooSoon(String player, DeclaredRpc rpc, long line, long now) {
         Cap cap = rpc.cap();
         if (cap == null) {
             return false;
@@ -43,7 +43,7 @@ final class CallCaps {
     }
 
     /** Whether the cap can have been used up at some time since then. */
-    boolean mayHaveBeenReached(String player, DeclaredRpc rpc, long since) {
+    public boolean mayHaveBeenReached(String player, DeclaredRpc rpc, long since) {
         Cap cap = rpc.cap();
         Deque<Counted> runs = lastRuns.get(List.of(player, rpc.name()));
         return cap != null

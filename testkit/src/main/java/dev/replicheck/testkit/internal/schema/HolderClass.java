@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.NetworkBehaviour;
@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What a class of behaviour or chunk declares, as reflection shows it. It is read once, and is immutable. */
-final class HolderClass {
+public final class HolderClass {
     private static final ClassValue<HolderClass> ALL = new ClassValue<>() {
         @Override
         protected HolderClass computeValue(Class<?> type) {
@@ -63,7 +63,7 @@ final class HolderClass {
     final List<Member> rpcs = new ArrayList<>();
 
     /** Whether it is a behaviour with an {@code onNetworkTick} of its own. */
-    final boolean ticks;
+    public final boolean ticks;
 
     private final Names names;
 
@@ -89,7 +89,7 @@ final class HolderClass {
         ticks = hasTick;
     }
 
-    static HolderClass of(Object holder) {
+    public static HolderClass of(Object holder) {
         return ALL.get(holder.getClass());
     }
 

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,7 +16,7 @@ import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateKey;
 import dev.replicheck.testkit.internal.invariant.StateTable;
-import dev.replicheck.testkit.internal.watch.HolderClass.Member;
+import dev.replicheck.testkit.internal.schema.HolderClass.Member;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * One replicated field of an entity, and how to read it as game code does. The owner and each chosen audience count as
  * fields too, so that whatever is checked of state is checked of them.
  */
-final class WatchedField extends StateField {
+public final class WatchedField extends StateField {
     private static final int RECENT_KEYS = 64;
 
     /** Whether equal values of a type are exactly those with equal bytes. A record's own equals is final, a written one rarely. */
@@ -55,30 +55,30 @@ final class WatchedField extends StateField {
         }
     };
 
-    final int id;
+    public final int id;
 
     /** Its place among the entity's fields. */
-    final int index;
+    public final int index;
 
     /** As it is saved. */
-    final String fullName;
+    public final String fullName;
 
-    final @Nullable ValueType<Object> keys;
-    final @Nullable ValueType<Object> values;
-    final Audience audience;
+    public final @Nullable ValueType<Object> keys;
+    public final @Nullable ValueType<Object> values;
+    public final Audience audience;
 
-    final DeclaredField.@Nullable Rounding rounding;
+    public final DeclaredField.@Nullable Rounding rounding;
 
     /** For how many ticks a variable keeps its values, or 0. */
-    final int historyTicks;
+    public final int historyTicks;
 
-    final double threshold;
-    final byte[] initial;
+    public final double threshold;
+    public final byte[] initial;
 
     /** The field that holds this one's audience, if that is chosen. */
-    final @Nullable WatchedField chosen;
+    public final @Nullable WatchedField chosen;
 
-    final Lineage lineage;
+    public final Lineage lineage;
 
     /** The class of the behaviour or chunk that has it. */
     final @Nullable Class<?> holder;
@@ -87,7 +87,7 @@ final class WatchedField extends StateField {
     final List<TypeRef> javaTypes;
 
     final @Nullable Field declaration;
-    final boolean hasPlainValues;
+    public final boolean hasPlainValues;
 
     /** What a map was last found to measure, for the other copies that hold the same. */
     Getters.@Nullable Measure measure;
@@ -98,7 +98,7 @@ final class WatchedField extends StateField {
     private final @Nullable StateKey[] recentKeys;
 
     /** The owner. */
-    WatchedField() {
+    public WatchedField() {
         this(
                 0,
                 CopyProbe.OWNER,
@@ -153,14 +153,14 @@ final class WatchedField extends StateField {
     }
 
     /** Keeps a value as it is now. Most are immutable and have an exact equals; the others are kept as their bytes. */
-    static @Nullable Object freeze(@Nullable ValueType<Object> type, @Nullable Object value) {
+    public static @Nullable Object freeze(@Nullable ValueType<Object> type, @Nullable Object value) {
         return value == null || type == null || isPlain(type)
                 ? value
                 : new FrozenBytes(type, TypeRef.of(type.raw()), type.encode(value));
     }
 
     /** Adds what the field's encoded state holds. */
-    void readInto(StateTable state, byte[] body) {
+    public void readInto(StateTable state, byte[] body) {
         if (keys == null) {
             state.put(whole, valueFrom(body));
             return;
@@ -176,11 +176,11 @@ final class WatchedField extends StateField {
     }
 
     /** A list of players as a value, where nobody is no value. */
-    static @Nullable Object players(Collection<String> players) {
+    public static @Nullable Object players(Collection<String> players) {
         return players.isEmpty() ? null : new TreeSet<>(players);
     }
 
-    StateKey keyOf(@Nullable Object entry) {
+    public StateKey keyOf(@Nullable Object entry) {
         if (entry == null) {
             return whole;
         }
@@ -195,8 +195,7 @@ final class WatchedField extends StateField {
         return key;
     }
 
-    @Nullable
-    Object freeze(@Nullable Object value) {
+    public @Nullable Object freeze(@Nullable Object value) {
         return hasPlainValues || value == null
                 ? value
                 : valueFrom(requireNonNull(values).encode(value));
@@ -244,7 +243,7 @@ final class WatchedField extends StateField {
         return value instanceof FrozenBytes encoded ? encoded.thaw() : value;
     }
 
-    static String text(@Nullable ValueType<Object> type, Object frozen) {
+    public static String text(@Nullable ValueType<Object> type, Object frozen) {
         return type != null && frozen instanceof Bytes bytes ? type.describe(bytes.array()) : frozen.toString();
     }
 

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,37 +13,36 @@ import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.reflect.Version;
 import dev.replicheck.testkit.internal.invariant.KnownFields;
 import dev.replicheck.testkit.internal.invariant.StateField;
-import dev.replicheck.testkit.internal.watch.HolderClass.Member;
+import dev.replicheck.testkit.internal.schema.HolderClass.Member;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that one build gives one entity, each tied by name to the same field in the builds seen before. */
-final class BuildFields {
+public final class BuildFields {
     /** A member of a behaviour or chunk that may be an RPC, with the types of its arguments first. */
     private record Callable(Names names, List<TypeRef> types) {}
 
     /** The owner first, and each chosen audience after its field. */
-    final List<WatchedField> all = new ArrayList<>();
+    public final List<WatchedField> all = new ArrayList<>();
 
     /** Those that the game declares, in the order of their ids. */
-    final WatchedField[] declared;
+    public final WatchedField[] declared;
 
     /** The owner and the chosen audiences, of whose changes the probe says nothing to a proxy. */
-    final WatchedField[] unannounced;
+    public final WatchedField[] unannounced;
 
-    final KnownFields known;
+    public final KnownFields known;
 
     /** How many maps, variables and data sets the behaviours and chunks have, whether or not they are replicated. */
-    final int count;
+    public final int count;
 
-    final boolean hasHistory;
-    final boolean hasSecrets;
+    public final boolean hasHistory;
+    public final boolean hasSecrets;
 
     /** Ids have gaps between chunks. Where two fall on one place, the other is searched for. */
     private final @Nullable WatchedField[] byId = new WatchedField[41];
@@ -53,7 +52,7 @@ final class BuildFields {
     private final Map<String, Callable> callables = new LinkedHashMap<>(4);
 
     /** It adds the fields that no build had yet to {@code lineages}. */
-    BuildFields(
+    public BuildFields(
             GameDefinition game, CopyView view, List<DeclaredField> infos, WatchedField owner, List<Lineage> lineages) {
         this.game = game;
         for (Component component : view.entity().components()) {
@@ -106,7 +105,7 @@ final class BuildFields {
         count = found;
     }
 
-    boolean describes(GameDefinition build, List<DeclaredField> infos) {
+    public boolean describes(GameDefinition build, List<DeclaredField> infos) {
         boolean isSame = build == game && infos.size() == declared.length;
         for (int i = 0; isSame && i < declared.length; i++) {
             DeclaredField info = infos.get(i);
@@ -115,8 +114,7 @@ final class BuildFields {
         return isSame;
     }
 
-    @Nullable
-    WatchedField withId(int id) {
+    public @Nullable WatchedField withId(int id) {
         WatchedField likely = id < 0 ? null : byId[id % byId.length];
         if (likely != null && likely.id == id) {
             return likely;
@@ -129,50 +127,28 @@ final class BuildFields {
         return id == CopyProbe.OWNER ? unannounced[0] : null;
     }
 
-    Names namesOf(DeclaredRpc rpc) {
+    public Names namesOf(DeclaredRpc rpc) {
         return requireNonNull(callables.get(rpc.name()), rpc.name()).names();
     }
 
-    /** Whether this build has an RPC of that name, whose types can express the arguments. */
-    boolean understands(Invocation call) {
-        List<TypeRef> types = argumentTypesOf(call);
-        return types != null
-                && IntStream.range(0, call.arguments().size())
-                        .allMatch(
-                                i -> NamedValue.of(call.arguments().get(i)).fits(types.get(i), NamedValue.Loss.PARTS));
-    }
-
-    /** A call as it is sent to an authority of this build, without the parts of records that this does not know. */
-    Invocation narrow(Invocation call) {
-        List<TypeRef> types = argumentTypesOf(call);
-        List<Object> arguments = new ArrayList<>(call.arguments());
-        for (int i = 0; types != null && i < arguments.size(); i++) {
-            NamedValue named = NamedValue.of(arguments.get(i));
-            if (!(named instanceof NamedValue.Whole)) {
-                arguments.set(i, named.narrowedTo(types.get(i)));
+    /** The types of the RPC that has one of these names, with those of its arguments first; or null if it takes fewer. */
+    public @Nullable List<TypeRef> typesOf(Names rpc, int arguments) {
+        for (Callable own : callables.values()) {
+            if (own.names.overlaps(rpc) && own.types.size() >= arguments) {
+                return own.types;
             }
         }
-        return new Invocation(call.rpc(), call.names(), arguments);
+        return null;
     }
 
     /** The component of this build that answers to the one which holds another build's field, if the entity lacks it. */
-    @Nullable
-    Class<?> missingHolderOf(WatchedField field) {
+    public @Nullable Class<?> missingHolderOf(WatchedField field) {
         if (field.holder == null || !Component.class.isAssignableFrom(field.holder)) {
             return null;
         }
         Names wanted = Names.ofComponent(field.holder);
         return game.componentClasses().stream()
                 .filter(type -> Names.ofComponent(type).overlaps(wanted) && !components.contains(type))
-                .findFirst()
-                .orElse(null);
-    }
-
-    private @Nullable List<TypeRef> argumentTypesOf(Invocation call) {
-        return callables.values().stream()
-                .filter(own -> own.names().overlaps(call.names())
-                        && own.types().size() >= call.arguments().size())
-                .map(Callable::types)
                 .findFirst()
                 .orElse(null);
     }

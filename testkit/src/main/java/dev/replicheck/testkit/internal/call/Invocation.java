@@ -1,10 +1,14 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.call;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.replicheck.runtime.Audience;
+import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
-import dev.replicheck.runtime.internal.wire.Caller;
+import dev.replicheck.testkit.internal.schema.BuildFields;
+import dev.replicheck.testkit.internal.schema.FrozenBytes;
+import dev.replicheck.testkit.internal.schema.NamedValue;
+import dev.replicheck.testkit.internal.schema.Names;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * An RPC with its arguments, which is all that a handler knows a call by. Equal ones cannot be told apart. Those of
  * different builds are equal if they agree by name.
  */
-record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
+public record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
     /** Null for arguments that cannot be encoded, with which no call is ever made. */
-    static @Nullable Invocation of(BuildFields build, DeclaredRpc rpc, Object[] arguments) {
+    public static @Nullable Invocation of(BuildFields build, DeclaredRpc rpc, Object[] arguments) {
         List<Object> frozen = new ArrayList<>(arguments.length);
         try {
             for (int i = 0; i < arguments.length; i++) {
@@ -29,19 +33,29 @@ record Invocation(DeclaredRpc rpc, Names names, List<Object> arguments) {
         return new Invocation(rpc, build.namesOf(rpc), frozen);
     }
 
-    /** Whether a call from the authority, to the chosen players or else to the RPC's audience, is for this one. */
-    boolean isFor(@Nullable String player, @Nullable List<String> chosen, @Nullable String owner) {
-        return player != null
-                && (chosen != null ? chosen.contains(player) : FieldAudiences.admits(rpc.clients(), player, owner));
+    /** Whether a build has an RPC of this name, whose types can express the arguments. */
+    public boolean isUnderstoodBy(BuildFields build) {
+        List<TypeRef> types = build.typesOf(names, arguments.size());
+        return types != null
+                && IntStream.range(0, arguments.size())
+                        .allMatch(i -> NamedValue.of(arguments.get(i)).fits(types.get(i), NamedValue.Loss.PARTS));
     }
 
-    /** Whether someone may make this call to the authority, as far as one copy knows the owner. */
-    boolean isAllowedTo(Caller caller, CopyWatch copy) {
-        return !caller.player() || rpc.clients() == Audience.EVERYONE || isFor(caller.name(), null, copy.owner());
+    /** The call as it is sent to an authority of another build, without the parts of records that it does not know. */
+    public Invocation narrowedTo(BuildFields build) {
+        List<TypeRef> types = build.typesOf(names, arguments.size());
+        List<Object> narrowed = new ArrayList<>(arguments);
+        for (int i = 0; types != null && i < narrowed.size(); i++) {
+            NamedValue named = NamedValue.of(narrowed.get(i));
+            if (!(named instanceof NamedValue.Whole)) {
+                narrowed.set(i, named.narrowedTo(types.get(i)));
+            }
+        }
+        return new Invocation(rpc, names, narrowed);
     }
 
     /** No less than the bytes that it takes on the wire. */
-    long weight() {
+    public long weight() {
         long bytes = 64;
         for (Object it : arguments) {
             bytes += it instanceof FrozenBytes encoded

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.TypeRef;
@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A value that is kept as its bytes, since it can change in place or has no exact equals. Only those of one type of one
  * build are equal; others are compared as {@link NamedValue}s.
  */
-final class FrozenBytes {
+public final class FrozenBytes {
     final ValueType<Object> type;
-    final Bytes bytes;
+    public final Bytes bytes;
     private final TypeRef javaType;
 
     FrozenBytes(ValueType<Object> type, TypeRef javaType, byte[] bytes) {

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.call;
 
 import dev.replicheck.testkit.internal.invariant.Ledger;
 import java.util.ArrayDeque;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * through the calls with the set of how many runs those so far can account for, and forgets a call once its part in that
  * is settled.
  */
-final class CallLog {
+public final class CallLog {
     /** The set that holds 0 alone. No set is changed once it is made. */
     private static final BitSet NO_RUNS = BitSet.valueOf(new long[] {1});
 
     /** A run of a handler. */
-    static final class Handled {
+    public static final class Handled {
         final Invocation invocation;
         final long line;
 
@@ -30,8 +30,7 @@ final class CallLog {
         private @Nullable Made twin;
 
         /** Null while it runs. */
-        @Nullable
-        CallEnding ending;
+        public @Nullable CallEnding ending;
 
         Handled(Invocation invocation, long line) {
             this.invocation = invocation;
@@ -47,10 +46,10 @@ final class CallLog {
     }
 
     /** A call of game code's. */
-    final class Made {
-        final Invocation invocation;
-        final long line;
-        final long madeAt;
+    public final class Made {
+        public final Invocation invocation;
+        public final long line;
+        public final long madeAt;
         final CallOrder.Place place;
 
         /** Its run, if it has one, is among the caller's runs from this number on, and before {@link #endOfRuns}. */
@@ -60,10 +59,9 @@ final class CallLog {
 
         private boolean mustHaveRun;
 
-        @Nullable
-        CallEnding told;
+        public @Nullable CallEnding told;
 
-        Made(Invocation invocation, long line, long madeAt, CallOrder.Place place) {
+        public Made(Invocation invocation, long line, long madeAt, CallOrder.Place place) {
             this.invocation = invocation;
             this.line = line;
             this.madeAt = madeAt;
@@ -84,13 +82,13 @@ final class CallLog {
     private int callsThatRan;
     private int sinceChecked;
 
-    Handled ran(Invocation invocation, long line) {
+    public Handled ran(Invocation invocation, long line) {
         Handled run = new Handled(invocation, line);
         runs.add(run);
         return run;
     }
 
-    void ended(Made call, CallEnding told) {
+    public void ended(Made call, CallEnding told) {
         call.told = told;
         call.endOfRuns = told.saysNothing() ? Long.MAX_VALUE : runCount();
         call.mustHaveRun = told.provesARun();
@@ -98,20 +96,19 @@ final class CallLog {
     }
 
     /** Whether any of the caller's calls has run since this one was made. */
-    boolean hasRunSince(Made call) {
+    public boolean hasRunSince(Made call) {
         return runCount() > call.firstRun;
     }
 
     /** Whether a run that may be this call's has ended in such a way. */
-    boolean hasRun(Made call, Predicate<CallEnding> test) {
+    public boolean hasRun(Made call, Predicate<CallEnding> test) {
         return runs.subList((int) Math.max(0, call.firstRun - forgottenRuns), runs.size()).stream()
                 .anyMatch(run -> run.invocation.equals(call.invocation) && run.ending != null && test.test(run.ending));
     }
 
     /** Says what cannot be matched, or returns null. */
-    @Nullable
     @SuppressWarnings("ReferenceEquality")
-    String flaw(long now) {
+    public @Nullable String flaw(long now) {
         for (Made call = calls.peekFirst(); call != null && isSettled(call, now); call = calls.peekFirst()) {
             calls.removeFirst();
             callsThatRan -= call.mustHaveRun ? 1 : 0;

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.reflect.SavedAs;
@@ -99,7 +99,7 @@ public record Names(String current, List<String> former) {
         return new Names(distinct.get(0), distinct.subList(1, distinct.size()));
     }
 
-    List<String> all() {
+    public List<String> all() {
         List<String> all = new ArrayList<>(former);
         all.add(0, current);
         return all;

@@ -1,10 +1,10 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import java.util.List;
 
 /** One field of one entity through all the builds that have declared it, under whichever names. */
-final class Lineage {
+public final class Lineage {
     /** What reports call it in every build, so that its story is one. */
     final String label;
 
@@ -18,7 +18,7 @@ final class Lineage {
         firstTypes = types;
     }
 
-    Names names() {
+    public Names names() {
         return names;
     }
 
@@ -33,7 +33,7 @@ final class Lineage {
     }
 
     /** Whether every build gives it the same Java types, so that any of them reads its bytes. */
-    boolean hasOneType() {
+    public boolean hasOneType() {
         return hasOneType;
     }
 }

@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A value taken apart by the names of its parts, so that builds with different classes can be compared. It is made by
  * reflection from the object that game code reads, and owes nothing to the runtime's shapes and translations.
  */
-sealed interface NamedValue {
+public sealed interface NamedValue {
     /** What a build may be left without, and still be said to have the value. */
     enum Loss {
         /** As for a map's key. A component that only one build has must be zero. */

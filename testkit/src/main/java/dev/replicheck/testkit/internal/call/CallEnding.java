@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.call;
 
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.rpc.CallRefusedException;
@@ -6,6 +6,8 @@ import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.runtime.rpc.RpcReasons;
+import dev.replicheck.testkit.internal.schema.NamedValue;
+import dev.replicheck.testkit.internal.schema.WatchedField;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bytes the size of a handler's answer
  */
-record CallEnding(
+public record CallEnding(
         RpcOutcome outcome,
         @Nullable String reason,
         @Nullable ValueType<Object> type,
@@ -32,7 +34,7 @@ record CallEnding(
             RpcReasons.NOT_UNDERSTOOD);
 
     /** An answer that cannot be sent fails its handler. */
-    static CallEnding returned(@Nullable ValueType<Object> type, @Nullable Object result) {
+    public static CallEnding returned(@Nullable ValueType<Object> type, @Nullable Object result) {
         try {
             return type == null
                     ? RAN
@@ -47,16 +49,16 @@ record CallEnding(
         }
     }
 
-    static CallEnding threw(Throwable thrown) {
+    public static CallEnding threw(Throwable thrown) {
         return thrown instanceof CallRefusedException refusal ? refused(refusal.reason()) : FAILED;
     }
 
-    static CallEnding refused(String reason) {
+    public static CallEnding refused(String reason) {
         return new CallEnding(RpcOutcome.REFUSED, reason, null, null, 0);
     }
 
     /** What the getters of a call that has ended say. */
-    static CallEnding told(@Nullable ValueType<Object> type, RpcCall call) {
+    public static CallEnding told(@Nullable ValueType<Object> type, RpcCall call) {
         Object answer = call instanceof Reply<?> reply ? reply.answer().orElse(null) : null;
         return new CallEnding(
                 call.outcome().orElseThrow(),
@@ -67,7 +69,7 @@ record CallEnding(
     }
 
     /** Whether only a handler can have brought it about. */
-    boolean provesARun() {
+    public boolean provesARun() {
         if (outcome == RpcOutcome.REFUSED) {
             return reason != null && !REFUSALS_OF_THE_RUNTIME.contains(reason);
         }
@@ -75,12 +77,12 @@ record CallEnding(
     }
 
     /** Whether it leaves open what happened. */
-    boolean saysNothing() {
+    public boolean saysNothing() {
         return outcome == RpcOutcome.UNKNOWN && !provesARun();
     }
 
     /** Whether this is the truth about a run. One build may declare an answer where another does not. */
-    boolean describes(@Nullable CallEnding run) {
+    public boolean describes(@Nullable CallEnding run) {
         return run != null
                 && outcome == run.outcome
                 && Objects.equals(reason, run.reason)
@@ -90,7 +92,7 @@ record CallEnding(
     }
 
     /** Whether the run's answer is of a build that this caller's may be unable to read. */
-    boolean hasOtherShapeThan(CallEnding run) {
+    public boolean hasOtherShapeThan(CallEnding run) {
         return run.outcome == RpcOutcome.RAN
                 && !Objects.equals(type == null ? null : type.shape(), run.type == null ? null : run.type.shape());
     }

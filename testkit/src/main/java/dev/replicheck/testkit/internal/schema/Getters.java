@@ -1,4 +1,4 @@
-package dev.replicheck.testkit.internal.watch;
+package dev.replicheck.testkit.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** I5 for what a field tells game code besides its values: it must agree with what was written or applied there. */
-final class Getters {
+public final class Getters {
     private static final int MAP_HEADER_BYTES = 6;
     private static final int MAP_ENTRY_BYTES = 5;
 
@@ -24,7 +24,7 @@ final class Getters {
     private Getters() {}
 
     /** M4 and M15: what is wrong with a map's size in entries or bytes, or null. */
-    static @Nullable String flawOfMap(Copy copy, WatchedField field, NetworkMap<?, ?> map, boolean hasOneBuild) {
+    public static @Nullable String flawOfMap(Copy copy, WatchedField field, NetworkMap<?, ?> map, boolean hasOneBuild) {
         Object publication = hasOneBuild ? copy.checkedAgainst(field) : null;
         Measure due = field.measure;
         if (due == null || publication == null || due.publication != publication) {
@@ -47,13 +47,13 @@ final class Getters {
     }
 
     /** M4: a map finds a key that was just written, by each way of asking, and not one that was just removed. */
-    static boolean finds(NetworkMap<?, ?> map, Object key, @Nullable Object value) {
+    public static boolean finds(NetworkMap<?, ?> map, Object key, @Nullable Object value) {
         return map.containsKey(key) == (value != null)
                 && map.entrySet().contains(Map.entry(key, value == null ? key : value)) == (value != null);
     }
 
     /** B5: a number, or each part of a vector, is held as the nearest step within the range. */
-    static boolean isRounded(DeclaredField.Rounding rounding, @Nullable Object held, @Nullable Object given) {
+    public static boolean isRounded(DeclaredField.Rounding rounding, @Nullable Object held, @Nullable Object given) {
         if (held instanceof Vec3 one && given instanceof Vec3 other) {
             return isRounded(rounding, one.x(), other.x())
                     && isRounded(rounding, one.y(), other.y())
@@ -68,7 +68,7 @@ final class Getters {
     }
 
     /** V5: whether a variable gives this value for a tick, or with null none. */
-    static boolean recalls(WatchedField field, NetworkVariable<?> variable, long tick, @Nullable Object value) {
+    public static boolean recalls(WatchedField field, NetworkVariable<?> variable, long tick, @Nullable Object value) {
         return Change.same(field.freeze(variable.valueAt(tick).orElse(null)), value);
     }
 

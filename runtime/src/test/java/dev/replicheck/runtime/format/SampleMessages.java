@@ -145,6 +145,7 @@ final class SampleMessages {
                         List.of(new CallHistory.CallsSeen(ALICE, 3, List.of(new Answer.Numbered(2, ANSWER)), 4)),
                         List.of(new CallHistory.RecentCalls("bob", "Bag.give", List.of(5L))),
                         bytes(8)),
+                List.of(15L, 16L),
                 true,
                 bytes(5),
                 6,

@@ -57,6 +57,28 @@ class CallsToClientsTest {
         assertThat(bell.on(alice).heard).containsExactly(1, 2);
     }
 
+    @SimTest(seeds = 1)
+    void itDoesSoEvenIfARestartMakesTheTickCountSkip(Simulation sim) {
+        sim.link(cluster.worker(1).host(), cluster.gateway(1).host()).hold();
+        chime();
+        sim.runFor(ofMillis(100));
+
+        // The new coordinator has had no report, so it starts the second worker past all that it had reserved.
+        cluster.worker(1).pause();
+        cluster.worker(3).pause();
+        cluster.coordinator().restart();
+        cluster.worker(2).restart();
+        sim.runFor(ofMillis(500));
+        cluster.worker(1).resume();
+        sim.runFor(ofSeconds(2));
+        cluster.handOver(bell, cluster.worker(2));
+        sim.runFor(ofMillis(500));
+        sim.heal();
+        cluster.settle();
+
+        assertThat(bell.on(alice).heard).containsExactly(1);
+    }
+
     @SimTest(seeds = 10)
     void aResyncMayLoseCallsButNeverRepeatsOrReordersThem(Simulation sim) {
         sim.explore()

@@ -244,11 +244,6 @@ public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
         return this;
     }
 
-    @Override
-    public final long tickNanos() {
-        return game.tickNanos();
-    }
-
     public final GameDefinition game() {
         return game;
     }

@@ -165,6 +165,7 @@ public final class Handovers {
                 new HandoverState(
                         chunkStates,
                         primary.packCalls(loop.now()),
+                        replica.published().eventNanosLeft(),
                         unsaved,
                         primary.undeclared(),
                         primary.ownerSession(),
@@ -315,7 +316,7 @@ public final class Handovers {
         ticker.observe(carried.tick() + 1);
         Replica replica = requireNonNull(copies.get(attempt.id), "The entity could not be activated here");
         loop.check(attempt.frozen.equals(replica.version()), "the winner starts from the frozen state", attempt.id);
-        replica.published().inherit(state.events());
+        replica.published().inherit(state.events(), carried.eventNanosLeft());
         List<Declaration> replaced = replica.dialect().spoken();
         Primary primary = primaries.succeed(replica, carried);
         primary.setFormerDeclarations(FormerDeclarations.takeOver(

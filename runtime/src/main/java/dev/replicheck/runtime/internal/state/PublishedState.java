@@ -15,7 +15,6 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Sample;
 import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.Viewers;
 import dev.replicheck.runtime.math.Vec3;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a primary has published, and how its writes since then become the next version. */
 public final class PublishedState {
-    // Longer than a connection survives in silence, so longer than one authority's words can lag behind the next's.
-    private static final long RECENT_NANOS = Duration.ofSeconds(10).toNanos();
-
     private final Replica replica;
     private final EventLog events = new EventLog();
     // Variables and then maps.
@@ -74,7 +70,7 @@ public final class PublishedState {
         }
         written = 0;
         advance(tick, replica.reach(), replica.position());
-        return snapshot(envelope(), true, events.recent(oldestRecentTick()));
+        return snapshot(envelope(), true, events.recent(now()));
     }
 
     /**
@@ -111,7 +107,7 @@ public final class PublishedState {
                 readdressed ? sentOwner : null,
                 moved ? sentPosition : null,
                 readdressed ? sentReach : Reach.OPEN);
-        return new Delta(news, base, readdressed, changes, calls == 0 ? List.of() : events.publish(oldestRecentTick()));
+        return new Delta(news, base, readdressed, changes, calls == 0 ? List.of() : events.publish(now()));
     }
 
     /**
@@ -178,7 +174,12 @@ public final class PublishedState {
 
     /** Is {@link #snapshot} for a handover, in which receivers that hold the entity must miss no event. */
     public Snapshot snapshotWithRecentEvents() {
-        return snapshot(envelope(), false, events.recent(oldestRecentTick()));
+        return snapshot(envelope(), false, events.recent(now()));
+    }
+
+    /** Returns for how much longer each event of that snapshot counts as recent. */
+    public List<Long> eventNanosLeft() {
+        return events.nanosLeft(now());
     }
 
     /** Returns the state with all writes so far, published or not, for a read-only view. */
@@ -195,8 +196,8 @@ public final class PublishedState {
     }
 
     /** Takes over the previous authority's recent events. */
-    public void inherit(List<RpcEvent> recent) {
-        events.inherit(recent);
+    public void inherit(List<RpcEvent> recent, List<Long> nanosLeft) {
+        events.inherit(recent, nanosLeft, now());
     }
 
     void noteWrite(ReplicatedField field) {
@@ -261,7 +262,7 @@ public final class PublishedState {
         replica.probe().reached(CopyProbe.Stage.PUBLISHED);
     }
 
-    private long oldestRecentTick() {
-        return sentTick - RECENT_NANOS / replica.host.tickNanos();
+    private long now() {
+        return replica.host.node().now().toNanos();
     }
 }

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 public interface ReplicaHost {
     Node node();
 
-    long tickNanos();
-
     Probe probe();
 
     /** Returns the queue that orders all of the node's listeners. */

@@ -15,6 +15,7 @@ import java.util.List;
  * What an authority knows of an entity beyond its replicated state.
  *
  * @param chunkStates what each chunk wrote for the handover
+ * @param eventNanosLeft for how much longer each RPC in the frozen state is to be offered again
  * @param unsaved whether the store may lack some of the state
  * @param undeclared an encoded record of the saved fields that the code no longer declares, or empty
  * @param placedOn the worker that a call has put the entity on, or empty if its position decides
@@ -26,6 +27,7 @@ import java.util.List;
 public record HandoverState(
         List<byte[]> chunkStates,
         CallHistory calls,
+        List<Long> eventNanosLeft,
         boolean unsaved,
         byte[] undeclared,
         long ownerSession,
@@ -60,6 +62,7 @@ public record HandoverState(
                 out,
                 chunkStates,
                 calls,
+                eventNanosLeft,
                 unsaved,
                 undeclared,
                 ownerSession,
@@ -77,6 +80,7 @@ public record HandoverState(
         return new HandoverState(
                 readList(in, ByteReader::readBytes),
                 CallHistory.read(in),
+                readList(in, ByteReader::readLong),
                 in.readBoolean(),
                 in.readBytes(),
                 in.readLong(),

@@ -31,7 +31,10 @@ public final class Clones {
                 throw new IllegalArgumentException("Two of the entities to clone have the id " + original.id());
             }
         }
-        Refs toCopies = new Remapping(copyIds);
+        Refs toCopies = (text, target) -> {
+            EntityId original = Refs.BY_ID.resolve(text, target);
+            return copyIds.getOrDefault(original, original);
+        };
         List<Entity> copies = new ArrayList<>();
         for (Entity original : originals) {
             Entity copy = new Entity(requireNonNull(copyIds.get(original.id())), original.name());
@@ -57,18 +60,5 @@ public final class Clones {
             copy.setPosition(original.position());
             copy.setParent(parent, original.localPosition());
         });
-    }
-
-    private record Remapping(Map<EntityId, EntityId> copyIds) implements Refs {
-        @Override
-        public EntityId resolve(String text, Class<?> target) {
-            EntityId original = BY_ID.resolve(text, target);
-            return copyIds.getOrDefault(original, original);
-        }
-
-        @Override
-        public String name(EntityId id) {
-            return BY_ID.name(id);
-        }
     }
 }

@@ -1,7 +1,6 @@
 package dev.replicheck.runtime.edit;
 
 import dev.replicheck.runtime.entity.Component;
-import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.settings.ComponentSchema;
 import dev.replicheck.runtime.internal.slice.Definition;
@@ -153,12 +152,7 @@ public final class EditedSlice {
 
     /** Removes an instance with its overrides. */
     public void removeInstance(String instance) {
-        if (!definition().instances().containsKey(instance)) {
-            throw Origin.NONE.refuse(
-                    "",
-                    ErrorText.unknown(
-                            "instance", instance, definition().instances().keySet()));
-        }
+        Origin.NONE.lookUp("", "instance", instance, definition().instances());
         editor.commit("remove " + instance, definition().withInstance(instance, null));
     }
 

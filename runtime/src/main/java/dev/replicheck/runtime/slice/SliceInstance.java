@@ -1,7 +1,6 @@
 package dev.replicheck.runtime.slice;
 
 import dev.replicheck.runtime.entity.Entity;
-import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,11 +22,7 @@ public final class SliceInstance {
 
     /** Returns the entity at a path, and throws {@link IllegalArgumentException} if there is none. */
     public Entity entity(String path) {
-        Entity entity = byPath.get(path);
-        if (entity == null) {
-            throw Origin.NONE.refuse("", ErrorText.unknown("entity", path, byPath.keySet()));
-        }
-        return entity;
+        return Origin.NONE.lookUp("", "entity", path, byPath);
     }
 
     /** Returns a component of the entity at a path. */

@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.store;
 
+import static dev.replicheck.runtime.store.JdbcTables.ask;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.replicheck.runtime.internal.OutsideSimulation;
@@ -57,7 +58,7 @@ public final class CopyStore {
         try (SqliteSnapshot snapshot = SqliteSnapshot.of(file);
                 Connection source = snapshot.open();
                 Statement from = source.createStatement()) {
-            String check = PostgresSchema.ask(from, "PRAGMA quick_check(1)");
+            String check = ask(from, "PRAGMA quick_check(1)");
             if (!check.equals("ok")) {
                 throw new IOException(file + " is damaged: " + check);
             }
@@ -91,7 +92,7 @@ public final class CopyStore {
             sql.execute("LOCK replicheck_store, replicheck_records, replicheck_directory IN EXCLUSIVE MODE");
             String isUsed = "SELECT term > 0 OR EXISTS (SELECT FROM replicheck_records)"
                     + " OR EXISTS (SELECT FROM replicheck_directory) FROM replicheck_store";
-            if (PostgresSchema.ask(sql, isUsed).startsWith("t")) {
+            if (ask(sql, isUsed).startsWith("t")) {
                 throw new SQLException(url + " has a store already, which is left as it is");
             }
         }

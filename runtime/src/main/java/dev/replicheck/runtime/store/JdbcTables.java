@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,16 @@ abstract class JdbcTables {
     abstract StoredDirectory openDirectory() throws SQLException;
 
     abstract boolean commitDirectory(long term, long batch, Map<String, byte @Nullable []> changes) throws SQLException;
+
+    /** Runs a query that gives one value. */
+    static String ask(Statement sql, String query) throws SQLException {
+        try (ResultSet row = sql.executeQuery(query)) {
+            if (!row.next()) {
+                throw new SQLException("it is damaged: no row answers " + query);
+            }
+            return row.getString(1);
+        }
+    }
 
     /** Runs a query that takes an id, and gives a line, an epoch, a sequence and data. */
     StoredRecord read(String sql, EntityId id) throws SQLException {

@@ -1,7 +1,8 @@
 package dev.replicheck.runtime.store;
 
+import static dev.replicheck.runtime.store.JdbcTables.ask;
+
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -70,15 +71,6 @@ final class PostgresSchema {
                 throw new SQLException("it has schema version " + version + ", and this release reads " + VERSION);
             }
             return false;
-        }
-    }
-
-    static String ask(Statement sql, String query) throws SQLException {
-        try (ResultSet row = sql.executeQuery(query)) {
-            if (!row.next()) {
-                throw new SQLException("it is damaged: no row answers " + query);
-            }
-            return row.getString(1);
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.replicheck.runtime.store;
 
 import dev.replicheck.runtime.internal.OutsideSimulation;
-import dev.replicheck.runtime.store.JobQueue.Job;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
@@ -17,15 +16,12 @@ final class PostgresStore extends QueuedStore implements JdbcStore {
     private static final Logger LOG = LoggerFactory.getLogger(JdbcStore.class);
 
     private final PostgresPool pool;
-    private final List<Thread> threads = new ArrayList<>();
 
     private PostgresStore(PostgresUrl url) {
         super(url.toString());
         pool = new PostgresPool(url);
         for (int number = 1; number <= PostgresPool.CONNECTIONS; number++) {
-            Thread thread = new Thread(this::serve, "replicheck-postgres-" + number);
-            thread.setDaemon(true);
-            threads.add(thread);
+            startThread("replicheck-postgres-" + number, this::serve);
         }
     }
 
@@ -41,14 +37,12 @@ final class PostgresStore extends QueuedStore implements JdbcStore {
         } catch (SQLException e) {
             throw new UncheckedIOException("Cannot open " + url + " as a store: " + e.getMessage(), new IOException(e));
         }
-        PostgresStore store = new PostgresStore(url);
-        store.threads.forEach(Thread::start);
-        return store;
+        return new PostgresStore(url);
     }
 
     @Override
     public void close() {
-        jobs.close(threads);
+        finishJobs();
         pool.close();
     }
 
@@ -69,8 +63,8 @@ final class PostgresStore extends QueuedStore implements JdbcStore {
     }
 
     private void serve() {
-        while (jobs.await()) {
-            Job<?> job = jobs.poll();
+        while (awaitJob()) {
+            Job<?> job = nextJob();
             if (job != null) {
                 run(job);
             }
@@ -84,15 +78,15 @@ final class PostgresStore extends QueuedStore implements JdbcStore {
         } catch (SQLException e) {
             // The pool says only that it has timed out.
             SQLException why = e.getCause() instanceof SQLException cause ? cause : e;
-            jobs.fail(job, why);
-            jobs.failAll(why);
+            fail(job, why);
+            failAll(why);
             return;
         }
         Runnable announcement;
         try (Connection connection = borrowed) {
             announcement = job.runOn(new PostgresTables(connection));
         } catch (SQLException | RuntimeException e) {
-            announcement = () -> jobs.fail(job, e);
+            announcement = () -> fail(job, e);
         }
         announcement.run();
     }

@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.store;
 
+import static dev.replicheck.runtime.store.JdbcTables.ask;
+
 import dev.replicheck.runtime.internal.OutsideSimulation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +10,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -107,9 +108,11 @@ final class SqliteFile {
         sql.execute("PRAGMA fullfsync = ON");
         // Under the write lock, so that one of several processes that start together creates the schema.
         sql.execute("BEGIN IMMEDIATE");
-        int application = number(sql, "PRAGMA application_id");
-        int version = number(sql, "PRAGMA user_version");
-        if (application == 0 && version == 0 && number(sql, "SELECT count(*) FROM sqlite_schema") == 0) {
+        int application = Integer.parseInt(ask(sql, "PRAGMA application_id"));
+        int version = Integer.parseInt(ask(sql, "PRAGMA user_version"));
+        if (application == 0
+                && version == 0
+                && ask(sql, "SELECT count(*) FROM sqlite_schema").equals("0")) {
             if (!mayCreate) {
                 throw refusal(file, "it is empty");
             }
@@ -127,13 +130,6 @@ final class SqliteFile {
         executeOnceFree(sql.getConnection(), "PRAGMA journal_mode = WAL", LOCK_RETRY);
         // Its own waiting soon tries only ten times a second, so from here on the caller does that.
         sql.execute("PRAGMA busy_timeout = 0");
-    }
-
-    private static int number(Statement sql, String query) throws SQLException {
-        try (ResultSet row = sql.executeQuery(query)) {
-            row.next();
-            return row.getInt(1);
-        }
     }
 
     private static UncheckedIOException refusal(Path file, String reason) {

@@ -108,7 +108,7 @@ class SqliteStoreTest {
                 Connection other = connect(file);
                 Statement sql = other.createStatement()) {
             sql.execute("BEGIN IMMEDIATE");
-            for (int i = 0; i < 2 * JobQueue.MAX_QUEUED; i++) {
+            for (int i = 0; i < 2 * QueuedStore.MAX_QUEUED; i++) {
                 store.commitDirectory(-1, 1, Map.of());
             }
 

@@ -41,17 +41,21 @@ public final class ErrorText {
             return start + quote(name) + "; there are none";
         }
         return start + quote(name) + "; expected one of "
-                + known.stream().limit(MAX_LISTED).map(ErrorText::cut).collect(Collectors.joining(", "))
+                + known.stream()
+                        .limit(MAX_LISTED)
+                        .map(it -> cut(it, MAX_QUOTED))
+                        .collect(Collectors.joining(", "))
                 + (known.size() > MAX_LISTED ? ", ..." : "");
     }
 
     /** Quotes a user's text, cut to fit in a message. */
     public static String quote(String text) {
-        return "'" + cut(text) + "'";
+        return "'" + cut(text, MAX_QUOTED) + "'";
     }
 
-    private static String cut(String text) {
-        return text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
+    /** Returns at most so many characters, and dots if there were more. */
+    public static String cut(String text, int most) {
+        return text.length() > most ? text.substring(0, most) + "..." : text;
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.replicheck.runtime.internal.document;
 
 import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.util.Map;
 
 /** Where a value was read. The file is empty and the line 0 where they are unknown. */
 public record Origin(String file, int line) {
@@ -16,5 +17,14 @@ public record Origin(String file, int line) {
         InvalidDataException refusal = refuse(path, reason);
         refusal.initCause(cause);
         return refusal;
+    }
+
+    /** Returns what a name stands for, or refuses it as an unknown {@code kind}. */
+    public <T> T lookUp(String path, String kind, String name, Map<String, T> known) {
+        T found = known.get(name);
+        if (found == null) {
+            throw refuse(path, ErrorText.unknown(kind, name, known.keySet()));
+        }
+        return found;
     }
 }

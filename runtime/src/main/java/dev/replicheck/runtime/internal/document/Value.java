@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * An immutable node of a file, in any format. XML has no types, so readers say which shape they expect and every scalar
  * is read from its text: that is what makes the formats interchangeable. Equality ignores origins.
  */
-public final class Value {
+public record Value(Kind kind, String rawText, List<Entry> entries, Origin origin) {
     /** The deepest nesting of a file. */
     public static final int MAX_DEPTH = 64;
 
@@ -37,18 +37,6 @@ public final class Value {
 
     /** A child. In a list it is called {@code item}. */
     public record Entry(String name, Value value) {}
-
-    private final Kind kind;
-    private final String text;
-    private final List<Entry> entries;
-    private final Origin origin;
-
-    Value(Kind kind, String text, List<Entry> entries, Origin origin) {
-        this.kind = kind;
-        this.text = text;
-        this.entries = entries;
-        this.origin = origin;
-    }
 
     public static Value of(String text) {
         return scalar(Kind.TEXT, text);
@@ -88,10 +76,6 @@ public final class Value {
         return new Value(kind, text, List.of(), Origin.NONE);
     }
 
-    public Origin origin() {
-        return origin;
-    }
-
     /** Returns this, with {@code place} as the origin of every part that has none. */
     public Value at(Origin place) {
         if (!origin.equals(Origin.NONE)) {
@@ -100,7 +84,7 @@ public final class Value {
         List<Entry> placed = entries.stream()
                 .map(entry -> new Entry(entry.name(), entry.value().at(place)))
                 .toList();
-        return new Value(kind, text, placed, place);
+        return new Value(kind, rawText, placed, place);
     }
 
     /** Returns the text of a scalar, or refuses anything else as not being {@code expected}. */
@@ -108,12 +92,12 @@ public final class Value {
         if (isContainer() || kind == Kind.NULL) {
             throw mismatch(path, expected);
         }
-        return text;
+        return rawText;
     }
 
     /** Returns whether this is null, or the blank text that stands for it in XML. */
     public boolean isNothing() {
-        return !isContainer() && text.isBlank();
+        return !isContainer() && rawText.isBlank();
     }
 
     public List<Value> items(String path) {
@@ -155,23 +139,11 @@ public final class Value {
 
     /** Estimates the memory that reading this takes: one for each value, and for each 64 characters. */
     public long weight() {
-        long weight = 1L + text.length() / 64;
+        long weight = 1L + rawText.length() / 64;
         for (Entry entry : entries) {
             weight += entry.value().weight();
         }
         return weight;
-    }
-
-    Kind kind() {
-        return kind;
-    }
-
-    String rawText() {
-        return text;
-    }
-
-    List<Entry> entries() {
-        return entries;
     }
 
     boolean isContainer() {
@@ -179,14 +151,14 @@ public final class Value {
     }
 
     private boolean isElementWithoutText() {
-        return kind == Kind.ELEMENT && text.isBlank();
+        return kind == Kind.ELEMENT && rawText.isBlank();
     }
 
     private InvalidDataException mismatch(String path, String expected) {
         String found = switch (kind) {
             case NULL -> "null";
             case LIST -> "a list";
-            default -> isContainer() ? "named fields" : ErrorText.quote(text);
+            default -> isContainer() ? "named fields" : ErrorText.quote(rawText);
         };
         return origin.refuse(path, "expected " + expected + " but found " + found);
     }
@@ -195,18 +167,18 @@ public final class Value {
     public boolean equals(@Nullable Object other) {
         return other instanceof Value that
                 && kind == that.kind
-                && text.equals(that.text)
+                && rawText.equals(that.rawText)
                 && entries.equals(that.entries);
     }
 
     @Override
     public int hashCode() {
-        return 31 * text.hashCode() + entries.hashCode();
+        return 31 * rawText.hashCode() + entries.hashCode();
     }
 
     /** Returns this as JSON on one line. */
     @Override
     public String toString() {
-        return kind == Kind.FLOAT ? text : Json.inline(this);
+        return kind == Kind.FLOAT ? rawText : Json.inline(this);
     }
 }

@@ -37,9 +37,9 @@ public record Xml(String root, List<Section> sections) {
     }
 
     public byte[] write(Value document) {
-        Printer printer = new Printer();
-        printer.element(root, "", document, sections, "");
-        return printer.out.toString().getBytes(StandardCharsets.UTF_8);
+        StringBuilder out = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+        new Printer(out).element(root, "", document, sections, "");
+        return out.toString().getBytes(StandardCharsets.UTF_8);
     }
 
     /** Characters that XML 1.0 cannot hold in any way are written as {@code _xHHHH_}. */
@@ -76,17 +76,9 @@ public record Xml(String root, List<Section> sections) {
     }
 
     /** Reads XML, in which a scalar can be an attribute or an element. It refuses DTDs, so no entity is ever resolved. */
-    private static final class Parser {
+    private record Parser(XMLStreamReader in, String file) {
         private static final XMLInputFactory FACTORY = factory();
         private static final Pattern SPACE_THEN_DECLARATION = Pattern.compile("\\A(\\s+)(<\\?xml\\s[^>]*\\?>)");
-
-        private final XMLStreamReader in;
-        private final String file;
-
-        private Parser(XMLStreamReader in, String file) {
-            this.in = in;
-            this.file = file;
-        }
 
         static Value read(String file, byte[] bytes, Xml layout) {
             // XML allows nothing before its declaration, but people leave blank lines there.
@@ -205,8 +197,7 @@ public record Xml(String root, List<Section> sections) {
     }
 
     /** Writes scalars as attributes, objects as elements, and a list's entries as {@code <item>} elements. */
-    private static final class Printer {
-        private final StringBuilder out = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    private record Printer(StringBuilder out) {
 
         private void element(String name, String key, Value value, List<Section> sections, String indent) {
             out.append(indent).append('<').append(name).append(key);

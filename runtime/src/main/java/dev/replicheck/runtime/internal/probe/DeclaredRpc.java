@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DeclaredRpc(
         String name,
-        int id,
+
         List<ValueType<Object>> arguments,
         @Nullable ValueType<Object> answer,
         boolean toAuthority,

@@ -54,8 +54,8 @@ public record DeclaredMember(
         }
     }
 
-    public static DeclaredMember of(Kind kind, String name, List<Shape> shapes, List<String> traits) {
-        return new DeclaredMember(kind, name, List.of(), shapes, false, Audience.EVERYONE, traits);
+    public static DeclaredMember setting(String path, Shape shape) {
+        return new DeclaredMember(Kind.SETTING, path, List.of(), List.of(shape), false, Audience.EVERYONE, List.of());
     }
 
     public static DeclaredMember value(String name, Audience audience, String text) {

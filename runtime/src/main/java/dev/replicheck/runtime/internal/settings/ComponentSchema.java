@@ -95,11 +95,7 @@ public final class ComponentSchema {
     }
 
     public FieldPath field(String path, Origin origin, String owner) {
-        FieldPath field = fields.get(path);
-        if (field == null) {
-            throw origin.refuse(owner, ErrorText.unknown("field", path, fields.keySet()));
-        }
-        return field;
+        return origin.lookUp(owner, "field", path, fields);
     }
 
     /** Returns the paths of the leaves that make up {@code field}. */

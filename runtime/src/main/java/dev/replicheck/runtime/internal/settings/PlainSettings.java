@@ -6,6 +6,7 @@ import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.document.Cbor;
+import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.settings.SettingType.ListType;
@@ -13,6 +14,7 @@ import dev.replicheck.runtime.internal.settings.SettingType.MapType;
 import dev.replicheck.runtime.internal.settings.SettingType.RecordType;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.reflect.SavedFields;
+import dev.replicheck.runtime.reflect.Visibility;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -51,6 +53,32 @@ public final class PlainSettings {
         }
     }
 
+    /**
+     * Shows a component to a person, as in {@code Gun damage=5 muzzle={"x": 0.0, "y": 0.0, "z": 1.0}}. Hidden settings are
+     * left out, and no limit is checked.
+     */
+    public static String describe(Component component) {
+        ComponentSchema schema = ComponentSchema.of(component.getClass());
+        StringBuilder line = new StringBuilder(schema.name());
+        for (SettingMember setting : schema.settings()) {
+            FieldPath field = schema.field(setting.name(), Origin.NONE, schema.name());
+            if (setting.isPlain() && schema.visibility(component, field) != Visibility.HIDDEN) {
+                line.append(' ').append(setting.name()).append('=').append(show(setting, component));
+            }
+        }
+        return line.toString();
+    }
+
+    private static String show(SettingMember setting, Component component) {
+        try {
+            return setting.type()
+                    .write(setting.get(component), setting.name(), Refs.BY_ID)
+                    .toString();
+        } catch (InvalidDataException unwritable) {
+            return "(" + unwritable.reason() + ")";
+        }
+    }
+
     /** Declares each plain setting. An enum's can gain constants, and any other must keep its type. */
     public static List<DeclaredMember> declare(Class<? extends Component> type) {
         List<DeclaredMember> members = new ArrayList<>();
@@ -61,7 +89,7 @@ public final class PlainSettings {
                 Shape shape = raw.isEnum()
                         ? new ValueTypes().of(TypeRef.of(raw)).shape()
                         : Shape.custom(setting.shape(), null);
-                members.add(DeclaredMember.of(DeclaredMember.Kind.SETTING, leaf.path(), List.of(shape), List.of()));
+                members.add(DeclaredMember.setting(leaf.path(), shape));
             }
         }
         return members;

@@ -130,20 +130,11 @@ public final class ExpandedSlice implements Slice {
 
     /** Returns an entity's components by key. */
     public Map<String, ExpandedComponent> components(String path) {
-        Map<String, ExpandedComponent> components = entities.get(path);
-        if (components == null) {
-            throw Origin.NONE.refuse("", ErrorText.unknown("entity", path, entities.keySet()));
-        }
-        return components;
+        return Origin.NONE.lookUp("", "entity", path, entities);
     }
 
     public ExpandedComponent component(String path, String key) {
-        ExpandedComponent expanded = components(path).get(key);
-        if (expanded == null) {
-            throw Origin.NONE.refuse(
-                    path, ErrorText.unknown("component", key, components(path).keySet()));
-        }
-        return expanded;
+        return Origin.NONE.lookUp(path, "component", key, components(path));
     }
 
     /** Creates one component for a tool to look at, with static ids in its references. Its defaults are not checked. */

@@ -1,7 +1,6 @@
 package dev.replicheck.runtime.internal.slice;
 
 import dev.replicheck.runtime.TransformComponent;
-import dev.replicheck.runtime.internal.document.ErrorText;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
@@ -115,10 +114,7 @@ public final class Expansion {
             EntityPatch patch,
             Map<String, Map<String, ExpandedComponent>> entities,
             List<String> prevented) {
-        Map<String, ExpandedComponent> inherited = entities.get(path);
-        if (inherited == null) {
-            throw patch.origin().refuse("", ErrorText.unknown("entity", path, entities.keySet()));
-        }
+        Map<String, ExpandedComponent> inherited = patch.origin().lookUp("", "entity", path, entities);
         if (patch.deleted()) {
             entities.remove(path);
             return;

@@ -212,7 +212,6 @@ public final class RpcField {
         id = rpcId;
         info = new DeclaredRpc(
                 name(),
-                id,
                 requireNonNull(layout).arguments(),
                 layout.answer(),
                 route.target() == RpcRoute.Target.AUTHORITY,

@@ -16,7 +16,7 @@ import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.probe.DeclaredDurableRpc;
 import dev.replicheck.runtime.internal.probe.DeclaredField;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
-import dev.replicheck.runtime.internal.settings.Descriptions;
+import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
@@ -39,6 +39,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The probe of one copy. It has the copy read when there is reason to, and tells the entity's checkers. */
@@ -315,7 +316,9 @@ final class CopyWatch implements CopyProbe {
         Version opening = version();
         boolean isNew = copy.version() == null;
         if (isNew && entity.subject.isRecording()) {
-            String settings = String.join("\n", Descriptions.of(view.entity()));
+            String settings = view.entity().components().stream()
+                    .map(PlainSettings::describe)
+                    .collect(Collectors.joining("\n"));
             entity.ledger
                     .world
                     .trace()

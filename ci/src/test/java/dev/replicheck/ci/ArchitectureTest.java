@@ -46,7 +46,7 @@ class ArchitectureTest {
             + "|stream\\.Collectors\\.toUnmodifiable(Set|Map)).*");
 
     /** Classes that make such a set or map only to look things up in it, or that sort it before they iterate. */
-    private static final List<String> NEVER_ITERATE_THEM = List.of("Sight", "Values");
+    private static final List<String> NEVER_ITERATE_THEM = List.of("Values");
 
     /** An instruction to the static checks, and no part of what runs. */
     private static final DescribedPredicate<JavaClass> IS_ONLY_A_MARK =

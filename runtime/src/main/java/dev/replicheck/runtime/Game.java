@@ -63,7 +63,7 @@ public final class Game {
      * a later build can follow this one.
      */
     public void writeSchema(Path file) {
-        AtomicFile.write(file, core.schema().bytes());
+        AtomicFile.save(file, core.schema().bytes());
     }
 
     /** Collects the parts of a game. */

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.replicheck.testkit.internal.report.TestFiles;
+import dev.replicheck.runtime.internal.document.AtomicFile;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ record ResultFolder(Path path) {
     void keep(Cause cause, Path source) throws IOException {
         for (String name : EVIDENCE) {
             if (Files.exists(source.resolve(name))) {
-                TestFiles.write(of(cause).resolve(name), Files.readAllBytes(source.resolve(name)));
+                AtomicFile.write(of(cause).resolve(name), Files.readAllBytes(source.resolve(name)));
             } else {
                 Files.deleteIfExists(of(cause).resolve(name));
             }
@@ -55,9 +55,9 @@ record ResultFolder(Path path) {
     }
 
     void write(Results results, boolean merged) throws IOException {
-        TestFiles.write(
+        AtomicFile.write(
                 path.resolve(RESULTS), JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(results));
-        TestFiles.write(summary(), Summary.asMarkdown(results, merged).getBytes(StandardCharsets.UTF_8));
+        AtomicFile.write(summary(), Summary.asMarkdown(results, merged).getBytes(StandardCharsets.UTF_8));
     }
 
     /** Reads the results, or refuses them by name. */

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 
 /**
  * Runs the {@code @SimTest}s on the class path for a budget, goes on past failures, and keeps the shortest plan of each
@@ -58,14 +59,15 @@ public final class Soak {
             err.println(unfit.getMessage());
             return MISUSED;
         }
-        try (Interrupts interrupts = new Interrupts()) {
+        CountDownLatch reported = new CountDownLatch(1);
+        try {
             boolean merging = !arguments.isEmpty() && arguments.get(0).equals("merge");
             Options options = Options.parse(arguments.subList(merging ? 1 : 0, arguments.size()));
             ResultFolder folder = new ResultFolder(options.output());
             Results results = merging
                     ? Merge.of(
                             options.operands().stream().map(Path::of).toList(), folder, options.corpus(), out::println)
-                    : soak(new Session(options, folder, out, Runner.SEEDS_PER_LAUNCH), interrupts);
+                    : soak(new Session(options, folder, out, Session.SEEDS_PER_LAUNCH), reported);
             out.println(Summary.forConsole(results, folder, merging));
             if (results.seeds() == 0 && results.causes().isEmpty() && results.complete()) {
                 err.println("No seed ran: the tests are disabled, or the series is too short for this shard.");
@@ -78,11 +80,13 @@ public final class Soak {
         } catch (IOException | UncheckedIOException e) {
             err.println("Cannot keep the results: " + e);
             return MISUSED;
+        } finally {
+            reported.countDown();
         }
     }
 
-    private static Results soak(Session session, Interrupts interrupts) throws IOException {
-        interrupts.onInterrupt(session::stop);
+    private static Results soak(Session session, CountDownLatch reported) throws IOException {
+        session.stopWithTheJvm(reported);
         return session.run();
     }
 }

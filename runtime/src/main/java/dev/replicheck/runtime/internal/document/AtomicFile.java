@@ -45,9 +45,14 @@ public final class AtomicFile {
         }
     }
 
-    public static void write(Path file, byte[] bytes) {
+    public static void write(Path file, byte[] bytes) throws IOException {
+        write(file, out -> out.write(bytes));
+    }
+
+    /** Is {@link #write} for callers whose own users have no checked exception to catch. */
+    public static void save(Path file, byte[] bytes) {
         try {
-            write(file, out -> out.write(bytes));
+            write(file, bytes);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot save " + file + ": " + e, e);
         }

@@ -198,7 +198,7 @@ public final class ExpandedSlice implements Slice {
         Format format = Format.ofFile(file.toString())
                 .orElseThrow(() -> new IllegalArgumentException(
                         "Cannot save " + file + ": its name must end in .json, .xml or .cbor"));
-        AtomicFile.write(file, toBytes(format));
+        AtomicFile.save(file, toBytes(format));
     }
 
     @Override

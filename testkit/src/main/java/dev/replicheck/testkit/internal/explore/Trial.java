@@ -143,7 +143,7 @@ public final class Trial {
         interrupted = true;
         Watchdog watching = watchdog;
         if (watching != null) {
-            watching.interrupt("The run was interrupted");
+            watching.interrupt();
         }
     }
 
@@ -226,7 +226,7 @@ public final class Trial {
         try (Watchdog watching = new Watchdog(new Watched(), settings.stuckAfter(), isSetUp)) {
             watchdog = watching;
             if (interrupted && stopped == null) {
-                watching.interrupt("The run was interrupted");
+                watching.interrupt();
             }
             code.run(simulation);
             return null;

@@ -10,6 +10,7 @@ import dev.replicheck.simnet.internal.program.ProgramThread;
 import dev.replicheck.testkit.history.History;
 import dev.replicheck.testkit.history.Model;
 import dev.replicheck.testkit.history.Operation;
+import dev.replicheck.testkit.internal.history.StateGraph.ModelMistake;
 import dev.replicheck.testkit.internal.recording.RecordedHistory;
 import dev.replicheck.testkit.internal.recording.RecordedHistory.Bar;
 import dev.replicheck.testkit.internal.recording.RecordedHistory.End;

@@ -23,6 +23,15 @@ final class StateGraph<S extends @Nullable Object, O> {
     /** Where an operation leads, and what it answers. */
     record Edge(int state, Content answer) {}
 
+    /** The model broke its contract, so nothing can be said about the history. */
+    static final class ModelMistake extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        ModelMistake(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+    }
+
     private record Vertex<S extends @Nullable Object>(S value, Content content) {}
 
     private record Reply(@Nullable Object value, Content content) {}

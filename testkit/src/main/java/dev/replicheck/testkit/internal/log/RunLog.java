@@ -93,7 +93,7 @@ public final class RunLog {
                     "sim.warnings() cannot see warnings, since Logback drops them: set its root level to WARN or lower.");
         }
         return warnings.stream()
-                .map(line -> line.level() + " " + Objects.requireNonNullElse(line.host(), "test") + ": " + line.text())
+                .map(line -> line.level() + " " + line.host() + ": " + line.text())
                 .toList();
     }
 
@@ -125,7 +125,8 @@ public final class RunLog {
             return false;
         }
         String line = thrown == null ? text : text + ": " + thrown;
-        LogLine entry = new LogLine(log.world.now(), log.host(), level.name(), logger, line);
+        LogLine entry =
+                new LogLine(log.world.now(), Objects.requireNonNullElse(log.host(), "test"), level.name(), line);
         boolean isWarning = level.toInt() >= Level.WARN.toInt();
         addTo(log.lines, entry, MOST_LINES);
         if (isWarning) {
@@ -156,6 +157,6 @@ public final class RunLog {
         return host == null ? null : host.name();
     }
 
-    /** A message logged during a run. {@code host} is null for the test's own code. */
-    public record LogLine(long time, @Nullable String host, String level, String logger, String text) {}
+    /** A message logged during a run. The host of the test's own code is "test". */
+    public record LogLine(long time, String host, String level, String text) {}
 }

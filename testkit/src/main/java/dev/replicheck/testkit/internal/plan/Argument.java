@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A stored value and, until it is saved, the draw that it came from. Two are equal if their values are. */
-public final class Argument {
+public record Argument(Value value, Origin origin) {
     /** A draw, which knows what else it could have given. */
     public interface Origin {
         /** Simpler values. Those that change the same part of the value come simplest first. */
@@ -16,24 +16,8 @@ public final class Argument {
         }
     }
 
-    private final Value value;
-    private final Origin origin;
-
-    public Argument(Value value, Origin origin) {
-        this.value = value;
-        this.origin = origin;
-    }
-
     public static Argument of(Value value) {
         return new Argument(value, List::of);
-    }
-
-    public Value value() {
-        return value;
-    }
-
-    public Origin origin() {
-        return origin;
     }
 
     @Override

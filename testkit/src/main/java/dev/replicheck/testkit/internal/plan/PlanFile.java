@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.plan;
 
+import static dev.replicheck.testkit.internal.plan.ValueJson.text;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -164,7 +166,7 @@ public record PlanFile(String test, String failure, Plan plan) {
                     + VERSION + ". Upgrade Replicheck");
         }
         refuseUnknownFields(root, FIELDS);
-        Plan plan = Plan.of(Seeds.parse(ValueJson.text(root, "seed")));
+        Plan plan = Plan.of(Seeds.parse(text(root, "seed")));
         if (root.has("jdk")) {
             plan = plan.onJdk(integer(root.path("jdk"), "jdk", 1));
         }
@@ -185,7 +187,7 @@ public record PlanFile(String test, String failure, Plan plan) {
                 if (!index.matches("\\d{1,9}")) {
                     throw new IllegalArgumentException("in \"ends\", \"" + index + "\" is not an exploration's number");
                 }
-                plan = plan.withEnd(Integer.parseInt(index), Times.parse(ValueJson.text(root.path("ends"), index)));
+                plan = plan.withEnd(Integer.parseInt(index), Times.parse(text(root.path("ends"), index)));
             }
         }
         List<PlannedStep> steps = new ArrayList<>();
@@ -196,7 +198,7 @@ public record PlanFile(String test, String failure, Plan plan) {
                 throw new IllegalArgumentException("in step " + (steps.size() + 1) + ", " + e.getMessage(), e);
             }
         }
-        return new PlanFile(ValueJson.text(root, "test"), ValueJson.text(root, "failure"), plan.withSteps(steps));
+        return new PlanFile(text(root, "test"), text(root, "failure"), plan.withSteps(steps));
     }
 
     private static PlannedStep readStep(JsonNode step) {
@@ -205,22 +207,22 @@ public record PlanFile(String test, String failure, Plan plan) {
                 ? new Trigger(
                         timeOrZero(step, "countingFrom"),
                         new Trigger.Moment(
-                                ValueJson.text(step, "moment"),
-                                ValueJson.text(step, "subject"),
+                                text(step, "moment"),
+                                text(step, "subject"),
                                 integer(step.path("occurrence"), "occurrence", 1),
                                 timeOrZero(step, "plus")))
-                : Trigger.at(Times.parse(ValueJson.text(step, "at")));
+                : Trigger.at(Times.parse(text(step, "at")));
         return new PlannedStep(
                 step.has("exploration") ? integer(step.path("exploration"), "exploration", 0) : 0,
                 trigger,
-                ValueJson.text(step, "step"),
+                text(step, "step"),
                 ValueJson.readAll(array(step, "with")).stream()
                         .map(Argument::of)
                         .toList());
     }
 
     private static long timeOrZero(JsonNode step, String field) {
-        return step.has(field) ? Times.parse(ValueJson.text(step, field)) : 0;
+        return step.has(field) ? Times.parse(text(step, field)) : 0;
     }
 
     private static int integer(JsonNode node, String field, int least) {
@@ -231,17 +233,11 @@ public record PlanFile(String test, String failure, Plan plan) {
     }
 
     private static JsonNode object(JsonNode parent, String field) {
-        if (!parent.path(field).isObject()) {
-            throw new IllegalArgumentException("\"" + field + "\" is missing or is not an object");
-        }
-        return parent.path(field);
+        return ValueJson.field(parent, field, JsonNode::isObject, "an object");
     }
 
     private static JsonNode array(JsonNode parent, String field) {
-        if (!parent.path(field).isArray()) {
-            throw new IllegalArgumentException("\"" + field + "\" is missing or is not a list");
-        }
-        return parent.path(field);
+        return ValueJson.field(parent, field, JsonNode::isArray, "a list");
     }
 
     private static void refuseUnknownFields(JsonNode node, List<String> known) {

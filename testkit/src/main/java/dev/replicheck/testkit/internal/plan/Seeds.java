@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.plan;
 
+import dev.replicheck.simnet.internal.choice.Mix;
 import java.util.HexFormat;
 
 /** Seeds as text, and the series of seeds that a test runs. */
@@ -21,15 +22,8 @@ public final class Seeds {
     public static long of(String test, String series, long index) {
         long hash = 0;
         for (char c : (test + '\0' + series).toCharArray()) {
-            hash = mix(hash + c + 1);
+            hash = Mix.of(hash + c + 1);
         }
-        return mix(hash + index * 0x9e3779b97f4a7c15L);
-    }
-
-    /** The finaliser of SplitMix64. */
-    private static long mix(long bits) {
-        bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
-        bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
-        return bits ^ (bits >>> 31);
+        return Mix.of(hash + index * 0x9e3779b97f4a7c15L);
     }
 }

@@ -1,11 +1,10 @@
 package dev.replicheck.testkit.internal.plan;
 
-import java.lang.reflect.Constructor;
+import dev.replicheck.runtime.internal.codec.Constructors;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -55,11 +54,7 @@ final class StoredTypes {
             throw new PlanMismatch(type.getName() + " is not a record");
         }
         try {
-            Constructor<?> canonical = type.getDeclaredConstructor(Arrays.stream(type.getRecordComponents())
-                    .map(RecordComponent::getType)
-                    .toArray(Class<?>[]::new));
-            canonical.setAccessible(true);
-            return canonical.newInstance(components.toArray());
+            return Constructors.canonical(type).newInstance(components.toArray());
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
             throw new PlanMismatch(type.getName() + " cannot be made from " + components, e);
         }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Values as JSON. Ints, strings, booleans and lists are bare; any other is an object whose first key is its type. */
 final class ValueJson {
@@ -101,11 +102,15 @@ final class ValueJson {
         throw new IllegalArgumentException(node + " is not a value that a plan can hold");
     }
 
-    static String text(JsonNode node, String field) {
-        if (!node.path(field).isTextual()) {
-            throw new IllegalArgumentException("\"" + field + "\" is missing or is not text");
+    static String text(JsonNode parent, String name) {
+        return field(parent, name, JsonNode::isTextual, "text").textValue();
+    }
+
+    static JsonNode field(JsonNode parent, String name, Predicate<JsonNode> fits, String expected) {
+        if (!fits.test(parent.path(name))) {
+            throw new IllegalArgumentException("\"" + name + "\" is missing or is not " + expected);
         }
-        return node.path(field).textValue();
+        return parent.path(name);
     }
 
     private static String hex(JsonNode node, String field) {

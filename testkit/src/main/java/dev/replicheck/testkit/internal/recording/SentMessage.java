@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.recording;
 
+import static dev.replicheck.runtime.internal.document.ErrorText.cut;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.replicheck.simnet.internal.trace.Description;
@@ -47,8 +48,7 @@ public final class SentMessage {
     SentMessage(TraceEvent.Sent whole, Description description) {
         length = whole.bytes().length;
         name = nameOf(whole.bytes(), description);
-        String text = description.detail();
-        detail = text.length() <= LONGEST_DETAIL ? text : text.substring(0, LONGEST_DETAIL) + "...";
+        detail = cut(description.detail(), LONGEST_DETAIL);
         sent = new TraceEvent.Sent(
                 whole.time(),
                 whole.message(),

@@ -19,6 +19,7 @@ import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
+import dev.replicheck.testkit.internal.report.ProgramStory.Line;
 import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
@@ -31,7 +32,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -105,7 +105,9 @@ public final class FailureReport {
 
     public FailureReport pointAtPlan(Path file) {
         planFile = file.toAbsolutePath();
-        return point("Replay this run:", ReplayCommand.of(test, settings, Settings.REPLAY, planFile.toString()));
+        pointers.add(
+                pointer("Replay this run:", ReplayCommand.of(test, settings, Settings.REPLAY, planFile.toString())));
+        return this;
     }
 
     /** Adds nothing if a guided search made the run that failed first, since its seed alone does something else. */
@@ -159,11 +161,6 @@ public final class FailureReport {
                 .map(String::stripTrailing)
                 .filter(paragraph -> !paragraph.isEmpty())
                 .collect(Collectors.joining("\n\n"));
-    }
-
-    private FailureReport point(String label, String target) {
-        pointers.add(pointer(label, target));
-        return this;
     }
 
     private static String pointer(String label, String target) {
@@ -256,47 +253,36 @@ public final class FailureReport {
                 notes.add(note);
             }
         }
-        List<ProgramStory.Line> lines = ProgramStory.of(notes);
-        int hidden = Math.max(0, lines.size() - MOST_PROGRAM_LINES);
-        String heading = "What the programs " + (hidden == 0 ? "did" : "last did") + ":\n";
-        return lines.isEmpty()
-                ? ""
-                : lines.stream()
-                        .skip(hidden)
-                        .map(it -> line(it.time(), it.text()))
-                        .collect(Collectors.joining("", heading, ""));
+        return lastLines(
+                ProgramStory.of(notes), MOST_PROGRAM_LINES, "What the programs did", "What the programs last did");
     }
 
     /** The last of each, since what was tried again and again would crowd out the rest. */
     private String remarks(List<TraceEvent> events) {
-        Map<String, Long> times = new LinkedHashMap<>();
+        Map<String, Line> lines = new LinkedHashMap<>();
         for (TraceEvent event : events) {
             if (event instanceof TraceEvent.Note note && note.kind().equals(Trace.REMARK)) {
                 String text = note.host() + " " + note.text();
-                times.remove(text);
-                times.put(text, note.time());
+                lines.remove(text);
+                lines.put(text, new Line(note.time(), text));
             }
         }
-        return times.isEmpty()
-                ? ""
-                : times.entrySet().stream()
-                        .skip(Math.max(0, times.size() - MOST_REMARKS))
-                        .map(remark -> line(remark.getValue(), remark.getKey()))
-                        .collect(Collectors.joining("", "Worth knowing:\n", ""));
+        return lastLines(List.copyOf(lines.values()), MOST_REMARKS, "Worth knowing", "Worth knowing");
     }
 
-    private String log(List<LogLine> lines) {
-        if (lines.isEmpty()) {
-            return "";
-        }
-        int hidden = Math.max(0, lines.size() - MOST_LOG_LINES);
-        StringBuilder text =
-                new StringBuilder(hidden == 0 ? "Log:\n" : "The log's last lines (the timeline has more):\n");
-        for (LogLine it : lines.subList(hidden, lines.size())) {
-            text.append(line(
-                    it.time(), Objects.requireNonNullElse(it.host(), "test") + " " + it.level() + " " + it.text()));
-        }
-        return text.toString();
+    private String log(List<LogLine> log) {
+        List<Line> lines = log.stream()
+                .map(it -> new Line(it.time(), it.host() + " " + it.level() + " " + it.text()))
+                .toList();
+        return lastLines(lines, MOST_LOG_LINES, "Log", "The log's last lines (the timeline has more)");
+    }
+
+    /** A paragraph of the last lines under a heading, or nothing if there are none. */
+    private String lastLines(List<Line> lines, int most, String heading, String headingIfCut) {
+        int hidden = Math.max(0, lines.size() - most);
+        StringBuilder text = new StringBuilder(hidden == 0 ? heading : headingIfCut).append(":\n");
+        lines.subList(hidden, lines.size()).forEach(it -> text.append(line(it.time(), it.text())));
+        return lines.isEmpty() ? "" : text.toString();
     }
 
     private String line(long time, String text) {

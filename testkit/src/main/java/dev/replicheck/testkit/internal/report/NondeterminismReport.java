@@ -1,5 +1,10 @@
 package dev.replicheck.testkit.internal.report;
 
+import static dev.replicheck.runtime.internal.document.ErrorText.cut;
+import static dev.replicheck.testkit.internal.report.NondeterminismScan.LikelyCause.CLOCK;
+import static dev.replicheck.testkit.internal.report.NondeterminismScan.LikelyCause.HASH_ORDER;
+import static dev.replicheck.testkit.internal.report.NondeterminismScan.LikelyCause.RANDOM;
+import static dev.replicheck.testkit.internal.report.NondeterminismScan.LikelyCause.STATIC_STATE;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.explore.Outcome;
@@ -48,10 +53,10 @@ public final class NondeterminismReport {
         } else if (first.agreesWith(second)) {
             text.append(
                     "Two more runs agreed, so the event is not known. Something happens only the first time, or rarely.\n");
-            likely = List.of(LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER, LikelyCause.RANDOM, LikelyCause.CLOCK);
+            likely = List.of(STATIC_STATE, HASH_ORDER, RANDOM, CLOCK);
         } else {
             text.append("Their traces read the same, so the difference lies in a value that no event shows.\n");
-            likely = List.of(LikelyCause.RANDOM, LikelyCause.CLOCK, LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER);
+            likely = List.of(RANDOM, CLOCK, STATIC_STATE, HASH_ORDER);
         }
         Map<LikelyCause, Set<String>> suspects = NondeterminismScan.reachedFrom(test.type());
         LikelyCause cause =
@@ -78,15 +83,10 @@ public final class NondeterminismReport {
         int from = Math.max(0, column - WIDTH * 3 / 4);
         String where = left.host().equals(right.host()) ? left.host() : left.host() + " or " + right.host();
         return "They part at event " + (index + 1) + ", on " + where + ":\n"
-                + (before == null ? "" : "  before  " + window(before.toString(), 0) + "\n")
-                + "  run 1   " + window(a, from) + "\n"
-                + "  run 2   " + window(b, from) + "\n"
+                + (before == null ? "" : "  before  " + cut(before.toString(), WIDTH) + "\n")
+                + "  run 1   " + cut(a.substring(from), WIDTH) + "\n"
+                + "  run 2   " + cut(b.substring(from), WIDTH) + "\n"
                 + " ".repeat(10 + column - from) + "^\n";
-    }
-
-    private static String window(String text, int from) {
-        return text.substring(from, Math.min(text.length(), from + WIDTH))
-                + (text.length() > from + WIDTH ? "..." : "");
     }
 
     /** The causes in the order in which they fit the way that the two runs go on from their first difference. */
@@ -94,7 +94,7 @@ public final class NondeterminismReport {
         Line a = left.get(0);
         Line b = right.get(0);
         if (a.time() == b.time() && Arrays.equals(lettersOfInstant(left), lettersOfInstant(right))) {
-            return List.of(LikelyCause.HASH_ORDER, LikelyCause.RANDOM, LikelyCause.STATIC_STATE, LikelyCause.CLOCK);
+            return List.of(HASH_ORDER, RANDOM, STATIC_STATE, CLOCK);
         }
         Matcher first = NUMBER.matcher(a.text());
         Matcher second = NUMBER.matcher(b.text());
@@ -102,16 +102,16 @@ public final class NondeterminismReport {
             long earlier = Long.parseLong(first.group());
             long later = Long.parseLong(second.group());
             if (later > earlier && later < LARGEST_COUNTER) {
-                return List.of(LikelyCause.STATIC_STATE, LikelyCause.RANDOM, LikelyCause.CLOCK, LikelyCause.HASH_ORDER);
+                return List.of(STATIC_STATE, RANDOM, CLOCK, HASH_ORDER);
             }
             if (later > earlier && later - earlier < earlier / 10) {
-                return List.of(LikelyCause.CLOCK, LikelyCause.RANDOM, LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER);
+                return List.of(CLOCK, RANDOM, STATIC_STATE, HASH_ORDER);
             }
             if (later != earlier) {
                 break;
             }
         }
-        return List.of(LikelyCause.RANDOM, LikelyCause.CLOCK, LikelyCause.STATIC_STATE, LikelyCause.HASH_ORDER);
+        return List.of(RANDOM, CLOCK, STATIC_STATE, HASH_ORDER);
     }
 
     /** The same for two runs that did the same things at that instant in another order. */

@@ -1,5 +1,7 @@
 package dev.replicheck.testkit.internal.report;
 
+import static dev.replicheck.runtime.internal.document.ErrorText.cut;
+
 import dev.replicheck.simnet.internal.program.Output;
 import dev.replicheck.simnet.internal.trace.TraceEvent;
 import java.util.ArrayList;
@@ -39,7 +41,7 @@ final class ProgramStory {
             TraceEvent.Note note = notes.get(i);
             Streak streak = streaks.get(i);
             streak.told++;
-            String line = note.host() + (isOutput(note) ? "> " : ": ") + shortened(note.text());
+            String line = note.host() + (isOutput(note) ? "> " : ": ") + cut(note.text(), LONGEST_LINE);
             if (streak.length < SHORTEST_FOLD || streak.told == 1) {
                 lines.add(new Line(note.time(), line));
             } else if (streak.told == streak.length) {
@@ -53,7 +55,7 @@ final class ProgramStory {
         Map<String, Streak> latest = new HashMap<>();
         List<Streak> streaks = new ArrayList<>();
         for (TraceEvent.Note note : notes) {
-            String text = shortened(note.text());
+            String text = cut(note.text(), LONGEST_LINE);
             String shape = isOutput(note) ? NUMBER.matcher(text).replaceAll("#") : text;
             Streak streak = latest.compute(
                     note.host(), (host, last) -> last != null && last.shape.equals(shape) ? last : new Streak(shape));
@@ -65,9 +67,5 @@ final class ProgramStory {
 
     private static boolean isOutput(TraceEvent.Note note) {
         return note.kind().equals(Output.NOTE);
-    }
-
-    private static String shortened(String text) {
-        return text.length() > LONGEST_LINE ? text.substring(0, LONGEST_LINE) + "..." : text;
     }
 }

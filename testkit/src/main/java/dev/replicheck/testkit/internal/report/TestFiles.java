@@ -65,17 +65,12 @@ public final class TestFiles {
 
     /** Makes a plan the one that is tried first next time, which is also what re-running one invocation does. */
     public void rememberAsLastFailure(Path plan) throws IOException {
-        write(lastFailure(), Files.readAllBytes(plan));
+        AtomicFile.write(lastFailure(), Files.readAllBytes(plan));
     }
 
     /** Saves the plan of a failed run. */
     public void save(Path file, Outcome failed) throws IOException {
         PlanFile plan = new PlanFile(test.name(), requireNonNull(failed.identity()), failed.plan());
-        write(file, plan.toJson().getBytes(StandardCharsets.UTF_8));
-    }
-
-    /** Writes a file whole or not at all, since the process can be killed at any time. */
-    public static void write(Path file, byte[] bytes) throws IOException {
-        AtomicFile.write(file, out -> out.write(bytes));
+        AtomicFile.write(file, plan.toJson().getBytes(StandardCharsets.UTF_8));
     }
 }

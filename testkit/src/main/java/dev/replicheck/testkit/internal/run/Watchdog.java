@@ -122,10 +122,10 @@ public final class Watchdog implements AutoCloseable {
         }
     }
 
-    /** Ends the run as an interrupt does, for a reason such as "The run was interrupted". */
-    public synchronized void interrupt(String reason) {
+    /** Ends the run as an interrupt of its thread does. */
+    public synchronized void interrupt() {
         if (state == State.WATCHING) {
-            raise("interrupted", reason, "");
+            raise("interrupted", "The run was interrupted", "");
         }
     }
 
@@ -155,8 +155,8 @@ public final class Watchdog implements AutoCloseable {
 
     /** Returns what is left to do outside the lock. */
     private synchronized Runnable look() {
-        if (state == State.WATCHING && thread.isInterrupted()) {
-            interrupt("The run was interrupted");
+        if (thread.isInterrupted()) {
+            interrupt();
         }
         if (state == State.CLOSED || (state == State.WATCHING && isMoving())) {
             return () -> {};

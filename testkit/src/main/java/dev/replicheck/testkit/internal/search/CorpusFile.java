@@ -3,11 +3,11 @@ package dev.replicheck.testkit.internal.search;
 import static dev.replicheck.testkit.internal.report.Words.count;
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.internal.document.AtomicFile;
 import dev.replicheck.testkit.internal.explore.Route;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.explore.RunSpec;
 import dev.replicheck.testkit.internal.plan.Trigger;
-import dev.replicheck.testkit.internal.report.TestFiles;
 import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Settings;
 import java.io.BufferedOutputStream;
@@ -115,7 +115,7 @@ public final class CorpusFile {
             if (routes.isEmpty()) {
                 Files.deleteIfExists(path);
             } else {
-                TestFiles.write(path, bytesOf(routes));
+                AtomicFile.write(path, bytesOf(routes));
             }
         } catch (IOException e) {
             notes.accept("Cannot keep the corpus " + path + ": " + e);

@@ -21,7 +21,6 @@ import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcContext;
-import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.call.CallEnding;

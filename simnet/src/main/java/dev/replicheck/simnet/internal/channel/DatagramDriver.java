@@ -22,73 +22,94 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Moves packets between a datagram socket and a channel of either kind. */
+/** Drives a datagram socket. */
 @SuppressWarnings("deprecation") // Netty's own transports size their reads by a deprecated handle.
-final class DatagramDriver implements Runnable {
+final class DatagramDriver implements Driver {
     final PacketSocket socket;
 
     private final Channel channel;
-    private final ReadInterest interest;
-    private final ReadBuffers buffers;
-    private final List<DatagramPacket> round = new ArrayList<>(1);
+    private final Reads reads;
+    private @Nullable InetSocketAddress peer;
     private boolean reading;
 
-    DatagramDriver(NettyProcess process, Channel channel, ReadInterest interest, PacketSocket socket) {
+    DatagramDriver(Channel channel, Reads reads, PacketSocket socket) {
         this.channel = channel;
-        this.interest = interest;
+        this.reads = reads;
         this.socket = socket;
-        buffers = new ReadBuffers(channel, process.allocator);
         socket.onChange(this);
     }
 
-    /** Reads in an event of its own, if there is a reason to. */
-    void readSoon() {
-        if (!reading && interest.isSet() && socket.canReceive()) {
+    void connect(InetSocketAddress target) throws SocketException {
+        if (peer != null) {
+            throw new AlreadyConnectedException();
+        }
+        socket.connect(target);
+        peer = target;
+    }
+
+    void disconnect() {
+        peer = null;
+        socket.disconnect();
+    }
+
+    @Override
+    public InetSocketAddress localAddress() {
+        return socket.dialableAddress();
+    }
+
+    @Override
+    public @Nullable InetSocketAddress remoteAddress() {
+        return peer;
+    }
+
+    @Override
+    public void close() {
+        socket.close("the socket was closed");
+    }
+
+    @Override
+    public void readSoon() {
+        if (!reading && reads.areWanted() && socket.canReceive()) {
             socket.signalLater();
         }
     }
 
-    /** The socket has changed. As in NIO, a round's packets are all taken before the first is handed over. */
     @Override
     public void run() {
-        if (!interest.isSet() || !socket.canReceive() || !socket.mayRead()) {
+        if (!reads.areWanted() || !socket.canReceive() || !socket.mayRead()) {
             return;
         }
         reading = true;
-        RecvByteBufAllocator.Handle handle = buffers.beginRound();
+        RecvByteBufAllocator.Handle handle = reads.beginRound();
+        List<DatagramPacket> round = new ArrayList<>(1);
         PortUnreachableException refusal = null;
         try {
             boolean more;
             do {
-                more = receive(handle) && wantsMore(handle);
+                more = receive(handle, round) && wantsMore(handle);
             } while (more);
         } catch (PortUnreachableException e) {
             refusal = e;
         }
-        buffers.abandon();
-        for (DatagramPacket packet : round) {
-            interest.answered();
-            channel.pipeline().fireChannelRead(packet);
-        }
-        round.clear();
-        handle.readComplete();
-        channel.pipeline().fireChannelReadComplete();
+        reads.abandon();
+        reads.handOver(round, handle);
         if (refusal != null) {
             channel.pipeline().fireExceptionCaught(refusal);
         }
-        interest.roundEnded();
+        reads.endRound();
         reading = false;
         readSoon();
     }
 
-    private boolean receive(RecvByteBufAllocator.Handle handle) throws PortUnreachableException {
-        int room = buffers.reserve(handle);
+    private boolean receive(RecvByteBufAllocator.Handle handle, List<DatagramPacket> round)
+            throws PortUnreachableException {
+        int room = reads.reserve(handle);
         Datagram datagram = socket.receive();
         if (datagram == null) {
             return false;
         }
         byte[] payload = datagram.payload();
-        ByteBuf content = buffers.fill(
+        ByteBuf content = reads.fill(
                 payload.length > room ? Arrays.copyOf(payload, room) : payload,
                 datagram.sender().getHostString());
         handle.lastBytesRead(content.readableBytes());
@@ -112,7 +133,7 @@ final class DatagramDriver implements Runnable {
         if (message instanceof AddressedEnvelope<?, ?> envelope && envelope.content() instanceof ByteBuf bytes) {
             SocketAddress recipient = envelope.recipient();
             if (recipient != null) {
-                Addresses.checked(recipient);
+                SimChannel.checked(recipient);
             }
             if (!CountingAllocator.isCopiedOnWrite(bytes)) {
                 return message;
@@ -126,10 +147,11 @@ final class DatagramDriver implements Runnable {
     }
 
     /** Sends each flushed message. One that fails does so alone, and the channel stays open. */
-    void write(ChannelOutboundBuffer messages, @Nullable InetSocketAddress peer) {
+    @Override
+    public void write(ChannelOutboundBuffer messages) {
         for (Object message = messages.current(); message != null; message = messages.current()) {
             try {
-                send(message, peer);
+                send(message);
                 messages.remove();
             } catch (IOException | NotYetConnectedException | AlreadyConnectedException e) {
                 messages.remove(e);
@@ -137,7 +159,7 @@ final class DatagramDriver implements Runnable {
         }
     }
 
-    private void send(Object message, @Nullable InetSocketAddress peer) throws IOException {
+    private void send(Object message) throws IOException {
         Object content = message;
         InetSocketAddress recipient = peer;
         if (message instanceof AddressedEnvelope<?, ?> envelope) {

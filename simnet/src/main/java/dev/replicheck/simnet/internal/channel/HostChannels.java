@@ -1,7 +1,5 @@
 package dev.replicheck.simnet.internal.channel;
 
-import dev.replicheck.simnet.internal.channel.EmbeddedEndpoint.EmbeddedDatagrams;
-import dev.replicheck.simnet.internal.channel.EmbeddedEndpoint.EmbeddedStream;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.NetworkStack;
@@ -97,7 +95,7 @@ public final class HostChannels {
 
     public Channel listen(int port, ChannelHandler initializer) {
         Channel server = new SimServerSocketChannel(
-                runningProcess(), embedded.areHandedOut() ? EmbeddedStream::new : SimSocketChannel::new);
+                runningProcess(), embedded.areHandedOut() ? EmbeddedEndpoint::new : SimSocketChannel::new);
         server.pipeline().addLast(new ChannelInboundHandlerAdapter() {
             @Override
             public void channelRead(ChannelHandlerContext context, Object child) {
@@ -110,7 +108,7 @@ public final class HostChannels {
 
     public ChannelFuture connect(String hostName, int port, ChannelHandler initializer) {
         if (embedded.areHandedOut()) {
-            return EmbeddedStream.dial(runningProcess(), hostName, port, initializer);
+            return EmbeddedEndpoint.dial(runningProcess(), hostName, port, initializer);
         }
         Channel channel = new SimSocketChannel(runningProcess());
         start(channel, initializer);
@@ -121,7 +119,7 @@ public final class HostChannels {
         ChannelPromise promise = channel.newPromise();
         process.loop().execute(() -> {
             try {
-                channel.connect(new InetSocketAddress(Addresses.resolve(stack, hostName), port), promise);
+                channel.connect(new InetSocketAddress(HostResolver.resolve(stack, hostName), port), promise);
             } catch (UnknownHostException e) {
                 promise.tryFailure(e);
                 channel.close();
@@ -137,7 +135,7 @@ public final class HostChannels {
             return bind(channel, port);
         }
         try {
-            Channel channel = new EmbeddedDatagrams(
+            Channel channel = new EmbeddedEndpoint(
                     runningProcess(), stack.bindDatagrams(NetworkStack.wildcard(port), Binding.Reuse.NONE));
             start(channel, initializer);
             return channel;
@@ -161,18 +159,13 @@ public final class HostChannels {
     /** Closes every channel, so that handlers release what they hold. */
     public void closeAll() {
         if (host.isUp()) {
-            host.scheduler().runAs(host, true, () -> process.channels().forEach(HostChannels::closeBeneathHandlers));
+            host.scheduler().runAs(host, true, () -> process.channels().forEach(NettyProcess::closeBeneathHandlers));
         }
     }
 
     /** Describes the buffers that are live. */
     public AssertionError leak() {
         return new BufferLeak(host.name(), liveBuffers(), process.allocator.oldestSite());
-    }
-
-    /** As an event loop closes channels when it shuts down: a handler's graceful close would need time to pass. */
-    private static void closeBeneathHandlers(Channel channel) {
-        channel.unsafe().close(channel.unsafe().voidPromise());
     }
 
     private NettyProcess runningProcess() {

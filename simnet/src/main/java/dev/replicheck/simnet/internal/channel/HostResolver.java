@@ -7,6 +7,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.resolver.AddressResolver;
 import io.netty.resolver.AddressResolverGroup;
 import io.netty.resolver.InetNameResolver;
+import io.netty.util.NetUtil;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Promise;
 import java.net.InetAddress;
@@ -33,12 +34,12 @@ final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
         return new InetNameResolver(executor) {
             @Override
             protected void doResolve(String name, Promise<InetAddress> promise) throws UnknownHostException {
-                promise.setSuccess(Addresses.resolve(stack, name));
+                promise.setSuccess(HostResolver.resolve(stack, name));
             }
 
             @Override
             protected void doResolveAll(String name, Promise<List<InetAddress>> promise) throws UnknownHostException {
-                promise.setSuccess(List.of(Addresses.resolve(stack, name)));
+                promise.setSuccess(List.of(HostResolver.resolve(stack, name)));
             }
         }.asAddressResolver();
     }
@@ -48,12 +49,12 @@ final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
         return new Bootstrap() {
             @Override
             public ChannelFuture bind(String name, int port) {
-                return bind(Addresses.of(stack, name, port));
+                return bind(addressOf(name, port));
             }
 
             @Override
             public Bootstrap localAddress(String name, int port) {
-                return localAddress(Addresses.of(stack, name, port));
+                return localAddress(addressOf(name, port));
             }
         };
     }
@@ -62,13 +63,32 @@ final class HostResolver extends AddressResolverGroup<InetSocketAddress> {
         return new ServerBootstrap() {
             @Override
             public ChannelFuture bind(String name, int port) {
-                return bind(Addresses.of(stack, name, port));
+                return bind(addressOf(name, port));
             }
 
             @Override
             public ServerBootstrap localAddress(String name, int port) {
-                return localAddress(Addresses.of(stack, name, port));
+                return localAddress(addressOf(name, port));
             }
         };
+    }
+
+    /** The address of a literal, or of a name in the simulation. */
+    static InetAddress resolve(NetworkStack stack, String name) throws UnknownHostException {
+        InetAddress known = stack.lookUp(name);
+        if (known != null) {
+            return known;
+        }
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
+        return literal != null ? literal : stack.resolve(name);
+    }
+
+    /** As {@code new InetSocketAddress(name, port)}, which leaves an unknown name unresolved. */
+    private InetSocketAddress addressOf(String name, int port) {
+        try {
+            return new InetSocketAddress(resolve(stack, name), port);
+        } catch (UnknownHostException e) {
+            return InetSocketAddress.createUnresolved(name, port);
+        }
     }
 }

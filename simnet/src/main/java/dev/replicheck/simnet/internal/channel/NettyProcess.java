@@ -69,6 +69,11 @@ final class NettyProcess {
         return List.copyOf(channels);
     }
 
+    /** As Netty's transports and loops close a channel. A handler's graceful close would need time to pass. */
+    static void closeBeneathHandlers(Channel channel) {
+        channel.unsafe().close(channel.unsafe().voidPromise());
+    }
+
     /** Whether the running code is an event of this process. */
     boolean isRunning() {
         return scheduler.isRunning(host);

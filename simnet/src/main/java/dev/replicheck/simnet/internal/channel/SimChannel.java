@@ -4,23 +4,32 @@ import io.netty.channel.AbstractChannel;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelMetadata;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.DefaultChannelPipeline;
 import io.netty.channel.EventLoop;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.channels.UnsupportedAddressTypeException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the socket-shaped channels share. A call from the test runs as the channel's host, and its future can be
  * waited for.
  */
-abstract class SimChannel extends AbstractChannel {
+abstract class SimChannel<D extends Driver> extends AbstractChannel {
     private static final ChannelMetadata METADATA = new ChannelMetadata(false, 16);
 
     final NettyProcess process;
-    final ReadInterest interest = new ReadInterest(this);
+    final Reads reads;
+
+    /** Null until the channel has a socket. */
+    @Nullable
+    D driver;
 
     private boolean closed;
     private @Nullable ChannelPromise closeFuture;
@@ -28,18 +37,24 @@ abstract class SimChannel extends AbstractChannel {
     SimChannel(@Nullable Channel parent, NettyProcess process) {
         super(parent, process.newChannelId());
         this.process = process;
+        reads = new Reads(this, process.allocator);
     }
 
-    /** Closes the socket beneath, if there is one. */
-    abstract void closeSocket();
+    /** Refuses what NIO refuses: a channel looks no name up. */
+    static InetSocketAddress checked(SocketAddress address) {
+        if (!(address instanceof InetSocketAddress inet)) {
+            throw new UnsupportedAddressTypeException();
+        }
+        if (inet.isUnresolved()) {
+            throw new UnresolvedAddressException();
+        }
+        return inet;
+    }
 
-    /** Reads in an event of its own, if there is a socket with something to read. */
-    abstract void readSoon();
-
-    /** The exception with which the network broke this channel. */
-    @Nullable
-    Throwable transportError() {
-        return null;
+    void closeSocket() {
+        if (driver != null) {
+            driver.close();
+        }
     }
 
     @Override
@@ -47,7 +62,7 @@ abstract class SimChannel extends AbstractChannel {
         return new DefaultChannelPipeline(this) {
             @Override
             protected void onUnhandledInboundException(Throwable cause) {
-                process.unhandled(cause, transportError());
+                process.unhandled(cause, driver == null ? null : driver.error());
             }
         };
     }
@@ -65,14 +80,16 @@ abstract class SimChannel extends AbstractChannel {
 
     @Override
     protected final void doDeregister() {
-        interest.clear();
+        reads.withdraw();
     }
 
     @Override
     protected final void doBeginRead() {
         if (isRegistered()) {
-            interest.request();
-            readSoon();
+            reads.request();
+            if (driver != null) {
+                driver.readSoon();
+            }
         }
     }
 
@@ -82,7 +99,7 @@ abstract class SimChannel extends AbstractChannel {
             return;
         }
         closed = true;
-        interest.clear();
+        reads.withdraw();
         process.closed(this);
         if (process.isAlive()) {
             closeSocket();
@@ -100,13 +117,34 @@ abstract class SimChannel extends AbstractChannel {
     }
 
     @Override
+    public boolean isActive() {
+        return driver != null && !driver.isConnecting() && isOpen();
+    }
+
+    @Override
+    protected void doWrite(ChannelOutboundBuffer messages) throws IOException {
+        Objects.requireNonNull(driver).write(messages);
+    }
+
+    /** Netty's own two would keep their first answers. */
+    @Override
     public final @Nullable InetSocketAddress localAddress() {
-        return (InetSocketAddress) localAddress0();
+        return localAddress0();
     }
 
     @Override
     public final @Nullable InetSocketAddress remoteAddress() {
-        return (InetSocketAddress) remoteAddress0();
+        return remoteAddress0();
+    }
+
+    @Override
+    protected @Nullable InetSocketAddress localAddress0() {
+        return driver == null ? null : driver.localAddress();
+    }
+
+    @Override
+    protected final @Nullable InetSocketAddress remoteAddress0() {
+        return driver == null ? null : driver.remoteAddress();
     }
 
     @Override
@@ -238,11 +276,8 @@ abstract class SimChannel extends AbstractChannel {
 
     /** A channel's {@code closeFuture()}, on which a {@code main} method often waits for ever. */
     private static final class ClosePromise extends SimChannelPromise {
-        private final NettyProcess process;
-
         ClosePromise(Channel channel, NettyProcess process) {
             super(channel, process);
-            this.process = process;
             setUncancellable();
         }
 

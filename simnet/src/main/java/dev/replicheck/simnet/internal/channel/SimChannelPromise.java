@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A channel's promise whose waits advance virtual time. */
 class SimChannelPromise extends DefaultChannelPromise {
-    private final NettyProcess process;
+    final NettyProcess process;
 
     SimChannelPromise(Channel channel, NettyProcess process) {
         super(channel);

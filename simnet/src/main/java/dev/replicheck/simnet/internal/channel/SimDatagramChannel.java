@@ -10,17 +10,14 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.AlreadyBoundException;
-import java.nio.channels.AlreadyConnectedException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@code NioDatagramChannel}. */
-final class SimDatagramChannel extends SimChannel implements UnicastChannel {
+final class SimDatagramChannel extends SimChannel<DatagramDriver> implements UnicastChannel {
     private static final ChannelMetadata METADATA = new ChannelMetadata(true, 16);
 
     private final DatagramConfig config = new DatagramConfig(this);
-    private @Nullable DatagramDriver driver;
-    private @Nullable InetSocketAddress peer;
 
     SimDatagramChannel(NettyProcess process) {
         super(null, process);
@@ -33,8 +30,7 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
             throw new AlreadyBoundException();
         }
         Binding.Reuse reuse = new Binding.Reuse(config.isReuseAddress(), false);
-        driver = new DatagramDriver(
-                process, this, interest, process.stack.bindDatagrams(Addresses.checked(local), reuse));
+        driver = new DatagramDriver(this, reads, process.stack.bindDatagrams(checked(local), reuse));
         config.applyTo(driver.socket);
     }
 
@@ -58,12 +54,8 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
                     if (local != null) {
                         doBind(local);
                     }
-                    InetSocketAddress target = Addresses.checked(remote);
-                    if (peer != null) {
-                        throw new AlreadyConnectedException();
-                    }
-                    boundDriver().socket.connect(target);
-                    peer = target;
+                    InetSocketAddress target = checked(remote);
+                    boundDriver().connect(target);
                 } catch (IOException | IllegalStateException | IllegalArgumentException e) {
                     promise.tryFailure(e);
                     close(voidPromise());
@@ -79,16 +71,9 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
 
     @Override
     protected void doDisconnect() {
-        peer = null;
-        if (driver != null) {
-            driver.socket.disconnect();
-        }
-    }
 
-    @Override
-    void readSoon() {
         if (driver != null) {
-            driver.readSoon();
+            driver.disconnect();
         }
     }
 
@@ -99,14 +84,7 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
 
     @Override
     protected void doWrite(ChannelOutboundBuffer messages) throws IOException {
-        boundDriver().write(messages, peer);
-    }
-
-    @Override
-    void closeSocket() {
-        if (driver != null) {
-            driver.socket.close("the socket was closed");
-        }
+        boundDriver().write(messages);
     }
 
     @Override
@@ -116,7 +94,7 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
 
     @Override
     public boolean isConnected() {
-        return peer != null;
+        return remoteAddress() != null;
     }
 
     @Override
@@ -127,15 +105,5 @@ final class SimDatagramChannel extends SimChannel implements UnicastChannel {
     @Override
     public ChannelMetadata metadata() {
         return METADATA;
-    }
-
-    @Override
-    protected @Nullable InetSocketAddress localAddress0() {
-        return driver == null ? null : driver.socket.dialableAddress();
-    }
-
-    @Override
-    protected @Nullable InetSocketAddress remoteAddress0() {
-        return peer;
     }
 }

@@ -183,7 +183,7 @@ class SimEventLoop extends AbstractEventLoop {
         Channel channel = promise.channel();
         // A channel of no transport, such as an HTTP/2 stream, can live on any loop.
         boolean fits =
-                channel instanceof SimChannel ours ? ours.process == process : !(channel instanceof AbstractChannel);
+                channel instanceof SimChannel<?> ours ? ours.process == process : !(channel instanceof AbstractChannel);
         if (!fits || !process.isAlive()) {
             throw new IllegalStateException(
                     process.isAlive()
@@ -212,7 +212,7 @@ class SimEventLoop extends AbstractEventLoop {
         if (!shuttingDown) {
             execute(() -> process.channels().stream()
                     .filter(channel -> channel.isRegistered() && channel.eventLoop() == this)
-                    .forEach(channel -> channel.unsafe().close(channel.unsafe().voidPromise())));
+                    .forEach(NettyProcess::closeBeneathHandlers));
             shuttingDown = true;
         }
         return termination;

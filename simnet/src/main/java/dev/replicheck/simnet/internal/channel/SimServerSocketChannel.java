@@ -20,16 +20,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@code NioServerSocketChannel}. */
-final class SimServerSocketChannel extends SimChannel implements ServerSocketChannel {
+final class SimServerSocketChannel extends SimChannel<Driver> implements ServerSocketChannel {
     private static final int JDK_BACKLOG = 50;
 
     private final ServerSocketChannelConfig config =
             new DefaultServerSocketChannelConfig(this, ListenerOptions.create());
     private final BiFunction<SimServerSocketChannel, StreamSocket, Channel> children;
-    private @Nullable ListeningSocket socket;
 
     SimServerSocketChannel(NettyProcess process, BiFunction<SimServerSocketChannel, StreamSocket, Channel> children) {
         super(null, process);
@@ -39,53 +37,17 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
 
     @Override
     protected void doBind(SocketAddress local) throws IOException {
-        if (socket != null) {
+        if (driver != null) {
             throw new AlreadyBoundException();
         }
         Binding.Reuse reuse = new Binding.Reuse(config.isReuseAddress(), false);
         // Netty's default is the machine's limit, which must not change a run.
         int backlog = config.getBacklog() == NetUtil.SOMAXCONN ? ListeningSocket.LONGEST_BACKLOG : config.getBacklog();
-        socket = process.stack.listen(
-                process.stack.bindStream(Addresses.checked(local), reuse), backlog < 1 ? JDK_BACKLOG : backlog);
+        ListeningSocket socket = process.stack.listen(
+                process.stack.bindStream(checked(local), reuse), backlog < 1 ? JDK_BACKLOG : backlog);
         socket.receiveBufferSize(config.getReceiveBufferSize());
-        socket.onChange(this::accept);
-    }
-
-    @Override
-    void readSoon() {
-        if (socket != null && interest.isSet() && socket.canAccept()) {
-            socket.signalLater();
-        }
-    }
-
-    /** As in NIO, a round's connections are all accepted before the first is handed over. */
-    @SuppressWarnings("deprecation") // Netty's own transports count their reads by this handle.
-    private void accept() {
-        if (socket == null || !interest.isSet() || !socket.canAccept()) {
-            return;
-        }
-        RecvByteBufAllocator.Handle handle = unsafe().recvBufAllocHandle();
-        handle.reset(config);
-        List<Channel> round = new ArrayList<>(1);
-        do {
-            round.add(children.apply(this, Objects.requireNonNull(socket.accept())));
-            handle.incMessagesRead(1);
-        } while (socket.canAccept() && handle.continueReading());
-        for (Channel child : round) {
-            interest.answered();
-            pipeline().fireChannelRead(child);
-        }
-        handle.readComplete();
-        pipeline().fireChannelReadComplete();
-        interest.roundEnded();
-        readSoon();
-    }
-
-    @Override
-    void closeSocket() {
-        if (socket != null) {
-            socket.close();
-        }
+        driver = new Acceptor(socket);
+        socket.onChange(driver);
     }
 
     @Override
@@ -104,18 +66,8 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
     }
 
     @Override
-    protected void doWrite(ChannelOutboundBuffer messages) {
-        throw new UnsupportedOperationException("A server channel cannot write");
-    }
-
-    @Override
     protected void doDisconnect() {
         throw new UnsupportedOperationException("A server channel cannot disconnect");
-    }
-
-    @Override
-    public boolean isActive() {
-        return socket != null && isOpen();
     }
 
     @Override
@@ -123,14 +75,51 @@ final class SimServerSocketChannel extends SimChannel implements ServerSocketCha
         return config;
     }
 
-    @Override
-    protected @Nullable InetSocketAddress localAddress0() {
-        return socket == null ? null : socket.dialableAddress();
-    }
+    private final class Acceptor implements Driver {
+        private final ListeningSocket socket;
 
-    @Override
-    protected @Nullable InetSocketAddress remoteAddress0() {
-        return null;
+        Acceptor(ListeningSocket socket) {
+            this.socket = socket;
+        }
+
+        @Override
+        public void readSoon() {
+            if (reads.areWanted() && socket.canAccept()) {
+                socket.signalLater();
+            }
+        }
+
+        @Override
+        @SuppressWarnings("deprecation") // Netty's own transports count their reads by this handle.
+        public void run() {
+            if (!reads.areWanted() || !socket.canAccept()) {
+                return;
+            }
+            RecvByteBufAllocator.Handle handle = reads.beginRound();
+            List<Channel> round = new ArrayList<>(1);
+            do {
+                round.add(children.apply(SimServerSocketChannel.this, Objects.requireNonNull(socket.accept())));
+                handle.incMessagesRead(1);
+            } while (socket.canAccept() && handle.continueReading());
+            reads.handOver(round, handle);
+            reads.endRound();
+            readSoon();
+        }
+
+        @Override
+        public void write(ChannelOutboundBuffer messages) {
+            throw new UnsupportedOperationException("A server channel cannot write");
+        }
+
+        @Override
+        public void close() {
+            socket.close();
+        }
+
+        @Override
+        public InetSocketAddress localAddress() {
+            return socket.dialableAddress();
+        }
     }
 
     /** Holds a listener's options in the shape that Netty's config class wants. It never opens a real socket. */

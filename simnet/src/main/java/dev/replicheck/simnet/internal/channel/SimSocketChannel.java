@@ -4,7 +4,6 @@ import dev.replicheck.simnet.internal.socket.Binding;
 import dev.replicheck.simnet.internal.socket.StreamSocket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.DefaultSocketChannelConfig;
 import io.netty.channel.socket.ServerSocketChannel;
@@ -18,15 +17,14 @@ import java.nio.channels.AlreadyConnectedException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ConnectionPendingException;
 import java.nio.channels.NotYetConnectedException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@code NioSocketChannel}. */
-final class SimSocketChannel extends SimChannel implements SocketChannel {
+final class SimSocketChannel extends SimChannel<StreamDriver> implements SocketChannel {
 
     private final StreamOptions options = StreamOptions.create();
     private final SocketChannelConfig config = new DefaultSocketChannelConfig(this, options);
-    private @Nullable StreamDriver driver;
+
     /** Made on first use, which is inside the constructor of the superclass. */
     private @Nullable DirectWrites writes;
 
@@ -51,7 +49,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
     }
 
     private StreamDriver attach(StreamSocket socket) {
-        driver = new StreamDriver(process, this, interest, socket);
+        driver = new StreamDriver(process, this, reads, socket);
         options.applyTo(socket);
         unsafe().attach(driver);
         return driver;
@@ -93,7 +91,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
                 if (local != null) {
                     doBind(local);
                 }
-                InetSocketAddress target = Addresses.checked(remote);
+                InetSocketAddress target = checked(remote);
                 if (driver != null) {
                     throw new AlreadyConnectedException();
                 }
@@ -112,14 +110,7 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
         if (bound != null || driver != null) {
             throw new AlreadyBoundException();
         }
-        bound = process.stack.bindStream(Addresses.checked(local), new Binding.Reuse(options.getReuseAddress(), false));
-    }
-
-    @Override
-    void readSoon() {
-        if (driver != null) {
-            driver.readSoon();
-        }
+        bound = process.stack.bindStream(checked(local), new Binding.Reuse(options.getReuseAddress(), false));
     }
 
     @Override
@@ -131,11 +122,6 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
                     .remark(process.host.name(), null, "could not write a " + type + ": no encoder made bytes of it");
         }
         return StreamDriver.bytesOf(message);
-    }
-
-    @Override
-    protected void doWrite(ChannelOutboundBuffer messages) throws IOException {
-        Objects.requireNonNull(driver).write(messages);
     }
 
     @Override
@@ -160,24 +146,11 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     void closeSocket() {
-        if (driver != null) {
-            driver.close(options.getSoLinger() == 0);
-        }
+        super.closeSocket();
         if (bound != null) {
             bound.release();
         }
         unsafe().spill();
-    }
-
-    @Override
-    @Nullable
-    Throwable transportError() {
-        return driver == null ? null : driver.socket.error();
-    }
-
-    @Override
-    public boolean isActive() {
-        return driver != null && !driver.isConnecting() && isOpen();
     }
 
     @Override
@@ -250,11 +223,6 @@ final class SimSocketChannel extends SimChannel implements SocketChannel {
 
     @Override
     protected @Nullable InetSocketAddress localAddress0() {
-        return driver != null ? driver.socket.localAddress() : bound != null ? bound.address() : null;
-    }
-
-    @Override
-    protected @Nullable InetSocketAddress remoteAddress0() {
-        return driver == null || !driver.socket.hasConnected() ? null : driver.socket.remoteAddress();
+        return bound != null ? bound.address() : super.localAddress0();
     }
 }

@@ -14,25 +14,26 @@ import io.netty.channel.FileRegion;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.ChannelInputShutdownReadComplete;
+import io.netty.channel.socket.SocketChannelConfig;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.WritableByteChannel;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Moves bytes and events between a stream socket and a channel of either kind, as Netty's NIO transport would. */
+/** Drives a stream's socket. */
 @SuppressWarnings("deprecation") // Netty's own transports size their reads by a deprecated handle.
-final class StreamDriver implements Runnable {
+final class StreamDriver implements Driver {
     final StreamSocket socket;
 
     private final NettyProcess process;
     private final Channel channel;
-    private final ReadInterest interest;
-    private final ReadBuffers buffers;
+    private final Reads reads;
     private final String peerName;
     private @Nullable ChannelPromise connecting;
     private @Nullable Cancellable connectTimeout;
@@ -46,9 +47,8 @@ final class StreamDriver implements Runnable {
     private boolean writeBlocked;
     private long gathered;
 
-    StreamDriver(NettyProcess process, Channel channel, ReadInterest interest, StreamSocket socket) {
-        this.interest = interest;
-        buffers = new ReadBuffers(channel, process.allocator);
+    StreamDriver(NettyProcess process, Channel channel, Reads reads, StreamSocket socket) {
+        this.reads = reads;
         this.process = process;
         this.channel = channel;
         this.socket = socket;
@@ -56,8 +56,24 @@ final class StreamDriver implements Runnable {
         socket.onChange(this);
     }
 
-    boolean isConnecting() {
+    @Override
+    public boolean isConnecting() {
         return connecting != null;
+    }
+
+    @Override
+    public InetSocketAddress localAddress() {
+        return socket.localAddress();
+    }
+
+    @Override
+    public @Nullable InetSocketAddress remoteAddress() {
+        return socket.hasConnected() ? socket.remoteAddress() : null;
+    }
+
+    @Override
+    public @Nullable Throwable error() {
+        return socket.error();
     }
 
     boolean isInputShut() {
@@ -74,7 +90,7 @@ final class StreamDriver implements Runnable {
         }
         promise.addListener(future -> {
             if (future.isCancelled()) {
-                closeChannel();
+                NettyProcess.closeBeneathHandlers(channel);
             }
         });
     }
@@ -83,7 +99,7 @@ final class StreamDriver implements Runnable {
         if (connecting != null) {
             connecting.tryFailure(cause);
         }
-        closeChannel();
+        NettyProcess.closeBeneathHandlers(channel);
     }
 
     private void stopConnecting() {
@@ -93,7 +109,6 @@ final class StreamDriver implements Runnable {
         }
     }
 
-    /** The socket has changed. */
     @Override
     public void run() {
         if (!channel.isRegistered()) {
@@ -118,8 +133,8 @@ final class StreamDriver implements Runnable {
         }
     }
 
-    /** Reads in an event of its own, if there is a reason to. */
-    void readSoon() {
+    @Override
+    public void readSoon() {
         if (!reading && wantsToRead()) {
             socket.signalLater();
         }
@@ -127,17 +142,17 @@ final class StreamDriver implements Runnable {
 
     private boolean wantsToRead() {
         boolean hasNews = socket.available() > 0 || inputShut || socket.isAtEnd() || socket.error() != null;
-        return hasNews && interest.isSet() && !closed && !inputEnded && connecting == null;
+        return hasNews && reads.areWanted() && !closed && !inputEnded && connecting == null;
     }
 
     /** One round of reads, which goes on for as long as the channel's {@link RecvByteBufAllocator} says. */
     private void read() {
         if (inputShut && !allowsHalfClosure()) {
-            interest.clear();
+            reads.withdraw();
             return;
         }
         reading = true;
-        RecvByteBufAllocator.Handle handle = buffers.beginRound();
+        RecvByteBufAllocator.Handle handle = reads.beginRound();
         boolean gotBytes;
         do {
             gotBytes = readOnce(handle);
@@ -145,7 +160,7 @@ final class StreamDriver implements Runnable {
         boolean ended = !gotBytes && (inputShut || socket.isAtEnd());
         IOException error = gotBytes || ended || socket.available() > 0 ? null : socket.error();
         if (ended) {
-            interest.answered();
+            reads.answered();
         }
         if (process.isAlive()) {
             handle.readComplete();
@@ -157,21 +172,21 @@ final class StreamDriver implements Runnable {
                 endInput();
             }
         }
-        interest.roundEnded();
+        reads.endRound();
         reading = false;
         readSoon();
     }
 
     private boolean readOnce(RecvByteBufAllocator.Handle handle) {
-        int length = Math.min(buffers.reserve(handle), inputShut ? 0 : socket.available());
+        int length = Math.min(reads.reserve(handle), inputShut ? 0 : socket.available());
         handle.lastBytesRead(length == 0 && (inputShut || socket.isAtEnd()) ? -1 : length);
         if (length == 0) {
-            buffers.abandon();
+            reads.abandon();
             return false;
         }
         handle.incMessagesRead(1);
-        interest.answered();
-        channel.pipeline().fireChannelRead(buffers.fill(socket.read(length), peerName));
+        reads.answered();
+        channel.pipeline().fireChannelRead(reads.fill(socket.read(length), peerName));
         return true;
     }
 
@@ -184,7 +199,7 @@ final class StreamDriver implements Runnable {
             inputShut = true;
             channel.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
         } else {
-            closeChannel();
+            NettyProcess.closeBeneathHandlers(channel);
         }
     }
 
@@ -220,7 +235,8 @@ final class StreamDriver implements Runnable {
      * Takes the flushed messages for which the socket has room. As in a gathering write, all of them leave before the
      * first listener is told. What listeners flush is taken in further rounds, and after some of those in a new event.
      */
-    void write(ChannelOutboundBuffer messages) throws IOException {
+    @Override
+    public void write(ChannelOutboundBuffer messages) throws IOException {
         if (writing) {
             return;
         }
@@ -318,15 +334,12 @@ final class StreamDriver implements Runnable {
                 "unsupported message type: " + message.getClass().getSimpleName() + " (expected: ByteBuf, FileRegion)");
     }
 
-    private void closeChannel() {
-        channel.unsafe().close(channel.unsafe().voidPromise());
-    }
-
-    void close(boolean abort) {
+    @Override
+    public void close() {
         closed = true;
         ChannelPromise promise = connecting;
         stopConnecting();
-        socket.close(abort);
+        socket.close(channel.config() instanceof SocketChannelConfig config && config.getSoLinger() == 0);
         if (promise != null) {
             promise.tryFailure(new ClosedChannelException());
         }

@@ -112,6 +112,7 @@ public final class CallLog {
         for (Made call = calls.peekFirst(); call != null && isSettled(call, now); call = calls.peekFirst()) {
             calls.removeFirst();
             callsThatRan -= call.mustHaveRun ? 1 : 0;
+            // The usual case, worked out without sets: the oldest call accounts for the oldest run.
             if (accounted == NO_RUNS && call.mustHaveRun && fits(call, 0)) {
                 runs.remove(0);
                 forgottenRuns++;

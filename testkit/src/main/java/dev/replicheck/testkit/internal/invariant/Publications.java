@@ -98,7 +98,7 @@ final class Publications {
         Change[] changes = new Change[unpublished.size()];
         int made = 0;
         // A revoked authority may still publish, but that is news to nobody.
-        boolean counts = version == subject.newest();
+        boolean counts = version.equals(subject.newest());
         for (int i = 0; i < changes.length; i++) {
             StateKey key = unpublished.get(i);
             Object value = copy.stateOf(key);

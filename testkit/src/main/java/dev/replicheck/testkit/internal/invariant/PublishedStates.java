@@ -30,7 +30,7 @@ final class PublishedStates {
     static boolean applied(Copy copy, Version version, @Nullable Publication publication) {
         Subject subject = copy.subject;
         Version held = copy.version;
-        if (held != null && version.compareTo(held) < 0) {
+        if (held != null && version.isBefore(held)) {
             String problem = "'s copy of " + subject.name() + " went back from " + held + " to " + version;
             subject.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
         } else if (publication != null) {
@@ -62,6 +62,7 @@ final class PublishedStates {
                         return false;
                     }
                 } else if (cell != null && cell.isStaged) {
+                    // So that a key which several publications changed counts once.
                     cell.isStaged = false;
                     unexplained--;
                 }

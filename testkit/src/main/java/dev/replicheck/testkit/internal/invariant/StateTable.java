@@ -149,6 +149,7 @@ public final class StateTable {
                 kept.add(cell);
             }
         }
+        // At most a third full, so that keys which come and go do not soon cause the next rebuild.
         cells = new Cell[kept.size() < 16 ? 64 : 2 * Integer.highestOneBit(3 * kept.size())];
         used = 0;
         kept.forEach(this::add);

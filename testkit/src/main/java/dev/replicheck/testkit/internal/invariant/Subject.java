@@ -235,7 +235,7 @@ public final class Subject {
     void published(Version version, Audiences shownTo) {
         touch();
         ledger.activity++;
-        if (newest == null || version.compareTo(newest) >= 0) {
+        if (newest == null || !version.isBefore(newest)) {
             newest = version;
             audiences = shownTo;
         }

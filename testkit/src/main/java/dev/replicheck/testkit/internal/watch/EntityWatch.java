@@ -257,7 +257,7 @@ public final class EntityWatch {
     /** Null if the version is too old to be remembered. */
     @Nullable
     Placing placingAt(Version version) {
-        if (lastPlacing == null || version.compareTo(lastPlacing.since) >= 0) {
+        if (lastPlacing == null || !version.isBefore(lastPlacing.since)) {
             return lastPlacing;
         }
         int count = placingsUpTo(version);
@@ -267,7 +267,7 @@ public final class EntityWatch {
     /** How many began no later than a version, which is mostly a recent one. */
     private int placingsUpTo(Version version) {
         int count = placings.size();
-        while (count > 0 && version.compareTo(placings.get(count - 1).since) < 0) {
+        while (count > 0 && version.isBefore(placings.get(count - 1).since)) {
             count--;
         }
         return count;

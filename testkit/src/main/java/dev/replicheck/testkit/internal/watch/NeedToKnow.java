@@ -157,11 +157,7 @@ final class NeedToKnow {
 
     /** Each change that was sent pays for a look at one entity, held or not, once the gateway has done its part. */
     void reviewView() {
-        for (int due = reviewsDue == 0
-                        ? 0
-                        : Math.min(reviewsDue, cluster.entities().size());
-                due > 0;
-                due--) {
+        for (reviewsDue = Math.min(reviewsDue, cluster.entities().size()); reviewsDue > 0; reviewsDue--) {
             if (toReview.isEmpty()) {
                 toReview.addAll(cluster.entities());
             }
@@ -176,7 +172,6 @@ final class NeedToKnow {
                 report(entity.id, "has not sent " + player + " " + entity.name() + ", which is in view");
             }
         }
-        reviewsDue = 0;
     }
 
     /** A delta is judged by its own version, and one in pieces was judged by its scopes when it began. */

@@ -174,12 +174,12 @@ public final class SimHost implements Host {
 
     @Override
     public Program launch(Class<?> mainClass, String... args) {
-        return keepRunning(world.programs().add(machine, stack, mainClass, List.of(args)));
+        return keepRunning(world.programs().add(stack, mainClass, List.of(args)));
     }
 
     @Override
     public Program launch(Program.Main main) {
-        return keepRunning(world.programs().add(machine, stack, main));
+        return keepRunning(world.programs().add(stack, main));
     }
 
     @Override

@@ -61,6 +61,7 @@ public final class Agent {
         }
     }
 
+    /** Looks for loaded classes twice, since looking loads more, which the transformer must not meet half ready. */
     public void install() {
         Instrumentation instrumentation = Attachment.instrumentation();
         // What a hook or the transformer loads on its first use would come back to it before it is ready.

@@ -40,6 +40,9 @@ public @interface Hook {
      */
     String[] within() default {};
 
+    /** Whether it is for every overload that begins with its parameters. It does not get the other arguments. */
+    boolean ignoresRest() default false;
+
     /** The first JDK that has the target. */
     int since() default 17;
 

@@ -28,6 +28,7 @@ final class HookMethod {
     /** The target, as the hook names it. */
     final String label;
 
+    private final boolean ignoresRest;
     private final String[] within;
 
     HookMethod(Hook hook, Method method, int number) {
@@ -44,6 +45,7 @@ final class HookMethod {
         guard = hook.when().isEmpty() ? null : guardOf(method, hook.when());
         anyThread = hook.anyThread();
         optional = hook.optional();
+        ignoresRest = hook.ignoresRest();
         name = method.getName() + "$" + number;
         descriptor = Type.getMethodDescriptor(method);
         parameters = Type.getArgumentTypes(method);
@@ -112,7 +114,7 @@ final class HookMethod {
             passed.add(Code.OBJECT);
         }
         passed.addAll(List.of(Type.getArgumentTypes(methodDescriptor)));
-        boolean fits = passed.size() == parameters.length;
+        boolean fits = ignoresRest ? passed.size() >= parameters.length : passed.size() == parameters.length;
         for (int i = 0; fits && i < parameters.length; i++) {
             fits = i == receiver
                     ? Code.isReference(parameters[i])

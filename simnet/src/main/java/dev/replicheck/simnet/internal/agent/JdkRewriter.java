@@ -2,7 +2,6 @@ package dev.replicheck.simnet.internal.agent;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +13,8 @@ import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.AnalyzerAdapter;
+import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
@@ -23,7 +24,6 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Changes one class of the JDK. Only the bodies of methods change, since the class may be loaded already. A quick scan
@@ -165,37 +165,24 @@ final class JdkRewriter {
         }
     }
 
+    /** Passes what the hook takes. A result that it filters is on the stack already. */
     private static InsnList call(HookMethod hook, MethodNode method, String probe, String descriptor) {
-        InsnList code = new InsnList();
-        if (hook.parameters.length > 0) {
-            if (hook.takesReceiver(method.access)) {
-                code.add(new VarInsnNode(ALOAD, 0));
-            }
-            int slot = (method.access & ACC_STATIC) == 0 ? 1 : 0;
-            for (Type argument : Type.getArgumentTypes(method.desc)) {
-                code.add(new VarInsnNode(argument.getOpcode(ILOAD), slot));
-                slot += argument.getSize();
-            }
+        MethodNode call = new MethodNode();
+        GeneratorAdapter code = new GeneratorAdapter(call, method.access, method.name, method.desc);
+        int wanted = hook.parameters.length - (hook.at == Hook.At.AFTER && !method.desc.endsWith(")V") ? 1 : 0);
+        if (wanted > 0 && hook.takesReceiver(method.access)) {
+            code.loadThis();
+            wanted--;
         }
-        code.add(Code.probe(probe, descriptor));
-        return code;
+        code.loadArgs(0, wanted);
+        Code.probe(probe, descriptor).accept(code);
+        return call.instructions;
     }
 
     private FrameNode firstFrame(MethodNode method) {
-        List<Object> locals = new ArrayList<>();
-        if ((method.access & ACC_STATIC) == 0) {
-            locals.add(name);
-        }
-        for (Type argument : Type.getArgumentTypes(method.desc)) {
-            locals.add(
-                    switch (argument.getSort()) {
-                        case Type.OBJECT, Type.ARRAY -> argument.getInternalName();
-                        case Type.LONG -> LONG;
-                        case Type.DOUBLE -> DOUBLE;
-                        case Type.FLOAT -> FLOAT;
-                        default -> INTEGER;
-                    });
-        }
+        List<Object> locals = new AnalyzerAdapter(name, method.access, method.name, method.desc, null).locals;
+        // A frame lists a long or a double once.
+        locals.removeAll(List.of(TOP));
         return new FrameNode(F_NEW, locals.size(), locals.toArray(), 0, new Object[0]);
     }
 

@@ -25,7 +25,7 @@ public final class DiskFile {
     private record Lock(Object owner, long start, long end, boolean shared) {}
 
     final UnforcedBytes unforced;
-    final Bytes bytes;
+    final FileContents bytes;
 
     /** Its latest path, for reports. */
     String name;
@@ -35,7 +35,7 @@ public final class DiskFile {
     private final List<Mirror> mirrors = new ArrayList<>();
     private final List<Lock> locks = new ArrayList<>();
 
-    DiskFile(Bytes bytes, String name) {
+    DiskFile(FileContents bytes, String name) {
         this.bytes = bytes;
         this.name = name;
         unforced = new UnforcedBytes(bytes);

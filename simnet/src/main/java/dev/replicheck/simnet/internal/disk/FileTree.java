@@ -225,7 +225,7 @@ public final class FileTree {
         DiskFile file = files.get(inodeOf(path));
         if (file == null) {
             FileChannel channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
-            file = new DiskFile(new Bytes(channel), path.toString());
+            file = new DiskFile(new FileContents(channel), path.toString());
             files.put(inodeOf(path), file);
         }
         return share(file);
@@ -279,7 +279,7 @@ public final class FileTree {
     void crash(Machine machine) throws IOException {
         for (DiskFile file : files.values()) {
             if (!file.unforced.isEmpty()) {
-                file.unforced.crash(new Fate(machine, "the unforced file " + file.name), file.name);
+                file.unforced.crash(new CrashNoise(machine, "the unforced file " + file.name), file.name);
             }
         }
         unforcedNames.crash(machine);

@@ -23,12 +23,12 @@ final class UnforcedBytes {
     /** A write, or with no {@code length} a new size of {@code offset}. {@code old} is what it destroyed there. */
     private record Change(long offset, int length, byte[] old, long oldSize) {}
 
-    private final Bytes file;
+    private final FileContents file;
     private final List<Change> changes = new ArrayList<>();
     private long forced;
     private long oldBytes;
 
-    UnforcedBytes(Bytes file) {
+    UnforcedBytes(FileContents file) {
         this.file = file;
     }
 
@@ -66,37 +66,37 @@ final class UnforcedBytes {
         oldBytes += change.old.length;
     }
 
-    void crash(Fate fate, String name) throws IOException {
-        if (fate.below(Fate.REORDERING, 3) == 1) {
-            leaveSectorsBehind(fate, name);
+    void crash(CrashNoise noise, String name) throws IOException {
+        if (noise.below(CrashNoise.REORDERING, 3) == 1) {
+            leaveSectorsBehind(noise, name);
         } else {
-            loseTheLatest(fate, name);
+            loseTheLatest(noise, name);
         }
         force(mark());
     }
 
-    private void loseTheLatest(Fate fate, String name) throws IOException {
+    private void loseTheLatest(CrashNoise noise, String name) throws IOException {
         int all = changes.size();
-        int kept = fate.survivors(all);
+        int kept = noise.survivors(all);
         if (kept == all) {
             return;
         }
         long sizeBefore = file.size();
-        int part = fate.below(Fate.TEARING, 3) == 0 ? 0 : tear(changes.get(kept), fate);
+        int part = noise.below(CrashNoise.TEARING, 3) == 0 ? 0 : tear(changes.get(kept), noise);
         for (int i = all - 1; i >= kept; i--) {
             undo(changes.get(i), i == kept ? part : 0);
         }
         String which = all == 1
                 ? "the unforced write"
                 : (kept == 0 ? "all " : "the last " + (all - kept) + " of ") + all + " unforced writes";
-        fate.tell("the crash loses " + which + " to " + name
+        noise.tell("the crash loses " + which + " to " + name
                 + (part == 0 ? "" : ", but for the first " + part + " of " + changes.get(kept).length + " bytes")
                 + (file.size() == sizeBefore ? "" : ": it has " + file.size() + " bytes, not " + sizeBefore));
     }
 
     /** How many bytes of a write reached the disk. */
-    private static int tear(Change write, Fate fate) {
-        long end = write.offset + fate.below(Fate.PLACE_OF_THE_TEAR, write.length);
+    private static int tear(Change write, CrashNoise noise) {
+        long end = write.offset + noise.below(CrashNoise.PLACE_OF_THE_TEAR, write.length);
         return (int) Math.max(0, (end < write.oldSize ? end / SECTOR * SECTOR : end) - write.offset);
     }
 
@@ -106,14 +106,14 @@ final class UnforcedBytes {
     }
 
     /** Takes each sector back to a time of its own, since the last resizing. */
-    private void leaveSectorsBehind(Fate fate, String name) throws IOException {
+    private void leaveSectorsBehind(CrashNoise noise, String name) throws IOException {
         long first = -1;
         for (int i = changes.size() - 1; i >= 0 && changes.get(i).length > 0; i--) {
             Change write = changes.get(i);
             for (int from = 0, to; from < write.length; from = to) {
                 long at = write.offset + from;
                 to = (int) Math.min(write.length, (at / SECTOR + 1) * SECTOR - write.offset);
-                if (i >= fate.below(at / SECTOR, 2L * changes.size())) {
+                if (i >= noise.below(at / SECTOR, 2L * changes.size())) {
                     byte[] old =
                             from < write.old.length ? Arrays.copyOfRange(write.old, from, to) : new byte[to - from];
                     file.write(at, old, 0, old.length);
@@ -122,7 +122,7 @@ final class UnforcedBytes {
             }
         }
         if (first >= 0) {
-            fate.tell("the crash leaves old bytes or zeros in place of unforced ones in " + name + ", from byte "
+            noise.tell("the crash leaves old bytes or zeros in place of unforced ones in " + name + ", from byte "
                     + first);
         }
     }

@@ -103,11 +103,11 @@ final class UnforcedNames {
         }
         Set<Long> firstLost = new HashSet<>();
         byFolder.forEach((folder, inFolder) -> {
-            Fate fate = new Fate(machine, "the unforced folder " + folder);
-            int kept = fate.survivors(inFolder.size());
+            CrashNoise noise = new CrashNoise(machine, "the unforced folder " + folder);
+            int kept = noise.survivors(inFolder.size());
             if (kept < inFolder.size()) {
                 firstLost.add(inFolder.get(kept).number);
-                fate.tell("the crash undoes " + inFolder.get(kept) + ", which was not forced"
+                noise.tell("the crash undoes " + inFolder.get(kept) + ", which was not forced"
                         + (kept + 1 < inFolder.size() ? ", and all later changes in that folder" : ""));
             }
         });

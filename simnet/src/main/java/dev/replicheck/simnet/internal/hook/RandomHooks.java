@@ -80,7 +80,7 @@ public final class RandomHooks {
         return (SimProcess.current().key() & 1) == 0;
     }
 
-    @Hook(value = "java.security.SecureRandom#nextBytes", when = "seedsItself")
+    @Hook(value = "java.security.SecureRandom#nextBytes", when = "seedsItself", ignoresRest = true)
     public static void nextBytes(SecureRandom source, byte[] bytes) {
         ProgramThread.calling().random().nextBytes(bytes);
     }
@@ -88,11 +88,6 @@ public final class RandomHooks {
     /** SHA1PRNG promises the same bytes for the same seed. */
     public static boolean seedsItself(SecureRandom source) {
         return !"SHA1PRNG".equals(source.getAlgorithm());
-    }
-
-    @Hook("java.security.SecureRandom#nextBytes")
-    public static void nextBytesWith(SecureRandom source, byte[] bytes, Object parameters) {
-        nextBytes(source, bytes);
     }
 
     @Hook("java.security.SecureRandom#generateSeed")

@@ -38,17 +38,13 @@ public final class ReflectionHooks {
     }
 
     @Hook(value = LOOKUP + "#ensureInitialized", at = BEFORE)
+    @Hook(value = LOOKUP + "#findStaticGetter", at = BEFORE, ignoresRest = true)
+    @Hook(value = LOOKUP + "#findStaticSetter", at = BEFORE, ignoresRest = true)
+    @Hook(value = LOOKUP + "#findStaticVarHandle", at = BEFORE, ignoresRest = true)
     @Hook(value = "sun.misc.Unsafe#ensureClassInitialized", at = BEFORE, until = 21)
     @Hook(value = "sun.misc.Unsafe#allocateInstance", at = BEFORE)
     public static void initialise(Object receiver, Class<?> type) {
         ClassInitialisation.ensure(type);
-    }
-
-    @Hook(value = LOOKUP + "#findStaticGetter", at = BEFORE)
-    @Hook(value = LOOKUP + "#findStaticSetter", at = BEFORE)
-    @Hook(value = LOOKUP + "#findStaticVarHandle", at = BEFORE)
-    public static void findField(Object lookup, Class<?> owner, String name, Class<?> type) {
-        ClassInitialisation.ensure(owner);
     }
 
     @Hook(value = LOOKUP + "#unreflectGetter", at = BEFORE)
@@ -59,12 +55,7 @@ public final class ReflectionHooks {
         useField(field);
     }
 
-    @Hook(value = "java.lang.reflect.Field#getFieldAccessor", at = BEFORE, until = 17)
-    public static void useField(Field field, Object instance) {
-        useField(field);
-    }
-
-    @Hook(value = "java.lang.reflect.Field#getFieldAccessor", at = BEFORE, since = 18)
+    @Hook(value = "java.lang.reflect.Field#getFieldAccessor", at = BEFORE, ignoresRest = true)
     @Hook(value = "java.lang.reflect.Field#getOverrideFieldAccessor", at = BEFORE, since = 18)
     public static void useField(Field field) {
         if (Modifier.isStatic(field.getModifiers())) {

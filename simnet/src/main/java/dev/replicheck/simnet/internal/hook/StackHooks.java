@@ -4,6 +4,7 @@ import static dev.replicheck.simnet.internal.agent.Hook.At.AFTER;
 
 import dev.replicheck.simnet.internal.agent.Hook;
 import dev.replicheck.simnet.internal.loader.Statics;
+import dev.replicheck.simnet.internal.program.ThreadDump;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,11 +19,11 @@ public final class StackHooks {
         // Frames of ours at the top stay, since they are what threw.
         boolean atTheTop = owner instanceof Throwable;
         for (StackTraceElement frame : real) {
-            boolean ours = isOurs(frame);
+            boolean ours = ThreadDump.isOurs(frame);
             atTheTop &= ours;
             // Which frames a reflective call has depends on how often the JVM has made it before.
             if ((atTheTop || !ours) && !frame.getClassName().startsWith("jdk.internal.reflect.")) {
-                seen.add(frame(frame, owner));
+                seen.add(ThreadDump.asWritten(frame));
             }
         }
         return seen.toArray(new StackTraceElement[0]);
@@ -30,20 +31,11 @@ public final class StackHooks {
 
     @Hook(value = "java.lang.StackFrameInfo#toStackTraceElement", at = AFTER)
     public static StackTraceElement frame(StackTraceElement real, Object owner) {
-        String method = methodName(real.getMethodName(), owner);
-        return method.equals(real.getMethodName())
-                ? real
-                : new StackTraceElement(real.getClassName(), method, real.getFileName(), real.getLineNumber());
+        return ThreadDump.asWritten(real);
     }
 
     @Hook(value = "java.lang.StackFrameInfo#getMethodName", at = AFTER)
     public static String methodName(String real, Object owner) {
         return Statics.isInitialiser(real) ? "<clinit>" : real;
-    }
-
-    private static boolean isOurs(StackTraceElement frame) {
-        return frame.getClassName().startsWith("dev.replicheck.simnet.internal.")
-                || frame.getClassName().startsWith("java.lang.Replicheck")
-                || Statics.isGuard(frame.getMethodName());
     }
 }

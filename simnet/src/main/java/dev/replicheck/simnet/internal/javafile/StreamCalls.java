@@ -127,6 +127,7 @@ public final class StreamCalls {
         write(stream, value);
     }
 
+    @Hook(value = OUT + "#writeBytes", at = CALL, within = OUT, when = "isOurs", ignoresRest = true)
     @Hook(value = RANDOM + "#writeBytes", at = CALL, within = RANDOM, when = "isOurs")
     public static void write(Object stream, byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
@@ -137,11 +138,6 @@ public final class StreamCalls {
         for (int done = 0; done < length; ) {
             done += fileOf(stream).write(OpenFile.HERE, Arrays.copyOfRange(bytes, offset + done, offset + length));
         }
-    }
-
-    @Hook(value = OUT + "#writeBytes", at = CALL, within = OUT, when = "isOurs")
-    public static void write(Object stream, byte[] bytes, int offset, int length, boolean append) throws IOException {
-        write(stream, bytes, offset, length);
     }
 
     @Hook(value = IN + "#length0", at = CALL, within = IN, when = "isOurs")

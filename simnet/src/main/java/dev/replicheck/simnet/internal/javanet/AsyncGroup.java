@@ -1,7 +1,7 @@
 package dev.replicheck.simnet.internal.javanet;
 
 import dev.replicheck.simnet.internal.OutsideSimulation;
-import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.SimProcess;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,7 +24,7 @@ final class AsyncGroup extends AsynchronousChannelGroup {
     private final ExecutorService pool;
     private final Selector selector = Selector.open();
     private final Set<AsyncOperations> channels = new LinkedHashSet<>();
-    private final Machine host = ProgramThread.require().process().machine();
+    private final Machine host = SimProcess.current().machine();
     private boolean shutDown;
 
     AsyncGroup(AsyncProvider provider, ExecutorService pool, boolean daemon) throws IOException {

@@ -11,8 +11,9 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.ShutdownChannelGroupException;
 import java.nio.channels.SocketChannel;
-import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link AsynchronousServerSocketChannel} on a non-blocking channel. */
@@ -32,21 +33,22 @@ final class AsyncListener extends AsynchronousServerSocketChannel {
     }
 
     @Override
-    public AsyncOperations.Operation<AsynchronousSocketChannel> accept() {
-        return accepting.start(0, () -> {
-            SocketChannel accepted = channel.accept();
-            try {
-                return accepted == null ? null : new AsyncOperations.Done<>(new AsyncStream(group, accepted));
-            } catch (ShutdownChannelGroupException e) {
-                throw new IOException(e);
-            }
-        });
+    public Future<AsynchronousSocketChannel> accept() {
+        return accepting.start(this::tryToAccept);
     }
 
     @Override
     public <A> void accept(A attachment, CompletionHandler<AsynchronousSocketChannel, ? super A> handler) {
-        Objects.requireNonNull(handler, "'handler' is null");
-        operations.handOver(accept(), attachment, handler);
+        accepting.start(this::tryToAccept, 0, TimeUnit.SECONDS, attachment, handler);
+    }
+
+    private AsyncOperations.@Nullable Done<AsynchronousSocketChannel> tryToAccept() throws IOException {
+        SocketChannel accepted = channel.accept();
+        try {
+            return accepted == null ? null : new AsyncOperations.Done<>(new AsyncStream(group, accepted));
+        } catch (ShutdownChannelGroupException e) {
+            throw new IOException(e);
+        }
     }
 
     @Override

@@ -10,7 +10,10 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,18 +71,6 @@ final class AsyncOperations {
         group.remove(this);
     }
 
-    /** Has the group's pool tell a handler how an operation ended. */
-    <V extends @Nullable Object, A> void handOver(
-            Operation<V> operation, A attachment, CompletionHandler<V, ? super A> handler) {
-        operation.whenEnded(() -> group.execute(() -> {
-            if (operation.failure == null) {
-                handler.completed(operation.join(), attachment);
-            } else {
-                handler.failed(operation.failure, attachment);
-            }
-        }));
-    }
-
     final class Slot {
         private final int readiness;
         private final String abandonedMessage;
@@ -95,15 +86,36 @@ final class AsyncOperations {
             this.busy = busy;
         }
 
-        /** A time-out of 0 or less is none. */
-        <V extends @Nullable Object> Operation<V> start(long timeoutNanos, Attempt<V> attempt) {
+        <V extends @Nullable Object> Future<V> start(Attempt<V> attempt) {
+            return start(attempt, Long.MAX_VALUE);
+        }
+
+        /** Has the group's pool tell a handler how the operation ended. A time-out of 0 or less is none. */
+        <V extends @Nullable Object, A> void start(
+                Attempt<V> attempt,
+                long timeout,
+                TimeUnit unit,
+                A attachment,
+                CompletionHandler<V, ? super A> handler) {
+            Objects.requireNonNull(handler, "'handler' is null");
+            Operation<V> operation = start(
+                    attempt, timeout > 0 ? Scheduler.plus(group.nanoTime(), unit.toNanos(timeout)) : Long.MAX_VALUE);
+            operation.whenEnded(() -> group.execute(() -> {
+                if (operation.failure == null) {
+                    handler.completed(operation.join(), attachment);
+                } else {
+                    handler.failed(operation.failure, attachment);
+                }
+            }));
+        }
+
+        private <V extends @Nullable Object> Operation<V> start(Attempt<V> attempt, long deadline) {
             if (channel.isOpen() && abandoned) {
                 throw new IllegalStateException(abandonedMessage);
             } else if (pending != null) {
                 throw busy.get();
             }
-            Operation<V> operation = new Operation<>(
-                    this, attempt, timeoutNanos > 0 ? Scheduler.plus(group.nanoTime(), timeoutNanos) : Long.MAX_VALUE);
+            Operation<V> operation = new Operation<>(this, attempt, deadline);
             pending = operation;
             try {
                 retry();
@@ -144,7 +156,7 @@ final class AsyncOperations {
         }
     }
 
-    final class Operation<V extends @Nullable Object> extends CompletableFuture<V> {
+    private final class Operation<V extends @Nullable Object> extends CompletableFuture<V> {
         private final Slot slot;
         private final Attempt<V> attempt;
         private final long deadline;

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** An {@link AsynchronousSocketChannel} on a non-blocking channel. */
 final class AsyncStream extends AsynchronousSocketChannel {
     private final SocketChannel channel;
-    private final int number;
     private final AsyncOperations operations;
     private final AsyncOperations.Slot connecting;
     private final AsyncOperations.Slot reading;
@@ -32,7 +31,7 @@ final class AsyncStream extends AsynchronousSocketChannel {
     AsyncStream(AsyncGroup group, SocketChannel channel) throws IOException {
         super(group.provider());
         this.channel = channel;
-        number = JdkInternals.numberOf(channel);
+
         operations = new AsyncOperations(group, channel);
         connecting = operations.slot(
                 SelectionKey.OP_CONNECT, "Connecting not allowed due to cancellation", ConnectionPendingException::new);
@@ -45,29 +44,30 @@ final class AsyncStream extends AsynchronousSocketChannel {
     }
 
     @Override
-    public AsyncOperations.Operation<Void> connect(SocketAddress remote) {
-        return connecting.start(0, () -> {
-            try {
-                return (channel.isConnectionPending() ? channel.finishConnect() : channel.connect(remote))
-                        ? new Done<>(null)
-                        : null;
-            } catch (IOException e) {
-                connecting.fail(e);
-                close();
-                return null;
-            }
-        });
+    public Future<Void> connect(SocketAddress remote) {
+        return connecting.start(() -> tryToConnect(remote));
     }
 
     @Override
     public <A> void connect(SocketAddress remote, A attachment, CompletionHandler<Void, ? super A> handler) {
-        Objects.requireNonNull(handler, "'handler' is null");
-        operations.handOver(connect(remote), attachment, handler);
+        connecting.start(() -> tryToConnect(remote), 0, TimeUnit.SECONDS, attachment, handler);
+    }
+
+    private @Nullable Done<Void> tryToConnect(SocketAddress remote) throws IOException {
+        try {
+            return (channel.isConnectionPending() ? channel.finishConnect() : channel.connect(remote))
+                    ? new Done<>(null)
+                    : null;
+        } catch (IOException e) {
+            connecting.fail(e);
+            close();
+            return null;
+        }
     }
 
     @Override
     public Future<Integer> read(ByteBuffer target) {
-        return reading.start(0, () -> moved(channel.read(target), target));
+        return reading.start(() -> moved(channel.read(target), target));
     }
 
     @Override
@@ -77,9 +77,7 @@ final class AsyncStream extends AsynchronousSocketChannel {
             TimeUnit unit,
             A attachment,
             CompletionHandler<Integer, ? super A> handler) {
-        Objects.requireNonNull(handler, "'handler' is null");
-        operations.handOver(
-                reading.start(nanos(timeout, unit), () -> moved(channel.read(target), target)), attachment, handler);
+        reading.start(() -> moved(channel.read(target), target), timeout, unit, attachment, handler);
     }
 
     @Override
@@ -91,15 +89,13 @@ final class AsyncStream extends AsynchronousSocketChannel {
             TimeUnit unit,
             A attachment,
             CompletionHandler<Long, ? super A> handler) {
-        Objects.requireNonNull(handler, "'handler' is null");
         ByteBuffer[] used = part(targets, offset, length);
-        operations.handOver(
-                reading.start(nanos(timeout, unit), () -> moved(channel.read(used), used)), attachment, handler);
+        reading.start(() -> moved(channel.read(used), used), timeout, unit, attachment, handler);
     }
 
     @Override
     public Future<Integer> write(ByteBuffer source) {
-        return writing.start(0, () -> moved(writable().write(source), source));
+        return writing.start(() -> moved(writable().write(source), source));
     }
 
     @Override
@@ -109,11 +105,7 @@ final class AsyncStream extends AsynchronousSocketChannel {
             TimeUnit unit,
             A attachment,
             CompletionHandler<Integer, ? super A> handler) {
-        Objects.requireNonNull(handler, "'handler' is null");
-        operations.handOver(
-                writing.start(nanos(timeout, unit), () -> moved(writable().write(source), source)),
-                attachment,
-                handler);
+        writing.start(() -> moved(writable().write(source), source), timeout, unit, attachment, handler);
     }
 
     @Override
@@ -125,10 +117,8 @@ final class AsyncStream extends AsynchronousSocketChannel {
             TimeUnit unit,
             A attachment,
             CompletionHandler<Long, ? super A> handler) {
-        Objects.requireNonNull(handler, "'handler' is null");
         ByteBuffer[] used = part(sources, offset, length);
-        operations.handOver(
-                writing.start(nanos(timeout, unit), () -> moved(writable().write(used), used)), attachment, handler);
+        writing.start(() -> moved(writable().write(used), used), timeout, unit, attachment, handler);
     }
 
     private SocketChannel writable() throws ClosedChannelException {
@@ -148,10 +138,6 @@ final class AsyncStream extends AsynchronousSocketChannel {
     private static ByteBuffer[] part(ByteBuffer[] buffers, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, buffers.length);
         return Arrays.copyOfRange(buffers, offset, offset + length);
-    }
-
-    private static long nanos(long timeout, TimeUnit unit) {
-        return timeout > 0 ? unit.toNanos(timeout) : 0;
     }
 
     @Override
@@ -206,16 +192,6 @@ final class AsyncStream extends AsynchronousSocketChannel {
     @Override
     public void close() throws IOException {
         operations.close();
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-        return number;
     }
 
     @Override

@@ -67,14 +67,9 @@ public final class DescriptorCalls {
     }
 
     /** Closes a descriptor that other threads are blocked on, and keeps its number until they have left. */
-    @Hook(value = DISPATCHER + "#preClose", at = At.CALL, within = NIO, when = "isOurs", optional = true)
+    @Hook(value = DISPATCHER + "#preClose", at = At.CALL, within = NIO, when = "isOurs", ignoresRest = true)
     public static void preClose(Object dispatcher, FileDescriptor handle) {
         Descriptors.of(handle).close();
-    }
-
-    @Hook(value = DISPATCHER + "#preClose", at = At.CALL, within = NIO, when = "isOurs", optional = true)
-    public static void preClose(Object dispatcher, FileDescriptor handle, long reader, long writer) {
-        preClose(dispatcher, handle);
     }
 
     @Hook(value = "sun.nio.ch.IOUtil#configureBlocking", at = At.CALL, within = NIO, when = "isOurHandle")
@@ -100,14 +95,9 @@ public final class DescriptorCalls {
         }
     }
 
-    @Hook(value = POLLER + "#stopPoll", at = At.CALL, within = NIO, since = 21)
+    @Hook(value = POLLER + "#stopPoll", at = At.CALL, within = NIO, since = 21, ignoresRest = true)
     public static void unpark(int number) {
         Descriptors.of(number).changed();
-    }
-
-    @Hook(value = POLLER + "#stopPoll", at = At.CALL, within = NIO, since = 21)
-    public static void unpark(int number, int event) {
-        unpark(number);
     }
 
     private static int wanted(int event) {

@@ -16,61 +16,51 @@ public final class MulticastCalls {
 
     private MulticastCalls() {}
 
-    @Hook(NET + "#join4")
-    public static int join(FileDescriptor handle, int group, int device, int source) {
-        return join(handle, bytesOf(group), 0, source == 0 ? null : bytesOf(source));
+    @Hook(value = NET + "#joinOrDrop4", at = At.CALL, within = NET)
+    public static int joinOrLeave(boolean join, FileDescriptor handle, int group, int device, int source) {
+        return joinOrLeave(join, handle, bytesOf(group), 0, source == 0 ? null : bytesOf(source));
     }
 
-    @Hook(NET + "#join6")
-    public static int join(FileDescriptor handle, byte[] group, int device, byte @Nullable [] source) {
-        socketOf(handle).multicast.join(feed(group, source));
+    @Hook(value = NET + "#joinOrDrop6", at = At.CALL, within = NET)
+    public static int joinOrLeave(
+            boolean join, FileDescriptor handle, byte[] group, int device, byte @Nullable [] source) {
+        if (join) {
+            SocketCalls.datagramsOf(handle).multicast.join(feed(group, source));
+        } else {
+            SocketCalls.datagramsOf(handle).multicast.leave(feed(group, source));
+        }
         return 0;
     }
 
-    @Hook(NET + "#drop4")
-    public static void leave(FileDescriptor handle, int group, int device, int source) {
-        leave(handle, bytesOf(group), 0, source == 0 ? null : bytesOf(source));
+    @Hook(value = NET + "#blockOrUnblock4", at = At.CALL, within = NET)
+    public static int blockOrUnblock(boolean block, FileDescriptor handle, int group, int device, int source) {
+        return blockOrUnblock(block, handle, bytesOf(group), 0, bytesOf(source));
     }
 
-    @Hook(NET + "#drop6")
-    public static void leave(FileDescriptor handle, byte[] group, int device, byte @Nullable [] source) {
-        socketOf(handle).multicast.leave(feed(group, source));
-    }
-
-    @Hook(NET + "#block4")
-    public static int block(FileDescriptor handle, int group, int device, int source) {
-        return block(handle, bytesOf(group), 0, bytesOf(source));
-    }
-
-    @Hook(NET + "#block6")
-    public static int block(FileDescriptor handle, byte[] group, int device, byte[] source) {
-        socketOf(handle).multicast.block(feed(group, source));
+    @Hook(value = NET + "#blockOrUnblock6", at = At.CALL, within = NET)
+    public static int blockOrUnblock(boolean block, FileDescriptor handle, byte[] group, int device, byte[] source) {
+        if (block) {
+            SocketCalls.datagramsOf(handle).multicast.block(feed(group, source));
+        } else {
+            SocketCalls.datagramsOf(handle).multicast.unblock(feed(group, source));
+        }
         return 0;
-    }
-
-    @Hook(NET + "#unblock4")
-    public static void unblock(FileDescriptor handle, int group, int device, int source) {
-        unblock(handle, bytesOf(group), 0, bytesOf(source));
-    }
-
-    @Hook(NET + "#unblock6")
-    public static void unblock(FileDescriptor handle, byte[] group, int device, byte[] source) {
-        socketOf(handle).multicast.unblock(feed(group, source));
     }
 
     @Hook(value = NET + "#setInterface4", at = At.CALL, within = DATAGRAMS)
     public static void sendThroughAddress(FileDescriptor handle, int address) {
-        socketOf(handle).sendThrough(InterfaceCalls.having(NetworkStack.addressOf(null, bytesOf(address))));
+        SocketCalls.datagramsOf(handle)
+                .sendThrough(InterfaceCalls.having(NetworkStack.addressOf(null, bytesOf(address))));
     }
 
     @Hook(value = NET + "#setInterface6", at = At.CALL, within = DATAGRAMS)
     public static void sendThroughIndex(FileDescriptor handle, int index) {
-        socketOf(handle).sendThrough(InterfaceCalls.numbered(index));
+        SocketCalls.datagramsOf(handle).sendThrough(InterfaceCalls.numbered(index));
     }
 
     @Hook(value = NET + "#getInterface4", at = At.CALL, within = DATAGRAMS)
     public static int addressOfInterface(FileDescriptor handle) {
-        NetworkInterface device = socketOf(handle).device();
+        NetworkInterface device = SocketCalls.datagramsOf(handle).device();
         return device == null
                 ? 0
                 : ByteBuffer.wrap(device.getInetAddresses().nextElement().getAddress())
@@ -79,7 +69,7 @@ public final class MulticastCalls {
 
     @Hook(value = NET + "#getInterface6", at = At.CALL, within = DATAGRAMS)
     public static int indexOfInterface(FileDescriptor handle) {
-        NetworkInterface device = socketOf(handle).device();
+        NetworkInterface device = SocketCalls.datagramsOf(handle).device();
         return device == null ? 0 : device.getIndex();
     }
 
@@ -90,9 +80,5 @@ public final class MulticastCalls {
 
     private static byte[] bytesOf(int address) {
         return ByteBuffer.allocate(Integer.BYTES).putInt(address).array();
-    }
-
-    private static DatagramDescriptor socketOf(FileDescriptor handle) {
-        return (DatagramDescriptor) Descriptors.of(handle);
     }
 }

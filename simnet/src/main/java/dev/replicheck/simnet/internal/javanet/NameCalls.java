@@ -19,8 +19,8 @@ public final class NameCalls {
 
     private NameCalls() {}
 
-    @Hook(value = INET + "#getAllByName0", since = 24)
-    public static InetAddress[] lookUp(String name, boolean useCache) throws UnknownHostException {
+    @Hook(value = INET + "#getAllByName0", ignoresRest = true)
+    public static InetAddress[] lookUp(String name) throws UnknownHostException {
         try {
             return new InetAddress[] {
                 InetAddress.getByAddress(name, stack().resolve(name).getAddress())
@@ -30,32 +30,16 @@ public final class NameCalls {
         }
     }
 
-    @Hook(value = INET + "#getAllByName0", since = 18, until = 23)
-    public static InetAddress[] lookUp(String name, boolean check, boolean useCache) throws UnknownHostException {
-        return lookUp(name, useCache);
-    }
-
-    @Hook(value = INET + "#getAllByName0", until = 17)
-    public static InetAddress[] lookUp(String name, @Nullable InetAddress preferred, boolean check, boolean useCache)
-            throws UnknownHostException {
-        return lookUp(name, useCache);
-    }
-
-    /** Is reached only on a JDK whose look-up has a form that the hooks above do not know. */
+    /** Is reached only on a JDK whose look-up has a form that the hook above does not know. */
     @Hook(value = INET + "#getAddressesFromNameService", at = At.BEFORE)
     @SuppressWarnings("DoNotCallSuggester") // the JDK calls it
     public static void realResolver() {
         throw ProgramThread.require().escape("the machine's resolver");
     }
 
-    @Hook(value = INET + "#getHostFromNameService", since = 24)
+    @Hook(value = INET + "#getHostFromNameService", ignoresRest = true)
     public static String nameOf(InetAddress address) {
         return Objects.requireNonNullElse(stack().nameOf(address), address.getHostAddress());
-    }
-
-    @Hook(value = INET + "#getHostFromNameService", until = 23)
-    public static String nameOf(InetAddress address, boolean check) {
-        return nameOf(address);
     }
 
     @Hook(INET + "#getLocalHost")

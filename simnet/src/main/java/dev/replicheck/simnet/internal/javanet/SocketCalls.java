@@ -178,7 +178,7 @@ public final class SocketCalls {
         return (StreamDescriptor) Descriptors.of(handle);
     }
 
-    private static DatagramDescriptor datagramsOf(FileDescriptor handle) {
+    static DatagramDescriptor datagramsOf(FileDescriptor handle) {
         return (DatagramDescriptor) Descriptors.of(handle);
     }
 }

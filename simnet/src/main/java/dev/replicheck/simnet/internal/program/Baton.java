@@ -78,13 +78,13 @@ final class Baton {
     /** Whether a thread is the driver, or a program's in this simulation. */
     boolean isPartOfTheRun(Thread thread) {
         ProgramThread simulated = ProgramThread.of(thread);
-        return simulated == null ? thread == driver : simulated.process().baton() == this;
+        return simulated == null ? thread == driver : simulated.process.baton == this;
     }
 
     /** The run is being stopped, most likely because this thread is stuck. */
     private void takeBackFrom(ProgramThread thread) {
         scheduler.fail(new AssertionError("The run was interrupted", new InterruptedException()));
-        thread.process().doom();
+        thread.process.doom();
         Installation.agent().alarms().incrementAndGet();
         try {
             if (thread.carrier.hasBaton()) {
@@ -96,7 +96,7 @@ final class Baton {
                 Thread.interrupted();
             }
             if (holder.compareAndSet(thread.carrier, null)) {
-                thread.process().leaveBehind(thread);
+                thread.process.leaveBehind(thread);
             }
         } finally {
             Installation.agent().alarms().decrementAndGet();

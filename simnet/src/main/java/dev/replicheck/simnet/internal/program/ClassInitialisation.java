@@ -28,19 +28,13 @@ public final class ClassInitialisation {
     /** Says whether the class is now initialised, and not only begun. */
     static boolean initialise(@Nullable ProgramThread thread, Class<?> type) {
         ProgramLoader loader = (ProgramLoader) type.getClassLoader();
-        if (thread == null || thread.process().loader() != loader) {
+        if (thread == null || thread.process.loader() != loader) {
             // An object has left its process, and someone else is running its code.
             loader.spoil();
             return new ClassInitialisation().run(null, loader.statics().of(type));
         }
-        Statics.Initialisation target;
-        thread.outside++;
-        try {
-            target = loader.statics().of(type);
-        } finally {
-            thread.outside--;
-        }
-        return thread.process().classes().run(thread, target);
+        return thread.process.classes.run(
+                thread, ProgramThread.outside(() -> loader.statics().of(type)));
     }
 
     private boolean run(@Nullable ProgramThread thread, Statics.Initialisation target) {

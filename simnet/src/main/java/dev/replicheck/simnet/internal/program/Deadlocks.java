@@ -6,7 +6,13 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds threads that wait for each other in a ring, and processes in which no thread can ever run again. */
+/**
+ * Finds threads that wait for each other in a ring, and processes in which no thread can ever run again.
+ *
+ * <p>A wait with no time limit may name the one thread that can end it, such as a lock's owner. A ring can close only
+ * when a thread blocks, so it is enough to follow those names from that thread. Other waits, such as for a latch, name
+ * nobody, and are judged only at the end of the run.
+ */
 final class Deadlocks {
     private static final String NOBODY_LEFT = "every thread waits, and none is left to wake another";
 
@@ -22,8 +28,8 @@ final class Deadlocks {
             return;
         }
         Collections.rotate(ring, -ring.indexOf(Collections.min(ring, Comparator.comparingInt(thread -> thread.id))));
-        String message = "Deadlock in " + start.process() + ":" + ThreadDump.of(ring);
-        start.process().machine().scheduler().fail(new ProgramFailure(message, ring.get(0).thread, false));
+        String message = "Deadlock in " + start.process + ":" + ThreadDump.of(ring);
+        start.process.machine().scheduler().fail(new ProgramFailure(message, ring.get(0).thread, false));
     }
 
     /**
@@ -39,7 +45,7 @@ final class Deadlocks {
                 .toList();
         boolean mainStaysAlive = !process.hasMadeThreads() || process.shutdown().hasHooksToRun();
         if (stuck.stream().anyMatch(it -> it.id != 1 || !mainStaysAlive)) {
-            String message = "Deadlock in " + process + ": " + NOBODY_LEFT + "." + ThreadDump.of(process.threads());
+            String message = "Deadlock in " + process + ": " + NOBODY_LEFT + "." + ThreadDump.of(process.threads);
             process.machine().scheduler().fail(new ProgramFailure(message, stuck.get(0).thread, false));
         }
     }
@@ -54,13 +60,13 @@ final class Deadlocks {
     }
 
     private static List<ProgramThread> neededBy(SimProcess process) {
-        return process.threads().stream().filter(it -> !it.thread.isDaemon()).toList();
+        return process.threads.stream().filter(it -> !it.thread.isDaemon()).toList();
     }
 
     private static boolean standsStill(SimProcess process) {
         return !process.hasEnded()
                 && !process.hearsTheWorld()
-                && process.threads().stream()
+                && process.threads.stream()
                         .allMatch(it -> it.blockedIn() != null
                                 && !it.isTimed()
                                 && !it.isBlockedIn(Wait.Kind.WORLD)

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 @OutsideSimulation("the real hashes only find entries, whose order is never seen")
 final class IdentityHashes {
-    /** The JDK's classes whose objects belong to whoever made them. */
+    /** The JDK's classes whose objects belong to whoever made them, and our stand-ins for some. */
     private static final String[] UNSHARED = {
         "java.util.concurrent.",
         "java.util.regex.",
@@ -40,7 +40,8 @@ final class IdentityHashes {
         "sun.nio.ch.",
         "sun.net.httpserver.",
         "sun.security.ssl.SSL",
-        "jdk.internal.net."
+        "jdk.internal.net.",
+        "dev.replicheck.simnet.internal.javanet."
     };
 
     private static final class Kind {

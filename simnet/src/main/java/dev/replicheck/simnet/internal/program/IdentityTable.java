@@ -14,11 +14,11 @@ final class IdentityTable<V> {
     @SuppressWarnings("unchecked")
     @Nullable
     V get(Object key) {
-        return (V) slots[indexOf(key, slots) + 1];
+        return (V) slots[indexOf(key) + 1];
     }
 
     void put(Object key, V value) {
-        int index = indexOf(key, slots);
+        int index = indexOf(key);
         size += slots[index] == null ? 1 : 0;
         slots[index] = key;
         slots[index + 1] = value;
@@ -28,22 +28,20 @@ final class IdentityTable<V> {
     }
 
     private void grow() {
-        @Nullable Object[] larger = new Object[2 * slots.length];
-        for (int i = 0; i < slots.length; i += 2) {
-            Object key = slots[i];
+        @Nullable Object[] old = slots;
+        slots = new Object[2 * old.length];
+        for (int i = 0; i < old.length; i += 2) {
+            Object key = old[i];
             if (key != null) {
-                int index = indexOf(key, larger);
-                larger[index] = key;
-                larger[index + 1] = slots[i + 1];
+                System.arraycopy(old, i, slots, indexOf(key), 2);
             }
         }
-        slots = larger;
     }
 
-    private static int indexOf(Object key, @Nullable Object[] table) {
-        int index = (System.identityHashCode(key) << 1) & (table.length - 1);
-        while (table[index] != null && table[index] != key) {
-            index = (index + 2) & (table.length - 1);
+    private int indexOf(Object key) {
+        int index = (System.identityHashCode(key) << 1) & (slots.length - 1);
+        while (slots[index] != null && slots[index] != key) {
+            index = (index + 2) & (slots.length - 1);
         }
         return index;
     }

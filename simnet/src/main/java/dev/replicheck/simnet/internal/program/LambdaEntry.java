@@ -7,11 +7,11 @@ import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -21,35 +21,24 @@ import org.jspecify.annotations.Nullable;
  * A lambda as a program. Its body is a method of the test's class, so a process runs its own copy of that method. What
  * the lambda captured is handed over as it is if its class is shared, and copied if it cannot change.
  */
-final class LambdaEntry implements EntryPoint {
+final class LambdaEntry implements EntryPoint.Body {
     private static final int DEEPEST = 32;
 
-    private final Class<?> home;
     private final SerializedLambda lambda;
 
     /** {@code isShared} says whether a process uses the test's own copy of a class. */
     LambdaEntry(Serializable code, Predicate<Class<?>> isShared) {
         if (!code.getClass().isHidden()) {
             throw new IllegalArgumentException(
-                    "Launch a lambda, a method reference or a class with a main method, and not" + " an instance of "
+                    "Launch a lambda, a method reference or a class with a main method, and not an instance of "
                             + code.getClass().getName() + ".");
         }
-        home = code.getClass().getNestHost();
+
         lambda = (SerializedLambda)
                 JdkAccess.call(JdkAccess.method(code.getClass(), "writeReplace", Object.class), code);
         for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
             requireFit(lambda.getCapturedArg(i), isShared, true, 0);
         }
-    }
-
-    @Override
-    public String name() {
-        return "the lambda";
-    }
-
-    @Override
-    public Class<?> home() {
-        return home;
     }
 
     @Override
@@ -64,7 +53,7 @@ final class LambdaEntry implements EntryPoint {
         };
         List<@Nullable Object> captured = new ArrayList<>();
         for (int i = 0; i < lambda.getCapturedArgCount(); i++) {
-            captured.add(Crossing.toProgram(lambda.getCapturedArg(i), loader));
+            captured.add(ValueCopier.toProgram(lambda.getCapturedArg(i), loader));
         }
         body.asFixedArity().invokeWithArguments(captured);
     }
@@ -84,8 +73,8 @@ final class LambdaEntry implements EntryPoint {
         if (isShared.test(type)) {
             contentsOf(value).forEach(inner -> requireFit(inner, isShared, false, depth + 1));
         } else if (mayCopy && isImmutable(type, isShared)) {
-            Crossing.fieldsOf(type)
-                    .forEach(field -> requireFit(Crossing.valueOf(field, value), isShared, true, depth + 1));
+            ValueCopier.fieldsOf(type)
+                    .forEach(field -> requireFit(ValueCopier.valueOf(field, value), isShared, true, depth + 1));
         } else if (!(mayCopy && value instanceof Enum)) {
             throw new IllegalArgumentException(
                     "The lambda uses " + Monitors.describe(value) + " of the test's, but a"
@@ -102,7 +91,7 @@ final class LambdaEntry implements EntryPoint {
         }
         return (base == Object.class || base == Record.class)
                 && !type.isHidden()
-                && Crossing.fieldsOf(type).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
+                && ValueCopier.fieldsOf(type).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
     }
 
     private static List<@Nullable Object> contentsOf(Object value) {
@@ -112,10 +101,8 @@ final class LambdaEntry implements EntryPoint {
         } else if (value instanceof Map<?, ?> map) {
             contents.addAll(map.keySet());
             contents.addAll(map.values());
-        } else if (value instanceof Object[]) {
-            for (int i = 0; i < Array.getLength(value); i++) {
-                contents.add(Array.get(value, i));
-            }
+        } else if (value instanceof Object[] array) {
+            Collections.addAll(contents, array);
         }
         return contents;
     }

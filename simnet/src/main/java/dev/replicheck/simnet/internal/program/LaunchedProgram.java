@@ -2,7 +2,6 @@ package dev.replicheck.simnet.internal.program;
 
 import dev.replicheck.simnet.Program;
 import dev.replicheck.simnet.internal.agent.JdkAccess;
-import dev.replicheck.simnet.internal.loader.ProgramLoader;
 import dev.replicheck.simnet.internal.scheduler.Arguments;
 import dev.replicheck.simnet.internal.scheduler.Machine;
 import dev.replicheck.simnet.internal.scheduler.Scheduler;
@@ -19,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class LaunchedProgram implements Program {
     private static final int LAST_LINES = 10;
 
-    private final Programs programs;
-    private final NetworkStack stack;
-    private final Machine machine;
+    final Programs programs;
+    final NetworkStack stack;
+    final Machine machine;
     private final Scheduler scheduler;
-    private final EntryPoint entry;
-    private final String label;
+    final EntryPoint entry;
+    final String label;
     private final Output output;
     private @Nullable SimProcess process;
     private @Nullable Integer exitCode;
@@ -35,9 +34,9 @@ public final class LaunchedProgram implements Program {
     private int unseenBoot;
 
     /** {@code label} is unique in the simulation. */
-    LaunchedProgram(Programs programs, Machine machine, NetworkStack stack, EntryPoint entry, String label) {
+    LaunchedProgram(Programs programs, NetworkStack stack, EntryPoint entry, String label) {
         this.programs = programs;
-        this.machine = machine;
+        machine = stack.host();
         this.stack = stack;
         this.entry = entry;
         this.label = label;
@@ -152,7 +151,7 @@ public final class LaunchedProgram implements Program {
 
     private void runMain(SimProcess started) {
         try {
-            entry.run(started.loader());
+            entry.body().run(started.loader());
         } catch (Throwable thrown) {
             started.shutdown().mainThrew();
             throw JdkAccess.rethrow(thrown);
@@ -160,7 +159,7 @@ public final class LaunchedProgram implements Program {
     }
 
     void uncaught(Thread thread, boolean isMain, Throwable thrown) {
-        Throwable copy = Detached.copyOf(thrown);
+        Throwable copy = ExceptionCopy.of(thrown);
         if (isMain && !isAVerdict(thrown)) {
             if (unseen == null) {
                 unseen = copy;
@@ -216,7 +215,7 @@ public final class LaunchedProgram implements Program {
     }
 
     private Collection<ProgramThread> threads() {
-        return process == null ? List.of() : process.threads();
+        return process == null ? List.of() : process.threads;
     }
 
     private void end(boolean crashed) {
@@ -251,28 +250,8 @@ public final class LaunchedProgram implements Program {
         };
     }
 
-    void giveBack(ProgramLoader loader) {
-        programs.giveBack(loader, entry);
-    }
-
     String name() {
         return entry.name();
-    }
-
-    String label() {
-        return label;
-    }
-
-    Machine machine() {
-        return machine;
-    }
-
-    NetworkStack stack() {
-        return stack;
-    }
-
-    Baton baton() {
-        return programs.baton();
     }
 
     @Override

@@ -66,7 +66,7 @@ public final class Monitors {
             }
         }
         if (!candidates.isEmpty()) {
-            candidates.get(thread.process().turns().choose(candidates)).wake(Wait.Kind.NOTIFICATION);
+            candidates.get(thread.process.turns.choose(candidates)).wake(Wait.Kind.NOTIFICATION);
         }
     }
 

@@ -24,7 +24,7 @@ public final class Parking {
     private final ProgramThread thread;
     private boolean permit;
     private @Nullable Object retried;
-    private volatile boolean metStrangers;
+    private volatile boolean metRealThreads;
 
     Parking(ProgramThread thread) {
         this.thread = thread;
@@ -40,7 +40,7 @@ public final class Parking {
     public void park(long nanos) {
         thread.unwindIfEnded();
         Object blocker = LockSupport.getBlocker(thread.thread);
-        if (blocker instanceof AbstractQueuedSynchronizer lock && waitsForAStranger(lock)) {
+        if (blocker instanceof AbstractQueuedSynchronizer lock && waitsForARealThread(lock)) {
             return;
         }
         if (!permit) {
@@ -60,14 +60,14 @@ public final class Parking {
     }
 
     public void unpark() {
-        SimProcess process = thread.process();
+        SimProcess process = thread.process;
         if (process.hasEnded()) {
             return;
         }
         if (process.machine().scheduler().owns(Thread.currentThread())) {
             permit = true;
             thread.wake(Wait.Kind.PERMIT);
-        } else if (!metStrangers && !isUnlocking()) {
+        } else if (!metRealThreads && !isUnlocking()) {
             process.machine()
                     .scheduler()
                     .fail(new ProgramFailure(thread + " was woken by the real thread \""
@@ -79,16 +79,16 @@ public final class Parking {
      * Some locks in the JDK are shared by the whole JVM. A thread outside the run will release such a lock in real time,
      * so the wait is real too and leaves no mark on the run. Every caller of {@code park} tries again when it returns.
      */
-    private boolean waitsForAStranger(AbstractQueuedSynchronizer lock) {
+    private boolean waitsForARealThread(AbstractQueuedSynchronizer lock) {
         Thread owner = (Thread) OWNER.getVolatile(lock);
         boolean isMutex = lock.getClass().getNestHost() == ReentrantLock.class;
         Thread ahead = owner == null && isMutex ? lock.getFirstQueuedThread() : owner;
-        if (ahead != null && ahead.isAlive() && !thread.process().baton().isPartOfTheRun(ahead)) {
-            metStrangers = true;
+        if (ahead != null && ahead.isAlive() && !thread.process.baton.isPartOfTheRun(ahead)) {
+            metRealThreads = true;
             ProgramThread.runOutside(() -> LockSupport.parkNanos(REAL_PARK));
             return true;
         }
-        // A stranger may have let go just now.
+        // A real thread may have let go just now.
         boolean retry = isMutex && owner == null && retried != lock;
         retried = retry ? lock : null;
         return retry;

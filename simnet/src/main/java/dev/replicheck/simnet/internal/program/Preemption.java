@@ -63,9 +63,9 @@ public final class Preemption {
     Preemption(ProgramThread thread, long key) {
         this.thread = thread;
         this.key = key;
-        scheduler = thread.process().machine().scheduler();
-        mayBeHeldUp = Mix.of(thread.process().key(), "hold-ups") < 0;
-        plainPointsLeft = Mix.of(thread.process().key(), "plain switch points") < 0 ? Long.MAX_VALUE : FEW_PLAIN_POINTS;
+        scheduler = thread.process.machine().scheduler();
+        mayBeHeldUp = Mix.of(thread.process.key(), "hold-ups") < 0;
+        plainPointsLeft = Mix.of(thread.process.key(), "plain switch points") < 0 ? Long.MAX_VALUE : FEW_PLAIN_POINTS;
     }
 
     /** A place where threads synchronise. */
@@ -92,7 +92,7 @@ public final class Preemption {
 
     /** Counted apart, since the JDK reads the clock in work that it does only once for a JVM. */
     public void clockRead() {
-        if (++clockReads > CLOCK_READS_IN_A_QUANTUM && !thread.process().hasEnded()) {
+        if (++clockReads > CLOCK_READS_IN_A_QUANTUM && !thread.process.hasEnded()) {
             endQuantum();
         }
     }
@@ -100,8 +100,8 @@ public final class Preemption {
     /** Lets every other thread that is ready go first. */
     public void giveWay() {
         spend(YIELD);
-        if (thread.process().turns().hasOthers()) {
-            thread.process().turns().yielded(thread);
+        if (thread.process.turns.hasOthers()) {
+            thread.process.turns.yielded(thread);
             thread.passTheBaton();
         }
     }
@@ -131,8 +131,8 @@ public final class Preemption {
             String which = switches <= SINGLE_SWITCHES
                     ? "switch " + switches
                     : "switches " + ((1 << (group - 2)) + 1) + "-" + (1 << (group - 1));
-            stream = scheduler.choices().stream(which + " of thread " + thread.id + " on "
-                    + thread.process().label());
+            stream = scheduler.choices().stream(
+                    which + " of thread " + thread.id + " on " + thread.process.program.label);
             streams[group] = stream;
         }
         if (stream.isCalm()) {
@@ -143,12 +143,9 @@ public final class Preemption {
     }
 
     private void maybeSwitch() {
-        Turns turns = thread.process().turns();
+        Turns turns = thread.process.turns;
         boolean forAWhile = mayBeHeldUp && turns.answersTheWorld();
-        if (!(forAWhile || turns.hasOthers())
-                || held > 0
-                || thread.held.hasRealOne()
-                || thread.process().hasEnded()) {
+        if (!(forAWhile || turns.hasOthers()) || held > 0 || thread.held.hasRealOne() || thread.process.hasEnded()) {
             return;
         }
         enterSlot();
@@ -169,7 +166,7 @@ public final class Preemption {
 
     private void noteSwitch(String what) {
         if (scheduler.trace().isRecording()) {
-            thread.process().note(SimProcess.SWITCH_NOTE, thread, what + ThreadDump.placeOf(thread.thread));
+            thread.process.note(SimProcess.SWITCH_NOTE, thread, what + ThreadDump.placeOf(thread.thread));
         }
     }
 

@@ -36,7 +36,7 @@ public class ProgramProbes implements Probes<ProgramThread> {
         Objects.requireNonNull(monitor, "Cannot enter a synchronized block on null");
         if (thread.outside == 0) {
             thread.preemption.point();
-            thread.process().monitors().enter(thread, monitor, false);
+            thread.process.monitors().enter(thread, monitor, false);
         } else {
             thread.held.push(monitor, false);
         }
@@ -48,8 +48,8 @@ public class ProgramProbes implements Probes<ProgramThread> {
             return;
         }
         // The JDK's clean-up goes on in a process that has ended, since it may be of things that the JVM shares.
-        if (thread.outside == 0 && !thread.process().hasEnded()) {
-            thread.process().monitors().enter(thread, monitor, true);
+        if (thread.outside == 0 && !thread.process.hasEnded()) {
+            thread.process.monitors().enter(thread, monitor, true);
         } else {
             thread.held.push(monitor, true);
         }
@@ -57,8 +57,8 @@ public class ProgramProbes implements Probes<ProgramThread> {
 
     @Override
     public void exitMonitor(ProgramThread thread, @Nullable Object monitor) {
-        if (thread.outside == 0 && !thread.process().hasEnded()) {
-            thread.process().monitors().exit(thread, monitor);
+        if (thread.outside == 0 && !thread.process.hasEnded()) {
+            thread.process.monitors().exit(thread, monitor);
         } else {
             thread.held.pop(monitor);
         }
@@ -143,7 +143,7 @@ public class ProgramProbes implements Probes<ProgramThread> {
 
     @Override
     public int hashOf(ProgramThread thread, Object object, int realHash) {
-        return thread.process().hashes().of(object, realHash, thread.outside == 0);
+        return thread.process.hashes.of(object, realHash, thread.outside == 0);
     }
 
     @Override

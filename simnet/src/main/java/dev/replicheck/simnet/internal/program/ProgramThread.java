@@ -56,7 +56,7 @@ public final class ProgramThread implements Agent.Rewriting {
 
     volatile boolean leftBehind;
 
-    private final SimProcess process;
+    final SimProcess process;
     private final RandomGenerator random;
     private final Parking parking = new Parking(this);
     private @Nullable Wait wait;
@@ -139,7 +139,7 @@ public final class ProgramThread implements Agent.Rewriting {
     }
 
     public int identityHashOf(Object object) {
-        return process.hashes().identityOf(object, outside == 0);
+        return process.hashes.identityOf(object, outside == 0);
     }
 
     public Parking parking() {
@@ -164,7 +164,7 @@ public final class ProgramThread implements Agent.Rewriting {
     public void wake() {
         if (isBlockedIn(Wait.Kind.WORLD)) {
             if (of(Thread.currentThread()) == null) {
-                process.turns().heard();
+                process.turns.heard();
             }
             ready(Wake.WOKEN);
         }
@@ -274,7 +274,7 @@ public final class ProgramThread implements Agent.Rewriting {
     void passTheBaton() {
         outside++;
         try {
-            carrier.suspend(process.baton());
+            carrier.suspend(process.baton);
         } finally {
             outside--;
         }
@@ -286,7 +286,7 @@ public final class ProgramThread implements Agent.Rewriting {
             if (++unwindings > MOST_UNWINDINGS) {
                 outside++;
                 process.leaveBehind(this);
-                carrier.suspendForEver(process.baton());
+                carrier.suspendForEver(process.baton);
             }
             throw new ProcessEnded();
         }
@@ -300,7 +300,7 @@ public final class ProgramThread implements Agent.Rewriting {
             process.exited(this);
         } finally {
             Installation.agent().attach(thread, null);
-            process.baton().giveBack(carrier);
+            process.baton.giveBack(carrier);
         }
     }
 
@@ -308,7 +308,7 @@ public final class ProgramThread implements Agent.Rewriting {
         if (state == State.BLOCKED && !process.hasEnded()) {
             woken = reason;
             cancelTimeOut();
-            process.turns().add(this);
+            process.turns.add(this);
         }
     }
 

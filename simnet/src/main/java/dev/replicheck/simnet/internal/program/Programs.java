@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** The programs of one simulation. The first of these in a JVM installs the agent. */
 public final class Programs {
-    private final Baton baton;
+    final Baton baton;
     private final boolean freshLoaders;
     private final List<LaunchedProgram> launched = new ArrayList<>();
     private final BiConsumer<String, String> moments;
@@ -32,26 +32,26 @@ public final class Programs {
     }
 
     /** The caller boots it. */
-    public LaunchedProgram add(Machine machine, NetworkStack stack, Class<?> mainClass, List<String> arguments) {
-        return add(machine, stack, EntryPoint.ofMain(mainClass, arguments));
+    public LaunchedProgram add(NetworkStack stack, Class<?> mainClass, List<String> arguments) {
+        return add(stack, EntryPoint.ofMain(mainClass, arguments));
     }
 
     /** The caller boots it. */
-    public LaunchedProgram add(Machine machine, NetworkStack stack, Serializable lambda) {
+    public LaunchedProgram add(NetworkStack stack, Serializable lambda) {
         ClassLoader source = sourceOf(lambda.getClass());
-        return add(
-                machine,
-                stack,
-                new LambdaEntry(lambda, type -> Installation.loaders().isShared(source, type)));
+        LambdaEntry body =
+                new LambdaEntry(lambda, type -> Installation.loaders().isShared(source, type));
+        return add(stack, new EntryPoint("the lambda", lambda.getClass().getNestHost(), body));
     }
 
-    private LaunchedProgram add(Machine machine, NetworkStack stack, EntryPoint entry) {
+    private LaunchedProgram add(NetworkStack stack, EntryPoint entry) {
         if (over) {
             throw new IllegalStateException("The run is over, so " + entry.name() + " would never start.");
         }
-        long earlier = launched.stream().filter(it -> it.machine() == machine).count();
+        Machine machine = stack.host();
+        long earlier = launched.stream().filter(it -> it.machine == machine).count();
         String label = earlier == 0 ? machine.name() : machine.name() + " (program " + (earlier + 1) + ")";
-        LaunchedProgram program = new LaunchedProgram(this, machine, stack, entry, label);
+        LaunchedProgram program = new LaunchedProgram(this, stack, entry, label);
         launched.add(program);
         return program;
     }
@@ -80,10 +80,6 @@ public final class Programs {
 
     boolean areOver() {
         return over;
-    }
-
-    Baton baton() {
-        return baton;
     }
 
     ProgramLoader loaderFor(EntryPoint entry) {

@@ -48,7 +48,7 @@ public final class Shutdown {
 
     /** Is {@code Runtime.halt}, on a thread of the process. It never returns. */
     public void halt(int code) {
-        ProgramThread.require().process().program().exited(code);
+        ProgramThread.require().process().program.exited(code);
         throw new ProcessEnded();
     }
 
@@ -62,7 +62,7 @@ public final class Shutdown {
 
     void afterTheLastThread() {
         if (!begun && hooks.isEmpty()) {
-            process.program().exited(codeAfterTheLastThread);
+            process.program.exited(codeAfterTheLastThread);
         } else {
             begin("DestroyJavaVM", codeAfterTheLastThread);
         }

@@ -47,17 +47,18 @@ public final class SimProcess {
         default void dispose() {}
     }
 
-    private final LaunchedProgram program;
+    final LaunchedProgram program;
+    final Baton baton;
     private final Machine machine;
     private final long key;
     private final long startedAt;
     private final ProgramLoader loader;
-    private final Turns turns;
+    final Turns turns;
     private final Shutdown shutdown = new Shutdown(this);
     private final Monitors monitors = new Monitors();
-    private final ClassInitialisation classes = new ClassInitialisation();
-    private final IdentityHashes hashes;
-    private final Set<ProgramThread> threads = new LinkedHashSet<>();
+    final ClassInitialisation classes = new ClassInitialisation();
+    final IdentityHashes hashes;
+    final Set<ProgramThread> threads = new LinkedHashSet<>();
     private final IdentityTable<Integer> threadIds = new IdentityTable<>();
     private final IdentityTable<Boolean> pinned = new IdentityTable<>();
     private final Map<Class<?>, Resource> resources = new LinkedHashMap<>();
@@ -74,8 +75,9 @@ public final class SimProcess {
     SimProcess(LaunchedProgram program, ProgramLoader loader) {
         this.program = program;
         this.loader = loader;
-        machine = program.machine();
-        key = Mix.of(Mix.of(machine.key(), program.label()), machine.boot());
+        baton = program.programs.baton;
+        machine = program.machine;
+        key = Mix.of(Mix.of(machine.key(), program.label), machine.boot());
         startedAt = machine.nanoTime();
         turns = new Turns(this);
         hashes = new IdentityHashes(key);
@@ -91,7 +93,7 @@ public final class SimProcess {
     }
 
     public NetworkStack stack() {
-        return program.stack();
+        return program.stack;
     }
 
     public ProgramLoader loader() {
@@ -204,7 +206,7 @@ public final class SimProcess {
 
     void run(ProgramThread thread) {
         monitors.resumed(thread);
-        baton().lendTo(thread);
+        baton.lendTo(thread);
         if (!ended && thread.state != ProgramThread.State.DONE) {
             monitors.suspended(thread);
             Wait wait = thread.blockedIn();
@@ -250,7 +252,7 @@ public final class SimProcess {
         for (int i = held.size() - 1; i >= 0; i--) {
             held.get(i).release(crashed);
         }
-        baton().onDriver(this::unwind);
+        baton.onDriver(this::unwind);
     }
 
     private void unwind() {
@@ -259,13 +261,13 @@ public final class SimProcess {
                 discard(thread.thread);
             }
             while (thread.carrier.hasStarted() && thread.state != ProgramThread.State.DONE && !thread.leftBehind) {
-                baton().lendTo(thread);
+                baton.lendTo(thread);
             }
         }
         threads.clear();
         if (!leftAThread) {
             resources.values().forEach(Resource::dispose);
-            program.giveBack(loader);
+            program.programs.giveBack(loader, program.entry);
         }
     }
 
@@ -293,34 +295,6 @@ public final class SimProcess {
 
     boolean hasMadeThreads() {
         return lastThreadId > 1;
-    }
-
-    Set<ProgramThread> threads() {
-        return threads;
-    }
-
-    LaunchedProgram program() {
-        return program;
-    }
-
-    String label() {
-        return program.label();
-    }
-
-    Baton baton() {
-        return program.baton();
-    }
-
-    Turns turns() {
-        return turns;
-    }
-
-    ClassInitialisation classes() {
-        return classes;
-    }
-
-    IdentityHashes hashes() {
-        return hashes;
     }
 
     private static ThreadGroup rootGroup() {

@@ -90,12 +90,9 @@ public final class ThreadDump {
 
     public static StackTraceElement[] stackOf(Thread thread) {
         return Arrays.stream(thread.getStackTrace())
-                .dropWhile(frame -> isWaiting(frame) || isOurs(frame))
-                .filter(frame -> !isOurs(frame))
-                .map(frame -> Statics.isInitialiser(frame.getMethodName())
-                        ? new StackTraceElement(
-                                frame.getClassName(), "<clinit>", frame.getFileName(), frame.getLineNumber())
-                        : frame)
+                .dropWhile(frame -> isWaiting(frame) || isPlumbing(frame))
+                .filter(frame -> !isPlumbing(frame))
+                .map(ThreadDump::asWritten)
                 .toArray(StackTraceElement[]::new);
     }
 
@@ -111,12 +108,22 @@ public final class ThreadDump {
         return frame.getModuleName() != null && frame.getMethodName().matches("park|wait0?|getStackTrace");
     }
 
-    private static boolean isOurs(StackTraceElement frame) {
-        String name = frame.getClassName();
-        return name.startsWith("dev.replicheck.simnet.internal.")
-                || name.startsWith("java.lang.Replicheck")
-                || name.startsWith("java.lang.invoke.")
-                || name.contains("$$Lambda")
+    private static boolean isPlumbing(StackTraceElement frame) {
+        return isOurs(frame)
+                || frame.getClassName().startsWith("java.lang.invoke.")
+                || frame.getClassName().contains("$$Lambda");
+    }
+
+    public static boolean isOurs(StackTraceElement frame) {
+        return frame.getClassName().startsWith("dev.replicheck.simnet.internal.")
+                || frame.getClassName().startsWith("java.lang.Replicheck")
                 || Statics.isGuard(frame.getMethodName());
+    }
+
+    /** Gives a class's initialiser its own name back. */
+    public static StackTraceElement asWritten(StackTraceElement frame) {
+        return Statics.isInitialiser(frame.getMethodName())
+                ? new StackTraceElement(frame.getClassName(), "<clinit>", frame.getFileName(), frame.getLineNumber())
+                : frame;
     }
 }

@@ -54,7 +54,7 @@ final class Turns extends Event {
 
     /** Whether that was in this instant, and there are several threads. */
     boolean answersTheWorld() {
-        return heardAt == scheduler.now() && process.threads().size() > 1;
+        return heardAt == scheduler.now() && process.threads.size() > 1;
     }
 
     void yielded(ProgramThread thread) {
@@ -131,6 +131,6 @@ final class Turns extends Event {
 
     @Override
     protected String label() {
-        return "a thread of " + process.program().name();
+        return "a thread of " + process.program.name();
     }
 }

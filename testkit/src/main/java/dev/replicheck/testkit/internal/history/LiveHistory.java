@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.replicheck.runtime.rpc.Reply;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.runtime.rpc.RpcOutcome;
-import dev.replicheck.simnet.internal.program.Crossing;
 import dev.replicheck.simnet.internal.program.ProgramThread;
+import dev.replicheck.simnet.internal.program.ValueCopier;
 import dev.replicheck.testkit.history.History;
 import dev.replicheck.testkit.history.Model;
 import dev.replicheck.testkit.history.Operation;
@@ -59,7 +59,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
             run.ending().requireNotOver(name);
         }
         @SuppressWarnings("unchecked") // the same class, as the test has it
-        O own = (O) requireNonNull(Crossing.toTest(operation), "the operation");
+        O own = (O) requireNonNull(ValueCopier.toTest(operation), "the operation");
         LiveOperation called =
                 ProgramThread.outside(() -> new LiveOperation(requireNonNull(client, "the client"), own));
         operations.add(called);
@@ -150,7 +150,7 @@ public final class LiveHistory<O> implements History<O>, RecordedHistory.Source 
 
         @Override
         public void answered(@Nullable Object value) {
-            end(End.ANSWERED, ProgramThread.outside(() -> Answer.of(Crossing.toTest(value))));
+            end(End.ANSWERED, ProgramThread.outside(() -> Answer.of(ValueCopier.toTest(value))));
         }
 
         @Override

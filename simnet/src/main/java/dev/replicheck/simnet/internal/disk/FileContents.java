@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /** The contents of one file in Jimfs, whatever becomes of its names. */
-record Bytes(FileChannel channel) {
+record FileContents(FileChannel channel) {
     long size() throws IOException {
         return channel.size();
     }

@@ -16,22 +16,27 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Copies values between a test and a program, each of which has its own copy of the test's classes. */
-public final class Crossing {
+/**
+ * Copies values between a test and a program, each of which has its own copy of the test's classes.
+ *
+ * <p>An object whose class differs on the other side is rebuilt there, field by field, and a constant of an enum is
+ * looked up. On the way to the test, the JDK's containers are searched for such objects too.
+ */
+public final class ValueCopier {
     private static final int DEEPEST = 300;
 
     private final ClassLoader loader;
     private final boolean intoContainers;
     private int depth;
 
-    private Crossing(ClassLoader loader, boolean intoContainers) {
+    private ValueCopier(ClassLoader loader, boolean intoContainers) {
         this.loader = loader;
         this.intoContainers = intoContainers;
     }
 
     /** Objects of shared classes stay the same objects, so that the test sees what the program does to them. */
     static @Nullable Object toProgram(@Nullable Object value, ClassLoader loader) {
-        return new Crossing(loader, false).copy(value);
+        return new ValueCopier(loader, false).copy(value);
     }
 
     /** What the calling thread hands to its test, in the test's classes. Only a program's values need a copy. */
@@ -40,7 +45,7 @@ public final class Crossing {
         return thread == null || value == null
                 ? value
                 : ProgramThread.outside(
-                        () -> new Crossing(thread.process().loader().getParent(), true).copyOfObject(value));
+                        () -> new ValueCopier(thread.process.loader().getParent(), true).copyOfObject(value));
     }
 
     private @Nullable Object copy(@Nullable Object value) {

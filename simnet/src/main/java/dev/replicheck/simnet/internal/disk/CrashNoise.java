@@ -9,7 +9,7 @@ import dev.replicheck.simnet.internal.trace.Trace;
  * The noise that decides what a crash does to one file or folder. When it is calm, nothing is lost. Its draws do not
  * depend on the time, so a loss stays while the shrinker moves the crash.
  */
-final class Fate {
+final class CrashNoise {
     // What a draw is for. A purpose from 0 up is the number of a sector.
     static final int REORDERING = -1;
     static final int TEARING = -2;
@@ -21,7 +21,7 @@ final class Fate {
     private final ChoiceStream stream;
     private final long key;
 
-    Fate(Machine machine, String subject) {
+    CrashNoise(Machine machine, String subject) {
         this.machine = machine;
         String name = subject + " on " + machine.name();
         stream = machine.scheduler().choices().timeless(name);

@@ -12,8 +12,8 @@ import dev.replicheck.testkit.internal.invariant.Runs;
 import dev.replicheck.testkit.internal.recording.RecordedRun;
 import dev.replicheck.testkit.internal.recording.Recorder;
 import dev.replicheck.testkit.internal.run.Run;
+import dev.replicheck.testkit.internal.timeline.KeyStory;
 import dev.replicheck.testkit.internal.timeline.Relay;
-import dev.replicheck.testkit.internal.timeline.Story;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class LongRunTest extends Searches {
 
         assertThat(run.events()).hasSizeLessThan(1_000);
         assertThat(run.messages()).hasSizeLessThan(400);
-        assertThat(Story.of(run, outcome.failure().cause()))
+        assertThat(KeyStory.of(run, outcome.failure().cause()))
                 .containsSubsequence(
                         "some events were left out",
                         "0.050s  server wrote ore = 6",
@@ -50,8 +50,8 @@ class LongRunTest extends Searches {
         RecordedRun run = recorder.finish(0, "");
 
         assertThat(run.gaps()).isNull();
-        assertThat(Story.of(run, outcome.failure().cause()))
-                .isEqualTo(Story.of(outcome.recording(), outcome.failure().cause()));
+        assertThat(KeyStory.of(run, outcome.failure().cause()))
+                .isEqualTo(KeyStory.of(outcome.recording(), outcome.failure().cause()));
     }
 
     @Test
@@ -63,7 +63,7 @@ class LongRunTest extends Searches {
             }
         });
 
-        assertThat(Story.of(recorder.finish(0, ""), outcome.failure().cause()))
+        assertThat(KeyStory.of(recorder.finish(0, ""), outcome.failure().cause()))
                 .contains("no write of it is among the events that were kept")
                 .doesNotContain("ever wrote");
     }

@@ -1,14 +1,24 @@
 package dev.replicheck.testkit.check;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.document.Origin;
+import dev.replicheck.runtime.internal.document.TextFiles;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.game.SchemaFile;
+import dev.replicheck.runtime.internal.schema.Schema;
+import dev.replicheck.runtime.internal.schema.SchemaText;
+import dev.replicheck.runtime.reflect.InvalidDataException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on a build of a game, against the file that {@link Game#writeSchema} wrote for an earlier one. */
 public final class BuildAssert extends AbstractAssert<BuildAssert, Game> {
+    private static final int MAX_SCHEMA_BYTES = 16 << 20;
+
     private BuildAssert(Game actual) {
         super(actual, BuildAssert.class);
     }
@@ -22,7 +32,7 @@ public final class BuildAssert extends AbstractAssert<BuildAssert, Game> {
      * Verifies that the build can be rolled out: it runs beside the earlier one's servers and clients, and reads all that
      * they save.
      *
-     * @throws dev.replicheck.runtime.reflect.InvalidDataException if the file is missing or is no schema
+     * @throws InvalidDataException if the file is missing or is no schema
      */
     public BuildAssert canFollow(Path earlierSchema) {
         return verify(earlierSchema, true);
@@ -35,8 +45,7 @@ public final class BuildAssert extends AbstractAssert<BuildAssert, Game> {
 
     private BuildAssert verify(Path file, boolean sideBySide) {
         isNotNull();
-        List<String> obstacles =
-                GameDefinition.of(actual).schema().obstaclesToFollowing(SchemaFile.read(file), sideBySide);
+        List<String> obstacles = GameDefinition.of(actual).schema().obstaclesToFollowing(read(file), sideBySide);
         if (!obstacles.isEmpty()) {
             failWithMessage(
                     "This build cannot %s the one in %s:%n  %s",
@@ -45,5 +54,22 @@ public final class BuildAssert extends AbstractAssert<BuildAssert, Game> {
                     String.join(System.lineSeparator() + "  ", obstacles));
         }
         return this;
+    }
+
+    /** Returns the schema, or throws {@link InvalidDataException} with the file and the line. */
+    private static Schema read(Path file) {
+        Origin origin = new Origin(file.toString(), 0);
+        try {
+            if (Files.size(file) > MAX_SCHEMA_BYTES) {
+                throw origin.refuse("", "a schema takes " + MAX_SCHEMA_BYTES + " bytes at most");
+            }
+            return new Schema(SchemaText.parse(TextFiles.decode(file.toString(), Files.readAllBytes(file))));
+        } catch (NoSuchFileException e) {
+            throw origin.refuse("", "no such file; write it with game.writeSchema(path) in the build that is live", e);
+        } catch (IOException e) {
+            throw origin.refuse("", "cannot be read: " + e, e);
+        } catch (MalformedDataException e) {
+            throw origin.refuse("", String.valueOf(e.getMessage()), e);
+        }
     }
 }

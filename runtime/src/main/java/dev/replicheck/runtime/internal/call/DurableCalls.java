@@ -63,8 +63,8 @@ public final class DurableCalls implements DurableHost {
     private final Primaries primaries;
     private final Routes routes;
     private final Alarm retry;
-    private final Map<Primary, Map<EntityId, Contact>> contacts = new LinkedHashMap<>();
-    private final Set<Contact> due = new LinkedHashSet<>();
+    private final Map<Primary, Map<EntityId, DurableContact>> contacts = new LinkedHashMap<>();
+    private final Set<DurableContact> due = new LinkedHashSet<>();
 
     public DurableCalls(NodeLoop loop, Ticker ticker, Primaries primaries, Routes routes) {
         this.loop = loop;
@@ -110,7 +110,7 @@ public final class DurableCalls implements DurableHost {
     }
 
     public void onLeft(Primary primary) {
-        Map<EntityId, Contact> ended = contacts.remove(primary);
+        Map<EntityId, DurableContact> ended = contacts.remove(primary);
         if (ended != null) {
             ended.values().forEach(this::close);
         }
@@ -129,17 +129,17 @@ public final class DurableCalls implements DurableHost {
         if (due.isEmpty()) {
             return;
         }
-        List<Contact> speakers = List.copyOf(due);
+        List<DurableContact> speakers = List.copyOf(due);
         List<DurableMessage> out = new ArrayList<>();
         due.clear();
-        for (Contact contact : speakers) {
+        for (DurableContact contact : speakers) {
             if (contact.primary.canWrite()) {
                 contact.speak(out);
             }
         }
         // After the tick, so that an answer follows the writes of its call.
         loop.event(() -> out.forEach(this::post));
-        for (Contact contact : speakers) {
+        for (DurableContact contact : speakers) {
             if (contact.primary.canWrite() && contact.isIdle()) {
                 retire(contact);
             }
@@ -148,7 +148,7 @@ public final class DurableCalls implements DurableHost {
 
     public int contactCount() {
         int count = 0;
-        for (Map<EntityId, Contact> others : contacts.values()) {
+        for (Map<EntityId, DurableContact> others : contacts.values()) {
             count += others.size();
         }
         return count;
@@ -164,21 +164,22 @@ public final class DurableCalls implements DurableHost {
         return requireNonNull(primaries.get(replica.id()));
     }
 
-    private Contact contact(Primary primary, EntityId other, boolean isInherited) {
-        Contact contact = contacts.computeIfAbsent(primary, absent -> new LinkedHashMap<>())
-                .computeIfAbsent(other, absent -> new Contact(loop, routes, this::wake, primary, other, isInherited));
+    private DurableContact contact(Primary primary, EntityId other, boolean isInherited) {
+        DurableContact contact = contacts.computeIfAbsent(primary, absent -> new LinkedHashMap<>())
+                .computeIfAbsent(
+                        other, absent -> new DurableContact(loop, routes, this::wake, primary, other, isInherited));
         wake(contact);
         retry.set(RETRY_NANOS);
         return contact;
     }
 
-    private void wake(Contact contact) {
+    private void wake(DurableContact contact) {
         due.add(contact);
         ticker.request();
     }
 
-    private void retire(Contact contact) {
-        Map<EntityId, Contact> others = requireNonNull(contacts.get(contact.primary));
+    private void retire(DurableContact contact) {
+        Map<EntityId, DurableContact> others = requireNonNull(contacts.get(contact.primary));
         others.remove(contact.other);
         if (others.isEmpty()) {
             contacts.remove(contact.primary);
@@ -190,7 +191,7 @@ public final class DurableCalls implements DurableHost {
         }
     }
 
-    private void close(Contact contact) {
+    private void close(DurableContact contact) {
         contact.close();
         due.remove(contact);
         if (contacts.isEmpty()) {
@@ -208,8 +209,8 @@ public final class DurableCalls implements DurableHost {
     }
 
     private void retryAll() {
-        for (Map<EntityId, Contact> ofOnePrimary : contacts.values()) {
-            for (Contact contact : ofOnePrimary.values()) {
+        for (Map<EntityId, DurableContact> ofOnePrimary : contacts.values()) {
+            for (DurableContact contact : ofOnePrimary.values()) {
                 contact.repeatIfLastBefore(loop.now() - RETRY_NANOS);
                 wake(contact);
             }

@@ -92,7 +92,7 @@ public final class Shape {
     /** Returns a value of this shape as text, or its bytes if they need a codec of the game's. */
     public String describe(byte[] value) {
         try {
-            return Trees.describe(new Trees(List.of()).decode(ShapeCursor.at(this), value));
+            return ShapeTrees.describe(new ShapeTrees(List.of()).decode(ShapeCursor.at(this), value));
         } catch (UntranslatableException | MalformedDataException e) {
             return "0x" + new Bytes(value);
         }

@@ -23,10 +23,10 @@ public final class Translation {
     private final Shape to;
     private final boolean sameBytes;
     private final boolean hidesElements;
-    private final Trees trees;
+    private final ShapeTrees trees;
     private final Map<Shape, Map<Shape, int[]>> matches = new HashMap<>();
 
-    private Translation(Shape from, Shape to, boolean hidesElements, Trees trees) {
+    private Translation(Shape from, Shape to, boolean hidesElements, ShapeTrees trees) {
         this.from = from;
         this.to = to;
         this.hidesElements = hidesElements;
@@ -36,7 +36,7 @@ public final class Translation {
 
     /** Returns a translation that leaves a list's untranslatable elements out. */
     public static Translation partial(Shape from, Shape to) {
-        return new Translation(from, to, true, new Trees(List.of(from, to)));
+        return new Translation(from, to, true, new ShapeTrees(List.of(from, to)));
     }
 
     /**
@@ -47,7 +47,7 @@ public final class Translation {
     public static Translation whole(Shape from, Shape to, Shape... withCodecs) {
         List<Shape> all = new ArrayList<>(List.of(withCodecs));
         all.addAll(List.of(from, to));
-        return new Translation(from, to, false, new Trees(all));
+        return new Translation(from, to, false, new ShapeTrees(all));
     }
 
     public boolean changesNothing() {
@@ -75,7 +75,7 @@ public final class Translation {
 
     private byte[] encode(Object tree, @Nullable Object previous) {
         ShapeCursor target = ShapeCursor.at(to);
-        byte[] bytes = Trees.encode(target, convert(tree, ShapeCursor.at(from), target, previous));
+        byte[] bytes = ShapeTrees.encode(target, convert(tree, ShapeCursor.at(from), target, previous));
         if (bytes.length > ValueType.MAX_BYTES) {
             throw new UntranslatableException(
                     "it would take " + bytes.length + " bytes, which passes the limit of " + ValueType.MAX_BYTES);
@@ -95,7 +95,7 @@ public final class Translation {
                 if (source.shape().equals(target.shape())) {
                     yield tree;
                 }
-                if (tree instanceof Number number && Trees.zero(target) instanceof Number) {
+                if (tree instanceof Number number && ShapeTrees.zero(target) instanceof Number) {
                     yield number(number, target.shape());
                 }
                 throw misfit(source, target);
@@ -122,7 +122,7 @@ public final class Translation {
             if (partners[i] != Named.UNMATCHED) {
                 converted.add(convert(parts.get(partners[i]), source.part(partners[i]), target.part(i), before));
             } else {
-                converted.add(before != null ? before : Trees.zero(target.part(i)));
+                converted.add(before != null ? before : ShapeTrees.zero(target.part(i)));
             }
         }
         return converted;
@@ -140,7 +140,7 @@ public final class Translation {
         for (int i = 0; i < previous.size(); i++) {
             try {
                 Object seen = convert(previous.get(i), targetElement, sourceElement, null);
-                knownAs.add(new Bytes(Trees.encode(sourceElement, seen)));
+                knownAs.add(new Bytes(ShapeTrees.encode(sourceElement, seen)));
                 known.add(previous.get(i));
             } catch (UntranslatableException e) {
                 hidden.put(i, previous.get(i));
@@ -148,7 +148,7 @@ public final class Translation {
         }
         int[] origins = origins(
                 elements.stream()
-                        .map(element -> new Bytes(Trees.encode(sourceElement, element)))
+                        .map(element -> new Bytes(ShapeTrees.encode(sourceElement, element)))
                         .toList(),
                 knownAs);
         List<Object> converted = new ArrayList<>();

@@ -35,7 +35,7 @@ final class Cache implements Upstream.Sink {
     private final Map<EntityId, CachedEntity> entities = new HashMap<>();
     private final Interest interest;
     private final Views views;
-    private final Returns returns;
+    private final ViewStarter viewStarter;
 
     /**
      * Creates an empty cache.
@@ -48,7 +48,7 @@ final class Cache implements Upstream.Sink {
         interest = new Interest(game.interest());
         Audiences audiences = new Audiences(entities::get);
         views = new Views(loop, feeds, interest, audiences, game.tickNanos(), game.sendNanos());
-        returns = new Returns(loop, entities::get, interest, audiences, views, askAfter);
+        viewStarter = new ViewStarter(loop, entities::get, interest, audiences, views, askAfter);
     }
 
     Interest interest() {
@@ -73,13 +73,13 @@ final class Cache implements Upstream.Sink {
         }
         feeds.put(feed.player, feed);
         feed.peer.send(new Welcome(ticker.current() - 1));
-        returns.onAttached(feed, claimed);
+        viewStarter.onAttached(feed, claimed);
     }
 
     /** Ends a feed, unless a newer connection has replaced it. */
     void detach(Feed feed) {
         if (feeds.remove(feed.player, feed)) {
-            returns.onDetached(feed);
+            viewStarter.onDetached(feed);
             views.onDetached(feed);
             interest.onDetached(feed);
             feed.end();
@@ -87,7 +87,7 @@ final class Cache implements Upstream.Sink {
     }
 
     void beat() {
-        returns.beat();
+        viewStarter.beat();
     }
 
     boolean awaitsReview() {
@@ -135,7 +135,7 @@ final class Cache implements Upstream.Sink {
         }
         entities.put(id, entity);
         views.onAdded(entity);
-        returns.onFound(entity);
+        viewStarter.onFound(entity);
     }
 
     @Override
@@ -152,7 +152,7 @@ final class Cache implements Upstream.Sink {
         if (entity != null) {
             views.onRemoved(entity, floor);
         }
-        returns.onGone(id);
+        viewStarter.onGone(id);
     }
 
     @Override

@@ -78,7 +78,7 @@ final class Feed {
     final long generation;
     final boolean getsMaps;
     final Interest.Player viewer;
-    final Returns.Claims claims = new Returns.Claims();
+    final ViewStarter.Claims claims = new ViewStarter.Claims();
     // Whether it is to look around at the next review of the views, and the first tick that gave it reason to.
     boolean isUnfocused;
     long unfocusedSince;

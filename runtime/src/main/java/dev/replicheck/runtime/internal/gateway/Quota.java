@@ -1,8 +1,8 @@
 package dev.replicheck.runtime.internal.gateway;
 
 import dev.replicheck.runtime.entity.EntityId;
-import dev.replicheck.runtime.internal.link.Allowance;
 import dev.replicheck.runtime.internal.link.Connections;
+import dev.replicheck.runtime.internal.link.TokenBucket;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.probe.Moments;
 import dev.replicheck.runtime.internal.wire.CallMessage.Call;
@@ -32,9 +32,9 @@ final class Quota {
     }
 
     private final NodeLoop loop;
-    private final Allowance calls;
-    private final Allowance repeats;
-    private final Allowance connections;
+    private final TokenBucket calls;
+    private final TokenBucket repeats;
+    private final TokenBucket connections;
     private final Map<EntityId, Target> leastRecentFirst = new LinkedHashMap<>(4, 0.75f, true);
     private final Set<EntityId> wantedLately = new HashSet<>();
     private long wantsCountedFrom;
@@ -42,9 +42,9 @@ final class Quota {
 
     Quota(NodeLoop loop, int callsPerSecond) {
         this.loop = loop;
-        calls = new Allowance(loop, callsPerSecond);
-        repeats = new Allowance(loop, callsPerSecond);
-        connections = new Allowance(loop, CONNECTIONS_PER_SECOND);
+        calls = new TokenBucket(loop, callsPerSecond);
+        repeats = new TokenBucket(loop, callsPerSecond);
+        connections = new TokenBucket(loop, CONNECTIONS_PER_SECOND);
     }
 
     boolean isFull() {

@@ -27,7 +27,7 @@ public final class Connections {
     private final List<Peer> peers = new ArrayList<>();
     private final Flusher flusher;
     private final Datagrams datagrams;
-    private final Allowance logLines;
+    private final TokenBucket logLines;
     private @Nullable Alarm beat;
     private int unlogged;
     private Limits limits = Limits.defaults();
@@ -37,7 +37,7 @@ public final class Connections {
         this.loop = loop;
         flusher = new Flusher(loop);
         datagrams = new Datagrams(loop);
-        logLines = new Allowance(loop, LOGGED_CLOSES_PER_SECOND);
+        logLines = new TokenBucket(loop, LOGGED_CLOSES_PER_SECOND);
         loop.onHalt(this::closeAll);
     }
 

@@ -18,7 +18,7 @@ public final class CoordinatorLink implements Dialer.Listener {
 
     private final NodeLoop loop;
     private final Credentials credentials;
-    private final Introduction introduction;
+    private final DialHandshake introduction;
     private final Consumer<Message> receiver;
     private final Dialer dialer;
     private final StampReader stamp;
@@ -30,7 +30,7 @@ public final class CoordinatorLink implements Dialer.Listener {
         this.credentials = credentials;
         this.receiver = receiver;
         stamp = new StampReader(loop);
-        introduction = new Introduction(credentials, COORDINATOR, this);
+        introduction = new DialHandshake(credentials, COORDINATOR, this);
         dialer = new Dialer(connections, "the coordinator", List.of(coordinator), introduction);
     }
 

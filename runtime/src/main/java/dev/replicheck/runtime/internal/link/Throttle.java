@@ -15,14 +15,14 @@ final class Throttle {
     private final NodeLoop loop;
     private final ByteStream stream;
     private final String peer;
-    private final Allowance bytes;
+    private final TokenBucket bytes;
     private final Alarm pause;
 
     Throttle(NodeLoop loop, ByteStream stream, String peer, int bytesPerSecond) {
         this.loop = loop;
         this.stream = stream;
         this.peer = peer;
-        bytes = new Allowance(loop, bytesPerSecond);
+        bytes = new TokenBucket(loop, bytesPerSecond);
         pause = new Alarm(loop, this::resume);
     }
 

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * is repeated until it is answered or a later one of the same line takes its place.
  *
  * <p>A store that falls behind is given no more to do. A checkpoint waits for the answer to the entity's last save, an urgent
- * save for one of the last two, and a repeat for the {@link Canary}. Only an entity that leaves is saved regardless.
+ * save for one of the last two, and a repeat for the {@link RetryGate}. Only an entity that leaves is saved regardless.
  */
 public final class Saver {
     private static final long CHECKPOINT_NANOS = Duration.ofSeconds(1).toNanos();
@@ -57,7 +57,7 @@ public final class Saver {
     // Adds what other protocols keep with an entity.
     private final BiFunction<Primary, EntityRecord, EntityRecord> sections;
     private final Alarm checkpoint;
-    private final Canary canary;
+    private final RetryGate retries;
     // In the order of their checkpoints.
     private final Map<Primary, Long> dirty = new LinkedHashMap<>();
     private final Map<Primary, List<Promise>> urgent = new LinkedHashMap<>();
@@ -71,7 +71,7 @@ public final class Saver {
         this.lease = lease;
         this.sections = sections;
         checkpoint = new Alarm(loop, ticker::request);
-        canary = new Canary(loop);
+        retries = new RetryGate(loop);
     }
 
     /** Saves a persistent entity at once if its line begins here. */
@@ -276,7 +276,7 @@ public final class Saver {
             RecordVersion asked = new RecordVersion(version.line(), version.epoch(), version.sequence());
             request = new StoreRequest<RecordVersion>(
                             loop, "save '" + name + "'", store -> store.save(id, asked, record), this::onStored)
-                    .repeatThrough(repeat -> canary.whenAnswered(() -> onStoreWorks(repeat)));
+                    .repeatThrough(repeat -> retries.whenAnswered(() -> onStoreWorks(repeat)));
         }
 
         private void onStoreWorks(Runnable repeat) {

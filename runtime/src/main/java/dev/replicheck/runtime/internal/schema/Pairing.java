@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says which of another build's declarations and members are which of ours, for one entity or for a whole game. Members
  * are paired across all declarations at once, since a field can move from one component to another.
+ *
+ * <p>Declarations are paired first, by kind and by present or former name, and each pair gets a number. A member's key is
+ * that number, its kind and its name. A former name such as {@code Bag.gold} becomes the key that the member had then. So
+ * one {@link Named#match} of the keys finds members that were renamed, moved, or both.
  */
 public final class Pairing {
     /** How many fields one declaration can number. */

@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.settings.SettingType.RecordType;
 import dev.replicheck.runtime.reflect.Converter;
+import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.reflect.SavedFields;
 import dev.replicheck.runtime.reflect.Version;
 import dev.replicheck.runtime.reflect.Visibility;
@@ -81,9 +82,21 @@ public final class ComponentSchema {
         return version;
     }
 
-    /** Changes saved settings from one version to the next. */
-    void convert(int from, SavedFields saved) {
-        requireNonNull(converter).upgrade(from, saved);
+    /** Runs the converter on settings, once for each version since the one that they were saved at. */
+    void upgrade(SavedFields saved, int savedAt, Origin origin, String owner) {
+        if (savedAt > version) {
+            throw origin.refuse(
+                    owner, "saved at version " + savedAt + ", but this build reads only up to version " + version);
+        }
+        for (int from = savedAt; from < version; from++) {
+            try {
+                requireNonNull(converter).upgrade(from, saved);
+            } catch (InvalidDataException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                throw origin.refuse(owner, "converting from version " + from + " failed: " + e, e);
+            }
+        }
     }
 
     public List<SettingMember> settings() {

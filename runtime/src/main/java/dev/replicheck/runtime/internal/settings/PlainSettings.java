@@ -137,7 +137,7 @@ public final class PlainSettings {
         try {
             SavedComponent saved =
                     new SavedComponent(bytes.length == 0 ? Value.object(Map.of()) : Cbor.read("", bytes), owner);
-            saved.upgrade(schema, version, view.apply(saved));
+            schema.upgrade(view.apply(saved), version, Origin.NONE, owner);
             Map<String, Value> settings = declared(
                     saved.settings(),
                     schema.settings().stream().filter(SettingMember::isPlain).toList(),

@@ -3,7 +3,6 @@ package dev.replicheck.runtime.internal.settings;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.settings.SettingType.MapType;
-import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.reflect.SavedFields;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,25 +76,7 @@ public final class SavedComponent implements SavedFields {
 
     /** Brings the settings up to the schema's version. */
     public void upgrade(ComponentSchema schema) {
-        upgrade(schema, version, this);
-    }
-
-    /** Is {@link #upgrade(ComponentSchema)} for converters that see more than these settings. */
-    void upgrade(ComponentSchema schema, int savedAt, SavedFields seen) {
-        int current = schema.version();
-        if (savedAt > current) {
-            throw origin.refuse(
-                    owner, "saved at version " + savedAt + ", but this build reads only up to version " + current);
-        }
-        for (int from = savedAt; from < current; from++) {
-            try {
-                schema.convert(from, seen);
-            } catch (InvalidDataException e) {
-                throw e;
-            } catch (RuntimeException e) {
-                throw origin.refuse(owner, "converting from version " + from + " failed: " + e, e);
-            }
-        }
+        schema.upgrade(this, version, origin, owner);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.replicheck.runtime.internal.document.Value;
 import dev.replicheck.runtime.internal.slice.Definition.Action;
 import dev.replicheck.runtime.internal.slice.Definition.ComponentPatch;
 import dev.replicheck.runtime.internal.slice.Definition.EntityPatch;
+import dev.replicheck.runtime.internal.slice.Definition.Instance;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.slice.SliceLibrary;
 import java.util.ArrayList;
@@ -16,7 +17,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 
-/** Expands a slice's instances and applies its overrides. Each base is read and expanded once, however often used. */
+/**
+ * Expands a slice's instances and applies its overrides.
+ *
+ * <p>It goes depth first. A slice's entities are its own, which begin empty, and those of each instance's base, under the
+ * instance's name. Its patches are applied on top, so the outer slice wins unless an inner one prevents that. Each base is
+ * read and expanded once, however often it is used, and its instances share the components that they leave alone.
+ *
+ * <p>A few small files can thus stand for billions of entities, so every size is checked before it is made.
+ */
 public final class Expansion {
     /** A slice's entities by path, each as its components by key. */
     private record Expanded(
@@ -48,19 +57,15 @@ public final class Expansion {
         definition.patches().keySet().stream().filter(Definition::isOwn).forEach(name -> entities.put(name, Map.of()));
         int height = 0;
         long weight = 0;
-        for (Map.Entry<String, Definition.Instance> instance :
-                definition.instances().entrySet()) {
+        for (Map.Entry<String, Instance> instance : definition.instances().entrySet()) {
             String name = instance.getKey();
-            Expanded base = base(name, instance.getValue());
+            Origin origin = instance.getValue().origin();
+            Expanded base = base(name, instance.getValue().slice(), origin);
             height = Math.max(height, base.height());
             weight += base.weight();
-            checkSize(
-                    entities.size() + base.entities().size(),
-                    weight,
-                    instance.getValue().origin(),
-                    name);
-            countPaths(name, base.entities().keySet(), instance.getValue().origin());
-            countPaths(name, base.prevented(), instance.getValue().origin());
+            checkSize(entities.size() + base.entities().size(), weight, origin, name);
+            countPaths(name, base.entities().keySet(), origin);
+            countPaths(name, base.prevented(), origin);
             base.entities().forEach((path, components) -> entities.put(name + "/" + path, components));
             base.prevented().forEach(field -> prevented.add(name + "/" + field));
         }
@@ -89,21 +94,18 @@ public final class Expansion {
         }
     }
 
-    private Expanded base(String name, Definition.Instance instance) {
-        if (open.contains(instance.slice())) {
-            List<String> cycle = open.subList(open.indexOf(instance.slice()), open.size());
-            throw instance.origin()
-                    .refuse(
-                            name,
-                            "slices contain each other: " + String.join(" -> ", cycle) + " -> " + instance.slice());
+    private Expanded base(String name, String slice, Origin origin) {
+        if (open.contains(slice)) {
+            List<String> cycle = open.subList(open.indexOf(slice), open.size());
+            throw origin.refuse(name, "slices contain each other: " + String.join(" -> ", cycle) + " -> " + slice);
         }
-        Expanded base = done.get(instance.slice());
+        Expanded base = done.get(slice);
         if (open.size() + (base == null ? 1 : base.height()) > SliceLibrary.MAX_NESTING) {
-            throw instance.origin().refuse(name, "slices nest more than " + SliceLibrary.MAX_NESTING + " deep");
+            throw origin.refuse(name, "slices nest more than " + SliceLibrary.MAX_NESTING + " deep");
         }
         if (base == null) {
-            base = expand(bases.apply(instance.slice(), instance.origin()));
-            done.put(instance.slice(), base);
+            base = expand(bases.apply(slice, origin));
+            done.put(slice, base);
         }
         return base;
     }

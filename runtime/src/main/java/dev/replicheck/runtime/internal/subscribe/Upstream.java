@@ -3,8 +3,8 @@ package dev.replicheck.runtime.internal.subscribe;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.link.Credentials;
+import dev.replicheck.runtime.internal.link.DialHandshake;
 import dev.replicheck.runtime.internal.link.Dialer;
-import dev.replicheck.runtime.internal.link.Introduction;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
@@ -304,7 +304,7 @@ public final class Upstream {
                     connections,
                     worker.name(),
                     List.of(worker.address()),
-                    new Introduction(credentials, worker.name(), this));
+                    new DialHandshake(credentials, worker.name(), this));
         }
 
         boolean isAmong(List<Member> workers) {

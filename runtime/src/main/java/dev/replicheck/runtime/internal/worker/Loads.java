@@ -100,7 +100,7 @@ final class Loads {
     private final GameNode node;
     private final Primaries primaries;
     private final Saver saver;
-    private final Leftovers leftovers;
+    private final AbandonedEntities abandoned;
     private final Consumer<Message> coordinator;
     private final HandoverPlanner planner;
     private final Alarm retry;
@@ -113,7 +113,7 @@ final class Loads {
             GameNode node,
             Primaries primaries,
             Saver saver,
-            Leftovers leftovers,
+            AbandonedEntities abandoned,
             Consumer<Message> coordinator,
             HandoverPlanner planner) {
         this.loop = loop;
@@ -121,7 +121,7 @@ final class Loads {
         this.node = node;
         this.primaries = primaries;
         this.saver = saver;
-        this.leftovers = leftovers;
+        this.abandoned = abandoned;
         this.coordinator = coordinator;
         this.planner = planner;
         retry = new Alarm(loop, this::retryAll);
@@ -374,7 +374,7 @@ final class Loads {
             }
         }
         if (primary.id().isKeyed()) {
-            leftovers.onAsked(primary, purpose, isNew);
+            abandoned.onAsked(primary, purpose, isNew);
         }
     }
 

@@ -99,7 +99,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Spawner spawner;
     private final StartUpSpawns startUpSpawns;
     private final Unloads unloads;
-    private final Leftovers leftovers;
+    private final AbandonedEntities abandoned;
     private final Loads loads;
     private final Assignments assignments;
     private final Departure departure;
@@ -137,8 +137,8 @@ public final class Worker extends RunningNode implements CopyHolder {
         spawner =
                 new Spawner(loop, lease, node, primaries, registrar, publisher, saver, planner, upstream.tombstones());
         unloads = new Unloads(loop, ticker, primaries, publisher, saver, spawner, durableCalls);
-        leftovers = new Leftovers(loop, players, unloads);
-        loads = new Loads(loop, lease, node, primaries, saver, leftovers, toCoordinator, planner);
+        abandoned = new AbandonedEntities(loop, players, unloads);
+        loads = new Loads(loop, lease, node, primaries, saver, abandoned, toCoordinator, planner);
         assignments = new Assignments(
                 loop, lease, node, upstream, toCoordinator, player -> players.raise(PlayerEvent.Kind.ASSIGNED, player));
         arrivals = new Arrivals(
@@ -224,7 +224,7 @@ public final class Worker extends RunningNode implements CopyHolder {
                 owners.pendingWork(),
                 unloads.pendingWork(),
                 loads.pendingWork(),
-                leftovers.pendingWork(),
+                abandoned.pendingWork(),
                 assignments.pendingWork(),
                 saver.pendingWork());
     }
@@ -287,7 +287,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             lease.onRenewed(renewed.sentAt());
             players.onRenewed(renewed.sentAt());
             owners.reviewUnconfirmed();
-            leftovers.reviewWaiting();
+            abandoned.reviewWaiting();
         } else if (message instanceof Admitted admitted) {
             onAdmitted(admitted);
         } else if (message instanceof Members members) {
@@ -395,7 +395,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             startUpSpawns.onEntered(primary);
             durableCalls.resume(primary);
             owners.onEntered(primary);
-            leftovers.note(primary);
+            abandoned.note(primary);
         }
 
         @Override
@@ -435,13 +435,13 @@ public final class Worker extends RunningNode implements CopyHolder {
             owners.onLeft(primary);
             unloads.onLeft(primary);
             startUpSpawns.onLeft(primary);
-            leftovers.onLeft(primary);
+            abandoned.onLeft(primary);
             assignments.onLeft(primary);
         }
 
         @Override
         public void onPublished(Primary primary, boolean moved) {
-            leftovers.onPublished(primary);
+            abandoned.onPublished(primary);
             assignments.onPublished(primary);
             if (moved) {
                 planner.followPosition(primary);
@@ -514,17 +514,17 @@ public final class Worker extends RunningNode implements CopyHolder {
         public void onSessionEnded(String player) {
             assignments.forget(player);
             loads.cancelAvatarsOf(player);
-            leftovers.onSessionEnded(player);
+            abandoned.onSessionEnded(player);
         }
 
         @Override
         public void onSessionChanged(String player) {
-            leftovers.reviewOwnedBy(player);
+            abandoned.reviewOwnedBy(player);
         }
 
         @Override
         public void onSessionsChanged() {
-            primaries.all().forEach(leftovers::review);
+            primaries.all().forEach(abandoned::review);
         }
 
         @Override
@@ -538,7 +538,7 @@ public final class Worker extends RunningNode implements CopyHolder {
             owners.review(primary);
             calls.release(primary.id());
             node.outbox().resend(primary.id());
-            leftovers.review(primary);
+            abandoned.review(primary);
             loads.onArrived(primary.id());
         }
 

@@ -122,7 +122,8 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
     }
 
     void startLying(Collection<EntityId> coveted) {
-        services.liars.put(name(), stream -> new Liar(host(), stream, coveted, () -> isLying() && isConnected()));
+        services.liars.put(
+                name(), stream -> new LyingClient(host(), stream, coveted, () -> isLying() && isConnected()));
         reconnect();
     }
 

@@ -19,7 +19,7 @@ final class NodeServices {
     final Taps taps = new Taps();
 
     /** For each client that is to lie, what makes a new connection of its own do so. */
-    final Map<String, Function<HostStream, Liar>> liars = new HashMap<>(0);
+    final Map<String, Function<HostStream, LyingClient>> liars = new HashMap<>(0);
 
     /** The nodes whose process has, or is about to have, another store than the cluster's. */
     final Map<String, SimulatedStore> wrongStores = new HashMap<>(0);
@@ -40,7 +40,7 @@ final class NodeServices {
 
     /** Lets the checkers and the taps read a node's new stream, lies and all. */
     void opened(String node, HostStream stream, boolean dialled) {
-        Function<HostStream, Liar> liar = dialled ? liars.get(node) : null;
+        Function<HostStream, LyingClient> liar = dialled ? liars.get(node) : null;
         if (liar != null) {
             stream.add(liar.apply(stream));
         }

@@ -6,11 +6,11 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.scheduler.FaultCallers;
 import dev.replicheck.testkit.Step;
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Bounded;
-import dev.replicheck.testkit.internal.plan.Pick;
+import dev.replicheck.testkit.internal.plan.ListDraw;
 import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import dev.replicheck.testkit.internal.plan.PlanSource;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.RangeDraw;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Value;
 import dev.replicheck.testkit.internal.recording.StepNote;
@@ -181,7 +181,7 @@ public final class LiveStep implements Step {
         assume(!options.isEmpty());
         StepDraws draws = draws();
         // Only a replay is ever shrunk, so a seed's first run does not pay for the alternatives.
-        Pick replayed = draws == null ? findStored(options, nameOf) : null;
+        ListDraw replayed = draws == null ? findStored(options, nameOf) : null;
         T option = options.get(
                 draws == null
                         ? requireNonNull(replayed).index()
@@ -194,12 +194,12 @@ public final class LiveStep implements Step {
         return option;
     }
 
-    private <T> Pick findStored(List<? extends T> options, Function<? super T, ? extends @Nullable String> nameOf) {
+    private <T> ListDraw findStored(List<? extends T> options, Function<? super T, ? extends @Nullable String> nameOf) {
         Value wanted = nextStored().value();
         List<Value> offered = new ArrayList<>();
         int index = -1;
         for (T option : options) {
-            if (index >= 0 && !Pick.isOffered(offered.size())) {
+            if (index >= 0 && !ListDraw.isOffered(offered.size())) {
                 break;
             }
             String name = nameOf.apply(option);
@@ -211,7 +211,7 @@ public final class LiveStep implements Step {
             offered.add(value);
         }
         assume(index >= 0);
-        return new Pick(offered, index);
+        return new ListDraw(offered, index);
     }
 
     private Value valueOf(Object option, @Nullable String name) {
@@ -245,7 +245,7 @@ public final class LiveStep implements Step {
         StepDraws draws = draws();
         int value = draws == null ? storedAs(Integer.class, "a whole number") : (int) draws.number(min, max);
         assume(min <= value && value <= max);
-        keep(new Bounded(min, max, value, false).argument(), value, null);
+        keep(new RangeDraw(min, max, value, false).argument(), value, null);
         return value;
     }
 
@@ -260,7 +260,7 @@ public final class LiveStep implements Step {
         long nanos = draws == null ? storedSpan() : draws.span(least, Math.max(least, Math.min(most, longestSpan)));
         assume(least <= nanos && nanos <= most);
         Duration span = Duration.ofNanos(nanos);
-        keep(new Bounded(least, most, nanos, true).argument(), span, labels == null ? null : Times.exact(nanos));
+        keep(new RangeDraw(least, most, nanos, true).argument(), span, labels == null ? null : Times.exact(nanos));
         return span;
     }
 

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.explore;
 import dev.replicheck.simnet.internal.choice.Mix;
 import dev.replicheck.simnet.internal.choice.SeededRandom;
 import dev.replicheck.testkit.internal.run.Run;
-import dev.replicheck.testkit.internal.run.Weighted;
+import dev.replicheck.testkit.internal.run.WeightedChoice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
@@ -129,7 +129,7 @@ final class SwarmConfiguration {
         for (int left = 1 + random.nextInt(1 + sources.size() / SOURCES_PER_PICK);
                 left > 0 && !others.isEmpty();
                 left--) {
-            few.add(Weighted.choice(others, StepSource::importance, random));
+            few.add(WeightedChoice.of(others, StepSource::importance, random));
             others.removeAll(few);
         }
         return few;

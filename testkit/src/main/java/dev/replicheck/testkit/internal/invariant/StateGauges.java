@@ -42,7 +42,7 @@ final class StateGauges {
     /** The gauges of one entity. */
     final class OfEntity {
         private final String name;
-        private final Map<StateKey, List<Leaf>> held = new HashMap<>();
+        private final Map<StateKey, List<NumericPart>> held = new HashMap<>();
         private final Map<String, Integer> sizes = new HashMap<>();
         private final Map<String, Long> keySetHashes = new HashMap<>();
         private boolean exists;
@@ -75,38 +75,39 @@ final class StateGauges {
             String field = key.field.name;
             Topic topic = STATE.about(field);
             Object entry = key.field.thaw(key.entry);
-            List<Leaf> after = value == null ? List.of() : Leaf.allOf(field, key.field.thaw(value));
-            List<Leaf> before = value == null ? held.remove(key) : held.put(key, after);
+            List<NumericPart> after = value == null ? List.of() : NumericPart.allOf(field, key.field.thaw(value));
+            List<NumericPart> before = value == null ? held.remove(key) : held.put(key, after);
             if (entry != null && (before == null) != (value == null)) {
                 int size = sizes.merge(field, value == null ? -1 : 1, Integer::sum);
                 gauges.holds(STATE.about(field + " size"), name + " " + field + " size", true, size, name);
                 double keyHash = 0;
-                for (Leaf leaf : Leaf.allOf(field + " key", entry)) {
+                for (NumericPart leaf : NumericPart.allOf(field + " key", entry)) {
                     gauges.saw(topic, leaf.path(), leaf.isNumber(), leaf.value(), name);
                     keyHash = Gauges.hash(keyHash + 1, leaf.value());
                 }
                 long keySet = keySetHashes.merge(field, (long) keyHash, (others, toggled) -> others ^ toggled);
                 gauges.saw(STATE.about(field + " keys"), field + " keys", false, (double) keySet, name);
             }
-            List<Leaf> gone = new ArrayList<>(before == null ? List.of() : before);
-            List<Leaf> come = after.stream().filter(leaf -> !gone.remove(leaf)).toList();
+            List<NumericPart> gone = new ArrayList<>(before == null ? List.of() : before);
+            List<NumericPart> come =
+                    after.stream().filter(leaf -> !gone.remove(leaf)).toList();
             gone.forEach(leaf -> count(leaf, -1));
             come.forEach(leaf -> count(leaf, 1));
             gone.forEach(leaf -> showGroup(leaf));
-            for (Leaf leaf : come) {
+            for (NumericPart leaf : come) {
                 showGroup(leaf);
                 showMember(topic, entry == null ? name : name + " " + key, leaf);
             }
         }
 
-        private void count(Leaf leaf, int change) {
+        private void count(NumericPart leaf, int change) {
             Group group = groupOf(leaf);
             group.members += change;
             group.sum += change * leaf.value();
             group.alike.merge(leaf.value(), change, (count, more) -> count + more == 0 ? null : count + more);
         }
 
-        private void showMember(Topic topic, String member, Leaf leaf) {
+        private void showMember(Topic topic, String member, NumericPart leaf) {
             Group group = groupOf(leaf);
             if (group.singles.size() < MOST_SINGLE_MEMBERS) {
                 group.singles.add(member);
@@ -119,7 +120,7 @@ final class StateGauges {
             }
         }
 
-        private void showGroup(Leaf leaf) {
+        private void showGroup(NumericPart leaf) {
             Group group = groupOf(leaf);
             if (group.members > 1) {
                 Topic topic = STATE.about("all " + leaf.path());
@@ -131,7 +132,7 @@ final class StateGauges {
             }
         }
 
-        private Group groupOf(Leaf leaf) {
+        private Group groupOf(NumericPart leaf) {
             return groups.computeIfAbsent(leaf.path(), path -> new Group());
         }
     }

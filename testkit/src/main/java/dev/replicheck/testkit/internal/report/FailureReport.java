@@ -23,7 +23,7 @@ import dev.replicheck.testkit.internal.report.ProgramStory.Line;
 import dev.replicheck.testkit.internal.run.CheckFailure;
 import dev.replicheck.testkit.internal.run.Failure;
 import dev.replicheck.testkit.internal.run.Settings;
-import dev.replicheck.testkit.internal.timeline.Story;
+import dev.replicheck.testkit.internal.timeline.KeyStory;
 import dev.replicheck.testkit.internal.timeline.Timeline;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ public final class FailureReport {
         RecordedRun recording = requireNonNull(outcome.recording());
         String heading = origin + conditions();
         paragraphs.add(heading + ":\n" + steps());
-        paragraphs.add(Story.of(recording, failure.cause()));
+        paragraphs.add(KeyStory.of(recording, failure.cause()));
         paragraphs.add(programs(recording.events()));
         paragraphs.add(remarks(recording.events()));
         paragraphs.add(log(outcome.log()));

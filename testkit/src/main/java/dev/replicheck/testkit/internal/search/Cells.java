@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.search;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Sighting;
-import dev.replicheck.testkit.internal.run.Weighted;
+import dev.replicheck.testkit.internal.run.WeightedChoice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -67,7 +67,7 @@ final class Cells {
 
     private final boolean isNumber;
     private final Map<Double, Cell> cells = new LinkedHashMap<>();
-    private final Effort effort = new Effort();
+    private final WastedRuns wasted = new WastedRuns();
     private @Nullable Cell lowest;
     private @Nullable Cell highest;
 
@@ -104,7 +104,7 @@ final class Cells {
         for (int i = 0; i < found.size(); i++) {
             found.get(i).visits = (long) found.size() - i;
         }
-        effort.found(found.size(), cells.size(), run.from() != null && run.from().gauge == this);
+        wasted.found(found.size(), cells.size(), run.from() != null && run.from().gauge == this);
         return found.size();
     }
 
@@ -124,17 +124,17 @@ final class Cells {
         for (Cell cell : cells.values()) {
             aboutAsRare += cell.arrivals <= 2 * fewest ? 1 : 0;
         }
-        return (effort.runs() + fewest) * Math.sqrt(Math.min(MOST_NOISE, 1 + aboutAsRare / 3.0));
+        return (wasted.runs() + fewest) * Math.sqrt(Math.min(MOST_NOISE, 1 + aboutAsRare / 3.0));
     }
 
     /** A cell to go on from. Its {@link #cost} must be finite. */
     Cell choose(RandomGenerator random) {
-        effort.spend();
-        Cell rare = Weighted.choice(List.copyOf(cells.values()), Cell::rarity, random);
+        wasted.spend();
+        Cell rare = WeightedChoice.of(List.copyOf(cells.values()), Cell::rarity, random);
         if (lowest == null || highest == null || random.nextDouble() >= AT_AN_EXTREME) {
             return rare;
         }
-        Cell extreme = Weighted.choice(List.of(lowest, highest), Cell::rarity, random);
+        Cell extreme = WeightedChoice.of(List.of(lowest, highest), Cell::rarity, random);
         // Of a number with more values than cells, those in the middle are rare only by chance.
         boolean deserves = extreme.visits <= FAR_COMMONER * rare.visits || cells.size() >= MOST_NUMBERS;
         return deserves && extreme.soonest != null ? extreme : rare;

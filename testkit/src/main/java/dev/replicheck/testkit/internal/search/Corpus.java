@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.search;
 import dev.replicheck.testkit.internal.explore.RouteStep;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauge.Family;
-import dev.replicheck.testkit.internal.run.Weighted;
+import dev.replicheck.testkit.internal.run.WeightedChoice;
 import dev.replicheck.testkit.internal.search.Cells.Cell;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +17,12 @@ import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** All that a guided search has reached, in bounded memory, and the choice of where to go on from. */
+/**
+ * All that a guided search has reached, in bounded memory, and the choice of where to go on from.
+ *
+ * <p>It is a tree: families, topics, gauges, cells. A choice is made from the gauges up. Each group draws one of its
+ * members, with a chance that falls with the square of its cost, and passes it up at the cost of its cheapest member.
+ */
 final class Corpus {
     private static final int MOST_GAUGES_IN_FAMILY = 1_000;
     private static final int MOST_CELLS_IN_FAMILY = 16_000;
@@ -28,7 +33,7 @@ final class Corpus {
     /** The gauges of one topic, by name. */
     private static final class TopicCells {
         final Map<String, Cells> gauges = new LinkedHashMap<>();
-        final Effort effort = new Effort();
+        final WastedRuns wasted = new WastedRuns();
 
         int size() {
             return gauges.values().stream().mapToInt(it -> it.all().size()).sum();
@@ -72,7 +77,7 @@ final class Corpus {
         }
         Cell from = run.from();
         found.forEach((topic, count) ->
-                topic.effort.found(count, topic.size(), from != null && topic.gauges.containsValue(from.gauge)));
+                topic.wasted.found(count, topic.size(), from != null && topic.gauges.containsValue(from.gauge)));
         stepsSinceTrim += run.steps().size();
         if (stepsSinceTrim > MOST_STEPS) {
             trim();
@@ -91,7 +96,7 @@ final class Corpus {
                                 .map(it -> new Choice(topic, it, it.cost()))
                                 .toList(),
                         random);
-                byTopic.add(choice.costing(choice.cost() + topic.effort.runs()));
+                byTopic.add(choice.costing(choice.cost() + topic.wasted.runs()));
             }
             Choice choice = oneOf(byTopic, random);
             // The root keeps a family that is all noise from taking much more than its share.
@@ -101,7 +106,7 @@ final class Corpus {
         if (choice == null || Double.isInfinite(choice.cost())) {
             return null;
         }
-        choice.topic().effort.spend();
+        choice.topic().wasted.spend();
         return choice.gauge().choose(random);
     }
 
@@ -127,7 +132,7 @@ final class Corpus {
     /** A group gains by its best member, and not by having many. */
     private static Choice oneOf(List<Choice> group, RandomGenerator random) {
         double least = group.stream().mapToDouble(Choice::cost).min().orElseThrow();
-        return Weighted.choice(group, it -> 1 / it.cost() / it.cost(), random).costing(least);
+        return WeightedChoice.of(group, it -> 1 / it.cost() / it.cost(), random).costing(least);
     }
 
     private static double share(Family family) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * each value, and like Go-Explore's archive it keeps the quickest way there.
  *
  * <p><b>Where to go on from.</b> It chooses a family of gauges, then a topic such as one field, then a gauge. At each
- * level it favours rare values, and holds the {@link Effort} spent in vain against them. Choosing by levels keeps a field
+ * level it favours rare values, and holds the {@link WastedRuns} spent in vain against them. Choosing by levels keeps a field
  * with thousands of meaningless values from drowning one with ten that matter. Last it chooses a cell, by how few runs
  * have been there, as AFLFast favours rare paths. A run to a cell also visits those on the way, so the furthest is the
  * rarest until it has had its turn.

@@ -3,10 +3,10 @@ package dev.replicheck.testkit.internal.shrink;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Bounded;
-import dev.replicheck.testkit.internal.plan.Pick;
+import dev.replicheck.testkit.internal.plan.ListDraw;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.RangeDraw;
 import dev.replicheck.testkit.internal.plan.Repetition;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.plan.Value;
@@ -96,7 +96,7 @@ final class ArgumentCuts {
         PlannedStep changed = step;
         for (int index = 0; index < step.arguments().size(); index++) {
             Argument argument = step.arguments().get(index);
-            if (argument.origin() instanceof Pick && List.of(one, other).contains(argument.value())) {
+            if (argument.origin() instanceof ListDraw && List.of(one, other).contains(argument.value())) {
                 changed =
                         changed.withArgument(index, Argument.of(argument.value().equals(one) ? other : one));
             }
@@ -129,7 +129,7 @@ final class ArgumentCuts {
             // What a step can pick often depends on an earlier one, so a pick follows wherever the first site leads.
             List<Site> sites = groups.get(0).stream()
                     .dropWhile(isSimplest)
-                    .filter(site -> site.in(plan.steps()).origin() instanceof Pick || !isSimplest.test(site))
+                    .filter(site -> site.in(plan.steps()).origin() instanceof ListDraw || !isSimplest.test(site))
                     .toList();
             Map<ValueChange, List<Argument>> parts =
                     sites.size() < Math.min(2, groups.get(0).size())
@@ -185,9 +185,9 @@ final class ArgumentCuts {
     }
 
     private static boolean isOrdered(ValueChange part, Argument sample) {
-        return sample.origin() instanceof Bounded
+        return sample.origin() instanceof RangeDraw
                 || !part.places().isEmpty()
-                || (!(sample.origin() instanceof Pick)
+                || (!(sample.origin() instanceof ListDraw)
                         && ValueChange.partAt(sample.value(), part.path()) instanceof Value.Scalar scalar
                         && !(scalar.value() instanceof String));
     }
@@ -207,7 +207,7 @@ final class ArgumentCuts {
         set(steps, sites.get(0), first);
         for (Site site : sites.subList(1, sites.size())) {
             Optional<Argument> same =
-                    site.in(steps).origin() instanceof Pick && site.path().isEmpty()
+                    site.in(steps).origin() instanceof ListDraw && site.path().isEmpty()
                             ? Optional.ofNullable(wanted).map(Argument::of)
                             : choices(cutter, site.in(steps), site).values().stream()
                                     .flatMap(List::stream)

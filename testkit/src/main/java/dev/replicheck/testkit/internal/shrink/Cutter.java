@@ -2,10 +2,10 @@ package dev.replicheck.testkit.internal.shrink;
 
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Bounded;
-import dev.replicheck.testkit.internal.plan.Pick;
+import dev.replicheck.testkit.internal.plan.ListDraw;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.RangeDraw;
 import dev.replicheck.testkit.internal.run.RunStopped;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -241,7 +241,7 @@ final class Cutter {
      */
     private List<Argument> fromDraw(Argument argument, Function<Argument.Origin, List<Argument>> values) {
         Argument.Origin origin = argument.origin();
-        if (origin instanceof Bounded || origin instanceof Pick) {
+        if (origin instanceof RangeDraw || origin instanceof ListDraw) {
             return values.apply(origin);
         }
         if (!open.isEmpty()) {

@@ -3,10 +3,10 @@ package dev.replicheck.testkit.internal.shrink;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Bounded;
-import dev.replicheck.testkit.internal.plan.Pick;
+import dev.replicheck.testkit.internal.plan.ListDraw;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
+import dev.replicheck.testkit.internal.plan.RangeDraw;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.run.Coverage;
@@ -189,7 +189,7 @@ final class FaultCuts {
     private static PlannedStep atItsLongest(PlannedStep step) {
         PlannedStep longest = step;
         for (int index = 0; index < step.arguments().size(); index++) {
-            if (step.arguments().get(index).origin() instanceof Bounded span && span.isSpan()) {
+            if (step.arguments().get(index).origin() instanceof RangeDraw span && span.isSpan()) {
                 longest = longest.withArgument(index, span.others().get(0));
             }
         }
@@ -201,7 +201,8 @@ final class FaultCuts {
         List<PlannedStep> variants = new ArrayList<>(List.of(step));
         for (int index = 0; index < step.arguments().size(); index++) {
             Argument argument = step.arguments().get(index);
-            for (Argument other : argument.origin() instanceof Pick ? cutter.others(argument) : List.<Argument>of()) {
+            for (Argument other :
+                    argument.origin() instanceof ListDraw ? cutter.others(argument) : List.<Argument>of()) {
                 variants.add(step.withArgument(index, other));
             }
         }

@@ -3,7 +3,7 @@ package dev.replicheck.testkit.internal.shrink;
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Pick;
+import dev.replicheck.testkit.internal.plan.ListDraw;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Trigger;
 import dev.replicheck.testkit.internal.plan.Value;
@@ -144,7 +144,7 @@ final class StepCuts {
         List<Argument> arguments = heir < 0 ? List.of() : rest.get(heir).arguments();
         for (int index = 0; index < arguments.size(); index++) {
             Argument amount = arguments.get(index);
-            for (Argument greater : amount.origin() instanceof Pick ? List.<Argument>of() : cutter.others(amount)) {
+            for (Argument greater : amount.origin() instanceof ListDraw ? List.<Argument>of() : cutter.others(amount)) {
                 List<PlannedStep> steps = new ArrayList<>(rest);
                 steps.set(heir, rest.get(heir).withArgument(index, greater).loosened());
                 if (!greater.equals(amount) && cutter.keeps(best -> best.plan().withSteps(steps))) {
@@ -183,13 +183,13 @@ final class StepCuts {
                         .flatMap(like -> like.arguments().stream()
                                 .skip(step.arguments().indexOf(picked))
                                 .limit(1)))
-                .filter(it -> it.origin() instanceof Pick)
+                .filter(it -> it.origin() instanceof ListDraw)
                 .flatMap(it -> it.origin().others().stream())
                 .map(Argument::value);
     }
 
     private static Stream<Argument> picks(Stream<PlannedStep> steps) {
-        return steps.flatMap(step -> step.arguments().stream()).filter(it -> it.origin() instanceof Pick);
+        return steps.flatMap(step -> step.arguments().stream()).filter(it -> it.origin() instanceof ListDraw);
     }
 
     private static boolean removes(Cutter cutter, Function<FiredStep, Trigger> trigger, int from, int to) {

@@ -1,8 +1,8 @@
 package dev.replicheck.testkit.internal.shrink;
 
 import dev.replicheck.testkit.internal.plan.Argument;
-import dev.replicheck.testkit.internal.plan.Bounded;
-import dev.replicheck.testkit.internal.plan.Pick;
+import dev.replicheck.testkit.internal.plan.ListDraw;
+import dev.replicheck.testkit.internal.plan.RangeDraw;
 import dev.replicheck.testkit.internal.plan.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +25,7 @@ record ValueChange(List<Integer> path, boolean resizes, List<Integer> places) {
 
     /** First what makes the value smaller, since that leaves less to do, and last what changes several parts at once. */
     static Map<ValueChange, List<Argument>> sort(Argument argument, List<Argument> simpler) {
-        boolean whole = argument.origin() instanceof Bounded || argument.origin() instanceof Pick;
+        boolean whole = argument.origin() instanceof RangeDraw || argument.origin() instanceof ListDraw;
         Map<ValueChange, List<Argument>> parts = new LinkedHashMap<>();
         for (Argument other : simpler) {
             if (!other.equals(argument)) {

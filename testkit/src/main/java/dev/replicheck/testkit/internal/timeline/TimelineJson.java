@@ -164,7 +164,7 @@ final class TimelineJson {
         begin(time, nodes.isEmpty() ? null : nodes.get(0), "failure", headline);
         String message = FRAME.matcher(Failure.of(failure, time).message()).replaceAll("\nat $1");
         field("detail", cut(message, LONGEST_FAILURE));
-        text("story", Story.of(run, failure));
+        text("story", KeyStory.of(run, failure));
         if (failure instanceof CheckFailure check) {
             field("waited", check.waited());
         }

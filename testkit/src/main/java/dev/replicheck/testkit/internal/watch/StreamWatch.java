@@ -36,7 +36,7 @@ final class StreamWatch implements HostStream.Tap {
     private @Nullable ByteArrayOutputStream greeting;
 
     private @Nullable NeedToKnow client;
-    private @Nullable Readership readership;
+    private @Nullable SlowReaderWatch slowReader;
     private long key;
     private long heardAt;
     private boolean isParting;
@@ -53,7 +53,7 @@ final class StreamWatch implements HostStream.Tap {
     public void onRead(byte[] bytes, int from, int to) {
         heardAt = cluster.ledger.world.now();
         // A goodbye has no fields, and is the last that a client says.
-        isParting = readership != null && bytes[to - 1] == GOODBYE;
+        isParting = slowReader != null && bytes[to - 1] == GOODBYE;
         if (greeting != null) {
             greeting.write(bytes, from, to - from);
             Frames.read(greeting.toByteArray(), false, (frame, message) -> {
@@ -88,7 +88,7 @@ final class StreamWatch implements HostStream.Tap {
     public void onFull() {
         if (client != null) {
             client.hasLagged = true;
-            readership = readership != null ? readership : watchReads();
+            slowReader = slowReader != null ? slowReader : watchReads();
         }
     }
 
@@ -97,19 +97,19 @@ final class StreamWatch implements HostStream.Tap {
         if (client == null) {
             return;
         }
-        if (byNode && readership != null && !isParting && node.process != null && !node.process.isHalted()) {
-            readership.dropped(node, client.player, heardAt);
+        if (byNode && slowReader != null && !isParting && node.process != null && !node.process.isHalted()) {
+            slowReader.dropped(node, client.player, heardAt);
         }
         node.clients.remove(key, client);
     }
 
-    private @Nullable Readership watchReads() {
+    private @Nullable SlowReaderWatch watchReads() {
         NodeWatch reader = receiver();
         HostStream farEnd = reader == null ? null : reader.stream;
         return farEnd != null
                         && farEnd.localAddress().getPort()
                                 == stream.remoteAddress().getPort()
-                ? new Readership(cluster, farEnd)
+                ? new SlowReaderWatch(cluster, farEnd)
                 : null;
     }
 

@@ -77,6 +77,6 @@ class StoryTest {
 
     private static String storyOf(Trial.Body body) {
         Outcome outcome = Runs.run(body);
-        return Story.of(outcome.recording(), outcome.failure().cause());
+        return KeyStory.of(outcome.recording(), outcome.failure().cause());
     }
 }

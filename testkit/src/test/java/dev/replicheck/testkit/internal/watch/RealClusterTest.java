@@ -22,7 +22,7 @@ import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.internal.explore.Outcome;
 import dev.replicheck.testkit.internal.invariant.Runs;
-import dev.replicheck.testkit.internal.timeline.Story;
+import dev.replicheck.testkit.internal.timeline.KeyStory;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -133,7 +133,7 @@ class RealClusterTest {
             assertThat(vault).hasConverged();
         });
 
-        String story = Story.of(outcome.recording(), outcome.failure().cause());
+        String story = KeyStory.of(outcome.recording(), outcome.failure().cause());
         assertThat(story)
                 .containsSubsequence(
                         "The story of slots[3] in vault:",

@@ -30,8 +30,8 @@ import org.slf4j.LoggerFactory;
  * One primary's side of its durable calls to and from one other entity; {@link DurableCalls} has the protocol. What must
  * last is in the primary. This only knows how much of that is saved and has been said, and keeps a copy of the other.
  */
-final class Contact {
-    private static final Logger LOG = LoggerFactory.getLogger(Contact.class);
+final class DurableContact {
+    private static final Logger LOG = LoggerFactory.getLogger(DurableContact.class);
     private static final int MAX_CALLS_IN_FLIGHT = 256;
 
     private enum State {
@@ -54,7 +54,7 @@ final class Contact {
     final EntityId other;
     private final NodeLoop loop;
     private final DurableCalls.Routes routes;
-    private final Consumer<Contact> wake;
+    private final Consumer<DurableContact> wake;
     private final Subscription inView;
     private final Progress calls = new Progress();
     private final Progress answers = new Progress();
@@ -65,10 +65,10 @@ final class Contact {
     private long repeatedAt;
 
     /** Creates a contact. It asks {@code wake} for a turn to {@link #speak} whenever it may have something to say. */
-    Contact(
+    DurableContact(
             NodeLoop loop,
             DurableCalls.Routes routes,
-            Consumer<Contact> wake,
+            Consumer<DurableContact> wake,
             Primary primary,
             EntityId other,
             boolean isInherited) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param isNumber whether the number has an order, or is a hash
  * @param isConstant whether it is one of a fixed few, as of an enum
  */
-record Leaf(String path, double value, boolean isNumber, boolean isConstant) {
+record NumericPart(String path, double value, boolean isNumber, boolean isConstant) {
     private static final int DEEPEST = 4;
     private static final int MOST_LEAVES = 32;
 
@@ -35,32 +35,32 @@ record Leaf(String path, double value, boolean isNumber, boolean isConstant) {
         }
     };
 
-    static List<Leaf> allOf(String path, @Nullable Object value) {
-        List<Leaf> leaves = new ArrayList<>(2);
+    static List<NumericPart> allOf(String path, @Nullable Object value) {
+        List<NumericPart> leaves = new ArrayList<>(2);
         collect(path, value, 0, leaves);
         return leaves;
     }
 
     @SuppressWarnings("EnumOrdinal") // stages are mostly declared in their order, and nothing is lost if not
-    private static void collect(String path, @Nullable Object value, int depth, List<Leaf> leaves) {
+    private static void collect(String path, @Nullable Object value, int depth, List<NumericPart> leaves) {
         if (value == null || depth > DEEPEST || leaves.size() >= MOST_LEAVES) {
             return;
         }
         if (value instanceof Number number) {
             leaves.add(number(path, number.doubleValue()));
         } else if (value instanceof Enum<?> constant) {
-            leaves.add(new Leaf(path, constant.ordinal(), true, true));
+            leaves.add(new NumericPart(path, constant.ordinal(), true, true));
         } else if (value instanceof Boolean flag) {
-            leaves.add(new Leaf(path, flag ? 1 : 0, true, true));
+            leaves.add(new NumericPart(path, flag ? 1 : 0, true, true));
         } else if (value instanceof Character letter) {
             leaves.add(number(path, letter));
         } else if (value instanceof Duration span) {
             leaves.add(number(path, span.getSeconds() + span.getNano() / 1e9));
         } else if (value instanceof String text) {
-            leaves.add(new Leaf(path, text.hashCode(), false, false));
+            leaves.add(new NumericPart(path, text.hashCode(), false, false));
             leaves.add(number(path + " length", text.length()));
         } else if (value instanceof byte[] bytes) {
-            leaves.add(new Leaf(path, Arrays.hashCode(bytes), false, false));
+            leaves.add(new NumericPart(path, Arrays.hashCode(bytes), false, false));
             leaves.add(number(path + " length", bytes.length));
         } else if (value instanceof Optional<?> optional) {
             collect(path, optional.orElse(null), depth + 1, leaves);
@@ -79,8 +79,8 @@ record Leaf(String path, double value, boolean isNumber, boolean isConstant) {
         }
     }
 
-    private static Leaf number(String path, double value) {
-        return new Leaf(path, Double.isFinite(value) ? value : 0, true, false);
+    private static NumericPart number(String path, double value) {
+        return new NumericPart(path, Double.isFinite(value) ? value : 0, true, false);
     }
 
     private static @Nullable Object read(Field field, Object owner) {

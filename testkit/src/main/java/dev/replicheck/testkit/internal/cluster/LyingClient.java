@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
  * Makes one connection of an honest client that of a modified one. Its hello claims to hold entities that it does not, and
  * once it is admitted it asks for each of them.
  */
-final class Liar implements HostStream.Tap {
+final class LyingClient implements HostStream.Tap {
     private final SimHost host;
     private final HostStream stream;
     private final Collection<EntityId> coveted;
@@ -25,7 +25,7 @@ final class Liar implements HostStream.Tap {
     private boolean hasClaimed;
     private boolean hasAsked;
 
-    Liar(SimHost host, HostStream stream, Collection<EntityId> coveted, BooleanSupplier isAdmitted) {
+    LyingClient(SimHost host, HostStream stream, Collection<EntityId> coveted, BooleanSupplier isAdmitted) {
         this.host = host;
         this.stream = stream;
         this.coveted = coveted;

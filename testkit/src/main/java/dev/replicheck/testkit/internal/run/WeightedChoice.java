@@ -5,11 +5,11 @@ import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 
 /** Random choice by weight. */
-public final class Weighted {
-    private Weighted() {}
+public final class WeightedChoice {
+    private WeightedChoice() {}
 
     /** One of the options, with a chance in proportion to its weight. The last if none has any. */
-    public static <T> T choice(List<T> options, ToDoubleFunction<T> weight, RandomGenerator random) {
+    public static <T> T of(List<T> options, ToDoubleFunction<T> weight, RandomGenerator random) {
         double[] sums = new double[options.size()];
         double total = 0;
         for (int i = 0; i < sums.length; i++) {

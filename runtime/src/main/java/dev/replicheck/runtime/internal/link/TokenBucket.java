@@ -3,7 +3,7 @@ package dev.replicheck.runtime.internal.link;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 
 /** A token bucket: so much a second, of which up to two seconds' worth can be saved up. */
-public final class Allowance {
+public final class TokenBucket {
     private static final double NANOS_PER_SECOND = 1e9;
     private static final int SECONDS_SAVED = 2;
 
@@ -12,7 +12,7 @@ public final class Allowance {
     private double balance;
     private long countedAt;
 
-    public Allowance(NodeLoop loop, int perSecond) {
+    public TokenBucket(NodeLoop loop, int perSecond) {
         this.loop = loop;
         this.perSecond = perSecond;
         balance = SECONDS_SAVED * this.perSecond;

@@ -13,11 +13,11 @@ import java.util.Map;
  * Reads and writes values by their shapes alone. In the tree of a value, a built-in type is itself, a constant is its
  * name, a custom type is its bytes, and a list or record is a list of its parts.
  */
-final class Trees {
+final class ShapeTrees {
     private final Map<String, Codec<Object>> customCodecs = new HashMap<>();
 
     /** Only a custom type's codec can tell where its bytes end, so one of {@code shapes} must have that. */
-    Trees(List<Shape> shapes) {
+    ShapeTrees(List<Shape> shapes) {
         for (Shape shape : shapes) {
             shape.collectCodecs(customCodecs);
         }
@@ -54,7 +54,7 @@ final class Trees {
 
     static String describe(Object tree) {
         if (tree instanceof List<?> parts) {
-            return parts.stream().map(Trees::describe).toList().toString();
+            return parts.stream().map(ShapeTrees::describe).toList().toString();
         }
         return tree instanceof byte[] bytes ? "0x" + new Bytes(bytes) : tree.toString();
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.TreeSet;
 
 /** A whole number, or a span in nanoseconds, that was drawn between two bounds. It shrinks towards the lower. */
-public record Bounded(long min, long max, long value, boolean isSpan) implements Argument.Origin {
+public record RangeDraw(long min, long max, long value, boolean isSpan) implements Argument.Origin {
     /** Longer spans shrink in whole milliseconds, and shorter ones in microseconds. */
     private static final long SHORT_SPAN = 10 * Times.MILLISECOND;
 
@@ -38,6 +38,6 @@ public record Bounded(long min, long max, long value, boolean isSpan) implements
     }
 
     private Argument at(long other) {
-        return new Bounded(min, max, other, isSpan).argument();
+        return new RangeDraw(min, max, other, isSpan).argument();
     }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An entity is kept to a greater distance than it is gained at. A returning client keeps such an entity only if this
  * gateway remembers that it held it, since its own word must not widen its view.
  */
-final class Returns {
+final class ViewStarter {
     private static final int REMEMBERED_BEATS = 30;
     private static final int CLAIMS_IN_A_BATCH = 256;
     private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
@@ -64,7 +64,7 @@ final class Returns {
 
     private long beats;
 
-    Returns(
+    ViewStarter(
             NodeLoop loop,
             Function<EntityId, @Nullable CachedEntity> entities,
             Interest interest,

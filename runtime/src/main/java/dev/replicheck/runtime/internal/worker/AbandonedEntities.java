@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * may be waiting for a player who has yet to join, so its deadline is far off, and it goes before that only if this worker
  * saw the player leave.
  */
-final class Leftovers {
+final class AbandonedEntities {
     private static final long LINGER_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long PATIENCE_NANOS = Duration.ofMinutes(5).toNanos();
     private static final int MOST_LEAVERS = 1_024;
@@ -36,7 +36,7 @@ final class Leftovers {
     private final Set<String> leavers = new LinkedHashSet<>();
     private final OwnerIndex byOwner = new OwnerIndex();
 
-    Leftovers(NodeLoop loop, Players players, Unloads unloads) {
+    AbandonedEntities(NodeLoop loop, Players players, Unloads unloads) {
         this.loop = loop;
 
         this.players = players;

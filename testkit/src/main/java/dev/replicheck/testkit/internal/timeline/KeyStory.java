@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what became of the last write to a key: when it was published, and how it fared on the way to each copy. */
-public final class Story {
+public final class KeyStory {
     private static final int MOST_NODES = 6;
     private static final int MOST_MESSAGES_PER_NODE = 3;
 
@@ -32,7 +32,7 @@ public final class Story {
     private @Nullable Version published;
     private boolean mayHaveGaps;
 
-    private Story(RecordedRun run, Dispute dispute) {
+    private KeyStory(RecordedRun run, Dispute dispute) {
         this.events = run.events();
         this.run = run;
         this.dispute = dispute;
@@ -42,7 +42,7 @@ public final class Story {
     /** The story of the first key that a failure disputes, or nothing if it disputes none. */
     public static String of(RecordedRun run, Throwable failure) {
         Dispute dispute = Dispute.behind(failure, run.events());
-        return dispute == null || dispute.keys().isEmpty() ? "" : new Story(run, dispute).tell();
+        return dispute == null || dispute.keys().isEmpty() ? "" : new KeyStory(run, dispute).tell();
     }
 
     private String tell() {

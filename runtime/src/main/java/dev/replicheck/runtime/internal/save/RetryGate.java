@@ -14,14 +14,14 @@ import java.util.List;
  * after it, one for the whole worker. It is older than the coordinator's stamp, so it changes nothing. Once that is
  * answered, a save before it that still has no answer is worth repeating.
  */
-final class Canary {
+final class RetryGate {
     private static final RecordVersion OLDEST = new RecordVersion(0, 0, 0);
 
     private final NodeLoop loop;
     private final List<Runnable> next = new ArrayList<>();
     private boolean isOut;
 
-    Canary(NodeLoop loop) {
+    RetryGate(NodeLoop loop) {
         this.loop = loop;
     }
 

@@ -11,7 +11,7 @@ import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
 /** The dialling end of the handshake between servers. Its listener hears nothing until the other end has proved itself. */
-public final class Introduction implements Dialer.Listener {
+public final class DialHandshake implements Dialer.Listener {
     private enum State {
         AWAITING_CHALLENGE,
         AWAITING_PROOF,
@@ -27,7 +27,7 @@ public final class Introduction implements Dialer.Listener {
     private long helloSentAt;
 
     /** Introduces a node to the server of this name, and to no other. */
-    public Introduction(Credentials credentials, String server, Dialer.Listener listener) {
+    public DialHandshake(Credentials credentials, String server, Dialer.Listener listener) {
         this.credentials = credentials;
         this.server = server;
         this.listener = listener;

@@ -1,7 +1,7 @@
 package dev.replicheck.testkit.internal.search;
 
 /** What a guided search holds against a gauge or a topic: the runs spent on it, less what they have paid back. */
-final class Effort {
+final class WastedRuns {
     /** Keeps what has just made progress from taking all the runs. */
     private static final int LEAST = 8;
 

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  *
  * @param options the start of the list, at least as far as the one picked
  */
-public record Pick(List<Value> options, int index) implements Argument.Origin {
+public record ListDraw(List<Value> options, int index) implements Argument.Origin {
     private static final int OTHERS = 6;
 
     /** Whether an option this far down the list is worth keeping, though it comes after the one picked. */
@@ -32,7 +32,7 @@ public record Pick(List<Value> options, int index) implements Argument.Origin {
 
     private List<Argument> first(int count) {
         return IntStream.range(0, count)
-                .mapToObj(it -> new Pick(options, it).argument())
+                .mapToObj(it -> new ListDraw(options, it).argument())
                 .toList();
     }
 }

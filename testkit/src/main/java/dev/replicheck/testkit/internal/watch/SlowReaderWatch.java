@@ -9,7 +9,7 @@ import dev.replicheck.testkit.internal.plan.Times;
  * I2 for a client that lags: a gateway does not hang up on one that is reading. This taps the
  * client's end, from when the gateway's end first fills up, and sees each read.
  */
-final class Readership implements HostStream.Tap {
+final class SlowReaderWatch implements HostStream.Tap {
     private static final long LONGEST_GAP = 2 * Times.SECOND;
 
     /** A reader that has only just resumed may be dropped before the news of that arrives. */
@@ -19,7 +19,7 @@ final class Readership implements HostStream.Tap {
     private long readingSince;
     private long readAt;
 
-    Readership(ClusterWatch cluster, HostStream clientsEnd) {
+    SlowReaderWatch(ClusterWatch cluster, HostStream clientsEnd) {
         this.cluster = cluster;
         readingSince = cluster.ledger.world.now();
         readAt = readingSince;

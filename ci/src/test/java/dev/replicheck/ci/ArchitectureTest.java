@@ -45,9 +45,6 @@ class ArchitectureTest {
             + "Set\\.of\\((\\[|[^,]+,)|Map\\.of\\(([^,]+,){3}|Map\\.ofEntries|(Set|Map)\\.copyOf"
             + "|stream\\.Collectors\\.toUnmodifiable(Set|Map)).*");
 
-    /** Classes that make such a set or map only to look things up in it, or that sort it before they iterate. */
-    private static final List<String> NEVER_ITERATE_THEM = List.of("Values");
-
     /** An instruction to the static checks, and no part of what runs. */
     private static final DescribedPredicate<JavaClass> IS_ONLY_A_MARK =
             JavaClass.Predicates.simpleName("OutsideSimulation");
@@ -196,6 +193,7 @@ class ArchitectureTest {
                 ".node",
                 ".link",
                 ".socket",
+                ".backlog",
                 ".lease",
                 ".authority",
                 ".publish",
@@ -322,12 +320,11 @@ class ArchitectureTest {
     @Test
     void noOrderComesFromTheJdksSaltedSetsAndMaps() {
         assertThat(PRODUCT.stream()
-                        .filter(type -> !NEVER_ITERATE_THEM.contains(type.getSimpleName()))
                         .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
                         .filter(call ->
                                 SALTED.matcher(call.getTarget().getFullName()).matches())
                         .map(JavaAccess::getDescription))
-                .as("use a List, or a sorted or linked collection; or, if nothing iterates it, list the class here")
+                .as("use a List, or a sorted or linked collection")
                 .isEmpty();
     }
 

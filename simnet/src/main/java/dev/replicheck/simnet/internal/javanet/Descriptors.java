@@ -6,7 +6,6 @@ import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import java.io.FileDescriptor;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A process's table of open descriptors. */
 final class Descriptors implements SimProcess.Resource {
@@ -51,11 +50,6 @@ final class Descriptors implements SimProcess.Resource {
     int add(Descriptor descriptor) {
         open.put(nextNumber, descriptor);
         return nextNumber++;
-    }
-
-    @Nullable
-    Descriptor find(int number) {
-        return open.get(number);
     }
 
     void close(int number) {

@@ -4,15 +4,7 @@ package dev.replicheck.simnet.internal.scheduler;
 public final class HostFailure extends AssertionError {
     private static final long serialVersionUID = 1L;
 
-    private final String host;
-
     HostFailure(String host, String where, Throwable cause) {
         super("An exception escaped " + where + " on " + host + ": " + cause, cause);
-        this.host = host;
-    }
-
-    /** The host's name. */
-    public String host() {
-        return host;
     }
 }

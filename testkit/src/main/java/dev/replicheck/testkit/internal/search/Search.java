@@ -100,7 +100,7 @@ public final class Search {
     }
 
     public SearchResult result() {
-        return new SearchResult(test, series.taken(), elapsed(), List.copyOf(findings), failedSeeds, coverage);
+        return new SearchResult(series.taken(), elapsed(), List.copyOf(findings), failedSeeds, coverage);
     }
 
     /** As {@link Proposer#propose}. */

@@ -1,6 +1,5 @@
 package dev.replicheck.testkit.internal.search;
 
-import dev.replicheck.testkit.internal.report.TestId;
 import dev.replicheck.testkit.internal.run.Coverage;
 import java.time.Duration;
 import java.util.List;
@@ -12,9 +11,4 @@ import java.util.Map;
  * @param failedSeeds how many seeds failed, by identity
  */
 public record SearchResult(
-        TestId test,
-        long seeds,
-        Duration elapsed,
-        List<Finding> findings,
-        Map<String, Long> failedSeeds,
-        Coverage coverage) {}
+        long seeds, Duration elapsed, List<Finding> findings, Map<String, Long> failedSeeds, Coverage coverage) {}

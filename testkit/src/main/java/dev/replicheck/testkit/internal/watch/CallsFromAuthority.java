@@ -62,6 +62,9 @@ final class CallsFromAuthority {
         private boolean isUnsure;
         private boolean mustHearOne;
 
+        /** Whether it has been sent a whole state since it was made, which the RPCs of a step may belong to instead. */
+        private boolean wasSentAgain;
+
         Receiver(CopyWatch holder) {
             this.holder = holder;
         }
@@ -76,7 +79,7 @@ final class CallsFromAuthority {
             }
             boolean goesNowhere = to.equals(from);
             Version after = goesNowhere ? Objects.requireNonNullElse(earlier, NO_VERSION) : from;
-            mustHearOne = goesNowhere && earlier == null;
+            mustHearOne = goesNowhere && earlier == null && !wasSentAgain;
             isUnsure = after != null && after.isBefore(forgotten);
             due = after == null ? List.of() : between(after, to, holder.node);
             if (!due.isEmpty()) {
@@ -215,6 +218,11 @@ final class CallsFromAuthority {
             passedOverForAll = EntityWatch.later(passedOverForAll, version);
         } else if (!recent.isEmpty()) {
             passedOver.merge(player, version, EntityWatch::later);
+            NodeWatch client = entity.cluster.clientOf(player);
+            CopyWatch held = client == null ? null : client.copies.get(entity.id);
+            if (held != null) {
+                held.receiver.wasSentAgain = true;
+            }
         }
     }
 

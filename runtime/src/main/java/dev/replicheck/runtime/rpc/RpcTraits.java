@@ -1,5 +1,6 @@
 package dev.replicheck.runtime.rpc;
 
+import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
 import dev.replicheck.runtime.internal.state.RpcField;
 import dev.replicheck.runtime.internal.state.RpcRoute;
@@ -110,7 +111,7 @@ public final class RpcTraits {
         });
     }
 
-    private RpcField answering(RpcField.Handler handler) {
+    private RpcField answering(CopyProbe.Handler handler) {
         route.requireToAuthority("be answered");
         if (!route.reliable()) {
             throw new IllegalStateException("An unreliable RPC cannot be answered");
@@ -118,7 +119,7 @@ public final class RpcTraits {
         return new RpcField(route, cap, true, handler);
     }
 
-    private RpcField relaying(RpcField.Handler handler) {
+    private RpcField relaying(CopyProbe.Handler handler) {
         route.requireToAuthority("be relayed");
         return new RpcField(route, cap, false, handler);
     }

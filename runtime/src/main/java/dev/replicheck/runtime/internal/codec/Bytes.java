@@ -26,6 +26,21 @@ public final class Bytes implements Comparable<Bytes> {
         return hashOf(fingerprintOf(array, from, to));
     }
 
+    /** Returns the four bytes from an index as an unsigned number, the lowest first. */
+    public static long unsignedIntAt(byte[] array, int at) {
+        return (array[at] & 0xFF)
+                | (array[at + 1] & 0xFF) << 8
+                | (array[at + 2] & 0xFF) << 16
+                | (array[at + 3] & 0xFFL) << 24;
+    }
+
+    /** Writes a number from an index, the lowest byte first, where there are zeros so far. */
+    public static void putUnsigned(byte[] array, int at, int number) {
+        for (int i = at, rest = number; rest != 0; i++, rest >>>= Byte.SIZE) {
+            array[i] = (byte) rest;
+        }
+    }
+
     public byte[] array() {
         return array;
     }

@@ -38,11 +38,12 @@ public record ValueType<T>(Class<?> raw, Shape shape, Codec<T> codec, boolean mu
     /** Decodes the bytes from index {@code from} up to {@code to}. */
     @SuppressWarnings("unchecked") // It is the codec of T.
     public T decode(byte[] bytes, int from, int to) {
-        ByteReader in = new ByteReader(bytes, from, to - from);
+
         // Most keys and variables are these, and every copy decodes each one.
         if (codec == BuiltInCodec.INTEGER && to - from == Integer.BYTES) {
-            return (T) Integer.valueOf(in.readInt());
+            return (T) Integer.valueOf((int) Bytes.unsignedIntAt(bytes, from));
         }
+        ByteReader in = new ByteReader(bytes, from, to - from);
         T value = read(in);
         in.requireEnd();
         return value;

@@ -23,25 +23,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An entity as a gateway holds it: its envelope, and its fields as bytes. */
 final class CachedEntity {
-    /** One field as it last came. A map's entries are kept by key, and then the data has no body. */
+    /** One field as it last came. A map's entries are kept by key, and then it has no body. */
     private static final class Field {
-        final int id;
-        FieldData data;
+        FieldKind kind = FieldKind.HIDDEN;
+        Viewers viewers = Viewers.WORKERS;
+        byte[] body = Bytes.NONE;
 
         @Nullable
         Map<Bytes, byte[]> contents;
-
-        Field(FieldData data) {
-            id = data.id();
-            this.data = data;
-        }
     }
 
-    private static final Field[] NO_FIELDS = {};
     private static final byte[][] NO_ENTRIES = {};
 
     /** Where {@link Interest} has filed it. */
@@ -54,8 +50,7 @@ final class CachedEntity {
     // Listed anew only when they are next gone through, or a spawn for n clients would copy n arrays.
     private Feed.Holding @Nullable [] listedHolders;
     private byte[] blueprint;
-    // In the order of their ids.
-    private Field[] fields = NO_FIELDS;
+    private final Map<Integer, Field> fields = new TreeMap<>();
     private Envelope envelope;
     private long lastEvent;
     private byte @Nullable [] publicFrame;
@@ -110,14 +105,14 @@ final class CachedEntity {
         boolean redeclared = !Arrays.equals(blueprint, snapshot.blueprint());
         if (redeclared) {
             blueprint = snapshot.blueprint();
-            fields = NO_FIELDS;
+            fields.clear();
         }
         List<FieldData> differences = new ArrayList<>();
         boolean newLine =
                 snapshot.envelope().version().line() != envelope.version().line();
         for (FieldData field : snapshot.fields()) {
-            Field held = find(field.id());
-            boolean reshown = held == null || !Objects.equals(held.data.viewers(), field.viewers());
+            Field held = fields.get(field.id());
+            boolean reshown = held == null || !Objects.equals(held.viewers, field.viewers());
             if (field.kind() == FieldKind.MAP) {
                 byte[][] changes = difference(held == null || held.contents == null ? Map.of() : held.contents, field);
                 if (reshown || changes.length > 0) {
@@ -127,7 +122,7 @@ final class CachedEntity {
             } else if (held == null
                     || reshown
                     || (newLine && field.kind() == FieldKind.SAMPLED)
-                    || !Arrays.equals(held.data.body(), field.body())) {
+                    || !Arrays.equals(held.body, field.body())) {
                 differences.add(field);
             }
         }
@@ -142,14 +137,10 @@ final class CachedEntity {
 
     /** Returns a field's whole state, as a client is sent it. */
     FieldData whole(int id) {
-        Field field = requireNonNull(find(id));
-        return new FieldData(
-                id,
-                field.data.kind(),
-                Viewers.EVERYONE,
-                field.contents == null
-                        ? field.data.body()
-                        : MapBody.join(true, field.contents.values().toArray(NO_ENTRIES), field.contents.size()));
+        Field field = requireNonNull(fields.get(id));
+        Map<Bytes, byte[]> map = field.contents;
+        byte[] body = map == null ? field.body : MapBody.join(true, map.values().toArray(NO_ENTRIES), map.size());
+        return new FieldData(id, field.kind, Viewers.EVERYONE, body);
     }
 
     /**
@@ -159,18 +150,18 @@ final class CachedEntity {
      */
     byte[] snapshotFor(Feed feed, List<RpcEvent> following) {
         boolean isPublic = feed.getsMaps && following.isEmpty();
-        for (Field field : fields) {
-            isPublic &= field.data.viewers().scope() == Viewers.Scope.EVERYONE || !isSentTo(feed, field.data);
+        for (Field field : fields.values()) {
+            isPublic &= field.viewers.scope() == Viewers.Scope.EVERYONE || !isSentTo(feed, field);
         }
         if (isPublic && publicFrame != null) {
             return publicFrame;
         }
-        List<FieldData> visible = new ArrayList<>(fields.length);
-        for (Field field : fields) {
-            if (isSentTo(feed, field.data)) {
-                visible.add(whole(field.id));
+        List<FieldData> visible = new ArrayList<>(fields.size());
+        fields.forEach((id, field) -> {
+            if (isSentTo(feed, field)) {
+                visible.add(whole(id));
             }
-        }
+        });
         byte[] frame = Wire.frame(new Snapshot(
                 new Envelope(id(), envelope.version(), envelope.tick(), envelope.owner(), null),
                 blueprint,
@@ -181,9 +172,8 @@ final class CachedEntity {
         return frame;
     }
 
-    private boolean isSentTo(Feed feed, FieldData field) {
-        return field.viewers().includes(feed.player, envelope.owner())
-                && (field.kind() != FieldKind.MAP || feed.getsMaps);
+    private boolean isSentTo(Feed feed, Field field) {
+        return field.viewers.includes(feed.player, envelope.owner()) && (field.kind != FieldKind.MAP || feed.getsMaps);
     }
 
     private EntityChange advance(
@@ -211,11 +201,11 @@ final class CachedEntity {
         Set<Integer> ids = new HashSet<>();
         changed.forEach(field -> ids.add(field.id()));
         List<FieldData> others = new ArrayList<>();
-        for (Field field : fields) {
-            if (field.data.viewers().scope() == Viewers.Scope.OWNER && !ids.contains(field.id)) {
-                others.add(field.data);
+        fields.forEach((id, field) -> {
+            if (field.viewers.scope() == Viewers.Scope.OWNER && !ids.contains(id)) {
+                others.add(new FieldData(id, field.kind, field.viewers, field.body));
             }
-        }
+        });
         return others;
     }
 
@@ -229,49 +219,26 @@ final class CachedEntity {
         for (int i = 0; i < bodies.length; i++) {
             FieldData data = changed.get(i);
             boolean isMap = data.kind() == FieldKind.MAP;
-            Field field = find(data.id());
+            Field held = fields.get(data.id());
+            Field field = held != null ? held : new Field();
             if (change != null) {
-                Viewers before = field == null ? Viewers.WORKERS : field.data.viewers();
-                boolean differs = field == null
-                        || Objects.equals(before, data.viewers())
-                        || (isMap ? bodies[i].length > 0 : !Arrays.equals(field.data.body(), data.body()));
-                change.note(data, before, differs);
+                boolean differs = held == null
+                        || field.viewers.equals(data.viewers())
+                        || (isMap ? bodies[i].length > 0 : !Arrays.equals(field.body, data.body()));
+                change.note(data, field.viewers, differs);
             }
-            field = field != null ? field : add(data);
-            field.data = isMap ? new FieldData(field.id, data.kind(), data.viewers(), Bytes.NONE) : data;
+            if (held == null) {
+                fields.put(data.id(), field);
+            }
+            field.kind = data.kind();
+            field.viewers = data.viewers();
+            field.body = isMap ? Bytes.NONE : data.body();
             if (isMap) {
-                field.contents = apply(
-                        bodies[i],
-                        field.contents == null || MapBody.isWhole(data.body())
-                                ? new LinkedHashMap<>()
-                                : field.contents);
+                Map<Bytes, byte[]> kept = MapBody.isWhole(data.body()) ? null : field.contents;
+                field.contents = apply(bodies[i], kept != null ? kept : new LinkedHashMap<>());
             }
         }
         publicFrame = null;
-    }
-
-    private @Nullable Field find(int id) {
-        for (int low = 0, high = fields.length; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (fields[middle].id == id) {
-                return fields[middle];
-            } else if (fields[middle].id < id) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return null;
-    }
-
-    private Field add(FieldData data) {
-        int at = fields.length;
-        fields = Arrays.copyOf(fields, at + 1);
-        for (; at > 0 && fields[at - 1].id > data.id(); at--) {
-            fields[at] = fields[at - 1];
-        }
-        fields[at] = new Field(data);
-        return fields[at];
     }
 
     private static Map<Bytes, byte[]> apply(byte[][] entries, Map<Bytes, byte[]> contents) {

@@ -159,7 +159,10 @@ final class Views {
     }
 
     private void cancelParting(Feed feed, CachedEntity entity) {
-        parting.computeIfPresent(entity, (same, others) -> others.remove(feed) && others.isEmpty() ? null : others);
+        Set<Feed> shutOut = parting.get(entity);
+        if (shutOut != null && shutOut.remove(feed) && shutOut.isEmpty()) {
+            parting.remove(entity);
+        }
     }
 
     /** Files an entity under an audience, and shuts out the holders who are not in it. */

@@ -24,6 +24,14 @@ final class Inflow implements ByteStream.Listener {
     private static final int TRUSTED_LIMIT_BYTES = 64 << 20;
     private static final int START_OF_TLS = 0x0316;
 
+    // No lambda, which a cold JVM makes by a native call.
+    private record Arrival(Peer peer, Message message, int bytes) implements Runnable {
+        @Override
+        public void run() {
+            peer.receive(message, bytes, false);
+        }
+    }
+
     private final NodeLoop loop;
     private final Flusher flusher;
     private final Peer peer;
@@ -57,7 +65,7 @@ final class Inflow implements ByteStream.Listener {
     }
 
     boolean isInsideLargeFrame() {
-        return heldBytes >= Wire.LENGTH_BYTES && Wire.lengthAt(held, 0) > LARGE_FRAME_BYTES;
+        return heldBytes >= Wire.LENGTH_BYTES && Bytes.unsignedIntAt(held, 0) > LARGE_FRAME_BYTES;
     }
 
     @Override
@@ -103,7 +111,7 @@ final class Inflow implements ByteStream.Listener {
     private void decode(byte[] bytes, int from, int end) {
         int start = from;
         while (end - start >= Wire.LENGTH_BYTES && !stopped) {
-            long length = Wire.lengthAt(bytes, start);
+            long length = Bytes.unsignedIntAt(bytes, start);
             if (length > UNTRUSTED_LIMIT_BYTES) {
                 requireAllowed(length);
             }
@@ -117,7 +125,7 @@ final class Inflow implements ByteStream.Listener {
             if (start < end) {
                 flusher.awaitMore();
             }
-            loop.event(() -> peer.receive(message, (int) length, false));
+            loop.event(new Arrival(peer, message, (int) length));
         }
         if (start == end || stopped) {
             held = Bytes.NONE;

@@ -72,6 +72,17 @@ public interface CopyProbe {
         }
     }
 
+    /** The game code of a behaviour or a chunk. */
+    interface HookCode {
+        /** Runs a hook, with its argument if it takes one. */
+        void run(Hook hook, @Nullable Object argument);
+    }
+
+    /** The game code of an RPC. It returns the answer if there is one, and otherwise whether to relay the call. */
+    interface Handler {
+        Object run(Object[] arguments, RpcContext context);
+    }
+
     default void reached(Stage stage) {}
 
     default void touched(int field, @Nullable Object key, Touch touch) {}
@@ -89,8 +100,8 @@ public interface CopyProbe {
     default void ignoredWrite(String what) {}
 
     /** Surrounds a hook of the chunk at this place in {@link CopyView#chunks}. */
-    default void run(int chunk, Hook hook, Runnable code) {
-        code.run();
+    default void run(int chunk, Hook hook, @Nullable Object argument, HookCode code) {
+        code.run(hook, argument);
     }
 
     /** Surrounds a call that game code makes, for the players that it has chosen if it has. */
@@ -98,14 +109,10 @@ public interface CopyProbe {
         return call.get();
     }
 
-    /** Surrounds game code's handler, which returns its answer, or else whether the call is to be relayed. */
+    /** Surrounds game code's handler. */
     default Object handle(
-            DeclaredRpc rpc,
-            Object[] arguments,
-            @Nullable Caller caller,
-            RpcContext context,
-            Supplier<Object> handler) {
-        return handler.get();
+            DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, Handler handler) {
+        return handler.run(arguments, context);
     }
 
     /** Game code makes a durable call from this entity. */

@@ -19,10 +19,7 @@ public final class Chunk {
     private static final ReplicatedField[] NO_FIELDS = {};
 
     /** The game code of a behaviour or an explicit chunk. */
-    public interface Hooks {
-        /** Runs a hook, with its argument if it takes one. */
-        void run(CopyProbe.Hook hook, @Nullable Object argument);
-
+    public interface Hooks extends CopyProbe.HookCode {
         boolean isMigratable();
     }
 
@@ -127,7 +124,7 @@ public final class Chunk {
 
     /** Runs a hook of the game's by way of the probe, so that it cannot be told of one that does not run. */
     void runHook(CopyProbe.Hook hook, @Nullable Object argument) {
-        (replica == null ? CopyProbe.NONE : replica.probe()).run(place, hook, () -> hooks.run(hook, argument));
+        (replica == null ? CopyProbe.NONE : replica.probe).run(place, hook, argument, hooks);
     }
 
     Object holder() {

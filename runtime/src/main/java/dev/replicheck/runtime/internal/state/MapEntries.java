@@ -97,11 +97,11 @@ final class MapEntries<K, V> {
         return keysArePlain ? MapBody.readKey(bytes, requireNonNull(keys)) : new Bytes(MapBody.keyOf(bytes));
     }
 
-    /** Returns what an entry of a body makes of its key, which is null for a removal. */
-    @Nullable
-    EncodedEntry<K, V> decode(Object identity, byte[] bytes) {
+    /** Returns the change that an entry of a body makes: the key's new entry, or for a removal just its identity. */
+    Object decode(byte[] bytes) {
+        Object identity = identityIn(bytes);
         if (MapBody.isRemoval(bytes)) {
-            return null;
+            return identity;
         }
         V value = (V) MapBody.readValue(bytes, requireNonNull(values));
         if (keysArePlain) {

@@ -248,52 +248,15 @@ public final class MapField<K, V> extends ReplicatedField {
         if (data.kind() != FieldKind.MAP) {
             throw new MalformedDataException(name() + " is a map, but the data is not");
         }
-        byte[][] parts = MapBody.split(data.body());
-        boolean whole = MapBody.isWhole(data.body());
-        if (parts.length == 1 && !whole) {
-            Object identity = entries.identityIn(parts[0]);
-            EncodedEntry<K, V> next = entries.decode(identity, parts[0]);
-            return () -> {
-                receiveViewers(data.viewers());
-                receive(identity, next);
-            };
-        }
-        if (entries.size() == 0 && replica != null && !replica.isOpen()) {
-            // A copy that cannot load is thrown away, so nothing has to wait.
-            return () -> {
-                receiveViewers(data.viewers());
-                for (byte[] part : parts) {
-                    Object identity = entries.identityIn(part);
-                    receive(identity, entries.decode(identity, part));
-                }
-            };
-        }
-        // What the body makes of each key that it changes. A whole one removes those that it lacks, too.
-        Map<Object, @Nullable EncodedEntry<K, V>> outcomes = new LinkedHashMap<>(2 * parts.length);
-        if (whole) {
-            for (EncodedEntry<K, V> held : entries.all()) {
-                outcomes.put(held.identity, null);
-            }
-        }
-        for (byte[] part : parts) {
-            Object identity = entries.identityIn(part);
-            EncodedEntry<K, V> held = whole ? entries.withIdentity(identity) : null;
-            if (held != null && Arrays.equals(held.bytes, part)) {
-                outcomes.remove(identity);
-            } else {
-                outcomes.put(identity, entries.decode(identity, part));
-            }
-        }
-        return () -> {
-            receiveViewers(data.viewers());
-            for (Map.Entry<Object, @Nullable EncodedEntry<K, V>> outcome : outcomes.entrySet()) {
-                if (outcome.getValue() == null) {
-                    receive(outcome.getKey(), null);
-                }
-            }
-            for (EncodedEntry<K, V> next : outcomes.values()) {
-                if (next != null) {
-                    receive(next.identity, next);
+        // A copy that cannot load is thrown away, so nothing has to wait.
+        boolean isLoading = entries.size() == 0 && replica != null && !replica.isOpen();
+        Object[] changes = isLoading ? MapBody.split(data.body()) : changesIn(data.body());
+        return new Runnable() {
+            @Override
+            public void run() {
+                receiveViewers(data);
+                for (Object change : changes) {
+                    receive(isLoading ? entries.decode((byte[]) change) : change);
                 }
             }
         };
@@ -317,9 +280,39 @@ public final class MapField<K, V> extends ReplicatedField {
         resend = false;
     }
 
-    /** Makes a key have this entry, or with null none. */
-    private void receive(Object identity, @Nullable EncodedEntry<K, V> next) {
-        EncodedEntry<K, V> previous = next == null ? entries.remove(identity) : entries.put(next);
+    /** Decodes a body into {@linkplain MapEntries#decode changes}, in the order in which they apply. */
+    private Object[] changesIn(byte[] body) {
+
+        byte[][] parts = MapBody.split(body);
+        boolean whole = MapBody.isWhole(body);
+        if (parts.length == 1 && !whole) {
+            return new Object[] {entries.decode(parts[0])};
+        }
+        // The last change of each key. A whole body removes those that it lacks, too.
+        Map<Object, Object> outcomes = new LinkedHashMap<>(2 * parts.length);
+        if (whole) {
+            for (EncodedEntry<K, V> held : entries.all()) {
+                outcomes.put(held.identity, held.identity);
+            }
+        }
+        for (byte[] part : parts) {
+            Object identity = entries.identityIn(part);
+            EncodedEntry<K, V> held = whole ? entries.withIdentity(identity) : null;
+            if (held != null && Arrays.equals(held.bytes, part)) {
+                outcomes.remove(identity);
+            } else {
+                outcomes.put(identity, entries.decode(part));
+            }
+        }
+        Object[] removalsFirst = outcomes.values().toArray();
+        Arrays.sort(removalsFirst, (a, b) -> Boolean.compare(a instanceof EncodedEntry, b instanceof EncodedEntry));
+        return removalsFirst;
+    }
+
+    @SuppressWarnings("unchecked") // It is this map's own entry.
+    private void receive(Object change) {
+        EncodedEntry<K, V> next = change instanceof EncodedEntry ? (EncodedEntry<K, V>) change : null;
+        EncodedEntry<K, V> previous = next == null ? entries.remove(change) : entries.put(next);
         EncodedEntry<K, V> either = next != null ? next : previous;
         if (previous != null && next != null && Arrays.equals(previous.bytes, next.bytes)) {
             // Game code may hold the value, and is told of no change.

@@ -72,7 +72,7 @@ public abstract sealed class ReplicatedField permits MapField, VariableField {
 
     /** Returns whether a write is accepted now, and warns if it is not. */
     public final boolean mayWrite() {
-        return replica == null || replica.mayWrite(name());
+        return canWrite() || requireNonNull(replica).mayWrite(name());
     }
 
     public final FieldLayout layout() {
@@ -114,7 +114,8 @@ public abstract sealed class ReplicatedField permits MapField, VariableField {
     abstract @Nullable FieldData changes();
 
     /**
-     * Decodes a body, and returns the step that applies it; so bad bytes change nothing.
+     * Decodes a body, and returns the step that applies it; so bad bytes change nothing. Every copy makes one for every
+     * change, so it is no lambda, which a cold JVM makes by a native call.
      *
      * @param newLine whether the state may have gone back
      * @throws MalformedDataException if the body does not fit this field
@@ -179,9 +180,9 @@ public abstract sealed class ReplicatedField permits MapField, VariableField {
     }
 
     /** Takes the chosen players that came with a value. A client is told none. */
-    final void receiveViewers(Viewers shownTo) {
-        if (showsToChosen && shownTo.scope() == Viewers.Scope.CHOSEN) {
-            viewers = shownTo;
+    final void receiveViewers(FieldData data) {
+        if (showsToChosen && data.viewers().scope() == Viewers.Scope.CHOSEN) {
+            viewers = data.viewers();
         }
     }
 

@@ -13,6 +13,7 @@ import dev.replicheck.runtime.internal.Accessor;
 import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.UntranslatableException;
 import dev.replicheck.runtime.internal.codec.ValueType;
+import dev.replicheck.runtime.internal.probe.CopyProbe.Handler;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.internal.probe.DeclaredRpc.Cap;
 import dev.replicheck.runtime.internal.state.ChunkLayout.RpcLayout;
@@ -46,11 +47,6 @@ public final class RpcField {
     private static final int MAX_DATAGRAM_BODY_BYTES = 1000;
 
     private static final int MAX_CHOSEN_PLAYERS = 1024;
-
-    /** Runs a call. It returns the answer if the RPC has one, and otherwise whether the authority is to relay it. */
-    public interface Handler {
-        Object run(Object[] arguments, RpcContext context);
-    }
 
     /** Makes a call in another way. {@code chosen} is null unless it is for chosen players. */
     public interface Detour {
@@ -136,13 +132,13 @@ public final class RpcField {
      * @throws UntranslatableException if only another build can hold them
      */
     public Supplier<Answer> stageOnAuthority(Caller caller, byte[] encoded) {
-        return stage(caller, null, decode(encoded), () -> encoded);
+        return stage(caller, null, decode(encoded), encoded);
     }
 
     /** Is {@link #stageOnAuthority} for a durable call, whose argument has the shape of the build that made it. */
     public Supplier<Answer> stageDurable(Caller caller, EntityId sender, ShapedValue argument) {
         Object[] arguments = {argument.readAs(requireNonNull(info).arguments().get(0))};
-        return stage(caller, sender, arguments, () -> encode(arguments));
+        return stage(caller, sender, arguments, null);
     }
 
     /** Returns a call that has ended with this answer, its value decoded. */
@@ -278,7 +274,7 @@ public final class RpcField {
     }
 
     private Supplier<Answer> stage(
-            Caller caller, @Nullable EntityId sender, Object[] arguments, Supplier<byte[]> encoded) {
+            Caller caller, @Nullable EntityId sender, Object[] arguments, byte @Nullable [] encoded) {
         Replica primary = requireNonNull(replica);
         ValueType<Object> answer = requireNonNull(layout).answer();
         return () -> {
@@ -292,7 +288,8 @@ public final class RpcField {
                     return new Answer(RpcOutcome.RAN, null, ShapedValue.of(answer, result));
                 }
                 if ((Boolean) result && primary.canWrite()) {
-                    primary.published().emit(this, Viewers.EVERYONE, true, caller, encoded.get());
+                    primary.published()
+                            .emit(this, Viewers.EVERYONE, true, caller, encoded != null ? encoded : encode(arguments));
                 }
                 return Answer.RAN;
             } catch (CallRefusedException e) {
@@ -305,13 +302,7 @@ public final class RpcField {
     }
 
     private Object handle(Replica copy, Object[] arguments, CallContext context) {
-        return copy.probe()
-                .handle(
-                        requireNonNull(info),
-                        arguments,
-                        context.from(),
-                        context,
-                        () -> handler.run(arguments, context));
+        return copy.probe.handle(requireNonNull(info), arguments, context.from, context, handler);
     }
 
     private byte[] encode(Object[] arguments) {

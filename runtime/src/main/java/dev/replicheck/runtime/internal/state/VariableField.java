@@ -143,7 +143,8 @@ public final class VariableField<T> extends ReplicatedField {
     @Override
     public void restore(FieldKind kind, Viewers savedViewers, byte[] body) {
         requireKind(kind, FieldKind.VARIABLE);
-        stage(body, 0, savedViewers, 0, true).run();
+        FieldData sent = holding(body, 0);
+        super.restore(sent.kind(), savedViewers, sent.body());
     }
 
     @Override
@@ -194,13 +195,22 @@ public final class VariableField<T> extends ReplicatedField {
 
     @Override
     Runnable stage(FieldData data, long tick, boolean newLine) {
-        if (!traits.unreliable() && data.kind() == FieldKind.VARIABLE) {
-            return stage(data.body(), 0, data.viewers(), tick, newLine);
-        }
-        requireKind(data.kind(), traits.unreliable() ? FieldKind.SAMPLED : FieldKind.VARIABLE);
-        ByteReader in = new ByteReader(data.body());
-        long incomingStamp = in.readLong();
-        return stage(in.readRaw(in.remaining()), incomingStamp, data.viewers(), tick, newLine);
+        ByteReader stamped = traits.unreliable() ? new ByteReader(data.body()) : null;
+        requireKind(data.kind(), stamped == null ? FieldKind.VARIABLE : FieldKind.SAMPLED);
+        long incomingStamp = stamped == null ? 0 : stamped.readLong();
+        byte[] incoming = stamped == null ? data.body() : stamped.readRaw(stamped.remaining());
+        byte[] nextBytes = Arrays.equals(incoming, bytes) ? bytes : incoming;
+        T next = nextBytes == bytes ? value : decode(incoming);
+        return new Runnable() {
+            @Override
+            public void run() {
+                receiveViewers(data);
+                if (newLine || incomingStamp >= stamp) {
+                    stamp = incomingStamp;
+                    receive(nextBytes, next, tick);
+                }
+            }
+        };
     }
 
     @Override
@@ -245,19 +255,6 @@ public final class VariableField<T> extends ReplicatedField {
             }
         }
         changed();
-    }
-
-    private Runnable stage(byte[] incoming, long incomingStamp, Viewers shownTo, long tick, boolean newLine) {
-        boolean same = Arrays.equals(incoming, bytes);
-        byte[] nextBytes = same ? bytes : incoming;
-        T next = same ? value : decode(incoming);
-        return () -> {
-            receiveViewers(shownTo);
-            if (newLine || incomingStamp >= stamp) {
-                stamp = incomingStamp;
-                receive(nextBytes, next, tick);
-            }
-        };
     }
 
     private void receive(byte[] nextBytes, T next, long tick) {

@@ -1,6 +1,5 @@
 package dev.replicheck.runtime.internal.wire;
 
-import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.ValueType;
@@ -89,13 +88,18 @@ public record MapBody(boolean whole, List<Change> changes) {
 
     /** Returns the body that has the first {@code count} of these entries. */
     public static byte[] join(boolean whole, byte[][] entries, int count) {
-        ByteWriter out = new ByteWriter();
-        out.writeShort(FORMAT_VERSION | (whole ? CLEAR_FIRST : 0) << Byte.SIZE);
-        out.writeInt(count);
+        int size = HEADER_BYTES;
         for (int i = 0; i < count; i++) {
-            out.writeRaw(entries[i]);
+            size += entries[i].length;
         }
-        return out.toByteArray();
+        byte[] body = new byte[size];
+        body[0] = FORMAT_VERSION;
+        body[1] = whole ? CLEAR_FIRST : 0;
+        Bytes.putUnsigned(body, 2, count);
+        for (int i = 0, at = HEADER_BYTES; i < count; at += entries[i++].length) {
+            System.arraycopy(entries[i], 0, body, at, entries[i].length);
+        }
+        return body;
     }
 
     /** Returns the bytes of each entry, or throws {@link MalformedDataException}. */
@@ -110,7 +114,7 @@ public record MapBody(boolean whole, List<Change> changes) {
         if ((body[1] & ~CLEAR_FIRST) != 0) {
             throw new MalformedDataException("A map has unknown flags: " + body[1]);
         }
-        int count = (body[2] & 0xFF) | (body[3] & 0xFF) << 8 | (body[4] & 0xFF) << 16 | body[5] << 24;
+        int count = (int) Bytes.unsignedIntAt(body, 2);
         int at = HEADER_BYTES;
         if (count < 0 || count > body.length - at) {
             throw new MalformedDataException(
@@ -160,8 +164,7 @@ public record MapBody(boolean whole, List<Change> changes) {
     }
 
     private static void putSized(byte[] bytes, byte[] into, int at) {
-        into[at] = (byte) bytes.length;
-        into[at + 1] = (byte) (bytes.length >>> Byte.SIZE);
+        Bytes.putUnsigned(into, at, bytes.length);
         System.arraycopy(bytes, 0, into, at + Short.BYTES, bytes.length);
     }
 
@@ -171,12 +174,9 @@ public record MapBody(boolean whole, List<Change> changes) {
 
     private static int endOfSized(byte[] body, int at) {
         int start = at + Short.BYTES;
-        if (start > body.length) {
-            throw cutShort(body, at, start);
-        }
-        int end = start + ((body[at] & 0xFF) | (body[at + 1] & 0xFF) << Byte.SIZE);
+        int end = start > body.length ? start : start + ((body[at] & 0xFF) | (body[at + 1] & 0xFF) << Byte.SIZE);
         if (end > body.length) {
-            throw cutShort(body, start, end);
+            throw cutShort(body, start > body.length ? at : start, end);
         }
         return end;
     }

@@ -185,7 +185,10 @@ final class StateCodecs {
     }
 
     private static List<FieldData> readFields(int flags, ByteReader in) {
-        FieldData[] fields = new FieldData[(flags & ONE_FIELD) != 0 ? 1 : in.readCount()];
+        if ((flags & ONE_FIELD) != 0) {
+            return List.of(readField(in));
+        }
+        FieldData[] fields = new FieldData[in.readCount()];
         for (int i = 0; i < fields.length; i++) {
             fields[i] = readField(in);
         }

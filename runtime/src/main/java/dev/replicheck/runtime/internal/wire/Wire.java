@@ -3,6 +3,7 @@ package dev.replicheck.runtime.internal.wire;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
@@ -40,18 +41,8 @@ public final class Wire {
         out.writeInt(0);
         message.write(out);
         byte[] frame = out.toByteArray();
-        for (int i = 0, length = frame.length - LENGTH_BYTES; length > 0; i++, length >>= Byte.SIZE) {
-            frame[i] = (byte) length;
-        }
+        Bytes.putUnsigned(frame, 0, frame.length - LENGTH_BYTES);
         return frame;
-    }
-
-    /** Returns the length of the body of the frame that starts at an index, as the frame says it. */
-    public static long lengthAt(byte[] bytes, int at) {
-        return (bytes[at] & 0xFF)
-                | (bytes[at + 1] & 0xFF) << 8
-                | (bytes[at + 2] & 0xFF) << 16
-                | (bytes[at + 3] & 0xFFL) << 24;
     }
 
     /** Reads a frame's body to its end, or throws {@link MalformedDataException}. The message shares no bytes with it. */
@@ -77,7 +68,7 @@ public final class Wire {
     public static boolean isClientHello(byte[] frame) {
         return frame.length > LENGTH_BYTES
                 && frame[LENGTH_BYTES] == CLIENT_HELLO_TAG
-                && new ByteReader(frame).readInt() == frame.length - LENGTH_BYTES;
+                && Bytes.unsignedIntAt(frame, 0) == frame.length - LENGTH_BYTES;
     }
 
     /** Returns whether the message only keeps a connection or a lease alive. */

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.link.Connections;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
@@ -65,7 +66,7 @@ class NettyStreamTest implements PeerListener {
         byte[] content = new byte[(64 << 20) - 5];
         new Random(1).nextBytes(content);
         byte[] frame = Wire.frame(new Proof(content));
-        assertThat(Wire.lengthAt(frame, 0)).isEqualTo(64 << 20);
+        assertThat(Bytes.unsignedIntAt(frame, 0)).isEqualTo(64 << 20);
 
         for (int at = 0; at < frame.length; at += 1460) {
             far.getOutputStream().write(frame, at, Math.min(1460, frame.length - at));

@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBuf;
  * {@code read <= arrived <= sent <= written}.
  */
 final class StreamBuffer {
+    private static final int KEPT_BYTES = 16 << 10;
     private static final byte[] EMPTY = {};
 
     long read;
@@ -50,12 +51,14 @@ final class StreamBuffer {
     /** Makes room for more bytes, and returns their index. */
     private int reserve(int length) {
         int end = (int) (written - offsetOfFirstByte);
-        if (length <= bytes.length - end && !isLent) {
+        int unread = (int) (written - read);
+        // An array that a burst has grown is given back.
+        boolean isFit = !isLent && (bytes.length <= KEPT_BYTES || unread + length > bytes.length / 64);
+        if (isFit && length <= bytes.length - end) {
             return end;
         }
-        int unread = (int) (written - read);
         byte[] target =
-                unread + length <= bytes.length / 2 && !isLent ? bytes : new byte[Math.max(256, 2 * (unread + length))];
+                isFit && unread + length <= bytes.length / 2 ? bytes : new byte[Math.max(256, 2 * (unread + length))];
         System.arraycopy(bytes, indexOf(read), target, 0, unread);
         bytes = target;
         isLent = false;

@@ -87,12 +87,11 @@ public final class WatchedField extends StateField {
     final List<TypeRef> javaTypes;
 
     final @Nullable Field declaration;
+    public final boolean hasPlainKeys;
     public final boolean hasPlainValues;
 
     /** What a map was last found to measure, for the other copies that hold the same. */
     Getters.@Nullable Measure measure;
-
-    private final boolean hasPlainKeys;
 
     /** A map's recent keys by their hashes, so that all copies share them and mostly compare them by identity. */
     private final @Nullable StateKey[] recentKeys;

@@ -1,6 +1,7 @@
 package dev.replicheck.testkit.internal.watch;
 
 import static dev.replicheck.testkit.check.Invariant.RPC_DELIVERY;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.replicheck.runtime.Audience;
@@ -45,7 +46,7 @@ final class CallsToAuthority {
     private static final int ANSWER_BYTES_KEPT = 2 << 20;
 
     /** A reliable call, and how things stood on its node when it was made. */
-    private final class Followed {
+    private final class Followed implements Consumer<RpcOutcome> {
         final CopyWatch from;
         final Caller caller;
         final CallLog log;
@@ -53,6 +54,9 @@ final class CallsToAuthority {
         final Duration madeAtOnItsClock;
         final boolean wasAllowed;
         final boolean wasOverloaded;
+
+        @Nullable
+        RpcCall call;
 
         Followed(CopyWatch from, Invocation invocation) {
             this.from = from;
@@ -64,8 +68,11 @@ final class CallsToAuthority {
             wasOverloaded = from.node.openCalls.size() >= MOST_OPEN_CALLS;
         }
 
-        void ended(CallEnding told) {
+        @Override
+        public void accept(RpcOutcome outcome) {
+            from.node.openCalls.remove(call);
             Invocation invocation = made.invocation;
+            CallEnding told = CallEnding.told(invocation.rpc().answer(), requireNonNull(call));
             note(told);
             if (made.told != null) {
                 report(from.node.name, caller, invocation + " got a second outcome, " + told);
@@ -166,10 +173,8 @@ final class CallsToAuthority {
             throw e;
         }
         from.node.openCalls.add(call);
-        call.onOutcome(outcome -> {
-            from.node.openCalls.remove(call);
-            followed.ended(CallEnding.told(invocation.rpc().answer(), call));
-        });
+        followed.call = call;
+        call.onOutcome(followed);
         return call;
     }
 

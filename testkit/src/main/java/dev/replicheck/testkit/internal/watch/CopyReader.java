@@ -28,6 +28,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -51,26 +52,15 @@ final class CopyReader implements Copy.Source {
     private final BuildFields fields;
     private final NetBindingComponent binding;
 
-    /** The maps, variables and data sets, in the order of the entity's fields. Null for those that have no object. */
-    private final @Nullable Object[] objects;
+    /** In the order of the entity's fields. */
+    private final Part[] parts;
 
-    /** Where the copy keeps each field, other than a map. */
-    private final Cell[] cells;
-
-    /** The keys that have reached a proxy since its last version, up to {@code arrivals}. */
-    private StateKey[] received = new StateKey[4];
+    /** The cells of the keys that have reached a proxy since its last version, up to {@code arrivals}. */
+    private Cell[] received = new Cell[2];
 
     private int arrivals;
     private final List<Untold> untold = new ArrayList<>();
     private final Set<StateKey> handedOut = new HashSet<>();
-    private final int[] limits;
-
-    /** The most bytes that each map may take. One that came to this authority over its limit may stay so. */
-    private final int[] room;
-
-    /** The tick in which each variable was last written, since this copy became the authority. */
-    private final long[] writtenIn;
-
     private int reads;
     private int mapWrites;
     private boolean isReading;
@@ -80,122 +70,71 @@ final class CopyReader implements Copy.Source {
         this.entity = entity;
         this.view = view;
         binding = view.entity().get(NetBindingComponent.class);
-        objects = new Object[fields.all.size()];
-        limits = new int[objects.length];
-        room = new int[objects.length];
-        writtenIn = new long[objects.length];
-        cells = new Cell[objects.length];
+        parts = new Part[fields.all.size()];
         copy = entity.subject.newCopy(node.name, fields.known, this);
         for (int i = 0; i < fields.declared.length; i++) {
             WatchedField field = fields.declared[i];
-            DeclaredField info = declared.get(i);
-            if (field.keys == null) {
-                cells[field.index] = copy.contents.cell(field.whole);
-            }
-            if (node.getsMaps || field.keys == null) {
-                objects[field.index] = info.object();
-                limits[field.index] = info.limitBytes();
-                follow(field, info.object());
-            }
+            parts[field.index] = new Part(field, node.getsMaps || field.keys == null ? declared.get(i) : null);
         }
         for (WatchedField field : fields.unannounced) {
-            cells[field.index] = copy.contents.cell(field.whole);
-            copy.stage(cells[field.index], read(field, null));
+            parts[field.index] = new Part(field, null);
         }
     }
 
     @Nullable
     String owner() {
-        return (String) cells[0].value();
+        return (String) parts[0].cellOf(null).value();
     }
 
     /** The copy is the authority from now on. */
     void gained() {
-        for (WatchedField field : fields.declared) {
-            if (objects[field.index] instanceof NetworkMap<?, ?> map) {
-                room[field.index] = Math.max(limits[field.index], map.encodedBytes());
-            } else if (field.historyTicks > 0) {
-                writtenIn[field.index] = view.node().tick();
-                checkHistory(field, null);
+        for (Part part : parts) {
+            if (part.map != null) {
+                part.room = Math.max(part.limit, part.map.encodedBytes());
+            } else if (part.field.historyTicks > 0) {
+                part.writtenIn = view.node().tick();
+                part.checkHistory(null);
             }
         }
     }
 
-    Cell cellOf(WatchedField field, @Nullable Object entry) {
-        return entry == null ? cells[field.index] : copy.contents.cell(field.keyOf(entry));
-    }
-
-    /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
-    boolean written(WatchedField field, @Nullable Object entry, Cell cell, boolean raisesEvent) {
-        Object before = cell.value();
-        Object value = readChanged(field, entry, cell);
-        if (entry != null && before == null && requireNonNull(field.keys).custom()) {
-            checkKeyIsStable(field, cell.key(), entry);
-        }
-        if (Change.same(value, before)) {
-            return false;
-        }
-        copy.wrote(cell, value, raisesEvent);
-        if (field.historyTicks > 0) {
-            checkHistory(field, before);
-        }
-        return true;
-    }
-
-    /** An accepted write can be read back, and keeps its map within the limit. */
-    void checkHolds(WatchedField field, @Nullable Object entry, Cell cell, @Nullable Object given) {
-        Object held = cell.value();
-        if (field.rounding == null
-                ? (held != given || !field.hasPlainValues) && !Change.same(held, field.freeze(given))
-                : !Getters.isRounded(field.rounding, held, given)) {
-            String problem = copy.node() + " accepted a write to " + entity.name() + ", and does not hold it";
-            entity.subject.reportAny(
-                    NO_LOST_WRITES,
-                    copy.node(),
-                    List.of(new Change(cell.key(), held, field.freeze(given))),
-                    problem,
-                    "was written as");
-        } else if (entry != null && objects[field.index] instanceof NetworkMap<?, ?> map) {
-            if (map.encodedBytes() > room[field.index]) {
-                reportGetter(
-                        field,
-                        "has grown to " + map.encodedBytes() + " bytes, past its limit of " + limits[field.index]);
-            } else if (mapWrites++ % WRITES_PER_SEARCH == 0 && !Getters.finds(map, entry, given)) {
-                reportGetter(field, "is wrong about whether it contains " + cell.key());
-            }
-        }
+    Part part(WatchedField field) {
+        return parts[field.index];
     }
 
     void received(WatchedField field, @Nullable Object entry) {
+        Part part = parts[field.index];
+        Cell cell = part.cellOf(entry);
         if (field.loose) {
-            copy.sampled(cells[field.index], readChanged(field, null, cells[field.index]));
+            copy.sampled(cell, part.readChanged(null, cell));
             return;
         }
         if (arrivals == received.length) {
             received = Arrays.copyOf(received, 2 * arrivals);
         }
-        received[arrivals++] = field.keyOf(entry);
+        received[arrivals++] = cell;
     }
 
     /** A proxy has reached a version, with what it has received. */
     void applied(Version version) {
         for (int i = 0; i < arrivals; i++) {
-            StateKey key = received[i];
+            StateKey key = received[i].key();
             WatchedField field = (WatchedField) key.field;
-            Cell cell = key.entry == null ? cells[field.index] : copy.contents.cell(key);
-            copy.stage(cell, readChanged(field, field.thaw(key.entry), cell));
+            // The table may have let go of a cell that has no value yet.
+            Cell cell = received[i].value() != null ? received[i] : copy.contents.cell(key);
+            copy.stage(cell, parts[field.index].readChanged(field.thaw(key.entry), cell));
         }
         arrivals = 0;
         for (WatchedField field : fields.unannounced) {
-            Object value = read(field, null);
-            Cell cell = cells[field.index];
-            if (!Change.same(value, cell.value())) {
-                copy.stage(cell, value);
+            Part part = parts[field.index];
+            Object value = part.read(null);
+            if (value != part.cell.value() && !Change.same(value, part.cell.value())) {
+                copy.stage(part.cell, value);
             }
         }
         copy.applied(version);
-        for (int i = 0; fields.hasHistory && i < fields.declared.length; i++) {
-            checkHistory(fields.declared[i], null);
+        for (int i = 0; fields.hasHistory && i < parts.length; i++) {
+            parts[i].checkHistory(null);
         }
     }
 
@@ -212,22 +151,23 @@ final class CopyReader implements Copy.Source {
 
     /** M10: listens as game code would in {@code onNetworkSpawn}, to be told first of all that each map holds. */
     void expectReplay() {
-        for (WatchedField field : fields.declared) {
-            if (objects[field.index] instanceof NetworkMap<?, ?> map) {
-                entity.ledger.afterThisEvent(new LateListener(field, map));
+        for (Part part : parts) {
+            if (part.map != null) {
+                entity.ledger.afterThisEvent(new LateListener(part.field, part.map));
             }
         }
     }
 
     @Override
     public void readAll() {
-        for (WatchedField field : fields.all) {
-            if (objects[field.index] instanceof NetworkMap<?, ?> map) {
+        for (Part part : parts) {
+            WatchedField field = part.field;
+            if (part.map != null) {
                 isReading = true;
-                map.forEach((entry, value) -> copy.found(field.keyOf(entry), field.freeze(value)));
+                part.map.forEach((entry, value) -> copy.found(field.keyOf(entry), field.freeze(value)));
                 isReading = false;
             } else if (field.keys == null) {
-                copy.found(field.whole, field.freeze(read(field, null)));
+                copy.found(field.whole, field.freeze(part.read(null)));
             }
         }
     }
@@ -235,83 +175,13 @@ final class CopyReader implements Copy.Source {
     /** A map's size is judged only if its contents are as reported, since a difference there says more. */
     @Override
     public void confirmed() {
-        for (WatchedField field : fields.declared) {
-            String flaw = objects[field.index] instanceof NetworkMap<?, ?> map
-                    ? Getters.flawOfMap(copy, field, map, entity.hasHadOneBuild)
-                    : null;
+        for (Part part : parts) {
+            String flaw =
+                    part.map == null ? null : Getters.flawOfMap(copy, part.field, part.map, entity.hasHadOneBuild);
             if (flaw != null) {
-                reportGetter(field, flaw);
+                part.reportGetter(flaw);
             }
         }
-    }
-
-    /** Listens to a field of the new copy, and stages what it holds. */
-    private void follow(WatchedField field, Object object) {
-        if (object instanceof NetworkMap<?, ?> map) {
-            map.onChanged(change -> heard(field, change));
-            isReading = true;
-            map.forEach((entry, value) -> copy.stage(copy.contents.cell(field.keyOf(entry)), field.freeze(value)));
-            isReading = false;
-            return;
-        }
-        Cell cell = cells[field.index];
-        if (object instanceof NetworkVariable<?> variable) {
-            variable.onChanged((before, after) -> heard(field, cell, before, after));
-        } else {
-            ((DataSet<?>) object).onUpdate((after, time) -> heard(field, cell, EventReplay.UNTOLD, after));
-        }
-        copy.stage(cell, field.freeze(read(field, null)));
-    }
-
-    private void heard(WatchedField field, MapChange<?, ?> change) {
-        MapChange.Kind kind = change.kind();
-        Object before = change.oldValue();
-        Object after = change.newValue();
-        StateKey key = field.keyOf(change.key());
-        if ((kind == MapChange.Kind.ADDED) != (before == null) || (kind == MapChange.Kind.REMOVED) != (after == null)) {
-            entity.blame(EVENT_REPLAY, copy.node(), "wrongly raised " + kind + " for " + key);
-        }
-        heard(field, copy.contents.cell(key), before, after);
-    }
-
-    private void heard(WatchedField field, Cell cell, @Nullable Object before, @Nullable Object after) {
-        if (arrivals > 0) {
-            entity.report(
-                    EVENT_REPLAY,
-                    copy.node(),
-                    "a listener of " + entity.name() + " ran on " + copy.node() + " before all of its tick was there");
-        }
-        if (field.hasPlainValues) {
-            copy.raised(cell, before, after);
-            return;
-        }
-        Object from = before == EventReplay.UNTOLD ? before : field.freeze(before);
-        for (int i = 0; i < untold.size(); i++) {
-            if (untold.get(i).live() == after && untold.get(i).key().equals(cell.key())) {
-                copy.raised(cell, from, untold.remove(i).frozen());
-                return;
-            }
-        }
-        copy.raised(cell, from, field.freeze(after));
-    }
-
-    private @Nullable Object readChanged(WatchedField field, @Nullable Object entry, Cell cell) {
-        if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents.size)) {
-            reads = 0;
-            entity.ledger.afterThisEvent(this::audit);
-        }
-        Object live = read(field, entry);
-        if (field.hasPlainValues || live == null) {
-            return live;
-        }
-        Object frozen = requireNonNull(field.freeze(live));
-        if (field.mutable && !frozen.equals(cell.value())) {
-            if (untold.isEmpty()) {
-                entity.ledger.afterThisEvent(untold::clear);
-            }
-            untold.add(new Untold(cell.key(), live, frozen));
-        }
-        return frozen;
     }
 
     /** Only a mutable value that is still there can be explained by a setDirty yet to come. */
@@ -338,64 +208,189 @@ final class CopyReader implements Copy.Source {
 
     private @Nullable Change difference(StateKey key) {
         WatchedField field = (WatchedField) key.field;
-        Object now = copy.isGone() ? copy.get(key) : field.freeze(read(field, field.thaw(key.entry)));
+        Object now = copy.isGone() ? copy.get(key) : field.freeze(part(field).read(field.thaw(key.entry)));
         return Change.same(now, copy.get(key)) ? null : new Change(key, now, copy.get(key));
     }
 
-    /** V5: a variable with a history gives its value for now, none outside its ticks, and what a write replaced for before. */
-    private void checkHistory(WatchedField field, @Nullable Object replaced) {
-        if (field.historyTicks > 0 && objects[field.index] instanceof NetworkVariable<?> variable) {
-            long now = view.node().tick();
-            long then = Math.max(writtenIn[field.index], now - field.historyTicks + 1);
-            if (!Getters.recalls(field, variable, now, copy.get(field.whole))
-                    || !Getters.recalls(field, variable, now + 1, null)
-                    || !Getters.recalls(field, variable, now - field.historyTicks, null)
-                    || (replaced != null && then < now && !Getters.recalls(field, variable, then, replaced))) {
-                reportGetter(field, "has a wrong history in tick " + now);
+    /** One field of the copy, and the listener that hears of its changes. */
+    final class Part implements Consumer<MapChange<?, ?>>, BiConsumer<Object, Object> {
+        private final WatchedField field;
+        // The owner, a chosen audience and a map that is not sent here have none of the three.
+        private final @Nullable NetworkMap<?, ?> map;
+        private final @Nullable NetworkVariable<?> variable;
+        private final @Nullable DataSet<?> dataSet;
+        private final int limit;
+        /** The most bytes that a map may take. One that came to this authority over its limit may stay so. */
+        private int room;
+        /** The tick in which a variable was last written, since this copy became the authority. */
+        private long writtenIn;
+        /** The field's cell, or in a map that of the entry last asked for, since one change asks several times. */
+        private Cell cell;
+
+        private @Nullable Object lastEntry;
+
+        /** Listens to a field of the new copy, and stages what it holds. */
+        Part(WatchedField field, @Nullable DeclaredField info) {
+            this.field = field;
+            Object object = info == null ? null : info.object();
+            limit = info == null ? 0 : info.limitBytes();
+            map = object instanceof NetworkMap<?, ?> it ? it : null;
+            variable = object instanceof NetworkVariable<?> it ? it : null;
+            dataSet = object instanceof DataSet<?> it ? it : null;
+            cell = copy.contents.cell(field.whole);
+            if (map != null) {
+                map.onChanged(this);
+                isReading = true;
+                map.forEach((entry, value) -> copy.stage(copy.contents.cell(field.keyOf(entry)), field.freeze(value)));
+                isReading = false;
+                return;
+            } else if (variable != null) {
+                variable.onChanged(this);
+            } else if (dataSet != null) {
+                dataSet.onUpdate((after, time) -> accept(EventReplay.UNTOLD, after));
             }
-            writtenIn[field.index] = now;
+            copy.stage(cell, field.freeze(read(null)));
         }
-    }
 
-    private void reportGetter(WatchedField field, String flaw) {
-        entity.report(
-                NO_LOST_WRITES,
-                copy.node(),
-                "on " + copy.node() + ", " + field.name + " of " + entity.name() + " " + flaw);
-    }
-
-    private @Nullable Object read(WatchedField field, @Nullable Object entry) {
-        Object object = objects[field.index];
-        isReading = true;
-        Object value;
-        if (object instanceof NetworkVariable<?> variable) {
-            value = variable.get();
-        } else if (object instanceof NetworkMap<?, ?> map) {
-            value = map.get(entry);
-        } else if (object instanceof DataSet<?> dataSet) {
-            value = dataSet.get();
-        } else if (field.id == CopyProbe.OWNER) {
-            value = binding.owner().orElse(null);
-        } else {
-            value = field.keys != null ? null : WatchedField.players(view.chosen(field.id));
+        Cell cellOf(@Nullable Object entry) {
+            if (entry != null && (entry != lastEntry || cell.value() == null)) {
+                cell = copy.contents.cell(field.keyOf(entry));
+                lastEntry = field.hasPlainKeys ? entry : null;
+            }
+            return cell;
         }
-        isReading = false;
-        return value;
-    }
 
-    /** M17. Only a game's own codec can give equal keys different bytes. */
-    private void checkKeyIsStable(WatchedField field, StateKey key, Object entry) {
-        if (objects[field.index] instanceof NetworkMap<?, ?> map) {
+        /** Game code wrote a key, or marked it dirty. Returns whether that changed it. */
+        boolean written(@Nullable Object entry, boolean raisesEvent) {
+            Object before = cellOf(entry).value();
+            Object value = readChanged(entry, cell);
+            if (entry != null && before == null && requireNonNull(field.keys).custom()) {
+                checkKeyIsStable(entry);
+            }
+            if (Change.same(value, before)) {
+                return false;
+            }
+            copy.wrote(cell, value, raisesEvent);
+            checkHistory(before);
+            return true;
+        }
+
+        /** What was just {@link #written} can be read back, and keeps its map within the limit. */
+        void checkHolds(@Nullable Object entry, @Nullable Object given) {
+            Object held = cell.value();
+            if (field.rounding == null
+                    ? (held != given || !field.hasPlainValues) && !Change.same(held, field.freeze(given))
+                    : !Getters.isRounded(field.rounding, held, given)) {
+                String problem = copy.node() + " accepted a write to " + entity.name() + ", and does not hold it";
+                List<Change> lost = List.of(new Change(cell.key(), held, field.freeze(given)));
+                entity.subject.reportAny(NO_LOST_WRITES, copy.node(), lost, problem, "was written as");
+            } else if (map != null && map.encodedBytes() > room) {
+                reportGetter("has grown to " + map.encodedBytes() + " bytes, past its limit of " + limit);
+            } else if (map != null
+                    && mapWrites++ % WRITES_PER_SEARCH == 0
+                    && !Getters.finds(map, requireNonNull(entry), given)) {
+                reportGetter("is wrong about whether it contains " + cell.key());
+            }
+        }
+
+        @Override
+        public void accept(MapChange<?, ?> change) {
+            MapChange.Kind kind = change.kind();
+            Object before = change.oldValue();
+            Object after = change.newValue();
+            cellOf(change.key());
+            if ((kind == MapChange.Kind.ADDED) != (before == null)
+                    || (kind == MapChange.Kind.REMOVED) != (after == null)) {
+                entity.blame(EVENT_REPLAY, copy.node(), "wrongly raised " + kind + " for " + cell.key());
+            }
+            accept(before, after);
+        }
+
+        @Override
+        public void accept(@Nullable Object before, @Nullable Object after) {
+            if (arrivals > 0) {
+                String when = " ran on " + copy.node() + " before all of its tick was there";
+                entity.report(EVENT_REPLAY, copy.node(), "a listener of " + entity.name() + when);
+            }
+            if (field.hasPlainValues) {
+                copy.raised(cell, before, after);
+                return;
+            }
+            Object from = before == EventReplay.UNTOLD ? before : field.freeze(before);
+            for (int i = 0; i < untold.size(); i++) {
+                if (untold.get(i).live() == after && untold.get(i).key().equals(cell.key())) {
+                    copy.raised(cell, from, untold.remove(i).frozen());
+                    return;
+                }
+            }
+            copy.raised(cell, from, field.freeze(after));
+        }
+
+        private @Nullable Object readChanged(@Nullable Object entry, Cell changed) {
+            if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents.size)) {
+                reads = 0;
+                entity.ledger.afterThisEvent(CopyReader.this::audit);
+            }
+            Object live = read(entry);
+            if (field.hasPlainValues || live == null) {
+                return live;
+            }
+            Object frozen = requireNonNull(field.freeze(live));
+            if (field.mutable && !frozen.equals(changed.value())) {
+                if (untold.isEmpty()) {
+                    entity.ledger.afterThisEvent(untold::clear);
+                }
+                untold.add(new Untold(changed.key(), live, frozen));
+            }
+            return frozen;
+        }
+
+        private @Nullable Object read(@Nullable Object entry) {
+            if (field.id == CopyProbe.OWNER) {
+                return binding.owner().orElse(null);
+            } else if (field.values == null) {
+                return WatchedField.players(view.chosen(field.id));
+            }
             isReading = true;
-            long equalKeys = map.keySet().stream().filter(entry::equals).count();
+            Object value = variable != null
+                    ? variable.get()
+                    : map != null ? map.get(entry) : dataSet != null ? dataSet.get() : null;
             isReading = false;
-            if (equalKeys > 1 || !key.equals(field.keyOf(entry))) {
+            return value;
+        }
+
+        /** V5: a history gives its value for now, none outside its ticks, and what a write replaced for before. */
+        private void checkHistory(@Nullable Object replaced) {
+            if (field.historyTicks > 0 && variable != null) {
+                long now = view.node().tick();
+                long then = Math.max(writtenIn, now - field.historyTicks + 1);
+                if (!Getters.recalls(field, variable, now, cell.value())
+                        || !Getters.recalls(field, variable, now + 1, null)
+                        || !Getters.recalls(field, variable, now - field.historyTicks, null)
+                        || (replaced != null && then < now && !Getters.recalls(field, variable, then, replaced))) {
+                    reportGetter("has a wrong history in tick " + now);
+                }
+                writtenIn = now;
+            }
+        }
+
+        /** M17. Only a game's own codec can give equal keys different bytes. */
+        private void checkKeyIsStable(Object entry) {
+            isReading = true;
+            long equalKeys =
+                    requireNonNull(map).keySet().stream().filter(entry::equals).count();
+            isReading = false;
+            if (equalKeys > 1 || !cell.key().equals(field.keyOf(entry))) {
                 entity.ledger.world.fail(new AssertionError("The codec of "
                         + requireNonNull(field.keys).raw().getSimpleName()
-                        + " gave different bytes for equal keys, such as "
-                        + key.entry + " in " + field.fullName
+                        + " gave different bytes for equal keys, such as " + cell.key().entry + " in " + field.fullName
                         + ". Equal keys must encode to equal bytes"));
             }
+        }
+
+        private void reportGetter(String flaw) {
+            String problem = "on " + copy.node() + ", " + field.name + " of " + entity.name() + " " + flaw;
+            entity.report(NO_LOST_WRITES, copy.node(), problem);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.replicheck.runtime.AudienceComponent;
 import dev.replicheck.runtime.PendingSave;
 import dev.replicheck.runtime.TransformComponent;
 import dev.replicheck.runtime.entity.EntityId;
+import dev.replicheck.runtime.entity.EntityRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.probe.CopyProbe;
 import dev.replicheck.runtime.internal.probe.CopyView;
@@ -29,7 +30,6 @@ import dev.replicheck.testkit.internal.invariant.Change;
 import dev.replicheck.testkit.internal.invariant.Copy;
 import dev.replicheck.testkit.internal.invariant.StateField;
 import dev.replicheck.testkit.internal.invariant.StateTable;
-import dev.replicheck.testkit.internal.invariant.StateTable.Cell;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.schema.BuildFields;
 import dev.replicheck.testkit.internal.schema.WatchedField;
@@ -160,13 +160,13 @@ final class CopyWatch implements CopyProbe {
     @Override
     public void wrote(int id, @Nullable Object key, @Nullable Object value) {
         WatchedField field = requireNonNull(fields.withId(id));
-        reader.checkHolds(field, key, written(field, key, true), value);
+        written(field, key, true).checkHolds(key, value);
     }
 
     @Override
     public void showedTo(int id, Collection<String> players) {
         WatchedField field = requireNonNull(requireNonNull(fields.withId(id)).chosen);
-        reader.checkHolds(field, null, written(field, null, false), WatchedField.players(players));
+        written(field, null, false).checkHolds(null, WatchedField.players(players));
     }
 
     @Override
@@ -188,12 +188,12 @@ final class CopyWatch implements CopyProbe {
     }
 
     @Override
-    public void run(int chunk, Hook hook, Runnable code) {
+    public void run(int chunk, Hook hook, @Nullable Object argument, HookCode code) {
         hooks.running(chunk, hook);
         if (hook == Hook.SPAWN && hooks.isFirstBehaviour(chunk)) {
             reader.expectReplay();
         }
-        code.run();
+        code.run(hook, argument);
         if (hook == Hook.LOST_AUTHORITY) {
             entity.callsIn.shipping(this);
         }
@@ -226,11 +226,7 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public Object handle(
-            DeclaredRpc rpc,
-            Object[] arguments,
-            @Nullable Caller caller,
-            RpcContext context,
-            Supplier<Object> handler) {
+            DeclaredRpc rpc, Object[] arguments, @Nullable Caller caller, RpcContext context, Handler handler) {
         Invocation invocation = requireNonNull(Invocation.of(fields, rpc, arguments));
         String name = caller == null ? "" : caller.name();
         note(
@@ -246,14 +242,15 @@ final class CopyWatch implements CopyProbe {
         entity.cluster.unreliableCalls.ran(this, invocation);
         if (!rpc.toAuthority() || !copy.isAuthority()) {
             receiver.ran(invocation);
-            return handler.get();
+            return handler.run(arguments, context);
         }
-        Consumer<CallEnding> ended = context.sender()
-                .map(sender -> entity.cluster.durableCalls.running(this, sender.id(), invocation))
-                .orElseGet(() -> entity.callsIn.running(this, requireNonNull(caller), invocation));
+        EntityRef<?> sender = context.sender().orElse(null);
+        Consumer<CallEnding> ended = sender != null
+                ? entity.cluster.durableCalls.running(this, sender.id(), invocation)
+                : entity.callsIn.running(this, requireNonNull(caller), invocation);
         Object result;
         try {
-            result = handler.get();
+            result = handler.run(arguments, context);
         } catch (Throwable e) {
             ended.accept(CallEnding.threw(e));
             throw e;
@@ -297,9 +294,9 @@ final class CopyWatch implements CopyProbe {
         entity.cluster.copyWent(entity);
     }
 
-    private Cell written(WatchedField field, @Nullable Object key, boolean raisesEvent) {
-        Cell cell = reader.cellOf(field, key);
-        if (reader.written(field, key, cell, raisesEvent)) {
+    private CopyReader.Part written(WatchedField field, @Nullable Object key, boolean raisesEvent) {
+        CopyReader.Part part = reader.part(field);
+        if (part.written(key, raisesEvent)) {
             entity.records.wrote(field);
             patrol();
             fieldAudiences = field.values == null ? null : fieldAudiences;
@@ -308,7 +305,7 @@ final class CopyWatch implements CopyProbe {
                 entity.ownerChangedAt = entity.ledger.world.now();
             }
         }
-        return cell;
+        return part;
     }
 
     private void gained() {

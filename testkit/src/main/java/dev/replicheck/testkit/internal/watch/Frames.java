@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.watch;
 
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
@@ -45,7 +46,7 @@ public final class Frames {
     /** Where the frame that starts here ends, or the bytes do if it is not whole. */
     static int endOf(byte[] bytes, int start) {
         int body = start + Wire.LENGTH_BYTES;
-        long end = body > bytes.length ? body : body + Wire.lengthAt(bytes, start);
+        long end = body > bytes.length ? body : body + Bytes.unsignedIntAt(bytes, start);
         return end > bytes.length ? bytes.length : (int) end;
     }
 

@@ -111,6 +111,7 @@ final class NeedToKnow {
     private final Map<EntityId, Long> givenUp = new HashMap<>(0);
 
     private final Deque<EntityWatch> toReview = new ArrayDeque<>(0);
+    private final Runnable reviewUnlessAwaited = this::reviewUnlessAwaited;
     private int reviewsDue;
 
     /** Whether the gateway has said that it sent all that was due. Before that it may not know what the player owns. */
@@ -198,11 +199,13 @@ final class NeedToKnow {
         }
         if (isSynced && cluster.holding.narrowsViews()) {
             reviewsDue++;
-            cluster.ledger.afterThisEvent(() -> {
-                if (gateway.gateway != null && !gateway.gateway.awaitsReview()) {
-                    reviewView();
-                }
-            });
+            cluster.ledger.afterThisEvent(reviewUnlessAwaited);
+        }
+    }
+
+    private void reviewUnlessAwaited() {
+        if (gateway.gateway != null && !gateway.gateway.awaitsReview()) {
+            reviewView();
         }
     }
 

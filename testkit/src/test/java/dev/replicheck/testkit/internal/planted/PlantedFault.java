@@ -68,7 +68,11 @@ enum PlantedFault {
             STOP,
             "ChunkLayout.add",
             skippedIf(call -> String.valueOf(call.argument(1)).endsWith(".badge"))),
-    REMOVALS_ARE_NOT_APPLIED("I1", PLAY, "MapField.receive", skippedIf(call -> call.argument(2) == null)),
+    REMOVALS_ARE_NOT_APPLIED(
+            "I1",
+            PLAY,
+            "MapField.receive",
+            skippedIf(call -> !String.valueOf(call.argument(1)).contains("EncodedEntry"))),
     OWNER_IS_NOT_APPLIED("I1", PLAY, "ReceivedState>Replica.setOwner", skipped()),
     MAP_WRITE_IS_NOT_SENT("I1", PLAY, "MapField.markUnsent", skipped()),
     DIRTY_VALUE_IS_NOT_SENT("I1", PLAY, "MapField.markDirty", skipped()),

@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Scouts.</b> Most of these runs end their exploration soon after the cell, which costs far less. They make all
  * checks, but a spec may count on its full time. So a scout that fails is run again at full length, and only that counts.
  *
- * <p><b>Plain seeds</b> come first, since they find shallow bugs as soon as anything does, and they keep a share.
+ * <p><b>Plain seeds</b> come first, since they find shallow bugs as soon as anything does, and they keep a share. A
+ * search that goes on from a corpus has had that opening.
  *
  * <p><b>Threads.</b> A run is decided a fixed number of runs before its turn, from the outcomes heard until then. So
  * that many can go side by side, and their number changes nothing. The lead grows as the search ages and news gets rare.
@@ -69,6 +70,7 @@ final class Guide {
     private final Deque<RunSpec> stored = new ArrayDeque<>();
     private final Corpus corpus = new Corpus();
     private final List<Decided> decided = new ArrayList<>();
+    private final int earlierRuns;
     private long heard;
     private long seedsTaken;
     private int staleRoutes;
@@ -83,6 +85,7 @@ final class Guide {
         if (file != null) {
             stored.addAll(file.read());
         }
+        earlierRuns = stored.isEmpty() ? 0 : OPENING_SEEDS + stored.size();
         decide();
     }
 
@@ -157,7 +160,8 @@ final class Guide {
         if (number % 2 == 0 && !stored.isEmpty()) {
             return new Decided(new Attempt(label, stored.remove()), null, List.of(), true);
         }
-        boolean plain = random.nextDouble() < Math.max(LEAST_SHARE_OF_SEEDS, (double) OPENING_SEEDS / number);
+        boolean plain =
+                random.nextDouble() < Math.max(LEAST_SHARE_OF_SEEDS, (double) OPENING_SEEDS / (number + earlierRuns));
         Cell cell = plain ? null : corpus.choose(random);
         if (cell == null) {
             return new Decided(seeds.apply(seedsTaken++), null, List.of(), false);

@@ -160,12 +160,19 @@ class GuidedSearchTest {
 
     @Test
     void aLaterSearchGoesOnFromTheCorpusOfAnEarlierOne() {
-        long fromNothing = search(keeping("kept", 600), GuidedSearchTest::lock).seeds();
+        long fromNothing = 0;
+        long fromCorpus = 0;
+        // One pair of searches is too much a matter of luck.
+        for (String pair : List.of("a", "b", "c", "d", "e", "f")) {
+            Settings kept = keeping(pair, 600);
+            fromNothing += search(kept.with(Settings.SERIES, pair), GuidedSearchTest::lock)
+                    .seeds();
+            SearchResult later = search(kept.with(Settings.SERIES, "later " + pair), GuidedSearchTest::lock);
+            assertThat(later.findings()).isNotEmpty();
+            fromCorpus += later.seeds();
+        }
 
-        SearchResult later = search(keeping("kept", 600).with(Settings.SERIES, "later"), GuidedSearchTest::lock);
-
-        assertThat(later.findings()).isNotEmpty();
-        assertThat(later.seeds()).isLessThan(fromNothing / 2);
+        assertThat(fromCorpus).isLessThan(fromNothing / 2);
         assertThat(notes).isEmpty();
     }
 

@@ -12,6 +12,7 @@ public final class ByteReader {
     public static final int MAX_DEPTH = 32;
 
     private final byte[] bytes;
+    private final int origin;
     private final int end;
     private int position;
     private int depth;
@@ -19,6 +20,7 @@ public final class ByteReader {
     /** Creates a reader at the start of {@code bytes}, which it does not copy. */
     public ByteReader(byte[] bytes) {
         this.bytes = bytes;
+        origin = 0;
         end = bytes.length;
     }
 
@@ -28,6 +30,7 @@ public final class ByteReader {
             throw new IndexOutOfBoundsException(length + " bytes from " + offset + " are not within " + bytes.length);
         }
         this.bytes = bytes;
+        origin = offset;
         position = offset;
         end = offset + length;
     }
@@ -173,7 +176,7 @@ public final class ByteReader {
     /** Throws unless every byte has been read. */
     public void requireEnd() {
         if (position != end) {
-            throw new MalformedDataException(remaining() + " bytes are left over after byte " + position);
+            throw new MalformedDataException(remaining() + " bytes are left over after byte " + (position - origin));
         }
     }
 
@@ -189,6 +192,6 @@ public final class ByteReader {
 
     private MalformedDataException cutShort(long length) {
         return new MalformedDataException("The data is cut short: " + Long.toUnsignedString(length)
-                + " bytes are needed at byte " + position + " and " + remaining() + " remain");
+                + " bytes are needed at byte " + (position - origin) + " and " + remaining() + " remain");
     }
 }

@@ -135,7 +135,8 @@ class ValueCodecTest {
 
         assertThat(in.readInt()).isEqualTo(0x04030201);
         assertThatThrownBy(in::readVarLong).hasMessageContaining("cut short");
-        assertThatThrownBy(() -> new ByteReader(bytes, 1, 3).readInt()).hasMessageContaining("cut short");
+        assertThatThrownBy(() -> new ByteReader(bytes, 1, 3).readInt()).hasMessageContaining("at byte 0 and 3 remain");
+        assertThatThrownBy(() -> new ByteReader(bytes, 1, 3).requireEnd()).hasMessageEndingWith("after byte 0");
         assertThatThrownBy(() -> new ByteReader(bytes, 1, 1).readBytes()).hasMessageContaining("cut short");
         assertThatThrownBy(() -> new ByteReader(bytes, 1, 7)).isInstanceOf(IndexOutOfBoundsException.class);
     }

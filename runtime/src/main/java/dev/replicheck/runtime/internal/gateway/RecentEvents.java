@@ -44,7 +44,8 @@ final class RecentEvents {
     boolean age() {
         long last = reviews++;
         if (!batches.isEmpty()) {
-            batches.values().removeIf(own -> own.removeIf(batch -> batch.review() < last) && own.isEmpty());
+            batches.values().forEach(own -> own.removeIf(batch -> batch.review() < last));
+            batches.values().removeIf(List::isEmpty);
         }
         return !batches.isEmpty();
     }

@@ -174,9 +174,12 @@ public record MapBody(boolean whole, List<Change> changes) {
 
     private static int endOfSized(byte[] body, int at) {
         int start = at + Short.BYTES;
-        int end = start > body.length ? start : start + ((body[at] & 0xFF) | (body[at + 1] & 0xFF) << Byte.SIZE);
+        if (start > body.length) {
+            throw cutShort(body, at, start);
+        }
+        int end = start + ((body[at] & 0xFF) | (body[at + 1] & 0xFF) << Byte.SIZE);
         if (end > body.length) {
-            throw cutShort(body, start > body.length ? at : start, end);
+            throw cutShort(body, start, end);
         }
         return end;
     }

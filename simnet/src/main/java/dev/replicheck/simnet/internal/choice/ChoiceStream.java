@@ -114,9 +114,10 @@ public final class ChoiceStream {
     }
 
     void addNoisyWindowsTo(Collection<NoiseWindow> windows) {
-        for (int index = noisyWindows.nextSetBit(0);
+        // Backwards, since the last window's index has no successor.
+        for (int index = noisyWindows.previousSetBit(window);
                 index >= 0;
-                index = index == window ? -1 : noisyWindows.nextSetBit(index + 1)) {
+                index = noisyWindows.previousSetBit(index - 1)) {
             windows.add(new NoiseWindow(name, index));
         }
     }

@@ -7,7 +7,10 @@ import dev.replicheck.simnet.internal.channel.NettyVersion;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.run.Settings;
 
-/** The network half of one process's environment: simulated, or real sockets. Callbacks run as the process's host. It is not closed when the host crashes. */
+/**
+ * The network half of one process's environment: simulated, or real sockets. Callbacks run as the process's host. It is
+ * not closed when the host crashes.
+ */
 public interface NodeNetwork extends Sockets {
     /** The port of every server. */
     int PORT = 7000;

@@ -1,5 +1,9 @@
 package dev.replicheck.runtime.slice;
 
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** A form of slice file. Each holds the same content, and a file's extension says which it is. */
 public enum Format {
     /** JSON, in which comments and trailing commas are allowed. */
@@ -13,6 +17,13 @@ public enum Format {
 
     Format(String extension) {
         this.extension = extension;
+    }
+
+    /** Returns the format that a file's name ends in, in any case. */
+    public static Optional<Format> ofFile(String name) {
+        return Stream.of(values())
+                .filter(format -> name.toLowerCase(Locale.ROOT).endsWith(format.extension))
+                .findFirst();
     }
 
     /** Returns the extension, with its dot. */

@@ -95,7 +95,7 @@ public final class Blueprints {
     public List<Entity> assemble(SpawnRecipe<?> recipe, Supplier<EntityId> ids) {
         SpawnRecipe.Prefab prefab = recipe.prefab();
         SliceInstance instance = prefab == null
-                ? new ExpandedSlice.Instantiated(Map.of(SpawnRecipe.MAIN, new Entity(ids.get(), recipe.name())))
+                ? new SliceInstance(Map.of(SpawnRecipe.MAIN, new Entity(ids.get(), recipe.name())))
                 : instantiate(recipe.name(), prefab, ids);
         Entity main = instance.entity(prefab == null ? SpawnRecipe.MAIN : prefab.mainPath());
         for (Class<? extends Component> type : recipe.components()) {

@@ -109,7 +109,7 @@ public final class ExpandedSlice implements Slice {
         entities.keySet()
                 .forEach(path ->
                         created.put(path, create(path, nameOfPath.apply(path), idsByPath, factory, setting -> true)));
-        return new Instantiated(created);
+        return new SliceInstance(created);
     }
 
     /** Creates one entity of this slice as a level, with all its settings or with only the plain ones. */
@@ -195,7 +195,7 @@ public final class ExpandedSlice implements Slice {
 
     @Override
     public void save(Path file) {
-        Format format = SliceNames.formatOf(file.toString())
+        Format format = Format.ofFile(file.toString())
                 .orElseThrow(() -> new IllegalArgumentException(
                         "Cannot save " + file + ": its name must end in .json, .xml or .cbor"));
         AtomicFile.save(file, toBytes(format));
@@ -256,19 +256,6 @@ public final class ExpandedSlice implements Slice {
             return ByteBuffer.wrap(sha256.digest()).getLong();
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
-    }
-
-    /** New entities, by their paths. */
-    public record Instantiated(Map<String, Entity> byPath) implements SliceInstance {
-        @Override
-        public List<Entity> entities() {
-            return List.copyOf(byPath.values());
-        }
-
-        @Override
-        public Entity entity(String path) {
-            return Origin.NONE.lookUp("", "entity", path, byPath);
         }
     }
 

@@ -6,7 +6,6 @@ import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.settings.ComponentSchema;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.slice.Format;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -39,17 +38,10 @@ public final class SliceNames {
                     ErrorText.quote(name) + " is not a valid slice name: it is a path from the library's root,"
                             + " such as 'ships/gun'");
         }
-        return formatOf(name)
+        return Format.ofFile(name)
                 .map(format ->
                         name.substring(0, name.length() - format.extension().length()))
                 .orElse(name);
-    }
-
-    /** Returns the format that a file's name ends in, in any case. */
-    static Optional<Format> formatOf(String file) {
-        return Stream.of(Format.values())
-                .filter(format -> file.toLowerCase(Locale.ROOT).endsWith(format.extension()))
-                .findFirst();
     }
 
     /** Returns the schema of the type that a key such as {@code Gun} or {@code Gun-left} names. */

@@ -74,6 +74,7 @@ public final class Client extends RunningNode implements CopyHolder {
     private long lastStateAt;
     private boolean synced;
     private boolean dismissed;
+    private boolean knowsOtherBuilds;
 
     public Client(
             Game game,
@@ -184,6 +185,13 @@ public final class Client extends RunningNode implements CopyHolder {
         }
     }
 
+    private void useDatagrams() {
+        if (dialer.admitted() != null
+                && (knowsOtherBuilds || node.game().schema().hasUnreliable())) {
+            dialer.peer().useDatagrams(dialer.address());
+        }
+    }
+
     private void onDismissed(Dismissal dismissal) {
         String reason = Peer.printable(dismissal.reason());
         LOG.info("{} was {}: {}", node.name(), dismissal.kicked() ? "kicked" : "refused", reason);
@@ -287,12 +295,14 @@ public final class Client extends RunningNode implements CopyHolder {
                 node.outbox().onResult(result);
             } else if (message instanceof Declared declared) {
                 node.factory().catalogue().learn(declared.listings());
+                knowsOtherBuilds = true;
+                useDatagrams();
             } else if (message instanceof Synced) {
                 synced = true;
             } else if (message instanceof Welcome welcome) {
                 dialer.peer().admit();
                 onStateArriving(false);
-                dialer.peer().useDatagrams(dialer.address());
+                useDatagrams();
                 node.ticker().observe(welcome.tick());
                 node.outbox().resendAll();
                 news.admitted();

@@ -1,7 +1,5 @@
 package dev.replicheck.runtime.internal.coordinator;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.internal.coordinator.ConnectedNodes.ConnectedNode;
 import dev.replicheck.runtime.internal.game.GameDefinition;
@@ -59,7 +57,7 @@ public final class Coordinator extends RunningNode {
         super(environment);
         credentials = new Credentials(loop(), GameDefinition.of(game).schema(), secret, null);
         tickNanos = GameDefinition.of(game).tickNanos();
-        storeCheck = new StoreCheck(loop(), new Checked());
+        storeCheck = new StoreCheck(loop());
     }
 
     @Override
@@ -82,21 +80,14 @@ public final class Coordinator extends RunningNode {
 
     @Override
     protected void begin() {
-        connections()
-                .listen(peer -> credentials.challenge(peer, hello -> {
-                    if (tables == null) {
-                        peer.refuse("The coordinator is reading its directory", false);
-                    } else {
-                        storeCheck.onHello(peer, hello);
-                    }
-                }));
+        connections().listen(peer -> credentials.challenge(peer, hello -> storeCheck.onHello(peer, hello)));
         readDirectory();
     }
 
     @Override
     protected void beat() {
+        storeCheck.beat();
         if (tables != null) {
-            storeCheck.beat();
             tables.beat();
         }
     }
@@ -114,7 +105,10 @@ public final class Coordinator extends RunningNode {
                         loop(),
                         "open the directory",
                         Store::openDirectory,
-                        stored -> loop().guard("reading the directory", () -> tables = new Tables(stored)))
+                        stored -> loop().guard("reading the directory", () -> {
+                            tables = new Tables(stored);
+                            storeCheck.onOpened(stored.term(), tables);
+                        }))
                 .lastAnswerOnly()
                 .attempt();
     }
@@ -127,26 +121,8 @@ public final class Coordinator extends RunningNode {
         readDirectory();
     }
 
-    /** Hears from the check of the store, which runs only while there are tables. */
-    private final class Checked implements StoreCheck.Listener {
-        @Override
-        public void admit(Peer peer, ServerHello hello) {
-            requireNonNull(tables).admit(peer, hello);
-        }
-
-        @Override
-        public void onWaiting(ServerHello worker) {
-            requireNonNull(tables).leases.heardFrom(worker);
-        }
-
-        @Override
-        public void onFenced() {
-            requireNonNull(tables).journal.fence();
-        }
-    }
-
     /** Wires together what one reading of the directory gave, and routes each message to its table. */
-    private final class Tables {
+    private final class Tables implements StoreCheck.Listener {
         final Journal journal;
         final ConnectedNodes nodes;
         final Leases leases;
@@ -158,7 +134,6 @@ public final class Coordinator extends RunningNode {
 
         Tables(StoredDirectory stored) {
             journal = new Journal(loop(), stored.term(), Coordinator.this::onFenced);
-            storeCheck.onOpened(stored.term());
             nodes = new ConnectedNodes(journal);
             leases = new Leases(loop(), journal, nodes, new TickCount(loop(), journal, tickNanos));
             directory = new Directory(loop(), journal, nodes, leases);
@@ -169,7 +144,8 @@ public final class Coordinator extends RunningNode {
             stored.rows().forEach((key, bytes) -> load(DirectoryRows.decode(key, bytes)));
         }
 
-        void admit(Peer peer, ServerHello hello) {
+        @Override
+        public void admit(Peer peer, ServerHello hello) {
             ConnectedNode node = leases.admit(peer, hello);
             if (node == null) {
                 return;
@@ -199,6 +175,16 @@ public final class Coordinator extends RunningNode {
                 assignments.remind(node, all.sessions());
                 findHomes();
             }
+        }
+
+        @Override
+        public void onWaiting(ServerHello worker) {
+            leases.heardFrom(worker);
+        }
+
+        @Override
+        public void onFenced() {
+            journal.fence();
         }
 
         void beat() {

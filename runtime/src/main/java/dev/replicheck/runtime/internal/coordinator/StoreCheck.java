@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
 import dev.replicheck.runtime.internal.link.PeerListener;
@@ -54,31 +56,35 @@ final class StoreCheck {
     }
 
     private final NodeLoop loop;
-    private final Listener listener;
     private final long identity;
     // By the workers' boots. A check outlives its connection, whose handshake a slow store can time out.
     private final Map<Long, Check> checks = new LinkedHashMap<>();
     private final Set<Long> passed = new HashSet<>();
-    private final Map<Peer, ServerHello> gateways = new LinkedHashMap<>();
+    // Any node that has come before the directory is open, and gateways that wait for a worker to pass.
+    private final Map<Peer, ServerHello> held = new LinkedHashMap<>();
+    // Null while the directory is being read.
+    private @Nullable Listener listener;
     private long term;
     private long stamps;
     private @Nullable String lastMismatch;
 
-    StoreCheck(NodeLoop loop, Listener listener) {
+    StoreCheck(NodeLoop loop) {
         this.loop = loop;
-        this.listener = listener;
         identity = loop.environment().unguessable();
     }
 
-    void onOpened(long newTerm) {
+    void onOpened(long newTerm, Listener tables) {
         term = newTerm;
+        listener = tables;
+        release(null);
     }
 
     /** Forgets what is under way, since every connection is being closed. */
     void clear() {
         checks.values().forEach(Check::abandon);
         checks.clear();
-        gateways.clear();
+        held.clear();
+        listener = null;
     }
 
     /** Returns why the coordinator may have the wrong store, or null if nothing says so. */
@@ -88,12 +94,14 @@ final class StoreCheck {
     }
 
     void onHello(Peer peer, ServerHello hello) {
-        if (!hello.worker()) {
-            onGateway(peer, hello);
-            return;
-        }
         Check check = checks.get(hello.boot());
-        if (passed.contains(hello.boot())) {
+        String doubt = doubt();
+        // A gateway that knows of workers holds their entities, which it would drop on a wrong directory's word.
+        if (listener != null && !hello.worker() && doubt != null) {
+            peer.refuse(doubt, false);
+        } else if (listener == null || (!hello.worker() && hello.incarnation() != 0 && passed.isEmpty())) {
+            hold(peer, hello);
+        } else if (!hello.worker() || passed.contains(hello.boot())) {
             listener.admit(peer, hello);
         } else if (check == null) {
             check = new Check(peer, hello);
@@ -105,6 +113,10 @@ final class StoreCheck {
     }
 
     void beat() {
+        if (listener == null) {
+            release("The coordinator is reading its directory");
+            return;
+        }
         for (Check check : List.copyOf(checks.values())) {
             if (check.isConnected) {
                 listener.onWaiting(check.hello);
@@ -114,13 +126,8 @@ final class StoreCheck {
         }
     }
 
-    // A gateway that knows of workers holds their entities, which it would drop on a wrong directory's word.
-    private void onGateway(Peer peer, ServerHello hello) {
-        if (hello.incarnation() == 0 && doubt() == null) {
-            listener.admit(peer, hello);
-            return;
-        }
-        gateways.put(peer, hello);
+    private void hold(Peer peer, ServerHello hello) {
+        held.put(peer, hello);
         peer.setListener(new PeerListener() {
             @Override
             public void onMessage(Message message) {
@@ -129,24 +136,20 @@ final class StoreCheck {
 
             @Override
             public void onClosed() {
-                gateways.remove(peer);
+                held.remove(peer);
             }
         });
-        releaseGateways();
     }
 
-    private void releaseGateways() {
-        String doubt = doubt();
-        if (!gateways.isEmpty() && (doubt != null || !passed.isEmpty())) {
-            Map<Peer, ServerHello> released = new LinkedHashMap<>(gateways);
-            gateways.clear();
-            released.forEach((peer, hello) -> {
-                if (doubt == null) {
-                    listener.admit(peer, hello);
-                } else {
-                    peer.refuse(doubt, false);
-                }
-            });
+    /** Turns away those who are held, or for null hears their hellos again. */
+    private void release(@Nullable String refusal) {
+        for (Peer peer : held.keySet().toArray(new Peer[0])) {
+            ServerHello hello = held.remove(peer);
+            if (hello != null && refusal != null) {
+                peer.refuse(refusal, false);
+            } else if (hello != null) {
+                onHello(peer, hello);
+            }
         }
     }
 
@@ -223,7 +226,7 @@ final class StoreCheck {
                 return;
             }
             if (new StoreStamp(identity, stamps).versionIn(term).isBefore(stored)) {
-                listener.onFenced();
+                requireNonNull(listener).onFenced();
             } else if (state == State.CONFIRMING) {
                 refuse();
             } else {
@@ -238,8 +241,8 @@ final class StoreCheck {
             if (found != null && isOurs && found.number() >= number) {
                 end();
                 passed.add(hello.boot());
-                listener.admit(peer, hello);
-                releaseGateways();
+                requireNonNull(listener).admit(peer, hello);
+                release(null);
                 return;
             }
             mismatch = hello.name() + " and the coordinator have different stores: " + hello.name() + " has "
@@ -258,7 +261,7 @@ final class StoreCheck {
             lastMismatch = mismatch;
             // One that has a lease keeps its entities, and goes on dialling until the right coordinator is back.
             peer.refuse(mismatch, hello.incarnation() == 0);
-            releaseGateways();
+            release(null);
         }
     }
 }

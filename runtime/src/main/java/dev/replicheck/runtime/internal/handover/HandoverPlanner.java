@@ -80,16 +80,19 @@ public final class HandoverPlanner {
         }
     }
 
-    /** Asks for a handover of each entity, and says which cannot go and why; or returns null if all can. */
+    /** Asks for a handover of each entity, and says why the first that cannot go cannot; or returns null if all can. */
     public @Nullable String evacuate(List<Primary> primaries) {
         List<String> others = new ArrayList<>(placement.active());
         others.remove(loop.name());
-        List<String> stuck = new ArrayList<>();
+        String first = null;
+        int stuck = 0;
         for (Primary primary : primaries) {
             String chunk = primary.replica().hooks().unmigratableChunk();
             if (chunk != null || others.isEmpty()) {
-                stuck.add("'" + primary.replica().name() + "' cannot migrate ("
-                        + (chunk != null ? chunk + " refuses" : "no other worker accepts entities") + ")");
+                if (stuck++ == 0) {
+                    first = "'" + primary.replica().name() + "' cannot migrate ("
+                            + (chunk != null ? chunk + " refuses" : "no other worker accepts entities") + ")";
+                }
             } else if (primary.isLive() && !isCalledAway(primary)) {
                 String successor = successorOf(primary);
                 plan(
@@ -100,7 +103,7 @@ public final class HandoverPlanner {
                         Cause.DRAIN);
             }
         }
-        return stuck.isEmpty() ? null : String.join(", ", stuck);
+        return stuck <= 1 ? first : first + ", nor can " + (stuck - 1) + " more";
     }
 
     /** Starts the handovers that can start in this tick. */

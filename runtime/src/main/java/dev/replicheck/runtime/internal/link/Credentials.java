@@ -33,7 +33,7 @@ public final class Credentials {
     private static final String OF_SERVER = "server";
 
     private final NodeLoop loop;
-    private final Schema schema;
+    public final Schema schema;
     private final @Nullable IntSupplier incarnation;
     private final byte[] key;
     private final long boot;

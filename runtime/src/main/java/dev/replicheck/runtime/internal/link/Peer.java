@@ -106,8 +106,14 @@ public final class Peer {
         return admitted;
     }
 
-    /** Lets datagrams pass. The end that accepted calls this first, and with no address, before it welcomes the other. */
+    /**
+     * Lets datagrams pass. The end that accepted calls this first, and with no address, before it welcomes the other. The
+     * dialler calls it once it knows of something that may be unreliable, and until then neither sends any.
+     */
     public void useDatagrams(@Nullable Address remote) {
+        if (datagrams != null) {
+            return;
+        }
         DatagramSeal.Maker seals = loop.environment().datagramSeals();
         if (seals == null) {
             datagrams = connections.datagrams().open(this, null, remote);

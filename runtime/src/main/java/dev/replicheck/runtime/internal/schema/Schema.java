@@ -17,6 +17,7 @@ public final class Schema {
 
     private final List<Declaration> declarations;
     private final byte[] bytes;
+    private final boolean hasUnreliable;
     // In a deploy, nearly every hello that is not of this build is of one other. Threads may overwrite each other's.
     private volatile @Nullable Parsed lastOther;
 
@@ -28,12 +29,25 @@ public final class Schema {
                         .thenComparing(Declaration::name))
                 .toList();
         StringBuilder body = new StringBuilder();
-        this.declarations.forEach(body::append);
+        boolean unreliable = false;
+        for (Declaration declaration : this.declarations) {
+            body.append(declaration);
+            for (DeclaredMember member : declaration.members()) {
+                unreliable |= member.traits().contains(DeclaredMember.UNRELIABLE)
+                        || member.traits().equals(DeclaredMember.UNKNOWN_TRAITS);
+            }
+        }
+        hasUnreliable = unreliable;
         bytes = SchemaText.document(body).getBytes(StandardCharsets.UTF_8);
     }
 
     public List<Declaration> declarations() {
         return declarations;
+    }
+
+    /** Returns whether a field or an RPC is unreliable, or may turn out to be. */
+    public boolean hasUnreliable() {
+        return hasUnreliable;
     }
 
     /** Returns the text as a hello or a file holds it. Nobody changes the array. */

@@ -217,6 +217,7 @@ public final class Upstream {
                 expect(released.id(), released.worker());
             }
         } else if (message instanceof Declared declared) {
+            uplink.dialer.peer().useDatagrams(uplink.worker.address());
             onDeclared.accept(declared);
         } else if (message instanceof NotMine notMine) {
             if (orphans.contains(notMine.id())) {
@@ -333,7 +334,9 @@ public final class Upstream {
             } else if (message instanceof Welcome) {
                 Peer peer = dialer.peer();
                 peer.admit();
-                peer.useDatagrams(worker.address());
+                if (credentials.schema.hasUnreliable()) {
+                    peer.useDatagrams(worker.address());
+                }
                 sink.onSubscribed(peer);
             } else if (message instanceof Synced) {
                 synced = true;

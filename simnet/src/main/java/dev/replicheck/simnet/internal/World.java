@@ -13,8 +13,6 @@ import dev.replicheck.simnet.internal.socket.Network;
 import dev.replicheck.simnet.internal.trace.Trace;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class World {
     private static final long LEAK_GRACE = 30_000_000_000L;
 
-    private static final Instant FIRST_DATE = LocalDateTime.of(2027, 1, 1, 0, 0).toInstant(ZoneOffset.UTC);
-    private static final Instant LAST_DATE = LocalDateTime.of(2200, 1, 1, 0, 0).toInstant(ZoneOffset.UTC);
+    private static final Instant FIRST_DATE = Instant.ofEpochSecond(1_798_761_600L); // 2027-01-01
+    private static final Instant LAST_DATE = Instant.ofEpochSecond(7_258_118_400L); // 2200-01-01
 
     private final Scheduler scheduler;
     private final Network network;

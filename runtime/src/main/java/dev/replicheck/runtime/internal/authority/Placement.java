@@ -39,10 +39,8 @@ public final class Placement {
         return grid != null;
     }
 
-    public List<Member> membersBut(String worker) {
-        List<Member> others = new ArrayList<>(members);
-        others.removeIf(member -> member.name().equals(worker));
-        return others;
+    public List<Member> members() {
+        return members;
     }
 
     /** Returns the workers that accept entities, in the order of their names. */

@@ -7,7 +7,7 @@ import dev.replicheck.runtime.entity.EntityId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -18,6 +18,16 @@ public final class Parts {
     /** A value that appends its own components. */
     public interface Writable {
         void write(ByteWriter out);
+    }
+
+    private record Each<T>(List<T> list, BiConsumer<ByteWriter, T> element) implements Writable {
+        @Override
+        public void write(ByteWriter out) {
+            out.writeVarLong(list.size());
+            for (int i = 0; i < list.size(); i++) {
+                element.accept(out, list.get(i));
+            }
+        }
     }
 
     private Parts() {}
@@ -56,11 +66,8 @@ public final class Parts {
     }
 
     /** Returns the part for a list whose elements are not parts themselves, so that {@code element} appends each. */
-    public static <T> Writable each(List<T> list, Consumer<T> element) {
-        return out -> {
-            out.writeVarLong(list.size());
-            list.forEach(element);
-        };
+    public static <T> Writable each(List<T> list, BiConsumer<ByteWriter, T> element) {
+        return new Each<>(list, element);
     }
 
     public static EntityId readId(ByteReader in) {

@@ -17,6 +17,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -180,7 +181,7 @@ final class Leases {
     /** Returns the workers that are connected and accept entities. One with a successor only seems connected. */
     List<ConnectedNode> availableWorkers() {
         List<ConnectedNode> available = new ArrayList<>();
-        for (Member member : members().current()) {
+        for (Member member : members().members()) {
             ConnectedNode worker = nodes.worker(member.incarnation());
             if (worker != null && !member.draining()) {
                 available.add(worker);
@@ -232,10 +233,11 @@ final class Leases {
     }
 
     private Members members() {
-        List<Member> members = new ArrayList<>();
+        Map<String, Member> newest = new LinkedHashMap<>();
         for (Grant grant : grants.values()) {
-            members.add(new Member(grant.row.name(), grant.row.incarnation(), grant.row.address(), grant.draining));
+            LeaseRow row = grant.row;
+            newest.put(row.name(), new Member(row.name(), row.incarnation(), row.address(), grant.draining));
         }
-        return new Members(members);
+        return new Members(new ArrayList<>(newest.values()));
     }
 }

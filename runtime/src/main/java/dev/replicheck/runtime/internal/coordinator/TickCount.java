@@ -65,7 +65,7 @@ final class TickCount {
 
     long firstTickOf(String worker) {
         long now = loop.now();
-        long first = reports.isEmpty() ? beyondTheReservation() : highest;
+        long first = reports.isEmpty() && reserved != 0 ? beyondTheReservation() : highest;
         // The others may have gone down with one that restarts, and their clocks may have run faster than this one.
         boolean restarts = reports.containsKey(worker);
         boolean othersCount = false;
@@ -87,9 +87,7 @@ final class TickCount {
 
     private long beyondTheReservation() {
         Duration since = Duration.between(reservedAt, loop.environment().calendar());
-        return reserved == 0
-                ? 0
-                : reserved + Math.max(0, ticksIn(since.minus(RESERVATION).plus(LEASE)));
+        return reserved + Math.max(0, ticksIn(since.minus(RESERVATION).plus(LEASE)));
     }
 
     private long ticksIn(Duration span) {

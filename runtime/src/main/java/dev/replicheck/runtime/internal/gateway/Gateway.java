@@ -103,7 +103,7 @@ public final class Gateway extends RunningNode {
             clients.resend();
         } else if (message instanceof Members members) {
             knowsWorkers = true;
-            upstream.follow(members.current());
+            upstream.follow(members.members());
         } else if (message instanceof Located located) {
             upstream.onLocated(located);
         } else if (message instanceof SessionMessage session) {

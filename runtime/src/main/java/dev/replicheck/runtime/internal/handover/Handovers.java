@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,8 +90,10 @@ public final class Handovers {
         final EntityVersion frozen;
         final EntityId id;
         final Alarm timeout = new Alarm(loop, this::onTimeout);
-        LongSupplier patience = () -> 0;
         State state = State.SHIPPED;
+        private @Nullable Peer target;
+        private long end;
+        private long limit;
 
         Attempt(Transfer transfer) {
             this.transfer = transfer;
@@ -100,8 +101,17 @@ public final class Handovers {
             id = transfer.state().envelope().id();
         }
 
+        /** Counts the time-out from the target's last receipt for a part of what it must read, so that it measures silence. */
+        void awaitClaimOf(Peer newWorker) {
+            target = newWorker;
+            end = target.bytesSent();
+            limit = target.isWritable() ? TIMEOUT_NANOS : LONG_TIMEOUT_NANOS;
+            timeout.set(limit);
+        }
+
         void onTimeout() {
-            long left = patience.getAsLong();
+            long left =
+                    requireNonNull(target).bytesAcknowledged() < end ? target.acknowledgedAt() + limit - loop.now() : 0;
             if (left > 0) {
                 timeout.set(left);
             } else {
@@ -180,7 +190,7 @@ public final class Handovers {
         replica.hooks().lostAuthority();
         listener.beforeTransfer(target);
         target.send(attempt.transfer);
-        awaitClaim(attempt, target);
+        attempt.awaitClaimOf(target);
         loop.probe().moment(Moments.HANDOVER_FREEZE, replica.name());
     }
 
@@ -272,14 +282,6 @@ public final class Handovers {
                 ? null
                 : "the coordinator's ruling on the handover of '"
                         + attempts.values().iterator().next().name() + "'";
-    }
-
-    /** Counts the time-out from the target's last receipt for a part of what it must read, so that it measures silence. */
-    private void awaitClaim(Attempt attempt, Peer target) {
-        long end = target.bytesSent();
-        long limit = target.isWritable() ? TIMEOUT_NANOS : LONG_TIMEOUT_NANOS;
-        attempt.patience = () -> target.bytesAcknowledged() < end ? target.acknowledgedAt() + limit - loop.now() : 0;
-        attempt.timeout.set(limit);
     }
 
     private void follow(EntityId id, int successor) {

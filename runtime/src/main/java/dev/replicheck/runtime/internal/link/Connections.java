@@ -7,6 +7,7 @@ import dev.replicheck.runtime.internal.node.Alarm;
 import dev.replicheck.runtime.internal.node.ByteStream;
 import dev.replicheck.runtime.internal.node.NodeLoop;
 import dev.replicheck.runtime.internal.node.Traffic;
+import dev.replicheck.runtime.internal.wire.Address;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,13 +59,11 @@ public final class Connections {
     }
 
     public void listen(Consumer<Peer> onOpen) {
-        loop.environment()
-                .listen(stream -> open(stream, false, peer -> {
-                    onOpen.accept(peer);
-                    if (!peer.isAdmitted() && !peer.isClosed()) {
-                        handshakes.add(peer);
-                    }
-                }));
+        loop.environment().listen(stream -> open(stream, false, onOpen));
+    }
+
+    void connect(Address to, Consumer<Peer> onOpen, Runnable onFailure) {
+        loop.environment().connect(to, stream -> open(stream, true, onOpen), () -> loop.event(onFailure));
     }
 
     public void openDatagrams() {
@@ -92,7 +91,7 @@ public final class Connections {
         }
     }
 
-    void open(ByteStream stream, boolean dialled, Consumer<Peer> onOpen) {
+    private void open(ByteStream stream, boolean dialled, Consumer<Peer> onOpen) {
         Peer peer = new Peer(this, stream, dialled);
         if (loop.isHalted()) {
             stream.close();
@@ -100,6 +99,9 @@ public final class Connections {
         loop.event(() -> {
             peers.add(peer);
             onOpen.accept(peer);
+            if (!dialled && !peer.isAdmitted() && !peer.isClosed()) {
+                handshakes.add(peer);
+            }
         });
     }
 

@@ -1,12 +1,19 @@
 package dev.replicheck.runtime.internal.link;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.node.NodeLoop;
+import dev.replicheck.runtime.internal.node.StoreRequest;
+import dev.replicheck.runtime.internal.record.StoreStamp;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.ReadStamp;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.StampRead;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.store.StoredRecord;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +28,7 @@ public final class CoordinatorLink implements Dialer.Listener {
     private final DialHandshake introduction;
     private final Consumer<Message> receiver;
     private final Dialer dialer;
-    private final StampReader stamp;
+    private @Nullable StoreRequest<StoredRecord> stampRequest;
 
     /** Creates a link. When {@code receiver} hears {@link Admitted}, it repeats what is still unanswered. */
     public CoordinatorLink(
@@ -29,7 +36,6 @@ public final class CoordinatorLink implements Dialer.Listener {
         this.loop = connections.loop();
         this.credentials = credentials;
         this.receiver = receiver;
-        stamp = new StampReader(loop);
         introduction = new DialHandshake(credentials, COORDINATOR, this);
         dialer = new Dialer(connections, "the coordinator", List.of(coordinator), introduction);
     }
@@ -65,7 +71,7 @@ public final class CoordinatorLink implements Dialer.Listener {
     public void onMessage(Message message) {
         Peer peer = dialer.peer();
         if (message instanceof ReadStamp) {
-            stamp.answer(peer);
+            readStamp(peer);
             return;
         }
         if (message instanceof Admitted) {
@@ -80,13 +86,32 @@ public final class CoordinatorLink implements Dialer.Listener {
 
     @Override
     public void onClosed() {
-        stamp.abandon();
+        abandonStamp();
     }
 
     @Override
     public void onRefused(String reason, boolean forGood) {
         if (forGood) {
             loop.failed("joining the cluster", new IllegalStateException(reason));
+        }
+    }
+
+    /** Shows that this worker shares the coordinator's store. It only reads, since its store may be another's. */
+    private void readStamp(Peer coordinator) {
+        abandonStamp();
+        stampRequest = new StoreRequest<>(
+                loop,
+                "read the coordinator's stamp",
+                store -> store.restore(StoreStamp.ID, 0, 0),
+                stored -> coordinator.send(new StampRead(
+                        Peer.printable(loop.environment().store().description()),
+                        requireNonNullElse(stored.data(), Bytes.NONE))));
+        stampRequest.attempt();
+    }
+
+    private void abandonStamp() {
+        if (stampRequest != null) {
+            stampRequest.abandon();
         }
     }
 }

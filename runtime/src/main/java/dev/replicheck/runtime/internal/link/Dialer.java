@@ -36,11 +36,11 @@ public final class Dialer {
     private final List<Address> addresses;
     private final Listener listener;
     private final Alarm redial;
+    private @Nullable Connection connecting;
     private @Nullable Peer peer;
     private @Nullable String refusal;
     private long attempt;
     private long delayNanos = FIRST_DELAY_NANOS;
-    private boolean connecting;
     private boolean wasEverAdmitted;
     private int untrustedInARow;
     private boolean stopped;
@@ -59,18 +59,10 @@ public final class Dialer {
         if (attempt > 0) {
             loop.probe().moment(Moments.RECONNECT, loop.name());
         }
-        long current = ++attempt;
-        connecting = true;
+        attempt++;
+        connecting = new Connection();
         redial.set(CONNECT_TIMEOUT_NANOS);
-        loop.environment()
-                .connect(
-                        address(),
-                        stream -> connections.open(stream, true, opened -> onOpen(opened, current)),
-                        () -> loop.event(() -> {
-                            if (connecting && current == attempt) {
-                                dialLater();
-                            }
-                        }));
+        connections.connect(address(), connecting::onOpen, connecting::onFailed);
     }
 
     /** Returns the address that was dialled last. */
@@ -123,24 +115,11 @@ public final class Dialer {
 
     public void stop() {
         stopped = true;
-        connecting = false;
+        connecting = null;
         redial.cancel();
         if (peer != null) {
             peer.close();
         }
-    }
-
-    private void onOpen(Peer opened, long itsAttempt) {
-        if (!connecting || itsAttempt != attempt) {
-            opened.close();
-            return;
-        }
-        connecting = false;
-        redial.cancel();
-        peer = opened;
-        opened.identify(target, loop.environment().unguessable());
-        opened.setListener(new Connection(opened));
-        listener.onOpen(opened);
     }
 
     private void refused(Peer by, String reason, boolean forGood) {
@@ -158,7 +137,7 @@ public final class Dialer {
     }
 
     private void dialLater() {
-        connecting = false;
+        connecting = null;
         redial.cancel();
         if (!stopped) {
             // The jitter keeps the clients of a restarted gateway from all coming back at once.
@@ -168,10 +147,26 @@ public final class Dialer {
     }
 
     private final class Connection implements PeerListener {
-        private final Peer own;
+        @SuppressWarnings("NullAway.Init")
+        private Peer own;
 
-        Connection(Peer own) {
-            this.own = own;
+        void onOpen(Peer opened) {
+            if (connecting != this) {
+                opened.close();
+                return;
+            }
+            connecting = null;
+            redial.cancel();
+            peer = own = opened;
+            opened.identify(target, loop.environment().unguessable());
+            opened.setListener(this);
+            listener.onOpen(opened);
+        }
+
+        void onFailed() {
+            if (connecting == this) {
+                dialLater();
+            }
         }
 
         @Override

@@ -7,10 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class Alarm {
     private final NodeLoop loop;
     private final Runnable task;
-    private final Runnable onTimer = this::fallDue;
-    private final Runnable onTurn = this::ring;
-    private @Nullable Subscription timer;
-    private boolean isDue;
+    private @Nullable Timer timer;
 
     // Its neighbours among the loop's alarms, while it is set.
     @Nullable
@@ -26,7 +23,7 @@ public final class Alarm {
     /** Sets the alarm, unless it is set already. */
     public void set(long delayNanos) {
         if (timer == null && !loop.isHalted()) {
-            timer = loop.environment().schedule(delayNanos, onTimer);
+            timer = new Timer(delayNanos);
             older = loop.newestAlarm;
             loop.newestAlarm = this;
             if (older != null) {
@@ -41,27 +38,13 @@ public final class Alarm {
 
     public void cancel() {
         if (timer != null) {
-            timer.cancel();
+            timer.scheduled.cancel();
             clear();
-        }
-    }
-
-    private void fallDue() {
-        isDue = timer != null;
-        loop.event(onTurn);
-    }
-
-    // An event that ran ahead of this one may have cancelled the alarm, or set it anew.
-    private void ring() {
-        if (isDue) {
-            clear();
-            task.run();
         }
     }
 
     private void clear() {
         timer = null;
-        isDue = false;
         if (older != null) {
             older.newer = newer;
         }
@@ -72,5 +55,27 @@ public final class Alarm {
         }
         older = null;
         newer = null;
+    }
+
+    /** It runs twice: as it falls due, and in its turn among the loop's events. */
+    private final class Timer implements Runnable {
+        final Subscription scheduled;
+        private boolean isDue;
+
+        Timer(long delayNanos) {
+            scheduled = loop.environment().schedule(delayNanos, this);
+        }
+
+        @Override
+        public void run() {
+            if (!isDue) {
+                isDue = true;
+                loop.event(this);
+            } else if (timer == this) {
+                // Or else an event that ran ahead of this one has cancelled the alarm, and may have set it anew.
+                clear();
+                task.run();
+            }
+        }
     }
 }

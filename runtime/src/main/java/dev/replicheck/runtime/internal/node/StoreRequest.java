@@ -3,8 +3,10 @@ package dev.replicheck.runtime.internal.node;
 import dev.replicheck.runtime.store.Store;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Repeats an operation on the store until one attempt succeeds. It waits longer after each that goes unanswered. */
 public final class StoreRequest<T> {
@@ -20,7 +22,7 @@ public final class StoreRequest<T> {
     private final long madeAt;
     private Consumer<Runnable> gate = Runnable::run;
     private long patienceNanos = FIRST_PATIENCE_NANOS;
-    private int attempts;
+    private @Nullable Attempt latest;
     private boolean lateAnswersCount = true;
     private boolean hasFailed;
     private boolean isAtTheGate;
@@ -58,23 +60,15 @@ public final class StoreRequest<T> {
         if (loop.isHalted()) {
             return;
         }
-        int attempt = ++attempts;
+        Attempt attempt = new Attempt();
+        latest = attempt;
         hasFailed = false;
         retry.set(patienceNanos);
         patienceNanos = Math.min(MAX_PATIENCE_NANOS, patienceNanos * 2);
         try {
-            operation
-                    .apply(loop.environment().store())
-                    .whenComplete((result, failure) -> loop.environment()
-                            .execute(() -> loop.event(() -> {
-                                if (failure != null) {
-                                    failed(attempt, failure);
-                                } else if (lateAnswersCount || attempt == attempts) {
-                                    succeeded(result);
-                                }
-                            })));
+            operation.apply(loop.environment().store()).handle(attempt);
         } catch (RuntimeException e) {
-            failed(attempt, e);
+            attempt.failed(e);
         }
     }
 
@@ -97,22 +91,41 @@ public final class StoreRequest<T> {
         });
     }
 
-    private void succeeded(T result) {
-        if (!answered) {
-            answered = true;
-            abandon();
-            onSuccess.accept(result);
-        }
-    }
+    /** Takes one answer, on whichever thread the store gives it, and runs as the event that brings it to the node. */
+    private final class Attempt implements BiFunction<T, @Nullable Throwable, Attempt>, Runnable {
+        @SuppressWarnings("NullAway.Init")
+        private T result;
 
-    private void failed(int attempt, Throwable failure) {
-        if (!abandoned && attempt == attempts) {
-            loop.storeWarnings().failed(loop, what, failure);
-            hasFailed = true;
-            patienceNanos = FIRST_PATIENCE_NANOS;
-            retry.cancel();
-            if (!isAtTheGate) {
-                retry.set(AFTER_FAILURE_NANOS);
+        private @Nullable Throwable failure;
+
+        @Override
+        public Attempt apply(T given, @Nullable Throwable thrown) {
+            result = given;
+            failure = thrown;
+            loop.environment().execute(() -> loop.event(this));
+            return this;
+        }
+
+        @Override
+        public void run() {
+            if (failure != null) {
+                failed(failure);
+            } else if (!answered && (lateAnswersCount || this == latest)) {
+                answered = true;
+                abandon();
+                onSuccess.accept(result);
+            }
+        }
+
+        void failed(Throwable cause) {
+            if (!abandoned && this == latest) {
+                loop.storeWarnings().failed(loop, what, cause);
+                hasFailed = true;
+                patienceNanos = FIRST_PATIENCE_NANOS;
+                retry.cancel();
+                if (!isAtTheGate) {
+                    retry.set(AFTER_FAILURE_NANOS);
+                }
             }
         }
     }

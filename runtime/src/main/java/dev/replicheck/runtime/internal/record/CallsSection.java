@@ -44,8 +44,8 @@ public record CallsSection(boolean despawning, List<SentCall> sent, List<KeptAns
         }
         ByteWriter out = new ByteWriter();
         putTagged(out, FORMAT_VERSION, despawning);
-        put(out, each(sent, call -> put(out, call.target, call.number, call.names, call.argument)));
-        put(out, each(answers, kept -> put(out, kept.sender, kept.number, kept.answer)));
+        put(out, each(sent, (to, call) -> put(to, call.target, call.number, call.names, call.argument)));
+        put(out, each(answers, (to, kept) -> put(to, kept.sender, kept.number, kept.answer)));
         return out.toByteArray();
     }
 

@@ -53,8 +53,12 @@ public record EntityRecord(
 
     /** Returns this record with a section set, or without it if {@code body} is empty. */
     public EntityRecord withSection(String name, byte[] body) {
-        List<Section> changed = new ArrayList<>(sections);
-        changed.removeIf(section -> section.name.equals(name));
+        List<Section> changed = new ArrayList<>();
+        for (Section section : sections) {
+            if (!section.name.equals(name)) {
+                changed.add(section);
+            }
+        }
         if (body.length > 0) {
             changed.add(new Section(name, body));
         }
@@ -64,8 +68,8 @@ public record EntityRecord(
     public byte[] encode() {
         ByteWriter out = new ByteWriter();
         putTagged(out, FORMAT_VERSION, savedAt, blueprint, owner);
-        put(out, each(fields, field -> put(out, field.name, field.map, field.viewers, field.body)));
-        put(out, each(sections, section -> put(out, section.name, section.body)));
+        put(out, each(fields, (to, field) -> put(to, field.name, field.map, field.viewers, field.body)));
+        put(out, each(sections, (to, section) -> put(to, section.name, section.body)));
         out.writeInt(checksum(out.toByteArray(), out.size()));
         return out.toByteArray();
     }

@@ -36,11 +36,11 @@ public final class Records {
      */
     public static EntityRecord capture(Replica replica, byte[] undeclared) {
         List<SavedField> fields = new ArrayList<>();
-        replica.dialect()
-                .savedFields()
-                .forEach((name, data) ->
-                        fields.add(new SavedField(name, data.kind() == FieldKind.MAP, data.viewers(), data.body())));
-
+        for (Map.Entry<String, FieldData> field :
+                replica.dialect().savedFields().entrySet()) {
+            FieldData data = field.getValue();
+            fields.add(new SavedField(field.getKey(), data.kind() == FieldKind.MAP, data.viewers(), data.body()));
+        }
         return new EntityRecord(
                         replica.version(),
                         replica.dialect().described(),
@@ -68,14 +68,10 @@ public final class Records {
             if (!id.isStatic() && isAsDeclared(record, game)) {
                 Replica replica = bind.apply(blueprints.build(id, record.blueprint(), false));
                 Map<String, FieldData> fields = new HashMap<>();
-                record.fields()
-                        .forEach(field -> fields.put(
-                                field.name(),
-                                new FieldData(
-                                        0,
-                                        field.map() ? FieldKind.MAP : FieldKind.VARIABLE,
-                                        field.viewers(),
-                                        field.body())));
+                for (SavedField field : record.fields()) {
+                    FieldKind kind = field.map() ? FieldKind.MAP : FieldKind.VARIABLE;
+                    fields.put(field.name(), new FieldData(0, kind, field.viewers(), field.body()));
+                }
                 new Restoration(replica).fromOwnRecord(fields);
                 return replica;
             }

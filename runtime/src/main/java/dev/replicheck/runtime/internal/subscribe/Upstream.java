@@ -90,7 +90,7 @@ public final class Upstream {
         onDeclared = declarations;
     }
 
-    /** Subscribes to exactly these workers. */
+    /** Subscribes to exactly these workers, apart from this node itself. */
     public void follow(List<Member> workers) {
         for (Uplink uplink : uplinks.values().toArray(new Uplink[0])) {
             if (!uplink.isAmong(workers)) {
@@ -99,7 +99,8 @@ public final class Upstream {
             }
         }
         for (Member worker : workers) {
-            if (!uplinks.containsKey(worker.incarnation())) {
+            if (!uplinks.containsKey(worker.incarnation())
+                    && !worker.name().equals(connections.loop().name())) {
                 Uplink uplink = new Uplink(worker);
                 uplinks.put(worker.incarnation(), uplink);
                 uplink.dialer.dial();

@@ -59,7 +59,7 @@ public sealed interface AssignmentMessage extends Message {
         } else if (this instanceof Survey m) {
             putTagged(out, 176, m.players);
         } else if (this instanceof Surveyed m) {
-            putTagged(out, 177, m.afresh, m.common, m.withdrawn, each(m.owned, it -> put(out, it.id, it.owner)));
+            putTagged(out, 177, m.afresh, m.common, m.withdrawn, each(m.owned, (to, it) -> put(to, it.id, it.owner)));
         } else if (this instanceof Served m) {
             putTagged(out, 178, m.assignment.player, m.assignment.session, m.assignment.round, m.avatar);
         } else if (this instanceof Local m) {

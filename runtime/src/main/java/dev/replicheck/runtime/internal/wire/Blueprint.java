@@ -71,7 +71,7 @@ public record Blueprint(String name, List<Part> parts) implements Writable {
 
     @Override
     public void write(ByteWriter out) {
-        put(out, name, each(parts, part -> put(out, part.type, part.chunk, part.settings)));
+        put(out, name, each(parts, (to, part) -> put(to, part.type, part.chunk, part.settings)));
     }
 
     public static Blueprint read(ByteReader in) {

@@ -25,7 +25,7 @@ public record CallHistory(List<CallsSeen> callers, List<RecentCalls> capped, byt
             implements Writable {
         @Override
         public void write(ByteWriter out) {
-            put(out, caller, last, each(answers, it -> put(out, it.number(), it.answer())), silentNanos);
+            put(out, caller, last, each(answers, (to, it) -> put(to, it.number(), it.answer())), silentNanos);
         }
 
         static CallsSeen read(ByteReader in) {
@@ -42,7 +42,7 @@ public record CallHistory(List<CallsSeen> callers, List<RecentCalls> capped, byt
 
     @Override
     public void write(ByteWriter out) {
-        put(out, callers, each(capped, it -> put(out, it.player, it.rpc, it.nanosLeft)), durable);
+        put(out, callers, each(capped, (to, it) -> put(to, it.player, it.rpc, it.nanosLeft)), durable);
     }
 
     static CallHistory read(ByteReader in) {

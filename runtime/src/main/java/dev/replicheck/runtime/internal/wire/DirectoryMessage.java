@@ -10,9 +10,7 @@ import static dev.replicheck.runtime.internal.codec.Parts.readList;
 import dev.replicheck.runtime.codec.ByteReader;
 import dev.replicheck.runtime.codec.ByteWriter;
 import dev.replicheck.runtime.entity.EntityId;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Between the coordinator and the workers and gateways: leases, members and authority. */
@@ -47,17 +45,8 @@ public sealed interface DirectoryMessage extends Message {
     /** A worker whose lease has not been revoked. */
     record Member(String name, int incarnation, Address address, boolean draining) {}
 
-    /** Every member, oldest first. */
-    record Members(List<Member> members) implements DirectoryMessage {
-        /** Leaves out those whose process is known to be gone, since a newer one has their name. */
-        public List<Member> current() {
-            Map<String, Member> newest = new LinkedHashMap<>();
-            for (Member member : members) {
-                newest.put(member.name, member);
-            }
-            return newest.size() == members.size() ? members : List.copyOf(newest.values());
-        }
-    }
+    /** Every member, but for those whose process is known to be gone since a newer one has their name. */
+    record Members(List<Member> members) implements DirectoryMessage {}
 
     /**
      * Enters a spawned entity, or confirms a restored one.
@@ -132,7 +121,7 @@ public sealed interface DirectoryMessage extends Message {
         } else if (this instanceof Ruling m) {
             putTagged(out, 80, m.id, m.claimed, m.line, m.epoch, m.worker);
         } else if (this instanceof Members m) {
-            putTagged(out, 81, each(m.members, it -> put(out, it.name, it.incarnation, it.address, it.draining)));
+            putTagged(out, 81, each(m.members, (to, it) -> put(to, it.name, it.incarnation, it.address, it.draining)));
         } else if (this instanceof Admitted m) {
             putTagged(out, 82, m.incarnation, m.tick);
         } else if (this instanceof ReadStamp) {

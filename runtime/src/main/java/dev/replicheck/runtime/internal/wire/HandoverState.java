@@ -68,7 +68,7 @@ public record HandoverState(
                 ownerSession,
                 deadline,
                 placedOn,
-                each(former, it -> put(out, it.listing, it.until)),
+                each(former, (to, it) -> put(to, it.listing, it.until)),
                 tick,
                 heard.news,
                 heard.owner,

@@ -50,7 +50,14 @@ public sealed interface LoadMessage extends Message {
     @Override
     default void write(ByteWriter out) {
         if (this instanceof Load m) {
-            putTagged(out, 150, m.id, m.purpose, m.asker, m.number, each(m.avatars, it -> put(out, it.key, it.player)));
+            putTagged(
+                    out,
+                    150,
+                    m.id,
+                    m.purpose,
+                    m.asker,
+                    m.number,
+                    each(m.avatars, (to, it) -> put(to, it.key, it.player)));
         } else if (this instanceof Loaded m) {
             putTagged(out, 151, m.id, m.asker, m.number, m.line);
         }

@@ -84,7 +84,7 @@ public sealed interface SessionMessage extends Message {
                     104,
                     m.sessions,
                     m.highest,
-                    each(m.reports, it -> put(out, it.player, it.generation, it.presence)),
+                    each(m.reports, (to, it) -> put(to, it.player, it.generation, it.presence)),
                     m.news);
         } else if (this instanceof SessionEnded m) {
             putTagged(out, 105, m.session, m.news);

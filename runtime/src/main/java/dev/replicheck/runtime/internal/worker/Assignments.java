@@ -2,6 +2,7 @@ package dev.replicheck.runtime.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.replicheck.runtime.PlayerEvent;
 import dev.replicheck.runtime.Subscription;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.authority.Primary;
@@ -66,7 +67,7 @@ final class Assignments {
     private final GameNode node;
     private final Upstream upstream;
     private final Consumer<Message> coordinator;
-    private final Consumer<String> listeners;
+    private final Players players;
     private final Alarm resurvey;
     private final Map<String, Turn> turns = new LinkedHashMap<>();
     private final Set<Turn> waiting = new LinkedHashSet<>();
@@ -88,19 +89,19 @@ final class Assignments {
             GameNode node,
             Upstream upstream,
             Consumer<Message> coordinator,
-            Consumer<String> listeners) {
+            Players players) {
         this.lease = lease;
         this.node = node;
         this.upstream = upstream;
         this.coordinator = coordinator;
-        this.listeners = listeners;
+        this.players = players;
         resurvey = new Alarm(loop, this::survey);
     }
 
     void onMessage(AssignmentMessage message) {
         if (message instanceof Assignment assignment) {
             Turn known = turns.get(assignment.player());
-            if (known == null || !known.assignment.equals(assignment)) {
+            if (known == null || !known.assignment.isSameAs(assignment)) {
                 forget(assignment.player());
                 Turn turn = new Turn(assignment);
                 turns.put(turn.player(), turn);
@@ -192,8 +193,12 @@ final class Assignments {
 
     private void survey() {
         if (surveying.isEmpty() && !waiting.isEmpty()) {
-            surveying = waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).toList();
-            coordinator.accept(new Survey(surveying.stream().map(Turn::player).toList()));
+            surveying = firstWaiting();
+            List<String> names = new ArrayList<>();
+            for (Turn turn : surveying) {
+                names.add(turn.player());
+            }
+            coordinator.accept(new Survey(names));
         }
     }
 
@@ -222,11 +227,18 @@ final class Assignments {
                 }
             }
         }
-        if (waiting.stream().limit(MOST_PLAYERS_IN_A_SURVEY).anyMatch(turn -> turn.firstSurvey > surveys)) {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        if (firstWaiting().stream().anyMatch(turn -> turn.firstSurvey > surveys)) {
             survey();
-        } else if (!waiting.isEmpty()) {
+        } else {
             resurvey.set(RESURVEY_NANOS);
         }
+    }
+
+    private List<Turn> firstWaiting() {
+        return new ArrayList<>(waiting).subList(0, Math.min(waiting.size(), MOST_PLAYERS_IN_A_SURVEY));
     }
 
     private void relist(Surveyed surveyed) {
@@ -243,6 +255,9 @@ final class Assignments {
 
     /** Keeps the player's own entities in view for as long as they are listed at all, and says whether all are here. */
     private boolean fetch(Turn turn, List<EntityId> own) {
+        if (own.isEmpty() && turn.fetched.isEmpty()) {
+            return true;
+        }
         own.forEach(id -> turn.fetched.computeIfAbsent(id, node::keepInView));
         Set<EntityId> local = new HashSet<>(own);
         boolean areHere = true;
@@ -270,7 +285,7 @@ final class Assignments {
     private void raise(Turn turn) {
         waiting.remove(turn);
         raising = turn;
-        listeners.accept(turn.player());
+        players.raise(PlayerEvent.Kind.ASSIGNED, turn.player());
         raising = null;
         endWait(turn);
     }

@@ -9,26 +9,25 @@ import dev.replicheck.runtime.internal.wire.SessionMessage.Session;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A worker's kicks. Each is repeated on every new connection to the coordinator, until its session is known to be over. */
 final class Kicks {
     private final NodeLoop loop;
-    private final Function<String, @Nullable Session> sessions;
+    private final Players players;
     private final Consumer<Message> coordinator;
     private final Map<Long, Kick> open = new LinkedHashMap<>();
 
-    Kicks(NodeLoop loop, Function<String, @Nullable Session> sessions, Consumer<Message> coordinator) {
+    Kicks(NodeLoop loop, Players players, Consumer<Message> coordinator) {
         this.loop = loop;
-        this.sessions = sessions;
+        this.players = players;
         this.coordinator = coordinator;
     }
 
     /** Returns whether the player has a session. Of two kicks, the first gives the reason. */
     boolean kick(String player, String reason) {
         String printable = Peer.printable(reason);
-        Session session = sessions.apply(player);
+        Session session = players.sessionOf(player);
         if (session != null && !open.containsKey(session.id())) {
             Kick kick = new Kick(player, session.id(), printable);
             open.put(session.id(), kick);
@@ -41,7 +40,7 @@ final class Kicks {
     void onSessionsChanged() {
 
         open.values().removeIf(kick -> {
-            Session session = sessions.apply(kick.player());
+            Session session = players.sessionOf(kick.player());
             return session == null || session.id() != kick.session();
         });
     }

@@ -133,14 +133,14 @@ public final class Worker extends RunningNode implements CopyHolder {
         playerListeners = new PlayerListeners(loop, lease);
         players = new Players(lease, playerListeners, wiring);
         owners = new Owners(loop, ticker, players);
-        kicks = new Kicks(loop, players::sessionOf, toCoordinator);
+        kicks = new Kicks(loop, players, toCoordinator);
         spawner =
                 new Spawner(loop, lease, node, primaries, registrar, publisher, saver, planner, upstream.tombstones());
         unloads = new Unloads(loop, ticker, primaries, publisher, saver, spawner, durableCalls);
         abandoned = new AbandonedEntities(loop, players, unloads);
         loads = new Loads(loop, lease, node, primaries, saver, abandoned, toCoordinator, planner);
         assignments = new Assignments(
-                loop, lease, node, upstream, toCoordinator, player -> players.raise(PlayerEvent.Kind.ASSIGNED, player));
+                loop, lease, node, upstream, toCoordinator, players);
         arrivals = new Arrivals(
                 lease,
                 node,
@@ -291,7 +291,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         } else if (message instanceof Admitted admitted) {
             onAdmitted(admitted);
         } else if (message instanceof Members members) {
-            placement.update(members.current());
+            placement.update(members.members());
             if (lease.hasEverBeenValid()) {
                 followMembers();
             }
@@ -349,7 +349,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     }
 
     private void followMembers() {
-        upstream.follow(placement.membersBut(node.name()));
+        upstream.follow(placement.members());
         publisher.reviewAll();
         primaries.all().forEach(planner::followPosition);
         ticker.request();

@@ -3,15 +3,15 @@ package dev.replicheck.simnet.internal.socket;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One host's ports of one protocol: who may bind one and who gets what arrives for it, by Linux's rules. */
 final class Ports {
     private final String hostName;
-    private final Map<Integer, List<Binding>> bound = new TreeMap<>();
+    private final Map<Integer, List<Binding>> bound = new HashMap<>();
 
     Ports(String hostName) {
         this.hostName = hostName;
@@ -59,8 +59,8 @@ final class Ports {
     @Nullable
     Socket receiverOf(InetSocketAddress from, InetSocketAddress to) {
         List<Binding> candidates = at(to.getPort());
-        if (candidates.size() == 1) {
-            return fit(candidates.get(0), from, to) > 0 ? candidates.get(0).receiver : null;
+        if (candidates.size() <= 1) {
+            return !candidates.isEmpty() && fit(candidates.get(0), from, to) > 0 ? candidates.get(0).receiver : null;
         }
         int best = candidates.stream().mapToInt(it -> fit(it, from, to)).max().orElse(0);
         if (best == 0) {

@@ -13,14 +13,20 @@ import dev.replicheck.testkit.internal.run.Run;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's description. */
-public final class ClusterBuilder implements Cluster.Builder {
+public record ClusterBuilder(
+        Game game,
+        Count workers,
+        Count gateways,
+        List<String> playerNames,
+        LinkProfile serverLinks,
+        @Nullable LinkProfile clientLinks)
+        implements Cluster.Builder {
     private static final int MOST_OF_A_ROLE = 64;
 
-    private record Count(String role, int min, int max) {
+    record Count(String role, int min, int max) {
         Count {
             if (min < 1 || min > max || max > MOST_OF_A_ROLE) {
                 throw new IllegalArgumentException("A cluster has from 1 to " + MOST_OF_A_ROLE + " " + role + ", not "
@@ -33,15 +39,14 @@ public final class ClusterBuilder implements Cluster.Builder {
         }
     }
 
-    private Game game;
-    private Count workers = new Count("workers", 1, 1);
-    private Count gateways = new Count("gateways", 1, 1);
-    private final List<String> players = new ArrayList<>();
-    private LinkProfile serverLinks = Links.lan();
-    private @Nullable LinkProfile clientLinks;
-
     public ClusterBuilder(Game game) {
-        this.game = requireNonNull(game, "game");
+        this(
+                requireNonNull(game, "game"),
+                new Count("workers", 1, 1),
+                new Count("gateways", 1, 1),
+                List.of(),
+                Links.lan(),
+                null);
     }
 
     @Override
@@ -51,7 +56,8 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder workers(int min, int max) {
-        return with(copy -> copy.workers = new Count("workers", min, max));
+        return new ClusterBuilder(
+                game, new Count("workers", min, max), gateways, playerNames, serverLinks, clientLinks);
     }
 
     @Override
@@ -61,17 +67,21 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder gateways(int min, int max) {
-        return with(copy -> copy.gateways = new Count("gateways", min, max));
+        return new ClusterBuilder(
+                game, workers, new Count("gateways", min, max), playerNames, serverLinks, clientLinks);
     }
 
     @Override
-    public Cluster.Builder players(String... names) {
-        return with(copy -> copy.players.addAll(List.of(names)));
+    public Cluster.Builder players(String... more) {
+        List<String> all = new ArrayList<>(playerNames);
+        all.addAll(List.of(more));
+        return new ClusterBuilder(game, workers, gateways, all, serverLinks, clientLinks);
     }
 
     @Override
     public Cluster.Builder load(Slice level) {
-        return with(copy -> copy.game = game.toBuilder().level(level).build());
+        return new ClusterBuilder(
+                game.toBuilder().level(level).build(), workers, gateways, playerNames, serverLinks, clientLinks);
     }
 
     @Override
@@ -82,12 +92,12 @@ public final class ClusterBuilder implements Cluster.Builder {
 
     @Override
     public Cluster.Builder links(LinkProfile profile) {
-        return with(copy -> copy.clientLinks = profile);
+        return new ClusterBuilder(game, workers, gateways, playerNames, serverLinks, profile);
     }
 
     @Override
     public Cluster.Builder serverLinks(LinkProfile profile) {
-        return with(copy -> copy.serverLinks = profile);
+        return new ClusterBuilder(game, workers, gateways, playerNames, profile, clientLinks);
     }
 
     @Override
@@ -99,21 +109,10 @@ public final class ClusterBuilder implements Cluster.Builder {
         }
         run.world().network().defaultProfile(serverLinks);
         LiveCluster cluster = new LiveCluster(run, game, clientLinks, gateways.choose(run), workers.choose(run));
-        for (String player : players) {
+        for (String player : playerNames) {
             cluster.join(player);
         }
         cluster.awaitStart();
         return cluster;
-    }
-
-    private ClusterBuilder with(Consumer<ClusterBuilder> change) {
-        ClusterBuilder copy = new ClusterBuilder(game);
-        copy.workers = workers;
-        copy.gateways = gateways;
-        copy.players.addAll(players);
-        copy.serverLinks = serverLinks;
-        copy.clientLinks = clientLinks;
-        change.accept(copy);
-        return copy;
     }
 }

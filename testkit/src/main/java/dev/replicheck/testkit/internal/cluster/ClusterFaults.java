@@ -101,12 +101,12 @@ final class ClusterFaults {
 
     Fault joins() {
         Fault join = builtIn("join", ALL_THE_TIME, FaultCost.NONE, step -> {
-            String guest = step.pick(GUESTS.stream().filter(it -> !isHere(it)).toList());
+            String guest = step.pick(guests(false));
             step.describe(guest + " joins");
             cluster.join(guest);
         });
         Fault leave = builtIn("leave", OFTEN, FaultCost.NONE, step -> {
-            String guest = step.pick(GUESTS.stream().filter(this::isHere).toList());
+            String guest = step.pick(guests(true));
             step.describe(guest + " leaves");
             cluster.client(guest).leave();
         });
@@ -324,12 +324,22 @@ final class ClusterFaults {
         return labelled;
     }
 
-    private boolean isHere(String guest) {
-        NodeHandle<?> node = handles.find(guest);
-        return node != null && node.isInPlay();
+    private List<String> guests(boolean here) {
+        List<String> guests = new ArrayList<>();
+        for (String guest : GUESTS) {
+            NodeHandle<?> node = handles.find(guest);
+            if (here == (node != null && node.isInPlay())) {
+                guests.add(guest);
+            }
+        }
+        return guests;
     }
 
-    private long stayingWorkers() {
-        return handles.workers.stream().filter(NodeHandle::takesPart).count();
+    private int stayingWorkers() {
+        int staying = 0;
+        for (WorkerHandle worker : handles.workers) {
+            staying += worker.takesPart() ? 1 : 0;
+        }
+        return staying;
     }
 }

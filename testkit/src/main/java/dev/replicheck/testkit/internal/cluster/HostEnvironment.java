@@ -13,7 +13,6 @@ import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Run;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,7 +146,8 @@ final class HostEnvironment implements NodeEnvironment {
         CRC32 sum = new CRC32();
         sum.update(secret);
         sum.update(text);
-        return ByteBuffer.allocate(Integer.BYTES).putInt((int) sum.getValue()).array();
+        long value = sum.getValue();
+        return new byte[] {(byte) (value >> 24), (byte) (value >> 16), (byte) (value >> 8), (byte) value};
     }
 
     @Override

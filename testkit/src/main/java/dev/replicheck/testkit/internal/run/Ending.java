@@ -1,7 +1,5 @@
 package dev.replicheck.testkit.internal.run;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.simnet.Cancellable;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.SimHost;
@@ -15,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -144,44 +141,48 @@ public final class Ending {
     }
 
     public void settle(long bound) {
-        LongPredicate hopeless = waited -> waited >= SHORT_SETTLE_BOUND
-                && requireNonNull(unsettled()).name().equals(expectedFailure);
-        if (poll(bound, SETTLING_SLOWS, hopeless, () -> unsettled() == null)) {
-            return;
-        }
-        StringBuilder message = new StringBuilder("not settled after " + Times.exact(bound) + " of virtual time");
-        for (Condition condition : conditions) {
-            if (!condition.settled().getAsBoolean()) {
-                message.append('\n')
-                        .append(condition.waitingFor().get().indent(2).stripTrailing());
-            }
-        }
-        fail(new CheckFailure(requireNonNull(unsettled()).name(), message.toString(), null));
+        settle(conditions, bound, "not settled after ");
     }
 
     /** As {@link #settle(long)}, for one condition that is not registered. */
     public void settle(String name, BooleanSupplier settled, Supplier<String> waitingFor) {
-        LongPredicate hopeless = waited -> waited >= SHORT_SETTLE_BOUND && name.equals(expectedFailure);
-        if (!poll(SETTLE_BOUND, SETTLING_SLOWS, hopeless, settled)) {
-            String message = "not so after " + Times.exact(SETTLE_BOUND) + " of virtual time\n";
-            fail(new CheckFailure(name, message + waitingFor.get().indent(2).stripTrailing(), null));
+        settle(List.of(new Condition(name, settled, waitingFor)), SETTLE_BOUND, "not so after ");
+    }
+
+    private void settle(List<Condition> awaited, long bound, String verdict) {
+        String failing = poll(bound, SHORT_SETTLE_BOUND, SETTLING_SLOWS, () -> {
+            for (Condition condition : awaited) {
+                if (!condition.settled().getAsBoolean()) {
+                    return condition.name();
+                }
+            }
+            return null;
+        });
+        if (failing != null) {
+            StringBuilder message = new StringBuilder(verdict + Times.exact(bound) + " of virtual time");
+            for (Condition condition : awaited) {
+                if (!condition.settled().getAsBoolean()) {
+                    message.append('\n')
+                            .append(condition.waitingFor().get().indent(2).stripTrailing());
+                }
+            }
+            fail(new CheckFailure(failing, message.toString(), null));
         }
     }
 
     /** Advances until a check passes, and fails the run under its name if the bound runs out first. */
     public void awaitCheck(String name, long bound, Runnable check) {
         Throwable[] last = new Throwable[1];
-        LongPredicate hopeless = waited -> waited >= SHORT_EVENTUAL_BOUND && name.equals(expectedFailure);
-        boolean passed = poll(bound, CHECKING_SLOWS, hopeless, () -> {
+        String failing = poll(bound, SHORT_EVENTUAL_BOUND, CHECKING_SLOWS, () -> {
             try {
                 check.run();
-                return true;
+                return null;
             } catch (AssertionError | RuntimeException e) {
                 last[0] = e;
-                return false;
+                return name;
             }
         });
-        if (!passed) {
+        if (failing != null) {
             fail(CheckFailure.of(name, last[0]).after(bound));
         }
     }
@@ -223,30 +224,25 @@ public final class Ending {
         }
     }
 
-    private @Nullable Condition unsettled() {
-        for (Condition condition : conditions) {
-            if (!condition.settled().getAsBoolean()) {
-                return condition;
-            }
-        }
-        return null;
-    }
-
-    /** The gap grows with the wait, so that a short wait ends promptly and a long one costs few polls. */
-    private boolean poll(long bound, double slowing, LongPredicate hopeless, BooleanSupplier done) {
-        boolean[] held = {false};
+    /**
+     * Polls until {@code failing} names nothing, or returns what it named last. The gap grows with the wait, so that a
+     * short wait ends promptly and a long one costs few polls.
+     */
+    private @Nullable String poll(long bound, long shortBound, double slowing, Supplier<@Nullable String> failing) {
+        @Nullable String[] name = {null};
+        Runnable ask = () -> name[0] = failing.get();
         // Refuses a call from inside an event even when there is nothing to wait for.
         clock.advanceUntil(() -> true, world.now());
         RunClock.Wait wait = clock.beginWait(bound);
         while (true) {
-            wait.poll(() -> held[0] = done.getAsBoolean());
+            wait.poll(ask);
             long waited = wait.waited();
-            if (held[0] || waited >= bound) {
-                return held[0];
+            if (name[0] == null || waited >= bound) {
+                return name[0];
             }
-            if (expectedFailure != null && hopeless.test(waited)) {
+            if (waited >= shortBound && name[0].equals(expectedFailure)) {
                 gaveUpEarly = true;
-                return false;
+                return name[0];
             }
             long gap = Math.min(LONGEST_POLL, Math.max(SHORTEST_POLL, (long) (waited * slowing)));
             clock.advanceBy(Math.min(gap, bound - waited));

@@ -5,6 +5,7 @@ import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.runtime.store.StoredDirectory;
 import dev.replicheck.runtime.store.StoredRecord;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +98,7 @@ public final class StoreContents {
 
     StoredDirectory openDirectory() {
         lastBatch = 0;
-        return new StoredDirectory(++term, copy(directory));
+        return new StoredDirectory(++term, copy(new TreeMap<>(directory)));
     }
 
     boolean commitDirectory(long commitTerm, long batch, Map<String, byte @Nullable []> changes) {
@@ -118,13 +119,12 @@ public final class StoreContents {
         return true;
     }
 
-    /** In the order of their keys. */
     static Map<String, byte @Nullable []> copy(Map<String, byte @Nullable []> rows) {
-        Map<String, byte @Nullable []> sorted = new TreeMap<>();
+        Map<String, byte @Nullable []> copied = new LinkedHashMap<>();
         for (Map.Entry<String, byte @Nullable []> row : rows.entrySet()) {
-            sorted.put(row.getKey(), copy(row.getValue()));
+            copied.put(row.getKey(), copy(row.getValue()));
         }
-        return sorted;
+        return copied;
     }
 
     static byte @Nullable [] copy(byte @Nullable [] data) {

@@ -201,7 +201,9 @@ final class NodeWatch implements Probe {
         if (process == null || process.isHalted()) {
             return;
         }
-        process.census().forEach((table, size) -> {
+        for (Map.Entry<String, Integer> count : process.census().entrySet()) {
+            String table = count.getKey();
+            int size = count.getValue();
             boolean isPerCopy = table.equals(ROW_PER_COPY);
             int each = FILLED_BY_GAME_CODE.contains(table) ? GAME_ROWS_EACH : RUNTIME_ROWS_EACH;
             if (size > (isPerCopy ? entities * clients : each * (entities + nodes))
@@ -210,7 +212,7 @@ final class NodeWatch implements Probe {
                         + (isPerCopy ? clients + " clients" : nodes + " nodes");
                 cluster.ledger.report(NO_LEAKS, problem);
             }
-        });
+        }
     }
 
     @Override

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,9 +124,10 @@ final class SessionWatch {
 
     /** Each worker knows the stored sessions, one looks after each player, and a leaver's entities have gone too. */
     void atRest() {
-        Set<String> stored = new TreeSet<>(logins.keySet());
-        Set<String> unassigned = new TreeSet<>(stored);
-        Set<String> unconnected = new TreeSet<>(stored);
+        List<String> stored = new ArrayList<>(logins.keySet());
+        stored.sort(null);
+        List<String> unassigned = new ArrayList<>(stored);
+        Set<String> unconnected = new HashSet<>(stored);
         boolean hasWorker = false;
         for (NodeWatch node : cluster.nodes()) {
             if (!cluster.operator.takesPart(node.name)) {
@@ -141,8 +141,7 @@ final class SessionWatch {
                 }
             }
             if (node.worker != null
-                    && !(stored.equals(node.players.keySet())
-                            && List.copyOf(stored).equals(node.worker.players()))) {
+                    && !(logins.keySet().equals(node.players.keySet()) && stored.equals(node.worker.players()))) {
                 report(node.name + " has heard of " + node.players.keySet() + " and lists " + node.worker.players()
                         + ", but the players are " + stored);
             }
@@ -153,7 +152,7 @@ final class SessionWatch {
                         || ((copy.hasSeenOwner || node.leavers.contains(owner))
                                 && !copy.view.isPersistent()
                                 && !copy.entity.id.isStatic());
-                if (goesWithOwner && copy.copy.isAuthority() && owner != null && !stored.contains(owner)) {
+                if (goesWithOwner && copy.copy.isAuthority() && owner != null && !logins.containsKey(owner)) {
                     report(copy.entity.name() + " has outlived the session of its owner, " + copy.owner());
                 }
             }

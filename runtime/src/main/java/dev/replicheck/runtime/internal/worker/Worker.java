@@ -139,8 +139,7 @@ public final class Worker extends RunningNode implements CopyHolder {
         unloads = new Unloads(loop, ticker, primaries, publisher, saver, spawner, durableCalls);
         abandoned = new AbandonedEntities(loop, players, unloads);
         loads = new Loads(loop, lease, node, primaries, saver, abandoned, toCoordinator, planner);
-        assignments = new Assignments(
-                loop, lease, node, upstream, toCoordinator, players);
+        assignments = new Assignments(loop, lease, node, upstream, toCoordinator, players);
         arrivals = new Arrivals(
                 lease,
                 node,

@@ -46,6 +46,7 @@ public final class Shrinker {
             TimeCuts::ends,
             StepCuts::pairs,
             StepCuts::withAmends,
+            TimeCuts::lastThree,
             FaultCuts::oneFault,
             FaultCuts::oneActionAndOneFault,
             FaultCuts::actionsAtOneFault);

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.shrink;
 
 import dev.replicheck.testkit.internal.explore.FiredStep;
 import dev.replicheck.testkit.internal.explore.Outcome;
+import dev.replicheck.testkit.internal.plan.ListDraw;
 import dev.replicheck.testkit.internal.plan.Plan;
 import dev.replicheck.testkit.internal.plan.PlannedStep;
 import dev.replicheck.testkit.internal.plan.Times;
@@ -163,6 +164,36 @@ final class TimeCuts {
             plans.add(Cutter.without(steps, index, index + 1));
         }
         return List.copyOf(plans);
+    }
+
+    /**
+     * Tries the last three steps alone. The others may only have shifted a node's ticks, so that the second was under way
+     * at the right moment. It is aimed at that moment instead, which is one of those that came before the third.
+     */
+    static void lastThree(Cutter cutter) {
+        Outcome failed = cutter.best();
+        int first = failed.steps().size() - 3;
+        if (first < 2
+                || failed.steps().get(first).step().exploration()
+                        != failed.steps().get(first + 2).step().exploration()) {
+            return;
+        }
+        List<PlannedStep> steps = StepCuts.under(FiredStep::timed, failed).subList(first, first + 3);
+        PlannedStep last =
+                steps.get(2).withTrigger(Trigger.at(steps.get(2).trigger().after() + BEAT));
+        List<PlannedStep> endings = new ArrayList<>(List.of(last));
+        if (!last.arguments().isEmpty() && last.arguments().get(0).origin() instanceof ListDraw) {
+            cutter.others(last.arguments().get(0)).forEach(target -> endings.add(last.withArgument(0, target)));
+        }
+        for (Trigger.Moment anchor : failed.steps().get(first + 2).anchors()) {
+            PlannedStep aimed = steps.get(1).withTrigger(firstSince(timeBefore(failed, first + 1), anchor, 0));
+            for (PlannedStep ending : endings) {
+                Plan plan = failed.plan().withSteps(List.of(steps.get(0), aimed, ending));
+                if (cutter.keeps(best -> withEndMoved(plan, last.exploration(), BEAT))) {
+                    return;
+                }
+            }
+        }
     }
 
     private static Trigger firstSince(long since, Trigger.Moment moment, long offset) {

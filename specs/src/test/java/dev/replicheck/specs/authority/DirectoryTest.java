@@ -1,5 +1,6 @@
 package dev.replicheck.specs.authority;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,7 @@ import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
+import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.Worker;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,23 @@ class DirectoryTest {
         cluster.settle();
 
         assertThat(cluster.coordinator().census()).containsEntry("directory rows", 1);
+    }
+
+    @SimTest(seeds = 1)
+    void aServerThatDialsWhileTheDirectoryIsReadWaitsAndIsToldWhyIfThatTakesLong(Simulation sim) {
+        Cluster cluster = CLUSTER.start(sim);
+        Wiretap tap = cluster.tap();
+
+        cluster.store().slow(ofMillis(500));
+        cluster.coordinator().restart();
+        cluster.workers().forEach(Worker::restart);
+        sim.runFor(ofMillis(900));
+        assertThat(tap.messages()).contains("ServerHello").doesNotContain("Refusal");
+
+        cluster.store().stall();
+        cluster.coordinator().restart();
+        sim.runFor(ofSeconds(8));
+        assertThat(cluster.worker(1).pendingWork().orElseThrow()).contains("is reading its directory");
     }
 
     @SimTest(seeds = 2)

@@ -28,14 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's copies of entities, primaries and proxies alike. It makes proxies, and applies to them what arrives. */
 public final class Copies {
+    private static final int RECENT = 512;
+
     private final NodeLoop loop;
     private final Ticker ticker;
     private final ReplicaFactory factory;
     private final EntityContext context;
     private final Map<EntityId, Replica> replicas = new HashMap<>();
-    // These are kept until a copy comes or goes. A message has its copy looked up several times in a row.
-    private @Nullable EntityId lastAsked;
-    private @Nullable Replica lastFound;
+    // Some of those, by their ids. Every message asks, and the map's node and key are seldom in the processor's cache.
+    private final @Nullable Replica[] recent = new Replica[RECENT];
+    // Kept until a copy comes or goes.
     private @Nullable List<Replica> inOrder;
 
     Copies(NodeLoop loop, Ticker ticker, ReplicaFactory factory, EntityContext context) {
@@ -62,13 +64,14 @@ public final class Copies {
         return factory;
     }
 
-    @SuppressWarnings("ReferenceEquality") // It only spares a look-up.
     public @Nullable Replica get(EntityId id) {
-        if (id != lastAsked) {
-            lastAsked = id;
-            lastFound = replicas.get(id);
+        int place = placeOf(id);
+        Replica found = recent[place];
+        if (found == null || !found.hasId(id)) {
+            found = replicas.get(id);
+            recent[place] = found;
         }
-        return lastFound;
+        return found;
     }
 
     /** Returns the copies of this instant, in the order of their ids. */
@@ -88,7 +91,7 @@ public final class Copies {
 
     public void add(Replica replica) {
         replicas.put(replica.id(), replica);
-        forgetLookUps();
+        forget(replica);
     }
 
     public void activate(Entity entity) {
@@ -147,12 +150,17 @@ public final class Copies {
 
     void remove(Replica replica) {
         replicas.remove(replica.id(), replica);
-        forgetLookUps();
+        forget(replica);
     }
 
-    private void forgetLookUps() {
-        lastAsked = null;
-        lastFound = null;
+    private void forget(Replica replica) {
+        recent[placeOf(replica.id())] = null;
         inOrder = null;
+    }
+
+    /** Keeps apart the first 128 spawns of each of four workers. */
+    private static int placeOf(EntityId id) {
+        long value = id.value();
+        return (int) (value + (value >>> 33)) & (RECENT - 1);
     }
 }

@@ -62,6 +62,7 @@ public final class Replica implements CopyView {
     long lastEvent;
 
     private final Entity entity;
+    private final long id;
     private final Dialect dialect;
     private final Chunk[] chunks;
     private final ReplicaHooks hooks;
@@ -84,6 +85,7 @@ public final class Replica implements CopyView {
     public Replica(ReplicaHost host, Entity entity, Dialect dialect, List<Chunk> chunks, boolean primary) {
         this.host = host;
         this.entity = entity;
+        id = entity.id().value();
         this.dialect = dialect;
         dialect.attach(this);
         events = host.events();
@@ -107,6 +109,10 @@ public final class Replica implements CopyView {
 
     public EntityId id() {
         return entity.id();
+    }
+
+    public boolean hasId(EntityId asked) {
+        return id == asked.value();
     }
 
     public String name() {

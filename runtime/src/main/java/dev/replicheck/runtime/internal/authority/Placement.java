@@ -13,7 +13,6 @@ public final class Placement {
     private static final float KEEP_FACTOR = 1.5f;
 
     private final @Nullable Grid grid;
-    private List<Member> members = List.of();
     // Those that accept entities, in the order of their names.
     private List<String> active = List.of();
 
@@ -22,7 +21,6 @@ public final class Placement {
     }
 
     public void update(List<Member> current) {
-        members = current;
         List<String> names = new ArrayList<>();
         for (Member member : current) {
             if (!member.draining()) {
@@ -37,10 +35,6 @@ public final class Placement {
 
     public boolean hasContainers() {
         return grid != null;
-    }
-
-    public List<Member> members() {
-        return members;
     }
 
     /** Returns the workers that accept entities, in the order of their names. */

@@ -154,7 +154,7 @@ final class StoreCheck {
     }
 
     /** One worker's process, from its hello to the verdict. */
-    private final class Check {
+    private final class Check implements PeerListener {
         Peer peer;
         ServerHello hello;
         boolean isConnected;
@@ -165,15 +165,16 @@ final class StoreCheck {
         private @Nullable StoreRequest<RecordVersion> request;
 
         Check(Peer peer, ServerHello hello) {
-            this.peer = peer;
-            this.hello = hello;
-            listen(peer);
+            moveTo(peer, hello);
         }
 
+        /** Takes the process's newest connection. Any earlier one has been closed. */
         void moveTo(Peer newPeer, ServerHello newHello) {
             peer = newPeer;
             hello = newHello;
-            listen(newPeer);
+            isConnected = true;
+            absentBeats = 0;
+            peer.setListener(this);
             if (state == State.ASKING) {
                 peer.send(new ReadStamp());
             }
@@ -202,23 +203,17 @@ final class StoreCheck {
             checks.remove(hello.boot(), this);
         }
 
-        private void listen(Peer own) {
-            isConnected = true;
-            absentBeats = 0;
-            own.setListener(new PeerListener() {
-                @Override
-                public void onMessage(Message message) {
-                    if (!(message instanceof StampRead read) || state != State.ASKING) {
-                        throw Peer.unexpected(message);
-                    }
-                    judge(read);
-                }
+        @Override
+        public void onMessage(Message message) {
+            if (!(message instanceof StampRead read) || state != State.ASKING) {
+                throw Peer.unexpected(message);
+            }
+            judge(read);
+        }
 
-                @Override
-                public void onClosed() {
-                    isConnected &= peer != own;
-                }
-            });
+        @Override
+        public void onClosed() {
+            isConnected = false;
         }
 
         private void onStamped(RecordVersion stored) {

@@ -11,6 +11,7 @@ import dev.replicheck.runtime.internal.wire.Address;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,15 +25,16 @@ public final class Connections {
     private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
     private static final int LOGGED_CLOSES_PER_SECOND = 100;
 
+    final Flusher flusher;
+    final Datagrams datagrams;
+    Limits limits = Limits.defaults();
+    Handshakes handshakes = new Handshakes(limits);
+
     private final NodeLoop loop;
     private final List<Peer> peers = new ArrayList<>();
-    private final Flusher flusher;
-    private final Datagrams datagrams;
     private final TokenBucket logLines;
     private @Nullable Alarm beat;
     private int unlogged;
-    private Limits limits = Limits.defaults();
-    private Handshakes handshakes = new Handshakes(limits);
 
     public Connections(NodeLoop loop) {
         this.loop = loop;
@@ -81,8 +83,9 @@ public final class Connections {
         return new Traffic(keys, unread);
     }
 
-    public int peerCount() {
-        return peers.size();
+    void count(Map<String, Integer> sizes) {
+        sizes.put("connections", peers.size());
+        handshakes.count(sizes);
     }
 
     public void closeAll() {
@@ -105,27 +108,11 @@ public final class Connections {
         });
     }
 
-    Flusher flusher() {
-        return flusher;
-    }
-
-    Datagrams datagrams() {
-        return datagrams;
-    }
-
     /** Returns whether the reason for a close may be logged, so that a flood of strangers cannot fill the disk. */
     public boolean mayLog() {
         boolean may = logLines.take();
         unlogged += may ? 0 : 1;
         return may;
-    }
-
-    Limits limits() {
-        return limits;
-    }
-
-    Handshakes handshakes() {
-        return handshakes;
     }
 
     /** Returns whether so much is coming from a server that it could hold up that server's other connection. */

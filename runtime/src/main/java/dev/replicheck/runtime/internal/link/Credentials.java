@@ -32,8 +32,8 @@ public final class Credentials {
     private static final String OF_DIALLER = "dialler";
     private static final String OF_SERVER = "server";
 
-    private final NodeLoop loop;
     public final Schema schema;
+    final NodeLoop loop;
     private final @Nullable IntSupplier incarnation;
     private final byte[] key;
     private final long boot;
@@ -72,10 +72,6 @@ public final class Credentials {
         for (Member member : members.members()) {
             newestWorker = Math.max(newestWorker, member.incarnation());
         }
-    }
-
-    long now() {
-        return loop.now();
     }
 
     /** Says hello to the server of this name, and returns the proof that it must answer with. */

@@ -46,7 +46,7 @@ public final class DialHandshake implements Dialer.Listener {
             listener.onMessage(message);
         } else if (state == State.AWAITING_CHALLENGE && message instanceof Challenge challenge) {
             state = State.AWAITING_PROOF;
-            helloSentAt = credentials.now();
+            helloSentAt = credentials.loop.now();
             expected = credentials.answer(challenge, server, requireNonNull(peer));
         } else if (state == State.AWAITING_PROOF
                 && message instanceof Proof proof

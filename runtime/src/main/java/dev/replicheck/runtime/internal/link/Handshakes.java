@@ -73,12 +73,9 @@ final class Handshakes {
         }
     }
 
-    int count() {
-        return oldestFirst.size();
-    }
-
-    int bytes() {
-        return (int) bytes;
+    void count(Map<String, Integer> sizes) {
+        sizes.put("handshakes", oldestFirst.size());
+        sizes.put("handshake bytes", (int) bytes);
     }
 
     private void evict(boolean forBytes) {

@@ -96,7 +96,7 @@ final class Heartbeat {
 
     // The dialler waits a little longer, to hear the other end's reason.
     private long handshakeBeatsAllowed() {
-        long nanos = connections.limits().handshakeTime().toNanos();
+        long nanos = connections.limits.handshakeTime().toNanos();
         long helloBytes = Math.min(peer.isDialled() ? outflow.written() : readAtLastBeat, Inflow.UNTRUSTED_LIMIT_BYTES);
         return (nanos + Connections.BEAT_NANOS - 1) / Connections.BEAT_NANOS
                 + helloBytes / HANDSHAKE_BYTES_PER_BEAT

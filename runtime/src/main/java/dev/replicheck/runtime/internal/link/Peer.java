@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.wire.LinkMessage.Ping;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Receipt;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Refusal;
 import dev.replicheck.runtime.internal.wire.Message;
+import dev.replicheck.runtime.internal.wire.NameRule;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,8 @@ public final class Peer {
         this.loop = connections.loop();
         this.stream = stream;
         this.dialled = dialled;
-        inflow = new Inflow(loop, connections.flusher(), this);
-        outflow = new Outflow(loop, connections.flusher(), stream);
+        inflow = new Inflow(loop, connections.flusher, this);
+        outflow = new Outflow(loop, connections.flusher, stream);
         heartbeat = new Heartbeat(connections, this, inflow, outflow);
         stream.setListener(inflow);
     }
@@ -88,7 +89,7 @@ public final class Peer {
 
     /** Reads no faster than the limits let a client send. */
     public void throttle() {
-        throttle = new Throttle(loop, stream, name, connections.limits().bytesPerSecond());
+        throttle = new Throttle(loop, stream, name, connections.limits.bytesPerSecond());
     }
 
     /** Lets a lease's renewals pass whatever else is waiting to be sent. */
@@ -99,7 +100,7 @@ public final class Peer {
     /** Ends the handshake. */
     public void admit() {
         admitted = true;
-        connections.handshakes().remove(this);
+        connections.handshakes.remove(this);
     }
 
     public boolean isAdmitted() {
@@ -116,14 +117,14 @@ public final class Peer {
         }
         DatagramSeal.Maker seals = loop.environment().datagramSeals();
         if (seals == null) {
-            datagrams = connections.datagrams().open(this, null, remote);
+            datagrams = connections.datagrams.open(this, null, remote);
             return;
         }
         byte[] secret = dialled ? datagramSecret : newSecret();
         if (secret == null || secret.length != DatagramSeal.SECRET_BYTES) {
             throw new MalformedDataException("It gave no secret for its datagrams");
         }
-        datagrams = connections.datagrams().open(this, seals.make(secret, dialled), remote);
+        datagrams = connections.datagrams.open(this, seals.make(secret, dialled), remote);
         if (!dialled) {
             send(new DatagramSecret(secret));
         }
@@ -212,7 +213,7 @@ public final class Peer {
         closed = true;
         connections.remove(this);
         if (datagrams != null) {
-            connections.datagrams().close(this);
+            connections.datagrams.close(this);
         }
         if (throttle != null) {
             throttle.close();
@@ -310,7 +311,7 @@ public final class Peer {
     }
 
     void chargeHandshake() {
-        connections.handshakes().charge(this, inflow.bytesRead());
+        connections.handshakes.charge(this, inflow.bytesRead());
     }
 
     void onOverdue() {
@@ -368,26 +369,12 @@ public final class Peer {
 
     /** Returns a reason made fit for logs and frames, since it can quote what a stranger sent. */
     public static String printable(String reason) {
-        if (reason.length() <= MAX_REASON_LENGTH && isPlainAscii(reason)) {
-            return reason;
-        }
         StringBuilder text = new StringBuilder();
-        reason.codePoints()
-                .limit(MAX_REASON_LENGTH)
-                .forEach(point -> text.appendCodePoint(
-                        Character.isISOControl(point) || Character.getType(point) == Character.SURROGATE
-                                ? '?'
-                                : point));
-        return text.toString();
-    }
-
-    private static boolean isPlainAscii(String text) {
-        char[] chars = text.toCharArray();
-        for (char each : chars) {
-            if (each < ' ' || each > '~') {
-                return false;
-            }
+        for (int at = 0, kept = 0; at < reason.length() && kept < MAX_REASON_LENGTH; kept++) {
+            int point = reason.codePointAt(at);
+            at += Character.charCount(point);
+            text.appendCodePoint(NameRule.isAllowed(point) ? point : '?');
         }
-        return true;
+        return text.toString();
     }
 }

@@ -70,9 +70,7 @@ public abstract class RunningNode {
     /** Returns the sizes of the node's tables and queues by name, in a fixed order, for finding leaks. */
     public final Map<String, Integer> census() {
         Map<String, Integer> sizes = new LinkedHashMap<>();
-        sizes.put("connections", connections.peerCount());
-        sizes.put("handshakes", connections.handshakes().count());
-        sizes.put("handshake bytes", connections.handshakes().bytes());
+        connections.count(sizes);
         sizes.put("timers", loop.timerCount());
         count(sizes);
         return sizes;

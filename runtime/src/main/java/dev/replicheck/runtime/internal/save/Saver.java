@@ -21,6 +21,7 @@ import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.runtime.store.StoredRecord;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -172,11 +173,8 @@ public final class Saver {
 
     public @Nullable String pendingWork() {
         if (!saving.isEmpty() || !overtaken.isEmpty()) {
-            return "the store to save '"
-                    + (saving.isEmpty() ? overtaken : saving.values())
-                            .iterator()
-                            .next()
-                            .name + "'";
+            Collection<Save> oldestFirst = saving.isEmpty() ? overtaken : saving.values();
+            return "the store to save '" + oldestFirst.iterator().next().name + "'";
         }
         Set<Primary> waiting = urgent.isEmpty() ? dirty.keySet() : urgent.keySet();
         return waiting.isEmpty()

@@ -23,6 +23,7 @@ import dev.replicheck.runtime.internal.wire.StateMessage.Snapshot;
 import dev.replicheck.runtime.internal.wire.StateMessage.Synced;
 import dev.replicheck.runtime.internal.wire.StateMessage.Want;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -92,11 +93,13 @@ public final class Upstream {
 
     /** Subscribes to exactly these workers, apart from this node itself. */
     public void follow(List<Member> workers) {
-        for (Uplink uplink : uplinks.values().toArray(new Uplink[0])) {
-            if (!uplink.isAmong(workers)) {
-                uplinks.remove(uplink.worker.incarnation());
-                uplink.dialer.stop();
-            }
+        List<Uplink> gone = new ArrayList<>(uplinks.values());
+        for (Member worker : workers) {
+            gone.remove(uplinks.get(worker.incarnation()));
+        }
+        for (Uplink uplink : gone) {
+            uplinks.remove(uplink.worker.incarnation());
+            uplink.dialer.stop();
         }
         for (Member worker : workers) {
             if (!uplinks.containsKey(worker.incarnation())
@@ -191,15 +194,6 @@ public final class Upstream {
     public void count(Map<String, Integer> sizes) {
         sizes.put("followed entities", sources.size());
         sizes.put("orphans", orphans.size());
-    }
-
-    private void lostTouchWith(int worker) {
-        for (Map.Entry<EntityId, Integer> source : sources.entrySet()) {
-            if (source.getValue() == worker) {
-                orphans.add(source.getKey());
-                inquiry.set(INQUIRY_NANOS);
-            }
-        }
     }
 
     private void receive(Message message, int worker, Uplink uplink) {
@@ -309,15 +303,6 @@ public final class Upstream {
                     new DialHandshake(credentials, worker.name(), this));
         }
 
-        boolean isAmong(List<Member> workers) {
-            for (Member member : workers) {
-                if (member.incarnation() == worker.incarnation()) {
-                    return true;
-                }
-            }
-            return false;
-        }
-
         /** Whether a large state is arriving. To ask for it meanwhile would have it sent twice. */
         boolean isInsideLargeFrame() {
             Peer peer = dialer.admitted();
@@ -350,7 +335,12 @@ public final class Upstream {
         public void onClosed() {
             synced = false;
             snapshotsSeen = 0;
-            lostTouchWith(worker.incarnation());
+            for (Map.Entry<EntityId, Integer> source : sources.entrySet()) {
+                if (source.getValue() == worker.incarnation()) {
+                    orphans.add(source.getKey());
+                    inquiry.set(INQUIRY_NANOS);
+                }
+            }
         }
     }
 }

@@ -24,7 +24,8 @@ public final class NameRule {
         return name;
     }
 
-    private static boolean isAllowed(int codePoint) {
+    /** Returns whether a character is safe to print. */
+    public static boolean isAllowed(int codePoint) {
         int type = Character.getType(codePoint);
         return type != Character.CONTROL && type != Character.SURROGATE;
     }

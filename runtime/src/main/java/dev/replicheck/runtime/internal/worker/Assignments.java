@@ -227,12 +227,9 @@ final class Assignments {
                 }
             }
         }
-        if (waiting.isEmpty()) {
-            return;
-        }
-        if (firstWaiting().stream().anyMatch(turn -> turn.firstSurvey > surveys)) {
+        if (!waiting.isEmpty() && firstWaiting().stream().anyMatch(turn -> turn.firstSurvey > surveys)) {
             survey();
-        } else {
+        } else if (!waiting.isEmpty()) {
             resurvey.set(RESURVEY_NANOS);
         }
     }

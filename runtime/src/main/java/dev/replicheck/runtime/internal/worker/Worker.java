@@ -48,6 +48,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
@@ -104,6 +105,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     private final Assignments assignments;
     private final Departure departure;
     private final Arrivals arrivals;
+    private List<Member> members = List.of();
 
     public Worker(Game game, NodeEnvironment environment, Address coordinatorAddress, String secret) {
         super(environment);
@@ -181,12 +183,6 @@ public final class Worker extends RunningNode implements CopyHolder {
             return Role.FROZEN;
         }
         return lease.isValid() ? Role.AUTHORITY : Role.LAPSED;
-    }
-
-    /** Returns an inactive entity that shows this worker's copy as it is now, and throws at any write. */
-    public @Nullable Entity readOnlyCopy(EntityId id) {
-        Replica replica = copies.get(id);
-        return replica == null ? null : copies.factory().viewOf(replica).entity();
     }
 
     /** Hands every entity to the other workers, then leaves the cluster and halts. */
@@ -289,8 +285,9 @@ public final class Worker extends RunningNode implements CopyHolder {
             abandoned.reviewWaiting();
         } else if (message instanceof Admitted admitted) {
             onAdmitted(admitted);
-        } else if (message instanceof Members members) {
-            placement.update(members.members());
+        } else if (message instanceof Members all) {
+            members = all.members();
+            placement.update(members);
             if (lease.hasEverBeenValid()) {
                 followMembers();
             }
@@ -348,7 +345,7 @@ public final class Worker extends RunningNode implements CopyHolder {
     }
 
     private void followMembers() {
-        upstream.follow(placement.members());
+        upstream.follow(members);
         publisher.reviewAll();
         primaries.all().forEach(planner::followPosition);
         ticker.request();

@@ -48,8 +48,7 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         Choices choices = run.world().choices();
         UUID token = new UUID(choices.key("token " + spec.token()), choices.key("rest of token " + spec.token()));
 
-        List<Address> gateways = gateways().stream().map(NodeNetwork::addressOf).toList();
-        return new Client(game, environment, gateways, token, spec.credentials(), spec.protocolVersion());
+        return new Client(game, environment, gateways(), token, spec.credentials(), spec.protocolVersion());
     }
 
     @Override
@@ -143,13 +142,15 @@ final class ClientHandle extends NodeHandle<Client> implements dev.replicheck.te
         }
     }
 
-    private List<String> gateways() {
+    private List<Address> gateways() {
         if (!spec.gateways().isEmpty()) {
-            return spec.gateways();
+            return spec.gateways().stream().map(NodeNetwork::addressOf).toList();
         }
-        List<String> names = new ArrayList<>();
-        handles.gateways.forEach(gateway -> names.add(gateway.name()));
-        Collections.rotate(names, -number);
-        return names;
+        List<Address> all = new ArrayList<>();
+        for (GatewayHandle gateway : handles.gateways) {
+            all.add(NodeNetwork.addressOf(gateway.name()));
+        }
+        Collections.rotate(all, -number);
+        return all;
     }
 }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.zip.CRC32;
 
@@ -47,7 +48,7 @@ final class HostEnvironment implements NodeEnvironment {
         this.onClose = onClose;
         isOnLoopback = run.settings().onLoopback();
         network = NodeNetwork.of(run, host);
-        store = services.storeOf(host.name()).seenFrom(host.name());
+        store = services.wrongStores.getOrDefault(host.name(), services.store).seenFrom(host.name());
         // The run keeps this generator, so that a later process goes on where this one stops.
         secrets = run.random("secrets of " + host.name());
     }
@@ -126,7 +127,8 @@ final class HostEnvironment implements NodeEnvironment {
         if (!over && !host.isRunning()) {
             host.call(() -> sendDatagram(datagram, to));
         } else if (!over) {
-            services.sentDatagram(host.name(), datagram, to);
+            services.watch.sentDatagram(host.name(), datagram);
+            services.taps.sentDatagram(host.name(), datagram, to);
             network.sendDatagram(datagram, to);
         }
     }
@@ -187,10 +189,16 @@ final class HostEnvironment implements NodeEnvironment {
         return streams.size() + (hasDatagrams && !over ? 1 : 0);
     }
 
+    /** Lets the checkers and the taps read a new stream, lies and all. */
     private HostStream tapped(ByteStream opened, boolean dialled) {
         HostStream stream = new HostStream(host, opened, streams);
         if (!over) {
-            services.opened(host.name(), stream, dialled);
+            Function<HostStream, LyingClient> liar = dialled ? services.liars.get(host.name()) : null;
+            if (liar != null) {
+                stream.add(liar.apply(stream));
+            }
+            services.watch.opened(host.name(), stream, dialled);
+            services.taps.attach(host.name(), stream);
         }
         return stream;
     }

@@ -4,7 +4,6 @@ import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.store.SimulatedStore;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import dev.replicheck.testkit.internal.wiretap.Taps;
-import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -32,24 +31,5 @@ final class NodeServices {
         this.deploys = deploys;
         this.store = store;
         this.watch = watch;
-    }
-
-    SimulatedStore storeOf(String node) {
-        return wrongStores.getOrDefault(node, store);
-    }
-
-    /** Lets the checkers and the taps read a node's new stream, lies and all. */
-    void opened(String node, HostStream stream, boolean dialled) {
-        Function<HostStream, LyingClient> liar = dialled ? liars.get(node) : null;
-        if (liar != null) {
-            stream.add(liar.apply(stream));
-        }
-        watch.opened(node, stream, dialled);
-        taps.attach(node, stream);
-    }
-
-    void sentDatagram(String node, byte[] datagram, InetSocketAddress to) {
-        watch.sentDatagram(node, datagram);
-        taps.sentDatagram(node, datagram, to);
     }
 }

@@ -77,7 +77,8 @@ final class TrackedEntity {
     @Nullable
     WorkerHandle writerIf(@Nullable WorkerHandle candidate) {
         WorkerHandle worker = candidate == null ? lastWriter : candidate;
-        if (worker == null || worker.roleOf(id) != Role.AUTHORITY) {
+        CopyView copy = worker == null ? null : worker.copy(id);
+        if (copy == null || !copy.canWrite()) {
             return null;
         }
         lastWriter = worker;
@@ -115,7 +116,9 @@ final class TrackedEntity {
                         : holder.roleOf(id) == Role.GHOST && isSavedAfter(seen().version()))) {
             return id.isKeyed() ? viewOf(record, null) : show(record, seen());
         }
-        return holder == null ? seen().entity() : holder.readOnlyCopy(id);
+        return holder == null
+                ? seen().entity()
+                : ((GameNode) holder.node()).factory().viewOf((Replica) seen()).entity();
     }
 
     /** Notes a worker whose components can show the record, even after it has gone. */

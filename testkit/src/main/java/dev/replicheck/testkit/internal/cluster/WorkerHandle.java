@@ -1,10 +1,7 @@
 package dev.replicheck.testkit.internal.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.WorkerNode;
-import dev.replicheck.runtime.entity.Entity;
 import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.node.NodeEnvironment;
 import dev.replicheck.runtime.internal.probe.Probe;
@@ -106,10 +103,6 @@ final class WorkerHandle extends NodeHandle<Worker> implements dev.replicheck.te
     Role roleOf(EntityId id) {
         Worker worker = process();
         return worker == null ? Role.NONE : worker.roleOf(id);
-    }
-
-    Entity readOnlyCopy(EntityId id) {
-        return requireNonNull(running().readOnlyCopy(id));
     }
 
     @Override

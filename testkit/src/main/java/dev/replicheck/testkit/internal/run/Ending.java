@@ -35,8 +35,6 @@ public final class Ending {
 
     private record Condition(String name, BooleanSupplier settled, Supplier<String> waitingFor) {}
 
-    private record Eventual(String name, long bound, Runnable check) {}
-
     private final World world;
     private final RunClock clock;
     private final UnfinishedChains unfinished;
@@ -44,7 +42,7 @@ public final class Ending {
     private final List<Runnable> healHooks = new ArrayList<>();
     private final Set<Runnable> undoings = new LinkedHashSet<>();
     private final List<Condition> conditions = new ArrayList<>();
-    private final Deque<Eventual> eventuals = new ArrayDeque<>();
+    private final Deque<Runnable> eventuals = new ArrayDeque<>();
     private final List<Runnable> lastChecks = new ArrayList<>();
     private final Deque<Runnable> shutdownHooks = new ArrayDeque<>();
     private @Nullable String expectedFailure;
@@ -106,7 +104,7 @@ public final class Ending {
 
     public void eventually(String name, long bound, Runnable check) {
         requireNotOver(name);
-        eventuals.add(new Eventual(name, bound, check));
+        eventuals.add(() -> awaitCheck(name, bound, check));
     }
 
     /** Runs once in a run that has not failed, when it has healed and settled. It may throw or latch. */
@@ -195,8 +193,7 @@ public final class Ending {
         world.network().calm();
         settle(SETTLE_BOUND);
         while (!eventuals.isEmpty()) {
-            Eventual eventual = eventuals.remove();
-            awaitCheck(eventual.name(), eventual.bound(), eventual.check());
+            eventuals.remove().run();
         }
         for (Runnable check : List.copyOf(lastChecks)) {
             check.run();

@@ -157,7 +157,7 @@ final class UnreliableCalls {
     /** Whether the call has had nothing in its way, as far as this instant shows. Real sockets are not counted. */
     private boolean isClear(Followed call) {
         EntityWatch entity = call.from.entity;
-        return datagrams.made() > 0
+        return !cluster.ledger.run.settings().onLoopback()
                 && datagrams.made() - call.madeBefore < OVERTAKEN_BY
                 && datagrams.lost() == call.lostBefore
                 && call.authority.view.canWrite()

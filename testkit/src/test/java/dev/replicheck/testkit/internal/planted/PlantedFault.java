@@ -58,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  * fault.
  *
  * <p>A site is {@code Callee.method}, or {@code Caller>Callee.method} for the calls from one class and those nested in
- * it. Names are simple ones. A site that the runtime no longer has fails its test.
+ * it. Names are simple ones, and "and" joins two sites. A site that the runtime no longer has fails its test.
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lambdas keep no state.
 enum PlantedFault {
@@ -72,7 +72,7 @@ enum PlantedFault {
             "I1",
             PLAY,
             "MapField.receive",
-            skippedIf(call -> !String.valueOf(call.argument(1)).contains("EncodedEntry"))),
+            skippedIf(call -> !call.argument(1).getClass().getSimpleName().equals("EncodedEntry"))),
     OWNER_IS_NOT_APPLIED("I1", PLAY, "ReceivedState>Replica.setOwner", skipped()),
     MAP_WRITE_IS_NOT_SENT("I1", PLAY, "MapField.markUnsent", skipped()),
     DIRTY_VALUE_IS_NOT_SENT("I1", PLAY, "MapField.markDirty", skipped()),
@@ -147,6 +147,7 @@ enum PlantedFault {
     HANDOVER_RESETS_THE_CAP("I8", BARGAINS, "CallRates.inherit", skipped()),
     CALLS_OVERTAKE_AT_A_HANDOVER("I8", BARGAINS, "Outbox.copyTo", skipped()),
     UNRELIABLE_CALLS_ARE_DROPPED("I8", HUMS, "Outbox>Peer.sendUnreliably", skipped()),
+    NO_DATAGRAM_IS_EVER_SENT("I8", HUMS, "Schema.hasUnreliable and Outbox>Peer.sendUnreliably", returns(false)),
     NOTICES_ARE_DROPPED("I8", HUMS, "Cache.passUnreliably", skipped()),
     DURABLE_CALLS_DO_NOT_WAIT_FOR_SAVES(
             "I8", ORDERS, "DurableContact>Replica.onceSaved", call -> call.run((Runnable) call.argument(1))),

@@ -6,10 +6,12 @@ import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
@@ -37,11 +39,15 @@ final class PlantingLoader extends ClassLoader {
                     .toMethodDescriptorString(),
             false);
 
-    private final Map<String, List<PlantedFault>> byMethod = Arrays.stream(PlantedFault.values())
-            .collect(Collectors.groupingBy(fault -> fault.site.substring(fault.site.indexOf('.') + 1)));
+    private final Map<String, List<String>> faultsBySite = new HashMap<>();
 
     PlantingLoader() {
         super(PlantingLoader.class.getClassLoader());
+        for (PlantedFault fault : PlantedFault.values()) {
+            for (String site : fault.site.split(" and ", -1)) {
+                faultsBySite.computeIfAbsent(site, unused -> new ArrayList<>()).add(fault.name());
+            }
+        }
     }
 
     @Override
@@ -98,10 +104,8 @@ final class PlantingLoader extends ClassLoader {
         public void visitMethodInsn(int opcode, String owner, String method, String descriptor, boolean onInterface) {
             String callee =
                     owner.substring(Math.max(owner.lastIndexOf('/'), owner.lastIndexOf('$')) + 1) + "." + method;
-            String faults = byMethod.getOrDefault(method, List.of()).stream()
-                    .filter(fault -> List.of(callee, caller + ">" + callee, "*." + method)
-                            .contains(fault.site))
-                    .map(PlantedFault::name)
+            String faults = Stream.of(callee, caller + ">" + callee, "*." + method)
+                    .flatMap(site -> faultsBySite.getOrDefault(site, List.of()).stream())
                     .collect(Collectors.joining(" "));
             if (faults.isEmpty() || opcode == Opcodes.INVOKESPECIAL) {
                 super.visitMethodInsn(opcode, owner, method, descriptor, onInterface);

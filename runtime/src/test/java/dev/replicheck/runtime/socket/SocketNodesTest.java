@@ -168,6 +168,17 @@ class SocketNodesTest {
     }
 
     @Test
+    void aWorkerAndAGatewayCannotShareAName() {
+        ready(servers.worker("east", 0, coordinator.address(), store));
+        ready(servers.gateway("west", 0, coordinator.address()));
+
+        assertThatThrownBy(() -> ready(servers.gateway("east", 0, coordinator.address())))
+                .hasMessageContainingAll("east was refused", "A worker is called east");
+        assertThatThrownBy(() -> ready(servers.worker("west", 0, coordinator.address(), store)))
+                .hasMessageContainingAll("west was refused", "A gateway is called west");
+    }
+
+    @Test
     void aDifferingSchemaIsNamed() {
         Game other = GAME.toBuilder().tickRate(30).build();
 

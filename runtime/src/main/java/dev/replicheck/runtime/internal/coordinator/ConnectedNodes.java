@@ -68,6 +68,10 @@ final class ConnectedNodes {
         return workers.get(incarnation);
     }
 
+    boolean hasGateway(String name) {
+        return gateways.containsKey(name);
+    }
+
     List<ConnectedNode> all() {
         List<ConnectedNode> all = new ArrayList<>(workers.values());
         all.addAll(gateways.values());

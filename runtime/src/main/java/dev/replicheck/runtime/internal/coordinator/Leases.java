@@ -79,6 +79,11 @@ final class Leases {
     /** Admits a worker or a gateway. Returns null if its lease is lost, or a later connection of it is open. */
     @Nullable
     ConnectedNode admit(Peer peer, ServerHello hello) {
+        if (hello.worker() ? nodes.hasGateway(hello.name()) : isLeasedTo(hello.name())) {
+            String other = hello.worker() ? "gateway" : "worker";
+            peer.refuse("A " + other + " is called " + hello.name() + ", and each server needs its own name", true);
+            return null;
+        }
         Grant grant = hello.worker() ? grantFor(hello) : null;
         if (grant == null && hello.worker() && hello.incarnation() == 0) {
             peer.refuse(
@@ -230,6 +235,15 @@ final class Leases {
         Grant grant = grants.get(incarnation);
         loop.check(grant != null, "only a worker with a lease is listened to", incarnation);
         return requireNonNull(grant);
+    }
+
+    private boolean isLeasedTo(String name) {
+        for (Grant grant : grants.values()) {
+            if (grant.row.name().equals(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Members members() {

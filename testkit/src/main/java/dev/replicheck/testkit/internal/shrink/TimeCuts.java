@@ -25,25 +25,43 @@ final class TimeCuts {
             List.of(0L, Times.MILLISECOND, 20 * Times.MILLISECOND, BEAT, Times.SECOND);
     private static final int MANY_STEPS = 32;
 
+    /** One of so many equal parts of a plan. */
+    private record Stretch(int index, int parts) {}
+
+    private static final List<Stretch> STRETCHES = List.of(
+            new Stretch(0, 16),
+            new Stretch(0, 4),
+            new Stretch(1, 4),
+            new Stretch(2, 4),
+            new Stretch(3, 4),
+            new Stretch(0, 2),
+            new Stretch(1, 2));
+
     private TimeCuts() {}
 
-    /** A long run has mostly gone wrong early, and its first part alone is far cheaper to run than the whole. */
-    static void earlyPart(Cutter cutter) {
-        int size = cutter.best().steps().size();
-        if (size < MANY_STEPS) {
-            return;
+    /**
+     * Keeps one stretch of a long plan, again and again. The steps of a bug mostly lie close together, and a stretch that
+     * is moved to the start is far cheaper to run than the whole.
+     */
+    static void oneStretch(Cutter cutter) {
+        if (cutter.best().steps().size() >= MANY_STEPS
+                && STRETCHES.stream().anyMatch(stretch -> cutter.keeps(best -> only(stretch, best, cutter)))) {
+            cutter.continueWith(TimeCuts::oneStretch);
         }
-        for (int count : List.of(size / 16, size / 4, size / 2)) {
-            if (cutter.keeps(best -> {
-                FiredStep last = best.steps().get(count - 1);
-                Plan plan = best.plan().withSteps(best.plan().steps().subList(0, count));
-                return cutter.mayEndEarly()
-                        ? plan.withEnd(last.step().exploration(), (last.timed().after() / BEAT + 5) * BEAT)
-                        : plan;
-            })) {
-                return;
-            }
+    }
+
+    private static Plan only(Stretch stretch, Outcome failed, Cutter cutter) {
+        int from = failed.steps().size() * stretch.index() / stretch.parts();
+        int to = failed.steps().size() * (stretch.index() + 1) / stretch.parts();
+        FiredStep first = failed.steps().get(from);
+        FiredStep last = failed.steps().get(to - 1);
+        List<PlannedStep> steps = from == 0 ? failed.plan().steps() : StepCuts.under(FiredStep::nearby, failed);
+        Plan plan = failed.plan().withSteps(steps.subList(from, to));
+        if (cutter.mayEndEarly()) {
+            plan = plan.withEnd(last.step().exploration(), (last.timed().after() / BEAT + 5) * BEAT);
         }
+        long lead = from == 0 ? 0 : first.timed().after() / BEAT * BEAT;
+        return shifted(plan, first.step().exploration(), 0, -lead);
     }
 
     /** Ends each exploration at the first beat after its last step, or else as soon after as it can. */

@@ -142,6 +142,31 @@ class FilesTest {
                 .hasMessageEndingWith("Health is not a registered component type");
     }
 
+    static final class Lamp extends Component {
+        final String maker;
+
+        @Setting
+        int watts = 40;
+
+        Lamp(String maker) {
+            this.maker = maker;
+        }
+    }
+
+    @Test
+    void aFactoryCreatesComponentsWhoseConstructorsTakeArguments() {
+        ComponentTypes types = ComponentTypes.of(Lamp.class).createdBy(type -> new Lamp("the editor"));
+        Slice room = SliceLibrary.ofTexts(
+                        types,
+                        Map.of("room.xml", "<slice format='1'><entity name='lamp'><Lamp watts='60'/></entity></slice>"))
+                .load("room");
+
+        Lamp lamp = instantiate(room).get("lamp", Lamp.class);
+
+        assertThat(lamp.maker).isEqualTo("the editor");
+        assertThat(lamp.watts).isEqualTo(60);
+    }
+
     @Test
     void aSaveReplacesTheFileInOneStep() throws IOException {
         Path file = folder.resolve("ship.xml");

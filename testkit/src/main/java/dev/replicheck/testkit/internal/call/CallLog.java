@@ -1,6 +1,6 @@
 package dev.replicheck.testkit.internal.call;
 
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -189,7 +189,7 @@ public final class CallLog {
     /** An unknown call may still run, until a later one has or it is too old to be under way. */
     private boolean isSettled(Made call, long now) {
         return call.told != null
-                && (!call.told.saysNothing() || callsThatRan > 0 || now - call.madeAt > Ledger.MEMORY_NANOS);
+                && (!call.told.saysNothing() || callsThatRan > 0 || now - call.madeAt > RunChecks.MEMORY_NANOS);
     }
 
     private String untrue(Made call, BitSet before) {

@@ -2,7 +2,7 @@ package dev.replicheck.testkit.internal.call;
 
 import dev.replicheck.runtime.internal.wire.Caller;
 import dev.replicheck.testkit.internal.call.CallLog.Made;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -79,7 +79,7 @@ public final class CallOrder {
         Map<Caller, Progress> both = new HashMap<>(one);
         other.forEach((caller, progress) ->
                 both.merge(caller, progress, (known, heard) -> heard.count() > known.count() ? heard : known));
-        both.values().removeIf(progress -> now - progress.at() > Ledger.MEMORY_NANOS);
+        both.values().removeIf(progress -> now - progress.at() > RunChecks.MEMORY_NANOS);
         return both;
     }
 }

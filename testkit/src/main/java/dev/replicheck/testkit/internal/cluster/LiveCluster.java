@@ -18,7 +18,7 @@ import dev.replicheck.testkit.cluster.Server;
 import dev.replicheck.testkit.cluster.Wiretap;
 import dev.replicheck.testkit.cluster.Worker;
 import dev.replicheck.testkit.internal.explore.SlowReplacements;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import dev.replicheck.testkit.internal.network.NodeNetwork;
 import dev.replicheck.testkit.internal.run.Ending;
 import dev.replicheck.testkit.internal.run.Run;
@@ -54,7 +54,7 @@ final class LiveCluster implements Cluster {
         builds = new Builds(game);
         deploys = new Deploys(run, builds, handles, this);
         services = new NodeServices(builds, store, watch, deploys);
-        settling = new Settling(Ledger.of(run), watch, handles, tasks, deploys);
+        settling = new Settling(RunChecks.of(run), watch, handles, tasks, deploys);
         entities = new TrackedEntities(
                 handles, store.contents, tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
         faults = new ClusterFaults(this, run, store.faults, handles, workers);

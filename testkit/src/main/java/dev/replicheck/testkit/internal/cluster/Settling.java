@@ -5,7 +5,7 @@ import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.link.RunningNode;
 import dev.replicheck.runtime.internal.node.Traffic;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import dev.replicheck.testkit.internal.plan.Times;
 import dev.replicheck.testkit.internal.watch.ClusterWatch;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ final class Settling {
     private static final int MOST_NODES_SHOWN = 12;
     private static final long TIME_TO_COME_TO_REST = 2 * Times.SECOND;
 
-    private final Ledger ledger;
+    private final RunChecks checks;
     private final ClusterWatch watch;
     private final NodeHandles handles;
     private final AuthorityTasks tasks;
@@ -32,13 +32,13 @@ final class Settling {
     /** The node that was last found busy, which is the likeliest to be so again. */
     private @Nullable NodeHandle<?> straggler;
 
-    Settling(Ledger ledger, ClusterWatch watch, NodeHandles handles, AuthorityTasks tasks, Deploys deploys) {
+    Settling(RunChecks checks, ClusterWatch watch, NodeHandles handles, AuthorityTasks tasks, Deploys deploys) {
         this.deploys = deploys;
-        this.ledger = ledger;
+        this.checks = checks;
         this.watch = watch;
         this.handles = handles;
         this.tasks = tasks;
-        catchUp = new CatchUp(ledger, this::addGoals);
+        catchUp = new CatchUp(checks, this::addGoals);
     }
 
     boolean isSettled() {
@@ -66,8 +66,8 @@ final class Settling {
             readyAt = Long.MAX_VALUE;
             return false;
         }
-        readyAt = Math.min(readyAt, ledger.world.now());
-        return isSettled() || ledger.world.now() - readyAt > TIME_TO_COME_TO_REST;
+        readyAt = Math.min(readyAt, checks.world.now());
+        return isSettled() || checks.world.now() - readyAt > TIME_TO_COME_TO_REST;
     }
 
     String waitingFor() {
@@ -110,29 +110,29 @@ final class Settling {
 
     /** In a world that goes on moving, to have just caught up is as near to equal as copies get. Any wait can see it. */
     private @Nullable String unlessKeepingUp(@Nullable String divergence) {
-        if (divergence == null || (caughtUpAt == ledger.world.now() && activityThen == ledger.activity())) {
+        if (divergence == null || (caughtUpAt == checks.world.now() && activityThen == checks.activity())) {
             return null;
         }
-        return ledger.run.clock().lastWait().isPolling() && catchesUp() ? null : divergence;
+        return checks.run.clock().lastWait().isPolling() && catchesUp() ? null : divergence;
     }
 
     private boolean catchesUp() {
         if (!catchUp.isDone()) {
             return false;
         }
-        caughtUpAt = ledger.world.now();
-        activityThen = ledger.activity();
+        caughtUpAt = checks.world.now();
+        activityThen = checks.activity();
         return true;
     }
 
     /** Only a node that keeps making work for itself may never be done with it, or a gateway that passes that work on. */
     private void addGoals(List<CatchUp.Goal> goals) {
-        long activityBefore = ledger.activity();
+        long activityBefore = checks.activity();
         for (NodeHandle<?> node : handles.all) {
             long before = watch.activityOf(node.name());
             BooleanSupplier isBusy = () -> node.isReady()
                     && (node instanceof GatewayHandle
-                            ? ledger.activity() > activityBefore
+                            ? checks.activity() > activityBefore
                             : watch.activityOf(node.name()) > before
                                     && (node instanceof ClientHandle || node.isStaying()));
             goals.add(new CatchUp.Goal(

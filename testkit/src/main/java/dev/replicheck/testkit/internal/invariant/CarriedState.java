@@ -65,7 +65,7 @@ final class CarriedState {
 
     /** A value that was under another key may have brought its own unknown parts, so those are not judged. */
     private boolean mayHaveMoved(StateKey key, Object value) {
-        StateTable last = copy.subject.publications.last;
+        StateTable last = copy.checked.publications.last;
         return key.entry != null
                 && (values.entrySet().stream()
                                 .anyMatch(

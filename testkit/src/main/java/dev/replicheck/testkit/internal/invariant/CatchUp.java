@@ -29,7 +29,7 @@ public final class CatchUp {
     /** Something that must be so at some time in a round. */
     public record Goal(BooleanSupplier isMet, Supplier<String> waitingFor) {}
 
-    private final Ledger ledger;
+    private final RunChecks checks;
     private final Consumer<List<Goal>> layerGoals;
     private final List<Goal> goals = new ArrayList<>();
     private RunClock.@Nullable Wait wait;
@@ -40,18 +40,18 @@ public final class CatchUp {
     private long activeAt;
 
     /** The layer adds goals of its own at the start of each round. */
-    public CatchUp(Ledger ledger, Consumer<List<Goal>> layerGoals) {
-        this.ledger = ledger;
+    public CatchUp(RunChecks checks, Consumer<List<Goal>> layerGoals) {
+        this.checks = checks;
         this.layerGoals = layerGoals;
     }
 
     /** Goes on with the rounds of the run's present wait, and says whether the copies have just caught up. */
     public boolean isDone() {
-        long now = ledger.world.now();
-        RunClock.Wait present = ledger.run.clock().lastWait();
+        long now = checks.world.now();
+        RunClock.Wait present = checks.run.clock().lastWait();
         boolean isNewWait = wait != present;
-        if (isNewWait || activity != ledger.activity) {
-            activity = ledger.activity;
+        if (isNewWait || activity != checks.activity) {
+            activity = checks.activity;
             activeAt = now;
         }
         if (isNewWait || now - activeAt > LONGEST_LULL) {
@@ -66,10 +66,10 @@ public final class CatchUp {
             round++;
             roundBegan = now;
             long before = activity;
-            ledger.subjects.values().forEach(subject -> goals.add(goalOf(subject)));
+            checks.entities.values().forEach(checked -> goals.add(goalOf(checked)));
             layerGoals.accept(goals);
             goals.add(
-                    new Goal(() -> ledger.activity > before, () -> "the world has stopped moving, but is not at rest"));
+                    new Goal(() -> checks.activity > before, () -> "the world has stopped moving, but is not at rest"));
         }
         // A short wait gives movement all the time that it has to end, and then makes do with a recent round.
         boolean isLastChance = present.waited() >= present.bound()
@@ -83,39 +83,39 @@ public final class CatchUp {
         return goals.isEmpty() ? null : goals.get(0).waitingFor().get();
     }
 
-    private Goal goalOf(Subject subject) {
-        long publications = subject.publications.count;
-        StateTable due = new StateTable(subject.publications.changedAt);
-        Convergence convergence = subject.convergence;
-        BooleanSupplier isMoving = () -> subject.publications.count > publications && subject.authority() != null;
+    private Goal goalOf(CheckedEntity checked) {
+        long publications = checked.publications.count;
+        StateTable due = new StateTable(checked.publications.changedAt);
+        Convergence convergence = checked.convergence;
+        BooleanSupplier isMoving = () -> checked.publications.count > publications && checked.authority() != null;
         return new Goal(
                 () -> isMoving.getAsBoolean()
-                        ? behind(subject, due).isEmpty() && subject.writers.size() == 1
-                        : convergence.holds() && subject.unsettled() == null,
+                        ? behind(checked, due).isEmpty() && checked.writers.size() == 1
+                        : convergence.holds() && checked.unsettled() == null,
                 () -> {
-                    Ledger.Unsettled other = subject.unsettled();
-                    List<String> nodes = isMoving.getAsBoolean() ? behind(subject, due) : List.of();
+                    RunChecks.Unsettled other = checked.unsettled();
+                    List<String> nodes = isMoving.getAsBoolean() ? behind(checked, due) : List.of();
                     if (nodes.isEmpty()) {
                         return other == null
                                 ? convergence.explain()
                                 : other.explanation().get();
                     }
-                    return subject.name() + " keeps changing, and is no longer followed by " + String.join(", ", nodes)
+                    return checked.name() + " keeps changing, and is no longer followed by " + String.join(", ", nodes)
                             + "\n" + convergence.explain();
                 });
     }
 
     /** The nodes that lack one of these changes to a field that they may see. */
-    private static List<String> behind(Subject subject, StateTable due) {
-        Copy authority = requireNonNull(subject.authority());
+    private static List<String> behind(CheckedEntity checked, StateTable due) {
+        Copy authority = requireNonNull(checked.authority());
         List<String> nodes = new ArrayList<>();
-        for (Copy copy : subject.copies()) {
+        for (Copy copy : checked.copies()) {
             Version held = copy.version();
             // A throttle may hold a value back for good.
             Predicate<StateField> lacks =
                     field -> (held == null || held.isBefore((Version) requireNonNull(due.get(field.whole))))
                             && copy.declared.has(field)
-                            && subject.audiences.shows(copy, field)
+                            && checked.audiences.shows(copy, field)
                             && !field.isNearEnough(copy.get(field.whole), authority.stateOf(field.whole));
             if (copy.mustFollow() && due.keys().stream().anyMatch(key -> lacks.test(key.field))) {
                 nodes.add(copy.node());

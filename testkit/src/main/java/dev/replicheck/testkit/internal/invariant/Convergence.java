@@ -9,26 +9,26 @@ import org.jspecify.annotations.Nullable;
 public final class Convergence {
     private static final int MOST_COPIES = 6;
 
-    private final Subject subject;
+    private final CheckedEntity checked;
 
     /** The copy that differed last time. Asking it first makes waiting cheap. */
     private @Nullable Copy straggler;
 
-    Convergence(Subject subject) {
-        this.subject = subject;
+    Convergence(CheckedEntity checked) {
+        this.checked = checked;
     }
 
     /** Whether all copies equal the authority, or there are none. */
     public boolean holds() {
-        Copy authority = subject.authority();
+        Copy authority = checked.authority();
         if (authority == null) {
-            return subject.copies().stream().noneMatch(Copy::mustFollow);
+            return checked.copies().stream().noneMatch(Copy::mustFollow);
         }
         if (straggler != null && !differences(straggler, authority).isEmpty()) {
             return false;
         }
         straggler = null;
-        for (Copy copy : subject.copies()) {
+        for (Copy copy : checked.copies()) {
             if (copy != authority && !differences(copy, authority).isEmpty()) {
                 straggler = copy;
                 return false;
@@ -39,26 +39,26 @@ public final class Convergence {
 
     /** Says which keys differ on which copy. */
     public String explain() {
-        Copy authority = subject.authority();
+        Copy authority = checked.authority();
         if (authority == null) {
-            List<String> holders = subject.copies().stream()
+            List<String> holders = checked.copies().stream()
                     .filter(Copy::mustFollow)
                     .map(Copy::node)
                     .toList();
-            String problem = subject.name()
-                    + (subject.isUnloaded()
+            String problem = checked.name()
+                    + (checked.isUnloaded()
                             ? " was unloaded"
-                            : subject.hasEnded() ? " was despawned" : " has no authority")
+                            : checked.hasEnded() ? " was despawned" : " has no authority")
                     + ", and is still held by "
                     + holders.stream().limit(MOST_COPIES).collect(Collectors.joining(", "))
                     + (holders.size() > MOST_COPIES ? " and " + (holders.size() - MOST_COPIES) + " more" : "");
-            return subject.tell(problem, holders, List.of());
+            return checked.tell(problem, holders, List.of());
         }
         StringBuilder problem = new StringBuilder(
-                subject.name() + " has not converged on what " + authority.node() + " holds at " + authority.version());
+                checked.name() + " has not converged on what " + authority.node() + " holds at " + authority.version());
         List<String> nodes = new ArrayList<>();
         List<Change> disputed = new ArrayList<>();
-        for (Copy copy : subject.copies()) {
+        for (Copy copy : checked.copies()) {
             List<Change> differences = differences(copy, authority);
             if (!differences.isEmpty()) {
                 nodes.add(copy.node());
@@ -73,7 +73,7 @@ public final class Convergence {
         if (nodes.size() > MOST_COPIES) {
             problem.append("\n  and on ").append(nodes.size() - MOST_COPIES).append(" more copies");
         }
-        return subject.tell(problem.toString(), nodes, disputed);
+        return checked.tell(problem.toString(), nodes, disputed);
     }
 
     private List<Change> differences(Copy copy, Copy authority) {
@@ -83,7 +83,7 @@ public final class Convergence {
         return copy.differences(
                 authority.state(),
                 authority.answersFor,
-                it -> subject.audiences.shows(copy, it.field()) && it.matters());
+                it -> checked.audiences.shows(copy, it.field()) && it.matters());
     }
 
     /** Whether both hold one publication, with which I1 has compared the copy in every field that counts here. */
@@ -93,7 +93,7 @@ public final class Convergence {
                 && held == authority.publication
                 && copy.isAsPublished
                 && authority.isAsPublished
-                && held.audiences == subject.audiences
+                && held.audiences == checked.audiences
                 && !held.fields.hasLoose
                 && !copy.declared.hasLoose;
     }

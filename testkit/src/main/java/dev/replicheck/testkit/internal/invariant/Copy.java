@@ -32,7 +32,7 @@ public final class Copy {
     /** As reported. Only this class sets its values. */
     public final StateTable contents;
 
-    final Subject subject;
+    final CheckedEntity checked;
     final KnownFields declared;
 
     /** On an authority, the fields of the entity's state: its own, and those of other builds. */
@@ -63,12 +63,12 @@ public final class Copy {
     private boolean gone;
     private @Nullable BooleanSupplier isShutOut;
 
-    Copy(Subject subject, String node, KnownFields declared, Source source) {
+    Copy(CheckedEntity checked, String node, KnownFields declared, Source source) {
         this.declared = declared;
         answersFor = declared;
         // It will mostly hold what was last published, but may not be shown a large map.
-        contents = new StateTable(Math.min(64, subject.publications.last.cells.length));
-        this.subject = subject;
+        contents = new StateTable(Math.min(64, checked.publications.last.cells.length));
+        this.checked = checked;
         this.node = node;
         this.source = source;
     }
@@ -141,7 +141,7 @@ public final class Copy {
             return;
         }
         // A copy that holds no publication is compared whole, so only a story needs to know what it changed.
-        if (!cell.isStaged && (publication != null || subject.narrator != null)) {
+        if (!cell.isStaged && (publication != null || checked.narrator != null)) {
             cell.isStaged = true;
             cell.nextStaged = staged;
             staged = cell;
@@ -186,7 +186,7 @@ public final class Copy {
 
     public void applied(Version next) {
         replaced(Act.APPLIED, next);
-        Publication applied = subject.publications.find(next);
+        Publication applied = checked.publications.find(next);
         isAsPublished = PublishedStates.applied(this, next, applied);
         publication = applied;
         version = applied == null ? next : applied.version;
@@ -196,15 +196,15 @@ public final class Copy {
     public void gained(Version next) {
         replaced(Act.GAINED, next);
         unstage();
-        subject.singleWriter.granted(node, next.epoch());
+        checked.singleWriter.granted(node, next.epoch());
         carried = null;
         answersFor = declared;
-        subject.noLostWrites.gained(this, next);
-        subject.looseValues.gained(this);
-        if (subject.gauges != null) {
-            subject.gauges.gained(contents);
+        checked.noLostWrites.gained(this, next);
+        checked.looseValues.gained(this);
+        if (checked.gauges != null) {
+            checked.gauges.gained(contents);
         }
-        subject.gained(next);
+        checked.gained(next);
         version = next;
         publication = null;
         setAuthority(true);
@@ -214,7 +214,7 @@ public final class Copy {
         if (authority) {
             setAuthority(false);
             note(Act.LOST, version, List.of());
-            subject.touch();
+            checked.touch();
         }
     }
 
@@ -223,15 +223,15 @@ public final class Copy {
         StateKey key = cell.key;
         Object before = change(Act.WROTE, cell, value);
         publication = null;
-        subject.ledger.activity++;
-        subject.publications.wrote(this, key);
-        subject.singleWriter.wrote(this, key);
-        subject.noLostWrites.wrote(key, carried == null ? value : carried.stateOf(key));
+        checked.checks.activity++;
+        checked.publications.wrote(this, key);
+        checked.singleWriter.wrote(this, key);
+        checked.noLostWrites.wrote(key, carried == null ? value : carried.stateOf(key));
         if (key.field.loose) {
-            subject.looseValues.written(key, value);
+            checked.looseValues.written(key, value);
         }
-        if (subject.gauges != null) {
-            subject.gauges.set(key, value);
+        if (checked.gauges != null) {
+            checked.gauges.set(key, value);
         }
         if (events != null && !raisesEvent) {
             events.wroteSilently(cell, before);
@@ -243,19 +243,19 @@ public final class Copy {
     /** A proxy changed a loose key, which belongs to no version. */
     public void sampled(Cell cell, @Nullable Object value) {
         Object before = change(Act.APPLIED, cell, value);
-        subject.looseValues.check(this, new Change(cell.key, before, value));
+        checked.looseValues.check(this, new Change(cell.key, before, value));
         if (events != null && cell.key.field.tellsOfArrivals) {
             events.expect(cell, before);
         }
     }
 
     public void published(Version next, Audiences audiences) {
-        subject.published(next, audiences);
+        checked.published(next, audiences);
         carried = carried == null ? null : carried.published();
         note(Act.PUBLISHED, next, List.of());
         PublishedStates.published(this, next);
         version = next;
-        publication = subject.publications.add(this, next, audiences);
+        publication = checked.publications.add(this, next, audiences);
         isAsPublished = true;
     }
 
@@ -266,8 +266,8 @@ public final class Copy {
     }
 
     public void saving(Version saved) {
-        subject.noteSave(node, "began to save", saved);
-        subject.noLostWrites.saving(this, saved);
+        checked.noteSave(node, "began to save", saved);
+        checked.noLostWrites.saving(this, saved);
     }
 
     /** The node no longer holds the copy, for a reason that completes "dropped its copy". */
@@ -275,12 +275,12 @@ public final class Copy {
         if (!gone) {
             gone = true;
             setAuthority(false);
-            if (subject.narrator != null) {
-                subject.narrator.dropped(this, why);
+            if (checked.narrator != null) {
+                checked.narrator.dropped(this, why);
             }
-            subject.copies.remove(node);
+            checked.copies.remove(node);
             stopPublishing();
-            subject.looseValues.forget(this);
+            checked.looseValues.forget(this);
         }
     }
 
@@ -289,8 +289,8 @@ public final class Copy {
         if (!changes.isEmpty()) {
             boolean inPlace = changes.stream().allMatch(it -> it.from() != null && it.field().mutable);
             String how = inPlace ? " in place, with no setDirty" : " with no write or apply";
-            subject.reportAny(
-                    NO_SILENT_CHANGES, node, changes, subject.name() + " changed on " + node + how, "was last set to");
+            checked.reportAny(
+                    NO_SILENT_CHANGES, node, changes, checked.name() + " changed on " + node + how, "was last set to");
         }
     }
 
@@ -325,42 +325,42 @@ public final class Copy {
     }
 
     void note(Act act, @Nullable Version at, List<Change> changes) {
-        if (subject.narrator != null) {
-            subject.narrator.note(this, act, at, changes);
+        if (checked.narrator != null) {
+            checked.narrator.note(this, act, at, changes);
         }
     }
 
     private void setAuthority(boolean canWrite) {
         if (canWrite && !authority && !gone) {
-            subject.writers.add(this);
+            checked.writers.add(this);
         } else if (authority && !canWrite) {
-            subject.writers.remove(this);
+            checked.writers.remove(this);
         }
         authority = canWrite;
     }
 
     private @Nullable Object change(Act act, Cell cell, @Nullable Object value) {
         Object before = contents.set(cell, value);
-        if (subject.narrator != null) {
-            subject.narrator.note(this, act, version, List.of(new Change(cell.key, before, value)));
+        if (checked.narrator != null) {
+            checked.narrator.note(this, act, version, List.of(new Change(cell.key, before, value)));
         }
-        subject.touch();
+        checked.touch();
         return before;
     }
 
     /** The staged changes take it to a version by other means than writing. */
     private void replaced(Act act, Version next) {
-        if (subject.narrator != null) {
-            subject.narrator.note(this, act, next, stagedChanges());
+        if (checked.narrator != null) {
+            checked.narrator.note(this, act, next, stagedChanges());
         }
         stopPublishing();
     }
 
     private void stopPublishing() {
-        if (subject.publications.publisher == this) {
-            subject.publications.publisher = null;
+        if (checked.publications.publisher == this) {
+            checked.publications.publisher = null;
         }
-        subject.touch();
+        checked.touch();
     }
 
     private void unstage() {

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** Notes what happens to an entity in a recorded trace, for stories and the timeline. Other runs have none. */
 final class CopyNarrator {
     private final Trace trace;
-    private final Subject subject;
+    private final CheckedEntity checked;
     private final Map<String, List<Change>> unpublished = new TreeMap<>();
 
-    CopyNarrator(Trace trace, Subject subject) {
+    CopyNarrator(Trace trace, CheckedEntity checked) {
         this.trace = trace;
-        this.subject = subject;
+        this.checked = checked;
     }
 
     void note(Copy copy, Act act, @Nullable Version version, List<Change> changes) {
@@ -28,7 +28,7 @@ final class CopyNarrator {
         }
         List<Change> sent = act == Act.PUBLISHED ? unpublished.remove(copy.node()) : null;
         List<CopyNote.KeyChange> texts = texts(sent == null ? changes : sent);
-        String name = subject.name();
+        String name = checked.name();
         String text = switch (act) {
             case BEGAN -> "began a copy of " + name;
             case WROTE -> name + "." + texts.get(0);
@@ -38,15 +38,15 @@ final class CopyNarrator {
             case DROPPED -> "dropped its copy of " + name;
         };
         Role role = act == Act.GAINED || copy.isAuthority() ? Role.AUTHORITY : Role.PROXY;
-        CopyNote note = new CopyNote(act, role, version, texts, subject.audiences.hiddenFrom(copy));
+        CopyNote note = new CopyNote(act, role, version, texts, checked.audiences.hiddenFrom(copy));
         trace.note(copy.node(), act.kind(), name, null, text, note);
     }
 
     void dropped(Copy copy, String why) {
         unpublished.remove(copy.node());
         CopyNote note = new CopyNote(Act.DROPPED, Role.GONE, null, List.of(), List.of());
-        String text = ("dropped its copy of " + subject.name() + " " + why).strip();
-        trace.note(copy.node(), Act.DROPPED.kind(), subject.name(), null, text, note);
+        String text = ("dropped its copy of " + checked.name() + " " + why).strip();
+        trace.note(copy.node(), Act.DROPPED.kind(), checked.name(), null, text, note);
     }
 
     /** Each key once with its last value, sorted, since a layer may report them in any order. */

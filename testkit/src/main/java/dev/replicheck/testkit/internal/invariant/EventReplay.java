@@ -34,7 +34,7 @@ public final class EventReplay implements Runnable {
         }
         if (!isInTurn) {
             isInTurn = true;
-            copy.subject.ledger.afterThisEvent(this);
+            copy.checked.checks.afterThisEvent(this);
         }
     }
 
@@ -75,8 +75,8 @@ public final class EventReplay implements Runnable {
                 }
             }
         }
-        String problem = "the events of " + copy.subject.name() + " on " + copy.node() + " do not rebuild it";
-        copy.subject.reportAny(EVENT_REPLAY, copy.node(), missed, problem, "the events leave it");
+        String problem = "the events of " + copy.checked.name() + " on " + copy.node() + " do not rebuild it";
+        copy.checked.reportAny(EVENT_REPLAY, copy.node(), missed, problem, "the events leave it");
     }
 
     private @Nullable Object settle(Cell cell) {
@@ -99,8 +99,8 @@ public final class EventReplay implements Runnable {
 
     private void report(Change event, String flaw) {
         StateKey key = event.key();
-        String problem = copy.node() + " raised a change of " + key + " in " + copy.subject.name() + " from "
+        String problem = copy.node() + " raised a change of " + key + " in " + copy.checked.name() + " from "
                 + key.text(event.from()) + " to " + key.text(event.to()) + ", " + flaw;
-        copy.subject.report(EVENT_REPLAY, copy.node(), List.of(event), problem);
+        copy.checked.report(EVENT_REPLAY, copy.node(), List.of(event), problem);
     }
 }

@@ -24,11 +24,11 @@ final class LooseValues {
         long count;
     }
 
-    private final Subject subject;
+    private final CheckedEntity checked;
     private final Map<StateKey, PastValues> histories = new HashMap<>();
 
-    LooseValues(Subject subject) {
-        this.subject = subject;
+    LooseValues(CheckedEntity checked) {
+        this.checked = checked;
     }
 
     void written(StateKey key, @Nullable Object value) {
@@ -72,9 +72,9 @@ final class LooseValues {
             }
         }
         String problem = copy.node() + " took " + change.key().text(change.to()) + " for "
-                + change.key() + " in " + subject.name()
+                + change.key() + " in " + checked.name()
                 + ", which no authority wrote after " + change.key().text(change.from());
-        subject.report(PUBLISHED_STATES, copy.node(), List.of(change), problem);
+        checked.report(PUBLISHED_STATES, copy.node(), List.of(change), problem);
     }
 
     void forget(Copy copy) {

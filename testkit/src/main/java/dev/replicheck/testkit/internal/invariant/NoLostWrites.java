@@ -50,7 +50,7 @@ final class NoLostWrites {
 
     private record Save(Version version, EntityState state, KnownFields build) {}
 
-    private final Subject subject;
+    private final CheckedEntity checked;
     private final List<Save> restorable = new ArrayList<>(0);
     private EntityState accepted = new EntityState(new StateTable(), KnownFields.ANY);
     private @Nullable Version tenure;
@@ -59,8 +59,8 @@ final class NoLostWrites {
     private String heir = "";
     private boolean excused;
 
-    NoLostWrites(Subject subject) {
-        this.subject = subject;
+    NoLostWrites(CheckedEntity checked) {
+        this.checked = checked;
     }
 
     void granted(String node) {
@@ -80,9 +80,9 @@ final class NoLostWrites {
             // Overtaken before it heard of its grant. It may not write, which I4 checks.
             return;
         }
-        if (subject.isUnloaded()) {
+        if (checked.isUnloaded()) {
             checkLoad(copy);
-        } else if (subject.hasEnded()) {
+        } else if (checked.hasEnded()) {
             acknowledged = null;
             restorable.clear();
         } else if (tenure != null && version.line() > tenure.line() && excused) {
@@ -112,15 +112,15 @@ final class NoLostWrites {
 
     /** Whether the entity is still there, or else had reason to go. */
     boolean holds() {
-        boolean vanished = tenure != null && subject.copies().isEmpty() && !subject.hasEnded();
-        return !vanished || (excused && (acknowledged == null || subject.isShelved.getAsBoolean()));
+        boolean vanished = tenure != null && checked.copies().isEmpty() && !checked.hasEnded();
+        return !vanished || (excused && (acknowledged == null || checked.isShelved.getAsBoolean()));
     }
 
     String explain() {
         String why = excused
                 ? ", though " + acknowledged + " was saved"
                 : ", though it was not despawned and " + holder + " did not fail";
-        return subject.tell("no node holds " + subject.name() + " any more" + why, List.of(holder), List.of());
+        return checked.tell("no node holds " + checked.name() + " any more" + why, List.of(holder), List.of());
     }
 
     private void checkHandover(Copy copy, boolean restored) {
@@ -132,18 +132,18 @@ final class NoLostWrites {
             report(
                     copy,
                     lost,
-                    "took over " + subject.name() + " without all writes accepted by " + holder + note,
+                    "took over " + checked.name() + " without all writes accepted by " + holder + note,
                     "was written as");
         }
     }
 
     /** I16. */
     private void checkLoad(Copy copy) {
-        subject.reportAny(
+        checked.reportAny(
                 Invariant.KEYED_ENTITIES,
                 copy.node(),
                 accepted.dueTo(copy, true).passTo(copy, Change::matters),
-                copy.node() + " loaded " + subject.name() + " in another state than " + holder + " unloaded it in",
+                copy.node() + " loaded " + checked.name() + " in another state than " + holder + " unloaded it in",
                 "was unloaded as");
     }
 
@@ -160,27 +160,27 @@ final class NoLostWrites {
         }
         Save stored = restorable.get(0);
         if (stored.build() != copy.declared) {
-            String misread = copy.node() + " restored " + subject.name()
+            String misread = copy.node() + " restored " + checked.name()
                     + " to another state than another build saved as " + stored.version();
-            subject.reportAny(
+            checked.reportAny(
                     Invariant.DURABLE_RECORDS, copy.node(), differences(copy, stored), misread, "was saved as");
             return;
         }
-        String problem = "restored " + subject.name() + " to neither its acknowledged save, " + acknowledged
+        String problem = "restored " + checked.name() + " to neither its acknowledged save, " + acknowledged
                 + ", nor a later one";
         report(copy, differences(copy, stored), problem, "was saved as");
     }
 
     private void remarkOnLoss(Copy copy) {
-        if (!subject.isRecording()) {
+        if (!checked.isRecording()) {
             return;
         }
         EntityState written = accepted.dueTo(copy, true);
         List<Change> lost = copy.differences(written.values(), written.fields(), change -> true);
         if (!lost.isEmpty()) {
-            subject.remark(
+            checked.remark(
                     copy.node(),
-                    "restored " + subject.name() + " without what " + holder + " had not saved:"
+                    "restored " + checked.name() + " without what " + holder + " had not saved:"
                             + Change.lines(lost, " ".repeat(13), "was written as"));
         }
     }
@@ -191,6 +191,6 @@ final class NoLostWrites {
     }
 
     private void report(Copy copy, List<Change> lost, String problem, String link) {
-        subject.reportAny(NO_LOST_WRITES, copy.node(), lost, copy.node() + " " + problem, link);
+        checked.reportAny(NO_LOST_WRITES, copy.node(), lost, copy.node() + " " + problem, link);
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class ObservedMap<K, V> implements CopyObserver<K, V> {
     private static final StateField ENTRIES = new StateField("entries", "", true, false, false);
 
-    private final Subject subject;
+    private final CheckedEntity checked;
     private final Copy copy;
     private final Map<K, V> live;
     /** Events of changes that have not been reported yet, as when a listener runs inside the put. */
@@ -21,10 +21,10 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     private boolean hasRaised;
 
-    ObservedMap(Subject subject, String host, Map<K, V> live) {
-        this.subject = subject;
+    ObservedMap(CheckedEntity checked, String host, Map<K, V> live) {
+        this.checked = checked;
         this.live = live;
-        copy = subject.newCopy(host, KnownFields.ANY, this::readAll);
+        copy = checked.newCopy(host, KnownFields.ANY, this::readAll);
         stageAll();
         copy.note(Act.BEGAN, null, copy.stagedChanges());
     }
@@ -46,7 +46,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     @Override
     public void wrote(K key) {
         if (beginsChange()) {
-            copy.wrote(copy.contents.cell(checked(key)), frozen(live.get(key)), true);
+            copy.wrote(copy.contents.cell(frozenKey(key)), frozen(live.get(key)), true);
             passOnEvents();
         }
     }
@@ -71,7 +71,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     public void applied(Version version, Collection<? extends K> keys) {
         if (beginsChange()) {
             for (K key : keys) {
-                StateTable.Cell cell = copy.contents.cell(checked(key));
+                StateTable.Cell cell = copy.contents.cell(frozenKey(key));
                 if (!Change.same(live.get(key), cell.value)) {
                     copy.stage(cell, frozen(live.get(key)));
                 }
@@ -85,7 +85,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     public void raised(K key, @Nullable V oldValue, @Nullable V newValue) {
         hasRaised = true;
         if (!copy.isGone()) {
-            early.add(new Change(checked(key), frozen(oldValue), frozen(newValue)));
+            early.add(new Change(frozenKey(key), frozen(oldValue), frozen(newValue)));
             passOnEvents();
         }
     }
@@ -99,7 +99,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     @Override
     public void saved(Version version) {
-        subject.saved(copy.node(), version);
+        checked.saved(copy.node(), version);
     }
 
     @Override
@@ -108,11 +108,11 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
             return;
         }
         if (copy.isAuthority()) {
-            subject.end();
+            checked.end();
         }
         copy.dropped("");
-        if (subject.hasEnded() && subject.copies().isEmpty()) {
-            subject.forget();
+        if (checked.hasEnded() && checked.copies().isEmpty()) {
+            checked.forget();
         }
     }
 
@@ -139,13 +139,13 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
     }
 
     private void readAll() {
-        live.forEach((key, value) -> copy.found(checked(key), frozen(value)));
+        live.forEach((key, value) -> copy.found(frozenKey(key), frozen(value)));
     }
 
-    private StateKey checked(@Nullable Object key) {
+    private StateKey frozenKey(@Nullable Object key) {
         if (key == null || key.getClass().isArray()) {
             throw new IllegalArgumentException(
-                    "A key of " + subject.name() + " is " + (key == null ? "null" : "an array")
+                    "A key of " + checked.name() + " is " + (key == null ? "null" : "an array")
                             + ". Keys need a value-based equals: wrap it in a record or a string.");
         }
         return new StateKey(ENTRIES, key);

@@ -14,15 +14,15 @@ import java.util.Set;
 
 /** All maps that one run observes. It makes settling wait for them, and notices crashes of their hosts. */
 public final class ObservedMaps {
-    private final Ledger ledger;
+    private final RunChecks checks;
     private final CatchUp catchUp;
     private final Set<String> hosts = new HashSet<>();
 
     private ObservedMaps(Run run) {
-        ledger = Ledger.of(run);
-        catchUp = new CatchUp(ledger, goals -> {});
+        checks = RunChecks.of(run);
+        catchUp = new CatchUp(checks, goals -> {});
         for (Invariant invariant : List.of(Invariant.SINGLE_WRITER, Invariant.NO_LOST_WRITES, Invariant.CONVERGENCE)) {
-            run.ending().settleWhen(Ledger.title(invariant), () -> !waitsFor(invariant), this::waitingFor);
+            run.ending().settleWhen(RunChecks.title(invariant), () -> !waitsFor(invariant), this::waitingFor);
         }
     }
 
@@ -32,35 +32,35 @@ public final class ObservedMaps {
 
     public <K, V> CopyObserver<K, V> observe(Host host, String name, Map<K, V> live) {
         requireNonNull(live, "live");
-        SimHost own = ledger.world.findHost(host.name());
+        SimHost own = checks.world.findHost(host.name());
         if (own == null || own != host) {
             throw new IllegalArgumentException("The host " + host.name() + " belongs to another simulation.");
         }
-        boolean isNew = !ledger.has(requireNonNull(name, "name"));
-        Subject subject = ledger.subject(name);
-        subject.isObserved |= isNew;
-        if (!subject.isObserved) {
+        boolean isNew = !checks.has(requireNonNull(name, "name"));
+        CheckedEntity checked = checks.entity(name);
+        checked.isObserved |= isNew;
+        if (!checked.isObserved) {
             throw new IllegalArgumentException(
                     "The cluster has an entity called " + name + ". Give the map another name.");
         }
         if (hosts.add(host.name())) {
             own.onCrash(() -> crashed(host.name()));
         }
-        return new ObservedMap<>(subject, host.name(), live);
+        return new ObservedMap<>(checked, host.name(), live);
     }
 
     private void crashed(String host) {
-        for (Subject subject : ledger.subjects.values()) {
-            Copy copy = subject.copies.get(host);
+        for (CheckedEntity checked : checks.entities.values()) {
+            Copy copy = checked.copies.get(host);
             if (copy != null) {
                 copy.dropped("in a crash");
             }
         }
-        ledger.failed(host);
+        checks.failed(host);
     }
 
     private boolean waitsFor(Invariant invariant) {
-        Ledger.Unsettled unsettled = ledger.unsettled();
+        RunChecks.Unsettled unsettled = checks.unsettled();
         return unsettled != null && unsettled.invariant() == invariant && !catchUp.isDone();
     }
 
@@ -68,6 +68,6 @@ public final class ObservedMaps {
         String behind = catchUp.waitingFor();
         return behind != null
                 ? behind
-                : requireNonNull(ledger.unsettled()).explanation().get();
+                : requireNonNull(checks.unsettled()).explanation().get();
     }
 }

@@ -49,13 +49,13 @@ final class Publications {
     @Nullable
     Copy publisher;
 
-    private final Subject subject;
+    private final CheckedEntity checked;
     private final List<StateKey> unpublished = new ArrayList<>();
     private @Nullable Publication latest;
     private @Nullable Version highestForgotten;
 
-    Publications(Subject subject) {
-        this.subject = subject;
+    Publications(CheckedEntity checked) {
+        this.checked = checked;
     }
 
     @Nullable
@@ -98,7 +98,7 @@ final class Publications {
         Change[] changes = new Change[unpublished.size()];
         int made = 0;
         // A revoked authority may still publish, but that is news to nobody.
-        boolean counts = version.equals(subject.newest());
+        boolean counts = version.equals(checked.newest());
         for (int i = 0; i < changes.length; i++) {
             StateKey key = unpublished.get(i);
             Object value = copy.stateOf(key);
@@ -133,7 +133,7 @@ final class Publications {
 
     private void forgetWhatNobodyNeeds() {
         long needed = count;
-        for (Copy copy : subject.copies()) {
+        for (Copy copy : checked.copies()) {
             // A proxy that holds no known publication may be any way behind.
             Publication held = copy.publication;
             needed = copy == publisher ? needed : Math.min(needed, held == null ? 0 : held.number);

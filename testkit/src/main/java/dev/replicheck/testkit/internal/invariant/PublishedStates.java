@@ -20,7 +20,7 @@ final class PublishedStates {
     static void published(Copy copy, Version version) {
         Version previous = copy.version;
         Publication earlier =
-                previous == null || previous.isBefore(version) ? null : copy.subject.publications.find(version);
+                previous == null || previous.isBefore(version) ? null : copy.checked.publications.find(version);
         if (earlier != null) {
             compareAll(copy, earlier, "published", " again, with another state");
         }
@@ -28,16 +28,16 @@ final class PublishedStates {
 
     /** Returns whether the proxy holds the version's publication, which is null if that is not known. */
     static boolean applied(Copy copy, Version version, @Nullable Publication publication) {
-        Subject subject = copy.subject;
+        CheckedEntity checked = copy.checked;
         Version held = copy.version;
         if (held != null && version.isBefore(held)) {
-            String problem = "'s copy of " + subject.name() + " went back from " + held + " to " + version;
-            subject.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
+            String problem = "'s copy of " + checked.name() + " went back from " + held + " to " + version;
+            checked.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
         } else if (publication != null) {
             return follows(copy, publication) || compareAll(copy, publication, "applied", ", but holds another state");
-        } else if (!subject.publications.mayHaveForgotten(version)) {
-            String problem = " applied " + subject.name() + " " + version + ", which no authority published";
-            subject.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
+        } else if (!checked.publications.mayHaveForgotten(version)) {
+            String problem = " applied " + checked.name() + " " + version + ", which no authority published";
+            checked.report(PUBLISHED_STATES, copy.node(), copy.stagedChanges(), copy.node() + problem);
         }
         return false;
     }
@@ -72,16 +72,16 @@ final class PublishedStates {
     }
 
     private static boolean compareAll(Copy copy, Publication publication, String verb, String flaw) {
-        Subject subject = copy.subject;
+        CheckedEntity checked = copy.checked;
         List<Change> differences = copy.differences(
-                subject.publications.stateIn(publication),
+                checked.publications.stateIn(publication),
                 publication.fields,
                 it -> !it.field().loose
                         && !requireNonNull(copy.declared.find(it.field())).loose
                         && publication.audiences.shows(copy, it.field()));
         if (!differences.isEmpty()) {
-            String problem = copy.node() + " " + verb + " " + subject.name() + " " + publication.version + flaw;
-            subject.reportAny(PUBLISHED_STATES, copy.node(), differences, problem, "was published as");
+            String problem = copy.node() + " " + verb + " " + checked.name() + " " + publication.version + flaw;
+            checked.reportAny(PUBLISHED_STATES, copy.node(), differences, problem, "was published as");
         }
         return differences.isEmpty();
     }

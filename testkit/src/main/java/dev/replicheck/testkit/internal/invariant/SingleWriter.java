@@ -7,12 +7,12 @@ import java.util.List;
 
 /** I4: an epoch has one holder, a higher one ends its writes, and after healing exactly one copy can write. */
 final class SingleWriter {
-    private final Subject subject;
+    private final CheckedEntity checked;
     private long highestEpoch = Long.MIN_VALUE;
     private String holder = "";
 
-    SingleWriter(Subject subject) {
-        this.subject = subject;
+    SingleWriter(CheckedEntity checked) {
+        this.checked = checked;
     }
 
     void granted(String node, long epoch) {
@@ -20,8 +20,8 @@ final class SingleWriter {
             highestEpoch = epoch;
             holder = node;
         } else if (epoch == highestEpoch && !node.equals(holder)) {
-            String problem = "both " + holder + " and " + node + " were given epoch " + epoch + " of " + subject.name();
-            subject.report(SINGLE_WRITER, node, List.of(), problem);
+            String problem = "both " + holder + " and " + node + " were given epoch " + epoch + " of " + checked.name();
+            checked.report(SINGLE_WRITER, node, List.of(), problem);
         }
     }
 
@@ -35,24 +35,24 @@ final class SingleWriter {
     }
 
     boolean holds() {
-        return subject.writers.size() == 1 || subject.copies().isEmpty() || subject.hasEnded();
+        return checked.writers.size() == 1 || checked.copies().isEmpty() || checked.hasEnded();
     }
 
     String explain() {
-        List<String> writers = subject.copies().stream()
+        List<String> writers = checked.copies().stream()
                 .filter(Copy::isAuthority)
                 .map(Copy::node)
                 .toList();
         String problem = writers.isEmpty()
-                ? "no node can write " + subject.name()
+                ? "no node can write " + checked.name()
                         + (holder.isEmpty() ? "" : "; epoch " + highestEpoch + " was given to " + holder)
-                : String.join(" and ", writers) + " can each write " + subject.name();
-        return subject.tell("after healing, " + problem, writers, List.of());
+                : String.join(" and ", writers) + " can each write " + checked.name();
+        return checked.tell("after healing, " + problem, writers, List.of());
     }
 
     private void report(Copy copy, StateKey key, String when) {
-        String write = key + " in " + subject.name();
-        subject.report(
+        String write = key + " in " + checked.name();
+        checked.report(
                 SINGLE_WRITER, copy.node(), List.of(), copy.node() + " accepted a write to " + write + " " + when);
     }
 }

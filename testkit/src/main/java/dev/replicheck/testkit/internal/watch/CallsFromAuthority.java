@@ -9,7 +9,7 @@ import dev.replicheck.runtime.internal.probe.DeclaredRpc;
 import dev.replicheck.runtime.rpc.RpcOutcome;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.call.Invocation;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import dev.replicheck.testkit.internal.plan.Times;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class CallsFromAuthority {
         private List<Invocation> listen() {
             if (heard == null) {
                 heard = new ArrayList<>();
-                entity.ledger.afterThisEvent(this::close);
+                entity.checks.afterThisEvent(this::close);
             }
             return heard;
         }
@@ -200,14 +200,14 @@ final class CallsFromAuthority {
             return;
         }
         hasCarriedAny = true;
-        if (!version.equals(entity.subject.newest())) {
+        if (!version.equals(entity.checked.newest())) {
             // What a revoked authority sends may still reach proxies of its own line.
             forgotten = EntityWatch.later(forgotten, version);
             return;
         }
-        long now = entity.ledger.world.now();
+        long now = entity.checks.world.now();
         carried.forEach(sent -> recent.add(new Sent(sent.invocation(), sent.owner(), sent.chosen(), version, now)));
-        while (recent.size() > MOST_KEPT || recent.element().at() < now - Ledger.MEMORY_NANOS) {
+        while (recent.size() > MOST_KEPT || recent.element().at() < now - RunChecks.MEMORY_NANOS) {
             forgotten = EntityWatch.later(forgotten, recent.remove().version());
         }
     }
@@ -232,7 +232,7 @@ final class CallsFromAuthority {
         for (Iterator<Sent> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
             Sent sent = newestFirst.next();
             bytes += sent.invocation().weight();
-            if (bytes > REPEATED_BYTES || sent.at() < entity.ledger.world.now() - REPEATED_NANOS) {
+            if (bytes > REPEATED_BYTES || sent.at() < entity.checks.world.now() - REPEATED_NANOS) {
                 passedOver(null, sent.version());
                 return;
             }
@@ -273,7 +273,7 @@ final class CallsFromAuthority {
         for (List<Sent> unsent : unpublished.values()) {
             reportLost(unsent.get(0).invocation(), "any proxy");
         }
-        Version newest = entity.subject.newest();
+        Version newest = entity.checked.newest();
         if (hasCarriedAny && newest != null) {
             for (NodeWatch node : entity.cluster.nodes()) {
                 CopyWatch copy = node.copies.get(entity.id);

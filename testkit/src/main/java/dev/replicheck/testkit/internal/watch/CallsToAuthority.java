@@ -18,7 +18,7 @@ import dev.replicheck.testkit.internal.call.CallLog.Handled;
 import dev.replicheck.testkit.internal.call.CallLog.Made;
 import dev.replicheck.testkit.internal.call.CallOrder;
 import dev.replicheck.testkit.internal.call.Invocation;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import dev.replicheck.testkit.internal.run.Coverage;
 import dev.replicheck.testkit.internal.run.Gauge;
 import dev.replicheck.testkit.internal.run.Gauges;
@@ -111,7 +111,7 @@ final class CallsToAuthority {
         private boolean mayHaveLostOwnership() {
             return caller.player()
                     && made.invocation.rpc().clients() == Audience.OWNER
-                    && entity.ownerChangedAt > made.madeAt - Ledger.MEMORY_NANOS;
+                    && entity.ownerChangedAt > made.madeAt - RunChecks.MEMORY_NANOS;
         }
 
         private boolean hasTimedOutInAnOutage() {
@@ -123,11 +123,11 @@ final class CallsToAuthority {
 
         private void note(CallEnding told) {
             String rpc = made.invocation.rpc().name();
-            Gauges gauges = entity.ledger.run.gauges();
+            Gauges gauges = entity.checks.run.gauges();
             if (gauges.isOn()) {
                 gauges.event(Gauge.Family.EVENTS.about("calls"), rpc + " " + told.outcome(), entity.name());
             }
-            if (entity.subject.isRecording()) {
+            if (entity.checked.isRecording()) {
                 entity.note(from.node.name, "rpc", "its call of " + rpc + " ended as " + told);
             }
             CopyWatch authority = entity.authority();
@@ -244,7 +244,7 @@ final class CallsToAuthority {
         if (!mayCall(caller, invocation, from)) {
             String rpc = invocation.rpc().name();
             count(Coverage.Kind.REFUSED, invocation);
-            entity.subject.remark(
+            entity.checked.remark(
                     requireNonNullElse(entity.authority(), from).node.name,
                     "refused " + rpc + " on " + entity.name() + " to " + caller.name()
                             + ", who may not call it: see fromAnyClient()");
@@ -263,10 +263,10 @@ final class CallsToAuthority {
     }
 
     private void count(Coverage.Kind kind, Invocation invocation) {
-        entity.ledger.run.coverage().add(kind, invocation.rpc().name(), 1);
+        entity.checks.run.coverage().add(kind, invocation.rpc().name(), 1);
     }
 
     private long now() {
-        return entity.ledger.world.now();
+        return entity.checks.world.now();
     }
 }

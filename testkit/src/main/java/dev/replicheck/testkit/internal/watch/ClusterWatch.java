@@ -18,7 +18,7 @@ import dev.replicheck.runtime.internal.worker.Worker;
 import dev.replicheck.runtime.rpc.RpcCall;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.invariant.CatchUp;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import dev.replicheck.testkit.internal.network.HostStream;
 import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreContents;
@@ -45,7 +45,7 @@ public final class ClusterWatch {
     }
 
     public final Placements placements = new Placements(this);
-    final Ledger ledger;
+    final RunChecks checks;
     final StoreContents store;
     final SessionWatch sessions = new SessionWatch(this);
     final StoreWatch directory = new StoreWatch(this);
@@ -81,7 +81,7 @@ public final class ClusterWatch {
 
     /** A watch that also announces its nodes' moments to the run. */
     public ClusterWatch(Run run, GameDefinition game, StoreContents store, Operator operator) {
-        this.ledger = Ledger.of(run);
+        this.checks = RunChecks.of(run);
         this.store = store;
         unreliableCalls = new UnreliableCalls(this);
         this.operator = operator;
@@ -99,7 +99,7 @@ public final class ClusterWatch {
      * @param mayBeRefused whether being turned away for good is no failure
      */
     public Probe boot(String node, @Nullable String player, int protocol, boolean mayBeRefused) {
-        if (ledger.run.areCheckersDetached()) {
+        if (checks.run.areCheckersDetached()) {
             return Probe.NONE;
         }
         crashed(node);
@@ -172,7 +172,7 @@ public final class ClusterWatch {
     public void stopped(String node, int timers) {
         if (remove(node, "on stopping") && timers > 0) {
             String problem = node + " has stopped, and still has " + timers + (timers == 1 ? " timer" : " timers");
-            ledger.report(NO_LEAKS, problem);
+            checks.report(NO_LEAKS, problem);
         }
     }
 
@@ -195,7 +195,7 @@ public final class ClusterWatch {
         if (unsettled() != null || (straggler != null && !hasConverged(straggler))) {
             return false;
         }
-        boolean areEqual = !ledger.run.isIgnored(CONVERGENCE) && ledger.unsettled() == null;
+        boolean areEqual = !checks.run.isIgnored(CONVERGENCE) && checks.unsettled() == null;
         for (EntityWatch entity : entities.values()) {
             if (areEqual ? placements.misplaced(entity) != null : !hasConverged(entity)) {
                 straggler = entity;
@@ -208,7 +208,7 @@ public final class ClusterWatch {
 
     /** How the copies of some entity differ, or null if {@link #hasConverged}. */
     public @Nullable String divergence() {
-        Ledger.Unsettled unsettled = unsettled();
+        RunChecks.Unsettled unsettled = unsettled();
         if (unsettled != null) {
             return unsettled.explanation().get();
         }
@@ -221,8 +221,8 @@ public final class ClusterWatch {
         if (entity == null || hasConverged(entity)) {
             return null;
         }
-        NodeWatch misplaced = entity.subject.convergence.holds() ? placements.misplaced(entity) : null;
-        return misplaced == null ? entity.subject.convergence.explain() : placements.explainPlace(entity, misplaced);
+        NodeWatch misplaced = entity.checked.convergence.holds() ? placements.misplaced(entity) : null;
+        return misplaced == null ? entity.checked.convergence.explain() : placements.explainPlace(entity, misplaced);
     }
 
     /** Adds what, apart from the state of its copies, must catch up in a cluster that never stops moving. */
@@ -230,12 +230,12 @@ public final class ClusterWatch {
         durableCalls.addGoals(goals);
         for (EntityWatch entity : entities.values()) {
             CopyWatch authority = entity.authority();
-            Version newest = entity.subject.newest();
+            Version newest = entity.checked.newest();
             if (authority != null && authority.view.isPersistent()) {
                 BooleanSupplier isStored = entity.records.allSoFarIsStored();
                 long line = entity.line;
                 goals.add(new CatchUp.Goal(
-                        () -> isStored.getAsBoolean() || entity.line > line || entity.subject.hasEnded(),
+                        () -> isStored.getAsBoolean() || entity.line > line || entity.checked.hasEnded(),
                         () -> entity.name() + " is not being saved"));
             }
             for (NodeWatch node : nodes.values()) {
@@ -266,7 +266,7 @@ public final class ClusterWatch {
      * @param isAtRest whether nothing is under way, which in a world that never stops moving is never so
      */
     public void settled(boolean isAtRest) {
-        if (ledger.run.areCheckersDetached()) {
+        if (checks.run.areCheckersDetached()) {
             return;
         }
         long everyNode = (long) nodes.size() + recentlyGone;
@@ -331,14 +331,14 @@ public final class ClusterWatch {
 
     /** Forgets a despawned entity in time, so that memory does not grow with the length of a run. */
     void copyWent(EntityWatch entity) {
-        long since = ledger.world.now();
-        if (entity.subject.copies().isEmpty() && entity.subject.hasEnded()) {
+        long since = checks.world.now();
+        if (entity.checked.copies().isEmpty() && entity.checked.hasEnded()) {
             entity.vacantSince = since;
-            ledger.after(Ledger.MEMORY_NANOS, () -> {
-                if (entity.vacantSince != since || !entity.subject.copies().isEmpty() || !entity.subject.hasEnded()) {
+            checks.after(RunChecks.MEMORY_NANOS, () -> {
+                if (entity.vacantSince != since || !entity.checked.copies().isEmpty() || !entity.checked.hasEnded()) {
                     return;
                 }
-                if (entity.subject.isUnloaded()) {
+                if (entity.checked.isUnloaded()) {
                     entities.remove(entity.id);
                     holding.forget(entity);
                     dormant.put(entity.id, entity);
@@ -351,12 +351,12 @@ public final class ClusterWatch {
     }
 
     void afterATick(Runnable check) {
-        ledger.after(tickNanos + 1, check);
+        checks.after(tickNanos + 1, check);
     }
 
     /** A connection, a lease or an entity's place is not as it was. */
     void disturbed() {
-        disturbedAt = ledger.world.now();
+        disturbedAt = checks.world.now();
     }
 
     /** Whether nothing has been disturbed since then, and every stream is open at both ends and empty. */
@@ -383,13 +383,13 @@ public final class ClusterWatch {
     }
 
     void revoked(String worker, int incarnation) {
-        ledger.world.trace().note("coordinator", "lease", null, null, "ended the lease of " + worker, null);
+        checks.world.trace().note("coordinator", "lease", null, null, "ended the lease of " + worker, null);
         NodeWatch watch = nodes.get(worker);
         if (watch != null) {
             watch.isRevoked |= watch.incarnation == incarnation;
             watch.hasBeenRevoked = true;
         }
-        ledger.failed(worker);
+        checks.failed(worker);
     }
 
     /** Positions are noted only while there is a range, so a build that brings one finds them unknown. */
@@ -403,10 +403,10 @@ public final class ClusterWatch {
 
     private void forget(EntityWatch entity) {
         if (entities.remove(entity.id, entity)) {
-            entity.subject.forget();
+            entity.checked.forget();
             keys.forget(entity);
             holding.forget(entity);
-            if (entity.subject.isRecording()) {
+            if (entity.checked.isRecording()) {
                 forgotten.put(entity.id, entity);
             }
         }
@@ -421,12 +421,12 @@ public final class ClusterWatch {
             copy.drop(why);
         }
         if (watch.isWorker()) {
-            ledger.failed(node);
+            checks.failed(node);
         }
         disturbed();
         recentlyGone++;
         Caller caller = watch.caller;
-        ledger.after(Ledger.MEMORY_NANOS, () -> {
+        checks.after(RunChecks.MEMORY_NANOS, () -> {
             recentlyGone--;
             entities.values().forEach(entity -> entity.callsIn.forget(caller));
         });
@@ -434,8 +434,8 @@ public final class ClusterWatch {
     }
 
     /** A saved entity cannot come back while the cluster has no worker, so then that is not waited for. */
-    private Ledger.@Nullable Unsettled unsettled() {
-        Ledger.Unsettled unsettled = ledger.unsettled();
+    private RunChecks.@Nullable Unsettled unsettled() {
+        RunChecks.Unsettled unsettled = checks.unsettled();
         boolean isFutile = unsettled != null
                 && unsettled.invariant() == NO_LOST_WRITES
                 && nodes.values().stream().allMatch(node -> node.incarnation == 0);
@@ -443,7 +443,7 @@ public final class ClusterWatch {
     }
 
     private boolean hasConverged(EntityWatch entity) {
-        return entity.subject.convergence.holds() && placements.misplaced(entity) == null;
+        return entity.checked.convergence.holds() && placements.misplaced(entity) == null;
     }
 
     boolean isPlacedByEveryBuild(EntityId id) {

@@ -34,7 +34,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the ledger's picture of one copy, from the getters and listeners that game code has.
+ * Keeps the invariants' picture of one copy, from the getters and listeners that game code has.
  *
  * <p>A key is read when the probe says so. In case it keeps quiet, the whole copy is read again once enough single
  * reads have paid for that, and at the end of the run.
@@ -71,7 +71,7 @@ final class CopyReader implements Copy.Source {
         this.view = view;
         binding = view.entity().get(NetBindingComponent.class);
         parts = new Part[fields.all.size()];
-        copy = entity.subject.newCopy(node.name, fields.known, this);
+        copy = entity.checked.newCopy(node.name, fields.known, this);
         for (int i = 0; i < fields.declared.length; i++) {
             WatchedField field = fields.declared[i];
             parts[field.index] = new Part(field, node.getsMaps || field.keys == null ? declared.get(i) : null);
@@ -153,7 +153,7 @@ final class CopyReader implements Copy.Source {
     void expectReplay() {
         for (Part part : parts) {
             if (part.map != null) {
-                entity.ledger.afterThisEvent(new LateListener(part.field, part.map));
+                entity.checks.afterThisEvent(new LateListener(part.field, part.map));
             }
         }
     }
@@ -283,7 +283,7 @@ final class CopyReader implements Copy.Source {
                     : !Getters.isRounded(field.rounding, held, given)) {
                 String problem = copy.node() + " accepted a write to " + entity.name() + ", and does not hold it";
                 List<Change> lost = List.of(new Change(cell.key(), held, field.freeze(given)));
-                entity.subject.reportAny(NO_LOST_WRITES, copy.node(), lost, problem, "was written as");
+                entity.checked.reportAny(NO_LOST_WRITES, copy.node(), lost, problem, "was written as");
             } else if (map != null && map.encodedBytes() > room) {
                 reportGetter("has grown to " + map.encodedBytes() + " bytes, past its limit of " + limit);
             } else if (map != null
@@ -329,7 +329,7 @@ final class CopyReader implements Copy.Source {
         private @Nullable Object readChanged(@Nullable Object entry, Cell changed) {
             if (++reads > READS_PER_AUDITED_KEY * (4 + copy.contents.size)) {
                 reads = 0;
-                entity.ledger.afterThisEvent(CopyReader.this::audit);
+                entity.checks.afterThisEvent(CopyReader.this::audit);
             }
             Object live = read(entry);
             if (field.hasPlainValues || live == null) {
@@ -338,7 +338,7 @@ final class CopyReader implements Copy.Source {
             Object frozen = requireNonNull(field.freeze(live));
             if (field.mutable && !frozen.equals(changed.value())) {
                 if (untold.isEmpty()) {
-                    entity.ledger.afterThisEvent(untold::clear);
+                    entity.checks.afterThisEvent(untold::clear);
                 }
                 untold.add(new Untold(changed.key(), live, frozen));
             }
@@ -381,7 +381,7 @@ final class CopyReader implements Copy.Source {
                     requireNonNull(map).keySet().stream().filter(entry::equals).count();
             isReading = false;
             if (equalKeys > 1 || !cell.key().equals(field.keyOf(entry))) {
-                entity.ledger.world.fail(new AssertionError("The codec of "
+                entity.checks.world.fail(new AssertionError("The codec of "
                         + requireNonNull(field.keys).raw().getSimpleName()
                         + " gave different bytes for equal keys, such as " + cell.key().entry + " in " + field.fullName
                         + ". Equal keys must encode to equal bytes"));

@@ -118,12 +118,12 @@ final class CopyWatch implements CopyProbe {
             case DESPAWNING -> {
                 if (copy.isAuthority()) {
                     entity.cluster.durableCalls.despawning(this);
-                    entity.subject.end();
+                    entity.checked.end();
                 }
             }
             case RELINQUISHING -> {
                 entity.records.keep(node);
-                entity.subject.end();
+                entity.checked.end();
             }
             case UNLOADING -> {
                 isUnloading = true;
@@ -132,7 +132,7 @@ final class CopyWatch implements CopyProbe {
             case UNLOADED -> {
                 entity.cluster.keys.unloaded(this);
                 entity.records.keep(node);
-                entity.subject.unload();
+                entity.checked.unload();
             }
             case REMOVED -> {
                 hooks.removed();
@@ -176,7 +176,7 @@ final class CopyWatch implements CopyProbe {
 
     @Override
     public void ignoredWrite(String what) {
-        Copy authority = entity.subject.authority();
+        Copy authority = entity.checked.authority();
         String why = authority == null
                 ? "no node had authority"
                 : authority == copy ? "its lease had lapsed or it was stopping" : authority.node() + " had authority";
@@ -230,7 +230,7 @@ final class CopyWatch implements CopyProbe {
         Invocation invocation = requireNonNull(Invocation.of(fields, rpc, arguments));
         String name = caller == null ? "" : caller.name();
         note(
-                caller == null || !rpc.toAuthority() || !entity.subject.isRecording()
+                caller == null || !rpc.toAuthority() || !entity.checked.isRecording()
                         ? "ran"
                         : "ran " + name + "'s call of",
                 rpc);
@@ -302,7 +302,7 @@ final class CopyWatch implements CopyProbe {
             fieldAudiences = field.values == null ? null : fieldAudiences;
             if (field == entity.owner) {
                 hasSeenOwner = false;
-                entity.ownerChangedAt = entity.ledger.world.now();
+                entity.ownerChangedAt = entity.checks.world.now();
             }
         }
         return part;
@@ -311,11 +311,11 @@ final class CopyWatch implements CopyProbe {
     private void gained() {
         Version opening = version();
         boolean isNew = copy.version() == null;
-        if (isNew && entity.subject.isRecording()) {
+        if (isNew && entity.checked.isRecording()) {
             String settings = view.entity().components().stream()
                     .map(PlainSettings::describe)
                     .collect(Collectors.joining("\n"));
-            entity.ledger
+            entity.checks
                     .world
                     .trace()
                     .note(node.name, "spawn", entity.name(), null, "made " + entity.name(), settings);
@@ -339,7 +339,7 @@ final class CopyWatch implements CopyProbe {
             entity.callsIn.handedOver(this);
         }
         if (node.isRevoked) {
-            entity.subject.failed(node.name);
+            entity.checked.failed(node.name);
         }
         hooks.roleChanged(!isNew);
         reader.gained();
@@ -354,7 +354,7 @@ final class CopyWatch implements CopyProbe {
     private void patrol() {
         if (!isPatrolled && copy.isAuthority() && (entity.records.isUnsaved(this) || ticks)) {
             isPatrolled = true;
-            entity.ledger.after(Times.SECOND, () -> {
+            entity.checks.after(Times.SECOND, () -> {
                 isPatrolled = false;
                 boolean isAtWork = copy.isAuthority() && view.canWrite() && !node.isPaused();
                 hooks.secondPassed(isAtWork
@@ -450,11 +450,11 @@ final class CopyWatch implements CopyProbe {
             }
         }
         List<Change> differences = Change.between(copy.contents, due, it -> unset.contains(it.field()));
-        entity.subject.reportAny(invariant, node.name, differences, node.name + problem, link);
+        entity.checked.reportAny(invariant, node.name, differences, node.name + problem, link);
     }
 
     private void note(String verb, DeclaredRpc rpc) {
-        if (entity.subject.isRecording()) {
+        if (entity.checked.isRecording()) {
             entity.note(node.name, "rpc", verb + " " + rpc.name() + " on " + entity.name());
         }
     }

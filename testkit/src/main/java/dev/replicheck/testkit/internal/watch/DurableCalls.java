@@ -80,7 +80,7 @@ final class DurableCalls {
         final EntityId target;
         final Object argument;
         final Deed deed;
-        final long madeAt = cluster.ledger.world.now();
+        final long madeAt = cluster.checks.world.now();
 
         @Nullable
         Deed run;
@@ -160,8 +160,8 @@ final class DurableCalls {
     void sending(CopyWatch from, DeclaredDurableRpc rpc, EntityId target, Object argument) {
         Participant sender = participantOf(from);
         sender.queueTo(target).add(new Sent(sender, rpc, target, argument, deedOf(from)));
-        cluster.ledger.run.coverage().add(Coverage.Kind.CALLED, rpc.name(), 1);
-        if (from.entity.subject.isRecording()) {
+        cluster.checks.run.coverage().add(Coverage.Kind.CALLED, rpc.name(), 1);
+        if (from.entity.checked.isRecording()) {
             from.entity.note(
                     from.node.name,
                     "rpc",
@@ -186,7 +186,7 @@ final class DurableCalls {
                 } else if (!target.view.canWrite()) {
                     report(target, call + " ran on " + target.node.name + ", which could not write");
                 }
-                cluster.ledger.run.coverage().add(Coverage.Kind.RAN, call.rpc.name(), call.run == null ? 1 : 0);
+                cluster.checks.run.coverage().add(Coverage.Kind.RAN, call.rpc.name(), call.run == null ? 1 : 0);
                 call.lostRun = run.line.isPersistent ? null : call.run;
                 call.run = run;
                 return ending -> run.ending = ending;
@@ -205,7 +205,7 @@ final class DurableCalls {
     void hearing(CopyWatch from, EntityId target, Object argument, CallEnding told) {
         Participant sender = participantOf(from);
         Deque<Sent> queue = sender.queueTo(target);
-        if (from.entity.subject.isRecording()) {
+        if (from.entity.checked.isRecording()) {
             from.entity.note(
                     from.node.name, "rpc", "its durable call to " + cluster.nameOf(target) + " ended as " + told);
         }
@@ -249,7 +249,7 @@ final class DurableCalls {
                 && cluster.store.recordOf(authority.entity.id) != null
                 && stored.version().epoch() == authority.version().epoch();
         if (!isRestored) {
-            authority.entity.bornAt = cluster.ledger.world.now();
+            authority.entity.bornAt = cluster.checks.world.now();
         }
         Participant participant = participants.get(authority.entity.id);
         if (participant == null || authority.version().line() < authority.entity.line) {
@@ -312,11 +312,11 @@ final class DurableCalls {
                     ? null
                     : participant.unheard().findFirst().orElse(null);
             if (open != null && exists(participant.id)) {
-                cluster.ledger.report(RPC_DELIVERY, open + " never had an outcome");
+                cluster.checks.report(RPC_DELIVERY, open + " never had an outcome");
             } else if (exists(participant.id)
                     && record != null
                     && EntityRecord.decode(record).section(CallsSection.NAME).length > 0) {
-                cluster.ledger.report(
+                cluster.checks.report(
                         RPC_DELIVERY,
                         "the record of " + participant.name + " still holds durable calls that have ended");
             }
@@ -383,7 +383,7 @@ final class DurableCalls {
         CopyWatch authority = entity == null ? null : entity.authority();
         return (authority != null && authority.view.canWrite())
                 || (cluster.store.recordOf(id) != null
-                        && (id.isKeyed() || (entity != null && !entity.subject.hasEnded())));
+                        && (id.isKeyed() || (entity != null && !entity.checked.hasEnded())));
     }
 
     private boolean isJustSent(@Nullable Sent call, CopyWatch from) {

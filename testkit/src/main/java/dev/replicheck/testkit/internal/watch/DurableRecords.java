@@ -115,7 +115,7 @@ final class DurableRecords {
                 && !copy.view.chunks().isEmpty()
                 && copy.hooks.mayBeHandingOver()
                 && !copy.node.isRevoked
-                && !entity.subject.hasEnded()
+                && !entity.checked.hasEnded()
                 && isUnsaved(copy)) {
             report(copy.node.name, "hands " + entity.name() + " over without beginning to save it");
         }
@@ -229,7 +229,7 @@ final class DurableRecords {
         if (record != null) {
             compare(from, record, true, "saves another state of %s than it holds");
             from.copy.saving(version);
-        } else if (!entity.subject.hasEnded() || line.keeper != null) {
+        } else if (!entity.checked.hasEnded() || line.keeper != null) {
             report(from.node.name, "deletes the record of " + entity.name() + ", which was not despawned");
         }
     }
@@ -239,7 +239,7 @@ final class DurableRecords {
         EntityRecord decoded = save != null && save.bytes == bytes ? save.record : decode(bytes);
         Version state = decoded == null ? version : EntityWatch.versionOf(decoded.savedAt());
         savedOwner = decoded == null ? "" : decoded.owner();
-        firstSavedAt = Math.min(firstSavedAt, entity.ledger.world.now());
+        firstSavedAt = Math.min(firstSavedAt, entity.checks.world.now());
         if (held != null && state.isBefore(held)) {
             entity.report(
                     DURABLE_RECORDS,
@@ -252,7 +252,7 @@ final class DurableRecords {
             line.underWay.pollFirstEntry();
         }
         if (decoded != null) {
-            entity.subject.saved(saver, version);
+            entity.checked.saved(saver, version);
         }
     }
 
@@ -265,7 +265,7 @@ final class DurableRecords {
                 report(keeper.name, "took " + entity.name() + " off the network, and never saved all of it");
             }
         } else if (authority == null) {
-            if (entity.subject.hasEnded() && record != null) {
+            if (entity.checked.hasEnded() && record != null) {
                 entity.report(DURABLE_RECORDS, "store", entity.name() + " was despawned, and still has a record");
             }
         } else if (authority.view.isPersistent() && record == null) {
@@ -296,7 +296,7 @@ final class DurableRecords {
         if (!differences.isEmpty()) {
             String node = holder.node.name;
             String text = node + " " + problem.replace("%s", entity.name());
-            entity.subject.reportAny(DURABLE_RECORDS, node, differences, text, "is saved as");
+            entity.checked.reportAny(DURABLE_RECORDS, node, differences, text, "is saved as");
         }
     }
 

@@ -14,10 +14,10 @@ import dev.replicheck.runtime.math.Vec3;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.call.Invocation;
+import dev.replicheck.testkit.internal.invariant.CheckedEntity;
 import dev.replicheck.testkit.internal.invariant.Copy;
-import dev.replicheck.testkit.internal.invariant.Ledger;
+import dev.replicheck.testkit.internal.invariant.RunChecks;
 import dev.replicheck.testkit.internal.invariant.StateKey;
-import dev.replicheck.testkit.internal.invariant.Subject;
 import dev.replicheck.testkit.internal.recording.EntityFields;
 import dev.replicheck.testkit.internal.schema.BuildFields;
 import dev.replicheck.testkit.internal.schema.Lineage;
@@ -53,14 +53,14 @@ public final class EntityWatch {
     }
 
     final ClusterWatch cluster;
-    final Ledger ledger;
+    final RunChecks checks;
     final EntityId id;
     final WatchedField owner = new WatchedField();
 
     /** The fields of every build that has held it. Of each, the last authority's declaration, if that has one. */
     final List<WatchedField> fields = new ArrayList<>(List.of(owner));
 
-    final Subject subject;
+    final CheckedEntity checked;
 
     final CallsToAuthority callsIn = new CallsToAuthority(this);
     final CallsFromAuthority callsOut = new CallsFromAuthority(this);
@@ -114,17 +114,17 @@ public final class EntityWatch {
 
     EntityWatch(ClusterWatch cluster, CopyView first) {
         this.cluster = cluster;
-        ledger = cluster.ledger;
+        checks = cluster.checks;
         id = first.entity().id();
 
         String name = first.entity().name();
         key = name;
-        firstSeenAt = ledger.world.now();
-        boolean taken = name.isEmpty() || ledger.has(name);
-        subject = ledger.subject(taken ? name + id : name);
+        firstSeenAt = checks.world.now();
+        boolean taken = name.isEmpty() || checks.has(name);
+        checked = checks.entity(taken ? name + id : name);
 
-        forReports = subject.isRecording() ? first : null;
-        subject.shelvedWhile(() -> id.isStatic() && !cluster.isPlacedByEveryBuild(id));
+        forReports = checked.isRecording() ? first : null;
+        checked.shelvedWhile(() -> id.isStatic() && !cluster.isPlacedByEveryBuild(id));
     }
 
     public static Version versionOf(EntityVersion version) {
@@ -140,7 +140,7 @@ public final class EntityWatch {
     }
 
     public String name() {
-        return subject.name();
+        return checked.name();
     }
 
     /** The name of an RPC, for a report. A test of bad input may ask for one that does not exist. */
@@ -193,9 +193,9 @@ public final class EntityWatch {
                 fields.add(field);
             }
         }
-        if (subject.isRecording()) {
+        if (checked.isRecording()) {
             new EntityFields(namesOf(it -> it.keys != null), namesOf(it -> it.loose))
-                    .noteIn(ledger.world.trace(), subject.name());
+                    .noteIn(checks.world.trace(), checked.name());
         }
         if (build.count != declared.size()) {
             report(
@@ -229,7 +229,7 @@ public final class EntityWatch {
 
     /** Adds a line to the timeline of a recorded run. */
     void note(String node, String kind, String text) {
-        ledger.world.trace().note(node, kind, name(), null, text, null);
+        checks.world.trace().note(node, kind, name(), null, text, null);
     }
 
     void published(Version version, FieldAudiences fieldAudiences, EntityAudience audience, @Nullable Vec3 position) {
@@ -293,16 +293,16 @@ public final class EntityWatch {
         return admits;
     }
 
-    /** The copy that the ledger takes for the authority. */
+    /** The copy that the invariants take for the authority. */
     @Nullable
     CopyWatch authority() {
-        Copy copy = subject.authority();
+        Copy copy = checked.authority();
         NodeWatch node = copy == null ? null : cluster.node(copy.node());
         return node == null ? null : node.copies.get(id);
     }
 
     void report(Invariant invariant, String node, String problem) {
-        subject.report(invariant, node, List.of(), problem);
+        checked.report(invariant, node, List.of(), problem);
     }
 
     /** Reports a problem whose words go on from the node's name. */

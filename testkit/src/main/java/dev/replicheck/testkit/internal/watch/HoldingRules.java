@@ -167,7 +167,7 @@ final class HoldingRules {
         if (gateway != null) {
             return gateway.cachedVersion(entity);
         }
-        return entity.subject.copies().isEmpty() ? null : entity.subject.newest();
+        return entity.checked.copies().isEmpty() ? null : entity.checked.newest();
     }
 
     /** Whether the worker at this place among so many must hold a ghost. None is wrong to: game code can fetch any. */

@@ -39,7 +39,7 @@ final class HookOrder {
             last[i] = chunks[i] instanceof NetworkBehaviour ? null : Hook.SPAWN;
             lastTick[i] = -1;
         }
-        holder.entity.ledger.afterThisEvent(noneIsMissing);
+        holder.entity.checks.afterThisEvent(noneIsMissing);
     }
 
     boolean isFirstBehaviour(int chunk) {
@@ -92,7 +92,7 @@ final class HookOrder {
         if (isTakingOver) {
             countListeners();
         }
-        holder.entity.ledger.afterThisEvent(noneIsMissing);
+        holder.entity.checks.afterThisEvent(noneIsMissing);
     }
 
     /** Whether the authority has written its handover state. Without chunks there is no telling. */
@@ -120,9 +120,9 @@ final class HookOrder {
     void removed() {
         if (!hasSpawned && holder.node.hasFailed) {
             // A restore whose activation threw leaves the record for a corrected build.
-            holder.entity.subject.failed(holder.node.name);
+            holder.entity.checked.failed(holder.node.name);
         }
-        holder.entity.ledger.afterThisEvent(noneIsMissing);
+        holder.entity.checks.afterThisEvent(noneIsMissing);
     }
 
     private void checkNoneIsMissing() {
@@ -149,7 +149,7 @@ final class HookOrder {
         tenuresThatLeftListeners = stayed ? tenuresThatLeftListeners + 1 : 0;
         listenersBeforeGain = count;
         listenersAfterGain = count;
-        holder.entity.ledger.afterThisEvent(() -> listenersAfterGain = holder.view.listenerCount());
+        holder.entity.checks.afterThisEvent(() -> listenersAfterGain = holder.view.listenerCount());
         if (tenuresThatLeftListeners >= 2) {
             holder.entity.report(
                     NO_LEAKS,

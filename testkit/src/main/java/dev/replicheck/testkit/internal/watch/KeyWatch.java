@@ -42,7 +42,7 @@ final class KeyWatch {
     }
 
     private static void checkIsAlone(CopyWatch copy, EntityWatch rivals) {
-        for (Copy other : rivals.subject.copies()) {
+        for (Copy other : rivals.checked.copies()) {
             NodeWatch node = other.isAuthority() ? rivals.cluster.node(other.node()) : null;
             CopyWatch rival = node == null ? null : node.copies.get(rivals.id);
             if (rival != null && rival != copy && rival.view.canWrite() && copy.view.canWrite()) {

@@ -199,7 +199,7 @@ final class NeedToKnow {
         }
         if (isSynced && cluster.holding.narrowsViews()) {
             reviewsDue++;
-            cluster.ledger.afterThisEvent(reviewUnlessAwaited);
+            cluster.checks.afterThisEvent(reviewUnlessAwaited);
         }
     }
 
@@ -281,7 +281,7 @@ final class NeedToKnow {
         long reviews = gateway.reviews;
         Version version = copy.version;
         copy.hasJustEntered = true;
-        cluster.ledger.afterThisEvent(() -> {
+        cluster.checks.afterThisEvent(() -> {
             if (copy.hasJustEntered && gateway.reviews == reviews) {
                 entity.callsOut.keptFrom(player, version::equals, "came into");
             }
@@ -301,7 +301,7 @@ final class NeedToKnow {
         Version cached = gateway.cachedVersion(entity);
         if (cached == null) {
             givenUp.put(entity.id, last.line());
-            cluster.ledger.afterThisEvent(givenUp::clear);
+            cluster.checks.afterThisEvent(givenUp::clear);
         } else if (isSynced && holdingOf(entity) == Holding.MUST) {
             report(entity.id, "took " + entity.name() + " from " + player + ", though it is in view");
         } else if (!hasLagged && !last.equals(EntityWatch.NO_VERSION) && !mayHaveLeftByScope(entity, last, despawn)) {
@@ -407,7 +407,7 @@ final class NeedToKnow {
     private void report(EntityId id, String what) {
         EntityWatch entity = cluster.entity(id);
         if (entity == null) {
-            cluster.ledger.report(NEED_TO_KNOW, gateway.name + " " + what);
+            cluster.checks.report(NEED_TO_KNOW, gateway.name + " " + what);
         } else {
             entity.blame(NEED_TO_KNOW, gateway.name, what);
         }

@@ -142,7 +142,7 @@ final class NodeWatch implements Probe {
 
     void noteActivity() {
         activity++;
-        cluster.ledger.noteActivity();
+        cluster.checks.noteActivity();
     }
 
     @Nullable
@@ -152,7 +152,7 @@ final class NodeWatch implements Probe {
     }
 
     boolean isPaused() {
-        return requireNonNull(cluster.ledger.world.findHost(name)).isPaused();
+        return requireNonNull(cluster.checks.world.findHost(name)).isPaused();
     }
 
     void heard(PlayerEvent event) {
@@ -171,19 +171,19 @@ final class NodeWatch implements Probe {
         }
         if (!isInTurn) {
             String state = event.kind() == PlayerEvent.Kind.JOINED ? "had joined already" : "had not joined";
-            cluster.ledger.report(SESSIONS, name + " heard " + event.kind() + " of " + who + ", who " + state);
+            cluster.checks.report(SESSIONS, name + " heard " + event.kind() + " of " + who + ", who " + state);
         }
     }
 
     /** A worker leaves of its own accord, which may lose nothing that is persistent; and by a drain, nothing at all. */
     void saidGoodbye() {
         if (!hasBeenRevoked && !awaitedSaves.isEmpty()) {
-            cluster.ledger.report(
+            cluster.checks.report(
                     DURABLE_RECORDS,
                     name + " leaves, and never ran the action that waited for the save of " + awaitedSaves.get(0));
         }
         if (!isRevoked && openCalls.stream().anyMatch(call -> call.outcome().isEmpty())) {
-            cluster.ledger.report(RPC_DELIVERY, name + " stops cleanly, though a call that it made has no outcome yet");
+            cluster.checks.report(RPC_DELIVERY, name + " stops cleanly, though a call that it made has no outcome yet");
         }
         for (CopyWatch copy : copies.values()) {
             if (copy.copy.isAuthority() && !isRevoked) {
@@ -210,7 +210,7 @@ final class NodeWatch implements Probe {
                     && (isAtRest || !UNDER_WAY.contains(table))) {
                 String problem = name + " has " + size + " " + table + ", for only " + entities + " entities and "
                         + (isPerCopy ? clients + " clients" : nodes + " nodes");
-                cluster.ledger.report(NO_LEAKS, problem);
+                cluster.checks.report(NO_LEAKS, problem);
             }
         }
     }
@@ -242,7 +242,7 @@ final class NodeWatch implements Probe {
                     Moments.LEASE_REVOKED -> cluster.disturbed();
             default -> {}
         }
-        cluster.ledger.world.moments().announce(kind, subject);
+        cluster.checks.world.moments().announce(kind, subject);
     }
 
     @Override
@@ -257,7 +257,7 @@ final class NodeWatch implements Probe {
     @Override
     public void failed(String where, Throwable thrown) {
         hasFailed = true;
-        Run run = cluster.ledger.run;
+        Run run = cluster.checks.run;
         if ((!mayBeRefused || incarnation != 0)
                 && !run.isIgnored(NO_ESCAPED_EXCEPTIONS)
                 && run.world().failure() == null) {
@@ -270,12 +270,12 @@ final class NodeWatch implements Probe {
 
     @Override
     public void assertionFailed(String rule, AssertionError error) {
-        cluster.ledger.run.violate("protocol assertion (" + rule + ")", String.valueOf(error.getMessage()), error);
+        cluster.checks.run.violate("protocol assertion (" + rule + ")", String.valueOf(error.getMessage()), error);
     }
 
     @Override
     public void rejected(String peer, String reason) {
         String text = "closed the connection of " + peer + ": " + reason;
-        cluster.ledger.world.trace().note(name, "warning", null, null, text, null);
+        cluster.checks.world.trace().note(name, "warning", null, null, text, null);
     }
 }

@@ -61,7 +61,7 @@ public final class Placements {
 
     /** Throws while some entity has not been seen in its place since this was first called. */
     public void check() {
-        if (!cluster.holding.hasContainers() || cluster.ledger.run.isIgnored(Invariant.PLACEMENT)) {
+        if (!cluster.holding.hasContainers() || cluster.checks.run.isIgnored(Invariant.PLACEMENT)) {
             return;
         }
         inDoubt = inDoubt == null ? new ArrayList<>(cluster.entities()) : inDoubt;
@@ -114,7 +114,7 @@ public final class Placements {
         String problem = node.copies.containsKey(entity.id)
                 ? node.name + " still holds " + entity.name() + ", which is out of its view"
                 : node.name + " should hold " + entity.name() + ", and has no copy";
-        return entity.subject.tell(problem, List.of(node.name), List.of());
+        return entity.checked.tell(problem, List.of(node.name), List.of());
     }
 
     private @Nullable String flawOf(EntityWatch entity, List<String> workers) {

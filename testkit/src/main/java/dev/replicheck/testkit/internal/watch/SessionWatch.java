@@ -62,7 +62,7 @@ final class SessionWatch {
         if (last != null && last.generation() == session.generation()) {
             return;
         }
-        login.connectedAt = cluster.ledger.world.now();
+        login.connectedAt = cluster.checks.world.now();
         if (last == null || last.id() != session.id()) {
             login.beganAt = login.connectedAt;
             login.avatars.clear();
@@ -77,7 +77,7 @@ final class SessionWatch {
 
     void ended(String player) {
         everLeft.add(player);
-        long age = cluster.ledger.world.now() - requireNonNull(logins.remove(player)).connectedAt;
+        long age = cluster.checks.world.now() - requireNonNull(logins.remove(player)).connectedAt;
         if (age < LEAST_GRACE && !leavers.contains(player) && !cluster.hasForgedFrames) {
             report("the session of " + player + " ended " + Times.exact(age)
                     + " after its last connection began, with no goodbye");
@@ -87,7 +87,7 @@ final class SessionWatch {
     /** A worker despawns only what a leaver owned, and nothing that outlives sessions. */
     void checkIsOrphan(CopyWatch copy) {
         long ownedSince = Math.max(copy.entity.firstSeenAt, copy.entity.ownerChangedAt);
-        boolean isAbsent = everLeft.contains(copy.owner()) || cluster.ledger.world.now() - ownedSince > LEAST_PATIENCE;
+        boolean isAbsent = everLeft.contains(copy.owner()) || cluster.checks.world.now() - ownedSince > LEAST_PATIENCE;
         if (!isAbsent || copy.view.isPersistent() || copy.entity.id.isStatic()) {
             String why = isAbsent ? "it outlives sessions" : "its owner has not left";
             copy.entity.blame(SESSIONS, copy.node.name, "despawns " + copy.entity.name() + ", though " + why);
@@ -100,12 +100,12 @@ final class SessionWatch {
             return;
         }
         login.assignee = worker;
-        login.assignedAt = cluster.ledger.world.now();
+        login.assignedAt = cluster.checks.world.now();
         lastAssigned = player;
         for (EntityWatch entity : cluster.entities()) {
             if (entity.records.wasSavedFor(player, login.beganAt)
                     && entity.ownerChangedAt == Long.MIN_VALUE
-                    && !(entity.id.isKeyed() || entity.id.isStatic() || entity.subject.hasEnded())
+                    && !(entity.id.isKeyed() || entity.id.isStatic() || entity.checked.hasEnded())
                     && !(worker.copies.containsKey(entity.id) || worker.hasFailed)) {
                 entity.blame(
                         SESSIONS,
@@ -119,7 +119,7 @@ final class SessionWatch {
     void spawned(CopyWatch copy) {
         Login last = logins.get(lastAssigned);
         serve(logins.get(copy.owner()), copy);
-        serve(last != null && last.assignedAt == cluster.ledger.world.now() ? last : null, copy);
+        serve(last != null && last.assignedAt == cluster.checks.world.now() ? last : null, copy);
     }
 
     /** Each worker knows the stored sessions, one looks after each player, and a leaver's entities have gone too. */
@@ -167,7 +167,7 @@ final class SessionWatch {
     private boolean isServed(String player) {
         Login login = logins.get(player);
         return login != null
-                && login.avatars.stream().anyMatch(avatar -> avatar.authority() != null || avatar.subject.hasEnded());
+                && login.avatars.stream().anyMatch(avatar -> avatar.authority() != null || avatar.checked.hasEnded());
     }
 
     private static void serve(@Nullable Login login, CopyWatch avatar) {
@@ -178,6 +178,6 @@ final class SessionWatch {
     }
 
     private void report(String problem) {
-        cluster.ledger.report(SESSIONS, problem);
+        cluster.checks.report(SESSIONS, problem);
     }
 }

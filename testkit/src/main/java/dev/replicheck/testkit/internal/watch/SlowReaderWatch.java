@@ -21,23 +21,23 @@ final class SlowReaderWatch implements HostStream.Tap {
 
     SlowReaderWatch(ClusterWatch cluster, HostStream clientsEnd) {
         this.cluster = cluster;
-        readingSince = cluster.ledger.world.now();
+        readingSince = cluster.checks.world.now();
         readAt = readingSince;
         clientsEnd.add(this);
     }
 
     @Override
     public void onRead(byte[] bytes, int from, int to) {
-        long now = cluster.ledger.world.now();
+        long now = cluster.checks.world.now();
         readingSince = now - readAt > LONGEST_GAP ? now : readingSince;
         readAt = now;
     }
 
     /** The gateway closes the connection of its own accord and with no reason given. It last heard the client then. */
     void dropped(NodeWatch gateway, String player, long heardAt) {
-        long now = cluster.ledger.world.now();
+        long now = cluster.checks.world.now();
         if (now - readAt <= LONGEST_GAP && now - heardAt <= LONGEST_GAP && now - readingSince >= STEADY) {
-            cluster.ledger.report(
+            cluster.checks.report(
                     CONVERGENCE,
                     gateway.name + " dropped " + player + ", who has been reading without a pause for "
                             + (now - readingSince) / Times.SECOND + " s");

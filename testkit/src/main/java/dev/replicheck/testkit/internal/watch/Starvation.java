@@ -70,7 +70,7 @@ final class Starvation {
         Held held = entity == null ? null : client.held.get(entity.id);
         Version changed = entity == null || (held != null && held.version.equals(EntityWatch.NO_VERSION))
                 ? null
-                : entity.subject.lastChangeOf(it -> isAlwaysSent((WatchedField) it));
+                : entity.checked.lastChangeOf(it -> isAlwaysSent((WatchedField) it));
         waiting = changed == null ? null : entity;
         due = changed == null ? due : changed;
         served.clear();

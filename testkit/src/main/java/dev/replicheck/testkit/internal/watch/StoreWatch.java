@@ -116,13 +116,13 @@ final class StoreWatch implements StoreContents.Listener {
         EntityWatch entity = cluster.entity(row.id());
         String worker = workers.get(row.worker());
         if (entity != null && worker != null) {
-            if (row.epoch() > 1 && entity.subject.isRecording()) {
+            if (row.epoch() > 1 && entity.checked.isRecording()) {
                 entity.note(
                         "coordinator",
                         "grant",
                         "granted epoch " + row.epoch() + " of " + entity.name() + " to " + worker);
             }
-            entity.subject.granted(worker, row.epoch());
+            entity.checked.granted(worker, row.epoch());
         }
     }
 

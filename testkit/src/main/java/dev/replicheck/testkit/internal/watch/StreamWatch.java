@@ -51,7 +51,7 @@ final class StreamWatch implements HostStream.Tap {
 
     @Override
     public void onRead(byte[] bytes, int from, int to) {
-        heardAt = cluster.ledger.world.now();
+        heardAt = cluster.checks.world.now();
         // A goodbye has no fields, and is the last that a client says.
         isParting = slowReader != null && bytes[to - 1] == GOODBYE;
         if (greeting != null) {

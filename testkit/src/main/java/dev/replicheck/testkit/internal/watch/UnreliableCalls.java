@@ -44,14 +44,14 @@ final class UnreliableCalls {
 
     UnreliableCalls(ClusterWatch cluster) {
         this.cluster = cluster;
-        datagrams = cluster.ledger.world.network().datagrams();
+        datagrams = cluster.checks.world.network().datagrams();
     }
 
     /** Game code is about to make an unreliable call. */
     void sending(CopyWatch from, Invocation invocation, @Nullable List<String> chosen) {
         CopyWatch authority = from.entity.authority();
         List<Object> lane = List.of(invocation.rpc().name(), from.node.player != null, from == authority);
-        long now = cluster.ledger.world.now();
+        long now = cluster.checks.world.now();
         Long lastTry = lastTriedAt.get(lane);
         if (authority == null || followed.containsKey(lane) || (lastTry != null && now - lastTry < STEP_NANOS)) {
             return;
@@ -63,7 +63,7 @@ final class UnreliableCalls {
                     new Followed(lane, invocation, from, authority, to, now, datagrams.made(), datagrams.lost());
             if (isClear(call) && isQuiet()) {
                 followed.put(lane, call);
-                cluster.ledger.after(STEP_NANOS, () -> look(call, MOST_STEPS - 1));
+                cluster.checks.after(STEP_NANOS, () -> look(call, MOST_STEPS - 1));
             }
         }
     }
@@ -148,7 +148,7 @@ final class UnreliableCalls {
                             + " never ran on " + call.to.node.name
                             + ", though nothing was in its way and the network lost no datagram");
         } else if (isClear && stepsLeft > 0) {
-            cluster.ledger.after(STEP_NANOS, () -> look(call, stepsLeft - 1));
+            cluster.checks.after(STEP_NANOS, () -> look(call, stepsLeft - 1));
             return;
         }
         followed.remove(call.lane);
@@ -157,7 +157,7 @@ final class UnreliableCalls {
     /** Whether the call has had nothing in its way, as far as this instant shows. Real sockets are not counted. */
     private boolean isClear(Followed call) {
         EntityWatch entity = call.from.entity;
-        return !cluster.ledger.run.settings().onLoopback()
+        return !cluster.checks.run.settings().onLoopback()
                 && datagrams.made() - call.madeBefore < OVERTAKEN_BY
                 && datagrams.lost() == call.lostBefore
                 && call.authority.view.canWrite()

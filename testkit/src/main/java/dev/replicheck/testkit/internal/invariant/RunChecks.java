@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * All entities under watch in one run, and the checks that are put off. Those run between events and are no events
  * themselves, so watching never changes a run.
  */
-public final class Ledger {
+public final class RunChecks {
     /** How long after something has gone a message or a table may still mention it. */
     public static final long MEMORY_NANOS = 120 * Times.SECOND;
 
@@ -36,10 +36,10 @@ public final class Ledger {
     public final Run run;
     public final World world;
     final StateGauges gauges;
-    final Map<String, Subject> subjects = new LinkedHashMap<>();
+    final Map<String, CheckedEntity> entities = new LinkedHashMap<>();
 
     /** Those that have changed since they were last found settled. */
-    final Deque<Subject> inDoubt = new ArrayDeque<>();
+    final Deque<CheckedEntity> inDoubt = new ArrayDeque<>();
 
     /** Counts writes, publications and calls: while it rises, the world is moving. */
     long activity;
@@ -53,24 +53,23 @@ public final class Ledger {
     private long nextDue = Long.MAX_VALUE;
     private long turns;
 
-    private Ledger(Run run) {
+    private RunChecks(Run run) {
         this.run = run;
         world = run.world();
         gauges = new StateGauges(run.gauges());
         world.afterEachEvent(this::runDueChecks);
         run.ending().lastCheck(() -> {
             runDueChecks();
-            for (Subject subject : subjects.values()) {
-                for (Copy copy : subject.copies()) {
+            for (CheckedEntity checked : entities.values()) {
+                for (Copy copy : checked.copies()) {
                     copy.reportSilent(copy.unreported());
                 }
             }
         });
     }
 
-    /** The run's one ledger. */
-    public static Ledger of(Run run) {
-        return run.attachment(Ledger.class, () -> new Ledger(run));
+    public static RunChecks of(Run run) {
+        return run.attachment(RunChecks.class, () -> new RunChecks(run));
     }
 
     /** What the failures of an invariant are called, such as {@code I2 (convergence)}. */
@@ -107,23 +106,23 @@ public final class Ledger {
     }
 
     public boolean has(String name) {
-        return subjects.containsKey(name);
+        return entities.containsKey(name);
     }
 
     /** The entity of this name, watched from now on if it is new. */
-    public Subject subject(String name) {
-        return subjects.computeIfAbsent(name, unused -> new Subject(this, name));
+    public CheckedEntity entity(String name) {
+        return entities.computeIfAbsent(name, unused -> new CheckedEntity(this, name));
     }
 
     /** A node crashed or had its lease revoked, which excuses the loss of what it had not saved. */
     public void failed(String node) {
-        subjects.values().forEach(subject -> subject.failed(node));
+        entities.values().forEach(checked -> checked.failed(node));
     }
 
     /** Something that an enabled invariant still waits for, or null. Cheap enough to ask after every event. */
     public @Nullable Unsettled unsettled() {
-        for (Subject subject = inDoubt.peek(); subject != null; subject = inDoubt.peek()) {
-            Unsettled unsettled = subject.unsettled();
+        for (CheckedEntity checked = inDoubt.peek(); checked != null; checked = inDoubt.peek()) {
+            Unsettled unsettled = checked.unsettled();
             if (unsettled != null) {
                 return unsettled;
             }

@@ -18,9 +18,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One entity under watch: its copies, and the models that the invariants keep of it. */
-public final class Subject {
+public final class CheckedEntity {
     public final Convergence convergence = new Convergence(this);
-    final Ledger ledger;
+    final RunChecks checks;
     final Map<String, Copy> copies = new LinkedHashMap<>();
     final Publications publications = new Publications(this);
     final LooseValues looseValues = new LooseValues(this);
@@ -53,11 +53,11 @@ public final class Subject {
     private boolean unloaded;
     private boolean isForgotten;
 
-    Subject(Ledger ledger, String name) {
-        this.ledger = ledger;
+    CheckedEntity(RunChecks checks, String name) {
+        this.checks = checks;
         this.name = name;
-        narrator = ledger.world.trace().isRecording() ? new CopyNarrator(ledger.world.trace(), this) : null;
-        gauges = ledger.run.gauges().isOn() ? ledger.gauges.new OfEntity(name) : null;
+        narrator = checks.world.trace().isRecording() ? new CopyNarrator(checks.world.trace(), this) : null;
+        gauges = checks.run.gauges().isOn() ? checks.gauges.new OfEntity(name) : null;
     }
 
     public String name() {
@@ -162,13 +162,13 @@ public final class Subject {
 
     /** Stops checking it, and frees its name. */
     public void forget() {
-        ledger.subjects.remove(name, this);
+        checks.entities.remove(name, this);
         isForgotten = true;
     }
 
     /** Tells the reader of a failure's report of something that broke no invariant. */
     public void remark(String node, String text) {
-        ledger.world.trace().remark(node, name, text);
+        checks.world.trace().remark(node, name, text);
     }
 
     /** Whether remarks are kept in this run, and so worth working out. */
@@ -178,8 +178,8 @@ public final class Subject {
 
     /** Latches a violation that concerns some keys on one node. */
     public void report(Invariant invariant, String node, List<Change> about, String problem) {
-        if (!isForgotten && ledger.wouldFail(invariant)) {
-            ledger.report(invariant, tell(problem, List.of(node), about));
+        if (!isForgotten && checks.wouldFail(invariant)) {
+            checks.report(invariant, tell(problem, List.of(node), about));
         }
     }
 
@@ -197,25 +197,25 @@ public final class Subject {
                 .distinct()
                 .sorted()
                 .toList();
-        new Dispute(name, keys, nodes).noteIn(ledger.world.trace(), problem);
+        new Dispute(name, keys, nodes).noteIn(checks.world.trace(), problem);
         return problem;
     }
 
     /** What an enabled invariant still waits for, or null. Causes come before effects. */
-    Ledger.@Nullable Unsettled unsettled() {
+    RunChecks.@Nullable Unsettled unsettled() {
         if (isChecked(SINGLE_WRITER) && !singleWriter.holds()) {
-            return new Ledger.Unsettled(SINGLE_WRITER, singleWriter::explain);
+            return new RunChecks.Unsettled(SINGLE_WRITER, singleWriter::explain);
         } else if (isChecked(NO_LOST_WRITES) && !noLostWrites.holds()) {
-            return new Ledger.Unsettled(NO_LOST_WRITES, noLostWrites::explain);
+            return new RunChecks.Unsettled(NO_LOST_WRITES, noLostWrites::explain);
         }
         return isChecked(CONVERGENCE) && !convergence.holds()
-                ? new Ledger.Unsettled(CONVERGENCE, convergence::explain)
+                ? new RunChecks.Unsettled(CONVERGENCE, convergence::explain)
                 : null;
     }
 
     void noteSave(String node, String what, Version version) {
         if (narrator != null) {
-            ledger.world.trace().note(node, "save", name, null, what + " " + name + " " + version, null);
+            checks.world.trace().note(node, "save", name, null, what + " " + name + " " + version, null);
         }
     }
 
@@ -223,7 +223,7 @@ public final class Subject {
     void touch() {
         if (!isInDoubt) {
             isInDoubt = true;
-            ledger.inDoubt.add(this);
+            checks.inDoubt.add(this);
         }
     }
 
@@ -234,7 +234,7 @@ public final class Subject {
 
     void published(Version version, Audiences shownTo) {
         touch();
-        ledger.activity++;
+        checks.activity++;
         if (newest == null || !version.isBefore(newest)) {
             newest = version;
             audiences = shownTo;
@@ -242,6 +242,6 @@ public final class Subject {
     }
 
     private boolean isChecked(Invariant invariant) {
-        return !isForgotten && !ledger.run.isIgnored(invariant);
+        return !isForgotten && !checks.run.isIgnored(invariant);
     }
 }

@@ -23,6 +23,8 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureReportTest extends Searches {
     @Test
@@ -133,6 +135,8 @@ class FailureReportTest extends Searches {
         @Persist(optional = true)
         final NetworkVariable<Integer> coins = new NetworkVariable<>(0);
 
+        final NetworkVariable<Integer> tips = new NetworkVariable<>(0);
+
         final Rpc0 pay = Rpc.toAuthority().handle(call -> coins.set(coins.get() + 1));
     }
 
@@ -150,6 +154,63 @@ class FailureReportTest extends Searches {
                 .containsSubsequence(
                         "worker-1 restored till without what worker-1 had not saved:",
                         "coins is 0 but was written as 5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"crash", "stop", "unload"})
+    void aFieldThatARestoreResetIsMentioned(String cause) {
+        assertThat(report(sim -> {
+                    Cluster cluster = Cluster.of(Game.of(Till.class)).workers(2).start(sim);
+                    Replicas<Till> till = cluster.findOrSpawn(Spawn.of("till", Till.class));
+                    till.onAuthority(it -> it.tips.set(5));
+                    cluster.settle();
+                    switch (cause) {
+                        case "crash" -> till.authority().restart();
+                        case "stop" -> till.authority().stop();
+                        default -> till.unload();
+                    }
+                    cluster.settle();
+                    cluster.findOrSpawn(Spawn.of("till", Till.class));
+                    sim.eventually("it is kept", () -> till.latest().tips.get() == 5);
+                }))
+                .containsSubsequence(
+                        "restored till without its fields that have no @Persist:", "tips is 0 but was written as 5")
+                .doesNotContain("had not saved");
+    }
+
+    @Test
+    void codeThatFoundNoCopyToRunOnIsMentioned() {
+        assertThat(report(sim -> {
+                    Cluster cluster =
+                            Cluster.of(Game.of(Till.class)).players("ann").start(sim);
+                    Replicas<Till> till =
+                            cluster.spawn(Spawn.of("till", Till.class).owner("ann"));
+                    till.runOn(cluster.client("ann"), it -> it.pay.call());
+                    sim.eventually("it is paid", () -> till.latest().coins.get() == 1);
+                }))
+                .contains("ann skipped a runOn() of till, since it holds no such copy");
+    }
+
+    @Test
+    void aMistypedKeyIsShownBesideTheRealOnes() {
+        assertThat(report(sim -> {
+                    Cluster cluster = Cluster.of(Game.of(Till.class)).start(sim);
+                    cluster.findOrSpawn(Spawn.of("till/1", Till.class));
+                    cluster.settle();
+                    cluster.keyed("till-1", Till.class).latest();
+                }))
+                .contains("No entity has the key till-1. Those that are loaded have [till/1]");
+    }
+
+    @Test
+    void diallingLocalhostForAnotherHostIsMentioned() {
+        assertThat(report(sim -> {
+                    sim.host("server").listen(80, new ChannelInboundHandlerAdapter());
+                    sim.host("client")
+                            .connect("localhost", 80, new ChannelInboundHandlerAdapter())
+                            .sync();
+                }))
+                .contains("client dialled its own port 80, and was refused");
     }
 
     @Test

@@ -255,6 +255,11 @@ public final class StreamSocket extends Socket {
             connection.reset();
         } else if (segment.kind == Kind.RESET) {
             String problem = state == State.DIALLING ? "Connection refused" : "Connection reset";
+            if (state == State.DIALLING && peer().stack == stack) {
+                // Code that was written for one machine dials localhost, which here is its own host alone.
+                String text = "dialled its own port " + remoteAddress().getPort() + ", and was refused";
+                stack.host().scheduler().trace().remark(stack.host().name(), null, text);
+            }
             fail(new SocketException(problem), "reset");
         } else if (state == State.UNBORN || state == State.ANSWERING) {
             answer();

@@ -56,7 +56,7 @@ final class LiveCluster implements Cluster {
         services = new NodeServices(builds, store, watch, deploys);
         settling = new Settling(RunChecks.of(run), watch, handles, tasks, deploys);
         entities = new TrackedEntities(
-                handles, store.contents, tasks, settling, run.coverage(), new Counterparts(run.world(), builds));
+                handles, store.contents, tasks, settling, run, new Counterparts(run.world(), builds));
         faults = new ClusterFaults(this, run, store.faults, handles, workers);
 
         run.arguments().name("node", ClusterNode.class, ClusterNode::name, handles::find);

@@ -148,6 +148,7 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         Runnable countAsRun = entities.coverage.codeGiven();
         CopyView copy = handle(node).isAwake() ? handle(node).copy(entity.id) : null;
         if (copy == null || !entities.counterparts.has(copy.entity(), type)) {
+            remarkOnNotRunning(handle(node));
             return false;
         }
         countAsRun.run();
@@ -220,6 +221,11 @@ final class LiveReplicas<T extends Component> implements Replicas<T> {
         if (entities.counterparts.has(copy.entity(), type)) {
             subscriber.subscribe(entities.counterparts.follow(copy.entity(), copy.node(), type), isNew, events);
         }
+    }
+
+    private void remarkOnNotRunning(NodeHandle<?> node) {
+        String reason = !node.isRunning() ? node.absence() : node.isAwake() ? "holds no such copy" : "is paused";
+        entities.trace.remark(node.name(), entity.name, "skipped a runOn() of " + this + ", since it " + reason);
     }
 
     private String whyNotOn(NodeHandle<?> node) {

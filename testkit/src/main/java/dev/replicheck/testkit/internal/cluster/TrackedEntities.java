@@ -6,8 +6,10 @@ import dev.replicheck.runtime.entity.EntityId;
 import dev.replicheck.runtime.internal.game.SpawnRecipe;
 import dev.replicheck.runtime.internal.probe.CopyView;
 import dev.replicheck.runtime.internal.wire.NameRule;
+import dev.replicheck.simnet.internal.trace.Trace;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.run.Coverage;
+import dev.replicheck.testkit.internal.run.Run;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +28,7 @@ final class TrackedEntities {
     final AuthorityTasks tasks;
     final Settling settling;
     final Coverage coverage;
+    final Trace trace;
     final Counterparts counterparts;
     private final StoreContents store;
     private final Map<EntityId, TrackedEntity> known = new LinkedHashMap<>();
@@ -37,14 +40,15 @@ final class TrackedEntities {
             StoreContents store,
             AuthorityTasks tasks,
             Settling settling,
-            Coverage coverage,
+            Run run,
             Counterparts counterparts) {
         this.counterparts = counterparts;
         this.handles = handles;
         this.store = store;
         this.tasks = tasks;
         this.settling = settling;
-        this.coverage = coverage;
+        coverage = run.coverage();
+        trace = run.world().trace();
     }
 
     <T extends Component> Replicas<T> spawn(Spawn<T> spawn) {

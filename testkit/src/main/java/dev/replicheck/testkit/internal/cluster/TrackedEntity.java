@@ -17,10 +17,13 @@ import dev.replicheck.runtime.store.RecordVersion;
 import dev.replicheck.testkit.internal.store.StoreContents;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one entity from worker to worker, for a test that has asked about it. */
 final class TrackedEntity {
+    private static final int MOST_KEYS_SHOWN = 20;
+
     final EntityId id;
     final String name;
 
@@ -170,8 +173,15 @@ final class TrackedEntity {
 
     private CopyView seen() {
         if (lastSeen == null) {
-            throw new IllegalStateException(
-                    "No entity has the key " + name + " yet. Call settle() first, or ask exists() and isUnloaded()");
+            List<String> loaded = handles.workers.stream()
+                    .flatMap(worker -> worker.copies().stream())
+                    .filter(copy -> copy.entity().id().isKeyed())
+                    .map(copy -> copy.entity().name())
+                    .distinct()
+                    .limit(MOST_KEYS_SHOWN)
+                    .toList();
+            throw new IllegalStateException("No entity has the key " + name + ". Those that are loaded have " + loaded
+                    + ". If it is on its way, call settle() first, or ask exists() and isUnloaded()");
         }
         return lastSeen;
     }

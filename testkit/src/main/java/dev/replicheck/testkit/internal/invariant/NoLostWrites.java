@@ -82,12 +82,14 @@ final class NoLostWrites {
         }
         if (checked.isUnloaded()) {
             checkLoad(copy);
+            remarkOnReset(copy);
         } else if (checked.hasEnded()) {
             acknowledged = null;
             restorable.clear();
         } else if (tenure != null && version.line() > tenure.line() && excused) {
             checkRestore(copy);
             remarkOnLoss(copy);
+            remarkOnReset(copy);
         } else if (tenure != null) {
             checkHandover(copy, version.line() > tenure.line());
         }
@@ -172,16 +174,25 @@ final class NoLostWrites {
     }
 
     private void remarkOnLoss(Copy copy) {
+        remarkOnMissing(copy, true, "without what " + holder + " had not saved");
+    }
+
+    private void remarkOnReset(Copy copy) {
+        remarkOnMissing(copy, false, "without its fields that have no @Persist");
+    }
+
+    private void remarkOnMissing(Copy copy, boolean ofSavedFields, String what) {
         if (!checked.isRecording()) {
             return;
         }
-        EntityState written = accepted.dueTo(copy, true);
-        List<Change> lost = copy.differences(written.values(), written.fields(), change -> true);
-        if (!lost.isEmpty()) {
+        EntityState written = accepted.dueTo(copy, ofSavedFields);
+        List<Change> missing = copy.differences(
+                written.values(), written.fields(), change -> ofSavedFields || !change.field().persisted);
+        if (!missing.isEmpty()) {
             checked.remark(
                     copy.node(),
-                    "restored " + checked.name() + " without what " + holder + " had not saved:"
-                            + Change.lines(lost, " ".repeat(13), "was written as"));
+                    "restored " + checked.name() + " " + what + ":"
+                            + Change.lines(missing, " ".repeat(13), "was written as"));
         }
     }
 

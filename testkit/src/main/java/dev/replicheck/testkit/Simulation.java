@@ -63,7 +63,10 @@ public interface Simulation {
     /** All hosts, oldest first. */
     List<Host> hosts();
 
-    /** Sets the profile of every link that has no other. Links start as {@code Links.perfect()}. */
+    /**
+     * Sets the profile of every link that has no other. Until then links are {@code Links.perfect()}, except that those of
+     * a host with a program split reads.
+     */
     void links(LinkProfile profile);
 
     /** Sets the profile of all links from and to one host. */

@@ -192,6 +192,7 @@ public final class SimHost implements Host {
     }
 
     private Program keepRunning(LaunchedProgram program) {
+        stack.startsAProgram();
         onCrash(program::crashed);
         start(host -> program.boot());
         return program;

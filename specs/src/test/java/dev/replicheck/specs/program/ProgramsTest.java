@@ -3,6 +3,7 @@ package dev.replicheck.specs.program;
 import static dev.replicheck.specs.FailingSpec.failureOf;
 import static dev.replicheck.testkit.Faults.partitions;
 import static dev.replicheck.testkit.Faults.resets;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,12 +13,16 @@ import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.Spawn;
 import dev.replicheck.simnet.Host;
+import dev.replicheck.simnet.Links;
 import dev.replicheck.simnet.Program;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
 import io.netty.handler.codec.string.StringEncoder;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.UUID;
@@ -56,6 +61,40 @@ class ProgramsTest {
                 .hasMessageContaining(" to 1 on a calm network")
                 .hasMessageContaining("reset the connections between")
                 .hasMessageFindingMatch("(?s)shop> charged .*buyer> trying again.*shop> charged ");
+    }
+
+    @Tag("J1")
+    @Tag("slow")
+    @Test
+    void takingOneReadForOneMessageIsCaughtOnTheDefaultLinks() {
+        assertThat(failureOf(output, Mistakes.class, "oneReadIsOneMessage"))
+                .hasMessageContaining("with noise only on client->server");
+    }
+
+    @Tag("J1")
+    @SimTest(seeds = 20)
+    void linksThatTheTestMakesPerfectSplitNoRead(Simulation sim) {
+        sim.links(Links.perfect());
+        readsAScoreAtOnce(sim);
+    }
+
+    private static void readsAScoreAtOnce(Simulation sim) {
+        Program server = sim.host("server").launch(() -> {
+            try (ServerSocket listener = new ServerSocket(7000);
+                    Socket socket = listener.accept()) {
+                byte[] bytes = new byte[64];
+                System.out.print(new String(bytes, 0, socket.getInputStream().read(bytes), UTF_8));
+            }
+        });
+        sim.runFor(ofSeconds(1));
+        sim.host("client").launch(() -> {
+            try (Socket socket = new Socket(InetAddress.getAllByName("server")[0], 7000)) {
+                socket.getOutputStream().write("alice=12345".getBytes(UTF_8));
+            }
+        });
+
+        server.awaitExit(ofMinutes(1));
+        assertThat(server.output()).isEqualTo("alice=12345");
     }
 
     @Tag("J2")
@@ -159,6 +198,11 @@ class ProgramsTest {
     }
 
     static class Mistakes {
+        @SimTest
+        void oneReadIsOneMessage(Simulation sim) {
+            readsAScoreAtOnce(sim);
+        }
+
         @SimTest
         void anOrderIsChargedOnce(Simulation sim) {
             Program shop = sim.host("shop").launch(ShopServer.class, "8080", "--forget-orders");

@@ -1,6 +1,7 @@
 package dev.replicheck.simnet.internal.link;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
@@ -27,11 +28,14 @@ public final class Topology {
         void silence(SimLink link);
     }
 
+    /** A program's commonest mistake on a stream is to take one read for one message, which a perfect link hides. */
+    private static final LinkProfile FOR_PROGRAMS = Links.perfect().withSplitting(0.25);
+
     public final Rules rules;
     final Streams streams;
 
     private final List<SimLink> links = new ArrayList<>();
-    private LinkProfile defaultProfile = Links.perfect();
+    private @Nullable LinkProfile defaultProfile;
     private boolean calm;
 
     public Topology(Scheduler scheduler, Streams streams) {
@@ -70,7 +74,10 @@ public final class Topology {
 
     LinkProfile profileBetween(End from, End to) {
         LinkProfile profile = from == to ? Links.perfect() : slower(from.profile, to.profile);
-        return profile == null ? defaultProfile : profile;
+        if (profile == null && defaultProfile == null) {
+            return from.runsPrograms || to.runsPrograms ? FOR_PROGRAMS : Links.perfect();
+        }
+        return requireNonNullElse(profile, defaultProfile);
     }
 
     private static @Nullable LinkProfile slower(@Nullable LinkProfile a, @Nullable LinkProfile b) {
@@ -88,6 +95,7 @@ public final class Topology {
 
         private final Map<End, SimLink> outgoing = new LinkedHashMap<>();
         private @Nullable LinkProfile profile;
+        private boolean runsPrograms;
 
         private End(Machine host) {
             this.host = host;
@@ -108,6 +116,11 @@ public final class Topology {
         /** Sets the profile of all links from and to this host. */
         public void profile(LinkProfile own) {
             profile = requireNonNull(own, "profile");
+            forEachLink(SimLink::refreshConditions);
+        }
+
+        public void startsAProgram() {
+            runsPrograms = true;
             forEachLink(SimLink::refreshConditions);
         }
 

@@ -47,6 +47,11 @@ public final class NetworkStack {
         return host;
     }
 
+    /** From now on this host's links split reads, unless the test has chosen their profile. */
+    public void startsAProgram() {
+        end.startsAProgram();
+    }
+
     public long bytesSent() {
         return end.bytesSent();
     }

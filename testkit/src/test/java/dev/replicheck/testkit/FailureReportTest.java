@@ -17,6 +17,13 @@ import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.internal.plan.Seeds;
 import dev.replicheck.testkit.internal.search.Finding;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.handler.codec.string.StringDecoder;
+import io.netty.handler.codec.string.StringEncoder;
+import dev.replicheck.simnet.MessageRule;
+import dev.replicheck.testkit.internal.explore.Trial;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -129,6 +136,53 @@ class FailureReportTest extends Searches {
                 }))
                 .contains("Worth knowing:", "client could not resolve server: no such host")
                 .containsOnlyOnce("client could not write a String");
+    }
+
+    @Test
+    void whatNettyWouldOnlyLogFailsTheRun() {
+        assertThat(report(sim -> {
+                    sim.host("server").listen(80, new ChannelInboundHandlerAdapter());
+                    sim.host("client")
+                            .connect("server", 80, new ChannelInboundHandlerAdapter())
+                            .addListener(connected -> assertThat(1).isEqualTo(2));
+                    sim.runFor(ofSeconds(1));
+                }))
+                .contains("escaped a listener or handler on client", "expected: 2");
+        assertThat(report(sim -> {
+                    sim.host("server").listen(80, new ChannelInitializer<Channel>() {
+                        @Override
+                        protected void initChannel(Channel channel) {
+                            throw new IllegalStateException("no decoder");
+                        }
+                    });
+                    sim.host("client").connect("server", 80, new ChannelInboundHandlerAdapter());
+                    sim.runFor(ofSeconds(1));
+                }))
+                .contains("escaped initChannel on server", "no decoder");
+    }
+
+    @Test
+    void aRuleThatNeverFindsAMessageFailsTheTest() {
+        Function<String, Trial.Body> delaying = word -> sim -> {
+            Host server = sim.host("server");
+            Host client = sim.host("client");
+            sim.link(client, server)
+                    .rule(MessageRule.on(String.class, StringDecoder::new)
+                            .matching(word::equals)
+                            .delay(ofSeconds(1)));
+            server.listen(80, new StringDecoder());
+            client.connect("server", 80, new StringEncoder()).sync().channel().writeAndFlush("ping");
+            sim.runFor(ofSeconds(2));
+        };
+
+        passes("seeds=2", delaying.apply("ping"));
+        assertThat(report(delaying.apply("pong"))).contains("never so", "a message rule finds a message to delay");
+    }
+
+    @Test
+    void aWaitOnAFutureThatTimesOutExplainsVirtualTime() {
+        assertThat(report(sim -> new CompletableFuture<>().get(1, TimeUnit.MILLISECONDS)))
+                .contains("TimeoutException", "Wait with sim.runUntil(");
     }
 
     static final class Till extends NetworkBehaviour {

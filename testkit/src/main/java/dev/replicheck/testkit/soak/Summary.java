@@ -29,7 +29,8 @@ final class Summary {
                                             .resolve("plan.json")
                                             .toString()))
                     .replace(Cause.FOLDER, folder.of(cause).toString());
-            text.append("\n== ").append(cause.shortTestName()).append(", ").append(count(cause.seeds(), "seed"));
+            text.append("\n== ").append(cause.shortTestName());
+            text.append(cause.seeds() == 0 ? "" : ", " + count(cause.seeds(), "seed"));
             text.append("\n").append(report.strip()).append("\n");
         }
         return text + "\n" + String.join("\n", verdict(results, merged)) + "\nSummary: " + folder.summary();

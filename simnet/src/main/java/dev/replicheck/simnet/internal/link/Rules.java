@@ -8,6 +8,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.ReferenceCountUtil;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -52,6 +53,7 @@ public final class Rules {
     }
 
     private final Scheduler scheduler;
+    private final Map<Rule.Action, Boolean> hasMatched = new EnumMap<>(Rule.Action.class);
     private Installed[] installed = {};
 
     Rules(Scheduler scheduler) {
@@ -62,10 +64,16 @@ public final class Rules {
         return installed.length == 0;
     }
 
+    /** For each action that some rule has had, whether such a rule has selected a message. */
+    public Map<Rule.Action, Boolean> hasMatched() {
+        return hasMatched;
+    }
+
     public Cancellable add(MessageRule rule, @Nullable SimLink link) {
         if (!(rule instanceof Rule content)) {
             throw new IllegalArgumentException("Make rules with MessageRule.on(...), not as " + rule.getClass());
         }
+        hasMatched.putIfAbsent(content.action(), false);
         Installed entry = new Installed(content, link);
         installed = Stream.concat(Stream.of(installed), Stream.of(entry)).toArray(Installed[]::new);
         return () -> installed = Stream.of(installed).filter(it -> it != entry).toArray(Installed[]::new);
@@ -101,8 +109,9 @@ public final class Rules {
 
     private void apply(Installed entry, SimLink link, Object message, Verdict verdict) {
         Rule rule = entry.rule;
-        boolean match = entry.matches < rule.limit()
-                && rule.test().test(message)
+        boolean selected = entry.matches < rule.limit() && rule.test().test(message);
+        hasMatched.merge(rule.action(), selected, Boolean::logicalOr);
+        boolean match = selected
                 && (rule.probability() == 1
                         || scheduler.choices().stream("rules " + link.name()).chance(rule.probability()));
         if (scheduler.trace().isRecording() && (match || verdict.description == null)) {

@@ -5,6 +5,7 @@ import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
 import dev.replicheck.simnet.MessageRule;
+import dev.replicheck.simnet.internal.link.Rules;
 import dev.replicheck.simnet.internal.link.SimLink;
 import dev.replicheck.simnet.internal.link.Topology;
 import dev.replicheck.simnet.internal.scheduler.Machine;
@@ -107,6 +108,10 @@ public final class Network {
     /** The links that have been used, oldest first. */
     public List<Link> links() {
         return topology.links();
+    }
+
+    public Rules rules() {
+        return topology.rules;
     }
 
     /** Applies a rule on every link. */

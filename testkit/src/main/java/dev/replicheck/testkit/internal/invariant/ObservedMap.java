@@ -1,5 +1,6 @@
 package dev.replicheck.testkit.internal.invariant;
 
+import dev.replicheck.simnet.Host;
 import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
 import dev.replicheck.testkit.internal.recording.CopyNote.Act;
@@ -9,22 +10,29 @@ import java.util.Deque;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One host's copy of a user's map. Once it is dropped, or its host has crashed, reports about it are ignored. */
+/**
+ * One host's copy of a user's map. Once it is dropped, or its host has crashed, reports about it are ignored. But a
+ * restarted host that goes on with it, and never makes another, would pass unchecked, so that fails the run.
+ */
 final class ObservedMap<K, V> implements CopyObserver<K, V> {
     private static final StateField ENTRIES = new StateField("entries", "", true, false, false);
 
     private final CheckedEntity checked;
+    private final Host host;
     private final Copy copy;
     private final Map<K, V> live;
     /** Events of changes that have not been reported yet, as when a listener runs inside the put. */
     private final Deque<Change> early = new ArrayDeque<>(0);
 
     private boolean hasRaised;
+    private boolean wasDropped;
+    private boolean outlivedItsProcess;
 
-    ObservedMap(CheckedEntity checked, String host, Map<K, V> live) {
+    ObservedMap(CheckedEntity checked, Host host, Map<K, V> live) {
         this.checked = checked;
+        this.host = host;
         this.live = live;
-        copy = checked.newCopy(host, KnownFields.ANY, this::readAll);
+        copy = checked.newCopy(host.name(), KnownFields.ANY, this::readAll);
         stageAll();
         copy.note(Act.BEGAN, null, copy.stagedChanges());
     }
@@ -104,6 +112,7 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
 
     @Override
     public void dropped() {
+        wasDropped = true;
         if (copy.isGone()) {
             return;
         }
@@ -121,7 +130,25 @@ final class ObservedMap<K, V> implements CopyObserver<K, V> {
         if (hasRaised) {
             copy.startListening();
         }
+        if (copy.isGone() && !outlivedItsProcess && !wasDropped && host.isUp() && !hasSuccessor()) {
+            outlivedItsProcess = true;
+            checked.checks.run.ending().lastCheck(this::requireSuccessor);
+        }
         return !copy.isGone();
+    }
+
+    private boolean hasSuccessor() {
+        return checked.copies.containsKey(host.name());
+    }
+
+    private void requireSuccessor() {
+        if (!hasSuccessor() && !wasDropped && !checked.hasEnded()) {
+            checked.checks.run.violate(
+                    "an observer outlived its process",
+                    host.name() + " reported changes of " + checked.name() + " to an observer from before its crash, so"
+                            + " they were not checked. Call CopyObserver.of in the host's start-up function.",
+                    null);
+        }
     }
 
     private void passOnEvents() {

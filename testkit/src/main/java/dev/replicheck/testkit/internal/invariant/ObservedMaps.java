@@ -46,7 +46,7 @@ public final class ObservedMaps {
         if (hosts.add(host.name())) {
             own.onCrash(() -> crashed(host.name()));
         }
-        return new ObservedMap<>(checked, host.name(), live);
+        return new ObservedMap<>(checked, host, live);
     }
 
     private void crashed(String host) {

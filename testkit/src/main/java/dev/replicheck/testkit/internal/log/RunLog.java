@@ -3,6 +3,7 @@ package dev.replicheck.testkit.internal.log;
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
 import dev.replicheck.simnet.internal.loader.ProgramLoader;
+import dev.replicheck.simnet.internal.scheduler.Scheduler;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayDeque;
@@ -100,6 +101,7 @@ public final class RunLog {
     /** Netty's debug output is about class loading, so it would depend on which run came first. */
     static boolean isChatty(String logger) {
         return logger.startsWith("io.netty.util.")
+                || logger.startsWith("io.netty.bootstrap.")
                 || logger.startsWith("io.netty.buffer.")
                 || logger.startsWith("io.netty.channel.");
     }
@@ -136,7 +138,20 @@ public final class RunLog {
             String kind = isWarning ? "warning" : "log";
             log.world.trace().note(log.host(), kind, null, null, line, thrown == null ? null : stackTrace(thrown));
         }
+        if (thrown != null && isWarning) {
+            log.failIfSwallowed(logger, thrown);
+        }
         return true;
+    }
+
+    /** Netty only logs what these throw, so a broken check or a pipeline that was never built would pass. */
+    private void failIfSwallowed(String logger, Throwable thrown) {
+        Scheduler scheduler = world.scheduler();
+        if (logger.equals("io.netty.channel.ChannelInitializer")) {
+            scheduler.escaped(scheduler.current(), "initChannel", thrown);
+        } else if (thrown instanceof AssertionError && logger.startsWith("io.netty.")) {
+            scheduler.escaped(scheduler.current(), "a listener or handler", thrown);
+        }
     }
 
     private static void addTo(Deque<LogLine> latest, LogLine line, int most) {

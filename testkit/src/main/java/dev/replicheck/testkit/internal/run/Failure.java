@@ -7,6 +7,7 @@ import dev.replicheck.testkit.internal.plan.PlanMismatch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.MultipleFailuresError;
@@ -39,6 +40,8 @@ public record Failure(String identity, String message, Throwable cause, long tim
     private static final String AWAITILITY_ADVICE =
             "\nAwaitility.await() waits on the wall clock, and virtual time stands"
                     + " still meanwhile. Use sim.await(), which has the same methods.";
+    private static final String FUTURE_ADVICE = "\nThat time-out is on the wall clock, and virtual time stands still"
+            + " meanwhile. Wait with sim.runUntil(\"...\", future::isDone).";
     private static final int ONE_LINE = 100;
     private static final int MOST_CAUSES = 20;
 
@@ -84,10 +87,11 @@ public record Failure(String identity, String message, Throwable cause, long tim
         boolean wallClockWait = waitedOnWallClock(root);
         boolean foreignThread = passedThrough(root, "dev.replicheck.simnet.internal.scheduler.ForeignThreads");
         boolean awaitility = wallClockWait || (foreignThread && passedThrough(root, "org.awaitility."));
-        String message =
-                summary(thrown) + (frame == null ? "" : "\n    at " + frame) + (awaitility ? AWAITILITY_ADVICE : "");
+        boolean futureWait = root == thrown && timedOutOnAFuture(root);
+        String advice = awaitility ? AWAITILITY_ADVICE : futureWait ? FUTURE_ADVICE : "";
+        String message = summary(thrown) + (frame == null ? "" : "\n    at " + frame) + advice;
         return new Failure(
-                root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !foreignThread);
+                root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !futureWait && !foreignThread);
     }
 
     /** Whether nothing more may be run after it. */
@@ -166,6 +170,14 @@ public record Failure(String identity, String message, Throwable cause, long tim
                 .filter(name -> !name.startsWith("org.awaitility."))
                 .limit(1)
                 .anyMatch(caller -> !caller.startsWith(VirtualAwait.class.getName()));
+    }
+
+    private static boolean timedOutOnAFuture(Throwable thrown) {
+        return thrown instanceof TimeoutException
+                && Arrays.stream(thrown.getStackTrace())
+                        .takeWhile(frame -> !isUserClass(frame.getClassName()))
+                        .anyMatch(frame -> frame.getClassName().startsWith("java.util.concurrent.")
+                                && frame.getMethodName().equals("get"));
     }
 
     private static boolean passedThrough(Throwable thrown, String prefix) {

@@ -9,7 +9,9 @@ import dev.replicheck.testkit.internal.plan.Plan;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
+import dev.replicheck.simnet.internal.link.Rule;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -49,8 +51,19 @@ public final class Run {
         settings.find(Settings.IGNORE).ifPresent(invariants -> invariants.forEach(this::ignore));
         world.scheduler().tolerate(Assumptions::isFailed);
         ending.onShutdown(world::endPrograms);
+        ending.lastCheck(this::coverRules);
         ending.settleWhen("programs at rest", world::programsAreAtRest, world::describeBusyPrograms);
         arguments.name("host", Host.class, Host::name, world::findHost);
+    }
+
+    /** A rule on the wrong link, or with the wrong decoder, would otherwise turn its fault off in silence. */
+    private void coverRules() {
+        world.network().rules().hasMatched().forEach((action, matched) -> {
+            if (action != Rule.Action.SHOW) {
+                String verb = action.name().toLowerCase(Locale.ROOT);
+                coverage.sometimes("a message rule finds a message to " + verb, matched);
+            }
+        });
     }
 
     public static Run of(Simulation simulation) {

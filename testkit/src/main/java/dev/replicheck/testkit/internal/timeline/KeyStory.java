@@ -29,6 +29,7 @@ public final class KeyStory {
     private final List<String> lines = new ArrayList<>();
     private final Map<String, Integer> messagesTo = new HashMap<>();
     private final Set<String> reached = new HashSet<>();
+    private final Set<String> forgot = new HashSet<>();
     private @Nullable Version published;
     private boolean mayHaveGaps;
 
@@ -107,7 +108,9 @@ public final class KeyStory {
         CopyNote.KeyChange change = copy.changeOf(key);
         if (isOrigin) {
             reached.add(node);
-            add(note, node + (copy.act() == Act.WROTE ? " wrote " : " gained authority with ") + change);
+            boolean removed = change != null && change.value() == null;
+            String write = removed ? " removed " + key : " wrote " + change;
+            add(note, node + (copy.act() == Act.WROTE ? write : " gained authority with " + change));
         } else if (copy.act() == Act.PUBLISHED && published == null && reached.contains(node)) {
             published = copy.version();
             add(note, node + " published it in " + published);
@@ -122,7 +125,9 @@ public final class KeyStory {
         } else if (copy.act() == Act.GAINED || copy.act() == Act.LOST) {
             add(note, node + " " + note.text());
         } else if (copy.act() == Act.DROPPED && cast.contains(node)) {
-            reached.remove(node);
+            if (reached.remove(node)) {
+                forgot.add(node);
+            }
             add(note, node + " " + note.text());
         }
     }
@@ -153,7 +158,9 @@ public final class KeyStory {
             return;
         }
         for (String node : dispute.nodes().stream().limit(MOST_NODES / 2).toList()) {
-            if (!reached.contains(node)) {
+            if (!reached.contains(node) && forgot.contains(node)) {
+                lines.add(node + " lost it with its copy, and never got it back");
+            } else if (!reached.contains(node)) {
                 lines.add(
                         messagesTo.containsKey(node)
                                 ? node + " never applied " + published + " or a later version"

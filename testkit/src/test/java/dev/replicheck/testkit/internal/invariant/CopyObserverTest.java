@@ -9,6 +9,7 @@ import dev.replicheck.testkit.check.CopyObserver;
 import dev.replicheck.testkit.check.Version;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +38,22 @@ class CopyObserverTest {
         var outcome = Runs.run(sim -> CopyObserver.of(sim, sim.host("server"), "blobs", Map.of(new byte[1], 1)));
 
         assertThat(outcome.failure().message()).contains("A key of blobs is an array. Keys need a value-based equals");
+    }
+
+    @Test
+    void aRestartedHostMustMakeANewObserver() {
+        Consumer<Simulation> goesOnWithTheOldOne = sim -> {
+            Board server = Board.server(sim);
+            sim.host("server").restart();
+            server.write("a", 1);
+        };
+
+        assertThat(Runs.run(goesOnWithTheOldOne::accept).failure().message())
+                .contains("server reported changes of board to an observer from before its crash");
+        assertPasses(sim -> {
+            goesOnWithTheOldOne.accept(sim);
+            CopyObserver.of(sim, sim.host("server"), "board", Map.of()).gained(new Version(2, 2, 0));
+        });
     }
 
     @Test

@@ -66,6 +66,28 @@ class StoryTest {
     }
 
     @Test
+    void aRemovalIsToldAsOne() {
+        String story = storyOf(sim -> {
+            Board.server(sim).write("a", 1).publish(1, 1).write("a", null).publish(1, 2);
+            new Board(sim, "bob").apply(1, 1, Map.of("a", 1));
+        });
+
+        assertThat(story).contains("server removed a");
+    }
+
+    @Test
+    void aCopyThatHadTheKeyBeforeItsCrashIsSaidToHaveLostIt() {
+        String story = storyOf(sim -> {
+            Board.server(sim).write("a", 1).publish(1, 1);
+            new Board(sim, "bob").apply(1, 1, Map.of("a", 1));
+            sim.host("bob").restart();
+            new Board(sim, "bob");
+        });
+
+        assertThat(story).endsWith("bob lost it with its copy, and never got it back");
+    }
+
+    @Test
     void aFailureAboutSomethingElseHasNoStory() {
         String story = storyOf(sim -> {
             new Relay(sim, "chest").put("chest", "ore", "5");

@@ -91,7 +91,11 @@ public record Failure(String identity, String message, Throwable cause, long tim
         String advice = awaitility ? AWAITILITY_ADVICE : futureWait ? FUTURE_ADVICE : "";
         String message = summary(thrown) + (frame == null ? "" : "\n    at " + frame) + advice;
         return new Failure(
-                root.getClass().getSimpleName() + place, message, thrown, time, !wallClockWait && !futureWait && !foreignThread);
+                root.getClass().getSimpleName() + place,
+                message,
+                thrown,
+                time,
+                !wallClockWait && !futureWait && !foreignThread);
     }
 
     /** Whether nothing more may be run after it. */

@@ -2,6 +2,7 @@ package dev.replicheck.testkit.internal.run;
 
 import dev.replicheck.simnet.Host;
 import dev.replicheck.simnet.internal.World;
+import dev.replicheck.simnet.internal.link.Rule;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.check.Invariant;
 import dev.replicheck.testkit.internal.plan.Arguments;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
-import dev.replicheck.simnet.internal.link.Rule;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;

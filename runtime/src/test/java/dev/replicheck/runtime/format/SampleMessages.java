@@ -104,6 +104,7 @@ final class SampleMessages {
                 new DirectoryMessage.Renewed(1, 2),
                 new DirectoryMessage.Revoked(),
                 new DirectoryMessage.Draining(),
+                new DirectoryMessage.NameTaken(2),
                 new DirectoryMessage.Members(List.of(new DirectoryMessage.Member("worker-1", 2, ADDRESS, true))),
                 new DirectoryMessage.Register(ID, 2, 3, true),
                 new DirectoryMessage.Unregister(ID, 1),

@@ -91,11 +91,14 @@ class SocketNodesTest {
                 SocketServer gateway = servers.gateway("gateway-1", 0, coordinator.address());
                 SocketClient alice = SocketClient.connect(GAME, "alice", gateway.address())) {
             worker.awaitReady(ofSeconds(60));
-            worker.run(node -> node.spawn(Spawn.of("chest", Chest.class).persistent()));
+            worker.run(node -> node.findOrSpawn(Spawn.of("chest", Chest.class)));
 
             await().atMost(ofSeconds(60))
                     .until(() ->
                             alice.call(node -> node.find("chest", Chest.class).isPresent()));
+
+            worker.stop();
+            assertThat(worker.awaitStop(ofSeconds(60))).isTrue();
         }
         // docs:end sockets-start
     }
@@ -176,6 +179,47 @@ class SocketNodesTest {
                 .hasMessageContainingAll("east was refused", "A worker is called east");
         assertThatThrownBy(() -> ready(servers.worker("west", 0, coordinator.address(), store)))
                 .hasMessageContainingAll("west was refused", "A gateway is called west");
+    }
+
+    @Test
+    void aSecondWorkerOfOneNameStopsAndTheGameGoesOn() {
+        workerWithChest();
+        SocketClient alice = clientWithChest();
+
+        SocketWorker twin = closeLater(servers.worker("worker-1", 0, coordinator.address(), store));
+
+        assertThat(twin.awaitStop(PATIENCE)).isTrue();
+        alice.run(node -> chest(node).deposit.call(5));
+        eventually(() -> alice.call(SocketNodesTest::gold) == 5);
+    }
+
+    @Test
+    void aSecondGatewayOfOneNameStopsAndTheGameGoesOn() {
+        workerWithChest();
+        SocketClient alice = clientWithChest();
+
+        SocketServer twin = closeLater(servers.gateway("gateway-1", 0, coordinator.address()));
+
+        assertThat(twin.awaitStop(PATIENCE)).isTrue();
+        alice.run(node -> chest(node).deposit.call(5));
+        eventually(() -> alice.call(SocketNodesTest::gold) == 5);
+    }
+
+    @Test
+    void aWriteOrACallFromAnotherThreadIsRefused() {
+        SocketWorker worker = workerWithChest();
+        Chest written = worker.call(SocketNodesTest::chest);
+        Chest called = clientWithChest().call(SocketNodesTest::chest);
+
+        assertThatThrownBy(() -> written.gold.set(9)).hasMessageContaining("may not touch worker-1's entities");
+        assertThatThrownBy(() -> called.deposit.call(9)).hasMessageContaining("may not touch alice's entities");
+        assertThat(worker.call(SocketNodesTest::gold)).isZero();
+    }
+
+    @Test
+    void aClientThatDialsTheCoordinatorIsToldSo() {
+        assertThatThrownBy(() -> ready(SocketClient.connect(GAME, "alice", coordinator.address())))
+                .hasMessageContainingAll("alice was refused", "a client must dial a gateway");
     }
 
     @Test

@@ -27,6 +27,7 @@ import dev.replicheck.runtime.internal.wire.CallMessage.Call;
 import dev.replicheck.runtime.internal.wire.CallMessage.Result;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.KickMessage.Dismissal;
+import dev.replicheck.runtime.internal.wire.LinkMessage.Challenge;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ClientHello;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Goodbye;
 import dev.replicheck.runtime.internal.wire.LinkMessage.Welcome;
@@ -308,6 +309,8 @@ public final class Client extends RunningNode implements CopyHolder {
                 news.admitted();
             } else if (message instanceof Dismissal dismissal) {
                 onDismissed(dismissal);
+            } else if (message instanceof Challenge) {
+                dialer.onWrongAddress("That is a coordinator or a worker, and a client must dial a gateway");
             } else if (!copies.applyUnreliable(message, id -> true)) {
                 throw Peer.unexpected(message);
             }

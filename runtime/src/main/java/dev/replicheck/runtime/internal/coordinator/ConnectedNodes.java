@@ -2,12 +2,14 @@ package dev.replicheck.runtime.internal.coordinator;
 
 import dev.replicheck.runtime.internal.link.Credentials;
 import dev.replicheck.runtime.internal.link.Peer;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.NameTaken;
 import dev.replicheck.runtime.internal.wire.LinkMessage.ServerHello;
 import dev.replicheck.runtime.internal.wire.Message;
 import dev.replicheck.runtime.internal.wire.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +21,15 @@ final class ConnectedNodes {
     private final Journal journal;
     private final Map<Integer, ConnectedNode> workers = new TreeMap<>();
     private final Map<String, ConnectedNode> gateways = new TreeMap<>();
+    private final Map<String, Long> replacedBoots = new TreeMap<>();
 
     /** One connection of a worker or gateway. */
     final class ConnectedNode {
         final Peer peer;
         final ServerHello hello;
         final int incarnation;
+        // Only a process that has heard its welcome speaks, so this shows that it was alive then.
+        boolean hasSpoken;
 
         private ConnectedNode(Peer peer, ServerHello hello, int incarnation) {
             this.peer = peer;
@@ -42,9 +47,19 @@ final class ConnectedNodes {
         this.journal = journal;
     }
 
-    /** Closes the node's earlier connection and returns true, or refuses this one if it is the earlier. */
+    /** Closes the node's earlier connection and returns true, or turns this one away. */
     boolean makeRoomFor(Peer peer, ServerHello hello, int incarnation) {
         ConnectedNode known = incarnation == GATEWAY ? gateways.get(hello.name()) : workers.get(incarnation);
+        if (known != null && known.hello.boot() != hello.boot()) {
+            // A restart replaces a gateway once. One that comes back has a living twin, and they would take turns for
+            // ever.
+            if (known.hasSpoken && Objects.equals(replacedBoots.get(hello.name()), hello.boot())) {
+                peer.setListener(message -> {});
+                peer.send(new NameTaken(GATEWAY));
+                return false;
+            }
+            replacedBoots.put(hello.name(), known.hello.boot());
+        }
         return known == null || Credentials.replace(known.peer, known.hello, peer, hello);
     }
 

@@ -20,6 +20,7 @@ import dev.replicheck.runtime.internal.wire.AssignmentMessage;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Claim;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Draining;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Locate;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.NameTaken;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Register;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renew;
@@ -158,6 +159,7 @@ public final class Coordinator extends RunningNode {
                         leases.heardFrom(node);
                         fromWorker(node, message);
                     } else {
+                        node.hasSpoken = true;
                         fromGateway(node, message);
                     }
                 }
@@ -237,6 +239,11 @@ public final class Coordinator extends RunningNode {
                 kicks.kick(kick);
             } else if (message instanceof Draining) {
                 leases.drain(worker);
+            } else if (message instanceof NameTaken taken) {
+                ConnectedNode twin = nodes.worker(taken.incarnation());
+                if (twin != null) {
+                    twin.tell(taken);
+                }
             } else if (message instanceof Goodbye) {
                 revoke(worker.incarnation, true);
             } else {

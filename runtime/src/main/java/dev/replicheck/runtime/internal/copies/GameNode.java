@@ -269,6 +269,11 @@ public abstract class GameNode implements Node, ReplicaHost, Outbox.Host {
     }
 
     @Override
+    public final void requireOwnThread() {
+        loop.environment().requireOwnThread();
+    }
+
+    @Override
     public final Caller caller() {
         return caller;
     }

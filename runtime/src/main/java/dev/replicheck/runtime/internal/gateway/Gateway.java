@@ -14,6 +14,7 @@ import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.NameTaken;
 import dev.replicheck.runtime.internal.wire.EntityVersion;
 import dev.replicheck.runtime.internal.wire.KickMessage;
 import dev.replicheck.runtime.internal.wire.Message;
@@ -104,6 +105,8 @@ public final class Gateway extends RunningNode {
         } else if (message instanceof Members members) {
             knowsWorkers = true;
             upstream.follow(members.members());
+        } else if (message instanceof NameTaken) {
+            loop().event(this::halt);
         } else if (message instanceof Located located) {
             upstream.onLocated(located);
         } else if (message instanceof SessionMessage session) {

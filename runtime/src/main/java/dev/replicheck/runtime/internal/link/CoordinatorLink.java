@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.record.StoreStamp;
 import dev.replicheck.runtime.internal.wire.Address;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.NameTaken;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.ReadStamp;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Revoked;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.StampRead;
@@ -17,11 +18,15 @@ import dev.replicheck.runtime.store.StoredRecord;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A worker's or gateway's connection to the coordinator. */
 public final class CoordinatorLink implements Dialer.Listener {
     /** The name of the coordinator's node. */
     public static final String COORDINATOR = "coordinator";
+
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatorLink.class);
 
     private final NodeLoop loop;
     private final Credentials credentials;
@@ -80,6 +85,8 @@ public final class CoordinatorLink implements Dialer.Listener {
             credentials.onMembers(members);
         } else if (message instanceof Revoked) {
             peer.close();
+        } else if (message instanceof NameTaken) {
+            LOG.error("{} stops, since another running server has that name", loop.name());
         }
         receiver.accept(message);
     }

@@ -106,6 +106,11 @@ public final class Dialer {
         return stopped;
     }
 
+    /** Closes the open connection, and gives up if its address is the only one and has never worked. */
+    public void onWrongAddress(String reason) {
+        refused(peer(), reason, !wasEverAdmitted && addresses.size() == 1);
+    }
+
     /** Stops because the other end has said so. */
     public void stopFor(String reason) {
         refusal = reason;

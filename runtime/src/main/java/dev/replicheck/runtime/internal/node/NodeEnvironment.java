@@ -34,6 +34,9 @@ public interface NodeEnvironment extends Sockets {
     /** Runs a task on the node's thread, soon. This is the only method that other threads call. */
     void execute(Runnable task);
 
+    /** Throws on any thread but the node's. A simulation has its own check of that. */
+    default void requireOwnThread() {}
+
     /** Returns the randomness for game code. */
     RandomGenerator random();
 

@@ -105,6 +105,15 @@ public final class SocketEnvironment implements NodeEnvironment {
     }
 
     @Override
+    public void requireOwnThread() {
+        if (!loop.inEventLoop()) {
+            throw new IllegalStateException(
+                    "The thread " + Thread.currentThread().getName() + " may not touch " + name
+                            + "'s entities. Do that inside its run() or call().");
+        }
+    }
+
+    @Override
     public RandomGenerator random() {
         return random;
     }

@@ -326,6 +326,7 @@ public final class Replica implements CopyView {
 
     /** Returns whether a write is accepted now, and warns if it is not. */
     public boolean mayWrite(String what) {
+        host.requireOwnThread();
         if (canWrite()) {
             return true;
         }

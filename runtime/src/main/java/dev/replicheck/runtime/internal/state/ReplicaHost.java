@@ -20,6 +20,9 @@ public interface ReplicaHost {
 
     long iterationSalt();
 
+    /** Throws on any thread but the node's, where a write or a call would race with a tick. */
+    void requireOwnThread();
+
     /** Runs game code. What it throws is reported, and the node goes on. */
     void guard(String where, Runnable code);
 

@@ -72,6 +72,9 @@ public abstract sealed class ReplicatedField permits MapField, VariableField {
 
     /** Returns whether a write is accepted now, and warns if it is not. */
     public final boolean mayWrite() {
+        if (replica != null) {
+            replica.host.requireOwnThread();
+        }
         return canWrite() || requireNonNull(replica).mayWrite(name());
     }
 

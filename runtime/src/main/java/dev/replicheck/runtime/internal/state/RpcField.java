@@ -250,6 +250,7 @@ public final class RpcField {
 
     private RpcCall send(Replica copy, @Nullable List<String> chosen, Object[] arguments) {
         if (route.target() == RpcRoute.Target.AUTHORITY) {
+            copy.host.requireOwnThread();
             copy.requireNotView(name());
             RpcField spoken = copy.rpcs().forAuthority(this);
             byte[] encoded;

@@ -42,10 +42,16 @@ public sealed interface DirectoryMessage extends Message {
     /** The sender wants no more entities. */
     record Draining() implements DirectoryMessage {}
 
+    /**
+     * Two living servers have one name. A worker says so of the later incarnation that has its name, and the coordinator
+     * tells that worker, or a gateway, to stop.
+     */
+    record NameTaken(int incarnation) implements DirectoryMessage {}
+
     /** A worker whose lease has not been revoked. */
     record Member(String name, int incarnation, Address address, boolean draining) {}
 
-    /** Every member, but for those whose process is known to be gone since a newer one has their name. */
+    /** Every member, but for those whose process is taken to be gone since a newer one has their name. */
     record Members(List<Member> members) implements DirectoryMessage {}
 
     /**
@@ -146,6 +152,8 @@ public sealed interface DirectoryMessage extends Message {
             putTagged(out, 92, m.id, m.epoch);
         } else if (this instanceof Vouch m) {
             putTagged(out, 93, m.question.id, m.question.epoch, m.asker);
+        } else if (this instanceof NameTaken m) {
+            putTagged(out, 94, m.incarnation);
         }
     }
 
@@ -172,6 +180,7 @@ public sealed interface DirectoryMessage extends Message {
             case 91 -> new Revoked();
             case 92 -> new Shelve(readId(in), in.readInt());
             case 93 -> new Vouch(new Locate(readId(in), in.readInt()), in.readString());
+            case 94 -> new NameTaken(in.readInt());
             default -> throw Wire.unknown(tag);
         };
     }

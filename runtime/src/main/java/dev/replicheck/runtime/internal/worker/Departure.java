@@ -109,6 +109,10 @@ final class Departure {
         }
     }
 
+    boolean isStaying() {
+        return state == State.STAYING;
+    }
+
     /** Returns whether ticks and timers have ended. */
     boolean isWindingDown() {
         return state != State.STAYING && state != State.DRAINING;

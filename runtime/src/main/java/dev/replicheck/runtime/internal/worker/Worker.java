@@ -50,6 +50,7 @@ import dev.replicheck.runtime.internal.wire.DirectoryMessage.Admitted;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Located;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Member;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Members;
+import dev.replicheck.runtime.internal.wire.DirectoryMessage.NameTaken;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Populate;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Recorded;
 import dev.replicheck.runtime.internal.wire.DirectoryMessage.Renewed;
@@ -292,6 +293,9 @@ public final class Worker extends RunningNode implements CopyHolder {
                 followMembers();
             }
             lease.onMembers();
+            defendName();
+        } else if (message instanceof NameTaken) {
+            departure.stop();
         } else if (message instanceof Revoked) {
             onRevoked();
         } else if (message instanceof Recorded recorded) {
@@ -349,6 +353,17 @@ public final class Worker extends RunningNode implements CopyHolder {
         publisher.reviewAll();
         primaries.all().forEach(planner::followPosition);
         ticker.request();
+    }
+
+    /** A later worker of this name passes for its restart, so nobody would reach this one's entities. */
+    private void defendName() {
+        for (Member member : members) {
+            if (member.name().equals(node.name())
+                    && member.incarnation() > lease.incarnation()
+                    && departure.isStaying()) {
+                coordinator.send(new NameTaken(member.incarnation()));
+            }
+        }
     }
 
     private void onRevoked() {

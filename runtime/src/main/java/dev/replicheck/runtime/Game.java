@@ -9,6 +9,7 @@ import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.game.GameSettings;
 import dev.replicheck.runtime.internal.game.InterestRange;
 import dev.replicheck.runtime.internal.game.Level;
+import dev.replicheck.runtime.internal.game.SchemaFile;
 import dev.replicheck.runtime.reflect.ComponentTypes;
 import dev.replicheck.runtime.slice.Slice;
 import java.nio.file.Path;
@@ -63,7 +64,7 @@ public final class Game {
      * a later build can follow this one.
      */
     public void writeSchema(Path file) {
-        AtomicFile.save(file, core.schema().bytes());
+        AtomicFile.save(file, SchemaFile.of(core));
     }
 
     /** Collects the parts of a game. */

@@ -8,6 +8,7 @@ import dev.replicheck.runtime.NetworkMap;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.reflect.Converter;
+import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.runtime.reflect.SavedFields;
 import dev.replicheck.runtime.reflect.Setting;
 import dev.replicheck.runtime.reflect.Version;
@@ -121,6 +122,50 @@ class ConvertersTest {
         }
     }
 
+    @SavedAs("Hero")
+    @Version(value = 2, converter = WithTypos.class)
+    static final class Misspelt extends NetworkBehaviour {
+        @Setting
+        int gold;
+
+        @Persist
+        final NetworkVariable<Long> cents = new NetworkVariable<>(0L);
+
+        @Persist
+        final NetworkVariable<Home> home = new NetworkVariable<>(new Home(0, 0, ""));
+    }
+
+    static final class WithTypos implements Converter {
+        @Override
+        public void upgrade(int from, SavedFields saved) {
+            saved.set("cent", 100L);
+            saved.rename("motto", "slogan");
+            saved.rename("home.y", "home.zz");
+            saved.set("gold", 1);
+        }
+    }
+
+    @SavedAs("Hero")
+    @Version(value = 2, converter = Second.ToCents.class)
+    static final class RenamedSince extends NetworkBehaviour {
+        @Persist(formerly = "cents")
+        final NetworkVariable<Long> pennies = new NetworkVariable<>(0L);
+    }
+
+    @SavedAs("Hero")
+    @Version(value = 2, converter = ToPurse.class)
+    static final class Renaming extends NetworkBehaviour {
+        @Persist(formerly = "wealth")
+        final NetworkVariable<Integer> purse = new NetworkVariable<>(0);
+    }
+
+    static final class ToPurse implements Converter {
+        @Override
+        public void upgrade(int from, SavedFields saved) {
+            saved.rename("gold", "wealth");
+        }
+    }
+
     private Redeploys game;
 
     @BeforeEach
@@ -164,5 +209,28 @@ class ConvertersTest {
         assertThat(game.refusalBy(Mistaken.Hero.class))
                 .contains("'ann'", "home is Bearing(east: Integer, north: Integer)", "Place(x: Integer, y: Integer)");
         assertThat(game.deploy(First.Hero.class).home.get()).isEqualTo(new First.Place(1, 2));
+    }
+
+    @SimTest(seeds = 1)
+    void writingANameThatTheComponentLacksIsRefused() {
+        assertThat(game.refusalBy(Misspelt.class))
+                .contains(
+                        "'ann'",
+                        "The converter of Hero",
+                        "'cent', which is none of [cents, gold, home]",
+                        "'slogan', which is none of",
+                        "'home.zz', which is none of [home.realm, home.x, home.z]",
+                        "'gold' as a saved field");
+        assertThat(game.deploy(Second.Hero.class).cents.get()).isEqualTo(10_000);
+    }
+
+    @SimTest(seeds = 1)
+    void aFieldMayBeRenamedAfterItsConverterWasWritten() {
+        assertThat(game.deploy(Renaming.class).purse.get()).isEqualTo(100);
+    }
+
+    @SimTest(seeds = 1)
+    void alsoOneThatTheConverterSets() {
+        assertThat(game.deploy(RenamedSince.class).pennies.get()).isEqualTo(10_000);
     }
 }

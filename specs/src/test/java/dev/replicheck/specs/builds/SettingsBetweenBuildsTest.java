@@ -1,19 +1,27 @@
 package dev.replicheck.specs.builds;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.runtime.Game;
 import dev.replicheck.runtime.NetworkBehaviour;
 import dev.replicheck.runtime.NetworkVariable;
 import dev.replicheck.runtime.Persist;
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.entity.Component;
+import dev.replicheck.runtime.reflect.Range;
+import dev.replicheck.runtime.reflect.SavedAs;
 import dev.replicheck.runtime.reflect.Setting;
+import dev.replicheck.specs.FailingSpec;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Replicas;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Plain settings, and what is saved, differ between the builds. */
 @Tag("D3")
@@ -89,5 +97,54 @@ class SettingsBetweenBuildsTest {
         cluster.settle();
 
         assertThat(cluster.find("gun", Second.Gun.class).latest().ammo.get()).isEqualTo(6);
+    }
+
+    @SavedAs("Gun")
+    static final class ShortGun extends NetworkBehaviour {
+        @Setting
+        @Range(min = 1, max = 3)
+        int range = 1;
+    }
+
+    static final class Narrowing {
+        @SimTest(seeds = 1)
+        void rollOut(Simulation sim) {
+            Cluster cluster = Cluster.of(SECOND).workers(2).start(sim);
+            cluster.spawn(Spawn.of("gun", Second.Gun.class).persistent().init(it -> it.range = 8));
+            cluster.settle();
+            cluster.rollOut(Game.of(ShortGun.class));
+            cluster.settle();
+        }
+    }
+
+    @Test
+    @Tag("D4")
+    void aReportSaysWhyANodeRefusedAnEntity(@TempDir Path output) {
+        Throwable failure = FailingSpec.failureOf(output, Narrowing.class, "rollOut");
+
+        // Not only in the log, which a report lacks if another logger has it.
+        assertThat(failure)
+                .hasMessageFindingMatch("(?-s)Worth knowing:(\\n.+)*Gun.range: must be from 1 to 3 but is 8");
+    }
+
+    static final class Cannon extends NetworkBehaviour {
+        @Setting
+        @Persist(formerly = "range")
+        int reach;
+    }
+
+    static final class Sight extends Component {
+        @Setting
+        @Persist(formerly = "range")
+        int reach;
+    }
+
+    @Test
+    @Tag("D2")
+    void aFormerNameOnAPlainSettingPointsToTheSettingsName() {
+        assertThatThrownBy(() -> Game.of(Cannon.class))
+                .hasMessageContainingAll("Cannon.reach", "@Setting(name = \"range\")");
+        assertThatThrownBy(() -> Game.of(Sight.class))
+                .hasMessageContainingAll("Sight.reach", "@Setting(name = \"range\")");
     }
 }

@@ -1,20 +1,31 @@
 package dev.replicheck.specs.ships;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.replicheck.runtime.Game;
+import dev.replicheck.runtime.NetworkBehaviour;
+import dev.replicheck.runtime.NetworkVariable;
+import dev.replicheck.runtime.Persist;
+import dev.replicheck.runtime.PersistentEntity;
 import dev.replicheck.runtime.Spawn;
+import dev.replicheck.runtime.binding.DataSet;
+import dev.replicheck.runtime.binding.NetBindable;
 import dev.replicheck.runtime.binding.NetBindingComponent;
+import dev.replicheck.runtime.binding.ReplicaChunk;
 import dev.replicheck.runtime.edit.Editor;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.slice.Format;
 import dev.replicheck.runtime.slice.Slice;
+import dev.replicheck.runtime.slice.SliceLibrary;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
 import dev.replicheck.testkit.cluster.Player;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +34,38 @@ class SetUpMistakesTest {
             {"entities": {
               "barrel": {"Gun": {}}
             }}""";
+
+    static final class Hold extends NetworkBehaviour {
+        @Persist
+        final NetworkVariable<Integer> ore = new NetworkVariable<>(0);
+    }
+
+    static final class Deck extends NetworkBehaviour {
+        @Persist(optional = true)
+        final NetworkVariable<Integer> scratches = new NetworkVariable<>(0);
+    }
+
+    static final class BellChunk extends ReplicaChunk {
+        @Persist
+        final DataSet<Integer> rings = new DataSet<>(0);
+    }
+
+    static final class Bell extends Component implements NetBindable {
+        private BellChunk chunk = new BellChunk();
+
+        @Override
+        public ReplicaChunk getNetworkBinding() {
+            return chunk;
+        }
+
+        @Override
+        public void setNetworkBinding(ReplicaChunk given) {
+            chunk = (BellChunk) given;
+        }
+
+        @Override
+        public void unbindFromNetwork() {}
+    }
 
     @SimTest(seeds = 1)
     @Tag("B8")
@@ -96,5 +139,46 @@ class SetUpMistakesTest {
         cluster.settle();
 
         assertThat(client.node().all(Ship.class)).hasSize(2);
+    }
+
+    @Test
+    @Tag("P1")
+    void aLevelsEntityThatCannotSaveItsFieldsIsRefusedAtItsLine() {
+        assertThatThrownBy(port("\"Hold\": {}")::build)
+                .hasMessage("port.json:2: barge: has no PersistentEntity, so Hold.ore, which is marked @Persist, would"
+                        + " not be saved; add \"PersistentEntity\": {} to the entity, or make the field"
+                        + " @Persist(optional = true)");
+        assertThatThrownBy(port("\"Bell\": {}, \"NetBindingComponent\": {}")::build)
+                .hasMessageContainingAll("port.json:2: barge", "BellChunk.rings");
+        assertThatThrownBy(port("\"Deck\": {}").addTo(Deck.class, Hold.class)::build)
+                .hasMessageContainingAll("port.json:2: barge", "Hold.ore");
+    }
+
+    @SimTest(seeds = 1)
+    @Tag("P1")
+    void theGameMayAddThePersistentEntity(Simulation sim) {
+        Game game =
+                port("\"Hold\": {}").addTo(Hold.class, PersistentEntity.class).build();
+        Cluster cluster = Cluster.of(game).start(sim);
+        cluster.settle();
+
+        assertThat(cluster.worker(1).node().all(Hold.class)).hasSize(1);
+    }
+
+    @Test
+    @Tag("P1")
+    void optionalFieldsNeedNoPersistentEntity() {
+        assertThatCode(port("\"Deck\": {}")::build).doesNotThrowAnyException();
+    }
+
+    private static Game.Builder port(String components) {
+        Game game = Game.builder()
+                .components(Hold.class, Deck.class, Bell.class)
+                .network(context -> context.register(BellChunk.class, BellChunk::new))
+                .build();
+        String text = "{\"entities\": {\n\"barge\": {" + components + "}}}";
+        return game.toBuilder()
+                .level(SliceLibrary.ofTexts(game.componentTypes(), Map.of("port.json", text))
+                        .load("port"));
     }
 }

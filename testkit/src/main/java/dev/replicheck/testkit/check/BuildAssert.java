@@ -5,8 +5,7 @@ import dev.replicheck.runtime.codec.MalformedDataException;
 import dev.replicheck.runtime.internal.document.Origin;
 import dev.replicheck.runtime.internal.document.TextFiles;
 import dev.replicheck.runtime.internal.game.GameDefinition;
-import dev.replicheck.runtime.internal.schema.Schema;
-import dev.replicheck.runtime.internal.schema.SchemaText;
+import dev.replicheck.runtime.internal.game.SchemaFile;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +44,7 @@ public final class BuildAssert extends AbstractAssert<BuildAssert, Game> {
 
     private BuildAssert verify(Path file, boolean sideBySide) {
         isNotNull();
-        List<String> obstacles = GameDefinition.of(actual).schema().obstaclesToFollowing(read(file), sideBySide);
+        List<String> obstacles = obstacles(file, sideBySide);
         if (!obstacles.isEmpty()) {
             failWithMessage(
                     "This build cannot %s the one in %s:%n  %s",
@@ -56,14 +55,15 @@ public final class BuildAssert extends AbstractAssert<BuildAssert, Game> {
         return this;
     }
 
-    /** Returns the schema, or throws {@link InvalidDataException} with the file and the line. */
-    private static Schema read(Path file) {
+    /** Throws {@link InvalidDataException}, with the file and the line, if that is no schema. */
+    private List<String> obstacles(Path file, boolean sideBySide) {
         Origin origin = new Origin(file.toString(), 0);
         try {
             if (Files.size(file) > MAX_SCHEMA_BYTES) {
                 throw origin.refuse("", "a schema takes " + MAX_SCHEMA_BYTES + " bytes at most");
             }
-            return new Schema(SchemaText.parse(TextFiles.decode(file.toString(), Files.readAllBytes(file))));
+            String text = TextFiles.decode(file.toString(), Files.readAllBytes(file));
+            return SchemaFile.obstacles(GameDefinition.of(actual), text, sideBySide);
         } catch (NoSuchFileException e) {
             throw origin.refuse("", "no such file; write it with game.writeSchema(path) in the build that is live", e);
         } catch (IOException e) {

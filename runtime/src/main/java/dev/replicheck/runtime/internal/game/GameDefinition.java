@@ -291,7 +291,8 @@ public final class GameDefinition {
     }
 
     /** Returns an instance to look at, or null if only a node can make one. */
-    private @Nullable Component sampleOf(Class<? extends Component> type) {
+    @Nullable
+    Component sampleOf(Class<? extends Component> type) {
         if (!settings.constructed.contains(type)) {
             return null;
         }
@@ -347,8 +348,29 @@ public final class GameDefinition {
                 }
             }
         }
-        level.networked().forEach(path -> staticIds.add(slice.staticId(path)));
+        Map<Class<? extends Component>, List<FieldLayout>> fields = new HashMap<>();
+        for (String path : level.networked()) {
+            staticIds.add(slice.staticId(path));
+            level.requireSavable(path, settings.additions, type -> fields.computeIfAbsent(type, this::fieldsWithChunk));
+        }
         all.add(level.declare(type -> withPlainSettings.contains(type) ? sampleOf(type) : null));
+    }
+
+    /** Adds the fields of an explicit chunk, unless a factory or a setting may decide which chunk that is. */
+    private List<FieldLayout> fieldsWithChunk(Class<? extends Component> type) {
+        List<FieldLayout> fields = new ArrayList<>(fieldsOf(type));
+        if (NetBindable.class.isAssignableFrom(type)
+                && !withPlainSettings.contains(type)
+                && sampleOf(type) instanceof NetBindable sample) {
+            try {
+                ChunkLayout layout = layouts.get(sample.getNetworkBinding().getClass());
+                fields.addAll(layout == null ? List.of() : layout.fields());
+            } catch (RuntimeException e) {
+                // It may need its entity. The worker that places it checks again.
+                return fields;
+            }
+        }
+        return fields;
     }
 
     /** Scenery comes last, since its factories may need the services that start-up provides. */

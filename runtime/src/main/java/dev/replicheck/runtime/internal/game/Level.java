@@ -12,6 +12,7 @@ import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.settings.PlainSettings;
 import dev.replicheck.runtime.internal.slice.ExpandedComponent;
 import dev.replicheck.runtime.internal.slice.ExpandedSlice;
+import dev.replicheck.runtime.internal.state.FieldLayout;
 import dev.replicheck.runtime.reflect.InvalidDataException;
 import dev.replicheck.runtime.slice.Slice;
 import java.util.ArrayList;
@@ -62,11 +63,53 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
     }
 
     private static InvalidDataException unbound(ExpandedSlice slice, String path, String consequence) {
-        Origin origin = slice.components(path).values().stream()
+        return originOf(slice, path)
+                .refuse(path, "has no NetBindingComponent, so " + consequence + "; add one to the entity");
+    }
+
+    private static Origin originOf(ExpandedSlice slice, String path) {
+        return slice.components(path).values().stream()
                 .map(ExpandedComponent::origin)
                 .findFirst()
                 .orElse(Origin.NONE);
-        return origin.refuse(path, "has no NetBindingComponent, so " + consequence + "; add one to the entity");
+    }
+
+    /** Returns the classes of an entity's components, with those that the game adds to them. */
+    List<Class<? extends Component>> componentsOf(String path, List<GameSettings.Addition> additions) {
+        List<Class<? extends Component>> types = new ArrayList<>();
+        slice.components(path).values().forEach(each -> types.add(each.schema().type()));
+        for (int i = 0; i < types.size(); i++) {
+            for (GameSettings.Addition addition : additions) {
+                if (addition.existing().isAssignableFrom(types.get(i))
+                        && types.stream().noneMatch(addition.added()::isAssignableFrom)) {
+                    types.add(addition.added());
+                }
+            }
+        }
+        return types;
+    }
+
+    /** Refuses an entity that no worker could bring to life, as a spawn of it would be refused. */
+    void requireSavable(
+            String path,
+            List<GameSettings.Addition> additions,
+            Function<Class<? extends Component>, List<FieldLayout>> fieldsOf) {
+        List<Class<? extends Component>> types = componentsOf(path, additions);
+        if (types.contains(PersistentEntity.class)) {
+            return;
+        }
+        for (Class<? extends Component> type : types) {
+            for (FieldLayout field : fieldsOf.apply(type)) {
+                if (field.needsPersistentEntity()) {
+                    throw originOf(slice, path)
+                            .refuse(
+                                    path,
+                                    "has no PersistentEntity, so " + field.name() + ", which is marked @Persist, would"
+                                            + " not be saved; add \"PersistentEntity\": {} to the entity, or make the"
+                                            + " field @Persist(optional = true)");
+                }
+            }
+        }
     }
 
     /**

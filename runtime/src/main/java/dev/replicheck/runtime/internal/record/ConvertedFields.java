@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
 import dev.replicheck.runtime.codec.ByteWriter;
+import dev.replicheck.runtime.codec.MalformedDataException;
+import dev.replicheck.runtime.entity.Component;
 import dev.replicheck.runtime.internal.codec.Bytes;
 import dev.replicheck.runtime.internal.codec.Shape;
 import dev.replicheck.runtime.internal.codec.ShapeChanges;
@@ -11,7 +13,11 @@ import dev.replicheck.runtime.internal.codec.Translation;
 import dev.replicheck.runtime.internal.codec.TypeRef;
 import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
+import dev.replicheck.runtime.internal.game.GameDefinition;
 import dev.replicheck.runtime.internal.schema.DeclaredMember;
+import dev.replicheck.runtime.internal.settings.ComponentSchema;
+import dev.replicheck.runtime.internal.settings.FieldPath;
+import dev.replicheck.runtime.internal.settings.SavedComponent;
 import dev.replicheck.runtime.internal.state.FieldLayout;
 import dev.replicheck.runtime.internal.wire.MapBody;
 import dev.replicheck.runtime.internal.wire.Viewers;
@@ -19,10 +25,13 @@ import dev.replicheck.runtime.reflect.SavedFields;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,27 +41,73 @@ import org.jspecify.annotations.Nullable;
 final class ConvertedFields implements SavedFields {
     private final Map<String, SavedEntity.Field> fields;
     private final Map<String, FieldLayout> declared = new HashMap<>();
-    private final SavedFields settings;
+    private final Set<String> written = new LinkedHashSet<>();
+    private final SavedComponent settings;
+    private final ComponentSchema schema;
     private final ValueTypes types;
     // They have the codecs that a saved shape only names.
     private final Shape[] declaredShapes;
 
     private record Encoded(Shape shape, byte[] bytes) {}
 
-    /** Works on {@code fields} in place. */
+    /** Works on {@code fields} and {@code settings} in place. */
     ConvertedFields(
-            Map<String, SavedEntity.Field> fields, List<FieldLayout> layouts, SavedFields settings, ValueTypes types) {
+            Map<String, SavedEntity.Field> fields,
+            SavedComponent settings,
+            Class<? extends Component> type,
+            GameDefinition game) {
         this.fields = fields;
         this.settings = settings;
-        this.types = types;
+        schema = ComponentSchema.of(type);
+        types = game.newValueTypes();
         List<Shape> shapes = new ArrayList<>();
-        for (FieldLayout layout : layouts) {
+        for (FieldLayout layout : game.fieldsOf(type)) {
             shapes.addAll(layout.shapes());
             if (layout.persisted()) {
                 declared.put(layout.field().getName(), layout);
             }
         }
+        // A field may have been renamed or moved since the converter was written.
+        for (Class<? extends Component> holder : game.componentClasses()) {
+            for (FieldLayout layout : game.fieldsOf(holder)) {
+                for (String former : layout.formerNames()) {
+                    boolean wasHere =
+                            former.contains(".") ? game.componentNamed(parent(former)) == type : holder == type;
+                    if (wasHere && !schema.paths().contains(last(former))) {
+                        declared.putIfAbsent(last(former), layout);
+                        shapes.addAll(layout.shapes());
+                    }
+                }
+            }
+        }
         declaredShapes = shapes.toArray(new Shape[0]);
+    }
+
+    /** Throws if the converter has left a value where nothing would read it. A step may leave one for the next. */
+    void requireWritesDeclared() {
+        Set<String> fieldPaths = new TreeSet<>();
+        declared.forEach((name, layout) ->
+                addPaths(name, layout.keys() == null ? layout.values().shape() : Shape.UNKNOWN, fieldPaths));
+        List<String> strays = new ArrayList<>();
+        for (String path : written) {
+            boolean read = (isSaved(path) ? fieldPaths : schema.paths()).contains(path) || !has(path);
+            if (!read && schema.paths().contains(path)) {
+                strays.add("'" + path + "' as a saved field, but it is a setting now: remove the field, then set it");
+            } else if (!read) {
+                Set<String> known = new TreeSet<>(fieldPaths);
+                known.addAll(schema.paths());
+                String within = known.contains(parent(path)) ? parent(path) : "";
+                known.removeIf(other -> !parent(other).equals(within));
+                strays.add("'" + path + "'"
+                        + (known.contains(path)
+                                ? " as a setting, but it is a saved field: get the value, then set it"
+                                : ", which is none of " + known));
+            }
+        }
+        if (!strays.isEmpty()) {
+            throw new MalformedDataException(
+                    "The converter of " + schema.name() + " writes " + String.join("; and ", strays));
+        }
     }
 
     @Override
@@ -69,6 +124,7 @@ final class ConvertedFields implements SavedFields {
 
     @Override
     public void set(String path, Object value) {
+        noteWritten(path);
         FieldLayout layout = declared.get(path);
         if (!isSaved(path) && !declared.containsKey(top(path))) {
             settings.set(path, value);
@@ -81,6 +137,9 @@ final class ConvertedFields implements SavedFields {
 
     @Override
     public void rename(String from, String to) {
+        if (has(from)) {
+            noteWritten(to);
+        }
         FieldLayout layout = declared.get(to);
         if (!isSaved(from) && layout != null && layout.keys() == null) {
             settings.get(from, layout.values().raw()).ifPresent(value -> set(to, value));
@@ -251,6 +310,23 @@ final class ConvertedFields implements SavedFields {
         return new Encoded(shapes.contains(Shape.UNKNOWN) ? Shape.UNKNOWN : Shape.listOf(entry), out.toByteArray());
     }
 
+    private boolean has(String path) {
+        return isSaved(path) ? path.equals(top(path)) || find(path).isPresent() : settings.has(path);
+    }
+
+    private void noteWritten(String path) {
+        written.removeIf(inner -> FieldPath.isWithin(inner, path));
+        written.add(path);
+    }
+
+    private static void addPaths(String path, Shape shape, Set<String> paths) {
+        paths.add(path);
+        for (Shape.Part part : shape.kind() == Shape.Kind.RECORD ? shape.parts() : List.<Shape.Part>of()) {
+            addPaths(path + "." + part.name(), part.shape(), paths);
+            part.formerly().forEach(former -> addPaths(path + "." + former, part.shape(), paths));
+        }
+    }
+
     private boolean isSaved(String path) {
         return fields.containsKey(top(path));
     }
@@ -260,7 +336,7 @@ final class ConvertedFields implements SavedFields {
     }
 
     private static String parent(String path) {
-        return path.substring(0, path.lastIndexOf('.'));
+        return path.substring(0, Math.max(0, path.lastIndexOf('.')));
     }
 
     private static String last(String path) {

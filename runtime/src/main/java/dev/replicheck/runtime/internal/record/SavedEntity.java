@@ -256,7 +256,8 @@ final class SavedEntity {
                 version,
                 type,
                 record.blueprint().name(),
-                plain -> new ConvertedFields(converted.fields, game.fieldsOf(type), plain, game.newValueTypes()));
+                plain -> new ConvertedFields(converted.fields, plain, type, game),
+                ConvertedFields::requireWritesDeclared);
         Head head = converted.head;
         converted.head = new Head(head.kind(), head.name(), head.formerly(), current, head.unlike(), head.traits());
         converted.settings.clear();

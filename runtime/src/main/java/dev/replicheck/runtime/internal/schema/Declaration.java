@@ -21,7 +21,11 @@ public final class Declaration implements Named {
         CHUNK,
         /** Every build must have the same ones. */
         LEVEL,
-        GAME;
+        GAME,
+        /** What a component's plain settings accept. Only schema files have it. */
+        LIMITS,
+        /** The saved entities of a level. Only schema files have it. */
+        SAVES;
 
         String word() {
             return name().toLowerCase(Locale.ROOT);

@@ -145,6 +145,27 @@ public final class Pairing {
     }
 
     /**
+     * Returns each saved field that only they have, with one of ours that newly gives it as a former name but has a partner
+     * already.
+     */
+    public List<Pair> lateRenames() {
+        List<Pair> late = new ArrayList<>();
+        for (int lost = 0; lost < pairs.size(); lost++) {
+            Pair orphan = pairs.get(lost);
+            String name = theirKeys.get(lost).name();
+            for (int j = 0; orphan.ours() == null && orphan.theirs().member().saved() && j < pairs.size(); j++) {
+                Placed own = pairs.get(j).ours();
+                if (own != null
+                        && ourKeys.get(ourMembers.indexOf(own)).formerly().contains(name)
+                        && !theirKeys.get(j).formerly().contains(name)) {
+                    late.add(new Pair(own, orphan.theirs()));
+                }
+            }
+        }
+        return late;
+    }
+
+    /**
      * Returns declarations that can hold the state of both builds. Their RPCs are left out, since we cannot run them.
      *
      * @param fit whether our member can take the place of theirs; if not, theirs is kept beside it

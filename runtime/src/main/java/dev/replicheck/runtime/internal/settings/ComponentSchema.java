@@ -107,6 +107,11 @@ public final class ComponentSchema {
         return Collections.unmodifiableList(leaves);
     }
 
+    /** Returns the path of each setting, and of each member of a record within one. */
+    public Set<String> paths() {
+        return Collections.unmodifiableSet(fields.keySet());
+    }
+
     public FieldPath field(String path, Origin origin, String owner) {
         return origin.lookUp(owner, "field", path, fields);
     }

@@ -20,7 +20,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A component's plain settings as they go with a spawn and into a record. They carry their version, so a record is
@@ -125,19 +126,26 @@ public final class PlainSettings {
         return schema.settings().stream().anyMatch(setting -> placed || !setting.isPlain()) ? schema.version() : 1;
     }
 
-    /** Runs a class's converter from a version, on what {@code view} makes of the settings, and returns those. */
-    public static byte[] upgrade(
+    /**
+     * Runs a class's converter from a version, on what {@code view} makes of the settings, and returns those.
+     *
+     * @param check sees the view after the last step
+     */
+    public static <V extends SavedFields> byte[] upgrade(
             byte[] bytes,
             int version,
             Class<? extends Component> type,
             String entity,
-            UnaryOperator<SavedFields> view) {
+            Function<SavedComponent, V> view,
+            Consumer<V> check) {
         ComponentSchema schema = ComponentSchema.of(type);
         String owner = entity + "/" + schema.name();
         try {
             SavedComponent saved =
                     new SavedComponent(bytes.length == 0 ? Value.object(Map.of()) : Cbor.read("", bytes), owner);
-            schema.upgrade(view.apply(saved), version, Origin.NONE, owner);
+            V viewed = view.apply(saved);
+            schema.upgrade(viewed, version, Origin.NONE, owner);
+            check.accept(viewed);
             Map<String, Value> settings = declared(
                     saved.settings(),
                     schema.settings().stream().filter(SettingMember::isPlain).toList(),

@@ -79,6 +79,10 @@ public final class SavedComponent implements SavedFields {
         schema.upgrade(this, version, origin, owner);
     }
 
+    public boolean has(String path) {
+        return find(path).isPresent();
+    }
+
     @Override
     public <T> Optional<T> get(String path, Class<T> type) {
         return find(path).map(value -> read(value, owner + "." + path, type));

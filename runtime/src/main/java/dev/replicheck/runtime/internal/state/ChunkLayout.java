@@ -16,6 +16,7 @@ import dev.replicheck.runtime.internal.codec.ValueType;
 import dev.replicheck.runtime.internal.codec.ValueTypes;
 import dev.replicheck.runtime.internal.schema.DeclaredMember;
 import dev.replicheck.runtime.internal.schema.Pairing;
+import dev.replicheck.runtime.reflect.Setting;
 import dev.replicheck.runtime.rpc.DurableRpc;
 import dev.replicheck.runtime.rpc.Request;
 import dev.replicheck.runtime.rpc.Request0;
@@ -90,7 +91,8 @@ public final class ChunkLayout {
                 // One that is not final may just point at a field of another component.
                 if (isAnnotated(field) || (replicable && Modifier.isFinal(field.getModifiers()))) {
                     throw new IllegalArgumentException(type.getSimpleName() + "." + field.getName()
-                            + " cannot be replicated: its class must extend NetworkBehaviour, or keep it in a chunk");
+                            + " cannot be replicated: its class must extend NetworkBehaviour, or keep it in a chunk"
+                            + hintFor(field));
                 }
             }
         }
@@ -173,7 +175,7 @@ public final class ChunkLayout {
         boolean durable = field.getType() == DurableRpc.class;
         if (!state && isAnnotated(field) && !(durable && field.isAnnotationPresent(Persist.class))) {
             throw new IllegalArgumentException(
-                    "its annotation applies only to a NetworkMap, a NetworkVariable or a DataSet");
+                    "its annotation applies only to a NetworkMap, a NetworkVariable or a DataSet" + hintFor(field));
         }
         if (!state && !RPC_TYPES.contains(field.getType())) {
             if (field.getType().isAssignableFrom(NetworkMap.class) && field.trySetAccessible()) {
@@ -216,6 +218,17 @@ public final class ChunkLayout {
         Field[] fields = type.getDeclaredFields();
         Arrays.sort(fields, (one, other) -> one.getName().compareTo(other.getName()));
         return fields;
+    }
+
+    private static String hintFor(Field field) {
+        Persist persist = field.getAnnotation(Persist.class);
+        if (persist == null || !field.isAnnotationPresent(Setting.class) || STATE_TYPES.contains(field.getType())) {
+            return "";
+        }
+        return ". A plain setting is saved without @Persist"
+                + (persist.formerly().length == 0
+                        ? ""
+                        : "; to rename its field, write @Setting(name = \"" + persist.formerly()[0] + "\")");
     }
 
     private static boolean isAnnotated(Field field) {

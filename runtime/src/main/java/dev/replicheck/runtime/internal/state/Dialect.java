@@ -253,6 +253,7 @@ public final class Dialect {
                     }
                 }
             }
+            Restoration.warnOfRenames(pairing, replica().name());
             arrivedAt = merged.places();
             gainedSavedField =
                     pairing.onlyOurs().stream().anyMatch(ours -> ours.member().saved())

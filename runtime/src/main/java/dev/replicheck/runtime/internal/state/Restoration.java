@@ -76,9 +76,33 @@ public final class Restoration {
                 }
             }
         });
+        warnOfRenames(pairing, replica.name());
+    }
+
+    /** Says where a value is that a missing or late former name has left behind, and how to get at it. */
+    static void warnOfRenames(Pairing pairing, String entity) {
         for (Pair likely : pairing.likelyRenames()) {
-            LOG.warn("A field of '{}' begins from its default. {}", replica.name(), Conflicts.renamed(likely));
+            if (likely.theirs().member().isField()) {
+                LOG.warn(
+                        "A field of '{}' begins from its default. {}. That helps only entities that this build has not"
+                                + " had yet. {}",
+                        entity,
+                        Conflicts.renamed(likely),
+                        wayBackTo(likely.theirs()));
+            }
         }
+        for (Pair late : pairing.lateRenames()) {
+            LOG.warn(
+                    "{} of '{}' keeps its own value, not that of {}, since a build had it without that former name. {}",
+                    requireNonNull(late.ours()).fullName(),
+                    entity,
+                    late.theirs().fullName(),
+                    wayBackTo(late.theirs()));
+        }
+    }
+
+    private static String wayBackTo(Placed lost) {
+        return "The old value is kept: to read it, declare " + lost.fullName() + " again, or use a converter";
     }
 
     private static void requireNoConflict(Pairing pairing) {

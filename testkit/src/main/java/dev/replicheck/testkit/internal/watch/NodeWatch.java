@@ -276,6 +276,6 @@ final class NodeWatch implements Probe {
     @Override
     public void rejected(String peer, String reason) {
         String text = "closed the connection of " + peer + ": " + reason;
-        cluster.checks.world.trace().note(name, "warning", null, null, text, null);
+        cluster.checks.world.trace().remark(name, null, text);
     }
 }

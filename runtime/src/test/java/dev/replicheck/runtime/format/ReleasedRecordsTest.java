@@ -69,6 +69,34 @@ class ReleasedRecordsTest {
     }
 
     @SavedAs("Hero")
+    @Version(value = 2, converter = ToRank.class)
+    static final class Rankless extends NetworkBehaviour {
+        @Persist
+        final NetworkVariable<Integer> gold = new NetworkVariable<>(0);
+    }
+
+    static final class ToRank implements Converter {
+        @Override
+        public void upgrade(int from, SavedFields saved) {
+            saved.rename("level", "rank");
+        }
+    }
+
+    @SavedAs("Hero")
+    @Version(value = 2, converter = ToCent.class)
+    static final class Misspelt extends NetworkBehaviour {
+        @Persist
+        final NetworkVariable<Integer> cents = new NetworkVariable<>(0);
+    }
+
+    static final class ToCent implements Converter {
+        @Override
+        public void upgrade(int from, SavedFields saved) {
+            saved.get("gold", Integer.class).ifPresent(gold -> saved.set("cent", gold * 100));
+        }
+    }
+
+    @SavedAs("Hero")
     static final class Forgetful extends NetworkBehaviour {
         @Persist(formerly = "gold")
         final NetworkVariable<Integer> coins = new NetworkVariable<>(0);
@@ -151,6 +179,21 @@ class ReleasedRecordsTest {
         Replica converted = open(save(open(released, next)), next);
 
         assertThat(converted.entity().get(Converted.class).gold.get()).isEqualTo(12.5f);
+    }
+
+    @Test
+    @Tag("D7")
+    void itsConverterMayStillWriteASettingThatTheCodeHasDropped() {
+        Replica opened = open(released, Game.of(Rankless.class));
+
+        assertThat(opened.entity().get(Rankless.class).gold.get()).isEqualTo(100);
+    }
+
+    @Test
+    @Tag("D7")
+    void butNotMoveASavedFieldWhereNothingReadsIt() {
+        assertThatThrownBy(() -> open(released, Game.of(Misspelt.class)))
+                .hasMessageContaining("'cent', which is none of [cents]");
     }
 
     private static void assertIsWhole(Replica replica) {

@@ -33,12 +33,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a converter sees of a component in a record: its {@code @Persist} fields, and behind them its plain settings. As
  * in a file, a map is a list of records with a {@code key} and a {@code value}.
  */
 final class ConvertedFields implements SavedFields {
+    private static final Logger LOG = LoggerFactory.getLogger(ConvertedFields.class);
+
     private final Map<String, SavedEntity.Field> fields;
     private final Map<String, FieldLayout> declared = new HashMap<>();
     private final Set<String> written = new LinkedHashSet<>();
@@ -47,6 +51,7 @@ final class ConvertedFields implements SavedFields {
     private final ValueTypes types;
     // They have the codecs that a saved shape only names.
     private final Shape[] declaredShapes;
+    private boolean usedSavedField;
 
     private record Encoded(Shape shape, byte[] bytes) {}
 
@@ -83,8 +88,12 @@ final class ConvertedFields implements SavedFields {
         declaredShapes = shapes.toArray(new Shape[0]);
     }
 
-    /** Throws if the converter has left a value where nothing would read it. A step may leave one for the next. */
-    void requireWritesDeclared() {
+    /**
+     * Throws if the converter has left a value where nothing would read it. A step may leave one for the next.
+     *
+     * @param shaped false for a record of 0.1.0, which must open even if its converter writes a dropped setting
+     */
+    void requireWritesDeclared(boolean shaped) {
         Set<String> fieldPaths = new TreeSet<>();
         declared.forEach((name, layout) ->
                 addPaths(name, layout.keys() == null ? layout.values().shape() : Shape.UNKNOWN, fieldPaths));
@@ -104,10 +113,14 @@ final class ConvertedFields implements SavedFields {
                                 : ", which is none of " + known));
             }
         }
-        if (!strays.isEmpty()) {
-            throw new MalformedDataException(
-                    "The converter of " + schema.name() + " writes " + String.join("; and ", strays));
+        if (strays.isEmpty()) {
+            return;
         }
+        String mistake = "The converter of " + schema.name() + " writes " + String.join("; and ", strays);
+        if (shaped || usedSavedField) {
+            throw new MalformedDataException(mistake);
+        }
+        LOG.warn("{}. That value is dropped", mistake);
     }
 
     @Override
@@ -147,6 +160,7 @@ final class ConvertedFields implements SavedFields {
         } else if (!isSaved(from)) {
             settings.rename(from, to);
         } else if (from.equals(top(from)) && to.equals(top(to))) {
+            usedSavedField = true;
             SavedEntity.Field field = requireNonNull(fields.remove(from));
             fields.put(to, field.renamed(to));
         } else {
@@ -183,6 +197,7 @@ final class ConvertedFields implements SavedFields {
     }
 
     private Optional<Encoded> find(String path) {
+        usedSavedField = true;
         if (path.equals(top(path))) {
             return Optional.ofNullable(fields.get(path)).map(ConvertedFields::valueOf);
         }

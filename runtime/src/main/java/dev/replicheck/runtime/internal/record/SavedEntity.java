@@ -257,7 +257,7 @@ final class SavedEntity {
                 type,
                 record.blueprint().name(),
                 plain -> new ConvertedFields(converted.fields, plain, type, game),
-                ConvertedFields::requireWritesDeclared);
+                fields -> fields.requireWritesDeclared(shaped));
         Head head = converted.head;
         converted.head = new Head(head.kind(), head.name(), head.formerly(), current, head.unlike(), head.traits());
         converted.settings.clear();

@@ -4,12 +4,16 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.replicheck.runtime.math.Vec3;
+import dev.replicheck.simnet.Links;
 import dev.replicheck.testkit.SimTest;
 import dev.replicheck.testkit.Simulation;
 import dev.replicheck.testkit.cluster.Client;
 import dev.replicheck.testkit.cluster.Cluster;
+import dev.replicheck.testkit.cluster.Player;
 import dev.replicheck.testkit.cluster.Replicas;
 import dev.replicheck.testkit.cluster.Wiretap;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 
@@ -54,6 +58,29 @@ class LyingClientTest {
 
         assertThat(toMallory.messages()).contains("Despawn");
         assertThat(toMallory).sawText("avatar").neverSawText("secret");
+    }
+
+    @SimTest(seeds = 2)
+    void norOneThatOnlyWaitedToBeSentAndHasMovedOff(Simulation sim) {
+        mallory.leave();
+        Client eve = cluster.join(Player.named("eve").links(Links.lan().withBandwidth(500_000)));
+        cluster.spawn(Herald.named("eve's avatar").owner("eve").at(Vec3.ZERO));
+        Replicas<Herald> passer = cluster.spawn(Herald.named("passer").at(new Vec3(100, 0, 0)));
+        cluster.settle();
+        List<Replicas<Herald>> bulk = IntStream.range(0, 16)
+                .mapToObj(i -> cluster.spawn(Herald.named("bulk " + i).init(it -> it.news.set(".".repeat(30_000)))))
+                .toList();
+        sim.runFor(ofMillis(100));
+        passer.onAuthority(it -> it.moveTo(10));
+        sim.runFor(ofMillis(30));
+        passer.onAuthority(it -> it.moveTo(25));
+        bulk.forEach(Replicas::despawn);
+        sim.runFor(ofMillis(30));
+
+        sim.inject(cluster.lyingClients());
+        sim.runFor(ofMillis(2_100));
+
+        assertThat(Herald.diaryOf(eve)).contains("eve's avatar comes").doesNotContain("passer comes");
     }
 
     @SimTest(seeds = 1)

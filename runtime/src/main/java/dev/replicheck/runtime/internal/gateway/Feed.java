@@ -55,6 +55,11 @@ final class Feed {
             this.feed = feed;
             this.entity = entity;
         }
+
+        /** Returns whether its state has gone out on this connection, whatever the client claims. */
+        boolean wasSent() {
+            return snapshotNumber > 0;
+        }
     }
 
     /** A large snapshot or delta on its way, and the frames that are to follow it. */
@@ -287,7 +292,7 @@ final class Feed {
         CachedEntity entity = holding.entity;
         // While it waited, it may have gone out of range. If it did so as another build took it over, that step is
         // owed.
-        boolean isAStep = holding.snapshotNumber > 0
+        boolean isAStep = holding.wasSent()
                 && holding.version.epoch() < entity.envelope().version().epoch();
         if (!isAStep && !interest.wants(this, entity, true)) {
             despawn(entity, entity.envelope().version());

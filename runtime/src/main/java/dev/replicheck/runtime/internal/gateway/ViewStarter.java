@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * time that the asking takes, and keeps a flood of them from reaching the coordinator.
  *
  * <p>An entity is kept to a greater distance than it is gained at. A returning client keeps such an entity only if this
- * gateway remembers that it held it, since its own word must not widen its view.
+ * gateway remembers having sent it, since its own word must not widen its view.
  */
 final class ViewStarter {
     private static final int REMEMBERED_BEATS = 30;
@@ -102,7 +102,7 @@ final class ViewStarter {
         }
         Set<EntityId> ids = new HashSet<>();
         for (Feed.Holding holding : feed.holdings()) {
-            if (holding.isFollowed && !interest.wants(feed, holding.entity, false)) {
+            if (holding.isFollowed && holding.wasSent() && !interest.wants(feed, holding.entity, false)) {
                 ids.add(holding.entity.id());
             }
         }

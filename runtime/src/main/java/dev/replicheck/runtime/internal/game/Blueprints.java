@@ -177,15 +177,11 @@ public final class Blueprints {
 
     /** Adds what the game adds to the entity's components. Only a primary can be asked for an explicit chunk. */
     private Entity addGained(Entity entity, boolean primary) {
-        // An added component can have additions of its own.
-        for (int i = 0; !game.additions().isEmpty() && i < entity.components().size(); i++) {
-            for (GameSettings.Addition addition : game.additions()) {
-                if (addition.existing().isInstance(entity.components().get(i))
-                        && entity.find(addition.added()).isEmpty()
-                        && (primary || !NetBindable.class.isAssignableFrom(addition.added()))) {
-                    entity.add(create(addition.added()));
-                }
-            }
+        if (!game.additions().isEmpty()) {
+            List<Class<? extends Component>> types = game.withAdditions(
+                    entity.components().stream().map(Component::getClass),
+                    type -> primary || !NetBindable.class.isAssignableFrom(type));
+            types.subList(entity.components().size(), types.size()).forEach(type -> entity.add(create(type)));
         }
         return entity;
     }

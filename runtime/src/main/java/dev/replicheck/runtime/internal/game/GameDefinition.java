@@ -44,7 +44,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked game. It never changes, so nodes and simulations can share it. */
@@ -222,6 +224,30 @@ public final class GameDefinition {
         return settings.additions;
     }
 
+    /** Returns an entity's classes, and after them the allowed ones that the game adds to it, or to those in turn. */
+    List<Class<? extends Component>> withAdditions(
+            Stream<Class<? extends Component>> own, Predicate<Class<? extends Component>> allowed) {
+        List<Class<? extends Component>> types = new ArrayList<>(own.toList());
+        for (int i = 0; i < types.size(); i++) {
+            for (GameSettings.Addition addition : settings.additions) {
+                if (addition.existing().isAssignableFrom(types.get(i))
+                        && types.stream().noneMatch(addition.added()::isAssignableFrom)
+                        && allowed.test(addition.added())) {
+                    types.add(addition.added());
+                }
+            }
+        }
+        return types;
+    }
+
+    /** Returns the classes of the components of a level's entity on its primary. */
+    List<Class<? extends Component>> componentsOf(Level level, String path) {
+        return withAdditions(
+                level.slice().components(path).values().stream()
+                        .map(each -> each.schema().type()),
+                type -> true);
+    }
+
     /** Returns the declaration of a component, or of an explicit chunk. One that has fields is prepared. */
     Declaration declarationOf(Object instance) {
         ChunkLayout layout = layouts.get(instance.getClass());
@@ -351,7 +377,8 @@ public final class GameDefinition {
         Map<Class<? extends Component>, List<FieldLayout>> fields = new HashMap<>();
         for (String path : level.networked()) {
             staticIds.add(slice.staticId(path));
-            level.requireSavable(path, settings.additions, type -> fields.computeIfAbsent(type, this::fieldsWithChunk));
+            level.requireSavable(
+                    path, componentsOf(level, path), type -> fields.computeIfAbsent(type, this::fieldsWithChunk));
         }
         all.add(level.declare(type -> withPlainSettings.contains(type) ? sampleOf(type) : null));
     }

@@ -74,27 +74,11 @@ public record Level(ExpandedSlice slice, List<String> networked, List<String> sc
                 .orElse(Origin.NONE);
     }
 
-    /** Returns the classes of an entity's components, with those that the game adds to them. */
-    List<Class<? extends Component>> componentsOf(String path, List<GameSettings.Addition> additions) {
-        List<Class<? extends Component>> types = new ArrayList<>();
-        slice.components(path).values().forEach(each -> types.add(each.schema().type()));
-        for (int i = 0; i < types.size(); i++) {
-            for (GameSettings.Addition addition : additions) {
-                if (addition.existing().isAssignableFrom(types.get(i))
-                        && types.stream().noneMatch(addition.added()::isAssignableFrom)) {
-                    types.add(addition.added());
-                }
-            }
-        }
-        return types;
-    }
-
     /** Refuses an entity that no worker could bring to life, as a spawn of it would be refused. */
     void requireSavable(
             String path,
-            List<GameSettings.Addition> additions,
+            List<Class<? extends Component>> types,
             Function<Class<? extends Component>, List<FieldLayout>> fieldsOf) {
-        List<Class<? extends Component>> types = componentsOf(path, additions);
         if (types.contains(PersistentEntity.class)) {
             return;
         }

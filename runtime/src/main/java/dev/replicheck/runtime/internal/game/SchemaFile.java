@@ -147,7 +147,7 @@ public final class SchemaFile {
                             && SettingLimits.parentOf(gained.name()).equals(SettingLimits.parentOf(path)))
                     .forEach(gained -> obstacles.add(own.name() + "." + gained.name() + " seems to be " + fullName
                             + " renamed. If it is, give it @Setting(name = \""
-                            + path.substring(path.lastIndexOf('.') + 1)
+                            + FieldPath.last(path)
                             + "\"); if not, make the two changes in two deploys"));
         }
     }
@@ -245,7 +245,7 @@ public final class SchemaFile {
         for (Level level : game.levels()) {
             List<DeclaredMember> entities = new ArrayList<>();
             for (String path : level.networked()) {
-                List<Class<? extends Component>> types = level.componentsOf(path, game.additions());
+                List<Class<? extends Component>> types = game.componentsOf(level, path);
                 List<String> own = types.stream()
                         .filter(type -> !Declarations.isBuiltIn(type))
                         .map(type -> "has " + game.nameOf(type))

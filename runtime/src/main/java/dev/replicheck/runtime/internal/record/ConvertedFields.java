@@ -1,5 +1,7 @@
 package dev.replicheck.runtime.internal.record;
 
+import static dev.replicheck.runtime.internal.settings.FieldPath.last;
+import static dev.replicheck.runtime.internal.settings.FieldPath.parent;
 import static java.util.Objects.requireNonNull;
 
 import dev.replicheck.runtime.Audience;
@@ -348,13 +350,5 @@ final class ConvertedFields implements SavedFields {
 
     private static String top(String path) {
         return path.split("\\.", 2)[0];
-    }
-
-    private static String parent(String path) {
-        return path.substring(0, Math.max(0, path.lastIndexOf('.')));
-    }
-
-    private static String last(String path) {
-        return path.substring(path.lastIndexOf('.') + 1);
     }
 }

@@ -18,6 +18,15 @@ public record FieldPath(String path, List<SettingMember> steps) {
         return path.startsWith(outer) && (path.length() == outer.length() || path.charAt(outer.length()) == '.');
     }
 
+    /** Returns all of a path but its last name, which is empty if it has only one. */
+    public static String parent(String path) {
+        return path.substring(0, Math.max(0, path.lastIndexOf('.')));
+    }
+
+    public static String last(String path) {
+        return path.substring(path.lastIndexOf('.') + 1);
+    }
+
     public SettingMember setting() {
         return steps.get(0);
     }

@@ -40,8 +40,7 @@ public final class SettingLimits {
 
     /** Returns the path of what holds a value, which is empty for a setting itself. */
     public static String parentOf(String path) {
-        return path.substring(
-                0, path.endsWith(ITEMS) ? path.length() - ITEMS.length() : Math.max(0, path.lastIndexOf('.')));
+        return path.endsWith(ITEMS) ? path.substring(0, path.length() - ITEMS.length()) : FieldPath.parent(path);
     }
 
     /** Returns whether a save must have the value whatever the defaults, since items are never filled in. */

@@ -1,7 +1,6 @@
 package dev.replicheck.simnet.internal.link;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.replicheck.simnet.Link;
 import dev.replicheck.simnet.LinkProfile;
@@ -74,10 +73,12 @@ public final class Topology {
 
     LinkProfile profileBetween(End from, End to) {
         LinkProfile profile = from == to ? Links.perfect() : slower(from.profile, to.profile);
-        if (profile == null && defaultProfile == null) {
-            return from.runsPrograms || to.runsPrograms ? FOR_PROGRAMS : Links.perfect();
+        if (profile != null) {
+            return profile;
+        } else if (defaultProfile != null) {
+            return defaultProfile;
         }
-        return requireNonNullElse(profile, defaultProfile);
+        return from.runsPrograms || to.runsPrograms ? FOR_PROGRAMS : Links.perfect();
     }
 
     private static @Nullable LinkProfile slower(@Nullable LinkProfile a, @Nullable LinkProfile b) {

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Passes.</b> Each pass makes one kind of cut, and learns from each run what to try next. They take turns, until
  * all have had one in which nothing changed. A run costs about what it simulates, so the first passes are those that
- * make later runs cheap: they keep one stretch of the exploration, calm the network, and halve their way to the steps that matter,
- * as delta debugging does. Then come times, arguments and noise, each by a search for its threshold. Last are the cuts
- * that change two things at once, which get a plan out of a corner where no single step can go, and a
+ * make later runs cheap: they keep one stretch of the exploration, calm the network, and halve their way to the steps
+ * that matter, as delta debugging does. Then come times, arguments and noise, each by a search for its threshold. Last
+ * are the cuts that change two things at once, which get a plan out of a corner where no single step can go, and a
  * small search for a shorter way to the same failure, as DEMi searches the schedules of a subsequence.
  *
  * <p><b>Every plan is one that could happen.</b> A step whose target is gone or whose moment never comes is dropped, and
